@@ -1,0 +1,250 @@
+package dev.docket.graph;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.graph.GraphNode.Branch;
+import dev.docket.graph.GraphNode.Choice;
+import dev.docket.graph.GraphNode.Executable;
+import dev.docket.graph.GraphNode.Fail;
+import dev.docket.graph.GraphNode.Group;
+import dev.docket.graph.GraphNode.Loop;
+import dev.docket.graph.GraphNode.MapOver;
+import dev.docket.graph.GraphNode.Par;
+import dev.docket.graph.GraphNode.Seq;
+import dev.docket.graph.GraphNode.Succeed;
+import dev.docket.graph.PayloadType.ArrayType;
+import dev.docket.graph.PayloadType.EnumType;
+import dev.docket.graph.PayloadType.Field;
+import dev.docket.graph.PayloadType.Primitive;
+import dev.docket.graph.PayloadType.RecordType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns JSON into a graph, refusing exactly what the protocol's schema refuses. */
+final class GraphDecoder {
+  private static final int MAX_INSTRUCTION_BYTES = 16_384;
+  private static final Pattern VISIBLE = Pattern.compile("\\P{IsWhite_Space}");
+
+  private static final String[] STEP_MEMBERS = {
+    "kind",
+    "name",
+    "worker",
+    "instructions",
+    "input",
+    "output",
+    "inputBindings",
+    "writeBindings",
+    "timeoutMs",
+    "attempts"
+  };
+  private static final String[] VERIFIER_MEMBERS = plus(STEP_MEMBERS, "signals", "diagnostic");
+  private static final String[] GROUP_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
+
+  private GraphDecoder() {}
+
+  static GraphSpec graph(Located json) {
+    Located policy = json.get("policy").only("policy", "default");
+    policy.get("default").oneOf("deny");
+    return new GraphSpec(
+        Profile.decode(json.get("profile")),
+        type(json.get("initialInput")),
+        policy.get("policy").reference(),
+        node(json.get("root")));
+  }
+
+  static PayloadType type(Located json) {
+    String kind =
+        json.get("kind")
+            .oneOf("null", "boolean", "integer", "number", "string", "record", "array", "enum");
+    return switch (kind) {
+      case "record" ->
+          new RecordType(json.only("kind", "fields").get("fields").named(GraphDecoder::field));
+      case "array" -> new ArrayType(type(json.only("kind", "items").get("items")));
+      case "enum" -> new EnumType(json.only("kind", "values").get("values").labels());
+      default -> json.only("kind").get("kind").constant(Primitive.values());
+    };
+  }
+
+  private static Field field(Located json) {
+    json.only("type", "required");
+    return new Field(type(json.get("type")), json.get("required").flag());
+  }
+
+  static VerifierContract verifierContract(Located json) {
+    return new VerifierContract(
+        json.get("signals").named(Located::labels), type(json.get("diagnostic")));
+  }
+
+  private static GraphNode node(Located json) {
+    String kind =
+        json.get("kind")
+            .oneOf("step", "verifier", "seq", "choice", "par", "loop", "map", "succeed", "fail");
+    return switch (kind) {
+      case "step" -> executable(json.only(STEP_MEMBERS), null);
+      case "verifier" -> executable(json.only(VERIFIER_MEMBERS), verifierContract(json));
+      case "succeed" -> succeed(json.only("kind", "name", "output", "bindings"));
+      case "fail" -> fail(json.only("kind", "name", "reason"));
+      default -> group(kind, json);
+    };
+  }
+
+  private static Executable executable(Located json, @Nullable VerifierContract verifier) {
+    return new Executable(
+        json.get("name").name(),
+        json.get("worker").reference(),
+        json.optional("instructions", GraphDecoder::instructions),
+        type(json.get("input")),
+        type(json.get("output")),
+        json.get("inputBindings").list(GraphDecoder::inputBinding),
+        json.get("writeBindings").list(GraphDecoder::writeBinding),
+        json.get("timeoutMs").positive(),
+        json.get("attempts").positive(),
+        verifier);
+  }
+
+  private static String instructions(Located json) {
+    String text = json.text();
+    if (text.getBytes(UTF_8).length > MAX_INSTRUCTION_BYTES) {
+      throw json.fault("must hold at most " + MAX_INSTRUCTION_BYTES + " bytes of UTF-8");
+    }
+    if (text.indexOf('\0') >= 0 || !VISIBLE.matcher(text).find()) {
+      throw json.fault("must hold more than white space, and no NUL");
+    }
+    return text;
+  }
+
+  private static Succeed succeed(Located json) {
+    return new Succeed(
+        json.get("name").name(),
+        type(json.get("output")),
+        json.get("bindings").list(GraphDecoder::inputBinding));
+  }
+
+  private static Fail fail(Located json) {
+    Located reason = json.get("reason");
+    if (reason.name().equals("unhandled")) {
+      throw reason.fault("\"unhandled\" is reserved");
+    }
+    return new Fail(json.get("name").name(), reason.name());
+  }
+
+  private static Group group(String kind, Located json) {
+    String name = json.get("name").name();
+    PayloadType state = type(json.get("state"));
+    List<FieldPath> promoted = json.get("promotedStatePaths").list(FieldPath::decode);
+    return switch (kind) {
+      case "seq" -> {
+        json.only(plus(GROUP_MEMBERS, "children"));
+        yield new Seq(name, state, promoted, json.get("children").nonEmptyList(GraphDecoder::node));
+      }
+      case "choice" -> {
+        json.only(plus(GROUP_MEMBERS, "branches", "otherwise"));
+        List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
+        yield new Choice(
+            name, state, promoted, branches, json.optional("otherwise", GraphDecoder::node));
+      }
+      case "par" -> {
+        json.only(plus(GROUP_MEMBERS, "branches", "join"));
+        List<GraphNode> branches = json.get("branches").nonEmptyList(GraphDecoder::node);
+        yield new Par(name, state, promoted, branches, join(json.get("join")));
+      }
+      case "loop" -> {
+        json.only(plus(GROUP_MEMBERS, "body", "until", "maxIterations"));
+        Guard until = json.optional("until", GraphDecoder::guard);
+        yield new Loop(
+            name,
+            state,
+            promoted,
+            node(json.get("body")),
+            until,
+            json.get("maxIterations").positive());
+      }
+      default -> {
+        json.only(plus(GROUP_MEMBERS, "body", "over", "maxItems"));
+        DataSelector over = dataSelector(json.get("over"));
+        yield new MapOver(
+            name, state, promoted, node(json.get("body")), over, json.get("maxItems").positive());
+      }
+    };
+  }
+
+  private static Branch branch(Located json) {
+    json.only("when", "node");
+    return new Branch(guard(json.get("when")), node(json.get("node")));
+  }
+
+  private static Join join(Located json) {
+    String kind = json.get("kind").oneOf("all", "any", "quorum", "first");
+    return switch (kind) {
+      case "quorum" -> new Join.Quorum(json.only("kind", "count").get("count").positive());
+      case "first" -> new Join.First(guard(json.only("kind", "when").get("when")));
+      default -> {
+        json.only("kind");
+        yield kind.equals("all") ? new Join.All() : new Join.Any();
+      }
+    };
+  }
+
+  private static Guard guard(Located json) {
+    return switch (json.get("kind").oneOf("in", "all", "any", "not", "k_of_n", "k_of_map")) {
+      case "all" -> new Guard.All(operands(json));
+      case "any" -> new Guard.Any(operands(json));
+      case "not" -> new Guard.Not(guard(json.only("kind", "guard").get("guard")));
+      case "in" -> {
+        json.only("kind", "value", "labels");
+        yield new Guard.In(selector(json.get("value")), json.get("labels").labels());
+      }
+      case "k_of_n" -> {
+        json.only("kind", "count", "values", "labels");
+        List<ControlSelector> values = json.get("values").nonEmptyList(GraphDecoder::selector);
+        yield new Guard.KOfN(json.get("count").positive(), values, json.get("labels").labels());
+      }
+      default -> {
+        json.only("kind", "count", "value", "labels");
+        ControlSelector value = selector(json.get("value"));
+        yield new Guard.KOfMap(json.get("count").positive(), value, json.get("labels").labels());
+      }
+    };
+  }
+
+  private static List<Guard> operands(Located json) {
+    return json.only("kind", "guards").get("guards").nonEmptyList(GraphDecoder::guard);
+  }
+
+  private static ControlSelector selector(Located json) {
+    json.only("name", "source", "field");
+    return new ControlSelector(
+        json.get("name").name(),
+        json.get("source").constant(ControlSelector.Source.values()),
+        json.optional("field", Located::name));
+  }
+
+  private static DataSelector dataSelector(Located json) {
+    json.only("source", "path");
+    return new DataSelector(
+        json.get("source").constant(DataSelector.Source.values()),
+        FieldPath.decode(json.get("path")));
+  }
+
+  private static InputBinding inputBinding(Located json) {
+    json.only("target", "value");
+    return new InputBinding(FieldPath.decode(json.get("target")), dataSelector(json.get("value")));
+  }
+
+  private static WriteBinding writeBinding(Located json) {
+    Located value = json.only("target", "value").get("value").only("node", "channel", "path");
+    return new WriteBinding(
+        FieldPath.decode(json.get("target")),
+        value.get("node").name(),
+        value.get("channel").constant(WriteBinding.Channel.values()),
+        FieldPath.decode(value.get("path")));
+  }
+
+  private static String[] plus(String[] members, String... more) {
+    String[] all = Arrays.copyOf(members, members.length + more.length);
+    System.arraycopy(more, 0, all, members.length, more.length);
+    return all;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.docket.graph;
+
+import dev.docket.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the file that lists a server's workers: a JSON array of descriptors. */
+public final class WorkerFile {
+  private static final int MAX_BYTES = 16 << 20;
+
+  /** A workers file that cannot be used. The message is one line that names the file and cause. */
+  public static final class UnusableException extends IllegalArgumentException {
+    private UnusableException(Path file, String problem) {
+      super(file + ": " + problem);
+    }
+  }
+
+  private WorkerFile() {}
+
+  /**
+   * The file's descriptors, in its order.
+   *
+   * @throws UnusableException if it is unreadable, or an entry is invalid or repeats a worker
+   */
+  public static List<WorkerDescriptor> read(Path file) {
+    JsonNode entries = parse(file, bytes(file));
+    if (!entries.isArray()) {
+      throw new UnusableException(file, "must hold a JSON array of worker descriptors");
+    }
+    List<WorkerDescriptor> descriptors = new ArrayList<>();
+    Map<String, Integer> entryNumbers = new HashMap<>();
+    for (JsonNode entry : entries) {
+      int number = descriptors.size() + 1;
+      JsonNode worker = entry.path("worker");
+      String label =
+          "entry "
+              + number
+              + (worker.isString() ? " (" + Located.quote(worker.stringValue()) + ")" : "");
+      WorkerDescriptor descriptor;
+      try {
+        descriptor = WorkerDescriptor.decode(entry);
+      } catch (MalformedGraphException invalid) {
+        throw new UnusableException(file, label + ": " + invalid.reason());
+      }
+      Integer earlier = entryNumbers.put(descriptor.worker(), number);
+      if (earlier != null) {
+        throw new UnusableException(file, label + " repeats the worker of entry " + earlier);
+      }
+      descriptors.add(descriptor);
+    }
+    return List.copyOf(descriptors);
+  }
+
+  private static byte[] bytes(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] content = in.readNBytes(MAX_BYTES + 1);
+      if (content.length > MAX_BYTES) {
+        throw new UnusableException(file, "is larger than " + (MAX_BYTES >> 20) + " MiB");
+      }
+      return content;
+    } catch (NoSuchFileException missing) {
+      throw new UnusableException(file, "no such file");
+    } catch (AccessDeniedException denied) {
+      throw new UnusableException(file, "permission denied");
+    } catch (IOException failure) {
+      throw new UnusableException(file, "cannot be read: " + failure.getMessage());
+    }
+  }
+
+  private static JsonNode parse(Path file, byte[] content) {
+    try {
+      return Json.MAPPER
+          .reader()
+          .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .readTree(content);
+    } catch (JacksonException broken) {
+      TokenStreamLocation at = broken.getLocation();
+      String place =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      String cause =
+          broken
+              .getOriginalMessage()
+              .replaceAll("\\s+", " ")
+              .replaceAll(" \\([^()]*\\[Source:.*", "");
+      throw new UnusableException(file, "is not valid JSON" + place + ": " + cause);
+    }
+  }
+}
