@@ -1,0 +1,36 @@
+package dev.docket.action;
+
+import dev.docket.error.Problem;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The durable answer to a request, as its caller may see it.
+ *
+ * @param position of the record's last event in the log
+ */
+public record ActionRecord(
+    String recordId,
+    Status status,
+    long position,
+    String revision,
+    boolean deduped,
+    Instant at,
+    String correlationId,
+    List<ActionResult> results,
+    List<Evidence> evidence,
+    List<Event> events,
+    List<Effect> effects,
+    @Nullable Problem error) {
+
+  /** Proof that was captured, by the hash of its content. */
+  public record Evidence(String name, String sha256, String mediaType, long bytes) {}
+
+  /** A domain event. Only an auditor sees the payload of one that a {@code then} emitted. */
+  public record Event(String name, @Nullable ObjectNode payload) {}
+
+  /** Work that follows the commit. */
+  public record Effect(String effectId, String name, String status) {}
+}

@@ -1,0 +1,81 @@
+package dev.docket.action;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One or more commands, decided together. Only {@code commands} is required.
+ *
+ * @param context must agree with the actor, if given
+ */
+public record ActionRequest(
+    List<ActionCommand> commands,
+    @Nullable String source,
+    @Nullable String idempotencyKey,
+    Atomicity atomicity,
+    boolean resume,
+    Lineage lineage,
+    Budget budget,
+    @Nullable JsonNode context) {
+
+  /** What commits together. */
+  public enum Atomicity {
+    /** All commands, or none. */
+    @JsonProperty("request")
+    REQUEST,
+    /** Each command on its own, up to the first refusal. */
+    @JsonProperty("command")
+    COMMAND
+  }
+
+  /** The conversation that a request belongs to, and what caused it. */
+  public record Lineage(@Nullable String correlationId, @Nullable String causationId) {
+    public static final Lineage NONE = new Lineage(null, null);
+  }
+
+  /** A caller's own limits, which can only lower Docket's. */
+  public record Budget(@Nullable Long timeoutMs, @Nullable Long maxWrites) {
+    public static final Budget NONE = new Budget(null, null);
+  }
+
+  public static ActionRequest of(ActionCommand... commands) {
+    return of(List.of(commands));
+  }
+
+  public static ActionRequest of(List<ActionCommand> commands) {
+    return new ActionRequest(
+        commands, null, null, Atomicity.REQUEST, false, Lineage.NONE, Budget.NONE, null);
+  }
+
+  public ActionRequest withKey(String idempotencyKey) {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, resume, lineage, budget, context);
+  }
+
+  public ActionRequest withSource(String source) {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, resume, lineage, budget, context);
+  }
+
+  public ActionRequest withAtomicity(Atomicity atomicity) {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, resume, lineage, budget, context);
+  }
+
+  public ActionRequest withLineage(Lineage lineage) {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, resume, lineage, budget, context);
+  }
+
+  public ActionRequest withBudget(Budget budget) {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, resume, lineage, budget, context);
+  }
+
+  public ActionRequest resuming() {
+    return new ActionRequest(
+        commands, source, idempotencyKey, atomicity, true, lineage, budget, context);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.docket.blueprint;
+
+import dev.docket.expression.Expression;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An action with everything that applies to it resolved.
+ *
+ * @param name {@code module.entity.facet.action}, which is also its token
+ * @param inputs for {@code create} and {@code update}, the identity facet's stored fields that they
+ *     may write, then any declared inputs
+ * @param guards the entity's guards that do not except this action
+ * @param from empty if it may start from any state
+ */
+public record ActionDeclaration(
+    String name,
+    String entity,
+    String facet,
+    Kind kind,
+    String label,
+    Map<String, Input> inputs,
+    List<String> roles,
+    @Nullable Expression allow,
+    List<Policy> policies,
+    List<Check> guards,
+    List<String> from,
+    @Nullable String to,
+    List<Check> rules,
+    Map<String, Evidence> evidence,
+    Map<String, Expression> set,
+    List<Step> then,
+    List<Emit> emit,
+    List<EffectDeclaration> effects,
+    Map<String, Expression> output) {
+
+  /** The three standard actions, and all others. */
+  public enum Kind {
+    CREATE,
+    UPDATE,
+    DELETE,
+    DOMAIN
+  }
+
+  /** Proof that is required whenever {@code when} holds. No media types means any. */
+  public record Evidence(
+      String name,
+      String token,
+      @Nullable Expression when,
+      List<String> mediaTypes,
+      long maxBytes) {}
+
+  /**
+   * A further command in the same atomic unit, once or for {@code each} element, named by {@code
+   * as}.
+   */
+  public record Step(
+      Call call, @Nullable Expression when, @Nullable Expression each, @Nullable String as) {}
+
+  /** A domain event. */
+  public record Emit(
+      String name, String token, @Nullable Expression when, Map<String, Expression> fields) {}
+}

@@ -1,0 +1,81 @@
+package dev.docket.blueprint;
+
+import dev.docket.identity.Names;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a scalar of the right kind to its type's constraints, whether a caller sent it or an
+ * expression made it.
+ */
+public final class Constraints {
+  private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
+  private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+  private static final Instant FIRST_INSTANT = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant LAST_INSTANT = Instant.parse("9999-12-31T23:59:59.999999Z");
+
+  private Constraints() {}
+
+  /** Throws {@link Values.Invalid} with the first constraint that the value breaks. */
+  public static void check(FieldType type, Object value) {
+    if (type instanceof FieldType.Text text) {
+      checkText(text, (String) value);
+    } else if (type instanceof FieldType.Whole whole) {
+      checkRange((Long) value, whole.min(), whole.max());
+      checkRange((Long) value, -Values.MAX_SAFE_INTEGER, Values.MAX_SAFE_INTEGER);
+    } else if (type instanceof FieldType.Decimal decimal) {
+      checkMagnitude((BigDecimal) value);
+      checkRange((BigDecimal) value, decimal.min(), decimal.max());
+    } else if (type instanceof FieldType.Choice choice
+        && !choice.choices().contains((String) value)) {
+      throw new Values.Invalid("must be one of " + String.join(", ", choice.choices()));
+    } else if (type instanceof FieldType.Ref
+        && !Names.isValid((String) value, Values.MAX_ID_LENGTH)) {
+      throw new Values.Invalid(Names.rule(Values.MAX_ID_LENGTH));
+    } else if (value instanceof LocalDate date) {
+      checkRange(date, FIRST_DAY, LAST_DAY);
+    } else if (value instanceof Instant instant) {
+      checkRange(instant, FIRST_INSTANT, LAST_INSTANT);
+    }
+  }
+
+  /** Whether a database can hold the text as it is. */
+  public static boolean isStorable(String text) {
+    return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+  }
+
+  static void checkMagnitude(BigDecimal number) {
+    if ((long) number.precision() - number.scale() > Values.MAX_DECIMAL_DIGITS) {
+      throw new Values.Invalid(
+          "must have at most " + Values.MAX_DECIMAL_DIGITS + " digits before the point");
+    }
+  }
+
+  private static void checkText(FieldType.Text type, String text) {
+    int length = text.codePointCount(0, text.length());
+    if (length < type.minLength()) {
+      throw new Values.Invalid("must have at least " + type.minLength() + " characters");
+    }
+    if (length > type.maxLength()) {
+      throw new Values.Invalid("must have at most " + type.maxLength() + " characters");
+    }
+    if (!isStorable(text)) {
+      throw new Values.Invalid("must not hold U+0000 or half a surrogate pair");
+    }
+    if (type.pattern() != null && !type.pattern().matches(text)) {
+      throw new Values.Invalid("must match " + type.pattern().pattern());
+    }
+  }
+
+  private static <T extends Comparable<? super T>> void checkRange(
+      T value, @Nullable T min, @Nullable T max) {
+    if (min != null && value.compareTo(min) < 0) {
+      throw new Values.Invalid("must be at least " + Values.write(min).asString());
+    }
+    if (max != null && value.compareTo(max) > 0) {
+      throw new Values.Invalid("must be at most " + Values.write(max).asString());
+    }
+  }
+}

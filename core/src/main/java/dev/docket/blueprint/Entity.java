@@ -1,0 +1,41 @@
+package dev.docket.blueprint;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entity with all its facets merged.
+ *
+ * @param name {@code module.entity}
+ * @param fields stored and computed, without {@code id} and {@code version}, in slot order: a
+ *     computed field follows every field of this entity that it reads
+ * @param referrers every ref field, of any entity, that points here
+ * @param rollups the counts and sums, of any entity, that this entity's instances contribute to
+ */
+public record Entity(
+    String name,
+    String module,
+    String label,
+    @Nullable String title,
+    @Nullable String renamedFrom,
+    Map<String, Facet> facets,
+    Map<String, Field> fields,
+    Map<String, CollectionField> collections,
+    List<UniqueKey> uniqueKeys,
+    List<Check> invariants,
+    Map<String, Projection> projections,
+    List<FieldName> referrers,
+    List<FieldName> rollups) {
+
+  /** A field that another declaration names, which linking has shown to exist. */
+  public Field field(String name) {
+    return requireNonNull(fields.get(name), name);
+  }
+
+  public CollectionField collection(String name) {
+    return requireNonNull(collections.get(name), name);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.docket.blueprint;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named way to read an entity.
+ *
+ * @param fields what it exposes beside {@code id} and {@code version}; a path through refs has dots
+ */
+public record Projection(
+    String name,
+    String token,
+    String label,
+    List<String> roles,
+    @Nullable RowFilter where,
+    List<String> fields,
+    List<String> search,
+    List<Order> sort,
+    boolean history) {
+
+  /** One key of the default order. */
+  public record Order(String field, boolean descending) {}
+}

@@ -1,0 +1,66 @@
+package dev.docket.decision;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionResult;
+import dev.docket.action.Status;
+import dev.docket.error.Problem;
+import dev.docket.state.Row;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a request comes to. Only committed atomic units contribute: a refused one leaves nothing but
+ * the error.
+ *
+ * @param results one for each committed command of the request, from {@link Submission#first} on
+ * @param changes one for each version that an instance gains, in order
+ * @param numbers the last number taken from each sequence used
+ * @param affected every instance whose stored or computed values changed, as it ends up
+ */
+public record Decision(
+    Status status,
+    List<ActionResult> results,
+    List<Change> changes,
+    List<ActionRecord.Evidence> evidence,
+    List<DomainEvent> events,
+    List<PlannedEffect> effects,
+    Map<String, Long> numbers,
+    List<Row> affected,
+    @Nullable Problem error) {
+
+  /**
+   * One command's write. There is no {@code before} in a create, and {@code after} is a tombstone
+   * in a delete.
+   */
+  public record Change(String action, @Nullable Row before, Row after) {}
+
+  /**
+   * A fact that an action announced.
+   *
+   * @param direct emitted by a command that the caller sent, and not through {@code then}
+   */
+  public record DomainEvent(
+      String name, String action, String id, ObjectNode payload, boolean direct) {}
+
+  /**
+   * An effect with its expressions evaluated.
+   *
+   * @param token of its declaration
+   * @param command the index of the request's command that led to it
+   */
+  public record PlannedEffect(
+      String effectId,
+      String name,
+      String token,
+      String action,
+      String id,
+      int command,
+      String adapter,
+      @Nullable String target,
+      ObjectNode payload,
+      Instant notBefore,
+      int attempts) {}
+}

@@ -1,0 +1,52 @@
+package dev.docket.error;
+
+import dev.docket.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The error envelope. It holds no stored value, SQL, path or stack, so any caller may see all of
+ * it.
+ */
+public record Problem(
+    String code,
+    ErrorKind kind,
+    int status,
+    String message,
+    boolean retryable,
+    boolean recoverable,
+    @Nullable String token,
+    ObjectNode details,
+    Map<String, String> metadata,
+    List<Remedy> remedies) {
+
+  public Problem withToken(String token) {
+    return new Problem(
+        code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
+  }
+
+  public Problem withDetail(String name, Object value) {
+    ObjectNode more = details.deepCopy().set(name, Json.tree(value));
+    return new Problem(
+        code, kind, status, message, retryable, recoverable, token, more, metadata, remedies);
+  }
+
+  public Problem withMetadata(String name, String value) {
+    var more = new TreeMap<>(metadata);
+    more.put(name, value);
+    return new Problem(
+        code, kind, status, message, retryable, recoverable, token, details, more, remedies);
+  }
+
+  public Problem withRemedies(List<Remedy> remedies) {
+    return new Problem(
+        code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
+  }
+
+  public boolean is(ErrorCode other) {
+    return code.equals(other.name());
+  }
+}

@@ -1,0 +1,30 @@
+package dev.docket.expression;
+
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type-checked expression, safe to share between threads. Evaluation throws {@link
+ * ExpressionFailure} or {@link Fuel.Exhausted}; whatever else a scope or a struct throws passes
+ * through unchanged, even from under {@code ||} or {@code exists}.
+ */
+public interface Expression {
+  /** The text as its author wrote it. */
+  String source();
+
+  ValueType type();
+
+  /** The dotted paths that it reads, each starting at a variable: {@code self.owner.name}. */
+  Set<String> paths();
+
+  /** A scalar, a {@link Struct}, a list or a map of such, or null. */
+  @Nullable Object evaluate(Scope scope);
+
+  /**
+   * Evaluates exactly as {@link #evaluate} does, with the same reads and cost, and tells the
+   * observer the source text and value of each telling sub-expression, even if the whole then
+   * fails.
+   */
+  @Nullable Object evaluate(Scope scope, BiConsumer<String, @Nullable Object> observer);
+}

@@ -1,0 +1,31 @@
+package dev.docket.identity;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rule for free text that identifies something: ids, tenants, keys. Half a surrogate pair has
+ * no UTF-8 form, so two names that differed only there would become one in storage.
+ */
+public final class Names {
+  private Names() {}
+
+  public static boolean isValid(String name, int maxLength) {
+    return !name.isEmpty()
+        && name.codePointCount(0, name.length()) <= maxLength
+        && name.codePoints()
+            .noneMatch(
+                c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+  }
+
+  /** The rule as the end of a sentence. */
+  public static String rule(int maxLength) {
+    return "must be 1 to " + maxLength + " characters, none of them a control character";
+  }
+
+  static String require(String what, @Nullable String name, int maxLength) {
+    if (name == null || !isValid(name, maxLength)) {
+      throw new IllegalArgumentException(what + " " + rule(maxLength) + ".");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.docket.state;
+
+import dev.docket.blueprint.Constraints;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Values;
+import dev.docket.json.Json;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Makes an expression's value fit to be stored in a field. */
+public final class Assignment {
+  private Assignment() {}
+
+  /**
+   * Rounds half-even to the field's scale and takes an instance's id. Throws {@link Values.Invalid}
+   * if the result breaks a constraint.
+   */
+  public static @Nullable Object convert(FieldType type, @Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    Object stored;
+    if (value instanceof BigDecimal || value instanceof Long) {
+      stored = number(type, decimal(value));
+    } else if (value instanceof Instant instant && type == FieldType.Plain.TIMESTAMP) {
+      stored = instant.truncatedTo(ChronoUnit.MICROS);
+    } else {
+      stored = Values.parse(type, Values.write(value));
+    }
+    Constraints.check(type, stored);
+    return stored;
+  }
+
+  static BigDecimal decimal(Object number) {
+    return number instanceof Long whole ? BigDecimal.valueOf(whole) : (BigDecimal) number;
+  }
+
+  private static Object number(FieldType type, BigDecimal number) {
+    if (type instanceof FieldType.Decimal decimal) {
+      return number.setScale(decimal.scale(), RoundingMode.HALF_EVEN);
+    }
+    return Values.parse(type, Json.NODES.numberNode(number.setScale(0, RoundingMode.HALF_EVEN)));
+  }
+}

@@ -1,0 +1,164 @@
+package dev.docket.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.blueprint.Computation;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Values;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps computed fields true. A write derives the instance's own, then passes the difference in its
+ * contributions on to each count and sum above it, so the cost does not grow with a collection.
+ * Decisions and read models both write through this.
+ */
+public final class Computed {
+  /** Steps for the expressions of one instance's computed fields. */
+  private static final long FUEL = 100_000;
+
+  private final EffectiveBlueprint program;
+  private final BiConsumer<Field, String> onFailure;
+
+  /**
+   * Makes one for a program.
+   *
+   * @param onFailure told which field has no value, and why. A decision throws from it. If it
+   *     returns, the value is absent, or the member is left out.
+   */
+  public Computed(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
+    this.program = program;
+    this.onFailure = onFailure;
+  }
+
+  /**
+   * Puts {@code after}, whose stored values are set, in place of {@code before}. Returns it as it
+   * then stands.
+   */
+  public Row write(Rows rows, @Nullable Row before, Row after) {
+    Row complete = after.deleted() ? after : derive(after);
+    rows.put(complete);
+    if (after.entity().rollups().isEmpty()) {
+      return complete;
+    }
+    // All of a parent's differences land together, so that nothing is derived from half of them.
+    Map<InstanceKey, Map<String, BigDecimal>> differences = new LinkedHashMap<>();
+    for (FieldName rollup : after.entity().rollups()) {
+      contribute(differences, rollup, before, BigDecimal::negate);
+      contribute(differences, rollup, complete, UnaryOperator.identity());
+    }
+    differences.forEach((parent, amounts) -> add(rows, parent, amounts));
+    return rows.find(after.entity(), after.id()).orElse(complete);
+  }
+
+  /**
+   * The row with its own computed fields filled in. A new instance's counts and sums start at zero.
+   */
+  public Row derive(Row row) {
+    @Nullable Object[] values = row.values();
+    Row current =
+        row.with(row.version(), values); // Shares the array: each field sees those before it.
+    for (Field field : row.entity().fields().values()) {
+      Computation computation = field.computation();
+      if (computation instanceof Computation.Derive derive) {
+        values[field.slot()] =
+            attempt(
+                field,
+                () -> derive.expression().evaluate(scope("self", current, row.entity(), field)),
+                field.type());
+      } else if (computation instanceof Computation.Rounded rounded) {
+        values[field.slot()] =
+            attempt(field, () -> current.get(row.entity().field(rounded.field())), field.type());
+      } else if (computation != null && values[field.slot()] == null) {
+        values[field.slot()] = Assignment.convert(field.type(), 0L);
+      }
+    }
+    return current;
+  }
+
+  private void contribute(
+      Map<InstanceKey, Map<String, BigDecimal>> differences,
+      FieldName name,
+      @Nullable Row member,
+      UnaryOperator<BigDecimal> sign) {
+    if (member == null || member.deleted()) {
+      return;
+    }
+    Entity parent = program.entity(name.entity());
+    Field field = parent.field(name.field());
+    var rollup = (Computation.Rollup) requireNonNull(field.computation());
+    Object parentId =
+        member.get(member.entity().field(parent.collection(rollup.collection()).by()));
+    Object amount =
+        rollup.field() == null
+            ? Long.valueOf(1)
+            : member.get(member.entity().field(rollup.field()));
+    if (parentId == null || amount == null) {
+      return;
+    }
+    Expression where = rollup.where();
+    if (where == null
+        || Objects.equals(
+            true,
+            attempt(
+                field,
+                () -> where.evaluate(scope("item", member, parent, field)),
+                FieldType.Plain.BOOLEAN))) {
+      differences
+          .computeIfAbsent(
+              new InstanceKey(parent.name(), (String) parentId), key -> new LinkedHashMap<>())
+          .merge(field.name(), sign.apply(Assignment.decimal(amount)), BigDecimal::add);
+    }
+  }
+
+  private void add(Rows rows, InstanceKey key, Map<String, BigDecimal> amounts) {
+    amounts.values().removeIf(amount -> amount.signum() == 0);
+    Row parent =
+        amounts.isEmpty() ? null : rows.find(program.entity(key.entity()), key.id()).orElse(null);
+    if (parent == null || parent.deleted()) {
+      return;
+    }
+    @Nullable Object[] values = parent.values();
+    amounts.forEach(
+        (name, amount) -> {
+          Field field = parent.entity().field(name);
+          BigDecimal total =
+              Assignment.decimal(requireNonNullElse(parent.get(field), 0L)).add(amount);
+          values[field.slot()] = attempt(field, () -> total, field.type());
+        });
+    write(rows, parent, parent.with(parent.version(), values));
+  }
+
+  private @Nullable Object attempt(Field field, Supplier<@Nullable Object> value, FieldType type) {
+    try {
+      return Assignment.convert(type, value.get());
+    } catch (ExpressionFailure | Values.Invalid | Fuel.Exhausted failure) {
+      onFailure.accept(field, requireNonNull(failure.getMessage()));
+      return null;
+    }
+  }
+
+  private Scope scope(String name, Row row, Entity owner, Field field) {
+    return new OwnScope(
+        program,
+        name,
+        row,
+        requireNonNull(owner.facets().get(field.facet())).params(),
+        new Fuel(FUEL));
+  }
+}

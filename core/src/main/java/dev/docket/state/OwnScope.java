@@ -1,0 +1,80 @@
+package dev.docket.state;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scope of an expression that reads one instance's own fields, under {@code name}, beside
+ * {@code config} and {@code params}.
+ */
+public record OwnScope(
+    EffectiveBlueprint program, String name, Row row, Map<String, Object> params, Fuel fuel)
+    implements Scope {
+  @Override
+  public @Nullable Object variable(String variable) {
+    if (variable.equals(name)) {
+      return new OwnFields(row);
+    }
+    return switch (variable) {
+      case "config" -> (Struct) program.config()::get;
+      case "params" -> (Struct) params::get;
+      default -> null;
+    };
+  }
+
+  private record OwnFields(Row row) implements InstanceStruct {
+    @Override
+    public InstanceKey key() {
+      return row.key();
+    }
+
+    @Override
+    public @Nullable Object field(String name) {
+      if (name.equals("id")) {
+        return row.id();
+      }
+      if (name.equals("version")) {
+        return row.version();
+      }
+      Field field = row.entity().field(name);
+      Object value = row.get(field);
+      return field.type() instanceof FieldType.Ref ref && value instanceof String id
+          ? new Named(new InstanceKey(ref.to(), id))
+          : value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return sameInstance(other);
+    }
+
+    @Override
+    public int hashCode() {
+      return key().hashCode();
+    }
+  }
+
+  /** The other end of a ref, of which only the id is the instance's own to read. */
+  private record Named(InstanceKey key) implements InstanceStruct {
+    @Override
+    public @Nullable Object field(String name) {
+      return name.equals("id") ? key.id() : null;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return sameInstance(other);
+    }
+
+    @Override
+    public int hashCode() {
+      return key.hashCode();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.docket.state;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An instance at one moment: its stored and computed values, by slot. Immutable. */
+public final class Row {
+  private final Entity entity;
+  private final String id;
+  private final long version;
+  private final long born;
+  private final boolean deleted;
+  private final @Nullable Object[] values;
+
+  /**
+   * Takes the array as its own.
+   *
+   * @param born orders instances by age: the log position of the event that created it
+   */
+  public Row(
+      Entity entity,
+      String id,
+      long version,
+      long born,
+      boolean deleted,
+      @Nullable Object[] values) {
+    this.entity = entity;
+    this.id = id;
+    this.version = version;
+    this.born = born;
+    this.deleted = deleted;
+    this.values = values;
+  }
+
+  /** What stays of a deleted instance, so that its id is never used again. */
+  public static Row tombstone(Entity entity, String id, long version, long born) {
+    return new Row(entity, id, version, born, true, new Object[entity.fields().size()]);
+  }
+
+  public Entity entity() {
+    return entity;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public long version() {
+    return version;
+  }
+
+  public long born() {
+    return born;
+  }
+
+  public boolean deleted() {
+    return deleted;
+  }
+
+  public InstanceKey key() {
+    return new InstanceKey(entity.name(), id);
+  }
+
+  public @Nullable Object get(Field field) {
+    return values[field.slot()];
+  }
+
+  /** A copy of the values, to build the next row from. */
+  public @Nullable Object[] values() {
+    return values.clone();
+  }
+
+  public Row with(long version, @Nullable Object[] values) {
+    return new Row(entity, id, version, born, deleted, values);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row row
+        && key().equals(row.key())
+        && version == row.version
+        && born == row.born
+        && deleted == row.deleted
+        && Arrays.equals(values, row.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(entity.name(), id, version);
+  }
+
+  @Override
+  public String toString() {
+    return entity.name()
+        + " "
+        + id
+        + " v"
+        + version
+        + (deleted ? " deleted" : " " + Arrays.toString(values));
+  }
+}

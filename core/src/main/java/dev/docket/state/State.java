@@ -1,0 +1,28 @@
+package dev.docket.state;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One tenant's instances, as a decision reads them: the writer's, a snapshot's, a seed's or the
+ * past's. It does not change while a decision runs.
+ */
+public interface State {
+  /** The instance, or its tombstone. Empty only if the id was never used. */
+  Optional<Row> find(Entity entity, String id);
+
+  /**
+   * Up to {@code limit} live instances of {@code entity} whose {@code ref} names {@code id}, oldest
+   * first.
+   */
+  List<Row> referring(Entity entity, Field ref, String id, int limit);
+
+  /** The id of the live instance whose values for the key have this {@link UniqueValue#digest}. */
+  Optional<String> holder(Entity entity, UniqueKey key, String digest);
+
+  /** The last number that the sequence gave, or 0. */
+  long lastNumber(String sequence);
+}
