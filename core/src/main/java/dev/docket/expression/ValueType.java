@@ -10,6 +10,8 @@ public sealed interface ValueType {
     BOOLEAN,
     DATE,
     TIMESTAMP,
+    /** A Duration, which no field holds. */
+    DURATION,
     /** The literal {@code null}. */
     NULL,
     /** Known only at run time, such as an adapter's result. */

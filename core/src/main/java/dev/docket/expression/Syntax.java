@@ -1,0 +1,49 @@
+package dev.docket.expression;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shape of a compiled expression, for those who translate one rather than run it.
+ *
+ * @param expression this part as an expression of its own, with its own type and paths
+ * @param offset where it starts, as an index into the whole source
+ * @param operands left to right, a receiver first. A macro shows only the list that it ranges over.
+ * @param path for {@link Form#PATH} and {@link Form#HAS}, the dotted path from its variable on:
+ *     {@code self.owner.login}
+ */
+public record Syntax(
+    Form form, Expression expression, int offset, List<Syntax> operands, @Nullable String path) {
+  /** What a part does. */
+  public enum Form {
+    AND,
+    OR,
+    NOT,
+    /** {@code has()} of a path. It has no operands. */
+    HAS,
+    EQ,
+    NE,
+    LT,
+    LTE,
+    GT,
+    GTE,
+    IN,
+    STARTS_WITH,
+    ENDS_WITH,
+    CONTAINS,
+    /** {@code a ? b : c}. */
+    CONDITIONAL,
+    /** A variable, or fields selected from one. It has no operands. */
+    PATH,
+    /** A literal scalar, which any scope can evaluate. */
+    LITERAL,
+    /** A list literal. */
+    LIST,
+    OTHER
+  }
+
+  /** The shape of an expression that an {@link ExpressionCompiler} made. */
+  public static Syntax of(Expression expression) {
+    throw new UnsupportedOperationException();
+  }
+}
