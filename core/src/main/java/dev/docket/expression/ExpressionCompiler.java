@@ -17,6 +17,7 @@ public final class ExpressionCompiler {
   }
 
   /** Throws {@link InvalidExpression} with every fault of the source. */
+  @SuppressWarnings("DoNotCallSuggester")
   public Expression compile(String source, Map<String, ValueType> variables, boolean allowNext) {
     throw new UnsupportedOperationException(structs.keySet().toString());
   }

@@ -43,6 +43,7 @@ public record Syntax(
   }
 
   /** The shape of an expression that an {@link ExpressionCompiler} made. */
+  @SuppressWarnings("DoNotCallSuggester")
   public static Syntax of(Expression expression) {
     throw new UnsupportedOperationException();
   }
