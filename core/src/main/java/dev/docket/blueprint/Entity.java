@@ -2,6 +2,7 @@ package dev.docket.blueprint;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,14 @@ public record Entity(
   /** A field that another declaration names, which linking has shown to exist. */
   public Field field(String name) {
     return requireNonNull(fields.get(name), name);
+  }
+
+  /** The fields that a client may see, in the order written. Slots are in the order of names. */
+  public List<Field> fieldsAsAuthored() {
+    return fields.values().stream()
+        .filter(field -> !field.hidden())
+        .sorted(Comparator.comparingInt(field -> field.presentation().order()))
+        .toList();
   }
 
   public CollectionField collection(String name) {

@@ -1,0 +1,64 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The adapters that a deployment has, which a program is checked against. It travels as JSON.
+ *
+ * @param effects by {@code name@version}
+ * @param policies the registry's policies, each {@code name@version}
+ */
+public record Installed(Map<String, EffectAdapter> effects, List<String> policies) {
+  /** What every Docket has. */
+  public static final Installed BUILT_IN =
+      new Installed(
+          Map.of(
+              "webhook@1", new EffectAdapter(true, false, List.of(), null),
+              "email@1", new EffectAdapter(true, false, List.of(), null),
+              "action@1", new EffectAdapter(false, true, List.of(), List.of()),
+              "workflow@1", new EffectAdapter(false, false, List.of(), null),
+              "realtime@1", new EffectAdapter(false, false, List.of(), null),
+              "object@1", new EffectAdapter(true, false, List.of(), null)),
+          List.of());
+
+  public Installed {
+    effects = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(effects, Map.of())));
+    policies = List.copyOf(new TreeSet<>(requireNonNullElse(policies, List.<String>of())));
+  }
+
+  /**
+   * What an effect adapter asks of the declarations that use it.
+   *
+   * @param takesSend whether it needs {@code send}, which all others refuse
+   * @param allowedPayload the keys that it takes beside the required ones, or null for any
+   */
+  public record EffectAdapter(
+      boolean needsTarget,
+      boolean takesSend,
+      List<String> requiredPayload,
+      @Nullable List<String> allowedPayload) {
+    public EffectAdapter {
+      requiredPayload = List.copyOf(requireNonNullElse(requiredPayload, List.of()));
+      allowedPayload = allowedPayload == null ? null : List.copyOf(allowedPayload);
+    }
+  }
+
+  public Installed withEffect(String nameAndVersion, EffectAdapter adapter) {
+    Map<String, EffectAdapter> more = new TreeMap<>(effects);
+    more.put(nameAndVersion, adapter);
+    return new Installed(more, policies);
+  }
+
+  public Installed withPolicy(String nameAndVersion) {
+    return new Installed(
+        effects, Stream.concat(policies.stream(), Stream.of(nameAndVersion)).toList());
+  }
+}

@@ -1,0 +1,54 @@
+package dev.docket.link;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing wrong with a program.
+ *
+ * @param token the dotted path of the declaration that it is in; empty for a fault of the file
+ * @param suggestion the nearest valid name, if this looks like a misspelling
+ */
+public record LinkFault(
+    String file,
+    int line,
+    int column,
+    String token,
+    String message,
+    @Nullable String suggestion,
+    String sourceLine) {
+  private static final int SHOWN_BEFORE = 100;
+  private static final int SHOWN_AFTER = 60;
+
+  /** As a compiler would print it, safe for a terminal, with no final line break. */
+  public String render() {
+    String head =
+        "%s:%s:%s: error: %s%s%s"
+            .formatted(
+                file,
+                line,
+                column,
+                message,
+                suggestion == null ? "" : " Did you mean '" + suggestion + "'?",
+                token.isEmpty() ? "" : " [" + token + "]");
+    return harmless(head) + (sourceLine.isBlank() ? "" : excerpt());
+  }
+
+  private String excerpt() {
+    int[] text = harmless(sourceLine).codePoints().toArray();
+    int caret = Math.max(0, Math.min(column - 1, text.length));
+    int from = Math.max(0, caret - SHOWN_BEFORE);
+    int to = Math.min(text.length, caret + SHOWN_AFTER);
+    String number = Integer.toString(line);
+    return "\n %s | %s\n %s | %s^"
+        .formatted(
+            number,
+            new String(text, from, to - from),
+            " ".repeat(number.length()),
+            " ".repeat(caret - from));
+  }
+
+  /** One character for one, so that the caret stays in its place. */
+  private static String harmless(String text) {
+    return text.replace('\t', ' ').replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "\uFFFD");
+  }
+}

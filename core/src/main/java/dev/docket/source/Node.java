@@ -1,0 +1,50 @@
+package dev.docket.source;
+
+import dev.docket.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A value as its author wrote it, with aliases expanded. */
+public sealed interface Node {
+  Position position();
+
+  /** The same value without positions. Keys keep their order and numbers their digits. */
+  JsonNode toJson();
+
+  /** Entries by key, in the order written. */
+  record Mapping(Position position, Map<String, Entry> entries) implements Node {
+    public @Nullable Node get(String key) {
+      Entry entry = entries.get(key);
+      return entry == null ? null : entry.value();
+    }
+
+    @Override
+    public ObjectNode toJson() {
+      ObjectNode object = Json.object();
+      entries.forEach((key, entry) -> object.set(key, entry.value().toJson()));
+      return object;
+    }
+  }
+
+  /** A key, where that key stands, and its value. */
+  record Entry(String key, Position position, Node value) {}
+
+  record Sequence(Position position, List<Node> items) implements Node {
+    @Override
+    public ArrayNode toJson() {
+      return Json.array().addAll(items.stream().map(Node::toJson).toList());
+    }
+  }
+
+  /** Text, an exact number, a boolean or null. A date is text. */
+  record Scalar(Position position, JsonNode value) implements Node {
+    @Override
+    public JsonNode toJson() {
+      return value;
+    }
+  }
+}

@@ -1,0 +1,188 @@
+package dev.docket.source;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.json.Json;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.composer.Composer;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** Reads one YAML 1.2 document by the core schema, with positions. No object is constructed. */
+final class YamlReader {
+  private static final int MAX_ALIASES = 1_000;
+
+  private final String file;
+  private final TreeBuilder tree;
+
+  private YamlReader(String file, TreeBuilder tree) {
+    this.file = file;
+    this.tree = tree;
+  }
+
+  /** The document, or null if the text holds none. */
+  static @Nullable Node read(String file, String text, TreeBuilder tree) {
+    var reader = new YamlReader(file, tree);
+    try {
+      return reader.document(text);
+    } catch (MarkedYamlEngineException malformed) {
+      String context = requireNonNullElse(malformed.getContext(), "");
+      throw new Unreadable(
+          reader.position(malformed.getProblemMark()),
+          "This is not valid YAML: "
+              + (context.isEmpty() ? "" : context + ", ")
+              + malformed.getProblem().strip()
+              + ".");
+    } catch (ReaderException unprintable) {
+      throw new Unreadable(
+          reader.positionOf(text, unprintable.getCodePoint()),
+          "YAML does not allow the character U+%04X.".formatted(unprintable.getCodePoint()));
+    } catch (YamlEngineException refused) {
+      throw new Unreadable(Position.startOf(file), "This YAML is refused: " + refused.getMessage());
+    }
+  }
+
+  private @Nullable Node document(String text) {
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setCodePointLimit(ProgramSource.MAX_BYTES)
+            .setMaxAliasesForCollections(MAX_ALIASES)
+            // One buffer: the scanner copies what is left of it each time that it reads on.
+            .setBufferSize(text.length() + 1)
+            .build();
+    var parser = new ParserImpl(settings, new StreamReader(settings, text));
+    var composer = new Composer(settings, new Guarded(parser));
+    Node root = composer.hasNext() ? value(composer.next(), 1) : null;
+    while (composer.hasNext()) {
+      var next = composer.next();
+      if (!next.getTag().equals(Tag.NULL)) {
+        throw new Unreadable(
+            position(next.getStartMark()), "A file holds one YAML document, and this is a second.");
+      }
+    }
+    return root;
+  }
+
+  private Node value(org.snakeyaml.engine.v2.nodes.Node node, int depth) {
+    Position position = position(node.getStartMark());
+    tree.enter(position, depth);
+    if (node instanceof MappingNode mapping) {
+      Map<String, Node.Entry> entries = new LinkedHashMap<>();
+      mapping.getValue().forEach(pair -> tree.put(entries, entry(pair, depth)));
+      return new Node.Mapping(position, Collections.unmodifiableMap(entries));
+    }
+    if (node instanceof SequenceNode sequence) {
+      return new Node.Sequence(
+          position, sequence.getValue().stream().map(item -> value(item, depth + 1)).toList());
+    }
+    return scalar(position, (ScalarNode) node);
+  }
+
+  private Node.Entry entry(NodeTuple pair, int depth) {
+    Position position = position(pair.getKeyNode().getStartMark());
+    if (!(pair.getKeyNode() instanceof ScalarNode key)) {
+      throw new Unreadable(position, "A key must be text.");
+    }
+    return new Node.Entry(key.getValue(), position, value(pair.getValueNode(), depth + 1));
+  }
+
+  private Node scalar(Position position, ScalarNode node) {
+    Tag tag = node.getTag();
+    if (tag.equals(Tag.INT) || tag.equals(Tag.FLOAT)) {
+      return tree.number(position, node.getValue());
+    }
+    if (tag.equals(Tag.BOOL)) {
+      return new Node.Scalar(
+          position, Json.NODES.booleanNode(Boolean.parseBoolean(node.getValue())));
+    }
+    return tag.equals(Tag.NULL)
+        ? new Node.Scalar(position, Json.NODES.nullNode())
+        : tree.text(position, node.getValue());
+  }
+
+  private Position position(Optional<Mark> mark) {
+    return mark.map(at -> new Position(file, at.getLine() + 1, at.getColumn() + 1))
+        .orElse(Position.startOf(file));
+  }
+
+  private Position positionOf(String text, int codePoint) {
+    List<String> lines = text.substring(0, text.indexOf(codePoint) + 1).lines().toList();
+    return lines.isEmpty()
+        ? Position.startOf(file)
+        : new Position(file, lines.size(), lines.get(lines.size() - 1).length());
+  }
+
+  /**
+   * Stops what the composer would let through: nesting that overflows its stack, and tags. YAML
+   * takes the {@code !} of an unquoted {@code ! x} for a tag and drops it, which would turn a check
+   * into its opposite.
+   */
+  private final class Guarded implements Parser {
+    private final Parser parser;
+    private int depth;
+
+    Guarded(Parser parser) {
+      this.parser = parser;
+    }
+
+    @Override
+    public Event next() {
+      Event event = parser.next();
+      if (event instanceof CollectionStartEvent start) {
+        TreeBuilder.checkDepth(position(event.getStartMark()), ++depth);
+        start.getTag().ifPresent(tag -> refuseTag(event));
+      } else if (event instanceof CollectionEndEvent) {
+        depth--;
+      } else if (event instanceof ScalarEvent scalar) {
+        scalar
+            .getTag()
+            .filter(tag -> !tag.equals(Tag.STR.getValue()))
+            .ifPresent(tag -> refuseTag(event));
+      }
+      return event;
+    }
+
+    private void refuseTag(Event event) {
+      throw new Unreadable(
+          position(event.getStartMark()),
+          "YAML reads a leading '!' as a tag. Put the whole value in quotes.");
+    }
+
+    @Override
+    public boolean checkEvent(Event.ID choice) {
+      return parser.checkEvent(choice);
+    }
+
+    @Override
+    public Event peekEvent() {
+      return parser.peekEvent();
+    }
+
+    @Override
+    public boolean hasNext() {
+      return parser.hasNext();
+    }
+  }
+}
