@@ -26,6 +26,7 @@ public final class Linker {
   }
 
   private static Linking link(ProgramSource source, @Nullable Installed installed) {
-    throw new UnsupportedOperationException("Linking is not built yet: " + source + installed);
+    throw new UnsupportedOperationException(
+        "Linking is not built yet: " + source.faults() + installed);
   }
 }
