@@ -28,6 +28,10 @@ public record Problem(
         code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
   }
 
+  public Problem withKind(ErrorKind kind) {
+    return new Problem(code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
+  }
+
   public Problem withDetail(String name, Object value) {
     ObjectNode more = details.deepCopy().set(name, Json.tree(value));
     return new Problem(

@@ -1,4 +1,8 @@
 package dev.docket.json;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import java.util.Map;
+import java.util.List;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import tools.jackson.core.StreamWriteFeature;
@@ -12,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The one mapper for Docket's own values. No number passes through a binary float, and a record's
- * null components are left out.
+ * null components are left out. A list or map that is missing from the JSON is read as empty.
  */
 public final class Json {
   public static final JsonMapper MAPPER =
@@ -23,6 +27,8 @@ public final class Json {
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .changeDefaultPropertyInclusion(
               inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
+          .withConfigOverride(List.class, list -> list.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
+          .withConfigOverride(Map.class, map -> map.setNullHandling(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY)))
           .build();
 
   public static final JsonNodeFactory NODES = JsonNodeFactory.instance;

@@ -1,0 +1,110 @@
+package dev.docket.jdbc;
+
+import java.sql.Connection;
+import org.jooq.impl.DSL;
+import org.jooq.DSLContext;
+import javax.sql.DataSource;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.sql.SQLException;
+import dev.docket.error.StartupException;
+import java.util.function.UnaryOperator;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import org.jooq.conf.Settings;
+
+/** Connections to the one database that holds a log and its read models. It is Docket's own: no application's pool or transaction is involved. */
+public final class Database implements AutoCloseable {
+  /** How long a reader's statement may run. */
+  public static final Duration QUERY_TIME_LIMIT = Duration.ofSeconds(10);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  private static final int READERS = 10;
+  private static final Settings JOOQ = new Settings().withExecuteLogging(false).withFetchWarnings(false);
+
+  static {
+    // jOOQ otherwise prints a banner and a tip into the application's log.
+    System.setProperty("org.jooq.no-logo", "true");
+    System.setProperty("org.jooq.no-tips", "true");
+  }
+
+  private final Vendor vendor;
+  private final DataSource source;
+  private final HikariDataSource readers;
+
+  private Database(Vendor vendor, DataSource source) {
+    this.vendor = vendor;
+    this.source = source;
+    var pool = new HikariConfig();
+    pool.setPoolName("docket-readers");
+    pool.setDataSource(source);
+    pool.setMaximumPoolSize(READERS);
+    pool.setMinimumIdle(1);
+    pool.setConnectionTimeout(5_000);
+    pool.setAutoCommit(false);
+    pool.setIsolateInternalQueries(true); // Or the set-up below would be rolled back with the first read.
+    pool.setTransactionIsolation(vendor.snapshotIsolation());
+    pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
+    readers = new HikariDataSource(pool);
+  }
+
+  /** Connects, refuses a newer format, and migrates an older one. Throws {@link StartupException} if it cannot. */
+  public static Database open(Location location) {
+    return open(location, UnaryOperator.identity());
+  }
+
+  /** As {@link #open(Location)}, with every connection passing through a wrapper, such as one that injects faults. */
+  public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
+    DataSource source = location.dataSource();
+    try (Connection first = source.getConnection()) {
+      Migrations.run(location.vendor(), source, first);
+    } catch (SQLException failure) {
+      throw new StartupException(location.explain(failure), failure);
+    }
+    return new Database(location.vendor(), wrapper.apply(source));
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  DSLContext sql(Connection connection) {
+    return DSL.using(connection, vendor.dialect(), JOOQ);
+  }
+
+  /** A pooled connection whose transactions are snapshots. */
+  Connection reader() throws SQLException {
+    return readers.getConnection();
+  }
+
+  /** A connection of the caller's own, set up by the given statements, with no transaction open. */
+  Connection dedicated(List<String> setUp) throws SQLException {
+    Connection connection = source.getConnection();
+    try (var statement = connection.createStatement()) {
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      for (String setting : setUp) {
+        statement.execute(setting);
+      }
+      connection.setAutoCommit(false);
+      return connection;
+    } catch (SQLException failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  @Override
+  public void close() {
+    readers.close();
+    if (vendor == Vendor.H2) {
+      // Many small commits swell H2's file, and only this gives the room back.
+      try (Connection last = source.getConnection(); var statement = last.createStatement()) {
+        statement.execute("shutdown compact");
+      } catch (SQLException failure) {
+        LOG.warn("The database was not compacted", failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.docket.jdbc;
+
+import java.util.function.BooleanSupplier;
+import dev.docket.readmodel.Catalog;
+import java.sql.Connection;
+import org.jooq.DSLContext;
+import java.time.Duration;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.ErrorKind;
+import java.util.function.Function;
+import dev.docket.log.LogTail;
+import org.jspecify.annotations.Nullable;
+import dev.docket.readmodel.Programs;
+import dev.docket.error.RefusedException;
+import java.sql.SQLException;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Statements;
+import dev.docket.readmodel.Store;
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.readmodel.Workshop;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+
+/** Snapshots for readers, and connections for long work. */
+public final class JdbcStore implements Store {
+  private static final Duration SYNC_PATIENCE = Duration.ofSeconds(10);
+  private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
+  private static final long ALONE_LOCK = 0x646f636b65740002L;
+  private static final int MAX_READ_ATTEMPTS = 3;
+  private static final int MAX_WORKSHOPS = 8;
+
+  private final Database database;
+  private final Programs programs;
+  private final LogTail tail = new LogTail();
+  private final Semaphore alone = new Semaphore(1);
+  private final Semaphore workshops = new Semaphore(MAX_WORKSHOPS);
+  private volatile @Nullable Catalog catalog;
+
+  public JdbcStore(Database database, Programs programs) {
+    this.database = database;
+    this.programs = programs;
+    tail.advance(inTransaction(sql -> Head.read(sql).position())); // Opening the database synced it.
+  }
+
+  @Override
+  public LogTail tail() {
+    return tail;
+  }
+
+  @Override
+  public <T> T read(Function<Snapshot, T> reader) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return inTransaction(sql -> reader.apply(snapshot(sql)));
+      } catch (RuntimeException failure) {
+        if (attempt == MAX_READ_ATTEMPTS || !SqlFaults.isMissingTable(failure)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  @Override
+  public <T> T work(Function<Workshop, T> job) {
+    if (!workshops.tryAcquire()) {
+      throw ErrorCode.OVERLOADED.refusal("This node is running " + MAX_WORKSHOPS + " long jobs already.");
+    }
+    try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
+      DSLContext sql = database.sql(connection);
+      return job.apply(new Workshop(sql, new EventTable(sql)));
+    } catch (SQLException | RuntimeException failure) {
+      throw SqlFaults.translate(failure);
+    } finally {
+      workshops.release();
+    }
+  }
+
+  @Override
+  public <T> T workAlone(Duration patience, Function<Workshop, T> job) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    await(alone::tryAcquire, deadline);
+    try {
+      return work(workshop -> {
+        if (database.vendor().isShared()) { // Held until the connection closes.
+          await(() -> Statements.query(workshop.sql(), "select pg_try_advisory_lock(?)", row -> row.getBoolean(1), ALONE_LOCK).get(0), deadline);
+        }
+        return job.apply(workshop);
+      });
+    } finally {
+      alone.release();
+    }
+  }
+
+  private static void await(BooleanSupplier acquired, long deadline) {
+    while (!acquired.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+        throw ErrorCode.OVERLOADED.refusal("A rebuild or a deployment is running. Try again when it has finished.");
+      }
+      LockSupport.parkNanos(LOCK_PAUSE.toNanos());
+    }
+  }
+
+  private Snapshot snapshot(DSLContext sql) {
+    Head head = Head.read(sql);
+    if (database.vendor().isShared()) {
+      tail.advance(head.position());
+    } else if (!tail.awaitBeyond(head.position() - 1, SYNC_PATIENCE)) { // H2 shows a commit before it is synced.
+      throw new StoreUnavailableException("The last commit has not been synced", null);
+    }
+    var log = new EventTable(sql);
+    Catalog current = catalog;
+    if (current == null || current.epoch() != head.epoch()) {
+      current = Catalog.load(sql, head.epoch(), programs.latest(log));
+      catalog = current;
+    }
+    return new Snapshot(sql, log, head.position(), current);
+  }
+
+  /** The pool rolls the transaction back when the connection returns. */
+  private <T> T inTransaction(Function<DSLContext, T> reader) {
+    try (Connection connection = database.reader()) {
+      return reader.apply(database.sql(connection));
+    } catch (SQLException | RuntimeException failure) {
+      if (SqlFaults.isTimeLimit(failure)) {
+        throw new RefusedException(ErrorCode.BUDGET_EXCEEDED.problem("The read took longer than " + Database.QUERY_TIME_LIMIT.toSeconds() + " seconds. Ask for less.").withKind(ErrorKind.TIMEOUT));
+      }
+      throw SqlFaults.translate(failure);
+    }
+  }
+}

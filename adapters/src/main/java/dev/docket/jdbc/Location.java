@@ -1,0 +1,83 @@
+package dev.docket.jdbc;
+
+import javax.sql.DataSource;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import dev.docket.error.StartupException;
+import java.util.function.Supplier;
+import java.util.UUID;
+import org.h2.api.ErrorCode;
+import org.h2.jdbcx.JdbcDataSource;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Where a log is kept. A URL may hold a password, so no message repeats one. */
+public final class Location {
+  private static final String H2_OPTIONS =
+      ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64";
+
+  private final Vendor vendor;
+  private final String description;
+  private final Supplier<DataSource> source;
+
+  private Location(Vendor vendor, String description, Supplier<DataSource> source) {
+    this.vendor = vendor;
+    this.description = description;
+    this.source = source;
+  }
+
+  /** H2 in a folder, which is made if need be. */
+  public static Location folder(Path folder) {
+    return new Location(Vendor.H2, "the data folder " + folder, () -> {
+      String file = DataFolder.prepare(folder).resolve("docket").toString();
+      if (file.contains(";")) {
+        throw new StartupException("The path of the data folder " + folder + " has a semicolon, which H2 cannot take.");
+      }
+      return h2("retry:" + file); // Without "retry", an interrupt in any thread closes the file for all.
+    });
+  }
+
+  /** A throwaway H2 database, gone once it is closed. */
+  public static Location memory() {
+    String name = "mem:" + UUID.randomUUID();
+    return new Location(Vendor.H2, "a database in memory", () -> h2(name));
+  }
+
+  /** PostgreSQL, by its JDBC URL. */
+  public static Location url(String jdbcUrl) {
+    if (org.postgresql.Driver.parseURL(jdbcUrl, null) == null) {
+      throw new StartupException("The database URL must look like jdbc:postgresql://HOST:PORT/NAME?user=USER&password=PASSWORD.");
+    }
+    return new Location(Vendor.POSTGRESQL, "the PostgreSQL database", () -> {
+      var postgres = new PGSimpleDataSource();
+      postgres.setApplicationName("docket");
+      postgres.setReWriteBatchedInserts(true);
+      postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
+      postgres.setTcpKeepAlive(true);
+      postgres.setConnectTimeout(5);
+      postgres.setUrl(jdbcUrl);
+      return postgres;
+    });
+  }
+
+  public Vendor vendor() {
+    return vendor;
+  }
+
+  DataSource dataSource() {
+    return source.get();
+  }
+
+  /** Why it could not be opened, in one line. */
+  String explain(SQLException failure) {
+    if (vendor == Vendor.H2 && failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
+      return "Another Docket is using " + description + ". Stop it, or choose another folder.";
+    }
+    return "Cannot open " + description + ": " + String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+  }
+
+  private static DataSource h2(String name) {
+    var h2 = new JdbcDataSource();
+    h2.setURL("jdbc:h2:" + name + H2_OPTIONS);
+    return h2;
+  }
+}

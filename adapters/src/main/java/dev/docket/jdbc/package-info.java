@@ -1,0 +1,5 @@
+/** The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers' snapshots. */
+@NullMarked
+package dev.docket.jdbc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.docket.runtime;
+
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.Deque;
+import dev.docket.api.Docket;
+import java.util.List;
+import dev.docket.receipts.ReceiptIndex;
+import dev.docket.api.Request;
+import dev.docket.api.Router;
+import java.util.Set;
+/** A running Docket: the engine, with every feature's commands and queries behind one facade. */
+public final class DocketRuntime implements Docket, AutoCloseable {
+  private final Router router = new Router();
+  private final Engine engine;
+
+  /** Run last to first. */
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+
+  private DocketRuntime(DocketSettings settings) {
+    engine =
+        new Engine(
+            settings,
+            List.of(
+                ReceiptIndex.MODEL));
+    closers.add(engine::close);
+  }
+
+  /** Throws {@link StartupException} if the settings cannot work. */
+  public static DocketRuntime start(DocketSettings settings) {
+    return new DocketRuntime(settings);
+  }
+
+  @Override
+  public <R> CompletableFuture<R> submit(Request<R> request) {
+    return router.submit(request);
+  }
+
+  /** Every public command and query. */
+  public Set<Class<?>> requestTypes() {
+    return router.requestTypes();
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Health health() {
+    return engine.health();
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!closers.isEmpty()) {
+      closers.removeLast().run();
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.docket.runtime;
+
+import dev.docket.writer.AggregateCache;
+import dev.docket.writer.Aggregates;
+import dev.docket.jdbc.Database;
+import dev.docket.jdbc.JdbcBatchStore;
+import dev.docket.jdbc.JdbcStore;
+import java.util.List;
+import dev.docket.readmodel.LiveModels;
+import dev.docket.jdbc.LogStorageEngine;
+import dev.docket.readmodel.Programs;
+import dev.docket.readmodel.Progress;
+import dev.docket.readmodel.ReadModel;
+import dev.docket.readmodel.Rebuilder;
+import dev.docket.writer.Sequencer;
+import dev.docket.readmodel.Store;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import dev.docket.jdbc.Vendor;
+import dev.docket.writer.Writer;
+import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
+
+/** The log and its writer, which every feature is built on. Axon is assembled by hand: its configurer would find modules that report to its vendor. */
+public final class Engine implements AutoCloseable {
+  private final Database database;
+  private final Programs programs = new Programs();
+  private final JdbcStore store;
+  private final LiveModels live;
+  private final JdbcBatchStore batch;
+  private final EmbeddedEventStore events;
+  private final Aggregates aggregates;
+  private final Sequencer sequencer;
+  private final Writer writer;
+  private final Rebuilder rebuilder;
+  private final Pulse pulse;
+
+  /** Opens the log, starts the writer, and fills any read model that is missing. */
+  public Engine(DocketSettings settings, List<ReadModel<?>> models) {
+    database = Database.open(settings.location(), settings.connections());
+    store = new JdbcStore(database, programs);
+    live = new LiveModels(models, programs);
+    var cache = new AggregateCache(settings.cachedAggregates());
+    batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
+    events = EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch, store)).build();
+    aggregates = new Aggregates(events, cache);
+    sequencer = new Sequencer(batch, settings.queueLength());
+    writer = new Writer(sequencer);
+    rebuilder = new Rebuilder(store, writer, live);
+    pulse = new Pulse(store, writer, batch);
+    sequencer.start();
+    try {
+      rebuilder.repair(Progress.NONE);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
+    pulse.start();
+  }
+
+  public Vendor vendor() { return database.vendor(); }
+
+  public Store store() { return store; }
+
+  public Programs programs() { return programs; }
+
+  /** For handlers on the writer's thread alone. */
+  public LiveModels live() { return live; }
+
+  public Aggregates aggregates() { return aggregates; }
+
+  public Writer writer() { return writer; }
+
+  public Sequencer sequencer() { return sequencer; }
+
+  public Rebuilder rebuilder() { return rebuilder; }
+
+  /** Every durable event, for an Axon streaming processor. */
+  public org.axonframework.messaging.StreamableMessageSource<TrackedEventMessage<?>> events() { return events; }
+
+  public Health health() {
+    return new Health(pulse.storeAnswers(), sequencer.isRunning() && !batch.isFailing());
+  }
+
+  /** Finishes the commands that are waiting, then closes the database. */
+  @Override
+  public void close() {
+    pulse.close();
+    sequencer.close();
+    events.shutDown();
+    batch.close();
+    database.close();
+  }
+}

@@ -1,0 +1,25 @@
+-- Tables that follow from the log. They are made at every start if they are missing.
+
+create table if not exists docket_head (
+  id       integer primary key check (id = 1),
+  format   integer not null,
+  position bigint not null,
+  link     bytea not null,
+  time_us  bigint not null,
+  epoch    bigint not null
+);
+
+create table if not exists docket_read_model (
+  name        ${text} primary key,
+  edition     bigint not null,
+  shape       ${text} not null,
+  table_count integer not null
+);
+
+create table if not exists docket_snapshot (
+  stream   ${text} primary key,
+  sequence bigint not null,
+  type     ${text} not null,
+  revision integer not null,
+  payload  bytea not null
+);

@@ -1,0 +1,12 @@
+package dev.docket.deployment;
+
+import dev.docket.identity.Actor;
+import java.time.Instant;
+import dev.docket.log.StoredAs;
+/**
+ * Who offered a program, and when.
+ *
+ * @param fromFile it came from the file that the server was started with
+ */
+@StoredAs("deployment.seed")
+public record DeploymentSeed(Actor actor, Instant at, String revision, boolean fromFile) {}

@@ -1,0 +1,31 @@
+package dev.docket.format;
+
+import dev.docket.record.ActionJournal;
+import dev.docket.record.ActionReceipt;
+import dev.docket.record.ActionSeed;
+import dev.docket.deployment.DeploymentJournal;
+import dev.docket.deployment.DeploymentSeed;
+import dev.docket.log.EventCodec;
+import dev.docket.instance.Instance;
+import dev.docket.instance.InstanceEvent;
+import java.util.List;
+/** The stored format. Data written by a release opens in every later one. */
+public final class Format {
+  public static final int VERSION = 1;
+
+  /** Every event, and every aggregate's snapshot. */
+  public static final EventCodec CODEC =
+      new EventCodec(
+          List.of(
+              DeploymentSeed.class,
+              DeploymentJournal.class,
+              ActionSeed.class,
+              ActionJournal.class,
+              ActionReceipt.class,
+              InstanceEvent.Created.class,
+              InstanceEvent.Changed.class,
+              InstanceEvent.Deleted.class,
+              Instance.Snapshot.class));
+
+  private Format() {}
+}

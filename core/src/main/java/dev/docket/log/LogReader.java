@@ -1,0 +1,61 @@
+package dev.docket.log;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+/** Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of its limit to bound memory, but is empty only at the end. */
+public interface LogReader {
+  /** The most entries in any page. */
+  int PAGE = 2_000;
+
+  /** The last position, or 0. */
+  long head();
+
+  Optional<LogEntry> at(long position);
+
+  /** Entries with {@code after < position <= upTo}, of the given stored types, or of all if there are none. */
+  List<LogEntry> page(long after, long upTo, Set<String> types);
+
+  /** A stream's entries from a sequence number on. */
+  List<LogEntry> stream(String stream, long fromSequence, int limit);
+
+  /** Where a stream has entries of one type. For streams that stay short. */
+  List<Long> positions(String stream, String type);
+
+  /** Hands over every entry that {@link #page} would, a page at a time. */
+  default void forEach(long after, long upTo, Set<String> types, Consumer<LogEntry> action) {
+    long position = after;
+    while (position < upTo) {
+      List<LogEntry> page = page(position, upTo, types);
+      page.forEach(action);
+      position = page.isEmpty() ? upTo : page.get(page.size() - 1).position();
+    }
+  }
+
+  /** All of a stream that stays short, such as an action record's. */
+  default List<LogEntry> wholeStream(String stream) {
+    List<LogEntry> all = new ArrayList<>();
+    for (List<LogEntry> page = stream(stream, 0, PAGE); !page.isEmpty(); page = stream(stream, all.size(), PAGE)) {
+      all.addAll(page);
+    }
+    return all;
+  }
+
+  /** The last position at or before an instant, or 0. Times never fall along the log. */
+  default long positionAt(Instant time) {
+    long low = 0;
+    long high = head();
+    while (low < high) {
+      long middle = (low + high + 1) / 2;
+      if (at(middle).orElseThrow().time().isAfter(time)) {
+        high = middle - 1;
+      } else {
+        low = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.docket.record;
+
+import dev.docket.receipt.Receipt;
+import dev.docket.receipt.ReceiptSlot;
+import dev.docket.log.StoredAs;
+import dev.docket.log.StreamId;
+/** Ties an idempotency key, which belongs to one tenant and actor, to the record on whose stream this is. */
+@StoredAs("action.receipt")
+public record ActionReceipt(String actor, String key, String fingerprint, String record) implements Receipt {
+  public static ReceiptSlot slot(String tenant, String actor, String key) {
+    return ReceiptSlot.of(StreamId.of("actor", tenant, actor), key);
+  }
+
+  @Override
+  public ReceiptSlot slot(StreamId stream) {
+    return slot(stream.tenant(), actor, key);
+  }
+}

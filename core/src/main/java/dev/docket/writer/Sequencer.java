@@ -1,0 +1,245 @@
+package dev.docket.writer;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import org.axonframework.commandhandling.CommandBus;
+import org.axonframework.commandhandling.CommandCallback;
+import org.axonframework.commandhandling.CommandMessage;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.docket.error.ErrorCode;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import dev.docket.error.Faults;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.function.LongFunction;
+import java.util.Map;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StoreUnavailableException;
+import java.util.concurrent.TimeUnit;
+import org.axonframework.commandhandling.GenericCommandResultMessage;
+import org.axonframework.commandhandling.NoHandlerForCommandException;
+import org.axonframework.commandhandling.callbacks.LoggingCallback;
+import org.axonframework.common.Registration;
+import org.axonframework.messaging.DefaultInterceptorChain;
+import org.axonframework.messaging.MessageDispatchInterceptor;
+import org.axonframework.messaging.MessageHandler;
+import org.axonframework.messaging.MessageHandlerInterceptor;
+import org.axonframework.messaging.ResultMessage;
+import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
+import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
+import org.axonframework.messaging.unitofwork.UnitOfWork;
+
+/**
+ * Docket's own command bus. Rules span instances, so locks per aggregate would allow write skew.
+ * Instead one thread takes whatever is waiting, runs each command in its own unit of work, commits
+ * once, and only then answers. It never waits to fill a batch. A handler may run again after a
+ * rollback, so it must change nothing outside the batch.
+ */
+public final class Sequencer implements CommandBus, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
+  private static final int MAX_BATCH = 256;
+
+  /** A batch stops taking commands after this long, so that slow ones cannot keep the head locked. */
+  private static final long BATCH_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  private final BatchStore store;
+  private final FairQueue<Waiting> queue;
+  private final Map<String, MessageHandler<? super CommandMessage<?>>> handlers = new ConcurrentHashMap<>();
+  private final List<MessageHandlerInterceptor<? super CommandMessage<?>>> handlerInterceptors = new CopyOnWriteArrayList<>();
+  private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors = new CopyOnWriteArrayList<>();
+  private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
+  private final Thread thread = new Thread(this::run, "docket-writer");
+
+  /** Callers' callbacks run here, where one that blocks or sends another command cannot stop the writer. */
+  private final ExecutorService answers = Executors.newCachedThreadPool(Sequencer::answerThread);
+
+  /** A handler's result that needs the position of its unit's last event, which is known only once the unit ends. */
+  record AtPosition(LongFunction<?> result) {}
+
+  private record Waiting(CommandMessage<?> message, Consumer<ResultMessage<?>> callback) {}
+
+  public Sequencer(BatchStore store, int queueLength) {
+    this.store = store;
+    this.queue = new FairQueue<>(queueLength);
+  }
+
+  public void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  public boolean isRunning() {
+    return thread.isAlive();
+  }
+
+  public int queueDepth() {
+    return queue.size();
+  }
+
+  /** Shows each batch's commands to a preparer once the head is locked, before any is handled. */
+  public void beforeBatch(Consumer<List<Object>> preparer) {
+    preparers.add(preparer);
+  }
+
+  @Override
+  public <C> void dispatch(CommandMessage<C> command) {
+    dispatch(command, LoggingCallback.INSTANCE);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Axon's interceptors keep a message's payload type.
+  public <C, R> void dispatch(CommandMessage<C> command, CommandCallback<? super C, ? super R> callback) {
+    CommandMessage<C> intercepted = command;
+    for (var interceptor : dispatchInterceptors) {
+      intercepted = (CommandMessage<C>) interceptor.handle(intercepted);
+    }
+    var waiting = new Waiting(intercepted, result -> callback.onResult(command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
+    String tenant = command.getPayload() instanceof WriterCommand<?> own ? own.tenant() : "";
+    if (!queue.offer(tenant, waiting)) {
+      waiting.callback().accept(failure(ErrorCode.OVERLOADED.refusal("Docket cannot take more requests just now. Nothing was written.")));
+    }
+  }
+
+  @Override
+  public Registration subscribe(String commandName, MessageHandler<? super CommandMessage<?>> handler) {
+    handlers.put(commandName, handler);
+    return () -> handlers.remove(commandName, handler);
+  }
+
+  @Override
+  public Registration registerDispatchInterceptor(MessageDispatchInterceptor<? super CommandMessage<?>> interceptor) {
+    dispatchInterceptors.add(interceptor);
+    return () -> dispatchInterceptors.remove(interceptor);
+  }
+
+  @Override
+  public Registration registerHandlerInterceptor(MessageHandlerInterceptor<? super CommandMessage<?>> interceptor) {
+    handlerInterceptors.add(interceptor);
+    return () -> handlerInterceptors.remove(interceptor);
+  }
+
+  /** Takes no more commands, and finishes those that are waiting. */
+  @Override
+  public void close() {
+    queue.close();
+    try {
+      thread.join();
+      answers.shutdown();
+      answers.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      for (List<Waiting> taken = queue.take(MAX_BATCH); !taken.isEmpty(); taken = queue.take(MAX_BATCH)) {
+        while (!taken.isEmpty()) {
+          taken = taken.subList(write(taken), taken.size());
+        }
+      }
+    } catch (InterruptedException interrupted) {
+      LOG.error("The writer was interrupted and has stopped", interrupted);
+    } finally {
+      queue.close();
+    }
+  }
+
+  /** Answers some of the commands, from the first on, and returns how many. */
+  private int write(List<Waiting> batch) {
+    try {
+      return commit(batch);
+    } catch (RuntimeException failure) {
+      if (failure instanceof BatchStore.CommitUnknownException) {
+        fail(batch, new StoreUnavailableException("The store was lost during a commit", failure));
+      } else {
+        LOG.warn("A batch of {} was rolled back, and its commands run again singly: {}", batch.size(), failure.getClass().getName());
+        retrySingly(batch);
+      }
+      return batch.size();
+    }
+  }
+
+  private void retrySingly(List<Waiting> batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      try {
+        commit(batch.subList(i, i + 1));
+      } catch (StoreUnavailableException | BatchStore.CommitUnknownException down) {
+        fail(batch.subList(i, batch.size()), new StoreUnavailableException("The store is not taking writes", down));
+        return;
+      } catch (RuntimeException failure) {
+        fail(batch.subList(i, i + 1), failure);
+      }
+    }
+  }
+
+  private int commit(List<Waiting> batch) {
+    List<ResultMessage<?>> results = new ArrayList<>(batch.size());
+    try {
+      store.begin();
+      long deadline = System.nanoTime() + BATCH_BUDGET_NANOS;
+      List<Object> commands = batch.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
+      preparers.forEach(preparer -> preparer.accept(commands));
+      do {
+        results.add(handle(batch.get(results.size()).message()));
+      } while (results.size() < batch.size() && System.nanoTime() - deadline < 0);
+      store.commit();
+    } catch (RuntimeException failure) {
+      throw store.abandon(failure);
+    } catch (StackOverflowError | OutOfMemoryError exhausted) {
+      // Nothing says how far a commit got, so these commands are not run again.
+      throw store.abandon(new BatchStore.CommitUnknownException(exhausted));
+    }
+    answer(batch, results);
+    return results.size();
+  }
+
+  private ResultMessage<?> handle(CommandMessage<?> command) {
+    var handler = handlers.get(command.getCommandName());
+    if (handler == null) {
+      return failure(new NoHandlerForCommandException(command));
+    }
+    UnitOfWork<CommandMessage<?>> unit = DefaultUnitOfWork.startAndGet(command);
+    ResultMessage<?> result = unit.executeWithResult(
+        new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed, RollbackConfigurationType.ANY_THROWABLE);
+    if (!result.isExceptional()) {
+      return result.getPayload() instanceof AtPosition pending ? new GenericCommandResultMessage<Object>(pending.result().apply(store.position())) : result;
+    }
+    Throwable failure = result.exceptionResult();
+    if (failure instanceof RefusedException || failure instanceof Rejection) {
+      return result;
+    }
+    throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+  }
+
+  private void fail(List<Waiting> batch, RuntimeException cause) {
+    // One line in the log and one errorId for all who share the cause.
+    answer(batch, Collections.nCopies(batch.size(), failure(new RefusedException(Faults.problem(cause)))));
+  }
+
+  private void answer(List<Waiting> batch, List<ResultMessage<?>> results) {
+    answers.execute(() -> {
+      for (int i = 0; i < results.size(); i++) {
+        try {
+          batch.get(i).callback().accept(results.get(i));
+        } catch (RuntimeException callbackFailure) {
+          LOG.warn("A command's callback failed", callbackFailure);
+        }
+      }
+    });
+  }
+
+  private static ResultMessage<?> failure(Throwable cause) {
+    return new GenericCommandResultMessage<>(cause);
+  }
+
+  private static Thread answerThread(Runnable work) {
+    var thread = new Thread(work, "docket-answers");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

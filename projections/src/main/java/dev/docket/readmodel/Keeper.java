@@ -1,0 +1,14 @@
+package dev.docket.readmodel;
+
+import dev.docket.log.Recorded;
+/** Folds events into one edition of a read model, on one thread. After a rollback it is thrown away with whatever it cached. */
+public interface Keeper {
+  /** Takes an event in. Writes may wait for {@link #flush}, but the keeper's own reads must see them. */
+  void apply(Recorded event);
+
+  /** Writes what is waiting, in batches. */
+  void flush();
+
+  /** Another node has applied this event to the tables, so whatever was cached of it is stale. */
+  default void forget(Recorded event) {}
+}

@@ -1,0 +1,115 @@
+package dev.docket.readmodel;
+import java.util.Set;
+import dev.docket.format.Format;
+
+import java.util.ArrayList;
+import org.jooq.DSLContext;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.docket.log.LogReader;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.docket.deployment.Program;
+import dev.docket.log.Recorded;
+import static java.util.Objects.requireNonNull;
+/** The read models as the writer has them: the catalog in force and a keeper for each. Only the writer's thread may use this. */
+public final class LiveModels {
+  private final List<ReadModel<?>> models;
+  private final Programs programs;
+  private final Set<String> followed;
+  private final Map<String, Keeper> keepers = new LinkedHashMap<>();
+  private final Map<Class<?>, List<Keeper>> byEvent = new HashMap<>();
+  private @Nullable Session session;
+
+  private record Session(DSLContext sql, LogReader log, Catalog catalog) {}
+
+  public LiveModels(List<ReadModel<?>> models, Programs programs) {
+    this.models = models;
+    this.programs = programs;
+    followed = Format.CODEC.namesOf(models.stream().flatMap(model -> model.events().stream()).toList());
+  }
+
+  public List<ReadModel<?>> models() {
+    return models;
+  }
+
+  /** Called with the head locked. Loads the catalog unless the one in hand has this epoch. */
+  public void open(DSLContext sql, LogReader log, long epoch) {
+    if (session == null || session.catalog().epoch() != epoch) {
+      use(new Session(sql, log, Catalog.load(sql, epoch, programs.latest(log))));
+    }
+  }
+
+  public Catalog catalog() {
+    return session().catalog();
+  }
+
+  public Program program() {
+    return catalog().program();
+  }
+
+  /** The writer's connection. */
+  public DSLContext sql() {
+    return session().sql();
+  }
+
+  /** The log, with this batch's earlier events. */
+  public LogReader log() {
+    return session().log();
+  }
+
+  @SuppressWarnings("unchecked") // Each keeper was made by the model whose name it is under.
+  public <K extends Keeper> K keeper(ReadModel<K> model) {
+    return (K) requireNonNull(keepers.get(model.name()), model.name());
+  }
+
+  public void apply(Recorded event) {
+    byEvent.getOrDefault(event.payload().getClass(), List.of()).forEach(keeper -> keeper.apply(event));
+  }
+
+  /** Whether any keeper takes events of this stored type. */
+  public boolean follows(String type) {
+    return followed.contains(type);
+  }
+
+  public void forget(Recorded event) {
+    byEvent.getOrDefault(event.payload().getClass(), List.of()).forEach(keeper -> keeper.forget(event));
+  }
+
+  public void flush() {
+    keepers.values().forEach(Keeper::flush);
+  }
+
+  /** Drops all that is cached or waiting to be written. */
+  public void discard() {
+    session = null;
+    keepers.clear();
+    byEvent.clear();
+  }
+
+  /** Puts a program and some editions in force, as part of this batch. */
+  public void install(Program program, Map<String, Catalog.Pointer> moved) {
+    flush();
+    use(new Session(sql(), log(), catalog().advance(sql(), program, moved)));
+  }
+
+  private Session session() {
+    return requireNonNull(session, "No batch is open");
+  }
+
+  /** A model with no edition of the right shape gets no keeper. A starting node fills those before it takes requests. */
+  private void use(Session next) {
+    discard();
+    session = next;
+    Program program = next.catalog().program();
+    for (ReadModel<?> model : models) {
+      Catalog.Pointer pointer = next.catalog().pointers().get(model.name());
+      if (pointer != null && pointer.shape().equals(model.shape(program))) {
+        Keeper keeper = model.keeper(next.sql(), pointer.edition(), program);
+        keepers.put(model.name(), keeper);
+        model.events().forEach(event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(keeper));
+      }
+    }
+  }
+}
