@@ -1,16 +1,19 @@
 package dev.docket.jdbc;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.docket.error.StartupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** The folder that holds a node's own files. */
 public final class DataFolder {
   private DataFolder() {}
 
-  /** Makes the folder, for its owner alone, unless it exists. Returns its absolute path, or throws {@link StartupException}. */
+  /**
+   * Makes the folder, for its owner alone, unless it exists. Returns its absolute path, or throws
+   * {@link StartupException}.
+   */
   public static Path prepare(Path folder) {
     Path absolute = folder.toAbsolutePath().normalize();
     if (Files.exists(absolute) && !Files.isDirectory(absolute)) {
@@ -24,7 +27,11 @@ public final class DataFolder {
         }
       }
     } catch (IOException failure) {
-      throw new StartupException("The data folder " + folder + " cannot be created. Choose one that this user may write to.", failure);
+      throw new StartupException(
+          "The data folder "
+              + folder
+              + " cannot be created. Choose one that this user may write to.",
+          failure);
     }
     if (!Files.isWritable(absolute)) {
       throw new StartupException("The data folder " + folder + " is not writable by this user.");

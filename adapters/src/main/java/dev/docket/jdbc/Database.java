@@ -1,28 +1,32 @@
 package dev.docket.jdbc;
 
-import java.sql.Connection;
-import org.jooq.impl.DSL;
-import org.jooq.DSLContext;
-import javax.sql.DataSource;
-import java.time.Duration;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.sql.SQLException;
-import dev.docket.error.StartupException;
-import java.util.function.UnaryOperator;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.docket.error.StartupException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
+import org.jooq.DSLContext;
 import org.jooq.conf.Settings;
+import org.jooq.impl.DSL;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Connections to the one database that holds a log and its read models. It is Docket's own: no application's pool or transaction is involved. */
+/**
+ * Connections to the one database that holds a log and its read models. It is Docket's own: no
+ * application's pool or transaction is involved.
+ */
 public final class Database implements AutoCloseable {
   /** How long a reader's statement may run. */
   public static final Duration QUERY_TIME_LIMIT = Duration.ofSeconds(10);
 
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final int READERS = 10;
-  private static final Settings JOOQ = new Settings().withExecuteLogging(false).withFetchWarnings(false);
+  private static final Settings JOOQ =
+      new Settings().withExecuteLogging(false).withFetchWarnings(false);
 
   static {
     // jOOQ otherwise prints a banner and a tip into the application's log.
@@ -44,18 +48,25 @@ public final class Database implements AutoCloseable {
     pool.setMinimumIdle(1);
     pool.setConnectionTimeout(5_000);
     pool.setAutoCommit(false);
-    pool.setIsolateInternalQueries(true); // Or the set-up below would be rolled back with the first read.
+    pool.setIsolateInternalQueries(
+        true); // Or the set-up below would be rolled back with the first read.
     pool.setTransactionIsolation(vendor.snapshotIsolation());
     pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
     readers = new HikariDataSource(pool);
   }
 
-  /** Connects, refuses a newer format, and migrates an older one. Throws {@link StartupException} if it cannot. */
+  /**
+   * Connects, refuses a newer format, and migrates an older one. Throws {@link StartupException} if
+   * it cannot.
+   */
   public static Database open(Location location) {
     return open(location, UnaryOperator.identity());
   }
 
-  /** As {@link #open(Location)}, with every connection passing through a wrapper, such as one that injects faults. */
+  /**
+   * As {@link #open(Location)}, with every connection passing through a wrapper, such as one that
+   * injects faults.
+   */
   public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
     DataSource source = location.dataSource();
     try (Connection first = source.getConnection()) {
@@ -100,7 +111,8 @@ public final class Database implements AutoCloseable {
     readers.close();
     if (vendor == Vendor.H2) {
       // Many small commits swell H2's file, and only this gives the room back.
-      try (Connection last = source.getConnection(); var statement = last.createStatement()) {
+      try (Connection last = source.getConnection();
+          var statement = last.createStatement()) {
         statement.execute("shutdown compact");
       } catch (SQLException failure) {
         LOG.warn("The database was not compacted", failure);

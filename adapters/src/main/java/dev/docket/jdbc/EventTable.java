@@ -1,19 +1,21 @@
 package dev.docket.jdbc;
 
-import java.util.ArrayList;
-import org.jooq.DSLContext;
-import java.util.List;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
-import java.util.Optional;
+import dev.docket.readmodel.Statements;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.docket.readmodel.Statements;
+import org.jooq.DSLContext;
+
 /** The table {@code docket_event}, on one connection. */
 final class EventTable implements LogReader {
-  private static final String COLUMNS = "position, stream, sequence, type, revision, tenant, time_us, metadata, payload, link";
+  private static final String COLUMNS =
+      "position, stream, sequence, type, revision, tenant, time_us, metadata, payload, link";
   private static final String SELECT = "select " + COLUMNS + " from docket_event where ";
   private static final int PAGE_BYTES = 4 << 20;
   private static final int FETCH_SIZE = 200;
@@ -32,24 +34,29 @@ final class EventTable implements LogReader {
   }
 
   void insert(List<LogEntry> entries) {
-    Statements.batch(sql, "insert into docket_event (" + COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", entries, (insert, entry) -> {
-      insert.setLong(1, entry.position());
-      insert.setString(2, entry.stream());
-      insert.setLong(3, entry.sequence());
-      insert.setString(4, entry.type());
-      insert.setInt(5, entry.revision());
-      insert.setString(6, entry.tenant());
-      insert.setLong(7, entry.timeMicros());
-      insert.setBytes(8, entry.metadata());
-      insert.setBytes(9, entry.payload());
-      insert.setBytes(10, entry.link());
-    });
+    Statements.batch(
+        sql,
+        "insert into docket_event (" + COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        entries,
+        (insert, entry) -> {
+          insert.setLong(1, entry.position());
+          insert.setString(2, entry.stream());
+          insert.setLong(3, entry.sequence());
+          insert.setString(4, entry.type());
+          insert.setInt(5, entry.revision());
+          insert.setString(6, entry.tenant());
+          insert.setLong(7, entry.timeMicros());
+          insert.setBytes(8, entry.metadata());
+          insert.setBytes(9, entry.payload());
+          insert.setBytes(10, entry.link());
+        });
   }
 
   @Override
   public long head() {
     beforeRead.run();
-    return Statements.query(sql, "select max(position) from docket_event", row -> row.getLong(1)).get(0);
+    return Statements.query(sql, "select max(position) from docket_event", row -> row.getLong(1))
+        .get(0);
   }
 
   @Override
@@ -59,12 +66,18 @@ final class EventTable implements LogReader {
 
   @Override
   public List<LogEntry> page(long after, long upTo, Set<String> types) {
-    // A window of positions, which are gapless, keeps each statement short however rare the types are.
+    // A window of positions, which are gapless, keeps each statement short however rare the types
+    // are.
     for (long from = after; from < upTo; from += PAGE) {
       long to = Math.min(upTo, from + PAGE);
-      List<LogEntry> page = types.isEmpty()
-          ? select("position > ? and position <= ? order by position", from, to)
-          : select("position > ? and position <= ? and type = any(?) order by position", from, to, types.toArray(String[]::new));
+      List<LogEntry> page =
+          types.isEmpty()
+              ? select("position > ? and position <= ? order by position", from, to)
+              : select(
+                  "position > ? and position <= ? and type = any(?) order by position",
+                  from,
+                  to,
+                  types.toArray(String[]::new));
       if (!page.isEmpty()) {
         return page;
       }
@@ -74,36 +87,56 @@ final class EventTable implements LogReader {
 
   @Override
   public List<LogEntry> stream(String stream, long fromSequence, int limit) {
-    return select("stream = ? and sequence >= ? and sequence < ? order by stream, sequence", stream, fromSequence, fromSequence + Math.min(limit, PAGE));
+    return select(
+        "stream = ? and sequence >= ? and sequence < ? order by stream, sequence",
+        stream,
+        fromSequence,
+        fromSequence + Math.min(limit, PAGE));
   }
 
   @Override
   public List<Long> positions(String stream, String type) {
     beforeRead.run();
-    return Statements.query(sql, "select position from docket_event where stream = ? and type = ? order by stream, sequence", row -> row.getLong(1), stream, type);
+    return Statements.query(
+        sql,
+        "select position from docket_event where stream = ? and type = ? order by stream, sequence",
+        row -> row.getLong(1),
+        stream,
+        type);
   }
 
   private List<LogEntry> select(String condition, Object... parameters) {
     beforeRead.run();
-    return sql.connectionResult(connection -> {
-      try (PreparedStatement select = connection.prepareStatement(SELECT + condition)) {
-        select.setFetchSize(FETCH_SIZE);
-        for (int i = 0; i < parameters.length; i++) {
-          select.setObject(i + 1, parameters[i]);
-        }
-        try (ResultSet rows = select.executeQuery()) {
-          return entries(rows);
-        }
-      }
-    });
+    return sql.connectionResult(
+        connection -> {
+          try (PreparedStatement select = connection.prepareStatement(SELECT + condition)) {
+            select.setFetchSize(FETCH_SIZE);
+            for (int i = 0; i < parameters.length; i++) {
+              select.setObject(i + 1, parameters[i]);
+            }
+            try (ResultSet rows = select.executeQuery()) {
+              return entries(rows);
+            }
+          }
+        });
   }
 
   private static List<LogEntry> entries(ResultSet rows) throws SQLException {
     List<LogEntry> entries = new ArrayList<>();
     long bytes = 0;
     while (bytes < PAGE_BYTES && rows.next()) {
-      var entry = new LogEntry(rows.getLong(1), rows.getString(2), rows.getLong(3), rows.getString(4), rows.getInt(5),
-          rows.getString(6), rows.getLong(7), rows.getBytes(8), rows.getBytes(9), rows.getBytes(10));
+      var entry =
+          new LogEntry(
+              rows.getLong(1),
+              rows.getString(2),
+              rows.getLong(3),
+              rows.getString(4),
+              rows.getInt(5),
+              rows.getString(6),
+              rows.getLong(7),
+              rows.getBytes(8),
+              rows.getBytes(9),
+              rows.getBytes(10));
       entries.add(entry);
       bytes += entry.payload().length;
     }

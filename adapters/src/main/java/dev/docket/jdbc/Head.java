@@ -1,21 +1,24 @@
 package dev.docket.jdbc;
 
-import dev.docket.log.Chain;
-import org.jooq.DSLContext;
 import dev.docket.format.Format;
-import java.util.List;
+import dev.docket.log.Chain;
 import dev.docket.log.LogEntry;
+import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.docket.readmodel.Statements;
+import java.util.List;
+import org.jooq.DSLContext;
+
 /**
- * The one row that says where the log ends. Writers lock it, which is what puts all nodes' batches in one order.
+ * The one row that says where the log ends. Writers lock it, which is what puts all nodes' batches
+ * in one order.
  *
  * @param epoch of the {@link Catalog} in force
  */
 @SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
 record Head(long position, byte[] link, long timeMicros, long epoch) {
-  private static final String SELECT = "select position, link, time_us, epoch from docket_head where id = 1";
+  private static final String SELECT =
+      "select position, link, time_us, epoch from docket_head where id = 1";
 
   static Head read(DSLContext sql) {
     return Statements.query(sql, SELECT, Head::of).get(0);
@@ -28,9 +31,20 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
   /** Writes the row from the log's last entry, if it is missing. */
   static void restore(DSLContext sql) {
     if (Statements.query(sql, SELECT, Head::of).isEmpty()) {
-      Head last = Statements.query(sql, "select position, link, time_us, 0 from docket_event order by position desc limit 1", Head::of)
-          .stream().findFirst().orElse(new Head(0, Chain.origin(), 0, 0));
-      sql.execute("insert into docket_head (id, format, position, link, time_us, epoch) values (1, ?, ?, ?, ?, 0)", Format.VERSION, last.position, last.link, last.timeMicros);
+      Head last =
+          Statements.query(
+                  sql,
+                  "select position, link, time_us, 0 from docket_event order by position desc limit 1",
+                  Head::of)
+              .stream()
+              .findFirst()
+              .orElse(new Head(0, Chain.origin(), 0, 0));
+      sql.execute(
+          "insert into docket_head (id, format, position, link, time_us, epoch) values (1, ?, ?, ?, ?, 0)",
+          Format.VERSION,
+          last.position,
+          last.link,
+          last.timeMicros);
     }
   }
 
@@ -43,12 +57,16 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
   }
 
   void write(DSLContext sql) {
-    Statements.batch(sql, "update docket_head set position = ?, link = ?, time_us = ?, epoch = ? where id = 1", List.of(this), (update, head) -> {
-      update.setLong(1, position);
-      update.setBytes(2, link);
-      update.setLong(3, timeMicros);
-      update.setLong(4, epoch);
-    });
+    Statements.batch(
+        sql,
+        "update docket_head set position = ?, link = ?, time_us = ?, epoch = ? where id = 1",
+        List.of(this),
+        (update, head) -> {
+          update.setLong(1, position);
+          update.setBytes(2, link);
+          update.setLong(3, timeMicros);
+          update.setLong(4, epoch);
+        });
   }
 
   private static Head of(ResultSet row) throws SQLException {

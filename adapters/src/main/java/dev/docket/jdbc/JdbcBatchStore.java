@@ -1,35 +1,40 @@
 package dev.docket.jdbc;
-import dev.docket.readmodel.Catalog;
-import java.util.concurrent.locks.LockSupport;
 
-import dev.docket.writer.AggregateCache;
-import java.util.Arrays;
-import dev.docket.writer.BatchStore;
-import dev.docket.log.Chain;
-import java.time.Clock;
-import org.axonframework.eventhandling.DomainEventMessage;
-import java.time.Duration;
-import dev.docket.log.EventMetadata;
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.StoreUnavailableException;
 import dev.docket.format.Format;
 import dev.docket.json.Json;
-import java.util.List;
-import dev.docket.readmodel.LiveModels;
+import dev.docket.log.Chain;
+import dev.docket.log.EventMetadata;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
 import dev.docket.log.LogTail;
-import org.jspecify.annotations.Nullable;
 import dev.docket.log.Recorded;
-import java.util.Set;
-import dev.docket.error.StoreUnavailableException;
 import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
-import static java.util.Objects.requireNonNull;
+import dev.docket.readmodel.Catalog;
+import dev.docket.readmodel.LiveModels;
+import dev.docket.writer.AggregateCache;
+import dev.docket.writer.BatchStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The writer's transaction. Events, read models and evidence go to the database together, and the
  * log's tail moves only once they are durable.
  */
 public final class JdbcBatchStore implements BatchStore, AutoCloseable {
-  /** If other nodes wrote more than this, dropping the caches is quicker than reading what they touched. */
+  /**
+   * If other nodes wrote more than this, dropping the caches is quicker than reading what they
+   * touched.
+   */
   private static final long MAX_FOREIGN_EVENTS = 5_000;
 
   /** How long the writer tries to find out what became of a commit. */
@@ -52,7 +57,8 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   private volatile boolean failing;
 
-  public JdbcBatchStore(Database database, LiveModels models, AggregateCache aggregates, LogTail tail, Clock clock) {
+  public JdbcBatchStore(
+      Database database, LiveModels models, AggregateCache aggregates, LogTail tail, Clock clock) {
     this.database = database;
     this.models = models;
     this.aggregates = aggregates;
@@ -70,7 +76,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     boolean cold = session == null;
     if (session == null) {
       session = new WriterSession(database);
-      database.vendor().sync(session.sql()); // The last connection may have been lost between a commit and its sync.
+      database
+          .vendor()
+          .sync(
+              session
+                  .sql()); // The last connection may have been lost between a commit and its sync.
     }
     locked = Head.lock(session.sql());
     tail.advance(locked.position());
@@ -86,7 +96,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     return head.position();
   }
 
-  /** Gives one unit of work's events their positions and links, and hands them to the read models. */
+  /**
+   * Gives one unit of work's events their positions and links, and hands them to the read models.
+   */
   void append(List<DomainEventMessage<?>> unit) {
     long timeMicros = Math.max(LogEntry.micros(clock.instant()), head.timeMicros());
     int left = unit.size();
@@ -94,12 +106,31 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       left--;
       StreamId stream = StreamId.parse(event.getAggregateIdentifier());
       StoredAs name = Format.CODEC.nameOf(event.getPayloadType());
-      var metadata = new EventMetadata(left, (String) event.getMetaData().get(EventMetadata.RECORD));
-      LogEntry entry = new LogEntry(head.position() + 1, event.getAggregateIdentifier(), event.getSequenceNumber(), name.value(), name.revision(),
-          stream.tenant(), timeMicros, Json.bytes(metadata), Json.bytes(event.getPayload()), head.link()).chainedTo(head.link());
+      var metadata =
+          new EventMetadata(left, (String) event.getMetaData().get(EventMetadata.RECORD));
+      LogEntry entry =
+          new LogEntry(
+                  head.position() + 1,
+                  event.getAggregateIdentifier(),
+                  event.getSequenceNumber(),
+                  name.value(),
+                  name.revision(),
+                  stream.tenant(),
+                  timeMicros,
+                  Json.bytes(metadata),
+                  Json.bytes(event.getPayload()),
+                  head.link())
+              .chainedTo(head.link());
       session().add(entry);
       head = head.after(entry);
-      models.apply(new Recorded(entry.position(), stream, entry.sequence(), entry.time(), metadata, event.getPayload()));
+      models.apply(
+          new Recorded(
+              entry.position(),
+              stream,
+              entry.sequence(),
+              entry.time(),
+              metadata,
+              event.getPayload()));
     }
   }
 
@@ -135,8 +166,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   @Override
   public RuntimeException abandon(RuntimeException failure) {
     disconnect();
-    RuntimeException translated = failure instanceof CommitUnknownException ? failure : SqlFaults.translate(failure);
-    failing = translated instanceof StoreUnavailableException || translated instanceof CommitUnknownException;
+    RuntimeException translated =
+        failure instanceof CommitUnknownException ? failure : SqlFaults.translate(failure);
+    failing =
+        translated instanceof StoreUnavailableException
+            || translated instanceof CommitUnknownException;
     return translated;
   }
 
@@ -161,23 +195,37 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       aggregates.removeAll();
       return;
     }
-    log.forEach(head.position(), locked.position(), Set.of(), entry -> {
-      aggregates.remove(entry.stream());
-      if (models.follows(entry.type())) {
-        models.forget(Format.CODEC.decode(entry));
-      }
-    });
+    log.forEach(
+        head.position(),
+        locked.position(),
+        Set.of(),
+        entry -> {
+          aggregates.remove(entry.stream());
+          if (models.follows(entry.type())) {
+            models.forget(Format.CODEC.decode(entry));
+          }
+        });
   }
 
-  /** Looks in the log for the batch. One with no events only moved pointers. Taking the head's lock waits for the lost transaction to end, one way or the other. */
+  /**
+   * Looks in the log for the batch. One with no events only moved pointers. Taking the head's lock
+   * waits for the lost transaction to end, one way or the other.
+   */
   private boolean landed(Catalog meant, RuntimeException lost) {
     long deadline = System.nanoTime() + INQUIRY_LIMIT.toNanos();
     do {
       try (var inquiry = new WriterSession(database)) {
         Head found = Head.lock(inquiry.sql());
-        boolean landed = head.position() == locked.position()
-            ? Catalog.load(inquiry.sql(), found.epoch(), meant.program()).pointers().equals(meant.pointers())
-            : inquiry.log().at(head.position()).filter(entry -> Arrays.equals(entry.link(), head.link())).isPresent();
+        boolean landed =
+            head.position() == locked.position()
+                ? Catalog.load(inquiry.sql(), found.epoch(), meant.program())
+                    .pointers()
+                    .equals(meant.pointers())
+                : inquiry
+                    .log()
+                    .at(head.position())
+                    .filter(entry -> Arrays.equals(entry.link(), head.link()))
+                    .isPresent();
         inquiry.commit();
         database.vendor().sync(inquiry.sql());
         return landed;

@@ -1,25 +1,25 @@
 package dev.docket.jdbc;
 
-import java.util.function.BooleanSupplier;
-import dev.docket.readmodel.Catalog;
-import java.sql.Connection;
-import org.jooq.DSLContext;
-import java.time.Duration;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
-import java.util.function.Function;
-import dev.docket.log.LogTail;
-import org.jspecify.annotations.Nullable;
-import dev.docket.readmodel.Programs;
 import dev.docket.error.RefusedException;
-import java.sql.SQLException;
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.log.LogTail;
+import dev.docket.readmodel.Catalog;
+import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Statements;
 import dev.docket.readmodel.Store;
-import dev.docket.error.StoreUnavailableException;
 import dev.docket.readmodel.Workshop;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Snapshots for readers, and connections for long work. */
 public final class JdbcStore implements Store {
@@ -39,7 +39,8 @@ public final class JdbcStore implements Store {
   public JdbcStore(Database database, Programs programs) {
     this.database = database;
     this.programs = programs;
-    tail.advance(inTransaction(sql -> Head.read(sql).position())); // Opening the database synced it.
+    tail.advance(
+        inTransaction(sql -> Head.read(sql).position())); // Opening the database synced it.
   }
 
   @Override
@@ -63,7 +64,8 @@ public final class JdbcStore implements Store {
   @Override
   public <T> T work(Function<Workshop, T> job) {
     if (!workshops.tryAcquire()) {
-      throw ErrorCode.OVERLOADED.refusal("This node is running " + MAX_WORKSHOPS + " long jobs already.");
+      throw ErrorCode.OVERLOADED.refusal(
+          "This node is running " + MAX_WORKSHOPS + " long jobs already.");
     }
     try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
       DSLContext sql = database.sql(connection);
@@ -80,12 +82,21 @@ public final class JdbcStore implements Store {
     long deadline = System.nanoTime() + patience.toNanos();
     await(alone::tryAcquire, deadline);
     try {
-      return work(workshop -> {
-        if (database.vendor().isShared()) { // Held until the connection closes.
-          await(() -> Statements.query(workshop.sql(), "select pg_try_advisory_lock(?)", row -> row.getBoolean(1), ALONE_LOCK).get(0), deadline);
-        }
-        return job.apply(workshop);
-      });
+      return work(
+          workshop -> {
+            if (database.vendor().isShared()) { // Held until the connection closes.
+              await(
+                  () ->
+                      Statements.query(
+                              workshop.sql(),
+                              "select pg_try_advisory_lock(?)",
+                              row -> row.getBoolean(1),
+                              ALONE_LOCK)
+                          .get(0),
+                  deadline);
+            }
+            return job.apply(workshop);
+          });
     } finally {
       alone.release();
     }
@@ -94,7 +105,8 @@ public final class JdbcStore implements Store {
   private static void await(BooleanSupplier acquired, long deadline) {
     while (!acquired.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-        throw ErrorCode.OVERLOADED.refusal("A rebuild or a deployment is running. Try again when it has finished.");
+        throw ErrorCode.OVERLOADED.refusal(
+            "A rebuild or a deployment is running. Try again when it has finished.");
       }
       LockSupport.parkNanos(LOCK_PAUSE.toNanos());
     }
@@ -104,7 +116,8 @@ public final class JdbcStore implements Store {
     Head head = Head.read(sql);
     if (database.vendor().isShared()) {
       tail.advance(head.position());
-    } else if (!tail.awaitBeyond(head.position() - 1, SYNC_PATIENCE)) { // H2 shows a commit before it is synced.
+    } else if (!tail.awaitBeyond(
+        head.position() - 1, SYNC_PATIENCE)) { // H2 shows a commit before it is synced.
       throw new StoreUnavailableException("The last commit has not been synced", null);
     }
     var log = new EventTable(sql);
@@ -122,7 +135,13 @@ public final class JdbcStore implements Store {
       return reader.apply(database.sql(connection));
     } catch (SQLException | RuntimeException failure) {
       if (SqlFaults.isTimeLimit(failure)) {
-        throw new RefusedException(ErrorCode.BUDGET_EXCEEDED.problem("The read took longer than " + Database.QUERY_TIME_LIMIT.toSeconds() + " seconds. Ask for less.").withKind(ErrorKind.TIMEOUT));
+        throw new RefusedException(
+            ErrorCode.BUDGET_EXCEEDED
+                .problem(
+                    "The read took longer than "
+                        + Database.QUERY_TIME_LIMIT.toSeconds()
+                        + " seconds. Ask for less.")
+                .withKind(ErrorKind.TIMEOUT));
       }
       throw SqlFaults.translate(failure);
     }

@@ -1,11 +1,11 @@
 package dev.docket.jdbc;
 
-import javax.sql.DataSource;
+import dev.docket.error.StartupException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import dev.docket.error.StartupException;
-import java.util.function.Supplier;
 import java.util.UUID;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
 import org.h2.jdbcx.JdbcDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -27,13 +27,21 @@ public final class Location {
 
   /** H2 in a folder, which is made if need be. */
   public static Location folder(Path folder) {
-    return new Location(Vendor.H2, "the data folder " + folder, () -> {
-      String file = DataFolder.prepare(folder).resolve("docket").toString();
-      if (file.contains(";")) {
-        throw new StartupException("The path of the data folder " + folder + " has a semicolon, which H2 cannot take.");
-      }
-      return h2("retry:" + file); // Without "retry", an interrupt in any thread closes the file for all.
-    });
+    return new Location(
+        Vendor.H2,
+        "the data folder " + folder,
+        () -> {
+          String file = DataFolder.prepare(folder).resolve("docket").toString();
+          if (file.contains(";")) {
+            throw new StartupException(
+                "The path of the data folder "
+                    + folder
+                    + " has a semicolon, which H2 cannot take.");
+          }
+          return h2(
+              "retry:"
+                  + file); // Without "retry", an interrupt in any thread closes the file for all.
+        });
   }
 
   /** A throwaway H2 database, gone once it is closed. */
@@ -45,18 +53,22 @@ public final class Location {
   /** PostgreSQL, by its JDBC URL. */
   public static Location url(String jdbcUrl) {
     if (org.postgresql.Driver.parseURL(jdbcUrl, null) == null) {
-      throw new StartupException("The database URL must look like jdbc:postgresql://HOST:PORT/NAME?user=USER&password=PASSWORD.");
+      throw new StartupException(
+          "The database URL must look like jdbc:postgresql://HOST:PORT/NAME?user=USER&password=PASSWORD.");
     }
-    return new Location(Vendor.POSTGRESQL, "the PostgreSQL database", () -> {
-      var postgres = new PGSimpleDataSource();
-      postgres.setApplicationName("docket");
-      postgres.setReWriteBatchedInserts(true);
-      postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
-      postgres.setTcpKeepAlive(true);
-      postgres.setConnectTimeout(5);
-      postgres.setUrl(jdbcUrl);
-      return postgres;
-    });
+    return new Location(
+        Vendor.POSTGRESQL,
+        "the PostgreSQL database",
+        () -> {
+          var postgres = new PGSimpleDataSource();
+          postgres.setApplicationName("docket");
+          postgres.setReWriteBatchedInserts(true);
+          postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
+          postgres.setTcpKeepAlive(true);
+          postgres.setConnectTimeout(5);
+          postgres.setUrl(jdbcUrl);
+          return postgres;
+        });
   }
 
   public Vendor vendor() {
@@ -72,7 +84,10 @@ public final class Location {
     if (vendor == Vendor.H2 && failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
       return "Another Docket is using " + description + ". Stop it, or choose another folder.";
     }
-    return "Cannot open " + description + ": " + String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    return "Cannot open "
+        + description
+        + ": "
+        + String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
   }
 
   private static DataSource h2(String name) {

@@ -1,30 +1,30 @@
 package dev.docket.jdbc;
 
-import org.axonframework.eventhandling.DomainEventMessage;
-import org.axonframework.eventhandling.EventMessage;
-import dev.docket.log.EventMetadata;
 import dev.docket.format.Format;
-import java.util.function.Function;
-import org.axonframework.eventhandling.GenericDomainEventMessage;
-import java.util.HexFormat;
-import java.time.Instant;
-import java.util.List;
+import dev.docket.log.EventMetadata;
 import dev.docket.log.LogEntry;
-import java.util.function.LongFunction;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.docket.log.Recorded;
-import java.util.Set;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import org.axonframework.eventhandling.TrackedEventMessage;
-import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventhandling.EventMessage;
+import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
 import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.eventsourcing.eventstore.DomainEventStream;
 import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log as Axon's storage engine. Appending and loading aggregates belong to the writer, and see
@@ -41,13 +41,18 @@ public final class LogStorageEngine implements EventStorageEngine {
 
   @Override
   public void appendEvents(List<? extends EventMessage<?>> events) {
-    batch.append(events.stream().<DomainEventMessage<?>>map(event -> (DomainEventMessage<?>) event).toList());
+    batch.append(
+        events.stream()
+            .<DomainEventMessage<?>>map(event -> (DomainEventMessage<?>) event)
+            .toList());
   }
 
   @Override
   public DomainEventStream readEvents(String stream, long firstSequence) {
     WriterSession session = batch.session();
-    return DomainEventStream.of(paged(firstSequence, from -> session.stream(stream, from), entry -> entry.sequence() + 1).map(LogStorageEngine::message));
+    return DomainEventStream.of(
+        paged(firstSequence, from -> session.stream(stream, from), entry -> entry.sequence() + 1)
+            .map(LogStorageEngine::message));
   }
 
   @Override
@@ -61,10 +66,18 @@ public final class LogStorageEngine implements EventStorageEngine {
   }
 
   @Override
-  public Stream<? extends TrackedEventMessage<?>> readEvents(@Nullable TrackingToken token, boolean mayBlock) {
+  public Stream<? extends TrackedEventMessage<?>> readEvents(
+      @Nullable TrackingToken token, boolean mayBlock) {
     long start = token == null ? 0 : token.position().orElse(0);
-    return paged(start, after -> store.read(snapshot -> snapshot.log().page(after, snapshot.position(), Set.of())), LogEntry::position)
-        .map(entry -> new GenericTrackedDomainEventMessage<>(new GlobalSequenceTrackingToken(entry.position()), message(entry)));
+    return paged(
+            start,
+            after ->
+                store.read(snapshot -> snapshot.log().page(after, snapshot.position(), Set.of())),
+            LogEntry::position)
+        .map(
+            entry ->
+                new GenericTrackedDomainEventMessage<>(
+                    new GlobalSequenceTrackingToken(entry.position()), message(entry)));
   }
 
   @Override
@@ -74,18 +87,30 @@ public final class LogStorageEngine implements EventStorageEngine {
 
   @Override
   public TrackingToken createTokenAt(Instant time) {
-    return new GlobalSequenceTrackingToken(store.read(snapshot -> snapshot.log().positionAt(time.minusNanos(1))));
+    return new GlobalSequenceTrackingToken(
+        store.read(snapshot -> snapshot.log().positionAt(time.minusNanos(1))));
   }
 
-  private static Stream<LogEntry> paged(long start, LongFunction<List<LogEntry>> page, Function<LogEntry, Long> next) {
-    return Stream.iterate(page.apply(start), entries -> !entries.isEmpty(), entries -> page.apply(next.apply(entries.get(entries.size() - 1)))).flatMap(List::stream);
+  private static Stream<LogEntry> paged(
+      long start, LongFunction<List<LogEntry>> page, Function<LogEntry, Long> next) {
+    return Stream.iterate(
+            page.apply(start),
+            entries -> !entries.isEmpty(),
+            entries -> page.apply(next.apply(entries.get(entries.size() - 1))))
+        .flatMap(List::stream);
   }
 
   /** An event's link serves as its identifier: it is unique, and the same on every read. */
   private static DomainEventMessage<?> message(LogEntry entry) {
     Recorded event = Format.CODEC.decode(entry);
     String record = event.metadata().record();
-    return new GenericDomainEventMessage<>(event.stream().kind(), entry.stream(), entry.sequence(), event.payload(),
-        record == null ? Map.of() : Map.of(EventMetadata.RECORD, record), HexFormat.of().formatHex(entry.link()), entry.time());
+    return new GenericDomainEventMessage<>(
+        event.stream().kind(),
+        entry.stream(),
+        entry.sequence(),
+        event.payload(),
+        record == null ? Map.of() : Map.of(EventMetadata.RECORD, record),
+        HexFormat.of().formatHex(entry.link()),
+        entry.time());
   }
 }

@@ -1,16 +1,19 @@
 package dev.docket.jdbc;
 
-import java.sql.Connection;
-import org.jooq.impl.DSL;
-import org.jooq.DSLContext;
-import javax.sql.DataSource;
-import dev.docket.format.Format;
 import dev.docket.error.StartupException;
+import dev.docket.format.Format;
 import dev.docket.readmodel.Statements;
+import java.sql.Connection;
+import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 
-/** Brings the fixed tables to this version's format, and refuses a newer one before touching anything. */
+/**
+ * Brings the fixed tables to this version's format, and refuses a newer one before touching
+ * anything.
+ */
 final class Migrations {
   /** Nodes that start together take turns under this PostgreSQL advisory lock. */
   private static final long LOCK = 0x646f636b65740001L;
@@ -26,11 +29,22 @@ final class Migrations {
     }
     refuseNewerFormat(sql);
     try {
-      // Baseline 0: the schema may hold an application's tables, or a log whose other tables were dropped.
-      Flyway.configure(Migrations.class.getClassLoader()).dataSource(source).locations("classpath:dev/docket/jdbc/migration")
-          .table("docket_migration").placeholders(vendor.migrationPlaceholders()).baselineOnMigrate(true).baselineVersion("0").load().migrate();
+      // Baseline 0: the schema may hold an application's tables, or a log whose other tables were
+      // dropped.
+      Flyway.configure(Migrations.class.getClassLoader())
+          .dataSource(source)
+          .locations("classpath:dev/docket/jdbc/migration")
+          .table("docket_migration")
+          .placeholders(vendor.migrationPlaceholders())
+          .baselineOnMigrate(true)
+          .baselineVersion("0")
+          .load()
+          .migrate();
     } catch (FlywayException failure) {
-      throw new StartupException("The database could not be migrated: " + String.valueOf(failure.getMessage()).strip().replaceAll("\\s+", " "), failure);
+      throw new StartupException(
+          "The database could not be migrated: "
+              + String.valueOf(failure.getMessage()).strip().replaceAll("\\s+", " "),
+          failure);
     }
     Head.restore(sql);
     vendor.sync(sql);
@@ -39,17 +53,28 @@ final class Migrations {
   private static void requireUnicode(DSLContext sql) {
     String encoding = Statements.query(sql, "show server_encoding", row -> row.getString(1)).get(0);
     if (!encoding.equals("UTF8")) {
-      throw new StartupException("The database's encoding is " + encoding + ". Docket needs one created with UTF8.");
+      throw new StartupException(
+          "The database's encoding is " + encoding + ". Docket needs one created with UTF8.");
     }
   }
 
   private static void refuseNewerFormat(DSLContext sql) {
-    if (Statements.query(sql, "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'", row -> true).isEmpty()) {
+    if (Statements.query(
+            sql,
+            "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",
+            row -> true)
+        .isEmpty()) {
       return;
     }
-    for (int format : Statements.query(sql, "select format from docket_head", row -> row.getInt(1))) {
+    for (int format :
+        Statements.query(sql, "select format from docket_head", row -> row.getInt(1))) {
       if (format > Format.VERSION) {
-        throw new StartupException("This log is in format " + format + ", and this Docket reads up to format " + Format.VERSION + ". Upgrade Docket.");
+        throw new StartupException(
+            "This log is in format "
+                + format
+                + ", and this Docket reads up to format "
+                + Format.VERSION
+                + ". Upgrade Docket.");
       }
     }
   }

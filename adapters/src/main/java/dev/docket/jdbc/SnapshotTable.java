@@ -1,19 +1,23 @@
 package dev.docket.jdbc;
 
-import org.jooq.DSLContext;
-import org.axonframework.eventhandling.DomainEventMessage;
 import dev.docket.format.Format;
-import org.axonframework.eventhandling.GenericDomainEventMessage;
-import java.util.HashMap;
 import dev.docket.json.Json;
-import java.util.Map;
-import java.util.Optional;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.docket.readmodel.Statements;
 import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
-/** The latest snapshot of each long stream. They only save time: any may be deleted, and one that cannot be read is passed over. */
+import dev.docket.readmodel.Statements;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventhandling.GenericDomainEventMessage;
+import org.jooq.DSLContext;
+
+/**
+ * The latest snapshot of each long stream. They only save time: any may be deleted, and one that
+ * cannot be read is passed over.
+ */
 final class SnapshotTable {
   private final DSLContext sql;
   private final Map<String, DomainEventMessage<?>> waiting = new HashMap<>();
@@ -30,27 +34,49 @@ final class SnapshotTable {
     if (waiting.containsKey(stream)) {
       return Optional.of(waiting.get(stream));
     }
-    return Statements.query(sql, "select sequence, type, revision, payload from docket_snapshot where stream = ?", row -> read(stream, row), stream)
-        .stream().flatMap(Optional::stream).findFirst();
+    return Statements.query(
+            sql,
+            "select sequence, type, revision, payload from docket_snapshot where stream = ?",
+            row -> read(stream, row),
+            stream)
+        .stream()
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   void flush() {
-    Statements.batch(sql, "delete from docket_snapshot where stream = ?", waiting.keySet(), (delete, stream) -> delete.setString(1, stream));
-    Statements.batch(sql, "insert into docket_snapshot (stream, sequence, type, revision, payload) values (?, ?, ?, ?, ?)", waiting.values(), (insert, snapshot) -> {
-      StoredAs name = Format.CODEC.nameOf(snapshot.getPayloadType());
-      insert.setString(1, snapshot.getAggregateIdentifier());
-      insert.setLong(2, snapshot.getSequenceNumber());
-      insert.setString(3, name.value());
-      insert.setInt(4, name.revision());
-      insert.setBytes(5, Json.bytes(snapshot.getPayload()));
-    });
+    Statements.batch(
+        sql,
+        "delete from docket_snapshot where stream = ?",
+        waiting.keySet(),
+        (delete, stream) -> delete.setString(1, stream));
+    Statements.batch(
+        sql,
+        "insert into docket_snapshot (stream, sequence, type, revision, payload) values (?, ?, ?, ?, ?)",
+        waiting.values(),
+        (insert, snapshot) -> {
+          StoredAs name = Format.CODEC.nameOf(snapshot.getPayloadType());
+          insert.setString(1, snapshot.getAggregateIdentifier());
+          insert.setLong(2, snapshot.getSequenceNumber());
+          insert.setString(3, name.value());
+          insert.setInt(4, name.revision());
+          insert.setBytes(5, Json.bytes(snapshot.getPayload()));
+        });
     waiting.clear();
   }
 
-  private static Optional<DomainEventMessage<?>> read(String stream, ResultSet row) throws SQLException {
+  private static Optional<DomainEventMessage<?>> read(String stream, ResultSet row)
+      throws SQLException {
     long sequence = row.getLong(1);
     byte[] payload = row.getBytes(4);
-    return Format.CODEC.classOf(row.getString(2), row.getInt(3))
-        .map(type -> new GenericDomainEventMessage<>(StreamId.parse(stream).kind(), stream, sequence, Json.MAPPER.readValue(payload, type)));
+    return Format.CODEC
+        .classOf(row.getString(2), row.getInt(3))
+        .map(
+            type ->
+                new GenericDomainEventMessage<>(
+                    StreamId.parse(stream).kind(),
+                    stream,
+                    sequence,
+                    Json.MAPPER.readValue(payload, type)));
   }
 }

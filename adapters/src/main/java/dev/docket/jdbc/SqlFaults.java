@@ -1,18 +1,26 @@
 package dev.docket.jdbc;
 
-import java.util.Objects;
-import java.sql.SQLException;
-import java.util.Set;
-import dev.docket.error.StoreUnavailableException;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.error.StoreUnavailableException;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Tells a store that is down from a statement that is wrong. */
 final class SqlFaults {
   /** PostgreSQL's classes: connection, rollback, resources, operator's intervention, system. */
   private static final Set<String> PASSING_CLASSES = Set.of("08", "40", "53", "57", "58");
 
-  /** PostgreSQL: read-only standby, idle in a transaction too long, lock not available. H2: lock time-out, I/O, closed or broken. */
-  private static final Set<String> PASSING_STATES = Set.of("25006", "25P03", "55P03", "HYT00", "90007", "90020", "90028", "90030", "90031", "90067", "90098", "90121");
+  /**
+   * PostgreSQL: read-only standby, idle in a transaction too long, lock not available. H2: lock
+   * time-out, I/O, closed or broken.
+   */
+  private static final Set<String> PASSING_STATES =
+      Set.of(
+          "25006", "25P03", "55P03", "HYT00", "90007", "90020", "90028", "90030", "90031", "90067",
+          "90098", "90121");
 
   private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
   private static final String CANCELLED = "57014";
@@ -23,7 +31,9 @@ final class SqlFaults {
     if (causes(failure).anyMatch(SqlFaults::isPassing)) {
       return new StoreUnavailableException("The store failed", failure);
     }
-    return failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+    return failure instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(failure);
   }
 
   static boolean isMissingTable(Exception failure) {
@@ -36,8 +46,10 @@ final class SqlFaults {
 
   private static boolean isPassing(Throwable cause) {
     String state = state(cause);
-    return cause instanceof java.sql.SQLTransientConnectionException || cause instanceof org.h2.mvstore.MVStoreException
-        || PASSING_STATES.contains(state) || (state.length() == 5 && PASSING_CLASSES.contains(state.substring(0, 2)));
+    return cause instanceof java.sql.SQLTransientConnectionException
+        || cause instanceof org.h2.mvstore.MVStoreException
+        || PASSING_STATES.contains(state)
+        || (state.length() == 5 && PASSING_CLASSES.contains(state.substring(0, 2)));
   }
 
   private static String state(Throwable cause) {

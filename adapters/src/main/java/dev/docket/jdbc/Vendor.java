@@ -1,17 +1,22 @@
 package dev.docket.jdbc;
 
-import java.util.ArrayList;
-import org.jooq.DSLContext;
+import java.sql.PreparedStatement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.sql.PreparedStatement;
+import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
+
 /** What differs between the two databases. */
 public enum Vendor {
-  H2, POSTGRESQL;
+  H2,
+  POSTGRESQL;
 
-  /** A node that freezes with the head locked loses its connection, and so the lock, after this long. */
+  /**
+   * A node that freezes with the head locked loses its connection, and so the lock, after this
+   * long.
+   */
   public static final Duration FROZEN_WRITER_LIMIT = Duration.ofSeconds(10);
 
   /** Whether other nodes may be writing to the same log. */
@@ -31,10 +36,15 @@ public enum Vendor {
   String readerSetUp(Duration limit) {
     return this == H2
         ? "set query_timeout " + limit.toMillis()
-        : "set statement_timeout = " + limit.toMillis() + "; set jit = off; set plan_cache_mode = force_custom_plan";
+        : "set statement_timeout = "
+            + limit.toMillis()
+            + "; set jit = off; set plan_cache_mode = force_custom_plan";
   }
 
-  /** PostgreSQL keeps a plan that it made while a table was empty, and would go on scanning it as it grows. */
+  /**
+   * PostgreSQL keeps a plan that it made while a table was empty, and would go on scanning it as it
+   * grows.
+   */
   List<String> workerSetUp() {
     return this == H2 ? List.of() : List.of("set enable_seqscan = off", "set jit = off");
   }
@@ -44,7 +54,8 @@ public enum Vendor {
     if (this == POSTGRESQL) {
       setUp.add("set idle_in_transaction_session_timeout = " + FROZEN_WRITER_LIMIT.toMillis());
       setUp.add("set lock_timeout = " + FROZEN_WRITER_LIMIT.multipliedBy(2).toMillis());
-      setUp.add("select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'");
+      setUp.add(
+          "select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'");
     }
     return setUp;
   }
@@ -52,15 +63,18 @@ public enum Vendor {
   /** Makes what has been committed durable. H2 acknowledges commits that a kill would lose. */
   void sync(DSLContext sql) {
     if (this == H2) {
-      sql.connection(connection -> {
-        try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint sync")) {
-          checkpoint.execute();
-        }
-      });
+      sql.connection(
+          connection -> {
+            try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint sync")) {
+              checkpoint.execute();
+            }
+          });
     }
   }
 
   Map<String, String> migrationPlaceholders() {
-    return this == H2 ? Map.of("text", "varchar", "blob", "blob") : Map.of("text", "text collate \"C\"", "blob", "bytea");
+    return this == H2
+        ? Map.of("text", "varchar", "blob", "blob")
+        : Map.of("text", "text collate \"C\"", "blob", "bytea");
   }
 }

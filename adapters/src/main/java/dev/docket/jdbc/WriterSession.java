@@ -1,16 +1,20 @@
 package dev.docket.jdbc;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import org.jooq.DSLContext;
-import java.util.List;
+import dev.docket.error.StoreUnavailableException;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jooq.DSLContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.sql.SQLException;
-import dev.docket.error.StoreUnavailableException;
-/** The writer's connection, with the entries and snapshots that its batch has not yet sent. After any failure it is closed, not reused. */
+
+/**
+ * The writer's connection, with the entries and snapshots that its batch has not yet sent. After
+ * any failure it is closed, not reused.
+ */
 final class WriterSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WriterSession.class);
   private static final int MAX_WAITING_BYTES = 4 << 20;
@@ -35,11 +39,17 @@ final class WriterSession implements AutoCloseable {
     snapshots = new SnapshotTable(sql);
   }
 
-  DSLContext sql() { return sql; }
+  DSLContext sql() {
+    return sql;
+  }
 
-  LogReader log() { return all; }
+  LogReader log() {
+    return all;
+  }
 
-  SnapshotTable snapshots() { return snapshots; }
+  SnapshotTable snapshots() {
+    return snapshots;
+  }
 
   void add(LogEntry entry) {
     waiting.add(entry);
@@ -49,10 +59,17 @@ final class WriterSession implements AutoCloseable {
     }
   }
 
-  /** A page of a stream, with the batch's own events, which stay waiting: loading an aggregate must not split the batch's insert. */
+  /**
+   * A page of a stream, with the batch's own events, which stay waiting: loading an aggregate must
+   * not split the batch's insert.
+   */
   List<LogEntry> stream(String stream, long fromSequence) {
     List<LogEntry> page = sent.stream(stream, fromSequence, LogReader.PAGE);
-    return page.isEmpty() ? waiting.stream().filter(entry -> entry.sequence() >= fromSequence && entry.stream().equals(stream)).toList() : page;
+    return page.isEmpty()
+        ? waiting.stream()
+            .filter(entry -> entry.sequence() >= fromSequence && entry.stream().equals(stream))
+            .toList()
+        : page;
   }
 
   void flush() {

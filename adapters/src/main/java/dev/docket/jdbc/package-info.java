@@ -1,4 +1,7 @@
-/** The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers' snapshots. */
+/**
+ * The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers'
+ * snapshots.
+ */
 @NullMarked
 package dev.docket.jdbc;
 

@@ -1,14 +1,15 @@
 package dev.docket.runtime;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.CompletableFuture;
-import java.util.Deque;
 import dev.docket.api.Docket;
-import java.util.List;
-import dev.docket.receipts.ReceiptIndex;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
+import dev.docket.receipts.ReceiptIndex;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
 /** A running Docket: the engine, with every feature's commands and queries behind one facade. */
 public final class DocketRuntime implements Docket, AutoCloseable {
   private final Router router = new Router();
@@ -18,11 +19,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private DocketRuntime(DocketSettings settings) {
-    engine =
-        new Engine(
-            settings,
-            List.of(
-                ReceiptIndex.MODEL));
+    engine = new Engine(settings, List.of(ReceiptIndex.MODEL));
     closers.add(engine::close);
   }
 

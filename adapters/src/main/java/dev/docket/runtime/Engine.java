@@ -1,25 +1,28 @@
 package dev.docket.runtime;
 
-import dev.docket.writer.AggregateCache;
-import dev.docket.writer.Aggregates;
 import dev.docket.jdbc.Database;
 import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.jdbc.JdbcStore;
-import java.util.List;
-import dev.docket.readmodel.LiveModels;
 import dev.docket.jdbc.LogStorageEngine;
+import dev.docket.jdbc.Vendor;
+import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Rebuilder;
-import dev.docket.writer.Sequencer;
 import dev.docket.readmodel.Store;
-import org.axonframework.eventhandling.TrackedEventMessage;
-import dev.docket.jdbc.Vendor;
+import dev.docket.writer.AggregateCache;
+import dev.docket.writer.Aggregates;
+import dev.docket.writer.Sequencer;
 import dev.docket.writer.Writer;
+import java.util.List;
+import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
 
-/** The log and its writer, which every feature is built on. Axon is assembled by hand: its configurer would find modules that report to its vendor. */
+/**
+ * The log and its writer, which every feature is built on. Axon is assembled by hand: its
+ * configurer would find modules that report to its vendor.
+ */
 public final class Engine implements AutoCloseable {
   private final Database database;
   private final Programs programs = new Programs();
@@ -56,25 +59,43 @@ public final class Engine implements AutoCloseable {
     pulse.start();
   }
 
-  public Vendor vendor() { return database.vendor(); }
+  public Vendor vendor() {
+    return database.vendor();
+  }
 
-  public Store store() { return store; }
+  public Store store() {
+    return store;
+  }
 
-  public Programs programs() { return programs; }
+  public Programs programs() {
+    return programs;
+  }
 
   /** For handlers on the writer's thread alone. */
-  public LiveModels live() { return live; }
+  public LiveModels live() {
+    return live;
+  }
 
-  public Aggregates aggregates() { return aggregates; }
+  public Aggregates aggregates() {
+    return aggregates;
+  }
 
-  public Writer writer() { return writer; }
+  public Writer writer() {
+    return writer;
+  }
 
-  public Sequencer sequencer() { return sequencer; }
+  public Sequencer sequencer() {
+    return sequencer;
+  }
 
-  public Rebuilder rebuilder() { return rebuilder; }
+  public Rebuilder rebuilder() {
+    return rebuilder;
+  }
 
   /** Every durable event, for an Axon streaming processor. */
-  public org.axonframework.messaging.StreamableMessageSource<TrackedEventMessage<?>> events() { return events; }
+  public org.axonframework.messaging.StreamableMessageSource<TrackedEventMessage<?>> events() {
+    return events;
+  }
 
   public Health health() {
     return new Health(pulse.storeAnswers(), sequencer.isRunning() && !batch.isFailing());

@@ -1,18 +1,22 @@
 package dev.docket.runtime;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.Executors;
 import dev.docket.jdbc.JdbcBatchStore;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.ScheduledExecutorService;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
-import java.util.concurrent.TimeUnit;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
-/** Reads the head at intervals. That moves the tail past other nodes' commits, and keeps health true to the store while no requests come. */
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads the head at intervals. That moves the tail past other nodes' commits, and keeps health true
+ * to the store while no requests come.
+ */
 final class Pulse implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
   private static final Duration INTERVAL = Duration.ofMillis(200);
@@ -20,15 +24,20 @@ final class Pulse implements AutoCloseable {
   private final Store store;
   private final Writer writer;
   private final JdbcBatchStore batch;
-  private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(work -> {
-    var thread = new Thread(work, "docket-pulse");
-    thread.setDaemon(true);
-    return thread;
-  });
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          work -> {
+            var thread = new Thread(work, "docket-pulse");
+            thread.setDaemon(true);
+            return thread;
+          });
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
 
-  /** Makes a writer that has failed try the store again, since a balancer sends an unhealthy node nothing that would. */
+  /**
+   * Makes a writer that has failed try the store again, since a balancer sends an unhealthy node
+   * nothing that would.
+   */
   private record Probe() implements WriterCommand<Boolean> {
     @Override
     public String tenant() {
@@ -43,9 +52,11 @@ final class Pulse implements AutoCloseable {
     writer.handle(Probe.class, command -> true);
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures, and ends with the timer.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // It catches its own failures, and ends with the timer.
   void start() {
-    timer.scheduleWithFixedDelay(this::beat, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+    timer.scheduleWithFixedDelay(
+        this::beat, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   boolean storeAnswers() {
@@ -54,7 +65,11 @@ final class Pulse implements AutoCloseable {
 
   private void beat() {
     if (batch.isFailing() && probe.isDone()) {
-      probe = writer.send(new Probe()).handleAsync((ok, failure) -> true, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
+      probe =
+          writer
+              .send(new Probe())
+              .handleAsync(
+                  (ok, failure) -> true, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
     }
     try {
       store.read(Snapshot::position);

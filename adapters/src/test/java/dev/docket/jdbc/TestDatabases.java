@@ -1,11 +1,11 @@
 package dev.docket.jdbc;
 
+import dev.docket.testing.Shared;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import dev.docket.testing.Shared;
 import java.util.UUID;
-import java.net.URI;
 
 /** New, empty databases for tests. PostgreSQL is the server that DOCKET_TEST_PG names. */
 public final class TestDatabases {
@@ -15,14 +15,21 @@ public final class TestDatabases {
     return vendor == Vendor.H2 ? Location.memory() : Location.url(postgresUrl());
   }
 
-  /** The JDBC URL of a new database, which is dropped when the tests end. Skips the test if there is no server. */
+  /**
+   * The JDBC URL of a new database, which is dropped when the tests end. Skips the test if there is
+   * no server.
+   */
   public static String postgresUrl() {
     String admin = System.getenv("DOCKET_TEST_PG");
-    Shared.require(admin != null, "set DOCKET_TEST_PG to postgresql://user@host:port/postgres to test on PostgreSQL");
+    Shared.require(
+        admin != null,
+        "set DOCKET_TEST_PG to postgresql://user@host:port/postgres to test on PostgreSQL");
     URI server = URI.create(admin);
     String name = "docket_" + UUID.randomUUID().toString().replace("-", "");
     administer(server, "create database " + name);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> administer(server, "drop database " + name + " with (force)")));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> administer(server, "drop database " + name + " with (force)")));
     return url(server, "/" + name);
   }
 
@@ -36,6 +43,12 @@ public final class TestDatabases {
 
   private static String url(URI server, String path) {
     int port = server.getPort() < 0 ? 5432 : server.getPort();
-    return "jdbc:postgresql://" + server.getHost() + ":" + port + path + "?user=" + server.getUserInfo().replaceFirst(":", "&password=");
+    return "jdbc:postgresql://"
+        + server.getHost()
+        + ":"
+        + port
+        + path
+        + "?user="
+        + server.getUserInfo().replaceFirst(":", "&password=");
   }
 }

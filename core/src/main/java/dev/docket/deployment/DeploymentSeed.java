@@ -1,8 +1,9 @@
 package dev.docket.deployment;
 
 import dev.docket.identity.Actor;
-import java.time.Instant;
 import dev.docket.log.StoredAs;
+import java.time.Instant;
+
 /**
  * Who offered a program, and when.
  *

@@ -1,18 +1,20 @@
 package dev.docket.deployment;
 
-import java.math.BigDecimal;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.function.Predicate;
-import java.math.RoundingMode;
-import dev.docket.state.Row;
 import dev.docket.blueprint.Values;
-import static java.util.Objects.requireNonNull;
+import dev.docket.json.Json;
+import dev.docket.state.Row;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
 /** Writes and reads one entity's values as events hold them: wire values under field ids. */
 public final class EntityCodec {
   private final Entity entity;
@@ -31,17 +33,27 @@ public final class EntityCodec {
       Layout.FieldId assigned = requireNonNull(ids.fields().get(field.name()), field.token());
       fieldIds[field.slot()] = assigned.id();
       keys[field.slot()] = Integer.toString(assigned.id());
-      backfills[field.slot()] = assigned.backfill() == null ? null : decode(field.type(), assigned.backfill());
+      backfills[field.slot()] =
+          assigned.backfill() == null ? null : decode(field.type(), assigned.backfill());
     }
   }
 
-  public Entity entity() { return entity; }
+  public Entity entity() {
+    return entity;
+  }
 
-  public int id() { return id; }
+  public int id() {
+    return id;
+  }
 
-  public int fieldId(Field field) { return fieldIds[field.slot()]; }
+  public int fieldId(Field field) {
+    return fieldIds[field.slot()];
+  }
 
-  /** The values of the chosen fields. An absent one is written as null, which tells it from a field that was added later. */
+  /**
+   * The values of the chosen fields. An absent one is written as null, which tells it from a field
+   * that was added later.
+   */
   public ObjectNode write(Row row, Predicate<Field> chosen) {
     ObjectNode values = Json.object();
     for (Field field : entity.fields().values()) {
@@ -53,9 +65,14 @@ public final class EntityCodec {
   }
 
   /** The values of a new instance before its event is read. */
-  public @Nullable Object[] backfills() { return backfills.clone(); }
+  public @Nullable Object[] backfills() {
+    return backfills.clone();
+  }
 
-  /** Sets the slots that {@code written} has values for, and returns the same array. Dropped fields are passed over. */
+  /**
+   * Sets the slots that {@code written} has values for, and returns the same array. Dropped fields
+   * are passed over.
+   */
   public @Nullable Object[] read(ObjectNode written, @Nullable Object[] into) {
     for (Field field : entity.fields().values()) {
       JsonNode value = written.get(keys[field.slot()]);
@@ -74,6 +91,8 @@ public final class EntityCodec {
     if (type instanceof FieldType.Decimal decimal) {
       return new BigDecimal(value.asString()).setScale(decimal.scale(), RoundingMode.HALF_EVEN);
     }
-    return type instanceof FieldType.Whole ? Long.valueOf(value.longValue()) : Values.parseUnconstrained(type, value);
+    return type instanceof FieldType.Whole
+        ? Long.valueOf(value.longValue())
+        : Values.parseUnconstrained(type, value);
   }
 }

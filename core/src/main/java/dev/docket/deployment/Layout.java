@@ -1,8 +1,9 @@
 package dev.docket.deployment;
 
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /**
  * The ids that events use in place of names. A rename keeps its id and no id is used twice, so no
  * later program can change what an event means.

@@ -1,11 +1,13 @@
 package dev.docket.deployment;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
+
 /** A linked program with the generation and the ids that its deployment gave it. */
 public final class Program {
   /** In force before the first deployment. */
@@ -21,18 +23,27 @@ public final class Program {
     this.generation = generation;
     this.blueprint = blueprint;
     this.layout = layout;
-    layout.entities().forEach((name, ids) -> {
-      var codec = new EntityCodec(blueprint.entity(name), ids);
-      byName.put(name, codec);
-      byId.put(ids.id(), codec);
-    });
+    layout
+        .entities()
+        .forEach(
+            (name, ids) -> {
+              var codec = new EntityCodec(blueprint.entity(name), ids);
+              byName.put(name, codec);
+              byId.put(ids.id(), codec);
+            });
   }
 
-  public long generation() { return generation; }
+  public long generation() {
+    return generation;
+  }
 
-  public EffectiveBlueprint blueprint() { return blueprint; }
+  public EffectiveBlueprint blueprint() {
+    return blueprint;
+  }
 
-  public Layout layout() { return layout; }
+  public Layout layout() {
+    return layout;
+  }
 
   public EntityCodec codec(Entity entity) {
     return requireNonNull(byName.get(entity.name()), entity.name());

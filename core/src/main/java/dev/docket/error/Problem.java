@@ -29,7 +29,8 @@ public record Problem(
   }
 
   public Problem withKind(ErrorKind kind) {
-    return new Problem(code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
+    return new Problem(
+        code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
   }
 
   public Problem withDetail(String name, Object value) {

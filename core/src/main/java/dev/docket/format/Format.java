@@ -1,14 +1,15 @@
 package dev.docket.format;
 
+import dev.docket.deployment.DeploymentJournal;
+import dev.docket.deployment.DeploymentSeed;
+import dev.docket.instance.Instance;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.log.EventCodec;
 import dev.docket.record.ActionJournal;
 import dev.docket.record.ActionReceipt;
 import dev.docket.record.ActionSeed;
-import dev.docket.deployment.DeploymentJournal;
-import dev.docket.deployment.DeploymentSeed;
-import dev.docket.log.EventCodec;
-import dev.docket.instance.Instance;
-import dev.docket.instance.InstanceEvent;
 import java.util.List;
+
 /** The stored format. Data written by a release opens in every later one. */
 public final class Format {
   public static final int VERSION = 1;

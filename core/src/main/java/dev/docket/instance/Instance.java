@@ -1,23 +1,25 @@
 package dev.docket.instance;
 
-import org.axonframework.modelling.command.AggregateIdentifier;
-import org.axonframework.modelling.command.AggregateLifecycle;
-import java.math.BigDecimal;
-import dev.docket.log.EventMetadata;
-import org.axonframework.eventsourcing.EventSourcingHandler;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import dev.docket.writer.Snapshotted;
-import dev.docket.log.StoredAs;
 import static java.util.Objects.requireNonNull;
+
+import dev.docket.json.Json;
+import dev.docket.log.EventMetadata;
+import dev.docket.log.StoredAs;
+import dev.docket.writer.Snapshotted;
+import java.math.BigDecimal;
+import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.MetaData;
 import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Any entity's instance. Decisions read rows, which are a projection; this is the log's own view,
- * and it takes a change only if it follows from that. An altered table cannot make its way into history.
+ * and it takes a change only if it follows from that. An altered table cannot make its way into
+ * history.
  */
 public final class Instance implements Snapshotted {
   @AggregateIdentifier private @Nullable String stream;
@@ -38,7 +40,10 @@ public final class Instance implements Snapshotted {
 
   public void record(InstanceEvent event, String recordId) {
     if (!follows(event)) {
-      throw new IllegalStateException("The read model disagrees with the log about " + Json.text(requireNonNull(stream)) + ". Run verify, then rebuild.");
+      throw new IllegalStateException(
+          "The read model disagrees with the log about "
+              + Json.text(requireNonNull(stream))
+              + ". Run verify, then rebuild.");
     }
     AggregateLifecycle.apply(event, MetaData.with(EventMetadata.RECORD, recordId));
   }
@@ -50,7 +55,9 @@ public final class Instance implements Snapshotted {
 
   private boolean follows(InstanceEvent event) {
     if (event instanceof InstanceEvent.Changed changed) {
-      return isNext(changed.version()) && changed.before().properties().stream().allMatch(before -> holds(before.getKey(), before.getValue()));
+      return isNext(changed.version())
+          && changed.before().properties().stream()
+              .allMatch(before -> holds(before.getKey(), before.getValue()));
     }
     return event instanceof InstanceEvent.Deleted last ? isNext(last.version()) : version == 0;
   }

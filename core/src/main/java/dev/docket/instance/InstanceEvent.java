@@ -1,15 +1,19 @@
 package dev.docket.instance;
 
+import dev.docket.blueprint.Field;
 import dev.docket.decision.Decision;
 import dev.docket.deployment.EntityCodec;
-import dev.docket.blueprint.Field;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.function.Predicate;
-import dev.docket.state.Row;
-import java.util.Set;
 import dev.docket.log.StoredAs;
-/** One version of an instance. Values are stored fields only, under their ids; the stream names the instance. */
+import dev.docket.state.Row;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One version of an instance. Values are stored fields only, under their ids; the stream names the
+ * instance.
+ */
 public sealed interface InstanceEvent {
   Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class);
 
@@ -19,7 +23,8 @@ public sealed interface InstanceEvent {
 
   /** The fields that changed. */
   @StoredAs("instance.changed")
-  record Changed(String action, long version, ObjectNode before, ObjectNode after) implements InstanceEvent {}
+  record Changed(String action, long version, ObjectNode before, ObjectNode after)
+      implements InstanceEvent {}
 
   /** The last version. */
   @StoredAs("instance.deleted")
@@ -34,7 +39,12 @@ public sealed interface InstanceEvent {
     if (after.deleted()) {
       return new Deleted(change.action(), before.version() + 1);
     }
-    Predicate<Field> changed = field -> field.isStored() && !Objects.equals(before.get(field), after.get(field));
-    return new Changed(change.action(), after.version(), codec.write(before, changed), codec.write(after, changed));
+    Predicate<Field> changed =
+        field -> field.isStored() && !Objects.equals(before.get(field), after.get(field));
+    return new Changed(
+        change.action(),
+        after.version(),
+        codec.write(before, changed),
+        codec.write(after, changed));
   }
 }

@@ -1,17 +1,24 @@
 package dev.docket.instance;
 
-import dev.docket.state.Computed;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.log.Recorded;
+import dev.docket.state.Computed;
 import dev.docket.state.Row;
 import dev.docket.state.Rows;
-/** Folds instance events into rows as a program sees them. Live tables, rebuilt ones and the past all come from this. */
+
+/**
+ * Folds instance events into rows as a program sees them. Live tables, rebuilt ones and the past
+ * all come from this.
+ */
 public final class InstanceFold {
   private final Program program;
   private final Computed computed;
 
-  /** A computed field that fails is absent: an earlier program may have allowed a state that this one cannot compute from. */
+  /**
+   * A computed field that fails is absent: an earlier program may have allowed a state that this
+   * one cannot compute from.
+   */
   public InstanceFold(Program program) {
     this.program = program;
     this.computed = new Computed(program.blueprint(), (field, cause) -> {});
@@ -25,15 +32,36 @@ public final class InstanceFold {
       return;
     }
     if (event.payload() instanceof InstanceEvent.Created created) {
-      computed.write(rows, null, new Row(codec.entity(), stream.id(), 1, event.position(), false, codec.read(created.values(), codec.backfills())));
+      computed.write(
+          rows,
+          null,
+          new Row(
+              codec.entity(),
+              stream.id(),
+              1,
+              event.position(),
+              false,
+              codec.read(created.values(), codec.backfills())));
       return;
     }
-    Row before = rows.find(codec.entity(), stream.id())
-        .orElseThrow(() -> new IllegalStateException("The event at position " + event.position() + " changes an instance that has no row"));
+    Row before =
+        rows.find(codec.entity(), stream.id())
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "The event at position "
+                            + event.position()
+                            + " changes an instance that has no row"));
     if (event.payload() instanceof InstanceEvent.Changed changed) {
-      computed.write(rows, before, before.with(changed.version(), codec.read(changed.after(), before.values())));
+      computed.write(
+          rows,
+          before,
+          before.with(changed.version(), codec.read(changed.after(), before.values())));
     } else if (event.payload() instanceof InstanceEvent.Deleted deleted) {
-      computed.write(rows, before, Row.tombstone(codec.entity(), stream.id(), deleted.version(), before.born()));
+      computed.write(
+          rows,
+          before,
+          Row.tombstone(codec.entity(), stream.id(), deleted.version(), before.born()));
     }
   }
 }

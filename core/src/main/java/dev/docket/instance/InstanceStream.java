@@ -1,12 +1,14 @@
 package dev.docket.instance;
 
 import dev.docket.log.StreamId;
+
 /** The stream of one instance. */
 public record InstanceStream(String tenant, int entityId, String id) {
   public static final String KIND = "instance";
 
   public static InstanceStream of(StreamId stream) {
-    return new InstanceStream(stream.tenant(), Integer.parseInt(stream.parts().get(0)), stream.parts().get(1));
+    return new InstanceStream(
+        stream.tenant(), Integer.parseInt(stream.parts().get(0)), stream.parts().get(1));
   }
 
   public StreamId streamId() {

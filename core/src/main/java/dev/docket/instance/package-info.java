@@ -1,4 +1,7 @@
-/** The instances that programs declare: one aggregate class for every entity, its events, and how they fold into rows. */
+/**
+ * The instances that programs declare: one aggregate class for every entity, its events, and how
+ * they fold into rows.
+ */
 @NullMarked
 package dev.docket.instance;
 

@@ -1,9 +1,11 @@
 package dev.docket.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.json.Sha256;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import dev.docket.json.Sha256;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
  * The hash chain. Numbers are eight bytes, big-endian, and everything of varying length has its
  * length before it, so no two entries hash the same input.

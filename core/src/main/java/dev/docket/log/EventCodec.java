@@ -1,15 +1,20 @@
 package dev.docket.log;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.json.Json;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-/** Maps between event classes and their stored names. A Java class's name is never stored, and never read. */
+import java.util.stream.Collectors;
+
+/**
+ * Maps between event classes and their stored names. A Java class's name is never stored, and never
+ * read.
+ */
 public final class EventCodec {
   private final Map<String, Class<?>> classes = new HashMap<>();
   private final Map<Class<?>, StoredAs> names = new HashMap<>();
@@ -17,7 +22,14 @@ public final class EventCodec {
   /** The log holds an event that this version of Docket cannot read. */
   public static final class UnknownEventException extends RuntimeException {
     private UnknownEventException(LogEntry entry) {
-      super("The event at position " + entry.position() + " is " + Json.text(entry.type()) + " revision " + entry.revision() + ", which this Docket does not know. A newer one wrote it: upgrade Docket.");
+      super(
+          "The event at position "
+              + entry.position()
+              + " is "
+              + Json.text(entry.type())
+              + " revision "
+              + entry.revision()
+              + ", which this Docket does not know. A newer one wrote it: upgrade Docket.");
     }
   }
 
@@ -46,13 +58,20 @@ public final class EventCodec {
   /** The class stored under a name and revision, if this version has it. */
   public Optional<Class<?>> classOf(String name, int revision) {
     Class<?> type = classes.get(name);
-    return type != null && nameOf(type).revision() == revision ? Optional.of(type) : Optional.empty();
+    return type != null && nameOf(type).revision() == revision
+        ? Optional.of(type)
+        : Optional.empty();
   }
 
   public Recorded decode(LogEntry entry) {
-    Class<?> type = classOf(entry.type(), entry.revision()).orElseThrow(() -> new UnknownEventException(entry));
+    Class<?> type =
+        classOf(entry.type(), entry.revision()).orElseThrow(() -> new UnknownEventException(entry));
     return new Recorded(
-        entry.position(), StreamId.parse(entry.stream()), entry.sequence(), entry.time(),
-        Json.MAPPER.readValue(entry.metadata(), EventMetadata.class), Json.MAPPER.readValue(entry.payload(), type));
+        entry.position(),
+        StreamId.parse(entry.stream()),
+        entry.sequence(),
+        entry.time(),
+        Json.MAPPER.readValue(entry.metadata(), EventMetadata.class),
+        Json.MAPPER.readValue(entry.payload(), type));
   }
 }

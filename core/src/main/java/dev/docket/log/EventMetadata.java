@@ -1,6 +1,7 @@
 package dev.docket.log;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * An entry's metadata column.
  *

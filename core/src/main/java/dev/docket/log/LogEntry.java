@@ -1,16 +1,36 @@
 package dev.docket.log;
 
-import java.time.temporal.ChronoUnit;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
 /** One row of the log, exactly as it is stored and hashed. */
-@SuppressWarnings("ArrayRecordComponent") // The bytes are the point; entries are never compared whole.
+@SuppressWarnings(
+    "ArrayRecordComponent") // The bytes are the point; entries are never compared whole.
 public record LogEntry(
-    long position, String stream, long sequence, String type, int revision, String tenant,
-    long timeMicros, byte[] metadata, byte[] payload, byte[] link) {
+    long position,
+    String stream,
+    long sequence,
+    String type,
+    int revision,
+    String tenant,
+    long timeMicros,
+    byte[] metadata,
+    byte[] payload,
+    byte[] link) {
 
   /** This entry with the link that chains it to the one before. */
   public LogEntry chainedTo(byte[] previousLink) {
-    return new LogEntry(position, stream, sequence, type, revision, tenant, timeMicros, metadata, payload, Chain.link(previousLink, this));
+    return new LogEntry(
+        position,
+        stream,
+        sequence,
+        type,
+        revision,
+        tenant,
+        timeMicros,
+        metadata,
+        payload,
+        Chain.link(previousLink, this));
   }
 
   public Instant time() {

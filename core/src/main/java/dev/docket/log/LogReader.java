@@ -1,12 +1,16 @@
 package dev.docket.log;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-/** Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of its limit to bound memory, but is empty only at the end. */
+import java.util.function.Consumer;
+
+/**
+ * Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of
+ * its limit to bound memory, but is empty only at the end.
+ */
 public interface LogReader {
   /** The most entries in any page. */
   int PAGE = 2_000;
@@ -16,7 +20,10 @@ public interface LogReader {
 
   Optional<LogEntry> at(long position);
 
-  /** Entries with {@code after < position <= upTo}, of the given stored types, or of all if there are none. */
+  /**
+   * Entries with {@code after < position <= upTo}, of the given stored types, or of all if there
+   * are none.
+   */
   List<LogEntry> page(long after, long upTo, Set<String> types);
 
   /** A stream's entries from a sequence number on. */
@@ -38,7 +45,9 @@ public interface LogReader {
   /** All of a stream that stays short, such as an action record's. */
   default List<LogEntry> wholeStream(String stream) {
     List<LogEntry> all = new ArrayList<>();
-    for (List<LogEntry> page = stream(stream, 0, PAGE); !page.isEmpty(); page = stream(stream, all.size(), PAGE)) {
+    for (List<LogEntry> page = stream(stream, 0, PAGE);
+        !page.isEmpty();
+        page = stream(stream, all.size(), PAGE)) {
       all.addAll(page);
     }
     return all;

@@ -2,6 +2,7 @@ package dev.docket.log;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /**
  * Names one aggregate's stream. Tenants and ids are free text, so each part is escaped: no two
  * streams share a string. A stream that spans tenants has the empty tenant.

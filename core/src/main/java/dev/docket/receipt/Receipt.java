@@ -1,6 +1,7 @@
 package dev.docket.receipt;
 
 import dev.docket.log.StreamId;
+
 /** An event that uses up an idempotency key. */
 public interface Receipt {
   String key();

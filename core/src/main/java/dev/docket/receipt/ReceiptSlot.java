@@ -1,8 +1,10 @@
 package dev.docket.receipt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.json.Sha256;
 import dev.docket.log.StreamId;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** An idempotency key within its scope, as a digest. Each holds at most one receipt. */
 public record ReceiptSlot(String digest) {
   public static final int MAX_KEY_LENGTH = 256;

@@ -2,6 +2,7 @@ package dev.docket.receipt;
 
 import java.util.Collection;
 import java.util.Optional;
+
 /** Finds receipts. The writer's sees those of its own batch too. */
 public interface Receipts {
   Optional<Receipt> find(ReceiptSlot slot);

@@ -1,4 +1,7 @@
-/** What a retry gets. Receipts are events, found through their projection, so that no aggregate grows with its history. */
+/**
+ * What a retry gets. Receipts are events, found through their projection, so that no aggregate
+ * grows with its history.
+ */
 @NullMarked
 package dev.docket.receipt;
 

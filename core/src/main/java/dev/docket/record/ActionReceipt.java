@@ -1,12 +1,17 @@
 package dev.docket.record;
 
-import dev.docket.receipt.Receipt;
-import dev.docket.receipt.ReceiptSlot;
 import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
-/** Ties an idempotency key, which belongs to one tenant and actor, to the record on whose stream this is. */
+import dev.docket.receipt.Receipt;
+import dev.docket.receipt.ReceiptSlot;
+
+/**
+ * Ties an idempotency key, which belongs to one tenant and actor, to the record on whose stream
+ * this is.
+ */
 @StoredAs("action.receipt")
-public record ActionReceipt(String actor, String key, String fingerprint, String record) implements Receipt {
+public record ActionReceipt(String actor, String key, String fingerprint, String record)
+    implements Receipt {
   public static ReceiptSlot slot(String tenant, String actor, String key) {
     return ReceiptSlot.of(StreamId.of("actor", tenant, actor), key);
   }

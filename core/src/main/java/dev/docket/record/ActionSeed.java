@@ -1,20 +1,29 @@
 package dev.docket.record;
 
-import dev.docket.identity.Actor;
-import java.time.Instant;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.decision.Submission;
+import dev.docket.identity.Actor;
+import dev.docket.log.StoredAs;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.docket.log.StoredAs;
-import dev.docket.decision.Submission;
+
 /**
- * All that went into one decision, from which it can be made again. A resumed record has one for each attempt.
+ * All that went into one decision, from which it can be made again. A resumed record has one for
+ * each attempt.
  *
  * @param generation of the program that decided
  * @param ids those that the decision asked for, in order
  */
 @StoredAs("action.seed")
 public record ActionSeed(
-    Submission request, Actor actor, Instant at, long generation, String revision, @Nullable String source,
-    @Nullable String correlationId, @Nullable String causationId,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ids, Reads reads) {}
+    Submission request,
+    Actor actor,
+    Instant at,
+    long generation,
+    String revision,
+    @Nullable String source,
+    @Nullable String correlationId,
+    @Nullable String causationId,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ids,
+    Reads reads) {}

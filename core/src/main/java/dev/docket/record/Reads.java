@@ -5,10 +5,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-/** The answer to every question that a decision put to its state and to adapters. Entities and fields go by their ids. */
+
+/**
+ * The answer to every question that a decision put to its state and to adapters. Entities and
+ * fields go by their ids.
+ */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
-public record Reads(List<Found> instances, List<Members> members, List<Holder> holders, Map<String, Long> numbers, List<Boolean> policies, Map<String, String> obstacles) {
-  public static final Reads NONE = new Reads(List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of());
+public record Reads(
+    List<Found> instances,
+    List<Members> members,
+    List<Holder> holders,
+    Map<String, Long> numbers,
+    List<Boolean> policies,
+    Map<String, String> obstacles) {
+  public static final Reads NONE =
+      new Reads(List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of());
 
   /**
    * An instance that was looked up, or that was among some members.
@@ -16,9 +27,12 @@ public record Reads(List<Found> instances, List<Members> members, List<Holder> h
    * @param version 0 if the id had never been used
    * @param values those present, stored and computed; null if it was deleted or never was
    */
-  public record Found(int entity, String id, long version, long born, @Nullable ObjectNode values) {}
+  public record Found(
+      int entity, String id, long version, long born, @Nullable ObjectNode values) {}
 
-  /** The first {@code limit} instances of {@code entity} whose {@code field} named {@code target}. */
+  /**
+   * The first {@code limit} instances of {@code entity} whose {@code field} named {@code target}.
+   */
   public record Members(int entity, int field, String target, int limit, List<String> ids) {}
 
   /** Who held the value with this digest under the unique key with this token, if anyone did. */

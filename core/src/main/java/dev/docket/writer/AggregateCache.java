@@ -2,11 +2,14 @@ package dev.docket.writer;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.ConcurrentMap;
-import org.jspecify.annotations.Nullable;
 import org.axonframework.common.Registration;
 import org.axonframework.common.caching.Cache;
+import org.jspecify.annotations.Nullable;
 
-/** Aggregates by stream, bounded in number. Whatever rolls back, or another node changes, must be removed from it. */
+/**
+ * Aggregates by stream, bounded in number. Whatever rolls back, or another node changes, must be
+ * removed from it.
+ */
 public final class AggregateCache implements Cache {
   private final ConcurrentMap<Object, Object> entries;
 

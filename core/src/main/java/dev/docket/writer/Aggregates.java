@@ -1,12 +1,11 @@
 package dev.docket.writer;
 
-import java.util.concurrent.Callable;
-import org.axonframework.eventhandling.EventMessage;
-import org.axonframework.eventhandling.GenericDomainEventMessage;
-import org.axonframework.modelling.command.Repository;
 import dev.docket.log.StreamId;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.axonframework.common.lock.NullLockFactory;
+import org.axonframework.eventhandling.EventMessage;
+import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.axonframework.eventsourcing.CachingEventSourcingRepository;
 import org.axonframework.eventsourcing.EventSourcedAggregate;
 import org.axonframework.eventsourcing.EventSourcingRepository;
@@ -14,8 +13,12 @@ import org.axonframework.eventsourcing.SnapshotTrigger;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.annotation.ClasspathParameterResolverFactory;
 import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.Repository;
 
-/** Makes Axon repositories for the writer. They take no locks, since one thread uses them. An aggregate's identifier is its encoded {@link StreamId}. */
+/**
+ * Makes Axon repositories for the writer. They take no locks, since one thread uses them. An
+ * aggregate's identifier is its encoded {@link StreamId}.
+ */
 public final class Aggregates {
   private static final int EVENTS_PER_SNAPSHOT = 100;
 
@@ -29,10 +32,15 @@ public final class Aggregates {
 
   /** For aggregates that live long. */
   public <T extends Snapshotted> Repository<T> cached(Class<T> type) {
-    return new Snapshotting<>(builder(type).cache(cache).snapshotTriggerDefinition(aggregateType -> new Counter()), events);
+    return new Snapshotting<>(
+        builder(type).cache(cache).snapshotTriggerDefinition(aggregateType -> new Counter()),
+        events);
   }
 
-  /** For aggregates with a handful of events, which are seldom loaded and would only crowd the cache. */
+  /**
+   * For aggregates with a handful of events, which are seldom loaded and would only crowd the
+   * cache.
+   */
   public <T> Repository<T> uncached(Class<T> type) {
     return builder(type).build();
   }
@@ -43,7 +51,8 @@ public final class Aggregates {
   }
 
   /** Loads an aggregate, or starts it if its stream is empty. */
-  public static <T> Aggregate<T> open(Repository<T> repository, StreamId stream, Supplier<T> factory) {
+  public static <T> Aggregate<T> open(
+      Repository<T> repository, StreamId stream, Supplier<T> factory) {
     return unchecked(() -> repository.loadOrCreate(stream.encode(), factory::get));
   }
 
@@ -58,7 +67,9 @@ public final class Aggregates {
   }
 
   private <T> EventSourcingRepository.Builder<T> builder(Class<T> type) {
-    return EventSourcingRepository.builder(type).eventStore(events).lockFactory(NullLockFactory.INSTANCE)
+    return EventSourcingRepository.builder(type)
+        .eventStore(events)
+        .lockFactory(NullLockFactory.INSTANCE)
         .parameterResolverFactory(ClasspathParameterResolverFactory.forClass(type));
   }
 
@@ -75,8 +86,12 @@ public final class Aggregates {
     public void initializationFinished() {}
   }
 
-  /** Takes a snapshot from the aggregate in hand, in the same batch, where Axon's snapshotter would load it again. */
-  private static final class Snapshotting<T extends Snapshotted> extends CachingEventSourcingRepository<T> {
+  /**
+   * Takes a snapshot from the aggregate in hand, in the same batch, where Axon's snapshotter would
+   * load it again.
+   */
+  private static final class Snapshotting<T extends Snapshotted>
+      extends CachingEventSourcingRepository<T> {
     private final EventStore events;
 
     Snapshotting(Builder<T> builder, EventStore events) {
@@ -90,10 +105,15 @@ public final class Aggregates {
         return; // It was opened, and nothing happened to it.
       }
       super.doSaveWithLock(aggregate);
-      if (aggregate.getSnapshotTrigger() instanceof Counter counter && counter.events >= EVENTS_PER_SNAPSHOT) {
+      if (aggregate.getSnapshotTrigger() instanceof Counter counter
+          && counter.events >= EVENTS_PER_SNAPSHOT) {
         counter.events = 0;
-        events.storeSnapshot(new GenericDomainEventMessage<>(
-            aggregate.type(), aggregate.identifierAsString(), aggregate.version(), aggregate.getAggregateRoot().snapshot()));
+        events.storeSnapshot(
+            new GenericDomainEventMessage<>(
+                aggregate.type(),
+                aggregate.identifierAsString(),
+                aggregate.version(),
+                aggregate.getAggregateRoot().snapshot()));
       }
     }
   }

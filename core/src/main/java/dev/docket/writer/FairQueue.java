@@ -1,13 +1,18 @@
 package dev.docket.writer;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-/** A bounded queue that serves tenants in turn, so that a busy one neither fills it nor keeps others waiting. */
+
+/**
+ * A bounded queue that serves tenants in turn, so that a busy one neither fills it nor keeps others
+ * waiting.
+ */
 final class FairQueue<T> {
   private final int capacity;
   private final Map<String, Deque<T>> waiting = new LinkedHashMap<>();
@@ -18,7 +23,9 @@ final class FairQueue<T> {
     this.capacity = capacity;
   }
 
-  /** A tenant may take only as many places as it leaves free, so there is always room for the next. */
+  /**
+   * A tenant may take only as many places as it leaves free, so there is always room for the next.
+   */
   synchronized boolean offer(String tenant, T item) {
     Deque<T> own = waiting.get(tenant);
     if (closed || (own == null ? 0 : own.size()) >= capacity - size) {
@@ -30,7 +37,9 @@ final class FairQueue<T> {
     return true;
   }
 
-  /** Whatever is waiting, up to a limit, once there is anything. Empty only when closed and drained. */
+  /**
+   * Whatever is waiting, up to a limit, once there is anything. Empty only when closed and drained.
+   */
   synchronized List<T> take(int limit) throws InterruptedException {
     while (size == 0 && !closed) {
       wait();

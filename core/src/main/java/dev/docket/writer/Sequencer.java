@@ -1,25 +1,23 @@
 package dev.docket.writer;
 
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StoreUnavailableException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.CommandMessage;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.docket.error.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.docket.error.Faults;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.function.LongFunction;
-import java.util.Map;
-import dev.docket.error.RefusedException;
-import dev.docket.error.StoreUnavailableException;
-import java.util.concurrent.TimeUnit;
 import org.axonframework.commandhandling.GenericCommandResultMessage;
 import org.axonframework.commandhandling.NoHandlerForCommandException;
 import org.axonframework.commandhandling.callbacks.LoggingCallback;
@@ -32,6 +30,8 @@ import org.axonframework.messaging.ResultMessage;
 import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
 import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
 import org.axonframework.messaging.unitofwork.UnitOfWork;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Docket's own command bus. Rules span instances, so locks per aggregate would allow write skew.
@@ -43,21 +43,32 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
   private static final int MAX_BATCH = 256;
 
-  /** A batch stops taking commands after this long, so that slow ones cannot keep the head locked. */
+  /**
+   * A batch stops taking commands after this long, so that slow ones cannot keep the head locked.
+   */
   private static final long BATCH_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final BatchStore store;
   private final FairQueue<Waiting> queue;
-  private final Map<String, MessageHandler<? super CommandMessage<?>>> handlers = new ConcurrentHashMap<>();
-  private final List<MessageHandlerInterceptor<? super CommandMessage<?>>> handlerInterceptors = new CopyOnWriteArrayList<>();
-  private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors = new CopyOnWriteArrayList<>();
+  private final Map<String, MessageHandler<? super CommandMessage<?>>> handlers =
+      new ConcurrentHashMap<>();
+  private final List<MessageHandlerInterceptor<? super CommandMessage<?>>> handlerInterceptors =
+      new CopyOnWriteArrayList<>();
+  private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors =
+      new CopyOnWriteArrayList<>();
   private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
   private final Thread thread = new Thread(this::run, "docket-writer");
 
-  /** Callers' callbacks run here, where one that blocks or sends another command cannot stop the writer. */
+  /**
+   * Callers' callbacks run here, where one that blocks or sends another command cannot stop the
+   * writer.
+   */
   private final ExecutorService answers = Executors.newCachedThreadPool(Sequencer::answerThread);
 
-  /** A handler's result that needs the position of its unit's last event, which is known only once the unit ends. */
+  /**
+   * A handler's result that needs the position of its unit's last event, which is known only once
+   * the unit ends.
+   */
   record AtPosition(LongFunction<?> result) {}
 
   private record Waiting(CommandMessage<?> message, Consumer<ResultMessage<?>> callback) {}
@@ -92,32 +103,46 @@ public final class Sequencer implements CommandBus, AutoCloseable {
 
   @Override
   @SuppressWarnings("unchecked") // Axon's interceptors keep a message's payload type.
-  public <C, R> void dispatch(CommandMessage<C> command, CommandCallback<? super C, ? super R> callback) {
+  public <C, R> void dispatch(
+      CommandMessage<C> command, CommandCallback<? super C, ? super R> callback) {
     CommandMessage<C> intercepted = command;
     for (var interceptor : dispatchInterceptors) {
       intercepted = (CommandMessage<C>) interceptor.handle(intercepted);
     }
-    var waiting = new Waiting(intercepted, result -> callback.onResult(command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
+    var waiting =
+        new Waiting(
+            intercepted,
+            result ->
+                callback.onResult(
+                    command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
     String tenant = command.getPayload() instanceof WriterCommand<?> own ? own.tenant() : "";
     if (!queue.offer(tenant, waiting)) {
-      waiting.callback().accept(failure(ErrorCode.OVERLOADED.refusal("Docket cannot take more requests just now. Nothing was written.")));
+      waiting
+          .callback()
+          .accept(
+              failure(
+                  ErrorCode.OVERLOADED.refusal(
+                      "Docket cannot take more requests just now. Nothing was written.")));
     }
   }
 
   @Override
-  public Registration subscribe(String commandName, MessageHandler<? super CommandMessage<?>> handler) {
+  public Registration subscribe(
+      String commandName, MessageHandler<? super CommandMessage<?>> handler) {
     handlers.put(commandName, handler);
     return () -> handlers.remove(commandName, handler);
   }
 
   @Override
-  public Registration registerDispatchInterceptor(MessageDispatchInterceptor<? super CommandMessage<?>> interceptor) {
+  public Registration registerDispatchInterceptor(
+      MessageDispatchInterceptor<? super CommandMessage<?>> interceptor) {
     dispatchInterceptors.add(interceptor);
     return () -> dispatchInterceptors.remove(interceptor);
   }
 
   @Override
-  public Registration registerHandlerInterceptor(MessageHandlerInterceptor<? super CommandMessage<?>> interceptor) {
+  public Registration registerHandlerInterceptor(
+      MessageHandlerInterceptor<? super CommandMessage<?>> interceptor) {
     handlerInterceptors.add(interceptor);
     return () -> handlerInterceptors.remove(interceptor);
   }
@@ -137,7 +162,9 @@ public final class Sequencer implements CommandBus, AutoCloseable {
 
   private void run() {
     try {
-      for (List<Waiting> taken = queue.take(MAX_BATCH); !taken.isEmpty(); taken = queue.take(MAX_BATCH)) {
+      for (List<Waiting> taken = queue.take(MAX_BATCH);
+          !taken.isEmpty();
+          taken = queue.take(MAX_BATCH)) {
         while (!taken.isEmpty()) {
           taken = taken.subList(write(taken), taken.size());
         }
@@ -157,7 +184,10 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       if (failure instanceof BatchStore.CommitUnknownException) {
         fail(batch, new StoreUnavailableException("The store was lost during a commit", failure));
       } else {
-        LOG.warn("A batch of {} was rolled back, and its commands run again singly: {}", batch.size(), failure.getClass().getName());
+        LOG.warn(
+            "A batch of {} was rolled back, and its commands run again singly: {}",
+            batch.size(),
+            failure.getClass().getName());
         retrySingly(batch);
       }
       return batch.size();
@@ -169,7 +199,9 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       try {
         commit(batch.subList(i, i + 1));
       } catch (StoreUnavailableException | BatchStore.CommitUnknownException down) {
-        fail(batch.subList(i, batch.size()), new StoreUnavailableException("The store is not taking writes", down));
+        fail(
+            batch.subList(i, batch.size()),
+            new StoreUnavailableException("The store is not taking writes", down));
         return;
       } catch (RuntimeException failure) {
         fail(batch.subList(i, i + 1), failure);
@@ -182,7 +214,8 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     try {
       store.begin();
       long deadline = System.nanoTime() + BATCH_BUDGET_NANOS;
-      List<Object> commands = batch.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
+      List<Object> commands =
+          batch.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
       preparers.forEach(preparer -> preparer.accept(commands));
       do {
         results.add(handle(batch.get(results.size()).message()));
@@ -204,33 +237,42 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       return failure(new NoHandlerForCommandException(command));
     }
     UnitOfWork<CommandMessage<?>> unit = DefaultUnitOfWork.startAndGet(command);
-    ResultMessage<?> result = unit.executeWithResult(
-        new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed, RollbackConfigurationType.ANY_THROWABLE);
+    ResultMessage<?> result =
+        unit.executeWithResult(
+            new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed,
+            RollbackConfigurationType.ANY_THROWABLE);
     if (!result.isExceptional()) {
-      return result.getPayload() instanceof AtPosition pending ? new GenericCommandResultMessage<Object>(pending.result().apply(store.position())) : result;
+      return result.getPayload() instanceof AtPosition pending
+          ? new GenericCommandResultMessage<Object>(pending.result().apply(store.position()))
+          : result;
     }
     Throwable failure = result.exceptionResult();
     if (failure instanceof RefusedException || failure instanceof Rejection) {
       return result;
     }
-    throw failure instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(failure);
+    throw failure instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(failure);
   }
 
   private void fail(List<Waiting> batch, RuntimeException cause) {
     // One line in the log and one errorId for all who share the cause.
-    answer(batch, Collections.nCopies(batch.size(), failure(new RefusedException(Faults.problem(cause)))));
+    answer(
+        batch,
+        Collections.nCopies(batch.size(), failure(new RefusedException(Faults.problem(cause)))));
   }
 
   private void answer(List<Waiting> batch, List<ResultMessage<?>> results) {
-    answers.execute(() -> {
-      for (int i = 0; i < results.size(); i++) {
-        try {
-          batch.get(i).callback().accept(results.get(i));
-        } catch (RuntimeException callbackFailure) {
-          LOG.warn("A command's callback failed", callbackFailure);
-        }
-      }
-    });
+    answers.execute(
+        () -> {
+          for (int i = 0; i < results.size(); i++) {
+            try {
+              batch.get(i).callback().accept(results.get(i));
+            } catch (RuntimeException callbackFailure) {
+              LOG.warn("A command's callback failed", callbackFailure);
+            }
+          }
+        });
   }
 
   private static ResultMessage<?> failure(Throwable cause) {

@@ -1,7 +1,9 @@
 package dev.docket.writer;
 
-
-/** An aggregate that can state itself as one {@code @StoredAs} value, which it also handles as an event. */
+/**
+ * An aggregate that can state itself as one {@code @StoredAs} value, which it also handles as an
+ * event.
+ */
 public interface Snapshotted {
   Object snapshot();
 }

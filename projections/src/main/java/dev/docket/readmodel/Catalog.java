@@ -1,19 +1,25 @@
 package dev.docket.readmodel;
 
-import org.jooq.DSLContext;
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.deployment.Program;
 import java.util.HashMap;
 import java.util.Map;
-import dev.docket.deployment.Program;
-import static java.util.Objects.requireNonNull;
+import org.jooq.DSLContext;
+
 /**
  * The program and the editions that are in force.
  *
- * @param epoch changes with either. It is in the log's head row, so every transaction knows whether its catalog is current
+ * @param epoch changes with either. It is in the log's head row, so every transaction knows whether
+ *     its catalog is current
  * @param pointers by read model's name
  */
 public record Catalog(long epoch, Program program, Map<String, Pointer> pointers) {
 
-  /** The edition that serves a read model, the shape that it was filled for, and how many tables it has. */
+  /**
+   * The edition that serves a read model, the shape that it was filled for, and how many tables it
+   * has.
+   */
   public record Pointer(Edition edition, String shape, int tables) {}
 
   public Edition edition(ReadModel<?> model) {
@@ -23,18 +29,28 @@ public record Catalog(long epoch, Program program, Map<String, Pointer> pointers
   public static Catalog load(DSLContext sql, long epoch, Program program) {
     Map<String, Pointer> pointers = new HashMap<>();
     for (var row : sql.fetch("select name, edition, shape, table_count from docket_read_model")) {
-      pointers.put(row.get(0, String.class), new Pointer(new Edition(row.get(1, Long.class)), row.get(2, String.class), row.get(3, Integer.class)));
+      pointers.put(
+          row.get(0, String.class),
+          new Pointer(
+              new Edition(row.get(1, Long.class)),
+              row.get(2, String.class),
+              row.get(3, Integer.class)));
     }
     return new Catalog(epoch, program, Map.copyOf(pointers));
   }
 
   /** Stores the moved pointers, and returns the catalog that follows this one. */
   Catalog advance(DSLContext sql, Program next, Map<String, Pointer> moved) {
-    moved.forEach((name, pointer) -> {
-      sql.execute("delete from docket_read_model where name = ?", name);
-      sql.execute("insert into docket_read_model (name, edition, shape, table_count) values (?, ?, ?, ?)",
-          name, pointer.edition().number(), pointer.shape(), pointer.tables());
-    });
+    moved.forEach(
+        (name, pointer) -> {
+          sql.execute("delete from docket_read_model where name = ?", name);
+          sql.execute(
+              "insert into docket_read_model (name, edition, shape, table_count) values (?, ?, ?, ?)",
+              name,
+              pointer.edition().number(),
+              pointer.shape(),
+              pointer.tables());
+        });
     var all = new HashMap<>(pointers);
     all.putAll(moved);
     return new Catalog(epoch + 1, next, Map.copyOf(all));

@@ -1,9 +1,16 @@
 package dev.docket.readmodel;
 
 import dev.docket.log.Recorded;
-/** Folds events into one edition of a read model, on one thread. After a rollback it is thrown away with whatever it cached. */
+
+/**
+ * Folds events into one edition of a read model, on one thread. After a rollback it is thrown away
+ * with whatever it cached.
+ */
 public interface Keeper {
-  /** Takes an event in. Writes may wait for {@link #flush}, but the keeper's own reads must see them. */
+  /**
+   * Takes an event in. Writes may wait for {@link #flush}, but the keeper's own reads must see
+   * them.
+   */
   void apply(Recorded event);
 
   /** Writes what is waiting, in batches. */

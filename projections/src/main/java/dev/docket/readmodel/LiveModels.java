@@ -1,19 +1,24 @@
 package dev.docket.readmodel;
-import java.util.Set;
-import dev.docket.format.Format;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.deployment.Program;
+import dev.docket.format.Format;
+import dev.docket.log.LogReader;
+import dev.docket.log.Recorded;
 import java.util.ArrayList;
-import org.jooq.DSLContext;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.docket.log.LogReader;
 import java.util.Map;
+import java.util.Set;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
-import dev.docket.deployment.Program;
-import dev.docket.log.Recorded;
-import static java.util.Objects.requireNonNull;
-/** The read models as the writer has them: the catalog in force and a keeper for each. Only the writer's thread may use this. */
+
+/**
+ * The read models as the writer has them: the catalog in force and a keeper for each. Only the
+ * writer's thread may use this.
+ */
 public final class LiveModels {
   private final List<ReadModel<?>> models;
   private final Programs programs;
@@ -27,7 +32,8 @@ public final class LiveModels {
   public LiveModels(List<ReadModel<?>> models, Programs programs) {
     this.models = models;
     this.programs = programs;
-    followed = Format.CODEC.namesOf(models.stream().flatMap(model -> model.events().stream()).toList());
+    followed =
+        Format.CODEC.namesOf(models.stream().flatMap(model -> model.events().stream()).toList());
   }
 
   public List<ReadModel<?>> models() {
@@ -65,7 +71,9 @@ public final class LiveModels {
   }
 
   public void apply(Recorded event) {
-    byEvent.getOrDefault(event.payload().getClass(), List.of()).forEach(keeper -> keeper.apply(event));
+    byEvent
+        .getOrDefault(event.payload().getClass(), List.of())
+        .forEach(keeper -> keeper.apply(event));
   }
 
   /** Whether any keeper takes events of this stored type. */
@@ -74,7 +82,9 @@ public final class LiveModels {
   }
 
   public void forget(Recorded event) {
-    byEvent.getOrDefault(event.payload().getClass(), List.of()).forEach(keeper -> keeper.forget(event));
+    byEvent
+        .getOrDefault(event.payload().getClass(), List.of())
+        .forEach(keeper -> keeper.forget(event));
   }
 
   public void flush() {
@@ -98,7 +108,10 @@ public final class LiveModels {
     return requireNonNull(session, "No batch is open");
   }
 
-  /** A model with no edition of the right shape gets no keeper. A starting node fills those before it takes requests. */
+  /**
+   * A model with no edition of the right shape gets no keeper. A starting node fills those before
+   * it takes requests.
+   */
   private void use(Session next) {
     discard();
     session = next;
@@ -108,7 +121,9 @@ public final class LiveModels {
       if (pointer != null && pointer.shape().equals(model.shape(program))) {
         Keeper keeper = model.keeper(next.sql(), pointer.edition(), program);
         keepers.put(model.name(), keeper);
-        model.events().forEach(event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(keeper));
+        model
+            .events()
+            .forEach(event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(keeper));
       }
     }
   }

@@ -1,8 +1,9 @@
 package dev.docket.readmodel;
 
-import org.jooq.DSLContext;
 import dev.docket.deployment.Program;
 import java.util.Set;
+import org.jooq.DSLContext;
+
 /**
  * A set of tables that the log determines. The writer keeps them in the log's transaction and a
  * rebuild fills a new edition of them, both through the same {@link Keeper}.
@@ -14,7 +15,10 @@ public interface ReadModel<K extends Keeper> {
   /** The events that its keeper is given. */
   Set<Class<?>> events();
 
-  /** Differs whenever the tables would: with their code, and with the program if they depend on it. A change refills them. */
+  /**
+   * Differs whenever the tables would: with their code, and with the program if they depend on it.
+   * A change refills them.
+   */
   default String shape(Program program) {
     return "1";
   }
@@ -25,6 +29,9 @@ public interface ReadModel<K extends Keeper> {
   /** Adds the indexes that only readers need, once the tables are filled. */
   default void index(DSLContext sql, Edition edition, Program program) {}
 
-  /** Runs no SQL. The context stays on one connection, whose transactions are not the keeper's to end. */
+  /**
+   * Runs no SQL. The context stays on one connection, whose transactions are not the keeper's to
+   * end.
+   */
   K keeper(DSLContext sql, Edition edition, Program program);
 }

@@ -1,18 +1,19 @@
 package dev.docket.readmodel;
 
-import java.sql.Connection;
-import java.time.Duration;
+import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
-import java.util.function.Function;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import dev.docket.deployment.Program;
 import dev.docket.error.RefusedException;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** Fills read models again while Docket serves. One refill runs at a time, across all nodes. */
 public final class Rebuilder {
   private static final Logger LOG = LoggerFactory.getLogger(Rebuilder.class);
@@ -34,19 +35,27 @@ public final class Rebuilder {
     this.store = store;
     this.writer = writer;
     this.live = live;
-    writer.handle(Swap.class, swap -> {
-      swap.refill().install(live, live.program());
-      return live.log().head();
-    });
+    writer.handle(
+        Swap.class,
+        swap -> {
+          swap.refill().install(live, live.program());
+          return live.log().head();
+        });
   }
 
-  /** Fills whatever is missing or has another shape, as after an upgrade or when tables were dropped. */
+  /**
+   * Fills whatever is missing or has another shape, as after an upgrade or when tables were
+   * dropped.
+   */
   public void repair(Progress progress) {
     if (!store.read(this::broken).isEmpty()) {
-      alone(PATIENCE_AT_START, workshop -> {
-        List<ReadModel<?>> broken = store.read(this::broken); // Another node may have been first.
-        return broken.isEmpty() ? 0 : swap(workshop, broken, progress);
-      });
+      alone(
+          PATIENCE_AT_START,
+          workshop -> {
+            List<ReadModel<?>> broken =
+                store.read(this::broken); // Another node may have been first.
+            return broken.isEmpty() ? 0 : swap(workshop, broken, progress);
+          });
     }
   }
 
@@ -55,16 +64,22 @@ public final class Rebuilder {
     return alone(PATIENCE, workshop -> swap(workshop, models, progress));
   }
 
-  /** Fills models for a program that is not yet in force, and hands them to {@code finish}. They are dropped unless it installs them. */
-  public <T> T refill(List<ReadModel<?>> models, Program program, Progress progress, Function<Refill, T> finish) {
+  /**
+   * Fills models for a program that is not yet in force, and hands them to {@code finish}. They are
+   * dropped unless it installs them.
+   */
+  public <T> T refill(
+      List<ReadModel<?>> models, Program program, Progress progress, Function<Refill, T> finish) {
     return alone(PATIENCE, workshop -> finish.apply(fill(workshop, models, program, progress)));
   }
 
   private long swap(Workshop workshop, List<ReadModel<?>> models, Progress progress) {
-    return Faults.await(writer.send(new Swap(fill(workshop, models, store.read(Snapshot::program), progress))));
+    return Faults.await(
+        writer.send(new Swap(fill(workshop, models, store.read(Snapshot::program), progress))));
   }
 
-  private static Refill fill(Workshop workshop, List<ReadModel<?>> models, Program program, Progress progress) {
+  private static Refill fill(
+      Workshop workshop, List<ReadModel<?>> models, Program program, Progress progress) {
     var refill = new Refill(workshop, models, program, EditionTables.sweep(workshop));
     refill.fill(progress);
     workshop.commit();
@@ -72,20 +87,22 @@ public final class Rebuilder {
   }
 
   private <T> T alone(Duration patience, Function<Workshop, T> job) {
-    return store.workAlone(patience, workshop -> {
-      boolean settled = true;
-      try {
-        return job.apply(workshop);
-      } catch (RefusedException refused) {
-        // A swap whose commit is in doubt may yet land, so its tables wait for the next sweep.
-        settled = !refused.problem().is(ErrorCode.STORE_UNAVAILABLE);
-        throw refused;
-      } finally {
-        if (settled) {
-          tidy(workshop);
-        }
-      }
-    });
+    return store.workAlone(
+        patience,
+        workshop -> {
+          boolean settled = true;
+          try {
+            return job.apply(workshop);
+          } catch (RefusedException refused) {
+            // A swap whose commit is in doubt may yet land, so its tables wait for the next sweep.
+            settled = !refused.problem().is(ErrorCode.STORE_UNAVAILABLE);
+            throw refused;
+          } finally {
+            if (settled) {
+              tidy(workshop);
+            }
+          }
+        });
   }
 
   private static void tidy(Workshop workshop) {
@@ -99,10 +116,14 @@ public final class Rebuilder {
 
   private List<ReadModel<?>> broken(Snapshot snapshot) {
     Map<Edition, List<String>> tables = EditionTables.list(snapshot.sql());
-    return live.models().stream().filter(model -> {
-      Catalog.Pointer pointer = snapshot.catalog().pointers().get(model.name());
-      return pointer == null || !pointer.shape().equals(model.shape(snapshot.program()))
-          || tables.getOrDefault(pointer.edition(), List.of()).size() != pointer.tables();
-    }).toList();
+    return live.models().stream()
+        .filter(
+            model -> {
+              Catalog.Pointer pointer = snapshot.catalog().pointers().get(model.name());
+              return pointer == null
+                  || !pointer.shape().equals(model.shape(snapshot.program()))
+                  || tables.getOrDefault(pointer.edition(), List.of()).size() != pointer.tables();
+            })
+        .toList();
   }
 }

@@ -1,17 +1,22 @@
 package dev.docket.readmodel;
 
-import java.util.ArrayList;
-import org.jooq.DSLContext;
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.deployment.Program;
 import dev.docket.format.Format;
+import dev.docket.log.LogReader;
+import dev.docket.log.Recorded;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.docket.log.LogReader;
 import java.util.Map;
-import dev.docket.deployment.Program;
-import dev.docket.log.Recorded;
-import static java.util.Objects.requireNonNull;
-/** New editions of some read models, being filled from the log. Until {@link #install} commits, nothing reads them and the old ones stay in force. */
+import org.jooq.DSLContext;
+
+/**
+ * New editions of some read models, being filled from the log. Until {@link #install} commits,
+ * nothing reads them and the old ones stay in force.
+ */
 public final class Refill {
   /** The writer folds at most about this many events itself at the swap. */
   private static final long SWAP_LAG = 2_000;
@@ -49,16 +54,21 @@ public final class Refill {
     catchUp(progress);
     editions.forEach((model, edition) -> model.index(workshop.sql(), edition, program));
     Map<Edition, List<String>> tables = EditionTables.list(workshop.sql());
-    editions.forEach((model, edition) -> {
-      List<String> own = tables.getOrDefault(edition, List.of());
-      EditionTables.analyze(workshop.sql(), own);
-      pointers.put(model.name(), new Catalog.Pointer(edition, model.shape(program), own.size()));
-    });
+    editions.forEach(
+        (model, edition) -> {
+          List<String> own = tables.getOrDefault(edition, List.of());
+          EditionTables.analyze(workshop.sql(), own);
+          pointers.put(
+              model.name(), new Catalog.Pointer(edition, model.shape(program), own.size()));
+        });
     workshop.commit();
     catchUp(progress);
   }
 
-  /** Folds the log until little is left. Folding outruns writing, which has to decide and sync as well. */
+  /**
+   * Folds the log until little is left. Folding outruns writing, which has to decide and sync as
+   * well.
+   */
   public void catchUp(Progress progress) {
     Map<ReadModel<?>, Keeper> keepers = keepers(workshop.sql());
     long head = workshop.log().head();
@@ -72,7 +82,10 @@ public final class Refill {
     } while (head - position > SWAP_LAG);
   }
 
-  /** Inside the writer: folds the rest of the log and moves the pointers. It runs no DDL, and may run again after a rollback. */
+  /**
+   * Inside the writer: folds the rest of the log and moves the pointers. It runs no DDL, and may
+   * run again after a rollback.
+   */
   public void install(LiveModels live, Program inForce) {
     fold(keepers(live.sql()), live.log(), live.log().head());
     live.install(inForce, pointers);
@@ -86,11 +99,22 @@ public final class Refill {
 
   private void fold(Map<ReadModel<?>, Keeper> keepers, LogReader log, long upTo) {
     Map<Class<?>, List<Keeper>> byEvent = new HashMap<>();
-    keepers.forEach((model, keeper) -> model.events().forEach(event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(keeper)));
-    log.forEach(position, upTo, Format.CODEC.namesOf(byEvent.keySet()), entry -> {
-      Recorded event = Format.CODEC.decode(entry);
-      byEvent.getOrDefault(event.payload().getClass(), List.of()).forEach(keeper -> keeper.apply(event));
-    });
+    keepers.forEach(
+        (model, keeper) ->
+            model
+                .events()
+                .forEach(
+                    event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(keeper)));
+    log.forEach(
+        position,
+        upTo,
+        Format.CODEC.namesOf(byEvent.keySet()),
+        entry -> {
+          Recorded event = Format.CODEC.decode(entry);
+          byEvent
+              .getOrDefault(event.payload().getClass(), List.of())
+              .forEach(keeper -> keeper.apply(event));
+        });
     keepers.values().forEach(Keeper::flush);
   }
 }

@@ -1,12 +1,13 @@
 package dev.docket.readmodel;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import org.jooq.DSLContext;
-import java.util.List;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jooq.DSLContext;
+
 /** Plain JDBC for keepers' hot paths, where the SQL is fixed and only the values change. */
 public final class Statements {
   private Statements() {}
@@ -17,19 +18,21 @@ public final class Statements {
   }
 
   /** Runs a statement once for each item, in one round trip. */
-  public static <T> void batch(DSLContext sql, String statement, Collection<T> items, Binder<T> binder) {
+  public static <T> void batch(
+      DSLContext sql, String statement, Collection<T> items, Binder<T> binder) {
     if (items.isEmpty()) {
       return;
     }
-    sql.connection(connection -> {
-      try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-        for (T item : items) {
-          binder.bind(prepared, item);
-          prepared.addBatch();
-        }
-        prepared.executeBatch();
-      }
-    });
+    sql.connection(
+        connection -> {
+          try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            for (T item : items) {
+              binder.bind(prepared, item);
+              prepared.addBatch();
+            }
+            prepared.executeBatch();
+          }
+        });
   }
 
   /** Reads one row of a result. */
@@ -37,20 +40,22 @@ public final class Statements {
     T read(ResultSet row) throws SQLException;
   }
 
-  public static <T> List<T> query(DSLContext sql, String statement, Reader<T> reader, Object... parameters) {
-    return sql.connectionResult(connection -> {
-      try (PreparedStatement prepared = connection.prepareStatement(statement)) {
-        for (int i = 0; i < parameters.length; i++) {
-          prepared.setObject(i + 1, parameters[i]);
-        }
-        List<T> rows = new ArrayList<>();
-        try (ResultSet result = prepared.executeQuery()) {
-          while (result.next()) {
-            rows.add(reader.read(result));
+  public static <T> List<T> query(
+      DSLContext sql, String statement, Reader<T> reader, Object... parameters) {
+    return sql.connectionResult(
+        connection -> {
+          try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            for (int i = 0; i < parameters.length; i++) {
+              prepared.setObject(i + 1, parameters[i]);
+            }
+            List<T> rows = new ArrayList<>();
+            try (ResultSet result = prepared.executeQuery()) {
+              while (result.next()) {
+                rows.add(reader.read(result));
+              }
+            }
+            return rows;
           }
-        }
-        return rows;
-      }
-    });
+        });
   }
 }

@@ -1,9 +1,13 @@
 package dev.docket.readmodel;
 
+import dev.docket.log.LogReader;
 import java.sql.Connection;
 import org.jooq.DSLContext;
-import dev.docket.log.LogReader;
-/** A connection of its own for long work outside the writer. Each statement sees the latest commit, and none has a time limit. */
+
+/**
+ * A connection of its own for long work outside the writer. Each statement sees the latest commit,
+ * and none has a time limit.
+ */
 public record Workshop(DSLContext sql, LogReader log) {
   public void commit() {
     sql.connection(Connection::commit);

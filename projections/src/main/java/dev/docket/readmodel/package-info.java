@@ -1,4 +1,7 @@
-/** Tables derived from the log: how they are kept in its transaction, read in a snapshot, and filled again. */
+/**
+ * Tables derived from the log: how they are kept in its transaction, read in a snapshot, and filled
+ * again.
+ */
 @NullMarked
 package dev.docket.readmodel;
 

@@ -1,16 +1,17 @@
 package dev.docket.receipts;
 
-import java.util.stream.Collectors;
-import org.jooq.DSLContext;
-import dev.docket.readmodel.Edition;
-import dev.docket.format.Format;
-import dev.docket.readmodel.LiveModels;
 import dev.docket.deployment.Program;
+import dev.docket.format.Format;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.ReadModel;
+import dev.docket.readmodel.Snapshot;
 import dev.docket.receipt.Receipt;
 import dev.docket.receipt.Receipts;
 import java.util.Set;
-import dev.docket.readmodel.Snapshot;
+import java.util.stream.Collectors;
+import org.jooq.DSLContext;
+
 /** Where in the log each slot's receipt is. Actions, clusters and deployments share it. */
 public final class ReceiptIndex implements ReadModel<ReceiptKeeper> {
   public static final ReceiptIndex MODEL = new ReceiptIndex();
@@ -19,7 +20,9 @@ public final class ReceiptIndex implements ReadModel<ReceiptKeeper> {
 
   /** The receipts as a snapshot has them. */
   public static Receipts in(Snapshot snapshot) {
-    return MODEL.keeper(snapshot.sql(), snapshot.catalog().edition(MODEL), snapshot.program()).receipts(snapshot.log());
+    return MODEL
+        .keeper(snapshot.sql(), snapshot.catalog().edition(MODEL), snapshot.program())
+        .receipts(snapshot.log());
   }
 
   /** The receipts as the writer has them. */
@@ -34,12 +37,17 @@ public final class ReceiptIndex implements ReadModel<ReceiptKeeper> {
 
   @Override
   public Set<Class<?>> events() {
-    return Format.CODEC.types().stream().filter(Receipt.class::isAssignableFrom).collect(Collectors.toSet());
+    return Format.CODEC.types().stream()
+        .filter(Receipt.class::isAssignableFrom)
+        .collect(Collectors.toSet());
   }
 
   @Override
   public void create(DSLContext sql, Edition edition, Program program) {
-    sql.execute("create table " + edition.name("receipt") + " (slot bytea primary key, position bigint not null)");
+    sql.execute(
+        "create table "
+            + edition.name("receipt")
+            + " (slot bytea primary key, position bigint not null)");
   }
 
   @Override

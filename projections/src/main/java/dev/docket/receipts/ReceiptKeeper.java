@@ -1,21 +1,22 @@
 package dev.docket.receipts;
 
-import java.util.Collection;
-import org.jooq.DSLContext;
 import dev.docket.format.Format;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.HexFormat;
-import dev.docket.readmodel.Keeper;
 import dev.docket.log.LogReader;
-import java.util.Map;
-import java.util.Optional;
+import dev.docket.log.Recorded;
+import dev.docket.readmodel.Keeper;
+import dev.docket.readmodel.Statements;
 import dev.docket.receipt.Receipt;
 import dev.docket.receipt.ReceiptSlot;
 import dev.docket.receipt.Receipts;
-import dev.docket.log.Recorded;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import dev.docket.readmodel.Statements;
+import org.jooq.DSLContext;
+
 /** Keeps the receipt index, and answers from it and from the receipts that wait to be written. */
 public final class ReceiptKeeper implements Keeper {
   private final DSLContext sql;
@@ -40,10 +41,14 @@ public final class ReceiptKeeper implements Keeper {
 
   @Override
   public void flush() {
-    Statements.batch(sql, "insert into " + table + " (slot, position) values (?, ?)", waiting.entrySet(), (insert, receipt) -> {
-      insert.setBytes(1, bytes(receipt.getKey()));
-      insert.setLong(2, receipt.getValue().position());
-    });
+    Statements.batch(
+        sql,
+        "insert into " + table + " (slot, position) values (?, ?)",
+        waiting.entrySet(),
+        (insert, receipt) -> {
+          insert.setBytes(1, bytes(receipt.getKey()));
+          insert.setLong(2, receipt.getValue().position());
+        });
     waiting.clear();
     free.clear();
   }
@@ -52,7 +57,9 @@ public final class ReceiptKeeper implements Keeper {
     return new Receipts() {
       @Override
       public Optional<Receipt> find(ReceiptSlot slot) {
-        return Optional.ofNullable(waiting.get(slot)).or(() -> stored(slot, log)).map(event -> (Receipt) event.payload());
+        return Optional.ofNullable(waiting.get(slot))
+            .or(() -> stored(slot, log))
+            .map(event -> (Receipt) event.payload());
       }
 
       @Override
@@ -60,7 +67,11 @@ public final class ReceiptKeeper implements Keeper {
         if (slots.size() > 1) {
           byte[][] digests = slots.stream().map(ReceiptKeeper::bytes).toArray(byte[][]::new);
           free.addAll(slots);
-          Statements.query(sql, "select slot from " + table + " where slot = any(?)", row -> new ReceiptSlot(HexFormat.of().formatHex(row.getBytes(1))), (Object) digests)
+          Statements.query(
+                  sql,
+                  "select slot from " + table + " where slot = any(?)",
+                  row -> new ReceiptSlot(HexFormat.of().formatHex(row.getBytes(1))),
+                  (Object) digests)
               .forEach(free::remove);
         }
       }
@@ -71,8 +82,14 @@ public final class ReceiptKeeper implements Keeper {
     if (free.contains(slot)) {
       return Optional.empty();
     }
-    return Statements.query(sql, "select position from " + table + " where slot = ?", row -> row.getLong(1), (Object) bytes(slot))
-        .stream().findFirst().map(position -> Format.CODEC.decode(log.at(position).orElseThrow()));
+    return Statements.query(
+            sql,
+            "select position from " + table + " where slot = ?",
+            row -> row.getLong(1),
+            (Object) bytes(slot))
+        .stream()
+        .findFirst()
+        .map(position -> Format.CODEC.decode(log.at(position).orElseThrow()));
   }
 
   private static byte[] bytes(ReceiptSlot slot) {
