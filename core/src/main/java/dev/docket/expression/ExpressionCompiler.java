@@ -1,10 +1,34 @@
 package dev.docket.expression;
 
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelIssue;
+import dev.cel.common.CelOptions;
+import dev.cel.common.CelValidationException;
+import dev.cel.parser.CelParser;
+import dev.cel.parser.CelParserFactory;
+import dev.docket.expression.InvalidExpression.Fault;
+import java.util.List;
 import java.util.Map;
 
-/** Compiles the expressions of one program. */
+/**
+ * Compiles the expressions of one program. CEL's parser reads them, but its checker and interpreter
+ * are not used: they cannot mix an added number type with integers, and cannot meter their work.
+ */
 public final class ExpressionCompiler {
-  private final Map<String, Map<String, ValueType>> structs;
+  static final int MAX_SOURCE_LENGTH = 10_000;
+
+  /** With no macros declared, {@code exists} and its kin arrive as the calls that were written. */
+  private static final CelParser PARSER =
+      CelParserFactory.standardCelParserBuilder()
+          .setOptions(
+              CelOptions.current()
+                  .enablePrattParser(true)
+                  .retainRepeatedUnaryOperators(true)
+                  .maxParseRecursionDepth(Checker.MAX_DEPTH)
+                  .build())
+          .build();
+
+  private final Types types;
 
   /**
    * Makes one that knows these structs.
@@ -13,12 +37,50 @@ public final class ExpressionCompiler {
    *     that has an {@code id} field and no colon in its name is an instance.
    */
   public ExpressionCompiler(Map<String, Map<String, ValueType>> structs) {
-    this.structs = structs;
+    this.types = new Types(structs);
   }
 
   /** Throws {@link InvalidExpression} with every fault of the source. */
-  @SuppressWarnings("DoNotCallSuggester")
   public Expression compile(String source, Map<String, ValueType> variables, boolean allowNext) {
-    throw new UnsupportedOperationException(structs.keySet().toString());
+    if (source.isBlank()) {
+      throw invalid(0, "The expression is empty");
+    }
+    if (source.length() > MAX_SOURCE_LENGTH) {
+      throw invalid(0, "An expression has at most " + MAX_SOURCE_LENGTH + " characters");
+    }
+    CelAbstractSyntaxTree tree = parse(source);
+    var text = new SourceText(source, tree.getSource().getPositionsMap());
+    return new Checker(types, text, variables, allowNext).checkWhole(tree.getExpr());
+  }
+
+  private static CelAbstractSyntaxTree parse(String source) {
+    try {
+      return PARSER.parse(source).getAst();
+    } catch (CelValidationException malformed) {
+      // What follows the first syntax error is the parser's guesswork.
+      CelIssue issue = malformed.getErrors().get(0);
+      int offset =
+          SourceText.offset(
+              source, issue.getSourceLocation().getLine(), issue.getSourceLocation().getColumn());
+      throw invalid(offset, syntaxError(source.substring(offset), issue.getMessage()));
+    }
+  }
+
+  private static String syntaxError(String rest, String message) {
+    String cause =
+        message
+            .replace("Syntax error: ", "")
+            .replaceFirst("mismatched input '?<EOF>'? expecting", "it ends too soon, expecting");
+    String hint = "";
+    if (rest.startsWith("=")) {
+      hint = "; compare with ==";
+    } else if (rest.matches("(?is)(and|or)\\b.*")) {
+      hint = "; join conditions with && or ||";
+    }
+    return "Syntax error: " + cause + hint;
+  }
+
+  private static InvalidExpression invalid(int offset, String message) {
+    return new InvalidExpression(List.of(new Fault(offset, message)));
   }
 }

@@ -43,8 +43,13 @@ public record Syntax(
   }
 
   /** The shape of an expression that an {@link ExpressionCompiler} made. */
-  @SuppressWarnings("DoNotCallSuggester")
   public static Syntax of(Expression expression) {
-    throw new UnsupportedOperationException();
+    Term term = (Term) expression;
+    return new Syntax(
+        term.form(),
+        term,
+        term.span().start(),
+        term.operands().stream().map(Syntax::of).toList(),
+        term.path());
   }
 }

@@ -1,0 +1,76 @@
+package dev.docket.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one call, a receiver first. Its {@link Overload} has checked their kinds. */
+final class Arguments {
+  private final @Nullable Object[] values;
+  private final Fuel fuel;
+
+  Arguments(@Nullable Object[] values, Fuel fuel) {
+    this.values = values;
+    this.fuel = fuel;
+  }
+
+  Fuel fuel() {
+    return fuel;
+  }
+
+  int count() {
+    return values.length;
+  }
+
+  @Nullable Object value(int index) {
+    return values[index];
+  }
+
+  /** Reading a string pays for one pass over it. */
+  String text(int index) {
+    return (String) requireNonNull(Sizes.paid(values[index], fuel));
+  }
+
+  long whole(int index) {
+    return (Long) present(index);
+  }
+
+  /** Reading a decimal pays for its digits. */
+  BigDecimal decimal(int index) {
+    return Comparison.decimal((Number) requireNonNull(Sizes.paid(values[index], fuel)));
+  }
+
+  boolean truth(int index) {
+    return (Boolean) present(index);
+  }
+
+  LocalDate date(int index) {
+    return (LocalDate) present(index);
+  }
+
+  Instant instant(int index) {
+    return (Instant) present(index);
+  }
+
+  Duration duration(int index) {
+    return (Duration) present(index);
+  }
+
+  List<?> list(int index) {
+    return (List<?>) present(index);
+  }
+
+  Map<?, ?> map(int index) {
+    return (Map<?, ?>) present(index);
+  }
+
+  private Object present(int index) {
+    return requireNonNull(values[index]);
+  }
+}

@@ -1,0 +1,90 @@
+package dev.docket.expression;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.regex.Matcher;
+
+/**
+ * RE2 patterns of bounded size. Matching is linear in the text, but RE2/J writes counted repeats
+ * out in full with no limit, so {@code ((a{999}){999}){999}} must be refused before it compiles.
+ */
+public final class Patterns {
+  private static final int MAX_LENGTH = 1_000;
+  private static final int MAX_SIZE = 10_000;
+  private static final int THREAD_MOVES_PER_STEP = 16;
+
+  /** One piece of a pattern: quoted text, an escape, a class, a counted repeat or a character. */
+  private static final java.util.regex.Pattern PIECE =
+      java.util.regex.Pattern.compile(
+          "(?s)\\\\Q.*?(?:\\\\E|\\z)|\\\\[pPx]\\{[^}]*+}|\\\\."
+              + "|\\[\\^?+]?+(?:\\[:\\^?[a-z]++:]|\\\\.|[^]])*+]"
+              + "|\\{(?<least>[0-9]{1,9})(?:,(?<most>[0-9]{1,9})?)?}|.");
+
+  private static final Cache<String, Pattern> COMPILED =
+      Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
+
+  private Patterns() {}
+
+  /** Throws {@link ExpressionFailure} if the pattern is malformed or too large. */
+  public static Pattern compile(String pattern) {
+    if (size(pattern) > MAX_SIZE) {
+      throw new ExpressionFailure("the pattern repeats too much");
+    }
+    try {
+      return Pattern.compile(pattern);
+    } catch (PatternSyntaxException malformed) {
+      throw new ExpressionFailure("the pattern is not RE2 (" + malformed.getDescription() + ")");
+    }
+  }
+
+  /** Compiling is paid for each time, so that the cost does not depend on the cache. */
+  static boolean finds(String pattern, String text, Fuel fuel) {
+    fuel.burn(pattern.length());
+    Pattern compiled = COMPILED.get(pattern, Patterns::compile);
+    long size = compiled.programSize();
+    fuel.burn(size + size * text.length() / THREAD_MOVES_PER_STEP);
+    return compiled.matcher(text).find();
+  }
+
+  /** Roughly the pieces that the pattern has once its counted repeats are written out. */
+  private static long size(String pattern) {
+    if (pattern.length() > MAX_LENGTH) {
+      throw new ExpressionFailure("a pattern has at most " + MAX_LENGTH + " characters");
+    }
+    Deque<Long> groupStarts = new ArrayDeque<>();
+    long size = 0;
+    long last = 0;
+    Matcher piece = PIECE.matcher(pattern);
+    while (size <= MAX_SIZE && piece.find()) {
+      String text = piece.group();
+      if (piece.group("least") != null) {
+        String most = piece.group("most");
+        long copies = Math.max(1, Long.parseLong(most == null ? piece.group("least") : most));
+        size += last * (copies - 1);
+        last *= copies;
+      } else if (text.equals("(")) {
+        groupStarts.push(size);
+      } else if (text.equals(")") && !groupStarts.isEmpty()) {
+        // A group of flags alone leaves what came before it to be repeated.
+        last = Math.max(last, size - groupStarts.pop());
+      } else {
+        long added = text.startsWith("\\Q") ? text.length() : 1;
+        size += added;
+        last = keepsLast(text, pattern, piece.start()) ? Math.max(last, added) : added;
+      }
+    }
+    return size;
+  }
+
+  /** Whether a repeat that follows this piece may still apply to the piece before it. */
+  private static boolean keepsLast(String text, String pattern, int start) {
+    int group = pattern.lastIndexOf("(?", start);
+    return "*+?".contains(text)
+        || text.startsWith("\\Q")
+        || (group >= 0 && pattern.substring(group, start + 1).matches("\\(\\?[imsU-]*"));
+  }
+}

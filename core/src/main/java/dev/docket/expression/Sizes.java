@@ -1,0 +1,83 @@
+package dev.docket.expression;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What values cost and how large they may grow. Whatever goes into a list or a map is paid for in
+ * full, shared or not, so no value is larger written out than the fuel that made it.
+ */
+final class Sizes {
+  static final int CHARACTERS_PER_STEP = 8;
+  static final int MAX_TEXT_LENGTH = 1_000_000;
+  static final int MAX_DIGITS = 500;
+  static final int MAX_DEPTH = 64;
+
+  private Sizes() {}
+
+  /** Burns fuel for the whole of a value, and returns it. */
+  static @Nullable Object paid(@Nullable Object value, Fuel fuel) {
+    pay(value, fuel, 0);
+    return value;
+  }
+
+  /** Pays for text before it is built. */
+  static void reserveText(long length, Fuel fuel) {
+    fuel.burn(length / CHARACTERS_PER_STEP);
+    if (length > MAX_TEXT_LENGTH) {
+      throw new ExpressionFailure("a string would exceed " + MAX_TEXT_LENGTH + " characters");
+    }
+  }
+
+  /** Takes a value from outside, where a JSON parser may have chosen its number's class. */
+  static @Nullable Object admit(@Nullable Object value) {
+    if (value instanceof BigDecimal number) {
+      return bounded(number);
+    }
+    if (value instanceof Integer number) {
+      return number.longValue();
+    }
+    return value instanceof BigInteger number ? bounded(new BigDecimal(number)) : value;
+  }
+
+  /** The number with no exponent left in it, if it is short enough for arithmetic to stay quick. */
+  static BigDecimal bounded(BigDecimal number) {
+    long places = Math.max(0, number.scale());
+    long wholeDigits = Math.max(0, (long) number.precision() - number.scale());
+    if (wholeDigits + places > MAX_DIGITS) {
+      throw new ExpressionFailure("a decimal would exceed " + MAX_DIGITS + " digits");
+    }
+    return number.scale() < 0 ? number.setScale(0) : number;
+  }
+
+  static int deeper(int depth) {
+    if (depth >= MAX_DEPTH) {
+      throw new ExpressionFailure("a value is nested more than " + MAX_DEPTH + " deep");
+    }
+    return depth + 1;
+  }
+
+  private static void pay(@Nullable Object value, Fuel fuel, int depth) {
+    if (value instanceof String text) {
+      fuel.burn(1 + text.length() / CHARACTERS_PER_STEP);
+    } else if (value instanceof BigDecimal number) {
+      fuel.burn(1 + Math.max(number.precision(), number.scale()) / CHARACTERS_PER_STEP);
+    } else if (value instanceof List<?> list) {
+      fuel.burn(1);
+      for (Object element : list) {
+        pay(element, fuel, deeper(depth));
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      fuel.burn(1);
+      for (Map.Entry<?, ?> member : map.entrySet()) {
+        pay(member.getKey(), fuel, depth);
+        pay(member.getValue(), fuel, deeper(depth));
+      }
+    } else {
+      fuel.burn(1);
+    }
+  }
+}
