@@ -1,21 +1,19 @@
 package dev.docket.graph.verify;
 
-import static dev.docket.graph.Diagnostic.Code.INVALID_GRAPH_SHAPE;
-
 import dev.docket.graph.Bounds;
 import dev.docket.graph.CompiledGraph;
-import dev.docket.graph.DiagnosticPath;
 import dev.docket.graph.GraphNode.Executable;
 import dev.docket.graph.GraphSpec;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.Profile;
 import dev.docket.graph.Verdict;
+import dev.docket.graph.WorkerDescriptor;
 import dev.docket.graph.WorkerRegistry;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Verifies a graph by the rules of its profile. */
+/** Verifies a graph by the rules of its profile. It keeps nothing between graphs. */
 public final class ProfileVerifier implements GraphVerifier {
   private final WorkerRegistry registry;
 
@@ -25,32 +23,46 @@ public final class ProfileVerifier implements GraphVerifier {
 
   @Override
   public List<String> profiles() {
-    return List.of(Profile.SINGLE_WORKER.id());
+    return Stream.of(Profile.values()).map(Profile::id).toList();
   }
 
   @Override
   public Verdict verify(GraphSpec graph) {
     var report = new Report();
-    if (graph.profile() != Profile.SINGLE_WORKER
-        || !(graph.root() instanceof Executable step)
-        || step.verifier() != null) {
-      report.add(
-          INVALID_GRAPH_SHAPE,
-          DiagnosticPath.GRAPH.field("profile"),
-          "only a single-worker graph of one step is supported");
+    try {
+      return runPasses(graph, report);
+    } catch (Budget.Exhausted limit) {
+      return report.cutShort(limit);
+    }
+  }
+
+  private Verdict runPasses(GraphSpec graph, Report report) {
+    var outline = new Outline(graph.root());
+    var budget = new Budget();
+    var types = new Types(budget);
+    List<String> order = List.of(graph.root().name());
+    if (!isSingleWorker(graph)) {
+      new ShapePass(report).check(graph.profile(), outline);
+      order = new ReferencePass(outline, report).order();
+    }
+    Optional<Bounds> bounds = new BoundsPass(outline, report).bounds(order);
+    if (!isSingleWorker(graph)) {
+      new FlowPass(outline, graph.initialInput(), types, report, budget).check();
+    }
+    if (!report.isEmpty()) {
       return report.rejection();
     }
-    var workers = new WorkerPass(registry, graph.profile(), report);
-    workers.check(step, DiagnosticPath.GRAPH.field("root").node(step.name()));
-    if (report.size() > 0) {
-      return report.rejection();
-    }
-    var bounds =
-        new Bounds(
-            new Bounds.Acyclic(List.of(step.name())),
-            1,
-            1,
-            new TreeMap<>(Map.of(step.name(), step.attempts())));
-    return new Verdict.Verified(new CompiledGraph(graph, bounds), workers.used());
+    List<WorkerDescriptor> workers =
+        new WorkerPass(registry, graph.profile(), types, report).check(outline);
+    return report.isEmpty()
+        ? new Verdict.Verified(new CompiledGraph(graph, bounds.orElseThrow()), workers)
+        : report.rejection();
+  }
+
+  /** Such a graph has no structure to check. Any other that claims the profile is refused. */
+  private static boolean isSingleWorker(GraphSpec graph) {
+    return graph.profile() == Profile.SINGLE_WORKER
+        && graph.root() instanceof Executable root
+        && root.verifier() == null;
   }
 }

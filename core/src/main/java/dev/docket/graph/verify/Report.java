@@ -1,24 +1,51 @@
 package dev.docket.graph.verify;
 
+import static dev.docket.graph.Diagnostic.Code.CEILING_EXCEEDED;
+
 import dev.docket.graph.Diagnostic;
 import dev.docket.graph.DiagnosticPath;
 import dev.docket.graph.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The faults found so far. */
+/** The faults found so far. Some rules report pairs, so a report could dwarf its graph. */
 final class Report {
+  static final DiagnosticPath ROOT = DiagnosticPath.GRAPH.field("root");
+
+  private static final int MAX_DIAGNOSTICS = 16_384;
+
+  /** Path segments and related nodes, over all diagnostics. */
+  private static final int MAX_PARTS = 262_144;
+
   private final List<Diagnostic> diagnostics = new ArrayList<>();
+  private int parts;
 
   void add(Diagnostic.Code code, DiagnosticPath path, String message, String... relatedNodes) {
-    diagnostics.add(Diagnostic.error(code, message, path, List.of(relatedNodes)));
+    var diagnostic = Diagnostic.error(code, message, path, List.of(relatedNodes));
+    parts += path.length() + diagnostic.relatedNodes().size();
+    if (diagnostics.size() == MAX_DIAGNOSTICS || parts > MAX_PARTS) {
+      throw new Budget.Exhausted("the graph has too many faults to list");
+    }
+    diagnostics.add(diagnostic);
   }
 
   int size() {
     return diagnostics.size();
   }
 
+  boolean isEmpty() {
+    return diagnostics.isEmpty();
+  }
+
   Verdict rejection() {
     return new Verdict.Rejected(diagnostics.stream().sorted(Diagnostic.ORDER).toList());
+  }
+
+  /** What was found before the limit, and a diagnostic that says the list may be incomplete. */
+  Verdict cutShort(Budget.Exhausted limit) {
+    diagnostics.add(
+        Diagnostic.error(
+            CEILING_EXCEEDED, "verification stopped: " + limit.getMessage(), ROOT, List.of()));
+    return rejection();
   }
 }

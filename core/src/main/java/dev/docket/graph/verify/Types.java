@@ -6,26 +6,105 @@ import dev.docket.graph.PayloadType.EnumType;
 import dev.docket.graph.PayloadType.Field;
 import dev.docket.graph.PayloadType.Primitive;
 import dev.docket.graph.PayloadType.RecordType;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
-/** Subtyping, and walks through record types. */
+/**
+ * Subtyping. One wide type can meet thousands of others, so each comparison costs only the smaller
+ * of the two, and what is known of a type is remembered by identity rather than by its deep hash.
+ */
 final class Types {
-  private Types() {}
+  private final Budget budget;
+  private final IdentityHashMap<PayloadType, Long> requiredFields = new IdentityHashMap<>();
+  private final IdentityHashMap<PayloadType, Type> known = new IdentityHashMap<>();
+  private final IdentityHashMap<SortedSet<String>, PayloadType> enums = new IdentityHashMap<>();
+  private final Map<PayloadType, Type> distinct = new HashMap<>();
+
+  /** Stands for all equal types, and is itself equal only to itself. */
+  static final class Type {
+    final PayloadType value;
+    private final Set<Type> supertypes = new HashSet<>();
+    private @Nullable Type array;
+
+    private Type(PayloadType value) {
+      this.value = value;
+    }
+  }
+
+  Types(Budget budget) {
+    this.budget = budget;
+  }
+
+  /** The field that a walk through records ends at. It is required if every field passed is. */
+  static @Nullable Field find(PayloadType type, List<String> path) {
+    Field found = new Field(type, true);
+    for (String segment : path) {
+      Field next = found.type() instanceof RecordType record ? record.fields().get(segment) : null;
+      if (next == null) {
+        return null;
+      }
+      found = found.required() ? next : new Field(next.type(), false);
+    }
+    return found;
+  }
+
+  Type intern(PayloadType type) {
+    return known.computeIfAbsent(type, unseen -> distinct.computeIfAbsent(unseen, Type::new));
+  }
+
+  /** The type of a signal, the same object each time. */
+  PayloadType enumOf(SortedSet<String> labels) {
+    return enums.computeIfAbsent(labels, EnumType::new);
+  }
+
+  Type arrayOf(Type items) {
+    if (items.array == null) {
+      items.array = intern(new ArrayType(items.value));
+    }
+    return items.array;
+  }
 
   /** Whether {@code source} is a subtype of {@code target}. */
-  static boolean fits(PayloadType source, PayloadType target) {
-    if (source instanceof RecordType from && target instanceof RecordType to) {
-      for (var wanted : to.fields().entrySet()) {
-        if (!fits(from.fields().get(wanted.getKey()), wanted.getValue())) {
-          return false;
-        }
-      }
+  boolean fits(PayloadType source, PayloadType target) {
+    return fits(intern(source), intern(target));
+  }
+
+  private boolean fits(Type source, Type target) {
+    budget.lookups(1);
+    if (source.equals(target) || source.supertypes.contains(target)) {
       return true;
     }
+    boolean fits = compare(source.value, target.value);
+    if (fits) {
+      budget.lookups(8);
+      source.supertypes.add(target);
+    }
+    return fits;
+  }
+
+  /** The one that the other fits, or null if they are incomparable. */
+  @Nullable PayloadType wider(PayloadType first, PayloadType second) {
+    if (fits(second, first)) {
+      return first;
+    }
+    return fits(first, second) ? second : null;
+  }
+
+  private boolean compare(PayloadType source, PayloadType target) {
+    if (source instanceof RecordType from && target instanceof RecordType to) {
+      return compareRecords(from, to);
+    }
     if (source instanceof ArrayType from && target instanceof ArrayType to) {
-      return fits(from.items(), to.items());
+      return compare(from.items(), to.items());
     }
     if (source instanceof EnumType from && target instanceof EnumType to) {
+      budget.lookups(Math.min(from.labels().size(), to.labels().size()));
       return to.labels().containsAll(from.labels());
     }
     return source instanceof Primitive
@@ -33,10 +112,24 @@ final class Types {
             || (source.equals(Primitive.INTEGER) && target.equals(Primitive.NUMBER)));
   }
 
-  private static boolean fits(@Nullable Field source, Field target) {
-    if (source == null) {
-      return !target.required();
+  private boolean compareRecords(RecordType source, RecordType target) {
+    RecordType smaller = source.fields().size() < target.fields().size() ? source : target;
+    long unmet = requiredFields.computeIfAbsent(target, unseen -> countRequired(target));
+    for (String name : smaller.fields().keySet()) {
+      budget.lookups(2);
+      Field given = source.fields().get(name);
+      Field wanted = target.fields().get(name);
+      if (given != null && wanted != null) {
+        if (!compare(given.type(), wanted.type())) {
+          return false;
+        }
+        unmet -= wanted.required() && given.required() ? 1 : 0;
+      }
     }
-    return (source.required() || !target.required()) && fits(source.type(), target.type());
+    return unmet == 0;
+  }
+
+  private static long countRequired(RecordType type) {
+    return type.fields().values().stream().filter(Field::required).count();
   }
 }

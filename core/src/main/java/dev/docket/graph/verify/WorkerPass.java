@@ -3,8 +3,8 @@ package dev.docket.graph.verify;
 import static dev.docket.graph.Diagnostic.Code.INVALID_GRAPH_SHAPE;
 import static dev.docket.graph.Diagnostic.Code.SCHEMA_SAFETY;
 
-import dev.docket.graph.DiagnosticPath;
 import dev.docket.graph.GraphNode.Executable;
+import dev.docket.graph.MalformedGraphException;
 import dev.docket.graph.Profile;
 import dev.docket.graph.VerifierContract;
 import dev.docket.graph.WorkerDescriptor;
@@ -20,43 +20,50 @@ import java.util.function.Consumer;
 final class WorkerPass {
   private final WorkerRegistry registry;
   private final Profile profile;
+  private final Types types;
   private final Report report;
   private final SortedMap<String, Optional<WorkerDescriptor>> consulted = new TreeMap<>();
 
-  WorkerPass(WorkerRegistry registry, Profile profile, Report report) {
+  WorkerPass(WorkerRegistry registry, Profile profile, Types types, Report report) {
     this.registry = registry;
     this.profile = profile;
+    this.types = types;
     this.report = report;
   }
 
-  /** The descriptors that the checks so far rest on, by worker. */
-  List<WorkerDescriptor> used() {
+  /** Returns the descriptors that it consulted, each once, by worker. */
+  List<WorkerDescriptor> check(Outline outline) {
+    for (Site site : outline.sites()) {
+      if (site.node instanceof Executable node) {
+        check(node, site);
+      }
+    }
     return consulted.values().stream().flatMap(Optional::stream).toList();
   }
 
-  void check(Executable node, DiagnosticPath at) {
-    String worker = node.worker();
+  private void check(Executable node, Site site) {
+    String worker = "the worker " + node.worker() + " ";
     Consumer<String> misshapen =
-        problem ->
-            report.add(INVALID_GRAPH_SHAPE, at, "worker " + worker + " " + problem, node.name());
+        problem -> report.add(INVALID_GRAPH_SHAPE, site.path(), worker + problem, node.name());
     Consumer<String> unsafe =
-        problem -> report.add(SCHEMA_SAFETY, at, "worker " + worker + " " + problem, node.name());
-    WorkerDescriptor descriptor = consulted.computeIfAbsent(worker, registry::find).orElse(null);
+        problem -> report.add(SCHEMA_SAFETY, site.path(), worker + problem, node.name());
+    WorkerDescriptor descriptor =
+        consulted.computeIfAbsent(node.worker(), this::findValid).orElse(null);
     if (descriptor == null) {
-      misshapen.accept("is not registered");
+      misshapen.accept("has no valid descriptor in the registry");
       return;
     }
-    if (!descriptor.worker().equals(worker)) {
+    if (!descriptor.worker().equals(node.worker())) {
       misshapen.accept("resolves to the descriptor of " + descriptor.worker());
     }
     if (!descriptor.graphProfiles().contains(profile)) {
       misshapen.accept("does not support the profile " + profile.id());
     }
     WorkerDescriptor.Contract contract = descriptor.contract();
-    if (!Types.fits(node.input(), contract.input())) {
+    if (!types.fits(node.input(), contract.input())) {
       unsafe.accept("does not accept the node's input type");
     }
-    if (!Types.fits(contract.output(), node.output())) {
+    if (!types.fits(contract.output(), node.output())) {
       unsafe.accept("gives an output that does not fit the node's output type");
     }
     VerifierContract offered = contract.verifier();
@@ -70,21 +77,28 @@ final class WorkerPass {
     }
   }
 
-  private static void checkVerifier(
+  /** A registry can build descriptors without the decoder, and a seed must read them back. */
+  private Optional<WorkerDescriptor> findValid(String worker) {
+    Optional<WorkerDescriptor> found = registry.find(worker);
+    try {
+      return found.map(descriptor -> WorkerDescriptor.decode(descriptor.toJson()));
+    } catch (MalformedGraphException invalid) {
+      return Optional.empty();
+    }
+  }
+
+  private void checkVerifier(
       VerifierContract offered, VerifierContract declared, Consumer<String> unsafe) {
-    offered
-        .signals()
-        .forEach(
-            (signal, labels) -> {
-              Set<String> expected = declared.signals().get(signal);
-              if (expected == null) {
-                unsafe.accept("gives the signal " + signal + ", which the node does not declare");
-              } else if (!expected.containsAll(labels)) {
-                unsafe.accept(
-                    "gives labels of the signal " + signal + " that the node does not declare");
-              }
-            });
-    if (!Types.fits(offered.diagnostic(), declared.diagnostic())) {
+    for (var signal : offered.signals().entrySet()) {
+      Set<String> labels = declared.signals().get(signal.getKey());
+      if (labels == null) {
+        unsafe.accept("gives the signal " + signal.getKey() + ", which the node does not declare");
+      } else if (!labels.containsAll(signal.getValue())) {
+        unsafe.accept(
+            "gives labels of the signal " + signal.getKey() + " that the node does not declare");
+      }
+    }
+    if (!types.fits(offered.diagnostic(), declared.diagnostic())) {
       unsafe.accept("gives a diagnostic that does not fit the node's diagnostic type");
     }
   }

@@ -1,0 +1,34 @@
+package dev.docket.graph.verify;
+
+/**
+ * Caps the work spent on one graph. The protocol limits each question but not their number or the
+ * width of types, so a small graph could otherwise hold a thread for minutes. Work is counted, not
+ * timed, so that a graph gets the same verdict on every machine.
+ */
+final class Budget {
+  /** One step is about one operation on a machine word. */
+  private static final long MAX_STEPS = 1L << 31;
+
+  private static final int STEPS_PER_LOOKUP = 32;
+
+  /** Ends a verification that has reached one of Docket's own limits. */
+  static final class Exhausted extends RuntimeException {
+    Exhausted(String limit) {
+      super(limit, null, false, false);
+    }
+  }
+
+  private long spent;
+
+  void steps(long count) {
+    spent += count;
+    if (spent > MAX_STEPS) {
+      throw new Exhausted("the graph takes more than " + MAX_STEPS + " steps to verify");
+    }
+  }
+
+  /** Charges for operations that hash, search or allocate. */
+  void lookups(long count) {
+    steps(count * STEPS_PER_LOOKUP);
+  }
+}

@@ -1,0 +1,65 @@
+package dev.docket.graph.verify;
+
+import static dev.docket.graph.Diagnostic.Code.SCHEMA_SAFETY;
+
+import dev.docket.graph.FieldPath;
+import dev.docket.graph.GraphNode.Group;
+import dev.docket.graph.PayloadType;
+import dev.docket.graph.PayloadType.Field;
+import dev.docket.graph.PayloadType.RecordType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Checks that the state around a group, with all that is known of it, fits the group's own. */
+final class GroupEntry {
+  private final Analysis analysis;
+  private final Facts facts;
+  private final Scope surrounding;
+
+  GroupEntry(Analysis analysis, Facts facts, Scope surrounding) {
+    this.analysis = analysis;
+    this.facts = facts;
+    this.surrounding = surrounding;
+  }
+
+  void check(Site site, Group group) {
+    if (!fits(surrounding.state(), group.state(), List.of())) {
+      String message = "the surrounding state does not fit the state of " + site.name();
+      analysis.report().add(SCHEMA_SAFETY, site.path().field("state"), message, site.name());
+    }
+  }
+
+  private boolean fits(PayloadType declared, PayloadType wanted, List<String> walked) {
+    if (!(declared instanceof RecordType from && wanted instanceof RecordType to)) {
+      return analysis.types().fits(declared, wanted);
+    }
+    for (var field : to.fields().entrySet()) {
+      Field given = from.fields().get(field.getKey());
+      List<String> path = new ArrayList<>(walked);
+      path.add(field.getKey());
+      if (given == null
+          ? field.getValue().required()
+          : !fits(given, field.getValue(), new FieldPath(path))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean fits(Field declared, Field wanted, FieldPath path) {
+    PayloadType known = analysis.definitions().typeOf(path, facts);
+    if (known != null && analysis.types().fits(known, wanted.type())) {
+      return true;
+    }
+    boolean present = declared.required() || known != null;
+    Scope.Slots slots = surrounding.slotsWith(path).orElse(null);
+    if (slots != null) {
+      // Groups in a map's body declare the whole array, whatever the item has put in its slot.
+      known = analysis.definitions().typeAt(slots.mark(), path, facts);
+    }
+    if (known != null) {
+      return analysis.types().fits(known, wanted.type());
+    }
+    return (present || !wanted.required()) && fits(declared.type(), wanted.type(), path.segments());
+  }
+}

@@ -1,0 +1,180 @@
+package dev.docket.graph.verify;
+
+import static dev.docket.graph.Diagnostic.Code.UNDEFINED_READ;
+
+import dev.docket.graph.ControlSelector;
+import dev.docket.graph.Diagnostic;
+import dev.docket.graph.DiagnosticPath;
+import dev.docket.graph.GraphNode.MapOver;
+import dev.docket.graph.Guard;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Checks one guard where it stands, and turns it into a condition. */
+final class GuardCheck {
+  private final Analysis analysis;
+  private final DiagnosticPath guardPath;
+  private final Diagnostic.Code code;
+  private final Predicate<Site> nameable;
+
+  private GuardCheck(
+      Analysis analysis, DiagnosticPath guardPath, Diagnostic.Code code, Predicate<Site> nameable) {
+    this.analysis = analysis;
+    this.guardPath = guardPath;
+    this.code = code;
+    this.nameable = nameable;
+  }
+
+  /**
+   * The guard's condition, or nothing if it has a fault.
+   *
+   * @param code what a fault in a guard of this kind of node is reported as
+   * @param nameable the nodes that have an outcome by the time the guard is tested
+   */
+  static Optional<Condition> check(
+      Analysis analysis,
+      Guard guard,
+      DiagnosticPath path,
+      Diagnostic.Code code,
+      Predicate<Site> nameable) {
+    int faultsBefore = analysis.report().size();
+    Condition condition = new GuardCheck(analysis, path, code, nameable).condition(guard, path);
+    return analysis.report().size() == faultsBefore ? Optional.of(condition) : Optional.empty();
+  }
+
+  /** The node that each selector names, repeats included. */
+  static List<String> namesIn(Guard guard) {
+    List<String> names = new ArrayList<>();
+    guard.visit(part -> part.ownSelectors().forEach(selector -> names.add(selector.name())));
+    return names;
+  }
+
+  private Condition condition(Guard guard, DiagnosticPath path) {
+    if (guard instanceof Guard.In in) {
+      Term term = resolve(in.value(), false);
+      return term == null ? Condition.NEVER : shows(term, in.labels(), 1, path);
+    }
+    if (guard instanceof Guard.KOfN some) {
+      return kOfN(some, path);
+    }
+    if (guard instanceof Guard.KOfMap items) {
+      return kOfMap(items, path);
+    }
+    if (guard instanceof Guard.Not not) {
+      return Condition.not(condition(not.guard(), path.field("guard")));
+    }
+    List<Condition> operands = new ArrayList<>();
+    for (Guard operand : guard.operands()) {
+      operands.add(condition(operand, path.field("guards").index(operands.size())));
+    }
+    return guard instanceof Guard.All ? Condition.all(operands) : Condition.any(operands);
+  }
+
+  private @Nullable Term resolve(ControlSelector selector, boolean overItems) {
+    String name = selector.name();
+    Site site = analysis.outline().find(name);
+    boolean available =
+        site != null
+            && (nameable.test(site) || (overItems && site.map != null && nameable.test(site.map)));
+    if (!available) {
+      analysis
+          .report()
+          .add(
+              UNDEFINED_READ,
+              guardPath,
+              name + " is not certain to have run before this guard",
+              name);
+    }
+    Term term = analysis.terms().of(selector);
+    if (term == null) {
+      String outcome = selector.source().name().toLowerCase(Locale.ROOT) + " outcome";
+      fault(
+          guardPath,
+          name
+              + " has no "
+              + outcome
+              + (selector.field() == null ? " without a field" : " named " + selector.field()),
+          name);
+    }
+    return term;
+  }
+
+  private Condition shows(Term term, Set<String> labels, long count, DiagnosticPath path) {
+    BitSet indexes = term.indexesOf(labels);
+    if (indexes.cardinality() < labels.size()) {
+      Set<String> foreign = new TreeSet<>(labels);
+      indexes.stream().forEach(index -> foreign.remove(term.labels.get(index)));
+      String name = term.node.name();
+      fault(
+          path.field("labels"), name + " never shows the label " + foreign.iterator().next(), name);
+    }
+    return analysis.terms().shows(term, indexes, count);
+  }
+
+  private Condition kOfN(Guard.KOfN guard, DiagnosticPath path) {
+    if (guard.count() > guard.values().size()) {
+      fault(
+          path.field("count"),
+          "the count is above the number of selectors, " + guard.values().size());
+    }
+    Set<String> foreign = new TreeSet<>(guard.labels());
+    Map<Term, Condition> tests = new HashMap<>();
+    List<Condition> operands = new ArrayList<>();
+    for (ControlSelector selector : guard.values()) {
+      Term term = resolve(selector, false);
+      if (term != null) {
+        operands.add(
+            tests.computeIfAbsent(term, unseen -> showsShared(term, guard.labels(), foreign)));
+        if (operands.get(operands.size() - 1).isNever()) {
+          fault(
+              path.field("labels"),
+              selector.name() + " never shows any of these labels",
+              selector.name());
+        }
+      }
+    }
+    if (!foreign.isEmpty()) {
+      String[] nodes = namesIn(guard).toArray(String[]::new);
+      fault(
+          path.field("labels"),
+          "no selector ever shows the label " + foreign.iterator().next(),
+          nodes);
+    }
+    return Condition.atLeast(guard.count(), operands);
+  }
+
+  /** Tests for those labels that the term has, and strikes them from {@code foreign}. */
+  private Condition showsShared(Term term, Set<String> labels, Set<String> foreign) {
+    BitSet indexes = term.indexesOf(labels);
+    analysis.budget().lookups(2L * Math.min(labels.size(), term.labels.size()));
+    indexes.stream().forEach(index -> foreign.remove(term.labels.get(index)));
+    return indexes.isEmpty() ? Condition.NEVER : analysis.terms().shows(term, indexes, 1);
+  }
+
+  private Condition kOfMap(Guard.KOfMap guard, DiagnosticPath path) {
+    String name = guard.value().name();
+    Term term = resolve(guard.value(), true);
+    Site site = analysis.outline().find(name);
+    if (site == null || site.map == null) {
+      fault(path.field("value"), name + " is not inside a map", name);
+    } else if (guard.count() > ((MapOver) site.map.node).maxItems()) {
+      fault(path.field("count"), "the count is above the maxItems of " + site.map.name(), name);
+    }
+    return term == null
+        ? Condition.NEVER
+        : shows(analysis.terms().counted(term), guard.labels(), guard.count(), path);
+  }
+
+  private void fault(DiagnosticPath path, String message, String... related) {
+    analysis.report().add(code, path, message, related);
+  }
+}

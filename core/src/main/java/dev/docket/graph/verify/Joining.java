@@ -1,0 +1,62 @@
+package dev.docket.graph.verify;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * What a par's join makes of its branches, which are known by their indexes.
+ *
+ * @param contributors the branches that may be among those that end the par
+ * @param suffice whether something holds after the par if these branches, and no others, provide it
+ */
+record Joining(Condition completion, List<Integer> contributors, Predicate<Set<Integer>> suffice) {
+  /** For a join that cannot be analysed: the par falls through and guarantees nothing. */
+  static Joining unknown(int branches) {
+    return new Joining(
+        Condition.ALWAYS, IntStream.range(0, branches).boxed().toList(), providers -> false);
+  }
+
+  /** The par is over once {@code needed} branches complete, which is {@code reached}. */
+  static Joining quorum(
+      long needed, List<Condition> branches, Condition reached, CaseFinder.Listing listing) {
+    Cases cases = listing.cases();
+    BitSet over = listing.where(reached);
+    Tally completing = cases.newTally();
+    List<Integer> contributors = new ArrayList<>();
+    for (int i = 0; i < branches.size(); i++) {
+      BitSet completes = cases.where(branches.get(i));
+      completing.add(completes);
+      if (completes.intersects(over)) {
+        contributors.add(i);
+      }
+    }
+    Predicate<Set<Integer>> suffice =
+        providers -> {
+          // Counting every provider as complete leaves the number of the others in a known offset.
+          Tally counted = completing.copy();
+          providers.forEach(
+              provider -> counted.add(cases.where(Condition.not(branches.get(provider)))));
+          return !counted.atLeast(needed + providers.size()).intersects(over);
+        };
+    Map<Set<Integer>, Boolean> answers = new RecentlyUsed<>(1024);
+    return new Joining(
+        over.isEmpty() ? Condition.NEVER : reached,
+        contributors,
+        providers -> answers.computeIfAbsent(providers, suffice::test));
+  }
+
+  /** The par guarantees what every possible winner provides. */
+  static Joining race(List<Condition> wins, Condition over, CaseFinder.Listing listing) {
+    List<Integer> winners =
+        IntStream.range(0, wins.size()).filter(i -> listing.allows(wins.get(i))).boxed().toList();
+    return new Joining(
+        listing.allows(over) ? over : Condition.NEVER,
+        winners,
+        providers -> providers.size() == winners.size());
+  }
+}

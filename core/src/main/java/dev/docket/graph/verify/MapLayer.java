@@ -1,0 +1,130 @@
+package dev.docket.graph.verify;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.graph.GraphNode;
+import java.util.BitSet;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every multiset of item outcomes that one map can have. A row is an earlier row plus one more
+ * item, so counting a label over all rows is one pass, however many items the map may take.
+ */
+final class MapLayer implements Layer {
+  private static final int EMPTY = -1;
+
+  private final Site map;
+
+  /** The cases so far, extended by the nodes of one item. */
+  private final Cases items;
+
+  private final int[] itemAppearances;
+  private final int[] firstRows;
+
+  /** For each row, the row that lacks its last item, and that item as a case of {@link #items}. */
+  private final int[] shorter;
+
+  private final int[] lastItem;
+
+  private MapLayer(Site map, Cases items, int[] itemAppearances, int[] firstRows) {
+    this.map = map;
+    this.items = items;
+    this.itemAppearances = itemAppearances;
+    this.firstRows = firstRows;
+    this.shorter = new int[firstRows[firstRows.length - 1]];
+    this.lastItem = new int[shorter.length];
+  }
+
+  /**
+   * Returns null if there would be more than {@code maxRows} rows.
+   *
+   * @param legalItems the cases of {@code items} that contradict no join
+   */
+  static @Nullable MapLayer over(
+      Site map, Cases earlier, Cases items, BitSet legalItems, int maxRows) {
+    long maxItems = Math.min(((GraphNode.MapOver) map.node).maxItems(), Cases.TOO_MANY);
+    int[] appearances = items.appearancesBeyond(earlier);
+    int[][] outcomes = new int[earlier.size()][];
+    int[] firstRows = new int[earlier.size() + 1];
+    for (int i = 0; i < earlier.size(); i++) {
+      SortedMap<Integer, Integer> visible = new TreeMap<>();
+      int end = items.firstExtending(earlier, i + 1);
+      for (int item = items.firstExtending(earlier, i); item < end; item++) {
+        if (legalItems.get(item) && appearances[item] != 0) {
+          visible.putIfAbsent(appearances[item], item);
+        }
+      }
+      outcomes[i] = visible.values().stream().mapToInt(Integer::intValue).toArray();
+      firstRows[i + 1] = firstRows[i] + multisets(maxItems, outcomes[i].length);
+      if (firstRows[i + 1] > maxRows) {
+        return null;
+      }
+    }
+    var layer = new MapLayer(map, items, appearances, firstRows);
+    for (int i = 0; i < earlier.size(); i++) {
+      layer.list(outcomes[i], firstRows[i], firstRows[i + 1]);
+    }
+    return layer;
+  }
+
+  /** The binomial coefficient C(maxItems + outcomes, outcomes). */
+  private static int multisets(long maxItems, int outcomes) {
+    long count = 1;
+    for (int i = 1; i <= outcomes && count < Cases.TOO_MANY; i++) {
+      count = count * (maxItems + i) / i;
+    }
+    return (int) Math.min(count, Cases.TOO_MANY);
+  }
+
+  /** Lists multisets by size, adding outcomes in ascending order only, so that none repeats. */
+  private void list(int[] outcomes, int from, int to) {
+    int[] lastOutcome = new int[to - from];
+    shorter[from] = EMPTY;
+    int next = from + 1;
+    for (int row = from; next < to; row++) {
+      for (int outcome = lastOutcome[row - from]; outcome < outcomes.length; outcome++, next++) {
+        shorter[next] = row;
+        lastItem[next] = outcomes[outcome];
+        lastOutcome[next - from] = outcome;
+      }
+    }
+  }
+
+  @Override
+  public int firstRow(int earlierCase) {
+    return firstRows[earlierCase];
+  }
+
+  @Override
+  public boolean decides(Term term) {
+    return term.perItem != null && map.equals(term.node.map);
+  }
+
+  @Override
+  public BitSet showing(Term term, BitSet labels, long count) {
+    BitSet matchingItems = items.showing(requireNonNull(term.perItem), labels, 1);
+    int[] matches = new int[shorter.length];
+    long[] words = new long[shorter.length / Long.SIZE + 1];
+    for (int row = 0; row < shorter.length; row++) {
+      if (shorter[row] != EMPTY) {
+        matches[row] = matches[shorter[row]] + (matchingItems.get(lastItem[row]) ? 1 : 0);
+        words[row / Long.SIZE] |= (matches[row] >= count ? 1L : 0L) << row;
+      }
+    }
+    return BitSet.valueOf(words);
+  }
+
+  @Override
+  public int[] appearances() {
+    var pairs = new PairNumbers();
+    int[] appearances = new int[shorter.length];
+    for (int row = 0; row < shorter.length; row++) {
+      if (shorter[row] != EMPTY) {
+        appearances[row] = pairs.of(appearances[shorter[row]], itemAppearances[lastItem[row]]);
+      }
+    }
+    return appearances;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.docket.graph.verify;
+
+import dev.docket.graph.FieldPath;
+import dev.docket.graph.PayloadType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/**
+ * What a sequence of writes comes to. A write that remains below another is the later of the two.
+ */
+final class NetWrites {
+  private final NavigableMap<FieldPath, Write> byTarget = new TreeMap<>();
+
+  NetWrites(List<Write> writes) {
+    for (Write write : writes) {
+      Iterator<FieldPath> following = byTarget.tailMap(write.target(), true).keySet().iterator();
+      while (following.hasNext() && following.next().startsWith(write.target())) {
+        following.remove();
+      }
+      byTarget.put(write.target(), write);
+    }
+  }
+
+  boolean define(FieldPath path) {
+    FieldPath next = byTarget.higherKey(path);
+    if (next != null && next.startsWith(path)) {
+      return false;
+    }
+    for (int length = path.length(); length > 0; length--) {
+      Write write = byTarget.get(path.prefix(length));
+      if (write != null) {
+        return write.at(path).defines();
+      }
+    }
+    return false;
+  }
+
+  /**
+   * The writes that hold where several ways meet.
+   *
+   * @param ways the writes of each way that a run may have taken, by its number
+   * @param suffice whether a write holds if these ways, and no others, make it
+   */
+  static List<Write> merge(
+      Map<Integer, List<Write>> ways, Predicate<Set<Integer>> suffice, Analysis analysis) {
+    SortedMap<FieldPath, Map<Integer, Write>> makers = new TreeMap<>();
+    ways.forEach(
+        (way, writes) -> {
+          analysis.budget().lookups(4L * writes.size());
+          for (Write write : new NetWrites(writes).byTarget.values()) {
+            makers.computeIfAbsent(write.target(), unseen -> new HashMap<>()).put(way, write);
+          }
+        });
+    List<Write> merged = new ArrayList<>();
+    for (FieldPath target : makers.keySet()) {
+      SortedMap<Integer, Write> covering = new TreeMap<>();
+      for (int length = 1; length <= target.length(); length++) {
+        covering.putAll(makers.getOrDefault(target.prefix(length), Map.of()));
+      }
+      analysis.budget().lookups(4L * (covering.size() + target.length()));
+      if (suffice.test(covering.keySet())) {
+        widest(target, covering.values(), analysis.types()).ifPresent(merged::add);
+      }
+    }
+    return merged;
+  }
+
+  private static Optional<Write> widest(FieldPath target, Collection<Write> covering, Types types) {
+    PayloadType type = null;
+    boolean defines = true;
+    Set<Integer> pars = new HashSet<>();
+    for (Write whole : covering) {
+      Write write = whole.at(target);
+      type = type == null || write.type() == null ? write.type() : types.wider(type, write.type());
+      if (type == null) {
+        // A merged write to an ancestor would otherwise go on vouching for this path.
+        boolean partOfLarger = covering.stream().anyMatch(other -> !other.target().equals(target));
+        return partOfLarger ? Optional.of(Write.erasing(target)) : Optional.empty();
+      }
+      defines &= write.defines();
+      pars.addAll(write.pars());
+    }
+    return Optional.of(new Write(target, type, defines, pars));
+  }
+}

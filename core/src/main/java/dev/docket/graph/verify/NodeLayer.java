@@ -1,0 +1,113 @@
+package dev.docket.graph.verify;
+
+import dev.docket.graph.ControlSelector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcomes of one node, as far as the mentioned terms tell them apart. A run of rows lists
+ * every combination of labels, then an executable's failures, then, where the node need not have
+ * run, one row that shows nothing.
+ */
+final class NodeLayer implements Layer {
+  /** The signals of an executable, or the one term of a group. */
+  private final List<Term> labelled = new ArrayList<>();
+
+  private @Nullable Term error;
+  private final int combinations;
+  private final int outcomes;
+  private final BitSet reached;
+  private final int[] firstRows;
+
+  /**
+   * Numbers the rows without listing them, so a layer that proves too large has cost little.
+   *
+   * @param reached the earlier cases in which the node can run
+   * @param optional whether it may not have run even in those
+   */
+  NodeLayer(List<Term> terms, int earlierCases, BitSet reached, boolean optional) {
+    long product = 1;
+    for (Term term : terms) {
+      if (term.source == ControlSelector.Source.ERROR) {
+        error = term;
+      } else {
+        labelled.add(term);
+        product = Math.min(product * term.labels.size(), Cases.TOO_MANY);
+      }
+    }
+    boolean canFail = terms.get(0).source != ControlSelector.Source.GROUP;
+    this.combinations = (int) product;
+    this.outcomes = combinations + (error != null ? error.labels.size() : canFail ? 1 : 0);
+    this.reached = reached;
+    this.firstRows = new int[earlierCases + 1];
+    for (int i = 0; i < earlierCases; i++) {
+      int rows = reached.get(i) ? outcomes + (optional ? 1 : 0) : 1;
+      firstRows[i + 1] = Math.min(firstRows[i] + rows, Cases.TOO_MANY);
+    }
+  }
+
+  @Override
+  public int firstRow(int earlierCase) {
+    return firstRows[earlierCase];
+  }
+
+  @Override
+  public boolean decides(Term term) {
+    return term.equals(error) || labelled.contains(term);
+  }
+
+  @Override
+  public BitSet showing(Term term, BitSet labels, long count) {
+    int[] matching = outcomesShowing(term, labels);
+    long[] words = new long[rows() / Long.SIZE + 1];
+    for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
+      for (int outcome : matching) {
+        int row = firstRows[i] + outcome;
+        words[row / Long.SIZE] |= 1L << row;
+      }
+    }
+    return BitSet.valueOf(words);
+  }
+
+  private int[] outcomesShowing(Term term, BitSet labels) {
+    if (reached.isEmpty()) {
+      return new int[0];
+    }
+    if (term.equals(error)) {
+      return labels.stream().map(label -> combinations + label).toArray();
+    }
+    // A combination's number has one digit for each labelled term.
+    int stride = 1;
+    for (Term lessSignificant : labelled.subList(0, labelled.indexOf(term))) {
+      stride *= lessSignificant.labels.size();
+    }
+    IntStream.Builder matching = IntStream.builder();
+    for (int start = 0; start < combinations; start += stride * term.labels.size()) {
+      for (int label = labels.nextSetBit(0); label >= 0; label = labels.nextSetBit(label + 1)) {
+        for (int offset = 0; offset < stride; offset++) {
+          matching.add(start + label * stride + offset);
+        }
+      }
+    }
+    return matching.build().toArray();
+  }
+
+  @Override
+  public int[] appearances() {
+    int[] appearances = new int[rows()];
+    for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
+      for (int outcome = 0; outcome < outcomes; outcome++) {
+        boolean visible = outcome < combinations ? !labelled.isEmpty() : error != null;
+        appearances[firstRows[i] + outcome] = visible ? outcome + 1 : 0;
+      }
+    }
+    return appearances;
+  }
+
+  private int rows() {
+    return firstRows[firstRows.length - 1];
+  }
+}

@@ -1,0 +1,46 @@
+package dev.docket.graph.verify;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What each executable will have written once it is cleared. The walk never goes back into a group,
+ * so one table serves every way through the graph, narrowed as each group is left.
+ */
+final class PendingWrites {
+  private final Outline outline;
+  private final Budget budget;
+  private final Map<Integer, List<Write>> byWriter = new HashMap<>();
+
+  PendingWrites(Outline outline, Budget budget) {
+    this.outline = outline;
+    this.budget = budget;
+  }
+
+  void put(int writer, List<Write> writes) {
+    byWriter.put(writer, writes);
+  }
+
+  List<Write> of(int writer) {
+    List<Write> writes = byWriter.getOrDefault(writer, List.of());
+    budget.lookups(1L + writes.size());
+    return writes;
+  }
+
+  /** The writes that stopped waiting between two points, in execution order. */
+  List<Write> released(Facts before, Facts after, Scope scope) {
+    List<Write> released = new ArrayList<>();
+    BitSet writers = Bits.minus(before.pending(), after.pending());
+    for (int id = writers.nextSetBit(0); id >= 0; id = writers.nextSetBit(id + 1)) {
+      for (Write write : of(id)) {
+        if (!scope.isSlotClosedTo(outline.sites().get(id), write.target())) {
+          released.add(write);
+        }
+      }
+    }
+    return released;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.docket.graph.verify;
+
+import dev.docket.graph.FieldPath;
+import dev.docket.graph.PayloadType;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** The targets that a node may write on some way through it, each with the types it may write. */
+final class PossibleWrites {
+  private final Map<FieldPath, Set<Types.Type>> types = new LinkedHashMap<>();
+
+  void add(FieldPath target, Types.Type type) {
+    types.computeIfAbsent(target, unseen -> new LinkedHashSet<>()).add(type);
+  }
+
+  void addAll(PossibleWrites other) {
+    other.forEach(this::add);
+  }
+
+  void forEach(BiConsumer<FieldPath, Types.Type> action) {
+    types.forEach((target, written) -> written.forEach(type -> action.accept(target, type)));
+  }
+
+  Set<FieldPath> targets() {
+    return types.keySet();
+  }
+
+  List<PayloadType> typesAt(FieldPath target) {
+    return types.getOrDefault(target, Set.of()).stream().map(type -> type.value).toList();
+  }
+}

@@ -1,0 +1,145 @@
+package dev.docket.graph.verify;
+
+import static dev.docket.graph.Diagnostic.Code.SCHEMA_SAFETY;
+import static dev.docket.graph.Diagnostic.Code.UNDEFINED_READ;
+
+import dev.docket.graph.DiagnosticPath;
+import dev.docket.graph.FieldPath;
+import dev.docket.graph.GraphNode.Group;
+import dev.docket.graph.GraphNode.MapOver;
+import dev.docket.graph.PayloadType.ArrayType;
+import dev.docket.graph.PayloadType.Field;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Leaves a group: checks its promoted paths, and forgets the writes that they do not cover. */
+final class Promotion {
+  private final Analysis analysis;
+  private final Site site;
+  private final Group group;
+  private final Scope surrounding;
+  private final PathSet promoted;
+  private final Set<FieldPath> slots;
+  private final PathSet slotPaths;
+
+  Promotion(Analysis analysis, Site site, Group group, Scope surrounding) {
+    this.analysis = analysis;
+    this.site = site;
+    this.group = group;
+    this.surrounding = surrounding;
+    this.promoted = PathSet.of(group.promoted());
+    this.slots = slotsOf(group);
+    this.slotPaths = PathSet.of(List.copyOf(slots));
+  }
+
+  /** The paths that a map promotes as arrays. Other groups have none. */
+  static Set<FieldPath> slotsOf(Group group) {
+    Set<FieldPath> slots = new LinkedHashSet<>();
+    for (FieldPath path : group instanceof MapOver ? group.promoted() : List.<FieldPath>of()) {
+      Field field = Types.find(group.state(), path.segments());
+      if (field != null && field.type() instanceof ArrayType) {
+        slots.add(path);
+      }
+    }
+    return slots;
+  }
+
+  Exit leave(Facts entry, Exit inside) {
+    Facts facts = inside.facts().afterRunning(site);
+    List<Write> certain = passing(inside.writes());
+    Set<FieldPath> written = new HashSet<>();
+    certain.forEach(write -> written.add(write.target()));
+    BitSet writers = Bits.minus(facts.pending(), entry.pending());
+    for (int id = writers.nextSetBit(0); id >= 0; id = writers.nextSetBit(id + 1)) {
+      List<Write> pending = passing(analysis.pending().of(id));
+      analysis.pending().put(id, pending);
+      pending.forEach(write -> written.add(write.target()));
+    }
+    PossibleWrites possible = passing(inside.possible());
+    var net = new NetWrites(inside.writes());
+    for (int i = 0; i < group.promoted().size(); i++) {
+      check(i, possible, group instanceof MapOver ? written::contains : net::define);
+    }
+    // A write made before the group is not the group's to forget, though it was cleared in there.
+    List<Write> writes = new ArrayList<>(analysis.pending().released(entry, facts, surrounding));
+    writes.addAll(certain);
+    return new Exit(facts, inside.completion(), writes, possible);
+  }
+
+  private void check(int index, PossibleWrites possible, Predicate<FieldPath> provided) {
+    Report report = analysis.report();
+    FieldPath path = group.promoted().get(index);
+    DiagnosticPath at = site.path().field("promotedStatePaths").index(index);
+    Field own = surrounding.withState(group.state()).find(path);
+    if (own == null) {
+      report.add(SCHEMA_SAFETY, at, "the group's state type has no path " + path);
+      return;
+    }
+    Field outside = surrounding.find(path);
+    if (outside == null) {
+      report.add(SCHEMA_SAFETY, at, "the surrounding state type has no path " + path);
+    } else if (!possible.typesAt(path).stream()
+        .allMatch(type -> analysis.types().fits(type, outside.type()))) {
+      report.add(
+          SCHEMA_SAFETY, at, "a value written to " + path + " does not fit the surrounding state");
+    }
+    if (!(group instanceof MapOver)) {
+      if (!own.required() && !provided.test(path)) {
+        report.add(
+            UNDEFINED_READ,
+            at,
+            path
+                + " is not certain to be written; route its writer's errors away inside the group");
+      }
+    } else if (!slots.contains(path)) {
+      report.add(
+          SCHEMA_SAFETY,
+          at,
+          "a map can promote only arrays, and " + path + " is not one",
+          site.name());
+    } else if (!provided.test(path)) {
+      report.add(UNDEFINED_READ, at, "the map's body does not write " + path + " for every item");
+    }
+  }
+
+  /** Of a slot, only a write to the whole gets out: no path leads into an array. */
+  private boolean passes(FieldPath target) {
+    analysis.budget().lookups(4L + target.length());
+    return promoted.covers(target) && (slots.contains(target) || !slotPaths.covers(target));
+  }
+
+  private List<Write> passing(List<Write> writes) {
+    return writes.stream()
+        .filter(write -> passes(write.target()))
+        .map(this::seenFromOutside)
+        .toList();
+  }
+
+  private Write seenFromOutside(Write write) {
+    if (write.type() == null || !slots.contains(write.target())) {
+      return write;
+    }
+    Types types = analysis.types();
+    return new Write(
+        write.target(),
+        types.arrayOf(types.intern(write.type())).value,
+        write.defines(),
+        write.pars());
+  }
+
+  private PossibleWrites passing(PossibleWrites inside) {
+    var outside = new PossibleWrites();
+    inside.forEach(
+        (target, type) -> {
+          if (passes(target)) {
+            outside.add(target, slots.contains(target) ? analysis.types().arrayOf(type) : type);
+          }
+        });
+    return outside;
+  }
+}

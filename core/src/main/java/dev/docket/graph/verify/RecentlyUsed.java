@@ -1,0 +1,19 @@
+package dev.docket.graph.verify;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** A map that drops the entry unused for longest once it is full. */
+final class RecentlyUsed<K, V> extends LinkedHashMap<K, V> {
+  private final int capacity;
+
+  RecentlyUsed(int capacity) {
+    super(16, 0.75f, true);
+    this.capacity = capacity;
+  }
+
+  @Override
+  protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+    return size() > capacity;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.docket.graph.verify;
+
+import dev.docket.graph.ControlSelector;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A legal control selector: something about a node that a case gives a value to.
+ *
+ * <p>An ordinary term shows at most one label. One that is counted over a map shows a label once
+ * for each item in which its {@link #perItem} term does.
+ */
+final class Term {
+  final int id;
+  final Site node;
+  final ControlSelector.Source source;
+
+  /** Sorted. Sets of this term's labels are sets of indexes into this list. */
+  final List<String> labels;
+
+  final @Nullable Term perItem;
+
+  Term(
+      int id,
+      Site node,
+      ControlSelector.Source source,
+      List<String> labels,
+      @Nullable Term perItem) {
+    this.id = id;
+    this.node = node;
+    this.source = source;
+    this.labels = labels;
+    this.perItem = perItem;
+  }
+
+  /** Those of {@code wanted} that this term can show. */
+  BitSet indexesOf(Set<String> wanted) {
+    var indexes = new BitSet();
+    for (String label : wanted.size() < labels.size() ? wanted : labels) {
+      int index = Collections.binarySearch(labels, label);
+      if (index >= 0 && wanted.contains(label)) {
+        indexes.set(index);
+      }
+    }
+    return indexes;
+  }
+}

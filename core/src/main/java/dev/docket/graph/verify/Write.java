@@ -1,0 +1,41 @@
+package dev.docket.graph.verify;
+
+import dev.docket.graph.FieldPath;
+import dev.docket.graph.PayloadType;
+import dev.docket.graph.PayloadType.Field;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change of state. It erases whatever overlaps its target.
+ *
+ * @param type the type of the source, or null if nothing is known of the new value
+ * @param defines whether the source is sure to hold a value
+ * @param pars the pars, by id, that must not be suspect for this write to be relied on
+ */
+record Write(FieldPath target, @Nullable PayloadType type, boolean defines, Set<Integer> pars) {
+  static Write erasing(FieldPath target) {
+    return new Write(target, null, false, Set.of());
+  }
+
+  /** What this write amounts to at a path at or below its target. */
+  Write at(FieldPath path) {
+    if (path.length() == target.length()) {
+      return this;
+    }
+    Field field =
+        type == null
+            ? null
+            : Types.find(type, path.segments().subList(target.length(), path.length()));
+    return new Write(
+        path,
+        field == null ? null : field.type(),
+        defines && field != null && field.required(),
+        pars);
+  }
+
+  /** A write depends on the innermost par that made it, and on no par further out. */
+  Write madeIn(Site par) {
+    return pars.isEmpty() ? new Write(target, type, defines, Set.of(par.id())) : this;
+  }
+}
