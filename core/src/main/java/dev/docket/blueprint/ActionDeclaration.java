@@ -1,5 +1,7 @@
 package dev.docket.blueprint;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.expression.Expression;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,22 @@ public record ActionDeclaration(
     List<Emit> emit,
     List<EffectDeclaration> effects,
     Map<String, Expression> output) {
+
+  /** The field that an input of {@code create} or {@code update} is written to, if it is one. */
+  public @Nullable Field fieldOf(Entity owner, String input) {
+    Field field = kind == Kind.CREATE || kind == Kind.UPDATE ? owner.fields().get(input) : null;
+    return field != null
+            && field.isStored()
+            && field.initial() == null
+            && field.facet().equals(facet)
+        ? field
+        : null;
+  }
+
+  /** The field that {@code from} and {@code to} are states of, for an action that has either. */
+  public Field lifecycle(Entity owner) {
+    return owner.field(requireNonNull(requireNonNull(owner.facets().get(facet)).lifecycle(), name));
+  }
 
   /** The three standard actions, and all others. */
   public enum Kind {

@@ -44,6 +44,14 @@ public record Entity(
         .toList();
   }
 
+  /** Whether one of its collections is made of the instances that name it by this ref. */
+  public boolean collects(Entity member, Field ref) {
+    return collections.values().stream()
+        .anyMatch(
+            collection ->
+                collection.of().equals(member.name()) && collection.by().equals(ref.name()));
+  }
+
   public CollectionField collection(String name) {
     return requireNonNull(collections.get(name), name);
   }

@@ -8,6 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An instance at one moment: its stored and computed values, by slot. Immutable. */
 public final class Row {
+  /**
+   * Past every log position. A decision counts up from here for the instances that it creates,
+   * which keeps them in order and younger than all others until the log gives them their place.
+   */
+  public static final long UNBORN = 1L << 62;
+
   private final Entity entity;
   private final String id;
   private final long version;
@@ -75,6 +81,10 @@ public final class Row {
 
   public Row with(long version, @Nullable Object[] values) {
     return new Row(entity, id, version, born, deleted, values);
+  }
+
+  public Row bornAt(long position) {
+    return new Row(entity, id, version, position, deleted, values);
   }
 
   @Override

@@ -1,0 +1,42 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.expression.Scope;
+import dev.docket.state.Computed;
+import dev.docket.state.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Builds what {@code self} is in a create's checks: the input, defaults and initial values. */
+final class Candidate {
+  private Candidate() {}
+
+  static void propose(Invocation command) {
+    if (!command.is(ActionDeclaration.Kind.CREATE) || command.isProbe()) {
+      return;
+    }
+    Entity entity = command.entity();
+    Workspace workspace = command.workspace();
+    @Nullable Object[] values = new Object[entity.fields().size()];
+    for (Field field : entity.fields().values()) {
+      values[field.slot()] = field.isStored() ? field.defaultValue() : null;
+    }
+    WriteStage.copyInput(command, values);
+    // The draft shares the array, so each initial value sees those before it.
+    var draft = new Row(entity, command.id(), 1, Row.UNBORN + workspace.moment(), false, values);
+    Timeline timeline = workspace.timeline(entity, command.id());
+    command.actOn(InstanceView.proposed(workspace, timeline, draft));
+    for (Field field : entity.fields().values()) {
+      if (field.initial() != null) {
+        Scope scope = Binding.params(command, entity, field.facet());
+        values[field.slot()] =
+            WriteStage.evaluate(command, field, field.token(), field.initial(), scope);
+      }
+    }
+    // A derived field may need what set has yet to write. It is absent here, and the write insists
+    // on it.
+    Row candidate = new Computed(workspace.program(), (field, cause) -> {}).derive(draft);
+    command.actOn(InstanceView.proposed(workspace, timeline, candidate));
+  }
+}

@@ -1,0 +1,23 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.ActionDeclaration;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Announces the action's domain events. */
+final class EmitStage {
+  private EmitStage() {}
+
+  static void apply(Invocation command) {
+    Examiner examiner = command.examiner();
+    int place = command.eventsBefore();
+    for (ActionDeclaration.Emit emit : command.action().emit()) {
+      if (examiner.applies(Stage.EMIT, emit.token(), emit.when(), command)) {
+        ObjectNode payload = examiner.evaluateAll(Stage.EMIT, emit.token(), emit.fields(), command);
+        var event =
+            new Decision.DomainEvent(
+                emit.name(), command.action().name(), command.id(), payload, command.isDirect());
+        command.proceeding().outcome().events().add(place++, event);
+      }
+    }
+  }
+}

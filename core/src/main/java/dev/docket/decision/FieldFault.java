@@ -1,0 +1,35 @@
+package dev.docket.decision;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.Remedy;
+import java.util.List;
+
+/**
+ * Something wrong with one value, as {@code details.fields} lists it.
+ *
+ * @param field its path in the payload: {@code lines[2].quantity}
+ */
+record FieldFault(String field, String token, String message) {
+  /**
+   * A problem with the first fault's token.
+   *
+   * @param editable whether the caller sent these values, and so can mend them
+   */
+  static Problem problem(
+      ErrorCode code, String message, List<FieldFault> faults, boolean editable) {
+    Problem problem =
+        code.problem(message).withToken(faults.get(0).token()).withDetail("fields", faults);
+    return editable
+        ? problem.withRemedies(faults.stream().map(FieldFault::remedy).toList())
+        : problem;
+  }
+
+  Remedy remedy() {
+    return Remedy.edit(field, "Correct " + field);
+  }
+
+  Problem problem(ErrorCode code, boolean editable) {
+    return problem(code, message, List.of(this), editable);
+  }
+}

@@ -1,0 +1,14 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.Check;
+
+/** The entity's guards hold, apart from those that except this action. */
+final class GuardStage {
+  private GuardStage() {}
+
+  static void check(Invocation command) {
+    for (Check guard : command.action().guards()) {
+      command.require(Stage.GUARDS, guard);
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.docket.decision;
+
+import dev.docket.expression.Struct;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A payload that was read, or one row of it. A name that maps to null was sent to clear a field.
+ */
+record InputValues(Map<String, @Nullable Object> values) implements Struct {
+  static final InputValues NONE = new InputValues(Map.of());
+
+  @Override
+  public @Nullable Object field(String name) {
+    return values.get(name);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.CollectionField;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.InstanceStruct;
+import dev.docket.state.Row;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An instance as an expression reads it, at one moment or as it changes. Its refs and collections
+ * lead to views of the same moment. Its id costs no read.
+ */
+final class InstanceView implements InstanceStruct {
+  private final Workspace workspace;
+  private final Timeline timeline;
+  private final int moment;
+  private final @Nullable Row candidate;
+
+  private InstanceView(
+      Workspace workspace, Timeline timeline, int moment, @Nullable Row candidate) {
+    this.workspace = workspace;
+    this.timeline = timeline;
+    this.moment = moment;
+    this.candidate = candidate;
+  }
+
+  static InstanceView at(Workspace workspace, Timeline timeline, int moment) {
+    return new InstanceView(workspace, timeline, moment, null);
+  }
+
+  /** An instance that is not written yet, so that it has no members and is none. */
+  static InstanceView proposed(Workspace workspace, Timeline timeline, Row candidate) {
+    return new InstanceView(workspace, timeline, Timeline.NOW, candidate);
+  }
+
+  Timeline timeline() {
+    return timeline;
+  }
+
+  Row row() {
+    Row row = candidate != null ? candidate : workspace.load(timeline).lastAlive(moment);
+    if (row == null) {
+      throw new ExpressionFailure(
+          "the " + timeline.entity().name() + " that it reads does not exist");
+    }
+    return row;
+  }
+
+  @Override
+  public InstanceKey key() {
+    return timeline.key();
+  }
+
+  @Override
+  public @Nullable Object field(String name) {
+    Field field = timeline.entity().fields().get(name);
+    if (field != null) {
+      Object value = row().get(field);
+      return field.type() instanceof FieldType.Ref ref && value instanceof String id
+          ? at(workspace, workspace.timeline(workspace.program().entity(ref.to()), id), moment)
+          : value;
+    }
+    return switch (name) {
+      case "id" -> key().id();
+      case "version" -> row().version();
+      default -> members(timeline.entity().collections().get(name));
+    };
+  }
+
+  private @Nullable List<InstanceView> members(@Nullable CollectionField collection) {
+    if (collection == null) {
+      return null;
+    }
+    if (candidate != null) {
+      return List.of();
+    }
+    return workspace.memberships().members(timeline, collection, moment).stream()
+        .map(member -> at(workspace, member, moment))
+        .toList();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return sameInstance(other);
+  }
+
+  @Override
+  public int hashCode() {
+    return key().hashCode();
+  }
+}

@@ -1,0 +1,33 @@
+package dev.docket.decision;
+
+/**
+ * What one request may cost. All are counts and none is a time, so a replay stops where the
+ * original did. Changing one changes which old records replay.
+ */
+public final class Limits {
+  /** Commands, those reached through {@code then} included. It bounds the writes too. */
+  public static final int COMMANDS = 10_000;
+
+  /** Members of a collection that an expression reads. Counts and sums read none. */
+  public static final int MEMBERS = 10_000;
+
+  /** Steps of all expressions, and of the reads behind them. */
+  public static final long STEPS = 5_000_000;
+
+  /** Faults reported for one payload. */
+  public static final int PAYLOAD_FAULTS = 100;
+
+  /** What a question to the state costs, and each member that it brings: both mean I/O. */
+  static final int STEPS_PER_QUESTION = 100;
+
+  static final int STEPS_PER_MEMBER = 25;
+
+  private Limits() {}
+
+  /** A limit was passed, somewhere that knows of no command. */
+  static final class Exceeded extends RuntimeException {
+    Exceeded(String sentence) {
+      super(sentence, null, false, false);
+    }
+  }
+}

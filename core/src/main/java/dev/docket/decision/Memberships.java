@@ -1,0 +1,112 @@
+package dev.docket.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.CollectionField;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.state.Row;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Who refers to whom in a workspace: the state's answer, corrected by the request's writes. */
+final class Memberships {
+  private record Link(String entity, String ref, String id) {}
+
+  /** Those that refer to one instance by one field. */
+  private static final class Group {
+    private List<Timeline> stored = List.of();
+    private int askedFor;
+    private final Set<Timeline> joined = new LinkedHashSet<>();
+    private int departures;
+  }
+
+  private final Workspace workspace;
+  private final Map<Link, Group> groups = new HashMap<>();
+
+  Memberships(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  void follow(Timeline.Entry entry) {
+    Entity entity = entry.after().entity();
+    for (Field field : entity.fields().values()) {
+      if (field.type() instanceof FieldType.Ref) {
+        Object was = entry.before() == null ? null : entry.before().get(field);
+        Object is = entry.after().get(field);
+        if (was instanceof String id && !id.equals(is)) {
+          group(entity, field, id).departures++;
+        }
+        if (is instanceof String id && !id.equals(was)) {
+          group(entity, field, id).joined.add(entry.timeline());
+        }
+      }
+    }
+  }
+
+  /** A collection as it stood at a moment, oldest first. */
+  List<Timeline> members(Timeline parent, CollectionField collection, int moment) {
+    Entity entity = workspace.program().entity(collection.of());
+    Field ref = entity.field(collection.by());
+    Group group = load(entity, ref, parent, Limits.MEMBERS + 1);
+    List<Timeline> members = referring(group, ref, parent, moment);
+    if (Math.max(group.stored.size(), members.size()) > Limits.MEMBERS) {
+      throw new Limits.Exceeded(
+          "An expression may read at most "
+              + Limits.MEMBERS
+              + " members of "
+              + collection.token()
+              + ".");
+    }
+    if (!group.joined.isEmpty()) {
+      members.sort(Comparator.comparingLong(member -> requireNonNull(member.at(moment)).born()));
+    }
+    return members;
+  }
+
+  /** Reads no more referrers than it takes to find one that the request has not moved away. */
+  boolean isReferredTo(Timeline target, Entity entity, Field ref) {
+    int limit = group(entity, ref, target.key().id()).departures + 1;
+    return !referring(load(entity, ref, target, limit), ref, target, Timeline.NOW).isEmpty();
+  }
+
+  private List<Timeline> referring(Group group, Field ref, Timeline target, int moment) {
+    Collection<Timeline> candidates = group.stored;
+    if (!group.joined.isEmpty()) {
+      candidates = new LinkedHashSet<>(group.stored);
+      candidates.addAll(group.joined);
+    }
+    workspace.fuel().burn(candidates.size());
+    List<Timeline> referring = new ArrayList<>(candidates.size());
+    for (Timeline candidate : candidates) {
+      Row row = candidate.at(moment);
+      if (row != null && target.key().id().equals(row.get(ref))) {
+        referring.add(candidate);
+      }
+    }
+    return referring;
+  }
+
+  private Group load(Entity entity, Field ref, Timeline target, int limit) {
+    String id = target.key().id();
+    Group group = group(entity, ref, id);
+    boolean answered = group.askedFor >= limit || group.stored.size() < group.askedFor;
+    // Nothing stored refers to an instance that this request created.
+    if (!answered && workspace.load(target).at(0) != null) {
+      group.stored = workspace.storedReferrers(entity, ref, id, limit);
+      group.askedFor = limit;
+    }
+    return group;
+  }
+
+  private Group group(Entity entity, Field ref, String id) {
+    return groups.computeIfAbsent(new Link(entity.name(), ref.name(), id), link -> new Group());
+  }
+}

@@ -1,0 +1,68 @@
+package dev.docket.decision;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionResult;
+import dev.docket.action.Status;
+import dev.docket.error.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a request has produced so far. An atomic unit only ever adds past the last {@link Mark}. */
+record Outcome(
+    List<ActionResult> results,
+    List<Decision.Change> changes,
+    List<ActionRecord.Evidence> evidence,
+    List<Decision.DomainEvent> events,
+    List<Decision.PlannedEffect> effects) {
+
+  /** How far everything had got when a unit committed. */
+  record Mark(
+      int results,
+      int changes,
+      int evidence,
+      int events,
+      int effects,
+      int moment,
+      Map<String, Long> numbers) {
+    static final Mark START = new Mark(0, 0, 0, 0, 0, 0, Map.of());
+  }
+
+  Outcome() {
+    this(
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>());
+  }
+
+  Mark mark(Workspace workspace) {
+    return new Mark(
+        results.size(),
+        changes.size(),
+        evidence.size(),
+        events.size(),
+        effects.size(),
+        workspace.moment(),
+        workspace.numbers());
+  }
+
+  Decision upTo(Mark mark, Workspace workspace, Status status, @Nullable Problem error) {
+    return new Decision(
+        status,
+        first(mark.results(), results),
+        first(mark.changes(), changes),
+        first(mark.evidence(), evidence),
+        first(mark.events(), events),
+        first(mark.effects(), effects),
+        mark.numbers(),
+        workspace.affectedAt(mark.moment()),
+        error);
+  }
+
+  private static <T> List<T> first(int count, List<T> items) {
+    return count == 0 ? List.of() : List.copyOf(items.subList(0, count));
+  }
+}

@@ -1,0 +1,29 @@
+package dev.docket.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.action.ActionResult;
+import dev.docket.blueprint.ActionDeclaration;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives the caller a command's result, once its {@code then} is done. No one reads a further
+ * command's.
+ */
+final class OutputStage {
+  private OutputStage() {}
+
+  static void apply(Invocation command) {
+    if (command.isDirect()) {
+      ActionDeclaration action = command.action();
+      ObjectNode output =
+          command.examiner().evaluateAll(Stage.OUTPUT, action.name(), action.output(), command);
+      long version = requireNonNull(command.self().timeline().at(Timeline.NOW)).version();
+      command
+          .proceeding()
+          .outcome()
+          .results()
+          .add(new ActionResult(action.name(), command.id(), version, output));
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package dev.docket.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Input;
+import dev.docket.blueprint.Values;
+import dev.docket.error.Spelling;
+import dev.docket.identity.Names;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Turns a command's payload into the values that expressions read, and collects what is wrong with
+ * it.
+ */
+final class PayloadReader {
+  private static final int MAX_QUOTED_LENGTH = 200;
+
+  /**
+   * An instance that a payload names.
+   *
+   * @param sent false for a default, which the program named
+   */
+  record Reference(
+      String path, Input input, FieldType.Ref type, InstanceView target, boolean sent) {}
+
+  private final Invocation command;
+  private final List<FieldFault> faults = new ArrayList<>();
+  private final List<Reference> references = new ArrayList<>();
+
+  PayloadReader(Invocation command) {
+    this.command = command;
+  }
+
+  List<FieldFault> faults() {
+    return faults;
+  }
+
+  List<Reference> references() {
+    return references;
+  }
+
+  InputValues read() {
+    ActionDeclaration action = command.action();
+    String id = command.examiner().command().id();
+    if (id == null) {
+      fault("id", action.name(), "is required");
+    } else if (!Names.isValid(id, Values.MAX_ID_LENGTH)) {
+      fault("id", action.name(), Names.rule(Values.MAX_ID_LENGTH));
+    }
+    return members("", action.name(), action.inputs(), command.order().payload(), true);
+  }
+
+  /** A caller's own text, cut to a length that a message can carry. */
+  static String shorten(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_QUOTED_LENGTH
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "…";
+  }
+
+  private InputValues members(
+      String prefix, String token, Map<String, Input> inputs, JsonNode object, boolean sent) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    int declared = 0;
+    for (Input input : inputs.values()) {
+      String path = prefix.isEmpty() ? input.name() : prefix + input.name();
+      JsonNode json = object.get(input.name());
+      declared += json == null ? 0 : 1;
+      Field updated =
+          prefix.isEmpty() && command.is(ActionDeclaration.Kind.UPDATE)
+              ? command.action().fieldOf(command.entity(), input.name())
+              : null;
+      if (updated != null) {
+        update(updated, input, json, values);
+      } else if (json != null && !json.isNull()) {
+        values.put(input.name(), value(path, input, input.type(), json, sent));
+      } else if (input.defaultValue() != null) {
+        values.put(
+            input.name(),
+            value(path, input, input.type(), Values.write(input.defaultValue()), false));
+      } else if (input.required()) {
+        fault(path, input.token(), "is required");
+      }
+    }
+    if (declared < object.size()) {
+      object.propertyNames().stream()
+          .filter(name -> !inputs.containsKey(name))
+          .limit(Limits.PAYLOAD_FAULTS)
+          .forEach(name -> unknown(prefix, token, name, inputs.keySet()));
+    }
+    return new InputValues(values);
+  }
+
+  /** In {@code update} an absent field is kept, with no default, and null clears it. */
+  private void update(
+      Field field, Input input, @Nullable JsonNode json, Map<String, @Nullable Object> values) {
+    if (json == null) {
+      return;
+    }
+    if (field.immutable()) {
+      fault(input.name(), input.token(), "cannot be changed");
+    } else if (!json.isNull()) {
+      values.put(input.name(), value(input.name(), input, input.type(), json, true));
+    } else if (field.required()) {
+      fault(input.name(), input.token(), "is required, so it cannot be cleared");
+    } else {
+      values.put(input.name(), null);
+    }
+  }
+
+  private void unknown(String prefix, String token, String name, Set<String> known) {
+    if (faults.size() >= Limits.PAYLOAD_FAULTS) {
+      return;
+    }
+    boolean standard =
+        command.is(ActionDeclaration.Kind.CREATE) || command.is(ActionDeclaration.Kind.UPDATE);
+    Field field = standard && prefix.isEmpty() ? command.entity().fields().get(name) : null;
+    if (field == null || field.hidden()) {
+      String hint =
+          Spelling.nearest(name, known).map(nearest -> "; did you mean " + nearest).orElse("");
+      String path = prefix + shorten(name);
+      faults.add(
+          new FieldFault(
+              path,
+              token,
+              path + " is not an input of this action" + hint + (hint.isEmpty() ? "." : "?")));
+    } else if (!field.isStored() || field.initial() != null) {
+      fault(name, field.token(), "is set by the program, and is never input");
+    } else if (!field.facet().equals(command.action().facet())) {
+      fault(name, field.token(), "is written only by the actions of " + field.facet());
+    } else {
+      fault(name, field.token(), "cannot be changed");
+    }
+  }
+
+  private @Nullable Object value(
+      String path, Input input, FieldType type, JsonNode json, boolean sent) {
+    try {
+      if (type instanceof FieldType.ListOf list) {
+        return items(path, input, list, json, sent);
+      }
+      if (type instanceof FieldType.RowOf row) {
+        if (!json.isObject()) {
+          throw new Values.Invalid("must be an object");
+        }
+        return members(path + ".", input.token(), row.fields(), json, sent);
+      }
+      Object value = Values.read(type, json);
+      return type instanceof FieldType.Ref ref
+          ? reference(path, input, ref, (String) value, sent)
+          : value;
+    } catch (Values.Invalid invalid) {
+      fault(path, input.token(), requireNonNull(invalid.getMessage()));
+      return null;
+    }
+  }
+
+  private List<@Nullable Object> items(
+      String path, Input input, FieldType.ListOf list, JsonNode json, boolean sent) {
+    if (!json.isArray()) {
+      throw new Values.Invalid("must be a list");
+    }
+    if (json.size() > list.maxItems()) {
+      throw new Values.Invalid("must have at most " + list.maxItems() + " items");
+    }
+    // A then can hand one long list to many commands, at no cost in its own expressions.
+    command.fuel().burn(json.size());
+    List<@Nullable Object> items = new ArrayList<>(json.size());
+    for (int index = 0; index < json.size(); index++) {
+      items.add(value(path + "[" + index + "]", input, list.item(), json.get(index), sent));
+    }
+    return items;
+  }
+
+  private InstanceView reference(
+      String path, Input input, FieldType.Ref ref, String id, boolean sent) {
+    Workspace workspace = command.workspace();
+    var target =
+        InstanceView.at(
+            workspace, workspace.timeline(workspace.program().entity(ref.to()), id), Timeline.NOW);
+    references.add(new Reference(path, input, ref, target, sent));
+    return target;
+  }
+
+  private void fault(String path, String token, String rule) {
+    if (faults.size() < Limits.PAYLOAD_FAULTS) {
+      faults.add(new FieldFault(path, token, path + " " + rule + "."));
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.docket.decision;
+
+import dev.docket.action.Status;
+import dev.docket.blueprint.Call;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import dev.docket.identity.Actor;
+import dev.docket.state.State;
+import java.time.LocalDate;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the commands of one request share. As a scope, it has the names that are the same for all.
+ */
+final class Proceeding implements Scope {
+  private final EffectiveBlueprint program;
+  private final Circumstances circumstances;
+  private final Trace trace;
+  private final long maxWrites;
+  private final Fuel fuel = new Fuel(Limits.STEPS);
+  private final Workspace workspace;
+  private final Outcome outcome = new Outcome();
+  private final Map<Timeline, Invocation> unsettled = new LinkedHashMap<>();
+  private final Set<String> deliverable = new HashSet<>();
+  private Outcome.Mark committed = Outcome.Mark.START;
+  private int commandsBegun;
+
+  Proceeding(
+      EffectiveBlueprint program,
+      Circumstances circumstances,
+      State state,
+      Trace trace,
+      @Nullable Long maxWrites) {
+    this.program = program;
+    this.circumstances = circumstances;
+    this.trace = trace;
+    this.maxWrites = maxWrites == null ? Limits.COMMANDS : maxWrites;
+    this.workspace = new Workspace(program, state, fuel, trace);
+  }
+
+  EffectiveBlueprint program() {
+    return program;
+  }
+
+  Circumstances circumstances() {
+    return circumstances;
+  }
+
+  Trace trace() {
+    return trace;
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Outcome outcome() {
+    return outcome;
+  }
+
+  long maxWrites() {
+    return maxWrites;
+  }
+
+  /** The instances whose invariants this unit must still check, each with the command to blame. */
+  Map<Timeline, Invocation> unsettled() {
+    return unsettled;
+  }
+
+  /** Tokens of the effects that adapters have found no obstacle to. */
+  Set<String> deliverable() {
+    return deliverable;
+  }
+
+  Trace.Command begin(
+      int index,
+      String action,
+      @Nullable String id,
+      Trace.@Nullable Command parent,
+      @Nullable Call call) {
+    var command = new Trace.Command(commandsBegun++, index, action, id, parent, call);
+    trace.begun(command);
+    if (commandsBegun > Limits.COMMANDS) {
+      throw new Examiner(trace, command, null)
+          .refuse(
+              Stage.BUDGET,
+              ErrorCode.BUDGET_EXCEEDED
+                  .problem(
+                      "A request may come to at most "
+                          + Limits.COMMANDS
+                          + " commands, with those that follow from it.")
+                  .withToken(action));
+    }
+    return command;
+  }
+
+  void commit() {
+    committed = outcome.mark(workspace);
+  }
+
+  boolean hasCommitted() {
+    return committed.results() > 0;
+  }
+
+  Decision decision(Status status, @Nullable Problem error) {
+    return outcome.upTo(committed, workspace, status, error);
+  }
+
+  @Override
+  public @Nullable Object variable(String name) {
+    return switch (name) {
+      case "actor" -> (Struct) this::actorField;
+      case "config" -> (Struct) program.config()::get;
+      case "now" -> circumstances.now();
+      case "today" -> LocalDate.ofInstant(circumstances.now(), program.timeZone());
+      default -> null;
+    };
+  }
+
+  @Override
+  public Fuel fuel() {
+    return fuel;
+  }
+
+  @Override
+  public long next(String sequence) {
+    return workspace.next(sequence);
+  }
+
+  private @Nullable Object actorField(String name) {
+    Actor actor = circumstances.actor();
+    return switch (name) {
+      case "id" -> actor.id();
+      case "tenant" -> actor.tenant();
+      case "roles" -> actor.roles();
+      case "attrs" -> actor.attrs();
+      default -> null;
+    };
+  }
+}

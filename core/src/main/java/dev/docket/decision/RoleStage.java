@@ -1,0 +1,39 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import java.util.Map;
+
+/**
+ * The caller holds one of the action's roles. An action with none is reached only by {@code then}.
+ */
+final class RoleStage {
+  private RoleStage() {}
+
+  static void check(Invocation command) {
+    if (!command.isDirect()) {
+      return;
+    }
+    ActionDeclaration action = command.action();
+    Actor actor = command.proceeding().circumstances().actor();
+    for (String role : action.roles()) {
+      if (role.equals(Roles.ANYONE) || actor.has(role)) {
+        command.examiner().pass(Stage.ROLES, action.name());
+        return;
+      }
+    }
+    String message =
+        action.roles().isEmpty()
+            ? "No caller may take this action."
+            : "This action needs the role " + String.join(" or ", action.roles()) + ".";
+    throw command
+        .examiner()
+        .refuse(
+            Stage.ROLES,
+            Stage.ROLES.condition(),
+            Map.of("actor.roles", actor.roles()),
+            ErrorCode.ACCESS_DENIED.problem(message).withToken(action.name()));
+  }
+}

@@ -1,0 +1,14 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.Check;
+
+/** The action's rules hold, in the order written. */
+final class RuleStage {
+  private RuleStage() {}
+
+  static void check(Invocation command) {
+    for (Check rule : command.action().rules()) {
+      command.require(Stage.RULES, rule);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.docket.decision;
+
+import dev.docket.blueprint.Call;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.Row;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a decision did on its way, refused work included. It holds stored values, so it reaches a
+ * caller only through an explanation. Collecting it reads nothing more and spends no fuel.
+ */
+public final class Trace {
+  /** Collects nothing, and may be shared. */
+  public static final Trace OFF = new Trace(false);
+
+  /**
+   * A command that was begun.
+   *
+   * @param number its place among all that were begun
+   * @param index of the request's command that it is, or that led to it
+   * @param parent whose {@code then} made it, by {@code call}
+   */
+  public record Command(
+      int number,
+      int index,
+      String action,
+      @Nullable String id,
+      @Nullable Command parent,
+      @Nullable Call call) {}
+
+  /**
+   * A check that ran.
+   *
+   * @param command for an invariant, the one that brought it into question
+   * @param instance what it was checked on
+   * @param paths all that its expression could read, whether or not it did
+   * @param values what its sub-expressions were
+   */
+  public record Finding(
+      Command command,
+      @Nullable InstanceKey instance,
+      Stage stage,
+      String token,
+      String expression,
+      boolean passed,
+      Set<String> paths,
+      ObjectNode values) {}
+
+  /** A write, which stands only if its atomic unit commits. */
+  public record Write(Command command, Decision.Change change) {}
+
+  private final boolean on;
+  private final List<Command> commands = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private final List<Write> writes = new ArrayList<>();
+  private final List<Row> read = new ArrayList<>();
+  private final Set<InstanceKey> touched = new LinkedHashSet<>();
+
+  /** Collects one decision. */
+  public Trace() {
+    this(true);
+  }
+
+  private Trace(boolean on) {
+    this.on = on;
+  }
+
+  public List<Command> commands() {
+    return Collections.unmodifiableList(commands);
+  }
+
+  public List<Finding> findings() {
+    return Collections.unmodifiableList(findings);
+  }
+
+  /** The decision's changes, then those of a refused unit. */
+  public List<Write> writes() {
+    return Collections.unmodifiableList(writes);
+  }
+
+  /** The instances that the state gave, as it gave them. */
+  public List<Row> read() {
+    return Collections.unmodifiableList(read);
+  }
+
+  /** The instances that were written, or whose computed fields were. */
+  public Set<InstanceKey> touched() {
+    return Collections.unmodifiableSet(touched);
+  }
+
+  boolean isOn() {
+    return on;
+  }
+
+  void begun(Command command) {
+    if (on) {
+      commands.add(command);
+    }
+  }
+
+  void found(Finding finding) {
+    if (on) {
+      findings.add(finding);
+    }
+  }
+
+  void wrote(Command command, Decision.Change change) {
+    if (on) {
+      writes.add(new Write(command, change));
+    }
+  }
+
+  void fetched(Row row) {
+    if (on) {
+      read.add(row);
+    }
+  }
+
+  void touch(InstanceKey key) {
+    if (on) {
+      touched.add(key);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.docket.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.expression.Fuel;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.Row;
+import dev.docket.state.Rows;
+import dev.docket.state.State;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state with a request's writes laid over it. Every earlier moment stays readable, which serves
+ * {@code before} and makes a rollback free. The state is asked only on demand, and nothing twice.
+ */
+final class Workspace implements Rows {
+  private final EffectiveBlueprint program;
+  private final State state;
+  private final Fuel fuel;
+  private final Trace trace;
+  private final Map<InstanceKey, Timeline> timelines = new HashMap<>();
+  private final List<Timeline.Entry> journal = new ArrayList<>();
+  private final Memberships memberships = new Memberships(this);
+  private final Map<Claim, Optional<String>> holders = new HashMap<>();
+  private final Map<String, Long> numbers = new TreeMap<>();
+
+  private record Claim(String entity, UniqueKey key, String digest) {}
+
+  Workspace(EffectiveBlueprint program, State state, Fuel fuel, Trace trace) {
+    this.program = program;
+    this.state = state;
+    this.fuel = fuel;
+    this.trace = trace;
+  }
+
+  EffectiveBlueprint program() {
+    return program;
+  }
+
+  Fuel fuel() {
+    return fuel;
+  }
+
+  Memberships memberships() {
+    return memberships;
+  }
+
+  int moment() {
+    return journal.size();
+  }
+
+  /** A handle on an instance, which reads nothing yet. */
+  Timeline timeline(Entity entity, String id) {
+    var key = new InstanceKey(entity.name(), id);
+    Timeline timeline = timelines.get(key);
+    if (timeline == null) {
+      timeline = new Timeline(entity, key);
+      timelines.put(key, timeline);
+    }
+    return timeline;
+  }
+
+  Timeline load(Timeline timeline) {
+    if (!timeline.isKnown()) {
+      begin(timeline, ask().find(timeline.entity(), timeline.key().id()).orElse(null));
+    }
+    return timeline;
+  }
+
+  boolean exists(Timeline timeline) {
+    Row row = load(timeline).at(Timeline.NOW);
+    return row != null && !row.deleted();
+  }
+
+  @Override
+  public Optional<Row> find(Entity entity, String id) {
+    return Optional.ofNullable(load(timeline(entity, id)).at(Timeline.NOW));
+  }
+
+  @Override
+  public void put(Row row) {
+    Timeline.Entry entry = load(timeline(row.entity(), row.id())).append(row, moment());
+    journal.add(entry);
+    memberships.follow(entry);
+    trace.touch(entry.timeline().key());
+  }
+
+  List<Timeline.Entry> writtenSince(int moment) {
+    return journal.subList(moment, journal.size());
+  }
+
+  /** Each instance that differs at this moment from what the state has. */
+  List<Row> affectedAt(int moment) {
+    List<Row> affected = new ArrayList<>(moment);
+    for (int index = 0; index < moment; index++) {
+      Timeline.Entry entry = journal.get(index);
+      if (entry.previous() == null) {
+        Row row = requireNonNull(entry.timeline().at(moment));
+        if (!row.equals(entry.before())) {
+          affected.add(row);
+        }
+      }
+    }
+    return Collections.unmodifiableList(affected);
+  }
+
+  /** Those that referred to the instance when the request began. */
+  List<Timeline> storedReferrers(Entity entity, Field ref, String id, int limit) {
+    List<Row> rows = ask().referring(entity, ref, id, limit);
+    fuel.burn((long) Limits.STEPS_PER_MEMBER * rows.size());
+    List<Timeline> referrers = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      Timeline timeline = timeline(entity, row.id());
+      if (!timeline.isKnown()) {
+        begin(timeline, row);
+      }
+      referrers.add(timeline);
+    }
+    return referrers;
+  }
+
+  /** Takes a unique value for an instance. False if another holds it. */
+  boolean claim(Entity entity, UniqueKey key, String digest, String id) {
+    Optional<String> holder = holders.put(new Claim(entity.name(), key, digest), Optional.of(id));
+    return (holder == null ? ask().holder(entity, key, digest) : holder)
+        .map(id::equals)
+        .orElse(true);
+  }
+
+  void release(Entity entity, UniqueKey key, String digest) {
+    holders.put(new Claim(entity.name(), key, digest), Optional.empty());
+  }
+
+  long next(String sequence) {
+    Long last = numbers.get(sequence);
+    long next = (last == null ? ask().lastNumber(sequence) : last) + 1;
+    numbers.put(sequence, next);
+    return next;
+  }
+
+  /** The last number taken so far from each sequence. */
+  Map<String, Long> numbers() {
+    return numbers.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(numbers));
+  }
+
+  private void begin(Timeline timeline, @Nullable Row row) {
+    timeline.begin(row);
+    if (row != null) {
+      trace.fetched(row);
+    }
+  }
+
+  private State ask() {
+    fuel.burn(Limits.STEPS_PER_QUESTION);
+    return state;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.docket.decision;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Values;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.expression.Expression;
+import dev.docket.expression.Scope;
+import dev.docket.state.Assignment;
+import dev.docket.state.Computed;
+import dev.docket.state.Row;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the command's one write, if it changes anything, and holds it to its fields' constraints.
+ */
+final class WriteStage {
+  private WriteStage() {}
+
+  static void apply(Invocation command) {
+    Workspace workspace = command.workspace();
+    Timeline timeline = command.self().timeline();
+    Row current = command.self().row();
+    Row before = command.is(ActionDeclaration.Kind.CREATE) ? null : current;
+    Row after =
+        command.is(ActionDeclaration.Kind.DELETE)
+            ? Row.tombstone(command.entity(), current.id(), current.version() + 1, current.born())
+            : current.with(before == null ? 1 : current.version() + 1, values(command, current));
+    if (!after.deleted() && !checkChanges(command, before, after)) {
+      return;
+    }
+    if (before == null) {
+      UniquenessStage.checkId(command, timeline);
+    }
+    int moment = workspace.moment();
+    Row written =
+        new Computed(workspace.program(), (field, cause) -> underivable(command, field, cause))
+            .write(workspace, before, after);
+    command.actOn(InstanceView.at(workspace, timeline, Timeline.NOW));
+    if (after.deleted()) {
+      checkUnreferenced(command, timeline);
+    }
+    for (Timeline.Entry entry : workspace.writtenSince(moment)) {
+      UniquenessStage.check(command, entry);
+      InvariantStage.unsettle(command, entry);
+    }
+    keep(command, new Decision.Change(command.action().name(), before, written));
+  }
+
+  /** In {@code create} and {@code update}, the input that is the identity facet's own fields. */
+  static void copyInput(Invocation command, @Nullable Object[] values) {
+    command
+        .input()
+        .values()
+        .forEach(
+            (name, value) -> {
+              Field field = command.action().fieldOf(command.entity(), name);
+              if (field != null) {
+                values[field.slot()] =
+                    value instanceof InstanceView instance ? instance.key().id() : value;
+              }
+            });
+  }
+
+  /** An expression's value as the field would store it. */
+  static @Nullable Object evaluate(
+      Invocation command, Field field, String token, Expression expression, Scope scope) {
+    Object value = command.examiner().evaluate(Stage.WRITES, token, expression, scope);
+    try {
+      return Assignment.convert(field.type(), value);
+    } catch (Values.Invalid invalid) {
+      throw command
+          .examiner()
+          .refuse(
+              Stage.WRITES,
+              expression.source(),
+              Collections.singletonMap(expression.source(), value),
+              broken(field, requireNonNull(invalid.getMessage())));
+    }
+  }
+
+  private static @Nullable Object[] values(Invocation command, Row current) {
+    ActionDeclaration action = command.action();
+    Entity entity = command.entity();
+    @Nullable Object[] values = current.values();
+    if (command.is(ActionDeclaration.Kind.UPDATE)) {
+      copyInput(command, values);
+    }
+    for (Map.Entry<String, Expression> set : action.set().entrySet()) {
+      Field field = entity.field(set.getKey());
+      values[field.slot()] = evaluate(command, field, field.token(), set.getValue(), command);
+    }
+    if (action.to() != null) {
+      values[action.lifecycle(entity).slot()] = action.to();
+    }
+    return values;
+  }
+
+  /** Checks each stored field that changes, and says whether the write is worth making. */
+  private static boolean checkChanges(Invocation command, @Nullable Row before, Row after) {
+    boolean changed = before == null;
+    for (Field field : after.entity().fields().values()) {
+      Object value = after.get(field);
+      if (!field.isStored() || (before != null && Objects.equals(before.get(field), value))) {
+        continue;
+      }
+      changed = true;
+      if (value == null && field.required()) {
+        throw command.examiner().refuse(Stage.WRITES, broken(field, "is required"));
+      }
+      if (field.immutable() && before != null && before.get(field) != null) {
+        throw command.examiner().refuse(Stage.WRITES, broken(field, "cannot be changed"));
+      }
+      if (field.type() instanceof FieldType.Ref ref && value instanceof String id) {
+        checkReference(command, field, command.workspace().program().entity(ref.to()), id);
+      }
+    }
+    return changed;
+  }
+
+  private static void checkReference(Invocation command, Field field, Entity target, String id) {
+    boolean itself = target.name().equals(command.entity().name()) && id.equals(command.id());
+    if (!itself && !command.workspace().exists(command.workspace().timeline(target, id))) {
+      throw command
+          .examiner()
+          .refuse(Stage.WRITES, ReferenceStage.missing(field.name(), field.token(), target, false));
+    }
+  }
+
+  /** Runs once the tombstone is written, so that an instance's ref to itself does not count. */
+  private static void checkUnreferenced(Invocation command, Timeline deleted) {
+    Workspace workspace = command.workspace();
+    for (FieldName referrer : command.entity().referrers()) {
+      Entity entity = workspace.program().entity(referrer.entity());
+      Field ref = entity.field(referrer.field());
+      if (workspace.memberships().isReferredTo(deleted, entity, ref)) {
+        String message =
+            "This %s cannot be deleted while any %s has it as %s."
+                .formatted(command.entity().label(), entity.label(), ref.name());
+        throw command
+            .examiner()
+            .refuse(
+                Stage.WRITES,
+                "nothing refers to the instance",
+                Map.of(),
+                ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token()));
+      }
+    }
+  }
+
+  private static void keep(Invocation command, Decision.Change change) {
+    Proceeding proceeding = command.proceeding();
+    if (proceeding.outcome().changes().size() >= proceeding.maxWrites()) {
+      throw new Limits.Exceeded(
+          "The request needs more writes than its budget of " + proceeding.maxWrites() + ".");
+    }
+    proceeding.outcome().changes().add(change);
+    proceeding.trace().wrote(command.examiner().command(), change);
+  }
+
+  private static void underivable(Invocation command, Field field, String cause) {
+    throw command.examiner().refuse(Stage.WRITES, Examiner.expressionFailed(field.token(), cause));
+  }
+
+  private static Problem broken(Field field, String rule) {
+    return new FieldFault(field.name(), field.token(), field.name() + " " + rule + ".")
+        .problem(ErrorCode.INVARIANT_VIOLATED, false);
+  }
+}
