@@ -24,6 +24,17 @@ public final class Patterns {
               + "|\\[\\^?+]?+(?:\\[:\\^?[a-z]++:]|\\\\.|[^]])*+]"
               + "|\\{(?<least>[0-9]{1,9})(?:,(?<most>[0-9]{1,9})?)?}|.");
 
+  private static final java.util.regex.Pattern IGNORES_CASE =
+      java.util.regex.Pattern.compile("\\(\\?[msU]*i");
+  private static final java.util.regex.Pattern CODE_POINT =
+      java.util.regex.Pattern.compile("\\\\x\\{0*(\\p{XDigit}{1,6})}");
+
+  /** One of the letters, or a range that spans them. */
+  private static final java.util.regex.Pattern ONE_WAY_LETTERS =
+      java.util.regex.Pattern.compile(
+          "[\\x{1C80}-\\x{1C88}]|[\\x00-\\x{1C7F}]-\\\\?[^\\x00-\\x{1C88}].*]",
+          java.util.regex.Pattern.DOTALL);
+
   private static final Cache<String, Pattern> COMPILED =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
 
@@ -33,6 +44,9 @@ public final class Patterns {
   public static Pattern compile(String pattern) {
     if (size(pattern) > MAX_SIZE) {
       throw new ExpressionFailure("the pattern repeats too much");
+    }
+    if (foldsForever(pattern)) {
+      throw new ExpressionFailure("a pattern cannot ignore case across U+1C80 to U+1C88");
     }
     try {
       return Pattern.compile(pattern);
@@ -48,6 +62,22 @@ public final class Patterns {
     long size = compiled.programSize();
     fuel.burn(size + size * text.length() / THREAD_MOVES_PER_STEP);
     return compiled.matcher(text).find();
+  }
+
+  /** RE2/J walks each letter's cases until it is back at the start, which these never are. */
+  private static boolean foldsForever(String pattern) {
+    if (!IGNORES_CASE.matcher(pattern).find()) {
+      return false;
+    }
+    String unescaped =
+        CODE_POINT
+            .matcher(pattern)
+            .replaceAll(
+                escape ->
+                    Matcher.quoteReplacement(
+                        Character.toString(
+                            Math.min(0xFFFF, Integer.parseInt(escape.group(1), 16)))));
+    return ONE_WAY_LETTERS.matcher(unescaped).find();
   }
 
   /** Roughly the pieces that the pattern has once its counted repeats are written out. */
