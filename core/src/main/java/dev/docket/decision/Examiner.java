@@ -49,7 +49,9 @@ record Examiner(Trace trace, Trace.Command command, @Nullable InstanceKey instan
       Stage stage, String token, Expression condition, Scope scope, Supplier<Problem> error) {
     Map<String, @Nullable Object> seen = trace.isOn() ? new LinkedHashMap<>() : Map.of();
     boolean passed = truth(stage, token, condition, scope, seen);
-    note(stage, token, condition.source(), passed, condition.paths(), seen);
+    if (trace.isOn()) {
+      note(stage, token, condition.source(), passed, condition.paths(), seen);
+    }
     if (!passed) {
       throw new Refusal(error.get(), command.index());
     }

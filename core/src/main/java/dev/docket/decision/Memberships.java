@@ -99,7 +99,7 @@ final class Memberships {
     Group group = group(entity, ref, id);
     boolean answered = group.askedFor >= limit || group.stored.size() < group.askedFor;
     // Nothing stored refers to an instance that this request created.
-    if (!answered && workspace.load(target).at(0) != null) {
+    if (!answered && workspace.load(target).wasStored()) {
       group.stored = workspace.storedReferrers(entity, ref, id, limit);
       group.askedFor = limit;
     }

@@ -38,6 +38,10 @@ final class Timeline {
     return known;
   }
 
+  boolean wasStored() {
+    return stored != null;
+  }
+
   void begin(@Nullable Row row) {
     known = true;
     stored = row;

@@ -1,0 +1,213 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Call;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.InvalidationIndex;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Trace;
+import dev.docket.expression.Expression;
+import dev.docket.json.Json;
+import dev.docket.state.Row;
+import dev.docket.state.UniqueValue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What a plan would read, write and lock. A requester's comes from the declarations and their own
+ * request. An auditor's adds the instances and values that the decision really met.
+ */
+record Footprint(Disclosure disclosure, List<Step> steps) {
+  private static final Pattern NEXT = Pattern.compile("\\bnext\\(\\s*['\"]([^'\"]+)['\"]\\s*\\)");
+
+  /** The entity, and each whose counts and sums a write to it can move. */
+  static List<Entity> withRollupsAbove(EffectiveBlueprint program, Entity entity) {
+    List<String> names = new ArrayList<>(List.of(entity.name()));
+    for (int index = 0; index < names.size(); index++) {
+      for (FieldName rollup : program.entity(names.get(index)).rollups()) {
+        if (!names.contains(rollup.entity())) {
+          names.add(rollup.entity());
+        }
+      }
+    }
+    return names.stream().map(program::entity).toList();
+  }
+
+  List<Plan.Write> writes() {
+    return steps.stream()
+        .filter(this::mayWrite)
+        .map(
+            step ->
+                new Plan.Write(
+                    step.index(),
+                    step.entity().name(),
+                    disclosure.id(step.command()),
+                    operation(step),
+                    fields(step)))
+        .toList();
+  }
+
+  List<Plan.Lock> locks() {
+    Set<Plan.Lock> locks = new LinkedHashSet<>();
+    for (Step step : steps) {
+      locks.add(instanceLock(step.entity().name(), disclosure.id(step.command())));
+      if (mayWrite(step)) {
+        declaredLocks(step).forEach(locks::add);
+      }
+    }
+    if (disclosure.showsAll()) {
+      Trace trace = disclosure.traced().trace();
+      List<Plan.Lock> met =
+          Stream.concat(
+                  trace.touched().stream().map(key -> instanceLock(key.entity(), key.id())),
+                  trace.writes().stream().flatMap(write -> uniqueLocks(write.change())))
+              .toList();
+      met.forEach(lock -> locks.remove(new Plan.Lock(lock.kind(), lock.name(), null, null)));
+      locks.addAll(met);
+    }
+    return List.copyOf(locks);
+  }
+
+  List<Plan.Snapshot> snapshots() {
+    Map<List<@Nullable String>, Plan.Snapshot> snapshots = new LinkedHashMap<>();
+    for (Step step : steps) {
+      if (!step.is(ActionDeclaration.Kind.CREATE)) {
+        String id = disclosure.id(step.command());
+        snapshots.put(
+            Arrays.asList(step.entity().name(), id),
+            new Plan.Snapshot(step.entity().name(), id, null));
+      }
+    }
+    if (disclosure.showsAll()) {
+      for (Row row : disclosure.traced().trace().read()) {
+        String entity = row.entity().name();
+        snapshots.put(
+            Arrays.asList(entity, row.id()), new Plan.Snapshot(entity, row.id(), row.version()));
+      }
+    }
+    return List.copyOf(snapshots.values());
+  }
+
+  List<String> invalidations() {
+    InvalidationIndex index = InvalidationIndex.of(disclosure.traced().program());
+    return steps.stream()
+        .filter(this::mayWrite)
+        .flatMap(step -> index.affectedBy(step.entity().name()).stream())
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  private boolean mayWrite(Step step) {
+    return step.is(ActionDeclaration.Kind.CREATE)
+        || step.is(ActionDeclaration.Kind.DELETE)
+        || !fields(step).isEmpty();
+  }
+
+  private static String operation(Step step) {
+    return switch (step.action().kind()) {
+      case CREATE -> "create";
+      case DELETE -> "delete";
+      case UPDATE, DOMAIN -> "update";
+    };
+  }
+
+  private List<String> fields(Step step) {
+    ActionDeclaration action = step.action();
+    Call call = step.command().call();
+    Collection<String> given =
+        call != null
+            ? call.payload().keySet()
+            : disclosure
+                .traced()
+                .submission()
+                .commands()
+                .get(step.index())
+                .payload()
+                .propertyNames();
+    return step.entity().fields().values().stream()
+        .filter(Field::isStored)
+        .filter(
+            field ->
+                action.set().containsKey(field.name())
+                    || (action.to() != null
+                        && action.lifecycle(step.entity()).name().equals(field.name()))
+                    || (given.contains(field.name())
+                        && action.fieldOf(step.entity(), field.name()) != null)
+                    || (step.is(ActionDeclaration.Kind.CREATE)
+                        && (field.defaultValue() != null || field.initial() != null)))
+        .map(Field::name)
+        .toList();
+  }
+
+  private Stream<Plan.Lock> declaredLocks(Step step) {
+    Entity entity = step.entity();
+    List<String> written = fields(step);
+    Stream<Plan.Lock> parents =
+        withRollupsAbove(disclosure.traced().program(), entity).stream()
+            .skip(1)
+            .map(parent -> instanceLock(parent.name(), null));
+    Stream<Plan.Lock> unique =
+        entity.uniqueKeys().stream()
+            .filter(
+                key ->
+                    step.is(ActionDeclaration.Kind.DELETE)
+                        || key.fields().stream()
+                            .anyMatch(
+                                name -> written.contains(name) || !entity.field(name).isStored()))
+            .map(key -> new Plan.Lock("unique", key.token(), null, null));
+    Stream<Expression> initials =
+        step.is(ActionDeclaration.Kind.CREATE)
+            ? entity.fields().values().stream().flatMap(field -> Stream.ofNullable(field.initial()))
+            : Stream.empty();
+    Stream<Plan.Lock> sequences =
+        Stream.concat(initials, step.action().set().values().stream())
+            .flatMap(expression -> NEXT.matcher(expression.source()).results())
+            .map(next -> new Plan.Lock("sequence", next.group(1), null, null));
+    return Stream.of(parents, unique, sequences).flatMap(locks -> locks);
+  }
+
+  /** The unique values that a change gives up and those that it takes. */
+  private static Stream<Plan.Lock> uniqueLocks(Decision.Change change) {
+    return change.after().entity().uniqueKeys().stream()
+        .flatMap(
+            key -> {
+              ObjectNode was = values(key, change.before());
+              ObjectNode is = values(key, change.after());
+              return Objects.equals(was, is)
+                  ? Stream.empty()
+                  : Stream.of(was, is)
+                      .filter(Objects::nonNull)
+                      .map(values -> new Plan.Lock("unique", key.token(), null, values));
+            });
+  }
+
+  private static @Nullable ObjectNode values(UniqueKey key, @Nullable Row row) {
+    if (row == null || UniqueValue.digest(row, key) == null) {
+      return null;
+    }
+    ObjectNode values = Json.object();
+    key.fields().forEach(name -> values.set(name, Values.write(row.get(row.entity().field(name)))));
+    return values;
+  }
+
+  private static Plan.Lock instanceLock(String entity, @Nullable String id) {
+    return new Plan.Lock("instance", entity, id, null);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Submission;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A plan's evidence, events and effects: as decided where a unit would commit, and as declared
+ * elsewhere.
+ */
+record Products(Disclosure disclosure, List<Step> steps) {
+
+  List<Plan.Evidence> evidence() {
+    return steps.stream()
+        .flatMap(
+            step ->
+                step.action().evidence().values().stream()
+                    .map(declared -> evidence(step, declared)))
+        .distinct()
+        .toList();
+  }
+
+  List<Plan.Event> events() {
+    Stream<Plan.Event> decided =
+        disclosure.traced().decision().events().stream()
+            .map(
+                event ->
+                    new Plan.Event(event.name(), event.action(), disclosure.payload(event), true));
+    Stream<Plan.Event> declared =
+        uncommitted()
+            .flatMap(
+                step ->
+                    step.action().emit().stream()
+                        .map(
+                            emit ->
+                                new Plan.Event(emit.name(), step.action().name(), null, false)));
+    return Stream.concat(decided, declared).toList();
+  }
+
+  List<Plan.Effect> effects() {
+    Stream<Plan.Effect> decided =
+        disclosure.traced().decision().effects().stream().map(this::decided);
+    Stream<Plan.Effect> declared =
+        uncommitted()
+            .flatMap(
+                step -> step.action().effects().stream().map(effect -> declared(step, effect)));
+    return Stream.concat(decided, declared).toList();
+  }
+
+  private Plan.Evidence evidence(Step step, ActionDeclaration.Evidence declared) {
+    Submission.Order order = disclosure.traced().submission().commands().get(step.index());
+    return new Plan.Evidence(
+        step.index(),
+        declared.name(),
+        declared.token(),
+        declared.when() == null ? null : declared.when().source(),
+        declared.mediaTypes(),
+        declared.maxBytes(),
+        step.command().parent() == null && order.evidence().containsKey(declared.name()));
+  }
+
+  private Plan.Effect decided(Decision.PlannedEffect effect) {
+    return new Plan.Effect(
+        effect.command(),
+        effect.name(),
+        effect.token(),
+        effect.adapter(),
+        effect.target(),
+        disclosure.stored(effect.payload()),
+        disclosure.stored(effect.notBefore()),
+        true);
+  }
+
+  private static Plan.Effect declared(Step step, EffectDeclaration effect) {
+    return new Plan.Effect(
+        step.index(),
+        effect.name(),
+        effect.token(),
+        effect.adapter(),
+        effect.target(),
+        null,
+        null,
+        false);
+  }
+
+  private Stream<Step> uncommitted() {
+    return steps.stream().filter(step -> !step.committed());
+  }
+}

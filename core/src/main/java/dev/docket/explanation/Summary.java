@@ -1,0 +1,184 @@
+package dev.docket.explanation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Stage;
+import dev.docket.decision.Trace;
+import dev.docket.error.Problem;
+import dev.docket.state.InstanceKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Puts a decision into a few sentences, in the program's own labels and messages. */
+record Summary(Disclosure disclosure, Summary.Mood mood) {
+  private static final int MAX_LISTED = 3;
+  private static final int MAX_CITED_LENGTH = 80;
+  private static final Pattern FIELD_PATH =
+      Pattern.compile("(self|before|input|config|ref)\\.([\\w.]+)");
+
+  /** A record tells what happened, and a plan what would. */
+  enum Mood {
+    HAPPENED("asked for", "was", "were", "passed"),
+    PLANNED("asks for", "would be", "would be", "passes");
+
+    private final String asked;
+    private final String was;
+    private final String were;
+    private final String passed;
+
+    Mood(String asked, String was, String were, String passed) {
+      this.asked = asked;
+      this.was = was;
+      this.were = were;
+      this.passed = passed;
+    }
+  }
+
+  String text() {
+    TracedDecision traced = disclosure.traced();
+    Problem error = traced.decision().error();
+    String request = traced.actor().id() + " " + mood.asked + " " + request() + ". ";
+    if (error == null) {
+      return request + "Every check " + mood.passed + ", and " + outcome() + ".";
+    }
+    return request + refusal() + ": " + sentence(error.message()) + cited();
+  }
+
+  private String request() {
+    TracedDecision traced = disclosure.traced();
+    int count = traced.submission().commands().size();
+    if (count == 1 && !traced.trace().commands().isEmpty()) {
+      return describe(traced.trace().commands().get(0));
+    }
+    return count + " commands";
+  }
+
+  private String outcome() {
+    List<Trace.Write> writes = disclosure.traced().committedWrites();
+    if (writes.isEmpty()) {
+      return "nothing " + mood.was + " changed";
+    }
+    if (writes.size() > MAX_LISTED) {
+      return writes.size() + " changes " + mood.were + " made";
+    }
+    List<String> clauses = writes.stream().map(this::describe).distinct().toList();
+    int last = clauses.size() - 1;
+    return last == 0
+        ? clauses.get(0)
+        : String.join(", ", clauses.subList(0, last)) + " and " + clauses.get(last);
+  }
+
+  private String refusal() {
+    TracedDecision traced = disclosure.traced();
+    Trace.Command command = traced.failure().orElseThrow().command();
+    String number = "command " + (command.index() + 1);
+    String step =
+        command.parent() == null ? describe(command) : "the follow-up " + describe(command);
+    int done = traced.committedCommands();
+    if (done > 0) {
+      String first = done == 1 ? "The first " + mood.was : "The first " + done + " " + mood.were;
+      return first + " carried out, but " + number + " " + mood.was + " refused at " + step;
+    }
+    if (traced.submission().commands().size() > 1) {
+      return "None "
+          + mood.was
+          + " carried out, because "
+          + number
+          + " "
+          + mood.was
+          + " refused at "
+          + step;
+    }
+    return "It " + mood.was + " refused" + (command.parent() == null ? "" : " at " + step);
+  }
+
+  /** For an auditor, the fields that the failed check read. */
+  private String cited() {
+    if (!disclosure.showsAll()) {
+      return "";
+    }
+    Trace.Finding failure = disclosure.traced().failure().orElseThrow();
+    List<String> facts = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> value : disclosure.values(failure).properties()) {
+      Matcher path = FIELD_PATH.matcher(value.getKey());
+      if (path.matches() && value.getValue().isValueNode() && facts.size() < MAX_LISTED) {
+        facts.add(fact(failure, path.group(1), path.group(2), value.getValue()));
+      }
+    }
+    return facts.isEmpty() ? "" : " What decided it: " + String.join("; ", facts) + ".";
+  }
+
+  private String fact(Trace.Finding failure, String variable, String path, JsonNode value) {
+    String name = words(path);
+    String subject =
+        switch (variable) {
+          case "input" -> "the " + name + " given";
+          case "config" -> "the setting " + name;
+          case "ref" -> "the " + name + " of the instance named";
+          default -> {
+            InstanceKey instance = requireNonNull(failure.instance());
+            String owner =
+                instance(disclosure.traced().program().entity(instance.entity()), instance.id());
+            yield "the " + (variable.equals("before") ? "earlier " : "") + name + " of " + owner;
+          }
+        };
+    boolean written =
+        variable.equals("self")
+            && (failure.stage() == Stage.INVARIANTS || failure.stage() == Stage.UNIQUENESS);
+    String verb =
+        mood == Mood.PLANNED
+            ? (written ? "would be" : "is")
+            : (written ? "would have been" : "was");
+    String text = value.isNull() ? "empty" : value.asString();
+    return subject + " " + verb + " " + (text.length() > MAX_CITED_LENGTH ? "a long text" : text);
+  }
+
+  private String describe(Trace.Command command) {
+    TracedDecision traced = disclosure.traced();
+    return traced
+        .action(command)
+        .map(
+            action ->
+                "“"
+                    + action.label()
+                    + "” on "
+                    + instance(traced.program().entity(action.entity()), disclosure.id(command)))
+        .orElse("an unknown action");
+  }
+
+  private String describe(Trace.Write write) {
+    Decision.Change change = write.change();
+    String verb =
+        change.before() == null ? "created" : change.after().deleted() ? "deleted" : "changed";
+    return instance(change.after().entity(), disclosure.id(write.command()))
+        + " "
+        + mood.was
+        + " "
+        + verb;
+  }
+
+  private static String instance(Entity entity, @Nullable String id) {
+    return id == null ? "one " + entity.label() : entity.label() + " " + id;
+  }
+
+  /** {@code owner.creditLimit} reads as "owner's credit limit". */
+  private static String words(String path) {
+    return path.replaceAll("(?<=[a-z0-9])(?=[A-Z])", " ")
+        .replace(".", "'s ")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  private static String sentence(String message) {
+    return message.endsWith(".") || message.endsWith("?") || message.endsWith("!")
+        ? message
+        : message + ".";
+  }
+}

@@ -1,0 +1,48 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decider;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Submission;
+import dev.docket.decision.Trace;
+import dev.docket.identity.Actor;
+import dev.docket.state.State;
+import java.util.List;
+import java.util.Optional;
+
+/** A decision with what went into it and how it came about. */
+public record TracedDecision(
+    EffectiveBlueprint program,
+    Submission submission,
+    Actor actor,
+    Decision decision,
+    Trace trace) {
+
+  public static TracedDecision decide(
+      EffectiveBlueprint program, Submission submission, Circumstances circumstances, State state) {
+    var trace = new Trace();
+    Decision decision = Decider.decide(program, submission, circumstances, state, trace);
+    return new TracedDecision(program, submission, circumstances.actor(), decision, trace);
+  }
+
+  /** How many of the request's commands stand committed, counting those before a resume. */
+  int committedCommands() {
+    return submission.first() + decision.results().size();
+  }
+
+  /** The writes of committed units. */
+  List<Trace.Write> committedWrites() {
+    return trace.writes().subList(0, decision.changes().size());
+  }
+
+  Optional<Trace.Finding> failure() {
+    return trace.findings().stream().filter(finding -> !finding.passed()).findFirst();
+  }
+
+  /** Empty for a name that the program does not have. */
+  Optional<ActionDeclaration> action(Trace.Command command) {
+    return Optional.ofNullable(program.actions().get(command.action()));
+  }
+}

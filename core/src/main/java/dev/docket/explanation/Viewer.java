@@ -1,0 +1,16 @@
+package dev.docket.explanation;
+
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+
+/** Who an explanation or a plan is for. */
+public enum Viewer {
+  /** Sees every value. */
+  AUDITOR,
+  /** Sees which checks ran, names, and what they themselves sent or were sent. */
+  REQUESTER;
+
+  public static Viewer of(Actor actor) {
+    return actor.has(Roles.AUDITOR) ? AUDITOR : REQUESTER;
+  }
+}
