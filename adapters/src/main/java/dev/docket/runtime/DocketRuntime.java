@@ -4,6 +4,7 @@ import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
 import dev.docket.receipts.ReceiptIndex;
+import dev.docket.tables.InstanceTables;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private DocketRuntime(DocketSettings settings) {
-    engine = new Engine(settings, List.of(ReceiptIndex.MODEL));
+    engine = new Engine(settings, List.of(ReceiptIndex.MODEL, InstanceTables.MODEL));
     closers.add(engine::close);
   }
 

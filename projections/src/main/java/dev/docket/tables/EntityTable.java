@@ -1,0 +1,206 @@
+package dev.docket.tables;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Projection;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.blueprint.Values;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.json.Sha256;
+import dev.docket.state.Folding;
+import dev.docket.state.UniqueValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jooq.SQLDialect;
+
+/**
+ * The columns and indexes of one entity's table. Every name is made of the layout's ids, so a
+ * rename changes nothing here and no user's text reaches SQL.
+ */
+public final class EntityTable {
+  public static final String TENANT = "tenant";
+  public static final String DELETED = "deleted";
+  public static final Attribute ID =
+      new Attribute("id", new FieldType.Text(1, Values.MAX_ID_LENGTH, null));
+  public static final Attribute VERSION = new Attribute("version", new FieldType.Whole(null, null));
+
+  /** With a tenant and an id, this many heads fit PostgreSQL's limit on an index entry. */
+  private static final int MAX_INDEXED_KEYS = 5;
+
+  private final EntityCodec codec;
+  private final Map<String, Column> columns = new TreeMap<>();
+
+  /** Each index's columns, and the condition that rows in it meet. */
+  private final Map<String, String> indexes = new TreeMap<>();
+
+  public EntityTable(EntityCodec codec) {
+    this.codec = codec;
+    add(TENANT, Storage.TEXT, List.of(), (tenant, row) -> tenant);
+    add(ID.column(), Storage.TEXT, List.of(), (tenant, row) -> row.id());
+    add(VERSION.column(), Storage.INTEGER, List.of(), (tenant, row) -> row.version());
+    add("born", Storage.INTEGER, List.of(), (tenant, row) -> row.born());
+    add(DELETED, Storage.BOOLEAN, List.of(), (tenant, row) -> row.deleted());
+    addImage(ID, ID.foldColumn(), Folding::fold);
+    entity().fields().values().forEach(this::addField);
+    entity().uniqueKeys().forEach(this::addUniqueKey);
+    entity().projections().values().forEach(projection -> addOrder(projection.sort()));
+  }
+
+  public Entity entity() {
+    return codec.entity();
+  }
+
+  /** The table's name within an edition. */
+  public String suffix() {
+    return "e" + codec.id();
+  }
+
+  /** A field, {@code id} or {@code version}. */
+  public Attribute attribute(String name) {
+    return switch (name) {
+      case "id" -> ID;
+      case "version" -> VERSION;
+      default -> attribute(entity().field(name));
+    };
+  }
+
+  /** Whether an index holds the live rows in this order, and by id within it. */
+  public boolean indexes(List<Projection.Order> order) {
+    return isIndexable(order) && indexes.containsKey(orderColumns(order));
+  }
+
+  Attribute attribute(Field field) {
+    return new Attribute("f" + codec.fieldId(field), field.type());
+  }
+
+  List<Column> columns() {
+    return List.copyOf(columns.values());
+  }
+
+  String digestColumn(UniqueKey key) {
+    String ids = key.fields().stream().map(name -> attribute(name).column()).collect(joining(" "));
+    return "u_" + Sha256.hex((ids + key.caseInsensitive()).getBytes(UTF_8)).substring(0, 16);
+  }
+
+  /** The tenant is hashed in, so that a look-up names one column and has one plan. */
+  static byte[] tenantDigest(String tenant, String digest) {
+    return Sha256.of((digest + tenant).getBytes(UTF_8));
+  }
+
+  String createTable(String name, SQLDialect dialect) {
+    return "create table "
+        + name
+        + columns.values().stream()
+            .map(column -> column.declaration(dialect))
+            .collect(joining(", ", " (", ", primary key (tenant, id))"))
+        // Room on each page lets PostgreSQL update a row without touching its indexes.
+        + (dialect == SQLDialect.H2 ? "" : " with (fillfactor = 80)");
+  }
+
+  /**
+   * PostgreSQL's indexes are partial. That also keeps a plan made for an empty table from finding
+   * an id through any index but the primary key.
+   */
+  List<String> createIndexes(String name, SQLDialect dialect) {
+    List<String> statements = new ArrayList<>();
+    indexes.forEach(
+        (keys, condition) ->
+            statements.add(
+                "create index %s_i%s on %s (%s)%s"
+                    .formatted(
+                        name,
+                        statements.size(),
+                        name,
+                        keys,
+                        dialect == SQLDialect.H2 ? "" : " where " + condition)));
+    return statements;
+  }
+
+  private void addField(Field field) {
+    Attribute attribute = attribute(field);
+    String name = attribute.column();
+    int scale = field.type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
+    columns.put(
+        name,
+        new Column(
+            name, attribute.storage(), scale, List.of(field), (tenant, row) -> row.get(field)));
+    if (attribute.isText()) {
+      addImage(attribute, attribute.foldColumn(), Folding::fold);
+    }
+    if (field.type() instanceof FieldType.Ref) {
+      indexes.put(name + ", tenant, born", name + " is not null");
+    }
+  }
+
+  private void addUniqueKey(UniqueKey key) {
+    String name = digestColumn(key);
+    add(
+        name,
+        Storage.DIGEST,
+        key.fields().stream().map(entity()::field).toList(),
+        (tenant, row) -> {
+          String digest = UniqueValue.digest(row, key);
+          return digest == null ? null : tenantDigest(tenant, digest);
+        });
+    // Not unique: a rebuild passes through states from before the key was declared.
+    indexes.put(name, name + " is not null");
+  }
+
+  private void addOrder(List<Projection.Order> order) {
+    if (isIndexable(order)) {
+      for (Projection.Order key : order) {
+        Attribute attribute = attribute(key.field());
+        if (attribute.isText()) {
+          addImage(attribute, attribute.headColumn(), text -> StoredText.head(Folding.fold(text)));
+        }
+      }
+      indexes.put(orderColumns(order), "not deleted");
+    }
+  }
+
+  private static boolean isIndexable(List<Projection.Order> order) {
+    Set<String> own =
+        Set.copyOf(
+            order.stream()
+                .map(Projection.Order::field)
+                .filter(path -> !path.contains("."))
+                .toList());
+    return !order.isEmpty() && order.size() <= MAX_INDEXED_KEYS && own.size() == order.size();
+  }
+
+  private String orderColumns(List<Projection.Order> order) {
+    return order.stream()
+        .map(
+            key ->
+                attribute(key.field()).indexedColumn()
+                    + (key.descending() ? " desc" : "")
+                    + " nulls last")
+        .collect(joining(", ", "tenant, ", ", id"));
+  }
+
+  /** Adds a column that holds a function of a text. */
+  private void addImage(Attribute text, String name, UnaryOperator<String> function) {
+    Column source = requireNonNull(columns.get(text.column()));
+    add(
+        name,
+        Storage.TEXT,
+        source.sources(),
+        (tenant, row) ->
+            source.content().of(tenant, row) instanceof String value
+                ? function.apply(value)
+                : null);
+  }
+
+  private void add(String name, Storage storage, List<Field> sources, Column.Content content) {
+    columns.put(name, new Column(name, storage, 0, sources, content));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.docket.tables;
+
+import dev.docket.blueprint.Field;
+import dev.docket.state.Row;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The rows last used, as the tables hold them, and the ids found to have none. For one thread. */
+final class RowCache {
+  private static final int ENTRY_BYTES = 320;
+  private static final int VALUE_BYTES = 56;
+
+  private final long maxBytes;
+  private final Map<RowKey, Cached> entries = new LinkedHashMap<>(256, 0.75f, true);
+
+  /** By entity. An entry counts only while its entity's era lasts. */
+  private final Map<String, Long> eras = new HashMap<>();
+
+  private long bytes;
+
+  private record Cached(Optional<Row> row, long era, long bytes) {}
+
+  RowCache(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  /** About how much of the heap a row takes. */
+  static long weigh(Row row) {
+    long weight = 0;
+    for (Field field : row.entity().fields().values()) {
+      weight += VALUE_BYTES + (row.get(field) instanceof String text ? 2L * text.length() : 0);
+    }
+    return weight;
+  }
+
+  Optional<Row> get(RowKey key, Supplier<Optional<Row>> load) {
+    Cached cached = entries.get(key);
+    if (cached != null && cached.era() == era(key)) {
+      return cached.row();
+    }
+    Optional<Row> row = load.get();
+    put(key, row);
+    return row;
+  }
+
+  /** The newest entry stays, however much it weighs. */
+  void put(RowKey key, Optional<Row> row) {
+    long weight =
+        ENTRY_BYTES
+            + 2L * (key.tenant().length() + key.id().length())
+            + row.map(RowCache::weigh).orElse(0L);
+    Cached replaced = entries.put(key, new Cached(row, era(key), weight));
+    bytes += weight - (replaced == null ? 0 : replaced.bytes());
+    Iterator<Cached> eldest = entries.values().iterator();
+    while (bytes > maxBytes && entries.size() > 1) {
+      bytes -= eldest.next().bytes();
+      eldest.remove();
+    }
+  }
+
+  void remove(RowKey key) {
+    Cached removed = entries.remove(key);
+    bytes -= removed == null ? 0 : removed.bytes();
+  }
+
+  void removeAll(String entity) {
+    eras.merge(entity, 1L, Long::sum);
+  }
+
+  private long era(RowKey key) {
+    return eras.getOrDefault(key.entity(), 0L);
+  }
+}

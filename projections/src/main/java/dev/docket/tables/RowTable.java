@@ -1,0 +1,206 @@
+package dev.docket.tables;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.Statements;
+import dev.docket.state.Row;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the rows of one entity's table, in plain JDBC. */
+final class RowTable {
+  private static final int FIRST_VALUE = 5;
+
+  private final DSLContext sql;
+  private final SQLDialect dialect;
+  private final EntityTable table;
+  private final List<Column> columns;
+  private final String name;
+  private final String select;
+  private final String selectOne;
+
+  RowTable(DSLContext sql, Edition edition, EntityTable table) {
+    this.sql = sql;
+    this.table = table;
+    dialect = sql.family();
+    columns = table.columns();
+    name = edition.name(table.suffix());
+    select =
+        "select id, version, born, deleted"
+            + table.entity().fields().values().stream()
+                .map(field -> ", " + table.attribute(field).column())
+                .collect(joining())
+            + " from "
+            + name;
+    selectOne = select + " where tenant = ? and id = ?";
+  }
+
+  Optional<Row> find(String tenant, String id) {
+    return Statements.query(sql, selectOne, this::row, text(tenant), text(id)).stream().findFirst();
+  }
+
+  List<Row> referring(String tenant, Field ref, String id, long limit) {
+    String column = table.attribute(ref).column();
+    return Statements.query(
+        sql,
+        select
+            + " where "
+            + column
+            + " = ? and tenant = ? order by "
+            + column
+            + ", tenant, born limit ?",
+        this::row,
+        text(id),
+        text(tenant),
+        limit);
+  }
+
+  List<String> holders(String tenant, UniqueKey key, String digest, int limit) {
+    return Statements.query(
+        sql,
+        "select id from " + name + " where " + table.digestColumn(key) + " = ? limit ?",
+        result -> text(result, 1),
+        EntityTable.tenantDigest(tenant, digest),
+        limit);
+  }
+
+  /** A tenant's rows after an id, tombstones included. */
+  List<Row> page(String tenant, String afterId, int limit) {
+    return Statements.query(
+        sql,
+        select + " where tenant = ? and id > ? order by tenant, id limit ?",
+        this::row,
+        text(tenant),
+        text(afterId),
+        limit);
+  }
+
+  Optional<String> tenantAfter(String tenant) {
+    return Statements.query(
+            sql,
+            "select tenant from " + name + " where tenant > ? order by tenant limit 1",
+            result -> text(result, 1),
+            text(tenant))
+        .stream()
+        .findFirst();
+  }
+
+  StoredInstances.Duplicates duplicates(UniqueKey key, int maxIds) {
+    String shared =
+        " from %1$s join (select %2$s as digest from %1$s where %2$s is not null group by %2$s having count(*) > 1) twice on %2$s = twice.digest"
+            .formatted(name, table.digestColumn(key));
+    long count =
+        Statements.query(sql, "select count(*)" + shared, result -> result.getLong(1)).get(0);
+    return new StoredInstances.Duplicates(
+        count,
+        count == 0
+            ? List.of()
+            : Statements.query(
+                sql,
+                "select id" + shared + " order by born limit ?",
+                result -> text(result, 1),
+                maxIds));
+  }
+
+  /** One statement for the new rows, and one for each set of columns that changed together. */
+  void write(Collection<PendingRow> rows) {
+    List<PendingRow> created = new ArrayList<>();
+    Map<BitSet, List<PendingRow>> changed = new LinkedHashMap<>();
+    for (PendingRow row : rows) {
+      Row stored = row.stored();
+      if (stored == null) {
+        created.add(row);
+      } else {
+        changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
+      }
+    }
+    if (!created.isEmpty()) {
+      insert(created);
+    }
+    changed.forEach((set, alike) -> update(set.stream().mapToObj(columns::get).toList(), alike));
+  }
+
+  private BitSet differences(Row before, Row after) {
+    var differences = new BitSet();
+    for (int i = 0; i < columns.size(); i++) {
+      differences.set(i, columns.get(i).differs(before, after));
+    }
+    return differences;
+  }
+
+  private void insert(List<PendingRow> rows) {
+    Statements.batch(
+        sql,
+        "insert into "
+            + name
+            + columns.stream().map(Column::name).collect(joining(", ", " (", ") values ("))
+            + String.join(", ", Collections.nCopies(columns.size(), "?"))
+            + ")",
+        rows,
+        (insert, row) -> bind(insert, columns, row));
+  }
+
+  private void update(List<Column> set, List<PendingRow> rows) {
+    Statements.batch(
+        sql,
+        "update "
+            + name
+            + " set "
+            + set.stream().map(column -> column.name() + " = ?, ").collect(joining())
+            + "version = ?, deleted = ? where tenant = ? and id = ?",
+        rows,
+        (update, pending) -> {
+          bind(update, set, pending);
+          update.setLong(set.size() + 1, pending.row().version());
+          update.setBoolean(set.size() + 2, pending.row().deleted());
+          update.setString(set.size() + 3, text(pending.tenant()));
+          update.setString(set.size() + 4, text(pending.row().id()));
+        });
+  }
+
+  private void bind(PreparedStatement statement, List<Column> bound, PendingRow pending)
+      throws SQLException {
+    for (int i = 0; i < bound.size(); i++) {
+      bound.get(i).bind(statement, i + 1, pending.tenant(), pending.row(), dialect);
+    }
+  }
+
+  private Row row(ResultSet result) throws SQLException {
+    @Nullable Object[] values = new Object[table.entity().fields().size()];
+    int index = FIRST_VALUE;
+    for (Field field : table.entity().fields().values()) {
+      values[field.slot()] = Storage.decode(field.type(), result.getObject(index++), dialect);
+    }
+    return new Row(
+        table.entity(),
+        text(result, 1),
+        result.getLong(2),
+        result.getLong(3),
+        result.getBoolean(4),
+        values);
+  }
+
+  private String text(String value) {
+    return StoredText.encode(value, dialect);
+  }
+
+  private String text(ResultSet result, int index) throws SQLException {
+    return StoredText.decode(requireNonNull(result.getString(index)), dialect);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.docket.tables;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.json.Sha256;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.Statements;
+import java.util.Map;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/** The last number that each tenant's sequences gave. */
+final class SequenceTable {
+  private final DSLContext sql;
+  private final String table;
+
+  /** One tenant's sequence. The table knows it by a digest, as its name may be of any length. */
+  record Sequence(String tenant, String name) {
+    private byte[] digest() {
+      return Sha256.of((tenant + "\0" + name).getBytes(UTF_8));
+    }
+  }
+
+  SequenceTable(DSLContext sql, Edition edition) {
+    this.sql = sql;
+    this.table = edition.name("sequence");
+  }
+
+  void create() {
+    sql.execute("create table " + table + " (digest bytea primary key, taken bigint not null)");
+  }
+
+  long last(Sequence sequence) {
+    return Statements.query(
+            sql,
+            "select taken from " + table + " where digest = ?",
+            row -> row.getLong(1),
+            (Object) sequence.digest())
+        .stream()
+        .findFirst()
+        .orElse(0L);
+  }
+
+  void write(Map<Sequence, Long> numbers) {
+    Statements.batch(
+        sql,
+        sql.family() == SQLDialect.H2
+            ? "merge into " + table + " (digest, taken) key (digest) values (?, ?)"
+            : "insert into "
+                + table
+                + " (digest, taken) values (?, ?) on conflict (digest) do update set taken = excluded.taken",
+        numbers.entrySet(),
+        (upsert, number) -> {
+          upsert.setBytes(1, number.getKey().digest());
+          upsert.setLong(2, number.getValue());
+        });
+  }
+}

@@ -1,0 +1,117 @@
+package dev.docket.tables;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.deployment.Program;
+import dev.docket.readmodel.Edition;
+import dev.docket.state.Row;
+import dev.docket.state.State;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jooq.DSLContext;
+
+/** What one edition's tables hold, read with no cache. For one thread. */
+public final class StoredInstances {
+  private static final int MAX_PAGE_ROWS = 1_000;
+  private static final long MAX_PAGE_CHARACTERS = 8 << 20;
+  private static final int MAX_DUPLICATE_IDS = 10;
+
+  private final DSLContext sql;
+  private final Edition edition;
+  private final Program program;
+  private final SequenceTable sequences;
+  private final Map<String, RowTable> tables = new HashMap<>();
+
+  /** How many instances share a key's value with another, and the ids of the oldest few. */
+  public record Duplicates(long count, List<String> ids) {}
+
+  public StoredInstances(DSLContext sql, Edition edition, Program program) {
+    this.sql = sql;
+    this.edition = edition;
+    this.program = program;
+    sequences = new SequenceTable(sql, edition);
+  }
+
+  public State state(String tenant) {
+    return new State() {
+      @Override
+      public Optional<Row> find(Entity entity, String id) {
+        return table(entity).find(tenant, id);
+      }
+
+      @Override
+      public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+        return table(entity).referring(tenant, ref, id, limit);
+      }
+
+      @Override
+      public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+        return table(entity).holders(tenant, key, digest, 1).stream().findFirst();
+      }
+
+      @Override
+      public long lastNumber(String sequence) {
+        return sequences.last(new SequenceTable.Sequence(tenant, sequence));
+      }
+    };
+  }
+
+  /**
+   * Hands over each live row with its tenant, by tenant and then id, holding one page at a time.
+   */
+  public void forEach(Entity entity, BiConsumer<String, Row> action) {
+    forEachWithTombstones(
+        entity,
+        (tenant, row) -> {
+          if (!row.deleted()) {
+            action.accept(tenant, row);
+          }
+        });
+  }
+
+  /** As {@link #forEach}, with what stays of deleted instances too. */
+  public void forEachWithTombstones(Entity entity, BiConsumer<String, Row> action) {
+    RowTable table = table(entity);
+    int pageRows = pageRows(entity);
+    for (Optional<String> tenant = table.tenantAfter("");
+        tenant.isPresent();
+        tenant = table.tenantAfter(tenant.get())) {
+      String lastId = "";
+      List<Row> page;
+      do {
+        page = table.page(tenant.get(), lastId, pageRows);
+        for (Row row : page) {
+          action.accept(tenant.get(), row);
+          lastId = row.id();
+        }
+      } while (page.size() == pageRows);
+    }
+  }
+
+  /** Looks in every tenant. */
+  public Duplicates duplicates(Entity entity, UniqueKey key) {
+    return table(entity).duplicates(key, MAX_DUPLICATE_IDS);
+  }
+
+  RowTable table(Entity entity) {
+    return tables.computeIfAbsent(
+        entity.name(), name -> new RowTable(sql, edition, new EntityTable(program.codec(entity))));
+  }
+
+  SequenceTable sequences() {
+    return sequences;
+  }
+
+  private static int pageRows(Entity entity) {
+    long characters = 1;
+    for (Field field : entity.fields().values()) {
+      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
+    }
+    return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
+  }
+}
