@@ -1,0 +1,67 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNull;
+import tools.jackson.databind.node.ArrayNode;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.function.UnaryOperator;
+
+/**
+ * The form that a revision is the hash of. Stored records name revisions, so every detail here is
+ * fixed for good.
+ */
+final class Canonical {
+  private Canonical() {}
+
+  /** Keys count in no order, except that a mapping of checks becomes a list of pairs. */
+  static String revision(JsonNode normalProgram) {
+    return CanonicalJson.digest(declaration(Grammar.PROGRAM, normalProgram));
+  }
+
+  /** A copy in which each number has one spelling: 1.50, 1.5 and 15e-1 are the same. */
+  static JsonNode normal(JsonNode json) {
+    if (json.isNumber()) {
+      return Json.parse(json.decimalValue().stripTrailingZeros().toPlainString());
+    }
+    return json.isContainer() ? mapValues(json, Canonical::normal) : json;
+  }
+
+  private static JsonNode declaration(Grammar grammar, JsonNode json) {
+    if (!json.isObject()) {
+      return json;
+    }
+    ObjectNode form = Json.object();
+    json.forEachEntry(
+        (name, value) -> form.set(name, member(requireNonNull(grammar.keys().get(name)), value)));
+    return form;
+  }
+
+  private static JsonNode member(Grammar.Key key, JsonNode value) {
+    Grammar child = key.child();
+    if (child == null || !value.isContainer()) {
+      return value;
+    }
+    return switch (key.shape()) {
+      case ORDERED -> pairs(mapValues(value, each -> declaration(child, each)));
+      case NAMED, LISTED -> mapValues(value, each -> declaration(child, each));
+      default -> declaration(child, value);
+    };
+  }
+
+  private static JsonNode pairs(JsonNode object) {
+    ArrayNode pairs = Json.array();
+    object.forEachEntry((name, value) -> pairs.addArray().add(name).add(value));
+    return pairs;
+  }
+
+  private static JsonNode mapValues(JsonNode container, UnaryOperator<JsonNode> change) {
+    if (container.isArray()) {
+      return Json.array().addAll(container.valueStream().map(change).toList());
+    }
+    ObjectNode object = Json.object();
+    container.forEachEntry((name, value) -> object.set(name, change.apply(value)));
+    return object;
+  }
+}

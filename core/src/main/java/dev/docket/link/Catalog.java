@@ -1,0 +1,129 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.ErrorKind;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.docket.json.Json;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.docket.blueprint.ModuleDeclaration;
+import org.jspecify.annotations.Nullable;
+import dev.docket.error.Problem;
+import dev.docket.error.Remedy;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The modules' errors, with their remedies. */
+final class Catalog {
+  static final List<String> REMEDY_TYPES = List.of("edit", "action", "retry", "contact");
+  private static final Map<String, ErrorKind> KINDS =
+      Stream.of(ErrorKind.values()).collect(Collectors.toMap(ErrorKind::wireName, kind -> kind));
+
+  private final ActionNames actionNames;
+  private final Set<String> editable = new HashSet<>(Set.of("id"));
+  private final Map<String, Problem> byToken = new HashMap<>();
+  private final Map<String, ModuleDeclaration> modules = new LinkedHashMap<>();
+
+  Catalog(Outline outline, ActionNames actionNames) {
+    this.actionNames = actionNames;
+    outline.entities().values().forEach(entity -> editable.addAll(entity.fields().keySet()));
+    for (Outline.ActionPart action : outline.actions().values()) {
+      editable.addAll(action.inputs().keySet());
+      action.inputs().values().forEach(input -> input.declared().walk(row -> editable.add(row.name())));
+      action.declared().entries("evidence").forEach(evidence -> editable.add(evidence.key()));
+    }
+    outline.modules().values().forEach(this::addModule);
+  }
+
+  Map<String, ModuleDeclaration> modules() {
+    return Collections.unmodifiableMap(modules);
+  }
+
+  /** What a failed check gives: the error that it names, or else its stage's own. */
+  Problem errorOf(Declaration check, String module, ErrorCode fallback) {
+    Word code = check.text("error");
+    Problem named = code == null ? null : lookUp(byToken, code, check, module, "error");
+    String message = "The check '" + NameRule.asWords(check.name()) + "' did not pass.";
+    return (named == null ? fallback.problem(message) : named).withToken(check.token());
+  }
+
+  /** Finds what a module declares, by its own name there or as {@code module.name} elsewhere. */
+  static <T> @Nullable T lookUp(
+      Map<String, T> byToken, Word name, Declaration in, String module, String what) {
+    T found = byToken.get(name.text().contains(".") ? name.text() : module + "." + name.text());
+    if (found == null) {
+      List<String> names =
+          byToken.keySet().stream()
+              .map(token -> token.startsWith(module + ".") && !name.text().contains(".") ? token.substring(module.length() + 1) : token)
+              .toList();
+      in.unknown(name, what, names);
+    }
+    return found;
+  }
+
+  private void addModule(Declaration module) {
+    Map<String, Problem> errors = new LinkedHashMap<>();
+    for (Declaration error : module.children("errors")) {
+      Problem problem = problem(error, module.name());
+      errors.put(error.name(), problem);
+      byToken.put(error.token(), problem);
+    }
+    modules.put(
+        module.name(),
+        new ModuleDeclaration(module.name(), module.label(), Collections.unmodifiableMap(errors)));
+  }
+
+  private Problem problem(Declaration error, String module) {
+    if (Stream.of(ErrorCode.values()).anyMatch(code -> code.name().equals(error.name()))) {
+      error.fault("The code '" + error.name() + "' is reserved: Docket raises it itself.");
+    }
+    Word kind = error.text("kind");
+    return new Problem(
+        error.name(),
+        kind != null && error.knows(kind, "kind", KINDS.keySet())
+            ? requireNonNull(KINDS.get(kind.text()))
+            : ErrorKind.DOMAIN,
+        (int) error.whole("status", 400, 599, 422),
+        requireNonNullElse(error.string("message"), NameRule.asWords(error.name()) + "."),
+        error.flag("retryable", false),
+        error.flag("recoverable", true),
+        null,
+        Json.object(),
+        Map.of(),
+        error.children("remedies").stream().flatMap(remedy -> remedy(remedy, module)).toList());
+  }
+
+  private Stream<Remedy> remedy(Declaration remedy, String module) {
+    Word type = remedy.text("type");
+    if (type == null || !remedy.knows(type, "type of remedy", REMEDY_TYPES)) {
+      return Stream.empty();
+    }
+    Word field = detail(remedy, "field", type.text().equals("edit"));
+    if (field != null) {
+      remedy.knows(field, "field or input", editable);
+    }
+    Word name = detail(remedy, "action", type.text().equals("action"));
+    Outline.ActionPart action = name == null ? null : actionNames.resolve(name, remedy, module);
+    return Stream.of(
+        new Remedy(
+            type.text(),
+            requireNonNullElse(remedy.string("label"), NameRule.asWords(type.text())),
+            remedy.string("field"),
+            action == null ? null : action.name()));
+  }
+
+  private static @Nullable Word detail(Declaration remedy, String key, boolean needed) {
+    if (!needed) {
+      remedy.refuse("does not apply to a remedy of this type", key);
+      return null;
+    }
+    remedy.require(key);
+    return remedy.text(key);
+  }
+}

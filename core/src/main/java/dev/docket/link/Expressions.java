@@ -1,0 +1,147 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNullElse;
+import java.util.Collection;
+import java.util.Collections;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionCompiler;
+import dev.docket.blueprint.FieldType;
+import dev.docket.expression.InvalidExpression;
+import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import dev.docket.source.Node;
+import org.jspecify.annotations.Nullable;
+import dev.docket.source.Position;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import dev.docket.expression.ValueType;
+
+/** Compiles a program's expressions. Each method gives null for one that is absent or at fault. */
+final class Expressions {
+  /** Counted where they are used: a guard once for each action. */
+  static final int MAX_EXPRESSIONS = 20_000;
+
+  private final Report report;
+  private final ExpressionCompiler compiler;
+  private final Literals literals;
+  private final Fit fit;
+  private int compiled;
+
+  Expressions(Report report, Outline outline) {
+    var structs = new Structs(outline);
+    this.report = report;
+    this.compiler = new ExpressionCompiler(structs.all());
+    this.literals = new Literals(structs, outline.roles());
+    this.fit = new Fit(structs);
+  }
+
+  @Nullable Compiled compile(@Nullable Node node, String token, Sight sight) {
+    if (node == null) {
+      return null;
+    }
+    if (!(node instanceof Node.Scalar scalar)) {
+      report.add(node.position(), token, "This must be " + Grammar.Shape.EXPRESSION.description + ".");
+      return null;
+    }
+    if (++compiled > MAX_EXPRESSIONS) {
+      throw report.halt(
+          node.position(), token, "A program has at most " + MAX_EXPRESSIONS + " expressions.");
+    }
+    try {
+      Expression expression =
+          compiler.compile(source(scalar), sight.variables(), sight.allowsNext());
+      var result = new Compiled(expression, scalar, token, sight, report);
+      literals.check(result);
+      return result;
+    } catch (InvalidExpression invalid) {
+      invalid.faults().forEach(fault -> report(fault, scalar, token, sight));
+      return null;
+    }
+  }
+
+  @Nullable Compiled condition(Declaration in, String key, Sight sight) {
+    return typed(in.node(key), in.token(), sight, new Fit.Target("'" + key + "'", FieldType.Plain.BOOLEAN, true));
+  }
+
+  /** Compiles an expression whose value goes into a field or an input. */
+  @Nullable Compiled typed(@Nullable Node node, String token, Sight sight, Fit.Target target) {
+    Compiled result = compile(node, token, sight);
+    return result != null && fit.check(result, target) ? result : null;
+  }
+
+  /** Compiles values that leave as JSON, in the order of their names. */
+  Map<String, Expression> published(Declaration in, Collection<Node.Entry> entries, Sight sight) {
+    Map<String, Expression> values = new TreeMap<>();
+    for (Node.Entry entry : entries) {
+      NameRule.checkFree(Word.keyOf(entry), in);
+      Compiled value = compile(entry.value(), in.token(), sight);
+      if (value != null) {
+        Fit.checkPublishable(value);
+        values.put(entry.key(), value.expression());
+      }
+    }
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** Finds what can be found in a declaration that nothing uses: faults of syntax. */
+  void checkUnused(Declaration unused) {
+    unused.walk(
+        each -> {
+          Sight sight = Sight.untyped().with(requireNonNullElse(each.string("as"), "item"), ValueType.Scalar.DYNAMIC);
+          each.grammar().keys().forEach((key, rule) -> sourcesOf(each, key, rule.shape()).forEach(node -> compile(node, each.token(), sight)));
+        });
+  }
+
+  private static Stream<Node> sourcesOf(Declaration in, String key, Grammar.Shape shape) {
+    Stream<Node> values = in.entries(key).stream().map(Node.Entry::value);
+    return switch (shape) {
+      case EXPRESSION -> Stream.ofNullable(in.node(key));
+      case EXPRESSIONS -> values;
+      case EVENTS ->
+          values.flatMap(event -> Declaration.entriesOf(event).stream()).map(Node.Entry::value);
+      default -> Stream.empty();
+    };
+  }
+
+  /** A plain number, boolean or null stands for the literal that it looks like. */
+  private static String source(Node.Scalar scalar) {
+    JsonNode value = Canonical.normal(scalar.value());
+    if (value.isNumber()) {
+      boolean tooLargeForInteger = value.isIntegralNumber() && !value.canConvertToLong();
+      return value.decimalValue().toPlainString() + (tooLargeForInteger ? ".0" : "");
+    }
+    return value.isString() ? value.stringValue() : value.toString();
+  }
+
+  private void report(InvalidExpression.Fault fault, Node.Scalar node, String token, Sight sight) {
+    Position at = report.locate(node, fault.offset());
+    String name = fault.name();
+    if (report.hasFaultAt(at)) {
+      return;
+    }
+    if (name != null && isHidden(name, fault, sight)) {
+      report.add(
+          at,
+          token,
+          "%s cannot read '%s'. It sees: %s."
+              .formatted(sight.place(), name, String.join(", ", new TreeSet<>(sight.variables().keySet()))));
+      return;
+    }
+    String nearest = name == null ? null : Spelling.nearest(name, fault.candidates());
+    if (name == null || nearest != null || report.isComplete(token)) {
+      boolean dependsOnCaller = sight.caller() != null && source(node).contains("input");
+      String usedBy = dependsOnCaller ? " It applies to " + sight.caller() + "." : "";
+      report.add(at, token, sentence(fault.message()) + usedBy, nearest);
+    }
+  }
+
+  private static boolean isHidden(String name, InvalidExpression.Fault fault, Sight sight) {
+    return Sight.NAMES.contains(name) && fault.candidates().containsAll(sight.variables().keySet());
+  }
+
+  private static String sentence(String message) {
+    String text = Character.toUpperCase(message.charAt(0)) + message.substring(1);
+    return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
+  }
+}

@@ -1,0 +1,203 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNull;
+import dev.docket.blueprint.CollectionField;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.docket.blueprint.Computation;
+import dev.docket.expression.Expression;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.EntityPart;
+import dev.docket.link.Outline.FieldPart;
+
+/**
+ * Links an entity's fields and collections. Slots follow names rather than the order written,
+ * which the revision ignores: stored fields first, then computed ones after what they read.
+ */
+final class Fields {
+  /** No declared name has a colon, so this collides with none. */
+  private static final String EXACT_SUFFIX = ":exact";
+
+  private final Context context;
+  private final Computations computations;
+
+  Fields(Context context, Computations computations) {
+    this.context = context;
+    this.computations = computations;
+  }
+
+  Map<String, Field> fields(EntityPart entity) {
+    checkRenames(entity);
+    Map<String, Field> fields = new LinkedHashMap<>();
+    entity.fields().values().stream()
+        .filter(part -> part.type() != null)
+        .sorted(Comparator.comparingInt(computations::depth).thenComparing(FieldPart::name))
+        .forEachOrdered(part -> add(entity, part, fields));
+    return Collections.unmodifiableMap(fields);
+  }
+
+  Map<String, CollectionField> collections(EntityPart entity) {
+    Map<String, CollectionField> collections = new TreeMap<>();
+    for (FieldPart part : entity.fields().values()) {
+      Declaration declared = part.declared();
+      if (!part.isCollection()) {
+        continue;
+      }
+      declared.require("by");
+      declared.refuse(
+          "does not apply to a collection",
+          "required", "default", "immutable", "unique", "initial", "derive", "count", "sum", "where");
+      Word by = declared.text("by");
+      String members = part.members();
+      if (by != null && members != null) {
+        checkRefersBack(entity, declared, context.outline().entity(members), by);
+        collections.put(
+            part.name(),
+            new CollectionField(
+                part.name(), declared.token(), part.facet().name(), members, by.text(),
+                Types.presentation(declared, part.order())));
+      }
+    }
+    return Collections.unmodifiableMap(collections);
+  }
+
+  private static void checkRefersBack(EntityPart entity, Declaration collection, EntityPart members, Word by) {
+    FieldPart ref = members.fields().get(by.text());
+    if (ref == null) {
+      collection.unknown(by, "field", members.fields().keySet());
+    } else if (ref.isCollection()
+        || (ref.type() != null && !(ref.type() instanceof FieldType.Ref back && back.to().equals(entity.name())))) {
+      collection.fault(
+          by.position(),
+          "%s of %s is not a ref to %s.".formatted(by.quoted(), members.name(), entity.name()));
+    }
+  }
+
+  private void add(EntityPart entity, FieldPart part, Map<String, Field> fields) {
+    Declaration declared = part.declared();
+    Sight sight = Sight.request("The 'allow' of a field", entity).withParams(part.facet());
+    FieldType type = requireNonNull(context.types(entity.module(), sight).read(declared));
+    Computation computation = computations.of(part);
+    if (part.isComputed()) {
+      checkComputed(part);
+    } else {
+      checkStored(part);
+    }
+    if (computations.summedType(part) instanceof FieldType.Decimal summed && summed.scale() > scale(type)) {
+      Field exact = exactSum(part, summed.scale(), fields.size());
+      fields.put(exact.name(), exact);
+      computation = new Computation.Rounded(exact.name());
+    }
+    fields.put(
+        part.name(),
+        new Field(
+            part.name(),
+            declared.token(),
+            part.facet().name(),
+            fields.size(),
+            type,
+            Types.presentation(declared, part.order()),
+            part.isRequired() && part.isStored(),
+            part.isImmutable(),
+            ConstantValues.read(declared, "default", type),
+            part.isStored() ? initial(entity, part) : null,
+            computation,
+            declared.string("renamedFrom"),
+            false));
+  }
+
+  private Field exactSum(FieldPart part, int scale, int slot) {
+    return new Field(
+        part.name() + EXACT_SUFFIX,
+        part.declared().token(),
+        part.facet().name(),
+        slot,
+        new FieldType.Decimal(scale, null, null),
+        Types.presentation(part.declared(), part.order()),
+        false,
+        false,
+        null,
+        null,
+        computations.of(part),
+        null,
+        true);
+  }
+
+  private static int scale(FieldType type) {
+    return type instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
+  }
+
+  private static void checkComputed(FieldPart part) {
+    String reason = "does not apply to a computed field";
+    part.declared().refuse(reason, "default", "initial");
+    Stream.of("required", "immutable")
+        .filter(key -> part.declared().flag(key, false))
+        .forEach(key -> part.declared().refuse(reason, key));
+  }
+
+  private static void checkStored(FieldPart part) {
+    Declaration declared = part.declared();
+    if (!declared.mentions("count") && !declared.mentions("sum")) {
+      declared.refuse("goes with 'count' or 'sum'", "where");
+    }
+    if (declared.has("initial")) {
+      declared.refuse("cannot stand beside 'initial'", "default");
+    }
+    if (!part.facet().name().equals(Outline.IDENTITY) && !part.startsFilled() && (part.isRequired() || part.isImmutable())) {
+      declared.fault(
+          "The %s is %s, but nothing can fill it at creation. Give it a 'default' or an 'initial', or move it to the identity facet."
+              .formatted(declared, part.isRequired() ? "required" : "immutable"));
+    }
+  }
+
+  private @Nullable Expression initial(EntityPart entity, FieldPart part) {
+    Declaration declared = part.declared();
+    if (!declared.has("initial")) {
+      return null;
+    }
+    ActionPart create = requireNonNull(context.outline().actions().get(entity.name() + ".identity.create"));
+    Sight sight = Sight.request("'initial'", entity).with("input", Structs.input(create)).withParams(part.facet()).withNext();
+    var target = new Fit.Target("The " + declared, part.type(), part.isRequired());
+    Compiled value = context.expressions().typed(declared.node("initial"), declared.token(), sight, target);
+    if (value == null) {
+      return null;
+    }
+    for (List<String> steps : OwnReads.pathsFrom(value.expression(), "self")) {
+      FieldPart read = entity.fields().get(steps.get(0));
+      if (read != null && (read.isComputed() || read.declared().has("initial"))) {
+        value.fault(value.offsetOf(read.name()), "'initial' cannot read '" + read.name() + "', which has no value yet.");
+      }
+    }
+    return value.expression();
+  }
+
+  private void checkRenames(EntityPart entity) {
+    Set<String> taken = new HashSet<>(entity.readable());
+    for (FieldPart part : entity.fields().values()) {
+      Word former = part.declared().text("renamedFrom");
+      if (former != null) {
+        NameRule.IDENTIFIER.check(former, part.declared());
+        if (!taken.add(former.text()) || context.outline().retired().contains(entity.name() + "." + former.text())) {
+          part.declared().fault(former.position(), stillTaken(former));
+        }
+      }
+      if (context.outline().retired().contains(entity.name() + "." + part.name())) {
+        part.declared().fault("Another facet retires the " + part.declared() + ".");
+      }
+    }
+  }
+
+  static String stillTaken(Word former) {
+    return "'renamedFrom' takes a name that nothing else has or claims, and " + former.quoted() + " is taken.";
+  }
+}

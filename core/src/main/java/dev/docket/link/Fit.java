@@ -1,0 +1,160 @@
+package dev.docket.link;
+
+import dev.docket.blueprint.FieldType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.docket.expression.Syntax;
+import dev.docket.expression.ValueType;
+import dev.docket.blueprint.Values;
+import dev.docket.expression.Syntax.Form;
+import dev.docket.expression.ValueType.ListType;
+import dev.docket.expression.ValueType.MapType;
+import dev.docket.expression.ValueType.Scalar;
+import dev.docket.expression.ValueType.StructType;
+import dev.docket.state.Assignment;
+
+/** Decides whether an expression's value can go where the program sends it. */
+final class Fit {
+  /**
+   * Where a value goes.
+   *
+   * @param subject its name in a message
+   * @param type null if its own declaration is at fault
+   */
+  record Target(String subject, @Nullable FieldType type, boolean required) {}
+
+  private final Structs structs;
+
+  Fit(Structs structs) {
+    this.structs = structs;
+  }
+
+  boolean check(Compiled value, Target target) {
+    FieldType type = target.type();
+    if (type == null) {
+      return true;
+    }
+    Syntax syntax = Syntax.of(value.expression());
+    boolean fits =
+        value.type() == Scalar.NULL
+            ? !target.required()
+            : fits(value.type(), type) || (type instanceof FieldType.Whole && isRounded(syntax));
+    if (fits) {
+      checkLiterals(value, syntax, target.subject(), type);
+    } else {
+      value.fault(
+          0,
+          "%s takes %s, but this gives %s.%s"
+              .formatted(target.subject(), describe(type), describe(value.type()), advice(value.type(), type)));
+    }
+    return fits;
+  }
+
+  /** An instance leaves as its id, but {@code input} or {@code actor} as a whole has no form. */
+  static void checkPublishable(Compiled value) {
+    if (value.type() instanceof StructType
+        && !Structs.isInstance(value.type())
+        && Sight.NAMES.contains(value.expression().source().strip())) {
+      value.fault(0, "This cannot be passed on as a whole. Name one of its fields.");
+    }
+  }
+
+  static String describe(ValueType type) {
+    if (type instanceof StructType struct) {
+      return Structs.isInstance(struct) ? "an instance of " + struct.name() : "a row";
+    }
+    if (type instanceof Scalar scalar) {
+      return switch (scalar) {
+        case NULL -> "null";
+        case INTEGER -> "an integer";
+        case DYNAMIC -> "any value";
+        default -> "a " + scalar.name().toLowerCase(Locale.ROOT);
+      };
+    }
+    return type instanceof ListType list ? "a list, each " + describe(list.element()) : "a map";
+  }
+
+  private static String describe(FieldType type) {
+    if (type instanceof FieldType.Ref ref) {
+      return "an instance of " + ref.to() + " or its id";
+    }
+    if (type instanceof FieldType.ListOf list) {
+      return "a list, each " + describe(list.item());
+    }
+    if (type instanceof FieldType.RowOf row) {
+      return "a row of " + String.join(", ", row.fields().keySet());
+    }
+    return describe(Structs.scalar(type));
+  }
+
+  private static String advice(ValueType given, FieldType type) {
+    if (given == Scalar.DECIMAL && type instanceof FieldType.Whole) {
+      return " Use round(x, 0).";
+    }
+    if (given == Scalar.INTEGER && type instanceof FieldType.Text) {
+      return " Use string(x).";
+    }
+    boolean looksLikeDate = given == Scalar.STRING || given == Scalar.INTEGER;
+    return looksLikeDate && type == FieldType.Plain.DATE ? " Write date('2026-03-01')." : "";
+  }
+
+  private boolean fits(ValueType given, FieldType type) {
+    if (given == Scalar.DYNAMIC || given == Scalar.NULL) {
+      return true;
+    }
+    if (type instanceof FieldType.Ref ref) {
+      return given == Scalar.STRING || given.equals(new StructType(ref.to()));
+    }
+    if (type instanceof FieldType.ListOf list) {
+      return given instanceof ListType items && fits(items.element(), list.item());
+    }
+    if (type instanceof FieldType.RowOf row) {
+      return given instanceof MapType || (given instanceof StructType struct && fits(struct, row));
+    }
+    return given == Structs.scalar(type)
+        || (given == Scalar.INTEGER && type instanceof FieldType.Decimal);
+  }
+
+  private boolean fits(StructType struct, FieldType.RowOf row) {
+    Map<String, ValueType> members = structs.membersOf(struct);
+    return !Structs.isInstance(struct)
+        && row.fields().keySet().containsAll(members.keySet())
+        && row.fields().values().stream()
+            .allMatch(
+                input -> {
+                  ValueType member = members.get(input.name());
+                  return member == null ? !input.required() : fits(member, input.type());
+                });
+  }
+
+  /** A decimal goes into an integer only where the author has said how to round it. */
+  private static boolean isRounded(Syntax syntax) {
+    List<Syntax> operands = syntax.operands();
+    return syntax.expression().source().strip().startsWith("round(")
+        && operands.size() > 1
+        && syntax.offset() < operands.get(0).offset()
+        && operands.get(1).form() == Form.LITERAL
+        && Objects.equals(0L, Literals.valueOf(operands.get(1)));
+  }
+
+  private static void checkLiterals(Compiled whole, Syntax part, String subject, FieldType type) {
+    if (part.form() == Form.CONDITIONAL) {
+      part.operands().stream().skip(1).forEach(arm -> checkLiterals(whole, arm, subject, type));
+    } else if (type instanceof FieldType.ListOf list) {
+      if (part.form() == Form.LIST) {
+        part.operands().forEach(item -> checkLiterals(whole, item, subject, list.item()));
+      }
+    } else if (type instanceof FieldType.Choice choice) {
+      Literals.checkChoice(whole, part, choice);
+    } else if (part.form() == Form.LITERAL) {
+      try {
+        Assignment.convert(type, Literals.valueOf(part));
+      } catch (Values.Invalid invalid) {
+        whole.fault(part.offset(), subject + " " + invalid.getMessage() + ".");
+      }
+    }
+  }
+}

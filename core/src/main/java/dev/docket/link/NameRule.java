@@ -1,0 +1,64 @@
+package dev.docket.link;
+
+import java.util.Locale;
+import dev.docket.identity.Names;
+import java.util.Set;
+import dev.docket.blueprint.Values;
+import java.util.regex.Pattern;
+
+/** What each kind of name may look like. */
+enum NameRule {
+  /** A name that expressions use. */
+  IDENTIFIER("[A-Za-z][A-Za-z0-9_]*", "letters, digits and '_'"),
+  /** One step of a token. */
+  STEP("[A-Za-z][A-Za-z0-9_-]*", "letters, digits, '_' and '-'"),
+  /** A name that is only passed on, such as an event's. */
+  DOTTED("[A-Za-z][A-Za-z0-9_.-]*", "letters, digits, '_', '-' and '.'");
+
+  static final int MAX_LENGTH = 64;
+  private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
+
+  @SuppressWarnings("ImmutableEnumChecker") // A Pattern is immutable.
+  private final Pattern form;
+
+  private final String characters;
+
+  NameRule(String form, String characters) {
+    this.form = Pattern.compile(form);
+    this.characters = characters;
+  }
+
+  /** Checks the name of any declaration that has one. */
+  static void check(Declaration declared) {
+    switch (declared.grammar()) {
+      case PROGRAM, REMEDY, STEP, CALL, ITEM -> {}
+      case CONFIG, PARAM, FIELD, INPUT -> IDENTIFIER.check(declared.word(), declared);
+      default -> STEP.check(declared.word(), declared);
+    }
+  }
+
+  void check(Word name, Declaration in) {
+    if (name.text().length() > MAX_LENGTH) {
+      in.fault(name.position(), "A name has at most " + MAX_LENGTH + " characters.");
+    } else if (!form.matcher(name.text()).matches()) {
+      in.fault(
+          name.position(),
+          "The name " + name.quoted() + " must start with a letter and hold only " + characters + ".");
+    } else if (this == IDENTIFIER && KEYWORDS.contains(name.text())) {
+      in.fault(name.position(), "The name " + name.quoted() + " is reserved in expressions.");
+    }
+  }
+
+  /** Checks a name that may be any short text, such as a role or a payload's key. */
+  static void checkFree(Word name, Declaration in) {
+    if (!Names.isValid(name.text(), Values.MAX_ID_LENGTH)) {
+      in.fault(name.position(), "This name " + Names.rule(Values.MAX_ID_LENGTH) + ".");
+    }
+  }
+
+  static String asWords(String name) {
+    String words =
+        name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|[_-]+", " ").strip().toLowerCase(Locale.ROOT);
+    return words.isEmpty() ? name : Character.toUpperCase(words.charAt(0)) + words.substring(1);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.docket.link;
+
+import java.util.Collection;
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.docket.source.Node;
+import org.jspecify.annotations.Nullable;
+import dev.docket.source.Position;
+import dev.docket.source.ProgramSource;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.TreeSet;
+
+/**
+ * Collects faults. Each is kept once, though a reusable facet or a policy is linked wherever it is
+ * used.
+ */
+final class Report {
+  static final int MAX_FAULTS = 200;
+  private static final int MAX_LISTED = 12;
+  private static final int MAX_LINE_LENGTH = 2_000;
+
+  private final ProgramSource source;
+  private final Map<String, LinkFault> faults = new LinkedHashMap<>();
+  private final Set<String> incomplete = new HashSet<>();
+
+  /** A limit is passed, and linking goes no further. */
+  static final class Halt extends RuntimeException {
+    private Halt() {
+      super(null, null, false, false);
+    }
+  }
+
+  Report(ProgramSource source) {
+    this.source = source;
+  }
+
+  void add(Position at, String token, String message) {
+    add(at, token, message, null);
+  }
+
+  void add(Position at, String token, String message, @Nullable String suggestion) {
+    if (faults.size() >= MAX_FAULTS) {
+      throw halt(at, token, "Linking stops after " + MAX_FAULTS + " faults.");
+    }
+    keep(at, token, message, suggestion);
+  }
+
+  Halt halt(Position at, String token, String message) {
+    keep(at, token, message, null);
+    return new Halt();
+  }
+
+  /** Reports a name that is none of the candidates, and returns the nearest of them. */
+  @Nullable String unknown(Word name, String token, String what, Collection<String> candidates) {
+    String nearest = Spelling.nearest(name.text(), candidates);
+    String message = "Unknown " + what + " " + name.quoted() + ".";
+    if (nearest == null && !candidates.isEmpty() && candidates.size() <= MAX_LISTED) {
+      message += " Expected one of: " + String.join(", ", new TreeSet<>(candidates)) + ".";
+    }
+    if (nearest != null || what.equals("key") || isComplete(token)) {
+      add(name.position(), token, message, nearest);
+    }
+    return nearest;
+  }
+
+  /**
+   * Notes that declarations under a token could not be read. A name that is unknown in that entity
+   * may be one of them, so it is then no fault of its own.
+   */
+  void markIncomplete(String token) {
+    incomplete.add(Stream.of(token.split("\\.", -1)).limit(2).collect(Collectors.joining(".")));
+  }
+
+  boolean isComplete(String token) {
+    return incomplete.stream()
+        .noneMatch(part -> part.isEmpty() || (token + ".").startsWith(part + "."));
+  }
+
+  boolean hasFaultAt(Position at) {
+    return faults.keySet().stream().anyMatch(key -> key.startsWith(at + " "));
+  }
+
+  Position locate(Node.Scalar scalar, int offset) {
+    return source.locate(scalar, offset);
+  }
+
+  boolean isClean() {
+    return faults.isEmpty();
+  }
+
+  List<LinkFault> faults() {
+    return faults.values().stream()
+        .sorted(
+            Comparator.comparing(LinkFault::file)
+                .thenComparingInt(LinkFault::line)
+                .thenComparingInt(LinkFault::column))
+        .toList();
+  }
+
+  private void keep(Position at, String token, String message, @Nullable String suggestion) {
+    String line = source.line(at);
+    // A minified file is one line, which would otherwise be repeated in every fault.
+    String shown = line.length() > MAX_LINE_LENGTH ? "" : line;
+    faults.putIfAbsent(
+        at + " " + message,
+        new LinkFault(at.file(), at.line(), at.column(), token, message, suggestion, shown));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNullElse;
+import dev.docket.json.CanonicalJson;
+import dev.docket.blueprint.Check;
+import dev.docket.error.ErrorCode;
+import java.util.HashMap;
+import java.util.HashSet;
+import dev.docket.json.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import dev.docket.blueprint.Policy;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.EntityPart;
+
+/**
+ * Links the checks that several actions share: a module's policies and an entity's guards. Each is
+ * compiled for every action that it applies to, whose input it may read.
+ */
+final class SharedChecks {
+  private final Context context;
+  private final Map<String, Declaration> policies = new LinkedHashMap<>();
+  private final Map<String, List<Guard>> guards = new HashMap<>();
+  private final Set<Declaration> unused = new LinkedHashSet<>();
+
+  private record Guard(Declaration declared, Set<String> except) {}
+
+  SharedChecks(Context context) {
+    this.context = context;
+    for (Declaration module : context.outline().modules().values()) {
+      module.children("policies").forEach(policy -> addPolicy(policy, module.name()));
+    }
+    for (EntityPart entity : context.outline().entities().values()) {
+      guards.put(entity.name(), entity.declared().children("guards").stream().map(guard -> guard(guard, entity)).toList());
+    }
+  }
+
+  List<Policy> policies(ActionPart action) {
+    Declaration declared = action.declared();
+    return declared.words("policies").stream()
+        .flatMap(name -> Stream.ofNullable(Catalog.lookUp(policies, name, declared, action.entity().module(), "policy")))
+        .flatMap(policy -> policy(policy, action))
+        .toList();
+  }
+
+  List<Check> guards(ActionPart action) {
+    return guards.getOrDefault(action.entity().name(), List.of()).stream()
+        .filter(guard -> !guard.except().contains(action.name()))
+        .flatMap(guard -> check(guard.declared(), action, ErrorCode.RULE_FAILED))
+        .toList();
+  }
+
+  /** Call this once every action is linked. */
+  void checkUnused() {
+    unused.forEach(context.expressions()::checkUnused);
+  }
+
+  private void addPolicy(Declaration policy, String module) {
+    policies.put(policy.token(), policy);
+    unused.add(policy);
+    context.catalog().errorOf(policy, module, ErrorCode.POLICY_DENIED);
+    Word use = policy.text("use");
+    Installed installed = context.installed();
+    if (use != null) {
+      policy.refuse("cannot stand beside 'use'", "check");
+      if (installed != null && !installed.policies().contains(use.text())) {
+        Effects.reportMissing(policy, use, "policy", installed.policies());
+      }
+    } else if (!policy.mentions("use")) {
+      policy.require("check");
+      policy.refuse("goes with 'use'", "with");
+    }
+  }
+
+  private Stream<Policy> policy(Declaration policy, ActionPart action) {
+    String binding = policy.string("use");
+    if (binding == null) {
+      return check(policy, action, ErrorCode.POLICY_DENIED).map(Policy.Written::new);
+    }
+    JsonNode with = requireNonNullElse(policy.value("with"), Json.object());
+    return Stream.of(
+        new Policy.Bound(
+            policy.token(),
+            binding,
+            (ObjectNode) Json.parse(CanonicalJson.text(with)),
+            context.catalog().errorOf(policy, moduleOf(policy), ErrorCode.POLICY_DENIED)));
+  }
+
+  private Guard guard(Declaration guard, EntityPart entity) {
+    unused.add(guard);
+    context.catalog().errorOf(guard, entity.module(), ErrorCode.RULE_FAILED);
+    Set<String> except = new HashSet<>();
+    for (Word name : guard.words("except")) {
+      ActionPart action = context.actionNames().resolve(name, guard, entity.name());
+      if (action != null && !action.entity().name().equals(entity.name())) {
+        guard.fault(name.position(), name.quoted() + " is not an action of " + entity.name() + ".");
+      } else if (action != null) {
+        except.add(action.name());
+      }
+    }
+    return new Guard(guard, except);
+  }
+
+  private Stream<Check> check(Declaration declared, ActionPart action, ErrorCode fallback) {
+    unused.remove(declared);
+    Compiled condition = context.expressions().condition(declared, "check", Sight.shared(action));
+    return context.check(declared, condition, moduleOf(declared), null, fallback);
+  }
+
+  private static String moduleOf(Declaration declared) {
+    return declared.token().substring(0, Math.max(0, declared.token().indexOf('.')));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.docket.link;
+
+import java.util.Collection;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
+
+/** Finds the name that an author probably meant. */
+public final class Spelling {
+  private static final int MAX_LENGTH = 300;
+
+  private Spelling() {}
+
+  /** The candidate that is a few slips of the hand away, or null if none is. */
+  public static @Nullable String nearest(String written, Collection<String> candidates) {
+    if (written.length() > MAX_LENGTH) {
+      return null;
+    }
+    String lower = written.toLowerCase(Locale.ROOT);
+    String best = null;
+    int least = Math.min(3, (written.length() + 3) / 4) + 1;
+    for (String candidate : new TreeSet<>(candidates)) {
+      if (Math.abs(candidate.length() - written.length()) < least) {
+        int distance = distance(lower, candidate.toLowerCase(Locale.ROOT));
+        if (distance < least && distance < written.length()) {
+          best = candidate;
+          least = distance;
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Insertions, deletions, replacements and swaps of neighbours. */
+  private static int distance(String left, String right) {
+    int[][] cost = new int[left.length() + 1][right.length() + 1];
+    for (int i = 0; i <= left.length(); i++) {
+      for (int j = 0; j <= right.length(); j++) {
+        cost[i][j] = i == 0 || j == 0 ? i + j : step(cost, left, i, right, j);
+      }
+    }
+    return cost[left.length()][right.length()];
+  }
+
+  private static int step(int[][] cost, String left, int i, String right, int j) {
+    int replaced = cost[i - 1][j - 1] + (left.charAt(i - 1) == right.charAt(j - 1) ? 0 : 1);
+    int least = Math.min(replaced, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+    boolean swapped =
+        i > 1
+            && j > 1
+            && left.charAt(i - 1) == right.charAt(j - 2)
+            && left.charAt(i - 2) == right.charAt(j - 1);
+    return swapped ? Math.min(least, cost[i - 2][j - 2] + 1) : least;
+  }
+}

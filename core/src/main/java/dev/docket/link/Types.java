@@ -1,0 +1,240 @@
+package dev.docket.link;
+
+import static java.util.Objects.requireNonNull;
+import java.util.function.BiFunction;
+import java.math.BigDecimal;
+import java.util.Collections;
+import dev.docket.expression.Expression;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Input;
+import tools.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.docket.blueprint.Presentation;
+import java.util.Set;
+import java.util.TreeMap;
+import dev.docket.blueprint.Values;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+
+/** Reads the type and constraints of a field, an input or a constant. */
+final class Types {
+  static final int DEFAULT_MAX_LENGTH = 10_000;
+  static final int MAX_LENGTH = 1_000_000;
+  static final int DEFAULT_MAX_ITEMS = 1_000;
+  static final int MAX_ITEMS = 100_000;
+  static final int MAX_CHOICES = 1_000;
+  static final int MAX_PATTERN_LENGTH = 1_000;
+  private static final int MAX_PATTERN_REPEATS = 100_000;
+  private static final Pattern REPEAT = Pattern.compile("\\)\\{(?:[0-9]*,)?([0-9]{1,4}),?\\}");
+
+  /** Each type, and the options that only some types take. */
+  static final Map<String, List<String>> OPTIONS =
+      Map.of(
+          "string", List.of("minLength", "maxLength", "pattern"),
+          "integer", List.of("min", "max"),
+          "decimal", List.of("scale", "min", "max"),
+          "boolean", List.of(),
+          "date", List.of(),
+          "timestamp", List.of(),
+          "enum", List.of("choices"),
+          "ref", List.of("to", "allow"),
+          "collection", List.of("of", "by"),
+          "list", List.of("of", "maxItems"));
+
+  /** For values that are written in the program, and so can name no instance. */
+  static final Types CONSTANT = new Types(Set.of(), "");
+
+  private final Set<String> entities;
+  private final String module;
+  private final BiFunction<Declaration, String, @Nullable Expression> allow;
+
+  /** For the outline, which is drawn before a ref's {@code allow} can be compiled. */
+  Types(Set<String> entities, String module) {
+    this(entities, module, (ref, entity) -> null);
+  }
+
+  Types(
+      Set<String> entities,
+      String module,
+      BiFunction<Declaration, String, @Nullable Expression> allow) {
+    this.entities = entities;
+    this.module = module;
+    this.allow = allow;
+  }
+
+  /** The type, or null for a collection and for a declaration that is at fault. */
+  @Nullable FieldType read(Declaration declared) {
+    if (declared.grammar() == Grammar.ITEM && declared.has("fields")) {
+      declared.refuse("cannot stand beside 'fields'", "type");
+      refuseOptions(declared, "a row", List.of());
+      return row(declared);
+    }
+    declared.require("type");
+    Word type = declared.text("type");
+    if (type == null || !declared.knows(type, "type", OPTIONS.keySet())) {
+      return null;
+    }
+    String misplaced = misplaced(type.text(), declared.grammar());
+    if (misplaced != null) {
+      declared.fault(type.position(), misplaced);
+      return null;
+    }
+    refuseOptions(declared, "the type " + type.text(), requireNonNull(OPTIONS.get(type.text())));
+    return switch (type.text()) {
+      case "string" -> text(declared);
+      case "integer" -> whole(declared);
+      case "decimal" -> decimal(declared);
+      case "enum" -> choice(declared);
+      case "ref" -> ref(declared);
+      case "list" -> list(declared);
+      case "collection" -> null;
+      default -> FieldType.Plain.valueOf(type.text().toUpperCase(Locale.ROOT));
+    };
+  }
+
+  /** The entity that a collection holds, or null for any other field. */
+  @Nullable String members(Declaration field) {
+    if (!"collection".equals(field.string("type"))) {
+      return null;
+    }
+    if (field.has("of") && field.text("of") == null) {
+      field.faultInValue("of", "'of' must name an entity.");
+    }
+    return entity(field, "of");
+  }
+
+  static Presentation presentation(Declaration declared, int order) {
+    return new Presentation(
+        declared.label(), declared.string("hint"), declared.string("format"), order);
+  }
+
+  private @Nullable String misplaced(String type, Grammar place) {
+    if (type.equals("list") && place == Grammar.FIELD) {
+      return "A list is for inputs only. Store its items as an entity, and use a collection.";
+    }
+    if (type.equals("collection") && place != Grammar.FIELD) {
+      return "Only a field can be a collection. Use a list here.";
+    }
+    return type.equals("ref") && module.isEmpty()
+        ? "A value written in the program cannot be a ref: instances belong to tenants."
+        : null;
+  }
+
+  private static void refuseOptions(Declaration declared, String type, List<String> taken) {
+    OPTIONS.values().stream()
+        .flatMap(List::stream)
+        .filter(option -> !taken.contains(option))
+        .forEach(option -> declared.refuse("does not apply to " + type, option));
+  }
+
+  private static FieldType text(Declaration declared) {
+    int most = (int) declared.whole("maxLength", 1, MAX_LENGTH, DEFAULT_MAX_LENGTH);
+    return new FieldType.Text(
+        (int) declared.whole("minLength", 0, most, 0), most, pattern(declared));
+  }
+
+  private static @Nullable Pattern pattern(Declaration declared) {
+    String pattern = declared.string("pattern");
+    if (pattern == null) {
+      return null;
+    }
+    if (pattern.length() > MAX_PATTERN_LENGTH || repeats(pattern) > MAX_PATTERN_REPEATS) {
+      declared.faultInValue("pattern", "The pattern is too long, or repeats its groups too often.");
+      return null;
+    }
+    try {
+      return Pattern.compile(pattern);
+    } catch (PatternSyntaxException invalid) {
+      declared.faultInValue("pattern", "This is not RE2: " + invalid.getDescription() + ".");
+      return null;
+    }
+  }
+
+  /** RE2/J unrolls counted repeats, and nested ones multiply. This is an upper bound. */
+  private static double repeats(String pattern) {
+    double product = 1;
+    for (var repeat = REPEAT.matcher(pattern); repeat.find(); ) {
+      product *= Math.max(1, Integer.parseInt(repeat.group(1)));
+    }
+    return product * (pattern.matches("(?s).*[^)]\\{[0-9,]*[0-9]{3}.*") ? 1_000 : 10);
+  }
+
+  private static FieldType whole(Declaration declared) {
+    var unbounded = new FieldType.Whole(null, null);
+    var min = (Long) ConstantValues.read(declared, "min", unbounded);
+    var max = (Long) ConstantValues.read(declared, "max", new FieldType.Whole(min, null));
+    return new FieldType.Whole(min, max);
+  }
+
+  private static @Nullable FieldType decimal(Declaration declared) {
+    declared.require("scale");
+    int scale = (int) declared.whole("scale", 0, Values.MAX_SCALE, -1);
+    if (scale < 0) {
+      return null;
+    }
+    BigDecimal min = bound(declared, "min", null);
+    return new FieldType.Decimal(scale, min, bound(declared, "max", min));
+  }
+
+  private static @Nullable BigDecimal bound(
+      Declaration declared, String key, @Nullable BigDecimal least) {
+    var finest = new FieldType.Decimal(Values.MAX_SCALE, least, null);
+    var bound = (BigDecimal) ConstantValues.read(declared, key, finest);
+    return bound == null ? null : new BigDecimal(bound.stripTrailingZeros().toPlainString());
+  }
+
+  private static @Nullable FieldType choice(Declaration declared) {
+    declared.require("choices");
+    List<Word> choices = declared.words("choices");
+    choices.forEach(choice -> NameRule.checkFree(choice, declared));
+    JsonNode written = declared.value("choices");
+    if (written != null && (written.isEmpty() || written.size() > MAX_CHOICES)) {
+      declared.faultInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");
+    }
+    return choices.isEmpty() ? null : new FieldType.Choice(choices.stream().map(Word::text).toList());
+  }
+
+  private @Nullable FieldType ref(Declaration declared) {
+    String entity = entity(declared, "to");
+    return entity == null ? null : new FieldType.Ref(entity, allow.apply(declared, entity));
+  }
+
+  /** Within a module, its own name may be left out. */
+  private @Nullable String entity(Declaration declared, String key) {
+    declared.require(key);
+    Word name = declared.text(key);
+    if (name == null) {
+      return null;
+    }
+    String full = name.text().contains(".") ? name.text() : module + "." + name.text();
+    return declared.knows(new Word(full, name.position()), "entity", entities) ? full : null;
+  }
+
+  private @Nullable FieldType list(Declaration declared) {
+    declared.require("of");
+    int most = (int) declared.whole("maxItems", 1, MAX_ITEMS, DEFAULT_MAX_ITEMS);
+    Declaration item = declared.one("of");
+    FieldType type = item == null ? null : read(item);
+    return type == null ? null : new FieldType.ListOf(type, most);
+  }
+
+  private @Nullable FieldType row(Declaration declared) {
+    List<Declaration> members = declared.children("fields");
+    Map<String, Input> fields = new TreeMap<>();
+    for (Declaration member : members) {
+      FieldType type = read(member);
+      if (type != null) {
+        fields.put(member.name(), Inputs.link(Inputs.declared(member, fields.size(), type), type));
+      }
+    }
+    if (members.isEmpty() || members.size() > Outliner.MAX_FIELDS) {
+      declared.faultInValue("fields", "A row has 1 to " + Outliner.MAX_FIELDS + " fields.");
+    }
+    return fields.size() < members.size()
+        ? null
+        : new FieldType.RowOf(Collections.unmodifiableMap(fields));
+  }
+}
