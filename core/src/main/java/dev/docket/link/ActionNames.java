@@ -1,13 +1,13 @@
 package dev.docket.link;
 
 import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.link.Outline.ActionPart;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.docket.link.Outline.ActionPart;
 
 /** Resolves the name of an action, which may leave out what is obvious from where it stands. */
 final class ActionNames {
@@ -16,7 +16,9 @@ final class ActionNames {
 
   ActionNames(Outline outline) {
     actions = outline.actions();
-    byLastStep = actions.values().stream().collect(Collectors.groupingBy(action -> action.declared().name()));
+    byLastStep =
+        actions.values().stream()
+            .collect(Collectors.groupingBy(action -> action.declared().name()));
   }
 
   /**

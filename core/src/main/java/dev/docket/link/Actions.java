@@ -1,27 +1,27 @@
 package dev.docket.link;
 
 import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.ActionDeclaration.Emit;
+import dev.docket.blueprint.ActionDeclaration.Evidence;
+import dev.docket.blueprint.ActionDeclaration.Kind;
 import dev.docket.blueprint.Check;
-import java.util.Collections;
-import java.util.Comparator;
-import dev.docket.error.ErrorCode;
-import dev.docket.expression.Expression;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
+import dev.docket.error.ErrorCode;
+import dev.docket.expression.Expression;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.FieldPart;
+import dev.docket.link.Outline.InputPart;
+import dev.docket.source.Node;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.docket.blueprint.ActionDeclaration.Emit;
-import dev.docket.blueprint.ActionDeclaration.Evidence;
-import dev.docket.blueprint.ActionDeclaration.Kind;
-import dev.docket.link.Outline.ActionPart;
-import dev.docket.link.Outline.FieldPart;
-import dev.docket.link.Outline.InputPart;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Links actions. Checks keep the order written. Inputs, writes, events, effects and outputs take
@@ -93,7 +93,8 @@ final class Actions {
 
   private Stream<Check> rule(ActionPart action, Declaration rule, Sight sight) {
     Compiled condition = expressions.condition(rule, "check", sight);
-    return context.check(rule, condition, action.entity().module(), action.facet(), ErrorCode.RULE_FAILED);
+    return context.check(
+        rule, condition, action.entity().module(), action.facet(), ErrorCode.RULE_FAILED);
   }
 
   private Map<String, Evidence> evidence(Declaration action, Sight sight) {
@@ -113,7 +114,8 @@ final class Actions {
 
   private static String mediaType(Declaration evidence, Word type) {
     if (!type.text().matches("[\\w.+-]{1,127}/([\\w.+-]{1,127}|\\*)")) {
-      evidence.fault(type.position(), type.quoted() + " is not a media type, such as application/pdf.");
+      evidence.fault(
+          type.position(), type.quoted() + " is not a media type, such as application/pdf.");
     }
     return type.text().toLowerCase(Locale.ROOT);
   }
@@ -126,7 +128,11 @@ final class Actions {
     Map<String, Expression> set = new TreeMap<>();
     for (Node.Entry entry : declared.entries("set")) {
       FieldPart field = writable(action, Word.keyOf(entry));
-      var target = new Fit.Target("The field '" + entry.key() + "'", field == null ? null : field.type(), field != null && field.isRequired());
+      var target =
+          new Fit.Target(
+              "The field '" + entry.key() + "'",
+              field == null ? null : field.type(),
+              field != null && field.isRequired());
       Compiled value = expressions.typed(entry.value(), declared.token(), sight, target);
       if (value != null) {
         set.put(entry.key(), value.expression());
@@ -144,7 +150,9 @@ final class Actions {
     if (reason == null) {
       return field;
     }
-    action.declared().fault(name.position(), "This action cannot write " + name.quoted() + ": " + reason + ".");
+    action
+        .declared()
+        .fault(name.position(), "This action cannot write " + name.quoted() + ": " + reason + ".");
     return null;
   }
 
@@ -154,7 +162,9 @@ final class Actions {
       return field.isCollection() ? "it is a collection" : "it is computed";
     }
     if (!field.facet().name().equals(action.facet().name())) {
-      return "it belongs to the facet " + field.facet().token() + ". Call an action of that facet with 'then'";
+      return "it belongs to the facet "
+          + field.facet().token()
+          + ". Call an action of that facet with 'then'";
     }
     if (field.isImmutable() && !creates) {
       return "it is immutable";
@@ -162,7 +172,9 @@ final class Actions {
     if (creates && field.declared().has("initial")) {
       return "its 'initial' sets it at creation";
     }
-    boolean moves = action.declared().has("to") && field.name().equals(action.facet().body().string("lifecycle"));
+    boolean moves =
+        action.declared().has("to")
+            && field.name().equals(action.facet().body().string("lifecycle"));
     return moves ? "'to' writes it already" : null;
   }
 
@@ -177,12 +189,15 @@ final class Actions {
     String token = action.token() + "." + event.key();
     NameRule.DOTTED.check(Word.keyOf(event), action);
     if (!(event.value() instanceof Node.Mapping) && !Declaration.isNull(event.value())) {
-      action.fault(event.value().position(), "An event must be a mapping of its fields to expressions.");
+      action.fault(
+          event.value().position(), "An event must be a mapping of its fields to expressions.");
     }
     Node condition = event.value() instanceof Node.Mapping body ? body.get("when") : null;
     var target = new Fit.Target("'when'", FieldType.Plain.BOOLEAN, true);
     List<Node.Entry> fields =
-        Declaration.entriesOf(event.value()).stream().filter(field -> !field.key().equals("when")).toList();
+        Declaration.entriesOf(event.value()).stream()
+            .filter(field -> !field.key().equals("when"))
+            .toList();
     return new Emit(
         event.key(),
         token,

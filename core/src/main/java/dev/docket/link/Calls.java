@@ -1,24 +1,25 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import dev.docket.blueprint.Call;
-import java.util.Collections;
-import dev.docket.expression.Expression;
-import dev.docket.blueprint.FieldType;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import dev.docket.identity.Roles;
-import java.util.TreeMap;
-import dev.docket.expression.ValueType;
-import dev.docket.blueprint.Values;
+
 import dev.docket.blueprint.ActionDeclaration.Kind;
 import dev.docket.blueprint.ActionDeclaration.Step;
+import dev.docket.blueprint.Call;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Values;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ValueType;
+import dev.docket.identity.Roles;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.FieldPart;
 import dev.docket.link.Outline.InputPart;
+import dev.docket.source.Node;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Links the commands that a program spells out, against the inputs of the actions they call. */
 final class Calls {
@@ -38,7 +39,9 @@ final class Calls {
   }
 
   List<Step> steps(ActionPart action, Sight sight) {
-    return action.declared().children("then").stream().map(step -> step(action, step, sight)).toList();
+    return action.declared().children("then").stream()
+        .map(step -> step(action, step, sight))
+        .toList();
   }
 
   /** A call that comes back later as an ordinary request, from {@code docket:system}. */
@@ -47,10 +50,12 @@ final class Calls {
       return null;
     }
     ActionPart callee = callee(action, declared);
-    if (callee != null && callee.declared().words("roles").stream().noneMatch(role -> isSystem(role.text()))) {
+    if (callee != null
+        && callee.declared().words("roles").stream().noneMatch(role -> isSystem(role.text()))) {
       declared.faultInValue(
           "action",
-          "%s sends this, so %s must list it under 'roles'.".formatted(Roles.SYSTEM, callee.name()));
+          "%s sends this, so %s must list it under 'roles'."
+              .formatted(Roles.SYSTEM, callee.name()));
     }
     return call(declared, callee, sight);
   }
@@ -60,14 +65,23 @@ final class Calls {
     Dependencies.Sorted sorted = chains.sort();
     for (List<String> cycle : sorted.cycles()) {
       requireNonNull(sites.get(cycle.subList(0, 2)))
-          .faultInValue("action", "Actions call each other in a cycle through 'then': " + String.join(" -> ", cycle) + ".");
+          .faultInValue(
+              "action",
+              "Actions call each other in a cycle through 'then': "
+                  + String.join(" -> ", cycle)
+                  + ".");
     }
     Map<String, Integer> depths = new HashMap<>();
     for (String action : sorted.order()) {
-      int depth = chains.of(action).stream().mapToInt(callee -> 1 + depths.getOrDefault(callee, 0)).max().orElse(0);
+      int depth =
+          chains.of(action).stream()
+              .mapToInt(callee -> 1 + depths.getOrDefault(callee, 0))
+              .max()
+              .orElse(0);
       depths.put(action, depth);
       if (depth == MAX_DEPTH + 1) {
-        requireNonNull(context.outline().actions().get(action)).declared()
+        requireNonNull(context.outline().actions().get(action))
+            .declared()
             .faultInValue("then", "Calls through 'then' go at most " + MAX_DEPTH + " deep.");
       }
     }
@@ -109,7 +123,9 @@ final class Calls {
       return "item";
     }
     NameRule.IDENTIFIER.check(name, step);
-    if (outer.variables().containsKey(name.text()) || name.text().equals("before") || name.text().equals("params")) {
+    if (outer.variables().containsKey(name.text())
+        || name.text().equals("before")
+        || name.text().equals("params")) {
       step.fault(name.position(), "The name " + name.quoted() + " is reserved in expressions.");
     }
     return name.text();
@@ -133,29 +149,42 @@ final class Calls {
   private Call call(Declaration declared, @Nullable ActionPart callee, Sight sight) {
     if (callee == null) {
       expressions.compile(declared.node("id"), declared.token(), sight);
-      return new Call(declared.token(), "", null, expressions.published(declared, declared.entries("payload"), sight));
+      return new Call(
+          declared.token(),
+          "",
+          null,
+          expressions.published(declared, declared.entries("payload"), sight));
     }
     boolean creates = callee.kind() == Kind.CREATE;
     if (!creates && !declared.mentions("id")) {
       declared.fault("This call needs 'id', the instance that " + callee.name() + " acts on.");
     }
-    var target = new Fit.Target("'id'", creates ? NEW_ID : new FieldType.Ref(callee.entity().name(), null), !creates);
+    var target =
+        new Fit.Target(
+            "'id'", creates ? NEW_ID : new FieldType.Ref(callee.entity().name(), null), !creates);
     Compiled id = expressions.typed(declared.node("id"), declared.token(), sight, target);
-    return new Call(declared.token(), callee.name(), Compiled.expressionOf(id), payload(declared, callee, sight));
+    return new Call(
+        declared.token(),
+        callee.name(),
+        Compiled.expressionOf(id),
+        payload(declared, callee, sight));
   }
 
   private Map<String, Expression> payload(Declaration call, ActionPart callee, Sight sight) {
-    Map<String, Node.Entry> given = ConstantValues.byName(call, call.entries("payload"), "input", callee.inputs().keySet());
+    Map<String, Node.Entry> given =
+        ConstantValues.byName(call, call.entries("payload"), "input", callee.inputs().keySet());
     Map<String, Expression> payload = new TreeMap<>();
     for (Map.Entry<String, InputPart> input : callee.inputs().entrySet()) {
       Node.Entry entry = given.get(input.getKey());
       if (entry != null) {
-        Compiled value = expressions.typed(entry.value(), call.token(), sight, target(callee, input.getValue()));
+        Compiled value =
+            expressions.typed(entry.value(), call.token(), sight, target(callee, input.getValue()));
         if (value != null) {
           payload.put(input.getKey(), value.expression());
         }
       } else if (input.getValue().required() && call.has("payload") == call.mentions("payload")) {
-        call.fault("%s needs the input '%s' under 'payload'.".formatted(callee.name(), input.getKey()));
+        call.fault(
+            "%s needs the input '%s' under 'payload'.".formatted(callee.name(), input.getKey()));
       }
     }
     return Collections.unmodifiableMap(payload);
@@ -164,7 +193,13 @@ final class Calls {
   /** In {@code update}, null clears a field, which a required one cannot bear. */
   private static Fit.Target target(ActionPart callee, InputPart input) {
     String name = input.declared().name();
-    FieldPart field = callee.kind() == Kind.UPDATE && !input.takesDefault() ? callee.entity().fields().get(name) : null;
-    return new Fit.Target("The input '" + name + "'", input.type(), input.required() || (field != null && field.isRequired()));
+    FieldPart field =
+        callee.kind() == Kind.UPDATE && !input.takesDefault()
+            ? callee.entity().fields().get(name)
+            : null;
+    return new Fit.Target(
+        "The input '" + name + "'",
+        input.type(),
+        input.required() || (field != null && field.isRequired()));
   }
 }

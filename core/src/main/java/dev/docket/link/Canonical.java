@@ -1,12 +1,13 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import tools.jackson.databind.node.ArrayNode;
+
 import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The form that a revision is the hash of. Stored records name revisions, so every detail here is

@@ -1,23 +1,24 @@
 package dev.docket.link;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.blueprint.ModuleDeclaration;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
+import dev.docket.error.Problem;
+import dev.docket.error.Remedy;
+import dev.docket.json.Json;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.docket.json.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.docket.blueprint.ModuleDeclaration;
-import org.jspecify.annotations.Nullable;
-import dev.docket.error.Problem;
-import dev.docket.error.Remedy;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The modules' errors, with their remedies. */
 final class Catalog {
@@ -35,7 +36,10 @@ final class Catalog {
     outline.entities().values().forEach(entity -> editable.addAll(entity.fields().keySet()));
     for (Outline.ActionPart action : outline.actions().values()) {
       editable.addAll(action.inputs().keySet());
-      action.inputs().values().forEach(input -> input.declared().walk(row -> editable.add(row.name())));
+      action
+          .inputs()
+          .values()
+          .forEach(input -> input.declared().walk(row -> editable.add(row.name())));
       action.declared().entries("evidence").forEach(evidence -> editable.add(evidence.key()));
     }
     outline.modules().values().forEach(this::addModule);
@@ -60,7 +64,11 @@ final class Catalog {
     if (found == null) {
       List<String> names =
           byToken.keySet().stream()
-              .map(token -> token.startsWith(module + ".") && !name.text().contains(".") ? token.substring(module.length() + 1) : token)
+              .map(
+                  token ->
+                      token.startsWith(module + ".") && !name.text().contains(".")
+                          ? token.substring(module.length() + 1)
+                          : token)
               .toList();
       in.unknown(name, what, names);
     }

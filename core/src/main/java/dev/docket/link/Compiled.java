@@ -1,11 +1,11 @@
 package dev.docket.link;
 
-import java.util.regex.Pattern;
 import dev.docket.expression.Expression;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import dev.docket.source.Position;
 import dev.docket.expression.ValueType;
+import dev.docket.source.Node;
+import dev.docket.source.Position;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** An expression with where it was written, so that a later check can point into it. */
 record Compiled(Expression expression, Node.Scalar node, String token, Sight sight, Report report) {
@@ -23,7 +23,8 @@ record Compiled(Expression expression, Node.Scalar node, String token, Sight sig
 
   /** Where the source first selects a field of this name, or else its start. */
   int offsetOf(String field) {
-    var selection = Pattern.compile("\\.\\s*(" + Pattern.quote(field) + ")\\b").matcher(expression.source());
+    var selection =
+        Pattern.compile("\\.\\s*(" + Pattern.quote(field) + ")\\b").matcher(expression.source());
     return selection.find() ? selection.start(1) : 0;
   }
 

@@ -1,20 +1,21 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayDeque;
+
 import dev.docket.blueprint.Computation;
-import java.util.Deque;
 import dev.docket.blueprint.FieldType;
-import java.util.HashMap;
-import java.util.HashSet;
-import dev.docket.json.Json;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.docket.blueprint.Values;
+import dev.docket.json.Json;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Links every computed field of a program, and puts them in an order that has no cycle. */
 final class Computations {
@@ -33,7 +34,9 @@ final class Computations {
     this.context = context;
     this.ownReads = new OwnReads(context.outline());
     for (EntityPart entity : context.outline().entities().values()) {
-      entity.fields().values().stream().filter(field -> field.isComputed() && !field.isCollection()).forEach(field -> add(entity, field));
+      entity.fields().values().stream()
+          .filter(field -> field.isComputed() && !field.isCollection())
+          .forEach(field -> add(entity, field));
     }
     Dependencies.Sorted sorted = reads.sort();
     sorted.cycles().forEach(this::reportCycle);
@@ -94,7 +97,8 @@ final class Computations {
     }
     Sight sight = Sight.timeless("A derived field", "self", entity.name(), field.facet());
     var target = new Fit.Target("The " + declared, field.type(), false);
-    Compiled value = context.expressions().typed(declared.node("derive"), declared.token(), sight, target);
+    Compiled value =
+        context.expressions().typed(declared.node("derive"), declared.token(), sight, target);
     if (value == null) {
       return null;
     }
@@ -109,14 +113,17 @@ final class Computations {
     checkStartsAtZero(field);
     List<String> steps = List.of(path.text().split("\\.", -1));
     if (steps.size() != (counts ? 1 : 2)) {
-      declared.fault(path.position(), counts ? "'count' takes the name of a collection." : "'sum' takes collection.field.");
+      declared.fault(
+          path.position(),
+          counts ? "'count' takes the name of a collection." : "'sum' takes collection.field.");
       return null;
     }
     EntityPart members = members(entity, declared, new Word(steps.get(0), path.position()));
     if (members == null) {
       return null;
     }
-    Sight sight = Sight.timeless("The 'where' of a count or sum", "item", members.name(), field.facet());
+    Sight sight =
+        Sight.timeless("The 'where' of a count or sum", "item", members.name(), field.facet());
     Compiled where = context.expressions().condition(declared, "where", sight);
     if (where != null) {
       noteReads(field, where, "item", members);
@@ -124,12 +131,16 @@ final class Computations {
     if (!counts) {
       noteSummed(field, members, new Word(steps.get(1), path.position()));
     }
-    return new Computation.Rollup(steps.get(0), counts ? null : steps.get(1), Compiled.expressionOf(where));
+    return new Computation.Rollup(
+        steps.get(0), counts ? null : steps.get(1), Compiled.expressionOf(where));
   }
 
   private @Nullable EntityPart members(EntityPart entity, Declaration in, Word collection) {
     List<String> names =
-        entity.fields().values().stream().filter(field -> field.type() == null).map(FieldPart::name).toList();
+        entity.fields().values().stream()
+            .filter(field -> field.type() == null)
+            .map(FieldPart::name)
+            .toList();
     if (!in.knows(collection, "collection", names)) {
       return null;
     }
@@ -149,7 +160,9 @@ final class Computations {
     try {
       Values.read(type, Json.NODES.numberNode(0));
     } catch (Values.Invalid invalid) {
-      field.declared().fault("A count or a sum starts at 0, but this one " + invalid.getMessage() + ".");
+      field
+          .declared()
+          .fault("A count or a sum starts at 0, but this one " + invalid.getMessage() + ".");
     }
   }
 
@@ -161,13 +174,17 @@ final class Computations {
       summedTypes.put(field.declared().token(), summed.type());
       noteRead(field, summed);
     } else if (summed.type() != null || summed.isCollection()) {
-      field.declared().fault(name.position(), "Only numbers can be summed, and " + name.quoted() + " is not one.");
+      field
+          .declared()
+          .fault(
+              name.position(), "Only numbers can be summed, and " + name.quoted() + " is not one.");
     }
   }
 
   private void noteReads(FieldPart field, Compiled compiled, String variable, EntityPart entity) {
     ownReads.check(compiled, variable, entity, false);
-    OwnReads.pathsFrom(compiled.expression(), variable).forEach(steps -> noteRead(field, entity.fields().get(steps.get(0))));
+    OwnReads.pathsFrom(compiled.expression(), variable)
+        .forEach(steps -> noteRead(field, entity.fields().get(steps.get(0))));
   }
 
   private void noteRead(FieldPart reader, @Nullable FieldPart read) {
@@ -177,15 +194,20 @@ final class Computations {
   }
 
   private void reportCycle(List<String> cycle) {
-    requireNonNull(parts.get(cycle.get(0))).declared()
-        .fault("Computed fields depend on each other in a cycle: " + String.join(" -> ", cycle) + ".");
+    requireNonNull(parts.get(cycle.get(0)))
+        .declared()
+        .fault(
+            "Computed fields depend on each other in a cycle: " + String.join(" -> ", cycle) + ".");
   }
 
   private void measure(String token) {
-    int depth = 1 + reads.of(token).stream().mapToInt(read -> depths.getOrDefault(read, 0)).max().orElse(0);
+    int depth =
+        1 + reads.of(token).stream().mapToInt(read -> depths.getOrDefault(read, 0)).max().orElse(0);
     depths.put(token, depth);
     if (depth == MAX_DEPTH + 1) {
-      requireNonNull(parts.get(token)).declared().fault("Computed fields build on each other at most " + MAX_DEPTH + " deep.");
+      requireNonNull(parts.get(token))
+          .declared()
+          .fault("Computed fields build on each other at most " + MAX_DEPTH + " deep.");
     }
   }
 

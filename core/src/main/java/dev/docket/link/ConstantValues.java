@@ -1,17 +1,17 @@
 package dev.docket.link;
 
-import java.util.Collection;
 import dev.docket.blueprint.FieldType;
-import tools.jackson.databind.JsonNode;
+import dev.docket.blueprint.Values;
+import dev.docket.link.Outline.Constants;
+import dev.docket.source.Node;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.TreeMap;
-import dev.docket.blueprint.Values;
-import dev.docket.link.Outline.Constants;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the values that a program spells out: configuration, parameters, defaults and bounds. */
 final class ConstantValues {
@@ -22,7 +22,11 @@ final class ConstantValues {
     for (Declaration entry : program.children("config")) {
       FieldType type = Types.CONSTANT.read(entry);
       Node value = entry.node("value");
-      put(config, entry.name(), type, type == null || value == null ? null : read(entry, "'value'", value, type));
+      put(
+          config,
+          entry.name(),
+          type,
+          type == null || value == null ? null : read(entry, "'value'", value, type));
     }
     return config;
   }
@@ -32,7 +36,11 @@ final class ConstantValues {
     var params = new Constants(new LinkedHashMap<>(), new TreeMap<>());
     List<Declaration> declared = reusable.children("params");
     Map<String, Node.Entry> given =
-        byName(user, user.entries("with"), "parameter", declared.stream().map(Declaration::name).toList());
+        byName(
+            user,
+            user.entries("with"),
+            "parameter",
+            declared.stream().map(Declaration::name).toList());
     for (Declaration param : declared) {
       FieldType type = Types.CONSTANT.read(param);
       Object value = type == null ? null : read(param, "default", type);

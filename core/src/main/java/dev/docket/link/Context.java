@@ -2,10 +2,10 @@ package dev.docket.link;
 
 import dev.docket.blueprint.Check;
 import dev.docket.error.ErrorCode;
-import org.jspecify.annotations.Nullable;
 import dev.docket.error.Problem;
-import java.util.stream.Stream;
 import dev.docket.expression.ValueType;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every pass works with.
@@ -25,7 +25,8 @@ record Context(
         module,
         (ref, entity) ->
             Compiled.expressionOf(
-                expressions.condition(ref, "allow", sight.with("ref", new ValueType.StructType(entity)))));
+                expressions.condition(
+                    ref, "allow", sight.with("ref", new ValueType.StructType(entity)))));
   }
 
   /** A rule, a guard, an invariant or a written policy. */
@@ -39,6 +40,10 @@ record Context(
     return Stream.ofNullable(condition)
         .map(
             found ->
-                new Check(declared.token(), facet == null ? null : facet.name(), found.expression(), error));
+                new Check(
+                    declared.token(),
+                    facet == null ? null : facet.name(),
+                    found.expression(),
+                    error));
   }
 }

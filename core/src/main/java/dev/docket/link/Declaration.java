@@ -1,21 +1,22 @@
 package dev.docket.link;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-import java.util.Collection;
-import java.util.function.Consumer;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
+import dev.docket.link.Grammar.Shape;
+import dev.docket.source.Node;
+import dev.docket.source.Position;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import dev.docket.source.Position;
 import java.util.Set;
-import dev.docket.link.Grammar.Shape;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A mapping in the source, held to its {@link Grammar}. Making one reports its unknown, missing and

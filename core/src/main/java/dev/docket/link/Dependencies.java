@@ -1,6 +1,7 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -8,9 +9,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** A directed graph that is sorted, or shown to hold cycles. No step of it recurses. */
 final class Dependencies {
@@ -39,7 +40,9 @@ final class Dependencies {
   Sorted sort() {
     Set<String> done = new LinkedHashSet<>();
     List<List<String>> cycles = new ArrayList<>();
-    edges.keySet().stream().filter(name -> !done.contains(name)).forEachOrdered(name -> descend(name, done, cycles));
+    edges.keySet().stream()
+        .filter(name -> !done.contains(name))
+        .forEachOrdered(name -> descend(name, done, cycles));
     return new Sorted(List.copyOf(done), cycles);
   }
 

@@ -1,22 +1,23 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Collection;
-import java.util.Comparator;
-import java.time.DateTimeException;
-import java.time.Duration;
+
 import dev.docket.blueprint.EffectDeclaration;
-import dev.docket.expression.Expression;
 import dev.docket.blueprint.FieldType;
-import java.util.List;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.stream.Stream;
+import dev.docket.expression.Expression;
 import dev.docket.expression.ValueType;
 import dev.docket.link.Installed.EffectAdapter;
 import dev.docket.link.Outline.ActionPart;
+import dev.docket.source.Node;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Period;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Links an action's effects, against what their adapters can do. */
 final class Effects {
@@ -46,7 +47,8 @@ final class Effects {
     in.fault(
         name.position(),
         "The %s %s is not installed. Installed: %s."
-            .formatted(what, name.quoted(), installed.isEmpty() ? "none" : String.join(", ", installed)),
+            .formatted(
+                what, name.quoted(), installed.isEmpty() ? "none" : String.join(", ", installed)),
         nearest);
   }
 
@@ -68,8 +70,10 @@ final class Effects {
         holdsWhile(action, effect),
         (int) effect.whole("attempts", 1, MAX_ATTEMPTS, DEFAULT_ATTEMPTS),
         calls.returning(action, effect.one("send"), sight),
-        calls.returning(action, effect.one("onSuccess"), sight.with("result", ValueType.Scalar.DYNAMIC)),
-        calls.returning(action, effect.one("onFailure"), sight.with("failure", ValueType.Scalar.DYNAMIC)));
+        calls.returning(
+            action, effect.one("onSuccess"), sight.with("result", ValueType.Scalar.DYNAMIC)),
+        calls.returning(
+            action, effect.one("onFailure"), sight.with("failure", ValueType.Scalar.DYNAMIC)));
   }
 
   private void checkAdapter(Declaration effect) {
@@ -96,9 +100,13 @@ final class Effects {
 
   private static void checkPayload(Declaration effect, String name, EffectAdapter adapter) {
     Collection<Node.Entry> entries = effect.entries("payload");
-    List<String> others = requireNonNullElse(adapter.allowedPayload(), entries.stream().map(Node.Entry::key).toList());
-    List<String> allowed = Stream.concat(adapter.requiredPayload().stream(), others.stream()).toList();
-    Set<String> given = ConstantValues.byName(effect, entries, "payload key for " + name + ":", allowed).keySet();
+    List<String> others =
+        requireNonNullElse(
+            adapter.allowedPayload(), entries.stream().map(Node.Entry::key).toList());
+    List<String> allowed =
+        Stream.concat(adapter.requiredPayload().stream(), others.stream()).toList();
+    Set<String> given =
+        ConstantValues.byName(effect, entries, "payload key for " + name + ":", allowed).keySet();
     adapter.requiredPayload().stream()
         .filter(key -> !given.contains(key))
         .forEach(key -> effect.fault("%s needs '%s' under 'payload'.".formatted(name, key)));
@@ -107,7 +115,9 @@ final class Effects {
   private static @Nullable String target(Declaration effect) {
     Word target = effect.text("target");
     if (target != null && target.text().contains(":")) {
-      effect.fault(target.position(), "A target is a name that the deployment's configuration resolves, never an address.");
+      effect.fault(
+          target.position(),
+          "A target is a name that the deployment's configuration resolves, never an address.");
     } else if (target != null) {
       NameRule.STEP.check(target, effect);
     }
@@ -115,7 +125,8 @@ final class Effects {
   }
 
   private @Nullable Expression holdsWhile(ActionPart action, Declaration effect) {
-    Sight sight = Sight.timeless("An effect's 'while'", "self", action.entity().name(), action.facet());
+    Sight sight =
+        Sight.timeless("An effect's 'while'", "self", action.entity().name(), action.facet());
     Compiled condition = expressions.condition(effect, "while", sight);
     if (condition != null) {
       new OwnReads(context.outline()).check(condition, "self", action.entity(), false);
@@ -137,7 +148,9 @@ final class Effects {
   /** Months and years have no fixed length, so they are not taken. */
   private static @Nullable Duration parseDuration(String text) {
     try {
-      return text.matches("P[0-9]{1,4}W") ? Duration.ofDays(Period.parse(text).getDays()) : Duration.parse(text);
+      return text.matches("P[0-9]{1,4}W")
+          ? Duration.ofDays(Period.parse(text).getDays())
+          : Duration.parse(text);
     } catch (DateTimeException malformed) {
       return null;
     }

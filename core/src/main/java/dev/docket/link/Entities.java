@@ -1,29 +1,30 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import dev.docket.blueprint.Check;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.docket.blueprint.Computation;
 import dev.docket.blueprint.Entity;
-import dev.docket.error.ErrorCode;
 import dev.docket.blueprint.Facet;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldName;
 import dev.docket.blueprint.FieldType;
+import dev.docket.error.ErrorCode;
+import dev.docket.link.Outline.EntityPart;
+import dev.docket.link.Outline.FacetPart;
+import dev.docket.link.Outline.FieldPart;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.docket.link.Outline.EntityPart;
-import dev.docket.link.Outline.FacetPart;
-import dev.docket.link.Outline.FieldPart;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Links each entity: its fields, invariants and projections, and what points at it. */
 final class Entities {
@@ -59,8 +60,11 @@ final class Entities {
       referrers.computeIfAbsent(ref.to(), key -> new ArrayList<>()).add(name);
     }
     if (field.computation() instanceof Computation.Rollup rollup) {
-      FieldPart collection = requireNonNull(context.outline().entity(entity).fields().get(rollup.collection()));
-      rollups.computeIfAbsent(requireNonNull(collection.members()), key -> new ArrayList<>()).add(name);
+      FieldPart collection =
+          requireNonNull(context.outline().entity(entity).fields().get(rollup.collection()));
+      rollups
+          .computeIfAbsent(requireNonNull(collection.members()), key -> new ArrayList<>())
+          .add(name);
     }
   }
 
@@ -85,7 +89,10 @@ final class Entities {
 
   private static Facet facet(EntityPart entity, FacetPart facet) {
     Lifecycles.check(entity, facet);
-    return new Facet(facet.name(), facet.body().string("lifecycle"), Collections.unmodifiableMap(facet.params().values()));
+    return new Facet(
+        facet.name(),
+        facet.body().string("lifecycle"),
+        Collections.unmodifiableMap(facet.params().values()));
   }
 
   private static @Nullable String title(EntityPart entity) {
@@ -105,8 +112,10 @@ final class Entities {
     if (former == null) {
       return null;
     }
-    String full = former.text().contains(".") ? former.text() : entity.module() + "." + former.text();
-    Stream.of(full.split("\\.", 2)).forEach(step -> NameRule.STEP.check(new Word(step, former.position()), entity.declared()));
+    String full =
+        former.text().contains(".") ? former.text() : entity.module() + "." + former.text();
+    Stream.of(full.split("\\.", 2))
+        .forEach(step -> NameRule.STEP.check(new Word(step, former.position()), entity.declared()));
     if (!takenNames.add(full)) {
       entity.declared().fault(former.position(), Fields.stillTaken(former));
     }
@@ -116,8 +125,13 @@ final class Entities {
   /** The identity facet's first, then the others' by the facet's name: the revision fixes both. */
   private List<Check> invariants(EntityPart entity) {
     return entity.facets().values().stream()
-        .sorted(Comparator.comparing(facet -> facet.name().equals(Outline.IDENTITY) ? "" : facet.name()))
-        .flatMap(facet -> facet.body().children("invariants").stream().flatMap(each -> invariant(entity, facet, each)))
+        .sorted(
+            Comparator.comparing(
+                facet -> facet.name().equals(Outline.IDENTITY) ? "" : facet.name()))
+        .flatMap(
+            facet ->
+                facet.body().children("invariants").stream()
+                    .flatMap(each -> invariant(entity, facet, each)))
         .toList();
   }
 

@@ -1,21 +1,22 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.Collection;
-import java.util.Collections;
+
+import dev.docket.blueprint.FieldType;
 import dev.docket.expression.Expression;
 import dev.docket.expression.ExpressionCompiler;
-import dev.docket.blueprint.FieldType;
 import dev.docket.expression.InvalidExpression;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
+import dev.docket.expression.ValueType;
 import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
 import dev.docket.source.Position;
-import java.util.stream.Stream;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.docket.expression.ValueType;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Compiles a program's expressions. Each method gives null for one that is absent or at fault. */
 final class Expressions {
@@ -41,7 +42,8 @@ final class Expressions {
       return null;
     }
     if (!(node instanceof Node.Scalar scalar)) {
-      report.add(node.position(), token, "This must be " + Grammar.Shape.EXPRESSION.description + ".");
+      report.add(
+          node.position(), token, "This must be " + Grammar.Shape.EXPRESSION.description + ".");
       return null;
     }
     if (++compiled > MAX_EXPRESSIONS) {
@@ -61,7 +63,11 @@ final class Expressions {
   }
 
   @Nullable Compiled condition(Declaration in, String key, Sight sight) {
-    return typed(in.node(key), in.token(), sight, new Fit.Target("'" + key + "'", FieldType.Plain.BOOLEAN, true));
+    return typed(
+        in.node(key),
+        in.token(),
+        sight,
+        new Fit.Target("'" + key + "'", FieldType.Plain.BOOLEAN, true));
   }
 
   /** Compiles an expression whose value goes into a field or an input. */
@@ -88,8 +94,15 @@ final class Expressions {
   void checkUnused(Declaration unused) {
     unused.walk(
         each -> {
-          Sight sight = Sight.untyped().with(requireNonNullElse(each.string("as"), "item"), ValueType.Scalar.DYNAMIC);
-          each.grammar().keys().forEach((key, rule) -> sourcesOf(each, key, rule.shape()).forEach(node -> compile(node, each.token(), sight)));
+          Sight sight =
+              Sight.untyped()
+                  .with(requireNonNullElse(each.string("as"), "item"), ValueType.Scalar.DYNAMIC);
+          each.grammar()
+              .keys()
+              .forEach(
+                  (key, rule) ->
+                      sourcesOf(each, key, rule.shape())
+                          .forEach(node -> compile(node, each.token(), sight)));
         });
   }
 
@@ -125,7 +138,10 @@ final class Expressions {
           at,
           token,
           "%s cannot read '%s'. It sees: %s."
-              .formatted(sight.place(), name, String.join(", ", new TreeSet<>(sight.variables().keySet()))));
+              .formatted(
+                  sight.place(),
+                  name,
+                  String.join(", ", new TreeSet<>(sight.variables().keySet()))));
       return;
     }
     String nearest = name == null ? null : Spelling.nearest(name, fault.candidates());

@@ -1,28 +1,29 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.CollectionField;
-import java.util.Collections;
-import java.util.Comparator;
 import dev.docket.blueprint.Computation;
-import dev.docket.expression.Expression;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
+import dev.docket.expression.Expression;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.EntityPart;
+import dev.docket.link.Outline.FieldPart;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import dev.docket.link.Outline.ActionPart;
-import dev.docket.link.Outline.EntityPart;
-import dev.docket.link.Outline.FieldPart;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Links an entity's fields and collections. Slots follow names rather than the order written,
- * which the revision ignores: stored fields first, then computed ones after what they read.
+ * Links an entity's fields and collections. Slots follow names rather than the order written, which
+ * the revision ignores: stored fields first, then computed ones after what they read.
  */
 final class Fields {
   /** No declared name has a colon, so this collides with none. */
@@ -56,7 +57,15 @@ final class Fields {
       declared.require("by");
       declared.refuse(
           "does not apply to a collection",
-          "required", "default", "immutable", "unique", "initial", "derive", "count", "sum", "where");
+          "required",
+          "default",
+          "immutable",
+          "unique",
+          "initial",
+          "derive",
+          "count",
+          "sum",
+          "where");
       Word by = declared.text("by");
       String members = part.members();
       if (by != null && members != null) {
@@ -64,19 +73,25 @@ final class Fields {
         collections.put(
             part.name(),
             new CollectionField(
-                part.name(), declared.token(), part.facet().name(), members, by.text(),
+                part.name(),
+                declared.token(),
+                part.facet().name(),
+                members,
+                by.text(),
                 Types.presentation(declared, part.order())));
       }
     }
     return Collections.unmodifiableMap(collections);
   }
 
-  private static void checkRefersBack(EntityPart entity, Declaration collection, EntityPart members, Word by) {
+  private static void checkRefersBack(
+      EntityPart entity, Declaration collection, EntityPart members, Word by) {
     FieldPart ref = members.fields().get(by.text());
     if (ref == null) {
       collection.unknown(by, "field", members.fields().keySet());
     } else if (ref.isCollection()
-        || (ref.type() != null && !(ref.type() instanceof FieldType.Ref back && back.to().equals(entity.name())))) {
+        || (ref.type() != null
+            && !(ref.type() instanceof FieldType.Ref back && back.to().equals(entity.name())))) {
       collection.fault(
           by.position(),
           "%s of %s is not a ref to %s.".formatted(by.quoted(), members.name(), entity.name()));
@@ -93,7 +108,8 @@ final class Fields {
     } else {
       checkStored(part);
     }
-    if (computations.summedType(part) instanceof FieldType.Decimal summed && summed.scale() > scale(type)) {
+    if (computations.summedType(part) instanceof FieldType.Decimal summed
+        && summed.scale() > scale(type)) {
       Field exact = exactSum(part, summed.scale(), fields.size());
       fields.put(exact.name(), exact);
       computation = new Computation.Rounded(exact.name());
@@ -153,7 +169,9 @@ final class Fields {
     if (declared.has("initial")) {
       declared.refuse("cannot stand beside 'initial'", "default");
     }
-    if (!part.facet().name().equals(Outline.IDENTITY) && !part.startsFilled() && (part.isRequired() || part.isImmutable())) {
+    if (!part.facet().name().equals(Outline.IDENTITY)
+        && !part.startsFilled()
+        && (part.isRequired() || part.isImmutable())) {
       declared.fault(
           "The %s is %s, but nothing can fill it at creation. Give it a 'default' or an 'initial', or move it to the identity facet."
               .formatted(declared, part.isRequired() ? "required" : "immutable"));
@@ -165,17 +183,25 @@ final class Fields {
     if (!declared.has("initial")) {
       return null;
     }
-    ActionPart create = requireNonNull(context.outline().actions().get(entity.name() + ".identity.create"));
-    Sight sight = Sight.request("'initial'", entity).with("input", Structs.input(create)).withParams(part.facet()).withNext();
+    ActionPart create =
+        requireNonNull(context.outline().actions().get(entity.name() + ".identity.create"));
+    Sight sight =
+        Sight.request("'initial'", entity)
+            .with("input", Structs.input(create))
+            .withParams(part.facet())
+            .withNext();
     var target = new Fit.Target("The " + declared, part.type(), part.isRequired());
-    Compiled value = context.expressions().typed(declared.node("initial"), declared.token(), sight, target);
+    Compiled value =
+        context.expressions().typed(declared.node("initial"), declared.token(), sight, target);
     if (value == null) {
       return null;
     }
     for (List<String> steps : OwnReads.pathsFrom(value.expression(), "self")) {
       FieldPart read = entity.fields().get(steps.get(0));
       if (read != null && (read.isComputed() || read.declared().has("initial"))) {
-        value.fault(value.offsetOf(read.name()), "'initial' cannot read '" + read.name() + "', which has no value yet.");
+        value.fault(
+            value.offsetOf(read.name()),
+            "'initial' cannot read '" + read.name() + "', which has no value yet.");
       }
     }
     return value.expression();
@@ -187,7 +213,8 @@ final class Fields {
       Word former = part.declared().text("renamedFrom");
       if (former != null) {
         NameRule.IDENTIFIER.check(former, part.declared());
-        if (!taken.add(former.text()) || context.outline().retired().contains(entity.name() + "." + former.text())) {
+        if (!taken.add(former.text())
+            || context.outline().retired().contains(entity.name() + "." + former.text())) {
           part.declared().fault(former.position(), stillTaken(former));
         }
       }
@@ -198,6 +225,8 @@ final class Fields {
   }
 
   static String stillTaken(Word former) {
-    return "'renamedFrom' takes a name that nothing else has or claims, and " + former.quoted() + " is taken.";
+    return "'renamedFrom' takes a name that nothing else has or claims, and "
+        + former.quoted()
+        + " is taken.";
   }
 }

@@ -1,20 +1,20 @@
 package dev.docket.link;
 
 import dev.docket.blueprint.FieldType;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.docket.expression.Syntax;
-import dev.docket.expression.ValueType;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.Syntax;
 import dev.docket.expression.Syntax.Form;
+import dev.docket.expression.ValueType;
 import dev.docket.expression.ValueType.ListType;
 import dev.docket.expression.ValueType.MapType;
 import dev.docket.expression.ValueType.Scalar;
 import dev.docket.expression.ValueType.StructType;
 import dev.docket.state.Assignment;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether an expression's value can go where the program sends it. */
 final class Fit {
@@ -48,7 +48,11 @@ final class Fit {
       value.fault(
           0,
           "%s takes %s, but this gives %s.%s"
-              .formatted(target.subject(), describe(type), describe(value.type()), advice(value.type(), type)));
+              .formatted(
+                  target.subject(),
+                  describe(type),
+                  describe(value.type()),
+                  advice(value.type(), type)));
     }
     return fits;
   }

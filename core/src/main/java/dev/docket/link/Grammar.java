@@ -1,13 +1,14 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kinds of declaration and the keys that each takes. Linking, the revision and the editors'

@@ -1,17 +1,17 @@
 package dev.docket.link;
 
+import dev.docket.blueprint.ActionDeclaration.Kind;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import dev.docket.blueprint.ActionDeclaration.Kind;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FieldPart;
 import dev.docket.link.Outline.InputPart;
+import dev.docket.source.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what an action's payload may hold. */
 final class Inputs {
@@ -76,7 +76,8 @@ final class Inputs {
 
   /** A caller need not send a required field that {@code create} fills from something else. */
   private static boolean mustBeSent(FieldPart field, Declaration create) {
-    boolean moved = create.has("to") && field.name().equals(field.facet().body().string("lifecycle"));
+    boolean moved =
+        create.has("to") && field.name().equals(field.facet().body().string("lifecycle"));
     boolean filled =
         create.entries("set").stream()
             .filter(entry -> entry.key().equals(field.name()))

@@ -1,14 +1,15 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import dev.docket.blueprint.FieldType;
-import tools.jackson.databind.JsonNode;
-import java.util.stream.Stream;
+
 import dev.docket.blueprint.ActionDeclaration.Kind;
+import dev.docket.blueprint.FieldType;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FacetPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Checks a facet's lifecycle, and the states that its actions name. */
 final class Lifecycles {
@@ -22,11 +23,22 @@ final class Lifecycles {
     }
     FieldPart field = requireNonNull(entity.fields().get(name.text()));
     if (!field.facet().name().equals(facet.name())) {
-      body.fault(name.position(), "A lifecycle is a field of its own facet, and " + name.quoted() + " belongs to " + field.facet().token() + ".");
-    } else if (!field.isStored() || (field.type() != null && !(field.type() instanceof FieldType.Choice))) {
-      body.fault(name.position(), "A lifecycle is a stored enum field, and " + name.quoted() + " is not one.");
+      body.fault(
+          name.position(),
+          "A lifecycle is a field of its own facet, and "
+              + name.quoted()
+              + " belongs to "
+              + field.facet().token()
+              + ".");
+    } else if (!field.isStored()
+        || (field.type() != null && !(field.type() instanceof FieldType.Choice))) {
+      body.fault(
+          name.position(),
+          "A lifecycle is a stored enum field, and " + name.quoted() + " is not one.");
     } else if (!canStart(field)) {
-      body.fault(name.position(), "No instance can enter this lifecycle. Give " + name.quoted() + " a 'default'.");
+      body.fault(
+          name.position(),
+          "No instance can enter this lifecycle. Give " + name.quoted() + " a 'default'.");
     }
   }
 
@@ -38,7 +50,10 @@ final class Lifecycles {
       declared.refuse("does not apply to 'delete'", "to");
     }
     if (!action.facet().body().mentions("lifecycle")) {
-      declared.refuse("needs a 'lifecycle' in this facet. To test another facet's state, write a rule", "from", "to");
+      declared.refuse(
+          "needs a 'lifecycle' in this facet. To test another facet's state, write a rule",
+          "from",
+          "to");
       return;
     }
     FieldPart field = action.entity().fields().get(action.facet().body().string("lifecycle"));
@@ -60,6 +75,7 @@ final class Lifecycles {
     return field.startsFilled()
         || field.isRequired()
         || field.facet().name().equals(Outline.IDENTITY)
-        || field.facet().body().children("actions").stream().anyMatch(action -> !action.has("from"));
+        || field.facet().body().children("actions").stream()
+            .anyMatch(action -> !action.has("from"));
   }
 }

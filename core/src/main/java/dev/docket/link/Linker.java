@@ -1,24 +1,25 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.ActionDeclaration;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import dev.docket.blueprint.Constraints;
-import java.time.DateTimeException;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
 import dev.docket.source.ProgramSource;
-import java.util.Set;
 import dev.docket.source.SourceFault;
-import java.util.stream.Stream;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Links programs against what is installed. Safe to share between threads. */
 public final class Linker {
@@ -53,13 +54,20 @@ public final class Linker {
     }
   }
 
-  private static Linking runPasses(Node.Mapping root, @Nullable Installed installed, Report report) {
+  private static Linking runPasses(
+      Node.Mapping root, @Nullable Installed installed, Report report) {
     var program = new Declaration(report, Grammar.PROGRAM, new Word("", root.position()), "", root);
     checkStorable(root, report);
     program.walk(NameRule::check);
     Outline outline = new Outliner(report, program).outline();
     var actionNames = new ActionNames(outline);
-    var context = new Context(outline, new Expressions(report, outline), actionNames, new Catalog(outline, actionNames), installed);
+    var context =
+        new Context(
+            outline,
+            new Expressions(report, outline),
+            actionNames,
+            new Catalog(outline, actionNames),
+            installed);
     Map<String, Entity> entities = new Entities(context).link();
     Map<String, ActionDeclaration> actions = new Actions(context).link();
     checkUnusedFacets(program, context);
@@ -89,9 +97,13 @@ public final class Linker {
       sequence.items().forEach(item -> checkStorable(item, report));
     }
     Declaration.entriesOf(node).forEach(entry -> checkStorable(entry.value(), report));
-    Stream.concat(Stream.ofNullable(Word.of(node)), Declaration.entriesOf(node).stream().map(Word::keyOf))
+    Stream.concat(
+            Stream.ofNullable(Word.of(node)), Declaration.entriesOf(node).stream().map(Word::keyOf))
         .filter(word -> !Constraints.isStorable(word.text()))
-        .forEach(word -> report.add(word.position(), "", "Text must not hold U+0000 or half a surrogate pair."));
+        .forEach(
+            word ->
+                report.add(
+                    word.position(), "", "Text must not hold U+0000 or half a surrogate pair."));
   }
 
   private static void checkUnusedFacets(Declaration program, Context context) {
@@ -100,7 +112,9 @@ public final class Linker {
             .flatMap(entity -> entity.facets().values().stream())
             .map(facet -> facet.body().word())
             .collect(Collectors.toSet());
-    program.children("facets").stream().filter(facet -> !used.contains(facet.word())).forEach(context.expressions()::checkUnused);
+    program.children("facets").stream()
+        .filter(facet -> !used.contains(facet.word()))
+        .forEach(context.expressions()::checkUnused);
   }
 
   private static String name(Declaration program) {

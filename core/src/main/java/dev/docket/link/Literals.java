@@ -2,12 +2,12 @@ package dev.docket.link;
 
 import dev.docket.blueprint.FieldType;
 import dev.docket.expression.Fuel;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.docket.expression.Scope;
-import java.util.Set;
 import dev.docket.expression.Syntax;
 import dev.docket.expression.Syntax.Form;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Finds text that a comparison can never match: a misspelt choice or role. */
 final class Literals {

@@ -1,16 +1,9 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import dev.docket.expression.Expression;
-import dev.docket.expression.ExpressionCompiler;
+
 import dev.docket.blueprint.FieldType;
-import java.util.function.Function;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.docket.blueprint.RowFilter;
-import dev.docket.expression.Syntax;
-import dev.docket.expression.ValueType;
 import dev.docket.blueprint.RowFilter.And;
 import dev.docket.blueprint.RowFilter.Column;
 import dev.docket.blueprint.RowFilter.Compare;
@@ -19,7 +12,15 @@ import dev.docket.blueprint.RowFilter.Not;
 import dev.docket.blueprint.RowFilter.Operand;
 import dev.docket.blueprint.RowFilter.Or;
 import dev.docket.blueprint.RowFilter.Relation;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionCompiler;
+import dev.docket.expression.Syntax;
 import dev.docket.expression.Syntax.Form;
+import dev.docket.expression.ValueType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a projection's {@code where} into a {@link RowFilter} that is true, false and unknown
@@ -28,7 +29,8 @@ import dev.docket.expression.Syntax.Form;
 final class Lowering {
   static final int MAX_TESTS = 500;
   private static final String SELF = "self.";
-  private static final Expression TRUE = new ExpressionCompiler(Map.of()).compile("true", Map.of(), false);
+  private static final Expression TRUE =
+      new ExpressionCompiler(Map.of()).compile("true", Map.of(), false);
 
   /** Stands in for a part that is at fault. */
   private static final RowFilter REPORTED = new RowFilter.Fixed(TRUE);
@@ -69,7 +71,10 @@ final class Lowering {
       case CONDITIONAL -> choose(operands.get(0), operands.get(1), operands.get(2));
       case IN -> member(operands.get(0), operands.get(1));
       case EQ, NE, LT, LTE, GT, GTE, STARTS_WITH, ENDS_WITH, CONTAINS ->
-          new Compare(operand(operands.get(0)), Relation.valueOf(part.form().name()), operand(operands.get(1)));
+          new Compare(
+              operand(operands.get(0)),
+              Relation.valueOf(part.form().name()),
+              operand(operands.get(1)));
       case LITERAL, LIST, OTHER -> refuse(part);
     };
   }
@@ -77,7 +82,9 @@ final class Lowering {
   /** The last term is never true. It keeps the whole unknown where the condition is. */
   private RowFilter choose(Syntax condition, Syntax yes, Syntax no) {
     return new Or(
-        new Or(new And(filter(condition), filter(yes)), new And(new Not(filter(condition)), filter(no))),
+        new Or(
+            new And(filter(condition), filter(yes)),
+            new And(new Not(filter(condition)), filter(no))),
         new And(filter(condition), new Not(filter(condition))));
   }
 
@@ -90,9 +97,15 @@ final class Lowering {
     }
     Operand sought = operand(item);
     List<Operand> options = list.operands().stream().map(this::operand).toList();
-    RowFilter any = options.stream().<RowFilter>map(option -> new Compare(sought, Relation.EQ, option)).reduce(Or::new).orElseThrow();
+    RowFilter any =
+        options.stream()
+            .<RowFilter>map(option -> new Compare(sought, Relation.EQ, option))
+            .reduce(Or::new)
+            .orElseThrow();
     // A list fails as a whole if any element does, and x == x is unknown just where x is absent.
-    return options.stream().<RowFilter>map(option -> new Compare(option, Relation.EQ, option)).reduce(any, And::new);
+    return options.stream()
+        .<RowFilter>map(option -> new Compare(option, Relation.EQ, option))
+        .reduce(any, And::new);
   }
 
   private Operand operand(Syntax part) {

@@ -1,9 +1,9 @@
 package dev.docket.link;
 
-import java.util.Locale;
-import dev.docket.identity.Names;
-import java.util.Set;
 import dev.docket.blueprint.Values;
+import dev.docket.identity.Names;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** What each kind of name may look like. */
@@ -43,7 +43,11 @@ enum NameRule {
     } else if (!form.matcher(name.text()).matches()) {
       in.fault(
           name.position(),
-          "The name " + name.quoted() + " must start with a letter and hold only " + characters + ".");
+          "The name "
+              + name.quoted()
+              + " must start with a letter and hold only "
+              + characters
+              + ".");
     } else if (this == IDENTIFIER && KEYWORDS.contains(name.text())) {
       in.fault(name.position(), "The name " + name.quoted() + " is reserved in expressions.");
     }

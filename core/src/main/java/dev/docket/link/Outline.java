@@ -1,16 +1,17 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.FieldType;
+import dev.docket.identity.Roles;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.docket.identity.Roles;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that a program names, with the types of its values, before any expression is compiled.

@@ -1,6 +1,12 @@
 package dev.docket.link;
 
 import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.identity.Roles;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.Constants;
+import dev.docket.link.Outline.EntityPart;
+import dev.docket.link.Outline.FacetPart;
+import dev.docket.link.Outline.FieldPart;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -8,14 +14,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.docket.identity.Roles;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.docket.link.Outline.ActionPart;
-import dev.docket.link.Outline.Constants;
-import dev.docket.link.Outline.EntityPart;
-import dev.docket.link.Outline.FacetPart;
-import dev.docket.link.Outline.FieldPart;
 
 /** Draws a program's {@link Outline}: expands reusable facets and merges each entity's fields. */
 final class Outliner {
@@ -103,7 +103,11 @@ final class Outliner {
     }
     declared.refuse(
         "cannot stand beside 'use'. Declare it in another facet",
-        "fields", "unique", "lifecycle", "invariants", "actions");
+        "fields",
+        "unique",
+        "lifecycle",
+        "invariants",
+        "actions");
     Declaration template = reusable.get(use.text());
     if (template == null) {
       template = reusable.get(declared.unknown(use, "reusable facet", reusable.keySet()));
@@ -119,7 +123,8 @@ final class Outliner {
   private void addField(EntityPart entity, FacetPart facet, Declaration declared, Types types) {
     FieldPart other = entity.fields().get(declared.name());
     if (declared.name().equals("id") || declared.name().equals("version")) {
-      declared.fault("The name '" + declared.name() + "' is reserved: every entity has that field.");
+      declared.fault(
+          "The name '" + declared.name() + "' is reserved: every entity has that field.");
     } else if (declared.flag("retired", false)) {
       retired.add(entity.name() + "." + declared.name());
     } else if (other != null) {

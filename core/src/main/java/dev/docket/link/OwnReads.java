@@ -1,10 +1,10 @@
 package dev.docket.link;
 
-import dev.docket.expression.Expression;
 import dev.docket.blueprint.FieldType;
-import java.util.List;
+import dev.docket.expression.Expression;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.List;
 
 /**
  * Keeps an expression to an instance's own fields. Docket evaluates such an expression again only
@@ -50,7 +50,9 @@ final class OwnReads {
           compiled.offsetOf(field.name()),
           "%s cannot read the collection '%s'. Read a count or a sum of it."
               .formatted(place, field.name()));
-    } else if (field.type() instanceof FieldType.Ref && steps.size() > 1 && !steps.get(1).equals("id")) {
+    } else if (field.type() instanceof FieldType.Ref
+        && steps.size() > 1
+        && !steps.get(1).equals("id")) {
       compiled.fault(
           compiled.offsetOf(steps.get(1)),
           "%s reads only an instance's own fields: of the ref '%s', only its id."

@@ -1,15 +1,15 @@
 package dev.docket.link;
 
-import java.util.Collections;
 import dev.docket.blueprint.FieldType;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.docket.blueprint.Projection;
 import dev.docket.blueprint.Values;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Links one entity's projections. */
 final class Projections {
@@ -27,7 +27,10 @@ final class Projections {
 
   Map<String, Projection> link() {
     Map<String, Projection> projections = new LinkedHashMap<>();
-    entity.declared().children("projections").forEach(each -> projections.put(each.name(), projection(each)));
+    entity
+        .declared()
+        .children("projections")
+        .forEach(each -> projections.put(each.name(), projection(each)));
     return Collections.unmodifiableMap(projections);
   }
 
@@ -37,8 +40,12 @@ final class Projections {
     if (fields.size() > MAX_COLUMNS) {
       declared.faultInValue("fields", "A projection has at most " + MAX_COLUMNS + " fields.");
     }
-    List<String> exposed = fields.stream().map(Word::text).filter(path -> !BUILT_IN.contains(path)).toList();
-    Compiled where = context.expressions().condition(declared, "where", Sight.request("A projection's 'where'", entity));
+    List<String> exposed =
+        fields.stream().map(Word::text).filter(path -> !BUILT_IN.contains(path)).toList();
+    Compiled where =
+        context
+            .expressions()
+            .condition(declared, "where", Sight.request("A projection's 'where'", entity));
     return new Projection(
         declared.name(),
         declared.token(),
@@ -53,10 +60,14 @@ final class Projections {
 
   private String searched(Declaration declared, Word path) {
     FieldType type = typeAt(declared, path);
-    if (type != null && !(type instanceof FieldType.Text || type instanceof FieldType.Choice || type instanceof FieldType.Ref)) {
+    if (type != null
+        && !(type instanceof FieldType.Text
+            || type instanceof FieldType.Choice
+            || type instanceof FieldType.Ref)) {
       declared.fault(
           path.position(),
-          "Search matches text, and the type of %s is %s. Derive a string from it and search that.".formatted(path.quoted(), type.typeName()));
+          "Search matches text, and the type of %s is %s. Derive a string from it and search that."
+              .formatted(path.quoted(), type.typeName()));
     }
     return path.text();
   }
@@ -67,8 +78,12 @@ final class Projections {
       boolean descending = key.text().startsWith("-");
       var path = new Word(key.text().substring(descending ? 1 : 0), key.position());
       boolean shown = exposed.contains(path.text()) || BUILT_IN.contains(path.text());
-      if (!shown && typeAt(declared, path) != null && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
-        declared.fault(key.position(), "A projection sorts only by what it exposes. Add " + path.quoted() + " to 'fields'.");
+      if (!shown
+          && typeAt(declared, path) != null
+          && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
+        declared.fault(
+            key.position(),
+            "A projection sorts only by what it exposes. Add " + path.quoted() + " to 'fields'.");
       }
       if (orders.putIfAbsent(path.text(), new Projection.Order(path.text(), descending)) != null) {
         declared.fault(key.position(), path.quoted() + " is listed twice.");
@@ -94,10 +109,12 @@ final class Projections {
     String walked = "";
     for (String step : steps) {
       if (!(type instanceof FieldType.Ref ref)) {
-        in.fault(path.position(), "A path goes only through refs, and " + path.quoted() + " does not.");
+        in.fault(
+            path.position(), "A path goes only through refs, and " + path.quoted() + " does not.");
         return null;
       }
-      type = typeOf(in, context.outline().entity(ref.to()), walked, new Word(step, path.position()));
+      type =
+          typeOf(in, context.outline().entity(ref.to()), walked, new Word(step, path.position()));
       if (type == null) {
         return null;
       }
@@ -106,14 +123,24 @@ final class Projections {
     return type;
   }
 
-  private static @Nullable FieldType typeOf(Declaration in, EntityPart owner, String walked, Word step) {
+  private static @Nullable FieldType typeOf(
+      Declaration in, EntityPart owner, String walked, Word step) {
     FieldPart field = owner.fields().get(step.text());
     if (field != null && field.isCollection()) {
-      in.fault(step.position(), "A projection cannot read the collection " + step.quoted() + ". Read a count or a sum of it.");
+      in.fault(
+          step.position(),
+          "A projection cannot read the collection "
+              + step.quoted()
+              + ". Read a count or a sum of it.");
     } else if (field == null && BUILT_IN.contains(step.text())) {
-      return step.text().equals("id") ? new FieldType.Text(1, Values.MAX_ID_LENGTH, null) : new FieldType.Whole(null, null);
+      return step.text().equals("id")
+          ? new FieldType.Text(1, Values.MAX_ID_LENGTH, null)
+          : new FieldType.Whole(null, null);
     } else if (field == null) {
-      in.unknown(new Word(walked + step.text(), step.position()), "field", owner.readable().stream().map(walked::concat).toList());
+      in.unknown(
+          new Word(walked + step.text(), step.position()),
+          "field",
+          owner.readable().stream().map(walked::concat).toList());
     }
     return field == null ? null : field.type();
   }

@@ -1,19 +1,19 @@
 package dev.docket.link;
 
+import dev.docket.source.Node;
+import dev.docket.source.Position;
+import dev.docket.source.ProgramSource;
 import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
-import dev.docket.source.Position;
-import dev.docket.source.ProgramSource;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects faults. Each is kept once, though a reusable facet or a policy is linked wherever it is

@@ -1,23 +1,24 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.docket.json.CanonicalJson;
+
 import dev.docket.blueprint.Check;
+import dev.docket.blueprint.Policy;
 import dev.docket.error.ErrorCode;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import dev.docket.link.Outline.ActionPart;
+import dev.docket.link.Outline.EntityPart;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import dev.docket.blueprint.Policy;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.docket.link.Outline.ActionPart;
-import dev.docket.link.Outline.EntityPart;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Links the checks that several actions share: a module's policies and an entity's guards. Each is
@@ -37,14 +38,21 @@ final class SharedChecks {
       module.children("policies").forEach(policy -> addPolicy(policy, module.name()));
     }
     for (EntityPart entity : context.outline().entities().values()) {
-      guards.put(entity.name(), entity.declared().children("guards").stream().map(guard -> guard(guard, entity)).toList());
+      guards.put(
+          entity.name(),
+          entity.declared().children("guards").stream()
+              .map(guard -> guard(guard, entity))
+              .toList());
     }
   }
 
   List<Policy> policies(ActionPart action) {
     Declaration declared = action.declared();
     return declared.words("policies").stream()
-        .flatMap(name -> Stream.ofNullable(Catalog.lookUp(policies, name, declared, action.entity().module(), "policy")))
+        .flatMap(
+            name ->
+                Stream.ofNullable(
+                    Catalog.lookUp(policies, name, declared, action.entity().module(), "policy")))
         .flatMap(policy -> policy(policy, action))
         .toList();
   }

@@ -1,17 +1,17 @@
 package dev.docket.link;
 
 import dev.docket.blueprint.ActionDeclaration;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.docket.expression.ValueType;
 import dev.docket.expression.ValueType.Scalar;
 import dev.docket.expression.ValueType.StructType;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FacetPart;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that one kind of expression may use.

@@ -2,8 +2,8 @@ package dev.docket.link;
 
 import java.util.Collection;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the name that an author probably meant. */
 public final class Spelling {

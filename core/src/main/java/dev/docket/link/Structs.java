@@ -2,12 +2,6 @@ package dev.docket.link;
 
 import dev.docket.blueprint.FieldName;
 import dev.docket.blueprint.FieldType;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.docket.expression.ValueType;
 import dev.docket.expression.ValueType.Scalar;
 import dev.docket.expression.ValueType.StructType;
@@ -16,6 +10,12 @@ import dev.docket.link.Outline.Constants;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FacetPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The types that expressions see. A value whose declaration is at fault is dynamic, so that its
@@ -32,10 +32,14 @@ final class Structs {
     members.put(
         ACTOR.name(),
         Map.of(
-            "id", Scalar.STRING,
-            "tenant", Scalar.STRING,
-            "roles", new ValueType.ListType(Scalar.STRING),
-            "attrs", new ValueType.MapType(Scalar.STRING)));
+            "id",
+            Scalar.STRING,
+            "tenant",
+            Scalar.STRING,
+            "roles",
+            new ValueType.ListType(Scalar.STRING),
+            "attrs",
+            new ValueType.MapType(Scalar.STRING)));
     addConstants(CONFIG, outline.config());
     outline.entities().values().forEach(this::addEntity);
     for (ActionPart action : outline.actions().values()) {
@@ -86,7 +90,8 @@ final class Structs {
       if (field.members() == null) {
         add(struct, field.name(), field.type());
       } else {
-        membersOf(struct).put(field.name(), new ValueType.ListType(new StructType(field.members())));
+        membersOf(struct)
+            .put(field.name(), new ValueType.ListType(new StructType(field.members())));
       }
     }
     entity.facets().values().forEach(facet -> addConstants(params(facet), facet.params()));

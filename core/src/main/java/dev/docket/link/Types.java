@@ -1,23 +1,24 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
-import java.util.function.BiFunction;
-import java.math.BigDecimal;
-import java.util.Collections;
-import dev.docket.expression.Expression;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
-import tools.jackson.databind.JsonNode;
+import dev.docket.blueprint.Presentation;
+import dev.docket.blueprint.Values;
+import dev.docket.expression.Expression;
+import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.docket.blueprint.Presentation;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.docket.blueprint.Values;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the type and constraints of a field, an input or a constant. */
 final class Types {
@@ -194,7 +195,9 @@ final class Types {
     if (written != null && (written.isEmpty() || written.size() > MAX_CHOICES)) {
       declared.faultInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");
     }
-    return choices.isEmpty() ? null : new FieldType.Choice(choices.stream().map(Word::text).toList());
+    return choices.isEmpty()
+        ? null
+        : new FieldType.Choice(choices.stream().map(Word::text).toList());
   }
 
   private @Nullable FieldType ref(Declaration declared) {

@@ -1,17 +1,18 @@
 package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.FieldType;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.docket.source.Position;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FacetPart;
 import dev.docket.link.Outline.FieldPart;
+import dev.docket.source.Position;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Links what must be unique in an entity: single fields, and a facet's lists of fields. */
 final class UniqueKeys {
@@ -39,7 +40,8 @@ final class UniqueKeys {
     }
     Word word = declared.text("unique");
     if (word != null) {
-      if (declared.knows(word, "kind of uniqueness", List.of("caseInsensitive")) && !(field.type() instanceof FieldType.Text)) {
+      if (declared.knows(word, "kind of uniqueness", List.of("caseInsensitive"))
+          && !(field.type() instanceof FieldType.Text)) {
         declared.faultInValue("unique", "Only a string can be unique ignoring case.");
       }
     } else if (!unique.isBoolean()) {

@@ -1,8 +1,8 @@
 package dev.docket.link;
 
 import dev.docket.source.Node;
-import org.jspecify.annotations.Nullable;
 import dev.docket.source.Position;
+import org.jspecify.annotations.Nullable;
 
 /** A piece of text, and where it was written. */
 record Word(String text, Position position) {
