@@ -11,7 +11,6 @@ import dev.docket.link.Outline.ActionPart;
 import dev.docket.source.Node;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Period;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -149,7 +148,7 @@ final class Effects {
   private static @Nullable Duration parseDuration(String text) {
     try {
       return text.matches("P[0-9]{1,4}W")
-          ? Duration.ofDays(Period.parse(text).getDays())
+          ? Duration.parse(text.replace("W", "D")).multipliedBy(7)
           : Duration.parse(text);
     } catch (DateTimeException malformed) {
       return null;
