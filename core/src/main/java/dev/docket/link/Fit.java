@@ -71,12 +71,8 @@ final class Fit {
       return Structs.isInstance(struct) ? "an instance of " + struct.name() : "a row";
     }
     if (type instanceof Scalar scalar) {
-      return switch (scalar) {
-        case NULL -> "null";
-        case INTEGER -> "an integer";
-        case DYNAMIC -> "any value";
-        default -> "a " + scalar.name().toLowerCase(Locale.ROOT);
-      };
+      String name = scalar.name().toLowerCase(Locale.ROOT);
+      return scalar == Scalar.NULL ? name : (scalar == Scalar.INTEGER ? "an " : "a ") + name;
     }
     return type instanceof ListType list ? "a list, each " + describe(list.element()) : "a map";
   }
