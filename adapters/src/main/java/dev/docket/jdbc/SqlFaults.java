@@ -1,4 +1,6 @@
 package dev.docket.jdbc;
+import org.h2.mvstore.MVStoreException;
+import java.sql.SQLTransientConnectionException;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,8 +48,8 @@ final class SqlFaults {
 
   private static boolean isPassing(Throwable cause) {
     String state = state(cause);
-    return cause instanceof java.sql.SQLTransientConnectionException
-        || cause instanceof org.h2.mvstore.MVStoreException
+    return cause instanceof SQLTransientConnectionException
+        || cause instanceof MVStoreException
         || PASSING_STATES.contains(state)
         || (state.length() == 5 && PASSING_CLASSES.contains(state.substring(0, 2)));
   }

@@ -1,4 +1,5 @@
 package dev.docket.runtime;
+import org.axonframework.messaging.StreamableMessageSource;
 
 import dev.docket.jdbc.Database;
 import dev.docket.jdbc.JdbcBatchStore;
@@ -93,7 +94,7 @@ public final class Engine implements AutoCloseable {
   }
 
   /** Every durable event, for an Axon streaming processor. */
-  public org.axonframework.messaging.StreamableMessageSource<TrackedEventMessage<?>> events() {
+  public StreamableMessageSource<TrackedEventMessage<?>> events() {
     return events;
   }
 

@@ -1,4 +1,5 @@
 package dev.docket.runtime;
+import dev.docket.writer.Threads;
 
 import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.readmodel.Snapshot;
@@ -26,11 +27,7 @@ final class Pulse implements AutoCloseable {
   private final JdbcBatchStore batch;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
-          work -> {
-            var thread = new Thread(work, "docket-pulse");
-            thread.setDaemon(true);
-            return thread;
-          });
+          Threads.named("docket-pulse"));
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
 
@@ -84,11 +81,6 @@ final class Pulse implements AutoCloseable {
 
   @Override
   public void close() {
-    timer.shutdown();
-    try {
-      timer.awaitTermination(10, TimeUnit.SECONDS);
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    Threads.drain(timer);
   }
 }

@@ -21,8 +21,7 @@ public final class Faults {
     if (cause instanceof RefusedException refused) {
       return refused.problem();
     }
-    String errorId = UUID.randomUUID().toString();
-    LOG.error("errorId={}", errorId, cause);
+    
     Problem problem =
         cause instanceof StoreUnavailableException
             ? ErrorCode.STORE_UNAVAILABLE
@@ -31,6 +30,13 @@ public final class Faults {
                 .withRemedies(List.of(Remedy.retry("Try again")))
             : ErrorCode.INTERNAL_ERROR.problem(
                 "Docket could not finish the request. Its log has the cause under the errorId.");
+    return logged(problem, cause);
+  }
+
+  /** Logs the cause, and returns the problem with the errorId that it can be found under. */
+  public static Problem logged(Problem problem, Throwable cause) {
+    String errorId = UUID.randomUUID().toString();
+    LOG.error("{} errorId={}", problem.code(), errorId, cause);
     return problem.withMetadata("errorId", errorId);
   }
 

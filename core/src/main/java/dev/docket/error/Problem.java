@@ -33,6 +33,10 @@ public record Problem(
         code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
   }
 
+  public Problem asRetryable() {
+    return new Problem(code, kind, status, message, true, recoverable, token, details, metadata, remedies);
+  }
+
   public Problem withDetail(String name, Object value) {
     ObjectNode more = details.deepCopy().set(name, Json.tree(value));
     return new Problem(

@@ -16,7 +16,7 @@ public record Reads(
     List<Members> members,
     List<Holder> holders,
     Map<String, Long> numbers,
-    List<Boolean> policies,
+    List<Verdict> policies,
     Map<String, String> obstacles) {
   public static final Reads NONE =
       new Reads(List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of());
@@ -36,5 +36,8 @@ public record Reads(
   public record Members(int entity, int field, String target, int limit, List<String> ids) {}
 
   /** Who held the value with this digest under the unique key with this token, if anyone did. */
-  public record Holder(String key, String digest, @Nullable String id) {}
+  public record Holder(int entity, String key, String digest, @Nullable String id) {}
+
+  /** What a bound policy said about the instance with this id. */
+  public record Verdict(String binding, String id, boolean permits) {}
 }

@@ -57,13 +57,13 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors =
       new CopyOnWriteArrayList<>();
   private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
-  private final Thread thread = new Thread(this::run, "docket-writer");
+  private final Thread thread = Threads.named("docket-writer").newThread(this::run);
 
   /**
    * Callers' callbacks run here, where one that blocks or sends another command cannot stop the
    * writer.
    */
-  private final ExecutorService answers = Executors.newCachedThreadPool(Sequencer::answerThread);
+  private final ExecutorService answers = Executors.newCachedThreadPool(Threads.named("docket-answers"));
 
   /**
    * A handler's result that needs the position of its unit's last event, which is known only once
@@ -79,7 +79,6 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   }
 
   public void start() {
-    thread.setDaemon(true);
     thread.start();
   }
 
@@ -153,11 +152,10 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     queue.close();
     try {
       thread.join();
-      answers.shutdown();
-      answers.awaitTermination(10, TimeUnit.SECONDS);
-    } catch (InterruptedException interrupted) {
+      } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
+    Threads.drain(answers);
   }
 
   private void run() {
@@ -279,9 +277,5 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return new GenericCommandResultMessage<>(cause);
   }
 
-  private static Thread answerThread(Runnable work) {
-    var thread = new Thread(work, "docket-answers");
-    thread.setDaemon(true);
-    return thread;
-  }
+  
 }

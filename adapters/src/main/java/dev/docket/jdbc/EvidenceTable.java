@@ -1,0 +1,47 @@
+package dev.docket.jdbc;
+
+import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
+import java.util.List;
+import dev.docket.readmodel.LiveModels;
+import java.util.Map;
+import java.util.Optional;
+import dev.docket.record.PreparedRequest;
+import dev.docket.readmodel.Statements;
+import dev.docket.readmodel.Store;
+/** Evidence in the log's own database, written in the same commit as the record that cites it. */
+public final class EvidenceTable implements EvidenceStore {
+  private final LiveModels live;
+  private final Store store;
+
+  public EvidenceTable(LiveModels live, Store store) {
+    this.live = live;
+    this.store = store;
+  }
+
+  @Override
+  public long maxBytes() {
+    return PreparedRequest.MAX_EVIDENCE_BYTES;
+  }
+
+  @Override
+  public void put(String tenant, String sha256, byte[] content) {
+    if (Statements.query(live.sql(), "select 1 from docket_evidence where tenant = ? and sha256 = ?", row -> true, tenant, sha256).isEmpty()) {
+      Statements.batch(live.sql(), "insert into docket_evidence (tenant, sha256, content) values (?, ?, ?)", List.of(content), (insert, bytes) -> {
+        insert.setString(1, tenant);
+        insert.setString(2, sha256);
+        insert.setBytes(3, bytes);
+      });
+    }
+  }
+
+  @Override
+  public Optional<byte[]> get(String tenant, String sha256) {
+    return store.read(snapshot -> Statements.query(snapshot.sql(), "select content from docket_evidence where tenant = ? and sha256 = ?", row -> row.getBytes(1), tenant, sha256).stream().findFirst());
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return new Capabilities("evidence", "log@1", Map.of("maxBytes", maxBytes(), "sameCommit", true));
+  }
+}

@@ -1,0 +1,16 @@
+package dev.docket.port;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+/**
+ * What one adapter says of itself, as the manifest publishes it.
+ *
+ * @param port {@code storage}, {@code policy}, {@code identity}, {@code evidence} or {@code effect}
+ * @param name {@code name@version}
+ */
+public record Capabilities(String port, String name, Map<String, Object> capabilities) {
+  public Capabilities {
+    capabilities = Collections.unmodifiableMap(new TreeMap<>(capabilities));
+  }
+}

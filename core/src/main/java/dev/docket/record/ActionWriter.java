@@ -1,0 +1,118 @@
+package dev.docket.record;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
+import dev.docket.decision.Advice;
+import dev.docket.writer.Aggregates;
+import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
+import dev.docket.decision.Decision;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.port.EvidenceStore;
+import dev.docket.action.ExecuteActions;
+import dev.docket.instance.Instance;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceStream;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.Optional;
+import dev.docket.deployment.Program;
+import dev.docket.receipt.ReceiptSlot;
+import dev.docket.error.RefusedException;
+import org.axonframework.modelling.command.Repository;
+import dev.docket.action.Status;
+import dev.docket.log.StreamId;
+import dev.docket.decision.Submission;
+import dev.docket.writer.Writer;
+import dev.docket.writer.WriterCommand;
+import static java.util.Objects.requireNonNull;
+import org.axonframework.modelling.command.Aggregate;
+
+/** Executes requests in the writer. It decides first and applies events afterwards, so a refusal has nothing to undo. */
+public final class ActionWriter {
+  private final Writer writer;
+  private final View view;
+  private final Repository<Action> actions;
+  private final Repository<Instance> instances;
+  private final Advice advice;
+  private final EvidenceStore evidence;
+  private final Clock clock;
+
+  private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot) implements WriterCommand<ActionRecord> {
+    @Override
+    public String tenant() {
+      return request.actor().tenant();
+    }
+  }
+
+  public ActionWriter(Writer writer, View view, Aggregates aggregates, Advice advice, EvidenceStore evidence, Clock clock) {
+    this.writer = writer;
+    this.view = view;
+    this.actions = aggregates.uncached(Action.class);
+    this.instances = aggregates.cached(Instance.class);
+    this.advice = advice;
+    this.evidence = evidence;
+    this.clock = clock;
+    writer.handleWithPosition(Execute.class, command -> handle(command.request()));
+    writer.beforeBatch(Execute.class, batch -> {
+      if (!batch.isEmpty()) {
+        view.receipts().expect(batch.stream().flatMap(command -> command.slot().stream()).toList());
+      }
+    });
+  }
+
+  public CompletableFuture<ActionRecord> execute(ExecuteActions command) {
+    PreparedRequest request = PreparedRequest.of(command.actor(), command.request());
+    return writer.send(new Execute(request, request.slot()));
+  }
+
+  private LongFunction<ActionRecord> handle(PreparedRequest request) {
+    StoredRecord earlier = Precedent.find(view, request).orElse(null);
+    if (earlier != null && !Precedent.resumes(request, earlier)) {
+      return position -> earlier.view(request.actor(), true);
+    }
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    Program program = view.program();
+    Submission submission = request.submission(earlier == null ? 0 : earlier.committedCommands());
+    var recorder = new Recorder(program, view.state(request.actor().tenant()), advice, request);
+    Decision decision = recorder.decide(submission, now, Trace.OFF);
+
+    ActionRequest sent = request.request();
+    var seed = new ActionSeed(submission, request.actor(), now, program.generation(), program.blueprint().revision(), sent.source(),
+        sent.lineage().correlationId(), sent.lineage().causationId(), recorder.ids(), decision.status() == Status.FAILED ? Reads.NONE : recorder.reads());
+    ActionJournal journal = ActionJournal.of(decision);
+    String recordId = earlier == null ? Ids.next(now) : earlier.recordId();
+    try {
+      append(request, recordId, seed, decision, journal);
+    } catch (RefusedException afterEvents) {
+      // To the sequencer a refusal means that nothing was written.
+      throw new IllegalStateException(afterEvents);
+    }
+
+    List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
+    attempts.add(new Attempt(seed, journal, 0, 0));
+    return position -> new StoredRecord(recordId, attempts, position).view(request.actor(), false);
+  }
+
+  private void append(PreparedRequest request, String recordId, ActionSeed seed, Decision decision, ActionJournal journal) {
+    String tenant = request.actor().tenant();
+    StreamId stream = Action.stream(tenant, recordId);
+    Aggregate<Action> action = seed.request().first() == 0 ? Aggregates.create(actions, () -> new Action(stream)) : actions.load(stream.encode());
+    action.execute(record -> record.begin(seed));
+    for (Decision.Change change : decision.changes()) {
+      EntityCodec codec = view.program().codec(change.after().entity());
+      var own = new InstanceStream(tenant, codec.id(), change.after().id());
+      Aggregate<Instance> instance = change.before() == null ? Aggregates.create(instances, () -> new Instance(own)) : instances.load(own.streamId().encode());
+      instance.execute(root -> root.record(InstanceEvent.of(codec, change), recordId));
+    }
+    for (ActionRecord.Evidence proof : decision.evidence()) {
+      evidence.put(tenant, proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
+    }
+    String key = request.request().idempotencyKey();
+    ActionReceipt receipt = key == null ? null : new ActionReceipt(request.actor().id(), key, request.fingerprint(), recordId);
+    action.execute(record -> record.conclude(journal, receipt));
+  }
+}

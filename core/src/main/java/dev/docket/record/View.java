@@ -1,0 +1,16 @@
+package dev.docket.record;
+
+import dev.docket.deployment.Program;
+import dev.docket.receipt.Receipts;
+import dev.docket.state.State;
+/** All that a request is decided against: the writer's batch, or a snapshot. */
+public interface View {
+  Program program();
+
+  State state(String tenant);
+
+  Receipts receipts();
+
+  /** A record that a receipt names. */
+  StoredRecord record(String tenant, String recordId);
+}

@@ -1,0 +1,29 @@
+package dev.docket.writer;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ThreadFactory;
+
+/** Docket's background threads. */
+public final class Threads {
+  private Threads() {}
+
+  /** Daemon threads: Docket stops its own when it is closed, and never keeps an application alive. */
+  public static ThreadFactory named(String name) {
+    return work -> {
+      var thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  /** Lets an executor finish what it has begun, for a while. */
+  public static void drain(ExecutorService executor) {
+    executor.shutdown();
+    try {
+      executor.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
