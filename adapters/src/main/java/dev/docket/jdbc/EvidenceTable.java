@@ -2,13 +2,14 @@ package dev.docket.jdbc;
 
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
-import java.util.List;
 import dev.docket.readmodel.LiveModels;
-import java.util.Map;
-import java.util.Optional;
-import dev.docket.record.PreparedRequest;
 import dev.docket.readmodel.Statements;
 import dev.docket.readmodel.Store;
+import dev.docket.record.PreparedRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** Evidence in the log's own database, written in the same commit as the record that cites it. */
 public final class EvidenceTable implements EvidenceStore {
   private final LiveModels live;
@@ -26,22 +27,42 @@ public final class EvidenceTable implements EvidenceStore {
 
   @Override
   public void put(String tenant, String sha256, byte[] content) {
-    if (Statements.query(live.sql(), "select 1 from docket_evidence where tenant = ? and sha256 = ?", row -> true, tenant, sha256).isEmpty()) {
-      Statements.batch(live.sql(), "insert into docket_evidence (tenant, sha256, content) values (?, ?, ?)", List.of(content), (insert, bytes) -> {
-        insert.setString(1, tenant);
-        insert.setString(2, sha256);
-        insert.setBytes(3, bytes);
-      });
+    if (Statements.query(
+            live.sql(),
+            "select 1 from docket_evidence where tenant = ? and sha256 = ?",
+            row -> true,
+            tenant,
+            sha256)
+        .isEmpty()) {
+      Statements.batch(
+          live.sql(),
+          "insert into docket_evidence (tenant, sha256, content) values (?, ?, ?)",
+          List.of(content),
+          (insert, bytes) -> {
+            insert.setString(1, tenant);
+            insert.setString(2, sha256);
+            insert.setBytes(3, bytes);
+          });
     }
   }
 
   @Override
   public Optional<byte[]> get(String tenant, String sha256) {
-    return store.read(snapshot -> Statements.query(snapshot.sql(), "select content from docket_evidence where tenant = ? and sha256 = ?", row -> row.getBytes(1), tenant, sha256).stream().findFirst());
+    return store.read(
+        snapshot ->
+            Statements.query(
+                    snapshot.sql(),
+                    "select content from docket_evidence where tenant = ? and sha256 = ?",
+                    row -> row.getBytes(1),
+                    tenant,
+                    sha256)
+                .stream()
+                .findFirst());
   }
 
   @Override
   public Capabilities capabilities() {
-    return new Capabilities("evidence", "log@1", Map.of("maxBytes", maxBytes(), "sameCommit", true));
+    return new Capabilities(
+        "evidence", "log@1", Map.of("maxBytes", maxBytes(), "sameCommit", true));
   }
 }

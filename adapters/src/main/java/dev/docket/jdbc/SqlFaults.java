@@ -1,14 +1,14 @@
 package dev.docket.jdbc;
-import org.h2.mvstore.MVStoreException;
-import java.sql.SQLTransientConnectionException;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.error.StoreUnavailableException;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.h2.mvstore.MVStoreException;
 
 /** Tells a store that is down from a statement that is wrong. */
 final class SqlFaults {

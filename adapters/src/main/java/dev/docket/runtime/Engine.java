@@ -1,5 +1,4 @@
 package dev.docket.runtime;
-import org.axonframework.messaging.StreamableMessageSource;
 
 import dev.docket.jdbc.Database;
 import dev.docket.jdbc.JdbcBatchStore;
@@ -19,6 +18,7 @@ import dev.docket.writer.Writer;
 import java.util.List;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
+import org.axonframework.messaging.StreamableMessageSource;
 
 /**
  * The log and its writer, which every feature is built on. Axon is assembled by hand: its

@@ -1,9 +1,9 @@
 package dev.docket.runtime;
-import dev.docket.writer.Threads;
 
 import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
+import dev.docket.writer.Threads;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
 import java.time.Duration;
@@ -26,8 +26,7 @@ final class Pulse implements AutoCloseable {
   private final Writer writer;
   private final JdbcBatchStore batch;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          Threads.named("docket-pulse"));
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-pulse"));
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
 

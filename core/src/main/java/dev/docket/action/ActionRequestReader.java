@@ -1,31 +1,52 @@
 package dev.docket.action;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.docket.error.ErrorCode;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.function.Predicate;
-import dev.docket.error.RefusedException;
-import static java.util.Objects.requireNonNullElse;
-/** Reads an action request from JSON. Anything that it doesn't know is refused, since a misspelt {@code ifVersion} must not pass for none. */
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reads an action request from JSON. Anything that it doesn't know is refused, since a misspelt
+ * {@code ifVersion} must not pass for none.
+ */
 public final class ActionRequestReader {
   private ActionRequestReader() {}
 
   /** Throws {@code REQUEST_INVALID}, naming the member at fault. */
   public static ActionRequest read(JsonNode json) {
-    var request = Members.of("", json, "commands", "source", "idempotencyKey", "atomicity", "resume", "lineage", "budget", "context");
+    var request =
+        Members.of(
+            "",
+            json,
+            "commands",
+            "source",
+            "idempotencyKey",
+            "atomicity",
+            "resume",
+            "lineage",
+            "budget",
+            "context");
     Members lineage = request.object("lineage", "correlationId", "causationId");
     Members budget = request.object("budget", "timeoutMs", "maxWrites");
     return new ActionRequest(
-        commands(request), request.text("source"), request.text("idempotencyKey"), atomicity(request), request.flag("resume"),
+        commands(request),
+        request.text("source"),
+        request.text("idempotencyKey"),
+        atomicity(request),
+        request.flag("resume"),
         new ActionRequest.Lineage(lineage.text("correlationId"), lineage.text("causationId")),
-        new ActionRequest.Budget(budget.whole("timeoutMs"), budget.whole("maxWrites")), request.get("context"));
+        new ActionRequest.Budget(budget.whole("timeoutMs"), budget.whole("maxWrites")),
+        request.get("context"));
   }
 
   private static ActionRequest.Atomicity atomicity(Members request) {
@@ -43,8 +64,22 @@ public final class ActionRequestReader {
     }
     List<ActionCommand> commands = new ArrayList<>();
     for (JsonNode json : list) {
-      var command = Members.of("commands[" + commands.size() + "]", json, "action", "id", "ifVersion", "payload", "evidence");
-      commands.add(new ActionCommand(command.requiredText("action"), command.text("id"), command.whole("ifVersion"), command.anyObject("payload"), evidence(command)));
+      var command =
+          Members.of(
+              "commands[" + commands.size() + "]",
+              json,
+              "action",
+              "id",
+              "ifVersion",
+              "payload",
+              "evidence");
+      commands.add(
+          new ActionCommand(
+              command.requiredText("action"),
+              command.text("id"),
+              command.whole("ifVersion"),
+              command.anyObject("payload"),
+              evidence(command)));
     }
     return commands;
   }
@@ -52,8 +87,16 @@ public final class ActionRequestReader {
   private static Map<String, ActionCommand.Attachment> evidence(Members command) {
     Map<String, ActionCommand.Attachment> evidence = new LinkedHashMap<>();
     for (var member : command.anyObject("evidence").properties()) {
-      var document = Members.of(command.pathOf("evidence." + member.getKey()), member.getValue(), "mediaType", "base64");
-      evidence.put(member.getKey(), new ActionCommand.Attachment(document.requiredText("mediaType"), document.requiredText("base64")));
+      var document =
+          Members.of(
+              command.pathOf("evidence." + member.getKey()),
+              member.getValue(),
+              "mediaType",
+              "base64");
+      evidence.put(
+          member.getKey(),
+          new ActionCommand.Attachment(
+              document.requiredText("mediaType"), document.requiredText("base64")));
     }
     return evidence;
   }
@@ -61,7 +104,10 @@ public final class ActionRequestReader {
   /** The refusal of one member of a request. The rule ends a sentence about it. */
   public static RefusedException invalid(String path, String rule) {
     String shown = path.length() > 200 ? path.substring(0, 200) + "…" : path;
-    return new RefusedException(ErrorCode.REQUEST_INVALID.problem((path.isEmpty() ? "The request" : shown) + " " + rule + ".").withDetail("path", shown));
+    return new RefusedException(
+        ErrorCode.REQUEST_INVALID
+            .problem((path.isEmpty() ? "The request" : shown) + " " + rule + ".")
+            .withDetail("path", shown));
   }
 
   /** An object of the request. Null counts as absent. */
@@ -73,7 +119,8 @@ public final class ActionRequestReader {
       var members = new Members(path, json);
       for (String name : json.propertyNames()) {
         if (!Arrays.asList(known).contains(name)) {
-          throw invalid(members.pathOf(name), "is not known here; there are " + String.join(", ", known));
+          throw invalid(
+              members.pathOf(name), "is not known here; there are " + String.join(", ", known));
         }
       }
       return members;
@@ -100,7 +147,9 @@ public final class ActionRequestReader {
     }
 
     ObjectNode anyObject(String name) {
-      return get(name, JsonNode::isObject, "must be a JSON object") instanceof ObjectNode object ? object : Json.object();
+      return get(name, JsonNode::isObject, "must be a JSON object") instanceof ObjectNode object
+          ? object
+          : Json.object();
     }
 
     @Nullable String text(String name) {
@@ -117,7 +166,11 @@ public final class ActionRequestReader {
     }
 
     @Nullable Long whole(String name) {
-      JsonNode value = get(name, number -> number.isIntegralNumber() && number.canConvertToLong(), "must be a whole number");
+      JsonNode value =
+          get(
+              name,
+              number -> number.isIntegralNumber() && number.canConvertToLong(),
+              "must be a whole number");
       return value == null ? null : value.longValue();
     }
 

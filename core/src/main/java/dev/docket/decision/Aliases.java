@@ -13,13 +13,15 @@ public final class Aliases {
 
   /** The action's full name, or the name as it came if it is no alias in this program. */
   public static String normalise(EffectiveBlueprint program, String name) {
-    int dot = name.lastIndexOf('.');
-    if (dot < 0
-        || program.actions().containsKey(name)
-        || !STANDARD.contains(name.substring(dot + 1))) {
-      return name;
-    }
-    String full = name.substring(0, dot) + ".identity" + name.substring(dot);
+    String full = normalise(name);
     return program.actions().containsKey(full) ? full : name;
+  }
+
+  /** The same by its form alone, so that a fingerprint does not depend on the program in force. */
+  public static String normalise(String name) {
+    String[] parts = name.split("\\.", -1);
+    return parts.length == 3 && STANDARD.contains(parts[2])
+        ? parts[0] + "." + parts[1] + ".identity." + parts[2]
+        : name;
   }
 }

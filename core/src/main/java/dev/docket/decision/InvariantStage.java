@@ -51,13 +51,19 @@ final class InvariantStage {
       return;
     }
     var examiner = new Examiner(proceeding.trace(), cause.examiner().command(), timeline.key());
-    Scope self =
-        new Binding(proceeding, "self", InstanceView.at(workspace, timeline, Timeline.NOW));
+
     for (Check invariant : timeline.entity().invariants()) {
-      Scope scope = Binding.params(self, timeline.entity(), invariant.facet());
+      Scope scope = scope(proceeding, timeline, invariant);
       examiner.require(
           Stage.INVARIANTS, invariant.token(), invariant.condition(), scope, invariant::error);
     }
+  }
+
+  static Scope scope(Proceeding proceeding, Timeline timeline, Check invariant) {
+    Scope self =
+        new Binding(
+            proceeding, "self", InstanceView.at(proceeding.workspace(), timeline, Timeline.NOW));
+    return Binding.params(self, timeline.entity(), invariant.facet());
   }
 
   private static void markParent(

@@ -21,7 +21,7 @@ public final class Faults {
     if (cause instanceof RefusedException refused) {
       return refused.problem();
     }
-    
+
     Problem problem =
         cause instanceof StoreUnavailableException
             ? ErrorCode.STORE_UNAVAILABLE

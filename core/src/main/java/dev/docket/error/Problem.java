@@ -34,7 +34,8 @@ public record Problem(
   }
 
   public Problem asRetryable() {
-    return new Problem(code, kind, status, message, true, recoverable, token, details, metadata, remedies);
+    return new Problem(
+        code, kind, status, message, true, recoverable, token, details, metadata, remedies);
   }
 
   public Problem withDetail(String name, Object value) {

@@ -1,6 +1,8 @@
 package dev.docket.format;
 
+import dev.docket.deployment.Deployment;
 import dev.docket.deployment.DeploymentJournal;
+import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentSeed;
 import dev.docket.instance.Instance;
 import dev.docket.instance.InstanceEvent;
@@ -20,6 +22,8 @@ public final class Format {
           List.of(
               DeploymentSeed.class,
               DeploymentJournal.class,
+              DeploymentReceipt.class,
+              Deployment.Snapshot.class,
               ActionSeed.class,
               ActionJournal.class,
               ActionReceipt.class,

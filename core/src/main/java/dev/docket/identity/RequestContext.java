@@ -1,11 +1,12 @@
 package dev.docket.identity;
 
-import java.util.stream.Collectors;
 import dev.docket.error.ErrorCode;
 import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
 /** A request's own {@code context} may repeat what the token says, and nothing else. */
 public final class RequestContext {
   private RequestContext() {}
@@ -24,21 +25,30 @@ public final class RequestContext {
     for (var member : context.properties()) {
       String name = path + "." + member.getKey();
       JsonNode claim = member.getValue();
-      boolean agrees = switch (member.getKey()) {
-        case "actor", "scope" -> {
-          if (claim.isObject()) {
-            checkMembers(name, claim, actor);
-            yield true;
-          }
-          yield is(claim, member.getKey().equals("actor") ? actor.id() : actor.tenant());
-        }
-        case "id" -> is(claim, path.endsWith("scope") ? actor.tenant() : actor.id());
-        case "actorId", "sub" -> is(claim, actor.id());
-        case "tenant", "tenantId" -> is(claim, actor.tenant());
-        case "roles" -> claim.isArray() && claim.valueStream().map(role -> role.isString() ? role.stringValue() : "").collect(Collectors.toSet()).equals(Set.copyOf(actor.roles()));
-        case "attrs" -> claim.equals(Json.tree(actor.attrs()));
-        default -> throw ErrorCode.REQUEST_INVALID.refusal(name + " is not known. A context may hold actor, tenant, roles and attrs.");
-      };
+      boolean agrees =
+          switch (member.getKey()) {
+            case "actor", "scope" -> {
+              if (claim.isObject()) {
+                checkMembers(name, claim, actor);
+                yield true;
+              }
+              yield is(claim, member.getKey().equals("actor") ? actor.id() : actor.tenant());
+            }
+            case "id" -> is(claim, path.endsWith("scope") ? actor.tenant() : actor.id());
+            case "actorId", "sub" -> is(claim, actor.id());
+            case "tenant", "tenantId" -> is(claim, actor.tenant());
+            case "roles" ->
+                claim.isArray()
+                    && claim
+                        .valueStream()
+                        .map(role -> role.isString() ? role.stringValue() : "")
+                        .collect(Collectors.toSet())
+                        .equals(Set.copyOf(actor.roles()));
+            case "attrs" -> claim.equals(Json.tree(actor.attrs()));
+            default ->
+                throw ErrorCode.REQUEST_INVALID.refusal(
+                    name + " is not known. A context may hold actor, tenant, roles and attrs.");
+          };
       if (!agrees) {
         throw ErrorCode.ACCESS_DENIED.refusal(name + " disagrees with the token.");
       }

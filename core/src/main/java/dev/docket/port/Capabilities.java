@@ -3,6 +3,7 @@ package dev.docket.port;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
  * What one adapter says of itself, as the manifest publishes it.
  *

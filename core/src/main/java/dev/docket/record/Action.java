@@ -1,12 +1,13 @@
 package dev.docket.record;
-import org.axonframework.messaging.annotation.SourceId;
 
-import org.axonframework.modelling.command.AggregateIdentifier;
-import org.axonframework.modelling.command.AggregateLifecycle;
-import org.axonframework.eventsourcing.EventSourcingHandler;
-import org.jspecify.annotations.Nullable;
 import dev.docket.action.Status;
 import dev.docket.log.StreamId;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import org.jspecify.annotations.Nullable;
+
 /** One record. Each attempt adds a seed and a journal, and only a partial record takes another. */
 public final class Action {
   /** Resuming is bounded, so that no record grows without end. */
@@ -34,7 +35,8 @@ public final class Action {
   /** Starts an attempt, whose instance events follow. */
   public void begin(ActionSeed seed) {
     if (complete || seed.request().first() != committedCommands || attempts == MAX_ATTEMPTS) {
-      throw new IllegalStateException("Attempt " + attempts + " of " + stream + " does not go on from where the record stands");
+      throw new IllegalStateException(
+          "Attempt " + attempts + " of " + stream + " does not go on from where the record stands");
     }
     AggregateLifecycle.apply(seed);
   }

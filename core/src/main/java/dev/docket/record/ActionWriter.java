@@ -1,37 +1,44 @@
 package dev.docket.record;
+import dev.docket.decision.Trace;
+import dev.docket.decision.Decider;
+import dev.docket.decision.Aliases;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.decision.Advice;
-import dev.docket.writer.Aggregates;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
-import dev.docket.decision.Decision;
-import dev.docket.deployment.EntityCodec;
-import dev.docket.port.EvidenceStore;
 import dev.docket.action.ExecuteActions;
+import dev.docket.action.Status;
+import dev.docket.decision.Advice;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Submission;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.error.RefusedException;
 import dev.docket.instance.Instance;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.instance.InstanceStream;
-import java.time.Instant;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.Optional;
-import dev.docket.deployment.Program;
-import dev.docket.receipt.ReceiptSlot;
-import dev.docket.error.RefusedException;
-import org.axonframework.modelling.command.Repository;
-import dev.docket.action.Status;
 import dev.docket.log.StreamId;
-import dev.docket.decision.Submission;
+import dev.docket.port.EvidenceStore;
+import dev.docket.receipt.ReceiptSlot;
+import dev.docket.writer.Aggregates;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
-import static java.util.Objects.requireNonNull;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongFunction;
 import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.Repository;
 
-/** Executes requests in the writer. It decides first and applies events afterwards, so a refusal has nothing to undo. */
+/**
+ * Executes requests in the writer. It decides first and applies events afterwards, so a refusal has
+ * nothing to undo.
+ */
 public final class ActionWriter {
   private final Writer writer;
   private final View view;
@@ -41,14 +48,21 @@ public final class ActionWriter {
   private final EvidenceStore evidence;
   private final Clock clock;
 
-  private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot) implements WriterCommand<ActionRecord> {
+  private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot)
+      implements WriterCommand<ActionRecord> {
     @Override
     public String tenant() {
       return request.actor().tenant();
     }
   }
 
-  public ActionWriter(Writer writer, View view, Aggregates aggregates, Advice advice, EvidenceStore evidence, Clock clock) {
+  public ActionWriter(
+      Writer writer,
+      View view,
+      Aggregates aggregates,
+      Advice advice,
+      EvidenceStore evidence,
+      Clock clock) {
     this.writer = writer;
     this.view = view;
     this.actions = aggregates.uncached(Action.class);
@@ -57,11 +71,14 @@ public final class ActionWriter {
     this.evidence = evidence;
     this.clock = clock;
     writer.handleWithPosition(Execute.class, command -> handle(command.request()));
-    writer.beforeBatch(Execute.class, batch -> {
-      if (!batch.isEmpty()) {
-        view.receipts().expect(batch.stream().flatMap(command -> command.slot().stream()).toList());
-      }
-    });
+    writer.beforeBatch(
+        Execute.class,
+        batch -> {
+          if (!batch.isEmpty()) {
+            view.receipts()
+                .expect(batch.stream().flatMap(command -> command.slot().stream()).toList());
+          }
+        });
   }
 
   public CompletableFuture<ActionRecord> execute(ExecuteActions command) {
@@ -81,8 +98,18 @@ public final class ActionWriter {
     Decision decision = recorder.decide(submission, now, Trace.OFF);
 
     ActionRequest sent = request.request();
-    var seed = new ActionSeed(submission, request.actor(), now, program.generation(), program.blueprint().revision(), sent.source(),
-        sent.lineage().correlationId(), sent.lineage().causationId(), recorder.ids(), decision.status() == Status.FAILED ? Reads.NONE : recorder.reads());
+    var seed =
+        new ActionSeed(
+            submission,
+            request.actor(),
+            now,
+            program.generation(),
+            program.blueprint().revision(),
+            sent.source(),
+            sent.lineage().correlationId(),
+            sent.lineage().causationId(),
+            recorder.ids(),
+            decision.status() == Status.FAILED ? Reads.NONE : recorder.reads());
     ActionJournal journal = ActionJournal.of(decision);
     String recordId = earlier == null ? Ids.next(now) : earlier.recordId();
     try {
@@ -97,22 +124,36 @@ public final class ActionWriter {
     return position -> new StoredRecord(recordId, attempts, position).view(request.actor(), false);
   }
 
-  private void append(PreparedRequest request, String recordId, ActionSeed seed, Decision decision, ActionJournal journal) {
+  private void append(
+      PreparedRequest request,
+      String recordId,
+      ActionSeed seed,
+      Decision decision,
+      ActionJournal journal) {
     String tenant = request.actor().tenant();
     StreamId stream = Action.stream(tenant, recordId);
-    Aggregate<Action> action = seed.request().first() == 0 ? Aggregates.create(actions, () -> new Action(stream)) : actions.load(stream.encode());
+    Aggregate<Action> action =
+        seed.request().first() == 0
+            ? Aggregates.create(actions, () -> new Action(stream))
+            : actions.load(stream.encode());
     action.execute(record -> record.begin(seed));
     for (Decision.Change change : decision.changes()) {
       EntityCodec codec = view.program().codec(change.after().entity());
       var own = new InstanceStream(tenant, codec.id(), change.after().id());
-      Aggregate<Instance> instance = change.before() == null ? Aggregates.create(instances, () -> new Instance(own)) : instances.load(own.streamId().encode());
+      Aggregate<Instance> instance =
+          change.before() == null
+              ? Aggregates.create(instances, () -> new Instance(own))
+              : instances.load(own.streamId().encode());
       instance.execute(root -> root.record(InstanceEvent.of(codec, change), recordId));
     }
     for (ActionRecord.Evidence proof : decision.evidence()) {
       evidence.put(tenant, proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
     }
     String key = request.request().idempotencyKey();
-    ActionReceipt receipt = key == null ? null : new ActionReceipt(request.actor().id(), key, request.fingerprint(), recordId);
+    ActionReceipt receipt =
+        key == null
+            ? null
+            : new ActionReceipt(request.actor().id(), key, request.fingerprint(), recordId);
     action.execute(record -> record.conclude(journal, receipt));
   }
 }

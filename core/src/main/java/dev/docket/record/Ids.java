@@ -1,10 +1,14 @@
 package dev.docket.record;
 
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.util.UUID;
-/** Ids for records, instances and effects: version 7 UUIDs, which sort by time and so keep indexes compact. */
+
+/**
+ * Ids for records, instances and effects: version 7 UUIDs, which sort by time and so keep indexes
+ * compact.
+ */
 public final class Ids {
   private static final SecureRandom RANDOM = new SecureRandom();
 

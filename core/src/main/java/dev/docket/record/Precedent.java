@@ -1,20 +1,31 @@
 package dev.docket.record;
 
+import dev.docket.action.Status;
 import dev.docket.error.ErrorCode;
 import java.util.Optional;
-import dev.docket.action.Status;
-/** What a request's idempotency key has been used for. Execute and preflight ask the same question. */
+
+/**
+ * What a request's idempotency key has been used for. Execute and preflight ask the same question.
+ */
 final class Precedent {
   private Precedent() {}
 
-  /** The record that the key belongs to. Throws {@code IDEMPOTENCY_REUSE} if that had other commands. */
+  /**
+   * The record that the key belongs to. Throws {@code IDEMPOTENCY_REUSE} if that had other
+   * commands.
+   */
   static Optional<StoredRecord> find(View view, PreparedRequest request) {
-    return request.slot().flatMap(slot -> view.receipts().find(slot)).map(receipt -> {
-      if (!receipt.fingerprint().equals(request.fingerprint())) {
-        throw ErrorCode.IDEMPOTENCY_REUSE.refusal("This idempotency key was used for other commands.");
-      }
-      return view.record(request.actor().tenant(), ((ActionReceipt) receipt).record());
-    });
+    return request
+        .slot()
+        .flatMap(slot -> view.receipts().find(slot))
+        .map(
+            receipt -> {
+              if (!receipt.fingerprint().equals(request.fingerprint())) {
+                throw ErrorCode.IDEMPOTENCY_REUSE.refusal(
+                    "This idempotency key was used for other commands.");
+              }
+              return view.record(request.actor().tenant(), ((ActionReceipt) receipt).record());
+            });
   }
 
   /** Whether the request goes on with the record, rather than being answered by it. */
@@ -23,7 +34,10 @@ final class Precedent {
       return false;
     }
     if (record.attempts().size() >= Action.MAX_ATTEMPTS) {
-      throw ErrorCode.BUDGET_EXCEEDED.refusal("A record takes " + Action.MAX_ATTEMPTS + " attempts. Send the remaining commands under a new key.");
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          "A record takes "
+              + Action.MAX_ATTEMPTS
+              + " attempts. Send the remaining commands under a new key.");
     }
     return true;
   }

@@ -1,30 +1,33 @@
 package dev.docket.record;
+import dev.docket.decision.Trace;
+import dev.docket.decision.Decider;
+import dev.docket.decision.Aliases;
+
+import static dev.docket.action.ActionRequestReader.invalid;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Submission;
+import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
+import dev.docket.identity.RequestContext;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import dev.docket.json.Sha256;
+import dev.docket.receipt.ReceiptSlot;
 import java.util.ArrayList;
 import java.util.Base64;
-import dev.docket.json.CanonicalJson;
-import dev.docket.error.ErrorCode;
 import java.util.HashMap;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import dev.docket.identity.Names;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.docket.receipt.ReceiptSlot;
-import dev.docket.identity.RequestContext;
-import dev.docket.json.Sha256;
-import dev.docket.decision.Submission;
 import java.util.TreeMap;
-import dev.docket.blueprint.Values;
-import static java.util.Objects.requireNonNullElse;
-import static dev.docket.action.ActionRequestReader.invalid;
-
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A request that has passed everything that can be checked without the program or the state. All of
@@ -33,7 +36,13 @@ import java.util.regex.Pattern;
  * @param documents the evidence, by its digest
  * @param fingerprint of the commands alone, and only if there is an idempotency key
  */
-public record PreparedRequest(Actor actor, ActionRequest request, List<Submission.Order> commands, Map<String, byte[]> documents, String fingerprint, long arrivedNanos) {
+public record PreparedRequest(
+    Actor actor,
+    ActionRequest request,
+    List<Submission.Order> commands,
+    Map<String, byte[]> documents,
+    String fingerprint,
+    long arrivedNanos) {
   public static final int MAX_COMMANDS = 1_000;
   public static final int MAX_EVIDENCE_BYTES = 10 << 20;
   public static final int MAX_PAYLOAD_CHARACTERS = 2 << 20;
@@ -42,9 +51,13 @@ public record PreparedRequest(Actor actor, ActionRequest request, List<Submissio
   private static final int MAX_EVIDENCE_NAMES = 32;
   private static final int MAX_LABEL_LENGTH = 256;
   private static final int MAX_ACTION_LENGTH = 512;
-  private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w!#$&^.+-]{1,127}/[\\w!#$&^.+-]{1,127}( *;[ -~]{0,255})?");
+  private static final Pattern MEDIA_TYPE =
+      Pattern.compile("[\\w!#$&^.+-]{1,127}/[\\w!#$&^.+-]{1,127}( *;[ -~]{0,255})?");
 
-  /** Throws {@code REQUEST_INVALID}, {@code TOO_LARGE} or, for a context that is not the actor's, {@code ACCESS_DENIED}. */
+  /**
+   * Throws {@code REQUEST_INVALID}, {@code TOO_LARGE} or, for a context that is not the actor's,
+   * {@code ACCESS_DENIED}.
+   */
   public static PreparedRequest of(Actor actor, ActionRequest request) {
     long arrivedNanos = System.nanoTime();
     checkEnvelope(request);
@@ -58,13 +71,22 @@ public record PreparedRequest(Actor actor, ActionRequest request, List<Submissio
       checkName(path + ".id", command.id(), Values.MAX_ID_LENGTH);
       characters += measure(path + ".payload", command.payload(), MAX_PAYLOAD_DEPTH);
       // A copy, since the writer reads the payload after the caller has its object back.
-      commands.add(new Submission.Order(Aliases.normalise(command.action()), command.id(), command.ifVersion(), command.payload().deepCopy(), evidence(path, command, documents)));
+      commands.add(
+          new Submission.Order(
+              Aliases.normalise(command.action()),
+              command.id(),
+              command.ifVersion(),
+              command.payload().deepCopy(),
+              evidence(path, command, documents)));
     }
     if (characters > MAX_PAYLOAD_CHARACTERS) {
-      throw ErrorCode.TOO_LARGE.refusal("A request's payloads may hold " + MAX_PAYLOAD_CHARACTERS + " characters in all.");
+      throw ErrorCode.TOO_LARGE.refusal(
+          "A request's payloads may hold " + MAX_PAYLOAD_CHARACTERS + " characters in all.");
     }
-    String fingerprint = request.idempotencyKey() == null ? "" : CanonicalJson.digest(Json.tree(commands));
-    return new PreparedRequest(actor, request, List.copyOf(commands), documents, fingerprint, arrivedNanos);
+    String fingerprint =
+        request.idempotencyKey() == null ? "" : CanonicalJson.digest(Json.tree(commands));
+    return new PreparedRequest(
+        actor, request, List.copyOf(commands), documents, fingerprint, arrivedNanos);
   }
 
   /** What is decided, when the commands before {@code first} have been committed already. */
@@ -73,7 +95,8 @@ public record PreparedRequest(Actor actor, ActionRequest request, List<Submissio
   }
 
   public Optional<ReceiptSlot> slot() {
-    return Optional.ofNullable(request.idempotencyKey()).map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
+    return Optional.ofNullable(request.idempotencyKey())
+        .map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
   }
 
   private static void checkEnvelope(ActionRequest request) {
@@ -104,12 +127,17 @@ public record PreparedRequest(Actor actor, ActionRequest request, List<Submissio
     }
   }
 
-  /** Roughly its length as JSON. It goes into the seed even if it is refused, so it must be JSON that reads back the same. */
+  /**
+   * Roughly its length as JSON. It goes into the seed even if it is refused, so it must be JSON
+   * that reads back the same.
+   */
   private static long measure(String path, JsonNode value, int depthLeft) {
     if (depthLeft == 0) {
       throw invalid(path, "is nested more than " + MAX_PAYLOAD_DEPTH + " levels deep");
     }
-    if (value.isBinary() || value.isPojo() || (value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue())) {
+    if (value.isBinary()
+        || value.isPojo()
+        || (value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue())) {
       throw invalid(path, "holds a value that JSON cannot express");
     }
     long characters = value.isValueNode() ? value.asString().length() + 1L : 2;
@@ -123,24 +151,34 @@ public record PreparedRequest(Actor actor, ActionRequest request, List<Submissio
     return characters;
   }
 
-  private static Map<String, Submission.Document> evidence(String path, ActionCommand command, Map<String, byte[]> documents) {
+  private static Map<String, Submission.Document> evidence(
+      String path, ActionCommand command, Map<String, byte[]> documents) {
     if (command.evidence().size() > MAX_EVIDENCE_NAMES) {
-      throw ErrorCode.TOO_LARGE.refusal("A command may carry " + MAX_EVIDENCE_NAMES + " pieces of evidence.");
+      throw ErrorCode.TOO_LARGE.refusal(
+          "A command may carry " + MAX_EVIDENCE_NAMES + " pieces of evidence.");
     }
     Map<String, Submission.Document> evidence = new TreeMap<>();
-    command.evidence().forEach((name, attachment) -> {
-      checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
-      if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
-        throw invalid(path + ".evidence." + name + ".mediaType", "must be a media type, such as application/pdf");
-      }
-      byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
-      String sha256 = Sha256.hex(content);
-      documents.put(sha256, content);
-      if (documents.values().stream().mapToLong(document -> document.length).sum() > MAX_EVIDENCE_BYTES) {
-        throw ErrorCode.TOO_LARGE.refusal("A request may carry " + MAX_EVIDENCE_BYTES + " bytes of evidence.");
-      }
-      evidence.put(name, new Submission.Document(attachment.mediaType(), sha256, content.length));
-    });
+    command
+        .evidence()
+        .forEach(
+            (name, attachment) -> {
+              checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
+              if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
+                throw invalid(
+                    path + ".evidence." + name + ".mediaType",
+                    "must be a media type, such as application/pdf");
+              }
+              byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
+              String sha256 = Sha256.hex(content);
+              documents.put(sha256, content);
+              if (documents.values().stream().mapToLong(document -> document.length).sum()
+                  > MAX_EVIDENCE_BYTES) {
+                throw ErrorCode.TOO_LARGE.refusal(
+                    "A request may carry " + MAX_EVIDENCE_BYTES + " bytes of evidence.");
+              }
+              evidence.put(
+                  name, new Submission.Document(attachment.mediaType(), sha256, content.length));
+            });
     return evidence;
   }
 

@@ -1,36 +1,40 @@
 package dev.docket.record;
+import dev.docket.decision.Trace;
+import dev.docket.decision.Decider;
+import dev.docket.decision.Aliases;
 
-import dev.docket.decision.Advice;
-import java.util.ArrayList;
-import dev.docket.decision.Circumstances;
-import dev.docket.decision.Decision;
-import java.time.Duration;
+import dev.docket.action.Status;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.decision.Advice;
+import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decision;
+import dev.docket.decision.PolicyQuestion;
+import dev.docket.decision.Submission;
 import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
 import dev.docket.error.Faults;
-import dev.docket.blueprint.Field;
+import dev.docket.error.RefusedException;
+import dev.docket.error.Remedy;
 import dev.docket.state.InstanceKey;
+import dev.docket.state.Row;
+import dev.docket.state.State;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
-import dev.docket.decision.PolicyQuestion;
-import dev.docket.deployment.Program;
-import dev.docket.error.RefusedException;
-import dev.docket.error.Remedy;
-import dev.docket.state.Row;
-import dev.docket.state.State;
-import dev.docket.action.Status;
-import dev.docket.decision.Submission;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeMap;
-import dev.docket.blueprint.UniqueKey;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
 /**
  * Stands between one decision and the world, and writes down every answer for its seed. It also
  * holds the decision to its time, since all that could be slow passes through here.
@@ -64,18 +68,36 @@ final class Recorder implements State, Advice {
     this.request = request;
   }
 
-  /** A fault or a time-out becomes a failed decision, unless it is the store's: then the transaction is lost, and it is thrown. */
+  /**
+   * A fault or a time-out becomes a failed decision, unless it is the store's: then the transaction
+   * is lost, and it is thrown.
+   */
   Decision decide(Submission submission, Instant now, Trace trace) {
     try {
       checkTime();
-      Decision decision = Decider.decide(program.blueprint(), submission, new Circumstances(request.actor(), now, () -> newId(now), this), this, trace);
+      Decision decision =
+          Decider.decide(
+              program.blueprint(),
+              submission,
+              new Circumstances(request.actor(), now, () -> newId(now), this),
+              this,
+              trace);
       checkTime();
       return decision;
     } catch (RuntimeException failure) {
       if (reading) {
         throw failure;
       }
-      return new Decision(Status.FAILED, List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), Faults.problem(failure));
+      return new Decision(
+          Status.FAILED,
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          List.of(),
+          Map.of(),
+          List.of(),
+          Faults.problem(failure));
     }
   }
 
@@ -84,13 +106,19 @@ final class Recorder implements State, Advice {
   }
 
   Reads reads() {
-    return new Reads(List.copyOf(instances.values()), members, holders, numbers, policies, obstacles);
+    return new Reads(
+        List.copyOf(instances.values()), members, holders, numbers, policies, obstacles);
   }
 
   @Override
   public Optional<Row> find(Entity entity, String id) {
     Optional<Row> row = read(() -> state.find(entity, id));
-    row.ifPresentOrElse(this::note, () -> instances.put(new InstanceKey(entity.name(), id), new Reads.Found(program.codec(entity).id(), id, 0, 0, null)));
+    row.ifPresentOrElse(
+        this::note,
+        () ->
+            instances.put(
+                new InstanceKey(entity.name(), id),
+                new Reads.Found(program.codec(entity).id(), id, 0, 0, null)));
     return row;
   }
 
@@ -99,14 +127,17 @@ final class Recorder implements State, Advice {
     List<Row> rows = read(() -> state.referring(entity, ref, id, limit));
     rows.forEach(this::note);
     EntityCodec codec = program.codec(entity);
-    members.add(new Reads.Members(codec.id(), codec.fieldId(ref), id, limit, rows.stream().map(Row::id).toList()));
+    members.add(
+        new Reads.Members(
+            codec.id(), codec.fieldId(ref), id, limit, rows.stream().map(Row::id).toList()));
     return rows;
   }
 
   @Override
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
     Optional<String> holder = read(() -> state.holder(entity, key, digest));
-    holders.add(new Reads.Holder(program.codec(entity).id(), key.token(), digest, holder.orElse(null)));
+    holders.add(
+        new Reads.Holder(program.codec(entity).id(), key.token(), digest, holder.orElse(null)));
     return holder;
   }
 
@@ -152,19 +183,22 @@ final class Recorder implements State, Advice {
     }
     EntityCodec codec = program.codec(row.entity());
     ObjectNode values = row.deleted() ? null : codec.write(row, field -> row.get(field) != null);
-    instances.put(row.key(), new Reads.Found(codec.id(), row.id(), row.version(), row.born(), values));
+    instances.put(
+        row.key(), new Reads.Found(codec.id(), row.id(), row.version(), row.born(), values));
     for (Field field : row.entity().fields().values()) {
       charactersRead += row.get(field) instanceof String text ? text.length() : Long.BYTES;
     }
     if (charactersRead > MAX_CHARACTERS_READ) {
-      throw ErrorCode.BUDGET_EXCEEDED.refusal("The request reads more than " + MAX_CHARACTERS_READ + " characters of stored values.");
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          "The request reads more than " + MAX_CHARACTERS_READ + " characters of stored values.");
     }
   }
 
   private void checkTime() {
     long nowNanos = System.nanoTime();
     Long timeoutMs = request.request().budget().timeoutMs();
-    if (timeoutMs != null && nowNanos - request.arrivedNanos() > TimeUnit.MILLISECONDS.toNanos(timeoutMs)) {
+    if (timeoutMs != null
+        && nowNanos - request.arrivedNanos() > TimeUnit.MILLISECONDS.toNanos(timeoutMs)) {
       throw timeOut("its budget of " + timeoutMs + " ms");
     }
     if (nowNanos - startedNanos > TIME_LIMIT.toNanos()) {
@@ -173,6 +207,11 @@ final class Recorder implements State, Advice {
   }
 
   private static RefusedException timeOut(String limit) {
-    return new RefusedException(ErrorCode.BUDGET_EXCEEDED.problem("The request was not decided within " + limit + ".").withKind(ErrorKind.TIMEOUT).withRemedies(List.of(Remedy.retry("Try again"))).asRetryable());
+    return new RefusedException(
+        ErrorCode.BUDGET_EXCEEDED
+            .problem("The request was not decided within " + limit + ".")
+            .withKind(ErrorKind.TIMEOUT)
+            .withRemedies(List.of(Remedy.retry("Try again")))
+            .asRetryable());
   }
 }

@@ -1,48 +1,67 @@
 package dev.docket.record;
+import dev.docket.decision.Trace;
+import dev.docket.decision.Decider;
+import dev.docket.decision.Aliases;
 
-import dev.docket.decision.Advice;
-import java.util.ArrayDeque;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.docket.json.CanonicalJson;
-import dev.docket.decision.Circumstances;
-import dev.docket.decision.Decision;
-import java.util.Deque;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.decision.Advice;
+import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decision;
+import dev.docket.decision.PolicyQuestion;
 import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.instance.InstanceStream;
-import java.util.Iterator;
+import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
-import java.util.List;
-import java.util.Optional;
-import dev.docket.decision.PolicyQuestion;
-import dev.docket.deployment.Program;
 import dev.docket.log.Recorded;
 import dev.docket.state.State;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-/** Makes a recorded decision again, with the actor, instant, ids and adapters' answers of its seed. */
+
+/**
+ * Makes a recorded decision again, with the actor, instant, ids and adapters' answers of its seed.
+ */
 public final class Replay {
   private Replay() {}
 
-  /** Throws {@link SeedState.NotInSeedException} if it asks an adapter, or a {@link SeedState}, what the original did not. */
-  public static Decision decide(EffectiveBlueprint program, ActionSeed seed, State state, Trace trace) {
+  /**
+   * Throws {@link SeedState.NotInSeedException} if it asks an adapter, or a {@link SeedState}, what
+   * the original did not.
+   */
+  public static Decision decide(
+      EffectiveBlueprint program, ActionSeed seed, State state, Trace trace) {
     Iterator<String> ids = seed.ids().iterator();
     var spare = new AtomicInteger();
-    Supplier<String> nextId = () -> ids.hasNext() ? ids.next() : "unrecorded-" + spare.incrementAndGet();
-    return Decider.decide(program, seed.request(), new Circumstances(seed.actor(), seed.at(), nextId, new SeedAdvice(seed.reads())), state, trace);
+    Supplier<String> nextId =
+        () -> ids.hasNext() ? ids.next() : "unrecorded-" + spare.incrementAndGet();
+    return Decider.decide(
+        program,
+        seed.request(),
+        new Circumstances(seed.actor(), seed.at(), nextId, new SeedAdvice(seed.reads())),
+        state,
+        trace);
   }
 
   /** Whether a decision has the recorded outcome, results, events, planned effects and changes. */
-  public static boolean matches(Program program, Decision decision, ActionJournal journal, List<Recorded> instanceEvents) {
-    if (!same(ActionJournal.of(decision), journal) || decision.changes().size() != instanceEvents.size()) {
+  public static boolean matches(
+      Program program, Decision decision, ActionJournal journal, List<Recorded> instanceEvents) {
+    if (!same(ActionJournal.of(decision), journal)
+        || decision.changes().size() != instanceEvents.size()) {
       return false;
     }
     for (int i = 0; i < instanceEvents.size(); i++) {
       Decision.Change change = decision.changes().get(i);
       EntityCodec codec = program.codec(change.after().entity());
       Recorded event = instanceEvents.get(i);
-      if (!InstanceStream.of(event.stream()).equals(new InstanceStream(event.tenant(), codec.id(), change.after().id()))
+      if (!InstanceStream.of(event.stream())
+              .equals(new InstanceStream(event.tenant(), codec.id(), change.after().id()))
           || !same(InstanceEvent.of(codec, change), event.payload())) {
         return false;
       }
@@ -52,7 +71,8 @@ public final class Replay {
 
   /** As JSON, which is all that the log keeps of either. */
   private static boolean same(Object again, Object recorded) {
-    return again.equals(recorded) || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));
+    return again.equals(recorded)
+        || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));
   }
 
   private static final class SeedAdvice implements Advice {
@@ -66,8 +86,15 @@ public final class Replay {
 
     @Override
     public boolean permits(PolicyQuestion question) {
-      Reads.Verdict verdict = verdicts.stream().filter(given -> given.binding().equals(question.binding()) && given.id().equals(question.id())).findFirst()
-          .orElseThrow(() -> new SeedState.NotInSeedException("the policy " + question.binding()));
+      Reads.Verdict verdict =
+          verdicts.stream()
+              .filter(
+                  given ->
+                      given.binding().equals(question.binding())
+                          && given.id().equals(question.id()))
+              .findFirst()
+              .orElseThrow(
+                  () -> new SeedState.NotInSeedException("the policy " + question.binding()));
       verdicts.removeFirstOccurrence(verdict);
       return verdict.permits();
     }

@@ -1,16 +1,17 @@
 package dev.docket.record;
 
 import dev.docket.blueprint.Entity;
-import dev.docket.deployment.EntityCodec;
 import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.state.Row;
+import dev.docket.state.State;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.docket.deployment.Program;
-import dev.docket.state.Row;
-import dev.docket.state.State;
-import dev.docket.blueprint.UniqueKey;
+
 /** The state as one seed recorded it. It can answer only what the original decision asked. */
 public final class SeedState implements State {
   private final Program program;
@@ -39,31 +40,57 @@ public final class SeedState implements State {
       throw new NotInSeedException("an instance of " + entity.name());
     }
     if (found.values() == null) {
-      return found.version() == 0 ? Optional.empty() : Optional.of(Row.tombstone(entity, id, found.version(), found.born()));
+      return found.version() == 0
+          ? Optional.empty()
+          : Optional.of(Row.tombstone(entity, id, found.version(), found.born()));
     }
-    return Optional.of(new Row(entity, id, found.version(), found.born(), false, codec.read(found.values(), new Object[entity.fields().size()])));
+    return Optional.of(
+        new Row(
+            entity,
+            id,
+            found.version(),
+            found.born(),
+            false,
+            codec.read(found.values(), new Object[entity.fields().size()])));
   }
 
   @Override
   public List<Row> referring(Entity entity, Field ref, String id, int limit) {
     EntityCodec codec = program.codec(entity);
     return reads.members().stream()
-        .filter(asked -> asked.entity() == codec.id() && asked.field() == codec.fieldId(ref) && asked.target().equals(id))
+        .filter(
+            asked ->
+                asked.entity() == codec.id()
+                    && asked.field() == codec.fieldId(ref)
+                    && asked.target().equals(id))
         .filter(asked -> asked.limit() >= limit || asked.ids().size() < asked.limit())
-        .findFirst().orElseThrow(() -> new NotInSeedException(ref.token()))
-        .ids().stream().limit(limit).map(member -> find(entity, member).orElseThrow()).toList();
+        .findFirst()
+        .orElseThrow(() -> new NotInSeedException(ref.token()))
+        .ids()
+        .stream()
+        .limit(limit)
+        .map(member -> find(entity, member).orElseThrow())
+        .toList();
   }
 
   @Override
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
     int entityId = program.codec(entity).id();
-    return Optional.ofNullable(reads.holders().stream()
-        .filter(asked -> asked.entity() == entityId && asked.key().equals(key.token()) && asked.digest().equals(digest))
-        .findFirst().orElseThrow(() -> new NotInSeedException(key.token())).id());
+    return Optional.ofNullable(
+        reads.holders().stream()
+            .filter(
+                asked ->
+                    asked.entity() == entityId
+                        && asked.key().equals(key.token())
+                        && asked.digest().equals(digest))
+            .findFirst()
+            .orElseThrow(() -> new NotInSeedException(key.token()))
+            .id());
   }
 
   @Override
   public long lastNumber(String sequence) {
-    return Optional.ofNullable(reads.numbers().get(sequence)).orElseThrow(() -> new NotInSeedException("the sequence " + sequence));
+    return Optional.ofNullable(reads.numbers().get(sequence))
+        .orElseThrow(() -> new NotInSeedException("the sequence " + sequence));
   }
 }

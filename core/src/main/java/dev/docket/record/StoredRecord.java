@@ -1,23 +1,25 @@
 package dev.docket.record;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.action.ActionRecord;
-import dev.docket.identity.Actor;
-import java.util.ArrayList;
-import dev.docket.error.ErrorCode;
-import dev.docket.log.EventCodec;
-import java.util.function.Function;
-import java.util.List;
-import dev.docket.log.LogEntry;
-import dev.docket.log.LogReader;
-import dev.docket.identity.Names;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.docket.error.Problem;
-import dev.docket.log.Recorded;
-import dev.docket.identity.Roles;
 import dev.docket.action.Status;
 import dev.docket.blueprint.Values;
-import static java.util.Objects.requireNonNullElse;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
+import dev.docket.identity.Roles;
+import dev.docket.log.EventCodec;
+import dev.docket.log.LogEntry;
+import dev.docket.log.LogReader;
+import dev.docket.log.Recorded;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A record with all its attempts.
  *
@@ -25,24 +27,32 @@ import static java.util.Objects.requireNonNullElse;
  */
 public record StoredRecord(String recordId, List<Attempt> attempts, long position) {
 
-  public static Optional<StoredRecord> read(LogReader log, EventCodec codec, String tenant, String recordId) {
+  public static Optional<StoredRecord> read(
+      LogReader log, EventCodec codec, String tenant, String recordId) {
     List<Attempt> attempts = new ArrayList<>();
     Recorded previous = null;
     for (LogEntry entry : log.wholeStream(Action.stream(tenant, recordId).encode())) {
       Recorded event = codec.decode(entry);
       if (event.payload() instanceof ActionJournal journal && previous != null) {
-        attempts.add(new Attempt((ActionSeed) previous.payload(), journal, previous.position(), event.position()));
+        attempts.add(
+            new Attempt(
+                (ActionSeed) previous.payload(), journal, previous.position(), event.position()));
       }
       previous = event;
     }
-    return previous == null ? Optional.empty() : Optional.of(new StoredRecord(recordId, attempts, previous.position()));
+    return previous == null
+        ? Optional.empty()
+        : Optional.of(new StoredRecord(recordId, attempts, previous.position()));
   }
 
   /** The record, for its requester or an auditor. To anyone else it does not exist. */
-  public static StoredRecord readFor(Actor viewer, LogReader log, EventCodec codec, String recordId) {
-    return Optional.of(recordId).filter(id -> Names.isValid(id, Values.MAX_ID_LENGTH))
+  public static StoredRecord readFor(
+      Actor viewer, LogReader log, EventCodec codec, String recordId) {
+    return Optional.of(recordId)
+        .filter(id -> Names.isValid(id, Values.MAX_ID_LENGTH))
         .flatMap(id -> read(log, codec, viewer.tenant(), id))
-        .filter(record -> viewer.has(Roles.AUDITOR) || record.first().actor().id().equals(viewer.id()))
+        .filter(
+            record -> viewer.has(Roles.AUDITOR) || record.first().actor().id().equals(viewer.id()))
         .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("There is no such record."));
   }
 
@@ -70,21 +80,45 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
 
   /** Something from every attempt's journal, in order. */
   public <T> List<T> all(Function<ActionJournal, List<T>> part) {
-    return attempts.size() == 1 ? part.apply(last().journal()) : attempts.stream().flatMap(attempt -> part.apply(attempt.journal()).stream()).toList();
+    return attempts.size() == 1
+        ? part.apply(last().journal())
+        : attempts.stream().flatMap(attempt -> part.apply(attempt.journal()).stream()).toList();
   }
 
-  /** The last attempt's error. The record holds a refusal's cause, so its id serves as the errorId. */
+  /**
+   * The last attempt's error. The record holds a refusal's cause, so its id serves as the errorId.
+   */
   public @Nullable Problem error() {
     Problem error = last().journal().error();
-    return error == null ? null : error.withMetadata("errorId", error.metadata().getOrDefault("errorId", recordId)).withMetadata("correlationId", correlationId());
+    return error == null
+        ? null
+        : error
+            .withMetadata("errorId", error.metadata().getOrDefault("errorId", recordId))
+            .withMetadata("correlationId", correlationId());
   }
 
   /** The record as the viewer may see it. */
   public ActionRecord view(Actor viewer, boolean deduped) {
     boolean auditor = viewer.has(Roles.AUDITOR);
-    return new ActionRecord(recordId, status(), position, last().seed().revision(), deduped, last().seed().at(), correlationId(),
-        all(ActionJournal::results), all(ActionJournal::evidence),
-        all(ActionJournal::events).stream().map(event -> new ActionRecord.Event(event.name(), auditor || event.direct() ? event.payload() : null)).toList(),
-        all(ActionJournal::effects).stream().map(effect -> new ActionRecord.Effect(effect.effectId(), effect.name(), "pending")).toList(), error());
+    return new ActionRecord(
+        recordId,
+        status(),
+        position,
+        last().seed().revision(),
+        deduped,
+        last().seed().at(),
+        correlationId(),
+        all(ActionJournal::results),
+        all(ActionJournal::evidence),
+        all(ActionJournal::events).stream()
+            .map(
+                event ->
+                    new ActionRecord.Event(
+                        event.name(), auditor || event.direct() ? event.payload() : null))
+            .toList(),
+        all(ActionJournal::effects).stream()
+            .map(effect -> new ActionRecord.Effect(effect.effectId(), effect.name(), "pending"))
+            .toList(),
+        error());
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.record;
 import dev.docket.deployment.Program;
 import dev.docket.receipt.Receipts;
 import dev.docket.state.State;
+
 /** All that a request is decided against: the writer's batch, or a snapshot. */
 public interface View {
   Program program();

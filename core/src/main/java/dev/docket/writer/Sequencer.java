@@ -63,7 +63,8 @@ public final class Sequencer implements CommandBus, AutoCloseable {
    * Callers' callbacks run here, where one that blocks or sends another command cannot stop the
    * writer.
    */
-  private final ExecutorService answers = Executors.newCachedThreadPool(Threads.named("docket-answers"));
+  private final ExecutorService answers =
+      Executors.newCachedThreadPool(Threads.named("docket-answers"));
 
   /**
    * A handler's result that needs the position of its unit's last event, which is known only once
@@ -152,7 +153,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     queue.close();
     try {
       thread.join();
-      } catch (InterruptedException interrupted) {
+    } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
     Threads.drain(answers);
@@ -276,6 +277,4 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private static ResultMessage<?> failure(Throwable cause) {
     return new GenericCommandResultMessage<>(cause);
   }
-
-  
 }

@@ -1,14 +1,16 @@
 package dev.docket.writer;
 
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Docket's background threads. */
 public final class Threads {
   private Threads() {}
 
-  /** Daemon threads: Docket stops its own when it is closed, and never keeps an application alive. */
+  /**
+   * Daemon threads: Docket stops its own when it is closed, and never keeps an application alive.
+   */
   public static ThreadFactory named(String name) {
     return work -> {
       var thread = new Thread(work, name);

@@ -1,0 +1,13 @@
+package dev.docket.deployment;
+
+import dev.docket.log.StoredAs;
+import dev.docket.receipt.Receipt;
+
+/** What a retry of a deployment gets. */
+@StoredAs("deployment.receipt")
+public record DeploymentReceipt(String key, String fingerprint, long generation, String revision)
+    implements Receipt {
+  public DeploymentResult result() {
+    return new DeploymentResult(generation, revision, true, null);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.docket.deployment;
+
+import dev.docket.error.ErrorKind;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Deployments are refused in the admission protocol's words. */
+public final class DeploymentRefusals {
+  public static final String BLUEPRINT_INVALID = "BLUEPRINT_INVALID";
+
+  private DeploymentRefusals() {}
+
+  /** The diagnostics are link faults or {@link DataConflict}s. */
+  public static RefusedException invalid(String message, List<?> diagnostics) {
+    return refusal(
+        BLUEPRINT_INVALID,
+        ErrorKind.VALIDATION,
+        422,
+        message,
+        Json.object().set("diagnostics", Json.tree(diagnostics)));
+  }
+
+  public static RefusedException schemaViolation(String reason) {
+    return refusal(
+        "SCHEMA_VIOLATION", ErrorKind.VALIDATION, 400, reason, Json.object().put("reason", reason));
+  }
+
+  /** Compare-and-set on the generation, where 0 stands for none. */
+  public static void requireGeneration(@Nullable Long expected, long current) {
+    if (expected != null && expected != current) {
+      throw refusal(
+          "GENERATION_CONFLICT",
+          ErrorKind.CONFLICT,
+          409,
+          "The generation in force is " + current + ", not " + expected + ".",
+          Json.object().put("currentGeneration", current == 0 ? null : Long.valueOf(current)));
+    }
+  }
+
+  private static RefusedException refusal(
+      String code, ErrorKind kind, int status, String message, ObjectNode details) {
+    return new RefusedException(
+        new Problem(code, kind, status, message, false, true, null, details, Map.of(), List.of()));
+  }
+}

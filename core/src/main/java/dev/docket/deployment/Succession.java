@@ -1,0 +1,233 @@
+package dev.docket.deployment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Facet;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one program follows another: the ids that it inherits or is given, and what must be checked
+ * in the data before it may.
+ */
+public final class Succession {
+  private final Program current;
+  private final EffectiveBlueprint blueprint;
+  private final Map<String, Entity> predecessors;
+  private final List<Hazard> hazards = new ArrayList<>();
+  private final Program next;
+  private int nextId;
+
+  public Succession(Program current, EffectiveBlueprint blueprint) {
+    this.current = current;
+    this.blueprint = blueprint;
+    nextId = current.layout().nextId();
+    predecessors =
+        Lineal.predecessors(
+            current.blueprint().entities(), blueprint.entities(), Succession::formerName);
+    Map<String, Layout.EntityIds> entities = new TreeMap<>();
+    new TreeMap<>(blueprint.entities())
+        .forEach((name, entity) -> entities.put(name, lay(entity, predecessors.get(name))));
+    noteDroppedEntities();
+    next = new Program(current.generation() + 1, blueprint, new Layout(entities, nextId));
+  }
+
+  public Program current() {
+    return current;
+  }
+
+  public Program next() {
+    return next;
+  }
+
+  public List<Hazard> hazards() {
+    return hazards;
+  }
+
+  /**
+   * Whether an instance that meets the old invariants might break the new ones, given the same
+   * values.
+   */
+  public boolean changesInvariants() {
+    return blueprint.entities().values().stream()
+        .anyMatch(
+            entity -> {
+              Entity old = predecessors.get(entity.name());
+              return old != null
+                  && !entity.invariants().isEmpty()
+                  && (reshaped()
+                      || !meanings(current.blueprint(), old)
+                          .containsAll(meanings(blueprint, entity)));
+            });
+  }
+
+  /** The same text may read other values once names or collections have moved. */
+  private boolean reshaped() {
+    return predecessors.entrySet().stream()
+        .anyMatch(
+            pair -> {
+              Entity entity = blueprint.entity(pair.getKey());
+              return !requireNonNull(next.layout().entities().get(entity.name()))
+                      .equals(current.layout().entities().get(entity.name()))
+                  || !entity.collections().equals(pair.getValue().collections());
+            });
+  }
+
+  /** Each invariant's text, with the settings that it can see. */
+  private static List<List<Object>> meanings(EffectiveBlueprint program, Entity entity) {
+    return entity.invariants().stream()
+        .map(
+            invariant -> {
+              Facet facet = entity.facets().get(invariant.facet());
+              boolean configured =
+                  invariant.condition().paths().stream()
+                      .anyMatch(path -> path.startsWith("config"));
+              return List.<Object>of(
+                  invariant.condition().source(),
+                  configured ? program.config() : Map.of(),
+                  facet == null ? Map.of() : facet.params());
+            })
+        .toList();
+  }
+
+  private static @Nullable String formerName(Entity entity) {
+    String former = entity.renamedFrom();
+    return former == null || former.contains(".") ? former : entity.module() + "." + former;
+  }
+
+  private Layout.EntityIds lay(Entity entity, @Nullable Entity old) {
+    int id = old == null ? nextId++ : current.codec(old).id();
+    Map<String, Field> inherited =
+        old == null
+            ? Map.of()
+            : Lineal.predecessors(old.fields(), entity.fields(), Field::renamedFrom);
+    Map<String, Layout.FieldId> fields = new TreeMap<>();
+    new TreeMap<>(entity.fields())
+        .forEach(
+            (name, field) ->
+                fields.put(
+                    name,
+                    old == null
+                        ? new Layout.FieldId(nextId++, null)
+                        : lay(old, field, inherited.get(name))));
+    if (old != null) {
+      noteDroppedFields(
+          entity, old, inherited.values().stream().map(Field::name).collect(Collectors.toSet()));
+    }
+    return new Layout.EntityIds(id, fields);
+  }
+
+  private Layout.FieldId lay(Entity old, Field field, @Nullable Field was) {
+    if (was != null
+        && was.isStored() == field.isStored()
+        && (!field.isStored() || carriesOver(was.type(), field.type()))) {
+      if (field.isStored()) {
+        noteNarrowing(old, was, field);
+      }
+      return requireNonNull(
+          requireNonNull(current.layout().entities().get(old.name())).fields().get(was.name()));
+    }
+    if (was != null && was.isStored()) {
+      hazards.add(
+          new Hazard(
+              old,
+              field.token(),
+              "The field holds values that its new type or computation cannot keep. Add a field under another name, and retire this one.",
+              row -> row.get(was) != null));
+    }
+    Object backfill = field.isStored() ? field.defaultValue() : null;
+    if (field.isStored() && field.required() && backfill == null) {
+      hazards.add(
+          new Hazard(
+              old,
+              field.token(),
+              "The new field is required and has no default, so existing instances would lack it.",
+              row -> true));
+    }
+    return new Layout.FieldId(nextId++, backfill == null ? null : Values.write(backfill));
+  }
+
+  /** Whether a stored value of one type reads as the same value of the other. */
+  private boolean carriesOver(FieldType was, FieldType type) {
+    if (type instanceof FieldType.Ref ref) {
+      Entity target = predecessors.get(ref.to());
+      return was instanceof FieldType.Ref old && target != null && target.name().equals(old.to());
+    }
+    if (type instanceof FieldType.Text || type instanceof FieldType.Choice) {
+      return was instanceof FieldType.Text
+          || was instanceof FieldType.Choice
+          || was instanceof FieldType.Ref;
+    }
+    return was.typeName().equals(type.typeName())
+        || (was instanceof FieldType.Whole && type instanceof FieldType.Decimal);
+  }
+
+  private void noteNarrowing(Entity old, Field was, Field field) {
+    if (field.required() && !was.required()) {
+      hazards.add(
+          new Hazard(
+              old,
+              field.token(),
+              "The field becomes required, and some instances have no value.",
+              row -> row.get(was) == null));
+    }
+    if (!(field.type() instanceof FieldType.Ref) && !field.type().equals(was.type())) {
+      hazards.add(
+          new Hazard(
+              old,
+              field.token(),
+              "Stored values break the field's new constraints.",
+              row -> !fits(field.type(), row.get(was))));
+    }
+  }
+
+  private static boolean fits(FieldType type, @Nullable Object value) {
+    try {
+      if (value != null) {
+        Values.read(type, Values.write(value));
+      }
+      return true;
+    } catch (Values.Invalid invalid) {
+      return false;
+    }
+  }
+
+  private void noteDroppedFields(Entity entity, Entity old, Set<String> kept) {
+    for (Field was : old.fields().values()) {
+      if (was.isStored()
+          && !kept.contains(was.name())
+          && !blueprint.retired().contains(entity.name() + "." + was.name())) {
+        hazards.add(
+            new Hazard(
+                old,
+                was.token(),
+                "The field is gone but holds values. Keep it, name it in renamedFrom, or mark it retired: true.",
+                row -> row.get(was) != null));
+      }
+    }
+  }
+
+  private void noteDroppedEntities() {
+    Set<String> kept = predecessors.values().stream().map(Entity::name).collect(Collectors.toSet());
+    for (Entity old : current.blueprint().entities().values()) {
+      if (!kept.contains(old.name()) && !blueprint.retired().contains(old.name())) {
+        hazards.add(
+            new Hazard(
+                old,
+                old.name(),
+                "The entity is gone but has instances. Keep it, name it in renamedFrom, or mark it retired: true.",
+                row -> true));
+      }
+    }
+  }
+}
