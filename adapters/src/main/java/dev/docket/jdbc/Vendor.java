@@ -1,9 +1,12 @@
 package dev.docket.jdbc;
 
+import dev.docket.format.Format;
+import dev.docket.port.Capabilities;
 import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -22,6 +25,13 @@ public enum Vendor {
   /** Whether other nodes may be writing to the same log. */
   public boolean isShared() {
     return this == POSTGRESQL;
+  }
+
+  public Capabilities capabilities() {
+    return new Capabilities(
+        "storage",
+        name().toLowerCase(Locale.ROOT) + "@1",
+        Map.of("format", Format.VERSION, "strictSerializable", true, "severalNodes", isShared()));
   }
 
   SQLDialect dialect() {

@@ -3,18 +3,23 @@ package dev.docket.runtime;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
+import dev.docket.link.Installed;
+import dev.docket.port.Capabilities;
 import dev.docket.receipts.ReceiptIndex;
+import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** A running Docket: the engine, with every feature's commands and queries behind one facade. */
 public final class DocketRuntime implements Docket, AutoCloseable {
   private final Router router = new Router();
   private final Engine engine;
+  private final ActionFeature actions;
 
   /** Run last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -22,6 +27,13 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private DocketRuntime(DocketSettings settings) {
     engine = new Engine(settings, List.of(ReceiptIndex.MODEL, InstanceTables.MODEL));
     closers.add(engine::close);
+    try {
+      actions = new ActionFeature(settings, engine, router);
+      closers.addFirst(actions::close);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
   }
 
   /** Throws {@link StartupException} if the settings cannot work. */
@@ -37,6 +49,25 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   /** Every public command and query. */
   public Set<Class<?>> requestTypes() {
     return router.requestTypes();
+  }
+
+  /**
+   * Deploys a program unless it is the one last deployed this way. Throws {@link StartupException}
+   * if it is refused.
+   */
+  public void deployFile(ProgramSource source) {
+    actions.deployFile(source);
+  }
+
+  /** What programs are linked against. */
+  public Installed installed() {
+    return actions.installed();
+  }
+
+  /** What the storage, evidence and policy adapters say of themselves. */
+  public List<Capabilities> capabilities() {
+    return Stream.concat(Stream.of(engine.vendor().capabilities()), actions.capabilities().stream())
+        .toList();
   }
 
   public Engine engine() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one sequence of programs in a log. */
 public final class Deployment implements Snapshotted {
-  @AggregateIdentifier private String stream = DeploymentJournal.STREAM.encode();
+  @AggregateIdentifier String stream = DeploymentJournal.STREAM.encode();
   private long generation;
   private String revision = "";
 

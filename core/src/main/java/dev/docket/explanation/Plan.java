@@ -95,6 +95,31 @@ public record Plan(
       @Nullable Instant notBefore,
       boolean reached) {}
 
+  /**
+   * The answer to a request that was not decided: it met a fault, or its idempotency key settles
+   * it.
+   */
+  public static Plan undecided(
+      String revision, @Nullable Problem error, String summary, List<ActionResult> results) {
+    return new Plan(
+        error == null,
+        error,
+        revision,
+        new Explanation(summary, List.of(), List.of()),
+        results,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of());
+  }
+
   public static Plan of(TracedDecision traced, Viewer viewer) {
     var disclosure = new Disclosure(traced, viewer);
     Decision decision = traced.decision();

@@ -1,5 +1,6 @@
 package dev.docket.log;
 
+import dev.docket.json.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +52,14 @@ public interface LogReader {
       all.addAll(page);
     }
     return all;
+  }
+
+  /** The position at which the unit of work that holds a position ends. */
+  default long endOfUnit(long position) {
+    return position
+        + at(position)
+            .map(entry -> Json.MAPPER.readValue(entry.metadata(), EventMetadata.class).left())
+            .orElse(0);
   }
 
   /** The last position at or before an instant, or 0. Times never fall along the log. */

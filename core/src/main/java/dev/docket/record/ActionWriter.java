@@ -1,7 +1,4 @@
 package dev.docket.record;
-import dev.docket.decision.Trace;
-import dev.docket.decision.Decider;
-import dev.docket.decision.Aliases;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +9,7 @@ import dev.docket.action.Status;
 import dev.docket.decision.Advice;
 import dev.docket.decision.Decision;
 import dev.docket.decision.Submission;
+import dev.docket.decision.Trace;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.error.RefusedException;

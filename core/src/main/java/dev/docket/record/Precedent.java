@@ -2,6 +2,7 @@ package dev.docket.record;
 
 import dev.docket.action.Status;
 import dev.docket.error.ErrorCode;
+import dev.docket.format.Format;
 import java.util.Optional;
 
 /**
@@ -18,14 +19,12 @@ final class Precedent {
     return request
         .slot()
         .flatMap(slot -> view.receipts().find(slot))
+        .map(receipt -> (ActionReceipt) receipt.requireFingerprint(request.fingerprint()))
         .map(
-            receipt -> {
-              if (!receipt.fingerprint().equals(request.fingerprint())) {
-                throw ErrorCode.IDEMPOTENCY_REUSE.refusal(
-                    "This idempotency key was used for other commands.");
-              }
-              return view.record(request.actor().tenant(), ((ActionReceipt) receipt).record());
-            });
+            receipt ->
+                StoredRecord.read(
+                        view.log(), Format.CODEC, request.actor().tenant(), receipt.record())
+                    .orElseThrow());
   }
 
   /** Whether the request goes on with the record, rather than being answered by it. */

@@ -1,7 +1,4 @@
 package dev.docket.record;
-import dev.docket.decision.Trace;
-import dev.docket.decision.Decider;
-import dev.docket.decision.Aliases;
 
 import static dev.docket.action.ActionRequestReader.invalid;
 import static java.util.Objects.requireNonNullElse;
@@ -9,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.blueprint.Values;
+import dev.docket.decision.Aliases;
 import dev.docket.decision.Submission;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;

@@ -1,7 +1,4 @@
 package dev.docket.record;
-import dev.docket.decision.Trace;
-import dev.docket.decision.Decider;
-import dev.docket.decision.Aliases;
 
 import dev.docket.action.Status;
 import dev.docket.blueprint.EffectDeclaration;
@@ -10,9 +7,11 @@ import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.decision.Advice;
 import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decider;
 import dev.docket.decision.Decision;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.decision.Submission;
+import dev.docket.decision.Trace;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;

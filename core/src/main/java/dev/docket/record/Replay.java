@@ -1,14 +1,13 @@
 package dev.docket.record;
-import dev.docket.decision.Trace;
-import dev.docket.decision.Decider;
-import dev.docket.decision.Aliases;
 
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.decision.Advice;
 import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decider;
 import dev.docket.decision.Decision;
 import dev.docket.decision.PolicyQuestion;
+import dev.docket.decision.Trace;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceEvent;

@@ -1,6 +1,7 @@
 package dev.docket.record;
 
 import dev.docket.deployment.Program;
+import dev.docket.log.LogReader;
 import dev.docket.receipt.Receipts;
 import dev.docket.state.State;
 
@@ -12,6 +13,5 @@ public interface View {
 
   Receipts receipts();
 
-  /** A record that a receipt names. */
-  StoredRecord record(String tenant, String recordId);
+  LogReader log();
 }

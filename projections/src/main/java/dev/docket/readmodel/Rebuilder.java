@@ -1,5 +1,6 @@
 package dev.docket.readmodel;
 
+import dev.docket.deployment.DeploymentRefusals;
 import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
@@ -38,6 +39,7 @@ public final class Rebuilder {
     writer.handle(
         Swap.class,
         swap -> {
+          swap.refill().finish(live);
           swap.refill().install(live, live.program());
           return live.log().head();
         });
@@ -65,12 +67,19 @@ public final class Rebuilder {
   }
 
   /**
-   * Fills models for a program that is not yet in force, and hands them to {@code finish}. They are
-   * dropped unless it installs them.
+   * Fills models for a program that is to follow a generation, and hands them to {@code finish}.
+   * They are dropped unless it installs them.
    */
   public <T> T refill(
-      List<ReadModel<?>> models, Program program, Progress progress, Function<Refill, T> finish) {
-    return alone(PATIENCE, workshop -> finish.apply(fill(workshop, models, program, progress)));
+      List<ReadModel<?>> models, Program program, long follows, Function<Refill, T> finish) {
+    return alone(
+        PATIENCE,
+        workshop -> {
+          // A deployment that held the turn before this one may have given the program's new ids to
+          // others.
+          DeploymentRefusals.requireGeneration(follows, store.read(Snapshot::program).generation());
+          return finish.apply(fill(workshop, models, program, Progress.NONE));
+        });
   }
 
   private long swap(Workshop workshop, List<ReadModel<?>> models, Progress progress) {

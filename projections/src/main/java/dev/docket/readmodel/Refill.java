@@ -45,7 +45,7 @@ public final class Refill {
   }
 
   public Edition edition(ReadModel<?> model) {
-    return requireNonNull(editions.get(model), model.name());
+    return requireNonNull(pointers.get(model.name()), model.name()).edition();
   }
 
   void fill(Progress progress) {
@@ -69,25 +69,37 @@ public final class Refill {
    * Folds the log until little is left. Folding outruns writing, which has to decide and sync as
    * well.
    */
-  public void catchUp(Progress progress) {
+  private void catchUp(Progress progress) {
     Map<ReadModel<?>, Keeper> keepers = keepers(workshop.sql());
     long head = workshop.log().head();
     do {
-      long upTo = Math.min(head, position + EVENTS_PER_COMMIT);
-      fold(keepers, workshop.log(), upTo);
-      workshop.commit();
-      position = upTo;
+      advance(keepers, workshop.log().endOfUnit(Math.min(head, position + EVENTS_PER_COMMIT)));
       progress.reached(position, head);
       head = workshop.log().head();
     } while (head - position > SWAP_LAG);
   }
 
+  /** Folds the log up to the end of a unit of work. */
+  public void advance(long upTo) {
+    advance(keepers(workshop.sql()), upTo);
+  }
+
+  private void advance(Map<ReadModel<?>, Keeper> keepers, long upTo) {
+    fold(keepers, workshop.log(), upTo);
+    workshop.commit();
+    position = upTo;
+  }
+
   /**
-   * Inside the writer: folds the rest of the log and moves the pointers. It runs no DDL, and may
-   * run again after a rollback.
+   * Inside the writer: folds the rest of the log. It runs no DDL, and may run again after a
+   * rollback.
    */
-  public void install(LiveModels live, Program inForce) {
+  public void finish(LiveModels live) {
     fold(keepers(live.sql()), live.log(), live.log().head());
+  }
+
+  /** Inside the writer, after {@link #finish}: moves the pointers. */
+  public void install(LiveModels live, Program inForce) {
     live.install(inForce, pointers);
   }
 

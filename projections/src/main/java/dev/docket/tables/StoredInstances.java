@@ -8,6 +8,7 @@ import dev.docket.deployment.Program;
 import dev.docket.readmodel.Edition;
 import dev.docket.state.Row;
 import dev.docket.state.State;
+import dev.docket.state.UniqueValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,6 +92,12 @@ public final class StoredInstances {
         }
       } while (page.size() == pageRows);
     }
+  }
+
+  /** Whether another of the tenant's instances has the row's value for the key. */
+  public boolean isDuplicate(String tenant, Row row, UniqueKey key) {
+    String digest = UniqueValue.digest(row, key);
+    return digest != null && table(row.entity()).holders(tenant, key, digest, 2).size() > 1;
   }
 
   /** Looks in every tenant. */

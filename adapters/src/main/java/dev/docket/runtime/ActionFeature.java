@@ -1,0 +1,126 @@
+package dev.docket.runtime;
+
+import dev.docket.action.ExecuteActions;
+import dev.docket.action.ExplainRecord;
+import dev.docket.action.FetchEvidence;
+import dev.docket.action.PlanActions;
+import dev.docket.action.PreflightActions;
+import dev.docket.api.Router;
+import dev.docket.decision.Advice;
+import dev.docket.deploying.Deployer;
+import dev.docket.deploying.DeploymentHistory;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.ListDeployments;
+import dev.docket.deployment.PlanDeployment;
+import dev.docket.deployment.ProgramVerifier;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.jdbc.EvidenceTable;
+import dev.docket.link.Installed;
+import dev.docket.port.BoundPolicies;
+import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
+import dev.docket.port.PolicyAdapter;
+import dev.docket.readmodel.Store;
+import dev.docket.record.ActionWriter;
+import dev.docket.record.PreparedRequest;
+import dev.docket.record.Rehearsal;
+import dev.docket.records.EvidenceReader;
+import dev.docket.records.Explainer;
+import dev.docket.records.Views;
+import dev.docket.source.ProgramSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Wires up executing, rehearsing and explaining actions, and deploying the program that declares
+ * them.
+ */
+final class ActionFeature implements AutoCloseable {
+  private final BoundPolicies policies;
+  private final EvidenceStore evidence;
+  private final Installed installed;
+  private final Deployer deployer;
+
+  ActionFeature(DocketSettings settings, Engine engine, Router router) {
+    Store store = engine.store();
+    policies = new BoundPolicies(settings.adapters(PolicyAdapter.class));
+    evidence =
+        settings.adapters(EvidenceStore.class).stream()
+            .findFirst()
+            .orElseGet(() -> new EvidenceTable(engine.live(), store));
+    installed =
+        new Installed(
+            Installed.BUILT_IN.effects(),
+            policies.all().stream().map(PolicyAdapter::binding).toList());
+    Advice advice = Advice.of(policies::permits, effect -> Optional.empty());
+
+    var writer =
+        new ActionWriter(
+            engine.writer(),
+            Views.of(engine.live()),
+            engine.aggregates(),
+            advice,
+            evidence,
+            settings.clock());
+    router.onAsync(ExecuteActions.class, writer::execute);
+
+    var rehearsal = new Rehearsal(advice, settings.clock());
+    router.on(
+        PlanActions.class,
+        query -> {
+          var request = PreparedRequest.of(query.actor(), query.request());
+          return store.read(snapshot -> rehearsal.plan(Views.of(snapshot), request));
+        });
+    router.on(
+        PreflightActions.class,
+        query -> {
+          var request = PreparedRequest.of(query.actor(), query.request());
+          return store.read(snapshot -> rehearsal.preflight(Views.of(snapshot), request));
+        });
+    router.on(ExplainRecord.class, new Explainer(store, engine.programs())::explain);
+    router.on(FetchEvidence.class, new EvidenceReader(store, evidence)::fetch);
+
+    var verifier = new ProgramVerifier(installed, evidence.maxBytes());
+    deployer =
+        new Deployer(
+            store,
+            engine.writer(),
+            engine.live(),
+            engine.rebuilder(),
+            engine.aggregates(),
+            verifier,
+            settings.clock());
+    var history = new DeploymentHistory(store);
+    router.on(PlanDeployment.class, verifier::plan);
+    router.on(ApplyDeployment.class, deployer::apply);
+    router.on(GetDeployment.class, history::get);
+    router.on(ListDeployments.class, history::list);
+  }
+
+  Installed installed() {
+    return installed;
+  }
+
+  List<Capabilities> capabilities() {
+    return Stream.concat(
+            Stream.of(evidence.capabilities()),
+            policies.all().stream().map(PolicyAdapter::capabilities))
+        .toList();
+  }
+
+  void deployFile(ProgramSource source) {
+    try {
+      deployer.applyFile(source);
+    } catch (RefusedException refused) {
+      throw new StartupException(refused.problem().message(), refused);
+    }
+  }
+
+  @Override
+  public void close() {
+    policies.close();
+  }
+}

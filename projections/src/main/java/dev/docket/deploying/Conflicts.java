@@ -1,0 +1,42 @@
+package dev.docket.deploying;
+
+import dev.docket.deployment.DataConflict;
+import dev.docket.deployment.DeploymentRefusals;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Counts the instances that stand in a deployment's way, and keeps a few of their ids. */
+final class Conflicts {
+  private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();
+
+  void add(String token, String message, String id) {
+    add(new DataConflict(token, message, 1, List.of(id)));
+  }
+
+  void add(DataConflict conflict) {
+    found.merge(
+        List.of(conflict.token(), conflict.message()),
+        conflict,
+        (earlier, more) ->
+            new DataConflict(
+                earlier.token(),
+                earlier.message(),
+                earlier.count() + more.count(),
+                Stream.concat(earlier.ids().stream(), more.ids().stream())
+                    .limit(DataConflict.MAX_IDS)
+                    .toList()));
+  }
+
+  void refuseIfAny() {
+    if (!found.isEmpty()) {
+      List<DataConflict> all = List.copyOf(found.values());
+      throw DeploymentRefusals.invalid(
+          "The program would lose or invalidate stored data.\n"
+              + all.stream().map(DataConflict::render).collect(Collectors.joining("\n")),
+          all);
+    }
+  }
+}

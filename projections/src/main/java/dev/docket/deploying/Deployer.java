@@ -1,0 +1,282 @@
+package dev.docket.deploying;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.deployment.BlueprintDiff;
+import dev.docket.deployment.Deployment;
+import dev.docket.deployment.DeploymentJournal;
+import dev.docket.deployment.DeploymentReceipt;
+import dev.docket.deployment.DeploymentRefusals;
+import dev.docket.deployment.DeploymentResult;
+import dev.docket.deployment.DeploymentSeed;
+import dev.docket.deployment.Program;
+import dev.docket.deployment.ProgramVerifier;
+import dev.docket.deployment.Succession;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
+import dev.docket.identity.Roles;
+import dev.docket.readmodel.LiveModels;
+import dev.docket.readmodel.ReadModel;
+import dev.docket.readmodel.Rebuilder;
+import dev.docket.readmodel.Refill;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Store;
+import dev.docket.readmodel.Workshop;
+import dev.docket.receipt.ReceiptSlot;
+import dev.docket.receipt.Receipts;
+import dev.docket.receipts.ReceiptIndex;
+import dev.docket.source.ProgramSource;
+import dev.docket.tables.InstanceTables;
+import dev.docket.writer.Aggregates;
+import dev.docket.writer.Writer;
+import dev.docket.writer.WriterCommand;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.axonframework.modelling.command.Repository;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Admits programs as graphs are admitted: key, verification, compare-and-set, commit. One that
+ * changes tables or constraints first gets new tables filled and checked beside the old, and the
+ * writer stops only to fold and check the last few events.
+ */
+public final class Deployer {
+  /** How often a deployment starts over because another got in first. */
+  private static final int MAX_ATTEMPTS = 5;
+
+  /** The writer folds and checks at most about this many events at the swap. */
+  private static final long SWAP_LAG = 500;
+
+  private static final long STRETCH = 20_000;
+  private static final Actor SERVER = Actor.system("-");
+
+  private final Store store;
+  private final Writer writer;
+  private final LiveModels live;
+  private final Rebuilder rebuilder;
+  private final Repository<Deployment> deployments;
+  private final ProgramVerifier verifier;
+  private final Clock clock;
+
+  private record Offer(
+      Actor actor,
+      EffectiveBlueprint blueprint,
+      boolean dryRun,
+      @Nullable Long ifGeneration,
+      @Nullable String key,
+      String fingerprint) {
+    /** Only the server's own file comes without a key. */
+    boolean fromFile() {
+      return key == null && !dryRun;
+    }
+  }
+
+  /** Makes {@code next} follow {@code base}, once {@code install} has put it in force. */
+  private record Commit(Offer offer, Program base, Program next, Consumer<LiveModels> install)
+      implements WriterCommand<DeploymentResult> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  public Deployer(
+      Store store,
+      Writer writer,
+      LiveModels live,
+      Rebuilder rebuilder,
+      Aggregates aggregates,
+      ProgramVerifier verifier,
+      Clock clock) {
+    this.store = store;
+    this.writer = writer;
+    this.live = live;
+    this.rebuilder = rebuilder;
+    this.deployments = aggregates.cached(Deployment.class);
+    this.verifier = verifier;
+    this.clock = clock;
+    writer.handle(Commit.class, this::commit);
+  }
+
+  public DeploymentResult apply(ApplyDeployment command) {
+    command.actor().require(Roles.ADMIN);
+    String key = command.idempotencyKey();
+    if (command.dryRun()
+        ? key != null
+        : key == null || !Names.isValid(key, ReceiptSlot.MAX_KEY_LENGTH)) {
+      throw DeploymentRefusals.schemaViolation(
+          command.dryRun()
+              ? "A dry run takes no idempotencyKey."
+              : "idempotencyKey " + Names.rule(ReceiptSlot.MAX_KEY_LENGTH) + ".");
+    }
+    String fingerprint = command.fingerprint();
+    return store
+        .read(snapshot -> repeated(ReceiptIndex.in(snapshot), key, fingerprint))
+        .orElseGet(
+            () ->
+                admit(
+                    new Offer(
+                        command.actor(),
+                        verifier.require(command.blueprint()),
+                        command.dryRun(),
+                        command.ifGeneration(),
+                        key,
+                        fingerprint)));
+  }
+
+  /**
+   * Deploys the file that the server was started with, unless it is the one last deployed that way:
+   * a restart must not undo a live deployment.
+   */
+  public void applyFile(ProgramSource source) {
+    EffectiveBlueprint blueprint = verifier.require(source);
+    if (!store.read(
+        snapshot -> DeploymentHistory.isLastFile(snapshot.log(), blueprint.revision()))) {
+      admit(new Offer(SERVER, blueprint, false, null, null, ""));
+    }
+  }
+
+  private DeploymentResult admit(Offer offer) {
+    for (int attempt = 1; ; attempt++) {
+      Program base = store.read(Snapshot::program);
+      try {
+        return attempt(offer, base);
+      } catch (RefusedException refused) {
+        boolean overtaken = store.read(Snapshot::program).generation() != base.generation();
+        if (!overtaken
+            || attempt == MAX_ATTEMPTS
+            || refused.problem().is(ErrorCode.STORE_UNAVAILABLE)) {
+          throw refused;
+        }
+      }
+    }
+  }
+
+  private DeploymentResult attempt(Offer offer, Program base) {
+    Optional<DeploymentResult> twin =
+        store.read(
+            snapshot -> repeated(ReceiptIndex.in(snapshot), offer.key(), offer.fingerprint()));
+    if (twin.isPresent()) {
+      return twin.get();
+    }
+    DeploymentRefusals.requireGeneration(offer.ifGeneration(), base.generation());
+    if (offer.blueprint().revision().equals(base.blueprint().revision())) {
+      return finish(new Commit(offer, base, base, models -> {}));
+    }
+    var succession = new Succession(base, offer.blueprint());
+    Program next = succession.next();
+    Set<ReadModel<?>> stale =
+        new LinkedHashSet<>(
+            live.models().stream()
+                .filter(model -> !model.shape(next).equals(model.shape(base)))
+                .toList());
+    if (stale.isEmpty() && succession.hazards().isEmpty() && !succession.changesInvariants()) {
+      return finish(new Commit(offer, base, next, models -> models.install(next, Map.of())));
+    }
+    live.models().stream().filter(InstanceTables.class::isInstance).forEach(stale::add);
+    return rebuilder.refill(
+        List.copyOf(stale),
+        next,
+        base.generation(),
+        refill -> finish(checked(offer, succession, refill)));
+  }
+
+  private Commit checked(Offer offer, Succession succession, Refill refill) {
+    var check =
+        new DataCheck(
+            succession,
+            store.read(snapshot -> snapshot.catalog().edition(InstanceTables.MODEL)),
+            refill.edition(InstanceTables.MODEL));
+    Workshop workshop = refill.workshop();
+    check.checkAll(workshop.sql());
+    // Checking is slower than folding. If writes outrun it, the writer takes the rest, and they
+    // wait.
+    long lag = workshop.log().head() - refill.position();
+    for (long before = Long.MAX_VALUE;
+        lag > SWAP_LAG && lag < before;
+        lag = workshop.log().head() - refill.position()) {
+      before = lag;
+      long upTo = workshop.log().endOfUnit(refill.position() + Math.min(lag, STRETCH));
+      check.checkStretch(
+          workshop.sql(), workshop.log(), refill.position(), upTo, () -> refill.advance(upTo));
+    }
+    workshop.commit();
+    return new Commit(
+        offer,
+        succession.current(),
+        succession.next(),
+        models -> {
+          models.flush();
+          check.checkStretch(
+              models.sql(),
+              models.log(),
+              refill.position(),
+              models.log().head(),
+              () -> refill.finish(models));
+          refill.install(models, succession.next());
+        });
+  }
+
+  private DeploymentResult finish(Commit commit) {
+    Program base = commit.base();
+    BlueprintDiff diff =
+        BlueprintDiff.between(base.blueprint().source(), commit.next().blueprint().source());
+    if (commit.offer().dryRun()) {
+      return base.generation() == 0
+          ? new DeploymentResult(null, null, false, diff)
+          : new DeploymentResult(base.generation(), base.blueprint().revision(), false, diff);
+    }
+    DeploymentResult result = Faults.await(writer.send(commit));
+    return result.deduped()
+        ? result
+        : new DeploymentResult(result.generation(), result.revision(), false, diff);
+  }
+
+  /**
+   * In the writer. A refusal from the data check leaves rows only in tables that are about to be
+   * dropped.
+   */
+  private DeploymentResult commit(Commit commit) {
+    Offer offer = commit.offer();
+    Optional<DeploymentResult> twin =
+        repeated(ReceiptIndex.in(live), offer.key(), offer.fingerprint());
+    if (twin.isPresent()) {
+      return twin.get();
+    }
+    DeploymentRefusals.requireGeneration(commit.base().generation(), live.program().generation());
+    String revision = offer.blueprint().revision();
+    if (!offer.fromFile()
+        || !DeploymentHistory.isLastFile(
+            live.log(), revision)) { // Nodes that start together deploy once.
+      commit.install().accept(live);
+      var seed =
+          new DeploymentSeed(
+              offer.actor(),
+              clock.instant().truncatedTo(ChronoUnit.MICROS),
+              revision,
+              offer.fromFile());
+      Aggregates.open(deployments, DeploymentJournal.STREAM, Deployment::new)
+          .execute(
+              deployment ->
+                  deployment.admit(seed, commit.next(), offer.key(), offer.fingerprint()));
+    }
+    return new DeploymentResult(
+        live.program().generation(), live.program().blueprint().revision(), false, null);
+  }
+
+  private static Optional<DeploymentResult> repeated(
+      Receipts receipts, @Nullable String key, String fingerprint) {
+    return Optional.ofNullable(key)
+        .flatMap(given -> receipts.find(ReceiptSlot.of(DeploymentJournal.STREAM, given)))
+        .map(receipt -> ((DeploymentReceipt) receipt.requireFingerprint(fingerprint)).result());
+  }
+}

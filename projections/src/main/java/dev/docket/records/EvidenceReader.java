@@ -1,0 +1,45 @@
+package dev.docket.records;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.FetchEvidence;
+import dev.docket.error.ErrorCode;
+import dev.docket.format.Format;
+import dev.docket.json.Sha256;
+import dev.docket.port.EvidenceStore;
+import dev.docket.readmodel.Store;
+import dev.docket.record.ActionJournal;
+import dev.docket.record.StoredRecord;
+
+/** Hands out evidence through the record that cites it, so that knowing a hash is not enough. */
+public final class EvidenceReader {
+  private final Store store;
+  private final EvidenceStore evidence;
+
+  public EvidenceReader(Store store, EvidenceStore evidence) {
+    this.store = store;
+    this.evidence = evidence;
+  }
+
+  public FetchEvidence.Document fetch(FetchEvidence query) {
+    ActionRecord.Evidence cited =
+        store
+            .read(
+                snapshot ->
+                    StoredRecord.readFor(
+                        query.actor(), snapshot.log(), Format.CODEC, query.recordId()))
+            .all(ActionJournal::evidence)
+            .stream()
+            .filter(proof -> proof.sha256().equals(query.sha256()))
+            .findFirst()
+            .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("The record has no such evidence."));
+    byte[] content =
+        evidence
+            .get(query.actor().tenant(), cited.sha256())
+            .filter(stored -> Sha256.hex(stored).equals(cited.sha256()))
+            .orElseThrow(
+                () ->
+                    new IllegalStateException(
+                        "The evidence " + cited.sha256() + " is missing or has been altered"));
+    return new FetchEvidence.Document(cited.name(), cited.mediaType(), cited.sha256(), content);
+  }
+}
