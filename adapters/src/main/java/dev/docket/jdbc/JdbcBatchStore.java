@@ -226,7 +226,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
                     .at(head.position())
                     .filter(entry -> Arrays.equals(entry.link(), head.link()))
                     .isPresent();
-        inquiry.commit();
+
         database.vendor().sync(inquiry.sql());
         return landed;
       } catch (RuntimeException stillDown) {

@@ -135,7 +135,7 @@ public record PreparedRequest(
     }
     if (value.isBinary()
         || value.isPojo()
-        || (value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue())) {
+        || ((value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue()))) {
       throw invalid(path, "holds a value that JSON cannot express");
     }
     long characters = value.isValueNode() ? value.asString().length() + 1L : 2;
