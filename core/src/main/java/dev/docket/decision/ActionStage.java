@@ -4,7 +4,7 @@ import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
-import dev.docket.error.Spelling;
+import dev.docket.link.Spelling;
 import java.util.Optional;
 
 /** Finds the action that a command names. */
@@ -17,7 +17,8 @@ final class ActionStage {
     if (action != null) {
       return action;
     }
-    Optional<String> nearest = Spelling.nearest(order.action(), program.actions().keySet());
+    Optional<String> nearest =
+        Optional.ofNullable(Spelling.nearest(order.action(), program.actions().keySet()));
     Problem problem =
         ErrorCode.NOT_FOUND.problem(
             "There is no action "

@@ -7,8 +7,8 @@ import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Values;
-import dev.docket.error.Spelling;
 import dev.docket.identity.Names;
+import dev.docket.link.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,6 +93,7 @@ final class PayloadReader {
     if (declared < object.size()) {
       object.propertyNames().stream()
           .filter(name -> !inputs.containsKey(name))
+          .sorted() // The same payload in another order is the same request.
           .limit(Limits.PAYLOAD_FAULTS)
           .forEach(name -> unknown(prefix, token, name, inputs.keySet()));
     }
@@ -124,14 +125,10 @@ final class PayloadReader {
         command.is(ActionDeclaration.Kind.CREATE) || command.is(ActionDeclaration.Kind.UPDATE);
     Field field = standard && prefix.isEmpty() ? command.entity().fields().get(name) : null;
     if (field == null || field.hidden()) {
-      String hint =
-          Spelling.nearest(name, known).map(nearest -> "; did you mean " + nearest).orElse("");
+      String nearest = Spelling.nearest(name, known);
       String path = prefix + shorten(name);
-      faults.add(
-          new FieldFault(
-              path,
-              token,
-              path + " is not an input of this action" + hint + (hint.isEmpty() ? "." : "?")));
+      String ending = nearest == null ? "." : "; did you mean " + nearest + "?";
+      faults.add(new FieldFault(path, token, path + " is not an input of this action" + ending));
     } else if (!field.isStored() || field.initial() != null) {
       fault(name, field.token(), "is set by the program, and is never input");
     } else if (!field.facet().equals(command.action().facet())) {

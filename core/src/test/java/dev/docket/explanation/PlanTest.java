@@ -1,0 +1,101 @@
+package dev.docket.explanation;
+
+import static dev.docket.explanation.Wallets.PAY;
+import static dev.docket.testing.Desk.json;
+import static dev.docket.testing.Desk.order;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.docket.testing.Desk;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PlanTest {
+  private final Desk desk = Wallets.open("ann", "100");
+
+  @Test
+  void aPlanNamesAllThatTheRequestWouldDo() {
+    desk.send(PAY, "a", "{'to':'b','amount':30}");
+    Plan plan = Plan.of(desk.last, Viewer.REQUESTER);
+    assertThat(plan.ok()).isTrue();
+    assertThat(plan.explanation().summary()).contains("would be changed");
+    assertThat(plan.commands())
+        .extracting(Plan.Command::action, Plan.Command::id)
+        .containsExactly(tuple(PAY, "a"), tuple("w.wallet.funds.add", "b"));
+    assertThat(plan.policies())
+        .extracting(Plan.Condition::token, Plan.Condition::passed)
+        .containsExactly(tuple("w.sane", true));
+    assertThat(plan.rules())
+        .extracting(Plan.Condition::token)
+        .containsExactly(PAY + ".other", "w.wallet.funds.add.positive");
+    assertThat(plan.invariants())
+        .extracting(Plan.Condition::token)
+        .containsExactly("w.wallet.funds.covered", "people.person.identity.modest");
+    assertThat(plan.locks())
+        .extracting(Plan.Lock::name, Plan.Lock::id)
+        .containsExactly(
+            tuple("w.wallet", "a"), tuple("people.person", null), tuple("w.wallet", "b"));
+    assertThat(plan.snapshots())
+        .containsExactly(
+            new Plan.Snapshot("w.wallet", "a", null), new Plan.Snapshot("w.wallet", "b", null));
+    assertThat(plan.writes())
+        .extracting(Plan.Write::fields)
+        .containsExactly(List.of("balance"), List.of("balance"));
+    assertThat(plan.evidence())
+        .extracting(Plan.Evidence::name, Plan.Evidence::supplied)
+        .containsExactly(tuple("slip", false));
+    assertThat(plan.events())
+        .extracting(Plan.Event::name, Plan.Event::payload)
+        .containsExactly(tuple("Paid", json("{'amount':'30.00'}")), tuple("Added", null));
+    assertThat(plan.effects())
+        .extracting(Plan.Effect::target, Plan.Effect::payload)
+        .containsExactly(tuple("bank", null));
+    assertThat(plan.invalidations()).containsExactly("people.person.wealth", "w.wallet.list");
+  }
+
+  @Test
+  void anAuditorSeesTheInstancesAndValuesBehindIt() {
+    desk.send(
+        order(PAY, "a", "{'to':'b','amount':30}"), order("w.wallet.create", "c", "{'tag':'new'}"));
+    Plan plan = Plan.of(desk.last, Viewer.AUDITOR);
+    assertThat(plan.snapshots())
+        .contains(
+            new Plan.Snapshot("w.wallet", "a", 2L), new Plan.Snapshot("people.person", "ann1", 1L));
+    assertThat(plan.locks())
+        .extracting(Plan.Lock::kind, Plan.Lock::id, Plan.Lock::values)
+        .contains(
+            tuple("instance", "ann2", null),
+            tuple("unique", null, json("{'tag':'new'}")),
+            tuple("sequence", null, null))
+        .doesNotContain(tuple("instance", null, null), tuple("unique", null, null));
+    assertThat(plan.effects().get(0).payload()).isEqualTo(json("{'name':'ann-one'}"));
+  }
+
+  @Test
+  void aPlanRefusedAtItsFirstCheckStillListsWhatIsDeclared() {
+    desk.as("nobody")
+        .send(
+            order(PAY, "a", "{'to':'b','amount':30}"),
+            order("w.wallet.create", null, "{'tag':'new'}"));
+    Plan plan = Plan.of(desk.last, Viewer.REQUESTER);
+    assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "ACCESS_DENIED"));
+    assertThat(plan.commands())
+        .extracting(Plan.Command::id, Plan.Command::reached)
+        .containsExactly(
+            tuple("a", true), tuple("b", false), tuple(null, false), tuple(null, false));
+    assertThat(plan.rules()).extracting(Plan.Condition::passed).containsExactly(null, null);
+    assertThat(plan.locks()).extracting(Plan.Lock::kind).contains("unique", "sequence");
+    assertThat(plan.effects())
+        .extracting(Plan.Effect::name, Plan.Effect::reached)
+        .containsExactly(tuple("tell", false));
+    assertThat(plan.results()).isEmpty();
+  }
+
+  @Test
+  void anUnknownActionResolvesToNothing() {
+    desk.send(order("w.wallet.fly", "a"));
+    Plan plan = Plan.of(desk.last, Viewer.AUDITOR);
+    assertThat(plan.commands()).isEmpty();
+    assertThat(plan.explanation().summary()).contains("There is no action w.wallet.fly.");
+  }
+}
