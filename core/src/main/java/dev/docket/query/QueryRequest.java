@@ -1,0 +1,97 @@
+package dev.docket.query;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A question to one projection. Start with {@link #of}, or {@link #read} one from JSON.
+ *
+ * @param select empty for every field that the projection exposes
+ * @param sort empty for the projection's default order
+ * @param context must agree with the actor, if given
+ */
+public record QueryRequest(
+    String entity,
+    String projection,
+    List<String> select,
+    @Nullable String search,
+    @Nullable Filter filter,
+    List<Sort> sort,
+    Page page,
+    @Nullable Grouping group,
+    @Nullable AsOf asOf,
+    @Nullable JsonNode context) {
+
+  public QueryRequest {
+    select = List.copyOf(select);
+    sort = List.copyOf(sort);
+  }
+
+  public static QueryRequest of(String entity, String projection) {
+    return new QueryRequest(
+        entity, projection, List.of(), null, null, List.of(), Page.FIRST, null, null, null);
+  }
+
+  /** Refuses with {@code QUERY_INVALID} whatever is not a query, or is past {@link QueryLimits}. */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static QueryRequest read(JsonNode json) {
+    QueryRequest request = QueryReader.read(json);
+    QueryLimits.check(request);
+    return request;
+  }
+
+  /** The form that {@link #read} takes. */
+  @JsonValue
+  public ObjectNode toJson() {
+    return QueryWriter.write(this);
+  }
+
+  public QueryRequest selecting(String... fields) {
+    return new QueryRequest(
+        entity, projection, List.of(fields), search, filter, sort, page, group, asOf, context);
+  }
+
+  public QueryRequest searching(String text) {
+    return new QueryRequest(
+        entity, projection, select, text, filter, sort, page, group, asOf, context);
+  }
+
+  public QueryRequest where(Filter condition) {
+    return new QueryRequest(
+        entity, projection, select, search, condition, sort, page, group, asOf, context);
+  }
+
+  public QueryRequest sortedBy(Sort... keys) {
+    return new QueryRequest(
+        entity, projection, select, search, filter, List.of(keys), page, group, asOf, context);
+  }
+
+  public QueryRequest limit(int rows) {
+    return paged(new Page(rows, page.after()));
+  }
+
+  /** The page that follows a record's {@code next} cursor, or the first if that is null. */
+  public QueryRequest after(@Nullable String cursor) {
+    return paged(new Page(page.limit(), cursor));
+  }
+
+  public QueryRequest groupedBy(List<String> fields, Aggregate... aggregates) {
+    var grouping = new Grouping(fields, List.of(aggregates));
+    return new QueryRequest(
+        entity, projection, select, search, filter, sort, page, grouping, asOf, context);
+  }
+
+  public QueryRequest at(AsOf moment) {
+    return new QueryRequest(
+        entity, projection, select, search, filter, sort, page, group, moment, context);
+  }
+
+  private QueryRequest paged(Page other) {
+    return new QueryRequest(
+        entity, projection, select, search, filter, sort, other, group, asOf, context);
+  }
+}

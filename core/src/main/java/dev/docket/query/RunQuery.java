@@ -1,0 +1,7 @@
+package dev.docket.query;
+
+import dev.docket.api.Query;
+import dev.docket.identity.Actor;
+
+/** Reads a projection. The answer holds every commit that was acknowledged before it began. */
+public record RunQuery(Actor actor, QueryRequest request) implements Query<QueryRecord> {}
