@@ -52,8 +52,9 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.springframework.security</groupId>
-      <artifactId>spring-security-oauth2-jose</artifactId>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.9.1</version>
     </dependency>
     <dependency>
       <groupId>org.axonframework</groupId>
@@ -62,6 +63,10 @@
         <exclusion>
           <groupId>org.axonframework</groupId>
           <artifactId>axon-server-connector</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.thoughtworks.xstream</groupId>
+          <artifactId>xstream</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

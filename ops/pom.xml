@@ -12,10 +12,21 @@
   <artifactId>docket-ops</artifactId>
   <description>The server, the command line and the benchmarks</description>
 
+  <properties>
+    <start-class>dev.docket.cli.Main</start-class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.docket</groupId>
       <artifactId>docket-adapters</artifactId>
+      <exclusions>
+        <!-- Only an application that embeds Docket has buses to configure. -->
+        <exclusion>
+          <groupId>org.axonframework</groupId>
+          <artifactId>axon-spring-boot-starter</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.docket</groupId>
@@ -53,6 +64,15 @@
   </dependencies>
 
   <build>
-    <finalName>docket</finalName>
+    <plugins>
+      <!-- A flat jar starts faster than nested ones. Spring Boot's parent says how its files merge. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <outputFile>${project.build.directory}/docket.jar</outputFile>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+        </configuration>
+      </plugin>
+    </plugins>
   </build>
 </project>

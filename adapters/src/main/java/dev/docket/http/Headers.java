@@ -1,0 +1,63 @@
+package dev.docket.http;
+
+import dev.docket.error.ErrorCode;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+
+/** The headers that Docket reads and writes. */
+final class Headers {
+  static final String CORRELATION_ID = "X-Correlation-Id";
+  private static final Pattern PLAIN_ID = Pattern.compile("[!-~]{1,128}");
+
+  private Headers() {}
+
+  /** No answer is cached, sniffed, framed or run. A route that serves a page sets its own policy. */
+  static void protect(HttpServletResponse response) {
+    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    response.setHeader("X-Content-Type-Options", "nosniff");
+    response.setHeader("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
+    response.setHeader("Referrer-Policy", "no-referrer");
+  }
+
+  static Map<String, String> forStatus(int status) {
+    return switch (status) {
+      case 401 -> Map.of(HttpHeaders.WWW_AUTHENTICATE, "Bearer realm=\"docket\"");
+      case 503 -> Map.of(HttpHeaders.RETRY_AFTER, "1");
+      default -> Map.of();
+    };
+  }
+
+  /** The caller's, if it is fit to repeat, else a new one. */
+  static String correlationId(HttpServletRequest request) {
+    String given = request.getHeader(CORRELATION_ID);
+    return given != null && PLAIN_ID.matcher(given).matches() ? given : UUID.randomUUID().toString();
+  }
+
+  /** A header read as UTF-8, so that a key means the same here as in a body. */
+  static @Nullable String text(HttpServletRequest request, String name) {
+    List<String> values = Collections.list(request.getHeaders(name));
+    if (values.size() > 1) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The header " + name + " is given twice.");
+    }
+    try {
+      return values.isEmpty()
+          ? null
+          : StandardCharsets.UTF_8
+              .newDecoder()
+              .decode(ByteBuffer.wrap(values.get(0).getBytes(StandardCharsets.ISO_8859_1)))
+              .toString();
+    } catch (CharacterCodingException notText) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The header " + name + " is not UTF-8.");
+    }
+  }
+}

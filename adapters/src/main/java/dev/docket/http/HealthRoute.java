@@ -1,0 +1,31 @@
+package dev.docket.http;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.Health;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Tells a balancer whether to send requests here. */
+@RestController
+final class HealthRoute {
+  private final DocketRuntime docket;
+
+  HealthRoute(DocketRuntime docket) {
+    this.docket = docket;
+  }
+
+  @Anonymous
+  @GetMapping("/health")
+  Health health() {
+    Health health = docket.health();
+    if (!health.ok()) {
+      throw new RefusedException(
+          ErrorCode.STORE_UNAVAILABLE
+              .problem(health.store() ? "The writer cannot commit." : "The store does not answer.")
+              .withDetail("health", health));
+    }
+    return health;
+  }
+}

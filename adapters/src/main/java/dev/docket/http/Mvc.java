@@ -1,0 +1,53 @@
+package dev.docket.http;
+
+import dev.docket.identity.IdentityProvider;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.converter.ByteArrayHttpMessageConverter;
+import org.springframework.http.converter.HttpMessageConverters;
+import org.springframework.http.converter.ResourceHttpMessageConverter;
+import org.springframework.http.converter.StringHttpMessageConverter;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurationSupport;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+import java.nio.charset.StandardCharsets;
+
+/** Spring MVC as Docket's routes need it. */
+@Configuration(proxyBeanMethods = false)
+final class Mvc extends WebMvcConfigurationSupport {
+  private final Authentication authentication;
+
+  Mvc(IdentityProvider identity) {
+    authentication = new Authentication(identity);
+  }
+
+  /** As a bean, it is taken up by every handler mapping, that of WebSockets too. */
+  @Bean
+  MappedInterceptor authentication() {
+    return new MappedInterceptor(null, authentication);
+  }
+
+  @Override
+  protected void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+    resolvers.add(authentication);
+    resolvers.add(new BodyArguments());
+  }
+
+  /** A 406 after a commit would hide the record, so {@code Accept} has no say. */
+  @Override
+  protected void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
+    negotiation.ignoreAcceptHeader(true);
+  }
+
+  @Override
+  protected HttpMessageConverters createMessageConverters() {
+    return HttpMessageConverters.forServer()
+        .addCustomConverter(new ByteArrayHttpMessageConverter())
+        .addCustomConverter(new StringHttpMessageConverter(StandardCharsets.UTF_8))
+        .addCustomConverter(new ResourceHttpMessageConverter())
+        .addCustomConverter(new JsonAnswers())
+        .build();
+  }
+}

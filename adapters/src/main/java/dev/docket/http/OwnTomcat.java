@@ -1,0 +1,59 @@
+package dev.docket.http;
+
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.catalina.core.StandardHost;
+import org.apache.catalina.valves.ErrorReportValve;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.stereotype.Component;
+
+/** Sets up a Tomcat that serves Docket alone. An application's Tomcat is never changed. */
+@Component(OwnTomcat.BEAN)
+public final class OwnTomcat implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
+  public static final String BEAN = "docketOwnTomcat";
+
+  private static final int MAX_HEADER_BYTES = 32 << 10;
+  private static final int IDLE_TIMEOUT_MS = 30_000;
+
+  /** A client that is still sending reads its refusal only if the rest is taken off the wire. */
+  private static final int MAX_DISCARDED_BYTES = 4 * Body.LARGE_BYTES;
+
+  @Override
+  public void customize(TomcatServletWebServerFactory factory) {
+    factory.addConnectorCustomizers(
+        connector -> {
+          // Ids are free text, and no path here is ever a file's.
+          connector.setEncodedSolidusHandling("passthrough");
+          connector.setEncodedReverseSolidusHandling("passthrough");
+          var http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
+          http.setMaxHttpRequestHeaderSize(MAX_HEADER_BYTES);
+          http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
+          http.setConnectionTimeout(IDLE_TIMEOUT_MS);
+          http.setContinueResponseTiming("onRead");
+          http.setMaxKeepAliveRequests(-1);
+        });
+    factory.addContextCustomizers(
+        context ->
+            ((StandardHost) context.getParent())
+                .setErrorReportValveClass(EnvelopeValve.class.getName()));
+  }
+
+  /** Answers what Tomcat refuses before any servlet sees it. Tomcat makes it by name. */
+  public static final class EnvelopeValve extends ErrorReportValve {
+    @Override
+    protected void report(Request request, Response response, @Nullable Throwable failure) {
+      if (response.getStatus() >= 400
+          && response.getContentWritten() == 0
+          && response.setErrorReported()) {
+        if (failure != null && response.getStatus() == 500) {
+          Envelope.send(request, response, failure);
+        } else {
+          Envelope.send(request, response, Envelope.ofStatus(response.getStatus()));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.docket.http;
+
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Every controller and web configuration of Docket. Nothing is found by scanning. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+  Mvc.class,
+  HealthRoute.class,
+})
+final class Routes {}

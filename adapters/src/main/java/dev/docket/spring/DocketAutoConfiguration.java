@@ -1,0 +1,64 @@
+package dev.docket.spring;
+
+import dev.docket.error.StartupException;
+import dev.docket.graph.WorkerFile;
+import dev.docket.graph.WorkerRegistry;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.axonframework.commandhandling.CommandBus;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.messaging.StreamableMessageSource;
+import org.axonframework.queryhandling.QueryBus;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+
+/** Starts a Docket from {@code docket.*}, and subscribes it on the application's Axon buses. */
+@AutoConfiguration
+@EnableConfigurationProperties(DocketProperties.class)
+public class DocketAutoConfiguration {
+  /** The one {@link Clock} bean that Docket uses. An application's other clocks are its own. */
+  public static final String CLOCK = "docketClock";
+
+  @Bean
+  @ConditionalOnMissingBean
+  DocketSettings docketSettings(DocketProperties properties, BeanFactory beans) {
+    DocketSettings settings = DocketSettings.of(properties.location());
+    if (beans.containsBean(CLOCK)) {
+      settings = settings.withClock(beans.getBean(CLOCK, Clock.class));
+    }
+    for (Object adapter : Ports.adapters(beans)) {
+      settings = settings.with(adapter);
+    }
+    String workers = properties.workers();
+    if (workers != null && !settings.adapters(WorkerRegistry.class).isEmpty()) {
+      throw new StartupException("Set docket.workers or define a WorkerRegistry bean, not both.");
+    }
+    return workers == null
+        ? settings
+        : settings.with(WorkerRegistry.of(WorkerFile.read(Path.of(workers))));
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  DocketRuntime docket(DocketSettings settings, DocketProperties properties) {
+    return DocketRuntime.start(settings);
+  }
+
+  @Bean
+  BusSubscriptions docketSubscriptions(
+      DocketRuntime docket, ObjectProvider<CommandBus> commands, ObjectProvider<QueryBus> queries) {
+    return new BusSubscriptions(docket, commands, queries);
+  }
+
+  /** For {@code axon.eventhandling.processors.NAME.source=docketEvents}. */
+  @Bean(defaultCandidate = false)
+  StreamableMessageSource<TrackedEventMessage<?>> docketEvents(DocketRuntime docket) {
+    return new EventSource(docket.engine().events());
+  }
+}

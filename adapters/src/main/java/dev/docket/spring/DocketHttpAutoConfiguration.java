@@ -1,0 +1,50 @@
+package dev.docket.spring;
+
+import dev.docket.error.StartupException;
+import dev.docket.http.DocketServlet;
+import dev.docket.http.OwnTomcat;
+import dev.docket.identity.IdentityProvider;
+import dev.docket.runtime.DocketRuntime;
+import java.nio.file.Path;
+import java.util.List;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+
+/** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
+@AutoConfiguration
+@ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@ConditionalOnBooleanProperty("docket.http.enabled")
+@EnableConfigurationProperties(DocketProperties.class)
+public class DocketHttpAutoConfiguration {
+  /** What the routes may ask for. They see no other bean of the application. */
+  private static final List<Class<?>> SHARED_BEANS =
+      List.of(DocketRuntime.class, IdentityProvider.class, DocketProperties.class);
+
+  @Bean
+  @ConditionalOnMissingBean
+  IdentityProvider docketIdentity(DocketProperties properties) {
+    return properties.jwt().provider(Path.of(properties.data()), properties.tenant());
+  }
+
+  @Bean
+  ServletRegistrationBean<DocketServlet> docketServlet(
+      DocketProperties properties, ApplicationContext application) {
+    String base = properties.http().basePath().replaceFirst("/$", "");
+    boolean rootIsFree = application.containsBean(OwnTomcat.BEAN);
+    if (!base.matches("(/[\\w-][\\w.-]*)+") && !(base.isEmpty() && rootIsFree)) {
+      throw new StartupException(
+          "docket.http.base-path must be a path such as /docket. The root belongs to the application.");
+    }
+    var registration =
+        new ServletRegistrationBean<>(new DocketServlet(application, SHARED_BEANS), base + "/*");
+    registration.setName("docket");
+    registration.setLoadOnStartup(1);
+    return registration;
+  }
+}

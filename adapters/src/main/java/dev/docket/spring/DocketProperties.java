@@ -1,0 +1,42 @@
+package dev.docket.spring;
+
+import dev.docket.jdbc.Location;
+import dev.docket.token.TokenSettings;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The {@code docket.*} settings. Paths are strings, since Spring would look for a {@code Path} on
+ * the class path first.
+ *
+ * @param data the folder for the H2 database and the generated key
+ * @param db a PostgreSQL JDBC URL, to use in place of H2
+ * @param blueprint a program's file or folder, deployed at start if it has changed
+ * @param workers a JSON array of worker descriptors
+ * @param tenant the only tenant, which tokens then need not name
+ */
+@ConfigurationProperties("docket")
+public record DocketProperties(
+    @DefaultValue("data") String data,
+    @Nullable String db,
+    @Nullable String blueprint,
+    @Nullable String workers,
+    @Nullable String tenant,
+    @DefaultValue TokenSettings jwt,
+    @DefaultValue Http http) {
+
+  /** Docket's routes inside an application's own web server. */
+  public record Http(boolean enabled, @DefaultValue("/docket") String basePath) {}
+
+  public Location location() {
+    return db == null ? Location.folder(Path.of(data)) : Location.url(db);
+  }
+
+  /** The URL may hold a password. */
+  @Override
+  public String toString() {
+    return "DocketProperties[data=" + data + "]";
+  }
+}

@@ -1,0 +1,40 @@
+package dev.docket.spring;
+
+import java.time.Instant;
+import org.axonframework.common.stream.BlockingStream;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the log as a source and nothing more. Spring matches beans by their class, so the event
+ * store itself would be taken for the application's.
+ */
+final class EventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
+  private final StreamableMessageSource<TrackedEventMessage<?>> log;
+
+  EventSource(StreamableMessageSource<TrackedEventMessage<?>> log) {
+    this.log = log;
+  }
+
+  @Override
+  public BlockingStream<TrackedEventMessage<?>> openStream(@Nullable TrackingToken after) {
+    return log.openStream(after);
+  }
+
+  @Override
+  public @Nullable TrackingToken createTailToken() {
+    return log.createTailToken();
+  }
+
+  @Override
+  public @Nullable TrackingToken createHeadToken() {
+    return log.createHeadToken();
+  }
+
+  @Override
+  public @Nullable TrackingToken createTokenAt(Instant at) {
+    return log.createTokenAt(at);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.docket.spring;
+
+import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.WorkerRegistry;
+import dev.docket.identity.IdentityProvider;
+import java.util.List;
+import org.springframework.beans.factory.BeanFactory;
+
+/** The types by which an application's beans become Docket's adapters. */
+final class Ports {
+  private static final List<Class<?>> TYPES =
+      List.of(
+          IdentityProvider.class, // One to a line.
+          GraphVerifier.class,
+          WorkerRegistry.class);
+
+  private Ports() {}
+
+  static List<Object> adapters(BeanFactory beans) {
+    return TYPES.stream()
+        .<Object>flatMap(type -> beans.getBeanProvider(type).orderedStream())
+        .distinct()
+        .toList();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.docket.token;
+
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jose.util.DefaultResourceRetriever;
+import dev.docket.error.StartupException;
+import dev.docket.identity.Caller;
+import dev.docket.identity.IdentityProvider;
+import dev.docket.json.Json;
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URL;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Accepts tokens that an OpenID Connect issuer signed for this audience with a published key. */
+final class OidcIdentity implements IdentityProvider {
+  private static final int TIMEOUT_MS = 5_000;
+  private static final int MAX_DOCUMENT_BYTES = 1 << 20;
+
+  /** How long known keys go on serving while the issuer is down. */
+  private static final Duration OUTAGE = Duration.ofHours(1);
+
+  private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
+  private static final Set<JWSAlgorithm> ALGORITHMS =
+      Set.of(
+          JWSAlgorithm.RS256,
+          JWSAlgorithm.RS384,
+          JWSAlgorithm.RS512,
+          JWSAlgorithm.PS256,
+          JWSAlgorithm.PS384,
+          JWSAlgorithm.PS512,
+          JWSAlgorithm.ES256,
+          JWSAlgorithm.ES384,
+          JWSAlgorithm.ES512);
+
+  private final String issuer;
+  private final String audience;
+  private final Signatures signatures;
+  private final Claims claims;
+
+  private OidcIdentity(String issuer, String audience, Signatures signatures, Claims claims) {
+    this.issuer = issuer;
+    this.audience = audience;
+    this.signatures = signatures;
+    this.claims = claims;
+  }
+
+  /** Asks the issuer where its keys are. Throws {@link StartupException} if it does not say. */
+  static OidcIdentity discover(String issuer, String audience, Claims claims) {
+    var retriever = new DefaultResourceRetriever(TIMEOUT_MS, TIMEOUT_MS, MAX_DOCUMENT_BYTES);
+    URL discovery =
+        secure(
+            issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration",
+            "docket.jwt.issuer");
+    JsonNode document;
+    try {
+      document = Json.parse(retriever.retrieveResource(discovery).getContent());
+    } catch (IOException | JacksonException failure) {
+      throw new StartupException(
+          "The issuer has no configuration at %s (%s)."
+              .formatted(discovery, failure.getClass().getSimpleName()),
+          failure);
+    }
+    if (!is(document.path("issuer"), issuer)) {
+      throw new StartupException(
+          "docket.jwt.issuer is \"%s\", but the issuer calls itself %s."
+              .formatted(issuer, document.path("issuer")));
+    }
+    URL keysAt = secure(document.path("jwks_uri").asString(""), "The issuer's jwks_uri");
+    var keys =
+        JWKSourceBuilder.create(keysAt, retriever)
+            .refreshAheadCache(false)
+            .outageTolerant(OUTAGE.toMillis())
+            .build();
+    return new OidcIdentity(
+        issuer,
+        audience,
+        new Signatures(new JWSVerificationKeySelector<>(ALGORITHMS, keys)),
+        claims);
+  }
+
+  @Override
+  public Caller verify(String token) {
+    JsonNode signed = signatures.claims(token);
+    if (!is(signed.path("iss"), issuer)) {
+      throw Claims.refusal("is from another issuer");
+    }
+    JsonNode audiences = signed.path("aud");
+    if (!is(audiences, audience)
+        && !(audiences.isArray() && audiences.valueStream().anyMatch(one -> is(one, audience)))) {
+      throw Claims.refusal("is for another audience");
+    }
+    return claims.caller(signed);
+  }
+
+  @Override
+  public String name() {
+    return "oidc@1";
+  }
+
+  @Override
+  public List<String> capabilities() {
+    return List.of("attrs", "audience", "expiry", "key-rotation", "roles", "tenants");
+  }
+
+  private static boolean is(JsonNode claim, String text) {
+    return claim.isString() && claim.stringValue().equals(text);
+  }
+
+  /** Whoever could change the keys on their way here could be anyone. */
+  private static URL secure(String address, String what) {
+    String rule = what + " must be an https URL, or http on loopback.";
+    try {
+      URL url = URI.create(address).toURL();
+      if (url.getProtocol().equals("https")
+          || (url.getProtocol().equals("http") && LOOPBACK.contains(url.getHost()))) {
+        return url;
+      }
+    } catch (IllegalArgumentException | MalformedURLException malformed) {
+      throw new StartupException(rule, malformed);
+    }
+    throw new StartupException(rule);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.docket.token;
+
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.source.RateLimitReachedException;
+import com.nimbusds.jose.proc.BadJOSEException;
+import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
+import com.nimbusds.jose.proc.DefaultJOSEProcessor;
+import com.nimbusds.jose.proc.JWSKeySelector;
+import com.nimbusds.jose.proc.SecurityContext;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.json.Json;
+import java.text.ParseException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Checks a token's signature. The key selector fixes the algorithms; a token cannot choose. */
+final class Signatures {
+  private static final Logger LOG = LoggerFactory.getLogger(Signatures.class);
+  private static final int MAX_TOKEN_CHARACTERS = 16_384;
+
+  private final DefaultJOSEProcessor<SecurityContext> processor = new DefaultJOSEProcessor<>();
+
+  Signatures(JWSKeySelector<SecurityContext> keys) {
+    processor.setJWSKeySelector(keys);
+    processor.setJWSTypeVerifier(
+        new DefaultJOSEObjectTypeVerifier<>(
+            JOSEObjectType.JWT,
+            new JOSEObjectType("at+jwt"),
+            new JOSEObjectType("application/at+jwt"),
+            null));
+  }
+
+  /** The claims that were signed. */
+  JsonNode claims(String token) {
+    if (token.length() > MAX_TOKEN_CHARACTERS) {
+      throw Claims.refusal("is longer than " + MAX_TOKEN_CHARACTERS + " characters");
+    }
+    JWSObject signed = parse(token);
+    try {
+      return Json.MAPPER.readTree(processor.process(signed, null).toBytes());
+    } catch (RateLimitReachedException unknownKey) {
+      throw untrusted();
+    } catch (KeySourceException failure) {
+      LOG.warn("The issuer's keys cannot be fetched: {}", failure.getMessage());
+      throw ErrorCode.ADAPTER_UNAVAILABLE.refusal("The token's issuer cannot be reached.");
+    } catch (BadJOSEException | JOSEException | JacksonException forged) {
+      throw untrusted();
+    }
+  }
+
+  private static JWSObject parse(String token) {
+    try {
+      return JWSObject.parse(token);
+    } catch (ParseException | RuntimeException malformed) {
+      throw Claims.refusal("is not a signed JWT");
+    }
+  }
+
+  private static RefusedException untrusted() {
+    return Claims.refusal("is not signed with a key that this server trusts");
+  }
+}

@@ -1,0 +1,18 @@
+package dev.docket.identity;
+
+import java.util.List;
+
+/** The identity port: turns a bearer token into a verified caller. Safe to share between threads. */
+public interface IdentityProvider {
+  /**
+   * Refuses with {@code UNAUTHENTICATED} unless the token is sound, and with {@code
+   * ADAPTER_UNAVAILABLE} if that cannot be told now.
+   */
+  Caller verify(String token);
+
+  /** The adapter's {@code name@version}. */
+  String name();
+
+  /** What it supports, such as {@code expiry} or {@code key-rotation}. */
+  List<String> capabilities();
+}

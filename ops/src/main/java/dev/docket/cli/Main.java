@@ -1,0 +1,109 @@
+package dev.docket.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.graph.WorkerFile;
+import java.io.PrintWriter;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line's entry point. */
+@Command(
+    name = "docket",
+    description = "Runs a business described in YAML, with every decision recorded.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    usageHelpWidth = 100,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.",
+    subcommands = {
+      ServeCommand.class,
+      CheckCommand.class,
+      TokenCommand.class,
+    })
+public final class Main {
+  /** The exit status of a finding or refusal. */
+  public static final int FINDING = 1;
+
+  private final Map<String, String> environment;
+
+  private Main(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public static void main(String[] arguments) {
+    // Logs sets logging up for every command; Boot would replace that with its own.
+    System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
+    System.exit(
+        run(
+            System.getenv(),
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            arguments));
+  }
+
+  /** Runs one command and returns its exit status. */
+  public static int run(
+      Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+    int status =
+        new CommandLine(new Main(environment))
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((wrong, unused) -> wrongCall(wrong, err))
+            .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
+            .execute(arguments);
+    out.flush();
+    err.flush();
+    return status;
+  }
+
+  Map<String, String> environment() {
+    return environment;
+  }
+
+  private static int wrongCall(ParameterException wrong, PrintWriter err) {
+    CommandLine command = wrong.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(err);
+      return ExitCode.USAGE;
+    }
+    err.println("docket: " + Terminal.safe(String.valueOf(wrong.getMessage())));
+    UnmatchedArgumentException.printSuggestions(wrong, err);
+    err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure, PrintWriter err) {
+    if (failure instanceof RefusedException refused) {
+      err.println("docket: " + Terminal.safe(refused.problem().code() + ": " + failure.getMessage()));
+    } else if (failure instanceof CommandFailure
+        || failure instanceof StartupException
+        || failure instanceof WorkerFile.UnusableException) {
+      err.println("docket: " + Terminal.safeLines(String.valueOf(failure.getMessage())));
+      LoggerFactory.getLogger(Main.class).debug("The cause", failure);
+    } else {
+      LoggerFactory.getLogger(Main.class).error("The command failed", failure);
+    }
+    return FINDING;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"docket " + (version == null ? "(not packaged)" : version)};
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package dev.docket.cli;
+
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The mixin {@code --url}: a running server. */
+public final class ServerOptions {
+  @Mixin private Terminal terminal;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "A running server. The token comes from DOCKET_TOKEN.")
+  private @Nullable URI url;
+
+  public boolean given() {
+    return url != null;
+  }
+
+  /** Ends the command as a wrong call unless there are a URL and a token. */
+  public Client client() {
+    if (url == null
+        || url.getHost() == null
+        || !String.valueOf(url.getScheme()).matches("https?")
+        || url.getRawUserInfo() != null
+        || url.getRawQuery() != null
+        || url.getRawFragment() != null) {
+      throw terminal.wrongCall("Give --url as in http://127.0.0.1:8080.");
+    }
+    String token = terminal.variable("DOCKET_TOKEN");
+    if (token == null || !token.strip().matches("[!-~]+")) {
+      throw terminal.wrongCall("With --url, set DOCKET_TOKEN to a token. 'docket token' prints one.");
+    }
+    return new Client(url.toString(), token.strip());
+  }
+}

@@ -1,0 +1,72 @@
+package dev.docket.cli;
+
+import dev.docket.json.Json;
+import java.io.PrintWriter;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/**
+ * A command's surroundings, as a mixin. What it prints cannot move the cursor, change colours or
+ * reorder a line, whoever wrote the text.
+ */
+@Command
+public final class Terminal {
+  /** Control characters, half pairs, line separators, and the marks that change direction. */
+  private static final Pattern UNSAFE =
+      Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
+  @Spec private CommandSpec spec;
+
+  /** The text on one line, with unsafe characters written as JSON would escape them. */
+  public static String safe(String text) {
+    return UNSAFE
+        .matcher(text)
+        .replaceAll(
+            found -> Matcher.quoteReplacement("\\u%04x".formatted((int) found.group().charAt(0))));
+  }
+
+  /** As {@link #safe}, for text whose line breaks are Docket's own. */
+  public static String safeLines(String text) {
+    return text.lines().map(Terminal::safe).collect(Collectors.joining(System.lineSeparator()));
+  }
+
+  /** One line of standard output. */
+  public void line(String text) {
+    out().println(safe(text));
+  }
+
+  /** Several lines of standard output. */
+  public void lines(String text) {
+    out().println(safeLines(text));
+  }
+
+  /** A value as indented JSON on standard output. */
+  public void json(Object value) {
+    lines(Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value));
+  }
+
+  /** Progress or advice, on standard error. */
+  public void note(String text) {
+    spec.root().commandLine().getErr().println(safeLines(text));
+  }
+
+  /** Standard output, for data that must pass unchanged. */
+  public PrintWriter out() {
+    return spec.root().commandLine().getOut();
+  }
+
+  public @Nullable String variable(String name) {
+    return ((Main) spec.root().userObject()).environment().get(name);
+  }
+
+  /** Ends the command with status 2. */
+  public ParameterException wrongCall(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}

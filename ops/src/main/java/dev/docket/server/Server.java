@@ -1,0 +1,144 @@
+package dev.docket.server;
+
+import dev.docket.error.StartupException;
+import dev.docket.graph.WorkerFile;
+import dev.docket.http.OwnTomcat;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.spring.DocketAutoConfiguration;
+import dev.docket.spring.DocketHttpAutoConfiguration;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.concurrent.CountDownLatch;
+import org.springframework.boot.Banner;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.context.config.ConfigDataNotFoundException;
+import org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.web.context.support.StandardServletEnvironment;
+
+/** A Docket that is serving. It takes no request until its program and workers are in force. */
+public final class Server implements AutoCloseable {
+  private static final Map<String, Object> DEFAULTS =
+      Map.of(
+          "server.address", "127.0.0.1",
+          "server.port", "8080",
+          "docket.http.enabled", "true",
+          "docket.http.base-path", "",
+          // Or the application.properties of whatever project the user stands in would apply.
+          "spring.config.location", "");
+
+  private final ConfigurableApplicationContext context;
+  private final CountDownLatch closed = new CountDownLatch(1);
+
+  @Configuration(proxyBeanMethods = false)
+  @Import(OwnTomcat.class)
+  @ImportAutoConfiguration({
+    LifecycleAutoConfiguration.class,
+    SslAutoConfiguration.class,
+    TomcatServletWebServerAutoConfiguration.class,
+    DocketAutoConfiguration.class,
+    DocketHttpAutoConfiguration.class
+  })
+  static final class Parts {}
+
+  private Server(ConfigurableApplicationContext context) {
+    this.context = context;
+  }
+
+  /**
+   * Throws {@link StartupException} if it cannot start.
+   *
+   * @param settings Spring properties, which win over the environment's
+   * @param adapters implementations of Docket's ports
+   */
+  public static Server start(Map<String, String> settings, Object... adapters) {
+    var environment = new StandardServletEnvironment();
+    environment
+        .getPropertySources()
+        .addFirst(new MapPropertySource("flags", new HashMap<String, Object>(settings)));
+    var application = new SpringApplication(Parts.class);
+    application.setEnvironment(environment);
+    application.setDefaultProperties(DEFAULTS);
+    application.setWebApplicationType(WebApplicationType.SERVLET);
+    application.setBannerMode(Banner.Mode.OFF);
+    application.setLogStartupInfo(false);
+    application.setRegisterShutdownHook(false);
+    application.addInitializers(
+        context -> {
+          for (int i = 0; i < adapters.length; i++) {
+            context.getBeanFactory().registerSingleton("adapter" + i, adapters[i]);
+          }
+        });
+    try {
+      return new Server(application.run());
+    } catch (RuntimeException failure) {
+      throw explain(
+          failure,
+          environment.getProperty("server.address") + ":" + environment.getProperty("server.port"));
+    }
+  }
+
+  /** Finds, under Spring's wrappers, the one line that the operator needs. */
+  private static RuntimeException explain(RuntimeException failure, String address) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof StartupException clear) {
+        return clear;
+      }
+      if (cause instanceof WorkerFile.UnusableException) {
+        return new StartupException(String.valueOf(cause.getMessage()), failure);
+      }
+      if (cause instanceof BindException || cause instanceof UnknownHostException) {
+        return new StartupException(
+            "Cannot listen on %s: %s. Choose another --port or --host."
+                .formatted(address, cause.getMessage()),
+            failure);
+      }
+    }
+    String root = NestedExceptionUtils.getMostSpecificCause(failure).toString();
+    return new StartupException(
+        "The server cannot start: " + root.lines().findFirst().orElse(""), failure);
+  }
+
+  public DocketRuntime docket() {
+    return context.getBean(DocketRuntime.class);
+  }
+
+  /** Where it answers, with no final slash. */
+  public String url() {
+    var settings = context.getEnvironment();
+    String host = settings.getRequiredProperty("server.address");
+    boolean secure =
+        settings.getProperty("server.ssl.enabled", Boolean.class, true)
+            && Stream.of("bundle", "certificate", "key-store")
+                .anyMatch(key -> settings.containsProperty("server.ssl." + key));
+    return "%s://%s:%s%s"
+        .formatted(
+            secure ? "https" : "http",
+            host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host,
+            settings.getRequiredProperty("local.server.port"),
+            settings.getRequiredProperty("docket.http.base-path").replaceFirst("/$", ""));
+  }
+
+  public void awaitClose() throws InterruptedException {
+    closed.await();
+  }
+
+  /** Takes no more requests, finishes those in flight, and then closes the runtime. */
+  @Override
+  public void close() {
+    context.close();
+    closed.countDown();
+  }
+}
