@@ -7,7 +7,8 @@ import java.lang.annotation.Target;
 
 /**
  * The request's body, whatever its {@code Content-Type}. A {@code JsonNode} or {@code ObjectNode}
- * parameter gets it parsed, with an empty body as <code>{}</code>; a {@code byte[]} gets it as sent.
+ * parameter gets it parsed, with an empty body as <code>{}</code>; a {@code byte[]} gets it as
+ * sent.
  */
 @Target(ElementType.PARAMETER)
 @Retention(RetentionPolicy.RUNTIME)

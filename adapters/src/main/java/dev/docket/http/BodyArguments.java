@@ -22,9 +22,11 @@ import tools.jackson.databind.JsonNode;
 /** Supplies {@link Body} parameters. Memory is reserved first, and held until the answer is out. */
 final class BodyArguments implements HandlerMethodArgumentResolver {
   /** A sender that trickles would otherwise keep its reservation for ever. */
-  private static final Duration MAX_UPLOAD = Duration.ofSeconds(120);
+  private static final Duration MAX_UPLOAD = Duration.ofMinutes(2);
 
-  /** This much is read before reserving, so that a short chunked body is not taken for the limit. */
+  /**
+   * This much is read before reserving, so that a short chunked body is not taken for the limit.
+   */
   private static final int HEAD_BYTES = 16 << 10;
 
   private final BodyBudget budget = new BodyBudget(Runtime.getRuntime().maxMemory() / 2);

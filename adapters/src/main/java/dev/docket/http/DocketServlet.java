@@ -12,8 +12,8 @@ import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.web.context.WebApplicationContext;
 import org.springframework.web.context.support.GenericWebApplicationContext;
 import org.springframework.web.servlet.DispatcherServlet;
-import org.springframework.web.util.DisconnectedClientHelper;
 import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /**
  * Serves {@link Routes} from a Spring context that has no parent. An application's converters,
@@ -61,7 +61,8 @@ public final class DocketServlet extends DispatcherServlet {
       @Nullable Object handler,
       Exception failure)
       throws IOException {
-    if (failure instanceof IOException && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+    if (failure instanceof IOException
+        && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
       return null;
     }
     if (response.isCommitted()) {

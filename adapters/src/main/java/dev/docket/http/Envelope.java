@@ -28,7 +28,9 @@ final class Envelope {
   static void send(HttpServletRequest request, HttpServletResponse response, Throwable failure) {
     if (failure instanceof ErrorResponse framework
         && framework.getStatusCode().is4xxClientError()) {
-      framework.getHeaders().forEach((name, all) -> response.setHeader(name, String.join(", ", all)));
+      framework
+          .getHeaders()
+          .forEach((name, all) -> response.setHeader(name, String.join(", ", all)));
       send(request, response, ofStatus(framework.getStatusCode().value()));
     } else if (failure instanceof TypeMismatchException mismatch) {
       String message = "The parameter '" + mismatch.getPropertyName() + "' has the wrong type.";
@@ -45,12 +47,19 @@ final class Envelope {
     Map<String, String> known = problem.metadata();
     String errorId = known.getOrDefault("errorId", UUID.randomUUID().toString());
     String correlationId = known.getOrDefault("correlationId", Headers.correlationId(request));
-    LOG.debug("errorId={} correlationId={} {}: {}", errorId, correlationId, problem.code(), problem.message());
+    LOG.debug(
+        "errorId={} correlationId={} {}: {}",
+        errorId,
+        correlationId,
+        problem.code(),
+        problem.message());
     byte[] body =
         Json.bytes(
             Map.of(
                 "error",
-                problem.withMetadata("errorId", errorId).withMetadata("correlationId", correlationId)));
+                problem
+                    .withMetadata("errorId", errorId)
+                    .withMetadata("correlationId", correlationId)));
     response.resetBuffer();
     response.setStatus(problem.status());
     Headers.protect(response);
@@ -78,13 +87,23 @@ final class Envelope {
       default -> {
         HttpStatus named = HttpStatus.resolve(status);
         String reason = named == null ? "status " + status : named.getReasonPhrase();
-        yield other(ErrorCode.REQUEST_INVALID.name(), status, "The request was refused: " + reason + ".");
+        yield other(
+            ErrorCode.REQUEST_INVALID.name(), status, "The request was refused: " + reason + ".");
       }
     };
   }
 
   private static Problem other(String code, int status, String message) {
     return new Problem(
-        code, ErrorKind.VALIDATION, status, message, false, true, null, Json.object(), Map.of(), List.of());
+        code,
+        ErrorKind.VALIDATION,
+        status,
+        message,
+        false,
+        true,
+        null,
+        Json.object(),
+        Map.of(),
+        List.of());
   }
 }

@@ -21,7 +21,9 @@ final class Headers {
 
   private Headers() {}
 
-  /** No answer is cached, sniffed, framed or run. A route that serves a page sets its own policy. */
+  /**
+   * No answer is cached, sniffed, framed or run. A route that serves a page sets its own policy.
+   */
   static void protect(HttpServletResponse response) {
     response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
     response.setHeader("X-Content-Type-Options", "nosniff");
@@ -40,7 +42,9 @@ final class Headers {
   /** The caller's, if it is fit to repeat, else a new one. */
   static String correlationId(HttpServletRequest request) {
     String given = request.getHeader(CORRELATION_ID);
-    return given != null && PLAIN_ID.matcher(given).matches() ? given : UUID.randomUUID().toString();
+    return given != null && PLAIN_ID.matcher(given).matches()
+        ? given
+        : UUID.randomUUID().toString();
   }
 
   /** A header read as UTF-8, so that a key means the same here as in a body. */

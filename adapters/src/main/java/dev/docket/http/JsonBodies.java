@@ -2,12 +2,12 @@ package dev.docket.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.error.ErrorCode;
+import dev.docket.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.util.Arrays;
-import dev.docket.error.ErrorCode;
-import dev.docket.json.Json;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
@@ -63,7 +63,10 @@ public final class JsonBodies {
 
   /** Fails on bytes that are not UTF-8, where a lenient reader would change the caller's text. */
   private static Reader text(byte[] body) {
-    int start = Arrays.equals(body, 0, Math.min(body.length, BOM.length), BOM, 0, BOM.length) ? BOM.length : 0;
+    int start =
+        Arrays.equals(body, 0, Math.min(body.length, BOM.length), BOM, 0, BOM.length)
+            ? BOM.length
+            : 0;
     return new InputStreamReader(
         new ByteArrayInputStream(body, start, body.length - start), UTF_8.newDecoder());
   }

@@ -1,9 +1,11 @@
 package dev.docket.http;
 
 import dev.docket.identity.IdentityProvider;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
 import org.springframework.http.converter.ByteArrayHttpMessageConverter;
 import org.springframework.http.converter.HttpMessageConverters;
 import org.springframework.http.converter.ResourceHttpMessageConverter;
@@ -12,7 +14,6 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurationSupport;
 import org.springframework.web.servlet.handler.MappedInterceptor;
-import java.nio.charset.StandardCharsets;
 
 /** Spring MVC as Docket's routes need it. */
 @Configuration(proxyBeanMethods = false)
@@ -38,7 +39,7 @@ final class Mvc extends WebMvcConfigurationSupport {
   /** A 406 after a commit would hide the record, so {@code Accept} has no say. */
   @Override
   protected void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
-    negotiation.ignoreAcceptHeader(true);
+    negotiation.ignoreAcceptHeader(true).defaultContentType(MediaType.ALL);
   }
 
   @Override

@@ -40,7 +40,8 @@ final class BusSubscriptions implements SmartInitializingSingleton, DisposableBe
         commands.ifAvailable(bus -> registrations.add(bus.subscribe(type.getName(), this::handle)));
       } else if (Query.class.isAssignableFrom(type)) {
         queries.ifAvailable(
-            bus -> registrations.add(bus.subscribe(type.getName(), answerType(type), this::handle)));
+            bus ->
+                registrations.add(bus.subscribe(type.getName(), answerType(type), this::handle)));
       }
     }
   }
@@ -52,7 +53,8 @@ final class BusSubscriptions implements SmartInitializingSingleton, DisposableBe
   private static Type answerType(Class<?> request) {
     ResolvableType answer = ResolvableType.forClass(request).as(Request.class).getGeneric();
     return answer.hasGenerics()
-        ? ResolvableType.forClassWithGenerics(answer.toClass(), answer.resolveGenerics(Object.class))
+        ? ResolvableType.forClassWithGenerics(
+                answer.toClass(), answer.resolveGenerics(Object.class))
             .getType()
         : answer.toClass();
   }

@@ -1,4 +1,7 @@
-/** The built-in identity adapters: JSON Web Tokens signed with a shared key, or by an OpenID Connect issuer. */
+/**
+ * The built-in identity adapters: JSON Web Tokens signed with a shared key, or by an OpenID Connect
+ * issuer.
+ */
 @NullMarked
 package dev.docket.token;
 

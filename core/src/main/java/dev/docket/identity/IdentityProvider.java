@@ -2,7 +2,9 @@ package dev.docket.identity;
 
 import java.util.List;
 
-/** The identity port: turns a bearer token into a verified caller. Safe to share between threads. */
+/**
+ * The identity port: turns a bearer token into a verified caller. Safe to share between threads.
+ */
 public interface IdentityProvider {
   /**
    * Refuses with {@code UNAUTHENTICATED} unless the token is sound, and with {@code

@@ -41,7 +41,8 @@ final class CheckCommand implements Callable<Integer> {
     if (linking instanceof Linking.Refused refused) {
       int count = refused.faults().size();
       if (json) {
-        terminal.json(Json.object().put("ok", false).set("diagnostics", Json.tree(refused.faults())));
+        terminal.json(
+            Json.object().put("ok", false).set("diagnostics", Json.tree(refused.faults())));
       } else {
         terminal.lines(refused.render());
         terminal.line(count + (count == 1 ? " fault" : " faults"));
@@ -50,7 +51,8 @@ final class CheckCommand implements Callable<Integer> {
     }
     String revision = linking.orElseThrow().revision();
     if (json) {
-      terminal.json(Json.object().put("ok", true).put("revision", revision).set("diagnostics", Json.array()));
+      terminal.json(
+          Json.object().put("ok", true).put("revision", revision).set("diagnostics", Json.array()));
     } else {
       terminal.line(path + ": no faults, revision " + revision);
     }

@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Calls a running server. It follows no redirect, so the token goes nowhere else. Safe to share. */
+/**
+ * Calls a running server. It follows no redirect, so the token goes nowhere else. Safe to share.
+ */
 public final class Client {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
@@ -90,7 +92,9 @@ public final class Client {
             .header("Content-Type", "application/json")
             .method(
                 method,
-                body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(Json.bytes(body)));
+                body == null
+                    ? BodyPublishers.noBody()
+                    : BodyPublishers.ofByteArray(Json.bytes(body)));
     if (headers.length > 0) {
       request.headers(headers);
     }

@@ -42,6 +42,7 @@ public final class Logs extends ContextAwareBase implements Configurator {
     logs.getLogger("dev.docket")
         .setLevel(Level.toLevel(System.getenv("DOCKET_LOG_LEVEL"), Level.INFO));
     logs.getLogger("org.flywaydb").setLevel(Level.ERROR);
+    logs.getLogger("dev.docket.http.DocketServlet").setLevel(Level.WARN);
     SILENCED.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();

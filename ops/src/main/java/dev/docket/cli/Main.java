@@ -87,7 +87,8 @@ public final class Main {
 
   private static int failed(Exception failure, PrintWriter err) {
     if (failure instanceof RefusedException refused) {
-      err.println("docket: " + Terminal.safe(refused.problem().code() + ": " + failure.getMessage()));
+      err.println(
+          "docket: " + Terminal.safe(refused.problem().code() + ": " + failure.getMessage()));
     } else if (failure instanceof CommandFailure
         || failure instanceof StartupException
         || failure instanceof WorkerFile.UnusableException) {

@@ -35,10 +35,14 @@ final class ServeCommand implements Callable<Integer> {
   @Option(
       names = "--blueprint",
       paramLabel = "PATH",
-      description = "A program's file or folder. It is deployed if it changed since the last start.")
+      description =
+          "A program's file or folder. It is deployed if it changed since the last start.")
   private @Nullable Path blueprint;
 
-  @Option(names = "--workers", paramLabel = "FILE", description = "A JSON array of worker descriptors.")
+  @Option(
+      names = "--workers",
+      paramLabel = "FILE",
+      description = "A JSON array of worker descriptors.")
   private @Nullable Path workers;
 
   @Option(

@@ -31,7 +31,8 @@ public final class ServerOptions {
     }
     String token = terminal.variable("DOCKET_TOKEN");
     if (token == null || !token.strip().matches("[!-~]+")) {
-      throw terminal.wrongCall("With --url, set DOCKET_TOKEN to a token. 'docket token' prints one.");
+      throw terminal.wrongCall(
+          "With --url, set DOCKET_TOKEN to a token. 'docket token' prints one.");
     }
     return new Client(url.toString(), token.strip());
   }

@@ -53,16 +53,16 @@ public final class Terminal {
 
   /** Progress or advice, on standard error. */
   public void note(String text) {
-    spec.root().commandLine().getErr().println(safeLines(text));
+    spec.commandLine().getErr().println(safeLines(text));
   }
 
   /** Standard output, for data that must pass unchanged. */
   public PrintWriter out() {
-    return spec.root().commandLine().getOut();
+    return spec.commandLine().getOut();
   }
 
   public @Nullable String variable(String name) {
-    return ((Main) spec.root().userObject()).environment().get(name);
+    return ((Main) spec.commandLine().getCommandSpec().root().userObject()).environment().get(name);
   }
 
   /** Ends the command with status 2. */

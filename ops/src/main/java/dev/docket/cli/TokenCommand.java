@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.token.TokenSettings;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
-import java.time.temporal.ChronoUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -34,13 +33,20 @@ final class TokenCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
   @Mixin private StoreOptions store;
 
-  @Option(names = "--subject", required = true, paramLabel = "ID", description = "Who the caller is.")
+  @Option(
+      names = "--subject",
+      required = true,
+      paramLabel = "ID",
+      description = "Who the caller is.")
   private String subject;
 
   @Option(names = "--roles", split = ",", paramLabel = "ROLE", description = "The caller's roles.")
   private List<String> roles = new ArrayList<>();
 
-  @Option(names = "--tenant", paramLabel = "NAME", description = "Default: DOCKET_TENANT, else 'default'.")
+  @Option(
+      names = "--tenant",
+      paramLabel = "NAME",
+      description = "Default: DOCKET_TENANT, else 'default'.")
   private @Nullable String tenant;
 
   @Option(names = "--attr", paramLabel = "NAME=VALUE", description = "One of actor.attrs.")
@@ -85,7 +91,8 @@ final class TokenCommand implements Callable<Integer> {
             ? DurationStyle.SIMPLE.parse(ttl, ChronoUnit.SECONDS)
             : Duration.ZERO;
     if (life.isZero() || life.compareTo(MAX_LIFE) > 0) {
-      throw terminal.wrongCall("--ttl must be from 1s to " + MAX_LIFE.toDays() + "d, such as 15m or 12h.");
+      throw terminal.wrongCall(
+          "--ttl must be from 1s to " + MAX_LIFE.toDays() + "d, such as 15m or 12h.");
     }
     return life;
   }
