@@ -5,6 +5,7 @@ import dev.docket.api.Request;
 import dev.docket.api.Router;
 import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
+import dev.docket.clusters.ClusterIndex;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
@@ -25,9 +26,11 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private DocketRuntime(DocketSettings settings) {
-    engine = new Engine(settings, List.of(ReceiptIndex.MODEL, InstanceTables.MODEL));
+    engine =
+        new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL));
     closers.add(engine::close);
     try {
+      closers.add(AdmissionFeature.install(settings, engine, router)::close);
       actions = new ActionFeature(settings, engine, router);
       closers.addFirst(actions::close);
     } catch (RuntimeException failure) {

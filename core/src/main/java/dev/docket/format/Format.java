@@ -1,6 +1,10 @@
 package dev.docket.format;
 
 import dev.docket.deployment.Deployment;
+import dev.docket.admission.cluster.ClusterJournal;
+import dev.docket.admission.cluster.ClusterReceipt;
+import dev.docket.admission.cluster.ClusterSeed;
+import dev.docket.admission.cluster.ClusterState;
 import dev.docket.deployment.DeploymentJournal;
 import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentSeed;
@@ -20,6 +24,14 @@ public final class Format {
   public static final EventCodec CODEC =
       new EventCodec(
           List.of(
+              ClusterSeed.class,
+              ClusterJournal.Admitted.class,
+              ClusterJournal.Resubmitted.class,
+              ClusterJournal.Updated.class,
+              ClusterJournal.Stopped.class,
+              ClusterJournal.Deleted.class,
+              ClusterReceipt.class,
+              ClusterState.class,
               DeploymentSeed.class,
               DeploymentJournal.class,
               DeploymentReceipt.class,

@@ -1,0 +1,82 @@
+package dev.docket.admission;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.graph.GraphDiff;
+import dev.docket.graph.GraphSpec;
+import dev.docket.identity.Actor;
+import dev.docket.json.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * {@code apply}: admits a graph, or as a dry run shows what that would change.
+ *
+ * @param input the new run's input. JSON's null is a value; Java's null means that there is none
+ */
+public record ApplyGraph(
+    Actor actor,
+    String cluster,
+    GraphSpec graph,
+    @Nullable JsonNode input,
+    boolean dryRun,
+    @Nullable Long ifGeneration,
+    @Nullable String idempotencyKey)
+    implements Mutation<ApplyGraph.Result> {
+
+  /** A dry run gives the cluster's current values, and is alone in having a diff. */
+  @JsonInclude(JsonInclude.Include.ALWAYS)
+  public record Result(
+      @Nullable Long generation,
+      @Nullable String runId,
+      Phase phase,
+      boolean deduped,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable GraphDiff diff) {}
+
+  public ApplyGraph {
+    graph = Limits.graph(graph);
+    input = Limits.input(input);
+    if (ifGeneration != null) {
+      Limits.requireGeneration(ifGeneration);
+    }
+    if (idempotencyKey != null) {
+      Limits.requireText("idempotencyKey", idempotencyKey);
+    }
+  }
+
+  public static ApplyGraph dryRun(Actor actor, String cluster, GraphSpec graph) {
+    return new ApplyGraph(actor, cluster, graph, null, true, null, null);
+  }
+
+  /** Refuses members that don't go with a dry run, and the lack of a key in any other. */
+  public void requireOneMode() {
+    if (dryRun && idempotencyKey != null) {
+      throw AdmissionError.schemaViolation("dry-run apply must omit idempotencyKey");
+    }
+    if (dryRun && input != null) {
+      throw AdmissionError.schemaViolation("dry-run apply must omit input");
+    }
+    if (!dryRun && idempotencyKey == null) {
+      throw AdmissionError.schemaViolation("an apply that commits needs an idempotencyKey");
+    }
+  }
+
+  @Override
+  public String method() {
+    return "apply";
+  }
+
+  @Override
+  public ObjectNode params() {
+    ObjectNode params = Json.object().set("graph", graph.toJson()).put("dryRun", dryRun);
+    if (input != null) {
+      params.set("input", input);
+    }
+    return ifGeneration == null ? params : params.put("ifGeneration", ifGeneration);
+  }
+
+  @Override
+  public Class<Result> resultType() {
+    return Result.class;
+  }
+}

@@ -1,0 +1,30 @@
+package dev.docket.admission;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
+import dev.docket.log.StreamId;
+import org.jspecify.annotations.Nullable;
+
+/** One cluster. Its name is free text, and means nothing to another tenant. */
+public record ClusterId(String tenant, String name) {
+  public static final String KIND = "cluster";
+  public static final int MAX_NAME_LENGTH = 128;
+
+  /** Refuses with {@code REQUEST_INVALID} a name that no cluster can have. */
+  public static ClusterId of(Actor actor, @Nullable String name) {
+    if (name == null || !Names.isValid(name, MAX_NAME_LENGTH)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "A cluster's name " + Names.rule(MAX_NAME_LENGTH) + ".");
+    }
+    return new ClusterId(actor.tenant(), name);
+  }
+
+  public static ClusterId of(StreamId stream) {
+    return new ClusterId(stream.tenant(), stream.parts().get(0));
+  }
+
+  public StreamId stream() {
+    return StreamId.of(KIND, tenant, name);
+  }
+}

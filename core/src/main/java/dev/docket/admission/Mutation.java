@@ -1,0 +1,38 @@
+package dev.docket.admission;
+
+import dev.docket.api.Command;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import dev.docket.json.Sha256;
+import dev.docket.rpc.RpcMessage;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One of the six commands that share a cluster's idempotency keys. */
+public sealed interface Mutation<R> extends Command<R>, ClusterRequest<R>
+    permits ApplyGraph, UpdateRun, StopRun, RetryRun, ResubmitRun, DeleteCluster {
+
+  /** Twice a message's limit, since a graph's stored form is longer than the authored one. */
+  int MAX_PARAMS_BYTES = 2 * RpcMessage.MAX_BYTES;
+
+  /** The protocol's name for it. */
+  String method();
+
+  /** Its params in the protocol's form, but for the key. Each call makes a new object. */
+  ObjectNode params();
+
+  @Nullable String idempotencyKey();
+
+  Class<R> resultType();
+
+  /** Two uses of a key are the same request exactly when their fingerprints are equal. */
+  default String fingerprint() {
+    byte[] canonical =
+        CanonicalJson.bytes(Json.object().put("method", method()).set("params", params()));
+    if (canonical.length > MAX_PARAMS_BYTES) {
+      throw AdmissionError.schemaViolation(
+          "the params are larger than " + MAX_PARAMS_BYTES + " bytes");
+    }
+    return Sha256.hex(canonical);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.docket.admission.cluster;
+
+import dev.docket.admission.ClusterId;
+import dev.docket.writer.Snapshotted;
+import java.util.Optional;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cluster's aggregate. It decides first and applies afterwards, so a refusal undoes nothing.
+ */
+public final class Cluster implements Snapshotted {
+  @AggregateIdentifier private @Nullable String stream;
+  private ClusterState state = ClusterState.NEW;
+
+  /** For Axon. */
+  Cluster() {}
+
+  public Cluster(ClusterId id) {
+    this.stream = id.stream().encode();
+  }
+
+  /** Receipts are kept outside, so the caller brings the one that the proposal's key has. */
+  public Outcome decide(Proposal proposal, Optional<ClusterReceipt> earlier) {
+    if (!proposal.cluster().stream().encode().equals(stream)) {
+      throw new IllegalArgumentException("The proposal is for another cluster");
+    }
+    Outcome outcome = Transition.decide(state, proposal, earlier);
+    outcome.events().forEach(AggregateLifecycle::apply);
+    return outcome;
+  }
+
+  @Override
+  public ClusterState snapshot() {
+    return state;
+  }
+
+  @EventSourcingHandler
+  void on(Object event, @SourceId String stream) {
+    this.stream = stream;
+    state = event instanceof ClusterState snapshot ? snapshot : state.after(event);
+  }
+}

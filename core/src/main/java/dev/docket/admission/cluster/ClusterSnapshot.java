@@ -1,0 +1,89 @@
+package dev.docket.admission.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.admission.ClusterStatus;
+import dev.docket.admission.Phase;
+import dev.docket.admission.cluster.ClusterJournal.Admitted;
+import dev.docket.admission.cluster.ClusterView.Mark;
+import dev.docket.graph.CompiledGraph;
+import dev.docket.graph.GraphSpec;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cluster's status with the graph behind it. It fails closed: where projection, journal and seed
+ * disagree there is no snapshot, and so no answer that rests on a part of one.
+ *
+ * @param admitted null exactly when the cluster is empty
+ */
+public record ClusterSnapshot(ClusterStatus status, @Nullable Admitted admitted) {
+  /** Throws {@link IllegalStateException} if the store breaks an invariant. */
+  public static ClusterSnapshot of(ClusterView view) {
+    ClusterStatus status = view.status();
+    Map<Mark, Change> read = new HashMap<>();
+    Function<Mark, Change> changes = mark -> read.computeIfAbsent(mark, view::change);
+    Optional<ClusterJournal> latest = view.latest().map(changes).map(Change::journal);
+    require(
+        status.equals(latest.map(ClusterJournal::status).orElse(ClusterStatus.EMPTY)),
+        "its status is not that of its last journal event");
+    if (status.phase() == Phase.EMPTY) {
+      return new ClusterSnapshot(status, null);
+    }
+    ClusterJournal last = latest.orElseThrow();
+    Admitted admitted = admitted(view.admissionOfRun(last.run()).map(changes), last);
+    checkSeed(view.firstOfRun(last.run()).map(changes), admitted, last);
+    boolean stopped = last instanceof ClusterJournal.Stopped;
+    require(
+        stopped == (status.phase() == Phase.FINISHED)
+            && stopped == (requireNonNull(status.operational()).stopMode() != null),
+        "its run has finished without a stop, or stopped without finishing");
+    return new ClusterSnapshot(status, admitted);
+  }
+
+  public @Nullable GraphSpec spec() {
+    return admitted == null ? null : admitted.spec();
+  }
+
+  public @Nullable CompiledGraph compiled() {
+    return admitted == null ? null : admitted.compiled();
+  }
+
+  private static Admitted admitted(Optional<Change> admission, ClusterJournal last) {
+    if (!(admission.map(Change::journal).orElse(null) instanceof Admitted admitted)) {
+      throw broken("its run has no graph");
+    }
+    require(
+        admitted.generation() == last.generation() && admitted.generation() > 0,
+        "its graph is not of its generation");
+    require(
+        admitted.compiled().identity().equals(admitted.identity()),
+        "its compiled graph does not have the recorded identity");
+    return admitted;
+  }
+
+  private static void checkSeed(Optional<Change> first, Admitted admitted, ClusterJournal last) {
+    ClusterSeed.Start start =
+        first.map(change -> change.seed().start()).orElseThrow(() -> broken("its run has no seed"));
+    require(
+        start.run() == last.run() && start.cursor() == first.orElseThrow().journal().cursor(),
+        "its seed is not of its run and admission cursor");
+    require(
+        admitted.spec().initialInput().faultIn(start.input()).isEmpty(),
+        "its seed's input does not fit its graph");
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw broken(otherwise);
+    }
+  }
+
+  private static IllegalStateException broken(String why) {
+    return new IllegalStateException(
+        "A cluster cannot be trusted: " + why + ". Run verify, then rebuild.");
+  }
+}

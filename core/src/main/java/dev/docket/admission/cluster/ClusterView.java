@@ -1,0 +1,57 @@
+package dev.docket.admission.cluster;
+
+import dev.docket.admission.ClusterStatus;
+import java.util.List;
+import java.util.Optional;
+
+/** One cluster at one moment. Marks find changes cheaply; only {@link #change} reads a graph. */
+public interface ClusterView {
+  /**
+   * Where a journal event is, with its numbers.
+   *
+   * @param sequence its place in the cluster's stream, where its seed is one before
+   */
+  record Mark(long sequence, Kind kind, long generation, long run, long cursor) {
+    public static Mark of(long sequence, ClusterJournal journal) {
+      Kind kind = journal instanceof ClusterJournal.Deleted ? Kind.DELETION : Kind.OTHER;
+      return new Mark(
+          sequence,
+          journal instanceof ClusterJournal.Admitted ? Kind.ADMISSION : kind,
+          journal.generation(),
+          journal.run(),
+          journal.cursor());
+    }
+  }
+
+  /** The kinds of change that readers search for. */
+  enum Kind {
+    ADMISSION,
+    DELETION,
+    OTHER
+  }
+
+  /** The projected status. {@link ClusterSnapshot} holds it against the journal and the seeds. */
+  ClusterStatus status();
+
+  Optional<ClusterReceipt> receipt(String key);
+
+  Change change(Mark mark);
+
+  Optional<Mark> latest();
+
+  Optional<Mark> latestOfRun(long run);
+
+  /** The admission whose graph a run has: the last one at or before the run's start. */
+  Optional<Mark> admissionOfRun(long run);
+
+  /** The last admission that had this generation. */
+  Optional<Mark> admissionOfGeneration(long generation);
+
+  List<Mark> marks(long afterSequence, int limit);
+
+  List<Mark> marksOfRun(long run, long afterCursor, int limit);
+
+  default Optional<Mark> firstOfRun(long run) {
+    return marksOfRun(run, 0, 1).stream().findFirst();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.docket.admission.cluster;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a proposal. */
+public sealed interface Outcome {
+  /** The events to append, in this order and all or none. */
+  default List<Object> events() {
+    return List.of();
+  }
+
+  /** The caller's answer. A refusal is thrown. */
+  <R> R answer(Class<R> resultType);
+
+  /** A key's first success. Its events end with the receipt, which is alone if nothing changed. */
+  record Accepted(@Nullable Change change, ClusterReceipt receipt) implements Outcome {
+    @Override
+    public List<Object> events() {
+      return change == null ? List.of(receipt) : List.of(change.seed(), change.journal(), receipt);
+    }
+
+    @Override
+    public <R> R answer(Class<R> resultType) {
+      return Json.MAPPER.treeToValue(receipt.result(), resultType);
+    }
+  }
+
+  /** The same request has succeeded before. */
+  record Replayed(ClusterReceipt receipt) implements Outcome {
+    @Override
+    public <R> R answer(Class<R> resultType) {
+      return Json.MAPPER.treeToValue(receipt.result().deepCopy().put("deduped", true), resultType);
+    }
+  }
+
+  /** Nothing is written, and the key stays as it was. */
+  record Refused(Problem problem) implements Outcome {
+    @Override
+    public <R> R answer(Class<R> resultType) {
+      throw new RefusedException(problem);
+    }
+  }
+
+  /** The outcome of any request whose key has this receipt already. */
+  static Outcome ofUsedKey(ClusterReceipt receipt, String fingerprint) {
+    return receipt.fingerprint().equals(fingerprint)
+        ? new Replayed(receipt)
+        : new Refused(AdmissionError.IDEMPOTENCY_REUSE.refusal().problem());
+  }
+}

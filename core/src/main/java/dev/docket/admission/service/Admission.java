@@ -1,0 +1,142 @@
+package dev.docket.admission.service;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.Cancellable;
+import dev.docket.admission.ClusterId;
+import dev.docket.admission.ClusterRequest;
+import dev.docket.admission.DeleteCluster;
+import dev.docket.admission.GetCluster;
+import dev.docket.admission.GetSpec;
+import dev.docket.admission.Initialize;
+import dev.docket.admission.ListClusters;
+import dev.docket.admission.ListHistory;
+import dev.docket.admission.Mutation;
+import dev.docket.admission.PlanGraph;
+import dev.docket.admission.ReadEvents;
+import dev.docket.admission.ResubmitRun;
+import dev.docket.admission.RetryRun;
+import dev.docket.admission.StopRun;
+import dev.docket.admission.UpdateRun;
+import dev.docket.admission.WatchRun;
+import dev.docket.admission.cluster.AdmissionStore;
+import dev.docket.admission.cluster.ClusterSnapshot;
+import dev.docket.api.Router;
+import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.Verdict;
+import dev.docket.identity.Roles;
+import dev.docket.json.Json;
+import java.time.Clock;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+
+/** Admission over one store and one verifier. It checks who asks, and hands each request on. */
+public final class Admission implements AutoCloseable {
+  private final AdmissionStore store;
+  private final Verification verification;
+  private final Mutations mutations;
+  private final Watches watches;
+
+  public Admission(AdmissionStore store, GraphVerifier verifier, Clock clock) {
+    this.store = store;
+    this.verification = new Verification(verifier);
+    this.mutations = new Mutations(store, verification, clock);
+    this.watches = new Watches(store);
+  }
+
+  public void register(Router router) {
+    router.on(Initialize.class, this::initialize);
+    router.onAsync(PlanGraph.class, this::plan);
+    router.on(GetCluster.class, this::get);
+    router.onAsync(ApplyGraph.class, this::mutate);
+    router.onAsync(UpdateRun.class, this::mutate);
+    router.onAsync(StopRun.class, this::mutate);
+    router.onAsync(RetryRun.class, this::mutate);
+    router.onAsync(ResubmitRun.class, this::mutate);
+    router.onAsync(DeleteCluster.class, this::mutate);
+    router.onAsync(cancellables(), request -> mutate(request.command(), request.cancelled()));
+    router.on(WatchRun.class, watch -> watches.open(operated(watch), watch));
+    router.on(
+        ReadEvents.class, read -> store.read(operated(read), view -> RunEvents.page(view, read)));
+    router.on(
+        ListHistory.class, list -> store.read(audited(list), view -> History.page(view, list)));
+    router.on(GetSpec.class, get -> store.read(audited(get), view -> History.spec(view, get)));
+    router.on(ListClusters.class, this::clusters);
+  }
+
+  /** Ends every watch, and lets the verifications in hand finish. */
+  @Override
+  public void close() {
+    watches.close();
+    verification.close();
+  }
+
+  private Initialize.Result initialize(Initialize request) {
+    ClusterId cluster = operated(request);
+    if (!Initialize.VERSION.equals(request.protocolVersion())) {
+      throw AdmissionError.UNSUPPORTED_PROTOCOL_VERSION.refusal(
+          Json.object()
+              .put("requestedProtocolVersion", request.protocolVersion())
+              .put("supportedProtocolVersion", Initialize.VERSION));
+    }
+    return new Initialize.Result(
+        Initialize.VERSION,
+        new Initialize.Capabilities(verification.profiles(), false, false),
+        store.read(cluster, ClusterSnapshot::of).status());
+  }
+
+  private CompletableFuture<PlanGraph.Result> plan(PlanGraph request) {
+    return verification.verify(
+        operated(request).tenant(),
+        request.graph(),
+        verdict ->
+            verdict instanceof Verdict.Verified verified
+                ? new PlanGraph.Result(true, List.of(), verified.compiled().bounds())
+                : new PlanGraph.Result(false, ((Verdict.Rejected) verdict).diagnostics(), null));
+  }
+
+  private GetCluster.Result get(GetCluster request) {
+    ClusterSnapshot snapshot = store.read(operated(request), ClusterSnapshot::of);
+    String latest = snapshot.status().atCursor();
+    if (request.atCursor() != null && !request.atCursor().equals(latest)) {
+      throw AdmissionError.INVALID_PHASE.refusal("currentCursor", latest);
+    }
+    return new GetCluster.Result(snapshot.spec(), snapshot.status(), latest);
+  }
+
+  private <R> CompletableFuture<R> mutate(Mutation<R> command) {
+    return mutate(command, () -> false);
+  }
+
+  private <R> CompletableFuture<R> mutate(Mutation<R> command, BooleanSupplier cancelled) {
+    return mutations.submit(operated(command), command, cancelled);
+  }
+
+  private ListClusters.Page clusters(ListClusters request) {
+    request.actor().require(Roles.OPERATOR, Roles.AUDITOR);
+    int limit = request.limit();
+    List<ListClusters.Entry> found =
+        store.clusters(
+            request.actor().tenant(), Objects.requireNonNullElse(request.after(), ""), limit + 1);
+    return found.size() > limit
+        ? new ListClusters.Page(List.copyOf(found.subList(0, limit)), found.get(limit - 1).name())
+        : new ListClusters.Page(found, null);
+  }
+
+  private static ClusterId operated(ClusterRequest<?> request) {
+    request.actor().require(Roles.OPERATOR);
+    return ClusterId.of(request.actor(), request.cluster());
+  }
+
+  private static ClusterId audited(ClusterRequest<?> request) {
+    request.actor().require(Roles.OPERATOR, Roles.AUDITOR);
+    return ClusterId.of(request.actor(), request.cluster());
+  }
+
+  @SuppressWarnings("unchecked") // One class stands for the wrappers of all six commands.
+  private static Class<Cancellable<Object>> cancellables() {
+    return (Class<Cancellable<Object>>) (Class<?>) Cancellable.class;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.docket.admission.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.ClusterId;
+import dev.docket.admission.Mutation;
+import dev.docket.admission.cluster.Change;
+import dev.docket.admission.cluster.ClusterJournal;
+import dev.docket.admission.cluster.ClusterReceipt;
+import dev.docket.admission.cluster.ClusterSeed;
+import dev.docket.admission.cluster.ClusterState;
+import dev.docket.admission.cluster.Outcome;
+import dev.docket.admission.cluster.Proposal;
+import dev.docket.admission.cluster.Transition;
+import dev.docket.admission.wire.Requests;
+import dev.docket.error.RefusedException;
+import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.WorkerRegistry;
+import dev.docket.json.Json;
+import dev.docket.rpc.Params;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Decides one cluster's changes again from its stream alone. Each graph is verified against the
+ * descriptors in its seed, so today's registry has no say.
+ */
+public final class ClusterReplay {
+  private final ClusterId cluster;
+  private final Function<WorkerRegistry, GraphVerifier> verifiers;
+  private ClusterState state = ClusterState.NEW;
+  private @Nullable ClusterSeed seed;
+  private @Nullable ClusterJournal journal;
+
+  /** A recorded change, and what the same request comes to now. */
+  public record Finding(Outcome.Accepted was, Outcome now) {
+    public boolean isIdentical() {
+      return Json.text(was.events()).equals(Json.text(now.events()));
+    }
+  }
+
+  public ClusterReplay(ClusterId cluster, Function<WorkerRegistry, GraphVerifier> verifiers) {
+    this.cluster = cluster;
+    this.verifiers = verifiers;
+  }
+
+  /**
+   * Takes the stream's next event. The receipt that ends a change gives a finding; one that stands
+   * alone has nothing to decide again.
+   */
+  public Optional<Finding> accept(Object event) {
+    if (event instanceof ClusterSeed next) {
+      seed = next;
+    } else if (event instanceof ClusterJournal next) {
+      journal = next;
+    } else if (event instanceof ClusterReceipt receipt && seed != null && journal != null) {
+      var change = new Change(seed, journal);
+      var finding =
+          new Finding(new Outcome.Accepted(change, receipt), decide(change, receipt.key()));
+      state =
+          state.after(seed).after(journal); // As it really was, so no divergence causes another.
+      seed = null;
+      journal = null;
+      return Optional.of(finding);
+    }
+    return Optional.empty();
+  }
+
+  private Outcome decide(Change change, String key) {
+    try {
+      Mutation<?> command = command(change, key);
+      Proposal.Approval approval = null;
+      if (command instanceof ApplyGraph apply) {
+        GraphVerifier verifier = verifiers.apply(WorkerRegistry.of(change.seed().workers()));
+        approval = Proposal.Approval.of(Mutations.approved(verifier.verify(apply.graph())));
+      }
+      var proposal =
+          new Proposal(command, command.fingerprint(), change.seed().at(), approval, () -> false);
+      return Transition.decide(state, proposal, Optional.empty());
+    } catch (RefusedException refused) {
+      return new Outcome.Refused(refused.problem());
+    }
+  }
+
+  private Mutation<?> command(Change change, String key) {
+    ClusterSeed given = change.seed();
+    ObjectNode params = given.params().deepCopy().put("idempotencyKey", key);
+    ClusterSeed.Start start = given.start();
+    if (change.journal() instanceof ClusterJournal.Admitted admitted) {
+      params.set("graph", admitted.spec().toJson()).set("input", requireNonNull(start).input());
+    } else if (start != null && !start.inherited()) {
+      params.set("replacementInput", start.input());
+    }
+    return new Requests(given.actor(), cluster.name()).mutation(given.method(), new Params(params));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.docket.admission.service;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.ClusterId;
+import dev.docket.admission.ClusterStatus;
+import dev.docket.admission.Mutation;
+import dev.docket.admission.cluster.AdmissionStore;
+import dev.docket.admission.cluster.ClusterReceipt;
+import dev.docket.admission.cluster.ClusterSnapshot;
+import dev.docket.admission.cluster.Outcome;
+import dev.docket.admission.cluster.Proposal;
+import dev.docket.graph.GraphDiff;
+import dev.docket.graph.Verdict;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a command as far as the commit. An apply is verified on the way, outside the writer. */
+final class Mutations {
+  private final AdmissionStore store;
+  private final Verification verification;
+  private final Clock clock;
+
+  Mutations(AdmissionStore store, Verification verification, Clock clock) {
+    this.store = store;
+    this.verification = verification;
+    this.clock = clock;
+  }
+
+  <R> CompletableFuture<R> submit(
+      ClusterId cluster, Mutation<R> command, BooleanSupplier cancelled) {
+    if (command instanceof ApplyGraph apply) {
+      return apply(cluster, apply, cancelled).thenApply(command.resultType()::cast);
+    }
+    return commit(command, command.fingerprint(), null, cancelled);
+  }
+
+  private CompletableFuture<ApplyGraph.Result> apply(
+      ClusterId cluster, ApplyGraph apply, BooleanSupplier cancelled) {
+    apply.requireOneMode();
+    String key = apply.idempotencyKey();
+    if (key == null) {
+      return verification.verify(
+          cluster.tenant(), apply.graph(), verdict -> dryRun(cluster, apply, approved(verdict)));
+    }
+    String fingerprint = apply.fingerprint();
+    Optional<ClusterReceipt> earlier = store.read(cluster, view -> view.receipt(key));
+    if (earlier.isPresent()) {
+      return completedFuture(
+          Outcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
+    }
+    return verification
+        .verify(
+            cluster.tenant(),
+            apply.graph(),
+            verdict -> {
+              var approval = Proposal.Approval.of(approved(verdict));
+              store.read(cluster, ClusterSnapshot::of); // Nothing is built on a broken snapshot.
+              return commit(apply, fingerprint, approval, cancelled);
+            })
+        .thenCompose(Function.identity());
+  }
+
+  private ApplyGraph.Result dryRun(ClusterId cluster, ApplyGraph apply, Verdict.Verified verified) {
+    ClusterSnapshot snapshot = store.read(cluster, ClusterSnapshot::of);
+    ClusterStatus status = snapshot.status();
+    status.requireGeneration(apply.ifGeneration());
+    return new ApplyGraph.Result(
+        status.observedGeneration(),
+        status.currentRunId(),
+        status.phase(),
+        false,
+        GraphDiff.between(snapshot.compiled(), verified.compiled()));
+  }
+
+  private <R> CompletableFuture<R> commit(
+      Mutation<R> command,
+      String fingerprint,
+      Proposal.@Nullable Approval approval,
+      BooleanSupplier cancelled) {
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    return store
+        .commit(new Proposal(command, fingerprint, now, approval, cancelled))
+        .thenApply(outcome -> outcome.answer(command.resultType()));
+  }
+
+  static Verdict.Verified approved(Verdict verdict) {
+    if (verdict instanceof Verdict.Rejected rejected) {
+      throw AdmissionError.GRAPH_INVALID.refusal("diagnostics", rejected.diagnostics());
+    }
+    var verified = (Verdict.Verified) verdict;
+    Optional<String> repeated = verified.compiled().repeatedName();
+    if (repeated.isPresent()) {
+      throw AdmissionError.GRAPH_INVALID.refusal(
+          "reason", "the verifier gave two nodes the name " + repeated.get());
+    }
+    return verified;
+  }
+}

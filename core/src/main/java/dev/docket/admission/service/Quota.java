@@ -1,0 +1,37 @@
+package dev.docket.admission.service;
+
+import dev.docket.error.ErrorCode;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Counts what each tenant holds of something, and refuses with {@code OVERLOADED} past a limit. */
+final class Quota {
+  private final int limit;
+  private final String what;
+  private final Map<String, Integer> held = new HashMap<>();
+
+  Quota(int limit, String what) {
+    this.limit = limit;
+    this.what = what;
+  }
+
+  synchronized void requireRoom(String tenant) {
+    if (held.getOrDefault(tenant, 0) >= limit) {
+      throw ErrorCode.OVERLOADED.refusal("The tenant has " + limit + " " + what + " already.");
+    }
+  }
+
+  synchronized void take(String tenant) {
+    requireRoom(tenant);
+    add(tenant);
+  }
+
+  /** Takes a place that {@link #requireRoom} has promised. */
+  synchronized void add(String tenant) {
+    held.merge(tenant, 1, Integer::sum);
+  }
+
+  synchronized void release(String tenant) {
+    held.computeIfPresent(tenant, (key, count) -> count == 1 ? null : count - 1);
+  }
+}

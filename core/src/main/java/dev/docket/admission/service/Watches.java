@@ -1,0 +1,155 @@
+package dev.docket.admission.service;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.admission.ClusterId;
+import dev.docket.admission.Counter;
+import dev.docket.admission.WatchRun;
+import dev.docket.admission.cluster.AdmissionStore;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A node's watchers. One thread follows the log and wakes those whose cluster changed; each then
+ * reads on from its own cursor. History and live events take the same path, so there is no seam to
+ * lose an event in, and the writer knows nothing of any of them.
+ */
+final class Watches implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
+  private static final int MAX_PER_TENANT = 10_000;
+  private static final int MAX_COUNTED_CLUSTERS = 100_000;
+  private static final int READERS = 2;
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
+
+  /** Lets a busy log's commits gather, so that following it takes few reads. */
+  private static final Duration ROUND_PAUSE = Duration.ofMillis(10);
+
+  private final AdmissionStore store;
+  private final Quota quota = new Quota(MAX_PER_TENANT, "open watches");
+  private final Map<ClusterId, Set<Watcher>> started = new HashMap<>();
+
+  /** A cluster whose count was forgotten counts on from here, so that no id is given twice. */
+  private final AtomicLong highestForgotten = new AtomicLong();
+
+  private final Map<ClusterId, Long> lastIds =
+      Caffeine.newBuilder()
+          .maximumSize(MAX_COUNTED_CLUSTERS)
+          .<ClusterId, Long>evictionListener(
+              (cluster, last, cause) ->
+                  highestForgotten.accumulateAndGet(
+                      Objects.requireNonNullElse(last, 0L), Math::max))
+          .build()
+          .asMap();
+
+  /** Its queue holds at most one step of each watcher. */
+  private final ExecutorService readers =
+      Executors.newFixedThreadPool(READERS, Threads.named("docket-watcher"));
+
+  private final ExecutorService follower =
+      Executors.newSingleThreadExecutor(Threads.named("docket-follower"));
+
+  Watches(AdmissionStore store) {
+    this.store = store;
+    long from = store.tail().position();
+    follower.execute(() -> follow(from));
+  }
+
+  WatchRun.Subscription open(ClusterId cluster, WatchRun request) {
+    quota.requireRoom(cluster.tenant());
+    RunEvents.Origin origin =
+        store.read(cluster, view -> RunEvents.origin(view, request.runId(), request.fromCursor()));
+    long number =
+        lastIds.compute(cluster, (key, last) -> (last == null ? highestForgotten.get() : last) + 1);
+    return new Watcher(this, store, cluster, Counter.SUBSCRIPTION.id(number), origin);
+  }
+
+  synchronized void add(ClusterId cluster, Watcher watcher) {
+    started.computeIfAbsent(cluster, key -> new HashSet<>()).add(watcher);
+    quota.add(cluster.tenant());
+  }
+
+  synchronized void remove(ClusterId cluster, Watcher watcher) {
+    Set<Watcher> watchers = started.get(cluster);
+    if (watchers != null && watchers.remove(watcher)) {
+      quota.release(cluster.tenant());
+      if (watchers.isEmpty()) {
+        started.remove(cluster);
+      }
+    }
+  }
+
+  void run(Runnable step) {
+    try {
+      readers.execute(step);
+    } catch (RejectedExecutionException closing) {
+      LOG.debug("A watcher's step was dropped, as Docket is closing", closing);
+    }
+  }
+
+  void retry(Runnable step) {
+    CompletableFuture.delayedExecutor(RETRY_PAUSE.toMillis(), TimeUnit.MILLISECONDS, this::run)
+        .execute(step);
+  }
+
+  @Override
+  public void close() {
+    follower.shutdownNow();
+    watchersOf(watched()).forEach(Watcher::close);
+    Threads.finish(follower);
+    Threads.finish(readers);
+  }
+
+  private void follow(long from) {
+    long seen = from;
+    while (!follower.isShutdown()) {
+      if (store.tail().awaitBeyond(seen, Duration.ofMinutes(1))) {
+        long durable = store.tail().position();
+        wake(seen, durable);
+        seen = durable;
+        LockSupport.parkNanos(ROUND_PAUSE.toNanos());
+      }
+    }
+  }
+
+  /** A watcher that starts after this look reads at once, and so sees all up to {@code durable}. */
+  private void wake(long seen, long durable) {
+    if (isIdle()) {
+      return;
+    }
+    Set<ClusterId> changed;
+    try {
+      changed = store.changedBetween(seen, durable);
+    } catch (RuntimeException failure) {
+      LOG.debug("The log could not be followed, so every watcher looks for itself", failure);
+      changed = watched();
+    }
+    watchersOf(changed).forEach(Watcher::wake);
+  }
+
+  private synchronized boolean isIdle() {
+    return started.isEmpty();
+  }
+
+  private synchronized Set<ClusterId> watched() {
+    return Set.copyOf(started.keySet());
+  }
+
+  private synchronized List<Watcher> watchersOf(Set<ClusterId> clusters) {
+    return clusters.stream()
+        .flatMap(cluster -> started.getOrDefault(cluster, Set.of()).stream())
+        .toList();
+  }
+}

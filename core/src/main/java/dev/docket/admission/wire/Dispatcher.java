@@ -1,0 +1,162 @@
+package dev.docket.admission.wire;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.Cancellable;
+import dev.docket.admission.ClusterId;
+import dev.docket.admission.Mutation;
+import dev.docket.api.Docket;
+import dev.docket.api.Request;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.json.Json;
+import dev.docket.rpc.Exchange;
+import dev.docket.rpc.Params;
+import dev.docket.rpc.Peer;
+import dev.docket.rpc.RpcConnection;
+import dev.docket.rpc.RpcError;
+import dev.docket.rpc.RpcException;
+import dev.docket.rpc.RpcMessage;
+import dev.docket.rpc.RpcMethods;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The cluster protocol's methods. HTTP, WebSocket and NDJSON each open a connection here, and its
+ * calls go to the same facade as the Axon bus's.
+ */
+public final class Dispatcher {
+  private final Docket docket;
+  private final RpcMethods<Caller> methods;
+
+  private record Caller(Requests requests, Exchange exchange) {}
+
+  public Dispatcher(Docket docket) {
+    this.docket = docket;
+    Map<String, RpcMethods.Method<Caller>> table = new HashMap<>();
+    table.put(
+        "initialize",
+        (caller, call) ->
+            ask(decode(call, caller.requests()::initialize, RpcError.INVALID_PARAMS)));
+    table.put(
+        "get",
+        (caller, call) -> ask(decode(call, caller.requests()::get, RpcError.INVALID_PARAMS)));
+    table.put(
+        "plan",
+        (caller, call) -> ask(decode(call, caller.requests()::plan, RpcError.SCHEMA_VIOLATION)));
+    table.put(
+        "apply",
+        (caller, call) ->
+            send(caller, decode(call, caller.requests()::apply, RpcError.SCHEMA_VIOLATION)));
+    for (String method : List.of("update", "stop", "retry", "resubmit", "delete")) {
+      table.put(
+          method,
+          (caller, call) ->
+              send(caller, caller.requests().mutation(method, new Params(call.namedParams()))));
+    }
+    table.put("watch", subscription(this::watch));
+    Unsupported.CALLS.forEach((method, check) -> table.put(method, unsupported(check)));
+    Unsupported.SUBSCRIPTIONS.forEach(
+        (method, check) -> table.put(method, subscription(unsupported(check))));
+    methods = new RpcMethods<>(table);
+  }
+
+  /** Refuses an actor who is no operator, and a name that no cluster can have. */
+  public static void requireAccess(Actor actor, String cluster) {
+    actor.require(Roles.OPERATOR);
+    ClusterId.of(actor, cluster);
+  }
+
+  public RpcConnection connect(
+      Actor actor, String cluster, Peer peer, RpcConnection.Cancelling cancelling) {
+    requireAccess(actor, cluster);
+    var requests = new Requests(actor, cluster);
+    return new RpcConnection(
+        (exchange, call) -> methods.answer(new Caller(requests, exchange), call), peer, cancelling);
+  }
+
+  /** A connection that lasts for one message, and so ends any subscription with its response. */
+  public CompletableFuture<Optional<JsonNode>> answerOnce(
+      Actor actor, String cluster, RpcMessage message) {
+    var response = new CompletableFuture<Optional<JsonNode>>();
+    RpcConnection connection =
+        connect(
+            actor,
+            cluster,
+            sent -> completedFuture(response.complete(Optional.of(sent))),
+            RpcConnection.Cancelling.REFUSED);
+    return connection
+        .receive(message)
+        .thenApply(
+            answered -> {
+              connection.close();
+              return response.getNow(Optional.empty());
+            });
+  }
+
+  private CompletableFuture<JsonNode> ask(Request<?> request) {
+    return docket.submit(request).thenApply(Json::tree);
+  }
+
+  private CompletableFuture<JsonNode> send(Caller caller, Mutation<?> command) {
+    return ask(new Cancellable<>(command, caller.exchange()::isCancelled));
+  }
+
+  private CompletableFuture<JsonNode> watch(Caller caller, RpcMessage.Call call) {
+    return docket
+        .submit(decode(call, caller.requests()::watch, RpcError.SCHEMA_VIOLATION))
+        .thenApply(
+            subscription -> {
+              caller.exchange().subscribe(new WatchFeed(subscription));
+              return Json.tree(subscription.opened());
+            });
+  }
+
+  /** For the methods whose undecodable params the protocol answers without a reason. */
+  private static <T> T decode(
+      RpcMessage.Call call, Function<Params, T> decoder, RpcError undecodable) {
+    var params = new Params(call.namedParams());
+    try {
+      return decoder.apply(params);
+    } catch (RpcException | RefusedException violation) {
+      throw undecodable.exception();
+    }
+  }
+
+  /** The protocol answers a subscription's lack of params otherwise than any other method's. */
+  private static RpcMethods.Method<Caller> subscription(RpcMethods.Method<Caller> method) {
+    return (caller, call) -> {
+      if (call.params().isMissingNode()) {
+        throw RpcError.METHOD_NOT_FOUND.exception();
+      }
+      if (call.params().isValueNode()) {
+        throw RpcError.SCHEMA_VIOLATION.exception();
+      }
+      return method.invoke(caller, call);
+    };
+  }
+
+  private static RpcMethods.Method<Caller> unsupported(Consumer<Params> check) {
+    return (caller, call) -> {
+      throw decode(
+          call,
+          params -> {
+            check.accept(params);
+            return RpcError.domain(
+                    AdmissionError.INVALID_PHASE.name(),
+                    "Docket admits graphs and does not execute them",
+                    null)
+                .exception();
+          },
+          RpcError.SCHEMA_VIOLATION);
+    };
+  }
+}

@@ -1,0 +1,52 @@
+package dev.docket.admission.wire;
+
+import dev.docket.admission.RunEvent;
+import dev.docket.admission.WatchRun;
+import dev.docket.json.Json;
+import dev.docket.rpc.Exchange;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A watch as a connection's notifications. */
+record WatchFeed(WatchRun.Subscription subscription) implements Exchange.Feed {
+  @Override
+  public String id() {
+    return subscription.opened().subscriptionId();
+  }
+
+  @Override
+  public void start(Exchange.Channel channel) {
+    subscription.start(
+        new WatchRun.Listener() {
+          @Override
+          public CompletableFuture<?> onEvent(RunEvent event) {
+            return channel.send("event", params().setAll((ObjectNode) Json.tree(event)));
+          }
+
+          @Override
+          public void onOverflow(@Nullable String lastDeliveredCursor) {
+            ObjectNode params = params().put("reason", "SLOW_CONSUMER");
+            channel.end(
+                "subscription/closed",
+                lastDeliveredCursor == null
+                    ? params
+                    : params.put("lastDeliveredCursor", lastDeliveredCursor));
+          }
+        });
+  }
+
+  @Override
+  public CompletableFuture<Void> caughtUp() {
+    return subscription.caughtUp();
+  }
+
+  @Override
+  public void close() {
+    subscription.close();
+  }
+
+  private ObjectNode params() {
+    return Json.object().put("subscriptionId", id());
+  }
+}

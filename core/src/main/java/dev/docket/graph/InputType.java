@@ -1,0 +1,21 @@
+package dev.docket.graph;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A graph's {@code initialInput} apart from its graph. Jackson reads and writes the stored form.
+ */
+public record InputType(PayloadType type) {
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static InputType decode(JsonNode json) {
+    return new InputType(GraphDecoder.type(Located.root("initialInput", json)));
+  }
+
+  @JsonValue
+  public ObjectNode toJson() {
+    return StoredForm.type(type);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.docket.rpc;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** What a method may know of, and do with, the connection that its call came on. */
+public final class Exchange {
+  private volatile boolean cancelled;
+  private volatile @Nullable Feed feed;
+
+  /** A subscription's notifications. */
+  public interface Feed {
+    String id();
+
+    /** Called once the response has been written. */
+    void start(Channel channel);
+
+    /** Completes once all that has happened by now has been sent. */
+    CompletableFuture<Void> caughtUp();
+
+    void close();
+  }
+
+  /** A feed's way to its peer. */
+  public interface Channel {
+    /** Completes once it is written. A feed waits for that before it sends more. */
+    CompletableFuture<Void> send(String method, JsonNode params);
+
+    /** Sends the last notification, and frees the subscription's place. */
+    void end(String method, JsonNode params);
+  }
+
+  Exchange() {}
+
+  /** Whether the caller has abandoned the call, or the connection has ended. */
+  public boolean isCancelled() {
+    return cancelled;
+  }
+
+  /** Makes the call's response the start of a subscription. */
+  public void subscribe(Feed feed) {
+    this.feed = feed;
+  }
+
+  void cancel() {
+    cancelled = true;
+  }
+
+  @Nullable Feed feed() {
+    return feed;
+  }
+}

@@ -1,0 +1,204 @@
+package dev.docket.rpc;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One peer's requests and subscriptions, whatever carries them. It refuses repeated ids and too
+ * much at once, and takes the two notifications that cancel.
+ */
+public final class RpcConnection implements AutoCloseable {
+  /** Requests in flight and open subscriptions, together. */
+  public static final int MAX_OPEN = 256;
+
+  private final BiFunction<Exchange, RpcMessage.Call, CompletableFuture<ObjectNode>> responder;
+  private final Cancelling cancelling;
+  private final Outbox outbox;
+  private final Map<JsonNode, Exchange> inFlight = new HashMap<>();
+  private final Map<String, Exchange.Feed> feeds = new HashMap<>();
+  private boolean closed;
+
+  /** Cancelled requests that are still at work. Their ids are free again, but not their places. */
+  private int abandoned;
+
+  /** What a transport makes of {@code $/cancelRequest}. */
+  public enum Cancelling {
+    HONOURED,
+    REFUSED
+  }
+
+  /** The responder gives whole responses and never fails, as {@link RpcMethods#answer} does. */
+  public RpcConnection(
+      BiFunction<Exchange, RpcMessage.Call, CompletableFuture<ObjectNode>> responder,
+      Peer peer,
+      Cancelling cancelling) {
+    this.responder = responder;
+    this.cancelling = cancelling;
+    this.outbox = new Outbox(peer, this::close);
+  }
+
+  /** Takes one message. The future completes once its answer, if it gets one, has been written. */
+  public CompletableFuture<Void> receive(RpcMessage message) {
+    if (message instanceof RpcMessage.Call call) {
+      return call(call);
+    }
+    if (message instanceof RpcMessage.Invalid invalid) {
+      return send(RpcResponse.error(invalid.error()));
+    }
+    return obey((RpcMessage.Notification) message)
+        ? completedFuture(null)
+        : send(RpcResponse.error(RpcError.INVALID_REQUEST));
+  }
+
+  /** Completes once every subscription has been sent all that has happened by now. */
+  public CompletableFuture<Void> flush() {
+    return CompletableFuture.allOf(
+            openFeeds().stream().map(Exchange.Feed::caughtUp).toArray(CompletableFuture<?>[]::new))
+        .thenCompose(caughtUp -> outbox.add(Optional::empty));
+  }
+
+  /** Ends the subscriptions, and cancels what has not committed yet. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      inFlight.values().forEach(Exchange::cancel);
+    }
+    openFeeds().forEach(feed -> endFeed(feed.id()));
+    outbox.close();
+  }
+
+  public synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private CompletableFuture<Void> call(RpcMessage.Call call) {
+    var exchange = new Exchange();
+    RpcError refusal = admit(call.id(), exchange);
+    if (refusal != null) {
+      return send(RpcResponse.error(call.id(), refusal));
+    }
+    return responder
+        .apply(exchange, call)
+        .thenCompose(
+            response ->
+                outbox.add(
+                    () -> settle(call.id(), exchange) ? Optional.of(response) : Optional.empty()))
+        .thenRun(() -> startFeed(exchange));
+  }
+
+  private synchronized @Nullable RpcError admit(JsonNode id, Exchange exchange) {
+    if (inFlight.containsKey(id)) {
+      return RpcError.DUPLICATE_REQUEST_ID;
+    }
+    if (closed || inFlight.size() + feeds.size() + abandoned >= MAX_OPEN) {
+      return RpcError.SERVER_BUSY;
+    }
+    inFlight.put(id, exchange);
+    return null;
+  }
+
+  /**
+   * Frees the id just before its response is written, so that a peer which has the response can use
+   * the id again. False if no response is wanted any more.
+   */
+  private synchronized boolean settle(JsonNode id, Exchange exchange) {
+    if (!inFlight.remove(id, exchange)) {
+      abandoned--;
+      return false;
+    }
+    Exchange.Feed feed = exchange.feed();
+    if (feed != null && !closed) {
+      feeds.put(feed.id(), feed);
+    }
+    return !closed;
+  }
+
+  private void startFeed(Exchange exchange) {
+    Exchange.Feed feed = exchange.feed();
+    if (feed == null || !isOpen(feed)) {
+      return;
+    }
+    feed.start(
+        new Exchange.Channel() {
+          @Override
+          public CompletableFuture<Void> send(String method, JsonNode params) {
+            return outbox.add(
+                () ->
+                    isOpen(feed)
+                        ? Optional.of(RpcResponse.notification(method, params))
+                        : Optional.empty());
+          }
+
+          @Override
+          public void end(String method, JsonNode params) {
+            var unused =
+                outbox.add(
+                    () ->
+                        endFeed(feed.id())
+                            ? Optional.of(RpcResponse.notification(method, params))
+                            : Optional.empty());
+          }
+        });
+  }
+
+  private boolean obey(RpcMessage.Notification notification) {
+    JsonNode params = notification.params();
+    if (!params.isObject() || params.size() != 1) {
+      return false;
+    }
+    if (notification.method().equals("subscription/cancel")
+        && params.path("subscriptionId").isString()) {
+      endFeed(params.path("subscriptionId").stringValue());
+      return true;
+    }
+    if (cancelling == Cancelling.HONOURED
+        && notification.method().equals("$/cancelRequest")
+        && RpcMessage.isId(params.path("id"))) {
+      abandon(params.path("id"));
+      return true;
+    }
+    return false;
+  }
+
+  private synchronized void abandon(JsonNode id) {
+    Exchange exchange = inFlight.get(id);
+    if (exchange != null && exchange.feed() == null) {
+      inFlight.remove(id);
+      abandoned++;
+      exchange.cancel();
+    }
+  }
+
+  private boolean endFeed(String id) {
+    Exchange.Feed feed;
+    synchronized (this) {
+      feed = feeds.remove(id);
+    }
+    if (feed != null) {
+      feed.close();
+    }
+    return feed != null;
+  }
+
+  private synchronized boolean isOpen(Exchange.Feed feed) {
+    return feeds.containsKey(feed.id());
+  }
+
+  private synchronized List<Exchange.Feed> openFeeds() {
+    return List.copyOf(feeds.values());
+  }
+
+  private CompletableFuture<Void> send(JsonNode message) {
+    return outbox.add(() -> Optional.of(message));
+  }
+}
