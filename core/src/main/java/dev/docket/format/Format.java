@@ -1,10 +1,10 @@
 package dev.docket.format;
 
-import dev.docket.deployment.Deployment;
 import dev.docket.admission.cluster.ClusterJournal;
 import dev.docket.admission.cluster.ClusterReceipt;
 import dev.docket.admission.cluster.ClusterSeed;
 import dev.docket.admission.cluster.ClusterState;
+import dev.docket.deployment.Deployment;
 import dev.docket.deployment.DeploymentJournal;
 import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentSeed;

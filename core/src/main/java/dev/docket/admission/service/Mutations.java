@@ -57,16 +57,14 @@ final class Mutations {
       return completedFuture(
           Outcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
     }
-    return verification
-        .verify(
-            cluster.tenant(),
-            apply.graph(),
-            verdict -> {
-              var approval = Proposal.Approval.of(approved(verdict));
-              store.read(cluster, ClusterSnapshot::of); // Nothing is built on a broken snapshot.
-              return commit(apply, fingerprint, approval, cancelled);
-            })
-        .thenCompose(Function.identity());
+    return verification.verify(cluster.tenant(), apply.graph(), verdict -> approval(cluster, verdict))
+        .thenCompose(approval -> commit(apply, fingerprint, approval, cancelled));
+  }
+
+  private Proposal.Approval approval(ClusterId cluster, Verdict verdict) {
+    var approval = Proposal.Approval.of(approved(verdict));
+    store.read(cluster, ClusterSnapshot::of); // Nothing is built on a broken snapshot.
+    return approval;
   }
 
   private ApplyGraph.Result dryRun(ClusterId cluster, ApplyGraph apply, Verdict.Verified verified) {
