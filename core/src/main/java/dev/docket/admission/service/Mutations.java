@@ -20,7 +20,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a command as far as the commit. An apply is verified on the way, outside the writer. */
@@ -57,7 +56,8 @@ final class Mutations {
       return completedFuture(
           Outcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
     }
-    return verification.verify(cluster.tenant(), apply.graph(), verdict -> approval(cluster, verdict))
+    return verification
+        .verify(cluster.tenant(), apply.graph(), verdict -> approval(cluster, verdict))
         .thenCompose(approval -> commit(apply, fingerprint, approval, cancelled));
   }
 
