@@ -27,6 +27,7 @@ final class GraphDecoder {
   private static final int MAX_INSTRUCTION_BYTES = 16_384;
   private static final Pattern VISIBLE = Pattern.compile("\\P{IsWhite_Space}");
 
+  private static final String[] GUARD_KINDS = {"in", "all", "any", "not", "k_of_n", "k_of_map"};
   private static final String[] STEP_MEMBERS = {
     "kind",
     "name",
@@ -41,6 +42,9 @@ final class GraphDecoder {
   };
   private static final String[] VERIFIER_MEMBERS = plus(STEP_MEMBERS, "signals", "diagnostic");
   private static final String[] GROUP_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
+
+  /** What every kind of group has. */
+  private record Head(String name, PayloadType state, List<FieldPath> promoted) {}
 
   private GraphDecoder() {}
 
@@ -131,43 +135,53 @@ final class GraphDecoder {
   }
 
   private static Group group(String kind, Located json) {
-    String name = json.get("name").name();
-    PayloadType state = type(json.get("state"));
-    List<FieldPath> promoted = json.get("promotedStatePaths").list(FieldPath::decode);
+    var head =
+        new Head(
+            json.get("name").name(),
+            type(json.get("state")),
+            json.get("promotedStatePaths").list(FieldPath::decode));
     return switch (kind) {
-      case "seq" -> {
-        json.only(plus(GROUP_MEMBERS, "children"));
-        yield new Seq(name, state, promoted, json.get("children").nonEmptyList(GraphDecoder::node));
-      }
-      case "choice" -> {
-        json.only(plus(GROUP_MEMBERS, "branches", "otherwise"));
-        List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
-        yield new Choice(
-            name, state, promoted, branches, json.optional("otherwise", GraphDecoder::node));
-      }
-      case "par" -> {
-        json.only(plus(GROUP_MEMBERS, "branches", "join"));
-        List<GraphNode> branches = json.get("branches").nonEmptyList(GraphDecoder::node);
-        yield new Par(name, state, promoted, branches, join(json.get("join")));
-      }
-      case "loop" -> {
-        json.only(plus(GROUP_MEMBERS, "body", "until", "maxIterations"));
-        Guard until = json.optional("until", GraphDecoder::guard);
-        yield new Loop(
-            name,
-            state,
-            promoted,
-            node(json.get("body")),
-            until,
-            json.get("maxIterations").positive());
-      }
-      default -> {
-        json.only(plus(GROUP_MEMBERS, "body", "over", "maxItems"));
-        DataSelector over = dataSelector(json.get("over"));
-        yield new MapOver(
-            name, state, promoted, node(json.get("body")), over, json.get("maxItems").positive());
-      }
+      case "seq" -> seq(head, json);
+      case "choice" -> choice(head, json);
+      case "par" -> par(head, json);
+      case "loop" -> loop(head, json);
+      default -> map(head, json);
     };
+  }
+
+  private static Seq seq(Head head, Located json) {
+    json.only(plus(GROUP_MEMBERS, "children"));
+    List<GraphNode> children = json.get("children").nonEmptyList(GraphDecoder::node);
+    return new Seq(head.name(), head.state(), head.promoted(), children);
+  }
+
+  private static Choice choice(Head head, Located json) {
+    json.only(plus(GROUP_MEMBERS, "branches", "otherwise"));
+    List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
+    GraphNode otherwise = json.optional("otherwise", GraphDecoder::node);
+    return new Choice(head.name(), head.state(), head.promoted(), branches, otherwise);
+  }
+
+  private static Par par(Head head, Located json) {
+    json.only(plus(GROUP_MEMBERS, "branches", "join"));
+    List<GraphNode> branches = json.get("branches").nonEmptyList(GraphDecoder::node);
+    return new Par(head.name(), head.state(), head.promoted(), branches, join(json.get("join")));
+  }
+
+  private static Loop loop(Head head, Located json) {
+    json.only(plus(GROUP_MEMBERS, "body", "until", "maxIterations"));
+    Guard until = json.optional("until", GraphDecoder::guard);
+    long maxIterations = json.get("maxIterations").positive();
+    return new Loop(
+        head.name(), head.state(), head.promoted(), node(json.get("body")), until, maxIterations);
+  }
+
+  private static MapOver map(Head head, Located json) {
+    json.only(plus(GROUP_MEMBERS, "body", "over", "maxItems"));
+    DataSelector over = dataSelector(json.get("over"));
+    long maxItems = json.get("maxItems").positive();
+    return new MapOver(
+        head.name(), head.state(), head.promoted(), node(json.get("body")), over, maxItems);
   }
 
   private static Branch branch(Located json) {
@@ -188,25 +202,31 @@ final class GraphDecoder {
   }
 
   private static Guard guard(Located json) {
-    return switch (json.get("kind").oneOf("in", "all", "any", "not", "k_of_n", "k_of_map")) {
+    return switch (json.get("kind").oneOf(GUARD_KINDS)) {
       case "all" -> new Guard.All(operands(json));
       case "any" -> new Guard.Any(operands(json));
       case "not" -> new Guard.Not(guard(json.only("kind", "guard").get("guard")));
-      case "in" -> {
-        json.only("kind", "value", "labels");
-        yield new Guard.In(selector(json.get("value")), json.get("labels").labels());
-      }
-      case "k_of_n" -> {
-        json.only("kind", "count", "values", "labels");
-        List<ControlSelector> values = json.get("values").nonEmptyList(GraphDecoder::selector);
-        yield new Guard.KOfN(json.get("count").positive(), values, json.get("labels").labels());
-      }
-      default -> {
-        json.only("kind", "count", "value", "labels");
-        ControlSelector value = selector(json.get("value"));
-        yield new Guard.KOfMap(json.get("count").positive(), value, json.get("labels").labels());
-      }
+      case "in" -> in(json);
+      case "k_of_n" -> kOfN(json);
+      default -> kOfMap(json);
     };
+  }
+
+  private static Guard in(Located json) {
+    json.only("kind", "value", "labels");
+    return new Guard.In(selector(json.get("value")), json.get("labels").labels());
+  }
+
+  private static Guard kOfN(Located json) {
+    json.only("kind", "count", "values", "labels");
+    List<ControlSelector> values = json.get("values").nonEmptyList(GraphDecoder::selector);
+    return new Guard.KOfN(json.get("count").positive(), values, json.get("labels").labels());
+  }
+
+  private static Guard kOfMap(Located json) {
+    json.only("kind", "count", "value", "labels");
+    ControlSelector value = selector(json.get("value"));
+    return new Guard.KOfMap(json.get("count").positive(), value, json.get("labels").labels());
   }
 
   private static List<Guard> operands(Located json) {

@@ -22,8 +22,8 @@ final class Located {
   /** The largest integer that every JSON implementation holds exactly. */
   static final long MAX_INTEGER = (1L << 53) - 1;
 
-  /** Bounds every recursion over a decoded value, and leaves room for the event that stores it. */
-  private static final int MAX_NESTING = 400;
+  /** Bounds every recursion over a decoded value. Choices nested to the depth ceiling take 192. */
+  private static final int MAX_NESTING = 200;
 
   private static final int MAX_ITEMS = 4096;
   private static final int MAX_NAME_LENGTH = 128;

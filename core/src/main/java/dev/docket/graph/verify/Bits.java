@@ -1,5 +1,6 @@
 package dev.docket.graph.verify;
 
+import java.util.Arrays;
 import java.util.BitSet;
 
 /** Set algebra that leaves its arguments alone. Bit sets in this package are shared once built. */
@@ -14,6 +15,16 @@ final class Bits {
     var bits = new BitSet(size);
     bits.set(0, size);
     return bits;
+  }
+
+  /** The first {@code words} words of the pattern, over and over, cut off at {@code size} bits. */
+  static BitSet repeat(BitSet pattern, int words, int size) {
+    long[] repeated = Arrays.copyOf(pattern.toLongArray(), size / Long.SIZE + 1);
+    for (int i = words; i < repeated.length; i++) {
+      repeated[i] = repeated[i - words];
+    }
+    repeated[repeated.length - 1] &= (1L << (size % Long.SIZE)) - 1;
+    return BitSet.valueOf(repeated);
   }
 
   static BitSet with(BitSet bits, int member) {

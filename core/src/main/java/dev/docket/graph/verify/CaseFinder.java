@@ -22,6 +22,9 @@ final class CaseFinder {
   /** An item's cases are not yet rid of repeats and contradictions, so they get some room. */
   private static final int MAX_ITEM_CASES = 4 * MAX_CASES;
 
+  /** Bounds the memory of one question: a node that few items reach adds a layer but few cases. */
+  private static final int MAX_ROWS_IN_ALL_LAYERS = 1 << 21;
+
   private static final int MAX_REMEMBERED_QUESTIONS = 4;
 
   /**
@@ -46,6 +49,7 @@ final class CaseFinder {
   private final Budget budget;
   private final Map<BitSet, Optional<Listing>> recent =
       new RecentlyUsed<>(MAX_REMEMBERED_QUESTIONS);
+  private int rowsOfThisQuestion;
 
   CaseFinder(Terms terms, ControlFacts control, Report report, Budget budget) {
     this.terms = terms;
@@ -115,6 +119,7 @@ final class CaseFinder {
   }
 
   private Optional<Listing> build(BitSet named) {
+    rowsOfThisQuestion = 0;
     Mentions mentions = Mentions.of(named, terms, control, budget);
     Cases cases = mentions == null ? null : extend(new Cases(budget), mentions, MAX_CASES);
     return mentions == null || cases == null
@@ -136,6 +141,10 @@ final class CaseFinder {
       }
       if (cases == null || cases.size() > maxCases) {
         return null;
+      }
+      rowsOfThisQuestion += cases.size();
+      if (rowsOfThisQuestion > MAX_ROWS_IN_ALL_LAYERS) {
+        throw new Budget.Exhausted("the guards over a map's items mention too many nodes");
       }
     }
     return cases;

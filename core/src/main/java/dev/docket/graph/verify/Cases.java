@@ -39,7 +39,7 @@ final class Cases {
   Cases extend(Layer layer, BitSet newTerms) {
     List<Layer> extended = new ArrayList<>(layers);
     extended.add(layer);
-    budget.steps(2L * size + layers.size());
+    budget.steps((layer.isRegular() ? size / Long.SIZE : 4L * size) + layers.size());
     return new Cases(extended, layer.firstRow(size), Bits.union(terms, newTerms), budget);
   }
 
@@ -82,15 +82,21 @@ final class Cases {
     while (!layers.get(index).decides(term)) {
       index--;
     }
-    BitSet rows = layers.get(index).showing(term, labels, count);
-    int later = layers.size() - 1 - index;
-    budget.steps(4L * later + 2L * rowsOf(index));
-    return later == 0 ? rows : casesExtending(rows, index + 1);
+    int earlier = sizeBefore(index);
+    // Regular layers repeat one pattern, and 64 repeats of it end on a word boundary.
+    boolean repeats =
+        earlier > Long.SIZE
+            && layers.subList(index, layers.size()).stream().allMatch(Layer::isRegular);
+    int rowCount = layers.get(index).firstRow(repeats ? Long.SIZE : earlier);
+    budget.steps(8L * layers.size() + 4L * rowCount);
+    BitSet rows = layers.get(index).showing(term, labels, count, rowCount);
+    BitSet cases = index == layers.size() - 1 ? rows : casesExtending(rows, index + 1);
+    return repeats ? Bits.repeat(cases, size / earlier, size) : cases;
   }
 
-  private int rowsOf(int layerIndex) {
+  private int sizeBefore(int layerIndex) {
     int rows = 1;
-    for (Layer layer : layers.subList(0, layerIndex + 1)) {
+    for (Layer layer : layers.subList(0, layerIndex)) {
       rows = layer.firstRow(rows);
     }
     return rows;

@@ -150,11 +150,7 @@ final class FlowPass {
         GuardCheck.check(analysis, until, at, LOOP_EXIT_SATISFIABILITY, afterBody::hasRun);
     for (String name : GuardCheck.namesIn(until)) {
       Site named = analysis.outline().find(name);
-      boolean inBody = named != null && afterBody.hasRun(named) && !entry.hasRun(named);
-      if (!(inBody
-          && named != null
-          && named.node instanceof Executable node
-          && node.verifier() != null)) {
+      if (named == null || !isVerifier(named) || !afterBody.hasRun(named) || entry.hasRun(named)) {
         String message = name + " is not a verifier that is certain to run in the loop's body";
         analysis.report().add(LOOP_EXIT_SATISFIABILITY, at, message, name, loop.name());
       }
@@ -169,6 +165,10 @@ final class FlowPass {
           .report()
           .add(LOOP_EXIT_SATISFIABILITY, at, "no outcome is known to end the loop", loop.name());
     }
+  }
+
+  private static boolean isVerifier(Site site) {
+    return site.node instanceof Executable node && node.verifier() != null;
   }
 
   /** There may be no items, so the body neither vouches for a node nor stops the flow. */

@@ -37,7 +37,7 @@ record Joining(Condition completion, List<Integer> contributors, Predicate<Set<I
     }
     Predicate<Set<Integer>> suffice =
         providers -> {
-          // Counting every provider as complete leaves the number of the others in a known offset.
+          // With every provider counted as complete, what is over their number is the others.
           Tally counted = completing.copy();
           providers.forEach(
               provider -> counted.add(cases.where(Condition.not(branches.get(provider)))));

@@ -13,8 +13,11 @@ sealed interface Layer permits NodeLayer, MapLayer {
   /** Whether this layer gives the term its value. */
   boolean decides(Term term);
 
-  /** The rows in which the term shows these labels at least {@code count} times. */
-  BitSet showing(Term term, BitSet labels, long count);
+  /** Whether every case so far gets the same run of rows. */
+  boolean isRegular();
+
+  /** Of the first {@code rows} rows, those in which the term shows the labels often enough. */
+  BitSet showing(Term term, BitSet labels, long count, int rows);
 
   /**
    * A number for each row, equal where no guard can tell rows apart, and 0 where no label shows.

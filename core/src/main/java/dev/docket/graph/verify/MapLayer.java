@@ -103,11 +103,16 @@ final class MapLayer implements Layer {
   }
 
   @Override
-  public BitSet showing(Term term, BitSet labels, long count) {
+  public boolean isRegular() {
+    return false;
+  }
+
+  @Override
+  public BitSet showing(Term term, BitSet labels, long count, int rows) {
     BitSet matchingItems = items.showing(requireNonNull(term.perItem), labels, 1);
-    int[] matches = new int[shorter.length];
-    long[] words = new long[shorter.length / Long.SIZE + 1];
-    for (int row = 0; row < shorter.length; row++) {
+    int[] matches = new int[rows];
+    long[] words = new long[rows / Long.SIZE + 1];
+    for (int row = 0; row < rows; row++) {
       if (shorter[row] != EMPTY) {
         matches[row] = matches[shorter[row]] + (matchingItems.get(lastItem[row]) ? 1 : 0);
         words[row / Long.SIZE] |= (matches[row] >= count ? 1L : 0L) << row;

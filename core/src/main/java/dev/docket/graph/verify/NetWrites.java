@@ -57,7 +57,7 @@ final class NetWrites {
     SortedMap<FieldPath, Map<Integer, Write>> makers = new TreeMap<>();
     ways.forEach(
         (way, writes) -> {
-          analysis.budget().lookups(4L * writes.size());
+          analysis.budget().lookups(16L * writes.size());
           for (Write write : new NetWrites(writes).byTarget.values()) {
             makers.computeIfAbsent(write.target(), unseen -> new HashMap<>()).put(way, write);
           }

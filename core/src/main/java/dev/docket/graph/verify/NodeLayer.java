@@ -20,7 +20,11 @@ final class NodeLayer implements Layer {
   private final int combinations;
   private final int outcomes;
   private final BitSet reached;
-  private final int[] firstRows;
+  private final int earlierCases;
+  private final int rowsIfReached;
+
+  /** Null if the node is reached in every case, and rows can be found by arithmetic. */
+  private final int @Nullable [] firstRows;
 
   /**
    * Numbers the rows without listing them, so a layer that proves too large has cost little.
@@ -42,16 +46,32 @@ final class NodeLayer implements Layer {
     this.combinations = (int) product;
     this.outcomes = combinations + (error != null ? error.labels.size() : canFail ? 1 : 0);
     this.reached = reached;
-    this.firstRows = new int[earlierCases + 1];
+    this.earlierCases = earlierCases;
+    this.rowsIfReached = outcomes + (optional ? 1 : 0);
+    this.firstRows =
+        reached.nextClearBit(0) == earlierCases
+            ? null
+            : firstRows(earlierCases, reached, rowsIfReached);
+  }
+
+  private static int[] firstRows(int earlierCases, BitSet reached, int rowsIfReached) {
+    int[] first = new int[earlierCases + 1];
     for (int i = 0; i < earlierCases; i++) {
-      int rows = reached.get(i) ? outcomes + (optional ? 1 : 0) : 1;
-      firstRows[i + 1] = Math.min(firstRows[i] + rows, Cases.TOO_MANY);
+      first[i + 1] = Math.min(first[i] + (reached.get(i) ? rowsIfReached : 1), Cases.TOO_MANY);
     }
+    return first;
   }
 
   @Override
   public int firstRow(int earlierCase) {
-    return firstRows[earlierCase];
+    return firstRows == null
+        ? (int) Math.min((long) earlierCase * rowsIfReached, Cases.TOO_MANY)
+        : firstRows[earlierCase];
+  }
+
+  @Override
+  public boolean isRegular() {
+    return firstRows == null;
   }
 
   @Override
@@ -60,12 +80,14 @@ final class NodeLayer implements Layer {
   }
 
   @Override
-  public BitSet showing(Term term, BitSet labels, long count) {
+  public BitSet showing(Term term, BitSet labels, long count, int rows) {
     int[] matching = outcomesShowing(term, labels);
-    long[] words = new long[rows() / Long.SIZE + 1];
-    for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
+    long[] words = new long[rows / Long.SIZE + 1];
+    for (int i = reached.nextSetBit(0);
+        i >= 0 && firstRow(i) < rows;
+        i = reached.nextSetBit(i + 1)) {
       for (int outcome : matching) {
-        int row = firstRows[i] + outcome;
+        int row = firstRow(i) + outcome;
         words[row / Long.SIZE] |= 1L << row;
       }
     }
@@ -97,17 +119,13 @@ final class NodeLayer implements Layer {
 
   @Override
   public int[] appearances() {
-    int[] appearances = new int[rows()];
+    int[] appearances = new int[firstRow(earlierCases)];
     for (int i = reached.nextSetBit(0); i >= 0; i = reached.nextSetBit(i + 1)) {
       for (int outcome = 0; outcome < outcomes; outcome++) {
         boolean visible = outcome < combinations ? !labelled.isEmpty() : error != null;
-        appearances[firstRows[i] + outcome] = visible ? outcome + 1 : 0;
+        appearances[firstRow(i) + outcome] = visible ? outcome + 1 : 0;
       }
     }
     return appearances;
-  }
-
-  private int rows() {
-    return firstRows[firstRows.length - 1];
   }
 }

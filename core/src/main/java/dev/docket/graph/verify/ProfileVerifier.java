@@ -40,13 +40,13 @@ public final class ProfileVerifier implements GraphVerifier {
     var outline = new Outline(graph.root());
     var budget = new Budget();
     var types = new Types(budget);
-    List<String> order = List.of(graph.root().name());
-    if (!isSingleWorker(graph)) {
+    Optional<Bounds> bounds;
+    if (isSingleWorker(graph)) {
+      bounds = new BoundsPass(outline, report).bounds(List.of(graph.root().name()));
+    } else {
       new ShapePass(report).check(graph.profile(), outline);
-      order = new ReferencePass(outline, report).order();
-    }
-    Optional<Bounds> bounds = new BoundsPass(outline, report).bounds(order);
-    if (!isSingleWorker(graph)) {
+      List<String> order = new ReferencePass(outline, report).order();
+      bounds = new BoundsPass(outline, report).bounds(order);
       new FlowPass(outline, graph.initialInput(), types, report, budget).check();
     }
     if (!report.isEmpty()) {

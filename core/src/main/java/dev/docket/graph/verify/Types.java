@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  * of the two, and what is known of a type is remembered by identity rather than by its deep hash.
  */
 final class Types {
+  private static final int MAX_REMEMBERED_PAIRS = 65_536;
+
   private final Budget budget;
   private final IdentityHashMap<PayloadType, Long> requiredFields = new IdentityHashMap<>();
   private final IdentityHashMap<PayloadType, Type> known = new IdentityHashMap<>();
   private final IdentityHashMap<SortedSet<String>, PayloadType> enums = new IdentityHashMap<>();
   private final Map<PayloadType, Type> distinct = new HashMap<>();
+  private int rememberedPairs;
 
   /** Stands for all equal types, and is itself equal only to itself. */
   static final class Type {
@@ -81,8 +84,8 @@ final class Types {
       return true;
     }
     boolean fits = compare(source.value, target.value);
-    if (fits) {
-      budget.lookups(8);
+    if (fits && rememberedPairs < MAX_REMEMBERED_PAIRS) {
+      rememberedPairs++;
       source.supertypes.add(target);
     }
     return fits;

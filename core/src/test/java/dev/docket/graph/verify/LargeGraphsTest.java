@@ -1,0 +1,145 @@
+package dev.docket.graph.verify;
+
+import static dev.docket.graph.verify.Verifying.bounds;
+import static dev.docket.graph.verify.Verifying.either;
+import static dev.docket.graph.verify.Verifying.faults;
+import static dev.docket.graph.verify.Verifying.thenSucceed;
+import static dev.docket.graph.verify.Verifying.verify;
+import static dev.docket.testing.Graphs.all;
+import static dev.docket.testing.Graphs.choice;
+import static dev.docket.testing.Graphs.fail;
+import static dev.docket.testing.Graphs.failed;
+import static dev.docket.testing.Graphs.graphJson;
+import static dev.docket.testing.Graphs.in;
+import static dev.docket.testing.Graphs.kOfMap;
+import static dev.docket.testing.Graphs.loop;
+import static dev.docket.testing.Graphs.map;
+import static dev.docket.testing.Graphs.not;
+import static dev.docket.testing.Graphs.par;
+import static dev.docket.testing.Graphs.says;
+import static dev.docket.testing.Graphs.seq;
+import static dev.docket.testing.Graphs.step;
+import static dev.docket.testing.Graphs.succeed;
+import static dev.docket.testing.Graphs.verifier;
+import static dev.docket.testing.Graphs.writer;
+import static dev.docket.testing.LargeGraphs.fields;
+import static dev.docket.testing.LargeGraphs.names;
+import static dev.docket.testing.LargeGraphs.times;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.graph.CompiledGraph;
+import dev.docket.graph.Diagnostic;
+import dev.docket.graph.GraphDiff;
+import dev.docket.graph.GraphSpec;
+import dev.docket.graph.Verdict;
+import dev.docket.json.Json;
+import dev.docket.testing.Graphs.Node;
+import dev.docket.testing.LargeGraphs;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.node.ObjectNode;
+
+class LargeGraphsTest {
+  private static final long LARGEST = (1L << 53) - 1;
+
+  @ParameterizedTest
+  @EnumSource
+  void everyShapeVerifiesAtTheNodeCeiling(LargeGraphs shape) {
+    assertThat(faults(verify(shape.of(4096)))).isEmpty();
+  }
+
+  @Test
+  void theDeepestGraphsThatDecodeNeedOnlyHalfTheUsualStack() throws Exception {
+    ObjectNode guard = failed("s");
+    Node loops = step("deepest");
+    String type = "null";
+    for (int i = 0; i < 190; i++) {
+      guard = not(guard);
+      loops = loop("l" + i, 1, loops);
+      type = "[" + type + "]";
+    }
+    ObjectNode json =
+        graphJson(
+            type, seq("main", step("s"), either("c", guard), loops.state("null"), succeed("done")));
+    var task =
+        new FutureTask<>(
+            () -> {
+              GraphSpec graph = GraphSpec.decode(Json.parse(Json.text(GraphSpec.decode(json))));
+              var compiled = new CompiledGraph(graph, bounds("null"));
+              assertThat(compiled.identity()).hasSize(64);
+              assertThat(GraphDiff.between(compiled, compiled).changed()).isEmpty();
+              return faults(verify(graph));
+            });
+    new Thread(null, task, "small-stack", 512 << 10).start();
+    assertThat(task.get()).contains("ceiling_exceeded deepest [deepest]");
+  }
+
+  @Test
+  void aChoiceMayHaveThousandsOfLiveBranches() {
+    Node choice = choice("c").otherwise(fail("f"));
+    String[] labels = names("l", 4000);
+    Stream.of(labels).forEach(label -> choice.when(says("v", label), step(label)));
+    assertThat(faults("null", verifier("v").signal("verdict", String.join("|", labels)), choice))
+        .isEmpty();
+  }
+
+  @Test
+  void astronomicalCaseCountsAreRefusedWithoutBeingListed() {
+    Node wide = verifier("v");
+    String labels = String.join("|", names("l", 4096));
+    Stream.of(names("s", 8)).forEach(signal -> wide.signal(signal, labels));
+    ObjectNode everySignal =
+        all(
+            Stream.of(names("s", 8))
+                .map(signal -> in("v.signal." + signal, "l0"))
+                .toArray(ObjectNode[]::new));
+    assertThat(faults("null", wide, either("c", everySignal)))
+        .containsExactly("ceiling_exceeded c/branches []");
+    assertThat(
+            faults(
+                "{items:[null]}",
+                map("m", LARGEST, step("s")),
+                either("c", kOfMap(LARGEST, "s.error", "crash"))))
+        .contains("ceiling_exceeded c/branches []");
+  }
+
+  @Test
+  void oneWideTypeMayMeetThousandsOfOthers() {
+    Node[] writers =
+        times(4000, i -> writer("w" + i, "x", "{f" + i + ":integer}")).toArray(Node[]::new);
+    assertThat(faults("{x?:" + fields(10_000, "?:number") + "}", writers)).isEmpty();
+  }
+
+  @Test
+  void millionsOfConflictsAreCutShortAndTheReportSaysSo() {
+    List<String> faults =
+        faults("{x?:integer}", par("p", times(4000, i -> writer("w" + i, "x", "integer"))));
+    assertThat(faults).hasSize(16_385).startsWith("ceiling_exceeded root []");
+  }
+
+  @Test
+  void workBeyondTheBudgetIsRefused() {
+    Node source = step("source").output("{value:integer}");
+    Stream.of(names("f", 8000)).forEach(field -> source.writes(field, "source.out.value"));
+    String[] labels = names("l", 4000);
+    Node choice = choice("c").when(failed("source"), fail("f")).otherwise(fail("g"));
+    Stream.of(labels).forEach(label -> choice.when(says("v", label), step(label)));
+    var rejected =
+        (Verdict.Rejected)
+            verify(
+                thenSucceed(
+                    fields(8000, "?:integer"),
+                    source,
+                    verifier("v").signal("verdict", String.join("|", labels)),
+                    choice));
+    assertThat(rejected.diagnostics())
+        .singleElement()
+        .extracting(Diagnostic::message)
+        .asString()
+        .contains("steps to verify");
+  }
+}
