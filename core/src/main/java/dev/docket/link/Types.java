@@ -9,6 +9,8 @@ import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Presentation;
 import dev.docket.blueprint.Values;
 import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Patterns;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -27,9 +29,6 @@ final class Types {
   static final int DEFAULT_MAX_ITEMS = 1_000;
   static final int MAX_ITEMS = 100_000;
   static final int MAX_CHOICES = 1_000;
-  static final int MAX_PATTERN_LENGTH = 1_000;
-  private static final int MAX_PATTERN_REPEATS = 100_000;
-  private static final Pattern REPEAT = Pattern.compile("\\)\\{(?:[0-9]*,)?([0-9]{1,4}),?\\}");
 
   /** Each type, and the options that only some types take. */
   static final Map<String, List<String>> OPTIONS =
@@ -142,25 +141,12 @@ final class Types {
     if (pattern == null) {
       return null;
     }
-    if (pattern.length() > MAX_PATTERN_LENGTH || repeats(pattern) > MAX_PATTERN_REPEATS) {
-      declared.faultInValue("pattern", "The pattern is too long, or repeats its groups too often.");
-      return null;
-    }
     try {
-      return Pattern.compile(pattern);
-    } catch (PatternSyntaxException invalid) {
-      declared.faultInValue("pattern", "This is not RE2: " + invalid.getDescription() + ".");
+      return Patterns.compile(pattern);
+    } catch (ExpressionFailure invalid) {
+      declared.faultInValue("pattern", "This won't do: " + invalid.getMessage() + ".");
       return null;
     }
-  }
-
-  /** RE2/J unrolls counted repeats, and nested ones multiply. This is an upper bound. */
-  private static double repeats(String pattern) {
-    double product = 1;
-    for (var repeat = REPEAT.matcher(pattern); repeat.find(); ) {
-      product *= Math.max(1, Integer.parseInt(repeat.group(1)));
-    }
-    return product * (pattern.matches("(?s).*[^)]\\{[0-9,]*[0-9]{3}.*") ? 1_000 : 10);
   }
 
   private static FieldType whole(Declaration declared) {
