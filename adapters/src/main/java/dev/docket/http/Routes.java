@@ -8,5 +8,6 @@ import org.springframework.context.annotation.Import;
 @Import({
   Mvc.class,
   HealthRoute.class,
+  DiscoveryRoutes.class,
 })
 final class Routes {}

@@ -33,6 +33,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
       actions = new ActionFeature(settings, engine, router);
       closers.addFirst(actions::close);
+      new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
+          .serve(router);
     } catch (RuntimeException failure) {
       close();
       throw failure;

@@ -3,7 +3,6 @@ package dev.docket.link;
 import static java.util.Objects.requireNonNull;
 
 import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Presentation;

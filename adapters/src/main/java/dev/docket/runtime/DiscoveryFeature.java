@@ -1,0 +1,65 @@
+package dev.docket.runtime;
+
+import dev.docket.api.Router;
+import dev.docket.deployment.Program;
+import dev.docket.discovery.Discovery;
+import dev.docket.discovery.GetCapabilities;
+import dev.docket.discovery.GetManifest;
+import dev.docket.discovery.GetOpenApi;
+import dev.docket.discovery.Manifest;
+import dev.docket.link.Installed;
+import dev.docket.port.Capabilities;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Store;
+import dev.docket.tables.InstanceTables;
+import java.time.Clock;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Wires up the manifest, capabilities and OpenAPI, each read from the program in force. */
+final class DiscoveryFeature {
+  private final Store store;
+  private final Clock clock;
+  private final List<Capabilities> adapters;
+
+  DiscoveryFeature(Store store, Clock clock, List<Capabilities> ports, Installed installed) {
+    this.store = store;
+    this.clock = clock;
+    Stream<Capabilities> effects =
+        installed.effects().entrySet().stream()
+            .map(effect -> describe(effect.getKey(), effect.getValue()));
+    this.adapters = Stream.concat(ports.stream(), effects).toList();
+  }
+
+  void serve(Router router) {
+    router.on(GetManifest.class, query -> store.read(this::discovery).manifest(query.actor()));
+    router.on(GetOpenApi.class, query -> store.read(this::discovery).openApi(query.actor()));
+    router.on(
+        GetCapabilities.class, query -> store.read(snapshot -> capabilities(query, snapshot)));
+  }
+
+  private Manifest capabilities(GetCapabilities query, Snapshot snapshot) {
+    return discovery(snapshot)
+        .capabilities(
+            query,
+            clock.instant().truncatedTo(ChronoUnit.MICROS),
+            InstanceTables.state(snapshot, query.actor().tenant()));
+  }
+
+  private Discovery discovery(Snapshot snapshot) {
+    Program program = snapshot.program();
+    return new Discovery(program.blueprint(), program.generation(), adapters);
+  }
+
+  private static Capabilities describe(String name, Installed.EffectAdapter adapter) {
+    return new Capabilities(
+        "effect",
+        name,
+        Map.of(
+            "needsTarget", adapter.needsTarget(),
+            "takesSend", adapter.takesSend(),
+            "requiredPayload", adapter.requiredPayload()));
+  }
+}

@@ -1,0 +1,130 @@
+package dev.docket.discovery;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Advice;
+import dev.docket.decision.Circumstances;
+import dev.docket.decision.Decider;
+import dev.docket.decision.PolicyQuestion;
+import dev.docket.discovery.Manifest.ModuleEntry;
+import dev.docket.discovery.Manifest.QueryFeatures;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.port.Capabilities;
+import dev.docket.state.State;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Describes one generation of a program, as deployed beside these adapters. */
+public record Discovery(EffectiveBlueprint program, long generation, List<Capabilities> adapters) {
+  public Manifest manifest(Actor actor) {
+    Sight sight = Sight.whole(actor);
+    return assemble(
+        actor,
+        sight,
+        program.actions().values().stream()
+            .map(
+                action ->
+                    ActionEntry.describe(
+                        action, program.entity(action.entity()), sight, null, null))
+            .toList());
+  }
+
+  /**
+   * Lists the actions that the actor's roles allow, each with what the decision function says of it
+   * now. That is no more than a preflight would tell the same actor.
+   */
+  public Manifest capabilities(GetCapabilities request, Instant now, State state) {
+    requireTarget(request);
+    Sight sight = Sight.usable(request.actor(), program);
+    Circumstances circumstances = probing(request.actor(), now);
+    List<ActionEntry> actions = new ArrayList<>();
+    for (ActionDeclaration action : program.actions().values()) {
+      if (sight.sees(action) && concerns(request, action)) {
+        Optional<Problem> obstacle =
+            Decider.probe(program, action.name(), request.id(), circumstances, state);
+        actions.add(
+            ActionEntry.describe(
+                action,
+                program.entity(action.entity()),
+                sight,
+                obstacle.isEmpty(),
+                obstacle.orElse(null)));
+      }
+    }
+    return assemble(request.actor(), sight, List.copyOf(actions));
+  }
+
+  public ObjectNode openApi(Actor actor) {
+    return new OpenApi(manifest(actor)).document();
+  }
+
+  private void requireTarget(GetCapabilities request) {
+    if (request.entity() == null && request.id() != null) {
+      throw ErrorCode.REQUEST_INVALID.refusal("An id needs its entity.");
+    }
+    if (request.entity() != null && !program.entities().containsKey(request.entity())) {
+      throw ErrorCode.NOT_FOUND.refusal("The program has no such entity.");
+    }
+  }
+
+  private static boolean concerns(GetCapabilities request, ActionDeclaration action) {
+    return (request.entity() == null || request.entity().equals(action.entity()))
+        && (request.id() == null || action.kind() != ActionDeclaration.Kind.CREATE);
+  }
+
+  private Manifest assemble(Actor actor, Sight sight, List<ActionEntry> actions) {
+    List<Entity> entities = program.entities().values().stream().filter(sight::sees).toList();
+    return new Manifest(
+        program.name(),
+        program.revision(),
+        generation,
+        program.timeZone().getId(),
+        program.roles(),
+        actor,
+        sight.seesSource() ? Values.write(new TreeMap<>(program.config())) : null,
+        modules(entities),
+        entities.stream().map(entity -> EntityEntry.describe(entity, sight)).toList(),
+        entities.stream().flatMap(entity -> projections(entity, sight).stream()).toList(),
+        QueryFeatures.ALL,
+        adapters,
+        actions);
+  }
+
+  private List<ModuleEntry> modules(List<Entity> shown) {
+    boolean all = shown.size() == program.entities().size();
+    return program.modules().values().stream()
+        .filter(
+            module ->
+                all || shown.stream().anyMatch(entity -> entity.module().equals(module.name())))
+        .map(
+            module ->
+                new ModuleEntry(
+                    module.name(), module.label(), List.copyOf(module.errors().values())))
+        .toList();
+  }
+
+  private List<ProjectionEntry> projections(Entity entity, Sight sight) {
+    return entity.projections().values().stream()
+        .filter(sight::sees)
+        .map(projection -> ProjectionEntry.describe(program, entity, projection))
+        .toList();
+  }
+
+  /** A probe stops short of everything that would make an id or ask an adapter. */
+  private static Circumstances probing(Actor actor, Instant now) {
+    Supplier<String> ids = () -> {
+      throw new IllegalStateException("A probe makes no id");
+    };
+    return new Circumstances(actor, now, ids, Advice.of(question -> false, effect -> Optional.empty()));
+  }
+}

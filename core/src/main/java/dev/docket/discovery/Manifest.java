@@ -1,0 +1,68 @@
+package dev.docket.discovery;
+
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.port.Capabilities;
+import dev.docket.query.Aggregate;
+import dev.docket.query.Operator;
+import dev.docket.query.QueryLimits;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A program as its clients see it, whole or cut to one actor's capabilities. It holds no stored
+ * value. Only an admin or an auditor is shown the configuration and the text of expressions.
+ *
+ * @param blueprint the program's name
+ * @param generation 0 before the first deployment
+ * @param actor the caller, as verified
+ */
+public record Manifest(
+    String blueprint,
+    String revision,
+    long generation,
+    String timeZone,
+    List<String> roles,
+    Actor actor,
+    @Nullable JsonNode config,
+    List<ModuleEntry> modules,
+    List<EntityEntry> entities,
+    List<ProjectionEntry> projections,
+    QueryFeatures query,
+    List<Capabilities> adapters,
+    List<ActionEntry> actions) {
+  /** A module and its catalog of errors. */
+  public record ModuleEntry(String module, String label, List<Problem> errors) {}
+
+  /** What the query language offers. */
+  public record QueryFeatures(
+      List<String> operators, List<String> aggregates, int defaultLimit, int maxLimit) {
+    static final QueryFeatures ALL =
+        new QueryFeatures(
+            Stream.of(Operator.values()).map(Operator::wireName).toList(),
+            Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList(),
+            QueryLimits.DEFAULT_PAGE_ROWS,
+            QueryLimits.MAX_PAGE_ROWS);
+  }
+
+  /** With an adapter that only a transport knows of, such as the one that verifies its tokens. */
+  public Manifest withAdapter(Capabilities adapter) {
+    List<Capabilities> more = Stream.concat(adapters.stream(), Stream.of(adapter)).toList();
+    return new Manifest(
+        blueprint,
+        revision,
+        generation,
+        timeZone,
+        roles,
+        actor,
+        config,
+        modules,
+        entities,
+        projections,
+        query,
+        more,
+        actions);
+  }
+}
