@@ -1,14 +1,12 @@
 package dev.docket.discovery;
 
 import dev.docket.blueprint.ActionDeclaration;
-import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Values;
 import dev.docket.decision.Advice;
 import dev.docket.decision.Circumstances;
 import dev.docket.decision.Decider;
-import dev.docket.decision.PolicyQuestion;
 import dev.docket.discovery.Manifest.ModuleEntry;
 import dev.docket.discovery.Manifest.QueryFeatures;
 import dev.docket.error.ErrorCode;
@@ -122,9 +120,11 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
 
   /** A probe stops short of everything that would make an id or ask an adapter. */
   private static Circumstances probing(Actor actor, Instant now) {
-    Supplier<String> ids = () -> {
-      throw new IllegalStateException("A probe makes no id");
-    };
-    return new Circumstances(actor, now, ids, Advice.of(question -> false, effect -> Optional.empty()));
+    Supplier<String> ids =
+        () -> {
+          throw new IllegalStateException("A probe makes no id");
+        };
+    return new Circumstances(
+        actor, now, ids, Advice.of(question -> false, effect -> Optional.empty()));
   }
 }

@@ -1,6 +1,5 @@
 package dev.docket.discovery;
 
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.docket.blueprint.CollectionField;
