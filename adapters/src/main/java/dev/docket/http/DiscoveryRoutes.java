@@ -1,5 +1,6 @@
 package dev.docket.http;
 
+import dev.docket.link.Installed;
 import static java.util.stream.Collectors.toMap;
 
 import dev.docket.discovery.GetCapabilities;
@@ -27,20 +28,14 @@ final class DiscoveryRoutes {
   private static final Set<String> TARGET_MEMBERS = Set.of("entity", "id", "context");
 
   private final DocketRuntime docket;
-  private final Capabilities identity;
 
-  DiscoveryRoutes(DocketRuntime docket, IdentityProvider identity) {
+  DiscoveryRoutes(DocketRuntime docket) {
     this.docket = docket;
-    this.identity =
-        new Capabilities(
-            "identity",
-            identity.name(),
-            identity.capabilities().stream().distinct().collect(toMap(name -> name, name -> true)));
   }
 
   @GetMapping("/manifest")
   Manifest manifest(Actor actor) {
-    return docket.call(new GetManifest(actor)).withAdapter(identity);
+    return docket.call(new GetManifest(actor));
   }
 
   @PostMapping("/capabilities")
@@ -50,8 +45,7 @@ final class DiscoveryRoutes {
     }
     RequestContext.check(target.get("context"), actor);
     return docket
-        .call(new GetCapabilities(actor, text(target, "entity"), text(target, "id")))
-        .withAdapter(identity);
+        .call(new GetCapabilities(actor, text(target, "entity"), text(target, "id")));
   }
 
   /** The server's URL is only a path, since a proxy may stand between Docket and its clients. */
@@ -61,6 +55,12 @@ final class DiscoveryRoutes {
     ObjectNode document = docket.call(new GetOpenApi(actor));
     document.putArray("servers").addObject().put("url", base.isEmpty() ? "/" : base);
     return document;
+  }
+
+  /** What {@code docket check --url} links against. */
+  @GetMapping("/adapters")
+  Installed adapters() {
+    return docket.installed();
   }
 
   private static @Nullable String text(ObjectNode body, String name) {

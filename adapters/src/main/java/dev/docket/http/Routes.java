@@ -9,5 +9,8 @@ import org.springframework.context.annotation.Import;
   Mvc.class,
   HealthRoute.class,
   DiscoveryRoutes.class,
+  QueryRoute.class,
+  ActionRoutes.class,
+  EntityRoutes.class,
 })
 final class Routes {}

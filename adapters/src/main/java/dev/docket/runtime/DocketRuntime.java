@@ -4,6 +4,7 @@ import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
 import dev.docket.clusters.ClusterIndex;
+import dev.docket.identity.IdentityProvider;
 import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
 import dev.docket.receipts.ReceiptIndex;
@@ -21,11 +22,16 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
+  private final List<Capabilities> identity;
 
   /** Run last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
   private DocketRuntime(DocketSettings settings) {
+    identity =
+        settings.adapters(IdentityProvider.class).stream()
+            .map(IdentityProvider::capabilities)
+            .toList();
     engine =
         new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL));
     closers.add(engine::close);
@@ -69,9 +75,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     return actions.installed();
   }
 
-  /** What the storage, evidence and policy adapters say of themselves. */
+  /** What the storage, evidence, policy and identity adapters say of themselves. */
   public List<Capabilities> capabilities() {
-    return Stream.concat(Stream.of(engine.vendor().capabilities()), actions.capabilities().stream())
+    return Stream.of(List.of(engine.vendor().capabilities()), actions.capabilities(), identity)
+        .flatMap(List::stream)
         .toList();
   }
 

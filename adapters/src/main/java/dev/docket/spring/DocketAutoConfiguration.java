@@ -5,6 +5,7 @@ import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.time.Clock;
 import org.axonframework.commandhandling.CommandBus;
@@ -47,7 +48,16 @@ public class DocketAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
   DocketRuntime docket(DocketSettings settings, DocketProperties properties) {
-    return DocketRuntime.start(settings);
+    DocketRuntime docket = DocketRuntime.start(settings);
+    try {
+      if (properties.blueprint() != null) {
+        docket.deployFile(ProgramSource.read(Path.of(properties.blueprint())));
+      }
+      return docket;
+    } catch (RuntimeException failure) {
+      docket.close();
+      throw failure;
+    }
   }
 
   @Bean

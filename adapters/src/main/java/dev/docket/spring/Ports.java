@@ -3,6 +3,8 @@ package dev.docket.spring;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.port.EvidenceStore;
+import dev.docket.port.PolicyAdapter;
 import java.util.List;
 import org.springframework.beans.factory.BeanFactory;
 
@@ -10,7 +12,9 @@ import org.springframework.beans.factory.BeanFactory;
 final class Ports {
   private static final List<Class<?>> TYPES =
       List.of(
-          IdentityProvider.class, // One to a line.
+          IdentityProvider.class,
+          PolicyAdapter.class,
+          EvidenceStore.class,
           GraphVerifier.class,
           WorkerRegistry.class);
 

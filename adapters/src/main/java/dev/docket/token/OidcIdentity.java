@@ -8,12 +8,13 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.json.Json;
+import dev.docket.port.Capabilities;
 import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
 import java.time.Duration;
-import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -100,13 +101,17 @@ final class OidcIdentity implements IdentityProvider {
   }
 
   @Override
-  public String name() {
-    return "oidc@1";
-  }
-
-  @Override
-  public List<String> capabilities() {
-    return List.of("attrs", "audience", "expiry", "key-rotation", "roles", "tenants");
+  public Capabilities capabilities() {
+    return new Capabilities(
+        "identity",
+        "oidc@1",
+        Map.of(
+            "algorithms",
+            ALGORITHMS.stream().map(JWSAlgorithm::getName).sorted().toList(),
+            "audience",
+            true,
+            "keyRotation",
+            true));
   }
 
   private static boolean is(JsonNode claim, String text) {

@@ -4,7 +4,9 @@ import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.proc.SingleKeyJWSKeySelector;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.port.Capabilities;
 import java.util.List;
+import java.util.Map;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Accepts tokens signed with the shared key, by HS256 alone. */
@@ -26,12 +28,10 @@ final class SharedKeyIdentity implements IdentityProvider {
   }
 
   @Override
-  public String name() {
-    return "hs256@1";
-  }
-
-  @Override
-  public List<String> capabilities() {
-    return List.of("attrs", "expiry", "roles", "tenants");
+  public Capabilities capabilities() {
+    return new Capabilities(
+        "identity",
+        "hs256@1",
+        Map.of("algorithms", List.of("HS256"), "audience", false, "keyRotation", false));
   }
 }

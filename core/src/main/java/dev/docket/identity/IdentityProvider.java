@@ -1,6 +1,6 @@
 package dev.docket.identity;
 
-import java.util.List;
+import dev.docket.port.Capabilities;
 
 /**
  * The identity port: turns a bearer token into a verified caller. Safe to share between threads.
@@ -12,9 +12,5 @@ public interface IdentityProvider {
    */
   Caller verify(String token);
 
-  /** The adapter's {@code name@version}. */
-  String name();
-
-  /** What it supports, such as {@code expiry} or {@code key-rotation}. */
-  List<String> capabilities();
+  Capabilities capabilities();
 }

@@ -1,0 +1,25 @@
+package dev.docket.http;
+
+import dev.docket.api.Docket;
+import dev.docket.identity.Actor;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a projection. */
+@RestController
+final class QueryRoute {
+  private final Docket docket;
+
+  QueryRoute(Docket docket) {
+    this.docket = docket;
+  }
+
+  @PostMapping("/query")
+  QueryRecord query(Actor actor, @Body JsonNode body) {
+    return docket.call(new RunQuery(actor, QueryRequest.read(body)));
+  }
+}
