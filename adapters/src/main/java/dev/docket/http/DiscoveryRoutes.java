@@ -1,17 +1,13 @@
 package dev.docket.http;
 
-import dev.docket.link.Installed;
-import static java.util.stream.Collectors.toMap;
-
 import dev.docket.discovery.GetCapabilities;
 import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
 import dev.docket.discovery.Manifest;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.identity.IdentityProvider;
 import dev.docket.identity.RequestContext;
-import dev.docket.port.Capabilities;
+import dev.docket.link.Installed;
 import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
@@ -44,8 +40,7 @@ final class DiscoveryRoutes {
       throw ErrorCode.REQUEST_INVALID.refusal("The body may have only entity, id and context.");
     }
     RequestContext.check(target.get("context"), actor);
-    return docket
-        .call(new GetCapabilities(actor, text(target, "entity"), text(target, "id")));
+    return docket.call(new GetCapabilities(actor, text(target, "entity"), text(target, "id")));
   }
 
   /** The server's URL is only a path, since a proxy may stand between Docket and its clients. */

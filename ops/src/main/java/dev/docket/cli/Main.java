@@ -27,6 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     synopsisSubcommandLabel = "COMMAND",
     footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.",
     subcommands = {
+      DemoCommand.class,
       ServeCommand.class,
       CheckCommand.class,
       TokenCommand.class,

@@ -24,6 +24,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 import org.springframework.web.context.support.StandardServletEnvironment;
 
 /** A Docket that is serving. It takes no request until its program and workers are in force. */
@@ -62,7 +63,23 @@ public final class Server implements AutoCloseable {
    * @param adapters implementations of Docket's ports
    */
   public static Server start(Map<String, String> settings, Object... adapters) {
+    return start(new StandardServletEnvironment(), settings, adapters);
+  }
+
+  /** As {@link #start}, blind to the environment, which may name a database that is in real use. */
+  public static Server startIsolated(Map<String, String> settings, Object... adapters) {
     var environment = new StandardServletEnvironment();
+    environment
+        .getPropertySources()
+        .remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
+    environment
+        .getPropertySources()
+        .remove(StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
+    return start(environment, settings, adapters);
+  }
+
+  private static Server start(
+      StandardEnvironment environment, Map<String, String> settings, Object[] adapters) {
     environment
         .getPropertySources()
         .addFirst(new MapPropertySource("flags", new HashMap<String, Object>(settings)));
