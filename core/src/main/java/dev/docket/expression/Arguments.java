@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The values of one call, a receiver first. Its {@link Overload} has checked their kinds. */
 final class Arguments {
+  private static final int STEPS_PER_PARSE = 50;
+
   private final @Nullable Object[] values;
   private final Fuel fuel;
 
@@ -35,6 +37,13 @@ final class Arguments {
   /** Reading a string pays for one pass over it. */
   String text(int index) {
     return (String) requireNonNull(Sizes.paid(values[index], fuel));
+  }
+
+  /** A string that is about to be parsed, which takes far longer than a pass over it. */
+  String parsed(int index) {
+    String text = text(index);
+    fuel.burn(STEPS_PER_PARSE + text.length());
+    return text;
   }
 
   long whole(int index) {

@@ -8,6 +8,9 @@ import java.util.List;
 
 /** The operators that may leave an operand unevaluated. */
 record Logic(Checker checker) {
+  /** What it costs to carry on after a failure, which is slow to raise. */
+  static final int STEPS_PER_FAILURE = 50;
+
   /**
    * As in CEL, a side that decides the answer outweighs a failure of the other, in either order.
    * Only an {@link ExpressionFailure} is outweighed: a spent budget or a store's fault is not.
@@ -24,6 +27,7 @@ record Logic(Checker checker) {
               return decisive;
             }
           } catch (ExpressionFailure failure) {
+            frame.fuel.burn(STEPS_PER_FAILURE);
             if (decides(right, decisive, frame)) {
               return decisive;
             }

@@ -83,6 +83,7 @@ record Macros(Checker checker) {
             return true;
           }
         } catch (ExpressionFailure failure) {
+          frame.fuel.burn(Logic.STEPS_PER_FAILURE);
           first = first == null ? failure : first;
         }
       }

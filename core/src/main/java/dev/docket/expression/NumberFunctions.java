@@ -42,9 +42,9 @@ final class NumberFunctions {
     library.add("round", DECIMAL, NumberFunctions::round, NUMBER, Kind.INTEGER);
     library.add("round", DECIMAL, NumberFunctions::round, NUMBER, Kind.INTEGER, Kind.STRING);
     library.add("decimal", DECIMAL, in -> in.decimal(0), NUMBER);
-    library.add("decimal", DECIMAL, in -> parse(in.text(0)), Kind.STRING);
+    library.add("decimal", DECIMAL, in -> parse(in.parsed(0)), Kind.STRING);
     library.add("int", INTEGER, in -> in.decimal(0).toBigInteger().longValueExact(), NUMBER);
-    library.add("int", INTEGER, in -> parseInteger(in.text(0)), Kind.STRING);
+    library.add("int", INTEGER, in -> parseInteger(in.parsed(0)), Kind.STRING);
     library.add("string", STRING, in -> in.decimal(0).toPlainString(), NUMBER);
   }
 

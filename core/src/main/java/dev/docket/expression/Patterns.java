@@ -15,7 +15,8 @@ import java.util.regex.Matcher;
 public final class Patterns {
   private static final int MAX_LENGTH = 1_000;
   private static final int MAX_SIZE = 10_000;
-  private static final int THREAD_MOVES_PER_STEP = 16;
+  private static final int STEPS_PER_WIDE_CLASS = 2_000;
+  private static final int THREAD_MOVES_PER_STEP = 8;
 
   /** One piece of a pattern: quoted text, an escape, a class, a counted repeat or a character. */
   private static final java.util.regex.Pattern PIECE =
@@ -34,6 +35,10 @@ public final class Patterns {
       java.util.regex.Pattern.compile(
           "[\\x{1C80}-\\x{1C88}]|[\\x00-\\x{1C7F}]-\\\\?[^\\x00-\\x{1C88}].*]",
           java.util.regex.Pattern.DOTALL);
+
+  /** A Unicode class or a range beyond ASCII, either of which may be built letter by letter. */
+  private static final java.util.regex.Pattern WIDE_CLASS =
+      java.util.regex.Pattern.compile("\\\\[pP]|-\\\\x\\{|-\\\\?\\P{ASCII}");
 
   private static final Cache<String, Pattern> COMPILED =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
@@ -57,7 +62,7 @@ public final class Patterns {
 
   /** Compiling is paid for each time, so that the cost does not depend on the cache. */
   static boolean finds(String pattern, String text, Fuel fuel) {
-    fuel.burn(pattern.length());
+    fuel.burn(WIDE_CLASS.matcher(pattern).results().count() * STEPS_PER_WIDE_CLASS);
     Pattern compiled = COMPILED.get(pattern, Patterns::compile);
     long size = compiled.programSize();
     fuel.burn(size + size * text.length() / THREAD_MOVES_PER_STEP);

@@ -42,7 +42,7 @@ final class TextFunctions {
     library.add(
         "matches",
         Scalar.BOOLEAN,
-        in -> Patterns.finds(in.text(1), in.text(0), in.fuel()),
+        in -> Patterns.finds(in.parsed(1), in.text(0), in.fuel()),
         STRING,
         STRING);
     Overload.Body first = in -> indexOf(in, true);

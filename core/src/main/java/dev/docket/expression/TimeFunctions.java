@@ -74,20 +74,20 @@ final class TimeFunctions {
 
   private static void addConversions(Library library) {
     Overload.Body same = in -> in.value(0);
-    library.add("date", Scalar.DATE, in -> TimeText.date(in.text(0)), STRING);
+    library.add("date", Scalar.DATE, in -> TimeText.date(in.parsed(0)), STRING);
     library.add("date", Scalar.DATE, same, DATE);
     library.add("date", Scalar.DATE, in -> bounded(zoned(in).toLocalDate()), TIMESTAMP, STRING);
-    library.add("timestamp", Scalar.TIMESTAMP, in -> TimeText.timestamp(in.text(0)), STRING);
+    library.add("timestamp", Scalar.TIMESTAMP, in -> TimeText.timestamp(in.parsed(0)), STRING);
     library.add("timestamp", Scalar.TIMESTAMP, same, TIMESTAMP);
     library.add(
         "timestamp", Scalar.TIMESTAMP, in -> bounded(Instant.ofEpochSecond(in.whole(0))), INTEGER);
     library.add(
         "timestamp",
         Scalar.TIMESTAMP,
-        in -> bounded(in.date(0).atStartOfDay(TimeText.zone(in.text(1))).toInstant()),
+        in -> bounded(in.date(0).atStartOfDay(TimeText.zone(in.parsed(1))).toInstant()),
         DATE,
         STRING);
-    library.add("duration", Scalar.DURATION, in -> TimeText.duration(in.text(0)), STRING);
+    library.add("duration", Scalar.DURATION, in -> TimeText.duration(in.parsed(0)), STRING);
     library.add("duration", Scalar.DURATION, same, DURATION);
     library.add("int", Scalar.INTEGER, in -> in.instant(0).getEpochSecond(), TIMESTAMP);
     library.add("string", Scalar.STRING, in -> in.date(0).toString(), DATE);
@@ -147,6 +147,6 @@ final class TimeFunctions {
   }
 
   private static ZonedDateTime zoned(Arguments in) {
-    return in.instant(0).atZone(in.count() == 2 ? TimeText.zone(in.text(1)) : ZoneOffset.UTC);
+    return in.instant(0).atZone(in.count() == 2 ? TimeText.zone(in.parsed(1)) : ZoneOffset.UTC);
   }
 }
