@@ -55,7 +55,7 @@ final class Definitions {
   }
 
   private void push(Write write, boolean erasesAncestors) {
-    budget.lookups(4L * write.target().length());
+    budget.lookups(8L * write.target().length());
     Index index = root;
     for (String segment : write.target().segments()) {
       if (erasesAncestors && !index.equals(root)) {

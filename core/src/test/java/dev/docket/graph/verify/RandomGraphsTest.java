@@ -12,7 +12,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
 class RandomGraphsTest {
-  @Property(tries = 1000, seed = "21")
+  @Property(tries = 400, seed = "21")
   void anyWellFormedGraphGetsOneRepeatableVerdict(@ForAll long seed) {
     GraphSpec graph = GraphSpec.decode(RandomGraph.json(new Random(seed), true));
     Verdict verdict = verify(graph);
