@@ -1,0 +1,40 @@
+package dev.docket.runtime;
+
+import java.time.Clock;
+import dev.docket.api.Docket;
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+import dev.docket.fixtures.conformance.PortabilitySuite;
+import dev.docket.fixtures.conformance.SampleStories;
+import dev.docket.fixtures.conformance.Story;
+import dev.docket.jdbc.Vendor;
+/** Three industries on two databases, with one runtime. */
+class PortabilityTest {
+  abstract static class On extends PortabilitySuite {
+    private final Vendor vendor;
+    private final Story story;
+
+    On(Vendor vendor, Story story) {
+      this.vendor = vendor;
+      this.story = story;
+    }
+
+    @Override
+    protected Docket start(Clock clock, List<Object> adapters) { return Runtimes.start(vendor, clock, adapters); }
+
+    @Override
+    protected Story story() { return story; }
+  }
+
+  @Nested class LedgerOnH2 extends On { LedgerOnH2() { super(Vendor.H2, SampleStories.ledger()); } }
+
+  @Nested class ShippingOnH2 extends On { ShippingOnH2() { super(Vendor.H2, SampleStories.shipping()); } }
+
+  @Nested class ClinicOnH2 extends On { ClinicOnH2() { super(Vendor.H2, SampleStories.clinic()); } }
+
+  @Nested class LedgerOnPostgres extends On { LedgerOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.ledger()); } }
+
+  @Nested class ShippingOnPostgres extends On { ShippingOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.shipping()); } }
+
+  @Nested class ClinicOnPostgres extends On { ClinicOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.clinic()); } }
+}
