@@ -12,5 +12,6 @@ import org.springframework.context.annotation.Import;
   QueryRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,
+  DeploymentRoute.class,
 })
 final class Routes {}

@@ -1,53 +1,65 @@
 package dev.docket.runtime;
 
-import dev.docket.fixtures.conformance.ActionConformance;
-import dev.docket.identity.Actor;
-import dev.docket.deployment.ApplyDeployment;
-import dev.docket.port.Capabilities;
-import java.time.Clock;
-import java.util.concurrent.ConcurrentHashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.api.Docket;
-import dev.docket.port.EvidenceStore;
-import java.time.Instant;
-import dev.docket.json.Json;
-import java.util.List;
-import dev.docket.jdbc.Location;
-import java.util.Map;
-import org.junit.jupiter.api.Nested;
-import java.util.Optional;
-import dev.docket.port.PolicyAdapter;
-import dev.docket.fixtures.conformance.PolicyConformance;
 import dev.docket.decision.PolicyQuestion;
+import dev.docket.deployment.ApplyDeployment;
 import dev.docket.error.Problem;
 import dev.docket.fixtures.SamplePrograms;
-import org.junit.jupiter.api.Test;
+import dev.docket.fixtures.conformance.ActionConformance;
+import dev.docket.fixtures.conformance.PolicyConformance;
+import dev.docket.identity.Actor;
+import dev.docket.jdbc.Location;
 import dev.docket.jdbc.Vendor;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.docket.json.Json;
+import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
+import dev.docket.port.PolicyAdapter;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
 class ActionConformanceTest {
   @Nested
   class OnH2WithACacheOfOne extends ActionConformance {
     @Override
     protected Docket start(Clock clock, List<Object> adapters) {
-      return Runtimes.start(DocketSettings.of(Location.memory()).withCachedAggregates(1), clock, adapters);
+      return Runtimes.start(
+          DocketSettings.of(Location.memory()).withCachedAggregates(1), clock, adapters);
     }
   }
 
   @Nested
   class OnPostgres extends ActionConformance {
     @Override
-    protected Docket start(Clock clock, List<Object> adapters) { return Runtimes.start(Vendor.POSTGRESQL, clock, adapters); }
+    protected Docket start(Clock clock, List<Object> adapters) {
+      return Runtimes.start(Vendor.POSTGRESQL, clock, adapters);
+    }
   }
 
   @Nested
   class WithAnApplicationsEvidenceStore extends ActionConformance {
     @Override
     protected Docket start(Clock clock, List<Object> adapters) {
-      return Runtimes.start(DocketSettings.of(Location.memory()).with(new MapStore()), clock, adapters);
+      return Runtimes.start(
+          DocketSettings.of(Location.memory()).with(new MapStore()), clock, adapters);
     }
 
     @Test
     void aProgramThatAllowsMoreThanTheStoreTakesIsNotDeployed() {
-      Problem problem = refusal(ApplyDeployment.of(ADMIN, SamplePrograms.text("shipping.yaml").replace("maxBytes: 1000000", "maxBytes: 2000001"), "k"));
+      Problem problem =
+          refusal(
+              ApplyDeployment.of(
+                  ADMIN,
+                  SamplePrograms.text("shipping.yaml")
+                      .replace("maxBytes: 1000000", "maxBytes: 2000001"),
+                  "k"));
 
       assertThat(problem.message()).contains("at most 2000000 bytes", "safetySheet");
     }
@@ -59,21 +71,38 @@ class ActionConformanceTest {
     protected PolicyAdapter adapter() {
       return new PolicyAdapter() {
         @Override
-        public String binding() { return "own@1"; }
+        public String binding() {
+          return "own@1";
+        }
 
         @Override
-        public boolean permits(PolicyQuestion question) { return question.id().equals(question.actor().id()); }
+        public boolean permits(PolicyQuestion question) {
+          return question.id().equals(question.actor().id());
+        }
       };
     }
 
     @Override
-    protected PolicyQuestion permitted() { return about("ann"); }
+    protected PolicyQuestion permitted() {
+      return about("ann");
+    }
 
     @Override
-    protected PolicyQuestion denied() { return about("bob"); }
+    protected PolicyQuestion denied() {
+      return about("bob");
+    }
 
     private PolicyQuestion about(String id) {
-      return new PolicyQuestion("m.p", "own@1", Json.object(), Actor.of("ann", "t"), Instant.EPOCH, "m.e.f.a", id, Json.object(), Json.object());
+      return new PolicyQuestion(
+          "m.p",
+          "own@1",
+          Json.object(),
+          Actor.of("ann", "t"),
+          Instant.EPOCH,
+          "m.e.f.a",
+          id,
+          Json.object(),
+          Json.object());
     }
   }
 
@@ -81,15 +110,23 @@ class ActionConformanceTest {
     private final Map<List<String>, byte[]> documents = new ConcurrentHashMap<>();
 
     @Override
-    public long maxBytes() { return 2_000_000; }
+    public long maxBytes() {
+      return 2_000_000;
+    }
 
     @Override
-    public void put(String tenant, String sha256, byte[] content) { documents.put(List.of(tenant, sha256), content); }
+    public void put(String tenant, String sha256, byte[] content) {
+      documents.put(List.of(tenant, sha256), content);
+    }
 
     @Override
-    public Optional<byte[]> get(String tenant, String sha256) { return Optional.ofNullable(documents.get(List.of(tenant, sha256))); }
+    public Optional<byte[]> get(String tenant, String sha256) {
+      return Optional.ofNullable(documents.get(List.of(tenant, sha256)));
+    }
 
     @Override
-    public Capabilities capabilities() { return new Capabilities("evidence", "map@1", Map.of()); }
+    public Capabilities capabilities() {
+      return new Capabilities("evidence", "map@1", Map.of());
+    }
   }
 }

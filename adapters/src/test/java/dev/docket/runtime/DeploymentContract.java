@@ -1,51 +1,57 @@
 package dev.docket.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.identity.Actor;
-import org.junit.jupiter.api.AfterEach;
-import dev.docket.deployment.ApplyDeployment;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.junit.jupiter.api.BeforeEach;
-import dev.docket.readmodel.Catalog;
-import java.util.concurrent.CompletableFuture;
-import dev.docket.deployment.DeploymentResult;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
-import dev.docket.deployment.GetDeployment;
-import dev.docket.tables.InstanceTables;
-import java.util.stream.IntStream;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.docket.deployment.ListDeployments;
-import java.util.Map;
-import dev.docket.error.Problem;
-import dev.docket.source.ProgramSource;
-import dev.docket.readmodel.Progress;
-import dev.docket.query.QueryRequest;
 import dev.docket.action.RecordExplanation;
-import dev.docket.error.RefusedException;
 import dev.docket.api.Request;
-import dev.docket.identity.Roles;
-import dev.docket.query.RunQuery;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.deployment.DeploymentResult;
+import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.ListDeployments;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.fixtures.SamplePrograms;
-import dev.docket.readmodel.Snapshot;
-import dev.docket.query.Sort;
-import org.junit.jupiter.api.Test;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.jdbc.TestDatabases;
-import java.util.UUID;
 import dev.docket.jdbc.Vendor;
-import static org.assertj.core.api.Assertions.assertThat;
-/** Changing a program that holds data. Each test starts from the ledger, with two customers and their accounts. */
+import dev.docket.json.Json;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.query.Sort;
+import dev.docket.readmodel.Catalog;
+import dev.docket.readmodel.Progress;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.source.ProgramSource;
+import dev.docket.tables.InstanceTables;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Changing a program that holds data. Each test starts from the ledger, with two customers and
+ * their accounts.
+ */
 abstract class DeploymentContract {
   private static final Actor ADMIN = Actor.of("root", "ops", Roles.ADMIN);
   private static final Actor STAFF = Actor.of("mia", "t", "manager", Roles.AUDITOR);
   private static final String LEDGER = SamplePrograms.text("ledger.yaml");
   private static final String BORN = "born: {type: date}";
-  private static final String COVERED = "covered: {check: self.balance >= 0, error: INSUFFICIENT_FUNDS}";
+  private static final String COVERED =
+      "covered: {check: self.balance >= 0, error: INSUFFICIENT_FUNDS}";
 
   private DocketRuntime docket;
   private ActionRecord setUp;
@@ -56,12 +62,16 @@ abstract class DeploymentContract {
   void start() {
     docket = DocketRuntime.start(DocketSettings.of(TestDatabases.create(vendor())));
     docket.deployFile(SamplePrograms.ledger());
-    setUp = execute(
-        ActionCommand.of("crm.customer.create", "ann", Map.of("name", "Ann", "email", "ann@example.org", "born", "1990-01-01")),
-        ActionCommand.of("crm.customer.create", "bob", Map.of("name", "ANN")),
-        ActionCommand.of("bank.account.create", "a1", Map.of("number", "A-1", "owner", "ann")),
-        ActionCommand.of("bank.account.create", "b1", Map.of("number", "B-1", "owner", "bob")),
-        deposit("a1", "100.25"));
+    setUp =
+        execute(
+            ActionCommand.of(
+                "crm.customer.create",
+                "ann",
+                Map.of("name", "Ann", "email", "ann@example.org", "born", "1990-01-01")),
+            ActionCommand.of("crm.customer.create", "bob", Map.of("name", "ANN")),
+            ActionCommand.of("bank.account.create", "a1", Map.of("number", "A-1", "owner", "ann")),
+            ActionCommand.of("bank.account.create", "b1", Map.of("number", "B-1", "owner", "bob")),
+            deposit("a1", "100.25"));
   }
 
   @AfterEach
@@ -76,13 +86,30 @@ abstract class DeploymentContract {
     assertConflict(LEDGER.replace(BORN, ""), "born", "ann");
     assertConflict(LEDGER.replace(BORN, "born: {type: timestamp}"), "born", "ann");
     assertConflict(LEDGER.replace(BORN, "born: {type: date, required: true}"), "born", "bob");
-    assertConflict(LEDGER.replace(BORN, BORN + "\n              vat: {type: string, required: true}"), "vat", "ann", "bob");
-    assertConflict(LEDGER.replace(BORN, BORN + "\n              vat: {type: string, unique: true, default: x}"), "vat", "ann", "bob");
-    assertConflict(LEDGER.replace(BORN, BORN + "\n              year: {type: integer, derive: self.born.year()}"), "year", "bob");
+    assertConflict(
+        LEDGER.replace(BORN, BORN + "\n              vat: {type: string, required: true}"),
+        "vat",
+        "ann",
+        "bob");
+    assertConflict(
+        LEDGER.replace(
+            BORN, BORN + "\n              vat: {type: string, unique: true, default: x}"),
+        "vat",
+        "ann",
+        "bob");
+    assertConflict(
+        LEDGER.replace(
+            BORN, BORN + "\n              year: {type: integer, derive: self.born.year()}"),
+        "year",
+        "bob");
     assertConflict(LEDGER.replace("maxLength: 120", "maxLength: 2"), "name", "ann", "bob");
-    assertConflict(LEDGER.replace("maxLength: 120", "unique: caseInsensitive"), "name", "ann", "bob");
+    assertConflict(
+        LEDGER.replace("maxLength: 120", "unique: caseInsensitive"), "name", "ann", "bob");
     assertConflict(LEDGER.replace("scale: 2, default: 0", "scale: 1, default: 0"), "balance", "a1");
-    assertConflict(LEDGER.replace(COVERED, COVERED + "\n              small: {check: self.balance < 100}"), "small", "a1");
+    assertConflict(
+        LEDGER.replace(COVERED, COVERED + "\n              small: {check: self.balance < 100}"),
+        "small",
+        "a1");
     assertConflict(LEDGER.replace("crm", "sales"), "crm.customer", "ann", "bob");
 
     assertThat(docket.call(new GetDeployment(ADMIN)).generation()).isOne();
@@ -92,13 +119,24 @@ abstract class DeploymentContract {
   @Test
   void addingRenamingWideningAndRetiringKeepTheDataAndItsHistory() {
     RecordExplanation before = docket.call(new ExplainRecord(STAFF, setUp.recordId()));
-    String changed = LEDGER.replace(BORN, "born: {retired: true}\n              tier: {type: enum, choices: [basic, gold], default: basic, required: true}")
-        .replace("email: {type: string,", "mail: {renamedFrom: email, type: string,").replace("name, email", "name, mail").replace("accountCount, holdings", "tier, holdings")
-        .replace("scale: 2, default: 0", "scale: 4, default: 0").replace("      customer:\n", "      client:\n        renamedFrom: customer\n").replace("crm.customer", "crm.client");
+    String changed =
+        LEDGER
+            .replace(
+                BORN,
+                "born: {retired: true}\n              tier: {type: enum, choices: [basic, gold], default: basic, required: true}")
+            .replace("email: {type: string,", "mail: {renamedFrom: email, type: string,")
+            .replace("name, email", "name, mail")
+            .replace("accountCount, holdings", "tier, holdings")
+            .replace("scale: 2, default: 0", "scale: 4, default: 0")
+            .replace("      customer:\n", "      client:\n        renamedFrom: customer\n")
+            .replace("crm.customer", "crm.client");
 
     assertThat(apply(changed).diff().added()).containsExactly("crm.client");
     apply(changed.replace("default: basic", "default: gold"));
-    execute(deposit("a1", "1"), ActionCommand.of("crm.client.create", "cy", Map.of("name", "Cy")), ActionCommand.of("crm.client.update", "bob", Map.of("tier", "gold")));
+    execute(
+        deposit("a1", "1"),
+        ActionCommand.of("crm.client.create", "cy", Map.of("name", "Cy")),
+        ActionCommand.of("crm.client.update", "bob", Map.of("tier", "gold")));
     docket.engine().rebuilder().rebuild(List.of(InstanceTables.MODEL), Progress.NONE);
 
     assertThat(column("crm.client", "mail")).containsExactly("ann@example.org", "", "");
@@ -123,19 +161,27 @@ abstract class DeploymentContract {
 
     DeploymentResult dryRun = docket.call(new ApplyDeployment(ADMIN, stricter, true, 1L, null));
     assertThat(dryRun.diff().render()).containsExactly("~ config.tellerLimit  value: 10000 -> 50");
-    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, 0L, "k")).details().toString()).isEqualTo("{\"currentGeneration\":1}");
-    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, null, null)).code()).isEqualTo("SCHEMA_VIOLATION");
-    assertThat(problem(new ApplyDeployment(STAFF, stricter, false, null, "k")).code()).isEqualTo("ACCESS_DENIED");
-    assertThat(problem(ApplyDeployment.of(ADMIN, "modules: 3", "k")).code()).isEqualTo("BLUEPRINT_INVALID");
+    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, 0L, "k")).details().toString())
+        .isEqualTo("{\"currentGeneration\":1}");
+    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, null, null)).code())
+        .isEqualTo("SCHEMA_VIOLATION");
+    assertThat(problem(new ApplyDeployment(STAFF, stricter, false, null, "k")).code())
+        .isEqualTo("ACCESS_DENIED");
+    assertThat(problem(ApplyDeployment.of(ADMIN, "modules: 3", "k")).code())
+        .isEqualTo("BLUEPRINT_INVALID");
     assertThat(position()).isEqualTo(position);
 
     var apply = new ApplyDeployment(ADMIN, stricter, false, 1L, "k");
-    List<DeploymentResult> twins = IntStream.range(0, 4).parallel().mapToObj(n -> docket.call(apply)).toList();
+    List<DeploymentResult> twins =
+        IntStream.range(0, 4).parallel().mapToObj(n -> docket.call(apply)).toList();
     assertThat(twins).extracting(DeploymentResult::generation).containsOnly(2L);
     assertThat(twins).filteredOn(result -> !result.deduped()).hasSize(1);
-    assertThat(problem(ApplyDeployment.of(ADMIN, "not even a program", "k")).code()).isEqualTo("IDEMPOTENCY_REUSE");
+    assertThat(problem(ApplyDeployment.of(ADMIN, "not even a program", "k")).code())
+        .isEqualTo("IDEMPOTENCY_REUSE");
     assertThat(apply("# The same.\n" + stricter.stringValue()).generation()).isEqualTo(2);
-    assertThat(docket.call(new ListDeployments(ADMIN)).deployments()).extracting(ListDeployments.Entry::actor).containsExactly(Roles.SYSTEM, "root");
+    assertThat(docket.call(new ListDeployments(ADMIN)).deployments())
+        .extracting(ListDeployments.Entry::actor)
+        .containsExactly(Roles.SYSTEM, "root");
   }
 
   @Test
@@ -155,14 +201,16 @@ abstract class DeploymentContract {
   @Test
   void tablesChangeUnderLoadWithNoRequestLostAndNoQueryWrong() {
     var done = new AtomicBoolean();
-    CompletableFuture<Integer> load = CompletableFuture.supplyAsync(() -> {
-      int deposits = 0;
-      do {
-        execute(deposit("b1", "1"));
-        assertThat(column("crm.customer", "holdings").get(1)).isEqualTo(++deposits + ".00");
-      } while (!done.get());
-      return deposits;
-    });
+    CompletableFuture<Integer> load =
+        CompletableFuture.supplyAsync(
+            () -> {
+              int deposits = 0;
+              do {
+                execute(deposit("b1", "1"));
+                assertThat(column("crm.customer", "holdings").get(1)).isEqualTo(++deposits + ".00");
+              } while (!done.get());
+              return deposits;
+            });
     for (int n = 0; n < 3; n++) {
       apply(LEDGER.replace(BORN, BORN + "\n              extra" + n + ": {type: integer}"));
     }
@@ -176,34 +224,79 @@ abstract class DeploymentContract {
     for (int round = 1; round <= 6; round++) {
       String account = round % 2 == 0 ? "b1" : "a1";
       long limit = round * 1000L;
-      String bounded = LEDGER.replace("            actions:\n              create: {roles: [teller, manager]}", "            invariants:\n              bounded: {check: \"self.accounts.all(a, a.balance < " + limit + ")\"}\n            actions:\n              create: {roles: [teller, manager]}");
+      String bounded =
+          LEDGER.replace(
+              "            actions:\n              create: {roles: [teller, manager]}",
+              "            invariants:\n              bounded: {check: \"self.accounts.all(a, a.balance < "
+                  + limit
+                  + ")\"}\n            actions:\n              create: {roles: [teller, manager]}");
       long epoch = docket.engine().store().read(snapshot -> snapshot.catalog().epoch());
-      var deployed = CompletableFuture.supplyAsync(() -> docket.submit(ApplyDeployment.of(ADMIN, bounded, "r" + limit)).handle((result, failure) -> failure == null).join());
-      while (!deployed.isDone() && tableCount() == tablesInForce() && epoch == docket.engine().store().read(snapshot -> snapshot.catalog().epoch())) {
+      var deployed =
+          CompletableFuture.supplyAsync(
+              () ->
+                  docket
+                      .submit(ApplyDeployment.of(ADMIN, bounded, "r" + limit))
+                      .handle((result, failure) -> failure == null)
+                      .join());
+      while (!deployed.isDone()
+          && tableCount() == tablesInForce()
+          && epoch == docket.engine().store().read(snapshot -> snapshot.catalog().epoch())) {
         Thread.onSpinWait(); // Until the new tables are being filled.
       }
-      boolean written = docket.call(new ExecuteActions(STAFF, ActionRequest.of(deposit(account, Long.toString(limit))))).error() == null;
+      boolean written =
+          docket
+                  .call(
+                      new ExecuteActions(
+                          STAFF, ActionRequest.of(deposit(account, Long.toString(limit)))))
+                  .error()
+              == null;
 
-      assertThat(List.of(deployed.join(), written)).as("round %s", round).containsExactlyInAnyOrder(true, false);
+      assertThat(List.of(deployed.join(), written))
+          .as("round %s", round)
+          .containsExactlyInAnyOrder(true, false);
       apply(LEDGER);
     }
   }
 
   private int tableCount() {
-    return docket.engine().store().read(snapshot -> snapshot.sql().fetch("select 1 from information_schema.tables where table_name like 'docket_r%' and table_name <> 'docket_read_model' and table_schema = current_schema").size());
+    return docket
+        .engine()
+        .store()
+        .read(
+            snapshot ->
+                snapshot
+                    .sql()
+                    .fetch(
+                        "select 1 from information_schema.tables where table_name like 'docket_r%' and table_name <> 'docket_read_model' and table_schema = current_schema")
+                    .size());
   }
 
   private int tablesInForce() {
-    return docket.engine().store().read(snapshot -> snapshot.catalog().pointers().values().stream().mapToInt(Catalog.Pointer::tables).sum());
+    return docket
+        .engine()
+        .store()
+        .read(
+            snapshot ->
+                snapshot.catalog().pointers().values().stream()
+                    .mapToInt(Catalog.Pointer::tables)
+                    .sum());
   }
 
   private void assertConflict(String program, String tokenEnd, String... ids) {
     Problem problem = problem(ApplyDeployment.of(ADMIN, program, "k"));
-    JsonNode conflict = problem.details().get("diagnostics").valueStream().filter(found -> found.get("token").asString().endsWith(tokenEnd) && found.has("count")).findFirst().orElseThrow(() -> new AssertionError(problem.message()));
+    JsonNode conflict =
+        problem
+            .details()
+            .get("diagnostics")
+            .valueStream()
+            .filter(found -> found.get("token").asString().endsWith(tokenEnd) && found.has("count"))
+            .findFirst()
+            .orElseThrow(() -> new AssertionError(problem.message()));
 
     assertThat(problem.code()).isEqualTo("BLUEPRINT_INVALID");
     assertThat(conflict.get("count").asInt()).isEqualTo(ids.length);
-    assertThat(conflict.get("ids").valueStream().map(JsonNode::asString)).containsExactlyInAnyOrder(ids);
+    assertThat(conflict.get("ids").valueStream().map(JsonNode::asString))
+        .containsExactlyInAnyOrder(ids);
     assertThat(tableCount()).isEqualTo(tablesInForce());
   }
 
@@ -220,7 +313,12 @@ abstract class DeploymentContract {
   }
 
   private List<String> column(String entity, String field) {
-    return docket.call(new RunQuery(STAFF, QueryRequest.of(entity, "list").sortedBy(Sort.asc("id")))).rows().stream().map(row -> row.get(field).isNull() ? "" : row.get(field).asString()).toList();
+    return docket
+        .call(new RunQuery(STAFF, QueryRequest.of(entity, "list").sortedBy(Sort.asc("id"))))
+        .rows()
+        .stream()
+        .map(row -> row.get(field).isNull() ? "" : row.get(field).asString())
+        .toList();
   }
 
   private ActionRecord execute(ActionCommand... commands) {

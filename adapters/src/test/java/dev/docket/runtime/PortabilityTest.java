@@ -1,13 +1,14 @@
 package dev.docket.runtime;
 
-import java.time.Clock;
 import dev.docket.api.Docket;
-import java.util.List;
-import org.junit.jupiter.api.Nested;
 import dev.docket.fixtures.conformance.PortabilitySuite;
 import dev.docket.fixtures.conformance.SampleStories;
 import dev.docket.fixtures.conformance.Story;
 import dev.docket.jdbc.Vendor;
+import java.time.Clock;
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+
 /** Three industries on two databases, with one runtime. */
 class PortabilityTest {
   abstract static class On extends PortabilitySuite {
@@ -20,21 +21,55 @@ class PortabilityTest {
     }
 
     @Override
-    protected Docket start(Clock clock, List<Object> adapters) { return Runtimes.start(vendor, clock, adapters); }
+    protected Docket start(Clock clock, List<Object> adapters) {
+      return Runtimes.start(vendor, clock, adapters);
+    }
 
     @Override
-    protected Story story() { return story; }
+    protected Story story() {
+      return story;
+    }
   }
 
-  @Nested class LedgerOnH2 extends On { LedgerOnH2() { super(Vendor.H2, SampleStories.ledger()); } }
+  @Nested
+  class LedgerOnH2 extends On {
+    LedgerOnH2() {
+      super(Vendor.H2, SampleStories.ledger());
+    }
+  }
 
-  @Nested class ShippingOnH2 extends On { ShippingOnH2() { super(Vendor.H2, SampleStories.shipping()); } }
+  @Nested
+  class ShippingOnH2 extends On {
+    ShippingOnH2() {
+      super(Vendor.H2, SampleStories.shipping());
+    }
+  }
 
-  @Nested class ClinicOnH2 extends On { ClinicOnH2() { super(Vendor.H2, SampleStories.clinic()); } }
+  @Nested
+  class ClinicOnH2 extends On {
+    ClinicOnH2() {
+      super(Vendor.H2, SampleStories.clinic());
+    }
+  }
 
-  @Nested class LedgerOnPostgres extends On { LedgerOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.ledger()); } }
+  @Nested
+  class LedgerOnPostgres extends On {
+    LedgerOnPostgres() {
+      super(Vendor.POSTGRESQL, SampleStories.ledger());
+    }
+  }
 
-  @Nested class ShippingOnPostgres extends On { ShippingOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.shipping()); } }
+  @Nested
+  class ShippingOnPostgres extends On {
+    ShippingOnPostgres() {
+      super(Vendor.POSTGRESQL, SampleStories.shipping());
+    }
+  }
 
-  @Nested class ClinicOnPostgres extends On { ClinicOnPostgres() { super(Vendor.POSTGRESQL, SampleStories.clinic()); } }
+  @Nested
+  class ClinicOnPostgres extends On {
+    ClinicOnPostgres() {
+      super(Vendor.POSTGRESQL, SampleStories.clinic());
+    }
+  }
 }

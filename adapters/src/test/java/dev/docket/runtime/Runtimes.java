@@ -1,9 +1,10 @@
 package dev.docket.runtime;
 
-import java.time.Clock;
-import java.util.List;
 import dev.docket.jdbc.TestDatabases;
 import dev.docket.jdbc.Vendor;
+import java.time.Clock;
+import java.util.List;
+
 /** Dockets on new databases, for the suites. */
 public final class Runtimes {
   private Runtimes() {}

@@ -1,8 +1,10 @@
 package dev.docket.deployment;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LinealTest {
   private record Declared(String was, String renamedFrom) {}
 
@@ -11,7 +13,8 @@ class LinealTest {
     var first = Map.of("a", new Declared("1", null), "b", new Declared("2", null));
     var swapped = Map.of("a", new Declared("2", "b"), "b", new Declared("1", "a"));
 
-    assertThat(Lineal.predecessors(first, swapped, Declared::renamedFrom).get("a").was()).isEqualTo("2");
+    assertThat(Lineal.predecessors(first, swapped, Declared::renamedFrom).get("a").was())
+        .isEqualTo("2");
     assertThat(Lineal.predecessors(swapped, swapped, Declared::renamedFrom)).isEqualTo(swapped);
   }
 
@@ -19,6 +22,8 @@ class LinealTest {
   void aNameThatWasGivenUpStartsAfresh() {
     var after = Map.of("b", new Declared("", "a"), "a", new Declared("", null));
 
-    assertThat(Lineal.predecessors(Map.of("a", new Declared("1", null)), after, Declared::renamedFrom)).containsOnlyKeys("b");
+    assertThat(
+            Lineal.predecessors(Map.of("a", new Declared("1", null)), after, Declared::renamedFrom))
+        .containsOnlyKeys("b");
   }
 }

@@ -1,19 +1,19 @@
 package dev.docket.record;
 
-import dev.docket.action.ActionCommand;
-import dev.docket.action.ActionRequest;
-import dev.docket.action.ActionRequestReader;
-import dev.docket.identity.Actor;
-import java.util.Collections;
-import dev.docket.json.Json;
-import java.util.List;
-import java.util.Map;
-import dev.docket.error.Problem;
-import dev.docket.error.RefusedException;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ActionRequestReader;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.json.Json;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,7 +21,11 @@ class PreparedRequestTest {
   private static final Actor ANN = Actor.of("ann", "acme", "teller");
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
       []                                                          | REQUEST_INVALID | The request must be a JSON object
       {}                                                          | REQUEST_INVALID | commands must be a list
       {"commands": []}                                            | REQUEST_INVALID | at least one command
@@ -49,22 +53,43 @@ class PreparedRequestTest {
 
   @Test
   void theFingerprintIsOfTheCommandsAlone() {
-    String plain = prepare("{\"idempotencyKey\": \"k\", \"commands\": [{\"action\": \"m.e.create\", \"payload\": {\"a\": 1, \"b\": 2}}]}").fingerprint();
+    String plain =
+        prepare(
+                "{\"idempotencyKey\": \"k\", \"commands\": [{\"action\": \"m.e.create\", \"payload\": {\"a\": 1, \"b\": 2}}]}")
+            .fingerprint();
 
-    assertThat(prepare("""
+    assertThat(
+            prepare(
+                    """
         {"idempotencyKey": "k", "resume": true, "source": "web", "context": {"actor": "ann", "scope": {"tenant": "acme"}},
-         "commands": [{"action": "m.e.identity.create", "id": null, "payload": {"b": 2, "a": 1}}]}""").fingerprint()).isEqualTo(plain);
-    assertThat(prepare("{\"idempotencyKey\": \"k\", \"commands\": [{\"action\": \"m.e.create\", \"payload\": {\"a\": 1, \"b\": 3}}]}").fingerprint()).isNotEqualTo(plain);
+         "commands": [{"action": "m.e.identity.create", "id": null, "payload": {"b": 2, "a": 1}}]}""")
+                .fingerprint())
+        .isEqualTo(plain);
+    assertThat(
+            prepare(
+                    "{\"idempotencyKey\": \"k\", \"commands\": [{\"action\": \"m.e.create\", \"payload\": {\"a\": 1, \"b\": 3}}]}")
+                .fingerprint())
+        .isNotEqualTo(plain);
   }
 
   @Test
   void aRequestPastALimitIsTooLarge() {
     var command = ActionCommand.of("a", null, Map.of());
-    for (ActionRequest request : List.of(
-        ActionRequest.of(Collections.nCopies(PreparedRequest.MAX_COMMANDS + 1, command)),
-        ActionRequest.of(command.withEvidence("e", "a/b", new byte[PreparedRequest.MAX_EVIDENCE_BYTES + 1])),
-        ActionRequest.of(ActionCommand.of("a", null, Map.of("text", "x".repeat(PreparedRequest.MAX_PAYLOAD_CHARACTERS)))))) {
-      assertThat(catchThrowableOfType(RefusedException.class, () -> PreparedRequest.of(ANN, request)).problem().code()).isEqualTo("TOO_LARGE");
+    for (ActionRequest request :
+        List.of(
+            ActionRequest.of(Collections.nCopies(PreparedRequest.MAX_COMMANDS + 1, command)),
+            ActionRequest.of(
+                command.withEvidence("e", "a/b", new byte[PreparedRequest.MAX_EVIDENCE_BYTES + 1])),
+            ActionRequest.of(
+                ActionCommand.of(
+                    "a",
+                    null,
+                    Map.of("text", "x".repeat(PreparedRequest.MAX_PAYLOAD_CHARACTERS)))))) {
+      assertThat(
+              catchThrowableOfType(RefusedException.class, () -> PreparedRequest.of(ANN, request))
+                  .problem()
+                  .code())
+          .isEqualTo("TOO_LARGE");
     }
   }
 

@@ -39,15 +39,7 @@ final class CheckCommand implements Callable<Integer> {
             : Installed.BUILT_IN;
     Linking linking = new Linker(installed).link(ProgramSource.read(path));
     if (linking instanceof Linking.Refused refused) {
-      int count = refused.faults().size();
-      if (json) {
-        terminal.json(
-            Json.object().put("ok", false).set("diagnostics", Json.tree(refused.faults())));
-      } else {
-        terminal.lines(refused.render());
-        terminal.line(count + (count == 1 ? " fault" : " faults"));
-      }
-      return Main.FINDING;
+      return report(terminal, refused, json);
     }
     String revision = linking.orElseThrow().revision();
     if (json) {
@@ -57,5 +49,17 @@ final class CheckCommand implements Callable<Integer> {
       terminal.line(path + ": no faults, revision " + revision);
     }
     return ExitCode.OK;
+  }
+
+  /** Prints a program's faults, and returns the exit status. */
+  static int report(Terminal terminal, Linking.Refused refused, boolean json) {
+    int count = refused.faults().size();
+    if (json) {
+      terminal.json(Json.object().put("ok", false).set("diagnostics", Json.tree(refused.faults())));
+    } else {
+      terminal.lines(refused.render());
+      terminal.line(count + (count == 1 ? " fault" : " faults"));
+    }
+    return Main.FINDING;
   }
 }

@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ServeCommand.class,
       CheckCommand.class,
+      DeployCommand.class,
       TokenCommand.class,
     })
 public final class Main {

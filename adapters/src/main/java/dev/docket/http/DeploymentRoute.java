@@ -1,0 +1,25 @@
+package dev.docket.http;
+
+import dev.docket.deployment.DeploymentMethods;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.runtime.DocketRuntime;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Programs are deployed by JSON-RPC, as graphs are. */
+@RestController
+final class DeploymentRoute {
+  private final DeploymentMethods methods;
+
+  DeploymentRoute(DocketRuntime docket) {
+    methods = new DeploymentMethods(docket);
+  }
+
+  @PostMapping("/deployment")
+  ObjectNode call(Actor actor, @Body(maxBytes = Body.LARGE_BYTES) byte[] message) {
+    actor.require(Roles.ADMIN, Roles.AUDITOR);
+    return methods.answer(actor, message);
+  }
+}
