@@ -3,7 +3,7 @@ package dev.docket.decision;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
-import dev.docket.expression.Expression;
+import dev.docket.blueprint.FieldType;
 import dev.docket.expression.Scope;
 
 /**
@@ -24,15 +24,16 @@ final class AllowStage {
           .require(Stage.ALLOW, action.name(), action.allow(), command, () -> denied(command));
     }
     for (PayloadReader.Reference reference : command.references()) {
-      Expression allow = reference.type().allow();
-      if (allow != null && reference.sent()) {
-        Scope scope = new Binding(command, "ref", reference.target());
-        command
-            .examiner()
-            .require(Stage.ALLOW, reference.input().token(), allow, scope, () -> denied(reference));
-      }
-    }
-  }
+checkNaming(command, reference.path(), reference.input().token(), reference.type(), reference.target(), command);
+}
+}
+
+/** Also for a ref that an expression fills, which is known only once the write is made. */
+static void checkNaming(Invocation command, String path, String token, FieldType.Ref ref, InstanceView target, Scope scope) {
+if (ref.allow() != null && command.isDirect()) {
+command.examiner().require(Stage.ALLOW, token, ref.allow(), new Binding(scope, "ref", target), () -> denied(command, path, token, target));
+}
+}
 
   private static Problem denied(Invocation command) {
     return ErrorCode.ACCESS_DENIED
@@ -40,12 +41,9 @@ final class AllowStage {
         .withToken(command.action().name());
   }
 
-  private static Problem denied(PayloadReader.Reference reference) {
-    String label = reference.target().timeline().entity().label();
-    return new FieldFault(
-            reference.path(),
-            reference.input().token(),
-            "You may not name this " + label + " as " + reference.path() + ".")
-        .problem(ErrorCode.ACCESS_DENIED, true);
-  }
+  private static Problem denied(Invocation command, String path, String token, InstanceView target) {
+String label = target.timeline().entity().label();
+boolean sent = command.action().inputs().containsKey(path.split("\\[", 2)[0]);
+return new FieldFault(path, token, "You may not name this " + label + " as " + path + ".").problem(ErrorCode.ACCESS_DENIED, sent);
+}
 }

@@ -24,13 +24,9 @@ import tools.jackson.databind.JsonNode;
 final class PayloadReader {
   private static final int MAX_QUOTED_LENGTH = 200;
 
-  /**
-   * An instance that a payload names.
-   *
-   * @param sent false for a default, which the program named
-   */
+  /** An instance that a payload names. */
   record Reference(
-      String path, Input input, FieldType.Ref type, InstanceView target, boolean sent) {}
+      String path, Input input, FieldType.Ref type, InstanceView target) {}
 
   private final Invocation command;
   private final List<FieldFault> faults = new ArrayList<>();
@@ -56,7 +52,7 @@ final class PayloadReader {
     } else if (!Names.isValid(id, Values.MAX_ID_LENGTH)) {
       fault("id", action.name(), Names.rule(Values.MAX_ID_LENGTH));
     }
-    return members("", action.name(), action.inputs(), command.order().payload(), true);
+    return members("", action.name(), action.inputs(), command.order().payload());
   }
 
   /** A caller's own text, cut to a length that a message can carry. */
@@ -67,7 +63,7 @@ final class PayloadReader {
   }
 
   private InputValues members(
-      String prefix, String token, Map<String, Input> inputs, JsonNode object, boolean sent) {
+      String prefix, String token, Map<String, Input> inputs, JsonNode object) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     int declared = 0;
     for (Input input : inputs.values()) {
@@ -81,11 +77,11 @@ final class PayloadReader {
       if (updated != null) {
         update(updated, input, json, values);
       } else if (json != null && !json.isNull()) {
-        values.put(input.name(), value(path, input, input.type(), json, sent));
+        values.put(input.name(), value(path, input, input.type(), json));
       } else if (input.defaultValue() != null) {
         values.put(
             input.name(),
-            value(path, input, input.type(), Values.write(input.defaultValue()), false));
+            value(path, input, input.type(), Values.write(input.defaultValue())));
       } else if (input.required()) {
         fault(path, input.token(), "is required");
       }
@@ -109,7 +105,7 @@ final class PayloadReader {
     if (field.immutable()) {
       fault(input.name(), input.token(), "cannot be changed");
     } else if (!json.isNull()) {
-      values.put(input.name(), value(input.name(), input, input.type(), json, true));
+      values.put(input.name(), value(input.name(), input, input.type(), json));
     } else if (field.required()) {
       fault(input.name(), input.token(), "is required, so it cannot be cleared");
     } else {
@@ -139,20 +135,20 @@ final class PayloadReader {
   }
 
   private @Nullable Object value(
-      String path, Input input, FieldType type, JsonNode json, boolean sent) {
+      String path, Input input, FieldType type, JsonNode json) {
     try {
       if (type instanceof FieldType.ListOf list) {
-        return items(path, input, list, json, sent);
+        return items(path, input, list, json);
       }
       if (type instanceof FieldType.RowOf row) {
         if (!json.isObject()) {
           throw new Values.Invalid("must be an object");
         }
-        return members(path + ".", input.token(), row.fields(), json, sent);
+        return members(path + ".", input.token(), row.fields(), json);
       }
       Object value = Values.read(type, json);
       return type instanceof FieldType.Ref ref
-          ? reference(path, input, ref, (String) value, sent)
+          ? reference(path, input, ref, (String) value)
           : value;
     } catch (Values.Invalid invalid) {
       fault(path, input.token(), requireNonNull(invalid.getMessage()));
@@ -161,7 +157,7 @@ final class PayloadReader {
   }
 
   private List<@Nullable Object> items(
-      String path, Input input, FieldType.ListOf list, JsonNode json, boolean sent) {
+      String path, Input input, FieldType.ListOf list, JsonNode json) {
     if (!json.isArray()) {
       throw new Values.Invalid("must be a list");
     }
@@ -172,18 +168,18 @@ final class PayloadReader {
     command.fuel().burn(json.size());
     List<@Nullable Object> items = new ArrayList<>(json.size());
     for (int index = 0; index < json.size(); index++) {
-      items.add(value(path + "[" + index + "]", input, list.item(), json.get(index), sent));
+      items.add(value(path + "[" + index + "]", input, list.item(), json.get(index)));
     }
     return items;
   }
 
   private InstanceView reference(
-      String path, Input input, FieldType.Ref ref, String id, boolean sent) {
+      String path, Input input, FieldType.Ref ref, String id) {
     Workspace workspace = command.workspace();
     var target =
         InstanceView.at(
             workspace, workspace.timeline(workspace.program().entity(ref.to()), id), Timeline.NOW);
-    references.add(new Reference(path, input, ref, target, sent));
+    references.add(new Reference(path, input, ref, target));
     return target;
   }
 

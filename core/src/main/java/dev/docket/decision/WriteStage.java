@@ -121,20 +121,24 @@ final class WriteStage {
         throw command.examiner().refuse(Stage.WRITES, broken(field, "cannot be changed"));
       }
       if (field.type() instanceof FieldType.Ref ref && value instanceof String id) {
-        checkReference(command, field, command.workspace().program().entity(ref.to()), id);
+        checkReference(command, field, ref, id);
       }
     }
     return changed;
   }
 
-  private static void checkReference(Invocation command, Field field, Entity target, String id) {
-    boolean itself = target.name().equals(command.entity().name()) && id.equals(command.id());
-    if (!itself && !command.workspace().exists(command.workspace().timeline(target, id))) {
-      throw command
-          .examiner()
-          .refuse(Stage.WRITES, ReferenceStage.missing(field.name(), field.token(), target, false));
-    }
-  }
+  private static void checkReference(Invocation command, Field field, FieldType.Ref ref, String id) {
+Workspace workspace = command.workspace();
+Timeline target = workspace.timeline(workspace.program().entity(ref.to()), id);
+boolean itself = target.equals(command.self().timeline());
+if (!itself && !workspace.exists(target)) {
+throw command.examiner().refuse(Stage.WRITES, ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
+}
+if (field.initial() != null || command.action().set().containsKey(field.name())) {
+InstanceView named = itself ? command.self() : InstanceView.at(workspace, target, Timeline.NOW);
+AllowStage.checkNaming(command, field.name(), field.token(), ref, named, Binding.params(command, command.entity(), field.facet()));
+}
+}
 
   /** Runs once the tombstone is written, so that an instance's ref to itself does not count. */
   private static void checkUnreferenced(Invocation command, Timeline deleted) {

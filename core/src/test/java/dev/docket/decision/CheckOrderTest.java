@@ -64,6 +64,7 @@ class CheckOrderTest {
                       fields:
                         status: {type: enum, choices: [free, out], default: free}
                         days: {type: integer, max: 20}
+                        next: {type: ref, to: lib.reader, allow: ref.login == actor.id}
                       actions:
                         lend:
                           roles: [clerk, reader]
@@ -81,6 +82,7 @@ class CheckOrderTest {
                             card: {when: input.days > 10, mediaTypes: [application/pdf, image/*], maxBytes: 100}
                           set: {days: input.days}
                         seize: {to: out}
+                        reserve: {roles: [clerk], input: {reader: {type: ref, to: lib.reader}}, set: {next: input.reader}}
                         giveBack: {roles: [clerk], from: [out], to: free}
                         weigh: {roles: [clerk], rules: {thin: {check: 100 / self.pages > 1}}}
                         recall: {roles: [clerk], then: [{action: lib.book.loan.seize, id: self.id}]}
@@ -162,6 +164,12 @@ class CheckOrderTest {
         .isEqualTo("EVIDENCE_MISSING");
     assertThat(outcome(desk.send("lib.book.loan.arrange", "b", "{'to':'other','days':8}")))
         .isEqualTo("committed");
+  }
+
+  @Test
+  void aFieldsAllowHoldsWhenASetFillsIt() {
+    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'other'}"))).isEqualTo("ACCESS_DENIED");
+    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'me'}"))).isEqualTo("committed");
   }
 
   @Test
