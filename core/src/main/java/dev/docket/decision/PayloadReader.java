@@ -25,8 +25,7 @@ final class PayloadReader {
   private static final int MAX_QUOTED_LENGTH = 200;
 
   /** An instance that a payload names. */
-  record Reference(
-      String path, Input input, FieldType.Ref type, InstanceView target) {}
+  record Reference(String path, Input input, FieldType.Ref type, InstanceView target) {}
 
   private final Invocation command;
   private final List<FieldFault> faults = new ArrayList<>();
@@ -80,8 +79,7 @@ final class PayloadReader {
         values.put(input.name(), value(path, input, input.type(), json));
       } else if (input.defaultValue() != null) {
         values.put(
-            input.name(),
-            value(path, input, input.type(), Values.write(input.defaultValue())));
+            input.name(), value(path, input, input.type(), Values.write(input.defaultValue())));
       } else if (input.required()) {
         fault(path, input.token(), "is required");
       }
@@ -134,8 +132,7 @@ final class PayloadReader {
     }
   }
 
-  private @Nullable Object value(
-      String path, Input input, FieldType type, JsonNode json) {
+  private @Nullable Object value(String path, Input input, FieldType type, JsonNode json) {
     try {
       if (type instanceof FieldType.ListOf list) {
         return items(path, input, list, json);
@@ -173,8 +170,7 @@ final class PayloadReader {
     return items;
   }
 
-  private InstanceView reference(
-      String path, Input input, FieldType.Ref ref, String id) {
+  private InstanceView reference(String path, Input input, FieldType.Ref ref, String id) {
     Workspace workspace = command.workspace();
     var target =
         InstanceView.at(

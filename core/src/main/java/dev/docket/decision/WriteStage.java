@@ -127,18 +127,30 @@ final class WriteStage {
     return changed;
   }
 
-  private static void checkReference(Invocation command, Field field, FieldType.Ref ref, String id) {
-Workspace workspace = command.workspace();
-Timeline target = workspace.timeline(workspace.program().entity(ref.to()), id);
-boolean itself = target.equals(command.self().timeline());
-if (!itself && !workspace.exists(target)) {
-throw command.examiner().refuse(Stage.WRITES, ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
-}
-if (field.initial() != null || command.action().set().containsKey(field.name())) {
-InstanceView named = itself ? command.self() : InstanceView.at(workspace, target, Timeline.NOW);
-AllowStage.checkNaming(command, field.name(), field.token(), ref, named, Binding.params(command, command.entity(), field.facet()));
-}
-}
+  private static void checkReference(
+      Invocation command, Field field, FieldType.Ref ref, String id) {
+    Workspace workspace = command.workspace();
+    Timeline target = workspace.timeline(workspace.program().entity(ref.to()), id);
+    boolean itself = target.equals(command.self().timeline());
+    if (!itself && !workspace.exists(target)) {
+      throw command
+          .examiner()
+          .refuse(
+              Stage.WRITES,
+              ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
+    }
+    if (field.initial() != null || command.action().set().containsKey(field.name())) {
+      InstanceView named =
+          itself ? command.self() : InstanceView.at(workspace, target, Timeline.NOW);
+      AllowStage.checkNaming(
+          command,
+          field.name(),
+          field.token(),
+          ref,
+          named,
+          Binding.params(command, command.entity(), field.facet()));
+    }
+  }
 
   /** Runs once the tombstone is written, so that an instance's ref to itself does not count. */
   private static void checkUnreferenced(Invocation command, Timeline deleted) {

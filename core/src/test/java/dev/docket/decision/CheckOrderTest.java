@@ -168,8 +168,10 @@ class CheckOrderTest {
 
   @Test
   void aFieldsAllowHoldsWhenASetFillsIt() {
-    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'other'}"))).isEqualTo("ACCESS_DENIED");
-    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'me'}"))).isEqualTo("committed");
+    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'other'}")))
+        .isEqualTo("ACCESS_DENIED");
+    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'me'}")))
+        .isEqualTo("committed");
   }
 
   @Test

@@ -31,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ServeCommand.class,
       CheckCommand.class,
       DeployCommand.class,
+      TestCommand.class,
       TokenCommand.class,
     })
 public final class Main {

@@ -1,0 +1,34 @@
+package dev.docket.cli;
+
+import dev.docket.api.Docket;
+import dev.docket.fixtures.scenario.Sandbox;
+import dev.docket.jdbc.Location;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.time.Clock;
+import java.util.List;
+
+/**
+ * The real runtime on a database in memory. It reads no configuration, so it knows of no target.
+ */
+final class MemorySandbox implements Sandbox {
+  private final DocketRuntime runtime;
+
+  MemorySandbox(Clock clock, List<Object> adapters) {
+    DocketSettings settings = DocketSettings.of(Location.memory()).withClock(clock);
+    for (Object adapter : adapters) {
+      settings = settings.with(adapter);
+    }
+    runtime = DocketRuntime.start(settings);
+  }
+
+  @Override
+  public Docket docket() {
+    return runtime;
+  }
+
+  @Override
+  public void close() {
+    runtime.close();
+  }
+}
