@@ -8,6 +8,8 @@ import org.springframework.context.annotation.Import;
 @Import({
   Mvc.class,
   HealthRoute.class,
+  ClusterRoutes.class,
+  ClusterSocketRoute.class,
   DiscoveryRoutes.class,
   QueryRoute.class,
   ActionRoutes.class,

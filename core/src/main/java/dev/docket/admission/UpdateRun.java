@@ -1,5 +1,6 @@
 package dev.docket.admission;
 
+import dev.docket.admission.Operational.LogLevel;
 import dev.docket.identity.Actor;
 import dev.docket.json.Json;
 import java.util.Collections;
@@ -17,7 +18,7 @@ public record UpdateRun(
     Actor actor,
     String cluster,
     @Nullable Map<String, String> labels,
-    Operational.@Nullable LogLevel logLevel,
+    @Nullable LogLevel logLevel,
     @Nullable Boolean suspended,
     long ifGeneration,
     String idempotencyKey)

@@ -33,6 +33,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DeployCommand.class,
       TestCommand.class,
       TokenCommand.class,
+      GraphCommand.class,
+      RpcCommand.class,
     })
 public final class Main {
   /** The exit status of a finding or refusal. */

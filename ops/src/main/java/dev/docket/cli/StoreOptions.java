@@ -55,10 +55,14 @@ public final class StoreOptions {
 
   /** As {@link #open}, for a command that must not report on an empty log after a typing error. */
   public DocketRuntime openExisting() {
+    requireLog();
+    return open();
+  }
+
+  void requireLog() {
     if (db() == null && !Files.exists(data().resolve("docket.mv.db"))) {
       throw new CommandFailure("The data folder " + data() + " holds no log.");
     }
-    return open();
   }
 
   /** The flags that were given, as the server's settings. */

@@ -1,0 +1,83 @@
+package dev.docket.http;
+
+import dev.docket.admission.wire.Dispatcher;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Caller;
+import dev.docket.rpc.RpcConnection;
+import dev.docket.runtime.DocketRuntime;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.websocket.DeploymentException;
+import jakarta.websocket.Extension;
+import jakarta.websocket.server.ServerContainer;
+import jakarta.websocket.server.ServerEndpointConfig;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Upgrades a cluster's path to a WebSocket, once its caller has been let in. */
+@RestController
+@ConditionalOnClass(ServerContainer.class)
+final class ClusterSocketRoute {
+  private final Dispatcher dispatcher;
+
+  ClusterSocketRoute(DocketRuntime docket) {
+    this.dispatcher = new Dispatcher(docket);
+  }
+
+  @GetMapping("/clusters/{name}")
+  void upgrade(
+      Caller caller,
+      @PathVariable String name,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException, DeploymentException {
+    Dispatcher.requireAccess(caller.actor(), name);
+    if (!"websocket".equalsIgnoreCase(request.getHeader(HttpHeaders.UPGRADE))) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "POST a JSON-RPC request to this path, or upgrade it to a WebSocket.");
+    }
+    if (!(request.getServletContext().getAttribute(ServerContainer.class.getName())
+        instanceof ServerContainer container)) {
+      throw ErrorCode.ADAPTER_UNAVAILABLE.refusal(
+          "This server's container has no WebSocket support.");
+    }
+    var socket =
+        new RpcSocket(
+            peer ->
+                dispatcher.connect(caller.actor(), name, peer, RpcConnection.Cancelling.HONOURED),
+            caller.expiresAt());
+    container.upgradeHttpToWebSocket(
+        request,
+        response,
+        ServerEndpointConfig.Builder.create(RpcSocket.class, "/clusters")
+            .configurator(new Handshake(socket))
+            .build(),
+        Map.of());
+  }
+
+  private static final class Handshake extends ServerEndpointConfig.Configurator {
+    private final RpcSocket socket;
+
+    Handshake(RpcSocket socket) {
+      this.socket = socket;
+    }
+
+    @Override
+    public <T> T getEndpointInstance(Class<T> type) {
+      return type.cast(socket);
+    }
+
+    /** No compression: a small frame could otherwise cost the work of a huge one. */
+    @Override
+    public List<Extension> getNegotiatedExtensions(
+        List<Extension> installed, List<Extension> requested) {
+      return List.of();
+    }
+  }
+}

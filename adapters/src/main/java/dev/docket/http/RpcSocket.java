@@ -1,0 +1,136 @@
+package dev.docket.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.json.Json;
+import dev.docket.rpc.Peer;
+import dev.docket.rpc.RpcConnection;
+import dev.docket.rpc.RpcMessage;
+import jakarta.websocket.CloseReason;
+import jakarta.websocket.CloseReason.CloseCode;
+import jakarta.websocket.CloseReason.CloseCodes;
+import jakarta.websocket.Endpoint;
+import jakarta.websocket.EndpointConfig;
+import jakarta.websocket.Session;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A JSON-RPC connection over one WebSocket. It writes asynchronously, so a peer that has stopped
+ * reading holds no thread.
+ */
+final class RpcSocket extends Endpoint implements Peer {
+  private static final Logger LOG = LoggerFactory.getLogger(RpcSocket.class);
+  private static final CloseCode IDENTITY_EXPIRED = CloseCodes.getCloseCode(4401);
+
+  private final RpcConnection connection;
+  private final Instant expiresAt;
+
+  /** Completes with a reason if this side ends the connection, and empty if the other does. */
+  private final CompletableFuture<Optional<CloseReason>> ended = new CompletableFuture<>();
+
+  private volatile @Nullable Session session;
+  private StringBuilder message = new StringBuilder();
+  private int messageBytes;
+
+  RpcSocket(Function<Peer, RpcConnection> connect, Instant expiresAt) {
+    this.expiresAt = expiresAt;
+    this.connection = connect.apply(this);
+  }
+
+  @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing catches its own failure.
+  public void onOpen(Session opened, EndpointConfig config) {
+    session = opened;
+    opened.addMessageHandler(String.class, this::onText);
+    opened.addMessageHandler(
+        ByteBuffer.class, (part, last) -> end(CloseCodes.CANNOT_ACCEPT, "Messages must be text"));
+    // Closing writes a frame and so may block, which the timer's thread and the writer's must not.
+    ended
+        .completeOnTimeout(
+            Optional.of(new CloseReason(IDENTITY_EXPIRED, "The token has expired")),
+            TimeUnit.MILLISECONDS.convert(Duration.between(Instant.now(), expiresAt)),
+            TimeUnit.MILLISECONDS)
+        .thenAcceptAsync(
+            reason -> {
+              connection.close();
+              reason.ifPresent(why -> close(opened, why));
+            });
+  }
+
+  @Override
+  public void onClose(Session closed, CloseReason reason) {
+    ended.complete(Optional.empty());
+  }
+
+  @Override
+  public void onError(Session broken, Throwable failure) {
+    LOG.debug("A WebSocket failed", failure);
+    end(CloseCodes.UNEXPECTED_CONDITION, "The connection failed");
+  }
+
+  @Override
+  public CompletableFuture<?> send(JsonNode outgoing) {
+    var written = new CompletableFuture<Boolean>();
+    requireNonNull(session)
+        .getAsyncRemote()
+        .sendText(
+            Json.text(outgoing),
+            result -> {
+              if (result.isOK()) {
+                written.complete(true);
+              } else {
+                written.completeExceptionally(result.getException());
+                end(CloseCodes.UNEXPECTED_CONDITION, "A message could not be written");
+              }
+            });
+    return written;
+  }
+
+  @Override
+  public void overrun() {
+    end(CloseCodes.VIOLATED_POLICY, "Too many answers are waiting to be read");
+  }
+
+  /** Takes a message in parts, so that a connection holds a buffer only while it needs one. */
+  private void onText(String part, boolean last) {
+    if (ended.isDone()) {
+      return;
+    }
+    messageBytes += part.getBytes(UTF_8).length;
+    if (messageBytes > RpcMessage.MAX_BYTES) {
+      end(CloseCodes.TOO_BIG, "A message has at most " + RpcMessage.MAX_BYTES + " bytes");
+      return;
+    }
+    message.append(part);
+    if (last) {
+      String whole = message.toString();
+      message = new StringBuilder();
+      messageBytes = 0;
+      var unused = connection.receive(RpcMessage.parse(whole));
+    }
+  }
+
+  private void end(CloseCode code, String why) {
+    ended.complete(Optional.of(new CloseReason(code, why)));
+  }
+
+  private static void close(Session session, CloseReason reason) {
+    try {
+      session.close(reason);
+    } catch (IOException gone) {
+      LOG.debug("A WebSocket did not close cleanly", gone);
+    }
+  }
+}
