@@ -1,5 +1,7 @@
 package dev.docket.link;
+import dev.docket.expression.ValueType;
 
+import static java.util.Objects.requireNonNull;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.ActionDeclaration.Emit;
 import dev.docket.blueprint.ActionDeclaration.Evidence;
@@ -57,13 +59,14 @@ final class Actions {
     Declaration declared = part.declared();
     Sight sight = Sight.of(part);
     Lifecycles.check(part);
+    Map<String, Expression> set = set(part, sight.withNext());
     return new ActionDeclaration(
         part.name(),
         part.entity().name(),
         part.facet().name(),
         part.kind(),
         declared.label(),
-        inputs(part, sight),
+        inputs(part, sight, set),
         context.outline().rolesOf(declared),
         Compiled.expressionOf(expressions.condition(declared, "allow", sight)),
         shared.policies(part),
@@ -72,14 +75,13 @@ final class Actions {
         declared.string("to"),
         declared.children("rules").stream().flatMap(rule -> rule(part, rule, sight)).toList(),
         evidence(declared, sight),
-        set(part, sight.withNext()),
-        calls.steps(part, sight),
+        set, calls.steps(part, sight),
         emit(declared, sight),
         effects.link(part, sight),
         expressions.published(declared, declared.entries("output"), sight));
   }
 
-  private Map<String, Input> inputs(ActionPart action, Sight sight) {
+  private Map<String, Input> inputs(ActionPart action, Sight sight, Map<String, Expression> set) {
     Types types = context.types(action.entity().module(), sight);
     Map<String, Input> inputs = new TreeMap<>();
     for (InputPart part : action.inputs().values()) {
@@ -88,7 +90,31 @@ final class Actions {
         inputs.put(part.declared().name(), Inputs.link(part, type));
       }
     }
+    set.forEach((name, value) -> passOnAllow(action, name, value, types, inputs));
     return Collections.unmodifiableMap(inputs);
+  }
+
+  /**
+   * A ref's {@code allow} is checked where a caller names the instance, which is in the payload. So
+   * an input that is written to a guarded field takes on that field's guard, unless it has one.
+   */
+  private static void passOnAllow(
+      ActionPart action, String name, Expression value, Types types, Map<String, Input> inputs) {
+    Declaration field = requireNonNull(action.entity().fields().get(name)).declared();
+    if (!field.has("allow") || !(types.read(field) instanceof FieldType.Ref guarded)) {
+      return;
+    }
+    for (List<String> steps : OwnReads.pathsFrom(value, "input")) {
+      Input input = inputs.get(steps.get(0));
+      FieldType type = input == null ? null : input.type();
+      if (type instanceof FieldType.Ref ref && ref.to().equals(guarded.to()) && ref.allow() == null) {
+        inputs.put(steps.get(0), Inputs.link(requireNonNull(action.inputs().get(steps.get(0))), guarded));
+      } else if (type instanceof FieldType.Text && value.type() == ValueType.Scalar.STRING) {
+        action.declared().faultInValue(
+            "set",
+            "The input '%s' would get past the 'allow' of '%s'. Make it a ref.".formatted(steps.get(0), name));
+      }
+    }
   }
 
   private Stream<Check> rule(ActionPart action, Declaration rule, Sight sight) {
@@ -113,7 +139,7 @@ final class Actions {
   }
 
   private static String mediaType(Declaration evidence, Word type) {
-    if (!type.text().matches("[\\w.+-]{1,127}/([\\w.+-]{1,127}|\\*)")) {
+    if (!type.text().matches("\\*/\\*|[\\w.+-]{1,127}/([\\w.+-]{1,127}|\\*)")) {
       evidence.fault(
           type.position(), type.quoted() + " is not a media type, such as application/pdf.");
     }
@@ -134,8 +160,7 @@ final class Actions {
               field == null ? null : field.type(),
               field != null && field.isRequired());
       Compiled value = expressions.typed(entry.value(), declared.token(), sight, target);
-      if (value != null) {
-        set.put(entry.key(), value.expression());
+      if (value != null && field != null) { set.put(entry.key(), value.expression());
       }
     }
     return Collections.unmodifiableMap(set);

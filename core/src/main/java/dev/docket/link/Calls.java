@@ -155,6 +155,9 @@ final class Calls {
           null,
           expressions.published(declared, declared.entries("payload"), sight));
     }
+    if (callee.declared().children("evidence").stream().anyMatch(proof -> !proof.mentions("when"))) {
+      declared.faultInValue("action", callee.name() + " always needs evidence, which only a caller can send.");
+    }
     boolean creates = callee.kind() == Kind.CREATE;
     if (!creates && !declared.mentions("id")) {
       declared.fault("This call needs 'id', the instance that " + callee.name() + " acts on.");

@@ -38,6 +38,7 @@ final class Declaration {
     this.name = name;
     this.token = token;
     this.source = source;
+    report.spend(1, name.position(), token);
     if (source instanceof Node.Mapping mapping) {
       mapping.entries().values().forEach(entry -> admit(entry, mapping));
     } else if (!isNull(source)) {
@@ -70,10 +71,10 @@ final class Declaration {
     return new Declaration(report, grammar, name, otherToken, source);
   }
 
-  /** A declaration that the language implies here though nothing is written. */
-  Declaration implied(Grammar kind, String impliedName) {
-    var word = new Word(impliedName, name.position());
-    return child(kind, word, impliedName, new Node.Mapping(name.position(), Map.of()));
+  /** A declaration that the language implies here: empty, or with the text of one misnamed. */
+  Declaration implied(Grammar kind, String impliedName, @Nullable Declaration misnamed) {
+    Node body = misnamed == null ? new Node.Mapping(name.position(), Map.of()) : misnamed.source;
+    return child(kind, new Word(impliedName, name.position()), impliedName, body);
   }
 
   boolean has(String key) {
@@ -290,6 +291,7 @@ final class Declaration {
   }
 
   private List<Word> words(String key, @Nullable Node list) {
+    report.spend(items(list).size(), name.position(), token);
     Map<String, Word> words = new LinkedHashMap<>();
     for (Node item : items(list)) {
       Word word = Word.of(item);

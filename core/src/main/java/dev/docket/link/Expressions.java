@@ -33,7 +33,7 @@ final class Expressions {
     var structs = new Structs(outline);
     this.report = report;
     this.compiler = new ExpressionCompiler(structs.all());
-    this.literals = new Literals(structs, outline.roles());
+    this.literals = new Literals(structs, compiler,  outline.roles());
     this.fit = new Fit(structs);
   }
 
@@ -148,7 +148,7 @@ final class Expressions {
     if (name == null || nearest != null || report.isComplete(token)) {
       boolean dependsOnCaller = sight.caller() != null && source(node).contains("input");
       String usedBy = dependsOnCaller ? " It applies to " + sight.caller() + "." : "";
-      report.add(at, token, sentence(fault.message()) + usedBy, nearest);
+      report.add(at, token, fault.message() + "." + usedBy, nearest);
     }
   }
 
@@ -156,8 +156,5 @@ final class Expressions {
     return Sight.NAMES.contains(name) && fault.candidates().containsAll(sight.variables().keySet());
   }
 
-  private static String sentence(String message) {
-    String text = Character.toUpperCase(message.charAt(0)) + message.substring(1);
-    return text.endsWith(".") || text.endsWith("?") ? text : text + ".";
-  }
+  
 }

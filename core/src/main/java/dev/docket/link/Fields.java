@@ -1,4 +1,6 @@
 package dev.docket.link;
+import java.util.ArrayList;
+import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Links an entity's fields and collections. Slots follow names rather than the order written, which
- * the revision ignores: stored fields first, then computed ones after what they read.
+ * the revision ignores: stored fields first, then computed ones, each after what it reads.
  */
 final class Fields {
   /** No declared name has a colon, so this collides with none. */
@@ -39,11 +41,27 @@ final class Fields {
 
   Map<String, Field> fields(EntityPart entity) {
     checkRenames(entity);
+    Map<String, Expression> initials = new HashMap<>();
+    var reads = new Dependencies();
+    for (FieldPart part : entity.fields().values()) {
+      reads.add(part.name());
+      Compiled initial = part.isStored() ? initial(entity, part) : null;
+      if (initial != null) {
+        initials.put(part.name(), initial.expression());
+        initialsRead(entity, initial).forEach(read -> reads.add(part.name(), read));
+      }
+    }
+    Dependencies.Sorted sorted = reads.sort();
+    for (List<String> cycle : sorted.cycles()) {
+      requireNonNull(entity.fields().get(cycle.get(0))).declared()
+          .faultInValue("initial", "Initial values read each other in a cycle: " + String.join(" -> ", cycle) + ".");
+    }
     Map<String, Field> fields = new LinkedHashMap<>();
-    entity.fields().values().stream()
+    sorted.order().stream()
+        .map(name -> requireNonNull(entity.fields().get(name)))
         .filter(part -> part.type() != null)
-        .sorted(Comparator.comparingInt(computations::depth).thenComparing(FieldPart::name))
-        .forEachOrdered(part -> add(entity, part, fields));
+        .sorted(Comparator.comparingInt(computations::depth))
+        .forEachOrdered(part -> add(entity, part, initials.get(part.name()), fields));
     return Collections.unmodifiableMap(fields);
   }
 
@@ -98,7 +116,7 @@ final class Fields {
     }
   }
 
-  private void add(EntityPart entity, FieldPart part, Map<String, Field> fields) {
+  private void add(EntityPart entity, FieldPart part, @Nullable Expression initial,  Map<String, Field> fields) {
     Declaration declared = part.declared();
     Sight sight = Sight.request("The 'allow' of a field", entity).withParams(part.facet());
     FieldType type = requireNonNull(context.types(entity.module(), sight).read(declared));
@@ -126,8 +144,7 @@ final class Fields {
             part.isRequired() && part.isStored(),
             part.isImmutable(),
             ConstantValues.read(declared, "default", type),
-            part.isStored() ? initial(entity, part) : null,
-            computation,
+            initial, computation,
             declared.string("renamedFrom"),
             false));
   }
@@ -178,7 +195,7 @@ final class Fields {
     }
   }
 
-  private @Nullable Expression initial(EntityPart entity, FieldPart part) {
+  private @Nullable Compiled initial(EntityPart entity, FieldPart part) {
     Declaration declared = part.declared();
     if (!declared.has("initial")) {
       return null;
@@ -191,20 +208,20 @@ final class Fields {
             .withParams(part.facet())
             .withNext();
     var target = new Fit.Target("The " + declared, part.type(), part.isRequired());
-    Compiled value =
-        context.expressions().typed(declared.node("initial"), declared.token(), sight, target);
-    if (value == null) {
-      return null;
-    }
-    for (List<String> steps : OwnReads.pathsFrom(value.expression(), "self")) {
+    return context.expressions().typed(declared.node("initial"), declared.token(), sight, target);
+  }
+
+  private static List<String> initialsRead(EntityPart entity, Compiled initial) {
+    List<String> names = new ArrayList<>();
+    for (List<String> steps : OwnReads.pathsFrom(initial.expression(), "self")) {
       FieldPart read = entity.fields().get(steps.get(0));
-      if (read != null && (read.isComputed() || read.declared().has("initial"))) {
-        value.fault(
-            value.offsetOf(read.name()),
-            "'initial' cannot read '" + read.name() + "', which has no value yet.");
+      if (read != null && read.isComputed()) {
+        initial.fault(initial.offsetOf(read.name()), "'initial' cannot read '" + read.name() + "', which is computed afterwards.");
+      } else if (read != null && read.declared().has("initial")) {
+        names.add(read.name());
       }
     }
-    return value.expression();
+    return names;
   }
 
   private void checkRenames(EntityPart entity) {

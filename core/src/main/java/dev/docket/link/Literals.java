@@ -1,6 +1,12 @@
 package dev.docket.link;
+import dev.docket.expression.InvalidExpression;
+import dev.docket.expression.ValueType;
+import dev.docket.expression.ExpressionCompiler;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 import dev.docket.blueprint.FieldType;
+import dev.docket.expression.Expression;
 import dev.docket.expression.Fuel;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Syntax;
@@ -24,10 +30,17 @@ final class Literals {
         }
       };
 
+  /** What follows the list in {@code list.all(each, test)}. */
+  private static final Pattern LOOP =
+      Pattern.compile(
+          "(?s)[\\s)]*\\.\\s*(?:all|exists|exists_one|existsOne|filter|map)\\s*\\(\\s*(\\w+)\\s*,(.*)\\)\\s*");
+
   private final Structs structs;
+  private final ExpressionCompiler compiler;
   private final Set<String> roles;
 
-  Literals(Structs structs, Set<String> roles) {
+  Literals(Structs structs, ExpressionCompiler compiler, Set<String> roles) {
+    this.compiler = compiler;
     this.structs = structs;
     this.roles = roles;
   }
@@ -59,7 +72,32 @@ final class Literals {
     } else if (part.form() == Form.IN && "actor.roles".equals(operands.get(1).path())) {
       checkRole(whole, operands.get(0));
     }
+    if (part.form() == Form.OTHER && operands.size() == 1) {
+      visitLoop(whole, part, operands.get(0));
+    }
     operands.forEach(operand -> visit(whole, operand));
+  }
+
+  /** {@link Syntax} hides a loop's body, so that is compiled alone, padded to keep its offsets. */
+  private void visitLoop(Compiled whole, Syntax loop, Syntax range) {
+    String source = whole.expression().source();
+    int start = Syntax.of(whole.expression()).offset();
+    Matcher body = LOOP.matcher(" ".repeat(start) + source);
+    body.region(end(range), end(loop));
+    if (range.expression().type() instanceof ValueType.ListType list && body.matches()) {
+      Sight sight = whole.sight().with(body.group(1), list.element());
+      String padded = " ".repeat(body.start(2) - 1) + "[" + body.group(2) + "]";
+      try {
+        Expression alone = compiler.compile(padded, sight.variables(), sight.allowsNext());
+        check(new Compiled(alone, whole.node(), whole.token(), sight, whole.report()));
+      } catch (InvalidExpression unlike) {
+        // The test and the value of a three-part map() make no list. They go unchecked here.
+      }
+    }
+  }
+
+  private static int end(Syntax part) {
+    return part.offset() + part.expression().source().length();
   }
 
   private void compare(Compiled whole, Syntax subject, Syntax other) {

@@ -81,7 +81,12 @@ final class Outliner {
     entities.put(entity.name(), entity);
     List<Declaration> facets = new ArrayList<>(declared.children("facets"));
     if (facets.stream().noneMatch(facet -> facet.name().equals(Outline.IDENTITY))) {
-      facets.add(0, declared.implied(Grammar.FACET, Outline.IDENTITY));
+      Declaration misspelt = facets.stream().filter(Outliner::meansIdentity).findFirst().orElse(null);
+      if (misspelt != null) {
+        misspelt.fault(misspelt.word().position(), "Only the identity facet has 'create'.", Outline.IDENTITY);
+        facets.remove(misspelt);
+      }
+      facets.add(0, declared.implied(Grammar.FACET, Outline.IDENTITY, misspelt));
     }
     limit(facets.size(), MAX_FACETS, declared, "An entity", "facets");
     var types = new Types(entityNames, module);
@@ -91,6 +96,11 @@ final class Outliner {
       facet.body().children("fields").forEach(field -> addField(entity, facet, field, types));
     }
     entity.facets().values().forEach(facet -> addActions(entity, facet, types));
+  }
+
+  private static boolean meansIdentity(Declaration facet) {
+    return Spelling.nearest(facet.name(), List.of(Outline.IDENTITY)) != null
+        && facet.entries("actions").stream().anyMatch(action -> action.key().equals("create"));
   }
 
   private FacetPart facet(Declaration declared) {
@@ -145,7 +155,7 @@ final class Outliner {
     Map<String, ActionDeclaration.Kind> standard = new HashMap<>();
     if (facet.name().equals(Outline.IDENTITY)) {
       for (String name : List.of("create", "update", "delete")) {
-        declared.put(name, facet.body().implied(Grammar.ACTION, name));
+        declared.put(name, facet.body().implied(Grammar.ACTION, name, null));
         standard.put(name, ActionDeclaration.Kind.valueOf(name.toUpperCase(Locale.ROOT)));
       }
     }

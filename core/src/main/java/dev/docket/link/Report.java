@@ -21,12 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class Report {
   static final int MAX_FAULTS = 200;
+  
+  /** Declarations and names read, over all passes and with reusable facets expanded. */
+  static final int MAX_WORK = 3_000_000;
+
   private static final int MAX_LISTED = 12;
   private static final int MAX_LINE_LENGTH = 2_000;
 
   private final ProgramSource source;
   private final Map<String, LinkFault> faults = new LinkedHashMap<>();
   private final Set<String> incomplete = new HashSet<>();
+  private int work;
 
   /** A limit is passed, and linking goes no further. */
   static final class Halt extends RuntimeException {
@@ -48,6 +53,13 @@ final class Report {
       throw halt(at, token, "Linking stops after " + MAX_FAULTS + " faults.");
     }
     keep(at, token, message, suggestion);
+  }
+
+  void spend(int amount, Position at, String token) {
+    work += amount;
+    if (work > MAX_WORK) {
+      throw halt(at, token, "The program is too large once its reusable facets are expanded.");
+    }
   }
 
   Halt halt(Position at, String token, String message) {

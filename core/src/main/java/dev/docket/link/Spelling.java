@@ -1,4 +1,5 @@
 package dev.docket.link;
+import java.util.Arrays;
 
 import java.util.Collection;
 import java.util.Locale;
@@ -21,7 +22,7 @@ public final class Spelling {
     int least = Math.min(3, (written.length() + 3) / 4) + 1;
     for (String candidate : new TreeSet<>(candidates)) {
       if (Math.abs(candidate.length() - written.length()) < least) {
-        int distance = distance(lower, candidate.toLowerCase(Locale.ROOT));
+        int distance = distanceAfterPrefix(lower, candidate.toLowerCase(Locale.ROOT));
         if (distance < least && distance < written.length()) {
           best = candidate;
           least = distance;
@@ -29,6 +30,12 @@ public final class Spelling {
       }
     }
     return best;
+  }
+
+  /** Full names share long beginnings, which need no table. */
+  private static int distanceAfterPrefix(String left, String right) {
+    int shared = Arrays.mismatch(left.toCharArray(), right.toCharArray());
+    return shared < 0 ? 0 : distance(left.substring(shared), right.substring(shared));
   }
 
   /** Insertions, deletions, replacements and swaps of neighbours. */

@@ -1,4 +1,5 @@
 package dev.docket.source;
+import java.util.regex.Pattern;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,6 +33,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** Reads one YAML 1.2 document by the core schema, with positions. No object is constructed. */
 final class YamlReader {
   private static final int MAX_ALIASES = 1_000;
+  private static final Pattern INDENT = Pattern.compile("(?md)^[ \\t]+");
 
   private final String file;
   private final TreeBuilder tree;
@@ -45,7 +47,7 @@ final class YamlReader {
   static @Nullable Node read(String file, String text, TreeBuilder tree) {
     var reader = new YamlReader(file, tree);
     try {
-      return reader.document(text);
+      return reader.document(withoutFlowTabs(text));
     } catch (MarkedYamlEngineException malformed) {
       String context = requireNonNullElse(malformed.getContext(), "");
       throw new Unreadable(
@@ -63,11 +65,19 @@ final class YamlReader {
     }
   }
 
+  /** Inside braces YAML lets tabs indent, as JSON does, but the scanner takes only one. */
+  private static String withoutFlowTabs(String text) {
+    return text.stripLeading().startsWith("{")
+        ? INDENT.matcher(text).replaceAll(indent -> " ".repeat(indent.group().length()))
+        : text;
+  }
+
   private @Nullable Node document(String text) {
     LoadSettings settings =
         LoadSettings.builder()
             .setSchema(new CoreSchema())
-            .setCodePointLimit(ProgramSource.MAX_BYTES)
+            .setAllowNonScalarKeys(true) // They are refused below, where their place is known.
+.setCodePointLimit(ProgramSource.MAX_BYTES)
             .setMaxAliasesForCollections(MAX_ALIASES)
             // One buffer: the scanner copies what is left of it each time that it reads on.
             .setBufferSize(text.length() + 1)

@@ -1,0 +1,153 @@
+package dev.docket.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import dev.docket.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import static org.assertj.core.api.Assertions.tuple;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProgramSourceTest {
+  @TempDir Path folder;
+
+  @Test
+  void yamlIsReadByTheCoreSchemaWithExactNumbers() {
+    String text = "a: [no, on, 2026-03-01, 12:30, 010, 0x1F, 0.10000000000000000001, 1e3, +.5, True, ~, !!str 1, '${HOME}']\nb: ${HOME}";
+
+    assertThat(json(ProgramSource.ofText("p.yaml", text)))
+        .isEqualTo("{\"a\":[\"no\",\"on\",\"2026-03-01\",\"12:30\",10,31,0.10000000000000000001,1000,0.5,true,null,\"1\",\"${HOME}\"],\"b\":\"${HOME}\"}");
+  }
+
+  @Test
+  void aliasesAndMergeKeysAreExpanded() {
+    assertThat(Json.parse(json(ProgramSource.ofText("p.yaml", "a: &x {p: 1, q: 2}\nb: *x\nc: {<<: *x, q: 3}"))))
+        .isEqualTo(Json.parse("{\"a\":{\"p\":1,\"q\":2},\"b\":{\"p\":1,\"q\":2},\"c\":{\"p\":1,\"q\":3}}"));
+  }
+
+  @Test
+  void aDuplicateBesideAMergeKeyIsStillRefused() {
+    assertThat(ProgramSource.ofText("p.yaml", "a: &x {p: 1}\nc: {<<: *x, q: 3, q: 4}").faults())
+        .extracting(fault -> fault.position().toString())
+        .containsExactly("p.yaml:2:19");
+  }
+
+  @Test
+  void filesAreReadAsPeopleSaveThem() throws IOException {
+    write("A.YAML", "\uFEFF---\r\n\r\na: >-\r\n  one\r\n  two\r\n...\r\n");
+    write("b.Json", "\uFEFF{\r\n\t\"b\":\t{\"c\": 1.50}\r\n}\r\n");
+    write("deep/c.yml", "b:\n  d: é");
+    write("empty.yaml", "# Nothing yet.\n");
+    Files.writeString(folder.resolve("wide.yaml"), "e: é", StandardCharsets.UTF_16);
+
+    assertThat(json(ProgramSource.read(folder))).isEqualTo("{\"a\":\"one two\",\"b\":{\"c\":1.50,\"d\":\"é\"},\"e\":\"é\"}");
+  }
+
+  @Test
+  void jsonWithTabsIsYamlToo() {
+    assertThat(json(ProgramSource.ofText("text", "{\n\t\"a\": [\n\t\t1,\t2\n\t],\n\t\"b\":\t\"c\\/\"\n}\n"))).isEqualTo("{\"a\":[1,2],\"b\":\"c/\"}");
+  }
+
+  @Test
+  void hiddenFilesAndScenariosAreLeftOut() throws IOException {
+    write("tests/a.yaml", "a: 1");
+    for (String other : List.of(".b.yaml", ".git/c.yaml", "d.Test.YAML", "tests/e.yaml", "f.md")) {
+      write("tests/" + other, "other: 1");
+    }
+
+    assertThat(json(ProgramSource.read(folder.resolve("tests")))).isEqualTo("{\"a\":1}");
+  }
+
+  @Test
+  void filesMayRepeatOnlyWhatTheyAgreeOnAtTheTop() {
+    var source = ProgramSource.ofTexts(new TreeMap<>(Map.of("a.yaml", "name: p\nzone: x\nm: {k: 1}", "b.yaml", "name: p\nzone: y\nm: {k: 1}")));
+
+    assertThat(source.faults())
+        .extracting(fault -> fault.position().toString(), SourceFault::message)
+        .containsExactly(
+            tuple("b.yaml:2:1", "Duplicate key 'zone': it is already at a.yaml:2:1."),
+            tuple("b.yaml:3:5", "Duplicate key 'k': it is already at a.yaml:3:5."));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          p.yaml | a: 1\\na: 2                 | 2:1  | Duplicate key 'a'
+          p.json | {"a": 1,\\n "a": 2}         | 2:2  | Duplicate key 'a'
+          p.yaml | a: [1\\nb: 2                | 2:2  | not valid YAML
+          p.json | {"a": [1}                   | 1:9  | not valid JSON
+          p.json | {"a": 1                     | 1:8  | not valid JSON
+          p.json | {} {}                       | 1:4  | this is a second
+          p.yaml | a: 1\\n---\\nb: 2           | 3:1  | this is a second
+          p.yaml | - a                         | 1:1  | must hold a mapping
+          p.yaml | a: ! has(self.b)            | 1:4  | Put the whole value in quotes
+          p.yaml | a: !has(self.b)             | 1:4  | Put the whole value in quotes
+          p.yaml | a: !!java.io.File [b]       | 1:4  | as a tag
+          p.yaml | a: .inf                     | 1:4  | must be finite
+          p.yaml | a: 1e999999999              | 1:4  | at most 100 digits
+          p.yaml | {[a]: 1}                    | 1:2  | A key must be text
+          p.yaml | a: *b                       | 1:4  | undefined alias
+          p.yaml | a: &b [*b]                  | 1:4  | nested more than 64 deep
+          p.yaml | a: b\u0007c                 | 1:5  | U+0007
+          """)
+  void aBrokenFileGetsOneFaultInItsPlace(String name, String text, String place, String message) {
+    List<SourceFault> faults = ProgramSource.ofText(name, text.replace("\\n", "\n")).faults();
+
+    assertThat(faults).extracting(fault -> fault.position().toString()).containsExactly(name + ":" + place);
+    assertThat(faults.get(0).message()).contains(message);
+  }
+
+  @Test
+  void inputPastALimitIsRefused() {
+    String doubling = IntStream.range(0, 40).mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i + 1, i + 1, i, i)).collect(Collectors.joining());
+
+    assertThat(fault("p.yaml", "a0: &a0 [x]\n" + doubling)).contains("more than 200000 values");
+    assertThat(fault("p.yaml", "a0: &a0 " + "x".repeat(50_000) + "\n" + doubling)).contains("characters, with aliases expanded");
+    assertThat(fault("p.yaml", "[".repeat(100_000))).contains("64 deep");
+    assertThat(fault("p.json", "[".repeat(100_000))).contains("64 deep");
+    assertThat(fault("p.yaml", " ".repeat(ProgramSource.MAX_BYTES + 1))).contains("at most 4194304 bytes");
+  }
+
+  @Test
+  void whatCannotBeReadIsNamed() throws IOException {
+    assertThat(ProgramSource.read(folder).faults().get(0).message()).contains("holds no .yaml");
+    assertThat(ProgramSource.read(folder.resolve("none.yaml")).faults().get(0).message()).contains("no such file");
+    Files.writeString(folder.resolve("old.yaml"), "a: café au lait", StandardCharsets.ISO_8859_1);
+    assertThat(ProgramSource.read(folder).faults())
+        .containsExactly(new SourceFault(new Position(folder.resolve("old.yaml").toString(), 1, 1), "The file is not UTF-8 text.", true));
+  }
+
+  @Test
+  void anOffsetIsFoundAcrossQuotesAndFoldedLines() {
+    var source = ProgramSource.ofText("p.yaml", "a: >-\n  x > 1\n  && y\nb: '''x'' + y'");
+
+    assertThat(source.locate((Node.Scalar) source.root().get("a"), 9)).isEqualTo(new Position("p.yaml", 3, 6));
+    assertThat(source.locate((Node.Scalar) source.root().get("b"), 6)).isEqualTo(new Position("p.yaml", 4, 13));
+  }
+
+  private static String fault(String name, String text) {
+    return ProgramSource.ofText(name, text).faults().get(0).message();
+  }
+
+  private static String json(ProgramSource source) {
+    assertThat(source.faults()).isEmpty();
+    return Json.text(source.root().toJson());
+  }
+
+  private void write(String name, String text) throws IOException {
+    Files.createDirectories(folder.resolve(name).getParent());
+    Files.writeString(folder.resolve(name), text);
+  }
+}
