@@ -1,7 +1,7 @@
 package dev.docket.link;
-import dev.docket.expression.ValueType;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.ActionDeclaration.Emit;
 import dev.docket.blueprint.ActionDeclaration.Evidence;
@@ -11,6 +11,7 @@ import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
 import dev.docket.error.ErrorCode;
 import dev.docket.expression.Expression;
+import dev.docket.expression.ValueType;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.FieldPart;
 import dev.docket.link.Outline.InputPart;
@@ -75,7 +76,8 @@ final class Actions {
         declared.string("to"),
         declared.children("rules").stream().flatMap(rule -> rule(part, rule, sight)).toList(),
         evidence(declared, sight),
-        set, calls.steps(part, sight),
+        set,
+        calls.steps(part, sight),
         emit(declared, sight),
         effects.link(part, sight),
         expressions.published(declared, declared.entries("output"), sight));
@@ -107,12 +109,18 @@ final class Actions {
     for (List<String> steps : OwnReads.pathsFrom(value, "input")) {
       Input input = inputs.get(steps.get(0));
       FieldType type = input == null ? null : input.type();
-      if (type instanceof FieldType.Ref ref && ref.to().equals(guarded.to()) && ref.allow() == null) {
-        inputs.put(steps.get(0), Inputs.link(requireNonNull(action.inputs().get(steps.get(0))), guarded));
+      if (type instanceof FieldType.Ref ref
+          && ref.to().equals(guarded.to())
+          && ref.allow() == null) {
+        inputs.put(
+            steps.get(0), Inputs.link(requireNonNull(action.inputs().get(steps.get(0))), guarded));
       } else if (type instanceof FieldType.Text && value.type() == ValueType.Scalar.STRING) {
-        action.declared().faultInValue(
-            "set",
-            "The input '%s' would get past the 'allow' of '%s'. Make it a ref.".formatted(steps.get(0), name));
+        action
+            .declared()
+            .faultInValue(
+                "set",
+                "The input '%s' would get past the 'allow' of '%s'. Make it a ref."
+                    .formatted(steps.get(0), name));
       }
     }
   }
@@ -160,7 +168,8 @@ final class Actions {
               field == null ? null : field.type(),
               field != null && field.isRequired());
       Compiled value = expressions.typed(entry.value(), declared.token(), sight, target);
-      if (value != null && field != null) { set.put(entry.key(), value.expression());
+      if (value != null && field != null) {
+        set.put(entry.key(), value.expression());
       }
     }
     return Collections.unmodifiableMap(set);

@@ -155,8 +155,10 @@ final class Calls {
           null,
           expressions.published(declared, declared.entries("payload"), sight));
     }
-    if (callee.declared().children("evidence").stream().anyMatch(proof -> !proof.mentions("when"))) {
-      declared.faultInValue("action", callee.name() + " always needs evidence, which only a caller can send.");
+    if (callee.declared().children("evidence").stream()
+        .anyMatch(proof -> !proof.mentions("when"))) {
+      declared.faultInValue(
+          "action", callee.name() + " always needs evidence, which only a caller can send.");
     }
     boolean creates = callee.kind() == Kind.CREATE;
     if (!creates && !declared.mentions("id")) {

@@ -104,8 +104,7 @@ final class Effects {
             adapter.allowedPayload(), entries.stream().map(Node.Entry::key).toList());
     List<String> allowed =
         Stream.concat(adapter.requiredPayload().stream(), others.stream()).toList();
-    Set<String> given =
-        ConstantValues.byName(effect, entries, "payload key", allowed).keySet();
+    Set<String> given = ConstantValues.byName(effect, entries, "payload key", allowed).keySet();
     adapter.requiredPayload().stream()
         .filter(key -> !given.contains(key))
         .forEach(key -> effect.fault("%s needs '%s' under 'payload'.".formatted(name, key)));

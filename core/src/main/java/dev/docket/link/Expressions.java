@@ -33,7 +33,7 @@ final class Expressions {
     var structs = new Structs(outline);
     this.report = report;
     this.compiler = new ExpressionCompiler(structs.all());
-    this.literals = new Literals(structs, compiler,  outline.roles());
+    this.literals = new Literals(structs, compiler, outline.roles());
     this.fit = new Fit(structs);
   }
 
@@ -155,6 +155,4 @@ final class Expressions {
   private static boolean isHidden(String name, InvalidExpression.Fault fault, Sight sight) {
     return Sight.NAMES.contains(name) && fault.candidates().containsAll(sight.variables().keySet());
   }
-
-  
 }

@@ -1,6 +1,4 @@
 package dev.docket.link;
-import java.util.ArrayList;
-import java.util.HashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,8 +10,10 @@ import dev.docket.expression.Expression;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,8 +53,11 @@ final class Fields {
     }
     Dependencies.Sorted sorted = reads.sort();
     for (List<String> cycle : sorted.cycles()) {
-      requireNonNull(entity.fields().get(cycle.get(0))).declared()
-          .faultInValue("initial", "Initial values read each other in a cycle: " + String.join(" -> ", cycle) + ".");
+      requireNonNull(entity.fields().get(cycle.get(0)))
+          .declared()
+          .faultInValue(
+              "initial",
+              "Initial values read each other in a cycle: " + String.join(" -> ", cycle) + ".");
     }
     Map<String, Field> fields = new LinkedHashMap<>();
     sorted.order().stream()
@@ -116,7 +119,8 @@ final class Fields {
     }
   }
 
-  private void add(EntityPart entity, FieldPart part, @Nullable Expression initial,  Map<String, Field> fields) {
+  private void add(
+      EntityPart entity, FieldPart part, @Nullable Expression initial, Map<String, Field> fields) {
     Declaration declared = part.declared();
     Sight sight = Sight.request("The 'allow' of a field", entity).withParams(part.facet());
     FieldType type = requireNonNull(context.types(entity.module(), sight).read(declared));
@@ -144,7 +148,8 @@ final class Fields {
             part.isRequired() && part.isStored(),
             part.isImmutable(),
             ConstantValues.read(declared, "default", type),
-            initial, computation,
+            initial,
+            computation,
             declared.string("renamedFrom"),
             false));
   }
@@ -216,7 +221,9 @@ final class Fields {
     for (List<String> steps : OwnReads.pathsFrom(initial.expression(), "self")) {
       FieldPart read = entity.fields().get(steps.get(0));
       if (read != null && read.isComputed()) {
-        initial.fault(initial.offsetOf(read.name()), "'initial' cannot read '" + read.name() + "', which is computed afterwards.");
+        initial.fault(
+            initial.offsetOf(read.name()),
+            "'initial' cannot read '" + read.name() + "', which is computed afterwards.");
       } else if (read != null && read.declared().has("initial")) {
         names.add(read.name());
       }

@@ -2,6 +2,8 @@ package dev.docket.link;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +46,7 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
       boolean needsTarget,
       boolean takesSend,
       List<String> requiredPayload,
-      @Nullable List<String> allowedPayload) {
+      @JsonSetter(nulls = Nulls.SET) @Nullable List<String> allowedPayload) {
     public EffectAdapter {
       requiredPayload = List.copyOf(requireNonNullElse(requiredPayload, List.of()));
       allowedPayload = allowedPayload == null ? null : List.copyOf(allowedPayload);

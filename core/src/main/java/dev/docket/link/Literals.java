@@ -1,18 +1,18 @@
 package dev.docket.link;
-import dev.docket.expression.InvalidExpression;
-import dev.docket.expression.ValueType;
-import dev.docket.expression.ExpressionCompiler;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 import dev.docket.blueprint.FieldType;
 import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionCompiler;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.InvalidExpression;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Syntax;
 import dev.docket.expression.Syntax.Form;
+import dev.docket.expression.ValueType;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds text that a comparison can never match: a misspelt choice or role. */

@@ -81,9 +81,11 @@ final class Outliner {
     entities.put(entity.name(), entity);
     List<Declaration> facets = new ArrayList<>(declared.children("facets"));
     if (facets.stream().noneMatch(facet -> facet.name().equals(Outline.IDENTITY))) {
-      Declaration misspelt = facets.stream().filter(Outliner::meansIdentity).findFirst().orElse(null);
+      Declaration misspelt =
+          facets.stream().filter(Outliner::meansIdentity).findFirst().orElse(null);
       if (misspelt != null) {
-        misspelt.fault(misspelt.word().position(), "Only the identity facet has 'create'.", Outline.IDENTITY);
+        misspelt.fault(
+            misspelt.word().position(), "Only the identity facet has 'create'.", Outline.IDENTITY);
         facets.remove(misspelt);
       }
       facets.add(0, declared.implied(Grammar.FACET, Outline.IDENTITY, misspelt));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Report {
   static final int MAX_FAULTS = 200;
-  
+
   /** Declarations and names read, over all passes and with reusable facets expanded. */
   static final int MAX_WORK = 3_000_000;
 

@@ -1,6 +1,6 @@
 package dev.docket.link;
-import java.util.Arrays;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.TreeSet;

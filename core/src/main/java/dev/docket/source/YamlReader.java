@@ -1,5 +1,4 @@
 package dev.docket.source;
-import java.util.regex.Pattern;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.composer.Composer;
@@ -77,7 +77,7 @@ final class YamlReader {
         LoadSettings.builder()
             .setSchema(new CoreSchema())
             .setAllowNonScalarKeys(true) // They are refused below, where their place is known.
-.setCodePointLimit(ProgramSource.MAX_BYTES)
+            .setCodePointLimit(ProgramSource.MAX_BYTES)
             .setMaxAliasesForCollections(MAX_ALIASES)
             // One buffer: the scanner copies what is left of it each time that it reads on.
             .setBufferSize(text.length() + 1)

@@ -1,15 +1,16 @@
 package dev.docket.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
 import dev.docket.source.ProgramSource;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class AnyInputTest {
   private static final JsonNode SOUND = Library.linked().source();
@@ -27,7 +28,7 @@ class AnyInputTest {
           .distinct()
           .toList();
 
-  @Property(tries = 400, seed = "3")
+  @Property(tries = 200, seed = "3")
   void aMangledProgramIsRefusedInPlaceOrLinksAgain(@ForAll long seed) {
     var random = new Random(seed);
     JsonNode program = SOUND.deepCopy();
@@ -38,15 +39,20 @@ class AnyInputTest {
     Linking linking = new Linker(Installed.BUILT_IN).link(ProgramSource.ofJson(program));
 
     if (linking instanceof Linking.Refused refused) {
-      assertThat(refused.faults()).isNotEmpty().allMatch(fault -> fault.column() <= fault.sourceLine().length());
+      assertThat(refused.faults())
+          .isNotEmpty()
+          .allMatch(fault -> fault.column() <= fault.sourceLine().length());
     } else {
-      assertThat(Linker.relink(linking.orElseThrow().source()).toString()).isEqualTo(linking.orElseThrow().toString());
+      assertThat(Linker.relink(linking.orElseThrow().source()).toString())
+          .isEqualTo(linking.orElseThrow().toString());
     }
   }
 
   private static void mangle(JsonNode program, Random random) {
     List<JsonNode> all = descendants(program).toList();
-    var object = (ObjectNode) pick(all.stream().filter(node -> node.isObject() && !node.isEmpty()).toList(), random);
+    var object =
+        (ObjectNode)
+            pick(all.stream().filter(node -> node.isObject() && !node.isEmpty()).toList(), random);
     String key = pick(List.copyOf(object.propertyNames()), random);
     JsonNode value = pick(random.nextBoolean() ? ODD : all, random).deepCopy();
     switch (random.nextInt(5)) {

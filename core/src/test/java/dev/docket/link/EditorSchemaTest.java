@@ -1,19 +1,20 @@
 package dev.docket.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.error.ErrorKind;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.docket.link.Grammar.Key;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import dev.docket.link.Grammar.Key;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 class EditorSchemaTest {
   private static final Path ROOT = Path.of(System.getProperty("docket.root", ".."));
@@ -21,9 +22,12 @@ class EditorSchemaTest {
   @Test
   void theSchemaSaysWhatTheGrammarSays() throws IOException {
     Path expected = ROOT.resolve("core/target/blueprint.schema.json");
-    Files.writeString(expected, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(schema()) + "\n");
+    Files.writeString(
+        expected, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(schema()) + "\n");
 
-    assertThat(Json.parse(Files.readString(ROOT.resolve("docs/blueprint.schema.json"))).equals(schema()))
+    assertThat(
+            Json.parse(Files.readString(ROOT.resolve("docs/blueprint.schema.json")))
+                .equals(schema()))
         .as("docs/blueprint.schema.json is current; if not, copy %s over it", expected)
         .isTrue();
   }
@@ -41,10 +45,14 @@ class EditorSchemaTest {
         Json.object()
             .put("$schema", "http://json-schema.org/draft-07/schema#")
             .put("title", "Docket Blueprint")
-            .put("description", "One file of a program. Files are merged by key, so only a list's items have required keys.");
+            .put(
+                "description",
+                "One file of a program. Files are merged by key, so only a list's items have required keys.");
     schema.putArray("allOf").add(reference(name(Grammar.PROGRAM)));
     ObjectNode definitions = schema.putObject("definitions");
-    definitions.set("expression", type("string", "number", "boolean", "null").put("description", "A CEL expression."));
+    definitions.set(
+        "expression",
+        type("string", "number", "boolean", "null").put("description", "A CEL expression."));
     definitions.set("expressions", mapping(reference("expression")));
     definitions.set("names", list(type("string")).put("uniqueItems", true));
     Stream.of(Grammar.values()).forEach(kind -> definitions.set(name(kind), declaration(kind)));
@@ -54,9 +62,15 @@ class EditorSchemaTest {
   private static ObjectNode declaration(Grammar kind) {
     ObjectNode schema = type("object", "null").put("additionalProperties", false);
     ObjectNode properties = schema.putObject("properties");
-    kind.keys().forEach((name, key) -> properties.set(name, choices(kind, name).orElse(value(key))));
+    kind.keys()
+        .forEach((name, key) -> properties.set(name, choices(kind, name).orElse(value(key))));
     if (kind == Grammar.STEP || kind == Grammar.REMEDY) {
-      schema.set("required", Json.tree(kind.keys().keySet().stream().filter(name -> kind.keys().get(name).required()).toList()));
+      schema.set(
+          "required",
+          Json.tree(
+              kind.keys().keySet().stream()
+                  .filter(name -> kind.keys().get(name).required())
+                  .toList()));
     }
     return schema;
   }
@@ -64,7 +78,10 @@ class EditorSchemaTest {
   private static Optional<JsonNode> choices(Grammar kind, String key) {
     List<?> choices =
         switch (key) {
-          case "type" -> kind == Grammar.REMEDY ? Catalog.REMEDY_TYPES : List.copyOf(new TreeSet<>(Types.OPTIONS.keySet()));
+          case "type" ->
+              kind == Grammar.REMEDY
+                  ? Catalog.REMEDY_TYPES
+                  : List.copyOf(new TreeSet<>(Types.OPTIONS.keySet()));
           case "kind" -> List.of(ErrorKind.values());
           case "unique" -> kind == Grammar.FIELD ? List.of(true, false, "caseInsensitive") : null;
           default -> null;
@@ -85,7 +102,9 @@ class EditorSchemaTest {
       case EXPRESSIONS -> reference("expressions");
       case EVENTS -> mapping(reference("expressions"));
       case ONE -> reference(name(key.child()));
-      case NAME_OR_ONE -> Json.object().set("anyOf", Json.array().add(type("string")).add(reference(name(key.child()))));
+      case NAME_OR_ONE ->
+          Json.object()
+              .set("anyOf", Json.array().add(type("string")).add(reference(name(key.child()))));
       case LISTED -> type("array", "null").set("items", reference(name(key.child())));
       case NAMED, ORDERED -> mapping(reference(name(key.child())));
     };

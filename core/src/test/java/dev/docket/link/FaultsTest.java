@@ -1,12 +1,13 @@
 package dev.docket.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.docket.source.ProgramSource;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.docket.source.ProgramSource;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.tuple;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 
@@ -14,10 +15,13 @@ class FaultsTest {
   /** Each row changes the program in one place, and » marks where its only fault must point. */
   @ParameterizedTest(name = "{1}")
   @CsvFileSource(resources = "faults.txt", delimiterString = " ¦", quoteCharacter = '`')
-  void oneMistakeGivesOneFaultInItsPlace(String from, String to, String message, String suggestion) {
+  void oneMistakeGivesOneFaultInItsPlace(
+      String from, String to, String message, String suggestion) {
     String marked = Library.edited(from.split(" ∧ ")[0], to.split(" ∧ ")[0]);
     if (from.contains(" ∧ ")) {
-      marked = Library.edited(from.split(" ∧ ")[0], to.split(" ∧ ")[0], from.split(" ∧ ")[1], to.split(" ∧ ")[1]);
+      marked =
+          Library.edited(
+              from.split(" ∧ ")[0], to.split(" ∧ ")[0], from.split(" ∧ ")[1], to.split(" ∧ ")[1]);
     }
     List<String> before = marked.substring(0, marked.indexOf('»') + 1).lines().toList();
 
@@ -26,13 +30,27 @@ class FaultsTest {
     assertThat(faults)
         .as(() -> new Linking.Refused(faults).render())
         .extracting(LinkFault::file, LinkFault::line, LinkFault::column, LinkFault::suggestion)
-        .containsExactly(tuple("library.yaml", before.size(), before.get(before.size() - 1).length(), suggestion.equals("-") ? null : suggestion));
+        .containsExactly(
+            tuple(
+                "library.yaml",
+                before.size(),
+                before.get(before.size() - 1).length(),
+                suggestion.equals("-") ? null : suggestion));
     assertThat(faults.get(0).message()).contains(message);
   }
 
   @Test
   void everyFaultIsReportedAtOnceWithItsToken() {
-    String text = Library.edited("self.open <=", "self.opne <=", "input.days > 0", "input.days", "[member]\n                from", "[membr]\n                from", "days < 30", "days < 'x'");
+    String text =
+        Library.edited(
+            "self.open <=",
+            "self.opne <=",
+            "input.days > 0",
+            "input.days",
+            "[member]\n                from",
+            "[membr]\n                from",
+            "days < 30",
+            "days < 'x'");
 
     assertThat(Library.faults(text))
         .extracting(LinkFault::line, LinkFault::token)
@@ -55,51 +73,78 @@ class FaultsTest {
 
   @Test
   void controlCharactersNeverReachATerminal() {
-    String printed = Library.faults(Library.edited("title: name", "title: \"a\\e[2J\\rb\" # \u202e")).get(0).render();
+    String printed =
+        Library.faults(Library.edited("title: name", "title: \"a\\e[2J\\rb\" # \u202e"))
+            .get(0)
+            .render();
 
     assertThat(printed).contains("a\uFFFD[2J\uFFFDb").doesNotContain("\u001b", "\r", "\u202e");
   }
 
   @Test
   void aFaultInAReusableFacetIsReportedOnceThoughItIsUsedTwice() {
-    String text = Library.edited("params.writer in", "params.writr in", "term:", "notes: {use: noted, with: {writer: clerk}}\\nterm:");
+    String text =
+        Library.edited(
+            "params.writer in",
+            "params.writr in",
+            "term:",
+            "notes: {use: noted, with: {writer: clerk}}\\nterm:");
 
-    assertThat(Library.faults(text)).extracting(LinkFault::line, LinkFault::suggestion).containsExactly(tuple(12, "writer"));
+    assertThat(Library.faults(text))
+        .extracting(LinkFault::line, LinkFault::suggestion)
+        .containsExactly(tuple(12, "writer"));
   }
 
   @Test
   void callsThroughThenGoSixteenDeep() {
     assertThat(Library.faults(chain(16))).isEmpty();
-    assertThat(Library.faults(chain(17))).extracting(LinkFault::message).containsExactly("Calls through 'then' go at most 16 deep.");
+    assertThat(Library.faults(chain(17)))
+        .extracting(LinkFault::message)
+        .containsExactly("Calls through 'then' go at most 16 deep.");
   }
 
   @Test
   void limitsOnSizeAreStated() {
-    assertThat(Library.faults(Library.edited("lentOn:", repeat(196, "f%d: {type: date}\\n") + "lentOn:")))
+    assertThat(
+            Library.faults(
+                Library.edited("lentOn:", repeat(196, "f%d: {type: date}\\n") + "lentOn:")))
         .extracting(LinkFault::message)
         .containsExactly("An entity has at most 200 fields.");
-    assertThat(Library.faults(Library.edited("lentOn:", repeat(195, "f%d: {type: date}\\n") + "lentOn:"))).isEmpty();
+    assertThat(
+            Library.faults(
+                Library.edited("lentOn:", repeat(195, "f%d: {type: date}\\n") + "lentOn:")))
+        .isEmpty();
     assertThat(Library.faults(Library.edited("loan:", repeat(499, "e%d: {}\\n") + "loan:")))
         .extracting(LinkFault::message)
         .containsExactly("A program has at most 500 entities.");
-    assertThat(Library.faults(Library.TEXT + repeat(300, "key%d: 1\n"))).hasSize(Report.MAX_FAULTS + 1);
+    assertThat(Library.faults(Library.TEXT + repeat(300, "key%d: 1\n")))
+        .hasSize(Report.MAX_FAULTS + 1);
   }
 
   @Test
   void anAdaptersPayloadKeysAreChecked() {
     var sms = new Installed.EffectAdapter(false, false, List.of("to", "text"), List.of("from"));
-    String text = Library.edited("giveUp:", "tell: {adapter: sms@1, payload: {text: self.id, form: self.id}}\\ngiveUp:");
+    String text =
+        Library.edited(
+            "giveUp:", "tell: {adapter: sms@1, payload: {text: self.id, form: self.id}}\\ngiveUp:");
 
-    var refused = (Linking.Refused) new Linker(Installed.BUILT_IN.withEffect("sms@1", sms)).link(ProgramSource.ofText("a.yaml", text));
+    var refused =
+        (Linking.Refused)
+            new Linker(Installed.BUILT_IN.withEffect("sms@1", sms))
+                .link(ProgramSource.ofText("a.yaml", text));
 
     assertThat(refused.faults())
         .extracting(LinkFault::message, LinkFault::suggestion)
-        .containsExactly(tuple("sms@1 needs 'to' under 'payload'.", null), tuple("Unknown payload key 'form'.", "from"));
+        .containsExactly(
+            tuple("sms@1 needs 'to' under 'payload'.", null),
+            tuple("Unknown payload key 'form'.", "from"));
   }
 
   private static String chain(int depth) {
     String steps =
-        IntStream.range(0, depth).mapToObj(i -> "s%d: {then: [{action: s%d, id: self}]}\\n".formatted(i, i + 1)).collect(Collectors.joining());
+        IntStream.range(0, depth)
+            .mapToObj(i -> "s%d: {then: [{action: s%d, id: self}]}\\n".formatted(i, i + 1))
+            .collect(Collectors.joining());
     return Library.edited("lose:", steps + "s" + depth + ": {}\\nlose:");
   }
 

@@ -1,9 +1,10 @@
 package dev.docket.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.blueprint.EffectiveBlueprint;
-import java.util.List;
 import dev.docket.source.ProgramSource;
+import java.util.List;
 
 /** A small sound program that tests change in one place. */
 final class Library {
@@ -110,7 +111,10 @@ final class Library {
     String text = TEXT;
     for (int i = 0; i < pairs.length; i += 2) {
       int at = text.indexOf(pairs[i]);
-      assertThat(at).as("the place of %s", pairs[i]).isNotNegative().isEqualTo(text.lastIndexOf(pairs[i]));
+      assertThat(at)
+          .as("the place of %s", pairs[i])
+          .isNotNegative()
+          .isEqualTo(text.lastIndexOf(pairs[i]));
       String indent = text.substring(text.lastIndexOf('\n', at) + 1).replaceFirst("(?s)\\S.*", "");
       text = text.replace(pairs[i], pairs[i + 1].replace("\\n", "\n" + indent));
     }

@@ -1,6 +1,8 @@
 package dev.docket.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Check;
 import dev.docket.blueprint.Computation;
@@ -10,14 +12,13 @@ import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldName;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
-import dev.docket.json.Json;
-import java.util.List;
 import dev.docket.blueprint.Policy;
-import dev.docket.error.Problem;
-import dev.docket.source.ProgramSource;
 import dev.docket.blueprint.RowFilter;
+import dev.docket.error.Problem;
+import dev.docket.json.Json;
+import dev.docket.source.ProgramSource;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.tuple;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,27 +55,37 @@ class LinkingTest {
   void aRequiredFieldThatCreateSetsNeedNotBeSent() {
     String create = "create: {roles: [clerk]";
 
-    assertThat(nameIsRequired(Library.linked(create, create + ", set: {name: actor.id}"))).isFalse();
-    assertThat(nameIsRequired(Library.linked(create, create + ", set: {name: input.name.trim()}"))).isTrue();
+    assertThat(nameIsRequired(Library.linked(create, create + ", set: {name: actor.id}")))
+        .isFalse();
+    assertThat(nameIsRequired(Library.linked(create, create + ", set: {name: input.name.trim()}")))
+        .isTrue();
   }
 
   @Test
   void formsFollowTheAuthorAndSlotsFollowNames() {
     Entity loan = PROGRAM.entity("desk.loan");
 
-    assertThat(loan.fieldsAsAuthored()).extracting(Field::name).containsExactly("reader", "lentOn", "state", "fee", "costly");
-    assertThat(loan.fields().keySet()).containsExactly("fee", "lentOn", "reader", "state", "costly");
+    assertThat(loan.fieldsAsAuthored())
+        .extracting(Field::name)
+        .containsExactly("reader", "lentOn", "state", "fee", "costly");
+    assertThat(loan.fields().keySet())
+        .containsExactly("fee", "lentOn", "reader", "state", "costly");
     assertThat(loan.fields().values()).extracting(Field::slot).containsExactly(0, 1, 2, 3, 4);
-    assertThat(Input.asAuthored(PROGRAM.actions().get("desk.reader.identity.create").inputs())).extracting(Input::name).containsExactly("name", "card");
+    assertThat(Input.asAuthored(PROGRAM.actions().get("desk.reader.identity.create").inputs()))
+        .extracting(Input::name)
+        .containsExactly("name", "card");
     assertThat(loan.field("lentOn").presentation().label()).isEqualTo("Lent on");
   }
 
   @Test
   void aFieldFollowsTheFieldsThatItReads() {
     EffectiveBlueprint program =
-        Library.linked("lentOn:", "a: {type: boolean, derive: self.costly}\\nb: {type: date, initial: self.lentOn}\\nlentOn:");
+        Library.linked(
+            "lentOn:",
+            "a: {type: boolean, derive: self.costly}\\nb: {type: date, initial: self.lentOn}\\nlentOn:");
 
-    assertThat(program.entity("desk.loan").fields().keySet()).containsSubsequence("lentOn", "b", "costly", "a");
+    assertThat(program.entity("desk.loan").fields().keySet())
+        .containsSubsequence("lentOn", "b", "costly", "a");
   }
 
   @Test
@@ -85,20 +96,34 @@ class LinkingTest {
     assertThat(reader.field("fees").computation()).isEqualTo(new Computation.Rounded("fees:exact"));
     assertThat(reader.field("fees:exact").type()).isEqualTo(new FieldType.Decimal(2, null, null));
     assertThat(reader.fieldsAsAuthored()).extracting(Field::name).doesNotContain("fees:exact");
-    assertThat(program.entity("desk.loan").rollups()).extracting(FieldName::field).containsExactly("fees:exact", "open");
+    assertThat(program.entity("desk.loan").rollups())
+        .extracting(FieldName::field)
+        .containsExactly("fees:exact", "open");
     assertThat(reader.referrers()).containsExactly(new FieldName("desk.loan", "reader"));
   }
 
   @Test
   void aGuardAppliesToEveryActionButThoseExcepted() {
-    assertThat(PROGRAM.actions().values().stream().filter(action -> !action.guards().isEmpty()).map(ActionDeclaration::name))
-        .containsExactly("desk.loan.identity.create", "desk.loan.identity.update", "desk.loan.identity.delete", "desk.loan.term.extend", "desk.loan.term.lose");
+    assertThat(
+            PROGRAM.actions().values().stream()
+                .filter(action -> !action.guards().isEmpty())
+                .map(ActionDeclaration::name))
+        .containsExactly(
+            "desk.loan.identity.create",
+            "desk.loan.identity.update",
+            "desk.loan.identity.delete",
+            "desk.loan.term.extend",
+            "desk.loan.term.lose");
   }
 
   @Test
   void aCheckCarriesItsErrorUnderItsOwnToken() {
     ActionDeclaration extend = PROGRAM.actions().get("desk.loan.term.extend");
-    List<Check> checks = List.of(PROGRAM.entity("desk.reader").invariants().get(0), extend.rules().get(0), ((Policy.Written) extend.policies().get(0)).check());
+    List<Check> checks =
+        List.of(
+            PROGRAM.entity("desk.reader").invariants().get(0),
+            extend.rules().get(0),
+            ((Policy.Written) extend.policies().get(0)).check());
 
     assertThat(checks)
         .extracting(Check::error)
@@ -114,7 +139,8 @@ class LinkingTest {
   void aShortActionNameIsResolved(String name) {
     EffectiveBlueprint program = Library.linked("desk.reader.standing.reward", name);
 
-    assertThat(program.actions().get("desk.loan.term.end").then().get(0).call().action()).isEqualTo("desk.reader.standing.reward");
+    assertThat(program.actions().get("desk.loan.term.end").then().get(0).call().action())
+        .isEqualTo("desk.reader.standing.reward");
   }
 
   @Test
@@ -122,7 +148,8 @@ class LinkingTest {
     EffectiveBlueprint program =
         Library.linked(
             "costly: {", "heir: {type: ref, to: reader, allow: ref.card == actor.id}\\ncostly: {",
-            "lose:", "hand: {input: {to: {type: ref, to: reader}}, set: {heir: input.to.id}}\\nlose:");
+            "lose:",
+                "hand: {input: {to: {type: ref, to: reader}}, set: {heir: input.to.id}}\\nlose:");
 
     var to = (FieldType.Ref) program.actions().get("desk.loan.term.hand").inputs().get("to").type();
     assertThat(to.allow().source()).isEqualTo("ref.card == actor.id");
@@ -131,7 +158,11 @@ class LinkingTest {
   @Test
   void whatIsRetiredIsGoneButRemembered() {
     EffectiveBlueprint program =
-        Library.linked("loan:", "shelf: {retired: true}\\nloan:\\n  renamedFrom: lending", "lentOn:", "old: {type: date, retired: true}\\nlentOn:");
+        Library.linked(
+            "loan:",
+            "shelf: {retired: true}\\nloan:\\n  renamedFrom: lending",
+            "lentOn:",
+            "old: {type: date, retired: true}\\nlentOn:");
 
     assertThat(program.retired()).containsExactly("desk.loan.old", "desk.shelf");
     assertThat(program.entities()).containsOnlyKeys("desk.reader", "desk.loan");
@@ -141,11 +172,21 @@ class LinkingTest {
 
   @Test
   void aStoredProgramLinksAgainWithoutItsAdapters() {
-    Installed installed = Json.MAPPER.readValue(Json.text(Installed.BUILT_IN.withPolicy("credit@2")), Installed.class);
-    String text = Library.edited("{check: input.days < 30}", "{use: credit@2, with: {floor: 1.50}}");
-    EffectiveBlueprint program = new Linker(installed).link(ProgramSource.ofText("a.yaml", text)).orElseThrow();
+    Installed installed =
+        Json.MAPPER.readValue(
+            Json.text(Installed.BUILT_IN.withPolicy("credit@2")), Installed.class);
+    String text =
+        Library.edited("{check: input.days < 30}", "{use: credit@2, with: {floor: 1.50}}");
+    EffectiveBlueprint program =
+        new Linker(installed).link(ProgramSource.ofText("a.yaml", text)).orElseThrow();
 
-    var bound = (Policy.Bound) Linker.relink(program.source()).actions().get("desk.loan.term.extend").policies().get(0);
+    var bound =
+        (Policy.Bound)
+            Linker.relink(program.source())
+                .actions()
+                .get("desk.loan.term.extend")
+                .policies()
+                .get(0);
 
     assertThat(installed).isEqualTo(Installed.BUILT_IN.withPolicy("credit@2"));
     assertThat(bound.binding() + bound.with()).isEqualTo("credit@2{\"floor\":1.5}");
@@ -192,7 +233,8 @@ class LinkingTest {
   void whereIsLowered(String where, String lowered) {
     EffectiveBlueprint program = Library.linked("self.reader.card == actor.id", '"' + where + '"');
 
-    assertThat(show(program.entity("desk.loan").projections().get("mine").where())).isEqualTo(lowered);
+    assertThat(show(program.entity("desk.loan").projections().get("mine").where()))
+        .isEqualTo(lowered);
   }
 
   private static boolean nameIsRequired(EffectiveBlueprint program) {
@@ -213,6 +255,8 @@ class LinkingTest {
     } else if (part instanceof RowFilter.Fixed fixed) {
       return "fixed <" + fixed.condition().source() + ">";
     }
-    return part instanceof RowFilter.Column column ? column.path() : "<" + ((RowFilter.Given) part).value().source() + ">";
+    return part instanceof RowFilter.Column column
+        ? column.path()
+        : "<" + ((RowFilter.Given) part).value().source() + ">";
   }
 }

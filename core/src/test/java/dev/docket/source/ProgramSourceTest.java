@@ -1,19 +1,20 @@
 package dev.docket.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.docket.json.Json;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.tuple;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,16 +23,24 @@ class ProgramSourceTest {
 
   @Test
   void yamlIsReadByTheCoreSchemaWithExactNumbers() {
-    String text = "a: [no, on, 2026-03-01, 12:30, 010, 0x1F, 0.10000000000000000001, 1e3, +.5, True, ~, !!str 1, '${HOME}']\nb: ${HOME}";
+    String text =
+        "a: [no, on, 2026-03-01, 12:30, 010, 0x1F, 0.10000000000000000001, 1e3, +.5, True, ~, !!str 1, '${HOME}']\nb: ${HOME}";
 
     assertThat(json(ProgramSource.ofText("p.yaml", text)))
-        .isEqualTo("{\"a\":[\"no\",\"on\",\"2026-03-01\",\"12:30\",10,31,0.10000000000000000001,1000,0.5,true,null,\"1\",\"${HOME}\"],\"b\":\"${HOME}\"}");
+        .isEqualTo(
+            "{\"a\":[\"no\",\"on\",\"2026-03-01\",\"12:30\",10,31,0.10000000000000000001,1000,0.5,true,null,\"1\",\"${HOME}\"],\"b\":\"${HOME}\"}");
   }
 
   @Test
   void aliasesAndMergeKeysAreExpanded() {
-    assertThat(Json.parse(json(ProgramSource.ofText("p.yaml", "a: &x {p: 1, q: 2}\nb: *x\nc: {<<: *x, q: 3}"))))
-        .isEqualTo(Json.parse("{\"a\":{\"p\":1,\"q\":2},\"b\":{\"p\":1,\"q\":2},\"c\":{\"p\":1,\"q\":3}}"));
+    assertThat(
+            Json.parse(
+                json(
+                    ProgramSource.ofText(
+                        "p.yaml", "a: &x {p: 1, q: 2}\nb: *x\nc: {<<: *x, q: 3}"))))
+        .isEqualTo(
+            Json.parse(
+                "{\"a\":{\"p\":1,\"q\":2},\"b\":{\"p\":1,\"q\":2},\"c\":{\"p\":1,\"q\":3}}"));
   }
 
   @Test
@@ -49,12 +58,17 @@ class ProgramSourceTest {
     write("empty.yaml", "# Nothing yet.\n");
     Files.writeString(folder.resolve("wide.yaml"), "e: é", StandardCharsets.UTF_16);
 
-    assertThat(json(ProgramSource.read(folder))).isEqualTo("{\"a\":\"one two\",\"b\":{\"c\":1.50,\"d\":\"é\"},\"e\":\"é\"}");
+    assertThat(json(ProgramSource.read(folder)))
+        .isEqualTo("{\"a\":\"one two\",\"b\":{\"c\":1.50,\"d\":\"é\"},\"e\":\"é\"}");
   }
 
   @Test
   void jsonWithTabsIsYamlToo() {
-    assertThat(json(ProgramSource.ofText("text", "{\n\t\"a\": [\n\t\t1,\t2\n\t],\n\t\"b\":\t\"c\\/\"\n}\n"))).isEqualTo("{\"a\":[1,2],\"b\":\"c/\"}");
+    assertThat(
+            json(
+                ProgramSource.ofText(
+                    "text", "{\n\t\"a\": [\n\t\t1,\t2\n\t],\n\t\"b\":\t\"c\\/\"\n}\n")))
+        .isEqualTo("{\"a\":[1,2],\"b\":\"c/\"}");
   }
 
   @Test
@@ -69,7 +83,14 @@ class ProgramSourceTest {
 
   @Test
   void filesMayRepeatOnlyWhatTheyAgreeOnAtTheTop() {
-    var source = ProgramSource.ofTexts(new TreeMap<>(Map.of("a.yaml", "name: p\nzone: x\nm: {k: 1}", "b.yaml", "name: p\nzone: y\nm: {k: 1}")));
+    var source =
+        ProgramSource.ofTexts(
+            new TreeMap<>(
+                Map.of(
+                    "a.yaml",
+                    "name: p\nzone: x\nm: {k: 1}",
+                    "b.yaml",
+                    "name: p\nzone: y\nm: {k: 1}")));
 
     assertThat(source.faults())
         .extracting(fault -> fault.position().toString(), SourceFault::message)
@@ -105,36 +126,50 @@ class ProgramSourceTest {
   void aBrokenFileGetsOneFaultInItsPlace(String name, String text, String place, String message) {
     List<SourceFault> faults = ProgramSource.ofText(name, text.replace("\\n", "\n")).faults();
 
-    assertThat(faults).extracting(fault -> fault.position().toString()).containsExactly(name + ":" + place);
+    assertThat(faults)
+        .extracting(fault -> fault.position().toString())
+        .containsExactly(name + ":" + place);
     assertThat(faults.get(0).message()).contains(message);
   }
 
   @Test
   void inputPastALimitIsRefused() {
-    String doubling = IntStream.range(0, 40).mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i + 1, i + 1, i, i)).collect(Collectors.joining());
+    String doubling =
+        IntStream.range(0, 40)
+            .mapToObj(i -> "a%d: &a%d [*a%d, *a%d]\n".formatted(i + 1, i + 1, i, i))
+            .collect(Collectors.joining());
 
     assertThat(fault("p.yaml", "a0: &a0 [x]\n" + doubling)).contains("more than 200000 values");
-    assertThat(fault("p.yaml", "a0: &a0 " + "x".repeat(50_000) + "\n" + doubling)).contains("characters, with aliases expanded");
+    assertThat(fault("p.yaml", "a0: &a0 " + "x".repeat(50_000) + "\n" + doubling))
+        .contains("characters, with aliases expanded");
     assertThat(fault("p.yaml", "[".repeat(100_000))).contains("64 deep");
     assertThat(fault("p.json", "[".repeat(100_000))).contains("64 deep");
-    assertThat(fault("p.yaml", " ".repeat(ProgramSource.MAX_BYTES + 1))).contains("at most 4194304 bytes");
+    assertThat(fault("p.yaml", " ".repeat(ProgramSource.MAX_BYTES + 1)))
+        .contains("at most 4194304 bytes");
   }
 
   @Test
   void whatCannotBeReadIsNamed() throws IOException {
     assertThat(ProgramSource.read(folder).faults().get(0).message()).contains("holds no .yaml");
-    assertThat(ProgramSource.read(folder.resolve("none.yaml")).faults().get(0).message()).contains("no such file");
+    assertThat(ProgramSource.read(folder.resolve("none.yaml")).faults().get(0).message())
+        .contains("no such file");
     Files.writeString(folder.resolve("old.yaml"), "a: café au lait", StandardCharsets.ISO_8859_1);
     assertThat(ProgramSource.read(folder).faults())
-        .containsExactly(new SourceFault(new Position(folder.resolve("old.yaml").toString(), 1, 1), "The file is not UTF-8 text.", true));
+        .containsExactly(
+            new SourceFault(
+                new Position(folder.resolve("old.yaml").toString(), 1, 1),
+                "The file is not UTF-8 text.",
+                true));
   }
 
   @Test
   void anOffsetIsFoundAcrossQuotesAndFoldedLines() {
     var source = ProgramSource.ofText("p.yaml", "a: >-\n  x > 1\n  && y\nb: '''x'' + y'");
 
-    assertThat(source.locate((Node.Scalar) source.root().get("a"), 9)).isEqualTo(new Position("p.yaml", 3, 6));
-    assertThat(source.locate((Node.Scalar) source.root().get("b"), 6)).isEqualTo(new Position("p.yaml", 4, 13));
+    assertThat(source.locate((Node.Scalar) source.root().get("a"), 9))
+        .isEqualTo(new Position("p.yaml", 3, 6));
+    assertThat(source.locate((Node.Scalar) source.root().get("b"), 6))
+        .isEqualTo(new Position("p.yaml", 4, 13));
   }
 
   private static String fault(String name, String text) {
