@@ -106,6 +106,17 @@ paths:
           description: The explanation, for the requester or an auditor.
           content: {application/json: {schema: {$ref: "#/components/schemas/RecordExplanation"}}}
         default: *failure
+  /actions/records/{recordId}/evidence/{sha256}:
+    get:
+      operationId: evidence
+      tags: [Actions]
+      summary: A document that a record captured
+      parameters:
+        - {name: recordId, in: path, required: true, schema: {type: string}}
+        - {name: sha256, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: The document as it was sent., content: {"*/*": {}}}
+        default: *failure
 
 components:
   securitySchemes:
