@@ -40,16 +40,25 @@ class DiscoveryFeatureTest {
 
       docket.deployFile(ProgramSource.ofText("doors.yaml", PROGRAM));
       docket.call(
-          new ExecuteActions(OWNER, ActionRequest.of(ActionCommand.of("house.door.create", "front", Map.of()))));
+          new ExecuteActions(
+              OWNER, ActionRequest.of(ActionCommand.of("house.door.create", "front", Map.of()))));
 
       Manifest manifest = docket.call(new GetManifest(OWNER));
       assertThat(manifest.generation()).isEqualTo(1);
-      assertThat(manifest.adapters()).extracting(Capabilities::port).contains("storage", "evidence", "effect");
-      assertThat(docket.call(new GetOpenApi(OWNER)).at("/info/version").asString()).isEqualTo(manifest.revision());
+      assertThat(manifest.adapters())
+          .extracting(Capabilities::port)
+          .contains("storage", "evidence", "effect");
+      assertThat(docket.call(new GetOpenApi(OWNER)).at("/info/version").asString())
+          .isEqualTo(manifest.revision());
       assertThat(docket.call(new GetCapabilities(OWNER, "house.door", "front")).actions())
           .singleElement()
           .returns(true, action -> action.available());
-      assertThat(docket.call(new GetCapabilities(Actor.of("olga", "south", "keeper"), "house.door", "front")).actions())
+      assertThat(
+              docket
+                  .call(
+                      new GetCapabilities(
+                          Actor.of("olga", "south", "keeper"), "house.door", "front"))
+                  .actions())
           .singleElement()
           .returns("NOT_FOUND", action -> action.error().code());
     }
