@@ -15,6 +15,7 @@ import dev.docket.identity.Actor;
 import dev.docket.port.Capabilities;
 import dev.docket.state.State;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +87,8 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         program.name(),
         program.revision(),
         generation,
-        program.timeZone().getId(),
+        // Java calls it Z, which other platforms do not know as a zone.
+        program.timeZone().equals(ZoneOffset.UTC) ? "UTC" : program.timeZone().getId(),
         program.roles(),
         actor,
         sight.seesSource() ? Values.write(new TreeMap<>(program.config())) : null,

@@ -85,6 +85,11 @@ class DiscoveryTest {
   }
 
   @Test
+  void theDefaultTimeZoneHasTheNameThatBrowsersKnow() {
+    assertThat(DISCOVERY.manifest(CLERK).timeZone()).isEqualTo("UTC");
+  }
+
+  @Test
   void aManifestSurvivesTheWire() {
     Manifest manifest = DISCOVERY.manifest(AUDITOR);
 
