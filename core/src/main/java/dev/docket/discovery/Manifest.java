@@ -46,23 +46,4 @@ public record Manifest(
             QueryLimits.DEFAULT_PAGE_ROWS,
             QueryLimits.MAX_PAGE_ROWS);
   }
-
-  /** With an adapter that only a transport knows of, such as the one that verifies its tokens. */
-  public Manifest withAdapter(Capabilities adapter) {
-    List<Capabilities> more = Stream.concat(adapters.stream(), Stream.of(adapter)).toList();
-    return new Manifest(
-        blueprint,
-        revision,
-        generation,
-        timeZone,
-        roles,
-        actor,
-        config,
-        modules,
-        entities,
-        projections,
-        query,
-        more,
-        actions);
-  }
 }

@@ -1,0 +1,105 @@
+package dev.docket;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.docket.testing.Shared;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArchitectureTest {
+  private static final Pattern DOMAIN_WORD =
+      Pattern.compile(
+          "(?i)(?<![a-z])(bank|account|ledger|teller|customer|deposit|shipment|shipping|freight|carrier"
+              + "|clinic|patient|doctor|appointment|invoice|refund)s?(?![a-z])");
+  private static final Map<String, JavaClasses> MODULES = new HashMap<>();
+  private static final Map<String, String> MODULE_OF_CLASS = new HashMap<>();
+
+  @BeforeAll
+  static void importModules() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    for (String module : List.of("core", "projections", "adapters", "fixtures", "ops")) {
+      JavaClasses classes = new ClassFileImporter().importPath(Shared.root().resolve(module + "/target/classes"));
+      MODULES.put(module, classes);
+      classes.forEach(type -> MODULE_OF_CLASS.put(type.getName(), module));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "core, core",
+    "projections, projections core",
+    "adapters, adapters projections core",
+    "fixtures, fixtures projections core"
+  })
+  void aModuleUsesOnlyThoseBeneathIt(String module, String allowed) {
+    Set<String> used = new TreeSet<>();
+    for (JavaClass type : MODULES.get(module)) {
+      type.getDirectDependenciesFromSelf()
+          .forEach(on -> used.add(MODULE_OF_CLASS.getOrDefault(on.getTargetClass().getName(), module)));
+    }
+    assertThat(used).isNotEmpty().isSubsetOf(allowed.split(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "core, org.springframework.. jakarta.servlet.. java.sql.. javax.sql.. org.jooq.. org.h2.. org.postgresql..",
+    "projections, org.springframework.. jakarta.servlet.. org.h2.. org.postgresql..",
+    "fixtures, org.springframework.. jakarta.servlet..",
+    "adapters, picocli.. org.junit..",
+    "ops, org.junit.. org.assertj.."
+  })
+  void aModuleKeepsToItsLibraries(String module, String forbidden) {
+    noClasses().should().dependOnClassesThat().resideInAnyPackage(forbidden.split(" ")).check(MODULES.get(module));
+  }
+
+  @Test
+  void aDocketRunsWithoutSpring() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.docket.runtime..", "dev.docket.jdbc..", "dev.docket.token..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.springframework..", "dev.docket.spring..", "dev.docket.http..")
+        .check(MODULES.get("adapters"));
+  }
+
+  /** Axon's default configurer brings its update checker, and XStream builds any class it reads. */
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "projections", "adapters", "fixtures", "ops"})
+  void nothingUsesAxonsDefaultConfigurerOrXStream(String module) {
+    noClasses().should().dependOnClassesThat().haveNameMatching(".*(\\.DefaultConfigurer|XStream).*").check(MODULES.get(module));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"core", "projections", "adapters"})
+  void noWordOfADomainIsInTheRuntime(String module) throws IOException {
+    List<String> found = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Shared.root().resolve(module + "/src/main"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        String words = Files.readString(file, StandardCharsets.ISO_8859_1).replaceAll("([a-z])([A-Z])", "$1 $2");
+        DOMAIN_WORD.matcher(words).results().forEach(word -> found.add(file.getFileName() + ": " + word.group()));
+      }
+    }
+    assertThat(found).isEmpty();
+  }
+}

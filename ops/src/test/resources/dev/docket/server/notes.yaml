@@ -1,0 +1,34 @@
+blueprint: notes
+roles: [writer]
+modules:
+  desk:
+    entities:
+      note:
+        facets:
+          identity:
+            fields:
+              title: {type: string, required: true}
+              price: {type: decimal, scale: 2, default: 0}
+            actions:
+              create: {roles: [writer]}
+              update: {roles: [writer]}
+              delete: {roles: [writer]}
+          filing:
+            actions:
+              charge:
+                roles: [writer]
+                input:
+                  amount: {type: decimal, scale: 2, required: true}
+                rules:
+                  positive: {check: input.amount > 0}
+                set: {price: self.price + input.amount}
+                output: {price: self.price}
+              attach:
+                roles: [writer]
+                evidence:
+                  page: {mediaTypes: [text/html]}
+        projections:
+          list:
+            roles: [writer]
+            fields: [title, price]
+            search: [title]
