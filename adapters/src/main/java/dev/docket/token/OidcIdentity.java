@@ -24,9 +24,6 @@ final class OidcIdentity implements IdentityProvider {
   private static final int TIMEOUT_MS = 5_000;
   private static final int MAX_DOCUMENT_BYTES = 1 << 20;
 
-  /** How long known keys go on serving while the issuer is down. */
-  private static final Duration OUTAGE = Duration.ofHours(1);
-
   private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
   private static final Set<JWSAlgorithm> ALGORITHMS =
       Set.of(
@@ -74,11 +71,7 @@ final class OidcIdentity implements IdentityProvider {
               .formatted(issuer, document.path("issuer")));
     }
     URL keysAt = secure(document.path("jwks_uri").asString(""), "The issuer's jwks_uri");
-    var keys =
-        JWKSourceBuilder.create(keysAt, retriever)
-            .refreshAheadCache(false)
-            .outageTolerant(OUTAGE.toMillis())
-            .build();
+    var keys = new IssuerKeys(keysAt, retriever);
     return new OidcIdentity(
         issuer,
         audience,

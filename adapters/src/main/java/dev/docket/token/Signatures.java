@@ -21,7 +21,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Checks a token's signature. The key selector fixes the algorithms; a token cannot choose. */
 final class Signatures {
-  private static final Logger LOG = LoggerFactory.getLogger(Signatures.class);
   private static final int MAX_TOKEN_CHARACTERS = 16_384;
 
   private final DefaultJOSEProcessor<SecurityContext> processor = new DefaultJOSEProcessor<>();
@@ -44,13 +43,8 @@ final class Signatures {
     JWSObject signed = parse(token);
     try {
       return Json.MAPPER.readTree(processor.process(signed, null).toBytes());
-    } catch (RateLimitReachedException unknownKey) {
-      throw untrusted();
-    } catch (KeySourceException failure) {
-      LOG.warn("The issuer's keys cannot be fetched: {}", failure.getMessage());
-      throw ErrorCode.ADAPTER_UNAVAILABLE.refusal("The token's issuer cannot be reached.");
     } catch (BadJOSEException | JOSEException | JacksonException forged) {
-      throw untrusted();
+      throw Claims.refusal("is not signed with a key that this server trusts");
     }
   }
 
@@ -60,9 +54,5 @@ final class Signatures {
     } catch (ParseException | RuntimeException malformed) {
       throw Claims.refusal("is not a signed JWT");
     }
-  }
-
-  private static RefusedException untrusted() {
-    return Claims.refusal("is not signed with a key that this server trusts");
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.spring;
 
+import org.axonframework.updates.configuration.CommandLineUsagePropertyProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.decision.PolicyQuestion;
@@ -65,7 +66,7 @@ class AutoConfigurationTest {
     // Axon makes no checker under JUnit unless forced. Were one made, it would be switched off.
     TestPropertyValues.of(
             TestEnvironmentDetector.AXONIQ_USAGE_FORCE_TEST_ENVIRONMENT + "=true",
-            "axoniq.update-check.disabled=true",
+            CommandLineUsagePropertyProvider.DISABLED_KEY + "=true",
             "user.home=" + home)
         .applyToSystemProperties(
             () -> {

@@ -30,7 +30,7 @@ final class TreeBuilder {
     }
   }
 
-  /** Accounts for one more value. */
+  /** Counts one more value. */
   void enter(Position position, int depth) {
     checkDepth(position, depth);
     if (++values > MAX_VALUES) {

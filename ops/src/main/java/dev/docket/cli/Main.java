@@ -47,8 +47,6 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
-    // Logs sets logging up for every command; Boot would replace that with its own.
-    System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
     System.exit(
         run(
             System.getenv(),

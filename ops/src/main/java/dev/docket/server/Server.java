@@ -1,5 +1,6 @@
 package dev.docket.server;
 
+import org.springframework.boot.logging.LoggingSystem;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.http.OwnTomcat;
@@ -37,6 +38,11 @@ public final class Server implements AutoCloseable {
           "docket.http.base-path", "",
           // Or the application.properties of whatever project the user stands in would apply.
           "spring.config.location", "");
+
+  static {
+    // The command line has set logging up, and Boot would replace that with its own.
+    System.setProperty(LoggingSystem.SYSTEM_PROPERTY, LoggingSystem.NONE);
+  }
 
   private final ConfigurableApplicationContext context;
   private final CountDownLatch closed = new CountDownLatch(1);

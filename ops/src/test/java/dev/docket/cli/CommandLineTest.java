@@ -84,11 +84,11 @@ class CommandLineTest {
 
     Run check = Run.of("check", broken);
     assertThat(check.status()).isOne();
-    assertThat(check.out()).contains("broken.yaml:10:", "broken.yaml:35:");
-    assertThat(Json.parse(Run.of("check", broken, "--json").out()).path("diagnostics").findValuesAsString("line")).contains("10", "35");
+    assertThat(check.out()).contains("broken.yaml:10:", "broken.yaml:37:");
+    assertThat(Json.parse(Run.of("check", broken, "--json").out()).path("diagnostics").findValuesAsString("line")).contains("10", "37");
     Run serve = Run.of("serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
     assertThat(serve.status()).isOne();
-    assertThat(serve.err()).contains("broken.yaml:10:", "broken.yaml:35:").doesNotContain("Exception");
+    assertThat(serve.err()).contains("broken.yaml:10:", "broken.yaml:37:").doesNotContain("Exception");
   }
 
   @Test

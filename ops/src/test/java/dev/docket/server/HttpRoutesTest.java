@@ -112,12 +112,12 @@ class HttpRoutesTest {
   @ParameterizedTest
   @ValueSource(strings = {"application/x-www-form-urlencoded", "text/plain; charset=latin1", "multipart/form-data", "nonsense"})
   void aBodyIsExactUtf8JsonWhateverItIsCalled(String type) throws IOException {
-    String body = "\uFEFF{\"title\": \"é&id=x\",\r\n\"price\": 9007199254740993.01}";
+    String body = "\uFEFF{\"title\": \"é&id=x\",\r\n\"cost\": 9007199254740993.01}";
     RawHttp answer = RawHttp.send(URL, "POST " + NOTES + "?id=n", token, body, "Content-Type: " + type, "Accept: image/png");
 
     assertThat(answer.status()).as(answer.body()).isEqualTo(200);
     assertThat(client.get(LIST + "/n").path("title").asString()).isEqualTo("é&id=x");
-    assertThat(client.get(LIST + "/n").path("price").asString()).isEqualTo("9007199254740993.01");
+    assertThat(client.get(LIST + "/n").path("cost").asString()).isEqualTo("9007199254740993.01");
   }
 
   @Test

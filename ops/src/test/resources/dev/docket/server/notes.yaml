@@ -8,12 +8,14 @@ modules:
           identity:
             fields:
               title: {type: string, required: true}
-              price: {type: decimal, scale: 2, default: 0}
+              cost: {type: decimal, scale: 2}
             actions:
               create: {roles: [writer]}
               update: {roles: [writer]}
               delete: {roles: [writer]}
           filing:
+            fields:
+              price: {type: decimal, scale: 2, default: 0}
             actions:
               charge:
                 roles: [writer]
@@ -30,5 +32,5 @@ modules:
         projections:
           list:
             roles: [writer]
-            fields: [title, price]
+            fields: [title, cost, price]
             search: [title]
