@@ -38,7 +38,8 @@ class ArchitectureTest {
   static void importModules() {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     for (String module : List.of("core", "projections", "adapters", "fixtures", "ops")) {
-      JavaClasses classes = new ClassFileImporter().importPath(Shared.root().resolve(module + "/target/classes"));
+      JavaClasses classes =
+          new ClassFileImporter().importPath(Shared.root().resolve(module + "/target/classes"));
       MODULES.put(module, classes);
       classes.forEach(type -> MODULE_OF_CLASS.put(type.getName(), module));
     }
@@ -55,7 +56,8 @@ class ArchitectureTest {
     Set<String> used = new TreeSet<>();
     for (JavaClass type : MODULES.get(module)) {
       type.getDirectDependenciesFromSelf()
-          .forEach(on -> used.add(MODULE_OF_CLASS.getOrDefault(on.getTargetClass().getName(), module)));
+          .forEach(
+              on -> used.add(MODULE_OF_CLASS.getOrDefault(on.getTargetClass().getName(), module)));
     }
     assertThat(used).isNotEmpty().isSubsetOf(allowed.split(" "));
   }
@@ -69,7 +71,11 @@ class ArchitectureTest {
     "ops, org.junit.. org.assertj.."
   })
   void aModuleKeepsToItsLibraries(String module, String forbidden) {
-    noClasses().should().dependOnClassesThat().resideInAnyPackage(forbidden.split(" ")).check(MODULES.get(module));
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(forbidden.split(" "))
+        .check(MODULES.get(module));
   }
 
   @Test
@@ -87,7 +93,11 @@ class ArchitectureTest {
   @ParameterizedTest
   @ValueSource(strings = {"core", "projections", "adapters", "fixtures", "ops"})
   void nothingUsesAxonsDefaultConfigurerOrXStream(String module) {
-    noClasses().should().dependOnClassesThat().haveNameMatching(".*(\\.DefaultConfigurer|XStream).*").check(MODULES.get(module));
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*(\\.DefaultConfigurer|XStream).*")
+        .check(MODULES.get(module));
   }
 
   @ParameterizedTest
@@ -96,8 +106,13 @@ class ArchitectureTest {
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Shared.root().resolve(module + "/src/main"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String words = Files.readString(file, StandardCharsets.ISO_8859_1).replaceAll("([a-z])([A-Z])", "$1 $2");
-        DOMAIN_WORD.matcher(words).results().forEach(word -> found.add(file.getFileName() + ": " + word.group()));
+        String words =
+            Files.readString(file, StandardCharsets.ISO_8859_1)
+                .replaceAll("([a-z])([A-Z])", "$1 $2");
+        DOMAIN_WORD
+            .matcher(words)
+            .results()
+            .forEach(word -> found.add(file.getFileName() + ": " + word.group()));
       }
     }
     assertThat(found).isEmpty();

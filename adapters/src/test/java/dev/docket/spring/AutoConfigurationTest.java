@@ -1,6 +1,5 @@
 package dev.docket.spring;
 
-import org.axonframework.updates.configuration.CommandLineUsagePropertyProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.decision.PolicyQuestion;
@@ -15,6 +14,7 @@ import java.time.ZoneOffset;
 import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.config.DefaultConfigurer;
 import org.axonframework.updates.UpdateChecker;
+import org.axonframework.updates.configuration.CommandLineUsagePropertyProvider;
 import org.axonframework.updates.detection.TestEnvironmentDetector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,9 +47,12 @@ class AutoConfigurationTest {
         .withBean("docketClock", Clock.class, () -> clock)
         .run(
             context -> {
-              assertThat(context.getBean(DocketRuntime.class).installed().policies()).containsExactly("lenient@1");
+              assertThat(context.getBean(DocketRuntime.class).installed().policies())
+                  .containsExactly("lenient@1");
               assertThat(context.getBean(DocketSettings.class).clock()).isSameAs(clock);
-              assertThat(context).doesNotHaveBean(ServletRegistrationBean.class).doesNotHaveBean(IdentityProvider.class);
+              assertThat(context)
+                  .doesNotHaveBean(ServletRegistrationBean.class)
+                  .doesNotHaveBean(IdentityProvider.class);
             });
   }
 
@@ -57,7 +60,11 @@ class AutoConfigurationTest {
   void theRootOfAnApplicationIsNotDocketsToTake() {
     runner()
         .withPropertyValues("docket.http.enabled=true", "docket.http.base-path=/")
-        .run(context -> assertThat(context).getFailure().hasMessageContaining("The root belongs to the application"));
+        .run(
+            context ->
+                assertThat(context)
+                    .getFailure()
+                    .hasMessageContaining("The root belongs to the application"));
   }
 
   @Test
@@ -71,7 +78,11 @@ class AutoConfigurationTest {
         .applyToSystemProperties(
             () -> {
               assertThat(TestEnvironmentDetector.isTestEnvironment()).isFalse();
-              assertThat(DefaultConfigurer.defaultConfiguration().buildConfiguration().getComponent(UpdateChecker.class)).isNull();
+              assertThat(
+                      DefaultConfigurer.defaultConfiguration()
+                          .buildConfiguration()
+                          .getComponent(UpdateChecker.class))
+                  .isNull();
               try (var application =
                   SpringApplication.run(
                       Bare.class,
@@ -89,12 +100,16 @@ class AutoConfigurationTest {
   @Test
   void neitherXStreamNorAxonServersConnectorComesWithDocket() {
     assertThat(ClassUtils.isPresent("com.thoughtworks.xstream.XStream", null)).isFalse();
-    assertThat(ClassUtils.isPresent("org.axonframework.axonserver.connector.AxonServerConfiguration", null)).isFalse();
+    assertThat(
+            ClassUtils.isPresent(
+                "org.axonframework.axonserver.connector.AxonServerConfiguration", null))
+        .isFalse();
   }
 
   private WebApplicationContextRunner runner() {
     return new WebApplicationContextRunner()
-        .withConfiguration(AutoConfigurations.of(DocketAutoConfiguration.class, DocketHttpAutoConfiguration.class))
+        .withConfiguration(
+            AutoConfigurations.of(DocketAutoConfiguration.class, DocketHttpAutoConfiguration.class))
         .withPropertyValues("docket.data=" + folder);
   }
 }

@@ -43,7 +43,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 class EmbeddingTest {
   private static final QueryRequest CUSTOMERS = QueryRequest.of("crm.customer", "list");
   private static final ActionRequest CREATE =
-      ActionRequest.of(ActionCommand.of("crm.customer.create", "c", Map.of("name", "Ann"))).withKey("k");
+      ActionRequest.of(ActionCommand.of("crm.customer.create", "c", Map.of("name", "Ann")))
+          .withKey("k");
 
   @TempDir static Path data;
   private static ConfigurableApplicationContext application;
@@ -54,7 +55,8 @@ class EmbeddingTest {
 
   @BeforeAll
   static void start() throws Exception {
-    Path program = Files.writeString(data.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
+    Path program =
+        Files.writeString(data.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
     application =
         SpringApplication.run(
             HostApplication.class,
@@ -96,14 +98,16 @@ class EmbeddingTest {
     ActionRecord denied = commands.sendAndWait(new ExecuteActions(stranger, CREATE));
 
     assertThat(denied.error().code()).isEqualTo("ACCESS_DENIED");
-    assertRefused(queries.query(new RunQuery(stranger, CUSTOMERS), QueryRecord.class), "ACCESS_DENIED");
+    assertRefused(
+        queries.query(new RunQuery(stranger, CUSTOMERS), QueryRecord.class), "ACCESS_DENIED");
   }
 
   @Test
   void aMessageWithoutAnActorOrFromTheSystemIsRefused() {
     assertRefused(commands.send(new ExecuteActions(null, CREATE)), "UNAUTHENTICATED");
     assertRefused(commands.send(new ExecuteActions(Actor.system("t"), CREATE)), "UNAUTHENTICATED");
-    assertRefused(queries.query(new RunQuery(null, CUSTOMERS), QueryRecord.class), "UNAUTHENTICATED");
+    assertRefused(
+        queries.query(new RunQuery(null, CUSTOMERS), QueryRecord.class), "UNAUTHENTICATED");
   }
 
   @Test
@@ -112,7 +116,8 @@ class EmbeddingTest {
     commands.sendAndWait(new HostApplication.OpenTicket("t-1"));
 
     try (var events = application.getBean(EventStore.class).openStream(null)) {
-      assertThat(events.peek().orElseThrow().getPayload()).isEqualTo(new HostApplication.TicketOpened("t-1"));
+      assertThat(events.peek().orElseThrow().getPayload())
+          .isEqualTo(new HostApplication.TicketOpened("t-1"));
     }
     assertThat(record.at()).isAfter(Instant.EPOCH);
     assertThat(application.getBeansOfType(EventStore.class)).hasSize(1);
@@ -133,13 +138,16 @@ class EmbeddingTest {
     var follower = application.getBean(HostApplication.Follower.class);
     await()
         .atMost(Duration.ofSeconds(60))
-        .untilAsserted(() -> assertThat(follower.seen).hasAtLeastOneElementOfType(ActionJournal.class));
+        .untilAsserted(
+            () -> assertThat(follower.seen).hasAtLeastOneElementOfType(ActionJournal.class));
   }
 
   private static void assertRefused(CompletableFuture<?> answer, String code) {
     assertThatThrownBy(answer::join)
         .cause()
-        .isInstanceOfSatisfying(RefusedException.class, refused -> assertThat(refused.problem().code()).isEqualTo(code));
+        .isInstanceOfSatisfying(
+            RefusedException.class,
+            refused -> assertThat(refused.problem().code()).isEqualTo(code));
   }
 
   private HttpResponse<String> http(String method, String path, Object body) throws Exception {

@@ -28,7 +28,12 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 /** An Axon application with an aggregate, a route, error handling and a clock of its own. */
 @Configuration(proxyBeanMethods = false)
 @EnableAutoConfiguration
-@Import({HostApplication.Ticket.class, HostApplication.OwnRoute.class, HostApplication.OwnErrors.class, HostApplication.Follower.class})
+@Import({
+  HostApplication.Ticket.class,
+  HostApplication.OwnRoute.class,
+  HostApplication.OwnErrors.class,
+  HostApplication.Follower.class
+})
 class HostApplication {
   record OpenTicket(String id) {}
 

@@ -50,7 +50,9 @@ class OidcIdentityTest {
   void serveAnIssuer() throws IOException {
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     issuer = "http://127.0.0.1:" + server.getAddress().getPort() + "/realm";
-    serve("/realm/.well-known/openid-configuration", () -> Map.of("issuer", issuer, "jwks_uri", issuer + "/keys"));
+    serve(
+        "/realm/.well-known/openid-configuration",
+        () -> Map.of("issuer", issuer, "jwks_uri", issuer + "/keys"));
     serve(
         "/realm/keys",
         () -> {
@@ -79,7 +81,10 @@ class OidcIdentityTest {
 
   @Test
   void theSharedSecretIsNeverAFallback() throws Exception {
-    assertRefused(identity, SharedKeyIdentityTest.sign(claims(), JWSAlgorithm.HS256, SECRET), "not signed with a key");
+    assertRefused(
+        identity,
+        SharedKeyIdentityTest.sign(claims(), JWSAlgorithm.HS256, SECRET),
+        "not signed with a key");
   }
 
   @Test
@@ -105,7 +110,9 @@ class OidcIdentityTest {
     String token = sign(claims(), first);
     for (int i = 0; i < 5; i++) {
       assertThatThrownBy(() -> identity.verify(token))
-          .isInstanceOfSatisfying(RefusedException.class, refused -> assertThat(refused.problem().status()).isEqualTo(503));
+          .isInstanceOfSatisfying(
+              RefusedException.class,
+              refused -> assertThat(refused.problem().status()).isEqualTo(503));
     }
   }
 
@@ -120,7 +127,9 @@ class OidcIdentityTest {
   }
 
   private static void assertNoStart(String issuer, String audience, String cause) {
-    assertThatThrownBy(() -> provider(issuer, audience)).isInstanceOf(StartupException.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> provider(issuer, audience))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining(cause);
   }
 
   private static IdentityProvider provider(String issuer, String audience) {

@@ -39,9 +39,11 @@ class SharedKeyIdentityTest {
 
   @Test
   void aTokensClaimsBecomeTheCaller() throws Exception {
-    ObjectNode claims = claims().set("attrs", Json.parse("{\"desk\": 7, \"vip\": true, \"town\": \"Ås\"}"));
+    ObjectNode claims =
+        claims().set("attrs", Json.parse("{\"desk\": 7, \"vip\": true, \"town\": \"Ås\"}"));
     var attrs = Map.of("desk", "7", "vip", "true", "town", "Ås");
-    assertThat(identity.verify(sign(claims))).isEqualTo(new Caller(new Actor("ann", "acme", List.of("a"), attrs), EXPIRY));
+    assertThat(identity.verify(sign(claims)))
+        .isEqualTo(new Caller(new Actor("ann", "acme", List.of("a"), attrs), EXPIRY));
   }
 
   @ParameterizedTest
@@ -66,15 +68,20 @@ class SharedKeyIdentityTest {
           attrs  | {"a": []}               | 'attrs'
           """)
   void aMissingOrWrongClaimIsNamed(String claim, String value, String cause) throws Exception {
-    ObjectNode claims = value == null ? claims().without(claim) : claims().set(claim, Json.parse(value));
+    ObjectNode claims =
+        value == null ? claims().without(claim) : claims().set(claim, Json.parse(value));
     assertRefused(identity, sign(claims), cause);
   }
 
   @Test
   void onlyHs256WithTheKeyIsTrusted() throws Exception {
-    assertRefused(identity, sign(claims(), JWSAlgorithm.HS256, "x".repeat(32)), "not signed with a key");
+    assertRefused(
+        identity, sign(claims(), JWSAlgorithm.HS256, "x".repeat(32)), "not signed with a key");
     assertRefused(identity, sign(claims(), JWSAlgorithm.HS512, SECRET), "not signed with a key");
-    assertRefused(identity, new PlainObject(new Payload(claims().toString())).serialize(), "not a signed JWT");
+    assertRefused(
+        identity,
+        new PlainObject(new Payload(claims().toString())).serialize(),
+        "not a signed JWT");
     for (String junk : List.of("", "a.b.c", "..", "bnVsbA.e30.e30", "W10.e30.e30")) {
       assertRefused(identity, junk, "not a signed JWT");
     }
@@ -103,11 +110,17 @@ class SharedKeyIdentityTest {
 
     assertThat(tokens).map(Future::get).containsOnly(start.call());
     assertThat(data.toFile().list()).containsExactly("jwt.key");
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("jwt.key")))).isEqualTo("rw-------");
+    assertThat(
+            PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("jwt.key"))))
+        .isEqualTo("rw-------");
   }
 
   static ObjectNode claims() {
-    return Json.object().put("sub", "ann").put("tenant", "acme").put("exp", EXPIRY.getEpochSecond()).set("roles", Json.array().add("a"));
+    return Json.object()
+        .put("sub", "ann")
+        .put("tenant", "acme")
+        .put("exp", EXPIRY.getEpochSecond())
+        .set("roles", Json.array().add("a"));
   }
 
   static String sign(ObjectNode claims, JWSAlgorithm algorithm, String secret) throws Exception {
@@ -120,7 +133,8 @@ class SharedKeyIdentityTest {
     assertThatThrownBy(() -> identity.verify(token))
         .hasMessageContaining(cause)
         .isInstanceOfSatisfying(
-            RefusedException.class, refused -> assertThat(refused.problem().code()).isEqualTo("UNAUTHENTICATED"));
+            RefusedException.class,
+            refused -> assertThat(refused.problem().code()).isEqualTo("UNAUTHENTICATED"));
   }
 
   private static String sign(ObjectNode claims) throws Exception {

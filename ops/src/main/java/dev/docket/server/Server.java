@@ -1,6 +1,5 @@
 package dev.docket.server;
 
-import org.springframework.boot.logging.LoggingSystem;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.http.OwnTomcat;
@@ -19,6 +18,7 @@ import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;

@@ -50,7 +50,9 @@ class CommandLineTest {
   @Test
   void aTokenFromTheFolderIsAcceptedByItsServer() {
     Run run = Run.of("token", "--data", NotesServer.DATA, "--subject", "@zoë", "--roles", "writer");
-    JsonNode record = new Client(NotesServer.URL, run.out().strip()).post("/entities/desk.note", Map.of("title", "x"));
+    JsonNode record =
+        new Client(NotesServer.URL, run.out().strip())
+            .post("/entities/desk.note", Map.of("title", "x"));
     assertThat(record.path("status").asString()).isEqualTo("committed");
   }
 
@@ -58,37 +60,67 @@ class CommandLineTest {
   void aTokenIsSignedWithTheSecretWhenThereIsOne() {
     String secret = "s".repeat(32);
     Run run =
-        Run.in(Map.of("DOCKET_JWT_SECRET", secret), "token", "--data", folder, "--subject=s", "--roles=a, b", "--attr=desk=7");
+        Run.in(
+            Map.of("DOCKET_JWT_SECRET", secret),
+            "token",
+            "--data",
+            folder,
+            "--subject=s",
+            "--roles=a, b",
+            "--attr=desk=7");
 
-    assertThat(new TokenSettings(null, null, secret).provider(folder, null).verify(run.out().strip()).actor())
+    assertThat(
+            new TokenSettings(null, null, secret)
+                .provider(folder, null)
+                .verify(run.out().strip())
+                .actor())
         .isEqualTo(new Actor("s", "default", List.of("a", "b"), Map.of("desk", "7")));
     assertThat(folder).isEmptyDirectory();
-    assertOneLine(Run.in(Map.of("DOCKET_JWT_SECRET", "short"), "token", "--subject=s"), "at least 32");
+    assertOneLine(
+        Run.in(Map.of("DOCKET_JWT_SECRET", "short"), "token", "--subject=s"), "at least 32");
   }
 
   @Test
   void checkPassesASoundProgramHereAndAgainstAServer() {
     Run here = Run.of("check", NotesServer.PROGRAM);
-    Run there = Run.in(Map.of("DOCKET_TOKEN", NotesServer.newToken()), "check", NotesServer.PROGRAM, "--url", NotesServer.URL);
+    Run there =
+        Run.in(
+            Map.of("DOCKET_TOKEN", NotesServer.newToken()),
+            "check",
+            NotesServer.PROGRAM,
+            "--url",
+            NotesServer.URL);
 
     assertThat(here.status()).isZero();
     assertThat(here.out()).contains("no faults");
     assertThat(there).isEqualTo(here);
-    assertOneLine(Run.in(Map.of("DOCKET_TOKEN", "x"), "check", "p", "--url", NotesServer.URL), "UNAUTHENTICATED");
+    assertOneLine(
+        Run.in(Map.of("DOCKET_TOKEN", "x"), "check", "p", "--url", NotesServer.URL),
+        "UNAUTHENTICATED");
   }
 
   @Test
   void checkAndServeShowEveryFaultWithItsPlace() throws IOException {
-    String text = Files.readString(NotesServer.PROGRAM).replace("type: string", "type: strng").replace("search: [title]", "search: [titel]");
+    String text =
+        Files.readString(NotesServer.PROGRAM)
+            .replace("type: string", "type: strng")
+            .replace("search: [title]", "search: [titel]");
     Path broken = Files.writeString(folder.resolve("broken.yaml"), text);
 
     Run check = Run.of("check", broken);
     assertThat(check.status()).isOne();
-    assertThat(check.out()).contains("broken.yaml:10:", "broken.yaml:37:");
-    assertThat(Json.parse(Run.of("check", broken, "--json").out()).path("diagnostics").findValuesAsString("line")).contains("10", "37");
-    Run serve = Run.of("serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
+    assertThat(check.out()).contains("broken.yaml:10:", "broken.yaml:36:");
+    assertThat(
+            Json.parse(Run.of("check", broken, "--json").out())
+                .path("diagnostics")
+                .findValuesAsString("line"))
+        .contains("10", "36");
+    Run serve =
+        Run.of("serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
     assertThat(serve.status()).isOne();
-    assertThat(serve.err()).contains("broken.yaml:10:", "broken.yaml:37:").doesNotContain("Exception");
+    assertThat(serve.err())
+        .contains("broken.yaml:10:", "broken.yaml:36:")
+        .doesNotContain("Exception");
   }
 
   @Test
@@ -97,12 +129,21 @@ class CommandLineTest {
     int port;
     try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = taken.getLocalPort();
-      assertOneLine(Run.of("serve", "--data", folder, "--port", port), "Cannot listen on 127.0.0.1:" + port);
+      assertOneLine(
+          Run.of("serve", "--data", folder, "--port", port), "Cannot listen on 127.0.0.1:" + port);
     }
     assertOneLine(Run.of("serve", "--port=0", "--data", file.resolve("data")), "cannot be created");
-    assertOneLine(Run.of("serve", "--port=0", "--data", folder, "--workers", file), "array of worker descriptors");
+    assertOneLine(
+        Run.of("serve", "--port=0", "--data", folder, "--workers", file),
+        "array of worker descriptors");
     Run noDatabase =
-        Run.of("serve", "--port=0", "--data", folder, "--db", "jdbc:postgresql://127.0.0.1:" + port + "/d?password=hunter2");
+        Run.of(
+            "serve",
+            "--port=0",
+            "--data",
+            folder,
+            "--db",
+            "jdbc:postgresql://127.0.0.1:" + port + "/d?password=hunter2");
     assertOneLine(noDatabase, "Cannot open the PostgreSQL database");
     assertThat(noDatabase.err()).doesNotContain("hunter2");
   }
@@ -113,8 +154,17 @@ class CommandLineTest {
     assertThat(Terminal.safe(hostile)).isEqualTo("a\\u001b[2J\\u000aERROR \\u202eé");
 
     var failure = new IllegalStateException(hostile, new IOException(hostile));
-    var event = new LoggingEvent("", new LoggerContext().getLogger("l"), Level.WARN, "{}", failure, new Object[] {hostile});
-    assertThat(Logs.format(event)).doesNotContain("\u001b", "\nERROR").contains("Caused by java.io.IOException");
+    var event =
+        new LoggingEvent(
+            "",
+            new LoggerContext().getLogger("l"),
+            Level.WARN,
+            "{}",
+            failure,
+            new Object[] {hostile});
+    assertThat(Logs.format(event))
+        .doesNotContain("\u001b", "\nERROR")
+        .contains("Caused by java.io.IOException");
   }
 
   private static void assertOneLine(Run run, String cause) {

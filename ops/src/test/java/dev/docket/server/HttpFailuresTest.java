@@ -41,7 +41,10 @@ class HttpFailuresTest {
 
   @Test
   void anOversizedHeaderGetsTheEnvelope() throws IOException {
-    assertEnvelope(RawHttp.send(URL, "GET /health", null, "", "X-Pad: " + "x".repeat(33_000)), 400, "REQUEST_INVALID");
+    assertEnvelope(
+        RawHttp.send(URL, "GET /health", null, "", "X-Pad: " + "x".repeat(33_000)),
+        400,
+        "REQUEST_INVALID");
   }
 
   @ParameterizedTest
@@ -93,27 +96,39 @@ class HttpFailuresTest {
   @Test
   void bytesThatAreNotUtf8AreRefusedRatherThanReplaced() throws IOException {
     byte[] body = "{\"title\": \"café\"}".getBytes(ISO_8859_1);
-    RawHttp answer = RawHttp.send(URL, "POST /entities/desk.note", token, body, "Content-Length: " + body.length);
+    RawHttp answer =
+        RawHttp.send(
+            URL, "POST /entities/desk.note", token, body, "Content-Length: " + body.length);
     assertThat(answer.message()).contains("UTF-8");
   }
 
   @ParameterizedTest
   @CsvSource({"POST /query, 1048577", "POST /actions/execute, 16777217"})
-  void aDeclaredLengthPastTheLimitIsRefusedBeforeTheBodyIsSent(String line, int length) throws IOException {
+  void aDeclaredLengthPastTheLimitIsRefusedBeforeTheBodyIsSent(String line, int length)
+      throws IOException {
     assertEnvelope(
-        RawHttp.send(URL, line, token, new byte[0], "Content-Length: " + length, "Expect: 100-continue"), 413, "TOO_LARGE");
+        RawHttp.send(
+            URL, line, token, new byte[0], "Content-Length: " + length, "Expect: 100-continue"),
+        413,
+        "TOO_LARGE");
   }
 
   @Test
   void aChunkedBodyIsRefusedOnceItPassesTheLimit() throws IOException {
     byte[] chunks = ("100001\r\n" + " ".repeat(0x100001) + "\r\n0\r\n\r\n").getBytes(UTF_8);
-    assertEnvelope(RawHttp.send(URL, "POST /query", token, chunks, "Transfer-Encoding: chunked"), 413, "TOO_LARGE");
+    assertEnvelope(
+        RawHttp.send(URL, "POST /query", token, chunks, "Transfer-Encoding: chunked"),
+        413,
+        "TOO_LARGE");
   }
 
   @Test
   void aBodyThatStopsShortChangesNothing() throws IOException {
     byte[] body = "{\"title\": \"a\"}".getBytes(UTF_8);
-    assertEnvelope(RawHttp.send(URL, "POST /entities/desk.note", token, body, "Content-Length: 99"), 400, "REQUEST_INVALID");
+    assertEnvelope(
+        RawHttp.send(URL, "POST /entities/desk.note", token, body, "Content-Length: 99"),
+        400,
+        "REQUEST_INVALID");
     RawHttp list = RawHttp.send(URL, "GET /entities/desk.note/projections/list", token, "");
     assertThat(list.json().path("total").asInt()).isZero();
   }
@@ -122,8 +137,10 @@ class HttpFailuresTest {
     assertThat(answer.status()).as(answer.body()).isEqualTo(status);
     assertThat(answer.code()).isEqualTo(code);
     assertThat(answer.json().at("/error/status").asInt()).isEqualTo(status);
-    assertThat(answer.json().at("/error/metadata").propertyNames()).contains("errorId", "correlationId");
+    assertThat(answer.json().at("/error/metadata").propertyNames())
+        .contains("errorId", "correlationId");
     assertThat(answer.head()).contains("Content-Type: application/json", "nosniff", "no-store");
-    assertThat(answer.head() + answer.body()).doesNotContain("Exception", "Tomcat", "jackson", "org.");
+    assertThat(answer.head() + answer.body())
+        .doesNotContain("Exception", "Tomcat", "jackson", "org.");
   }
 }

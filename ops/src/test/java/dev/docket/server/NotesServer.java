@@ -15,11 +15,18 @@ import org.springframework.util.FileSystemUtils;
 
 /** One server with a small program, shared by every test of the run. Tests keep apart by tenant. */
 public final class NotesServer {
-  public static final Path PROGRAM = Shared.root().resolve("ops/src/test/resources/dev/docket/server/notes.yaml");
+  public static final Path PROGRAM =
+      Shared.root().resolve("ops/src/test/resources/dev/docket/server/notes.yaml");
   public static final Path DATA = temporaryFolder();
   private static final Server SERVER =
       Server.startIsolated(
-          Map.of("docket.data", DATA.toString(), "docket.blueprint", PROGRAM.toString(), "server.port", "0"));
+          Map.of(
+              "docket.data",
+              DATA.toString(),
+              "docket.blueprint",
+              PROGRAM.toString(),
+              "server.port",
+              "0"));
   public static final String URL = SERVER.url();
 
   static {
@@ -37,7 +44,9 @@ public final class NotesServer {
   /** A writer's token, in a tenant of its own. */
   public static String newToken() {
     return SharedKey.inFolder(DATA)
-        .sign(Actor.of("wren", UUID.randomUUID().toString(), "writer"), Instant.now().plusSeconds(600));
+        .sign(
+            Actor.of("wren", UUID.randomUUID().toString(), "writer"),
+            Instant.now().plusSeconds(600));
   }
 
   public static Client newClient() {

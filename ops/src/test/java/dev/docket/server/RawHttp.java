@@ -11,14 +11,16 @@ import tools.jackson.databind.JsonNode;
 
 /** One exchange on a socket, for requests that a well-behaved client would not send. */
 record RawHttp(int status, String head, String body) {
-  static RawHttp send(String url, String line, String token, byte[] body, String... headers) throws IOException {
+  static RawHttp send(String url, String line, String token, byte[] body, String... headers)
+      throws IOException {
     try (Socket socket = begin(url, line, token, headers)) {
       socket.getOutputStream().write(body);
       return read(socket);
     }
   }
 
-  static RawHttp send(String url, String line, String token, String body, String... headers) throws IOException {
+  static RawHttp send(String url, String line, String token, String body, String... headers)
+      throws IOException {
     byte[] bytes = body.getBytes(UTF_8);
     String[] all = Arrays.copyOf(headers, headers.length + 1);
     all[headers.length] = "Content-Length: " + bytes.length;

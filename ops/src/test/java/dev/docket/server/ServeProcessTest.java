@@ -87,12 +87,17 @@ class ServeProcessTest {
   void moreLargeBodiesThanTheHeapHoldsTakeTurns() throws Exception {
     byte[] body = ("{\"commands\": \"" + "A".repeat(16_000_000) + "\"}").getBytes(UTF_8);
     Callable<String> send =
-        () -> RawHttp.send(url, "POST /actions/plan", token, body, "Content-Length: " + body.length).code();
+        () ->
+            RawHttp.send(url, "POST /actions/plan", token, body, "Content-Length: " + body.length)
+                .code();
     ExecutorService senders = Executors.newCachedThreadPool();
     List<Future<String>> answers = senders.invokeAll(Collections.nCopies(18, send));
     senders.shutdown();
 
-    assertThat(answers).map(Future::get).contains("REQUEST_INVALID").isSubsetOf("REQUEST_INVALID", "OVERLOADED");
+    assertThat(answers)
+        .map(Future::get)
+        .contains("REQUEST_INVALID")
+        .isSubsetOf("REQUEST_INVALID", "OVERLOADED");
   }
 
   @Test
@@ -101,8 +106,15 @@ class ServeProcessTest {
     byte[] body = "{\"title\": \"Last\"}".getBytes(UTF_8);
     String proceed = "HTTP/1.1 100 \r\n\r\n";
     try (Socket socket =
-        RawHttp.begin(url, "POST /entities/desk.note", token, "Content-Length: " + body.length, "Expect: 100-continue")) {
-      assertThat(socket.getInputStream().readNBytes(proceed.length())).asString(UTF_8).isEqualTo(proceed);
+        RawHttp.begin(
+            url,
+            "POST /entities/desk.note",
+            token,
+            "Content-Length: " + body.length,
+            "Expect: 100-continue")) {
+      assertThat(socket.getInputStream().readNBytes(proceed.length()))
+          .asString(UTF_8)
+          .isEqualTo(proceed);
       process.toHandle().destroy();
       awaitClosedPort();
       socket.getOutputStream().write(body);
@@ -113,7 +125,8 @@ class ServeProcessTest {
     assertThat(process.getInputStream()).isEmpty();
     process.waitFor();
     try (var reopened = DocketRuntime.start(DocketSettings.of(Location.folder(data)))) {
-      assertThat(reopened.call(new RunQuery(WRITER, QueryRequest.of("desk.note", "list"))).total()).isOne();
+      assertThat(reopened.call(new RunQuery(WRITER, QueryRequest.of("desk.note", "list"))).total())
+          .isOne();
     }
   }
 
