@@ -7,6 +7,8 @@ import dev.docket.clusters.ClusterIndex;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
+import dev.docket.query.RunQuery;
+import dev.docket.querying.Queries;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
@@ -23,6 +25,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Engine engine;
   private final ActionFeature actions;
   private final List<Capabilities> identity;
+  private final Queries queries;
 
   /** Run last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -35,6 +38,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     engine =
         new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL));
     closers.add(engine::close);
+    queries = new Queries(engine.store(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
+    router.on(RunQuery.class, queries::run);
     try {
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
       actions = new ActionFeature(settings, engine, router);
@@ -80,6 +85,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     return Stream.of(List.of(engine.vendor().capabilities()), actions.capabilities(), identity)
         .flatMap(List::stream)
         .toList();
+  }
+
+  public Queries queries() {
+    return queries;
   }
 
   public Engine engine() {

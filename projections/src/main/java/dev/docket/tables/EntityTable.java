@@ -13,14 +13,17 @@ import dev.docket.blueprint.Values;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.json.Sha256;
 import dev.docket.state.Folding;
+import dev.docket.state.Row;
 import dev.docket.state.UniqueValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jooq.SQLDialect;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns and indexes of one entity's table. Every name is made of the layout's ids, so a
@@ -41,6 +44,9 @@ public final class EntityTable {
 
   /** Each index's columns, and the condition that rows in it meet. */
   private final Map<String, String> indexes = new TreeMap<>();
+
+  /** An indexed column, and what it holds in the rows sought. */
+  public record Lookup(String column, List<byte[]> digests) {}
 
   public EntityTable(EntityCodec codec) {
     this.codec = codec;
@@ -76,6 +82,26 @@ public final class EntityTable {
   /** Whether an index holds the live rows in this order, and by id within it. */
   public boolean indexes(List<Projection.Order> order) {
     return isIndexable(order) && indexes.containsKey(orderColumns(order));
+  }
+
+  /** How an index finds the rows whose field has one of some values, if the field is unique. */
+  public Optional<Lookup> lookup(String tenant, String field, List<Object> values) {
+    return entity().uniqueKeys().stream()
+        .filter(key -> key.fields().equals(List.of(field)))
+        .findFirst()
+        .map(
+            key ->
+                new Lookup(
+                    digestColumn(key),
+                    values.stream().map(value -> digestOf(tenant, key, value)).toList()));
+  }
+
+  private byte[] digestOf(String tenant, UniqueKey key, Object value) {
+    @Nullable Object[] values = new Object[entity().fields().size()];
+    values[entity().field(key.fields().get(0)).slot()] = value;
+    return tenantDigest(
+        tenant,
+        requireNonNull(UniqueValue.digest(new Row(entity(), "", 0, 0, false, values), key)));
   }
 
   Attribute attribute(Field field) {

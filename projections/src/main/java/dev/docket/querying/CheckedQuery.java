@@ -1,0 +1,37 @@
+package dev.docket.querying;
+
+import dev.docket.tables.EntityTable;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that its caller may ask, with every name resolved. Nothing that is left to do can refuse
+ * it.
+ *
+ * @param grouped all that each group has, or empty if rows are not grouped
+ * @param keys the whole order, which no two rows tie in
+ * @param indexed whether an index holds the rows in that order
+ * @param after the values of the keys in the last row of the page before
+ */
+record CheckedQuery(
+    String tenant,
+    Schema schema,
+    EntityTable table,
+    Visibility visibility,
+    Criterion criterion,
+    List<Output> grouped,
+    List<Output> shown,
+    List<Key> keys,
+    boolean indexed,
+    Cursors cursors,
+    @Nullable List<Optional<Object>> after,
+    int limit) {
+
+  /**
+   * One key of the order.
+   *
+   * @param breaksTies text is compared as it is written, where otherwise its case is folded
+   */
+  record Key(Output output, boolean descending, boolean breaksTies) {}
+}

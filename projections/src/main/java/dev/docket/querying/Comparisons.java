@@ -1,0 +1,86 @@
+package dev.docket.querying;
+
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.RowFilter.Relation;
+import dev.docket.blueprint.Values;
+import dev.docket.json.Json;
+import dev.docket.tables.Storage;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+
+/** Comparisons in SQL's own logic, where one with an absent value is unknown. */
+final class Comparisons {
+  private static final int NANOS_PER_MICRO = 1_000;
+
+  private final SQLDialect dialect;
+  private final String tenant;
+
+  Comparisons(SQLDialect dialect, String tenant) {
+    this.dialect = dialect;
+    this.tenant = tenant;
+  }
+
+  /** Every value reaches the database as a parameter. */
+  Field<Object> bind(Object value) {
+    Object held = Storage.encode(value, dialect);
+    if (value instanceof Instant instant && instant.getNano() % NANOS_PER_MICRO != 0) {
+      held =
+          BigDecimal.valueOf((Long) held)
+              .add(BigDecimal.valueOf(instant.getNano() % NANOS_PER_MICRO, 3));
+    } else if (value instanceof BigDecimal number && number.scale() < 0) {
+      held = number.setScale(0);
+    }
+    return DSL.val(held);
+  }
+
+  /** No pattern is involved in a match, so no character needs escaping. */
+  static Condition relate(Field<Object> left, Relation relation, Field<Object> right) {
+    return switch (relation) {
+      case EQ, IN -> left.eq(right);
+      case NE -> left.ne(right);
+      case LT -> left.lt(right);
+      case LTE -> left.le(right);
+      case GT -> left.gt(right);
+      case GTE -> left.ge(right);
+      case STARTS_WITH -> DSL.condition("left({0}, length({1})) = {1}", left, right);
+      case ENDS_WITH -> DSL.condition("right({0}, length({1})) = {1}", left, right);
+      case CONTAINS -> DSL.condition("position({1} in {0}) > 0", left, right);
+    };
+  }
+
+  /** A unique field is found through the index of its digests. */
+  Condition among(Path path, Cell cell, List<Object> values) {
+    List<Object> possible =
+        values.stream().flatMap(value -> asStored(path.type(), value).stream()).toList();
+    if (possible.isEmpty()) {
+      return cell.value().ne(cell.value());
+    }
+    Condition equal = cell.value().in(possible.stream().map(this::bind).toList());
+    return path.table()
+        .lookup(tenant, path.field(), possible)
+        .map(
+            lookup ->
+                equal.and(
+                    cell.column(lookup.column())
+                        .in(lookup.digests().stream().map(DSL::val).toList())))
+        .orElse(equal);
+  }
+
+  /** A number as a field of this type would hold it. Empty if none could. */
+  private static Optional<Object> asStored(FieldType type, Object value) {
+    if (!(value instanceof Number)) {
+      return Optional.of(value);
+    }
+    try {
+      return Optional.of(Values.parse(type, Json.tree(value)));
+    } catch (Values.Invalid unequal) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.docket.querying;
+
+import dev.docket.querying.CheckedQuery.Key;
+import dev.docket.state.Folding;
+import dev.docket.tables.StoredText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.SortField;
+import org.jooq.impl.DSL;
+
+/** A query's order in SQL, and the conditions for the rows that follow its cursor. */
+final class Keyset {
+  private final CheckedQuery query;
+  private final Comparisons comparisons;
+  private final List<Term> terms = new ArrayList<>();
+
+  /** Which columns order a text. */
+  enum Reach {
+    /** Its head alone, as the index does. Right among texts that are shorter than a head. */
+    HEAD,
+    /** All of it. */
+    WHOLE
+  }
+
+  /** One column of the order, and its value at the cursor. */
+  private record Term(
+      Field<Object> column, boolean descending, boolean required, Optional<Object> last) {}
+
+  Keyset(CheckedQuery query, Lowered rows, Comparisons comparisons, Reach reach) {
+    this.query = query;
+    this.comparisons = comparisons;
+    List<Optional<Object>> after = query.after();
+    for (int i = 0; i < query.keys().size(); i++) {
+      Key key = query.keys().get(i);
+      add(key, rows.cell(key.output()), after == null ? Optional.empty() : after.get(i), reach);
+    }
+  }
+
+  List<SortField<Object>> order() {
+    return terms.stream()
+        .map(
+            term -> {
+              SortField<Object> sorted =
+                  term.descending() ? term.column().desc() : term.column().asc();
+              return term.required() ? sorted : sorted.nullsLast();
+            })
+        .toList();
+  }
+
+  /**
+   * The rows after the cursor, as stretches that follow one another. With an index each is one
+   * seek, however deep the cursor and however many rows tie with it.
+   */
+  List<Condition> stretches() {
+    if (query.after() == null) {
+      return List.of(DSL.noCondition());
+    }
+    List<Condition> stretches = new ArrayList<>();
+    for (int i = terms.size() - 1; i >= 0; i--) {
+      Term term = terms.get(i);
+      if (term.last().isPresent()) {
+        Condition tied = DSL.and(terms.subList(0, i).stream().map(this::ties).toList());
+        Field<Object> last = comparisons.bind(term.last().get());
+        stretches.add(
+            tied.and(term.descending() ? term.column().lt(last) : term.column().gt(last)));
+        if (!term.required()) {
+          stretches.add(tied.and(term.column().isNull()));
+        }
+      }
+    }
+    return query.indexed() || stretches.isEmpty() ? stretches : List.of(DSL.or(stretches));
+  }
+
+  private Condition ties(Term term) {
+    return term.last()
+        .map(last -> term.column().eq(comparisons.bind(last)))
+        .orElse(term.column().isNull());
+  }
+
+  private void add(Key key, Cell cell, Optional<Object> last, Reach reach) {
+    if (key.breaksTies() || !cell.attribute().isText()) {
+      boolean isId = key.breaksTies() && query.grouped().isEmpty();
+      terms.add(new Term(cell.value(), key.descending(), isId, last));
+      return;
+    }
+    Optional<String> folded = last.map(text -> Folding.fold((String) text));
+    if (query.indexed()) {
+      terms.add(
+          new Term(
+              cell.column(cell.attribute().headColumn()),
+              key.descending(),
+              false,
+              folded.map(StoredText::head)));
+    }
+    if (reach == Reach.WHOLE) {
+      terms.add(new Term(cell.folded(), key.descending(), false, folded.map(Object.class::cast)));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.docket.querying;
+
+import dev.docket.json.Json;
+import dev.docket.querying.CheckedQuery.Key;
+import dev.docket.querying.Keyset.Reach;
+import dev.docket.state.Folding;
+import dev.docket.tables.Storage;
+import dev.docket.tables.StoredText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Cursor;
+import org.jooq.DSLContext;
+import org.jooq.Record;
+import org.jooq.SortField;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Fetches one page of an answer. */
+final class Pager {
+  /** A page ends early, with a cursor, once its rows hold about this much. */
+  private static final long MAX_PAGE_BYTES = 8 << 20;
+
+  private static final int VALUE_BYTES = 96;
+  private static final int FETCH_ROWS = 128;
+
+  private final DSLContext sql;
+  private final CheckedQuery query;
+  private final Comparisons comparisons;
+  private final List<Output> outputs;
+  private final Lowered rows;
+
+  /** A page's rows, the cursor for the next, and about how much of the heap they take. */
+  record Fetched(List<ObjectNode> rows, @Nullable String next, long bytes) {}
+
+  Pager(DSLContext sql, RowSource source, CheckedQuery query) {
+    this.sql = sql;
+    this.query = query;
+    comparisons = new Comparisons(sql.family(), query.tenant());
+    outputs =
+        Stream.concat(query.shown().stream(), query.keys().stream().map(Key::output)).toList();
+    rows = Lowered.of(query, source, comparisons, outputs);
+  }
+
+  /**
+   * Tries the index's order first, and keeps it unless the page reaches a text that fills a head.
+   */
+  Fetched fetch() {
+    if (query.indexed() && (query.after() == null || fitsHeads(query.after()))) {
+      Filling page = fill(Reach.HEAD);
+      if (page.fitsHeads) {
+        return page.finish();
+      }
+    }
+    return fill(Reach.WHOLE).finish();
+  }
+
+  private Filling fill(Reach reach) {
+    var keyset = new Keyset(query, rows, comparisons, reach);
+    List<SortField<Object>> order = new ArrayList<>();
+    rows.indexPrefix().forEach(column -> order.add(column.asc()));
+    order.addAll(keyset.order());
+    var page = new Filling();
+    for (Condition stretch : keyset.stretches()) {
+      try (Cursor<Record> found =
+          sql.select(outputs.stream().map(output -> rows.cell(output).value()).toList())
+              .from(rows.from())
+              .where(rows.where(), stretch)
+              .orderBy(order)
+              .limit(query.limit() + 1 - page.written.size())
+              .fetchSize(FETCH_ROWS)
+              .fetchLazy()) {
+        for (Record row : found) {
+          if (page.isFull()) {
+            page.hasMore = true;
+            return page;
+          }
+          page.add(row);
+        }
+      }
+    }
+    return page;
+  }
+
+  private boolean fitsHeads(List<Optional<Object>> keys) {
+    for (int i = 0; i < keys.size(); i++) {
+      if (!query.keys().get(i).breaksTies()
+          && keys.get(i).orElse(null) instanceof String text
+          && StoredText.fillsHead(Folding.fold(text))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A page as its rows arrive. */
+  private final class Filling {
+    final List<ObjectNode> written = new ArrayList<>();
+    List<Optional<Object>> lastKeys = List.of();
+    long bytes;
+    boolean fitsHeads = true;
+    boolean hasMore;
+
+    boolean isFull() {
+      return written.size() == query.limit() || bytes >= MAX_PAGE_BYTES;
+    }
+
+    void add(Record row) {
+      ObjectNode json = Json.object();
+      List<Optional<Object>> keys = new ArrayList<>();
+      for (int i = 0; i < outputs.size(); i++) {
+        Output output = outputs.get(i);
+        Object value =
+            Storage.decode(rows.cell(output).attribute().type(), row.get(i), sql.family());
+        if (i < query.shown().size()) {
+          json.set(output.name(), output.write(value));
+          bytes += VALUE_BYTES + (value instanceof String text ? 2L * text.length() : 0);
+        } else {
+          keys.add(Optional.ofNullable(value));
+        }
+      }
+      written.add(json);
+      lastKeys = keys;
+      fitsHeads = fitsHeads && query.indexed() && fitsHeads(keys);
+    }
+
+    Fetched finish() {
+      String next = hasMore ? query.cursors().write(lastKeys) : null;
+      return new Fetched(written, next, bytes + (next == null ? 0 : next.length()));
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.docket.querying;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.RowFilter;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import dev.docket.identity.Actor;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A projection's {@code where}, with all that is the same for every row worked out for one caller.
+ */
+final class Visibility {
+  /** Steps for all the expressions of one {@code where}. */
+  private static final long FUEL = 100_000;
+
+  private final @Nullable RowFilter filter;
+  private final Scope scope;
+  private final Map<Expression, Optional<Object>> values = new LinkedHashMap<>();
+
+  Visibility(@Nullable RowFilter filter, EffectiveBlueprint program, Actor actor, Instant now) {
+    this.filter = filter;
+    scope = new CallerScope(program, actor, now, new Fuel(FUEL));
+    evaluateAll(filter);
+  }
+
+  /** Null if the caller sees every row. */
+  @Nullable RowFilter filter() {
+    return filter;
+  }
+
+  /** Empty if the expression failed. */
+  Optional<Object> value(Expression expression) {
+    return requireNonNull(values.get(expression));
+  }
+
+  /** Two callers of a projection for whom these are equal see the same rows. */
+  List<Object> inputs() {
+    return List.of(filter != null, List.copyOf(values.values()));
+  }
+
+  private void evaluateAll(@Nullable RowFilter part) {
+    if (part instanceof RowFilter.Fixed fixed) {
+      evaluate(fixed.condition());
+    } else if (part instanceof RowFilter.And and) {
+      evaluateAll(and.left());
+      evaluateAll(and.right());
+    } else if (part instanceof RowFilter.Or or) {
+      evaluateAll(or.left());
+      evaluateAll(or.right());
+    } else if (part instanceof RowFilter.Not not) {
+      evaluateAll(not.inner());
+    } else if (part instanceof RowFilter.Compare compare) {
+      for (RowFilter.Operand operand : List.of(compare.left(), compare.right())) {
+        if (operand instanceof RowFilter.Given given) {
+          evaluate(given.value());
+        }
+      }
+    }
+  }
+
+  private void evaluate(Expression expression) {
+    try {
+      values.putIfAbsent(expression, Optional.ofNullable(expression.evaluate(scope)));
+    } catch (ExpressionFailure | Fuel.Exhausted failure) {
+      values.putIfAbsent(expression, Optional.empty());
+    }
+  }
+
+  private record CallerScope(EffectiveBlueprint program, Actor actor, Instant now, Fuel fuel)
+      implements Scope {
+    @Override
+    public @Nullable Object variable(String name) {
+      return switch (name) {
+        case "actor" ->
+            (Struct)
+                Map.of(
+                        "id",
+                        actor.id(),
+                        "tenant",
+                        actor.tenant(),
+                        "roles",
+                        actor.roles(),
+                        "attrs",
+                        actor.attrs())
+                    ::get;
+        case "config" -> (Struct) program.config()::get;
+        case "now" -> now;
+        case "today" -> LocalDate.ofInstant(now, program.timeZone());
+        default -> null;
+      };
+    }
+  }
+}
