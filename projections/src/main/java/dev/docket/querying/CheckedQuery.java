@@ -22,16 +22,8 @@ record CheckedQuery(
     Criterion criterion,
     List<Output> grouped,
     List<Output> shown,
-    List<Key> keys,
+    List<SortKey> keys,
     boolean indexed,
     Cursors cursors,
     @Nullable List<Optional<Object>> after,
-    int limit) {
-
-  /**
-   * One key of the order.
-   *
-   * @param breaksTies text is compared as it is written, where otherwise its case is folded
-   */
-  record Key(Output output, boolean descending, boolean breaksTies) {}
-}
+    int limit) {}

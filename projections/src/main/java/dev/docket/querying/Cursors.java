@@ -6,7 +6,6 @@ import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
 import dev.docket.query.InvalidQuery;
 import dev.docket.query.QueryRequest;
-import dev.docket.querying.CheckedQuery.Key;
 import dev.docket.tables.Storage;
 import java.math.BigDecimal;
 import java.util.Base64;
@@ -32,7 +31,7 @@ final class Cursors {
   private final List<Storage> storages;
   private final ObjectNode question;
 
-  Cursors(String tenant, QueryRequest request, List<Key> keys) {
+  Cursors(String tenant, QueryRequest request, List<SortKey> keys) {
     storages = keys.stream().map(key -> Storage.of(key.output().heldType())).toList();
     question =
         request.toJson().remove(List.of("select", "sort", "page", "context")).put("tenant", tenant);

@@ -1,6 +1,5 @@
 package dev.docket.querying;
 
-import dev.docket.querying.CheckedQuery.Key;
 import dev.docket.state.Folding;
 import dev.docket.tables.StoredText;
 import java.util.ArrayList;
@@ -34,7 +33,7 @@ final class Keyset {
     this.comparisons = comparisons;
     List<Optional<Object>> after = query.after();
     for (int i = 0; i < query.keys().size(); i++) {
-      Key key = query.keys().get(i);
+      SortKey key = query.keys().get(i);
       add(key, rows.cell(key.output()), after == null ? Optional.empty() : after.get(i), reach);
     }
   }
@@ -80,7 +79,7 @@ final class Keyset {
         .orElse(term.column().isNull());
   }
 
-  private void add(Key key, Cell cell, Optional<Object> last, Reach reach) {
+  private void add(SortKey key, Cell cell, Optional<Object> last, Reach reach) {
     if (key.breaksTies() || !cell.attribute().isText()) {
       boolean isId = key.breaksTies() && query.grouped().isEmpty();
       terms.add(new Term(cell.value(), key.descending(), isId, last));

@@ -1,7 +1,6 @@
 package dev.docket.querying;
 
 import dev.docket.json.Json;
-import dev.docket.querying.CheckedQuery.Key;
 import dev.docket.querying.Keyset.Reach;
 import dev.docket.state.Folding;
 import dev.docket.tables.Storage;
@@ -40,7 +39,7 @@ final class Pager {
     this.query = query;
     comparisons = new Comparisons(sql.family(), query.tenant());
     outputs =
-        Stream.concat(query.shown().stream(), query.keys().stream().map(Key::output)).toList();
+        Stream.concat(query.shown().stream(), query.keys().stream().map(SortKey::output)).toList();
     rows = Lowered.of(query, source, comparisons, outputs);
   }
 

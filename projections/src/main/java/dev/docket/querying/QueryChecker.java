@@ -15,7 +15,6 @@ import dev.docket.query.Aggregate;
 import dev.docket.query.Grouping;
 import dev.docket.query.InvalidQuery;
 import dev.docket.query.QueryRequest;
-import dev.docket.querying.CheckedQuery.Key;
 import dev.docket.tables.EntityTable;
 import dev.docket.tables.Storage;
 import java.time.Instant;
@@ -80,7 +79,7 @@ final class QueryChecker {
     Criterion criterion = criterion();
     Map<String, Output> offered = group == null ? exposed : grouped(group);
     List<Output> shown = shown(offered);
-    List<Key> keys = group == null ? rowKeys() : groupKeys(group, offered);
+    List<SortKey> keys = group == null ? rowKeys() : groupKeys(group, offered);
     var cursors = new Cursors(tenant, request, keys);
     String after = request.page().after();
     return new CheckedQuery(
@@ -190,26 +189,27 @@ final class QueryChecker {
             .toList();
   }
 
-  private List<Key> sortKeys(Map<String, Output> offered) {
-    List<Key> keys = new ArrayList<>();
+  private List<SortKey> sortKeys(Map<String, Output> offered) {
+    List<SortKey> keys = new ArrayList<>();
     order()
-        .forEach(key -> keys.add(new Key(output(offered, key.field()), key.descending(), false)));
+        .forEach(
+            key -> keys.add(new SortKey(output(offered, key.field()), key.descending(), false)));
     return keys;
   }
 
-  private List<Key> rowKeys() {
-    List<Key> keys = sortKeys(exposed);
-    keys.add(new Key(output(exposed, "id"), false, true));
+  private List<SortKey> rowKeys() {
+    List<SortKey> keys = sortKeys(exposed);
+    keys.add(new SortKey(output(exposed, "id"), false, true));
     return keys;
   }
 
-  private List<Key> groupKeys(Grouping group, Map<String, Output> offered) {
-    List<Key> keys = sortKeys(offered);
+  private List<SortKey> groupKeys(Grouping group, Map<String, Output> offered) {
+    List<SortKey> keys = sortKeys(offered);
     List<Output> by = group.by().stream().map(name -> output(offered, name)).toList();
-    by.forEach(output -> keys.add(new Key(output, false, false)));
+    by.forEach(output -> keys.add(new SortKey(output, false, false)));
     by.stream()
         .filter(output -> output.source().attribute().isText())
-        .forEach(output -> keys.add(new Key(output, false, true)));
+        .forEach(output -> keys.add(new SortKey(output, false, true)));
     return keys;
   }
 
