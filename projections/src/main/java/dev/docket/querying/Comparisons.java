@@ -7,6 +7,7 @@ import dev.docket.json.Json;
 import dev.docket.tables.Storage;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -29,10 +30,13 @@ final class Comparisons {
   /** Every value reaches the database as a parameter. */
   Field<Object> bind(Object value) {
     Object held = Storage.encode(value, dialect);
-    if (value instanceof Instant instant && instant.getNano() % NANOS_PER_MICRO != 0) {
+    // An expression's instant can fall between two microseconds.
+    if (value instanceof Instant instant
+        && instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0) {
       held =
           BigDecimal.valueOf((Long) held)
-              .add(BigDecimal.valueOf(instant.getNano() % NANOS_PER_MICRO, 3));
+              .add(
+                  BigDecimal.valueOf(instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO, 3));
     } else if (value instanceof BigDecimal number && number.scale() < 0) {
       held = number.setScale(0);
     }

@@ -1,0 +1,99 @@
+package dev.docket.querying;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.deployment.Program;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceStream;
+import dev.docket.log.Recorded;
+import dev.docket.readmodel.Edition;
+import dev.docket.state.Row;
+import dev.docket.state.State;
+import dev.docket.state.UniqueValue;
+import dev.docket.tables.InstanceKeeper;
+import dev.docket.tables.InstanceTables;
+import dev.docket.tables.StoredInstances;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jooq.DSLContext;
+
+/** Feeds two keepers: one that seldom writes, and one whose tables are read after every event. */
+final class KeeperTwins {
+  private final Program program;
+  private final InstanceKeeper lazy;
+  private final InstanceKeeper eager;
+  private final StoredInstances written;
+  private final String tenant;
+
+  /** Everything worth asking: each row, ref and unique value that has ever been seen. */
+  private final Map<List<Object>, Function<State, Object>> questions = new LinkedHashMap<>();
+
+  private long compared;
+
+  KeeperTwins(DSLContext sql, Program program, String tenant) {
+    this.program = program;
+    this.tenant = tenant;
+    lazy = keeper(sql, new Edition(9_001));
+    eager = keeper(sql, new Edition(9_002));
+    written = new StoredInstances(sql, new Edition(9_002), program);
+    questions.put(List.of("item"), state -> state.lastNumber("item"));
+  }
+
+  void apply(Recorded event, boolean flush) {
+    lazy.apply(event);
+    eager.apply(event);
+    eager.flush();
+    if (event.payload() instanceof InstanceEvent) {
+      InstanceStream stream = InstanceStream.of(event.stream());
+      learn(
+          written
+              .state(tenant)
+              .find(program.codec(stream.entityId()).orElseThrow().entity(), stream.id())
+              .orElseThrow());
+    }
+    if (flush) {
+      questions.forEach(
+          (name, question) ->
+              assertThat(question.apply(lazy.state(tenant)))
+                  .as("%s", name)
+                  .isEqualTo(question.apply(written.state(tenant))));
+      compared += questions.size();
+      lazy.flush();
+    }
+  }
+
+  long compared() {
+    return compared;
+  }
+
+  private void learn(Row row) {
+    Entity entity = row.entity();
+    questions.put(List.of(row.key()), state -> state.find(entity, row.id()));
+    for (FieldName referrer : entity.referrers()) {
+      Entity member = program.blueprint().entity(referrer.entity());
+      for (int limit : List.of(1, Integer.MAX_VALUE)) {
+        questions.put(
+            List.of(row.key(), limit),
+            state -> state.referring(member, member.field(referrer.field()), row.id(), limit));
+      }
+    }
+    for (UniqueKey key : entity.uniqueKeys()) {
+      String digest = UniqueValue.digest(row, key);
+      if (digest != null) {
+        questions.put(List.of(key, digest), state -> state.holder(entity, key, digest));
+      }
+    }
+  }
+
+  private InstanceKeeper keeper(DSLContext sql, Edition edition) {
+    InstanceTables model = InstanceTables.caching(1);
+    model.create(sql, edition, program);
+    model.index(sql, edition, program);
+    return model.keeper(sql, edition, program);
+  }
+}

@@ -1,0 +1,278 @@
+package dev.docket.querying;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Projection;
+import dev.docket.deployment.Program;
+import dev.docket.format.Format;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.jdbc.TestDatabases;
+import dev.docket.jdbc.Vendor;
+import dev.docket.json.Json;
+import dev.docket.query.Aggregate;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.query.Sort;
+import dev.docket.readmodel.Progress;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.tables.InstanceTables;
+import dev.docket.tables.StoredInstances;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What queries and the tables under them must do on any database. Seeds are fixed. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class QueryContract {
+  /** Raise it with -Ddocket.rounds for a longer search. */
+  private static final int ROUNDS = Integer.getInteger("docket.rounds", 2);
+
+  private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
+
+  private volatile Instant now = START;
+  DocketSettings settings;
+  DocketRuntime docket;
+  private EffectiveBlueprint program;
+
+  final Clock clock =
+      new Clock() {
+        @Override
+        public Instant instant() {
+          return now;
+        }
+
+        @Override
+        public ZoneId getZone() {
+          return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+          throw new UnsupportedOperationException();
+        }
+      };
+
+  abstract Vendor vendor();
+
+  @BeforeAll
+  void start() {
+    settings = DocketSettings.of(TestDatabases.create(vendor())).withClock(clock);
+    docket = Depot.start(settings);
+    program = docket.engine().store().read(Snapshot::program).blueprint();
+  }
+
+  @AfterAll
+  void stop() {
+    if (docket != null) {
+      docket.close();
+    }
+  }
+
+  @Test
+  void everyPageOfARandomQueryEqualsAPlainEvaluation() {
+    for (int seed = 0; seed < ROUNDS; seed++) {
+      var random = new Random(seed);
+      var depot = new Depot("plain😀" + seed, random);
+      depot.fill(docket, 36);
+      IntStream.range(0, 25).forEach(step -> depot.change(docket));
+      var queries = new RandomQueries(random, program);
+      for (int i = 0; i < 80; i++) {
+        assertAnswers(
+            docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), queries.next()));
+      }
+    }
+  }
+
+  @Test
+  void everyDefaultOrderHoldsOneRowAtATime() {
+    var depot = new Depot("single", new Random(7));
+    depot.fill(docket, 50);
+    for (String projection : List.of("all", "ranked")) {
+      assertAnswers(
+          docket,
+          depot,
+          new RunQuery(depot.clerk, QueryRequest.of(Depot.ITEM, projection).limit(1)));
+    }
+  }
+
+  @Test
+  void cachedAndUncachedAnswersNeverDiffer() {
+    assertCacheIsRight("cached", List.of(docket));
+  }
+
+  /** Writes through any of the nodes, and reads through the first. */
+  void assertCacheIsRight(String tenant, List<DocketRuntime> nodes) {
+    var random = new Random(11);
+    var depot = new Depot(tenant, random);
+    depot.fill(docket, 12);
+    var queries = new RandomQueries(random, program);
+    List<QueryRequest> requests = new ArrayList<>(Stream.generate(queries::next).limit(4).toList());
+    program
+        .entities()
+        .forEach(
+            (name, entity) ->
+                entity
+                    .projections()
+                    .keySet()
+                    .forEach(
+                        projection -> requests.add(QueryRequest.of(name, projection).limit(8))));
+    List<Actor> actors =
+        List.of(
+            depot.clerk,
+            new Actor("b", tenant, List.of("clerk"), Map.of("tag", "a")),
+            Actor.of("a", tenant, Roles.AUDITOR));
+    var uncached = new Queries(docket.engine().store(), clock, 0);
+    long hitsBefore = docket.queries().cacheStatistics().hits();
+    for (int step = 0; step < 15 * ROUNDS; step++) {
+      depot.change(Samples.pick(random, nodes));
+      now = random.nextInt(4) == 0 ? START.plus(random.nextInt(40), ChronoUnit.HOURS) : now;
+      for (QueryRequest request : requests) {
+        var query = new RunQuery(Samples.pick(random, actors), request);
+        assertThat(docket.call(query)).as("%s", query).isEqualTo(uncached.run(query));
+      }
+    }
+    requests.forEach(request -> assertAnswers(docket, depot, new RunQuery(depot.clerk, request)));
+    assertThat(docket.queries().cacheStatistics().hits()).isGreaterThan(hitsBefore + 10);
+    assertThat(uncached.cacheStatistics().hits()).isZero();
+  }
+
+  @Test
+  void rebuiltTablesEqualTheLiveOnesEvenWithACacheOfOneRow() {
+    var depot = new Depot("rebuilt", new Random(3));
+    depot.fill(docket, 20);
+    IntStream.range(0, 60).forEach(step -> depot.change(docket));
+    List<Object> live =
+        docket.engine().store().read(snapshot -> contents(InstanceTables.in(snapshot)));
+
+    docket.engine().rebuilder().rebuild(List.of(InstanceTables.caching(1)), Progress.NONE);
+
+    assertThat(
+            docket
+                .engine()
+                .store()
+                .<List<Object>>read(snapshot -> contents(InstanceTables.in(snapshot))))
+        .hasSizeGreaterThan(30)
+        .isEqualTo(live);
+    assertAnswers(
+        docket, depot, new RunQuery(depot.clerk, QueryRequest.of(Depot.ITEM, "all").limit(7)));
+  }
+
+  @Test
+  void aKeeperAnswersForItsPendingRowsAsTheTablesWillOnceTheyAreWritten() {
+    var random = new Random(5);
+    var depot = new Depot("pending", random);
+    long start = docket.engine().store().read(Snapshot::position);
+    depot.fill(docket, 10);
+    IntStream.range(0, 80).forEach(step -> depot.change(docket));
+    Program deployed = docket.engine().store().read(Snapshot::program);
+
+    long compared =
+        docket
+            .engine()
+            .store()
+            .work(
+                workshop -> {
+                  var twins = new KeeperTwins(workshop.sql(), deployed, "pending");
+                  workshop
+                      .log()
+                      .forEach(
+                          start,
+                          workshop.log().head(),
+                          Format.CODEC.namesOf(InstanceTables.MODEL.events()),
+                          entry ->
+                              twins.apply(Format.CODEC.decode(entry), random.nextInt(20) == 0));
+                  return twins.compared();
+                });
+
+    assertThat(compared).isGreaterThan(500);
+  }
+
+  @Test
+  void anAverageRoundsHalfToEven() {
+    Actor clerk = Actor.of("a", "average", "clerk");
+    List<ActionCommand> commands = new ArrayList<>();
+    for (int total : List.of(1, 3, -1, -3)) {
+      for (int i = 0; i < 128; i++) {
+        commands.add(
+            ActionCommand.of(
+                "stock.item.create",
+                null,
+                Map.of("title", "" + total, "amount", i == 0 ? total : 0)));
+      }
+      assertThat(
+              docket
+                  .call(new ExecuteActions(clerk, ActionRequest.of(List.copyOf(commands))))
+                  .error())
+          .isNull();
+      commands.clear();
+    }
+    QueryRequest means =
+        QueryRequest.of(Depot.ITEM, "all")
+            .groupedBy(List.of("title"), new Aggregate(Aggregate.Kind.AVG, "amount", "mean"));
+
+    assertThat(docket.call(new RunQuery(clerk, means.sortedBy(Sort.asc("mean")))).rows())
+        .extracting(row -> row.get("mean").stringValue())
+        .containsExactly("-0.023438", "-0.007812", "0.007812", "0.023438");
+  }
+
+  private List<Object> contents(StoredInstances stored) {
+    List<Object> contents = new ArrayList<>(List.of(stored.state("rebuilt").lastNumber("item")));
+    program
+        .entities()
+        .values()
+        .forEach(
+            entity ->
+                stored.forEachWithTombstones(
+                    entity, (tenant, row) -> contents.add(List.of(tenant, row))));
+    return contents;
+  }
+
+  private void assertAnswers(Docket node, Depot depot, RunQuery query) {
+    QueryRequest request = QueryRequest.read(Json.parse(Json.text(query.request())));
+    Projection projection =
+        program.entity(request.entity()).projections().get(request.projection());
+    List<String> expected =
+        new PlainEvaluation(depot, query.actor(), now).rows(request, projection);
+    String asked = query.actor() + " " + request.toJson();
+    List<String> found = new ArrayList<>();
+    String cursor = null;
+    do {
+      QueryRecord page =
+          node.submit(new RunQuery(query.actor(), request.after(cursor)))
+              .exceptionally(
+                  failure -> {
+                    throw new AssertionError(asked, failure);
+                  })
+              .join();
+      assertThat(page.total()).as(asked).isEqualTo(expected.size());
+      assertThat(page.rows())
+          .as(asked)
+          .hasSize(Math.min(request.page().limit(), expected.size() - found.size()));
+      page.rows().forEach(row -> found.add(row.toString()));
+      cursor = page.page().next();
+    } while (cursor != null && found.size() < expected.size());
+    assertThat(found).as(asked).isEqualTo(expected);
+    assertThat(cursor).as(asked).isNull();
+  }
+}
