@@ -102,7 +102,7 @@ final class WhereLowering {
   }
 
   private static boolean equal(Object left, Object right) {
-    return left instanceof Number && right instanceof Number
+    return (left instanceof Number && right instanceof Number)
         ? new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString())) == 0
         : left.equals(right);
   }
