@@ -1,6 +1,7 @@
 package dev.docket.cli;
 
 import dev.docket.json.Json;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -54,6 +55,22 @@ public final class Terminal {
   /** Progress or advice, on standard error. */
   public void note(String text) {
     spec.commandLine().getErr().println(safeLines(text));
+  }
+
+  /** A bar on standard error, which draws nothing unless the command runs on a terminal. */
+  ProgressBar progress(String label) {
+    return new ProgressBar(spec.commandLine().getErr(), label, errorIsTerminal());
+  }
+
+  /** Java tells only of standard input and output, so the shell's own test is asked. */
+  private static boolean errorIsTerminal() {
+    try {
+      var test = new ProcessBuilder("sh", "-c", "test -t 2");
+      return test.redirectError(ProcessBuilder.Redirect.INHERIT).start().onExit().join().exitValue()
+          == 0;
+    } catch (IOException noShell) {
+      return false;
+    }
   }
 
   /** Standard output, for data that must pass unchanged. */
