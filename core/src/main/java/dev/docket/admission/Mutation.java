@@ -12,8 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface Mutation<R> extends Command<R>, ClusterRequest<R>
     permits ApplyGraph, UpdateRun, StopRun, RetryRun, ResubmitRun, DeleteCluster {
 
-  /** Twice a message's limit, since a graph's stored form is longer than the authored one. */
-  int MAX_PARAMS_BYTES = 2 * RpcMessage.MAX_BYTES;
+  /** Above any message's, although canonical JSON spells out numbers and a graph's defaults. */
+  int MAX_PARAMS_BYTES = 4 * RpcMessage.MAX_BYTES;
 
   /** The protocol's name for it. */
   String method();
