@@ -93,6 +93,8 @@ final class PlainEvaluation {
     Function<String, Object> self = path -> depot.value(row, path);
     return switch (projection) {
       case "mine" -> test(self.apply("keeper.login"), actor.id(), Object::equals);
+      case "regional" ->
+          actor.id().equals(self.apply("keeper.region")) && self.apply("title") != null;
       case "others" ->
           any(
               test(

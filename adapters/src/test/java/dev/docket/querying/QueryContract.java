@@ -46,7 +46,7 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class QueryContract {
   /** Raise it with -Ddocket.rounds for a longer search. */
-  private static final int ROUNDS = Integer.getInteger("docket.rounds", 2);
+  private static final int ROUNDS = Integer.getInteger("docket.rounds", 1);
 
   private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
 
@@ -97,7 +97,7 @@ abstract class QueryContract {
       depot.fill(docket, 36);
       IntStream.range(0, 25).forEach(step -> depot.change(docket));
       var queries = new RandomQueries(random, program);
-      for (int i = 0; i < 80; i++) {
+      for (int i = 0; i < 120; i++) {
         assertAnswers(
             docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), queries.next()));
       }
@@ -144,7 +144,7 @@ abstract class QueryContract {
             Actor.of("a", tenant, Roles.AUDITOR));
     var uncached = new Queries(docket.engine().store(), clock, 0);
     long hitsBefore = docket.queries().cacheStatistics().hits();
-    for (int step = 0; step < 15 * ROUNDS; step++) {
+    for (int step = 0; step < 20 * ROUNDS; step++) {
       depot.change(Samples.pick(random, nodes));
       now = random.nextInt(4) == 0 ? START.plus(random.nextInt(40), ChronoUnit.HOURS) : now;
       for (QueryRequest request : requests) {

@@ -94,3 +94,9 @@ modules:
               || (self.active ? self.title > self.code : self.keeper.name.contains(self.title))
             fields: [title, code]
             search: [title]
+          regional:
+            roles: [clerk]
+            where: actor.id == self.keeper.region.id && has(self.title)
+            fields: [title, keeper.name, keeper.region.name]
+            search: [keeper.name]
+            sort: [title]

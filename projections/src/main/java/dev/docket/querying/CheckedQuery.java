@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param grouped all that each group has, or empty if rows are not grouped
  * @param keys the whole order, which no two rows tie in
  * @param indexed whether an index holds the rows in that order
+ * @param orderIndex that index, unless it is the primary key
  * @param after the values of the keys in the last row of the page before
  */
 record CheckedQuery(
@@ -24,6 +25,7 @@ record CheckedQuery(
     List<Output> shown,
     List<SortKey> keys,
     boolean indexed,
+    Optional<String> orderIndex,
     Cursors cursors,
     @Nullable List<Optional<Object>> after,
     int limit) {}

@@ -3,6 +3,7 @@ package dev.docket.querying;
 import dev.docket.tables.EntityTable;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
@@ -13,19 +14,39 @@ final class Joins {
   private static final String ROOT = "t0";
 
   private final RowSource source;
+
+  /** By the ref column that leads to each table. */
   private final Map<String, String> aliases = new HashMap<>();
+
   private Table<?> joined;
 
-  Joins(RowSource source, EntityTable root) {
+  /**
+   * Starts from the query's {@link Anchor} if it has one.
+   *
+   * @param otherwise the index to read the entity's table by if it has none
+   */
+  Joins(RowSource source, CheckedQuery query, Optional<String> otherwise) {
     this.source = source;
-    joined = source.rows(root).as(ROOT);
+    Path anchor = Anchor.of(query).orElse(null);
+    joined =
+        anchor == null
+            ? source.rows(query.table(), ROOT, otherwise)
+            : from(anchor, 0, query.table(), ROOT);
   }
 
   /** A path ends absent if any ref on the way is. */
   Cell cell(Path path) {
     String alias = ROOT;
     for (Path.Hop hop : path.hops()) {
-      alias = follow(alias, hop);
+      var ref = new Cell(alias, hop.ref());
+      String known = aliases.get(name(ref));
+      alias = known == null ? newAlias(ref) : known;
+      if (known == null) {
+        joined =
+            joined
+                .leftJoin(source.rows(hop.target(), alias, Optional.empty()))
+                .on(names(ref, alias));
+      }
     }
     return new Cell(alias, path.attribute());
   }
@@ -43,20 +64,34 @@ final class Joins {
     return DSL.condition("not {0}", Cell.column(ROOT, EntityTable.DELETED));
   }
 
-  private String follow(String from, Path.Hop hop) {
-    String ref = from + "." + hop.ref().column();
-    String known = aliases.get(ref);
-    if (known != null) {
-      return known;
+  /**
+   * Inner joins from the anchor's far end back to the table that is {@code depth} refs along it.
+   */
+  private Table<?> from(Path anchor, int depth, EntityTable table, String alias) {
+    if (depth == anchor.hops().size()) {
+      return source.rows(table, alias, table.indexOn(anchor.field()));
     }
+    Path.Hop hop = anchor.hops().get(depth);
+    var ref = new Cell(alias, hop.ref());
+    String target = newAlias(ref);
+    return from(anchor, depth + 1, hop.target(), target)
+        .join(source.rows(table, alias, Optional.of(table.indexOnRef(hop.ref()))))
+        .on(names(ref, target));
+  }
+
+  private String newAlias(Cell ref) {
     String alias = "t" + (aliases.size() + 1);
-    aliases.put(ref, alias);
-    joined =
-        joined
-            .leftJoin(source.rows(hop.target()).as(alias))
-            .on(
-                Cell.column(alias, EntityTable.TENANT).eq(tenant()),
-                new Cell(alias, EntityTable.ID).value().eq(new Cell(from, hop.ref()).value()));
+    aliases.put(name(ref), alias);
     return alias;
+  }
+
+  private static String name(Cell ref) {
+    return ref.alias() + "." + ref.attribute().column();
+  }
+
+  private static Condition names(Cell ref, String target) {
+    return Cell.column(target, EntityTable.TENANT)
+        .eq(ref.column(EntityTable.TENANT))
+        .and(new Cell(target, EntityTable.ID).value().eq(ref.value()));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.Field;
@@ -22,7 +23,7 @@ record Lowered(
   /** Joins only what the condition and the wanted outputs read. */
   static Lowered of(
       CheckedQuery query, RowSource source, Comparisons comparisons, List<Output> wanted) {
-    var joins = new Joins(source, query.table());
+    var joins = new Joins(source, query, wanted.isEmpty() ? Optional.empty() : query.orderIndex());
     Condition where = new Selection(query, joins, comparisons).condition();
     if (!query.grouped().isEmpty()) {
       return new GroupLowering(joins).lower(query.grouped(), where);

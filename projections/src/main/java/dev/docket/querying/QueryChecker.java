@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Holds a query to its projection, before any of it becomes SQL. */
@@ -80,6 +81,7 @@ final class QueryChecker {
     Map<String, Output> offered = group == null ? exposed : grouped(group);
     List<Output> shown = shown(offered);
     List<SortKey> keys = group == null ? rowKeys() : groupKeys(group, offered);
+    Optional<String> orderIndex = group == null ? table.indexOn(order()) : Optional.empty();
     var cursors = new Cursors(tenant, request, keys);
     String after = request.page().after();
     return new CheckedQuery(
@@ -91,7 +93,8 @@ final class QueryChecker {
         group == null ? List.of() : List.copyOf(offered.values()),
         shown,
         keys,
-        group == null && (order().isEmpty() || table.indexes(order())),
+        orderIndex.isPresent() || (group == null && order().isEmpty()),
+        orderIndex,
         cursors,
         after == null ? null : cursors.read(after),
         request.page().limit());

@@ -4,6 +4,8 @@ import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.tables.EntityTable;
 import dev.docket.tables.InstanceTables;
+import java.util.Optional;
+import org.jooq.SQLDialect;
 import org.jooq.Table;
 
 /**
@@ -11,12 +13,23 @@ import org.jooq.Table;
  * do.
  */
 interface RowSource {
-  /** Holds each of a tenant's ids at most once. */
-  Table<?> rows(EntityTable table);
+  /**
+   * Holds each of a tenant's ids at most once.
+   *
+   * @param index the best of the table's indexes to read it by, which a source may ignore
+   */
+  Table<?> rows(EntityTable table, String alias, Optional<String> index);
 
-  /** The instances as they now stand. */
+  /**
+   * The instances as they now stand. H2 is told which index to use: left alone, it takes a tenant
+   * for a narrow filter and reads all of its rows by id.
+   */
   static RowSource current(Snapshot snapshot) {
     Edition edition = snapshot.catalog().edition(InstanceTables.MODEL);
-    return table -> edition.table(table.suffix());
+    boolean needsHints = snapshot.sql().family() == SQLDialect.H2;
+    return (table, alias, index) -> {
+      Table<?> rows = edition.table(table.suffix()).as(alias);
+      return needsHints && index.isPresent() ? rows.useIndex(edition.name(index.get())) : rows;
+    };
   }
 }

@@ -12,6 +12,7 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.blueprint.Values;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.json.Sha256;
+import dev.docket.readmodel.Edition;
 import dev.docket.state.Folding;
 import dev.docket.state.Row;
 import dev.docket.state.UniqueValue;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jooq.SQLDialect;
@@ -43,7 +45,7 @@ public final class EntityTable {
   private final Map<String, Column> columns = new TreeMap<>();
 
   /** Each index's columns, and the condition that rows in it meet. */
-  private final Map<String, String> indexes = new TreeMap<>();
+  private final SortedMap<String, String> indexes = new TreeMap<>();
 
   /** An indexed column, and what it holds in the rows sought. */
   public record Lookup(String column, List<byte[]> digests) {}
@@ -79,21 +81,46 @@ public final class EntityTable {
     };
   }
 
-  /** Whether an index holds the live rows in this order, and by id within it. */
-  public boolean indexes(List<Projection.Order> order) {
-    return isIndexable(order) && indexes.containsKey(orderColumns(order));
+  /** The suffix of the index that holds the live rows in this order, and by id within it. */
+  public Optional<String> indexOn(List<Projection.Order> order) {
+    return isIndexable(order) ? index(orderColumns(order)) : Optional.empty();
+  }
+
+  /** The suffix of the index that finds rows by a field's value, if it is unique or a ref. */
+  public Optional<String> indexOn(String field) {
+    return uniqueKey(field)
+        .flatMap(key -> index(digestColumn(key)))
+        .or(() -> index(refColumns(attribute(field))));
+  }
+
+  public String indexOnRef(Attribute ref) {
+    return index(refColumns(ref)).orElseThrow();
   }
 
   /** How an index finds the rows whose field has one of some values, if the field is unique. */
   public Optional<Lookup> lookup(String tenant, String field, List<Object> values) {
-    return entity().uniqueKeys().stream()
-        .filter(key -> key.fields().equals(List.of(field)))
-        .findFirst()
+    return uniqueKey(field)
         .map(
             key ->
                 new Lookup(
                     digestColumn(key),
                     values.stream().map(value -> digestOf(tenant, key, value)).toList()));
+  }
+
+  private Optional<UniqueKey> uniqueKey(String field) {
+    return entity().uniqueKeys().stream()
+        .filter(key -> key.fields().equals(List.of(field)))
+        .findFirst();
+  }
+
+  private Optional<String> index(String keys) {
+    return indexes.containsKey(keys)
+        ? Optional.of(suffix() + "_i" + indexes.headMap(keys).size())
+        : Optional.empty();
+  }
+
+  private static String refColumns(Attribute ref) {
+    return ref.column() + ", tenant, born";
   }
 
   private byte[] digestOf(String tenant, UniqueKey key, Object value) {
@@ -122,9 +149,9 @@ public final class EntityTable {
     return Sha256.of((digest + tenant).getBytes(UTF_8));
   }
 
-  String createTable(String name, SQLDialect dialect) {
+  String createTable(Edition edition, SQLDialect dialect) {
     return "create table "
-        + name
+        + edition.name(suffix())
         + columns.values().stream()
             .map(column -> column.declaration(dialect))
             .collect(joining(", ", " (", ", primary key (tenant, id))"))
@@ -136,16 +163,15 @@ public final class EntityTable {
    * PostgreSQL's indexes are partial. That also keeps a plan made for an empty table from finding
    * an id through any index but the primary key.
    */
-  List<String> createIndexes(String name, SQLDialect dialect) {
+  List<String> createIndexes(Edition edition, SQLDialect dialect) {
     List<String> statements = new ArrayList<>();
     indexes.forEach(
         (keys, condition) ->
             statements.add(
-                "create index %s_i%s on %s (%s)%s"
+                "create index %s on %s (%s)%s"
                     .formatted(
-                        name,
-                        statements.size(),
-                        name,
+                        edition.name(index(keys).orElseThrow()),
+                        edition.name(suffix()),
                         keys,
                         dialect == SQLDialect.H2 ? "" : " where " + condition)));
     return statements;
@@ -163,7 +189,7 @@ public final class EntityTable {
       addImage(attribute, attribute.foldColumn(), Folding::fold);
     }
     if (field.type() instanceof FieldType.Ref) {
-      indexes.put(name + ", tenant, born", name + " is not null");
+      indexes.put(refColumns(attribute), name + " is not null");
     }
   }
 

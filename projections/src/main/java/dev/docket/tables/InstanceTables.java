@@ -69,7 +69,7 @@ public final class InstanceTables implements ReadModel<InstanceKeeper> {
     new SequenceTable(sql, edition).create();
     for (Entity entity : program.blueprint().entities().values()) {
       var table = new EntityTable(program.codec(entity));
-      sql.execute(table.createTable(edition.name(table.suffix()), sql.family()));
+      sql.execute(table.createTable(edition, sql.family()));
     }
   }
 
@@ -78,7 +78,7 @@ public final class InstanceTables implements ReadModel<InstanceKeeper> {
   public void index(DSLContext sql, Edition edition, Program program) {
     for (Entity entity : program.blueprint().entities().values()) {
       var table = new EntityTable(program.codec(entity));
-      table.createIndexes(edition.name(table.suffix()), sql.family()).forEach(sql::execute);
+      table.createIndexes(edition, sql.family()).forEach(sql::execute);
     }
   }
 

@@ -12,6 +12,7 @@ import dev.docket.deployment.Program;
 import dev.docket.expression.Expression;
 import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
+import dev.docket.readmodel.Edition;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,8 @@ import tools.jackson.databind.node.ObjectNode;
 final class Shape {
   /** Raise this when the same program would fill the tables differently. */
   private static final int CODE_VERSION = 1;
+
+  private static final Edition ANY_EDITION = new Edition(0);
 
   /** A CEL comment or string, which is passed over, or else a read of an instance's field. */
   private static final Pattern FIELD_READ =
@@ -49,8 +52,9 @@ final class Shape {
 
   private ObjectNode describe(EntityTable table) {
     Entity entity = table.entity();
-    ObjectNode shape = Json.object().put("table", table.createTable("t", SQLDialect.POSTGRES));
-    shape.set("indexes", Values.write(table.createIndexes("t", SQLDialect.POSTGRES)));
+    ObjectNode shape =
+        Json.object().put("table", table.createTable(ANY_EDITION, SQLDialect.POSTGRES));
+    shape.set("indexes", Values.write(table.createIndexes(ANY_EDITION, SQLDialect.POSTGRES)));
     var backfills = program.codec(entity).backfills();
     for (Field field : entity.fields().values()) {
       ObjectNode column = shape.putObject(table.attribute(field).column());
