@@ -3,7 +3,6 @@ package dev.docket.link;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.json.Json;
 import dev.docket.link.Grammar.Shape;
 import dev.docket.source.Node;
 import dev.docket.source.Position;
@@ -234,7 +233,7 @@ final class Declaration {
     Grammar.Key rule = grammar.keys().get(entry.key());
     if (rule == null) {
       recover(entry, siblings);
-    } else if (fits(rule.shape(), entry.value())) {
+    } else if (rule.shape().fits(entry.value())) {
       entries.put(entry.key(), entry);
     } else {
       boolean quotable = rule.shape() == Shape.TEXT && entry.value() instanceof Node.Scalar;
@@ -259,35 +258,22 @@ final class Declaration {
           "Unknown key "
               + Word.quote(entry.key())
               + ". Inside { }, a comma ends a value: put the whole value in quotes.");
+      // What came before the comma is only part of a value.
+      entries.keySet().stream().reduce((earlier, later) -> later).ifPresent(this::disregard);
       return;
     }
     String meant = unknown(Word.keyOf(entry), "key", grammar.keys().keySet());
     if (meant != null && siblings.get(meant) == null) {
       misshapen.add(meant);
-      if (fits(requireNonNull(grammar.keys().get(meant)).shape(), entry.value())) {
+      if (requireNonNull(grammar.keys().get(meant)).shape().fits(entry.value())) {
         entries.put(meant, entry);
       }
     }
   }
 
-  private static boolean fits(Shape shape, Node node) {
-    JsonNode scalar = node instanceof Node.Scalar value ? value.value() : Json.object();
-    return switch (shape) {
-      case TEXT -> scalar.isString();
-      case FLAG -> scalar.isBoolean();
-      case WHOLE -> Canonical.normal(scalar).isIntegralNumber();
-      case TEXTS -> node instanceof Node.Sequence;
-      case GROUPS ->
-          node instanceof Node.Sequence groups
-              && groups.items().stream().allMatch(Node.Sequence.class::isInstance);
-      case VALUE -> true;
-      case EXPRESSION -> node instanceof Node.Scalar;
-      case ONE -> node instanceof Node.Mapping;
-      case NAME_OR_ONE -> node instanceof Node.Mapping || scalar.isString();
-      case LISTED -> node instanceof Node.Sequence || scalar.isNull();
-      case VALUES, EXPRESSIONS, EVENTS, NAMED, ORDERED ->
-          node instanceof Node.Mapping || scalar.isNull();
-    };
+  private void disregard(String key) {
+    entries.remove(key);
+    misshapen.add(key);
   }
 
   private List<Word> words(String key, @Nullable Node list) {

@@ -2,6 +2,8 @@ package dev.docket.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.json.Json;
+import dev.docket.source.Node;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -9,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The kinds of declaration and the keys that each takes. Linking, the revision and the editors'
@@ -61,6 +64,26 @@ public enum Grammar {
 
     Shape(String description) {
       this.description = description;
+    }
+
+    boolean fits(Node node) {
+      JsonNode scalar = node instanceof Node.Scalar value ? value.value() : Json.object();
+      return switch (this) {
+        case TEXT -> scalar.isString();
+        case FLAG -> scalar.isBoolean();
+        case WHOLE -> Canonical.normal(scalar).isIntegralNumber();
+        case TEXTS -> node instanceof Node.Sequence;
+        case GROUPS ->
+            node instanceof Node.Sequence groups
+                && groups.items().stream().allMatch(Node.Sequence.class::isInstance);
+        case VALUE -> true;
+        case EXPRESSION -> node instanceof Node.Scalar;
+        case ONE -> node instanceof Node.Mapping;
+        case NAME_OR_ONE -> node instanceof Node.Mapping || scalar.isString();
+        case LISTED -> node instanceof Node.Sequence || scalar.isNull();
+        case VALUES, EXPRESSIONS, EVENTS, NAMED, ORDERED ->
+            node instanceof Node.Mapping || scalar.isNull();
+      };
     }
   }
 

@@ -16,6 +16,7 @@ enum NameRule {
   DOTTED("[A-Za-z][A-Za-z0-9_.-]*", "letters, digits, '_', '-' and '.'");
 
   static final int MAX_LENGTH = 64;
+  private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_-]+");
   private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
 
   @SuppressWarnings("ImmutableEnumChecker") // A Pattern is immutable.
@@ -61,8 +62,7 @@ enum NameRule {
   }
 
   static String asWords(String name) {
-    String words =
-        name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|[_-]+", " ").strip().toLowerCase(Locale.ROOT);
+    String words = WORD_BREAK.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
     return words.isEmpty() ? name : Character.toUpperCase(words.charAt(0)) + words.substring(1);
   }
 }

@@ -43,6 +43,9 @@ final class Types {
           "collection", List.of("of", "by"),
           "list", List.of("of", "maxItems"));
 
+  private static final List<String> ALL_OPTIONS =
+      OPTIONS.values().stream().flatMap(List::stream).distinct().toList();
+
   /** For values that are written in the program, and so can name no instance. */
   static final Types CONSTANT = new Types(Set.of(), "");
 
@@ -123,9 +126,8 @@ final class Types {
   }
 
   private static void refuseOptions(Declaration declared, String type, List<String> taken) {
-    OPTIONS.values().stream()
-        .flatMap(List::stream)
-        .filter(option -> !taken.contains(option))
+    ALL_OPTIONS.stream()
+        .filter(option -> declared.has(option) && !taken.contains(option))
         .forEach(option -> declared.refuse("does not apply to " + type, option));
   }
 

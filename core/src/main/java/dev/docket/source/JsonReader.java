@@ -29,7 +29,10 @@ final class JsonReader {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       return new JsonReader(file, tree, parser).document();
     } catch (JacksonException malformed) {
-      String cause = malformed.getOriginalMessage().replaceFirst("(?s) \\([^(]*\\[Source:.*", "");
+      String cause =
+          malformed
+              .getOriginalMessage()
+              .replaceFirst("(?s) \\(([^(]*\\[Source:|not recognized as).*", "");
       throw new Unreadable(
           position(file, malformed.getLocation()), "This is not valid JSON: " + cause + ".");
     }

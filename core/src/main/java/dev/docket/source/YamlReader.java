@@ -27,6 +27,8 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.resolver.CoreScalarResolver;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
@@ -49,20 +51,25 @@ final class YamlReader {
     try {
       return reader.document(withoutFlowTabs(text));
     } catch (MarkedYamlEngineException malformed) {
-      String context = requireNonNullElse(malformed.getContext(), "");
-      throw new Unreadable(
-          reader.position(malformed.getProblemMark()),
-          "This is not valid YAML: "
-              + (context.isEmpty() ? "" : context + ", ")
-              + malformed.getProblem().strip()
-              + ".");
+      throw new Unreadable(reader.position(malformed.getProblemMark()), describe(malformed));
     } catch (ReaderException unprintable) {
       throw new Unreadable(
           reader.positionOf(text, unprintable.getCodePoint()),
           "YAML does not allow the character U+%04X.".formatted(unprintable.getCodePoint()));
-    } catch (YamlEngineException refused) {
+    } catch (YamlEngineException | IllegalArgumentException refused) {
+      // The scanner throws the latter for an escape that is past the end of Unicode.
       throw new Unreadable(Position.startOf(file), "This YAML is refused: " + refused.getMessage());
     }
+  }
+
+  private static String describe(MarkedYamlEngineException malformed) {
+    String context = requireNonNullElse(malformed.getContext(), "");
+    String problem = malformed.getProblem().strip();
+    boolean quotable = problem.startsWith("mapping values") || problem.startsWith("expected");
+    return "This is not valid YAML: "
+        + (context.isEmpty() ? "" : context + ", ")
+        + problem
+        + (quotable ? ". If this is an expression, put all of it in quotes." : ".");
   }
 
   /** Inside braces YAML lets tabs indent, as JSON does, but the scanner takes only one. */
@@ -75,7 +82,7 @@ final class YamlReader {
   private @Nullable Node document(String text) {
     LoadSettings settings =
         LoadSettings.builder()
-            .setSchema(new CoreSchema())
+            .setSchema(new WithoutMerging())
             .setAllowNonScalarKeys(true) // They are refused below, where their place is known.
             .setCodePointLimit(ProgramSource.MAX_BYTES)
             .setMaxAliasesForCollections(MAX_ALIASES)
@@ -99,15 +106,29 @@ final class YamlReader {
     Position position = position(node.getStartMark());
     tree.enter(position, depth);
     if (node instanceof MappingNode mapping) {
-      Map<String, Node.Entry> entries = new LinkedHashMap<>();
-      mapping.getValue().forEach(pair -> tree.put(entries, entry(pair, depth)));
-      return new Node.Mapping(position, Collections.unmodifiableMap(entries));
+      return mapping(position, mapping, depth);
     }
     if (node instanceof SequenceNode sequence) {
       return new Node.Sequence(
           position, sequence.getValue().stream().map(item -> value(item, depth + 1)).toList());
     }
     return scalar(position, (ScalarNode) node);
+  }
+
+  private Node mapping(Position position, MappingNode mapping, int depth) {
+    Map<String, Node.Entry> entries = new LinkedHashMap<>();
+    mapping.getValue().forEach(pair -> tree.put(entries, entry(pair, depth)));
+    Node.Entry merge = entries.remove("<<");
+    if (merge != null) {
+      for (Node other :
+          merge.value() instanceof Node.Sequence all ? all.items() : List.of(merge.value())) {
+        if (!(other instanceof Node.Mapping merged)) {
+          throw new Unreadable(merge.position(), "'<<' takes a mapping, or a list of mappings.");
+        }
+        merged.entries().forEach(entries::putIfAbsent);
+      }
+    }
+    return new Node.Mapping(position, Collections.unmodifiableMap(entries));
   }
 
   private Node.Entry entry(NodeTuple pair, int depth) {
@@ -142,6 +163,16 @@ final class YamlReader {
     return lines.isEmpty()
         ? Position.startOf(file)
         : new Position(file, lines.size(), lines.get(lines.size() - 1).length());
+  }
+
+  /** The composer's own {@code <<} is unbounded, so merging is done above, within the limits. */
+  private static final class WithoutMerging extends CoreSchema {
+    private final ScalarResolver resolver = new CoreScalarResolver(false);
+
+    @Override
+    public ScalarResolver getScalarResolver() {
+      return resolver;
+    }
   }
 
   /**

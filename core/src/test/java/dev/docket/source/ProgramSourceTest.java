@@ -119,6 +119,10 @@ class ProgramSourceTest {
           p.yaml | a: .inf                     | 1:4  | must be finite
           p.yaml | a: 1e999999999              | 1:4  | at most 100 digits
           p.yaml | {[a]: 1}                    | 1:2  | A key must be text
+          p.yaml | a: &b {<<: *b}              | 1:4  | nested more than 64 deep
+          p.yaml | a: {<<: 1}                  | 1:5  | takes a mapping
+          p.yaml | a: b ? c : d                | 1:10 | put all of it in quotes
+          p.yaml | a: "\\UFFFFFFFF"           | 1:1  | FFFFFFFF
           p.yaml | a: *b                       | 1:4  | undefined alias
           p.yaml | a: &b [*b]                  | 1:4  | nested more than 64 deep
           p.yaml | a: b\u0007c                 | 1:5  | U+0007
@@ -142,6 +146,10 @@ class ProgramSourceTest {
     assertThat(fault("p.yaml", "a0: &a0 [x]\n" + doubling)).contains("more than 200000 values");
     assertThat(fault("p.yaml", "a0: &a0 " + "x".repeat(50_000) + "\n" + doubling))
         .contains("characters, with aliases expanded");
+    assertThat(
+            fault(
+                "p.yaml", "a0: &a0 {x: 1}\n" + doubling.replace("[", "{<<: [").replace("]", "]}")))
+        .contains("more than 200000 values");
     assertThat(fault("p.yaml", "[".repeat(100_000))).contains("64 deep");
     assertThat(fault("p.json", "[".repeat(100_000))).contains("64 deep");
     assertThat(fault("p.yaml", " ".repeat(ProgramSource.MAX_BYTES + 1)))
