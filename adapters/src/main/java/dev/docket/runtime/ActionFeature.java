@@ -1,5 +1,9 @@
 package dev.docket.runtime;
 
+import dev.docket.action.ActionRecord;
+import dev.docket.effect.EffectRecorder;
+import dev.docket.outbox.Outbox;
+import dev.docket.delivery.Switchboard;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.FetchEvidence;
@@ -43,8 +47,11 @@ final class ActionFeature implements AutoCloseable {
   private final EvidenceStore evidence;
   private final Installed installed;
   private final Deployer deployer;
+private final EffectRecorder recorder;
+private final ActionWriter writer;
+private Runnable afterPlanning = () -> {};
 
-  ActionFeature(DocketSettings settings, Engine engine, Router router) {
+  ActionFeature(DocketSettings settings, Engine engine, Router router, Switchboard switchboard) {
     Store store = engine.store();
     policies = new BoundPolicies(settings.adapters(PolicyAdapter.class));
     evidence =
@@ -53,19 +60,18 @@ final class ActionFeature implements AutoCloseable {
             .orElseGet(() -> new EvidenceTable(engine.live(), store));
     installed =
         new Installed(
-            Installed.BUILT_IN.effects(),
+            switchboard.declarations(),
             policies.all().stream().map(PolicyAdapter::binding).toList());
-    Advice advice = Advice.of(policies::permits, effect -> Optional.empty());
+    Advice advice = Advice.of(policies::permits, switchboard::obstacle);
 
-    var writer =
-        new ActionWriter(
+    recorder = new EffectRecorder(Views.of(engine.live()), Outbox.watches(engine.live()), engine.aggregates(), generation -> engine.programs().generation(engine.live().log(), generation));
+ writer = new ActionWriter(
             engine.writer(),
             Views.of(engine.live()),
             engine.aggregates(),
             advice,
-            evidence,
-            settings.clock());
-    router.onAsync(ExecuteActions.class, writer::execute);
+            evidence, settings.clock(), recorder, recorder::status);
+    router.onAsync(ExecuteActions.class, command -> writer.execute(command).thenApply(this::executed));
 
     var rehearsal = new Rehearsal(advice, settings.clock());
     router.on(
@@ -98,6 +104,26 @@ final class ActionFeature implements AutoCloseable {
     router.on(ApplyDeployment.class, deployer::apply);
     router.on(GetDeployment.class, history::get);
     router.on(ListDeployments.class, history::list);
+  }
+
+  ActionWriter writer() {
+    return writer;
+  }
+
+  EffectRecorder recorder() {
+    return recorder;
+  }
+
+  /** Sets what runs once a request's effects are durable. */
+  void afterPlanning(Runnable listener) {
+    afterPlanning = listener;
+  }
+
+  private ActionRecord executed(ActionRecord record) {
+    if (!record.effects().isEmpty()) {
+      afterPlanning.run();
+    }
+    return record;
   }
 
   Installed installed() {

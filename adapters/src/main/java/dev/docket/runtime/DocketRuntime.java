@@ -1,5 +1,9 @@
 package dev.docket.runtime;
 
+import java.time.Instant;
+import java.util.Optional;
+import dev.docket.outbox.Outbox;
+import dev.docket.delivery.Switchboard;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
@@ -24,6 +28,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
+private final Switchboard switchboard;
+private final EffectFeature effects;
   private final List<Capabilities> identity;
   private final Queries queries;
 
@@ -36,14 +42,17 @@ public final class DocketRuntime implements Docket, AutoCloseable {
             .map(IdentityProvider::capabilities)
             .toList();
     engine =
-        new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL));
+        new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL));
     closers.add(engine::close);
     queries = new Queries(engine.store(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
     router.on(RunQuery.class, queries::run);
     try {
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
-      actions = new ActionFeature(settings, engine, router);
+      switchboard = EffectFeature.switchboard(settings, router);
+actions = new ActionFeature(settings, engine, router, switchboard);
       closers.addFirst(actions::close);
+effects = new EffectFeature(settings, engine, router, switchboard, actions);
+closers.add(effects::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);
     } catch (RuntimeException failure) {
@@ -75,14 +84,29 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     actions.deployFile(source);
   }
 
+  /** Delivers effects in the background from now on. Until then they wait in the outbox, so that a tool which opens a store sends nothing. */
+  public void startDelivery() {
+    effects.start();
+  }
+
+  /** Delivers nothing more, once the attempts under way have had a while to end. */
+  public void stopDelivery() {
+    effects.close();
+  }
+
+  /** Delivers what is due by the settings' clock, with all that follows from it, and waits for that. Returns when more falls due. */
+ public Optional<Instant> deliverDue() { return
+    effects.deliverDue();
+  }
+
   /** What programs are linked against. */
   public Installed installed() {
     return actions.installed();
   }
 
-  /** What the storage, evidence, policy and identity adapters say of themselves. */
+  /** What the storage, evidence, policy, effect and identity adapters say of themselves. */
   public List<Capabilities> capabilities() {
-    return Stream.of(List.of(engine.vendor().capabilities()), actions.capabilities(), identity)
+    return Stream.of(List.of(engine.vendor().capabilities()), actions.capabilities(), switchboard.capabilities(), identity)
         .flatMap(List::stream)
         .toList();
   }

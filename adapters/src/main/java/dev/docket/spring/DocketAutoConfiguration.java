@@ -1,5 +1,7 @@
 package dev.docket.spring;
 
+import java.util.Map;
+import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
@@ -18,6 +20,10 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 
 /** Starts a Docket from {@code docket.*}, and subscribes it on the application's Axon buses. */
 @AutoConfiguration
@@ -28,7 +34,7 @@ public class DocketAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  DocketSettings docketSettings(DocketProperties properties, BeanFactory beans) {
+  DocketSettings docketSettings(DocketProperties properties, BeanFactory beans, Environment environment) {
     DocketSettings settings = DocketSettings.of(properties.location());
     if (beans.containsBean(CLOCK)) {
       settings = settings.withClock(beans.getBean(CLOCK, Clock.class));
@@ -36,7 +42,8 @@ public class DocketAutoConfiguration {
     for (Object adapter : Ports.adapters(beans)) {
       settings = settings.with(adapter);
     }
-    String workers = properties.workers();
+    settings = settings.with(new Targets(Binder.get(environment).bind("docket.targets", Bindable.mapOf(String.class, String.class)).orElseGet(Map::of)));
+String workers = properties.workers();
     if (workers != null && !settings.adapters(WorkerRegistry.class).isEmpty()) {
       throw new StartupException("Set docket.workers or define a WorkerRegistry bean, not both.");
     }
@@ -58,6 +65,12 @@ public class DocketAutoConfiguration {
       docket.close();
       throw failure;
     }
+  }
+
+  @Bean
+  @ConditionalOnBooleanProperty(name = "docket.effects.deliver", matchIfMissing = true)
+  EffectDelivery docketEffectDelivery(DocketRuntime docket) {
+    return new EffectDelivery(docket);
   }
 
   @Bean

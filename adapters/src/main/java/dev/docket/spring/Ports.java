@@ -1,5 +1,6 @@
 package dev.docket.spring;
 
+import dev.docket.port.EffectAdapter;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.identity.IdentityProvider;
@@ -13,7 +14,7 @@ final class Ports {
   private static final List<Class<?>> TYPES =
       List.of(
           IdentityProvider.class,
-          PolicyAdapter.class,
+          PolicyAdapter.class, EffectAdapter.class,
           EvidenceStore.class,
           GraphVerifier.class,
           WorkerRegistry.class);

@@ -1,5 +1,6 @@
 package dev.docket.blueprint;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.expression.Expression;
@@ -36,6 +37,11 @@ public record ActionDeclaration(
     List<Emit> emit,
     List<EffectDeclaration> effects,
     Map<String, Expression> output) {
+
+  /** One of its effects, which the log has shown it to declare. */
+  public EffectDeclaration effect(String name) {
+    return effects.stream().filter(effect -> effect.name().equals(name)).findFirst().orElseThrow();
+  }
 
   /** The field that an input of {@code create} or {@code update} is written to, if it is one. */
   public @Nullable Field fieldOf(Entity owner, String input) {

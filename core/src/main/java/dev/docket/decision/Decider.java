@@ -1,5 +1,6 @@
 package dev.docket.decision;
 
+
 import dev.docket.action.ActionRequest;
 import dev.docket.action.Status;
 import dev.docket.blueprint.EffectiveBlueprint;
@@ -30,7 +31,10 @@ public final class Decider {
     try {
       for (int index = submission.first(); index < orders.size(); index++) {
         run(Invocation.sent(proceeding, index, orders.get(index)));
-        if (singly || index == orders.size() - 1) {
+        if (singly) {
+          InvariantStage.check(proceeding);
+          proceeding.commitAlone(index);
+        } else if (index == orders.size() - 1) {
           InvariantStage.check(proceeding);
           proceeding.commit();
         }

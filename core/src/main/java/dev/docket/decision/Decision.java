@@ -1,5 +1,6 @@
 package dev.docket.decision;
 
+
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
@@ -19,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param changes one for each version that an instance gains, in order
  * @param numbers the last number taken from each sequence used
  * @param affected every instance whose stored or computed values changed, as it ends up
+ * @param several what each command left behind, if more than one was committed on its own
  */
 public record Decision(
     Status status,
@@ -28,8 +30,23 @@ public record Decision(
     List<DomainEvent> events,
     List<PlannedEffect> effects,
     Map<String, Long> numbers,
-    List<Row> affected,
-    @Nullable Problem error) {
+    List<Row> affected, List<Unit> several, @Nullable Problem error) {
+  /** What one atomic unit left behind, by the index of its last command. */
+  public record Unit(int command, List<Row> rows) {}
+
+  /** The atomic units that were committed, in order. */
+  public List<Unit> units() {
+    return several.isEmpty() ? List.of(new Unit(Integer.MAX_VALUE, affected)) : several;
+  }
+
+  /** The {@link Unit#command} of the unit that a command belongs to. */
+  public int unitOf(int command) {
+    return several.isEmpty() ? Integer.MAX_VALUE : command;
+  }
+
+  /** A command that a program spelled out, with its expressions evaluated. */
+  public record Sent(String action, @Nullable String id, ObjectNode payload) {}
+
 
   /**
    * One command's write. There is no {@code before} in a create, and {@code after} is a tombstone
@@ -50,6 +67,7 @@ public record Decision(
    *
    * @param token of its declaration
    * @param command the index of the request's command that led to it
+   * @param scope what its returns can read, if it has any: see {@link Closure}
    */
   public record PlannedEffect(
       String effectId,
@@ -62,5 +80,5 @@ public record Decision(
       @Nullable String target,
       ObjectNode payload,
       Instant notBefore,
-      int attempts) {}
+      int attempts, @Nullable Sent send, @Nullable ObjectNode scope) {}
 }

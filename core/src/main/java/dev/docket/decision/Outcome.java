@@ -1,5 +1,6 @@
 package dev.docket.decision;
 
+
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
@@ -49,7 +50,7 @@ record Outcome(
         workspace.numbers());
   }
 
-  Decision upTo(Mark mark, Workspace workspace, Status status, @Nullable Problem error) {
+  Decision upTo(Mark mark, Workspace workspace, List<Decision.Unit> units, Status status, @Nullable Problem error) {
     return new Decision(
         status,
         first(mark.results(), results),
@@ -58,7 +59,7 @@ record Outcome(
         first(mark.events(), events),
         first(mark.effects(), effects),
         mark.numbers(),
-        workspace.affectedAt(mark.moment()),
+        workspace.affectedAt(mark.moment()), units.size() > 1 ? units : List.of(),
         error);
   }
 

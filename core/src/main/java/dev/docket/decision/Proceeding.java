@@ -1,5 +1,9 @@
 package dev.docket.decision;
 
+import java.util.ArrayList;
+import dev.docket.api.Command;
+import java.util.List;
+import dev.docket.state.Row;
 import dev.docket.action.Status;
 import dev.docket.blueprint.Call;
 import dev.docket.blueprint.EffectiveBlueprint;
@@ -30,7 +34,8 @@ final class Proceeding implements Scope {
   private final Outcome outcome = new Outcome();
   private final Map<Timeline, Invocation> unsettled = new LinkedHashMap<>();
   private final Set<String> deliverable = new HashSet<>();
-  private Outcome.Mark committed = Outcome.Mark.START;
+  private final List<Decision.Unit> units = new ArrayList<>();
+private Outcome.Mark committed = Outcome.Mark.START;
   private int commandsBegun;
 
   Proceeding(
@@ -102,6 +107,14 @@ final class Proceeding implements Scope {
     return command;
   }
 
+  /** Ends a unit that is one command of several. */
+  void commitAlone(int command) {
+    Map<Timeline, Row> rows = new LinkedHashMap<>();
+    workspace.writtenSince(committed.moment()).forEach(entry -> rows.put(entry.timeline(), entry.after()));
+    units.add(new Decision.Unit(command, List.copyOf(rows.values())));
+    commit();
+  }
+
   void commit() {
     committed = outcome.mark(workspace);
   }
@@ -111,7 +124,7 @@ final class Proceeding implements Scope {
   }
 
   Decision decision(Status status, @Nullable Problem error) {
-    return outcome.upTo(committed, workspace, status, error);
+    return outcome.upTo(committed, workspace, units, status, error);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.docket.decision;
 
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.ActionDeclaration;
@@ -51,18 +52,19 @@ final class ThenStage {
   }
 
   private static void run(Invocation command, Call call, Scope scope) {
-    Examiner examiner = command.examiner();
+    Decision.Sent sent = spell(command.examiner(), Stage.THEN, call, scope);
+    Decider.run(command.further(call, sent.id(), sent.payload()));
+  }
+
+  static Decision.Sent spell(Examiner examiner, Stage stage, Call call, Scope scope) {
     String id = null;
     if (call.id() != null) {
-      JsonNode value = WireForm.of(examiner.evaluate(Stage.THEN, call.token(), call.id(), scope));
+      JsonNode value = WireForm.of(examiner.evaluate(stage, call.token(), call.id(), scope));
       if (!value.isString()) {
-        throw examiner.failed(
-            Stage.THEN, call.token(), call.id(), "it is neither an instance nor an id");
+        throw examiner.failed(stage, call.token(), call.id(), "it is neither an instance nor an id");
       }
       id = value.stringValue();
     }
-    Decider.run(
-        command.further(
-            call, id, examiner.evaluateAll(Stage.THEN, call.token(), call.payload(), scope)));
+    return new Decision.Sent(call.action(), id, examiner.evaluateAll(stage, call.token(), call.payload(), scope));
   }
 }

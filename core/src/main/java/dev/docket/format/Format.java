@@ -1,5 +1,7 @@
 package dev.docket.format;
 
+import dev.docket.effect.EffectEvent;
+import dev.docket.effect.EffectState;
 import dev.docket.admission.cluster.ClusterJournal;
 import dev.docket.admission.cluster.ClusterReceipt;
 import dev.docket.admission.cluster.ClusterSeed;
@@ -42,7 +44,7 @@ public final class Format {
               InstanceEvent.Created.class,
               InstanceEvent.Changed.class,
               InstanceEvent.Deleted.class,
-              Instance.Snapshot.class));
+              Instance.Snapshot.class, EffectEvent.Planned.class, EffectEvent.Leased.class, EffectEvent.Delivered.class, EffectEvent.Deferred.class, EffectEvent.Failed.class, EffectEvent.Cancelled.class, EffectEvent.Retried.class, EffectEvent.Returned.class, EffectState.class));
 
   private Format() {}
 }

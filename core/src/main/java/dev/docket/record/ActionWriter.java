@@ -1,5 +1,7 @@
 package dev.docket.record;
 
+import java.util.HashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
@@ -29,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
 import java.util.function.LongFunction;
 import org.axonframework.modelling.command.Aggregate;
 import org.axonframework.modelling.command.Repository;
@@ -45,6 +48,8 @@ public final class ActionWriter {
   private final Advice advice;
   private final EvidenceStore evidence;
   private final Clock clock;
+private final Sequel sequel;
+private final BinaryOperator<String> effectStatus;
 
   private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot)
       implements WriterCommand<ActionRecord> {
@@ -54,21 +59,21 @@ public final class ActionWriter {
     }
   }
 
-  public ActionWriter(
+  /** {@code effectStatus} says how an effect stands, given its tenant and id. */
+public ActionWriter(
       Writer writer,
       View view,
       Aggregates aggregates,
       Advice advice,
-      EvidenceStore evidence,
-      Clock clock) {
+      EvidenceStore evidence, Clock clock, Sequel sequel, BinaryOperator<String> effectStatus) {
     this.writer = writer;
     this.view = view;
     this.actions = aggregates.uncached(Action.class);
     this.instances = aggregates.cached(Instance.class);
     this.advice = advice;
     this.evidence = evidence;
-    this.clock = clock;
-    writer.handleWithPosition(Execute.class, command -> handle(command.request()));
+    this.clock = clock;this.sequel = sequel; this.effectStatus = effectStatus;
+    writer.handleWithPosition(Execute.class, command -> handle(command.request(), sequel));
     writer.beforeBatch(
         Execute.class,
         batch -> {
@@ -84,10 +89,17 @@ public final class ActionWriter {
     return writer.send(new Execute(request, request.slot()));
   }
 
-  private LongFunction<ActionRecord> handle(PreparedRequest request) {
+  /** For a handler on the writer's thread: executes a request in that handler's unit of work, which can hold only one. */
+  public void executeWithin(PreparedRequest request, Sequel own) {
+    var unused = handle(request, own);
+  }
+
+  private LongFunction<ActionRecord> handle(PreparedRequest request, Sequel follower) {
     StoredRecord earlier = Precedent.find(view, request).orElse(null);
+    Map<String, String> statuses = new HashMap<>();
     if (earlier != null && !Precedent.resumes(request, earlier)) {
-      return position -> earlier.view(request.actor(), true);
+      readStatuses(earlier, statuses);
+      return position -> earlier.view(request.actor(), true, id -> requireNonNull(statuses.get(id)));
     }
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     Program program = view.program();
@@ -111,23 +123,27 @@ public final class ActionWriter {
     ActionJournal journal = ActionJournal.of(decision);
     String recordId = earlier == null ? Ids.next(now) : earlier.recordId();
     try {
-      append(request, recordId, seed, decision, journal);
+      append(request, recordId, seed, decision, journal, () -> statuses.putAll(follower.follow(recordId, seed, decision)));
     } catch (RefusedException afterEvents) {
       // To the sequencer a refusal means that nothing was written.
       throw new IllegalStateException(afterEvents);
     }
 
-    List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
+    if (earlier != null) { readStatuses(earlier, statuses); }
+List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
     attempts.add(new Attempt(seed, journal, 0, 0));
-    return position -> new StoredRecord(recordId, attempts, position).view(request.actor(), false);
+    return position -> new StoredRecord(recordId, attempts, position).view(request.actor(), false, id -> requireNonNull(statuses.get(id))); }
+
+  private void readStatuses(StoredRecord record, Map<String, String> into) {
+    String tenant = record.first().actor().tenant();
+    record.all(ActionJournal::effects).forEach(effect -> into.put(effect.effectId(), effectStatus.apply(tenant, effect.effectId())));
   }
 
   private void append(
       PreparedRequest request,
       String recordId,
       ActionSeed seed,
-      Decision decision,
-      ActionJournal journal) {
+      Decision decision, ActionJournal journal, Runnable afterChanges) {
     String tenant = request.actor().tenant();
     StreamId stream = Action.stream(tenant, recordId);
     Aggregate<Action> action =
@@ -144,7 +160,8 @@ public final class ActionWriter {
               : instances.load(own.streamId().encode());
       instance.execute(root -> root.record(InstanceEvent.of(codec, change), recordId));
     }
-    for (ActionRecord.Evidence proof : decision.evidence()) {
+    afterChanges.run();
+for (ActionRecord.Evidence proof : decision.evidence()) {
       evidence.put(tenant, proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
     }
     String key = request.request().idempotencyKey();

@@ -1,5 +1,6 @@
 package dev.docket.record;
 
+
 import dev.docket.action.Status;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.Entity;
@@ -95,7 +96,7 @@ final class Recorder implements State, Advice {
           List.of(),
           List.of(),
           Map.of(),
-          List.of(),
+          List.of(), List.of(),
           Faults.problem(failure));
     }
   }

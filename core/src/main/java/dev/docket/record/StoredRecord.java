@@ -1,5 +1,6 @@
 package dev.docket.record;
 
+import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRecord;
@@ -97,8 +98,8 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
             .withMetadata("correlationId", correlationId());
   }
 
-  /** The record as the viewer may see it. */
-  public ActionRecord view(Actor viewer, boolean deduped) {
+  /** The record as the viewer may see it. {@code statuses} says how an effect now stands, given its id. */
+  public ActionRecord view(Actor viewer, boolean deduped, UnaryOperator<String> statuses) {
     boolean auditor = viewer.has(Roles.AUDITOR);
     return new ActionRecord(
         recordId,
@@ -117,7 +118,7 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
                         event.name(), auditor || event.direct() ? event.payload() : null))
             .toList(),
         all(ActionJournal::effects).stream()
-            .map(effect -> new ActionRecord.Effect(effect.effectId(), effect.name(), "pending"))
+            .map(effect -> new ActionRecord.Effect(effect.effectId(), effect.name(), statuses.apply(effect.effectId())))
             .toList(),
         error());
   }

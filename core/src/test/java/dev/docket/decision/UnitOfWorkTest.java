@@ -1,5 +1,6 @@
 package dev.docket.decision;
 
+
 import static dev.docket.testing.Desk.json;
 import static dev.docket.testing.Desk.order;
 import static dev.docket.testing.Desk.outcome;
@@ -227,7 +228,7 @@ class UnitOfWorkTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                List.of(),
+                List.of(), List.of(),
                 decision.error()));
     assertThat(decision.error().details().get("command").asInt()).isEqualTo(1);
   }

@@ -1,5 +1,7 @@
 package dev.docket.cli;
 
+import java.time.Instant;
+import java.util.Optional;
 import dev.docket.api.Docket;
 import dev.docket.fixtures.scenario.Sandbox;
 import dev.docket.jdbc.Location;
@@ -27,7 +29,9 @@ final class MemorySandbox implements Sandbox {
     return runtime;
   }
 
-  @Override
+  @Override public Optional<Instant> deliverDue() { return runtime.deliverDue(); }
+
+@Override
   public void close() {
     runtime.close();
   }

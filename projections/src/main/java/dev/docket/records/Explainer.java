@@ -1,5 +1,9 @@
 package dev.docket.records;
 
+import dev.docket.record.ActionJournal;
+import dev.docket.effect.EffectHistory;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
@@ -54,7 +58,9 @@ public final class Explainer {
               record.attempts().stream()
                   .map(attempt -> explain(snapshot.log(), attempt, viewer))
                   .toList();
-          ActionRecord view = record.view(query.actor(), false);
+          Map<String, RecordExplanation.Effect> effects = new LinkedHashMap<>();
+ record.all(ActionJournal::effects).forEach(effect -> effects.put(effect.effectId(), EffectHistory.read(snapshot.log(), Format.CODEC, query.actor().tenant(), effect.effectId())));
+ ActionRecord view = record.view(query.actor(), false, id -> requireNonNull(effects.get(id)).status());
           boolean replayed = viewer == Viewer.AUDITOR && record.status() != Status.FAILED;
           return new RecordExplanation(
               view.recordId(),
@@ -76,12 +82,7 @@ public final class Explainer {
                   .toList(),
               view.evidence(),
               view.events(),
-              view.effects().stream()
-                  .map(
-                      effect ->
-                          new RecordExplanation.Effect(
-                              effect.effectId(), effect.name(), effect.status(), List.of()))
-                  .toList(),
+              List.copyOf(effects.values()),
               !replayed
                   ? null
                   : attempts.stream().allMatch(Explained::identical) ? "identical" : "diverged");

@@ -1,0 +1,78 @@
+package dev.docket.delivery;
+
+import java.time.Clock;
+import java.util.Collections;
+import dev.docket.port.Delivery;
+import java.time.Duration;
+import dev.docket.effect.EffectState;
+import dev.docket.effect.EffectWriter;
+import dev.docket.error.Faults;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import dev.docket.effect.Mandate;
+import dev.docket.outbox.Mandates;
+import dev.docket.outbox.OutboxReader;
+import dev.docket.port.Outcome;
+import dev.docket.error.RefusedException;
+import dev.docket.effect.ReturnStatus;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import dev.docket.writer.Threads;
+
+/** Takes one effect through its next step, waiting for each commit: lease, attempt, outcome, return. */
+final class Courier implements AutoCloseable {
+  /** How long an outcome is offered to a writer that is busy or down. After that the lease runs out, and the effect is sent again. */
+  private static final int MAX_SETTLE_TRIES = 20;
+
+  private static final Duration SETTLE_PAUSE = Duration.ofMillis(250);
+
+  private final EffectWriter writer;
+  private final Mandates mandates;
+  private final Clock clock;
+  private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
+
+  Courier(EffectWriter writer, Mandates mandates, Clock clock) {
+    this.writer = writer;
+    this.mandates = mandates;
+    this.clock = clock;
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  void deliver(OutboxReader.Item effect, Route route) {
+    Mandate mandate = mandates.of(effect);
+    EffectWriter.Lease lease = Faults.await(writer.lease(effect.tenant(), effect.effectId(), route.lease())).orElse(null);
+    if (lease == null) {
+      return;
+    }
+    // If the lease was slow to commit, the attempt must still end well before it does.
+    Duration left = Duration.between(clock.instant(), lease.until()).minus(Route.LEASE_MARGIN.dividedBy(2));
+    if (left.compareTo(route.timeout().dividedBy(2)) < 0) {
+      return;
+    }
+    Delivery delivery = mandate.delivery(route.target(), lease.attempt(), Collections.min(List.of(left, route.timeout())));
+    if (settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms)).returnIs(ReturnStatus.PENDING)) {
+      Faults.await(writer.sendReturn(mandate));
+    }
+  }
+
+  void sendReturn(OutboxReader.Item effect) {
+    Faults.await(writer.sendReturn(mandates.of(effect)));
+  }
+
+  private EffectState settle(Mandate mandate, int attempt, Outcome outcome) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return Faults.await(writer.settle(mandate, attempt, outcome));
+      } catch (RefusedException refused) {
+        if (tries == MAX_SETTLE_TRIES || !refused.problem().retryable()) {
+          throw refused;
+        }
+        LockSupport.parkNanos(SETTLE_PAUSE.toNanos());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    alarms.shutdownNow();
+  }
+}

@@ -1,0 +1,64 @@
+package dev.docket.delivery;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import dev.docket.port.Capabilities;
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.docket.port.EffectAdapter;
+import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.link.Installed;
+import dev.docket.outbox.Lane;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.docket.error.StartupException;
+import java.util.TreeMap;
+
+/** The installed adapters, and how each reaches the targets that programs name. */
+public final class Switchboard {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}@[1-9][0-9]{0,8}");
+
+  private final Map<String, EffectAdapter> adapters = new TreeMap<>();
+  private final Targets targets;
+
+  /** Programs name these, so there are few. */
+  private final Map<Lane, Route> routes = new ConcurrentHashMap<>();
+
+  /** An application's adapter takes the place of a built-in one of the same name. */
+  public Switchboard(List<EffectAdapter> builtIn, List<EffectAdapter> own, Targets targets) {
+    this.targets = targets;
+    for (EffectAdapter adapter : own) {
+      if (!NAME.matcher(adapter.name()).matches()) {
+        throw new StartupException("The effect adapter " + adapter.getClass().getName() + " must be named as name@version, such as sms@1.");
+      }
+      if (adapters.put(adapter.name(), adapter) != null) {
+        throw new StartupException("Two effect adapters are named " + adapter.name() + ".");
+      }
+    }
+    builtIn.forEach(adapter -> adapters.putIfAbsent(adapter.name(), adapter));
+  }
+
+  /** What the linker checks programs against. */
+  public Map<String, Installed.EffectAdapter> declarations() {
+    return adapters.values().stream().collect(Collectors.toMap(EffectAdapter::name, EffectAdapter::declaration));
+  }
+
+  public List<Capabilities> capabilities() {
+    return adapters.values().stream().map(EffectAdapter::capabilities).toList();
+  }
+
+  public Optional<String> obstacle(EffectDeclaration effect) {
+    return obstacle(new Lane(effect.adapter(), requireNonNullElse(effect.target(), "")));
+  }
+
+  Optional<String> obstacle(Lane lane) {
+    return adapters.containsKey(lane.adapter()) ? route(lane).obstacle() : Optional.of("the adapter " + lane.adapter() + " is not installed.");
+  }
+
+  /** For a lane whose adapter is installed. */
+  Route route(Lane lane) {
+    return routes.computeIfAbsent(lane, key -> Route.of(requireNonNull(adapters.get(lane.adapter())), targets.named(lane.target())));
+  }
+}

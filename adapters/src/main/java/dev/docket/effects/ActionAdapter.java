@@ -1,0 +1,25 @@
+package dev.docket.effects;
+
+import dev.docket.port.Delivery;
+import dev.docket.port.EffectAdapter;
+import dev.docket.link.Installed;
+import java.util.List;
+import dev.docket.port.Outcome;
+
+/** A later action in this Docket, and so the timer. The writer commits it together with the effect's outcome. */
+public final class ActionAdapter implements EffectAdapter {
+  @Override
+  public String name() {
+    return "action@1";
+  }
+
+  @Override
+  public Installed.EffectAdapter declaration() {
+    return new Installed.EffectAdapter(false, true, List.of(), List.of());
+  }
+
+  @Override
+  public Outcome deliver(Delivery delivery) {
+    return new Outcome.Send();
+  }
+}

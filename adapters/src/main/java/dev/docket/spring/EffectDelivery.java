@@ -1,0 +1,37 @@
+package dev.docket.spring;
+
+import dev.docket.runtime.DocketRuntime;
+import org.springframework.context.SmartLifecycle;
+
+/** Starts delivering effects once the application is up, so that its own adapters are ready for them. */
+final class EffectDelivery implements SmartLifecycle {
+  private final DocketRuntime docket;
+  private volatile boolean running;
+
+  EffectDelivery(DocketRuntime docket) {
+    this.docket = docket;
+  }
+
+  @Override
+  public void start() {
+    docket.startDelivery();
+    running = true;
+  }
+
+  @Override
+  public void stop() {
+    docket.stopDelivery();
+    running = false;
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+
+  /** A test context that is set aside and used again would not be started twice. */
+  @Override
+  public boolean isPauseable() {
+    return false;
+  }
+}

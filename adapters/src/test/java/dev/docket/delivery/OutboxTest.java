@@ -1,0 +1,22 @@
+package dev.docket.delivery;
+
+import org.junit.jupiter.api.Nested;
+import dev.docket.jdbc.Vendor;
+
+class OutboxTest {
+  @Nested
+  class OnH2 extends OutboxContract {
+    @Override
+    Vendor vendor() {
+      return Vendor.H2;
+    }
+  }
+
+  @Nested
+  class OnPostgres extends OutboxContract {
+    @Override
+    Vendor vendor() {
+      return Vendor.POSTGRESQL;
+    }
+  }
+}

@@ -1,0 +1,198 @@
+package dev.docket.decision;
+
+
+import java.math.BigDecimal;
+import dev.docket.blueprint.Call;
+import java.time.Duration;
+import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.error.ErrorCode;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Fuel;
+import java.util.function.Function;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.InstanceStruct;
+import java.time.Instant;
+import dev.docket.json.Json;
+import tools.jackson.databind.JsonNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.time.LocalDate;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+import java.util.Objects;
+import dev.docket.error.RefusedException;
+import dev.docket.expression.Scope;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.docket.expression.Struct;
+import java.util.TreeMap;
+import dev.docket.blueprint.Values;
+
+/**
+ * What an effect's returns can read of the action that planned it, kept so that they can be evaluated
+ * once there is a result, whatever has changed by then. Only the paths that they name are kept.
+ *
+ * <p>Text, whole numbers and truths are plain JSON. Any other value is an object whose member says its
+ * type, so that a date is never taken for text.
+ */
+public final class Closure {
+  private static final Set<String> BOUND_LATER = Set.of("result", "failure");
+
+  private Closure() {}
+
+  /** Paths, as a tree of field names. */
+  private record Wanted(Map<String, Wanted> fields) {
+    Wanted() {
+      this(new TreeMap<>());
+    }
+
+    void add(String path) {
+      Wanted at = this;
+      for (String name : path.split("\\.", -1)) {
+        at = at.fields.computeIfAbsent(name, key -> new Wanted());
+      }
+    }
+  }
+
+  /** Null for an effect with no return. */
+  static @Nullable ObjectNode capture(EffectDeclaration effect, Scope scope) {
+    if (effect.onSuccess() == null && effect.onFailure() == null) {
+      return null;
+    }
+    var wanted = new Wanted();
+    Stream.of(effect.onSuccess(), effect.onFailure())
+        .filter(Objects::nonNull)
+        .flatMap(call -> Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream()))
+        .flatMap(expression -> expression.paths().stream())
+        .forEach(wanted::add);
+    wanted.fields().keySet().removeAll(BOUND_LATER);
+    return fields(scope::variable, wanted, scope.fuel());
+  }
+
+  /**
+   * The command that a return comes to, with {@code name} bound to a JSON value. Refuses with {@code
+   * EXPRESSION_FAILED} or {@code BUDGET_EXCEEDED}.
+   */
+  public static Decision.Sent evaluate(Call call, ObjectNode captured, String name, JsonNode value) {
+    var scope = new Binding(new Restored(captured, new Fuel(Limits.STEPS)), name, plain(value));
+    var examiner = new Examiner(Trace.OFF, new Trace.Command(0, 0, call.action(), null, null, call), null);
+    try {
+      return ThenStage.spell(examiner, Stage.EFFECTS, call, scope);
+    } catch (Refusal refusal) {
+      throw new RefusedException(refusal.problem());
+    } catch (Fuel.Exhausted exhausted) {
+      throw ErrorCode.BUDGET_EXCEEDED.refusal("A return's expressions may take at most " + Limits.STEPS + " steps.");
+    }
+  }
+
+  private static ObjectNode fields(Struct holder, Wanted wanted, Fuel fuel) {
+    ObjectNode fields = Json.object();
+    wanted.fields().forEach((name, inner) -> {
+      Object value;
+      try {
+        value = holder.field(name);
+      } catch (ExpressionFailure gone) {
+        value = null; // A ref to a deleted instance: the return fails only if it comes to read this.
+      }
+      if (value != null) {
+        fields.set(name, write(value, inner, fuel));
+      }
+    });
+    return fields;
+  }
+
+  private static JsonNode write(@Nullable Object value, Wanted wanted, Fuel fuel) {
+    fuel.burn(value instanceof String text ? 1 + text.length() / 16 : 1);
+    ObjectNode typed = Json.object();
+    
+    if (value instanceof Struct struct) {
+      if (struct instanceof InstanceStruct instance) {
+        typed.put("entity", instance.key().entity()).put("id", instance.key().id());
+      }
+      ObjectNode fields = typed.putObject("fields").setAll(fields(struct, wanted, fuel));
+      if (struct instanceof InputValues row) { // It may be sent on whole, as well as read.
+        row.values().forEach((name, member) -> {
+          if (!fields.has(name)) {
+            fields.set(name, write(member, new Wanted(), fuel));
+          }
+        });
+      }
+      return typed;
+    }
+    if (value instanceof List<?> items) {
+      return Json.array().addAll(items.stream().map(item -> write(item, wanted, fuel)).toList());
+    }
+    if (value instanceof Map<?, ?> members) {
+      ObjectNode map = typed.putObject("map");
+      members.forEach((name, member) -> map.set(name.toString(), write(member, new Wanted(), fuel)));
+      return typed;
+    }
+    String type = value instanceof BigDecimal ? "decimal" : value instanceof LocalDate ? "date" : value instanceof Instant ? "timestamp" : value instanceof Duration ? "duration" : null;
+    return type == null ? Values.write(value) : typed.set(type, Values.write(value));
+  }
+
+  private static @Nullable Object read(JsonNode json) {
+    if (json.isArray()) {
+      return json.valueStream().map(Closure::read).toList();
+    }
+    if (!json.isObject()) {
+      return plain(json);
+    }
+    if (json.has("entity")) {
+      return new Kept(new InstanceKey(json.get("entity").stringValue(), json.get("id").stringValue()), json.get("fields"));
+    }
+    var only = json.properties().iterator().next();
+    JsonNode value = only.getValue();
+    return switch (only.getKey()) {
+      case "decimal" -> new BigDecimal(value.stringValue());
+      case "date" -> LocalDate.parse(value.stringValue());
+      case "timestamp" -> Instant.parse(value.stringValue());
+      case "duration" -> Duration.parse(value.stringValue());
+      case "map" -> members(value, Closure::read);
+      default -> new InputValues(members(value, Closure::read));
+    };
+  }
+
+  /** JSON as an expression reads it. No number passes through a binary float. */
+  private static @Nullable Object plain(JsonNode json) {
+    return switch (json.getNodeType()) {
+      case STRING -> json.stringValue();
+      case BOOLEAN -> json.booleanValue();
+      case NUMBER -> json.isIntegralNumber() && json.canConvertToLong() ? (Object) json.longValue() : json.decimalValue();
+      case ARRAY -> json.valueStream().map(Closure::plain).toList();
+      case OBJECT -> members(json, Closure::plain);
+      default -> null;
+    };
+  }
+
+  private static Map<String, @Nullable Object> members(JsonNode object, Function<JsonNode, @Nullable Object> reader) {
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    object.properties().forEach(member -> members.put(member.getKey(), reader.apply(member.getValue())));
+    return members;
+  }
+
+  private record Restored(ObjectNode variables, Fuel fuel) implements Scope {
+    @Override
+    public @Nullable Object variable(String name) {
+      return read(variables.path(name));
+    }
+  }
+
+  private record Kept(InstanceKey key, JsonNode fields) implements InstanceStruct {
+    @Override
+    public @Nullable Object field(String name) {
+      return read(fields.path(name));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return sameInstance(other);
+    }
+
+    @Override
+    public int hashCode() {
+      return key.hashCode();
+    }
+  }
+}

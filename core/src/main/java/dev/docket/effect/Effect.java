@@ -1,0 +1,165 @@
+package dev.docket.effect;
+
+import static java.util.Objects.requireNonNull;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import dev.docket.error.ErrorCode;
+import dev.docket.log.EventMetadata;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import java.time.Instant;
+import org.axonframework.messaging.MetaData;
+import org.axonframework.messaging.annotation.MetaDataValue;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.docket.port.Outcome;
+import dev.docket.writer.Snapshotted;
+import org.axonframework.messaging.annotation.SourceId;
+import dev.docket.log.StreamId;
+
+/**
+ * One effect. Every node's dispatcher goes through this in the writer, which is what makes a lease hold
+ * across nodes and a return commit once.
+ */
+public final class Effect implements Snapshotted {
+  /** An attempt that a crash cut short may never have been sent, so it is not one of the program's {@code attempts}. This bounds them instead. */
+  static final int MAX_INTERRUPTIONS = 100;
+
+  /** How often a return is sent again after a fault. A refusal is final. */
+  static final int MAX_RETURN_FAULTS = 10;
+
+  private static final String KIND = "effect";
+
+  @AggregateIdentifier private @Nullable String stream;
+  private @Nullable EffectState state;
+
+  /** For Axon. */
+  Effect() {}
+
+  Effect(StreamId stream) {
+    this.stream = stream.encode();
+  }
+
+  public static StreamId stream(String tenant, String effectId) {
+    return StreamId.of(KIND, tenant, effectId);
+  }
+
+  @Override
+  public EffectState snapshot() {
+    return requireNonNull(state, stream);
+  }
+
+  void plan(EffectEvent.Planned plan, String recordId, Instant now) {
+    apply(plan, recordId);
+    if (plan.descent().exceedsLimits()) { // With no return, which would feed the chain.
+      apply(new EffectEvent.Failed(now, Descent.STOPPED, false, null), recordId);
+    }
+  }
+
+  /** The number of the attempt that may now be made, if one is due. */
+  Optional<Integer> lease(Instant now, Instant until) {
+    EffectState.Progress progress = snapshot().progress();
+    if (progress.dueAt() == null || progress.dueAt().isAfter(now)) {
+      return Optional.empty();
+    }
+    if (progress.tally().interrupted() >= MAX_INTERRUPTIONS) {
+      fail(now, new Outcome.Failure("INTERRUPTED", "Too many attempts ended with no outcome."), null);
+      return Optional.empty();
+    }
+    apply(new EffectEvent.Leased(now, until), null);
+    return Optional.of(progress.tally().begun() + 1);
+  }
+
+  /** False once the attempt has an outcome, or its lease has passed to another. */
+  boolean awaits(int attempt) {
+    EffectState.Tally tally = snapshot().progress().tally();
+    return tally.open() && tally.begun() == attempt;
+  }
+
+  /** Ends the attempt under way, within the record {@code sent} if there is one. */
+  void settle(Instant now, Outcome outcome, @Nullable String sent) {
+    EffectState before = snapshot();
+    if (outcome instanceof Outcome.Delivered delivered) {
+      apply(new EffectEvent.Delivered(now, before.plan().onSuccess() && !before.closed() ? delivered.result() : null, sent), sent);
+    } else if (outcome instanceof Outcome.Passing passing) {
+      int failures = before.progress().tally().failed() + 1;
+      if (failures < before.plan().attempts() && !before.closed()) {
+        apply(new EffectEvent.Deferred(now, passing.failure(), Backoff.retryAt(now, failures, passing.after()), sent), sent);
+      } else {
+        fail(now, passing.failure(), sent);
+      }
+    } else {
+      fail(now, ((Outcome.Permanent) outcome).failure(), sent);
+    }
+  }
+
+  /** Notes what came of the return: {@code Delivered} if it was committed. */
+  void returned(Instant now, Outcome outcome, @Nullable String sent) {
+    int faults = requireNonNull(snapshot().answer()).faults() + 1;
+    if (outcome instanceof Outcome.Passing passing) {
+      apply(new EffectEvent.Returned(now, sent, passing.failure(), faults < MAX_RETURN_FAULTS ? Backoff.retryAt(now, faults, passing.after()) : null), sent);
+    } else {
+      apply(new EffectEvent.Returned(now, sent, outcome instanceof Outcome.Permanent refused ? refused.failure() : null, null), sent);
+    }
+  }
+
+  /** Its {@code while} does not hold, as of a record if there is one. */
+  void lapse(Instant now, @Nullable String recordId) {
+    if (snapshot().watching()) {
+      apply(new EffectEvent.Cancelled(now, null), recordId);
+    }
+  }
+
+  void cancel(Instant now, String operator) {
+    if (snapshot().live()) {
+      apply(new EffectEvent.Cancelled(now, operator), null);
+    } else if (!snapshot().closed()) {
+      throw ErrorCode.INVALID_TRANSITION.refusal("The effect has been delivered, so there is nothing to cancel.");
+    }
+  }
+
+  void retry(Instant now, String operator) {
+    EffectState before = snapshot();
+    String hindrance = null;
+    if (before.closed()) {
+      hindrance = "was cancelled for good";
+    } else if (!before.live()) {
+      hindrance = "has been delivered";
+    } else if (before.returnIs(ReturnStatus.PENDING)) {
+      hindrance = "has a return on its way";
+    } else if (before.progress().tally().open()) {
+      hindrance = "is being delivered";
+    } else if (before.status() == EffectStatus.PENDING && before.progress().failure() == null) {
+      hindrance = "has not been tried yet";
+    }
+    if (hindrance != null) {
+      throw ErrorCode.INVALID_TRANSITION.refusal("The effect " + hindrance + ", so it cannot be retried.");
+    }
+    apply(new EffectEvent.Retried(now, operator), null);
+  }
+
+  private void fail(Instant now, Outcome.Failure failure, @Nullable String sent) {
+    EffectState before = snapshot();
+    apply(new EffectEvent.Failed(now, failure, before.plan().onFailure() && !before.failureReturned() && !before.closed(), sent), sent);
+  }
+
+  private static void apply(EffectEvent event, @Nullable String recordId) {
+    AggregateLifecycle.apply(event, recordId == null ? MetaData.emptyInstance() : MetaData.with(EventMetadata.RECORD, recordId));
+  }
+
+  @EventSourcingHandler
+  void on(EffectEvent.Planned plan, @SourceId String stream, @MetaDataValue(EventMetadata.RECORD) String recordId) {
+    this.stream = stream;
+    state = EffectState.of(plan, recordId);
+  }
+
+  @EventSourcingHandler
+  void on(EffectEvent event) {
+    state = snapshot().after(event);
+  }
+
+  @EventSourcingHandler
+  void on(EffectState snapshot, @SourceId String stream) {
+    this.stream = stream;
+    state = snapshot;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.docket.effect;
+
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import dev.docket.port.Outcome;
+import java.util.Set;
+import dev.docket.log.StoredAs;
+
+/** What happens to one effect, on its own stream. */
+public sealed interface EffectEvent {
+  Set<Class<?>> TYPES = Set.of(Planned.class, Leased.class, Delivered.class, Deferred.class, Failed.class, Cancelled.class, Retried.class, Returned.class);
+
+  /**
+   * It exists. Its payload is in the journal of the record that the metadata names.
+   *
+   * @param generation of the program that declares it, as {@code name} in {@code action}
+   * @param entity and {@code id}: the instance that the action was taken on
+   * @param attempts how many may fail before it has
+   * @param watched whether it has a {@code while}
+   */
+  @StoredAs("effect.planned")
+  record Planned(long generation, String action, String name, int entity, String id, String adapter, @Nullable String target, Instant notBefore, int attempts, boolean watched, boolean onSuccess, boolean onFailure, Descent descent) implements EffectEvent {}
+
+  /** An attempt begins, and no other may before {@code until}. */
+  @StoredAs("effect.leased")
+  record Leased(Instant at, Instant until) implements EffectEvent {}
+
+  /**
+   * The attempt succeeded.
+   *
+   * @param result kept only for an effect with {@code onSuccess}
+   * @param sent the record of its {@code send}
+   */
+  @StoredAs("effect.delivered")
+  record Delivered(Instant at, @Nullable JsonNode result, @Nullable String sent) implements EffectEvent {}
+
+  /** The attempt failed, and another will follow. */
+  @StoredAs("effect.deferred")
+  record Deferred(Instant at, Outcome.Failure failure, Instant retryAt, @Nullable String sent) implements EffectEvent {}
+
+  /**
+   * It has failed, and only an operator can have it tried again.
+   *
+   * @param returns whether {@code onFailure} is now due
+   */
+  @StoredAs("effect.failed")
+  record Failed(Instant at, Outcome.Failure failure, boolean returns, @Nullable String sent) implements EffectEvent {}
+
+  /**
+   * Nothing more is delivered or returned, ever.
+   *
+   * @param by the operator, or null if its {@code while} stopped holding
+   */
+  @StoredAs("effect.cancelled")
+  record Cancelled(Instant at, @Nullable String by) implements EffectEvent {}
+
+  /** An operator had the delivery tried again or, if that has succeeded, the return. */
+  @StoredAs("effect.retried")
+  record Retried(Instant at, String by) implements EffectEvent {}
+
+  /**
+   * Its return was decided.
+   *
+   * @param sent the return's record; null if its expressions came to no request
+   * @param failure null if it was committed
+   * @param retryAt set if a fault, and not a check, kept it from committing
+   */
+  @StoredAs("effect.returned")
+  record Returned(Instant at, @Nullable String sent, Outcome.@Nullable Failure failure, @Nullable Instant retryAt) implements EffectEvent {}
+}

@@ -1,0 +1,115 @@
+package dev.docket.effect;
+
+import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.AggregateNotFoundException;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.record.ActionSeed;
+import dev.docket.writer.Aggregates;
+import dev.docket.decision.Decision;
+import dev.docket.blueprint.EffectDeclaration;
+import java.util.HashMap;
+import dev.docket.instance.Instance;
+import dev.docket.state.InstanceKey;
+import dev.docket.instance.InstanceStream;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.docket.deployment.Program;
+import org.axonframework.modelling.command.Repository;
+
+import dev.docket.state.Row;
+import dev.docket.record.Sequel;
+import java.util.TreeMap;
+import dev.docket.record.View;
+
+/** Starts the effects that a decision planned, and cancels those whose {@code while} it made false, in its own unit of work. */
+public final class EffectRecorder implements Sequel {
+  private final View view;
+  private final Watches watches;
+  private final Repository<Effect> effects;
+  private final Conditions conditions;
+
+  /** {@code programs} gives the program of an earlier generation. */
+  public EffectRecorder(View view, Watches watches, Aggregates aggregates, LongFunction<Program> programs) {
+    this.view = view;
+    this.watches = watches;
+    this.effects = aggregates.cached(Effect.class);
+    this.conditions = new Conditions(view, programs, aggregates.cached(Instance.class));
+  }
+
+  @Override
+  public Map<String, String> follow(String recordId, ActionSeed seed, Decision decision) {
+    return follow(recordId, seed, decision, null);
+  }
+
+  /** How an effect stands in the writer's batch. */
+  public String status(String tenant, String effectId) {
+    return load(tenant, effectId).invoke(Effect::snapshot).status().toString();
+  }
+
+  /** {@code cause} is that of the effect whose {@code send} or return this is. */
+  Map<String, String> follow(String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
+    if (watches.any()) {
+      for (Decision.Unit unit : decision.units()) {
+        unit.rows().forEach(row -> cancelLapsed(recordId, seed, row));
+      }
+    }
+    return decision.effects().isEmpty() ? Map.of() : plan(recordId, seed, decision, cause);
+  }
+
+  Aggregate<Effect> load(String tenant, String effectId) {
+    return effects.load(Effect.stream(tenant, effectId).encode());
+  }
+
+  Conditions conditions() {
+    return conditions;
+  }
+
+  private void cancelLapsed(String recordId, ActionSeed seed, Row row) {
+    if (row.born() >= Row.UNBORN) {
+      return;
+    }
+    String tenant = seed.actor().tenant();
+    Map<List<Object>, Boolean> verdicts = new HashMap<>();
+    for (Watches.Watch watch : watches.on(new InstanceStream(tenant, view.program().codec(row.entity()).id(), row.id()))) {
+      if (!verdicts.computeIfAbsent(List.of(watch.generation(), watch.action(), watch.name()), key -> conditions.holds(tenant, watch.generation(), watch.action(), watch.name(), row))) {
+        load(tenant, watch.effectId()).execute(effect -> effect.lapse(seed.at(), recordId));
+      }
+    }
+  }
+
+  private Map<String, String> plan(String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
+    String tenant = seed.actor().tenant();
+    long branches = decision.effects().stream().filter(planned -> !pauses(seed, planned) && (planned.send() != null || planned.scope() != null)).count();
+    Map<InstanceKey, TreeMap<Integer, Row>> written = new HashMap<>();
+    decision.units().forEach(unit -> unit.rows().forEach(row -> written.computeIfAbsent(row.key(), key -> new TreeMap<>()).put(unit.command(), row)));
+    Map<String, String> statuses = new HashMap<>();
+    for (Decision.PlannedEffect planned : decision.effects()) {
+      ActionDeclaration action = requireNonNull(view.program().blueprint().actions().get(planned.action()));
+      EffectDeclaration declared = action.effect(planned.name());
+      var plan = new EffectEvent.Planned(seed.generation(), planned.action(), planned.name(), view.program().codec(view.program().blueprint().entity(action.entity())).id(), planned.id(), planned.adapter(), planned.target(), planned.notBefore(), planned.attempts(), declared.holdsWhile() != null, declared.onSuccess() != null, declared.onFailure() != null,
+          cause == null || pauses(seed, planned) ? Descent.FIRST : cause.next(branches));
+      var effect = Aggregates.create(effects, () -> new Effect(Effect.stream(tenant, planned.effectId())));
+      effect.execute(root -> root.plan(plan, recordId, seed.at()));
+      if (plan.watched() && !survives(tenant, plan, decision.unitOf(planned.command()), written.getOrDefault(new InstanceKey(action.entity(), planned.id()), new TreeMap<>()))) {
+        effect.execute(root -> root.lapse(seed.at(), recordId));
+      }
+      statuses.put(planned.effectId(), effect.invoke(Effect::snapshot).status().toString());
+    }
+    return statuses;
+  }
+
+  /** Whether the condition holds at the end of the atomic unit that planned it, and of each later one in the request. */
+  private boolean survives(String tenant, EffectEvent.Planned plan, int unit, TreeMap<Integer, Row> versions) {
+    Integer first = versions.floorKey(unit);
+    return (first != null || conditions.holdsNow(tenant, plan))
+        && versions.tailMap(requireNonNullElse(first, unit)).values().stream().allMatch(row -> conditions.holds(tenant, plan.generation(), plan.action(), plan.name(), row));
+  }
+
+  private static boolean pauses(ActionSeed seed, Decision.PlannedEffect planned) {
+    return !planned.notBefore().isBefore(seed.at().plus(Descent.PAUSE));
+  }
+}

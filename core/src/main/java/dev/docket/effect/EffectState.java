@@ -1,0 +1,131 @@
+package dev.docket.effect;
+
+import static java.util.Objects.requireNonNull;
+import java.time.Instant;
+import tools.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
+import dev.docket.port.Outcome;
+import dev.docket.log.StoredAs;
+
+/**
+ * What an effect's events come to. The aggregate, the outbox and explanations all fold with this.
+ *
+ * @param record the record that planned it
+ * @param answer its latest return, once one has fallen due
+ * @param failureReturned whether {@code onFailure} has been committed, which no retry repeats
+ * @param closed whether it was cancelled, at whatever stage
+ */
+@StoredAs("effect.snapshot")
+public record EffectState(EffectEvent.Planned plan, String record, Progress progress, @Nullable Answer answer, boolean failureReturned, boolean closed) {
+  /**
+   * The delivery.
+   *
+   * @param dueAt when the next attempt may start: for one under way, when its lease ends
+   * @param sent the record of its {@code send}
+   */
+  public record Progress(EffectStatus status, Tally tally, @Nullable Instant dueAt, @Nullable JsonNode result, Outcome.@Nullable Failure failure, @Nullable String sent) {
+    Progress as(EffectStatus next, Tally counted, @Nullable Instant due) {
+      return new Progress(next, counted, due, result, failure, sent);
+    }
+  }
+
+  /**
+   * Attempts so far. An operator's retry forgives failures and interruptions.
+   *
+   * @param interrupted those whose lease ran out with no outcome, as when a node is killed
+   * @param open whether the last has no outcome yet
+   */
+  public record Tally(int begun, int failed, int interrupted, boolean open) {
+    Tally begin() {
+      return new Tally(begun + 1, failed, interrupted + (open ? 1 : 0), true);
+    }
+
+    Tally end(int failures) {
+      return new Tally(begun, failed + failures, interrupted, false);
+    }
+  }
+
+  /** The return, with the record that it made and why that was not committed. */
+  public record Answer(ReturnStatus status, @Nullable Instant dueAt, int faults, @Nullable String sent, Outcome.@Nullable Failure failure) {
+    static Answer due(Instant at) {
+      return new Answer(ReturnStatus.PENDING, at, 0, null, null);
+    }
+  }
+
+  public static EffectState of(EffectEvent.Planned plan, String record) {
+    var progress = new Progress(EffectStatus.PENDING, new Tally(0, 0, 0, false), plan.notBefore(), null, null, null);
+    return new EffectState(plan, record, progress, null, false, false);
+  }
+
+  public EffectStatus status() {
+    return progress.status();
+  }
+
+  /** When a dispatcher next has something to do for it. */
+  public @Nullable Instant dueAt() {
+    return answer != null && answer.status() == ReturnStatus.PENDING ? answer.dueAt() : progress.dueAt();
+  }
+
+  public boolean returnIs(ReturnStatus status) {
+    return answer != null && answer.status() == status;
+  }
+
+  /** Whether anything of it can still happen, by itself or at an operator's word. */
+  public boolean live() {
+    return !closed && (status() != EffectStatus.DELIVERED || (answer != null && !returnIs(ReturnStatus.COMMITTED)));
+  }
+
+  /** Whether commits must still evaluate its {@code while}. That of a timer ends when it fires, since its own action may well make it false. */
+  public boolean watching() {
+    return plan.watched() && live() && !(status() == EffectStatus.DELIVERED && progress.sent() != null);
+  }
+
+  public EffectState after(EffectEvent event) {
+    Tally tally = progress.tally();
+    if (event instanceof EffectEvent.Leased leased) {
+      return with(progress.as(EffectStatus.PENDING, tally.begin(), leased.until()), answer);
+    }
+    if (event instanceof EffectEvent.Cancelled) {
+      return cancelled();
+    }
+    if (event instanceof EffectEvent.Returned returned) {
+      return after(returned);
+    }
+    if (event instanceof EffectEvent.Retried retried) {
+      return status() == EffectStatus.DELIVERED
+          ? with(progress, Answer.due(retried.at()))
+          : with(progress.as(EffectStatus.PENDING, new Tally(tally.begun(), 0, 0, false), retried.at()), null);
+    }
+    // An attempt that was under way at the cancellation has an outcome, but no consequence.
+    return closed ? with(progress.as(status(), tally.end(0), null), answer) : attempted(event);
+  }
+
+  private EffectState attempted(EffectEvent event) {
+    Tally tally = progress.tally();
+    if (event instanceof EffectEvent.Delivered done) {
+      return with(new Progress(EffectStatus.DELIVERED, tally.end(0), null, done.result(), null, done.sent()), plan.onSuccess() ? Answer.due(done.at()) : null);
+    }
+    if (event instanceof EffectEvent.Deferred later) {
+      return with(new Progress(EffectStatus.PENDING, tally.end(1), later.retryAt(), null, later.failure(), later.sent()), null);
+    }
+    var failed = (EffectEvent.Failed) event;
+    return with(new Progress(EffectStatus.FAILED, tally.end(1), null, null, failed.failure(), failed.sent()), failed.returns() ? Answer.due(failed.at()) : null);
+  }
+
+  private EffectState after(EffectEvent.Returned returned) {
+    ReturnStatus next = returned.failure() == null ? ReturnStatus.COMMITTED : returned.retryAt() == null ? ReturnStatus.REFUSED : ReturnStatus.PENDING;
+    var answered = new Answer(next, returned.retryAt(), requireNonNull(answer).faults() + (next == ReturnStatus.PENDING ? 1 : 0), returned.sent(), returned.failure());
+    return new EffectState(plan, record, progress, answered, failureReturned || (next == ReturnStatus.COMMITTED && status() == EffectStatus.FAILED), closed);
+  }
+
+  private EffectState cancelled() {
+    return new EffectState(plan, record,
+        progress.as(status() == EffectStatus.PENDING ? EffectStatus.CANCELLED : status(), progress.tally(), null),
+        returnIs(ReturnStatus.PENDING) ? new Answer(ReturnStatus.CANCELLED, null, 0, null, null) : answer,
+        failureReturned, true);
+  }
+
+  private EffectState with(Progress next, @Nullable Answer answered) {
+    return new EffectState(plan, record, next, answered, failureReturned, closed);
+  }
+}

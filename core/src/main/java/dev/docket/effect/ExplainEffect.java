@@ -1,0 +1,8 @@
+package dev.docket.effect;
+
+import dev.docket.identity.Actor;
+import dev.docket.api.Query;
+import dev.docket.action.RecordExplanation;
+
+/** One effect's attempts, return and interventions. For operators and auditors. */
+public record ExplainEffect(Actor actor, String effectId) implements Query<RecordExplanation.Effect> {}

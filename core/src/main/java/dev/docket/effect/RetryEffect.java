@@ -1,0 +1,7 @@
+package dev.docket.effect;
+
+import dev.docket.identity.Actor;
+import dev.docket.api.Command;
+
+/** Has a failed effect tried again, a waiting retry made now, or a refused return sent again. For operators. */
+public record RetryEffect(Actor actor, String effectId) implements Command<EffectSummary> {}

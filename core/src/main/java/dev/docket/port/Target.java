@@ -1,0 +1,78 @@
+package dev.docket.port;
+
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * The settings under {@code docket.targets.<name>}. The environment can spell neither case nor dashes, so
+ * names that differ only in those are the same.
+ */
+public final class Target {
+  private static final Pattern SENSITIVE = Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
+
+  /** Shorter values turn up in ordinary text by chance. */
+  private static final int MIN_SECRET_LENGTH = 6;
+
+  private final String name;
+  private final Map<String, String> settings = new HashMap<>();
+
+  public Target(String name, Map<String, String> settings) {
+    this.name = name;
+    settings.forEach((key, value) -> {
+      if (!value.isBlank()) {
+        this.settings.put(fold(key), value.strip());
+      }
+    });
+  }
+
+  /** The one spelling of a target's or a setting's name. */
+  public static String fold(String name) {
+    return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
+  }
+
+  /** Empty for an effect that names no target. */
+  public String name() {
+    return name;
+  }
+
+  
+
+  public Optional<String> get(String setting) {
+    return Optional.ofNullable(settings.get(fold(setting)));
+  }
+
+  /** For a setting that the adapter's {@code obstacle} has insisted on. */
+  public String require(String setting) {
+    return get(setting).orElseThrow(() -> new IllegalStateException(key(setting) + " is not set"));
+  }
+
+  /** An obstacle that names the first of these settings that has no value. */
+  public Optional<String> missing(String... required) {
+    return Arrays.stream(required).filter(setting -> get(setting).isEmpty()).findFirst().map(setting -> key(setting) + " is not set.");
+  }
+
+  /** A setting's full name, for messages. */
+  public String key(String setting) {
+    return "docket.targets." + name + "." + setting;
+  }
+
+  /** The text without this target's addresses and secrets, which a receiver may have echoed. */
+  public String redact(String text) {
+    for (var setting : settings.entrySet()) {
+      if (setting.getValue().length() >= MIN_SECRET_LENGTH && SENSITIVE.matcher(setting.getKey()).matches()) {
+        text = text.replace(setting.getValue(), "[redacted]");
+      }
+    }
+    return text;
+  }
+
+  @Override
+  public String toString() {
+    return "Target " + name;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.docket.outbox;
+
+import static java.util.Objects.requireNonNull;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import dev.docket.format.Format;
+import dev.docket.json.Json;
+import dev.docket.effect.Mandate;
+import java.util.Map;
+import dev.docket.readmodel.Store;
+import dev.docket.record.StoredRecord;
+
+/** Finds what an effect's record planned. One journal may hold thousands of effects, so those of recent records are kept. */
+public final class Mandates {
+  private static final long CACHED_BYTES = 32 << 20;
+  private static final int BYTES_PER_EFFECT = 1_000;
+
+  /** A tree of JSON takes several times the room of its text. */
+  private static final int BYTES_PER_JSON_BYTE = 6;
+
+  private final Store store;
+  private final Cache<String, Map<String, Mandate>> byRecord = Caffeine.newBuilder().maximumWeight(CACHED_BYTES).expireAfterAccess(Duration.ofMinutes(1)).weigher((String record, Map<String, Mandate> mandates) -> weigh(mandates)).build();
+
+  public Mandates(Store store) {
+    this.store = store;
+  }
+
+  public Mandate of(OutboxReader.Item effect) {
+    String record = effect.state().record();
+    Map<String, Mandate> known = byRecord.get(record, key -> read(effect));
+    if (!known.containsKey(effect.effectId())) { // The record has been resumed since.
+      known = read(effect);
+      byRecord.put(record, known);
+    }
+    return requireNonNull(known.get(effect.effectId()));
+  }
+
+  private Map<String, Mandate> read(OutboxReader.Item effect) {
+    return Mandate.of(store.read(snapshot -> StoredRecord.read(snapshot.log(), Format.CODEC, effect.tenant(), effect.state().record()).orElseThrow()));
+  }
+
+  private static int weigh(Map<String, Mandate> mandates) {
+    long bytes = mandates.values().stream().mapToLong(mandate -> BYTES_PER_EFFECT + (long) BYTES_PER_JSON_BYTE * Json.bytes(mandate.planned()).length).sum();
+    return (int) Math.min(bytes, CACHED_BYTES / 2); // However large, it is not read again for each of its effects.
+  }
+}
