@@ -1,26 +1,31 @@
 package dev.docket.delivery;
 
-import java.time.Clock;
-import java.util.Collections;
-import dev.docket.port.Delivery;
-import java.time.Duration;
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectWriter;
-import dev.docket.error.Faults;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import dev.docket.effect.Mandate;
+import dev.docket.effect.ReturnStatus;
+import dev.docket.error.Faults;
+import dev.docket.error.RefusedException;
 import dev.docket.outbox.Mandates;
 import dev.docket.outbox.OutboxReader;
+import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
-import dev.docket.error.RefusedException;
-import dev.docket.effect.ReturnStatus;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import dev.docket.writer.Threads;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
 
-/** Takes one effect through its next step, waiting for each commit: lease, attempt, outcome, return. */
+/**
+ * Takes one effect through its next step, waiting for each commit: lease, attempt, outcome, return.
+ */
 final class Courier implements AutoCloseable {
-  /** How long an outcome is offered to a writer that is busy or down. After that the lease runs out, and the effect is sent again. */
+  /**
+   * How long an outcome is offered to a writer that is busy or down. After that the lease runs out,
+   * and the effect is sent again.
+   */
   private static final int MAX_SETTLE_TRIES = 20;
 
   private static final Duration SETTLE_PAUSE = Duration.ofMillis(250);
@@ -28,7 +33,8 @@ final class Courier implements AutoCloseable {
   private final EffectWriter writer;
   private final Mandates mandates;
   private final Clock clock;
-  private final ScheduledThreadPoolExecutor alarms = new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
+  private final ScheduledThreadPoolExecutor alarms =
+      new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
 
   Courier(EffectWriter writer, Mandates mandates, Clock clock) {
     this.writer = writer;
@@ -39,17 +45,22 @@ final class Courier implements AutoCloseable {
 
   void deliver(OutboxReader.Item effect, Route route) {
     Mandate mandate = mandates.of(effect);
-    EffectWriter.Lease lease = Faults.await(writer.lease(effect.tenant(), effect.effectId(), route.lease())).orElse(null);
+    EffectWriter.Lease lease =
+        Faults.await(writer.lease(effect.tenant(), effect.effectId(), route.lease())).orElse(null);
     if (lease == null) {
       return;
     }
     // If the lease was slow to commit, the attempt must still end well before it does.
-    Duration left = Duration.between(clock.instant(), lease.until()).minus(Route.LEASE_MARGIN.dividedBy(2));
+    Duration left =
+        Duration.between(clock.instant(), lease.until()).minus(Route.LEASE_MARGIN.dividedBy(2));
     if (left.compareTo(route.timeout().dividedBy(2)) < 0) {
       return;
     }
-    Delivery delivery = mandate.delivery(route.target(), lease.attempt(), Collections.min(List.of(left, route.timeout())));
-    if (settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms)).returnIs(ReturnStatus.PENDING)) {
+    Delivery delivery =
+        mandate.delivery(
+            route.target(), lease.attempt(), Collections.min(List.of(left, route.timeout())));
+    if (settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms))
+        .returnIs(ReturnStatus.PENDING)) {
       Faults.await(writer.sendReturn(mandate));
     }
   }

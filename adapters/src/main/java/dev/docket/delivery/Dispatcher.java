@@ -1,45 +1,46 @@
 package dev.docket.delivery;
 
-
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.time.Clock;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.time.Duration;
 import dev.docket.effect.EffectWriter;
 import dev.docket.error.ErrorCode;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import dev.docket.error.Faults;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
 import dev.docket.outbox.Lane;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.docket.outbox.Mandates;
-import java.util.Map;
-import java.util.Optional;
 import dev.docket.outbox.OutboxReader;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
 import dev.docket.readmodel.Store;
 import dev.docket.writer.Threads;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Starts what the outbox says is due, each lane within its own bound, so that a dead target holds up no
- * other. It keeps nothing that matters: whatever a crash leaves is in the outbox, and falls due again.
+ * Starts what the outbox says is due, each lane within its own bound, so that a dead target holds
+ * up no other. It keeps nothing that matters: whatever a crash leaves is in the outbox, and falls
+ * due again.
  *
- * <p>It reads the outbox when this node has planned or finished something, when a due time comes, and at
- * most once a second if the log has grown, which is how it learns of other nodes' effects.
+ * <p>It reads the outbox when this node has planned or finished something, when a due time comes,
+ * and at most once a second if the log has grown, which is how it learns of other nodes' effects.
  */
 public final class Dispatcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
@@ -49,7 +50,10 @@ public final class Dispatcher implements AutoCloseable {
   /** How far down a lane it looks, for each attempt that the lane may run. */
   private static final int LOOKAHEAD = 4;
 
-  /** How long an effect is left alone after a fault of Docket's own, so that it cannot block its lane. */
+  /**
+   * How long an effect is left alone after a fault of Docket's own, so that it cannot block its
+   * lane.
+   */
   private static final Duration REST = Duration.ofSeconds(5);
 
   private static final Duration DRAIN_LIMIT = Duration.ofMinutes(1);
@@ -58,18 +62,21 @@ public final class Dispatcher implements AutoCloseable {
   private final Switchboard switchboard;
   private final Courier courier;
   private final Clock clock;
-  private final ExecutorService workers = Executors.newCachedThreadPool(Threads.named("docket-effect"));
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Threads.named("docket-effect"));
   private final Thread thread = Threads.named("docket-dispatcher").newThread(this::run);
   private final Semaphore bell = new Semaphore(0);
   private final Map<String, Running> running = new ConcurrentHashMap<>();
-  private final Cache<String, Boolean> resting = Caffeine.newBuilder().expireAfterWrite(REST).maximumSize(1_000).build();
+  private final Cache<String, Boolean> resting =
+      Caffeine.newBuilder().expireAfterWrite(REST).maximumSize(1_000).build();
   private final Set<Lane> reported = new HashSet<>();
   private volatile boolean closed;
 
   /** Work under way. {@code instance} is the one whose action planned it. */
   private record Running(Lane lane, List<Object> instance, CompletableFuture<Boolean> done) {}
 
-  public Dispatcher(Store store, EffectWriter writer, Mandates mandates, Switchboard switchboard, Clock clock) {
+  public Dispatcher(
+      Store store, EffectWriter writer, Mandates mandates, Switchboard switchboard, Clock clock) {
     this.store = store;
     this.switchboard = switchboard;
     this.courier = new Courier(writer, mandates, clock);
@@ -90,15 +97,22 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** Delivers all that is due by the clock, with whatever follows from it, until nothing is. Returns when more will be. */
+  /**
+   * Delivers all that is due by the clock, with whatever follows from it, until nothing is. Returns
+   * when more will be.
+   */
   public Optional<Instant> deliverDue() {
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
     while (true) {
       List<Running> before = List.copyOf(running.values());
       List<Running> started = new ArrayList<>(before);
-      Instant next = scan(started::add); if (started.isEmpty()) { return Optional.of(next).filter(Instant.MAX::isAfter); }
+      Instant next = scan(started::add);
+      if (started.isEmpty()) {
+        return Optional.of(next).filter(Instant.MAX::isAfter);
+      }
       if (System.nanoTime() - deadline > 0) {
-        throw ErrorCode.BUDGET_EXCEEDED.refusal("Effects were still falling due after " + DRAIN_LIMIT.toSeconds() + " seconds.");
+        throw ErrorCode.BUDGET_EXCEEDED.refusal(
+            "Effects were still falling due after " + DRAIN_LIMIT.toSeconds() + " seconds.");
       }
       started.forEach(work -> work.done().join());
     }
@@ -140,38 +154,54 @@ public final class Dispatcher implements AutoCloseable {
     Instant now = clock.instant();
     // What ends after this may show in the snapshot as still due, so it counts as running.
     Map<String, Running> busy = new HashMap<>(running);
-    List<Instant> later = new ArrayList<>(List.of(resting.estimatedSize() > 0 ? now.plus(REST) : Instant.MAX));
-    Map<Lane, List<OutboxReader.Item>> heads = store.read(snapshot -> {
-      var outbox = new OutboxReader(snapshot);
-      Map<Lane, List<OutboxReader.Item>> due = new LinkedHashMap<>();
-      outbox.lanes().forEach((lane, first) -> {
-        if (first.isAfter(now)) {
-          later.add(first);
-        } else if (isOpen(lane) && room(lane, busy) > 0) {
-          due.put(lane, outbox.head(lane, concurrency(lane) * LOOKAHEAD + (int) resting.estimatedSize()));
-        }
-      });
-      return due;
-    });
-    heads.forEach((lane, items) -> {
-      for (OutboxReader.Item item : items) {
-        Instant dueAt = requireNonNull(item.state().dueAt());
-        var work = new Running(lane, List.of(item.tenant(), item.state().plan().entity(), item.state().plan().id()), new CompletableFuture<>());
-        if (dueAt.isAfter(now)) {
-          later.add(dueAt);
-        } else if (mayStart(item.effectId(), work, busy)) {
-          busy.put(item.effectId(), work);
-          start(item, work);
-          started.accept(work);
-        }
-      }
-    });
+    List<Instant> later =
+        new ArrayList<>(List.of(resting.estimatedSize() > 0 ? now.plus(REST) : Instant.MAX));
+    Map<Lane, List<OutboxReader.Item>> heads =
+        store.read(
+            snapshot -> {
+              var outbox = new OutboxReader(snapshot);
+              Map<Lane, List<OutboxReader.Item>> due = new LinkedHashMap<>();
+              outbox
+                  .lanes()
+                  .forEach(
+                      (lane, first) -> {
+                        if (first.isAfter(now)) {
+                          later.add(first);
+                        } else if (isOpen(lane) && room(lane, busy) > 0) {
+                          due.put(
+                              lane,
+                              outbox.head(
+                                  lane,
+                                  concurrency(lane) * LOOKAHEAD + (int) resting.estimatedSize()));
+                        }
+                      });
+              return due;
+            });
+    heads.forEach(
+        (lane, items) -> {
+          for (OutboxReader.Item item : items) {
+            Instant dueAt = requireNonNull(item.state().dueAt());
+            var work =
+                new Running(
+                    lane,
+                    List.of(item.tenant(), item.state().plan().entity(), item.state().plan().id()),
+                    new CompletableFuture<>());
+            if (dueAt.isAfter(now)) {
+              later.add(dueAt);
+            } else if (mayStart(item.effectId(), work, busy)) {
+              busy.put(item.effectId(), work);
+              start(item, work);
+              started.accept(work);
+            }
+          }
+        });
     return Collections.min(later);
   }
 
   /** Effects for a target that this node lacks wait, for a node that has it. */
   private boolean isOpen(Lane lane) {
-    Optional<String> obstacle = lane.equals(Lane.RETURNS) ? Optional.empty() : switchboard.obstacle(lane);
+    Optional<String> obstacle =
+        lane.equals(Lane.RETURNS) ? Optional.empty() : switchboard.obstacle(lane);
     if (obstacle.isPresent() && reported.add(lane)) {
       LOG.warn("Effects of {} are due and must wait: {}", lane.adapter(), obstacle.get());
     }
@@ -183,36 +213,47 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private long room(Lane lane, Map<String, Running> busy) {
-    return concurrency(lane) - busy.values().stream().filter(work -> work.lane().equals(lane)).count();
+    return concurrency(lane)
+        - busy.values().stream().filter(work -> work.lane().equals(lane)).count();
   }
 
   private boolean mayStart(String effectId, Running work, Map<String, Running> busy) {
     Lane lane = work.lane();
-    if (closed || busy.containsKey(effectId) || resting.getIfPresent(effectId) != null || room(lane, busy) <= 0) {
+    if (closed
+        || busy.containsKey(effectId)
+        || resting.getIfPresent(effectId) != null
+        || room(lane, busy) <= 0) {
       return false;
     }
-    return lane.equals(Lane.RETURNS) || !switchboard.route(lane).adapter().isOrdered()
-        || busy.values().stream().noneMatch(other -> other.lane().equals(lane) && other.instance().equals(work.instance()));
+    return lane.equals(Lane.RETURNS)
+        || !switchboard.route(lane).adapter().isOrdered()
+        || busy.values().stream()
+            .noneMatch(
+                other -> other.lane().equals(lane) && other.instance().equals(work.instance()));
   }
 
   private void start(OutboxReader.Item item, Running work) {
     running.put(item.effectId(), work);
-    workers.execute(() -> {
-      try {
-        if (work.lane().equals(Lane.RETURNS)) {
-          courier.sendReturn(item);
-        } else {
-          courier.deliver(item, switchboard.route(work.lane()));
-        }
-      } catch (RuntimeException failure) {
-        resting.put(item.effectId(), true);
-        LOG.warn("Effect {} will be taken up again: {}", item.effectId(), Faults.problem(failure).message());
-      } finally {
-        running.remove(item.effectId());
-        work.done().complete(true);
-        wake();
-      }
-    });
+    workers.execute(
+        () -> {
+          try {
+            if (work.lane().equals(Lane.RETURNS)) {
+              courier.sendReturn(item);
+            } else {
+              courier.deliver(item, switchboard.route(work.lane()));
+            }
+          } catch (RuntimeException failure) {
+            resting.put(item.effectId(), true);
+            LOG.warn(
+                "Effect {} will be taken up again: {}",
+                item.effectId(),
+                Faults.problem(failure).message());
+          } finally {
+            running.remove(item.effectId());
+            work.done().complete(true);
+            wake();
+          }
+        });
   }
 
   /** Starts nothing more, and gives the attempts under way a while to end. */

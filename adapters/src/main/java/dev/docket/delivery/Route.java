@@ -1,9 +1,9 @@
 package dev.docket.delivery;
 
-import java.time.Duration;
 import dev.docket.port.EffectAdapter;
-import java.util.Optional;
 import dev.docket.port.Target;
+import java.time.Duration;
+import java.util.Optional;
 
 /**
  * An adapter with one of its targets.
@@ -11,8 +11,16 @@ import dev.docket.port.Target;
  * @param concurrency attempts that one node makes at a time
  * @param obstacle why nothing can be delivered this way
  */
-record Route(EffectAdapter adapter, Target target, Duration timeout, int concurrency, Optional<String> obstacle) {
-  /** How much longer than its time-out an attempt's lease lasts. It covers two commits, and clocks that differ. */
+record Route(
+    EffectAdapter adapter,
+    Target target,
+    Duration timeout,
+    int concurrency,
+    Optional<String> obstacle) {
+  /**
+   * How much longer than its time-out an attempt's lease lasts. It covers two commits, and clocks
+   * that differ.
+   */
   static final Duration LEASE_MARGIN = Duration.ofSeconds(5);
 
   private static final int DEFAULT_TIMEOUT_MS = 15_000;
@@ -23,9 +31,12 @@ record Route(EffectAdapter adapter, Target target, Duration timeout, int concurr
   static Route of(EffectAdapter adapter, Target target) {
     int timeoutMs = number(target, "timeoutMs", DEFAULT_TIMEOUT_MS);
     int concurrency = number(target, "concurrency", DEFAULT_CONCURRENCY);
-    Optional<String> obstacle = adapter.obstacle(target).map(target::redact)
-        .or(() -> outside(target, "timeoutMs", timeoutMs, MAX_TIMEOUT_MS))
-        .or(() -> outside(target, "concurrency", concurrency, MAX_CONCURRENCY));
+    Optional<String> obstacle =
+        adapter
+            .obstacle(target)
+            .map(target::redact)
+            .or(() -> outside(target, "timeoutMs", timeoutMs, MAX_TIMEOUT_MS))
+            .or(() -> outside(target, "concurrency", concurrency, MAX_CONCURRENCY));
     return new Route(adapter, target, Duration.ofMillis(timeoutMs), concurrency, obstacle);
   }
 
@@ -35,10 +46,15 @@ record Route(EffectAdapter adapter, Target target, Duration timeout, int concurr
 
   /** 0 for what is no number. */
   private static int number(Target target, String setting, int byDefault) {
-    return target.get(setting).map(text -> text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0).orElse(byDefault);
+    return target
+        .get(setting)
+        .map(text -> text.matches("[0-9]{1,9}") ? Integer.parseInt(text) : 0)
+        .orElse(byDefault);
   }
 
   private static Optional<String> outside(Target target, String setting, int value, int most) {
-    return value >= 1 && value <= most ? Optional.empty() : Optional.of(target.key(setting) + " must be a whole number from 1 to " + most + ".");
+    return value >= 1 && value <= most
+        ? Optional.empty()
+        : Optional.of(target.key(setting) + " must be a whole number from 1 to " + most + ".");
   }
 }

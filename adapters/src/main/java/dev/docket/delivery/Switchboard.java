@@ -1,24 +1,26 @@
 package dev.docket.delivery;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
-import dev.docket.port.Capabilities;
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.docket.port.EffectAdapter;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.error.StartupException;
 import dev.docket.link.Installed;
 import dev.docket.outbox.Lane;
+import dev.docket.port.Capabilities;
+import dev.docket.port.EffectAdapter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.docket.error.StartupException;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The installed adapters, and how each reaches the targets that programs name. */
 public final class Switchboard {
-  private static final Pattern NAME = Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}@[1-9][0-9]{0,8}");
+  private static final Pattern NAME =
+      Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}@[1-9][0-9]{0,8}");
 
   private final Map<String, EffectAdapter> adapters = new TreeMap<>();
   private final Targets targets;
@@ -31,7 +33,10 @@ public final class Switchboard {
     this.targets = targets;
     for (EffectAdapter adapter : own) {
       if (!NAME.matcher(adapter.name()).matches()) {
-        throw new StartupException("The effect adapter " + adapter.getClass().getName() + " must be named as name@version, such as sms@1.");
+        throw new StartupException(
+            "The effect adapter "
+                + adapter.getClass().getName()
+                + " must be named as name@version, such as sms@1.");
       }
       if (adapters.put(adapter.name(), adapter) != null) {
         throw new StartupException("Two effect adapters are named " + adapter.name() + ".");
@@ -42,7 +47,8 @@ public final class Switchboard {
 
   /** What the linker checks programs against. */
   public Map<String, Installed.EffectAdapter> declarations() {
-    return adapters.values().stream().collect(Collectors.toMap(EffectAdapter::name, EffectAdapter::declaration));
+    return adapters.values().stream()
+        .collect(Collectors.toMap(EffectAdapter::name, EffectAdapter::declaration));
   }
 
   public List<Capabilities> capabilities() {
@@ -54,11 +60,16 @@ public final class Switchboard {
   }
 
   Optional<String> obstacle(Lane lane) {
-    return adapters.containsKey(lane.adapter()) ? route(lane).obstacle() : Optional.of("the adapter " + lane.adapter() + " is not installed.");
+    return adapters.containsKey(lane.adapter())
+        ? route(lane).obstacle()
+        : Optional.of("the adapter " + lane.adapter() + " is not installed.");
   }
 
   /** For a lane whose adapter is installed. */
   Route route(Lane lane) {
-    return routes.computeIfAbsent(lane, key -> Route.of(requireNonNull(adapters.get(lane.adapter())), targets.named(lane.target())));
+    return routes.computeIfAbsent(
+        lane,
+        key ->
+            Route.of(requireNonNull(adapters.get(lane.adapter())), targets.named(lane.target())));
   }
 }

@@ -1,18 +1,18 @@
 package dev.docket.delivery;
 
+import dev.docket.port.Target;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.docket.port.Target;
 
 /** The configuration under {@code docket.targets}. Give it to the settings as an adapter. */
 public final class Targets {
   private final Map<String, String> settings;
 
   /**
-   * Keys are {@code name.setting}. The environment puts a dot wherever it has an underscore, so either part
-   * may hold more. Of two spellings of one key, the first wins.
+   * Keys are {@code name.setting}. The environment puts a dot wherever it has an underscore, so
+   * either part may hold more. Of two spellings of one key, the first wins.
    */
   public Targets(Map<String, String> settings) {
     this.settings = new LinkedHashMap<>(settings);
@@ -28,13 +28,14 @@ public final class Targets {
   /** One that is not configured has no settings. */
   Target named(String name) {
     Map<String, String> own = new HashMap<>();
-    settings.forEach((key, value) -> {
-      for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
-        if (Target.fold(key.substring(0, dot)).equals(Target.fold(name))) {
-          own.putIfAbsent(Target.fold(key.substring(dot)), value);
-        }
-      }
-    });
+    settings.forEach(
+        (key, value) -> {
+          for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
+            if (Target.fold(key.substring(0, dot)).equals(Target.fold(name))) {
+              own.putIfAbsent(Target.fold(key.substring(dot)), value);
+            }
+          }
+        });
     return new Target(name, own);
   }
 }

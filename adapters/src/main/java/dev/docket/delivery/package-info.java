@@ -1,4 +1,7 @@
-/** Takes effects from the outbox to their adapters, and their outcomes back to the writer. It knows no kind of effect. */
+/**
+ * Takes effects from the outbox to their adapters, and their outcomes back to the writer. It knows
+ * no kind of effect.
+ */
 @NullMarked
 package dev.docket.delivery;
 

@@ -1,12 +1,15 @@
 package dev.docket.effects;
 
+import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
-import dev.docket.link.Installed;
-import java.util.List;
 import dev.docket.port.Outcome;
+import java.util.List;
 
-/** A later action in this Docket, and so the timer. The writer commits it together with the effect's outcome. */
+/**
+ * A later action in this Docket, and so the timer. The writer commits it together with the effect's
+ * outcome.
+ */
 public final class ActionAdapter implements EffectAdapter {
   @Override
   public String name() {

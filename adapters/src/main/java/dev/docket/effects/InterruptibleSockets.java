@@ -8,8 +8,8 @@ import java.nio.channels.SocketChannel;
 import javax.net.SocketFactory;
 
 /**
- * Sockets that close when their thread is interrupted, as a channel's do and plain ones do not. A mail server
- * that answers a byte at a time could otherwise keep an attempt going past its lease.
+ * Sockets that close when their thread is interrupted, as a channel's do and plain ones do not. A
+ * mail server that answers a byte at a time could otherwise keep an attempt going past its lease.
  */
 final class InterruptibleSockets extends SocketFactory {
   @Override

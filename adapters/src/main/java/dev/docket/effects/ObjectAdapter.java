@@ -1,32 +1,36 @@
 package dev.docket.effects;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.time.Clock;
+
+import dev.docket.json.Json;
+import dev.docket.json.Sha256;
+import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
+import dev.docket.port.Target;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.docket.link.Installed;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import java.nio.file.NotDirectoryException;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.docket.port.Outcome;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.docket.json.Sha256;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import dev.docket.port.Target;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Writes a document under a key, to a folder or to an S3 bucket. Each tenant's keys have a prefix of their own. */
+/**
+ * Writes a document under a key, to a folder or to an S3 bucket. Each tenant's keys have a prefix
+ * of their own.
+ */
 public final class ObjectAdapter implements EffectAdapter {
-  private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]{1,127}/[\\w.+-]{1,127}(; ?[\\w-]+=[\\w.-]+){0,4}");
+  private static final Pattern MEDIA_TYPE =
+      Pattern.compile("[\\w.+-]{1,127}/[\\w.+-]{1,127}(; ?[\\w-]+=[\\w.-]+){0,4}");
 
   private final Bucket bucket;
 
@@ -42,7 +46,8 @@ public final class ObjectAdapter implements EffectAdapter {
 
   @Override
   public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"));
+    return new Installed.EffectAdapter(
+        true, false, List.of("key", "content"), List.of("mediaType"));
   }
 
   @Override
@@ -65,14 +70,24 @@ public final class ObjectAdapter implements EffectAdapter {
 
   @Override
   public Outcome deliver(Delivery delivery) throws InterruptedException {
-    List<String> key = ObjectKey.segments(delivery.tenant(), delivery.text("key").orElse("")).orElse(null);
+    List<String> key =
+        ObjectKey.segments(delivery.tenant(), delivery.text("key").orElse("")).orElse(null);
     JsonNode given = delivery.payload().path("content");
-    String mediaType = delivery.text("mediaType").orElse(given.isString() ? "text/plain; charset=utf-8" : "application/json");
+    String mediaType =
+        delivery
+            .text("mediaType")
+            .orElse(given.isString() ? "text/plain; charset=utf-8" : "application/json");
     if (key == null || !MEDIA_TYPE.matcher(mediaType).matches()) {
-      return Outcome.permanent("PAYLOAD_INVALID", key == null ? ObjectKey.RULE : "mediaType must be a media type, such as text/csv.");
+      return Outcome.permanent(
+          "PAYLOAD_INVALID",
+          key == null ? ObjectKey.RULE : "mediaType must be a media type, such as text/csv.");
     }
     byte[] content = given.isString() ? given.stringValue().getBytes(UTF_8) : Json.bytes(given);
-    ObjectNode result = Json.object().put("key", String.join("/", key)).put("bytes", content.length).put("sha256", Sha256.hex(content));
+    ObjectNode result =
+        Json.object()
+            .put("key", String.join("/", key))
+            .put("bytes", content.length)
+            .put("sha256", Sha256.hex(content));
     if (delivery.target().get("folder").isEmpty()) {
       return bucket.put(delivery, key, mediaType, content, result);
     }
@@ -80,12 +95,15 @@ public final class ObjectAdapter implements EffectAdapter {
       write(Path.of(delivery.target().require("folder")), key, content, delivery.effectId());
       return new Outcome.Delivered(result);
     } catch (IOException failed) {
-      return Outcome.passing("WRITE_FAILED", "The document could not be written (" + failed.getClass().getSimpleName() + ").");
+      return Outcome.passing(
+          "WRITE_FAILED",
+          "The document could not be written (" + failed.getClass().getSimpleName() + ").");
     }
   }
 
   /** Whole or not at all, and on the disk before it counts as delivered. */
-  private static void write(Path folder, List<String> key, byte[] content, String effectId) throws IOException {
+  private static void write(Path folder, List<String> key, byte[] content, String effectId)
+      throws IOException {
     Path parent = Files.createDirectories(folder);
     for (String segment : key.subList(0, key.size() - 1)) {
       parent = parent.resolve(segment);
@@ -96,12 +114,21 @@ public final class ObjectAdapter implements EffectAdapter {
     }
     Path draft = parent.resolve("." + effectId);
     try {
-      Files.write(draft, content, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.write(
+          draft,
+          content,
+          StandardOpenOption.CREATE,
+          StandardOpenOption.TRUNCATE_EXISTING,
+          StandardOpenOption.WRITE,
+          StandardOpenOption.SYNC);
       Files.move(draft, parent.resolve(key.get(key.size() - 1)), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
-    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) { // Elsewhere a folder cannot be opened.
+    if (folder
+        .getFileSystem()
+        .supportedFileAttributeViews()
+        .contains("posix")) { // Elsewhere a folder cannot be opened.
       try (FileChannel entries = FileChannel.open(parent)) {
         entries.force(true);
       }

@@ -1,22 +1,28 @@
 package dev.docket.effects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.json.Sha256;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.docket.json.Sha256;
 
 /**
- * Where a document goes. Keys are made of users' text, so each name in one is escaped down to ASCII that means
- * nothing to a file system or a URL, and no two names share an escape.
+ * Where a document goes. Keys are made of users' text, so each name in one is escaped down to ASCII
+ * that means nothing to a file system or a URL, and no two names share an escape.
  */
 final class ObjectKey {
   private static final int MAX_SEGMENT_LENGTH = 255;
   private static final int MAX_KEY_LENGTH = 1_024;
 
-  static final String RULE = "key must be names apart by slashes, none of them empty, . or .., of at most " + MAX_SEGMENT_LENGTH + " characters each and " + MAX_KEY_LENGTH + " in all once escaped.";
+  static final String RULE =
+      "key must be names apart by slashes, none of them empty, . or .., of at most "
+          + MAX_SEGMENT_LENGTH
+          + " characters each and "
+          + MAX_KEY_LENGTH
+          + " in all once escaped.";
 
   private ObjectKey() {}
 
@@ -34,10 +40,19 @@ final class ObjectKey {
       }
       segments.add(escaped);
     }
-    return String.join("/", segments).length() > MAX_KEY_LENGTH ? Optional.empty() : Optional.of(segments);
+    return String.join("/", segments).length() > MAX_KEY_LENGTH
+        ? Optional.empty()
+        : Optional.of(segments);
   }
 
   private static String escape(String name, String kept) {
-    return Pattern.compile("[^" + kept + "]").matcher(name).replaceAll(found -> HexFormat.of().withPrefix("~").withUpperCase().formatHex(found.group().getBytes(UTF_8)));
+    return Pattern.compile("[^" + kept + "]")
+        .matcher(name)
+        .replaceAll(
+            found ->
+                HexFormat.of()
+                    .withPrefix("~")
+                    .withUpperCase()
+                    .formatHex(found.group().getBytes(UTF_8)));
   }
 }

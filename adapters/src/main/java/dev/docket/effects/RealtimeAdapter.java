@@ -1,20 +1,20 @@
 package dev.docket.effects;
 
+import dev.docket.effect.Mandate;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.docket.effect.Mandate;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
 import dev.docket.port.Outcome;
-import dev.docket.identity.Roles;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Publishes to connected clients. Delivering does nothing but succeed: that puts the effect's outcome in the
- * log, from which every node serves its own subscribers, now or when they come back.
+ * Publishes to connected clients. Delivering does nothing but succeed: that puts the effect's
+ * outcome in the log, from which every node serves its own subscribers, now or when they come back.
  */
 public final class RealtimeAdapter implements EffectAdapter {
   public static final String NAME = "realtime@1";
@@ -39,11 +39,20 @@ public final class RealtimeAdapter implements EffectAdapter {
 
   @Override
   public Outcome deliver(Delivery delivery) {
-    boolean clear = AUDIENCE.stream().flatMap(key -> entries(delivery.payload().path(key))).allMatch(entry -> entry.isString() || entry.isNull());
-    return clear ? Outcome.delivered() : Outcome.permanent("PAYLOAD_INVALID", "roles and actors must each be text or a list of text.");
+    boolean clear =
+        AUDIENCE.stream()
+            .flatMap(key -> entries(delivery.payload().path(key)))
+            .allMatch(entry -> entry.isString() || entry.isNull());
+    return clear
+        ? Outcome.delivered()
+        : Outcome.permanent(
+            "PAYLOAD_INVALID", "roles and actors must each be text or a list of text.");
   }
 
-  /** Those whom the payload names, or the requester if it has neither key. Auditors see every value anyway. */
+  /**
+   * Those whom the payload names, or the requester if it has neither key. Auditors see every value
+   * anyway.
+   */
   public static boolean admits(Actor viewer, Mandate effect) {
     ObjectNode payload = effect.planned().payload();
     if (!viewer.tenant().equals(effect.tenant())) {
@@ -51,7 +60,8 @@ public final class RealtimeAdapter implements EffectAdapter {
     }
     return viewer.has(Roles.AUDITOR)
         || (AUDIENCE.stream().noneMatch(payload::has) && viewer.id().equals(effect.actor()))
-        || names(payload.path("roles")).anyMatch(role -> role.equals(Roles.ANYONE) || viewer.has(role))
+        || names(payload.path("roles"))
+            .anyMatch(role -> role.equals(Roles.ANYONE) || viewer.has(role))
         || names(payload.path("actors")).anyMatch(viewer.id()::equals);
   }
 

@@ -1,27 +1,31 @@
 package dev.docket.effects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.Base64;
-import java.time.Clock;
-import java.util.stream.Collectors;
+
+import dev.docket.json.Json;
+import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
-import java.net.http.HttpRequest;
-import dev.docket.link.Installed;
-import tools.jackson.core.JacksonException;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
 import dev.docket.port.Outcome;
-import java.util.stream.Stream;
 import dev.docket.port.Target;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's JSON. */
+/**
+ * Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's
+ * JSON.
+ */
 public final class WebhookAdapter implements EffectAdapter {
   private static final String SECRET_PREFIX = "whsec_";
 
@@ -44,12 +48,21 @@ public final class WebhookAdapter implements EffectAdapter {
 
   @Override
   public Map<String, Object> features() {
-    return Map.of("format", "cloudevents-1.0", "signature", "standard-webhooks-v1", "maxReplyBytes", Outcome.MAX_RESULT_BYTES);
+    return Map.of(
+        "format",
+        "cloudevents-1.0",
+        "signature",
+        "standard-webhooks-v1",
+        "maxReplyBytes",
+        Outcome.MAX_RESULT_BYTES);
   }
 
   @Override
   public Optional<String> obstacle(Target target) {
-    return target.missing("url", "secret").or(() -> Exchange.checkAddress(target, "url")).or(() -> checkSecret(target));
+    return target
+        .missing("url", "secret")
+        .or(() -> Exchange.checkAddress(target, "url"))
+        .or(() -> checkSecret(target));
   }
 
   @Override
@@ -57,12 +70,17 @@ public final class WebhookAdapter implements EffectAdapter {
     String body = Json.text(event(delivery));
     String timestamp = Long.toString(clock.instant().getEpochSecond());
     String signed = delivery.effectId() + "." + timestamp + "." + body;
-    var request = HttpRequest.newBuilder(URI.create(delivery.target().require("url")))
-        .header("Content-Type", "application/cloudevents+json; charset=utf-8")
-        .header("webhook-id", delivery.effectId())
-        .header("webhook-timestamp", timestamp)
-        .header("webhook-signature", keys(delivery.target()).stream().map(key -> "v1," + Base64.getEncoder().encodeToString(Hmac.of(key, signed))).collect(Collectors.joining(" ")))
-        .POST(HttpRequest.BodyPublishers.ofString(body, UTF_8));
+    var request =
+        HttpRequest.newBuilder(URI.create(delivery.target().require("url")))
+            .header("Content-Type", "application/cloudevents+json; charset=utf-8")
+            .header("webhook-id", delivery.effectId())
+            .header("webhook-timestamp", timestamp)
+            .header(
+                "webhook-signature",
+                keys(delivery.target()).stream()
+                    .map(key -> "v1," + Base64.getEncoder().encodeToString(Hmac.of(key, signed)))
+                    .collect(Collectors.joining(" ")))
+            .POST(HttpRequest.BodyPublishers.ofString(body, UTF_8));
     return Exchange.send(request, delivery, clock, WebhookAdapter::result);
   }
 
@@ -99,11 +117,14 @@ public final class WebhookAdapter implements EffectAdapter {
     } catch (IllegalArgumentException notBase64) {
       // Its message would repeat part of the secret.
     }
-    return Optional.of(target.key("secret") + " must be " + SECRET_PREFIX + " and then a key in base64.");
+    return Optional.of(
+        target.key("secret") + " must be " + SECRET_PREFIX + " and then a key in base64.");
   }
 
   /** Several, apart by spaces, sign side by side while a receiver changes over. */
   private static List<byte[]> keys(Target target) {
-    return Stream.of(target.require("secret").split("\\s+", -1)).map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, ""))).toList();
+    return Stream.of(target.require("secret").split("\\s+", -1))
+        .map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, "")))
+        .toList();
   }
 }

@@ -1,34 +1,39 @@
 package dev.docket.effects;
 
-import dev.docket.rpc.RpcException;
 import static java.util.Objects.requireNonNullElse;
-import dev.docket.identity.Actor;
+
 import dev.docket.admission.AdmissionError;
-import java.util.concurrent.CompletableFuture;
-import dev.docket.port.Delivery;
-import dev.docket.api.Docket;
-import dev.docket.port.EffectAdapter;
-import dev.docket.effect.EffectWriter;
-import java.util.concurrent.ExecutionException;
 import dev.docket.admission.GetCluster;
-import dev.docket.link.Installed;
-import tools.jackson.core.JacksonException;
-import dev.docket.json.Json;
-import java.util.List;
-import java.util.Map;
 import dev.docket.admission.Mutation;
-import tools.jackson.databind.node.ObjectNode;
-import dev.docket.port.Outcome;
+import dev.docket.admission.wire.Requests;
+import dev.docket.api.Docket;
+import dev.docket.effect.EffectWriter;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
-import dev.docket.admission.wire.Requests;
+import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.writer.Threads;
+import dev.docket.json.Json;
+import dev.docket.link.Installed;
+import dev.docket.port.Delivery;
+import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
 import dev.docket.rpc.Params;
+import dev.docket.rpc.RpcException;
+import dev.docket.writer.Threads;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.node.ObjectNode;
 
-/** Starts, signals and cancels a run on one of the tenant's clusters: admission's {@code apply}, {@code update} and {@code stop}, keyed by the effect's id. */
+/**
+ * Starts, signals and cancels a run on one of the tenant's clusters: admission's {@code apply},
+ * {@code update} and {@code stop}, keyed by the effect's id.
+ */
 public final class WorkflowAdapter implements EffectAdapter {
-  private static final Map<String, String> METHODS = Map.of("start", "apply", "signal", "update", "cancel", "stop");
+  private static final Map<String, String> METHODS =
+      Map.of("start", "apply", "signal", "update", "cancel", "stop");
 
   private final Docket docket;
 
@@ -44,7 +49,11 @@ public final class WorkflowAdapter implements EffectAdapter {
 
   @Override
   public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(false, false, List.of("operation", "cluster"), List.of("graph", "input", "labels", "logLevel", "suspended", "mode", "ifGeneration"));
+    return new Installed.EffectAdapter(
+        false,
+        false,
+        List.of("operation", "cluster"),
+        List.of("graph", "input", "labels", "logLevel", "suspended", "mode", "ifGeneration"));
   }
 
   @Override
@@ -60,7 +69,10 @@ public final class WorkflowAdapter implements EffectAdapter {
   @Override
   public Outcome deliver(Delivery delivery) throws InterruptedException, ExecutionException {
     // Reads run on the caller's thread, and H2 closes its file if that is interrupted.
-    return CompletableFuture.supplyAsync(() -> attempt(delivery), work -> Threads.named("docket-workflow").newThread(work).start()).get();
+    return CompletableFuture.supplyAsync(
+            () -> attempt(delivery),
+            work -> Threads.named("docket-workflow").newThread(work).start())
+        .get();
   }
 
   private Outcome attempt(Delivery delivery) {
@@ -71,12 +83,19 @@ public final class WorkflowAdapter implements EffectAdapter {
     var actor = Actor.of(Roles.SYSTEM, delivery.tenant(), Roles.SYSTEM, Roles.OPERATOR);
     String cluster = delivery.text("cluster").orElse("");
     try {
-      Mutation<?> mutation = new Requests(actor, cluster).mutation(method, new Params(params(method, delivery, actor, cluster)));
-      return new Outcome.Delivered(((ObjectNode) Json.tree(docket.call(mutation))).without("deduped"));
+      Mutation<?> mutation =
+          new Requests(actor, cluster)
+              .mutation(method, new Params(params(method, delivery, actor, cluster)));
+      return new Outcome.Delivered(
+          ((ObjectNode) Json.tree(docket.call(mutation))).without("deduped"));
     } catch (RefusedException refused) {
       return outcome(refused.problem(), delivery);
     } catch (RpcException malformed) {
-      return Outcome.permanent("PAYLOAD_INVALID", Json.tree(malformed.error()).findValuesAsString("reason").stream().findFirst().orElse(malformed.error().message()));
+      return Outcome.permanent(
+          "PAYLOAD_INVALID",
+          Json.tree(malformed.error()).findValuesAsString("reason").stream()
+              .findFirst()
+              .orElse(malformed.error().message()));
     } catch (JacksonException malformed) {
       return Outcome.permanent("PAYLOAD_INVALID", "graph must be a graph, or its JSON as text.");
     }
@@ -87,7 +106,8 @@ public final class WorkflowAdapter implements EffectAdapter {
     params.put("idempotencyKey", EffectWriter.SOURCE + delivery.effectId());
     delivery.text("graph").ifPresent(text -> params.set("graph", Json.parse(text)));
     if (!method.equals("apply") && !params.has("ifGeneration")) {
-      Long current = docket.call(new GetCluster(actor, cluster, null)).status().observedGeneration();
+      Long current =
+          docket.call(new GetCluster(actor, cluster, null)).status().observedGeneration();
       params.put("ifGeneration", requireNonNullElse(current, 0L));
     }
     if (method.equals("stop") && !params.has("mode")) {
@@ -98,10 +118,23 @@ public final class WorkflowAdapter implements EffectAdapter {
 
   private static Outcome outcome(Problem problem, Delivery delivery) {
     if (problem.code().equals(AdmissionError.IDEMPOTENCY_REUSE.name())) {
-      return Outcome.delivered(); // An earlier attempt committed under this key, at a generation since left behind.
+      return Outcome
+          .delivered(); // An earlier attempt committed under this key, at a generation since left
+                        // behind.
     }
-    boolean overtaken = problem.code().equals(AdmissionError.GENERATION_CONFLICT.name()) && !delivery.payload().has("ifGeneration");
-    String message = problem.message() + problem.details().path("reason").stringValueOpt().map(reason -> ": " + reason).orElse("");
-    return problem.retryable() || problem.status() >= 500 || overtaken ? Outcome.passing(problem.code(), message) : Outcome.permanent(problem.code(), message);
+    boolean overtaken =
+        problem.code().equals(AdmissionError.GENERATION_CONFLICT.name())
+            && !delivery.payload().has("ifGeneration");
+    String message =
+        problem.message()
+            + problem
+                .details()
+                .path("reason")
+                .stringValueOpt()
+                .map(reason -> ": " + reason)
+                .orElse("");
+    return problem.retryable() || problem.status() >= 500 || overtaken
+        ? Outcome.passing(problem.code(), message)
+        : Outcome.permanent(problem.code(), message);
   }
 }

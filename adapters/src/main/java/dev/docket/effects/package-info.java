@@ -1,4 +1,7 @@
-/** The effect adapters that every Docket has. The runtime knows them only as {@link dev.docket.port.EffectAdapter}s. */
+/**
+ * The effect adapters that every Docket has. The runtime knows them only as {@link
+ * dev.docket.port.EffectAdapter}s.
+ */
 @NullMarked
 package dev.docket.effects;
 

@@ -1,9 +1,6 @@
 package dev.docket.runtime;
 
 import dev.docket.action.ActionRecord;
-import dev.docket.effect.EffectRecorder;
-import dev.docket.outbox.Outbox;
-import dev.docket.delivery.Switchboard;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.FetchEvidence;
@@ -11,6 +8,7 @@ import dev.docket.action.PlanActions;
 import dev.docket.action.PreflightActions;
 import dev.docket.api.Router;
 import dev.docket.decision.Advice;
+import dev.docket.delivery.Switchboard;
 import dev.docket.deploying.Deployer;
 import dev.docket.deploying.DeploymentHistory;
 import dev.docket.deployment.ApplyDeployment;
@@ -18,10 +16,12 @@ import dev.docket.deployment.GetDeployment;
 import dev.docket.deployment.ListDeployments;
 import dev.docket.deployment.PlanDeployment;
 import dev.docket.deployment.ProgramVerifier;
+import dev.docket.effect.EffectRecorder;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
 import dev.docket.jdbc.EvidenceTable;
 import dev.docket.link.Installed;
+import dev.docket.outbox.Outbox;
 import dev.docket.port.BoundPolicies;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
@@ -35,7 +35,6 @@ import dev.docket.records.Explainer;
 import dev.docket.records.Views;
 import dev.docket.source.ProgramSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -47,9 +46,9 @@ final class ActionFeature implements AutoCloseable {
   private final EvidenceStore evidence;
   private final Installed installed;
   private final Deployer deployer;
-private final EffectRecorder recorder;
-private final ActionWriter writer;
-private Runnable afterPlanning = () -> {};
+  private final EffectRecorder recorder;
+  private final ActionWriter writer;
+  private Runnable afterPlanning = () -> {};
 
   ActionFeature(DocketSettings settings, Engine engine, Router router, Switchboard switchboard) {
     Store store = engine.store();
@@ -64,14 +63,24 @@ private Runnable afterPlanning = () -> {};
             policies.all().stream().map(PolicyAdapter::binding).toList());
     Advice advice = Advice.of(policies::permits, switchboard::obstacle);
 
-    recorder = new EffectRecorder(Views.of(engine.live()), Outbox.watches(engine.live()), engine.aggregates(), generation -> engine.programs().generation(engine.live().log(), generation));
- writer = new ActionWriter(
+    recorder =
+        new EffectRecorder(
+            Views.of(engine.live()),
+            Outbox.watches(engine.live()),
+            engine.aggregates(),
+            generation -> engine.programs().generation(engine.live().log(), generation));
+    writer =
+        new ActionWriter(
             engine.writer(),
             Views.of(engine.live()),
             engine.aggregates(),
             advice,
-            evidence, settings.clock(), recorder, recorder::status);
-    router.onAsync(ExecuteActions.class, command -> writer.execute(command).thenApply(this::executed));
+            evidence,
+            settings.clock(),
+            recorder,
+            recorder::status);
+    router.onAsync(
+        ExecuteActions.class, command -> writer.execute(command).thenApply(this::executed));
 
     var rehearsal = new Rehearsal(advice, settings.clock());
     router.on(

@@ -1,24 +1,24 @@
 package dev.docket.runtime;
 
-import java.time.Instant;
-import java.util.Optional;
-import dev.docket.outbox.Outbox;
-import dev.docket.delivery.Switchboard;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
 import dev.docket.clusters.ClusterIndex;
+import dev.docket.delivery.Switchboard;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.link.Installed;
+import dev.docket.outbox.Outbox;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.querying.Queries;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -28,8 +28,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
-private final Switchboard switchboard;
-private final EffectFeature effects;
+  private final Switchboard switchboard;
+  private final EffectFeature effects;
   private final List<Capabilities> identity;
   private final Queries queries;
 
@@ -42,17 +42,19 @@ private final EffectFeature effects;
             .map(IdentityProvider::capabilities)
             .toList();
     engine =
-        new Engine(settings, List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL));
+        new Engine(
+            settings,
+            List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL));
     closers.add(engine::close);
     queries = new Queries(engine.store(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
     router.on(RunQuery.class, queries::run);
     try {
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
       switchboard = EffectFeature.switchboard(settings, router);
-actions = new ActionFeature(settings, engine, router, switchboard);
+      actions = new ActionFeature(settings, engine, router, switchboard);
       closers.addFirst(actions::close);
-effects = new EffectFeature(settings, engine, router, switchboard, actions);
-closers.add(effects::close);
+      effects = new EffectFeature(settings, engine, router, switchboard, actions);
+      closers.add(effects::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);
     } catch (RuntimeException failure) {
@@ -84,7 +86,10 @@ closers.add(effects::close);
     actions.deployFile(source);
   }
 
-  /** Delivers effects in the background from now on. Until then they wait in the outbox, so that a tool which opens a store sends nothing. */
+  /**
+   * Delivers effects in the background from now on. Until then they wait in the outbox, so that a
+   * tool which opens a store sends nothing.
+   */
   public void startDelivery() {
     effects.start();
   }
@@ -94,9 +99,12 @@ closers.add(effects::close);
     effects.close();
   }
 
-  /** Delivers what is due by the settings' clock, with all that follows from it, and waits for that. Returns when more falls due. */
- public Optional<Instant> deliverDue() { return
-    effects.deliverDue();
+  /**
+   * Delivers what is due by the settings' clock, with all that follows from it, and waits for that.
+   * Returns when more falls due.
+   */
+  public Optional<Instant> deliverDue() {
+    return effects.deliverDue();
   }
 
   /** What programs are linked against. */
@@ -106,7 +114,11 @@ closers.add(effects::close);
 
   /** What the storage, evidence, policy, effect and identity adapters say of themselves. */
   public List<Capabilities> capabilities() {
-    return Stream.of(List.of(engine.vendor().capabilities()), actions.capabilities(), switchboard.capabilities(), identity)
+    return Stream.of(
+            List.of(engine.vendor().capabilities()),
+            actions.capabilities(),
+            switchboard.capabilities(),
+            identity)
         .flatMap(List::stream)
         .toList();
   }

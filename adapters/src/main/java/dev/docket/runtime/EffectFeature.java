@@ -1,38 +1,38 @@
 package dev.docket.runtime;
 
-import java.time.Instant;
-import java.util.Optional;
-import dev.docket.effects.EmailAdapter;
-import dev.docket.effects.ObjectAdapter;
-import dev.docket.effects.RealtimeAdapter;
-import dev.docket.effects.WorkflowAdapter;
-import dev.docket.effects.ActionAdapter;
-import dev.docket.effect.CancelEffect;
-import java.time.Clock;
+import dev.docket.action.RecordExplanation;
+import dev.docket.api.Router;
 import dev.docket.delivery.Dispatcher;
-import dev.docket.port.EffectAdapter;
+import dev.docket.delivery.Switchboard;
+import dev.docket.delivery.Targets;
+import dev.docket.effect.CancelEffect;
 import dev.docket.effect.EffectHistory;
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectSummary;
 import dev.docket.effect.EffectWriter;
 import dev.docket.effect.ExplainEffect;
-import dev.docket.format.Format;
-import java.util.List;
 import dev.docket.effect.ListEffects;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import dev.docket.effect.RetryEffect;
+import dev.docket.effects.ActionAdapter;
+import dev.docket.effects.EmailAdapter;
+import dev.docket.effects.ObjectAdapter;
+import dev.docket.effects.RealtimeAdapter;
+import dev.docket.effects.WebhookAdapter;
+import dev.docket.effects.WorkflowAdapter;
+import dev.docket.format.Format;
+import dev.docket.identity.Roles;
 import dev.docket.outbox.Mandates;
 import dev.docket.outbox.OutboxReader;
-import dev.docket.action.RecordExplanation;
-import dev.docket.effect.RetryEffect;
-import dev.docket.identity.Roles;
-import dev.docket.api.Router;
+import dev.docket.port.EffectAdapter;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
-import dev.docket.delivery.Switchboard;
-import dev.docket.delivery.Targets;
 import dev.docket.records.Views;
-import dev.docket.effects.WebhookAdapter;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Wires up effects: their adapters, the dispatcher, and what operators can ask. */
 final class EffectFeature implements AutoCloseable {
@@ -42,22 +42,44 @@ final class EffectFeature implements AutoCloseable {
   private final Dispatcher dispatcher;
   private final Switchboard switchboard;
 
-  EffectFeature(DocketSettings settings, Engine engine, Router router, Switchboard switchboard, ActionFeature actions) {
+  EffectFeature(
+      DocketSettings settings,
+      Engine engine,
+      Router router,
+      Switchboard switchboard,
+      ActionFeature actions) {
     this.store = engine.store();
     this.switchboard = switchboard;
-    var writer = new EffectWriter(engine.writer(), Views.of(engine.live()), actions.writer(), actions.recorder(), settings.clock());
+    var writer =
+        new EffectWriter(
+            engine.writer(),
+            Views.of(engine.live()),
+            actions.writer(),
+            actions.recorder(),
+            settings.clock());
     var mandates = new Mandates(store);
     dispatcher = new Dispatcher(store, writer, mandates, switchboard, settings.clock());
     actions.afterPlanning(dispatcher::wake);
-    router.on(ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
+    router.on(
+        ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);
-    router.onAsync(RetryEffect.class, command -> writer.retry(command).thenApply(state -> changed(command.effectId(), state)));
-    router.onAsync(CancelEffect.class, command -> writer.cancel(command).thenApply(state -> changed(command.effectId(), state)));
+    router.onAsync(
+        RetryEffect.class,
+        command -> writer.retry(command).thenApply(state -> changed(command.effectId(), state)));
+    router.onAsync(
+        CancelEffect.class,
+        command -> writer.cancel(command).thenApply(state -> changed(command.effectId(), state)));
   }
 
   static Switchboard switchboard(DocketSettings settings, Router router) {
     return new Switchboard(
-        List.of(new WebhookAdapter(Clock.systemUTC()), new ActionAdapter(), new EmailAdapter(), new ObjectAdapter(Clock.systemUTC()), new WorkflowAdapter(router.trusted()), new RealtimeAdapter()),
+        List.of(
+            new WebhookAdapter(Clock.systemUTC()),
+            new ActionAdapter(),
+            new EmailAdapter(),
+            new ObjectAdapter(Clock.systemUTC()),
+            new WorkflowAdapter(router.trusted()),
+            new RealtimeAdapter()),
         settings.adapters(EffectAdapter.class),
         Targets.merge(settings.adapters(Targets.class)));
   }
@@ -65,19 +87,29 @@ final class EffectFeature implements AutoCloseable {
   void start() {
     store.read(Snapshot::program).blueprint().actions().values().stream()
         .flatMap(action -> action.effects().stream())
-        .flatMap(effect -> switchboard.obstacle(effect).map(reason -> "Requests that plan " + effect.token() + " will be refused: " + reason).stream())
+        .flatMap(
+            effect ->
+                switchboard
+                    .obstacle(effect)
+                    .map(
+                        reason ->
+                            "Requests that plan " + effect.token() + " will be refused: " + reason)
+                    .stream())
         .distinct()
         .forEach(LOG::warn);
     dispatcher.start();
   }
 
-  Optional<Instant> deliverDue() { return
-    dispatcher.deliverDue();
+  Optional<Instant> deliverDue() {
+    return dispatcher.deliverDue();
   }
 
   private RecordExplanation.Effect explain(ExplainEffect query) {
     query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
-    return store.read(snapshot -> EffectHistory.read(snapshot.log(), Format.CODEC, query.actor().tenant(), query.effectId()));
+    return store.read(
+        snapshot ->
+            EffectHistory.read(
+                snapshot.log(), Format.CODEC, query.actor().tenant(), query.effectId()));
   }
 
   private EffectSummary changed(String effectId, EffectState state) {

@@ -1,6 +1,5 @@
 package dev.docket.spring;
 
-import java.util.Map;
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
@@ -10,6 +9,7 @@ import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Map;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.messaging.StreamableMessageSource;
@@ -17,13 +17,13 @@ import org.axonframework.queryhandling.QueryBus;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 
 /** Starts a Docket from {@code docket.*}, and subscribes it on the application's Axon buses. */
 @AutoConfiguration
@@ -34,7 +34,8 @@ public class DocketAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  DocketSettings docketSettings(DocketProperties properties, BeanFactory beans, Environment environment) {
+  DocketSettings docketSettings(
+      DocketProperties properties, BeanFactory beans, Environment environment) {
     DocketSettings settings = DocketSettings.of(properties.location());
     if (beans.containsBean(CLOCK)) {
       settings = settings.withClock(beans.getBean(CLOCK, Clock.class));
@@ -42,8 +43,13 @@ public class DocketAutoConfiguration {
     for (Object adapter : Ports.adapters(beans)) {
       settings = settings.with(adapter);
     }
-    settings = settings.with(new Targets(Binder.get(environment).bind("docket.targets", Bindable.mapOf(String.class, String.class)).orElseGet(Map::of)));
-String workers = properties.workers();
+    settings =
+        settings.with(
+            new Targets(
+                Binder.get(environment)
+                    .bind("docket.targets", Bindable.mapOf(String.class, String.class))
+                    .orElseGet(Map::of)));
+    String workers = properties.workers();
     if (workers != null && !settings.adapters(WorkerRegistry.class).isEmpty()) {
       throw new StartupException("Set docket.workers or define a WorkerRegistry bean, not both.");
     }

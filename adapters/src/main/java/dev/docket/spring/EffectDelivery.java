@@ -3,7 +3,10 @@ package dev.docket.spring;
 import dev.docket.runtime.DocketRuntime;
 import org.springframework.context.SmartLifecycle;
 
-/** Starts delivering effects once the application is up, so that its own adapters are ready for them. */
+/**
+ * Starts delivering effects once the application is up, so that its own adapters are ready for
+ * them.
+ */
 final class EffectDelivery implements SmartLifecycle {
   private final DocketRuntime docket;
   private volatile boolean running;

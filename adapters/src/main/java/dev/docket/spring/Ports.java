@@ -1,9 +1,9 @@
 package dev.docket.spring;
 
-import dev.docket.port.EffectAdapter;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.port.EffectAdapter;
 import dev.docket.port.EvidenceStore;
 import dev.docket.port.PolicyAdapter;
 import java.util.List;
@@ -14,7 +14,8 @@ final class Ports {
   private static final List<Class<?>> TYPES =
       List.of(
           IdentityProvider.class,
-          PolicyAdapter.class, EffectAdapter.class,
+          PolicyAdapter.class,
+          EffectAdapter.class,
           EvidenceStore.class,
           GraphVerifier.class,
           WorkerRegistry.class);

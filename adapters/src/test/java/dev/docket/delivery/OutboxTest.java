@@ -1,7 +1,7 @@
 package dev.docket.delivery;
 
-import org.junit.jupiter.api.Nested;
 import dev.docket.jdbc.Vendor;
+import org.junit.jupiter.api.Nested;
 
 class OutboxTest {
   @Nested

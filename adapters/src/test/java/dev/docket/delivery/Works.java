@@ -1,43 +1,48 @@
 package dev.docket.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.identity.Actor;
-import dev.docket.deployment.ApplyDeployment;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.docket.port.Delivery;
-import dev.docket.runtime.DocketRuntime;
-import dev.docket.runtime.DocketSettings;
-import java.time.Duration;
-import dev.docket.effect.EffectSummary;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
-import dev.docket.query.Filter;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import dev.docket.effect.ListEffects;
-import dev.docket.jdbc.Location;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import dev.docket.query.QueryRequest;
 import dev.docket.action.RecordExplanation;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.effect.EffectSummary;
+import dev.docket.effect.ListEffects;
 import dev.docket.fixtures.RecordingAdapter;
-import dev.docket.identity.Roles;
-import dev.docket.query.RunQuery;
-import dev.docket.runtime.Runtimes;
 import dev.docket.fixtures.scenario.SettableClock;
-import java.util.concurrent.TimeUnit;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.jdbc.Location;
+import dev.docket.port.Delivery;
+import dev.docket.query.Filter;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.Runtimes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
-/** A program with one action for each way of declaring an effect, and a Docket whose clock and receiver a test controls. */
+/**
+ * A program with one action for each way of declaring an effect, and a Docket whose clock and
+ * receiver a test controls.
+ */
 final class Works implements AutoCloseable {
   static final Instant START = Instant.parse("2026-03-02T09:00:00Z");
   static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
-  static final String PROGRAM = """
+  static final String PROGRAM =
+      """
       blueprint: works
       roles: [clerk]
       config: {prefix: {type: string, value: "J-"}}
@@ -163,7 +168,8 @@ final class Works implements AutoCloseable {
     for (int i = 0; i < payload.length; i += 2) {
       members.put((String) payload[i], payload[i + 1]);
     }
-    return ActionCommand.of(action.contains(".") ? action : "w.job.identity." + action, id, members);
+    return ActionCommand.of(
+        action.contains(".") ? action : "w.job.identity." + action, id, members);
   }
 
   ActionRecord execute(ActionRequest request) {
@@ -194,7 +200,12 @@ final class Works implements AutoCloseable {
   }
 
   String field(String entity, String id, String name) {
-    return docket.call(new RunQuery(as("clerk"), QueryRequest.of(entity, "all").where(Filter.eq("id", id)))).rows().get(0).path(name).asString("");
+    return docket
+        .call(new RunQuery(as("clerk"), QueryRequest.of(entity, "all").where(Filter.eq("id", id))))
+        .rows()
+        .get(0)
+        .path(name)
+        .asString("");
   }
 
   List<EffectSummary> list(String status) {

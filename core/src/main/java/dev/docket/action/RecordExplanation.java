@@ -34,15 +34,25 @@ public record RecordExplanation(
     @Nullable String replay) {
 
   /** An effect as it now stands. */
-  public record Effect(String effectId, String name, String status, List<Delivery> attempts, Instant notBefore, @Nullable Cause error, @JsonProperty("return") @Nullable Return returned, List<Intervention> interventions) {}
+  public record Effect(
+      String effectId,
+      String name,
+      String status,
+      List<Delivery> attempts,
+      Instant notBefore,
+      @Nullable Cause error,
+      @JsonProperty("return") @Nullable Return returned,
+      List<Intervention> interventions) {}
 
   /**
    * One attempt to deliver an effect.
    *
-   * @param outcome {@code delivered}, {@code failed}, {@code running}, or {@code interrupted} if its node was lost
+   * @param outcome {@code delivered}, {@code failed}, {@code running}, or {@code interrupted} if
+   *     its node was lost
    * @param recordId of its {@code send}
    */
-  public record Delivery(Instant at, String outcome, @Nullable Cause error, @Nullable String recordId) {}
+  public record Delivery(
+      Instant at, String outcome, @Nullable Cause error, @Nullable String recordId) {}
 
   /** Why an attempt or a return did not succeed. */
   public record Cause(String code, String message) {}
@@ -53,8 +63,13 @@ public record RecordExplanation(
    * @param on {@code onSuccess} or {@code onFailure}
    * @param status {@code pending}, {@code committed}, {@code refused} or {@code cancelled}
    */
-  public record Return(String on, String status, @Nullable String recordId, @Nullable Cause error) {}
+  public record Return(
+      String on, String status, @Nullable String recordId, @Nullable Cause error) {}
 
-  /** An effect was {@code retried} or {@code cancelled}: by an operator, or else by its {@code while}, in a record if an action made that false. */
-  public record Intervention(Instant at, String kind, @Nullable String by, @Nullable String recordId) {}
+  /**
+   * An effect was {@code retried} or {@code cancelled}: by an operator, or else by its {@code
+   * while}, in a record if an action made that false.
+   */
+  public record Intervention(
+      Instant at, String kind, @Nullable String by, @Nullable String recordId) {}
 }

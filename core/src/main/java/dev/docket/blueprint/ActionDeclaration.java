@@ -1,6 +1,5 @@
 package dev.docket.blueprint;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.expression.Expression;

@@ -1,40 +1,40 @@
 package dev.docket.decision;
 
-
-import java.math.BigDecimal;
 import dev.docket.blueprint.Call;
-import java.time.Duration;
 import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.blueprint.Values;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
 import dev.docket.expression.ExpressionFailure;
 import dev.docket.expression.Fuel;
-import java.util.function.Function;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import dev.docket.json.Json;
 import dev.docket.state.InstanceKey;
 import dev.docket.state.InstanceStruct;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Objects;
-import dev.docket.error.RefusedException;
-import dev.docket.expression.Scope;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.docket.expression.Struct;
 import java.util.TreeMap;
-import dev.docket.blueprint.Values;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What an effect's returns can read of the action that planned it, kept so that they can be evaluated
- * once there is a result, whatever has changed by then. Only the paths that they name are kept.
+ * What an effect's returns can read of the action that planned it, kept so that they can be
+ * evaluated once there is a result, whatever has changed by then. Only the paths that they name are
+ * kept.
  *
- * <p>Text, whole numbers and truths are plain JSON. Any other value is an object whose member says its
- * type, so that a date is never taken for text.
+ * <p>Text, whole numbers and truths are plain JSON. Any other value is an object whose member says
+ * its type, so that a date is never taken for text.
  */
 public final class Closure {
   private static final Set<String> BOUND_LATER = Set.of("result", "failure");
@@ -63,7 +63,8 @@ public final class Closure {
     var wanted = new Wanted();
     Stream.of(effect.onSuccess(), effect.onFailure())
         .filter(Objects::nonNull)
-        .flatMap(call -> Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream()))
+        .flatMap(
+            call -> Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream()))
         .flatMap(expression -> expression.paths().stream())
         .forEach(wanted::add);
     wanted.fields().keySet().removeAll(BOUND_LATER);
@@ -71,52 +72,62 @@ public final class Closure {
   }
 
   /**
-   * The command that a return comes to, with {@code name} bound to a JSON value. Refuses with {@code
-   * EXPRESSION_FAILED} or {@code BUDGET_EXCEEDED}.
+   * The command that a return comes to, with {@code name} bound to a JSON value. Refuses with
+   * {@code EXPRESSION_FAILED} or {@code BUDGET_EXCEEDED}.
    */
-  public static Decision.Sent evaluate(Call call, ObjectNode captured, String name, JsonNode value) {
+  public static Decision.Sent evaluate(
+      Call call, ObjectNode captured, String name, JsonNode value) {
     var scope = new Binding(new Restored(captured, new Fuel(Limits.STEPS)), name, plain(value));
-    var examiner = new Examiner(Trace.OFF, new Trace.Command(0, 0, call.action(), null, null, call), null);
+    var examiner =
+        new Examiner(Trace.OFF, new Trace.Command(0, 0, call.action(), null, null, call), null);
     try {
       return ThenStage.spell(examiner, Stage.EFFECTS, call, scope);
     } catch (Refusal refusal) {
       throw new RefusedException(refusal.problem());
     } catch (Fuel.Exhausted exhausted) {
-      throw ErrorCode.BUDGET_EXCEEDED.refusal("A return's expressions may take at most " + Limits.STEPS + " steps.");
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          "A return's expressions may take at most " + Limits.STEPS + " steps.");
     }
   }
 
   private static ObjectNode fields(Struct holder, Wanted wanted, Fuel fuel) {
     ObjectNode fields = Json.object();
-    wanted.fields().forEach((name, inner) -> {
-      Object value;
-      try {
-        value = holder.field(name);
-      } catch (ExpressionFailure gone) {
-        value = null; // A ref to a deleted instance: the return fails only if it comes to read this.
-      }
-      if (value != null) {
-        fields.set(name, write(value, inner, fuel));
-      }
-    });
+    wanted
+        .fields()
+        .forEach(
+            (name, inner) -> {
+              Object value;
+              try {
+                value = holder.field(name);
+              } catch (ExpressionFailure gone) {
+                value =
+                    null; // A ref to a deleted instance: the return fails only if it comes to read
+                          // this.
+              }
+              if (value != null) {
+                fields.set(name, write(value, inner, fuel));
+              }
+            });
     return fields;
   }
 
   private static JsonNode write(@Nullable Object value, Wanted wanted, Fuel fuel) {
     fuel.burn(value instanceof String text ? 1 + text.length() / 16 : 1);
     ObjectNode typed = Json.object();
-    
+
     if (value instanceof Struct struct) {
       if (struct instanceof InstanceStruct instance) {
         typed.put("entity", instance.key().entity()).put("id", instance.key().id());
       }
       ObjectNode fields = typed.putObject("fields").setAll(fields(struct, wanted, fuel));
       if (struct instanceof InputValues row) { // It may be sent on whole, as well as read.
-        row.values().forEach((name, member) -> {
-          if (!fields.has(name)) {
-            fields.set(name, write(member, new Wanted(), fuel));
-          }
-        });
+        row.values()
+            .forEach(
+                (name, member) -> {
+                  if (!fields.has(name)) {
+                    fields.set(name, write(member, new Wanted(), fuel));
+                  }
+                });
       }
       return typed;
     }
@@ -125,10 +136,18 @@ public final class Closure {
     }
     if (value instanceof Map<?, ?> members) {
       ObjectNode map = typed.putObject("map");
-      members.forEach((name, member) -> map.set(name.toString(), write(member, new Wanted(), fuel)));
+      members.forEach(
+          (name, member) -> map.set(name.toString(), write(member, new Wanted(), fuel)));
       return typed;
     }
-    String type = value instanceof BigDecimal ? "decimal" : value instanceof LocalDate ? "date" : value instanceof Instant ? "timestamp" : value instanceof Duration ? "duration" : null;
+    String type =
+        value instanceof BigDecimal
+            ? "decimal"
+            : value instanceof LocalDate
+                ? "date"
+                : value instanceof Instant
+                    ? "timestamp"
+                    : value instanceof Duration ? "duration" : null;
     return type == null ? Values.write(value) : typed.set(type, Values.write(value));
   }
 
@@ -140,7 +159,9 @@ public final class Closure {
       return plain(json);
     }
     if (json.has("entity")) {
-      return new Kept(new InstanceKey(json.get("entity").stringValue(), json.get("id").stringValue()), json.get("fields"));
+      return new Kept(
+          new InstanceKey(json.get("entity").stringValue(), json.get("id").stringValue()),
+          json.get("fields"));
     }
     var only = json.properties().iterator().next();
     JsonNode value = only.getValue();
@@ -159,16 +180,22 @@ public final class Closure {
     return switch (json.getNodeType()) {
       case STRING -> json.stringValue();
       case BOOLEAN -> json.booleanValue();
-      case NUMBER -> json.isIntegralNumber() && json.canConvertToLong() ? (Object) json.longValue() : json.decimalValue();
+      case NUMBER ->
+          json.isIntegralNumber() && json.canConvertToLong()
+              ? (Object) json.longValue()
+              : json.decimalValue();
       case ARRAY -> json.valueStream().map(Closure::plain).toList();
       case OBJECT -> members(json, Closure::plain);
       default -> null;
     };
   }
 
-  private static Map<String, @Nullable Object> members(JsonNode object, Function<JsonNode, @Nullable Object> reader) {
+  private static Map<String, @Nullable Object> members(
+      JsonNode object, Function<JsonNode, @Nullable Object> reader) {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
-    object.properties().forEach(member -> members.put(member.getKey(), reader.apply(member.getValue())));
+    object
+        .properties()
+        .forEach(member -> members.put(member.getKey(), reader.apply(member.getValue())));
     return members;
   }
 

@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import dev.docket.action.ActionRequest;
 import dev.docket.action.Status;
 import dev.docket.blueprint.EffectiveBlueprint;

@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
@@ -30,7 +29,9 @@ public record Decision(
     List<DomainEvent> events,
     List<PlannedEffect> effects,
     Map<String, Long> numbers,
-    List<Row> affected, List<Unit> several, @Nullable Problem error) {
+    List<Row> affected,
+    List<Unit> several,
+    @Nullable Problem error) {
   /** What one atomic unit left behind, by the index of its last command. */
   public record Unit(int command, List<Row> rows) {}
 
@@ -46,7 +47,6 @@ public record Decision(
 
   /** A command that a program spelled out, with its expressions evaluated. */
   public record Sent(String action, @Nullable String id, ObjectNode payload) {}
-
 
   /**
    * One command's write. There is no {@code before} in a create, and {@code after} is a tombstone
@@ -80,5 +80,7 @@ public record Decision(
       @Nullable String target,
       ObjectNode payload,
       Instant notBefore,
-      int attempts, @Nullable Sent send, @Nullable ObjectNode scope) {}
+      int attempts,
+      @Nullable Sent send,
+      @Nullable ObjectNode scope) {}
 }

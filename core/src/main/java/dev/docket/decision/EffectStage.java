@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.EffectDeclaration;
@@ -61,7 +60,11 @@ final class EffectStage {
         effect.target(),
         command.examiner().evaluateAll(Stage.EFFECTS, effect.token(), effect.payload(), command),
         notBefore(command, effect),
-        effect.attempts(), effect.send() == null ? null : ThenStage.spell(command.examiner(), Stage.EFFECTS, effect.send(), command), Closure.capture(effect, command));
+        effect.attempts(),
+        effect.send() == null
+            ? null
+            : ThenStage.spell(command.examiner(), Stage.EFFECTS, effect.send(), command),
+        Closure.capture(effect, command));
   }
 
   private static Instant notBefore(Invocation command, EffectDeclaration effect) {

@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
@@ -50,7 +49,12 @@ record Outcome(
         workspace.numbers());
   }
 
-  Decision upTo(Mark mark, Workspace workspace, List<Decision.Unit> units, Status status, @Nullable Problem error) {
+  Decision upTo(
+      Mark mark,
+      Workspace workspace,
+      List<Decision.Unit> units,
+      Status status,
+      @Nullable Problem error) {
     return new Decision(
         status,
         first(mark.results(), results),
@@ -59,7 +63,8 @@ record Outcome(
         first(mark.events(), events),
         first(mark.effects(), effects),
         mark.numbers(),
-        workspace.affectedAt(mark.moment()), units.size() > 1 ? units : List.of(),
+        workspace.affectedAt(mark.moment()),
+        units.size() > 1 ? units : List.of(),
         error);
   }
 

@@ -1,9 +1,5 @@
 package dev.docket.decision;
 
-import java.util.ArrayList;
-import dev.docket.api.Command;
-import java.util.List;
-import dev.docket.state.Row;
 import dev.docket.action.Status;
 import dev.docket.blueprint.Call;
 import dev.docket.blueprint.EffectiveBlueprint;
@@ -13,10 +9,13 @@ import dev.docket.expression.Fuel;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Struct;
 import dev.docket.identity.Actor;
+import dev.docket.state.Row;
 import dev.docket.state.State;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +34,7 @@ final class Proceeding implements Scope {
   private final Map<Timeline, Invocation> unsettled = new LinkedHashMap<>();
   private final Set<String> deliverable = new HashSet<>();
   private final List<Decision.Unit> units = new ArrayList<>();
-private Outcome.Mark committed = Outcome.Mark.START;
+  private Outcome.Mark committed = Outcome.Mark.START;
   private int commandsBegun;
 
   Proceeding(
@@ -110,7 +109,9 @@ private Outcome.Mark committed = Outcome.Mark.START;
   /** Ends a unit that is one command of several. */
   void commitAlone(int command) {
     Map<Timeline, Row> rows = new LinkedHashMap<>();
-    workspace.writtenSince(committed.moment()).forEach(entry -> rows.put(entry.timeline(), entry.after()));
+    workspace
+        .writtenSince(committed.moment())
+        .forEach(entry -> rows.put(entry.timeline(), entry.after()));
     units.add(new Decision.Unit(command, List.copyOf(rows.values())));
     commit();
   }

@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.ActionDeclaration;
@@ -61,10 +60,12 @@ final class ThenStage {
     if (call.id() != null) {
       JsonNode value = WireForm.of(examiner.evaluate(stage, call.token(), call.id(), scope));
       if (!value.isString()) {
-        throw examiner.failed(stage, call.token(), call.id(), "it is neither an instance nor an id");
+        throw examiner.failed(
+            stage, call.token(), call.id(), "it is neither an instance nor an id");
       }
       id = value.stringValue();
     }
-    return new Decision.Sent(call.action(), id, examiner.evaluateAll(stage, call.token(), call.payload(), scope));
+    return new Decision.Sent(
+        call.action(), id, examiner.evaluateAll(stage, call.token(), call.payload(), scope));
   }
 }

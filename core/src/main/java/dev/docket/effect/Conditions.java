@@ -1,32 +1,34 @@
 package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.ActionDeclaration;
-import java.math.BigDecimal;
 import dev.docket.blueprint.Entity;
-import dev.docket.deployment.EntityCodec;
-import dev.docket.expression.ExpressionFailure;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
+import dev.docket.decision.Limits;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.expression.ExpressionFailure;
 import dev.docket.expression.Fuel;
-import java.util.HashMap;
 import dev.docket.instance.Instance;
 import dev.docket.instance.InstanceStream;
 import dev.docket.json.Json;
-import dev.docket.decision.Limits;
-import java.util.function.LongFunction;
+import dev.docket.record.View;
+import dev.docket.state.OwnScope;
+import dev.docket.state.Row;
+import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongFunction;
+import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.docket.state.OwnScope;
-import dev.docket.deployment.Program;
-import org.axonframework.modelling.command.Repository;
-import dev.docket.state.Row;
-import dev.docket.record.View;
 
 /**
- * Evaluates {@code while} as the program that planned the effect wrote it, on the instance as it now is.
- * Fields are matched by id, so a rename makes no difference, and a dropped one keeps its last value.
+ * Evaluates {@code while} as the program that planned the effect wrote it, on the instance as it
+ * now is. Fields are matched by id, so a rename makes no difference, and a dropped one keeps its
+ * last value.
  */
 final class Conditions {
   private final View view;
@@ -46,7 +48,8 @@ final class Conditions {
 
   /** On the instance as it stands before this unit of work. */
   boolean holdsNow(String tenant, EffectEvent.Planned plan) {
-    return view.program().codec(plan.entity())
+    return view.program()
+        .codec(plan.entity())
         .flatMap(codec -> view.state(tenant).find(codec.entity(), plan.id()))
         .filter(row -> holds(tenant, plan.generation(), plan.action(), plan.name(), row))
         .isPresent();
@@ -60,11 +63,19 @@ final class Conditions {
     Program planner = program(generation);
     ActionDeclaration declared = requireNonNull(planner.blueprint().actions().get(action));
     Entity entity = planner.blueprint().entity(declared.entity());
-    var scope = new OwnScope(planner.blueprint(), "self",
-        generation == view.program().generation() ? row : asItWasKnown(tenant, planner.codec(entity), row),
-        requireNonNull(entity.facets().get(declared.facet())).params(), new Fuel(Limits.STEPS));
+    var scope =
+        new OwnScope(
+            planner.blueprint(),
+            "self",
+            generation == view.program().generation()
+                ? row
+                : asItWasKnown(tenant, planner.codec(entity), row),
+            requireNonNull(entity.facets().get(declared.facet())).params(),
+            new Fuel(Limits.STEPS));
     try {
-      return requireNonNull(declared.effect(name).holdsWhile()).evaluate(scope) instanceof Boolean truth && truth;
+      return requireNonNull(declared.effect(name).holdsWhile()).evaluate(scope)
+              instanceof Boolean truth
+          && truth;
     } catch (ExpressionFailure | Fuel.Exhausted noValue) {
       return false;
     }
@@ -82,16 +93,22 @@ final class Conditions {
         values[field.slot()] = narrowed(field, row.get(same));
       } else {
         String key = Integer.toString(then.fieldId(field));
-        instances.load(new InstanceStream(tenant, now.id(), row.id()).streamId().encode())
+        instances
+            .load(new InstanceStream(tenant, now.id(), row.id()).streamId().encode())
             .invoke(instance -> instance.snapshot().values().optional(key))
             .ifPresent(last -> dropped.set(key, last));
       }
     }
-    return new Row(then.entity(), row.id(), row.version(), row.born(), false, then.read(dropped, values));
+    return new Row(
+        then.entity(), row.id(), row.version(), row.born(), false, then.read(dropped, values));
   }
 
   /** An integer field may since have been widened to a decimal. */
   private static @Nullable Object narrowed(Field field, @Nullable Object value) {
-    return field.type() instanceof FieldType.Whole && value instanceof BigDecimal number && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0 ? (Object) number.longValue() : value;
+    return field.type() instanceof FieldType.Whole
+            && value instanceof BigDecimal number
+            && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0
+        ? (Object) number.longValue()
+        : value;
   }
 }

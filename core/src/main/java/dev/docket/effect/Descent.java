@@ -1,11 +1,11 @@
 package dev.docket.effect;
 
-import java.time.Duration;
 import dev.docket.port.Outcome;
+import java.time.Duration;
 
 /**
- * How far an effect is from something other than an effect. Returns can plan effects whose returns plan
- * more, so both the length and the branching of such a chain are bounded.
+ * How far an effect is from something other than an effect. Returns can plan effects whose returns
+ * plan more, so both the length and the branching of such a chain are bounded.
  *
  * @param depth the effects in its chain, itself included
  * @param spread the product, along the chain, of how many effects that can return each step planned
@@ -14,12 +14,21 @@ public record Descent(int depth, long spread) {
   public static final int MAX_DEPTH = 64;
   public static final int MAX_SPREAD = 10_000;
 
-  /** An effect that waits this long starts a chain of its own, so that a timer may recur for ever. */
+  /**
+   * An effect that waits this long starts a chain of its own, so that a timer may recur for ever.
+   */
   static final Duration PAUSE = Duration.ofSeconds(1);
 
   static final Descent FIRST = new Descent(1, 1);
 
-  static final Outcome.Failure STOPPED = new Outcome.Failure("CHAIN_STOPPED", "Effects and their returns may follow one another " + MAX_DEPTH + " deep and " + MAX_SPREAD + " wide without a pause.");
+  static final Outcome.Failure STOPPED =
+      new Outcome.Failure(
+          "CHAIN_STOPPED",
+          "Effects and their returns may follow one another "
+              + MAX_DEPTH
+              + " deep and "
+              + MAX_SPREAD
+              + " wide without a pause.");
 
   Descent next(long branches) {
     return new Descent(depth + 1, spread * Math.max(1, branches));

@@ -1,27 +1,31 @@
 package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
-import org.axonframework.modelling.command.AggregateIdentifier;
-import org.axonframework.modelling.command.AggregateLifecycle;
+
 import dev.docket.error.ErrorCode;
 import dev.docket.log.EventMetadata;
-import org.axonframework.eventsourcing.EventSourcingHandler;
-import java.time.Instant;
-import org.axonframework.messaging.MetaData;
-import org.axonframework.messaging.annotation.MetaDataValue;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.docket.log.StreamId;
 import dev.docket.port.Outcome;
 import dev.docket.writer.Snapshotted;
+import java.time.Instant;
+import java.util.Optional;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import org.axonframework.messaging.MetaData;
+import org.axonframework.messaging.annotation.MetaDataValue;
 import org.axonframework.messaging.annotation.SourceId;
-import dev.docket.log.StreamId;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One effect. Every node's dispatcher goes through this in the writer, which is what makes a lease hold
- * across nodes and a return commit once.
+ * One effect. Every node's dispatcher goes through this in the writer, which is what makes a lease
+ * hold across nodes and a return commit once.
  */
 public final class Effect implements Snapshotted {
-  /** An attempt that a crash cut short may never have been sent, so it is not one of the program's {@code attempts}. This bounds them instead. */
+  /**
+   * An attempt that a crash cut short may never have been sent, so it is not one of the program's
+   * {@code attempts}. This bounds them instead.
+   */
   static final int MAX_INTERRUPTIONS = 100;
 
   /** How often a return is sent again after a fault. A refusal is final. */
@@ -62,7 +66,10 @@ public final class Effect implements Snapshotted {
       return Optional.empty();
     }
     if (progress.tally().interrupted() >= MAX_INTERRUPTIONS) {
-      fail(now, new Outcome.Failure("INTERRUPTED", "Too many attempts ended with no outcome."), null);
+      fail(
+          now,
+          new Outcome.Failure("INTERRUPTED", "Too many attempts ended with no outcome."),
+          null);
       return Optional.empty();
     }
     apply(new EffectEvent.Leased(now, until), null);
@@ -79,11 +86,17 @@ public final class Effect implements Snapshotted {
   void settle(Instant now, Outcome outcome, @Nullable String sent) {
     EffectState before = snapshot();
     if (outcome instanceof Outcome.Delivered delivered) {
-      apply(new EffectEvent.Delivered(now, before.plan().onSuccess() && !before.closed() ? delivered.result() : null, sent), sent);
+      apply(
+          new EffectEvent.Delivered(
+              now, before.plan().onSuccess() && !before.closed() ? delivered.result() : null, sent),
+          sent);
     } else if (outcome instanceof Outcome.Passing passing) {
       int failures = before.progress().tally().failed() + 1;
       if (failures < before.plan().attempts() && !before.closed()) {
-        apply(new EffectEvent.Deferred(now, passing.failure(), Backoff.retryAt(now, failures, passing.after()), sent), sent);
+        apply(
+            new EffectEvent.Deferred(
+                now, passing.failure(), Backoff.retryAt(now, failures, passing.after()), sent),
+            sent);
       } else {
         fail(now, passing.failure(), sent);
       }
@@ -96,9 +109,21 @@ public final class Effect implements Snapshotted {
   void returned(Instant now, Outcome outcome, @Nullable String sent) {
     int faults = requireNonNull(snapshot().answer()).faults() + 1;
     if (outcome instanceof Outcome.Passing passing) {
-      apply(new EffectEvent.Returned(now, sent, passing.failure(), faults < MAX_RETURN_FAULTS ? Backoff.retryAt(now, faults, passing.after()) : null), sent);
+      apply(
+          new EffectEvent.Returned(
+              now,
+              sent,
+              passing.failure(),
+              faults < MAX_RETURN_FAULTS ? Backoff.retryAt(now, faults, passing.after()) : null),
+          sent);
     } else {
-      apply(new EffectEvent.Returned(now, sent, outcome instanceof Outcome.Permanent refused ? refused.failure() : null, null), sent);
+      apply(
+          new EffectEvent.Returned(
+              now,
+              sent,
+              outcome instanceof Outcome.Permanent refused ? refused.failure() : null,
+              null),
+          sent);
     }
   }
 
@@ -113,7 +138,8 @@ public final class Effect implements Snapshotted {
     if (snapshot().live()) {
       apply(new EffectEvent.Cancelled(now, operator), null);
     } else if (!snapshot().closed()) {
-      throw ErrorCode.INVALID_TRANSITION.refusal("The effect has been delivered, so there is nothing to cancel.");
+      throw ErrorCode.INVALID_TRANSITION.refusal(
+          "The effect has been delivered, so there is nothing to cancel.");
     }
   }
 
@@ -132,22 +158,36 @@ public final class Effect implements Snapshotted {
       hindrance = "has not been tried yet";
     }
     if (hindrance != null) {
-      throw ErrorCode.INVALID_TRANSITION.refusal("The effect " + hindrance + ", so it cannot be retried.");
+      throw ErrorCode.INVALID_TRANSITION.refusal(
+          "The effect " + hindrance + ", so it cannot be retried.");
     }
     apply(new EffectEvent.Retried(now, operator), null);
   }
 
   private void fail(Instant now, Outcome.Failure failure, @Nullable String sent) {
     EffectState before = snapshot();
-    apply(new EffectEvent.Failed(now, failure, before.plan().onFailure() && !before.failureReturned() && !before.closed(), sent), sent);
+    apply(
+        new EffectEvent.Failed(
+            now,
+            failure,
+            before.plan().onFailure() && !before.failureReturned() && !before.closed(),
+            sent),
+        sent);
   }
 
   private static void apply(EffectEvent event, @Nullable String recordId) {
-    AggregateLifecycle.apply(event, recordId == null ? MetaData.emptyInstance() : MetaData.with(EventMetadata.RECORD, recordId));
+    AggregateLifecycle.apply(
+        event,
+        recordId == null
+            ? MetaData.emptyInstance()
+            : MetaData.with(EventMetadata.RECORD, recordId));
   }
 
   @EventSourcingHandler
-  void on(EffectEvent.Planned plan, @SourceId String stream, @MetaDataValue(EventMetadata.RECORD) String recordId) {
+  void on(
+      EffectEvent.Planned plan,
+      @SourceId String stream,
+      @MetaDataValue(EventMetadata.RECORD) String recordId) {
     this.stream = stream;
     state = EffectState.of(plan, recordId);
   }

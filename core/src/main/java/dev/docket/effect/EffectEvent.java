@@ -1,15 +1,24 @@
 package dev.docket.effect;
 
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import dev.docket.port.Outcome;
-import java.util.Set;
 import dev.docket.log.StoredAs;
+import dev.docket.port.Outcome;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What happens to one effect, on its own stream. */
 public sealed interface EffectEvent {
-  Set<Class<?>> TYPES = Set.of(Planned.class, Leased.class, Delivered.class, Deferred.class, Failed.class, Cancelled.class, Retried.class, Returned.class);
+  Set<Class<?>> TYPES =
+      Set.of(
+          Planned.class,
+          Leased.class,
+          Delivered.class,
+          Deferred.class,
+          Failed.class,
+          Cancelled.class,
+          Retried.class,
+          Returned.class);
 
   /**
    * It exists. Its payload is in the journal of the record that the metadata names.
@@ -20,7 +29,21 @@ public sealed interface EffectEvent {
    * @param watched whether it has a {@code while}
    */
   @StoredAs("effect.planned")
-  record Planned(long generation, String action, String name, int entity, String id, String adapter, @Nullable String target, Instant notBefore, int attempts, boolean watched, boolean onSuccess, boolean onFailure, Descent descent) implements EffectEvent {}
+  record Planned(
+      long generation,
+      String action,
+      String name,
+      int entity,
+      String id,
+      String adapter,
+      @Nullable String target,
+      Instant notBefore,
+      int attempts,
+      boolean watched,
+      boolean onSuccess,
+      boolean onFailure,
+      Descent descent)
+      implements EffectEvent {}
 
   /** An attempt begins, and no other may before {@code until}. */
   @StoredAs("effect.leased")
@@ -30,14 +53,16 @@ public sealed interface EffectEvent {
    * The attempt succeeded.
    *
    * @param result kept only for an effect with {@code onSuccess}
-   * @param sent the record of its {@code send}
+   * @param sent the record of the action that it sent
    */
   @StoredAs("effect.delivered")
-  record Delivered(Instant at, @Nullable JsonNode result, @Nullable String sent) implements EffectEvent {}
+  record Delivered(Instant at, @Nullable JsonNode result, @Nullable String sent)
+      implements EffectEvent {}
 
   /** The attempt failed, and another will follow. */
   @StoredAs("effect.deferred")
-  record Deferred(Instant at, Outcome.Failure failure, Instant retryAt, @Nullable String sent) implements EffectEvent {}
+  record Deferred(Instant at, Outcome.Failure failure, Instant retryAt, @Nullable String sent)
+      implements EffectEvent {}
 
   /**
    * It has failed, and only an operator can have it tried again.
@@ -45,7 +70,8 @@ public sealed interface EffectEvent {
    * @param returns whether {@code onFailure} is now due
    */
   @StoredAs("effect.failed")
-  record Failed(Instant at, Outcome.Failure failure, boolean returns, @Nullable String sent) implements EffectEvent {}
+  record Failed(Instant at, Outcome.Failure failure, boolean returns, @Nullable String sent)
+      implements EffectEvent {}
 
   /**
    * Nothing more is delivered or returned, ever.
@@ -67,5 +93,10 @@ public sealed interface EffectEvent {
    * @param retryAt set if a fault, and not a check, kept it from committing
    */
   @StoredAs("effect.returned")
-  record Returned(Instant at, @Nullable String sent, Outcome.@Nullable Failure failure, @Nullable Instant retryAt) implements EffectEvent {}
+  record Returned(
+      Instant at,
+      @Nullable String sent,
+      Outcome.@Nullable Failure failure,
+      @Nullable Instant retryAt)
+      implements EffectEvent {}
 }

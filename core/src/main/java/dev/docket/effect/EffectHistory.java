@@ -1,40 +1,50 @@
 package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
+import dev.docket.action.RecordExplanation;
+import dev.docket.blueprint.Values;
+import dev.docket.identity.Names;
 import dev.docket.log.EventCodec;
-import java.time.Instant;
-import java.util.List;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
-import dev.docket.identity.Names;
-import org.jspecify.annotations.Nullable;
-import dev.docket.port.Outcome;
-import dev.docket.action.RecordExplanation;
 import dev.docket.log.Recorded;
-import dev.docket.blueprint.Values;
+import dev.docket.port.Outcome;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An effect's whole life, read from the log alone. */
 public final class EffectHistory {
   private EffectHistory() {}
 
   /** Refuses with {@code NOT_FOUND} if the tenant has no such effect. */
-  public static RecordExplanation.Effect read(LogReader log, EventCodec codec, String tenant, String effectId) {
-    List<LogEntry> entries = Names.isValid(effectId, Values.MAX_ID_LENGTH) ? log.wholeStream(Effect.stream(tenant, effectId).encode()) : List.of();
+  public static RecordExplanation.Effect read(
+      LogReader log, EventCodec codec, String tenant, String effectId) {
+    List<LogEntry> entries =
+        Names.isValid(effectId, Values.MAX_ID_LENGTH)
+            ? log.wholeStream(Effect.stream(tenant, effectId).encode())
+            : List.of();
     if (entries.isEmpty()) {
       throw EffectWriter.notFound();
     }
     Recorded first = codec.decode(entries.get(0));
-    EffectState state = EffectState.of((EffectEvent.Planned) first.payload(), requireNonNull(first.metadata().record()));
+    EffectState state =
+        EffectState.of(
+            (EffectEvent.Planned) first.payload(), requireNonNull(first.metadata().record()));
     List<RecordExplanation.Delivery> attempts = new ArrayList<>();
     List<RecordExplanation.Intervention> interventions = new ArrayList<>();
     for (LogEntry entry : entries.subList(1, entries.size())) {
       Recorded recorded = codec.decode(entry);
       var event = (EffectEvent) recorded.payload();
       if (event instanceof EffectEvent.Cancelled cancelled) {
-        interventions.add(new RecordExplanation.Intervention(cancelled.at(), "cancelled", cancelled.by(), recorded.metadata().record()));
+        interventions.add(
+            new RecordExplanation.Intervention(
+                cancelled.at(), "cancelled", cancelled.by(), recorded.metadata().record()));
       } else if (event instanceof EffectEvent.Retried retried) {
-        interventions.add(new RecordExplanation.Intervention(retried.at(), "retried", retried.by(), null));
+        interventions.add(
+            new RecordExplanation.Intervention(retried.at(), "retried", retried.by(), null));
       } else if (state.progress().tally().open()) {
         attempts.add(ended(attempts.remove(attempts.size() - 1).at(), event));
       }
@@ -43,12 +53,26 @@ public final class EffectHistory {
       }
       state = state.after(event);
     }
-    return new RecordExplanation.Effect(effectId, state.plan().name(), state.status().toString(), attempts, state.plan().notBefore(), cause(state.progress().failure()), returned(state), interventions);
+    return new RecordExplanation.Effect(
+        effectId,
+        state.plan().name(),
+        state.status().toString(),
+        attempts,
+        state.plan().notBefore(),
+        cause(state.progress().failure()),
+        returned(state),
+        interventions);
   }
 
   static RecordExplanation.@Nullable Return returned(EffectState state) {
     EffectState.Answer answer = state.answer();
-    return answer == null ? null : new RecordExplanation.Return(state.status() == EffectStatus.DELIVERED ? "onSuccess" : "onFailure", answer.status().toString(), answer.sent(), cause(answer.failure()));
+    return answer == null
+        ? null
+        : new RecordExplanation.Return(
+            state.status() == EffectStatus.DELIVERED ? "onSuccess" : "onFailure",
+            answer.status().toString(),
+            answer.sent(),
+            cause(answer.failure()));
   }
 
   static RecordExplanation.@Nullable Cause cause(Outcome.@Nullable Failure failure) {
@@ -60,7 +84,8 @@ public final class EffectHistory {
       return new RecordExplanation.Delivery(at, "delivered", null, delivered.sent());
     }
     if (event instanceof EffectEvent.Deferred deferred) {
-      return new RecordExplanation.Delivery(at, "failed", cause(deferred.failure()), deferred.sent());
+      return new RecordExplanation.Delivery(
+          at, "failed", cause(deferred.failure()), deferred.sent());
     }
     if (event instanceof EffectEvent.Failed failed) {
       return new RecordExplanation.Delivery(at, "failed", cause(failed.failure()), failed.sent());

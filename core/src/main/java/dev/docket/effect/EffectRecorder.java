@@ -1,31 +1,33 @@
 package dev.docket.effect;
 
-import org.axonframework.modelling.command.Aggregate;
-import org.axonframework.modelling.command.AggregateNotFoundException;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.blueprint.ActionDeclaration;
-import dev.docket.record.ActionSeed;
-import dev.docket.writer.Aggregates;
-import dev.docket.decision.Decision;
 import dev.docket.blueprint.EffectDeclaration;
-import java.util.HashMap;
-import dev.docket.instance.Instance;
-import dev.docket.state.InstanceKey;
-import dev.docket.instance.InstanceStream;
-import java.util.List;
-import java.util.function.LongFunction;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.docket.decision.Decision;
 import dev.docket.deployment.Program;
-import org.axonframework.modelling.command.Repository;
-
-import dev.docket.state.Row;
+import dev.docket.instance.Instance;
+import dev.docket.instance.InstanceStream;
+import dev.docket.record.ActionSeed;
 import dev.docket.record.Sequel;
-import java.util.TreeMap;
 import dev.docket.record.View;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.Row;
+import dev.docket.writer.Aggregates;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongFunction;
+import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.Repository;
+import org.jspecify.annotations.Nullable;
 
-/** Starts the effects that a decision planned, and cancels those whose {@code while} it made false, in its own unit of work. */
+/**
+ * Starts the effects that a decision planned, and cancels those whose {@code while} it made false,
+ * in its own unit of work.
+ */
 public final class EffectRecorder implements Sequel {
   private final View view;
   private final Watches watches;
@@ -33,7 +35,8 @@ public final class EffectRecorder implements Sequel {
   private final Conditions conditions;
 
   /** {@code programs} gives the program of an earlier generation. */
-  public EffectRecorder(View view, Watches watches, Aggregates aggregates, LongFunction<Program> programs) {
+  public EffectRecorder(
+      View view, Watches watches, Aggregates aggregates, LongFunction<Program> programs) {
     this.view = view;
     this.watches = watches;
     this.effects = aggregates.cached(Effect.class);
@@ -51,7 +54,8 @@ public final class EffectRecorder implements Sequel {
   }
 
   /** {@code cause} is that of the effect whose {@code send} or return this is. */
-  Map<String, String> follow(String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
+  Map<String, String> follow(
+      String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
     if (watches.any()) {
       for (Decision.Unit unit : decision.units()) {
         unit.rows().forEach(row -> cancelLapsed(recordId, seed, row));
@@ -74,27 +78,66 @@ public final class EffectRecorder implements Sequel {
     }
     String tenant = seed.actor().tenant();
     Map<List<Object>, Boolean> verdicts = new HashMap<>();
-    for (Watches.Watch watch : watches.on(new InstanceStream(tenant, view.program().codec(row.entity()).id(), row.id()))) {
-      if (!verdicts.computeIfAbsent(List.of(watch.generation(), watch.action(), watch.name()), key -> conditions.holds(tenant, watch.generation(), watch.action(), watch.name(), row))) {
+    for (Watches.Watch watch :
+        watches.on(new InstanceStream(tenant, view.program().codec(row.entity()).id(), row.id()))) {
+      if (!verdicts.computeIfAbsent(
+          List.of(watch.generation(), watch.action(), watch.name()),
+          key -> conditions.holds(tenant, watch.generation(), watch.action(), watch.name(), row))) {
         load(tenant, watch.effectId()).execute(effect -> effect.lapse(seed.at(), recordId));
       }
     }
   }
 
-  private Map<String, String> plan(String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
+  private Map<String, String> plan(
+      String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
     String tenant = seed.actor().tenant();
-    long branches = decision.effects().stream().filter(planned -> !pauses(seed, planned) && (planned.send() != null || planned.scope() != null)).count();
+    long branches =
+        decision.effects().stream()
+            .filter(
+                planned ->
+                    !pauses(seed, planned) && (planned.send() != null || planned.scope() != null))
+            .count();
     Map<InstanceKey, TreeMap<Integer, Row>> written = new HashMap<>();
-    decision.units().forEach(unit -> unit.rows().forEach(row -> written.computeIfAbsent(row.key(), key -> new TreeMap<>()).put(unit.command(), row)));
+    decision
+        .units()
+        .forEach(
+            unit ->
+                unit.rows()
+                    .forEach(
+                        row ->
+                            written
+                                .computeIfAbsent(row.key(), key -> new TreeMap<>())
+                                .put(unit.command(), row)));
     Map<String, String> statuses = new HashMap<>();
     for (Decision.PlannedEffect planned : decision.effects()) {
-      ActionDeclaration action = requireNonNull(view.program().blueprint().actions().get(planned.action()));
+      ActionDeclaration action =
+          requireNonNull(view.program().blueprint().actions().get(planned.action()));
       EffectDeclaration declared = action.effect(planned.name());
-      var plan = new EffectEvent.Planned(seed.generation(), planned.action(), planned.name(), view.program().codec(view.program().blueprint().entity(action.entity())).id(), planned.id(), planned.adapter(), planned.target(), planned.notBefore(), planned.attempts(), declared.holdsWhile() != null, declared.onSuccess() != null, declared.onFailure() != null,
-          cause == null || pauses(seed, planned) ? Descent.FIRST : cause.next(branches));
-      var effect = Aggregates.create(effects, () -> new Effect(Effect.stream(tenant, planned.effectId())));
+      var plan =
+          new EffectEvent.Planned(
+              seed.generation(),
+              planned.action(),
+              planned.name(),
+              view.program().codec(view.program().blueprint().entity(action.entity())).id(),
+              planned.id(),
+              planned.adapter(),
+              planned.target(),
+              planned.notBefore(),
+              planned.attempts(),
+              declared.holdsWhile() != null,
+              declared.onSuccess() != null,
+              declared.onFailure() != null,
+              cause == null || pauses(seed, planned) ? Descent.FIRST : cause.next(branches));
+      var effect =
+          Aggregates.create(effects, () -> new Effect(Effect.stream(tenant, planned.effectId())));
       effect.execute(root -> root.plan(plan, recordId, seed.at()));
-      if (plan.watched() && !survives(tenant, plan, decision.unitOf(planned.command()), written.getOrDefault(new InstanceKey(action.entity(), planned.id()), new TreeMap<>()))) {
+      if (plan.watched()
+          && !survives(
+              tenant,
+              plan,
+              decision.unitOf(planned.command()),
+              written.getOrDefault(
+                  new InstanceKey(action.entity(), planned.id()), new TreeMap<>()))) {
         effect.execute(root -> root.lapse(seed.at(), recordId));
       }
       statuses.put(planned.effectId(), effect.invoke(Effect::snapshot).status().toString());
@@ -102,11 +145,18 @@ public final class EffectRecorder implements Sequel {
     return statuses;
   }
 
-  /** Whether the condition holds at the end of the atomic unit that planned it, and of each later one in the request. */
-  private boolean survives(String tenant, EffectEvent.Planned plan, int unit, TreeMap<Integer, Row> versions) {
+  /**
+   * Whether the condition holds at the end of the atomic unit that planned it, and of each later
+   * one in the request.
+   */
+  private boolean survives(
+      String tenant, EffectEvent.Planned plan, int unit, TreeMap<Integer, Row> versions) {
     Integer first = versions.floorKey(unit);
     return (first != null || conditions.holdsNow(tenant, plan))
-        && versions.tailMap(requireNonNullElse(first, unit)).values().stream().allMatch(row -> conditions.holds(tenant, plan.generation(), plan.action(), plan.name(), row));
+        && versions.tailMap(requireNonNullElse(first, unit)).values().stream()
+            .allMatch(
+                row ->
+                    conditions.holds(tenant, plan.generation(), plan.action(), plan.name(), row));
   }
 
   private static boolean pauses(ActionSeed seed, Decision.PlannedEffect planned) {

@@ -1,11 +1,12 @@
 package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
-import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import dev.docket.port.Outcome;
+
 import dev.docket.log.StoredAs;
+import dev.docket.port.Outcome;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * What an effect's events come to. The aggregate, the outbox and explanations all fold with this.
@@ -16,14 +17,26 @@ import dev.docket.log.StoredAs;
  * @param closed whether it was cancelled, at whatever stage
  */
 @StoredAs("effect.snapshot")
-public record EffectState(EffectEvent.Planned plan, String record, Progress progress, @Nullable Answer answer, boolean failureReturned, boolean closed) {
+public record EffectState(
+    EffectEvent.Planned plan,
+    String record,
+    Progress progress,
+    @Nullable Answer answer,
+    boolean failureReturned,
+    boolean closed) {
   /**
    * The delivery.
    *
    * @param dueAt when the next attempt may start: for one under way, when its lease ends
-   * @param sent the record of its {@code send}
+   * @param sent the record of the action that it sent
    */
-  public record Progress(EffectStatus status, Tally tally, @Nullable Instant dueAt, @Nullable JsonNode result, Outcome.@Nullable Failure failure, @Nullable String sent) {
+  public record Progress(
+      EffectStatus status,
+      Tally tally,
+      @Nullable Instant dueAt,
+      @Nullable JsonNode result,
+      Outcome.@Nullable Failure failure,
+      @Nullable String sent) {
     Progress as(EffectStatus next, Tally counted, @Nullable Instant due) {
       return new Progress(next, counted, due, result, failure, sent);
     }
@@ -46,14 +59,21 @@ public record EffectState(EffectEvent.Planned plan, String record, Progress prog
   }
 
   /** The return, with the record that it made and why that was not committed. */
-  public record Answer(ReturnStatus status, @Nullable Instant dueAt, int faults, @Nullable String sent, Outcome.@Nullable Failure failure) {
+  public record Answer(
+      ReturnStatus status,
+      @Nullable Instant dueAt,
+      int faults,
+      @Nullable String sent,
+      Outcome.@Nullable Failure failure) {
     static Answer due(Instant at) {
       return new Answer(ReturnStatus.PENDING, at, 0, null, null);
     }
   }
 
   public static EffectState of(EffectEvent.Planned plan, String record) {
-    var progress = new Progress(EffectStatus.PENDING, new Tally(0, 0, 0, false), plan.notBefore(), null, null, null);
+    var progress =
+        new Progress(
+            EffectStatus.PENDING, new Tally(0, 0, 0, false), plan.notBefore(), null, null, null);
     return new EffectState(plan, record, progress, null, false, false);
   }
 
@@ -63,7 +83,9 @@ public record EffectState(EffectEvent.Planned plan, String record, Progress prog
 
   /** When a dispatcher next has something to do for it. */
   public @Nullable Instant dueAt() {
-    return answer != null && answer.status() == ReturnStatus.PENDING ? answer.dueAt() : progress.dueAt();
+    return answer != null && answer.status() == ReturnStatus.PENDING
+        ? answer.dueAt()
+        : progress.dueAt();
   }
 
   public boolean returnIs(ReturnStatus status) {
@@ -72,12 +94,19 @@ public record EffectState(EffectEvent.Planned plan, String record, Progress prog
 
   /** Whether anything of it can still happen, by itself or at an operator's word. */
   public boolean live() {
-    return !closed && (status() != EffectStatus.DELIVERED || (answer != null && !returnIs(ReturnStatus.COMMITTED)));
+    return !closed
+        && (status() != EffectStatus.DELIVERED
+            || (answer != null && !returnIs(ReturnStatus.COMMITTED)));
   }
 
-  /** Whether commits must still evaluate its {@code while}. That of a timer ends when it fires, since its own action may well make it false. */
+  /**
+   * Whether commits must still evaluate its {@code while}. That of a timer ends when it fires,
+   * since its own action may well make it false.
+   */
   public boolean watching() {
-    return plan.watched() && live() && !(status() == EffectStatus.DELIVERED && progress.sent() != null);
+    return plan.watched()
+        && live()
+        && !(status() == EffectStatus.DELIVERED && progress.sent() != null);
   }
 
   public EffectState after(EffectEvent event) {
@@ -94,7 +123,10 @@ public record EffectState(EffectEvent.Planned plan, String record, Progress prog
     if (event instanceof EffectEvent.Retried retried) {
       return status() == EffectStatus.DELIVERED
           ? with(progress, Answer.due(retried.at()))
-          : with(progress.as(EffectStatus.PENDING, new Tally(tally.begun(), 0, 0, false), retried.at()), null);
+          : with(
+              progress.as(
+                  EffectStatus.PENDING, new Tally(tally.begun(), 0, 0, false), retried.at()),
+              null);
     }
     // An attempt that was under way at the cancellation has an outcome, but no consequence.
     return closed ? with(progress.as(status(), tally.end(0), null), answer) : attempted(event);
@@ -103,26 +135,63 @@ public record EffectState(EffectEvent.Planned plan, String record, Progress prog
   private EffectState attempted(EffectEvent event) {
     Tally tally = progress.tally();
     if (event instanceof EffectEvent.Delivered done) {
-      return with(new Progress(EffectStatus.DELIVERED, tally.end(0), null, done.result(), null, done.sent()), plan.onSuccess() ? Answer.due(done.at()) : null);
+      return with(
+          new Progress(
+              EffectStatus.DELIVERED, tally.end(0), null, done.result(), null, done.sent()),
+          plan.onSuccess() ? Answer.due(done.at()) : null);
     }
     if (event instanceof EffectEvent.Deferred later) {
-      return with(new Progress(EffectStatus.PENDING, tally.end(1), later.retryAt(), null, later.failure(), later.sent()), null);
+      return with(
+          new Progress(
+              EffectStatus.PENDING,
+              tally.end(1),
+              later.retryAt(),
+              null,
+              later.failure(),
+              later.sent()),
+          null);
     }
     var failed = (EffectEvent.Failed) event;
-    return with(new Progress(EffectStatus.FAILED, tally.end(1), null, null, failed.failure(), failed.sent()), failed.returns() ? Answer.due(failed.at()) : null);
+    return with(
+        new Progress(
+            EffectStatus.FAILED, tally.end(1), null, null, failed.failure(), failed.sent()),
+        failed.returns() ? Answer.due(failed.at()) : null);
   }
 
   private EffectState after(EffectEvent.Returned returned) {
-    ReturnStatus next = returned.failure() == null ? ReturnStatus.COMMITTED : returned.retryAt() == null ? ReturnStatus.REFUSED : ReturnStatus.PENDING;
-    var answered = new Answer(next, returned.retryAt(), requireNonNull(answer).faults() + (next == ReturnStatus.PENDING ? 1 : 0), returned.sent(), returned.failure());
-    return new EffectState(plan, record, progress, answered, failureReturned || (next == ReturnStatus.COMMITTED && status() == EffectStatus.FAILED), closed);
+    ReturnStatus next =
+        returned.failure() == null
+            ? ReturnStatus.COMMITTED
+            : returned.retryAt() == null ? ReturnStatus.REFUSED : ReturnStatus.PENDING;
+    var answered =
+        new Answer(
+            next,
+            returned.retryAt(),
+            requireNonNull(answer).faults() + (next == ReturnStatus.PENDING ? 1 : 0),
+            returned.sent(),
+            returned.failure());
+    return new EffectState(
+        plan,
+        record,
+        progress,
+        answered,
+        failureReturned || (next == ReturnStatus.COMMITTED && status() == EffectStatus.FAILED),
+        closed);
   }
 
   private EffectState cancelled() {
-    return new EffectState(plan, record,
-        progress.as(status() == EffectStatus.PENDING ? EffectStatus.CANCELLED : status(), progress.tally(), null),
-        returnIs(ReturnStatus.PENDING) ? new Answer(ReturnStatus.CANCELLED, null, 0, null, null) : answer,
-        failureReturned, true);
+    return new EffectState(
+        plan,
+        record,
+        progress.as(
+            status() == EffectStatus.PENDING ? EffectStatus.CANCELLED : status(),
+            progress.tally(),
+            null),
+        returnIs(ReturnStatus.PENDING)
+            ? new Answer(ReturnStatus.CANCELLED, null, 0, null, null)
+            : answer,
+        failureReturned,
+        true);
   }
 
   private EffectState with(Progress next, @Nullable Answer answered) {

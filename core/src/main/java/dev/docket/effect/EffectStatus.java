@@ -5,7 +5,10 @@ import java.util.Locale;
 
 /** How an effect's delivery stands. */
 public enum EffectStatus {
-  PENDING, DELIVERED, FAILED, CANCELLED;
+  PENDING,
+  DELIVERED,
+  FAILED,
+  CANCELLED;
 
   @JsonValue
   @Override

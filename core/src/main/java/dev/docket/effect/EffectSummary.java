@@ -1,9 +1,9 @@
 package dev.docket.effect;
 
-import java.time.Instant;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import org.jspecify.annotations.Nullable;
 import dev.docket.action.RecordExplanation;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An effect as an operator sees it: never its payload or its result, which hold stored values.
@@ -12,9 +12,33 @@ import dev.docket.action.RecordExplanation;
  * @param dueAt when its next attempt or its return is due
  * @param error why its last attempt failed
  */
-public record EffectSummary(String effectId, String name, String action, String id, String recordId, String adapter, @Nullable String target, EffectStatus status, int attempts, @Nullable Instant dueAt, RecordExplanation.@Nullable Cause error, @JsonProperty("return") RecordExplanation.@Nullable Return returned) {
+public record EffectSummary(
+    String effectId,
+    String name,
+    String action,
+    String id,
+    String recordId,
+    String adapter,
+    @Nullable String target,
+    EffectStatus status,
+    int attempts,
+    @Nullable Instant dueAt,
+    RecordExplanation.@Nullable Cause error,
+    @JsonProperty("return") RecordExplanation.@Nullable Return returned) {
   public static EffectSummary of(String effectId, EffectState state) {
     EffectEvent.Planned plan = state.plan();
-    return new EffectSummary(effectId, plan.name(), plan.action(), plan.id(), state.record(), plan.adapter(), plan.target(), state.status(), state.progress().tally().begun(), state.dueAt(), EffectHistory.cause(state.progress().failure()), EffectHistory.returned(state));
+    return new EffectSummary(
+        effectId,
+        plan.name(),
+        plan.action(),
+        plan.id(),
+        state.record(),
+        plan.adapter(),
+        plan.target(),
+        state.status(),
+        state.progress().tally().begun(),
+        state.dueAt(),
+        EffectHistory.cause(state.progress().failure()),
+        EffectHistory.returned(state));
   }
 }

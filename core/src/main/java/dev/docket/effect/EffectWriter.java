@@ -1,43 +1,45 @@
 package dev.docket.effect;
 
-import org.axonframework.modelling.command.Aggregate;
-import org.axonframework.modelling.command.AggregateNotFoundException;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.action.ActionRequest;
-import dev.docket.record.ActionWriter;
-import dev.docket.identity.Actor;
-import java.util.function.BiConsumer;
-import java.util.function.BiFunction;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
-import dev.docket.decision.Closure;
-import java.util.concurrent.CompletableFuture;
-import dev.docket.decision.Decision;
-import java.time.Duration;
+import dev.docket.action.Status;
 import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Closure;
+import dev.docket.decision.Decision;
 import dev.docket.error.ErrorCode;
-import java.time.Instant;
-import dev.docket.json.Json;
-import dev.docket.identity.Names;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.docket.port.Outcome;
-import dev.docket.record.PreparedRequest;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
 import dev.docket.identity.Roles;
-import dev.docket.action.Status;
-import java.util.function.Supplier;
-import dev.docket.blueprint.Values;
+import dev.docket.json.Json;
+import dev.docket.port.Outcome;
+import dev.docket.record.ActionWriter;
+import dev.docket.record.PreparedRequest;
 import dev.docket.record.View;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.AggregateNotFoundException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A dispatcher's and an operator's side of the writer. An effect's {@code send} or return is decided in the
- * unit of work that notes it on the effect, so it can neither be committed twice nor race with a cancellation.
+ * A dispatcher's and an operator's side of the writer. An effect's {@code send} or return is
+ * decided in the unit of work that notes it on the effect, so it can neither be committed twice nor
+ * race with a cancellation.
  */
 public final class EffectWriter {
   /** Before the effect's id, this is the {@code source} of the requests that it sends. */
@@ -53,10 +55,13 @@ public final class EffectWriter {
   public record Lease(int attempt, Instant until) {}
 
   /** Something done to one effect on the writer's thread. */
-  private record Step<R>(String tenant, String effectId, BiFunction<Aggregate<Effect>, Instant, R> work) implements WriterCommand<R> {}
+  private record Step<R>(
+      String tenant, String effectId, BiFunction<Aggregate<Effect>, Instant, R> work)
+      implements WriterCommand<R> {}
 
   @SuppressWarnings({"unchecked", "rawtypes"}) // One handler serves steps of every result type.
-  public EffectWriter(Writer writer, View view, ActionWriter actions, EffectRecorder recorder, Clock clock) {
+  public EffectWriter(
+      Writer writer, View view, ActionWriter actions, EffectRecorder recorder, Clock clock) {
     this.writer = writer;
     this.view = view;
     this.actions = actions;
@@ -67,66 +72,96 @@ public final class EffectWriter {
 
   /** Empty if no attempt is due, as when another node was quicker. */
   public CompletableFuture<Optional<Lease>> lease(String tenant, String effectId, Duration length) {
-    return writer.send(new Step<>(tenant, effectId, (effect, now) -> {
-      recheck(tenant, effect, now);
-      Instant until = now.plus(length);
-      return effect.invoke(root -> root.lease(now, until)).map(attempt -> new Lease(attempt, until));
-    }));
+    return writer.send(
+        new Step<>(
+            tenant,
+            effectId,
+            (effect, now) -> {
+              recheck(tenant, effect, now);
+              Instant until = now.plus(length);
+              return effect
+                  .invoke(root -> root.lease(now, until))
+                  .map(attempt -> new Lease(attempt, until));
+            }));
   }
 
   /** Ends an attempt, unless its lease has passed to another. It is safe to repeat. */
   public CompletableFuture<EffectState> settle(Mandate mandate, int attempt, Outcome outcome) {
-    return change(mandate.tenant(), mandate.planned().effectId(), (effect, now) -> {
-      if (!effect.invoke(root -> root.awaits(attempt))) {
-        return;
-      }
-      if (!(outcome instanceof Outcome.Send)) {
-        effect.execute(root -> root.settle(now, outcome, null));
-        return;
-      }
-      recheck(mandate.tenant(), effect, now);
-      EffectState state = effect.invoke(Effect::snapshot);
-      BiConsumer<Outcome, @Nullable String> note = (decided, sent) -> effect.execute(root -> root.settle(now, decided, sent));
-      if (state.closed()) {
-        note.accept(Outcome.permanent("CANCELLED", "It was cancelled before its action was sent."), null);
-      } else {
-        submit(mandate, state, () -> requireNonNull(mandate.planned().send()), note);
-      }
-    });
+    return change(
+        mandate.tenant(),
+        mandate.planned().effectId(),
+        (effect, now) -> {
+          if (!effect.invoke(root -> root.awaits(attempt))) {
+            return;
+          }
+          if (!(outcome instanceof Outcome.Send)) {
+            effect.execute(root -> root.settle(now, outcome, null));
+            return;
+          }
+          recheck(mandate.tenant(), effect, now);
+          EffectState state = effect.invoke(Effect::snapshot);
+          BiConsumer<Outcome, @Nullable String> note =
+              (decided, sent) -> effect.execute(root -> root.settle(now, decided, sent));
+          if (state.closed()) {
+            note.accept(
+                Outcome.permanent("CANCELLED", "It was cancelled before its action was sent."),
+                null);
+          } else {
+            submit(mandate, state, () -> requireNonNull(mandate.planned().send()), note);
+          }
+        });
   }
 
   /** Sends {@code onSuccess} or {@code onFailure}, if one is due. It is safe to repeat. */
   public CompletableFuture<EffectState> sendReturn(Mandate mandate) {
-    return change(mandate.tenant(), mandate.planned().effectId(), (effect, now) -> {
-      recheck(mandate.tenant(), effect, now);
-      EffectState state = effect.invoke(Effect::snapshot);
-      if (state.returnIs(ReturnStatus.PENDING) && !requireNonNull(state.dueAt()).isAfter(now)) {
-        submit(mandate, state, () -> spellReturn(mandate, state), (decided, sent) -> effect.execute(root -> root.returned(now, decided, sent)));
-      }
-    });
+    return change(
+        mandate.tenant(),
+        mandate.planned().effectId(),
+        (effect, now) -> {
+          recheck(mandate.tenant(), effect, now);
+          EffectState state = effect.invoke(Effect::snapshot);
+          if (state.returnIs(ReturnStatus.PENDING) && !requireNonNull(state.dueAt()).isAfter(now)) {
+            submit(
+                mandate,
+                state,
+                () -> spellReturn(mandate, state),
+                (decided, sent) -> effect.execute(root -> root.returned(now, decided, sent)));
+          }
+        });
   }
 
   public CompletableFuture<EffectState> retry(RetryEffect command) {
-    return operate(command.actor(), command.effectId(), (root, now) -> root.retry(now, command.actor().id()));
+    return operate(
+        command.actor(), command.effectId(), (root, now) -> root.retry(now, command.actor().id()));
   }
 
   public CompletableFuture<EffectState> cancel(CancelEffect command) {
-    return operate(command.actor(), command.effectId(), (root, now) -> root.cancel(now, command.actor().id()));
+    return operate(
+        command.actor(), command.effectId(), (root, now) -> root.cancel(now, command.actor().id()));
   }
 
-  private CompletableFuture<EffectState> operate(Actor operator, String effectId, BiConsumer<Effect, Instant> order) {
+  private CompletableFuture<EffectState> operate(
+      Actor operator, String effectId, BiConsumer<Effect, Instant> order) {
     operator.require(Roles.OPERATOR);
     if (!Names.isValid(effectId, Values.MAX_ID_LENGTH)) {
       throw notFound();
     }
-    return change(operator.tenant(), effectId, (effect, now) -> effect.execute(root -> order.accept(root, now)));
+    return change(
+        operator.tenant(),
+        effectId,
+        (effect, now) -> effect.execute(root -> order.accept(root, now)));
   }
 
-  private CompletableFuture<EffectState> change(String tenant, String effectId, BiConsumer<Aggregate<Effect>, Instant> work) {
-    return writer.send(new Step<>(tenant, effectId, (effect, now) -> {
-      work.accept(effect, now);
-      return effect.invoke(Effect::snapshot);
-    }));
+  private CompletableFuture<EffectState> change(
+      String tenant, String effectId, BiConsumer<Aggregate<Effect>, Instant> work) {
+    return writer.send(
+        new Step<>(
+            tenant,
+            effectId,
+            (effect, now) -> {
+              work.accept(effect, now);
+              return effect.invoke(Effect::snapshot);
+            }));
   }
 
   private <R> R take(Step<R> step) {
@@ -139,39 +174,74 @@ public final class EffectWriter {
     return step.work().apply(effect, clock.instant().truncatedTo(ChronoUnit.MICROS));
   }
 
-  /** Actions cancel as they commit. This catches what a deployment changed: a formula, or an entity's existence. */
+  /**
+   * Actions cancel as they commit. This catches what a deployment changed: a formula, or an
+   * entity's existence.
+   */
   private void recheck(String tenant, Aggregate<Effect> effect, Instant now) {
     EffectState state = effect.invoke(Effect::snapshot);
-    if (state.watching() && state.plan().generation() != view.program().generation() && !recorder.conditions().holdsNow(tenant, state.plan())) {
+    if (state.watching()
+        && state.plan().generation() != view.program().generation()
+        && !recorder.conditions().holdsNow(tenant, state.plan())) {
       effect.execute(root -> root.lapse(now, null));
     }
   }
 
   private Decision.Sent spellReturn(Mandate mandate, EffectState state) {
     EffectEvent.Planned plan = state.plan();
-    EffectDeclaration declared = requireNonNull(recorder.conditions().program(plan.generation()).blueprint().actions().get(plan.action())).effect(plan.name());
+    EffectDeclaration declared =
+        requireNonNull(
+                recorder
+                    .conditions()
+                    .program(plan.generation())
+                    .blueprint()
+                    .actions()
+                    .get(plan.action()))
+            .effect(plan.name());
     ObjectNode scope = requireNonNull(mandate.planned().scope());
     return state.status() == EffectStatus.DELIVERED
-        ? Closure.evaluate(requireNonNull(declared.onSuccess()), scope, "result", requireNonNullElse(state.progress().result(), Json.NODES.nullNode()))
-        : Closure.evaluate(requireNonNull(declared.onFailure()), scope, "failure", Json.tree(requireNonNull(state.progress().failure())));
+        ? Closure.evaluate(
+            requireNonNull(declared.onSuccess()),
+            scope,
+            "result",
+            requireNonNullElse(state.progress().result(), Json.NODES.nullNode()))
+        : Closure.evaluate(
+            requireNonNull(declared.onFailure()),
+            scope,
+            "failure",
+            Json.tree(requireNonNull(state.progress().failure())));
   }
 
   /** Executes an ordinary request as the system, and notes what came of it inside its record. */
-  private void submit(Mandate mandate, EffectState state, Supplier<Decision.Sent> command, BiConsumer<Outcome, @Nullable String> note) {
+  private void submit(
+      Mandate mandate,
+      EffectState state,
+      Supplier<Decision.Sent> command,
+      BiConsumer<Outcome, @Nullable String> note) {
     PreparedRequest request;
     try {
-      request = PreparedRequest.of(Actor.system(mandate.tenant()),
-          ActionRequest.of(Renames.follow(command.get(), recorder.conditions().program(state.plan().generation()), view.program()))
-              .withSource(SOURCE + mandate.planned().effectId())
-              .withLineage(new ActionRequest.Lineage(mandate.correlationId(), mandate.recordId())));
+      request =
+          PreparedRequest.of(
+              Actor.system(mandate.tenant()),
+              ActionRequest.of(
+                      Renames.follow(
+                          command.get(),
+                          recorder.conditions().program(state.plan().generation()),
+                          view.program()))
+                  .withSource(SOURCE + mandate.planned().effectId())
+                  .withLineage(
+                      new ActionRequest.Lineage(mandate.correlationId(), mandate.recordId())));
     } catch (RefusedException noRequest) {
-      note.accept(Outcome.permanent(noRequest.problem().code(), noRequest.problem().message()), null);
+      note.accept(
+          Outcome.permanent(noRequest.problem().code(), noRequest.problem().message()), null);
       return;
     }
-    actions.executeWithin(request, (recordId, seed, decision) -> {
-      note.accept(outcome(recordId, decision), recordId);
-      return recorder.follow(recordId, seed, decision, state.plan().descent());
-    });
+    actions.executeWithin(
+        request,
+        (recordId, seed, decision) -> {
+          note.accept(outcome(recordId, decision), recordId);
+          return recorder.follow(recordId, seed, decision, state.plan().descent());
+        });
   }
 
   private static Outcome outcome(String recordId, Decision decision) {
@@ -180,7 +250,9 @@ public final class EffectWriter {
       ObjectNode result = (ObjectNode) Json.tree(decision.results().get(0));
       return new Outcome.Delivered(result.put("recordId", recordId));
     }
-    return decision.status() == Status.FAILED ? Outcome.passing(error.code(), error.message()) : Outcome.permanent(error.code(), error.message());
+    return decision.status() == Status.FAILED
+        ? Outcome.passing(error.code(), error.message())
+        : Outcome.permanent(error.code(), error.message());
   }
 
   static RefusedException notFound() {

@@ -1,15 +1,16 @@
 package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.docket.action.ActionCommand;
 import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Field;
 import dev.docket.decision.Decision;
 import dev.docket.deployment.EntityCodec;
-import dev.docket.blueprint.Field;
+import dev.docket.deployment.Program;
 import dev.docket.json.Json;
 import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
-import dev.docket.deployment.Program;
 
 /** Puts a command that an earlier program spelled out in the words of the one in force. */
 final class Renames {
@@ -23,11 +24,19 @@ final class Renames {
     ObjectNode payload = Json.object();
     for (var member : sent.payload().properties()) {
       Field field = action.fieldOf(old.entity(), member.getKey());
-      String name = current.entity().fields().values().stream()
-          .filter(same -> field != null && current.fieldId(same) == old.fieldId(field))
-          .map(Field::name).findFirst().orElse(member.getKey());
+      String name =
+          current.entity().fields().values().stream()
+              .filter(same -> field != null && current.fieldId(same) == old.fieldId(field))
+              .map(Field::name)
+              .findFirst()
+              .orElse(member.getKey());
       payload.set(name, member.getValue());
     }
-    return new ActionCommand(current.entity().name() + sent.action().substring(action.entity().length()), sent.id(), null, payload, Map.of());
+    return new ActionCommand(
+        current.entity().name() + sent.action().substring(action.entity().length()),
+        sent.id(),
+        null,
+        payload,
+        Map.of());
   }
 }

@@ -5,7 +5,10 @@ import java.util.Locale;
 
 /** How an effect's {@code onSuccess} or {@code onFailure} stands. */
 public enum ReturnStatus {
-  PENDING, COMMITTED, REFUSED, CANCELLED;
+  PENDING,
+  COMMITTED,
+  REFUSED,
+  CANCELLED;
 
   @JsonValue
   @Override

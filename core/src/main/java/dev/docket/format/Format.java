@@ -1,7 +1,5 @@
 package dev.docket.format;
 
-import dev.docket.effect.EffectEvent;
-import dev.docket.effect.EffectState;
 import dev.docket.admission.cluster.ClusterJournal;
 import dev.docket.admission.cluster.ClusterReceipt;
 import dev.docket.admission.cluster.ClusterSeed;
@@ -10,6 +8,8 @@ import dev.docket.deployment.Deployment;
 import dev.docket.deployment.DeploymentJournal;
 import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentSeed;
+import dev.docket.effect.EffectEvent;
+import dev.docket.effect.EffectState;
 import dev.docket.instance.Instance;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.log.EventCodec;
@@ -44,7 +44,16 @@ public final class Format {
               InstanceEvent.Created.class,
               InstanceEvent.Changed.class,
               InstanceEvent.Deleted.class,
-              Instance.Snapshot.class, EffectEvent.Planned.class, EffectEvent.Leased.class, EffectEvent.Delivered.class, EffectEvent.Deferred.class, EffectEvent.Failed.class, EffectEvent.Cancelled.class, EffectEvent.Retried.class, EffectEvent.Returned.class, EffectState.class));
+              Instance.Snapshot.class,
+              EffectEvent.Planned.class,
+              EffectEvent.Leased.class,
+              EffectEvent.Delivered.class,
+              EffectEvent.Deferred.class,
+              EffectEvent.Failed.class,
+              EffectEvent.Cancelled.class,
+              EffectEvent.Retried.class,
+              EffectEvent.Returned.class,
+              EffectState.class));
 
   private Format() {}
 }

@@ -1,6 +1,5 @@
 package dev.docket.link;
 
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -25,11 +24,29 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
       new Installed(
           Map.of(
               "webhook@1", new EffectAdapter(true, false, List.of(), null),
-              "email@1", new EffectAdapter(true, false, List.of("to", "subject"), List.of("text", "cc", "bcc", "replyTo")),
+              "email@1",
+                  new EffectAdapter(
+                      true,
+                      false,
+                      List.of("to", "subject"),
+                      List.of("text", "cc", "bcc", "replyTo")),
               "action@1", new EffectAdapter(false, true, List.of(), List.of()),
-              "workflow@1", new EffectAdapter(false, false, List.of("operation", "cluster"), List.of("graph", "input", "labels", "logLevel", "suspended", "mode", "ifGeneration")),
+              "workflow@1",
+                  new EffectAdapter(
+                      false,
+                      false,
+                      List.of("operation", "cluster"),
+                      List.of(
+                          "graph",
+                          "input",
+                          "labels",
+                          "logLevel",
+                          "suspended",
+                          "mode",
+                          "ifGeneration")),
               "realtime@1", new EffectAdapter(false, false, List.of(), null),
-              "object@1", new EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"))),
+              "object@1",
+                  new EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"))),
           List.of());
 
   public Installed {

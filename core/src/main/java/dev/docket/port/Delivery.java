@@ -2,8 +2,8 @@ package dev.docket.port;
 
 import java.time.Duration;
 import java.time.Instant;
-import tools.jackson.databind.node.ObjectNode;
 import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One attempt at one effect.
@@ -14,7 +14,20 @@ import java.util.Optional;
  * @param actor the id of whoever sent that record's request
  * @param attempt counts from 1
  */
-public record Delivery(String effectId, String tenant, String name, String action, String instanceId, String recordId, String correlationId, String actor, Instant plannedAt, Target target, ObjectNode payload, int attempt, Duration timeout) {
+public record Delivery(
+    String effectId,
+    String tenant,
+    String name,
+    String action,
+    String instanceId,
+    String recordId,
+    String correlationId,
+    String actor,
+    Instant plannedAt,
+    Target target,
+    ObjectNode payload,
+    int attempt,
+    Duration timeout) {
   /** A payload's member, if it is text. */
   public Optional<String> text(String key) {
     return payload.path(key).stringValueOpt();

@@ -1,14 +1,15 @@
 package dev.docket.port;
 
-import java.util.HashMap;
 import dev.docket.link.Installed;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Delivers one kind of effect. Docket calls it only once the effect is durable, from several threads, and
- * at least once: it may be given the same {@link Delivery#effectId} again, and must then do no harm.
+ * Delivers one kind of effect. Docket calls it only once the effect is durable, from several
+ * threads, and at least once: it may be given the same {@link Delivery#effectId} again, and must
+ * then do no harm.
  */
 public interface EffectAdapter {
   /** What programs write under {@code adapter}: {@code name@version}. */
@@ -20,16 +21,16 @@ public interface EffectAdapter {
   }
 
   /**
-   * Why it could not deliver to a target as that is configured. It does no I/O, and names settings but
-   * never their values, since callers see the answer.
+   * Why it could not deliver to a target as that is configured. It does no I/O, and names settings
+   * but never their values, since callers see the answer.
    */
   default Optional<String> obstacle(Target target) {
     return Optional.empty();
   }
 
   /**
-   * One attempt. The thread is interrupted after {@link Delivery#timeout}, and must then stop. An exception
-   * counts as a passing failure, and only its class is kept.
+   * One attempt. The thread is interrupted after {@link Delivery#timeout}, and must then stop. An
+   * exception counts as a passing failure, and only its class is kept.
    */
   Outcome deliver(Delivery delivery) throws Exception;
 
@@ -50,7 +51,8 @@ public interface EffectAdapter {
     all.put("needsTarget", declaration().needsTarget());
     all.put("takesSend", declaration().takesSend());
     all.put("requiredPayload", declaration().requiredPayload());
-    Optional.ofNullable(declaration().allowedPayload()).ifPresent(keys -> all.put("allowedPayload", keys));
+    Optional.ofNullable(declaration().allowedPayload())
+        .ifPresent(keys -> all.put("allowedPayload", keys));
     return new Capabilities("effect", name(), all);
   }
 }

@@ -1,11 +1,12 @@
 package dev.docket.port;
 
-
-import java.time.Duration;
 import dev.docket.json.Json;
+import java.time.Duration;
 import tools.jackson.databind.JsonNode;
 
-/** What came of one attempt at an effect. All of it is stored for good, so it must hold no secret. */
+/**
+ * What came of one attempt at an effect. All of it is stored for good, so it must hold no secret.
+ */
 public sealed interface Outcome {
   /** The most that a result may come to as JSON. */
   int MAX_RESULT_BYTES = 64 << 10;
@@ -19,7 +20,9 @@ public sealed interface Outcome {
   /** It failed in a way that trying again cannot mend. */
   record Permanent(Failure failure) implements Outcome {}
 
-  /** Docket is to commit the declaration's {@code send}, whose record decides how the attempt ends. */
+  /**
+   * Docket is to commit the declaration's {@code send}, whose record decides how the attempt ends.
+   */
   record Send() implements Outcome {}
 
   /** Why an attempt failed. {@code onFailure} sees it as {@code failure}. */

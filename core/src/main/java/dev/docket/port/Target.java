@@ -1,6 +1,5 @@
 package dev.docket.port;
 
-
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Locale;
@@ -9,11 +8,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The settings under {@code docket.targets.<name>}. The environment can spell neither case nor dashes, so
- * names that differ only in those are the same.
+ * The settings under {@code docket.targets.<name>}. The environment can spell neither case nor
+ * dashes, so names that differ only in those are the same.
  */
 public final class Target {
-  private static final Pattern SENSITIVE = Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
+  private static final Pattern SENSITIVE =
+      Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
 
   /** Shorter values turn up in ordinary text by chance. */
   private static final int MIN_SECRET_LENGTH = 6;
@@ -23,11 +23,12 @@ public final class Target {
 
   public Target(String name, Map<String, String> settings) {
     this.name = name;
-    settings.forEach((key, value) -> {
-      if (!value.isBlank()) {
-        this.settings.put(fold(key), value.strip());
-      }
-    });
+    settings.forEach(
+        (key, value) -> {
+          if (!value.isBlank()) {
+            this.settings.put(fold(key), value.strip());
+          }
+        });
   }
 
   /** The one spelling of a target's or a setting's name. */
@@ -40,8 +41,6 @@ public final class Target {
     return name;
   }
 
-  
-
   public Optional<String> get(String setting) {
     return Optional.ofNullable(settings.get(fold(setting)));
   }
@@ -53,7 +52,10 @@ public final class Target {
 
   /** An obstacle that names the first of these settings that has no value. */
   public Optional<String> missing(String... required) {
-    return Arrays.stream(required).filter(setting -> get(setting).isEmpty()).findFirst().map(setting -> key(setting) + " is not set.");
+    return Arrays.stream(required)
+        .filter(setting -> get(setting).isEmpty())
+        .findFirst()
+        .map(setting -> key(setting) + " is not set.");
   }
 
   /** A setting's full name, for messages. */
@@ -64,7 +66,8 @@ public final class Target {
   /** The text without this target's addresses and secrets, which a receiver may have echoed. */
   public String redact(String text) {
     for (var setting : settings.entrySet()) {
-      if (setting.getValue().length() >= MIN_SECRET_LENGTH && SENSITIVE.matcher(setting.getKey()).matches()) {
+      if (setting.getValue().length() >= MIN_SECRET_LENGTH
+          && SENSITIVE.matcher(setting.getKey()).matches()) {
         text = text.replace(setting.getValue(), "[redacted]");
       }
     }

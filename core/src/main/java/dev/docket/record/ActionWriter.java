@@ -1,7 +1,5 @@
 package dev.docket.record;
 
-import java.util.HashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
@@ -28,7 +26,9 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
@@ -48,8 +48,8 @@ public final class ActionWriter {
   private final Advice advice;
   private final EvidenceStore evidence;
   private final Clock clock;
-private final Sequel sequel;
-private final BinaryOperator<String> effectStatus;
+  private final Sequel sequel;
+  private final BinaryOperator<String> effectStatus;
 
   private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot)
       implements WriterCommand<ActionRecord> {
@@ -60,19 +60,24 @@ private final BinaryOperator<String> effectStatus;
   }
 
   /** {@code effectStatus} says how an effect stands, given its tenant and id. */
-public ActionWriter(
+  public ActionWriter(
       Writer writer,
       View view,
       Aggregates aggregates,
       Advice advice,
-      EvidenceStore evidence, Clock clock, Sequel sequel, BinaryOperator<String> effectStatus) {
+      EvidenceStore evidence,
+      Clock clock,
+      Sequel sequel,
+      BinaryOperator<String> effectStatus) {
     this.writer = writer;
     this.view = view;
     this.actions = aggregates.uncached(Action.class);
     this.instances = aggregates.cached(Instance.class);
     this.advice = advice;
     this.evidence = evidence;
-    this.clock = clock;this.sequel = sequel; this.effectStatus = effectStatus;
+    this.clock = clock;
+    this.sequel = sequel;
+    this.effectStatus = effectStatus;
     writer.handleWithPosition(Execute.class, command -> handle(command.request(), sequel));
     writer.beforeBatch(
         Execute.class,
@@ -89,7 +94,10 @@ public ActionWriter(
     return writer.send(new Execute(request, request.slot()));
   }
 
-  /** For a handler on the writer's thread: executes a request in that handler's unit of work, which can hold only one. */
+  /**
+   * For a handler on the writer's thread: executes a request in that handler's unit of work, which
+   * can hold only one.
+   */
   public void executeWithin(PreparedRequest request, Sequel own) {
     var unused = handle(request, own);
   }
@@ -99,7 +107,8 @@ public ActionWriter(
     Map<String, String> statuses = new HashMap<>();
     if (earlier != null && !Precedent.resumes(request, earlier)) {
       readStatuses(earlier, statuses);
-      return position -> earlier.view(request.actor(), true, id -> requireNonNull(statuses.get(id)));
+      return position ->
+          earlier.view(request.actor(), true, id -> requireNonNull(statuses.get(id)));
     }
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     Program program = view.program();
@@ -123,27 +132,43 @@ public ActionWriter(
     ActionJournal journal = ActionJournal.of(decision);
     String recordId = earlier == null ? Ids.next(now) : earlier.recordId();
     try {
-      append(request, recordId, seed, decision, journal, () -> statuses.putAll(follower.follow(recordId, seed, decision)));
+      append(
+          request,
+          recordId,
+          seed,
+          decision,
+          journal,
+          () -> statuses.putAll(follower.follow(recordId, seed, decision)));
     } catch (RefusedException afterEvents) {
       // To the sequencer a refusal means that nothing was written.
       throw new IllegalStateException(afterEvents);
     }
 
-    if (earlier != null) { readStatuses(earlier, statuses); }
-List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
+    if (earlier != null) {
+      readStatuses(earlier, statuses);
+    }
+    List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
     attempts.add(new Attempt(seed, journal, 0, 0));
-    return position -> new StoredRecord(recordId, attempts, position).view(request.actor(), false, id -> requireNonNull(statuses.get(id))); }
+    return position ->
+        new StoredRecord(recordId, attempts, position)
+            .view(request.actor(), false, id -> requireNonNull(statuses.get(id)));
+  }
 
   private void readStatuses(StoredRecord record, Map<String, String> into) {
     String tenant = record.first().actor().tenant();
-    record.all(ActionJournal::effects).forEach(effect -> into.put(effect.effectId(), effectStatus.apply(tenant, effect.effectId())));
+    record
+        .all(ActionJournal::effects)
+        .forEach(
+            effect -> into.put(effect.effectId(), effectStatus.apply(tenant, effect.effectId())));
   }
 
   private void append(
       PreparedRequest request,
       String recordId,
       ActionSeed seed,
-      Decision decision, ActionJournal journal, Runnable afterChanges) {
+      Decision decision,
+      ActionJournal journal,
+      Runnable afterChanges) {
     String tenant = request.actor().tenant();
     StreamId stream = Action.stream(tenant, recordId);
     Aggregate<Action> action =
@@ -161,7 +186,7 @@ List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.a
       instance.execute(root -> root.record(InstanceEvent.of(codec, change), recordId));
     }
     afterChanges.run();
-for (ActionRecord.Evidence proof : decision.evidence()) {
+    for (ActionRecord.Evidence proof : decision.evidence()) {
       evidence.put(tenant, proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
     }
     String key = request.request().idempotencyKey();

@@ -1,6 +1,5 @@
 package dev.docket.record;
 
-
 import dev.docket.action.Status;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.Entity;
@@ -96,7 +95,8 @@ final class Recorder implements State, Advice {
           List.of(),
           List.of(),
           Map.of(),
-          List.of(), List.of(),
+          List.of(),
+          List.of(),
           Faults.problem(failure));
     }
   }

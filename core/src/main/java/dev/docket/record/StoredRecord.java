@@ -1,6 +1,5 @@
 package dev.docket.record;
 
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRecord;
@@ -19,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,7 +98,10 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
             .withMetadata("correlationId", correlationId());
   }
 
-  /** The record as the viewer may see it. {@code statuses} says how an effect now stands, given its id. */
+  /**
+   * The record as the viewer may see it. {@code statuses} says how an effect now stands, given its
+   * id.
+   */
   public ActionRecord view(Actor viewer, boolean deduped, UnaryOperator<String> statuses) {
     boolean auditor = viewer.has(Roles.AUDITOR);
     return new ActionRecord(
@@ -118,7 +121,10 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
                         event.name(), auditor || event.direct() ? event.payload() : null))
             .toList(),
         all(ActionJournal::effects).stream()
-            .map(effect -> new ActionRecord.Effect(effect.effectId(), effect.name(), statuses.apply(effect.effectId())))
+            .map(
+                effect ->
+                    new ActionRecord.Effect(
+                        effect.effectId(), effect.name(), statuses.apply(effect.effectId())))
             .toList(),
         error());
   }

@@ -1,6 +1,5 @@
 package dev.docket.decision;
 
-
 import static dev.docket.testing.Desk.json;
 import static dev.docket.testing.Desk.order;
 import static dev.docket.testing.Desk.outcome;
@@ -228,7 +227,8 @@ class UnitOfWorkTest {
                 List.of(),
                 List.of(),
                 Map.of(),
-                List.of(), List.of(),
+                List.of(),
+                List.of(),
                 decision.error()));
     assertThat(decision.error().details().get("command").asInt()).isEqualTo(1);
   }

@@ -1,14 +1,14 @@
 package dev.docket.cli;
 
-import java.time.Instant;
-import java.util.Optional;
 import dev.docket.api.Docket;
 import dev.docket.fixtures.scenario.Sandbox;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The real runtime on a database in memory. It reads no configuration, so it knows of no target.
@@ -29,9 +29,12 @@ final class MemorySandbox implements Sandbox {
     return runtime;
   }
 
-  @Override public Optional<Instant> deliverDue() { return runtime.deliverDue(); }
+  @Override
+  public Optional<Instant> deliverDue() {
+    return runtime.deliverDue();
+  }
 
-@Override
+  @Override
   public void close() {
     runtime.close();
   }

@@ -1,6 +1,7 @@
 package dev.docket.outbox;
 
 import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.effect.EffectState;
 import dev.docket.effect.ReturnStatus;
 
@@ -10,7 +11,9 @@ public record Lane(String adapter, String target) {
   public static final Lane RETURNS = new Lane("", "");
 
   static Lane of(EffectState state) {
-    return state.returnIs(ReturnStatus.PENDING) ? RETURNS : new Lane(state.plan().adapter(), requireNonNullElse(state.plan().target(), ""));
+    return state.returnIs(ReturnStatus.PENDING)
+        ? RETURNS
+        : new Lane(state.plan().adapter(), requireNonNullElse(state.plan().target(), ""));
   }
 
   static Lane parse(String encoded) {

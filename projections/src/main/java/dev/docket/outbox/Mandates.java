@@ -1,17 +1,21 @@
 package dev.docket.outbox;
 
 import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.time.Duration;
+import dev.docket.effect.Mandate;
 import dev.docket.format.Format;
 import dev.docket.json.Json;
-import dev.docket.effect.Mandate;
-import java.util.Map;
 import dev.docket.readmodel.Store;
 import dev.docket.record.StoredRecord;
+import java.time.Duration;
+import java.util.Map;
 
-/** Finds what an effect's record planned. One journal may hold thousands of effects, so those of recent records are kept. */
+/**
+ * Finds what an effect's record planned. One journal may hold thousands of effects, so those of
+ * recent records are kept.
+ */
 public final class Mandates {
   private static final long CACHED_BYTES = 32 << 20;
   private static final int BYTES_PER_EFFECT = 1_000;
@@ -20,7 +24,12 @@ public final class Mandates {
   private static final int BYTES_PER_JSON_BYTE = 6;
 
   private final Store store;
-  private final Cache<String, Map<String, Mandate>> byRecord = Caffeine.newBuilder().maximumWeight(CACHED_BYTES).expireAfterAccess(Duration.ofMinutes(1)).weigher((String record, Map<String, Mandate> mandates) -> weigh(mandates)).build();
+  private final Cache<String, Map<String, Mandate>> byRecord =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_BYTES)
+          .expireAfterAccess(Duration.ofMinutes(1))
+          .weigher((String record, Map<String, Mandate> mandates) -> weigh(mandates))
+          .build();
 
   public Mandates(Store store) {
     this.store = store;
@@ -37,11 +46,25 @@ public final class Mandates {
   }
 
   private Map<String, Mandate> read(OutboxReader.Item effect) {
-    return Mandate.of(store.read(snapshot -> StoredRecord.read(snapshot.log(), Format.CODEC, effect.tenant(), effect.state().record()).orElseThrow()));
+    return Mandate.of(
+        store.read(
+            snapshot ->
+                StoredRecord.read(
+                        snapshot.log(), Format.CODEC, effect.tenant(), effect.state().record())
+                    .orElseThrow()));
   }
 
   private static int weigh(Map<String, Mandate> mandates) {
-    long bytes = mandates.values().stream().mapToLong(mandate -> BYTES_PER_EFFECT + (long) BYTES_PER_JSON_BYTE * Json.bytes(mandate.planned()).length).sum();
-    return (int) Math.min(bytes, CACHED_BYTES / 2); // However large, it is not read again for each of its effects.
+    long bytes =
+        mandates.values().stream()
+            .mapToLong(
+                mandate ->
+                    BYTES_PER_EFFECT
+                        + (long) BYTES_PER_JSON_BYTE * Json.bytes(mandate.planned()).length)
+            .sum();
+    return (int)
+        Math.min(
+            bytes,
+            CACHED_BYTES / 2); // However large, it is not read again for each of its effects.
   }
 }

@@ -1,18 +1,21 @@
 package dev.docket.outbox;
 
-import org.jooq.DSLContext;
-import dev.docket.readmodel.Edition;
-import dev.docket.effect.EffectEvent;
-import dev.docket.instance.InstanceStream;
-import java.util.List;
-import dev.docket.readmodel.LiveModels;
 import dev.docket.deployment.Program;
-import dev.docket.readmodel.ReadModel;
-import org.jooq.SQLDialect;
-import java.util.Set;
+import dev.docket.effect.EffectEvent;
 import dev.docket.effect.Watches;
+import dev.docket.instance.InstanceStream;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.LiveModels;
+import dev.docket.readmodel.ReadModel;
+import java.util.List;
+import java.util.Set;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
-/** One row for each effect. Leases and outcomes are events, so a rebuild gives the same rows and sends nothing again. */
+/**
+ * One row for each effect. Leases and outcomes are events, so a rebuild gives the same rows and
+ * sends nothing again.
+ */
 public final class Outbox implements ReadModel<OutboxKeeper> {
   public static final Outbox MODEL = new Outbox();
 
@@ -47,14 +50,21 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
     return EffectEvent.TYPES;
   }
 
-  /** {@code lane} and {@code due_us} are null unless something is to be done, and {@code watch} unless a {@code while} is in force. */
+  /**
+   * {@code lane} and {@code due_us} are null unless something is to be done, and {@code watch}
+   * unless a {@code while} is in force.
+   */
   @Override
   public void create(DSLContext sql, Edition edition, Program program) {
     String text = sql.family() == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
-    sql.execute(("create table " + table(edition) + """
+    sql.execute(
+        ("create table "
+                + table(edition)
+                + """
          (id TEXT primary key, tenant TEXT not null, position bigint not null, adapter TEXT not null,
           target TEXT, status TEXT not null, refused boolean not null, lane TEXT, due_us bigint,
-          watch_entity integer, watch bytea, delivered bigint, state bytea not null)""").replace("TEXT", text));
+          watch_entity integer, watch bytea, delivered bigint, state bytea not null)""")
+            .replace("TEXT", text));
     index(sql, edition, "watch", "watch_entity, watch", "watch_entity");
   }
 
@@ -66,8 +76,17 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
     index(sql, edition, "status", "tenant, status, position desc", "tenant");
   }
 
-  private static void index(DSLContext sql, Edition edition, String name, String columns, String present) {
-    sql.execute("create index " + edition.name("effect_" + name) + " on " + table(edition) + " (" + columns + ")" + (sql.family() == SQLDialect.H2 ? "" : " where " + present + " is not null"));
+  private static void index(
+      DSLContext sql, Edition edition, String name, String columns, String present) {
+    sql.execute(
+        "create index "
+            + edition.name("effect_" + name)
+            + " on "
+            + table(edition)
+            + " ("
+            + columns
+            + ")"
+            + (sql.family() == SQLDialect.H2 ? "" : " where " + present + " is not null"));
   }
 
   @Override

@@ -2,45 +2,48 @@ package dev.docket.outbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.util.ArrayList;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import org.jooq.DSLContext;
 import dev.docket.effect.EffectEvent;
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectStatus;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.docket.effect.ReturnStatus;
+import dev.docket.effect.Watches;
 import dev.docket.instance.InstanceStream;
-import java.time.Instant;
 import dev.docket.json.Json;
-import dev.docket.readmodel.Keeper;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.docket.json.Sha256;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import dev.docket.log.Recorded;
-import dev.docket.effect.ReturnStatus;
-import java.util.Set;
-import dev.docket.json.Sha256;
+import dev.docket.readmodel.Keeper;
 import dev.docket.readmodel.Statements;
-import dev.docket.effect.Watches;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the outbox, and tells the writer which effects watch an instance. */
 public final class OutboxKeeper implements Keeper {
   private static final int CACHED_EFFECTS = 2_000;
-  private static final String CHANGING = "status, refused, lane, due_us, watch_entity, watch, delivered, state";
+  private static final String CHANGING =
+      "status, refused, lane, due_us, watch_entity, watch, delivered, state";
 
   private final DSLContext sql;
   private final String table;
   private final Map<String, Entry> added = new LinkedHashMap<>();
   private final Map<String, Entry> changed = new LinkedHashMap<>();
-  private final Cache<String, Entry> written = Caffeine.newBuilder().maximumSize(CACHED_EFFECTS).executor(Runnable::run).build();
+  private final Cache<String, Entry> written =
+      Caffeine.newBuilder().maximumSize(CACHED_EFFECTS).executor(Runnable::run).build();
   private final Map<InstanceStream, List<Watches.Watch>> addedWatches = new HashMap<>();
 
   /** Entities that have, or lately had, a watched instance. */
@@ -49,7 +52,8 @@ public final class OutboxKeeper implements Keeper {
   private boolean watchedEntitiesRead;
 
   /** {@code position} and {@code delivered} are where it was planned and delivered. */
-  private record Entry(String id, String tenant, long position, @Nullable Long delivered, EffectState state) {
+  private record Entry(
+      String id, String tenant, long position, @Nullable Long delivered, EffectState state) {
     InstanceStream instance() {
       return new InstanceStream(tenant, state.plan().entity(), state.plan().id());
     }
@@ -64,18 +68,35 @@ public final class OutboxKeeper implements Keeper {
   public void apply(Recorded event) {
     String id = event.stream().parts().get(0);
     if (event.payload() instanceof EffectEvent.Planned plan) {
-      var entry = new Entry(id, event.tenant(), event.position(), null, EffectState.of(plan, requireNonNull(event.metadata().record())));
+      var entry =
+          new Entry(
+              id,
+              event.tenant(),
+              event.position(),
+              null,
+              EffectState.of(plan, requireNonNull(event.metadata().record())));
       added.put(id, entry);
       if (plan.watched()) {
         watchedEntities.add(plan.entity());
-        addedWatches.computeIfAbsent(entry.instance(), key -> new ArrayList<>()).add(watch(id, entry.state()));
+        addedWatches
+            .computeIfAbsent(entry.instance(), key -> new ArrayList<>())
+            .add(watch(id, entry.state()));
       }
     } else {
       Map<String, Entry> waiting = added.containsKey(id) ? added : changed;
       Entry before = waiting.containsKey(id) ? waiting.get(id) : written.get(id, this::read);
       EffectState after = before.state().after((EffectEvent) event.payload());
-      boolean delivers = event.payload() instanceof EffectEvent.Delivered && after.status() == EffectStatus.DELIVERED;
-      waiting.put(id, new Entry(id, before.tenant(), before.position(), delivers ? (Long) event.position() : before.delivered(), after));
+      boolean delivers =
+          event.payload() instanceof EffectEvent.Delivered
+              && after.status() == EffectStatus.DELIVERED;
+      waiting.put(
+          id,
+          new Entry(
+              id,
+              before.tenant(),
+              before.position(),
+              delivers ? (Long) event.position() : before.delivered(),
+              after));
     }
     if (added.size() + changed.size() >= LogReader.PAGE) {
       flush();
@@ -87,14 +108,26 @@ public final class OutboxKeeper implements Keeper {
     if (added.isEmpty() && changed.isEmpty()) {
       return;
     }
-    Statements.batch(sql, "insert into " + table + " (" + CHANGING + ", id, tenant, position, adapter, target) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", added.values(), (insert, entry) -> {
-      bind(insert, entry);
-      insert.setString(10, entry.tenant());
-      insert.setLong(11, entry.position());
-      insert.setString(12, entry.state().plan().adapter());
-      insert.setString(13, entry.state().plan().target());
-    });
-    Statements.batch(sql, "update " + table + " set (" + CHANGING + ") = (?, ?, ?, ?, ?, ?, ?, ?) where id = ?", changed.values(), OutboxKeeper::bind);
+    Statements.batch(
+        sql,
+        "insert into "
+            + table
+            + " ("
+            + CHANGING
+            + ", id, tenant, position, adapter, target) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        added.values(),
+        (insert, entry) -> {
+          bind(insert, entry);
+          insert.setString(10, entry.tenant());
+          insert.setLong(11, entry.position());
+          insert.setString(12, entry.state().plan().adapter());
+          insert.setString(13, entry.state().plan().target());
+        });
+    Statements.batch(
+        sql,
+        "update " + table + " set (" + CHANGING + ") = (?, ?, ?, ?, ?, ?, ?, ?) where id = ?",
+        changed.values(),
+        OutboxKeeper::bind);
     written.putAll(added);
     written.putAll(changed);
     added.clear();
@@ -125,7 +158,15 @@ public final class OutboxKeeper implements Keeper {
     if (!watchesAny() || !watchedEntities.contains(instance.entityId())) {
       return List.of();
     }
-    List<Watches.Watch> watches = Statements.query(sql, "select id, state from " + table + " where watch_entity = ? and watch = ? order by position", row -> watch(row.getString(1), state(row.getBytes(2))), instance.entityId(), digest(instance));
+    List<Watches.Watch> watches =
+        Statements.query(
+            sql,
+            "select id, state from "
+                + table
+                + " where watch_entity = ? and watch = ? order by position",
+            row -> watch(row.getString(1), state(row.getBytes(2))),
+            instance.entityId(),
+            digest(instance));
     watches.addAll(addedWatches.getOrDefault(instance, List.of()));
     return watches;
   }
@@ -135,11 +176,28 @@ public final class OutboxKeeper implements Keeper {
   }
 
   private List<Integer> entityAfter(int entity) {
-    return Statements.query(sql, "select watch_entity from " + table + " where watch_entity > ? order by watch_entity limit 1", row -> row.getInt(1), entity);
+    return Statements.query(
+        sql,
+        "select watch_entity from "
+            + table
+            + " where watch_entity > ? order by watch_entity limit 1",
+        row -> row.getInt(1),
+        entity);
   }
 
   private Entry read(String id) {
-    return Statements.query(sql, "select tenant, position, delivered, state from " + table + " where id = ?", row -> new Entry(id, row.getString(1), row.getLong(2), row.getObject(3, Long.class), state(row.getBytes(4))), id).get(0);
+    return Statements.query(
+            sql,
+            "select tenant, position, delivered, state from " + table + " where id = ?",
+            row ->
+                new Entry(
+                    id,
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getObject(3, Long.class),
+                    state(row.getBytes(4))),
+            id)
+        .get(0);
   }
 
   private static void bind(PreparedStatement statement, Entry entry) throws SQLException {
@@ -157,7 +215,8 @@ public final class OutboxKeeper implements Keeper {
   }
 
   private static Watches.Watch watch(String id, EffectState state) {
-    return new Watches.Watch(id, state.plan().generation(), state.plan().action(), state.plan().name());
+    return new Watches.Watch(
+        id, state.plan().generation(), state.plan().action(), state.plan().name());
   }
 
   private static byte[] digest(InstanceStream instance) {

@@ -1,39 +1,48 @@
 package dev.docket.outbox;
 
 import static java.util.Objects.requireNonNullElse;
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
+
+import dev.docket.blueprint.Values;
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
-import dev.docket.error.ErrorCode;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.docket.effect.ListEffects;
-import java.util.Map;
+import dev.docket.error.ErrorCode;
 import dev.docket.identity.Names;
-import org.jspecify.annotations.Nullable;
 import dev.docket.identity.Roles;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Statements;
-import java.util.stream.Stream;
-import dev.docket.blueprint.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The outbox as a snapshot has it, which holds nothing that is not durable. */
 public record OutboxReader(Snapshot snapshot) {
   private static final String REFUSED = "refused";
-  private static final List<String> STATUSES = Stream.concat(Stream.of(EffectStatus.values()).map(EffectStatus::toString), Stream.of(REFUSED)).toList();
+  private static final List<String> STATUSES =
+      Stream.concat(
+              Stream.of(EffectStatus.values()).map(EffectStatus::toString), Stream.of(REFUSED))
+          .toList();
 
   /** One effect, with the position by which it was found. */
   public record Item(String tenant, String effectId, long position, EffectState state) {}
 
-  /** Each lane with anything to do, and when the first of that is due. It takes one step of the index for each. */
+  /**
+   * Each lane with anything to do, and when the first of that is due. It takes one step of the
+   * index for each.
+   */
   public Map<Lane, Instant> lanes() {
     Map<Lane, Instant> lanes = new LinkedHashMap<>();
-    for (var next = laneAfter(""); !next.isEmpty(); next = laneAfter(next.get(0).getKey().encode())) {
+    for (var next = laneAfter("");
+        !next.isEmpty();
+        next = laneAfter(next.get(0).getKey().encode())) {
       lanes.put(next.get(0).getKey(), next.get(0).getValue());
     }
     return lanes;
@@ -41,22 +50,34 @@ public record OutboxReader(Snapshot snapshot) {
 
   /** The head of a lane, soonest first, whether due yet or not. */
   public List<Item> head(Lane lane, int limit) {
-    return items("position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
+    return items(
+        "position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
   }
 
-  /** What an adapter has delivered past a position, in the order of delivery, for one tenant or for all. */
+  /**
+   * What an adapter has delivered past a position, in the order of delivery, for one tenant or for
+   * all.
+   */
   public List<Item> delivered(String adapter, @Nullable String tenant, long after, int limit) {
     String order = " order by adapter, delivered limit ?";
     return tenant == null
         ? items("delivered", "adapter = ? and delivered > ?" + order, adapter, after, limit)
-        : items("delivered", "adapter = ? and delivered > ? and tenant = ?" + order, adapter, after, tenant, limit);
+        : items(
+            "delivered",
+            "adapter = ? and delivered > ? and tenant = ?" + order,
+            adapter,
+            after,
+            tenant,
+            limit);
   }
 
   public ListEffects.Page list(ListEffects query) {
     query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
     check(query);
     var where = new StringBuilder("tenant = ? and position < ?");
-    List<Object> values = new ArrayList<>(List.of(query.actor().tenant(), requireNonNullElse(query.before(), Long.MAX_VALUE)));
+    List<Object> values =
+        new ArrayList<>(
+            List.of(query.actor().tenant(), requireNonNullElse(query.before(), Long.MAX_VALUE)));
     if (REFUSED.equals(query.status())) {
       where.append(" and refused");
     } else if (query.status() != null) {
@@ -68,34 +89,52 @@ public record OutboxReader(Snapshot snapshot) {
       values.add(query.target());
     }
     values.add(query.limit() + 1);
-    List<Item> found = items("position", where + " order by position desc limit ?", values.toArray());
+    List<Item> found =
+        items("position", where + " order by position desc limit ?", values.toArray());
     return new ListEffects.Page(
-        found.stream().limit(query.limit()).map(item -> EffectSummary.of(item.effectId(), item.state())).toList(),
+        found.stream()
+            .limit(query.limit())
+            .map(item -> EffectSummary.of(item.effectId(), item.state()))
+            .toList(),
         found.size() > query.limit() ? found.get(query.limit() - 1).position() : null);
   }
 
   private static void check(ListEffects query) {
     if (query.status() != null && !STATUSES.contains(query.status())) {
-      throw ErrorCode.REQUEST_INVALID.refusal("status must be one of " + String.join(", ", STATUSES) + ".");
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "status must be one of " + String.join(", ", STATUSES) + ".");
     }
     if (query.target() != null && !Names.isValid(query.target(), Values.MAX_ID_LENGTH)) {
       throw ErrorCode.REQUEST_INVALID.refusal("target " + Names.rule(Values.MAX_ID_LENGTH) + ".");
     }
     if (query.limit() < 1 || query.limit() > ListEffects.MAX_LIMIT) {
-      throw ErrorCode.REQUEST_INVALID.refusal("limit must be from 1 to " + ListEffects.MAX_LIMIT + ".");
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "limit must be from 1 to " + ListEffects.MAX_LIMIT + ".");
     }
   }
 
   private List<Map.Entry<Lane, Instant>> laneAfter(String lane) {
-    return Statements.query(snapshot.sql(), "select lane, due_us from " + table() + " where lane > ? order by lane, due_us limit 1", row -> Map.entry(Lane.parse(row.getString(1)), Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS)), lane);
+    return Statements.query(
+        snapshot.sql(),
+        "select lane, due_us from " + table() + " where lane > ? order by lane, due_us limit 1",
+        row ->
+            Map.entry(
+                Lane.parse(row.getString(1)),
+                Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS)),
+        lane);
   }
 
   private List<Item> items(String position, String condition, Object... values) {
-    return Statements.query(snapshot.sql(), "select tenant, id, " + position + ", state from " + table() + " where " + condition, OutboxReader::item, values);
+    return Statements.query(
+        snapshot.sql(),
+        "select tenant, id, " + position + ", state from " + table() + " where " + condition,
+        OutboxReader::item,
+        values);
   }
 
   private static Item item(ResultSet row) throws SQLException {
-    return new Item(row.getString(1), row.getString(2), row.getLong(3), OutboxKeeper.state(row.getBytes(4)));
+    return new Item(
+        row.getString(1), row.getString(2), row.getLong(3), OutboxKeeper.state(row.getBytes(4)));
   }
 
   private String table() {

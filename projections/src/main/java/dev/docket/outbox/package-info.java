@@ -1,4 +1,7 @@
-/** The outbox: every effect as it stands, indexed for dispatchers, for {@code while} and for operators. */
+/**
+ * The outbox: every effect as it stands, indexed for dispatchers, for {@code while} and for
+ * operators.
+ */
 @NullMarked
 package dev.docket.outbox;
 

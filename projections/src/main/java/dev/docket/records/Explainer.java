@@ -1,9 +1,5 @@
 package dev.docket.records;
 
-import dev.docket.record.ActionJournal;
-import dev.docket.effect.EffectHistory;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
@@ -13,6 +9,7 @@ import dev.docket.action.Status;
 import dev.docket.decision.Decision;
 import dev.docket.decision.Trace;
 import dev.docket.deployment.Program;
+import dev.docket.effect.EffectHistory;
 import dev.docket.explanation.Explanation;
 import dev.docket.explanation.TracedDecision;
 import dev.docket.explanation.Viewer;
@@ -22,13 +19,16 @@ import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Store;
+import dev.docket.record.ActionJournal;
 import dev.docket.record.ActionSeed;
 import dev.docket.record.Attempt;
 import dev.docket.record.Replay;
 import dev.docket.record.SeedState;
 import dev.docket.record.StoredRecord;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Explains a record by deciding it again from its seed, with tracing on. It reads only the log, so
@@ -59,8 +59,19 @@ public final class Explainer {
                   .map(attempt -> explain(snapshot.log(), attempt, viewer))
                   .toList();
           Map<String, RecordExplanation.Effect> effects = new LinkedHashMap<>();
- record.all(ActionJournal::effects).forEach(effect -> effects.put(effect.effectId(), EffectHistory.read(snapshot.log(), Format.CODEC, query.actor().tenant(), effect.effectId())));
- ActionRecord view = record.view(query.actor(), false, id -> requireNonNull(effects.get(id)).status());
+          record
+              .all(ActionJournal::effects)
+              .forEach(
+                  effect ->
+                      effects.put(
+                          effect.effectId(),
+                          EffectHistory.read(
+                              snapshot.log(),
+                              Format.CODEC,
+                              query.actor().tenant(),
+                              effect.effectId())));
+          ActionRecord view =
+              record.view(query.actor(), false, id -> requireNonNull(effects.get(id)).status());
           boolean replayed = viewer == Viewer.AUDITOR && record.status() != Status.FAILED;
           return new RecordExplanation(
               view.recordId(),
