@@ -120,7 +120,7 @@ public final class WorkflowAdapter implements EffectAdapter {
     if (problem.code().equals(AdmissionError.IDEMPOTENCY_REUSE.name())) {
       return Outcome
           .delivered(); // An earlier attempt committed under this key, at a generation since left
-                        // behind.
+      // behind.
     }
     boolean overtaken =
         problem.code().equals(AdmissionError.GENERATION_CONFLICT.name())

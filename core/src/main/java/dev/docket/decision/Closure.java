@@ -102,7 +102,7 @@ public final class Closure {
               } catch (ExpressionFailure gone) {
                 value =
                     null; // A ref to a deleted instance: the return fails only if it comes to read
-                          // this.
+                // this.
               }
               if (value != null) {
                 fields.set(name, write(value, inner, fuel));

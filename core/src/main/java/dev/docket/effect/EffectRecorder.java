@@ -18,6 +18,7 @@ import dev.docket.writer.Aggregates;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongFunction;
 import org.axonframework.modelling.command.Aggregate;
@@ -53,7 +54,7 @@ public final class EffectRecorder implements Sequel {
     return load(tenant, effectId).invoke(Effect::snapshot).status().toString();
   }
 
-  /** {@code cause} is that of the effect whose {@code send} or return this is. */
+  /** {@code cause} is that of the effect whose action or return this is. */
   Map<String, String> follow(
       String recordId, ActionSeed seed, Decision decision, @Nullable Descent cause) {
     if (watches.any()) {
@@ -150,7 +151,7 @@ public final class EffectRecorder implements Sequel {
    * one in the request.
    */
   private boolean survives(
-      String tenant, EffectEvent.Planned plan, int unit, TreeMap<Integer, Row> versions) {
+      String tenant, EffectEvent.Planned plan, int unit, NavigableMap<Integer, Row> versions) {
     Integer first = versions.floorKey(unit);
     return (first != null || conditions.holdsNow(tenant, plan))
         && versions.tailMap(requireNonNullElse(first, unit)).values().stream()

@@ -48,7 +48,6 @@ public final class ActionWriter {
   private final Advice advice;
   private final EvidenceStore evidence;
   private final Clock clock;
-  private final Sequel sequel;
   private final BinaryOperator<String> effectStatus;
 
   private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot)
@@ -76,7 +75,6 @@ public final class ActionWriter {
     this.advice = advice;
     this.evidence = evidence;
     this.clock = clock;
-    this.sequel = sequel;
     this.effectStatus = effectStatus;
     writer.handleWithPosition(Execute.class, command -> handle(command.request(), sequel));
     writer.beforeBatch(
