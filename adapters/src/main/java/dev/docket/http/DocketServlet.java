@@ -65,6 +65,9 @@ public final class DocketServlet extends DispatcherServlet {
         && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
       return null;
     }
+    if (response.isCommitted() && response.getStatus() >= 400) {
+      return null; // The container refused a body that broke off, and writes that answer itself.
+    }
     if (response.isCommitted()) {
       // Only a broken connection tells the client that it has half an answer.
       throw new IOException("The answer was cut short", failure);

@@ -1,5 +1,6 @@
 package dev.docket.http;
 
+import java.nio.charset.CharacterCodingException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.ErrorCode;
@@ -74,7 +75,7 @@ public final class JsonBodies {
   /** Jackson's first clause names the fault; the rest speaks of its own classes and settings. */
   private static String describe(JacksonException malformed) {
     TokenStreamLocation at = malformed.getLocation();
-    if (at == null) {
+    if (at == null || malformed.getCause() instanceof CharacterCodingException) {
       return "The body is not JSON in UTF-8.";
     }
     String fault = String.valueOf(malformed.getOriginalMessage()).split(": | \\(|`", 2)[0];

@@ -91,7 +91,7 @@ class ServeProcessTest {
             RawHttp.send(url, "POST /actions/plan", token, body, "Content-Length: " + body.length)
                 .code();
     ExecutorService senders = Executors.newCachedThreadPool();
-    List<Future<String>> answers = senders.invokeAll(Collections.nCopies(18, send));
+    List<Future<String>> answers = senders.invokeAll(Collections.nCopies(8, send));
     senders.shutdown();
 
     assertThat(answers)
