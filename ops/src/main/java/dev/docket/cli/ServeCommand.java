@@ -53,7 +53,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Server server = Server.start(settings());
+    Server server = Server.start(settings(), config);
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "docket-shutdown"));
     terminal.note("Docket is serving at " + server.url());
     server.awaitClose();
@@ -67,16 +67,12 @@ final class ServeCommand implements Callable<Integer> {
     if (host != null && host.isBlank()) {
       throw terminal.wrongCall("--host is empty. For every address, give 0.0.0.0.");
     }
-    if (config != null && !Files.isRegularFile(config)) {
-      throw new CommandFailure("There is no settings file " + config + ".");
-    }
     Map<String, String> settings = new HashMap<>();
     store.addTo(settings);
     put(settings, "server.port", port);
     put(settings, "server.address", host);
     put(settings, "docket.blueprint", blueprint);
     put(settings, "docket.workers", workers);
-    put(settings, "spring.config.location", config == null ? null : "file:" + config);
     return settings;
   }
 

@@ -1,5 +1,7 @@
 package dev.docket.server;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.http.OwnTomcat;
@@ -66,13 +68,17 @@ public final class Server implements AutoCloseable {
    * Throws {@link StartupException} if it cannot start.
    *
    * @param settings Spring properties, which win over the environment's
-   * @param adapters implementations of Docket's ports
+   * @param file more settings, over which the environment's win
    */
-  public static Server start(Map<String, String> settings, Object... adapters) {
-    return start(new StandardServletEnvironment(), settings, adapters);
+  public static Server start(Map<String, String> settings, @Nullable Path file) {
+    var environment = new StandardServletEnvironment();
+    if (file != null) {
+      SettingsFile.read(file).forEach(environment.getPropertySources()::addLast);
+    }
+    return run(environment, settings);
   }
 
-  /** As {@link #start}, blind to the environment, which may name a database that is in real use. */
+  /** Starts with these settings and adapters alone: the environment may name a database in real use. */
   public static Server startIsolated(Map<String, String> settings, Object... adapters) {
     var environment = new StandardServletEnvironment();
     environment
@@ -81,11 +87,11 @@ public final class Server implements AutoCloseable {
     environment
         .getPropertySources()
         .remove(StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
-    return start(environment, settings, adapters);
+    return run(environment, settings, adapters);
   }
 
-  private static Server start(
-      StandardEnvironment environment, Map<String, String> settings, Object[] adapters) {
+  private static Server run(
+      StandardEnvironment environment, Map<String, String> settings, Object... adapters) {
     environment
         .getPropertySources()
         .addFirst(new MapPropertySource("flags", new HashMap<String, Object>(settings)));

@@ -93,7 +93,7 @@ class TransportsTest {
   @BeforeAll
   static void start() {
     server =
-        Server.start(
+        Server.startIsolated(
             Map.of("server.port", "0", "docket.data", data.toString(), "docket.jwt.secret", SECRET),
             new GraphVerifier() {
               @Override
