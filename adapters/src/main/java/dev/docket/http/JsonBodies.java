@@ -1,6 +1,5 @@
 package dev.docket.http;
 
-import java.nio.charset.CharacterCodingException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.ErrorCode;
@@ -8,6 +7,7 @@ import dev.docket.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;

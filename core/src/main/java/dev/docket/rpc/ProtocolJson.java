@@ -30,8 +30,8 @@ public final class ProtocolJson {
               StreamReadConstraints.builder()
                   .maxNameLength(RpcMessage.MAX_BYTES)
                   .maxNumberLength(RpcMessage.MAX_BYTES)
- // Bounds the tree of a text that is allowed more bytes, such as a deployment.
- .maxTokenCount(RpcMessage.MAX_BYTES)
+                  // Bounds the tree of a text that is allowed more bytes, such as a deployment.
+                  .maxTokenCount(RpcMessage.MAX_BYTES)
                   .build())
           .build();
 

@@ -1,7 +1,6 @@
 package dev.docket.cli;
 
 import dev.docket.server.Server;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,7 +1,5 @@
 package dev.docket.server;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.http.OwnTomcat;
@@ -10,10 +8,12 @@ import dev.docket.spring.DocketAutoConfiguration;
 import dev.docket.spring.DocketHttpAutoConfiguration;
 import java.net.BindException;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
@@ -78,7 +78,9 @@ public final class Server implements AutoCloseable {
     return run(environment, settings);
   }
 
-  /** Starts with these settings and adapters alone: the environment may name a database in real use. */
+  /**
+   * Starts with these settings and adapters alone: the environment may name a database in real use.
+   */
   public static Server startIsolated(Map<String, String> settings, Object... adapters) {
     var environment = new StandardServletEnvironment();
     environment

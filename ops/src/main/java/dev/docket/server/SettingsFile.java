@@ -1,6 +1,5 @@
 package dev.docket.server;
 
-import org.yaml.snakeyaml.error.YAMLException;
 import dev.docket.error.StartupException;
 import java.io.IOException;
 import java.io.Reader;
@@ -14,10 +13,11 @@ import org.springframework.core.env.PropertiesPropertySource;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.io.FileSystemResource;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
 
 /**
- * Reads {@code --config}. Boot's own search would take the path for a pattern, and a properties file
- * for Latin-1. The file may hold secrets, so no message quotes it.
+ * Reads {@code --config}. Boot's own search would take the path for a pattern, and a properties
+ * file for Latin-1. The file may hold secrets, so no message quotes it.
  */
 final class SettingsFile {
   private static final int MAX_BYTES = 1 << 20;
