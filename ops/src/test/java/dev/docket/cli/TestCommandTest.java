@@ -83,6 +83,49 @@ class TestCommandTest {
   }
 
   @Test
+  void aTimerFiresAtItsOwnTimeAndAnAdaptersResultComesBack() throws IOException {
+    write(
+        "bell.yaml",
+        """
+        blueprint: bell
+        roles: [clerk]
+        modules:
+          m:
+            entities:
+              bell:
+                facets:
+                  identity:
+                    actions:
+                      create:
+                        roles: [clerk]
+                        effects:
+                          text: {adapter: sms@1, delay: PT1H, onSuccess: {action: m.bell.log.note, id: self.id, payload: {text: result.ref}}}
+                  log:
+                    fields: {at: {type: timestamp}, text: {type: string}}
+                    actions:
+                      note: {roles: ["docket:system"], input: {text: {type: string}}, set: {at: now, text: input.text}}
+                projections: {all: {roles: [clerk], fields: [at, text]}}
+        """);
+    Path file =
+        write(
+            "bell.test.yaml",
+            """
+            actors: {cleo: [clerk]}
+            adapters: [sms@1]
+            scenarios:
+              Rings:
+                given: [{replies: {text: {result: {ref: R1}}}}, {as: cleo, action: m.bell.create}]
+                when: {wait: P9D}
+                then:
+                  outbox: [text]
+                  queries: {as: cleo, entity: m.bell, projection: all, rows: [{at: 2030-01-01T13:00:00Z, text: R1}]}
+              Slip: {when: {replies: {txet: {}}}}
+            """);
+    assertThat(test(file).text())
+        .contains("ok    Rings", "Did you mean 'text'?", "1 passed, 1 failed");
+  }
+
+  @Test
   void everyFaultOfAFileIsToldAndNothingRuns() throws IOException {
     Run run =
         test(
