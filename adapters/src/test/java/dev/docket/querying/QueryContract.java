@@ -7,15 +7,23 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Projection;
 import dev.docket.deployment.Program;
+import dev.docket.deployment.Succession;
+import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.format.Format;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.TestDatabases;
 import dev.docket.jdbc.Vendor;
 import dev.docket.json.Json;
+import dev.docket.link.Installed;
+import dev.docket.link.Linker;
 import dev.docket.query.Aggregate;
+import dev.docket.query.Filter;
+import dev.docket.query.Operator;
+import dev.docket.query.QueryLimits;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -24,12 +32,10 @@ import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
 import dev.docket.tables.StoredInstances;
-import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,28 +56,10 @@ abstract class QueryContract {
 
   private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
 
-  private volatile Instant now = START;
+  private final SettableClock clock = new SettableClock(START);
   DocketSettings settings;
   DocketRuntime docket;
   private EffectiveBlueprint program;
-
-  final Clock clock =
-      new Clock() {
-        @Override
-        public Instant instant() {
-          return now;
-        }
-
-        @Override
-        public ZoneId getZone() {
-          return ZoneOffset.UTC;
-        }
-
-        @Override
-        public Clock withZone(ZoneId zone) {
-          throw new UnsupportedOperationException();
-        }
-      };
 
   abstract Vendor vendor();
 
@@ -146,7 +134,9 @@ abstract class QueryContract {
     long hitsBefore = docket.queries().cacheStatistics().hits();
     for (int step = 0; step < 20 * ROUNDS; step++) {
       depot.change(Samples.pick(random, nodes));
-      now = random.nextInt(4) == 0 ? START.plus(random.nextInt(40), ChronoUnit.HOURS) : now;
+      if (random.nextInt(4) == 0) {
+        clock.set(START.plus(random.nextInt(40), ChronoUnit.HOURS));
+      }
       for (QueryRequest request : requests) {
         var query = new RunQuery(Samples.pick(random, actors), request);
         assertThat(docket.call(query)).as("%s", query).isEqualTo(uncached.run(query));
@@ -236,6 +226,66 @@ abstract class QueryContract {
         .containsExactly("-0.023438", "-0.007812", "0.007812", "0.023438");
   }
 
+  @Test
+  void theLargestFilterThatTheLimitsAllowRuns() {
+    var depot = new Depot("largest", new Random(13));
+    depot.fill(docket, 8);
+    List<Filter> parts = new ArrayList<>();
+    parts.add(
+        Filter.test(
+            "code",
+            Operator.IN,
+            IntStream.range(0, QueryLimits.MAX_LISTED_VALUES).mapToObj(i -> "c" + i).toList()));
+    while (parts.size() < QueryLimits.MAX_FILTER_PARTS - QueryLimits.MAX_FILTER_DEPTH + 1) {
+      parts.add(Filter.test("keeper.name", Operator.STARTS_WITH, "n" + parts.size()));
+    }
+    Filter filter = new Filter.Or(parts);
+    for (int depth = 2; depth < QueryLimits.MAX_FILTER_DEPTH; depth++) {
+      filter = depth == 2 ? Filter.not(filter) : Filter.and(filter);
+    }
+
+    assertAnswers(
+        docket, depot, new RunQuery(depot.clerk, QueryRequest.of(Depot.ITEM, "all").where(filter)));
+  }
+
+  @Test
+  void duplicatesOfAProposedKeyAreCountedWithinEachTenant() {
+    for (String place : List.of("one/a", "one/b", "one/c", "two/a")) {
+      var create = ActionCommand.of("org.region.create", place, Map.of("name", "Twin"));
+      docket.call(
+          new ExecuteActions(
+              Actor.of("a", place.substring(0, 3), "clerk"), ActionRequest.of(create)));
+    }
+    String yaml =
+        Depot.PROGRAM.replace(
+            "name: {type: string}",
+            "name: {type: string}\n              twin: {type: string, unique: true, derive: \"has(self.name) && self.name == 'Twin' ? 'Twin' : self.id\"}");
+    Program proposed =
+        new Succession(
+                docket.engine().store().read(Snapshot::program),
+                new Linker(Installed.BUILT_IN)
+                    .link(ProgramSource.ofText("depot.yaml", yaml))
+                    .orElseThrow())
+            .next();
+    Entity region = proposed.blueprint().entity(Depot.REGION);
+
+    StoredInstances.Duplicates found =
+        docket
+            .engine()
+            .rebuilder()
+            .refill(
+                List.of(InstanceTables.MODEL),
+                proposed,
+                proposed.generation() - 1,
+                refill ->
+                    new StoredInstances(
+                            refill.workshop().sql(), refill.edition(InstanceTables.MODEL), proposed)
+                        .duplicates(region, region.uniqueKeys().get(0)));
+
+    assertThat(found)
+        .isEqualTo(new StoredInstances.Duplicates(3, List.of("one/a", "one/b", "one/c")));
+  }
+
   private List<Object> contents(StoredInstances stored) {
     List<Object> contents = new ArrayList<>(List.of(stored.state("rebuilt").lastNumber("item")));
     program
@@ -253,7 +303,7 @@ abstract class QueryContract {
     Projection projection =
         program.entity(request.entity()).projections().get(request.projection());
     List<String> expected =
-        new PlainEvaluation(depot, query.actor(), now).rows(request, projection);
+        new PlainEvaluation(depot, query.actor(), clock.instant()).rows(request, projection);
     String asked = query.actor() + " " + request.toJson();
     List<String> found = new ArrayList<>();
     String cursor = null;

@@ -27,6 +27,10 @@ final class Comparisons {
     this.tenant = tenant;
   }
 
+  SQLDialect dialect() {
+    return dialect;
+  }
+
   /** Every value reaches the database as a parameter. */
   Field<Object> bind(Object value) {
     Object held = Storage.encode(value, dialect);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
+import org.jooq.SQLDialect;
 import org.jooq.SortField;
 import org.jooq.impl.DSL;
 
@@ -58,19 +59,45 @@ final class Keyset {
       return List.of(DSL.noCondition());
     }
     List<Condition> stretches = new ArrayList<>();
-    for (int i = terms.size() - 1; i >= 0; i--) {
+    int innermost = terms.size() - (seeksPair() ? 2 : 1);
+    for (int i = innermost; i >= 0; i--) {
       Term term = terms.get(i);
       if (term.last().isPresent()) {
         Condition tied = DSL.and(terms.subList(0, i).stream().map(this::ties).toList());
-        Field<Object> last = comparisons.bind(term.last().get());
         stretches.add(
-            tied.and(term.descending() ? term.column().lt(last) : term.column().gt(last)));
+            tied.and(
+                i == innermost && seeksPair() ? pairBeyond(term, terms.get(i + 1)) : beyond(term)));
         if (!term.required()) {
           stretches.add(tied.and(term.column().isNull()));
         }
       }
     }
     return query.indexed() || stretches.isEmpty() ? stretches : List.of(DSL.or(stretches));
+  }
+
+  /**
+   * PostgreSQL can seek past an ascending last key and the id together, which saves a statement.
+   */
+  private boolean seeksPair() {
+    if (comparisons.dialect() != SQLDialect.POSTGRES || query.orderIndex().isEmpty()) {
+      return false;
+    }
+    Term key = terms.get(terms.size() - 2);
+    return !key.descending()
+        && key.last().isPresent()
+        && terms.get(terms.size() - 1).last().isPresent();
+  }
+
+  private Condition pairBeyond(Term key, Term id) {
+    return DSL.row(key.column(), id.column()).gt(last(key), last(id));
+  }
+
+  private Condition beyond(Term term) {
+    return term.descending() ? term.column().lt(last(term)) : term.column().gt(last(term));
+  }
+
+  private Field<Object> last(Term term) {
+    return comparisons.bind(term.last().orElseThrow());
   }
 
   private Condition ties(Term term) {
