@@ -2,6 +2,7 @@ package dev.docket.rpc;
 
 import dev.docket.json.Json;
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -22,6 +23,10 @@ public final class ProtocolJson {
 
   /** Exact arithmetic on a longer literal is slow, so it is read as the nearest double. */
   private static final int MAX_EXACT_NUMBER_LENGTH = 1_000;
+
+  /** The part of Jackson's messages that speaks of its own settings. */
+  private static final Pattern ADVICE =
+      Pattern.compile("(?s)(: enable `| \\(not recognized as| \\([^()]*\\[Source:).*");
 
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
@@ -60,7 +65,7 @@ public final class ProtocolJson {
         }
         return value;
       } catch (JacksonException broken) {
-        throw new Malformed(parser, broken.getOriginalMessage());
+        throw new Malformed(parser, ADVICE.matcher(broken.getOriginalMessage()).replaceFirst(""));
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.docket.rpc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StoreUnavailableException;
@@ -38,6 +39,14 @@ class RpcMessageTest {
       })
   void refusesWhatTheProtocolDoesNotParse(String text) {
     assertThat(parse(text)).isEqualTo(new RpcMessage.Invalid(RpcError.PARSE_ERROR));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"[NaN]", "// note", "{\"a\": [1"})
+  void saysWhereTextIsMalformedAndNothingOfTheParsersSettings(String text) {
+    assertThatThrownBy(() -> ProtocolJson.parse(text))
+        .hasMessageStartingWith("line 1, column ")
+        .hasMessageNotContainingAny("Feature", "Source");
   }
 
   @Test
