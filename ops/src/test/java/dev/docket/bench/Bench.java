@@ -1,0 +1,62 @@
+package dev.docket.bench;
+
+import java.util.HashSet;
+import dev.docket.json.Json;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Set;
+/** {@code ops/docket bench}. It starts a PostgreSQL of its own, and prints its figures as Markdown tables. */
+public final class Bench {
+  private static final String USAGE = """
+      Usage: ops/docket bench [--json] [PART...]
+        transfer   Docket against hand-written Axon and plain JDBC (the default; about 3 minutes)
+        log        rebuild, replay, and costs at 100,000 events against a million
+        growth     long histories, large collections and deep pages
+        surfaces   HTTP, H2, two nodes, admission and the command line
+        verifier   graphs at the node ceiling
+        all        every part
+        --json     ends with the transfer's ratios as one line of JSON""";
+  private static final List<String> PARTS = List.of("transfer", "log", "growth", "surfaces", "verifier");
+
+  private Bench() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Set<String> parts = new HashSet<>(List.of(arguments));
+    boolean json = parts.remove("--json");
+    if (parts.remove("all")) {
+      parts.addAll(PARTS);
+    }
+    if (!PARTS.containsAll(parts)) {
+      System.err.println(USAGE);
+      System.exit(parts.contains("--help") ? 0 : 2);
+    }
+    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(ch.qos.logback.classic.Level.ERROR);
+    try (var postgres = new LocalPostgres()) {
+      System.out.println(Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version().feature() + ". Medians of " + Figures.ROUNDS + " rounds, with the lowest and the highest.");
+      Map<String, Double> ratios = json || parts.isEmpty() || parts.contains("transfer") ? TransferBench.run(postgres) : Map.of();
+      if (parts.contains("log")) {
+        LogBench.run(postgres);
+      }
+      if (parts.contains("growth")) {
+        GrowthBench.run(postgres);
+      }
+      if (parts.contains("surfaces")) {
+        SurfaceBench.run(postgres);
+      }
+      if (parts.contains("verifier")) {
+        System.out.println();
+        VerifierBenchmark.main(new String[0]);
+      }
+      if (json) {
+        System.out.println(Json.text(Map.of("ratios", ratios)));
+      }
+    }
+    System.exit(0);
+  }
+
+  static void note(String progress) {
+    System.err.println("bench: " + progress);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.docket.bench;
+
+
+/** A system that keeps a ledger of {@link #ACCOUNTS} accounts, each with an owner of its own. */
+interface Contender extends AutoCloseable {
+  int ACCOUNTS = 1_000;
+  long OPENING_CENTS = 100_000_000;
+
+  /** Moves 1.00, and returns once that is durable. */
+  void transfer(int from, int to, String key) throws Exception;
+
+  /** From the read model, by account. */
+  long[] balancesInCents() throws Exception;
+
+  @Override
+  void close();
+
+  static String account(int number) {
+    return "a" + number;
+  }
+
+  static String owner(int number) {
+    return "c" + number;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.docket.bench;
+
+import java.time.Duration;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Map;
+import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.UUID;
+import dev.docket.server.Server;
+import dev.docket.token.TokenSettings;
+import java.net.HttpURLConnection;
+import java.net.URI;
+
+/** The server, called over kept-alive connections with a signed token. Its clients share its process and its cores. */
+final class HttpLedger implements Contender {
+  private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
+
+  private final Server server;
+  private final URI execute;
+  private final String token;
+
+  HttpLedger(String databaseUrl, Path folder) {
+    System.setProperty("http.maxConnections", "64");
+    server = Server.startIsolated(Map.of("docket.db", databaseUrl, "docket.data", folder.toString(), "docket.jwt.secret", SECRET, "server.port", "0"));
+    DocketLedger.seed(server.docket());
+    execute = URI.create(server.url() + "/actions/execute");
+    token = new TokenSettings(null, null, SECRET).key(folder).sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
+  }
+
+  @Override
+  public void transfer(int from, int to, String key) throws IOException {
+    var call = (HttpURLConnection) execute.toURL().openConnection();
+    call.setDoOutput(true);
+    call.setRequestProperty("Authorization", "Bearer " + token);
+    call.setRequestProperty("Content-Type", "application/json");
+    call.getOutputStream().write(("{\"idempotencyKey\":\"" + key + "\",\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\"" + Contender.account(from)
+        + "\",\"payload\":{\"to\":\"" + Contender.account(to) + "\",\"amount\":\"1.00\"}}]}").getBytes(UTF_8));
+    try (var answer = call.getInputStream()) { // Throws unless the status is a success.
+      answer.readAllBytes();
+    }
+  }
+
+  @Override
+  public long[] balancesInCents() {
+    return DocketLedger.balancesInCents(server.docket());
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+}
