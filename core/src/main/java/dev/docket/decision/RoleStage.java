@@ -18,11 +18,9 @@ final class RoleStage {
     }
     ActionDeclaration action = command.action();
     Actor actor = command.proceeding().circumstances().actor();
-    for (String role : action.roles()) {
-      if (role.equals(Roles.ANYONE) || actor.has(role)) {
-        command.examiner().pass(Stage.ROLES, action.name());
-        return;
-      }
+    if (actor.isAdmittedBy(action.roles())) {
+      command.examiner().pass(Stage.ROLES, action.name());
+      return;
     }
     String message =
         action.roles().isEmpty()

@@ -58,16 +58,13 @@ final class Sight {
   }
 
   boolean sees(Projection projection) {
-    return whole || actor.has(Roles.AUDITOR) || holdsOneOf(projection.roles());
+    return whole || actor.has(Roles.AUDITOR) || actor.isAdmittedBy(projection.roles());
   }
 
   boolean sees(ActionDeclaration action) {
-    return whole || holdsOneOf(action.roles());
+    return whole || actor.isAdmittedBy(action.roles());
   }
 
-  private boolean holdsOneOf(List<String> roles) {
-    return roles.contains(Roles.ANYONE) || roles.stream().anyMatch(actor::has);
-  }
 
   private void add(Entity entity, Projection projection) {
     add(entity, "id");

@@ -41,6 +41,11 @@ public record Actor(
     return roles.contains(role);
   }
 
+  /** Whether a program's list of roles admits this actor. */
+  public boolean isAdmittedBy(List<String> listed) {
+    return listed.contains(Roles.ANYONE) || !Collections.disjoint(listed, roles);
+  }
+
   public boolean claimsSystem() {
     return id.equals(Roles.SYSTEM) || has(Roles.SYSTEM);
   }

@@ -53,12 +53,13 @@ final class Projections {
         context.outline().rolesOf(declared),
         where == null ? null : new Lowering(where, path -> typeAt(declared, path)).lower(),
         exposed,
-        declared.words("search").stream().map(path -> searched(declared, path)).toList(),
+        declared.words("search").stream().map(path -> searched(declared, exposed, path)).toList(),
         sort(declared, exposed),
         declared.flag("history", false));
   }
 
-  private String searched(Declaration declared, Word path) {
+  /** Searching a field that is not shown would reveal it a letter at a time. */
+  private String searched(Declaration declared, List<String> exposed, Word path) {
     FieldType type = typeAt(declared, path);
     if (type != null
         && !(type instanceof FieldType.Text
@@ -68,6 +69,8 @@ final class Projections {
           path.position(),
           "Search matches text, and the type of %s is %s. Derive a string from it and search that."
               .formatted(path.quoted(), type.typeName()));
+    } else if (type != null) {
+      requireExposed(declared, exposed, path, "searches only");
     }
     return path.text();
   }
@@ -77,19 +80,20 @@ final class Projections {
     for (Word key : declared.words("sort")) {
       boolean descending = key.text().startsWith("-");
       var path = new Word(key.text().substring(descending ? 1 : 0), key.position());
-      boolean shown = exposed.contains(path.text()) || BUILT_IN.contains(path.text());
-      if (!shown
-          && typeAt(declared, path) != null
-          && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
-        declared.fault(
-            key.position(),
-            "A projection sorts only by what it exposes. Add " + path.quoted() + " to 'fields'.");
+      if (!exposed.contains(path.text()) && typeAt(declared, path) != null) {
+        requireExposed(declared, exposed, path, "sorts only by");
       }
       if (orders.putIfAbsent(path.text(), new Projection.Order(path.text(), descending)) != null) {
         declared.fault(key.position(), path.quoted() + " is listed twice.");
       }
     }
     return List.copyOf(orders.values());
+  }
+
+  private void requireExposed(Declaration declared, List<String> exposed, Word path, String use) {
+    if (!exposed.contains(path.text()) && !BUILT_IN.contains(path.text()) && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
+      declared.fault(path.position(), "A projection " + use + " what it exposes. Add " + path.quoted() + " to 'fields'.");
+    }
   }
 
   /** Whether an exposed name is a slip for this one, and so is reported already. */

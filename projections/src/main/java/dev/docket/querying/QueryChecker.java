@@ -48,8 +48,7 @@ final class QueryChecker {
     Projection projection = projection(program.blueprint(), request);
     boolean auditor = actor.has(Roles.AUDITOR);
     if (!auditor
-        && projection.roles().stream()
-            .noneMatch(role -> role.equals(Roles.ANYONE) || actor.has(role))) {
+        && !actor.isAdmittedBy(projection.roles())) {
       throw new RefusedException(
           ErrorCode.ACCESS_DENIED
               .problem("None of your roles may read " + projection.token() + ".")
