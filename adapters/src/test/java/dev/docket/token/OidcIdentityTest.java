@@ -15,11 +15,14 @@ import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
 import com.sun.net.httpserver.HttpServer;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
+import dev.docket.fixtures.conformance.IdentityConformance;
+import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.json.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -29,7 +32,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.node.ObjectNode;
 
-class OidcIdentityTest {
+class OidcIdentityTest extends IdentityConformance {
   private static final String SECRET = "s".repeat(32);
   private static RSAKey first;
   private static RSAKey second;
@@ -39,6 +42,16 @@ class OidcIdentityTest {
   private HttpServer server;
   private String issuer;
   private IdentityProvider identity;
+
+  @Override
+  protected IdentityProvider adapter() {
+    return identity;
+  }
+
+  @Override
+  protected String token(Actor actor, Instant expiresAt) throws Exception {
+    return sign(SharedKeyIdentityTest.claims(claims(), actor, expiresAt), first);
+  }
 
   @BeforeAll
   static void makeKeys() throws Exception {

@@ -11,6 +11,7 @@ import com.nimbusds.jose.PlainObject;
 import com.nimbusds.jose.crypto.MACSigner;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
+import dev.docket.fixtures.conformance.IdentityConformance;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
@@ -31,11 +32,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class SharedKeyIdentityTest {
+class SharedKeyIdentityTest extends IdentityConformance {
   private static final String SECRET = "é".repeat(32);
   private static final Instant EXPIRY = Instant.parse("2999-01-01T00:00:00Z");
 
   private final IdentityProvider identity = provider(null);
+
+  @Override
+  protected IdentityProvider adapter() {
+    return identity;
+  }
+
+  @Override
+  protected String token(Actor actor, Instant expiresAt) throws Exception {
+    return sign(claims(claims(), actor, expiresAt));
+  }
+
+  static ObjectNode claims(ObjectNode base, Actor actor, Instant expiresAt) {
+    return base.put("sub", actor.id())
+        .put("tenant", actor.tenant())
+        .put("exp", expiresAt.getEpochSecond())
+        .set("roles", Json.tree(actor.roles()))
+        .set("attrs", Json.tree(actor.attrs()));
+  }
 
   @Test
   void aTokensClaimsBecomeTheCaller() throws Exception {

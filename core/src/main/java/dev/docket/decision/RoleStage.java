@@ -3,7 +3,6 @@ package dev.docket.decision;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.identity.Roles;
 import java.util.Map;
 
 /**

@@ -10,7 +10,6 @@ import dev.docket.blueprint.Projection;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -64,7 +63,6 @@ final class Sight {
   boolean sees(ActionDeclaration action) {
     return whole || actor.isAdmittedBy(action.roles());
   }
-
 
   private void add(Entity entity, Projection projection) {
     add(entity, "id");

@@ -91,8 +91,12 @@ final class Projections {
   }
 
   private void requireExposed(Declaration declared, List<String> exposed, Word path, String use) {
-    if (!exposed.contains(path.text()) && !BUILT_IN.contains(path.text()) && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
-      declared.fault(path.position(), "A projection " + use + " what it exposes. Add " + path.quoted() + " to 'fields'.");
+    if (!exposed.contains(path.text())
+        && !BUILT_IN.contains(path.text())
+        && exposed.stream().noneMatch(field -> isMisspelt(field, path))) {
+      declared.fault(
+          path.position(),
+          "A projection " + use + " what it exposes. Add " + path.quoted() + " to 'fields'.");
     }
   }
 

@@ -1,15 +1,20 @@
 package dev.docket.bench;
 
-import java.util.HashSet;
 import dev.docket.json.Json;
+import java.util.HashSet;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
 import java.util.Set;
-/** {@code ops/docket bench}. It starts a PostgreSQL of its own, and prints its figures as Markdown tables. */
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * {@code ops/docket bench}. It starts a PostgreSQL of its own, and prints its figures as Markdown
+ * tables.
+ */
 public final class Bench {
-  private static final String USAGE = """
+  private static final String USAGE =
+      """
       Usage: ops/docket bench [--json] [PART...]
         transfer   Docket against hand-written Axon and plain JDBC (the default; about 3 minutes)
         log        rebuild, replay, and costs at 100,000 events against a million
@@ -18,7 +23,8 @@ public final class Bench {
         verifier   graphs at the node ceiling
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
-  private static final List<String> PARTS = List.of("transfer", "log", "growth", "surfaces", "verifier");
+  private static final List<String> PARTS =
+      List.of("transfer", "log", "growth", "surfaces", "verifier");
 
   private Bench() {}
 
@@ -32,10 +38,20 @@ public final class Bench {
       System.err.println(USAGE);
       System.exit(parts.contains("--help") ? 0 : 2);
     }
-    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(ch.qos.logback.classic.Level.ERROR);
+    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
+        .setLevel(ch.qos.logback.classic.Level.ERROR);
     try (var postgres = new LocalPostgres()) {
-      System.out.println(Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version().feature() + ". Medians of " + Figures.ROUNDS + " rounds, with the lowest and the highest.");
-      Map<String, Double> ratios = json || parts.isEmpty() || parts.contains("transfer") ? TransferBench.run(postgres) : Map.of();
+      System.out.println(
+          Runtime.getRuntime().availableProcessors()
+              + " cores, Java "
+              + Runtime.version().feature()
+              + ". Medians of "
+              + Figures.ROUNDS
+              + " rounds, with the lowest and the highest.");
+      Map<String, Double> ratios =
+          json || parts.isEmpty() || parts.contains("transfer")
+              ? TransferBench.run(postgres)
+              : Map.of();
       if (parts.contains("log")) {
         LogBench.run(postgres);
       }

@@ -1,6 +1,5 @@
 package dev.docket.bench;
 
-
 /** A system that keeps a ledger of {@link #ACCOUNTS} accounts, each with an owner of its own. */
 interface Contender extends AutoCloseable {
   int ACCOUNTS = 1_000;

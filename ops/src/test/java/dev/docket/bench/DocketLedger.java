@@ -3,22 +3,22 @@ package dev.docket.bench;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.identity.Actor;
-import java.math.BigDecimal;
-import org.axonframework.commandhandling.CommandBus;
-import dev.docket.api.Docket;
-import dev.docket.spring.DocketAutoConfiguration;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.action.ExecuteActions;
+import dev.docket.action.Status;
+import dev.docket.api.Docket;
+import dev.docket.fixtures.SamplePrograms;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.json.Json;
-import java.util.List;
-import java.util.Map;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
-import dev.docket.identity.Roles;
 import dev.docket.query.RunQuery;
-import dev.docket.fixtures.SamplePrograms;
-import dev.docket.action.Status;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.spring.DocketAutoConfiguration;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.SimpleCommandBus;
 import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.commandhandling.gateway.DefaultCommandGateway;
@@ -26,18 +26,24 @@ import org.springframework.context.annotation.AnnotationConfigApplicationContext
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 
-/** Docket with its defaults, auto-configured in a Spring context and reached through that context's command gateway. */
+/**
+ * Docket with its defaults, auto-configured in a Spring context and reached through that context's
+ * command gateway.
+ */
 final class DocketLedger implements Contender {
   static final Actor TELLER = Actor.of("tess", "bench", "teller");
   static final Actor AUDITOR = Actor.of("aud", "bench", Roles.AUDITOR);
 
-  private final AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
+  private final AnnotationConfigApplicationContext context =
+      new AnnotationConfigApplicationContext();
   private final CommandGateway gateway;
 
   /** The setting is {@code docket.db} or {@code docket.data}. */
   DocketLedger(String setting, String value) {
     var sources = context.getEnvironment().getPropertySources();
-    sources.replace(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME, new MapPropertySource("bench", Map.of(setting, value)));
+    sources.replace(
+        StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
+        new MapPropertySource("bench", Map.of(setting, value)));
     context.registerBean(CommandBus.class, () -> SimpleCommandBus.builder().build());
     context.register(DocketAutoConfiguration.class);
     context.refresh();
@@ -53,10 +59,19 @@ final class DocketLedger implements Contender {
   static void seed(DocketRuntime docket) {
     docket.deployFile(SamplePrograms.ledger());
     for (int n = 0; n < ACCOUNTS; n++) {
-      commit(docket, List.of(
-          ActionCommand.of("crm.customer.create", Contender.owner(n), Map.of("name", "Customer " + n)),
-          ActionCommand.of("bank.account.create", Contender.account(n), Map.of("number", "N-" + n, "owner", Contender.owner(n))),
-          ActionCommand.of("bank.account.funds.deposit", Contender.account(n), Map.of("amount", OPENING_CENTS / 100))));
+      commit(
+          docket,
+          List.of(
+              ActionCommand.of(
+                  "crm.customer.create", Contender.owner(n), Map.of("name", "Customer " + n)),
+              ActionCommand.of(
+                  "bank.account.create",
+                  Contender.account(n),
+                  Map.of("number", "N-" + n, "owner", Contender.owner(n))),
+              ActionCommand.of(
+                  "bank.account.funds.deposit",
+                  Contender.account(n),
+                  Map.of("amount", OPENING_CENTS / 100))));
     }
   }
 
@@ -75,8 +90,21 @@ final class DocketLedger implements Contender {
     long[] cents = new long[ACCOUNTS];
     String cursor = null;
     do {
-      QueryRecord page = docket.call(new RunQuery(TELLER, QueryRequest.of("bank.account", "list").selecting("id", "balance").limit(500).after(cursor)));
-      page.rows().forEach(row -> cents[Integer.parseInt(row.get("id").asString().substring(1))] = new BigDecimal(row.get("balance").asString()).movePointRight(2).longValueExact());
+      QueryRecord page =
+          docket.call(
+              new RunQuery(
+                  TELLER,
+                  QueryRequest.of("bank.account", "list")
+                      .selecting("id", "balance")
+                      .limit(500)
+                      .after(cursor)));
+      page.rows()
+          .forEach(
+              row ->
+                  cents[Integer.parseInt(row.get("id").asString().substring(1))] =
+                      new BigDecimal(row.get("balance").asString())
+                          .movePointRight(2)
+                          .longValueExact());
       cursor = page.page().next();
     } while (cursor != null);
     return cents;
@@ -87,8 +115,15 @@ final class DocketLedger implements Contender {
   }
 
   ActionRecord send(int from, int to, String key) {
-    var command = new ActionCommand("bank.account.funds.transfer", Contender.account(from), null, Json.object().put("to", Contender.account(to)).put("amount", "1.00"), Map.of());
-    return committed(gateway.sendAndWait(new ExecuteActions(TELLER, ActionRequest.of(command).withKey(key))));
+    var command =
+        new ActionCommand(
+            "bank.account.funds.transfer",
+            Contender.account(from),
+            null,
+            Json.object().put("to", Contender.account(to)).put("amount", "1.00"),
+            Map.of());
+    return committed(
+        gateway.sendAndWait(new ExecuteActions(TELLER, ActionRequest.of(command).withKey(key))));
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+
 /** The results of several rounds. */
 final class Figures {
   static final int ROUNDS = 5;
@@ -32,7 +33,11 @@ final class Figures {
 
   /** The median, then the lowest and highest round. */
   String spread(String format) {
-    return text(format + " (" + format + " to " + format + ")", median(), Collections.min(values), Collections.max(values));
+    return text(
+        format + " (" + format + " to " + format + ")",
+        median(),
+        Collections.min(values),
+        Collections.max(values));
   }
 
   /** Over all rounds' requests. */
@@ -47,7 +52,10 @@ final class Figures {
     return (System.nanoTime() - start) / 1e9;
   }
 
-  /** Times two kinds of call in turn, after a round of warming up, and prints the mean time of one call of each. */
+  /**
+   * Times two kinds of call in turn, after a round of warming up, and prints the mean time of one
+   * call of each.
+   */
   static void compare(String measure, int calls, Work small, Work large) throws Exception {
     var sides = List.of(new Figures(), new Figures());
     for (int round = -1; round < ROUNDS; round++) {
@@ -60,7 +68,11 @@ final class Figures {
         sides.get(side).add(seconds[side] * 1e3 / calls);
       }
     }
-    row(measure, sides.get(0).spread("%.2f") + " ms", sides.get(1).spread("%.2f") + " ms", text("%.2f×", sides.get(1).median() / sides.get(0).median()));
+    row(
+        measure,
+        sides.get(0).spread("%.2f") + " ms",
+        sides.get(1).spread("%.2f") + " ms",
+        text("%.2f×", sides.get(1).median() / sides.get(0).median()));
   }
 
   static void table(String... headings) {

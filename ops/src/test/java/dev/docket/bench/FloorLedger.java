@@ -1,33 +1,34 @@
 package dev.docket.bench;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.docket.readmodel.Catalog;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.util.HashSet;
-import dev.docket.instance.InstanceStream;
-import dev.docket.tables.InstanceTables;
 import dev.docket.deployment.Layout;
-import java.util.List;
+import dev.docket.instance.InstanceStream;
 import dev.docket.log.LogEntry;
-import java.sql.PreparedStatement;
-import dev.docket.receipts.ReceiptIndex;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Set;
+import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
-import java.util.concurrent.ThreadLocalRandom;
+import dev.docket.receipts.ReceiptIndex;
+import dev.docket.tables.InstanceTables;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The rows that Docket writes for a transfer, into Docket's own tables, with no decision, JSON or hashing. One thread
- * takes whatever is waiting and commits it together. Every transfer repeats the payloads of one real one.
+ * The rows that Docket writes for a transfer, into Docket's own tables, with no decision, JSON or
+ * hashing. One thread takes whatever is waiting and commits it together. Every transfer repeats the
+ * payloads of one real one.
  */
 final class FloorLedger implements Contender {
   private record Waiting(int from, int to, CompletableFuture<Void> done) {}
@@ -64,7 +65,8 @@ final class FloorLedger implements Contender {
       customers = catalog.edition(InstanceTables.MODEL).name("e" + customer.id());
       balance = "f" + account.fields().get("balance").id();
       holdings = "f" + customer.fields().get("holdings").id();
-      accountStream = new InstanceStream(DocketLedger.TELLER.tenant(), account.id(), "").streamId().encode();
+      accountStream =
+          new InstanceStream(DocketLedger.TELLER.tenant(), account.id(), "").streamId().encode();
     }
     writer.setDaemon(true);
     writer.start();
@@ -98,17 +100,41 @@ final class FloorLedger implements Contender {
   }
 
   private void write(Connection connection, List<Waiting> batch) throws SQLException {
-    try (var events = connection.prepareStatement("insert into docket_event values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    try (var events =
+            connection.prepareStatement(
+                "insert into docket_event values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
         var receipt = connection.prepareStatement("insert into " + receipts + " values (?, ?)");
-        var account = connection.prepareStatement("update " + accounts + " set " + balance + " = ?, version = ? where tenant = 'bench' and id = ?");
-        var customer = connection.prepareStatement("update " + customers + " set " + holdings + " = ? where tenant = 'bench' and id = ?");
-        var head = connection.prepareStatement("update docket_head set position = ?, link = ? where id = 1")) {
+        var account =
+            connection.prepareStatement(
+                "update "
+                    + accounts
+                    + " set "
+                    + balance
+                    + " = ?, version = ? where tenant = 'bench' and id = ?");
+        var customer =
+            connection.prepareStatement(
+                "update "
+                    + customers
+                    + " set "
+                    + holdings
+                    + " = ? where tenant = 'bench' and id = ?");
+        var head =
+            connection.prepareStatement(
+                "update docket_head set position = ?, link = ? where id = 1")) {
       Set<Integer> touched = new HashSet<>();
       for (Waiting transfer : batch) {
-        String record = "action/bench/" + new UUID(System.currentTimeMillis() << 16, ThreadLocalRandom.current().nextLong());
+        String record =
+            "action/bench/"
+                + new UUID(
+                    System.currentTimeMillis() << 16, ThreadLocalRandom.current().nextLong());
         addEvent(events, 0, record, 0);
-        addEvent(events, 1, accountStream + Contender.account(transfer.from()), versions[transfer.from()]++);
-        addEvent(events, 2, accountStream + Contender.account(transfer.to()), versions[transfer.to()]++);
+        addEvent(
+            events,
+            1,
+            accountStream + Contender.account(transfer.from()),
+            versions[transfer.from()]++);
+        addEvent(
+            events, 2, accountStream + Contender.account(transfer.to()), versions[transfer.to()]++);
         addEvent(events, 3, record, 1);
         addEvent(events, 4, record, 2);
         byte[] slot = new byte[32];
@@ -130,9 +156,21 @@ final class FloorLedger implements Contender {
     }
   }
 
-  private void addEvent(PreparedStatement events, int index, String stream, long sequence) throws SQLException {
+  private void addEvent(PreparedStatement events, int index, String stream, long sequence)
+      throws SQLException {
     LogEntry like = template.get(index);
-    add(events, ++position, stream, sequence, like.type(), like.revision(), like.tenant(), like.timeMicros(), like.metadata(), like.payload(), like.link());
+    add(
+        events,
+        ++position,
+        stream,
+        sequence,
+        like.type(),
+        like.revision(),
+        like.tenant(),
+        like.timeMicros(),
+        like.metadata(),
+        like.payload(),
+        like.link());
   }
 
   private static void add(PreparedStatement statement, Object... values) throws SQLException {
@@ -153,7 +191,8 @@ final class FloorLedger implements Contender {
     long[] cents = new long[ACCOUNTS];
     try (ResultSet rows = connection.createStatement().executeQuery(query)) {
       while (rows.next()) {
-        cents[Integer.parseInt(rows.getString(1).substring(1))] = rows.getBigDecimal(2).movePointRight(2).longValueExact();
+        cents[Integer.parseInt(rows.getString(1).substring(1))] =
+            rows.getBigDecimal(2).movePointRight(2).longValueExact();
       }
     }
     return cents;

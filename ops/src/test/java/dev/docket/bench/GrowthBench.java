@@ -1,24 +1,28 @@
 package dev.docket.bench;
 
+import static dev.docket.bench.DocketLedger.commit;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.action.ActionCommand;
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.docket.api.Docket;
+import dev.docket.fixtures.SamplePrograms;
+import dev.docket.jdbc.Location;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.List;
-import dev.docket.jdbc.Location;
-import java.util.Map;
-import dev.docket.source.ProgramSource;
-import dev.docket.query.QueryRequest;
-import java.util.Random;
-import dev.docket.query.RunQuery;
-import dev.docket.fixtures.SamplePrograms;
-import static java.util.Objects.requireNonNull;
-import static dev.docket.bench.DocketLedger.commit;
 
-/** Whether an action slows as its instance's history or collections grow, and a page as it gets deeper. */
+/**
+ * Whether an action slows as its instance's history or collections grow, and a page as it gets
+ * deeper.
+ */
 final class GrowthBench {
   private static final int MANY = 100_000;
   private static final int ROWS = 1_000_000;
@@ -29,9 +33,15 @@ final class GrowthBench {
 
   static void run(LocalPostgres postgres) throws Exception {
     Figures.table("Measure", "Small", "Large", "Ratio");
-    // The ledger's limit on open accounts lists a customer's accounts, which no collection this large allows.
-    var program = ProgramSource.ofText("ledger.yaml", SamplePrograms.text("ledger.yaml")
-        .replace("input.owner.accounts.filter(a, a.status == 'open').size() < config.maxOpenAccounts", "input.owner.accountCount < 1000000"));
+    // The ledger's limit on open accounts lists a customer's accounts, which no collection this
+    // large allows.
+    var program =
+        ProgramSource.ofText(
+            "ledger.yaml",
+            SamplePrograms.text("ledger.yaml")
+                .replace(
+                    "input.owner.accounts.filter(a, a.status == 'open').size() < config.maxOpenAccounts",
+                    "input.owner.accountCount < 1000000"));
     DocketSettings settings = DocketSettings.of(Location.url(postgres.newDatabase()));
     try (var docket = DocketRuntime.start(settings)) {
       docket.deployFile(program);
@@ -41,16 +51,38 @@ final class GrowthBench {
         bulk(docket, size, n -> account("c" + size, size + "-" + n));
         bulk(docket, size, n -> deposit(size + "-0"));
       }
-      Figures.compare("An action on an instance with 100 or 100,000 changes", CALLS, () -> commit(docket, List.of(deposit("100-0"))), () -> commit(docket, List.of(deposit(MANY + "-0"))));
-      Figures.compare("Changing one of 100 or 100,000 children under a sum", CALLS, () -> commit(docket, List.of(deposit("100-1"))), () -> commit(docket, List.of(deposit(MANY + "-1"))));
+      Figures.compare(
+          "An action on an instance with 100 or 100,000 changes",
+          CALLS,
+          () -> commit(docket, List.of(deposit("100-0"))),
+          () -> commit(docket, List.of(deposit(MANY + "-0"))));
+      Figures.compare(
+          "Changing one of 100 or 100,000 children under a sum",
+          CALLS,
+          () -> commit(docket, List.of(deposit("100-1"))),
+          () -> commit(docket, List.of(deposit(MANY + "-1"))));
       var serial = new AtomicInteger();
-      IntFunction<Figures.Work> rename = size -> () -> commit(docket, List.of(ActionCommand.of("crm.customer.update", "c" + size, Map.of("name", "N" + serial.incrementAndGet()))));
+      IntFunction<Figures.Work> rename =
+          size ->
+              () ->
+                  commit(
+                      docket,
+                      List.of(
+                          ActionCommand.of(
+                              "crm.customer.update",
+                              "c" + size,
+                              Map.of("name", "N" + serial.incrementAndGet()))));
       Figures.compare("Changing their parent", CALLS, rename.apply(100), rename.apply(MANY));
     }
     try (var docket = DocketRuntime.start(settings.withCachedAggregates(1))) {
-      Figures.compare("The first again, with the aggregate loaded each time", CALLS, () -> commit(docket, List.of(deposit("100-0"))), () -> commit(docket, List.of(deposit(MANY + "-0"))));
+      Figures.compare(
+          "The first again, with the aggregate loaded each time",
+          CALLS,
+          () -> commit(docket, List.of(deposit("100-0"))),
+          () -> commit(docket, List.of(deposit(MANY + "-0"))));
     }
-    try (var docket = DocketRuntime.start(DocketSettings.of(Location.url(postgres.newDatabase())))) {
+    try (var docket =
+        DocketRuntime.start(DocketSettings.of(Location.url(postgres.newDatabase())))) {
       docket.deployFile(SamplePrograms.ledger());
       Bench.note("writing a million rows");
       var random = new Random(1);
@@ -61,11 +93,18 @@ final class GrowthBench {
       for (int skipped = 0; skipped < ROWS - 20_000; skipped += 500) {
         deep.next(500);
       }
-      Figures.compare("A page of 50 of a million rows, at the start or the end", PAGES, () -> first.next(50), () -> deep.next(50));
+      Figures.compare(
+          "A page of 50 of a million rows, at the start or the end",
+          PAGES,
+          () -> first.next(50),
+          () -> deep.next(50));
     }
   }
 
-  /** Walks a projection in its default order. It asks for no page twice, so only the total comes from the cache. */
+  /**
+   * Walks a projection in its default order. It asks for no page twice, so only the total comes
+   * from the cache.
+   */
   private static final class Pager {
     private final Docket docket;
     private String cursor;
@@ -75,7 +114,15 @@ final class GrowthBench {
     }
 
     void next(int rows) {
-      cursor = requireNonNull(docket.call(new RunQuery(DocketLedger.TELLER, QueryRequest.of("crm.customer", "list").limit(rows).after(cursor))).page().next());
+      cursor =
+          requireNonNull(
+              docket
+                  .call(
+                      new RunQuery(
+                          DocketLedger.TELLER,
+                          QueryRequest.of("crm.customer", "list").limit(rows).after(cursor)))
+                  .page()
+                  .next());
     }
   }
 

@@ -1,18 +1,22 @@
 package dev.docket.bench;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.Map;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
+
 import dev.docket.server.Server;
 import dev.docket.token.TokenSettings;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
 
-/** The server, called over kept-alive connections with a signed token. Its clients share its process and its cores. */
+/**
+ * The server, called over kept-alive connections with a signed token. Its clients share its process
+ * and its cores.
+ */
 final class HttpLedger implements Contender {
   private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
 
@@ -22,10 +26,23 @@ final class HttpLedger implements Contender {
 
   HttpLedger(String databaseUrl, Path folder) {
     System.setProperty("http.maxConnections", "64");
-    server = Server.startIsolated(Map.of("docket.db", databaseUrl, "docket.data", folder.toString(), "docket.jwt.secret", SECRET, "server.port", "0"));
+    server =
+        Server.startIsolated(
+            Map.of(
+                "docket.db",
+                databaseUrl,
+                "docket.data",
+                folder.toString(),
+                "docket.jwt.secret",
+                SECRET,
+                "server.port",
+                "0"));
     DocketLedger.seed(server.docket());
     execute = URI.create(server.url() + "/actions/execute");
-    token = new TokenSettings(null, null, SECRET).key(folder).sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
+    token =
+        new TokenSettings(null, null, SECRET)
+            .key(folder)
+            .sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
   }
 
   @Override
@@ -34,8 +51,16 @@ final class HttpLedger implements Contender {
     call.setDoOutput(true);
     call.setRequestProperty("Authorization", "Bearer " + token);
     call.setRequestProperty("Content-Type", "application/json");
-    call.getOutputStream().write(("{\"idempotencyKey\":\"" + key + "\",\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\"" + Contender.account(from)
-        + "\",\"payload\":{\"to\":\"" + Contender.account(to) + "\",\"amount\":\"1.00\"}}]}").getBytes(UTF_8));
+    call.getOutputStream()
+        .write(
+            ("{\"idempotencyKey\":\""
+                    + key
+                    + "\",\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
+                    + Contender.account(from)
+                    + "\",\"payload\":{\"to\":\""
+                    + Contender.account(to)
+                    + "\",\"amount\":\"1.00\"}}]}")
+                .getBytes(UTF_8));
     try (var answer = call.getInputStream()) { // Throws unless the status is a success.
       answer.readAllBytes();
     }

@@ -1,23 +1,27 @@
 package dev.docket.bench;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A PostgreSQL of this process's own, on loopback, with its default durability. It is removed when the process ends. */
+/**
+ * A PostgreSQL of this process's own, on loopback, with its default durability. It is removed when
+ * the process ends.
+ */
 public final class LocalPostgres implements AutoCloseable {
   private final Path bin = findBin();
   private final Path folder;
@@ -33,7 +37,18 @@ public final class LocalPostgres implements AutoCloseable {
     }
     folder = Path.of(run("mktemp", "-d", "/tmp/docket-postgres-XXXXXX").strip());
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    run(bin + "/initdb", "-D", folder + "/data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+    run(
+        bin + "/initdb",
+        "-D",
+        folder + "/data",
+        "-U",
+        "postgres",
+        "-A",
+        "trust",
+        "-E",
+        "UTF8",
+        "--no-locale",
+        "--no-sync");
     start();
   }
 
@@ -50,8 +65,20 @@ public final class LocalPostgres implements AutoCloseable {
   }
 
   public void start() {
-    run(bin + "/pg_ctl", "-D", folder + "/data", "-l", folder + "/log", "-w", "start", "-o",
-        "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories=" + folder + " -c max_connections=200 -c shared_buffers=1GB -c max_wal_size=4GB");
+    run(
+        bin + "/pg_ctl",
+        "-D",
+        folder + "/data",
+        "-l",
+        folder + "/log",
+        "-w",
+        "start",
+        "-o",
+        "-p "
+            + port
+            + " -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+            + folder
+            + " -c max_connections=200 -c shared_buffers=1GB -c max_wal_size=4GB");
   }
 
   /** Stops it as a crash would: the next start recovers from the write-ahead log. */
@@ -85,10 +112,18 @@ public final class LocalPostgres implements AutoCloseable {
 
   /** PostgreSQL refuses to run as root. */
   private static String run(String... command) {
-    List<String> line = new ArrayList<>("root".equals(System.getProperty("user.name")) ? List.of("runuser", "-u", "postgres", "--") : List.of());
+    List<String> line =
+        new ArrayList<>(
+            "root".equals(System.getProperty("user.name"))
+                ? List.of("runuser", "-u", "postgres", "--")
+                : List.of());
     line.addAll(List.of(command));
     try {
-      Process process = new ProcessBuilder(line).directory(Path.of("/").toFile()).redirectErrorStream(true).start();
+      Process process =
+          new ProcessBuilder(line)
+              .directory(Path.of("/").toFile())
+              .redirectErrorStream(true)
+              .start();
       String output = new String(process.getInputStream().readAllBytes(), UTF_8);
       if (process.waitFor() != 0) {
         throw new IllegalStateException(command[0] + " failed: " + output);
@@ -100,8 +135,16 @@ public final class LocalPostgres implements AutoCloseable {
   }
 
   private static Path findBin() {
-    Stream<String> debian = IntStream.iterate(30, version -> version >= 14, version -> version - 1).mapToObj(version -> "/usr/lib/postgresql/" + version + "/bin");
-    return Stream.concat(Arrays.stream(System.getenv("PATH").split(":")), debian).map(Path::of).filter(bin -> Files.isExecutable(bin.resolve("initdb")))
-        .findFirst().orElseThrow(() -> new IllegalStateException("This needs PostgreSQL's server programs. Install them, or put initdb on the PATH."));
+    Stream<String> debian =
+        IntStream.iterate(30, version -> version >= 14, version -> version - 1)
+            .mapToObj(version -> "/usr/lib/postgresql/" + version + "/bin");
+    return Stream.concat(Arrays.stream(System.getenv("PATH").split(":")), debian)
+        .map(Path::of)
+        .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "This needs PostgreSQL's server programs. Install them, or put initdb on the PATH."));
   }
 }

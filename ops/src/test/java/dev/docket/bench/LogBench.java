@@ -1,24 +1,24 @@
 package dev.docket.bench;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import dev.docket.action.ExplainRecord;
 import dev.docket.api.Docket;
+import dev.docket.bench.Runner.Load;
+import dev.docket.jdbc.Location;
+import dev.docket.log.StreamId;
+import dev.docket.query.Filter;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.readmodel.Progress;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.Engine;
-import dev.docket.action.ExplainRecord;
-import dev.docket.query.Filter;
-import java.util.function.Function;
 import java.util.Iterator;
 import java.util.List;
-import dev.docket.jdbc.Location;
-import dev.docket.readmodel.Progress;
-import dev.docket.query.QueryRequest;
 import java.util.Random;
-import dev.docket.query.RunQuery;
-import dev.docket.log.StreamId;
 import java.util.UUID;
-import dev.docket.bench.Runner.Load;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** What depends on the length of the log, and what must not. */
 final class LogBench {
@@ -28,7 +28,8 @@ final class LogBench {
 
   static void run(LocalPostgres postgres) throws Exception {
     List<String> urls = List.of(postgres.newDatabase(), postgres.newDatabase());
-    try (DocketLedger small = DocketLedger.seeded(urls.get(0)); DocketLedger large = DocketLedger.seeded(urls.get(1))) {
+    try (DocketLedger small = DocketLedger.seeded(urls.get(0));
+        DocketLedger large = DocketLedger.seeded(urls.get(1))) {
       Bench.note("writing logs of 100,000 and a million events");
       fill(new Runner("Docket", small), 100_000);
       var runner = new Runner("Docket", large);
@@ -46,7 +47,9 @@ final class LogBench {
     return runner.run(Load.SPREAD, () -> runner.transfers() * EVENTS_PER_TRANSFER < events);
   }
 
-  private static void bulk(LocalPostgres postgres, DocketLedger large, Runner runner, double executePerSecond) throws Exception {
+  private static void bulk(
+      LocalPostgres postgres, DocketLedger large, Runner runner, double executePerSecond)
+      throws Exception {
     Engine engine = large.docket().engine();
     long events = engine.store().tail().position();
     var rebuild = new Figures();
@@ -57,7 +60,10 @@ final class LogBench {
       peerRunner.run(Load.SPREAD, () -> peerRunner.transfers() < 15_000);
       for (int round = 1; round <= Figures.ROUNDS; round++) {
         Bench.note("rebuild and replay, round " + round);
-        rebuild.add(events / Figures.seconds(() -> engine.rebuilder().rebuild(engine.live().models(), Progress.NONE)));
+        rebuild.add(
+            events
+                / Figures.seconds(
+                    () -> engine.rebuilder().rebuild(engine.live().models(), Progress.NONE)));
         runner.checkBalances();
         var count = new AtomicLong();
         double seconds = Figures.seconds(() -> count.set(peer.resetProcessor()));
@@ -68,10 +74,30 @@ final class LogBench {
       }
     }
     Figures.table("Measure, at a million events", "Docket", "Against", "Ratio");
-    Figures.row("Rebuild, events a second", rebuild.spread("%,.0f"), reset.spread("%,.0f") + ", the peer's reset", Figures.text("%.1f×", rebuild.median() / reset.median()));
-    Figures.row("Full replay, records a second", replay.spread("%,.0f"), Figures.text("%,.0f, executing", executePerSecond), Figures.text("%.1f×", replay.median() / executePerSecond));
-    long bytes = engine.store().read(snapshot -> snapshot.sql().fetchOne("select pg_database_size(current_database())").get(0, Long.class));
-    Figures.row("Bytes stored for each transfer, with indexes", Figures.text("%,d", bytes / runner.transfers()), "", "");
+    Figures.row(
+        "Rebuild, events a second",
+        rebuild.spread("%,.0f"),
+        reset.spread("%,.0f") + ", the peer's reset",
+        Figures.text("%.1f×", rebuild.median() / reset.median()));
+    Figures.row(
+        "Full replay, records a second",
+        replay.spread("%,.0f"),
+        Figures.text("%,.0f, executing", executePerSecond),
+        Figures.text("%.1f×", replay.median() / executePerSecond));
+    long bytes =
+        engine
+            .store()
+            .read(
+                snapshot ->
+                    snapshot
+                        .sql()
+                        .fetchOne("select pg_database_size(current_database())")
+                        .get(0, Long.class));
+    Figures.row(
+        "Bytes stored for each transfer, with indexes",
+        Figures.text("%,d", bytes / runner.transfers()),
+        "",
+        "");
   }
 
   private static long replay(Docket docket) {
@@ -80,23 +106,56 @@ final class LogBench {
 
   private static void flat(DocketLedger small, DocketLedger large) throws Exception {
     var random = new Random(1);
-    Function<DocketLedger, Figures.Work> execute = ledger -> () -> {
-      int from = random.nextInt(Contender.ACCOUNTS - 1);
-      ledger.send(from, from + 1, UUID.randomUUID().toString());
-    };
+    Function<DocketLedger, Figures.Work> execute =
+        ledger ->
+            () -> {
+              int from = random.nextInt(Contender.ACCOUNTS - 1);
+              ledger.send(from, from + 1, UUID.randomUUID().toString());
+            };
     Figures.compare("Execute", 400, execute.apply(small), execute.apply(large));
-    Figures.compare("Explain", 400, explain(small.docket(), random), explain(large.docket(), random));
+    Figures.compare(
+        "Explain", 400, explain(small.docket(), random), explain(large.docket(), random));
     var serial = new AtomicInteger();
     // No question is asked twice, so none is answered from the cache.
-    Function<DocketLedger, Figures.Work> query = ledger -> () -> ledger.docket().call(new RunQuery(DocketLedger.TELLER, QueryRequest.of("bank.account", "list")
-        .where(Filter.and(Filter.eq("number", "N-" + random.nextInt(Contender.ACCOUNTS)), Filter.not(Filter.eq("version", -serial.incrementAndGet()))))));
+    Function<DocketLedger, Figures.Work> query =
+        ledger ->
+            () ->
+                ledger
+                    .docket()
+                    .call(
+                        new RunQuery(
+                            DocketLedger.TELLER,
+                            QueryRequest.of("bank.account", "list")
+                                .where(
+                                    Filter.and(
+                                        Filter.eq(
+                                            "number", "N-" + random.nextInt(Contender.ACCOUNTS)),
+                                        Filter.not(
+                                            Filter.eq("version", -serial.incrementAndGet()))))));
     Figures.compare("Keyed query", 400, query.apply(small), query.apply(large));
   }
 
   /** Explains records from all over the log. */
   private static Figures.Work explain(DocketRuntime docket, Random random) {
-    List<String> records = docket.engine().store().read(snapshot -> random.longs(2_400, 10_000, snapshot.position())
-        .mapToObj(position -> StreamId.parse(snapshot.log().at(snapshot.log().endOfUnit(position)).orElseThrow().stream()).parts().get(0)).toList());
+    List<String> records =
+        docket
+            .engine()
+            .store()
+            .read(
+                snapshot ->
+                    random
+                        .longs(2_400, 10_000, snapshot.position())
+                        .mapToObj(
+                            position ->
+                                StreamId.parse(
+                                        snapshot
+                                            .log()
+                                            .at(snapshot.log().endOfUnit(position))
+                                            .orElseThrow()
+                                            .stream())
+                                    .parts()
+                                    .get(0))
+                        .toList());
     Iterator<String> next = records.iterator();
     return () -> docket.call(new ExplainRecord(DocketLedger.AUDITOR, next.next()));
   }

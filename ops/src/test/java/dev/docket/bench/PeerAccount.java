@@ -1,11 +1,15 @@
 package dev.docket.bench;
 
-import org.axonframework.modelling.command.AggregateIdentifier;
-import java.math.BigDecimal;
-import org.axonframework.eventsourcing.EventSourcingHandler;
 import static org.axonframework.modelling.command.AggregateLifecycle.apply;
 
-/** The ledger's account, written by hand as an Axon aggregate. Its fields are public for its snapshots. */
+import java.math.BigDecimal;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import org.axonframework.modelling.command.AggregateIdentifier;
+
+/**
+ * The ledger's account, written by hand as an Axon aggregate. Its fields are public for its
+ * snapshots.
+ */
 public final class PeerAccount {
   public record Opened(String id, String owner, BigDecimal balance) {}
 

@@ -8,9 +8,13 @@ import org.axonframework.common.jdbc.ConnectionProvider;
 import org.axonframework.eventhandling.EventHandler;
 import org.axonframework.eventhandling.ResetHandler;
 
-/** The peer's accounts and their owners' holdings, kept in the transaction of whatever unit of work is running: one statement for each event. */
+/**
+ * The peer's accounts and their owners' holdings, kept in the transaction of whatever unit of work
+ * is running: one statement for each event.
+ */
 public final class PeerReadModel {
-  static final String TABLES = """
+  static final String TABLES =
+      """
       create table customer (id text primary key, name text, account_count int, holdings numeric(40, 2)) with (fillfactor = 80);
       create table account (id text primary key, number text unique, owner text, status text, balance numeric(40, 2), version bigint) with (fillfactor = 80);
       create index on account (owner);
@@ -25,8 +29,15 @@ public final class PeerReadModel {
 
   @EventHandler
   void on(PeerAccount.Opened event) throws SQLException {
-    update("with c as (insert into customer values (?, ?, 1, ?)) insert into account values (?, ?, ?, 'open', ?, 1)",
-        event.owner(), event.owner(), event.balance(), event.id(), event.id(), event.owner(), event.balance());
+    update(
+        "with c as (insert into customer values (?, ?, 1, ?)) insert into account values (?, ?, ?, 'open', ?, 1)",
+        event.owner(),
+        event.owner(),
+        event.balance(),
+        event.id(),
+        event.id(),
+        event.owner(),
+        event.balance());
   }
 
   @EventHandler
@@ -45,11 +56,17 @@ public final class PeerReadModel {
   }
 
   private void add(String account, String owner, BigDecimal amount) throws SQLException {
-    update("with c as (update customer set holdings = holdings + ? where id = ?) update account set balance = balance + ?, version = version + 1 where id = ?", amount, owner, amount, account);
+    update(
+        "with c as (update customer set holdings = holdings + ? where id = ?) update account set balance = balance + ?, version = version + 1 where id = ?",
+        amount,
+        owner,
+        amount,
+        account);
   }
 
   void update(String sql, Object... values) throws SQLException {
-    try (Connection connection = connections.getConnection(); PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (Connection connection = connections.getConnection();
+        PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.length; i++) {
         statement.setObject(i + 1, values[i]);
       }

@@ -1,26 +1,30 @@
 package dev.docket.bench;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.Callable;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
-import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.util.UUID;
-import java.util.SplittableRandom;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicLongArray;
 
 /** Puts a contender under load, and keeps its own books to check the contender's against. */
 final class Runner implements AutoCloseable {
-  /** Who pays whom, and how many at once. Each client waits for its answer before it sends again. */
+  /**
+   * Who pays whom, and how many at once. Each client waits for its answer before it sends again.
+   */
   enum Load {
-    SPREAD(32, "32 clients over 1,000 accounts"), HOT(32, "32 clients paying one account"), SINGLE(1, "1 client");
+    SPREAD(32, "32 clients over 1,000 accounts"),
+    HOT(32, "32 clients paying one account"),
+    SINGLE(1, "1 client");
 
     final int clients;
     final String label;
@@ -57,7 +61,11 @@ final class Runner implements AutoCloseable {
   Round run(Load load, BooleanSupplier more) throws Exception {
     ExecutorService clients = Executors.newFixedThreadPool(load.clients);
     try {
-      List<Callable<long[]>> jobs = Stream.generate(seeds::split).limit(load.clients).<Callable<long[]>>map(random -> () -> client(load, random, more)).toList();
+      List<Callable<long[]>> jobs =
+          Stream.generate(seeds::split)
+              .limit(load.clients)
+              .<Callable<long[]>>map(random -> () -> client(load, random, more))
+              .toList();
       long start = System.nanoTime();
       List<Future<long[]>> done = clients.invokeAll(jobs);
       double seconds = (System.nanoTime() - start) / 1e9;
@@ -74,9 +82,13 @@ final class Runner implements AutoCloseable {
   }
 
   void checkBalances() throws Exception {
-    long[] expected = IntStream.range(0, Contender.ACCOUNTS).mapToLong(account -> Contender.OPENING_CENTS + 100 * moved.get(account)).toArray();
+    long[] expected =
+        IntStream.range(0, Contender.ACCOUNTS)
+            .mapToLong(account -> Contender.OPENING_CENTS + 100 * moved.get(account))
+            .toArray();
     if (!Arrays.equals(contender.balancesInCents(), expected)) {
-      throw new IllegalStateException(name + " has other balances than its acknowledged transfers give");
+      throw new IllegalStateException(
+          name + " has other balances than its acknowledged transfers give");
     }
   }
 

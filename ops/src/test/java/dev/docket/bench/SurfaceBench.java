@@ -1,26 +1,26 @@
 package dev.docket.bench;
 
-import dev.docket.identity.Actor;
 import dev.docket.admission.ApplyGraph;
-import java.util.ArrayList;
+import dev.docket.bench.Runner.Load;
+import dev.docket.fixtures.SamplePrograms;
+import dev.docket.graph.GraphSpec;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.jdbc.Location;
+import dev.docket.json.Json;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.docket.graph.GraphSpec;
 import dev.docket.testing.Graphs;
-import java.util.stream.IntStream;
-import dev.docket.json.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.docket.jdbc.Location;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.docket.identity.Roles;
-import dev.docket.fixtures.SamplePrograms;
-import java.util.stream.Stream;
 import java.util.UUID;
-import dev.docket.bench.Runner.Load;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
 /** The other ways in, and the other ways to run. */
@@ -35,7 +35,8 @@ final class SurfaceBench {
       transfers(postgres, folder);
       Figures.table("Measure", "Figure");
       admission(postgres);
-      Path program = Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
+      Path program =
+          Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
       command("--help");
       command("check", program.toString());
     } finally {
@@ -48,8 +49,11 @@ final class SurfaceBench {
     DocketLedger.seed(h2.docket());
     Map<Runner, Figures> figures = new LinkedHashMap<>();
     Stream.of(
-        new Runner("One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())), new Runner("Two nodes, in one process", twoNodes(postgres.newDatabase())),
-        new Runner("One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)), new Runner("H2, on the Axon bus", h2)).forEach(runner -> figures.put(runner, new Figures()));
+            new Runner("One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
+                new Runner("Two nodes, in one process", twoNodes(postgres.newDatabase())),
+            new Runner("One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
+                new Runner("H2, on the Axon bus", h2))
+        .forEach(runner -> figures.put(runner, new Figures()));
     for (Runner runner : figures.keySet()) {
       Bench.note("warming up: " + runner.name);
       runner.run(Load.SPREAD, Duration.ofSeconds(10));
@@ -60,49 +64,99 @@ final class SurfaceBench {
       }
     }
     Figures.table(Load.SPREAD.label, "Transfers a second", "p50 ms", "p99 ms");
-    figures.forEach((runner, own) -> {
-      Figures.row(runner.name, own.spread("%,.0f"), Figures.text("%.1f", own.percentileMs(50)), Figures.text("%.1f", own.percentileMs(99)));
-      runner.close();
-    });
+    figures.forEach(
+        (runner, own) -> {
+          Figures.row(
+              runner.name,
+              own.spread("%,.0f"),
+              Figures.text("%.1f", own.percentileMs(50)),
+              Figures.text("%.1f", own.percentileMs(99)));
+          runner.close();
+        });
   }
 
   private static Contender twoNodes(String url) {
-    List<DocketLedger> nodes = List.of(DocketLedger.seeded(url), new DocketLedger("docket.db", url));
+    List<DocketLedger> nodes =
+        List.of(DocketLedger.seeded(url), new DocketLedger("docket.db", url));
     return new Contender() {
       @Override
-      public void transfer(int from, int to, String key) { nodes.get(key.hashCode() & 1).transfer(from, to, key); }
+      public void transfer(int from, int to, String key) {
+        nodes.get(key.hashCode() & 1).transfer(from, to, key);
+      }
 
       @Override
-      public long[] balancesInCents() { return nodes.get(1).balancesInCents(); }
+      public long[] balancesInCents() {
+        return nodes.get(1).balancesInCents();
+      }
 
       @Override
-      public void close() { nodes.forEach(DocketLedger::close); }
+      public void close() {
+        nodes.forEach(DocketLedger::close);
+      }
     };
   }
 
-  /** One client applies two small graphs in turn, so that each call verifies a graph and starts a run. */
+  /**
+   * One client applies two small graphs in turn, so that each call verifies a graph and starts a
+   * run.
+   */
   private static void admission(LocalPostgres postgres) throws Exception {
-    List<GraphSpec> graphs = Stream.of("a", "b").map(name -> Graphs.graph("null", Graphs.seq("main", Graphs.step("work"), Graphs.succeed(name)))).toList();
+    List<GraphSpec> graphs =
+        Stream.of("a", "b")
+            .map(
+                name ->
+                    Graphs.graph(
+                        "null", Graphs.seq("main", Graphs.step("work"), Graphs.succeed(name))))
+            .toList();
     var operator = Actor.of("otto", "bench", Roles.OPERATOR);
     var figures = new Figures();
-    try (var docket = DocketRuntime.start(DocketSettings.of(Location.url(postgres.newDatabase())).with(Graphs.workersOf(graphs.get(0))))) {
+    try (var docket =
+        DocketRuntime.start(
+            DocketSettings.of(Location.url(postgres.newDatabase()))
+                .with(Graphs.workersOf(graphs.get(0))))) {
       for (int round = -2; round < Figures.ROUNDS; round++) {
-        double seconds = Figures.seconds(() -> IntStream.range(0, 400).forEach(n ->
-            docket.call(new ApplyGraph(operator, "c", graphs.get(n % 2), Json.NODES.nullNode(), false, null, UUID.randomUUID().toString()))));
+        double seconds =
+            Figures.seconds(
+                () ->
+                    IntStream.range(0, 400)
+                        .forEach(
+                            n ->
+                                docket.call(
+                                    new ApplyGraph(
+                                        operator,
+                                        "c",
+                                        graphs.get(n % 2),
+                                        Json.NODES.nullNode(),
+                                        false,
+                                        null,
+                                        UUID.randomUUID().toString()))));
         if (round >= 0) {
           figures.add(400 / seconds);
         }
       }
     }
-    Figures.row("Admission's `apply`, one client, a graph of 3 nodes", figures.spread("%,.0f") + " a second");
+    Figures.row(
+        "Admission's `apply`, one client, a graph of 3 nodes",
+        figures.spread("%,.0f") + " a second");
   }
 
   private static void command(String... arguments) throws Exception {
-    List<String> line = new ArrayList<>(List.of(Path.of(System.getProperty("docket.root"), "ops", "docket").toString()));
+    List<String> line =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("docket.root"), "ops", "docket").toString()));
     line.addAll(List.of(arguments));
     var figures = new Figures();
     for (int round = 0; round < Figures.ROUNDS; round++) {
-      figures.add(Figures.seconds(() -> PeerAccount.require(new ProcessBuilder(line).redirectOutput(ProcessBuilder.Redirect.DISCARD).start().waitFor() == 0, line.toString())));
+      figures.add(
+          Figures.seconds(
+              () ->
+                  PeerAccount.require(
+                      new ProcessBuilder(line)
+                              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                              .start()
+                              .waitFor()
+                          == 0,
+                      line.toString())));
     }
     Figures.row("`docket " + arguments[0] + "`", figures.spread("%.2f") + " s");
   }

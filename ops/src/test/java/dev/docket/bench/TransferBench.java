@@ -1,16 +1,18 @@
 package dev.docket.bench;
 
+import dev.docket.bench.Runner.Load;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.docket.bench.Runner.Load;
 
-/** The ledger's transfer on Docket, the peer and the floor, in interleaved rounds on one PostgreSQL. */
+/**
+ * The ledger's transfer on Docket, the peer and the floor, in interleaved rounds on one PostgreSQL.
+ */
 final class TransferBench {
   private static final Duration ROUND = Duration.ofSeconds(3);
 
@@ -24,7 +26,8 @@ final class TransferBench {
       Map<Load, Map<Runner, Figures>> figures = new TreeMap<>();
       for (Load load : Load.values()) {
         figures.put(load, new LinkedHashMap<>());
-        (load == Load.SPREAD ? List.of(docket, peer, floor) : List.of(docket, peer)).forEach(runner -> figures.get(load).put(runner, new Figures()));
+        (load == Load.SPREAD ? List.of(docket, peer, floor) : List.of(docket, peer))
+            .forEach(runner -> figures.get(load).put(runner, new Figures()));
       }
       for (Runner runner : List.of(peer, docket)) {
         Bench.note("warming up " + runner.name);
@@ -45,11 +48,23 @@ final class TransferBench {
         }
       }
       Figures.table("Load", "System", "Transfers a second", "p50 ms", "p99 ms", "Docket's ratio");
-      figures.forEach((load, systems) -> systems.forEach((runner, own) -> Figures.row(load.label, runner.name, own.spread("%,.0f"),
-          Figures.text("%.1f", own.percentileMs(50)), Figures.text("%.1f", own.percentileMs(99)),
-          runner == docket ? "" : Figures.text("%.2f×", ratio(systems, docket, runner)))));
+      figures.forEach(
+          (load, systems) ->
+              systems.forEach(
+                  (runner, own) ->
+                      Figures.row(
+                          load.label,
+                          runner.name,
+                          own.spread("%,.0f"),
+                          Figures.text("%.1f", own.percentileMs(50)),
+                          Figures.text("%.1f", own.percentileMs(99)),
+                          runner == docket
+                              ? ""
+                              : Figures.text("%.2f×", ratio(systems, docket, runner)))));
       Map<String, Double> ratios = new LinkedHashMap<>();
-      figures.forEach((load, systems) -> ratios.put(load.name().toLowerCase(Locale.ROOT), ratio(systems, docket, peer)));
+      figures.forEach(
+          (load, systems) ->
+              ratios.put(load.name().toLowerCase(Locale.ROOT), ratio(systems, docket, peer)));
       ratios.put("floor", ratio(figures.get(Load.SPREAD), docket, floor));
       return ratios;
     }

@@ -47,8 +47,7 @@ final class QueryChecker {
   static CheckedQuery check(Program program, Actor actor, QueryRequest request, Instant now) {
     Projection projection = projection(program.blueprint(), request);
     boolean auditor = actor.has(Roles.AUDITOR);
-    if (!auditor
-        && !actor.isAdmittedBy(projection.roles())) {
+    if (!auditor && !actor.isAdmittedBy(projection.roles())) {
       throw new RefusedException(
           ErrorCode.ACCESS_DENIED
               .problem("None of your roles may read " + projection.token() + ".")
