@@ -148,7 +148,7 @@ final class EntityRoutes {
   }
 
   /** A parameter that was ignored would look like a filter, or a dry run, that had been applied. */
-  private static void allowParameters(HttpServletRequest http, String... known) {
+  static void allowParameters(HttpServletRequest http, String... known) {
     for (String name : http.getParameterMap().keySet()) {
       if (!List.of(known).contains(name)) {
         throw ErrorCode.REQUEST_INVALID.refusal(

@@ -15,5 +15,6 @@ import org.springframework.context.annotation.Import;
   ActionRoutes.class,
   EntityRoutes.class,
   DeploymentRoute.class,
+  AuditRoutes.class,
 })
 final class Routes {}

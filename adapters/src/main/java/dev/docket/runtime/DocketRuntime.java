@@ -11,7 +11,9 @@ import dev.docket.outbox.Outbox;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.querying.Queries;
+import dev.docket.readmodel.TrailingModels;
 import dev.docket.receipts.ReceiptIndex;
+import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
 import dev.docket.tables.InstanceTables;
 import java.time.Instant;
@@ -32,6 +34,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final EffectFeature effects;
   private final List<Capabilities> identity;
   private final Queries queries;
+  private final AuditFeature audit;
+  private final Replayer replayer;
 
   /** Run last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -46,7 +50,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
             settings,
             List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL));
     closers.add(engine::close);
-    queries = new Queries(engine.store(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
+    audit = new AuditFeature(engine);
+    queries =
+        new Queries(
+            engine.store(), audit.trailing(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
     router.on(RunQuery.class, queries::run);
     try {
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
@@ -55,6 +62,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       closers.addFirst(actions::close);
       effects = new EffectFeature(settings, engine, router, switchboard, actions);
       closers.add(effects::close);
+      replayer = audit.serve(router, settings, installed());
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);
     } catch (RuntimeException failure) {
@@ -125,6 +133,15 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   public Queries queries() {
     return queries;
+  }
+
+  /** The record index and the history tables, which are kept behind the writer. */
+  public TrailingModels trailing() {
+    return audit.trailing();
+  }
+
+  public Replayer replayer() {
+    return replayer;
   }
 
   public Engine engine() {

@@ -1,5 +1,6 @@
 package dev.docket.querying;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionCommand;
@@ -130,7 +131,7 @@ abstract class QueryContract {
             depot.clerk,
             new Actor("b", tenant, List.of("clerk"), Map.of("tag", "a")),
             Actor.of("a", tenant, Roles.AUDITOR));
-    var uncached = new Queries(docket.engine().store(), clock, 0);
+    var uncached = new Queries(docket.engine().store(), docket.trailing(), clock, 0);
     long hitsBefore = docket.queries().cacheStatistics().hits();
     for (int step = 0; step < 20 * ROUNDS; step++) {
       depot.change(Samples.pick(random, nodes));

@@ -13,11 +13,11 @@ import java.util.Map;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Puts a command that an earlier program spelled out in the words of the one in force. */
-final class Renames {
+public final class Renames {
   private Renames() {}
 
   /** What no longer exists is left as it was, for the decision to refuse by name. */
-  static ActionCommand follow(Decision.Sent sent, Program then, Program now) {
+  public static ActionCommand follow(Decision.Sent sent, Program then, Program now) {
     ActionDeclaration action = requireNonNull(then.blueprint().actions().get(sent.action()));
     EntityCodec old = then.codec(then.blueprint().entity(action.entity()));
     EntityCodec current = now.codec(old.id()).orElse(old);

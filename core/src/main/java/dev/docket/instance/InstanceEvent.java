@@ -17,6 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface InstanceEvent {
   Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class);
 
+  /** The action that made this version, as it was named then. */
+  String action();
+
   /** Version 1, with every stored field. */
   @StoredAs("instance.created")
   record Created(String action, ObjectNode values) implements InstanceEvent {}

@@ -92,8 +92,7 @@ public final class Replay {
                       given.binding().equals(question.binding())
                           && given.id().equals(question.id()))
               .findFirst()
-              .orElseThrow(
-                  () -> new SeedState.NotInSeedException("the policy " + question.binding()));
+              .orElseThrow(() -> new SeedState.NotInSeedException(question.token()));
       verdicts.removeFirstOccurrence(verdict);
       return verdict.permits();
     }

@@ -20,8 +20,16 @@ public final class SeedState implements State {
 
   /** A decision asked what the original did not, so the two differ. */
   public static final class NotInSeedException extends RuntimeException {
-    NotInSeedException(String question) {
-      super("The seed has no answer about " + question, null, false, false);
+    private final String subject;
+
+    NotInSeedException(String subject) {
+      super("The seed has no answer about " + subject, null, false, false);
+      this.subject = subject;
+    }
+
+    /** What was asked about. */
+    public String subject() {
+      return subject;
     }
   }
 

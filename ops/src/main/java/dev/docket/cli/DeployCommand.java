@@ -1,5 +1,6 @@
 package dev.docket.cli;
 
+import dev.docket.audit.ReplayReport;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.deployment.DeploymentMethods;
 import dev.docket.deployment.DeploymentResult;
@@ -50,6 +51,12 @@ final class DeployCommand implements Callable<Integer> {
   private boolean dryRun;
 
   @Option(
+      names = "--replay",
+      description =
+          "With --dry-run: also shows which past decisions the program would change. With --url it needs the role docket:auditor too.")
+  private boolean replay;
+
+  @Option(
       names = "--if-generation",
       paramLabel = "N",
       description = "Only if this generation is in force; 0 for none.")
@@ -69,21 +76,33 @@ final class DeployCommand implements Callable<Integer> {
     if (server.given() == store.given()) {
       throw terminal.wrongCall("Give either --url, or --data or --db.");
     }
+    if (replay && !dryRun) {
+      throw terminal.wrongCall("--replay goes with --dry-run.");
+    }
     if (server.given()) {
       Client client = server.client();
       return deploy(
           Json.MAPPER.treeToValue(client.get("/adapters"), Installed.class),
-          call -> client.post("/deployment", call));
+          call -> client.post("/deployment", call),
+          blueprint -> ReplayCommand.onServer(client, null, blueprint));
     }
     try (DocketRuntime docket = dryRun ? store.openExisting() : store.open()) {
       return deploy(
           docket.installed(),
-          call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)));
+          call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
+          blueprint -> {
+            try (ProgressBar bar = terminal.progress("Replaying")) {
+              return docket.replayer().replayAllTenants(blueprint, bar);
+            }
+          });
     }
   }
 
   /** Links here first, where faults can be shown in their own files. */
-  private int deploy(Installed installed, Function<ObjectNode, JsonNode> endpoint) {
+  private int deploy(
+      Installed installed,
+      Function<ObjectNode, JsonNode> endpoint,
+      Function<JsonNode, ReplayReport> whatIf) {
     Linking linking = new Linker(installed).link(ProgramSource.read(path));
     if (linking instanceof Linking.Refused refused) {
       return CheckCommand.report(terminal, refused, json);
@@ -91,7 +110,11 @@ final class DeployCommand implements Callable<Integer> {
     EffectiveBlueprint program = linking.orElseThrow();
     JsonNode response = endpoint.apply(request(program));
     JsonNode error = response.get("error");
+    ReplayReport report = replay && error == null ? whatIf.apply(program.source()) : null;
     if (json) {
+      if (report != null) {
+        ((ObjectNode) response.path("result")).set("replay", Json.tree(report));
+      }
       terminal.json(error == null ? response.path("result") : error);
     } else if (error != null) {
       terminal.lines(
@@ -100,6 +123,11 @@ final class DeployCommand implements Callable<Integer> {
               + error.at("/data/details/reason").asString(error.path("message").asString()));
     } else {
       show(Json.MAPPER.treeToValue(response.path("result"), DeploymentResult.class), program);
+      if (report != null) {
+        ReplayText.lines(report).forEach(terminal::line);
+      } else if (dryRun) {
+        terminal.note("Add --replay to see which past decisions this program would change.");
+      }
     }
     return error == null ? ExitCode.OK : Main.FINDING;
   }

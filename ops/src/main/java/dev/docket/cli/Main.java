@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CheckCommand.class,
       DeployCommand.class,
       TestCommand.class,
+      ReplayCommand.class,
       TokenCommand.class,
       GraphCommand.class,
       RpcCommand.class,

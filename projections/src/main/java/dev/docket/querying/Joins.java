@@ -34,6 +34,12 @@ final class Joins {
             : from(anchor, 0, query.table(), ROOT);
   }
 
+  /** Starts from the entity's table, whatever the query demands. */
+  Joins(RowSource source, EntityTable root) {
+    this.source = source;
+    joined = source.rows(root, ROOT, Optional.empty());
+  }
+
   /** A path ends absent if any ref on the way is. */
   Cell cell(Path path) {
     String alias = ROOT;
@@ -54,6 +60,10 @@ final class Joins {
   /** Holds only the paths asked for so far. */
   Table<?> table() {
     return joined;
+  }
+
+  Cell id() {
+    return new Cell(ROOT, EntityTable.ID);
   }
 
   Field<Object> tenant() {

@@ -24,7 +24,10 @@ record Lowered(
   static Lowered of(
       CheckedQuery query, RowSource source, Comparisons comparisons, List<Output> wanted) {
     var joins = new Joins(source, query, wanted.isEmpty() ? Optional.empty() : query.orderIndex());
-    Condition where = new Selection(query, joins, comparisons).condition();
+    Condition where =
+        new Selection(query, joins, comparisons)
+            .condition()
+            .and(source.alsoVisible(query, joins.id(), comparisons));
     if (!query.grouped().isEmpty()) {
       return new GroupLowering(joins).lower(query.grouped(), where);
     }

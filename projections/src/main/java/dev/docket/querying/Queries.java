@@ -1,6 +1,7 @@
 package dev.docket.querying;
 
 import dev.docket.identity.RequestContext;
+import dev.docket.query.AsOf;
 import dev.docket.query.InvalidQuery;
 import dev.docket.query.QueryLimits;
 import dev.docket.query.QueryRecord;
@@ -8,10 +9,13 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
+import dev.docket.readmodel.TrailingModels;
+import dev.docket.tables.HistoryTables;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Function;
 import org.jooq.DSLContext;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,14 +24,19 @@ public final class Queries {
   public static final long DEFAULT_CACHE_BYTES = 24 << 20;
 
   private final Store store;
+  private final TrailingModels trailing;
   private final Clock clock;
   private final QueryCache cache;
 
   /** Look-ups since the start, of pages and of totals, and how many of those are held now. */
   public record CacheStatistics(long hits, long misses, long entries) {}
 
+  /** The position that a query asks about, and the end of the log when it began. */
+  private record Span(long asked, long present) {}
+
   /** With a cache of 0 bytes, every answer comes from the tables. */
-  public Queries(Store store, Clock clock, long cacheBytes) {
+  public Queries(Store store, TrailingModels trailing, Clock clock, long cacheBytes) {
+    this.trailing = trailing;
     this.store = store;
     this.clock = clock;
     cache = new QueryCache(cacheBytes);
@@ -38,20 +47,20 @@ public final class Queries {
     RequestContext.check(request.context(), message.actor());
     QueryLimits.check(request);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    return store.read(
-        snapshot ->
-            answer(
-                snapshot,
-                request,
-                QueryChecker.check(snapshot.program(), message.actor(), request, now)));
+    Function<Snapshot, CheckedQuery> check =
+        snapshot -> QueryChecker.check(snapshot.program(), message.actor(), request, now);
+    AsOf moment = request.asOf();
+    return moment == null
+        ? store.read(snapshot -> present(snapshot, request, check.apply(snapshot)))
+        : past(moment, request, check);
   }
 
   public CacheStatistics cacheStatistics() {
     return cache.statistics();
   }
 
-  private QueryRecord answer(Snapshot snapshot, QueryRequest request, CheckedQuery query) {
-    RowSource source = source(snapshot, request);
+  private QueryRecord present(Snapshot snapshot, QueryRequest request, CheckedQuery query) {
+    RowSource source = RowSource.current(snapshot);
     DSLContext sql = snapshot.sql();
     QueryCache.View cached = cache.view(snapshot, request, query);
     ObjectNode question = request.toJson().without("context");
@@ -62,31 +71,79 @@ public final class Queries {
             () -> new Pager(sql, source, query).fetch(),
             Pager.Fetched::bytes);
     long total =
-        query.after() == null && page.next() == null
+        isWhole(query, page)
             ? page.rows().size()
             : cached.get(
                 Long.class,
                 question.without(List.of("select", "sort", "page")),
-                () ->
-                    Lowered.of(
-                            query, source, new Comparisons(sql.family(), query.tenant()), List.of())
-                        .count(sql),
+                () -> count(sql, source, query),
                 count -> Long.BYTES);
+    return record(snapshot, snapshot.position(), request, query, page, total);
+  }
+
+  /** The query is checked before it may set the history tables catching up. */
+  private QueryRecord past(
+      AsOf moment, QueryRequest request, Function<Snapshot, CheckedQuery> check) {
+    Span span =
+        store.read(
+            snapshot -> {
+              var unused = check.apply(snapshot);
+              return new Span(position(snapshot, moment), snapshot.position());
+            });
+    // Only where needs the present, but a deployment may add one before the second check.
+    return trailing.read(
+        HistoryTables.MODEL,
+        span.present(),
+        (snapshot, history) -> {
+          CheckedQuery query = check.apply(snapshot);
+          var source = new PastRows(history, span.asked());
+          Pager.Fetched page = new Pager(snapshot.sql(), source, query).fetch();
+          long total =
+              isWhole(query, page) ? page.rows().size() : count(snapshot.sql(), source, query);
+          return record(snapshot, span.asked(), request, query, page, total);
+        });
+  }
+
+  private static long position(Snapshot snapshot, AsOf moment) {
+    if (moment instanceof AsOf.Time time) {
+      return snapshot.log().positionAt(time.time());
+    }
+    long position = ((AsOf.Position) moment).position();
+    if (position < 0 || position > snapshot.position()) {
+      throw InvalidQuery.because(
+          "asOf.position is "
+              + position
+              + ", but the log runs from 0 to "
+              + snapshot.position()
+              + ".");
+    }
+    return position;
+  }
+
+  private static boolean isWhole(CheckedQuery query, Pager.Fetched page) {
+    return query.after() == null && page.next() == null;
+  }
+
+  private static long count(DSLContext sql, RowSource source, CheckedQuery query) {
+    return Lowered.of(query, source, new Comparisons(sql.family(), query.tenant()), List.of())
+        .count(sql);
+  }
+
+  private static QueryRecord record(
+      Snapshot snapshot,
+      long position,
+      QueryRequest request,
+      CheckedQuery query,
+      Pager.Fetched page,
+      long total) {
     return new QueryRecord(
         request.entity(),
         request.projection(),
         snapshot.program().blueprint().revision(),
-        snapshot.position(),
+        position,
         query.shown().stream().map(Output::describe).toList(),
         page.rows().stream().map(ObjectNode::deepCopy).toList(),
         total,
         new QueryRecord.Paging(page.next()));
-  }
-
-  private static RowSource source(Snapshot snapshot, QueryRequest request) {
-    if (request.asOf() != null) {
-      throw InvalidQuery.because("asOf is not supported: queries read the present.");
-    }
-    return RowSource.current(snapshot);
   }
 }

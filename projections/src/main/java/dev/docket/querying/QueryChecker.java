@@ -53,6 +53,15 @@ final class QueryChecker {
               .problem("None of your roles may read " + projection.token() + ".")
               .withToken(projection.token()));
     }
+    if (!auditor && request.asOf() != null && !projection.history()) {
+      throw new RefusedException(
+          ErrorCode.ACCESS_DENIED
+              .problem(
+                  "asOf needs history: true, which the projection "
+                      + projection.token()
+                      + " does not have.")
+              .withToken(projection.token()));
+    }
     var visibility =
         new Visibility(auditor ? null : projection.where(), program.blueprint(), actor, now);
     return new QueryChecker(request, projection, Schema.of(program))

@@ -5,8 +5,10 @@ import dev.docket.readmodel.Snapshot;
 import dev.docket.tables.EntityTable;
 import dev.docket.tables.InstanceTables;
 import java.util.Optional;
+import org.jooq.Condition;
 import org.jooq.SQLDialect;
 import org.jooq.Table;
+import org.jooq.impl.DSL;
 
 /**
  * Where a query finds each entity's rows. Any source with the columns of {@link EntityTable} will
@@ -19,6 +21,11 @@ interface RowSource {
    * @param index the best of the table's indexes to read it by, which a source may ignore
    */
   Table<?> rows(EntityTable table, String alias, Optional<String> index);
+
+  /** What a row must meet beside passing {@code where} as this source has it. */
+  default Condition alsoVisible(CheckedQuery query, Cell id, Comparisons comparisons) {
+    return DSL.noCondition();
+  }
 
   /**
    * The instances as they now stand. H2 is told which index to use: left alone, it takes a tenant

@@ -10,13 +10,22 @@ import org.jooq.impl.DSL;
 /**
  * One filling of a read model. Its number is in the name of each of its tables and indexes, so that
  * the next can be filled beside it.
+ *
+ * @param family {@code r} for the writer's models, which are numbered together, or else a model's
+ *     name
  */
-public record Edition(long number) {
-  private static final Pattern TABLE = Pattern.compile("docket_r([0-9]{1,18})_.*");
+public record Edition(String family, long number) {
+  static final String LIVE = "r";
+
+  private static final Pattern TABLE = Pattern.compile("docket_([a-z]+)([0-9]{1,18})_.*");
+
+  public Edition(long number) {
+    this(LIVE, number);
+  }
 
   /** The name of a table or an index. Only Docket's own words and numbers go into one. */
   public String name(String suffix) {
-    return "docket_r" + number + "_" + suffix;
+    return "docket_" + family + number + "_" + suffix;
   }
 
   public Table<Record> table(String suffix) {
@@ -26,7 +35,7 @@ public record Edition(long number) {
   static Optional<Edition> owning(String table) {
     Matcher name = TABLE.matcher(table);
     return name.matches()
-        ? Optional.of(new Edition(Long.parseLong(name.group(1))))
+        ? Optional.of(new Edition(name.group(1), Long.parseLong(name.group(2))))
         : Optional.empty();
   }
 }

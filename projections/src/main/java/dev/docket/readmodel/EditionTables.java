@@ -15,12 +15,17 @@ final class EditionTables {
   private EditionTables() {}
 
   static Map<Edition, List<String>> list(DSLContext sql) {
+    return list(sql, Edition.LIVE);
+  }
+
+  static Map<Edition, List<String>> list(DSLContext sql, String family) {
     Map<Edition, List<String>> tables = new HashMap<>();
     for (String name :
         sql.fetch(
                 "select table_name from information_schema.tables where table_schema = current_schema")
             .getValues(0, String.class)) {
       Edition.owning(name)
+          .filter(edition -> edition.family().equals(family))
           .ifPresent(
               edition -> tables.computeIfAbsent(edition, key -> new ArrayList<>()).add(name));
     }
@@ -43,7 +48,7 @@ final class EditionTables {
           sql.dropTableIfExists(DSL.name(table)).execute();
           workshop
               .commit(); // One lock at a time, so that no reader of two tables can deadlock with
-                         // this.
+          // this.
         }
       }
     }

@@ -6,8 +6,8 @@ import dev.docket.action.ActionRecord;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.RecordExplanation;
 import dev.docket.action.Status;
-import dev.docket.decision.Decision;
 import dev.docket.decision.Trace;
+import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.effect.EffectHistory;
 import dev.docket.explanation.Explanation;
@@ -15,6 +15,8 @@ import dev.docket.explanation.TracedDecision;
 import dev.docket.explanation.Viewer;
 import dev.docket.format.Format;
 import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceStream;
+import dev.docket.json.Json;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Programs;
@@ -22,13 +24,11 @@ import dev.docket.readmodel.Store;
 import dev.docket.record.ActionJournal;
 import dev.docket.record.ActionSeed;
 import dev.docket.record.Attempt;
-import dev.docket.record.Replay;
-import dev.docket.record.SeedState;
 import dev.docket.record.StoredRecord;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Explains a record by deciding it again from its seed, with tracing on. It reads only the log, so
@@ -36,7 +36,7 @@ import java.util.Map;
  */
 public final class Explainer {
   private static final String DIVERGED =
-      "Deciding this request again does not give what was recorded, so it cannot be explained. An auditor should verify the log.";
+      "Deciding this request again does not give what was recorded, so only what the log says of it can be shown. An auditor should verify the log.";
 
   private final Store store;
   private final Programs programs;
@@ -56,7 +56,7 @@ public final class Explainer {
           Viewer viewer = Viewer.of(query.actor());
           List<Explained> attempts =
               record.attempts().stream()
-                  .map(attempt -> explain(snapshot.log(), attempt, viewer))
+                  .map(attempt -> explain(snapshot.log(), record.recordId(), attempt, viewer))
                   .toList();
           Map<String, RecordExplanation.Effect> effects = new LinkedHashMap<>();
           record
@@ -72,11 +72,12 @@ public final class Explainer {
                               effect.effectId())));
           ActionRecord view =
               record.view(query.actor(), false, id -> requireNonNull(effects.get(id)).status());
+          boolean identical = attempts.stream().allMatch(Explained::identical);
           boolean replayed = viewer == Viewer.AUDITOR && record.status() != Status.FAILED;
           return new RecordExplanation(
               view.recordId(),
               view.status(),
-              attempts.get(attempts.size() - 1).explanation().summary(),
+              identical ? attempts.get(attempts.size() - 1).explanation().summary() : DIVERGED,
               view.position(),
               view.at(),
               record.first().actor().id(),
@@ -94,39 +95,59 @@ public final class Explainer {
               view.evidence(),
               view.events(),
               List.copyOf(effects.values()),
-              !replayed
-                  ? null
-                  : attempts.stream().allMatch(Explained::identical) ? "identical" : "diverged");
+              !replayed ? null : identical ? "identical" : "diverged");
         });
   }
 
-  private Explained explain(LogReader log, Attempt attempt, Viewer viewer) {
+  private Explained explain(LogReader log, String recordId, Attempt attempt, Viewer viewer) {
     ActionSeed seed = attempt.seed();
     if (attempt.journal().status() == Status.FAILED) {
       return new Explained(Explanation.ofFault(requireNonNull(attempt.journal().error())), true);
     }
     Program program = programs.generation(log, seed.generation());
-    List<Recorded> changes = new ArrayList<>();
-    log.forEach(
-        attempt.seedPosition(),
-        attempt.journalPosition(),
-        Format.CODEC.namesOf(InstanceEvent.TYPES),
-        entry -> changes.add(Format.CODEC.decode(entry)));
+    var logged = LoggedAttempt.read(log, recordId, attempt);
     var trace = new Trace();
-    var unexplained = new Explained(new Explanation(DIVERGED, List.of(), List.of()), false);
-    try {
-      Decision decision =
-          Replay.decide(program.blueprint(), seed, new SeedState(program, seed.reads()), trace);
-      return Replay.matches(program, decision, attempt.journal(), changes)
-          ? new Explained(
-              Explanation.of(
-                  new TracedDecision(
-                      program.blueprint(), seed.request(), seed.actor(), decision, trace),
-                  viewer),
-              true)
-          : unexplained;
-    } catch (SeedState.NotInSeedException diverged) {
-      return unexplained;
-    }
+    return logged
+        .retrace(program, trace)
+        .map(
+            decision ->
+                new TracedDecision(
+                    program.blueprint(), seed.request(), seed.actor(), decision, trace))
+        .map(traced -> new Explained(Explanation.of(traced, viewer), true))
+        .orElseGet(
+            () ->
+                new Explained(
+                    new Explanation(
+                        DIVERGED,
+                        List.of(),
+                        logged.changes().stream()
+                            .flatMap(event -> loggedChanges(program, event, viewer))
+                            .toList()),
+                    false));
+  }
+
+  /** With no trace to say what a requester sent, they are shown only the names of fields. */
+  private static Stream<Explanation.Change> loggedChanges(
+      Program program, Recorded event, Viewer viewer) {
+    InstanceStream stream = InstanceStream.of(event.stream());
+    EntityCodec codec = program.codec(stream.entityId()).orElseThrow();
+    String entity = codec.entity().name();
+    Stream<Explanation.Change> changes =
+        event.payload() instanceof InstanceEvent.Deleted
+            ? Stream.of(
+                new Explanation.Change(
+                    entity, stream.id(), "id", Json.tree(stream.id()), Json.NODES.nullNode()))
+            : LoggedChange.of(codec, event.payload()).stream()
+                .map(
+                    change ->
+                        new Explanation.Change(
+                            entity,
+                            stream.id(),
+                            change.field().name(),
+                            change.before(),
+                            change.after()));
+    return viewer == Viewer.AUDITOR
+        ? changes
+        : changes.map(change -> new Explanation.Change(entity, null, change.field(), null, null));
   }
 }

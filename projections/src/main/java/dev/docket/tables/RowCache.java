@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 
 /** The rows last used, as the tables hold them, and the ids found to have none. For one thread. */
 final class RowCache {
-  private static final int ENTRY_BYTES = 320;
+  static final int ENTRY_BYTES = 320;
   private static final int VALUE_BYTES = 56;
 
   private final long maxBytes;

@@ -55,6 +55,12 @@ final class RowTable {
     return Statements.query(sql, selectOne, this::row, text(tenant), text(id)).stream().findFirst();
   }
 
+  /** In a table that has several rows for an id, the one that meets a further condition. */
+  Optional<Row> find(String tenant, String id, String further) {
+    return Statements.query(sql, selectOne + further, this::row, text(tenant), text(id)).stream()
+        .findFirst();
+  }
+
   List<Row> referring(String tenant, Field ref, String id, long limit) {
     String column = table.attribute(ref).column();
     return Statements.query(

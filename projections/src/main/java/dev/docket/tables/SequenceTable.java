@@ -11,6 +11,8 @@ import org.jooq.SQLDialect;
 
 /** The last number that each tenant's sequences gave. */
 final class SequenceTable {
+  static final String SUFFIX = "sequence";
+
   private final DSLContext sql;
   private final String table;
 
@@ -23,11 +25,15 @@ final class SequenceTable {
 
   SequenceTable(DSLContext sql, Edition edition) {
     this.sql = sql;
-    this.table = edition.name("sequence");
+    this.table = edition.name(SUFFIX);
   }
 
   void create() {
-    sql.execute("create table " + table + " (digest bytea primary key, taken bigint not null)");
+    sql.execute(createTable());
+  }
+
+  String createTable() {
+    return "create table " + table + " (digest bytea primary key, taken bigint not null)";
   }
 
   long last(Sequence sequence) {

@@ -23,3 +23,11 @@ create table if not exists docket_snapshot (
   revision integer not null,
   payload  bytea not null
 );
+
+create table if not exists docket_trailing_model (
+  name        ${text} primary key,
+  edition     bigint not null,
+  shape       ${text} not null,
+  table_count integer not null,
+  position    bigint not null
+);

@@ -1,0 +1,53 @@
+package dev.docket.audit;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.api.Query;
+import dev.docket.identity.Actor;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Each version of one instance, newest first, under today's names. */
+public record GetInstanceHistory(
+    Actor actor, String entity, String id, @Nullable String after, int limit)
+    implements Query<GetInstanceHistory.Page> {
+  /** {@code next} is the following page's {@code after}, and null on the last. */
+  public record Page(
+      String entity,
+      String id,
+      List<Version> versions,
+      @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}
+
+  /**
+   * What one command did to the instance.
+   *
+   * @param kind {@code created}, {@code changed} or {@code deleted}
+   * @param action as it was named then
+   * @param position the end of the record's unit of work, from which {@code asOf} shows the change
+   */
+  public record Version(
+      long version,
+      String kind,
+      String recordId,
+      String actor,
+      String action,
+      Instant at,
+      long position,
+      List<Change> changes) {}
+
+  /**
+   * A stored field's change. An absent value is a JSON null.
+   *
+   * @param retired the field is gone, and has the name that it had then
+   */
+  public record Change(
+      String field,
+      JsonNode before,
+      JsonNode after,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired) {}
+
+  public GetInstanceHistory {
+    Pages.require(limit);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.docket.audit;
+
+import dev.docket.api.Query;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.RequestContext;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Decides the tenant's records again, and writes and sends nothing.
+ *
+ * @param records their ids, or null for all of them and the admissions
+ * @param blueprint a program to decide them by in place of their own, as a JSON object or YAML text
+ */
+public record ReplayRecords(
+    Actor actor, @Nullable List<String> records, @Nullable JsonNode blueprint)
+    implements Query<ReplayReport> {
+  public static final int MAX_RECORDS = 1_000;
+
+  public ReplayRecords {
+    if (records != null && records.size() > MAX_RECORDS) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "records may name at most " + MAX_RECORDS + ". Leave it out to replay all.");
+    }
+  }
+
+  public static ReplayRecords all(Actor actor) {
+    return new ReplayRecords(actor, null, null);
+  }
+
+  /** Reads {@code {records?, blueprint?}}, in which null counts as absent. */
+  public static ReplayRecords read(Actor actor, ObjectNode body) {
+    if (!Set.of("records", "blueprint", "context").containsAll(body.propertyNames())) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "The body may have only records, blueprint and context.");
+    }
+    RequestContext.check(body.get("context"), actor);
+    JsonNode blueprint = body.hasNonNull("blueprint") ? body.get("blueprint") : null;
+    if (blueprint != null && !blueprint.isObject() && !blueprint.isString()) {
+      throw ErrorCode.REQUEST_INVALID.refusal("blueprint must be a JSON object or YAML text.");
+    }
+    return new ReplayRecords(
+        actor, body.hasNonNull("records") ? ids(body.path("records")) : null, blueprint);
+  }
+
+  private static List<String> ids(JsonNode records) {
+    if (!records.isArray() || !records.valueStream().allMatch(JsonNode::isString)) {
+      throw ErrorCode.REQUEST_INVALID.refusal("records must be a list of record ids.");
+    }
+    return records.valueStream().map(JsonNode::stringValue).toList();
+  }
+}

@@ -1,0 +1,117 @@
+package dev.docket.cli;
+
+import dev.docket.audit.ReplayRecords;
+import dev.docket.audit.ReplayReport;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.json.Json;
+import dev.docket.link.Installed;
+import dev.docket.link.Linker;
+import dev.docket.link.Linking;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.source.ProgramSource;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "replay",
+    description = "Decides recorded requests again, and reports those that come out differently.",
+    footer = {
+      "%nIt appends nothing to the log and sends nothing. With --url it covers the token's tenant and",
+      "needs the role docket:auditor; with --data or --db it covers every tenant.",
+      "%nExamples:",
+      "  docket replay --data ./data",
+      "  docket replay --url http://127.0.0.1:8080 --against stricter.yaml"
+    })
+final class ReplayCommand implements Callable<Integer> {
+  @Mixin private Terminal terminal;
+  @Mixin private ServerOptions server;
+  @Mixin private StoreOptions store;
+
+  @Option(
+      names = "--against",
+      paramLabel = "PATH",
+      description = "A proposed program, to decide in place of each record's own.")
+  private @Nullable Path against;
+
+  @Option(
+      names = "--record",
+      paramLabel = "ID",
+      description = "Only this record. May be repeated. With --data or --db it needs --tenant.")
+  private @Nullable List<String> records;
+
+  @Option(
+      names = "--tenant",
+      paramLabel = "TENANT",
+      description = "With --data or --db: only this tenant.")
+  private @Nullable String tenant;
+
+  @Option(names = "--json", description = "Prints the report as JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    if (server.given() && (store.given() || tenant != null)) {
+      throw terminal.wrongCall(
+          "With --url, give no --data, --db or --tenant: the token names the tenant.");
+    }
+    if (server.given()) {
+      Client client = server.client();
+      return replay(
+          () -> Json.MAPPER.treeToValue(client.get("/adapters"), Installed.class),
+          blueprint -> onServer(client, records, blueprint));
+    }
+    if (records != null && tenant == null) {
+      throw terminal.wrongCall("Give the --tenant that the record belongs to.");
+    }
+    try (DocketRuntime docket = store.openExisting()) {
+      return replay(docket::installed, blueprint -> inStore(docket, blueprint));
+    }
+  }
+
+  static ReplayReport onServer(
+      Client client, @Nullable List<String> records, @Nullable JsonNode blueprint) {
+    ObjectNode body = Json.object().putPOJO("records", records).set("blueprint", blueprint);
+    return Json.MAPPER.treeToValue(client.post("/audit/replay", body), ReplayReport.class);
+  }
+
+  private ReplayReport inStore(DocketRuntime docket, @Nullable JsonNode blueprint) {
+    try (ProgressBar bar = terminal.progress("Replaying")) {
+      return tenant == null
+          ? docket.replayer().replayAllTenants(blueprint, bar)
+          : docket
+              .replayer()
+              .replay(
+                  new ReplayRecords(
+                      Actor.of("command-line", tenant, Roles.AUDITOR), records, blueprint),
+                  bar);
+    }
+  }
+
+  /** Links a proposal here first, where faults can be shown in their own files. */
+  private int replay(
+      Supplier<Installed> installed, Function<@Nullable JsonNode, ReplayReport> replayer) {
+    Linking linking =
+        against == null ? null : new Linker(installed.get()).link(ProgramSource.read(against));
+    if (linking instanceof Linking.Refused refused) {
+      return CheckCommand.report(terminal, refused, json);
+    }
+    ReplayReport report = replayer.apply(linking == null ? null : linking.orElseThrow().source());
+    if (json) {
+      terminal.json(report);
+    } else {
+      ReplayText.lines(report).forEach(terminal::line);
+    }
+    return report.agrees() ? ExitCode.OK : Main.FINDING;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.docket.querying;
+
+import dev.docket.readmodel.Edition;
+import dev.docket.tables.EntityTable;
+import dev.docket.tables.HistoryTables;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/** The instances as they stood at a position, from the history tables. */
+record PastRows(Edition history, long position) implements RowSource {
+  @Override
+  public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
+    return versions(table, HistoryTables.standingAt(position), alias);
+  }
+
+  /** Someone who has lost a row has lost its past too. */
+  @Override
+  public Condition alsoVisible(CheckedQuery query, Cell id, Comparisons comparisons) {
+    if (query.visibility().filter() == null) {
+      return DSL.noCondition();
+    }
+    var joins =
+        new Joins(
+            (table, alias, index) -> versions(table, HistoryTables.lastStanding(), alias),
+            query.table());
+    Condition passes = new WhereLowering(query, joins, comparisons).condition();
+    Table<?> visible =
+        DSL.select(joins.id().value())
+            .from(joins.table())
+            .where(joins.tenant().eq(comparisons.bind(query.tenant())), passes)
+            .asTable("visible");
+    return DSL.exists(
+        DSL.selectOne()
+            .from(visible)
+            .where(new Cell("visible", EntityTable.ID).value().eq(id.value())));
+  }
+
+  private Table<?> versions(EntityTable table, Condition chosen, String alias) {
+    return DSL.select(DSL.asterisk())
+        .from(history.table(table.suffix()))
+        .where(chosen)
+        .asTable(alias);
+  }
+}

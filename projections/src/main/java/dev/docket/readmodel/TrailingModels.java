@@ -1,0 +1,110 @@
+package dev.docket.readmodel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.ErrorCode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import org.jooq.exception.DataAccessException;
+
+/**
+ * Keeps models behind the writer, and never lets one answer stale. A question that finds its model
+ * behind catches it up on a connection for long work, while others wait their turn and hold none.
+ */
+public final class TrailingModels {
+  private static final int MAX_WAITING = 64;
+
+  /** Only a deployment or a rebuild in the meantime calls for another round. */
+  private static final int MAX_ROUNDS = 5;
+
+  private final Store store;
+  private final Programs programs;
+  private final Map<TrailingModel, ReentrantLock> turns = new LinkedHashMap<>();
+
+  public TrailingModels(Store store, Programs programs, List<TrailingModel> models) {
+    this.store = store;
+    this.programs = programs;
+    models.forEach(model -> turns.put(model, new ReentrantLock(true)));
+  }
+
+  public List<TrailingModel> models() {
+    return List.copyOf(turns.keySet());
+  }
+
+  /** Runs a reader on tables that hold at least the log up to a snapshot's position. */
+  public <T> T read(TrailingModel model, long position, BiFunction<Snapshot, Edition, T> reader) {
+    boolean failed = false;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      boolean doubted = false;
+      try {
+        Optional<T> answer =
+            store.read(
+                snapshot ->
+                    ready(snapshot, model, position)
+                        .map(edition -> reader.apply(snapshot, edition)));
+        if (answer.isPresent()) {
+          return answer.get();
+        }
+      } catch (DataAccessException failure) {
+        if (failed) {
+          throw failure;
+        }
+        failed = doubted = true; // A table may have been dropped, which catching up mends.
+      }
+      boolean regardless = doubted;
+      inTurn(
+          model,
+          () -> {
+            if (regardless || store.read(snapshot -> ready(snapshot, model, position)).isEmpty()) {
+              catchUp(model, false, Progress.NONE);
+            }
+          });
+    }
+    throw ErrorCode.OVERLOADED.refusal(
+        "The " + model.name() + " tables are being refilled. Try again.");
+  }
+
+  /** Fills a model again from the log's start. Questions to it wait until it has caught up. */
+  public void rebuild(TrailingModel model, Progress progress) {
+    inTurn(model, () -> catchUp(model, true, progress));
+  }
+
+  private static Optional<Edition> ready(Snapshot snapshot, TrailingModel model, long position) {
+    return Bookmark.read(snapshot.sql(), model.name())
+        .filter(mark -> mark.position() >= position && mark.position() <= snapshot.position())
+        .filter(mark -> mark.shape().equals(model.shape(snapshot.program())))
+        .map(Bookmark::edition);
+  }
+
+  /** To the present, which serves those who wait as well. */
+  private void catchUp(TrailingModel model, boolean afresh, Progress progress) {
+    long target = store.read(Snapshot::position);
+    store.work(
+        workshop -> {
+          new CatchUp(workshop, model, programs).run(target, afresh, progress);
+          return target;
+        });
+  }
+
+  /** H2 ends a transaction at any DDL, so there this lock is what keeps two threads apart. */
+  private void inTurn(TrailingModel model, Runnable work) {
+    ReentrantLock turn = requireNonNull(turns.get(model), model.name());
+    if (turn.getQueueLength() >= MAX_WAITING) {
+      throw ErrorCode.OVERLOADED.refusal(
+          MAX_WAITING
+              + " questions are waiting for the "
+              + model.name()
+              + " tables to catch up with the log.");
+    }
+    turn.lock();
+    try {
+      work.run();
+    } finally {
+      turn.unlock();
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package dev.docket.records;
+
+import dev.docket.audit.GetCausalChain;
+import dev.docket.audit.GetCausalChain.Link;
+import dev.docket.audit.GetCausalChain.Planned;
+import dev.docket.audit.GetCausalChain.Step;
+import dev.docket.audit.RecordSummary;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Trace;
+import dev.docket.deployment.Program;
+import dev.docket.format.Format;
+import dev.docket.identity.Names;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.Programs;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.record.ActionJournal;
+import dev.docket.record.Attempt;
+import dev.docket.record.StoredRecord;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Follows causation ids both ways from one record. Callers may set those ids, so they may form a
+ * ring.
+ */
+final class CausalChain {
+  private final Snapshot snapshot;
+  private final Programs programs;
+  private final Postings postings;
+  private final String tenant;
+  private final Set<String> seen = new HashSet<>();
+  private final List<Link> links = new ArrayList<>();
+  private boolean complete = true;
+
+  private CausalChain(Snapshot snapshot, Programs programs, Edition index, String tenant) {
+    this.snapshot = snapshot;
+    this.programs = programs;
+    this.tenant = tenant;
+    postings = new Postings(snapshot.sql(), index);
+  }
+
+  static GetCausalChain.Chain of(
+      GetCausalChain query, Snapshot snapshot, Programs programs, Edition index) {
+    var chain = new CausalChain(snapshot, programs, index, query.actor().tenant());
+    chain.add(
+        0, StoredRecord.readFor(query.actor(), snapshot.log(), Format.CODEC, query.recordId()));
+    chain.addCauses();
+    Collections.reverse(chain.links);
+    chain.addConsequences();
+    return new GetCausalChain.Chain(query.recordId(), chain.links, chain.complete);
+  }
+
+  private void addCauses() {
+    for (int next = 0; next < links.size(); next++) {
+      Link effect = links.get(next);
+      Optional.ofNullable(effect.record().causationId())
+          .filter(id -> Names.isValid(id, Values.MAX_ID_LENGTH))
+          .flatMap(id -> StoredRecord.read(snapshot.log(), Format.CODEC, tenant, id))
+          .filter(cause -> fits(-effect.depth(), GetCausalChain.MAX_RECORDS))
+          .ifPresent(cause -> add(effect.depth() - 1, cause));
+    }
+  }
+
+  /** Breadth first, and oldest first among those with one cause. */
+  private void addConsequences() {
+    int start = links.size();
+    for (int next = start - 1; next < links.size(); next++) {
+      Link cause = links.get(next);
+      List<Postings.Place> places =
+          new ArrayList<>(
+              postings.find(
+                  new Terms(tenant).causation(cause.record().recordId()),
+                  GetCausalChain.MAX_RECORDS + 1));
+      Collections.reverse(places);
+      for (Postings.Place place : places) {
+        if (!fits(links.size() - start, GetCausalChain.MAX_RECORDS)) {
+          return;
+        }
+        add(cause.depth() + 1, RecordSearch.read(snapshot.log(), tenant, place));
+      }
+    }
+  }
+
+  private void add(int depth, StoredRecord record) {
+    if (seen.add(record.recordId())) {
+      List<Planned> effects =
+          record.all(ActionJournal::effects).stream()
+              .map(
+                  effect ->
+                      new Planned(effect.effectId(), effect.name(), effect.action(), effect.id()))
+              .toList();
+      links.add(new Link(depth, RecordSummary.of(record), cut(steps(record)), cut(effects)));
+    }
+  }
+
+  /** An attempt that failed, or that does not replay, has none. */
+  private List<Step> steps(StoredRecord record) {
+    List<Step> steps = new ArrayList<>();
+    for (Attempt attempt : record.attempts()) {
+      var trace = new Trace();
+      Program program = programs.generation(snapshot.log(), attempt.seed().generation());
+      if (LoggedAttempt.read(snapshot.log(), record.recordId(), attempt)
+          .retrace(program, trace)
+          .isPresent()) {
+        int earlier = steps.size();
+        for (Trace.Command command : trace.commands()) {
+          Trace.Command parent = command.parent();
+          steps.add(
+              new Step(
+                  command.action(),
+                  command.id(),
+                  parent == null ? null : earlier + parent.number()));
+        }
+      }
+    }
+    return steps;
+  }
+
+  private <T> List<T> cut(List<T> items) {
+    return fits(items.size() - 1, GetCausalChain.MAX_STEPS)
+        ? items
+        : List.copyOf(items.subList(0, GetCausalChain.MAX_STEPS));
+  }
+
+  private boolean fits(int index, int limit) {
+    complete &= index < limit;
+    return index < limit;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.docket.records;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.Pages;
+import dev.docket.blueprint.Constraints;
+import dev.docket.blueprint.Field;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.error.ErrorCode;
+import dev.docket.format.Format;
+import dev.docket.identity.Roles;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceStream;
+import dev.docket.log.LogEntry;
+import dev.docket.log.LogReader;
+import dev.docket.log.Recorded;
+import dev.docket.readmodel.Programs;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Store;
+import dev.docket.record.ActionSeed;
+import dev.docket.record.StoredRecord;
+import dev.docket.state.Row;
+import dev.docket.tables.InstanceTables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an instance's own stream backwards, so a page costs the same however long that is. */
+public final class InstanceHistory {
+  /** A page ends early, with a cursor, once its events hold this much. */
+  private static final long MAX_PAGE_BYTES = 4 << 20;
+
+  private final Store store;
+  private final Programs programs;
+
+  public InstanceHistory(Store store, Programs programs) {
+    this.store = store;
+    this.programs = programs;
+  }
+
+  public GetInstanceHistory.Page read(GetInstanceHistory query) {
+    query.actor().require(Roles.AUDITOR);
+    if (query.after() != null && !query.after().matches("[0-9]{1,18}")) {
+      throw Pages.foreignCursor();
+    }
+    long below = query.after() == null ? Long.MAX_VALUE : Long.parseLong(query.after());
+    return store.read(snapshot -> page(snapshot, query, below));
+  }
+
+  private GetInstanceHistory.Page page(Snapshot snapshot, GetInstanceHistory query, long below) {
+    String tenant = query.actor().tenant();
+    Row row =
+        Optional.ofNullable(snapshot.program().blueprint().entities().get(query.entity()))
+            .filter(entity -> Constraints.isStorable(query.id()))
+            .flatMap(entity -> InstanceTables.state(snapshot, tenant).find(entity, query.id()))
+            .orElseThrow(
+                () -> ErrorCode.NOT_FOUND.refusal("There has never been such an instance."));
+    EntityCodec today = snapshot.program().codec(row.entity());
+    String stream = new InstanceStream(tenant, today.id(), row.id()).streamId().encode();
+    List<GetInstanceHistory.Version> versions = new ArrayList<>();
+    long version = Math.min(row.version(), below - 1);
+    for (long bytes = 0;
+        version > 0 && versions.size() < query.limit() && bytes < MAX_PAGE_BYTES;
+        version--) {
+      LogEntry entry = snapshot.log().stream(stream, version - 1, 1).get(0);
+      versions.add(describe(snapshot.log(), today, Format.CODEC.decode(entry)));
+      bytes += entry.payload().length;
+    }
+    return new GetInstanceHistory.Page(
+        query.entity(), query.id(), versions, version > 0 ? Long.toString(version + 1) : null);
+  }
+
+  private GetInstanceHistory.Version describe(LogReader log, EntityCodec today, Recorded event) {
+    String recordId = requireNonNull(event.metadata().record());
+    ActionSeed seed =
+        StoredRecord.read(log, Format.CODEC, event.tenant(), recordId)
+            .orElseThrow()
+            .attempts()
+            .stream()
+            .filter(attempt -> attempt.journalPosition() > event.position())
+            .findFirst()
+            .orElseThrow()
+            .seed();
+    EntityCodec then = programs.generation(log, seed.generation()).codec(today.id()).orElseThrow();
+    var change = (InstanceEvent) event.payload();
+    return new GetInstanceHistory.Version(
+        event.sequence() + 1,
+        change instanceof InstanceEvent.Created
+            ? "created"
+            : change instanceof InstanceEvent.Changed ? "changed" : "deleted",
+        recordId,
+        seed.actor().id(),
+        change.action(),
+        seed.at(),
+        event.position() + event.metadata().left(),
+        LoggedChange.of(then, change).stream().map(logged -> rename(logged, then, today)).toList());
+  }
+
+  private static GetInstanceHistory.Change rename(
+      LoggedChange change, EntityCodec then, EntityCodec today) {
+    Optional<String> name =
+        today.entity().fields().values().stream()
+            .filter(field -> today.fieldId(field) == then.fieldId(change.field()))
+            .map(Field::name)
+            .findFirst();
+    return new GetInstanceHistory.Change(
+        name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
+  }
+}

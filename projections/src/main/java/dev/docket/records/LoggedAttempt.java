@@ -1,0 +1,51 @@
+package dev.docket.records;
+
+import dev.docket.decision.Decision;
+import dev.docket.decision.Trace;
+import dev.docket.deployment.Program;
+import dev.docket.format.Format;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.log.LogReader;
+import dev.docket.log.Recorded;
+import dev.docket.record.ActionJournal;
+import dev.docket.record.ActionSeed;
+import dev.docket.record.Attempt;
+import dev.docket.record.Replay;
+import dev.docket.record.SeedState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** One decision with the instance events that it appended. */
+public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> changes) {
+  public static LoggedAttempt read(LogReader log, String recordId, Attempt attempt) {
+    List<Recorded> changes = new ArrayList<>();
+    log.forEach(
+        attempt.seedPosition(),
+        attempt.journalPosition(),
+        Format.CODEC.namesOf(InstanceEvent.TYPES),
+        entry -> changes.add(Format.CODEC.decode(entry)));
+    return new LoggedAttempt(recordId, attempt, changes);
+  }
+
+  public ActionSeed seed() {
+    return attempt.seed();
+  }
+
+  public ActionJournal journal() {
+    return attempt.journal();
+  }
+
+  /** The decision made again from its seed, unless it then differs from what was recorded. */
+  Optional<Decision> retrace(Program program, Trace trace) {
+    try {
+      return Optional.of(
+              Replay.decide(
+                  program.blueprint(), seed(), new SeedState(program, seed().reads()), trace))
+          .filter(decision -> Replay.matches(program, decision, journal(), changes));
+    } catch (RuntimeException diverged) {
+      // All that it reads is in memory, so the fault lies in a seed that no decision wrote.
+      return Optional.empty();
+    }
+  }
+}

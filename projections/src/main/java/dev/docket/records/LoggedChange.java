@@ -1,0 +1,43 @@
+package dev.docket.records;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.blueprint.Field;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.json.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * What the log says happened to one stored field.
+ *
+ * @param field as the program of that time has it
+ */
+record LoggedChange(Field field, JsonNode before, JsonNode after) {
+  /** A delete's event holds no values, and so has none. */
+  static List<LoggedChange> of(EntityCodec codec, Object event) {
+    if (event instanceof InstanceEvent.Created created) {
+      return between(codec, Json.object(), created.values());
+    }
+    return event instanceof InstanceEvent.Changed changed
+        ? between(codec, changed.before(), changed.after())
+        : List.of();
+  }
+
+  private static List<LoggedChange> between(
+      EntityCodec codec, ObjectNode before, ObjectNode after) {
+    return codec.entity().fieldsAsAuthored().stream()
+        .map(
+            field ->
+                new LoggedChange(
+                    field, value(before, codec.fieldId(field)), value(after, codec.fieldId(field))))
+        .filter(change -> !change.before().equals(change.after()))
+        .toList();
+  }
+
+  private static JsonNode value(ObjectNode values, int fieldId) {
+    return requireNonNullElse(values.get(Integer.toString(fieldId)), Json.NODES.nullNode());
+  }
+}

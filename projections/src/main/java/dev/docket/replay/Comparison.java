@@ -1,0 +1,190 @@
+package dev.docket.replay;
+
+import dev.docket.action.ActionResult;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.Values;
+import dev.docket.decision.Decision;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.effect.Renames;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceStream;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import dev.docket.log.Recorded;
+import dev.docket.record.ActionJournal;
+import dev.docket.records.LoggedAttempt;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Compares what two decisions with the same outcome did, in the judging program's names and types.
+ * Names of actions and generated ids do not count, nor does the order of events and effects.
+ */
+final class Comparison {
+  private static final JsonNode GENERATED = Json.NODES.stringNode("(generated)");
+
+  private final LoggedAttempt logged;
+  private final Program then;
+  private final Program judge;
+  private final Decision decision;
+  private final Set<String> generated;
+
+  /** One thing that a decision did, and the declaration that made it do so. */
+  private record Item(String rule, JsonNode content) {}
+
+  Comparison(LoggedAttempt logged, Program then, Program judge, Decision decision) {
+    this.then = then;
+    this.logged = logged;
+    this.judge = judge;
+    this.decision = decision;
+    generated = Set.copyOf(logged.seed().ids());
+  }
+
+  Optional<Difference> firstDifference() {
+    ActionJournal was = logged.journal();
+    return compare(
+            "changes",
+            loggedChanges(),
+            decision.changes().stream().map(this::decidedChange).toList())
+        .or(() -> compare("results", was.results(), decision.results(), Comparison::result))
+        .or(() -> compare("events", was.events(), decision.events(), Comparison::event))
+        .or(
+            () ->
+                compare(
+                    "effects",
+                    was.effects().stream().map(effect -> effect(effect, then)).toList(),
+                    decision.effects().stream().map(effect -> effect(effect, judge)).toList()))
+        .or(
+            () ->
+                compare(
+                    "evidence",
+                    was.evidence(),
+                    decision.evidence(),
+                    proof -> new Item("evidence", Json.tree(proof))));
+  }
+
+  private <T> Optional<Difference> compare(
+      String aspect, List<T> was, List<T> now, Function<T, Item> item) {
+    return compare(aspect, was.stream().map(item).toList(), now.stream().map(item).toList());
+  }
+
+  private Optional<Difference> compare(String aspect, List<Item> was, List<Item> now) {
+    Item lost = firstUnmatched(was, now);
+    Item gained = firstUnmatched(now, was);
+    return Optional.ofNullable(gained == null ? lost : gained)
+        .map(
+            item ->
+                new Difference(
+                    aspect,
+                    item.rule(),
+                    lost == null ? null : lost.content(),
+                    gained == null ? null : gained.content()));
+  }
+
+  private @Nullable Item firstUnmatched(List<Item> items, List<Item> others) {
+    Map<String, Integer> left = new HashMap<>();
+    others.forEach(other -> left.merge(key(other), 1, Integer::sum));
+    for (Item item : items) {
+      if (left.merge(key(item), -1, Integer::sum) < 0) {
+        return item;
+      }
+    }
+    return null;
+  }
+
+  private String key(Item item) {
+    return CanonicalJson.text(masked(item.content()));
+  }
+
+  private JsonNode masked(JsonNode value) {
+    if (value.isObject()) {
+      ObjectNode copy = Json.object();
+      value.forEachEntry((name, member) -> copy.set(name, masked(member)));
+      return copy;
+    }
+    if (value.isArray()) {
+      return Json.array().addAll(value.valueStream().map(this::masked).toList());
+    }
+    return value.isString() && generated.contains(value.stringValue()) ? GENERATED : value;
+  }
+
+  /** A write to nothing but fields that the judge has dropped is left out. */
+  private List<Item> loggedChanges() {
+    List<Item> items = new ArrayList<>();
+    for (Recorded event : logged.changes()) {
+      InstanceStream stream = InstanceStream.of(event.stream());
+      judge
+          .codec(stream.entityId())
+          .flatMap(codec -> change(codec, stream.id(), (InstanceEvent) event.payload()))
+          .ifPresent(items::add);
+    }
+    return items;
+  }
+
+  private Item decidedChange(Decision.Change change) {
+    EntityCodec codec = judge.codec(change.after().entity());
+    return change(codec, change.after().id(), InstanceEvent.of(codec, change)).orElseThrow();
+  }
+
+  private static Optional<Item> change(EntityCodec codec, String id, InstanceEvent event) {
+    ObjectNode content = Json.object().put("entity", codec.entity().name()).put("id", id);
+    if (event instanceof InstanceEvent.Created created) {
+      content.set("created", values(codec, created.values(), Field::isStored));
+    } else if (event instanceof InstanceEvent.Changed changed) {
+      ObjectNode after =
+          values(
+              codec,
+              changed.after(),
+              field -> changed.after().has(Integer.toString(codec.fieldId(field))));
+      if (after.isEmpty() && !changed.after().isEmpty()) {
+        return Optional.empty();
+      }
+      content.set("changed", after);
+    } else {
+      content.put("deleted", true);
+    }
+    return Optional.of(new Item(event.action(), content));
+  }
+
+  private static ObjectNode values(EntityCodec codec, ObjectNode written, Predicate<Field> chosen) {
+    @Nullable Object[] values = codec.read(written, codec.backfills());
+    ObjectNode named = Json.object();
+    codec.entity().fields().values().stream()
+        .filter(chosen)
+        .forEach(field -> named.set(field.name(), Values.write(values[field.slot()])));
+    return named;
+  }
+
+  private static Item result(ActionResult result) {
+    return new Item(
+        result.action(), Json.object().put("id", result.id()).set("output", result.output()));
+  }
+
+  private static Item event(Decision.DomainEvent event) {
+    return new Item(
+        event.action(),
+        Json.object()
+            .put("name", event.name())
+            .put("id", event.id())
+            .set("payload", event.payload()));
+  }
+
+  private Item effect(Decision.PlannedEffect effect, Program planner) {
+    ObjectNode content = (ObjectNode) Json.tree(effect);
+    if (effect.send() != null) {
+      content.set("send", Json.tree(Renames.follow(effect.send(), planner, judge)));
+    }
+    return new Item(
+        effect.token(), content.without(List.of("effectId", "token", "action", "scope")));
+  }
+}

@@ -1,0 +1,132 @@
+package dev.docket.replay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.action.Status;
+import dev.docket.audit.ReplayReport.Divergence;
+import dev.docket.audit.ReplayReport.Side;
+import dev.docket.decision.Aliases;
+import dev.docket.decision.Decision;
+import dev.docket.decision.Trace;
+import dev.docket.deployment.Program;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
+import dev.docket.error.Problem;
+import dev.docket.json.Json;
+import dev.docket.record.Replay;
+import dev.docket.record.SeedState;
+import dev.docket.records.LoggedAttempt;
+import dev.docket.state.State;
+import java.util.Optional;
+import org.jooq.exception.DataAccessException;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Decides one attempt again, and says how the result differs from the log. */
+final class Trial {
+  private final LoggedAttempt logged;
+  private final Program then;
+  private final Program judge;
+
+  /**
+   * {@code then} is the program that decided. The judge is the same, or one that would follow it.
+   */
+  Trial(LoggedAttempt logged, Program then, Program judge) {
+    this.logged = logged;
+    this.then = then;
+    this.judge = judge;
+  }
+
+  Optional<Divergence> run(State state) {
+    Decision decision;
+    try {
+      decision =
+          Replay.decide(
+              judge.blueprint(),
+              isProposal() ? Rewording.of(logged.seed(), then, judge) : logged.seed(),
+              state,
+              Trace.OFF);
+    } catch (SeedState.NotInSeedException unanswered) {
+      return undecided(unanswered.subject(), "unknown", unanswered.getMessage() + ".");
+    } catch (DataAccessException storeFault) {
+      throw storeFault;
+    } catch (RuntimeException fault) {
+      return undecided(firstAction(), "failed", Faults.problem(fault).message());
+    }
+    if (Replay.matches(judge, decision, logged.journal(), logged.changes())) {
+      return Optional.empty();
+    }
+    Problem refusal = decision.error();
+    Problem recorded = logged.journal().error();
+    if (decision.status() != logged.journal().status()
+        || decision.results().size() != logged.journal().results().size()
+        || (refusal != null && recorded != null && !refusal.code().equals(recorded.code()))) {
+      return Optional.of(
+          differently(decision, new Difference("outcome", responsible(decision), null, null)));
+    }
+    // A proposal may word and name things anew. The program that decided has to agree in every
+    // detail.
+    return new Comparison(logged, then, judge, decision)
+        .firstDifference()
+        .or(
+            () ->
+                isProposal()
+                    ? Optional.empty()
+                    : Optional.of(new Difference("journal", firstAction(), null, null)))
+        .map(difference -> differently(decision, difference));
+  }
+
+  private boolean isProposal() {
+    return judge.generation() != then.generation();
+  }
+
+  /** The check that refuses now, unless the request gets past the one that refused it then. */
+  private String responsible(Decision decision) {
+    boolean getsFurther =
+        decision.error() == null || decision.results().size() > logged.journal().results().size();
+    Problem problem = getsFurther ? logged.journal().error() : decision.error();
+    return problem == null ? firstAction() : requireNonNullElse(problem.token(), problem.code());
+  }
+
+  /**
+   * A name that no program has is the caller's own text, which would make a group for each
+   * spelling.
+   */
+  private String firstAction() {
+    return logged.seed().request().commands().stream()
+        .skip(logged.seed().request().first())
+        .map(order -> Aliases.normalise(order.action()))
+        .findFirst()
+        .filter(then.blueprint().actions()::containsKey)
+        .orElse(ErrorCode.NOT_FOUND.name());
+  }
+
+  private Optional<Divergence> undecided(String rule, String status, String message) {
+    return Optional.of(
+        divergence(
+            new Difference("outcome", rule, null, null),
+            new Side(status, null, null, message, null)));
+  }
+
+  private Divergence differently(Decision decision, Difference difference) {
+    return divergence(difference, side(decision.status(), decision.error(), difference.now()));
+  }
+
+  private Divergence divergence(Difference difference, Side now) {
+    return new Divergence(
+        logged.recordId(),
+        logged.seed().actor().tenant(),
+        logged.attempt().journalPosition(),
+        difference.rule(),
+        difference.aspect(),
+        side(logged.journal().status(), logged.journal().error(), difference.was()),
+        now);
+  }
+
+  private static Side side(Status status, @Nullable Problem error, @Nullable JsonNode detail) {
+    String word = Json.tree(status).asString();
+    return error == null
+        ? new Side(word, null, null, null, detail)
+        : new Side(word, error.code(), error.token(), error.message(), detail);
+  }
+}

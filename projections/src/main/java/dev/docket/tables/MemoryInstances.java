@@ -1,0 +1,196 @@
+package dev.docket.tables;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.instance.InstanceFold;
+import dev.docket.log.Recorded;
+import dev.docket.record.ActionJournal;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.Row;
+import dev.docket.state.Rows;
+import dev.docket.state.State;
+import dev.docket.state.UniqueValue;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Instances on the heap, with an index for each question that a decision asks. For one thread. */
+final class MemoryInstances {
+  private static final int INDEX_ENTRY_BYTES = 200;
+
+  private final Map<String, Tenant> tenants = new HashMap<>();
+  private final InstanceFold fold;
+  private long bytes;
+
+  private record Referred(String entity, String field, String id) {}
+
+  private record Unique(String key, String digest) {}
+
+  MemoryInstances(Program program) {
+    fold = new InstanceFold(program);
+  }
+
+  /** About how much of the heap is taken. */
+  long bytes() {
+    return bytes;
+  }
+
+  void apply(Recorded event) {
+    Tenant tenant = tenant(event.tenant());
+    if (event.payload() instanceof ActionJournal journal) {
+      journal
+          .numbers()
+          .forEach(
+              (name, last) ->
+                  bytes +=
+                      tenant.numbers.put(name, last) == null
+                          ? INDEX_ENTRY_BYTES + name.length()
+                          : 0);
+    } else {
+      fold.apply(event, tenant);
+    }
+  }
+
+  State state(String tenant) {
+    return tenant(tenant);
+  }
+
+  /**
+   * The same instances under a program of the same {@link Shape}, whose names and slots may differ.
+   */
+  MemoryInstances carriedOver(Program from, Program to) {
+    var next = new MemoryInstances(to);
+    tenants.forEach(
+        (name, tenant) -> {
+          Tenant heir = next.tenant(name);
+          heir.numbers.putAll(tenant.numbers);
+          for (Row row : tenant.rows.values()) {
+            EntityCodec was = from.codec(row.entity());
+            EntityCodec is = to.codec(was.id()).orElseThrow();
+            heir.put(
+                new Row(
+                    is.entity(),
+                    row.id(),
+                    row.version(),
+                    row.born(),
+                    row.deleted(),
+                    is.read(was.write(row, field -> true), is.backfills())));
+          }
+        });
+    return next;
+  }
+
+  private Tenant tenant(String name) {
+    return tenants.computeIfAbsent(name, absent -> new Tenant());
+  }
+
+  private final class Tenant implements Rows, State {
+    final Map<InstanceKey, Row> rows = new HashMap<>();
+    final Map<String, Long> numbers = new HashMap<>();
+
+    /** Ids by age. */
+    final Map<Referred, NavigableMap<Long, String>> referrers = new HashMap<>();
+
+    /** Several may hold a value in a past from before the key was declared. */
+    final Map<Unique, NavigableMap<Long, String>> holders = new HashMap<>();
+
+    Tenant() {
+      bytes += RowCache.ENTRY_BYTES;
+    }
+
+    @Override
+    public Optional<Row> find(Entity entity, String id) {
+      return Optional.ofNullable(rows.get(new InstanceKey(entity.name(), id)));
+    }
+
+    @Override
+    public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+      return ids(referrers, new Referred(entity.name(), ref.name(), id))
+          .limit(limit)
+          .map(member -> find(entity, member).orElseThrow())
+          .toList();
+    }
+
+    @Override
+    public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+      return ids(holders, new Unique(key.token(), digest)).findFirst();
+    }
+
+    @Override
+    public long lastNumber(String sequence) {
+      return numbers.getOrDefault(sequence, 0L);
+    }
+
+    @Override
+    public void put(Row row) {
+      Row old = rows.put(row.key(), row);
+      bytes += RowCache.weigh(row) + (old == null ? RowCache.ENTRY_BYTES : -RowCache.weigh(old));
+      Entity entity = row.entity();
+      for (Field field : entity.fields().values()) {
+        if (field.type() instanceof FieldType.Ref && differs(old, row, field)) {
+          reindex(
+              referrers,
+              old,
+              row,
+              any ->
+                  any.get(field) instanceof String id
+                      ? new Referred(entity.name(), field.name(), id)
+                      : null);
+        }
+      }
+      for (UniqueKey key : entity.uniqueKeys()) {
+        if (key.fields().stream().anyMatch(name -> differs(old, row, entity.field(name)))) {
+          reindex(holders, old, row, any -> unique(any, key));
+        }
+      }
+    }
+  }
+
+  private <K> void reindex(
+      Map<K, NavigableMap<Long, String>> index,
+      @Nullable Row old,
+      Row row,
+      Function<Row, @Nullable K> keyOf) {
+    K left = old == null ? null : keyOf.apply(old);
+    if (left != null) {
+      NavigableMap<Long, String> others = requireNonNull(index.get(left));
+      others.remove(row.born());
+      if (others.isEmpty()) {
+        index.remove(left);
+      }
+      bytes -= INDEX_ENTRY_BYTES;
+    }
+    K joined = keyOf.apply(row);
+    if (joined != null) {
+      index.computeIfAbsent(joined, absent -> new TreeMap<>()).put(row.born(), row.id());
+      bytes += INDEX_ENTRY_BYTES;
+    }
+  }
+
+  private static <K> Stream<String> ids(Map<K, NavigableMap<Long, String>> index, K key) {
+    return index.getOrDefault(key, Collections.emptyNavigableMap()).values().stream();
+  }
+
+  private static boolean differs(@Nullable Row old, Row row, Field field) {
+    return !Objects.equals(old == null ? null : old.get(field), row.get(field));
+  }
+
+  private static @Nullable Unique unique(Row row, UniqueKey key) {
+    String digest = UniqueValue.digest(row, key);
+    return digest == null ? null : new Unique(key.token(), digest);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.docket.tables;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.Statements;
+import dev.docket.state.Row;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/** Reads and writes one entity's history. */
+final class VersionTable {
+  /** The {@code till} of a row that still stands. */
+  static final long OPEN = Long.MAX_VALUE;
+
+  private final DSLContext sql;
+  private final EntityTable table;
+  private final List<Column> columns;
+  private final String name;
+  private final RowTable rows;
+
+  /**
+   * A row that stood at the positions from {@code since} up to, but not including, {@code till}.
+   *
+   * @param latest no other row of the instance follows
+   */
+  record Version(String tenant, Row row, long since, long till, boolean latest) {}
+
+  /** The end of the row that the table holds as standing. */
+  record Closing(RowKey key, long till, boolean latest) {}
+
+  VersionTable(DSLContext sql, Edition edition, EntityTable table) {
+    this.sql = sql;
+    this.table = table;
+    columns = table.columns();
+    name = edition.name(table.suffix());
+    rows = new RowTable(sql, edition, table);
+  }
+
+  void create() {
+    sql.execute(
+        "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till))"
+            .formatted(
+                name,
+                columns.stream()
+                    .map(column -> column.declaration(sql.family()))
+                    .collect(joining(", "))));
+    sql.execute(
+        "create index %1$s_latest on %1$s (tenant, id, latest)%2$s"
+            .formatted(name, partial("latest")));
+    for (Field field : table.entity().fields().values()) {
+      if (field.type() instanceof FieldType.Ref) {
+        String ref = table.attribute(field).column();
+        sql.execute(
+            "create index %1$s_%2$s on %1$s (%2$s, tenant, till)%3$s"
+                .formatted(name, ref, partial(ref + " is not null")));
+      }
+    }
+  }
+
+  Optional<Row> standing(RowKey key) {
+    return rows.find(key.tenant(), key.id(), " and till = " + OPEN);
+  }
+
+  void close(Collection<Closing> closings) {
+    Statements.batch(
+        sql,
+        "update "
+            + name
+            + " set till = ?, latest = ? where tenant = ? and id = ? and till = "
+            + OPEN,
+        closings,
+        (update, closing) -> {
+          update.setLong(1, closing.till());
+          update.setBoolean(2, closing.latest());
+          update.setString(3, StoredText.encode(closing.key().tenant(), sql.family()));
+          update.setString(4, StoredText.encode(closing.key().id(), sql.family()));
+        });
+  }
+
+  void insert(Collection<Version> versions) {
+    Statements.batch(
+        sql,
+        "insert into %s (since, till, latest, %s) values (?, ?, ?%s)"
+            .formatted(
+                name,
+                columns.stream().map(Column::name).collect(joining(", ")),
+                ", ?".repeat(columns.size())),
+        versions,
+        (insert, version) -> {
+          insert.setLong(1, version.since());
+          insert.setLong(2, version.till());
+          insert.setBoolean(3, version.latest());
+          for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).bind(insert, i + 4, version.tenant(), version.row(), sql.family());
+          }
+        });
+  }
+
+  private String partial(String condition) {
+    return sql.family() == SQLDialect.H2 ? "" : " where " + condition;
+  }
+}
