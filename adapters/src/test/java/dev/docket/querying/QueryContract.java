@@ -1,6 +1,5 @@
 package dev.docket.querying;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionCommand;

@@ -22,7 +22,7 @@ public record GetInstanceHistory(
   /**
    * What one command did to the instance.
    *
-   * @param kind {@code created}, {@code changed} or {@code deleted}
+   * @param kind "created", "changed" or "deleted"
    * @param action as it was named then
    * @param position the end of the record's unit of work, from which {@code asOf} shows the change
    */
