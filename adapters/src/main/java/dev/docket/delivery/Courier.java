@@ -1,5 +1,6 @@
 package dev.docket.delivery;
 
+
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectWriter;
 import dev.docket.effect.Mandate;
@@ -63,6 +64,10 @@ final class Courier implements AutoCloseable {
         .returnIs(ReturnStatus.PENDING)) {
       Faults.await(writer.sendReturn(mandate));
     }
+  }
+
+  void giveUpLease(OutboxReader.Item effect) {
+    Faults.await(writer.interrupt(effect.tenant(), effect.effectId(), effect.state().progress().tally().begun()));
   }
 
   void sendReturn(OutboxReader.Item effect) {

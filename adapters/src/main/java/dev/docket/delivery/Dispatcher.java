@@ -1,5 +1,6 @@
 package dev.docket.delivery;
 
+
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -83,6 +84,16 @@ public final class Dispatcher implements AutoCloseable {
     this.clock = clock;
   }
 
+  /** For a store that only one process can open: any attempt that is not this one's died with the last. */
+  public synchronized void reclaimLeases() {
+    Set<String> own = Set.copyOf(running.keySet());
+    Instant until = clock.instant().plus(Route.LONGEST_LEASE);
+    store.read(snapshot -> {
+      var outbox = new OutboxReader(snapshot);
+      return outbox.lanes().keySet().stream().flatMap(lane -> outbox.leased(lane, until).stream()).toList();
+    }).stream().filter(item -> !own.contains(item.effectId())).forEach(courier::giveUpLease);
+  }
+
   /** Delivers in the background from now on. */
   public synchronized void start() {
     if (thread.getState() == Thread.State.NEW) {
@@ -104,8 +115,7 @@ public final class Dispatcher implements AutoCloseable {
   public Optional<Instant> deliverDue() {
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
     while (true) {
-      List<Running> before = List.copyOf(running.values());
-      List<Running> started = new ArrayList<>(before);
+      List<Running> started = new ArrayList<>();
       Instant next = scan(started::add);
       if (started.isEmpty()) {
         return Optional.of(next).filter(Instant.MAX::isAfter);
@@ -149,8 +159,8 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** Starts what it can, and returns when to look again. Work that ends rings the bell itself. */
-  private synchronized Instant scan(Consumer<Running> started) {
+  /** Starts what it can, tells of all that is under way, and returns when to look again. Work that ends rings the bell itself. */
+  private synchronized Instant scan(Consumer<Running> underWay) { resting.cleanUp();
     Instant now = clock.instant();
     // What ends after this may show in the snapshot as still due, so it counts as running.
     Map<String, Running> busy = new HashMap<>(running);
@@ -191,11 +201,12 @@ public final class Dispatcher implements AutoCloseable {
             } else if (mayStart(item.effectId(), work, busy)) {
               busy.put(item.effectId(), work);
               start(item, work);
-              started.accept(work);
+              
             }
           }
         });
-    return Collections.min(later);
+    busy.values().forEach(underWay);
+return Collections.min(later);
   }
 
   /** Effects for a target that this node lacks wait, for a node that has it. */

@@ -1,5 +1,6 @@
 package dev.docket.delivery;
 
+
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Target;
 import java.time.Duration;
@@ -28,7 +29,9 @@ record Route(
   private static final int DEFAULT_CONCURRENCY = 8;
   private static final int MAX_CONCURRENCY = 64;
 
-  static Route of(EffectAdapter adapter, Target target) {
+  static final Duration LONGEST_LEASE = LEASE_MARGIN.plusMillis(MAX_TIMEOUT_MS);
+
+static Route of(EffectAdapter adapter, Target target) {
     int timeoutMs = number(target, "timeoutMs", DEFAULT_TIMEOUT_MS);
     int concurrency = number(target, "concurrency", DEFAULT_CONCURRENCY);
     Optional<String> obstacle =

@@ -1,5 +1,6 @@
 package dev.docket.effects;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.json.Json;
@@ -95,12 +96,13 @@ public final class EmailAdapter implements EffectAdapter {
               + MAX_RECIPIENTS
               + " recipients, and each of to, cc, bcc and replyTo must be one address or a list of them.");
     }
-    try (Transport smtp = session.getTransport("smtp")) {
+    Outcome sent = null;
+try (Transport smtp = session.getTransport("smtp")) {
       smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
       smtp.sendMessage(message, message.getAllRecipients());
-      return new Outcome.Delivered(Json.object().put("messageId", message.getMessageID()));
-    } catch (MessagingException failed) {
-      return outcome(failed);
+      sent = new Outcome.Delivered(Json.object().put("messageId", message.getMessageID())); return sent; } catch (MessagingException failed) {
+      return sent == null ? outcome(failed) : sent; // A goodbye that fails takes nothing back.
+
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.docket.effects;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.admission.AdmissionError;
@@ -37,8 +38,9 @@ public final class WorkflowAdapter implements EffectAdapter {
 
   private final Docket docket;
 
-  /** The facade must admit the system's actor. */
-  public WorkflowAdapter(Docket docket) {
+  private final Function<String, Actor> operators;
+
+/** {@code operators} says who acts for a tenant. */ public WorkflowAdapter(Docket docket, Function<String, Actor> operators) { this.operators = operators;
     this.docket = docket;
   }
 
@@ -80,7 +82,7 @@ public final class WorkflowAdapter implements EffectAdapter {
     if (method == null) {
       return Outcome.permanent("PAYLOAD_INVALID", "operation must be start, signal or cancel.");
     }
-    var actor = Actor.of(Roles.SYSTEM, delivery.tenant(), Roles.SYSTEM, Roles.OPERATOR);
+    Actor actor = operators.apply(delivery.tenant());
     String cluster = delivery.text("cluster").orElse("");
     try {
       Mutation<?> mutation =

@@ -1,5 +1,6 @@
 package dev.docket.http;
 
+
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
@@ -16,5 +17,6 @@ import org.springframework.context.annotation.Import;
   EntityRoutes.class,
   DeploymentRoute.class,
   AuditRoutes.class,
+  EffectRoutes.class,
 })
 final class Routes {}

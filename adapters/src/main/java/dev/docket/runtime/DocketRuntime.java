@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.subscription.Broadcasts;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
@@ -104,7 +105,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   /** Delivers nothing more, once the attempts under way have had a while to end. */
   public void stopDelivery() {
-    effects.close();
+    effects.stop();
   }
 
   /**
@@ -115,7 +116,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     return effects.deliverDue();
   }
 
-  /** What programs are linked against. */
+  /** For transports that push {@code realtime@1} to clients. */
+public Broadcasts broadcasts() { return effects.broadcasts(); }
+
+/** What programs are linked against. */
   public Installed installed() {
     return actions.installed();
   }

@@ -1,5 +1,9 @@
 package dev.docket.runtime;
 
+
+import dev.docket.identity.Actor;
+import dev.docket.subscription.Broadcasts;
+import dev.docket.effect.ReadBroadcasts;
 import dev.docket.action.RecordExplanation;
 import dev.docket.api.Router;
 import dev.docket.delivery.Dispatcher;
@@ -39,8 +43,10 @@ final class EffectFeature implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EffectFeature.class);
 
   private final Store store;
+private final boolean storeIsShared;
   private final Dispatcher dispatcher;
   private final Switchboard switchboard;
+private final Broadcasts broadcasts;
 
   EffectFeature(
       DocketSettings settings,
@@ -49,6 +55,7 @@ final class EffectFeature implements AutoCloseable {
       Switchboard switchboard,
       ActionFeature actions) {
     this.store = engine.store();
+this.storeIsShared = engine.vendor().isShared();
     this.switchboard = switchboard;
     var writer =
         new EffectWriter(
@@ -60,6 +67,8 @@ final class EffectFeature implements AutoCloseable {
     var mandates = new Mandates(store);
     dispatcher = new Dispatcher(store, writer, mandates, switchboard, settings.clock());
     actions.afterPlanning(dispatcher::wake);
+broadcasts = new Broadcasts(store, mandates);
+router.on(ReadBroadcasts.class, broadcasts::read);
     router.on(
         ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);
@@ -78,7 +87,7 @@ final class EffectFeature implements AutoCloseable {
             new ActionAdapter(),
             new EmailAdapter(),
             new ObjectAdapter(Clock.systemUTC()),
-            new WorkflowAdapter(router.trusted()),
+            new WorkflowAdapter(router.trusted(), tenant -> Actor.of(Roles.SYSTEM, tenant, Roles.SYSTEM, Roles.OPERATOR)),
             new RealtimeAdapter()),
         settings.adapters(EffectAdapter.class),
         Targets.merge(settings.adapters(Targets.class)));
@@ -97,14 +106,19 @@ final class EffectFeature implements AutoCloseable {
                     .stream())
         .distinct()
         .forEach(LOG::warn);
-    dispatcher.start();
+    if (!storeIsShared) { dispatcher.reclaimLeases(); }
+dispatcher.start();
   }
 
   Optional<Instant> deliverDue() {
     return dispatcher.deliverDue();
   }
 
-  private RecordExplanation.Effect explain(ExplainEffect query) {
+  void stop() { dispatcher.close(); }
+
+Broadcasts broadcasts() { return broadcasts; }
+
+private RecordExplanation.Effect explain(ExplainEffect query) {
     query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
     return store.read(
         snapshot ->
@@ -118,7 +132,7 @@ final class EffectFeature implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public void close() { broadcasts.close();
     dispatcher.close();
   }
 }

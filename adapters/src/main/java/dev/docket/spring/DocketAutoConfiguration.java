@@ -1,5 +1,7 @@
 package dev.docket.spring;
 
+import dev.docket.subscription.DomainEventSource;
+import dev.docket.subscription.DomainEventTypes;
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
@@ -89,5 +91,11 @@ public class DocketAutoConfiguration {
   @Bean(defaultCandidate = false)
   StreamableMessageSource<TrackedEventMessage<?>> docketEvents(DocketRuntime docket) {
     return new EventSource(docket.engine().events());
+  }
+
+  /** For {@code axon.eventhandling.processors.NAME.source=docketDomainEvents}. */
+  @Bean(defaultCandidate = false)
+  StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
+    return new DomainEventSource(docket.engine().store(), types.getIfAvailable(DomainEventTypes::of));
   }
 }

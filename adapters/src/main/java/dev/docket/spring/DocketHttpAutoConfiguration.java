@@ -1,5 +1,6 @@
 package dev.docket.spring;
 
+
 import dev.docket.error.StartupException;
 import dev.docket.http.DocketServlet;
 import dev.docket.http.OwnTomcat;
@@ -14,6 +15,8 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.annotation.Bean;
 
 /** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
@@ -30,6 +33,16 @@ public class DocketHttpAutoConfiguration {
   @ConditionalOnMissingBean
   IdentityProvider docketIdentity(DocketProperties properties) {
     return properties.jwt().provider(Path.of(properties.data()), properties.tenant());
+  }
+
+  /** A graceful shutdown would wait for realtime streams, which never end by themselves. */
+  @Bean
+  ApplicationListener<ContextClosedEvent> docketStreamCloser(DocketRuntime docket, ApplicationContext application) {
+    return closed -> {
+      if (closed.getApplicationContext().equals(application)) {
+        docket.broadcasts().close();
+      }
+    };
   }
 
   @Bean

@@ -103,6 +103,10 @@ final class Works implements AutoCloseable {
                       roles: [clerk]
                       effects:
                         letter: {adapter: email@1, target: postRoom, payload: {to: "'a@example.com'", subject: "'s'"}}
+                    remind:
+                      roles: [clerk]
+                      effects:
+                        later: {adapter: webhook@1, target: main, delay: PT1H, while: self.price > 2}
                     picky:
                       roles: [clerk]
                       effects:

@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+
 import dev.docket.api.Docket;
 import dev.docket.fixtures.conformance.PortabilitySuite;
 import dev.docket.fixtures.conformance.SampleStories;
@@ -25,7 +26,9 @@ class PortabilityTest {
       return Runtimes.start(vendor, clock, adapters);
     }
 
-    @Override
+    @Override protected void deliverDue() { ((DocketRuntime) docket).deliverDue(); }
+
+@Override
     protected Story story() {
       return story;
     }

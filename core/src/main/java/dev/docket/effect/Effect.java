@@ -1,5 +1,6 @@
 package dev.docket.effect;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
@@ -82,6 +83,12 @@ public final class Effect implements Snapshotted {
     return tally.open() && tally.begun() == attempt;
   }
 
+  void interrupt(Instant now, int attempt) {
+    if (awaits(attempt) && !snapshot().closed()) {
+      apply(new EffectEvent.Interrupted(now), null);
+    }
+  }
+
   /** Ends the attempt under way, within the record {@code sent} if there is one. */
   void settle(Instant now, Outcome outcome, @Nullable String sent) {
     EffectState before = snapshot();
@@ -135,7 +142,7 @@ public final class Effect implements Snapshotted {
   }
 
   void cancel(Instant now, String operator) {
-    if (snapshot().live()) {
+    if (snapshot().live() || snapshot().status() == EffectStatus.FAILED || snapshot().returnIs(ReturnStatus.REFUSED)) {
       apply(new EffectEvent.Cancelled(now, operator), null);
     } else if (!snapshot().closed()) {
       throw ErrorCode.INVALID_TRANSITION.refusal(

@@ -12,7 +12,7 @@ public sealed interface EffectEvent {
   Set<Class<?>> TYPES =
       Set.of(
           Planned.class,
-          Leased.class,
+          Leased.class, Interrupted.class,
           Delivered.class,
           Deferred.class,
           Failed.class,
@@ -48,6 +48,10 @@ public sealed interface EffectEvent {
   /** An attempt begins, and no other may before {@code until}. */
   @StoredAs("effect.leased")
   record Leased(Instant at, Instant until) implements EffectEvent {}
+
+  /** The attempt's node is known to be gone, so the next need not wait for its lease to end. */
+  @StoredAs("effect.interrupted")
+  record Interrupted(Instant at) implements EffectEvent {}
 
   /**
    * The attempt succeeded.

@@ -1,5 +1,6 @@
 package dev.docket.effect;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.log.StoredAs;
@@ -114,9 +115,10 @@ public record EffectState(
     if (event instanceof EffectEvent.Leased leased) {
       return with(progress.as(EffectStatus.PENDING, tally.begin(), leased.until()), answer);
     }
-    if (event instanceof EffectEvent.Cancelled) {
-      return cancelled();
+    if (event instanceof EffectEvent.Interrupted lost) {
+      return with(progress.as(status(), new Tally(tally.begun(), tally.failed(), tally.interrupted() + 1, false), lost.at()), answer);
     }
+    if (event instanceof EffectEvent.Cancelled cancelled) { return cancelled(cancelled.by() != null); }
     if (event instanceof EffectEvent.Returned returned) {
       return after(returned);
     }
@@ -179,16 +181,18 @@ public record EffectState(
         closed);
   }
 
-  private EffectState cancelled() {
+  /** A failure or a refusal stays in sight until an operator dismisses it. */
+  private EffectState cancelled(boolean dismissed) {
+    boolean stopsDelivery = status() == EffectStatus.PENDING || (dismissed && status() == EffectStatus.FAILED);
+    boolean stopsReturn = returnIs(ReturnStatus.PENDING) || (dismissed && returnIs(ReturnStatus.REFUSED));
     return new EffectState(
         plan,
         record,
         progress.as(
-            status() == EffectStatus.PENDING ? EffectStatus.CANCELLED : status(),
+            stopsDelivery ? EffectStatus.CANCELLED : status(),
             progress.tally(),
             null),
-        returnIs(ReturnStatus.PENDING)
-            ? new Answer(ReturnStatus.CANCELLED, null, 0, null, null)
+        answer != null && stopsReturn ? new Answer(ReturnStatus.CANCELLED, null, 0, answer.sent(), answer.failure())
             : answer,
         failureReturned,
         true);

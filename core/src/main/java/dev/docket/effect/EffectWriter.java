@@ -1,5 +1,6 @@
 package dev.docket.effect;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -83,6 +84,11 @@ public final class EffectWriter {
                   .invoke(root -> root.lease(now, until))
                   .map(attempt -> new Lease(attempt, until));
             }));
+  }
+
+  /** Gives up the lease of an attempt whose process has died. */
+  public CompletableFuture<EffectState> interrupt(String tenant, String effectId, int attempt) {
+    return change(tenant, effectId, (effect, now) -> effect.execute(root -> root.interrupt(now, attempt)));
   }
 
   /** Ends an attempt, unless its lease has passed to another. It is safe to repeat. */

@@ -1,5 +1,6 @@
 package dev.docket.cli;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.RefusedException;
@@ -34,6 +35,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TestCommand.class,
       ReplayCommand.class,
       TokenCommand.class,
+      EffectsCommand.class,
+TokenCommand.class,
       GraphCommand.class,
       RpcCommand.class,
     })

@@ -1,5 +1,6 @@
 package dev.docket.outbox;
 
+
 import dev.docket.deployment.Program;
 import dev.docket.effect.EffectEvent;
 import dev.docket.effect.Watches;
@@ -63,6 +64,7 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
                 + """
          (id TEXT primary key, tenant TEXT not null, position bigint not null, adapter TEXT not null,
           target TEXT, status TEXT not null, refused boolean not null, lane TEXT, due_us bigint,
+          leased boolean not null,
           watch_entity integer, watch bytea, delivered bigint, state bytea not null)""")
             .replace("TEXT", text));
     index(sql, edition, "watch", "watch_entity, watch", "watch_entity");

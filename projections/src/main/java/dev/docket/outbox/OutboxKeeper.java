@@ -1,5 +1,6 @@
 package dev.docket.outbox;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class OutboxKeeper implements Keeper {
   private static final int CACHED_EFFECTS = 2_000;
   private static final String CHANGING =
-      "status, refused, lane, due_us, watch_entity, watch, delivered, state";
+      "status, refused, lane, due_us, watch_entity, watch, delivered, state, leased";
 
   private final DSLContext sql;
   private final String table;
@@ -114,18 +115,18 @@ public final class OutboxKeeper implements Keeper {
             + table
             + " ("
             + CHANGING
-            + ", id, tenant, position, adapter, target) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            + ", id, tenant, position, adapter, target) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         added.values(),
         (insert, entry) -> {
           bind(insert, entry);
-          insert.setString(10, entry.tenant());
-          insert.setLong(11, entry.position());
-          insert.setString(12, entry.state().plan().adapter());
-          insert.setString(13, entry.state().plan().target());
+          insert.setString(11, entry.tenant());
+          insert.setLong(12, entry.position());
+          insert.setString(13, entry.state().plan().adapter());
+          insert.setString(14, entry.state().plan().target());
         });
     Statements.batch(
         sql,
-        "update " + table + " set (" + CHANGING + ") = (?, ?, ?, ?, ?, ?, ?, ?) where id = ?",
+        "update " + table + " set (" + CHANGING + ") = (?, ?, ?, ?, ?, ?, ?, ?, ?) where id = ?",
         changed.values(),
         OutboxKeeper::bind);
     written.putAll(added);
@@ -211,7 +212,8 @@ public final class OutboxKeeper implements Keeper {
     statement.setBytes(6, state.watching() ? digest(entry.instance()) : null);
     statement.setObject(7, entry.delivered(), Types.BIGINT);
     statement.setBytes(8, Json.bytes(state));
-    statement.setString(9, entry.id());
+    statement.setBoolean(9, state.progress().tally().open());
+statement.setString(10, entry.id());
   }
 
   private static Watches.Watch watch(String id, EffectState state) {

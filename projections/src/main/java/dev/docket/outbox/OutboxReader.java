@@ -1,5 +1,7 @@
 package dev.docket.outbox;
 
+import dev.docket.log.LogEntry;
+import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.Values;
@@ -54,21 +56,18 @@ public record OutboxReader(Snapshot snapshot) {
         "position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
   }
 
-  /**
-   * What an adapter has delivered past a position, in the order of delivery, for one tenant or for
-   * all.
-   */
-  public List<Item> delivered(String adapter, @Nullable String tenant, long after, int limit) {
-    String order = " order by adapter, delivered limit ?";
-    return tenant == null
-        ? items("delivered", "adapter = ? and delivered > ?" + order, adapter, after, limit)
-        : items(
-            "delivered",
-            "adapter = ? and delivered > ? and tenant = ?" + order,
-            adapter,
-            after,
-            tenant,
-            limit);
+  /** A lane's attempts that have no outcome, and whose leases end by a time. */
+  public List<Item> leased(Lane lane, Instant until) {
+    return items("position", "lane = ? and due_us <= ? and leased", lane.encode(), LogEntry.micros(until));
+  }
+
+  /** What an adapter has delivered for a tenant past a position, in the order of delivery. */
+  public List<Item> delivered(String adapter, String tenant, long after, int limit) {
+    return items("delivered", "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?", adapter, after, tenant, limit); }
+
+  /** The tenants for which an adapter has delivered anything past a position. */
+  public Set<String> tenantsServed(String adapter, long after) {
+    return Set.copyOf(Statements.query(snapshot.sql(), "select distinct tenant from " + table() + " where adapter = ? and delivered > ?", row -> row.getString(1), adapter, after));
   }
 
   public ListEffects.Page list(ListEffects query) {

@@ -1,0 +1,66 @@
+package dev.docket.http;
+
+
+import dev.docket.identity.Actor;
+import dev.docket.identity.Caller;
+import dev.docket.effect.CancelEffect;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.effect.EffectSummary;
+import dev.docket.error.ErrorCode;
+import dev.docket.effect.ExplainEffect;
+import java.io.IOException;
+import dev.docket.effect.ListEffects;
+import org.jspecify.annotations.Nullable;
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.action.RecordExplanation;
+import dev.docket.effect.RetryEffect;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Effects for operators, and the stream of {@code realtime@1} for everyone. */
+@RestController
+final class EffectRoutes {
+  private static final String LAST_EVENT_ID = "Last-Event-ID";
+
+  private final DocketRuntime docket;
+
+  EffectRoutes(DocketRuntime docket) {
+    this.docket = docket;
+  }
+
+  @GetMapping("/effects")
+  ListEffects.Page list(Actor actor, @RequestParam(required = false) @Nullable String status, @RequestParam(required = false) @Nullable String target, @RequestParam(required = false) @Nullable Long before, @RequestParam(defaultValue = "" + ListEffects.DEFAULT_LIMIT) int limit) {
+    return docket.call(new ListEffects(actor, status, target, before, limit));
+  }
+
+  @GetMapping("/effects/{effectId}")
+  RecordExplanation.Effect explain(Actor actor, @PathVariable String effectId) {
+    return docket.call(new ExplainEffect(actor, effectId));
+  }
+
+  @PostMapping("/effects/{effectId}/retry")
+  EffectSummary retry(Actor actor, @PathVariable String effectId) {
+    return docket.call(new RetryEffect(actor, effectId));
+  }
+
+  @PostMapping("/effects/{effectId}/cancel")
+  EffectSummary cancel(Actor actor, @PathVariable String effectId) {
+    return docket.call(new CancelEffect(actor, effectId));
+  }
+
+  
+  @GetMapping("/realtime")
+  void stream(Caller caller, @RequestParam(required = false) @Nullable String channel, HttpServletRequest request, HttpServletResponse response) throws IOException {
+    String last = Headers.text(request, LAST_EVENT_ID);
+    if (last != null && !last.matches("[0-9]{0,18}")) {
+      throw ErrorCode.REQUEST_INVALID.refusal(LAST_EVENT_ID + " must be the id of an event from this stream.");
+    }
+    long position = last == null || last.isEmpty() ? docket.call(new ReadBroadcasts(caller.actor(), null, null)).position() : Long.parseLong(last);
+    new EventStream(docket.broadcasts(), caller, channel, position).open(request, response);
+  }
+}

@@ -1,0 +1,189 @@
+package dev.docket.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.docket.subscription.Broadcasts;
+import dev.docket.identity.Caller;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.util.concurrent.Future;
+import java.io.IOException;
+import java.time.Instant;
+import dev.docket.json.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.docket.effect.ReadBroadcasts;
+import java.util.concurrent.TimeUnit;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.AsyncEvent;
+import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.WriteListener;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+
+/**
+ * One client's server-sent events. It reads on from its position only when the connection can take more, so a
+ * slow client costs no thread and one page of memory, and misses nothing. It ends when its token does.
+ */
+final class EventStream implements Broadcasts.Listener, WriteListener, AsyncListener {
+  /** Keeps proxies from closing a quiet stream, and finds out about clients that have gone. */
+  private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+
+  private final Broadcasts broadcasts;
+  private final Caller caller;
+  private final @Nullable String channel;
+  private final AtomicBoolean woken = new AtomicBoolean();
+  private final AtomicBoolean ended = new AtomicBoolean();
+  private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
+  private volatile @Nullable AsyncContext exchange;
+  private volatile boolean beatDue = true;
+  private volatile @Nullable ServletOutputStream out;
+  private long position;
+  private boolean unflushed;
+
+  EventStream(Broadcasts broadcasts, Caller caller, @Nullable String channel, long position) {
+    this.broadcasts = broadcasts;
+    this.caller = caller;
+    this.channel = channel;
+    this.position = position;
+  }
+
+  void open(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    broadcasts.listen(caller.actor(), this);
+    try {
+      response.setContentType("text/event-stream");
+      response.setHeader("X-Accel-Buffering", "no");
+      AsyncContext started = request.startAsync();
+      started.setTimeout(0);
+      started.addListener(this);
+      exchange = started;
+      ServletOutputStream stream = started.getResponse().getOutputStream();
+      stream.setWriteListener(this);
+    } catch (IOException | RuntimeException failure) {
+      end();
+      throw failure;
+    }
+    long lifeSeconds = Duration.between(Instant.now(), caller.expiresAt()).toSeconds();
+    timers.add(broadcasts.threads().schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
+    timers.add(broadcasts.threads().scheduleWithFixedDelay(this::beat, HEARTBEAT.toSeconds(), HEARTBEAT.toSeconds(), TimeUnit.SECONDS));
+    if (ended.get()) {
+      release();
+    }
+  }
+
+  @Override
+  public void onWritePossible() throws IOException {
+    out = requireNonNull(exchange).getResponse().getOutputStream();
+    wake();
+  }
+
+  @Override
+  public void wake() {
+    if (woken.compareAndSet(false, true)) {
+      broadcasts.threads().execute(this::pump);
+    }
+  }
+
+  private void beat() {
+    beatDue = true;
+    wake();
+  }
+
+  /** One page, so that a client that is far behind takes turns with the others. */
+  private void pump() {
+    woken.set(false);
+    try {
+      long from = readyAt();
+      if (from >= 0) {
+        write(from, broadcasts.read(new ReadBroadcasts(caller.actor(), from, channel)));
+      }
+    } catch (IOException | RuntimeException lost) {
+      end(); // The client resumes from its last id.
+    }
+  }
+
+  /** The position, or -1 if the container will say when to go on. */
+  private synchronized long readyAt() throws IOException {
+    ServletOutputStream stream = out;
+    if (ended.get() || stream == null || !stream.isReady()) {
+      return -1;
+    }
+    if (unflushed) {
+      unflushed = false;
+      stream.flush();
+    }
+    return stream.isReady() ? position : -1;
+  }
+
+  private synchronized void write(long from, ReadBroadcasts.Page page) throws IOException {
+    if (Instant.now().isAfter(caller.expiresAt())) {
+      end();
+    }
+    if (readyAt() != from) {
+      wake(); // Another pump got in first, and may have read less than this one.
+      return;
+    }
+    var text = new StringBuilder();
+    page.broadcasts().forEach(event -> text.append("id: ").append(event.position()).append("\nevent: ").append(event.name()).append("\ndata: ").append(Json.text(event)).append("\n\n"));
+    position = Math.max(position, page.position());
+    if (beatDue) {
+      beatDue = false;
+      text.append("id: ").append(position).append("\n\n"); // With no data, this only moves the client's place.
+    }
+    if (!text.isEmpty()) {
+      requireNonNull(out).write(text.toString().getBytes(UTF_8));
+      unflushed = true;
+    }
+    if (readyAt() >= 0 && page.more()) {
+      wake();
+    }
+  }
+
+  @Override
+  public void end() {
+    if (!ended.getAndSet(true)) {
+      release();
+    }
+  }
+
+  private void release() {
+    broadcasts.leave(this);
+    timers.forEach(timer -> timer.cancel(false));
+    AsyncContext open;
+    synchronized (this) { // No write may be under way when the container takes the response back.
+      open = exchange;
+    }
+    try {
+      if (open != null) {
+        open.complete();
+      }
+    } catch (IllegalStateException completed) {
+      // The container was first.
+    }
+  }
+
+  @Override
+  public void onError(Throwable failure) {
+    end();
+  }
+
+  @Override
+  public void onError(AsyncEvent event) {
+    end();
+  }
+
+  @Override
+  public void onTimeout(AsyncEvent event) {
+    end();
+  }
+
+  @Override
+  public void onComplete(AsyncEvent event) {
+    end();
+  }
+
+  @Override
+  public void onStartAsync(AsyncEvent event) {}
+}

@@ -1,0 +1,65 @@
+package dev.docket.effects;
+
+import java.time.Clock;
+import dev.docket.port.Delivery;
+import dev.docket.api.Docket;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.time.Duration;
+import dev.docket.fixtures.conformance.EffectConformance;
+import java.util.HashMap;
+import java.io.IOException;
+import java.net.InetAddress;
+import dev.docket.json.Json;
+import java.util.List;
+import dev.docket.jdbc.Location;
+import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
+import dev.docket.port.Outcome;
+import dev.docket.runtime.Runtimes;
+import java.net.ServerSocket;
+import dev.docket.port.Target;
+import dev.docket.delivery.Targets;
+import java.util.UUID;
+import java.io.UncheckedIOException;
+
+/** The conformance suite on a Docket in memory. */
+abstract class AdapterSuite extends EffectConformance {
+  @Override
+  protected Docket start(Clock clock, List<Object> adapters) {
+    Map<String, String> prefixed = new HashMap<>();
+    settings().forEach((key, value) -> prefixed.put(TARGET + "." + key, value));
+    DocketSettings base = DocketSettings.of(Location.memory()).with(new Targets(prefixed));
+    return Runtimes.start(base, clock, adapters);
+  }
+
+  @Override
+  protected void deliverDue() {
+    ((DocketRuntime) docket).deliverDue();
+  }
+
+  /** One attempt, with no Docket around it. The payload is JSON with single quotes. */
+  Outcome attempt(String payload, String... changedSettings) throws Exception {
+    Map<String, String> settings = new HashMap<>(settings());
+    for (int i = 0; i < changedSettings.length; i += 2) {
+      settings.put(changedSettings[i], changedSettings[i + 1]);
+    }
+    return adapter().deliver(new Delivery(UUID.randomUUID().toString(), tenant(), "work", "m.thing.identity.create", "a", "r", "c", "sender", NOW, new Target(TARGET, settings), (ObjectNode) Json.parse(payload.replace('\'', '"')), 1, Duration.ofSeconds(20)));
+  }
+
+  String tenant() {
+    return as("sender").tenant();
+  }
+
+  static String verdict(Outcome outcome) {
+    return outcome instanceof Outcome.Passing passing ? "passing " + passing.failure().code() : outcome instanceof Outcome.Permanent permanent ? "permanent " + permanent.failure().code() : "delivered";
+  }
+
+  static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}
