@@ -1,6 +1,5 @@
 package dev.docket.delivery;
 
-
 import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectWriter;
 import dev.docket.effect.Mandate;
@@ -67,7 +66,9 @@ final class Courier implements AutoCloseable {
   }
 
   void giveUpLease(OutboxReader.Item effect) {
-    Faults.await(writer.interrupt(effect.tenant(), effect.effectId(), effect.state().progress().tally().begun()));
+    Faults.await(
+        writer.interrupt(
+            effect.tenant(), effect.effectId(), effect.state().progress().tally().begun()));
   }
 
   void sendReturn(OutboxReader.Item effect) {

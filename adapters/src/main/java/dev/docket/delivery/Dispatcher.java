@@ -1,6 +1,5 @@
 package dev.docket.delivery;
 
-
 import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -84,14 +83,24 @@ public final class Dispatcher implements AutoCloseable {
     this.clock = clock;
   }
 
-  /** For a store that only one process can open: any attempt that is not this one's died with the last. */
+  /**
+   * For a store that only one process can open: any attempt that is not this one's died with the
+   * last.
+   */
   public synchronized void reclaimLeases() {
     Set<String> own = Set.copyOf(running.keySet());
     Instant until = clock.instant().plus(Route.LONGEST_LEASE);
-    store.read(snapshot -> {
-      var outbox = new OutboxReader(snapshot);
-      return outbox.lanes().keySet().stream().flatMap(lane -> outbox.leased(lane, until).stream()).toList();
-    }).stream().filter(item -> !own.contains(item.effectId())).forEach(courier::giveUpLease);
+    store
+        .read(
+            snapshot -> {
+              var outbox = new OutboxReader(snapshot);
+              return outbox.lanes().keySet().stream()
+                  .flatMap(lane -> outbox.leased(lane, until).stream())
+                  .toList();
+            })
+        .stream()
+        .filter(item -> !own.contains(item.effectId()))
+        .forEach(courier::giveUpLease);
   }
 
   /** Delivers in the background from now on. */
@@ -159,8 +168,12 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** Starts what it can, tells of all that is under way, and returns when to look again. Work that ends rings the bell itself. */
-  private synchronized Instant scan(Consumer<Running> underWay) { resting.cleanUp();
+  /**
+   * Starts what it can, tells of all that is under way, and returns when to look again. Work that
+   * ends rings the bell itself.
+   */
+  private synchronized Instant scan(Consumer<Running> underWay) {
+    resting.cleanUp();
     Instant now = clock.instant();
     // What ends after this may show in the snapshot as still due, so it counts as running.
     Map<String, Running> busy = new HashMap<>(running);
@@ -201,12 +214,11 @@ public final class Dispatcher implements AutoCloseable {
             } else if (mayStart(item.effectId(), work, busy)) {
               busy.put(item.effectId(), work);
               start(item, work);
-              
             }
           }
         });
     busy.values().forEach(underWay);
-return Collections.min(later);
+    return Collections.min(later);
   }
 
   /** Effects for a target that this node lacks wait, for a node that has it. */

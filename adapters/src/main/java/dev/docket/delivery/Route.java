@@ -1,6 +1,5 @@
 package dev.docket.delivery;
 
-
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Target;
 import java.time.Duration;
@@ -31,7 +30,7 @@ record Route(
 
   static final Duration LONGEST_LEASE = LEASE_MARGIN.plusMillis(MAX_TIMEOUT_MS);
 
-static Route of(EffectAdapter adapter, Target target) {
+  static Route of(EffectAdapter adapter, Target target) {
     int timeoutMs = number(target, "timeoutMs", DEFAULT_TIMEOUT_MS);
     int concurrency = number(target, "concurrency", DEFAULT_CONCURRENCY);
     Optional<String> obstacle =

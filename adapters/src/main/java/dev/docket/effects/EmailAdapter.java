@@ -1,6 +1,5 @@
 package dev.docket.effects;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.json.Json;
@@ -97,12 +96,13 @@ public final class EmailAdapter implements EffectAdapter {
               + " recipients, and each of to, cc, bcc and replyTo must be one address or a list of them.");
     }
     Outcome sent = null;
-try (Transport smtp = session.getTransport("smtp")) {
+    try (Transport smtp = session.getTransport("smtp")) {
       smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
       smtp.sendMessage(message, message.getAllRecipients());
-      sent = new Outcome.Delivered(Json.object().put("messageId", message.getMessageID())); return sent; } catch (MessagingException failed) {
+      sent = new Outcome.Delivered(Json.object().put("messageId", message.getMessageID()));
+      return sent;
+    } catch (MessagingException failed) {
       return sent == null ? outcome(failed) : sent; // A goodbye that fails takes nothing back.
-
     }
   }
 

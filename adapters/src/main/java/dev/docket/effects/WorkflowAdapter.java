@@ -1,6 +1,5 @@
 package dev.docket.effects;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.admission.AdmissionError;
@@ -12,7 +11,6 @@ import dev.docket.effect.EffectWriter;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
-import dev.docket.identity.Roles;
 import dev.docket.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
@@ -25,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -40,7 +39,9 @@ public final class WorkflowAdapter implements EffectAdapter {
 
   private final Function<String, Actor> operators;
 
-/** {@code operators} says who acts for a tenant. */ public WorkflowAdapter(Docket docket, Function<String, Actor> operators) { this.operators = operators;
+  /** {@code operators} says who acts for a tenant. */
+  public WorkflowAdapter(Docket docket, Function<String, Actor> operators) {
+    this.operators = operators;
     this.docket = docket;
   }
 

@@ -1,21 +1,20 @@
 package dev.docket.http;
 
-
+import dev.docket.action.RecordExplanation;
+import dev.docket.effect.CancelEffect;
+import dev.docket.effect.EffectSummary;
+import dev.docket.effect.ExplainEffect;
+import dev.docket.effect.ListEffects;
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.effect.RetryEffect;
+import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
-import dev.docket.effect.CancelEffect;
 import dev.docket.runtime.DocketRuntime;
-import dev.docket.effect.EffectSummary;
-import dev.docket.error.ErrorCode;
-import dev.docket.effect.ExplainEffect;
-import java.io.IOException;
-import dev.docket.effect.ListEffects;
-import org.jspecify.annotations.Nullable;
-import dev.docket.effect.ReadBroadcasts;
-import dev.docket.action.RecordExplanation;
-import dev.docket.effect.RetryEffect;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -34,7 +33,12 @@ final class EffectRoutes {
   }
 
   @GetMapping("/effects")
-  ListEffects.Page list(Actor actor, @RequestParam(required = false) @Nullable String status, @RequestParam(required = false) @Nullable String target, @RequestParam(required = false) @Nullable Long before, @RequestParam(defaultValue = "" + ListEffects.DEFAULT_LIMIT) int limit) {
+  ListEffects.Page list(
+      Actor actor,
+      @RequestParam(required = false) @Nullable String status,
+      @RequestParam(required = false) @Nullable String target,
+      @RequestParam(required = false) @Nullable Long before,
+      @RequestParam(defaultValue = "" + ListEffects.DEFAULT_LIMIT) int limit) {
     return docket.call(new ListEffects(actor, status, target, before, limit));
   }
 
@@ -53,14 +57,22 @@ final class EffectRoutes {
     return docket.call(new CancelEffect(actor, effectId));
   }
 
-  
   @GetMapping("/realtime")
-  void stream(Caller caller, @RequestParam(required = false) @Nullable String channel, HttpServletRequest request, HttpServletResponse response) throws IOException {
+  void stream(
+      Caller caller,
+      @RequestParam(required = false) @Nullable String channel,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
     String last = Headers.text(request, LAST_EVENT_ID);
     if (last != null && !last.matches("[0-9]{0,18}")) {
-      throw ErrorCode.REQUEST_INVALID.refusal(LAST_EVENT_ID + " must be the id of an event from this stream.");
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          LAST_EVENT_ID + " must be the id of an event from this stream.");
     }
-    long position = last == null || last.isEmpty() ? docket.call(new ReadBroadcasts(caller.actor(), null, null)).position() : Long.parseLong(last);
+    long position =
+        last == null || last.isEmpty()
+            ? docket.call(new ReadBroadcasts(caller.actor(), null, null)).position()
+            : Long.parseLong(last);
     new EventStream(docket.broadcasts(), caller, channel, position).open(request, response);
   }
 }

@@ -2,19 +2,11 @@ package dev.docket.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.docket.subscription.Broadcasts;
-import dev.docket.identity.Caller;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.time.Instant;
-import dev.docket.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+
 import dev.docket.effect.ReadBroadcasts;
-import java.util.concurrent.TimeUnit;
+import dev.docket.identity.Caller;
+import dev.docket.json.Json;
+import dev.docket.subscription.Broadcasts;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
@@ -22,10 +14,20 @@ import jakarta.servlet.ServletOutputStream;
 import jakarta.servlet.WriteListener;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One client's server-sent events. It reads on from its position only when the connection can take more, so a
- * slow client costs no thread and one page of memory, and misses nothing. It ends when its token does.
+ * One client's server-sent events. It reads on from its position only when the connection can take
+ * more, so a slow client costs no thread and one page of memory, and misses nothing. It ends when
+ * its token does.
  */
 final class EventStream implements Broadcasts.Listener, WriteListener, AsyncListener {
   /** Keeps proxies from closing a quiet stream, and finds out about clients that have gone. */
@@ -67,7 +69,11 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
     }
     long lifeSeconds = Duration.between(Instant.now(), caller.expiresAt()).toSeconds();
     timers.add(broadcasts.threads().schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
-    timers.add(broadcasts.threads().scheduleWithFixedDelay(this::beat, HEARTBEAT.toSeconds(), HEARTBEAT.toSeconds(), TimeUnit.SECONDS));
+    timers.add(
+        broadcasts
+            .threads()
+            .scheduleWithFixedDelay(
+                this::beat, HEARTBEAT.toSeconds(), HEARTBEAT.toSeconds(), TimeUnit.SECONDS));
     if (ended.get()) {
       release();
     }
@@ -126,11 +132,22 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
       return;
     }
     var text = new StringBuilder();
-    page.broadcasts().forEach(event -> text.append("id: ").append(event.position()).append("\nevent: ").append(event.name()).append("\ndata: ").append(Json.text(event)).append("\n\n"));
+    page.broadcasts()
+        .forEach(
+            event ->
+                text.append("id: ")
+                    .append(event.position())
+                    .append("\nevent: ")
+                    .append(event.name())
+                    .append("\ndata: ")
+                    .append(Json.text(event))
+                    .append("\n\n"));
     position = Math.max(position, page.position());
     if (beatDue) {
       beatDue = false;
-      text.append("id: ").append(position).append("\n\n"); // With no data, this only moves the client's place.
+      text.append("id: ")
+          .append(position)
+          .append("\n\n"); // With no data, this only moves the client's place.
     }
     if (!text.isEmpty()) {
       requireNonNull(out).write(text.toString().getBytes(UTF_8));

@@ -1,6 +1,5 @@
 package dev.docket.http;
 
-
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 

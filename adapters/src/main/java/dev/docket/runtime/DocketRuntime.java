@@ -1,6 +1,5 @@
 package dev.docket.runtime;
 
-import dev.docket.subscription.Broadcasts;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.api.Router;
@@ -16,6 +15,7 @@ import dev.docket.readmodel.TrailingModels;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
+import dev.docket.subscription.Broadcasts;
 import dev.docket.tables.InstanceTables;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -117,9 +117,11 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   }
 
   /** For transports that push {@code realtime@1} to clients. */
-public Broadcasts broadcasts() { return effects.broadcasts(); }
+  public Broadcasts broadcasts() {
+    return effects.broadcasts();
+  }
 
-/** What programs are linked against. */
+  /** What programs are linked against. */
   public Installed installed() {
     return actions.installed();
   }

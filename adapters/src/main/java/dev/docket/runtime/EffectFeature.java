@@ -1,9 +1,5 @@
 package dev.docket.runtime;
 
-
-import dev.docket.identity.Actor;
-import dev.docket.subscription.Broadcasts;
-import dev.docket.effect.ReadBroadcasts;
 import dev.docket.action.RecordExplanation;
 import dev.docket.api.Router;
 import dev.docket.delivery.Dispatcher;
@@ -16,6 +12,7 @@ import dev.docket.effect.EffectSummary;
 import dev.docket.effect.EffectWriter;
 import dev.docket.effect.ExplainEffect;
 import dev.docket.effect.ListEffects;
+import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effect.RetryEffect;
 import dev.docket.effects.ActionAdapter;
 import dev.docket.effects.EmailAdapter;
@@ -24,6 +21,7 @@ import dev.docket.effects.RealtimeAdapter;
 import dev.docket.effects.WebhookAdapter;
 import dev.docket.effects.WorkflowAdapter;
 import dev.docket.format.Format;
+import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.outbox.Mandates;
 import dev.docket.outbox.OutboxReader;
@@ -31,6 +29,7 @@ import dev.docket.port.EffectAdapter;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
 import dev.docket.records.Views;
+import dev.docket.subscription.Broadcasts;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -43,10 +42,10 @@ final class EffectFeature implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EffectFeature.class);
 
   private final Store store;
-private final boolean storeIsShared;
+  private final boolean storeIsShared;
   private final Dispatcher dispatcher;
   private final Switchboard switchboard;
-private final Broadcasts broadcasts;
+  private final Broadcasts broadcasts;
 
   EffectFeature(
       DocketSettings settings,
@@ -55,7 +54,7 @@ private final Broadcasts broadcasts;
       Switchboard switchboard,
       ActionFeature actions) {
     this.store = engine.store();
-this.storeIsShared = engine.vendor().isShared();
+    this.storeIsShared = engine.vendor().isShared();
     this.switchboard = switchboard;
     var writer =
         new EffectWriter(
@@ -67,8 +66,8 @@ this.storeIsShared = engine.vendor().isShared();
     var mandates = new Mandates(store);
     dispatcher = new Dispatcher(store, writer, mandates, switchboard, settings.clock());
     actions.afterPlanning(dispatcher::wake);
-broadcasts = new Broadcasts(store, mandates);
-router.on(ReadBroadcasts.class, broadcasts::read);
+    broadcasts = new Broadcasts(store, mandates);
+    router.on(ReadBroadcasts.class, broadcasts::read);
     router.on(
         ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);
@@ -87,7 +86,9 @@ router.on(ReadBroadcasts.class, broadcasts::read);
             new ActionAdapter(),
             new EmailAdapter(),
             new ObjectAdapter(Clock.systemUTC()),
-            new WorkflowAdapter(router.trusted(), tenant -> Actor.of(Roles.SYSTEM, tenant, Roles.SYSTEM, Roles.OPERATOR)),
+            new WorkflowAdapter(
+                router.trusted(),
+                tenant -> Actor.of(Roles.SYSTEM, tenant, Roles.SYSTEM, Roles.OPERATOR)),
             new RealtimeAdapter()),
         settings.adapters(EffectAdapter.class),
         Targets.merge(settings.adapters(Targets.class)));
@@ -106,19 +107,25 @@ router.on(ReadBroadcasts.class, broadcasts::read);
                     .stream())
         .distinct()
         .forEach(LOG::warn);
-    if (!storeIsShared) { dispatcher.reclaimLeases(); }
-dispatcher.start();
+    if (!storeIsShared) {
+      dispatcher.reclaimLeases();
+    }
+    dispatcher.start();
   }
 
   Optional<Instant> deliverDue() {
     return dispatcher.deliverDue();
   }
 
-  void stop() { dispatcher.close(); }
+  void stop() {
+    dispatcher.close();
+  }
 
-Broadcasts broadcasts() { return broadcasts; }
+  Broadcasts broadcasts() {
+    return broadcasts;
+  }
 
-private RecordExplanation.Effect explain(ExplainEffect query) {
+  private RecordExplanation.Effect explain(ExplainEffect query) {
     query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
     return store.read(
         snapshot ->
@@ -132,7 +139,8 @@ private RecordExplanation.Effect explain(ExplainEffect query) {
   }
 
   @Override
-  public void close() { broadcasts.close();
+  public void close() {
+    broadcasts.close();
     dispatcher.close();
   }
 }

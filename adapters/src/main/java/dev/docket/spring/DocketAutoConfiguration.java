@@ -1,7 +1,5 @@
 package dev.docket.spring;
 
-import dev.docket.subscription.DomainEventSource;
-import dev.docket.subscription.DomainEventTypes;
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
@@ -9,6 +7,8 @@ import dev.docket.graph.WorkerRegistry;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import dev.docket.subscription.DomainEventSource;
+import dev.docket.subscription.DomainEventTypes;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -95,7 +95,9 @@ public class DocketAutoConfiguration {
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketDomainEvents}. */
   @Bean(defaultCandidate = false)
-  StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
-    return new DomainEventSource(docket.engine().store(), types.getIfAvailable(DomainEventTypes::of));
+  StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(
+      DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
+    return new DomainEventSource(
+        docket.engine().store(), types.getIfAvailable(DomainEventTypes::of));
   }
 }

@@ -1,6 +1,5 @@
 package dev.docket.spring;
 
-
 import dev.docket.error.StartupException;
 import dev.docket.http.DocketServlet;
 import dev.docket.http.OwnTomcat;
@@ -16,8 +15,8 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ApplicationListener;
-import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.event.ContextClosedEvent;
 
 /** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
 @AutoConfiguration
@@ -37,7 +36,8 @@ public class DocketHttpAutoConfiguration {
 
   /** A graceful shutdown would wait for realtime streams, which never end by themselves. */
   @Bean
-  ApplicationListener<ContextClosedEvent> docketStreamCloser(DocketRuntime docket, ApplicationContext application) {
+  ApplicationListener<ContextClosedEvent> docketStreamCloser(
+      DocketRuntime docket, ApplicationContext application) {
     return closed -> {
       if (closed.getApplicationContext().equals(application)) {
         docket.broadcasts().close();

@@ -1,34 +1,36 @@
 package dev.docket.subscription;
 
 import static java.util.Objects.requireNonNullElse;
-import dev.docket.identity.Actor;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
+
 import dev.docket.effect.EffectEvent;
-import dev.docket.error.ErrorCode;
-import java.util.concurrent.Future;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.docket.effect.Mandate;
-import dev.docket.outbox.Mandates;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.docket.outbox.OutboxReader;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effects.RealtimeAdapter;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.Set;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.outbox.Mandates;
+import dev.docket.outbox.OutboxReader;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
 import dev.docket.writer.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Reads what {@code realtime@1} has published, and tells listeners when their tenant has more. It follows the
- * store, so it makes no difference which node delivered. With no listeners it reads nothing.
+ * Reads what {@code realtime@1} has published, and tells listeners when their tenant has more. It
+ * follows the store, so it makes no difference which node delivered. With no listeners it reads
+ * nothing.
  */
 public final class Broadcasts implements AutoCloseable {
   public static final int MAX_LISTENERS = 2_000;
@@ -42,7 +44,8 @@ public final class Broadcasts implements AutoCloseable {
   private final Store store;
   private final Mandates mandates;
   private final Map<Listener, Actor> listeners = new ConcurrentHashMap<>();
-  private final ScheduledThreadPoolExecutor threads = new ScheduledThreadPoolExecutor(THREADS, Threads.named("docket-realtime"));
+  private final ScheduledThreadPoolExecutor threads =
+      new ScheduledThreadPoolExecutor(THREADS, Threads.named("docket-realtime"));
   private @Nullable Future<?> following;
   private volatile long seen;
 
@@ -68,31 +71,57 @@ public final class Broadcasts implements AutoCloseable {
     if (after == null) {
       return new ReadBroadcasts.Page(List.of(), store.read(Snapshot::position), false);
     }
-    var found = store.read(snapshot -> Map.entry(snapshot.position(), new OutboxReader(snapshot).delivered(RealtimeAdapter.NAME, query.actor().tenant(), after, PAGE)));
+    var found =
+        store.read(
+            snapshot ->
+                Map.entry(
+                    snapshot.position(),
+                    new OutboxReader(snapshot)
+                        .delivered(RealtimeAdapter.NAME, query.actor().tenant(), after, PAGE)));
     List<OutboxReader.Item> items = found.getValue();
     List<ReadBroadcasts.Broadcast> visible = new ArrayList<>();
     for (OutboxReader.Item item : items) {
       EffectEvent.Planned plan = item.state().plan();
       String channel = requireNonNullElse(plan.target(), plan.name());
-      Mandate effect = query.channel() == null || query.channel().equals(channel) ? mandates.of(item) : null;
+      Mandate effect =
+          query.channel() == null || query.channel().equals(channel) ? mandates.of(item) : null;
       if (effect != null && RealtimeAdapter.admits(query.actor(), effect)) {
-        visible.add(new ReadBroadcasts.Broadcast(item.position(), item.effectId(), plan.name(), channel, effect.plannedAt(), effect.planned().payload().deepCopy().without(RealtimeAdapter.AUDIENCE)));
+        visible.add(
+            new ReadBroadcasts.Broadcast(
+                item.position(),
+                item.effectId(),
+                plan.name(),
+                channel,
+                effect.plannedAt(),
+                effect.planned().payload().deepCopy().without(RealtimeAdapter.AUDIENCE)));
       }
     }
     boolean more = items.size() == PAGE;
-    return new ReadBroadcasts.Page(visible, more ? items.get(PAGE - 1).position() : found.getKey(), more);
+    return new ReadBroadcasts.Page(
+        visible, more ? items.get(PAGE - 1).position() : found.getKey(), more);
   }
 
   /** Refuses with {@code OVERLOADED} past the limits. */
   public synchronized void listen(Actor actor, Listener listener) {
-    long own = listeners.values().stream().filter(other -> other.tenant().equals(actor.tenant()) && other.id().equals(actor.id())).count();
-    if (threads.isShutdown() || listeners.size() >= MAX_LISTENERS || own >= MAX_LISTENERS_PER_ACTOR) {
-      throw ErrorCode.OVERLOADED.refusal("A node serves " + MAX_LISTENERS + " streams, and " + MAX_LISTENERS_PER_ACTOR + " for one actor.");
+    long own =
+        listeners.values().stream()
+            .filter(other -> other.tenant().equals(actor.tenant()) && other.id().equals(actor.id()))
+            .count();
+    if (threads.isShutdown()
+        || listeners.size() >= MAX_LISTENERS
+        || own >= MAX_LISTENERS_PER_ACTOR) {
+      throw ErrorCode.OVERLOADED.refusal(
+          "A node serves "
+              + MAX_LISTENERS
+              + " streams, and "
+              + MAX_LISTENERS_PER_ACTOR
+              + " for one actor.");
     }
     listeners.put(listener, actor);
     if (following == null) {
       seen = store.tail().position();
-      following = threads.scheduleWithFixedDelay(this::follow, 0, GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+      following =
+          threads.scheduleWithFixedDelay(this::follow, 0, GLANCE.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
@@ -116,19 +145,24 @@ public final class Broadcasts implements AutoCloseable {
       return;
     }
     try {
-      Set<String> tenants = store.read(snapshot -> new OutboxReader(snapshot).tenantsServed(RealtimeAdapter.NAME, after));
+      Set<String> tenants =
+          store.read(
+              snapshot -> new OutboxReader(snapshot).tenantsServed(RealtimeAdapter.NAME, after));
       seen = head;
-      listeners.forEach((listener, actor) -> {
-        if (tenants.contains(actor.tenant())) {
-          listener.wake();
-        }
-      });
+      listeners.forEach(
+          (listener, actor) -> {
+            if (tenants.contains(actor.tenant())) {
+              listener.wake();
+            }
+          });
     } catch (RuntimeException failure) {
       LOG.debug("Broadcasts wait for the store", failure);
     }
   }
 
-  /** Ends every stream, so that a server need not wait for them to drain. Clients resume elsewhere. */
+  /**
+   * Ends every stream, so that a server need not wait for them to drain. Clients resume elsewhere.
+   */
   @Override
   public void close() {
     synchronized (this) {

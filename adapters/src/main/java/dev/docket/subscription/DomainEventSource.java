@@ -1,28 +1,28 @@
 package dev.docket.subscription;
 
 import static java.util.Objects.requireNonNull;
-import dev.docket.record.ActionJournal;
-import java.util.ArrayDeque;
+
 import dev.docket.decision.Decision;
-import java.util.Deque;
 import dev.docket.effect.DomainEvent;
-import java.time.Duration;
 import dev.docket.format.Format;
-import java.time.Instant;
-import java.util.stream.IntStream;
 import dev.docket.json.Json;
-import java.util.List;
 import dev.docket.log.LogEntry;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.docket.log.Recorded;
-import java.util.Set;
+import dev.docket.log.StreamId;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
-import dev.docket.log.StreamId;
-import java.util.function.Supplier;
+import dev.docket.record.ActionJournal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
@@ -30,10 +30,12 @@ import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Every durable domain event, in order, for an Axon streaming processor. A journal holds many, so a token is
- * the journal's position followed by the event's index: a processor that stops between two goes on from there.
+ * Every durable domain event, in order, for an Axon streaming processor. A journal holds many, so a
+ * token is the journal's position followed by the event's index: a processor that stops between two
+ * goes on from there.
  */
 public final class DomainEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   private static final int INDEX_BITS = 24;
@@ -70,24 +72,52 @@ public final class DomainEventSource implements StreamableMessageSource<TrackedE
     return new GlobalSequenceTrackingToken(position << INDEX_BITS | index);
   }
 
-  /** Its aggregate is its instance, so Axon's default sequencing keeps one instance's events in order. */
-  private TrackedEventMessage<?> message(Recorded journal, int index, Decision.DomainEvent emitted) {
+  /**
+   * Its aggregate is its instance, so Axon's default sequencing keeps one instance's events in
+   * order.
+   */
+  private TrackedEventMessage<?> message(
+      Recorded journal, int index, Decision.DomainEvent emitted) {
     String recordId = journal.stream().parts().get(0);
     Class<?> own = types.byName().get(emitted.name());
-    Object payload = own == null
-        ? new DomainEvent(journal.tenant(), recordId, journal.position(), emitted.name(), emitted.action(), emitted.id(), emitted.payload())
-        : Json.MAPPER.treeToValue(emitted.payload(), own);
+    Object payload =
+        own == null
+            ? new DomainEvent(
+                journal.tenant(),
+                recordId,
+                journal.position(),
+                emitted.name(),
+                emitted.action(),
+                emitted.id(),
+                emitted.payload())
+            : Json.MAPPER.treeToValue(emitted.payload(), own);
     GlobalSequenceTrackingToken token = token(journal.position(), index);
-    return new GenericTrackedDomainEventMessage<>(token, new GenericDomainEventMessage<>(
-        emitted.name(), StreamId.of("subject", journal.tenant(), emitted.id()).encode(), token.getGlobalIndex(), payload,
-        Map.of("tenant", journal.tenant(), "recordId", recordId, "action", emitted.action(), "id", emitted.id()),
-        recordId + "/" + journal.sequence() + "/" + index, journal.time()));
+    return new GenericTrackedDomainEventMessage<>(
+        token,
+        new GenericDomainEventMessage<>(
+            emitted.name(),
+            StreamId.of("subject", journal.tenant(), emitted.id()).encode(),
+            token.getGlobalIndex(),
+            payload,
+            Map.of(
+                "tenant",
+                journal.tenant(),
+                "recordId",
+                recordId,
+                "action",
+                emitted.action(),
+                "id",
+                emitted.id()),
+            recordId + "/" + journal.sequence() + "/" + index,
+            journal.time()));
   }
 
   private final class Follower implements BlockingStream<TrackedEventMessage<?>> {
     private final long start;
 
-    /** Made only at the head, so that an event that does not fit its class holds up none before it. */
+    /**
+     * Made only at the head, so that an event that does not fit its class holds up none before it.
+     */
     private final Deque<Supplier<TrackedEventMessage<?>>> waiting = new ArrayDeque<>();
 
     private @Nullable TrackedEventMessage<?> head;

@@ -1,4 +1,7 @@
-/** Follows the log for others: broadcasts for connected clients, and domain events for an application's Axon processors. */
+/**
+ * Follows the log for others: broadcasts for connected clients, and domain events for an
+ * application's Axon processors.
+ */
 @NullMarked
 package dev.docket.subscription;
 

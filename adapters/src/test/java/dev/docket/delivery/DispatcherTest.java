@@ -1,46 +1,52 @@
 package dev.docket.delivery;
 
+import static dev.docket.delivery.Works.await;
+import static dev.docket.delivery.Works.job;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.action.ActionRecord;
-import dev.docket.identity.Actor;
-import dev.docket.subscription.Broadcasts;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import dev.docket.port.Delivery;
+import dev.docket.action.RecordExplanation;
 import dev.docket.effect.DomainEvent;
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.identity.Actor;
+import dev.docket.jdbc.Location;
+import dev.docket.jdbc.TestDatabases;
+import dev.docket.outbox.Outbox;
+import dev.docket.port.Delivery;
+import dev.docket.port.Outcome;
+import dev.docket.readmodel.Progress;
+import dev.docket.subscription.Broadcasts;
 import dev.docket.subscription.DomainEventSource;
 import dev.docket.subscription.DomainEventTypes;
 import java.time.Duration;
-import java.util.stream.IntStream;
 import java.util.List;
-import dev.docket.jdbc.Location;
-import java.util.concurrent.locks.LockSupport;
 import java.util.Map;
-import dev.docket.outbox.Outbox;
-import dev.docket.port.Outcome;
-import dev.docket.readmodel.Progress;
-import dev.docket.effect.ReadBroadcasts;
-import dev.docket.action.RecordExplanation;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.docket.jdbc.TestDatabases;
-import java.util.concurrent.TimeUnit;
-import static dev.docket.delivery.Works.await;
-import static dev.docket.delivery.Works.job;
 
 /** Delivery in the background, and on two nodes. */
 class DispatcherTest {
   @Test
   void aTargetThatHangsIsHeldToItsShareAndHoldsUpNoOther() {
     var release = new Semaphore(0);
-    try (var works = new Works(Location.memory(), new Targets(Map.of("other.concurrency", "2", "other.timeout.ms", "600000"))).deploy(Works.PROGRAM)) {
-      works.receiver.answer(delivery -> {
-        if (delivery.target().name().equals("other")) {
-          release.acquireUninterruptibly();
-        }
-        return Outcome.delivered();
-      });
+    try (var works =
+        new Works(
+                Location.memory(),
+                new Targets(Map.of("other.concurrency", "2", "other.timeout.ms", "600000")))
+            .deploy(Works.PROGRAM)) {
+      works.receiver.answer(
+          delivery -> {
+            if (delivery.target().name().equals("other")) {
+              release.acquireUninterruptibly();
+            }
+            return Outcome.delivered();
+          });
       works.docket.startDelivery();
       IntStream.range(0, 20).forEach(n -> works.start("tell", "slow" + n));
       works.start("ask", "quick");
@@ -53,13 +59,16 @@ class DispatcherTest {
 
   @Test
   void anAttemptIsInterruptedAtItsTimeOut() {
-    try (var works = new Works(Location.memory(), new Targets(Map.of("other.timeoutMs", "50"))).deploy(Works.PROGRAM)) {
-      works.receiver.answer(delivery -> {
-        while (!Thread.currentThread().isInterrupted()) {
-          LockSupport.park();
-        }
-        return Outcome.passing("LATE", "");
-      });
+    try (var works =
+        new Works(Location.memory(), new Targets(Map.of("other.timeoutMs", "50")))
+            .deploy(Works.PROGRAM)) {
+      works.receiver.answer(
+          delivery -> {
+            while (!Thread.currentThread().isInterrupted()) {
+              LockSupport.park();
+            }
+            return Outcome.passing("LATE", "");
+          });
       ActionRecord record = works.start("tell", "j");
       works.pass(Duration.ZERO);
       assertThat(works.effect(record).error().code()).isEqualTo("TIMEOUT");
@@ -69,19 +78,26 @@ class DispatcherTest {
   @Test
   void twoNodesDeliverEachEffectOnceAndHonourEachOthersConditions() {
     Location shared = Location.url(TestDatabases.postgresUrl());
-    try (var one = new Works(shared).deploy(Works.PROGRAM); var two = new Works(shared)) {
+    try (var one = new Works(shared).deploy(Works.PROGRAM);
+        var two = new Works(shared)) {
       two.commit(job("create", "warm"));
       ActionRecord timer = one.start("arm", "timer");
       two.commit(job("update", "timer", "state", "closed"));
       assertThat(one.effect(timer).status()).isEqualTo("cancelled");
 
-      IntStream.range(0, 40).forEach(n -> one.commit(job("create", "j" + n, "note", "ready"), job("picky", "j" + n)));
+      IntStream.range(0, 40)
+          .forEach(n -> one.commit(job("create", "j" + n, "note", "ready"), job("picky", "j" + n)));
       CompletableFuture<?> other = CompletableFuture.runAsync(two.docket::deliverDue);
       one.docket.deliverDue();
       other.join();
 
-      assertThat(Stream.concat(one.received().stream(), two.received().stream()).map(Delivery::effectId)).hasSize(40).doesNotHaveDuplicates();
-      assertThat(IntStream.range(0, 40).mapToObj(n -> two.field("j" + n, "ticks"))).containsOnly("1");
+      assertThat(
+              Stream.concat(one.received().stream(), two.received().stream())
+                  .map(Delivery::effectId))
+          .hasSize(40)
+          .doesNotHaveDuplicates();
+      assertThat(IntStream.range(0, 40).mapToObj(n -> two.field("j" + n, "ticks")))
+          .containsOnly("1");
 
       two.docket.startDelivery();
       one.start("ask", "foreign");
@@ -93,11 +109,13 @@ class DispatcherTest {
   void aLeaseHoldsAcrossNodesAndARebuildUntilItRunsOut() {
     Location shared = Location.url(TestDatabases.postgresUrl());
     var release = new Semaphore(0);
-    try (var frozen = new Works(shared).deploy(Works.PROGRAM); var healthy = new Works(shared)) {
-      frozen.receiver.answer(delivery -> {
-        release.acquireUninterruptibly();
-        return Outcome.permanent("STALE", "");
-      });
+    try (var frozen = new Works(shared).deploy(Works.PROGRAM);
+        var healthy = new Works(shared)) {
+      frozen.receiver.answer(
+          delivery -> {
+            release.acquireUninterruptibly();
+            return Outcome.permanent("STALE", "");
+          });
       ActionRecord record = frozen.start("ask", "j");
       CompletableFuture<?> stuck = CompletableFuture.runAsync(frozen.docket::deliverDue);
       await(release::hasQueuedThreads);
@@ -109,7 +127,9 @@ class DispatcherTest {
       release.release();
       stuck.join();
 
-      assertThat(frozen.effect(record).attempts()).extracting(RecordExplanation.Delivery::outcome).containsExactly("interrupted", "delivered");
+      assertThat(frozen.effect(record).attempts())
+          .extracting(RecordExplanation.Delivery::outcome)
+          .containsExactly("interrupted", "delivered");
       assertThat(frozen.field("j", "note")).isEqualTo("done");
     }
   }
@@ -117,22 +137,32 @@ class DispatcherTest {
   @Test
   void aBroadcastFromOneNodeWakesAListenerOnAnother() throws Exception {
     Location shared = Location.url(TestDatabases.postgresUrl());
-    try (var one = new Works(shared).deploy(Works.PROGRAM); var two = new Works(shared)) {
+    try (var one = new Works(shared).deploy(Works.PROGRAM);
+        var two = new Works(shared)) {
       var woken = new CountDownLatch(1);
-      two.docket.broadcasts().listen(two.as("clerk"), new Broadcasts.Listener() {
-        @Override
-        public void wake() {
-          woken.countDown();
-        }
+      two.docket
+          .broadcasts()
+          .listen(
+              two.as("clerk"),
+              new Broadcasts.Listener() {
+                @Override
+                public void wake() {
+                  woken.countDown();
+                }
 
-        @Override
-        public void end() {}
-      });
+                @Override
+                public void end() {}
+              });
       one.commit(job("create", "j"), job("announce", "j", "word", "hello"));
       one.pass(Duration.ZERO);
       assertThat(woken.await(30, TimeUnit.SECONDS)).isTrue();
-      assertThat(two.docket.call(new ReadBroadcasts(two.as("clerk"), 0L, null)).broadcasts()).hasSize(1);
-      assertThat(two.docket.call(new ReadBroadcasts(Actor.of("not the requester", "t", "clerk"), 0L, null)).broadcasts()).isEmpty();
+      assertThat(two.docket.call(new ReadBroadcasts(two.as("clerk"), 0L, null)).broadcasts())
+          .hasSize(1);
+      assertThat(
+              two.docket
+                  .call(new ReadBroadcasts(Actor.of("not the requester", "t", "clerk"), 0L, null))
+                  .broadcasts())
+          .isEmpty();
     }
   }
 
@@ -147,9 +177,12 @@ class DispatcherTest {
 
       assertThat(((DomainEvent) first.getPayload()).name()).isEqualTo("First");
       assertThat(((DomainEvent) resumed.nextAvailable().getPayload()).name()).isEqualTo("Second");
-      assertThat(List.of(resumed.hasNextAvailable(), fromNow.hasNextAvailable())).containsOnly(false);
+      assertThat(List.of(resumed.hasNextAvailable(), fromNow.hasNextAvailable()))
+          .containsOnly(false);
       works.commit(job("announce", "j", "word", "two"));
-      assertThat(((DomainEvent) fromNow.nextAvailable().getPayload()).payload().get("word").asString()).isEqualTo("two");
+      assertThat(
+              ((DomainEvent) fromNow.nextAvailable().getPayload()).payload().get("word").asString())
+          .isEqualTo("two");
     }
   }
 }

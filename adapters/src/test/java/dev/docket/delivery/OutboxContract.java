@@ -1,6 +1,5 @@
 package dev.docket.delivery;
 
-
 import static dev.docket.delivery.Works.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -445,7 +444,10 @@ abstract class OutboxContract {
   void aConditionOnARetiredFieldKeepsItsLastValue() {
     try (var own = new Works(TestDatabases.create(vendor())).deploy(Works.PROGRAM)) {
       own.commit(job("create", "j", "price", "5"), job("remind", "j"));
-      own.deploy(Works.PROGRAM.replace("price: {type: decimal, scale: 2, default: 1.50}", "price: {retired: true}").replace("self.price", "self.ticks"));
+      own.deploy(
+          Works.PROGRAM
+              .replace("price: {type: decimal, scale: 2, default: 1.50}", "price: {retired: true}")
+              .replace("self.price", "self.ticks"));
       own.commit(job("update", "j", "note", "changed"));
       own.pass(HOUR);
       assertThat(own.received()).hasSize(1);

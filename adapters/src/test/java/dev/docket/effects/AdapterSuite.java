@@ -1,27 +1,27 @@
 package dev.docket.effects;
 
-import java.time.Clock;
-import dev.docket.port.Delivery;
 import dev.docket.api.Docket;
+import dev.docket.delivery.Targets;
+import dev.docket.fixtures.conformance.EffectConformance;
+import dev.docket.jdbc.Location;
+import dev.docket.json.Json;
+import dev.docket.port.Delivery;
+import dev.docket.port.Outcome;
+import dev.docket.port.Target;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import java.time.Duration;
-import dev.docket.fixtures.conformance.EffectConformance;
-import java.util.HashMap;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.docket.json.Json;
-import java.util.List;
-import dev.docket.jdbc.Location;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import dev.docket.port.Outcome;
 import dev.docket.runtime.Runtimes;
-import java.net.ServerSocket;
-import dev.docket.port.Target;
-import dev.docket.delivery.Targets;
-import java.util.UUID;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The conformance suite on a Docket in memory. */
 abstract class AdapterSuite extends EffectConformance {
@@ -44,7 +44,22 @@ abstract class AdapterSuite extends EffectConformance {
     for (int i = 0; i < changedSettings.length; i += 2) {
       settings.put(changedSettings[i], changedSettings[i + 1]);
     }
-    return adapter().deliver(new Delivery(UUID.randomUUID().toString(), tenant(), "work", "m.thing.identity.create", "a", "r", "c", "sender", NOW, new Target(TARGET, settings), (ObjectNode) Json.parse(payload.replace('\'', '"')), 1, Duration.ofSeconds(20)));
+    return adapter()
+        .deliver(
+            new Delivery(
+                UUID.randomUUID().toString(),
+                tenant(),
+                "work",
+                "m.thing.identity.create",
+                "a",
+                "r",
+                "c",
+                "sender",
+                NOW,
+                new Target(TARGET, settings),
+                (ObjectNode) Json.parse(payload.replace('\'', '"')),
+                1,
+                Duration.ofSeconds(20)));
   }
 
   String tenant() {
@@ -52,7 +67,11 @@ abstract class AdapterSuite extends EffectConformance {
   }
 
   static String verdict(Outcome outcome) {
-    return outcome instanceof Outcome.Passing passing ? "passing " + passing.failure().code() : outcome instanceof Outcome.Permanent permanent ? "permanent " + permanent.failure().code() : "delivered";
+    return outcome instanceof Outcome.Passing passing
+        ? "passing " + passing.failure().code()
+        : outcome instanceof Outcome.Permanent permanent
+            ? "permanent " + permanent.failure().code()
+            : "delivered";
   }
 
   static int freePort() {

@@ -1,25 +1,27 @@
 package dev.docket.effects;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AfterAll;
-import dev.docket.port.EffectAdapter;
-import java.util.concurrent.FutureTask;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
+
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dev.docket.port.EffectAdapter;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 
 class EmailAdapterTest extends AdapterSuite {
   private final EmailAdapter adapter = new EmailAdapter();
-  private final GreenMail server = new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp").dynamicPort());
+  private final GreenMail server =
+      new GreenMail(new ServerSetup(0, "127.0.0.1", "smtp").dynamicPort());
 
   EmailAdapterTest() {
 
@@ -39,7 +41,19 @@ class EmailAdapterTest extends AdapterSuite {
 
   @Override
   protected Map<String, String> settings() {
-    return Map.of("host", "127.0.0.1", "port", "" + server.getSmtp().getPort(), "security", "none", "from", "Döcket <docket@example.com>", "username", "docket", "password", "a password");
+    return Map.of(
+        "host",
+        "127.0.0.1",
+        "port",
+        "" + server.getSmtp().getPort(),
+        "security",
+        "none",
+        "from",
+        "Döcket <docket@example.com>",
+        "username",
+        "docket",
+        "password",
+        "a password");
   }
 
   @Override
@@ -49,12 +63,18 @@ class EmailAdapterTest extends AdapterSuite {
 
   @Override
   protected long arrivals(String tenant) {
-    return Stream.of(server.getReceivedMessagesForDomain(tenant)).map(message -> header(message, "Message-ID")).distinct().count();
+    return Stream.of(server.getReceivedMessagesForDomain(tenant))
+        .map(message -> header(message, "Message-ID"))
+        .distinct()
+        .count();
   }
 
   @Test
   void aUsersTextStaysText() throws Exception {
-    attempt("{'to': ['Zoë <" + tenant() + "@example.com>'], 'subject': 'Grüße\\r\\nBcc: x@example.com', 'text': '<b>é</b>\\n.\\nend'}");
+    attempt(
+        "{'to': ['Zoë <"
+            + tenant()
+            + "@example.com>'], 'subject': 'Grüße\\r\\nBcc: x@example.com', 'text': '<b>é</b>\\n.\\nend'}");
     MimeMessage message = server.getReceivedMessagesForDomain(tenant())[0];
     assertThat(message.getSubject()).isEqualTo("Grüße Bcc: x@example.com");
     assertThat(message.getAllRecipients()).hasSize(1);
@@ -65,8 +85,19 @@ class EmailAdapterTest extends AdapterSuite {
 
   @Test
   void anAddressIsOneMailbox() throws Exception {
-    for (String to : List.of("'a@example.com\\r\\nBcc: b@example.com'", "'a@example.com, b@example.com'", "'all: a@example.com;'", "'nobody'", "''", "[]", "7", "null")) {
-      assertThat(verdict(attempt("{'subject': 's', 'to': " + to + "}"))).as(to).isEqualTo("permanent PAYLOAD_INVALID");
+    for (String to :
+        List.of(
+            "'a@example.com\\r\\nBcc: b@example.com'",
+            "'a@example.com, b@example.com'",
+            "'all: a@example.com;'",
+            "'nobody'",
+            "''",
+            "[]",
+            "7",
+            "null")) {
+      assertThat(verdict(attempt("{'subject': 's', 'to': " + to + "}")))
+          .as(to)
+          .isEqualTo("permanent PAYLOAD_INVALID");
     }
   }
 
@@ -81,7 +112,13 @@ class EmailAdapterTest extends AdapterSuite {
   @Test
   void aSilentServerDoesNotOutlastAnInterruption() throws Exception {
     try (var silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      var call = new FutureTask<>(() -> attempt("{'subject': 's', 'to': 'a@example.com'}", "port", "" + silent.getLocalPort()));
+      var call =
+          new FutureTask<>(
+              () ->
+                  attempt(
+                      "{'subject': 's', 'to': 'a@example.com'}",
+                      "port",
+                      "" + silent.getLocalPort()));
       var thread = new Thread(call);
       thread.start();
       try (Socket connection = silent.accept()) {

@@ -1,27 +1,28 @@
 package dev.docket.effects;
 
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
 import dev.docket.action.ActionRequest;
-import dev.docket.identity.Actor;
-import dev.docket.admission.ClusterStatus;
-import dev.docket.runtime.DocketRuntime;
-import dev.docket.runtime.DocketSettings;
-import dev.docket.port.EffectAdapter;
 import dev.docket.action.ExecuteActions;
+import dev.docket.admission.ClusterStatus;
 import dev.docket.admission.GetCluster;
-import dev.docket.json.Json;
-import java.util.List;
 import dev.docket.admission.ListClusters;
 import dev.docket.admission.ListHistory;
-import dev.docket.jdbc.Location;
-import java.util.Map;
-import org.junit.jupiter.api.Nested;
-import dev.docket.port.Outcome;
 import dev.docket.admission.Phase;
 import dev.docket.effect.ReadBroadcasts;
+import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.jdbc.Location;
+import dev.docket.json.Json;
+import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /** The adapters whose receiver is Docket itself. */
@@ -65,10 +66,18 @@ class InsideAdaptersTest {
     void onlyThoseNamedSeeItAndNotWhoElseWas() {
       commit("sender", create("a", "ann"));
       deliverDue();
-      assertThat(read(Actor.of("ann", tenant()), TARGET)).extracting(event -> event.data().toString()).containsExactly("{\"word\":\"ann\"}");
+      assertThat(read(Actor.of("ann", tenant()), TARGET))
+          .extracting(event -> event.data().toString())
+          .containsExactly("{\"word\":\"ann\"}");
       assertThat(read(as(Roles.AUDITOR), null)).hasSize(1);
       assertThat(read(Actor.of("ann", tenant()), "another")).isEmpty();
-      assertThat(Stream.of(Actor.of("bob", tenant(), "ann"), as("sender"), as(Roles.OPERATOR), Actor.of("ann", "elsewhere", "viewer", Roles.AUDITOR))).allMatch(viewer -> read(viewer, null).isEmpty());
+      assertThat(
+              Stream.of(
+                  Actor.of("bob", tenant(), "ann"),
+                  as("sender"),
+                  as(Roles.OPERATOR),
+                  Actor.of("ann", "elsewhere", "viewer", Roles.AUDITOR)))
+          .allMatch(viewer -> read(viewer, null).isEmpty());
     }
 
     private List<ReadBroadcasts.Broadcast> read(Actor viewer, String channel) {
@@ -78,9 +87,11 @@ class InsideAdaptersTest {
 
   @Nested
   class Workflow extends AdapterSuite {
-    private static final String GRAPH = """
+    private static final String GRAPH =
+        """
         {'profile': 'openengine.graph.full/v1', 'initialInput': {'kind': 'null'}, 'policy': {'policy': 'policy.default@1', 'default': 'deny'},
-         'root': {'kind': 'succeed', 'name': 'done', 'output': {'kind': 'null'}, 'bindings': []}}""".replace("\n", "");
+         'root': {'kind': 'succeed', 'name': 'done', 'output': {'kind': 'null'}, 'bindings': []}}"""
+            .replace("\n", "");
 
     @Override
     protected EffectAdapter adapter() {
@@ -93,30 +104,46 @@ class InsideAdaptersTest {
 
     @Override
     protected String declaration() {
-      return "payload: {operation: \"'start'\", cluster: self.id, input: \"null\", graph: " + Json.text("'" + GRAPH.replace('\'', '"') + "'") + "}";
+      return "payload: {operation: \"'start'\", cluster: self.id, input: \"null\", graph: "
+          + Json.text("'" + GRAPH.replace('\'', '"') + "'")
+          + "}";
     }
 
     @Override
     protected long arrivals(String tenant) {
-      return docket.call(new ListClusters(operator(tenant), null, 100)).clusters().stream().mapToLong(cluster -> cluster.status().observedGeneration()).sum();
+      return docket.call(new ListClusters(operator(tenant), null, 100)).clusters().stream()
+          .mapToLong(cluster -> cluster.status().observedGeneration())
+          .sum();
     }
 
     @Test
     void signalsAndCancelsARun() throws Exception {
-      assertThat(verdict(attempt("{'operation': 'start', 'cluster': 'c', 'input': null, 'graph': " + GRAPH + "}"))).isEqualTo("delivered");
+      assertThat(
+              verdict(
+                  attempt(
+                      "{'operation': 'start', 'cluster': 'c', 'input': null, 'graph': "
+                          + GRAPH
+                          + "}")))
+          .isEqualTo("delivered");
       attempt("{'operation': 'signal', 'cluster': 'c', 'labels': {'stage': 'two'}}");
       Outcome stopped = attempt("{'operation': 'cancel', 'cluster': 'c'}");
       ClusterStatus status = docket.call(new GetCluster(operator(tenant()), "c", null)).status();
-      assertThat(List.of(status.phase(), status.operational().labels())).containsExactly(Phase.FINISHED, Map.of("stage", "two"));
-      assertThat(((Outcome.Delivered) stopped).result().get("runId").asString()).isEqualTo(status.currentRunId());
+      assertThat(List.of(status.phase(), status.operational().labels()))
+          .containsExactly(Phase.FINISHED, Map.of("stage", "two"));
+      assertThat(((Outcome.Delivered) stopped).result().get("runId").asString())
+          .isEqualTo(status.currentRunId());
     }
 
     @Test
     void whatAdmissionRefusesFailsForGood() throws Exception {
-      assertThat(verdict(attempt("{'operation': 'cancel', 'cluster': 'none'}"))).isEqualTo("permanent INVALID_PHASE");
-      assertThat(verdict(attempt("{'operation': 'pause', 'cluster': 'c'}"))).isEqualTo("permanent PAYLOAD_INVALID");
-      assertThat(verdict(attempt("{'operation': 'start', 'cluster': 'c', 'graph': '{'}"))).isEqualTo("permanent PAYLOAD_INVALID");
-      assertThat(attempt("{'operation': 'signal', 'cluster': 'c', 'mode': 'force'}").toString()).contains("Permanent", "mode");
+      assertThat(verdict(attempt("{'operation': 'cancel', 'cluster': 'none'}")))
+          .isEqualTo("permanent INVALID_PHASE");
+      assertThat(verdict(attempt("{'operation': 'pause', 'cluster': 'c'}")))
+          .isEqualTo("permanent PAYLOAD_INVALID");
+      assertThat(verdict(attempt("{'operation': 'start', 'cluster': 'c', 'graph': '{'}")))
+          .isEqualTo("permanent PAYLOAD_INVALID");
+      assertThat(attempt("{'operation': 'signal', 'cluster': 'c', 'mode': 'force'}").toString())
+          .contains("Permanent", "mode");
     }
 
     @Test
@@ -125,7 +152,9 @@ class InsideAdaptersTest {
         plain.deployFile(program());
         plain.call(new ExecuteActions(as("sender"), ActionRequest.of(create("a", "plain"))));
         plain.deliverDue();
-        assertThat(plain.call(new ListHistory(operator(tenant()), "a", 0, 10)).entries()).extracting(ListHistory.Entry::actor, ListHistory.Entry::method).containsExactly(tuple(Roles.SYSTEM, "apply"));
+        assertThat(plain.call(new ListHistory(operator(tenant()), "a", 0, 10)).entries())
+            .extracting(ListHistory.Entry::actor, ListHistory.Entry::method)
+            .containsExactly(tuple(Roles.SYSTEM, "apply"));
       }
     }
   }

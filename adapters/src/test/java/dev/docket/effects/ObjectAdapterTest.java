@@ -1,23 +1,24 @@
 package dev.docket.effects;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.AfterAll;
-import java.time.Clock;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.api.Docket;
 import dev.docket.port.EffectAdapter;
-import java.nio.file.Files;
+import dev.docket.port.Outcome;
+import dev.docket.testing.Shared;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.api.Nested;
-import dev.docket.port.Outcome;
-import java.nio.file.Path;
-import dev.docket.testing.Shared;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import org.springframework.util.FileSystemUtils;
 
 class ObjectAdapterTest {
@@ -47,7 +48,9 @@ class ObjectAdapterTest {
     @Override
     protected long arrivals(String tenant) {
       try (Stream<Path> files = Files.walk(folder)) {
-        return files.filter(file -> file.startsWith(folder.resolve(tenant)) && Files.isRegularFile(file)).count();
+        return files
+            .filter(file -> file.startsWith(folder.resolve(tenant)) && Files.isRegularFile(file))
+            .count();
       } catch (IOException failure) {
         throw new UncheckedIOException(failure);
       }
@@ -59,13 +62,18 @@ class ObjectAdapterTest {
       attempt("{'key': 'a/b.txt', 'content': 'é'}");
       Outcome outcome = attempt("{'key': '.é ?#%\\\\', 'content': {'n': 1}}");
       assertThat(folder.resolve(tenant() + "/a/b.txt")).usingCharset(UTF_8).hasContent("é");
-      assertThat(folder.resolve(((Outcome.Delivered) outcome).result().get("key").asString())).hasFileName("~2E~C3~A9~20~3F~23~25~5C").hasContent("{\"n\":1}");
+      assertThat(folder.resolve(((Outcome.Delivered) outcome).result().get("key").asString()))
+          .hasFileName("~2E~C3~A9~20~3F~23~25~5C")
+          .hasContent("{\"n\":1}");
     }
 
     @Test
     void aKeyCannotLeaveItsTenant() throws Exception {
-      for (String key : List.of("../x", "a/../../x", "/x", "a//x", "a/", ".", "", "x".repeat(256))) {
-        assertThat(verdict(attempt("{'key': '" + key + "', 'content': ''}"))).as(key).isEqualTo("permanent PAYLOAD_INVALID");
+      for (String key :
+          List.of("../x", "a/../../x", "/x", "a//x", "a/", ".", "", "x".repeat(256))) {
+        assertThat(verdict(attempt("{'key': '" + key + "', 'content': ''}")))
+            .as(key)
+            .isEqualTo("permanent PAYLOAD_INVALID");
       }
     }
   }
@@ -81,8 +89,16 @@ class ObjectAdapterTest {
 
     @Test
     void noTwoTenantsShareAPrefix() {
-      assertThat(Stream.of("a", "A", "~41", "..", "a/b", "a~2Fb", "É".repeat(128)).map(tenant -> ObjectKey.segments(tenant, "k").orElseThrow().get(0).toLowerCase(Locale.ROOT)))
-          .doesNotHaveDuplicates().allMatch(prefix -> prefix.matches("[a-z0-9~]{1,255}"));
+      assertThat(
+              Stream.of("a", "A", "~41", "..", "a/b", "a~2Fb", "É".repeat(128))
+                  .map(
+                      tenant ->
+                          ObjectKey.segments(tenant, "k")
+                              .orElseThrow()
+                              .get(0)
+                              .toLowerCase(Locale.ROOT)))
+          .doesNotHaveDuplicates()
+          .allMatch(prefix -> prefix.matches("[a-z0-9~]{1,255}"));
     }
   }
 
@@ -96,13 +112,23 @@ class ObjectAdapterTest {
 
     @Override
     protected Docket start(Clock clock, List<Object> adapters) {
-      var command = new ProcessBuilder(System.getenv().getOrDefault("DOCKET_TEST_RCLONE", "rclone"), "serve", "s3", "--config=", "--addr=127.0.0.1:" + port, "--auth-key=docket,a-secret-key", root.toString());
+      var command =
+          new ProcessBuilder(
+              System.getenv().getOrDefault("DOCKET_TEST_RCLONE", "rclone"),
+              "serve",
+              "s3",
+              "--config=",
+              "--addr=127.0.0.1:" + port,
+              "--auth-key=docket,a-secret-key",
+              root.toString());
       try {
         server = command.redirectErrorStream(true).start();
       } catch (IOException absent) {
-        Shared.require(false, "put rclone on the PATH, or name it in DOCKET_TEST_RCLONE, to test S3");
+        Shared.require(
+            false, "put rclone on the PATH, or name it in DOCKET_TEST_RCLONE, to test S3");
       }
-      assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Starting s3 server"))).isTrue();
+      assertThat(server.inputReader().lines().anyMatch(line -> line.contains("Starting s3 server")))
+          .isTrue();
       return super.start(clock, adapters);
     }
 
@@ -115,12 +141,19 @@ class ObjectAdapterTest {
 
     @Override
     protected Map<String, String> settings() {
-      return Map.of("url", "http://127.0.0.1:" + port + "/papers", "accessKey", "docket", "secretKey", "a-secret-key");
+      return Map.of(
+          "url",
+          "http://127.0.0.1:" + port + "/papers",
+          "accessKey",
+          "docket",
+          "secretKey",
+          "a-secret-key");
     }
 
     @Test
     void theServerRefusesAnotherKey() throws Exception {
-      assertThat(verdict(attempt("{'key': 'k', 'content': ''}", "secretKey", "another"))).isEqualTo("permanent HTTP_403");
+      assertThat(verdict(attempt("{'key': 'k', 'content': ''}", "secretKey", "another")))
+          .isEqualTo("permanent HTTP_403");
     }
   }
 }

@@ -1,38 +1,41 @@
 package dev.docket.effects;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.docket.action.ActionRecord;
-import org.junit.jupiter.api.AfterAll;
-import java.util.Base64;
-import java.time.Clock;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.format.DateTimeFormatter;
-import java.time.Duration;
-import dev.docket.port.EffectAdapter;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import dev.docket.port.Outcome;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.standardwebhooks.Webhook;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.docket.action.ActionRecord;
+import dev.docket.json.Json;
+import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** The receiver accepts only what the standard's own library verifies. */
 class WebhookAdapterTest extends AdapterSuite {
-  private static final String SECRET = "whsec_" + Base64.getEncoder().encodeToString("a key of twenty-four bytes".getBytes(UTF_8));
+  private static final String SECRET =
+      "whsec_" + Base64.getEncoder().encodeToString("a key of twenty-four bytes".getBytes(UTF_8));
 
   private final WebhookAdapter adapter = new WebhookAdapter(Clock.systemUTC());
   private final Map<String, JsonNode> events = new ConcurrentHashMap<>();
-  private final HttpServer receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final HttpServer receiver =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
   WebhookAdapterTest() throws IOException {
     receiver.createContext("/", this::receive);
@@ -43,7 +46,10 @@ class WebhookAdapterTest extends AdapterSuite {
     try (exchange) {
       String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
       try {
-        new Webhook(SECRET).verify(body, java.net.http.HttpHeaders.of(exchange.getRequestHeaders(), (name, value) -> true));
+        new Webhook(SECRET)
+            .verify(
+                body,
+                java.net.http.HttpHeaders.of(exchange.getRequestHeaders(), (name, value) -> true));
       } catch (Exception forged) {
         exchange.sendResponseHeaders(401, -1);
         return;
@@ -54,7 +60,9 @@ class WebhookAdapterTest extends AdapterSuite {
       exchange.getResponseHeaders().set("Location", url() + "/moved");
       exchange.getResponseHeaders().set("Retry-After", asked.path("after").asString(""));
       exchange.sendResponseHeaders(asked.path("status").asInt(200), 0);
-      exchange.getResponseBody().write(asked.path("reply").asString("{\"price\": 1.10}").getBytes(UTF_8));
+      exchange
+          .getResponseBody()
+          .write(asked.path("reply").asString("{\"price\": 1.10}").getBytes(UTF_8));
       while (asked.has("endless")) {
         exchange.getResponseBody().write(new byte[8192]);
       }
@@ -87,7 +95,9 @@ class WebhookAdapterTest extends AdapterSuite {
 
   @Override
   protected long arrivals(String tenant) {
-    return events.values().stream().filter(event -> event.get("tenant").asString().equals(tenant)).count();
+    return events.values().stream()
+        .filter(event -> event.get("tenant").asString().equals(tenant))
+        .count();
   }
 
   @Test
@@ -95,29 +105,45 @@ class WebhookAdapterTest extends AdapterSuite {
     ActionRecord record = commit("sender", create("a", "é"));
     deliverDue();
     String id = record.effects().get(0).effectId();
-    assertThat(events.get(id)).isEqualTo(Json.parse("""
+    assertThat(events.get(id))
+        .isEqualTo(
+            Json.parse(
+                """
         {"specversion": "1.0", "id": "%s", "source": "/docket/%s", "type": "m.thing.identity.create.work", "subject": "a",
          "time": "%s", "tenant": "%2$s", "correlationid": "%s", "causationid": "%4$s",
-         "datacontenttype": "application/json", "data": {"word": "é"}}""".formatted(id, tenant(), NOW, record.recordId())));
+         "datacontenttype": "application/json", "data": {"word": "é"}}"""
+                    .formatted(id, tenant(), NOW, record.recordId())));
   }
 
   @ParameterizedTest
-  @CsvSource({"201, delivered", "307, permanent HTTP_307", "404, permanent HTTP_404", "408, passing HTTP_408", "429, passing HTTP_429", "503, passing HTTP_503"})
-  void tellsPassingFailuresFromPermanentOnesAndFollowsNoRedirect(int status, String expected) throws Exception {
+  @CsvSource({
+    "201, delivered",
+    "307, permanent HTTP_307",
+    "404, permanent HTTP_404",
+    "408, passing HTTP_408",
+    "429, passing HTTP_429",
+    "503, passing HTTP_503"
+  })
+  void tellsPassingFailuresFromPermanentOnesAndFollowsNoRedirect(int status, String expected)
+      throws Exception {
     assertThat(verdict(attempt("{'status': " + status + "}"))).isEqualTo(expected);
   }
 
   @Test
   void readsRetryAfterInSecondsOrAsADate() throws Exception {
-    String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(2));
-    assertThat(((Outcome.Passing) attempt("{'status': 429, 'after': '90'}")).after()).hasSeconds(90);
-    assertThat(((Outcome.Passing) attempt("{'status': 503, 'after': '" + date + "'}")).after()).isBetween(Duration.ofMinutes(118), Duration.ofHours(2));
+    String date =
+        DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(2));
+    assertThat(((Outcome.Passing) attempt("{'status': 429, 'after': '90'}")).after())
+        .hasSeconds(90);
+    assertThat(((Outcome.Passing) attempt("{'status': 503, 'after': '" + date + "'}")).after())
+        .isBetween(Duration.ofMinutes(118), Duration.ofHours(2));
     assertThat(((Outcome.Passing) attempt("{'status': 503, 'after': 'soon'}")).after()).isZero();
   }
 
   @Test
   void theResultIsTheRepliesJsonIfThatIsWithinTheLimit() throws Exception {
-    assertThat(((Outcome.Delivered) attempt("{}")).result().get("price").decimalValue()).isEqualTo("1.10");
+    assertThat(((Outcome.Delivered) attempt("{}")).result().get("price").decimalValue())
+        .isEqualTo("1.10");
     assertThat(attempt("{'reply': 'thanks'}")).isEqualTo(Outcome.delivered());
     assertThat(attempt("{'endless': true}")).isEqualTo(Outcome.delivered());
   }
@@ -133,7 +159,8 @@ class WebhookAdapterTest extends AdapterSuite {
     var gone = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     gone.start();
     gone.stop(0);
-    Outcome outcome = attempt("{}", "url", "http://127.0.0.1:" + gone.getAddress().getPort() + "/private");
+    Outcome outcome =
+        attempt("{}", "url", "http://127.0.0.1:" + gone.getAddress().getPort() + "/private");
     assertThat(verdict(outcome)).isEqualTo("passing UNREACHABLE");
     assertThat(outcome.toString()).doesNotContain("127.0.0.1", "private");
   }

@@ -1,6 +1,5 @@
 package dev.docket.runtime;
 
-
 import dev.docket.api.Docket;
 import dev.docket.fixtures.conformance.PortabilitySuite;
 import dev.docket.fixtures.conformance.SampleStories;
@@ -26,9 +25,12 @@ class PortabilityTest {
       return Runtimes.start(vendor, clock, adapters);
     }
 
-    @Override protected void deliverDue() { ((DocketRuntime) docket).deliverDue(); }
+    @Override
+    protected void deliverDue() {
+      ((DocketRuntime) docket).deliverDue();
+    }
 
-@Override
+    @Override
     protected Story story() {
       return story;
     }

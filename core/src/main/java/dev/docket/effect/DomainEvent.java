@@ -8,4 +8,11 @@ import tools.jackson.databind.node.ObjectNode;
  * @param position of its record's journal in the log, which its siblings share
  * @param action the full name of the action that emitted it, on the instance {@code id}
  */
-public record DomainEvent(String tenant, String recordId, long position, String name, String action, String id, ObjectNode payload) {}
+public record DomainEvent(
+    String tenant,
+    String recordId,
+    long position,
+    String name,
+    String action,
+    String id,
+    ObjectNode payload) {}

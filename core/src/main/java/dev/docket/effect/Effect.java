@@ -1,6 +1,5 @@
 package dev.docket.effect;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
@@ -142,7 +141,9 @@ public final class Effect implements Snapshotted {
   }
 
   void cancel(Instant now, String operator) {
-    if (snapshot().live() || snapshot().status() == EffectStatus.FAILED || snapshot().returnIs(ReturnStatus.REFUSED)) {
+    if (snapshot().live()
+        || snapshot().status() == EffectStatus.FAILED
+        || snapshot().returnIs(ReturnStatus.REFUSED)) {
       apply(new EffectEvent.Cancelled(now, operator), null);
     } else if (!snapshot().closed()) {
       throw ErrorCode.INVALID_TRANSITION.refusal(

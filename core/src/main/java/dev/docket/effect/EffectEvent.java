@@ -12,7 +12,8 @@ public sealed interface EffectEvent {
   Set<Class<?>> TYPES =
       Set.of(
           Planned.class,
-          Leased.class, Interrupted.class,
+          Leased.class,
+          Interrupted.class,
           Delivered.class,
           Deferred.class,
           Failed.class,

@@ -1,6 +1,5 @@
 package dev.docket.effect;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.log.StoredAs;
@@ -116,9 +115,16 @@ public record EffectState(
       return with(progress.as(EffectStatus.PENDING, tally.begin(), leased.until()), answer);
     }
     if (event instanceof EffectEvent.Interrupted lost) {
-      return with(progress.as(status(), new Tally(tally.begun(), tally.failed(), tally.interrupted() + 1, false), lost.at()), answer);
+      return with(
+          progress.as(
+              status(),
+              new Tally(tally.begun(), tally.failed(), tally.interrupted() + 1, false),
+              lost.at()),
+          answer);
     }
-    if (event instanceof EffectEvent.Cancelled cancelled) { return cancelled(cancelled.by() != null); }
+    if (event instanceof EffectEvent.Cancelled cancelled) {
+      return cancelled(cancelled.by() != null);
+    }
     if (event instanceof EffectEvent.Returned returned) {
       return after(returned);
     }
@@ -183,16 +189,16 @@ public record EffectState(
 
   /** A failure or a refusal stays in sight until an operator dismisses it. */
   private EffectState cancelled(boolean dismissed) {
-    boolean stopsDelivery = status() == EffectStatus.PENDING || (dismissed && status() == EffectStatus.FAILED);
-    boolean stopsReturn = returnIs(ReturnStatus.PENDING) || (dismissed && returnIs(ReturnStatus.REFUSED));
+    boolean stopsDelivery =
+        status() == EffectStatus.PENDING || (dismissed && status() == EffectStatus.FAILED);
+    boolean stopsReturn =
+        returnIs(ReturnStatus.PENDING) || (dismissed && returnIs(ReturnStatus.REFUSED));
     return new EffectState(
         plan,
         record,
-        progress.as(
-            stopsDelivery ? EffectStatus.CANCELLED : status(),
-            progress.tally(),
-            null),
-        answer != null && stopsReturn ? new Answer(ReturnStatus.CANCELLED, null, 0, answer.sent(), answer.failure())
+        progress.as(stopsDelivery ? EffectStatus.CANCELLED : status(), progress.tally(), null),
+        answer != null && stopsReturn
+            ? new Answer(ReturnStatus.CANCELLED, null, 0, answer.sent(), answer.failure())
             : answer,
         failureReturned,
         true);

@@ -1,6 +1,5 @@
 package dev.docket.effect;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -88,7 +87,8 @@ public final class EffectWriter {
 
   /** Gives up the lease of an attempt whose process has died. */
   public CompletableFuture<EffectState> interrupt(String tenant, String effectId, int attempt) {
-    return change(tenant, effectId, (effect, now) -> effect.execute(root -> root.interrupt(now, attempt)));
+    return change(
+        tenant, effectId, (effect, now) -> effect.execute(root -> root.interrupt(now, attempt)));
   }
 
   /** Ends an attempt, unless its lease has passed to another. It is safe to repeat. */

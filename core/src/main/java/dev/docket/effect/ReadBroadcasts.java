@@ -1,22 +1,25 @@
 package dev.docket.effect;
 
+import dev.docket.api.Query;
 import dev.docket.identity.Actor;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
-import dev.docket.api.Query;
 
 /**
  * What {@code realtime@1} has published that the actor may see, oldest first.
  *
- * @param after a broadcast's or a page's position; null for the present, which gives an empty page to go on from
+ * @param after a broadcast's or a page's position; null for the present, which gives an empty page
+ *     to go on from
  * @param channel null for all
  */
-public record ReadBroadcasts(Actor actor, @Nullable Long after, @Nullable String channel) implements Query<ReadBroadcasts.Page> {
+public record ReadBroadcasts(Actor actor, @Nullable Long after, @Nullable String channel)
+    implements Query<ReadBroadcasts.Page> {
   /** {@code more} says that reading on from {@code position} may find more at once. */
   public record Page(List<Broadcast> broadcasts, long position, boolean more) {}
 
   /** One published effect. Its channel is its target, or else its name. */
-  public record Broadcast(long position, String effectId, String name, String channel, Instant at, ObjectNode data) {}
+  public record Broadcast(
+      long position, String effectId, String name, String channel, Instant at, ObjectNode data) {}
 }

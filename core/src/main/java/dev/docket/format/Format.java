@@ -1,6 +1,5 @@
 package dev.docket.format;
 
-
 import dev.docket.admission.cluster.ClusterJournal;
 import dev.docket.admission.cluster.ClusterReceipt;
 import dev.docket.admission.cluster.ClusterSeed;
@@ -47,7 +46,8 @@ public final class Format {
               InstanceEvent.Deleted.class,
               Instance.Snapshot.class,
               EffectEvent.Planned.class,
-              EffectEvent.Leased.class, EffectEvent.Interrupted.class,
+              EffectEvent.Leased.class,
+              EffectEvent.Interrupted.class,
               EffectEvent.Delivered.class,
               EffectEvent.Deferred.class,
               EffectEvent.Failed.class,

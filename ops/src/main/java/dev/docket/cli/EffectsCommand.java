@@ -1,24 +1,30 @@
 package dev.docket.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.docket.effect.EffectSummary;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.docket.effect.ListEffects;
-import org.jspecify.annotations.Nullable;
+
 import dev.docket.action.RecordExplanation;
+import dev.docket.effect.EffectSummary;
+import dev.docket.effect.ListEffects;
+import dev.docket.json.Json;
 import java.net.URLEncoder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "effects",
     description = "Lists, retries and cancels a tenant's effects. It needs an operator's token.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {EffectsCommand.Listing.class, EffectsCommand.Show.class, EffectsCommand.Retry.class, EffectsCommand.Cancel.class},
+    subcommands = {
+      EffectsCommand.Listing.class,
+      EffectsCommand.Show.class,
+      EffectsCommand.Retry.class,
+      EffectsCommand.Cancel.class
+    },
     footer = {
       "%nExamples:",
       "  docket effects list --status failed --url http://127.0.0.1:8080",
@@ -32,13 +38,19 @@ final class EffectsCommand {
     @Mixin private Terminal terminal;
     @Mixin private ServerOptions server;
 
-    @Option(names = "--status", paramLabel = "STATUS", description = "pending, delivered, failed, cancelled, or refused for a refused return.")
+    @Option(
+        names = "--status",
+        paramLabel = "STATUS",
+        description = "pending, delivered, failed, cancelled, or refused for a refused return.")
     private @Nullable String status;
 
     @Option(names = "--target", paramLabel = "NAME", description = "Only those for this target.")
     private @Nullable String target;
 
-    @Option(names = "--limit", paramLabel = "N", description = "Default: " + ListEffects.DEFAULT_LIMIT + ".")
+    @Option(
+        names = "--limit",
+        paramLabel = "N",
+        description = "Default: " + ListEffects.DEFAULT_LIMIT + ".")
     private int limit = ListEffects.DEFAULT_LIMIT;
 
     @Option(names = "--before", paramLabel = "N", description = "Goes on from an earlier page.")
@@ -49,7 +61,15 @@ final class EffectsCommand {
 
     @Override
     public void run() {
-      JsonNode answer = server.client().get("/effects?limit=" + limit + parameter("status", status) + parameter("target", target) + parameter("before", before));
+      JsonNode answer =
+          server
+              .client()
+              .get(
+                  "/effects?limit="
+                      + limit
+                      + parameter("status", status)
+                      + parameter("target", target)
+                      + parameter("before", before));
       if (json) {
         terminal.json(answer);
         return;
@@ -68,7 +88,9 @@ final class EffectsCommand {
     }
   }
 
-  @Command(name = "show", description = "Prints an effect's attempts, return and interventions as JSON.")
+  @Command(
+      name = "show",
+      description = "Prints an effect's attempts, return and interventions as JSON.")
   static final class Show implements Runnable {
     @Mixin private Terminal terminal;
     @Mixin private ServerOptions server;
@@ -82,7 +104,9 @@ final class EffectsCommand {
     }
   }
 
-  @Command(name = "retry", description = "Tries failed effects again, or sends their refused returns again.")
+  @Command(
+      name = "retry",
+      description = "Tries failed effects again, or sends their refused returns again.")
   static final class Retry implements Runnable {
     @Mixin private Orders orders;
 
@@ -113,7 +137,11 @@ final class EffectsCommand {
     void give(String order) {
       Client client = server.client();
       for (String id : ids) {
-        terminal.line(describe(Json.MAPPER.treeToValue(client.send("POST", path(id) + "/" + order, null).orElseThrow(), EffectSummary.class)));
+        terminal.line(
+            describe(
+                Json.MAPPER.treeToValue(
+                    client.send("POST", path(id) + "/" + order, null).orElseThrow(),
+                    EffectSummary.class)));
       }
     }
   }
@@ -123,7 +151,15 @@ final class EffectsCommand {
   }
 
   private static String describe(EffectSummary effect) {
-    var line = new StringBuilder("%s  %-9s  %s.%s on %s".formatted(effect.effectId(), effect.status(), effect.action(), effect.name(), effect.id()));
+    var line =
+        new StringBuilder(
+            "%s  %-9s  %s.%s on %s"
+                .formatted(
+                    effect.effectId(),
+                    effect.status(),
+                    effect.action(),
+                    effect.name(),
+                    effect.id()));
     line.append("  attempts: ").append(effect.attempts());
     if (effect.dueAt() != null) {
       line.append("  due: ").append(effect.dueAt());
@@ -133,7 +169,11 @@ final class EffectsCommand {
     }
     RecordExplanation.Return back = effect.returned();
     if (back != null) {
-      line.append("  ").append(back.on()).append(": ").append(back.status()).append(back.error() == null ? "" : " " + back.error().code());
+      line.append("  ")
+          .append(back.on())
+          .append(": ")
+          .append(back.status())
+          .append(back.error() == null ? "" : " " + back.error().code());
     }
     return line.toString();
   }

@@ -1,6 +1,5 @@
 package dev.docket.cli;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.RefusedException;
@@ -36,7 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       TokenCommand.class,
       EffectsCommand.class,
-TokenCommand.class,
+      TokenCommand.class,
       GraphCommand.class,
       RpcCommand.class,
     })

@@ -1,45 +1,46 @@
 package dev.docket.cli;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.identity.Actor;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import dev.docket.action.ExecuteActions;
-import java.nio.file.Files;
+import dev.docket.fixtures.RecordingAdapter;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.json.Json;
+import dev.docket.port.Outcome;
+import dev.docket.server.Server;
+import dev.docket.token.SharedKey;
+import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.docket.json.Json;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.docket.port.Outcome;
-import java.nio.file.Path;
-import dev.docket.fixtures.RecordingAdapter;
-import dev.docket.identity.Roles;
-import dev.docket.server.Server;
-import dev.docket.token.SharedKey;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import java.net.URI;
-import java.util.UUID;
-import java.util.Iterator;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Operators' commands and the realtime stream, over HTTP. */
 @Timeout(120)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class EffectsCommandTest {
-  private static final String PROGRAM = """
+  private static final String PROGRAM =
+      """
       blueprint: p
       modules:
         m:
@@ -65,7 +66,16 @@ class EffectsCommandTest {
     this.data = data;
     var receiver = new RecordingAdapter("webhook@1");
     receiver.answer(delivery -> Outcome.permanent("NO", "No."));
-    server = Server.startIsolated(Map.of("docket.data", data.toString(), "server.port", "0", "docket.blueprint", Files.writeString(data.resolve("p.yaml"), PROGRAM).toString()), receiver);
+    server =
+        Server.startIsolated(
+            Map.of(
+                "docket.data",
+                data.toString(),
+                "server.port",
+                "0",
+                "docket.blueprint",
+                Files.writeString(data.resolve("p.yaml"), PROGRAM).toString()),
+            receiver);
   }
 
   @BeforeEach
@@ -83,12 +93,15 @@ class EffectsCommandTest {
   @Test
   void anOperatorListsRetriesAndCancels() {
     String id = create(Map.of()).effects().get(0).effectId();
-    assertThat(run(Roles.OPERATOR, "list", "--status=failed").out()).contains(id, "failed", "m.e.identity.create.call", "NO");
+    assertThat(run(Roles.OPERATOR, "list", "--status=failed").out())
+        .contains(id, "failed", "m.e.identity.create.call", "NO");
     assertThat(run(Roles.OPERATOR, "retry", id).out()).contains("pending");
     server.docket().deliverDue();
     assertThat(run(Roles.OPERATOR, "cancel", id).out()).contains("cancelled");
-    assertThat(Json.parse(run(Roles.AUDITOR, "show", id).out()).findValuesAsString("kind")).containsExactly("retried", "cancelled");
-    assertThat(run(Roles.OPERATOR, "retry", id).err()).contains("INVALID_TRANSITION", "cancelled for good");
+    assertThat(Json.parse(run(Roles.AUDITOR, "show", id).out()).findValuesAsString("kind"))
+        .containsExactly("retried", "cancelled");
+    assertThat(run(Roles.OPERATOR, "retry", id).err())
+        .contains("INVALID_TRANSITION", "cancelled for good");
     assertThat(run(Roles.OPERATOR, "cancel", "nothing").err()).contains("NOT_FOUND");
     assertThat(run("viewer", "list")).extracting(Run::status, Run::out).containsExactly(1, "");
   }
@@ -100,45 +113,83 @@ class EffectsCommandTest {
     create(Map.of("word", "one\n\ndata: forged"));
     List<String> first = next(live);
     assertThat(first).hasSize(3).contains("event: said");
-    assertThat(Json.parse(first.get(2).substring("data: ".length())).get("data")).isEqualTo(Json.object().put("word", "one\n\ndata: forged"));
+    assertThat(Json.parse(first.get(2).substring("data: ".length())).get("data"))
+        .isEqualTo(Json.object().put("word", "one\n\ndata: forged"));
 
     List<String> words = IntStream.range(0, 60).mapToObj(n -> n + "x".repeat(500)).toList();
-    server.docket().call(new ExecuteActions(Actor.of("a", tenant), ActionRequest.of(words.stream().map(word -> ActionCommand.of("m.e.create", null, Map.of("word", word))).toList())));
+    server
+        .docket()
+        .call(
+            new ExecuteActions(
+                Actor.of("a", tenant),
+                ActionRequest.of(
+                    words.stream()
+                        .map(word -> ActionCommand.of("m.e.create", null, Map.of("word", word)))
+                        .toList())));
     server.docket().deliverDue();
-    for (Iterator<String> lines : List.of(live, stream(token("viewer", 600), first.get(0).substring("id: ".length())))) {
-      assertThat(Stream.generate(() -> Json.parse(next(lines).get(2).substring("data: ".length())).at("/data/word").asString()).limit(words.size())).containsExactlyInAnyOrderElementsOf(words);
+    for (Iterator<String> lines :
+        List.of(live, stream(token("viewer", 600), first.get(0).substring("id: ".length())))) {
+      assertThat(
+              Stream.generate(
+                      () ->
+                          Json.parse(next(lines).get(2).substring("data: ".length()))
+                              .at("/data/word")
+                              .asString())
+                  .limit(words.size()))
+          .containsExactlyInAnyOrderElementsOf(words);
     }
   }
 
   @Test
   void aStreamShowsNothingToOthersAndEndsWithItsToken() throws Exception {
     create(Map.of("word", "private"));
-    assertThat(stream(token("other", 3), "0")).toIterable().noneMatch(line -> line.startsWith("data"));
-    assertThat(new Client(server.url(), token("viewer", 600)).send("GET", "/realtime", null, "Last-Event-ID", "x").status()).isEqualTo(400);
-    assertThat(new Client(server.url(), "none").send("GET", "/realtime", null).status()).isEqualTo(401);
+    assertThat(stream(token("other", 3), "0"))
+        .toIterable()
+        .noneMatch(line -> line.startsWith("data"));
+    assertThat(
+            new Client(server.url(), token("viewer", 600))
+                .send("GET", "/realtime", null, "Last-Event-ID", "x")
+                .status())
+        .isEqualTo(400);
+    assertThat(new Client(server.url(), "none").send("GET", "/realtime", null).status())
+        .isEqualTo(401);
   }
 
   private ActionRecord create(Map<String, String> payload) {
-    ActionRecord record = server.docket().call(new ExecuteActions(Actor.of("a", tenant), ActionRequest.of(ActionCommand.of("m.e.create", null, payload))));
+    ActionRecord record =
+        server
+            .docket()
+            .call(
+                new ExecuteActions(
+                    Actor.of("a", tenant),
+                    ActionRequest.of(ActionCommand.of("m.e.create", null, payload))));
     server.docket().deliverDue();
     return record;
   }
 
   private String token(String role, int seconds) {
-    return SharedKey.inFolder(data).sign(Actor.of(role, tenant, role), Instant.now().plusSeconds(seconds));
+    return SharedKey.inFolder(data)
+        .sign(Actor.of(role, tenant, role), Instant.now().plusSeconds(seconds));
   }
 
   private Run run(String role, String... words) {
-    return Run.in(Map.of("DOCKET_TOKEN", token(role, 600)), Stream.of(List.of("effects"), List.of(words), List.of("--url=" + server.url())).flatMap(List::stream).toArray());
+    return Run.in(
+        Map.of("DOCKET_TOKEN", token(role, 600)),
+        Stream.of(List.of("effects"), List.of(words), List.of("--url=" + server.url()))
+            .flatMap(List::stream)
+            .toArray());
   }
 
   /** Without an id, its lines begin after the one that gives its place. */
   private Iterator<String> stream(String token, String lastId) throws Exception {
-    var request = HttpRequest.newBuilder(URI.create(server.url() + "/realtime")).header("Authorization", "Bearer " + token);
+    var request =
+        HttpRequest.newBuilder(URI.create(server.url() + "/realtime"))
+            .header("Authorization", "Bearer " + token);
     if (lastId != null) {
       request.header("Last-Event-ID", lastId);
     }
-    var response = HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofLines());
+    var response =
+        HttpClient.newHttpClient().send(request.build(), HttpResponse.BodyHandlers.ofLines());
     assertThat(response.headers().firstValue("Content-Type")).contains("text/event-stream");
     Iterator<String> lines = response.body().iterator();
     if (lastId == null) {

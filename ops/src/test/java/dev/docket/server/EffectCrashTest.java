@@ -1,47 +1,49 @@
 package dev.docket.server;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.docket.identity.Actor;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
 import dev.docket.cli.Client;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
+import dev.docket.cli.Main;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.jdbc.Location;
+import dev.docket.json.Json;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
+import dev.docket.token.SharedKey;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.docket.jdbc.Location;
-import dev.docket.cli.Main;
-import java.util.Map;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.docket.identity.Roles;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import dev.docket.token.SharedKey;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /** Kills a real server with effects at every stage, and starts it again. */
 @Timeout(180)
 class EffectCrashTest {
   private static final String SECRET = "whsec_a2lsbGVkLWFuZC1zdGFydGVkLWFnYWlu";
-  private static final String PROGRAM = """
+  private static final String PROGRAM =
+      """
       blueprint: crash
       modules:
         m:
@@ -101,23 +103,46 @@ class EffectCrashTest {
 
     serve();
     await(() -> returned().size() == CROWD + 3);
-    JsonNode during = effects().filter(effect -> effect.get("id").asString().equals("held during")).findFirst().orElseThrow();
-    assertThat(client.get("/effects/" + during.get("effectId").asString()).get("attempts").findValuesAsString("outcome")).containsExactly("interrupted", "delivered");
-    assertThat(keysByJob).hasSize(CROWD + 3).doesNotContainKey("refused").allSatisfy((job, keys) -> assertThat(Set.copyOf(keys)).hasSize(1));
+    JsonNode during =
+        effects()
+            .filter(effect -> effect.get("id").asString().equals("held during"))
+            .findFirst()
+            .orElseThrow();
+    assertThat(
+            client
+                .get("/effects/" + during.get("effectId").asString())
+                .get("attempts")
+                .findValuesAsString("outcome"))
+        .containsExactly("interrupted", "delivered");
+    assertThat(keysByJob)
+        .hasSize(CROWD + 3)
+        .doesNotContainKey("refused")
+        .allSatisfy((job, keys) -> assertThat(Set.copyOf(keys)).hasSize(1));
     assertThat(keysByJob.get("after")).hasSize(1);
 
     process.destroyForcibly().waitFor();
     try (var docket = DocketRuntime.start(DocketSettings.of(Location.folder(data)))) {
       List<String> answered = new ArrayList<>();
-      docket.engine().store().read(snapshot -> {
-        snapshot.log().forEach(0, snapshot.position(), Set.of(), entry -> {
-          assertThat(new String(entry.payload(), UTF_8)).doesNotContain(SECRET, "127.0.0.1");
-          if (entry.type().equals("instance.changed")) {
-            answered.add(entry.stream());
-          }
-        });
-        return answered;
-      });
+      docket
+          .engine()
+          .store()
+          .read(
+              snapshot -> {
+                snapshot
+                    .log()
+                    .forEach(
+                        0,
+                        snapshot.position(),
+                        Set.of(),
+                        entry -> {
+                          assertThat(new String(entry.payload(), UTF_8))
+                              .doesNotContain(SECRET, "127.0.0.1");
+                          if (entry.type().equals("instance.changed")) {
+                            answered.add(entry.stream());
+                          }
+                        });
+                return answered;
+              });
       assertThat(answered).hasSize(CROWD + 3).doesNotHaveDuplicates();
     }
   }
@@ -125,7 +150,9 @@ class EffectCrashTest {
   private void receive(HttpExchange exchange) throws IOException {
     try (exchange) {
       String job = Json.MAPPER.readTree(exchange.getRequestBody()).get("subject").asString();
-      keysByJob.computeIfAbsent(job, key -> new CopyOnWriteArrayList<>()).add(exchange.getRequestHeaders().getFirst("webhook-id"));
+      keysByJob
+          .computeIfAbsent(job, key -> new CopyOnWriteArrayList<>())
+          .add(exchange.getRequestHeaders().getFirst("webhook-id"));
       if (job.startsWith("held")) {
         killed.await();
       }
@@ -136,19 +163,53 @@ class EffectCrashTest {
   }
 
   private void serve() throws IOException {
-    var command = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Main.class.getName(), "serve", "--data=" + data, "--port=0", "--blueprint=" + data.resolve("p.yaml"));
+    var command =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx256m",
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName(),
+            "serve",
+            "--data=" + data,
+            "--port=0",
+            "--blueprint=" + data.resolve("p.yaml"));
     command.environment().clear();
-    command.environment().putAll(Map.of(
-        "DOCKET_TARGETS_FARSIDE_URL", "http://127.0.0.1:" + receiver.getAddress().getPort(),
-        "DOCKET_TARGETS_FARSIDE_SECRET", SECRET,
-        "DOCKET_TARGETS_FARSIDE_TIMEOUT_MS", "600000"));
+    command
+        .environment()
+        .putAll(
+            Map.of(
+                "DOCKET_TARGETS_FARSIDE_URL",
+                "http://127.0.0.1:" + receiver.getAddress().getPort(),
+                "DOCKET_TARGETS_FARSIDE_SECRET",
+                SECRET,
+                "DOCKET_TARGETS_FARSIDE_TIMEOUT_MS",
+                "600000"));
     process = command.start();
-    String line = process.errorReader(UTF_8).lines().filter(text -> text.startsWith("Docket is serving")).findFirst().orElseThrow();
-    client = new Client(line.substring(line.indexOf("http")), SharedKey.inFolder(data).sign(Actor.of("olga", "t", Roles.OPERATOR), Instant.now().plusSeconds(600)));
+    String line =
+        process
+            .errorReader(UTF_8)
+            .lines()
+            .filter(text -> text.startsWith("Docket is serving"))
+            .findFirst()
+            .orElseThrow();
+    client =
+        new Client(
+            line.substring(line.indexOf("http")),
+            SharedKey.inFolder(data)
+                .sign(Actor.of("olga", "t", Roles.OPERATOR), Instant.now().plusSeconds(600)));
   }
 
   private int create(List<String> ids) {
-    return client.send("POST", "/actions/execute", Map.of("commands", ids.stream().map(id -> Map.of("action", "m.job.create", "id", id)).toList())).status();
+    return client
+        .send(
+            "POST",
+            "/actions/execute",
+            Map.of(
+                "commands",
+                ids.stream().map(id -> Map.of("action", "m.job.create", "id", id)).toList()))
+        .status();
   }
 
   private Stream<JsonNode> effects() {
@@ -156,7 +217,10 @@ class EffectCrashTest {
   }
 
   private List<String> returned() {
-    return effects().filter(effect -> effect.at("/return/status").asString("").equals("committed")).map(effect -> effect.get("id").asString()).toList();
+    return effects()
+        .filter(effect -> effect.at("/return/status").asString("").equals("committed"))
+        .map(effect -> effect.get("id").asString())
+        .toList();
   }
 
   private static void await(BooleanSupplier condition) throws InterruptedException {

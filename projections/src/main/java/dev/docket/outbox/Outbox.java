@@ -1,6 +1,5 @@
 package dev.docket.outbox;
 
-
 import dev.docket.deployment.Program;
 import dev.docket.effect.EffectEvent;
 import dev.docket.effect.Watches;

@@ -1,6 +1,5 @@
 package dev.docket.outbox;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -213,7 +212,7 @@ public final class OutboxKeeper implements Keeper {
     statement.setObject(7, entry.delivered(), Types.BIGINT);
     statement.setBytes(8, Json.bytes(state));
     statement.setBoolean(9, state.progress().tally().open());
-statement.setString(10, entry.id());
+    statement.setString(10, entry.id());
   }
 
   private static Watches.Watch watch(String id, EffectState state) {

@@ -1,7 +1,5 @@
 package dev.docket.outbox;
 
-import dev.docket.log.LogEntry;
-import java.util.Set;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.Values;
@@ -12,6 +10,7 @@ import dev.docket.effect.ListEffects;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Names;
 import dev.docket.identity.Roles;
+import dev.docket.log.LogEntry;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
@@ -22,8 +21,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The outbox as a snapshot has it, which holds nothing that is not durable. */
 public record OutboxReader(Snapshot snapshot) {
@@ -58,16 +57,30 @@ public record OutboxReader(Snapshot snapshot) {
 
   /** A lane's attempts that have no outcome, and whose leases end by a time. */
   public List<Item> leased(Lane lane, Instant until) {
-    return items("position", "lane = ? and due_us <= ? and leased", lane.encode(), LogEntry.micros(until));
+    return items(
+        "position", "lane = ? and due_us <= ? and leased", lane.encode(), LogEntry.micros(until));
   }
 
   /** What an adapter has delivered for a tenant past a position, in the order of delivery. */
   public List<Item> delivered(String adapter, String tenant, long after, int limit) {
-    return items("delivered", "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?", adapter, after, tenant, limit); }
+    return items(
+        "delivered",
+        "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?",
+        adapter,
+        after,
+        tenant,
+        limit);
+  }
 
   /** The tenants for which an adapter has delivered anything past a position. */
   public Set<String> tenantsServed(String adapter, long after) {
-    return Set.copyOf(Statements.query(snapshot.sql(), "select distinct tenant from " + table() + " where adapter = ? and delivered > ?", row -> row.getString(1), adapter, after));
+    return Set.copyOf(
+        Statements.query(
+            snapshot.sql(),
+            "select distinct tenant from " + table() + " where adapter = ? and delivered > ?",
+            row -> row.getString(1),
+            adapter,
+            after));
   }
 
   public ListEffects.Page list(ListEffects query) {
