@@ -33,7 +33,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DeployCommand.class,
       TestCommand.class,
       ReplayCommand.class,
-      TokenCommand.class,
       EffectsCommand.class,
       TokenCommand.class,
       GraphCommand.class,
