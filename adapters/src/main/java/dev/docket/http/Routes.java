@@ -17,5 +17,6 @@ import org.springframework.context.annotation.Import;
   DeploymentRoute.class,
   AuditRoutes.class,
   EffectRoutes.class,
+  MaintenanceRoutes.class,
 })
 final class Routes {}

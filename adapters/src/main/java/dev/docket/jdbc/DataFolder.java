@@ -2,8 +2,10 @@ package dev.docket.jdbc;
 
 import dev.docket.error.StartupException;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** The folder that holds a node's own files. */
@@ -37,5 +39,21 @@ public final class DataFolder {
       throw new StartupException("The data folder " + folder + " is not writable by this user.");
     }
     return absolute;
+  }
+
+  /**
+   * Writes a file for its owner alone, unless it exists. A link appears whole and never replaces a
+   * file, so processes that race agree on one secret.
+   */
+  public static void createSecret(Path file, String text) throws IOException {
+    Path draft = Files.createTempFile(file.getParent(), file.getFileName().toString(), null);
+    try {
+      Files.writeString(draft, text, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+      Files.createLink(file, draft);
+    } catch (FileAlreadyExistsException lostTheRace) {
+      // The winner's secret serves.
+    } finally {
+      Files.delete(draft);
+    }
   }
 }

@@ -77,6 +77,17 @@ public final class Database implements AutoCloseable {
     return new Database(location.vendor(), wrapper.apply(source));
   }
 
+  /** Connects, and changes nothing that a start would restore, so that damage can be reported. */
+  public static Database openAsItIs(Location location) {
+    DataSource source = location.dataSource();
+    try (Connection first = source.getConnection()) {
+      Migrations.refuseNewerFormat(DSL.using(first, location.vendor().dialect()));
+    } catch (SQLException failure) {
+      throw new StartupException(location.explain(failure), failure);
+    }
+    return new Database(location.vendor(), source);
+  }
+
   public Vendor vendor() {
     return vendor;
   }

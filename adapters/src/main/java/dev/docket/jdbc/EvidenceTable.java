@@ -9,6 +9,7 @@ import dev.docket.record.PreparedRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jooq.DSLContext;
 
 /** Evidence in the log's own database, written in the same commit as the record that cites it. */
 public final class EvidenceTable implements EvidenceStore {
@@ -27,15 +28,19 @@ public final class EvidenceTable implements EvidenceStore {
 
   @Override
   public void put(String tenant, String sha256, byte[] content) {
+    insert(live.sql(), tenant, sha256, content);
+  }
+
+  static void insert(DSLContext sql, String tenant, String sha256, byte[] content) {
     if (Statements.query(
-            live.sql(),
+            sql,
             "select 1 from docket_evidence where tenant = ? and sha256 = ?",
             row -> true,
             tenant,
             sha256)
         .isEmpty()) {
       Statements.batch(
-          live.sql(),
+          sql,
           "insert into docket_evidence (tenant, sha256, content) values (?, ?, ?)",
           List.of(content),
           (insert, bytes) -> {
@@ -48,16 +53,18 @@ public final class EvidenceTable implements EvidenceStore {
 
   @Override
   public Optional<byte[]> get(String tenant, String sha256) {
-    return store.read(
-        snapshot ->
-            Statements.query(
-                    snapshot.sql(),
-                    "select content from docket_evidence where tenant = ? and sha256 = ?",
-                    row -> row.getBytes(1),
-                    tenant,
-                    sha256)
-                .stream()
-                .findFirst());
+    return store.read(snapshot -> find(snapshot.sql(), tenant, sha256));
+  }
+
+  static Optional<byte[]> find(DSLContext sql, String tenant, String sha256) {
+    return Statements.query(
+            sql,
+            "select content from docket_evidence where tenant = ? and sha256 = ?",
+            row -> row.getBytes(1),
+            tenant,
+            sha256)
+        .stream()
+        .findFirst();
   }
 
   @Override

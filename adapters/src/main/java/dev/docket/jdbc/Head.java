@@ -7,6 +7,7 @@ import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jooq.DSLContext;
 
 /**
@@ -24,13 +25,17 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
     return Statements.query(sql, SELECT, Head::of).get(0);
   }
 
+  static Optional<Head> find(DSLContext sql) {
+    return Statements.query(sql, SELECT, Head::of).stream().findFirst();
+  }
+
   static Head lock(DSLContext sql) {
     return Statements.query(sql, SELECT + " for update", Head::of).get(0);
   }
 
   /** Writes the row from the log's last entry, if it is missing. */
   static void restore(DSLContext sql) {
-    if (Statements.query(sql, SELECT, Head::of).isEmpty()) {
+    if (find(sql).isEmpty()) {
       Head last =
           Statements.query(
                   sql,

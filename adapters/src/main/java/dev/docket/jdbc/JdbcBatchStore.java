@@ -87,6 +87,10 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     if (!cold && locked.position() != head.position()) {
       forgetForeign(session.log());
     }
+    if (locked.epoch() != head.epoch()) {
+      aggregates
+          .removeAll(); // Another node's rebuild may have dropped the snapshots they came from.
+    }
     models.open(session.sql(), session.log(), locked.epoch());
     head = locked;
   }
@@ -132,6 +136,13 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               metadata,
               event.getPayload()));
     }
+  }
+
+  /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */
+  public void dropSnapshots() {
+    session().flush();
+    session().sql().execute("delete from docket_snapshot");
+    aggregates.removeAll();
   }
 
   WriterSession session() {

@@ -37,10 +37,20 @@ public final class JdbcStore implements Store {
   private volatile @Nullable Catalog catalog;
 
   public JdbcStore(Database database, Programs programs) {
+    this(database, programs, true);
+  }
+
+  private JdbcStore(Database database, Programs programs, boolean readable) {
     this.database = database;
     this.programs = programs;
-    tail.advance(
-        inTransaction(sql -> Head.read(sql).position())); // Opening the database synced it.
+    if (readable) { // Opening the database synced it.
+      tail.advance(inTransaction(sql -> Head.read(sql).position()));
+    }
+  }
+
+  /** A store for long work alone, on a database that may lack its head. */
+  public static Store forWork(Database database) {
+    return new JdbcStore(database, new Programs(), false);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.docket.jdbc;
 
 import dev.docket.format.Format;
-import dev.docket.log.EventMetadata;
 import dev.docket.log.LogEntry;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Snapshot;
@@ -9,7 +8,6 @@ import dev.docket.readmodel.Store;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -103,13 +101,12 @@ public final class LogStorageEngine implements EventStorageEngine {
   /** An event's link serves as its identifier: it is unique, and the same on every read. */
   private static DomainEventMessage<?> message(LogEntry entry) {
     Recorded event = Format.CODEC.decode(entry);
-    String record = event.metadata().record();
     return new GenericDomainEventMessage<>(
         event.stream().kind(),
         entry.stream(),
         entry.sequence(),
         event.payload(),
-        record == null ? Map.of() : Map.of(EventMetadata.RECORD, record),
+        event.metadata().asMap(),
         HexFormat.of().formatHex(entry.link()),
         entry.time());
   }

@@ -58,7 +58,7 @@ final class Migrations {
     }
   }
 
-  private static void refuseNewerFormat(DSLContext sql) {
+  static void refuseNewerFormat(DSLContext sql) {
     if (Statements.query(
             sql,
             "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",

@@ -5,6 +5,7 @@ import dev.docket.api.Request;
 import dev.docket.api.Router;
 import dev.docket.clusters.ClusterIndex;
 import dev.docket.delivery.Switchboard;
+import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.link.Installed;
 import dev.docket.outbox.Outbox;
@@ -12,11 +13,13 @@ import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.querying.Queries;
 import dev.docket.readmodel.TrailingModels;
+import dev.docket.readmodel.ReadModel;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
 import dev.docket.subscription.Broadcasts;
 import dev.docket.tables.InstanceTables;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,6 +31,10 @@ import java.util.stream.Stream;
 
 /** A running Docket: the engine, with every feature's commands and queries behind one facade. */
 public final class DocketRuntime implements Docket, AutoCloseable {
+  /** Every projection. */
+  static final List<ReadModel<?>> MODELS =
+      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL);
+
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
@@ -37,6 +44,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Queries queries;
   private final AuditFeature audit;
   private final Replayer replayer;
+  private final Maintenance maintenance;
 
   /** Run last to first. */
   private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -46,10 +54,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
         settings.adapters(IdentityProvider.class).stream()
             .map(IdentityProvider::capabilities)
             .toList();
-    engine =
-        new Engine(
-            settings,
-            List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL));
+    engine = new Engine(settings, MODELS);
     closers.add(engine::close);
     audit = new AuditFeature(engine);
     queries =
@@ -64,6 +69,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       effects = new EffectFeature(settings, engine, router, switchboard, actions);
       closers.add(effects::close);
       replayer = audit.serve(router, settings, installed());
+      maintenance = new Maintenance(settings, engine, router);
+      closers.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);
     } catch (RuntimeException failure) {
@@ -148,6 +155,11 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   public Replayer replayer() {
     return replayer;
+  }
+
+  /** Writes the log as it now stands, with its evidence, for an administrator. */
+  public void export(Actor actor, OutputStream out) {
+    maintenance.export(actor, out);
   }
 
   public Engine engine() {

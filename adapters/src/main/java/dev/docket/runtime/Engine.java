@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.error.Faults;
 import dev.docket.jdbc.Database;
 import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.jdbc.JdbcStore;
@@ -15,6 +16,7 @@ import dev.docket.writer.AggregateCache;
 import dev.docket.writer.Aggregates;
 import dev.docket.writer.Sequencer;
 import dev.docket.writer.Writer;
+import dev.docket.writer.WriterCommand;
 import java.util.List;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
@@ -37,6 +39,13 @@ public final class Engine implements AutoCloseable {
   private final Rebuilder rebuilder;
   private final Pulse pulse;
 
+  private record DropSnapshots() implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
   /** Opens the log, starts the writer, and fills any read model that is missing. */
   public Engine(DocketSettings settings, List<ReadModel<?>> models) {
     database = Database.open(settings.location(), settings.connections());
@@ -50,9 +59,16 @@ public final class Engine implements AutoCloseable {
     writer = new Writer(sequencer);
     rebuilder = new Rebuilder(store, writer, live);
     pulse = new Pulse(store, writer, batch);
+    writer.handle(
+        DropSnapshots.class,
+        command -> {
+          batch.dropSnapshots();
+          return true;
+        });
     sequencer.start();
     try {
-      rebuilder.repair(Progress.NONE);
+      rebuilder.repair(
+          settings.adapters(Progress.class).stream().findFirst().orElseGet(LoggedProgress::new));
     } catch (RuntimeException failure) {
       close();
       throw failure;
@@ -91,6 +107,12 @@ public final class Engine implements AutoCloseable {
 
   public Rebuilder rebuilder() {
     return rebuilder;
+  }
+
+  /** Drops the aggregates' snapshots, and fills read models again from the log. */
+  public void rebuild(List<ReadModel<?>> models, Progress progress) {
+    Faults.await(writer.send(new DropSnapshots()));
+    rebuilder.rebuild(models, progress);
   }
 
   /** Every durable event, for an Axon streaming processor. */

@@ -4,6 +4,7 @@ import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
+import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
@@ -51,6 +52,8 @@ public class DocketAutoConfiguration {
                 Binder.get(environment)
                     .bind("docket.targets", Bindable.mapOf(String.class, String.class))
                     .orElseGet(Map::of)));
+    settings =
+        settings.with(CheckpointKey.of(Path.of(properties.data()), properties.checkpointKey()));
     String workers = properties.workers();
     if (workers != null && !settings.adapters(WorkerRegistry.class).isEmpty()) {
       throw new StartupException("Set docket.workers or define a WorkerRegistry bean, not both.");

@@ -15,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param db a PostgreSQL JDBC URL, to use in place of H2
  * @param blueprint a program's file or folder, deployed at start if it has changed
  * @param workers a JSON array of worker descriptors
+ * @param checkpointKey a PEM file with the keys that sign checkpoints, in place of generated ones
  * @param tenant the only tenant, which tokens then need not name
  */
 @ConfigurationProperties("docket")
@@ -23,6 +24,7 @@ public record DocketProperties(
     @Nullable String db,
     @Nullable String blueprint,
     @Nullable String workers,
+    @Nullable String checkpointKey,
     @Nullable String tenant,
     @DefaultValue TokenSettings jwt,
     @DefaultValue Http http) {

@@ -14,10 +14,8 @@ import dev.docket.identity.Actor;
 import dev.docket.jdbc.DataFolder;
 import dev.docket.json.Json;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -57,23 +55,10 @@ public final class SharedKey {
     }
   }
 
-  /** A link appears whole and never replaces a file, so processes that race agree on one key. */
   private static void create(Path file) throws IOException {
     byte[] random = new byte[MIN_BYTES];
     new SecureRandom().nextBytes(random);
-    Path draft = Files.createTempFile(file.getParent(), FILE, null); // For its owner alone.
-    try {
-      Files.writeString(
-          draft,
-          HexFormat.of().formatHex(random) + "\n",
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.createLink(file, draft);
-    } catch (FileAlreadyExistsException lostTheRace) {
-      // The winner's key serves.
-    } finally {
-      Files.delete(draft);
-    }
+    DataFolder.createSecret(file, HexFormat.of().formatHex(random) + "\n");
   }
 
   /** A token for the actor. */

@@ -31,7 +31,7 @@ public final class Effect implements Snapshotted {
   /** How often a return is sent again after a fault. A refusal is final. */
   static final int MAX_RETURN_FAULTS = 10;
 
-  private static final String KIND = "effect";
+  public static final String KIND = "effect";
 
   @AggregateIdentifier private @Nullable String stream;
   private @Nullable EffectState state;

@@ -1,5 +1,6 @@
 package dev.docket.log;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +12,9 @@ import org.jspecify.annotations.Nullable;
 public record EventMetadata(int left, @Nullable String record) {
   /** The key under which an Axon message carries {@link #record}. */
   public static final String RECORD = "record";
+
+  /** As an Axon message carries it. */
+  public Map<String, String> asMap() {
+    return record == null ? Map.of() : Map.of(RECORD, record);
+  }
 }

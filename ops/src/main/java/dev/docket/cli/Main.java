@@ -35,6 +35,11 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       EffectsCommand.class,
       TokenCommand.class,
+      VerifyCommand.class,
+      CheckpointCommand.class,
+      RebuildCommand.class,
+      ExportCommand.class,
+      ImportCommand.class,
       GraphCommand.class,
       RpcCommand.class,
     })

@@ -31,3 +31,9 @@ create table if not exists docket_trailing_model (
   table_count integer not null,
   position    bigint not null
 );
+
+create table if not exists docket_job (
+  id   ${text} primary key,
+  seen timestamp with time zone not null,
+  job  bytea not null
+);

@@ -1,0 +1,105 @@
+package dev.docket.jdbc;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.format.Format;
+import dev.docket.log.LogEntry;
+import dev.docket.log.LogReader;
+import dev.docket.port.EvidenceStore;
+import dev.docket.proof.Citation;
+import dev.docket.proof.ExportWriter;
+import dev.docket.readmodel.Statements;
+import dev.docket.readmodel.Workshop;
+import dev.docket.record.ActionJournal;
+import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The log and its evidence as they are stored, trusting neither them nor any other table. */
+public final class StoredLog {
+  private static final int MAX_REMEMBERED_DOCUMENTS = 10_000;
+  private static final String CITING = Format.CODEC.nameOf(ActionJournal.class).value();
+
+  private final Workshop workshop;
+  private final @Nullable EvidenceStore evidence;
+  private final List<String> tables;
+  private final Set<Citation> recent = new HashSet<>();
+
+  /** With no evidence store, documents are in the log's own database. */
+  public StoredLog(Workshop workshop, @Nullable EvidenceStore evidence) {
+    this.workshop = workshop;
+    this.evidence = evidence;
+    tables =
+        Statements.query(
+            workshop.sql(),
+            "select table_name from information_schema.tables where table_schema = current_schema",
+            row -> row.getString(1));
+    if (!has("docket_event")) {
+      throw ErrorCode.NOT_FOUND.refusal("The database holds no log.");
+    }
+  }
+
+  public long head() {
+    return workshop.log().head();
+  }
+
+  /** Writes the entries up to a position as they are, whether or not they verify. */
+  public void export(long upTo, OutputStream out) {
+    var export = new ExportWriter(out, upTo);
+    boolean whole =
+        forEach(
+            upTo,
+            entry -> {
+              if (CITING.equals(entry.type())) {
+                for (Citation cited : Citation.in(Format.CODEC.decode(entry))) {
+                  if (isNew(cited)) {
+                    document(cited).ifPresent(content -> export.document(cited, content));
+                  }
+                }
+              }
+              export.entry(entry);
+            });
+    if (whole) {
+      export.end();
+    }
+  }
+
+  /** Stops at a gap too wide to be a page, and then returns false. */
+  boolean forEach(long upTo, Consumer<LogEntry> action) {
+    for (long position = 0; position < upTo; ) {
+      List<LogEntry> page =
+          workshop.log().page(position, Math.min(upTo, position + LogReader.PAGE), Set.of());
+      workshop.commit(); // A slow reader must not hold a transaction open.
+      if (page.isEmpty()) {
+        return false;
+      }
+      page.forEach(action);
+      position = page.get(page.size() - 1).position();
+    }
+    return true;
+  }
+
+  /** False if the document was met a short while ago, and so need not be read again. */
+  boolean isNew(Citation cited) {
+    if (recent.size() == MAX_REMEMBERED_DOCUMENTS) {
+      recent.clear();
+    }
+    return recent.add(cited);
+  }
+
+  Optional<byte[]> document(Citation cited) {
+    if (evidence != null) {
+      return evidence.get(cited.tenant(), cited.sha256());
+    }
+    return has("docket_evidence")
+        ? EvidenceTable.find(workshop.sql(), cited.tenant(), cited.sha256())
+        : Optional.empty();
+  }
+
+  boolean has(String table) {
+    return tables.contains(table);
+  }
+}

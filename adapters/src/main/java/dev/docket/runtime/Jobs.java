@@ -1,0 +1,124 @@
+package dev.docket.runtime;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
+import dev.docket.jdbc.JobTable;
+import dev.docket.maintenance.Job;
+import dev.docket.proof.Verification;
+import dev.docket.readmodel.Progress;
+import dev.docket.readmodel.Store;
+import dev.docket.writer.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jooq.DSLContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs long work in the background, and reports how it stands to the database. */
+final class Jobs implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+  private static final int MAX_RUNNING = 2;
+  private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
+  private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
+
+  private final Store store;
+
+  /** This node's jobs, until their end has been reported. */
+  private final Map<String, Job> own = new ConcurrentHashMap<>();
+
+  private final ExecutorService workers =
+      Executors.newCachedThreadPool(Threads.named("docket-job"));
+  private final ScheduledExecutorService reporter =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-job-reports"));
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It catches its failures, and ends with the timer.
+  Jobs(Store store) {
+    this.store = store;
+    long intervalMs = REPORT_INTERVAL.toMillis();
+    reporter.scheduleWithFixedDelay(this::report, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+  }
+
+  synchronized Job start(String kind, Function<Progress, Optional<Verification>> work) {
+    if (own.values().stream().filter(job -> job.state() == Job.State.RUNNING).count()
+        >= MAX_RUNNING) {
+      throw ErrorCode.OVERLOADED.refusal("This node is running " + MAX_RUNNING + " jobs already.");
+    }
+    String id = UUID.randomUUID().toString();
+    var job = new Job(id, kind, Job.State.RUNNING, 0, store.tail().position(), null, null);
+    write(JobTable::add, job);
+    own.put(id, job);
+    workers.execute(() -> run(job, work));
+    return job;
+  }
+
+  Job find(String id) {
+    if (id == null || !ID.matcher(id).matches()) {
+      throw unknown();
+    }
+    return Optional.ofNullable(own.get(id))
+        .or(() -> store.read(snapshot -> JobTable.find(snapshot.sql(), id)))
+        .orElseThrow(Jobs::unknown);
+  }
+
+  private static RuntimeException unknown() {
+    return ErrorCode.NOT_FOUND.refusal("There is no such job.");
+  }
+
+  private void run(Job started, Function<Progress, Optional<Verification>> work) {
+    String id = started.jobId();
+    try {
+      Optional<Verification> found =
+          work.apply(
+              (position, head) -> {
+                if (workers.isShutdown()) {
+                  throw ErrorCode.OVERLOADED.refusal("The node is stopping. Start the job again.");
+                }
+                own.put(id, started.at(position, head));
+              });
+      own.computeIfPresent(id, (key, job) -> job.done(found.orElse(null)));
+    } catch (RuntimeException | Error failure) { // Or it would seem to run for ever.
+      own.computeIfPresent(id, (key, job) -> job.failed(Faults.problem(failure)));
+    }
+  }
+
+  private void report() {
+    try {
+      for (Job job : List.copyOf(own.values())) {
+        write(JobTable::update, job);
+        if (job.state() != Job.State.RUNNING) {
+          own.remove(job.jobId());
+        }
+      }
+    } catch (RuntimeException failure) {
+      LOG.debug("A job's progress was not reported", failure);
+    }
+  }
+
+  private void write(BiConsumer<DSLContext, Job> statement, Job job) {
+    store.work(
+        workshop -> {
+          statement.accept(workshop.sql(), job);
+          workshop.commit();
+          return job;
+        });
+  }
+
+  /** Running jobs stop at their next step. */
+  @Override
+  public void close() {
+    Threads.drain(workers);
+    Threads.drain(reporter);
+    report();
+  }
+}

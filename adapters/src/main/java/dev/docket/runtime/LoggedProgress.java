@@ -1,0 +1,22 @@
+package dev.docket.runtime;
+
+import dev.docket.readmodel.Progress;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says in the log why a start is taking long. A short one says nothing. */
+final class LoggedProgress implements Progress {
+  private static final Logger LOG = LoggerFactory.getLogger(LoggedProgress.class);
+  private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+  private long loggedNanos = System.nanoTime();
+
+  @Override
+  public void reached(long position, long head) {
+    if (position < head && System.nanoTime() - loggedNanos > INTERVAL.toNanos()) {
+      LOG.info("Filling projections: {} of {} events ({}%)", position, head, 100 * position / head);
+      loggedNanos = System.nanoTime();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.docket.proof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.format.Format;
+import dev.docket.json.Json;
+import dev.docket.log.Chain;
+import dev.docket.log.LogEntry;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.HexFormat;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Writes an export: a header, entries with each document before the one that cites it, an end. */
+public final class ExportWriter {
+  private final OutputStream out;
+  private long position;
+  private byte[] link = Chain.origin();
+
+  public ExportWriter(OutputStream out, long events) {
+    this.out = new BufferedOutputStream(out, 1 << 16);
+    line(Json.object().put("docket", "export").put("format", Format.VERSION).put("events", events));
+  }
+
+  public void document(Citation document, byte[] content) {
+    line(
+        Json.object()
+            .put("evidence", document.sha256())
+            .put("tenant", document.tenant())
+            .put("base64", content));
+  }
+
+  public void entry(LogEntry entry) {
+    byte[] columns =
+        Json.bytes(
+            Json.object()
+                .put("position", entry.position())
+                .put("stream", entry.stream())
+                .put("sequence", entry.sequence())
+                .put("type", entry.type())
+                .put("revision", entry.revision())
+                .put("tenant", entry.tenant())
+                .put("time_us", entry.timeMicros())
+                .put("link", HexFormat.of().formatHex(entry.link())));
+    try {
+      out.write(columns, 0, columns.length - 1);
+      hashed("metadata", entry.metadata());
+      hashed("payload", entry.payload());
+      out.write('}');
+      out.write('\n');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    position = entry.position();
+    link = entry.link();
+  }
+
+  /** Without this, a reader takes the export for one that was cut. */
+  public void end() {
+    line(Json.object().put("end", position).put("link", HexFormat.of().formatHex(link)));
+    try {
+      out.flush();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** Bytes that were hashed pass through no serializer. */
+  private void hashed(String name, byte[] bytes) throws IOException {
+    if (isObjectOnOneLine(bytes)) {
+      out.write((",\"" + name + "\":").getBytes(UTF_8));
+      out.write(bytes);
+    } else {
+      String base64 = Base64.getEncoder().encodeToString(bytes);
+      out.write((",\"" + name + "\":\"" + base64 + "\"").getBytes(UTF_8));
+    }
+  }
+
+  private static boolean isObjectOnOneLine(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each == '\n' || each == '\r') {
+        return false;
+      }
+    }
+    if (bytes.length < 2 || bytes[0] != '{' || bytes[bytes.length - 1] != '}') {
+      return false;
+    }
+    try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
+      parser.nextToken();
+      return parser.skipChildren().nextToken() == null;
+    } catch (JacksonException notJson) {
+      return false;
+    }
+  }
+
+  private void line(ObjectNode value) {
+    try {
+      out.write(Json.bytes(value));
+      out.write('\n');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

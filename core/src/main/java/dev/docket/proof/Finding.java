@@ -1,0 +1,46 @@
+package dev.docket.proof;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that is not as it must be.
+ *
+ * @param position the first bad position, or that of the event that last wrote a bad row
+ * @param line where it is in an export
+ */
+public record Finding(Kind kind, @Nullable Long position, @Nullable Long line, String message) {
+  /** What was being checked. */
+  public enum Kind {
+    FILE,
+    FORMAT,
+    POSITION,
+    LINK,
+    ENTRY,
+    UNIT,
+    SEQUENCE,
+    EVIDENCE,
+    CHECKPOINT,
+    HEAD,
+    SNAPSHOT,
+    TABLE
+  }
+
+  public static Finding of(Kind kind, String message) {
+    return new Finding(kind, null, null, message);
+  }
+
+  public static Finding at(Kind kind, long position, String message) {
+    return new Finding(kind, position, null, message);
+  }
+
+  Finding onLine(long number) {
+    return number == 0 ? this : new Finding(kind, position, number, message);
+  }
+
+  /** The message, after the place. */
+  public String describe() {
+    return (line == null ? "" : "line " + line + ": ")
+        + (position == null ? "" : "position " + position + ": ")
+        + message;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.docket.verifying;
+
+import dev.docket.readmodel.Workshop;
+import java.sql.Connection;
+import java.util.function.Supplier;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/** One consistent view of a database that others are writing to, with no time limit. */
+public final class StillView {
+  private StillView() {}
+
+  /** Commits what is open, and runs a reader in a transaction that is then rolled back. */
+  public static <T> T of(Workshop workshop, Supplier<T> reader) {
+    DSLContext sql = workshop.sql();
+    // H2's repeatable read fixes each table only when it is first read.
+    int snapshot =
+        sql.family() == SQLDialect.H2
+            ? Connection.TRANSACTION_SERIALIZABLE
+            : Connection.TRANSACTION_REPEATABLE_READ;
+    workshop.commit();
+    sql.connection(connection -> connection.setTransactionIsolation(snapshot));
+    try {
+      return reader.get();
+    } finally {
+      sql.connection(
+          connection -> {
+            connection.rollback();
+            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+          });
+    }
+  }
+}
