@@ -16,6 +16,8 @@ import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Statements;
 import dev.docket.readmodel.Store;
+import dev.docket.readmodel.Subject;
+import dev.docket.readmodel.TrailingModel;
 import dev.docket.readmodel.Workshop;
 import dev.docket.verifying.ProjectionCheck;
 import dev.docket.verifying.SnapshotCheck;
@@ -38,6 +40,7 @@ public final class LogVerifier {
 
   private final Store store;
   private final List<ReadModel<?>> models;
+  private final List<TrailingModel> trailing;
   private final @Nullable EvidenceStore evidence;
   private final Progress progress;
   private final List<Finding> findings = new ArrayList<>();
@@ -48,9 +51,14 @@ public final class LogVerifier {
   private record End(long position, Optional<Head> row) {}
 
   public LogVerifier(
-      Store store, List<ReadModel<?>> models, @Nullable EvidenceStore evidence, Progress progress) {
+      Store store,
+      List<ReadModel<?>> models,
+      List<TrailingModel> trailing,
+      @Nullable EvidenceStore evidence,
+      Progress progress) {
     this.store = store;
     this.models = models;
+    this.trailing = trailing;
     this.evidence = evidence;
     this.progress = progress;
   }
@@ -179,19 +187,26 @@ public final class LogVerifier {
 
   private List<String> checkProjections(Workshop workshop) {
     Program program = new Programs().latest(workshop.log());
-    for (ReadModel<?> model : models) {
-      new ProjectionCheck(workshop, model, program)
+    List<Subject> subjects = new ArrayList<>();
+    models.forEach(model -> subjects.add(Subject.of(model, workshop, program)));
+    if (new StoredLog(workshop, evidence).has("docket_trailing_model")) {
+      trailing.stream()
+          .map(model -> Subject.trailing(model, workshop, program))
+          .filter(subject -> subject.extent().get().isPresent()) // It is filled when first asked.
+          .forEach(subjects::add);
+    }
+    for (Subject subject : subjects) {
+      new ProjectionCheck(workshop, subject, program)
           .run(pass(compared.size() + 1))
           .ifPresent(findings::add);
-      compared.add(model.name());
+      compared.add(subject.model().name());
     }
     return compared;
   }
 
   /** The chain and each projection are one pass over the log, and share the progress equally. */
   private Progress pass(int before) {
-    return (position, head) ->
-        progress.reached((before * head + position) / (models.size() + 1), head);
+    return progress.pass(before, models.size() + trailing.size() + 1);
   }
 
   private void note(Finding finding) {

@@ -10,6 +10,7 @@ import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.verify.ProfileVerifier;
 import dev.docket.link.Installed;
 import dev.docket.readmodel.Progress;
+import dev.docket.readmodel.TrailingModel;
 import dev.docket.readmodel.TrailingModels;
 import dev.docket.records.InstanceHistory;
 import dev.docket.records.RecordIndex;
@@ -31,8 +32,11 @@ final class AuditFeature {
   AuditFeature(Engine engine) {
     this.engine = engine;
     index = new RecordIndex(engine.programs());
-    trailing =
-        new TrailingModels(engine.store(), engine.programs(), List.of(index, HistoryTables.MODEL));
+    trailing = new TrailingModels(engine.store(), engine.programs(), models(index));
+  }
+
+  static List<TrailingModel> models(RecordIndex index) {
+    return List.of(index, HistoryTables.MODEL);
   }
 
   TrailingModels trailing() {

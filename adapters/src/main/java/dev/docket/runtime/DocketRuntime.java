@@ -12,8 +12,8 @@ import dev.docket.outbox.Outbox;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.querying.Queries;
-import dev.docket.readmodel.TrailingModels;
 import dev.docket.readmodel.ReadModel;
+import dev.docket.readmodel.TrailingModels;
 import dev.docket.receipts.ReceiptIndex;
 import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
@@ -69,7 +69,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       effects = new EffectFeature(settings, engine, router, switchboard, actions);
       closers.add(effects::close);
       replayer = audit.serve(router, settings, installed());
-      maintenance = new Maintenance(settings, engine, router);
+      maintenance = new Maintenance(settings, engine, audit.trailing(), router);
       closers.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);

@@ -6,7 +6,6 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.LogVerifier;
 import dev.docket.jdbc.StoredLog;
-import dev.docket.json.Json;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.StartRebuild;
@@ -18,10 +17,9 @@ import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Damage;
 import dev.docket.proof.Verification;
 import dev.docket.readmodel.Progress;
-import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.TrailingModels;
 import java.io.OutputStream;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -29,10 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class Maintenance implements AutoCloseable {
   private final DocketSettings settings;
   private final Engine engine;
+  private final TrailingModels trailing;
   private final @Nullable EvidenceStore evidence;
   private final Jobs jobs;
 
-  Maintenance(DocketSettings settings, Engine engine, Router router) {
+  Maintenance(DocketSettings settings, Engine engine, TrailingModels trailing, Router router) {
+    this.trailing = trailing;
     this.settings = settings;
     this.engine = engine;
     evidence = settings.adapters(EvidenceStore.class).stream().findFirst().orElse(null);
@@ -42,22 +42,6 @@ final class Maintenance implements AutoCloseable {
     router.on(StartRebuild.class, this::startRebuild);
     router.on(GetJob.class, this::job);
     router.on(TakeCheckpoint.class, this::checkpoint);
-  }
-
-  /** The projections with these names, or all if there are no names. */
-  static List<ReadModel<?>> named(@Nullable List<String> names) {
-    if (names == null || names.isEmpty()) {
-      return DocketRuntime.MODELS;
-    }
-    List<String> known = DocketRuntime.MODELS.stream().map(ReadModel::name).toList();
-    for (String name : names) {
-      if (name == null || !known.contains(name)) {
-        throw ErrorCode.REQUEST_INVALID.refusal(
-            "There is no projection %s. There are %s."
-                .formatted(Json.text(String.valueOf(name)), String.join(", ", known)));
-      }
-    }
-    return DocketRuntime.MODELS.stream().filter(model -> names.contains(model.name())).toList();
   }
 
   void export(Actor actor, OutputStream out) {
@@ -83,7 +67,8 @@ final class Maintenance implements AutoCloseable {
   }
 
   private Verification verify(@Nullable Checkpoint checkpoint, Progress progress) {
-    return new LogVerifier(engine.store(), DocketRuntime.MODELS, evidence, progress)
+    return new LogVerifier(
+            engine.store(), DocketRuntime.MODELS, trailing.models(), evidence, progress)
         .verify(checkpoint);
   }
 
@@ -103,11 +88,11 @@ final class Maintenance implements AutoCloseable {
 
   private Job startRebuild(StartRebuild command) {
     command.actor().require(Roles.ADMIN);
-    List<ReadModel<?>> models = named(command.projections());
+    var rebuild = new Rebuild(engine, trailing, command.projections());
     return jobs.start(
         "rebuild",
         progress -> {
-          engine.rebuild(models, progress);
+          rebuild.run(progress);
           return Optional.empty();
         });
   }

@@ -8,9 +8,10 @@ import dev.docket.jdbc.LogVerifier;
 import dev.docket.jdbc.StoredLog;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
+import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Progress;
-import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Store;
+import dev.docket.records.RecordIndex;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Clock;
@@ -32,7 +33,14 @@ public final class Offline {
   /** The checkpoint's signature is the caller's to check. */
   public Verification verify(@Nullable Checkpoint checkpoint, Progress progress) {
     return asItIs(
-        store -> new LogVerifier(store, DocketRuntime.MODELS, null, progress).verify(checkpoint));
+        store ->
+            new LogVerifier(
+                    store,
+                    DocketRuntime.MODELS,
+                    AuditFeature.models(new RecordIndex(new Programs())),
+                    null,
+                    progress)
+                .verify(checkpoint));
   }
 
   public Checkpoint checkpoint(CheckpointKey key, Clock clock) {
@@ -67,9 +75,9 @@ public final class Offline {
 
   /** Fills again the projections named, or all if none is. */
   public void rebuild(List<String> projections, Progress progress) {
-    List<ReadModel<?>> models = Maintenance.named(projections);
+
     try (Engine engine = engine(progress)) {
-      engine.rebuild(models, progress);
+      new Rebuild(engine, new AuditFeature(engine).trailing(), projections).run(progress);
     }
   }
 

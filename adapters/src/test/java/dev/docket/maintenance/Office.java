@@ -87,7 +87,8 @@ final class Office implements AutoCloseable {
     docket.deployFile(ProgramSource.ofText("office.yaml", PROGRAM));
     execute("shelf", ActionCommand.of("o.shelf.create", "s", Map.of()));
     for (String id : List.of("a", "b", "c")) {
-      execute(id, ActionCommand.of("o.file.create", id, Map.of("title", "Ü\n😀" + id, "shelf", "s")));
+      execute(
+          id, ActionCommand.of("o.file.create", id, Map.of("title", "Ü\n😀" + id, "shelf", "s")));
     }
     send();
     docket.deliverDue();

@@ -80,7 +80,9 @@ abstract class RestoreContract {
           sql(
               location,
               sql -> {
-                tables(sql).stream().filter(dropped).forEach(table -> sql.execute("drop table " + table));
+                tables(sql).stream()
+                    .filter(dropped)
+                    .forEach(table -> sql.execute("drop table " + table));
                 return tables(sql);
               });
       assertThat(new Offline(location).verify(null, Progress.NONE).findings())
@@ -191,7 +193,8 @@ abstract class RestoreContract {
   }
 
   private static int count(Location location, String table) {
-    return sql(location, sql -> sql.fetchOne("select count(*) from " + table).get(0, Integer.class));
+    return sql(
+        location, sql -> sql.fetchOne("select count(*) from " + table).get(0, Integer.class));
   }
 
   private static <T> T sql(Location location, Function<DSLContext, T> work) {

@@ -13,6 +13,7 @@ import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Finding.Kind;
 import dev.docket.proof.Verification;
+import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.Workshop;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -158,15 +159,21 @@ abstract class VerifyContract {
   void freshLinksHideNoBrokenRule() {
     long created = position("instance.created", "/b");
     Map.of(
-            "sequence = 4", Kind.SEQUENCE,
-            "tenant = 'other'", Kind.ENTRY,
-            "time_us = 1", Kind.ENTRY,
-            "revision = 2", Kind.FORMAT,
-            "metadata = (select metadata from docket_event where position = " + head + ")", Kind.UNIT)
+            "sequence = 4",
+            Kind.SEQUENCE,
+            "tenant = 'other'",
+            Kind.ENTRY,
+            "time_us = 1",
+            Kind.ENTRY,
+            "revision = 2",
+            Kind.FORMAT,
+            "metadata = (select metadata from docket_event where position = " + head + ")",
+            Kind.UNIT)
         .forEach(
             (change, kind) -> {
               damage(
-                  "docket_event", "update docket_event set " + change + " where position = " + created);
+                  "docket_event",
+                  "update docket_event set " + change + " where position = " + created);
               relink();
               assertFinds(null, kind, created);
               restore();
@@ -179,7 +186,8 @@ abstract class VerifyContract {
         number(
             "select min(position) from docket_event where type = 'action.journal' and position > "
                 + (position("instance.created", "/c") + 2));
-    damage("docket_evidence", "update docket_evidence set content = (select link from docket_head)");
+    damage(
+        "docket_evidence", "update docket_evidence set content = (select link from docket_head)");
     assertThat(assertFinds(null, Kind.EVIDENCE, journal).message()).contains("does not match");
     sql("delete from docket_evidence");
     assertThat(assertFinds(null, Kind.EVIDENCE, journal).message()).contains("is missing");
@@ -212,8 +220,27 @@ abstract class VerifyContract {
   }
 
   @Test
+  void projectionsBehindTheWriterAreComparedAsFarAsTheyHaveRead() {
+    var trailing = office.docket.trailing();
+    trailing.models().forEach(model -> trailing.rebuild(model, Progress.NONE));
+    try {
+      assertThat(verify(null).findings()).isEmpty();
+      assertThat(verify(null).projections()).contains("records", "history");
+      String versions =
+          tables("history%\\_e_").stream()
+              .filter(table -> number("select count(*) from " + table + " where id = 'c'") > 0)
+              .findFirst()
+              .orElseThrow();
+      damage(versions, "update " + versions + " set version = 7 where id = 'c' and latest");
+      assertThat(assertFinds(null, Kind.TABLE, head).message()).contains("history");
+    } finally {
+      sql("delete from docket_trailing_model"); // So that other tests compare less.
+    }
+  }
+
+  @Test
   void aRowThatTheLogDoesNotGiveIsNamed() {
-    String receipts = tables("%receipt").get(0);
+    String receipts = tables("r%receipt").get(0);
     damage(receipts, "insert into " + receipts + " select link, 3 from docket_head");
     assertThat(assertFinds(null, Kind.TABLE, null).message())
         .contains(checkpoint.link(), "is not in the log");
@@ -223,7 +250,12 @@ abstract class VerifyContract {
   void onlyACheckpointSignedByThePinnedKeyIsTaken() throws Exception {
     var moved =
         new Checkpoint(
-            1, head - 1, checkpoint.link(), checkpoint.at(), checkpoint.publicKey(), checkpoint.signature());
+            1,
+            head - 1,
+            checkpoint.link(),
+            checkpoint.at(),
+            checkpoint.publicKey(),
+            checkpoint.signature());
     assertThatThrownBy(() -> verify(moved)).hasMessageContaining("signature");
     assertThatThrownBy(() -> office.docket.call(new VerifyLog(ADMIN, checkpoint, "another")))
         .hasMessageContaining("another public key");
@@ -240,7 +272,9 @@ abstract class VerifyContract {
     assertThat(found.ok()).isFalse();
     assertThat(found.findings()).hasSize(1);
     Finding finding = found.findings().get(0);
-    assertThat(finding).extracting(Finding::kind, Finding::position).containsExactly(kind, position);
+    assertThat(finding)
+        .extracting(Finding::kind, Finding::position)
+        .containsExactly(kind, position);
     return finding;
   }
 
@@ -256,13 +290,16 @@ abstract class VerifyContract {
             last = entry;
             workshop
                 .sql()
-                .execute("update docket_event set link = ? where position = ?", link, entry.position());
+                .execute(
+                    "update docket_event set link = ? where position = ?", link, entry.position());
           }
           return workshop
               .sql()
               .execute(
                   "update docket_head set position = ?, link = ?, time_us = ?",
-                  last.position(), link, last.timeMicros());
+                  last.position(),
+                  link,
+                  last.timeMicros());
         });
   }
 
@@ -280,7 +317,7 @@ abstract class VerifyContract {
   }
 
   private String tableHolding(String id) {
-    return tables("%\\_e_").stream()
+    return tables("r%\\_e_").stream()
         .filter(table -> number("select count(*) from " + table + " where id = '" + id + "'") == 1)
         .findFirst()
         .orElseThrow();
@@ -293,7 +330,7 @@ abstract class VerifyContract {
                 .sql()
                 .fetch(
                     "select table_name from information_schema.tables where table_name like ?",
-                    "docket\\_r" + pattern)
+                    "docket\\_" + pattern)
                 .getValues(0, String.class));
   }
 

@@ -101,7 +101,9 @@ class ExportTest {
       for (long n = 0; n < 3_000; n++) {
         marks.add("key" + n % 3, new Marks.Mark(n == 1_234 || n == 2_000 ? 0 : n, n, 0));
       }
-      assertThat(marks.firstBreaking((before, mark) -> before.isEmpty() || before.get().value() < mark.value()))
+      assertThat(
+              marks.firstBreaking(
+                  (before, mark) -> before.isEmpty() || before.get().value() < mark.value()))
           .contains(new Marks.Mark(0, 1_234, 0));
     }
   }
@@ -119,8 +121,16 @@ class ExportTest {
       position++;
       LogEntry entry =
           new LogEntry(
-                  position, "k/t/" + position, 0, cites ? "action.journal" : type, 1, "t", 5,
-                  "{\"left\":0}".getBytes(UTF_8), payload.getBytes(UTF_8), link)
+                  position,
+                  "k/t/" + position,
+                  0,
+                  cites ? "action.journal" : type,
+                  1,
+                  "t",
+                  5,
+                  "{\"left\":0}".getBytes(UTF_8),
+                  payload.getBytes(UTF_8),
+                  link)
               .chainedTo(link);
       writer.entry(entry);
       link = entry.link();

@@ -1,8 +1,11 @@
 package dev.docket.cli;
 
+import dev.docket.jdbc.Location;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.ExportReader;
 import dev.docket.proof.Verification;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.Offline;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
 
 /** An export on disk, read with a progress bar. */
 record ExportFile(Path path, Terminal terminal) {
@@ -32,6 +36,29 @@ record ExportFile(Path path, Terminal terminal) {
     require(verify(null));
     try (ProgressBar bar = terminal.progress("Importing")) {
       return require(read(in -> target.importFrom(in, bar)));
+    }
+  }
+
+  /** Imports into a folder for this user alone, which is removed afterwards or at exit. */
+  <T> T inTemporaryStore(Function<DocketRuntime, T> work) {
+    Path folder;
+    try {
+      folder = Files.createTempDirectory("docket-replay-");
+    } catch (IOException failure) {
+      throw new CommandFailure("No temporary folder can be made (" + failure + ")", failure);
+    }
+    var removal = new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile()));
+    Runtime.getRuntime().addShutdownHook(removal);
+    try {
+      Location location = Location.folder(folder);
+      importInto(new Offline(location));
+      try (ProgressBar bar = terminal.progress("Filling projections");
+          DocketRuntime docket = DocketRuntime.start(DocketSettings.of(location).with(bar))) {
+        return work.apply(docket);
+      }
+    } finally {
+      FileSystemUtils.deleteRecursively(folder.toFile());
+      Runtime.getRuntime().removeShutdownHook(removal);
     }
   }
 

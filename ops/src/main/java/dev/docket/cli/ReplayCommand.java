@@ -20,6 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,12 +32,16 @@ import tools.jackson.databind.node.ObjectNode;
       "needs the role docket:auditor; with --data or --db it covers every tenant.",
       "%nExamples:",
       "  docket replay --data ./data",
+      "  docket replay log.ndjson",
       "  docket replay --url http://127.0.0.1:8080 --against stricter.yaml"
     })
 final class ReplayCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
   @Mixin private ServerOptions server;
   @Mixin private StoreOptions store;
+
+  @Parameters(paramLabel = "FILE", arity = "0..1", description = "An export, in place of a store.")
+  private @Nullable Path file;
 
   @Option(
       names = "--against",
@@ -61,6 +66,9 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (file != null && (store.given() || server.given())) {
+      throw terminal.wrongCall("Give an export, or a store or server, but not both.");
+    }
     if (server.given() && (store.given() || tenant != null)) {
       throw terminal.wrongCall(
           "With --url, give no --data, --db or --tenant: the token names the tenant.");
@@ -74,9 +82,16 @@ final class ReplayCommand implements Callable<Integer> {
     if (records != null && tenant == null) {
       throw terminal.wrongCall("Give the --tenant that the record belongs to.");
     }
-    try (DocketRuntime docket = store.openExisting()) {
-      return replay(docket::installed, blueprint -> inStore(docket, blueprint));
+    if (file != null) {
+      return new ExportFile(file, terminal).inTemporaryStore(this::replayIn);
     }
+    try (DocketRuntime docket = store.openExisting()) {
+      return replayIn(docket);
+    }
+  }
+
+  private int replayIn(DocketRuntime docket) {
+    return replay(docket::installed, blueprint -> inStore(docket, blueprint));
   }
 
   static ReplayReport onServer(

@@ -31,11 +31,13 @@ class MaintenanceCommandsTest {
     NotesServer.newClient()
         .post(
             "/actions/execute",
-            Json.parse("{\"commands\":[{\"action\":\"desk.note.create\",\"payload\":{\"title\":\"é\"}}]}"));
+            Json.parse(
+                "{\"commands\":[{\"action\":\"desk.note.create\",\"payload\":{\"title\":\"é\"}}]}"));
     Path checkpoint = Files.writeString(folder.resolve("kept.json"), ok("checkpoint", URL));
     String key = Json.parse(Files.readString(checkpoint)).get("publicKey").asString();
     assertThat(ok("rebuild", "instances", URL)).contains("Rebuilt instances");
-    assertThat(ok("verify", URL, "--checkpoint", checkpoint)).contains("instances", "no --public-key");
+    assertThat(ok("verify", URL, "--checkpoint", checkpoint))
+        .contains("instances", "no --public-key");
 
     Path export = folder.resolve("log.ndjson");
     ok("export", export, URL);
@@ -43,6 +45,8 @@ class MaintenanceCommandsTest {
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     assertThat(Run.in(ADMIN, "export", export, URL).err()).contains("exists");
     assertThat(ok("verify", export, "--checkpoint", checkpoint, "--public-key", key)).contains(key);
+
+    assertThat(Json.parse(ok("replay", export, "--json")).get("identical").asInt()).isPositive();
 
     Path data = folder.resolve("data");
     ok("import", export, "--data", data);
@@ -57,7 +61,8 @@ class MaintenanceCommandsTest {
   @Test
   void aCutFileIsRefusedWithItsLineAndMakesNoFolder() throws IOException {
     Path cut =
-        Files.writeString(folder.resolve("cut"), "\n{\"docket\":\"export\",\"format\":1,\"events\":9}\n");
+        Files.writeString(
+            folder.resolve("cut"), "\n{\"docket\":\"export\",\"format\":1,\"events\":9}\n");
     Run run = Run.of("import", cut, "--data", folder.resolve("data"));
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).contains("line 2", "cut short", "Nothing was imported");
@@ -70,7 +75,8 @@ class MaintenanceCommandsTest {
   @Test
   void othersThanAdministratorsGetNothing() {
     Map<String, String> writer = Map.of("DOCKET_TOKEN", NotesServer.newToken());
-    assertThat(Run.in(writer, "export", folder.resolve("log"), URL).err()).contains("ACCESS_DENIED");
+    assertThat(Run.in(writer, "export", folder.resolve("log"), URL).err())
+        .contains("ACCESS_DENIED");
     assertThat(folder).isEmptyDirectory();
     assertThat(Run.in(writer, "rebuild", URL).err()).contains("ACCESS_DENIED");
   }
@@ -78,7 +84,8 @@ class MaintenanceCommandsTest {
   @Test
   void aMisspeltMemberIsRefusedRatherThanIgnored() {
     var client = new Client(NotesServer.URL, ADMIN.get("DOCKET_TOKEN"));
-    assertThat(client.send("POST", "/admin/verify", Map.of("chekpoint", 1)).status()).isEqualTo(400);
+    assertThat(client.send("POST", "/admin/verify", Map.of("chekpoint", 1)).status())
+        .isEqualTo(400);
     assertThat(client.send("POST", "/admin/verify", Map.of("checkpoint", Map.of())).status())
         .isEqualTo(400);
     assertThat(client.send("GET", "/admin/jobs/none", null).status()).isEqualTo(404);

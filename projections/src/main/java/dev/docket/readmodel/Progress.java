@@ -5,4 +5,9 @@ public interface Progress {
   Progress NONE = (position, head) -> {};
 
   void reached(long position, long head);
+
+  /** For one of several passes over the log, counted from 0, which share this equally. */
+  default Progress pass(int index, int passes) {
+    return (position, head) -> reached((index * head + position) / passes, head);
+  }
 }

@@ -55,10 +55,10 @@ public final class Scratch implements AutoCloseable {
     return position;
   }
 
-  /** The suffixes of an edition's tables. */
-  public List<String> tablesOf(Edition any) {
-    return EditionTables.list(workshop.sql()).getOrDefault(any, List.of()).stream()
-        .map(table -> table.substring(any.name("").length()))
+  /** The suffixes of its tables. */
+  public List<String> tables() {
+    return EditionTables.list(workshop.sql()).getOrDefault(edition, List.of()).stream()
+        .map(table -> table.substring(edition.name("").length()))
         .sorted()
         .toList();
   }
@@ -91,7 +91,7 @@ public final class Scratch implements AutoCloseable {
   @Override
   public void close() {
     rollBack();
-    for (String suffix : tablesOf(edition)) {
+    for (String suffix : tables()) {
       workshop.sql().dropTable(DSL.name(edition.name(suffix))).execute();
     }
     workshop.commit();

@@ -25,38 +25,53 @@ final class LastWrite {
     this.row = row;
   }
 
-  /** The scratch edition must be empty, and the row must be {@code last} at {@code upTo}. */
+  /**
+   * The scratch edition must be empty, and the row must be {@code last} at {@code upTo}.
+   *
+   * @param byUnit for a keeper that writes only whole units of work: a unit's last event is named
+   */
   static long of(
       Workshop workshop,
       Scratch scratch,
       Difference row,
       Map<String, @Nullable Object> last,
-      long upTo) {
+      long upTo,
+      boolean byUnit) {
     var search = new LastWrite(workshop, scratch, row);
     while (scratch.position() < upTo) {
       search.stretch(
-          workshop.log().endOfUnit(Math.min(upTo, scratch.position() + LogReader.PAGE)), last);
+          workshop.log().endOfUnit(Math.min(upTo, scratch.position() + LogReader.PAGE)),
+          last,
+          byUnit);
     }
     return search.position;
   }
 
-  private void stretch(long end, Map<String, @Nullable Object> last) {
+  private void stretch(long end, Map<String, @Nullable Object> last, boolean byUnit) {
     var before = seen;
     scratch.fold(end);
     if (changed() && same(seen, Optional.of(last))) {
       scratch.rollBack();
       seen = before;
+      while (byUnit && scratch.position() < end) {
+        scratch.fold(workshop.log().endOfUnit(scratch.position() + 1));
+        noteChange(scratch.position());
+      }
       scratch.fold(
           end,
           (keeper, event) -> {
             keeper.apply(event);
             keeper.flush();
-            if (changed()) {
-              position = event.position();
-            }
+            noteChange(event.position());
           });
     }
     scratch.commit();
+  }
+
+  private void noteChange(long at) {
+    if (changed()) {
+      position = at;
+    }
   }
 
   private boolean changed() {

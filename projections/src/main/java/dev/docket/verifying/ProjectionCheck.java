@@ -1,13 +1,14 @@
 package dev.docket.verifying;
 
 import dev.docket.deployment.Program;
+import dev.docket.error.ErrorCode;
 import dev.docket.proof.Finding;
-import dev.docket.readmodel.Catalog;
-import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Scratch;
 import dev.docket.readmodel.Store;
+import dev.docket.readmodel.Subject;
+import dev.docket.readmodel.Subject.Extent;
 import dev.docket.readmodel.Workshop;
 import dev.docket.verifying.TableComparison.Difference;
 import java.util.Map;
@@ -23,23 +24,25 @@ public final class ProjectionCheck {
   private static final long EVENTS_PER_COMMIT = 20_000;
 
   private final Workshop workshop;
+  private final Subject subject;
   private final ReadModel<?> model;
   private final Program program;
 
-  /** {@code expected} is the row that the log gives at {@code position}, if it gives one. */
+  /** {@code expected} is the row that the log gives at that position, if it gives one. */
   private record Mismatch(
-      Difference row, Optional<Map<String, @Nullable Object>> expected, long position) {}
+      Difference row, Optional<Map<String, @Nullable Object>> expected, Extent inForce) {}
 
-  public ProjectionCheck(Workshop workshop, ReadModel<?> model, Program program) {
+  public ProjectionCheck(Workshop workshop, Subject subject, Program program) {
     this.workshop = workshop;
-    this.model = model;
+    this.subject = subject;
+    model = subject.model();
     this.program = program;
   }
 
   /** The first row that differs. */
   public Optional<Finding> run(Progress progress) {
-    Catalog.Pointer pointer = Catalog.load(workshop.sql(), 0, program).pointers().get(model.name());
-    if (pointer == null || !pointer.shape().equals(model.shape(program))) {
+    Optional<Extent> extent = subject.extent().get();
+    if (extent.isEmpty()) {
       return Optional.of(
           Finding.of(
               Finding.Kind.TABLE,
@@ -48,48 +51,61 @@ public final class ProjectionCheck {
     }
     Optional<Mismatch> mismatch;
     try (var scratch = new Scratch(workshop, model, program)) {
-      fill(scratch, progress);
-      mismatch = StillView.of(workshop, () -> compare(scratch, pointer.edition()));
+      fill(scratch, extent.get().position(), progress);
+      mismatch = StillView.of(workshop, () -> compare(scratch, current(scratch)));
     }
-    return mismatch.map(found -> describe(found, pointer.edition()));
+    return mismatch.map(this::describe);
   }
 
-  private void fill(Scratch scratch, Progress progress) {
-    long head = workshop.log().head();
-    while (scratch.position() < head) {
+  private void fill(Scratch scratch, long upTo, Progress progress) {
+    while (scratch.position() < upTo) {
       scratch.fold(
-          workshop.log().endOfUnit(Math.min(head, scratch.position() + EVENTS_PER_COMMIT)));
+          workshop.log().endOfUnit(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT)));
       scratch.commit();
-      progress.reached(scratch.position(), head);
+      progress.reached(scratch.position(), upTo);
     }
   }
 
-  private Optional<Mismatch> compare(Scratch scratch, Edition inForce) {
-    scratch.fold(workshop.log().head());
-    return scratch.tablesOf(scratch.edition()).stream()
-        .flatMap(
-            suffix ->
-                new TableComparison(workshop.sql(), suffix, inForce, scratch.edition())
-                    .firstDifference().stream())
-        .findFirst()
-        .map(
-            row ->
-                new Mismatch(
-                    row,
-                    row.key().isEmpty()
-                        ? Optional.empty()
-                        : row.in(workshop.sql(), scratch.edition()),
-                    scratch.position()));
+  /** Only a model that trails can have started over since the scratch edition was begun. */
+  private Extent current(Scratch scratch) {
+    return subject
+        .extent()
+        .get()
+        .filter(now -> now.position() >= scratch.position())
+        .orElseThrow(
+            () ->
+                ErrorCode.OVERLOADED.refusal(
+                    "The projection "
+                        + model.name()
+                        + " is being refilled. Verify again when it is full."));
   }
 
-  private Finding describe(Mismatch mismatch, Edition inForce) {
+  private Optional<Mismatch> compare(Scratch scratch, Extent inForce) {
+    scratch.fold(inForce.position());
+    for (String suffix : scratch.tables()) {
+      Optional<Difference> found =
+          new TableComparison(workshop.sql(), suffix, inForce.edition(), scratch.edition())
+              .firstDifference();
+      if (found.isPresent()) {
+        Difference row = found.get();
+        return Optional.of(
+            new Mismatch(
+                row,
+                row.key().isEmpty() ? Optional.empty() : row.in(workshop.sql(), scratch.edition()),
+                inForce));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Finding describe(Mismatch mismatch) {
     Difference row = mismatch.row();
     String message =
         "In the projection %s, %sthe table %s %s."
             .formatted(
                 model.name(),
                 row.key().isEmpty() ? "" : "the row (" + row.describeKey() + ") of ",
-                inForce.name(row.suffix()),
+                mismatch.inForce().edition().name(row.suffix()),
                 row.fault());
     if (mismatch.expected().isEmpty()) {
       return Finding.of(Finding.Kind.TABLE, message);
@@ -97,7 +113,13 @@ public final class ProjectionCheck {
     try (var again = new Scratch(workshop, model, program)) {
       return Finding.at(
           Finding.Kind.TABLE,
-          LastWrite.of(workshop, again, row, mismatch.expected().get(), mismatch.position()),
+          LastWrite.of(
+              workshop,
+              again,
+              row,
+              mismatch.expected().get(),
+              mismatch.inForce().position(),
+              subject.trails()),
           message + " This event last wrote it.");
     }
   }
