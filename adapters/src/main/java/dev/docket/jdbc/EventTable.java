@@ -2,6 +2,9 @@ package dev.docket.jdbc;
 
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Statements;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,6 +20,20 @@ final class EventTable implements LogReader {
   private static final String COLUMNS =
       "position, stream, sequence, type, revision, tenant, time_us, metadata, payload, link";
   private static final String SELECT = "select " + COLUMNS + " from docket_event where ";
+  private static final Bulk<LogEntry> INSERT =
+      Bulk.insert(
+          "docket_event",
+          List.of(
+              new Value<>("position", Kind.INTEGER, LogEntry::position),
+              new Value<>("stream", Kind.TEXT, LogEntry::stream),
+              new Value<>("sequence", Kind.INTEGER, LogEntry::sequence),
+              new Value<>("type", Kind.TEXT, LogEntry::type),
+              new Value<>("revision", Kind.INTEGER, entry -> (long) entry.revision()),
+              new Value<>("tenant", Kind.TEXT, LogEntry::tenant),
+              new Value<>("time_us", Kind.INTEGER, LogEntry::timeMicros),
+              new Value<>("metadata", Kind.BYTES, LogEntry::metadata),
+              new Value<>("payload", Kind.BYTES, LogEntry::payload),
+              new Value<>("link", Kind.BYTES, LogEntry::link)));
   private static final int PAGE_BYTES = 4 << 20;
   private static final int FETCH_SIZE = 200;
 
@@ -34,22 +51,7 @@ final class EventTable implements LogReader {
   }
 
   void insert(List<LogEntry> entries) {
-    Statements.batch(
-        sql,
-        "insert into docket_event (" + COLUMNS + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        entries,
-        (insert, entry) -> {
-          insert.setLong(1, entry.position());
-          insert.setString(2, entry.stream());
-          insert.setLong(3, entry.sequence());
-          insert.setString(4, entry.type());
-          insert.setInt(5, entry.revision());
-          insert.setString(6, entry.tenant());
-          insert.setLong(7, entry.timeMicros());
-          insert.setBytes(8, entry.metadata());
-          insert.setBytes(9, entry.payload());
-          insert.setBytes(10, entry.link());
-        });
+    INSERT.write(sql, entries);
   }
 
   @Override

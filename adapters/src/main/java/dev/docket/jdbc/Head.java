@@ -3,6 +3,9 @@ package dev.docket.jdbc;
 import dev.docket.format.Format;
 import dev.docket.log.Chain;
 import dev.docket.log.LogEntry;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -20,6 +23,16 @@ import org.jooq.DSLContext;
 record Head(long position, byte[] link, long timeMicros, long epoch) {
   private static final String SELECT =
       "select position, link, time_us, epoch from docket_head where id = 1";
+
+  private static final Bulk<Head> UPDATE =
+      Bulk.update(
+          "docket_head",
+          List.of(
+              new Value<>("position", Kind.INTEGER, Head::position),
+              new Value<>("link", Kind.BYTES, Head::link),
+              new Value<>("time_us", Kind.INTEGER, Head::timeMicros),
+              new Value<>("epoch", Kind.INTEGER, Head::epoch)),
+          List.of(new Value<>("id", Kind.INTEGER, head -> 1L)));
 
   static Head read(DSLContext sql) {
     return Statements.query(sql, SELECT, Head::of).get(0);
@@ -62,16 +75,7 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
   }
 
   void write(DSLContext sql) {
-    Statements.batch(
-        sql,
-        "update docket_head set position = ?, link = ?, time_us = ?, epoch = ? where id = 1",
-        List.of(this),
-        (update, head) -> {
-          update.setLong(1, position);
-          update.setBytes(2, link);
-          update.setLong(3, timeMicros);
-          update.setLong(4, epoch);
-        });
+    UPDATE.write(sql, List.of(this));
   }
 
   private static Head of(ResultSet row) throws SQLException {

@@ -15,6 +15,7 @@ import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
 import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.LiveModels;
+import dev.docket.readmodel.RoundTrip;
 import dev.docket.writer.AggregateCache;
 import dev.docket.writer.BatchStore;
 import java.time.Clock;
@@ -152,15 +153,23 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   @Override
   public void commit() {
     WriterSession open = session();
-    open.flush();
-    models.flush();
     Catalog catalog = models.catalog();
     head = head.inEpoch(catalog.epoch());
-    if (head.position() == locked.position() && head.epoch() == locked.epoch() && !failing) {
+    boolean moved =
+        head.position() != locked.position() || head.epoch() != locked.epoch() || failing;
+    RoundTrip.gather(
+        open.sql(),
+        () -> {
+          open.flush();
+          models.flush();
+          if (moved) {
+            head.write(open.sql());
+          }
+        });
+    if (!moved) {
       open.commit(); // Nothing was decided, so there is nothing to be in doubt about.
       return;
     }
-    head.write(open.sql());
     try {
       open.commit();
       database.vendor().sync(open.sql());

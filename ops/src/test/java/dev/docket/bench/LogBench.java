@@ -2,6 +2,8 @@ package dev.docket.bench;
 
 import dev.docket.action.ExplainRecord;
 import dev.docket.api.Docket;
+import dev.docket.audit.ReplayRecords;
+import dev.docket.audit.ReplayReport;
 import dev.docket.bench.Runner.Load;
 import dev.docket.jdbc.Location;
 import dev.docket.log.StreamId;
@@ -101,7 +103,9 @@ final class LogBench {
   }
 
   private static long replay(Docket docket) {
-    throw new UnsupportedOperationException();
+    ReplayReport report = docket.call(ReplayRecords.all(DocketLedger.AUDITOR));
+    PeerAccount.require(report.identical() == report.replayed(), "A record diverged");
+    return report.replayed();
   }
 
   private static void flat(DocketLedger small, DocketLedger large) throws Exception {

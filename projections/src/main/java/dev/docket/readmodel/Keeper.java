@@ -13,7 +13,7 @@ public interface Keeper {
    */
   void apply(Recorded event);
 
-  /** Writes what is waiting, in batches. */
+  /** Writes what is waiting. {@link Bulk} writes may go out only when every keeper has flushed. */
   void flush();
 
   /** Another node has applied this event to the tables, so whatever was cached of it is stale. */

@@ -3,6 +3,9 @@ package dev.docket.receipts;
 import dev.docket.format.Format;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Keeper;
 import dev.docket.readmodel.Statements;
 import dev.docket.receipt.Receipt;
@@ -12,6 +15,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -20,6 +24,7 @@ import org.jooq.DSLContext;
 /** Keeps the receipt index, and answers from it and from the receipts that wait to be written. */
 public final class ReceiptKeeper implements Keeper {
   private final DSLContext sql;
+  private final Bulk<Map.Entry<ReceiptSlot, Recorded>> insert;
   private final String table;
   private final Map<ReceiptSlot, Recorded> waiting = new HashMap<>();
 
@@ -28,6 +33,12 @@ public final class ReceiptKeeper implements Keeper {
 
   ReceiptKeeper(DSLContext sql, String table) {
     this.sql = sql;
+    insert =
+        Bulk.insert(
+            table,
+            List.of(
+                new Value<>("slot", Kind.BYTES, receipt -> bytes(receipt.getKey())),
+                new Value<>("position", Kind.INTEGER, receipt -> receipt.getValue().position())));
     this.table = table;
   }
 
@@ -41,14 +52,7 @@ public final class ReceiptKeeper implements Keeper {
 
   @Override
   public void flush() {
-    Statements.batch(
-        sql,
-        "insert into " + table + " (slot, position) values (?, ?)",
-        waiting.entrySet(),
-        (insert, receipt) -> {
-          insert.setBytes(1, bytes(receipt.getKey()));
-          insert.setLong(2, receipt.getValue().position());
-        });
+    insert.write(sql, waiting.entrySet());
     waiting.clear();
     free.clear();
   }

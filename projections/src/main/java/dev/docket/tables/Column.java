@@ -1,11 +1,11 @@
 package dev.docket.tables;
 
 import dev.docket.blueprint.Field;
+import dev.docket.readmodel.Bulk;
 import dev.docket.state.Row;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +29,15 @@ record Column(String name, Storage storage, int scale, List<Field> sources, Cont
     return false;
   }
 
-  void bind(PreparedStatement statement, int index, String tenant, Row row, SQLDialect dialect)
-      throws SQLException {
-    Object value = content.of(tenant, row);
-    if (value == null) {
-      statement.setNull(index, storage.jdbcType());
-    } else {
-      statement.setObject(index, Storage.encode(value, dialect));
-    }
+  /** The column in a bulk write of items that each hold a tenant's row. */
+  <T> Bulk.Value<T> value(Function<T, String> tenant, Function<T, Row> row, SQLDialect dialect) {
+    return new Bulk.Value<>(
+        name,
+        storage.kind(),
+        item -> {
+          Object value = content.of(tenant.apply(item), row.apply(item));
+          return value == null ? null : Storage.encode(value, dialect);
+        });
   }
 
   String declaration(SQLDialect dialect) {

@@ -3,22 +3,24 @@ package dev.docket.tables;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.readmodel.Bulk;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Statements;
 import dev.docket.state.Row;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,12 @@ final class RowTable {
   private final List<Column> columns;
   private final String name;
   private final String select;
+  private final Bulk<PendingRow> insert;
+
+  /** By the columns that they set. */
+  private final Cache<BitSet, Bulk<PendingRow>> updates =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
   private final String selectOne;
 
   RowTable(DSLContext sql, Edition edition, EntityTable table) {
@@ -48,6 +56,7 @@ final class RowTable {
                 .collect(joining())
             + " from "
             + name;
+    insert = Bulk.insert(name, values(columns.stream()));
     selectOne = select + " where tenant = ? and id = ?";
   }
 
@@ -136,10 +145,8 @@ final class RowTable {
         changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
       }
     }
-    if (!created.isEmpty()) {
-      insert(created);
-    }
-    changed.forEach((set, alike) -> update(set.stream().mapToObj(columns::get).toList(), alike));
+    insert.write(sql, created);
+    changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
   }
 
   private BitSet differences(Row before, Row after) {
@@ -150,41 +157,23 @@ final class RowTable {
     return differences;
   }
 
-  private void insert(List<PendingRow> rows) {
-    Statements.batch(
-        sql,
-        "insert into "
-            + name
-            + columns.stream().map(Column::name).collect(joining(", ", " (", ") values ("))
-            + String.join(", ", Collections.nCopies(columns.size(), "?"))
-            + ")",
-        rows,
-        (insert, row) -> bind(insert, columns, row));
+  private Bulk<PendingRow> update(BitSet changed) {
+    Stream<Column> set =
+        Stream.concat(
+            changed.stream().mapToObj(columns::get),
+            named(EntityTable.VERSION.column(), EntityTable.DELETED));
+    return Bulk.update(
+        name, values(set), values(named(EntityTable.TENANT, EntityTable.ID.column())));
   }
 
-  private void update(List<Column> set, List<PendingRow> rows) {
-    Statements.batch(
-        sql,
-        "update "
-            + name
-            + " set "
-            + set.stream().map(column -> column.name() + " = ?, ").collect(joining())
-            + "version = ?, deleted = ? where tenant = ? and id = ?",
-        rows,
-        (update, pending) -> {
-          bind(update, set, pending);
-          update.setLong(set.size() + 1, pending.row().version());
-          update.setBoolean(set.size() + 2, pending.row().deleted());
-          update.setString(set.size() + 3, text(pending.tenant()));
-          update.setString(set.size() + 4, text(pending.row().id()));
-        });
+  private Stream<Column> named(String... names) {
+    return columns.stream().filter(column -> List.of(names).contains(column.name()));
   }
 
-  private void bind(PreparedStatement statement, List<Column> bound, PendingRow pending)
-      throws SQLException {
-    for (int i = 0; i < bound.size(); i++) {
-      bound.get(i).bind(statement, i + 1, pending.tenant(), pending.row(), dialect);
-    }
+  private List<Bulk.Value<PendingRow>> values(Stream<Column> written) {
+    return written
+        .map(column -> column.<PendingRow>value(PendingRow::tenant, PendingRow::row, dialect))
+        .toList();
   }
 
   private Row row(ResultSet result) throws SQLException {

@@ -3,8 +3,8 @@ package dev.docket.tables;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Values;
 import dev.docket.log.LogEntry;
+import dev.docket.readmodel.Bulk;
 import java.math.BigDecimal;
-import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -75,13 +75,13 @@ public enum Storage {
     };
   }
 
-  int jdbcType() {
+  Bulk.Kind kind() {
     return switch (this) {
-      case TEXT -> Types.VARCHAR;
-      case INTEGER, DATE, TIMESTAMP -> Types.BIGINT;
-      case DECIMAL -> Types.NUMERIC;
-      case BOOLEAN -> Types.BOOLEAN;
-      case DIGEST -> Types.BINARY;
+      case TEXT -> Bulk.Kind.TEXT;
+      case INTEGER, DATE, TIMESTAMP -> Bulk.Kind.INTEGER;
+      case DECIMAL -> Bulk.Kind.DECIMAL;
+      case BOOLEAN -> Bulk.Kind.BOOLEAN;
+      case DIGEST -> Bulk.Kind.BYTES;
     };
   }
 }

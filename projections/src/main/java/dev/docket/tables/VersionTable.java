@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
+import dev.docket.readmodel.Bulk;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Statements;
 import dev.docket.state.Row;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -84,22 +86,17 @@ final class VersionTable {
   }
 
   void insert(Collection<Version> versions) {
-    Statements.batch(
-        sql,
-        "insert into %s (since, till, latest, %s) values (?, ?, ?%s)"
-            .formatted(
-                name,
-                columns.stream().map(Column::name).collect(joining(", ")),
-                ", ?".repeat(columns.size())),
-        versions,
-        (insert, version) -> {
-          insert.setLong(1, version.since());
-          insert.setLong(2, version.till());
-          insert.setBoolean(3, version.latest());
-          for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).bind(insert, i + 4, version.tenant(), version.row(), sql.family());
-          }
-        });
+    List<Bulk.Value<Version>> values =
+        new ArrayList<>(
+            List.of(
+                new Bulk.Value<>("since", Bulk.Kind.INTEGER, Version::since),
+                new Bulk.Value<>("till", Bulk.Kind.INTEGER, Version::till),
+                new Bulk.Value<>("latest", Bulk.Kind.BOOLEAN, Version::latest)));
+    columns.forEach(
+        column -> values.add(column.value(Version::tenant, Version::row, sql.family())));
+    if (!versions.isEmpty()) {
+      Bulk.insert(name, values).write(sql, versions);
+    }
   }
 
   private String partial(String condition) {
