@@ -109,10 +109,8 @@ final class PlainEvaluation {
           any(
               test(
                   self.apply("due"),
-                  self.apply("keeper"),
-                  (due, keeper) ->
-                      exact(due, LocalDate.ofInstant(now, ZoneOffset.ofHours(14))) < 0
-                          && self.apply("keeper.region") == null),
+                  LocalDate.ofInstant(now, ZoneOffset.ofHours(14)),
+                  (due, today) -> exact(due, today) < 0 && self.apply("keeper.region") == null),
               test(self.apply("seen"), now, (seen, instant) -> exact(seen, instant) > 0));
       case "tagged" ->
           any(

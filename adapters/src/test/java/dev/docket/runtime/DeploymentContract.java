@@ -146,6 +146,56 @@ abstract class DeploymentContract {
   }
 
   @Test
+  void aBoundOnASumIsHeldAgainstItsPresentValueAlone() {
+    String bounded = LEDGER.replace("sum: accounts.balance", "sum: accounts.balance, max: 80");
+    assertConflict(bounded, "holdings", "ann");
+
+    execute(
+        ActionCommand.of("bank.account.funds.transfer", "a1", Map.of("to", "b1", "amount", "40")));
+    apply(bounded);
+
+    assertThat(column("crm.customer", "holdings")).containsExactly("60.25", "40.00");
+    assertThat(
+            docket
+                .call(new ExecuteActions(STAFF, ActionRequest.of(deposit("a1", "20"))))
+                .error()
+                .token())
+        .endsWith("holdings");
+  }
+
+  @Test
+  void aNameThatARenameFreedStartsEmptyAndANewRefDoesToo() {
+    String renamed =
+        LEDGER.replace("email: {type: string,", "mail: {renamedFrom: email, type: string,");
+    apply(renamed.replace("name, email", "name, mail"));
+    apply(
+        renamed
+            .replace(
+                BORN,
+                BORN
+                    + "\n              email: {type: string}\n              agent: {type: ref, to: crm.customer, default: bob}")
+            .replace("accountCount, holdings", "mail, agent"));
+    execute(ActionCommand.of("crm.customer.create", "cy", Map.of("name", "Cy")));
+
+    assertThat(column("crm.customer", "mail")).containsExactly("ann@example.org", "", "");
+    assertThat(column("crm.customer", "email")).containsExactly("", "", "");
+    assertThat(column("crm.customer", "agent")).containsExactly("", "", "bob");
+  }
+
+  @Test
+  void aSearchMatchesTheDigitsOfAnInteger() {
+    apply(LEDGER.replace("search: [name, email]", "search: [name, accountCount]"));
+    execute(ActionCommand.of("bank.account.create", "b2", Map.of("number", "B-2", "owner", "bob")));
+
+    assertThat(
+            docket
+                .call(new RunQuery(STAFF, QueryRequest.of("crm.customer", "list").searching("2")))
+                .rows())
+        .extracting(row -> row.get("id").asString())
+        .containsExactly("bob");
+  }
+
+  @Test
   void aFieldThatIsDroppedAndAddedAgainStartsEmpty() {
     String listed = LEDGER.replace("accountCount, holdings", "born");
     apply(LEDGER.replace(BORN, "born: {retired: true}"));

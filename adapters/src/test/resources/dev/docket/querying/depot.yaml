@@ -96,7 +96,7 @@ modules:
             search: [title]
           regional:
             roles: [clerk]
-            where: actor.id == self.keeper.region.id && has(self.title)
+            where: actor.id == self.keeper.region.id && self.title != null
             fields: [title, keeper.name, keeper.region.name]
             search: [keeper.name]
             sort: [title]

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputs for {@code create} and {@code update}, the identity facet's stored fields that they
  *     may write, then any declared inputs
  * @param guards the entity's guards that do not except this action
+ * @param stateField the lifecycle field of {@code from} and {@code to}, null if it has neither
  * @param from empty if it may start from any state
  */
 public record ActionDeclaration(
@@ -27,6 +28,7 @@ public record ActionDeclaration(
     @Nullable Expression allow,
     List<Policy> policies,
     List<Check> guards,
+    @Nullable String stateField,
     List<String> from,
     @Nullable String to,
     List<Check> rules,
@@ -55,7 +57,7 @@ public record ActionDeclaration(
 
   /** The field that {@code from} and {@code to} are states of, for an action that has either. */
   public Field lifecycle(Entity owner) {
-    return owner.field(requireNonNull(requireNonNull(owner.facets().get(facet)).lifecycle(), name));
+    return owner.field(requireNonNull(stateField, name));
   }
 
   /** The three standard actions, and all others. */

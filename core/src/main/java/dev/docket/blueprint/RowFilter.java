@@ -20,7 +20,7 @@ public sealed interface RowFilter {
 
   record Not(RowFilter inner) implements RowFilter {}
 
-  /** {@code has(self.path)}. Unknown if a ref on the way is absent. */
+  /** {@code has(self.path)}. False if a ref on the way is absent. */
   record Has(String path) implements RowFilter {}
 
   /** A comparison that minds letter case, as CEL does. */

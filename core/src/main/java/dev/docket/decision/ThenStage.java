@@ -6,8 +6,10 @@ import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Call;
 import dev.docket.expression.Expression;
 import dev.docket.expression.Scope;
+import dev.docket.json.Json;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Runs the action's further commands, in order and depth first. Each sees what those before it
@@ -65,7 +67,15 @@ final class ThenStage {
       }
       id = value.stringValue();
     }
-    return new Decision.Sent(
-        call.action(), id, examiner.evaluateAll(stage, call.token(), call.payload(), scope));
+    ObjectNode payload = Json.object();
+    call.payload()
+        .forEach(
+            (name, expression) ->
+                payload.set(
+                    name,
+                    WireForm.input(
+                        call.inputTypes().get(name),
+                        examiner.evaluate(stage, call.token(), expression, scope))));
+    return new Decision.Sent(call.action(), id, payload);
   }
 }

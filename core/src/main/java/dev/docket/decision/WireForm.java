@@ -1,7 +1,10 @@
 package dev.docket.decision;
 
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Values;
 import dev.docket.json.Json;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,27 @@ final class WireForm {
       return array;
     }
     return Values.write(value);
+  }
+
+  /** As a caller would send it: a decimal is otherwise text, which no integer input takes. */
+  static JsonNode input(@Nullable FieldType type, @Nullable Object value) {
+    if (type instanceof FieldType.Whole && value instanceof BigDecimal number) {
+      return Json.NODES.numberNode(number);
+    }
+    if (type instanceof FieldType.ListOf list && value instanceof List<?> items) {
+      return Json.array().addAll(items.stream().map(item -> input(list.item(), item)).toList());
+    }
+    Object members = value instanceof InputValues values ? values.values() : value;
+    if (type instanceof FieldType.RowOf row && members instanceof Map<?, ?> named) {
+      ObjectNode object = Json.object();
+      named.forEach(
+          (name, member) -> {
+            Input declared = row.fields().get(name.toString());
+            object.set(name.toString(), input(declared == null ? null : declared.type(), member));
+          });
+      return object;
+    }
+    return of(value);
   }
 
   static ObjectNode object(Map<?, ?> members) {

@@ -145,13 +145,15 @@ public final class Succession {
               "The field holds values that its new type or computation cannot keep. Add a field under another name, and retire this one.",
               row -> row.get(was) != null));
     }
-    Object backfill = field.isStored() ? field.defaultValue() : null;
+    // A ref's default may name nothing in some tenant, or at some time in an instance's past.
+    boolean takesDefault = field.isStored() && !(field.type() instanceof FieldType.Ref);
+    Object backfill = takesDefault ? field.defaultValue() : null;
     if (field.isStored() && field.required() && backfill == null) {
       hazards.add(
           new Hazard(
               old,
               field.token(),
-              "The new field is required and has no default, so existing instances would lack it.",
+              "The new field is required and has no default that existing instances can take.",
               row -> true));
     }
     return new Layout.FieldId(nextId++, backfill == null ? null : Values.write(backfill));

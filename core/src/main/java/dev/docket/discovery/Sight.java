@@ -1,6 +1,5 @@
 package dev.docket.discovery;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
@@ -74,9 +73,8 @@ final class Sight {
     if (action.kind() != ActionDeclaration.Kind.DOMAIN) {
       action.inputs().keySet().forEach(input -> add(entity, input));
     }
-    String lifecycle = requireNonNull(entity.facets().get(action.facet())).lifecycle();
-    if (lifecycle != null && (action.to() != null || !action.from().isEmpty())) {
-      add(entity, lifecycle);
+    if (action.stateField() != null) {
+      add(entity, action.stateField());
     }
   }
 

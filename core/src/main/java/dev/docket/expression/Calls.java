@@ -2,7 +2,6 @@ package dev.docket.expression;
 
 import static dev.docket.expression.ValueType.Scalar.DYNAMIC;
 import static dev.docket.expression.ValueType.Scalar.INTEGER;
-import static dev.docket.expression.ValueType.Scalar.NULL;
 import static java.util.stream.Collectors.joining;
 
 import dev.cel.common.ast.CelExpr;
@@ -46,7 +45,7 @@ record Calls(Checker checker) {
     if (Library.STANDARD.named(name).isEmpty()) {
       return unknown(node, name);
     }
-    refuseNullTest(node, comparison, operands);
+
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
     Term term = resolve(node, form, operands);
     return isOperator(name) ? term : term.told();
@@ -94,33 +93,12 @@ record Calls(Checker checker) {
   }
 
   private Term unknown(CelExpr node, String name) {
-    if (name.equals("double")) {
-      return checker.fault(node, "There are no binary floats; use decimal()");
-    }
+
     List<String> known =
         Stream.of(Library.STANDARD.names(), Macros.NAMES, List.of("has", "next"))
             .flatMap(names -> names.stream().filter(other -> !isOperator(other)))
             .toList();
     return checker.unknown(node, "There is no function '" + name + "'", name, known);
-  }
-
-  /** Such a test could only be false or fail, since reading an absent field fails. */
-  private void refuseNullTest(CelExpr node, @Nullable Form comparison, List<Term> operands) {
-    if (comparison != Form.EQ && comparison != Form.NE) {
-      return;
-    }
-    for (int side = 0; side < 2; side++) {
-      Term field = operands.get(side);
-      if (operands.get(1 - side).type() == NULL
-          && field.form() == Form.PATH
-          && field.type() != DYNAMIC
-          && field.source().contains(".")) {
-        checker.fault(
-            node,
-            "A field is absent rather than null; write %shas(%s)"
-                .formatted(comparison == Form.EQ ? "!" : "", field.source()));
-      }
-    }
   }
 
   /** Reads now whatever literal text the function would parse when it runs. */
@@ -140,7 +118,7 @@ record Calls(Checker checker) {
 
   private static void parseLiteral(String name, int index, String text) {
     switch (name + "#" + index) {
-      case "decimal#0" -> NumberFunctions.parse(text);
+      case "decimal#0", "double#0" -> NumberFunctions.parse(text);
       case "round#2" -> NumberFunctions.roundingMode(text);
       case "matches#1" -> Patterns.compile(text);
       case "date#0" -> TimeText.date(text);

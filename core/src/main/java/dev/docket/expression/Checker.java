@@ -121,6 +121,10 @@ final class Checker {
       case "_||_" -> new Logic(this).junction(node, Form.OR);
       case "_?_:_" -> new Logic(this).conditional(node);
       case "_[_]" -> new Selections(this).index(node);
+      case "_==_", "_!=_" ->
+          Selections.isNullTest(node)
+              ? new Selections(this).nullTest(node).told()
+              : new Calls(this).call(node);
       case "has" -> new Selections(this).has(node).told();
       default ->
           Macros.NAMES.contains(node.call().function())

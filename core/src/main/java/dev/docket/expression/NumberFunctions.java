@@ -8,6 +8,7 @@ import static dev.docket.expression.ValueType.Scalar.STRING;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.regex.Pattern;
@@ -41,8 +42,11 @@ final class NumberFunctions {
     library.add("abs", DECIMAL, in -> in.decimal(0).abs(), Kind.DECIMAL);
     library.add("round", DECIMAL, NumberFunctions::round, NUMBER, Kind.INTEGER);
     library.add("round", DECIMAL, NumberFunctions::round, NUMBER, Kind.INTEGER, Kind.STRING);
-    library.add("decimal", DECIMAL, in -> in.decimal(0), NUMBER);
-    library.add("decimal", DECIMAL, in -> parse(in.parsed(0)), Kind.STRING);
+    // CEL's way to leave the integers is double(). Here that is exact too.
+    for (String name : List.of("decimal", "double")) {
+      library.add(name, DECIMAL, in -> in.decimal(0), NUMBER);
+      library.add(name, DECIMAL, in -> parse(in.parsed(0)), Kind.STRING);
+    }
     library.add("int", INTEGER, in -> in.decimal(0).toBigInteger().longValueExact(), NUMBER);
     library.add("int", INTEGER, in -> parseInteger(in.parsed(0)), Kind.STRING);
     library.add("string", STRING, in -> in.decimal(0).toPlainString(), NUMBER);

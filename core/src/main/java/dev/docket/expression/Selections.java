@@ -5,6 +5,7 @@ import static dev.docket.expression.ValueType.Scalar.DYNAMIC;
 import static dev.docket.expression.ValueType.Scalar.INTEGER;
 import static dev.docket.expression.ValueType.Scalar.STRING;
 
+import dev.cel.common.ast.CelConstant;
 import dev.cel.common.ast.CelExpr;
 import dev.docket.expression.Syntax.Form;
 import dev.docket.expression.ValueType.ListType;
@@ -12,49 +13,98 @@ import dev.docket.expression.ValueType.MapType;
 import dev.docket.expression.ValueType.StructType;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads of a part of a value: {@code a.b}, {@code has(a.b)} and {@code a[b]}. */
 record Selections(Checker checker) {
+  /** Reads a field, and fails if it is absent. */
+  private record Select(Term target, String name, ValueType type, String source)
+      implements Term.Step {
+    @Override
+    public @Nullable Object run(Frame frame) {
+      Object holder = target.step().run(frame);
+      Object value = read(holder, name, target, frame);
+      // A null that a map really holds, as JSON may, is a value. A declared field's is not.
+      if (value == null
+          && (isDeclared() || !(holder instanceof Map<?, ?> map && map.containsKey(name)))) {
+        throw new ExpressionFailure(source + " is absent");
+      }
+      return type == ValueType.Scalar.DECIMAL ? Types.widen(type, value) : value;
+    }
+
+    /** Null if the field is absent, or a declared one on the way to it is. */
+    @Nullable Object find(Frame frame) {
+      if (target.step() instanceof Select inner && inner.isDeclared()) {
+        Object holder = inner.find(frame);
+        return holder == null ? null : read(holder, name, target, frame);
+      }
+      return read(target.step().run(frame), name, target, frame);
+    }
+
+    private boolean isDeclared() {
+      return target.type() instanceof StructType;
+    }
+  }
+
   Term field(CelExpr node) {
     Term target = checker.checkTarget(node.select().operand());
     String name = node.select().field();
     ValueType type = fieldType(node, target);
     Span span = checker.text.around(node, List.of(target));
-    String absent = span.text() + " is absent";
-    boolean declared = target.type() instanceof StructType;
-    Term.Step step =
-        frame -> {
-          Object holder = target.step().run(frame);
-          Object value = read(holder, name, target, frame);
-          // A null that a map really holds, as JSON may, is a value. A declared field's is not.
-          if (value == null
-              && (declared || !(holder instanceof Map<?, ?> map && map.containsKey(name)))) {
-            throw new ExpressionFailure(absent);
-          }
-          return type == ValueType.Scalar.DECIMAL ? Types.widen(type, value) : value;
-        };
-    return selection(type, step, span, Form.PATH, target, name);
+    Term.Step step = new Select(target, name, type, span.text());
+    Reads reads = target.reads().select(name).as(type);
+    return target.form() == Form.PATH
+        ? new Term(type, step, span, reads, Form.PATH, List.of(), target.path() + "." + name)
+        : new Term(type, step, span, reads, Form.OTHER, List.of(target), null);
   }
 
   Term has(CelExpr node) {
     List<CelExpr> arguments = node.call().args();
-    if (node.call().target().isPresent()
-        || arguments.size() != 1
-        || arguments.get(0).getKind() != CelExpr.ExprKind.Kind.SELECT) {
+    if (node.call().target().isPresent() || arguments.size() != 1 || !isField(arguments.get(0))) {
       return checker.fault(node, "has() takes one field, as in has(self.name)");
     }
-    CelExpr selection = arguments.get(0);
-    Term target = checker.checkTarget(selection.select().operand());
-    String name = selection.select().field();
-    fieldType(selection, target);
-    return selection(
+    Term field = field(arguments.get(0));
+    return presence(field, checker.text.around(node, List.of(field)));
+  }
+
+  /** Whether an {@code ==} or a {@code !=} has a field on one side and null on the other. */
+  static boolean isNullTest(CelExpr node) {
+    List<CelExpr> sides = node.call().args();
+    return sides.stream().anyMatch(Selections::isField)
+        && sides.stream()
+            .anyMatch(
+                side ->
+                    side.getKind() == CelExpr.ExprKind.Kind.CONSTANT
+                        && side.constant().getKind() == CelConstant.Kind.NULL_VALUE);
+  }
+
+  /** {@code a.b != null} means {@code has(a.b)}: read as written, it could only be true or fail. */
+  Term nullTest(CelExpr node) {
+    List<Term> sides = node.call().args().stream().map(checker::checkTarget).toList();
+    Span span = checker.text.around(node, sides);
+    Term present = presence(sides.get(isField(node.call().args().get(0)) ? 0 : 1), span);
+    if (node.call().function().equals("_!=_")) {
+      return present;
+    }
+    Term.Step absent = frame -> Objects.equals(false, present.step().run(frame));
+    return Term.of(BOOLEAN, absent, span, Form.NOT, List.of(present));
+  }
+
+  private static boolean isField(CelExpr node) {
+    return node.getKind() == CelExpr.ExprKind.Kind.SELECT;
+  }
+
+  private static Term presence(Term field, Span span) {
+    var select = (Select) field.step();
+    return new Term(
         BOOLEAN,
-        frame -> read(target.step().run(frame), name, target, frame) != null,
-        checker.text.around(node, List.of(target)),
-        Form.HAS,
-        target,
-        name);
+        frame -> select.find(frame) != null,
+        span,
+        field.reads().as(BOOLEAN),
+        field.form() == Form.PATH ? Form.HAS : Form.OTHER,
+        field.operands(),
+        field.path());
   }
 
   Term index(CelExpr node) {
@@ -77,14 +127,6 @@ record Selections(Checker checker) {
     return Term.of(type, step, span, Form.OTHER, operands)
         .reading(Reads.of(operands).valuedAs(target.reads().element()))
         .told();
-  }
-
-  private static Term selection(
-      ValueType type, Term.Step step, Span span, Form form, Term target, String name) {
-    Reads reads = target.reads().select(name).as(type);
-    return target.form() == Form.PATH
-        ? new Term(type, step, span, reads, form, List.of(), target.path() + "." + name)
-        : new Term(type, step, span, reads, Form.OTHER, List.of(target), null);
   }
 
   private ValueType fieldType(CelExpr node, Term target) {

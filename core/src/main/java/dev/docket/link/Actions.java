@@ -59,7 +59,7 @@ final class Actions {
   private ActionDeclaration action(ActionPart part) {
     Declaration declared = part.declared();
     Sight sight = Sight.of(part);
-    Lifecycles.check(part);
+    String stateField = Lifecycles.check(part);
     Map<String, Expression> set = set(part, sight.withNext());
     return new ActionDeclaration(
         part.name(),
@@ -72,6 +72,7 @@ final class Actions {
         Compiled.expressionOf(expressions.condition(declared, "allow", sight)),
         shared.policies(part),
         shared.guards(part),
+        stateField,
         declared.words("from").stream().map(Word::text).toList(),
         declared.string("to"),
         declared.children("rules").stream().flatMap(rule -> rule(part, rule, sight)).toList(),
@@ -200,7 +201,7 @@ final class Actions {
           + field.facet().token()
           + ". Call an action of that facet with 'then'";
     }
-    if (field.isImmutable() && !creates) {
+    if (field.isImmutable() && !field.isWrittenOnce() && !creates) {
       return "it is immutable";
     }
     if (creates && field.declared().has("initial")) {

@@ -153,7 +153,8 @@ final class Calls {
           declared.token(),
           "",
           null,
-          expressions.published(declared, declared.entries("payload"), sight));
+          expressions.published(declared, declared.entries("payload"), sight),
+          Map.of());
     }
     if (callee.declared().children("evidence").stream()
         .anyMatch(proof -> !proof.mentions("when"))) {
@@ -172,7 +173,21 @@ final class Calls {
         declared.token(),
         callee.name(),
         Compiled.expressionOf(id),
-        payload(declared, callee, sight));
+        payload(declared, callee, sight),
+        inputTypes(callee));
+  }
+
+  private static Map<String, FieldType> inputTypes(ActionPart callee) {
+    Map<String, FieldType> types = new TreeMap<>();
+    callee
+        .inputs()
+        .forEach(
+            (name, input) -> {
+              if (input.type() != null) {
+                types.put(name, input.type());
+              }
+            });
+    return Collections.unmodifiableMap(types);
   }
 
   private Map<String, Expression> payload(Declaration call, ActionPart callee, Sight sight) {

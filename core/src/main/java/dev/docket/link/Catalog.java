@@ -52,9 +52,23 @@ final class Catalog {
   /** What a failed check gives: the error that it names, or else its stage's own. */
   Problem errorOf(Declaration check, String module, ErrorCode fallback) {
     Word code = check.text("error");
-    Problem named = code == null ? null : lookUp(byToken, code, check, module, "error");
+
     String message = "The check '" + NameRule.asWords(check.name()) + "' did not pass.";
+    Problem named = code == null ? null : named(code, check, module, message);
     return (named == null ? fallback.problem(message) : named).withToken(check.token());
+  }
+
+  /** The module's own error, or else one of Docket's refusals. Its faults are not for checks. */
+  private @Nullable Problem named(Word code, Declaration check, String module, String message) {
+    return Stream.of(ErrorCode.values())
+        .filter(
+            builtIn ->
+                builtIn.name().equals(code.text())
+                    && !byToken.containsKey(module + "." + code.text()))
+        .map(builtIn -> builtIn.problem(message))
+        .filter(problem -> problem.status() < 500)
+        .findFirst()
+        .orElseGet(() -> lookUp(byToken, code, check, module, "error"));
   }
 
   /** Finds what a module declares, by its own name there or as {@code module.name} elsewhere. */
@@ -88,9 +102,6 @@ final class Catalog {
   }
 
   private Problem problem(Declaration error, String module) {
-    if (Stream.of(ErrorCode.values()).anyMatch(code -> code.name().equals(error.name()))) {
-      error.fault("The code '" + error.name() + "' is reserved: Docket raises it itself.");
-    }
     Word kind = error.text("kind");
     return new Problem(
         error.name(),

@@ -92,9 +92,6 @@ final class ConstantValues {
   }
 
   private static Object convert(FieldType type, JsonNode json) {
-    if (type instanceof FieldType.Ref) {
-      throw new Values.Invalid("cannot name an instance: instances belong to tenants");
-    }
     if (type instanceof FieldType.RowOf) {
       throw new Values.Invalid("cannot hold rows");
     }

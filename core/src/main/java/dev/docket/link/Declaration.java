@@ -277,9 +277,10 @@ final class Declaration {
   }
 
   private List<Word> words(String key, @Nullable Node list) {
-    report.spend(items(list).size(), name.position(), token);
+    List<Node> items = list != null && Word.of(list) != null ? List.of(list) : items(list);
+    report.spend(items.size(), name.position(), token);
     Map<String, Word> words = new LinkedHashMap<>();
-    for (Node item : items(list)) {
+    for (Node item : items) {
       Word word = Word.of(item);
       if (word == null) {
         fault(item.position(), "Each item of '" + key + "' must be text. Put it in quotes.");

@@ -45,8 +45,7 @@ final class Entities {
 
   Map<String, Entity> link() {
     Map<String, EntityPart> parts = context.outline().entities();
-    takenNames.addAll(parts.keySet());
-    takenNames.addAll(context.outline().retired());
+
     parts.forEach((name, part) -> fieldsByEntity.put(name, fields.fields(part)));
     fieldsByEntity.forEach((name, own) -> own.values().forEach(field -> index(name, field)));
     Map<String, Entity> entities = new LinkedHashMap<>();
@@ -116,7 +115,7 @@ final class Entities {
         former.text().contains(".") ? former.text() : entity.module() + "." + former.text();
     Stream.of(full.split("\\.", 2))
         .forEach(step -> NameRule.STEP.check(new Word(step, former.position()), entity.declared()));
-    if (!takenNames.add(full)) {
+    if (!takenNames.add(full) || full.equals(entity.name())) {
       entity.declared().fault(former.position(), Fields.stillTaken(former));
     }
     return full;

@@ -11,6 +11,7 @@ import dev.docket.source.Node;
 import dev.docket.source.Position;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -27,10 +28,11 @@ final class Expressions {
   private final ExpressionCompiler compiler;
   private final Literals literals;
   private final Fit fit;
+  private final Structs structs;
   private int compiled;
 
   Expressions(Report report, Outline outline) {
-    var structs = new Structs(outline);
+    this.structs = new Structs(outline);
     this.report = report;
     this.compiler = new ExpressionCompiler(structs.all());
     this.literals = new Literals(structs, compiler, outline.roles());
@@ -88,6 +90,11 @@ final class Expressions {
       }
     }
     return Collections.unmodifiableMap(values);
+  }
+
+  /** The type of an action's input, with further members that are always absent. */
+  ValueType inputWith(Outline.ActionPart action, List<String> absent) {
+    return structs.inputWith(action, absent);
   }
 
   /** Finds what can be found in a declaration that nothing uses: faults of syntax. */

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Links an entity's fields and collections. Slots follow names rather than the order written, which
@@ -177,10 +178,17 @@ final class Fields {
 
   private static void checkComputed(FieldPart part) {
     String reason = "does not apply to a computed field";
-    part.declared().refuse(reason, "default", "initial");
-    Stream.of("required", "immutable")
-        .filter(key -> part.declared().flag(key, false))
-        .forEach(key -> part.declared().refuse(reason, key));
+    Declaration declared = part.declared();
+    // A count or a sum always has a value and starts at 0, so its author may say so.
+    boolean totals = !declared.has("derive");
+    JsonNode start = declared.value("default");
+    if (!totals || start == null || !start.isNumber() || start.decimalValue().signum() != 0) {
+      declared.refuse(reason, "default");
+    }
+    declared.refuse(reason, "initial");
+    (totals ? Stream.of("immutable") : Stream.of("required", "immutable"))
+        .filter(key -> declared.flag(key, false))
+        .forEach(key -> declared.refuse(reason, key));
   }
 
   private static void checkStored(FieldPart part) {
@@ -193,10 +201,10 @@ final class Fields {
     }
     if (!part.facet().name().equals(Outline.IDENTITY)
         && !part.startsFilled()
-        && (part.isRequired() || part.isImmutable())) {
+        && part.isRequired()) {
       declared.fault(
-          "The %s is %s, but nothing can fill it at creation. Give it a 'default' or an 'initial', or move it to the identity facet."
-              .formatted(declared, part.isRequired() ? "required" : "immutable"));
+          "The %s is required, but nothing can fill it at creation. Give it a 'default' or an 'initial', or move it to the identity facet."
+              .formatted(declared));
     }
   }
 
@@ -232,13 +240,12 @@ final class Fields {
   }
 
   private void checkRenames(EntityPart entity) {
-    Set<String> taken = new HashSet<>(entity.readable());
+    Set<String> taken = new HashSet<>(List.of("id", "version"));
     for (FieldPart part : entity.fields().values()) {
       Word former = part.declared().text("renamedFrom");
       if (former != null) {
         NameRule.IDENTIFIER.check(former, part.declared());
-        if (!taken.add(former.text())
-            || context.outline().retired().contains(entity.name() + "." + former.text())) {
+        if (!taken.add(former.text()) || former.text().equals(part.name())) {
           part.declared().fault(former.position(), stillTaken(former));
         }
       }
@@ -249,7 +256,7 @@ final class Fields {
   }
 
   static String stillTaken(Word former) {
-    return "'renamedFrom' takes a name that nothing else has or claims, and "
+    return "'renamedFrom' takes a former name that nothing else claims, and "
         + former.quoted()
         + " is taken.";
   }

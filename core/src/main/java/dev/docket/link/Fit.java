@@ -9,11 +9,11 @@ import dev.docket.expression.ValueType.ListType;
 import dev.docket.expression.ValueType.MapType;
 import dev.docket.expression.ValueType.Scalar;
 import dev.docket.expression.ValueType.StructType;
+import dev.docket.json.Json;
 import dev.docket.state.Assignment;
-import java.util.List;
+import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether an expression's value can go where the program sends it. */
@@ -38,10 +38,7 @@ final class Fit {
       return true;
     }
     Syntax syntax = Syntax.of(value.expression());
-    boolean fits =
-        value.type() == Scalar.NULL
-            ? !target.required()
-            : fits(value.type(), type) || (type instanceof FieldType.Whole && isRounded(syntax));
+    boolean fits = value.type() == Scalar.NULL ? !target.required() : fits(value.type(), type);
     if (fits) {
       checkLiterals(value, syntax, target.subject(), type);
     } else {
@@ -91,9 +88,7 @@ final class Fit {
   }
 
   private static String advice(ValueType given, FieldType type) {
-    if (given == Scalar.DECIMAL && type instanceof FieldType.Whole) {
-      return " Use round(x, 0).";
-    }
+
     if (given == Scalar.INTEGER && type instanceof FieldType.Text) {
       return " Use string(x).";
     }
@@ -115,7 +110,8 @@ final class Fit {
       return given instanceof MapType || (given instanceof StructType struct && fits(struct, row));
     }
     return given == Structs.scalar(type)
-        || (given == Scalar.INTEGER && type instanceof FieldType.Decimal);
+        || (given == Scalar.INTEGER && type instanceof FieldType.Decimal)
+        || (given == Scalar.DECIMAL && type instanceof FieldType.Whole);
   }
 
   private boolean fits(StructType struct, FieldType.RowOf row) {
@@ -130,16 +126,6 @@ final class Fit {
                 });
   }
 
-  /** A decimal goes into an integer only where the author has said how to round it. */
-  private static boolean isRounded(Syntax syntax) {
-    List<Syntax> operands = syntax.operands();
-    return syntax.expression().source().strip().startsWith("round(")
-        && operands.size() > 1
-        && syntax.offset() < operands.get(0).offset()
-        && operands.get(1).form() == Form.LITERAL
-        && Objects.equals(0L, Literals.valueOf(operands.get(1)));
-  }
-
   private static void checkLiterals(Compiled whole, Syntax part, String subject, FieldType type) {
     if (part.form() == Form.CONDITIONAL) {
       part.operands().stream().skip(1).forEach(arm -> checkLiterals(whole, arm, subject, type));
@@ -151,7 +137,11 @@ final class Fit {
       Literals.checkChoice(whole, part, choice);
     } else if (part.form() == Form.LITERAL) {
       try {
-        Assignment.convert(type, Literals.valueOf(part));
+        Object literal = Literals.valueOf(part);
+        if (type instanceof FieldType.Whole && literal instanceof BigDecimal number) {
+          Values.read(type, Json.NODES.numberNode(number)); // Nobody writes 1.5 and means 2.
+        }
+        Assignment.convert(type, literal);
       } catch (Values.Invalid invalid) {
         whole.fault(part.offset(), subject + " " + invalid.getMessage() + ".");
       }

@@ -46,6 +46,7 @@ public enum Grammar {
     FLAG("true or false"),
     WHOLE("a whole number"),
     TEXTS("a list of names, such as [a, b]"),
+    TEXT_OR_TEXTS("a name or a list of names, such as [a, b]"),
     GROUPS("a list of lists of fields, such as [[a, b]]"),
     /** Any value: its meaning depends on a type. */
     VALUE("a value"),
@@ -73,6 +74,7 @@ public enum Grammar {
         case FLAG -> scalar.isBoolean();
         case WHOLE -> Canonical.normal(scalar).isIntegralNumber();
         case TEXTS -> node instanceof Node.Sequence;
+        case TEXT_OR_TEXTS -> node instanceof Node.Sequence || scalar.isString();
         case GROUPS ->
             node instanceof Node.Sequence groups
                 && groups.items().stream().allMatch(Node.Sequence.class::isInstance);
@@ -150,7 +152,8 @@ public enum Grammar {
       case PROJECTION ->
           new Keys()
               .may(Shape.TEXT, "label")
-              .may(Shape.TEXTS, "roles", "fields", "search", "sort")
+              .may(Shape.TEXTS, "roles", "fields")
+              .may(Shape.TEXT_OR_TEXTS, "search", "sort")
               .may(Shape.EXPRESSION, "where")
               .may(Shape.FLAG, "history");
       case FACET -> facet().may(Shape.TEXT, "use").may(Shape.VALUES, "with");
@@ -165,7 +168,8 @@ public enum Grammar {
       case ACTION ->
           new Keys()
               .may(Shape.TEXT, "label", "to")
-              .may(Shape.TEXTS, "roles", "policies", "from")
+              .may(Shape.TEXTS, "roles", "policies")
+              .may(Shape.TEXT_OR_TEXTS, "from")
               .may(Shape.EXPRESSION, "allow")
               .may(Shape.EXPRESSIONS, "set", "output")
               .may(Shape.EVENTS, "emit")

@@ -8,7 +8,9 @@ import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.EntityPart;
 import dev.docket.link.Outline.FacetPart;
 import dev.docket.link.Outline.FieldPart;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a facet's lifecycle, and the states that its actions name. */
@@ -42,21 +44,21 @@ final class Lifecycles {
     }
   }
 
-  static void check(ActionPart action) {
+  /** Gives the field that the action's states belong to, or null if it names none. */
+  static @Nullable String check(ActionPart action) {
     Declaration declared = action.declared();
     if (action.kind() == Kind.CREATE) {
       declared.refuse("does not apply to 'create'", "from");
     } else if (action.kind() == Kind.DELETE) {
       declared.refuse("does not apply to 'delete'", "to");
     }
-    if (!action.facet().body().mentions("lifecycle")) {
-      declared.refuse(
-          "needs a 'lifecycle' in this facet. To test another facet's state, write a rule",
-          "from",
-          "to");
-      return;
+    if (!declared.has("from") && !declared.has("to")) {
+      return null;
     }
-    FieldPart field = action.entity().fields().get(action.facet().body().string("lifecycle"));
+    FieldPart field =
+        action.facet().body().mentions("lifecycle")
+            ? fieldOf(action.entity(), action.facet())
+            : borrowed(action);
     if (field != null && field.type() instanceof FieldType.Choice states) {
       Stream.concat(declared.words("from").stream(), Stream.ofNullable(declared.text("to")))
           .forEach(state -> declared.knows(state, "state", states.choices()));
@@ -65,9 +67,43 @@ final class Lifecycles {
       }
     }
     JsonNode from = declared.value("from");
-    if (from != null && from.isEmpty()) {
+    if (from != null && from.isArray() && from.isEmpty()) {
       declared.faultInValue("from", "'from' needs at least one state. Leave it out to allow all.");
     }
+    return field == null ? null : field.name();
+  }
+
+  /** Any action may test another facet's lifecycle, but only that facet may move it. */
+  private static @Nullable FieldPart borrowed(ActionPart action) {
+    Declaration declared = action.declared();
+    declared.refuse(
+        "needs a 'lifecycle' in this facet. To move another facet's, call its action with 'then'",
+        "to");
+    List<String> from = declared.words("from").stream().map(Word::text).toList();
+    List<FieldPart> all =
+        action.entity().facets().values().stream()
+            .flatMap(facet -> Stream.ofNullable(fieldOf(action.entity(), facet)))
+            .toList();
+    List<FieldPart> fitting =
+        all.size() == 1
+            ? all
+            : all.stream()
+                .filter(
+                    field ->
+                        field.type() instanceof FieldType.Choice states
+                            && states.choices().containsAll(from))
+                .toList();
+    if (fitting.size() == 1) {
+      return fitting.get(0);
+    }
+    declared.refuse(
+        "needs a 'lifecycle' in this facet, or just one in the entity that has these states",
+        "from");
+    return null;
+  }
+
+  private static @Nullable FieldPart fieldOf(EntityPart entity, FacetPart facet) {
+    return entity.fields().get(facet.body().string("lifecycle"));
   }
 
   /** A required field that nothing fills has a fault of its own. */

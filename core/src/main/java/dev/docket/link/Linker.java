@@ -36,6 +36,9 @@ public final class Linker {
   /**
    * Links {@link EffectiveBlueprint#source} again, whatever is installed now. The stored JSON must
    * have kept the order of its keys, which is the order of checks.
+   *
+   * <p>A log is unreadable unless every program in it links. So a check that is added or tightened
+   * must apply only where {@link Context#installed} is present, which it is not here.
    */
   public static EffectiveBlueprint relink(JsonNode source) {
     return link(ProgramSource.ofJson(source), null).orElseThrow();

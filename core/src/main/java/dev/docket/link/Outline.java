@@ -96,6 +96,11 @@ record Outline(
       return declared.flag("immutable", false);
     }
 
+    /** Immutable, yet out of creation's reach: its facet's first write to it is the last. */
+    boolean isWrittenOnce() {
+      return isImmutable() && !startsFilled() && !facet.name().equals(IDENTITY);
+    }
+
     /** Whether it has a value from the start, whatever the caller sends. */
     boolean startsFilled() {
       return declared.value("default") != null || declared.mentions("initial");

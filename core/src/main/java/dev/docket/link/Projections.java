@@ -64,10 +64,11 @@ final class Projections {
     if (type != null
         && !(type instanceof FieldType.Text
             || type instanceof FieldType.Choice
+            || type instanceof FieldType.Whole
             || type instanceof FieldType.Ref)) {
       declared.fault(
           path.position(),
-          "Search matches text, and the type of %s is %s. Derive a string from it and search that."
+          "Search matches text and integers, and the type of %s is %s. Derive a string from it and search that."
               .formatted(path.quoted(), type.typeName()));
     } else if (type != null) {
       requireExposed(declared, exposed, path, "searches only");

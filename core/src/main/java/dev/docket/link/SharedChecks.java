@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,7 +26,11 @@ import tools.jackson.databind.node.ObjectNode;
  * compiled for every action that it applies to, whose input it may read.
  */
 final class SharedChecks {
+  private static final Pattern TESTED_INPUT =
+      Pattern.compile("\\bhas\\(\\s*input\\.(\\w+)|\\binput\\.(\\w+)\\s*[=!]=\\s*null\\b");
+
   private final Context context;
+  private final Set<String> inputNames = new HashSet<>();
   private final Map<String, Declaration> policies = new LinkedHashMap<>();
   private final Map<String, List<Guard>> guards = new HashMap<>();
   private final Set<Declaration> unused = new LinkedHashSet<>();
@@ -34,6 +39,11 @@ final class SharedChecks {
 
   SharedChecks(Context context) {
     this.context = context;
+    context
+        .outline()
+        .actions()
+        .values()
+        .forEach(action -> inputNames.addAll(action.inputs().keySet()));
     for (Declaration module : context.outline().modules().values()) {
       module.children("policies").forEach(policy -> addPolicy(policy, module.name()));
     }
@@ -117,8 +127,25 @@ final class SharedChecks {
 
   private Stream<Check> check(Declaration declared, ActionPart action, ErrorCode fallback) {
     unused.remove(declared);
-    Compiled condition = context.expressions().condition(declared, "check", Sight.shared(action));
+    Compiled condition =
+        context.expressions().condition(declared, "check", sight(declared, action));
     return context.check(declared, condition, moduleOf(declared), null, fallback);
+  }
+
+  /** A check that asks whether an input is there may also apply to actions that never take it. */
+  private Sight sight(Declaration check, ActionPart action) {
+    List<String> lacking =
+        TESTED_INPUT
+            .matcher(requireNonNullElse(check.string("check"), ""))
+            .results()
+            .map(found -> requireNonNullElse(found.group(1), found.group(2)))
+            .filter(name -> inputNames.contains(name) && !action.inputs().containsKey(name))
+            .distinct()
+            .toList();
+    Sight sight = Sight.shared(action);
+    return lacking.isEmpty()
+        ? sight
+        : sight.with("input", context.expressions().inputWith(action, lacking));
   }
 
   private static String moduleOf(Declaration declared) {

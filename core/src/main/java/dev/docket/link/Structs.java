@@ -64,6 +64,13 @@ final class Structs {
     return members;
   }
 
+  StructType inputWith(ActionPart action, List<String> absent) {
+    StructType input = open(new StructType(input(action).name() + "+" + String.join("+", absent)));
+    action.inputs().forEach((name, part) -> add(input, name, part.type()));
+    absent.forEach(name -> add(input, name, null));
+    return input;
+  }
+
   Map<String, ValueType> membersOf(StructType struct) {
     return members.getOrDefault(struct.name(), Map.of());
   }

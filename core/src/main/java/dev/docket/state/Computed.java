@@ -39,7 +39,7 @@ public final class Computed {
    * Makes one for a program.
    *
    * @param onFailure told which field has no value, and why. A decision throws from it. If it
-   *     returns, the value is absent, or the member is left out.
+   *     returns, a derived value is absent, a member is left out, and a total passes its bounds.
    */
   public Computed(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
     this.program = program;
@@ -85,7 +85,10 @@ public final class Computed {
         values[field.slot()] =
             attempt(field, () -> current.get(row.entity().field(rounded.field())), field.type());
       } else if (computation != null && values[field.slot()] == null) {
-        values[field.slot()] = Assignment.convert(field.type(), 0L);
+        values[field.slot()] = Assignment.convert(unbounded(field.type()), 0L);
+      } else if (computation != null) {
+        // A total is kept even if it is out of bounds, since the next difference is added to it.
+        Object unused = attempt(field, () -> values[field.slot()], field.type());
       }
     }
     return current;
@@ -139,9 +142,15 @@ public final class Computed {
           Field field = parent.entity().field(name);
           BigDecimal total =
               Assignment.decimal(requireNonNullElse(parent.get(field), 0L)).add(amount);
-          values[field.slot()] = attempt(field, () -> total, field.type());
+          values[field.slot()] = attempt(field, () -> total, unbounded(field.type()));
         });
     write(rows, parent, parent.with(parent.version(), values));
+  }
+
+  private static FieldType unbounded(FieldType number) {
+    return number instanceof FieldType.Decimal decimal
+        ? new FieldType.Decimal(decimal.scale(), null, null)
+        : new FieldType.Whole(null, null);
   }
 
   private @Nullable Object attempt(Field field, Supplier<@Nullable Object> value, FieldType type) {

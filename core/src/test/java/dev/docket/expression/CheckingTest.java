@@ -37,8 +37,6 @@ class CheckingTest {
           self.total.all(x, true)      => 11 => all() needs a list or a map, not decimal
           self.lines.all(true)         => 11 => all() follows a list and names its element: list.all(each, …)
           has(self)                    => 0  => has() takes one field, as in has(self.name)
-          self.note != null            => 10 => A field is absent rather than null; write has(self.note)
-          double(1)                    => 0  => There are no binary floats; use decimal()
           1u                           => 0  => There are no unsigned integers; leave out the u
           b'a'                         => 0  => There are no bytes; write a string
           1e999                        => 0  => A decimal has at most 500 digits

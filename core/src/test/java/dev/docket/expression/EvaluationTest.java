@@ -71,6 +71,9 @@ class EvaluationTest {
         "string(1.50) == '1.50' && string(1e3) == '1000' && string(today) == '2026-03-01'",
         "[1, 1.0, 2].distinct().size() == 2 && min([3, 1, 2]) == 1 && min('b', 'a') == 'a'",
         "has(self.total) && !has(self.note) && has(self.gift.name) && has(self.lines)",
+        "!has(self.sample.name) && self.sample.name == null && null == self.sample",
+        "self.note == null && self.total != null && !(self.total == null) && actor.attrs.floor == null",
+        "double(1) / 8 == 0.125 && double('0.1') + 0.2 == 0.3",
         "has(actor.attrs.desk) && !has(actor.attrs.floor) && 'desk' in actor.attrs",
         "actor.attrs['desk'] == '7' && actor.attrs.all(key, key.startsWith('d'))",
         "self.gift == self.lines[0].product && self.gift != self.lines[1].product",
@@ -103,7 +106,7 @@ class EvaluationTest {
           self.note == 'x' || false                 => self.note is absent
           true && self.note == 'x'                  => self.note is absent
           !(self.note == 'x')                       => self.note is absent
-          has(self.sample.name)                     => self.sample is absent
+          self.sample.name == 'x'                   => self.sample is absent
           before.total                              => before is absent
           actor.attrs.floor                         => actor.attrs.floor is absent
           self.lines[2].qty                         => self.lines[2] is absent

@@ -95,6 +95,8 @@ class EditorSchemaTest {
       case FLAG -> type("boolean");
       case WHOLE -> type("integer");
       case TEXTS -> reference("names");
+      case TEXT_OR_TEXTS ->
+          Json.object().set("anyOf", Json.array().add(type("string")).add(reference("names")));
       case GROUPS -> list(reference("names"));
       case VALUE -> Json.object();
       case VALUES -> type("object", "null");

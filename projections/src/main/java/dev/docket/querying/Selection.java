@@ -1,8 +1,10 @@
 package dev.docket.querying;
 
+import dev.docket.blueprint.FieldType;
 import dev.docket.state.Folding;
 import java.util.List;
 import org.jooq.Condition;
+import org.jooq.Field;
 import org.jooq.impl.DSL;
 
 /**
@@ -52,10 +54,13 @@ final class Selection {
     var related = (Criterion.Related) criterion;
     Cell cell = joins.cell(related.path());
     Object value = related.value() instanceof String text ? Folding.fold(text) : related.value();
+    // Only a search matches text against a number, whose digits read alike in every database.
+    Field<Object> subject =
+        value instanceof String && related.path().type() instanceof FieldType.Whole
+            ? DSL.field("cast({0} as varchar)", cell.value())
+            : cell.folded();
     return signed(
-        cell,
-        Comparisons.relate(cell.folded(), related.relation(), comparisons.bind(value)),
-        negated);
+        cell, Comparisons.relate(subject, related.relation(), comparisons.bind(value)), negated);
   }
 
   private Condition connect(List<Criterion> parts, boolean all, boolean negated) {

@@ -49,16 +49,8 @@ final class WhereLowering {
       return lower(not.inner()).not();
     }
     return filter instanceof RowFilter.Has has
-        ? has(has.path())
+        ? cell(has.path()).value().isNotNull()
         : compare((RowFilter.Compare) filter);
-  }
-
-  private Condition has(String path) {
-    Condition present = cell(path).value().isNotNull();
-    int lastHop = path.lastIndexOf('.');
-    return lastHop < 0
-        ? present
-        : present.or(cell(path.substring(0, lastHop)).value().isNull().and(UNKNOWN));
   }
 
   private Condition compare(RowFilter.Compare compare) {

@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Digests all of a program that its tables and their contents depend on, and nothing else. */
 final class Shape {
   /** Raise this when the same program would fill the tables differently. */
-  private static final int CODE_VERSION = 1;
+  private static final int CODE_VERSION = 2;
 
   private static final Edition ANY_EDITION = new Edition(0);
 
@@ -69,7 +69,7 @@ final class Shape {
   }
 
   private void describeComputation(Entity entity, Field field, ObjectNode shape) {
-    // A computed value that breaks a constraint is absent, so here the constraints count.
+    // A derived value that breaks a constraint is absent, so here the constraints count.
     shape.put("type", field.type() instanceof FieldType.Ref ? "ref" : field.type().toString());
     Map<String, Object> params = requireNonNull(entity.facets().get(field.facet())).params();
     if (field.computation() instanceof Computation.Derive derive) {
