@@ -37,6 +37,7 @@ public final class Database implements AutoCloseable {
   private final Vendor vendor;
   private final DataSource source;
   private final HikariDataSource readers;
+  private final Watchdog watchdog = new Watchdog();
 
   private Database(Vendor vendor, DataSource source) {
     this.vendor = vendor;
@@ -74,7 +75,11 @@ public final class Database implements AutoCloseable {
     } catch (SQLException failure) {
       throw new StartupException(location.explain(failure), failure);
     }
-    return new Database(location.vendor(), wrapper.apply(source));
+    var database = new Database(location.vendor(), wrapper.apply(source));
+    if (database.vendor.isShared()) {
+      database.watchdog.watch(database);
+    }
+    return database;
   }
 
   /** Connects, and changes nothing that a start would restore, so that damage can be reported. */
@@ -119,6 +124,7 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
+    watchdog.close();
     readers.close();
     if (vendor == Vendor.H2) {
       // Many small commits swell H2's file, and only this gives the room back.

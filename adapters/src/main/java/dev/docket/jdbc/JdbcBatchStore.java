@@ -157,6 +157,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     head = head.inEpoch(catalog.epoch());
     boolean moved =
         head.position() != locked.position() || head.epoch() != locked.epoch() || failing;
+    if (failing && head.position() == locked.position()) {
+      open.snapshots().requireRoom();
+    }
     RoundTrip.gather(
         open.sql(),
         () -> {

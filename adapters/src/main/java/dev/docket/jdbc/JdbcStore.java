@@ -26,6 +26,8 @@ public final class JdbcStore implements Store {
   private static final Duration SYNC_PATIENCE = Duration.ofSeconds(10);
   private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
   private static final long ALONE_LOCK = 0x646f636b65740002L;
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
+  private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
   private static final int MAX_READ_ATTEMPTS = 3;
   private static final int MAX_WORKSHOPS = 8;
 
@@ -78,6 +80,7 @@ public final class JdbcStore implements Store {
           "This node is running " + MAX_WORKSHOPS + " long jobs already.");
     }
     try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
+      connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
       DSLContext sql = database.sql(connection);
       return job.apply(new Workshop(sql, new EventTable(sql)));
     } catch (SQLException | RuntimeException failure) {
@@ -94,21 +97,35 @@ public final class JdbcStore implements Store {
     try {
       return work(
           workshop -> {
-            if (database.vendor().isShared()) { // Held until the connection closes.
-              await(
-                  () ->
-                      Statements.query(
-                              workshop.sql(),
-                              "select pg_try_advisory_lock(?)",
-                              row -> row.getBoolean(1),
-                              ALONE_LOCK)
-                          .get(0),
-                  deadline);
+            if (database.vendor().isShared()) {
+              await(() -> takeTurn(workshop), deadline);
+              // A node that has lost the turn may have a swap under way, which must end first.
+              Head.lock(workshop.sql());
+              workshop.commit();
             }
             return job.apply(workshop);
           });
     } finally {
       alone.release();
+    }
+  }
+
+  /**
+   * The turn lasts until the connection closes. It is waited for in the server, where the watchdog
+   * sees who is in the way.
+   */
+  private static boolean takeTurn(Workshop workshop) {
+    try {
+      workshop.sql().execute("set local lock_timeout = " + LOCK_WAIT.toMillis());
+      Statements.query(workshop.sql(), "select pg_advisory_lock(?)", row -> true, ALONE_LOCK);
+      return true;
+    } catch (RuntimeException failure) {
+      if (!SqlFaults.isLockTimeout(failure)) {
+        throw failure;
+      }
+      return false;
+    } finally {
+      workshop.sql().connection(Connection::rollback);
     }
   }
 

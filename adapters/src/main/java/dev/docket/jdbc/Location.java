@@ -15,6 +15,11 @@ public final class Location {
   private static final String H2_OPTIONS =
       ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64";
 
+  /**
+   * A server may vanish without closing its connections. This is above every statement's own limit.
+   */
+  private static final int SILENT_SERVER_LIMIT_SECONDS = 30;
+
   private final Vendor vendor;
   private final String description;
   private final Supplier<DataSource> source;
@@ -66,6 +71,7 @@ public final class Location {
           postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
           postgres.setTcpKeepAlive(true);
           postgres.setConnectTimeout(5);
+          postgres.setSocketTimeout(SILENT_SERVER_LIMIT_SECONDS);
           postgres.setUrl(jdbcUrl);
           return postgres;
         });

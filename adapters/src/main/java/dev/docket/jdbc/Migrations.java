@@ -4,6 +4,7 @@ import dev.docket.error.StartupException;
 import dev.docket.format.Format;
 import dev.docket.readmodel.Statements;
 import java.sql.Connection;
+import java.time.Duration;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -18,13 +19,16 @@ final class Migrations {
   /** Nodes that start together take turns under this PostgreSQL advisory lock. */
   private static final long LOCK = 0x646f636b65740001L;
 
+  /** A node that freezes during its turn loses it after this long. Flyway has a lock of its own. */
+  private static final Duration TURN_LIMIT = Duration.ofMinutes(2);
+
   private Migrations() {}
 
   /** The connection is in auto-commit, and closing it releases the lock. */
   static void run(Vendor vendor, DataSource source, Connection connection) {
     DSLContext sql = DSL.using(connection, vendor.dialect());
     if (vendor.isShared()) {
-      Statements.query(sql, "select pg_advisory_lock(?)", row -> true, LOCK);
+      takeTurn(sql);
       requireUnicode(sql);
     }
     refuseNewerFormat(sql);
@@ -48,6 +52,17 @@ final class Migrations {
     }
     Head.restore(sql);
     vendor.sync(sql);
+  }
+
+  /**
+   * The connection is silent while Flyway works on others, so its name keeps the watchdog off it.
+   */
+  private static void takeTurn(DSLContext sql) {
+    int patienceMs = Math.toIntExact(TURN_LIMIT.multipliedBy(2).toMillis());
+    sql.connection(connection -> connection.setNetworkTimeout(Runnable::run, patienceMs));
+    sql.execute("set application_name = 'docket-migration'");
+    sql.execute("set idle_session_timeout = " + TURN_LIMIT.toMillis());
+    Statements.query(sql, "select pg_advisory_lock(?)", row -> true, LOCK);
   }
 
   private static void requireUnicode(DSLContext sql) {

@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.jooq.DSLContext;
@@ -19,6 +20,8 @@ import org.jooq.DSLContext;
  * cannot be read is passed over.
  */
 final class SnapshotTable {
+  private static final int PROBE_BYTES = 64 << 10;
+
   private final DSLContext sql;
   private final Map<String, DomainEventMessage<?>> waiting = new HashMap<>();
 
@@ -42,6 +45,19 @@ final class SnapshotTable {
         .stream()
         .flatMap(Optional::stream)
         .findFirst();
+  }
+
+  /**
+   * Writes a row and takes it back. The head's row is rewritten in place even on a full disk, so it
+   * proves nothing.
+   */
+  void requireRoom() {
+    byte[] incompressible = new byte[PROBE_BYTES];
+    ThreadLocalRandom.current().nextBytes(incompressible);
+    sql.execute(
+        "insert into docket_snapshot (stream, sequence, type, revision, payload) values ('', 0, '', 0, ?)",
+        (Object) incompressible);
+    sql.execute("delete from docket_snapshot where stream = ''");
   }
 
   void flush() {

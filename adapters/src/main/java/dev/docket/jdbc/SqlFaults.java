@@ -25,6 +25,7 @@ final class SqlFaults {
           "90098", "90121");
 
   private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
+  private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String CANCELLED = "57014";
 
   private SqlFaults() {}
@@ -44,6 +45,10 @@ final class SqlFaults {
 
   static boolean isTimeLimit(Exception failure) {
     return causes(failure).anyMatch(cause -> CANCELLED.equals(state(cause)));
+  }
+
+  static boolean isLockTimeout(Exception failure) {
+    return causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
   }
 
   private static boolean isPassing(Throwable cause) {

@@ -215,6 +215,7 @@ public final class Deployer {
         succession.current(),
         succession.next(),
         models -> {
+          refill.requireTurn();
           models.flush();
           check.checkStretch(
               models.sql(),

@@ -39,6 +39,7 @@ public final class Rebuilder {
     writer.handle(
         Swap.class,
         swap -> {
+          swap.refill().requireTurn();
           swap.refill().finish(live);
           swap.refill().install(live, live.program());
           return live.log().head();

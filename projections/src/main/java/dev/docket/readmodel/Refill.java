@@ -3,6 +3,7 @@ package dev.docket.readmodel;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.deployment.Program;
+import dev.docket.error.ErrorCode;
 import dev.docket.format.Format;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jooq.DSLContext;
+import org.jooq.exception.DataAccessException;
 
 /**
  * New editions of some read models, being filled from the log. Until {@link #install} commits,
@@ -88,6 +90,20 @@ public final class Refill {
     fold(keepers, workshop.log(), upTo);
     workshop.commit();
     position = upTo;
+  }
+
+  /**
+   * Inside the writer, before it touches the new tables. The turn to refill ends with the
+   * workshop's connection, and whoever has it next drops these tables and may use their names.
+   */
+  public void requireTurn() {
+    try {
+      workshop.sql().selectOne().fetch();
+      workshop.commit();
+    } catch (DataAccessException lost) {
+      throw ErrorCode.STORE_UNAVAILABLE.refusal(
+          "The connection that filled the new tables was lost, and nothing has changed. Try again.");
+    }
   }
 
   /**

@@ -1,0 +1,61 @@
+package dev.docket.jdbc;
+
+import dev.docket.readmodel.Statements;
+import dev.docket.writer.Threads;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Ends the PostgreSQL sessions of frozen nodes that others are waiting for. The server's own
+ * time-outs do not run while it waits for the rest of a batch or for room to send a result, and
+ * none covers an advisory lock. Ending a session is always safe: its node sees a lost connection.
+ */
+final class Watchdog implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Watchdog.class);
+  private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+  /** Only sessions with this one's database, user and application name, which are Docket's own. */
+  private static final String END_SILENT_BLOCKERS =
+      """
+      select pid, pg_terminate_backend(pid) from pg_stat_activity
+      where datname = current_database() and usename = session_user
+        and application_name = current_setting('application_name')
+        and wait_event_type = 'Client' and state_change < clock_timestamp() - make_interval(secs => ?)
+        and pid in (select unnest(pg_blocking_pids(pid)) from pg_stat_activity
+                    where datname = current_database() and wait_event_type = 'Lock')
+      """;
+
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-watchdog"));
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures.
+  void watch(Database database) {
+    timer.scheduleWithFixedDelay(
+        () -> patrol(database), INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private static void patrol(Database database) {
+    long limitSeconds = Vendor.FROZEN_WRITER_LIMIT.toSeconds();
+    try (Connection connection = database.reader()) {
+      for (int pid :
+          Statements.query(
+              database.sql(connection), END_SILENT_BLOCKERS, row -> row.getInt(1), limitSeconds)) {
+        LOG.warn(
+            "Ended session {}, whose node held a lock and was silent for {} s", pid, limitSeconds);
+      }
+    } catch (SQLException | RuntimeException failure) {
+      LOG.debug("The store's sessions could not be read", failure);
+    }
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.docket.faults;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** Does real harm to real servers under load, and then checks that nothing was lost. */
+@CommandLine.Command(
+    name = "docket faults",
+    description =
+        "Kills and pauses three servers under load and crashes their PostgreSQL, then checks every answer.")
+public final class RealFaults implements Callable<Integer> {
+  private static final int MAX_KILLS = 1_000;
+  private static final int KILLS_PER_START_UP_KILL = 5;
+  private static final int KILLS_PER_PAUSE = 5;
+  private static final int KILLS_PER_CRASH = 10;
+
+  /**
+   * Longer than a frozen node may keep the head's lock, and than a writer inquires after a commit.
+   */
+  private static final Duration LONG_ABSENCE = Duration.ofSeconds(17);
+
+  @Option(names = "--kills", paramLabel = "N", description = "Kills under load. Default: 10.")
+  private int kills = 10;
+
+  @Option(names = "--h2", description = "One server on H2.")
+  private boolean h2;
+
+  @Option(
+      names = "--disk",
+      description = "Fills the disk instead. It mounts a tmpfs, which needs root.")
+  private boolean disk;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Shows this help.")
+  private boolean help;
+
+  private final Random random = new Random();
+  private final Map<String, Integer> done = new LinkedHashMap<>();
+
+  public static void main(String[] arguments) {
+    System.exit(new CommandLine(new RealFaults()).execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    if (kills < 1 || kills > MAX_KILLS) {
+      System.err.println("--kills must be from 1 to " + MAX_KILLS + ".");
+      return CommandLine.ExitCode.USAGE;
+    }
+    long began = System.nanoTime();
+    try (var site = new Site(h2, disk)) {
+      try {
+        run(site);
+      } catch (AssertionError | RuntimeException failure) {
+        System.out.println("FAILED after " + done + ": " + failure);
+        site.nodes().forEach(node -> System.out.println(node.lastWords()));
+        return CommandLine.ExitCode.SOFTWARE;
+      }
+    }
+    System.out.printf(
+        "Nothing was lost on %s: %s, in %d s.%n",
+        h2 ? "H2" : "PostgreSQL", done, Duration.ofNanos(System.nanoTime() - began).toSeconds());
+    return CommandLine.ExitCode.OK;
+  }
+
+  private void run(Site site) throws Exception {
+    List<Node> nodes = site.nodes();
+    // The first of these find an empty store, which they have to migrate and deploy to.
+    for (int i = 0; !disk && i < Math.min(kills, KILLS_PER_START_UP_KILL); i++) {
+      killWhileStarting(nodes.get(0), site.startTime());
+    }
+    nodes.forEach(Node::start);
+    nodes.forEach(Node::awaitHealth);
+    Ledger.open(nodes.get(0));
+    var load = new Load(nodes);
+    try (load) {
+      load.awaitAcknowledgements();
+      if (disk) {
+        fillDisk(site, load);
+      } else {
+        harm(site, load);
+      }
+      nodes.forEach(Node::awaitHealth);
+      load.awaitAcknowledgements();
+    }
+    new Audit(nodes, load).run().forEach(System.out::println);
+  }
+
+  private void harm(Site site, Load load) throws InterruptedException {
+    List<Node> nodes = site.nodes();
+    for (int kill = 1; kill <= kills; kill++) {
+      Node victim = nodes.get(random.nextInt(nodes.size()));
+      load.atPeak(victim::kill);
+      count("kills under load");
+      if (kill % KILLS_PER_START_UP_KILL == 0) {
+        killWhileStarting(victim, victim.startTime());
+      }
+      victim.start();
+      victim.awaitHealth();
+      if (!h2 && kill % KILLS_PER_PAUSE == 2) {
+        pause(site, load, kill % (4 * KILLS_PER_PAUSE) == 2);
+      }
+      if (!h2 && kill % KILLS_PER_CRASH == 4) {
+        load.atPeak(site.postgres()::crash);
+        Thread.sleep(kill == 4 + KILLS_PER_CRASH ? LONG_ABSENCE.toMillis() : random.nextInt(1_000));
+        site.postgres().start();
+        count("crashes of PostgreSQL");
+        nodes.forEach(Node::awaitHealth);
+      }
+      load.awaitAcknowledgements();
+      if (kill % 10 == 0) {
+        System.err.println(done + ", " + load.acknowledged().size() + " transfers acknowledged");
+      }
+    }
+  }
+
+  /** The first part of a start only loads classes, so the kill comes in the rest. */
+  private void killWhileStarting(Node node, Duration startTime) throws InterruptedException {
+    node.start();
+    Thread.sleep((long) (startTime.toMillis() * random.nextDouble(0.3, 0.9)));
+    node.kill();
+    count("kills during start-up");
+  }
+
+  /** After a long pause the others must have gone on without the node, whatever it was holding. */
+  private void pause(Site site, Load load, boolean isLong) throws InterruptedException {
+    Node victim = site.nodes().get(random.nextInt(site.nodes().size()));
+    load.atPeak(() -> victim.signal("STOP"));
+    if (isLong) {
+      Thread.sleep(LONG_ABSENCE.toMillis());
+      load.awaitAcknowledgements();
+    } else {
+      Thread.sleep(random.nextInt(1_500));
+    }
+    victim.signal("CONT");
+    count(isLong ? "long pauses" : "short pauses");
+  }
+
+  private void fillDisk(Site site, Load load) throws Exception {
+    for (int time = 0; time < 3; time++) {
+      long refused = load.unavailable();
+      site.fillDisk();
+      load.flatOutUntil("STORE_UNAVAILABLE", () -> load.unavailable() > refused);
+      Patience.await("/health to be false", () -> site.nodes().stream().noneMatch(Node::isHealthy));
+      Thread.sleep(3_000);
+      site.freeDisk();
+      site.nodes().forEach(Node::awaitHealth);
+      load.awaitAcknowledgements();
+      count("full disks");
+    }
+  }
+
+  private void count(String harm) {
+    done.merge(harm, 1, Integer::sum);
+  }
+}

@@ -1,0 +1,223 @@
+package dev.docket.simulation;
+
+import dev.docket.json.Json;
+import dev.docket.simulation.checker.History.Kind;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The steps that a seed stands for. They use few ids, tags and keys, so that requests collide. */
+final class Workload {
+  static final List<String> TENANTS = List.of("north", "south");
+
+  private final Random random;
+  private final Map<String, List<String>> accounts = new HashMap<>();
+  private final Map<String, Integer> admissions = new HashMap<>();
+  private final List<Ask> keyed = new ArrayList<>();
+  private int names;
+
+  /** One thing that a client does. Nodes are taken modulo their number. */
+  sealed interface Step {}
+
+  record Ask(int node, Kind kind, String tenant, ObjectNode request) implements Step {}
+
+  record Arm(int node, Fault fault) implements Step {}
+
+  record Restart(int node, boolean clean) implements Step {}
+
+  record PassTime(Duration time) implements Step {}
+
+  Workload(long seed) {
+    random = new Random(seed);
+    TENANTS.forEach(tenant -> accounts.put(tenant, new ArrayList<>()));
+  }
+
+  /** What must be done, in order, before the rest makes sense. */
+  List<Ask> opening() {
+    List<Ask> asks = new ArrayList<>(List.of(deployment()));
+    asks.get(0).request().remove("ifGeneration");
+    for (String tenant : TENANTS) {
+      ObjectNode request = Json.object();
+      request
+          .putArray("commands")
+          .add(command("m.pool.create", "p0"))
+          .add(command("m.pool.create", "p1"));
+      for (int i = 0; i < 4; i++) {
+        request.withArrayProperty("commands").add(creation(newAccount(tenant)));
+      }
+      asks.add(new Ask(0, Kind.EXECUTE, tenant, request));
+    }
+    return asks;
+  }
+
+  Step next() {
+    String tenant = pick(TENANTS);
+    int roll = random.nextInt(1_000);
+    if (roll < 450 || keyed.isEmpty()) {
+      return execution(tenant);
+    } else if (roll < 610) {
+      return repeat();
+    } else if (roll < 790) {
+      return ask(
+          Kind.QUERY,
+          tenant,
+          Json.object()
+              .put("entity", chance(50) ? "m.pool" : "m.account")
+              .put("projection", "list"));
+    } else if (roll < 830) {
+      return ask(Kind.APPLY, tenant, admission(tenant));
+    } else if (roll < 860) {
+      return ask(Kind.GET, tenant, Json.object());
+    } else if (roll < 872) {
+      return deployment();
+    } else if (roll < 878) {
+      return ask(Kind.REBUILD, tenant, Json.object());
+    } else if (roll < 900) {
+      return new PassTime(Duration.ofSeconds(random.nextInt(1, 60)));
+    } else if (roll < 906) {
+      return new Restart(node(), chance(20));
+    }
+    return new Arm(node(), Fault.random(random));
+  }
+
+  private Ask execution(String tenant) {
+    ObjectNode request = Json.object();
+    int commands = chance(60) ? 1 : random.nextInt(2, 4);
+    for (int i = 0; i < commands; i++) {
+      request
+          .withArrayProperty("commands")
+          .add(commands == 1 && chance(15) ? turnover(tenant) : accountCommand(tenant));
+    }
+    if (commands > 1 && chance(60)) {
+      request.put("atomicity", "command");
+    }
+    if (chance(75)) {
+      request.put(
+          "idempotencyKey",
+          chance(5) && !keyed.isEmpty()
+              ? recent().request().path("idempotencyKey").asString()
+              : name("k"));
+    }
+    return ask(Kind.EXECUTE, tenant, request);
+  }
+
+  /** A recent request again, which may still be in flight on another node. */
+  private Ask repeat() {
+    Ask earlier = recent();
+    ObjectNode request = earlier.request().deepCopy();
+    if (request.has("atomicity") && chance(70)) {
+      request.put("resume", true);
+    }
+    return new Ask(node(), earlier.kind(), earlier.tenant(), request);
+  }
+
+  /**
+   * Keeps the pools nearly full. An id that comes up twice makes good a creation that was refused.
+   */
+  private ObjectNode turnover(String tenant) {
+    List<String> live = accounts.get(tenant);
+    return chance(30)
+        ? creation(pick(live))
+        : live.size() > 6
+            ? command("m.account.delete", live.remove(0))
+            : creation(newAccount(tenant));
+  }
+
+  private ObjectNode creation(String id) {
+    ObjectNode command = command("m.account.create", id);
+    command.withObjectProperty("payload").put("pool", "p" + random.nextInt(2));
+    return command;
+  }
+
+  private ObjectNode accountCommand(String tenant) {
+    List<String> live = accounts.get(tenant);
+    String action =
+        pick(
+            List.of(
+                "update",
+                "funds.deposit",
+                "funds.deposit",
+                "funds.transfer",
+                "funds.transfer",
+                "funds.transfer",
+                "funds.payOut",
+                "funds.payOut",
+                "funds.arm",
+                "funds.disarm"));
+    ObjectNode command = command("m.account." + action, pick(live));
+    ObjectNode payload = command.withObjectProperty("payload");
+    int amount = random.nextInt(1, 30);
+    switch (action) {
+      case "update" -> payload.put("tag", "t" + random.nextInt(5));
+      case "funds.deposit" -> payload.put("amount", amount);
+      case "funds.transfer" -> payload.put("amount", amount).put("to", pick(live));
+      case "funds.payOut" -> payload.put("amount", amount / 2).put("slip", name("s"));
+      case "funds.arm" -> payload.put("slip", name("s"));
+      default -> {}
+    }
+    return chance(4) ? command.put("ifVersion", random.nextInt(1, 6)) : command;
+  }
+
+  private Ask deployment() {
+    ObjectNode request = admission("");
+    return ask(
+        Kind.DEPLOY,
+        "",
+        request
+            .put("limit", random.nextInt(20, 30))
+            .put("wide", chance(50))
+            .put("capped", chance(40)));
+  }
+
+  private ObjectNode admission(String subject) {
+    ObjectNode request = Json.object().put("idempotencyKey", name("g"));
+    int guess = admissions.getOrDefault(subject, 0);
+    if (chance(30)) {
+      return request.put("ifGeneration", guess + random.nextInt(2));
+    }
+    admissions.put(subject, guess + 1);
+    return request;
+  }
+
+  private Ask ask(Kind kind, String tenant, ObjectNode request) {
+    var ask = new Ask(node(), kind, tenant, request);
+    if (request.has("idempotencyKey")) {
+      keyed.add(ask);
+    }
+    return ask;
+  }
+
+  private static ObjectNode command(String action, String id) {
+    return Json.object().put("action", action).put("id", id).set("payload", Json.object());
+  }
+
+  private String newAccount(String tenant) {
+    String id = name("a");
+    accounts.get(tenant).add(id);
+    return id;
+  }
+
+  private Ask recent() {
+    return keyed.get(Math.max(0, keyed.size() - 1 - random.nextInt(chance(50) ? 2 : 30)));
+  }
+
+  private String name(String prefix) {
+    return prefix + ++names;
+  }
+
+  private int node() {
+    return random.nextInt(Round.NODES_ON_POSTGRES);
+  }
+
+  private boolean chance(int percent) {
+    return random.nextInt(100) < percent;
+  }
+
+  private <T> T pick(List<T> items) {
+    return items.get(random.nextInt(items.size()));
+  }
+}

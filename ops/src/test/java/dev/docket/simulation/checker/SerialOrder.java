@@ -1,0 +1,157 @@
+package dev.docket.simulation.checker;
+
+import dev.docket.simulation.checker.History.Call;
+import dev.docket.simulation.checker.History.Entry;
+import dev.docket.simulation.checker.History.Kind;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Takes from the log only the order of requests, and runs them one at a time through the model.
+ * Each must have been sent, must be there once, and must have come out as the model says.
+ */
+final class SerialOrder {
+  /** The world after each unit of work, by the unit's last position. */
+  final NavigableMap<Long, World> worlds = new TreeMap<>(Map.of(0L, new World()));
+
+  /** By {@code source}, which is unique to a call, what each call that is in the log came to. */
+  final Map<String, World.Record> executed = new HashMap<>();
+
+  /** By key, where each graph and program was admitted. */
+  final Map<String, Long> admitted = new HashMap<>();
+
+  /** By slip, whether each payment returned as a success. */
+  final Map<String, Boolean> returned = new HashMap<>();
+
+  private final Map<String, Call> sent = new HashMap<>();
+  private World world;
+  private long position;
+
+  SerialOrder(History history) {
+    history
+        .calls()
+        .forEach(
+            call ->
+                sent.put(
+                    call.kind() == Kind.EXECUTE
+                        ? call.request().path("source").asString()
+                        : call.key(),
+                    call));
+    Map<String, Entry> unit = new HashMap<>();
+    for (Entry entry : history.log()) {
+      Violation.unless(entry.position() == ++position, "The log has a gap", entry);
+      unit.put(entry.type(), entry);
+      if (entry.metadata().path("left").asInt(0) == 0) {
+        take(unit);
+        unit.clear();
+      }
+    }
+    Violation.unless(unit.isEmpty(), "The log ends inside a unit of work", unit);
+  }
+
+  private void take(Map<String, Entry> unit) {
+    world = worlds.lastEntry().getValue().copy();
+    if (unit.containsKey("action.seed")) {
+      act(unit.get("action.seed"), unit.get("action.journal").payload());
+    } else if (unit.containsKey("deployment.receipt")) {
+      JsonNode request = admit(unit.get("deployment.receipt"), world.programs);
+      world.limit = request.path("limit").asInt();
+      world.capped = request.path("capped").asBoolean();
+      Violation.unless(
+          !(world.capped && world.exceedsCap()),
+          "A program was deployed over data that breaks it",
+          request);
+    } else if (unit.containsKey("cluster.receipt")) {
+      Entry receipt = unit.get("cluster.receipt");
+      List<String> graphs = new ArrayList<>(world.graphs(receipt.tenant()));
+      admit(receipt, graphs);
+      world.graphs.put(receipt.tenant(), graphs);
+    }
+    worlds.put(position, world);
+  }
+
+  private JsonNode admit(Entry receipt, List<String> generations) {
+    String key = receipt.payload().path("key").asString();
+    Violation.unless(sent.containsKey(key), "Something was admitted that nobody sent", receipt);
+    Violation.unless(admitted.put(key, position) == null, "A key was admitted twice", receipt);
+    JsonNode request = sent.get(key).request();
+    Violation.unless(
+        request.path("ifGeneration").asInt(generations.size()) == generations.size(),
+        "ifGeneration did not hold",
+        request,
+        receipt);
+    generations.add(key);
+    return request;
+  }
+
+  private void act(Entry seed, JsonNode journal) {
+    String source = seed.payload().path("source").asString();
+    String id = seed.stream().substring(seed.stream().lastIndexOf('/') + 1);
+    Instant now = Instant.parse(seed.payload().path("at").asString());
+    boolean returns = source.startsWith("effect:");
+    Violation.unless(
+        returns || sent.containsKey(source), "The log holds a request that nobody sent", seed);
+    JsonNode request = returns ? seed.payload().path("request") : sent.get(source).request();
+    Violation.unless(
+        !executed.containsKey(source),
+        "A request was applied twice",
+        request,
+        executed.get(source),
+        seed);
+    if (returns) {
+      takeReturn(seed, request.at("/commands/0"), now);
+    }
+    List<String> slot = List.of(seed.tenant(), request.path("idempotencyKey").asString(""));
+    World.Record earlier = world.records.get(slot);
+    Violation.unless(
+        earlier == null
+            || (earlier.isResumedBy(request)
+                && earlier.id().equals(id)
+                && earlier.commands().equals(request.path("commands"))),
+        "A key was used twice",
+        earlier,
+        request);
+    List<Long> before = earlier == null ? List.of() : earlier.versions();
+    World.Record record =
+        world.execute(
+            seed.tenant(), request, now, new World.Record(id, position, null, "", "", before));
+    Violation.unless(
+        journal.path("status").asString().equals(record.status())
+            && journal.at("/error/code").asString("").equals(record.code())
+            && World.Record.versionsIn(journal)
+                .equals(record.versions().subList(before.size(), record.versions().size())),
+        "A decision does not follow from those before it",
+        "model: " + record,
+        "log: " + journal);
+    executed.put(source, record);
+    if (request.has("idempotencyKey") && !record.versions().isEmpty()) {
+      world.records.put(slot, record);
+    }
+  }
+
+  /** A return is spent whether or not its action then commits. */
+  private void takeReturn(Entry seed, JsonNode command, Instant now) {
+    Books books = world.books(seed.tenant()).copy();
+    world.books.put(seed.tenant(), books);
+    String slip = command.at("/payload/slip").asString();
+    String action = command.path("action").asString();
+    if (action.endsWith("expire")) {
+      Books.Timer timer = books.timers.remove(slip);
+      Violation.unless(
+          timer != null && !now.isBefore(timer.due()),
+          "A timer fired early, twice or after its cancellation",
+          timer,
+          seed);
+    } else {
+      Violation.unless(
+          books.payments.remove(slip), "An effect returned twice, or was never planned", seed);
+      returned.put(slip, action.endsWith("settle"));
+    }
+  }
+}

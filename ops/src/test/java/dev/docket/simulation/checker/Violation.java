@@ -1,0 +1,18 @@
+package dev.docket.simulation.checker;
+
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** A history that breaks the promise. */
+public final class Violation extends AssertionError {
+  Violation(String what, Object... evidence) {
+    super(
+        what + Arrays.stream(evidence).map(item -> "\n    " + item).collect(Collectors.joining()));
+  }
+
+  static void unless(boolean holds, String what, Object... evidence) {
+    if (!holds) {
+      throw new Violation(what, evidence);
+    }
+  }
+}
