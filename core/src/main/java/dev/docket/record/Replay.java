@@ -1,5 +1,7 @@
 package dev.docket.record;
 
+import java.util.Arrays;
+
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.decision.Advice;
@@ -70,7 +72,7 @@ public final class Replay {
 
   /** As JSON, which is all that the log keeps of either. */
   private static boolean same(Object again, Object recorded) {
-    return again.equals(recorded)
+    return again.equals(recorded) || Arrays.equals(Json.bytes(again), Json.bytes(recorded))
         || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));
   }
 

@@ -44,23 +44,22 @@ final class VersionTable {
     rows = new RowTable(sql, edition, table);
   }
 
-  void create() {
+  /** The key holds all that says whether a row counts, so the others are passed over unread. */
+void create() {
     sql.execute(
-        "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till))"
+        "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till, since, latest))"
             .formatted(
                 name,
                 columns.stream()
                     .map(column -> column.declaration(sql.family()))
                     .collect(joining(", "))));
-    sql.execute(
-        "create index %1$s_latest on %1$s (tenant, id, latest)%2$s"
-            .formatted(name, partial("latest")));
+    
     for (Field field : table.entity().fields().values()) {
       if (field.type() instanceof FieldType.Ref) {
         String ref = table.attribute(field).column();
         sql.execute(
             "create index %1$s_%2$s on %1$s (%2$s, tenant, till)%3$s"
-                .formatted(name, ref, partial(ref + " is not null")));
+                .formatted(name, ref, sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
       }
     }
   }
@@ -99,7 +98,5 @@ final class VersionTable {
     }
   }
 
-  private String partial(String condition) {
-    return sql.family() == SQLDialect.H2 ? "" : " where " + condition;
-  }
+  
 }
