@@ -1,7 +1,5 @@
 package dev.docket.record;
 
-import java.util.Arrays;
-
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.decision.Advice;
@@ -19,6 +17,7 @@ import dev.docket.json.Json;
 import dev.docket.log.Recorded;
 import dev.docket.state.State;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -72,7 +71,8 @@ public final class Replay {
 
   /** As JSON, which is all that the log keeps of either. */
   private static boolean same(Object again, Object recorded) {
-    return again.equals(recorded) || Arrays.equals(Json.bytes(again), Json.bytes(recorded))
+    return again.equals(recorded)
+        || Arrays.equals(Json.bytes(again), Json.bytes(recorded))
         || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));
   }
 

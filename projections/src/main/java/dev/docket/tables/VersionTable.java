@@ -45,7 +45,7 @@ final class VersionTable {
   }
 
   /** The key holds all that says whether a row counts, so the others are passed over unread. */
-void create() {
+  void create() {
     sql.execute(
         "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till, since, latest))"
             .formatted(
@@ -53,13 +53,16 @@ void create() {
                 columns.stream()
                     .map(column -> column.declaration(sql.family()))
                     .collect(joining(", "))));
-    
+
     for (Field field : table.entity().fields().values()) {
       if (field.type() instanceof FieldType.Ref) {
         String ref = table.attribute(field).column();
         sql.execute(
             "create index %1$s_%2$s on %1$s (%2$s, tenant, till)%3$s"
-                .formatted(name, ref, sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
+                .formatted(
+                    name,
+                    ref,
+                    sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
       }
     }
   }
@@ -97,6 +100,4 @@ void create() {
       Bulk.insert(name, values).write(sql, versions);
     }
   }
-
-  
 }
