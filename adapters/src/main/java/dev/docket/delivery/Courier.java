@@ -1,9 +1,7 @@
 package dev.docket.delivery;
 
-import dev.docket.effect.EffectState;
 import dev.docket.effect.EffectWriter;
 import dev.docket.effect.Mandate;
-import dev.docket.effect.ReturnStatus;
 import dev.docket.error.Faults;
 import dev.docket.error.RefusedException;
 import dev.docket.outbox.Mandates;
@@ -15,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 
@@ -59,10 +58,7 @@ final class Courier implements AutoCloseable {
     Delivery delivery =
         mandate.delivery(
             route.target(), lease.attempt(), Collections.min(List.of(left, route.timeout())));
-    if (settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms))
-        .returnIs(ReturnStatus.PENDING)) {
-      Faults.await(writer.sendReturn(mandate));
-    }
+    settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms));
   }
 
   void giveUpLease(OutboxReader.Item effect) {
@@ -75,10 +71,16 @@ final class Courier implements AutoCloseable {
     Faults.await(writer.sendReturn(mandates.of(effect)));
   }
 
-  private EffectState settle(Mandate mandate, int attempt, Outcome outcome) {
+  private void settle(Mandate mandate, int attempt, Outcome outcome) {
     for (int tries = 1; ; tries++) {
       try {
-        return Faults.await(writer.settle(mandate, attempt, outcome));
+        CompletableFuture<?> settled = writer.settle(mandate, attempt, outcome);
+        // Queued right behind the outcome, a return shares its commit. If none is due, this does
+        // nothing.
+        CompletableFuture<?> returned =
+            mandate.planned().scope() == null ? settled : writer.sendReturn(mandate);
+        Faults.await(CompletableFuture.allOf(settled, returned));
+        return;
       } catch (RefusedException refused) {
         if (tries == MAX_SETTLE_TRIES || !refused.problem().retryable()) {
           throw refused;

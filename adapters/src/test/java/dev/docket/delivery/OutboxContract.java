@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
+import dev.docket.action.ExplainRecord;
 import dev.docket.action.PlanActions;
 import dev.docket.action.PreflightActions;
 import dev.docket.action.RecordExplanation;
@@ -107,6 +108,23 @@ abstract class OutboxContract {
     assertThat(works.execute(request).effects())
         .extracting(ActionRecord.Effect::status)
         .containsExactly("delivered");
+  }
+
+  @Test
+  void aRequesterSeesHowAnEffectStandsButNoTimeWordsOrNames() {
+    works.receiver.answer(delivery -> Outcome.permanent("NO", "A stored value"));
+    ActionRecord record = works.start("tell", "j");
+    works.pass(Duration.ZERO);
+    works.docket.call(
+        new CancelEffect(works.as(Roles.OPERATOR), record.effects().get(0).effectId()));
+    assertThat(
+            Json.text(
+                works
+                    .docket
+                    .call(new ExplainRecord(works.as("clerk"), record.recordId()))
+                    .effects()))
+        .contains("cancelled", "failed", "NO")
+        .doesNotContain("notBefore", "stored value", Roles.OPERATOR);
   }
 
   @Test

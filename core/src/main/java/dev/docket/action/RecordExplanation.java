@@ -39,10 +39,40 @@ public record RecordExplanation(
       String name,
       String status,
       List<Delivery> attempts,
-      Instant notBefore,
+      @Nullable Instant notBefore,
       @Nullable Cause error,
       @JsonProperty("return") @Nullable Return returned,
-      List<Intervention> interventions) {}
+      List<Intervention> interventions) {
+    /**
+     * For a requester, who learns neither a time that stored values gave, nor an adapter's words,
+     * nor who else acted.
+     */
+    public Effect outline() {
+      return new Effect(
+          effectId,
+          name,
+          status,
+          attempts.stream()
+              .map(
+                  attempt ->
+                      new Delivery(
+                          attempt.at(),
+                          attempt.outcome(),
+                          codeOf(attempt.error()),
+                          attempt.recordId()))
+              .toList(),
+          null,
+          codeOf(error),
+          returned,
+          interventions.stream()
+              .map(step -> new Intervention(step.at(), step.kind(), null, null))
+              .toList());
+    }
+
+    private static @Nullable Cause codeOf(@Nullable Cause cause) {
+      return cause == null ? null : new Cause(cause.code(), null);
+    }
+  }
 
   /**
    * One attempt to deliver an effect.
@@ -55,7 +85,7 @@ public record RecordExplanation(
       Instant at, String outcome, @Nullable Cause error, @Nullable String recordId) {}
 
   /** Why an attempt or a return did not succeed. */
-  public record Cause(String code, String message) {}
+  public record Cause(String code, @Nullable String message) {}
 
   /**
    * An effect's return.

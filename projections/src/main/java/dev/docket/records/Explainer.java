@@ -94,7 +94,9 @@ public final class Explainer {
                   .toList(),
               view.evidence(),
               view.events(),
-              List.copyOf(effects.values()),
+              effects.values().stream()
+                  .map(effect -> viewer == Viewer.AUDITOR ? effect : effect.outline())
+                  .toList(),
               !replayed ? null : identical ? "identical" : "diverged");
         });
   }
