@@ -17,7 +17,6 @@ import dev.docket.json.Json;
 import dev.docket.log.Recorded;
 import dev.docket.state.State;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
@@ -72,7 +71,6 @@ public final class Replay {
   /** As JSON, which is all that the log keeps of either. */
   private static boolean same(Object again, Object recorded) {
     return again.equals(recorded)
-        || Arrays.equals(Json.bytes(again), Json.bytes(recorded))
         || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));
   }
 
