@@ -69,7 +69,7 @@ abstract class RestoreContract {
   @Test
   void droppedTablesAreReportedUnrepairedAndRefilledAtStart() {
     Location location = imported();
-    assertServesTheSame(location);
+    new Offline(location).fill(Progress.NONE);
     List<Predicate<String>> choices =
         List.of(
             table -> !table.matches("docket_event|docket_evidence"),

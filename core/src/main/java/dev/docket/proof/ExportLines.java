@@ -37,7 +37,7 @@ final class ExportLines {
         Arrays.fill(line, 0, BOM.length, (byte) ' ');
       }
       for (int i = 0; i < length; i++) {
-        if (line[i] != ' ' && line[i] != '\t' && line[i] != '\r') {
+        if (line[i] != ' ' && line[i] != '\t') {
           return new ExportLine(line, length);
         }
       }
@@ -49,12 +49,14 @@ final class ExportLines {
     length = 0;
     while (hasBytes()) {
       int start = next;
-      while (next < filled && block[next] != '\n') {
+      while (next < filled && block[next] != '\n' && block[next] != '\r') {
         next++;
       }
       append(start, next - start);
       if (next < filled) {
-        next++;
+        if (block[next++] == '\r' && hasBytes() && block[next] == '\n') {
+          next++;
+        }
         return;
       }
     }

@@ -43,6 +43,8 @@ class ExportTest {
 
   @Test
   void aByteOrderMarkCarriageReturnsAndBlankLinesChangeNothing() {
+    assertThat(read(export.replace('\n', '\r'))).isEqualTo(read(export));
+    assertRefused((export + export).replace("\n", "\r\n"), Kind.FILE, 7, "goes on");
     assertThat(read("\uFEFF\r\n" + export.replace("\n", "\r\n \r\n  ").strip()))
         .isEqualTo(read(export));
   }
