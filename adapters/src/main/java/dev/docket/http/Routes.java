@@ -11,6 +11,7 @@ import org.springframework.context.annotation.Import;
   ClusterRoutes.class,
   ClusterSocketRoute.class,
   DiscoveryRoutes.class,
+  McpRoute.class,
   QueryRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,

@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.",
     subcommands = {
       DemoCommand.class,
+      InitCommand.class,
       ServeCommand.class,
       CheckCommand.class,
       DeployCommand.class,
@@ -40,8 +41,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RebuildCommand.class,
       ExportCommand.class,
       ImportCommand.class,
+      ActCommand.class,
+      QueryCommand.class,
+      ExplainCommand.class,
+      LoadCommand.class,
       GraphCommand.class,
       RpcCommand.class,
+      CompletionCommand.class,
     })
 public final class Main {
   /** The exit status of a finding or refusal. */

@@ -21,13 +21,14 @@ public final class ServerOptions {
 
   /** Ends the command as a wrong call unless there are a URL and a token. */
   public Client client() {
+    URI url = this.url == null ? fromEnvironment() : this.url;
     if (url == null
         || url.getHost() == null
         || !String.valueOf(url.getScheme()).matches("https?")
         || url.getRawUserInfo() != null
         || url.getRawQuery() != null
         || url.getRawFragment() != null) {
-      throw terminal.wrongCall("Give --url as in http://127.0.0.1:8080.");
+      throw terminal.wrongCall("Give --url, or set DOCKET_URL, as in http://127.0.0.1:8080.");
     }
     String token = terminal.variable("DOCKET_TOKEN");
     if (token == null || !token.strip().matches("[!-~]+")) {
@@ -35,5 +36,15 @@ public final class ServerOptions {
           "With --url, set DOCKET_TOKEN to a token. 'docket token' prints one.");
     }
     return new Client(url.toString(), token.strip());
+  }
+
+  /** Only commands that need a server get here, so the variable never redirects local work. */
+  private @Nullable URI fromEnvironment() {
+    String variable = terminal.variable("DOCKET_URL");
+    try {
+      return variable == null ? null : URI.create(variable);
+    } catch (IllegalArgumentException malformed) {
+      return null;
+    }
   }
 }

@@ -59,14 +59,23 @@ public final class Terminal {
 
   /** A bar on standard error, which draws nothing unless the command runs on a terminal. */
   ProgressBar progress(String label) {
-    return new ProgressBar(spec.commandLine().getErr(), label, errorIsTerminal());
+    return new ProgressBar(spec.commandLine().getErr(), label, isTerminal(2));
   }
 
-  /** Java tells only of standard input and output, so the shell's own test is asked. */
-  private static boolean errorIsTerminal() {
+  boolean outputIsTerminal() {
+    return isTerminal(1);
+  }
+
+  /** Java tells only of standard input and output together, so the shell's own test is asked. */
+  private static boolean isTerminal(int descriptor) {
     try {
-      var test = new ProcessBuilder("sh", "-c", "test -t 2");
-      return test.redirectError(ProcessBuilder.Redirect.INHERIT).start().onExit().join().exitValue()
+      var test = new ProcessBuilder("sh", "-c", "test -t " + descriptor);
+      var inherit = ProcessBuilder.Redirect.INHERIT;
+      return (descriptor == 1 ? test.redirectOutput(inherit) : test.redirectError(inherit))
+              .start()
+              .onExit()
+              .join()
+              .exitValue()
           == 0;
     } catch (IOException noShell) {
       return false;

@@ -53,7 +53,7 @@ public final class NotesServer {
     return new Client(URL, newToken());
   }
 
-  private static Path temporaryFolder() {
+  public static Path temporaryFolder() {
     try {
       return Files.createTempDirectory("docket-test-");
     } catch (IOException failure) {

@@ -1,0 +1,81 @@
+package dev.docket.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.identity.Actor;
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
+import java.io.ByteArrayInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose token and body Docket has read, for the SDK's servlets to read again. */
+final class CheckedRequest extends HttpServletRequestWrapper {
+  private final Actor actor;
+  private final byte[] body;
+
+  CheckedRequest(HttpServletRequest request, Actor actor, byte[] body) {
+    super(request);
+    this.actor = actor;
+    this.body = body;
+  }
+
+  Actor actor() {
+    return actor;
+  }
+
+  @Override
+  public String getRequestURI() {
+    return McpEndpoint.PATH;
+  }
+
+  @Override
+  public String getContentType() {
+    return "application/json";
+  }
+
+  @Override
+  public String getCharacterEncoding() {
+    return UTF_8.name();
+  }
+
+  /** Every answer is plain JSON, so a client need not offer to take a stream. */
+  @Override
+  public @Nullable String getHeader(String name) {
+    return name.equalsIgnoreCase("Accept")
+        ? "application/json, text/event-stream"
+        : super.getHeader(name);
+  }
+
+  @Override
+  public ServletInputStream getInputStream() {
+    var bytes = new ByteArrayInputStream(body);
+    return new ServletInputStream() {
+      @Override
+      public int read() {
+        return bytes.read();
+      }
+
+      @Override
+      public int read(byte[] into, int offset, int length) {
+        return bytes.read(into, offset, length);
+      }
+
+      @Override
+      public boolean isFinished() {
+        return bytes.available() == 0;
+      }
+
+      @Override
+      public boolean isReady() {
+        return true;
+      }
+
+      @Override
+      public void setReadListener(ReadListener listener) {
+        throw new IllegalStateException("The body has been read already");
+      }
+    };
+  }
+}

@@ -1,0 +1,74 @@
+package dev.docket.mcp;
+
+import dev.docket.json.Json;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.McpSyncResponse;
+import io.modelcontextprotocol.modern.server.feature.McpSyncTool;
+import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
+import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
+import io.modelcontextprotocol.modern.server.feature.ToolsPage;
+import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
+import jakarta.servlet.http.HttpServlet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The tools for clients that name their revision of the protocol in each request. */
+final class DirectServer implements McpSyncToolRepository {
+  private final Tools tools;
+  private final List<McpSchema.Tool> definitions;
+
+  private DirectServer(Tools tools) {
+    this.tools = tools;
+    definitions = tools.definitions(McpSchema.Tool.class);
+  }
+
+  static HttpServlet servlet(Tools tools) {
+    McpServer server =
+        McpServer.builder()
+            .serverInfo(
+                McpSchema.Implementation.builder(McpEndpoint.NAME, McpEndpoint.VERSION).build())
+            .instructions(tools.instructions())
+            .jsonMapper(McpEndpoint.MAPPER)
+            .feature(
+                ToolsFeature.ofSync(
+                    new DirectServer(tools),
+                    McpEndpoint.MAPPER,
+                    McpEndpoint.LEFT_TO_DOCKET,
+                    0,
+                    McpSchema.CacheScope.PRIVATE))
+            .build();
+    return HttpServletMcpTransport.builder(server)
+        .jsonMapper(McpEndpoint.MAPPER)
+        .endpoint(McpEndpoint.PATH)
+        .contextExtractor(McpEndpoint::context)
+        .build();
+  }
+
+  @Override
+  public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
+    return ToolsPage.of(definitions);
+  }
+
+  @Override
+  public @Nullable McpSyncTool find(McpRequestContext context, String name) {
+    return definitions.stream()
+        .filter(tool -> tool.name().equals(name))
+        .findFirst()
+        .map(tool -> McpSyncTool.of(tool, this::call))
+        .orElse(null);
+  }
+
+  private McpSyncResponse<McpSchema.CallToolOutcome> call(
+      McpRequestContext context, McpSchema.CallToolRequest call) {
+    Tools.Answer answer =
+        tools.call(call.name(), McpEndpoint.actor(context.transportContext()), call.arguments());
+    return McpSyncResponse.result(
+        McpSchema.CallToolResult.builder()
+            .addContent(McpSchema.TextContent.builder(Json.text(answer.body())).build())
+            .structuredContent(answer.body())
+            .isError(answer.refused())
+            .build());
+  }
+}

@@ -1,0 +1,170 @@
+package dev.docket.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.identity.Roles;
+import dev.docket.link.Spelling;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A server's manifest, searched by names as people type them. */
+final class Catalog {
+  private static final int MAX_NAMES_LISTED = 20;
+
+  private final JsonNode manifest;
+  private final Terminal terminal;
+
+  Catalog(Client client, Terminal terminal) {
+    this.manifest = client.get("/manifest");
+    this.terminal = terminal;
+  }
+
+  /** The module may be left out. */
+  JsonNode entity(String written) {
+    return find(
+        "entity",
+        written,
+        manifest.path("entities").valueStream().toList(),
+        entity -> spellings(entity.path("entity").asString()));
+  }
+
+  /** The module and the facet may be left out. */
+  JsonNode action(String written) {
+    return find(
+        "action",
+        written,
+        manifest.path("actions").valueStream().toList(),
+        action ->
+            Stream.of(
+                    action.path("action").asString(),
+                    action.path("entity").asString() + "." + action.path("name").asString())
+                .flatMap(name -> spellings(name).stream())
+                .toList());
+  }
+
+  /** Without a name: {@code list} if the caller may read it, or else the only one they may. */
+  JsonNode projection(JsonNode entity, @Nullable String written) {
+    if (written != null) {
+      return find(
+          "projection",
+          written,
+          projections(entity),
+          projection -> List.of(projection.path("projection").asString()));
+    }
+    List<JsonNode> readable = readableProjections(entity);
+    // With none to read, the server says why.
+    List<JsonNode> candidates = readable.isEmpty() ? projections(entity) : readable;
+    if (candidates.size() == 1) {
+      return candidates.get(0);
+    }
+    return candidates.stream()
+        .filter(projection -> projection.path("projection").asString().equals("list"))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                terminal.wrongCall(
+                    "Name a projection. " + choices(names("projection", candidates))));
+  }
+
+  List<JsonNode> readableProjections(JsonNode entity) {
+    Set<String> held =
+        manifest
+            .at("/actor/roles")
+            .valueStream()
+            .map(JsonNode::asString)
+            .collect(Collectors.toSet());
+    return projections(entity).stream()
+        .filter(
+            projection ->
+                held.contains(Roles.AUDITOR)
+                    || projection
+                        .path("roles")
+                        .valueStream()
+                        .map(JsonNode::asString)
+                        .anyMatch(role -> role.equals("*") || held.contains(role)))
+        .toList();
+  }
+
+  /** One of an action's inputs or evidence, or of a projection's fields. */
+  JsonNode member(String kind, JsonNode members, String written) {
+    return find(
+        kind,
+        "name",
+        written,
+        members.valueStream().toList(),
+        member -> List.of(member.path("name").asString()));
+  }
+
+  private List<JsonNode> projections(JsonNode entity) {
+    return manifest
+        .path("projections")
+        .valueStream()
+        .filter(projection -> projection.path("entity").equals(entity.path("entity")))
+        .toList();
+  }
+
+  private static List<String> spellings(String name) {
+    return List.of(name, name.substring(name.indexOf('.') + 1));
+  }
+
+  private JsonNode find(
+      String kind,
+      String written,
+      List<JsonNode> entries,
+      Function<JsonNode, List<String>> spellings) {
+    return find(kind, kind, written, entries, spellings);
+  }
+
+  private JsonNode find(
+      String kind,
+      String key,
+      String written,
+      List<JsonNode> entries,
+      Function<JsonNode, List<String>> spellings) {
+    List<JsonNode> found =
+        entries.stream().filter(entry -> entry.path(key).asString().equals(written)).toList();
+    if (found.isEmpty()) {
+      found =
+          entries.stream()
+              .filter(entry -> spellings.apply(entry).stream().anyMatch(written::equalsIgnoreCase))
+              .toList();
+    }
+    if (found.size() == 1) {
+      return found.get(0);
+    }
+    if (!found.isEmpty()) {
+      throw terminal.wrongCall(
+          "'%s' could mean %s.".formatted(written, String.join(" or ", names(key, found))));
+    }
+    String nearest =
+        Spelling.nearest(
+            written, entries.stream().flatMap(entry -> spellings.apply(entry).stream()).toList());
+    throw terminal.wrongCall(
+        "There is no %s '%s'. %s"
+            .formatted(
+                kind,
+                written,
+                nearest == null
+                    ? choices(names(key, entries))
+                    : "Did you mean '" + nearest + "'?"));
+  }
+
+  private static List<String> names(String key, List<JsonNode> entries) {
+    return entries.stream().map(entry -> entry.path(key).asString()).toList();
+  }
+
+  private static String choices(List<String> names) {
+    if (names.isEmpty()) {
+      return "There are none.";
+    }
+    return names.stream()
+        .limit(MAX_NAMES_LISTED)
+        .collect(
+            joining(", ", "There are: ", names.size() > MAX_NAMES_LISTED ? ", and more." : "."));
+  }
+}

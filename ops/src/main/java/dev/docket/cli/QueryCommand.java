@@ -1,0 +1,160 @@
+package dev.docket.cli;
+
+import dev.docket.cli.csv.Export;
+import dev.docket.query.QueryLimits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "query",
+    description = "Reads a projection from a server, as a table, JSON or CSV.",
+    footer = {
+      "%nExamples, with DOCKET_URL and DOCKET_TOKEN set:",
+      "  docket query product --where 'price>=4' --sort -price --limit 10",
+      "  docket query product list --search tea --as-of 2030-03-01T09:30:00Z",
+      "  docket query product --group-by price --aggregate count,sum:onHand",
+      "  docket query product --csv > products.csv"
+    })
+final class QueryCommand implements Callable<Integer> {
+  @Mixin private Terminal terminal;
+  @Mixin private ServerOptions server;
+  @Mixin private QueryOptions options;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "ENTITY",
+      description = "module.entity. The module may be left out.")
+  private String entity;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "PROJECTION",
+      description = "Default: list, or the only one that you may read.")
+  private @Nullable String projection;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most rows to print. Default: 100, or all with --csv.")
+  private @Nullable Long limit;
+
+  @Option(
+      names = "--after",
+      paramLabel = "CURSOR",
+      description = "Goes on from the page that gave this cursor.")
+  private @Nullable String after;
+
+  @Option(names = "--json", description = "Prints the server's answer as JSON.")
+  private boolean json;
+
+  @Option(names = "--csv", description = "Prints every page as CSV, in which no cell is a formula.")
+  private boolean csv;
+
+  @Option(names = "--bom", description = "Begins the CSV with the mark by which Excel knows UTF-8.")
+  private boolean bom;
+
+  @Override
+  public Integer call() {
+    if (csv ? json : bom) {
+      throw terminal.wrongCall(csv ? "Give --csv or --json, not both." : "--bom goes with --csv.");
+    }
+    if (limit != null && (limit < 1 || (!csv && limit > QueryLimits.MAX_PAGE_ROWS))) {
+      throw terminal.wrongCall(
+          "--limit takes 1 to " + QueryLimits.MAX_PAGE_ROWS + ", or more with --csv.");
+    }
+    Client client = server.client();
+    var catalog = new Catalog(client, terminal);
+    ObjectNode request =
+        options.request(catalog, catalog.projection(catalog.entity(entity), projection));
+    if (csv) {
+      export(client, request);
+      return ExitCode.OK;
+    }
+    Client.Reply reply =
+        client.send(
+            "POST",
+            "/query",
+            paged(request, limit == null ? QueryLimits.DEFAULT_PAGE_ROWS : limit, after));
+    if (json) {
+      terminal.json(reply.body());
+    } else {
+      show(reply.orElseThrow());
+    }
+    return reply.status() == 200 ? ExitCode.OK : Main.FINDING;
+  }
+
+  private static ObjectNode paged(ObjectNode request, long rows, @Nullable String cursor) {
+    ObjectNode page =
+        request.putObject("page").put("limit", Math.min(rows, QueryLimits.MAX_PAGE_ROWS));
+    if (cursor != null) {
+      page.put("after", cursor);
+    }
+    return request;
+  }
+
+  private void show(JsonNode page) {
+    var table = new Table();
+    List<String> names = new ArrayList<>();
+    for (JsonNode field : page.path("fields")) {
+      if (field.path("type").asString().matches("integer|decimal")) {
+        table.alignRight(names.size());
+      }
+      names.add(field.path("name").asString());
+    }
+    table.add(names);
+    page.path("rows")
+        .forEach(row -> table.add(names.stream().map(name -> Table.cell(row.path(name))).toList()));
+    table.print(terminal, "");
+    long total = page.path("total").asLong();
+    int shown = page.path("rows").size();
+    String next = page.at("/page/next").stringValue(null);
+    terminal.note(
+        (shown == total ? "" : "%,d of ".formatted(shown))
+            + "%,d %s.".formatted(total, total == 1 ? "row" : "rows")
+            + (next == null ? "" : " For more, add: --after " + next));
+  }
+
+  private void export(Client client, ObjectNode request) {
+    long left = limit == null ? Long.MAX_VALUE : limit;
+    JsonNode page = client.post("/query", paged(request, left, after));
+    JsonNode fields = page.path("fields");
+    boolean toScreen = terminal.outputIsTerminal();
+    write((bom ? "\uFEFF" : "") + Export.header(fields), toScreen);
+    while (true) {
+      write(Export.rows(fields, page.path("rows")), toScreen);
+      left -= page.path("rows").size();
+      String next = page.at("/page/next").stringValue(null);
+      if (next == null || left <= 0) {
+        return;
+      }
+      page = client.post("/query", paged(request, left, next));
+      if (!page.path("fields").equals(fields)) {
+        throw new CommandFailure(
+            "A deployment changed the columns during the export. Run it again.");
+      }
+    }
+  }
+
+  /** A file gets the text as it is, and a screen gets it made safe. */
+  private void write(String text, boolean toScreen) {
+    if (toScreen) {
+      text.lines().forEach(terminal::line);
+    } else {
+      terminal.out().print(text);
+    }
+    if (terminal.out().checkError()) {
+      throw new CommandFailure(
+          "The export is incomplete: its output was closed, or the disk is full.");
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.docket.cli.csv;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Dates and times as people write them. No order, century or time zone is guessed. */
+public final class Dates {
+  private static final Pattern YEAR_FIRST =
+      Pattern.compile("(\\d{4})([-/.])(\\d{1,2})\\2(\\d{1,2})");
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(\\d{1,2})([-/.]) ?(\\d{1,2})\\2 ?(\\d{4}|\\d{2})");
+  private static final Pattern NAMED =
+      Pattern.compile(
+          "(?:(\\d{1,2})[-. ]+([A-Za-z]{3,9})|([A-Za-z]{3,9})[. ]+(\\d{1,2}))[-., ]+(\\d{4}|\\d{2})");
+  private static final Pattern WITH_TIME =
+      Pattern.compile(
+          "(?i)(?<date>.{6,30}?)(?:T|,? )(?<hour>\\d{1,2})(?<rest>:\\d{2}(?::\\d{2}(?:\\.\\d{1,9})?)?) ?(?<half>[AP]M)? ?(?<offset>Z|UTC|[+-]\\d{2}(?::?\\d{2})?)?");
+
+  /** Which of day and month comes first, when both are numbers and the year is last. */
+  public enum Order {
+    DMY,
+    MDY
+  }
+
+  private Dates() {}
+
+  /** The only order in which the text can be a date, if there is just one. */
+  static @Nullable Order shownBy(String text) {
+    Matcher parts = yearLastParts(text);
+    if (!parts.matches() || (number(parts, 1) > 12) == (number(parts, 3) > 12)) {
+      return null;
+    }
+    return number(parts, 1) > 12 ? Order.DMY : Order.MDY;
+  }
+
+  static boolean hasYearLast(String text) {
+    return yearLastParts(text).matches();
+  }
+
+  private static Matcher yearLastParts(String text) {
+    String plain = Cells.asciiForms(text);
+    Matcher timed = WITH_TIME.matcher(plain);
+    return YEAR_LAST.matcher(timed.matches() ? timed.group("date") : plain);
+  }
+
+  static LocalDate date(String text, Conventions conventions) {
+    String plain = Cells.asciiForms(text);
+    Matcher timed = WITH_TIME.matcher(plain);
+    try {
+      if (timed.matches() && !time(timed).equals(LocalTime.MIDNIGHT)) {
+        throw new Unreadable("has a time of day, and the field takes only a date.");
+      }
+      return day(timed.matches() ? timed.group("date") : plain, conventions);
+    } catch (DateTimeException impossible) {
+      throw notInCalendar(conventions);
+    }
+  }
+
+  static Instant timestamp(String text, Conventions conventions) {
+    String plain = Cells.asciiForms(text);
+    Matcher timed = WITH_TIME.matcher(plain);
+    try {
+      if (!timed.matches()) {
+        return inZone(day(plain, conventions).atStartOfDay(), conventions.zone());
+      }
+      LocalDateTime local = day(timed.group("date"), conventions).atTime(time(timed));
+      String offset = timed.group("offset");
+      return inZone(
+          local, offset == null ? conventions.zone() : ZoneId.of(offset.toUpperCase(Locale.ROOT)));
+    } catch (DateTimeException impossible) {
+      throw notInCalendar(conventions);
+    }
+  }
+
+  private static Unreadable notInCalendar(Conventions conventions) {
+    Order order = conventions.order();
+    return new Unreadable(
+        "is no day or time that exists"
+            + (order == null
+                ? "."
+                : " with --dates " + order.name().toLowerCase(Locale.ROOT) + "."));
+  }
+
+  private static Instant inZone(LocalDateTime local, @Nullable ZoneId zone) {
+    if (zone == null) {
+      throw new Unreadable(
+          "is ambiguous: it has no offset from UTC. Name its zone, as in --time-zone Europe/Paris.");
+    }
+    List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
+    if (offsets.size() != 1) {
+      throw new Unreadable(
+          "%s in %s, as the clocks change. Write its offset, such as +01:00."
+              .formatted(offsets.isEmpty() ? "is skipped" : "comes twice", zone));
+    }
+    return local.toInstant(offsets.get(0)).truncatedTo(ChronoUnit.MICROS);
+  }
+
+  private static LocalTime time(Matcher timed) {
+    int hour = Integer.parseInt(timed.group("hour"));
+    String half = timed.group("half");
+    if (half != null) {
+      hour =
+          ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+              + (half.equalsIgnoreCase("PM") ? 12 : 0);
+    }
+    return LocalTime.parse("00" + timed.group("rest")).withHour(hour);
+  }
+
+  private static LocalDate day(String text, Conventions conventions) {
+    Matcher parts = YEAR_FIRST.matcher(text);
+    if (parts.matches()) {
+      return LocalDate.of(number(parts, 1), number(parts, 3), number(parts, 4));
+    }
+    if (parts.usePattern(YEAR_LAST).matches()) {
+      return yearLast(
+          number(parts, 1),
+          number(parts, 3),
+          year(parts.group(4), conventions),
+          conventions.order());
+    }
+    if (parts.usePattern(NAMED).matches()) {
+      boolean dayFirst = parts.group(1) != null;
+      return LocalDate.of(
+          year(parts.group(5), conventions),
+          month(parts.group(dayFirst ? 2 : 3)),
+          number(parts, dayFirst ? 1 : 4));
+    }
+    throw new Unreadable(
+        text.matches("\\d{1,5}([.,]\\d+)?")
+            ? "is a number, perhaps a spreadsheet's count of days. Format the column as dates and save it again."
+            : "is not a date, such as 2030-03-01.");
+  }
+
+  private static LocalDate yearLast(int first, int second, int year, @Nullable Order order) {
+    if (order == null && first != second && first <= 12 && second <= 12) {
+      throw new Unreadable(
+          "is ambiguous: it is %s with --dates dmy, and %s with --dates mdy."
+              .formatted(LocalDate.of(year, second, first), LocalDate.of(year, first, second)));
+    }
+    boolean dayFirst = order == null ? first > 12 : order == Order.DMY;
+    return dayFirst ? LocalDate.of(year, second, first) : LocalDate.of(year, first, second);
+  }
+
+  private static int year(String digits, Conventions conventions) {
+    int year = Integer.parseInt(digits);
+    if (digits.length() == 4) {
+      return year;
+    }
+    Integer from = conventions.yearsFrom();
+    if (from == null) {
+      throw new Unreadable(
+          "is ambiguous: its year has no century. --years-from 1950 reads such years as 1950 to 2049.");
+    }
+    return from + Math.floorMod(year - from, 100);
+  }
+
+  private static Month month(String name) {
+    return Arrays.stream(Month.values())
+        .filter(month -> month.name().startsWith(name.toUpperCase(Locale.ROOT)))
+        .findFirst()
+        .orElseThrow(() -> new Unreadable("does not name a month in English."));
+  }
+
+  private static int number(Matcher parts, int group) {
+    return Integer.parseInt(parts.group(group));
+  }
+}

@@ -1,0 +1,44 @@
+package dev.docket.cli.csv;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.function.Function;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+import tools.jackson.databind.JsonNode;
+
+/** A query's pages as RFC 4180 text, which {@link Sheet} reads back with no options. */
+public final class Export {
+  /** All text is quoted, or a spreadsheet that splits at semicolons would find cells inside it. */
+  private static final CSVFormat TEXT =
+      CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+
+  private Export() {}
+
+  public static String header(JsonNode fields) {
+    return line(fields, field -> field.path("name").asString());
+  }
+
+  public static String rows(JsonNode fields, JsonNode rows) {
+    return rows.valueStream()
+        .map(row -> line(fields, field -> cell(field, row.path(field.path("name").asString()))))
+        .collect(joining());
+  }
+
+  private static String line(JsonNode fields, Function<JsonNode, String> cell) {
+    return fields.valueStream().map(cell).collect(joining(",", "", TEXT.getRecordSeparator()));
+  }
+
+  private static String cell(JsonNode field, JsonNode value) {
+    if (value.isNull() || value.isMissingNode()) {
+      return "";
+    }
+    String text = value.asString();
+    return switch (field.path("type").asString()) {
+      // 1.2340 is the same number as 1.234, and nobody takes it for a thousand.
+      case "decimal" -> Numbers.isAmbiguous(text) ? text + "0" : text;
+      case "integer", "boolean", "date", "timestamp" -> text;
+      default -> TEXT.format(Formulas.guard(text));
+    };
+  }
+}

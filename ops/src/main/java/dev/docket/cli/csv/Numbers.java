@@ -1,0 +1,90 @@
+package dev.docket.cli.csv;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers as people write them. Which mark is the decimal one is never guessed. */
+public final class Numbers {
+  private static final int MAX_LENGTH = 200;
+  private static final Pattern AMBIGUOUS = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}");
+  private static final Pattern NEGATIVE = Pattern.compile("\\(([^+-]+)\\)|([^+-]+)-");
+
+  /** What stands before the fraction. The other mark, a space or an apostrophe groups digits. */
+  public enum Mark {
+    POINT('.', ','),
+    COMMA(',', '.');
+
+    private final Pattern form;
+
+    Mark(char decimal, char grouping) {
+      // Groups of two are India's.
+      form =
+          Pattern.compile(
+              "(?<sign>[+-]?)(?<whole>[0-9]*|[1-9][0-9]{0,2}(?:[G][0-9]{3})+|[1-9][0-9]?(?:[G][0-9]{2})+[G][0-9]{3})(?:[D](?<fraction>[0-9]+))?(?<exponent>(?<=[0-9])[eE][+-]?[0-9]{1,2})?(?<=[0-9])"
+                  .replace("G", grouping + " '’")
+                  .replace('D', decimal));
+    }
+
+    private @Nullable BigDecimal read(String plain) {
+      Matcher parts = form.matcher(plain);
+      if (plain.length() > MAX_LENGTH || !parts.matches()) {
+        return null;
+      }
+      return new BigDecimal(
+              parts.group("sign")
+                  + "0"
+                  + parts.group("whole").replaceAll("[^0-9]", "")
+                  + "."
+                  + requireNonNullElse(parts.group("fraction"), "0")
+                  + requireNonNullElse(parts.group("exponent"), ""))
+          .stripTrailingZeros();
+    }
+  }
+
+  private Numbers() {}
+
+  static boolean isAmbiguous(String text) {
+    return AMBIGUOUS.matcher(plain(text)).matches();
+  }
+
+  /** The only mark with which the text is a number, if there is just one. */
+  static @Nullable Mark shownBy(String text) {
+    String plain = plain(text);
+    boolean point = Mark.POINT.read(plain) != null;
+    boolean comma = Mark.COMMA.read(plain) != null;
+    return point == comma ? null : point ? Mark.POINT : Mark.COMMA;
+  }
+
+  static BigDecimal read(String text, @Nullable Mark mark) {
+    String plain = plain(text);
+    BigDecimal point = Mark.POINT.read(plain);
+    BigDecimal comma = Mark.COMMA.read(plain);
+    if (point == null && comma == null) {
+      throw new Unreadable(
+          "is not a number. Keep units and words out of the cell, or leave it empty.");
+    }
+    if (mark == null && point != null && comma != null && point.compareTo(comma) != 0) {
+      throw new Unreadable(
+          "is ambiguous: it is %s with --decimal point, and %s with --decimal comma."
+              .formatted(point.toPlainString(), comma.toPlainString()));
+    }
+    BigDecimal number = mark == Mark.COMMA || (mark == null && point == null) ? comma : point;
+    if (number == null) {
+      throw new Unreadable("does not fit --decimal " + (mark == Mark.COMMA ? "comma." : "point."));
+    }
+    return number;
+  }
+
+  /** With ASCII digits and spaces, and any minus sign in front. */
+  private static String plain(String text) {
+    String plain = Cells.asciiForms(text).replace('−', '-');
+    Matcher negative = NEGATIVE.matcher(plain);
+    return negative.matches()
+        ? "-" + requireNonNullElse(negative.group(1), negative.group(2))
+        : plain;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.docket.cli.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.cli.CommandFailure;
+import dev.docket.cli.csv.Sheet;
+import dev.docket.json.Json;
+import dev.docket.link.Spelling;
+import dev.docket.state.Folding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Matches a file's headings to {@code id} and the inputs of {@code create}. */
+final class Columns {
+  static final String ID = "id";
+
+  private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
+
+  private final Destination destination;
+  private final List<JsonNode> inputs = new ArrayList<>();
+  private final Map<String, String> renamed = new HashMap<>();
+  private final Set<String> ignored;
+
+  record Column(int index, String heading, JsonNode input) {
+    String name() {
+      return input.path("name").asString();
+    }
+  }
+
+  Columns(Destination destination, Map<String, String> renamed, List<String> ignored) {
+    this.destination = destination;
+    inputs.add(Json.object().put("name", ID).put("label", ID).put("type", "ref"));
+    inputs.addAll(destination.inputs());
+    renamed.forEach(
+        (heading, name) -> {
+          if (inputs.stream().noneMatch(input -> input.path("name").asString().equals(name))) {
+            throw new CommandFailure(
+                "--column: there is no input '%s'. There are: %s.".formatted(name, names()));
+          }
+          this.renamed.put(key(heading), name);
+        });
+    this.ignored = ignored.stream().map(Columns::key).collect(Collectors.toSet());
+  }
+
+  String names() {
+    return inputs.stream().map(input -> input.path("name").asString()).collect(joining(", "));
+  }
+
+  boolean knows(String heading) {
+    return !candidates(heading).isEmpty();
+  }
+
+  List<Column> match(Sheet.Row header, Findings findings) {
+    Map<String, Column> columns = new LinkedHashMap<>();
+    List<String> unknown = new ArrayList<>();
+    for (int index = 0; index < header.width(); index++) {
+      String heading = header.cell(index).strip();
+      if (heading.isEmpty() || ignored.contains(key(heading))) {
+        continue;
+      }
+      List<JsonNode> found = candidates(heading);
+      if (found.isEmpty()) {
+        unknown.add(heading);
+      } else if (found.size() > 1) {
+        findings.fault(
+            header,
+            heading,
+            "Several inputs have this name or label. Choose one with --column '%s=NAME'."
+                .formatted(heading));
+      } else {
+        var column = new Column(index, heading, found.get(0));
+        if (columns.putIfAbsent(column.name(), column) != null) {
+          findings.fault(
+              header,
+              heading,
+              "An earlier column is %s too. Rename or remove one.".formatted(column.name()));
+        }
+      }
+    }
+    reportUnmatched(header, columns.keySet(), unknown, findings);
+    return List.copyOf(columns.values());
+  }
+
+  /** A misspelt heading would lose a column, so it is a fault. Any other is only named. */
+  private void reportUnmatched(
+      Sheet.Row header, Set<String> matched, List<String> unknown, Findings findings) {
+    Map<String, String> missing = new HashMap<>();
+    for (JsonNode input : destination.inputs()) {
+      String name = input.path("name").asString();
+      if (!matched.contains(name)) {
+        missing.put(key(name), name);
+        missing.put(key(input.path("label").asString()), name);
+        if (input.path("required").asBoolean() && !input.has("default")) {
+          findings.fault(
+              header,
+              null,
+              "No column is headed %s, which is required. Add it, or use --column 'HEADING=%s'."
+                  .formatted(name, name));
+        }
+      }
+    }
+    for (String heading : unknown) {
+      String nearest =
+          isStoredField(heading) ? null : Spelling.nearest(key(heading), missing.keySet());
+      if (nearest != null) {
+        findings.fault(
+            header,
+            heading,
+            "Did you mean %2$s? Say --column '%1$s=%2$s' or --ignore '%1$s'."
+                .formatted(heading, missing.get(nearest)));
+      }
+    }
+    if (!unknown.isEmpty()) {
+      findings.note(
+          "Columns left out, since create takes no such input: "
+              + String.join(", ", unknown)
+              + ".");
+    }
+  }
+
+  /** As an export has them. */
+  private boolean isStoredField(String heading) {
+    return heading.equals("version")
+        || heading.contains(".")
+        || destination
+            .entity()
+            .path("fields")
+            .valueStream()
+            .anyMatch(field -> field.path("name").asString().equals(heading));
+  }
+
+  /** An exact name wins, then a name in any case, then a label. */
+  private List<JsonNode> candidates(String heading) {
+    String written = renamed.getOrDefault(key(heading), heading.strip());
+    String key = key(written);
+    return Stream.<Predicate<JsonNode>>of(
+            input -> input.path("name").asString().equals(written),
+            input -> key(input.path("name").asString()).equals(key),
+            input -> key(input.path("label").asString()).equals(key))
+        .map(test -> inputs.stream().filter(test).toList())
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
+  }
+
+  private static String key(String heading) {
+    return SPACING.matcher(Folding.fold(heading)).replaceAll("");
+  }
+}

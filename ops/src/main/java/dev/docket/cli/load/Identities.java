@@ -1,0 +1,84 @@
+package dev.docket.cli.load;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.blueprint.Values;
+import dev.docket.json.CanonicalJson;
+import dev.docket.json.Json;
+import dev.docket.json.Sha256;
+import dev.docket.state.Folding;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Gives rows their ids, and finds those that the file itself makes collide. */
+final class Identities {
+  private final String entity;
+  private final String batch;
+  private final Digests contents;
+  private final Digests ids;
+  private final Map<JsonNode, Digests> uniqueKeys = new LinkedHashMap<>();
+
+  /** A row holds the id or the unique values of an earlier one. */
+  record Collision(List<String> fields, int earlierRow) {}
+
+  Identities(Destination destination, String batch, int rows) {
+    this.entity = destination.name();
+    this.batch = batch;
+    contents = new Digests(rows);
+    ids = new Digests(rows);
+    destination.entity().path("unique").forEach(key -> uniqueKeys.put(key, new Digests(rows)));
+  }
+
+  /**
+   * The id of the next row with these values: a digest of them and of how many such rows came
+   * before, as a UUID of version 8. Change this, and every file that was loaded loads again.
+   */
+  String next(ObjectNode payload) {
+    ObjectNode values = Json.object();
+    payload.forEachEntry(
+        (name, value) ->
+            values.set(
+                name, value.isString() ? Values.write(evenSpaces(value.stringValue())) : value));
+    String content = CanonicalJson.digest(Json.array().add(entity).add(batch).add(values));
+    ByteBuffer digest =
+        ByteBuffer.wrap(Sha256.of((content + "/" + contents.count(content)).getBytes(UTF_8)));
+    return new UUID(
+            (digest.getLong() & ~0xF000L) | 0x8000L, (digest.getLong() >>> 2) | Long.MIN_VALUE)
+        .toString();
+  }
+
+  Optional<Collision> claim(Spool.Entry entry) {
+    int earlier = ids.putIfAbsent(entry.id(), entry.row());
+    if (earlier > 0) {
+      return Optional.of(new Collision(List.of(Columns.ID), earlier));
+    }
+    for (var key : uniqueKeys.entrySet()) {
+      List<String> fields =
+          key.getKey().path("fields").valueStream().map(JsonNode::asString).toList();
+      if (fields.stream().allMatch(entry.payload()::has)) {
+        boolean folded = key.getKey().path("caseInsensitive").asBoolean();
+        List<String> values =
+            fields.stream()
+                .map(field -> entry.payload().path(field).asString())
+                .map(value -> folded ? Folding.fold(value) : value)
+                .toList();
+        earlier = key.getValue().putIfAbsent(Json.text(values), entry.row());
+        if (earlier > 0) {
+          return Optional.of(new Collision(fields, earlier));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Saving a file another way can change these. */
+  private static String evenSpaces(String text) {
+    return text.replace('\u00A0', ' ').replace('\r', '\n').strip();
+  }
+}

@@ -1,0 +1,195 @@
+package dev.docket.cli.load;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.readmodel.Progress;
+import dev.docket.record.PreparedRequest;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Has the server preflight every row that it doesn't have yet. */
+final class ServerCheck {
+  private final Destination destination;
+  private final Spool spool;
+  private final Ancestry ancestry;
+  private final Requests requests;
+  private final Existing existing;
+  private final RowFaults faults;
+
+  private final BitSet present = new BitSet();
+
+  /** Rows at fault, or too deep to try, and the rows that descend from those. */
+  private final BitSet untried = new BitSet();
+
+  private int changed;
+  private int unseen;
+
+  ServerCheck(
+      Destination destination,
+      Spool spool,
+      Ancestry ancestry,
+      Requests requests,
+      Existing existing,
+      RowFaults faults) {
+    this.destination = destination;
+    this.spool = spool;
+    this.ancestry = ancestry;
+    this.requests = requests;
+    this.existing = existing;
+    this.faults = faults;
+  }
+
+  /** Returns the rows to create, in the order to create them. */
+  int[] run(Progress progress, Findings findings) {
+    int[] all = IntStream.range(0, spool.size()).toArray();
+    Requests.batches(all).forEach(this::lookUp);
+    int[] order = ancestry.parentsFirst(all, this::isPending, Integer.MAX_VALUE).orElseThrow();
+    int done = spool.size() - order.length;
+    for (int[] batch : ancestry.isFlat() ? families(order) : Requests.batches(order)) {
+      check(batch, findings);
+      done += batch.length;
+      progress.reached(done, spool.size());
+    }
+    notes(findings);
+    return Arrays.stream(order).filter(index -> !present.get(index)).toArray();
+  }
+
+  int present() {
+    return present.cardinality();
+  }
+
+  private void notes(Findings findings) {
+    if (changed > 0) {
+      findings.note(
+          "Instances that have changed and differ from their rows: %,d. They stay as they are."
+              .formatted(changed));
+    }
+    if (unseen > 0) {
+      findings.note(
+          "Rows whose id belongs to an instance that is deleted or hidden from you: %,d. They are left out, and could not be compared."
+              .formatted(unseen));
+    }
+    if (findings.faults().isEmpty() && !untried.isEmpty()) {
+      findings.note(
+          "Rows with too many ancestors in the file for a preflight: %,d. They are checked as they are written."
+              .formatted(untried.cardinality()));
+    }
+  }
+
+  private void lookUp(int[] batch) {
+    List<Spool.Entry> entries = Arrays.stream(batch).mapToObj(spool::get).toList();
+    Map<String, Existing.Instance> found = existing.among(entries);
+    for (int place = 0; place < batch.length; place++) {
+      Existing.Instance instance = found.get(entries.get(place).id());
+      if (instance == null) {
+        continue;
+      }
+      present.set(batch[place]);
+      if (!instance.differing().isEmpty() && instance.version() > 1) {
+        changed++;
+      } else if (!instance.differing().isEmpty()) {
+        faults.anotherInstance(entries.get(place), instance.differing().get(0));
+      }
+    }
+  }
+
+  /**
+   * Batches in which rows that name the same instance stand together. A preflight sees only its own
+   * batch, and rules often count the members of what a row refers to.
+   */
+  private List<int[]> families(int[] rows) {
+    List<String> references = destination.references(false);
+    if (references.isEmpty()) {
+      return Requests.batches(rows);
+    }
+    long[] keyed =
+        Arrays.stream(rows)
+            .mapToLong(
+                index ->
+                    (long)
+                                spool
+                                    .get(index)
+                                    .payload()
+                                    .path(references.get(0))
+                                    .asString("")
+                                    .hashCode()
+                            << Integer.SIZE
+                        | index)
+            .sorted()
+            .toArray();
+    List<int[]> batches = new ArrayList<>();
+    int start = 0;
+    for (int end = 1; end <= keyed.length; end++) {
+      boolean familyEnds =
+          end == keyed.length || keyed[end] >> Integer.SIZE != keyed[end - 1] >> Integer.SIZE;
+      if (end == keyed.length
+          || end - start >= (familyEnds ? Requests.ROWS : PreparedRequest.MAX_COMMANDS)) {
+        batches.add(Arrays.stream(keyed, start, end).mapToInt(key -> (int) key).toArray());
+        start = end;
+      }
+    }
+    return batches;
+  }
+
+  /** A preflight stops at its first refusal, so it is sent again without that row. */
+  private void check(int[] batch, Findings findings) {
+    boolean probed = false;
+    while (!findings.full()) {
+      int[] own = pendingAmong(batch);
+      if (own.length == 0) {
+        return;
+      }
+      int[] sent =
+          ancestry
+              .parentsFirst(own, this::isPending, PreparedRequest.MAX_COMMANDS)
+              .filter(requests::fit)
+              .orElse(null);
+      Requests.Refusal refusal = sent == null ? null : requests.preflight(sent).orElse(null);
+      if (sent != null && refusal == null) {
+        return;
+      }
+      if (own.length > 1 && (refusal == null || refusal.isForSize())) {
+        Requests.halves(own).forEach(half -> check(half, findings));
+        return;
+      }
+      if (refusal == null) {
+        untried.set(own[0]);
+      } else if (settle(refusal) && !probed && own.length > 1) {
+        // Where one row was loaded before, its neighbours mostly were too.
+        probed = true;
+        Arrays.stream(own).forEach(index -> check(new int[] {index}, findings));
+      }
+    }
+  }
+
+  /** Returns whether the row was refused only for being there already. */
+  private boolean settle(Requests.Refusal refusal) {
+    Spool.Entry entry = spool.get(refusal.index());
+    // A rule may refuse a second copy before its id is looked at.
+    if (refusal.isIdTaken(destination.name())
+        || (!refusal.is(ErrorCode.PAYLOAD_INVALID) && existing.isKnownToActions(entry.id()))) {
+      present.set(refusal.index());
+      unseen += entry.named() ? 1 : 0;
+      return true;
+    }
+    faults.refused(entry, refusal.error());
+    untried.set(refusal.index());
+    return false;
+  }
+
+  private int[] pendingAmong(int[] batch) {
+    for (int index : batch) {
+      if (isPending(index) && ancestry.parents(index).anyMatch(untried::get)) {
+        untried.set(index);
+      }
+    }
+    return Arrays.stream(batch).filter(this::isPending).toArray();
+  }
+
+  private boolean isPending(int index) {
+    return !present.get(index) && !untried.get(index);
+  }
+}

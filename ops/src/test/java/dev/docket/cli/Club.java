@@ -1,0 +1,55 @@
+package dev.docket.cli;
+
+import dev.docket.identity.Actor;
+import dev.docket.json.Json;
+import dev.docket.server.NotesServer;
+import dev.docket.server.Server;
+import dev.docket.testing.Shared;
+import dev.docket.token.SharedKey;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.databind.JsonNode;
+
+/** A tenant of its own on one shared server, as the command line meets it. */
+final class Club {
+  private static final Path DATA = NotesServer.temporaryFolder();
+  private static final Server SERVER =
+      Server.startIsolated(
+          Map.of(
+              "docket.data",
+              DATA.toString(),
+              "docket.blueprint",
+              Shared.root().resolve("ops/src/test/resources/dev/docket/cli/club.yaml").toString(),
+              "server.port",
+              "0"));
+
+  static {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  SERVER.close();
+                  FileSystemUtils.deleteRecursively(DATA.toFile());
+                }));
+  }
+
+  private final String tenant = UUID.randomUUID().toString();
+
+  Run run(Object... arguments) {
+    return runAs("clerk", arguments);
+  }
+
+  Run runAs(String role, Object... arguments) {
+    String token =
+        SharedKey.inFolder(DATA)
+            .sign(Actor.of("cleo", tenant, role), Instant.now().plusSeconds(600));
+    return Run.in(Map.of("DOCKET_URL", SERVER.url(), "DOCKET_TOKEN", token), arguments);
+  }
+
+  JsonNode members() {
+    return Json.parse(run("query", "member", "--json", "--limit", 1000).out()).path("rows");
+  }
+}

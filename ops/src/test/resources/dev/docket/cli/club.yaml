@@ -1,0 +1,56 @@
+blueprint: club
+roles: [clerk, porter]
+modules:
+  club:
+    entities:
+      member:
+        facets:
+          identity:
+            fields:
+              name: {type: string, label: Full name, required: true}
+              email: {type: string, unique: caseInsensitive}
+              born: {type: date}
+              seen: {type: timestamp}
+              amount: {type: decimal, scale: 3}
+              qty: {type: integer}
+              active: {type: boolean}
+              level: {type: enum, choices: [gold, plain]}
+              sponsor: {type: ref, to: member}
+              lockers: {type: collection, of: locker, by: holder}
+              lockerCount: {type: integer, count: lockers}
+            actions:
+              create: {roles: [clerk, porter]}
+              update: {roles: [clerk]}
+              delete: {roles: [clerk]}
+          dues:
+            fields:
+              paid: {type: integer, default: 0}
+            actions:
+              pay:
+                roles: [clerk]
+                input:
+                  months: {type: list, of: {type: integer}, required: true}
+                rules:
+                  short: {check: size(input.months) <= 2}
+                evidence:
+                  slip: {when: self.paid > 0, mediaTypes: [application/pdf]}
+                set: {paid: self.paid + size(input.months)}
+                output: {paid: self.paid}
+        projections:
+          list:
+            roles: [clerk]
+            fields: [name, email, born, seen, amount, qty, active, level, sponsor, sponsor.name, paid]
+            search: [name]
+            sort: [name]
+            history: true
+      locker:
+        facets:
+          identity:
+            fields:
+              holder: {type: ref, to: member, required: true}
+            actions:
+              create:
+                roles: [clerk]
+                rules:
+                  one: {check: input.holder.lockerCount < 1}
+              delete: {roles: [clerk]}
