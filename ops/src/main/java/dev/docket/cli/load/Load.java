@@ -23,6 +23,8 @@ public final class Load implements AutoCloseable {
   private int created;
 
   /**
+   * How to read the file.
+   *
    * @param renamed inputs by heading
    * @param batch keeps these rows apart from equal ones of other batches
    */
