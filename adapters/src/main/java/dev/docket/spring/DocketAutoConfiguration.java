@@ -66,6 +66,7 @@ public class DocketAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
   DocketRuntime docket(DocketSettings settings, DocketProperties properties) {
+    requireUsableJooq();
     DocketRuntime docket = DocketRuntime.start(settings);
     try {
       if (properties.blueprint() != null) {
@@ -75,6 +76,17 @@ public class DocketAutoConfiguration {
     } catch (RuntimeException failure) {
       docket.close();
       throw failure;
+    }
+  }
+
+  /** Boot's dependency management replaces the version that Docket asks for. */
+  private static void requireUsableJooq() {
+    try {
+      Class.forName("org.jooq.Constants");
+    } catch (ClassNotFoundException | UnsupportedClassVersionError unusable) {
+      throw new StartupException(
+          "The build's jOOQ does not run on this Java. Set the build property jooq.version to 3.19.40.",
+          unusable);
     }
   }
 

@@ -41,6 +41,8 @@ public final class Sheet {
   private final Row header;
 
   /**
+   * One record of the file.
+   *
    * @param number as a spreadsheet shows it
    * @param line where it begins in the file, which is later if a cell above holds line breaks
    */

@@ -23,6 +23,8 @@ final class Existing {
   private final Destination destination;
 
   /**
+   * One that a row's id names.
+   *
    * @param differing the inputs whose stored values are not the file's
    */
   record Instance(long version, List<String> differing) {}

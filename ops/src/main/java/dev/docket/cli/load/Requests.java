@@ -32,6 +32,8 @@ final class Requests {
   private final String run = UUID.randomUUID().toString();
 
   /**
+   * The server's objection to a request.
+   *
    * @param index of the row at fault, in the spool
    */
   record Refusal(int index, JsonNode error) {

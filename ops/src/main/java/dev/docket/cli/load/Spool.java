@@ -20,6 +20,8 @@ final class Spool implements AutoCloseable {
   private int size;
 
   /**
+   * A row as a command.
+   *
    * @param named whether the file gave the id
    */
   record Entry(int row, int line, String id, boolean named, ObjectNode payload) {}

@@ -1,0 +1,27 @@
+package com.example.library;
+
+import dev.docket.subscription.DomainEventTypes;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
+import org.axonframework.eventsourcing.eventstore.inmemory.InMemoryEventStorageEngine;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.context.annotation.Bean;
+
+/** Docket decides loans. The service's own aggregate stamps a reader's card for each. */
+@SpringBootApplication
+public class LibraryApplication {
+  public static void main(String[] arguments) {
+    SpringApplication.run(LibraryApplication.class, arguments);
+  }
+
+  @Bean
+  DomainEventTypes domainEvents() {
+    return DomainEventTypes.of(Rewards.BookLent.class);
+  }
+
+  /** The service's own events, apart from Docket's log. A real service would use its database. */
+  @Bean
+  EventStorageEngine ownEvents() {
+    return new InMemoryEventStorageEngine();
+  }
+}
