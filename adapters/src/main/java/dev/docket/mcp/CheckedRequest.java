@@ -8,9 +8,8 @@ import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
-import org.jspecify.annotations.Nullable;
 
-/** A request whose token and body Docket has read, for the SDK's servlets to read again. */
+/** A request whose token and body Docket has read, for the SDK's servlet to read again. */
 final class CheckedRequest extends HttpServletRequestWrapper {
   private final Actor actor;
   private final byte[] body;
@@ -38,14 +37,6 @@ final class CheckedRequest extends HttpServletRequestWrapper {
   @Override
   public String getCharacterEncoding() {
     return UTF_8.name();
-  }
-
-  /** Every answer is plain JSON, so a client need not offer to take a stream. */
-  @Override
-  public @Nullable String getHeader(String name) {
-    return name.equalsIgnoreCase("Accept")
-        ? "application/json, text/event-stream"
-        : super.getHeader(name);
   }
 
   @Override

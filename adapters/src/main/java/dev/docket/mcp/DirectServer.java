@@ -1,7 +1,11 @@
 package dev.docket.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.json.Json;
+import dev.docket.json.Sha256;
 import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
 import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpSyncResponse;
@@ -12,6 +16,7 @@ import io.modelcontextprotocol.modern.server.feature.ToolsPage;
 import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
 import jakarta.servlet.http.HttpServlet;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The tools for clients that name their revision of the protocol in each request. */
@@ -30,6 +35,12 @@ final class DirectServer implements McpSyncToolRepository {
             .serverInfo(
                 McpSchema.Implementation.builder(McpEndpoint.NAME, McpEndpoint.VERSION).build())
             .instructions(tools.instructions())
+            // No tool hands out state, but without a key the SDK warns that nodes cannot share it.
+            .requestStateCodec(
+                HmacRequestStateCodec.builder()
+                    .key(Sha256.of(UUID.randomUUID().toString().getBytes(UTF_8)))
+                    .jsonMapper(McpEndpoint.MAPPER)
+                    .build())
             .jsonMapper(McpEndpoint.MAPPER)
             .feature(
                 ToolsFeature.ofSync(
@@ -42,7 +53,7 @@ final class DirectServer implements McpSyncToolRepository {
     return HttpServletMcpTransport.builder(server)
         .jsonMapper(McpEndpoint.MAPPER)
         .endpoint(McpEndpoint.PATH)
-        .contextExtractor(McpEndpoint::context)
+        .contextExtractor(request -> McpEndpoint.context(((CheckedRequest) request).actor()))
         .build();
   }
 

@@ -1,22 +1,51 @@
 package dev.docket.mcp;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.json.Json;
+import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.server.McpServer;
-import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
+import io.modelcontextprotocol.server.McpStatelessServerHandler;
+import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
-import jakarta.servlet.http.HttpServlet;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse.JSONRPCError;
+import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
-/** The tools for clients that begin with {@code initialize}. It gives out no session. */
+/**
+ * The tools for clients that begin with {@code initialize}. It gives out no session. The SDK's
+ * servlet for these revisions is not used: it answers a malformed message with a stack trace.
+ */
 final class HandshakeServer {
-  private HandshakeServer() {}
+  private static final Logger LOG = LoggerFactory.getLogger(HandshakeServer.class);
 
-  static HttpServlet servlet(Tools tools) {
-    var transport =
-        HttpServletStatelessServerTransport.builder()
-            .jsonMapper(McpEndpoint.MAPPER)
-            .messageEndpoint(McpEndpoint.PATH)
-            .contextExtractor(McpEndpoint::context)
-            .build();
+  private final McpStatelessServerHandler handler;
+
+  /** Takes the handler that the SDK builds. */
+  private static final class Transport implements McpStatelessServerTransport {
+    private @Nullable McpStatelessServerHandler handler;
+
+    @Override
+    public void setMcpHandler(McpStatelessServerHandler handler) {
+      this.handler = handler;
+    }
+
+    @Override
+    public Mono<Void> closeGracefully() {
+      return Mono.empty();
+    }
+  }
+
+  HandshakeServer(Tools tools) {
+    var transport = new Transport();
     var server =
         McpServer.sync(transport)
             .serverInfo(McpEndpoint.NAME, McpEndpoint.VERSION)
@@ -33,7 +62,56 @@ final class HandshakeServer {
               result(tools.call(tool.name(), McpEndpoint.actor(context), call.arguments())));
     }
     server.build();
-    return transport;
+    handler = requireNonNull(transport.handler);
+  }
+
+  void answer(McpTransportContext context, ObjectNode message, HttpServletResponse response)
+      throws IOException {
+    JsonNode id = message.path("id");
+    if (!message.path("jsonrpc").asString("").equals("2.0")
+        || !message.path("method").isString()
+        || !(id.isMissingNode() || id.isString() || id.isInt() || id.isLong())) {
+      ObjectNode error = Json.object().put("jsonrpc", "2.0").putNull("id");
+      error
+          .putObject("error")
+          .put("code", ErrorCodes.INVALID_REQUEST)
+          .put("message", "The body is not a JSON-RPC request or notification.");
+      write(response, HttpServletResponse.SC_BAD_REQUEST, error);
+    } else if (id.isMissingNode()) {
+      // With no session and no stream, a notification has nothing to act on.
+      response.setStatus(HttpServletResponse.SC_ACCEPTED);
+    } else {
+      var request = McpEndpoint.MAPPER.convertValue(message, McpSchema.JSONRPCRequest.class);
+      write(response, HttpServletResponse.SC_OK, handle(context, request));
+    }
+  }
+
+  /** Tools answer their own failures, so what is thrown here is the message's fault. */
+  private McpSchema.JSONRPCResponse handle(
+      McpTransportContext context, McpSchema.JSONRPCRequest request) {
+    try {
+      return requireNonNull(
+          handler
+              .handleRequest(context, request)
+              .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context))
+              .block());
+    } catch (McpError refused) {
+      return McpSchema.JSONRPCResponse.error(request.id(), refused.getJsonRpcError());
+    } catch (RuntimeException malformed) {
+      LOG.debug("An MCP request was not understood", malformed);
+      return McpSchema.JSONRPCResponse.error(
+          request.id(),
+          new JSONRPCError(ErrorCodes.INVALID_PARAMS, "The params do not fit the method."));
+    }
+  }
+
+  private static void write(HttpServletResponse response, int status, Object answer)
+      throws IOException {
+    byte[] body = McpEndpoint.MAPPER.writeValueAsBytes(answer);
+    response.setStatus(status);
+    response.setContentType("application/json");
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
   }
 
   private static McpSchema.CallToolResult result(Tools.Answer answer) {

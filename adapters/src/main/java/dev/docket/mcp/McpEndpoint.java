@@ -41,12 +41,12 @@ public final class McpEndpoint {
 
   private static final String ACTOR = Actor.class.getName();
 
-  private final HttpServlet withHandshake;
+  private final HandshakeServer withHandshake;
   private final HttpServlet withoutHandshake;
 
   public McpEndpoint(Docket docket) {
     var tools = new Tools(docket);
-    withHandshake = HandshakeServer.servlet(tools);
+    withHandshake = new HandshakeServer(tools);
     withoutHandshake = DirectServer.servlet(tools);
   }
 
@@ -55,12 +55,15 @@ public final class McpEndpoint {
       throws IOException, ServletException {
     boolean namesRevision =
         message.at("/params/_meta").has("io.modelcontextprotocol/protocolVersion");
-    HttpServlet server = namesRevision ? withoutHandshake : withHandshake;
-    server.service(new CheckedRequest(request, actor, Json.bytes(message)), response);
+    if (namesRevision) {
+      withoutHandshake.service(new CheckedRequest(request, actor, Json.bytes(message)), response);
+    } else {
+      withHandshake.answer(context(actor), message, response);
+    }
   }
 
-  static McpTransportContext context(HttpServletRequest request) {
-    return McpTransportContext.create(Map.of(ACTOR, ((CheckedRequest) request).actor()));
+  static McpTransportContext context(Actor actor) {
+    return McpTransportContext.create(Map.of(ACTOR, actor));
   }
 
   static Actor actor(McpTransportContext context) {

@@ -134,7 +134,10 @@ final class LoadCommand implements Callable<Integer> {
             batch);
     Client client = server.client();
     var findings = new Findings(file);
-    try (Load load = Load.read(client, destination(client), file, settings, findings)) {
+    try (Load load = read(client, settings, findings)) {
+      try (ProgressBar bar = terminal.progress("Comparing")) {
+        load.compare(bar);
+      }
       try (ProgressBar bar = terminal.progress("Checking")) {
         load.check(bar);
       }
@@ -147,6 +150,12 @@ final class LoadCommand implements Callable<Integer> {
       report(load, findings);
     }
     return findings.faults().isEmpty() ? ExitCode.OK : Main.FINDING;
+  }
+
+  private Load read(Client client, Load.Settings settings, Findings findings) {
+    try (ProgressBar bar = terminal.progress("Reading")) {
+      return Load.read(client, destination(client), file, settings, findings, bar);
+    }
   }
 
   private Charset charset() {

@@ -71,6 +71,11 @@ public final class Main {
   /** Runs one command and returns its exit status. */
   public static int run(
       Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+    // Java puts this in place of bytes that the locale cannot decode, and it must not be recorded.
+    if (String.join("", arguments).contains("\uFFFD")) {
+      err.println("docket: An argument is not text in this locale. Try LC_ALL=C.UTF-8.");
+      return ExitCode.USAGE;
+    }
     int status =
         new CommandLine(new Main(environment))
             .setOut(out)

@@ -79,7 +79,10 @@ class ClientCommandsTest {
   @Test
   void aQueryFiltersSortsPagesAndGroups() {
     club.run("act", "member.create", "a", "name=Ann\u001b[2J", "qty=1");
-    club.run("act", "member.create", "b", "name=科果", "qty=20");
+    String position =
+        Json.parse(club.run("act", "member.create", "b", "name=科果", "qty=20", "--json").out())
+            .path("position")
+            .asString();
     club.run("act", "member.create", "c", "name=Cy");
 
     assertThat(
@@ -98,6 +101,7 @@ class ClientCommandsTest {
             "id  version  name          qty",
             "b         1  科果           20",
             "a         1  Ann\\u001b[2J    1");
+    assertThat(ids("--as-of", position)).containsExactly("a", "b");
     assertThat(ids("--where", "qty is null")).containsExactly("c");
     assertThat(ids("--where", "qty in 1, 20", "--search", "ann")).containsExactly("a");
     String cursor =
@@ -118,6 +122,7 @@ class ClientCommandsTest {
     "query member --filter {, --filter is not valid JSON",
     "query member --csv --json, not both",
     "load member x.csv --encoding klingon, --encoding",
+    "act member.create name=Zo\uFFFD, locale",
     "completion fish, SHELL"
   })
   void aWrongCallExitsWith2AndNamesItsCause(String call, String cause) {

@@ -28,8 +28,8 @@ class LoadCommandTest {
   @ValueSource(
       strings = {
         "\uFEFFNAME,Born,amount\r\nZoë,1990-02-01,1234.50\r\n\r\n\"Lee, Bo\",1985-12-25,-7\r\n,,\r\n",
-        "sep=;\nFull name;born;amount;;\nZoe\u0308;01.02.1990;1.234,5;;\nLee, Bo;25.12.1985;(7);;",
-        "\"Our\" members, 2030\n\namount\tname\tborn\tshoe\n-7\tLee, Bo\t12/25/1985\t\n  \n1,234.5\t Zoë \t2/1/1990\t38\n"
+        "sep=;\nFull name;born;amount;;\nZoe\u0308;1 Feb 1990;1.234,5;;\nLee, Bo;25.12.1985;(7);;",
+        "\"Our\" members, 2030\n\namount\tname\tborn\tshoe\n-7\tLee, Bo\t12/25/1985\t\n  \n1,234.5\t Zoë \t1990/2/1\t38\n"
       })
   void aFileSavedAnotherWayIsTheSameRows(String saved) {
     assertThat(load(saved).out()).startsWith("2 created, 0 there");
@@ -124,6 +124,12 @@ class LoadCommandTest {
     load(text, "--dates", "dmy", "--decimal", "comma", "--time-zone", "Europe/Paris");
     assertThat(club.members().toString())
         .contains("2024-02-01", "1234.000", "2024-07-01T07:30:00Z");
+  }
+
+  @Test
+  void anAmbiguousColumnIsReportedOnceAndNeverGuessedFromItsOtherCells() {
+    Run run = load("name,born\nA,25/12/2024\nB,01/02/2024\nC,03/04/2024\n");
+    assertThat(run.out()).contains("row 3, column born", "1 fault. Nothing was written.");
   }
 
   @Test

@@ -19,6 +19,8 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.JsonNode;
 
@@ -120,6 +122,23 @@ class McpTest {
     JsonNode deep = json("{'a':".repeat(101) + "1" + "}".repeat(101));
     assertThat(client.send("POST", "/mcp", deep).body().at("/error/code").asString())
         .isEqualTo("REQUEST_INVALID");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "{}|-32600",
+        "{'jsonrpc':'2.0','id':{},'method':'ping'}|-32600",
+        "{'jsonrpc':'2.0','id':1,'method':'tools/call'}|-32602",
+        "{'jsonrpc':'2.0','id':1,'method':'tools/call','params':{'name':'query','arguments':5}}|-32602",
+        "{'jsonrpc':'2.0','id':1,'method':'dance'}|-32601"
+      })
+  void aMalformedMessageGetsAnErrorThatNamesNoInternals(String message, int code) {
+    JsonNode answer = new Client(NotesServer.URL, token).send("POST", "/mcp", json(message)).body();
+    assertThat(answer.at("/error/code").asInt()).isEqualTo(code);
+    assertThat(answer.toString()).doesNotContain("java", "modelcontextprotocol");
   }
 
   @Test

@@ -19,7 +19,7 @@ class RewardCard {
 
   record Stamped(String card, String loan) {}
 
-  @AggregateIdentifier private String card;
+  @AggregateIdentifier String card;
   private final Set<String> loans = new HashSet<>();
 
   /** An event may be handled twice after a restart, so a loan is stamped only once. */

@@ -9,89 +9,30 @@ import dev.docket.json.Json;
 import dev.docket.state.Folding;
 import java.math.BigDecimal;
 import java.text.Normalizer;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Reads one column's cells as values of one input. All cells are surveyed first: 25/12/2030 shows
- * what 01/02/2030 means in the same column.
- */
+/** Reads one column's cells as values of one input. No cell has a say in what another means. */
 public final class Cells {
   private static final Pattern WIDE_FORM = Pattern.compile("[\\p{Zs}\\x{FF01}-\\x{FF5E}&&[^ ]]");
   private static final Set<String> YES = Set.of("true", "yes", "y", "1");
   private static final Set<String> NO = Set.of("false", "no", "n", "0");
 
   private final JsonNode input;
-  private final String type;
-  private final Conventions given;
-  private final Clues<Numbers.Mark> marks;
-  private final Clues<Dates.Order> orders;
+  private final Conventions conventions;
 
-  /** What the user said, or else the first cell that showed each way of writing. */
-  private static final class Clues<T extends Enum<T>> {
-    private final String option;
-    private final @Nullable T given;
-    private final Map<T, String> shown = new LinkedHashMap<>();
-    private boolean needed;
-
-    Clues(String option, @Nullable T given) {
-      this.option = option;
-      this.given = given;
-    }
-
-    void note(@Nullable T way, boolean open, String text, int row) {
-      needed |= way == null && open;
-      if (given == null && way != null && !shown.containsKey(way)) {
-        shown.put(
-            way,
-            "%s %s, the only way to read \"%s\" in row %s"
-                .formatted(option, way.name().toLowerCase(Locale.ROOT), text, row));
-      }
-    }
-
-    @Nullable T settled() {
-      return shown.size() == 1 ? shown.keySet().iterator().next() : given;
-    }
-  }
-
-  public Cells(JsonNode input, Conventions given) {
+  public Cells(JsonNode input, Conventions conventions) {
     this.input = input;
-    this.type = input.path("type").asString();
-    this.given = given;
-    marks = new Clues<>("--decimal", given.mark());
-    orders = new Clues<>("--dates", given.order());
-  }
-
-  public void survey(String text, int row) {
-    if (type.equals("integer") || type.equals("decimal")) {
-      marks.note(Numbers.shownBy(text), Numbers.isAmbiguous(text), text, row);
-    } else if (type.equals("date") || type.equals("timestamp")) {
-      orders.note(Dates.shownBy(text), Dates.hasYearLast(text), text, row);
-    }
-  }
-
-  /** The cell that settled what others in the column mean, if any needed that. */
-  public Optional<String> finding() {
-    return Stream.of(marks, orders)
-        .filter(clues -> clues.shown.size() == 1 && clues.needed)
-        .map(clues -> String.join("", clues.shown.values()))
-        .findFirst();
+    this.conventions = conventions;
   }
 
   /** The value as the wire has it, the same however it was spelt. Throws {@link Unreadable}. */
   public JsonNode read(String text) {
-    var conventions =
-        new Conventions(marks.settled(), orders.settled(), given.yearsFrom(), given.zone());
-    return switch (type) {
+    return switch (input.path("type").asString()) {
       case "integer" -> whole(Numbers.read(text, conventions.mark()));
       case "decimal" -> Values.write(Numbers.read(text, conventions.mark()));
       case "date" -> Values.write(Dates.date(text, conventions));

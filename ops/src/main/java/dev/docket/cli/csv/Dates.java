@@ -38,25 +38,6 @@ public final class Dates {
 
   private Dates() {}
 
-  /** The only order in which the text can be a date, if there is just one. */
-  static @Nullable Order shownBy(String text) {
-    Matcher parts = yearLastParts(text);
-    if (!parts.matches() || (number(parts, 1) > 12) == (number(parts, 3) > 12)) {
-      return null;
-    }
-    return number(parts, 1) > 12 ? Order.DMY : Order.MDY;
-  }
-
-  static boolean hasYearLast(String text) {
-    return yearLastParts(text).matches();
-  }
-
-  private static Matcher yearLastParts(String text) {
-    String plain = Cells.asciiForms(text);
-    Matcher timed = WITH_TIME.matcher(plain);
-    return YEAR_LAST.matcher(timed.matches() ? timed.group("date") : plain);
-  }
-
   static LocalDate date(String text, Conventions conventions) {
     String plain = Cells.asciiForms(text);
     Matcher timed = WITH_TIME.matcher(plain);
@@ -98,7 +79,8 @@ public final class Dates {
   private static Instant inZone(LocalDateTime local, @Nullable ZoneId zone) {
     if (zone == null) {
       throw new Unreadable(
-          "is ambiguous: it has no offset from UTC. Name its zone, as in --time-zone Europe/Paris.");
+          "is ambiguous: it has no offset from UTC. Name its zone, as in --time-zone Europe/Paris.",
+          "--time-zone");
     }
     List<ZoneOffset> offsets = zone.getRules().getValidOffsets(local);
     if (offsets.size() != 1) {
@@ -149,7 +131,8 @@ public final class Dates {
     if (order == null && first != second && first <= 12 && second <= 12) {
       throw new Unreadable(
           "is ambiguous: it is %s with --dates dmy, and %s with --dates mdy."
-              .formatted(LocalDate.of(year, second, first), LocalDate.of(year, first, second)));
+              .formatted(LocalDate.of(year, second, first), LocalDate.of(year, first, second)),
+          "--dates");
     }
     boolean dayFirst = order == null ? first > 12 : order == Order.DMY;
     return dayFirst ? LocalDate.of(year, second, first) : LocalDate.of(year, first, second);
@@ -163,7 +146,8 @@ public final class Dates {
     Integer from = conventions.yearsFrom();
     if (from == null) {
       throw new Unreadable(
-          "is ambiguous: its year has no century. --years-from 1950 reads such years as 1950 to 2049.");
+          "is ambiguous: its year has no century. --years-from 1950 reads such years as 1950 to 2049.",
+          "--years-from");
     }
     return from + Math.floorMod(year - from, 100);
   }

@@ -48,15 +48,7 @@ public final class Numbers {
   private Numbers() {}
 
   static boolean isAmbiguous(String text) {
-    return AMBIGUOUS.matcher(plain(text)).matches();
-  }
-
-  /** The only mark with which the text is a number, if there is just one. */
-  static @Nullable Mark shownBy(String text) {
-    String plain = plain(text);
-    boolean point = Mark.POINT.read(plain) != null;
-    boolean comma = Mark.COMMA.read(plain) != null;
-    return point == comma ? null : point ? Mark.POINT : Mark.COMMA;
+    return AMBIGUOUS.matcher(text).matches();
   }
 
   static BigDecimal read(String text, @Nullable Mark mark) {
@@ -70,7 +62,8 @@ public final class Numbers {
     if (mark == null && point != null && comma != null && point.compareTo(comma) != 0) {
       throw new Unreadable(
           "is ambiguous: it is %s with --decimal point, and %s with --decimal comma."
-              .formatted(point.toPlainString(), comma.toPlainString()));
+              .formatted(point.toPlainString(), comma.toPlainString()),
+          "--decimal");
     }
     BigDecimal number = mark == Mark.COMMA || (mark == null && point == null) ? comma : point;
     if (number == null) {

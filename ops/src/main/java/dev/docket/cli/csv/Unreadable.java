@@ -1,8 +1,22 @@
 package dev.docket.cli.csv;
 
+import org.jspecify.annotations.Nullable;
+
 /** A cell that has no one meaning. The message ends a sentence that begins with its text. */
 public final class Unreadable extends RuntimeException {
-  public Unreadable(String cause) {
+  private final @Nullable String option;
+
+  Unreadable(String cause) {
+    this(cause, null);
+  }
+
+  Unreadable(String cause, @Nullable String option) {
     super(cause, null, false, false);
+    this.option = option;
+  }
+
+  /** The option that would settle this cell, and every other like it. */
+  public @Nullable String option() {
+    return option;
   }
 }

@@ -55,7 +55,12 @@ public final class Load implements AutoCloseable {
 
   /** Reads the file. If its header is at fault, no row is read. */
   public static Load read(
-      Client client, Destination destination, Path file, Settings settings, Findings findings) {
+      Client client,
+      Destination destination,
+      Path file,
+      Settings settings,
+      Findings findings,
+      Progress progress) {
     var columns = new Columns(destination, settings.renamed(), settings.ignored());
     Sheet sheet =
         Sheet.open(file, settings.encoding(), settings.separator(), columns::knows)
@@ -74,7 +79,7 @@ public final class Load implements AutoCloseable {
     var spool = new Spool(rows);
     try {
       if (sound) {
-        reader.readInto(spool, new Identities(destination, settings.batch(), rows));
+        reader.readInto(spool, new Identities(destination, settings.batch(), rows), progress);
       }
       return new Load(
           client, destination, spool, new RowFaults(findings, reader::heading), findings);
@@ -82,6 +87,11 @@ public final class Load implements AutoCloseable {
       spool.close();
       throw failure;
     }
+  }
+
+  /** Finds the rows that are there already. */
+  public void compare(Progress progress) {
+    check.lookUp(progress, findings);
   }
 
   public void check(Progress progress) {

@@ -9,6 +9,8 @@ import dev.docket.cli.csv.Sheet;
 import dev.docket.cli.csv.Unreadable;
 import dev.docket.identity.Names;
 import dev.docket.json.Json;
+import dev.docket.readmodel.Progress;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ final class RowReader {
   private final Findings findings;
   private final Map<Columns.Column, Cells> columns = new LinkedHashMap<>();
   private final Set<Integer> unnamed = new TreeSet<>();
+  private final Set<String> optionsNamed = new HashSet<>();
   private int rows;
   private int lastRow;
 
@@ -42,7 +45,7 @@ final class RowReader {
         column -> this.columns.put(column, new Cells(column.input(), settings.conventions())));
   }
 
-  /** Learns how each column is written, and returns the number of rows. */
+  /** A first pass, which returns the number of rows. */
   int survey() {
     sheet.read(
         row -> {
@@ -51,14 +54,6 @@ final class RowReader {
           }
           return true;
         });
-    columns.forEach(
-        (column, cells) ->
-            cells
-                .finding()
-                .ifPresent(
-                    finding ->
-                        findings.note(
-                            "Column %s is read as with %s.".formatted(column.heading(), finding))));
     unnamed.forEach(
         index -> findings.note("Column " + (index + 1) + " is left out, since it has no heading."));
     return rows;
@@ -67,7 +62,6 @@ final class RowReader {
   private void survey(Sheet.Row row) {
     rows++;
     lastRow = row.number();
-    columns.forEach((column, cells) -> cells.survey(row.cell(column.index()), row.number()));
     for (int index = 0; index < sheet.header().width(); index++) {
       if (sheet.header().cell(index).isEmpty() && !row.cell(index).isEmpty()) {
         unnamed.add(index);
@@ -75,7 +69,7 @@ final class RowReader {
     }
   }
 
-  void readInto(Spool spool, Identities identities) {
+  void readInto(Spool spool, Identities identities, Progress progress) {
     int[] left = {rows};
     sheet.read(
         row -> {
@@ -84,6 +78,7 @@ final class RowReader {
               throw changed();
             }
             entry(row, identities).ifPresent(spool::add);
+            progress.reached(rows - left[0], rows);
           }
           return !findings.full();
         });
@@ -158,8 +153,12 @@ final class RowReader {
           payload.set(column.getKey().name(), column.getValue().read(text));
         }
       } catch (Unreadable unreadable) {
-        findings.fault(
-            row, column.getKey().heading(), Findings.quote(text) + " " + unreadable.getMessage());
+        // One option settles a whole column, which would otherwise crowd out every other fault.
+        if (unreadable.option() == null
+            || optionsNamed.add(column.getKey().name() + unreadable.option())) {
+          findings.fault(
+              row, column.getKey().heading(), Findings.quote(text) + " " + unreadable.getMessage());
+        }
         sound = false;
       }
     }

@@ -42,10 +42,16 @@ final class ServerCheck {
     this.faults = faults;
   }
 
+  void lookUp(Progress progress, Findings findings) {
+    for (int start = 0; start < spool.size() && !findings.full(); start += Requests.ROWS) {
+      lookUp(IntStream.range(start, Math.min(spool.size(), start + Requests.ROWS)).toArray());
+      progress.reached(start, spool.size());
+    }
+  }
+
   /** Returns the rows to create, in the order to create them. */
   int[] run(Progress progress, Findings findings) {
     int[] all = IntStream.range(0, spool.size()).toArray();
-    Requests.batches(all).forEach(this::lookUp);
     int[] order = ancestry.parentsFirst(all, this::isPending, Integer.MAX_VALUE).orElseThrow();
     int done = spool.size() - order.length;
     for (int[] batch : ancestry.isFlat() ? families(order) : Requests.batches(order)) {

@@ -66,18 +66,6 @@ class CellsTest {
   }
 
   @Test
-  void aColumnSettlesItsCellsOnlyWhileItAgreesWithItself() {
-    Cells dates = cells("date", UNKNOWN);
-    dates.survey("01/02/2024", 2);
-    dates.survey("25/12/2024", 3);
-    assertThat(dates.read("01/02/2024").asString()).isEqualTo("2024-02-01");
-    assertThat(dates.finding().orElseThrow()).contains("--dates dmy", "row 3");
-
-    dates.survey("12/25/2024", 4);
-    assertThatThrownBy(() -> dates.read("01/02/2024")).hasMessageContaining("ambiguous");
-  }
-
-  @Test
   void whatTheUserSaysBindsEveryCell() {
     var said =
         new Conventions(Numbers.Mark.COMMA, Dates.Order.MDY, 1950, ZoneId.of("Europe/Paris"));
