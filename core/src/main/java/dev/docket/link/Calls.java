@@ -10,6 +10,7 @@ import dev.docket.blueprint.Values;
 import dev.docket.expression.Expression;
 import dev.docket.expression.ValueType;
 import dev.docket.identity.Roles;
+import dev.docket.json.Json;
 import dev.docket.link.Outline.ActionPart;
 import dev.docket.link.Outline.FieldPart;
 import dev.docket.link.Outline.InputPart;
@@ -57,7 +58,7 @@ final class Calls {
           "%s sends this, so %s must list it under 'roles'."
               .formatted(Roles.SYSTEM, callee.name()));
     }
-    return call(declared, callee, sight);
+    return call(action, declared, callee, sight);
   }
 
   /** Call this once every action is linked. */
@@ -111,7 +112,7 @@ final class Calls {
       sites.putIfAbsent(List.of(action.name(), callee.name()), step);
     }
     return new Step(
-        call(step, callee, sight),
+        call(action, step, callee, sight),
         Compiled.expressionOf(expressions.condition(step, "when", sight)),
         Compiled.expressionOf(each),
         element);
@@ -146,7 +147,8 @@ final class Calls {
     return name == null ? null : context.actionNames().resolve(name, call, caller.entity().name());
   }
 
-  private Call call(Declaration declared, @Nullable ActionPart callee, Sight sight) {
+  private Call call(
+      ActionPart caller, Declaration declared, @Nullable ActionPart callee, Sight sight) {
     if (callee == null) {
       expressions.compile(declared.node("id"), declared.token(), sight);
       return new Call(
@@ -162,13 +164,18 @@ final class Calls {
           "action", callee.name() + " always needs evidence, which only a caller can send.");
     }
     boolean creates = callee.kind() == Kind.CREATE;
+    Node instance = declared.node("id");
     if (!creates && !declared.mentions("id")) {
-      declared.fault("This call needs 'id', the instance that " + callee.name() + " acts on.");
+      if (callee.entity().name().equals(caller.entity().name()) && !declared.mentions("each")) {
+        instance = new Node.Scalar(declared.word().position(), Json.tree("self.id"));
+      } else {
+        declared.fault("This call needs 'id', the instance that " + callee.name() + " acts on.");
+      }
     }
     var target =
         new Fit.Target(
             "'id'", creates ? NEW_ID : new FieldType.Ref(callee.entity().name(), null), !creates);
-    Compiled id = expressions.typed(declared.node("id"), declared.token(), sight, target);
+    Compiled id = expressions.typed(instance, declared.token(), sight, target);
     return new Call(
         declared.token(),
         callee.name(),

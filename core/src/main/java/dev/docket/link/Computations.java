@@ -96,7 +96,7 @@ final class Computations {
       declared.faultInValue("type", "A computed field cannot be a ref.");
     }
     Sight sight = Sight.timeless("A derived field", "self", entity.name(), field.facet());
-    var target = new Fit.Target("The " + declared, field.type(), false);
+    var target = new Fit.Target("The " + declared, field.type(), field.isRequired());
     Compiled value =
         context.expressions().typed(declared.node("derive"), declared.token(), sight, target);
     if (value == null) {

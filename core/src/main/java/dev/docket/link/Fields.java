@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -146,7 +145,7 @@ final class Fields {
             fields.size(),
             type,
             Types.presentation(declared, part.order()),
-            part.isRequired() && part.isStored(),
+            part.isRequired(),
             part.isImmutable(),
             ConstantValues.read(declared, "default", type),
             initial,
@@ -179,16 +178,16 @@ final class Fields {
   private static void checkComputed(FieldPart part) {
     String reason = "does not apply to a computed field";
     Declaration declared = part.declared();
-    // A count or a sum always has a value and starts at 0, so its author may say so.
+    // A count or a sum starts at 0, so its author may say so.
     boolean totals = !declared.has("derive");
     JsonNode start = declared.value("default");
     if (!totals || start == null || !start.isNumber() || start.decimalValue().signum() != 0) {
       declared.refuse(reason, "default");
     }
     declared.refuse(reason, "initial");
-    (totals ? Stream.of("immutable") : Stream.of("required", "immutable"))
-        .filter(key -> declared.flag(key, false))
-        .forEach(key -> declared.refuse(reason, key));
+    if (part.isImmutable()) {
+      declared.refuse(reason, "immutable");
+    }
   }
 
   private static void checkStored(FieldPart part) {

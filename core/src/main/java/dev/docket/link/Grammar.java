@@ -164,7 +164,7 @@ public enum Grammar {
               .may(Shape.VALUE, "unique")
               .may(Shape.EXPRESSION, "initial", "derive", "where");
       case INPUT -> optional(referring()).need(Shape.TEXT, "type");
-      case ITEM -> referring().holds(Shape.NAMED, INPUT, "fields");
+      case ITEM -> referring().may(Shape.FLAG, "required").holds(Shape.NAMED, INPUT, "fields");
       case ACTION ->
           new Keys()
               .may(Shape.TEXT, "label", "to")

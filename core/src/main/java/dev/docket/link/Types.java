@@ -207,6 +207,9 @@ final class Types {
     declared.require("of");
     int most = (int) declared.whole("maxItems", 1, MAX_ITEMS, DEFAULT_MAX_ITEMS);
     Declaration item = declared.one("of");
+    if (item != null && !item.flag("required", true)) {
+      item.faultInValue("required", "A list's items are never absent.");
+    }
     FieldType type = item == null ? null : read(item);
     return type == null ? null : new FieldType.ListOf(type, most);
   }

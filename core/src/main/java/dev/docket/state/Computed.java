@@ -76,11 +76,7 @@ public final class Computed {
     for (Field field : row.entity().fields().values()) {
       Computation computation = field.computation();
       if (computation instanceof Computation.Derive derive) {
-        values[field.slot()] =
-            attempt(
-                field,
-                () -> derive.expression().evaluate(scope("self", current, row.entity(), field)),
-                field.type());
+        values[field.slot()] = attempt(field, () -> derived(derive, current, field), field.type());
       } else if (computation instanceof Computation.Rounded rounded) {
         values[field.slot()] =
             attempt(field, () -> current.get(row.entity().field(rounded.field())), field.type());
@@ -92,6 +88,14 @@ public final class Computed {
       }
     }
     return current;
+  }
+
+  private @Nullable Object derived(Computation.Derive derive, Row row, Field field) {
+    Object value = derive.expression().evaluate(scope("self", row, row.entity(), field));
+    if (value == null && field.required()) {
+      throw new Values.Invalid("is required");
+    }
+    return value;
   }
 
   private void contribute(

@@ -37,6 +37,7 @@ class SpellingsTest {
                   fields:
                     queue: {type: ref, to: c.queue, default: general}
                     note: {type: string}
+                    gist: {type: string, required: true, derive: "!has(self.note) ? '-' : self.note == '' ? null : self.note"}
                   actions:
                     create: {roles: [clerk]}
                     update: {roles: [clerk], from: open}
@@ -65,12 +66,11 @@ class SpellingsTest {
                       input: {share: {type: decimal, scale: 2, required: true}}
                       then:
                         - action: c.claim.payment.add
-                          id: self.id
                           payload: {one: input.share, rows: "[{'n': round(input.share * 2, 0)}]"}
                     add:
                       input:
                         one: {type: integer, required: true}
-                        rows: {type: list, of: {fields: {n: {type: integer}}}}
+                        rows: {type: list, of: {required: true, fields: {n: {type: integer}}}}
                       set: {points: "input.one + input.rows.map(r, r.n).sum()"}
               projections:
                 blank: {roles: [clerk], fields: [note], where: self.note == null, sort: -note}
@@ -149,5 +149,20 @@ class SpellingsTest {
     assertThat(error.status()).isEqualTo(403);
     desk.commit("c.claim.update", "a", "{'note':null}");
     desk.commit("c.claim.delete", "a", "{}");
+  }
+
+  @Test
+  void aRequiredDerivedFieldCannotComeToNull() {
+    Problem error = desk.send("c.claim.update", "a", "{'note':''}").error();
+
+    assertThat(error.token()).isEqualTo("c.claim.identity.gist");
+    assertThat(desk.value("c.claim", "a", "gist")).isEqualTo("-");
+  }
+
+  @Test
+  void aStepWithoutAnIdActsOnTheSameInstance() {
+    Decision decision = desk.commit("c.claim.payment.pass", "a", "{'share':1}");
+
+    assertThat(decision.changes()).extracting(change -> change.after().id()).containsExactly("a");
   }
 }

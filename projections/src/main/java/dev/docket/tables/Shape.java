@@ -73,6 +73,8 @@ final class Shape {
     shape.put("type", field.type() instanceof FieldType.Ref ? "ref" : field.type().toString());
     Map<String, Object> params = requireNonNull(entity.facets().get(field.facet())).params();
     if (field.computation() instanceof Computation.Derive derive) {
+      shape.put(
+          "required", field.required()); // So that a deployment which sets it checks the rows.
       shape.set("derive", describe(derive.expression(), entity, params));
     } else if (field.computation() instanceof Computation.Rounded rounded) {
       shape.put("rounded", id(entity, rounded.field()));
