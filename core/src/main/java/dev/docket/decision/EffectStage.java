@@ -6,7 +6,9 @@ import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.error.ErrorCode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Plans the work that follows the commit, and refuses what could not be delivered. */
 final class EffectStage {
@@ -17,7 +19,14 @@ final class EffectStage {
     for (EffectDeclaration effect : command.action().effects()) {
       if (command.examiner().applies(Stage.EFFECTS, effect.token(), effect.when(), command)) {
         checkDeliverable(command, effect);
-        command.proceeding().outcome().effects().add(place++, plan(command, effect));
+        Decision.PlannedEffect planned = plan(command, effect);
+        Stream.of(
+                planned.payload(),
+                planned.scope(),
+                planned.send() == null ? null : planned.send().payload())
+            .filter(Objects::nonNull)
+            .forEach(command.proceeding()::produce);
+        command.proceeding().outcome().effects().add(place++, planned);
       }
     }
   }

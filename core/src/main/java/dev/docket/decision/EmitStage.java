@@ -12,7 +12,10 @@ final class EmitStage {
     int place = command.eventsBefore();
     for (ActionDeclaration.Emit emit : command.action().emit()) {
       if (examiner.applies(Stage.EMIT, emit.token(), emit.when(), command)) {
-        ObjectNode payload = examiner.evaluateAll(Stage.EMIT, emit.token(), emit.fields(), command);
+        ObjectNode payload =
+            command
+                .proceeding()
+                .produce(examiner.evaluateAll(Stage.EMIT, emit.token(), emit.fields(), command));
         var event =
             new Decision.DomainEvent(
                 emit.name(), command.action().name(), command.id(), payload, command.isDirect());

@@ -14,6 +14,9 @@ public final class Limits {
   /** Steps of all expressions, and of the reads behind them. */
   public static final long STEPS = 5_000_000;
 
+  /** The {@link dev.docket.json.Weight} of all changes, events, effects and outputs. */
+  public static final long OUTPUT = 8 << 20;
+
   /** Faults reported for one payload. */
   public static final int PAYLOAD_FAULTS = 100;
 

@@ -18,6 +18,7 @@ final class OutputStage {
       ActionDeclaration action = command.action();
       ObjectNode output =
           command.examiner().evaluateAll(Stage.OUTPUT, action.name(), action.output(), command);
+      command.proceeding().produce(output);
       long version = requireNonNull(command.self().timeline().at(Timeline.NOW)).version();
       command
           .proceeding()

@@ -9,6 +9,7 @@ import dev.docket.expression.Fuel;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Struct;
 import dev.docket.identity.Actor;
+import dev.docket.json.Weight;
 import dev.docket.state.Row;
 import dev.docket.state.State;
 import java.time.LocalDate;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the commands of one request share. As a scope, it has the names that are the same for all.
@@ -36,6 +38,7 @@ final class Proceeding implements Scope {
   private final List<Decision.Unit> units = new ArrayList<>();
   private Outcome.Mark committed = Outcome.Mark.START;
   private int commandsBegun;
+  private long produced;
 
   Proceeding(
       EffectiveBlueprint program,
@@ -104,6 +107,22 @@ final class Proceeding implements Scope {
                   .withToken(action));
     }
     return command;
+  }
+
+  /** Counts a value that the log is to hold. */
+  ObjectNode produce(ObjectNode value) {
+    produce(Weight.of(value));
+    return value;
+  }
+
+  void produce(long weight) {
+    produced += weight;
+    if (produced > Limits.OUTPUT) {
+      throw new Limits.Exceeded(
+          "The request's changes, events, effects and outputs come to more than "
+              + Limits.OUTPUT
+              + " characters.");
+    }
   }
 
   /** Ends a unit that is one command of several. */

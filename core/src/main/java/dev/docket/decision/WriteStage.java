@@ -12,6 +12,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.expression.Expression;
 import dev.docket.expression.Scope;
+import dev.docket.json.Weight;
 import dev.docket.state.Assignment;
 import dev.docket.state.Computed;
 import dev.docket.state.Row;
@@ -179,8 +180,26 @@ final class WriteStage {
       throw new Limits.Exceeded(
           "The request needs more writes than its budget of " + proceeding.maxWrites() + ".");
     }
+    proceeding.produce(weigh(change));
     proceeding.outcome().changes().add(change);
     proceeding.trace().wrote(command.examiner().command(), change);
+  }
+
+  /** The log holds each stored value that changes, as it was and as it is. */
+  private static long weigh(Decision.Change change) {
+    long weight = 0;
+    for (Field field : change.after().entity().fields().values()) {
+      Object before = change.before() == null ? null : change.before().get(field);
+      Object after = change.after().get(field);
+      if (field.isStored() && !Objects.equals(before, after)) {
+        weight += Weight.PER_VALUE + length(before) + length(after);
+      }
+    }
+    return weight;
+  }
+
+  private static long length(@Nullable Object value) {
+    return value instanceof String text ? text.length() : 0;
   }
 
   private static void underivable(Invocation command, Field field, String cause) {

@@ -1,11 +1,16 @@
 package dev.docket.expression;
 
+import com.google.re2j.Pattern;
+import java.util.HashMap;
+import java.util.Map;
+
 /**
  * Bounds the work of expressions by counting steps rather than time, so that a replay runs out
  * where the original did.
  */
 public final class Fuel {
   private long steps;
+  private final Map<String, Pattern> patterns = new HashMap<>();
 
   public Fuel(long steps) {
     this.steps = steps;
@@ -16,6 +21,11 @@ public final class Fuel {
     if (steps < 0) {
       throw new Exhausted();
     }
+  }
+
+  /** The patterns whose compiling has been paid for. */
+  Map<String, Pattern> patterns() {
+    return patterns;
   }
 
   /** No steps are left. */

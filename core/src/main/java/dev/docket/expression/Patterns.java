@@ -15,7 +15,9 @@ import java.util.regex.Matcher;
 public final class Patterns {
   private static final int MAX_LENGTH = 1_000;
   private static final int MAX_SIZE = 10_000;
-  private static final int STEPS_PER_WIDE_CLASS = 2_000;
+  private static final int STEPS_PER_WIDE_CLASS = 20_000;
+  private static final int STEPS_PER_CHARACTER = 50;
+  private static final int STEPS_PER_INSTRUCTION = 20;
   private static final int THREAD_MOVES_PER_STEP = 8;
 
   /** One piece of a pattern: quoted text, an escape, a class, a counted repeat or a character. */
@@ -60,13 +62,20 @@ public final class Patterns {
     }
   }
 
-  /** Compiling is paid for each time, so that the cost does not depend on the cache. */
   static boolean finds(String pattern, String text, Fuel fuel) {
-    fuel.burn(WIDE_CLASS.matcher(pattern).results().count() * STEPS_PER_WIDE_CLASS);
-    Pattern compiled = COMPILED.get(pattern, Patterns::compile);
+    Pattern compiled = fuel.patterns().computeIfAbsent(pattern, unseen -> paidFor(unseen, fuel));
     long size = compiled.programSize();
     fuel.burn(size + size * text.length() / THREAD_MOVES_PER_STEP);
     return compiled.matcher(text).find();
+  }
+
+  /** Every budget pays once for each pattern, so that the cost does not depend on the cache. */
+  private static Pattern paidFor(String pattern, Fuel fuel) {
+    fuel.burn((long) Math.min(pattern.length(), MAX_LENGTH) * STEPS_PER_CHARACTER);
+    fuel.burn(WIDE_CLASS.matcher(pattern).results().count() * STEPS_PER_WIDE_CLASS);
+    Pattern compiled = COMPILED.get(pattern, Patterns::compile);
+    fuel.burn((long) compiled.programSize() * STEPS_PER_INSTRUCTION);
+    return compiled;
   }
 
   /** RE2/J walks each letter's cases until it is back at the start, which these never are. */

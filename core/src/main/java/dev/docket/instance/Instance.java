@@ -3,6 +3,7 @@ package dev.docket.instance;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.json.Json;
+import dev.docket.json.Weight;
 import dev.docket.log.EventMetadata;
 import dev.docket.log.StoredAs;
 import dev.docket.writer.Snapshotted;
@@ -51,6 +52,11 @@ public final class Instance implements Snapshotted {
   @Override
   public Snapshot snapshot() {
     return new Snapshot(version, deleted, values.deepCopy());
+  }
+
+  @Override
+  public long heapBytes() {
+    return Weight.heapBytes(values);
   }
 
   private boolean follows(InstanceEvent event) {

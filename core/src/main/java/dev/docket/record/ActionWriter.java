@@ -56,6 +56,11 @@ public final class ActionWriter {
     public String tenant() {
       return request.actor().tenant();
     }
+
+    @Override
+    public long heapBytes() {
+      return request.heapBytes();
+    }
   }
 
   /** {@code effectStatus} says how an effect stands, given its tenant and id. */

@@ -15,6 +15,7 @@ import dev.docket.identity.RequestContext;
 import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
 import dev.docket.json.Sha256;
+import dev.docket.json.Weight;
 import dev.docket.receipt.ReceiptSlot;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -90,6 +91,18 @@ public record PreparedRequest(
   /** What is decided, when the commands before {@code first} have been committed already. */
   public Submission submission(int first) {
     return new Submission(commands, request.atomicity(), first, request.budget().maxWrites());
+  }
+
+  /** Each payload is held twice, and each document both as bytes and in base64. */
+  long heapBytes() {
+    long bytes = 0;
+    for (Submission.Order command : commands) {
+      bytes += 2 * Weight.heapBytes(command.payload());
+    }
+    for (byte[] document : documents.values()) {
+      bytes += 7L * document.length / 3;
+    }
+    return bytes;
   }
 
   public Optional<ReceiptSlot> slot() {

@@ -34,7 +34,8 @@ public final class Aggregates {
   public <T extends Snapshotted> Repository<T> cached(Class<T> type) {
     return new Snapshotting<>(
         builder(type).cache(cache).snapshotTriggerDefinition(aggregateType -> new Counter()),
-        events);
+        events,
+        cache);
   }
 
   /**
@@ -94,8 +95,11 @@ public final class Aggregates {
       extends CachingEventSourcingRepository<T> {
     private final EventStore events;
 
-    Snapshotting(Builder<T> builder, EventStore events) {
+    private final AggregateCache cache;
+
+    Snapshotting(Builder<T> builder, EventStore events, AggregateCache cache) {
       super(builder);
+      this.cache = cache;
       this.events = events;
     }
 
@@ -105,6 +109,7 @@ public final class Aggregates {
         return; // It was opened, and nothing happened to it.
       }
       super.doSaveWithLock(aggregate);
+      cache.weigh(aggregate.identifierAsString(), aggregate.getAggregateRoot().heapBytes());
       if (aggregate.getSnapshotTrigger() instanceof Counter counter
           && counter.events >= EVENTS_PER_SNAPSHOT) {
         counter.events = 0;

@@ -1,6 +1,7 @@
 package dev.docket.writer;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -14,24 +15,43 @@ import java.util.Map;
  * waiting.
  */
 final class FairQueue<T> {
+  /** A tenant's first item needs no free bytes if it is this small: the places bound those. */
+  private static final int SMALL_BYTES = 8 << 10;
+
   private final int capacity;
-  private final Map<String, Deque<T>> waiting = new LinkedHashMap<>();
+  private final long capacityBytes;
+  private final Map<String, Line<T>> waiting = new LinkedHashMap<>();
   private int size;
+  private long bytes;
   private boolean closed;
 
-  FairQueue(int capacity) {
+  private record Weighed<T>(T item, long bytes) {}
+
+  private static final class Line<T> {
+    final Deque<Weighed<T>> items = new ArrayDeque<>();
+    long bytes;
+  }
+
+  FairQueue(int capacity, long capacityBytes) {
+    this.capacityBytes = capacityBytes;
     this.capacity = capacity;
   }
 
   /**
    * A tenant may take only as many places as it leaves free, so there is always room for the next.
+   * The same goes for bytes, where its last item may overshoot.
    */
-  synchronized boolean offer(String tenant, T item) {
-    Deque<T> own = waiting.get(tenant);
-    if (closed || (own == null ? 0 : own.size()) >= capacity - size) {
+  synchronized boolean offer(String tenant, T item, long itemBytes) {
+    Line<T> own = requireNonNullElseGet(waiting.get(tenant), Line::new);
+    if (closed
+        || own.items.size() >= capacity - size
+        || (own.bytes >= capacityBytes - bytes && (own.bytes > 0 || itemBytes > SMALL_BYTES))) {
       return false;
     }
-    waiting.computeIfAbsent(tenant, key -> new ArrayDeque<>()).add(item);
+    waiting.putIfAbsent(tenant, own);
+    own.items.add(new Weighed<>(item, itemBytes));
+    own.bytes += itemBytes;
+    bytes += itemBytes;
     size++;
     notifyAll();
     return true;
@@ -47,10 +67,13 @@ final class FairQueue<T> {
     List<T> taken = new ArrayList<>();
     while (size > 0 && taken.size() < limit) {
       String tenant = waiting.keySet().iterator().next();
-      Deque<T> own = requireNonNull(waiting.remove(tenant));
-      taken.add(own.remove());
+      Line<T> own = requireNonNull(waiting.remove(tenant));
+      Weighed<T> next = own.items.remove();
+      taken.add(next.item());
+      own.bytes -= next.bytes();
+      bytes -= next.bytes();
       size--;
-      if (!own.isEmpty()) {
+      if (!own.items.isEmpty()) {
         waiting.put(tenant, own);
       }
     }

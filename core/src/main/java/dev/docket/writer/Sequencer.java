@@ -1,20 +1,26 @@
 package dev.docket.writer;
 
+import dev.docket.error.Correlation;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
+import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StoreUnavailableException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.CommandMessage;
@@ -30,6 +36,7 @@ import org.axonframework.messaging.ResultMessage;
 import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
 import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
 import org.axonframework.messaging.unitofwork.UnitOfWork;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,6 +64,8 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors =
       new CopyOnWriteArrayList<>();
   private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
+  private volatile IntConsumer afterBatch = size -> {};
+  private volatile @Nullable Long busySinceNanos;
   private final Thread thread = Threads.named("docket-writer").newThread(this::run);
 
   /**
@@ -72,11 +81,14 @@ public final class Sequencer implements CommandBus, AutoCloseable {
    */
   record AtPosition(LongFunction<?> result) {}
 
-  private record Waiting(CommandMessage<?> message, Consumer<ResultMessage<?>> callback) {}
+  private record Waiting(
+      CommandMessage<?> message,
+      @Nullable String correlationId,
+      Consumer<ResultMessage<?>> callback) {}
 
   public Sequencer(BatchStore store, int queueLength) {
     this.store = store;
-    this.queue = new FairQueue<>(queueLength);
+    this.queue = new FairQueue<>(queueLength, Runtime.getRuntime().maxMemory() / 8);
   }
 
   public void start() {
@@ -85,6 +97,17 @@ public final class Sequencer implements CommandBus, AutoCloseable {
 
   public boolean isRunning() {
     return thread.isAlive();
+  }
+
+  /** How long the writer has been at its present batch. Zero while it is idle. */
+  public Duration busyFor() {
+    Long since = busySinceNanos;
+    return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
+  }
+
+  /** Sets what hears the size of each batch that commits, on the writer's thread. */
+  public void afterBatch(IntConsumer listener) {
+    afterBatch = listener;
   }
 
   public int queueDepth() {
@@ -112,11 +135,13 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     var waiting =
         new Waiting(
             intercepted,
+            Correlation.current(),
             result ->
                 callback.onResult(
                     command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
     String tenant = command.getPayload() instanceof WriterCommand<?> own ? own.tenant() : "";
-    if (!queue.offer(tenant, waiting)) {
+    long bytes = command.getPayload() instanceof WriterCommand<?> own ? own.heapBytes() : 0;
+    if (!queue.offer(tenant, waiting, bytes)) {
       waiting
           .callback()
           .accept(
@@ -166,6 +191,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
           taken = queue.take(MAX_BATCH)) {
         while (!taken.isEmpty()) {
           taken = taken.subList(write(taken), taken.size());
+          busySinceNanos = null;
         }
       }
     } catch (InterruptedException interrupted) {
@@ -209,6 +235,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   }
 
   private int commit(List<Waiting> batch) {
+    busySinceNanos = System.nanoTime();
     List<ResultMessage<?>> results = new ArrayList<>(batch.size());
     try {
       store.begin();
@@ -217,7 +244,8 @@ public final class Sequencer implements CommandBus, AutoCloseable {
           batch.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
       preparers.forEach(preparer -> preparer.accept(commands));
       do {
-        results.add(handle(batch.get(results.size()).message()));
+        Waiting next = batch.get(results.size());
+        results.add(Correlation.during(next.correlationId(), () -> handle(next.message())));
       } while (results.size() < batch.size() && System.nanoTime() - deadline < 0);
       store.commit();
     } catch (RuntimeException failure) {
@@ -227,6 +255,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       throw store.abandon(new BatchStore.CommitUnknownException(exhausted));
     }
     answer(batch, results);
+    afterBatch.accept(results.size());
     return results.size();
   }
 
@@ -256,9 +285,14 @@ public final class Sequencer implements CommandBus, AutoCloseable {
 
   private void fail(List<Waiting> batch, RuntimeException cause) {
     // One line in the log and one errorId for all who share the cause.
-    answer(
-        batch,
-        Collections.nCopies(batch.size(), failure(new RefusedException(Faults.problem(cause)))));
+    String ids =
+        batch.stream()
+            .map(Waiting::correlationId)
+            .filter(Objects::nonNull)
+            .distinct()
+            .collect(Collectors.joining(","));
+    Problem problem = Correlation.during(ids.isEmpty() ? null : ids, () -> Faults.problem(cause));
+    answer(batch, Collections.nCopies(batch.size(), failure(new RefusedException(problem))));
   }
 
   private void answer(List<Waiting> batch, List<ResultMessage<?>> results) {

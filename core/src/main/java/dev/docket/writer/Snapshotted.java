@@ -1,9 +1,17 @@
 package dev.docket.writer;
 
+import dev.docket.json.Json;
+import dev.docket.json.Weight;
+
 /**
  * An aggregate that can state itself as one {@code @StoredAs} value, which it also handles as an
  * event.
  */
 public interface Snapshotted {
   Object snapshot();
+
+  /** About how much memory it takes. The cache asks after every change. */
+  default long heapBytes() {
+    return Weight.heapBytes(Json.tree(snapshot()));
+  }
 }

@@ -28,6 +28,7 @@ class CostTest {
         LONG_TEXT + ".replace('a', " + LONG_TEXT + ")",
         LONG_TEXT + ".contains(''.padStart(200000, 'a') + 'b')",
         LONG_TEXT + ".matches('(a?){500}b')",
+        TEN + ".all(m, " + TEN + ".all(n, !'a'.matches(string(m * 10 + n).padStart(500, 'b'))))",
         "''.padStart(999999999999, 'a')");
   }
 
@@ -100,6 +101,12 @@ class CostTest {
     assertThat(Patterns.compile("[a-z]{1,500}(-[0-9]{1,9}){0,99}\\p{Lu}{2}").matches("a-1ÉA"))
         .isTrue();
     assertThat(Patterns.compile("(?i)[а-я一-龥]+").matches("Я一")).isTrue();
+  }
+
+  @Test
+  void aPatternInALoopIsPaidForOnce() {
+    assertThat(evaluate((TEN + ".all(n, ").repeat(3) + "actor.id.matches('^[a-я]+$'))))"))
+        .isEqualTo(true);
   }
 
   @Test

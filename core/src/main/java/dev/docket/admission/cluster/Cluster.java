@@ -16,6 +16,11 @@ public final class Cluster implements Snapshotted {
   @AggregateIdentifier private @Nullable String stream;
   private ClusterState state = ClusterState.NEW;
 
+  /** Only a new run changes it much, and an input may be long, so it is found once for each. */
+  private long heapBytes;
+
+  private long weighedRun = -1;
+
   /** For Axon. */
   Cluster() {}
 
@@ -36,6 +41,15 @@ public final class Cluster implements Snapshotted {
   @Override
   public ClusterState snapshot() {
     return state;
+  }
+
+  @Override
+  public long heapBytes() {
+    if (weighedRun != state.runs() || state.current() == null) {
+      weighedRun = state.runs();
+      heapBytes = Snapshotted.super.heapBytes();
+    }
+    return heapBytes;
   }
 
   @EventSourcingHandler

@@ -1,0 +1,113 @@
+package dev.docket.writer;
+
+import dev.docket.error.ErrorCode;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Divides something scarce, such as threads or memory, among tenants. A tenant may hold seven times
+ * what it leaves free, so one alone has nearly all and the next still finds room. Small claims pass
+ * large ones, but a tenant that has nothing is served before others get more.
+ */
+public final class Shares {
+  private static final int HELD_PER_FREE = 7;
+
+  private final long capacity;
+  private final String refusal;
+  private final Map<String, Long> held = new HashMap<>();
+
+  /** Each is a blocked thread, which bounds them. */
+  private final Deque<Claim> waiting = new ArrayDeque<>();
+
+  private long free;
+  private long refusals;
+
+  private record Claim(String tenant, long amount, CompletableFuture<Boolean> granted) {}
+
+  /** {@code refusal} is the message of its {@code OVERLOADED}. */
+  public Shares(long capacity, String refusal) {
+    this.capacity = capacity;
+    this.free = capacity;
+    this.refusal = refusal;
+  }
+
+  /**
+   * Waits for room, or refuses with {@code OVERLOADED}. Returns what gives the room back, which may
+   * run more than once. No claim counts for more than three quarters of all, so any can be served.
+   */
+  public Runnable take(String tenant, long amount, Duration patience) {
+    var claim =
+        new Claim(tenant, Math.min(amount, capacity - capacity / 4), new CompletableFuture<>());
+    enter(claim);
+    try {
+      claim.granted().get(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException | ExecutionException late) {
+      withdraw(claim);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      withdraw(claim);
+    }
+    var returned = new AtomicBoolean();
+    return () -> {
+      if (!returned.getAndSet(true)) {
+        giveBack(claim);
+      }
+    };
+  }
+
+  /** From 0 to 1. */
+  public synchronized double usage() {
+    return 1 - (double) free / capacity;
+  }
+
+  public synchronized long refusals() {
+    return refusals;
+  }
+
+  private synchronized void enter(Claim claim) {
+    waiting.add(claim);
+    grant();
+  }
+
+  /** Refuses, unless the claim was granted at the last moment. */
+  private synchronized void withdraw(Claim claim) {
+    if (waiting.remove(claim)) {
+      refusals++;
+      grant();
+      throw ErrorCode.OVERLOADED.refusal(refusal);
+    }
+  }
+
+  private synchronized void giveBack(Claim claim) {
+    free += claim.amount();
+    held.computeIfPresent(
+        claim.tenant(), (tenant, own) -> own == claim.amount() ? null : own - claim.amount());
+    grant();
+  }
+
+  private void grant() {
+    boolean newcomerWaits = false;
+    for (Iterator<Claim> claims = waiting.iterator(); claims.hasNext(); ) {
+      Claim claim = claims.next();
+      long own = held.getOrDefault(claim.tenant(), 0L);
+      long left = free - claim.amount();
+      if (own == 0 ? left >= 0 : !newcomerWaits && own + claim.amount() <= HELD_PER_FREE * left) {
+        claims.remove();
+        free = left;
+        held.merge(claim.tenant(), claim.amount(), Long::sum);
+        claim.granted().complete(true);
+      } else if (own == 0) {
+        newcomerWaits = true;
+      }
+    }
+  }
+}
