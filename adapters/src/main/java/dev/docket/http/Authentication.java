@@ -28,8 +28,10 @@ public final class Authentication implements HandlerInterceptor, HandlerMethodAr
   private static final String ATTRIBUTE = Caller.class.getName();
 
   private final IdentityProvider identity;
+  private final Capacity capacity;
 
-  Authentication(IdentityProvider identity) {
+  Authentication(IdentityProvider identity, Capacity capacity) {
+    this.capacity = capacity;
     this.identity = identity;
   }
 
@@ -45,7 +47,9 @@ public final class Authentication implements HandlerInterceptor, HandlerMethodAr
         handler instanceof HandlerMethod route && route.hasMethodAnnotation(Anonymous.class);
     // An asynchronous dispatch ends a request that was let in before.
     if (!anonymous && request.getDispatcherType() != DispatcherType.ASYNC) {
-      request.setAttribute(ATTRIBUTE, identity.verify(token(request)));
+      Caller caller = identity.verify(token(request));
+      capacity.enter(caller.actor());
+      request.setAttribute(ATTRIBUTE, caller);
     }
     return true;
   }

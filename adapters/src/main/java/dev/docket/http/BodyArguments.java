@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.web.bind.support.WebDataBinderFactory;
 import org.springframework.web.context.request.NativeWebRequest;
-import org.springframework.web.context.request.RequestAttributes;
-import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.ModelAndViewContainer;
 import tools.jackson.databind.JsonNode;
@@ -29,7 +27,11 @@ final class BodyArguments implements HandlerMethodArgumentResolver {
    */
   private static final int HEAD_BYTES = 16 << 10;
 
-  private final BodyBudget budget = new BodyBudget(Runtime.getRuntime().maxMemory() / 2);
+  private final Capacity capacity;
+
+  BodyArguments(Capacity capacity) {
+    this.capacity = capacity;
+  }
 
   @Override
   public boolean supportsParameter(MethodParameter parameter) {
@@ -41,8 +43,7 @@ final class BodyArguments implements HandlerMethodArgumentResolver {
       MethodParameter parameter,
       @Nullable ModelAndViewContainer container,
       NativeWebRequest web,
-      @Nullable WebDataBinderFactory binders)
-      throws InterruptedException {
+      @Nullable WebDataBinderFactory binders) {
     int maxBytes = requireNonNull(parameter.getParameterAnnotation(Body.class)).maxBytes();
     byte[] body;
     try {
@@ -60,43 +61,42 @@ final class BodyArguments implements HandlerMethodArgumentResolver {
     return tree;
   }
 
-  private byte[] read(HttpServletRequest request, int maxBytes)
-      throws IOException, InterruptedException {
+  private byte[] read(HttpServletRequest request, int maxBytes) throws IOException {
     long declared = request.getContentLengthLong();
     if (declared > maxBytes) {
       throw tooLarge(maxBytes);
     }
     InputStream in = request.getInputStream();
-    byte[] body = in.readNBytes(declared < 0 ? HEAD_BYTES : (int) Math.min(declared, HEAD_BYTES));
-    boolean more = body.length == HEAD_BYTES;
-    long expected = !more ? body.length : declared < 0 ? maxBytes : declared;
-    RequestContextHolder.currentRequestAttributes()
-        .registerDestructionCallback(
-            BodyBudget.class.getName(), budget.reserve(expected), RequestAttributes.SCOPE_REQUEST);
-    if (more) {
-      body = readRest(body, in, maxBytes);
+    long deadline = System.nanoTime() + MAX_UPLOAD.toNanos();
+    var body = new ByteArrayOutputStream();
+    byte[] chunk = new byte[declared < 0 ? HEAD_BYTES : (int) Math.min(declared + 1, HEAD_BYTES)];
+    boolean more = readPast(HEAD_BYTES, in, chunk, body, deadline);
+    long expected = !more ? body.size() : declared < 0 ? maxBytes : declared;
+    capacity.reserveBody(Authentication.caller(request).actor(), expected);
+    if (more && readPast(maxBytes, in, chunk, body, deadline)) {
+      throw tooLarge(maxBytes);
     }
-    if (body.length < declared) {
+    if (body.size() < declared) {
       throw incomplete();
     }
-    return body;
+    return body.toByteArray();
   }
 
-  private static byte[] readRest(byte[] head, InputStream in, int maxBytes) throws IOException {
-    long started = System.nanoTime();
-    var body = new ByteArrayOutputStream();
-    body.writeBytes(head);
-    byte[] chunk = new byte[HEAD_BYTES];
-    for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
-      if (body.size() + count > maxBytes) {
-        throw tooLarge(maxBytes);
+  /** Reads until the body is longer than the limit, which it then says, or has ended. */
+  private static boolean readPast(
+      int limit, InputStream in, byte[] chunk, ByteArrayOutputStream body, long deadline)
+      throws IOException {
+    while (body.size() <= limit) {
+      int count = in.read(chunk);
+      if (count < 0) {
+        return false;
       }
-      if (System.nanoTime() - started > MAX_UPLOAD.toNanos()) {
+      if (System.nanoTime() - deadline > 0) {
         throw incomplete();
       }
       body.write(chunk, 0, count);
     }
-    return body.toByteArray();
+    return true;
   }
 
   private static RefusedException incomplete() {

@@ -25,8 +25,10 @@ import org.springframework.web.bind.annotation.RestController;
 @ConditionalOnClass(ServerContainer.class)
 final class ClusterSocketRoute {
   private final Dispatcher dispatcher;
+  private final Capacity capacity;
 
-  ClusterSocketRoute(DocketRuntime docket) {
+  ClusterSocketRoute(DocketRuntime docket, Capacity capacity) {
+    this.capacity = capacity;
     this.dispatcher = new Dispatcher(docket);
   }
 
@@ -47,11 +49,15 @@ final class ClusterSocketRoute {
       throw ErrorCode.ADAPTER_UNAVAILABLE.refusal(
           "This server's container has no WebSocket support.");
     }
+    // Only to refuse in HTTP: a handshake can fail unseen, so the socket takes its place on
+    // opening.
+    capacity.openStream(caller.actor()).run();
     var socket =
         new RpcSocket(
             peer ->
                 dispatcher.connect(caller.actor(), name, peer, RpcConnection.Cancelling.HONOURED),
-            caller.expiresAt());
+            caller,
+            capacity);
     container.upgradeHttpToWebSocket(
         request,
         response,

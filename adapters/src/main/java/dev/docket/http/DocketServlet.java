@@ -1,5 +1,6 @@
 package dev.docket.http;
 
+import dev.docket.error.Correlation;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -47,10 +48,13 @@ public final class DocketServlet extends DispatcherServlet {
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     Headers.protect(response);
+    String outer = Correlation.swap(Headers.correlationId(request));
     try {
       super.service(new LiteralRequest(request), response);
     } catch (ServletException | RuntimeException failure) {
       Envelope.send(request, response, failure);
+    } finally {
+      Correlation.swap(outer);
     }
   }
 

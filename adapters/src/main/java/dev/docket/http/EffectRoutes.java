@@ -27,8 +27,10 @@ final class EffectRoutes {
   private static final String LAST_EVENT_ID = "Last-Event-ID";
 
   private final DocketRuntime docket;
+  private final Capacity capacity;
 
-  EffectRoutes(DocketRuntime docket) {
+  EffectRoutes(DocketRuntime docket, Capacity capacity) {
+    this.capacity = capacity;
     this.docket = docket;
   }
 
@@ -73,6 +75,8 @@ final class EffectRoutes {
         last == null || last.isEmpty()
             ? docket.call(new ReadBroadcasts(caller.actor(), null, null)).position()
             : Long.parseLong(last);
-    new EventStream(docket.broadcasts(), caller, channel, position).open(request, response);
+    new EventStream(
+            docket.broadcasts(), caller, channel, position, capacity.openStream(caller.actor()))
+        .open(request, response);
   }
 }

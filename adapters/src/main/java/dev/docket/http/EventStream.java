@@ -35,6 +35,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
 
   private final Broadcasts broadcasts;
   private final Caller caller;
+  private final Runnable freePlace;
   private final @Nullable String channel;
   private final AtomicBoolean woken = new AtomicBoolean();
   private final AtomicBoolean ended = new AtomicBoolean();
@@ -45,7 +46,13 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   private long position;
   private boolean unflushed;
 
-  EventStream(Broadcasts broadcasts, Caller caller, @Nullable String channel, long position) {
+  EventStream(
+      Broadcasts broadcasts,
+      Caller caller,
+      @Nullable String channel,
+      long position,
+      Runnable freePlace) {
+    this.freePlace = freePlace;
     this.broadcasts = broadcasts;
     this.caller = caller;
     this.channel = channel;
@@ -53,8 +60,8 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   }
 
   void open(HttpServletRequest request, HttpServletResponse response) throws IOException {
-    broadcasts.listen(caller.actor(), this);
     try {
+      broadcasts.listen(caller.actor(), this);
       response.setContentType("text/event-stream");
       response.setHeader("X-Accel-Buffering", "no");
       AsyncContext started = request.startAsync();
@@ -166,6 +173,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   }
 
   private void release() {
+    freePlace.run();
     broadcasts.leave(this);
     timers.forEach(timer -> timer.cancel(false));
     AsyncContext open;

@@ -39,12 +39,16 @@ final class Headers {
     };
   }
 
-  /** The caller's, if it is fit to repeat, else a new one. */
+  /** The caller's, if it is fit to repeat, else a new one that the request keeps. */
   static String correlationId(HttpServletRequest request) {
+    if (request.getAttribute(CORRELATION_ID) instanceof String known) {
+      return known;
+    }
     String given = request.getHeader(CORRELATION_ID);
-    return given != null && PLAIN_ID.matcher(given).matches()
-        ? given
-        : UUID.randomUUID().toString();
+    String id =
+        given != null && PLAIN_ID.matcher(given).matches() ? given : UUID.randomUUID().toString();
+    request.setAttribute(CORRELATION_ID, id);
+    return id;
   }
 
   /** A header read as UTF-8, so that a key means the same here as in a body. */

@@ -19,9 +19,11 @@ import org.springframework.web.servlet.handler.MappedInterceptor;
 @Configuration(proxyBeanMethods = false)
 final class Mvc extends WebMvcConfigurationSupport {
   private final Authentication authentication;
+  private final Capacity capacity;
 
-  Mvc(IdentityProvider identity) {
-    authentication = new Authentication(identity);
+  Mvc(IdentityProvider identity, Capacity capacity) {
+    this.capacity = capacity;
+    authentication = new Authentication(identity, capacity);
   }
 
   /** As a bean, it is taken up by every handler mapping, that of WebSockets too. */
@@ -33,7 +35,7 @@ final class Mvc extends WebMvcConfigurationSupport {
   @Override
   protected void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
     resolvers.add(authentication);
-    resolvers.add(new BodyArguments());
+    resolvers.add(new BodyArguments(capacity));
   }
 
   /** A 406 after a commit would hide the record, so {@code Accept} has no say. */

@@ -16,13 +16,13 @@ public final class OwnTomcat implements WebServerFactoryCustomizer<TomcatServlet
   public static final String BEAN = "docketOwnTomcat";
 
   private static final int MAX_HEADER_BYTES = 32 << 10;
-  private static final int IDLE_TIMEOUT_MS = 30_000;
 
   /** A client that is still sending reads its refusal only if the rest is taken off the wire. */
   private static final int MAX_DISCARDED_BYTES = 4 * Body.LARGE_BYTES;
 
   @Override
   public void customize(TomcatServletWebServerFactory factory) {
+    factory.setProtocol(ImpatientProtocol.class.getName());
     factory.addConnectorCustomizers(
         connector -> {
           // Ids are free text, and no path here is ever a file's.
@@ -31,7 +31,7 @@ public final class OwnTomcat implements WebServerFactoryCustomizer<TomcatServlet
           var http = (AbstractHttp11Protocol<?>) connector.getProtocolHandler();
           http.setMaxHttpRequestHeaderSize(MAX_HEADER_BYTES);
           http.setMaxSwallowSize(MAX_DISCARDED_BYTES);
-          http.setConnectionTimeout(IDLE_TIMEOUT_MS);
+
           http.setContinueResponseTiming("onRead");
           http.setMaxKeepAliveRequests(-1);
         });

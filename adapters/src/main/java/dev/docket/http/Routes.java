@@ -7,7 +7,9 @@ import org.springframework.context.annotation.Import;
 @Configuration(proxyBeanMethods = false)
 @Import({
   Mvc.class,
+  Capacity.class,
   HealthRoute.class,
+  MetricsRoute.class,
   ClusterRoutes.class,
   ClusterSocketRoute.class,
   DiscoveryRoutes.class,

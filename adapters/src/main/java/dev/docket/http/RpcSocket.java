@@ -3,6 +3,8 @@ package dev.docket.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Caller;
 import dev.docket.json.Json;
 import dev.docket.rpc.Peer;
 import dev.docket.rpc.RpcConnection;
@@ -17,10 +19,16 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,7 +43,11 @@ final class RpcSocket extends Endpoint implements Peer {
   private static final CloseCode IDENTITY_EXPIRED = CloseCodes.getCloseCode(4401);
 
   private final RpcConnection connection;
-  private final Instant expiresAt;
+  private final Caller caller;
+  private final Capacity capacity;
+
+  /** Gives back the memory of the message that is arriving. */
+  private final Queue<Runnable> reserved = new ConcurrentLinkedQueue<>();
 
   /** Completes with a reason if this side ends the connection, and empty if the other does. */
   private final CompletableFuture<Optional<CloseReason>> ended = new CompletableFuture<>();
@@ -44,8 +56,9 @@ final class RpcSocket extends Endpoint implements Peer {
   private StringBuilder message = new StringBuilder();
   private int messageBytes;
 
-  RpcSocket(Function<Peer, RpcConnection> connect, Instant expiresAt) {
-    this.expiresAt = expiresAt;
+  RpcSocket(Function<Peer, RpcConnection> connect, Caller caller, Capacity capacity) {
+    this.caller = caller;
+    this.capacity = capacity;
     this.connection = connect.apply(this);
   }
 
@@ -53,6 +66,7 @@ final class RpcSocket extends Endpoint implements Peer {
   @SuppressWarnings("FutureReturnValueIgnored") // Closing catches its own failure.
   public void onOpen(Session opened, EndpointConfig config) {
     session = opened;
+    Runnable freePlace = claim(() -> capacity.openStream(caller.actor()));
     opened.addMessageHandler(String.class, this::onText);
     opened.addMessageHandler(
         ByteBuffer.class, (part, last) -> end(CloseCodes.CANNOT_ACCEPT, "Messages must be text"));
@@ -60,10 +74,12 @@ final class RpcSocket extends Endpoint implements Peer {
     ended
         .completeOnTimeout(
             Optional.of(new CloseReason(IDENTITY_EXPIRED, "The token has expired")),
-            TimeUnit.MILLISECONDS.convert(Duration.between(Instant.now(), expiresAt)),
+            TimeUnit.MILLISECONDS.convert(Duration.between(Instant.now(), caller.expiresAt())),
             TimeUnit.MILLISECONDS)
         .thenAcceptAsync(
             reason -> {
+              freePlace.run();
+              takeReserved().run();
               connection.close();
               reason.ifPresent(why -> close(opened, why));
             });
@@ -105,12 +121,18 @@ final class RpcSocket extends Endpoint implements Peer {
 
   /** Takes a message in parts, so that a connection holds a buffer only while it needs one. */
   private void onText(String part, boolean last) {
-    if (ended.isDone()) {
+    if (ended.isDone() || (part.isEmpty() && !last)) {
       return;
     }
-    messageBytes += part.getBytes(UTF_8).length;
+    int bytes = part.getBytes(UTF_8).length;
+    messageBytes += bytes;
     if (messageBytes > RpcMessage.MAX_BYTES) {
       end(CloseCodes.TOO_BIG, "A message has at most " + RpcMessage.MAX_BYTES + " bytes");
+      return;
+    }
+    reserved.add(claim(() -> capacity.reserveMessage(caller.actor(), bytes)));
+    if (ended.isDone()) {
+      takeReserved().run();
       return;
     }
     message.append(part);
@@ -118,8 +140,25 @@ final class RpcSocket extends Endpoint implements Peer {
       String whole = message.toString();
       message = new StringBuilder();
       messageBytes = 0;
-      var unused = connection.receive(RpcMessage.parse(whole));
+      RpcMessage parsed = RpcMessage.parse(whole);
+      Runnable giveBack = takeReserved();
+      var unused = connection.receive(parsed).whenComplete((sent, failure) -> giveBack.run());
     }
+  }
+
+  /** Ends the connection if the server has no room. */
+  private Runnable claim(Supplier<Runnable> room) {
+    try {
+      return room.get();
+    } catch (RefusedException overloaded) {
+      end(CloseCodes.TRY_AGAIN_LATER, overloaded.problem().message());
+      return () -> {};
+    }
+  }
+
+  private Runnable takeReserved() {
+    List<Runnable> parts = Stream.generate(reserved::poll).takeWhile(Objects::nonNull).toList();
+    return () -> parts.forEach(Runnable::run);
   }
 
   private void end(CloseCode code, String why) {

@@ -2,9 +2,11 @@ package dev.docket.jdbc;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -24,7 +26,7 @@ public final class Database implements AutoCloseable {
   public static final Duration QUERY_TIME_LIMIT = Duration.ofSeconds(10);
 
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-  private static final int READERS = 10;
+  private static final int READERS = 14;
   private static final Settings JOOQ =
       new Settings().withExecuteLogging(false).withFetchWarnings(false);
 
@@ -39,13 +41,21 @@ public final class Database implements AutoCloseable {
   private final HikariDataSource readers;
   private final Watchdog watchdog = new Watchdog();
 
+  /** A connection apart, so that slow queries cannot make the store look dead. */
+  private final HikariDataSource pulse;
+
   private Database(Vendor vendor, DataSource source) {
     this.vendor = vendor;
     this.source = source;
+    readers = pool("docket-readers", READERS);
+    pulse = pool("docket-pulse", 1);
+  }
+
+  private HikariDataSource pool(String name, int size) {
     var pool = new HikariConfig();
-    pool.setPoolName("docket-readers");
+    pool.setPoolName(name);
     pool.setDataSource(source);
-    pool.setMaximumPoolSize(READERS);
+    pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(1);
     pool.setConnectionTimeout(5_000);
     pool.setAutoCommit(false);
@@ -53,7 +63,7 @@ public final class Database implements AutoCloseable {
         true); // Or the set-up below would be rolled back with the first read.
     pool.setTransactionIsolation(vendor.snapshotIsolation());
     pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
-    readers = new HikariDataSource(pool);
+    return new HikariDataSource(pool);
   }
 
   /**
@@ -103,7 +113,22 @@ public final class Database implements AutoCloseable {
 
   /** A pooled connection whose transactions are snapshots. */
   Connection reader() throws SQLException {
-    return readers.getConnection();
+    try {
+      return readers.getConnection();
+    } catch (SQLTransientConnectionException late) {
+      if (late.getCause() == null
+          && readers.getHikariPoolMXBean().getActiveConnections() >= READERS) {
+        throw ErrorCode.OVERLOADED.refusal("Every connection for reading is in use. Try again.");
+      }
+      throw late;
+    }
+  }
+
+  /** As {@link #reader}, but kept for reading the head. A store that has gone silent breaks it. */
+  Connection pulse() throws SQLException {
+    Connection connection = pulse.getConnection();
+    connection.setNetworkTimeout(Runnable::run, (int) QUERY_TIME_LIMIT.toMillis());
+    return connection;
   }
 
   /** A connection of the caller's own, set up by the given statements, with no transaction open. */
@@ -126,13 +151,13 @@ public final class Database implements AutoCloseable {
   public void close() {
     watchdog.close();
     readers.close();
+    pulse.close();
     if (vendor == Vendor.H2) {
-      // Many small commits swell H2's file, and only this gives the room back.
-      try (Connection last = source.getConnection();
-          var statement = last.createStatement()) {
-        statement.execute("shutdown compact");
+
+      try (Connection last = source.getConnection()) {
+        H2File.close(last);
       } catch (SQLException failure) {
-        LOG.warn("The database was not compacted", failure);
+        LOG.warn("The database was not closed cleanly", failure);
       }
     }
   }

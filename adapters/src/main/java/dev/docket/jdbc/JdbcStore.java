@@ -1,5 +1,6 @@
 package dev.docket.jdbc;
 
+import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
 import dev.docket.error.RefusedException;
@@ -71,6 +72,21 @@ public final class JdbcStore implements Store {
         }
       }
     }
+  }
+
+  /** Reads the head, however busy the readers are, and loads any new program. */
+  public void feelPulse() {
+    try (Connection connection = database.pulse()) {
+      var unused = snapshot(database.sql(connection));
+    } catch (SQLException | RuntimeException failure) {
+      throw SqlFaults.translate(failure);
+    }
+  }
+
+  /** The program that the last read found, at no cost. The pulse keeps it fresh. */
+  public @Nullable Program lastProgram() {
+    Catalog last = catalog;
+    return last == null ? null : last.program();
   }
 
   @Override

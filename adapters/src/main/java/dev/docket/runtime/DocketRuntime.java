@@ -19,6 +19,8 @@ import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
 import dev.docket.subscription.Broadcasts;
 import dev.docket.tables.InstanceTables;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -44,6 +46,8 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Queries queries;
   private final AuditFeature audit;
   private final Replayer replayer;
+  private final Meters meters;
+  private final Reception reception;
   private final Maintenance maintenance;
 
   /** Run last to first. */
@@ -62,6 +66,12 @@ public final class DocketRuntime implements Docket, AutoCloseable {
             engine.store(), audit.trailing(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
     router.on(RunQuery.class, queries::run);
     try {
+      MeterRegistry registry =
+          settings.adapters(MeterRegistry.class).stream()
+              .findFirst()
+              .orElseGet(CompositeMeterRegistry::new);
+      meters = new Meters(registry, engine, queries, settings.clock());
+      reception = new Reception(router, meters, new RequestMeters(registry, engine));
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
       switchboard = EffectFeature.switchboard(settings, router);
       actions = new ActionFeature(settings, engine, router, switchboard);
@@ -86,7 +96,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   @Override
   public <R> CompletableFuture<R> submit(Request<R> request) {
-    return router.submit(request);
+    return reception.submit(request);
   }
 
   /** Every public command and query. */
@@ -164,6 +174,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Meters meters() {
+    return meters;
   }
 
   public Health health() {

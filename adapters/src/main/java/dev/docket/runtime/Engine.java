@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.deployment.Program;
 import dev.docket.error.Faults;
 import dev.docket.jdbc.Database;
 import dev.docket.jdbc.JdbcBatchStore;
@@ -17,22 +18,28 @@ import dev.docket.writer.Aggregates;
 import dev.docket.writer.Sequencer;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
+import java.time.Duration;
 import java.util.List;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
 import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The log and its writer, which every feature is built on. Axon is assembled by hand: its
  * configurer would find modules that report to its vendor.
  */
 public final class Engine implements AutoCloseable {
+  /** Longer than any batch should take, even one that waits for a frozen node to lose the head. */
+  private static final Duration STUCK_AFTER = Duration.ofSeconds(15);
+
   private final Database database;
   private final Programs programs = new Programs();
   private final JdbcStore store;
   private final LiveModels live;
   private final JdbcBatchStore batch;
   private final EmbeddedEventStore events;
+  private final AggregateCache cache;
   private final Aggregates aggregates;
   private final Sequencer sequencer;
   private final Writer writer;
@@ -51,7 +58,7 @@ public final class Engine implements AutoCloseable {
     database = Database.open(settings.location(), settings.connections());
     store = new JdbcStore(database, programs);
     live = new LiveModels(models, programs);
-    var cache = new AggregateCache(settings.cachedAggregates());
+    cache = new AggregateCache(settings.cachedAggregates());
     batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
     events = EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch, store)).build();
     aggregates = new Aggregates(events, cache);
@@ -121,7 +128,23 @@ public final class Engine implements AutoCloseable {
   }
 
   public Health health() {
-    return new Health(pulse.storeAnswers(), sequencer.isRunning() && !batch.isFailing());
+    return health(STUCK_AFTER);
+  }
+
+  Health health(Duration stuckAfter) {
+    return new Health(
+        pulse.storeAnswers(),
+        sequencer.isRunning()
+            && !batch.isFailing()
+            && sequencer.busyFor().compareTo(stuckAfter) < 0);
+  }
+
+  AggregateCache cache() {
+    return cache;
+  }
+
+  @Nullable Program lastProgram() {
+    return store.lastProgram();
   }
 
   /** Finishes the commands that are waiting, then closes the database. */

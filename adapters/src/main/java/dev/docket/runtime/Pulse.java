@@ -1,8 +1,7 @@
 package dev.docket.runtime;
 
 import dev.docket.jdbc.JdbcBatchStore;
-import dev.docket.readmodel.Snapshot;
-import dev.docket.readmodel.Store;
+import dev.docket.jdbc.JdbcStore;
 import dev.docket.writer.Threads;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
@@ -22,13 +21,17 @@ final class Pulse implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
   private static final Duration INTERVAL = Duration.ofMillis(200);
 
-  private final Store store;
+  /** A store that hangs gives no failure to go by. */
+  private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
+
+  private final JdbcStore store;
   private final Writer writer;
   private final JdbcBatchStore batch;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("docket-pulse"));
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
+  private volatile long answeredNanos;
 
   /**
    * Makes a writer that has failed try the store again, since a balancer sends an unhealthy node
@@ -41,7 +44,7 @@ final class Pulse implements AutoCloseable {
     }
   }
 
-  Pulse(Store store, Writer writer, JdbcBatchStore batch) {
+  Pulse(JdbcStore store, Writer writer, JdbcBatchStore batch) {
     this.store = store;
     this.writer = writer;
     this.batch = batch;
@@ -51,12 +54,13 @@ final class Pulse implements AutoCloseable {
   @SuppressWarnings(
       "FutureReturnValueIgnored") // It catches its own failures, and ends with the timer.
   void start() {
+    answeredNanos = System.nanoTime();
     timer.scheduleWithFixedDelay(
         this::beat, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   boolean storeAnswers() {
-    return storeAnswers;
+    return storeAnswers && System.nanoTime() - answeredNanos < SILENCE_LIMIT.toNanos();
   }
 
   private void beat() {
@@ -68,7 +72,8 @@ final class Pulse implements AutoCloseable {
                   (ok, failure) -> true, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
     }
     try {
-      store.read(Snapshot::position);
+      store.feelPulse();
+      answeredNanos = System.nanoTime();
       storeAnswers = true;
     } catch (RuntimeException failure) {
       if (storeAnswers) {

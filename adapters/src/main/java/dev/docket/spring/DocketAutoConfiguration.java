@@ -10,6 +10,7 @@ import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import dev.docket.subscription.DomainEventSource;
 import dev.docket.subscription.DomainEventTypes;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -40,6 +41,18 @@ public class DocketAutoConfiguration {
   DocketSettings docketSettings(
       DocketProperties properties, BeanFactory beans, Environment environment) {
     DocketSettings settings = DocketSettings.of(properties.location());
+    int queueLength =
+        Binder.get(environment)
+            .bind("docket.queue-length", Integer.class)
+            .orElse(settings.queueLength());
+    if (queueLength < 1) {
+      throw new StartupException("docket.queue-length must be at least 1.");
+    }
+    settings = settings.withQueueLength(queueLength);
+    MeterRegistry registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
+    if (registry != null) {
+      settings = settings.with(registry);
+    }
     if (beans.containsBean(CLOCK)) {
       settings = settings.withClock(beans.getBean(CLOCK, Clock.class));
     }

@@ -2,6 +2,7 @@ package dev.docket.spring;
 
 import dev.docket.error.StartupException;
 import dev.docket.http.DocketServlet;
+import dev.docket.http.MetricsPage;
 import dev.docket.http.OwnTomcat;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.runtime.DocketRuntime;
@@ -26,12 +27,19 @@ import org.springframework.context.event.ContextClosedEvent;
 public class DocketHttpAutoConfiguration {
   /** What the routes may ask for. They see no other bean of the application. */
   private static final List<Class<?>> SHARED_BEANS =
-      List.of(DocketRuntime.class, IdentityProvider.class, DocketProperties.class);
+      List.of(
+          DocketRuntime.class, IdentityProvider.class, DocketProperties.class, MetricsPage.class);
 
   @Bean
   @ConditionalOnMissingBean
   IdentityProvider docketIdentity(DocketProperties properties) {
     return properties.jwt().provider(Path.of(properties.data()), properties.tenant());
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  MetricsPage docketMetricsPage() {
+    return MetricsPage.NONE;
   }
 
   /** A graceful shutdown would wait for realtime streams, which never end by themselves. */

@@ -11,6 +11,7 @@ import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.StackTraceElementProxy;
 import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import dev.docket.error.Correlation;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -52,11 +53,12 @@ public final class Logs extends ContextAwareBase implements Configurator {
   static String format(ILoggingEvent event) {
     var text =
         new StringBuilder(
-            "%s %-5s %s: %s%n"
+            "%s %-5s %s%s: %s%n"
                 .formatted(
                     event.getInstant().truncatedTo(ChronoUnit.MILLIS),
                     event.getLevel(),
                     event.getLoggerName(),
+                    correlation(event),
                     Terminal.safe(String.valueOf(event.getFormattedMessage()))));
     IThrowableProxy cause = event.getThrowableProxy();
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
@@ -72,6 +74,11 @@ public final class Logs extends ContextAwareBase implements Configurator {
       }
     }
     return text.toString();
+  }
+
+  private static String correlation(ILoggingEvent event) {
+    String id = event.getMDCPropertyMap().get(Correlation.KEY);
+    return id == null ? "" : " [correlationId=" + Terminal.safe(id) + "]";
   }
 
   private static final class StandardError extends AppenderBase<ILoggingEvent> {

@@ -32,14 +32,28 @@ import org.springframework.web.context.support.StandardServletEnvironment;
 
 /** A Docket that is serving. It takes no request until its program and workers are in force. */
 public final class Server implements AutoCloseable {
+  /** A connection with a request under way has about 128 KiB of buffers: a quarter of the heap. */
+  private static final long CONNECTIONS = Math.min(16_384, Runtime.getRuntime().maxMemory() >> 19);
+
   private static final Map<String, Object> DEFAULTS =
       Map.of(
-          "server.address", "127.0.0.1",
-          "server.port", "8080",
-          "docket.http.enabled", "true",
-          "docket.http.base-path", "",
+          "server.address",
+          "127.0.0.1",
+          "server.port",
+          "8080",
+          "server.tomcat.max-connections",
+          CONNECTIONS,
+          "server.tomcat.threads.max",
+          Math.min(640, CONNECTIONS * 5 / 8),
+          "server.tomcat.connection-timeout",
+          "30s",
+          "docket.http.enabled",
+          "true",
+          "docket.http.base-path",
+          "",
           // Or the application.properties of whatever project the user stands in would apply.
-          "spring.config.location", "");
+          "spring.config.location",
+          "");
 
   static {
     // The command line has set logging up, and Boot would replace that with its own.
@@ -50,7 +64,7 @@ public final class Server implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
 
   @Configuration(proxyBeanMethods = false)
-  @Import(OwnTomcat.class)
+  @Import({OwnTomcat.class, Prometheus.class})
   @ImportAutoConfiguration({
     LifecycleAutoConfiguration.class,
     SslAutoConfiguration.class,

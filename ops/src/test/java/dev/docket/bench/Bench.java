@@ -21,10 +21,11 @@ public final class Bench {
         growth     long histories, large collections and deep pages
         surfaces   HTTP, H2, two nodes, admission and the command line
         verifier   graphs at the node ceiling
+        h2         the data folder after 200,000 requests
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
-      List.of("transfer", "log", "growth", "surfaces", "verifier");
+      List.of("transfer", "log", "growth", "surfaces", "verifier", "h2");
 
   private Bench() {}
 
@@ -64,6 +65,9 @@ public final class Bench {
       if (parts.contains("verifier")) {
         System.out.println();
         VerifierBenchmark.main(new String[0]);
+      }
+      if (parts.contains("h2")) {
+        H2Bench.run();
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));

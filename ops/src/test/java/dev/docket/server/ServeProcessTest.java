@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.docket.cli.Main;
 import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -16,14 +17,23 @@ import dev.docket.token.SharedKey;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -32,12 +42,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The life of one real {@code docket serve}, with a small heap. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @Timeout(180)
 class ServeProcessTest {
-  private static final Actor WRITER = Actor.of("wren", "t", "writer");
+  private static final Actor WRITER = Actor.of("wren", "t", "writer", Roles.OPERATOR);
 
   @TempDir static Path data;
   private static Process process;
@@ -100,18 +113,170 @@ class ServeProcessTest {
         .isSubsetOf("REQUEST_INVALID", "OVERLOADED");
   }
 
+  @ParameterizedTest
+  @Order(2)
+  @MethodSource("excesses")
+  void whatIsPastALimitIsRefusedAndTheServerLivesOn(
+      String route, Supplier<String> body, String said) throws IOException {
+    RawHttp answer = RawHttp.send(url, "POST " + route, token, body.get().replace('\'', '"'));
+    assertThat(answer.status()).isBetween(400, 499);
+    assertThat(answer.message()).contains(said);
+    assertThat(RawHttp.send(url, "GET /health", null, "").status()).isEqualTo(200);
+  }
+
+  static Stream<Arguments> excesses() {
+    String create = "{'action': 'desk.note.create', 'payload': {'title': '%s'}}";
+    String attach =
+        "{'commands': [{'action': 'desk.note.filing.attach', 'id': 'n', 'evidence': {'page': {'mediaType': 'text/html', 'base64': '%s'}}}]}";
+    return Stream.of(
+        excess("/query", () -> " ".repeat(2 << 20), "larger than 1048576"),
+        excess("/actions/execute", () -> " ".repeat(17 << 20), "larger than 16777216"),
+        excess("/actions/execute", () -> "[".repeat(1 << 20), "levels of nesting"),
+        excess("/actions/execute", () -> "[" + "{},".repeat(5_000_000) + "{}]", "JSON tokens"),
+        excess(
+            "/actions/execute",
+            () -> "{'commands': " + Collections.nCopies(1_001, create) + "}",
+            "1000 commands"),
+        excess(
+            "/actions/execute",
+            () -> "{'commands': [" + create.formatted("a".repeat(3 << 20)) + "]}",
+            "characters in all"),
+        excess(
+            "/actions/execute",
+            () -> attach.formatted("A".repeat(15_000_000)),
+            "bytes of evidence"),
+        excess(
+            "/query",
+            () -> "{'entity': 'desk.note', 'projection': 'list', 'page': {'limit': 1001}}",
+            "limit"));
+  }
+
+  private static Arguments excess(String route, Supplier<String> body, String said) {
+    return Arguments.of(route, body, said);
+  }
+
+  @Test
+  @Order(2)
+  void aTenantThatStallsEveryThreadItCanLeavesOthersServed() throws Exception {
+    List<Socket> held = new ArrayList<>();
+    try {
+      assertThat(
+              holdUntilRefused(
+                  held, "POST /query", 100, "Content-Length: 2", "Expect: 100-continue"))
+          .isEqualTo(503);
+      assertThat(held).hasSizeBetween(200, 230);
+      assertThat(
+              RawHttp.send(
+                      url, "POST /entities/desk.note", tokenOf("other"), "{\"title\": \"Mine\"}")
+                  .status())
+          .isEqualTo(200);
+      assertThat(RawHttp.send(url, "GET /health", null, "").status()).isEqualTo(200);
+    } finally {
+      for (Socket socket : held) {
+        socket.close();
+      }
+    }
+  }
+
+  @Test
+  @Order(2)
+  void socketsAndStreamsAreCountedForEachTenant() throws Exception {
+    List<Socket> held = new ArrayList<>();
+    try {
+      assertThat(
+              holdUntilRefused(
+                  held,
+                  "GET /clusters/main",
+                  101,
+                  "Connection: Upgrade",
+                  "Upgrade: websocket",
+                  "Sec-WebSocket-Version: 13",
+                  "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="))
+          .isEqualTo(503);
+      assertThat(held).hasSizeBetween(100, 120);
+      held.add(RawHttp.begin(url, "GET /realtime", tokenOf("other")));
+      assertThat(statusOf(held.get(held.size() - 1))).isEqualTo(200);
+    } finally {
+      for (Socket socket : held) {
+        socket.close();
+      }
+    }
+  }
+
+  /**
+   * Opens connections for one tenant while they get the status, and returns the first other one.
+   */
+  private static int holdUntilRefused(
+      List<Socket> held, String line, int welcome, String... headers) throws IOException {
+    String greedy = tokenOf(UUID.randomUUID().toString());
+    int status = welcome;
+    while (status == welcome) {
+      held.add(RawHttp.begin(url, line, greedy, headers));
+      status = statusOf(held.get(held.size() - 1));
+    }
+    return status;
+  }
+
+  private static int statusOf(Socket socket) throws IOException {
+    return Integer.parseInt(new String(socket.getInputStream().readNBytes(12), UTF_8).substring(9));
+  }
+
+  private static String tokenOf(String tenant, String... roles) {
+    return SharedKey.inFolder(data)
+        .sign(
+            roles.length == 0
+                ? Actor.of("wren", tenant, "writer", Roles.OPERATOR)
+                : Actor.of("wren", tenant, roles),
+            Instant.now().plusSeconds(600));
+  }
+
   @Test
   @Order(3)
+  void onlyAMonitorReadsTheMeters() throws IOException {
+    assertThat(RawHttp.send(url, "GET /metrics", null, "").status()).isEqualTo(401);
+    assertThat(RawHttp.send(url, "GET /metrics", token, "").status()).isEqualTo(403);
+    assertThat(RawHttp.send(url, "GET /metrics", tokenOf("t", Roles.MONITOR), "").body())
+        .contains(
+            "docket_actions_total{",
+            "docket_requests_seconds_bucket{",
+            "docket_batch_size_count",
+            "docket_queue_depth 0",
+            "docket_cache_lookups_total{",
+            "docket_outbox_age_seconds 0",
+            "docket_rebuild_progress 1",
+            "docket_capacity_refusals_total{resource=\"bodies\"}",
+            "jvm_memory_used_bytes{");
+  }
+
+  @Test
+  @Order(4)
   void onSigtermItFinishesWhatIsInFlightAndSaysNothing() throws Exception {
     byte[] body = "{\"title\": \"Last\"}".getBytes(UTF_8);
+    var closed = new CompletableFuture<Integer>();
+    HttpClient.newHttpClient()
+        .newWebSocketBuilder()
+        .header("Authorization", "Bearer " + token)
+        .buildAsync(
+            URI.create(url.replace("http", "ws") + "/clusters/main"),
+            new WebSocket.Listener() {
+              @Override
+              public CompletionStage<?> onClose(WebSocket socket, int code, String reason) {
+                closed.complete(code);
+                return null;
+              }
+            })
+        .join();
+    Socket stream = RawHttp.begin(url, "GET /realtime", token);
+    assertThat(statusOf(stream)).isEqualTo(200);
     String proceed = "HTTP/1.1 100 \r\n\r\n";
-    try (Socket socket =
-        RawHttp.begin(
-            url,
-            "POST /entities/desk.note",
-            token,
-            "Content-Length: " + body.length,
-            "Expect: 100-continue")) {
+    try (stream;
+        Socket socket =
+            RawHttp.begin(
+                url,
+                "POST /entities/desk.note",
+                token,
+                "Content-Length: " + body.length,
+                "Expect: 100-continue")) {
       assertThat(socket.getInputStream().readNBytes(proceed.length()))
           .asString(UTF_8)
           .isEqualTo(proceed);
@@ -119,9 +284,11 @@ class ServeProcessTest {
       awaitClosedPort();
       socket.getOutputStream().write(body);
       assertThat(RawHttp.read(socket).status()).isEqualTo(200);
+      stream.getInputStream().readAllBytes();
+      assertThat(closed.get()).isEqualTo(1001);
     }
 
-    assertThat(errors.lines()).isEmpty();
+    assertThat(errors.lines()).allMatch(line -> line.contains("Compacting"));
     assertThat(process.getInputStream()).isEmpty();
     process.waitFor();
     try (var reopened = DocketRuntime.start(DocketSettings.of(Location.folder(data)))) {

@@ -24,6 +24,7 @@ public final class Rebuilder {
   private final Store store;
   private final Writer writer;
   private final LiveModels live;
+  private volatile double filled = 1;
 
   private record Swap(Refill refill) implements WriterCommand<Long> {
     @Override
@@ -83,15 +84,29 @@ public final class Rebuilder {
         });
   }
 
+  /** How much of the log the refill on this node has read, from 0 to 1. With none running, 1. */
+  public double filled() {
+    return filled;
+  }
+
   private long swap(Workshop workshop, List<ReadModel<?>> models, Progress progress) {
     return Faults.await(
         writer.send(new Swap(fill(workshop, models, store.read(Snapshot::program), progress))));
   }
 
-  private static Refill fill(
+  private Refill fill(
       Workshop workshop, List<ReadModel<?>> models, Program program, Progress progress) {
     var refill = new Refill(workshop, models, program, EditionTables.sweep(workshop));
-    refill.fill(progress);
+    try {
+      filled = 0;
+      refill.fill(
+          (position, head) -> {
+            filled = (double) position / Math.max(1, head);
+            progress.reached(position, head);
+          });
+    } finally {
+      filled = 1;
+    }
     workshop.commit();
     return refill;
   }

@@ -1,0 +1,46 @@
+package dev.docket.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Many small commits swell H2's file, and only a compaction at shutdown gives the room back. That
+ * copies all that is live to a new file and renames it over the old, so a kill midway loses
+ * nothing. It takes time in proportion to the data, and so is done only when it gains much.
+ */
+final class H2File {
+  private static final Logger LOG = LoggerFactory.getLogger(H2File.class);
+  private static final long LEAST_GAIN_BYTES = 16 << 20;
+  private static final double LEAST_GAIN_SHARE = 0.25;
+
+  private H2File() {}
+
+  /** Shuts the database down. */
+  static void close(Connection last) throws SQLException {
+    try (Statement statement = last.createStatement()) {
+      long bytes = info(statement, "FILE_SIZE");
+      double live =
+          info(statement, "FILL_RATE") / 100.0 * info(statement, "CHUNKS_FILL_RATE") / 100.0;
+      boolean swollen = 1 - live >= LEAST_GAIN_SHARE && bytes * (1 - live) >= LEAST_GAIN_BYTES;
+      if (swollen) {
+        LOG.info("Compacting the database's {} MB. A kill now loses nothing.", bytes / 1_000_000);
+      }
+      statement.execute(swollen ? "shutdown compact" : "shutdown");
+    }
+  }
+
+  /** Zero for a database in memory, which has no file. */
+  private static long info(Statement statement, String name) throws SQLException {
+    try (ResultSet row =
+        statement.executeQuery(
+            "select setting_value from information_schema.settings where setting_name = 'info."
+                + name
+                + "'")) {
+      return row.next() ? row.getLong(1) : 0;
+    }
+  }
+}

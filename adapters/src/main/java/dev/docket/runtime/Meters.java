@@ -1,0 +1,83 @@
+package dev.docket.runtime;
+
+import dev.docket.outbox.OutboxReader;
+import dev.docket.querying.Queries;
+import dev.docket.readmodel.Store;
+import dev.docket.writer.AggregateCache;
+import dev.docket.writer.Shares;
+import io.micrometer.core.instrument.DistributionSummary;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.TimeGauge;
+import java.time.Clock;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+
+/** What a node says of its own state. All but the batch size is read only when it is asked for. */
+public final class Meters {
+  private final MeterRegistry registry;
+
+  Meters(MeterRegistry registry, Engine engine, Queries queries, Clock clock) {
+    this.registry = registry;
+    DistributionSummary batches =
+        DistributionSummary.builder("docket.batch.size")
+            .description("Commands in one commit")
+            .serviceLevelObjectives(1, 2, 4, 8, 16, 32, 64, 128, 256)
+            .register(registry);
+    engine.sequencer().afterBatch(batches::record);
+    gauge(
+        "docket.queue.depth", "Commands that wait for the writer", engine.sequencer()::queueDepth);
+    gauge(
+        "docket.healthy", "1 if the store and the writer work", () -> engine.health().ok() ? 1 : 0);
+    gauge("docket.log.position", "The last durable event", engine.store().tail()::position);
+    gauge(
+        "docket.rebuild.progress",
+        "The share of the log that a rebuild has read, or 1",
+        engine.rebuilder()::filled);
+    TimeGauge.builder(
+            "docket.outbox.age", () -> overdueMs(engine.store(), clock), TimeUnit.MILLISECONDS)
+        .description("How long the most overdue effect has been due")
+        .register(registry);
+    lookups("queries", "hit", queries, all -> all.cacheStatistics().hits());
+    lookups("queries", "miss", queries, all -> all.cacheStatistics().misses());
+    lookups("aggregates", "hit", engine.cache(), AggregateCache::hits);
+    lookups("aggregates", "miss", engine.cache(), AggregateCache::misses);
+  }
+
+  /** Reports how full something is, and how often it has been refused. Returns the shares. */
+  public Shares watch(String resource, Shares shares) {
+    Gauge.builder("docket.capacity.usage", shares, Shares::usage)
+        .description("The share that is in use")
+        .tag("resource", resource)
+        .register(registry);
+    FunctionCounter.builder("docket.capacity.refusals", shares, Shares::refusals)
+        .description("Claims refused as OVERLOADED")
+        .tag("resource", resource)
+        .register(registry);
+    return shares;
+  }
+
+  private void gauge(String name, String description, Supplier<Number> value) {
+    Gauge.builder(name, value).description(description).register(registry);
+  }
+
+  private <T> void lookups(String cache, String result, T source, ToDoubleFunction<T> count) {
+    FunctionCounter.builder("docket.cache.lookups", source, count)
+        .description("Hits and misses")
+        .tags("cache", cache, "result", result)
+        .register(registry);
+  }
+
+  private static double overdueMs(Store store, Clock clock) {
+    try {
+      return store.read(snapshot -> new OutboxReader(snapshot).lanes()).values().stream()
+          .mapToLong(due -> Math.max(0, clock.millis() - due.toEpochMilli()))
+          .max()
+          .orElse(0);
+    } catch (RuntimeException unreadable) {
+      return Double.NaN; // The other meters matter most just when the store is down.
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.docket.runtime;
+
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
+import dev.docket.api.Query;
+import dev.docket.api.Request;
+import dev.docket.error.Correlation;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.writer.Shares;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** What every request from outside passes: its turn at the readers, its log's id and its meters. */
+final class Reception implements Docket {
+  /** Fewer than the readers' pool holds, since effects and watches read too. */
+  private static final int QUERIES_AT_ONCE = 10;
+
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  private final Docket router;
+  private final RequestMeters requests;
+  private final Shares readers;
+
+  Reception(Docket router, Meters meters, RequestMeters requests) {
+    this.router = router;
+    this.requests = requests;
+    readers =
+        meters.watch(
+            "readers", new Shares(QUERIES_AT_ONCE, "Too many queries are running. Try again."));
+  }
+
+  @Override
+  public <R> CompletableFuture<R> submit(Request<R> request) {
+    long arrivedNanos = System.nanoTime();
+    String correlationId =
+        request instanceof ExecuteActions execute
+            ? execute.request().lineage().correlationId()
+            : null;
+    return Correlation.during(correlationId, () -> inTurn(request))
+        .whenComplete(
+            (answer, failure) ->
+                requests.ended(request, answer, failure, System.nanoTime() - arrivedNanos));
+  }
+
+  /** A query reads on the calling thread, so its turn ends when the router returns. */
+  private <R> CompletableFuture<R> inTurn(Request<R> request) {
+    Actor actor = request.actor();
+    if (actor == null || !(request instanceof Query)) {
+      return router.submit(request);
+    }
+    Runnable leave;
+    try {
+      leave = readers.take(actor.tenant(), 1, PATIENCE);
+    } catch (RefusedException overloaded) {
+      return CompletableFuture.failedFuture(overloaded);
+    }
+    try {
+      return router.submit(request);
+    } finally {
+      leave.run();
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package dev.docket.bench;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import java.io.File;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
+
+/** How large H2's data folder grows under load, and how large it is after a clean stop. */
+final class H2Bench {
+  private static final int REQUESTS = 200_000;
+
+  private H2Bench() {}
+
+  static void run() throws Exception {
+    Path work = Files.createTempDirectory("docket-bench-");
+    Path folder = work.resolve("data");
+    var peak = new AtomicLong();
+    ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
+    try {
+      sampler.scheduleAtFixedRate(
+          () -> peak.accumulateAndGet(bytesIn(folder), Math::max), 0, 100, TimeUnit.MILLISECONDS);
+      var ledger = new DocketLedger("docket.data", folder.toString());
+      DocketLedger.seed(ledger.docket());
+      var runner = new Runner("Docket on H2", ledger);
+      var left = new AtomicInteger(REQUESTS);
+      double rate = runner.run(Runner.Load.SPREAD, () -> left.getAndDecrement() > 0).perSecond();
+      Path export = work.resolve("export.ndjson");
+      try (OutputStream out = Files.newOutputStream(export)) {
+        ledger.docket().export(Actor.of("ada", "bench", Roles.ADMIN), out);
+      }
+      double firstStop = Figures.seconds(runner::close);
+      long stopped = bytesIn(folder);
+      double nextStop = Figures.seconds(new DocketLedger("docket.data", folder.toString())::close);
+      Figures.table(
+          Figures.text("H2 after %,d transfers from 32 clients, one run", runner.transfers()), "");
+      Figures.row("Requests a second", Figures.text("%,.0f", rate));
+      Figures.row("The log's export", megabytes(Files.size(export)));
+      Figures.row("The data folder at its peak", megabytes(peak.get()));
+      Figures.row(
+          "The data folder after a clean stop",
+          megabytes(stopped)
+              + Figures.text(", %.2f times the export", (double) stopped / Files.size(export)));
+      Figures.row("That stop", Figures.text("%.1f s", firstStop));
+      Figures.row("The next stop, with nothing to gain", Figures.text("%.1f s", nextStop));
+    } finally {
+      sampler.shutdownNow();
+      FileSystemUtils.deleteRecursively(work);
+    }
+  }
+
+  private static long bytesIn(Path folder) {
+    return Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0]))
+        .mapToLong(File::length)
+        .sum();
+  }
+
+  private static String megabytes(long bytes) {
+    return Figures.text("%,d MB", bytes / 1_000_000);
+  }
+}

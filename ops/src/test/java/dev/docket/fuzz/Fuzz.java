@@ -1,0 +1,107 @@
+package dev.docket.fuzz;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.json.Sha256;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** {@code ops/docket fuzz}. It runs Jazzer on each target in turn, in a JVM of its own. */
+public final class Fuzz {
+  private static final String JAZZER = "0.30.0";
+  private static final Path ROOT = Path.of(System.getProperty("docket.root", "."));
+  private static final Path WORK = ROOT.resolve("ops/target/fuzz");
+  private static Reading reading;
+
+  private Fuzz() {}
+
+  public static void main(String[] arguments) throws Exception {
+    String names =
+        Stream.of(Reading.values()).map(Reading::toString).collect(Collectors.joining("|"));
+    Matcher call =
+        Pattern.compile("(" + names + ")? ?(?:--seconds[ =]([1-9][0-9]{0,5}))?")
+            .matcher(String.join(" ", arguments));
+    if (!call.matches()) {
+      System.err.println("Usage: ops/docket fuzz [" + names + "] [--seconds N]");
+      System.exit(List.of(arguments).contains("--help") ? 0 : 2);
+    }
+    Path jazzer = WORK.resolve("jazzer-" + JAZZER + ".jar");
+    if (!Files.exists(jazzer)
+        && !run(
+            "mvn",
+            "-B",
+            "-q",
+            "-N",
+            "dependency:copy",
+            "-Dartifact=com.code-intelligence:jazzer:" + JAZZER,
+            "-DoutputDirectory=" + WORK)) {
+      System.exit(1);
+    }
+    boolean clean = true;
+    for (Reading target : Reading.values()) {
+      if (call.group(1) == null || call.group(1).equals(target.toString())) {
+        clean &= fuzz(target, jazzer, requireNonNullElse(call.group(2), "90"));
+      }
+    }
+    System.exit(clean ? 0 : 1);
+  }
+
+  private static boolean fuzz(Reading target, Path jazzer, String seconds) throws Exception {
+    Path folder = Files.createDirectories(WORK.resolve(target + "/corpus")).getParent();
+    System.err.println("fuzz: " + target + ". What it finds goes to " + folder + "/found-*");
+    return run(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-Xmx512m",
+        "-XX:+UseSerialGC",
+        "-XX:TieredStopAtLevel=1",
+        "-Ddocket.root=" + ROOT,
+        "-cp",
+        jazzer + File.pathSeparator + System.getProperty("java.class.path"),
+        "com.code_intelligence.jazzer.Jazzer",
+        "--target_class=" + Fuzz.class.getName(),
+        "--target_args=" + target.name(),
+        "--instrumentation_includes=dev.docket.**",
+        "--custom_hook_includes=dev.docket.**",
+        "--keep_going=20",
+        "--reproducer_path=" + folder,
+        "-artifact_prefix=" + folder + "/",
+        "-max_total_time=" + seconds,
+        "-timeout=20",
+        "-max_len=65536",
+        "-print_final_stats=1",
+        folder.resolve("corpus").toString());
+  }
+
+  private static boolean run(String... command) throws Exception {
+    return new ProcessBuilder(command).directory(ROOT.toFile()).inheritIO().start().waitFor() == 0;
+  }
+
+  /** Jazzer calls this before it reads the corpus. */
+  public static void fuzzerInitialize(String[] arguments) throws IOException {
+    reading = Reading.valueOf(arguments[0]);
+    Path corpus = WORK.resolve(reading + "/corpus");
+    for (int i = 0; i < reading.samples().size(); i++) {
+      reading.read(reading.samples().get(i));
+      Files.write(corpus.resolve("sample-" + i), reading.samples().get(i));
+      Files.write(corpus.resolve("recipe-" + i), Recipes.first(i));
+    }
+  }
+
+  public static void fuzzerTestOneInput(byte[] input) throws IOException {
+    byte[] document = Recipes.follow(input, reading.samples());
+    try {
+      reading.read(document);
+    } catch (RuntimeException | Error finding) {
+      Files.write(
+          WORK.resolve(reading + "/found-" + Sha256.hex(document).substring(0, 8)), document);
+      throw finding;
+    }
+  }
+}
