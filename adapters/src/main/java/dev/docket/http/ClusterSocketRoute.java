@@ -12,9 +12,16 @@ import jakarta.websocket.Extension;
 import jakarta.websocket.server.ServerContainer;
 import jakarta.websocket.server.ServerEndpointConfig;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ApplicationListener;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.http.HttpHeaders;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -23,7 +30,10 @@ import org.springframework.web.bind.annotation.RestController;
 /** Upgrades a cluster's path to a WebSocket, once its caller has been let in. */
 @RestController
 @ConditionalOnClass(ServerContainer.class)
-final class ClusterSocketRoute {
+final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent> {
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
+
+  private final Set<RpcSocket> open = ConcurrentHashMap.newKeySet();
   private final Dispatcher dispatcher;
   private final Capacity capacity;
 
@@ -57,7 +67,8 @@ final class ClusterSocketRoute {
             peer ->
                 dispatcher.connect(caller.actor(), name, peer, RpcConnection.Cancelling.HONOURED),
             caller,
-            capacity);
+            capacity,
+            open);
     container.upgradeHttpToWebSocket(
         request,
         response,
@@ -65,6 +76,16 @@ final class ClusterSocketRoute {
             .configurator(new Handshake(socket))
             .build(),
         Map.of());
+  }
+
+  /** The container's graceful shutdown neither waits for a WebSocket nor takes leave of it. */
+  @Override
+  public void onApplicationEvent(ContextClosedEvent stopping) {
+    CompletableFuture.allOf(
+            open.stream().map(RpcSocket::drain).toArray(CompletableFuture<?>[]::new))
+        .thenApply(all -> true)
+        .completeOnTimeout(false, DRAIN_LIMIT.toSeconds(), TimeUnit.SECONDS)
+        .join();
   }
 
   private static final class Handshake extends ServerEndpointConfig.Configurator {

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.web.context.WebApplicationContext;
 import org.springframework.web.context.support.GenericWebApplicationContext;
@@ -41,6 +43,15 @@ public final class DocketServlet extends DispatcherServlet {
     }
     new AnnotatedBeanDefinitionReader(routes).register(Routes.class);
     routes.refresh();
+    // The routes must hear that the application is stopping while their connections are still open.
+    ((ConfigurableApplicationContext) application)
+        .addApplicationListener(
+            event -> {
+              if (event instanceof ContextClosedEvent closed
+                  && closed.getSource().equals(application)) {
+                routes.publishEvent(closed);
+              }
+            });
     return routes;
   }
 

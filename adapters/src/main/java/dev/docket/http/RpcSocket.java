@@ -23,7 +23,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -52,11 +54,22 @@ final class RpcSocket extends Endpoint implements Peer {
   /** Completes with a reason if this side ends the connection, and empty if the other does. */
   private final CompletableFuture<Optional<CloseReason>> ended = new CompletableFuture<>();
 
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
+  private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Set<RpcSocket> open;
+
+  private volatile boolean draining;
   private volatile @Nullable Session session;
   private StringBuilder message = new StringBuilder();
   private int messageBytes;
 
-  RpcSocket(Function<Peer, RpcConnection> connect, Caller caller, Capacity capacity) {
+  /** It is in {@code open} for as long as it is. */
+  RpcSocket(
+      Function<Peer, RpcConnection> connect,
+      Caller caller,
+      Capacity capacity,
+      Set<RpcSocket> open) {
+    this.open = open;
     this.caller = caller;
     this.capacity = capacity;
     this.connection = connect.apply(this);
@@ -66,6 +79,7 @@ final class RpcSocket extends Endpoint implements Peer {
   @SuppressWarnings("FutureReturnValueIgnored") // Closing catches its own failure.
   public void onOpen(Session opened, EndpointConfig config) {
     session = opened;
+    open.add(this);
     Runnable freePlace = claim(() -> capacity.openStream(caller.actor()));
     opened.addMessageHandler(String.class, this::onText);
     opened.addMessageHandler(
@@ -82,11 +96,13 @@ final class RpcSocket extends Endpoint implements Peer {
               takeReserved().run();
               connection.close();
               reason.ifPresent(why -> close(opened, why));
+              open.remove(this);
+              closed.complete(true);
             });
   }
 
   @Override
-  public void onClose(Session closed, CloseReason reason) {
+  public void onClose(Session gone, CloseReason reason) {
     ended.complete(Optional.empty());
   }
 
@@ -119,9 +135,17 @@ final class RpcSocket extends Endpoint implements Peer {
     end(CloseCodes.VIOLATED_POLICY, "Too many answers are waiting to be read");
   }
 
+  /** Takes no more messages, answers those that it has taken, and then closes. */
+  CompletableFuture<?> drain() {
+    draining = true;
+    return CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+        .thenRun(() -> end(CloseCodes.GOING_AWAY, "The server is stopping"))
+        .thenCompose(answered -> closed);
+  }
+
   /** Takes a message in parts, so that a connection holds a buffer only while it needs one. */
   private void onText(String part, boolean last) {
-    if (ended.isDone() || (part.isEmpty() && !last)) {
+    if (ended.isDone() || draining || (part.isEmpty() && !last)) {
       return;
     }
     int bytes = part.getBytes(UTF_8).length;
@@ -142,7 +166,14 @@ final class RpcSocket extends Endpoint implements Peer {
       messageBytes = 0;
       RpcMessage parsed = RpcMessage.parse(whole);
       Runnable giveBack = takeReserved();
-      var unused = connection.receive(parsed).whenComplete((sent, failure) -> giveBack.run());
+      CompletableFuture<Void> answered = connection.receive(parsed);
+      unanswered.add(answered);
+      var unused =
+          answered.whenComplete(
+              (sent, failure) -> {
+                giveBack.run();
+                unanswered.remove(answered);
+              });
     }
   }
 

@@ -53,14 +53,11 @@ class OperationsTest {
                  text: {type: string, maxLength: 1000000}
                actions:
                  create: {roles: [writer]}
-             use:
-               actions:
                  show: {roles: [writer], output: {text: self.text}}
-                 swap: {roles: [writer], set: {text: "self.text == null ? other() : null"}}
+                 swap: {roles: [writer], set: {text: "self.text == null ? ''.padStart(900000, 'b') : null"}}
            projections:
              list: {roles: [writer], fields: [text]}
-   """
-          .replace("other()", "''.padStart(900000, 'b')");
+   """;
   private static DocketRuntime docket;
 
   private final Actor actor = Actor.of("wren", UUID.randomUUID().toString(), "writer");
@@ -99,7 +96,7 @@ class OperationsTest {
   @Test
   void labelsHoldOnlyWhatTheProgramDeclares() {
     send(actor, 1, "desk.pad.create", Map.of()).join();
-    send(actor, 1, "desk.pad.use.secret", Map.of()).handle((record, failure) -> true).join();
+    send(actor, 1, "desk.pad.identity.secret", Map.of()).handle((record, failure) -> true).join();
     assertThat(
             METERS
                 .get("docket.actions")
@@ -114,7 +111,7 @@ class OperationsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"desk.pad.use.show", "desk.pad.use.swap"})
+  @ValueSource(strings = {"desk.pad.identity.show", "desk.pad.identity.swap"})
   void aSmallRequestCannotMakeAHugeRecord(String action) {
     send(actor, 1, "desk.pad.create", Map.of("text", "a".repeat(900_000))).join();
     Problem error = send(actor, 12, action, Map.of()).join().error();

@@ -18,7 +18,8 @@ class FairQueueTest {
 
   @Test
   void tenantsAreServedInTurnAndEachInOrder() throws InterruptedException {
-    List.of("a1", "a2", "a3", "b1", "b2").forEach(item -> queue.offer(item.substring(0, 1), item, 0));
+    List.of("a1", "a2", "a3", "b1", "b2")
+        .forEach(item -> queue.offer(item.substring(0, 1), item, 0));
 
     assertThat(queue.take(3)).containsExactly("a1", "b1", "a2");
     assertThat(queue.take(3)).containsExactly("b2", "a3");

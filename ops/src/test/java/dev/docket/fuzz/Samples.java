@@ -34,7 +34,9 @@ final class Samples {
           "null",
           Graphs.seq(
               "all",
-              Graphs.step("first"), Graphs.check("first"), Graphs.loop("again", 3, Graphs.step("inner")),
+              Graphs.step("first"),
+              Graphs.check("first"),
+              Graphs.loop("again", 3, Graphs.step("inner")),
               Graphs.par("both", Graphs.step("left"), Graphs.verifier("right")),
               Graphs.succeed("done")));
 
