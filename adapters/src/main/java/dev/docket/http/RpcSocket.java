@@ -20,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
@@ -55,13 +56,14 @@ final class RpcSocket extends Endpoint implements Peer {
   private final CompletableFuture<Optional<CloseReason>> ended = new CompletableFuture<>();
 
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
-  private final Set<CompletableFuture<?>> unanswered = ConcurrentHashMap.newKeySet();
+  private final Map<Long, CompletableFuture<?>> unanswered = new ConcurrentHashMap<>();
   private final Set<RpcSocket> open;
 
   private volatile boolean draining;
   private volatile @Nullable Session session;
   private StringBuilder message = new StringBuilder();
   private int messageBytes;
+  private long messages;
 
   /** It is in {@code open} for as long as it is. */
   RpcSocket(
@@ -138,7 +140,7 @@ final class RpcSocket extends Endpoint implements Peer {
   /** Takes no more messages, answers those that it has taken, and then closes. */
   CompletableFuture<?> drain() {
     draining = true;
-    return CompletableFuture.allOf(unanswered.toArray(CompletableFuture<?>[]::new))
+    return CompletableFuture.allOf(unanswered.values().toArray(CompletableFuture<?>[]::new))
         .thenRun(() -> end(CloseCodes.GOING_AWAY, "The server is stopping"))
         .thenCompose(answered -> closed);
   }
@@ -167,12 +169,13 @@ final class RpcSocket extends Endpoint implements Peer {
       RpcMessage parsed = RpcMessage.parse(whole);
       Runnable giveBack = takeReserved();
       CompletableFuture<Void> answered = connection.receive(parsed);
-      unanswered.add(answered);
+      long number = messages++;
+      unanswered.put(number, answered);
       var unused =
           answered.whenComplete(
               (sent, failure) -> {
                 giveBack.run();
-                unanswered.remove(answered);
+                unanswered.remove(number);
               });
     }
   }

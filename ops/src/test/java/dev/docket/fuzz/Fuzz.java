@@ -32,18 +32,7 @@ public final class Fuzz {
       System.err.println("Usage: ops/docket fuzz [" + names + "] [--seconds N]");
       System.exit(List.of(arguments).contains("--help") ? 0 : 2);
     }
-    Path jazzer = WORK.resolve("jazzer-" + JAZZER + ".jar");
-    if (!Files.exists(jazzer)
-        && !run(
-            "mvn",
-            "-B",
-            "-q",
-            "-N",
-            "dependency:copy",
-            "-Dartifact=com.code-intelligence:jazzer:" + JAZZER,
-            "-DoutputDirectory=" + WORK)) {
-      System.exit(1);
-    }
+    String jazzer = fetch("jazzer") + File.pathSeparator + fetch("jazzer-api");
     boolean clean = true;
     for (Reading target : Reading.values()) {
       if (call.group(1) == null || call.group(1).equals(target.toString())) {
@@ -53,7 +42,24 @@ public final class Fuzz {
     System.exit(clean ? 0 : 1);
   }
 
-  private static boolean fuzz(Reading target, Path jazzer, String seconds) throws Exception {
+  /** No build needs Jazzer, so it is no dependency of one. */
+  private static Path fetch(String artifact) throws Exception {
+    Path jar = WORK.resolve(artifact + "-" + JAZZER + ".jar");
+    if (!Files.exists(jar)
+        && !run(
+            "mvn",
+            "-B",
+            "-q",
+            "-N",
+            "dependency:copy",
+            "-Dartifact=com.code-intelligence:" + artifact + ":" + JAZZER,
+            "-DoutputDirectory=" + WORK)) {
+      System.exit(1);
+    }
+    return jar;
+  }
+
+  private static boolean fuzz(Reading target, String jazzer, String seconds) throws Exception {
     Path folder = Files.createDirectories(WORK.resolve(target + "/corpus")).getParent();
     System.err.println("fuzz: " + target + ". What it finds goes to " + folder + "/found-*");
     return run(
