@@ -10,6 +10,7 @@ import org.springframework.context.annotation.Import;
   Capacity.class,
   HealthRoute.class,
   MetricsRoute.class,
+  ConsoleRoutes.class,
   ClusterRoutes.class,
   ClusterSocketRoute.class,
   DiscoveryRoutes.class,

@@ -27,10 +27,14 @@ public record DocketProperties(
     @Nullable String checkpointKey,
     @Nullable String tenant,
     @DefaultValue TokenSettings jwt,
+    @DefaultValue Console console,
     @DefaultValue Http http) {
 
   /** Docket's routes inside an application's own web server. */
   public record Http(boolean enabled, @DefaultValue("/docket") String basePath) {}
+
+  /** How the console signs people in at the issuer. Without a client id it asks for a token. */
+  public record Console(@Nullable String clientId, @DefaultValue("openid") String scope) {}
 
   public Location location() {
     return db == null ? Location.folder(Path.of(data)) : Location.url(db);

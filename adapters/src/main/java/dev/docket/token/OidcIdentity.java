@@ -18,7 +18,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Accepts tokens that an OpenID Connect issuer signed for this audience with a published key. */
-final class OidcIdentity implements IdentityProvider {
+public final class OidcIdentity implements IdentityProvider {
   private static final int TIMEOUT_MS = 5_000;
   private static final int MAX_DOCUMENT_BYTES = 1 << 20;
 
@@ -39,12 +39,18 @@ final class OidcIdentity implements IdentityProvider {
   private final String audience;
   private final Signatures signatures;
   private final Claims claims;
+  private final JsonNode document;
 
-  private OidcIdentity(String issuer, String audience, Signatures signatures, Claims claims) {
+  /** Where a browser signs in, and where it then trades its code for a token. */
+  public record Endpoints(URI authorization, URI token) {}
+
+  private OidcIdentity(
+      String issuer, String audience, Signatures signatures, Claims claims, JsonNode document) {
     this.issuer = issuer;
     this.audience = audience;
     this.signatures = signatures;
     this.claims = claims;
+    this.document = document;
   }
 
   /** Asks the issuer where its keys are. Throws {@link StartupException} if it does not say. */
@@ -74,7 +80,18 @@ final class OidcIdentity implements IdentityProvider {
         issuer,
         audience,
         new Signatures(new JWSVerificationKeySelector<>(ALGORITHMS, keys)),
-        claims);
+        claims,
+        document);
+  }
+
+  /** Throws {@link StartupException} if the issuer publishes none that are fit for use. */
+  public Endpoints endpoints() {
+    return new Endpoints(endpoint("authorization_endpoint"), endpoint("token_endpoint"));
+  }
+
+  private URI endpoint(String name) {
+    String address = document.path(name).asString("");
+    return URI.create(secure(address, "The issuer's " + name).toString());
   }
 
   @Override

@@ -1,26 +1,29 @@
 package dev.docket.cli;
 
-import dev.docket.fixtures.SamplePrograms;
-import dev.docket.server.Server;
-import dev.docket.token.SharedKey;
+import dev.docket.demo.Demo;
+import dev.docket.demo.Sample;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "demo",
-    description = "Serves a sample bank ledger from a temporary folder, and prints calls to try.")
+    description =
+        "Serves a sample program from a temporary folder, and prints a link to its console.")
 final class DemoCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
+
+  @Parameters(
+      paramLabel = "SAMPLE",
+      arity = "0..1",
+      description = "ledger (the default), shipping or clinic.")
+  private String name = "ledger";
 
   @Option(
       names = "--port",
@@ -31,26 +34,13 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Path folder = Files.createTempDirectory("docket-demo-");
-    Path program =
-        Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
-    Server server =
-        Server.startIsolated(
-            Map.of(
-                "docket.data", folder.toString(),
-                "docket.blueprint", program.toString(),
-                "server.port", isFree(port) ? Integer.toString(port) : "0"));
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  server.close();
-                  FileSystemUtils.deleteRecursively(folder.toFile());
-                },
-                "docket-shutdown"));
-    LedgerDemo.enterSampleData(server.docket());
-    terminal.lines(LedgerDemo.tour(server.url(), SharedKey.inFolder(folder), program));
-    server.awaitClose();
+    Sample sample =
+        Sample.named(name)
+            .orElseThrow(() -> terminal.wrongCall("The samples are ledger, shipping and clinic."));
+    Demo demo = Demo.start(sample, isFree(port) ? port : 0);
+    Runtime.getRuntime().addShutdownHook(new Thread(demo::close, "docket-shutdown"));
+    terminal.lines(demo.greeting());
+    demo.awaitClose();
     return ExitCode.OK;
   }
 

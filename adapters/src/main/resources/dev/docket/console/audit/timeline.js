@@ -1,0 +1,55 @@
+import { get, path } from "../protocol/http.js";
+import { h } from "../ui/dom.js";
+import { moment } from "../ui/format.js";
+import { Pager } from "../ui/pager.js";
+import { card, empty, facts, muted } from "../ui/parts.js";
+import { href } from "../ui/place.js";
+import { changeOf } from "./changes.js";
+
+/** @import { Catalog } from "../protocol/catalog.js" */
+
+const PAGE_VERSIONS = 15;
+
+/**
+ * Each version of an instance, newest first.
+ * @param {Catalog} catalog
+ * @param {EntityEntry} entity
+ * @param {string} id
+ */
+export function timeline(catalog, entity, id) {
+  /** @param {InstanceVersion} version */
+  function item({ version, kind, recordId, action, actor, at, position, changes }) {
+    const record = h("a", { href: href(["records", recordId]) }, catalog.actionLabel(action));
+    const then = href(["work", entity.entity, id], { position });
+    return h(
+      "li",
+      {},
+      h(
+        "div",
+        { class: "row spread" },
+        h("p", {}, h("strong", {}, record), muted(" by ", h("bdi", {}, actor), ` · ${moment(at)}`)),
+        kind !== "deleted" && h("a", { href: then }, `View version ${version}`),
+      ),
+      facts(
+        changes.map((change) => {
+          const { label, difference } = changeOf(entity, change);
+          return [label, difference];
+        }),
+        "compact",
+      ),
+    );
+  }
+
+  const pager = new Pager(async (after) => {
+    /** @type {{versions: InstanceVersion[], next: string | null}} */
+    const { versions, next } = await get(path`audit/instances/${entity.entity}/${id}`, {
+      after,
+      limit: PAGE_VERSIONS,
+    });
+    const list = h("ol", { class: "timeline padded" }, versions.map(item));
+    return { content: versions.length > 0 ? list : empty("No history"), next };
+  });
+  const records = href(["records"], { entity: entity.entity, id });
+  const aside = h("a", { href: records }, "All records, with refusals");
+  return card({ title: "Timeline", aside }, pager.element);
+}

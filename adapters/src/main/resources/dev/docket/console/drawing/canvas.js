@@ -1,0 +1,76 @@
+// What every drawing needs: the width of a text, an arrow, and a frame that scrolls.
+
+import { h, svg } from "../ui/dom.js";
+
+/** @import { Child } from "../ui/dom.js" */
+
+const MAX_LABEL_LENGTH = 44;
+const MARGIN = 20;
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** @param {string} text */
+const clipped = (text) =>
+  text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text;
+
+/**
+ * @param {string} text
+ * @param {"name" | "note"} look as in drawing.css
+ */
+export function textWidth(text, look) {
+  if (!ruler) {
+    return 0;
+  }
+  const family = getComputedStyle(document.body).fontFamily;
+  ruler.font = `${look === "name" ? "600 13px" : "12px"} ${family}`;
+  return Math.ceil(ruler.measureText(clipped(text)).width);
+}
+
+/**
+ * @param {string} text
+ * @param {string} look
+ * @param {number} x
+ * @param {number} y of the line's middle
+ */
+export const label = (text, look, x, y) =>
+  svg(
+    "text",
+    { class: look, x, y },
+    clipped(text),
+    clipped(text) !== text && svg("title", {}, text),
+  );
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @param {Child} content
+ */
+export const at = (x, y, content) => svg("g", { transform: `translate(${x} ${y})` }, content);
+
+/**
+ * @param {number} x of the tip
+ * @param {number} y
+ * @param {number} degrees clockwise from pointing right
+ */
+export const arrowhead = (x, y, degrees) =>
+  svg("path", {
+    class: "arrowhead",
+    d: "M0 0l-7-3.5v7z",
+    transform: `translate(${x} ${y}) rotate(${degrees})`,
+  });
+
+/**
+ * A drawing keeps its size, so that its text stays legible, and scrolls if it does not fit.
+ * @param {string} name
+ * @param {{width: number, height: number}} size
+ * @param {Child} content
+ */
+export const figure = (name, { width, height }, content) =>
+  h(
+    "div",
+    { class: "figure", role: "group", "aria-label": name, tabindex: 0 },
+    svg(
+      "svg",
+      { width: width + 2 * MARGIN, height: height + 2 * MARGIN },
+      at(MARGIN, MARGIN, content),
+    ),
+  );

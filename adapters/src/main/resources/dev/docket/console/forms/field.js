@@ -1,0 +1,35 @@
+import { fill, h, newId } from "../ui/dom.js";
+import { muted } from "../ui/parts.js";
+
+/** A labelled control, and the place where a fault in it is told. */
+export class Field {
+  #fault = h("p", { class: "fault", id: newId() });
+
+  /** Whether the user has been at it. Until then, a preflight does not scold. */
+  touched = false;
+
+  /**
+   * @param {{label: string, note?: string, help?: string}} text
+   * @param {{element: HTMLElement, input: HTMLElement}} control
+   */
+  constructor({ label, note, help }, { element, input }) {
+    const advice = h("p", { class: "help", id: newId() }, help);
+    this.label = label;
+    this.input = input;
+    input.setAttribute("aria-describedby", `${this.#fault.id} ${advice.id}`);
+    this.element = h(
+      "div",
+      { class: "field", oninput: () => (this.touched = true) },
+      h("div", { class: "row spread" }, h("label", { for: input.id }, label), note && muted(note)),
+      element,
+      this.#fault,
+      advice,
+    );
+  }
+
+  /** @param {string} [message] none clears it */
+  blame(message) {
+    this.input.ariaInvalid = message ? "true" : null;
+    fill(this.#fault, message);
+  }
+}

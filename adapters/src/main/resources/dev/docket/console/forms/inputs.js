@@ -1,0 +1,139 @@
+// An action's inputs as a tree of editors: values, rows of named inputs, and lists of either.
+
+import { fill, h, newId } from "../ui/dom.js";
+import { plain, ZONE } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { button, iconButton } from "../ui/parts.js";
+import { Field } from "./field.js";
+import { scalarControl } from "./scalar.js";
+
+/** @import { Catalog } from "../protocol/catalog.js" */
+
+/**
+ * @typedef {object} Editor
+ * @property {HTMLElement} element
+ * @property {() => Json | undefined} read
+ * @property {(path: string) => [string, Field][]} fields by the paths that errors give them
+ */
+
+/**
+ * @param {Catalog} catalog
+ * @param {InputEntry[]} inputs
+ * @param {JsonObject} values to start with
+ * @returns {Omit<Editor, "read"> & {read: () => JsonObject}}
+ */
+export function rowEditor(catalog, inputs, values) {
+  const members = inputs.map((input) => {
+    const given = Object.hasOwn(values, input.name) ? values[input.name] : input.default;
+    return { name: input.name, ...editor(catalog, input, given) };
+  });
+  return {
+    element: h(
+      "div",
+      { class: "inputs" },
+      members.map(({ element }) => element),
+    ),
+    read: () => Object.fromEntries(members.map(({ name, read }) => [name, read()])),
+    fields: (path) =>
+      members.flatMap(({ name, fields }) => fields(path ? `${path}.${name}` : name)),
+  };
+}
+
+/**
+ * @param {Catalog} catalog
+ * @param {InputEntry} input
+ * @param {Json | undefined} value
+ * @returns {Editor}
+ */
+function editor(catalog, input, value) {
+  if (input.of) {
+    return listEditor(catalog, input, input.of, Array.isArray(value) ? value : []);
+  }
+  if (input.fields) {
+    return rowEditor(catalog, input.fields, /** @type {JsonObject} */ (value ?? {}));
+  }
+  const control = scalarControl(catalog, input, value);
+  const needed = input.required && input.default === undefined;
+  control.input.ariaRequired = String(needed);
+  const note = needed ? "Required" : "";
+  const field = new Field({ label: input.label, note, help: help(input) }, control);
+  return { element: field.element, read: control.read, fields: (path) => [[path, field]] };
+}
+
+/** @param {InputEntry} input */
+function help({ type, min, max }) {
+  if (type === "timestamp") {
+    return `In ${ZONE}`;
+  }
+  if (min != null) {
+    return max != null ? `${plain(min)} to ${plain(max)}` : `At least ${plain(min)}`;
+  }
+  return max != null ? `At most ${plain(max)}` : "";
+}
+
+/**
+ * @param {Catalog} catalog
+ * @param {InputEntry} input
+ * @param {InputEntry} of
+ * @param {Json[]} values
+ * @returns {Editor}
+ */
+function listEditor(catalog, input, of, values) {
+  const item = (/** @type {Json | undefined} */ value) =>
+    editor(catalog, { ...of, label: "Value" }, value);
+  let items = (values.length === 0 && input.required ? [undefined] : values).map(item);
+  const list = h("div", { class: "stack" });
+  const add = button(
+    [icon("plus"), "Add"],
+    () => {
+      change([...items, item(undefined)]);
+      items.at(-1)?.fields("")[0]?.[1].input.focus();
+    },
+    "small",
+  );
+  add.ariaLabel = `Add to ${input.label}`;
+  const element = h(
+    "div",
+    { id: newId(), role: "group", "aria-label": input.label, tabindex: -1 },
+    list,
+    add,
+  );
+  element.className = "list-input";
+  const field = new Field({ label: input.label }, { element, input: element });
+
+  /** @param {Editor[]} next */
+  function change(next) {
+    items = next;
+    draw();
+    add.focus();
+    element.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  function draw() {
+    add.disabled = items.length >= (input.maxItems ?? Infinity);
+    fill(
+      list,
+      items.map((each, index) => {
+        const name = `${input.label} ${index + 1}`;
+        const remove = () => change(items.filter((other) => other !== each));
+        return h(
+          "div",
+          { class: "list-item", role: "group", "aria-label": name },
+          each.element,
+          iconButton("bad", `Remove ${name}`, remove),
+        );
+      }),
+    );
+  }
+
+  draw();
+  return {
+    element: field.element,
+    read: () =>
+      items.length > 0 || field.touched ? items.map(({ read }) => read() ?? null) : undefined,
+    fields: (path) => [
+      [path, field],
+      ...items.flatMap(({ fields }, index) => fields(`${path}[${index}]`)),
+    ],
+  };
+}

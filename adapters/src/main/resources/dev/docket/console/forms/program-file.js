@@ -1,0 +1,17 @@
+import { h } from "../ui/dom.js";
+import { labelled } from "../ui/parts.js";
+
+const MAX_BYTES = 4 * 1024 * 1024;
+
+/** Takes a program in one file, as the text that the protocol expects. */
+export function programFile() {
+  const input = h("input", { type: "file", accept: ".yaml,.yml,.json" });
+  async function read() {
+    const file = input.files?.[0];
+    if (file && file.size > MAX_BYTES) {
+      throw new Error("A program is at most 4 MiB.");
+    }
+    return file?.text();
+  }
+  return { element: labelled("Program file", input, "One YAML or JSON file."), read };
+}

@@ -1,0 +1,89 @@
+import { programFile } from "../forms/program-file.js";
+import { randomText, rpc } from "../protocol/http.js";
+import { openDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { moment } from "../ui/format.js";
+import { Pager } from "../ui/pager.js";
+import { badge, button, card, code, empty, muted, notice, page } from "../ui/parts.js";
+import { Region } from "../ui/region.js";
+import { diffList } from "./diff.js";
+
+/** @import { Visit } from "../ui/shell.js" */
+
+const PAGE_DEPLOYMENTS = 10;
+
+/** @param {Visit} visit */
+export async function deploymentsPage(visit) {
+  /** @type {{deployments: Deployment[]}} */
+  const { deployments } = await rpc("deployment", "history");
+  const newestFirst = deployments.toReversed();
+  const current = newestFirst[0];
+
+  /** @param {Deployment} deployment */
+  function entry({ generation, revision, at, actor, diff }) {
+    const aside = h(
+      "div",
+      { class: "row" },
+      generation === current?.generation && badge("In force", "good"),
+      muted(actor && [h("bdi", {}, actor), " · "], moment(at), " · ", code(revision.slice(0, 12))),
+    );
+    return card({ title: `Generation ${generation}`, aside }, diffList(diff));
+  }
+  const pager = new Pager(async (after) => {
+    const end = Number(after ?? 0) + PAGE_DEPLOYMENTS;
+    const content = newestFirst.slice(end - PAGE_DEPLOYMENTS, end).map(entry);
+    return { content, next: end < newestFirst.length ? end : null };
+  });
+
+  return page(
+    {
+      title: "Deployments",
+      above: "Operate",
+      below: "What each version of the program changed.",
+      actions:
+        visit.catalog.admin &&
+        button("Deploy…", () => deploy(visit, current?.generation ?? 0), "primary"),
+    },
+    current ? pager.element : h("div", { class: "card" }, empty("No program is deployed")),
+  );
+}
+
+/**
+ * A program goes live only after its dry run has been shown, and only over the generation shown.
+ * @param {Visit} visit
+ * @param {number} ifGeneration
+ */
+function deploy({ restart }, ifGeneration) {
+  const file = programFile();
+  const outcome = new Region();
+
+  async function rehearse() {
+    const blueprint = await file.read();
+    if (blueprint === undefined) {
+      return null;
+    }
+    const { diff } = await rpc("deployment", "apply", { blueprint, ifGeneration, dryRun: true });
+    const idempotencyKey = randomText();
+    async function apply() {
+      await rpc("deployment", "apply", { blueprint, ifGeneration, idempotencyKey });
+      restart();
+      return null;
+    }
+    return [
+      notice("good", "The program links, and fits the data that is stored."),
+      h("div", { class: "card" }, diffList(diff)),
+      h(
+        "div",
+        {},
+        button("Put it in force for all tenants", () => outcome.show(apply), "primary"),
+      ),
+    ];
+  }
+
+  file.element.addEventListener("change", () => {
+    outcome.clear();
+    outcome.show(rehearse);
+  });
+  const content = h("div", { class: "dialog-body" }, file.element, outcome.element);
+  openDialog({ title: "Deploy a program" }, content);
+}

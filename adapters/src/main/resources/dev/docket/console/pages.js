@@ -1,0 +1,58 @@
+import { recordPage } from "./audit/record.js";
+import { recordsPage } from "./audit/records.js";
+import { replayPage } from "./audit/replay.js";
+import { clusterPage, clustersPage } from "./operate/clusters.js";
+import { deploymentsPage } from "./operate/deployments.js";
+import { effectsPage } from "./operate/effects.js";
+import { maintenancePage } from "./operate/maintenance.js";
+import { programPage } from "./operate/program.js";
+import { href } from "./ui/place.js";
+import { instancePage } from "./work/instance.js";
+import { listPage } from "./work/list.js";
+
+/** @import { Catalog } from "./protocol/catalog.js" */
+/** @import { Page, Pages } from "./ui/shell.js" */
+
+/** @type {Record<string, Page>} by a place's first segment, with a star for each further one */
+const ROUTES = {
+  "work/*": listPage,
+  "work/*/*": instancePage,
+  records: recordsPage,
+  "records/*": recordPage,
+  replay: replayPage,
+  program: programPage,
+  deployments: deploymentsPage,
+  clusters: clustersPage,
+  "clusters/*": clusterPage,
+  effects: effectsPage,
+  maintenance: maintenancePage,
+};
+
+/**
+ * The menu offers only what the caller's roles allow. The server decides each request anyway.
+ * @param {Catalog} catalog
+ * @returns {Pages}
+ */
+export function pages(catalog) {
+  const { auditor, operator, admin } = catalog;
+  /** @type {(shown: boolean, label: string, name: string) => Pages["menu"][string]} */
+  const link = (shown, label, name) => (shown ? [{ label, icon: name, to: href([name]) }] : []);
+  return {
+    routes: ROUTES,
+    menu: {
+      Work: catalog.capabilities.entities.map(({ entity, label }) => ({
+        label,
+        icon: "entity",
+        to: href(["work", entity]),
+      })),
+      Audit: [...link(auditor, "Records", "records"), ...link(auditor, "What if", "replay")],
+      Operate: [
+        ...link(true, "Program", "program"),
+        ...link(admin || auditor, "Deployments", "deployments"),
+        ...link(operator || auditor, "Clusters", "clusters"),
+        ...link(operator || auditor, "Effects", "effects"),
+        ...link(admin, "Maintenance", "maintenance"),
+      ],
+    },
+  };
+}

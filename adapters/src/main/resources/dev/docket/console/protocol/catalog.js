@@ -1,0 +1,83 @@
+import { get, post, Refusal } from "./http.js";
+
+/** The program in force, and the part of it that the signed-in caller may use. */
+export class Catalog {
+  /**
+   * @param {Manifest} manifest
+   * @param {Manifest} capabilities
+   */
+  constructor(manifest, capabilities) {
+    this.manifest = manifest;
+    this.capabilities = capabilities;
+    this.actor = manifest.actor;
+    this.auditor = this.actor.roles.includes("docket:auditor");
+    this.operator = this.actor.roles.includes("docket:operator");
+    this.admin = this.actor.roles.includes("docket:admin");
+  }
+
+  static async load() {
+    const [manifest, capabilities] = await Promise.all([get("manifest"), post("capabilities")]);
+    return new Catalog(manifest, capabilities);
+  }
+
+  /**
+   * An old record may name an entity or an action that the program no longer has.
+   * @param {string | null | undefined} name
+   */
+  entity(name) {
+    return this.manifest.entities.find((each) => each.entity === name);
+  }
+
+  /** @param {string} name */
+  requireEntity(name) {
+    const entity = this.entity(name);
+    if (!entity) {
+      throw new Refusal({ code: "NOT_FOUND", message: `The program has no entity ${name}.` });
+    }
+    return entity;
+  }
+
+  /** @param {string} name */
+  action(name) {
+    return this.manifest.actions.find((each) => each.action === name);
+  }
+
+  /** @param {string} name */
+  actionLabel(name) {
+    return this.action(name)?.label ?? name;
+  }
+
+  /** @param {string} name */
+  moduleLabel(name) {
+    return this.manifest.modules.find((each) => each.module === name)?.label ?? name;
+  }
+
+  /** @param {string} entity */
+  usableActions(entity) {
+    return this.capabilities.actions.filter((each) => each.entity === entity);
+  }
+
+  /**
+   * Those that show every row come first.
+   * @param {string | null | undefined} entity
+   */
+  readable(entity) {
+    return this.capabilities.projections
+      .filter((each) => each.entity === entity)
+      .sort((one, other) => Number(one.restricted) - Number(other.restricted));
+  }
+
+  /**
+   * A readable projection that has the field.
+   * @param {string | null | undefined} entity
+   * @param {string | undefined} field
+   */
+  showing(entity, field) {
+    return this.readable(entity).find((each) => each.fields.some(({ name }) => name === field));
+  }
+
+  /** @param {ProjectionEntry} projection */
+  readsPast(projection) {
+    return this.auditor || projection.history;
+  }
+}

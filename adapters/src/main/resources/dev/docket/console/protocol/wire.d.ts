@@ -1,0 +1,335 @@
+// The parts of the protocol's answers that the console reads. Only the type check uses this file.
+
+type Json = string | number | boolean | null | Json[] | JsonObject;
+type JsonObject = { [key: string]: Json | undefined };
+type Row = { id: string; version: number } & JsonObject;
+
+interface Actor {
+  id: string;
+  tenant: string;
+  roles: string[];
+}
+
+interface Manifest {
+  blueprint: string;
+  revision: string;
+  generation: number;
+  roles: string[];
+  actor: Actor;
+  config?: JsonObject;
+  modules: { module: string; label: string }[];
+  entities: EntityEntry[];
+  projections: ProjectionEntry[];
+  actions: ActionEntry[];
+}
+
+/** A column, a field or an input. */
+interface Typed {
+  name: string;
+  label: string;
+  type: string;
+  hint?: string | null;
+  format?: string | null;
+  choices?: string[];
+  to?: string | null;
+  scale?: number | null;
+}
+
+interface EntityEntry {
+  entity: string;
+  module: string;
+  label: string;
+  title?: string;
+  facets: { name: string; lifecycle?: string }[];
+  fields: (Typed & { facet: string; required: boolean; computed: boolean; default?: Json })[];
+  collections: { name: string; label: string; of: string; by: string }[];
+}
+
+interface ProjectionEntry {
+  entity: string;
+  projection: string;
+  label: string;
+  fields: Typed[];
+  search: string[];
+  sort: Order[];
+  history: boolean;
+  restricted: boolean;
+}
+
+interface InputEntry extends Typed {
+  required: boolean;
+  default?: Json;
+  min?: Json;
+  max?: Json;
+  maxItems?: number;
+  of?: InputEntry;
+  fields?: InputEntry[];
+  token: string;
+}
+
+interface EvidenceEntry {
+  name: string;
+  token: string;
+  mediaTypes: string[];
+  maxBytes: number;
+  conditional: boolean;
+}
+
+interface ActionEntry {
+  action: string;
+  entity: string;
+  facet: string;
+  name: string;
+  kind: "create" | "update" | "delete" | "domain";
+  label: string;
+  roles: string[];
+  inputs: InputEntry[];
+  from?: string[];
+  to?: string;
+  checks: { stage: string; token: string; expression?: string }[];
+  evidence: EvidenceEntry[];
+  available?: boolean;
+  error?: Problem;
+}
+
+interface Remedy {
+  type: "edit" | "action" | "retry" | "contact";
+  label: string;
+  field?: string;
+  action?: string;
+}
+
+interface Diagnostic {
+  line?: number;
+  token: string;
+  message: string;
+}
+
+interface Problem {
+  code: string;
+  message: string;
+  token?: string;
+  retryable?: boolean;
+  details?: {
+    fields?: { field: string; message: string }[];
+    evidence?: string;
+    diagnostics?: Diagnostic[];
+  };
+  metadata?: { errorId?: string };
+  remedies?: Remedy[];
+}
+
+interface Order {
+  field: string;
+  dir: string;
+}
+
+type FieldTest = { field: string; op: string; value: Json };
+type AsOf = { position: number } | { time: string };
+
+interface QueryRequest {
+  entity: string;
+  projection: string;
+  select?: string[];
+  search?: string;
+  filter?: FieldTest | { and: FieldTest[] };
+  sort?: Order[];
+  page?: { limit: number; after?: string };
+  asOf?: AsOf;
+}
+
+interface QueryRecord {
+  rows: Row[];
+  total: number;
+  page: { next: string | null };
+}
+
+interface ActionRecord {
+  recordId: string;
+  results: { id: string; output: JsonObject }[];
+}
+
+interface Check {
+  stage: string;
+  token: string;
+  expression: string;
+  passed: boolean;
+  values: JsonObject;
+  command: number;
+  action: string;
+  entity?: string;
+  id?: string;
+}
+
+interface Change {
+  field: string;
+  before?: Json;
+  after?: Json;
+}
+
+interface Plan {
+  ok: boolean;
+  error?: Problem;
+  results: { output: JsonObject }[];
+  explanation: { checks: Check[] };
+}
+
+interface Cause {
+  code: string;
+  message: string;
+}
+
+interface EffectStory {
+  effectId: string;
+  name: string;
+  status: string;
+  notBefore: string;
+  attempts: { at: string; outcome: string; error?: Cause; recordId?: string }[];
+  return?: { on: string; status: string; recordId?: string; error?: Cause };
+  interventions: { at: string; kind: string; by?: string; recordId?: string }[];
+}
+
+interface EffectSummary {
+  effectId: string;
+  name: string;
+  action: string;
+  id: string;
+  recordId: string;
+  adapter: string;
+  target?: string;
+  status: string;
+  attempts: number;
+  dueAt?: string;
+  error?: Cause;
+  return?: EffectStory["return"];
+}
+
+interface Explanation {
+  recordId: string;
+  status: string;
+  summary: string;
+  position: number;
+  at: string;
+  actor: string;
+  source?: string;
+  revision: string;
+  correlationId: string;
+  error?: Problem;
+  checks: Check[];
+  changes: (Change & { entity: string; id?: string })[];
+  evidence: { name: string; sha256: string; mediaType: string; bytes: number }[];
+  events: { name: string; payload?: JsonObject }[];
+  effects: EffectStory[];
+  replay?: string;
+}
+
+interface RecordSummary {
+  recordId: string;
+  status: string;
+  at: string;
+  actor: string;
+  source?: string;
+  commands: { action: string; id?: string }[];
+  commandCount: number;
+  code?: string;
+}
+
+interface InstanceVersion {
+  version: number;
+  kind: string;
+  recordId: string;
+  actor: string;
+  action: string;
+  at: string;
+  position: number;
+  changes: Change[];
+}
+
+interface ReplaySide {
+  status: string;
+  code?: string;
+  message?: string;
+  detail?: Json;
+}
+
+interface ReplayReport {
+  replayed: number;
+  identical: number;
+  divergedCount: number;
+  skipped: number;
+  diverged: { recordId: string; rule: string; aspect: string; was: ReplaySide; now: ReplaySide }[];
+  rules: { rule: string; count: number }[];
+  admissions?: {
+    replayed: number;
+    identical: number;
+    diverged: { stream: string; position: number; reason: string }[];
+  };
+}
+
+interface Diff {
+  added: string[];
+  removed: string[];
+  changed: string[];
+  edits?: { token: string; key: string; before?: Json; after?: Json }[];
+}
+
+interface Deployment {
+  generation: number;
+  revision: string;
+  at: string;
+  actor?: string;
+  diff: Diff;
+}
+
+interface ClusterStatus {
+  phase: string;
+  observedGeneration: number | null;
+  currentRunId: string | null;
+  operational?: { dispatchState: string; labels: Record<string, string> };
+}
+
+interface ClusterChange {
+  method: string;
+  params: JsonObject;
+  actor: string;
+  at: string;
+  generation: number;
+  runId: string;
+  diff?: Diff;
+}
+
+type Selector = { name: string; source: string; field?: string | null };
+type Guard =
+  | { kind: "in"; value: Selector; labels: string[] }
+  | { kind: "all" | "any"; guards: Guard[] }
+  | { kind: "not"; guard: Guard }
+  | { kind: "k_of_n"; count: number; values: Selector[]; labels: string[] }
+  | { kind: "k_of_map"; count: number; value: Selector; labels: string[] };
+
+type GraphNode = { name: string } & (
+  | { kind: "step" | "verifier"; worker: string; attempts: number }
+  | { kind: "seq"; children: GraphNode[] }
+  | { kind: "par"; branches: GraphNode[]; join: { kind: string; count?: number; when?: Guard } }
+  | { kind: "choice"; branches: { when: Guard; node: GraphNode }[]; otherwise?: GraphNode | null }
+  | { kind: "loop"; body: GraphNode; maxIterations: number; until?: Guard }
+  | { kind: "map"; body: GraphNode; maxItems: number; over: { path: string[] } }
+  | { kind: "succeed" }
+  | { kind: "fail"; reason: string }
+);
+
+interface AdmittedGraph {
+  generation: number;
+  runId: string;
+  spec: { root: GraphNode };
+  bounds: { maxNodeExecutions: number; peakConcurrency: number };
+}
+
+interface Job {
+  jobId: string;
+  kind: string;
+  state: "running" | "done" | "failed";
+  position: number;
+  head: number;
+  verification?: { ok: boolean; link: string; findings: { position?: number; message: string }[] };
+  error?: Problem;
+}

@@ -1,0 +1,88 @@
+// The authorization code flow with PKCE (RFC 7636), as a public client.
+
+import { BASE, randomText } from "../protocol/http.js";
+import { useToken } from "./session.js";
+
+const ATTEMPT = "docket.sign-in";
+const REDIRECT_URI = new URL("console/", BASE).href;
+
+/**
+ * @typedef {object} Oidc
+ * @property {{authorization: string, token: string}} endpoints
+ * @property {string} clientId
+ * @property {string} scope
+ * @property {string} audience
+ */
+
+/** @returns {Promise<Oidc | undefined>} */
+export async function oidcSettings() {
+  const response = await fetch(new URL("console/sign-in.json", BASE));
+  return (await response.json()).oidc;
+}
+
+/** @param {Oidc} oidc */
+export async function leaveForIssuer(oidc) {
+  if (!isSecureContext) {
+    throw new Error("Single sign-on needs this page to be served over https.");
+  }
+  const attempt = { oidc, state: randomText(), verifier: randomText(), page: location.hash };
+  sessionStorage.setItem(ATTEMPT, JSON.stringify(attempt));
+  const url = new URL(oidc.endpoints.authorization);
+  Object.entries({
+    response_type: "code",
+    client_id: oidc.clientId,
+    redirect_uri: REDIRECT_URI,
+    scope: oidc.scope,
+    audience: oidc.audience,
+    state: attempt.state,
+    code_challenge: await challenge(attempt.verifier),
+    code_challenge_method: "S256",
+  }).forEach(([name, value]) => url.searchParams.set(name, value));
+  location.assign(url);
+}
+
+/** Finishes a sign-in, if the issuer has just sent the browser back. */
+export async function returnFromIssuer() {
+  const answer = new URLSearchParams(location.search);
+  if (!answer.has("state")) {
+    return;
+  }
+  /** @type {{oidc: Oidc, state: string, verifier: string, page: string} | null} */
+  const attempt = JSON.parse(sessionStorage.getItem(ATTEMPT) ?? "null");
+  sessionStorage.removeItem(ATTEMPT);
+  history.replaceState(null, "", REDIRECT_URI + (attempt?.page ?? ""));
+  if (attempt?.state !== answer.get("state")) {
+    throw new Error("That sign-in did not start in this tab. Sign in again.");
+  }
+  if (answer.has("error")) {
+    throw issuerRefused(Object.fromEntries(answer));
+  }
+  const response = await fetch(attempt.oidc.endpoints.token, {
+    method: "POST",
+    body: new URLSearchParams({
+      grant_type: "authorization_code",
+      code: answer.get("code") ?? "",
+      client_id: attempt.oidc.clientId,
+      redirect_uri: REDIRECT_URI,
+      code_verifier: attempt.verifier,
+    }),
+  }).catch(() => {
+    throw new Error(`The issuer did not answer. It must allow the origin ${location.origin}.`);
+  });
+  const grant = await response.json();
+  if (!grant.access_token) {
+    throw issuerRefused(grant);
+  }
+  useToken(grant.access_token);
+}
+
+/** @param {Record<string, string>} answer */
+const issuerRefused = (answer) =>
+  new Error(`The issuer refused: ${answer.error_description ?? answer.error}`);
+
+/** @param {string} verifier */
+async function challenge(verifier) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(verifier));
+  const base64 = btoa(String.fromCharCode(...new Uint8Array(digest)));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}

@@ -1,0 +1,56 @@
+import { problemOf } from "../protocol/http.js";
+import { fill, h } from "../ui/dom.js";
+import { brand, button, labelled, notice } from "../ui/parts.js";
+import { leaveForIssuer, oidcSettings } from "./oidc.js";
+import { useToken } from "./session.js";
+
+/**
+ * @param {() => void} signedIn
+ * @param {string} [reason] why the user is here again
+ */
+export async function signInPage(signedIn, reason) {
+  const oidc = await oidcSettings().catch(() => undefined);
+  const said = h("div", { role: "alert" });
+  const say = (/** @type {string | undefined} */ text) => fill(said, text && notice("bad", text));
+  const pasted = h("input", { type: "password", autocomplete: "off", required: true });
+  say(reason);
+
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    const bearer = pasted.value.replace(/^\s*Bearer\s/i, "").replace(/\s/g, "");
+    if (/^[!-~]+$/.test(bearer)) {
+      useToken(bearer);
+      signedIn();
+    } else {
+      say("That is not a token.");
+    }
+  }
+
+  document.title = "Sign in · Docket";
+  return h(
+    "main",
+    { class: "sign-in" },
+    brand(),
+    h(
+      "div",
+      { class: "card padded stack" },
+      h("h1", {}, "Sign in"),
+      said,
+      oidc && [
+        button(
+          "Continue with single sign-on",
+          () => leaveForIssuer(oidc).catch((failure) => say(problemOf(failure).message)),
+          "primary",
+        ),
+        h("p", { class: "or" }, "or"),
+      ],
+      h(
+        "form",
+        { class: "stack", onsubmit: submit },
+        labelled("Access token", pasted, "It is kept in this tab until you close it."),
+        h("button", { class: oidc ? "button" : "button primary" }, "Sign in with the token"),
+      ),
+    ),
+  );
+}

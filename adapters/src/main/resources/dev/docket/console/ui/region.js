@@ -1,0 +1,90 @@
+import { problemOf } from "../protocol/http.js";
+import { fill, h } from "./dom.js";
+import { button, problemNotice } from "./parts.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** A part of the page that waits for the server. A slow answer never replaces a later one. */
+export class Region {
+  #turn = 0;
+
+  /** @param {HTMLElement} [element] */
+  constructor(element = h("div", { class: "region" })) {
+    this.element = element;
+  }
+
+  clear() {
+    this.#turn++;
+    this.element.ariaBusy = null;
+    fill(this.element);
+  }
+
+  /**
+   * What is there stays until the new content is ready.
+   * @param {() => Child | Promise<Child>} load
+   * @returns {Promise<boolean>} false if a later call has taken over
+   */
+  async show(load) {
+    const turn = ++this.#turn;
+    this.element.ariaBusy = "true";
+    if (!this.element.hasChildNodes()) {
+      fill(this.element, skeleton());
+    }
+    /** @type {Child} */
+    let content;
+    try {
+      content = await load();
+    } catch (failure) {
+      const again = button("Try again", () => this.show(load));
+      content = h(
+        "div",
+        { class: "failure", role: "alert" },
+        problemNotice(problemOf(failure), again),
+      );
+    }
+    if (turn !== this.#turn) {
+      return false;
+    }
+    this.#replace(content);
+    return true;
+  }
+
+  /**
+   * Focus stays on the control with the same `data-keep`, or else within the region.
+   * @param {Child} content
+   */
+  #replace(content) {
+    const focused = document.activeElement;
+    const hadFocus = this.element.contains(focused);
+    fill(this.element, content);
+    this.element.ariaBusy = null;
+    if (hadFocus) {
+      const key = CSS.escape(focused?.getAttribute("data-keep") ?? "");
+      const twin = this.element.querySelector(`[data-keep="${key}"]:enabled`);
+      this.element.tabIndex = -1;
+      (twin instanceof HTMLElement ? twin : this.element).focus({ preventScroll: true });
+    }
+  }
+}
+
+/** @param {() => Promise<Child>} load */
+export function later(load) {
+  const region = new Region();
+  region.show(load);
+  return region.element;
+}
+
+const skeleton = () =>
+  h("div", { class: "skeleton", role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"));
+
+/**
+ * Runs a task once calls have paused.
+ * @param {() => void} task
+ */
+export function afterPause(task, pauseMs = 250) {
+  let timer = 0;
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(task, pauseMs);
+  };
+}

@@ -1,0 +1,143 @@
+import { token, useToken, visitors } from "../session/session.js";
+import { fill, h } from "./dom.js";
+import { words } from "./format.js";
+import { icon } from "./icons.js";
+import { brand, empty, iconButton, page, select } from "./parts.js";
+import { here } from "./place.js";
+import { Region } from "./region.js";
+import { switchTheme } from "./theme.js";
+import { toasts } from "./toast.js";
+
+/** @import { Catalog } from "../protocol/catalog.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Place } from "./place.js" */
+
+/**
+ * @typedef {object} Visit
+ * @property {Catalog} catalog
+ * @property {string[]} names the place's segments after the first
+ * @property {Place["settings"]} settings
+ * @property {() => Promise<void>} reload draws the page again from fresh answers
+ * @property {() => void} restart also reads the program again
+ */
+/** @typedef {(visit: Visit) => Child | Promise<Child>} Page */
+/** @typedef {{label: string, icon: string, to: string}} MenuItem */
+/** @typedef {{routes: Record<string, Page>, menu: Record<string, MenuItem[]>}} Pages */
+
+/** The frame around every page: the menu, and who is signed in. */
+export class Shell {
+  #main = new Region(h("main", { tabindex: -1 }));
+  #toggle = iconButton("menu", "Menu", () => this.#openMenu(this.#toggle.ariaExpanded !== "true"));
+
+  /**
+   * @param {Catalog} catalog
+   * @param {Pages} pages
+   * @param {{restart: () => void, signOut: () => void}} session
+   */
+  constructor(catalog, pages, session) {
+    this.catalog = catalog;
+    this.pages = pages;
+    this.session = session;
+    this.#toggle.classList.add("menu-toggle");
+    this.menu = h("nav", { "aria-label": "Main", onclick: () => this.#openMenu(false) });
+    this.element = h(
+      "div",
+      { class: "shell" },
+      h("button", { class: "button skip", onclick: () => this.#focusPage() }, "Skip to the page"),
+      h("header", {}, this.#toggle, brand(catalog.manifest.blueprint), this.#person()),
+      this.menu,
+      this.#main.element,
+      toasts,
+    );
+    fill(toasts);
+  }
+
+  async showPage() {
+    const first = Object.values(this.pages.menu).flat()[0];
+    if (here().path.length === 0 && first) {
+      history.replaceState(null, "", first.to);
+    }
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.remove());
+    this.#openMenu(false);
+    this.#drawMenu();
+    this.#main.clear();
+    scrollTo(0, 0);
+    await this.#drawPage();
+  }
+
+  async #drawPage() {
+    const { path, settings } = here();
+    const [first, ...names] = path;
+    const route = [first, ...names.map(() => "*")].join("/");
+    const draw = (Object.hasOwn(this.pages.routes, route) && this.pages.routes[route]) || noPage;
+    const { catalog, session } = this;
+    const reload = () => this.#drawPage();
+    if (await this.#main.show(() => draw({ catalog, names, settings, reload, ...session }))) {
+      const heading = this.#main.element.querySelector("h1")?.textContent;
+      document.title = [heading, "Docket"].filter(Boolean).join(" · ");
+      this.#focusPage();
+    }
+  }
+
+  #focusPage() {
+    (this.#main.element.querySelector("h1") ?? this.#main.element).focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} open at phone width; a wider window always shows it */
+  #openMenu(open) {
+    this.#toggle.ariaExpanded = String(open);
+  }
+
+  #drawMenu() {
+    const place = `${location.hash.split("?")[0]}/`;
+    /** @param {MenuItem} item */
+    const link = (item) =>
+      h(
+        "a",
+        { href: item.to, "aria-current": place.startsWith(`${item.to}/`) && "page" },
+        icon(item.icon),
+        item.label,
+      );
+    fill(
+      this.menu,
+      Object.entries(this.pages.menu).map(
+        ([title, items]) =>
+          items.length > 0 &&
+          h("div", { role: "group", "aria-label": title }, h("p", {}, title), items.map(link)),
+      ),
+    );
+  }
+
+  #person() {
+    const { actor } = this.catalog;
+    return h(
+      "div",
+      { class: "person" },
+      visitors().length > 0
+        ? this.#roleSwitch()
+        : h("p", {}, h("strong", {}, actor.id), h("span", {}, actor.tenant)),
+      iconButton("theme", "Switch between light and dark", switchTheme),
+      iconButton("leave", "Sign out", () => this.session.signOut()),
+    );
+  }
+
+  #roleSwitch() {
+    const all = visitors();
+    const roles = select(
+      all.map(({ id, roles: [role = ""] }) => [
+        id,
+        `${words(role.replace("docket:", ""))} (${id})`,
+      ]),
+      all.find((visitor) => visitor.token === token())?.id,
+    );
+    roles.ariaLabel = "Demo role";
+    roles.addEventListener("change", () => {
+      useToken(all[roles.selectedIndex]?.token ?? "");
+      this.session.restart();
+    });
+    return h("label", {}, h("span", {}, "Demo role"), roles);
+  }
+}
+
+const noPage = () =>
+  page({ title: "No such page" }, empty("Nothing is here", "Choose a page from the menu."));

@@ -1,0 +1,28 @@
+import { fill, h } from "./dom.js";
+import { iconButton, mark } from "./parts.js";
+
+/** @import { Children } from "./dom.js" */
+/** @import { Tone } from "./parts.js" */
+
+const SHOWN_MS = 12_000;
+
+export const toasts = h("div", { class: "toasts", role: "status" });
+
+/**
+ * Tells how a request ended. It stays while the user is on it.
+ * @param {Tone} tone
+ * @param {Children} content
+ */
+export function toast(tone, ...content) {
+  /** @type {() => void} */
+  const close = () => shown.remove();
+  const shown = h(
+    "div",
+    { class: "toast" },
+    mark(tone),
+    h("div", {}, content),
+    iconButton("bad", "Dismiss", close),
+  );
+  fill(toasts, shown);
+  setTimeout(() => shown.matches(":hover, :focus-within") || close(), SHOWN_MS);
+}

@@ -1,0 +1,112 @@
+import { scalarControl } from "../forms/scalar.js";
+import { ask } from "../ui/dialog.js";
+import { fill, h } from "../ui/dom.js";
+import { text } from "../ui/format.js";
+import { icon } from "../ui/icons.js";
+import { button, iconButton, labelled, select } from "../ui/parts.js";
+
+/** @import { Catalog } from "../protocol/catalog.js" */
+
+const EQUALITY = { eq: "is", ne: "is not" };
+const AMOUNTS = { gte: "is at least", lte: "is at most", gt: "is over", lt: "is under" };
+const TIMES = { gte: "is on or after", lte: "is on or before", gt: "is after", lt: "is before" };
+
+/** @type {Record<string, Record<string, string>>} by a field's type */
+const OPERATORS = {
+  string: { contains: "contains", startsWith: "starts with", ...EQUALITY },
+  integer: { ...AMOUNTS, ...EQUALITY },
+  decimal: { ...AMOUNTS, ...EQUALITY },
+  date: { ...TIMES, ...EQUALITY },
+  timestamp: TIMES,
+};
+const PRESENCE = { absent: "is empty", present: "is not empty" };
+
+/** @param {Typed | undefined} field */
+const operators = (field) => OPERATORS[field?.type ?? ""] ?? EQUALITY;
+
+/**
+ * A button that adds a test, and a chip for each test in force.
+ * @param {Catalog} catalog
+ * @param {ProjectionEntry} view
+ * @param {FieldTest[]} tests
+ * @param {(tests: FieldTest[]) => void} changed
+ */
+export function filters(catalog, view, tests, changed) {
+  const chips = h("div", { class: "chips" });
+  const add = button([icon("filter"), "Filter"], async () => {
+    const test = await askForTest(catalog, view);
+    if (test) {
+      change([...tests, test]);
+    }
+  });
+
+  /** @param {FieldTest[]} next */
+  function change(next) {
+    tests = next;
+    draw();
+    add.focus();
+    changed(tests);
+  }
+
+  /** @param {FieldTest} test */
+  function chip(test) {
+    const name = describe(view, test);
+    const remove = () => change(tests.filter((other) => other !== test));
+    return h("span", { class: "chip" }, name, iconButton("bad", `Remove: ${name}`, remove));
+  }
+
+  const draw = () => fill(chips, tests.map(chip));
+  draw();
+  return [add, chips];
+}
+
+/**
+ * @param {ProjectionEntry} view
+ * @param {FieldTest} test
+ */
+function describe(view, { field: name, op, value }) {
+  const field = view.fields.find((each) => each.name === name);
+  const condition =
+    op === "isNull"
+      ? PRESENCE[value ? "absent" : "present"]
+      : `${new Map(Object.entries(operators(field))).get(op) ?? op} ${text(field, value)}`;
+  return `${field?.label ?? name} ${condition}`;
+}
+
+/**
+ * @param {Catalog} catalog
+ * @param {ProjectionEntry} view
+ * @returns {Promise<FieldTest | undefined>}
+ */
+async function askForTest(catalog, view) {
+  const fields = [...view.fields.slice(2), ...view.fields.slice(0, 2)];
+  const which = select(fields.map(({ name, label }) => [name, label]));
+  const rest = h("div", { class: "stack" });
+
+  function draw() {
+    const field = /** @type {Typed} */ (fields[which.selectedIndex]);
+    const operator = select(Object.entries({ ...operators(field), ...PRESENCE }));
+    const control = scalarControl(catalog, { ...field, format: null });
+    const value = h(
+      "div",
+      { class: "field" },
+      h("label", { for: control.input.id }, "Value"),
+      control.element,
+    );
+    control.input.required = true;
+    operator.addEventListener("change", () => {
+      value.hidden = operator.value in PRESENCE;
+      control.input.required = !value.hidden;
+    });
+    fill(rest, labelled("Condition", operator), value);
+    return () =>
+      value.hidden
+        ? { field: field.name, op: "isNull", value: operator.value === "absent" }
+        : { field: field.name, op: operator.value, value: control.read() ?? "" };
+  }
+
+  let read = draw();
+  which.addEventListener("change", () => (read = draw()));
+  const heading = { title: "Add a filter", confirm: "Apply" };
+  return (await ask(heading, [labelled("Field", which), rest])) ? read() : undefined;
+}

@@ -1,0 +1,34 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const parsesMarkup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
+
+export default [
+  { ignores: ["**/target/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      curly: "error",
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-eval": "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  {
+    files: ["adapters/src/main/resources/dev/docket/console/**"],
+    languageOptions: { globals: globals.browser },
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...parsesMarkup.map((property) => ({ property, message: "Build nodes with h()." })),
+      ],
+      "no-restricted-globals": ["error", { name: "parseFloat", message: "Decimals stay strings." }],
+    },
+  },
+  {
+    files: ["ops/src/test/console/**"],
+    languageOptions: { globals: { ...globals.node, ...globals.browser } },
+  },
+];

@@ -1,0 +1,45 @@
+package dev.docket.demo;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.docket.json.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Map;
+
+/** The shipping sample's webhook target, on loopback. It turns down what is too heavy. */
+final class Carrier implements AutoCloseable {
+  private static final int MAX_WEIGHT_KG = 5_000;
+  private static final int MAX_BODY_BYTES = 64 * 1024;
+
+  private final HttpServer server;
+
+  Carrier() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.createContext("/", Carrier::answer);
+    server.start();
+  }
+
+  /** It checks no signature, so any secret will do. */
+  Map<String, String> settings() {
+    return Map.of(
+        "docket.targets.carrier.url",
+        "http://127.0.0.1:" + server.getAddress().getPort(),
+        "docket.targets.carrier.secret",
+        "whsec_ZGVtbw==");
+  }
+
+  private static void answer(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      var offer = Json.MAPPER.readTree(exchange.getRequestBody().readNBytes(MAX_BODY_BYTES));
+      boolean fits = offer.at("/data/weightKg").asDouble() <= MAX_WEIGHT_KG;
+      exchange.sendResponseHeaders(fits ? 204 : 422, -1);
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+  }
+}
