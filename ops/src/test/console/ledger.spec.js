@@ -1,0 +1,240 @@
+import { expect, MARKUP, test, useDemo } from "./harness.js";
+
+useDemo("ledger");
+
+test("a list is searched, filtered and sorted, and a reload keeps all three", async ({
+  page,
+  ui,
+}) => {
+  await ui.go("work/bank.account");
+  await page.getByRole("searchbox").fill("grace");
+  await expect(ui.column(1)).toHaveText(["7001", "7002", "7003"]);
+  await ui.button("Filter").click();
+  await ui.field("Field").selectOption("Balance");
+  await ui.field("Condition").selectOption("is under");
+  await ui.field("Value").fill("5000");
+  await ui.submit();
+  await expect(ui.column(1)).toHaveText(["7002", "7003"]);
+  await ui.button("Balance").click();
+  await expect(ui.column(4)).toHaveText(["260.40", "4\u202f800.00"]);
+  await expect(ui.button("Balance")).toBeFocused();
+
+  await page.reload();
+  await expect(ui.column(1)).toHaveText(["7003", "7002"]);
+  await ui.expectAccessible();
+  await page.getByRole("searchbox").fill("nobody");
+  await expect(page.getByText("Nothing matches")).toBeVisible();
+});
+
+test("a long list is paged both ways", async ({ page, ui }) => {
+  const commands = Array.from({ length: 30 }, (_, n) => ({
+    action: "crm.customer.create",
+    payload: { name: `Zed ${n + 10}` },
+  }));
+  await ui.post("actions/execute", { commands });
+  await ui.go("work/crm.customer?search=zed");
+  await ui.button("Next").click();
+  await expect(page.getByText("26–30 of 30")).toBeVisible();
+  await expect(ui.column(1).first()).toHaveText("Zed 35");
+  await ui.button("Previous").click();
+  await expect(ui.rows).toHaveCount(25);
+});
+
+test("a refusal shows as one types, and its remedies put it right", async ({ ui }) => {
+  await ui.go("work/bank.account/e1");
+  await ui.button("Transfer").click();
+  await expect(ui.dialog).toContainText("Still needed: To, Amount");
+  await ui.pick("To", "chiara", "3002");
+  await ui.field("Amount").fill("2000");
+  await expect(ui.dialog).toContainText("INSUFFICIENT_FUNDS");
+  await ui.expectAccessible();
+  await ui.button("Lower the amount").click();
+  await expect(ui.field("Amount")).toBeFocused();
+
+  await ui.button("Make a deposit").click();
+  await ui.field("Amount").fill("1000");
+  await ui.submit();
+  await expect(ui.dialog).toContainText(/Ready.*Balance 75\.10/);
+  await ui.submit();
+  await expect(ui.fact("Balance")).toHaveText("75.10");
+});
+
+test("sending a faulty form moves the focus to the first field at fault", async ({ ui }) => {
+  await ui.go("work/bank.account/g2");
+  await ui.button("Transfer").click();
+  await ui.pick("To", "1001", "1001");
+  await ui.field("Amount").fill("1.005");
+  await ui.field("To").focus();
+  await ui.submit();
+  await expect(ui.field("Amount")).toBeFocused();
+  await expect(ui.field("Amount")).toHaveAttribute("aria-invalid", "true");
+  await expect(ui.field("Amount")).toHaveAccessibleDescription(/decimal places/);
+});
+
+test("a double click commits once, and so does a repeat after a lost answer", async ({
+  page,
+  ui,
+}) => {
+  await ui.go("work/bank.account/b1");
+  await ui.button("Deposit").click();
+  await ui.field("Amount").fill("1");
+  await ui.dialog.locator(".primary").dblclick();
+  await expect(ui.fact("Balance")).toHaveText("531.00");
+
+  const loseTheAnswer = (route) => route.fetch().then(() => route.abort());
+  await page.route("**/actions/execute", loseTheAnswer, { times: 1 });
+  await ui.button("Deposit").click();
+  await ui.field("Amount").fill("1");
+  await ui.submit();
+  await expect(ui.dialog).toContainText("The server did not answer");
+  await ui.submit();
+  await expect(ui.fact("Balance")).toHaveText("532.00");
+});
+
+test("a decimal keeps every digit", async ({ ui }) => {
+  await ui.go("work/bank.account/d1");
+  await ui.button("Deposit").click();
+  await ui.field("Amount").fill("12345678901234567.89");
+  await ui.submit();
+  await expect(ui.fact("Balance")).toHaveText(
+    "12 345 678 901 273 767.89".replaceAll(" ", "\u202f"),
+  );
+});
+
+test("an update sends what changed, and does not overwrite a change that it never saw", async ({
+  page,
+  ui,
+}) => {
+  await ui.go("work/crm.customer/farid");
+  await ui.button("Update").click();
+  await ui.field("Email").clear();
+  const sent = page.waitForRequest("**/actions/execute");
+  await ui.submit();
+  expect((await sent).postDataJSON().commands[0].payload).toEqual({ email: null });
+  await expect(ui.fact("Email")).toHaveText("—");
+
+  await ui.button("Update").click();
+  const rename = { action: "crm.customer.update", id: "farid", payload: { name: "F. Haddad" } };
+  await ui.post("actions/execute", { commands: [rename] });
+  await ui.field("Full name").fill("Mine");
+  await ui.submit();
+  await expect(ui.link("See the record", ui.dialog)).toBeVisible();
+  await expect(ui.dialog).toContainText("VERSION_CONFLICT");
+  await page.keyboard.press("Escape");
+  await expect(ui.title).toHaveText("F. Haddad");
+});
+
+test("markup in a name or an id stays text on every page", async ({ page, ui }) => {
+  const id = `${MARKUP}/?#%`;
+  const commands = [
+    { action: "crm.customer.create", id, payload: { name: MARKUP } },
+    { action: "bank.account.create", payload: { number: MARKUP, owner: id } },
+  ];
+  const { recordId } = await ui.post("actions/execute", { commands });
+  await ui.go("work/bank.account?search=onerror");
+  await expect(ui.column(1)).toHaveText([MARKUP]);
+  await ui.column(2).getByRole("link").click();
+  await expect(ui.title).toHaveText(MARKUP);
+  await ui.button("Create", ui.section("Accounts")).click();
+  await expect(ui.field("Owner")).toHaveValue(MARKUP);
+  await page.keyboard.press("Escape");
+
+  await ui.as("audrey");
+  await expect(ui.section("Timeline")).toContainText(MARKUP);
+  await ui.go(`records/${recordId}`);
+  await expect(ui.section("Changes")).toContainText(id);
+  await expect(page.locator("main img")).toHaveCount(0);
+});
+
+test("a transfer is made by keyboard alone", async ({ page, ui }) => {
+  async function tabTo(target) {
+    for (let presses = 0; presses < 25; presses++) {
+      await page.keyboard.press("Tab");
+      if (await target.evaluate((element) => element === document.activeElement)) {
+        break;
+      }
+    }
+    await expect(target).toBeFocused();
+    await expect(target).toHaveCSS("outline-style", "solid");
+  }
+  await ui.go("work/bank.account?search=3001");
+  await expect(ui.title).toBeFocused();
+  await tabTo(ui.link("3001"));
+  await page.keyboard.press("Enter");
+  await expect(ui.title).toHaveText("3001");
+  await tabTo(ui.button("Transfer"));
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("3002");
+  await expect(ui.dialog.getByRole("option")).toHaveText([/3002/]);
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await tabTo(ui.field("Amount"));
+  await page.keyboard.type("0.75\n");
+  await expect(ui.fact("Balance")).toHaveText("18\u202f000.00");
+});
+
+test("a customer sees only her own, and names another's account by its id", async ({
+  page,
+  ui,
+}) => {
+  await ui.as("ann");
+  await ui.go("work/bank.account");
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Account", "Program"]);
+  await expect(ui.column(1)).toHaveText(["1001", "1002"]);
+  await ui.go("work/bank.account/b1");
+  await expect(page.getByText("Nothing to show")).toBeVisible();
+  await ui.go("work/bank.account/a2");
+  await ui.button("Transfer").click();
+  await ui.field("To").fill("g1");
+  await ui.field("Amount").fill("80");
+  await ui.submit();
+  await ui.link("See the record", ui.toast).click();
+  await expect(ui.section("Changes")).toContainText("Written");
+  await ui.go("records");
+  await expect(page.getByRole("alert")).toContainText("ACCESS_DENIED");
+});
+
+test("an auditor finds a refusal, and sees the value that decided it", async ({ page, ui }) => {
+  await ui.as("audrey");
+  await ui.go("records?entity=bank.account&id=a1");
+  await page.getByLabel("Outcome").selectOption("Denied");
+  await expect(ui.column(4)).toHaveText([/INSUFFICIENT_FUNDS/]);
+  await ui.link("Transfer").click();
+  await expect(page.locator(".check.failed")).toContainText(/self\.balance >= 0.*-150\.00/);
+  await expect(ui.fact("Decided again")).toHaveText("Identical");
+  await ui.expectAccessible();
+  await ui.button("Switch between light and dark").click();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+  await ui.expectAccessible();
+});
+
+test("a timeline leads into the past, and a time before the log shows nothing", async ({
+  page,
+  ui,
+}) => {
+  await ui.as("audrey");
+  await ui.go("work/bank.account/e2");
+  await expect(ui.fact("Status")).toHaveText("closed");
+  await ui.link("View version 2").click();
+  await expect(ui.fact("Status")).toHaveText("open");
+  await expect(ui.fact("Balance")).toHaveText("15.00");
+  await ui.button("Return to the present").click();
+  await expect(ui.fact("Status")).toHaveText("closed");
+
+  await ui.go("work/bank.account");
+  await ui.button("As of…").click();
+  await ui.field("As of").fill("2020-01-01T12:00");
+  await ui.submit();
+  await expect(page.getByText("Nothing was here then")).toBeVisible();
+});
+
+test("what-if names the records that a lower limit would have refused", async ({ page, ui }) => {
+  await ui.as("audrey");
+  await ui.go("replay");
+  await ui.button("Replay as recorded").click();
+  await expect(page.getByText("Every record comes out the same.")).toBeVisible();
+  await page.getByLabel("Teller limit").fill("6000");
+  await ui.button("Show what would differ").click();
+  await expect(ui.fact("Different")).toHaveText("1");
+  await expect(ui.section("What is responsible")).toContainText("bank.tellerLimit");
+});

@@ -1,0 +1,77 @@
+// An ordinary server with an issuer, under a base path as it would be inside an application.
+
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, needsBrowser, test } from "./harness.js";
+import { startIssuer } from "./issuer.js";
+import { docket } from "./machine.js";
+
+const PROGRAM = "ops/src/test/resources/dev/docket/server/notes.yaml";
+let data, issuer, server, base;
+
+needsBrowser();
+
+test.beforeAll(async () => {
+  data = mkdtempSync(join(tmpdir(), "docket-console-"));
+  issuer = await startIssuer();
+  server = await docket(
+    ["serve", "--data", data, "--port", "0", "--blueprint", PROGRAM],
+    /http:\S+\/back\/office/,
+    {
+      DOCKET_HTTP_BASE_PATH: "/back/office",
+      DOCKET_JWT_ISSUER: issuer.url,
+      DOCKET_JWT_AUDIENCE: "docket",
+      DOCKET_CONSOLE_CLIENT_ID: "console",
+    },
+  );
+  base = server.printed;
+});
+
+test.afterAll(async () => {
+  await server?.stop();
+  issuer.stop();
+  rmSync(data, { recursive: true });
+});
+
+test("single sign-on returns to the page that was asked for", async ({ page, ui }) => {
+  await page.goto(`${base}#/program`);
+  await ui.settled();
+  await ui.expectAccessible();
+  await ui.button("Continue with single sign-on").click();
+  await expect(ui.title).toHaveText("Program");
+  await expect(page).toHaveURL(`${base}/console/#/program`);
+  await expect(page.getByRole("banner")).toContainText("wren");
+  await expect(page.getByLabel("Demo role")).toHaveCount(0);
+
+  await ui.button("Sign out").click();
+  await expect(ui.title).toHaveText("Sign in");
+  expect(await page.evaluate(() => sessionStorage.length + localStorage.length)).toBe(0);
+});
+
+test("a sign-in that this tab did not start is refused, as is a demo's link", async ({
+  page,
+  ui,
+}) => {
+  await page.goto(`${base}/console/?code=c&state=s`);
+  await expect(page.getByRole("alert")).toContainText("did not start in this tab");
+  await page.goto(`${base}/console/#demo=abc`);
+  await expect(page.getByRole("alert")).toContainText("does not belong to a demo");
+  await expect(ui.title).toHaveText("Sign in");
+});
+
+test("a pasted token serves until the server stops taking it", async ({ page, ui }) => {
+  const paste = async (token) => {
+    await page.getByLabel("Access token").fill(token);
+    await ui.button("Sign in with the token").click();
+  };
+  await page.goto(`${base}/`);
+  await paste(issuer.token(-1));
+  await expect(page.getByRole("alert")).toContainText("expired");
+  await paste(`Bearer ${issuer.token()} `);
+  await expect(page.getByText("Nothing here yet")).toBeVisible();
+
+  await page.evaluate((old) => sessionStorage.setItem("docket.token", old), issuer.token(-1));
+  await page.getByRole("searchbox").fill("anything");
+  await expect(page.getByRole("alert")).toContainText("Your session has ended");
+});
