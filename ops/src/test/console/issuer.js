@@ -7,6 +7,7 @@ import { text } from "node:stream/consumers";
 export async function startIssuer() {
   const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const grants = new Map();
+  const refreshTokens = new Set();
   const server = createServer(answer).listen(0, "127.0.0.1");
   await once(server, "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
@@ -20,7 +21,17 @@ export async function startIssuer() {
     return `${signed}.${sign("sha256", Buffer.from(signed), privateKey).toString("base64url")}`;
   }
 
+  /** A refresh token, like a code, is good for one use. */
+  function grant() {
+    const refresh_token = randomUUID();
+    refreshTokens.add(refresh_token);
+    return { access_token: token(), token_type: "Bearer", refresh_token };
+  }
+
   function redeem(form) {
+    if (form.get("grant_type") === "refresh_token") {
+      return refreshTokens.delete(form.get("refresh_token")) ? grant() : { error: "invalid_grant" };
+    }
     const asked = grants.get(form.get("code"));
     grants.delete(form.get("code"));
     const proof = createHash("sha256").update(form.get("code_verifier")).digest("base64url");
@@ -29,7 +40,7 @@ export async function startIssuer() {
       asked.get("code_challenge") === proof &&
       asked.get("redirect_uri") === form.get("redirect_uri") &&
       form.get("client_id") === "console";
-    return sound ? { access_token: token(), token_type: "Bearer" } : { error: "invalid_grant" };
+    return sound ? grant() : { error: "invalid_grant" };
   }
 
   async function answer(request, response) {

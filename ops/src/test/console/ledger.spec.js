@@ -16,7 +16,7 @@ test("a list is searched, filtered and sorted, and a reload keeps all three", as
   await ui.submit();
   await expect(ui.column(1)).toHaveText(["7002", "7003"]);
   await ui.button("Balance").click();
-  await expect(ui.column(4)).toHaveText(["260.40", "4\u202f800.00"]);
+  await expect(ui.column(4)).toHaveText(["260.40", "4 800.00"]);
   await expect(ui.button("Balance")).toBeFocused();
 
   await page.reload();
@@ -96,9 +96,7 @@ test("a decimal keeps every digit", async ({ ui }) => {
   await ui.button("Deposit").click();
   await ui.field("Amount").fill("12345678901234567.89");
   await ui.submit();
-  await expect(ui.fact("Balance")).toHaveText(
-    "12 345 678 901 273 767.89".replaceAll(" ", "\u202f"),
-  );
+  await expect(ui.fact("Balance")).toHaveText("12 345 678 901 273 767.89");
 });
 
 test("an update sends what changed, and does not overwrite a change that it never saw", async ({
@@ -170,7 +168,7 @@ test("a transfer is made by keyboard alone", async ({ page, ui }) => {
   await page.keyboard.press("Enter");
   await tabTo(ui.field("Amount"));
   await page.keyboard.type("0.75\n");
-  await expect(ui.fact("Balance")).toHaveText("18\u202f000.00");
+  await expect(ui.fact("Balance")).toHaveText("18 000.00");
 });
 
 test("a customer sees only her own, and names another's account by its id", async ({

@@ -34,7 +34,10 @@ test.afterAll(async () => {
   rmSync(data, { recursive: true });
 });
 
-test("single sign-on returns to the page that was asked for", async ({ page, ui }) => {
+test("single sign-on returns to the page that was asked for, and outlasts its token", async ({
+  page,
+  ui,
+}) => {
   await page.goto(`${base}#/program`);
   await ui.settled();
   await ui.expectAccessible();
@@ -43,6 +46,10 @@ test("single sign-on returns to the page that was asked for", async ({ page, ui 
   await expect(page).toHaveURL(`${base}/console/#/program`);
   await expect(page.getByRole("banner")).toContainText("wren");
   await expect(page.getByLabel("Demo role")).toHaveCount(0);
+
+  await page.evaluate((old) => sessionStorage.setItem("docket.token", old), issuer.token(-1));
+  await page.reload();
+  await expect(ui.title).toHaveText("Program");
 
   await ui.button("Sign out").click();
   await expect(ui.title).toHaveText("Sign in");

@@ -1,5 +1,7 @@
 package dev.docket.http;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
@@ -97,7 +99,7 @@ final class ConsoleRoutes {
     // Checked on each use, so that an upgrade never mixes old modules with new.
     response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
     return ResponseEntity.ok()
-        .header(HttpHeaders.CONTENT_TYPE, MEDIA_TYPES.get(name.group(1)))
+        .header(HttpHeaders.CONTENT_TYPE, requireNonNull(MEDIA_TYPES.get(name.group(1))))
         .eTag(Sha256.hex(content))
         .body(content);
   }

@@ -13,6 +13,7 @@ import { applyTheme } from "./ui/theme.js";
 let shell;
 
 async function start() {
+  const restarted = shell !== undefined;
   shell = undefined;
   try {
     await enterDemo();
@@ -21,7 +22,7 @@ async function start() {
       const catalog = await Catalog.load();
       shell = new Shell(catalog, pages(catalog), { restart: start, signOut });
       fill(document.body, shell.element);
-      shell.showPage();
+      shell.showPage(restarted);
     } else {
       await askToSignIn();
     }

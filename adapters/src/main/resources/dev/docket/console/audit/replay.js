@@ -17,6 +17,12 @@ export function replayPage({ catalog }) {
     value,
     input: h("input", { value: plain(value), autocomplete: "off" }),
   }));
+  const fields = h(
+    "fieldset",
+    { class: "columns", "aria-label": "Settings" },
+    settings.map(({ name, input }) => labelled(words(name), input)),
+  );
+  file.element.addEventListener("change", () => (fields.disabled = file.chosen()));
   const result = new Region();
 
   /** The program in force, with the settings as they are typed. */
@@ -62,12 +68,7 @@ export function replayPage({ catalog }) {
         "Proposal",
         padded(
           h("p", {}, `${advice} another program to take the place of this one.`),
-          settings.length > 0 &&
-            h(
-              "div",
-              { class: "columns" },
-              settings.map(({ name, input }) => labelled(words(name), input)),
-            ),
+          settings.length > 0 && fields,
           file.element,
           h("div", {}, submitButton("Show what would differ")),
         ),

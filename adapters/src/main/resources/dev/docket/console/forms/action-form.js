@@ -60,12 +60,16 @@ class ActionForm {
       "form",
       { novalidate: true },
       h("div", { class: "dialog-body" }, this.draft.element),
-      this.#verdict,
       h(
         "div",
-        { class: "dialog-footer" },
-        button("Go back", () => this.dialog.close()),
-        submitButton(action.label, action.kind === "delete" ? "primary danger" : "primary"),
+        { class: "dialog-end" },
+        this.#verdict,
+        h(
+          "div",
+          { class: "dialog-footer" },
+          button("Go back", () => this.dialog.close()),
+          submitButton(action.label, action.kind === "delete" ? "primary danger" : "primary"),
+        ),
       ),
     );
     this.draft.element.addEventListener("input", () => {
@@ -161,7 +165,8 @@ class ActionForm {
     const unfinished = ["PAYLOAD_INVALID", "EVIDENCE_MISSING"].includes(problem.code);
     if (!sent && unfinished && atFault.length > 0) {
       const labels = new Set(atFault.map(({ label }) => label));
-      fill(this.#verdict, notice("info", `Still needed: ${[...labels].join(", ")}`));
+      const task = atFault.some(({ touched }) => touched) ? "To put right" : "Still needed";
+      fill(this.#verdict, notice("info", `${task}: ${[...labels].join(", ")}`));
       return;
     }
     const remedies = remedyButtons(this.catalog, problem, {

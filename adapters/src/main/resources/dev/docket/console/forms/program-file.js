@@ -13,5 +13,6 @@ export function programFile() {
     }
     return file?.text();
   }
-  return { element: labelled("Program file", input, "One YAML or JSON file."), read };
+  const chosen = () => Boolean(input.files?.length);
+  return { element: labelled("Program file", input, "One YAML or JSON file."), chosen, read };
 }

@@ -84,8 +84,8 @@ const line = (value, attributes) => h("input", { autocomplete: "off", value, ...
  */
 const choice = (options, chosen) => select([["", "—"], ...options], chosen);
 
-/** @param {string} number perhaps copied from a page, with its narrow spaces */
-const compact = (number) => number.replaceAll("\u202f", "").trim();
+/** @param {string} number perhaps copied from a page, with its no-break spaces */
+const compact = (number) => number.replaceAll("\u00a0", "").trim();
 
 /** @param {string} typed */
 function integer(typed) {

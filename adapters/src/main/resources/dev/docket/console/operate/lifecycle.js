@@ -30,7 +30,7 @@ export const lifecycles = (catalog, entity) =>
       .map((state) => {
         const start = state === field.default;
         const reached = arrows.some(({ from, to }) => to === state && from !== state);
-        const notes = start ? ["at first"] : reached ? [] : ["no fixed way in"];
+        const notes = start ? ["at first"] : reached ? [] : ["only by expression"];
         return { id: state, name: state, notes, look: start ? "start" : reached ? "" : "loose" };
       })
       .sort((one, other) => Number(other.look === "start") - Number(one.look === "start"));

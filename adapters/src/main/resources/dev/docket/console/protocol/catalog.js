@@ -13,11 +13,30 @@ export class Catalog {
     this.auditor = this.actor.roles.includes("docket:auditor");
     this.operator = this.actor.roles.includes("docket:operator");
     this.admin = this.actor.roles.includes("docket:admin");
+    for (const { entity, fields } of capabilities.projections) {
+      fields.forEach((field) => (field.label = this.#pathLabel(entity, field)));
+    }
   }
 
   static async load() {
     const [manifest, capabilities] = await Promise.all([get("manifest"), post("capabilities")]);
     return new Catalog(manifest, capabilities);
+  }
+
+  /**
+   * A column behind a ref bears its own field's label, so two of them may both be "Name".
+   * @param {string} entity
+   * @param {Typed} column
+   */
+  #pathLabel(entity, { name, label }) {
+    /** @type {Typed | undefined} */
+    let ref;
+    for (const step of name.split(".").slice(0, -1)) {
+      ref = this.entity(ref?.to ?? entity)?.fields.find((field) => field.name === step);
+    }
+    return ref
+      ? `${ref.label} ${label.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())}`
+      : label;
   }
 
   /**

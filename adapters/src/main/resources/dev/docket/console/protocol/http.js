@@ -1,3 +1,4 @@
+import { renew } from "../session/grant.js";
 import { token } from "../session/session.js";
 
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
@@ -91,14 +92,21 @@ export function randomText() {
  * @param {string} [body]
  */
 async function send(route, body) {
-  const response = await fetch(new URL(route, BASE), {
-    method: body === undefined ? "GET" : "POST",
-    headers: { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" },
-    redirect: "error",
-    body,
-  }).catch(() => {
-    throw new Refusal({ code: "", message: "The server did not answer.", retryable: true });
-  });
+  const attempt = () =>
+    fetch(new URL(route, BASE), {
+      method: body === undefined ? "GET" : "POST",
+      headers: { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" },
+      redirect: "error",
+      body,
+    }).catch(() => {
+      throw new Refusal({ code: "", message: "The server did not answer.", retryable: true });
+    });
+  const sentWith = token();
+  let response = await attempt();
+  // A request that was turned away with 401 did nothing, so it is safe to send again.
+  if (response.status === 401 && (token() !== sentWith || (await renew()))) {
+    response = await attempt();
+  }
   if (response.ok) {
     return response;
   }

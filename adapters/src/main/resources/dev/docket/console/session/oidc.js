@@ -1,7 +1,7 @@
 // The authorization code flow with PKCE (RFC 7636), as a public client.
 
 import { BASE, randomText } from "../protocol/http.js";
-import { useToken } from "./session.js";
+import { issuerRefused, redeem } from "./grant.js";
 
 const ATTEMPT = "docket.sign-in";
 const REDIRECT_URI = new URL("console/", BASE).href;
@@ -57,28 +57,14 @@ export async function returnFromIssuer() {
   if (answer.has("error")) {
     throw issuerRefused(Object.fromEntries(answer));
   }
-  const response = await fetch(attempt.oidc.endpoints.token, {
-    method: "POST",
-    body: new URLSearchParams({
-      grant_type: "authorization_code",
-      code: answer.get("code") ?? "",
-      client_id: attempt.oidc.clientId,
-      redirect_uri: REDIRECT_URI,
-      code_verifier: attempt.verifier,
-    }),
-  }).catch(() => {
-    throw new Error(`The issuer did not answer. It must allow the origin ${location.origin}.`);
+  await redeem(attempt.oidc.endpoints.token, {
+    grant_type: "authorization_code",
+    code: answer.get("code") ?? "",
+    client_id: attempt.oidc.clientId,
+    redirect_uri: REDIRECT_URI,
+    code_verifier: attempt.verifier,
   });
-  const grant = await response.json();
-  if (!grant.access_token) {
-    throw issuerRefused(grant);
-  }
-  useToken(grant.access_token);
 }
-
-/** @param {Record<string, string>} answer */
-const issuerRefused = (answer) =>
-  new Error(`The issuer refused: ${answer.error_description ?? answer.error}`);
 
 /** @param {string} verifier */
 async function challenge(verifier) {

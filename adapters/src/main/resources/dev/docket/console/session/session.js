@@ -1,14 +1,25 @@
 // Who is signed in. It lasts as long as the tab, and no other tab shares it.
 
 const TOKEN = "docket.token";
+const RENEWAL = "docket.renewal";
 const VISITORS = "docket.visitors";
 
 /** @typedef {{id: string, roles: string[], token: string}} Visitor */
+/** @typedef {{endpoint: string, form: Record<string, string> & {client_id: string}}} Renewal */
 
 export const token = () => sessionStorage.getItem(TOKEN);
 
-/** @param {string} bearer */
-export const useToken = (bearer) => sessionStorage.setItem(TOKEN, bearer);
+/** @returns {Renewal | undefined} */
+export const renewal = () => JSON.parse(sessionStorage.getItem(RENEWAL) ?? "null") ?? undefined;
+
+/**
+ * @param {string} bearer
+ * @param {Renewal} [means] of getting the next one
+ */
+export function useToken(bearer, means) {
+  sessionStorage.setItem(TOKEN, bearer);
+  sessionStorage.setItem(RENEWAL, JSON.stringify(means ?? null));
+}
 
 /** @returns {Visitor[]} the people whom a demo's visitor may be */
 export const visitors = () => JSON.parse(sessionStorage.getItem(VISITORS) ?? "[]");
@@ -20,6 +31,5 @@ export function useVisitors(all) {
 }
 
 export function forget() {
-  sessionStorage.removeItem(TOKEN);
-  sessionStorage.removeItem(VISITORS);
+  [TOKEN, RENEWAL, VISITORS].forEach((key) => sessionStorage.removeItem(key));
 }

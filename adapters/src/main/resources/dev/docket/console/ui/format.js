@@ -33,11 +33,11 @@ export const size = (bytes) =>
 export const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
 
 /**
- * Groups are set apart by a narrow space and the point is a point, as forms take it, in any locale.
+ * Groups are set apart by a space and the point is a point, as forms take it, in any locale.
  * @param {string} decimal
  */
 const grouped = (decimal) =>
-  decimal.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f"));
+  decimal.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u00a0"));
 
 /**
  * @param {Typed | undefined} field

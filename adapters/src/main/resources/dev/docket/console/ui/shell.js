@@ -52,12 +52,14 @@ export class Shell {
     fill(toasts);
   }
 
-  async showPage() {
-    const first = Object.values(this.pages.menu).flat()[0];
-    if (here().path.length === 0 && first) {
+  /** @param {boolean} [onlyFromMenu] leaves a page that this user is not offered */
+  async showPage(onlyFromMenu = false) {
+    const items = Object.values(this.pages.menu).flat();
+    const [first] = items;
+    if (first && (here().path.length === 0 || (onlyFromMenu && !items.some(isCurrent)))) {
       history.replaceState(null, "", first.to);
     }
-    document.querySelectorAll("dialog").forEach((dialog) => dialog.remove());
+    document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
     this.#openMenu(false);
     this.#drawMenu();
     this.#main.clear();
@@ -89,12 +91,11 @@ export class Shell {
   }
 
   #drawMenu() {
-    const place = `${location.hash.split("?")[0]}/`;
     /** @param {MenuItem} item */
     const link = (item) =>
       h(
         "a",
-        { href: item.to, "aria-current": place.startsWith(`${item.to}/`) && "page" },
+        { href: item.to, "aria-current": isCurrent(item) && "page" },
         icon(item.icon),
         item.label,
       );
@@ -138,6 +139,9 @@ export class Shell {
     return h("label", {}, h("span", {}, "Demo role"), roles);
   }
 }
+
+/** @param {MenuItem} item */
+const isCurrent = (item) => `${location.hash.split("?")[0]}/`.startsWith(`${item.to}/`);
 
 const noPage = () =>
   page({ title: "No such page" }, empty("Nothing is here", "Choose a page from the menu."));
