@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.docket.json.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 
@@ -15,7 +16,7 @@ final class Carrier implements AutoCloseable {
   private final HttpServer server;
 
   Carrier() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", Carrier::answer);
     server.start();
   }
@@ -24,7 +25,7 @@ final class Carrier implements AutoCloseable {
   Map<String, String> settings() {
     return Map.of(
         "docket.targets.carrier.url",
-        "http://127.0.0.1:" + server.getAddress().getPort(),
+        "http://localhost:" + server.getAddress().getPort(),
         "docket.targets.carrier.secret",
         "whsec_ZGVtbw==");
   }
