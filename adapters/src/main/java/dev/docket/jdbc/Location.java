@@ -43,9 +43,9 @@ public final class Location {
                     + folder
                     + " has a semicolon, which H2 cannot take.");
           }
-          return h2(
-              "retry:"
-                  + file); // Without "retry", an interrupt in any thread closes the file for all.
+          // Without "async", an interrupt in any thread closes the file for all. "retry" would open
+// it again even after H2 has closed it, and keep it locked.
+return h2("async:" + file);
         });
   }
 
@@ -97,8 +97,6 @@ public final class Location {
   }
 
   private static DataSource h2(String name) {
-    var h2 = new JdbcDataSource();
-    h2.setURL("jdbc:h2:" + name + H2_OPTIONS);
-    return h2;
+    return new H2Source("jdbc:h2:" + name + H2_OPTIONS);
   }
 }

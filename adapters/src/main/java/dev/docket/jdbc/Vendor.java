@@ -76,12 +76,7 @@ public enum Vendor {
   /** Makes what has been committed durable. H2 acknowledges commits that a kill would lose. */
   void sync(DSLContext sql) {
     if (this == H2) {
-      sql.connection(
-          connection -> {
-            try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint sync")) {
-              checkpoint.execute();
-            }
-          });
+      sql.connection(H2Source::sync);
     }
   }
 

@@ -74,7 +74,7 @@ final class Round {
     static Database h2(Path folder) {
       return new Database(
           Location.folder(folder),
-          "jdbc:h2:retry:" + folder.resolve("docket") + ";DATABASE_TO_LOWER=TRUE");
+          "jdbc:h2:async:" + folder.resolve("docket") + ";DATABASE_TO_LOWER=TRUE");
     }
 
     static Database postgres(String url) {
