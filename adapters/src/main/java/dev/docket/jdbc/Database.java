@@ -58,6 +58,7 @@ public final class Database implements AutoCloseable {
     pool.setMaximumPoolSize(size);
     pool.setMinimumIdle(1);
     pool.setConnectionTimeout(5_000);
+    pool.setExceptionOverride(SqlFaults.EVICTION);
     pool.setAutoCommit(false);
     pool.setIsolateInternalQueries(
         true); // Or the set-up below would be rolled back with the first read.

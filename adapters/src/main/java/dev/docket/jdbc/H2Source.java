@@ -1,23 +1,23 @@
 package dev.docket.jdbc;
 
+import java.io.PrintWriter;
 import java.sql.Connection;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-
-import java.io.PrintWriter;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
+import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes its file but goes
- * on handing out the dead database. This opens the file again, which recovers it as after a kill.
+ * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes its file but
+ * goes on handing out the dead database. This opens the file again, which recovers it as after a
+ * kill.
  */
 final class H2Source implements DataSource {
   private final String url;
@@ -27,8 +27,8 @@ final class H2Source implements DataSource {
   }
 
   /**
-   * Makes what has been committed durable. {@code checkpoint sync} is not enough: it does not wait for
-   * a write that H2's background thread has begun, and that write may hold the commit.
+   * Makes what has been committed durable. {@code checkpoint sync} is not enough: it does not wait
+   * for a write that H2's background thread has begun, and that write may hold the commit.
    */
   static void sync(Connection connection) throws SQLException {
     try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint")) {
@@ -48,7 +48,8 @@ final class H2Source implements DataSource {
         return connection;
       }
     } catch (SQLException failure) {
-      if (!(failure.getCause() instanceof MVStoreException) || failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
+      if (!(failure.getCause() instanceof MVStoreException)
+          || failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
         throw failure;
       }
     }
@@ -60,7 +61,10 @@ final class H2Source implements DataSource {
   }
 
   private static MVStore store(Connection connection) throws SQLException {
-    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase().getStore().getMvStore();
+    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession())
+        .getDatabase()
+        .getStore()
+        .getMvStore();
   }
 
   @Override

@@ -7,7 +7,6 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
-import org.h2.jdbcx.JdbcDataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Where a log is kept. A URL may hold a password, so no message repeats one. */
@@ -44,8 +43,8 @@ public final class Location {
                     + " has a semicolon, which H2 cannot take.");
           }
           // Without "async", an interrupt in any thread closes the file for all. "retry" would open
-// it again even after H2 has closed it, and keep it locked.
-return h2("async:" + file);
+          // it again even after H2 has closed it, and keep it locked.
+          return h2("async:" + file);
         });
   }
 

@@ -2,6 +2,7 @@ package dev.docket.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.docket.error.StoreUnavailableException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -27,6 +28,17 @@ final class SqlFaults {
   private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
   private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String CANCELLED = "57014";
+
+  /** The pool would keep a connection to an H2 that has died, since its errors do not say that. */
+  static final SQLExceptionOverride EVICTION =
+      new SQLExceptionOverride() {
+        @java.lang.Override
+        public Override adjudicate(SQLException failure) {
+          return causes(failure).anyMatch(SqlFaults::isPassing) && !isTimeLimit(failure)
+              ? Override.MUST_EVICT
+              : Override.CONTINUE_EVICT;
+        }
+      };
 
   private SqlFaults() {}
 

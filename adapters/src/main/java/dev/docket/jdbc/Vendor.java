@@ -2,7 +2,6 @@ package dev.docket.jdbc;
 
 import dev.docket.format.Format;
 import dev.docket.port.Capabilities;
-import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +63,7 @@ public enum Vendor {
     if (this == POSTGRESQL) {
       setUp.add(
           "set plan_cache_mode = force_generic_plan"); // Or each bulk write is planned again for
-                                                       // its arrays' length.
+      // its arrays' length.
       setUp.add("set idle_in_transaction_session_timeout = " + FROZEN_WRITER_LIMIT.toMillis());
       setUp.add("set lock_timeout = " + FROZEN_WRITER_LIMIT.multipliedBy(2).toMillis());
       setUp.add(

@@ -3,7 +3,8 @@ package dev.docket.effects;
 import dev.docket.api.Docket;
 import dev.docket.delivery.Targets;
 import dev.docket.fixtures.conformance.EffectConformance;
-import dev.docket.jdbc.Location;
+import dev.docket.jdbc.TestDatabases;
+import dev.docket.jdbc.Vendor;
 import dev.docket.json.Json;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
@@ -23,13 +24,18 @@ import java.util.Map;
 import java.util.UUID;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The conformance suite on a Docket in memory. */
+/** The conformance suite on a Docket of its own. */
 abstract class AdapterSuite extends EffectConformance {
+  Vendor vendor() {
+    return Vendor.H2;
+  }
+
   @Override
   protected Docket start(Clock clock, List<Object> adapters) {
     Map<String, String> prefixed = new HashMap<>();
     settings().forEach((key, value) -> prefixed.put(TARGET + "." + key, value));
-    DocketSettings base = DocketSettings.of(Location.memory()).with(new Targets(prefixed));
+    DocketSettings base =
+        DocketSettings.of(TestDatabases.create(vendor())).with(new Targets(prefixed));
     return Runtimes.start(base, clock, adapters);
   }
 

@@ -14,6 +14,7 @@ import dev.docket.effect.ReadBroadcasts;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.Location;
+import dev.docket.jdbc.Vendor;
 import dev.docket.json.Json;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
@@ -42,6 +43,22 @@ class InsideAdaptersTest {
     @Override
     protected long arrivals(String tenant) {
       return total(tenant, "marks");
+    }
+  }
+
+  @Nested
+  class ActionOnPostgres extends Action {
+    @Override
+    Vendor vendor() {
+      return Vendor.POSTGRESQL;
+    }
+  }
+
+  @Nested
+  class RealtimeOnPostgres extends Realtime {
+    @Override
+    Vendor vendor() {
+      return Vendor.POSTGRESQL;
     }
   }
 

@@ -1,36 +1,39 @@
 package dev.docket.format;
 
-import dev.docket.identity.Actor;
-import dev.docket.runtime.DocketRuntime;
-import dev.docket.runtime.DocketSettings;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.docket.format.Format;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.docket.bench.LocalPostgres;
-import dev.docket.jdbc.Location;
-import dev.docket.runtime.Offline;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.docket.readmodel.Progress;
-import dev.docket.audit.ReplayRecords;
-import dev.docket.audit.ReplayReport;
-import dev.docket.identity.Roles;
-import java.util.Set;
-import dev.docket.testing.Shared;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.docket.jdbc.Vendor;
-import dev.docket.maintenance.VerifyLog;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Logs that a release once wrote, which every later one must read as it did. If this fails, mend the code and leave the files alone. */
+import dev.docket.audit.ReplayRecords;
+import dev.docket.audit.ReplayReport;
+import dev.docket.bench.LocalPostgres;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.jdbc.Location;
+import dev.docket.jdbc.Vendor;
+import dev.docket.json.Json;
+import dev.docket.maintenance.VerifyLog;
+import dev.docket.readmodel.Progress;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.Offline;
+import dev.docket.testing.Shared;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Logs that a release once wrote, which every later one must read as it did. If this fails, mend
+ * the code and leave the files alone.
+ */
 class FormatPromiseTest {
   private static final List<String> SAMPLES = List.of("v1");
 
@@ -41,7 +44,9 @@ class FormatPromiseTest {
   void theSamplesUseEveryEventAtItsPresentRevision() throws IOException {
     Set<String> used = new TreeSet<>();
     for (String sample : SAMPLES) {
-      lines(sample, "log.ndjson").stream().filter(line -> line.has("type")).forEach(line -> used.add(line.path("type").asString() + "@" + line.path("revision")));
+      lines(sample, "log.ndjson").stream()
+          .filter(line -> line.has("type"))
+          .forEach(line -> used.add(line.path("type").asString() + "@" + line.path("revision")));
     }
     assertThat(Format.CODEC.types().stream().map(Format.CODEC::nameOf))
         .filteredOn(name -> !name.value().endsWith(".snapshot"))
@@ -51,11 +56,18 @@ class FormatPromiseTest {
 
   @ParameterizedTest
   @EnumSource
-  void eachImportsVerifiesReplaysAndAnswersAsItDid(Vendor vendor, @TempDir Path folder) throws IOException {
-    Shared.require(vendor == Vendor.H2 || System.getenv("DOCKET_TEST_PG") != null, "set DOCKET_TEST_PG where PostgreSQL is installed, to import into it");
+  void eachImportsVerifiesReplaysAndAnswersAsItDid(Vendor vendor, @TempDir Path folder)
+      throws IOException {
+    Shared.require(
+        vendor == Vendor.H2 || System.getenv("DOCKET_TEST_PG") != null,
+        "set DOCKET_TEST_PG where PostgreSQL is installed, to import into it");
     try (var postgres = vendor == Vendor.H2 ? null : new LocalPostgres()) {
       for (String sample : SAMPLES) {
-        check(sample, postgres == null ? Location.folder(folder.resolve(sample)) : Location.url(postgres.newDatabase()));
+        check(
+            sample,
+            postgres == null
+                ? Location.folder(folder.resolve(sample))
+                : Location.url(postgres.newDatabase()));
       }
     }
   }
@@ -65,13 +77,15 @@ class FormatPromiseTest {
       assertThat(new Offline(location).importFrom(export, Progress.NONE).findings()).isEmpty();
     }
     try (var docket = DocketRuntime.start(DocketSettings.of(location))) {
-      assertThat(docket.call(VerifyLog.by(Actor.of("admin", "operations", Roles.ADMIN))).findings()).isEmpty();
+      assertThat(docket.call(VerifyLog.by(Actor.of("admin", "operations", Roles.ADMIN))).findings())
+          .isEmpty();
       ReplayReport replay = docket.call(ReplayRecords.all(Question.READER));
       assertThat(replay.diverged()).isEmpty();
       assertThat(replay.admissions().diverged()).isEmpty();
       assertThat(replay.identical()).isPositive();
       for (JsonNode recorded : lines(sample, "answers.ndjson")) {
-        Question now = Question.ask(docket, recorded.path("kind").asString(), recorded.path("about"));
+        Question now =
+            Question.ask(docket, recorded.path("kind").asString(), recorded.path("about"));
         assertKept(now.kind() + " " + now.about(), recorded.path("answer"), now.answer());
       }
     }
@@ -80,10 +94,13 @@ class FormatPromiseTest {
   /** An answer may gain members, but may not lose or change one. */
   private static void assertKept(String path, JsonNode was, JsonNode now) {
     if (was.isObject()) {
-      was.propertyNames().stream().filter(name -> !NOT_PROMISED.contains(name)).forEach(name -> assertKept(path + "/" + name, was.get(name), now.path(name)));
+      was.propertyNames().stream()
+          .filter(name -> !NOT_PROMISED.contains(name))
+          .forEach(name -> assertKept(path + "/" + name, was.get(name), now.path(name)));
     } else if (was.isArray()) {
       assertThat(now.size()).as(path).isEqualTo(was.size());
-      IntStream.range(0, was.size()).forEach(i -> assertKept(path + "/" + i, was.get(i), now.path(i)));
+      IntStream.range(0, was.size())
+          .forEach(i -> assertKept(path + "/" + i, was.get(i), now.path(i)));
     } else {
       assertThat(now.toString()).as(path).isEqualTo(was.toString());
     }

@@ -1,18 +1,18 @@
 package dev.docket.format;
 
 import dev.docket.action.ActionRequestReader;
-import dev.docket.identity.Actor;
-import dev.docket.fixtures.ClusterClient;
-import dev.docket.api.Docket;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
-import dev.docket.json.Json;
-import tools.jackson.databind.JsonNode;
-import dev.docket.effect.ListEffects;
-import dev.docket.query.QueryRequest;
-import dev.docket.identity.Roles;
-import dev.docket.query.RunQuery;
 import dev.docket.admission.ListHistory;
+import dev.docket.api.Docket;
+import dev.docket.effect.ListEffects;
+import dev.docket.fixtures.ClusterClient;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.json.Json;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import tools.jackson.databind.JsonNode;
 
 /** Something that a sample log was asked when it was written, with the answer that it gave. */
 record Question(String kind, JsonNode about, JsonNode answer) {

@@ -176,7 +176,9 @@ final class Round {
     } else if (step instanceof Workload.PassTime pass) {
       clock.pass(pass.time());
     } else if (step instanceof Workload.Restart restart) {
-      restart(restart.node() % nodes.length(), restart.clean()).docket.startDelivery();
+      synchronized (this) { // Before another client can break it.
+        restart(restart.node() % nodes.length(), restart.clean()).docket.startDelivery();
+      }
     }
   }
 
