@@ -62,7 +62,7 @@ test("a refusal shows as one types, and its remedies put it right", async ({ ui 
 test("sending a faulty form moves the focus to the first field at fault", async ({ ui }) => {
   await ui.go("work/bank.account/g2");
   await ui.button("Transfer").click();
-  await ui.pick("To", "1001", "1001");
+  await ui.pick("To", "7003", "7003");
   await ui.field("Amount").fill("1.005");
   await ui.field("To").focus();
   await ui.submit();

@@ -1,5 +1,5 @@
 import { h } from "../ui/dom.js";
-import { counted, plain, words } from "../ui/format.js";
+import { counted, plain, shortId, words } from "../ui/format.js";
 import { card, code, facts, muted, notice, status } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { rowLink, table } from "../ui/table.js";
@@ -38,7 +38,7 @@ export function replayReport({ replayed, identical, divergedCount, skipped, ...r
         table(diverged, [
           {
             label: "Record",
-            cell: ({ recordId }) => rowLink(href(["records", recordId]), `…${recordId.slice(-8)}`),
+            cell: ({ recordId }) => rowLink(href(["records", recordId]), shortId(recordId)),
           },
           { label: "Differs in", cell: ({ aspect }) => words(aspect) },
           { label: "Was", cell: ({ was }) => side(was) },

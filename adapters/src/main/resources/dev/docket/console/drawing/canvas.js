@@ -6,6 +6,7 @@ import { h, svg } from "../ui/dom.js";
 
 const MAX_LABEL_LENGTH = 44;
 const MARGIN = 20;
+const MIN_SCALE = 0.85;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** @param {string} text */
@@ -59,18 +60,18 @@ export const arrowhead = (x, y, degrees) =>
   });
 
 /**
- * A drawing keeps its size, so that its text stays legible, and scrolls if it does not fit.
+ * A drawing that does not fit shrinks while its text stays legible, and then scrolls.
  * @param {string} name
  * @param {{width: number, height: number}} size
  * @param {Child} content
  */
-export const figure = (name, { width, height }, content) =>
-  h(
-    "div",
-    { class: "figure", role: "group", "aria-label": name, tabindex: 0 },
-    svg(
-      "svg",
-      { width: width + 2 * MARGIN, height: height + 2 * MARGIN },
-      at(MARGIN, MARGIN, content),
-    ),
+export function figure(name, size, content) {
+  const [width, height] = [size.width + 2 * MARGIN, size.height + 2 * MARGIN];
+  const drawing = svg(
+    "svg",
+    { width, viewBox: `${-MARGIN} ${-MARGIN} ${width} ${height}` },
+    content,
   );
+  drawing.style.minWidth = `${MIN_SCALE * width}px`;
+  return h("div", { class: "figure", role: "group", "aria-label": name, tabindex: 0 }, drawing);
+}

@@ -118,13 +118,31 @@ function placeDown(columns) {
  */
 function settle(column, wanted) {
   const wishes = column.map((slot) => ({ slot, y: wanted(slot) })).sort((a, b) => a.y - b.y);
-  let floor = -Infinity;
+  /** @type {{slots: Slot[], top: number, height: number}[]} */
+  const stacks = [];
   for (const { slot, y } of wishes) {
-    slot.y = Math.max(y, floor + slot.height / 2);
-    floor = slot.y + slot.height / 2 + ROW_GAP;
+    let stack = { slots: [slot], top: y - slot.height / 2, height: slot.height + ROW_GAP };
+    // Stacks that would overlap become one, placed at the mean of its members' wishes.
+    for (
+      let above = stacks.at(-1);
+      above && above.top + above.height > stack.top;
+      above = stacks.at(-1)
+    ) {
+      stacks.pop();
+      const slots = [...above.slots, ...stack.slots];
+      const overlap = above.top + above.height - stack.top;
+      const top = above.top - (overlap * stack.slots.length) / slots.length;
+      stack = { slots, top, height: above.height + stack.height };
+    }
+    stacks.push(stack);
   }
-  const drift = mean(wishes.map(({ slot, y }) => slot.y - y)) ?? 0;
-  column.forEach((slot) => (slot.y -= drift));
+  for (const { slots, top } of stacks) {
+    let edge = top;
+    for (const slot of slots) {
+      slot.y = edge + slot.height / 2;
+      edge += slot.height + ROW_GAP;
+    }
+  }
   column.sort((a, b) => a.y - b.y);
 }
 

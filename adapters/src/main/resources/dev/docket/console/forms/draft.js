@@ -22,7 +22,11 @@ export class Draft {
     this.picker =
       id || action.kind === "create" ? undefined : refPicker(catalog, entity.entity, "");
     this.target = this.picker && new Field({ label: entity.label, note: "Required" }, this.picker);
-    this.stored = action.kind === "update" ? entity.fields.map(({ name }) => name) : [];
+    this.stored = entity.fields
+      .filter(
+        ({ facet, computed }) => action.kind === "update" && facet === action.facet && !computed,
+      )
+      .map(({ name }) => name);
     const known = Object.entries(row ?? {}).filter(([name]) => this.stored.includes(name));
     this.payload = rowEditor(catalog, action.inputs, { ...Object.fromEntries(known), ...given });
     this.atFirst = this.payload.read();

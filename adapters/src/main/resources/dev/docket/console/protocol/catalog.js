@@ -29,14 +29,19 @@ export class Catalog {
    * @param {Typed} column
    */
   #pathLabel(entity, { name, label }) {
-    /** @type {Typed | undefined} */
-    let ref;
-    for (const step of name.split(".").slice(0, -1)) {
-      ref = this.entity(ref?.to ?? entity)?.fields.find((field) => field.name === step);
-    }
-    return ref
-      ? `${ref.label} ${label.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())}`
-      : label;
+    let owner = this.entity(entity);
+    const refs = name
+      .split(".")
+      .slice(0, -1)
+      .map((step) => {
+        const ref = owner?.fields.find((field) => field.name === step);
+        owner = this.entity(ref?.to);
+        return ref?.label ?? step;
+      });
+    const midSentence = (/** @type {string} */ text) =>
+      text.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase());
+    const [first, ...rest] = [...refs, label];
+    return [first, ...rest.map(midSentence)].join(" ");
   }
 
   /**

@@ -48,7 +48,11 @@ export async function signInPage(signedIn, reason) {
       h(
         "form",
         { class: "stack", onsubmit: submit },
-        labelled("Access token", pasted, "It is kept in this tab until you close it."),
+        labelled(
+          "Access token",
+          pasted,
+          "From your issuer, or from “docket token”. Only this tab keeps it.",
+        ),
         h("button", { class: oidc ? "button" : "button primary" }, "Sign in with the token"),
       ),
     ),

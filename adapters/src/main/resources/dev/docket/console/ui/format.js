@@ -21,6 +21,10 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 /** @param {string} instant */
 export const moment = (instant) => MOMENT.format(new Date(instant));
 
+/** @param {string} id if Docket made it, it is long and differs from its neighbours at the end */
+export const shortId = (id) =>
+  id.replace(/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{4}(?=[\da-f]{8}$)/, "…");
+
 /** @param {number} bytes */
 export const size = (bytes) =>
   bytes < 1e3

@@ -1,5 +1,5 @@
 import { h } from "../ui/dom.js";
-import { text } from "../ui/format.js";
+import { shortId, text } from "../ui/format.js";
 import { href } from "../ui/place.js";
 import { asOfSettings } from "./as-of.js";
 import { shown, titles } from "./values.js";
@@ -47,7 +47,7 @@ export function cells(catalog, fields, rows, asOf) {
         return shown(field, id);
       }
       const given = column && row[column.name];
-      const title = h("bdi", {}, given ? text(column, given) : (known.get(id) ?? id));
+      const title = h("bdi", {}, given ? text(column, given) : (known.get(id) ?? shortId(id)));
       return catalog.readable(to).length > 0
         ? h("a", { href: href(["work", to ?? "", id], asOfSettings(asOf)) }, title)
         : title;

@@ -1,10 +1,12 @@
 import { query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
-import { text } from "../ui/format.js";
+import { shortId, text } from "../ui/format.js";
 import { badge, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
+
+const LONG_TEXT_LENGTH = 80;
 
 export const absent = () => muted("—");
 
@@ -16,9 +18,9 @@ export function shown(field, value) {
   if (value == null) {
     return absent();
   }
-  return field?.type === "enum"
-    ? badge(text(field, value))
-    : h("bdi", { class: `value ${field?.type ?? ""}` }, text(field, value));
+  const written = text(field, value);
+  const look = `value ${field?.type ?? ""} ${written.length > LONG_TEXT_LENGTH ? "long" : ""}`;
+  return field?.type === "enum" ? badge(written) : h("bdi", { class: look }, written);
 }
 
 /**
@@ -29,7 +31,7 @@ export function shown(field, value) {
 export function titleOf(entity, row) {
   const field = entity?.fields.find(({ name }) => name === entity.title);
   const title = field && row[field.name];
-  return (title != null && text(field, title)) || row.id;
+  return (title != null && text(field, title)) || shortId(row.id);
 }
 
 /**
@@ -64,7 +66,7 @@ export async function titles(catalog, entityName, ids, asOf) {
  */
 export function instanceLink(catalog, entityName, id) {
   const entity = catalog.entity(entityName);
-  const name = [entity?.label ?? entityName, id && [" ", h("bdi", {}, id)]];
+  const name = [entity?.label ?? entityName, id && [" ", h("bdi", { title: id }, shortId(id))]];
   return entity && id && (catalog.auditor || catalog.readable(entityName).length > 0)
     ? h("a", { href: href(["work", entity.entity, id]) }, name)
     : h("span", {}, name);
