@@ -46,6 +46,24 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
     return Statements.query(sql, SELECT + " for update", Head::of).get(0);
   }
 
+  static boolean hasTable(DSLContext sql) {
+    return !Statements.query(
+            sql,
+            "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",
+            row -> true)
+        .isEmpty();
+  }
+
+  /**
+   * Waits for any batch that is under way. A log that is being verified as it is may have no head,
+   * and then has no writer.
+   */
+  static void awaitBatch(DSLContext sql) {
+    if (hasTable(sql)) {
+      Statements.query(sql, SELECT + " for update", Head::of);
+    }
+  }
+
   /** Writes the row from the log's last entry, if it is missing. */
   static void restore(DSLContext sql) {
     if (find(sql).isEmpty()) {

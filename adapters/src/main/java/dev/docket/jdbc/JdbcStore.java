@@ -116,7 +116,7 @@ public final class JdbcStore implements Store {
             if (database.vendor().isShared()) {
               await(() -> takeTurn(workshop), deadline);
               // A node that has lost the turn may have a swap under way, which must end first.
-              Head.lock(workshop.sql());
+              Head.awaitBatch(workshop.sql());
               workshop.commit();
             }
             return job.apply(workshop);

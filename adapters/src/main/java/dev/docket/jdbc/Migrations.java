@@ -74,11 +74,7 @@ final class Migrations {
   }
 
   static void refuseNewerFormat(DSLContext sql) {
-    if (Statements.query(
-            sql,
-            "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",
-            row -> true)
-        .isEmpty()) {
+    if (!Head.hasTable(sql)) {
       return;
     }
     for (int format :
