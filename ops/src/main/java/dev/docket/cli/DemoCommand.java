@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "demo",
     description =
-        "Serves a sample program from a temporary folder, and prints a link to its console.")
+        "Serves a sample program from a temporary folder, and prints a link to its console.",
+    footer = {"%nExamples:", "  docket demo", "  docket demo shipping --port 9000"})
 final class DemoCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
 

@@ -143,7 +143,6 @@ class ClientCommandsTest {
             .toList();
     assertThat(names)
         .contains("act", "serve")
-        .filteredOn(name -> !name.equals("demo"))
         .allSatisfy(
             name -> {
               assertThat(script).contains("_picocli_docket_" + name);

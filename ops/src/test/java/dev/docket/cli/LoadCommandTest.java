@@ -149,6 +149,7 @@ class LoadCommandTest {
   @Test
   void aRuleAcrossDistantRowsIsFoundFirstAndDoesNotTroubleASecondRun() {
     load("id,name\n" + lines(300, index -> "m" + index + ",M"));
+    assertThat(load("id,name\nm7,Other\n").out()).contains("another value");
     String lockers = "holder\n" + lines(300, index -> "m" + index);
     assertThat(club.run("load", "locker", file(lockers + "m0\n")).out())
         .contains("row 302", "RULE_FAILED", "1 fault. Nothing was written.");

@@ -22,10 +22,7 @@ final class Ancestry {
     if (references.isEmpty()) {
       return;
     }
-    var places = new Digests(spool.size());
-    for (int index = 0; index < spool.size(); index++) {
-      places.putIfAbsent(spool.get(index).id(), index + 1);
-    }
+    Digests places = spool.places();
     for (int index = 0; index < spool.size(); index++) {
       JsonNode payload = spool.get(index).payload();
       parents[index] =

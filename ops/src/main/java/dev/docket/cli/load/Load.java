@@ -91,7 +91,9 @@ public final class Load implements AutoCloseable {
 
   /** Finds the rows that are there already. */
   public void compare(Progress progress) {
-    check.lookUp(progress, findings);
+    if (!findings.full()) {
+      check.lookUp(progress);
+    }
   }
 
   public void check(Progress progress) {

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Has the server preflight every row that it doesn't have yet. */
@@ -42,11 +41,8 @@ final class ServerCheck {
     this.faults = faults;
   }
 
-  void lookUp(Progress progress, Findings findings) {
-    for (int start = 0; start < spool.size() && !findings.full(); start += Requests.ROWS) {
-      lookUp(IntStream.range(start, Math.min(spool.size(), start + Requests.ROWS)).toArray());
-      progress.reached(start, spool.size());
-    }
+  void lookUp(Progress progress) {
+    existing.find(spool, this::isThere, progress);
   }
 
   /** Returns the rows to create, in the order to create them. */
@@ -85,20 +81,12 @@ final class ServerCheck {
     }
   }
 
-  private void lookUp(int[] batch) {
-    List<Spool.Entry> entries = Arrays.stream(batch).mapToObj(spool::get).toList();
-    Map<String, Existing.Instance> found = existing.among(entries);
-    for (int place = 0; place < batch.length; place++) {
-      Existing.Instance instance = found.get(entries.get(place).id());
-      if (instance == null) {
-        continue;
-      }
-      present.set(batch[place]);
-      if (!instance.differing().isEmpty() && instance.version() > 1) {
-        changed++;
-      } else if (!instance.differing().isEmpty()) {
-        faults.anotherInstance(entries.get(place), instance.differing().get(0));
-      }
+  private void isThere(Existing.Instance instance) {
+    present.set(instance.index());
+    if (!instance.differing().isEmpty() && instance.version() > 1) {
+      changed++;
+    } else if (!instance.differing().isEmpty()) {
+      faults.anotherInstance(spool.get(instance.index()), instance.differing().get(0));
     }
   }
 

@@ -44,6 +44,15 @@ final class Spool implements AutoCloseable {
     return size;
   }
 
+  /** Each id's index, plus one. */
+  Digests places() {
+    var places = new Digests(size);
+    for (int index = 0; index < size; index++) {
+      places.putIfAbsent(get(index).id(), index + 1);
+    }
+    return places;
+  }
+
   long bytes(int index) {
     return ends[index + 1] - ends[index];
   }
