@@ -8,19 +8,22 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
+import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
+import org.h2.message.DbException;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes its file but
- * goes on handing out the dead database. This opens the file again, which recovers it as after a
- * kill.
+ * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes the database and
+ * opens it anew for the next connection. But any old session that is used after that makes H2 forget
+ * the new database, which then keeps the file locked for good. So the old sessions are closed first.
  */
 final class H2Source implements DataSource {
   private final String url;
+  private @Nullable Database engine;
 
   H2Source(String url) {
     this.url = url;
@@ -42,29 +45,51 @@ final class H2Source implements DataSource {
 
   @Override
   public synchronized Connection getConnection() throws SQLException {
+    if (engine != null && (store(engine).getPanicException() != null || store(engine).isClosed())) {
+      retire(engine);
+    }
     try {
-      Connection connection = connect(url);
-      if (!store(connection).isClosed()) {
-        return connection;
-      }
+      return connect();
     } catch (SQLException failure) {
-      if (!(failure.getCause() instanceof MVStoreException)
-          || failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
+      if (engine == null || failure.getErrorCode() != ErrorCode.DATABASE_ALREADY_OPEN_1) {
         throw failure;
       }
+      retire(engine); // A statement that was under way on its predecessor has made H2 forget it.
+      return connect();
     }
-    return connect(url + ";OPEN_NEW=TRUE");
   }
 
-  private static Connection connect(String url) throws SQLException {
-    return new JdbcConnection(url, null, "", "", false);
+  private Connection connect() throws SQLException {
+    var connection = new JdbcConnection(url, null, "", "", false);
+    engine = engineOf(connection);
+    return connection;
   }
 
-  private static MVStore store(Connection connection) throws SQLException {
-    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession())
-        .getDatabase()
-        .getStore()
-        .getMvStore();
+  /** To what has been synced, this is the same as a kill. */
+  private void retire(Database dead) {
+    engine = null;
+    if (!dead.isClosing()) {
+      dead.shutdownImmediately();
+    }
+    for (SessionLocal session : dead.getSessions(false)) {
+      try {
+        session.close();
+      } catch (DbException | MVStoreException noRollback) {
+        // It is marked as closed first, which is all that is needed.
+      }
+    }
+  }
+
+  private static Database engineOf(Connection connection) throws SQLException {
+    return ((SessionLocal) connection.unwrap(JdbcConnection.class).getSession()).getDatabase();
+  }
+
+  static MVStore store(Connection connection) throws SQLException {
+    return store(engineOf(connection));
+  }
+
+  private static MVStore store(Database engine) {
+    return engine.getStore().getMvStore();
   }
 
   @Override

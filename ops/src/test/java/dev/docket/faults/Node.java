@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 
@@ -100,7 +101,7 @@ final class Node {
 
   void stop() {
     process.destroy();
-    Patience.await("a server to stop", () -> !process.isAlive());
+    process.onExit().orTimeout(Patience.LIMIT.multipliedBy(5).toSeconds(), TimeUnit.SECONDS).join();
   }
 
   synchronized void retire() {

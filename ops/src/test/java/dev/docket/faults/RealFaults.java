@@ -28,6 +28,11 @@ public final class RealFaults implements Callable<Integer> {
   @Option(names = "--kills", paramLabel = "N", description = "Kills under load. Default: 10.")
   private int kills = 10;
 
+  @Option(names = "--minutes", paramLabel = "N", description = "After this long it stops killing, and checks. Default: 60.")
+  private int minutes = 60;
+
+  private final long began = System.nanoTime();
+
   @Option(names = "--h2", description = "One server on H2.")
   private boolean h2;
 
@@ -55,7 +60,6 @@ public final class RealFaults implements Callable<Integer> {
       System.err.println("--kills must be from 1 to " + MAX_KILLS + ".");
       return CommandLine.ExitCode.USAGE;
     }
-    long began = System.nanoTime();
     try (var site = new Site(h2, disk)) {
       try {
         run(site);
@@ -67,7 +71,7 @@ public final class RealFaults implements Callable<Integer> {
     }
     System.out.printf(
         "Nothing was lost on %s: %s, in %d s.%n",
-        h2 ? "H2" : "PostgreSQL", done, Duration.ofNanos(System.nanoTime() - began).toSeconds());
+        h2 ? "H2" : "PostgreSQL", done, elapsed().toSeconds());
     return CommandLine.ExitCode.OK;
   }
 
@@ -96,7 +100,7 @@ public final class RealFaults implements Callable<Integer> {
 
   private void harm(Site site, Load load) throws InterruptedException {
     List<Node> nodes = site.nodes();
-    for (int kill = 1; kill <= kills; kill++) {
+    for (int kill = 1; kill <= kills && elapsed().toMinutes() < minutes; kill++) {
       Node victim = nodes.get(random.nextInt(nodes.size()));
       load.atPeak(victim::kill);
       count("kills under load");
@@ -158,7 +162,9 @@ public final class RealFaults implements Callable<Integer> {
     }
   }
 
-  private void count(String harm) {
+  private Duration elapsed() { return Duration.ofNanos(System.nanoTime() - began); }
+
+private void count(String harm) {
     done.merge(harm, 1, Integer::sum);
   }
 }

@@ -11,12 +11,13 @@ import org.slf4j.LoggerFactory;
 final class QuietLogs implements AutoCloseable {
   private final Map<Logger, Level> levels = new HashMap<>();
 
-  QuietLogs() {
+  private QuietLogs() {}
+
+ static QuietLogs begin() { var quiet = new QuietLogs();
     for (String name : List.of(Logger.ROOT_LOGGER_NAME, "dev.docket")) {
       var logger = (Logger) LoggerFactory.getLogger(name);
-      levels.put(logger, logger.getLevel());
-      logger.setLevel(Level.OFF);
-    }
+      quiet.levels.put(logger, logger.getLevel()); logger.setLevel(Level.OFF); }
+ return quiet;
   }
 
   @Override

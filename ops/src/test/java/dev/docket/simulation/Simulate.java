@@ -47,10 +47,10 @@ public final class Simulate implements Callable<Integer> {
       System.err.println("--rounds and --steps must be at least 1.");
       return CommandLine.ExitCode.USAGE;
     }
-    var tally = new Tally();
+    if (!verbose) { QuietLogs.begin(); }
+var tally = new Tally();
     Path folder = Files.createTempDirectory("docket-simulation-");
-    try (var postgres = new LocalPostgres();
-        var quiet = verbose ? null : new QuietLogs()) {
+    try (var postgres = new LocalPostgres()) {
       for (long next = seed; next < seed + rounds; next++) {
         new Round(next, Round.Database.h2(folder.resolve("seed" + next)), tally).run(steps);
         new Round(next, Round.Database.postgres(postgres.newDatabase()), tally).run(steps);

@@ -30,7 +30,7 @@ class SimulationTest {
 
   @BeforeAll
   static void simulateOnH2(@TempDir Path folder) {
-    quiet = new QuietLogs();
+    quiet = QuietLogs.begin();
     onH2 = new Round(1, Round.Database.h2(folder), TALLY).run(STEPS);
   }
 

@@ -1,0 +1,33 @@
+package dev.docket.jdbc;
+
+import java.sql.Connection;
+import javax.sql.DataSource;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
+import dev.docket.error.StoreUnavailableException;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class H2SourceTest {
+  @Test
+  void aDatabaseThatHasDiedOpensAgainWhateverItsOldSessionsDo(@TempDir Path folder) throws SQLException {
+    DataSource source = Location.folder(folder).dataSource();
+    Connection writer = source.getConnection();
+    Statement idle = source.getConnection().createStatement();
+    writer.createStatement().execute("create table kept as select 1");
+    H2Source.sync(writer);
+    H2Source.store(writer).closeImmediately();
+
+    source.getConnection().close();
+    assertThatThrownBy(() -> idle.execute("select * from kept"))
+        .isInstanceOfSatisfying(SQLException.class, lost -> assertThat(SqlFaults.translate(lost)).isInstanceOf(StoreUnavailableException.class));
+
+    try (Connection again = source.getConnection()) {
+      assertThat(again.createStatement().executeQuery("select * from kept").next()).isTrue();
+      again.createStatement().execute("shutdown");
+    }
+  }
+}
