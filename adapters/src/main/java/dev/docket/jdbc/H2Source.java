@@ -10,16 +10,17 @@ import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
 import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
-import org.h2.message.DbException;
 import org.h2.jdbc.JdbcConnection;
+import org.h2.message.DbException;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes the database and
- * opens it anew for the next connection. But any old session that is used after that makes H2 forget
- * the new database, which then keeps the file locked for good. So the old sessions are closed first.
+ * Connections to an embedded H2. After a failed write, as on a full disk, H2 closes the database
+ * and opens it anew for the next connection. But any old session that is used after that makes H2
+ * forget the new database, which then keeps the file locked for good. So the old sessions are
+ * closed first.
  */
 final class H2Source implements DataSource {
   private final String url;

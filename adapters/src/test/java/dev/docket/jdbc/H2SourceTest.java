@@ -1,19 +1,21 @@
 package dev.docket.jdbc;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import java.sql.Statement;
-import dev.docket.error.StoreUnavailableException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.error.StoreUnavailableException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class H2SourceTest {
   @Test
-  void aDatabaseThatHasDiedOpensAgainWhateverItsOldSessionsDo(@TempDir Path folder) throws SQLException {
+  void aDatabaseThatHasDiedOpensAgainWhateverItsOldSessionsDo(@TempDir Path folder)
+      throws SQLException {
     DataSource source = Location.folder(folder).dataSource();
     Connection writer = source.getConnection();
     Statement idle = source.getConnection().createStatement();
@@ -23,7 +25,11 @@ class H2SourceTest {
 
     source.getConnection().close();
     assertThatThrownBy(() -> idle.execute("select * from kept"))
-        .isInstanceOfSatisfying(SQLException.class, lost -> assertThat(SqlFaults.translate(lost)).isInstanceOf(StoreUnavailableException.class));
+        .isInstanceOfSatisfying(
+            SQLException.class,
+            lost ->
+                assertThat(SqlFaults.translate(lost))
+                    .isInstanceOf(StoreUnavailableException.class));
 
     try (Connection again = source.getConnection()) {
       assertThat(again.createStatement().executeQuery("select * from kept").next()).isTrue();

@@ -28,7 +28,10 @@ public final class RealFaults implements Callable<Integer> {
   @Option(names = "--kills", paramLabel = "N", description = "Kills under load. Default: 10.")
   private int kills = 10;
 
-  @Option(names = "--minutes", paramLabel = "N", description = "After this long it stops killing, and checks. Default: 60.")
+  @Option(
+      names = "--minutes",
+      paramLabel = "N",
+      description = "After this long it stops killing, and checks. Default: 60.")
   private int minutes = 60;
 
   private final long began = System.nanoTime();
@@ -162,9 +165,11 @@ public final class RealFaults implements Callable<Integer> {
     }
   }
 
-  private Duration elapsed() { return Duration.ofNanos(System.nanoTime() - began); }
+  private Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - began);
+  }
 
-private void count(String harm) {
+  private void count(String harm) {
     done.merge(harm, 1, Integer::sum);
   }
 }

@@ -13,11 +13,14 @@ final class QuietLogs implements AutoCloseable {
 
   private QuietLogs() {}
 
- static QuietLogs begin() { var quiet = new QuietLogs();
+  static QuietLogs begin() {
+    var quiet = new QuietLogs();
     for (String name : List.of(Logger.ROOT_LOGGER_NAME, "dev.docket")) {
       var logger = (Logger) LoggerFactory.getLogger(name);
-      quiet.levels.put(logger, logger.getLevel()); logger.setLevel(Level.OFF); }
- return quiet;
+      quiet.levels.put(logger, logger.getLevel());
+      logger.setLevel(Level.OFF);
+    }
+    return quiet;
   }
 
   @Override

@@ -47,8 +47,10 @@ public final class Simulate implements Callable<Integer> {
       System.err.println("--rounds and --steps must be at least 1.");
       return CommandLine.ExitCode.USAGE;
     }
-    if (!verbose) { QuietLogs.begin(); }
-var tally = new Tally();
+    if (!verbose) {
+      QuietLogs.begin();
+    }
+    var tally = new Tally();
     Path folder = Files.createTempDirectory("docket-simulation-");
     try (var postgres = new LocalPostgres()) {
       for (long next = seed; next < seed + rounds; next++) {
