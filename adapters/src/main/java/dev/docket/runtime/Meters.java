@@ -37,7 +37,9 @@ public final class Meters {
         "The share of the log that a rebuild has read, or 1",
         engine.rebuilder()::filled);
     TimeGauge.builder(
-            "docket.outbox.age", () -> overdueMs(engine.store(), clock), TimeUnit.MILLISECONDS)
+            "docket.outbox.age",
+            () -> engine.health().store() ? overdueMs(engine.store(), clock) : Double.NaN,
+            TimeUnit.MILLISECONDS)
         .description("How long the most overdue effect has been due")
         .register(registry);
     lookups("queries", "hit", queries, all -> all.cacheStatistics().hits());

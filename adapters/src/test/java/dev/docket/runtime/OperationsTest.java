@@ -3,6 +3,9 @@ package dev.docket.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.AppenderBase;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
@@ -35,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 @Timeout(120)
 class OperationsTest {
@@ -157,6 +161,32 @@ class OperationsTest {
     Correlation.during("order-7", () -> docket.engine().writer().send(work)).join();
     docket.engine().writer().send(work).join();
     assertThat(seen).containsExactly("order-7", null);
+  }
+
+  @Test
+  void aFaultOnTheWritersThreadIsLoggedWithItsCallersCorrelationId() {
+    List<String> logged = new CopyOnWriteArrayList<>();
+    var appender =
+        new AppenderBase<ILoggingEvent>() {
+          @Override
+          protected void append(ILoggingEvent event) {
+            logged.add(event.getMDCPropertyMap().get(Correlation.KEY));
+          }
+        };
+    appender.start();
+    var log = (Logger) LoggerFactory.getLogger(Faults.class);
+    log.addAppender(appender);
+    var broken =
+        new Work(
+            "",
+            () -> {
+              throw new IllegalStateException("Planted");
+            });
+    assertThatThrownBy(
+            Correlation.during("order-8", () -> docket.engine().writer().send(broken))::join)
+        .hasCauseInstanceOf(RefusedException.class);
+    log.detachAppender(appender);
+    assertThat(logged).contains("order-8");
   }
 
   @Test

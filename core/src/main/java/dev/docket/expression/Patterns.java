@@ -29,6 +29,8 @@ public final class Patterns {
 
   private static final java.util.regex.Pattern IGNORES_CASE =
       java.util.regex.Pattern.compile("\\(\\?[msU]*i");
+  private static final java.util.regex.Pattern FLAGS =
+      java.util.regex.Pattern.compile("\\(\\?[imsU-]*+");
   private static final java.util.regex.Pattern CODE_POINT =
       java.util.regex.Pattern.compile("\\\\x\\{0*(\\p{XDigit}{1,6})}");
 
@@ -129,6 +131,6 @@ public final class Patterns {
     int group = pattern.lastIndexOf("(?", start);
     return "*+?".contains(text)
         || text.startsWith("\\Q")
-        || (group >= 0 && pattern.substring(group, start + 1).matches("\\(\\?[imsU-]*"));
+        || (group >= 0 && FLAGS.matcher(pattern).region(group, start + 1).matches());
   }
 }

@@ -24,6 +24,7 @@ import dev.docket.expression.InvalidExpression;
 import dev.docket.expression.Scope;
 import dev.docket.http.JsonBodies;
 import dev.docket.json.Json;
+import dev.docket.link.Installed;
 import dev.docket.link.Linker;
 import dev.docket.link.Linking;
 import dev.docket.proof.ExportReader;
@@ -33,6 +34,7 @@ import dev.docket.rpc.RpcError;
 import dev.docket.rpc.RpcMessage;
 import dev.docket.source.ProgramSource;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -40,22 +42,23 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * The fuzz targets. Each returns for an answer or a clear refusal, and throws for anything else.
  */
 enum Reading {
-  PROGRAM(Samples::programs) {
+  PROGRAM(Samples::programs, "source", "link", "blueprint") {
     @Override
     void attempt(byte[] input) {
-      if (new Linker(Samples.docket().installed())
+      if (new Linker(Installed.BUILT_IN)
               .link(ProgramSource.ofText("fuzz.yaml", new String(input, UTF_8)))
           instanceof Linking.Refused refused) {
         require(!refused.render().isBlank(), refused);
       }
     }
   },
-  EXPRESSION(() -> Samples.lines("expressions.txt")) {
+  EXPRESSION(() -> Samples.lines("expressions.txt"), "expression") {
     @Override
     void attempt(byte[] input) {
       try {
@@ -65,7 +68,7 @@ enum Reading {
       }
     }
   },
-  QUERY(() -> Samples.lines("queries.ndjson")) {
+  QUERY(() -> Samples.lines("queries.ndjson"), "query", "querying") {
     @Override
     void attempt(byte[] input) {
       Json.bytes(
@@ -73,7 +76,7 @@ enum Reading {
               .call(new RunQuery(Samples.ACTOR, QueryRequest.read(JsonBodies.parse(input)))));
     }
   },
-  ACTION(() -> Samples.lines("actions.ndjson")) {
+  ACTION(() -> Samples.lines("actions.ndjson"), "action", "record", "decision") {
     @Override
     void attempt(byte[] input) {
       ActionRequest request = ActionRequestReader.read(JsonBodies.parse(input));
@@ -84,7 +87,7 @@ enum Reading {
       Json.bytes(Samples.docket().call(new ExplainRecord(Samples.ACTOR, record.recordId())));
     }
   },
-  RPC(Samples::messages) {
+  RPC(Samples::messages, "rpc", "admission.wire", "graph") {
     @Override
     void attempt(byte[] input) {
       Faults.await(
@@ -97,14 +100,14 @@ enum Reading {
                       answer));
     }
   },
-  IMPORT(() -> List.of(Samples.export())) {
+  IMPORT(() -> List.of(Samples.export()), "proof", "log") {
     @Override
     void attempt(byte[] input) {
       Json.bytes(ExportReader.read(new ByteArrayInputStream(input), null, (entry, events) -> {}));
     }
   },
   /** An export whose hashes are made right, so that its events get past the chain's check. */
-  FORGERY(() -> List.of(Forgery.of(Samples.export()))) {
+  FORGERY(() -> List.of(Forgery.of(Samples.export())), "proof", "log", "instance") {
     @Override
     void attempt(byte[] input) {
       IMPORT.attempt(Forgery.export(JsonBodies.parse(input)));
@@ -112,9 +115,11 @@ enum Reading {
   };
 
   private final Supplier<List<byte[]>> source;
+  private final List<String> packages;
   private List<byte[]> samples;
 
-  Reading(Supplier<List<byte[]>> source) {
+  Reading(Supplier<List<byte[]>> source, String... packages) {
+    this.packages = List.of(packages);
     this.source = source;
   }
 
@@ -125,6 +130,13 @@ enum Reading {
       samples = source.get();
     }
     return samples;
+  }
+
+  /** The classes whose coverage guides the fuzzer. */
+  String guides() {
+    return packages.stream()
+        .map(name -> "dev.docket." + name + ".**")
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   void read(byte[] input) {

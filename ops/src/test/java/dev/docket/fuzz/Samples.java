@@ -8,6 +8,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.Location;
 import dev.docket.json.Json;
+import dev.docket.link.Installed;
 import dev.docket.link.Linker;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
@@ -66,7 +67,7 @@ final class Samples {
 
   /** As they are written, and as JSON. */
   static List<byte[]> programs() {
-    var linker = new Linker(docket().installed());
+    var linker = new Linker(Installed.BUILT_IN);
     return Stream.concat(
             Stream.of("ledger.yaml", "shipping.yaml")
                 .map(file -> SamplePrograms.text(file).getBytes(UTF_8)),
