@@ -6,6 +6,7 @@ import dev.docket.readmodel.Bulk;
 import dev.docket.readmodel.Bulk.Kind;
 import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Statements;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,7 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /** The table {@code docket_event}, on one connection. */
 final class EventTable implements LogReader {
@@ -116,11 +120,28 @@ final class EventTable implements LogReader {
             for (int i = 0; i < parameters.length; i++) {
               select.setObject(i + 1, parameters[i]);
             }
-            try (ResultSet rows = select.executeQuery()) {
+            try (ResultSet rows = streamed(connection, select)) {
               return entries(rows);
             }
           }
         });
+  }
+
+  /**
+   * H2 ignores a fetch size, and would hold a whole window of large events in memory. Its SQL for
+   * this switch drops every cached plan, so it is set on the session.
+   */
+  private ResultSet streamed(Connection connection, PreparedStatement select) throws SQLException {
+    if (sql.family() != SQLDialect.H2) {
+      return select.executeQuery();
+    }
+    var session = (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
+    session.setLazyQueryExecution(true);
+    try {
+      return select.executeQuery();
+    } finally {
+      session.setLazyQueryExecution(false);
+    }
   }
 
   private static List<LogEntry> entries(ResultSet rows) throws SQLException {
