@@ -1,6 +1,5 @@
 package dev.docket.discovery;
 
-
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;

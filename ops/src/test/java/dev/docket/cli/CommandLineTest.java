@@ -162,6 +162,7 @@ class CommandLineTest {
             "{}",
             failure,
             new Object[] {hostile});
+    event.setMDCPropertyMap(Map.of("correlationId", hostile));
     assertThat(Logs.format(event))
         .doesNotContain("\u001b", "\nERROR")
         .contains("Caused by java.io.IOException");
