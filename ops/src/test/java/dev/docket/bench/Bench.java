@@ -22,10 +22,11 @@ public final class Bench {
         surfaces   HTTP, H2, two nodes, admission and the command line
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
+        heap       each tool that reads the whole log, at a million events with 256 MB
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
-      List.of("transfer", "log", "growth", "surfaces", "verifier", "h2");
+      List.of("transfer", "log", "growth", "surfaces", "verifier", "h2", "heap");
 
   private Bench() {}
 
@@ -68,6 +69,9 @@ public final class Bench {
       }
       if (parts.contains("h2")) {
         H2Bench.run();
+      }
+      if (parts.contains("heap")) {
+        HeapBench.run(postgres);
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));
