@@ -33,16 +33,22 @@ final class LogBench {
     try (DocketLedger small = DocketLedger.seeded(urls.get(0));
         DocketLedger large = DocketLedger.seeded(urls.get(1))) {
       Bench.note("writing logs of 100,000 and a million events");
-      fill(new Runner("Docket", small), 100_000);
+      var smallRunner = new Runner("Docket", small);
+      fill(smallRunner, 100_000);
       var runner = new Runner("Docket", large);
       fill(runner, 750_000);
       double executePerSecond = fill(runner, 1_000_000).perSecond();
       postgres.checkpoint();
-      bulk(postgres, large, runner, executePerSecond);
+      bulk(postgres, small, smallRunner, executePerSecond);
+      long bytes = large.docket().engine().store().read(snapshot -> snapshot.sql().fetchOne("select pg_database_size(current_database())").get(0, Long.class));
+      Figures.row("Bytes stored for each transfer, with indexes", Figures.text("%,d", bytes / runner.transfers()), "", "");
       Figures.table("Measure", "100,000 events", "A million", "Ratio");
       flat(small, large);
+      System.gc();
+      Runtime heap = Runtime.getRuntime();
+      Figures.row("Live heap of both nodes together", "", (heap.totalMemory() - heap.freeMemory()) / 1_000_000 + " MB", "");
     }
-    Figures.compare("Opening the log", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
+    Figures.compare("Opening the log, in a warm process", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
   }
 
   private static Runner.Round fill(Runner runner, long events) throws Exception {
@@ -50,16 +56,15 @@ final class LogBench {
   }
 
   private static void bulk(
-      LocalPostgres postgres, DocketLedger large, Runner runner, double executePerSecond)
-      throws Exception {
-    Engine engine = large.docket().engine();
+      LocalPostgres postgres, DocketLedger ledger, Runner runner, double executePerSecond) throws Exception {
+    Engine engine = ledger.docket().engine();
     long events = engine.store().tail().position();
     var rebuild = new Figures();
     var reset = new Figures();
     var replay = new Figures();
     var peer = new PeerLedger(postgres.newDatabase());
     try (var peerRunner = new Runner("peer", peer)) {
-      peerRunner.run(Load.SPREAD, () -> peerRunner.transfers() < 15_000);
+      peerRunner.run(Load.SPREAD, () -> peerRunner.transfers() < 10_000);
       for (int round = 1; round <= Figures.ROUNDS; round++) {
         Bench.note("rebuild and replay, round " + round);
         rebuild.add(
@@ -71,11 +76,11 @@ final class LogBench {
         double seconds = Figures.seconds(() -> count.set(peer.resetProcessor()));
         reset.add(count.get() / seconds);
         peerRunner.checkBalances();
-        seconds = Figures.seconds(() -> count.set(replay(large.docket())));
+        seconds = Figures.seconds(() -> count.set(replay(ledger.docket())));
         replay.add(count.get() / seconds);
       }
     }
-    Figures.table("Measure, at a million events", "Docket", "Against", "Ratio");
+    Figures.table("Measure", "Docket", "Against", "Ratio");
     Figures.row(
         "Rebuild, events a second",
         rebuild.spread("%,.0f"),
@@ -86,20 +91,7 @@ final class LogBench {
         replay.spread("%,.0f"),
         Figures.text("%,.0f, executing", executePerSecond),
         Figures.text("%.1f×", replay.median() / executePerSecond));
-    long bytes =
-        engine
-            .store()
-            .read(
-                snapshot ->
-                    snapshot
-                        .sql()
-                        .fetchOne("select pg_database_size(current_database())")
-                        .get(0, Long.class));
-    Figures.row(
-        "Bytes stored for each transfer, with indexes",
-        Figures.text("%,d", bytes / runner.transfers()),
-        "",
-        "");
+    
   }
 
   private static long replay(Docket docket) {

@@ -14,7 +14,8 @@ import java.util.TreeMap;
  * The ledger's transfer on Docket, the peer and the floor, in interleaved rounds on one PostgreSQL.
  */
 final class TransferBench {
-  private static final Duration ROUND = Duration.ofSeconds(3);
+  private static final Duration ROUND = Duration.ofSeconds(2);
+  private static final int WARM_UP_TURNS = 4;
 
   private TransferBench() {}
 
@@ -26,16 +27,19 @@ final class TransferBench {
       Map<Load, Map<Runner, Figures>> figures = new TreeMap<>();
       for (Load load : Load.values()) {
         figures.put(load, new LinkedHashMap<>());
-        (load == Load.SPREAD ? List.of(docket, peer, floor) : List.of(docket, peer))
+        List.of(docket, peer, floor)
             .forEach(runner -> figures.get(load).put(runner, new Figures()));
       }
-      for (Runner runner : List.of(peer, docket)) {
-        Bench.note("warming up " + runner.name);
-        runner.run(Load.SINGLE, ROUND);
-        runner.run(Load.HOT, ROUND);
-        runner.run(Load.SPREAD, Duration.ofSeconds(20));
+      // In turns, since they share Axon's code, which the compiler must have seen used both ways.
+      for (int turn = 1; turn <= WARM_UP_TURNS; turn++) {
+        Bench.note("warming up, turn " + turn + " of " + WARM_UP_TURNS);
+        for (Runner runner : List.of(peer, docket)) {
+          runner.run(Load.HOT, Duration.ofSeconds(1));
+          runner.run(Load.SPREAD, Duration.ofSeconds(8));
+          runner.run(Load.SINGLE, Duration.ofSeconds(4));
+        }
+        floor.run(Load.SPREAD, Duration.ofSeconds(1));
       }
-      floor.run(Load.SPREAD, ROUND);
       for (int round = 1; round <= Figures.ROUNDS; round++) {
         Bench.note("round " + round + " of " + Figures.ROUNDS);
         postgres.checkpoint();
