@@ -40,15 +40,34 @@ final class LogBench {
       double executePerSecond = fill(runner, 1_000_000).perSecond();
       postgres.checkpoint();
       bulk(postgres, small, smallRunner, executePerSecond);
-      long bytes = large.docket().engine().store().read(snapshot -> snapshot.sql().fetchOne("select pg_database_size(current_database())").get(0, Long.class));
-      Figures.row("Bytes stored for each transfer, with indexes", Figures.text("%,d", bytes / runner.transfers()), "", "");
+      long bytes =
+          large
+              .docket()
+              .engine()
+              .store()
+              .read(
+                  snapshot ->
+                      snapshot
+                          .sql()
+                          .fetchOne("select pg_database_size(current_database())")
+                          .get(0, Long.class));
+      Figures.row(
+          "Bytes stored for each transfer, with indexes",
+          Figures.text("%,d", bytes / runner.transfers()),
+          "",
+          "");
       Figures.table("Measure", "100,000 events", "A million", "Ratio");
       flat(small, large);
       System.gc();
       Runtime heap = Runtime.getRuntime();
-      Figures.row("Live heap of both nodes together", "", (heap.totalMemory() - heap.freeMemory()) / 1_000_000 + " MB", "");
+      Figures.row(
+          "Live heap of both nodes together",
+          "",
+          (heap.totalMemory() - heap.freeMemory()) / 1_000_000 + " MB",
+          "");
     }
-    Figures.compare("Opening the log, in a warm process", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
+    Figures.compare(
+        "Opening the log, in a warm process", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
   }
 
   private static Runner.Round fill(Runner runner, long events) throws Exception {
@@ -56,7 +75,8 @@ final class LogBench {
   }
 
   private static void bulk(
-      LocalPostgres postgres, DocketLedger ledger, Runner runner, double executePerSecond) throws Exception {
+      LocalPostgres postgres, DocketLedger ledger, Runner runner, double executePerSecond)
+      throws Exception {
     Engine engine = ledger.docket().engine();
     long events = engine.store().tail().position();
     var rebuild = new Figures();
@@ -91,7 +111,6 @@ final class LogBench {
         replay.spread("%,.0f"),
         Figures.text("%,.0f, executing", executePerSecond),
         Figures.text("%.1f×", replay.median() / executePerSecond));
-    
   }
 
   private static long replay(Docket docket) {
