@@ -65,7 +65,9 @@ abstract class OutboxContract {
 
   @AfterAll
   void close() {
-    works.close();
+    if (works != null) {
+      works.close();
+    }
   }
 
   @BeforeEach

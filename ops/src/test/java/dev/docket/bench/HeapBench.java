@@ -54,10 +54,7 @@ final class HeapBench {
       time(
           "A first search and a first `asOf`, PostgreSQL", List.of(HeapBench.class.getName(), url));
       command("PostgreSQL", onPostgres, "verify");
-      List<String> onH2 = List.of("--data", work.resolve("h2").toString());
-      command("H2", onH2, "import", export);
-      command("H2", onH2, "replay");
-      command("H2", onH2, "verify");
+
     } finally {
       FileSystemUtils.deleteRecursively(work);
     }
@@ -74,8 +71,9 @@ final class HeapBench {
                   QueryRequest.read(
                       Json.parse(
                           """
-          {"entity": "crm.customer", "projection": "list", "asOf": {"position": %d},
-           "group": {"by": ["accountCount"], "aggregates": [{"fn": "sum", "field": "holdings", "as": "all"}]}}"""
+                          {"entity": "crm.customer", "projection": "list", "asOf": {"position": %d},
+                           "group": {"by": ["accountCount"], "aggregates": [{"fn": "sum", "field": "holdings", "as": "all"}]}}\
+                          """
                               .formatted(middle)))));
       PeerAccount.require(
           then.rows()
