@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.jooq.ConnectionProvider;
 import org.jooq.DSLContext;
 import org.jooq.conf.Settings;
 import org.jooq.impl.DSL;
@@ -110,6 +111,10 @@ public final class Database implements AutoCloseable {
 
   DSLContext sql(Connection connection) {
     return DSL.using(connection, vendor.dialect(), JOOQ);
+  }
+
+  DSLContext sql(ConnectionProvider connections) {
+    return DSL.using(connections, vendor.dialect(), JOOQ);
   }
 
   /** A pooled connection whose transactions are snapshots. */

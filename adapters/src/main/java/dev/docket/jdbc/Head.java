@@ -3,13 +3,11 @@ package dev.docket.jdbc;
 import dev.docket.format.Format;
 import dev.docket.log.Chain;
 import dev.docket.log.LogEntry;
-import dev.docket.readmodel.Bulk;
-import dev.docket.readmodel.Bulk.Kind;
-import dev.docket.readmodel.Bulk.Value;
+import dev.docket.readmodel.RoundTrip;
 import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
@@ -21,18 +19,15 @@ import org.jooq.DSLContext;
  */
 @SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
 record Head(long position, byte[] link, long timeMicros, long epoch) {
+  static final Head ORIGIN = new Head(0, Chain.origin(), 0, 0);
+
   private static final String SELECT =
       "select position, link, time_us, epoch from docket_head where id = 1";
 
-  private static final Bulk<Head> UPDATE =
-      Bulk.update(
-          "docket_head",
-          List.of(
-              new Value<>("position", Kind.INTEGER, Head::position),
-              new Value<>("link", Kind.BYTES, Head::link),
-              new Value<>("time_us", Kind.INTEGER, Head::timeMicros),
-              new Value<>("epoch", Kind.INTEGER, Head::epoch)),
-          List.of(new Value<>("id", Kind.INTEGER, head -> 1L)));
+  /** It takes the lock, and sets a null, which the table refuses, unless the row is as expected. */
+  private static final String REPLACE =
+      "update docket_head set position = case when link = ? and epoch = ? then cast(? as bigint) end,"
+          + " link = ?, time_us = ?, epoch = ? where id = 1";
 
   static Head read(DSLContext sql) {
     return Statements.query(sql, SELECT, Head::of).get(0);
@@ -74,7 +69,7 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
                   Head::of)
               .stream()
               .findFirst()
-              .orElse(new Head(0, Chain.origin(), 0, 0));
+              .orElse(ORIGIN);
       sql.execute(
           "insert into docket_head (id, format, position, link, time_us, epoch) values (1, ?, ?, ?, ?, 0)",
           Format.VERSION,
@@ -92,8 +87,13 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
     return new Head(position, link, timeMicros, next);
   }
 
-  void write(DSLContext sql) {
-    UPDATE.write(sql, List.of(this));
+  boolean isSameAs(Head other) {
+    return Arrays.equals(link, other.link) && epoch == other.epoch;
+  }
+
+  /** Puts this in another's place, and fails the transaction if that is no longer there. */
+  void replace(DSLContext sql, Head expected) {
+    RoundTrip.write(sql, REPLACE, expected.link, expected.epoch, position, link, timeMicros, epoch);
   }
 
   private static Head of(ResultSet row) throws SQLException {

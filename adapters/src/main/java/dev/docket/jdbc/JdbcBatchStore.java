@@ -4,27 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.format.Format;
-import dev.docket.json.Json;
-import dev.docket.log.Chain;
 import dev.docket.log.EventMetadata;
 import dev.docket.log.LogEntry;
-import dev.docket.log.LogReader;
 import dev.docket.log.LogTail;
 import dev.docket.log.Recorded;
-import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
 import dev.docket.readmodel.Catalog;
+import dev.docket.readmodel.Foresight;
 import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.RoundTrip;
 import dev.docket.writer.AggregateCache;
 import dev.docket.writer.BatchStore;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventhandling.EventMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,23 +35,24 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    */
   private static final long MAX_FOREIGN_EVENTS = 5_000;
 
-  /** How long the writer tries to find out what became of a commit. */
-  private static final Duration INQUIRY_LIMIT = Duration.ofSeconds(15);
-
-  private static final Duration INQUIRY_PAUSE = Duration.ofMillis(200);
+  /**
+   * A decision that has to stop for the lock pays from its own time. Past this, it starts afresh.
+   */
+  private static final Duration MAX_LATE_LOCK = Duration.ofMillis(500);
 
   private final Database database;
   private final LiveModels models;
+  private final Foresight foresight;
   private final AggregateCache aggregates;
   private final LogTail tail;
   private final Clock clock;
   private @Nullable WriterSession session;
 
-  /** As this batch found it. */
-  private Head locked = new Head(0, Chain.origin(), 0, 0);
+  /** As this batch found it, or expects to. */
+  private Head base = Head.ORIGIN;
 
-  /** With this batch's events. Between batches, what the caches reflect. */
-  private Head head = locked;
+  /** The last batch's, unless the caches have been dropped since. */
+  private @Nullable JdbcCommit last;
 
   private volatile boolean failing;
 
@@ -62,6 +60,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       Database database, LiveModels models, AggregateCache aggregates, LogTail tail, Clock clock) {
     this.database = database;
     this.models = models;
+    this.foresight = models.foresight();
     this.aggregates = aggregates;
     this.tail = tail;
     this.clock = clock;
@@ -74,68 +73,71 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   @Override
   public void begin() {
-    boolean cold = session == null;
+    foresight.begin(false);
+    Head cached = session == null ? null : session.head();
     if (session == null) {
       session = new WriterSession(database);
-      database
-          .vendor()
-          .sync(
-              session
-                  .sql()); // The last connection may have been lost between a commit and its sync.
+      // The last connection may have been lost between a commit and its sync.
+      database.vendor().sync(session.sql());
     }
-    locked = Head.lock(session.sql());
-    tail.advance(locked.position());
-    if (!cold && locked.position() != head.position()) {
-      forgetForeign(session.log());
+    session.connection().beforeUse(null);
+    base = Head.lock(session.sql());
+    session.moveTo(base);
+    tail.advance(base.position());
+    if (cached != null && !base.isSameAs(cached)) {
+      foresight.surprise();
+      forgetSince(cached);
     }
-    if (locked.epoch() != head.epoch()) {
-      aggregates
-          .removeAll(); // Another node's rebuild may have dropped the snapshots they came from.
-    }
-    models.open(session.sql(), session.log(), locked.epoch());
-    head = locked;
+    models.open(session.sql(), session.log(), base.epoch());
+  }
+
+  @Override
+  public boolean mayRunAhead() {
+    return last != null && !failing && foresight.isSound();
+  }
+
+  @Override
+  public void beginAhead() {
+    foresight.begin(true);
+    JdbcCommit before = requireNonNull(last);
+    WriterConnection connection = session().connection();
+    base = session().head();
+    connection.beforeUse(
+        () -> {
+          long start = System.nanoTime();
+          if (!before.await()
+              || !Head.lock(connection.direct()).isSameAs(base)
+              || System.nanoTime() - start > MAX_LATE_LOCK.toNanos()) {
+            throw new OvertakenException();
+          }
+        });
   }
 
   @Override
   public long position() {
-    return head.position();
+    return session().head().position();
   }
 
   /**
    * Gives one unit of work's events their positions and links, and hands them to the read models.
    */
-  void append(List<DomainEventMessage<?>> unit) {
-    long timeMicros = Math.max(LogEntry.micros(clock.instant()), head.timeMicros());
+  void append(List<? extends EventMessage<?>> unit) {
+    WriterSession open = session();
+    Instant time =
+        LogEntry.instant(Math.max(LogEntry.micros(clock.instant()), open.head().timeMicros()));
     int left = unit.size();
-    for (DomainEventMessage<?> event : unit) {
-      left--;
-      StreamId stream = StreamId.parse(event.getAggregateIdentifier());
-      StoredAs name = Format.CODEC.nameOf(event.getPayloadType());
-      var metadata =
-          new EventMetadata(left, (String) event.getMetaData().get(EventMetadata.RECORD));
-      LogEntry entry =
-          new LogEntry(
-                  head.position() + 1,
-                  event.getAggregateIdentifier(),
-                  event.getSequenceNumber(),
-                  name.value(),
-                  name.revision(),
-                  stream.tenant(),
-                  timeMicros,
-                  Json.bytes(metadata),
-                  Json.bytes(event.getPayload()),
-                  head.link())
-              .chainedTo(head.link());
-      session().add(entry);
-      head = head.after(entry);
-      models.apply(
+    for (EventMessage<?> message : unit) {
+      var event = (DomainEventMessage<?>) message;
+      var recorded =
           new Recorded(
-              entry.position(),
-              stream,
-              entry.sequence(),
-              entry.time(),
-              metadata,
-              event.getPayload()));
+              open.head().position() + 1,
+              StreamId.parse(event.getAggregateIdentifier()),
+              event.getSequenceNumber(),
+              time,
+              new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
+              event.getPayload());
+      open.add(Format.CODEC.encode(recorded, open.head().link()));
+      models.apply(recorded);
     }
   }
 
@@ -151,49 +153,47 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   @Override
-  public void commit() {
+  public Commit seal() {
     WriterSession open = session();
     Catalog catalog = models.catalog();
-    head = head.inEpoch(catalog.epoch());
-    boolean moved =
-        head.position() != locked.position() || head.epoch() != locked.epoch() || failing;
-    if (failing && head.position() == locked.position()) {
+    Head head = open.head().inEpoch(catalog.epoch());
+    open.moveTo(head);
+    boolean moves = !head.isSameAs(base) || failing;
+    if (!moves) {
+      open.connection().acquire(); // Its answers too hold only if the log is as it expected.
+    } else if (failing && head.position() == base.position()) {
       open.snapshots().requireRoom();
     }
-    RoundTrip.gather(
-        open.sql(),
-        () -> {
-          open.flush();
-          models.flush();
-          if (moved) {
-            head.write(open.sql());
-          }
-        });
-    if (!moved) {
-      open.commit(); // Nothing was decided, so there is nothing to be in doubt about.
-      return;
-    }
-    try {
-      open.commit();
-      database.vendor().sync(open.sql());
-    } catch (RuntimeException lost) {
-      disconnect();
-      if (!landed(catalog, lost)) {
-        throw lost;
-      }
-    }
-    failing = false;
-    tail.advance(head.position());
+    RoundTrip writes =
+        RoundTrip.gather(
+            open.sql(),
+            () -> {
+              if (moves) {
+                head.replace(open.sql(), base);
+              }
+              open.flush();
+              models.flush();
+            });
+    var move =
+        moves ? new JdbcCommit.Move(base, head, catalog, !open.connection().isUnused()) : null;
+    last = new JdbcCommit(database, open.connection().direct(), writes, move, new Outcomes());
+    return last;
   }
 
   @Override
   public RuntimeException abandon(RuntimeException failure) {
     disconnect();
-    RuntimeException translated =
-        failure instanceof CommitUnknownException ? failure : SqlFaults.translate(failure);
-    failing =
-        translated instanceof StoreUnavailableException
-            || translated instanceof CommitUnknownException;
+    if (failure instanceof CommitUnknownException) {
+      failing = true;
+      return failure;
+    }
+    if (failure instanceof OvertakenException
+        || (foresight.isAhead() && SqlFaults.isViolation(failure))) {
+      foresight.surprise();
+      return new OvertakenException();
+    }
+    RuntimeException translated = SqlFaults.translate(failure);
+    failing = translated instanceof StoreUnavailableException;
     return translated;
   }
 
@@ -203,60 +203,52 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private void disconnect() {
+    last = null;
     models.discard();
     aggregates.removeAll();
     if (session != null) {
-      session.close();
+      session.connection().close();
       session = null;
     }
   }
 
-  private void forgetForeign(LogReader log) {
-    long foreign = locked.position() - head.position();
-    if (foreign < 0 || foreign > MAX_FOREIGN_EVENTS) {
+  private void forgetSince(Head cached) {
+    long foreign = base.position() - cached.position();
+    // With another epoch, a rebuild may have dropped the snapshots that aggregates came from.
+    if (foreign <= 0 || foreign > MAX_FOREIGN_EVENTS || base.epoch() != cached.epoch()) {
       models.discard();
       aggregates.removeAll();
       return;
     }
-    log.forEach(
-        head.position(),
-        locked.position(),
-        Set.of(),
-        entry -> {
-          aggregates.remove(entry.stream());
-          if (models.follows(entry.type())) {
-            models.forget(Format.CODEC.decode(entry));
-          }
-        });
+    session()
+        .log()
+        .forEach(
+            cached.position(),
+            base.position(),
+            Set.of(),
+            entry -> {
+              aggregates.remove(entry.stream());
+              if (models.follows(entry.type())) {
+                models.forget(Format.CODEC.decode(entry));
+              }
+            });
   }
 
-  /**
-   * Looks in the log for the batch. One with no events only moved pointers. Taking the head's lock
-   * waits for the lost transaction to end, one way or the other.
-   */
-  private boolean landed(Catalog meant, RuntimeException lost) {
-    long deadline = System.nanoTime() + INQUIRY_LIMIT.toNanos();
-    do {
-      try (var inquiry = new WriterSession(database)) {
-        Head found = Head.lock(inquiry.sql());
-        boolean landed =
-            head.position() == locked.position()
-                ? Catalog.load(inquiry.sql(), found.epoch(), meant.program())
-                    .pointers()
-                    .equals(meant.pointers())
-                : inquiry
-                    .log()
-                    .at(head.position())
-                    .filter(entry -> Arrays.equals(entry.link(), head.link()))
-                    .isPresent();
+  private final class Outcomes implements JdbcCommit.Listener {
+    @Override
+    public void durable(Head reached) {
+      failing = false;
+      tail.advance(reached.position());
+    }
 
-        database.vendor().sync(inquiry.sql());
-        return landed;
-      } catch (RuntimeException stillDown) {
-        failing = true;
-        LockSupport.parkNanos(INQUIRY_PAUSE.toNanos());
-      }
-    } while (System.nanoTime() - deadline < 0);
-    throw new CommitUnknownException(lost);
+    @Override
+    public void lost() {
+      disconnect();
+    }
+
+    @Override
+    public void unreachable() {
+      failing = true;
+    }
   }
 }

@@ -57,7 +57,7 @@ public final class LogImport implements ExportReader.Sink {
     Verification read = ExportReader.read(export, null, this);
     if (read.ok()) {
       send();
-      head.inEpoch(head.epoch() + 1).write(sql);
+      head.inEpoch(head.epoch() + 1).replace(sql, Head.read(sql));
       sql.execute("delete from docket_read_model");
       sql.execute("delete from docket_snapshot");
     }

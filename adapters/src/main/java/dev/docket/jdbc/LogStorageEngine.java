@@ -39,10 +39,7 @@ public final class LogStorageEngine implements EventStorageEngine {
 
   @Override
   public void appendEvents(List<? extends EventMessage<?>> events) {
-    batch.append(
-        events.stream()
-            .<DomainEventMessage<?>>map(event -> (DomainEventMessage<?>) event)
-            .toList());
+    batch.append(events);
   }
 
   @Override

@@ -4,10 +4,14 @@ import dev.docket.format.Format;
 import dev.docket.json.Json;
 import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,6 +25,15 @@ import org.jooq.DSLContext;
  */
 final class SnapshotTable {
   private static final int PROBE_BYTES = 64 << 10;
+  private static final Bulk<DomainEventMessage<?>> UPSERT =
+      Bulk.upsert(
+          "docket_snapshot",
+          List.of(
+              new Value<>("sequence", Kind.INTEGER, DomainEventMessage::getSequenceNumber),
+              new Value<>("type", Kind.TEXT, snapshot -> nameOf(snapshot).value()),
+              new Value<>("revision", Kind.INTEGER, snapshot -> (long) nameOf(snapshot).revision()),
+              new Value<>("payload", Kind.BYTES, snapshot -> Json.bytes(snapshot.getPayload()))),
+          List.of(new Value<>("stream", Kind.TEXT, DomainEventMessage::getAggregateIdentifier)));
 
   private final DSLContext sql;
   private final Map<String, DomainEventMessage<?>> waiting = new HashMap<>();
@@ -61,24 +74,12 @@ final class SnapshotTable {
   }
 
   void flush() {
-    Statements.batch(
-        sql,
-        "delete from docket_snapshot where stream = ?",
-        waiting.keySet(),
-        (delete, stream) -> delete.setString(1, stream));
-    Statements.batch(
-        sql,
-        "insert into docket_snapshot (stream, sequence, type, revision, payload) values (?, ?, ?, ?, ?)",
-        waiting.values(),
-        (insert, snapshot) -> {
-          StoredAs name = Format.CODEC.nameOf(snapshot.getPayloadType());
-          insert.setString(1, snapshot.getAggregateIdentifier());
-          insert.setLong(2, snapshot.getSequenceNumber());
-          insert.setString(3, name.value());
-          insert.setInt(4, name.revision());
-          insert.setBytes(5, Json.bytes(snapshot.getPayload()));
-        });
+    UPSERT.write(sql, waiting.values());
     waiting.clear();
+  }
+
+  private static StoredAs nameOf(DomainEventMessage<?> snapshot) {
+    return Format.CODEC.nameOf(snapshot.getPayloadType());
   }
 
   private static Optional<DomainEventMessage<?>> read(String stream, ResultSet row)

@@ -28,6 +28,7 @@ final class SqlFaults {
   private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
   private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String CANCELLED = "57014";
+  private static final String VIOLATION_CLASS = "23";
 
   /** The pool would keep a connection to an H2 that has died, since its errors do not say that. */
   static final SQLExceptionOverride EVICTION =
@@ -61,6 +62,11 @@ final class SqlFaults {
 
   static boolean isLockTimeout(Exception failure) {
     return causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
+  }
+
+  /** Whether a constraint refused a write. */
+  static boolean isViolation(Exception failure) {
+    return causes(failure).anyMatch(cause -> state(cause).startsWith(VIOLATION_CLASS));
   }
 
   private static boolean isPassing(Throwable cause) {

@@ -1,46 +1,36 @@
 package dev.docket.jdbc;
 
-import dev.docket.error.StoreUnavailableException;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jooq.DSLContext;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * The writer's connection, with the entries and snapshots that its batch has not yet sent. After
- * any failure it is closed, not reused.
- */
-final class WriterSession implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(WriterSession.class);
+/** The log as the writer has it: what is stored, and the events that its batch has not yet sent. */
+final class WriterSession {
   private static final int MAX_WAITING_BYTES = 4 << 20;
 
-  private final Connection connection;
-  private final DSLContext sql;
+  private final WriterConnection connection;
   private final EventTable sent;
   private final EventTable all;
   private final SnapshotTable snapshots;
   private final List<LogEntry> waiting = new ArrayList<>();
   private long waitingBytes;
+  private Head head = Head.ORIGIN;
 
   WriterSession(Database database) {
-    try {
-      connection = database.dedicated(database.vendor().writerSetUp());
-    } catch (SQLException failure) {
-      throw new StoreUnavailableException("The writer cannot connect", failure);
-    }
-    sql = database.sql(connection);
-    sent = new EventTable(sql);
-    all = new EventTable(sql, this::sendEntries);
-    snapshots = new SnapshotTable(sql);
+    connection = new WriterConnection(database);
+    sent = new EventTable(sql());
+    all = new EventTable(sql(), this::sendEntries);
+    snapshots = new SnapshotTable(sql());
+  }
+
+  WriterConnection connection() {
+    return connection;
   }
 
   DSLContext sql() {
-    return sql;
+    return connection.sql();
   }
 
   LogReader log() {
@@ -51,7 +41,18 @@ final class WriterSession implements AutoCloseable {
     return snapshots;
   }
 
+  /** Between batches. */
+  void moveTo(Head next) {
+    head = next;
+  }
+
+  /** With all the batch's events. */
+  Head head() {
+    return head;
+  }
+
   void add(LogEntry entry) {
+    head = head.after(entry);
     waiting.add(entry);
     waitingBytes += entry.payload().length;
     if (waitingBytes > MAX_WAITING_BYTES) {
@@ -75,20 +76,6 @@ final class WriterSession implements AutoCloseable {
   void flush() {
     sendEntries();
     snapshots.flush();
-  }
-
-  void commit() {
-    sql.connection(Connection::commit);
-  }
-
-  /** Rolls back whatever is open. */
-  @Override
-  public void close() {
-    try (connection) {
-      connection.rollback();
-    } catch (SQLException failure) {
-      LOG.debug("The writer's connection was already lost", failure);
-    }
   }
 
   private void sendEntries() {

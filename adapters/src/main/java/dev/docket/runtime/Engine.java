@@ -7,6 +7,7 @@ import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.jdbc.JdbcStore;
 import dev.docket.jdbc.LogStorageEngine;
 import dev.docket.jdbc.Vendor;
+import dev.docket.readmodel.Foresight;
 import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Progress;
@@ -57,7 +58,7 @@ public final class Engine implements AutoCloseable {
   public Engine(DocketSettings settings, List<ReadModel<?>> models) {
     database = Database.open(settings.location(), settings.connections());
     store = new JdbcStore(database, programs);
-    live = new LiveModels(models, programs);
+    live = new LiveModels(models, programs, new Foresight(settings.clock()));
     cache = new AggregateCache(settings.cachedAggregates());
     batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
     events = EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch, store)).build();

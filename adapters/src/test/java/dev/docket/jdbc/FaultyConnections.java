@@ -3,14 +3,22 @@ package dev.docket.jdbc;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-/** Wraps a database's connections so that a test can break the writer's next commits. */
+/** Wraps a database's connections so that a test can watch, hold up or break the writer's. */
 public final class FaultyConnections implements UnaryOperator<DataSource> {
   /** What happens to one commit. */
   public enum Fault {
@@ -18,14 +26,68 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
     LOST_AFTER
   }
 
-  private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
+  private final Queue<Interference> commits = new ConcurrentLinkedQueue<>();
+  private final Queue<String> statements = new ConcurrentLinkedQueue<>();
+  private final Set<Object> abandoned = ConcurrentHashMap.newKeySet();
+  private volatile Runnable beforeConnecting = () -> {};
+
+  private interface Interference {
+    Object with(Connection connection, Callable<Object> commit) throws Exception;
+  }
 
   public void next(Fault fault) {
-    faults.add(fault);
+    holdNext(() -> {}, fault);
+  }
+
+  /** The next commit waits, and then meets a fault, if one is given. */
+  public void holdNext(Runnable waiting, Fault then) {
+    commits.add(
+        (connection, commit) -> {
+          waiting.run();
+          if (then == null) {
+            return commit.call();
+          }
+          if (then == Fault.LOST_AFTER) {
+            commit.call();
+          }
+          connection.close();
+          throw lost();
+        });
+  }
+
+  /**
+   * The next commit is lost to the writer, but reaches the database once the writer has inquired
+   * and is about to try again. Completes with whether the database took it.
+   */
+  public CompletableFuture<Boolean> delayNextPastTheInquiry() {
+    var landed = new CompletableFuture<Boolean>();
+    commits.add(
+        (connection, commit) -> {
+          abandoned.add(connection);
+          var connects = new AtomicInteger();
+          beforeConnecting =
+              () -> {
+                if (connects.incrementAndGet() == 2) {
+                  try (connection) {
+                    commit.call();
+                    landed.complete(true);
+                  } catch (Exception refused) {
+                    landed.complete(false);
+                  }
+                }
+              };
+          throw lost();
+        });
+    return landed;
   }
 
   public boolean spent() {
-    return faults.isEmpty();
+    return commits.isEmpty();
+  }
+
+  /** What the writer has prepared since this was last asked. */
+  public List<String> statements() {
+    return Stream.generate(statements::poll).takeWhile(Objects::nonNull).toList();
   }
 
   @Override
@@ -33,32 +95,54 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
     return proxy(
         DataSource.class,
         source,
-        (method, call) ->
-            method.equals("getConnection") ? wrap((Connection) call.call()) : call.call());
+        (method, arguments, call) -> {
+          if (!method.equals("getConnection")
+              || !Thread.currentThread().getName().equals("docket-writer")) {
+            return call.call();
+          }
+          beforeConnecting.run();
+          return wrap((Connection) call.call());
+        });
   }
 
   private Connection wrap(Connection connection) {
     return proxy(
         Connection.class,
         connection,
-        (method, call) -> {
-          Fault fault =
-              method.equals("commit") && Thread.currentThread().getName().equals("docket-writer")
-                  ? faults.poll()
-                  : null;
-          if (fault == null) {
-            return call.call();
-          }
-          if (fault == Fault.LOST_AFTER) {
-            call.call();
-          }
-          connection.close();
-          throw new SQLException("The connection was lost", "08006");
-        });
+        (method, arguments, call) ->
+            switch (method) {
+              case "commit" -> commit(connection, call);
+              case "rollback", "close" -> abandoned.contains(connection) ? null : call.call();
+              case "prepareStatement" ->
+                  wrap(connection, (PreparedStatement) call.call(), (String) arguments[0]);
+              default -> call.call();
+            });
+  }
+
+  private PreparedStatement wrap(Connection connection, PreparedStatement statement, String sql) {
+    statements.add(sql);
+    return proxy(
+        PreparedStatement.class,
+        statement,
+        (method, arguments, call) ->
+            method.equals("execute") && sql.endsWith("commit")
+                ? commit(connection, call)
+                : method.equals("close") && abandoned.contains(connection) ? null : call.call());
+  }
+
+  /** An inquiry's own commit, on the writer's thread, is left alone. */
+  private Object commit(Connection connection, Callable<Object> call) throws Exception {
+    Interference next =
+        Thread.currentThread().getName().equals("docket-commit") ? commits.poll() : null;
+    return next == null ? call.call() : next.with(connection, call);
+  }
+
+  private static SQLException lost() {
+    return new SQLException("The connection was lost", "08006");
   }
 
   private interface Interceptor {
-    Object intercept(String method, Callable<Object> call) throws Exception;
+    Object intercept(String method, Object[] arguments, Callable<Object> call) throws Exception;
   }
 
   private static <T> T proxy(Class<T> type, T target, Interceptor interceptor) {
@@ -69,7 +153,7 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
             (self, method, arguments) -> {
               try {
                 return interceptor.intercept(
-                    method.getName(), () -> method.invoke(target, arguments));
+                    method.getName(), arguments, () -> method.invoke(target, arguments));
               } catch (InvocationTargetException failure) {
                 throw failure.getCause();
               }

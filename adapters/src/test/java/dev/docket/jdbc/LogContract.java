@@ -60,6 +60,11 @@ abstract class LogContract {
     public String tenant() {
       return "t";
     }
+
+    @Override
+    public boolean mayRunAhead() {
+      return true;
+    }
   }
 
   abstract Vendor vendor();

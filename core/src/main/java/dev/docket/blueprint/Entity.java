@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param name {@code module.entity}
  * @param fields stored and computed, without {@code id} and {@code version}, in slot order: a
  *     computed field follows every field of this entity that it reads
+ * @param slots the same fields, each at its slot's index
  * @param referrers every ref field, of any entity, that points here
  * @param rollups the counts and sums, of any entity, that this entity's instances contribute to
  */
@@ -24,6 +25,7 @@ public record Entity(
     @Nullable String renamedFrom,
     Map<String, Facet> facets,
     Map<String, Field> fields,
+    List<Field> slots,
     Map<String, CollectionField> collections,
     List<UniqueKey> uniqueKeys,
     List<Check> invariants,

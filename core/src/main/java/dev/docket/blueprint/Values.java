@@ -97,6 +97,12 @@ public final class Values {
     if (value == null) {
       return Json.NODES.nullNode();
     }
+    if (value instanceof String text) {
+      return Json.NODES.stringNode(text);
+    }
+    if (value instanceof BigDecimal number) {
+      return Json.NODES.stringNode(number.toPlainString());
+    }
     if (value instanceof Long number) {
       // The narrowest node, as a parser would make, so that a tree equals its own round trip.
       return number == number.intValue()
@@ -117,8 +123,7 @@ public final class Values {
     if (value instanceof Struct struct) {
       return write(struct.instanceId().orElse(null));
     }
-    return Json.NODES.stringNode(
-        value instanceof BigDecimal number ? number.toPlainString() : value.toString());
+    return Json.NODES.stringNode(value.toString());
   }
 
   private static Long whole(JsonNode json) {

@@ -19,9 +19,11 @@ public final class Aliases {
 
   /** The same by its form alone, so that a fingerprint does not depend on the program in force. */
   public static String normalise(String name) {
+    int last = name.lastIndexOf('.');
+    if (last < 0 || !STANDARD.contains(name.substring(last + 1))) {
+      return name;
+    }
     String[] parts = name.split("\\.", -1);
-    return parts.length == 3 && STANDARD.contains(parts[2])
-        ? parts[0] + "." + parts[1] + ".identity." + parts[2]
-        : name;
+    return parts.length == 3 ? parts[0] + "." + parts[1] + ".identity." + parts[2] : name;
   }
 }

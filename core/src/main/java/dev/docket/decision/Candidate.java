@@ -19,7 +19,7 @@ final class Candidate {
     Entity entity = command.entity();
     Workspace workspace = command.workspace();
     @Nullable Object[] values = new Object[entity.fields().size()];
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       values[field.slot()] = field.isStored() ? field.defaultValue() : null;
     }
     WriteStage.copyInput(command, values);
@@ -27,7 +27,7 @@ final class Candidate {
     var draft = new Row(entity, command.id(), 1, Row.UNBORN + workspace.moment(), false, values);
     Timeline timeline = workspace.timeline(entity, command.id());
     command.actOn(InstanceView.proposed(workspace, timeline, draft));
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       if (field.initial() != null) {
         Scope scope = Binding.params(command, entity, field.facet());
         values[field.slot()] =

@@ -20,7 +20,7 @@ final class InvariantStage {
   static void unsettle(Invocation command, Timeline.Entry entry) {
     Entity entity = entry.timeline().entity();
     mark(command, entry.timeline());
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       if (field.type() instanceof FieldType.Ref ref) {
         Entity parent = command.workspace().program().entity(ref.to());
         if (!parent.invariants().isEmpty() && parent.collects(entity, field)) {

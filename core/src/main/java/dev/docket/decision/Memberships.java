@@ -37,7 +37,7 @@ final class Memberships {
 
   void follow(Timeline.Entry entry) {
     Entity entity = entry.after().entity();
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       if (field.type() instanceof FieldType.Ref) {
         Object was = entry.before() == null ? null : entry.before().get(field);
         Object is = entry.after().get(field);

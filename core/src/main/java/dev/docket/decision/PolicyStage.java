@@ -50,7 +50,7 @@ final class PolicyStage {
   private static ObjectNode ownFields(Row row) {
     ObjectNode fields =
         Json.object().put("id", row.id()).set("version", Values.write(row.version()));
-    for (Field field : row.entity().fields().values()) {
+    for (Field field : row.entity().slots()) {
       if (!field.hidden() && row.get(field) != null) {
         fields.set(field.name(), Values.write(row.get(field)));
       }

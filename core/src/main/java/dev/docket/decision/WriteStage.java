@@ -109,7 +109,7 @@ final class WriteStage {
   /** Checks each stored field that changes, and says whether the write is worth making. */
   private static boolean checkChanges(Invocation command, @Nullable Row before, Row after) {
     boolean changed = before == null;
-    for (Field field : after.entity().fields().values()) {
+    for (Field field : after.entity().slots()) {
       Object value = after.get(field);
       if (!field.isStored() || (before != null && Objects.equals(before.get(field), value))) {
         continue;
@@ -188,7 +188,7 @@ final class WriteStage {
   /** The log holds each stored value that changes, as it was and as it is. */
   private static long weigh(Decision.Change change) {
     long weight = 0;
-    for (Field field : change.after().entity().fields().values()) {
+    for (Field field : change.after().entity().slots()) {
       Object before = change.before() == null ? null : change.before().get(field);
       Object after = change.after().get(field);
       if (field.isStored() && !Objects.equals(before, after)) {

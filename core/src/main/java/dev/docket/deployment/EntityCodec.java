@@ -29,7 +29,7 @@ public final class EntityCodec {
     fieldIds = new int[entity.fields().size()];
     keys = new String[fieldIds.length];
     backfills = new Object[fieldIds.length];
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       Layout.FieldId assigned = requireNonNull(ids.fields().get(field.name()), field.token());
       fieldIds[field.slot()] = assigned.id();
       keys[field.slot()] = Integer.toString(assigned.id());
@@ -56,7 +56,7 @@ public final class EntityCodec {
    */
   public ObjectNode write(Row row, Predicate<Field> chosen) {
     ObjectNode values = Json.object();
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       if (chosen.test(field)) {
         values.set(keys[field.slot()], Values.write(row.get(field)));
       }
@@ -74,7 +74,7 @@ public final class EntityCodec {
    * are passed over.
    */
   public @Nullable Object[] read(ObjectNode written, @Nullable Object[] into) {
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       JsonNode value = written.get(keys[field.slot()]);
       if (value != null) {
         into[field.slot()] = decode(field.type(), value);

@@ -57,7 +57,7 @@ public record EntityEntry(
             .sorted(Comparator.comparing(Facet::name, identityFirst()))
             .map(facet -> new FacetEntry(facet.name(), seen(name, facet.lifecycle(), sight)))
             .toList(),
-        entity.fields().values().stream()
+        entity.slots().stream()
             .filter(field -> !field.hidden() && sight.sees(name, field.name()))
             .sorted(
                 Comparator.comparing(Field::facet, identityFirst())

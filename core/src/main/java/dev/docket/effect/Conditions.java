@@ -84,10 +84,10 @@ final class Conditions {
   private Row asItWasKnown(String tenant, EntityCodec then, Row row) {
     EntityCodec now = view.program().codec(row.entity());
     Map<Integer, Field> current = new HashMap<>();
-    row.entity().fields().values().forEach(field -> current.put(now.fieldId(field), field));
+    row.entity().slots().forEach(field -> current.put(now.fieldId(field), field));
     @Nullable Object[] values = then.backfills();
     ObjectNode dropped = Json.object();
-    for (Field field : then.entity().fields().values()) {
+    for (Field field : then.entity().slots()) {
       Field same = current.get(then.fieldId(field));
       if (same != null) {
         values[field.slot()] = narrowed(field, row.get(same));

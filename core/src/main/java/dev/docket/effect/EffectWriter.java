@@ -57,7 +57,12 @@ public final class EffectWriter {
   /** Something done to one effect on the writer's thread. */
   private record Step<R>(
       String tenant, String effectId, BiFunction<Aggregate<Effect>, Instant, R> work)
-      implements WriterCommand<R> {}
+      implements WriterCommand<R> {
+    @Override
+    public boolean mayRunAhead() {
+      return true;
+    }
+  }
 
   @SuppressWarnings({"unchecked", "rawtypes"}) // One handler serves steps of every result type.
   public EffectWriter(

@@ -25,7 +25,7 @@ public final class Renames {
     for (var member : sent.payload().properties()) {
       Field field = action.fieldOf(old.entity(), member.getKey());
       String name =
-          current.entity().fields().values().stream()
+          current.entity().slots().stream()
               .filter(same -> field != null && current.fieldId(same) == old.fieldId(field))
               .map(Field::name)
               .findFirst()

@@ -98,7 +98,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
     List<Change> changes = new ArrayList<>();
     // The fields that a delete empties would tell a requester which of them held a value.
     if (!after.deleted() || disclosure.showsAll()) {
-      for (Field field : after.entity().fields().values()) {
+      for (Field field : after.entity().slots()) {
         Object was = before == null ? null : before.get(field);
         if (field.isStored() && !Objects.equals(was, after.get(field))) {
           changes.add(change(disclosure, entity, id, field.name(), was, after.get(field)));

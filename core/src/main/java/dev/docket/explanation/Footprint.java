@@ -141,7 +141,7 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
                 .get(step.index())
                 .payload()
                 .propertyNames();
-    return step.entity().fields().values().stream()
+    return step.entity().slots().stream()
         .filter(Field::isStored)
         .filter(
             field ->
@@ -174,7 +174,7 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
             .map(key -> new Plan.Lock("unique", key.token(), null, null));
     Stream<Expression> initials =
         step.is(ActionDeclaration.Kind.CREATE)
-            ? entity.fields().values().stream().flatMap(field -> Stream.ofNullable(field.initial()))
+            ? entity.slots().stream().flatMap(field -> Stream.ofNullable(field.initial()))
             : Stream.empty();
     Stream<Plan.Lock> sequences =
         Stream.concat(initials, step.action().set().values().stream())

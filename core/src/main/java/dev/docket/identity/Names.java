@@ -10,11 +10,15 @@ public final class Names {
   private Names() {}
 
   public static boolean isValid(String name, int maxLength) {
-    return !name.isEmpty()
-        && name.codePointCount(0, name.length()) <= maxLength
-        && name.codePoints()
-            .noneMatch(
-                c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE);
+    int length = 0;
+    for (int at = 0; at < name.length() && length <= maxLength; length++) {
+      int c = name.codePointAt(at);
+      if (Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE) {
+        return false;
+      }
+      at += Character.charCount(c);
+    }
+    return length > 0 && length <= maxLength;
   }
 
   /** The rule as the end of a sentence. */

@@ -14,11 +14,13 @@ public final class Weight {
   /** The characters of its texts and keys, and {@link #PER_VALUE} for each value. */
   public static long of(JsonNode value) {
     long weight = (long) PER_VALUE + (value.isString() ? value.stringValue().length() : 0);
-    for (String name : value.propertyNames()) {
-      weight += name.length();
-    }
-    for (JsonNode inner : value) {
-      weight += of(inner);
+    if (value.isContainer()) {
+      for (String name : value.propertyNames()) {
+        weight += name.length();
+      }
+      for (JsonNode inner : value) {
+        weight += of(inner);
+      }
     }
     return weight;
   }

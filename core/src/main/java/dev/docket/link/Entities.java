@@ -70,6 +70,7 @@ final class Entities {
   private Entity entity(EntityPart part) {
     Map<String, Facet> facets = new LinkedHashMap<>();
     part.facets().forEach((name, facet) -> facets.put(name, facet(part, facet)));
+    Map<String, Field> own = requireNonNull(fieldsByEntity.get(part.name()));
     return new Entity(
         part.name(),
         part.module(),
@@ -77,7 +78,8 @@ final class Entities {
         title(part),
         renamedFrom(part),
         Collections.unmodifiableMap(facets),
-        requireNonNull(fieldsByEntity.get(part.name())),
+        own,
+        List.copyOf(own.values()),
         fields.collections(part),
         uniqueKeys.link(part),
         invariants(part),

@@ -11,6 +11,9 @@ import java.security.MessageDigest;
  * length before it, so no two entries hash the same input.
  */
 public final class Chain {
+  /** Four columns, and the lengths of four more. */
+  private static final int NUMBERS = 8;
+
   private Chain() {}
 
   /** What the first entry chains to. */
@@ -20,26 +23,23 @@ public final class Chain {
 
   /** The link that the entry must have. Its own {@code link} is not read. */
   public static byte[] link(byte[] previousLink, LogEntry entry) {
+    byte[] stream = entry.stream().getBytes(UTF_8);
+    byte[] type = entry.type().getBytes(UTF_8);
+    byte[] tenant = entry.tenant().getBytes(UTF_8);
+    byte[] metadata = entry.metadata();
+    int sized = previousLink.length + stream.length + type.length + tenant.length + metadata.length;
     MessageDigest digest = Sha256.start();
-    byte[] payloadDigest = digest.digest(entry.payload());
-    digest.update(previousLink);
-    number(digest, entry.position());
-    sized(digest, entry.stream().getBytes(UTF_8));
-    number(digest, entry.sequence());
-    sized(digest, entry.type().getBytes(UTF_8));
-    number(digest, entry.revision());
-    sized(digest, entry.tenant().getBytes(UTF_8));
-    number(digest, entry.timeMicros());
-    sized(digest, entry.metadata());
-    return digest.digest(payloadDigest);
-  }
-
-  private static void number(MessageDigest digest, long value) {
-    digest.update(ByteBuffer.allocate(Long.BYTES).putLong(value).array());
-  }
-
-  private static void sized(MessageDigest digest, byte[] bytes) {
-    number(digest, bytes.length);
-    digest.update(bytes);
+    ByteBuffer input = ByteBuffer.allocate(sized + NUMBERS * Long.BYTES + digest.getDigestLength());
+    input.put(previousLink);
+    input.putLong(entry.position());
+    input.putLong(stream.length).put(stream);
+    input.putLong(entry.sequence());
+    input.putLong(type.length).put(type);
+    input.putLong(entry.revision());
+    input.putLong(tenant.length).put(tenant);
+    input.putLong(entry.timeMicros());
+    input.putLong(metadata.length).put(metadata);
+    input.put(digest.digest(entry.payload()));
+    return digest.digest(input.array());
   }
 }

@@ -63,6 +63,23 @@ public final class EventCodec {
         : Optional.empty();
   }
 
+  /** The entry for an event that follows a link. */
+  public LogEntry encode(Recorded event, byte[] previousLink) {
+    StoredAs name = nameOf(event.payload().getClass());
+    return new LogEntry(
+            event.position(),
+            event.stream().encode(),
+            event.sequence(),
+            name.value(),
+            name.revision(),
+            event.tenant(),
+            LogEntry.micros(event.time()),
+            Json.bytes(event.metadata()),
+            Json.bytes(event.payload()),
+            previousLink)
+        .chainedTo(previousLink);
+  }
+
   public Recorded decode(LogEntry entry) {
     Class<?> type =
         classOf(entry.type(), entry.revision()).orElseThrow(() -> new UnknownEventException(entry));

@@ -34,7 +34,11 @@ public record LogEntry(
   }
 
   public Instant time() {
-    return Instant.EPOCH.plus(timeMicros, ChronoUnit.MICROS);
+    return instant(timeMicros);
+  }
+
+  public static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 
   public static long micros(Instant time) {

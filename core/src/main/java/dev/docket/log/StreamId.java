@@ -1,6 +1,6 @@
 package dev.docket.log;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -14,17 +14,21 @@ public record StreamId(String kind, String tenant, List<String> parts) {
   }
 
   public static StreamId parse(String encoded) {
-    List<String> all = new ArrayList<>(4);
-    for (String part : encoded.split("/", -1)) {
-      all.add(part.replace("%2F", "/").replace("%25", "%"));
+    String[] all = encoded.split("/", -1);
+    if (encoded.indexOf('%') >= 0) {
+      Arrays.setAll(all, i -> all[i].replace("%2F", "/").replace("%25", "%"));
     }
-    return new StreamId(all.get(0), all.get(1), List.copyOf(all.subList(2, all.size())));
+    return of(all[0], all[1], Arrays.copyOfRange(all, 2, all.length));
   }
 
   public String encode() {
-    var out = new StringBuilder(kind).append('/').append(escape(tenant));
-    parts.forEach(part -> out.append('/').append(escape(part)));
-    return out.toString();
+    String[] all = new String[2 + parts.size()];
+    all[0] = kind;
+    all[1] = escape(tenant);
+    for (int i = 0; i < parts.size(); i++) {
+      all[2 + i] = escape(parts.get(i));
+    }
+    return String.join("/", all);
   }
 
   private static String escape(String part) {

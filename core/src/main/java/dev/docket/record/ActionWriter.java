@@ -58,6 +58,11 @@ public final class ActionWriter {
     }
 
     @Override
+    public boolean mayRunAhead() {
+      return true;
+    }
+
+    @Override
     public long heapBytes() {
       return request.heapBytes();
     }

@@ -185,7 +185,7 @@ final class Recorder implements State, Advice {
     ObjectNode values = row.deleted() ? null : codec.write(row, field -> row.get(field) != null);
     instances.put(
         row.key(), new Reads.Found(codec.id(), row.id(), row.version(), row.born(), values));
-    for (Field field : row.entity().fields().values()) {
+    for (Field field : row.entity().slots()) {
       charactersRead += row.get(field) instanceof String text ? text.length() : Long.BYTES;
     }
     if (charactersRead > MAX_CHARACTERS_READ) {

@@ -73,7 +73,7 @@ public final class Computed {
     @Nullable Object[] values = row.values();
     Row current =
         row.with(row.version(), values); // Shares the array: each field sees those before it.
-    for (Field field : row.entity().fields().values()) {
+    for (Field field : row.entity().slots()) {
       Computation computation = field.computation();
       if (computation instanceof Computation.Derive derive) {
         values[field.slot()] = attempt(field, () -> derived(derive, current, field), field.type());

@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /**
  * A bounded queue that serves tenants in turn, so that a busy one neither fills it nor keeps others
@@ -58,10 +59,11 @@ final class FairQueue<T> {
   }
 
   /**
-   * Whatever is waiting, up to a limit, once there is anything. Empty only when closed and drained.
+   * Whatever is waiting, up to a limit, once there is anything. Empty only when closed and drained,
+   * or when {@code enough} holds, which is asked again after each {@link #wake}.
    */
-  synchronized List<T> take(int limit) throws InterruptedException {
-    while (size == 0 && !closed) {
+  synchronized List<T> take(int limit, BooleanSupplier enough) throws InterruptedException {
+    while (size == 0 && !closed && !enough.getAsBoolean()) {
       wait();
     }
     List<T> taken = new ArrayList<>();
@@ -78,6 +80,10 @@ final class FairQueue<T> {
       }
     }
     return taken;
+  }
+
+  synchronized void wake() {
+    notifyAll();
   }
 
   synchronized int size() {

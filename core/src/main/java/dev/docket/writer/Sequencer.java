@@ -2,25 +2,15 @@ package dev.docket.writer;
 
 import dev.docket.error.Correlation;
 import dev.docket.error.ErrorCode;
-import dev.docket.error.Faults;
-import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
-import dev.docket.error.StoreUnavailableException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.CommandMessage;
@@ -29,6 +19,7 @@ import org.axonframework.commandhandling.NoHandlerForCommandException;
 import org.axonframework.commandhandling.callbacks.LoggingCallback;
 import org.axonframework.common.Registration;
 import org.axonframework.messaging.DefaultInterceptorChain;
+import org.axonframework.messaging.GenericMessage;
 import org.axonframework.messaging.MessageDispatchInterceptor;
 import org.axonframework.messaging.MessageHandler;
 import org.axonframework.messaging.MessageHandlerInterceptor;
@@ -36,24 +27,17 @@ import org.axonframework.messaging.ResultMessage;
 import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
 import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
 import org.axonframework.messaging.unitofwork.UnitOfWork;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Docket's own command bus. Rules span instances, so locks per aggregate would allow write skew.
- * Instead one thread takes whatever is waiting, runs each command in its own unit of work, commits
- * once, and only then answers. It never waits to fill a batch. A handler may run again after a
- * rollback, so it must change nothing outside the batch.
+ * Instead one thread runs each command in its own unit of work, in batches that commit once and are
+ * only then answered. A handler may run again after a rollback, so it must change nothing outside
+ * the batch.
  */
 public final class Sequencer implements CommandBus, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
-  private static final int MAX_BATCH = 256;
-
-  /**
-   * A batch stops taking commands after this long, so that slow ones cannot keep the head locked.
-   */
-  private static final long BATCH_BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final BatchStore store;
   private final FairQueue<Waiting> queue;
@@ -65,15 +49,8 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       new CopyOnWriteArrayList<>();
   private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
   private volatile IntConsumer afterBatch = size -> {};
-  private volatile @Nullable Long busySinceNanos;
+  private final GroupCommit batches;
   private final Thread thread = Threads.named("docket-writer").newThread(this::run);
-
-  /**
-   * Callers' callbacks run here, where one that blocks or sends another command cannot stop the
-   * writer.
-   */
-  private final ExecutorService answers =
-      Executors.newCachedThreadPool(Threads.named("docket-answers"));
 
   /**
    * A handler's result that needs the position of its unit's last event, which is known only once
@@ -81,14 +58,16 @@ public final class Sequencer implements CommandBus, AutoCloseable {
    */
   record AtPosition(LongFunction<?> result) {}
 
-  private record Waiting(
-      CommandMessage<?> message,
-      @Nullable String correlationId,
-      Consumer<ResultMessage<?>> callback) {}
-
   public Sequencer(BatchStore store, int queueLength) {
     this.store = store;
     this.queue = new FairQueue<>(queueLength, Runtime.getRuntime().maxMemory() / 8);
+    this.batches =
+        new GroupCommit(
+            store,
+            queue,
+            this::prepare,
+            next -> Correlation.during(next.correlationId(), () -> handle(next.message())),
+            size -> afterBatch.accept(size));
   }
 
   public void start() {
@@ -99,13 +78,12 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return thread.isAlive();
   }
 
-  /** How long the writer has been at its present batch. Zero while it is idle. */
+  /** How long the writer has been at its oldest unfinished batch. Zero while it is idle. */
   public Duration busyFor() {
-    Long since = busySinceNanos;
-    return since == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - since);
+    return batches.busyFor();
   }
 
-  /** Sets what hears the size of each batch that commits, on the writer's thread. */
+  /** Sets what hears the size of each batch that commits. */
   public void afterBatch(IntConsumer listener) {
     afterBatch = listener;
   }
@@ -114,7 +92,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return queue.size();
   }
 
-  /** Shows each batch's commands to a preparer once the head is locked, before any is handled. */
+  /** Shows a preparer the commands that join a batch together, before any of them is handled. */
   public void beforeBatch(Consumer<List<Object>> preparer) {
     preparers.add(preparer);
   }
@@ -181,19 +159,11 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
-    Threads.drain(answers);
   }
 
   private void run() {
     try {
-      for (List<Waiting> taken = queue.take(MAX_BATCH);
-          !taken.isEmpty();
-          taken = queue.take(MAX_BATCH)) {
-        while (!taken.isEmpty()) {
-          taken = taken.subList(write(taken), taken.size());
-          busySinceNanos = null;
-        }
-      }
+      batches.run();
     } catch (InterruptedException interrupted) {
       LOG.error("The writer was interrupted and has stopped", interrupted);
     } finally {
@@ -201,62 +171,10 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     }
   }
 
-  /** Answers some of the commands, from the first on, and returns how many. */
-  private int write(List<Waiting> batch) {
-    try {
-      return commit(batch);
-    } catch (RuntimeException failure) {
-      if (failure instanceof BatchStore.CommitUnknownException) {
-        fail(batch, new StoreUnavailableException("The store was lost during a commit", failure));
-      } else {
-        LOG.warn(
-            "A batch of {} was rolled back, and its commands run again singly: {}",
-            batch.size(),
-            failure.getClass().getName());
-        retrySingly(batch);
-      }
-      return batch.size();
-    }
-  }
-
-  private void retrySingly(List<Waiting> batch) {
-    for (int i = 0; i < batch.size(); i++) {
-      try {
-        commit(batch.subList(i, i + 1));
-      } catch (StoreUnavailableException | BatchStore.CommitUnknownException down) {
-        fail(
-            batch.subList(i, batch.size()),
-            new StoreUnavailableException("The store is not taking writes", down));
-        return;
-      } catch (RuntimeException failure) {
-        fail(batch.subList(i, i + 1), failure);
-      }
-    }
-  }
-
-  private int commit(List<Waiting> batch) {
-    busySinceNanos = System.nanoTime();
-    List<ResultMessage<?>> results = new ArrayList<>(batch.size());
-    try {
-      store.begin();
-      long deadline = System.nanoTime() + BATCH_BUDGET_NANOS;
-      List<Object> commands =
-          batch.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
-      preparers.forEach(preparer -> preparer.accept(commands));
-      do {
-        Waiting next = batch.get(results.size());
-        results.add(Correlation.during(next.correlationId(), () -> handle(next.message())));
-      } while (results.size() < batch.size() && System.nanoTime() - deadline < 0);
-      store.commit();
-    } catch (RuntimeException failure) {
-      throw store.abandon(failure);
-    } catch (StackOverflowError | OutOfMemoryError exhausted) {
-      // Nothing says how far a commit got, so these commands are not run again.
-      throw store.abandon(new BatchStore.CommitUnknownException(exhausted));
-    }
-    answer(batch, results);
-    afterBatch.accept(results.size());
-    return results.size();
+  private void prepare(List<Waiting> joining) {
+    List<Object> commands =
+        joining.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
+    preparers.forEach(preparer -> preparer.accept(commands));
   }
 
   private ResultMessage<?> handle(CommandMessage<?> command) {
@@ -271,7 +189,11 @@ public final class Sequencer implements CommandBus, AutoCloseable {
             RollbackConfigurationType.ANY_THROWABLE);
     if (!result.isExceptional()) {
       return result.getPayload() instanceof AtPosition pending
-          ? new GenericCommandResultMessage<Object>(pending.result().apply(store.position()))
+          ? new GenericCommandResultMessage<>(
+              new GenericMessage<Object>(
+                  result.getIdentifier(),
+                  pending.result().apply(store.position()),
+                  result.getMetaData()))
           : result;
     }
     Throwable failure = result.exceptionResult();
@@ -281,31 +203,6 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     throw failure instanceof RuntimeException unchecked
         ? unchecked
         : new IllegalStateException(failure);
-  }
-
-  private void fail(List<Waiting> batch, RuntimeException cause) {
-    // One line in the log and one errorId for all who share the cause.
-    String ids =
-        batch.stream()
-            .map(Waiting::correlationId)
-            .filter(Objects::nonNull)
-            .distinct()
-            .collect(Collectors.joining(","));
-    Problem problem = Correlation.during(ids.isEmpty() ? null : ids, () -> Faults.problem(cause));
-    answer(batch, Collections.nCopies(batch.size(), failure(new RefusedException(problem))));
-  }
-
-  private void answer(List<Waiting> batch, List<ResultMessage<?>> results) {
-    answers.execute(
-        () -> {
-          for (int i = 0; i < results.size(); i++) {
-            try {
-              batch.get(i).callback().accept(results.get(i));
-            } catch (RuntimeException callbackFailure) {
-              LOG.warn("A command's callback failed", callbackFailure);
-            }
-          }
-        });
   }
 
   private static ResultMessage<?> failure(Throwable cause) {

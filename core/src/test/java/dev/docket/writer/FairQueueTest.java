@@ -21,8 +21,8 @@ class FairQueueTest {
     List.of("a1", "a2", "a3", "b1", "b2")
         .forEach(item -> queue.offer(item.substring(0, 1), item, 0));
 
-    assertThat(queue.take(3)).containsExactly("a1", "b1", "a2");
-    assertThat(queue.take(3)).containsExactly("b2", "a3");
+    assertThat(queue.take(3, () -> false)).containsExactly("a1", "b1", "a2");
+    assertThat(queue.take(3, () -> false)).containsExactly("b2", "a3");
   }
 
   @Test
@@ -31,8 +31,8 @@ class FairQueueTest {
     queue.close();
 
     assertThat(queue.offer("a", "a2", 0)).isFalse();
-    assertThat(queue.take(9)).containsExactly("a1");
-    assertThat(queue.take(9)).isEmpty();
+    assertThat(queue.take(9, () -> false)).containsExactly("a1");
+    assertThat(queue.take(9, () -> false)).isEmpty();
   }
 
   @Test
@@ -42,7 +42,7 @@ class FairQueueTest {
     assertThat(queue.offer("busy", "second", 100)).isFalse();
     assertThat(queue.offer("quiet", "heavy", 1 << 19)).isFalse();
     assertThat(queue.offer("quiet", "light", 100)).isTrue();
-    assertThat(queue.take(10)).containsExactly("first", "light");
+    assertThat(queue.take(10, () -> false)).containsExactly("first", "light");
     assertThat(queue.offer("busy", "second", 1 << 19)).isTrue();
   }
 }

@@ -29,10 +29,8 @@ final class Wire implements UnaryOperator<DataSource> {
   private final AtomicInteger callsUnderWay = new AtomicInteger();
   private volatile boolean cut;
 
-  /**
-   * The writer's thread alone uses this: its commit was lost, and it has yet to learn the outcome.
-   */
-  private boolean inquiring;
+  /** The writer's commit was lost, and it has yet to learn the outcome. */
+  private volatile boolean inquiring;
 
   Wire(Consumer<Step> struck) {
     this.struck = struck;
@@ -91,6 +89,7 @@ final class Wire implements UnaryOperator<DataSource> {
   /** One connection. */
   private final class Line {
     private final Connection real;
+    private final boolean writers = isWriter();
     private boolean wroteHead;
     private boolean answeredInquiry;
     private volatile boolean left;
@@ -105,7 +104,10 @@ final class Wire implements UnaryOperator<DataSource> {
           real,
           (method, arguments, call) ->
               switch (method) {
-                case "commit" -> isWriter() && wroteHead ? commit(call) : run(Step.ELSEWHERE, call);
+                case "commit" ->
+                    wroteHead && !inquiring
+                        ? commit(call)
+                        : run(inquiring && writers ? Step.INQUIRY : Step.ELSEWHERE, call);
                 case "rollback" -> {
                   if (answeredInquiry) {
                     inquiring = false;
@@ -128,12 +130,17 @@ final class Wire implements UnaryOperator<DataSource> {
       return proxy(
           PreparedStatement.class,
           statement,
-          (method, arguments, call) ->
-              method.startsWith("execute") ? run(stepOf(sql), call) : call.call());
+          (method, arguments, call) -> {
+            if (!method.startsWith("execute")) {
+              return left ? null : call.call();
+            }
+            Step step = stepOf(sql);
+            return step == Step.HEAD && sql.endsWith("commit") ? commit(call) : run(step, call);
+          });
     }
 
     private Step stepOf(String sql) {
-      if (!isWriter()) {
+      if (!writers) {
         return Step.ELSEWHERE;
       }
 

@@ -73,7 +73,7 @@ final class DataCheck {
     for (Entity entity : blueprint.entities().values()) {
       if (!entity.invariants().isEmpty()
           || !entity.rollups().isEmpty()
-          || entity.fields().values().stream().anyMatch(field -> !field.isStored())) {
+          || entity.slots().stream().anyMatch(field -> !field.isStored())) {
         tables.forEach(entity, (tenant, row) -> checkNew(tables.state(tenant), row, conflicts));
       }
       entity.uniqueKeys().forEach(key -> noteDuplicates(tables, entity, key, conflicts));
@@ -165,7 +165,7 @@ final class DataCheck {
   }
 
   private Stream<InstanceStream> owners(String tenant, Row row) {
-    return row.entity().fields().values().stream()
+    return row.entity().slots().stream()
         .flatMap(
             field ->
                 field.type() instanceof FieldType.Ref ref

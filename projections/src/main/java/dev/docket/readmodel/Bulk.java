@@ -6,13 +6,14 @@ import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
-import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ public final class Bulk<T> {
   public enum Kind {
     TEXT("text", Types.VARCHAR, String[]::new),
     INTEGER("bigint", Types.BIGINT, Long[]::new),
-    DECIMAL("numeric", Types.NUMERIC, String[]::new),
+    DECIMAL("numeric", Types.NUMERIC, BigDecimal[]::new),
     BOOLEAN("boolean", Types.BOOLEAN, Boolean[]::new),
     BYTES("bytea", Types.BINARY, byte[][]::new);
 
@@ -55,11 +56,8 @@ public final class Bulk<T> {
   }
 
   public static <T> Bulk<T> insert(String table, List<Value<T>> values) {
-    String into = "insert into " + table + " (" + each(values, "%s", ", ") + ")";
-    return new Bulk<>(
-        values,
-        into + " values (" + each(values, "?", ", ") + ")",
-        into + " select * from " + unnest(values));
+    String into = "insert " + into(table, values);
+    return new Bulk<>(values, into + oneRow(values), into + " " + unnest(values));
   }
 
   /** No two items may have the same key, which is the table's primary one. */
@@ -69,63 +67,108 @@ public final class Bulk<T> {
     // about the table's size.
     return new Bulk<>(
         values,
-        "update "
-            + table
-            + " set "
-            + each(set, "%s = ?", ", ")
-            + " where "
-            + each(key, "%s = ?", " and "),
-        "update "
-            + table
-            + " t set "
-            + each(set, "%1$s = u.%1$s", ", ")
-            + " from "
-            + unnest(values)
-            + " where t.ctid = (select k.ctid from "
-            + table
-            + " k where "
-            + each(key, "k.%1$s = u.%1$s", " and ")
-            + ")");
+        "update %s set %s where %s"
+            .formatted(table, each(set, "%s = ?", ", "), each(key, "%s = ?", " and ")),
+        "update %1$s t set %2$s from (%3$s) u where t.ctid = (select k.ctid from %1$s k where %4$s)"
+            .formatted(
+                table,
+                each(set, "%1$s = u.%1$s", ", "),
+                unnest(values),
+                each(key, "k.%1$s = u.%1$s", " and ")));
   }
 
-  /** Writes now, or with the rest of the {@link RoundTrip} that is open on this context. */
+  /** Inserts rows, or updates those whose key is there. No two items may have the same key. */
+  public static <T> Bulk<T> upsert(String table, List<Value<T>> set, List<Value<T>> key) {
+    List<Value<T>> values = Stream.concat(set.stream(), key.stream()).toList();
+    String keys = each(key, "%s", ", ");
+    return new Bulk<>(
+        values,
+        "merge %s key (%s)%s".formatted(into(table, values), keys, oneRow(values)),
+        "insert %s %s on conflict (%s) do update set %s"
+            .formatted(
+                into(table, values),
+                unnest(values),
+                keys,
+                each(set, "%1$s = excluded.%1$s", ", ")));
+  }
+
+  /** Writes now, or with the rest of the {@link RoundTrip} that is gathering on this context. */
   public void write(DSLContext sql, Collection<T> items) {
-    if (sql.family() == SQLDialect.H2) {
-      Statements.batch(sql, eachRow, items, this::bind);
-    } else if (!items.isEmpty()) {
-      RoundTrip.send(
-          sql, allRows, values.stream().<Object>map(value -> array(value, items)).toList());
+    if (!items.isEmpty()) {
+      RoundTrip.sendOrGather(sql, new Columns(items));
     }
   }
 
-  private void bind(PreparedStatement statement, T item) throws SQLException {
-    for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i).of().apply(item);
-      if (value == null) {
-        statement.setNull(i + 1, values.get(i).kind().jdbcType);
-      } else {
-        statement.setObject(i + 1, value);
+  /** The items' values, taken at once, since the items may change before they are sent. */
+  private final class Columns implements RoundTrip.Write {
+    private final List<@Nullable Object[]> arrays = new ArrayList<>(values.size());
+    private final int rows;
+
+    Columns(Collection<T> items) {
+      rows = items.size();
+      for (Value<T> value : values) {
+        @Nullable Object[] array = value.kind().newArray.apply(rows);
+        int row = 0;
+        for (T item : items) {
+          array[row++] = value.of().apply(item);
+        }
+        arrays.add(array);
+      }
+    }
+
+    @Override
+    public String sql() {
+      return allRows;
+    }
+
+    @Override
+    public int bind(PreparedStatement statement, int first) throws SQLException {
+      for (int i = 0; i < arrays.size(); i++) {
+        @Nullable Object[] array = arrays.get(i);
+        statement.setObject(first + i, values.get(i).kind() == Kind.DECIMAL ? texts(array) : array);
+      }
+      return first + arrays.size();
+    }
+
+    @Override
+    public void runAlone(DSLContext sql) {
+      Statements.batch(sql, eachRow, IntStream.range(0, rows).boxed().toList(), this::bindRow);
+    }
+
+    private void bindRow(PreparedStatement statement, int row) throws SQLException {
+      for (int i = 0; i < arrays.size(); i++) {
+        Object value = arrays.get(i)[row];
+        if (value == null) {
+          statement.setNull(i + 1, values.get(i).kind().jdbcType);
+        } else {
+          statement.setObject(i + 1, value);
+        }
       }
     }
   }
 
-  private @Nullable Object[] array(Value<T> value, Collection<T> items) {
-    @Nullable Object[] array = value.kind().newArray.apply(items.size());
-    int index = 0;
-    for (T item : items) {
-      Object element = value.of().apply(item);
-      array[index++] = element instanceof BigDecimal number ? number.toPlainString() : element;
+  /** PostgreSQL's driver takes no array of decimals. */
+  private static @Nullable String[] texts(@Nullable Object[] decimals) {
+    @Nullable String[] texts = new String[decimals.length];
+    for (int i = 0; i < texts.length; i++) {
+      texts[i] = decimals[i] instanceof BigDecimal number ? number.toPlainString() : null;
     }
-    return array;
+    return texts;
   }
 
+  private static <T> String into(String table, List<Value<T>> values) {
+    return "into " + table + " (" + each(values, "%s", ", ") + ")";
+  }
+
+  private static <T> String oneRow(List<Value<T>> values) {
+    return " values (" + each(values, "?", ", ") + ")";
+  }
+
+  /** In a select list the arrays are read in step. In a from clause each would be copied first. */
   private static <T> String unnest(List<Value<T>> values) {
     return values.stream()
-            .map(value -> "?::" + value.kind().postgresType + "[]")
-            .collect(joining(", ", "unnest(", ")"))
-        + " u ("
-        + each(values, "%s", ", ")
-        + ")";
+        .map(value -> "unnest(?::" + value.kind().postgresType + "[]) as " + value.column())
+        .collect(joining(", ", "select ", ""));
   }
 
   private static <T> String each(List<Value<T>> values, String format, String separator) {

@@ -25,11 +25,13 @@ public final class LiveModels {
   private final Set<String> followed;
   private final Map<String, Keeper> keepers = new LinkedHashMap<>();
   private final Map<Class<?>, List<Keeper>> byEvent = new HashMap<>();
+  private final Foresight foresight;
   private @Nullable Session session;
 
   private record Session(DSLContext sql, LogReader log, Catalog catalog) {}
 
-  public LiveModels(List<ReadModel<?>> models, Programs programs) {
+  public LiveModels(List<ReadModel<?>> models, Programs programs, Foresight foresight) {
+    this.foresight = foresight;
     this.models = models;
     this.programs = programs;
     followed =
@@ -38,6 +40,10 @@ public final class LiveModels {
 
   public List<ReadModel<?>> models() {
     return models;
+  }
+
+  public Foresight foresight() {
+    return foresight;
   }
 
   /** Called with the head locked. Loads the catalog unless the one in hand has this epoch. */

@@ -1,25 +1,60 @@
 package dev.docket.readmodel;
 
+import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
- * Sends several {@link Bulk} writes to PostgreSQL together. With few requests in a batch, waiting
- * for each costs more than the writes do.
+ * Writes that go to the database together. With few requests in a batch, waiting for each costs
+ * PostgreSQL more than the writes do. They hold only values, so any thread may send them.
  */
 public final class RoundTrip {
-  private final List<String> statements = new ArrayList<>();
-  private final List<Object> parameters = new ArrayList<>();
+  private final List<Write> writes = new ArrayList<>();
+
+  /** One statement with its values. */
+  public interface Write {
+    /** As one of several in a PostgreSQL statement. */
+    String sql();
+
+    /** Sets its parameters, from an index on, and returns the next index. */
+    int bind(PreparedStatement statement, int first) throws SQLException;
+
+    /** Runs it by itself, as H2 must. */
+    void runAlone(DSLContext sql);
+  }
+
+  private record Plain(String sql, List<Object> parameters) implements Write {
+    @Override
+    public int bind(PreparedStatement statement, int first) throws SQLException {
+      for (int i = 0; i < parameters.size(); i++) {
+        statement.setObject(first + i, parameters.get(i));
+      }
+      return first + parameters.size();
+    }
+
+    @Override
+    public void runAlone(DSLContext context) {
+      Statements.batch(context, sql, List.of(this), (statement, self) -> bind(statement, 1));
+    }
+  }
 
   private RoundTrip() {}
 
+  /** Runs a statement now, or with the rest of the trip that is gathering on this context. */
+  public static void write(DSLContext sql, String statement, Object... parameters) {
+    sendOrGather(sql, new Plain(statement, List.of(parameters)));
+  }
+
   /**
-   * Holds back the bulk writes that {@code writing} makes until it ends. It must not read, or
-   * otherwise write, their tables.
+   * Holds back the writes, {@link Bulk} ones included, that {@code writing} makes on a context. It
+   * must not read, or otherwise write, their tables.
    */
-  public static void gather(DSLContext sql, Runnable writing) {
+  public static RoundTrip gather(DSLContext sql, Runnable writing) {
     var trip = new RoundTrip();
     sql.data(RoundTrip.class, trip);
     try {
@@ -27,26 +62,41 @@ public final class RoundTrip {
     } finally {
       sql.data().remove(RoundTrip.class);
     }
-    if (!trip.statements.isEmpty()) {
-      execute(sql, String.join("; ", trip.statements), trip.parameters);
-    }
+    return trip;
   }
 
-  static void send(DSLContext sql, String statement, List<Object> parameters) {
-    if (sql.data(RoundTrip.class) instanceof RoundTrip open) {
-      open.statements.add(statement);
-      open.parameters.addAll(parameters);
+  /**
+   * Runs the writes in their order and then commits, unless one fails. PostgreSQL gets the commit
+   * with them, so it may land even if the connection is lost before any write is answered.
+   */
+  public void sendAndCommit(DSLContext sql) {
+    if (sql.family() == SQLDialect.H2) {
+      writes.forEach(write -> write.runAlone(sql));
+      sql.connection(Connection::commit);
     } else {
-      execute(sql, statement, parameters);
+      writes.add(new Plain("commit", List.of()));
+      together(sql, writes);
     }
   }
 
-  private static void execute(DSLContext sql, String statements, List<Object> parameters) {
+  static void sendOrGather(DSLContext sql, Write write) {
+    if (sql.data(RoundTrip.class) instanceof RoundTrip open) {
+      open.writes.add(write);
+    } else if (sql.family() == SQLDialect.H2) {
+      write.runAlone(sql);
+    } else {
+      together(sql, List.of(write));
+    }
+  }
+
+  private static void together(DSLContext sql, List<Write> writes) {
+    String statements = writes.stream().map(Write::sql).collect(Collectors.joining("; "));
     sql.connection(
         connection -> {
           try (PreparedStatement prepared = connection.prepareStatement(statements)) {
-            for (int i = 0; i < parameters.size(); i++) {
-              prepared.setObject(i + 1, parameters.get(i));
+            int index = 1;
+            for (Write write : writes) {
+              index = write.bind(prepared, index);
             }
             prepared.execute();
           }

@@ -20,14 +20,13 @@ public final class ReceiptIndex implements ReadModel<ReceiptKeeper> {
 
   /** The receipts as a snapshot has them. */
   public static Receipts in(Snapshot snapshot) {
-    return MODEL
-        .keeper(snapshot.sql(), snapshot.catalog().edition(MODEL), snapshot.program())
-        .receipts(snapshot.log());
+    var table = new ReceiptTable(snapshot.sql(), snapshot.catalog().edition(MODEL).name("receipt"));
+    return slot -> table.find(slot, snapshot.log());
   }
 
   /** The receipts as the writer has them. */
   public static Receipts in(LiveModels live) {
-    return live.keeper(MODEL).receipts(live.log());
+    return live.keeper(MODEL).receipts(live.log(), live.foresight());
   }
 
   @Override

@@ -100,7 +100,7 @@ public final class InstanceHistory {
   private static GetInstanceHistory.Change rename(
       LoggedChange change, EntityCodec then, EntityCodec today) {
     Optional<String> name =
-        today.entity().fields().values().stream()
+        today.entity().slots().stream()
             .filter(field -> today.fieldId(field) == then.fieldId(change.field()))
             .map(Field::name)
             .findFirst();

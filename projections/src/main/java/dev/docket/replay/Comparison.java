@@ -159,7 +159,7 @@ final class Comparison {
   private static ObjectNode values(EntityCodec codec, ObjectNode written, Predicate<Field> chosen) {
     @Nullable Object[] values = codec.read(written, codec.backfills());
     ObjectNode named = Json.object();
-    codec.entity().fields().values().stream()
+    codec.entity().slots().stream()
         .filter(chosen)
         .forEach(field -> named.set(field.name(), Values.write(values[field.slot()])));
     return named;

@@ -58,7 +58,7 @@ public final class EntityTable {
     add("born", Storage.INTEGER, List.of(), (tenant, row) -> row.born());
     add(DELETED, Storage.BOOLEAN, List.of(), (tenant, row) -> row.deleted());
     addImage(ID, ID.foldColumn(), Folding::fold);
-    entity().fields().values().forEach(this::addField);
+    entity().slots().forEach(this::addField);
     entity().uniqueKeys().forEach(this::addUniqueKey);
     entity().projections().values().forEach(projection -> addOrder(projection.sort()));
   }

@@ -140,7 +140,7 @@ final class MemoryInstances {
       Row old = rows.put(row.key(), row);
       bytes += RowCache.weigh(row) + (old == null ? RowCache.ENTRY_BYTES : -RowCache.weigh(old));
       Entity entity = row.entity();
-      for (Field field : entity.fields().values()) {
+      for (Field field : entity.slots()) {
         if (field.type() instanceof FieldType.Ref && differs(old, row, field)) {
           reindex(
               referrers,

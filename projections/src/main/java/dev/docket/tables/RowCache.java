@@ -31,7 +31,7 @@ final class RowCache {
   /** About how much of the heap a row takes. */
   static long weigh(Row row) {
     long weight = 0;
-    for (Field field : row.entity().fields().values()) {
+    for (Field field : row.entity().slots()) {
       weight += VALUE_BYTES + (row.get(field) instanceof String text ? 2L * text.length() : 0);
     }
     return weight;
@@ -72,6 +72,6 @@ final class RowCache {
   }
 
   private long era(RowKey key) {
-    return eras.getOrDefault(key.entity(), 0L);
+    return eras.isEmpty() ? 0 : eras.getOrDefault(key.entity(), 0L);
   }
 }

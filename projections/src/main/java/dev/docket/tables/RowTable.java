@@ -51,7 +51,7 @@ final class RowTable {
     name = edition.name(table.suffix());
     select =
         "select id, version, born, deleted"
-            + table.entity().fields().values().stream()
+            + table.entity().slots().stream()
                 .map(field -> ", " + table.attribute(field).column())
                 .collect(joining())
             + " from "
@@ -179,7 +179,7 @@ final class RowTable {
   private Row row(ResultSet result) throws SQLException {
     @Nullable Object[] values = new Object[table.entity().fields().size()];
     int index = FIRST_VALUE;
-    for (Field field : table.entity().fields().values()) {
+    for (Field field : table.entity().slots()) {
       values[field.slot()] = Storage.decode(field.type(), result.getObject(index++), dialect);
     }
     return new Row(

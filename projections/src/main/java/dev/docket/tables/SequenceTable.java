@@ -3,17 +3,21 @@ package dev.docket.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.json.Sha256;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Statements;
+import java.util.List;
 import java.util.Map;
 import org.jooq.DSLContext;
-import org.jooq.SQLDialect;
 
 /** The last number that each tenant's sequences gave. */
 final class SequenceTable {
   static final String SUFFIX = "sequence";
 
   private final DSLContext sql;
+  private final Bulk<Map.Entry<Sequence, Long>> upsert;
   private final String table;
 
   /** One tenant's sequence. The table knows it by a digest, as its name may be of any length. */
@@ -26,6 +30,11 @@ final class SequenceTable {
   SequenceTable(DSLContext sql, Edition edition) {
     this.sql = sql;
     this.table = edition.name(SUFFIX);
+    upsert =
+        Bulk.upsert(
+            table,
+            List.of(new Value<>("taken", Kind.INTEGER, Map.Entry::getValue)),
+            List.of(new Value<>("digest", Kind.BYTES, number -> number.getKey().digest())));
   }
 
   void create() {
@@ -48,17 +57,6 @@ final class SequenceTable {
   }
 
   void write(Map<Sequence, Long> numbers) {
-    Statements.batch(
-        sql,
-        sql.family() == SQLDialect.H2
-            ? "merge into " + table + " (digest, taken) key (digest) values (?, ?)"
-            : "insert into "
-                + table
-                + " (digest, taken) values (?, ?) on conflict (digest) do update set taken = excluded.taken",
-        numbers.entrySet(),
-        (upsert, number) -> {
-          upsert.setBytes(1, number.getKey().digest());
-          upsert.setLong(2, number.getValue());
-        });
+    upsert.write(sql, numbers.entrySet());
   }
 }

@@ -56,7 +56,7 @@ final class Shape {
         Json.object().put("table", table.createTable(ANY_EDITION, SQLDialect.POSTGRES));
     shape.set("indexes", Values.write(table.createIndexes(ANY_EDITION, SQLDialect.POSTGRES)));
     var backfills = program.codec(entity).backfills();
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       ObjectNode column = shape.putObject(table.attribute(field).column());
       column.put("storage", Storage.of(field.type()).name());
       if (field.isStored()) {

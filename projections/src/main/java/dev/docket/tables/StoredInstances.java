@@ -116,7 +116,7 @@ public final class StoredInstances {
 
   private static int pageRows(Entity entity) {
     long characters = 1;
-    for (Field field : entity.fields().values()) {
+    for (Field field : entity.slots()) {
       characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
     }
     return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));

@@ -54,7 +54,7 @@ final class VersionTable {
                     .map(column -> column.declaration(sql.family()))
                     .collect(joining(", "))));
 
-    for (Field field : table.entity().fields().values()) {
+    for (Field field : table.entity().slots()) {
       if (field.type() instanceof FieldType.Ref) {
         String ref = table.attribute(field).column();
         sql.execute(

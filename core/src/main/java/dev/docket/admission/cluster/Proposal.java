@@ -42,4 +42,9 @@ public record Proposal(
   public String tenant() {
     return command.actor().tenant();
   }
+
+  @Override
+  public boolean mayRunAhead() {
+    return true;
+  }
 }

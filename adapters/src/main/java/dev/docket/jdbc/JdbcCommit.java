@@ -1,0 +1,132 @@
+package dev.docket.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.readmodel.Catalog;
+import dev.docket.readmodel.RoundTrip;
+import dev.docket.writer.BatchStore;
+import dev.docket.writer.BatchStore.CommitUnknownException;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/** A decided batch's way to the disk, and the inquiry if its answer is lost. */
+final class JdbcCommit implements BatchStore.Commit {
+  /** How long the writer tries to find out what became of a commit. */
+  private static final Duration INQUIRY_LIMIT = Duration.ofSeconds(15);
+
+  private static final Duration INQUIRY_PAUSE = Duration.ofMillis(200);
+
+  private final Database database;
+  private final DSLContext sql;
+  private final RoundTrip writes;
+  private final @Nullable Move move;
+  private final Listener listener;
+  private final CompletableFuture<Boolean> durable = new CompletableFuture<>();
+  private @Nullable RuntimeException failure;
+
+  /**
+   * What a batch does to the head, and the catalog that it leaves in force.
+   *
+   * @param locked whether it held the head's lock before its commit was sent
+   */
+  record Move(Head from, Head to, Catalog catalog, boolean locked) {}
+
+  /** The store's own part. */
+  interface Listener {
+    /** On any thread. */
+    void durable(Head head);
+
+    /** On the writer's thread, before an inquiry. */
+    void lost();
+
+    /** An inquiry cannot reach the database. */
+    void unreachable();
+  }
+
+  /** A batch that decided nothing makes no move, and there is nothing to be in doubt about. */
+  JdbcCommit(
+      Database database, DSLContext sql, RoundTrip writes, @Nullable Move move, Listener listener) {
+    this.database = database;
+    this.sql = sql;
+    this.writes = writes;
+    this.move = move;
+    this.listener = listener;
+  }
+
+  @Override
+  public boolean attempt() {
+    try {
+      writes.sendAndCommit(sql);
+      if (move != null) {
+        database.vendor().sync(sql);
+        listener.durable(move.to());
+      }
+    } catch (RuntimeException lost) {
+      failure = lost;
+    } catch (Error exhausted) {
+      failure = new CommitUnknownException(exhausted); // Nothing says how far it got.
+    }
+    durable.complete(failure == null);
+    return failure == null;
+  }
+
+  /** Waits for the attempt to end, and says whether it succeeded. */
+  boolean await() {
+    return durable.join();
+  }
+
+  @Override
+  public void resolve() {
+    RuntimeException lost = requireNonNull(failure);
+    listener.lost();
+    boolean refused = SqlFaults.isViolation(lost) || SqlFaults.isLockTimeout(lost);
+    if (move == null || refused || lost instanceof CommitUnknownException || !landed(move, lost)) {
+      throw lost;
+    }
+    listener.durable(move.to());
+  }
+
+  private boolean landed(Move meant, RuntimeException lost) {
+    long deadline = System.nanoTime() + INQUIRY_LIMIT.toNanos();
+    do {
+      try (var inquiry = new WriterConnection(database)) {
+        boolean landed = inquire(inquiry.direct(), meant);
+        database.vendor().sync(inquiry.direct());
+        return landed;
+      } catch (RuntimeException stillDown) {
+        listener.unreachable();
+        LockSupport.parkNanos(INQUIRY_PAUSE.toNanos());
+      } catch (StackOverflowError | OutOfMemoryError exhausted) {
+        throw new CommitUnknownException(exhausted);
+      }
+    } while (System.nanoTime() - deadline < 0);
+    throw new CommitUnknownException(lost);
+  }
+
+  /**
+   * Looks in the log for the batch. One with no events only moved pointers. Taking the head's lock
+   * waits for the lost transaction to end, one way or the other.
+   */
+  private static boolean inquire(DSLContext sql, Move meant) {
+    Head found = Head.lock(sql);
+    if (!meant.locked() && found.isSameAs(meant.from())) {
+      // It may not have reached the lock yet. After this it will find another head, and fail.
+      found.inEpoch(found.epoch() + 1).replace(sql, found);
+      sql.connection(Connection::commit);
+      return false;
+    }
+    return meant.to().position() == meant.from().position()
+        ? Catalog.load(sql, found.epoch(), meant.catalog().program())
+            .pointers()
+            .equals(meant.catalog().pointers())
+        : new EventTable(sql)
+            .at(meant.to().position())
+            .filter(entry -> Arrays.equals(entry.link(), meant.to().link()))
+            .isPresent();
+  }
+}
