@@ -61,7 +61,7 @@ final class JdbcCommit implements BatchStore.Commit {
   @Override
   public boolean attempt() {
     try {
-      writes.sendAndCommit(sql);
+      writes.sendAndCommit(sql, move == null || move.locked());
       if (move != null) {
         database.vendor().sync(sql);
         listener.durable(move.to());

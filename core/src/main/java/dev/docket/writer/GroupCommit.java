@@ -3,14 +3,12 @@ package dev.docket.writer;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.writer.BatchStore.CommitUnknownException;
 import dev.docket.writer.BatchStore.OvertakenException;
+import dev.docket.writer.Committer.Sent;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -20,9 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The writer's loop. It decides whatever is waiting as one batch, and hands that to another thread
- * to commit and then answer. Meanwhile it decides the next batch, which goes on taking commands
- * until the store is free. It never holds a batch back from a store that is.
+ * The writer's loop. It decides whatever is waiting as one batch, and decides the next while that
+ * commits. It never holds a batch back from a store that is free.
  *
  * <p>A batch decided ahead stands on the one before. If that fails, so does this, and all their
  * commands run again in their order.
@@ -37,14 +34,7 @@ final class GroupCommit {
   private final FairQueue<Waiting> queue;
   private final Consumer<List<Waiting>> preparer;
   private final Function<Waiting, ResultMessage<?>> handler;
-  private final IntConsumer committed;
-
-  /**
-   * One commit runs here at a time. Its callbacks follow on its thread, where one that blocks or
-   * sends another command cannot stop the writer.
-   */
-  private final ExecutorService commits =
-      Executors.newCachedThreadPool(Threads.named("docket-commit"));
+  private final Committer committer;
 
   /** Taken from the queue, and in no batch. */
   private final Deque<Waiting> inHand = new ArrayDeque<>();
@@ -53,10 +43,9 @@ final class GroupCommit {
   private int suspects;
 
   private volatile @Nullable Batch open;
-  private volatile @Nullable Sent sent;
 
-  /** A batch whose commit is under way, or has ended and not been looked at. */
-  private record Sent(Batch batch, BatchStore.Commit commit, CompletableFuture<Boolean> durable) {}
+  /** The batch before the open one, until the writer has seen how its commit ended. */
+  private volatile @Nullable Sent sent;
 
   GroupCommit(
       BatchStore store,
@@ -68,7 +57,7 @@ final class GroupCommit {
     this.queue = queue;
     this.preparer = preparer;
     this.handler = handler;
-    this.committed = committed;
+    this.committer = new Committer(this::wakeIfNeeded, committed);
   }
 
   /** The age of the oldest batch that is neither durable nor refused. Zero if there is none. */
@@ -82,16 +71,21 @@ final class GroupCommit {
   void run() throws InterruptedException {
     try {
       while (awaitCommands()) {
-        write();
+        boolean ahead = suspects == 0 && mayRunAhead() && store.mayRunAhead();
+        if (ahead || sent == null) {
+          write(ahead);
+        } else {
+          settle();
+        }
       }
     } finally {
-      Threads.drain(commits);
+      committer.close();
     }
   }
 
   private boolean awaitCommands() throws InterruptedException {
     while (inHand.isEmpty()) {
-      inHand.addAll(queue.take(Batch.MAX_SIZE, () -> sent != null && !sent.durable().getNow(true)));
+      inHand.addAll(queue.take(Batch.MAX_SIZE, this::lastHasFailed));
       if (inHand.isEmpty()) {
         if (sent == null) {
           return false;
@@ -102,19 +96,25 @@ final class GroupCommit {
     return true;
   }
 
-  private void write() throws InterruptedException {
-    boolean ahead = suspects == 0 && mayRunAhead() && store.mayRunAhead();
-    if (!ahead && sent != null) {
-      settle();
-      return;
+  private void wakeIfNeeded() {
+    if (open != null || lastHasFailed()) {
+      queue.wake();
     }
+  }
+
+  private boolean mayRunAhead() {
+    return inHand.stream().allMatch(Waiting::mayRunAhead);
+  }
+
+  private void write(boolean ahead) throws InterruptedException {
     var batch = new Batch(suspects > 0);
     suspects = Math.max(0, suspects - 1);
     open = batch;
     try {
-      BatchStore.Commit commit = decide(batch, ahead);
+      var next = new Sent(batch, decide(batch, ahead));
+      committer.send(next, sent);
       if (standsOnFirmGround(batch)) {
-        send(batch, commit);
+        sent = next;
       }
     } catch (RuntimeException failure) {
       if (standsOnFirmGround(batch)) {
@@ -123,10 +123,6 @@ final class GroupCommit {
     } finally {
       open = null;
     }
-  }
-
-  private boolean mayRunAhead() {
-    return inHand.stream().allMatch(Waiting::mayRunAhead);
   }
 
   private BatchStore.Commit decide(Batch batch, boolean ahead) throws InterruptedException {
@@ -154,18 +150,32 @@ final class GroupCommit {
    * Two batches of one size keep both the writer and the store busy. A large and a small do not.
    */
   private boolean hasItsHalf(Batch batch) {
-    return !isCommitting()
-        && batch.handled()
-            >= Math.max(LEAST_HALF, batch.unhandled().size() + inHand.size() + queue.size());
+    return committing() == 0
+        && batch.handled() >= LEAST_HALF
+        && batch.handled() >= batch.unhandled().size() + inHand.size() + queue.size();
   }
 
-  /** Whether more commands came for a batch while the store was busy with the one before. */
+  /**
+   * Whether more commands came while the store was busy. A batch nearly as large as the one before
+   * it waits for none, so that it is ready to go when that one ends.
+   */
   private boolean awaitMore(Batch batch) throws InterruptedException {
-    if (!isCommitting() || !inHand.isEmpty() || batch.room() == 0 || batch.isOverdue()) {
+    if (committing() == 0 || !inHand.isEmpty() || batch.room() == 0 || batch.isOverdue()) {
       return false;
     }
-    inHand.addAll(queue.take(batch.room(), () -> !isCommitting()));
+    inHand.addAll(queue.take(batch.room(), () -> 4 * batch.handled() >= 3 * committing()));
     return mayRunAhead();
+  }
+
+  /** How many commands the store is committing. */
+  private int committing() {
+    Sent last = sent;
+    return last == null || last.durable().isDone() ? 0 : last.size();
+  }
+
+  private boolean lastHasFailed() {
+    Sent last = sent;
+    return last != null && last.hasFailed();
   }
 
   private List<Waiting> takeInto(Batch batch) {
@@ -185,35 +195,15 @@ final class GroupCommit {
     commands.clear();
   }
 
-  private boolean isCommitting() {
-    Sent last = sent;
-    return last != null && !last.durable().isDone();
-  }
-
   /** Waits for the batch before this one. If that is in doubt, this one is given up. */
   private boolean standsOnFirmGround(Batch batch) {
-    boolean firm = sent == null || sent.durable().join();
+    Sent last = sent;
+    boolean firm = last == null || last.durable().join();
     if (!firm) {
       putBack(batch.commands());
     }
     settle();
     return firm;
-  }
-
-  private void send(Batch batch, BatchStore.Commit commit) {
-    var durable = new CompletableFuture<Boolean>();
-    commits.execute(
-        () -> {
-          boolean done = commit.attempt();
-          durable.complete(done);
-          if (!done || open != null) {
-            queue.wake();
-          }
-          if (done) {
-            answer(batch);
-          }
-        });
-    sent = new Sent(batch, commit, durable);
   }
 
   /** Waits for the last commit, and sees to its commands if it failed. */
@@ -222,7 +212,7 @@ final class GroupCommit {
     if (last != null && !last.durable().join()) {
       try {
         last.commit().resolve();
-        commits.execute(() -> answer(last.batch()));
+        committer.answerLater(last);
       } catch (RuntimeException failure) {
         recover(last.batch(), failure);
       }
@@ -230,23 +220,19 @@ final class GroupCommit {
     sent = null;
   }
 
-  private void answer(Batch durable) {
-    committed.accept(durable.commands().size());
-    durable.answer();
-  }
-
   private void recover(Batch batch, RuntimeException cause) {
     RuntimeException failure = store.abandon(cause);
-    boolean unknown = failure instanceof CommitUnknownException;
     if (failure instanceof OvertakenException) {
       putBack(batch.commands());
-    } else if (unknown || (batch.isRetry() && failure instanceof StoreUnavailableException)) {
+    } else if (failure instanceof CommitUnknownException
+        || (batch.isRetry() && failure instanceof StoreUnavailableException)) {
       for (; suspects > 0; suspects--) {
         batch.commands().add(inHand.remove());
       }
-      refuse(batch, new StoreUnavailableException("The store is not taking writes", failure));
+      committer.refuse(
+          batch, new StoreUnavailableException("The store is not taking writes", failure));
     } else if (batch.isRetry()) {
-      refuse(batch, failure);
+      committer.refuse(batch, failure);
     } else {
       suspects = batch.commands().size();
       LOG.warn(
@@ -255,10 +241,5 @@ final class GroupCommit {
           failure.getClass().getName());
       putBack(batch.commands());
     }
-  }
-
-  private void refuse(Batch batch, RuntimeException cause) {
-    batch.refuse(cause);
-    commits.execute(batch::answer);
   }
 }

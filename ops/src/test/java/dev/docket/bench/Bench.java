@@ -16,7 +16,7 @@ public final class Bench {
   private static final String USAGE =
       """
       Usage: ops/docket bench [--json] [PART...]
-        transfer   Docket against hand-written Axon and plain JDBC (the default; about 3 minutes)
+        transfer   Docket against hand-written Axon and plain JDBC (the default; about 4 minutes)
         log        rebuild, replay, and costs at 100,000 events against a million
         growth     long histories, large collections and deep pages
         surfaces   HTTP, H2, two nodes, admission and the command line
@@ -47,9 +47,7 @@ public final class Bench {
           Runtime.getRuntime().availableProcessors()
               + " cores, Java "
               + Runtime.version().feature()
-              + ". Medians of "
-              + Figures.ROUNDS
-              + " rounds, with the lowest and the highest.");
+              + ". Each figure is the median of its rounds, with the lowest and the highest.");
       Map<String, Double> ratios =
           json || parts.isEmpty() || parts.contains("transfer")
               ? TransferBench.run(postgres)

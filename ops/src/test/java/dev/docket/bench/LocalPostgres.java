@@ -64,6 +64,12 @@ public final class LocalPostgres implements AutoCloseable {
     administer("checkpoint");
   }
 
+  /** Of the server's processes. */
+  CpuTime cpuTime() throws IOException {
+    long server = Long.parseLong(Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0));
+    return CpuTime.of(ProcessHandle.of(server).orElseThrow().descendants());
+  }
+
   public void start() {
     run(
         bin + "/pg_ctl",

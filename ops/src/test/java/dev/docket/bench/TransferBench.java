@@ -8,73 +8,124 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * The ledger's transfer on Docket, the peer and the floor, in interleaved rounds on one PostgreSQL.
  */
 final class TransferBench {
-  private static final Duration ROUND = Duration.ofSeconds(2);
+  /** Many short ones, since a shared machine's speed drifts within seconds. */
+  private static final int ROUNDS = 11;
+
+  private static final Duration ROUND = Duration.ofSeconds(1);
   private static final int WARM_UP_TURNS = 4;
 
-  private TransferBench() {}
+  private final LocalPostgres postgres;
+  private final List<Cell> cells = new ArrayList<>();
+
+  /** One system under one load. Processor times are in microseconds for each transfer. */
+  private record Cell(Load load, Runner system, Figures rate, Figures java, Figures database) {}
+
+  private TransferBench(LocalPostgres postgres, List<Runner> systems) {
+    this.postgres = postgres;
+    for (Load load : Load.values()) {
+      systems.forEach(
+          system -> cells.add(new Cell(load, system, new Figures(), new Figures(), new Figures())));
+    }
+  }
 
   /** Prints the figures, and returns Docket's ratios. */
   static Map<String, Double> run(LocalPostgres postgres) throws Exception {
     try (var docket = new Runner("Docket", DocketLedger.seeded(postgres.newDatabase()));
         var peer = new Runner("peer", new PeerLedger(postgres.newDatabase()));
         var floor = new Runner("floor", new FloorLedger(postgres.newDatabase()))) {
-      Map<Load, Map<Runner, Figures>> figures = new TreeMap<>();
-      for (Load load : Load.values()) {
-        figures.put(load, new LinkedHashMap<>());
-        List.of(docket, peer, floor)
-            .forEach(runner -> figures.get(load).put(runner, new Figures()));
+      var bench = new TransferBench(postgres, List.of(docket, peer, floor));
+      warmUp(List.of(peer, docket), floor);
+      postgres.checkpoint();
+      for (int round = 1; round <= ROUNDS; round++) {
+        Bench.note("round " + round + " of " + ROUNDS);
+        bench.round(round);
       }
-      // In turns, since they share Axon's code, which the compiler must have seen used both ways.
-      for (int turn = 1; turn <= WARM_UP_TURNS; turn++) {
-        Bench.note("warming up, turn " + turn + " of " + WARM_UP_TURNS);
-        for (Runner runner : List.of(peer, docket)) {
-          runner.run(Load.HOT, Duration.ofSeconds(1));
-          runner.run(Load.SPREAD, Duration.ofSeconds(8));
-          runner.run(Load.SINGLE, Duration.ofSeconds(4));
-        }
-        floor.run(Load.SPREAD, Duration.ofSeconds(1));
-      }
-      for (int round = 1; round <= Figures.ROUNDS; round++) {
-        Bench.note("round " + round + " of " + Figures.ROUNDS);
-        postgres.checkpoint();
-        for (Load load : Load.values()) {
-          List<Runner> order = new ArrayList<>(figures.get(load).keySet());
-          Collections.rotate(order, round);
-          for (Runner runner : order) {
-            figures.get(load).get(runner).add(runner.run(load, ROUND));
-          }
-        }
-      }
-      Figures.table("Load", "System", "Transfers a second", "p50 ms", "p99 ms", "Docket's ratio");
-      figures.forEach(
-          (load, systems) ->
-              systems.forEach(
-                  (runner, own) ->
-                      Figures.row(
-                          load.label,
-                          runner.name,
-                          own.spread("%,.0f"),
-                          Figures.text("%.1f", own.percentileMs(50)),
-                          Figures.text("%.1f", own.percentileMs(99)),
-                          runner == docket
-                              ? ""
-                              : Figures.text("%.2f×", ratio(systems, docket, runner)))));
+      bench.print(docket);
       Map<String, Double> ratios = new LinkedHashMap<>();
-      figures.forEach(
-          (load, systems) ->
-              ratios.put(load.name().toLowerCase(Locale.ROOT), ratio(systems, docket, peer)));
-      ratios.put("floor", ratio(figures.get(Load.SPREAD), docket, floor));
+      for (Load load : Load.values()) {
+        ratios.put(load.name().toLowerCase(Locale.ROOT), bench.ratio(load, docket, peer));
+      }
+      ratios.put("floor", bench.ratio(Load.SPREAD, docket, floor));
       return ratios;
     }
   }
 
-  private static double ratio(Map<Runner, Figures> systems, Runner docket, Runner other) {
-    return Math.round(100 * systems.get(docket).median() / systems.get(other).median()) / 100.0;
+  /** In turns, since they share Axon's code, which the compiler must have seen used both ways. */
+  private static void warmUp(List<Runner> onAxon, Runner floor) throws Exception {
+    for (int turn = 1; turn <= WARM_UP_TURNS; turn++) {
+      Bench.note("warming up, turn " + turn + " of " + WARM_UP_TURNS);
+      for (Runner runner : onAxon) {
+        runner.run(Load.HOT, Duration.ofSeconds(1));
+        runner.run(Load.SPREAD, Duration.ofSeconds(8));
+        runner.run(Load.SINGLE, Duration.ofSeconds(4));
+      }
+      for (Load load : Load.values()) {
+        floor.run(load, Duration.ofMillis(500));
+      }
+    }
+  }
+
+  private void round(int number) throws Exception {
+    for (Load load : Load.values()) {
+      List<Cell> order = new ArrayList<>(cells.stream().filter(cell -> cell.load == load).toList());
+      Collections.rotate(order, number);
+      for (Cell cell : order) {
+        CpuTime java = ownTime();
+        CpuTime database = postgres.cpuTime();
+        Runner.Round round = cell.system.run(load, ROUND);
+        int transfers = round.latenciesNanos().length;
+        cell.rate.add(round);
+        cell.java.add(ownTime().microsSince(java) / transfers);
+        cell.database.add(postgres.cpuTime().microsSince(database) / transfers);
+      }
+    }
+  }
+
+  private void print(Runner docket) {
+    Figures.table(
+        "Load",
+        "System",
+        "Transfers a second",
+        "p50 ms",
+        "p99 ms",
+        "Java µs",
+        "PostgreSQL µs",
+        "Docket's ratio");
+    for (Cell cell : cells) {
+      Figures.row(
+          cell.load.label,
+          cell.system.name,
+          cell.rate.spread("%,.0f"),
+          Figures.text("%.1f", cell.rate.percentileMs(50)),
+          Figures.text("%.1f", cell.rate.percentileMs(99)),
+          Figures.text("%,.0f", cell.java.median()),
+          Figures.text("%,.0f", cell.database.median()),
+          cell.system == docket
+              ? ""
+              : Figures.text("%.2f×", ratio(cell.load, docket, cell.system)));
+    }
+  }
+
+  private double ratio(Load load, Runner docket, Runner other) {
+    return Math.round(100 * median(load, docket) / median(load, other)) / 100.0;
+  }
+
+  private double median(Load load, Runner system) {
+    return cells.stream()
+        .filter(cell -> cell.load == load && cell.system == system)
+        .findFirst()
+        .orElseThrow()
+        .rate
+        .median();
+  }
+
+  private static CpuTime ownTime() {
+    return CpuTime.of(Stream.of(ProcessHandle.current()));
   }
 }

@@ -68,14 +68,25 @@ public final class RoundTrip {
   /**
    * Runs the writes in their order and then commits, unless one fails. PostgreSQL gets the commit
    * with them, so it may land even if the connection is lost before any write is answered.
+   *
+   * @param begun whether the connection has a transaction open
    */
-  public void sendAndCommit(DSLContext sql) {
+  public void sendAndCommit(DSLContext sql, boolean begun) {
     if (sql.family() == SQLDialect.H2) {
       writes.forEach(write -> write.runAlone(sql));
       sql.connection(Connection::commit);
-    } else {
-      writes.add(new Plain("commit", List.of()));
+      return;
+    }
+    writes.add(new Plain("commit", List.of()));
+    if (begun) {
       together(sql, writes);
+    } else {
+      // The driver's own begin is answered apart from the rest, which wakes this thread for
+      // nothing.
+      writes.add(0, new Plain("begin", List.of()));
+      sql.connection(connection -> connection.setAutoCommit(true));
+      together(sql, writes);
+      sql.connection(connection -> connection.setAutoCommit(false));
     }
   }
 

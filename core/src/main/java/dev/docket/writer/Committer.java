@@ -1,0 +1,93 @@
+package dev.docket.writer;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commits decided batches in their order, one at a time, and answers them. Callers' callbacks run
+ * on its threads, where one that blocks or sends another command holds up neither the writer nor
+ * the next commit.
+ */
+final class Committer {
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Threads.named("docket-commit"));
+  private final Runnable ended;
+  private final IntConsumer committed;
+  private boolean busy;
+  private @Nullable Sent following;
+
+  /** A batch on its way. If it is not durable, it has not been answered. */
+  record Sent(Batch batch, int size, BatchStore.Commit commit, CompletableFuture<Boolean> durable) {
+    Sent(Batch batch, BatchStore.Commit commit) {
+      this(batch, batch.commands().size(), commit, new CompletableFuture<>());
+    }
+
+    boolean hasFailed() {
+      return !durable.getNow(true);
+    }
+  }
+
+  /** {@code ended} hears of each commit's end, and {@code committed} the size of each that held. */
+  Committer(Runnable ended, IntConsumer committed) {
+    this.ended = ended;
+    this.committed = committed;
+  }
+
+  /** Commits a batch as soon as the one before it is durable. If that fails, it is never tried. */
+  synchronized void send(Sent next, @Nullable Sent before) {
+    if (busy) {
+      following = next;
+    } else if (before == null || !before.hasFailed()) {
+      busy = true;
+      threads.execute(() -> commitFrom(next));
+    }
+  }
+
+  /** For a batch that turned out to be durable after all. */
+  void answerLater(Sent durable) {
+    threads.execute(() -> answer(durable));
+  }
+
+  void refuse(Batch batch, RuntimeException cause) {
+    batch.refuse(cause);
+    threads.execute(batch::answer);
+  }
+
+  void close() {
+    Threads.drain(threads);
+  }
+
+  /** Keeping the store busy comes first, so a thread answers only if no batch is waiting for it. */
+  private void commitFrom(Sent first) {
+    Sent current = first;
+    for (Sent next = attempt(current); next != null; next = attempt(current)) {
+      answerLater(current);
+      current = next;
+    }
+    if (!current.hasFailed()) {
+      answer(current);
+    }
+  }
+
+  /** Returns the batch that is to follow at once, if any. */
+  private @Nullable Sent attempt(Sent current) {
+    boolean durable = current.commit().attempt();
+    Sent next;
+    synchronized (this) {
+      next = durable ? following : null;
+      following = null;
+      busy = next != null;
+      current.durable().complete(durable);
+    }
+    ended.run();
+    return next;
+  }
+
+  private void answer(Sent durable) {
+    committed.accept(durable.size());
+    durable.batch().answer();
+  }
+}
