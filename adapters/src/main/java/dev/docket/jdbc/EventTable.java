@@ -54,6 +54,12 @@ final class EventTable implements LogReader {
     this.beforeRead = beforeRead;
   }
 
+  /** Whether a page of a stream is so full that it need not be the last. */
+  static boolean mayGoOn(List<LogEntry> page) {
+    return page.size() >= PAGE
+        || page.stream().mapToLong(entry -> entry.payload().length).sum() >= PAGE_BYTES;
+  }
+
   void insert(List<LogEntry> entries) {
     INSERT.write(sql, entries);
   }

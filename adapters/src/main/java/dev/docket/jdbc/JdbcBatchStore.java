@@ -29,10 +29,7 @@ import org.jspecify.annotations.Nullable;
  * log's tail moves only once they are durable.
  */
 public final class JdbcBatchStore implements BatchStore, AutoCloseable {
-  /**
-   * If other nodes wrote more than this, dropping the caches is quicker than reading what they
-   * touched.
-   */
+  /** If other nodes wrote more than this, dropping the caches is quicker than following them. */
   private static final long MAX_FOREIGN_EVENTS = 5_000;
 
   /**
@@ -86,7 +83,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     tail.advance(base.position());
     if (cached != null && !base.isSameAs(cached)) {
       foresight.surprise();
-      forgetSince(cached);
+      catchUpFrom(cached);
     }
     models.open(session.sql(), session.log(), base.epoch());
   }
@@ -212,7 +209,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     }
   }
 
-  private void forgetSince(Head cached) {
+  private void catchUpFrom(Head cached) {
     long foreign = base.position() - cached.position();
     // With another epoch, a rebuild may have dropped the snapshots that aggregates came from.
     if (foreign <= 0 || foreign > MAX_FOREIGN_EVENTS || base.epoch() != cached.epoch()) {
@@ -227,9 +224,10 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
             base.position(),
             Set.of(),
             entry -> {
-              aggregates.remove(entry.stream());
+              aggregates.follow(
+                  entry.stream(), entry.sequence(), () -> LogStorageEngine.message(entry));
               if (models.follows(entry.type())) {
-                models.forget(Format.CODEC.decode(entry));
+                models.follow(Format.CODEC.decode(entry));
               }
             });
   }

@@ -10,8 +10,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.EventMessage;
@@ -46,7 +44,14 @@ public final class LogStorageEngine implements EventStorageEngine {
   public DomainEventStream readEvents(String stream, long firstSequence) {
     WriterSession session = batch.session();
     return DomainEventStream.of(
-        paged(firstSequence, from -> session.stream(stream, from), entry -> entry.sequence() + 1)
+        Stream.iterate(
+                session.stream(stream, firstSequence),
+                page -> !page.isEmpty(),
+                page ->
+                    EventTable.mayGoOn(page)
+                        ? session.stream(stream, last(page).sequence() + 1)
+                        : List.of())
+            .flatMap(List::stream)
             .map(LogStorageEngine::message));
   }
 
@@ -64,11 +69,11 @@ public final class LogStorageEngine implements EventStorageEngine {
   public Stream<? extends TrackedEventMessage<?>> readEvents(
       @Nullable TrackingToken token, boolean mayBlock) {
     long start = token == null ? 0 : token.position().orElse(0);
-    return paged(
-            start,
-            after ->
-                store.read(snapshot -> snapshot.log().page(after, snapshot.position(), Set.of())),
-            LogEntry::position)
+    return Stream.iterate(
+            durableAfter(start),
+            page -> !page.isEmpty(),
+            page -> durableAfter(last(page).position()))
+        .flatMap(List::stream)
         .map(
             entry ->
                 new GenericTrackedDomainEventMessage<>(
@@ -86,17 +91,16 @@ public final class LogStorageEngine implements EventStorageEngine {
         store.read(snapshot -> snapshot.log().positionAt(time.minusNanos(1))));
   }
 
-  private static Stream<LogEntry> paged(
-      long start, LongFunction<List<LogEntry>> page, Function<LogEntry, Long> next) {
-    return Stream.iterate(
-            page.apply(start),
-            entries -> !entries.isEmpty(),
-            entries -> page.apply(next.apply(entries.get(entries.size() - 1))))
-        .flatMap(List::stream);
+  private List<LogEntry> durableAfter(long position) {
+    return store.read(snapshot -> snapshot.log().page(position, snapshot.position(), Set.of()));
+  }
+
+  private static LogEntry last(List<LogEntry> page) {
+    return page.get(page.size() - 1);
   }
 
   /** An event's link serves as its identifier: it is unique, and the same on every read. */
-  private static DomainEventMessage<?> message(LogEntry entry) {
+  static DomainEventMessage<?> message(LogEntry entry) {
     Recorded event = Format.CODEC.decode(entry);
     return new GenericDomainEventMessage<>(
         event.stream().kind(),

@@ -4,6 +4,7 @@ import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
 /** The log as the writer has it: what is stored, and the events that its batch has not yet sent. */
@@ -66,11 +67,14 @@ final class WriterSession {
    */
   List<LogEntry> stream(String stream, long fromSequence) {
     List<LogEntry> page = sent.stream(stream, fromSequence, LogReader.PAGE);
-    return page.isEmpty()
-        ? waiting.stream()
-            .filter(entry -> entry.sequence() >= fromSequence && entry.stream().equals(stream))
-            .toList()
-        : page;
+    return EventTable.mayGoOn(page)
+        ? page
+        : Stream.concat(
+                page.stream(),
+                waiting.stream()
+                    .filter(
+                        entry -> entry.sequence() >= fromSequence && entry.stream().equals(stream)))
+            .toList();
   }
 
   void flush() {

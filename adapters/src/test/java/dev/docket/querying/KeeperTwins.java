@@ -16,13 +16,18 @@ import dev.docket.state.UniqueValue;
 import dev.docket.tables.InstanceKeeper;
 import dev.docket.tables.InstanceTables;
 import dev.docket.tables.StoredInstances;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import org.jooq.DSLContext;
 
-/** Feeds two keepers: one that seldom writes, and one whose tables are read after every event. */
+/**
+ * Feeds two keepers: one that seldom writes, and one whose tables are read after every event. More
+ * follow the second as other nodes would, some events behind, with caches of several sizes.
+ */
 final class KeeperTwins {
   private final Program program;
   private final InstanceKeeper lazy;
@@ -33,6 +38,9 @@ final class KeeperTwins {
   /** Everything worth asking: each row, ref and unique value that has ever been seen. */
   private final Map<List<Object>, Function<State, Object>> questions = new LinkedHashMap<>();
 
+  private final List<InstanceKeeper> followers = new ArrayList<>();
+  private final List<Recorded> unfollowed = new ArrayList<>();
+  private final Random random = new Random(1);
   private long compared;
 
   KeeperTwins(DSLContext sql, Program program, String tenant) {
@@ -41,6 +49,9 @@ final class KeeperTwins {
     lazy = keeper(sql, new Edition(9_001));
     eager = keeper(sql, new Edition(9_002));
     written = new StoredInstances(sql, new Edition(9_002), program);
+    for (long bytes : List.of(4L << 10, 16L << 10, 64L << 10, 8L << 20)) {
+      followers.add(InstanceTables.caching(bytes).keeper(sql, new Edition(9_002), program));
+    }
     questions.put(List.of("item"), state -> state.lastNumber("item"));
   }
 
@@ -56,6 +67,11 @@ final class KeeperTwins {
               .find(program.codec(stream.entityId()).orElseThrow().entity(), stream.id())
               .orElseThrow());
     }
+    unfollowed.add(event);
+    if (random.nextInt(4) == 0) {
+      followers.forEach(this::catchUpAndAsk);
+      unfollowed.clear();
+    }
     if (flush) {
       questions.forEach(
           (name, question) ->
@@ -69,6 +85,19 @@ final class KeeperTwins {
 
   long compared() {
     return compared;
+  }
+
+  /** Asking only for some rows leaves a cache with members that lack parents, and the reverse. */
+  private void catchUpAndAsk(InstanceKeeper follower) {
+    unfollowed.forEach(follower::follow);
+    questions.forEach(
+        (name, question) -> {
+          if (name.size() == 1 && random.nextInt(4) == 0) {
+            assertThat(question.apply(follower.state(tenant)))
+                .as("%s, on another node", name)
+                .isEqualTo(question.apply(written.state(tenant)));
+          }
+        });
   }
 
   private void learn(Row row) {

@@ -3,13 +3,17 @@ package dev.docket.writer;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.axonframework.common.Registration;
 import org.axonframework.common.caching.Cache;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventsourcing.EventSourcedAggregate;
+import org.axonframework.eventsourcing.eventstore.DomainEventStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates by stream, bounded in number and in memory. Whatever rolls back, or another node
- * changes, must be removed from it.
+ * Aggregates by stream, bounded in number and in memory. Whatever rolls back must be removed from
+ * it, and it must be told what other nodes append.
  */
 public final class AggregateCache implements Cache {
   private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
@@ -22,7 +26,9 @@ public final class AggregateCache implements Cache {
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
-  private record Weighed(Object value, int bytes) {}
+  /** Axon's entry hides its aggregate, so the repository names that once it has put it in. */
+  private record Weighed(
+      Object value, int bytes, @Nullable EventSourcedAggregate<? extends Snapshotted> aggregate) {}
 
   public AggregateCache(int capacity) {
     leastBytes = (int) Math.max(1, MAX_BYTES / Math.max(1, capacity));
@@ -43,12 +49,23 @@ public final class AggregateCache implements Cache {
     return misses.sum();
   }
 
-  /** Axon's entry hides its aggregate, so the repository says what it has just put in. */
-  void weigh(Object key, long bytes) {
-    if (bytes > leastBytes) {
-      entries.computeIfPresent(
-          key,
-          (same, entry) -> new Weighed(entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes)));
+  void attach(EventSourcedAggregate<? extends Snapshotted> aggregate) {
+    long bytes = Math.max(leastBytes, aggregate.getAggregateRoot().heapBytes());
+    entries.computeIfPresent(
+        aggregate.identifierAsString(),
+        (same, entry) ->
+            new Weighed(entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes), aggregate));
+  }
+
+  /** Applies another node's event to its aggregate, if that is here. */
+  public void follow(String stream, long sequence, Supplier<DomainEventMessage<?>> event) {
+    Weighed entry = entries.get(stream);
+    var aggregate = entry == null ? null : entry.aggregate();
+    if (aggregate == null || aggregate.version() + 1 != sequence) {
+      entries.remove(stream);
+    } else {
+      aggregate.initializeState(DomainEventStream.of(event.get()));
+      attach(aggregate);
     }
   }
 
@@ -62,12 +79,12 @@ public final class AggregateCache implements Cache {
 
   @Override
   public void put(Object key, Object value) {
-    entries.put(key, new Weighed(value, leastBytes));
+    entries.put(key, new Weighed(value, leastBytes, null));
   }
 
   @Override
   public boolean putIfAbsent(Object key, Object value) {
-    return entries.putIfAbsent(key, new Weighed(value, leastBytes)) == null;
+    return entries.putIfAbsent(key, new Weighed(value, leastBytes, null)) == null;
   }
 
   @Override

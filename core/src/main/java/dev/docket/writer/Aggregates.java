@@ -109,7 +109,7 @@ public final class Aggregates {
         return; // It was opened, and nothing happened to it.
       }
       super.doSaveWithLock(aggregate);
-      cache.weigh(aggregate.identifierAsString(), aggregate.getAggregateRoot().heapBytes());
+      cache.attach(aggregate);
       if (aggregate.getSnapshotTrigger() instanceof Counter counter
           && counter.events >= EVENTS_PER_SNAPSHOT) {
         counter.events = 0;

@@ -6,8 +6,8 @@ package dev.docket.writer;
  */
 public interface BatchStore {
   /**
-   * Locks the log's head, and forgets whatever other nodes have changed since the last batch. No
-   * commit may be under way.
+   * Locks the log's head, and catches up with what other nodes have written since the last batch.
+   * No commit may be under way.
    */
   void begin();
 

@@ -136,7 +136,7 @@ public final class OutboxKeeper implements Keeper {
   }
 
   @Override
-  public void forget(Recorded event) {
+  public void follow(Recorded event) {
     written.invalidate(event.stream().parts().get(0));
     if (event.payload() instanceof EffectEvent.Planned plan && plan.watched()) {
       watchedEntities.add(plan.entity());

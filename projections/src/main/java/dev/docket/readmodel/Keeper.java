@@ -16,6 +16,9 @@ public interface Keeper {
   /** Writes what is waiting. {@link Bulk} writes may go out only when every keeper has flushed. */
   void flush();
 
-  /** Another node has applied this event to the tables, so whatever was cached of it is stale. */
-  default void forget(Recorded event) {}
+  /**
+   * Another node has applied this event to the tables, and perhaps later ones too. What is cached
+   * must be brought up to it or dropped, without reading them.
+   */
+  default void follow(Recorded event) {}
 }

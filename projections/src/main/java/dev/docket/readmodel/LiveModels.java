@@ -87,10 +87,10 @@ public final class LiveModels {
     return followed.contains(type);
   }
 
-  public void forget(Recorded event) {
+  public void follow(Recorded event) {
     byEvent
         .getOrDefault(event.payload().getClass(), List.of())
-        .forEach(keeper -> keeper.forget(event));
+        .forEach(keeper -> keeper.follow(event));
   }
 
   public void flush() {

@@ -4,11 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
-import dev.docket.blueprint.FieldName;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceFold;
-import dev.docket.instance.InstanceStream;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Keeper;
 import dev.docket.record.ActionJournal;
@@ -20,13 +18,11 @@ import dev.docket.tables.SequenceTable.Sequence;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Folds events into the entities' tables. A changed row waits, outside the cache, and is written
@@ -95,31 +91,13 @@ public final class InstanceKeeper implements Keeper {
   }
 
   @Override
-  public void forget(Recorded event) {
+  public void follow(Recorded event) {
     if (event.payload() instanceof ActionJournal journal) {
       journal
           .numbers()
-          .keySet()
-          .forEach(name -> numbers.invalidate(new Sequence(event.tenant(), name)));
-      return;
-    }
-    InstanceStream stream = InstanceStream.of(event.stream());
-    program
-        .codec(stream.entityId())
-        .ifPresent(
-            codec -> {
-              cache.remove(new RowKey(stream.tenant(), codec.entity().name(), stream.id()));
-              forgetParents(codec.entity(), new HashSet<>());
-            });
-  }
-
-  /** An event need not name the instances that count it, so all that might are forgotten. */
-  private void forgetParents(Entity member, Set<String> forgotten) {
-    for (FieldName rollup : member.rollups()) {
-      if (forgotten.add(rollup.entity())) {
-        cache.removeAll(rollup.entity());
-        forgetParents(program.blueprint().entity(rollup.entity()), forgotten);
-      }
+          .forEach((name, last) -> numbers.put(new Sequence(event.tenant(), name), last));
+    } else {
+      new CachedRows(cache, program, event.tenant()).follow(event, fold);
     }
   }
 

@@ -62,6 +62,12 @@ final class RowCache {
     }
   }
 
+  /** The row, if it is here. */
+  Optional<Row> peek(RowKey key) {
+    Cached cached = entries.get(key);
+    return cached != null && cached.era() == era(key) ? cached.row() : Optional.empty();
+  }
+
   void remove(RowKey key) {
     Cached removed = entries.remove(key);
     bytes -= removed == null ? 0 : removed.bytes();

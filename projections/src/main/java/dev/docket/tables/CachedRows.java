@@ -1,0 +1,55 @@
+package dev.docket.tables;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.FieldName;
+import dev.docket.deployment.Program;
+import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceFold;
+import dev.docket.instance.InstanceStream;
+import dev.docket.log.Recorded;
+import dev.docket.state.Row;
+import dev.docket.state.Rows;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One tenant's cached rows, for folding an event that another node has already written. The tables
+ * may be further on, so they are not read. Where a row is missing, the totals above it cannot be
+ * worked out, and an event need not name their instances: all that might count it are dropped.
+ */
+record CachedRows(RowCache cache, Program program, String tenant) implements Rows {
+  void follow(Recorded event, InstanceFold fold) {
+    InstanceStream stream = InstanceStream.of(event.stream());
+    program
+        .codec(stream.entityId())
+        .filter(
+            codec ->
+                event.payload() instanceof InstanceEvent.Created
+                    || find(codec.entity(), stream.id()).isPresent())
+        .ifPresent(codec -> fold.apply(event, this));
+  }
+
+  @Override
+  public Optional<Row> find(Entity entity, String id) {
+    Optional<Row> row = cache.peek(new RowKey(tenant, entity.name(), id));
+    if (row.isEmpty()) {
+      dropParents(entity, new HashSet<>());
+    }
+    return row;
+  }
+
+  @Override
+  public void put(Row row) {
+    cache.put(new RowKey(tenant, row.entity().name(), row.id()), Optional.of(row));
+  }
+
+  private void dropParents(Entity member, Set<String> dropped) {
+    for (FieldName rollup : member.rollups()) {
+      if (dropped.add(rollup.entity())) {
+        cache.removeAll(rollup.entity());
+        dropParents(program.blueprint().entity(rollup.entity()), dropped);
+      }
+    }
+  }
+}
