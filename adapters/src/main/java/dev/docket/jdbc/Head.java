@@ -5,6 +5,7 @@ import dev.docket.log.Chain;
 import dev.docket.log.LogEntry;
 import dev.docket.readmodel.RoundTrip;
 import dev.docket.readmodel.Statements;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -94,6 +95,17 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
   /** Puts this in another's place, and fails the transaction if that is no longer there. */
   void replace(DSLContext sql, Head expected) {
     RoundTrip.write(sql, REPLACE, expected.link, expected.epoch, position, link, timeMicros, epoch);
+  }
+
+  /**
+   * Commits another epoch, if this is still the head. A lost batch that has not reached the lock
+   * yet then finds a head that it does not expect, and fails.
+   */
+  void retire(DSLContext sql) {
+    if (lock(sql).isSameAs(this)) {
+      inEpoch(epoch + 1).replace(sql, this);
+    }
+    sql.connection(Connection::commit);
   }
 
   private static Head of(ResultSet row) throws SQLException {

@@ -16,7 +16,6 @@ import dev.docket.readmodel.RoundTrip;
 import dev.docket.writer.AggregateCache;
 import dev.docket.writer.BatchStore;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -32,11 +31,6 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /** If other nodes wrote more than this, dropping the caches is quicker than following them. */
   private static final long MAX_FOREIGN_EVENTS = 5_000;
 
-  /**
-   * A decision that has to stop for the lock pays from its own time. Past this, it starts afresh.
-   */
-  private static final Duration MAX_LATE_LOCK = Duration.ofMillis(500);
-
   private final Database database;
   private final LiveModels models;
   private final Foresight foresight;
@@ -50,6 +44,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   /** The last batch's, unless the caches have been dropped since. */
   private @Nullable JdbcCommit last;
+
+  /** The head that a lost batch expects, until that is known to be gone. */
+  private @Nullable Head claimed;
 
   private volatile boolean failing;
 
@@ -78,6 +75,10 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       database.vendor().sync(session.sql());
     }
     session.connection().beforeUse(null);
+    if (claimed != null) {
+      claimed.retire(session.sql());
+      claimed = null;
+    }
     base = Head.lock(session.sql());
     session.moveTo(base);
     tail.advance(base.position());
@@ -102,12 +103,17 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     connection.beforeUse(
         () -> {
           long start = System.nanoTime();
-          if (!before.await()
-              || !Head.lock(connection.direct()).isSameAs(base)
-              || System.nanoTime() - start > MAX_LATE_LOCK.toNanos()) {
+          boolean asExpected = before.await() && Head.lock(connection.direct()).isSameAs(base);
+          foresight.waited(System.nanoTime() - start);
+          if (!asExpected) {
             throw new OvertakenException();
           }
         });
+  }
+
+  /** For a batch that has run ahead so far: waits for the last commit, and locks the head. */
+  public void takeLock() {
+    session().connection().acquire();
   }
 
   @Override
@@ -157,7 +163,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     open.moveTo(head);
     boolean moves = !head.isSameAs(base) || failing;
     if (!moves) {
-      open.connection().acquire(); // Its answers too hold only if the log is as it expected.
+      takeLock(); // Its answers too hold only if the log is as it expected.
     } else if (failing && head.position() == base.position()) {
       open.snapshots().requireRoom();
     }
@@ -240,7 +246,8 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     }
 
     @Override
-    public void lost() {
+    public void lost(@Nullable Head expected) {
+      claimed = expected;
       disconnect();
     }
 

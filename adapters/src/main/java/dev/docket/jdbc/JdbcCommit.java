@@ -6,7 +6,6 @@ import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.RoundTrip;
 import dev.docket.writer.BatchStore;
 import dev.docket.writer.BatchStore.CommitUnknownException;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
@@ -41,8 +40,8 @@ final class JdbcCommit implements BatchStore.Commit {
     /** On any thread. */
     void durable(Head head);
 
-    /** On the writer's thread, before an inquiry. */
-    void lost();
+    /** On the writer's thread. The head, if given, is what the batch may yet arrive to replace. */
+    void lost(@Nullable Head claimed);
 
     /** An inquiry cannot reach the database. */
     void unreachable();
@@ -83,9 +82,9 @@ final class JdbcCommit implements BatchStore.Commit {
   @Override
   public void resolve() {
     RuntimeException lost = requireNonNull(failure);
-    listener.lost();
-    boolean refused = SqlFaults.isViolation(lost) || SqlFaults.isLockTimeout(lost);
-    if (move == null || refused || lost instanceof CommitUnknownException || !landed(move, lost)) {
+    boolean inDoubt = move != null && !SqlFaults.isRefusal(lost);
+    listener.lost(move != null && inDoubt && !move.locked() ? move.from() : null);
+    if (move == null || !inDoubt || lost instanceof CommitUnknownException || !landed(move, lost)) {
       throw lost;
     }
     listener.durable(move.to());
@@ -113,13 +112,10 @@ final class JdbcCommit implements BatchStore.Commit {
    * waits for the lost transaction to end, one way or the other.
    */
   private static boolean inquire(DSLContext sql, Move meant) {
-    Head found = Head.lock(sql);
-    if (!meant.locked() && found.isSameAs(meant.from())) {
-      // It may not have reached the lock yet. After this it will find another head, and fail.
-      found.inEpoch(found.epoch() + 1).replace(sql, found);
-      sql.connection(Connection::commit);
-      return false;
+    if (!meant.locked()) {
+      meant.from().retire(sql);
     }
+    Head found = Head.lock(sql);
     return meant.to().position() == meant.from().position()
         ? Catalog.load(sql, found.epoch(), meant.catalog().program())
             .pointers()

@@ -26,12 +26,14 @@ public final class LogImport implements ExportReader.Sink {
   private final Progress progress;
   private final List<LogEntry> waiting = new ArrayList<>();
   private long waitingBytes;
+  private final Head found;
   private Head head;
 
   private LogImport(DSLContext sql, Progress progress) {
     this.sql = sql;
     this.progress = progress;
-    head = Head.lock(sql);
+    found = Head.lock(sql);
+    head = found;
   }
 
   /** Commits only if the verification is ok. Read models are left for the next start to fill. */
@@ -57,7 +59,7 @@ public final class LogImport implements ExportReader.Sink {
     Verification read = ExportReader.read(export, null, this);
     if (read.ok()) {
       send();
-      head.inEpoch(head.epoch() + 1).replace(sql, Head.read(sql));
+      head.inEpoch(head.epoch() + 1).replace(sql, found);
       sql.execute("delete from docket_read_model");
       sql.execute("delete from docket_snapshot");
     }

@@ -25,6 +25,10 @@ final class SqlFaults {
           "25006", "25P03", "55P03", "HYT00", "90007", "90020", "90028", "90030", "90031", "90067",
           "90098", "90121");
 
+  /** Data, constraints, the transaction's state, access, resources, limits, locks. */
+  private static final Set<String> REFUSING_CLASSES =
+      Set.of("22", "23", "25", "42", "53", "54", "55");
+
   private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
   private static final String LOCK_NOT_AVAILABLE = "55P03";
   private static final String CANCELLED = "57014";
@@ -62,6 +66,13 @@ final class SqlFaults {
 
   static boolean isLockTimeout(Exception failure) {
     return causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
+  }
+
+  /** Whether the database itself said no to a statement, so that its transaction cannot commit. */
+  static boolean isRefusal(Exception failure) {
+    return causes(failure)
+        .map(SqlFaults::state)
+        .anyMatch(state -> REFUSING_CLASSES.stream().anyMatch(state::startsWith));
   }
 
   /** Whether a constraint refused a write. */

@@ -52,11 +52,20 @@ final class WriterConnection implements ConnectionProvider, AutoCloseable {
     return entry != null;
   }
 
+  /** A failure to enter is final, since Axon swallows one that it meets in reading a snapshot. */
   @Override
   public Connection acquire() {
     if (entry != null) {
-      entry.run();
-      entry = null;
+      try {
+        entry.run();
+        entry = null;
+      } catch (RuntimeException failure) {
+        entry =
+            () -> {
+              throw failure;
+            };
+        throw failure;
+      }
     }
     return connection;
   }

@@ -62,7 +62,7 @@ public final class Engine implements AutoCloseable {
     cache = new AggregateCache(settings.cachedAggregates());
     batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
     events = EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch, store)).build();
-    aggregates = new Aggregates(events, cache);
+    aggregates = new Aggregates(events, cache, batch::takeLock);
     sequencer = new Sequencer(batch, settings.queueLength());
     writer = new Writer(sequencer);
     rebuilder = new Rebuilder(store, writer, live);

@@ -7,14 +7,15 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -29,7 +30,7 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
   private final Queue<Interference> commits = new ConcurrentLinkedQueue<>();
   private final Queue<String> statements = new ConcurrentLinkedQueue<>();
   private final Set<Object> abandoned = ConcurrentHashMap.newKeySet();
-  private volatile Runnable beforeConnecting = () -> {};
+  private final Queue<Runnable> connects = new ConcurrentLinkedQueue<>();
 
   private interface Interference {
     Object with(Connection connection, Callable<Object> commit) throws Exception;
@@ -56,29 +57,38 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
   }
 
   /**
-   * The next commit is lost to the writer, but reaches the database once the writer has inquired
-   * and is about to try again. Completes with whether the database took it.
+   * The next commit is lost to the writer, and is on its way still. Running what this completes
+   * with lets it arrive. If {@code unknown}, the writer gives up its inquiry, as after a long
+   * outage.
    */
-  public CompletableFuture<Boolean> delayNextPastTheInquiry() {
-    var landed = new CompletableFuture<Boolean>();
+  public CompletableFuture<Callable<Object>> delayNext(boolean unknown) {
+    var arrival = new CompletableFuture<Callable<Object>>();
     commits.add(
         (connection, commit) -> {
           abandoned.add(connection);
-          var connects = new AtomicInteger();
-          beforeConnecting =
+          if (unknown) {
+            connects.add(
+                () -> {
+                  throw new StackOverflowError("Injected");
+                });
+          }
+          arrival.complete(
               () -> {
-                if (connects.incrementAndGet() == 2) {
-                  try (connection) {
-                    commit.call();
-                    landed.complete(true);
-                  } catch (Exception refused) {
-                    landed.complete(false);
-                  }
+                try (connection) {
+                  return commit.call();
+                } catch (InvocationTargetException refused) {
+                  throw (SQLException) refused.getCause();
                 }
-              };
+              });
           throw lost();
         });
-    return landed;
+    return arrival;
+  }
+
+  /** Runs something before the writer's nth connection from now. */
+  public void beforeConnection(int nth, Runnable action) {
+    IntStream.range(1, nth).forEach(earlier -> connects.add(() -> {}));
+    connects.add(action);
   }
 
   public boolean spent() {
@@ -100,7 +110,7 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
               || !Thread.currentThread().getName().equals("docket-writer")) {
             return call.call();
           }
-          beforeConnecting.run();
+          Optional.ofNullable(connects.poll()).ifPresent(Runnable::run);
           return wrap((Connection) call.call());
         });
   }

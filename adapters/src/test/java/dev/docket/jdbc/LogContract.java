@@ -133,6 +133,28 @@ abstract class LogContract {
   }
 
   @Test
+  void anAggregateIsOneObjectInItsUnitOfWorkWhoeverAsksForIt() {
+    send("shared", 1).join();
+    Repository<Instance> another = engine.aggregates().cached(Instance.class);
+    List<Instance> roots = new ArrayList<>();
+    faults.next(FaultyConnections.Fault.LOST_AFTER); // Which empties the cache.
+    send("other", 1).join();
+
+    engine
+        .writer()
+        .send(
+            new Grow(
+                "shared",
+                1,
+                () ->
+                    List.of(instances, another)
+                        .forEach(asker -> asker.load(streamOf("shared")).execute(roots::add))))
+        .join();
+
+    assertThat(roots.get(1)).isSameAs(roots.get(0));
+  }
+
+  @Test
   void aLongStreamIsSnapshottedAndNeedsNoSnapshot() {
     send("long", LogReader.PAGE + 500).join();
     send("other", 1).join();

@@ -1,8 +1,13 @@
 package dev.docket.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.docket.error.Faults;
 import dev.docket.runtime.DocketRuntime;
+import dev.docket.writer.WriterCommand;
+import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -25,8 +30,34 @@ class PostgresRunningAheadTest extends RunningAheadContract {
 
   @Test
   void aCommitThatArrivesAfterItsInquiryIsTurnedAway() {
-    CompletableFuture<Boolean> landed = wire.delayNextPastTheInquiry();
+    var arrival = wire.delayNext(false);
+    var refusal = new CompletableFuture<Throwable>();
+    // The writer connects to inquire, and then to try again. The log has not grown by then.
+    wire.beforeConnection(2, () -> refusal.complete(catchThrowable(arrival.join()::call)));
     assertThat(totalOf(add(1, null))).isOne();
-    assertThat(landed.join()).isFalse();
+    assertFoundAnotherHead(refusal.join());
+  }
+
+  @Test
+  void soIsOneThatWasGivenUpOnceTheWriterIsBack() {
+    docket.engine().writer().handle(Nothing.class, nothing -> true);
+    var arrival = wire.delayNext(true);
+    assertThatThrownBy(() -> Faults.await(add(1, null))).hasMessageContaining("unavailable");
+    Faults.await(docket.engine().writer().send(new Nothing()));
+    assertFoundAnotherHead(catchThrowable(arrival.join()::call));
+    assertThat(totalOf(add(0, null))).isZero();
+  }
+
+  private record Nothing() implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  private static void assertFoundAnotherHead(Throwable refusal) {
+    assertThat(refusal)
+        .isInstanceOfSatisfying(
+            SQLException.class, sql -> assertThat(sql.getSQLState()).isEqualTo("23502"));
   }
 }

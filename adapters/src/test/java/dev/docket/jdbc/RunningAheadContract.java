@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
@@ -64,7 +65,7 @@ abstract class RunningAheadContract {
   final FaultyConnections wire = new FaultyConnections();
   private final AtomicReference<Instant> time = new AtomicReference<>(Instant.EPOCH);
   DocketSettings settings;
-  private DocketRuntime docket;
+  DocketRuntime docket;
   private String counter;
 
   abstract Vendor vendor();
@@ -120,7 +121,7 @@ abstract class RunningAheadContract {
   void aKeyFromTheBatchThatIsStillCommittingIsARepeat() {
     var release = new CompletableFuture<Void>();
     CompletableFuture<ActionRecord> first = held(() -> add(1, "twin"), release, null);
-    CompletableFuture<ActionRecord> second = add(1, "twin");
+    CompletableFuture<ActionRecord> second = begun(() -> add(1, "twin"));
     release.complete(null);
     assertThat(second.join().deduped()).isTrue();
     assertThat(second.join().recordId()).isEqualTo(first.join().recordId());
@@ -164,16 +165,32 @@ abstract class RunningAheadContract {
     assertThat(wire.statements()).noneMatch(sql -> sql.startsWith("select"));
   }
 
-  /** Holds one commit until two more requests have been decided, and returns all three totals. */
+  /** Holds one commit until the writer is at the next request, and returns all three totals. */
   private List<Long> overlap(Fault fault) {
     var release = new CompletableFuture<Void>();
-    var answers = List.of(held(() -> add(1, null), release, fault), add(10, null), add(100, null));
-    while (docket.engine().sequencer().queueDepth() > 0) {
-      Thread.onSpinWait();
-    }
+    CompletableFuture<ActionRecord> first = held(() -> add(1, null), release, fault);
+    var answers = List.of(first, begun(() -> add(10, null)), add(100, null));
     assertThat(answers).noneMatch(CompletableFuture::isDone);
     release.complete(null);
     return answers.stream().map(RunningAheadContract::totalOf).toList();
+  }
+
+  /** Returns once the writer has begun to handle what is sent. */
+  private <T> T begun(Supplier<T> sending) {
+    var reached = new CompletableFuture<Void>();
+    var listening =
+        docket
+            .engine()
+            .sequencer()
+            .registerHandlerInterceptor(
+                (unit, chain) -> {
+                  reached.complete(null);
+                  return chain.proceed();
+                });
+    T answer = sending.get();
+    reached.orTimeout(30, TimeUnit.SECONDS).join();
+    listening.cancel();
+    return answer;
   }
 
   private <T> T held(Supplier<T> sending, CompletableFuture<Void> release, Fault then) {

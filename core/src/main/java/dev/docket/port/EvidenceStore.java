@@ -12,7 +12,7 @@ public interface EvidenceStore {
 
   /**
    * Called on the writer's thread before the commit that cites the document, which fails if this
-   * does. Storing one again changes nothing.
+   * does. That commit may never happen. Storing one again changes nothing.
    */
   void put(String tenant, String sha256, byte[] content);
 

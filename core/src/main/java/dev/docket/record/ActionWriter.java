@@ -121,7 +121,7 @@ public final class ActionWriter {
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     Program program = view.program();
     Submission submission = request.submission(earlier == null ? 0 : earlier.committedCommands());
-    var recorder = new Recorder(program, view.state(request.actor().tenant()), advice, request);
+    var recorder = new Recorder(view, advice, request);
     Decision decision = recorder.decide(submission, now, Trace.OFF);
 
     ActionRequest sent = request.request();

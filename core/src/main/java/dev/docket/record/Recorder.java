@@ -44,11 +44,12 @@ final class Recorder implements State, Advice {
 
   private static final long MAX_CHARACTERS_READ = 8 << 20;
 
+  private final View view;
   private final Program program;
   private final State state;
   private final Advice advice;
   private final PreparedRequest request;
-  private final long startedNanos = System.nanoTime();
+  private final long startedNanos;
 
   private final Map<InstanceKey, Reads.Found> instances = new LinkedHashMap<>();
   private final List<Reads.Members> members = new ArrayList<>();
@@ -60,9 +61,11 @@ final class Recorder implements State, Advice {
   private long charactersRead;
   private boolean reading;
 
-  Recorder(Program program, State state, Advice advice, PreparedRequest request) {
-    this.program = program;
-    this.state = state;
+  Recorder(View view, Advice advice, PreparedRequest request) {
+    this.view = view;
+    this.program = view.program();
+    this.state = view.state(request.actor().tenant());
+    this.startedNanos = view.workedNanos();
     this.advice = advice;
     this.request = request;
   }
@@ -195,13 +198,12 @@ final class Recorder implements State, Advice {
   }
 
   private void checkTime() {
-    long nowNanos = System.nanoTime();
     Long timeoutMs = request.request().budget().timeoutMs();
     if (timeoutMs != null
-        && nowNanos - request.arrivedNanos() > TimeUnit.MILLISECONDS.toNanos(timeoutMs)) {
+        && System.nanoTime() - request.arrivedNanos() > TimeUnit.MILLISECONDS.toNanos(timeoutMs)) {
       throw timeOut("its budget of " + timeoutMs + " ms");
     }
-    if (nowNanos - startedNanos > TIME_LIMIT.toNanos()) {
+    if (view.workedNanos() - startedNanos > TIME_LIMIT.toNanos()) {
       throw timeOut(TIME_LIMIT.toSeconds() + " seconds");
     }
   }

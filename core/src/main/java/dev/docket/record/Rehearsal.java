@@ -57,7 +57,7 @@ public final class Rehearsal {
     Submission submission = request.submission(first);
     var trace = new Trace();
     Decision decision =
-        new Recorder(view.program(), view.state(request.actor().tenant()), advice, request)
+        new Recorder(view, advice, request)
             .decide(submission, clock.instant().truncatedTo(ChronoUnit.MICROS), trace);
     if (decision.status() == Status.FAILED) {
       Problem fault = requireNonNull(decision.error());

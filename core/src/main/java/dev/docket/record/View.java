@@ -14,4 +14,9 @@ public interface View {
   Receipts receipts();
 
   LogReader log();
+
+  /** The clock of a decision's time limit. It leaves out any wait for the writer's turn. */
+  default long workedNanos() {
+    return System.nanoTime();
+  }
 }

@@ -1,7 +1,9 @@
 package dev.docket.writer;
 
 import dev.docket.log.StreamId;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.axonframework.common.lock.NullLockFactory;
 import org.axonframework.eventhandling.EventMessage;
@@ -13,7 +15,9 @@ import org.axonframework.eventsourcing.SnapshotTrigger;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.annotation.ClasspathParameterResolverFactory;
 import org.axonframework.modelling.command.Aggregate;
+import org.axonframework.modelling.command.LockAwareAggregate;
 import org.axonframework.modelling.command.Repository;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes Axon repositories for the writer. They take no locks, since one thread uses them. An
@@ -24,18 +28,33 @@ public final class Aggregates {
 
   private final EventStore events;
   private final AggregateCache cache;
+  private final Runnable beforeLoading;
+  private final Map<Class<?>, Repository<?>> cachedByType = new ConcurrentHashMap<>();
 
-  public Aggregates(EventStore events, AggregateCache cache) {
+  /**
+   * @param beforeLoading runs before an aggregate that is not cached is read. Axon would log what
+   *     it throws, if that came from the log itself
+   */
+  public Aggregates(EventStore events, AggregateCache cache, Runnable beforeLoading) {
     this.events = events;
     this.cache = cache;
+    this.beforeLoading = beforeLoading;
   }
 
-  /** For aggregates that live long. */
+  /**
+   * For aggregates that live long. A type has one repository: two would each load a copy into a
+   * unit of work, and the copy that was only read could be the one left in the cache.
+   */
+  @SuppressWarnings("unchecked") // Each is kept under its own type.
   public <T extends Snapshotted> Repository<T> cached(Class<T> type) {
-    return new Snapshotting<>(
-        builder(type).cache(cache).snapshotTriggerDefinition(aggregateType -> new Counter()),
-        events,
-        cache);
+    return (Repository<T>)
+        cachedByType.computeIfAbsent(
+            type,
+            first ->
+                new Snapshotting<>(
+                    builder(type)
+                        .cache(cache)
+                        .snapshotTriggerDefinition(aggregateType -> new Counter())));
   }
 
   /**
@@ -91,16 +110,19 @@ public final class Aggregates {
    * Takes a snapshot from the aggregate in hand, in the same batch, where Axon's snapshotter would
    * load it again.
    */
-  private static final class Snapshotting<T extends Snapshotted>
+  private final class Snapshotting<T extends Snapshotted>
       extends CachingEventSourcingRepository<T> {
-    private final EventStore events;
-
-    private final AggregateCache cache;
-
-    Snapshotting(Builder<T> builder, EventStore events, AggregateCache cache) {
+    Snapshotting(Builder<T> builder) {
       super(builder);
-      this.cache = cache;
-      this.events = events;
+    }
+
+    @Override
+    public LockAwareAggregate<T, EventSourcedAggregate<T>> load(
+        String stream, @Nullable Long expectedVersion) {
+      if (!cache.containsKey(stream)) {
+        beforeLoading.run();
+      }
+      return super.load(stream, expectedVersion);
     }
 
     @Override

@@ -27,10 +27,11 @@ final class Batch {
   /** It stops taking commands after this long, so that slow ones cannot keep the head locked. */
   private static final long BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
-  private final long startedNanos = System.nanoTime();
+  private final long createdNanos = System.nanoTime();
   private final List<Waiting> commands = new ArrayList<>();
   private final List<ResultMessage<?>> results = new ArrayList<>();
   private final boolean retry;
+  private long begunNanos;
 
   /** A retry is one command of a batch that failed. */
   Batch(boolean retry) {
@@ -46,7 +47,7 @@ final class Batch {
   }
 
   Duration age() {
-    return Duration.ofNanos(System.nanoTime() - startedNanos);
+    return Duration.ofNanos(System.nanoTime() - createdNanos);
   }
 
   /** How many more commands it takes. */
@@ -56,6 +57,9 @@ final class Batch {
 
   /** Runs the commands that have joined it: at least one, and then until it is time to stop. */
   void run(Function<Waiting, ResultMessage<?>> handler, BooleanSupplier stop) {
+    if (results.isEmpty()) {
+      begunNanos = System.nanoTime();
+    }
     do {
       results.add(handler.apply(commands.get(results.size())));
     } while (results.size() < commands.size() && !isOverdue() && !stop.getAsBoolean());
@@ -66,7 +70,7 @@ final class Batch {
   }
 
   boolean isOverdue() {
-    return System.nanoTime() - startedNanos > BUDGET_NANOS;
+    return System.nanoTime() - begunNanos > BUDGET_NANOS;
   }
 
   /** Those that it had no time for. */

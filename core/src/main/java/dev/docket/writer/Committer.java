@@ -41,14 +41,18 @@ final class Committer {
     if (busy) {
       following = next;
     } else if (before == null || !before.hasFailed()) {
-      busy = true;
       threads.execute(() -> commitFrom(next));
+      busy = true;
     }
   }
 
-  /** For a batch that turned out to be durable after all. */
+  /** Answers a durable batch on another thread. */
   void answerLater(Sent durable) {
-    threads.execute(() -> answer(durable));
+    try {
+      threads.execute(() -> answer(durable));
+    } catch (OutOfMemoryError noThread) {
+      answer(durable);
+    }
   }
 
   void refuse(Batch batch, RuntimeException cause) {
@@ -87,7 +91,10 @@ final class Committer {
   }
 
   private void answer(Sent durable) {
-    committed.accept(durable.size());
-    durable.batch().answer();
+    try {
+      committed.accept(durable.size());
+    } finally {
+      durable.batch().answer();
+    }
   }
 }

@@ -71,9 +71,10 @@ final class GroupCommit {
   void run() throws InterruptedException {
     try {
       while (awaitCommands()) {
-        boolean ahead = suspects == 0 && mayRunAhead() && store.mayRunAhead();
-        if (ahead || sent == null) {
-          write(ahead);
+        if (canRunAhead()) {
+          write(true);
+        } else if (sent == null) {
+          write(false);
         } else {
           settle();
         }
@@ -83,17 +84,23 @@ final class GroupCommit {
     }
   }
 
+  /** Commands that have to wait for the last commit are joined by those that come meanwhile. */
   private boolean awaitCommands() throws InterruptedException {
     while (inHand.isEmpty()) {
       inHand.addAll(queue.take(Batch.MAX_SIZE, this::lastHasFailed));
-      if (inHand.isEmpty()) {
-        if (sent == null) {
-          return false;
-        }
+      if (inHand.isEmpty() && sent == null) {
+        return false;
+      }
+      if (sent != null && (inHand.isEmpty() || !canRunAhead())) {
         settle();
+        inHand.addAll(queue.take(Batch.MAX_SIZE - inHand.size(), () -> true));
       }
     }
     return true;
+  }
+
+  private boolean canRunAhead() {
+    return suspects == 0 && mayRunAhead() && store.mayRunAhead();
   }
 
   private void wakeIfNeeded() {

@@ -120,7 +120,7 @@ final class Round {
         DocketSettings.of(database.location())
             .withClock(clock)
             .with(receiver)
-            .withCachedAggregates(List.of(1, 3, 100).get(Math.floorMod(seed, 3)));
+            .withCachedAggregates(List.of(1, 100, 100, 3).get(Math.floorMod(seed, 4)));
     nodes = new AtomicReferenceArray<>(database.isShared() ? NODES_ON_POSTGRES : 1);
   }
 
@@ -208,7 +208,7 @@ final class Round {
   }
 
   private Life start(int node) {
-    nodes.set(node, new Life(settings, new Wire(tally::struck)));
+    nodes.set(node, new Life(settings, new Wire(tally)));
     return nodes.get(node);
   }
 

@@ -68,7 +68,8 @@ class SimulationTest {
             "deliveries",
             "crashes",
             "fault at COMMIT",
-            "fault at LATE_COMMIT");
+            "fault at LATE_COMMIT",
+            "commits sent with no lock");
   }
 
   @Test

@@ -15,7 +15,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
@@ -24,16 +23,13 @@ final class Wire implements UnaryOperator<DataSource> {
   private static final long LATENESS_MS = 40;
 
   private final Map<Step, Fault> armed = new EnumMap<>(Step.class);
-  private final Consumer<Step> struck;
+  private final Tally tally;
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final AtomicInteger callsUnderWay = new AtomicInteger();
   private volatile boolean cut;
 
-  /** The writer's commit was lost, and it has yet to learn the outcome. */
-  private volatile boolean inquiring;
-
-  Wire(Consumer<Step> struck) {
-    this.struck = struck;
+  Wire(Tally tally) {
+    this.tally = tally;
   }
 
   /** The writer connects and inquires only after another fault, so these bring one with them. */
@@ -91,7 +87,6 @@ final class Wire implements UnaryOperator<DataSource> {
     private final Connection real;
     private final boolean writers = isWriter();
     private boolean wroteHead;
-    private boolean answeredInquiry;
     private volatile boolean left;
 
     Line(Connection real) {
@@ -105,15 +100,10 @@ final class Wire implements UnaryOperator<DataSource> {
           (method, arguments, call) ->
               switch (method) {
                 case "commit" ->
-                    wroteHead && !inquiring
+                    wroteHead
                         ? commit(call)
-                        : run(inquiring && writers ? Step.INQUIRY : Step.ELSEWHERE, call);
-                case "rollback" -> {
-                  if (answeredInquiry) {
-                    inquiring = false;
-                  }
-                  yield left ? null : pass(call);
-                }
+                        : run(isInquiring() ? Step.INQUIRY : Step.ELSEWHERE, call);
+                case "rollback" -> left ? null : pass(call);
                 case "close" -> {
                   if (!left) {
                     close(real);
@@ -135,6 +125,11 @@ final class Wire implements UnaryOperator<DataSource> {
               return left ? null : call.call();
             }
             Step step = stepOf(sql);
+            if (sql.startsWith("begin")) {
+              tally.count("commits sent with no lock");
+            } else if (step == Step.INQUIRY && sql.startsWith("update docket_head")) {
+              tally.count("lost commits shut out");
+            }
             return step == Step.HEAD && sql.endsWith("commit") ? commit(call) : run(step, call);
           });
     }
@@ -144,8 +139,8 @@ final class Wire implements UnaryOperator<DataSource> {
         return Step.ELSEWHERE;
       }
 
-      wroteHead |= sql.contains("update docket_head");
-      return inquiring
+      wroteHead |= sql.contains("update docket_head") && !isInquiring();
+      return isInquiring()
           ? Step.INQUIRY
           : sql.endsWith("for update")
               ? Step.LOCK
@@ -156,7 +151,6 @@ final class Wire implements UnaryOperator<DataSource> {
 
     private Object commit(Callable<Object> call) throws Exception {
       wroteHead = false;
-      inquiring = true;
       if (due(Step.LATE_COMMIT) != null) {
         left = true;
         CompletableFuture.delayedExecutor(LATENESS_MS, TimeUnit.MILLISECONDS)
@@ -165,13 +159,10 @@ final class Wire implements UnaryOperator<DataSource> {
       }
       Fault unknown = due(Step.UNKNOWN_COMMIT);
       if (unknown != null) {
-        inquiring = false;
         breakOff(unknown, call);
         throw pastInquiring();
       }
-      Object result = run(Step.COMMIT, call);
-      inquiring = false;
-      return result;
+      return run(Step.COMMIT, call);
     }
 
     private void commitLate(Callable<Object> call) {
@@ -186,7 +177,6 @@ final class Wire implements UnaryOperator<DataSource> {
 
     private Object run(Step step, Callable<Object> call) throws Exception {
       Fault fault = due(step);
-      answeredInquiry = step == Step.INQUIRY && fault == null;
       if (fault == null) {
         return pass(call);
       }
@@ -223,7 +213,7 @@ final class Wire implements UnaryOperator<DataSource> {
       return null;
     }
     if (fault != null) {
-      struck.accept(step);
+      tally.struck(step);
     }
     return fault;
   }
@@ -247,6 +237,18 @@ final class Wire implements UnaryOperator<DataSource> {
 
   private static boolean isWriter() {
     return Thread.currentThread().getName().equals("docket-writer");
+  }
+
+  /** Whether the caller is finding out what became of a lost commit, or shutting one out. */
+  private static boolean isInquiring() {
+    return isWriter()
+        && StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames.anyMatch(
+                        frame ->
+                            frame.getClassName().startsWith("dev.docket.jdbc.")
+                                && Set.of("landed", "retire").contains(frame.getMethodName())));
   }
 
   private static SQLException lost() {

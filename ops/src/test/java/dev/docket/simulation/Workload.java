@@ -1,6 +1,7 @@
 package dev.docket.simulation;
 
 import dev.docket.json.Json;
+import dev.docket.readmodel.Foresight;
 import dev.docket.simulation.checker.History.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,11 +15,31 @@ import tools.jackson.databind.node.ObjectNode;
 final class Workload {
   static final List<String> TENANTS = List.of("north", "south");
 
+  private static final List<String> ACTIONS =
+      List.of(
+          "update",
+          "funds.deposit",
+          "funds.deposit",
+          "funds.transfer",
+          "funds.transfer",
+          "funds.transfer",
+          "funds.payOut",
+          "funds.payOut",
+          "funds.arm",
+          "funds.disarm");
+
+  /** Every third spell of this many steps is calm. */
+  private static final int SPELL = 100;
+
+  private static final List<Fault.Step> COMMIT_STEPS =
+      List.of(Fault.Step.COMMIT, Fault.Step.LATE_COMMIT, Fault.Step.UNKNOWN_COMMIT);
+
   private final Random random;
   private final Map<String, List<String>> accounts = new HashMap<>();
   private final Map<String, Integer> admissions = new HashMap<>();
   private final List<Ask> keyed = new ArrayList<>();
   private int names;
+  private int steps;
 
   /** One thing that a client does. Nodes are taken modulo their number. */
   sealed interface Step {}
@@ -55,10 +76,36 @@ final class Workload {
   }
 
   Step next() {
+    int step = steps++;
+    return step / SPELL % 3 == 0 ? calm(step) : any();
+  }
+
+  /**
+   * One node gets nearly every request, and few that it must look anything up for, so that it runs
+   * ahead. Time passes now and then, which ends the caution that each surprise brings.
+   */
+  private Step calm(int step) {
+    int home = step / (3 * SPELL);
+    int roll = random.nextInt(100);
+    if (step % 8 == 0) {
+      return new PassTime(Foresight.CAUTION);
+    } else if (roll < 2) {
+      return any();
+    } else if (roll < 5) {
+      return new Arm(home, new Fault(pick(COMMIT_STEPS), random.nextInt(4), chance(50)));
+    }
+    Ask ask =
+        roll < 9 && !keyed.isEmpty()
+            ? repeat()
+            : execution(TENANTS.get(0), 1, List.of("funds.deposit", "funds.transfer"));
+    return new Ask(home, ask.kind(), ask.tenant(), ask.request());
+  }
+
+  private Step any() {
     String tenant = pick(TENANTS);
     int roll = random.nextInt(1_000);
     if (roll < 450 || keyed.isEmpty()) {
-      return execution(tenant);
+      return execution(tenant, chance(60) ? 1 : random.nextInt(2, 4), ACTIONS);
     } else if (roll < 610) {
       return repeat();
     } else if (roll < 790) {
@@ -84,13 +131,15 @@ final class Workload {
     return new Arm(node(), Fault.random(random));
   }
 
-  private Ask execution(String tenant) {
+  private Ask execution(String tenant, int commands, List<String> actions) {
     ObjectNode request = Json.object();
-    int commands = chance(60) ? 1 : random.nextInt(2, 4);
     for (int i = 0; i < commands; i++) {
       request
           .withArrayProperty("commands")
-          .add(commands == 1 && chance(15) ? turnover(tenant) : accountCommand(tenant));
+          .add(
+              commands == 1 && actions.equals(ACTIONS) && chance(15)
+                  ? turnover(tenant)
+                  : accountCommand(tenant, pick(actions)));
     }
     if (commands > 1 && chance(60)) {
       request.put("atomicity", "command");
@@ -133,21 +182,9 @@ final class Workload {
     return command;
   }
 
-  private ObjectNode accountCommand(String tenant) {
+  private ObjectNode accountCommand(String tenant, String action) {
     List<String> live = accounts.get(tenant);
-    String action =
-        pick(
-            List.of(
-                "update",
-                "funds.deposit",
-                "funds.deposit",
-                "funds.transfer",
-                "funds.transfer",
-                "funds.transfer",
-                "funds.payOut",
-                "funds.payOut",
-                "funds.arm",
-                "funds.disarm"));
+
     ObjectNode command = command("m.account." + action, pick(live));
     ObjectNode payload = command.withObjectProperty("payload");
     int amount = random.nextInt(1, 30);

@@ -9,9 +9,11 @@ import dev.docket.admission.cluster.ClusterView.Mark;
 import dev.docket.json.Json;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Keeper;
-import dev.docket.readmodel.Statements;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,13 +23,31 @@ import org.jooq.DSLContext;
 /** Keeps the cluster index. Each journal event states the status after it, so nothing is read. */
 final class ClusterKeeper implements Keeper {
   private final DSLContext sql;
-  private final Edition edition;
+  private final Bulk<Map.Entry<String, Mark>> insertMarks;
+  private final Bulk<Map.Entry<ClusterId, ClusterStatus>> upsertStatuses;
   private final List<Map.Entry<String, Mark>> marks = new ArrayList<>();
   private final Map<ClusterId, ClusterStatus> statuses = new HashMap<>();
 
   ClusterKeeper(DSLContext sql, Edition edition) {
     this.sql = sql;
-    this.edition = edition;
+    insertMarks =
+        Bulk.insert(
+            edition.name(ClusterIndex.MARKS),
+            List.of(
+                new Value<>("stream", Kind.TEXT, Map.Entry::getKey),
+                new Value<>("sequence", Kind.INTEGER, mark -> mark.getValue().sequence()),
+                new Value<>("kind", Kind.TEXT, mark -> mark.getValue().kind().name()),
+                new Value<>("generation", Kind.INTEGER, mark -> mark.getValue().generation()),
+                new Value<>("run", Kind.INTEGER, mark -> mark.getValue().run()),
+                new Value<>("last_cursor", Kind.INTEGER, mark -> mark.getValue().cursor())));
+    upsertStatuses =
+        Bulk.upsert(
+            edition.name(ClusterIndex.CLUSTERS),
+            List.of(new Value<>("status", Kind.BYTES, cluster -> Json.bytes(cluster.getValue()))),
+            List.of(
+                new Value<>("tenant", Kind.TEXT, cluster -> cluster.getKey().tenant()),
+                new Value<>(
+                    "name", Kind.BYTES, cluster -> cluster.getKey().name().getBytes(UTF_8))));
   }
 
   @Override
@@ -42,50 +62,9 @@ final class ClusterKeeper implements Keeper {
 
   @Override
   public void flush() {
-    if (!marks.isEmpty()) {
-      writeMarks();
-      writeStatuses();
-      marks.clear();
-      statuses.clear();
-    }
-  }
-
-  private void writeMarks() {
-    Statements.batch(
-        sql,
-        "insert into "
-            + edition.name(ClusterIndex.MARKS)
-            + " (stream, sequence, kind, generation, run, last_cursor) values (?, ?, ?, ?, ?, ?)",
-        marks,
-        (insert, entry) -> {
-          Mark mark = entry.getValue();
-          insert.setString(1, entry.getKey());
-          insert.setLong(2, mark.sequence());
-          insert.setString(3, mark.kind().name());
-          insert.setLong(4, mark.generation());
-          insert.setLong(5, mark.run());
-          insert.setLong(6, mark.cursor());
-        });
-  }
-
-  private void writeStatuses() {
-    String table = edition.name(ClusterIndex.CLUSTERS);
-    Statements.batch(
-        sql,
-        "delete from " + table + " where tenant = ? and name = ?",
-        statuses.keySet(),
-        (delete, cluster) -> {
-          delete.setString(1, cluster.tenant());
-          delete.setBytes(2, cluster.name().getBytes(UTF_8));
-        });
-    Statements.batch(
-        sql,
-        "insert into " + table + " (tenant, name, status) values (?, ?, ?)",
-        statuses.entrySet(),
-        (insert, entry) -> {
-          insert.setString(1, entry.getKey().tenant());
-          insert.setBytes(2, entry.getKey().name().getBytes(UTF_8));
-          insert.setBytes(3, Json.bytes(entry.getValue()));
-        });
+    insertMarks.write(sql, marks);
+    upsertStatuses.write(sql, statuses.entrySet());
+    marks.clear();
+    statuses.clear();
   }
 }

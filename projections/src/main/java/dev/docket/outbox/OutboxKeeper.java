@@ -16,11 +16,11 @@ import dev.docket.json.Sha256;
 import dev.docket.log.LogEntry;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
+import dev.docket.readmodel.Bulk;
+import dev.docket.readmodel.Bulk.Kind;
+import dev.docket.readmodel.Bulk.Value;
 import dev.docket.readmodel.Keeper;
 import dev.docket.readmodel.Statements;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.sql.Types;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,17 +29,48 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the outbox, and tells the writer which effects watch an instance. */
 public final class OutboxKeeper implements Keeper {
   private static final int CACHED_EFFECTS = 2_000;
-  private static final String CHANGING =
-      "status, refused, lane, due_us, watch_entity, watch, delivered, state, leased";
+  private static final Value<Entry> ID = new Value<>("id", Kind.TEXT, Entry::id);
+  private static final List<Value<Entry>> FIXED =
+      List.of(
+          ID,
+          new Value<>("tenant", Kind.TEXT, Entry::tenant),
+          new Value<>("position", Kind.INTEGER, Entry::position),
+          new Value<>("adapter", Kind.TEXT, entry -> entry.state().plan().adapter()),
+          new Value<>("target", Kind.TEXT, entry -> entry.state().plan().target()));
+  private static final List<Value<Entry>> CHANGING =
+      List.of(
+          new Value<>("status", Kind.TEXT, entry -> entry.state().status().toString()),
+          new Value<>(
+              "refused", Kind.BOOLEAN, entry -> entry.state().returnIs(ReturnStatus.REFUSED)),
+          new Value<>(
+              "lane",
+              Kind.TEXT,
+              entry -> entry.state().dueAt() == null ? null : Lane.of(entry.state()).encode()),
+          new Value<>("due_us", Kind.INTEGER, Entry::dueMicros),
+          new Value<>(
+              "watch_entity",
+              Kind.INTEGER,
+              entry ->
+                  entry.state().watching() ? Long.valueOf(entry.state().plan().entity()) : null),
+          new Value<>(
+              "watch",
+              Kind.BYTES,
+              entry -> entry.state().watching() ? digest(entry.instance()) : null),
+          new Value<>("delivered", Kind.INTEGER, Entry::delivered),
+          new Value<>("state", Kind.BYTES, entry -> Json.bytes(entry.state())),
+          new Value<>("leased", Kind.BOOLEAN, entry -> entry.state().progress().tally().open()));
 
   private final DSLContext sql;
   private final String table;
+  private final Bulk<Entry> insert;
+  private final Bulk<Entry> update;
   private final Map<String, Entry> added = new LinkedHashMap<>();
   private final Map<String, Entry> changed = new LinkedHashMap<>();
   private final Cache<String, Entry> written =
@@ -54,6 +85,11 @@ public final class OutboxKeeper implements Keeper {
   /** {@code position} and {@code delivered} are where it was planned and delivered. */
   private record Entry(
       String id, String tenant, long position, @Nullable Long delivered, EffectState state) {
+    @Nullable Long dueMicros() {
+      Instant dueAt = state.dueAt();
+      return dueAt == null ? null : LogEntry.micros(dueAt);
+    }
+
     InstanceStream instance() {
       return new InstanceStream(tenant, state.plan().entity(), state.plan().id());
     }
@@ -62,6 +98,8 @@ public final class OutboxKeeper implements Keeper {
   OutboxKeeper(DSLContext sql, String table) {
     this.sql = sql;
     this.table = table;
+    insert = Bulk.insert(table, Stream.concat(FIXED.stream(), CHANGING.stream()).toList());
+    update = Bulk.update(table, CHANGING, List.of(ID));
   }
 
   @Override
@@ -108,26 +146,8 @@ public final class OutboxKeeper implements Keeper {
     if (added.isEmpty() && changed.isEmpty()) {
       return;
     }
-    Statements.batch(
-        sql,
-        "insert into "
-            + table
-            + " ("
-            + CHANGING
-            + ", id, tenant, position, adapter, target) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        added.values(),
-        (insert, entry) -> {
-          bind(insert, entry);
-          insert.setString(11, entry.tenant());
-          insert.setLong(12, entry.position());
-          insert.setString(13, entry.state().plan().adapter());
-          insert.setString(14, entry.state().plan().target());
-        });
-    Statements.batch(
-        sql,
-        "update " + table + " set (" + CHANGING + ") = (?, ?, ?, ?, ?, ?, ?, ?, ?) where id = ?",
-        changed.values(),
-        OutboxKeeper::bind);
+    insert.write(sql, added.values());
+    update.write(sql, changed.values());
     written.putAll(added);
     written.putAll(changed);
     added.clear();
@@ -198,21 +218,6 @@ public final class OutboxKeeper implements Keeper {
                     state(row.getBytes(4))),
             id)
         .get(0);
-  }
-
-  private static void bind(PreparedStatement statement, Entry entry) throws SQLException {
-    EffectState state = entry.state();
-    Instant dueAt = state.dueAt();
-    statement.setString(1, state.status().toString());
-    statement.setBoolean(2, state.returnIs(ReturnStatus.REFUSED));
-    statement.setString(3, dueAt == null ? null : Lane.of(state).encode());
-    statement.setObject(4, dueAt == null ? null : LogEntry.micros(dueAt), Types.BIGINT);
-    statement.setObject(5, state.watching() ? state.plan().entity() : null, Types.INTEGER);
-    statement.setBytes(6, state.watching() ? digest(entry.instance()) : null);
-    statement.setObject(7, entry.delivered(), Types.BIGINT);
-    statement.setBytes(8, Json.bytes(state));
-    statement.setBoolean(9, state.progress().tally().open());
-    statement.setString(10, entry.id());
   }
 
   private static Watches.Watch watch(String id, EffectState state) {

@@ -19,6 +19,7 @@ public final class Foresight {
   private Instant surprised = Instant.MIN;
   private Instant begun = Instant.MIN;
   private boolean ahead;
+  private long waitedNanos;
 
   public Foresight(Clock clock) {
     this.clock = clock;
@@ -37,6 +38,16 @@ public final class Foresight {
   /** Whether the last batch to begin ran ahead. */
   public boolean isAhead() {
     return ahead;
+  }
+
+  /** A batch that ran ahead had to stop for the last commit and the lock after all. */
+  public void waited(long nanos) {
+    waitedNanos += nanos;
+  }
+
+  /** As {@link System#nanoTime}, but it stands still during those waits. */
+  public long workedNanos() {
+    return System.nanoTime() - waitedNanos;
   }
 
   /** A guess was wrong, or would have been. */

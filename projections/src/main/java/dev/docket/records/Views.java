@@ -36,6 +36,11 @@ public final class Views {
       public LogReader log() {
         return live.log();
       }
+
+      @Override
+      public long workedNanos() {
+        return live.foresight().workedNanos();
+      }
     };
   }
 

@@ -42,9 +42,4 @@ public record Proposal(
   public String tenant() {
     return command.actor().tenant();
   }
-
-  @Override
-  public boolean mayRunAhead() {
-    return true;
-  }
 }

@@ -1,0 +1,189 @@
+package dev.docket.writer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.docket.writer.BatchStore.CommitUnknownException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The writer's loop, on a store whose commits end when and how the test says. */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class GroupCommitTest {
+  private enum End {
+    DURABLE,
+    ROLLED_BACK,
+    UNKNOWN
+  }
+
+  private record Say(String tenant, String word) implements WriterCommand<String> {
+    @Override
+    public boolean mayRunAhead() {
+      return true;
+    }
+  }
+
+  /** A commit that has begun. */
+  private record Attempt(List<String> words, CompletableFuture<End> end) {}
+
+  private final BlockingQueue<Attempt> attempts = new LinkedBlockingQueue<>();
+  private final BlockingQueue<String> handled = new LinkedBlockingQueue<>();
+  private final Scripted store = new Scripted();
+  private final Sequencer sequencer = new Sequencer(store, 100);
+  private final Writer writer = new Writer(sequencer);
+
+  @BeforeEach
+  void start() {
+    writer.handle(
+        Say.class,
+        say -> {
+          store.words.add(say.word());
+          handled.add(say.word());
+          return say.word();
+        });
+    sequencer.start();
+  }
+
+  @AfterEach
+  void stop() {
+    sequencer.close();
+  }
+
+  @Test
+  void aWriterThatMustLookFirstTakesAllThatCameDuringTheLastCommit() throws Exception {
+    store.sound = false;
+    say("a");
+    Attempt first = next("a");
+    say("b");
+    while (sequencer.queueDepth() > 0) {
+      Thread.sleep(1);
+    }
+    say("c");
+    say("d");
+    first.end().complete(End.DURABLE);
+    next("b", "c", "d").end().complete(End.DURABLE);
+  }
+
+  @Test
+  void aBatchDecidedAheadIsNeverSentAfterOneThatRolledBack() throws Exception {
+    var a = say("a");
+    Attempt first = next("a");
+    var b = sayAndAwaitHandling("b");
+    first.end().complete(End.ROLLED_BACK);
+    next("a").end().complete(End.DURABLE);
+    next("b").end().complete(End.DURABLE);
+    assertThat(List.of(a.join(), b.join())).containsExactly("a", "b");
+  }
+
+  @Test
+  void aBatchWhoseFateIsUnknownIsRefusedAndTheNextIsDecidedAfresh() throws Exception {
+    var a = say("a");
+    Attempt first = next("a");
+    var b = sayAndAwaitHandling("b");
+    first.end().complete(End.UNKNOWN);
+    next("b").end().complete(End.DURABLE);
+    assertThatThrownBy(a::join).hasMessageContaining("unavailable");
+    assertThat(b.join()).isEqualTo("b");
+    assertThat(handled).containsExactly("b");
+  }
+
+  @Test
+  void closingWaitsForBothBatchesAndTheWriterIsBusyUntilThen() throws Exception {
+    var a = say("a");
+    Attempt first = next("a");
+    var b = sayAndAwaitHandling("b");
+    var closed = CompletableFuture.runAsync(sequencer::close);
+    first.end().complete(End.DURABLE);
+    Attempt second = next("b");
+    assertThat(a.join()).isEqualTo("a");
+    assertThat(sequencer.busyFor()).isPositive();
+    assertThat(List.of(b, closed)).noneMatch(CompletableFuture::isDone);
+    second.end().complete(End.DURABLE);
+    closed.join();
+    assertThat(b).isCompletedWithValue("b");
+    assertThat(sequencer.busyFor()).isZero();
+  }
+
+  @Test
+  void aCallbackThatWaitsForAnotherCommandStopsNothing() throws Exception {
+    var both = say("a").thenApply(a -> a + say("b").join());
+    next("a").end().complete(End.DURABLE);
+    next("b").end().complete(End.DURABLE);
+    assertThat(both.join()).isEqualTo("ab");
+  }
+
+  private CompletableFuture<String> say(String word) {
+    return writer.send(new Say("t", word));
+  }
+
+  private CompletableFuture<String> sayAndAwaitHandling(String word) throws InterruptedException {
+    handled.clear();
+    var answer = say(word);
+    assertThat(handled.take()).isEqualTo(word);
+    return answer;
+  }
+
+  private Attempt next(String... words) throws InterruptedException {
+    Attempt attempt = attempts.take();
+    assertThat(attempt.words()).containsExactly(words);
+    return attempt;
+  }
+
+  private final class Scripted implements BatchStore {
+    volatile boolean sound = true;
+    List<String> words;
+    private boolean warm;
+
+    @Override
+    public void begin() {
+      words = new ArrayList<>();
+      warm = true;
+    }
+
+    @Override
+    public boolean mayRunAhead() {
+      return sound && warm;
+    }
+
+    @Override
+    public void beginAhead() {
+      words = new ArrayList<>();
+    }
+
+    @Override
+    public long position() {
+      return 0;
+    }
+
+    @Override
+    public Commit seal() {
+      var attempt = new Attempt(words, new CompletableFuture<>());
+      return new Commit() {
+        @Override
+        public boolean attempt() {
+          attempts.add(attempt);
+          return attempt.end().join() == End.DURABLE;
+        }
+
+        @Override
+        public void resolve() {
+          var lost = new IllegalStateException("Lost");
+          throw attempt.end().join() == End.UNKNOWN ? new CommitUnknownException(lost) : lost;
+        }
+      };
+    }
+
+    @Override
+    public RuntimeException abandon(RuntimeException failure) {
+      warm = false;
+      return failure;
+    }
+  }
+}
