@@ -3,11 +3,14 @@ package dev.docket.jdbc;
 import dev.docket.error.StartupException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
-import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
 
 /** Where a log is kept. A URL may hold a password, so no message repeats one. */
 public final class Location {
@@ -18,6 +21,12 @@ public final class Location {
    * A server may vanish without closing its connections. This is above every statement's own limit.
    */
   private static final int SILENT_SERVER_LIMIT_SECONDS = 30;
+
+  private static final String SERVER = "([^/?@,]*:\\d+|[^/?@,:]*|\\[[^/?@,]*])";
+
+  /** The driver logs a URL of any other shape as it refuses it. */
+  private static final Pattern WELL_FORMED =
+      Pattern.compile("jdbc:postgresql:(//|(//" + SERVER + "(," + SERVER + ")*/)?[^/?]*)(\\?.*)?");
 
   private final Vendor vendor;
   private final String description;
@@ -56,7 +65,9 @@ public final class Location {
 
   /** PostgreSQL, by its JDBC URL. */
   public static Location url(String jdbcUrl) {
-    if (org.postgresql.Driver.parseURL(jdbcUrl, null) == null) {
+    Properties given =
+        WELL_FORMED.matcher(jdbcUrl).matches() ? Driver.parseURL(jdbcUrl, null) : null;
+    if (given == null) {
       throw new StartupException(
           "The database URL must look like jdbc:postgresql://HOST:PORT/NAME?user=USER&password=PASSWORD.");
     }
@@ -64,13 +75,18 @@ public final class Location {
         Vendor.POSTGRESQL,
         "the PostgreSQL database",
         () -> {
-          var postgres = new PGSimpleDataSource();
+          var postgres = new PostgresSource();
           postgres.setApplicationName("docket");
           postgres.setReWriteBatchedInserts(true);
           postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
           postgres.setTcpKeepAlive(true);
-          postgres.setConnectTimeout(5);
-          postgres.setSocketTimeout(SILENT_SERVER_LIMIT_SECONDS);
+          // What is set here outranks the URL.
+          if (!PGProperty.CONNECT_TIMEOUT.isPresent(given)) {
+            postgres.setConnectTimeout(5);
+          }
+          if (!PGProperty.SOCKET_TIMEOUT.isPresent(given)) {
+            postgres.setSocketTimeout(SILENT_SERVER_LIMIT_SECONDS);
+          }
           postgres.setUrl(jdbcUrl);
           return postgres;
         });

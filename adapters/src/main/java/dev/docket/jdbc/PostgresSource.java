@@ -1,0 +1,30 @@
+package dev.docket.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
+import org.postgresql.PGProperty;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/**
+ * Connections whose URL names only the server and the database. The driver's own source puts every
+ * setting there, a key's password included, and Flyway logs it.
+ */
+final class PostgresSource extends PGSimpleDataSource {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  public Connection getConnection(@Nullable String user, @Nullable String password)
+      throws SQLException {
+    var identity = new Properties();
+    PGProperty.USER.set(identity, user);
+    PGProperty.PASSWORD.set(identity, password);
+    String url = getUrl();
+    return requireNonNull(
+        new Driver().connect(url.split("\\?", 2)[0], Driver.parseURL(url, identity)));
+  }
+}
