@@ -27,6 +27,13 @@ public final class Meters {
             .serviceLevelObjectives(1, 2, 4, 8, 16, 32, 64, 128, 256)
             .register(registry);
     engine.sequencer().afterBatch(batches::record);
+    FunctionCounter.builder(
+            "docket.committing",
+            engine.sequencer(),
+            sequencer -> sequencer.spentCommitting().toNanos() / 1e9)
+        .description("Time spent in commits, which run one at a time")
+        .baseUnit("seconds")
+        .register(registry);
     gauge(
         "docket.queue.depth", "Commands that wait for the writer", engine.sequencer()::queueDepth);
     gauge(

@@ -111,6 +111,7 @@ class OperationsTest {
     assertThat(METERS.get("docket.actions").tag("action", "(unknown)").counter().count()).isOne();
     assertThat(METERS.get("docket.outbox.age").timeGauge().value()).isZero();
     assertThat(METERS.get("docket.batch.size").summary().count()).isPositive();
+    assertThat(METERS.get("docket.committing").functionCounter().count()).isPositive();
     assertThat(METERS.getMetersAsString()).doesNotContain("secret", actor.tenant(), actor.id());
   }
 

@@ -1,8 +1,10 @@
 package dev.docket.writer;
 
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ final class Committer {
       Executors.newCachedThreadPool(Threads.named("docket-commit"));
   private final Runnable ended;
   private final IntConsumer committed;
+  private final LongAdder spentNanos = new LongAdder();
   private boolean busy;
   private @Nullable Sent following;
 
@@ -60,6 +63,10 @@ final class Committer {
     threads.execute(batch::answer);
   }
 
+  Duration spent() {
+    return Duration.ofNanos(spentNanos.sum());
+  }
+
   void close() {
     Threads.drain(threads);
   }
@@ -78,7 +85,9 @@ final class Committer {
 
   /** Returns the batch that is to follow at once, if any. */
   private @Nullable Sent attempt(Sent current) {
+    long start = System.nanoTime();
     boolean durable = current.commit().attempt();
+    spentNanos.add(System.nanoTime() - start);
     Sent next;
     synchronized (this) {
       next = durable ? following : null;

@@ -67,6 +67,10 @@ final class GroupCommit {
     return oldest == null ? Duration.ZERO : oldest.age();
   }
 
+  Duration spentCommitting() {
+    return committer.spent();
+  }
+
   /** Returns once the queue is closed and every command has been answered. */
   void run() throws InterruptedException {
     try {

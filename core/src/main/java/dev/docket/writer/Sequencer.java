@@ -83,6 +83,11 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return batches.busyFor();
   }
 
+  /** The time that all commits so far have taken. They run one at a time. */
+  public Duration spentCommitting() {
+    return batches.spentCommitting();
+  }
+
   /** Sets what hears the size of each batch that commits. */
   public void afterBatch(IntConsumer listener) {
     afterBatch = listener;

@@ -1,5 +1,7 @@
 package dev.docket.bench;
 
+import java.time.Duration;
+
 /** A system that keeps a ledger of {@link #ACCOUNTS} accounts, each with an owner of its own. */
 interface Contender extends AutoCloseable {
   int ACCOUNTS = 1_000;
@@ -10,6 +12,11 @@ interface Contender extends AutoCloseable {
 
   /** From the read model, by account. */
   long[] balancesInCents() throws Exception;
+
+  /** The time that it has spent in commits, if they run one at a time. Otherwise zero. */
+  default Duration spentCommitting() {
+    return Duration.ZERO;
+  }
 
   @Override
   void close();

@@ -16,6 +16,7 @@ import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.axonframework.commandhandling.CommandBus;
@@ -134,6 +135,11 @@ final class DocketLedger implements Contender {
   @Override
   public long[] balancesInCents() {
     return balancesInCents(docket());
+  }
+
+  @Override
+  public Duration spentCommitting() {
+    return docket().engine().sequencer().spentCommitting();
   }
 
   @Override

@@ -48,6 +48,10 @@ final class Runner implements AutoCloseable {
     this.contender = contender;
   }
 
+  Duration spentCommitting() {
+    return contender.spentCommitting();
+  }
+
   long transfers() {
     return transfers.get();
   }

@@ -56,7 +56,7 @@ final class SurfaceBench {
         .forEach(runner -> figures.put(runner, new Figures()));
     for (Runner runner : figures.keySet()) {
       Bench.note("warming up: " + runner.name);
-      runner.run(Load.SPREAD, Duration.ofSeconds(10));
+      runner.run(Load.SPREAD, Duration.ofSeconds(25));
     }
     for (int round = 0; round < Figures.ROUNDS; round++) {
       for (Runner runner : figures.keySet()) {

@@ -23,14 +23,18 @@ final class TransferBench {
   private final LocalPostgres postgres;
   private final List<Cell> cells = new ArrayList<>();
 
-  /** One system under one load. Processor times are in microseconds for each transfer. */
-  private record Cell(Load load, Runner system, Figures rate, Figures java, Figures database) {}
+  /** One system under one load. Times are in microseconds for each transfer. */
+  private record Cell(
+      Load load, Runner system, Figures rate, Figures java, Figures database, Figures commits) {
+    Cell(Load load, Runner system) {
+      this(load, system, new Figures(), new Figures(), new Figures(), new Figures());
+    }
+  }
 
   private TransferBench(LocalPostgres postgres, List<Runner> systems) {
     this.postgres = postgres;
     for (Load load : Load.values()) {
-      systems.forEach(
-          system -> cells.add(new Cell(load, system, new Figures(), new Figures(), new Figures())));
+      systems.forEach(system -> cells.add(new Cell(load, system)));
     }
   }
 
@@ -78,9 +82,11 @@ final class TransferBench {
       for (Cell cell : order) {
         CpuTime java = ownTime();
         CpuTime database = postgres.cpuTime();
+        Duration commits = cell.system.spentCommitting();
         Runner.Round round = cell.system.run(load, ROUND);
         int transfers = round.latenciesNanos().length;
         cell.rate.add(round);
+        cell.commits.add(cell.system.spentCommitting().minus(commits).toNanos() / 1e3 / transfers);
         cell.java.add(ownTime().microsSince(java) / transfers);
         cell.database.add(postgres.cpuTime().microsSince(database) / transfers);
       }
@@ -96,6 +102,7 @@ final class TransferBench {
         "p99 ms",
         "Java µs",
         "PostgreSQL µs",
+        "Commit µs",
         "Docket's ratio");
     for (Cell cell : cells) {
       Figures.row(
@@ -106,6 +113,7 @@ final class TransferBench {
           Figures.text("%.1f", cell.rate.percentileMs(99)),
           Figures.text("%,.0f", cell.java.median()),
           Figures.text("%,.0f", cell.database.median()),
+          cell.system == docket ? Figures.text("%,.0f", cell.commits.median()) : "",
           cell.system == docket
               ? ""
               : Figures.text("%.2f×", ratio(cell.load, docket, cell.system)));

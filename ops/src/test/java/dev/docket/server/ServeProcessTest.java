@@ -240,6 +240,7 @@ class ServeProcessTest {
             "docket_actions_total{",
             "docket_requests_seconds_bucket{",
             "docket_batch_size_count",
+            "docket_committing_seconds_total",
             "docket_queue_depth 0",
             "docket_cache_lookups_total{",
             "docket_outbox_age_seconds 0",
