@@ -5,7 +5,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
@@ -66,8 +65,9 @@ public final class RoundTrip {
   }
 
   /**
-   * Runs the writes in their order and then commits, unless one fails. PostgreSQL gets the commit
-   * with them, so it may land even if the connection is lost before any write is answered.
+   * Runs the first write, then the others, and commits unless one fails. No two may touch one row.
+   * PostgreSQL gets the commit with them, so it may land even if the connection is lost before any
+   * write is answered.
    *
    * @param begun whether the connection has a transaction open
    */
@@ -77,17 +77,28 @@ public final class RoundTrip {
       sql.connection(Connection::commit);
       return;
     }
-    writes.add(new Plain("commit", List.of()));
     if (begun) {
-      together(sql, writes);
+      execute(sql, text() + "commit", writes);
     } else {
-      // The driver's own begin is answered apart from the rest, which wakes this thread for
-      // nothing.
-      writes.add(0, new Plain("begin", List.of()));
+      // The driver's own begin is answered apart from the rest, and so wakes this thread early.
       sql.connection(connection -> connection.setAutoCommit(true));
-      together(sql, writes);
+      execute(sql, "begin; " + text() + "commit", writes);
       sql.connection(connection -> connection.setAutoCommit(false));
     }
+  }
+
+  /** Each statement has a price of its own, so all after the first are made into one. */
+  private String text() {
+    var text = new StringBuilder();
+    for (int i = 0; i < writes.size(); i++) {
+      String write = writes.get(i).sql();
+      if (i == 0 || i == writes.size() - 1) {
+        text.append(write).append("; ");
+      } else {
+        text.append(i == 1 ? "with w" : ", w").append(i).append(" as (").append(write).append(") ");
+      }
+    }
+    return text.toString();
   }
 
   static void sendOrGather(DSLContext sql, Write write) {
@@ -96,12 +107,11 @@ public final class RoundTrip {
     } else if (sql.family() == SQLDialect.H2) {
       write.runAlone(sql);
     } else {
-      together(sql, List.of(write));
+      execute(sql, write.sql(), List.of(write));
     }
   }
 
-  private static void together(DSLContext sql, List<Write> writes) {
-    String statements = writes.stream().map(Write::sql).collect(Collectors.joining("; "));
+  private static void execute(DSLContext sql, String statements, List<Write> writes) {
     sql.connection(
         connection -> {
           try (PreparedStatement prepared = connection.prepareStatement(statements)) {

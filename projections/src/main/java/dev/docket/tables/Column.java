@@ -20,7 +20,13 @@ record Column(String name, Storage storage, int scale, List<Field> sources, Cont
     @Nullable Object of(String tenant, Row row);
   }
 
+  /** Of the columns that follow from no field, only two ever change. */
   boolean differs(Row before, Row after) {
+    if (sources.isEmpty()) {
+      return name.equals(EntityTable.DELETED)
+          ? before.deleted() != after.deleted()
+          : name.equals(EntityTable.VERSION.column()) && before.version() != after.version();
+    }
     for (Field source : sources) {
       if (!Objects.equals(before.get(source), after.get(source))) {
         return true;

@@ -145,6 +145,7 @@ final class RowTable {
         changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
       }
     }
+    changed.remove(new BitSet()); // Such as a total that went up and down again.
     insert.write(sql, created);
     changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
   }
@@ -158,12 +159,10 @@ final class RowTable {
   }
 
   private Bulk<PendingRow> update(BitSet changed) {
-    Stream<Column> set =
-        Stream.concat(
-            changed.stream().mapToObj(columns::get),
-            named(EntityTable.VERSION.column(), EntityTable.DELETED));
     return Bulk.update(
-        name, values(set), values(named(EntityTable.TENANT, EntityTable.ID.column())));
+        name,
+        values(changed.stream().mapToObj(columns::get)),
+        values(named(EntityTable.TENANT, EntityTable.ID.column())));
   }
 
   private Stream<Column> named(String... names) {
