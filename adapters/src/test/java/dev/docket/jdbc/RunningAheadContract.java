@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -210,9 +211,14 @@ abstract class RunningAheadContract {
   private void forgetKeys() {
     wire.next(Fault.LOST_BEFORE);
     add(0, null).join();
+    // The pulse may have seen the failure, and sent a probe of its own that locks first.
+    assertThat(IntStream.range(0, 3).anyMatch(attempt -> runsAhead())).isTrue();
+  }
+
+  private boolean runsAhead() {
     wire.statements();
     add(0, null).join();
-    assertThat(wire.statements()).noneMatch(sql -> sql.endsWith("for update"));
+    return wire.statements().stream().noneMatch(sql -> sql.endsWith("for update"));
   }
 
   private void pass(Duration span) {
