@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.blueprint.Entity;
 import dev.docket.expression.Expression;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Struct;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,11 @@ record Binding(Scope outer, String name, @Nullable Object value) implements Scop
   @Override
   public Fuel fuel() {
     return outer.fuel();
+  }
+
+  @Override
+  public LanguageVersion language() {
+    return outer.language();
   }
 
   @Override

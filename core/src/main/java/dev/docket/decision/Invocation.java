@@ -9,6 +9,7 @@ import dev.docket.blueprint.Entity;
 import dev.docket.error.ErrorCode;
 import dev.docket.expression.Expression;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
 import dev.docket.json.Json;
 import dev.docket.state.InstanceKey;
@@ -207,6 +208,11 @@ final class Invocation implements Scope {
   @Override
   public Fuel fuel() {
     return proceeding.fuel();
+  }
+
+  @Override
+  public LanguageVersion language() {
+    return proceeding.language();
   }
 
   @Override

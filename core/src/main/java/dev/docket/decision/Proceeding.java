@@ -6,6 +6,7 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Struct;
 import dev.docket.identity.Actor;
@@ -161,6 +162,11 @@ final class Proceeding implements Scope {
   @Override
   public Fuel fuel() {
     return fuel;
+  }
+
+  @Override
+  public LanguageVersion language() {
+    return circumstances.language();
   }
 
   @Override

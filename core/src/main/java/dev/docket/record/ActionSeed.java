@@ -1,7 +1,10 @@
 package dev.docket.record;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.decision.Submission;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.identity.Actor;
 import dev.docket.log.StoredAs;
 import java.time.Instant;
@@ -13,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * each attempt.
  *
  * @param generation of the program that decided
+ * @param language whose rules decided; the first, if the stored seed names none
  * @param ids those that the decision asked for, in order
  */
 @StoredAs("action.seed")
@@ -22,8 +26,39 @@ public record ActionSeed(
     Instant at,
     long generation,
     String revision,
+    LanguageVersion language,
     @Nullable String source,
     @Nullable String correlationId,
     @Nullable String causationId,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ids,
-    Reads reads) {}
+    Reads reads) {
+  public ActionSeed {
+    language = requireNonNullElse(language, LanguageVersion.V1);
+  }
+
+  /** For a new decision. */
+  public ActionSeed(
+      Submission request,
+      Actor actor,
+      Instant at,
+      long generation,
+      String revision,
+      @Nullable String source,
+      @Nullable String correlationId,
+      @Nullable String causationId,
+      List<String> ids,
+      Reads reads) {
+    this(
+        request,
+        actor,
+        at,
+        generation,
+        revision,
+        LanguageVersion.LATEST,
+        source,
+        correlationId,
+        causationId,
+        ids,
+        reads);
+  }
+}

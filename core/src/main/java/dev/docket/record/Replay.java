@@ -25,7 +25,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /**
- * Makes a recorded decision again, with the actor, instant, ids and adapters' answers of its seed.
+ * Makes a recorded decision again, with the language, actor, instant, ids and adapters' answers of
+ * its seed.
  */
 public final class Replay {
   private Replay() {}
@@ -43,7 +44,8 @@ public final class Replay {
     return Decider.decide(
         program,
         seed.request(),
-        new Circumstances(seed.actor(), seed.at(), nextId, new SeedAdvice(seed.reads())),
+        new Circumstances(
+            seed.actor(), seed.at(), nextId, new SeedAdvice(seed.reads()), seed.language()),
         state,
         trace);
   }

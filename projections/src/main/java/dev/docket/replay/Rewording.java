@@ -39,6 +39,7 @@ final class Rewording {
         seed.at(),
         seed.generation(),
         seed.revision(),
+        seed.language(),
         seed.source(),
         seed.correlationId(),
         seed.causationId(),
