@@ -43,6 +43,17 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The BOM's version cannot read a ReplayToken with Jackson 3. -->
+      <dependency>
+        <groupId>org.axonframework</groupId>
+        <artifactId>axon-messaging</artifactId>
+        <version>4.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ibm.icu</groupId>
+        <artifactId>icu4j</artifactId>
+        <version>77.1</version>
+      </dependency>
       <dependency>
         <groupId>dev.docket</groupId>
         <artifactId>docket-core</artifactId>

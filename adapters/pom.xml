@@ -21,6 +21,11 @@
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
     </dependency>
+    <!-- For international mail domains. The JDK's IDN would send mail for straße.de to strasse.de. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
     <!-- jOOQ and the PostgreSQL driver carry these annotations, and javac warns where it cannot read them. -->
     <dependency>
       <groupId>jakarta.xml.bind</groupId>
@@ -77,6 +82,17 @@
       <artifactId>nimbus-jose-jwt</artifactId>
       <version>10.9.1</version>
     </dependency>
+    <!-- Named here so that in an application's build it is nearer than the starter's older version. -->
+    <dependency>
+      <groupId>org.axonframework</groupId>
+      <artifactId>axon-messaging</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.thoughtworks.xstream</groupId>
+          <artifactId>xstream</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.axonframework</groupId>
       <artifactId>axon-spring-boot-starter</artifactId>
@@ -115,6 +131,12 @@
       <artifactId>docket-core</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <!-- With its Jackson 2, for Axon's serializer "jackson". -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

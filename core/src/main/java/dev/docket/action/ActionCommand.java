@@ -1,5 +1,6 @@
 package dev.docket.action;
 
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -12,7 +13,7 @@ public record ActionCommand(
     String action,
     @Nullable String id,
     @Nullable Long ifVersion,
-    ObjectNode payload,
+    @ExactJson ObjectNode payload,
     Map<String, Attachment> evidence) {
 
   /** A document offered as evidence. */

@@ -1,6 +1,7 @@
 package dev.docket.action;
 
 import dev.docket.error.Problem;
+import dev.docket.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ public record ActionRecord(
   public record Evidence(String name, String sha256, String mediaType, long bytes) {}
 
   /** A domain event. Only an auditor sees the payload of one that a {@code then} emitted. */
-  public record Event(String name, @Nullable ObjectNode payload) {}
+  public record Event(String name, @ExactJson @Nullable ObjectNode payload) {}
 
   /** Work that follows the commit. */
   public record Effect(String effectId, String name, String status) {}

@@ -1,6 +1,7 @@
 package dev.docket.action;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.docket.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,7 +19,7 @@ public record ActionRequest(
     boolean resume,
     Lineage lineage,
     Budget budget,
-    @Nullable JsonNode context) {
+    @ExactJson @Nullable JsonNode context) {
 
   /** What commits together. */
   public enum Atomicity {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.graph.GraphDiff;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -18,7 +19,7 @@ public record ApplyGraph(
     Actor actor,
     String cluster,
     GraphSpec graph,
-    @Nullable JsonNode input,
+    @ExactJson @Nullable JsonNode input,
     boolean dryRun,
     @Nullable Long ifGeneration,
     @Nullable String idempotencyKey)

@@ -3,6 +3,7 @@ package dev.docket.admission;
 import dev.docket.api.Query;
 import dev.docket.graph.GraphDiff;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,7 @@ public record ListHistory(Actor actor, String cluster, long after, int limit)
   public record Entry(
       long sequence,
       String method,
-      ObjectNode params,
+      @ExactJson ObjectNode params,
       String actor,
       Instant at,
       long generation,

@@ -1,6 +1,7 @@
 package dev.docket.admission;
 
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -16,7 +17,7 @@ public record ResubmitRun(
     String cluster,
     long ifGeneration,
     String ifRunId,
-    @Nullable JsonNode replacementInput,
+    @ExactJson @Nullable JsonNode replacementInput,
     String idempotencyKey)
     implements Mutation<ResubmitRun.Result> {
 

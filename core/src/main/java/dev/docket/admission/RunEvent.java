@@ -2,6 +2,7 @@ package dev.docket.admission;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.graph.GraphSpec;
+import dev.docket.json.ExactJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -33,5 +34,5 @@ public record RunEvent(String runId, String cursor, Body event) {
   }
 
   /** What a run was started with. */
-  public record Start(String runId, GraphSpec spec, JsonNode seedInput) {}
+  public record Start(String runId, GraphSpec spec, @ExactJson JsonNode seedInput) {}
 }

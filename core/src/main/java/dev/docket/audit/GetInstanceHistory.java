@@ -3,6 +3,7 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,8 @@ public record GetInstanceHistory(
    */
   public record Change(
       String field,
-      JsonNode before,
-      JsonNode after,
+      @ExactJson JsonNode before,
+      @ExactJson JsonNode after,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired) {}
 
   public GetInstanceHistory {

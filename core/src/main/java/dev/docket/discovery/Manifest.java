@@ -2,6 +2,7 @@ package dev.docket.discovery;
 
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import dev.docket.port.Capabilities;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Operator;
@@ -26,7 +27,7 @@ public record Manifest(
     String timeZone,
     List<String> roles,
     Actor actor,
-    @Nullable JsonNode config,
+    @ExactJson @Nullable JsonNode config,
     List<ModuleEntry> modules,
     List<EntityEntry> entities,
     List<ProjectionEntry> projections,

@@ -3,6 +3,7 @@ package dev.docket.discovery;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Values;
+import dev.docket.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -14,8 +15,8 @@ public record TypeEntry(
     @Nullable Integer maxLength,
     @Nullable String pattern,
     @Nullable Integer scale,
-    @Nullable JsonNode min,
-    @Nullable JsonNode max,
+    @ExactJson @Nullable JsonNode min,
+    @ExactJson @Nullable JsonNode max,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> choices,
     @Nullable String to,
     @Nullable Integer maxItems) {

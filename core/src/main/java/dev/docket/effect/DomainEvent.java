@@ -1,5 +1,6 @@
 package dev.docket.effect;
 
+import dev.docket.json.ExactJson;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -15,4 +16,4 @@ public record DomainEvent(
     String name,
     String action,
     String id,
-    ObjectNode payload) {}
+    @ExactJson ObjectNode payload) {}

@@ -1,5 +1,6 @@
 package dev.docket.error;
 
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ public record Problem(
     boolean retryable,
     boolean recoverable,
     @Nullable String token,
-    ObjectNode details,
+    @ExactJson ObjectNode details,
     Map<String, String> metadata,
     List<Remedy> remedies) {
 

@@ -2,6 +2,7 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import java.util.List;
 import java.util.SortedMap;
@@ -25,7 +26,7 @@ public record Bounds(
   public record Bounded(List<FieldPath> ranking, long maxIterations) implements Termination {}
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static Bounds decode(JsonNode json) {
+  public static Bounds decode(@ExactJson JsonNode json) {
     return read(Located.root("bounds", json));
   }
 
@@ -48,6 +49,7 @@ public record Bounds(
   }
 
   @JsonValue
+  @ExactJson
   public ObjectNode toJson() {
     return Json.object()
         .set("termination", terminationJson())

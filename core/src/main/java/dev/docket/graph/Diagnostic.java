@@ -2,6 +2,7 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import java.util.Comparator;
 import java.util.List;
@@ -56,7 +57,7 @@ public record Diagnostic(
   }
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static Diagnostic decode(JsonNode value) {
+  public static Diagnostic decode(@ExactJson JsonNode value) {
     Located json =
         Located.root("diagnostic", value)
             .only("severity", "code", "message", "path", "relatedNodes");
@@ -69,6 +70,7 @@ public record Diagnostic(
   }
 
   @JsonValue
+  @ExactJson
   public ObjectNode toJson() {
     return Json.object()
         .put("severity", StoredForm.spelling(severity))

@@ -2,6 +2,7 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.docket.json.ExactJson;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,13 +19,14 @@ public record GraphSpec(Profile profile, PayloadType initialInput, String policy
    * @throws MalformedGraphException if it breaks the protocol's schema
    */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static GraphSpec decode(JsonNode json) {
+  public static GraphSpec decode(@ExactJson JsonNode json) {
     return GraphDecoder.graph(
         Located.root("graph", json).only("profile", "initialInput", "policy", "root"));
   }
 
   /** The stored form: label sets sorted, and every other array as authored. */
   @JsonValue
+  @ExactJson
   public ObjectNode toJson() {
     return StoredForm.graph(this);
   }

@@ -3,12 +3,14 @@ package dev.docket.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Map;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
+import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -21,6 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
+          .annotationIntrospector(new OwnAnnotations())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -37,6 +40,14 @@ public final class Json {
   public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
+
+  /** {@link ExactJson} is for other mappers. This one is exact already. */
+  private static final class OwnAnnotations extends JacksonAnnotationIntrospector {
+    @Override
+    public boolean isAnnotationBundle(Annotation annotation) {
+      return !(annotation instanceof ExactJson) && super.isAnnotationBundle(annotation);
+    }
+  }
 
   public static ObjectNode object() {
     return NODES.objectNode();

@@ -1,6 +1,7 @@
 package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,7 +19,7 @@ public record QueryRecord(
     String revision,
     long position,
     List<QueryField> fields,
-    List<ObjectNode> rows,
+    @ExactJson List<ObjectNode> rows,
     long total,
     Paging page) {
 

@@ -2,6 +2,7 @@ package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.docket.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -24,7 +25,7 @@ public record QueryRequest(
     Page page,
     @Nullable Grouping group,
     @Nullable AsOf asOf,
-    @Nullable JsonNode context) {
+    @ExactJson @Nullable JsonNode context) {
 
   public QueryRequest {
     select = List.copyOf(select);
@@ -38,7 +39,7 @@ public record QueryRequest(
 
   /** Refuses with {@code QUERY_INVALID} whatever is not a query, or is past {@link QueryLimits}. */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static QueryRequest read(JsonNode json) {
+  public static QueryRequest read(@ExactJson JsonNode json) {
     QueryRequest request = QueryReader.read(json);
     QueryLimits.check(request);
     return request;
@@ -46,6 +47,7 @@ public record QueryRequest(
 
   /** The form that {@link #read} takes. */
   @JsonValue
+  @ExactJson
   public ObjectNode toJson() {
     return QueryWriter.write(this);
   }

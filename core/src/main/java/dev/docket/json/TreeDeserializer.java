@@ -1,0 +1,45 @@
+package dev.docket.json;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.BeanProperty;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ValueDeserializer;
+
+/** Has Docket's mapper read an {@link ExactJson} member for a Jackson 3 mapper. */
+final class TreeDeserializer extends ValueDeserializer<Object> {
+  private final ObjectReader reader;
+
+  TreeDeserializer() {
+    this(Json.MAPPER.constructType(JsonNode.class));
+  }
+
+  private TreeDeserializer(JavaType type) {
+    reader = Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  }
+
+  @Override
+  public ValueDeserializer<?> createContextual(
+      DeserializationContext context, @Nullable BeanProperty property) {
+    return property == null ? this : new TreeDeserializer(property.getType());
+  }
+
+  @Override
+  public Object deserialize(JsonParser parser, DeserializationContext context) {
+    return reader.readValue(parser);
+  }
+
+  @Override
+  public @Nullable Object getNullValue(DeserializationContext context) {
+    return reader.readValue("null");
+  }
+
+  @Override
+  public @Nullable Object getAbsentValue(DeserializationContext context) {
+    return null;
+  }
+}
