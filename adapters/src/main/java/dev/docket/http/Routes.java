@@ -16,6 +16,8 @@ import org.springframework.context.annotation.Import;
   DiscoveryRoutes.class,
   McpRoute.class,
   QueryRoute.class,
+  QueryExportRoute.class,
+  OriginsRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,
   DeploymentRoute.class,

@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.action.GetOrigins;
 import dev.docket.api.Router;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetInstanceHistory;
@@ -9,6 +10,7 @@ import dev.docket.deployment.ProgramVerifier;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.verify.ProfileVerifier;
 import dev.docket.link.Installed;
+import dev.docket.origins.Origins;
 import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.TrailingModel;
 import dev.docket.readmodel.TrailingModels;
@@ -48,6 +50,7 @@ final class AuditFeature {
     var search = new RecordSearch(engine.store(), engine.programs(), trailing, index);
     router.on(SearchRecords.class, search::search);
     router.on(GetCausalChain.class, search::chain);
+    router.on(GetOrigins.class, new Origins(engine.store())::read);
     router.on(
         GetInstanceHistory.class, new InstanceHistory(engine.store(), engine.programs())::read);
     Optional<GraphVerifier> given = settings.adapters(GraphVerifier.class).stream().findFirst();

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** A server's manifest, searched by names as people type them. */
 final class Catalog {
@@ -72,22 +73,35 @@ final class Catalog {
   }
 
   List<JsonNode> readableProjections(JsonNode entity) {
-    Set<String> held =
-        manifest
-            .at("/actor/roles")
-            .valueStream()
-            .map(JsonNode::asString)
-            .collect(Collectors.toSet());
     return projections(entity).stream()
-        .filter(
-            projection ->
-                held.contains(Roles.AUDITOR)
-                    || projection
-                        .path("roles")
-                        .valueStream()
-                        .map(JsonNode::asString)
-                        .anyMatch(role -> role.equals("*") || held.contains(role)))
+        .filter(projection -> heldRoles().contains(Roles.AUDITOR) || admitsCaller(projection))
         .toList();
+  }
+
+  /** By its full name. A missing node unless the caller has one of its roles. */
+  JsonNode permittedAction(String name) {
+    return manifest
+        .path("actions")
+        .valueStream()
+        .filter(action -> action.path("action").asString().equals(name) && admitsCaller(action))
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  private boolean admitsCaller(JsonNode entry) {
+    return entry
+        .path("roles")
+        .valueStream()
+        .map(JsonNode::asString)
+        .anyMatch(role -> role.equals("*") || heldRoles().contains(role));
+  }
+
+  private Set<String> heldRoles() {
+    return manifest
+        .at("/actor/roles")
+        .valueStream()
+        .map(JsonNode::asString)
+        .collect(Collectors.toSet());
   }
 
   /** One of an action's inputs or evidence, or of a projection's fields. */

@@ -1,8 +1,12 @@
 package dev.docket.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
+import dev.docket.http.TemporaryFiles;
 import dev.docket.json.Json;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -10,7 +14,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -24,7 +31,11 @@ public final class Client {
   /** Verifying or rebuilding a long log is one request. */
   private static final Duration ANSWER_TIMEOUT = Duration.ofHours(1);
 
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
   private final String url;
+  private final Duration patience;
   private final String token;
   private final HttpClient http =
       HttpClient.newBuilder()
@@ -48,8 +59,18 @@ public final class Client {
   }
 
   public Client(String url, String token) {
+    this(url, token, Duration.ZERO);
+  }
+
+  private Client(String url, String token, Duration patience) {
+    this.patience = patience;
     this.url = url.replaceFirst("/+$", "");
     this.token = token;
+  }
+
+  /** A client for long jobs. It sends a request again while the server answers that it is busy. */
+  public Client patient() {
+    return new Client(url, token, Duration.ofMinutes(2));
   }
 
   public JsonNode get(String path) {
@@ -67,7 +88,29 @@ public final class Client {
 
   /** The body of a successful GET as it arrives. The caller closes it. */
   public InputStream download(String path) {
-    HttpResponse<InputStream> response = open("GET", path, null);
+    return bodyOf(open("GET", path, null));
+  }
+
+  /**
+   * Hands over a query's pages, all of one moment, until they have held this many rows. They are
+   * saved first, so the reader may be slow, and gets nothing unless all arrived.
+   */
+  public void export(JsonNode query, long rows, Consumer<JsonNode> reader) {
+    String path = "/query/export" + (rows == Long.MAX_VALUE ? "" : "?rows=" + rows);
+    try (InputStream answer = bodyOf(open("POST", path, query));
+        FileChannel file = TemporaryFiles.open()) {
+      answer.transferTo(Channels.newOutputStream(file));
+      var lines = new BufferedReader(Channels.newReader(file.position(0), UTF_8));
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        reader.accept(Json.parse(line));
+      }
+    } catch (IOException | JacksonException failure) {
+      throw new CommandFailure(
+          "The rows from %s were not received whole (%s).".formatted(url, failure), failure);
+    }
+  }
+
+  private InputStream bodyOf(HttpResponse<InputStream> response) {
     if (response.statusCode() / 100 != 2) {
       read(response).orElseThrow();
     }
@@ -99,13 +142,27 @@ public final class Client {
       request.headers(headers);
     }
     try {
-      return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+      return exchange(request.build());
     } catch (IOException failure) {
       throw new CommandFailure(
           "No answer from %s (%s).".formatted(url, failure.getClass().getSimpleName()), failure);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new CommandFailure("Interrupted while waiting for " + url + ".", interrupted);
+    }
+  }
+
+  private HttpResponse<InputStream> exchange(HttpRequest request)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    for (long pauseMs = FIRST_PAUSE.toMillis(); ; pauseMs *= 2) {
+      var response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      if (response.statusCode() != 503 || System.nanoTime() - deadline >= 0) {
+        return response;
+      }
+      response.body().close();
+      pauseMs = Math.min(pauseMs, LONGEST_PAUSE.toMillis());
+      Thread.sleep(pauseMs);
     }
   }
 }

@@ -60,7 +60,7 @@ final class LoadCommand implements Callable<Integer> {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "Such as windows-1252 or UTF-16. Default: UTF-8.")
+      description = "Such as windows-1252. Default: that of the byte-order mark, or UTF-8.")
   private String encoding = UTF_8.name();
 
   @Option(
@@ -113,8 +113,13 @@ final class LoadCommand implements Callable<Integer> {
       names = "--batch",
       paramLabel = "NAME",
       description =
-          "Keeps rows without an id apart from equal rows that were loaded under another name.")
+          "Creates rows without an id even if they equal rows that were loaded under another name.")
   private String batch = "";
+
+  @Option(
+      names = "--skip-existing",
+      description = "Takes rows that another file loaded for the same ones, and leaves them out.")
+  private boolean skipExisting;
 
   @Option(
       names = "--json",
@@ -131,8 +136,9 @@ final class LoadCommand implements Callable<Integer> {
             renamed,
             ignored,
             skippedRows,
-            batch);
-    Client client = server.client();
+            batch,
+            skipExisting);
+    Client client = server.client().patient();
     var findings = new Findings(file);
     try (Load load = read(client, settings, findings)) {
       try (ProgressBar bar = terminal.progress("Comparing")) {
@@ -170,8 +176,13 @@ final class LoadCommand implements Callable<Integer> {
   private Destination destination(Client client) {
     var catalog = new Catalog(client, terminal);
     JsonNode declared = catalog.entity(entity);
-    JsonNode create = catalog.action(declared.path("entity").asString() + ".identity.create");
-    return new Destination(declared, create, catalog.readableProjections(declared));
+    String name = declared.path("entity").asString();
+    JsonNode create = catalog.action(name + ".identity.create");
+    return new Destination(
+        declared,
+        create,
+        catalog.permittedAction(name + ".identity.update"),
+        catalog.readableProjections(declared));
   }
 
   private void write(Load load) {

@@ -57,7 +57,9 @@ final class QueryCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Prints the server's answer as JSON.")
   private boolean json;
 
-  @Option(names = "--csv", description = "Prints every page as CSV, in which no cell is a formula.")
+  @Option(
+      names = "--csv",
+      description = "Prints all rows of one moment as CSV, in which no cell is a formula.")
   private boolean csv;
 
   @Option(names = "--bom", description = "Begins the CSV with the mark by which Excel knows UTF-8.")
@@ -77,7 +79,7 @@ final class QueryCommand implements Callable<Integer> {
     ObjectNode request =
         options.request(catalog, catalog.projection(catalog.entity(entity), projection));
     if (csv) {
-      export(client, request);
+      export(client.patient(), request);
       return ExitCode.OK;
     }
     Client.Reply reply =
@@ -125,24 +127,11 @@ final class QueryCommand implements Callable<Integer> {
   }
 
   private void export(Client client, ObjectNode request) {
-    long left = limit == null ? Long.MAX_VALUE : limit;
-    JsonNode page = client.post("/query", paged(request, left, after));
-    JsonNode fields = page.path("fields");
+    long wanted = limit == null ? Long.MAX_VALUE : limit;
     boolean toScreen = terminal.outputIsTerminal();
-    write((bom ? "\uFEFF" : "") + Export.header(fields), toScreen);
-    while (true) {
-      write(Export.rows(fields, page.path("rows")), toScreen);
-      left -= page.path("rows").size();
-      String next = page.at("/page/next").stringValue(null);
-      if (next == null || left <= 0) {
-        return;
-      }
-      page = client.post("/query", paged(request, left, next));
-      if (!page.path("fields").equals(fields)) {
-        throw new CommandFailure(
-            "A deployment changed the columns during the export. Run it again.");
-      }
-    }
+    var export = new Export(wanted, bom);
+    client.export(
+        paged(request, wanted, after), wanted, page -> write(export.lines(page), toScreen));
   }
 
   /** A file gets the text as it is, and a screen gets it made safe. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.ToIntFunction;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -43,10 +44,25 @@ final class Club {
   }
 
   Run runAs(String role, Object... arguments) {
-    String token =
-        SharedKey.inFolder(DATA)
-            .sign(Actor.of("cleo", tenant, role), Instant.now().plusSeconds(600));
-    return Run.in(Map.of("DOCKET_URL", SERVER.url(), "DOCKET_TOKEN", token), arguments);
+    return runBy("cleo", role, arguments);
+  }
+
+  Run runBy(String actor, String role, Object... arguments) {
+    return Run.in(
+        Map.of("DOCKET_URL", SERVER.url(), "DOCKET_TOKEN", token(actor, role)), arguments);
+  }
+
+  Client client() {
+    return new Client(SERVER.url(), token("cleo", "clerk"));
+  }
+
+  Relay relay(ToIntFunction<Relay.Request> status) {
+    return new Relay(SERVER.url(), status);
+  }
+
+  private String token(String actor, String role) {
+    return SharedKey.inFolder(DATA)
+        .sign(Actor.of(actor, tenant, role), Instant.now().plusSeconds(600));
   }
 
   JsonNode members() {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.docket.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ class LoadCommandTest {
       strings = {
         "\uFEFFNAME,Born,amount\r\nZoë,1990-02-01,1234.50\r\n\r\n\"Lee, Bo\",1985-12-25,-7\r\n,,\r\n",
         "sep=;\nFull name;born;amount;;\nZoe\u0308;1 Feb 1990;1.234,5;;\nLee, Bo;25.12.1985;(7);;",
-        "\"Our\" members, 2030\n\namount\tname\tborn\tshoe\n-7\tLee, Bo\t12/25/1985\t\n  \n1,234.5\t Zoë \t1990/2/1\t38\n"
+        "\"Our\" members, 2030\n\namount\tname\tborn\tshoe\n-7\tLee, Bo\t12/25/1985\t\n  \n1,234.5\t Zoë \t1990/2/1\t\n"
       })
   void aFileSavedAnotherWayIsTheSameRows(String saved) {
     assertThat(load(saved).out()).startsWith("2 created, 0 there");
@@ -50,7 +51,7 @@ class LoadCommandTest {
   @Test
   void identicalRowsStaySeparateAndOnlyAddedRowsAreCreated() {
     assertThat(load("name\nAnn\nAnn\nBo\n").out()).startsWith("3 created");
-    assertThat(load("name,qty\nBo,\nAnn,\nCy,\nAnn,\nAnn,\n").out())
+    assertThat(load("name,qty\nBo,\nAnn,\nCy,\nAnn,\nAnn,\n", "--skip-existing").out())
         .startsWith("2 created, 3 there");
     assertThat(load("name\nAnn\n", "--batch", "march").out()).startsWith("1 created");
     assertThat(club.members()).hasSize(6);
@@ -68,9 +69,13 @@ class LoadCommandTest {
   void nothingIsRepeatedAfterADeleteOrByACallerWhoCannotRead() {
     load("id,name\na,Ann\nb,Bo\n");
     club.run("act", "member.delete", "a");
-    Run again = club.runAs("porter", "load", "member", file("id,name\na,Ann\nc,Cy\nb,Bo\n"));
-    assertThat(again.out()).startsWith("1 created, 2 there");
-    assertThat(again.err()).contains("could not be compared");
+    assertThat(club.runAs("porter", "load", "member", file("id,name\nb,Bo\na,Ann\n")).out())
+        .startsWith("0 created, 2 there");
+    Path more = file("id,name\na,Ann\nc,Cy\nb,Bo\n");
+    assertThat(club.runAs("porter", "load", "member", more).out())
+        .contains("row 2: The id \"a\" is taken", "1 more", "Nothing was written");
+    assertThat(club.runAs("porter", "load", "member", more, "--skip-existing").out())
+        .startsWith("1 created, 2 there");
     assertThat(club.members().findValuesAsString("id")).containsExactly("b", "c");
   }
 
@@ -80,6 +85,7 @@ class LoadCommandTest {
     assertThat(load("id,name\na,Al\n").out()).contains("row 2, column name", "another value");
     club.run("act", "member.update", "a", "name=Anne");
     assertThat(load("id,name\na,Ann\n").out()).startsWith("0 created, 1 there");
+    assertThat(load("id,name\na,Al\n").out()).contains("is taken", "Nothing was written");
   }
 
   @Test
@@ -159,9 +165,7 @@ class LoadCommandTest {
   }
 
   @Test
-  void rowsMayReferToLaterRowsButNotInACircle() {
-    assertThat(load("id,name,sponsor\na,A,b\nb,B,a\n").out())
-        .contains("REFERENCE_MISSING", "Nothing was written");
+  void rowsMayReferToLaterRows() {
     String chain =
         "id,name,sponsor\n"
             + lines(1_100, index -> "m" + index + ",M,m" + (index + 1))
@@ -198,6 +202,132 @@ class LoadCommandTest {
     assertThat(other.run("load", "member", file(csv)).out()).startsWith("2 created");
     assertThat(other.members()).isEqualTo(club.members());
     assertThat(club.run("load", "member", file(csv)).out()).startsWith("0 created, 2 there");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Ann,50\nCy,10\n", "Ann,50\n", "Ann,50\nBo,20\nCy,10\n"})
+  void aRowThatEqualsOneOfAnotherFileIsNeverDroppedUnasked(String rows) {
+    String january = "name,qty\nAnn,50\nBo,20\n";
+    load(january);
+    Run february = load("name,qty\n" + rows);
+    assertThat(february.status()).isEqualTo(1);
+    assertThat(february.out()).contains("row 2: An equal row", "--skip-existing", "--batch");
+    assertThat(club.members()).hasSize(2);
+
+    assertThat(load("name,qty\n" + rows, "--batch", "february").status()).isZero();
+    assertThat(club.members()).hasSize(2 + (int) rows.lines().count());
+    assertThat(club.runBy("carl", "clerk", "load", "member", file(january)).out())
+        .startsWith("0 created, 2 there");
+  }
+
+  @Test
+  void aUniqueValueShowsThatTwoFilesMeanTheSameInstance() {
+    load("name,email\nAnn,a@x\n");
+    assertThat(load("name,email\nAnn,a@x\nBo,b@x\n").out()).startsWith("1 created, 1 there");
+  }
+
+  @Test
+  void anInterruptedLoadGoesOnAndClosesItsRings() {
+    String text =
+        "id,name,sponsor\n" + lines(300, index -> "m" + index + ",M,m" + (index + 1) % 300);
+    try (Relay relay = club.relay(request -> request.isExecute(2) ? 500 : 0)) {
+      assertThat(load(text, "--url", relay.url()).err()).contains("Stopped with 250 of 300");
+    }
+    assertThat(load(text).out()).startsWith("50 created, 250 there");
+    assertThat(club.members().valueStream().filter(row -> row.hasNonNull("sponsor"))).hasSize(300);
+  }
+
+  @Test
+  void anInterruptedLoadWithoutIdsNeedsNoOption() {
+    String text = "name\n" + lines(300, index -> "M");
+    try (Relay relay = club.relay(request -> request.isExecute(2) ? 500 : 0)) {
+      load(text, "--url", relay.url());
+    }
+    assertThat(load(text).out()).startsWith("50 created, 250 there");
+  }
+
+  @Test
+  void aBusyServerIsWaitedFor() {
+    try (Relay relay = club.relay(request -> request.number() == 1 ? 503 : 0)) {
+      assertThat(load(CLEAN, "--url", relay.url()).out()).startsWith("2 created");
+    }
+  }
+
+  /** The ids are those that format 1's load gave these rows. */
+  @Test
+  void aFileWhoseLoadLeftNoNameStillCreatesNothing() {
+    club.client()
+        .post(
+            "/actions/execute",
+            Json.parse(
+                """
+                {"source": "load", "commands": [
+                  {"action": "club.member.create", "id": "258bf0fe-1858-8dc8-b6a4-c1ffd3b35259",
+                   "payload": {"name": "Ann", "amount": "1.5"}},
+                  {"action": "club.member.create", "id": "65c5c5c3-dc30-8877-98b6-8cad511044b8",
+                   "payload": {"name": "=\\"0042\\""}}]}
+                """));
+    Run again = load("name,amount,status\nAnn,1.50,late\n=\"0042\",,\n");
+    assertThat(again.out()).startsWith("0 created, 2 there");
+    assertThat(again.status()).isZero();
+  }
+
+  @Test
+  void aColumnWhoseValuesWouldBeLostStopsTheLoad() {
+    String text = "name,status,paid,,lockerCount,empty\nAnn,,0,,,\nBo,late,3,x,1,\nCy,late,,,,\n";
+    Run run = load(text);
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out())
+        .contains(
+            "row 3, column status: \"late\" would be lost",
+            "row 3, column paid",
+            "--ignore 'column4'",
+            "column lockerCount",
+            "4 faults. Nothing was written.");
+    assertThat(
+            load(
+                    text,
+                    "--ignore=Status",
+                    "--ignore=paid",
+                    "--ignore=column4",
+                    "--ignore=lockerCount")
+                .out())
+        .startsWith("3 created");
+  }
+
+  @Test
+  void aNumberThatASpreadsheetHasCutStopsTheLoad() {
+    assertThat(load("id,name\n8.71235E+17,8.71235E+17\n").out())
+        .contains("column id", "column name", "cut short", "Nothing was written");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-16LE", "UTF-16BE"})
+  void unicodeTextIsTheSameRows(String encoding) throws IOException {
+    Path saved =
+        Files.writeString(
+            folder.resolve("members.txt"),
+            "\uFEFFname\tborn\tamount\r\nZoë\t19900201\t\"$1,234.50\"\r\n=\"Lee, Bo\"\t19851225\t($7.00)\r\n",
+            Charset.forName(encoding));
+    assertThat(club.run("load", "member", saved).out()).startsWith("2 created");
+    assertThat(load(CLEAN).out()).startsWith("0 created, 2 there");
+  }
+
+  @Test
+  void anExportWithRingsLoadsBack() {
+    load("id,name,sponsor\na,8E+17x,\nb,'8E+17,a\nc,C,b\nself,S,\nz,Z,self\n");
+    club.run("act", "member.update", "a", "sponsor=c");
+    club.run("act", "member.update", "self", "sponsor=self");
+    Path export = file(club.run("query", "member", "--csv").out());
+
+    var other = new Club();
+    assertThat(other.runAs("porter", "load", "member", export).out())
+        .contains("column sponsor", "lead back to this row", "2 faults. Nothing was written");
+    assertThat(other.run("load", "member", export).out()).startsWith("5 created");
+    assertThat(other.members().findValuesAsString("sponsor"))
+        .isEqualTo(club.members().findValuesAsString("sponsor"))
+        .containsExactly("a", "c", "b", "self", "self");
+    assertThat(other.run("load", "member", export).out()).startsWith("0 created, 5 there");
   }
 
   @Test

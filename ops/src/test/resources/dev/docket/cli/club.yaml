@@ -1,5 +1,5 @@
 blueprint: club
-roles: [clerk, porter]
+roles: [clerk, porter, usher]
 modules:
   club:
     entities:
@@ -43,6 +43,7 @@ modules:
             search: [name]
             sort: [name]
             history: true
+          names: {roles: [usher], fields: [name], sort: [name]}
       locker:
         facets:
           identity:

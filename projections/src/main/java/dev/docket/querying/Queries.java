@@ -15,7 +15,10 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -34,6 +37,9 @@ public final class Queries {
   /** The position that a query asks about, and the end of the log when it began. */
   private record Span(long asked, long present) {}
 
+  /** Checks a request for one caller, at one instant. */
+  private interface Check extends BiFunction<Snapshot, QueryRequest, CheckedQuery> {}
+
   /** With a cache of 0 bytes, every answer comes from the tables. */
   public Queries(Store store, TrailingModels trailing, Clock clock, long cacheBytes) {
     this.trailing = trailing;
@@ -44,15 +50,40 @@ public final class Queries {
 
   public QueryRecord run(RunQuery message) {
     QueryRequest request = message.request();
-    RequestContext.check(request.context(), message.actor());
-    QueryLimits.check(request);
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    Function<Snapshot, CheckedQuery> check =
-        snapshot -> QueryChecker.check(snapshot.program(), message.actor(), request, now);
+    Check check = check(message);
     AsOf moment = request.asOf();
     return moment == null
-        ? store.read(snapshot -> present(snapshot, request, check.apply(snapshot)))
-        : past(moment, request, check);
+        ? store.read(snapshot -> present(snapshot, request, check.apply(snapshot, request)))
+        : past(moment, request, check, pages -> pages.findFirst().orElseThrow());
+  }
+
+  /**
+   * Gives the reader the request's page and all that follow it, from one snapshot. Each is fetched
+   * when it is asked for. The reader runs again if a rebuild takes the tables away.
+   */
+  public <T> T readAll(RunQuery message, Function<Stream<QueryRecord>, T> reader) {
+    QueryRequest request = message.request();
+    Check check = check(message);
+    AsOf moment = request.asOf();
+    return moment == null
+        ? store.read(
+            snapshot ->
+                reader.apply(
+                    pages(
+                        snapshot,
+                        RowSource.current(snapshot),
+                        snapshot.position(),
+                        request,
+                        check)))
+        : past(moment, request, check, reader);
+  }
+
+  private Check check(RunQuery message) {
+    RequestContext.check(message.request().context(), message.actor());
+    QueryLimits.check(message.request());
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    return (snapshot, request) ->
+        QueryChecker.check(snapshot.program(), message.actor(), request, now);
   }
 
   public CacheStatistics cacheStatistics() {
@@ -82,26 +113,39 @@ public final class Queries {
   }
 
   /** The query is checked before it may set the history tables catching up. */
-  private QueryRecord past(
-      AsOf moment, QueryRequest request, Function<Snapshot, CheckedQuery> check) {
+  private <T> T past(
+      AsOf moment, QueryRequest request, Check check, Function<Stream<QueryRecord>, T> reader) {
     Span span =
         store.read(
             snapshot -> {
-              var unused = check.apply(snapshot);
+              var unused = check.apply(snapshot, request);
               return new Span(position(snapshot, moment), snapshot.position());
             });
     // Only where needs the present, but a deployment may add one before the second check.
     return trailing.read(
         HistoryTables.MODEL,
         span.present(),
-        (snapshot, history) -> {
-          CheckedQuery query = check.apply(snapshot);
-          var source = new PastRows(history, span.asked());
-          Pager.Fetched page = new Pager(snapshot.sql(), source, query).fetch();
-          long total =
-              isWhole(query, page) ? page.rows().size() : count(snapshot.sql(), source, query);
-          return record(snapshot, span.asked(), request, query, page, total);
-        });
+        (snapshot, history) ->
+            reader.apply(
+                pages(
+                    snapshot, new PastRows(history, span.asked()), span.asked(), request, check)));
+  }
+
+  private static Stream<QueryRecord> pages(
+      Snapshot snapshot, RowSource source, long position, QueryRequest request, Check check) {
+    DSLContext sql = snapshot.sql();
+    CheckedQuery query = check.apply(snapshot, request);
+    Pager.Fetched first = new Pager(sql, source, query).fetch();
+    long total = isWhole(query, first) ? first.rows().size() : count(sql, source, query);
+    return Stream.iterate(
+            first,
+            Objects::nonNull,
+            last ->
+                last.next() == null
+                    ? null
+                    : new Pager(sql, source, check.apply(snapshot, request.after(last.next())))
+                        .fetch())
+        .map(page -> record(snapshot, position, request, query, page, total));
   }
 
   private static long position(Snapshot snapshot, AsOf moment) {

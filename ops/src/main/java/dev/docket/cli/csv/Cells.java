@@ -1,6 +1,7 @@
 package dev.docket.cli.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.Values;
 import dev.docket.error.RefusedException;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads one column's cells as values of one input. No cell has a say in what another means. */
@@ -22,8 +24,15 @@ public final class Cells {
   private static final Set<String> YES = Set.of("true", "yes", "y", "1");
   private static final Set<String> NO = Set.of("false", "no", "n", "0");
 
+  private static final Pattern SHORTENED = Pattern.compile(Numbers.SHORTENED);
+
+  /** A currency's sign before or after the digits. That of the cent would change the amount. */
+  private static final Pattern CURRENCY =
+      Pattern.compile("(?<=^|^[-−+(]) ?([\\p{Sc}&&[^¢￠]]) *| *([\\p{Sc}&&[^¢￠]])(?=[-)]?$)");
+
   private final JsonNode input;
   private final Conventions conventions;
+  private @Nullable String currency;
 
   public Cells(JsonNode input, Conventions conventions) {
     this.input = input;
@@ -31,18 +40,59 @@ public final class Cells {
   }
 
   /** The value as the wire has it, the same however it was spelt. Throws {@link Unreadable}. */
-  public JsonNode read(String text) {
+  public JsonNode read(String cell) {
+    String text = Formulas.text(cell);
     return switch (input.path("type").asString()) {
-      case "integer" -> whole(Numbers.read(text, conventions.mark()));
-      case "decimal" -> Values.write(Numbers.read(text, conventions.mark()));
+      case "integer" -> whole(Numbers.read(amount(text), conventions.mark(), true));
+      case "decimal" -> Values.write(Numbers.read(amount(text), conventions.mark(), false));
       case "date" -> Values.write(Dates.date(text, conventions));
       case "timestamp" -> Values.write(Dates.timestamp(text, conventions));
       case "boolean" -> Values.write(truth(text.strip().toLowerCase(Locale.ROOT)));
       case "enum" -> choice(text);
       case "list" -> list(text);
-      case "ref" -> Values.write(text);
-      default -> Values.write(text(text));
+      case "ref" -> Values.write(uncut(cell));
+      default -> Values.write(text(uncut(cell)));
     };
+  }
+
+  /** Whether the cell stands for no value. */
+  public static boolean isEmpty(String cell) {
+    return cell.isEmpty() || cell.equals("=\"\"");
+  }
+
+  /** Whether a value that was read is the one that the server holds. */
+  public static boolean same(JsonNode input, JsonNode read, JsonNode stored) {
+    if (stored.isNull()) {
+      return false;
+    }
+    return switch (input.path("type").asString()) {
+      case "decimal" ->
+          new BigDecimal(read.asString()).compareTo(new BigDecimal(stored.asString())) == 0;
+      case "string", "ref" -> text(read.asString()).equals(text(stored.asString()));
+      default -> read.isValueNode() && read.asString().equals(stored.asString());
+    };
+  }
+
+  private static String uncut(String cell) {
+    if (SHORTENED.matcher(cell).matches()) {
+      throw Numbers.shortened();
+    }
+    return Formulas.text(cell);
+  }
+
+  /** Without its currency's sign, which must be the same all down the column. */
+  private String amount(String text) {
+    Matcher found = CURRENCY.matcher(asciiForms(text));
+    if (!found.find()) {
+      return text;
+    }
+    String sign = found.group().strip();
+    currency = requireNonNullElse(currency, sign);
+    if (!sign.equals(currency)) {
+      throw new Unreadable(
+          "is in %s, and an earlier cell of the column is in %s.".formatted(sign, currency));
+    }
+    return found.replaceFirst("");
   }
 
   /** With line breaks and accents in one form, whichever system saved them. */

@@ -21,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class Dates {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d{1,2})\\2(\\d{1,2})");
+
+  /** With the year last, its century would stand where this has the month. */
+  private static final Pattern COMPACT = Pattern.compile("([12]\\d{3})(0\\d|1[0-2])(\\d{2})");
+
   private static final Pattern YEAR_LAST =
       Pattern.compile("(\\d{1,2})([-/.]) ?(\\d{1,2})\\2 ?(\\d{4}|\\d{2})");
   private static final Pattern NAMED =
@@ -106,6 +110,9 @@ public final class Dates {
     Matcher parts = YEAR_FIRST.matcher(text);
     if (parts.matches()) {
       return LocalDate.of(number(parts, 1), number(parts, 3), number(parts, 4));
+    }
+    if (parts.usePattern(COMPACT).matches()) {
+      return LocalDate.of(number(parts, 1), number(parts, 2), number(parts, 3));
     }
     if (parts.usePattern(YEAR_LAST).matches()) {
       return yearLast(

@@ -13,16 +13,30 @@ public final class Export {
   private static final CSVFormat TEXT =
       CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
-  private Export() {}
+  private final boolean withByteOrderMark;
+  private long rowsLeft;
+  private boolean begun;
 
-  public static String header(JsonNode fields) {
-    return line(fields, field -> field.path("name").asString());
+  public Export(long maxRows, boolean withByteOrderMark) {
+    this.rowsLeft = maxRows;
+    this.withByteOrderMark = withByteOrderMark;
   }
 
-  public static String rows(JsonNode fields, JsonNode rows) {
-    return rows.valueStream()
-        .map(row -> line(fields, field -> cell(field, row.path(field.path("name").asString()))))
-        .collect(joining());
+  /** The text of the next page. That of the first begins with the header. */
+  public String lines(JsonNode page) {
+    JsonNode fields = page.path("fields");
+    var text = new StringBuilder();
+    if (!begun) {
+      text.append(withByteOrderMark ? "\uFEFF" : "");
+      text.append(line(fields, field -> field.path("name").asString()));
+      begun = true;
+    }
+    for (JsonNode row : page.path("rows")) {
+      if (rowsLeft-- > 0) {
+        text.append(line(fields, field -> cell(field, row.path(field.path("name").asString()))));
+      }
+    }
+    return text.toString();
   }
 
   private static String line(JsonNode fields, Function<JsonNode, String> cell) {

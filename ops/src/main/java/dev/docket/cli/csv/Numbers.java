@@ -9,6 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers as people write them. Which mark is the decimal one is never guessed. */
 public final class Numbers {
+  /** How a spreadsheet writes a number that is too long to show. */
+  static final String SHORTENED = "-?[1-9](?:[.,][0-9]+)?E\\+[0-9]{2,3}";
+
+  /** From this many digits on, a spreadsheet shortens a number without being asked. */
+  private static final int LONG_DIGITS = 12;
+
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("[+-]?[1-9](?:[.,](?<fraction>[0-9]+))?[eE]\\+?(?<exponent>[0-9]{1,3})");
   private static final int MAX_LENGTH = 200;
   private static final Pattern AMBIGUOUS = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}");
   private static final Pattern NEGATIVE = Pattern.compile("\\(([^+-]+)\\)|([^+-]+)-");
@@ -51,8 +59,27 @@ public final class Numbers {
     return AMBIGUOUS.matcher(text).matches();
   }
 
-  static BigDecimal read(String text, @Nullable Mark mark) {
+  static Unreadable shortened() {
+    return new Unreadable(
+        "is a long number that a spreadsheet has cut short, so its last digits are lost. Save it again from its source, with every digit.");
+  }
+
+  /** Whether the exponent stands for digits that the cell has lost. R's 1e+05 has lost none. */
+  private static boolean isShortened(String plain) {
+    Matcher parts = SCIENTIFIC.matcher(plain);
+    if (!parts.matches()) {
+      return false;
+    }
+    int exponent = Integer.parseInt(parts.group("exponent"));
+    return exponent > requireNonNullElse(parts.group("fraction"), "").length()
+        && (exponent + 1 >= LONG_DIGITS || plain.matches(SHORTENED));
+  }
+
+  static BigDecimal read(String text, @Nullable Mark mark, boolean whole) {
     String plain = plain(text);
+    if (isShortened(plain)) {
+      throw shortened();
+    }
     BigDecimal point = Mark.POINT.read(plain);
     BigDecimal comma = Mark.COMMA.read(plain);
     if (point == null && comma == null) {
@@ -60,6 +87,9 @@ public final class Numbers {
           "is not a number. Keep units and words out of the cell, or leave it empty.");
     }
     if (mark == null && point != null && comma != null && point.compareTo(comma) != 0) {
+      if (whole && (point.scale() > 0) != (comma.scale() > 0)) {
+        return point.scale() > 0 ? comma : point;
+      }
       throw new Unreadable(
           "is ambiguous: it is %s with --decimal point, and %s with --decimal comma."
               .formatted(point.toPlainString(), comma.toPlainString()),

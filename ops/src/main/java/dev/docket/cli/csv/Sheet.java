@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.cli.CommandFailure;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -20,7 +21,9 @@ import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
@@ -195,7 +198,7 @@ public final class Sheet {
                     cell.chars()
                             .allMatch(c -> Character.isWhitespace(c) || Character.isSpaceChar(c))
                         ? ""
-                        : Formulas.unguard(cell))
+                        : cell)
             .toList());
   }
 
@@ -207,16 +210,18 @@ public final class Sheet {
         .get();
   }
 
+  /** A byte-order mark wins over the given encoding. */
   private static BufferedReader text(Path file, Charset encoding) throws IOException {
-    BufferedReader text = Files.newBufferedReader(file, encoding);
+    BOMInputStream bytes =
+        BOMInputStream.builder()
+            .setPath(file)
+            .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get();
     try {
-      text.mark(1);
-      if (text.read() != '\uFEFF') {
-        text.reset();
-      }
-      return text;
+      Charset marked = bytes.hasBOM() ? Charset.forName(bytes.getBOMCharsetName()) : encoding;
+      return new BufferedReader(new InputStreamReader(bytes, marked.newDecoder()));
     } catch (IOException failure) {
-      text.close();
+      bytes.close();
       throw failure;
     }
   }
@@ -225,7 +230,7 @@ public final class Sheet {
       Path file, Charset encoding, int line, IOException failure) {
     if (failure instanceof CharacterCodingException) {
       return new CommandFailure(
-          "%s: is not text in %s. Save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252 or --encoding UTF-16."
+          "%s: is not text in %s. Save it as \"CSV UTF-8\", or name its encoding, as in --encoding windows-1252."
               .formatted(file, encoding),
           failure);
     }

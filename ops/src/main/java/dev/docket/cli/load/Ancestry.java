@@ -1,37 +1,113 @@
 package dev.docket.cli.load;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** Which rows refer to other rows of the file, and so must be created after them. */
+/**
+ * Which rows refer to other rows of the file, and so must be created after them. A ring is opened
+ * by deferring a ref: its row is created without it, and updated once its target is there.
+ */
 final class Ancestry {
   private static final int[] NONE = {};
 
   private final int[][] parents;
+  private final Map<Integer, List<Deferred>> bySource = new HashMap<>();
+  private final Map<Integer, List<Deferred>> byTarget = new HashMap<>();
+  private final Map<Integer, String> unloadable = new TreeMap<>();
 
-  Ancestry(Spool spool, List<String> references) {
+  /** The ref {@code input} of the row {@code source} names a row that is not created before it. */
+  record Deferred(int source, String input, int target) {}
+
+  Ancestry(Spool spool, Destination destination) {
     parents = new int[spool.size()][];
     Arrays.fill(parents, NONE);
+    List<String> references = destination.references(true);
     if (references.isEmpty()) {
       return;
     }
+    int[][] targets = targets(spool, references);
+    boolean[] deferrable = new boolean[references.size()];
+    for (int ref = 0; ref < deferrable.length; ref++) {
+      deferrable[ref] = destination.canSetLater(references.get(ref));
+    }
+    int[] rows = IntStream.range(0, spool.size()).toArray();
+    // The second ordering leaves a sound one as it is, and opens rings at refs that can wait.
+    int[] order = orderBy(orderBy(rows, targets, ref -> true), targets, ref -> !deferrable[ref]);
+    var created = new BitSet();
+    for (int row : order) {
+      for (int ref = 0; ref < deferrable.length; ref++) {
+        int target = targets[ref][row];
+        if (target < 0 || created.get(target)) {
+          continue;
+        }
+        if (deferrable[ref]) {
+          var deferred = new Deferred(row, references.get(ref), target);
+          bySource.computeIfAbsent(row, key -> new ArrayList<>()).add(deferred);
+          byTarget.computeIfAbsent(target, key -> new ArrayList<>()).add(deferred);
+        } else {
+          unloadable.put(row, references.get(ref));
+        }
+      }
+      parents[row] =
+          IntStream.concat(
+                  Arrays.stream(targets).mapToInt(ofRef -> ofRef[row]),
+                  deferredUntil(row).stream().mapToInt(Deferred::source))
+              .filter(parent -> parent >= 0 && created.get(parent))
+              .toArray();
+      created.set(row);
+    }
+  }
+
+  /** For each ref and row, the row that it names, or -1. */
+  private static int[][] targets(Spool spool, List<String> references) {
     Digests places = spool.places();
-    for (int index = 0; index < spool.size(); index++) {
-      JsonNode payload = spool.get(index).payload();
-      parents[index] =
-          references.stream()
-              .filter(payload::has)
-              .mapToInt(name -> places.get(payload.path(name).asString()) - 1)
-              .filter(parent -> parent >= 0)
+    int[][] targets = new int[references.size()][spool.size()];
+    for (int row = 0; row < spool.size(); row++) {
+      JsonNode payload = spool.get(row).payload();
+      for (int ref = 0; ref < targets.length; ref++) {
+        JsonNode id = payload.get(references.get(ref));
+        targets[ref][row] = id == null ? -1 : places.get(id.asString()) - 1;
+      }
+    }
+    return targets;
+  }
+
+  private int[] orderBy(int[] rows, int[][] targets, IntPredicate followed) {
+    for (int row : rows) {
+      parents[row] =
+          IntStream.range(0, targets.length)
+              .filter(followed)
+              .map(ref -> targets[ref][row])
+              .filter(target -> target >= 0)
               .toArray();
     }
+    return parentsFirst(rows, row -> true, Integer.MAX_VALUE).orElseThrow();
+  }
+
+  /** The refs that the row is created without. */
+  List<Deferred> deferredBy(int row) {
+    return bySource.getOrDefault(row, List.of());
+  }
+
+  /** The refs that are set once the row is created. */
+  List<Deferred> deferredUntil(int row) {
+    return byTarget.getOrDefault(row, List.of());
+  }
+
+  /** By row, a ref that closes a ring and cannot be deferred. */
+  Map<Integer, String> unloadable() {
+    return unloadable;
   }
 
   boolean isFlat() {
@@ -43,8 +119,7 @@ final class Ancestry {
   }
 
   /**
-   * The given rows in their order, each after those of its ancestors that are wanted. Rows that
-   * refer to each other in a circle come in some order, which the server refuses.
+   * The given rows in their order, each after those of its ancestors that are wanted.
    *
    * @param limit the walk stops once it has met more rows than this, and gives nothing
    */

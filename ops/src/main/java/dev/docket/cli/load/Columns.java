@@ -18,10 +18,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** Matches a file's headings to {@code id} and the inputs of {@code create}. */
 final class Columns {
   static final String ID = "id";
+
+  private static final String VERSION = "version";
 
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
 
@@ -59,12 +62,46 @@ final class Columns {
     return !candidates(heading).isEmpty();
   }
 
+  /** Whether {@code --ignore} names the column. */
+  boolean isIgnored(String heading) {
+    return ignored.contains(key(heading));
+  }
+
+  /**
+   * The columns that no input takes, each with its stored field, or else a missing node. Those that
+   * an export has only to be read are not among them.
+   */
+  List<Column> unloaded(Sheet.Row header, List<Column> loaded, Findings findings) {
+    boolean export = header.cell(0).equals(ID) && header.cell(1).equals(VERSION);
+    Set<Integer> taken = loaded.stream().map(Column::index).collect(Collectors.toSet());
+    List<Column> columns = new ArrayList<>();
+    List<String> computed = new ArrayList<>();
+    for (int index = 0; index < header.width(); index++) {
+      String heading = header.cell(index).strip();
+      if (taken.contains(index)) {
+        continue;
+      }
+      if (export && isComputed(heading)) {
+        computed.add(heading);
+      } else {
+        columns.add(
+            new Column(
+                index, heading.isEmpty() ? "column" + (index + 1) : heading, field(heading)));
+      }
+    }
+    if (!computed.isEmpty()) {
+      findings.note(
+          "Columns left out, since Docket works them out: " + String.join(", ", computed) + ".");
+    }
+    return columns;
+  }
+
   List<Column> match(Sheet.Row header, Findings findings) {
     Map<String, Column> columns = new LinkedHashMap<>();
     List<String> unknown = new ArrayList<>();
     for (int index = 0; index < header.width(); index++) {
       String heading = header.cell(index).strip();
-      if (heading.isEmpty() || ignored.contains(key(heading))) {
+      if (heading.isEmpty() || isIgnored(heading)) {
         continue;
       }
       List<JsonNode> found = candidates(heading);
@@ -90,7 +127,7 @@ final class Columns {
     return List.copyOf(columns.values());
   }
 
-  /** A misspelt heading would lose a column, so it is a fault. Any other is only named. */
+  /** A misspelt heading is a fault even if its column is empty. */
   private void reportUnmatched(
       Sheet.Row header, Set<String> matched, List<String> unknown, Findings findings) {
     Map<String, String> missing = new HashMap<>();
@@ -110,7 +147,9 @@ final class Columns {
     }
     for (String heading : unknown) {
       String nearest =
-          isStoredField(heading) ? null : Spelling.nearest(key(heading), missing.keySet());
+          isComputed(heading) || !field(heading).isMissingNode()
+              ? null
+              : Spelling.nearest(key(heading), missing.keySet());
       if (nearest != null) {
         findings.fault(
             header,
@@ -119,23 +158,27 @@ final class Columns {
                 .formatted(heading, missing.get(nearest)));
       }
     }
-    if (!unknown.isEmpty()) {
-      findings.note(
-          "Columns left out, since create takes no such input: "
-              + String.join(", ", unknown)
-              + ".");
-    }
   }
 
-  /** As an export has them. */
-  private boolean isStoredField(String heading) {
-    return heading.equals("version")
-        || heading.contains(".")
-        || destination
-            .entity()
-            .path("fields")
-            .valueStream()
-            .anyMatch(field -> field.path("name").asString().equals(heading));
+  /** The version, a computed field, or a path through a ref. */
+  private boolean isComputed(String heading) {
+    int dot = heading.indexOf('.');
+    return dot >= 0
+        ? destination.field(heading.substring(0, dot)).has("to")
+        : heading.equals(VERSION) || destination.field(heading).path("computed").asBoolean(false);
+  }
+
+  private JsonNode field(String heading) {
+    return destination
+        .entity()
+        .path("fields")
+        .valueStream()
+        .filter(
+            field ->
+                key(field.path("name").asString()).equals(key(heading))
+                    || key(field.path("label").asString()).equals(key(heading)))
+        .findFirst()
+        .orElse(MissingNode.getInstance());
   }
 
   /** An exact name wins, then a name in any case, then a label. */

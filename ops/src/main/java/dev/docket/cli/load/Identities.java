@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -20,14 +22,18 @@ import tools.jackson.databind.node.ObjectNode;
 final class Identities {
   private final String entity;
   private final String batch;
+  private final Predicate<String> isUsed;
   private final Digests contents;
   private final Digests ids;
   private final Map<JsonNode, Digests> uniqueKeys = new LinkedHashMap<>();
+  private @Nullable Boolean loadedLiterally;
+  private @Nullable Boolean namedLiterally;
 
   /** A row holds the id or the unique values of an earlier one. */
   record Collision(List<String> fields, int earlierRow) {}
 
-  Identities(Destination destination, String batch, int rows) {
+  Identities(Destination destination, String batch, int rows, Predicate<String> isUsed) {
+    this.isUsed = isUsed;
     this.entity = destination.name();
     this.batch = batch;
     contents = new Digests(rows);
@@ -38,16 +44,37 @@ final class Identities {
   /**
    * The id of the next row with these values: a digest of them and of how many such rows came
    * before, as a UUID of version 8. Change this, and every file that was loaded loads again.
+   *
+   * @param literal the values with {@code ="0042"} left as it stands. Stored ids may be made from
+   *     those, and the first row that has such a cell tells whether this file's are
    */
-  String next(ObjectNode payload) {
+  String next(ObjectNode payload, ObjectNode literal) {
+    if (loadedLiterally == null && !literal.equals(payload)) {
+      loadedLiterally = isUsed.test(id(content(literal), 1));
+    }
+    String content = content(Boolean.TRUE.equals(loadedLiterally) ? literal : payload);
+    return id(content, contents.count(content));
+  }
+
+  /** The id of a row that names one, which may be stored as the formula that the file has. */
+  String named(String id, String literal) {
+    if (namedLiterally == null && !literal.equals(id)) {
+      namedLiterally = isUsed.test(literal);
+    }
+    return Boolean.TRUE.equals(namedLiterally) ? literal : id;
+  }
+
+  private String content(ObjectNode payload) {
     ObjectNode values = Json.object();
     payload.forEachEntry(
         (name, value) ->
             values.set(
                 name, value.isString() ? Values.write(evenSpaces(value.stringValue())) : value));
-    String content = CanonicalJson.digest(Json.array().add(entity).add(batch).add(values));
-    ByteBuffer digest =
-        ByteBuffer.wrap(Sha256.of((content + "/" + contents.count(content)).getBytes(UTF_8)));
+    return CanonicalJson.digest(Json.array().add(entity).add(batch).add(values));
+  }
+
+  private static String id(String content, int occurrence) {
+    ByteBuffer digest = ByteBuffer.wrap(Sha256.of((content + "/" + occurrence).getBytes(UTF_8)));
     return new UUID(
             (digest.getLong() & ~0xF000L) | 0x8000L, (digest.getLong() >>> 2) | Long.MIN_VALUE)
         .toString();

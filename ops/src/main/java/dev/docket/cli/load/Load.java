@@ -7,6 +7,7 @@ import dev.docket.cli.csv.Sheet;
 import dev.docket.readmodel.Progress;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** One load: read the file, check all of it, and only then write. */
 public final class Load implements AutoCloseable {
   private final Spool spool;
+  private final Columns columns;
+  private final boolean skipExisting;
+  private final String fingerprint;
+  private final Existing existing;
+  private final Overlap overlap;
   private final Requests requests;
   private final RowFaults faults;
   private final ServerCheck check;
@@ -27,6 +33,7 @@ public final class Load implements AutoCloseable {
    *
    * @param renamed inputs by heading
    * @param batch keeps these rows apart from equal ones of other batches
+   * @param skipExisting whether a row whose id is used is that instance, whatever created it
    */
   public record Settings(
       Charset encoding,
@@ -35,22 +42,28 @@ public final class Load implements AutoCloseable {
       Map<String, String> renamed,
       List<String> ignored,
       Set<Integer> skippedRows,
-      String batch) {}
+      String batch,
+      boolean skipExisting) {}
 
   private Load(
-      Client client, Destination destination, Spool spool, RowFaults faults, Findings findings) {
+      Client client,
+      Destination destination,
+      Spool spool,
+      Columns columns,
+      boolean skipExisting,
+      RowFaults faults,
+      Findings findings) {
     this.spool = spool;
+    this.columns = columns;
+    this.skipExisting = skipExisting;
     this.faults = faults;
     this.findings = findings;
-    requests = new Requests(client, destination, spool);
-    check =
-        new ServerCheck(
-            destination,
-            spool,
-            new Ancestry(spool, destination.references(true)),
-            requests,
-            new Existing(client, destination),
-            faults);
+    var ancestry = new Ancestry(spool, destination);
+    fingerprint = spool.fingerprint();
+    existing = new Existing(client, destination);
+    overlap = new Overlap(destination, spool, ancestry, faults);
+    requests = new Requests(client, destination, spool, ancestry, overlap, fingerprint);
+    check = new ServerCheck(destination, spool, ancestry, requests, overlap, faults);
   }
 
   /** Reads the file. If its header is at fault, no row is read. */
@@ -73,16 +86,29 @@ public final class Load implements AutoCloseable {
       findings.note(
           "The header is in line " + sheet.header().line() + ". What stands above it is left out.");
     }
-    var reader = new RowReader(sheet, columns.match(sheet.header(), findings), settings, findings);
+    List<Columns.Column> loaded = columns.match(sheet.header(), findings);
+    var reader =
+        new RowReader(
+            sheet, loaded, columns.unloaded(sheet.header(), loaded, findings), settings, findings);
     boolean sound = findings.faults().isEmpty();
     int rows = sound ? reader.survey() : 0;
     var spool = new Spool(rows);
     try {
       if (sound) {
-        reader.readInto(spool, new Identities(destination, settings.batch(), rows), progress);
+        reader.readInto(
+            spool,
+            new Identities(
+                destination, settings.batch(), rows, new Existing(client, destination)::isUsed),
+            progress);
       }
       return new Load(
-          client, destination, spool, new RowFaults(findings, reader::heading), findings);
+          client,
+          destination,
+          spool,
+          columns,
+          settings.skipExisting(),
+          new RowFaults(findings, reader::heading),
+          findings);
     } catch (RuntimeException failure) {
       spool.close();
       throw failure;
@@ -92,7 +118,24 @@ public final class Load implements AutoCloseable {
   /** Finds the rows that are there already. */
   public void compare(Progress progress) {
     if (!findings.full()) {
-      check.lookUp(progress);
+      overlap.find(existing, fingerprint, progress);
+      overlap.report(skipExisting, findings);
+      reportUnloaded();
+    }
+  }
+
+  /** Once for each column, at the first new row that has a value in it. */
+  private void reportUnloaded() {
+    Set<String> seen = new HashSet<>();
+    for (int index = 0; index < spool.size(); index++) {
+      if (!overlap.has(index)) {
+        Spool.Entry entry = spool.get(index);
+        for (String heading : entry.unloaded().propertyNames()) {
+          if (seen.add(heading) && !columns.isIgnored(heading)) {
+            faults.unloaded(entry, heading);
+          }
+        }
+      }
     }
   }
 
@@ -134,7 +177,7 @@ public final class Load implements AutoCloseable {
   }
 
   public int present() {
-    return check.present();
+    return overlap.count();
   }
 
   public int created() {

@@ -1,42 +1,44 @@
 package dev.docket.cli.load;
 
+import dev.docket.action.GetOrigins;
 import dev.docket.cli.Client;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.json.Json;
-import java.time.Duration;
+import dev.docket.record.PreparedRequest;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Sends rows as {@code create} commands, many to a request. */
+/** Sends rows as {@code create} commands, many to a request, each with the refs that awaited it. */
 final class Requests {
   static final int ROWS = 250;
 
   /** Keeps a request of several rows within the server's limits on characters and tokens. */
   private static final int MAX_BYTES = 400_000;
 
-  private static final int MAX_ATTEMPTS = 5;
-  private static final Duration PAUSE = Duration.ofSeconds(1);
-
   private final Client client;
   private final Destination destination;
   private final Spool spool;
+  private final Ancestry ancestry;
+  private final Overlap overlap;
+  private final String file;
   private final String run = UUID.randomUUID().toString();
 
   /**
    * The server's objection to a request.
    *
    * @param index of the row at fault, in the spool
+   * @param cause the row that was being created, which is another if a deferred ref is at fault
    */
-  record Refusal(int index, JsonNode error) {
+  record Refusal(int index, int cause, JsonNode error) {
     boolean is(ErrorCode code) {
       return error.path("code").asString().equals(code.name());
     }
@@ -45,32 +47,41 @@ final class Requests {
     boolean isForSize() {
       return is(ErrorCode.BUDGET_EXCEEDED) || is(ErrorCode.TOO_LARGE);
     }
-
-    boolean isIdTaken(String entity) {
-      return is(ErrorCode.UNIQUE_VIOLATION)
-          && error.path("token").asString("").equals(entity)
-          && error.at("/details/fields/0/field").asString("").equals(Columns.ID);
-    }
   }
 
-  Requests(Client client, Destination destination, Spool spool) {
+  /** A command, the row that it writes, and the row whose creation it is part of. */
+  private record Command(ObjectNode json, int index, int cause) {}
+
+  Requests(
+      Client client,
+      Destination destination,
+      Spool spool,
+      Ancestry ancestry,
+      Overlap overlap,
+      String file) {
     this.client = client;
     this.destination = destination;
     this.spool = spool;
+    this.ancestry = ancestry;
+    this.overlap = overlap;
+    this.file = file;
   }
 
   boolean fit(int[] rows) {
-    return rows.length == 1 || Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES;
+    int updates = Arrays.stream(rows).map(row -> ancestry.deferredUntil(row).size()).sum();
+    return rows.length == 1
+        || (rows.length + updates <= PreparedRequest.MAX_COMMANDS
+            && Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES);
   }
 
   Optional<Refusal> preflight(int[] rows) {
-    return send("/actions/preflight", request(rows), rows);
+    return send("/actions/preflight", Json.object(), rows);
   }
 
-  /** All rows or none. The records of one run share a correlation id. */
+  /** All rows or none. The records of one run share a correlation id, and name their file. */
   Optional<Refusal> execute(int[] rows) {
-    ObjectNode request = request(rows).put("idempotencyKey", UUID.randomUUID().toString());
-    request.putObject("lineage").put("correlationId", run);
+    ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());
+    request.putObject("lineage").put("correlationId", run).put("causationId", file);
     return send("/actions/execute", request, rows);
   }
 
@@ -86,42 +97,51 @@ final class Requests {
         .toList();
   }
 
-  private ObjectNode request(int[] rows) {
-    ObjectNode request = Json.object().put("source", "load");
-    ArrayNode commands = request.putArray("commands");
+  private List<Command> commands(int[] rows) {
+    List<Command> commands = new ArrayList<>();
     for (int index : rows) {
       Spool.Entry entry = spool.get(index);
-      commands
-          .addObject()
-          .put("action", destination.create().path("action").asString())
-          .put("id", entry.id())
-          .set("payload", entry.payload());
+      for (Ancestry.Deferred ref : ancestry.deferredBy(index)) {
+        if (!overlap.has(ref.target())) {
+          entry.payload().remove(ref.input());
+        }
+      }
+      commands.add(
+          new Command(command(destination.create(), entry.id(), entry.payload()), index, index));
+      for (Ancestry.Deferred ref : ancestry.deferredUntil(index)) {
+        if (overlap.takesRefs(ref.source())) {
+          ObjectNode payload = Json.object().put(ref.input(), entry.id());
+          String id = spool.get(ref.source()).id();
+          commands.add(
+              new Command(command(destination.update(), id, payload), ref.source(), index));
+        }
+      }
     }
-    return request;
+    return commands;
+  }
+
+  private static ObjectNode command(JsonNode action, String id, ObjectNode payload) {
+    return Json.object()
+        .put("action", action.path("action").asString())
+        .put("id", id)
+        .set("payload", payload);
   }
 
   private Optional<Refusal> send(String path, ObjectNode request, int[] rows) {
+    List<Command> commands = commands(rows);
+    ArrayNode sent = request.put("source", GetOrigins.LOAD).putArray("commands");
+    commands.forEach(command -> sent.add(command.json()));
     Client.Reply reply = client.send("POST", path, request);
-    for (int attempt = 1; reply.status() == 503 && attempt < MAX_ATTEMPTS; attempt++) {
-      LockSupport.parkNanos(PAUSE.toNanos());
-      reply = client.send("POST", path, request);
-    }
     JsonNode error = reply.body().path("error");
     if (error.isMissingNode()) {
       reply.orElseThrow();
       return Optional.empty();
     }
-    var refusal = new Refusal(rows[error.at("/details/command").asInt(0)], error);
-    if (!refusal.isForSize()
-        && (error.at("/details/command").isMissingNode() || lacksRole(reply.body()))) {
+    Command refused = commands.get(error.at("/details/command").asInt(0));
+    var refusal = new Refusal(refused.index(), refused.cause(), error);
+    if (!refusal.isForSize() && error.at("/details/command").isMissingNode()) {
       throw new RefusedException(Json.MAPPER.treeToValue(error, Problem.class));
     }
     return Optional.of(refusal);
-  }
-
-  /** That is no row's fault. */
-  private static boolean lacksRole(JsonNode plan) {
-    JsonNode first = plan.at("/explanation/checks/0");
-    return first.path("stage").asString("").equals("roles") && !first.path("passed").asBoolean();
   }
 }

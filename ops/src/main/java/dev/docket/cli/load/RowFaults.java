@@ -34,6 +34,33 @@ final class RowFaults {
             .formatted(Findings.quote(entry.id())));
   }
 
+  void perhapsLoaded(Spool.Entry first, int rows) {
+    String more = rows == 1 ? "" : " The same holds for %,d more.".formatted(rows - 1);
+    String message =
+        first.named()
+            ? "The id %s is taken by an instance that this file did not create, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
+                .formatted(Findings.quote(first.id()), more)
+            : "An equal row was loaded from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which creates every row."
+                .formatted(more);
+    findings.fault(first.row(), first.line(), null, message);
+  }
+
+  void unloaded(Spool.Entry entry, String heading) {
+    findings.fault(
+        entry.row(),
+        entry.line(),
+        heading,
+        "%1$s would be lost, since create takes no such input. Say --column '%2$s=INPUT' or --ignore '%2$s'."
+            .formatted(Findings.quote(entry.unloaded().path(heading).asString()), heading));
+  }
+
+  void ring(Spool.Entry entry, String input) {
+    fault(
+        entry,
+        input,
+        "Its refs lead back to this row. That loads only if the ref is optional and you may set it with update.");
+  }
+
   private void fault(Spool.Entry entry, String input, String message) {
     JsonNode value = entry.payload().path(input);
     findings.fault(

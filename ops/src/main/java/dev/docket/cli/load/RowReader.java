@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -32,17 +31,24 @@ final class RowReader {
   private final Set<Integer> skipped;
   private final Findings findings;
   private final Map<Columns.Column, Cells> columns = new LinkedHashMap<>();
-  private final Set<Integer> unnamed = new TreeSet<>();
+  private final Map<Columns.Column, Cells> unloaded = new LinkedHashMap<>();
   private final Set<String> optionsNamed = new HashSet<>();
   private int rows;
   private int lastRow;
 
-  RowReader(Sheet sheet, List<Columns.Column> columns, Load.Settings settings, Findings findings) {
+  RowReader(
+      Sheet sheet,
+      List<Columns.Column> columns,
+      List<Columns.Column> unloaded,
+      Load.Settings settings,
+      Findings findings) {
     this.sheet = sheet;
     this.skipped = settings.skippedRows();
     this.findings = findings;
     columns.forEach(
         column -> this.columns.put(column, new Cells(column.input(), settings.conventions())));
+    unloaded.forEach(
+        column -> this.unloaded.put(column, new Cells(column.input(), settings.conventions())));
   }
 
   /** A first pass, which returns the number of rows. */
@@ -50,23 +56,12 @@ final class RowReader {
     sheet.read(
         row -> {
           if (!skipped.contains(row.number())) {
-            survey(row);
+            rows++;
+            lastRow = row.number();
           }
           return true;
         });
-    unnamed.forEach(
-        index -> findings.note("Column " + (index + 1) + " is left out, since it has no heading."));
     return rows;
-  }
-
-  private void survey(Sheet.Row row) {
-    rows++;
-    lastRow = row.number();
-    for (int index = 0; index < sheet.header().width(); index++) {
-      if (sheet.header().cell(index).isEmpty() && !row.cell(index).isEmpty()) {
-        unnamed.add(index);
-      }
-    }
   }
 
   void readInto(Spool spool, Identities identities, Progress progress) {
@@ -114,6 +109,7 @@ final class RowReader {
     if (payload == null) {
       return Optional.empty();
     }
+    ObjectNode literal = literal(row, payload);
     JsonNode id = payload.remove(Columns.ID);
     if (id != null && !Names.isValid(id.asString(), Values.MAX_ID_LENGTH)) {
       findings.fault(row, heading(Columns.ID), "An id " + Names.rule(Values.MAX_ID_LENGTH) + ".");
@@ -123,9 +119,12 @@ final class RowReader {
         new Spool.Entry(
             row.number(),
             row.line(),
-            id == null ? identities.next(payload) : id.asString(),
+            id == null
+                ? identities.next(payload, literal)
+                : identities.named(id.asString(), literal.path(Columns.ID).asString()),
             id != null,
-            payload);
+            payload,
+            unloaded(row));
     Identities.Collision collision = identities.claim(entry).orElse(null);
     if (collision != null) {
       String headings = collision.fields().stream().map(this::heading).collect(joining(" and "));
@@ -142,6 +141,40 @@ final class RowReader {
     return Optional.of(entry);
   }
 
+  /** The payload with formulas taken for text, where that makes a difference. */
+  private ObjectNode literal(Sheet.Row row, ObjectNode payload) {
+    ObjectNode literal = Json.object().setAll(payload);
+    columns.forEach(
+        (column, cells) -> {
+          String cell = row.cell(column.index());
+          if (cell.startsWith("=")
+              && column.input().path("type").asString().matches("string|ref")) {
+            literal.put(column.name(), Cells.text(cell));
+          }
+        });
+    return literal;
+  }
+
+  private ObjectNode unloaded(Sheet.Row row) {
+    ObjectNode lost = Json.object();
+    unloaded.forEach(
+        (column, cells) -> {
+          String cell = row.cell(column.index());
+          if (!Cells.isEmpty(cell) && !isDefault(column.input(), cells, cell)) {
+            lost.put(column.heading(), cell);
+          }
+        });
+    return lost;
+  }
+
+  private static boolean isDefault(JsonNode field, Cells cells, String cell) {
+    try {
+      return field.has("default") && Cells.same(field, cells.read(cell), field.path("default"));
+    } catch (Unreadable another) {
+      return false;
+    }
+  }
+
   /** Null if a cell is at fault. */
   private @Nullable ObjectNode payload(Sheet.Row row) {
     ObjectNode payload = Json.object();
@@ -149,7 +182,7 @@ final class RowReader {
     for (var column : columns.entrySet()) {
       String text = row.cell(column.getKey().index());
       try {
-        if (!text.isEmpty()) {
+        if (!Cells.isEmpty(text)) {
           payload.set(column.getKey().name(), column.getValue().read(text));
         }
       } catch (Unreadable unreadable) {

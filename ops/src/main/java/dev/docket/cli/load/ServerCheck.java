@@ -1,6 +1,5 @@
 package dev.docket.cli.load;
 
-import dev.docket.error.ErrorCode;
 import dev.docket.readmodel.Progress;
 import dev.docket.record.PreparedRequest;
 import java.util.ArrayList;
@@ -15,38 +14,38 @@ final class ServerCheck {
   private final Spool spool;
   private final Ancestry ancestry;
   private final Requests requests;
-  private final Existing existing;
+  private final Overlap overlap;
   private final RowFaults faults;
-
-  private final BitSet present = new BitSet();
 
   /** Rows at fault, or too deep to try, and the rows that descend from those. */
   private final BitSet untried = new BitSet();
-
-  private int changed;
-  private int unseen;
 
   ServerCheck(
       Destination destination,
       Spool spool,
       Ancestry ancestry,
       Requests requests,
-      Existing existing,
+      Overlap overlap,
       RowFaults faults) {
     this.destination = destination;
     this.spool = spool;
     this.ancestry = ancestry;
     this.requests = requests;
-    this.existing = existing;
+    this.overlap = overlap;
     this.faults = faults;
-  }
-
-  void lookUp(Progress progress) {
-    existing.find(spool, this::isThere, progress);
   }
 
   /** Returns the rows to create, in the order to create them. */
   int[] run(Progress progress, Findings findings) {
+    ancestry
+        .unloadable()
+        .forEach(
+            (index, input) -> {
+              if (isPending(index)) {
+                faults.ring(spool.get(index), input);
+                untried.set(index);
+              }
+            });
     int[] all = IntStream.range(0, spool.size()).toArray();
     int[] order = ancestry.parentsFirst(all, this::isPending, Integer.MAX_VALUE).orElseThrow();
     int done = spool.size() - order.length;
@@ -55,39 +54,12 @@ final class ServerCheck {
       done += batch.length;
       progress.reached(done, spool.size());
     }
-    notes(findings);
-    return Arrays.stream(order).filter(index -> !present.get(index)).toArray();
-  }
-
-  int present() {
-    return present.cardinality();
-  }
-
-  private void notes(Findings findings) {
-    if (changed > 0) {
-      findings.note(
-          "Instances that have changed and differ from their rows: %,d. They stay as they are."
-              .formatted(changed));
-    }
-    if (unseen > 0) {
-      findings.note(
-          "Rows whose id belongs to an instance that is deleted or hidden from you: %,d. They are left out, and could not be compared."
-              .formatted(unseen));
-    }
     if (findings.faults().isEmpty() && !untried.isEmpty()) {
       findings.note(
           "Rows with too many ancestors in the file for a preflight: %,d. They are checked as they are written."
               .formatted(untried.cardinality()));
     }
-  }
-
-  private void isThere(Existing.Instance instance) {
-    present.set(instance.index());
-    if (!instance.differing().isEmpty() && instance.version() > 1) {
-      changed++;
-    } else if (!instance.differing().isEmpty()) {
-      faults.anotherInstance(spool.get(instance.index()), instance.differing().get(0));
-    }
+    return order;
   }
 
   /**
@@ -130,7 +102,6 @@ final class ServerCheck {
 
   /** A preflight stops at its first refusal, so it is sent again without that row. */
   private void check(int[] batch, Findings findings) {
-    boolean probed = false;
     while (!findings.full()) {
       int[] own = pendingAmong(batch);
       if (own.length == 0) {
@@ -151,27 +122,12 @@ final class ServerCheck {
       }
       if (refusal == null) {
         untried.set(own[0]);
-      } else if (settle(refusal) && !probed && own.length > 1) {
-        // Where one row was loaded before, its neighbours mostly were too.
-        probed = true;
-        Arrays.stream(own).forEach(index -> check(new int[] {index}, findings));
+      } else {
+        faults.refused(spool.get(refusal.index()), refusal.error());
+        untried.set(refusal.index());
+        untried.set(refusal.cause());
       }
     }
-  }
-
-  /** Returns whether the row was refused only for being there already. */
-  private boolean settle(Requests.Refusal refusal) {
-    Spool.Entry entry = spool.get(refusal.index());
-    // A rule may refuse a second copy before its id is looked at.
-    if (refusal.isIdTaken(destination.name())
-        || (!refusal.is(ErrorCode.PAYLOAD_INVALID) && existing.isKnownToActions(entry.id()))) {
-      present.set(refusal.index());
-      unseen += entry.named() ? 1 : 0;
-      return true;
-    }
-    faults.refused(entry, refusal.error());
-    untried.set(refusal.index());
-    return false;
   }
 
   private int[] pendingAmong(int[] batch) {
@@ -184,6 +140,6 @@ final class ServerCheck {
   }
 
   private boolean isPending(int index) {
-    return !present.get(index) && !untried.get(index);
+    return !overlap.has(index) && !untried.get(index);
   }
 }

@@ -1,13 +1,18 @@
 package dev.docket.cli.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.cli.CommandFailure;
+import dev.docket.http.TemporaryFiles;
+import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
+import dev.docket.json.Sha256;
 import java.io.EOFException;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -23,18 +28,15 @@ final class Spool implements AutoCloseable {
    * A row as a command.
    *
    * @param named whether the file gave the id
+   * @param unloaded by heading, the cells that no input takes and that creating would not restore
    */
-  record Entry(int row, int line, String id, boolean named, ObjectNode payload) {}
+  record Entry(
+      int row, int line, String id, boolean named, ObjectNode payload, ObjectNode unloaded) {}
 
   Spool(int capacity) {
     ends = new long[capacity + 1];
     try {
-      file =
-          FileChannel.open(
-              Files.createTempFile("docket-load-", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
+      file = TemporaryFiles.open();
     } catch (IOException failure) {
       throw unusable(failure);
     }
@@ -51,6 +53,23 @@ final class Spool implements AutoCloseable {
       places.putIfAbsent(get(index).id(), index + 1);
     }
     return places;
+  }
+
+  /** Names the rows, in whatever order: a digest of their ids, a colon, and one of their cells. */
+  String fingerprint() {
+    BigInteger ids = BigInteger.ZERO;
+    BigInteger cells = BigInteger.ZERO;
+    for (int index = 0; index < size; index++) {
+      Entry entry = get(index);
+      // An id that the file did not give is a digest of the values already.
+      ArrayNode row = Json.array().add(entry.id()).add(entry.unloaded());
+      ids = ids.xor(new BigInteger(1, Sha256.of(entry.id().getBytes(UTF_8))));
+      cells =
+          cells.xor(
+              new BigInteger(
+                  CanonicalJson.digest(entry.named() ? row.add(entry.payload()) : row), 16));
+    }
+    return ids.toString(16) + ":" + cells.toString(16);
   }
 
   long bytes(int index) {

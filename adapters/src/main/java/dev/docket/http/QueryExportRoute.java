@@ -1,0 +1,102 @@
+package dev.docket.http;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.json.Json;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.querying.Queries;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.writer.Shares;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Every page of a query as of one moment, a page to a line. The pages go to a private temporary
+ * file first, so a slow client holds no snapshot open, and no answer stops halfway unnoticed.
+ */
+@RestController
+final class QueryExportRoute {
+  private static final String BUSY = "Too many exports are running. Try again.";
+  private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /** Each holds one of the readers' connections that queries leave free. */
+  private final Shares snapshots = new Shares(3, BUSY);
+
+  private final Shares files = new Shares(16, BUSY);
+  private final Queries queries;
+
+  QueryExportRoute(DocketRuntime docket) {
+    queries = docket.queries();
+  }
+
+  @PostMapping("/query/export")
+  void export(
+      Actor actor, @Body JsonNode body, HttpServletRequest http, HttpServletResponse response)
+      throws IOException {
+    EntityRoutes.allowParameters(http, "rows");
+    long rows = rows(http.getParameter("rows"));
+    var query = new RunQuery(actor, QueryRequest.read(body));
+    Runnable giveBack = files.take(actor.tenant(), 1, Duration.ZERO);
+    try (FileChannel file = TemporaryFiles.open()) {
+      response.setContentLengthLong(fill(file, query, rows));
+      response.setContentType(MediaType.APPLICATION_NDJSON_VALUE);
+      send(file, response);
+    } finally {
+      giveBack.run();
+    }
+  }
+
+  private static long rows(@Nullable String given) {
+    if (given != null && !given.matches("[1-9][0-9]{0,17}")) {
+      throw ErrorCode.REQUEST_INVALID.refusal("rows must be a whole number above 0.");
+    }
+    return given == null ? Long.MAX_VALUE : Long.parseLong(given);
+  }
+
+  private long fill(FileChannel file, RunQuery query, long rows) {
+    Runnable giveBack = snapshots.take(query.actor().tenant(), 1, PATIENCE);
+    try {
+      return queries.readAll(query, pages -> write(pages.iterator(), rows, file));
+    } finally {
+      giveBack.run();
+    }
+  }
+
+  /** Replaces what the file holds with pages up to that many rows, and returns its size. */
+  private static long write(Iterator<QueryRecord> pages, long rows, FileChannel file) {
+    try {
+      OutputStream out = Channels.newOutputStream(file.truncate(0));
+      for (long left = rows; left > 0 && pages.hasNext(); ) {
+        QueryRecord page = pages.next();
+        left -= page.rows().size();
+        out.write(Json.bytes(page));
+        out.write('\n');
+      }
+      return file.size();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static void send(FileChannel file, HttpServletResponse response) {
+    try {
+      Channels.newInputStream(file.position(0)).transferTo(response.getOutputStream());
+    } catch (IOException gone) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The client stopped reading the export.");
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.docket.action;
+
+import dev.docket.api.Query;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Which of some ids have been used, and whether a load of one file used them. It is for callers who
+ * may create the entity.
+ *
+ * @param file the {@code causationId} of that file's requests: a digest of its ids, a colon, and a
+ *     digest of its values
+ */
+public record GetOrigins(Actor actor, String entity, List<String> ids, String file)
+    implements Query<GetOrigins.Answer> {
+  public static final int MAX_IDS = 250;
+
+  /** The {@code source} of a load's requests. */
+  public static final String LOAD = "load";
+
+  /** What created an instance. */
+  public enum Origin {
+    THIS_FILE,
+    /** A load that did not name its file. */
+    UNNAMED_FILE,
+    ELSEWHERE
+  }
+
+  /** An id that was never used is left out. */
+  public record Answer(Map<String, Origin> origins) {}
+
+  public GetOrigins {
+    if (ids.size() > MAX_IDS) {
+      throw ErrorCode.REQUEST_INVALID.refusal("ids may have at most " + MAX_IDS + " items.");
+    }
+    ids = List.copyOf(ids);
+  }
+
+  public static GetOrigins read(Actor actor, JsonNode body) {
+    JsonNode ids = body.path("ids");
+    if (!Set.of("entity", "ids", "file").containsAll(body.propertyNames())
+        || !body.path("entity").isString()
+        || !body.path("file").isString()
+        || !ids.isArray()
+        || !ids.valueStream().allMatch(JsonNode::isString)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "The body takes entity and file as text, and ids as a list of texts.");
+    }
+    return new GetOrigins(
+        actor,
+        body.path("entity").asString(),
+        ids.valueStream().map(JsonNode::asString).toList(),
+        body.path("file").asString());
+  }
+}

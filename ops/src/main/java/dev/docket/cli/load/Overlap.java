@@ -1,0 +1,109 @@
+package dev.docket.cli.load;
+
+import dev.docket.action.GetOrigins.Origin;
+import dev.docket.cli.csv.Cells;
+import dev.docket.readmodel.Progress;
+import java.util.BitSet;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The rows whose ids have been used. Such a row is left out only if its instance is known to be
+ * that row: this file created it, or it has the row's values under an id or a unique key.
+ */
+final class Overlap {
+  private final Destination destination;
+  private final Spool spool;
+  private final Ancestry ancestry;
+  private final RowFaults faults;
+
+  private final BitSet present = new BitSet();
+  private final BitSet fromThisFile = new BitSet();
+  private final BitSet fromElsewhere = new BitSet();
+  private final BitSet equal = new BitSet();
+  private final BitSet changed = new BitSet();
+  private final BitSet atFault = new BitSet();
+
+  Overlap(Destination destination, Spool spool, Ancestry ancestry, RowFaults faults) {
+    this.destination = destination;
+    this.spool = spool;
+    this.ancestry = ancestry;
+    this.faults = faults;
+  }
+
+  void find(Existing existing, String file, Progress progress) {
+    var keyed = new BitSet();
+    existing.origins(
+        spool,
+        file,
+        (index, origin) -> {
+          Spool.Entry entry = spool.get(index);
+          present.set(index);
+          fromThisFile.set(index, origin == Origin.THIS_FILE);
+          fromElsewhere.set(index, origin == Origin.ELSEWHERE);
+          keyed.set(index, entry.named() || destination.hasUniqueKey(entry.payload()));
+        },
+        progress);
+    existing.read(spool, keyed, this::compare);
+  }
+
+  /** Makes a fault of rows that may or may not be their instances, unless the user has said. */
+  void report(boolean skipExisting, Findings findings) {
+    BitSet doubtful = (BitSet) present.clone();
+    doubtful.andNot(fromThisFile);
+    doubtful.andNot(equal);
+    doubtful.andNot(atFault);
+    // A file that has been loaded to its end had any such doubt settled then.
+    boolean loadedBefore =
+        count() == spool.size() && (!fromThisFile.isEmpty() || !doubtful.intersects(fromElsewhere));
+    if (!skipExisting && !loadedBefore && !doubtful.isEmpty()) {
+      faults.perhapsLoaded(spool.get(doubtful.nextSetBit(0)), doubtful.cardinality());
+    } else if (!changed.isEmpty()) {
+      findings.note(
+          "Instances that have changed and differ from their rows: %,d. They stay as they are."
+              .formatted(changed.cardinality()));
+    }
+  }
+
+  boolean has(int index) {
+    return present.get(index);
+  }
+
+  int count() {
+    return present.cardinality();
+  }
+
+  /** Whether the row's deferred refs may be set: it is new, or is as an earlier run left it. */
+  boolean takesRefs(int index) {
+    return !has(index) || equal.get(index) || (fromThisFile.get(index) && !changed.get(index));
+  }
+
+  private void compare(int index, JsonNode instance) {
+    Spool.Entry entry = spool.get(index);
+    boolean allShown = true;
+    for (JsonNode input : destination.inputs()) {
+      String name = input.path("name").asString();
+      JsonNode read = entry.payload().get(name);
+      JsonNode stored = instance.get(name);
+      if (read == null || stored == null) {
+        allShown &= read == null;
+      } else if (!Cells.same(input, read, stored) && !isUnset(index, input, stored)) {
+        if (entry.named() && instance.path("version").asLong() == 1) {
+          atFault.set(index);
+          faults.anotherInstance(entry, name);
+        } else {
+          changed.set(index);
+        }
+        return;
+      }
+    }
+    equal.set(index, allShown);
+  }
+
+  /** Whether this is a deferred ref that an interrupted run had yet to set. */
+  private boolean isUnset(int index, JsonNode input, JsonNode stored) {
+    return (stored.isNull() || stored.equals(input.get("default")))
+        && ancestry.deferredBy(index).stream()
+            .anyMatch(
+                ref -> ref.input().equals(input.path("name").asString()) && !has(ref.target()));
+  }
+}

@@ -1,0 +1,111 @@
+package dev.docket.origins;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.action.GetOrigins;
+import dev.docket.action.GetOrigins.Origin;
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Values;
+import dev.docket.error.ErrorCode;
+import dev.docket.format.Format;
+import dev.docket.identity.Names;
+import dev.docket.instance.InstanceStream;
+import dev.docket.json.Json;
+import dev.docket.log.EventMetadata;
+import dev.docket.log.LogEntry;
+import dev.docket.log.LogReader;
+import dev.docket.log.StreamId;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Store;
+import dev.docket.record.Action;
+import dev.docket.record.ActionSeed;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers {@link GetOrigins} from each instance's first event. Safe to share between threads. */
+public final class Origins {
+  /** The records of a file of the largest size. */
+  private static final int CACHED_RECORDS = 4_000;
+
+  private final Store store;
+
+  /** A seed is large, and the ids that it made may come in any order. */
+  private final Cache<StreamId, Sender> senders =
+      Caffeine.newBuilder().maximumSize(CACHED_RECORDS).build();
+
+  private record Sender(String actor, boolean isLoad, @Nullable String file) {}
+
+  public Origins(Store store) {
+    this.store = store;
+  }
+
+  public GetOrigins.Answer read(GetOrigins query) {
+    return store.read(snapshot -> read(snapshot, query));
+  }
+
+  private GetOrigins.Answer read(Snapshot snapshot, GetOrigins query) {
+    var codec = snapshot.program().codec(creatable(snapshot.program().blueprint(), query));
+    String tenant = query.actor().tenant();
+    Map<String, Origin> origins = new LinkedHashMap<>();
+    for (String id : query.ids()) {
+      if (Names.isValid(id, Values.MAX_ID_LENGTH)) {
+        String stream = new InstanceStream(tenant, codec.id(), id).streamId().encode();
+        for (LogEntry created : snapshot.log().stream(stream, 0, 1)) {
+          origins.put(id, origin(sender(snapshot.log(), tenant, created), query));
+        }
+      }
+    }
+    return new GetOrigins.Answer(origins);
+  }
+
+  private static Entity creatable(EffectiveBlueprint program, GetOrigins query) {
+    Entity entity = program.entities().get(query.entity());
+    if (entity == null) {
+      throw ErrorCode.NOT_FOUND.refusal("There is no such entity.");
+    }
+    ActionDeclaration create = program.actions().get(entity.name() + ".identity.create");
+    if (create == null || !query.actor().isAdmittedBy(create.roles())) {
+      throw ErrorCode.ACCESS_DENIED.refusal("None of your roles may create " + entity.name() + ".");
+    }
+    return entity;
+  }
+
+  private Sender sender(LogReader log, String tenant, LogEntry created) {
+    String recordId = Json.MAPPER.readValue(created.metadata(), EventMetadata.class).record();
+    return senders.get(
+        Action.stream(tenant, requireNonNull(recordId)),
+        stream -> {
+          LogEntry first = log.stream(stream.encode(), 0, 1).get(0);
+          var seed = (ActionSeed) Format.CODEC.decode(first).payload();
+          return new Sender(
+              seed.actor().id(), GetOrigins.LOAD.equals(seed.source()), seed.causationId());
+        });
+  }
+
+  /**
+   * Of another actor's file only the ids are compared, so nobody can test guesses at its values.
+   */
+  private static Origin origin(Sender sender, GetOrigins query) {
+    String file = sender.file();
+    if (!sender.isLoad()) {
+      return Origin.ELSEWHERE;
+    }
+    if (file == null) {
+      return Origin.UNNAMED_FILE;
+    }
+    boolean same =
+        sender.actor().equals(query.actor().id())
+            ? file.equals(query.file())
+            : idsPart(file).equals(idsPart(query.file()));
+    return same ? Origin.THIS_FILE : Origin.ELSEWHERE;
+  }
+
+  private static String idsPart(String file) {
+    return file.split(":", 2)[0];
+  }
+}
