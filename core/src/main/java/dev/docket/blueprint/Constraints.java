@@ -1,9 +1,13 @@
 package dev.docket.blueprint;
 
+import com.google.re2j.Pattern;
+import dev.docket.expression.LanguageVersion;
+import dev.docket.expression.UnicodeText;
 import dev.docket.identity.Names;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +25,7 @@ public final class Constraints {
   /** Throws {@link Values.Invalid} with the first constraint that the value breaks. */
   public static void check(FieldType type, Object value) {
     if (type instanceof FieldType.Text text) {
-      checkText(text, (String) value);
+      checkText(text, (String) value, Pattern::matches);
     } else if (type instanceof FieldType.Whole whole) {
       checkRange((Long) value, whole.min(), whole.max());
       checkRange((Long) value, -Values.MAX_SAFE_INTEGER, Values.MAX_SAFE_INTEGER);
@@ -41,6 +45,20 @@ public final class Constraints {
     }
   }
 
+  /**
+   * The value as a field or an input holds it: text composed, and a choice as its program spells
+   * it. Throws as {@link #check} does.
+   */
+  public static Object accept(FieldType type, Object value, LanguageVersion language) {
+    Object held = language.isAtLeast(LanguageVersion.V2) ? spelled(type, value) : value;
+    if (type instanceof FieldType.Text text && language.isAtLeast(LanguageVersion.V2)) {
+      checkText(text, (String) held, Constraints::matchesAsSpelled);
+    } else {
+      check(type, held);
+    }
+    return held;
+  }
+
   /** Whether a database can hold the text as it is. */
   public static boolean isStorable(String text) {
     return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
@@ -53,7 +71,27 @@ public final class Constraints {
     }
   }
 
-  private static void checkText(FieldType.Text type, String text) {
+  private static Object spelled(FieldType type, Object value) {
+    if (type instanceof FieldType.Choice choice && !choice.choices().contains((String) value)) {
+      String composed = UnicodeText.compose((String) value);
+      return choice.choices().stream()
+          .filter(declared -> UnicodeText.compose(declared).equals(composed))
+          .findFirst()
+          .orElse(composed);
+    }
+    return type instanceof FieldType.Text ? UnicodeText.compose((String) value) : value;
+  }
+
+  /** A pattern that was saved decomposed matches text in that form. */
+  private static boolean matchesAsSpelled(Pattern pattern, String composed) {
+    String source = pattern.pattern();
+    return pattern.matches(composed)
+        || (!UnicodeText.compose(source).equals(source)
+            && pattern.matches(UnicodeText.decompose(composed)));
+  }
+
+  private static void checkText(
+      FieldType.Text type, String text, BiPredicate<Pattern, String> matches) {
     int length = text.codePointCount(0, text.length());
     if (length < type.minLength()) {
       throw new Values.Invalid("must have at least " + type.minLength() + " characters");
@@ -64,7 +102,7 @@ public final class Constraints {
     if (!isStorable(text)) {
       throw new Values.Invalid("must not hold U+0000 or half a surrogate pair");
     }
-    if (type.pattern() != null && !type.pattern().matches(text)) {
+    if (type.pattern() != null && !matches.test(type.pattern(), text)) {
       throw new Values.Invalid("must match " + type.pattern().pattern());
     }
   }

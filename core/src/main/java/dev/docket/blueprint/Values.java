@@ -48,7 +48,7 @@ public final class Values {
 
   private Values() {}
 
-  /** Reads a caller's or an author's value, and holds it to the type's constraints. */
+  /** Reads a value as it is spelled, and holds it to the type's constraints. */
   public static Object read(FieldType type, JsonNode json) {
     Object value = parse(type, json);
     Constraints.check(type, value);
@@ -56,8 +56,8 @@ public final class Values {
   }
 
   /**
-   * Reads a value of the right kind, whatever the type's constraints say. A decimal keeps all its
-   * places.
+   * Reads a value of the right kind, whatever the type's constraints say. A decimal or a timestamp
+   * keeps all its places.
    */
   public static Object parseUnconstrained(FieldType type, JsonNode json) {
     if (type instanceof FieldType.Whole) {
@@ -89,7 +89,7 @@ public final class Values {
       }
       return number.setScale(decimal.scale(), RoundingMode.UNNECESSARY);
     }
-    return value;
+    return value instanceof Instant instant ? instant.truncatedTo(ChronoUnit.MICROS) : value;
   }
 
   /** Writes a scalar, or a list or map of them. An instance is written as its id. */
@@ -174,8 +174,7 @@ public final class Values {
     return temporal(
         json,
         TIMESTAMP,
-        text ->
-            DateTimeFormatter.ISO_INSTANT.parse(text, Instant::from).truncatedTo(ChronoUnit.MICROS),
+        text -> DateTimeFormatter.ISO_INSTANT.parse(text, Instant::from),
         "must be an RFC 3339 timestamp with an offset, such as 2026-03-01T09:30:00Z");
   }
 

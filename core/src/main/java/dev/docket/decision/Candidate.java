@@ -3,7 +3,10 @@ package dev.docket.decision;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
+import dev.docket.expression.UnicodeText;
 import dev.docket.state.Computed;
 import dev.docket.state.Row;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,7 @@ final class Candidate {
     Workspace workspace = command.workspace();
     @Nullable Object[] values = new Object[entity.fields().size()];
     for (Field field : entity.slots()) {
-      values[field.slot()] = field.isStored() ? field.defaultValue() : null;
+      values[field.slot()] = field.isStored() ? defaultOf(command, field) : null;
     }
     WriteStage.copyInput(command, values);
     // The draft shares the array, so each initial value sees those before it.
@@ -36,7 +39,20 @@ final class Candidate {
     }
     // A derived field may need what set has yet to write. It is absent here, and the write insists
     // on it.
-    Row candidate = new Computed(workspace.program(), (field, cause) -> {}).derive(draft);
+    Row candidate =
+        new Computed(workspace.program(), command.language(), (field, cause) -> {}).derive(draft);
     command.actOn(InstanceView.proposed(workspace, timeline, candidate));
+  }
+
+  private static @Nullable Object defaultOf(Invocation command, Field field) {
+    Object value = field.defaultValue();
+    if (!(value instanceof String text) || !command.language().isAtLeast(LanguageVersion.V2)) {
+      return value;
+    }
+    Workspace workspace = command.workspace();
+    if (field.type() instanceof FieldType.Ref ref) {
+      return workspace.resolveId(workspace.program().entity(ref.to()), text);
+    }
+    return field.type() instanceof FieldType.Text ? UnicodeText.compose(text) : text;
   }
 }

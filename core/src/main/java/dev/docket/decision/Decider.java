@@ -31,10 +31,10 @@ public final class Decider {
       for (int index = submission.first(); index < orders.size(); index++) {
         run(Invocation.sent(proceeding, index, orders.get(index)));
         if (singly) {
-          InvariantStage.check(proceeding);
+          endUnit(proceeding);
           proceeding.commitAlone(index);
         } else if (index == orders.size() - 1) {
-          InvariantStage.check(proceeding);
+          endUnit(proceeding);
           proceeding.commit();
         }
       }
@@ -63,6 +63,11 @@ public final class Decider {
     } catch (Refusal refusal) {
       return Optional.of(refusal.problem());
     }
+  }
+
+  private static void endUnit(Proceeding proceeding) {
+    ReferrerStage.check(proceeding);
+    InvariantStage.check(proceeding);
   }
 
   /** One command, with all that follows from it. The first stage to fail decides. */

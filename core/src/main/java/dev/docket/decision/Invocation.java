@@ -56,7 +56,7 @@ final class Invocation implements Scope {
         order.id() == null
             && action.kind() == ActionDeclaration.Kind.CREATE
             && origin != Origin.PROBE;
-    String id = needsId ? proceeding.circumstances().ids().get() : order.id();
+    String id = needsId ? proceeding.circumstances().ids().get() : resolvedId();
     this.examiner =
         new Examiner(
             proceeding.trace(),
@@ -64,6 +64,20 @@ final class Invocation implements Scope {
             id == null ? null : new InstanceKey(entity.name(), id));
     this.eventsBefore = proceeding.outcome().events().size();
     this.effectsBefore = proceeding.outcome().effects().size();
+  }
+
+  /** A caller without the action's roles learns nothing of which ids are in use. */
+  private @Nullable String resolvedId() {
+    String id = order.id();
+    if (id == null
+        || (isDirect() && !proceeding.circumstances().actor().isAdmittedBy(action.roles()))) {
+      return id;
+    }
+    try {
+      return proceeding.workspace().resolveId(entity, id);
+    } catch (Fuel.Exhausted spent) {
+      return id; // The budget stays spent, so the command is refused when it reads its instance.
+    }
   }
 
   static Invocation sent(Proceeding proceeding, int index, Submission.Order order) {

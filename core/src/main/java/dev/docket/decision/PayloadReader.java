@@ -3,12 +3,17 @@ package dev.docket.decision;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Constraints;
+import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.LanguageVersion;
+import dev.docket.expression.UnicodeText;
 import dev.docket.identity.Names;
 import dev.docket.link.Spelling;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +27,8 @@ import tools.jackson.databind.JsonNode;
  * it.
  */
 final class PayloadReader {
+  static final String BLANK = "is required, so it cannot be blank";
+
   private static final int MAX_QUOTED_LENGTH = 200;
 
   /** An instance that a payload names. */
@@ -69,12 +76,12 @@ final class PayloadReader {
       String path = prefix.isEmpty() ? input.name() : prefix + input.name();
       JsonNode json = object.get(input.name());
       declared += json == null ? 0 : 1;
-      Field updated =
-          prefix.isEmpty() && command.is(ActionDeclaration.Kind.UPDATE)
-              ? command.action().fieldOf(command.entity(), input.name())
-              : null;
-      if (updated != null) {
-        update(updated, input, json, values);
+      Field field =
+          prefix.isEmpty() ? command.action().fieldOf(command.entity(), input.name()) : null;
+      if (isBlank(input, json) && (field == null ? input.required() : field.required())) {
+        fault(path, input.token(), BLANK);
+      } else if (field != null && command.is(ActionDeclaration.Kind.UPDATE)) {
+        update(field, input, json, values);
       } else if (json != null && !json.isNull()) {
         values.put(input.name(), value(path, input, input.type(), json));
       } else if (input.defaultValue() != null) {
@@ -92,6 +99,14 @@ final class PayloadReader {
           .forEach(name -> unknown(prefix, token, name, inputs.keySet()));
     }
     return new InputValues(values);
+  }
+
+  private boolean isBlank(Input input, @Nullable JsonNode json) {
+    return json != null
+        && json.isString()
+        && input.type() instanceof FieldType.Text
+        && command.language().isAtLeast(LanguageVersion.V2)
+        && UnicodeText.isBlank(json.stringValue());
   }
 
   /** In {@code update} an absent field is kept, with no default, and null clears it. */
@@ -143,7 +158,12 @@ final class PayloadReader {
         }
         return members(path + ".", input.token(), row.fields(), json);
       }
-      Object value = Values.read(type, json);
+      Object value = Constraints.accept(type, Values.parse(type, json), command.language());
+      if (value instanceof Instant
+          && refusesNanos()
+          && !value.equals(Values.parseUnconstrained(type, json))) {
+        throw new Values.Invalid("must have at most 6 decimal places in its seconds");
+      }
       return type instanceof FieldType.Ref ref
           ? reference(path, input, ref, (String) value)
           : value;
@@ -151,6 +171,13 @@ final class PayloadReader {
       fault(path, input.token(), requireNonNull(invalid.getMessage()));
       return null;
     }
+  }
+
+  /** A timestamp that the program made or passes on is cut to the microsecond, as in a write. */
+  private boolean refusesNanos() {
+    return command.language().isAtLeast(LanguageVersion.V2)
+        && command.isDirect()
+        && !command.proceeding().circumstances().actor().claimsSystem();
   }
 
   private List<@Nullable Object> items(
@@ -172,9 +199,10 @@ final class PayloadReader {
 
   private InstanceView reference(String path, Input input, FieldType.Ref ref, String id) {
     Workspace workspace = command.workspace();
+    Entity entity = workspace.program().entity(ref.to());
     var target =
         InstanceView.at(
-            workspace, workspace.timeline(workspace.program().entity(ref.to()), id), Timeline.NOW);
+            workspace, workspace.timeline(entity, workspace.resolveId(entity, id)), Timeline.NOW);
     references.add(new Reference(path, input, ref, target));
     return target;
   }

@@ -35,6 +35,7 @@ final class Proceeding implements Scope {
   private final Workspace workspace;
   private final Outcome outcome = new Outcome();
   private final Map<Timeline, Invocation> unsettled = new LinkedHashMap<>();
+  private final List<Invocation> deletions = new ArrayList<>();
   private final Set<String> deliverable = new HashSet<>();
   private final List<Decision.Unit> units = new ArrayList<>();
   private Outcome.Mark committed = Outcome.Mark.START;
@@ -51,7 +52,7 @@ final class Proceeding implements Scope {
     this.circumstances = circumstances;
     this.trace = trace;
     this.maxWrites = maxWrites == null ? Limits.COMMANDS : maxWrites;
-    this.workspace = new Workspace(program, state, fuel, trace);
+    this.workspace = new Workspace(program, circumstances.language(), state, fuel, trace);
   }
 
   EffectiveBlueprint program() {
@@ -81,6 +82,11 @@ final class Proceeding implements Scope {
   /** The instances whose invariants this unit must still check, each with the command to blame. */
   Map<Timeline, Invocation> unsettled() {
     return unsettled;
+  }
+
+  /** The deletes whose instances this unit must still show to have no referrers. */
+  List<Invocation> deletions() {
+    return deletions;
   }
 
   /** Tokens of the effects that adapters have found no obstacle to. */

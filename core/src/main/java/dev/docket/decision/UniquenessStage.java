@@ -6,6 +6,7 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.Remedy;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.state.Row;
 import dev.docket.state.UniqueValue;
 import java.util.LinkedHashMap;
@@ -39,8 +40,12 @@ final class UniquenessStage {
       if (before != null && sameValues(key, before, after)) {
         continue;
       }
-      String was = before == null ? null : UniqueValue.digest(before, key);
-      String is = UniqueValue.digest(after, key);
+      String was = before == null ? null : UniqueValue.digest(before, key, command.language());
+      String is = UniqueValue.digest(after, key, command.language());
+      // A new spelling of its own value takes nothing, though another instance may share it.
+      if (Objects.equals(was, is) && command.language().isAtLeast(LanguageVersion.V2)) {
+        continue;
+      }
       if (was != null) {
         command.workspace().release(entity, key, was);
       }

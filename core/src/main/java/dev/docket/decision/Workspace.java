@@ -6,7 +6,11 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.blueprint.Values;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
+import dev.docket.expression.UnicodeText;
+import dev.docket.identity.Names;
 import dev.docket.state.InstanceKey;
 import dev.docket.state.Row;
 import dev.docket.state.Rows;
@@ -18,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Workspace implements Rows {
   private final EffectiveBlueprint program;
+  private final LanguageVersion language;
   private final State state;
   private final Fuel fuel;
   private final Trace trace;
@@ -34,10 +40,13 @@ final class Workspace implements Rows {
   private final Memberships memberships = new Memberships(this);
   private final Map<Claim, Optional<String>> holders = new HashMap<>();
   private final Map<String, Long> numbers = new TreeMap<>();
+  private final Map<String, Long> storedNumbers = new HashMap<>();
 
   private record Claim(String entity, UniqueKey key, String digest) {}
 
-  Workspace(EffectiveBlueprint program, State state, Fuel fuel, Trace trace) {
+  Workspace(
+      EffectiveBlueprint program, LanguageVersion language, State state, Fuel fuel, Trace trace) {
+    this.language = language;
     this.program = program;
     this.state = state;
     this.fuel = fuel;
@@ -69,6 +78,11 @@ final class Workspace implements Rows {
       timelines.put(key, timeline);
     }
     return timeline;
+  }
+
+  /** The id of the instance that has any spelling of this one, or else the composed spelling. */
+  String resolveId(Entity entity, String id) {
+    return resolve(id, spelling -> find(entity, spelling).isPresent());
   }
 
   Timeline load(Timeline timeline) {
@@ -142,9 +156,9 @@ final class Workspace implements Rows {
     holders.put(new Claim(entity.name(), key, digest), Optional.empty());
   }
 
-  long next(String sequence) {
-    Long last = numbers.get(sequence);
-    long next = (last == null ? ask().lastNumber(sequence) : last) + 1;
+  long next(String name) {
+    String sequence = resolve(name, spelling -> lastNumber(spelling) > 0);
+    long next = lastNumber(sequence) + 1;
     numbers.put(sequence, next);
     return next;
   }
@@ -152,6 +166,24 @@ final class Workspace implements Rows {
   /** The last number taken so far from each sequence. */
   Map<String, Long> numbers() {
     return numbers.isEmpty() ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(numbers));
+  }
+
+  private long lastNumber(String sequence) {
+    Long taken = numbers.get(sequence);
+    return taken != null
+        ? taken
+        : storedNumbers.computeIfAbsent(sequence, name -> ask().lastNumber(name));
+  }
+
+  /** Keys that were stored before text was composed keep their spelling. Most need no read. */
+  private String resolve(String key, Predicate<String> isUsed) {
+    if (!language.isAtLeast(LanguageVersion.V2)) {
+      return key;
+    }
+    List<String> spellings = UnicodeText.spellings(key);
+    return spellings.size() == 1 || !Names.isValid(key, Values.MAX_ID_LENGTH)
+        ? key
+        : spellings.stream().filter(isUsed).findFirst().orElseGet(() -> UnicodeText.compose(key));
   }
 
   private void begin(Timeline timeline, @Nullable Row row) {

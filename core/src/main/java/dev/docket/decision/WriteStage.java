@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
-import dev.docket.blueprint.FieldName;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Values;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.expression.Expression;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.Weight;
 import dev.docket.state.Assignment;
 import dev.docket.state.Computed;
@@ -44,13 +45,17 @@ final class WriteStage {
     }
     int moment = workspace.moment();
     Row written =
-        new Computed(workspace.program(), (field, cause) -> underivable(command, field, cause))
+        new Computed(
+                workspace.program(),
+                command.language(),
+                (field, cause) -> underivable(command, field, cause))
             .write(workspace, before, after);
     command.actOn(InstanceView.at(workspace, timeline, Timeline.NOW));
     if (after.deleted()) {
-      checkUnreferenced(command, timeline);
+      ReferrerStage.deleted(command);
     }
     for (Timeline.Entry entry : workspace.writtenSince(moment)) {
+      checkNotBlank(command, entry);
       UniquenessStage.check(command, entry);
       InvariantStage.unsettle(command, entry);
     }
@@ -77,7 +82,9 @@ final class WriteStage {
       Invocation command, Field field, String token, Expression expression, Scope scope) {
     Object value = command.examiner().evaluate(Stage.WRITES, token, expression, scope);
     try {
-      return Assignment.convert(field.type(), value);
+      return value instanceof String text
+          ? storedText(command, field, text)
+          : Assignment.convert(field.type(), value, command.language());
     } catch (Values.Invalid invalid) {
       throw command
           .examiner()
@@ -87,6 +94,22 @@ final class WriteStage {
               Collections.singletonMap(expression.source(), value),
               broken(field, requireNonNull(invalid.getMessage())));
     }
+  }
+
+  /** A ref takes its instance's spelling of the id, and text that is passed on stays as it is. */
+  private static @Nullable Object storedText(Invocation command, Field field, String text) {
+    Workspace workspace = command.workspace();
+    if (field.type() instanceof FieldType.Ref ref) {
+      String id = workspace.resolveId(workspace.program().entity(ref.to()), text);
+      return Assignment.convert(ref, id, command.language());
+    }
+    Object value = Assignment.convert(field.type(), text, command.language());
+    return value instanceof String composed
+            && command.language().isAtLeast(LanguageVersion.V2)
+            && command.self().row().get(field) instanceof String stored
+            && UnicodeText.equivalent(stored, composed)
+        ? stored
+        : value;
   }
 
   private static @Nullable Object[] values(Invocation command, Row current) {
@@ -128,6 +151,23 @@ final class WriteStage {
     return changed;
   }
 
+  /** Blank text that is stored already may stay, and a program may give it as a default. */
+  private static void checkNotBlank(Invocation command, Timeline.Entry entry) {
+    if (!command.language().isAtLeast(LanguageVersion.V2)) {
+      return;
+    }
+    for (Field field : entry.after().entity().slots()) {
+      if (field.required()
+          && field.type() instanceof FieldType.Text
+          && entry.after().get(field) instanceof String text
+          && UnicodeText.isBlank(text)
+          && !text.equals(
+              entry.before() == null ? field.defaultValue() : entry.before().get(field))) {
+        throw command.examiner().refuse(Stage.WRITES, broken(field, PayloadReader.BLANK));
+      }
+    }
+  }
+
   private static void checkReference(
       Invocation command, Field field, FieldType.Ref ref, String id) {
     Workspace workspace = command.workspace();
@@ -150,27 +190,6 @@ final class WriteStage {
           ref,
           named,
           Binding.params(command, command.entity(), field.facet()));
-    }
-  }
-
-  /** Runs once the tombstone is written, so that an instance's ref to itself does not count. */
-  private static void checkUnreferenced(Invocation command, Timeline deleted) {
-    Workspace workspace = command.workspace();
-    for (FieldName referrer : command.entity().referrers()) {
-      Entity entity = workspace.program().entity(referrer.entity());
-      Field ref = entity.field(referrer.field());
-      if (workspace.memberships().isReferredTo(deleted, entity, ref)) {
-        String message =
-            "This %s cannot be deleted while any %s has it as %s."
-                .formatted(command.entity().label(), entity.label(), ref.name());
-        throw command
-            .examiner()
-            .refuse(
-                Stage.WRITES,
-                "nothing refers to the instance",
-                Map.of(),
-                ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token()));
-      }
     }
   }
 

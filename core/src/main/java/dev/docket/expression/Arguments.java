@@ -15,15 +15,19 @@ final class Arguments {
   private static final int STEPS_PER_PARSE = 50;
 
   private final @Nullable Object[] values;
-  private final Fuel fuel;
+  private final Frame frame;
 
-  Arguments(@Nullable Object[] values, Fuel fuel) {
+  Arguments(@Nullable Object[] values, Frame frame) {
     this.values = values;
-    this.fuel = fuel;
+    this.frame = frame;
+  }
+
+  Frame frame() {
+    return frame;
   }
 
   Fuel fuel() {
-    return fuel;
+    return frame.fuel;
   }
 
   int count() {
@@ -36,13 +40,13 @@ final class Arguments {
 
   /** Reading a string pays for one pass over it. */
   String text(int index) {
-    return (String) requireNonNull(Sizes.paid(values[index], fuel));
+    return frame.composed((String) requireNonNull(Sizes.paid(values[index], fuel())));
   }
 
   /** A string that is about to be parsed, which takes far longer than a pass over it. */
   String parsed(int index) {
     String text = text(index);
-    fuel.burn(STEPS_PER_PARSE + text.length());
+    fuel().burn(STEPS_PER_PARSE + text.length());
     return text;
   }
 
@@ -52,7 +56,7 @@ final class Arguments {
 
   /** Reading a decimal pays for its digits. */
   BigDecimal decimal(int index) {
-    return Comparison.decimal((Number) requireNonNull(Sizes.paid(values[index], fuel)));
+    return Comparison.decimal((Number) requireNonNull(Sizes.paid(values[index], fuel())));
   }
 
   boolean truth(int index) {

@@ -165,7 +165,7 @@ record Calls(Checker checker) {
       for (int index = 0; index < values.length; index++) {
         values[index] = operands.get(index).step().run(frame);
       }
-      Arguments arguments = new Arguments(values, frame.fuel);
+      Arguments arguments = new Arguments(values, frame);
       for (Overload overload : overloads) {
         if (overload.takes(arguments)) {
           return apply(overload, arguments);

@@ -9,32 +9,45 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Equality and order, in which numbers count by value and an instance equals its id. */
+/**
+ * Equality and order, in which numbers count by value, text by its composed form, and an instance
+ * equals its id.
+ */
 final class Comparison {
   private Comparison() {}
 
-  static boolean equal(@Nullable Object left, @Nullable Object right, Fuel fuel) {
-    return equalAt(0, Sizes.admit(left), Sizes.admit(right), fuel);
+  static boolean equal(@Nullable Object left, @Nullable Object right, Frame frame) {
+    return equalAt(0, Sizes.admit(left), Sizes.admit(right), frame);
   }
 
-  static boolean contains(List<?> list, @Nullable Object wanted, Fuel fuel) {
+  static boolean contains(List<?> list, @Nullable Object wanted, Frame frame) {
     for (Object element : list) {
-      if (equal(element, wanted, fuel)) {
+      if (equal(element, wanted, frame)) {
         return true;
       }
     }
     return false;
   }
 
-  /** A map from outside has text keys, and may throw if it is asked for any other. */
-  static boolean hasKey(Map<?, ?> map, @Nullable Object key) {
-    return key instanceof String
-        ? map.containsKey(key)
-        : map.keySet().stream().anyMatch(held -> Objects.equals(held, key));
+  static boolean hasKey(Map<?, ?> map, @Nullable Object key, Frame frame) {
+    return heldKey(map, key, frame) != null;
   }
 
-  static int order(@Nullable Object left, @Nullable Object right, Fuel fuel) {
-    Sizes.paid(left, fuel);
+  /**
+   * The key as the map spells it, or null if it has none such. A map from outside has text keys,
+   * and may throw if it is asked for any other.
+   */
+  static @Nullable Object heldKey(Map<?, ?> map, @Nullable Object key, Frame frame) {
+    if (!(key instanceof String text)) {
+      return map.keySet().stream().anyMatch(held -> Objects.equals(held, key)) ? key : null;
+    }
+    List<String> spellings =
+        frame.follows(LanguageVersion.V2) ? UnicodeText.spellings(text) : List.of(text);
+    return spellings.stream().filter(map::containsKey).findFirst().orElse(null);
+  }
+
+  static int order(@Nullable Object left, @Nullable Object right, Frame frame) {
+    Sizes.paid(left, frame.fuel);
     if (left instanceof Long first && right instanceof Long second) {
       return Long.compare(first, second);
     }
@@ -42,7 +55,8 @@ final class Comparison {
       return decimal(first).compareTo(decimal(second));
     }
     if (left instanceof String first && right instanceof String second) {
-      return byCodePoints(first, second);
+      payForExcess(first, second, frame);
+      return byCodePoints(frame.composed(first), frame.composed(second));
     }
     if (left instanceof Boolean first && right instanceof Boolean second) {
       return first.compareTo(second);
@@ -65,29 +79,49 @@ final class Comparison {
   }
 
   private static boolean equalAt(
-      int depth, @Nullable Object left, @Nullable Object right, Fuel fuel) {
-    fuel.burn(left instanceof String text ? 1 + text.length() / Sizes.CHARACTERS_PER_STEP : 1);
+      int depth, @Nullable Object left, @Nullable Object right, Frame frame) {
+    frame.fuel.burn(
+        left instanceof String text ? 1 + text.length() / Sizes.CHARACTERS_PER_STEP : 1);
     if (left instanceof Number && right instanceof Number) {
-      return order(left, right, fuel) == 0;
+      return order(left, right, frame) == 0;
+    }
+    if (left instanceof String first && right instanceof String second) {
+      return sameText(first, second, frame);
     }
     if (left instanceof Struct instance && right instanceof String id) {
-      return id.equals(instance.instanceId().orElse(null));
+      return hasId(instance, id, frame);
     }
     if (left instanceof String id && right instanceof Struct instance) {
-      return id.equals(instance.instanceId().orElse(null));
+      return hasId(instance, id, frame);
     }
     if (left instanceof List<?> first && right instanceof List<?> second) {
-      return first.size() == second.size() && sameElements(first, second, depth, fuel);
+      return first.size() == second.size() && sameElements(first, second, depth, frame);
     }
     if (left instanceof Map<?, ?> first && right instanceof Map<?, ?> second) {
-      return first.size() == second.size() && sameMembers(first, second, depth, fuel);
+      return first.size() == second.size() && sameMembers(first, second, depth, frame);
     }
     return Objects.equals(left, right);
   }
 
-  private static boolean sameElements(List<?> first, List<?> second, int depth, Fuel fuel) {
+  private static boolean hasId(Struct instance, String id, Frame frame) {
+    return instance.instanceId().filter(own -> sameText(own, id, frame)).isPresent();
+  }
+
+  private static boolean sameText(String first, String second, Frame frame) {
+    payForExcess(first, second, frame);
+    return first.equals(second) || frame.composed(first).equals(frame.composed(second));
+  }
+
+  /** The first text has been paid for, but composing passes over the whole of both. */
+  private static void payForExcess(String first, String second, Frame frame) {
+    if (second.length() > first.length() && frame.follows(LanguageVersion.V2)) {
+      frame.fuel.burn((second.length() - first.length()) / Sizes.CHARACTERS_PER_STEP);
+    }
+  }
+
+  private static boolean sameElements(List<?> first, List<?> second, int depth, Frame frame) {
     for (int index = 0; index < first.size(); index++) {
-      if (!equalWithin(depth, first.get(index), second.get(index), fuel)) {
+      if (!equalWithin(depth, first.get(index), second.get(index), frame)) {
         return false;
       }
     }
@@ -95,11 +129,12 @@ final class Comparison {
   }
 
   /** Compares every member, so that the cost does not depend on the order of the keys. */
-  private static boolean sameMembers(Map<?, ?> first, Map<?, ?> second, int depth, Fuel fuel) {
+  private static boolean sameMembers(Map<?, ?> first, Map<?, ?> second, int depth, Frame frame) {
     boolean same = true;
     for (Map.Entry<?, ?> member : first.entrySet()) {
-      Object key = Sizes.paid(member.getKey(), fuel);
-      if (!hasKey(second, key) || !equalWithin(depth, member.getValue(), second.get(key), fuel)) {
+      Object key = Sizes.paid(member.getKey(), frame.fuel);
+      Object held = heldKey(second, key, frame);
+      if (held == null || !equalWithin(depth, member.getValue(), second.get(held), frame)) {
         same = false;
       }
     }
@@ -107,8 +142,8 @@ final class Comparison {
   }
 
   private static boolean equalWithin(
-      int depth, @Nullable Object left, @Nullable Object right, Fuel fuel) {
-    return equalAt(Sizes.deeper(depth), Sizes.admit(left), Sizes.admit(right), fuel);
+      int depth, @Nullable Object left, @Nullable Object right, Frame frame) {
+    return equalAt(Sizes.deeper(depth), Sizes.admit(left), Sizes.admit(right), frame);
   }
 
   private static int byCodePoints(String first, String second) {

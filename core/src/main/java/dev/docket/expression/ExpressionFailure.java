@@ -5,7 +5,19 @@ package dev.docket.expression;
  * holds no value.
  */
 public final class ExpressionFailure extends RuntimeException {
+  private final boolean absentField;
+
   public ExpressionFailure(String cause) {
+    this(cause, false);
+  }
+
+  ExpressionFailure(String cause, boolean absentField) {
     super(cause, null, false, false);
+    this.absentField = absentField;
+  }
+
+  /** Whether the cause is a declared field that has no value. */
+  public boolean isAbsentField() {
+    return absentField;
   }
 }

@@ -23,6 +23,17 @@ final class Frame {
     this.observer = observer;
   }
 
+  boolean follows(LanguageVersion version) {
+    return scope.language().isAtLeast(version);
+  }
+
+  /**
+   * Text as functions and comparisons see it. A value that is only passed on keeps its spelling.
+   */
+  String composed(String text) {
+    return follows(LanguageVersion.V2) ? UnicodeText.compose(text) : text;
+  }
+
   /** Gives a macro's variable its next value. The slot is the macro's depth among macros. */
   void bind(int slot, @Nullable Object value) {
     if (locals == null) {

@@ -10,6 +10,12 @@ import com.fasterxml.jackson.annotation.JsonValue;
 public enum LanguageVersion {
   /** That of a seed that names none. */
   V1,
+
+  /**
+   * Composes text, refuses blank text where it is required and timestamps that it cannot keep, and
+   * lets empty text repeat under a unique key. A computed field may read an absent one, {@code has}
+   * finds a map's null, and referrers are looked for at the end of the unit.
+   */
   V2;
 
   /** Decides every new request. */

@@ -50,7 +50,7 @@ final class ListFunctions {
   private static List<@Nullable Object> distinct(Arguments in) {
     List<@Nullable Object> kept = new ArrayList<>();
     for (Object element : in.list(0)) {
-      if (!Comparison.contains(kept, element, in.fuel())) {
+      if (!Comparison.contains(kept, element, in.frame())) {
         kept.add(Sizes.paid(element, in.fuel()));
       }
     }
@@ -89,7 +89,7 @@ final class ListFunctions {
     Object best = Sizes.admit(in.list(0).get(0));
     for (Object element : in.list(0)) {
       Object candidate = Sizes.admit(element);
-      if (Integer.signum(Comparison.order(candidate, best, in.fuel())) == direction) {
+      if (Integer.signum(Comparison.order(candidate, best, in.frame())) == direction) {
         best = candidate;
       }
     }

@@ -28,13 +28,13 @@ final class Relations {
         "@in",
         (given, types) ->
             types.comparable(given.get(0), ListFunctions.element(given.get(1))) ? BOOLEAN : null,
-        in -> Comparison.contains(in.list(1), in.value(0), in.fuel()),
+        in -> Comparison.contains(in.list(1), in.value(0), in.frame()),
         VALUE,
         LIST);
     library.addGeneric(
         "@in",
         (given, types) -> given.contains(DYNAMIC) || given.get(0) == STRING ? BOOLEAN : null,
-        in -> Comparison.hasKey(in.map(1), Sizes.paid(in.value(0), in.fuel())),
+        in -> Comparison.hasKey(in.map(1), Sizes.paid(in.value(0), in.fuel()), in.frame()),
         VALUE,
         MAP);
     library.addGeneric(
@@ -63,10 +63,10 @@ final class Relations {
   }
 
   private static boolean equal(Arguments in) {
-    return Comparison.equal(in.value(0), in.value(1), in.fuel());
+    return Comparison.equal(in.value(0), in.value(1), in.frame());
   }
 
   private static int order(Arguments in) {
-    return Comparison.order(in.value(0), in.value(1), in.fuel());
+    return Comparison.order(in.value(0), in.value(1), in.frame());
   }
 }

@@ -14,6 +14,7 @@ import dev.docket.expression.ValueType.StructType;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads of a part of a value: {@code a.b}, {@code has(a.b)} and {@code a[b]}. */
@@ -25,21 +26,36 @@ record Selections(Checker checker) {
     public @Nullable Object run(Frame frame) {
       Object holder = target.step().run(frame);
       Object value = read(holder, name, target, frame);
-      // A null that a map really holds, as JSON may, is a value. A declared field's is not.
-      if (value == null
-          && (isDeclared() || !(holder instanceof Map<?, ?> map && map.containsKey(name)))) {
-        throw new ExpressionFailure(source + " is absent");
+      if (value == null && !isKeyOf(holder)) {
+        throw new ExpressionFailure(source + " is absent", isDeclared());
       }
       return type == ValueType.Scalar.DECIMAL ? Types.widen(type, value) : value;
     }
 
     /** Null if the field is absent, or a declared one on the way to it is. */
     @Nullable Object find(Frame frame) {
+      Object holder = findHolder(frame);
+      return holder == null ? null : read(holder, name, target, frame);
+    }
+
+    boolean isPresent(Frame frame) {
+      Object holder = findHolder(frame);
+      return holder != null
+          && (read(holder, name, target, frame) != null
+              || (isKeyOf(holder) && frame.follows(LanguageVersion.V2)));
+    }
+
+    private @Nullable Object findHolder(Frame frame) {
       if (target.step() instanceof Select inner && inner.isDeclared()) {
-        Object holder = inner.find(frame);
-        return holder == null ? null : read(holder, name, target, frame);
+        return inner.find(frame);
       }
-      return read(target.step().run(frame), name, target, frame);
+      Object holder = target.step().run(frame);
+      return holder != null ? holder : read(null, name, target, frame); // Fails, at a read's cost.
+    }
+
+    /** A null that a map really holds, as JSON may, is a value. A declared field's is not. */
+    private boolean isKeyOf(@Nullable Object holder) {
+      return !isDeclared() && holder instanceof Map<?, ?> map && map.containsKey(name);
     }
 
     private boolean isDeclared() {
@@ -65,7 +81,7 @@ record Selections(Checker checker) {
       return checker.fault(node, "has() takes one field, as in has(self.name)");
     }
     Term field = field(arguments.get(0));
-    return presence(field, checker.text.around(node, List.of(field)));
+    return presence(field, checker.text.around(node, List.of(field)), Select::isPresent);
   }
 
   /** Whether an {@code ==} or a {@code !=} has a field on one side and null on the other. */
@@ -79,11 +95,15 @@ record Selections(Checker checker) {
                         && side.constant().getKind() == CelConstant.Kind.NULL_VALUE);
   }
 
-  /** {@code a.b != null} means {@code has(a.b)}: read as written, it could only be true or fail. */
+  /** {@code a.b != null} is false for an absent field, which would fail if it were read. */
   Term nullTest(CelExpr node) {
     List<Term> sides = node.call().args().stream().map(checker::checkTarget).toList();
     Span span = checker.text.around(node, sides);
-    Term present = presence(sides.get(isField(node.call().args().get(0)) ? 0 : 1), span);
+    Term present =
+        presence(
+            sides.get(isField(node.call().args().get(0)) ? 0 : 1),
+            span,
+            (select, frame) -> select.find(frame) != null);
     if (node.call().function().equals("_!=_")) {
       return present;
     }
@@ -95,11 +115,11 @@ record Selections(Checker checker) {
     return node.getKind() == CelExpr.ExprKind.Kind.SELECT;
   }
 
-  private static Term presence(Term field, Span span) {
+  private static Term presence(Term field, Span span, BiPredicate<Select, Frame> test) {
     var select = (Select) field.step();
     return new Term(
         BOOLEAN,
-        frame -> select.find(frame) != null,
+        frame -> test.test(select, frame),
         span,
         field.reads().as(BOOLEAN),
         field.form() == Form.PATH ? Form.HAS : Form.OTHER,
@@ -121,7 +141,8 @@ record Selections(Checker checker) {
     Term.Step step =
         frame -> {
           Object holder = target.step().run(frame);
-          Object value = element(holder, Sizes.paid(key.step().run(frame), frame.fuel), absent);
+          Object value =
+              element(holder, Sizes.paid(key.step().run(frame), frame.fuel), absent, frame);
           return table ? Types.widen(type, value) : value;
         };
     return Term.of(type, step, span, Form.OTHER, operands)
@@ -190,15 +211,18 @@ record Selections(Checker checker) {
   }
 
   private static @Nullable Object element(
-      @Nullable Object holder, @Nullable Object key, String absent) {
+      @Nullable Object holder, @Nullable Object key, String absent, Frame frame) {
     if (holder instanceof List<?> list
         && key instanceof Long index
         && index >= 0
         && index < list.size()) {
       return Sizes.admit(list.get(index.intValue()));
     }
-    if (holder instanceof Map<?, ?> map && Comparison.hasKey(map, key)) {
-      return Sizes.admit(map.get(key));
+    if (holder instanceof Map<?, ?> map) {
+      Object held = Comparison.heldKey(map, key, frame);
+      if (held != null) {
+        return Sizes.admit(map.get(held));
+      }
     }
     throw new ExpressionFailure(absent);
   }

@@ -83,23 +83,16 @@ final class TextFunctions {
     return new String(characters);
   }
 
-  /** Strips Unicode's white space, which unlike Java's includes the no-break spaces. */
   private static String trim(String text) {
     int start = 0;
     int end = text.length();
-    while (start < end && isSpace(text.charAt(start))) {
+    while (start < end && UnicodeText.isSpace(text.charAt(start))) {
       start++;
     }
-    while (start < end && isSpace(text.charAt(end - 1))) {
+    while (start < end && UnicodeText.isSpace(text.charAt(end - 1))) {
       end--;
     }
     return text.substring(start, end);
-  }
-
-  private static boolean isSpace(char character) {
-    return Character.isSpaceChar(character)
-        || (character >= '\t' && character <= '\r')
-        || character == 0x85;
   }
 
   private static String charAt(Arguments in) {

@@ -2,6 +2,7 @@ package dev.docket.instance;
 
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.log.Recorded;
 import dev.docket.state.Computed;
 import dev.docket.state.Row;
@@ -15,13 +16,18 @@ public final class InstanceFold {
   private final Program program;
   private final Computed computed;
 
+  /** Under the latest rules. */
+  public InstanceFold(Program program) {
+    this(program, LanguageVersion.LATEST);
+  }
+
   /**
    * A computed field that fails is absent: an earlier program may have allowed a state that this
    * one cannot compute from.
    */
-  public InstanceFold(Program program) {
+  public InstanceFold(Program program, LanguageVersion language) {
     this.program = program;
-    this.computed = new Computed(program.blueprint(), (field, cause) -> {});
+    this.computed = new Computed(program.blueprint(), language, (field, cause) -> {});
   }
 
   /** Applies an {@link InstanceEvent} to the rows of its tenant. */

@@ -3,6 +3,7 @@ package dev.docket.state;
 import dev.docket.blueprint.Constraints;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.json.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -14,11 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class Assignment {
   private Assignment() {}
 
-  /**
-   * Rounds half-even to the field's scale and takes an instance's id. Throws {@link Values.Invalid}
-   * if the result breaks a constraint.
-   */
+  /** Under the latest rules. */
   public static @Nullable Object convert(FieldType type, @Nullable Object value) {
+    return convert(type, value, LanguageVersion.LATEST);
+  }
+
+  /**
+   * Rounds half-even to the field's scale, composes text and takes an instance's id. Throws {@link
+   * Values.Invalid} if the result breaks a constraint.
+   */
+  public static @Nullable Object convert(
+      FieldType type, @Nullable Object value, LanguageVersion language) {
     if (value == null) {
       return null;
     }
@@ -30,8 +37,7 @@ public final class Assignment {
     } else {
       stored = Values.parse(type, Values.write(value));
     }
-    Constraints.check(type, stored);
-    return stored;
+    return Constraints.accept(type, stored, language);
   }
 
   static BigDecimal decimal(Object number) {

@@ -13,6 +13,7 @@ import dev.docket.blueprint.Values;
 import dev.docket.expression.Expression;
 import dev.docket.expression.ExpressionFailure;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
@@ -33,7 +34,13 @@ public final class Computed {
   private static final long FUEL = 100_000;
 
   private final EffectiveBlueprint program;
+  private final LanguageVersion language;
   private final BiConsumer<Field, String> onFailure;
+
+  /** Under the latest rules. */
+  public Computed(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
+    this(program, LanguageVersion.LATEST, onFailure);
+  }
 
   /**
    * Makes one for a program.
@@ -41,8 +48,10 @@ public final class Computed {
    * @param onFailure told which field has no value, and why. A decision throws from it. If it
    *     returns, a derived value is absent, a member is left out, and a total passes its bounds.
    */
-  public Computed(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
+  public Computed(
+      EffectiveBlueprint program, LanguageVersion language, BiConsumer<Field, String> onFailure) {
     this.program = program;
+    this.language = language;
     this.onFailure = onFailure;
   }
 
@@ -91,11 +100,27 @@ public final class Computed {
   }
 
   private @Nullable Object derived(Computation.Derive derive, Row row, Field field) {
-    Object value = derive.expression().evaluate(scope("self", row, row.entity(), field));
+    Scope scope = scope("self", row, row.entity(), field);
+    Object value =
+        field.required()
+            ? derive.expression().evaluate(scope)
+            : unlessAbsent(derive.expression(), scope);
     if (value == null && field.required()) {
       throw new Values.Invalid("is required");
     }
     return value;
+  }
+
+  /** Null if the expression needs a field that is absent. */
+  private @Nullable Object unlessAbsent(Expression expression, Scope scope) {
+    try {
+      return expression.evaluate(scope);
+    } catch (ExpressionFailure failure) {
+      if (failure.isAbsentField() && language.isAtLeast(LanguageVersion.V2)) {
+        return null;
+      }
+      throw failure;
+    }
   }
 
   private void contribute(
@@ -124,7 +149,7 @@ public final class Computed {
             true,
             attempt(
                 field,
-                () -> where.evaluate(scope("item", member, parent, field)),
+                () -> unlessAbsent(where, scope("item", member, parent, field)),
                 FieldType.Plain.BOOLEAN))) {
       differences
           .computeIfAbsent(
@@ -159,7 +184,7 @@ public final class Computed {
 
   private @Nullable Object attempt(Field field, Supplier<@Nullable Object> value, FieldType type) {
     try {
-      return Assignment.convert(type, value.get());
+      return Assignment.convert(type, value.get(), language);
     } catch (ExpressionFailure | Values.Invalid | Fuel.Exhausted failure) {
       onFailure.accept(field, requireNonNull(failure.getMessage()));
       return null;
@@ -172,6 +197,7 @@ public final class Computed {
         name,
         row,
         requireNonNull(owner.facets().get(field.facet())).params(),
-        new Fuel(FUEL));
+        new Fuel(FUEL),
+        language);
   }
 }

@@ -1,6 +1,6 @@
 package dev.docket.state;
 
-import java.text.Normalizer;
+import dev.docket.expression.UnicodeText;
 import java.util.Locale;
 
 /**
@@ -10,7 +10,12 @@ import java.util.Locale;
 public final class Folding {
   private Folding() {}
 
+  /** The same for every spelling of a text, in any case. */
   public static String fold(String text) {
+    return foldAsSpelled(UnicodeText.compose(text));
+  }
+
+  static String foldAsSpelled(String text) {
     // Lower, upper, lower makes ẞ, ß and SS one. Lower-casing picks a sigma by its place in a word,
     // which a search must not see.
     String folded =
@@ -18,6 +23,6 @@ public final class Folding {
             .toUpperCase(Locale.ROOT)
             .toLowerCase(Locale.ROOT)
             .replace('ς', 'σ');
-    return Normalizer.normalize(folded, Normalizer.Form.NFC);
+    return UnicodeText.compose(folded);
   }
 }

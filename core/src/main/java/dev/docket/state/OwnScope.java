@@ -4,6 +4,7 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.expression.Fuel;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.expression.Scope;
 import dev.docket.expression.Struct;
 import java.util.Map;
@@ -14,8 +15,19 @@ import org.jspecify.annotations.Nullable;
  * {@code config} and {@code params}.
  */
 public record OwnScope(
-    EffectiveBlueprint program, String name, Row row, Map<String, Object> params, Fuel fuel)
+    EffectiveBlueprint program,
+    String name,
+    Row row,
+    Map<String, Object> params,
+    Fuel fuel,
+    LanguageVersion language)
     implements Scope {
+  /** Under the latest rules. */
+  public OwnScope(
+      EffectiveBlueprint program, String name, Row row, Map<String, Object> params, Fuel fuel) {
+    this(program, name, row, params, fuel, LanguageVersion.LATEST);
+  }
+
   @Override
   public @Nullable Object variable(String variable) {
     if (variable.equals(name)) {

@@ -1,7 +1,11 @@
 package dev.docket.state;
 
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.LanguageVersion;
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
 import org.jspecify.annotations.Nullable;
@@ -11,18 +15,37 @@ import tools.jackson.databind.node.ArrayNode;
 public final class UniqueValue {
   private UniqueValue() {}
 
-  /** Null if the row is deleted or any of the key's values is absent. */
+  /** Under the latest rules. */
   public static @Nullable String digest(Row row, UniqueKey key) {
+    return digest(row, key, LanguageVersion.LATEST);
+  }
+
+  /** Null if the row is deleted, or any of the key's values is absent or empty text. */
+  public static @Nullable String digest(Row row, UniqueKey key, LanguageVersion language) {
     ArrayNode parts = Json.array();
     for (String name : key.fields()) {
-      Object value = row.get(row.entity().field(name));
+      Field field = row.entity().field(name);
+      Object value = row.get(field);
+      if (value instanceof String text) {
+        value = compared(text, field, key, language);
+      }
       if (value == null) {
         return null;
       }
-      parts.add(
-          Values.write(
-              key.caseInsensitive() && value instanceof String text ? Folding.fold(text) : value));
+      parts.add(Values.write(value));
     }
     return CanonicalJson.digest(parts);
+  }
+
+  /** Two spellings of a ref are two instances. */
+  private static @Nullable String compared(
+      String text, Field field, UniqueKey key, LanguageVersion language) {
+    if (!language.isAtLeast(LanguageVersion.V2) || field.type() instanceof FieldType.Ref) {
+      return key.caseInsensitive() ? Folding.foldAsSpelled(text) : text;
+    }
+    if (text.isEmpty()) {
+      return null;
+    }
+    return key.caseInsensitive() ? Folding.fold(text) : UnicodeText.compose(text);
   }
 }

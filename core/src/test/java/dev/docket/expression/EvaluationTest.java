@@ -79,7 +79,7 @@ class EvaluationTest {
         "self.gift == self.lines[0].product && self.gift != self.lines[1].product",
         "self.gift == 'pen' && 'ink' != self.gift && self.gift in ['pen']",
         "'l2' in self.lines && (false ? 'none' : self.gift).size() == 3",
-        "result.quote.tags[1] == 1 && result.nothing == null && !has(result.nothing)",
+        "result.quote.tags[1] == 1 && result.nothing == null && has(result.nothing)",
         "result.quote.tags.exists(tag, tag == 'a') && result['quote'].days + 1 == 4",
         "date('2026-01-31').addMonths(1) == date('2026-02-28') && today.addDays(-1) < today",
         "today.daysUntil(date('2026-03-11')) == 10 && today in [date('2026-03-01')]",

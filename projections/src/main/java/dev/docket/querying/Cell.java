@@ -10,6 +10,13 @@ record Cell(String alias, Attribute attribute) {
     return column(attribute.column());
   }
 
+  /** What comparing and grouping see: a string composed, and any other value as it is. */
+  Field<Object> composed() {
+    return attribute.hasComposedColumn()
+        ? DSL.field("coalesce({0}, {1})", column(attribute.composedColumn()), value())
+        : value();
+  }
+
   /** What sorting and searching see: text with its case folded, and any other value as it is. */
   Field<Object> folded() {
     return attribute.isText() ? column(attribute.foldColumn()) : value();

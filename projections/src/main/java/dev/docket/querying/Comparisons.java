@@ -1,15 +1,16 @@
 package dev.docket.querying;
 
-import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.RowFilter.Relation;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.Json;
+import dev.docket.tables.Attribute;
 import dev.docket.tables.Storage;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
@@ -65,11 +66,11 @@ final class Comparisons {
   /** A unique field is found through the index of its digests. */
   Condition among(Path path, Cell cell, List<Object> values) {
     List<Object> possible =
-        values.stream().flatMap(value -> asStored(path.type(), value).stream()).toList();
+        values.stream().flatMap(value -> asStored(cell.attribute(), value)).toList();
     if (possible.isEmpty()) {
       return cell.value().ne(cell.value());
     }
-    Condition equal = cell.value().in(possible.stream().map(this::bind).toList());
+    Condition equal = cell.composed().in(possible.stream().map(this::bind).toList());
     return path.table()
         .lookup(tenant, path.field(), possible)
         .map(
@@ -80,15 +81,20 @@ final class Comparisons {
         .orElse(equal);
   }
 
-  /** A number as a field of this type would hold it. Empty if none could. */
-  private static Optional<Object> asStored(FieldType type, Object value) {
+  /** The forms in which a column could hold the value. A number may have none. */
+  static Stream<Object> asStored(Attribute attribute, Object value) {
+    if (value instanceof String text) {
+      return attribute.hasComposedColumn()
+          ? Stream.of(UnicodeText.compose(text))
+          : UnicodeText.spellings(text).stream().map(Object.class::cast);
+    }
     if (!(value instanceof Number)) {
-      return Optional.of(value);
+      return Stream.of(value);
     }
     try {
-      return Optional.of(Values.parse(type, Json.tree(value)));
+      return Stream.of(Values.parse(attribute.type(), Json.tree(value)));
     } catch (Values.Invalid unequal) {
-      return Optional.empty();
+      return Stream.empty();
     }
   }
 }

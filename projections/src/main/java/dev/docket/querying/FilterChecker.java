@@ -4,6 +4,7 @@ import dev.docket.blueprint.Constraints;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.RowFilter.Relation;
 import dev.docket.blueprint.Values;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.query.Filter;
 import dev.docket.query.InvalidQuery;
 import dev.docket.query.Operator;
@@ -74,7 +75,10 @@ final class FilterChecker {
   private static Criterion among(Path path, List<JsonNode> written) {
     List<Object> values = written.stream().map(value -> read(path, value)).toList();
     if (path.type() instanceof FieldType.Choice choice) {
-      values.forEach(value -> Constraints.check(choice, value));
+      values =
+          values.stream()
+              .map(value -> Constraints.accept(choice, value, LanguageVersion.LATEST))
+              .toList();
     }
     return new Criterion.Among(path, values);
   }

@@ -46,8 +46,8 @@ final class GroupLowering {
   }
 
   private void groupBy(Cell cell, Attribute as) {
-    by.add(cell.value());
-    selected.add(cell.value().as(as.column()));
+    by.add(cell.composed());
+    selected.add(cell.composed().as(as.column()));
     if (as.isText()) {
       by.add(cell.folded());
       selected.add(cell.folded().as(as.foldColumn()));

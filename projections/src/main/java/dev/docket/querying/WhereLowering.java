@@ -3,6 +3,7 @@ package dev.docket.querying;
 import dev.docket.blueprint.Constraints;
 import dev.docket.blueprint.RowFilter;
 import dev.docket.blueprint.RowFilter.Relation;
+import dev.docket.expression.UnicodeText;
 import dev.docket.tables.Storage;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -17,6 +19,8 @@ import org.jooq.impl.DSL;
 /** Lowers a projection's {@code where}. SQL's unknown stands for an expression that fails. */
 final class WhereLowering {
   private static final Condition UNKNOWN = DSL.condition("cast(null as boolean)");
+  private static final Set<Relation> MATCHES =
+      Set.of(Relation.STARTS_WITH, Relation.ENDS_WITH, Relation.CONTAINS);
 
   private final CheckedQuery query;
   private final Joins joins;
@@ -67,7 +71,7 @@ final class WhereLowering {
     if (relation != Relation.EQ && relation != Relation.NE) {
       Optional<Storage> kind = kind(compare.left());
       return kind.isPresent() && kind.equals(kind(compare.right()))
-          ? Comparisons.relate(field(compare.left()), relation, field(compare.right()))
+          ? relate(compare.left(), relation, compare.right())
           : UNKNOWN;
     }
     Condition equal;
@@ -76,9 +80,30 @@ final class WhereLowering {
     } else if (compare.left() instanceof RowFilter.Given) {
       equal = among(compare.right(), List.of(given(compare.left())));
     } else {
-      equal = field(compare.left()).eq(field(compare.right()));
+      equal = equalColumns(cell(compare.left()), cell(compare.right()));
     }
     return relation == Relation.EQ ? equal : equal.not();
+  }
+
+  /** An id or a choice is kept as spelled, so each spelling of the text is looked for in it. */
+  private Condition relate(RowFilter.Operand left, Relation relation, RowFilter.Operand right) {
+    if (MATCHES.contains(relation)
+        && left instanceof RowFilter.Column
+        && right instanceof RowFilter.Given) {
+      return DSL.or(
+          Comparisons.asStored(cell(left).attribute(), given(right))
+              .map(text -> Comparisons.relate(field(left), relation, comparisons.bind(text)))
+              .toList());
+    }
+    return Comparisons.relate(field(left), relation, field(right));
+  }
+
+  /** A string may hold an id in the spelling that both were stored in. */
+  private static Condition equalColumns(Cell left, Cell right) {
+    Condition equal = left.composed().eq(right.composed());
+    return left.attribute().hasComposedColumn() == right.attribute().hasComposedColumn()
+        ? equal
+        : equal.or(left.value().eq(right.value()));
   }
 
   /** A value of another kind is unequal, not an error. */
@@ -96,7 +121,7 @@ final class WhereLowering {
   private static boolean equal(Object left, Object right) {
     return (left instanceof Number && right instanceof Number)
         ? new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString())) == 0
-        : left.equals(right);
+        : composed(left).equals(composed(right));
   }
 
   private boolean fails(RowFilter.Operand operand) {
@@ -110,8 +135,12 @@ final class WhereLowering {
 
   private Field<Object> field(RowFilter.Operand operand) {
     return operand instanceof RowFilter.Column column
-        ? cell(column.path()).value()
-        : comparisons.bind(given(operand));
+        ? cell(column.path()).composed()
+        : comparisons.bind(composed(given(operand)));
+  }
+
+  private static Object composed(Object value) {
+    return value instanceof String text ? UnicodeText.compose(text) : value;
   }
 
   /** Values of one kind can be compared. All numbers are of one. */
@@ -138,6 +167,10 @@ final class WhereLowering {
       return Optional.of(Storage.DATE);
     }
     return value instanceof Instant ? Optional.of(Storage.TIMESTAMP) : Optional.empty();
+  }
+
+  private Cell cell(RowFilter.Operand column) {
+    return cell(((RowFilter.Column) column).path());
   }
 
   private Cell cell(String path) {

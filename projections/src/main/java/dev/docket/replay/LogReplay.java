@@ -134,7 +134,9 @@ final class LogReplay {
           logged,
           () ->
               new Trial(logged, inForce, judge)
-                  .run(past.state(judge, event.tenant(), start.position())));
+                  .run(
+                      past.state(
+                          judge, logged.seed().language(), event.tenant(), start.position())));
     }
   }
 }

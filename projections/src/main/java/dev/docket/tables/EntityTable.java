@@ -11,6 +11,8 @@ import dev.docket.blueprint.Projection;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.blueprint.Values;
 import dev.docket.deployment.EntityCodec;
+import dev.docket.expression.LanguageVersion;
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.Sha256;
 import dev.docket.readmodel.Edition;
 import dev.docket.state.Folding;
@@ -23,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,7 @@ public final class EntityTable {
   private static final int MAX_INDEXED_KEYS = 5;
 
   private final EntityCodec codec;
+  private final LanguageVersion language;
   private final Map<String, Column> columns = new TreeMap<>();
 
   /** Each index's columns, and the condition that rows in it meet. */
@@ -51,7 +54,12 @@ public final class EntityTable {
   public record Lookup(String column, List<byte[]> digests) {}
 
   public EntityTable(EntityCodec codec) {
+    this(codec, LanguageVersion.LATEST);
+  }
+
+  EntityTable(EntityCodec codec, LanguageVersion language) {
     this.codec = codec;
+    this.language = language;
     add(TENANT, Storage.TEXT, List.of(), (tenant, row) -> tenant);
     add(ID.column(), Storage.TEXT, List.of(), (tenant, row) -> row.id());
     add(VERSION.column(), Storage.INTEGER, List.of(), (tenant, row) -> row.version());
@@ -97,9 +105,13 @@ public final class EntityTable {
     return index(refColumns(ref)).orElseThrow();
   }
 
-  /** How an index finds the rows whose field has one of some values, if the field is unique. */
+  /**
+   * How an index finds the rows whose field has one of some values, if the field is unique. Empty
+   * text is in no index.
+   */
   public Optional<Lookup> lookup(String tenant, String field, List<Object> values) {
     return uniqueKey(field)
+        .filter(key -> !values.contains(""))
         .map(
             key ->
                 new Lookup(
@@ -188,9 +200,17 @@ public final class EntityTable {
     if (attribute.isText()) {
       addImage(attribute, attribute.foldColumn(), Folding::fold);
     }
+    if (attribute.hasComposedColumn()) {
+      addImage(attribute, attribute.composedColumn(), EntityTable::composedIfDifferent);
+    }
     if (field.type() instanceof FieldType.Ref) {
       indexes.put(refColumns(attribute), name + " is not null");
     }
+  }
+
+  private static @Nullable String composedIfDifferent(String text) {
+    String composed = UnicodeText.compose(text);
+    return composed.equals(text) ? null : composed;
   }
 
   private void addUniqueKey(UniqueKey key) {
@@ -200,7 +220,7 @@ public final class EntityTable {
         Storage.DIGEST,
         key.fields().stream().map(entity()::field).toList(),
         (tenant, row) -> {
-          String digest = UniqueValue.digest(row, key);
+          String digest = UniqueValue.digest(row, key, language);
           return digest == null ? null : tenantDigest(tenant, digest);
         });
     // Not unique: a rebuild passes through states from before the key was declared.
@@ -240,7 +260,7 @@ public final class EntityTable {
   }
 
   /** Adds a column that holds a function of a text. */
-  private void addImage(Attribute text, String name, UnaryOperator<String> function) {
+  private void addImage(Attribute text, String name, Function<String, @Nullable String> function) {
     Column source = requireNonNull(columns.get(text.column()));
     add(
         name,

@@ -54,7 +54,7 @@ public final class InstanceKeeper implements Keeper {
   InstanceKeeper(StoredInstances stored, Program program, long cacheBytes) {
     this.program = program;
     this.stored = stored;
-    fold = new InstanceFold(program);
+    fold = new InstanceFold(program, stored.language());
     cache = new RowCache(cacheBytes);
   }
 
@@ -207,7 +207,9 @@ public final class InstanceKeeper implements Keeper {
           digest,
           digests
               .computeIfAbsent(rowKey, absent -> new HashMap<>())
-              .computeIfAbsent(key, absent -> Optional.ofNullable(UniqueValue.digest(row, key)))
+              .computeIfAbsent(
+                  key,
+                  absent -> Optional.ofNullable(UniqueValue.digest(row, key, stored.language())))
               .orElse(null));
     }
 

@@ -8,6 +8,7 @@ import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.instance.InstanceFold;
 import dev.docket.log.Recorded;
 import dev.docket.record.ActionJournal;
@@ -33,6 +34,7 @@ final class MemoryInstances {
   private static final int INDEX_ENTRY_BYTES = 200;
 
   private final Map<String, Tenant> tenants = new HashMap<>();
+  private final LanguageVersion language;
   private final InstanceFold fold;
   private long bytes;
 
@@ -40,8 +42,9 @@ final class MemoryInstances {
 
   private record Unique(String key, String digest) {}
 
-  MemoryInstances(Program program) {
-    fold = new InstanceFold(program);
+  MemoryInstances(Program program, LanguageVersion language) {
+    this.language = language;
+    fold = new InstanceFold(program, language);
   }
 
   /** About how much of the heap is taken. */
@@ -73,7 +76,7 @@ final class MemoryInstances {
    * The same instances under a program of the same {@link Shape}, whose names and slots may differ.
    */
   MemoryInstances carriedOver(Program from, Program to) {
-    var next = new MemoryInstances(to);
+    var next = new MemoryInstances(to, language);
     tenants.forEach(
         (name, tenant) -> {
           Tenant heir = next.tenant(name);
@@ -189,8 +192,8 @@ final class MemoryInstances {
     return !Objects.equals(old == null ? null : old.get(field), row.get(field));
   }
 
-  private static @Nullable Unique unique(Row row, UniqueKey key) {
-    String digest = UniqueValue.digest(row, key);
+  private @Nullable Unique unique(Row row, UniqueKey key) {
+    String digest = UniqueValue.digest(row, key, language);
     return digest == null ? null : new Unique(key.token(), digest);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.blueprint.Entity;
 import dev.docket.deployment.Program;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.format.Format;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
@@ -30,6 +31,7 @@ public final class PastInstances {
   private final long maxBytes;
   private final List<String> tables = new ArrayList<>();
   private Program program = Program.NONE;
+  private LanguageVersion language = LanguageVersion.LATEST;
   private boolean outgrown;
 
   /**
@@ -47,15 +49,21 @@ public final class PastInstances {
   }
 
   /**
-   * A tenant's instances as a program sees them, once every event up to a position has been
-   * applied.
+   * A tenant's instances as a program sees them under a version's rules, once every event up to a
+   * position has been applied.
    */
-  public State state(Program reader, String tenant, long position) {
+  public State state(Program reader, LanguageVersion rules, String tenant, long position) {
+    if (rules != language) {
+      // Computed fields and unique values may differ.
+      language = rules;
+      memory = null;
+      scratch = null;
+    }
     if (reader.generation() != program.generation()) {
       adopt(reader);
     }
     if (memory == null && !outgrown) {
-      memory = new MemoryInstances(program);
+      memory = new MemoryInstances(program, language);
       fold(position);
     }
     if (memory != null) {
@@ -117,7 +125,8 @@ public final class PastInstances {
   }
 
   private InstanceKeeper keeper() {
-    return InstanceTables.caching(maxBytes / 2).keeper(workshop.sql(), SCRATCH, program);
+    return new InstanceKeeper(
+        new StoredInstances(workshop.sql(), SCRATCH, program, language), program, maxBytes / 2);
   }
 
   private void createTables() {

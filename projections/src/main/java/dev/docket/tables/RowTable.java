@@ -116,10 +116,20 @@ final class RowTable {
         .findFirst();
   }
 
-  StoredInstances.Duplicates duplicates(UniqueKey key, int maxIds) {
-    String shared =
-        " from %1$s join (select %2$s as digest from %1$s where %2$s is not null group by %2$s having count(*) > 1) twice on %2$s = twice.digest"
-            .formatted(name, table.digestColumn(key));
+  StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowTable earlier, int maxIds) {
+    String column = table.digestColumn(key);
+    String groups =
+        earlier == null || earlier.named(column).findAny().isEmpty()
+            ? "select %2$s as digest from %1$s where %2$s is not null group by %2$s having count(*) > 1"
+                .formatted(name, column)
+            : """
+            select n.%2$s as digest from %1$s n
+            left join %3$s o on o.tenant = n.tenant and o.id = n.id
+            where n.%2$s is not null group by n.%2$s
+            having count(*) > 1 and count(case when o.%2$s = n.%2$s then 1 end) < count(*)\
+            """
+                .formatted(name, column, earlier.name);
+    String shared = " from %s join (%s) twice on %s = twice.digest".formatted(name, groups, column);
     long count =
         Statements.query(sql, "select count(*)" + shared, result -> result.getLong(1)).get(0);
     return new StoredInstances.Duplicates(

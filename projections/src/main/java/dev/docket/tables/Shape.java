@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Digests all of a program that its tables and their contents depend on, and nothing else. */
 final class Shape {
   /** Raise this when the same program would fill the tables differently. */
-  private static final int CODE_VERSION = 2;
+  private static final int CODE_VERSION = 3;
 
   private static final Edition ANY_EDITION = new Edition(0);
 

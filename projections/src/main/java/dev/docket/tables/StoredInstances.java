@@ -5,6 +5,7 @@ import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.deployment.Program;
+import dev.docket.expression.LanguageVersion;
 import dev.docket.readmodel.Edition;
 import dev.docket.state.Row;
 import dev.docket.state.State;
@@ -25,6 +26,7 @@ public final class StoredInstances {
   private final DSLContext sql;
   private final Edition edition;
   private final Program program;
+  private final LanguageVersion language;
   private final SequenceTable sequences;
   private final Map<String, RowTable> tables = new HashMap<>();
 
@@ -32,7 +34,12 @@ public final class StoredInstances {
   public record Duplicates(long count, List<String> ids) {}
 
   public StoredInstances(DSLContext sql, Edition edition, Program program) {
+    this(sql, edition, program, LanguageVersion.LATEST);
+  }
+
+  StoredInstances(DSLContext sql, Edition edition, Program program, LanguageVersion language) {
     this.sql = sql;
+    this.language = language;
     this.edition = edition;
     this.program = program;
     sequences = new SequenceTable(sql, edition);
@@ -96,18 +103,37 @@ public final class StoredInstances {
 
   /** Whether another of the tenant's instances has the row's value for the key. */
   public boolean isDuplicate(String tenant, Row row, UniqueKey key) {
-    String digest = UniqueValue.digest(row, key);
+    String digest = UniqueValue.digest(row, key, language);
     return digest != null && table(row.entity()).holders(tenant, key, digest, 2).size() > 1;
   }
 
   /** Looks in every tenant. */
   public Duplicates duplicates(Entity entity, UniqueKey key) {
-    return table(entity).duplicates(key, MAX_DUPLICATE_IDS);
+    return table(entity).duplicates(key, null, MAX_DUPLICATE_IDS);
+  }
+
+  /**
+   * Leaves out a value whose holders all had it in the earlier tables too, under the same key. Two
+   * spellings of one text may have been stored before they counted as one.
+   */
+  public Duplicates duplicates(Entity entity, UniqueKey key, StoredInstances earlier) {
+    RowTable former =
+        earlier
+            .program
+            .codec(program.codec(entity).id())
+            .map(codec -> earlier.table(codec.entity()))
+            .orElse(null);
+    return table(entity).duplicates(key, former, MAX_DUPLICATE_IDS);
   }
 
   RowTable table(Entity entity) {
     return tables.computeIfAbsent(
-        entity.name(), name -> new RowTable(sql, edition, new EntityTable(program.codec(entity))));
+        entity.name(),
+        name -> new RowTable(sql, edition, new EntityTable(program.codec(entity), language)));
+  }
+
+  LanguageVersion language() {
+    return language;
   }
 
   SequenceTable sequences() {
