@@ -21,12 +21,22 @@ public record LinkFault(
 
   /** As a compiler would print it, safe for a terminal, with no final line break. */
   public String render() {
+    return render("error");
+  }
+
+  /** The same, for one of {@link Linking#warnings}. */
+  public String renderAsWarning() {
+    return render("warning");
+  }
+
+  private String render(String severity) {
     String head =
-        "%s:%s:%s: error: %s%s%s"
+        "%s:%s:%s: %s: %s%s%s"
             .formatted(
                 file,
                 line,
                 column,
+                severity,
                 message,
                 suggestion == null ? "" : " Did you mean '" + suggestion + "'?",
                 token.isEmpty() ? "" : " [" + token + "]");

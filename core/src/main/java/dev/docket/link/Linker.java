@@ -80,7 +80,7 @@ public final class Linker {
       return new Linking.Refused(report.faults());
     }
     JsonNode source = Canonical.normal(root.toJson());
-    return new Linking.Linked(
+    var linked =
         new EffectiveBlueprint(
             name,
             Canonical.revision(source),
@@ -91,7 +91,11 @@ public final class Linker {
             context.catalog().modules(),
             entities,
             actions,
-            Collections.unmodifiableSet(outline.retired())));
+            Collections.unmodifiableSet(outline.retired()));
+    if (installed != null) {
+      new PathExposure(linked, report).check(outline);
+    }
+    return new Linking.Linked(linked, report.warnings());
   }
 
   /** Half a surrogate pair has no UTF-8 form, so two such programs could share a revision. */

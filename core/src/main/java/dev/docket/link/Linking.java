@@ -9,7 +9,12 @@ public sealed interface Linking {
   /** The program, for a caller that knows it to be sound. */
   EffectiveBlueprint orElseThrow();
 
-  record Linked(EffectiveBlueprint program) implements Linking {
+  /** What the author of a program that links should know, in the order of files and lines. */
+  default List<LinkFault> warnings() {
+    return List.of();
+  }
+
+  record Linked(EffectiveBlueprint program, List<LinkFault> warnings) implements Linking {
     @Override
     public EffectiveBlueprint orElseThrow() {
       return program;

@@ -3,6 +3,7 @@ package dev.docket.link;
 import dev.docket.source.Node;
 import dev.docket.source.Position;
 import dev.docket.source.ProgramSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -30,6 +31,7 @@ final class Report {
 
   private final ProgramSource source;
   private final Map<String, LinkFault> faults = new LinkedHashMap<>();
+  private final List<LinkFault> warnings = new ArrayList<>();
   private final Set<String> incomplete = new HashSet<>();
   private int work;
 
@@ -53,6 +55,13 @@ final class Report {
       throw halt(at, token, "Linking stops after " + MAX_FAULTS + " faults.");
     }
     keep(at, token, message, suggestion);
+  }
+
+  /** Notes something that does not stop the program from linking. */
+  void warn(Position at, String token, String message) {
+    if (warnings.size() < MAX_FAULTS) {
+      warnings.add(describe(at, token, message, null));
+    }
   }
 
   void spend(int amount, Position at, String token) {
@@ -106,7 +115,15 @@ final class Report {
   }
 
   List<LinkFault> faults() {
-    return faults.values().stream()
+    return sorted(faults.values());
+  }
+
+  List<LinkFault> warnings() {
+    return sorted(warnings);
+  }
+
+  private static List<LinkFault> sorted(Collection<LinkFault> found) {
+    return found.stream()
         .sorted(
             Comparator.comparing(LinkFault::file)
                 .thenComparingInt(LinkFault::line)
@@ -115,11 +132,14 @@ final class Report {
   }
 
   private void keep(Position at, String token, String message, @Nullable String suggestion) {
+    faults.putIfAbsent(at + " " + message, describe(at, token, message, suggestion));
+  }
+
+  private LinkFault describe(
+      Position at, String token, String message, @Nullable String suggestion) {
     String line = source.line(at);
     // A minified file is one line, which would otherwise be repeated in every fault.
     String shown = line.length() > MAX_LINE_LENGTH ? "" : line;
-    faults.putIfAbsent(
-        at + " " + message,
-        new LinkFault(at.file(), at.line(), at.column(), token, message, suggestion, shown));
+    return new LinkFault(at.file(), at.line(), at.column(), token, message, suggestion, shown);
   }
 }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "check",
-    description = "Links a program and prints every fault in it. It needs no database.",
+    description = "Links a program and prints every fault and warning. It needs no database.",
     footer = {
       "%nExamples:",
       "  docket check program.yaml",
@@ -28,7 +28,7 @@ final class CheckCommand implements Callable<Integer> {
   @Parameters(paramLabel = "PATH", description = "A program's file or folder.")
   private Path path;
 
-  @Option(names = "--json", description = "Prints {ok, revision, diagnostics} as JSON.")
+  @Option(names = "--json", description = "Prints {ok, revision, diagnostics, warnings} as JSON.")
   private boolean json;
 
   @Override
@@ -44,11 +44,20 @@ final class CheckCommand implements Callable<Integer> {
     String revision = linking.orElseThrow().revision();
     if (json) {
       terminal.json(
-          Json.object().put("ok", true).put("revision", revision).set("diagnostics", Json.array()));
+          Json.object()
+              .put("ok", true)
+              .put("revision", revision)
+              .set("diagnostics", Json.array())
+              .set("warnings", Json.tree(linking.warnings())));
     } else {
+      warn(terminal, linking);
       terminal.line(path + ": no faults, revision " + revision);
     }
     return ExitCode.OK;
+  }
+
+  static void warn(Terminal terminal, Linking linking) {
+    linking.warnings().forEach(warning -> terminal.lines(warning.renderAsWarning()));
   }
 
   /** Prints a program's faults, and returns the exit status. */

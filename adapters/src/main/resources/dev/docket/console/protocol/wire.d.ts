@@ -100,6 +100,9 @@ interface Remedy {
 }
 
 interface Diagnostic {
+  count?: number;
+  ids?: string[];
+  kind?: string;
   line?: number;
   token: string;
   message: string;

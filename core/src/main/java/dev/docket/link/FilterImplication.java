@@ -1,0 +1,112 @@
+package dev.docket.link;
+
+import dev.docket.blueprint.Projection;
+import dev.docket.blueprint.RowFilter;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether each row that passes one {@code where} has a target that passes another. It goes by the
+ * form of the two, so it can miss an implication.
+ *
+ * @param role the only one that the caller holds
+ * @param refPath leads from the row to its target
+ */
+record FilterImplication(String role, String refPath) {
+  private static final long FUEL = 1_000;
+
+  /** Whether the target is shown by one of its own projections. */
+  boolean holds(@Nullable RowFilter premise, List<Projection> own) {
+    List<RowFilter> conclusions =
+        own.stream().map(Projection::where).filter(Objects::nonNull).toList();
+    return conclusions.size() < own.size()
+        || alternatives(premise)
+            .allMatch(
+                alternative -> {
+                  List<Object> facts = facts(alternative).toList();
+                  return facts.contains(false)
+                      || conclusions.stream().anyMatch(conclusion -> follows(conclusion, facts));
+                });
+  }
+
+  private static Stream<@Nullable RowFilter> alternatives(@Nullable RowFilter filter) {
+    return filter instanceof RowFilter.Or or
+        ? Stream.concat(alternatives(or.left()), alternatives(or.right()))
+        : Stream.<@Nullable RowFilter>of(filter);
+  }
+
+  /** The forms of the parts that are true whenever the filter is. */
+  private Stream<Object> facts(@Nullable RowFilter filter) {
+    return filter instanceof RowFilter.And and
+        ? Stream.concat(facts(and.left()), facts(and.right()))
+        : Stream.ofNullable(filter).map(part -> form(part, ""));
+  }
+
+  private boolean follows(RowFilter conclusion, List<Object> facts) {
+    if (conclusion instanceof RowFilter.And and) {
+      return follows(and.left(), facts) && follows(and.right(), facts);
+    }
+    Object form = form(conclusion, refPath + ".");
+    return form.equals(true)
+        || facts.contains(form)
+        || (conclusion instanceof RowFilter.Or or
+            && (follows(or.left(), facts) || follows(or.right(), facts)));
+  }
+
+  /** A value that is equal for two filters which test the same, with the prefix on each column. */
+  private Object form(RowFilter filter, String prefix) {
+    if (filter instanceof RowFilter.And and) {
+      return List.of("and", form(and.left(), prefix), form(and.right(), prefix));
+    }
+    if (filter instanceof RowFilter.Or or) {
+      return List.of("or", form(or.left(), prefix), form(or.right(), prefix));
+    }
+    if (filter instanceof RowFilter.Not not) {
+      return List.of("not", form(not.inner(), prefix));
+    }
+    if (filter instanceof RowFilter.Has has) {
+      return List.of("has", prefix + has.path());
+    }
+    if (filter instanceof RowFilter.Compare compare) {
+      List<Object> sides = List.of(form(compare.left(), prefix), form(compare.right(), prefix));
+      return List.of(
+          compare.relation(),
+          compare.relation() == RowFilter.Relation.EQ ? Set.copyOf(sides) : sides);
+    }
+    return verdict((RowFilter.Fixed) filter);
+  }
+
+  private static Object form(RowFilter.Operand operand, String prefix) {
+    return operand instanceof RowFilter.Column column
+        ? new RowFilter.Column((prefix + column.path()).replaceFirst("\\.id$", ""))
+        : ((RowFilter.Given) operand).value().source();
+  }
+
+  /** True or false if the role alone settles the condition, and otherwise its text. */
+  private Object verdict(RowFilter.Fixed fixed) {
+    try {
+      if (Set.of("actor.roles").containsAll(fixed.condition().paths())
+          && fixed.condition().evaluate(new RoleScope(role, new Fuel(FUEL)))
+              instanceof Boolean truth) {
+        return truth;
+      }
+      return fixed.condition().source();
+    } catch (ExpressionFailure | Fuel.Exhausted noValue) {
+      return fixed.condition().source();
+    }
+  }
+
+  private record RoleScope(String role, Fuel fuel) implements Scope {
+    @Override
+    public Struct variable(String name) {
+      return field -> List.of(role);
+    }
+  }
+}
