@@ -4,6 +4,7 @@ import dev.docket.api.Query;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.RequestContext;
+import dev.docket.json.ExactJson;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param blueprint a program to decide them by in place of their own, as a JSON object or YAML text
  */
 public record ReplayRecords(
-    Actor actor, @Nullable List<String> records, @Nullable JsonNode blueprint)
+    Actor actor, @Nullable List<String> records, @ExactJson @Nullable JsonNode blueprint)
     implements Query<ReplayReport> {
   public static final int MAX_RECORDS = 1_000;
 

@@ -1,5 +1,6 @@
 package dev.docket.audit;
 
+import dev.docket.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -57,7 +58,7 @@ public record ReplayReport(
       @Nullable String code,
       @Nullable String token,
       @Nullable String message,
-      @Nullable JsonNode detail) {}
+      @ExactJson @Nullable JsonNode detail) {}
 
   /** How many records one rule is responsible for, and the oldest few. */
   public record Rule(String rule, long count, List<String> recordIds) {}

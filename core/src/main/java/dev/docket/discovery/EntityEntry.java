@@ -7,6 +7,7 @@ import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Facet;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.json.ExactJson;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public record EntityEntry(
       boolean required,
       boolean immutable,
       boolean computed,
-      @JsonProperty("default") @Nullable JsonNode defaultValue,
+      @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
       String token) {}
 
   /** Related rows: the instances of {@code of} whose ref {@code by} names this one. */

@@ -8,6 +8,7 @@ import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
+import dev.docket.json.ExactJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ public record InputEntry(
     @Nullable String format,
     boolean required,
     boolean nullable,
-    @JsonProperty("default") @Nullable JsonNode defaultValue,
+    @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
     String token) {
   /** An update keeps a field that is left out, so none is required and no default applies. */
   static List<InputEntry> describe(ActionDeclaration action, Entity entity) {

@@ -5,6 +5,7 @@ import dev.docket.blueprint.Values;
 import dev.docket.decision.Stage;
 import dev.docket.decision.Trace;
 import dev.docket.error.Problem;
+import dev.docket.json.ExactJson;
 import dev.docket.state.InstanceKey;
 import dev.docket.state.Row;
 import java.util.ArrayList;
@@ -35,7 +36,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       String token,
       String expression,
       boolean passed,
-      ObjectNode values,
+      @ExactJson ObjectNode values,
       int command,
       String action,
       @Nullable String entity,
@@ -49,8 +50,8 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       String entity,
       @Nullable String id,
       String field,
-      @Nullable JsonNode before,
-      @Nullable JsonNode after) {}
+      @ExactJson @Nullable JsonNode before,
+      @ExactJson @Nullable JsonNode after) {}
 
   /** Explains a request that was executed. */
   public static Explanation of(TracedDecision traced, Viewer viewer) {

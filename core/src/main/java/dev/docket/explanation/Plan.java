@@ -3,6 +3,7 @@ package dev.docket.explanation;
 import dev.docket.action.ActionResult;
 import dev.docket.decision.Decision;
 import dev.docket.error.Problem;
+import dev.docket.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,8 @@ public record Plan(
    * @param name of the entity, the unique key or the sequence
    * @param values of a unique key's fields
    */
-  public record Lock(String kind, String name, @Nullable String id, @Nullable ObjectNode values) {}
+  public record Lock(
+      String kind, String name, @Nullable String id, @ExactJson @Nullable ObjectNode values) {}
 
   /** An instance whose present state the decision rests on. */
   public record Snapshot(String entity, @Nullable String id, @Nullable Long version) {}
@@ -82,7 +84,8 @@ public record Plan(
       boolean supplied) {}
 
   /** A domain event. One that is not reached is declared, and may depend on a {@code when}. */
-  public record Event(String name, String action, @Nullable ObjectNode payload, boolean reached) {}
+  public record Event(
+      String name, String action, @ExactJson @Nullable ObjectNode payload, boolean reached) {}
 
   /** Work that would follow the commit. */
   public record Effect(
@@ -91,7 +94,7 @@ public record Plan(
       String token,
       String adapter,
       @Nullable String target,
-      @Nullable ObjectNode payload,
+      @ExactJson @Nullable ObjectNode payload,
       @Nullable Instant notBefore,
       boolean reached) {}
 
