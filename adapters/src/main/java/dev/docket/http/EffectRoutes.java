@@ -7,7 +7,6 @@ import dev.docket.effect.ExplainEffect;
 import dev.docket.effect.ListEffects;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effect.RetryEffect;
-import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.runtime.DocketRuntime;
@@ -24,7 +23,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** Effects for operators, and the stream of {@code realtime@1} for everyone. */
 @RestController
 final class EffectRoutes {
-  private static final String LAST_EVENT_ID = "Last-Event-ID";
 
   private final DocketRuntime docket;
   private final Capacity capacity;
@@ -66,15 +64,11 @@ final class EffectRoutes {
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
-    String last = Headers.text(request, LAST_EVENT_ID);
-    if (last != null && !last.matches("[0-9]{0,18}")) {
-      throw ErrorCode.REQUEST_INVALID.refusal(
-          LAST_EVENT_ID + " must be the id of an event from this stream.");
-    }
-    long position =
+    String last = Headers.text(request, EventId.HEADER);
+    EventId position =
         last == null || last.isEmpty()
-            ? docket.call(new ReadBroadcasts(caller.actor(), null, null)).position()
-            : Long.parseLong(last);
+            ? EventId.endOf(docket.call(new ReadBroadcasts(caller.actor(), null, null)))
+            : EventId.parse(last);
     new EventStream(
             docket.broadcasts(), caller, channel, position, capacity.openStream(caller.actor()))
         .open(request, response);

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.effect.ReadBroadcasts;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Caller;
 import dev.docket.json.Json;
 import dev.docket.subscription.Broadcasts;
@@ -18,6 +21,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -33,6 +37,9 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   /** Keeps proxies from closing a quiet stream, and finds out about clients that have gone. */
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
 
+  /** No effect's name has a colon. */
+  private static final String REWOUND = "docket:rewound";
+
   private final Broadcasts broadcasts;
   private final Caller caller;
   private final Runnable freePlace;
@@ -43,14 +50,14 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   private volatile @Nullable AsyncContext exchange;
   private volatile boolean beatDue = true;
   private volatile @Nullable ServletOutputStream out;
-  private long position;
+  private EventId position;
   private boolean unflushed;
 
   EventStream(
       Broadcasts broadcasts,
       Caller caller,
       @Nullable String channel,
-      long position,
+      EventId position,
       Runnable freePlace) {
     this.freePlace = freePlace;
     this.broadcasts = broadcasts;
@@ -108,61 +115,87 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
   private void pump() {
     woken.set(false);
     try {
-      long from = readyAt();
-      if (from >= 0) {
-        write(from, broadcasts.read(new ReadBroadcasts(caller.actor(), from, channel)));
+      EventId from = readyAt();
+      if (from != null) {
+        readOn(from);
       }
-    } catch (IOException | RuntimeException lost) {
+    } catch (IOException clientHasGone) {
+      end();
+    } catch (RuntimeException | Error failure) {
+      if (!ended.get()) { // The container fails whatever touches a response that it has taken back.
+        Faults.report("An event stream was ended", failure);
+      }
       end(); // The client resumes from its last id.
     }
   }
 
-  /** The position, or -1 if the container will say when to go on. */
-  private synchronized long readyAt() throws IOException {
+  /** A client whose place the log has lost is told so, and goes on from the present. */
+  private void readOn(EventId from) throws IOException {
+    try {
+      write(
+          from,
+          broadcasts.read(
+              new ReadBroadcasts(caller.actor(), from.position(), channel, from.link())),
+          false);
+    } catch (RefusedException refused) {
+      if (!refused.problem().is(ErrorCode.NOT_FOUND)) {
+        throw refused;
+      }
+      write(from, broadcasts.read(new ReadBroadcasts(caller.actor(), null, channel)), true);
+    }
+  }
+
+  /** The position, or null if the container will say when to go on. */
+  private synchronized @Nullable EventId readyAt() throws IOException {
     ServletOutputStream stream = out;
     if (ended.get() || stream == null || !stream.isReady()) {
-      return -1;
+      return null;
     }
     if (unflushed) {
       unflushed = false;
       stream.flush();
     }
-    return stream.isReady() ? position : -1;
+    return stream.isReady() ? position : null;
   }
 
-  private synchronized void write(long from, ReadBroadcasts.Page page) throws IOException {
+  private synchronized void write(EventId from, ReadBroadcasts.Page page, boolean rewound)
+      throws IOException {
     if (Instant.now().isAfter(caller.expiresAt())) {
       end();
     }
-    if (readyAt() != from) {
+    if (!from.equals(readyAt())) {
       wake(); // Another pump got in first, and may have read less than this one.
       return;
     }
     var text = new StringBuilder();
-    page.broadcasts()
-        .forEach(
-            event ->
-                text.append("id: ")
-                    .append(event.position())
-                    .append("\nevent: ")
-                    .append(event.name())
-                    .append("\ndata: ")
-                    .append(Json.text(event))
-                    .append("\n\n"));
-    position = Math.max(position, page.position());
+    for (ReadBroadcasts.Broadcast event : page.broadcasts()) {
+      text.append(event(new EventId(event.position(), event.link()), event.name(), event));
+    }
+    position = EventId.endOf(page);
+    if (rewound) {
+      text.append(
+          event(
+              position,
+              REWOUND,
+              Map.of("lostPosition", from.position(), "position", page.position())));
+    }
     if (beatDue) {
       beatDue = false;
       text.append("id: ")
-          .append(position)
+          .append(position.text())
           .append("\n\n"); // With no data, this only moves the client's place.
     }
     if (!text.isEmpty()) {
       requireNonNull(out).write(text.toString().getBytes(UTF_8));
       unflushed = true;
     }
-    if (readyAt() >= 0 && page.more()) {
+    if (readyAt() != null && page.more()) {
       wake();
     }
+  }
+
+  private static String event(EventId id, String name, Object data) {
+    return "id: " + id.text() + "\nevent: " + name + "\ndata: " + Json.text(data) + "\n\n";
   }
 
   @Override

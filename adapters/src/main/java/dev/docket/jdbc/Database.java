@@ -1,7 +1,10 @@
 package dev.docket.jdbc;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
 import java.sql.Connection;
@@ -9,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.jooq.ConnectionProvider;
@@ -49,7 +53,12 @@ public final class Database implements AutoCloseable {
     this.vendor = vendor;
     this.source = source;
     readers = pool("docket-readers", READERS);
-    pulse = pool("docket-pulse", 1);
+    try {
+      pulse = pool("docket-pulse", 1);
+    } catch (RuntimeException | Error failure) {
+      readers.close();
+      throw failure;
+    }
   }
 
   private HikariDataSource pool(String name, int size) {
@@ -81,13 +90,10 @@ public final class Database implements AutoCloseable {
    * injects faults.
    */
   public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
-    DataSource source = location.dataSource();
-    try (Connection first = source.getConnection()) {
-      Migrations.run(location.vendor(), source, first);
-    } catch (SQLException failure) {
-      throw new StartupException(location.explain(failure), failure);
-    }
-    var database = new Database(location.vendor(), wrapper.apply(source));
+    DataSource source = location.primaryDataSource();
+    Database database =
+        connect(
+            location, source, wrapper, first -> Migrations.run(location.vendor(), source, first));
     if (database.vendor.isShared()) {
       database.watchdog.watch(database);
     }
@@ -96,13 +102,37 @@ public final class Database implements AutoCloseable {
 
   /** Connects, and changes nothing that a start would restore, so that damage can be reported. */
   public static Database openAsItIs(Location location) {
-    DataSource source = location.dataSource();
+    return connect(
+        location,
+        location.dataSource(),
+        UnaryOperator.identity(),
+        first -> StoreFormat.refuseNewer(DSL.using(first, location.vendor().dialect())));
+  }
+
+  /** If it fails, nothing stays open. */
+  private static Database connect(
+      Location location,
+      DataSource source,
+      UnaryOperator<DataSource> wrapper,
+      Consumer<Connection> preparation) {
+    Vendor vendor = location.vendor();
     try (Connection first = source.getConnection()) {
-      Migrations.refuseNewerFormat(DSL.using(first, location.vendor().dialect()));
+      try {
+        if (vendor.isShared()) {
+          PoolerCheck.requireOwnSession(source, first);
+        }
+        preparation.accept(first);
+        return new Database(vendor, wrapper.apply(source));
+      } catch (RuntimeException | Error failure) {
+        shutDown(vendor, source);
+        throw failure;
+      }
     } catch (SQLException failure) {
       throw new StartupException(location.explain(failure), failure);
+    } catch (PoolInitializationException failure) {
+      throw new StartupException(
+          location.explain(requireNonNullElse(failure.getCause(), failure)), failure);
     }
-    return new Database(location.vendor(), source);
   }
 
   public Vendor vendor() {
@@ -158,6 +188,11 @@ public final class Database implements AutoCloseable {
     watchdog.close();
     readers.close();
     pulse.close();
+    shutDown(vendor, source);
+  }
+
+  /** H2 keeps its file open and locked until it is told to shut down. */
+  private static void shutDown(Vendor vendor, DataSource source) {
     if (vendor == Vendor.H2) {
 
       try (Connection last = source.getConnection()) {

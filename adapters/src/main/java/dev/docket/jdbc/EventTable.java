@@ -1,6 +1,7 @@
 package dev.docket.jdbc;
 
 import dev.docket.log.LogEntry;
+import dev.docket.log.LogMark;
 import dev.docket.log.LogReader;
 import dev.docket.readmodel.Bulk;
 import dev.docket.readmodel.Bulk.Kind;
@@ -74,6 +75,21 @@ final class EventTable implements LogReader {
   @Override
   public Optional<LogEntry> at(long position) {
     return select("position = ?", position).stream().findFirst();
+  }
+
+  @Override
+  public Optional<LogMark> markAt(long position) {
+    if (position == 0) {
+      return Optional.of(LogMark.ORIGIN);
+    }
+    beforeRead.run();
+    return Statements.query(
+            sql,
+            "select link from docket_event where position = ?",
+            row -> LogMark.of(position, row.getBytes(1)),
+            position)
+        .stream()
+        .findFirst();
   }
 
   @Override

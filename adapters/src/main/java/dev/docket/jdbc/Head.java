@@ -3,6 +3,8 @@ package dev.docket.jdbc;
 import dev.docket.format.Format;
 import dev.docket.log.Chain;
 import dev.docket.log.LogEntry;
+import dev.docket.log.LogMark;
+import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.RoundTrip;
 import dev.docket.readmodel.Statements;
 import java.sql.Connection;
@@ -17,25 +19,34 @@ import org.jooq.DSLContext;
  * in one order.
  *
  * @param epoch of the {@link Catalog} in force
+ * @param minWriter the lowest format version whose Docket may commit
  */
 @SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
-record Head(long position, byte[] link, long timeMicros, long epoch) {
-  static final Head ORIGIN = new Head(0, Chain.origin(), 0, 0);
+record Head(long position, byte[] link, long timeMicros, long epoch, int minWriter) {
+  static final Head ORIGIN = new Head(0, Chain.origin(), 0, 0, Format.VERSION);
 
   private static final String SELECT =
-      "select position, link, time_us, epoch from docket_head where id = 1";
+      "select position, link, time_us, catalog_epoch, min_writer from docket_head where id = 1";
 
-  /** It takes the lock, and sets a null, which the table refuses, unless the row is as expected. */
+  /**
+   * It takes the lock, and sets a null, which the table refuses, unless the row is as expected and
+   * lets this version write.
+   */
   private static final String REPLACE =
-      "update docket_head set position = case when link = ? and epoch = ? then cast(? as bigint) end,"
-          + " link = ?, time_us = ?, epoch = ? where id = 1";
+      "update docket_head set position = case when link = ? and catalog_epoch = ? and min_writer <= "
+          + Format.VERSION
+          + " then cast(? as bigint) end, link = ?, time_us = ?, catalog_epoch = ? where id = 1";
 
   static Head read(DSLContext sql) {
     return Statements.query(sql, SELECT, Head::of).get(0);
   }
 
+  /** Reads only where the log ends, which the row says alike in every format. */
   static Optional<Head> find(DSLContext sql) {
-    return Statements.query(sql, SELECT, Head::of).stream().findFirst();
+    return Statements.query(
+            sql, "select position, link, time_us, 0, 0 from docket_head where id = 1", Head::of)
+        .stream()
+        .findFirst();
   }
 
   static Head lock(DSLContext sql) {
@@ -56,7 +67,7 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
    */
   static void awaitBatch(DSLContext sql) {
     if (hasTable(sql)) {
-      Statements.query(sql, SELECT + " for update", Head::of);
+      Statements.query(sql, "select 1 from docket_head for update", row -> true);
     }
   }
 
@@ -66,13 +77,15 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
       Head last =
           Statements.query(
                   sql,
-                  "select position, link, time_us, 0 from docket_event order by position desc limit 1",
+                  "select position, link, time_us, 0, 0 from docket_event order by position desc limit 1",
                   Head::of)
               .stream()
               .findFirst()
               .orElse(ORIGIN);
       sql.execute(
-          "insert into docket_head (id, format, position, link, time_us, epoch) values (1, ?, ?, ?, ?, 0)",
+          "insert into docket_head (id, format, min_writer, position, link, time_us, catalog_epoch)"
+              + " values (1, ?, ?, ?, ?, ?, 0)",
+          Format.VERSION,
           Format.VERSION,
           last.position,
           last.link,
@@ -81,11 +94,20 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
   }
 
   Head after(LogEntry entry) {
-    return new Head(entry.position(), entry.link(), entry.timeMicros(), epoch);
+    return new Head(entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter);
   }
 
   Head inEpoch(long next) {
-    return new Head(position, link, timeMicros, next);
+    return new Head(position, link, timeMicros, next, minWriter);
+  }
+
+  LogMark mark() {
+    return LogMark.of(position, link);
+  }
+
+  /** Whether a newer Docket has shut this one out from writing. */
+  boolean needsNewerWriter() {
+    return minWriter > Format.VERSION;
   }
 
   boolean isSameAs(Head other) {
@@ -103,12 +125,12 @@ record Head(long position, byte[] link, long timeMicros, long epoch) {
    */
   void retire(DSLContext sql) {
     if (lock(sql).isSameAs(this)) {
-      inEpoch(epoch + 1).replace(sql, this);
+      inEpoch(Catalog.epochAfter(epoch)).replace(sql, this);
     }
     sql.connection(Connection::commit);
   }
 
   private static Head of(ResultSet row) throws SQLException {
-    return new Head(row.getLong(1), row.getBytes(2), row.getLong(3), row.getLong(4));
+    return new Head(row.getLong(1), row.getBytes(2), row.getLong(3), row.getLong(4), row.getInt(5));
   }
 }

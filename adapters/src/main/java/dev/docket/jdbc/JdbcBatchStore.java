@@ -42,12 +42,16 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /** As this batch found it, or expects to. */
   private Head base = Head.ORIGIN;
 
+  /** The one in which the caches were filled. */
+  private long timeline;
+
   /** The last batch's, unless the caches have been dropped since. */
   private @Nullable JdbcCommit last;
 
   /** The head that a lost batch expects, until that is known to be gone. */
   private @Nullable Head claimed;
 
+  private long bytes;
   private volatile boolean failing;
 
   public JdbcBatchStore(
@@ -68,6 +72,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   @Override
   public void begin() {
     foresight.begin(false);
+    bytes = 0;
+    LogTail.State known = tail.state();
+    if (known.timeline() != timeline) {
+      disconnect(); // The connection may be to a server that is no longer the primary.
+    }
     Head cached = session == null ? null : session.head();
     if (session == null) {
       session = new WriterSession(database);
@@ -80,8 +89,16 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       claimed = null;
     }
     base = Head.lock(session.sql());
+    if (base.needsNewerWriter()) {
+      throw new StoreUnavailableException(StoreFormat.tooOldFor(base), null);
+    }
     session.moveTo(base);
-    tail.advance(base.position());
+    timeline = tail.observe(known, base.mark(), session.log());
+    if (timeline != known.timeline()) {
+      disconnect();
+      begin();
+      return;
+    }
     if (cached != null && !base.isSameAs(cached)) {
       foresight.surprise();
       catchUpFrom(cached);
@@ -91,12 +108,13 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   @Override
   public boolean mayRunAhead() {
-    return last != null && !failing && foresight.isSound();
+    return last != null && !failing && timeline == tail.timeline() && foresight.isSound();
   }
 
   @Override
   public void beginAhead() {
     foresight.begin(true);
+    bytes = 0;
     JdbcCommit before = requireNonNull(last);
     WriterConnection connection = session().connection();
     base = session().head();
@@ -121,6 +139,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     return session().head().position();
   }
 
+  /** The size of the payloads that this batch has appended. */
+  public long bytes() {
+    return bytes;
+  }
+
   /**
    * Gives one unit of work's events their positions and links, and hands them to the read models.
    */
@@ -139,7 +162,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               time,
               new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
               event.getPayload());
-      open.add(Format.CODEC.encode(recorded, open.head().link()));
+      LogEntry entry = Format.CODEC.encode(recorded, open.head().link());
+      open.add(entry);
+      bytes += entry.payload().length;
       models.apply(recorded);
     }
   }
@@ -179,7 +204,8 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
             });
     var move =
         moves ? new JdbcCommit.Move(base, head, catalog, !open.connection().isUnused()) : null;
-    last = new JdbcCommit(database, open.connection().direct(), writes, move, new Outcomes());
+    last =
+        new JdbcCommit(database, open.connection().direct(), writes, move, new Outcomes(timeline));
     return last;
   }
 
@@ -239,10 +265,16 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private final class Outcomes implements JdbcCommit.Listener {
+    private final long begunIn;
+
+    Outcomes(long begunIn) {
+      this.begunIn = begunIn;
+    }
+
     @Override
     public void durable(Head reached) {
       failing = false;
-      tail.advance(reached.position());
+      tail.advance(begunIn, reached.mark());
     }
 
     @Override

@@ -26,7 +26,7 @@ final class JdbcCommit implements BatchStore.Commit {
   private final @Nullable Move move;
   private final Listener listener;
   private final CompletableFuture<Boolean> durable = new CompletableFuture<>();
-  private @Nullable RuntimeException failure;
+  private @Nullable Throwable failure;
 
   /**
    * What a batch does to the head, and the catalog that it leaves in force.
@@ -65,12 +65,11 @@ final class JdbcCommit implements BatchStore.Commit {
         database.vendor().sync(sql);
         listener.durable(move.to());
       }
-    } catch (RuntimeException lost) {
+    } catch (RuntimeException | Error lost) { // The heap may be full, so nothing is allocated here.
       failure = lost;
-    } catch (Error exhausted) {
-      failure = new CommitUnknownException(exhausted); // Nothing says how far it got.
+    } finally {
+      durable.complete(failure == null);
     }
-    durable.complete(failure == null);
     return failure == null;
   }
 
@@ -81,7 +80,11 @@ final class JdbcCommit implements BatchStore.Commit {
 
   @Override
   public void resolve() {
-    RuntimeException lost = requireNonNull(failure);
+    // Nothing says how far an attempt got that ended in an Error.
+    RuntimeException lost =
+        failure instanceof RuntimeException known
+            ? known
+            : new CommitUnknownException(requireNonNull(failure));
     boolean inDoubt = move != null && !SqlFaults.isRefusal(lost);
     listener.lost(move != null && inDoubt && !move.locked() ? move.from() : null);
     if (move == null || !inDoubt || lost instanceof CommitUnknownException || !landed(move, lost)) {

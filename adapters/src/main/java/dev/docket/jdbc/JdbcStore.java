@@ -37,7 +37,9 @@ public final class JdbcStore implements Store {
   private final LogTail tail = new LogTail();
   private final Semaphore alone = new Semaphore(1);
   private final Semaphore workshops = new Semaphore(MAX_WORKSHOPS);
-  private volatile @Nullable Catalog catalog;
+  private volatile @Nullable Loaded loaded;
+
+  private record Loaded(long timeline, Catalog catalog) {}
 
   public JdbcStore(Database database, Programs programs) {
     this(database, programs, true);
@@ -47,7 +49,7 @@ public final class JdbcStore implements Store {
     this.database = database;
     this.programs = programs;
     if (readable) { // Opening the database synced it.
-      tail.advance(inTransaction(sql -> Head.read(sql).position()));
+      tail.advance(0, inTransaction(sql -> Head.read(sql).mark()));
     }
   }
 
@@ -74,10 +76,17 @@ public final class JdbcStore implements Store {
     }
   }
 
-  /** Reads the head, however busy the readers are, and loads any new program. */
-  public void feelPulse() {
+  /**
+   * Reads the head, however busy the readers are, and loads any new program. Returns whether this
+   * version may write to the store.
+   */
+  public boolean feelPulse() {
     try (Connection connection = database.pulse()) {
-      var unused = snapshot(database.sql(connection));
+      DSLContext sql = database.sql(connection);
+      LogTail.State known = tail.state();
+      Head head = Head.read(sql);
+      var unused = snapshot(sql, known, head);
+      return !head.needsNewerWriter();
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);
     }
@@ -85,8 +94,8 @@ public final class JdbcStore implements Store {
 
   /** The program that the last read found, at no cost. The pulse keeps it fresh. */
   public @Nullable Program lastProgram() {
-    Catalog last = catalog;
-    return last == null ? null : last.program();
+    Loaded last = loaded;
+    return last == null ? null : last.catalog().program();
   }
 
   @Override
@@ -156,20 +165,27 @@ public final class JdbcStore implements Store {
   }
 
   private Snapshot snapshot(DSLContext sql) {
-    Head head = Head.read(sql);
+    LogTail.State known = tail.state(); // Before the first statement, which fixes the snapshot.
+    return snapshot(sql, known, Head.read(sql));
+  }
+
+  private Snapshot snapshot(DSLContext sql, LogTail.State known, Head head) {
+    var log = new EventTable(sql);
+    long timeline = known.timeline();
     if (database.vendor().isShared()) {
-      tail.advance(head.position());
+      timeline = tail.observe(known, head.mark(), log);
     } else if (!tail.awaitBeyond(
         head.position() - 1, SYNC_PATIENCE)) { // H2 shows a commit before it is synced.
       throw new StoreUnavailableException("The last commit has not been synced", null);
     }
-    var log = new EventTable(sql);
-    Catalog current = catalog;
-    if (current == null || current.epoch() != head.epoch()) {
-      current = Catalog.load(sql, head.epoch(), programs.latest(log));
-      catalog = current;
+    Loaded current = loaded;
+    if (current == null
+        || current.timeline() != timeline
+        || current.catalog().epoch() != head.epoch()) {
+      current = new Loaded(timeline, Catalog.load(sql, head.epoch(), programs.latest(log)));
+      loaded = current;
     }
-    return new Snapshot(sql, log, head.position(), current);
+    return new Snapshot(sql, log, head.mark(), timeline, current.catalog());
   }
 
   /** The pool rolls the transaction back when the connection returns. */

@@ -100,9 +100,23 @@ public final class Location {
     return source.get();
   }
 
+  /**
+   * It takes no standby, whose answers could lack acknowledged commits. Of a URL's several hosts it
+   * finds the primary.
+   */
+  DataSource primaryDataSource() {
+    DataSource made = dataSource();
+    if (made instanceof PostgresSource postgres && postgres.getTargetServerType().equals("any")) {
+      postgres.setTargetServerType("primary");
+    }
+    return made;
+  }
+
   /** Why it could not be opened, in one line. */
-  String explain(SQLException failure) {
-    if (vendor == Vendor.H2 && failure.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
+  String explain(Throwable failure) {
+    if (vendor == Vendor.H2
+        && failure instanceof SQLException sql
+        && sql.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
       return "Another Docket is using " + description + ". Stop it, or choose another folder.";
     }
     return "Cannot open "

@@ -6,6 +6,7 @@ import dev.docket.log.LogReader;
 import dev.docket.proof.Citation;
 import dev.docket.proof.ExportReader;
 import dev.docket.proof.Verification;
+import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.Workshop;
 import java.io.InputStream;
@@ -59,7 +60,7 @@ public final class LogImport implements ExportReader.Sink {
     Verification read = ExportReader.read(export, null, this);
     if (read.ok()) {
       send();
-      head.inEpoch(head.epoch() + 1).replace(sql, found);
+      head.inEpoch(Catalog.epochAfter(head.epoch())).replace(sql, found);
       sql.execute("delete from docket_read_model");
       sql.execute("delete from docket_snapshot");
     }

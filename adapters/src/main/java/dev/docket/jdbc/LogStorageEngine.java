@@ -3,19 +3,13 @@ package dev.docket.jdbc;
 import dev.docket.format.Format;
 import dev.docket.log.LogEntry;
 import dev.docket.log.Recorded;
-import dev.docket.readmodel.Snapshot;
-import dev.docket.readmodel.Store;
-import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.EventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
-import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
-import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.eventsourcing.eventstore.DomainEventStream;
@@ -24,15 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The log as Axon's storage engine. Appending and loading aggregates belong to the writer, and see
- * its batch. Tracking reads may come from any thread, and see only what is durable.
+ * its batch. Streaming processors have a source of their own, which notices a rewind.
  */
 public final class LogStorageEngine implements EventStorageEngine {
   private final JdbcBatchStore batch;
-  private final Store store;
 
-  public LogStorageEngine(JdbcBatchStore batch, Store store) {
+  public LogStorageEngine(JdbcBatchStore batch) {
     this.batch = batch;
-    this.store = store;
   }
 
   @Override
@@ -68,31 +60,7 @@ public final class LogStorageEngine implements EventStorageEngine {
   @Override
   public Stream<? extends TrackedEventMessage<?>> readEvents(
       @Nullable TrackingToken token, boolean mayBlock) {
-    long start = token == null ? 0 : token.position().orElse(0);
-    return Stream.iterate(
-            durableAfter(start),
-            page -> !page.isEmpty(),
-            page -> durableAfter(last(page).position()))
-        .flatMap(List::stream)
-        .map(
-            entry ->
-                new GenericTrackedDomainEventMessage<>(
-                    new GlobalSequenceTrackingToken(entry.position()), message(entry)));
-  }
-
-  @Override
-  public TrackingToken createHeadToken() {
-    return new GlobalSequenceTrackingToken(store.read(Snapshot::position));
-  }
-
-  @Override
-  public TrackingToken createTokenAt(Instant time) {
-    return new GlobalSequenceTrackingToken(
-        store.read(snapshot -> snapshot.log().positionAt(time.minusNanos(1))));
-  }
-
-  private List<LogEntry> durableAfter(long position) {
-    return store.read(snapshot -> snapshot.log().page(position, snapshot.position(), Set.of()));
+    throw new UnsupportedOperationException("Follow the log through Engine.events()");
   }
 
   private static LogEntry last(List<LogEntry> page) {
@@ -100,7 +68,7 @@ public final class LogStorageEngine implements EventStorageEngine {
   }
 
   /** An event's link serves as its identifier: it is unique, and the same on every read. */
-  static DomainEventMessage<?> message(LogEntry entry) {
+  public static DomainEventMessage<?> message(LogEntry entry) {
     Recorded event = Format.CODEC.decode(entry);
     return new GenericDomainEventMessage<>(
         event.stream().kind(),

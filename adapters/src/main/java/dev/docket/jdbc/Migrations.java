@@ -1,7 +1,6 @@
 package dev.docket.jdbc;
 
 import dev.docket.error.StartupException;
-import dev.docket.format.Format;
 import dev.docket.readmodel.Statements;
 import java.sql.Connection;
 import java.time.Duration;
@@ -31,7 +30,8 @@ final class Migrations {
       takeTurn(sql);
       requireUnicode(sql);
     }
-    refuseNewerFormat(sql);
+    StoreFormat.refuseNewer(sql);
+    StoreFormat.raise(vendor, sql);
     try {
       // Baseline 0: the schema may hold an application's tables, or a log whose other tables were
       // dropped.
@@ -52,6 +52,10 @@ final class Migrations {
     }
     Head.restore(sql);
     vendor.sync(sql);
+    Head head = Head.read(sql);
+    if (head.needsNewerWriter()) {
+      throw new StartupException(StoreFormat.tooOldFor(head));
+    }
   }
 
   /**
@@ -70,23 +74,6 @@ final class Migrations {
     if (!encoding.equals("UTF8")) {
       throw new StartupException(
           "The database's encoding is " + encoding + ". Docket needs one created with UTF8.");
-    }
-  }
-
-  static void refuseNewerFormat(DSLContext sql) {
-    if (!Head.hasTable(sql)) {
-      return;
-    }
-    for (int format :
-        Statements.query(sql, "select format from docket_head", row -> row.getInt(1))) {
-      if (format > Format.VERSION) {
-        throw new StartupException(
-            "This log is in format "
-                + format
-                + ", and this Docket reads up to format "
-                + Format.VERSION
-                + ". Upgrade Docket.");
-      }
     }
   }
 }

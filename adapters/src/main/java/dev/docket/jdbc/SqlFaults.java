@@ -18,12 +18,12 @@ final class SqlFaults {
 
   /**
    * PostgreSQL: read-only standby, idle in a transaction too long, lock not available. H2: lock
-   * time-out, I/O, closed or broken.
+   * time-out, I/O, out of memory, closed or broken.
    */
   private static final Set<String> PASSING_STATES =
       Set.of(
           "25006", "25P03", "55P03", "HYT00", "90007", "90020", "90028", "90030", "90031", "90067",
-          "90098", "90121");
+          "90098", "90108", "90121");
 
   /** Data, constraints, the transaction's state, access, resources, limits, locks. */
   private static final Set<String> REFUSING_CLASSES =

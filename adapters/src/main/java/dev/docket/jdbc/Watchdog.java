@@ -1,5 +1,6 @@
 package dev.docket.jdbc;
 
+import dev.docket.error.Faults;
 import dev.docket.readmodel.Statements;
 import dev.docket.writer.Threads;
 import java.sql.Connection;
@@ -37,10 +38,13 @@ final class Watchdog implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures.
   void watch(Database database) {
     timer.scheduleWithFixedDelay(
-        () -> patrol(database), INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        Faults.reporting("The watchdog cannot look for frozen nodes", () -> patrol(database)),
+        INTERVAL.toMillis(),
+        INTERVAL.toMillis(),
+        TimeUnit.MILLISECONDS);
   }
 
-  private static void patrol(Database database) {
+  private void patrol(Database database) {
     long limitSeconds = Vendor.FROZEN_WRITER_LIMIT.toSeconds();
     try (Connection connection = database.reader()) {
       for (int pid :
@@ -50,7 +54,9 @@ final class Watchdog implements AutoCloseable {
             "Ended session {}, whose node held a lock and was silent for {} s", pid, limitSeconds);
       }
     } catch (SQLException | RuntimeException failure) {
-      LOG.debug("The store's sessions could not be read", failure);
+      if (!timer.isShutdown()) {
+        throw SqlFaults.translate(failure);
+      }
     }
   }
 

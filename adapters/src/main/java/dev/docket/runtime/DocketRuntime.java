@@ -23,8 +23,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -50,8 +48,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final Reception reception;
   private final Maintenance maintenance;
 
-  /** Run last to first. */
-  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Closers closers = new Closers();
 
   private DocketRuntime(DocketSettings settings) {
     identity =
@@ -60,12 +57,12 @@ public final class DocketRuntime implements Docket, AutoCloseable {
             .toList();
     engine = new Engine(settings, MODELS);
     closers.add(engine::close);
-    audit = new AuditFeature(engine);
-    queries =
-        new Queries(
-            engine.store(), audit.trailing(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
-    router.on(RunQuery.class, queries::run);
     try {
+      audit = new AuditFeature(engine);
+      queries =
+          new Queries(
+              engine.store(), audit.trailing(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
+      router.on(RunQuery.class, queries::run);
       MeterRegistry registry =
           settings.adapters(MeterRegistry.class).stream()
               .findFirst()
@@ -83,7 +80,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       closers.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router);
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
@@ -185,9 +182,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    while (!closers.isEmpty()) {
-      closers.removeLast().run();
-    }
+  public void close() {
+    closers.close();
   }
 }

@@ -14,6 +14,7 @@ import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Rebuilder;
 import dev.docket.readmodel.Store;
+import dev.docket.subscription.LogEventSource;
 import dev.docket.writer.AggregateCache;
 import dev.docket.writer.Aggregates;
 import dev.docket.writer.Sequencer;
@@ -39,13 +40,14 @@ public final class Engine implements AutoCloseable {
   private final JdbcStore store;
   private final LiveModels live;
   private final JdbcBatchStore batch;
-  private final EmbeddedEventStore events;
+
   private final AggregateCache cache;
   private final Aggregates aggregates;
   private final Sequencer sequencer;
   private final Writer writer;
   private final Rebuilder rebuilder;
   private final Pulse pulse;
+  private final Closers closers = new Closers();
 
   private record DropSnapshots() implements WriterCommand<Boolean> {
     @Override
@@ -57,31 +59,37 @@ public final class Engine implements AutoCloseable {
   /** Opens the log, starts the writer, and fills any read model that is missing. */
   public Engine(DocketSettings settings, List<ReadModel<?>> models) {
     database = Database.open(settings.location(), settings.connections());
-    store = new JdbcStore(database, programs);
-    live = new LiveModels(models, programs, new Foresight(settings.clock()));
-    cache = new AggregateCache(settings.cachedAggregates());
-    batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
-    events = EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch, store)).build();
-    aggregates = new Aggregates(events, cache, batch::takeLock);
-    sequencer = new Sequencer(batch, settings.queueLength());
-    writer = new Writer(sequencer);
-    rebuilder = new Rebuilder(store, writer, live);
-    pulse = new Pulse(store, writer, batch);
-    writer.handle(
-        DropSnapshots.class,
-        command -> {
-          batch.dropSnapshots();
-          return true;
-        });
-    sequencer.start();
+    closers.add(database::close);
     try {
+      store = new JdbcStore(database, programs);
+      live = new LiveModels(models, programs, new Foresight(settings.clock()));
+      cache = new AggregateCache(settings.cachedAggregates());
+      batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
+      closers.add(batch::close);
+      EmbeddedEventStore events =
+          EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch)).build();
+      closers.add(events::shutDown);
+      aggregates = new Aggregates(events, cache, batch::takeLock);
+      sequencer = new Sequencer(batch, settings.queueLength());
+      writer = new Writer(sequencer);
+      rebuilder = new Rebuilder(store, writer, live);
+      pulse = new Pulse(store, writer, batch, live);
+      writer.handle(
+          DropSnapshots.class,
+          command -> {
+            batch.dropSnapshots();
+            return true;
+          });
+      sequencer.start();
+      closers.add(sequencer::close);
       rebuilder.repair(
           settings.adapters(Progress.class).stream().findFirst().orElseGet(LoggedProgress::new));
-    } catch (RuntimeException failure) {
+      pulse.start();
+      closers.add(pulse::close);
+    } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
-    pulse.start();
   }
 
   public Vendor vendor() {
@@ -125,7 +133,7 @@ public final class Engine implements AutoCloseable {
 
   /** Every durable event, for an Axon streaming processor. */
   public StreamableMessageSource<TrackedEventMessage<?>> events() {
-    return events;
+    return LogEventSource.ofAll(store);
   }
 
   public Health health() {
@@ -136,8 +144,10 @@ public final class Engine implements AutoCloseable {
     return new Health(
         pulse.storeAnswers(),
         sequencer.isRunning()
+            && pulse.mayWrite()
             && !batch.isFailing()
-            && sequencer.busyFor().compareTo(stuckAfter) < 0);
+            && sequencer.busyFor().compareTo(stuckAfter) < 0,
+        store.tail().lastRewind());
   }
 
   AggregateCache cache() {
@@ -151,10 +161,6 @@ public final class Engine implements AutoCloseable {
   /** Finishes the commands that are waiting, then closes the database. */
   @Override
   public void close() {
-    pulse.close();
-    sequencer.close();
-    events.shutDown();
-    batch.close();
-    database.close();
+    closers.close();
   }
 }

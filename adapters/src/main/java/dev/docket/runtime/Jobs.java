@@ -22,17 +22,17 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs long work in the background, and reports how it stands to the database. */
 final class Jobs implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Jobs.class);
+
   private static final int MAX_RUNNING = 2;
   private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
   private final Store store;
+  private final Runnable reporting =
+      Faults.reporting("A job's progress was not stored", this::report);
 
   /** This node's jobs, until their end has been reported. */
   private final Map<String, Job> own = new ConcurrentHashMap<>();
@@ -46,7 +46,7 @@ final class Jobs implements AutoCloseable {
   Jobs(Store store) {
     this.store = store;
     long intervalMs = REPORT_INTERVAL.toMillis();
-    reporter.scheduleWithFixedDelay(this::report, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    reporter.scheduleWithFixedDelay(reporting, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
   }
 
   synchronized Job start(String kind, Function<Progress, Optional<Verification>> work) {
@@ -93,15 +93,11 @@ final class Jobs implements AutoCloseable {
   }
 
   private void report() {
-    try {
-      for (Job job : List.copyOf(own.values())) {
-        write(JobTable::update, job);
-        if (job.state() != Job.State.RUNNING) {
-          own.remove(job.jobId());
-        }
+    for (Job job : List.copyOf(own.values())) {
+      write(JobTable::update, job);
+      if (job.state() != Job.State.RUNNING) {
+        own.remove(job.jobId());
       }
-    } catch (RuntimeException failure) {
-      LOG.debug("A job's progress was not reported", failure);
     }
   }
 
@@ -119,6 +115,6 @@ final class Jobs implements AutoCloseable {
   public void close() {
     Threads.drain(workers);
     Threads.drain(reporter);
-    report();
+    reporting.run();
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.log.LogTail;
 import dev.docket.outbox.OutboxReader;
 import dev.docket.querying.Queries;
 import dev.docket.readmodel.Store;
@@ -39,6 +40,9 @@ public final class Meters {
     gauge(
         "docket.healthy", "1 if the store and the writer work", () -> engine.health().ok() ? 1 : 0);
     gauge("docket.log.position", "The last durable event", engine.store().tail()::position);
+    FunctionCounter.builder("docket.log.rewinds", engine.store().tail(), LogTail::timeline)
+        .description("Times that the log was found to have lost events")
+        .register(registry);
     gauge(
         "docket.rebuild.progress",
         "The share of the log that a rebuild has read, or 1",

@@ -1,7 +1,9 @@
 package dev.docket.runtime;
 
+import dev.docket.error.Faults;
 import dev.docket.jdbc.JdbcBatchStore;
 import dev.docket.jdbc.JdbcStore;
+import dev.docket.readmodel.LiveModels;
 import dev.docket.writer.Threads;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
@@ -31,6 +33,7 @@ final class Pulse implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Threads.named("docket-pulse"));
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
+  private volatile boolean mayWrite = true;
   private volatile long answeredNanos;
 
   /**
@@ -44,11 +47,16 @@ final class Pulse implements AutoCloseable {
     }
   }
 
-  Pulse(JdbcStore store, Writer writer, JdbcBatchStore batch) {
+  Pulse(JdbcStore store, Writer writer, JdbcBatchStore batch, LiveModels live) {
     this.store = store;
     this.writer = writer;
     this.batch = batch;
-    writer.handle(Probe.class, command -> true);
+    writer.handle(
+        Probe.class,
+        command -> {
+          live.requireKeepers();
+          return true;
+        });
   }
 
   @SuppressWarnings(
@@ -56,11 +64,19 @@ final class Pulse implements AutoCloseable {
   void start() {
     answeredNanos = System.nanoTime();
     timer.scheduleWithFixedDelay(
-        this::beat, INTERVAL.toMillis(), INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+        Faults.reporting("The pulse failed", this::beat),
+        INTERVAL.toMillis(),
+        INTERVAL.toMillis(),
+        TimeUnit.MILLISECONDS);
   }
 
   boolean storeAnswers() {
     return storeAnswers && System.nanoTime() - answeredNanos < SILENCE_LIMIT.toNanos();
+  }
+
+  /** False once a newer Docket has shut this one out. */
+  boolean mayWrite() {
+    return mayWrite;
   }
 
   private void beat() {
@@ -72,7 +88,14 @@ final class Pulse implements AutoCloseable {
                   (ok, failure) -> true, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
     }
     try {
-      store.feelPulse();
+      boolean allowed = store.feelPulse();
+      if (mayWrite && !allowed) {
+        LOG.error("A newer Docket has upgraded the store, so this one cannot write. Upgrade it.");
+      }
+      if (!storeAnswers) {
+        LOG.info("The store answers again");
+      }
+      mayWrite = allowed;
       answeredNanos = System.nanoTime();
       storeAnswers = true;
     } catch (RuntimeException failure) {

@@ -37,7 +37,7 @@ final class RequestMeters {
   private final Engine engine;
   private final Map<Key, Timer> timers = new ConcurrentHashMap<>();
   private final Map<Key, Counter> counters = new ConcurrentHashMap<>();
-  private volatile long generation = -1;
+  private volatile @Nullable String revision;
 
   private record Key(String name, String outcome) {}
 
@@ -74,7 +74,7 @@ final class RequestMeters {
 
   private String action(ExecuteActions execute, String outcome) {
     Program program = engine.lastProgram();
-    if (program != null && program.generation() > generation) {
+    if (program != null && !program.blueprint().revision().equals(revision)) {
       forgetAllBut(program);
     }
     List<ActionCommand> commands = execute.request().commands();
@@ -94,7 +94,7 @@ final class RequestMeters {
   }
 
   private void forgetAllBut(Program program) {
-    generation = program.generation();
+    revision = program.blueprint().revision();
     counters.forEach(
         (key, counter) -> {
           if (!key.name().startsWith("(")

@@ -7,7 +7,10 @@ import dev.docket.effect.Mandate;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effects.RealtimeAdapter;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Faults;
 import dev.docket.identity.Actor;
+import dev.docket.log.LogMark;
+import dev.docket.log.LogTail;
 import dev.docket.outbox.Mandates;
 import dev.docket.outbox.OutboxReader;
 import dev.docket.readmodel.Snapshot;
@@ -15,6 +18,7 @@ import dev.docket.readmodel.Store;
 import dev.docket.writer.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,8 +28,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Reads what {@code realtime@1} has published, and tells listeners when their tenant has more. It
@@ -36,7 +38,6 @@ public final class Broadcasts implements AutoCloseable {
   public static final int MAX_LISTENERS = 2_000;
   public static final int MAX_LISTENERS_PER_ACTOR = 32;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Broadcasts.class);
   private static final int PAGE = 50;
   private static final Duration GLANCE = Duration.ofMillis(50);
   private static final int THREADS = 4;
@@ -47,7 +48,10 @@ public final class Broadcasts implements AutoCloseable {
   private final ScheduledThreadPoolExecutor threads =
       new ScheduledThreadPoolExecutor(THREADS, Threads.named("docket-realtime"));
   private @Nullable Future<?> following;
-  private volatile long seen;
+  private volatile LogTail.State seen;
+
+  /** A page's deliveries with their places, and where the page ends. */
+  private record Found(Map<LogMark, OutboxReader.Item> items, LogMark end) {}
 
   /** Neither method may block. */
   public interface Listener {
@@ -61,6 +65,7 @@ public final class Broadcasts implements AutoCloseable {
   public Broadcasts(Store store, Mandates mandates) {
     this.store = store;
     this.mandates = mandates;
+    seen = store.tail().state();
     threads.setRemoveOnCancelPolicy(true);
     threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     threads.setRejectedExecutionHandler((work, stopped) -> {});
@@ -69,18 +74,13 @@ public final class Broadcasts implements AutoCloseable {
   public ReadBroadcasts.Page read(ReadBroadcasts query) {
     Long after = query.after();
     if (after == null) {
-      return new ReadBroadcasts.Page(List.of(), store.read(Snapshot::position), false);
+      LogMark head = store.read(Snapshot::head);
+      return new ReadBroadcasts.Page(List.of(), head.position(), head.link(), false);
     }
-    var found =
-        store.read(
-            snapshot ->
-                Map.entry(
-                    snapshot.position(),
-                    new OutboxReader(snapshot)
-                        .delivered(RealtimeAdapter.NAME, query.actor().tenant(), after, PAGE)));
-    List<OutboxReader.Item> items = found.getValue();
+    Found found = store.read(snapshot -> find(snapshot, query, after));
     List<ReadBroadcasts.Broadcast> visible = new ArrayList<>();
-    for (OutboxReader.Item item : items) {
+    for (var delivered : found.items().entrySet()) {
+      OutboxReader.Item item = delivered.getValue();
       EffectEvent.Planned plan = item.state().plan();
       String channel = requireNonNullElse(plan.target(), plan.name());
       Mandate effect =
@@ -89,6 +89,7 @@ public final class Broadcasts implements AutoCloseable {
         visible.add(
             new ReadBroadcasts.Broadcast(
                 item.position(),
+                delivered.getKey().link(),
                 item.effectId(),
                 plan.name(),
                 channel,
@@ -96,9 +97,25 @@ public final class Broadcasts implements AutoCloseable {
                 effect.planned().payload().deepCopy().without(RealtimeAdapter.AUDIENCE)));
       }
     }
-    boolean more = items.size() == PAGE;
     return new ReadBroadcasts.Page(
-        visible, more ? items.get(PAGE - 1).position() : found.getKey(), more);
+        visible, found.end().position(), found.end().link(), found.items().size() == PAGE);
+  }
+
+  private static Found find(Snapshot snapshot, ReadBroadcasts query, long after) {
+    if (!snapshot.holds(after, query.link())) {
+      throw ErrorCode.NOT_FOUND.refusal(
+          "The log does not hold this position. It may have lost events in a failover or a restore."
+              + " Load the present state, and read on from the present.");
+    }
+    Map<LogMark, OutboxReader.Item> items = new LinkedHashMap<>();
+    LogMark last = snapshot.head();
+    for (OutboxReader.Item item :
+        new OutboxReader(snapshot)
+            .delivered(RealtimeAdapter.NAME, query.actor().tenant(), after, PAGE)) {
+      last = snapshot.log().markAt(item.position()).orElseThrow();
+      items.put(last, item);
+    }
+    return new Found(items, items.size() == PAGE ? last : snapshot.head());
   }
 
   /** Refuses with {@code OVERLOADED} past the limits. */
@@ -119,9 +136,13 @@ public final class Broadcasts implements AutoCloseable {
     }
     listeners.put(listener, actor);
     if (following == null) {
-      seen = store.tail().position();
+      seen = store.tail().state();
       following =
-          threads.scheduleWithFixedDelay(this::follow, 0, GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+          threads.scheduleWithFixedDelay(
+              Faults.reporting("Broadcasts wait for the store", this::follow),
+              0,
+              GLANCE.toMillis(),
+              TimeUnit.MILLISECONDS);
     }
   }
 
@@ -139,25 +160,22 @@ public final class Broadcasts implements AutoCloseable {
   }
 
   private void follow() {
-    long after = seen;
-    long head = store.tail().position();
-    if (head == after) {
+    LogTail.State after = seen;
+    LogTail.State head = store.tail().state();
+    if (head.equals(after)) {
       return;
     }
-    try {
-      Set<String> tenants =
-          store.read(
-              snapshot -> new OutboxReader(snapshot).tenantsServed(RealtimeAdapter.NAME, after));
-      seen = head;
-      listeners.forEach(
-          (listener, actor) -> {
-            if (tenants.contains(actor.tenant())) {
-              listener.wake();
-            }
-          });
-    } catch (RuntimeException failure) {
-      LOG.debug("Broadcasts wait for the store", failure);
-    }
+    Set<String> tenants =
+        store.read(
+            snapshot ->
+                new OutboxReader(snapshot).tenantsServed(RealtimeAdapter.NAME, after.position()));
+    seen = head;
+    listeners.forEach(
+        (listener, actor) -> {
+          if (head.timeline() != after.timeline() || tenants.contains(actor.tenant())) {
+            listener.wake();
+          }
+        });
   }
 
   /**

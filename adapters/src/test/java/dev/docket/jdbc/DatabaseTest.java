@@ -26,12 +26,11 @@ class DatabaseTest {
     Location location = Location.folder(folder);
     Database.open(location).close();
     try (Connection connection = location.dataSource().getConnection()) {
-      connection.createStatement().execute("update docket_head set format = 2");
+      connection.createStatement().execute("update docket_head set format = 3");
       assertThatThrownBy(() -> Database.open(location))
           .isInstanceOf(StartupException.class)
           .hasMessage(
-              "This log is in format 2, and this Docket reads up to format 1. Upgrade Docket.");
-      connection.createStatement().execute("shutdown");
+              "This log is in format 3, and this Docket reads up to format 2. Upgrade Docket.");
     }
   }
 

@@ -26,6 +26,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,7 +34,6 @@ import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
 import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.modelling.command.Repository;
 import org.junit.jupiter.api.AfterAll;
@@ -264,7 +264,7 @@ abstract class LogContract {
     try (var events = engine.events().openStream(head)) {
       assertThat(events.nextAvailable().getPayload()).isInstanceOf(InstanceEvent.Created.class);
       assertThat(events.nextAvailable().trackingToken())
-          .isEqualTo(new GlobalSequenceTrackingToken(end));
+          .returns(OptionalLong.of(end), TrackingToken::position);
     }
   }
 

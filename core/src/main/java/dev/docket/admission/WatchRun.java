@@ -44,5 +44,13 @@ public record WatchRun(
 
     /** The watch has ended as a slow consumer's. A new one from this cursor misses nothing. */
     void onOverflow(@Nullable String lastDeliveredCursor);
+
+    /**
+     * The watch has ended because the log lost events. What it delivered may be among them, and its
+     * cursors may be given again, so a new watch must start from the run's first event.
+     */
+    default void onRewind() {
+      onOverflow(null);
+    }
   }
 }

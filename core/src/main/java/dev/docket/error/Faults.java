@@ -1,9 +1,14 @@
 package dev.docket.error;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -13,6 +18,19 @@ import org.slf4j.LoggerFactory;
  */
 public final class Faults {
   private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
+
+  /** A failure that lasts, such as an outage, is logged once in this long. */
+  private static final Duration REPEAT_INTERVAL = Duration.ofMinutes(1);
+
+  private static final int MAX_CAUSES = 16;
+
+  /** The errorId under which each kind of lasting failure was last logged. */
+  private static final Cache<List<?>, String> RECENT =
+      Caffeine.newBuilder()
+          .expireAfterWrite(REPEAT_INTERVAL)
+          .maximumSize(1_000)
+          .executor(Runnable::run)
+          .build();
 
   private Faults() {}
 
@@ -33,11 +51,56 @@ public final class Faults {
     return logged(problem, cause);
   }
 
-  /** Logs the cause, and returns the problem with the errorId that it can be found under. */
+  /**
+   * Logs the cause, and returns the problem with the errorId that it can be found under. Requests
+   * that meet the same outage share one entry and its id.
+   */
   public static Problem logged(Problem problem, Throwable cause) {
+    return problem.withMetadata(
+        "errorId",
+        cause instanceof StoreUnavailableException
+            ? logOnce(problem.code(), cause)
+            : log(problem.code(), cause));
+  }
+
+  /**
+   * Logs a failure of background work, which has no caller to tell and will be tried again. {@code
+   * what} is fixed text.
+   */
+  public static void report(String what, Throwable failure) {
+    logOnce(what, unwrap(failure));
+  }
+
+  /**
+   * Makes work safe to repeat on a timer, which would drop it without a word at its first failure.
+   */
+  public static Runnable reporting(String what, Runnable work) {
+    return () -> {
+      try {
+        work.run();
+      } catch (RuntimeException | Error failure) {
+        try {
+          report(what, failure);
+        } catch (OutOfMemoryError noRoomToLog) {
+          // The next round logs it, if it lasts.
+        }
+      }
+    };
+  }
+
+  private static String logOnce(String what, Throwable failure) {
+    List<?> causes =
+        Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+            .limit(MAX_CAUSES)
+            .map(Throwable::getClass)
+            .toList();
+    return RECENT.get(List.of(what, causes), kind -> log(what, failure));
+  }
+
+  private static String log(String what, Throwable cause) {
     String errorId = UUID.randomUUID().toString();
-    LOG.error("{} errorId={}", problem.code(), errorId, cause);
-    return problem.withMetadata("errorId", errorId);
+    LOG.error("{} errorId={}", what, errorId, cause);
+    return errorId;
   }
 
   /** The failure itself, without the wrappers that futures put around it. */

@@ -20,7 +20,7 @@ import java.util.List;
 
 /** The stored format. Data written by a release opens in every later one. */
 public final class Format {
-  public static final int VERSION = 1;
+  public static final int VERSION = 2;
 
   /** Every event, and every aggregate's snapshot. */
   public static final EventCodec CODEC =

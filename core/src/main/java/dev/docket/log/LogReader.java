@@ -21,6 +21,9 @@ public interface LogReader {
 
   Optional<LogEntry> at(long position);
 
+  /** Empty past the log's end. Position 0 has {@link LogMark#ORIGIN}. */
+  Optional<LogMark> markAt(long position);
+
   /**
    * Entries with {@code after < position <= upTo}, of the given stored types, or of all if there
    * are none.

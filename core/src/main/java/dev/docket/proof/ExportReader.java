@@ -71,11 +71,11 @@ public final class ExportReader {
       throw malformed("This is not a Docket export: it does not start with an export's header.");
     }
     long format = line.number("format");
-    if (format != Format.VERSION) {
+    if (format < 1 || format > Format.VERSION) {
       throw new Damage(
           Finding.of(
               Kind.FORMAT,
-              "The export is in format %s, and this Docket reads format %s. Upgrade Docket."
+              "The export is in format %s, and this Docket reads formats 1 to %s. Upgrade Docket."
                   .formatted(format, Format.VERSION)));
     }
     line.requireOnly("docket", "format", "events");

@@ -74,7 +74,7 @@ class ExportTest {
 
   @Test
   void whatANewerDocketWroteIsRefusedAsSuch() {
-    assertRefused(export.replace("\"format\":1", "\"format\":2"), Kind.FORMAT, 1, "Upgrade");
+    assertRefused(export.replace("\"format\":2", "\"format\":3"), Kind.FORMAT, 1, "Upgrade");
     assertRefused(export("instance.merged"), Kind.FORMAT, 2, "instance.merged");
   }
 

@@ -193,7 +193,7 @@ class EffectsCommandTest {
     assertThat(response.headers().firstValue("Content-Type")).contains("text/event-stream");
     Iterator<String> lines = response.body().iterator();
     if (lastId == null) {
-      assertThat(lines.next() + lines.next()).matches("id: [0-9]+");
+      assertThat(lines.next() + lines.next()).matches("id: [0-9]+-[0-9a-f]{16}");
     }
     return lines;
   }

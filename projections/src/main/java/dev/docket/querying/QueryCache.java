@@ -20,6 +20,7 @@ final class QueryCache {
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private @Nullable Changes changes;
+  private long timeline;
 
   /**
    * All that an answer depends on, apart from the rows.
@@ -62,12 +63,14 @@ final class QueryCache {
   }
 
   private synchronized Changes changesFor(Snapshot snapshot) {
-    long epoch = snapshot.catalog().epoch();
-    if (changes == null || changes.epoch() < epoch) {
+    if (changes == null
+        || changes.epoch() != snapshot.catalog().epoch()
+        || timeline != snapshot.timeline()) {
       changes = new Changes(snapshot);
+      timeline = snapshot.timeline();
       kept.invalidateAll();
     }
-    return changes.epoch() == epoch ? changes : new Changes(snapshot);
+    return changes;
   }
 
   /** One subject's answers at one position. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.deployment.Program;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.DSLContext;
 
 /**
@@ -21,6 +22,11 @@ public record Catalog(long epoch, Program program, Map<String, Pointer> pointers
    * has.
    */
   public record Pointer(Edition edition, String shape, int tables) {}
+
+  /** The step is random, so that an epoch that a failover lost is not given to another catalog. */
+  public static long epochAfter(long epoch) {
+    return epoch + ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
+  }
 
   public Edition edition(ReadModel<?> model) {
     return requireNonNull(pointers.get(model.name()), model.name()).edition();
@@ -53,6 +59,6 @@ public record Catalog(long epoch, Program program, Map<String, Pointer> pointers
         });
     var all = new HashMap<>(pointers);
     all.putAll(moved);
-    return new Catalog(epoch + 1, next, Map.copyOf(all));
+    return new Catalog(epochAfter(epoch), next, Map.copyOf(all));
   }
 }

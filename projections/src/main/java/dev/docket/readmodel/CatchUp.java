@@ -27,8 +27,12 @@ final class CatchUp {
     this.programs = programs;
   }
 
-  /** The target is durable, and ends a unit of work. */
-  void run(long target, boolean afresh, Progress progress) {
+  /**
+   * The position was durable, and ended a unit of work. A failover since may have left a shorter
+   * log, and the bookmark must not pass its end.
+   */
+  void run(long position, boolean afresh, Progress progress) {
+    long target = Math.min(position, workshop.log().head());
     Bookmark found = Bookmark.lock(workshop.sql(), model.name());
     if (afresh || !isSound(found)) {
       begin(found, programs.latest(workshop.log()));
@@ -47,7 +51,7 @@ final class CatchUp {
   private Session step(@Nullable Session last, long target) {
     Bookmark mark = Bookmark.lock(workshop.sql(), model.name());
     Program program = programs.latest(workshop.log());
-    if (!mark.shape().equals(model.shape(program))) {
+    if (!mark.shape().equals(model.shape(workshop.log(), program))) {
       mark = begin(mark, program);
     }
     Keeper keeper =
@@ -83,8 +87,9 @@ final class CatchUp {
             .mapToLong(Edition::number)
             .reduce(old.edition().number(), Math::max);
     var edition = new Edition(model.name(), highest + 1);
-    model.create(workshop.sql(), edition, program);
-    var mark = new Bookmark(edition, model.shape(program), tables(edition).size(), 0);
+    model.create(workshop, edition, program);
+    var mark =
+        new Bookmark(edition, model.shape(workshop.log(), program), tables(edition).size(), 0);
     mark.save(workshop.sql());
     return mark;
   }

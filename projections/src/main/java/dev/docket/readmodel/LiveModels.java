@@ -3,7 +3,9 @@ package dev.docket.readmodel;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.deployment.Program;
+import dev.docket.error.StoreUnavailableException;
 import dev.docket.format.Format;
+import dev.docket.json.Json;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +79,35 @@ public final class LiveModels {
     return (K) requireNonNull(keepers.get(model.name()), model.name());
   }
 
+  /** Fails unless every model has its keeper, since an event would otherwise pass some by. */
+  public void requireKeepers() {
+    if (keepers.size() < models.size()) {
+      throw new StoreUnavailableException(
+          "The projections %s are not as this Docket keeps them. Start it again, or upgrade it."
+              .formatted(
+                  models.stream()
+                      .map(ReadModel::name)
+                      .filter(name -> !keepers.containsKey(name))
+                      .toList()),
+          null);
+    }
+  }
+
+  /** Why this Docket may not write under a catalog, if that has a model that it cannot keep. */
+  public Optional<String> unknownModelIn(Catalog catalog) {
+    return catalog.pointers().keySet().stream()
+        .filter(name -> models.stream().noneMatch(model -> model.name().equals(name)))
+        .sorted()
+        .findFirst()
+        .map(
+            name ->
+                "The store has the projection "
+                    + Json.text(name)
+                    + ", which this Docket cannot keep. Upgrade Docket.");
+  }
+
   public void apply(Recorded event) {
+    requireKeepers();
     byEvent
         .getOrDefault(event.payload().getClass(), List.of())
         .forEach(keeper -> keeper.apply(event));
@@ -120,6 +151,11 @@ public final class LiveModels {
    */
   private void use(Session next) {
     discard();
+    unknownModelIn(next.catalog())
+        .ifPresent(
+            reason -> {
+              throw new StoreUnavailableException(reason, null);
+            });
     session = next;
     Program program = next.catalog().program();
     for (ReadModel<?> model : models) {

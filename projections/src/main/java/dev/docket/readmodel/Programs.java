@@ -6,7 +6,10 @@ import dev.docket.deployment.DeploymentJournal;
 import dev.docket.deployment.Program;
 import dev.docket.format.Format;
 import dev.docket.link.Linker;
+import dev.docket.log.LogMark;
 import dev.docket.log.LogReader;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The programs in the log, linked once each. The log that is passed in must hold no uncommitted
@@ -16,7 +19,12 @@ public final class Programs {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
   private static final String JOURNAL = Format.CODEC.nameOf(DeploymentJournal.class).value();
 
-  private final Cache<Long, Program> linked = Caffeine.newBuilder().maximumSize(16).build();
+  /** By the link of the deployment, since a failover can give its generation to another. */
+  private final Cache<LogMark, Program> linked = Caffeine.newBuilder().maximumSize(16).build();
+
+  /** A reader has one connection, and so one history. The writer's asks without a round trip. */
+  private final Cache<LogReader, Map<Long, LogMark>> deployments =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   public Program latest(LogReader log) {
     return generation(log, log.positions(STREAM, JOURNAL).size());
@@ -30,16 +38,23 @@ public final class Programs {
   }
 
   public Program generation(LogReader log, long generation) {
-    return generation == 0
-        ? Program.NONE
-        : linked.get(
-            generation,
-            key -> {
-              long position = log.positions(STREAM, JOURNAL).get(Math.toIntExact(generation - 1));
-              return link(
-                  (DeploymentJournal)
-                      Format.CODEC.decode(log.at(position).orElseThrow()).payload());
-            });
+    if (generation == 0) {
+      return Program.NONE;
+    }
+    LogMark deployment =
+        deployments
+            .get(log, reader -> new ConcurrentHashMap<>())
+            .computeIfAbsent(
+                generation,
+                key ->
+                    log.markAt(log.positions(STREAM, JOURNAL).get(Math.toIntExact(generation - 1)))
+                        .orElseThrow());
+    return linked.get(
+        deployment,
+        mark ->
+            link(
+                (DeploymentJournal)
+                    Format.CODEC.decode(log.at(mark.position()).orElseThrow()).payload()));
   }
 
   public static Program link(DeploymentJournal journal) {

@@ -5,6 +5,7 @@ import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
 import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
 import dev.docket.writer.Writer;
 import dev.docket.writer.WriterCommand;
 import java.sql.Connection;
@@ -52,6 +53,11 @@ public final class Rebuilder {
    * dropped.
    */
   public void repair(Progress progress) {
+    live.unknownModelIn(store.read(Snapshot::catalog))
+        .ifPresent(
+            reason -> {
+              throw new StartupException(reason);
+            });
     if (!store.read(this::broken).isEmpty()) {
       alone(
           PATIENCE_AT_START,

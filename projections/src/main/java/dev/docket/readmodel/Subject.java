@@ -33,7 +33,7 @@ public record Subject(ReadModel<?> model, boolean trails, Supplier<Optional<Exte
         true,
         () ->
             Bookmark.read(workshop.sql(), model.name())
-                .filter(mark -> mark.shape().equals(model.shape(program)))
+                .filter(mark -> mark.shape().equals(model.shape(workshop.log(), program)))
                 .filter(mark -> mark.position() <= workshop.log().head())
                 .map(mark -> new Extent(mark.edition(), mark.position())));
   }
@@ -51,7 +51,7 @@ public record Subject(ReadModel<?> model, boolean trails, Supplier<Optional<Exte
 
     @Override
     public void create(DSLContext sql, Edition edition, Program program) {
-      model.create(sql, edition, program);
+      model.create(workshop, edition, program);
     }
 
     @Override

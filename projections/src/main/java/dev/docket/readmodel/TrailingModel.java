@@ -1,8 +1,8 @@
 package dev.docket.readmodel;
 
 import dev.docket.deployment.Program;
+import dev.docket.log.LogReader;
 import java.util.Set;
-import org.jooq.DSLContext;
 
 /**
  * Tables that the log determines and that the writer never touches: {@link TrailingModels} catches
@@ -16,10 +16,10 @@ public interface TrailingModel {
   Set<Class<?>> events();
 
   /** Differs whenever the tables would. A change refills them. */
-  String shape(Program program);
+  String shape(LogReader log, Program program);
 
   /** Creates the tables, each named by the edition, and their indexes. */
-  void create(DSLContext sql, Edition edition, Program program);
+  void create(Workshop workshop, Edition edition, Program program);
 
   /** The keeper is flushed only between units of work. */
   Keeper keeper(Workshop workshop, Edition edition, Program program);

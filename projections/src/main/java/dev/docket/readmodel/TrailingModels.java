@@ -3,10 +3,12 @@ package dev.docket.readmodel;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import org.jooq.exception.DataAccessException;
@@ -14,9 +16,15 @@ import org.jooq.exception.DataAccessException;
 /**
  * Keeps models behind the writer, and never lets one answer stale. A question that finds its model
  * behind catches it up on a connection for long work, while others wait their turn and hold none.
+ * Neither holds a query slot meanwhile.
  */
 public final class TrailingModels {
   private static final int MAX_WAITING = 64;
+
+  /** How long a question waits while another catches its model up. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private static final Duration REBUILD_PATIENCE = Duration.ofHours(1);
 
   /** Only a deployment or a rebuild in the meantime calls for another round. */
   private static final int MAX_ROUNDS = 5;
@@ -56,13 +64,17 @@ public final class TrailingModels {
         failed = doubted = true; // A table may have been dropped, which catching up mends.
       }
       boolean regardless = doubted;
-      inTurn(
-          model,
-          () -> {
-            if (regardless || store.read(snapshot -> ready(snapshot, model, position)).isEmpty()) {
-              catchUp(model, false, Progress.NONE);
-            }
-          });
+      QuerySlot.releaseDuring(
+          () ->
+              inTurn(
+                  model,
+                  PATIENCE,
+                  () -> {
+                    if (regardless
+                        || store.read(snapshot -> ready(snapshot, model, position)).isEmpty()) {
+                      catchUp(model, false, Progress.NONE);
+                    }
+                  }));
     }
     throw ErrorCode.OVERLOADED.refusal(
         "The " + model.name() + " tables are being refilled. Try again.");
@@ -70,13 +82,13 @@ public final class TrailingModels {
 
   /** Fills a model again from the log's start. Questions to it wait until it has caught up. */
   public void rebuild(TrailingModel model, Progress progress) {
-    inTurn(model, () -> catchUp(model, true, progress));
+    inTurn(model, REBUILD_PATIENCE, () -> catchUp(model, true, progress));
   }
 
   private static Optional<Edition> ready(Snapshot snapshot, TrailingModel model, long position) {
     return Bookmark.read(snapshot.sql(), model.name())
         .filter(mark -> mark.position() >= position && mark.position() <= snapshot.position())
-        .filter(mark -> mark.shape().equals(model.shape(snapshot.program())))
+        .filter(mark -> mark.shape().equals(model.shape(snapshot.log(), snapshot.program())))
         .map(Bookmark::edition);
   }
 
@@ -91,20 +103,25 @@ public final class TrailingModels {
   }
 
   /** H2 ends a transaction at any DDL, so there this lock is what keeps two threads apart. */
-  private void inTurn(TrailingModel model, Runnable work) {
+  private void inTurn(TrailingModel model, Duration patience, Runnable work) {
     ReentrantLock turn = requireNonNull(turns.get(model), model.name());
-    if (turn.getQueueLength() >= MAX_WAITING) {
+    if (turn.getQueueLength() >= MAX_WAITING || !tryLock(turn, patience)) {
       throw ErrorCode.OVERLOADED.refusal(
-          MAX_WAITING
-              + " questions are waiting for the "
-              + model.name()
-              + " tables to catch up with the log.");
+          "The " + model.name() + " tables are catching up with the log. Try again.");
     }
-    turn.lock();
     try {
       work.run();
     } finally {
       turn.unlock();
+    }
+  }
+
+  private static boolean tryLock(ReentrantLock turn, Duration patience) {
+    try {
+      return turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 }

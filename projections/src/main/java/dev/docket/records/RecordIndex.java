@@ -2,6 +2,7 @@ package dev.docket.records;
 
 import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceEvent;
+import dev.docket.log.LogReader;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Keeper;
 import dev.docket.readmodel.Programs;
@@ -12,7 +13,6 @@ import dev.docket.record.ActionSeed;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jooq.DSLContext;
 
 /**
  * For each of the {@link Terms}, the records that have it. All else about a record is read from the
@@ -38,13 +38,13 @@ public final class RecordIndex implements TrailingModel {
   }
 
   @Override
-  public String shape(Program program) {
+  public String shape(LogReader log, Program program) {
     return "1";
   }
 
   @Override
-  public void create(DSLContext sql, Edition edition, Program program) {
-    new Postings(sql, edition).create();
+  public void create(Workshop workshop, Edition edition, Program program) {
+    new Postings(workshop.sql(), edition).create();
   }
 
   @Override

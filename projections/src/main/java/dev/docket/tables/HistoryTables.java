@@ -7,13 +7,13 @@ import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.json.CanonicalJson;
 import dev.docket.json.Json;
+import dev.docket.log.LogReader;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Keeper;
 import dev.docket.readmodel.TrailingModel;
 import dev.docket.readmodel.Workshop;
 import java.util.Set;
 import org.jooq.Condition;
-import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 
 /**
@@ -51,15 +51,15 @@ public final class HistoryTables implements TrailingModel {
   }
 
   @Override
-  public String shape(Program program) {
+  public String shape(LogReader log, Program program) {
     return shapes.get(
         program, key -> CanonicalJson.digest(Json.array().add(CODE_VERSION).add(Shape.of(key))));
   }
 
   @Override
-  public void create(DSLContext sql, Edition edition, Program program) {
+  public void create(Workshop workshop, Edition edition, Program program) {
     for (Entity entity : program.blueprint().entities().values()) {
-      new VersionTable(sql, edition, new EntityTable(program.codec(entity))).create();
+      new VersionTable(workshop.sql(), edition, new EntityTable(program.codec(entity))).create();
     }
   }
 

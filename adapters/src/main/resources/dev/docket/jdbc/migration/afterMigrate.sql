@@ -1,12 +1,13 @@
 -- Tables that follow from the log. They are made at every start if they are missing.
 
 create table if not exists docket_head (
-  id       integer primary key check (id = 1),
-  format   integer not null,
-  position bigint not null,
-  link     bytea not null,
-  time_us  bigint not null,
-  epoch    bigint not null
+  id            integer primary key check (id = 1),
+  format        integer not null,
+  position      bigint not null,
+  link          bytea not null,
+  time_us       bigint not null,
+  catalog_epoch bigint not null,
+  min_writer    integer not null
 );
 
 create table if not exists docket_read_model (

@@ -30,6 +30,7 @@ final class Watcher implements WatchRun.Subscription {
   private final ClusterId cluster;
   private final String id;
   private final RunEvents.Origin origin;
+  private final long timeline;
 
   // Only steps touch these three, and one step ends before the next begins.
   private final Deque<RunEvent> page = new ArrayDeque<>();
@@ -50,12 +51,14 @@ final class Watcher implements WatchRun.Subscription {
       AdmissionStore store,
       ClusterId cluster,
       String id,
-      RunEvents.Origin origin) {
+      RunEvents.Origin origin,
+      long timeline) {
     this.watches = watches;
     this.store = store;
     this.cluster = cluster;
     this.id = id;
     this.origin = origin;
+    this.timeline = timeline;
     this.delivered = origin.afterCursor();
   }
 
@@ -112,7 +115,10 @@ final class Watcher implements WatchRun.Subscription {
       return;
     }
     try {
-      if (page.isEmpty()) {
+      if (isRewound()) {
+        target.onRewind();
+        close();
+      } else if (page.isEmpty()) {
         read(target);
       } else {
         deliver(target, page.remove());
@@ -139,6 +145,10 @@ final class Watcher implements WatchRun.Subscription {
       watches.retry(this::step);
       return;
     }
+    if (isRewound()) {
+      watches.run(this::step);
+      return;
+    }
     // What was history when the watch opened is no lag, however much of it there is.
     if (reading.lastCursor() - Math.max(delivered, liveAfter(reading)) > WatchRun.MAX_LAG) {
       target.onOverflow(delivered == origin.afterCursor() ? null : Counter.CURSOR.id(delivered));
@@ -149,6 +159,10 @@ final class Watcher implements WatchRun.Subscription {
       page.addAll(reading.events());
       watches.run(this::step);
     }
+  }
+
+  private boolean isRewound() {
+    return store.tail().timeline() != timeline;
   }
 
   private Reading reading(ClusterView view) {

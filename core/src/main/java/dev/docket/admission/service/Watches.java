@@ -5,6 +5,8 @@ import dev.docket.admission.ClusterId;
 import dev.docket.admission.Counter;
 import dev.docket.admission.WatchRun;
 import dev.docket.admission.cluster.AdmissionStore;
+import dev.docket.error.Faults;
+import dev.docket.log.LogTail;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,17 +65,23 @@ final class Watches implements AutoCloseable {
 
   Watches(AdmissionStore store) {
     this.store = store;
-    long from = store.tail().position();
+    LogTail.State from = store.tail().state();
     follower.execute(() -> follow(from));
   }
 
   WatchRun.Subscription open(ClusterId cluster, WatchRun request) {
     quota.requireRoom(cluster.tenant());
-    RunEvents.Origin origin =
-        store.read(cluster, view -> RunEvents.origin(view, request.runId(), request.fromCursor()));
+    long timeline;
+    RunEvents.Origin origin;
+    do { // The read may be what finds a rewind.
+      timeline = store.tail().timeline();
+      origin =
+          store.read(
+              cluster, view -> RunEvents.origin(view, request.runId(), request.fromCursor()));
+    } while (timeline != store.tail().timeline());
     long number =
         lastIds.compute(cluster, (key, last) -> (last == null ? highestForgotten.get() : last) + 1);
-    return new Watcher(this, store, cluster, Counter.SUBSCRIPTION.id(number), origin);
+    return new Watcher(this, store, cluster, Counter.SUBSCRIPTION.id(number), origin, timeline);
   }
 
   synchronized void add(ClusterId cluster, Watcher watcher) {
@@ -112,11 +120,11 @@ final class Watches implements AutoCloseable {
     Threads.finish(readers);
   }
 
-  private void follow(long from) {
-    long seen = from;
+  private void follow(LogTail.State from) {
+    LogTail.State seen = from;
     while (!follower.isShutdown()) {
-      if (store.tail().awaitBeyond(seen, Duration.ofMinutes(1))) {
-        long durable = store.tail().position();
+      if (store.tail().awaitChange(seen, Duration.ofMinutes(1))) {
+        LogTail.State durable = store.tail().state();
         wake(seen, durable);
         seen = durable;
         LockSupport.parkNanos(ROUND_PAUSE.toNanos());
@@ -125,15 +133,18 @@ final class Watches implements AutoCloseable {
   }
 
   /** A watcher that starts after this look reads at once, and so sees all up to {@code durable}. */
-  private void wake(long seen, long durable) {
+  private void wake(LogTail.State seen, LogTail.State durable) {
     if (isIdle()) {
       return;
     }
     Set<ClusterId> changed;
     try {
-      changed = store.changedBetween(seen, durable);
+      changed =
+          seen.timeline() == durable.timeline()
+              ? store.changedBetween(seen.position(), durable.position())
+              : watched();
     } catch (RuntimeException failure) {
-      LOG.debug("The log could not be followed, so every watcher looks for itself", failure);
+      Faults.report("The log could not be followed, so every watcher looks for itself", failure);
       changed = watched();
     }
     watchersOf(changed).forEach(Watcher::wake);

@@ -33,6 +33,11 @@ record WatchFeed(WatchRun.Subscription subscription) implements Exchange.Feed {
                     ? params
                     : params.put("lastDeliveredCursor", lastDeliveredCursor));
           }
+
+          @Override
+          public void onRewind() {
+            channel.end("subscription/closed", params().put("reason", "LOG_REWOUND"));
+          }
         });
   }
 

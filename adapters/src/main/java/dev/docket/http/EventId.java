@@ -1,0 +1,30 @@
+package dev.docket.http;
+
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.error.ErrorCode;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A server-sent event's id: a position in the log, and the link that it had. */
+record EventId(long position, @Nullable String link) {
+  static final String HEADER = "Last-Event-ID";
+  private static final Pattern FORM = Pattern.compile("([0-9]{1,18})(?:-([0-9a-f]{16}))?");
+
+  static EventId parse(String text) {
+    Matcher parts = FORM.matcher(text);
+    if (!parts.matches()) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          HEADER + " must be the id of an event from this stream.");
+    }
+    return new EventId(Long.parseLong(parts.group(1)), parts.group(2));
+  }
+
+  static EventId endOf(ReadBroadcasts.Page page) {
+    return new EventId(page.position(), page.link());
+  }
+
+  String text() {
+    return link == null ? Long.toString(position) : position + "-" + link;
+  }
+}

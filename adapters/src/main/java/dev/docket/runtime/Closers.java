@@ -1,0 +1,30 @@
+package dev.docket.runtime;
+
+import dev.docket.error.Faults;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** What must be closed, last first. One that fails does not keep the others open. */
+final class Closers implements AutoCloseable {
+  private final Deque<Runnable> steps = new ArrayDeque<>();
+
+  synchronized void add(Runnable step) {
+    steps.add(step);
+  }
+
+  /** Adds a step that runs after all others. */
+  synchronized void addFirst(Runnable step) {
+    steps.addFirst(step);
+  }
+
+  @Override
+  public synchronized void close() {
+    while (!steps.isEmpty()) {
+      try {
+        steps.removeLast().run();
+      } catch (RuntimeException | Error failure) {
+        Faults.report("A part of Docket did not close cleanly", failure);
+      }
+    }
+  }
+}

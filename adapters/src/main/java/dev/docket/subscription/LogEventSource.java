@@ -1,0 +1,210 @@
+package dev.docket.subscription;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.jdbc.LogStorageEngine;
+import dev.docket.log.LogEntry;
+import dev.docket.log.LogMark;
+import dev.docket.log.LogTail;
+import dev.docket.readmodel.Snapshot;
+import dev.docket.readmodel.Store;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.axonframework.common.stream.BlockingStream;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages made from the durable log, in order, for an Axon streaming processor. An entry may give
+ * many, so a token's index is the entry's position followed by the message's number: a processor
+ * that stops between two goes on from there.
+ */
+public final class LogEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
+  /** How much of the log one read looks through, so that it stays within a query's time. */
+  private static final long POSITIONS_PER_READ = 10_000;
+
+  private final Store store;
+  private final Set<String> types;
+  private final int indexBits;
+  private final Function<LogEntry, List<Maker>> messages;
+
+  /**
+   * Makes a message from its token's index. It runs only when the message is next, so that an event
+   * that does not fit its class holds up none before it.
+   */
+  interface Maker extends LongFunction<DomainEventMessage<?>> {}
+
+  private record Pending(LogToken token, Maker maker) {}
+
+  /** With no types it reads every entry. {@code indexBits} holds a message's number. */
+  LogEventSource(
+      Store store, Set<String> types, int indexBits, Function<LogEntry, List<Maker>> messages) {
+    this.store = store;
+    this.types = types;
+    this.indexBits = indexBits;
+    this.messages = messages;
+  }
+
+  /** Every entry, as the event that it stores. */
+  public static LogEventSource ofAll(Store store) {
+    return new LogEventSource(
+        store, Set.of(), 0, entry -> List.of(index -> LogStorageEngine.message(entry)));
+  }
+
+  @Override
+  public BlockingStream<TrackedEventMessage<?>> openStream(@Nullable TrackingToken after) {
+    return new Follower(after == null ? origin() : after);
+  }
+
+  @Override
+  public TrackingToken createHeadToken() {
+    return store.read(snapshot -> tokenAfter(snapshot, snapshot.position()));
+  }
+
+  @Override
+  public TrackingToken createTokenAt(Instant time) {
+    return store.read(
+        snapshot -> tokenAfter(snapshot, snapshot.log().positionAt(time.minusNanos(1))));
+  }
+
+  private LogToken tokenAfter(Snapshot snapshot, long position) {
+    return snapshot
+        .log()
+        .at(position)
+        .map(entry -> token(entry, lastNumber()))
+        .orElseGet(this::origin);
+  }
+
+  private LogToken origin() {
+    return new LogToken(lastNumber(), LogMark.ORIGIN.link(), 0);
+  }
+
+  private LogToken token(LogEntry entry, long number) {
+    return new LogToken(
+        entry.position() << indexBits | number,
+        LogMark.of(entry.position(), entry.link()).link(),
+        entry.timeMicros());
+  }
+
+  private long lastNumber() {
+    return (1L << indexBits) - 1;
+  }
+
+  private final class Follower implements BlockingStream<TrackedEventMessage<?>> {
+    private final Deque<Pending> waiting = new ArrayDeque<>();
+    private @Nullable TrackedEventMessage<?> head;
+
+    /** The last token that the processor has been shown. */
+    private TrackingToken last;
+
+    /** The one in which {@link #last} was found in the log, and the rest was read. */
+    private long timeline = -1;
+
+    private long read;
+    private volatile boolean closed;
+
+    Follower(TrackingToken start) {
+      last = start;
+    }
+
+    @Override
+    public Optional<TrackedEventMessage<?>> peek() {
+      while (head == null && !closed && mustFetch()) {
+        store.read(this::fetch).forEach(this::enqueue);
+      }
+      if (head == null && !waiting.isEmpty()) {
+        LogToken token = waiting.getFirst().token();
+        head =
+            new GenericTrackedDomainEventMessage<>(
+                token, waiting.getFirst().maker().apply(token.getGlobalIndex()));
+        waiting.removeFirst();
+        last = token;
+      }
+      return Optional.ofNullable(head);
+    }
+
+    @Override
+    public boolean hasNextAvailable(int timeout, TimeUnit unit) throws InterruptedException {
+      long deadline = System.nanoTime() + unit.toNanos(timeout);
+      for (LogTail.State seen = store.tail().state();
+          peek().isEmpty();
+          seen = store.tail().state()) {
+        long leftNanos = deadline - System.nanoTime();
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        if (closed || leftNanos <= 0) {
+          return false;
+        }
+        store.tail().awaitChange(seen, Duration.ofNanos(leftNanos));
+      }
+      return true;
+    }
+
+    @Override
+    public TrackedEventMessage<?> nextAvailable() throws InterruptedException {
+      while (!hasNextAvailable(1, TimeUnit.SECONDS)) {
+        if (closed) {
+          throw new IllegalStateException("The stream is closed");
+        }
+      }
+      TrackedEventMessage<?> next = requireNonNull(head);
+      head = null;
+      return next;
+    }
+
+    @Override
+    public void close() {
+      closed = true;
+    }
+
+    private boolean mustFetch() {
+      LogTail.State tail = store.tail().state();
+      return tail.timeline() != timeline || (waiting.isEmpty() && read < tail.position());
+    }
+
+    /** After a rewind it reads on from the last token, unless that was lost too. */
+    private List<LogEntry> fetch(Snapshot snapshot) {
+      if (snapshot.timeline() != timeline) {
+        waiting.clear();
+        long position = lastIndex() >> indexBits;
+        if (!snapshot.holds(position, last instanceof LogToken token ? token.getLink() : null)) {
+          throw new LogRewoundException(position);
+        }
+        read = Math.max(0, position - 1);
+        timeline = snapshot.timeline();
+      }
+      long upTo = Math.min(snapshot.position(), read + POSITIONS_PER_READ);
+      List<LogEntry> page = snapshot.log().page(read, upTo, types);
+      read = page.isEmpty() ? upTo : read;
+      return page;
+    }
+
+    private void enqueue(LogEntry entry) {
+      List<Maker> makers = messages.apply(entry);
+      for (int number = 0; number < makers.size(); number++) {
+        LogToken token = token(entry, number);
+        if (token.getGlobalIndex() > lastIndex()) {
+          waiting.add(new Pending(token, makers.get(number)));
+        }
+      }
+      read = entry.position();
+    }
+
+    private long lastIndex() {
+      return last.position().orElse(0);
+    }
+  }
+}
