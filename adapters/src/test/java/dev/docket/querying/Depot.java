@@ -80,7 +80,7 @@ final class Depot {
     String id = Samples.pick(random, ids);
     if (choice > 1) {
       update(docket, entity, id);
-    } else if (commits(docket, entity + ".delete", id, Map.of())) {
+    } else if (commits(docket, entity + ".delete", id, new HashMap<>())) {
       instances.get(entity).remove(id);
     }
   }
@@ -156,6 +156,7 @@ final class Depot {
 
   private boolean commits(Docket docket, String action, String id, Map<String, Object> payload) {
     var command = new ActionCommand(action, id, null, (ObjectNode) Values.write(payload), Map.of());
+    payload.replaceAll((field, value) -> Samples.composed(value)); // As it is stored.
     ActionRecord record = docket.call(new ExecuteActions(clerk, ActionRequest.of(command)));
     if (record.error() != null) {
       assertThat(record.error().code())

@@ -116,7 +116,7 @@ final class PlainEvaluation {
           any(
               test(
                   self.apply("title"),
-                  actor.attrs().get("tag"),
+                  Samples.composed(actor.attrs().get("tag")),
                   (title, tag) -> ((String) title).startsWith((String) tag)),
               test(
                   self.apply("code"),
@@ -166,7 +166,8 @@ final class PlainEvaluation {
     if (own == null) {
       return test.operator() == Operator.NE;
     }
-    Function<JsonNode, Object> read = json -> Json.MAPPER.treeToValue(json, own.getClass());
+    Function<JsonNode, Object> read =
+        json -> Samples.composed(Json.MAPPER.treeToValue(json, own.getClass()));
     return switch (test.operator()) {
       case EQ -> exact(own, read.apply(test.value())) == 0;
       case NE -> exact(own, read.apply(test.value())) != 0;

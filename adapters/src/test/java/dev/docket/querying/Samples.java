@@ -2,6 +2,7 @@ package dev.docket.querying;
 
 import dev.docket.blueprint.Values;
 import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -95,6 +96,10 @@ final class Samples {
 
   static <T> T pick(Random random, List<T> options) {
     return options.get(random.nextInt(options.size()));
+  }
+
+  static Object composed(Object value) {
+    return value instanceof String text ? Normalizer.normalize(text, Normalizer.Form.NFC) : value;
   }
 
   /** A value that the field could hold. */
