@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -132,10 +133,7 @@ public final class ProgramSource {
     String text = content.startsWith("\uFEFF") ? content.substring(1) : content;
     lines.put(name, text.lines().toList());
     try {
-      Node node =
-          name.toLowerCase(Locale.ROOT).endsWith(".json")
-              ? JsonReader.read(name, text, tree)
-              : YamlReader.read(name, text, tree);
+      Node node = document(name, text, tree);
       if (node instanceof Node.Mapping mapping) {
         return mapping;
       }
@@ -143,9 +141,29 @@ public final class ProgramSource {
         throw new Unreadable(node.position(), "A file must hold a mapping of keys to values.");
       }
     } catch (Unreadable unreadable) {
-      faults.add(unreadable.fault());
+      faults.add((tree.isSpent() ? unreadable : explained(unreadable, name, text)).fault());
     }
     return null;
+  }
+
+  private static @Nullable Node document(String name, String text, TreeBuilder tree) {
+    return name.toLowerCase(Locale.ROOT).endsWith(".json")
+        ? JsonReader.read(name, text, tree)
+        : YamlReader.read(name, text, tree);
+  }
+
+  /** Blames a false space if the text can be read with true ones in their place. */
+  private static Unreadable explained(Unreadable fault, String name, String text) {
+    MatchResult suspect = FalseSpaces.causeOf(text, fault.fault().position().line()).orElse(null);
+    if (suspect == null) {
+      return fault;
+    }
+    try {
+      document(name, FalseSpaces.replaced(text), new TreeBuilder(new ArrayList<>()));
+      return FalseSpaces.refusal(name, text, suspect);
+    } catch (Unreadable still) {
+      return fault;
+    }
   }
 
   /** At the top, files may repeat what they agree on, such as the program's name. */

@@ -90,7 +90,7 @@ final class YamlReader {
             .setBufferSize(text.length() + 1)
             .build();
     var parser = new ParserImpl(settings, new StreamReader(settings, text));
-    var composer = new Composer(settings, new Guarded(parser));
+    var composer = new Composer(settings, new Guarded(parser, text));
     Node root = composer.hasNext() ? value(composer.next(), 1) : null;
     while (composer.hasNext()) {
       var next = composer.next();
@@ -182,9 +182,16 @@ final class YamlReader {
    */
   private final class Guarded implements Parser {
     private final Parser parser;
+    private final String text;
     private int depth;
 
-    Guarded(Parser parser) {
+    /** How far the text has been passed, as marks count and as the string does. */
+    private int codePoints;
+
+    private int offset;
+
+    Guarded(Parser parser, String text) {
+      this.text = text;
       this.parser = parser;
     }
 
@@ -201,8 +208,27 @@ final class YamlReader {
             .getTag()
             .filter(tag -> !tag.equals(Tag.STR.getValue()))
             .ifPresent(tag -> refuseTag(event));
+        if (scalar.isPlain() && FalseSpaces.first(scalar.getValue()).isPresent()) {
+          refuseFalseSpace(scalar);
+        }
       }
       return event;
+    }
+
+    private void refuseFalseSpace(ScalarEvent scalar) {
+      int start = advanceTo(scalar.getStartMark().orElseThrow());
+      int end = advanceTo(scalar.getEndMark().orElseThrow());
+      FalseSpaces.inPlainScalar(text, start, end)
+          .ifPresent(
+              found -> {
+                throw FalseSpaces.refusal(file, text, found);
+              });
+    }
+
+    private int advanceTo(Mark mark) {
+      offset = text.offsetByCodePoints(offset, mark.getIndex() - codePoints);
+      codePoints = mark.getIndex();
+      return offset;
     }
 
     private void refuseTag(Event event) {

@@ -180,6 +180,36 @@ class ProgramSourceTest {
         .isEqualTo(new Position("p.yaml", 4, 13));
   }
 
+  /** In the texts, _ stands for a no-break space and / for the end of a line. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "p.yaml|a:_b/c: d|1:3",
+        "p.yaml|a: b/c:_d|2:3",
+        "p.yaml|😀: 10_kg/a:/  b:_c|3:5",
+        "p.yaml|a:/__b: c|2:1",
+        "p.yaml|a: {b:_c}|1:7",
+        "p.yaml|a: [b,_c]|1:7",
+        "p.yaml|a:/  -_b|2:4",
+        "p.yaml|a: b_|1:5",
+        "p.yaml|a: b_# c|1:5",
+        "p.yaml|a:_/  b: c|1:3",
+        "p.json|{\"a\":_1}|1:6"
+      })
+  void aNoBreakSpaceInTheLayoutIsNamedWhereItStands(String name, String text, String place) {
+    SourceFault fault =
+        ProgramSource.ofText(name, text.replace('_', '\u00A0').replace('/', '\n')).faults().get(0);
+    assertThat(fault.message()).contains("no-break space");
+    assertThat(fault.position()).hasToString(name + ":" + place);
+  }
+
+  @Test
+  void aNoBreakSpaceInProseIsText() {
+    assertThat(json(ProgramSource.ofText("p.yaml", "a: Note:\u00A010\u00A0kg\nb: '\u00A0'")))
+        .isEqualTo("{\"a\":\"Note:\u00A010\u00A0kg\",\"b\":\"\u00A0\"}");
+  }
+
   private static String fault(String name, String text) {
     return ProgramSource.ofText(name, text).faults().get(0).message();
   }

@@ -108,7 +108,10 @@ final class RecordText {
 
   private static void products(JsonNode record, Table table) {
     for (JsonNode result : record.path("results")) {
-      table.add("id", text(result, "id")).add("version", text(result, "version"));
+      table.add("id", text(result, "id"));
+      if (result.has("version")) {
+        table.add("version", text(result, "version"));
+      }
       if (!result.path("output").isEmpty()) {
         table.add("output", Table.pairs(result.path("output")));
       }

@@ -83,6 +83,15 @@ class TestCommandTest {
   }
 
   @Test
+  void aFailureThatQuotesCauseSaysSo() throws IOException {
+    Run run =
+        test(
+            HEAD + "  Q: {when: {as: cleo, action: m.tally.create}, then: {output: {count: '0'}}}");
+    assertThat(run.text())
+        .contains("expected \"0\", got 0. Quotes make it text, and the value is a number");
+  }
+
+  @Test
   void aTimerFiresAtItsOwnTimeAndAnAdaptersResultComesBack() throws IOException {
     write(
         "bell.yaml",

@@ -1,0 +1,69 @@
+package dev.docket.source;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Characters that look like a space or like nothing, which YAML and JSON take for letters. They
+ * come with text that was copied from a page or a mail.
+ */
+public final class FalseSpaces {
+  private static final String ONE = "[\\p{Zs}\\u200B\\u2060\\uFEFF&&[^ ]]";
+  private static final Pattern ANY = Pattern.compile(ONE);
+  private static final Pattern AT_EDGE = Pattern.compile("^" + ONE + "|" + ONE + "(?=#|\\z)");
+  private static final Pattern AFTER_INDICATOR = Pattern.compile("(?<=^-|:)" + ONE);
+  private static final Pattern IN_LAYOUT = Pattern.compile("(?m)(?<=^|[-:,\\[\\]{}\"' ])" + ONE);
+
+  private FalseSpaces() {}
+
+  /** The first one in the text. */
+  public static Optional<MatchResult> first(String text) {
+    return ANY.matcher(text).results().findFirst();
+  }
+
+  /** The sentence that names one. */
+  public static String describe(MatchResult found) {
+    char character = found.group().charAt(0);
+    return "There is a %s (U+%04X) here. Replace it with an ordinary space, or remove it."
+        .formatted(character == '\u00A0' ? "no-break space" : "special space", (int) character);
+  }
+
+  static String replaced(String text) {
+    return ANY.matcher(text).replaceAll(" ");
+  }
+
+  /**
+   * One that has made the unquoted text between these offsets out of what was meant as layout.
+   * After a key on the same line, a colon is prose.
+   */
+  static Optional<MatchResult> inPlainScalar(String text, int start, int end) {
+    int before = start - 1;
+    while (before >= 0 && text.charAt(before) == ' ') {
+      before--;
+    }
+    boolean followsKey = before >= 0 && text.charAt(before) == ':';
+    return Stream.of(AT_EDGE, AFTER_INDICATOR)
+        .limit(followsKey ? 1 : 2)
+        .flatMap(place -> place.matcher(text).region(start, end).results())
+        .findFirst();
+  }
+
+  /** The one that most likely caused a fault in this line: the nearest above that is not prose. */
+  static Optional<MatchResult> causeOf(String text, int line) {
+    int end = 0;
+    for (int passed = 0; passed < line && end < text.length(); passed++) {
+      int lineEnd = text.indexOf('\n', end);
+      end = lineEnd < 0 ? text.length() : lineEnd + 1;
+    }
+    return IN_LAYOUT.matcher(text).region(0, end).results().reduce((earlier, later) -> later);
+  }
+
+  static Unreadable refusal(String file, String text, MatchResult found) {
+    List<String> lines = text.substring(0, found.end()).lines().toList();
+    var position = new Position(file, lines.size(), lines.get(lines.size() - 1).length());
+    return new Unreadable(position, describe(found));
+  }
+}
