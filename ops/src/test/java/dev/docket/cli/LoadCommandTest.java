@@ -331,6 +331,39 @@ class LoadCommandTest {
   }
 
   @Test
+  void anExportedValueThatWasClearedDoesNotComeBackAsItsDefault() {
+    club.run("load", "badge", file("id,colour\n" + lines(600, index -> "b" + index + ",")));
+    club.run("act", "badge.update", "b1", "--clear", "colour");
+    String csv = club.run("query", "badge", "--csv").out();
+
+    var other = new Club();
+    assertThat(other.runAs("porter", "load", "badge", file(csv)).out())
+        .contains("row 3, column colour", "default", "1 fault");
+    assertThat(other.run("load", "badge", file(csv)).out()).startsWith("600 created");
+    assertThat(other.run("query", "badge", "--csv").out()).isEqualTo(csv).contains("\"b1\",2,\r\n");
+  }
+
+  @Test
+  void aChainWhoseRowsNameBothNeighboursLoads() {
+    String text =
+        "id,previous,following\nb0,,b1\n"
+            + lines(600, index -> "b%s,b%s,b%s".formatted(index + 1, index, (index + 2) % 601));
+    assertThat(club.run("load", "badge", file(text)).out()).startsWith("601 created");
+    assertThat(club.run("query", "badge", "links", "--csv").out().lines().skip(1))
+        .hasSize(601)
+        .filteredOn(line -> !line.matches("\"b\\d+\",\\d,\"b\\d+\",\"b\\d+\""))
+        .singleElement()
+        .asString()
+        .startsWith("\"b0\"");
+  }
+
+  @Test
+  void anIdIsTheSameHoweverItsAccentsAreComposed() {
+    assertThat(load("id,name,sponsor\nb,B,zo\u00EB\nzoe\u0308,Z,\n").out()).startsWith("2 created");
+    assertThat(load("id,name\nzoe\u0308,Z\n").out()).startsWith("0 created, 1 there");
+  }
+
+  @Test
   void aDryRunWritesNothing() {
     assertThat(Json.parse(load(CLEAN, "--dry-run", "--json").out()).path("new").asInt())
         .isEqualTo(2);

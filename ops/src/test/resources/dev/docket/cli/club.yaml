@@ -55,3 +55,16 @@ modules:
                 rules:
                   one: {check: input.holder.lockerCount < 1}
               delete: {roles: [clerk]}
+      badge:
+        facets:
+          identity:
+            fields:
+              colour: {type: string, default: blue}
+              previous: {type: ref, to: badge}
+              following: {type: ref, to: badge}
+            actions:
+              create: {roles: [clerk, porter]}
+              update: {roles: [clerk]}
+        projections:
+          list: {roles: [clerk], fields: [colour]}
+          links: {roles: [clerk], fields: [previous, following]}

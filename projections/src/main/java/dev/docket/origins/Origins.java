@@ -11,6 +11,7 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Values;
 import dev.docket.error.ErrorCode;
+import dev.docket.expression.UnicodeText;
 import dev.docket.format.Format;
 import dev.docket.identity.Names;
 import dev.docket.instance.InstanceStream;
@@ -24,6 +25,7 @@ import dev.docket.readmodel.Store;
 import dev.docket.record.Action;
 import dev.docket.record.ActionSeed;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -53,10 +55,12 @@ public final class Origins {
     String tenant = query.actor().tenant();
     Map<String, Origin> origins = new LinkedHashMap<>();
     for (String id : query.ids()) {
-      if (Names.isValid(id, Values.MAX_ID_LENGTH)) {
-        String stream = new InstanceStream(tenant, codec.id(), id).streamId().encode();
+      List<String> spellings =
+          Names.isValid(id, Values.MAX_ID_LENGTH) ? UnicodeText.spellings(id) : List.of();
+      for (String spelling : spellings) {
+        String stream = new InstanceStream(tenant, codec.id(), spelling).streamId().encode();
         for (LogEntry created : snapshot.log().stream(stream, 0, 1)) {
-          origins.put(id, origin(sender(snapshot.log(), tenant, created), query));
+          origins.putIfAbsent(id, origin(sender(snapshot.log(), tenant, created), query));
         }
       }
     }

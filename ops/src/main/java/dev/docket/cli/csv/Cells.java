@@ -62,8 +62,8 @@ public final class Cells {
 
   /** Whether a value that was read is the one that the server holds. */
   public static boolean same(JsonNode input, JsonNode read, JsonNode stored) {
-    if (stored.isNull()) {
-      return false;
+    if (read.isNull() || stored.isNull()) {
+      return read.equals(stored);
     }
     return switch (input.path("type").asString()) {
       case "decimal" ->

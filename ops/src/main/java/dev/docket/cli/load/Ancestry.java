@@ -76,8 +76,8 @@ final class Ancestry {
     for (int row = 0; row < spool.size(); row++) {
       JsonNode payload = spool.get(row).payload();
       for (int ref = 0; ref < targets.length; ref++) {
-        JsonNode id = payload.get(references.get(ref));
-        targets[ref][row] = id == null ? -1 : places.get(id.asString()) - 1;
+        JsonNode id = payload.path(references.get(ref));
+        targets[ref][row] = id.isString() ? places.get(id.asString()) - 1 : -1;
       }
     }
     return targets;

@@ -62,6 +62,11 @@ final class Columns {
     return !candidates(heading).isEmpty();
   }
 
+  /** Whether these are the headings of {@code query --csv}, whose second cell is the version. */
+  static boolean isExport(Sheet.Row header) {
+    return header.cell(0).equals(ID) && header.cell(1).equals(VERSION);
+  }
+
   /** Whether {@code --ignore} names the column. */
   boolean isIgnored(String heading) {
     return ignored.contains(key(heading));
@@ -72,7 +77,6 @@ final class Columns {
    * an export has only to be read are not among them.
    */
   List<Column> unloaded(Sheet.Row header, List<Column> loaded, Findings findings) {
-    boolean export = header.cell(0).equals(ID) && header.cell(1).equals(VERSION);
     Set<Integer> taken = loaded.stream().map(Column::index).collect(Collectors.toSet());
     List<Column> columns = new ArrayList<>();
     List<String> computed = new ArrayList<>();
@@ -81,7 +85,7 @@ final class Columns {
       if (taken.contains(index)) {
         continue;
       }
-      if (export && isComputed(heading)) {
+      if (isExport(header) && isComputed(heading)) {
         computed.add(heading);
       } else {
         columns.add(

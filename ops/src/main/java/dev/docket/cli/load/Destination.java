@@ -46,7 +46,11 @@ public record Destination(
         .path("unique")
         .valueStream()
         .anyMatch(
-            key -> key.path("fields").valueStream().map(JsonNode::asString).allMatch(payload::has));
+            key ->
+                key.path("fields")
+                    .valueStream()
+                    .map(JsonNode::asString)
+                    .allMatch(payload::hasNonNull));
   }
 
   /** The ref inputs that name the entity itself, or those that name others. */

@@ -2,10 +2,14 @@ package dev.docket.cli.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.Sha256;
 import java.nio.ByteBuffer;
 
-/** A map from text to a positive number, in 20 bytes a slot: it keeps 128 bits of each digest. */
+/**
+ * A map from text, however it is composed, to a positive number, in 20 bytes a slot: it keeps 128
+ * bits of each digest.
+ */
 final class Digests {
   private final long[] keys;
   private final int[] values;
@@ -36,7 +40,7 @@ final class Digests {
 
   /** A slot is free for as long as its value is zero, whatever key was last tried in it. */
   private int slot(String text) {
-    ByteBuffer digest = ByteBuffer.wrap(Sha256.of(text.getBytes(UTF_8)));
+    ByteBuffer digest = ByteBuffer.wrap(Sha256.of(UnicodeText.compose(text).getBytes(UTF_8)));
     long high = digest.getLong();
     long low = digest.getLong();
     int slot = Math.floorMod(high, values.length);

@@ -88,7 +88,7 @@ final class Identities {
     for (var key : uniqueKeys.entrySet()) {
       List<String> fields =
           key.getKey().path("fields").valueStream().map(JsonNode::asString).toList();
-      if (fields.stream().allMatch(entry.payload()::has)) {
+      if (fields.stream().allMatch(entry.payload()::hasNonNull)) {
         boolean folded = key.getKey().path("caseInsensitive").asBoolean();
         List<String> values =
             fields.stream()

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One load: read the file, check all of it, and only then write. */
 public final class Load implements AutoCloseable {
   private final Spool spool;
+  private final Destination destination;
   private final Columns columns;
   private final boolean skipExisting;
   private final String fingerprint;
@@ -27,6 +28,7 @@ public final class Load implements AutoCloseable {
   private final Findings findings;
   private int[] pending = {};
   private int created;
+  private boolean unloadable;
 
   /**
    * How to read the file.
@@ -54,6 +56,7 @@ public final class Load implements AutoCloseable {
       RowFaults faults,
       Findings findings) {
     this.spool = spool;
+    this.destination = destination;
     this.columns = columns;
     this.skipExisting = skipExisting;
     this.faults = faults;
@@ -124,7 +127,7 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  /** Once for each column, at the first new row that has a value in it. */
+  /** Once for each column, at the first new row whose cell in it cannot be loaded. */
   private void reportUnloaded() {
     Set<String> seen = new HashSet<>();
     for (int index = 0; index < spool.size(); index++) {
@@ -135,12 +138,18 @@ public final class Load implements AutoCloseable {
             faults.unloaded(entry, heading);
           }
         }
+        for (String input : entry.cleared()) {
+          if (!destination.canSetLater(input) && seen.add(input)) {
+            faults.uncleared(entry, input);
+            unloadable = true;
+          }
+        }
       }
     }
   }
 
   public void check(Progress progress) {
-    if (!findings.full()) {
+    if (!findings.full() && !unloadable) {
       pending = check.run(progress, findings);
     }
   }

@@ -6,7 +6,6 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.json.Json;
-import dev.docket.record.PreparedRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -68,10 +67,7 @@ final class Requests {
   }
 
   boolean fit(int[] rows) {
-    int updates = Arrays.stream(rows).map(row -> ancestry.deferredUntil(row).size()).sum();
-    return rows.length == 1
-        || (rows.length + updates <= PreparedRequest.MAX_COMMANDS
-            && Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES);
+    return rows.length == 1 || Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES;
   }
 
   Optional<Refusal> preflight(int[] rows) {
@@ -108,6 +104,10 @@ final class Requests {
       }
       commands.add(
           new Command(command(destination.create(), entry.id(), entry.payload()), index, index));
+      if (!entry.cleared().isEmpty()) {
+        ObjectNode nulls = entry.payload().deepCopy().retain(entry.cleared());
+        commands.add(new Command(command(destination.update(), entry.id(), nulls), index, index));
+      }
       for (Ancestry.Deferred ref : ancestry.deferredUntil(index)) {
         if (overlap.takesRefs(ref.source())) {
           ObjectNode payload = Json.object().put(ref.input(), entry.id());

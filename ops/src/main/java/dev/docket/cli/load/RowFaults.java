@@ -54,6 +54,14 @@ final class RowFaults {
             .formatted(Findings.quote(entry.unloaded().path(heading).asString()), heading));
   }
 
+  void uncleared(Spool.Entry entry, String input) {
+    findings.fault(
+        entry.row(),
+        entry.line(),
+        headingOfInput.apply(input),
+        "The exported value is absent, but create would give it the default, and you may not clear it with update.");
+  }
+
   void ring(Spool.Entry entry, String input) {
     fault(
         entry,
@@ -67,6 +75,7 @@ final class RowFaults {
         entry.row(),
         entry.line(),
         headingOfInput.apply(input),
-        (value.isValueNode() ? Findings.quote(value.asString()) + ": " : "") + message);
+        (value.isValueNode() && !value.isNull() ? Findings.quote(value.asString()) + ": " : "")
+            + message);
   }
 }

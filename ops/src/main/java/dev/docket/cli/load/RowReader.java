@@ -160,7 +160,9 @@ final class RowReader {
     unloaded.forEach(
         (column, cells) -> {
           String cell = row.cell(column.index());
-          if (!Cells.isEmpty(cell) && !isDefault(column.input(), cells, cell)) {
+          if (Cells.isEmpty(cell)
+              ? isCleared(row, column.input())
+              : !isDefault(column.input(), cells, cell)) {
             lost.put(column.heading(), cell);
           }
         });
@@ -184,6 +186,8 @@ final class RowReader {
       try {
         if (!Cells.isEmpty(text)) {
           payload.set(column.getKey().name(), column.getValue().read(text));
+        } else if (isCleared(row, column.getKey().input())) {
+          payload.putNull(column.getKey().name());
         }
       } catch (Unreadable unreadable) {
         // One option settles a whole column, which would otherwise crowd out every other fault.
@@ -196,6 +200,14 @@ final class RowReader {
       }
     }
     return sound ? payload : null;
+  }
+
+  /** In a row that Docket exported, an empty cell is a value that is absent despite its default. */
+  private boolean isCleared(Sheet.Row row, JsonNode input) {
+    return Columns.isExport(sheet.header())
+        && !row.cell(1).isEmpty()
+        && input.has("default")
+        && !input.path("required").asBoolean();
   }
 
   /** Why the row as a whole may not be one of the table's. */

@@ -120,7 +120,7 @@ final class ServerCheck {
         Requests.halves(own).forEach(half -> check(half, findings));
         return;
       }
-      if (refusal == null) {
+      if (refusal == null || (refusal.isForSize() && sent != null && sent.length > 1)) {
         untried.set(own[0]);
       } else {
         faults.refused(spool.get(refusal.index()), refusal.error());

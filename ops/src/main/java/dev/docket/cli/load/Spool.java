@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.List;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,10 +29,15 @@ final class Spool implements AutoCloseable {
    * A row as a command.
    *
    * @param named whether the file gave the id
+   * @param payload has null for a value that must be cleared once the default has filled it
    * @param unloaded by heading, the cells that no input takes and that creating would not restore
    */
   record Entry(
-      int row, int line, String id, boolean named, ObjectNode payload, ObjectNode unloaded) {}
+      int row, int line, String id, boolean named, ObjectNode payload, ObjectNode unloaded) {
+    List<String> cleared() {
+      return payload.propertyNames().stream().filter(name -> payload.path(name).isNull()).toList();
+    }
+  }
 
   Spool(int capacity) {
     ends = new long[capacity + 1];
