@@ -2,12 +2,17 @@ package dev.docket.http;
 
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
+import dev.docket.mcp.AllowedOrigins;
 import dev.docket.mcp.McpEndpoint;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -20,7 +25,14 @@ final class McpRoute {
   /** Made on first use, so that a server without agents never loads the SDK. */
   private final SingletonSupplier<McpEndpoint> endpoint;
 
-  McpRoute(Docket docket) {
+  private final AllowedOrigins origins;
+
+  McpRoute(Docket docket, Environment environment) {
+    origins =
+        new AllowedOrigins(
+            Binder.get(environment)
+                .bind(AllowedOrigins.SETTING, Bindable.listOf(String.class))
+                .orElseGet(List::of));
     endpoint = SingletonSupplier.of(() -> new McpEndpoint(docket));
   }
 
@@ -31,6 +43,7 @@ final class McpRoute {
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException, ServletException {
+    origins.check(request);
     endpoint.obtain().answer(actor, message, request, response);
   }
 }

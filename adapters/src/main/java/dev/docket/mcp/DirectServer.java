@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tools for clients that name their revision of the protocol in each request. */
 final class DirectServer implements McpSyncToolRepository {
+  static final String VERSION = McpSchema.LATEST_PROTOCOL_VERSION;
+
   private final Tools tools;
   private final List<McpSchema.Tool> definitions;
 
@@ -53,6 +55,8 @@ final class DirectServer implements McpSyncToolRepository {
     return HttpServletMcpTransport.builder(server)
         .jsonMapper(McpEndpoint.MAPPER)
         .endpoint(McpEndpoint.PATH)
+        // The route has checked Origin. The SDK's own check would refuse every one.
+        .httpHeaderValidator(headers -> {})
         .contextExtractor(request -> McpEndpoint.context(((CheckedRequest) request).actor()))
         .build();
   }

@@ -11,8 +11,10 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse.JSONRPCError;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
+import io.modelcontextprotocol.spec.ProtocolVersions;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +27,14 @@ import tools.jackson.databind.node.ObjectNode;
  * servlet for these revisions is not used: it answers a malformed message with a stack trace.
  */
 final class HandshakeServer {
+  /** Oldest first. */
+  static final List<String> VERSIONS =
+      List.of(
+          ProtocolVersions.MCP_2024_11_05,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_11_25);
+
   private static final Logger LOG = LoggerFactory.getLogger(HandshakeServer.class);
 
   private final McpStatelessServerHandler handler;
@@ -36,6 +46,11 @@ final class HandshakeServer {
     @Override
     public void setMcpHandler(McpStatelessServerHandler handler) {
       this.handler = handler;
+    }
+
+    @Override
+    public List<String> protocolVersions() {
+      return VERSIONS;
     }
 
     @Override
@@ -76,13 +91,13 @@ final class HandshakeServer {
           .putObject("error")
           .put("code", ErrorCodes.INVALID_REQUEST)
           .put("message", "The body is not a JSON-RPC request or notification.");
-      write(response, HttpServletResponse.SC_BAD_REQUEST, error);
+      McpEndpoint.write(response, HttpServletResponse.SC_BAD_REQUEST, error);
     } else if (id.isMissingNode()) {
       // With no session and no stream, a notification has nothing to act on.
       response.setStatus(HttpServletResponse.SC_ACCEPTED);
     } else {
       var request = McpEndpoint.MAPPER.convertValue(message, McpSchema.JSONRPCRequest.class);
-      write(response, HttpServletResponse.SC_OK, handle(context, request));
+      McpEndpoint.write(response, HttpServletResponse.SC_OK, handle(context, request));
     }
   }
 
@@ -103,15 +118,6 @@ final class HandshakeServer {
           request.id(),
           new JSONRPCError(ErrorCodes.INVALID_PARAMS, "The params do not fit the method."));
     }
-  }
-
-  private static void write(HttpServletResponse response, int status, Object answer)
-      throws IOException {
-    byte[] body = McpEndpoint.MAPPER.writeValueAsBytes(answer);
-    response.setStatus(status);
-    response.setContentType("application/json");
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
   }
 
   private static McpSchema.CallToolResult result(Tools.Answer answer) {

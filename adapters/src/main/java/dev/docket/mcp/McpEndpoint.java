@@ -10,13 +10,17 @@ import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -39,6 +43,9 @@ public final class McpEndpoint {
   static final JsonSchemaValidator LEFT_TO_DOCKET =
       (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid(null);
 
+  private static final List<String> REVISIONS =
+      Stream.concat(HandshakeServer.VERSIONS.stream(), Stream.of(DirectServer.VERSION)).toList();
+
   private static final String ACTOR = Actor.class.getName();
 
   private final HandshakeServer withHandshake;
@@ -53,13 +60,39 @@ public final class McpEndpoint {
   public void answer(
       Actor actor, ObjectNode message, HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    boolean namesRevision =
-        message.at("/params/_meta").has("io.modelcontextprotocol/protocolVersion");
-    if (namesRevision) {
+    JsonNode named = message.at("/params/_meta").path("io.modelcontextprotocol/protocolVersion");
+    // Initialize settles the version, so its header binds nobody yet.
+    String header =
+        message.path("method").asString("").equals("initialize")
+            ? null
+            : request.getHeader("MCP-Protocol-Version");
+    if (header != null && !REVISIONS.contains(header)) {
+      write(response, HttpServletResponse.SC_BAD_REQUEST, unsupported(message, header));
+    } else if (!named.isMissingNode() || DirectServer.VERSION.equals(header)) {
       withoutHandshake.service(new CheckedRequest(request, actor, Json.bytes(message)), response);
     } else {
       withHandshake.answer(context(actor), message, response);
     }
+  }
+
+  private static ObjectNode unsupported(ObjectNode message, String version) {
+    ObjectNode answer = Json.object().put("jsonrpc", "2.0").set("id", message.get("id"));
+    answer
+        .putObject("error")
+        .put("code", ErrorCodes.UNSUPPORTED_PROTOCOL_VERSION)
+        .put("message", "Unsupported protocol version")
+        .putObject("data")
+        .put("requested", version)
+        .set("supported", Json.tree(REVISIONS));
+    return answer;
+  }
+
+  static void write(HttpServletResponse response, int status, Object answer) throws IOException {
+    byte[] body = MAPPER.writeValueAsBytes(answer);
+    response.setStatus(status);
+    response.setContentType("application/json");
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
   }
 
   static McpTransportContext context(Actor actor) {
