@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.effect.EffectWriter;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
+import dev.docket.log.LogTail;
 import dev.docket.outbox.Lane;
 import dev.docket.outbox.Mandates;
 import dev.docket.outbox.OutboxReader;
@@ -31,6 +32,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * due again.
  *
  * <p>It reads the outbox when this node has planned or finished something, when a due time comes,
- * and at most once a second if the log has grown, which is how it learns of other nodes' effects.
+ * and at most once a second if the log has changed, which is how it learns of other nodes' effects.
  */
 public final class Dispatcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
@@ -57,6 +59,7 @@ public final class Dispatcher implements AutoCloseable {
   private static final Duration REST = Duration.ofSeconds(5);
 
   private static final Duration DRAIN_LIMIT = Duration.ofMinutes(1);
+  private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
   private final Store store;
   private final Switchboard switchboard;
@@ -64,13 +67,13 @@ public final class Dispatcher implements AutoCloseable {
   private final Clock clock;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(Threads.named("docket-effect"));
-  private final Thread thread = Threads.named("docket-dispatcher").newThread(this::run);
   private final Semaphore bell = new Semaphore(0);
   private final Map<String, Running> running = new ConcurrentHashMap<>();
   private final Cache<String, Boolean> resting =
       Caffeine.newBuilder().expireAfterWrite(REST).maximumSize(1_000).build();
   private final Set<Lane> reported = new HashSet<>();
-  private volatile boolean closed;
+  private volatile @Nullable Thread thread;
+  private boolean stopped;
 
   /** Work under way. {@code instance} is the one whose action planned it. */
   private record Running(Lane lane, List<Object> instance, CompletableFuture<Boolean> done) {}
@@ -105,8 +108,37 @@ public final class Dispatcher implements AutoCloseable {
 
   /** Delivers in the background from now on. */
   public synchronized void start() {
-    if (thread.getState() == Thread.State.NEW) {
-      thread.start();
+    if (thread == null && !workers.isShutdown()) {
+      stopped = false;
+      Thread background = Threads.named("docket-dispatcher").newThread(this::run);
+      thread = background;
+      background.start();
+    }
+  }
+
+  /** Starts nothing more until {@link #start}, and gives the attempts under way a while to end. */
+  public void stop() {
+    halt();
+    CompletableFuture.allOf(
+            running.values().stream().map(Running::done).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, STOP_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private void halt() {
+    Thread background;
+    synchronized (this) {
+      stopped = true;
+      background = thread;
+      thread = null;
+    }
+    bell.release();
+    try {
+      if (background != null) {
+        background.join();
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 
@@ -138,13 +170,13 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   private void run() {
-    long seen = -1;
+    LogTail.State seen = null;
     Instant next = Instant.MIN;
     boolean rung = true;
-    while (!closed) {
-      long position = store.tail().position();
-      if (rung || position != seen || !clock.instant().isBefore(next)) {
-        seen = position;
+    while (Thread.currentThread().equals(thread)) {
+      LogTail.State log = store.tail().state();
+      if (rung || !log.equals(seen) || !clock.instant().isBefore(next)) {
+        seen = log;
         try {
           next = scan(work -> {});
         } catch (RuntimeException failure) {
@@ -163,7 +195,7 @@ public final class Dispatcher implements AutoCloseable {
       boolean rung = bell.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS);
       return bell.drainPermits() > 0 || rung;
     } catch (InterruptedException interrupted) {
-      closed = true;
+      thread = null;
       return false;
     }
   }
@@ -242,7 +274,7 @@ public final class Dispatcher implements AutoCloseable {
 
   private boolean mayStart(String effectId, Running work, Map<String, Running> busy) {
     Lane lane = work.lane();
-    if (closed
+    if (stopped
         || busy.containsKey(effectId)
         || resting.getIfPresent(effectId) != null
         || room(lane, busy) <= 0) {
@@ -279,18 +311,10 @@ public final class Dispatcher implements AutoCloseable {
         });
   }
 
-  /** Starts nothing more, and gives the attempts under way a while to end. */
+  /** Stops for good. */
   @Override
   public void close() {
-    synchronized (this) {
-      closed = true;
-    }
-    bell.release();
-    try {
-      thread.join();
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-    }
+    halt();
     Threads.drain(workers);
     courier.close();
   }

@@ -118,7 +118,7 @@ final class EffectFeature implements AutoCloseable {
   }
 
   void stop() {
-    dispatcher.close();
+    dispatcher.stop();
   }
 
   Broadcasts broadcasts() {

@@ -31,10 +31,4 @@ final class EffectDelivery implements SmartLifecycle {
   public boolean isRunning() {
     return running;
   }
-
-  /** A test context that is set aside and used again would not be started twice. */
-  @Override
-  public boolean isPauseable() {
-    return false;
-  }
 }

@@ -58,6 +58,21 @@ class DispatcherTest {
   }
 
   @Test
+  void deliveryStartsAgainAfterItWasStopped() {
+    try (var works = new Works(Location.memory()).deploy(Works.PROGRAM)) {
+      for (int round = 0; round < 3; round++) {
+        String id = "j" + round;
+        works.docket.stopDelivery();
+        works.start("ask", id);
+        assertThat(works.docket.deliverDue()).isEmpty();
+        assertThat(works.received()).hasSize(round);
+        works.docket.startDelivery();
+        await(() -> works.field(id, "note").equals("done"));
+      }
+    }
+  }
+
+  @Test
   void anAttemptIsInterruptedAtItsTimeOut() {
     try (var works =
         new Works(Location.memory(), new Targets(Map.of("other.timeoutMs", "50")))
