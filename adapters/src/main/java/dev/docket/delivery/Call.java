@@ -1,9 +1,7 @@
 package dev.docket.delivery;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.json.Json;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
@@ -17,8 +15,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One call of an adapter, held to its time, with whatever it says made fit to be stored for good.
@@ -26,12 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
   private static final int MAX_CODE_LENGTH = 64;
-  private static final int MAX_MESSAGE_LENGTH = 500;
-
-  /** Text of a number as large as 1e999999999 would fill the memory. */
-  private static final int MAX_EXPONENT = 100;
-
-  private static final int MAX_RESULT_DEPTH = 32;
+  private static final int MAX_MESSAGE_LENGTH = 1_000;
 
   private Call() {}
 
@@ -48,7 +39,7 @@ final class Call {
     alarm.cancel(false);
     Thread.interrupted(); // The alarm was for the adapter alone.
     try {
-      return fit(call.get(), delivery.target());
+      return fit(call.get(), delivery);
     } catch (CancellationException | InterruptedException late) {
       return Outcome.timedOut(delivery.timeout());
     } catch (ExecutionException thrown) {
@@ -65,64 +56,36 @@ final class Call {
     }
   }
 
-  private static Outcome fit(Outcome outcome, Target target) {
+  private static Outcome fit(Outcome outcome, Delivery delivery) {
+    Target target = delivery.target();
     if (outcome instanceof Outcome.Delivered delivered) {
-      JsonNode result = fit(delivered.result(), target, MAX_RESULT_DEPTH);
-      return Json.bytes(result).length > Outcome.MAX_RESULT_BYTES
+      return Results.fit(delivered.result(), delivery);
+    }
+    if (outcome instanceof Outcome.Unreadable result) {
+      return delivery.resultFilter().isEmpty()
           ? Outcome.delivered()
-          : new Outcome.Delivered(result);
+          : new Outcome.Unreadable(fit(result.failure(), target));
     }
     if (outcome instanceof Outcome.Passing passing) {
-      return new Outcome.Passing(fit(passing.failure(), target), passing.after());
+      return new Outcome.Passing(
+          fit(passing.failure(), target), passing.after(), passing.completed());
     }
     return outcome instanceof Outcome.Permanent permanent
-        ? new Outcome.Permanent(fit(permanent.failure(), target))
+        ? new Outcome.Permanent(fit(permanent.failure(), target), permanent.completed())
         : outcome;
   }
 
   private static Outcome.Failure fit(Outcome.Failure failure, Target target) {
     return new Outcome.Failure(
-        line(target.redact(failure.code()), MAX_CODE_LENGTH),
-        line(target.redact(failure.message()), MAX_MESSAGE_LENGTH));
-  }
-
-  /** What could not be stored and read back the same becomes null. */
-  private static JsonNode fit(JsonNode value, Target target, int depthLeft) {
-    if (value.isString()) {
-      return Json.NODES.stringNode(wellFormed(target.redact(value.stringValue())));
-    }
-    if (value.isArray() && depthLeft > 0) {
-      return Json.array()
-          .addAll(value.valueStream().map(item -> fit(item, target, depthLeft - 1)).toList());
-    }
-    if (value.isObject() && depthLeft > 0) {
-      ObjectNode object = Json.object();
-      value
-          .properties()
-          .forEach(
-              member ->
-                  object.set(
-                      wellFormed(target.redact(member.getKey())),
-                      fit(member.getValue(), target, depthLeft - 1)));
-      return object;
-    }
-    boolean number =
-        value
-            .decimalValueOpt()
-            .filter(
-                exact ->
-                    Math.abs((long) exact.scale()) <= MAX_EXPONENT
-                        && exact.precision() <= MAX_EXPONENT)
-            .isPresent();
-    return number || value.isBoolean() ? value : Json.NODES.nullNode();
+        line(Results.redact(failure.code(), target), MAX_CODE_LENGTH),
+        line(Results.redact(failure.message(), target), MAX_MESSAGE_LENGTH));
   }
 
   private static String line(String text, int maxLength) {
-    return wellFormed(text.substring(0, Math.min(text.length(), maxLength)))
-        .replaceAll("\\p{Cc}", " ");
-  }
-
-  private static String wellFormed(String text) {
-    return new String(text.getBytes(UTF_8), UTF_8);
+    return text.codePoints()
+        .limit(maxLength)
+        .map(character -> Character.isISOControl(character) ? ' ' : character)
+        .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+        .toString();
   }
 }

@@ -56,8 +56,7 @@ final class Courier implements AutoCloseable {
       return;
     }
     Delivery delivery =
-        mandate.delivery(
-            route.target(), lease.attempt(), Collections.min(List.of(left, route.timeout())));
+        mandate.delivery(route.target(), lease, Collections.min(List.of(left, route.timeout())));
     settle(mandate, lease.attempt(), Call.make(route.adapter(), delivery, alarms));
   }
 

@@ -64,7 +64,7 @@ final class Bucket {
         request.header("Authorization", authorization(target, address.getRawPath(), headers)),
         delivery,
         clock,
-        reply -> result);
+        reply -> new Outcome.Delivered(result));
   }
 
   /** As the client will send it. */

@@ -1,6 +1,7 @@
 package dev.docket.effects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.json.Json;
 import dev.docket.link.Installed;
@@ -8,27 +9,24 @@ import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.Target;
+import jakarta.mail.Address;
 import jakarta.mail.AuthenticationFailedException;
 import jakarta.mail.Message;
 import jakarta.mail.MessagingException;
+import jakarta.mail.SendFailedException;
 import jakarta.mail.Session;
 import jakarta.mail.Transport;
-import jakarta.mail.internet.AddressException;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
-import org.eclipse.angus.mail.smtp.SMTPSenderFailedException;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -36,8 +34,12 @@ import tools.jackson.databind.JsonNode;
  * tell a repeat.
  */
 public final class EmailAdapter implements EffectAdapter {
-  private static final int MAX_RECIPIENTS = 50;
   private static final int MAX_SUBJECT_LENGTH = 900;
+  private static final int AUTHENTICATION_REQUIRED = 530;
+
+  /** For one recipient this is a full mailbox or too many recipients, and both pass. */
+  private static final int STORAGE_EXCEEDED = 552;
+
   private static final Map<String, Integer> PORTS = Map.of("starttls", 587, "tls", 465, "none", 25);
 
   @Override
@@ -53,7 +55,7 @@ public final class EmailAdapter implements EffectAdapter {
 
   @Override
   public Map<String, Object> features() {
-    return Map.of("maxRecipients", MAX_RECIPIENTS);
+    return Map.of("maxRecipients", Recipients.MAX);
   }
 
   @Override
@@ -72,9 +74,7 @@ public final class EmailAdapter implements EffectAdapter {
                   .isPresent()) {
                 return Optional.of(target.key("port") + " must be a port number.");
               }
-              try {
-                address(target.require("from"));
-              } catch (AddressException malformed) {
+              if (Mailbox.parse(target.require("from")).isEmpty()) {
                 return Optional.of(target.key("from") + " must be one address.");
               }
               return target.get("username").flatMap(given -> target.missing("password"));
@@ -83,35 +83,76 @@ public final class EmailAdapter implements EffectAdapter {
 
   @Override
   public Outcome deliver(Delivery delivery) throws MessagingException {
+    Optional<String> fault = checkPayload(delivery);
+    if (fault.isPresent()) {
+      return Outcome.permanent("PAYLOAD_INVALID", fault.get());
+    }
     Target target = delivery.target();
-    Session session = Session.getInstance(properties(delivery));
-    MimeMessage message;
+    Session session = Session.getInstance(properties(target));
+    MimeMessage message = compose(session, delivery);
+    var recipients = new Recipients(delivery);
+    if (recipients.waiting().length > 0) {
+      try (Transport smtp = session.getTransport("smtp")) {
+        smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
+        send(smtp, message, recipients);
+      } catch (MessagingException failed) {
+        if (recipients.waiting().length > 0) { // A goodbye that fails takes nothing back.
+          return noSession(failed);
+        }
+      }
+    }
+    JsonNode result = Json.object().put("messageId", message.getMessageID());
+    return recipients.failure().orElse(new Outcome.Delivered(result));
+  }
+
+  private static Optional<String> checkPayload(Delivery delivery) {
+    if (!Recipients.areWithinLimits(delivery)) {
+      return Optional.of("A message needs 1 to " + Recipients.MAX + " recipients.");
+    }
+    if (Recipients.listed(delivery, "replyTo").contains(Optional.empty())) {
+      return Optional.of("replyTo must be one address or a list of them.");
+    }
+    return Stream.of("subject", "text")
+        .filter(key -> delivery.payload().path(key).isContainer())
+        .findFirst()
+        .map(key -> key + " must be text.");
+  }
+
+  /** The server's own words may name it, or its users, so only its codes are kept. */
+  private static void send(Transport smtp, MimeMessage message, Recipients recipients)
+      throws MessagingException {
     try {
-      message = compose(session, delivery);
-    } catch (AddressException malformed) {
-      return Outcome.permanent(
-          "PAYLOAD_INVALID",
-          "A message needs 1 to "
-              + MAX_RECIPIENTS
-              + " recipients, and each of to, cc, bcc and replyTo must be one address or a list of them.");
+      smtp.sendMessage(message, recipients.waiting());
+      recipients.accept(recipients.waiting());
+    } catch (SendFailedException failed) {
+      recipients.accept(requireNonNullElse(failed.getValidSentAddresses(), new Address[0]));
+      for (Throwable cause = failed; cause != null; cause = cause.getCause()) {
+        if (cause instanceof SMTPAddressFailedException one && one.getReturnCode() >= 400) {
+          int code = one.getReturnCode();
+          recipients.refuse(refusal(code, code == STORAGE_EXCEEDED), one.getAddress());
+        }
+      }
+      if (failed instanceof SMTPSendFailedException all && all.getReturnCode() >= 400) {
+        boolean ofSender = all.getCommand().startsWith("MAIL");
+        recipients.refuse(refusal(all.getReturnCode(), ofSender), recipients.waiting());
+      }
+      if (recipients.waiting().length > 0) {
+        throw failed;
+      }
     }
-    Outcome sent = null;
-    try (Transport smtp = session.getTransport("smtp")) {
-      smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
-      smtp.sendMessage(message, message.getAllRecipients());
-      sent = new Outcome.Delivered(Json.object().put("messageId", message.getMessageID()));
-      return sent;
-    } catch (MessagingException failed) {
-      return sent == null ? outcome(failed) : sent; // A goodbye that fails takes nothing back.
-    }
+  }
+
+  /** What a change of the target's settings could mend is passing. */
+  private static Recipients.Refusal refusal(int code, boolean passing) {
+    return new Recipients.Refusal(
+        "SMTP_" + code, passing || code < 500 || code == AUTHENTICATION_REQUIRED);
   }
 
   private static String security(Target target) {
     return target.get("security").orElse("starttls").toLowerCase(Locale.ROOT);
   }
 
-  private static Properties properties(Delivery delivery) {
-    Target target = delivery.target();
+  private static Properties properties(Target target) {
     String security = security(target);
     var properties = new Properties();
     properties.put("mail.smtp.host", target.require("host"));
@@ -124,22 +165,20 @@ public final class EmailAdapter implements EffectAdapter {
     properties.put("mail.smtp.socketFactory", new InterruptibleSockets());
     properties.put("mail.smtp.socketFactory.fallback", "false");
     properties.put("mail.smtp.quitwait", "false");
+    properties.put("mail.smtp.sendpartial", "true");
     // Or the library would look up this machine's name, and send that.
     properties.put("mail.smtp.localhost", domain(target));
-    properties.put("mail.from", target.require("from"));
+    properties.put("mail.from", sender(target).getAddress());
     return properties;
   }
 
   private static MimeMessage compose(Session session, Delivery delivery) throws MessagingException {
     var message = new MimeMessage(session);
-    message.setFrom(address(delivery.target().require("from")));
+    message.setFrom(sender(delivery.target()));
     message.setRecipients(Message.RecipientType.TO, addresses(delivery, "to"));
     message.setRecipients(Message.RecipientType.CC, addresses(delivery, "cc"));
     message.setRecipients(Message.RecipientType.BCC, addresses(delivery, "bcc"));
     message.setReplyTo(addresses(delivery, "replyTo"));
-    if (message.getAllRecipients() == null || message.getAllRecipients().length > MAX_RECIPIENTS) {
-      throw new AddressException();
-    }
     String subject =
         delivery.payload().path("subject").asString("").replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
     message.setSubject(
@@ -153,54 +192,22 @@ public final class EmailAdapter implements EffectAdapter {
     return message;
   }
 
-  private static InternetAddress[] addresses(Delivery delivery, String key)
-      throws AddressException {
-    JsonNode given = delivery.payload().path(key);
-    List<InternetAddress> addresses = new ArrayList<>();
-    for (JsonNode one :
-        given.isArray()
-            ? given
-            : given.isMissingNode() || given.isNull() ? Json.array() : Json.array().add(given)) {
-      addresses.add(address(one.stringValue("")));
-    }
-    return addresses.toArray(InternetAddress[]::new);
+  private static InternetAddress[] addresses(Delivery delivery, String key) {
+    return Recipients.listed(delivery, key).stream()
+        .flatMap(Optional::stream)
+        .toArray(InternetAddress[]::new);
   }
 
-  /** Exactly one mailbox: text that a user typed can add neither a header nor a recipient. */
-  private static InternetAddress address(String text) throws AddressException {
-    var parsed = new InternetAddress(text, true);
-    if (parsed.isGroup()
-        || text.chars().anyMatch(Character::isISOControl)
-        || !parsed.getAddress().matches("[!-~&&[^@<>,:;\"]]+@[A-Za-z0-9.-]+")) {
-      throw new AddressException();
-    }
-    try {
-      return new InternetAddress(parsed.getAddress(), parsed.getPersonal(), UTF_8.name());
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
+  private static InternetAddress sender(Target target) {
+    return Mailbox.parse(target.require("from")).orElseThrow();
   }
 
   private static String domain(Target target) {
-    return target.require("from").replaceFirst("^.*@([A-Za-z0-9.-]+).*$", "$1");
+    String address = sender(target).getAddress();
+    return address.substring(address.indexOf('@') + 1);
   }
 
-  /** The server's own words may name it, or its users, so only its code is kept. */
-  private static Outcome outcome(MessagingException failure) {
-    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-      int code =
-          cause instanceof SMTPSendFailedException send
-              ? send.getReturnCode()
-              : cause instanceof SMTPAddressFailedException recipient
-                  ? recipient.getReturnCode()
-                  : cause instanceof SMTPSenderFailedException sender ? sender.getReturnCode() : 0;
-      if (code >= 400) {
-        var refusal = new Outcome.Failure("SMTP_" + code, "The mail server answered " + code + ".");
-        return code >= 500
-            ? new Outcome.Permanent(refusal)
-            : new Outcome.Passing(refusal, Duration.ZERO);
-      }
-    }
+  private static Outcome noSession(MessagingException failure) {
     return failure instanceof AuthenticationFailedException
         ? Outcome.passing("SMTP_AUTH", "The mail server did not accept the user name and password.")
         : Outcome.passing(

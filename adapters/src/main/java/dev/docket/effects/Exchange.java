@@ -20,19 +20,30 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One HTTP request to a configured address. It follows no redirect, reads a bounded reply, and
  * never repeats the address.
  */
 final class Exchange {
+  static final int MAX_REPLY_BYTES = 8 << 20;
+
+  /** A reply that nothing reads is taken in this far, so that its connection can be used again. */
+  private static final int MAX_IGNORED_BYTES = 64 << 10;
+
+  /**
+   * The receiver has read the message and turns it down, or is gone for good. Any other failure is
+   * the endpoint's, and its owner may mend it.
+   */
+  private static final Set<Integer> REFUSALS = Set.of(400, 402, 409, 410, 422);
+
   private Exchange() {}
 
   /**
@@ -62,25 +73,26 @@ final class Exchange {
     return Optional.of(target.key(setting) + " must be an http or https URL with no user name.");
   }
 
-  /**
-   * {@code result} makes the result from a successful reply's body, which is empty if it was too
-   * long.
-   */
+  /** {@code success} gets the body of a 2xx reply, unless that was too long. */
   static Outcome send(
       HttpRequest.Builder request,
       Delivery delivery,
       Clock clock,
-      Function<byte[], JsonNode> result)
+      Function<Optional<byte[]>, Outcome> success)
       throws InterruptedException {
     var pending =
         Shared.CLIENT.sendAsync(
             request.timeout(delivery.timeout()).header("User-Agent", "Docket").build(),
-            reply -> new Bounded());
+            reply ->
+                new Bounded(
+                    reply.statusCode() / 100 == 2 && !delivery.resultFilter().isEmpty()
+                        ? MAX_REPLY_BYTES
+                        : MAX_IGNORED_BYTES));
     try {
-      HttpResponse<byte[]> reply = pending.get();
+      HttpResponse<Optional<byte[]>> reply = pending.get();
       int status = reply.statusCode();
       if (status / 100 == 2) {
-        return new Outcome.Delivered(result.apply(reply.body()));
+        return success.apply(reply.body());
       }
       var failure =
           new Outcome.Failure(
@@ -88,15 +100,15 @@ final class Exchange {
               "The receiver answered "
                   + status
                   + (status / 100 == 3 ? ", and redirects are not followed." : "."));
-      return status >= 500 || status == 408 || status == 425 || status == 429
-          ? new Outcome.Passing(
+      return REFUSALS.contains(status)
+          ? new Outcome.Permanent(failure)
+          : new Outcome.Passing(
               failure,
               reply
                   .headers()
                   .firstValue("Retry-After")
                   .map(asked -> retryAfter(asked, clock))
-                  .orElse(Duration.ZERO))
-          : new Outcome.Permanent(failure);
+                  .orElse(Duration.ZERO));
     } catch (ExecutionException failed) {
       Throwable cause = requireNonNull(failed.getCause());
       return cause instanceof HttpTimeoutException
@@ -123,15 +135,20 @@ final class Exchange {
   }
 
   /** Hangs up on a reply that goes past the limit. */
-  private static final class Bounded implements HttpResponse.BodySubscriber<byte[]> {
+  private static final class Bounded implements HttpResponse.BodySubscriber<Optional<byte[]>> {
     private final HttpResponse.BodySubscriber<byte[]> whole = BodySubscribers.ofByteArray();
-    private final CompletableFuture<byte[]> tooLong = new CompletableFuture<>();
+    private final CompletableFuture<Optional<byte[]>> tooLong = new CompletableFuture<>();
+    private final int maxBytes;
     private Flow.@Nullable Subscription subscription;
     private long bytes;
 
+    Bounded(int maxBytes) {
+      this.maxBytes = maxBytes;
+    }
+
     @Override
-    public CompletionStage<byte[]> getBody() {
-      return tooLong.applyToEither(whole.getBody(), body -> body);
+    public CompletionStage<Optional<byte[]>> getBody() {
+      return tooLong.applyToEither(whole.getBody().thenApply(Optional::of), body -> body);
     }
 
     @Override
@@ -143,10 +160,10 @@ final class Exchange {
     @Override
     public void onNext(List<ByteBuffer> buffers) {
       bytes += buffers.stream().mapToLong(ByteBuffer::remaining).sum();
-      if (bytes <= Outcome.MAX_RESULT_BYTES) {
+      if (bytes <= maxBytes) {
         whole.onNext(buffers);
       } else {
-        tooLong.complete(new byte[0]);
+        tooLong.complete(Optional.empty());
         requireNonNull(subscription).cancel();
       }
     }

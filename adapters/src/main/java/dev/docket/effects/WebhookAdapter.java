@@ -7,6 +7,7 @@ import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
+import dev.docket.port.ResultFilter;
 import dev.docket.port.Target;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,6 +30,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class WebhookAdapter implements EffectAdapter {
   private static final String SECRET_PREFIX = "whsec_";
+
+  /** The least that Standard Webhooks allows. */
+  private static final int MIN_KEY_BYTES = 24;
 
   private final Clock clock;
 
@@ -54,7 +59,7 @@ public final class WebhookAdapter implements EffectAdapter {
         "signature",
         "standard-webhooks-v1",
         "maxReplyBytes",
-        Outcome.MAX_RESULT_BYTES);
+        Exchange.MAX_REPLY_BYTES);
   }
 
   @Override
@@ -81,7 +86,17 @@ public final class WebhookAdapter implements EffectAdapter {
                     .map(key -> "v1," + Base64.getEncoder().encodeToString(Hmac.of(key, signed)))
                     .collect(Collectors.joining(" ")))
             .POST(HttpRequest.BodyPublishers.ofString(body, UTF_8));
-    return Exchange.send(request, delivery, clock, WebhookAdapter::result);
+    return Exchange.send(
+        request,
+        delivery,
+        clock,
+        reply ->
+            reply
+                .map(json -> read(json, delivery.resultFilter()))
+                .orElseGet(
+                    () ->
+                        Outcome.unreadable(
+                            "The reply is more than " + Exchange.MAX_REPLY_BYTES + " bytes.")));
   }
 
   /** The same on every attempt. */
@@ -100,25 +115,36 @@ public final class WebhookAdapter implements EffectAdapter {
         .set("data", delivery.payload());
   }
 
-  private static JsonNode result(byte[] reply) {
-    try {
-      JsonNode json = Json.MAPPER.readTree(reply);
-      return json.isMissingNode() ? Json.object() : json;
+  private static Outcome read(byte[] reply, ResultFilter filter) {
+    try (JsonParser parser = Json.MAPPER.createParser(reply)) {
+      if (parser.nextToken() == null) {
+        return Outcome.delivered();
+      }
+      JsonNode result = filter.read(parser);
+      if (parser.nextToken() == null) {
+        return new Outcome.Delivered(result);
+      }
     } catch (JacksonException | NumberFormatException notJson) {
-      return Json.object();
+      // Its message would repeat the receiver's words.
     }
+    return Outcome.unreadable("The reply is not JSON in UTF-8.");
   }
 
   private static Optional<String> checkSecret(Target target) {
     try {
-      if (keys(target).stream().allMatch(key -> key.length > 0)) {
+      if (keys(target).stream().allMatch(key -> key.length >= MIN_KEY_BYTES)) {
         return Optional.empty();
       }
     } catch (IllegalArgumentException notBase64) {
       // Its message would repeat part of the secret.
     }
     return Optional.of(
-        target.key("secret") + " must be " + SECRET_PREFIX + " and then a key in base64.");
+        target.key("secret")
+            + " must be "
+            + SECRET_PREFIX
+            + " and then a key of at least "
+            + MIN_KEY_BYTES
+            + " bytes in base64.");
   }
 
   /** Several, apart by spaces, sign side by side while a receiver changes over. */

@@ -34,6 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class WorkflowAdapter implements EffectAdapter {
   private static final Map<String, String> METHODS =
       Map.of("start", "apply", "signal", "update", "cancel", "stop");
+  private static final int MAX_GENERATIONS_BACK = 100;
 
   private final Docket docket;
 
@@ -86,11 +87,7 @@ public final class WorkflowAdapter implements EffectAdapter {
     Actor actor = operators.apply(delivery.tenant());
     String cluster = delivery.text("cluster").orElse("");
     try {
-      Mutation<?> mutation =
-          new Requests(actor, cluster)
-              .mutation(method, new Params(params(method, delivery, actor, cluster)));
-      return new Outcome.Delivered(
-          ((ObjectNode) Json.tree(docket.call(mutation))).without("deduped"));
+      return commit(new Requests(actor, cluster), method, params(method, delivery, actor, cluster));
     } catch (RefusedException refused) {
       return outcome(refused.problem(), delivery);
     } catch (RpcException malformed) {
@@ -102,6 +99,30 @@ public final class WorkflowAdapter implements EffectAdapter {
     } catch (JacksonException malformed) {
       return Outcome.permanent("PAYLOAD_INVALID", "graph must be a graph, or its JSON as text.");
     }
+  }
+
+  /**
+   * If the key is used, an earlier attempt committed at a generation since left behind. Its answer
+   * is given again only to the same request, so that generation is looked for.
+   */
+  private Outcome commit(Requests requests, String method, ObjectNode params) {
+    long generation = params.path("ifGeneration").asLong(0);
+    for (int back = 1; back <= MAX_GENERATIONS_BACK; back++) {
+      try {
+        Mutation<?> mutation = requests.mutation(method, new Params(params));
+        return new Outcome.Delivered(
+            ((ObjectNode) Json.tree(docket.call(mutation))).without("deduped"));
+      } catch (RefusedException refused) {
+        if (!refused.problem().code().equals(AdmissionError.IDEMPOTENCY_REUSE.name())) {
+          throw refused;
+        }
+      }
+      if (generation - back < 1) {
+        break;
+      }
+      params.put("ifGeneration", generation - back);
+    }
+    return Outcome.unreadable("An earlier attempt was committed, and its answer was not found.");
   }
 
   private ObjectNode params(String method, Delivery delivery, Actor actor, String cluster) {
@@ -120,11 +141,6 @@ public final class WorkflowAdapter implements EffectAdapter {
   }
 
   private static Outcome outcome(Problem problem, Delivery delivery) {
-    if (problem.code().equals(AdmissionError.IDEMPOTENCY_REUSE.name())) {
-      return Outcome
-          .delivered(); // An earlier attempt committed under this key, at a generation since left
-      // behind.
-    }
     boolean overtaken =
         problem.code().equals(AdmissionError.GENERATION_CONFLICT.name())
             && !delivery.payload().has("ifGeneration");

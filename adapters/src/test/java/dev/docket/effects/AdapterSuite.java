@@ -46,26 +46,28 @@ abstract class AdapterSuite extends EffectConformance {
 
   /** One attempt, with no Docket around it. The payload is JSON with single quotes. */
   Outcome attempt(String payload, String... changedSettings) throws Exception {
+    return adapter().deliver(delivery(payload, changedSettings));
+  }
+
+  Delivery delivery(String payload, String... changedSettings) {
     Map<String, String> settings = new HashMap<>(settings());
     for (int i = 0; i < changedSettings.length; i += 2) {
       settings.put(changedSettings[i], changedSettings[i + 1]);
     }
-    return adapter()
-        .deliver(
-            new Delivery(
-                UUID.randomUUID().toString(),
-                tenant(),
-                "work",
-                "m.thing.identity.create",
-                "a",
-                "r",
-                "c",
-                "sender",
-                NOW,
-                new Target(TARGET, settings),
-                (ObjectNode) Json.parse(payload.replace('\'', '"')),
-                1,
-                Duration.ofSeconds(20)));
+    return new Delivery(
+        UUID.randomUUID().toString(),
+        tenant(),
+        "work",
+        "m.thing.identity.create",
+        "a",
+        "r",
+        "c",
+        "sender",
+        NOW,
+        new Target(TARGET, settings),
+        (ObjectNode) Json.parse(payload.replace('\'', '"')),
+        1,
+        Duration.ofSeconds(20));
   }
 
   String tenant() {
@@ -77,7 +79,7 @@ abstract class AdapterSuite extends EffectConformance {
         ? "passing " + passing.failure().code()
         : outcome instanceof Outcome.Permanent permanent
             ? "permanent " + permanent.failure().code()
-            : "delivered";
+            : outcome instanceof Outcome.Unreadable ? "unreadable" : "delivered";
   }
 
   static int freePort() {

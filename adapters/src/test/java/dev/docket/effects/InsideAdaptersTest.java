@@ -16,6 +16,7 @@ import dev.docket.identity.Roles;
 import dev.docket.jdbc.Location;
 import dev.docket.jdbc.Vendor;
 import dev.docket.json.Json;
+import dev.docket.port.Delivery;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.runtime.DocketRuntime;
@@ -149,6 +150,19 @@ class InsideAdaptersTest {
           .containsExactly(Phase.FINISHED, Map.of("stage", "two"));
       assertThat(((Outcome.Delivered) stopped).result().get("runId").asString())
           .isEqualTo(status.currentRunId());
+    }
+
+    @Test
+    void aRepeatGetsTheFirstAnswerAfterTheClusterHasMovedOn() throws Exception {
+      String start = "{'operation': 'start', 'cluster': 'c', 'input': null, 'graph': %s}";
+      attempt(start.formatted(GRAPH));
+      Delivery signal = delivery("{'operation': 'signal', 'cluster': 'c', 'suspended': false}");
+      Outcome first = adapter().deliver(signal);
+      attempt(start.formatted(GRAPH.replace("done", "over")));
+
+      assertThat(arrivals(tenant())).isEqualTo(2);
+      assertThat(((Outcome.Delivered) first).result().has("runId")).isTrue();
+      assertThat(adapter().deliver(signal)).isEqualTo(first);
     }
 
     @Test

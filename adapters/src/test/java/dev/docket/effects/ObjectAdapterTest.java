@@ -153,7 +153,7 @@ class ObjectAdapterTest {
     @Test
     void theServerRefusesAnotherKey() throws Exception {
       assertThat(verdict(attempt("{'key': 'k', 'content': ''}", "secretKey", "another")))
-          .isEqualTo("permanent HTTP_403");
+          .isEqualTo("passing HTTP_403");
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.docket.action.ActionRecord;
 import dev.docket.json.Json;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
+import dev.docket.port.Target;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -20,6 +21,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -118,8 +120,13 @@ class WebhookAdapterTest extends AdapterSuite {
   @ParameterizedTest
   @CsvSource({
     "201, delivered",
-    "307, permanent HTTP_307",
-    "404, permanent HTTP_404",
+    "307, passing HTTP_307",
+    "400, permanent HTTP_400",
+    "401, passing HTTP_401",
+    "403, passing HTTP_403",
+    "404, passing HTTP_404",
+    "410, permanent HTTP_410",
+    "422, permanent HTTP_422",
     "408, passing HTTP_408",
     "429, passing HTTP_429",
     "503, passing HTTP_503"
@@ -144,14 +151,30 @@ class WebhookAdapterTest extends AdapterSuite {
   void theResultIsTheRepliesJsonIfThatIsWithinTheLimit() throws Exception {
     assertThat(((Outcome.Delivered) attempt("{}")).result().get("price").decimalValue())
         .isEqualTo("1.10");
-    assertThat(attempt("{'reply': 'thanks'}")).isEqualTo(Outcome.delivered());
-    assertThat(attempt("{'endless': true}")).isEqualTo(Outcome.delivered());
+    assertThat(attempt("{'reply': 'thanks'}")).isInstanceOf(Outcome.Unreadable.class);
+    assertThat(attempt("{'endless': true}")).isInstanceOf(Outcome.Unreadable.class);
   }
 
   @Test
   void signsWithEverySecretWhileOneIsRotatedOut() throws Exception {
-    assertThat(verdict(attempt("{}", "secret", "whsec_b3RoZXI="))).isEqualTo("permanent HTTP_401");
-    assertThat(verdict(attempt("{}", "secret", "whsec_b3RoZXI= " + SECRET))).isEqualTo("delivered");
+    String other = secretOf(32);
+    assertThat(verdict(attempt("{}", "secret", other))).isEqualTo("passing HTTP_401");
+    assertThat(verdict(attempt("{}", "secret", other + " " + SECRET))).isEqualTo("delivered");
+  }
+
+  @Test
+  void everyKeyNeedsTwentyFourBytes() {
+    assertThat(obstacle(secretOf(24))).isEmpty();
+    assertThat(obstacle(secretOf(23)).orElseThrow()).contains("at least 24 bytes");
+    assertThat(obstacle(SECRET + " " + secretOf(3))).isPresent();
+  }
+
+  private Optional<String> obstacle(String secret) {
+    return adapter.obstacle(new Target(TARGET, Map.of("url", url(), "secret", secret)));
+  }
+
+  private static String secretOf(int bytes) {
+    return "whsec_" + Base64.getEncoder().encodeToString(new byte[bytes]);
   }
 
   @Test

@@ -1,6 +1,9 @@
 package dev.docket.blueprint;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.expression.Expression;
+import dev.docket.expression.LanguageVersion;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param adapter {@code name@version}
  * @param holdsWhile the program's {@code while}, over the instance's own fields
+ * @param attempts null if the program leaves it to the language
  */
 public record EffectDeclaration(
     String name,
@@ -21,7 +25,18 @@ public record EffectDeclaration(
     @Nullable Duration delay,
     @Nullable Expression at,
     @Nullable Expression holdsWhile,
-    int attempts,
+    @Nullable Integer attempts,
     @Nullable Call send,
     @Nullable Call onSuccess,
-    @Nullable Call onFailure) {}
+    @Nullable Call onFailure) {
+  /** With the waits between them, these last more than three and a half days. */
+  public static final int MAX_ATTEMPTS = 100;
+
+  private static final int V1_DEFAULT_ATTEMPTS = 10;
+
+  /** How many attempts may fail before the effect has. */
+  public int attemptsIn(LanguageVersion language) {
+    return requireNonNullElse(
+        attempts, language.isAtLeast(LanguageVersion.V2) ? MAX_ATTEMPTS : V1_DEFAULT_ATTEMPTS);
+  }
+}

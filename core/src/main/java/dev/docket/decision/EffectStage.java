@@ -69,7 +69,7 @@ final class EffectStage {
         effect.target(),
         command.examiner().evaluateAll(Stage.EFFECTS, effect.token(), effect.payload(), command),
         notBefore(command, effect),
-        effect.attempts(),
+        effect.attemptsIn(command.language()),
         effect.send() == null
             ? null
             : ThenStage.spell(command.examiner(), Stage.EFFECTS, effect.send(), command),

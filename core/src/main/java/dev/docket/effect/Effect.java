@@ -2,12 +2,14 @@ package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.error.ErrorCode;
 import dev.docket.log.EventMetadata;
 import dev.docket.log.StreamId;
 import dev.docket.port.Outcome;
 import dev.docket.writer.Snapshotted;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.MetaData;
@@ -29,7 +31,7 @@ public final class Effect implements Snapshotted {
   static final int MAX_INTERRUPTIONS = 100;
 
   /** How often a return is sent again after a fault. A refusal is final. */
-  static final int MAX_RETURN_FAULTS = 10;
+  static final int MAX_RETURN_FAULTS = EffectDeclaration.MAX_ATTEMPTS;
 
   public static final String KIND = "effect";
 
@@ -55,7 +57,7 @@ public final class Effect implements Snapshotted {
   void plan(EffectEvent.Planned plan, String recordId, Instant now) {
     apply(plan, recordId);
     if (plan.descent().exceedsLimits()) { // With no return, which would feed the chain.
-      apply(new EffectEvent.Failed(now, Descent.STOPPED, false, null), recordId);
+      apply(new EffectEvent.Failed(now, Descent.STOPPED, false, null, List.of()), recordId);
     }
   }
 
@@ -69,7 +71,8 @@ public final class Effect implements Snapshotted {
       fail(
           now,
           new Outcome.Failure("INTERRUPTED", "Too many attempts ended with no outcome."),
-          null);
+          null,
+          List.of());
       return Optional.empty();
     }
     apply(new EffectEvent.Leased(now, until), null);
@@ -91,23 +94,28 @@ public final class Effect implements Snapshotted {
   /** Ends the attempt under way, within the record {@code sent} if there is one. */
   void settle(Instant now, Outcome outcome, @Nullable String sent) {
     EffectState before = snapshot();
+    boolean returns = before.plan().onSuccess() && !before.closed();
     if (outcome instanceof Outcome.Delivered delivered) {
-      apply(
-          new EffectEvent.Delivered(
-              now, before.plan().onSuccess() && !before.closed() ? delivered.result() : null, sent),
-          sent);
+      apply(new EffectEvent.Delivered(now, returns ? delivered.result() : null, sent, null), sent);
+    } else if (outcome instanceof Outcome.Unreadable result) {
+      apply(new EffectEvent.Delivered(now, null, sent, returns ? result.failure() : null), sent);
     } else if (outcome instanceof Outcome.Passing passing) {
       int failures = before.progress().tally().failed() + 1;
       if (failures < before.plan().attempts() && !before.closed()) {
         apply(
             new EffectEvent.Deferred(
-                now, passing.failure(), Backoff.retryAt(now, failures, passing.after()), sent),
+                now,
+                passing.failure(),
+                Backoff.retryAt(now, failures, passing.after()),
+                sent,
+                passing.completed()),
             sent);
       } else {
-        fail(now, passing.failure(), sent);
+        fail(now, passing.failure(), sent, passing.completed());
       }
     } else {
-      fail(now, ((Outcome.Permanent) outcome).failure(), sent);
+      var permanent = (Outcome.Permanent) outcome;
+      fail(now, permanent.failure(), sent, permanent.completed());
     }
   }
 
@@ -172,14 +180,16 @@ public final class Effect implements Snapshotted {
     apply(new EffectEvent.Retried(now, operator), null);
   }
 
-  private void fail(Instant now, Outcome.Failure failure, @Nullable String sent) {
+  private void fail(
+      Instant now, Outcome.Failure failure, @Nullable String sent, List<String> completed) {
     EffectState before = snapshot();
     apply(
         new EffectEvent.Failed(
             now,
             failure,
             before.plan().onFailure() && !before.failureReturned() && !before.closed(),
-            sent),
+            sent,
+            completed),
         sent);
   }
 

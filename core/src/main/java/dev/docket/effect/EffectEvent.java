@@ -1,8 +1,10 @@
 package dev.docket.effect;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.log.StoredAs;
 import dev.docket.port.Outcome;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -57,16 +59,30 @@ public sealed interface EffectEvent {
   /**
    * The attempt succeeded.
    *
-   * @param result kept only for an effect with {@code onSuccess}
+   * @param result the parts that its {@code onSuccess} reads, if it has one
    * @param sent the record of the action that it sent
+   * @param unreadable why {@code onSuccess} cannot have the result that it needs
    */
   @StoredAs("effect.delivered")
-  record Delivered(Instant at, @Nullable JsonNode result, @Nullable String sent)
+  record Delivered(
+      Instant at,
+      @Nullable JsonNode result,
+      @Nullable String sent,
+      Outcome.@Nullable Failure unreadable)
       implements EffectEvent {}
 
-  /** The attempt failed, and another will follow. */
+  /**
+   * The attempt failed, and another will follow.
+   *
+   * @param completed the adapter's names for parts that are done
+   */
   @StoredAs("effect.deferred")
-  record Deferred(Instant at, Outcome.Failure failure, Instant retryAt, @Nullable String sent)
+  record Deferred(
+      Instant at,
+      Outcome.Failure failure,
+      Instant retryAt,
+      @Nullable String sent,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> completed)
       implements EffectEvent {}
 
   /**
@@ -75,7 +91,12 @@ public sealed interface EffectEvent {
    * @param returns whether {@code onFailure} is now due
    */
   @StoredAs("effect.failed")
-  record Failed(Instant at, Outcome.Failure failure, boolean returns, @Nullable String sent)
+  record Failed(
+      Instant at,
+      Outcome.Failure failure,
+      boolean returns,
+      @Nullable String sent,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> completed)
       implements EffectEvent {}
 
   /**
@@ -86,7 +107,7 @@ public sealed interface EffectEvent {
   @StoredAs("effect.cancelled")
   record Cancelled(Instant at, @Nullable String by) implements EffectEvent {}
 
-  /** An operator had the delivery tried again or, if that has succeeded, the return. */
+  /** An operator had the delivery tried again or, if that gave a result, the return. */
   @StoredAs("effect.retried")
   record Retried(Instant at, String by) implements EffectEvent {}
 

@@ -81,7 +81,8 @@ public final class EffectHistory {
 
   private static RecordExplanation.Delivery ended(Instant at, EffectEvent event) {
     if (event instanceof EffectEvent.Delivered delivered) {
-      return new RecordExplanation.Delivery(at, "delivered", null, delivered.sent());
+      return new RecordExplanation.Delivery(
+          at, "delivered", cause(delivered.unreadable()), delivered.sent());
     }
     if (event instanceof EffectEvent.Deferred deferred) {
       return new RecordExplanation.Delivery(

@@ -2,9 +2,12 @@ package dev.docket.effect;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.log.StoredAs;
 import dev.docket.port.Outcome;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -29,6 +32,8 @@ public record EffectState(
    *
    * @param dueAt when the next attempt may start: for one under way, when its lease ends
    * @param sent the record of the action that it sent
+   * @param failure of the last attempt; once it is delivered, why its result is unreadable
+   * @param completed the parts that failed attempts have done, which no retry repeats
    */
   public record Progress(
       EffectStatus status,
@@ -36,9 +41,14 @@ public record EffectState(
       @Nullable Instant dueAt,
       @Nullable JsonNode result,
       Outcome.@Nullable Failure failure,
-      @Nullable String sent) {
+      @Nullable String sent,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> completed) {
     Progress as(EffectStatus next, Tally counted, @Nullable Instant due) {
-      return new Progress(next, counted, due, result, failure, sent);
+      return new Progress(next, counted, due, result, failure, sent, completed);
+    }
+
+    List<String> completedWith(List<String> more) {
+      return Stream.concat(completed.stream(), more.stream()).distinct().toList();
     }
   }
 
@@ -68,12 +78,24 @@ public record EffectState(
     static Answer due(Instant at) {
       return new Answer(ReturnStatus.PENDING, at, 0, null, null);
     }
+
+    static Answer after(EffectEvent.Delivered done) {
+      return done.unreadable() == null
+          ? due(done.at())
+          : new Answer(ReturnStatus.REFUSED, null, 0, null, done.unreadable());
+    }
   }
 
   public static EffectState of(EffectEvent.Planned plan, String record) {
     var progress =
         new Progress(
-            EffectStatus.PENDING, new Tally(0, 0, 0, false), plan.notBefore(), null, null, null);
+            EffectStatus.PENDING,
+            new Tally(0, 0, 0, false),
+            plan.notBefore(),
+            null,
+            null,
+            null,
+            List.of());
     return new EffectState(plan, record, progress, null, false, false);
   }
 
@@ -129,7 +151,7 @@ public record EffectState(
       return after(returned);
     }
     if (event instanceof EffectEvent.Retried retried) {
-      return status() == EffectStatus.DELIVERED
+      return status() == EffectStatus.DELIVERED && progress.failure() == null
           ? with(progress, Answer.due(retried.at()))
           : with(
               progress.as(
@@ -145,8 +167,14 @@ public record EffectState(
     if (event instanceof EffectEvent.Delivered done) {
       return with(
           new Progress(
-              EffectStatus.DELIVERED, tally.end(0), null, done.result(), null, done.sent()),
-          plan.onSuccess() ? Answer.due(done.at()) : null);
+              EffectStatus.DELIVERED,
+              tally.end(0),
+              null,
+              done.result(),
+              done.unreadable(),
+              done.sent(),
+              List.of()),
+          plan.onSuccess() ? Answer.after(done) : null);
     }
     if (event instanceof EffectEvent.Deferred later) {
       return with(
@@ -156,13 +184,20 @@ public record EffectState(
               later.retryAt(),
               null,
               later.failure(),
-              later.sent()),
+              later.sent(),
+              progress.completedWith(later.completed())),
           null);
     }
     var failed = (EffectEvent.Failed) event;
     return with(
         new Progress(
-            EffectStatus.FAILED, tally.end(1), null, null, failed.failure(), failed.sent()),
+            EffectStatus.FAILED,
+            tally.end(1),
+            null,
+            null,
+            failed.failure(),
+            failed.sent(),
+            progress.completedWith(failed.completed())),
         failed.returns() ? Answer.due(failed.at()) : null);
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.action.Status;
+import dev.docket.blueprint.Call;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.blueprint.Values;
 import dev.docket.decision.Closure;
@@ -17,6 +18,7 @@ import dev.docket.identity.Names;
 import dev.docket.identity.Roles;
 import dev.docket.json.Json;
 import dev.docket.port.Outcome;
+import dev.docket.port.ResultFilter;
 import dev.docket.record.ActionWriter;
 import dev.docket.record.PreparedRequest;
 import dev.docket.record.View;
@@ -26,11 +28,13 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.axonframework.modelling.command.Aggregate;
 import org.axonframework.modelling.command.AggregateNotFoundException;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +55,9 @@ public final class EffectWriter {
   private final EffectRecorder recorder;
   private final Clock clock;
 
-  /** The right to make one attempt, until a time. */
-  public record Lease(int attempt, Instant until) {}
+  /** The right to make one attempt, until a time, with what its adapter is told of the effect. */
+  public record Lease(
+      int attempt, Instant until, List<String> completed, ResultFilter resultFilter) {}
 
   /** Something done to one effect on the writer's thread. */
   private record Step<R>(
@@ -84,9 +89,16 @@ public final class EffectWriter {
             (effect, now) -> {
               recheck(tenant, effect, now);
               Instant until = now.plus(length);
+              EffectState state = effect.invoke(Effect::snapshot);
               return effect
                   .invoke(root -> root.lease(now, until))
-                  .map(attempt -> new Lease(attempt, until));
+                  .map(
+                      attempt ->
+                          new Lease(
+                              attempt,
+                              until,
+                              state.progress().completed(),
+                              resultFilter(state.plan())));
             }));
   }
 
@@ -198,17 +210,30 @@ public final class EffectWriter {
     }
   }
 
+  private EffectDeclaration declaration(EffectEvent.Planned plan) {
+    return requireNonNull(
+            recorder
+                .conditions()
+                .program(plan.generation())
+                .blueprint()
+                .actions()
+                .get(plan.action()))
+        .effect(plan.name());
+  }
+
+  private ResultFilter resultFilter(EffectEvent.Planned plan) {
+    if (!plan.onSuccess()) {
+      return ResultFilter.of(List.of());
+    }
+    Call call = requireNonNull(declaration(plan).onSuccess());
+    return ResultFilter.of(
+        Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream())
+            .flatMap(expression -> expression.paths().stream())
+            .toList());
+  }
+
   private Decision.Sent spellReturn(Mandate mandate, EffectState state) {
-    EffectEvent.Planned plan = state.plan();
-    EffectDeclaration declared =
-        requireNonNull(
-                recorder
-                    .conditions()
-                    .program(plan.generation())
-                    .blueprint()
-                    .actions()
-                    .get(plan.action()))
-            .effect(plan.name());
+    EffectDeclaration declared = declaration(state.plan());
     ObjectNode scope = requireNonNull(mandate.planned().scope());
     return state.status() == EffectStatus.DELIVERED
         ? Closure.evaluate(

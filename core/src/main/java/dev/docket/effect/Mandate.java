@@ -43,7 +43,7 @@ public record Mandate(
     return mandates;
   }
 
-  public Delivery delivery(Target target, int attempt, Duration timeout) {
+  public Delivery delivery(Target target, EffectWriter.Lease lease, Duration timeout) {
     return new Delivery(
         planned.effectId(),
         tenant,
@@ -56,7 +56,9 @@ public record Mandate(
         plannedAt,
         target,
         planned.payload().deepCopy(),
-        attempt,
-        timeout);
+        lease.attempt(),
+        timeout,
+        lease.completed(),
+        lease.resultFilter());
   }
 }

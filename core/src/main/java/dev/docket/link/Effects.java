@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Links an action's effects, against what their adapters can do. */
 final class Effects {
-  static final int DEFAULT_ATTEMPTS = 10;
-  static final int MAX_ATTEMPTS = 100;
   private static final Duration MAX_DELAY = Duration.ofDays(36_500);
 
   private final Context context;
@@ -67,7 +65,9 @@ final class Effects {
         delay(effect),
         Compiled.expressionOf(expressions.typed(effect.node("at"), effect.token(), sight, moment)),
         holdsWhile(action, effect),
-        (int) effect.whole("attempts", 1, MAX_ATTEMPTS, DEFAULT_ATTEMPTS),
+        effect.has("attempts")
+            ? (int) effect.whole("attempts", 1, EffectDeclaration.MAX_ATTEMPTS, 1)
+            : null,
         calls.returning(action, effect.one("send"), sight),
         calls.returning(
             action, effect.one("onSuccess"), sight.with("result", ValueType.Scalar.DYNAMIC)),

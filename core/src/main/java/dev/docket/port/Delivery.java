@@ -2,6 +2,7 @@ package dev.docket.port;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,6 +14,8 @@ import tools.jackson.databind.node.ObjectNode;
  * @param recordId the record that planned it, which is its cause
  * @param actor the id of whoever sent that record's request
  * @param attempt counts from 1
+ * @param completed the parts that earlier attempts said were done
+ * @param resultFilter what will be kept of the result, for an adapter that would read no more
  */
 public record Delivery(
     String effectId,
@@ -27,7 +30,42 @@ public record Delivery(
     Target target,
     ObjectNode payload,
     int attempt,
-    Duration timeout) {
+    Duration timeout,
+    List<String> completed,
+    ResultFilter resultFilter) {
+  /** With no part done, and all of the result wanted. */
+  public Delivery(
+      String effectId,
+      String tenant,
+      String name,
+      String action,
+      String instanceId,
+      String recordId,
+      String correlationId,
+      String actor,
+      Instant plannedAt,
+      Target target,
+      ObjectNode payload,
+      int attempt,
+      Duration timeout) {
+    this(
+        effectId,
+        tenant,
+        name,
+        action,
+        instanceId,
+        recordId,
+        correlationId,
+        actor,
+        plannedAt,
+        target,
+        payload,
+        attempt,
+        timeout,
+        List.of(),
+        ResultFilter.ALL);
+  }
+
   /** A payload's member, if it is text. */
   public Optional<String> text(String key) {
     return payload.path(key).stringValueOpt();

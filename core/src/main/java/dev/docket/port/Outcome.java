@@ -2,23 +2,55 @@ package dev.docket.port;
 
 import dev.docket.json.Json;
 import java.time.Duration;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
  * What came of one attempt at an effect. All of it is stored for good, so it must hold no secret.
  */
 public sealed interface Outcome {
-  /** The most that a result may come to as JSON. */
-  int MAX_RESULT_BYTES = 64 << 10;
+  /** The most that the parts of a result which {@code onSuccess} reads may come to as JSON. */
+  int MAX_RESULT_BYTES = 1 << 20;
 
   /** It is done. {@code onSuccess} sees the value as {@code result}. */
   record Delivered(JsonNode result) implements Outcome {}
 
-  /** It failed for a passing reason, and may be tried again, no sooner than {@code after}. */
-  record Passing(Failure failure, Duration after) implements Outcome {}
+  /**
+   * It is done, but its result could not be read. An {@code onSuccess} that reads {@code result} is
+   * refused with this failure.
+   */
+  record Unreadable(Failure failure) implements Outcome {}
 
-  /** It failed in a way that trying again cannot mend. */
-  record Permanent(Failure failure) implements Outcome {}
+  /**
+   * It failed for a passing reason, and may be tried again, no sooner than {@code after}.
+   *
+   * @param completed names for the parts that are done nonetheless, which later attempts get as
+   *     {@link Delivery#completed}
+   */
+  record Passing(Failure failure, Duration after, List<String> completed) implements Outcome {
+    public Passing {
+      completed = List.copyOf(completed);
+    }
+
+    public Passing(Failure failure, Duration after) {
+      this(failure, after, List.of());
+    }
+  }
+
+  /**
+   * It failed in a way that trying again cannot mend.
+   *
+   * @param completed as for {@link Passing}, since an operator may have it tried again
+   */
+  record Permanent(Failure failure, List<String> completed) implements Outcome {
+    public Permanent {
+      completed = List.copyOf(completed);
+    }
+
+    public Permanent(Failure failure) {
+      this(failure, List.of());
+    }
+  }
 
   /**
    * Docket is to commit the declaration's {@code send}, whose record decides how the attempt ends.
@@ -30,6 +62,10 @@ public sealed interface Outcome {
 
   static Outcome delivered() {
     return new Delivered(Json.object());
+  }
+
+  static Outcome unreadable(String message) {
+    return new Unreadable(new Failure("RESULT_UNREADABLE", message));
   }
 
   static Outcome passing(String code, String message) {

@@ -2,6 +2,7 @@ package dev.docket.effect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.json.Json;
 import dev.docket.log.EventMetadata;
 import dev.docket.port.Outcome;
@@ -66,13 +67,15 @@ class EffectTest {
     fixture
         .given(PLANNED, LEASED, new EffectEvent.Cancelled(NOW, null))
         .when(on(effect -> effect.settle(NOW, new Outcome.Permanent(BUSY), null)))
-        .expectEvents(new EffectEvent.Failed(NOW, BUSY, false, null));
+        .expectEvents(new EffectEvent.Failed(NOW, BUSY, false, null, List.of()));
   }
 
   @Test
   void aReturnThatMeetsFaultsIsTriedAgainAndAtLastRefused() {
     EffectState state =
-        EffectState.of(PLAN, "r").after(LEASED).after(new EffectEvent.Delivered(NOW, null, null));
+        EffectState.of(PLAN, "r")
+            .after(LEASED)
+            .after(new EffectEvent.Delivered(NOW, null, null, null));
     for (int faults = 1; faults < Effect.MAX_RETURN_FAULTS; faults++) {
       state = state.after(new EffectEvent.Returned(NOW, "f", BUSY, LATER));
       assertThat(state.dueAt()).isEqualTo(LATER);
@@ -81,6 +84,15 @@ class EffectTest {
         .given(Json.MAPPER.readValue(Json.bytes(state), EffectState.class))
         .when(on(effect -> effect.returned(NOW, new Outcome.Passing(BUSY, Duration.ZERO), "f")))
         .expectEvents(new EffectEvent.Returned(NOW, "f", BUSY, null));
+  }
+
+  @Test
+  void theDefaultAttemptsOutlastALongWeekend() {
+    Instant last = NOW;
+    for (int failures = 1; failures < EffectDeclaration.MAX_ATTEMPTS; failures++) {
+      last = Backoff.retryAt(last, failures, Duration.ZERO);
+    }
+    assertThat(Duration.between(NOW, last)).isBetween(Duration.ofHours(88), Duration.ofHours(106));
   }
 
   @Test

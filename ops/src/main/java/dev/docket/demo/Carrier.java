@@ -27,7 +27,7 @@ final class Carrier implements AutoCloseable {
         "docket.targets.carrier.url",
         "http://localhost:" + server.getAddress().getPort(),
         "docket.targets.carrier.secret",
-        "whsec_ZGVtbw==");
+        "whsec_dGhlIGRlbW8ncyBjYXJyaWVyIGtleSwgbm8gc2VjcmV0");
   }
 
   private static void answer(HttpExchange exchange) throws IOException {
