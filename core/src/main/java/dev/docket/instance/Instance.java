@@ -2,19 +2,22 @@ package dev.docket.instance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.blueprint.Field;
+import dev.docket.decision.Decision;
+import dev.docket.deployment.EntityCodec;
 import dev.docket.json.Json;
 import dev.docket.json.Weight;
 import dev.docket.log.EventMetadata;
 import dev.docket.log.StoredAs;
+import dev.docket.state.Row;
 import dev.docket.writer.Snapshotted;
-import java.math.BigDecimal;
+import java.util.function.Supplier;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.MetaData;
 import org.axonframework.messaging.annotation.SourceId;
 import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -39,8 +42,18 @@ public final class Instance implements Snapshotted {
     this.stream = stream.streamId().encode();
   }
 
+  /** Takes a decision's change. Its prior values are this one's as today's types read them. */
+  public void record(EntityCodec codec, Decision.Change change, String recordId) {
+    record(InstanceEvent.of(codec, change), recordId, () -> asReadBy(codec));
+  }
+
+  /** Takes an event whose prior values are exactly this one's. */
   public void record(InstanceEvent event, String recordId) {
-    if (!follows(event)) {
+    record(event, recordId, () -> values);
+  }
+
+  private void record(InstanceEvent event, String recordId, Supplier<ObjectNode> converted) {
+    if (!follows(event, converted)) {
       throw new IllegalStateException(
           "The read model disagrees with the log about "
               + Json.text(requireNonNull(stream))
@@ -59,11 +72,10 @@ public final class Instance implements Snapshotted {
     return Weight.heapBytes(values);
   }
 
-  private boolean follows(InstanceEvent event) {
+  private boolean follows(InstanceEvent event, Supplier<ObjectNode> converted) {
     if (event instanceof InstanceEvent.Changed changed) {
       return isNext(changed.version())
-          && changed.before().properties().stream()
-              .allMatch(before -> holds(before.getKey(), before.getValue()));
+          && (agrees(values, changed.before()) || agrees(converted.get(), changed.before()));
     }
     return event instanceof InstanceEvent.Deleted last ? isNext(last.version()) : version == 0;
   }
@@ -72,17 +84,18 @@ public final class Instance implements Snapshotted {
     return version > 0 && !deleted && next == version + 1;
   }
 
-  /** A field added since has no value here, and a widened number is written with more places. */
-  private boolean holds(String field, JsonNode claimed) {
-    JsonNode own = values.get(field);
-    if (own == null || own.equals(claimed)) {
-      return true;
-    }
-    try {
-      return new BigDecimal(own.asString()).compareTo(new BigDecimal(claimed.asString())) == 0;
-    } catch (NumberFormatException notNumbers) {
-      return false;
-    }
+  /** A field that was added since has no value here. */
+  private boolean agrees(ObjectNode own, ObjectNode claimed) {
+    return claimed.properties().stream()
+        .allMatch(
+            field ->
+                !values.has(field.getKey()) || field.getValue().equals(own.get(field.getKey())));
+  }
+
+  /** A widened number, for one, is written with more places. */
+  private ObjectNode asReadBy(EntityCodec codec) {
+    var row = new Row(codec.entity(), "", version, 0, false, codec.read(values, codec.backfills()));
+    return codec.write(row, Field::isStored);
   }
 
   @EventSourcingHandler

@@ -14,7 +14,6 @@ import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.error.RefusedException;
 import dev.docket.instance.Instance;
-import dev.docket.instance.InstanceEvent;
 import dev.docket.instance.InstanceStream;
 import dev.docket.log.StreamId;
 import dev.docket.port.EvidenceStore;
@@ -191,7 +190,7 @@ public final class ActionWriter {
           change.before() == null
               ? Aggregates.create(instances, () -> new Instance(own))
               : instances.load(own.streamId().encode());
-      instance.execute(root -> root.record(InstanceEvent.of(codec, change), recordId));
+      instance.execute(root -> root.record(codec, change, recordId));
     }
     afterChanges.run();
     for (ActionRecord.Evidence proof : decision.evidence()) {

@@ -1,9 +1,20 @@
 package dev.docket.instance;
 
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.decision.Decision;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Program;
+import dev.docket.deployment.Succession;
 import dev.docket.json.Json;
+import dev.docket.state.Row;
+import dev.docket.testing.Desk;
 import dev.docket.testing.Fixtures;
+import java.math.BigDecimal;
 import org.axonframework.test.aggregate.AggregateTestFixture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class InstanceTest {
@@ -16,8 +27,10 @@ class InstanceTest {
 
   @Test
   void takesTheNextVersionEvenAtAWiderScale() {
-    InstanceEvent change = change(2, "1.00");
-    fixture.given(CREATED).when(record(change)).expectEvents(change);
+    fixture
+        .given(CREATED)
+        .when(decided("decimal, scale: 2", new BigDecimal("1.00"), new BigDecimal("2.00")))
+        .expectEvents(new InstanceEvent.Changed("m.e.f.a", 2, values("1.00"), values("2.00")));
   }
 
   @Test
@@ -25,6 +38,16 @@ class InstanceTest {
     fixture
         .given(CREATED)
         .when(record(change(2, "900.0")))
+        .expectException(IllegalStateException.class)
+        .expectNoEvents();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"7, 007", "7, +7", "1.1, 1.10", "10, 1e1"})
+  void refusesTextThatIsOnlyTheSameNumber(String own, String claimed) {
+    fixture
+        .given(new InstanceEvent.Created("m.e.identity.create", values(own)))
+        .when(decided("string", claimed, "other"))
         .expectException(IllegalStateException.class)
         .expectNoEvents();
   }
@@ -52,6 +75,19 @@ class InstanceTest {
         .given(new Instance.Snapshot(100, false, values("7.0")))
         .when(record(change))
         .expectEvents(change);
+  }
+
+  /** A change of the one field, which has this type by now. */
+  private static Object decided(String type, Object before, Object after) {
+    EffectiveBlueprint program =
+        Desk.link(
+            "{blueprint: b, modules: {m: {entities: {e: {facets: {identity: {fields: {f: {type: %s}}}}}}}}}"
+                .formatted(type));
+    Entity entity = program.entity("m.e");
+    EntityCodec codec = new Succession(Program.NONE, program).next().codec(entity);
+    var row = new Row(entity, "a", 1, 1, false, new Object[] {before});
+    var change = new Decision.Change("m.e.f.a", row, row.with(2, new Object[] {after}));
+    return Fixtures.<Instance>call(instance -> instance.record(codec, change, "r"));
   }
 
   private static Object record(InstanceEvent event) {
