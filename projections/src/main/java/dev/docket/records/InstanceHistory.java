@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.audit.GetInstanceHistory;
 import dev.docket.audit.Pages;
 import dev.docket.blueprint.Constraints;
+import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.error.ErrorCode;
+import dev.docket.expression.UnicodeText;
 import dev.docket.format.Format;
 import dev.docket.identity.Roles;
 import dev.docket.instance.InstanceEvent;
@@ -21,6 +23,7 @@ import dev.docket.readmodel.Store;
 import dev.docket.record.ActionSeed;
 import dev.docket.record.StoredRecord;
 import dev.docket.state.Row;
+import dev.docket.state.State;
 import dev.docket.tables.InstanceTables;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +56,7 @@ public final class InstanceHistory {
     Row row =
         Optional.ofNullable(snapshot.program().blueprint().entities().get(query.entity()))
             .filter(entity -> Constraints.isStorable(query.id()))
-            .flatMap(entity -> InstanceTables.state(snapshot, tenant).find(entity, query.id()))
+            .flatMap(entity -> find(InstanceTables.state(snapshot, tenant), entity, query.id()))
             .orElseThrow(
                 () -> ErrorCode.NOT_FOUND.refusal("There has never been such an instance."));
     EntityCodec today = snapshot.program().codec(row.entity());
@@ -69,6 +72,12 @@ public final class InstanceHistory {
     }
     return new GetInstanceHistory.Page(
         query.entity(), query.id(), versions, version > 0 ? Long.toString(version + 1) : null);
+  }
+
+  private static Optional<Row> find(State state, Entity entity, String id) {
+    return UnicodeText.spellings(id).stream()
+        .flatMap(spelling -> state.find(entity, spelling).stream())
+        .findFirst();
   }
 
   private GetInstanceHistory.Version describe(LogReader log, EntityCodec today, Recorded event) {

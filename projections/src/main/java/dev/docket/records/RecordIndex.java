@@ -39,7 +39,7 @@ public final class RecordIndex implements TrailingModel {
 
   @Override
   public String shape(LogReader log, Program program) {
-    return "1";
+    return "2";
   }
 
   @Override

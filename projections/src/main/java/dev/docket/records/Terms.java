@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.action.Status;
 import dev.docket.deployment.Layout;
 import dev.docket.deployment.Program;
+import dev.docket.expression.UnicodeText;
 import dev.docket.json.Sha256;
 import java.nio.ByteBuffer;
 import java.util.UUID;
@@ -40,7 +41,7 @@ record Terms(String tenant) {
   }
 
   UUID instance(int entityId, String id) {
-    return of("instance " + entityId, id);
+    return of("instance " + entityId, UnicodeText.compose(id));
   }
 
   /** An action's full name, as the program knows it or as a caller misspelt it. */
