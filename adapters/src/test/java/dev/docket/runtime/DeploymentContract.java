@@ -99,7 +99,9 @@ abstract class DeploymentContract {
         "bob");
     assertConflict(
         LEDGER.replace(
-            BORN, BORN + "\n              year: {type: integer, derive: self.born.year()}"),
+            BORN,
+            BORN
+                + "\n              year: {type: integer, required: true, derive: self.born.year()}"),
         "year",
         "bob");
     assertConflict(LEDGER.replace("maxLength: 120", "maxLength: 2"), "name", "ann", "bob");

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * An action with everything that applies to it resolved.
  *
  * @param name {@code module.entity.facet.action}, which is also its token
+ * @param renamedFrom its former {@link #localName}
  * @param inputs for {@code create} and {@code update}, the identity facet's stored fields that they
  *     may write, then any declared inputs
  * @param guards the entity's guards that do not except this action
@@ -23,6 +24,7 @@ public record ActionDeclaration(
     String facet,
     Kind kind,
     String label,
+    @Nullable String renamedFrom,
     Map<String, Input> inputs,
     List<String> roles,
     @Nullable Expression allow,
@@ -38,6 +40,11 @@ public record ActionDeclaration(
     List<Emit> emit,
     List<EffectDeclaration> effects,
     Map<String, Expression> output) {
+
+  /** Its name within the entity: {@code facet.action}. */
+  public String localName() {
+    return name.substring(entity.length() + 1);
+  }
 
   /** One of its effects, which the log has shown it to declare. */
   public EffectDeclaration effect(String name) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param slot its index among the entity's fields
  * @param computation present if Docket keeps the value, which is then never in the log
+ * @param restate whether a deployment may change its computed value on existing instances
  * @param hidden made by the linker for its own use; no expression, projection or client names it
  */
 public record Field(
@@ -23,9 +24,28 @@ public record Field(
     @Nullable Expression initial,
     @Nullable Computation computation,
     @Nullable String renamedFrom,
+    boolean restate,
     boolean hidden) {
 
   public boolean isStored() {
     return computation == null;
+  }
+
+  public Field withType(FieldType other) {
+    return new Field(
+        name,
+        token,
+        facet,
+        slot,
+        other,
+        presentation,
+        required,
+        immutable,
+        defaultValue,
+        initial,
+        computation,
+        renamedFrom,
+        restate,
+        hidden);
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.deployment;
 
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +44,10 @@ public record BlueprintDiff(
 
   /** One key's old and new value. Either is null where the key is absent. */
   public record Edit(
-      String token, String key, @Nullable JsonNode before, @Nullable JsonNode after) {}
+      String token,
+      String key,
+      @ExactJson @Nullable JsonNode before,
+      @ExactJson @Nullable JsonNode after) {}
 
   /** From two programs' sources. */
   public static BlueprintDiff between(JsonNode before, JsonNode after) {

@@ -5,21 +5,27 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Stored instances that a program would lose or make invalid.
+ * What a program would lose, change or make invalid.
  *
+ * @param kind what is counted: {@link #INSTANCE} or {@link #EFFECT}
  * @param ids the first few of them, from any tenant
  */
-public record DataConflict(String token, String message, long count, List<String> ids) {
+public record DataConflict(
+    String token, String message, String kind, long count, List<String> ids) {
   public static final int MAX_IDS = 10;
+  public static final String INSTANCE = "instance";
+  public static final String EFFECT = "effect";
 
   public String render() {
-    return token
-        + ": "
-        + message
-        + " ("
-        + count
-        + (count == 1 ? " instance: " : " instances: ")
+    return token + ": " + message + " (" + describe(count, kind, ids) + ")";
+  }
+
+  static String describe(long count, String noun, List<String> ids) {
+    return count
+        + " "
+        + noun
+        + (count == 1 ? ": " : "s: ")
         + ids.stream().map(Json::text).collect(Collectors.joining(", "))
-        + (count > ids.size() ? ", …)" : ")");
+        + (count > ids.size() ? ", …" : "");
   }
 }

@@ -8,6 +8,6 @@ import dev.docket.receipt.Receipt;
 public record DeploymentReceipt(String key, String fingerprint, long generation, String revision)
     implements Receipt {
   public DeploymentResult result() {
-    return new DeploymentResult(generation, revision, true, null);
+    return new DeploymentResult(generation, revision, true);
   }
 }

@@ -1,6 +1,9 @@
 package dev.docket.deployment;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.link.LinkFault;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +13,23 @@ import org.jspecify.annotations.Nullable;
  *     none
  * @param revision in force afterwards
  * @param diff from the program that was in force
+ * @param warnings from linking the program
+ * @param restated counted when the data was checked
  */
 public record DeploymentResult(
     @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Long generation,
     @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String revision,
     boolean deduped,
-    @Nullable BlueprintDiff diff) {}
+    @Nullable BlueprintDiff diff,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Restatement> restated,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LinkFault> warnings) {
+  public DeploymentResult {
+    restated = Objects.requireNonNullElse(restated, List.of());
+    warnings = Objects.requireNonNullElse(warnings, List.of());
+  }
+
+  /** With nothing but the program in force. */
+  public DeploymentResult(long generation, String revision, boolean deduped) {
+    this(generation, revision, deduped, null, List.of(), List.of());
+  }
+}

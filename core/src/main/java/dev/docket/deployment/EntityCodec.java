@@ -10,6 +10,11 @@ import dev.docket.json.Json;
 import dev.docket.state.Row;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -22,8 +27,10 @@ public final class EntityCodec {
   private final int[] fieldIds;
   private final String[] keys;
   private final @Nullable Object[] backfills;
+  private final Map<Integer, Field> byId = new HashMap<>();
+  private final Set<String> migrations = new HashSet<>();
 
-  EntityCodec(Entity entity, Layout.EntityIds ids) {
+  public EntityCodec(Entity entity, Layout.EntityIds ids) {
     this.entity = entity;
     this.id = ids.id();
     fieldIds = new int[entity.fields().size()];
@@ -32,6 +39,11 @@ public final class EntityCodec {
     for (Field field : entity.slots()) {
       Layout.FieldId assigned = requireNonNull(ids.fields().get(field.name()), field.token());
       fieldIds[field.slot()] = assigned.id();
+      byId.put(assigned.id(), field);
+      assigned.formerIds().forEach(former -> byId.put(former, field));
+      if (assigned.migration() != null) {
+        migrations.add(assigned.migration());
+      }
       keys[field.slot()] = Integer.toString(assigned.id());
       backfills[field.slot()] =
           assigned.backfill() == null ? null : decode(field.type(), assigned.backfill());
@@ -48,6 +60,16 @@ public final class EntityCodec {
 
   public int fieldId(Field field) {
     return fieldIds[field.slot()];
+  }
+
+  /** The field that has this id, or had it before it changed between stored and computed. */
+  public Optional<Field> field(int fieldId) {
+    return Optional.ofNullable(byId.get(fieldId));
+  }
+
+  /** Whether any of the fields has values from this migration. */
+  public boolean isFilledBy(String migration) {
+    return migrations.contains(migration);
   }
 
   /**

@@ -1,9 +1,12 @@
 package dev.docket.deployment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import dev.docket.link.LinkFault;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -12,9 +15,17 @@ import tools.jackson.databind.JsonNode;
  *
  * @param blueprint the program as a JSON object, or as YAML text
  */
-public record PlanDeployment(Actor actor, JsonNode blueprint)
+public record PlanDeployment(Actor actor, @ExactJson JsonNode blueprint)
     implements Query<PlanDeployment.Result> {
 
   /** The revision is there only if the program links. */
-  public record Result(boolean ok, List<LinkFault> diagnostics, @Nullable String revision) {}
+  public record Result(
+      boolean ok,
+      List<LinkFault> diagnostics,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LinkFault> warnings,
+      @Nullable String revision) {
+    public Result {
+      warnings = Objects.requireNonNullElse(warnings, List.of());
+    }
+  }
 }

@@ -24,8 +24,9 @@ public final class ProgramVerifier {
     query.actor().require(Roles.ADMIN);
     Linking linking = link(source(query.blueprint()));
     return linking instanceof Linking.Refused refused
-        ? new PlanDeployment.Result(false, refused.faults(), null)
-        : new PlanDeployment.Result(true, List.of(), linking.orElseThrow().revision());
+        ? new PlanDeployment.Result(false, refused.faults(), List.of(), null)
+        : new PlanDeployment.Result(
+            true, List.of(), linking.warnings(), linking.orElseThrow().revision());
   }
 
   /** From a JSON object or YAML text. */
@@ -35,12 +36,17 @@ public final class ProgramVerifier {
 
   /** Throws {@code BLUEPRINT_INVALID} with every fault. */
   public EffectiveBlueprint require(ProgramSource source) {
+    return linked(source).program();
+  }
+
+  /** As {@link #require(ProgramSource)}, with the warnings too. */
+  public Linking.Linked linked(ProgramSource source) {
     Linking linking = link(source);
     if (linking instanceof Linking.Refused refused) {
       throw DeploymentRefusals.invalid(
           "The program does not link.\n" + refused.render(), refused.faults());
     }
-    return linking.orElseThrow();
+    return (Linking.Linked) linking;
   }
 
   /** A {@code blueprint} parameter as a source. */

@@ -2,6 +2,7 @@ package dev.docket.deployment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Facet;
@@ -9,11 +10,13 @@ import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Values;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,7 @@ public final class Succession {
   private final EffectiveBlueprint blueprint;
   private final Map<String, Entity> predecessors;
   private final List<Hazard> hazards = new ArrayList<>();
+  private final Set<Integer> migrated = new HashSet<>();
   private final Program next;
   private int nextId;
 
@@ -39,7 +43,11 @@ public final class Succession {
     new TreeMap<>(blueprint.entities())
         .forEach((name, entity) -> entities.put(name, lay(entity, predecessors.get(name))));
     noteDroppedEntities();
-    next = new Program(current.generation() + 1, blueprint, new Layout(entities, nextId));
+    next =
+        new Program(
+            current.generation() + 1,
+            blueprint,
+            new Layout(entities, nextId, renamedActions(entities)));
   }
 
   public Program current() {
@@ -48,6 +56,19 @@ public final class Succession {
 
   public Program next() {
     return next;
+  }
+
+  /** Whether a field of the next program, by id, starts with the values that it had computed. */
+  public boolean migrates(int fieldId) {
+    return migrated.contains(fieldId);
+  }
+
+  /** The next program, with a migration as the source of those values. */
+  public Program nextAfter(String migration) {
+    return new Program(
+        next.generation(),
+        blueprint,
+        next.layout().withFields(id -> migrates(id.id()) ? id.filledBy(migration) : id));
   }
 
   public List<Hazard> hazards() {
@@ -118,7 +139,7 @@ public final class Succession {
                 fields.put(
                     name,
                     old == null
-                        ? new Layout.FieldId(nextId++, null)
+                        ? Layout.FieldId.of(nextId++)
                         : lay(old, field, inherited.get(name))));
     if (old != null) {
       noteDroppedFields(
@@ -128,27 +149,36 @@ public final class Succession {
   }
 
   private Layout.FieldId lay(Entity old, Field field, @Nullable Field was) {
-    if (was != null
-        && was.isStored() == field.isStored()
-        && (!field.isStored() || carriesOver(was.type(), field.type()))) {
-      if (field.isStored()) {
-        noteNarrowing(old, was, field);
-      }
-      return requireNonNull(
-          requireNonNull(current.layout().entities().get(old.name())).fields().get(was.name()));
+    if (was == null) {
+      return added(old, field);
     }
-    if (was != null && was.isStored()) {
+    Layout.FieldId id =
+        requireNonNull(
+            requireNonNull(current.layout().entities().get(old.name())).fields().get(was.name()));
+    boolean sameKind = carriesOver(was.type(), field.type());
+    if (!field.isStored()) {
+      return was.isStored() ? renumbered(field, sameKind ? id : null) : id;
+    }
+    if (!sameKind) {
       hazards.add(
           new Hazard(
               old,
               field.token(),
-              "The field holds values that its new type or computation cannot keep. Add a field under another name, and retire this one.",
+              "The field holds values that its new type cannot keep. Add a field under another name, and retire this one.",
               row -> row.get(was) != null));
+      return added(old, field);
     }
-    // A ref's default may name nothing in some tenant, or at some time in an instance's past.
-    boolean takesDefault = field.isStored() && !(field.type() instanceof FieldType.Ref);
-    Object backfill = takesDefault ? field.defaultValue() : null;
-    if (field.isStored() && field.required() && backfill == null) {
+    noteNarrowing(old, was, field);
+    if (was.isStored()) {
+      return id;
+    }
+    migrated.add(nextId);
+    return renumbered(field, id);
+  }
+
+  private Layout.FieldId added(Entity old, Field field) {
+    Layout.FieldId id = renumbered(field, null);
+    if (field.isStored() && field.required() && id.backfill() == null) {
       hazards.add(
           new Hazard(
               old,
@@ -156,7 +186,56 @@ public final class Succession {
               "The new field is required and has no default that existing instances can take.",
               row -> true));
     }
-    return new Layout.FieldId(nextId++, backfill == null ? null : Values.write(backfill));
+    return id;
+  }
+
+  /** No id is both stored and computed, so a value in an old event never hides a computed one. */
+  private Layout.FieldId renumbered(Field field, Layout.@Nullable FieldId former) {
+    // A ref's default may name nothing in some tenant, or at some time in an instance's past.
+    boolean takesDefault = field.isStored() && !(field.type() instanceof FieldType.Ref);
+    Object backfill = takesDefault ? field.defaultValue() : null;
+    return new Layout.FieldId(
+        nextId++,
+        backfill == null ? null : Values.write(backfill),
+        null,
+        former == null
+            ? List.of()
+            : Stream.concat(former.formerIds().stream(), Stream.of(former.id())).toList());
+  }
+
+  private List<Layout.ActionRename> renamedActions(Map<String, Layout.EntityIds> entities) {
+    List<Layout.ActionRename> renames = new ArrayList<>(current.layout().renamedActions());
+    Map<String, Map<String, ActionDeclaration>> before = actionsByEntity(current.blueprint());
+    actionsByEntity(blueprint)
+        .forEach(
+            (entity, actions) -> {
+              Entity old = predecessors.get(entity);
+              Map<String, ActionDeclaration> origins =
+                  Lineal.predecessors(
+                      old == null ? Map.of() : requireNonNull(before.get(old.name())),
+                      actions,
+                      ActionDeclaration::renamedFrom);
+              int id = requireNonNull(entities.get(entity)).id();
+              for (String name : actions.keySet()) {
+                ActionDeclaration was = origins.get(name);
+                if (was != null && !was.localName().equals(name)) {
+                  renames.add(
+                      new Layout.ActionRename(current.generation() + 1, id, was.localName(), name));
+                }
+              }
+            });
+    return renames;
+  }
+
+  private static Map<String, Map<String, ActionDeclaration>> actionsByEntity(
+      EffectiveBlueprint program) {
+    Map<String, Map<String, ActionDeclaration>> actions = new TreeMap<>();
+    for (ActionDeclaration action : program.actions().values()) {
+      actions
+          .computeIfAbsent(action.entity(), entity -> new TreeMap<>())
+          .put(action.localName(), action);
+    }
+    return actions;
   }
 
   /** Whether a stored value of one type reads as the same value of the other. */
@@ -175,7 +254,7 @@ public final class Succession {
   }
 
   private void noteNarrowing(Entity old, Field was, Field field) {
-    if (field.required() && !was.required()) {
+    if (field.required() && !(was.required() && was.isStored())) {
       hazards.add(
           new Hazard(
               old,

@@ -18,8 +18,6 @@ import dev.docket.record.View;
 import dev.docket.state.OwnScope;
 import dev.docket.state.Row;
 import java.math.BigDecimal;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.function.LongFunction;
 import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
@@ -83,12 +81,10 @@ final class Conditions {
 
   private Row asItWasKnown(String tenant, EntityCodec then, Row row) {
     EntityCodec now = view.program().codec(row.entity());
-    Map<Integer, Field> current = new HashMap<>();
-    row.entity().slots().forEach(field -> current.put(now.fieldId(field), field));
     @Nullable Object[] values = then.backfills();
     ObjectNode dropped = Json.object();
     for (Field field : then.entity().slots()) {
-      Field same = current.get(then.fieldId(field));
+      Field same = now.field(then.fieldId(field)).orElse(null);
       if (same != null) {
         values[field.slot()] = narrowed(field, row.get(same));
       } else {

@@ -7,36 +7,82 @@ import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Field;
 import dev.docket.decision.Decision;
 import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Layout;
 import dev.docket.deployment.Program;
 import dev.docket.json.Json;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Puts a command that an earlier program spelled out in the words of the one in force. */
 public final class Renames {
   private Renames() {}
 
-  /** What no longer exists is left as it was, for the decision to refuse by name. */
+  /**
+   * What no longer exists is left as it was, for the decision to refuse by name. So is an action
+   * whose name another has taken, with a mark that no name can have.
+   */
   public static ActionCommand follow(Decision.Sent sent, Program then, Program now) {
-    ActionDeclaration action = requireNonNull(then.blueprint().actions().get(sent.action()));
-    EntityCodec old = then.codec(then.blueprint().entity(action.entity()));
-    EntityCodec current = now.codec(old.id()).orElse(old);
     ObjectNode payload = Json.object();
-    for (var member : sent.payload().properties()) {
-      Field field = action.fieldOf(old.entity(), member.getKey());
-      String name =
-          current.entity().slots().stream()
-              .filter(same -> field != null && current.fieldId(same) == old.fieldId(field))
-              .map(Field::name)
-              .findFirst()
-              .orElse(member.getKey());
-      payload.set(name, member.getValue());
-    }
+    sent.payload()
+        .forEachEntry((name, value) -> payload.set(input(sent.action(), name, then, now), value));
+    boolean taken = now.blueprint().actions().containsKey(sent.action());
+    String gone = taken ? sent.action() + " (removed)" : sent.action();
     return new ActionCommand(
-        current.entity().name() + sent.action().substring(action.entity().length()),
+        action(sent.action(), then, now).map(ActionDeclaration::name).orElse(gone),
         sent.id(),
         null,
         payload,
         Map.of());
+  }
+
+  /** What one of the earlier program's actions has become. Empty if it is gone. */
+  public static Optional<ActionDeclaration> action(String name, Program then, Program now) {
+    ActionDeclaration action = declared(name, then);
+    int entity = owner(action, then).id();
+    Map<Long, List<Layout.ActionRename>> since =
+        now.layout().renamedActions().stream()
+            .filter(rename -> rename.entity() == entity && rename.generation() > then.generation())
+            .collect(
+                Collectors.groupingBy(
+                    Layout.ActionRename::generation, TreeMap::new, Collectors.toList()));
+    Optional<String> current = Optional.of(action.localName());
+    for (List<Layout.ActionRename> renames : since.values()) {
+      current = current.flatMap(local -> after(renames, local));
+    }
+    return current
+        .flatMap(local -> now.codec(entity).map(codec -> codec.entity().name() + "." + local))
+        .map(now.blueprint().actions()::get);
+  }
+
+  /** The present name of an action's input, which changes with the field that it is written to. */
+  public static String input(String action, String input, Program then, Program now) {
+    ActionDeclaration declared = declared(action, then);
+    EntityCodec old = owner(declared, then);
+    return Optional.ofNullable(declared.fieldOf(old.entity(), input))
+        .flatMap(field -> now.codec(old.id()).flatMap(codec -> codec.field(old.fieldId(field))))
+        .map(Field::name)
+        .orElse(input);
+  }
+
+  /** One deployment's renames happen at once. An action whose name another takes is gone. */
+  private static Optional<String> after(List<Layout.ActionRename> renames, String name) {
+    boolean taken = renames.stream().anyMatch(rename -> rename.to().equals(name));
+    return renames.stream()
+        .filter(rename -> rename.from().equals(name))
+        .map(Layout.ActionRename::to)
+        .findFirst()
+        .or(() -> taken ? Optional.empty() : Optional.of(name));
+  }
+
+  private static ActionDeclaration declared(String action, Program program) {
+    return requireNonNull(program.blueprint().actions().get(action));
+  }
+
+  private static EntityCodec owner(ActionDeclaration action, Program program) {
+    return program.codec(program.blueprint().entity(action.entity()));
   }
 }

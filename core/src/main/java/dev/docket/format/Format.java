@@ -8,6 +8,7 @@ import dev.docket.deployment.Deployment;
 import dev.docket.deployment.DeploymentJournal;
 import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentSeed;
+import dev.docket.deployment.MigratedValues;
 import dev.docket.effect.EffectEvent;
 import dev.docket.effect.EffectState;
 import dev.docket.instance.Instance;
@@ -38,6 +39,7 @@ public final class Format {
               DeploymentJournal.class,
               DeploymentReceipt.class,
               Deployment.Snapshot.class,
+              MigratedValues.class,
               ActionSeed.class,
               ActionJournal.class,
               ActionReceipt.class,

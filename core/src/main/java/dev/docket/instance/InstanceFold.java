@@ -1,18 +1,28 @@
 package dev.docket.instance;
 
 import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.MigratedValues;
 import dev.docket.deployment.Program;
 import dev.docket.expression.LanguageVersion;
 import dev.docket.log.Recorded;
 import dev.docket.state.Computed;
 import dev.docket.state.Row;
 import dev.docket.state.Rows;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Folds instance events into rows as a program sees them. Live tables, rebuilt ones and the past
  * all come from this.
  */
 public final class InstanceFold {
+  /** All that rows follow from. */
+  public static final Set<Class<?>> EVENTS =
+      Stream.concat(InstanceEvent.TYPES.stream(), Stream.of(MigratedValues.class))
+          .collect(Collectors.toUnmodifiableSet());
+
   private final Program program;
   private final Computed computed;
 
@@ -30,8 +40,29 @@ public final class InstanceFold {
     this.computed = new Computed(program.blueprint(), language, (field, cause) -> {});
   }
 
-  /** Applies an {@link InstanceEvent} to the rows of its tenant. */
+  /** Applies one of the {@link #EVENTS} to the rows of its tenant. */
   public void apply(Recorded event, Rows rows) {
+    if (event.payload() instanceof MigratedValues migrated) {
+      program
+          .codec(migrated.entity())
+          .filter(codec -> codec.isFilledBy(migrated.migration()))
+          .ifPresent(codec -> migrated.values().forEach((id, own) -> assign(codec, id, own, rows)));
+    } else {
+      applyVersion(event, rows);
+    }
+  }
+
+  /** The instance may have been deleted between the reading of its values and their event. */
+  private void assign(EntityCodec codec, String id, ObjectNode values, Rows rows) {
+    rows.find(codec.entity(), id)
+        .filter(row -> !row.deleted())
+        .ifPresent(
+            row ->
+                computed.write(
+                    rows, row, row.with(row.version(), codec.read(values, row.values()))));
+  }
+
+  private void applyVersion(Recorded event, Rows rows) {
     InstanceStream stream = InstanceStream.of(event.stream());
     EntityCodec codec = program.codec(stream.entityId()).orElse(null);
     if (codec == null) {

@@ -18,10 +18,12 @@ import dev.docket.link.Outline.InputPart;
 import dev.docket.source.Node;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ final class Actions {
   private final SharedChecks shared;
   private final Calls calls;
   private final Effects effects;
+  private final Set<String> formerNames = new HashSet<>();
 
   Actions(Context context) {
     this.context = context;
@@ -67,6 +70,7 @@ final class Actions {
         part.facet().name(),
         part.kind(),
         declared.label(),
+        formerName(part),
         inputs(part, sight, set),
         context.outline().rolesOf(declared),
         Compiled.expressionOf(expressions.condition(declared, "allow", sight)),
@@ -82,6 +86,32 @@ final class Actions {
         emit(declared, sight),
         effects.link(part, sight),
         expressions.published(declared, declared.entries("output"), sight));
+  }
+
+  /** As {@code facet.action}. The author may leave out the facet if that is the same. */
+  private @Nullable String formerName(ActionPart action) {
+    Declaration declared = action.declared();
+    Word former = declared.text("renamedFrom");
+    if (former == null) {
+      return null;
+    }
+    if (action.kind() != Kind.DOMAIN) {
+      declared.refuse("does not apply to a standard action", "renamedFrom");
+      return null;
+    }
+    String local =
+        former.text().contains(".") ? former.text() : action.facet().name() + "." + former.text();
+    for (String step : local.split("\\.", 2)) {
+      NameRule.STEP.check(new Word(step, former.position()), declared);
+    }
+    String full = action.entity().name() + "." + local;
+    ActionPart holder = context.outline().actions().get(full);
+    if (!formerNames.add(full)
+        || full.equals(action.name())
+        || (holder != null && holder.kind() != Kind.DOMAIN)) {
+      declared.fault(former.position(), Fields.stillTaken(former));
+    }
+    return local;
   }
 
   private Map<String, Input> inputs(ActionPart action, Sight sight, Map<String, Expression> set) {

@@ -86,7 +86,8 @@ final class Fields {
           "derive",
           "count",
           "sum",
-          "where");
+          "where",
+          "restate");
       Word by = declared.text("by");
       String members = part.members();
       if (by != null && members != null) {
@@ -151,6 +152,7 @@ final class Fields {
             initial,
             computation,
             declared.string("renamedFrom"),
+            declared.flag("restate", false),
             false));
   }
 
@@ -168,6 +170,7 @@ final class Fields {
         null,
         computations.of(part),
         null,
+        false,
         true);
   }
 
@@ -194,6 +197,9 @@ final class Fields {
     Declaration declared = part.declared();
     if (!declared.mentions("count") && !declared.mentions("sum")) {
       declared.refuse("goes with 'count' or 'sum'", "where");
+    }
+    if (declared.flag("restate", false)) {
+      declared.refuse("goes with 'derive', 'count' or 'sum'", "restate");
     }
     if (declared.has("initial")) {
       declared.refuse("cannot stand beside 'initial'", "default");

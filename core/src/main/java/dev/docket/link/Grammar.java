@@ -160,14 +160,14 @@ public enum Grammar {
       case FIELD ->
           optional(referring())
               .may(Shape.TEXT, "by", "renamedFrom", "count", "sum")
-              .may(Shape.FLAG, "immutable", "retired")
+              .may(Shape.FLAG, "immutable", "retired", "restate")
               .may(Shape.VALUE, "unique")
               .may(Shape.EXPRESSION, "initial", "derive", "where");
       case INPUT -> optional(referring()).need(Shape.TEXT, "type");
       case ITEM -> referring().may(Shape.FLAG, "required").holds(Shape.NAMED, INPUT, "fields");
       case ACTION ->
           new Keys()
-              .may(Shape.TEXT, "label", "to")
+              .may(Shape.TEXT, "label", "to", "renamedFrom")
               .may(Shape.TEXTS, "roles", "policies")
               .may(Shape.TEXT_OR_TEXTS, "from")
               .may(Shape.EXPRESSION, "allow")

@@ -28,7 +28,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "deploy",
-    description = "Puts a program in force, unless it would lose or invalidate data.",
+    description = "Puts a program in force, unless it would lose, change or invalidate data.",
     footer = {
       "%nExamples:",
       "  docket deploy program.yaml --url http://127.0.0.1:8080 --dry-run",
@@ -108,6 +108,9 @@ final class DeployCommand implements Callable<Integer> {
       return CheckCommand.report(terminal, refused, json);
     }
     EffectiveBlueprint program = linking.orElseThrow();
+    if (!json) {
+      CheckCommand.warn(terminal, linking);
+    }
     JsonNode response = endpoint.apply(request(program));
     JsonNode error = response.get("error");
     ReplayReport report = replay && error == null ? whatIf.apply(program.source()) : null;
@@ -150,6 +153,7 @@ final class DeployCommand implements Callable<Integer> {
   private void show(DeploymentResult result, EffectiveBlueprint program) {
     List<String> differences = result.diff() == null ? List.of() : result.diff().render();
     differences.forEach(terminal::line);
+    result.restated().forEach(restatement -> terminal.line(restatement.render()));
     if (result.deduped()) {
       terminal.line("This key has deployed generation " + result.generation() + " already.");
     } else if (program.revision().equals(result.revision()) && differences.isEmpty()) {

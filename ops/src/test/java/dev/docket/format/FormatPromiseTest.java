@@ -35,7 +35,7 @@ import tools.jackson.databind.JsonNode;
  * the code and leave the files alone.
  */
 class FormatPromiseTest {
-  private static final List<String> SAMPLES = List.of("v1");
+  private static final List<String> SAMPLES = List.of("v1", "v2");
 
   /** Sentences for people may be reworded, and a cursor is good only for its own store. */
   private static final Set<String> NOT_PROMISED = Set.of("summary", "page");

@@ -69,15 +69,16 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     docket.call(ApplyDeployment.of(admin, program, "first"));
     JsonNode resumed = act();
     long beforeRename = docket.engine().store().tail().position();
-    docket.call(
-        ApplyDeployment.of(
-            admin,
-            program
-                .replace(
-                    "title: {",
-                    "copies: {type: integer, default: 1}\n              name: {renamedFrom: title, ")
-                .replace("[title,", "[name, copies,"),
-            "second"));
+    String renamed =
+        program
+            .replace(
+                "title: {",
+                "copies: {type: integer, default: 1}\n              name: {renamedFrom: title, ")
+            .replace("[title,", "[name, copies,")
+            .replace("sum: books.price", "default: 0")
+            .replace("action: lapse", "action: expire")
+            .replace("lapse: {", "expire: {renamedFrom: lapse, ");
+    docket.call(ApplyDeployment.of(admin, renamed, "second"));
     execute(
         "{'commands': [{'action': 'desk.book.update', 'id': 'b/1', 'payload': {'name': 'Émile', 'seen': null}}]}");
     deliver();

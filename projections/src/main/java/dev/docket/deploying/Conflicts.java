@@ -8,12 +8,14 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Counts the instances that stand in a deployment's way, and keeps a few of their ids. */
+/**
+ * Counts the instances or effects that stand in a deployment's way, and keeps a few of their ids.
+ */
 final class Conflicts {
   private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();
 
-  void add(String token, String message, String id) {
-    add(new DataConflict(token, message, 1, List.of(id)));
+  void add(String token, String message, String kind, String id) {
+    add(new DataConflict(token, message, kind, 1, List.of(id)));
   }
 
   void add(DataConflict conflict) {
@@ -24,17 +26,22 @@ final class Conflicts {
             new DataConflict(
                 earlier.token(),
                 earlier.message(),
+                earlier.kind(),
                 earlier.count() + more.count(),
                 Stream.concat(earlier.ids().stream(), more.ids().stream())
                     .limit(DataConflict.MAX_IDS)
                     .toList()));
   }
 
+  List<DataConflict> all() {
+    return List.copyOf(found.values());
+  }
+
   void refuseIfAny() {
     if (!found.isEmpty()) {
-      List<DataConflict> all = List.copyOf(found.values());
+      List<DataConflict> all = all();
       throw DeploymentRefusals.invalid(
-          "The program would lose or invalidate stored data.\n"
+          "The program would lose, change or invalidate stored data.\n"
               + all.stream().map(DataConflict::render).collect(Collectors.joining("\n")),
           all);
     }

@@ -2,12 +2,14 @@ package dev.docket.deploying;
 
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.decision.Standing;
 import dev.docket.deployment.DataConflict;
 import dev.docket.deployment.Hazard;
 import dev.docket.deployment.Program;
+import dev.docket.deployment.Restatement;
 import dev.docket.deployment.Succession;
 import dev.docket.format.Format;
 import dev.docket.instance.InstanceEvent;
@@ -21,18 +23,22 @@ import dev.docket.state.Rows;
 import dev.docket.state.State;
 import dev.docket.tables.StoredInstances;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
 /**
- * Checks the data against a new program: the old tables for values that would be lost, and the new
- * ones for unique keys, computed fields and invariants. Writes go on meanwhile, so after one pass
- * over everything it checks what each later stretch of the log touched, the last inside the writer.
+ * Checks the data against a new program: the old tables for values that would be lost, the new ones
+ * for unique keys, computed fields and invariants, and both for values that would change. Writes go
+ * on meanwhile, so after one pass over everything it checks what each later stretch of the log
+ * touched, the last inside the writer.
  */
 final class DataCheck {
   private static final String DUPLICATE = "Instances share a value that must be unique.";
@@ -50,23 +56,38 @@ final class DataCheck {
       };
 
   private final Succession succession;
+  private final RestatementCheck restatements;
+  private final ValueMigration migration;
   private final Edition oldEdition;
   private final Edition newEdition;
   private final EffectiveBlueprint blueprint;
 
-  DataCheck(Succession succession, Edition oldEdition, Edition newEdition) {
+  /** Where values are compared or migrated, the two editions must stand at the same position. */
+  DataCheck(
+      Succession succession,
+      RestatementCheck restatements,
+      ValueMigration migration,
+      Edition oldEdition,
+      Edition newEdition) {
     this.succession = succession;
+    this.restatements = restatements;
+    this.migration = migration;
     this.oldEdition = oldEdition;
     this.newEdition = newEdition;
     this.blueprint = succession.next().blueprint();
   }
 
-  void checkAll(DSLContext sql) {
+  /**
+   * Gives the new tables their migrated values, and returns the restatements that are permitted.
+   */
+  List<Restatement> checkAll(DSLContext sql) {
+    StoredInstances old = oldTables(sql, oldEdition);
+    migration.write(sql, newEdition, parts -> migration.forEachPart(old, parts));
     var conflicts = new Conflicts();
     for (Entity entity : succession.current().blueprint().entities().values()) {
       if (succession.hazards().stream()
           .anyMatch(hazard -> hazard.entity().name().equals(entity.name()))) {
-        oldTables(sql).forEach(entity, (tenant, row) -> checkOld(row, conflicts));
+        old.forEach(entity, (tenant, row) -> checkOld(row, conflicts));
       }
     }
     StoredInstances tables = newTables(sql);
@@ -76,16 +97,31 @@ final class DataCheck {
           || entity.slots().stream().anyMatch(field -> !field.isStored())) {
         tables.forEach(entity, (tenant, row) -> checkNew(tables.state(tenant), row, conflicts));
       }
-      entity.uniqueKeys().forEach(key -> noteDuplicates(tables, entity, key, conflicts));
+      entity.uniqueKeys().forEach(key -> noteDuplicates(old, tables, entity, key, conflicts));
+    }
+    var permitted = new Conflicts();
+    for (int entity : restatements.entities()) {
+      old.forEach(
+          succession.current().codec(entity).orElseThrow().entity(),
+          (tenant, before) ->
+              live(tables, succession.next(), new InstanceStream(tenant, entity, before.id()))
+                  .ifPresent(
+                      after -> restatements.compare(entity, before, after, conflicts, permitted)));
     }
     conflicts.refuseIfAny();
+    return permitted.all().stream()
+        .map(field -> new Restatement(field.token(), field.count(), field.ids()))
+        .toList();
   }
 
   /**
-   * Checks what the log touched between two positions, which {@code fold} takes the new tables
-   * through.
+   * Checks what the log touched between two positions, which {@code fold} takes the tables through.
+   * Returns the migrated values that it had to change in the new ones.
+   *
+   * @param oldAtEnd the old program's tables once {@code fold} has run
    */
-  void checkStretch(DSLContext sql, LogReader log, long after, long upTo, Runnable fold) {
+  List<ValueMigration.Part> checkStretch(
+      DSLContext sql, LogReader log, long after, long upTo, Runnable fold, Edition oldAtEnd) {
     Set<InstanceStream> touched = new LinkedHashSet<>();
     log.forEach(
         after,
@@ -93,35 +129,64 @@ final class DataCheck {
         Format.CODEC.namesOf(InstanceEvent.TYPES),
         entry -> touched.add(InstanceStream.of(StreamId.parse(entry.stream()))));
     StoredInstances tables = newTables(sql);
-    Set<InstanceStream> affected =
-        withOwners(tables, touched); // Those that they are about to leave.
+    Set<InstanceStream> leaving = withOwners(oldTables(sql, oldEdition), tables, touched);
     fold.run();
+    StoredInstances old = oldTables(sql, oldAtEnd);
+    Set<InstanceStream> affected = withOwners(old, tables, leaving);
+    List<ValueMigration.Part> migrated = migrate(sql, old, tables, affected);
+
     var conflicts = new Conflicts();
-    StoredInstances old = oldTables(sql);
-    touched.forEach(
-        instance ->
-            live(old, succession.current(), instance).ifPresent(row -> checkOld(row, conflicts)));
+    var permitted = new Conflicts();
     Set<String> duplicated = new HashSet<>();
-    for (InstanceStream instance : withOwners(tables, affected)) {
+    for (InstanceStream instance : affected) {
+      Optional<Row> before = live(old, succession.current(), instance);
+      before.ifPresent(row -> checkOld(row, conflicts));
       live(tables, succession.next(), instance)
           .ifPresent(
               row -> {
+                before.ifPresent(
+                    was ->
+                        restatements.compare(instance.entityId(), was, row, conflicts, permitted));
                 checkNew(tables.state(instance.tenant()), row, conflicts);
                 for (UniqueKey key : row.entity().uniqueKeys()) {
                   if (tables.isDuplicate(instance.tenant(), row, key)
                       && duplicated.add(key.token())) {
-                    noteDuplicates(tables, row.entity(), key, conflicts);
+                    noteDuplicates(old, tables, row.entity(), key, conflicts);
                   }
                 }
               });
     }
     conflicts.refuseIfAny();
+    return migrated;
+  }
+
+  private List<ValueMigration.Part> migrate(
+      DSLContext sql, StoredInstances old, StoredInstances tables, Set<InstanceStream> instances) {
+    if (migration.isEmpty()) {
+      return List.of();
+    }
+    List<ValueMigration.Part> parts = new ArrayList<>();
+    ValueMigration.Batch batch = migration.batch(parts::add);
+    instances.stream()
+        .sorted(
+            Comparator.comparing(InstanceStream::tenant).thenComparing(InstanceStream::entityId))
+        .forEach(
+            instance -> {
+              Row before = live(old, succession.current(), instance).orElse(null);
+              Row after = live(tables, succession.next(), instance).orElse(null);
+              if (before != null && after != null) {
+                batch.add(instance.tenant(), instance.entityId(), before, after.values());
+              }
+            });
+    batch.flush();
+    migration.write(sql, newEdition, parts::forEach);
+    return parts;
   }
 
   private void checkOld(Row row, Conflicts conflicts) {
     for (Hazard hazard : succession.hazards()) {
       if (hazard.entity().name().equals(row.entity().name()) && hazard.hits().test(row)) {
-        conflicts.add(hazard.token(), hazard.message(), row.id());
+        conflicts.add(hazard.token(), hazard.message(), DataConflict.INSTANCE, row.id());
       }
     }
   }
@@ -131,50 +196,68 @@ final class DataCheck {
             blueprint,
             (field, cause) ->
                 conflicts.add(
-                    field.token(), "The field cannot be computed: " + cause + ".", row.id()))
+                    field.token(),
+                    "The field cannot be computed: " + cause + ".",
+                    DataConflict.INSTANCE,
+                    row.id()))
         .write(NOWHERE, null, row);
     Standing.broken(blueprint, state, row)
         .forEach(
             invariant ->
-                conflicts.add(invariant.token(), "Instances break the invariant.", row.id()));
+                conflicts.add(
+                    invariant.token(),
+                    "Instances break the invariant.",
+                    DataConflict.INSTANCE,
+                    row.id()));
   }
 
   private static void noteDuplicates(
-      StoredInstances tables, Entity entity, UniqueKey key, Conflicts conflicts) {
-    StoredInstances.Duplicates duplicates = tables.duplicates(entity, key);
+      StoredInstances old,
+      StoredInstances tables,
+      Entity entity,
+      UniqueKey key,
+      Conflicts conflicts) {
+    StoredInstances.Duplicates duplicates = tables.duplicates(entity, key, old);
     if (duplicates.count() > 0) {
-      conflicts.add(new DataConflict(key.token(), DUPLICATE, duplicates.count(), duplicates.ids()));
+      conflicts.add(
+          new DataConflict(
+              key.token(), DUPLICATE, DataConflict.INSTANCE, duplicates.count(), duplicates.ids()));
     }
   }
 
   /**
-   * The instances, and all above them in collections, whose invariants and computed fields rest on
-   * theirs.
+   * The instances, and all above them in either program's collections, whose invariants and
+   * computed fields rest on theirs.
    */
-  private Set<InstanceStream> withOwners(StoredInstances tables, Set<InstanceStream> instances) {
+  private Set<InstanceStream> withOwners(
+      StoredInstances old, StoredInstances tables, Set<InstanceStream> instances) {
     Set<InstanceStream> all = new LinkedHashSet<>(instances);
     Deque<InstanceStream> unvisited = new ArrayDeque<>(instances);
     while (!unvisited.isEmpty()) {
       InstanceStream member = unvisited.remove();
-      live(tables, succession.next(), member).stream()
-          .flatMap(row -> owners(member.tenant(), row))
+      Stream.concat(
+              owners(old, succession.current(), member), owners(tables, succession.next(), member))
           .filter(all::add)
           .forEach(unvisited::add);
     }
     return all;
   }
 
-  private Stream<InstanceStream> owners(String tenant, Row row) {
-    return row.entity().slots().stream()
-        .flatMap(
-            field ->
-                field.type() instanceof FieldType.Ref ref
-                        && row.get(field) instanceof String id
-                        && blueprint.entity(ref.to()).collects(row.entity(), field)
-                    ? Stream.of(
-                        new InstanceStream(
-                            tenant, succession.next().codec(blueprint.entity(ref.to())).id(), id))
-                    : Stream.empty());
+  private static Stream<InstanceStream> owners(
+      StoredInstances tables, Program program, InstanceStream member) {
+    Row row = live(tables, program, member).orElse(null);
+    List<InstanceStream> owners = new ArrayList<>();
+    if (row != null) {
+      for (Field field : row.entity().slots()) {
+        if (field.type() instanceof FieldType.Ref ref && row.get(field) instanceof String id) {
+          Entity owner = program.blueprint().entity(ref.to());
+          if (owner.collects(row.entity(), field)) {
+            owners.add(new InstanceStream(member.tenant(), program.codec(owner).id(), id));
+          }
+        }
+      }
+    }
+    return owners.stream();
   }
 
   private static Optional<Row> live(
@@ -185,8 +268,8 @@ final class DataCheck {
         .filter(row -> !row.deleted());
   }
 
-  private StoredInstances oldTables(DSLContext sql) {
-    return new StoredInstances(sql, oldEdition, succession.current());
+  private StoredInstances oldTables(DSLContext sql, Edition edition) {
+    return new StoredInstances(sql, edition, succession.current());
   }
 
   private StoredInstances newTables(DSLContext sql) {

@@ -9,8 +9,10 @@ import dev.docket.deployment.DeploymentReceipt;
 import dev.docket.deployment.DeploymentRefusals;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.deployment.DeploymentSeed;
+import dev.docket.deployment.Migration;
 import dev.docket.deployment.Program;
 import dev.docket.deployment.ProgramVerifier;
+import dev.docket.deployment.Restatement;
 import dev.docket.deployment.Succession;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Faults;
@@ -18,13 +20,14 @@ import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Names;
 import dev.docket.identity.Roles;
+import dev.docket.link.Linking;
+import dev.docket.log.StreamId;
 import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.ReadModel;
 import dev.docket.readmodel.Rebuilder;
 import dev.docket.readmodel.Refill;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
-import dev.docket.readmodel.Workshop;
 import dev.docket.receipt.ReceiptSlot;
 import dev.docket.receipt.Receipts;
 import dev.docket.receipts.ReceiptIndex;
@@ -54,9 +57,8 @@ public final class Deployer {
   private static final int MAX_ATTEMPTS = 5;
 
   /** The writer folds and checks at most about this many events at the swap. */
-  private static final long SWAP_LAG = 500;
+  static final long SWAP_LAG = 500;
 
-  private static final long STRETCH = 20_000;
   private static final Actor SERVER = Actor.system("-");
 
   private final Store store;
@@ -64,16 +66,21 @@ public final class Deployer {
   private final LiveModels live;
   private final Rebuilder rebuilder;
   private final Repository<Deployment> deployments;
+  private final Repository<Migration> migrations;
   private final ProgramVerifier verifier;
   private final Clock clock;
 
   private record Offer(
       Actor actor,
-      EffectiveBlueprint blueprint,
+      Linking.Linked linked,
       boolean dryRun,
       @Nullable Long ifGeneration,
       @Nullable String key,
       String fingerprint) {
+    EffectiveBlueprint blueprint() {
+      return linked.program();
+    }
+
     /** Only the server's own file comes without a key. */
     boolean fromFile() {
       return key == null && !dryRun;
@@ -83,6 +90,14 @@ public final class Deployer {
   /** Makes {@code next} follow {@code base}, once {@code install} has put it in force. */
   private record Commit(Offer offer, Program base, Program next, Consumer<LiveModels> install)
       implements WriterCommand<DeploymentResult> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  /** Puts migrated values in the log ahead of their deployment. */
+  private record Append(ValueMigration.Part part) implements WriterCommand<StreamId> {
     @Override
     public String tenant() {
       return "";
@@ -102,9 +117,11 @@ public final class Deployer {
     this.live = live;
     this.rebuilder = rebuilder;
     this.deployments = aggregates.cached(Deployment.class);
+    this.migrations = aggregates.uncached(Migration.class);
     this.verifier = verifier;
     this.clock = clock;
     writer.handle(Commit.class, this::commit);
+    writer.handle(Append.class, command -> append(command.part()));
   }
 
   public DeploymentResult apply(ApplyDeployment command) {
@@ -126,7 +143,7 @@ public final class Deployer {
                 admit(
                     new Offer(
                         command.actor(),
-                        verifier.require(command.blueprint()),
+                        verifier.linked(ProgramVerifier.source(command.blueprint())),
                         command.dryRun(),
                         command.ifGeneration(),
                         key,
@@ -138,10 +155,10 @@ public final class Deployer {
    * a restart must not undo a live deployment.
    */
   public void applyFile(ProgramSource source) {
-    EffectiveBlueprint blueprint = verifier.require(source);
+    Linking.Linked linked = verifier.linked(source);
     if (!store.read(
-        snapshot -> DeploymentHistory.isLastFile(snapshot.log(), blueprint.revision()))) {
-      admit(new Offer(SERVER, blueprint, false, null, null, ""));
+        snapshot -> DeploymentHistory.isLastFile(snapshot.log(), linked.program().revision()))) {
+      admit(new Offer(SERVER, linked, false, null, null, ""));
     }
   }
 
@@ -170,76 +187,90 @@ public final class Deployer {
     }
     DeploymentRefusals.requireGeneration(offer.ifGeneration(), base.generation());
     if (offer.blueprint().revision().equals(base.blueprint().revision())) {
-      return finish(new Commit(offer, base, base, models -> {}));
+      return finish(new Commit(offer, base, base, models -> {}), List.of());
     }
     var succession = new Succession(base, offer.blueprint());
     Program next = succession.next();
+    var effects = new EffectCheck(store, base, next);
+    effects.checkAll();
     Set<ReadModel<?>> stale =
         new LinkedHashSet<>(
             live.models().stream()
                 .filter(model -> !model.shape(next).equals(model.shape(base)))
                 .toList());
     if (stale.isEmpty() && succession.hazards().isEmpty() && !succession.changesInvariants()) {
-      return finish(new Commit(offer, base, next, models -> models.install(next, Map.of())));
+      effects.catchUp();
+      Consumer<LiveModels> install =
+          models -> {
+            effects.finish(models);
+            models.install(next, Map.of());
+          };
+      return finish(new Commit(offer, base, next, install), List.of());
     }
     live.models().stream().filter(InstanceTables.class::isInstance).forEach(stale::add);
     return rebuilder.refill(
         List.copyOf(stale),
         next,
         base.generation(),
-        refill -> finish(checked(offer, succession, refill)));
+        refill -> swap(offer, succession, effects, refill));
   }
 
-  private Commit checked(Offer offer, Succession succession, Refill refill) {
-    var check =
-        new DataCheck(
+  private DeploymentResult swap(
+      Offer offer, Succession succession, EffectCheck effects, Refill refill) {
+    var swap =
+        new TableSwap(
             succession,
             store.read(snapshot -> snapshot.catalog().edition(InstanceTables.MODEL)),
-            refill.edition(InstanceTables.MODEL));
-    Workshop workshop = refill.workshop();
-    check.checkAll(workshop.sql());
-    // Checking is slower than folding. If writes outrun it, the writer takes the rest, and they
-    // wait.
-    long lag = workshop.log().head() - refill.position();
-    for (long before = Long.MAX_VALUE;
-        lag > SWAP_LAG && lag < before;
-        lag = workshop.log().head() - refill.position()) {
-      before = lag;
-      long upTo = workshop.log().endOfUnit(refill.position() + Math.min(lag, STRETCH));
-      check.checkStretch(
-          workshop.sql(), workshop.log(), refill.position(), upTo, () -> refill.advance(upTo));
-    }
-    workshop.commit();
-    return new Commit(
-        offer,
-        succession.current(),
-        succession.next(),
+            refill);
+    List<Restatement> restated =
+        swap.prepare(
+            part -> {
+              if (!offer.dryRun()) {
+                Faults.await(writer.send(new Append(part)));
+              }
+            });
+    effects.catchUp();
+    Consumer<LiveModels> install =
         models -> {
-          refill.requireTurn();
-          models.flush();
-          check.checkStretch(
-              models.sql(),
-              models.log(),
-              refill.position(),
-              models.log().head(),
-              () -> refill.finish(models));
-          refill.install(models, succession.next());
-        });
+          effects.finish(models);
+          swap.install(models, this::append);
+        };
+    return finish(new Commit(offer, succession.current(), swap.program(), install), restated);
   }
 
-  private DeploymentResult finish(Commit commit) {
+  /** In the writer. */
+  private StreamId append(ValueMigration.Part part) {
+    Aggregates.create(migrations, () -> new Migration(part.stream()))
+        .execute(migration -> migration.record(part.values()));
+    return part.stream();
+  }
+
+  private DeploymentResult finish(Commit commit, List<Restatement> restated) {
     Program base = commit.base();
     BlueprintDiff diff =
         BlueprintDiff.between(base.blueprint().source(), commit.next().blueprint().source());
     if (commit.offer().dryRun()) {
       return base.generation() == 0
-          ? new DeploymentResult(null, null, false, diff)
-          : new DeploymentResult(base.generation(), base.blueprint().revision(), false, diff);
+          ? new DeploymentResult(
+              null, null, false, diff, restated, commit.offer().linked().warnings())
+          : new DeploymentResult(
+              base.generation(),
+              base.blueprint().revision(),
+              false,
+              diff,
+              restated,
+              commit.offer().linked().warnings());
     }
     DeploymentResult result = Faults.await(writer.send(commit));
     return result.deduped()
         ? result
-        : new DeploymentResult(result.generation(), result.revision(), false, diff);
+        : new DeploymentResult(
+            result.generation(),
+            result.revision(),
+            false,
+            diff,
+            restated,
+            commit.offer().linked().warnings());
   }
 
   /**
@@ -271,7 +302,7 @@ public final class Deployer {
                   deployment.admit(seed, commit.next(), offer.key(), offer.fingerprint()));
     }
     return new DeploymentResult(
-        live.program().generation(), live.program().blueprint().revision(), false, null);
+        live.program().generation(), live.program().blueprint().revision(), false);
   }
 
   private static Optional<DeploymentResult> repeated(

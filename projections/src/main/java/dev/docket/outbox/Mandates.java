@@ -36,7 +36,8 @@ public final class Mandates {
   }
 
   public Mandate of(OutboxReader.Item effect) {
-    String record = effect.state().record();
+    // A failover may have lost an attempt, and a later one may plan the same id.
+    String record = store.tail().timeline() + "/" + effect.state().record();
     Map<String, Mandate> known = byRecord.get(record, key -> read(effect));
     if (!known.containsKey(effect.effectId())) { // The record has been resumed since.
       known = read(effect);

@@ -1,5 +1,6 @@
 package dev.docket.outbox;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.blueprint.Values;
@@ -11,6 +12,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Names;
 import dev.docket.identity.Roles;
 import dev.docket.log.LogEntry;
+import dev.docket.readmodel.Catalog;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Statements;
 import java.sql.ResultSet;
@@ -21,11 +23,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jooq.DSLContext;
 
-/** The outbox as a snapshot has it, which holds nothing that is not durable. */
-public record OutboxReader(Snapshot snapshot) {
+/** The outbox as one transaction has it. */
+public record OutboxReader(DSLContext sql, Catalog catalog) {
   private static final String REFUSED = "refused";
   private static final List<String> STATUSES =
       Stream.concat(
@@ -34,6 +38,11 @@ public record OutboxReader(Snapshot snapshot) {
 
   /** One effect, with the position by which it was found. */
   public record Item(String tenant, String effectId, long position, EffectState state) {}
+
+  /** A snapshot holds nothing that is not durable. */
+  public OutboxReader(Snapshot snapshot) {
+    this(snapshot.sql(), snapshot.catalog());
+  }
 
   /**
    * Each lane with anything to do, and when the first of that is due. It takes one step of the
@@ -53,6 +62,26 @@ public record OutboxReader(Snapshot snapshot) {
   public List<Item> head(Lane lane, int limit) {
     return items(
         "position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
+  }
+
+  /** What follows an effect in its lane, as it stood there when it was read. */
+  public List<Item> after(Item last, int limit) {
+    long due = LogEntry.micros(requireNonNull(last.state().dueAt()));
+    return items(
+        "position",
+        "lane = ? and due_us >= ? and (due_us, position) > (?, ?) order by lane, due_us, position limit ?",
+        Lane.of(last.state()).encode(),
+        due,
+        due,
+        last.position(),
+        limit);
+  }
+
+  /** An effect, if anything is still to be done for it. */
+  public Optional<Item> waiting(String effectId) {
+    return items("position", "id = ?", effectId).stream()
+        .filter(effect -> effect.state().dueAt() != null)
+        .findFirst();
   }
 
   /** A lane's attempts that have no outcome, and whose leases end by a time. */
@@ -76,7 +105,7 @@ public record OutboxReader(Snapshot snapshot) {
   public Set<String> tenantsServed(String adapter, long after) {
     return Set.copyOf(
         Statements.query(
-            snapshot.sql(),
+            sql,
             "select distinct tenant from " + table() + " where adapter = ? and delivered > ?",
             row -> row.getString(1),
             adapter,
@@ -127,7 +156,7 @@ public record OutboxReader(Snapshot snapshot) {
 
   private List<Map.Entry<Lane, Instant>> laneAfter(String lane) {
     return Statements.query(
-        snapshot.sql(),
+        sql,
         "select lane, due_us from " + table() + " where lane > ? order by lane, due_us limit 1",
         row ->
             Map.entry(
@@ -138,7 +167,7 @@ public record OutboxReader(Snapshot snapshot) {
 
   private List<Item> items(String position, String condition, Object... values) {
     return Statements.query(
-        snapshot.sql(),
+        sql,
         "select tenant, id, " + position + ", state from " + table() + " where " + condition,
         OutboxReader::item,
         values);
@@ -150,6 +179,6 @@ public record OutboxReader(Snapshot snapshot) {
   }
 
   private String table() {
-    return Outbox.table(snapshot.catalog().edition(Outbox.MODEL));
+    return Outbox.table(catalog.edition(Outbox.MODEL));
   }
 }

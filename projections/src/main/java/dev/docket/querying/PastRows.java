@@ -2,17 +2,26 @@ package dev.docket.querying;
 
 import dev.docket.readmodel.Edition;
 import dev.docket.tables.EntityTable;
+import dev.docket.tables.Era;
 import dev.docket.tables.HistoryTables;
 import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
-/** The instances as they stood at a position, from the history tables. */
-record PastRows(Edition history, long position) implements RowSource {
+/**
+ * The instances as they stood at a position, from the history tables.
+ *
+ * @param present the projection as it reads the tables of the program in force
+ * @param era present if the program of the time gave other values
+ */
+record PastRows(Edition history, long position, CheckedQuery present, Optional<Era> era)
+    implements RowSource {
   @Override
   public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
-    return versions(table, HistoryTables.standingAt(position), alias);
+    return era.flatMap(then -> then.rows(history, table.entity().name(), position))
+        .<Table<?>>map(rows -> rows.asTable(alias))
+        .orElseGet(() -> versions(table, HistoryTables.standingAt(position), alias));
   }
 
   /** Someone who has lost a row has lost its past too. */
@@ -24,8 +33,8 @@ record PastRows(Edition history, long position) implements RowSource {
     var joins =
         new Joins(
             (table, alias, index) -> versions(table, HistoryTables.lastStanding(), alias),
-            query.table());
-    Condition passes = new WhereLowering(query, joins, comparisons).condition();
+            present.table());
+    Condition passes = new WhereLowering(present, joins, comparisons).condition();
     Table<?> visible =
         DSL.select(joins.id().value())
             .from(joins.table())

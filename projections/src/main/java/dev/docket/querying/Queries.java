@@ -1,5 +1,6 @@
 package dev.docket.querying;
 
+import dev.docket.identity.Actor;
 import dev.docket.identity.RequestContext;
 import dev.docket.query.AsOf;
 import dev.docket.query.InvalidQuery;
@@ -10,13 +11,15 @@ import dev.docket.query.RunQuery;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
 import dev.docket.readmodel.TrailingModels;
+import dev.docket.tables.Era;
+import dev.docket.tables.Eras;
 import dev.docket.tables.HistoryTables;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
@@ -37,8 +40,19 @@ public final class Queries {
   /** The position that a query asks about, and the end of the log when it began. */
   private record Span(long asked, long present) {}
 
-  /** Checks a request for one caller, at one instant. */
-  private interface Check extends BiFunction<Snapshot, QueryRequest, CheckedQuery> {}
+  /** Checks requests for one caller, at one instant. */
+  private record Check(Actor actor, Instant now) {
+    Function<QueryRequest, CheckedQuery> at(Snapshot snapshot) {
+      return at(snapshot, Optional.empty());
+    }
+
+    /** Against the types that fields had in an era. */
+    Function<QueryRequest, CheckedQuery> at(Snapshot snapshot, Optional<Era> era) {
+      Schema present = Schema.of(snapshot.program());
+      Schema schema = era.map(present::in).orElse(present);
+      return request -> QueryChecker.check(snapshot.program(), schema, actor, request, now);
+    }
+  }
 
   /** With a cache of 0 bytes, every answer comes from the tables. */
   public Queries(Store store, TrailingModels trailing, Clock clock, long cacheBytes) {
@@ -53,7 +67,7 @@ public final class Queries {
     Check check = check(message);
     AsOf moment = request.asOf();
     return moment == null
-        ? store.read(snapshot -> present(snapshot, request, check.apply(snapshot, request)))
+        ? store.read(snapshot -> present(snapshot, request, check.at(snapshot).apply(request)))
         : past(moment, request, check, pages -> pages.findFirst().orElseThrow());
   }
 
@@ -74,16 +88,14 @@ public final class Queries {
                         RowSource.current(snapshot),
                         snapshot.position(),
                         request,
-                        check)))
+                        check.at(snapshot))))
         : past(moment, request, check, reader);
   }
 
   private Check check(RunQuery message) {
     RequestContext.check(message.request().context(), message.actor());
     QueryLimits.check(message.request());
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    return (snapshot, request) ->
-        QueryChecker.check(snapshot.program(), message.actor(), request, now);
+    return new Check(message.actor(), clock.instant().truncatedTo(ChronoUnit.MICROS));
   }
 
   public CacheStatistics cacheStatistics() {
@@ -115,26 +127,39 @@ public final class Queries {
   /** The query is checked before it may set the history tables catching up. */
   private <T> T past(
       AsOf moment, QueryRequest request, Check check, Function<Stream<QueryRecord>, T> reader) {
+    QueryRequest bare = QueryRequest.of(request.entity(), request.projection()).at(moment);
     Span span =
         store.read(
             snapshot -> {
-              var unused = check.apply(snapshot, request);
-              return new Span(position(snapshot, moment), snapshot.position());
+              var unusedAccess = check.at(snapshot).apply(bare);
+              long asked = position(snapshot, moment);
+              var unused = check.at(snapshot, era(snapshot, asked)).apply(request);
+              return new Span(asked, snapshot.position());
             });
     // Only where needs the present, but a deployment may add one before the second check.
     return trailing.read(
         HistoryTables.MODEL,
         span.present(),
-        (snapshot, history) ->
-            reader.apply(
-                pages(
-                    snapshot, new PastRows(history, span.asked()), span.asked(), request, check)));
+        (snapshot, history) -> {
+          Optional<Era> era = era(snapshot, span.asked());
+          var source = new PastRows(history, span.asked(), check.at(snapshot).apply(bare), era);
+          return reader.apply(
+              pages(snapshot, source, span.asked(), request, check.at(snapshot, era)));
+        });
+  }
+
+  private static Optional<Era> era(Snapshot snapshot, long position) {
+    return Eras.at(snapshot.log(), snapshot.program(), position);
   }
 
   private static Stream<QueryRecord> pages(
-      Snapshot snapshot, RowSource source, long position, QueryRequest request, Check check) {
+      Snapshot snapshot,
+      RowSource source,
+      long position,
+      QueryRequest request,
+      Function<QueryRequest, CheckedQuery> check) {
     DSLContext sql = snapshot.sql();
-    CheckedQuery query = check.apply(snapshot, request);
+    CheckedQuery query = check.apply(request);
     Pager.Fetched first = new Pager(sql, source, query).fetch();
     long total = isWhole(query, first) ? first.rows().size() : count(sql, source, query);
     return Stream.iterate(
@@ -143,8 +168,7 @@ public final class Queries {
             last ->
                 last.next() == null
                     ? null
-                    : new Pager(sql, source, check.apply(snapshot, request.after(last.next())))
-                        .fetch())
+                    : new Pager(sql, source, check.apply(request.after(last.next()))).fetch())
         .map(page -> record(snapshot, position, request, query, page, total));
   }
 

@@ -3,6 +3,7 @@ package dev.docket.querying;
 import dev.docket.blueprint.Constraints;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Projection;
 import dev.docket.blueprint.RowFilter;
 import dev.docket.deployment.Program;
@@ -44,7 +45,8 @@ final class QueryChecker {
         .forEach(name -> exposed.put(name, Output.of(schema.path(table, name))));
   }
 
-  static CheckedQuery check(Program program, Actor actor, QueryRequest request, Instant now) {
+  static CheckedQuery check(
+      Program program, Schema schema, Actor actor, QueryRequest request, Instant now) {
     Projection projection = projection(program.blueprint(), request);
     boolean auditor = actor.has(Roles.AUDITOR);
     if (!auditor && !actor.isAdmittedBy(projection.roles())) {
@@ -64,8 +66,7 @@ final class QueryChecker {
     }
     var visibility =
         new Visibility(auditor ? null : projection.where(), program.blueprint(), actor, now);
-    return new QueryChecker(request, projection, Schema.of(program))
-        .check(actor.tenant(), visibility);
+    return new QueryChecker(request, projection, schema).check(actor.tenant(), visibility);
   }
 
   private static Projection projection(EffectiveBlueprint blueprint, QueryRequest request) {
@@ -128,10 +129,10 @@ final class QueryChecker {
     }
     return new Criterion.Any(
         projection.search().stream()
-            .<Criterion>map(
-                name ->
-                    new Criterion.Related(
-                        schema.path(table, name), RowFilter.Relation.CONTAINS, text))
+            .map(name -> schema.path(table, name))
+            // In the past, a field may have had a type that cannot be searched.
+            .filter(path -> path.attribute().isText() || path.type() instanceof FieldType.Whole)
+            .<Criterion>map(path -> new Criterion.Related(path, RowFilter.Relation.CONTAINS, text))
             .toList());
   }
 

@@ -8,6 +8,7 @@ import dev.docket.blueprint.FieldType;
 import dev.docket.deployment.Program;
 import dev.docket.tables.Attribute;
 import dev.docket.tables.EntityTable;
+import dev.docket.tables.Era;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,15 +20,26 @@ final class Schema {
 
   private final Map<String, EntityTable> tables = new HashMap<>();
 
-  private Schema(Program program) {
-    program
-        .blueprint()
-        .entities()
-        .forEach((name, entity) -> tables.put(name, new EntityTable(program.codec(entity))));
-  }
+  private Schema() {}
 
   static Schema of(Program program) {
-    return KNOWN.get(program, Schema::new);
+    return KNOWN.get(
+        program,
+        key -> {
+          var schema = new Schema();
+          key.blueprint()
+              .entities()
+              .forEach(
+                  (name, entity) -> schema.tables.put(name, new EntityTable(key.codec(entity))));
+          return schema;
+        });
+  }
+
+  /** The same names, with the columns and types that an era's values have. */
+  Schema in(Era era) {
+    var past = new Schema();
+    tables.forEach((name, table) -> past.tables.put(name, era.table(name).orElse(table)));
+    return past;
   }
 
   EntityTable table(String entity) {

@@ -70,8 +70,8 @@ final class AdmissionReplay {
           "The generation would be " + again.generation() + ", not " + journal.generation() + ".");
     } else {
       boolean same =
-          CanonicalJson.text(Json.tree(again.layout()))
-              .equals(CanonicalJson.text(Json.tree(journal.layout())));
+          CanonicalJson.text(Json.tree(again.layout().assignments()))
+              .equals(CanonicalJson.text(Json.tree(journal.layout().assignments())));
       count(
           event,
           same

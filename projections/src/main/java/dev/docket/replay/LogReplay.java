@@ -7,11 +7,13 @@ import dev.docket.admission.cluster.ClusterReceipt;
 import dev.docket.admission.cluster.ClusterSeed;
 import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.DeploymentJournal;
+import dev.docket.deployment.MigratedValues;
 import dev.docket.deployment.Program;
 import dev.docket.format.Format;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceFold;
 import dev.docket.log.LogEntry;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Programs;
@@ -38,7 +40,7 @@ final class LogReplay {
   private static final Set<String> TYPES =
       Format.CODEC.namesOf(
           Stream.concat(
-                  InstanceEvent.TYPES.stream(),
+                  InstanceFold.EVENTS.stream(),
                   Stream.of(
                       ActionSeed.class,
                       ActionJournal.class,
@@ -103,6 +105,8 @@ final class LogReplay {
       decide(event, journal);
       changes.forEach(past::apply);
       changes.clear();
+      past.apply(event);
+    } else if (event.payload() instanceof MigratedValues) {
       past.apply(event);
     } else if (event.payload() instanceof DeploymentJournal) {
       Program before = inForce;

@@ -3,8 +3,10 @@ package dev.docket.tables;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.blueprint.Entity;
+import dev.docket.deployment.MigratedValues;
 import dev.docket.deployment.Program;
 import dev.docket.instance.InstanceFold;
+import dev.docket.instance.InstanceStream;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.Keeper;
@@ -13,10 +15,13 @@ import dev.docket.state.Rows;
 import dev.docket.tables.VersionTable.Closing;
 import dev.docket.tables.VersionTable.Version;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jooq.DSLContext;
 
 /**
@@ -28,7 +33,11 @@ final class HistoryKeeper implements Keeper {
   private static final long MAX_PENDING_BYTES = 2 << 20;
 
   private final InstanceFold fold;
-  private final RowCache cache = new RowCache(CACHE_BYTES);
+  private final long from;
+  private final long till;
+  private final long maxPendingBytes;
+  private final RowCache cache;
+  private final Set<Integer> entityIds = new HashSet<>();
   private final Map<String, Pending> pending = new LinkedHashMap<>();
 
   /** The rows that the unit of work in hand has replaced. */
@@ -42,25 +51,46 @@ final class HistoryKeeper implements Keeper {
   private record Pending(
       VersionTable table, List<Closing> closings, List<Version> ended, Map<RowKey, Version> open) {}
 
-  HistoryKeeper(DSLContext sql, Edition edition, Program program) {
+  /**
+   * Keeps some of a program's entities, for a stretch of the log. Rows that ended before it are
+   * left out.
+   *
+   * @param keepers how many share the memory
+   */
+  HistoryKeeper(
+      DSLContext sql,
+      Edition edition,
+      Program program,
+      Collection<Entity> entities,
+      long from,
+      long till,
+      int keepers) {
+    this.from = from;
+    this.till = till;
     fold = new InstanceFold(program);
-    program
-        .blueprint()
-        .entities()
-        .forEach(
-            (name, entity) -> {
-              var table = new VersionTable(sql, edition, new EntityTable(program.codec(entity)));
-              pending.put(
-                  name,
-                  new Pending(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
-            });
+    cache = new RowCache(CACHE_BYTES / keepers);
+    maxPendingBytes = MAX_PENDING_BYTES / keepers;
+    for (Entity entity : entities) {
+      var table = new VersionTable(sql, edition, new EntityTable(program.codec(entity)));
+      entityIds.add(program.codec(entity).id());
+      pending.put(
+          entity.name(),
+          new Pending(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
+    }
   }
 
   @Override
   public void apply(Recorded event) {
+    int entity =
+        event.payload() instanceof MigratedValues migrated
+            ? migrated.entity()
+            : InstanceStream.of(event.stream()).entityId();
+    if (event.position() >= till || !entityIds.contains(entity)) {
+      return;
+    }
     if (event.position() > unitEnd) {
       endUnit();
-      if (pendingBytes >= MAX_PENDING_BYTES) {
+      if (pendingBytes >= maxPendingBytes) {
         flush();
       }
       unitStart = event.position();
@@ -73,7 +103,11 @@ final class HistoryKeeper implements Keeper {
   public void flush() {
     endUnit();
     for (Pending waiting : pending.values()) {
-      waiting.table().close(waiting.closings());
+      waiting
+          .table()
+          .remove(waiting.closings().stream().filter(end -> end.till() <= from).toList());
+      waiting.table().close(waiting.closings().stream().filter(end -> end.till() > from).toList());
+      waiting.ended().removeIf(version -> version.till() <= from);
       waiting.table().insert(waiting.ended());
       waiting.table().insert(waiting.open().values());
       waiting.open().forEach((key, version) -> cache.put(key, Optional.of(version.row())));
@@ -111,7 +145,10 @@ final class HistoryKeeper implements Keeper {
     return requireNonNull(pending.get(key.entity()));
   }
 
-  /** No event asks for an instance that an earlier unit deleted, as nothing can refer to one. */
+  /**
+   * An instance that an earlier unit deleted is not found, nor is one of an entity that is not
+   * kept.
+   */
   private final class TenantRows implements Rows {
     private final String tenant;
 
@@ -122,7 +159,10 @@ final class HistoryKeeper implements Keeper {
     @Override
     public Optional<Row> find(Entity entity, String id) {
       var key = new RowKey(tenant, entity.name(), id);
-      Pending waiting = pending(key);
+      Pending waiting = pending.get(entity.name());
+      if (waiting == null) {
+        return Optional.empty();
+      }
       return Optional.ofNullable(unit.get(key))
           .or(() -> Optional.ofNullable(waiting.open().get(key)).map(Version::row))
           .or(() -> cache.get(key, () -> waiting.table().standing(key)));

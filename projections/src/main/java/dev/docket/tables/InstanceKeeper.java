@@ -6,6 +6,7 @@ import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.deployment.Program;
+import dev.docket.instance.InstanceEvent;
 import dev.docket.instance.InstanceFold;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Keeper;
@@ -96,7 +97,8 @@ public final class InstanceKeeper implements Keeper {
       journal
           .numbers()
           .forEach((name, last) -> numbers.put(new Sequence(event.tenant(), name), last));
-    } else {
+    } else if (event.payload() instanceof InstanceEvent) {
+      // Migrated values are for a program that is not in force yet.
       new CachedRows(cache, program, event.tenant()).follow(event, fold);
     }
   }

@@ -2,7 +2,7 @@ package dev.docket.tables;
 
 import dev.docket.blueprint.Entity;
 import dev.docket.deployment.Program;
-import dev.docket.instance.InstanceEvent;
+import dev.docket.instance.InstanceFold;
 import dev.docket.readmodel.Edition;
 import dev.docket.readmodel.LiveModels;
 import dev.docket.readmodel.ReadModel;
@@ -54,7 +54,7 @@ public final class InstanceTables implements ReadModel<InstanceKeeper> {
 
   @Override
   public Set<Class<?>> events() {
-    Set<Class<?>> events = new HashSet<>(InstanceEvent.TYPES);
+    Set<Class<?>> events = new HashSet<>(InstanceFold.EVENTS);
     events.add(ActionJournal.class);
     return events;
   }

@@ -50,20 +50,24 @@ final class Shape {
     return CanonicalJson.digest(shape);
   }
 
+  /** What one field's values follow from, with the fields that it reads named by their ids. */
+  static ObjectNode of(Program program, Entity entity, Field field) {
+    ObjectNode shape = Json.object().put("storage", Storage.of(field.type()).name());
+    if (field.isStored()) {
+      shape.set("backfill", Values.write(program.codec(entity).backfills()[field.slot()]));
+    } else {
+      new Shape(program).describeComputation(entity, field, shape);
+    }
+    return shape;
+  }
+
   private ObjectNode describe(EntityTable table) {
     Entity entity = table.entity();
     ObjectNode shape =
         Json.object().put("table", table.createTable(ANY_EDITION, SQLDialect.POSTGRES));
     shape.set("indexes", Values.write(table.createIndexes(ANY_EDITION, SQLDialect.POSTGRES)));
-    var backfills = program.codec(entity).backfills();
     for (Field field : entity.slots()) {
-      ObjectNode column = shape.putObject(table.attribute(field).column());
-      column.put("storage", Storage.of(field.type()).name());
-      if (field.isStored()) {
-        column.set("backfill", Values.write(backfills[field.slot()]));
-      } else {
-        describeComputation(entity, field, column);
-      }
+      shape.set(table.attribute(field).column(), of(program, entity, field));
     }
     return shape;
   }

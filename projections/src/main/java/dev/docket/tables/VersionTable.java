@@ -87,6 +87,18 @@ final class VersionTable {
         });
   }
 
+  /** Removes the rows that the table holds as standing. */
+  void remove(Collection<Closing> closings) {
+    Statements.batch(
+        sql,
+        "delete from " + name + " where tenant = ? and id = ? and till = " + OPEN,
+        closings,
+        (delete, closing) -> {
+          delete.setString(1, StoredText.encode(closing.key().tenant(), sql.family()));
+          delete.setString(2, StoredText.encode(closing.key().id(), sql.family()));
+        });
+  }
+
   void insert(Collection<Version> versions) {
     List<Bulk.Value<Version>> values =
         new ArrayList<>(

@@ -4,7 +4,7 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
-import { badge, button, card, code, empty, muted, notice, page } from "../ui/parts.js";
+import { badge, button, card, code, counted, diagnosticLine, empty, muted, notice, page } from "../ui/parts.js";
 import { Region } from "../ui/region.js";
 import { diffList } from "./diff.js";
 
@@ -62,7 +62,9 @@ function deploy({ restart }, ifGeneration) {
     if (blueprint === undefined) {
       return null;
     }
-    const { diff } = await rpc("deployment", "apply", { blueprint, ifGeneration, dryRun: true });
+    const dryRun = await rpc("deployment", "apply", { blueprint, ifGeneration, dryRun: true });
+    /** @type {{restated?: {token: string, count: number, ids: string[]}[], warnings?: Diagnostic[]}} */
+    const { restated = [], warnings = [] } = dryRun;
     const idempotencyKey = randomText();
     async function apply() {
       await rpc("deployment", "apply", { blueprint, ifGeneration, idempotencyKey });
@@ -71,7 +73,11 @@ function deploy({ restart }, ifGeneration) {
     }
     return [
       notice("good", "The program links, and fits the data that is stored."),
-      h("div", { class: "card" }, diffList(diff)),
+      warnings.map((warning) => notice("warn", diagnosticLine(warning))),
+      restated.map(({ token, count, ids }) =>
+        notice("warn", code(token), " ", counted(count, "restated value", ids)),
+      ),
+      h("div", { class: "card" }, diffList(dryRun.diff)),
       h(
         "div",
         {},

@@ -158,6 +158,30 @@ export const notice = (tone, ...content) =>
 export const mark = (tone) => h("span", { class: `mark ${tone}` }, icon(tone));
 
 /**
+ * How many of something there are, and the first few.
+ * @param {number} count
+ * @param {string} noun
+ * @param {string[]} ids
+ */
+export const counted = (count, noun, ids) => [
+  `${count} ${noun}${count === 1 ? "" : "s"}: `,
+  ids.map((id, index) => [index > 0 ? ", " : "", code(id)]),
+  count > ids.length ? ", …" : "",
+];
+
+/** @param {Diagnostic} diagnostic */
+export const diagnosticLine = ({ line, token, message, count, kind = "instance", ids = [] }) =>
+  h(
+    "p",
+    {},
+    line ? `Line ${line}: ` : "",
+    message,
+    " ",
+    code(token),
+    count !== undefined && [" ", counted(count, kind, ids)],
+  );
+
+/**
  * @param {Problem} problem
  * @param {Children} offers
  */
@@ -165,9 +189,7 @@ export const problemNotice = (problem, ...offers) =>
   notice(
     "bad",
     h("p", {}, h("strong", {}, problem.message), " ", problem.code && code(problem.code)),
-    problem.details?.diagnostics?.map(({ line, token, message }) =>
-      h("p", {}, line ? `Line ${line}: ` : "", message, " ", code(token)),
-    ),
+    problem.details?.diagnostics?.map(diagnosticLine),
     h("div", { class: "row" }, offers),
   );
 

@@ -1,0 +1,66 @@
+package dev.docket.deployment;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The fields of an earlier program that live on in a later one, whatever became of their names,
+ * types and ids on the way.
+ *
+ * @param byEntity by entity id, for each entity that both have
+ */
+public record Lineage(Program earlier, Program later, Map<Integer, List<Link>> byEntity) {
+  /** One field, as each of the programs has it. */
+  public record Link(Field was, Field is) {}
+
+  /** Between a program and itself or the one that directly follows it. */
+  public static Lineage between(Program earlier, Program later) {
+    Map<Integer, List<Link>> byEntity = new HashMap<>();
+    for (Entity entity : later.blueprint().entities().values()) {
+      earlier
+          .codec(later.codec(entity).id())
+          .ifPresent(old -> byEntity.put(old.id(), links(old.entity(), entity)));
+    }
+    return new Lineage(earlier, later, byEntity);
+  }
+
+  public List<Link> links(int entityId) {
+    return byEntity.getOrDefault(entityId, List.of());
+  }
+
+  /** On to a still later program, from a lineage that starts where this one ends. */
+  public Lineage andThen(Lineage next) {
+    Map<Integer, List<Link>> joined = new HashMap<>();
+    byEntity.forEach(
+        (entity, links) -> {
+          Map<String, Field> origins = new HashMap<>();
+          links.forEach(link -> origins.put(link.is().name(), link.was()));
+          for (Link link : next.links(entity)) {
+            Field origin = origins.get(link.was().name());
+            if (origin != null) {
+              joined
+                  .computeIfAbsent(entity, id -> new ArrayList<>())
+                  .add(new Link(origin, link.is()));
+            }
+          }
+        });
+    return new Lineage(earlier, next.later(), joined);
+  }
+
+  private static List<Link> links(Entity old, Entity entity) {
+    List<Link> links = new ArrayList<>();
+    Map<String, Field> origins =
+        Lineal.predecessors(old.fields(), entity.fields(), Field::renamedFrom);
+    for (Field field : entity.slots()) {
+      Field was = origins.get(field.name());
+      if (was != null) {
+        links.add(new Link(was, field));
+      }
+    }
+    return links;
+  }
+}

@@ -1,0 +1,153 @@
+package dev.docket.deploying;
+
+import dev.docket.blueprint.Values;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Lineage;
+import dev.docket.deployment.MigratedValues;
+import dev.docket.deployment.Migration;
+import dev.docket.deployment.Program;
+import dev.docket.deployment.Succession;
+import dev.docket.json.Json;
+import dev.docket.json.Weight;
+import dev.docket.log.EventMetadata;
+import dev.docket.log.Recorded;
+import dev.docket.log.StreamId;
+import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.Keeper;
+import dev.docket.state.Row;
+import dev.docket.tables.InstanceTables;
+import dev.docket.tables.StoredInstances;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives each field that becomes stored the value that it last had. Values go to the new tables
+ * first, where they are checked, and then to the log, in parts that hold the writer up only
+ * briefly. The refill's own program does not name the migration, so it passes over those events.
+ */
+final class ValueMigration {
+  private static final int PART_INSTANCES = 500;
+  private static final long PART_BYTES = 1 << 20;
+
+  private final String id = UUID.randomUUID().toString();
+  private final Program current;
+  private final Program next;
+
+  /** By entity id. */
+  private final Map<Integer, List<Lineage.Link>> migrated = new TreeMap<>();
+
+  private long parts;
+
+  /** One event, and the stream that it starts. */
+  record Part(StreamId stream, MigratedValues values) {}
+
+  ValueMigration(Succession succession, Lineage lineage) {
+    current = succession.current();
+    next = succession.nextAfter(id);
+    lineage
+        .byEntity()
+        .forEach(
+            (entity, all) -> {
+              EntityCodec codec = next.codec(entity).orElseThrow();
+              List<Lineage.Link> links =
+                  all.stream()
+                      .filter(link -> succession.migrates(codec.fieldId(link.is())))
+                      .toList();
+              if (!links.isEmpty()) {
+                migrated.put(entity, links);
+              }
+            });
+  }
+
+  /** The program to put in force. */
+  Program program() {
+    return next;
+  }
+
+  boolean isEmpty() {
+    return migrated.isEmpty();
+  }
+
+  /** The values of every instance, where they differ from the new fields' backfills. */
+  void forEachPart(StoredInstances old, Consumer<Part> action) {
+    var batch = new Batch(action);
+    for (int entity : migrated.keySet()) {
+      @Nullable Object[] backfills = next.codec(entity).orElseThrow().backfills();
+      old.forEach(
+          current.codec(entity).orElseThrow().entity(),
+          (tenant, row) -> batch.add(tenant, entity, row, backfills));
+    }
+    batch.flush();
+  }
+
+  /** Writes parts to the new tables, as folding them from the log would. */
+  void write(DSLContext sql, Edition edition, Consumer<Consumer<Part>> source) {
+    if (!isEmpty()) {
+      Keeper keeper = InstanceTables.MODEL.keeper(sql, edition, next);
+      var alone = new EventMetadata(0, null);
+      source.accept(
+          part ->
+              keeper.apply(new Recorded(0, part.stream(), 0, Instant.EPOCH, alone, part.values())));
+      keeper.flush();
+    }
+  }
+
+  Batch batch(Consumer<Part> action) {
+    return new Batch(action);
+  }
+
+  /** Gathers instances' values into parts. */
+  final class Batch {
+    private final Consumer<Part> action;
+    private Map<String, ObjectNode> values = new LinkedHashMap<>();
+    private String tenant = "";
+    private int entity;
+    private long bytes;
+
+    private Batch(Consumer<Part> action) {
+      this.action = action;
+    }
+
+    /** Takes those of an old row's values that differ from what the new tables hold for it. */
+    void add(String ofTenant, int ofEntity, Row old, @Nullable Object[] held) {
+      ObjectNode changed = Json.object();
+      for (Lineage.Link link : migrated.getOrDefault(ofEntity, List.of())) {
+        JsonNode value = Values.write(old.get(link.was()));
+        if (!value.equals(Values.write(held[link.is().slot()]))) {
+          int field = next.codec(ofEntity).orElseThrow().fieldId(link.is());
+          changed.set(Integer.toString(field), value);
+        }
+      }
+      if (changed.isEmpty()) {
+        return;
+      }
+      boolean full = values.size() >= PART_INSTANCES || bytes >= PART_BYTES;
+      if (full || !tenant.equals(ofTenant) || entity != ofEntity) {
+        flush();
+      }
+      tenant = ofTenant;
+      entity = ofEntity;
+      values.put(old.id(), changed);
+      bytes += Weight.heapBytes(changed);
+    }
+
+    void flush() {
+      if (!values.isEmpty()) {
+        action.accept(
+            new Part(
+                Migration.stream(tenant, id, ++parts), new MigratedValues(id, entity, values)));
+        values = new LinkedHashMap<>();
+        bytes = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package dev.docket.deploying;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.Call;
+import dev.docket.blueprint.EffectDeclaration;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Input;
+import dev.docket.decision.Closure;
+import dev.docket.decision.Decision;
+import dev.docket.decision.RequestForm;
+import dev.docket.deployment.Program;
+import dev.docket.effect.EffectState;
+import dev.docket.effect.EffectStatus;
+import dev.docket.effect.Renames;
+import dev.docket.error.RefusedException;
+import dev.docket.expression.Expression;
+import dev.docket.identity.Actor;
+import dev.docket.json.Json;
+import dev.docket.state.State;
+import dev.docket.tables.Storage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A command that an effect has yet to send, in the words of the program that planned it.
+ *
+ * @param unknown the inputs that wait for the effect's outcome, with the types that they had
+ */
+record WaitingCall(Program planner, Decision.Sent sent, Map<String, FieldType> unknown) {
+  /** Stands for an id, which no deployment can make wrong. */
+  private static final String ANY_ID = "any";
+
+  /** Its {@code send} and both returns until it has an outcome, and then the return that is due. */
+  static List<WaitingCall> of(Program planner, EffectState state, Decision.PlannedEffect planned) {
+    EffectDeclaration declared = declaration(planner, state);
+    List<WaitingCall> calls = new ArrayList<>();
+    if (state.status() == EffectStatus.PENDING) {
+      if (planned.send() != null) {
+        calls.add(new WaitingCall(planner, planned.send(), Map.of()));
+      }
+      spell(planner, declared.onSuccess(), planned, "result", null).ifPresent(calls::add);
+      if (!state.failureReturned()) {
+        spell(planner, declared.onFailure(), planned, "failure", null).ifPresent(calls::add);
+      }
+    } else if (state.status() == EffectStatus.DELIVERED) {
+      JsonNode result = requireNonNullElse(state.progress().result(), Json.NODES.nullNode());
+      spell(planner, declared.onSuccess(), planned, "result", result).ifPresent(calls::add);
+    } else {
+      JsonNode failure = Json.tree(requireNonNull(state.progress().failure()));
+      spell(planner, declared.onFailure(), planned, "failure", failure).ifPresent(calls::add);
+    }
+    return calls;
+  }
+
+  static EffectDeclaration declaration(Program planner, EffectState state) {
+    return requireNonNull(planner.blueprint().actions().get(state.plan().action()))
+        .effect(state.plan().name());
+  }
+
+  /** Why a program would refuse it, whatever became of the instance. */
+  Optional<String> fault(Program program, String tenant, State state) {
+    ActionDeclaration action = Renames.action(sent.action(), planner, program).orElse(null);
+    if (action == null) {
+      return Optional.of("The action is gone, and no renamedFrom names it.");
+    }
+    Set<String> names = new HashSet<>();
+    for (var member : unknown.entrySet()) {
+      String name = Renames.input(sent.action(), member.getKey(), planner, program);
+      Input input = action.inputs().get(name);
+      if (input == null || !isAlike(member.getValue(), input.type())) {
+        return Optional.of(name + " is no longer an input of its type.");
+      }
+      names.add(name);
+    }
+    return RequestForm.fault(
+        program.blueprint(),
+        Actor.system(tenant),
+        Renames.follow(sent, planner, program),
+        names,
+        state);
+  }
+
+  private static boolean isAlike(FieldType was, FieldType is) {
+    if (was instanceof FieldType.ListOf old) {
+      return is instanceof FieldType.ListOf list && isAlike(old.item(), list.item());
+    }
+    return !(is instanceof FieldType.ListOf)
+        && (Storage.of(was) == Storage.of(is)
+            || (was instanceof FieldType.Whole && is instanceof FieldType.Decimal));
+  }
+
+  /** Empty if there is no such return, or if it cannot be evaluated under any program. */
+  private static Optional<WaitingCall> spell(
+      Program planner,
+      @Nullable Call call,
+      Decision.PlannedEffect planned,
+      String variable,
+      @Nullable JsonNode outcome) {
+    if (call == null) {
+      return Optional.empty();
+    }
+    Map<String, Expression> known = new TreeMap<>();
+    Map<String, FieldType> unknown = new TreeMap<>();
+    call.payload()
+        .forEach(
+            (name, value) -> {
+              if (outcome == null && reads(value, variable)) {
+                unknown.put(name, requireNonNull(call.inputTypes().get(name)));
+              } else {
+                known.put(name, value);
+              }
+            });
+    try {
+      Decision.Sent sent =
+          Closure.evaluate(
+              new Call(call.token(), call.action(), null, known, call.inputTypes()),
+              requireNonNull(planned.scope()),
+              variable,
+              requireNonNullElse(outcome, Json.NODES.nullNode()));
+      return Optional.of(
+          new WaitingCall(
+              planner, new Decision.Sent(sent.action(), ANY_ID, sent.payload()), unknown));
+    } catch (RefusedException unspellable) {
+      return Optional.empty();
+    }
+  }
+
+  private static boolean reads(Expression expression, String variable) {
+    return expression.paths().stream()
+        .anyMatch(path -> path.equals(variable) || path.startsWith(variable + "."));
+  }
+}

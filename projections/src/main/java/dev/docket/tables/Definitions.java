@@ -1,0 +1,56 @@
+package dev.docket.tables;
+
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.FieldType;
+import dev.docket.deployment.Lineage;
+import dev.docket.deployment.Program;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Tells from two programs alone where the same events may give them different values. */
+public final class Definitions {
+  private Definitions() {}
+
+  /**
+   * The ids of the entities in which a field that both programs have is defined otherwise, and of
+   * those that count or sum them.
+   */
+  public static Set<Integer> changedEntities(Lineage lineage) {
+    Set<Integer> changed = new HashSet<>();
+    lineage
+        .byEntity()
+        .forEach(
+            (id, links) -> {
+              Entity was = lineage.earlier().codec(id).orElseThrow().entity();
+              Entity is = lineage.later().codec(id).orElseThrow().entity();
+              if (links.stream()
+                  .anyMatch(
+                      link ->
+                          !of(lineage.earlier(), was, link.was())
+                              .equals(of(lineage.later(), is, link.is())))) {
+                addWithOwners(lineage.earlier(), was, changed);
+              }
+            });
+    changed.retainAll(lineage.byEntity().keySet());
+    return changed;
+  }
+
+  private static void addWithOwners(Program program, Entity entity, Set<Integer> ids) {
+    if (ids.add(program.codec(entity).id())) {
+      for (FieldName rollup : entity.rollups()) {
+        addWithOwners(program, program.blueprint().entity(rollup.entity()), ids);
+      }
+    }
+  }
+
+  private static List<Object> of(Program program, Entity entity, Field field) {
+    return List.of(
+        program.codec(entity).fieldId(field),
+        field.type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0,
+        field.type() instanceof FieldType.Ref,
+        Shape.of(program, entity, field));
+  }
+}

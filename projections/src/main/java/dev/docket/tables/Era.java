@@ -1,0 +1,175 @@
+package dev.docket.tables;
+
+import dev.docket.blueprint.Computation;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.deployment.EntityCodec;
+import dev.docket.deployment.Layout;
+import dev.docket.deployment.Lineage;
+import dev.docket.deployment.Program;
+import dev.docket.readmodel.Edition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jooq.Select;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/**
+ * A stretch of the log whose program gave some entities other values than the present one would.
+ * That program folds the log into history tables of its own, just as it once did into the live
+ * ones. Refs, and fields added since, still come from the present program's.
+ */
+public final class Era {
+  private final Program program;
+  private final long from;
+  private final long till;
+  private final Map<String, Entity> folded = new TreeMap<>();
+
+  /** By the entity's present name. */
+  private final Map<String, View> views = new HashMap<>();
+
+  /**
+   * An entity under its present names, with the ids and types of the time.
+   *
+   * @param past the fields that come from the era's own table
+   * @param held that table's columns. An enum that is now a string has no composed one
+   */
+  private record View(EntityTable table, Set<String> past, Set<String> held) {}
+
+  /** From {@code from} up to, but not including, {@code till}. */
+  Era(Lineage lineage, Set<Integer> changedEntities, long from, long till) {
+    program = lineage.earlier();
+    this.from = from;
+    this.till = till;
+    for (int id : changedEntities) {
+      EntityCodec then = program.codec(id).orElseThrow();
+      EntityCodec now = lineage.later().codec(id).orElseThrow();
+      addWithMembers(then.entity());
+      views.put(now.entity().name(), view(then, now, lineage.links(id)));
+    }
+  }
+
+  /**
+   * The columns that {@link #rows} gives for an entity, if the era has values of its own for it.
+   */
+  public Optional<EntityTable> table(String entity) {
+    return Optional.ofNullable(views.get(entity)).map(View::table);
+  }
+
+  /** An entity's rows at a position of this era, if the era has values of its own for it. */
+  public Optional<Select<?>> rows(Edition history, String entity, long position) {
+    return Optional.ofNullable(views.get(entity)).map(view -> rows(history, view, position));
+  }
+
+  Program program() {
+    return program;
+  }
+
+  long from() {
+    return from;
+  }
+
+  long till() {
+    return till;
+  }
+
+  boolean holds(long position) {
+    return from <= position && position < till;
+  }
+
+  /** Those with values of their own, and all that they count or sum. */
+  Collection<Entity> folded() {
+    return folded.values();
+  }
+
+  /** Names its tables within the history's edition, as {@code docket_history3_g12_e1}. */
+  Edition within(Edition history) {
+    return new Edition(history.family() + history.number() + "_g", program.generation());
+  }
+
+  private Select<?> rows(Edition history, View view, long position) {
+    String suffix = view.table().suffix();
+    Table<?> present = history.table(suffix).as("h");
+    Table<?> past = within(history).table(suffix).as("p");
+    List<org.jooq.Field<Object>> columns = new ArrayList<>();
+    for (Column column : view.table().columns()) {
+      boolean isPast = column.sources().stream().anyMatch(of -> view.past().contains(of.name()));
+      columns.add(
+          isPast && !view.held().contains(column.name())
+              ? DSL.field("cast(null as varchar)").as(column.name())
+              : DSL.field(DSL.name((isPast ? past : present).getName(), column.name())));
+    }
+    return DSL.select(columns)
+        .from(present)
+        .join(past)
+        .on("p.tenant = h.tenant and p.id = h.id")
+        .where(
+            "h.since <= {0} and h.till > {0} and p.since <= {0} and p.till > {0}",
+            DSL.inline(position));
+  }
+
+  private void addWithMembers(Entity entity) {
+    if (folded.put(entity.name(), entity) == null) {
+      for (Field field : entity.slots()) {
+        if (field.computation() instanceof Computation.Rollup rollup) {
+          addWithMembers(program.blueprint().entity(entity.collection(rollup.collection()).of()));
+        }
+      }
+    }
+  }
+
+  /** It has no keys and no projections, since history tables have no index for either. */
+  private static View view(EntityCodec then, EntityCodec now, List<Lineage.Link> links) {
+    Entity entity = now.entity();
+    Map<String, Field> fields = new LinkedHashMap<>(entity.fields());
+    Map<String, Layout.FieldId> ids = new HashMap<>();
+    fields.forEach((name, field) -> ids.put(name, Layout.FieldId.of(now.fieldId(field))));
+    Set<String> past = new HashSet<>();
+    for (Lineage.Link link : links) {
+      Field field = link.is();
+      if (!(field.type() instanceof FieldType.Ref)) {
+        past.add(field.name());
+        fields.put(field.name(), field.withType(shownAs(link.was().type(), field.type())));
+        ids.put(field.name(), Layout.FieldId.of(then.fieldId(link.was())));
+      }
+    }
+    var shown =
+        new Entity(
+            entity.name(),
+            entity.module(),
+            entity.label(),
+            entity.title(),
+            entity.renamedFrom(),
+            entity.facets(),
+            fields,
+            List.copyOf(fields.values()),
+            entity.collections(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            entity.referrers(),
+            entity.rollups());
+    return new View(
+        new EntityTable(new EntityCodec(shown, new Layout.EntityIds(now.id(), ids))),
+        past,
+        new EntityTable(then).columns().stream().map(Column::name).collect(Collectors.toSet()));
+  }
+
+  /** The type of the time, unless the present one shows the same values as they were. */
+  private static FieldType shownAs(FieldType was, FieldType is) {
+    if (was instanceof FieldType.Whole && is instanceof FieldType.Decimal) {
+      return new FieldType.Decimal(0, null, null);
+    }
+    return Storage.of(was) == Storage.of(is) && !(is instanceof FieldType.Decimal) ? is : was;
+  }
+}
