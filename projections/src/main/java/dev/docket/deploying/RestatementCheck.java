@@ -52,7 +52,7 @@ final class RestatementCheck {
 
   /** More places do not make another number. */
   private static boolean same(@Nullable Object was, @Nullable Object is) {
-    return was instanceof Number && is instanceof Number
+    return (was instanceof Number && is instanceof Number)
         ? new BigDecimal(was.toString()).compareTo(new BigDecimal(is.toString())) == 0
         : Objects.equals(was, is);
   }
