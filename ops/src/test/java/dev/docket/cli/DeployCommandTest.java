@@ -64,6 +64,11 @@ class DeployCommandTest {
     assertThat(narrowed.status()).isOne();
     assertThat(narrowed.out())
         .contains("BLUEPRINT_INVALID", "crm.customer.identity.name", "(1 instance: \"ann\")");
+    String counted = LEDGER.replace("sum: accounts.balance", "derive: self.accountCount + 1");
+    assertThat(deploy(counted, "--dry-run").out())
+        .contains("holdings: The field's value would change", "(1 instance: \"ann\")");
+    assertThat(deploy(counted.replace("Count + 1", "Count + 1, restate: true"), "--dry-run").out())
+        .contains("holdings: 1 restated value: \"ann\"", "Nothing was changed");
     assertThat(deploy(LEDGER.replace("value: 3", "value: 4"), "--if-generation", "7").out())
         .startsWith("GENERATION_CONFLICT");
     assertThat(deploy(LEDGER.replace("title: name", "title: nmae")).out())

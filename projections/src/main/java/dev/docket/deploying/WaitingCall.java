@@ -53,7 +53,7 @@ record WaitingCall(Program planner, Decision.Sent sent, Map<String, FieldType> u
         spell(planner, declared.onFailure(), planned, "failure", null).ifPresent(calls::add);
       }
     } else if (state.status() == EffectStatus.DELIVERED) {
-      JsonNode result = requireNonNullElse(state.progress().result(), Json.NODES.nullNode());
+      JsonNode result = state.progress().result(); // None if the reply must be fetched again.
       spell(planner, declared.onSuccess(), planned, "result", result).ifPresent(calls::add);
     } else {
       JsonNode failure = Json.tree(requireNonNull(state.progress().failure()));

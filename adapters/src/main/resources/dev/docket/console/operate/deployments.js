@@ -4,7 +4,18 @@ import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
-import { badge, button, card, code, counted, diagnosticLine, empty, muted, notice, page } from "../ui/parts.js";
+import {
+  badge,
+  button,
+  card,
+  code,
+  counted,
+  diagnosticLine,
+  empty,
+  muted,
+  notice,
+  page,
+} from "../ui/parts.js";
 import { Region } from "../ui/region.js";
 import { diffList } from "./diff.js";
 
