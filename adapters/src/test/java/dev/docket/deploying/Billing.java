@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /** A Docket for invoices with a computed tax, whose program the tests change. */
 final class Billing implements AutoCloseable {
@@ -93,6 +94,11 @@ final class Billing implements AutoCloseable {
 
   /** Runs once, when the next deployment has passed its checks and is about to commit. */
   void race(Runnable writes) {
+    before(command -> command.getSimpleName().equals("Commit"), writes);
+  }
+
+  /** Runs once, before the first command that meets a condition reaches the writer. */
+  void before(Predicate<Class<?>> condition, Runnable action) {
     var pending = new AtomicBoolean(true);
     docket
         .engine()
@@ -100,9 +106,8 @@ final class Billing implements AutoCloseable {
         .registerDispatchInterceptor(
             messages ->
                 (index, message) -> {
-                  if (message.getPayloadType().getSimpleName().equals("Commit")
-                      && pending.getAndSet(false)) {
-                    writes.run();
+                  if (condition.test(message.getPayloadType()) && pending.getAndSet(false)) {
+                    action.run();
                   }
                   return message;
                 });

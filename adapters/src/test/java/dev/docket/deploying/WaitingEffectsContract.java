@@ -15,9 +15,12 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.TestDatabases;
 import dev.docket.jdbc.Vendor;
+import dev.docket.outbox.Lane;
+import dev.docket.outbox.OutboxReader;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -117,6 +120,43 @@ abstract class WaitingEffectsContract {
             "action: chase");
 
     assertStranded(effect, "chase", "is gone", displaced);
+  }
+
+  @Test
+  void aReturnThatIsDueIsCheckedWithItsResultAndCarriedOver() {
+    String effect = arm();
+    var changed = new CompletableFuture<Void>();
+    billing.before(
+        command ->
+            billing
+                .docket
+                .engine()
+                .store()
+                .read(at -> new OutboxReader(at).lanes())
+                .containsKey(Lane.RETURNS),
+        () ->
+            changed.completeAsync(
+                () -> {
+                  assertStranded(
+                      effect,
+                      "annotate",
+                      "at most 5",
+                      edited("{text: {type: string", "{text: {type: string, maxLength: 5"));
+                  billing.deploy(
+                      edited(
+                          "chase",
+                          "remind",
+                          "annotate",
+                          "remark",
+                          "remark: {",
+                          "remark: {renamedFrom: annotate, "));
+                  return null;
+                },
+                Runnable::run));
+
+    billing.pass(Duration.ofHours(1));
+    assertThat(changed).isCompleted();
+    assertThat(billing.column(INVOICE, "level")).containsExactly("11");
   }
 
   @Test
