@@ -15,12 +15,11 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.jdbc.TestDatabases;
 import dev.docket.jdbc.Vendor;
-import dev.docket.outbox.Lane;
-import dev.docket.outbox.OutboxReader;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -126,17 +125,14 @@ abstract class WaitingEffectsContract {
   void aReturnThatIsDueIsCheckedWithItsResultAndCarriedOver() {
     String effect = arm();
     var changed = new CompletableFuture<Void>();
+    var steps = new AtomicInteger();
+    // The lease and the outcome come first. A write that is queued behind them waits for both.
     billing.before(
-        command ->
-            billing
-                .docket
-                .engine()
-                .store()
-                .read(at -> new OutboxReader(at).lanes())
-                .containsKey(Lane.RETURNS),
+        command -> steps.incrementAndGet() == 3,
         () ->
             changed.completeAsync(
                 () -> {
+                  billing.commit(command("b.client.create", "d"));
                   assertStranded(
                       effect,
                       "annotate",
