@@ -76,6 +76,8 @@ public final class ExpressionCompiler {
       hint = "; compare with ==";
     } else if (rest.matches("(?is)(and|or)\\b.*")) {
       hint = "; join conditions with && or ||";
+    } else if (rest.matches("(?s)[\\p{Zs}\\u200B\\u2060\\uFEFF&&[^ ]].*")) {
+      hint = "; this is a no-break or other special space, so type an ordinary one";
     }
     return "Syntax error: " + cause + hint;
   }

@@ -77,7 +77,7 @@ final class ActCommand implements Callable<Integer> {
       description = "An idempotency key, with which a second call repeats nothing.")
   private @Nullable String key;
 
-  @Option(names = "--preflight", description = "Shows what would happen, and writes nothing.")
+  @Option(names = "--preflight", description = "Shows what would happen, and changes no instance.")
   private boolean preflight;
 
   @Option(names = "--json", description = "Prints the server's answer as JSON.")

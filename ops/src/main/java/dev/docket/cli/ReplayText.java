@@ -15,7 +15,8 @@ final class ReplayText {
     List<String> lines = new ArrayList<>();
     lines.add(counts("Records", report.replayed(), report.identical(), report.divergedCount()));
     if (report.skipped() > 0) {
-      lines.add("Skipped, as faults or time-outs: %,d.".formatted(report.skipped()));
+      lines.add(
+          "Skipped, as faults, time-outs or abridged refusals: %,d.".formatted(report.skipped()));
     }
     ReplayReport.Admissions admissions = report.admissions();
     if (admissions != null) {

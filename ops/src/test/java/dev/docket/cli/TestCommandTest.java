@@ -92,6 +92,13 @@ class TestCommandTest {
   }
 
   @Test
+  void aNoBreakSpaceInAnExpressionIsNamed() throws IOException {
+    write("odd.yaml", PROGRAM.replace("self.count,", "self.count\u00A0+ 1,"));
+    write("odd.test.yaml", PASSING);
+    assertThat(test(folder.resolve("odd.yaml")).text()).contains("this is a no-break");
+  }
+
+  @Test
   void aTimerFiresAtItsOwnTimeAndAnAdaptersResultComesBack() throws IOException {
     write(
         "bell.yaml",
