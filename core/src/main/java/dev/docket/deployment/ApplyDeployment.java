@@ -3,6 +3,7 @@ package dev.docket.deployment;
 import dev.docket.api.Command;
 import dev.docket.identity.Actor;
 import dev.docket.json.CanonicalJson;
+import dev.docket.json.ExactJson;
 import dev.docket.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -17,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record ApplyDeployment(
     Actor actor,
-    JsonNode blueprint,
+    @ExactJson JsonNode blueprint,
     boolean dryRun,
     @Nullable Long ifGeneration,
     @Nullable String idempotencyKey)

@@ -3,6 +3,7 @@ package dev.docket.deployment;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.json.ExactJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -12,5 +13,7 @@ public record GetDeployment(Actor actor) implements Query<GetDeployment.Result> 
   /** All three are null before the first deployment. */
   @JsonInclude(JsonInclude.Include.ALWAYS)
   public record Result(
-      @Nullable JsonNode blueprint, @Nullable String revision, @Nullable Long generation) {}
+      @ExactJson @Nullable JsonNode blueprint,
+      @Nullable String revision,
+      @Nullable Long generation) {}
 }
