@@ -3,6 +3,7 @@ package dev.docket.effect;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.json.Json;
 import dev.docket.log.StoredAs;
 import dev.docket.port.Outcome;
 import java.time.Instant;
@@ -43,8 +44,17 @@ public record EffectState(
       Outcome.@Nullable Failure failure,
       @Nullable String sent,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> completed) {
+    private static final int LARGE_RESULT_BYTES = 64 << 10;
+
     Progress as(EffectStatus next, Tally counted, @Nullable Instant due) {
       return new Progress(next, counted, due, result, failure, sent, completed);
+    }
+
+    /** The log keeps it. Here it would weigh on every page of effects that an operator lists. */
+    Progress withoutLargeResult() {
+      return result != null && Json.bytes(result).length > LARGE_RESULT_BYTES
+          ? new Progress(status, tally, dueAt, null, failure, sent, completed)
+          : this;
     }
 
     List<String> completedWith(List<String> more) {
@@ -216,7 +226,7 @@ public record EffectState(
     return new EffectState(
         plan,
         record,
-        progress,
+        next == ReturnStatus.COMMITTED ? progress.withoutLargeResult() : progress,
         answered,
         failureReturned || (next == ReturnStatus.COMMITTED && status() == EffectStatus.FAILED),
         closed);

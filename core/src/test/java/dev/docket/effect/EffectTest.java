@@ -87,6 +87,19 @@ class EffectTest {
   }
 
   @Test
+  void aLargeResultIsHeldOnlyUntilItsReturnIsCommitted() {
+    var result = Json.object().put("label", "x".repeat(100_000));
+    EffectState state =
+        EffectState.of(PLAN, "r")
+            .after(LEASED)
+            .after(new EffectEvent.Delivered(NOW, result, null, null));
+    assertThat(state.after(new EffectEvent.Returned(NOW, "s", BUSY, null)).progress().result())
+        .isEqualTo(result);
+    assertThat(state.after(new EffectEvent.Returned(NOW, "s", null, null)).progress().result())
+        .isNull();
+  }
+
+  @Test
   void theDefaultAttemptsOutlastALongWeekend() {
     Instant last = NOW;
     for (int failures = 1; failures < EffectDeclaration.MAX_ATTEMPTS; failures++) {
