@@ -223,11 +223,7 @@ public final class Dispatcher implements AutoCloseable {
                         if (first.isAfter(now)) {
                           later.add(first);
                         } else if (isOpen(lane) && room(lane, busy) > 0) {
-                          due.put(
-                              lane,
-                              outbox.head(
-                                  lane,
-                                  concurrency(lane) * LOOKAHEAD + (int) resting.estimatedSize()));
+                          due.put(lane, head(outbox, lane));
                         }
                       });
               return due;
@@ -251,6 +247,15 @@ public final class Dispatcher implements AutoCloseable {
         });
     busy.values().forEach(underWay);
     return Collections.min(later);
+  }
+
+  private List<OutboxReader.Item> head(OutboxReader outbox, Lane lane) {
+    int limit = concurrency(lane) * LOOKAHEAD + (int) resting.estimatedSize();
+    return isOrdered(lane) ? outbox.headInOrder(lane, limit) : outbox.head(lane, limit);
+  }
+
+  private boolean isOrdered(Lane lane) {
+    return !lane.equals(Lane.RETURNS) && switchboard.route(lane).adapter().isOrdered();
   }
 
   /** Effects for a target that this node lacks wait, for a node that has it. */
@@ -280,8 +285,7 @@ public final class Dispatcher implements AutoCloseable {
         || room(lane, busy) <= 0) {
       return false;
     }
-    return lane.equals(Lane.RETURNS)
-        || !switchboard.route(lane).adapter().isOrdered()
+    return !isOrdered(lane)
         || busy.values().stream()
             .noneMatch(
                 other -> other.lane().equals(lane) && other.instance().equals(work.instance()));

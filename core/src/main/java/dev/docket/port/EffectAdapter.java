@@ -34,7 +34,10 @@ public interface EffectAdapter {
    */
   Outcome deliver(Delivery delivery) throws Exception;
 
-  /** Whether a node should deliver the effects of one instance one at a time, as they fall due. */
+  /**
+   * Whether the effects of one instance go one at a time, as they fall due, and wait for each
+   * other's retries.
+   */
   default boolean isOrdered() {
     return false;
   }

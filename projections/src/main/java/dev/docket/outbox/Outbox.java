@@ -50,9 +50,15 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
     return EffectEvent.TYPES;
   }
 
+  @Override
+  public String shape(Program program) {
+    return "2";
+  }
+
   /**
    * {@code lane} and {@code due_us} are null unless something is to be done, and {@code watch}
-   * unless a {@code while} is in force.
+   * unless a {@code while} is in force. {@code tried} repeats {@code instance} from the first
+   * attempt until the effect is no longer pending.
    */
   @Override
   public void create(DSLContext sql, Edition edition, Program program) {
@@ -63,7 +69,7 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
                 + """
          (id TEXT primary key, tenant TEXT not null, position bigint not null, adapter TEXT not null,
           target TEXT, status TEXT not null, refused boolean not null, lane TEXT, due_us bigint,
-          leased boolean not null,
+          leased boolean not null, instance bytea not null, tried bytea,
           watch_entity integer, watch bytea, delivered bigint, state bytea not null)""")
             .replace("TEXT", text));
     index(sql, edition, "watch", "watch_entity, watch", "watch_entity");
@@ -72,6 +78,7 @@ public final class Outbox implements ReadModel<OutboxKeeper> {
   @Override
   public void index(DSLContext sql, Edition edition, Program program) {
     index(sql, edition, "due", "lane, due_us, position", "lane");
+    index(sql, edition, "tried", "tried", "tried");
     index(sql, edition, "delivered", "adapter, delivered", "delivered");
     index(sql, edition, "listed", "tenant, position desc", "tenant");
     index(sql, edition, "status", "tenant, status, position desc", "tenant");

@@ -42,6 +42,7 @@ public final class OutboxKeeper implements Keeper {
           ID,
           new Value<>("tenant", Kind.TEXT, Entry::tenant),
           new Value<>("position", Kind.INTEGER, Entry::position),
+          new Value<>("instance", Kind.BYTES, entry -> digest(entry.instance())),
           new Value<>("adapter", Kind.TEXT, entry -> entry.state().plan().adapter()),
           new Value<>("target", Kind.TEXT, entry -> entry.state().plan().target()));
   private static final List<Value<Entry>> CHANGING =
@@ -63,6 +64,8 @@ public final class OutboxKeeper implements Keeper {
               "watch",
               Kind.BYTES,
               entry -> entry.state().watching() ? digest(entry.instance()) : null),
+          new Value<>(
+              "tried", Kind.BYTES, entry -> entry.isTried() ? digest(entry.instance()) : null),
           new Value<>("delivered", Kind.INTEGER, Entry::delivered),
           new Value<>("state", Kind.BYTES, entry -> Json.bytes(entry.state())),
           new Value<>("leased", Kind.BOOLEAN, entry -> entry.state().progress().tally().open()));
@@ -88,6 +91,10 @@ public final class OutboxKeeper implements Keeper {
     @Nullable Long dueMicros() {
       Instant dueAt = state.dueAt();
       return dueAt == null ? null : LogEntry.micros(dueAt);
+    }
+
+    boolean isTried() {
+      return state.status() == EffectStatus.PENDING && state.progress().tally().begun() > 0;
     }
 
     InstanceStream instance() {

@@ -84,6 +84,20 @@ public record OutboxReader(DSLContext sql, Catalog catalog) {
         .findFirst();
   }
 
+  /** As {@link #head}, without those behind an effect of their instance that is being tried. */
+  public List<Item> headInOrder(Lane lane, int limit) {
+    return items(
+        "position",
+        """
+        lane = ? and not exists (
+          select 1 from %1$s ahead where ahead.tried = %1$s.instance and ahead.lane = %1$s.lane
+          and (%1$s.tried is null or ahead.position < %1$s.position))
+        order by lane, due_us, position limit ?"""
+            .formatted(table()),
+        lane.encode(),
+        limit);
+  }
+
   /** A lane's attempts that have no outcome, and whose leases end by a time. */
   public List<Item> leased(Lane lane, Instant until) {
     return items(
