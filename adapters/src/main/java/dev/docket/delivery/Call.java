@@ -77,12 +77,13 @@ final class Call {
 
   private static Outcome.Failure fit(Outcome.Failure failure, Target target) {
     return new Outcome.Failure(
-        line(Results.redact(failure.code(), target), MAX_CODE_LENGTH),
-        line(Results.redact(failure.message(), target), MAX_MESSAGE_LENGTH));
+        line(target.redact(failure.code()), MAX_CODE_LENGTH),
+        line(target.redact(failure.message()), MAX_MESSAGE_LENGTH));
   }
 
   private static String line(String text, int maxLength) {
-    return text.codePoints()
+    return Results.wellFormed(text)
+        .codePoints()
         .limit(maxLength)
         .map(character -> Character.isISOControl(character) ? ' ' : character)
         .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)

@@ -38,9 +38,9 @@ final class Results {
         : new Outcome.Delivered(kept);
   }
 
-  /** Text without the target's secrets, and without half a character. */
-  static String redact(String text, Target target) {
-    return new String(target.redact(text).getBytes(UTF_8), UTF_8);
+  /** Half a character could not be stored and read back the same. */
+  static String wellFormed(String text) {
+    return new String(text.getBytes(UTF_8), UTF_8);
   }
 
   private static boolean isStorable(JsonNode value, int depthLeft) {
@@ -60,7 +60,7 @@ final class Results {
 
   private static JsonNode redact(JsonNode value, Target target) {
     if (value.isString()) {
-      return Json.NODES.stringNode(redact(value.stringValue(), target));
+      return Json.NODES.stringNode(wellFormed(target.redactExceptLink(value.stringValue())));
     }
     if (value.isArray()) {
       return Json.array().addAll(value.valueStream().map(item -> redact(item, target)).toList());
@@ -68,7 +68,7 @@ final class Results {
     if (value.isObject()) {
       ObjectNode object = Json.object();
       value.forEachEntry(
-          (name, member) -> object.set(redact(name, target), redact(member, target)));
+          (name, member) -> object.set(wellFormed(target.redact(name)), redact(member, target)));
       return object;
     }
     return value.isMissingNode() ? Json.NODES.nullNode() : value;

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a program's returns make of a receiver's replies. */
@@ -137,6 +138,14 @@ class WebhookReplyTest {
     String label = "x".repeat(70_000);
     call("count", 200, "{'items': [{'id': 'a'}, {'id': 'b'}], 'a-b': 'c', 'l': '" + label + "'}");
     assertThat(note()).isEqualTo("3bc");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"URL/offers/42, URL/offers/42", "URL, [redacted]", "see URL/x, see [redacted]/x"})
+  void aLinkBelowTheAddressIsKeptAndTheAddressItselfIsNot(String given, String stored) {
+    String url = "http://127.0.0.1:" + receiver.getAddress().getPort();
+    call("ask", 200, "{'ok': 1, 'data': {'id': '" + given.replace("URL", url) + "'}}");
+    assertThat(note()).isEqualTo(stored.replace("URL", url));
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 public final class Target {
   private static final Pattern SENSITIVE =
       Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
+  private static final Pattern ADDRESS = Pattern.compile(".*(url|endpoint)");
 
   /** Shorter values turn up in ordinary text by chance. */
   private static final int MIN_SECRET_LENGTH = 6;
@@ -65,13 +66,32 @@ public final class Target {
 
   /** The text without this target's addresses and secrets, which a receiver may have echoed. */
   public String redact(String text) {
+    return redact(text, false);
+  }
+
+  /**
+   * As {@link #redact}, but text that is a link to something below an address keeps that address,
+   * without which it would be of no use.
+   */
+  public String redactExceptLink(String text) {
+    return redact(text, true);
+  }
+
+  private String redact(String text, boolean keepsLink) {
     for (var setting : settings.entrySet()) {
-      if (setting.getValue().length() >= MIN_SECRET_LENGTH
-          && SENSITIVE.matcher(setting.getKey()).matches()) {
-        text = text.replace(setting.getValue(), "[redacted]");
+      String value = setting.getValue();
+      if (value.length() >= MIN_SECRET_LENGTH
+          && SENSITIVE.matcher(setting.getKey()).matches()
+          && !(keepsLink && ADDRESS.matcher(setting.getKey()).matches() && isBelow(text, value))) {
+        text = text.replace(value, "[redacted]");
       }
     }
     return text;
+  }
+
+  private static boolean isBelow(String link, String address) {
+    String folder = address.endsWith("/") ? address : address + "/";
+    return link.startsWith(folder) && link.length() > folder.length() && !link.contains(" ");
   }
 
   @Override
