@@ -26,8 +26,10 @@ import dev.docket.port.BoundPolicies;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
 import dev.docket.port.PolicyAdapter;
+import dev.docket.port.TimeLimitedEvidenceStore;
 import dev.docket.readmodel.Store;
 import dev.docket.record.ActionWriter;
+import dev.docket.record.DryRunAudit;
 import dev.docket.record.PreparedRequest;
 import dev.docket.record.Rehearsal;
 import dev.docket.records.EvidenceReader;
@@ -35,6 +37,7 @@ import dev.docket.records.Explainer;
 import dev.docket.records.Views;
 import dev.docket.source.ProgramSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +46,9 @@ import java.util.stream.Stream;
  */
 final class ActionFeature implements AutoCloseable {
   private final BoundPolicies policies;
+  private final Optional<TimeLimitedEvidenceStore> ownStore;
   private final EvidenceStore evidence;
+  private final DryRunAudit dryRuns;
   private final Installed installed;
   private final Deployer deployer;
   private final EffectRecorder recorder;
@@ -53,10 +58,12 @@ final class ActionFeature implements AutoCloseable {
   ActionFeature(DocketSettings settings, Engine engine, Router router, Switchboard switchboard) {
     Store store = engine.store();
     policies = new BoundPolicies(settings.adapters(PolicyAdapter.class));
-    evidence =
+    ownStore =
         settings.adapters(EvidenceStore.class).stream()
             .findFirst()
-            .orElseGet(() -> new EvidenceTable(engine.live(), store));
+            .map(TimeLimitedEvidenceStore::new);
+    evidence =
+        ownStore.isPresent() ? ownStore.orElseThrow() : new EvidenceTable(engine.live(), store);
     installed =
         new Installed(
             switchboard.declarations(),
@@ -83,17 +90,20 @@ final class ActionFeature implements AutoCloseable {
         ExecuteActions.class, command -> writer.execute(command).thenApply(this::executed));
 
     var rehearsal = new Rehearsal(advice, settings.clock());
-    router.on(
+    dryRuns = new DryRunAudit(writer);
+    router.onAsync(
         PlanActions.class,
         query -> {
           var request = PreparedRequest.of(query.actor(), query.request());
-          return store.read(snapshot -> rehearsal.plan(Views.of(snapshot), request));
+          return dryRuns.release(
+              store.read(snapshot -> rehearsal.plan(Views.of(snapshot), request)));
         });
-    router.on(
+    router.onAsync(
         PreflightActions.class,
         query -> {
           var request = PreparedRequest.of(query.actor(), query.request());
-          return store.read(snapshot -> rehearsal.preflight(Views.of(snapshot), request));
+          return dryRuns.release(
+              store.read(snapshot -> rehearsal.preflight(Views.of(snapshot), request)));
         });
     router.on(ExplainRecord.class, new Explainer(store, engine.programs())::explain);
     router.on(FetchEvidence.class, new EvidenceReader(store, evidence)::fetch);
@@ -117,6 +127,10 @@ final class ActionFeature implements AutoCloseable {
 
   ActionWriter writer() {
     return writer;
+  }
+
+  DryRunAudit dryRuns() {
+    return dryRuns;
   }
 
   EffectRecorder recorder() {
@@ -157,5 +171,6 @@ final class ActionFeature implements AutoCloseable {
   @Override
   public void close() {
     policies.close();
+    ownStore.ifPresent(TimeLimitedEvidenceStore::close);
   }
 }

@@ -11,9 +11,12 @@ import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Store;
+import dev.docket.record.DryRunAudit;
 import dev.docket.tables.InstanceTables;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -33,19 +36,35 @@ final class DiscoveryFeature {
     this.adapters = Stream.concat(ports.stream(), effects).toList();
   }
 
-  void serve(Router router) {
+  void serve(Router router, DryRunAudit dryRuns) {
     router.on(GetManifest.class, query -> store.read(this::discovery).manifest(query.actor()));
     router.on(GetOpenApi.class, query -> store.read(this::discovery).openApi(query.actor()));
-    router.on(
-        GetCapabilities.class, query -> store.read(snapshot -> capabilities(query, snapshot)));
+    router.onAsync(
+        GetCapabilities.class,
+        query -> dryRuns.release(store.read(snapshot -> capabilities(query, snapshot))));
   }
 
-  private Manifest capabilities(GetCapabilities query, Snapshot snapshot) {
-    return discovery(snapshot)
-        .capabilities(
-            query,
-            clock.instant().truncatedTo(ChronoUnit.MICROS),
-            InstanceTables.state(snapshot, query.actor().tenant()));
+  private DryRunAudit.Pending<Manifest> capabilities(GetCapabilities query, Snapshot snapshot) {
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    List<DryRunAudit.Refusal> refusals = new ArrayList<>();
+    Manifest answer =
+        discovery(snapshot)
+            .capabilities(
+                query,
+                now,
+                InstanceTables.state(snapshot, query.actor().tenant()),
+                hidden ->
+                    refusals.add(
+                        new DryRunAudit.Refusal(
+                            "capabilities",
+                            snapshot.program(),
+                            query.actor(),
+                            now,
+                            hidden.submission(),
+                            null,
+                            hidden.trace(),
+                            hidden.error())));
+    return new DryRunAudit.Pending<>(answer, refusals);
   }
 
   private Discovery discovery(Snapshot snapshot) {

@@ -79,7 +79,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
       maintenance = new Maintenance(settings, engine, audit.trailing(), router);
       closers.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
-          .serve(router);
+          .serve(router, actions.dryRuns());
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;

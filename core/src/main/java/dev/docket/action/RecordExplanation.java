@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A record's explanation, from the program and the state of its time. A resumed record lists the
  * checks and changes of every attempt, in order.
  *
- * @param replay for an auditor: {@code identical} or {@code diverged}. A fault or a time-out has
- *     nothing to replay
+ * @param replay for an auditor: {@code identical} or {@code diverged}. A fault, a time-out and an
+ *     abridged refusal have nothing to replay
  */
 public record RecordExplanation(
     String recordId,
@@ -31,7 +31,8 @@ public record RecordExplanation(
     List<ActionRecord.Evidence> evidence,
     List<ActionRecord.Event> events,
     List<Effect> effects,
-    @Nullable String replay) {
+    @Nullable String replay,
+    @Nullable DryRun dryRun) {
 
   /** An effect as it now stands. */
   public record Effect(

@@ -1,6 +1,7 @@
 package dev.docket.audit;
 
 import dev.docket.action.ActionResult;
+import dev.docket.action.DryRun;
 import dev.docket.action.Status;
 import dev.docket.decision.Submission;
 import dev.docket.error.Problem;
@@ -17,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position of its last event
  * @param at when it was first attempted
- * @param commands the first {@link #MAX_COMMANDS} of the {@code commandCount} that were sent
+ * @param commands the first {@link #MAX_COMMANDS} of the {@code commandCount} that were sent; an
+ *     abridged refusal has no more than those committed and the one refused
  * @param code of its error, with the {@code token} of the check that raised it
  */
 public record RecordSummary(
@@ -32,7 +34,8 @@ public record RecordSummary(
     List<Sent> commands,
     int commandCount,
     @Nullable String code,
-    @Nullable String token) {
+    @Nullable String token,
+    @Nullable DryRun dryRun) {
   public static final int MAX_COMMANDS = 20;
 
   /** A command, with the id that it was sent with or given. */
@@ -59,8 +62,9 @@ public record RecordSummary(
                         orders.get(i).action(),
                         i < results.size() ? results.get(i).id() : orders.get(i).id()))
             .toList(),
-        orders.size(),
+        record.commandCount(),
         error == null ? null : error.code(),
-        error == null ? null : error.token());
+        error == null ? null : error.token(),
+        record.dryRun());
   }
 }

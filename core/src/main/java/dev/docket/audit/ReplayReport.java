@@ -10,7 +10,8 @@ import tools.jackson.databind.JsonNode;
  *
  * @param position the end of the log when the replay began
  * @param diverged the oldest {@link #MAX_LISTED} of the {@code divergedCount}
- * @param skipped records that a fault or a time-out ended, which hold no decision
+ * @param skipped records that hold no decision to make again: faults, time-outs and abridged
+ *     refusals
  * @param rules all the diverged records, by what is responsible, the largest group first
  * @param admissions only in a full replay by the records' own programs
  */

@@ -1,11 +1,13 @@
 package dev.docket.blueprint;
 
+import dev.docket.expression.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A named way to read an entity.
  *
+ * @param condition its {@code where} as written, of which {@code where} is the lowered form
  * @param fields what it exposes beside {@code id} and {@code version}; a path through refs has dots
  */
 public record Projection(
@@ -13,6 +15,7 @@ public record Projection(
     String token,
     String label,
     List<String> roles,
+    @Nullable Expression condition,
     @Nullable RowFilter where,
     List<String> fields,
     List<String> search,

@@ -56,7 +56,18 @@ public final class Decider {
       @Nullable String id,
       Circumstances circumstances,
       State state) {
-    var proceeding = new Proceeding(program, circumstances, state, Trace.OFF, null);
+    return probe(program, action, id, circumstances, state, Trace.OFF);
+  }
+
+  /** The same, with a trace. */
+  public static Optional<Problem> probe(
+      EffectiveBlueprint program,
+      String action,
+      @Nullable String id,
+      Circumstances circumstances,
+      State state,
+      Trace trace) {
+    var proceeding = new Proceeding(program, circumstances, state, trace, null);
     try {
       run(Invocation.probing(proceeding, Aliases.normalise(program, action), id));
       return Optional.empty();

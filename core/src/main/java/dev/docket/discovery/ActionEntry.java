@@ -72,7 +72,7 @@ public record ActionEntry(
         InputEntry.describe(action, entity),
         action.from(),
         action.to(),
-        checks(action, sight),
+        sight.seesChecks(action) ? checks(action, sight) : List.of(),
         action.evidence().values().stream().map(ActionEntry::describe).toList(),
         action.emit().stream().map(ActionDeclaration.Emit::name).toList(),
         action.effects().stream().map(EffectDeclaration::name).toList(),

@@ -4,9 +4,6 @@ import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Values;
-import dev.docket.decision.Advice;
-import dev.docket.decision.Circumstances;
-import dev.docket.decision.Decider;
 import dev.docket.discovery.Manifest.ModuleEntry;
 import dev.docket.discovery.Manifest.QueryFeatures;
 import dev.docket.error.ErrorCode;
@@ -20,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Describes one generation of a program, as deployed beside these adapters. */
@@ -40,17 +37,18 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
 
   /**
    * Lists the actions that the actor's roles allow, each with what the decision function says of it
-   * now. That is no more than a preflight would tell the same actor.
+   * now. That is no more than a preflight would tell the same actor, and {@code hidden} hears each
+   * verdict that rests on values which they cannot read.
    */
-  public Manifest capabilities(GetCapabilities request, Instant now, State state) {
+  public Manifest capabilities(
+      GetCapabilities request, Instant now, State state, Consumer<Availability.Hidden> hidden) {
     requireTarget(request);
     Sight sight = Sight.usable(request.actor(), program);
-    Circumstances circumstances = probing(request.actor(), now);
+    var availability = new Availability(program, request, now, state, hidden);
     List<ActionEntry> actions = new ArrayList<>();
     for (ActionDeclaration action : program.actions().values()) {
       if (sight.sees(action) && concerns(request, action)) {
-        Optional<Problem> obstacle =
-            Decider.probe(program, action.name(), request.id(), circumstances, state);
+        Optional<Problem> obstacle = availability.obstacle(action);
         actions.add(
             ActionEntry.describe(
                 action,
@@ -118,15 +116,5 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         .filter(sight::sees)
         .map(projection -> ProjectionEntry.describe(program, entity, projection))
         .toList();
-  }
-
-  /** A probe stops short of everything that would make an id or ask an adapter. */
-  private static Circumstances probing(Actor actor, Instant now) {
-    Supplier<String> ids =
-        () -> {
-          throw new IllegalStateException("A probe makes no id");
-        };
-    return new Circumstances(
-        actor, now, ids, Advice.of(question -> false, effect -> Optional.empty()));
   }
 }

@@ -46,6 +46,10 @@ final class Sight {
     return actor.has(Roles.ADMIN) || actor.has(Roles.AUDITOR);
   }
 
+  boolean seesChecks(ActionDeclaration action) {
+    return seesSource() || actor.isAdmittedBy(action.roles());
+  }
+
   boolean sees(Entity entity) {
     return whole || entities.contains(entity.name());
   }

@@ -10,44 +10,47 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The policies, rules and invariants of a plan, each once, with how it fared. */
 final class Conditions {
   private record Ran(Stage stage, String token) {}
 
+  private final Disclosure disclosure;
   private final TracedDecision traced;
   private final List<ActionDeclaration> actions;
   private final Map<Ran, Boolean> verdicts = new HashMap<>();
 
-  Conditions(TracedDecision traced, List<Step> steps) {
-    this.traced = traced;
+  Conditions(Disclosure disclosure, List<Step> steps) {
+    this.disclosure = disclosure;
+    this.traced = disclosure.traced();
     Map<String, ActionDeclaration> byName = new LinkedHashMap<>();
     steps.forEach(step -> byName.put(step.action().name(), step.action()));
     this.actions = List.copyOf(byName.values());
-    for (Trace.Finding finding : traced.trace().findings()) {
+    for (Trace.Finding finding : disclosure.findings()) {
       verdicts.merge(
           new Ran(finding.stage(), finding.token()), finding.passed(), Boolean::logicalAnd);
     }
   }
 
   List<Plan.Condition> policies() {
-    return actions.stream()
-        .flatMap(action -> action.policies().stream())
-        .map(this::condition)
-        .distinct()
-        .toList();
+    return declared(action -> action.policies().stream().map(policy -> condition(action, policy)));
   }
 
   List<Plan.Condition> rules() {
-    return actions.stream()
-        .flatMap(
-            action ->
-                Stream.concat(
-                    conditions(Stage.GUARDS, action.guards()),
-                    conditions(Stage.RULES, action.rules())))
-        .distinct()
-        .toList();
+    return declared(
+        action ->
+            Stream.concat(
+                action.guards().stream().map(guard -> condition(action, Stage.GUARDS, guard)),
+                action.rules().stream().map(rule -> condition(action, Stage.RULES, rule))));
+  }
+
+  /** One that two actions share is listed as the first has it. */
+  private List<Plan.Condition> declared(Function<ActionDeclaration, Stream<Plan.Condition>> of) {
+    Map<String, Plan.Condition> byToken = new LinkedHashMap<>();
+    actions.stream().flatMap(of).forEach(each -> byToken.putIfAbsent(each.token(), each));
+    return List.copyOf(byToken.values());
   }
 
   /** Those of each entity written, and of each that has its instances as members. */
@@ -59,7 +62,8 @@ final class Conditions {
       written.flatMap(this::withParents).forEach(each -> entities.put(each.name(), each));
     }
     return entities.values().stream()
-        .flatMap(entity -> conditions(Stage.INVARIANTS, entity.invariants()))
+        .flatMap(entity -> entity.invariants().stream())
+        .map(check -> condition(Stage.INVARIANTS, check.token(), check.condition().source()))
         .toList();
   }
 
@@ -73,17 +77,16 @@ final class Conditions {
     return Stream.concat(Stream.of(member), parents);
   }
 
-  private Plan.Condition condition(Policy policy) {
-    if (policy instanceof Policy.Bound bound) {
-      return condition(Stage.POLICIES, bound.token(), bound.binding());
-    }
-    Check check = ((Policy.Written) policy).check();
-    return condition(Stage.POLICIES, check.token(), check.condition().source());
+  private Plan.Condition condition(ActionDeclaration action, Policy policy) {
+    return policy instanceof Policy.Bound bound
+        ? condition(
+            Stage.POLICIES, bound.token(), disclosure.text(action, Stage.POLICIES, bound.binding()))
+        : condition(action, Stage.POLICIES, ((Policy.Written) policy).check());
   }
 
-  private Stream<Plan.Condition> conditions(Stage stage, List<Check> checks) {
-    return checks.stream()
-        .map(check -> condition(stage, check.token(), check.condition().source()));
+  private Plan.Condition condition(ActionDeclaration action, Stage stage, Check check) {
+    return condition(
+        stage, check.token(), disclosure.text(action, stage, check.condition().source()));
   }
 
   private Plan.Condition condition(Stage stage, String token, String expression) {

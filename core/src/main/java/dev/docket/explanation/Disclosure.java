@@ -1,16 +1,22 @@
 package dev.docket.explanation;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dev.docket.action.ActionResult;
+import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.Input;
 import dev.docket.blueprint.Values;
 import dev.docket.decision.Decision;
+import dev.docket.decision.Stage;
 import dev.docket.decision.Submission;
 import dev.docket.decision.Trace;
 import dev.docket.expression.Expression;
 import dev.docket.json.Json;
 import dev.docket.state.InstanceKey;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +30,126 @@ import tools.jackson.databind.node.ObjectNode;
  * submission instead. One reaches a {@code then} command only where the program passes it on as it
  * is. That is read from the declaration and never found by comparing, since a match would tell a
  * caller that a guess at a stored value was right.
+ *
+ * <p>Whether something happened can tell as much as a value. What the {@link TaintAnalysis} hides
+ * is therefore shown as declared, or not at all.
  */
-record Disclosure(TracedDecision traced, Viewer viewer) {
+final class Disclosure {
   private static final Pattern OWN_ID = Pattern.compile("self(\\.id)?");
   private static final Pattern PASSED_ON = Pattern.compile("input\\.(\\w+)(\\.id)?");
   private static final Pattern INPUT_PATH = Pattern.compile("input\\.(\\w+)(\\..*)?");
 
+  /** The stages whose checks are made only if a value is there, changes or meets a {@code when}. */
+  private static final Set<Stage> CONDITIONAL =
+      Set.of(Stage.REFERENCES, Stage.ALLOW, Stage.EFFECTS);
+
+  private final TracedDecision traced;
+  private final @Nullable TaintAnalysis taint;
+  private final List<Step> steps;
+
+  /** With no analysis, the viewer is an auditor. */
+  Disclosure(TracedDecision traced, @Nullable TaintAnalysis taint) {
+    this.traced = traced;
+    this.taint = taint;
+    this.steps = Step.all(traced, this);
+  }
+
+  /** For a viewer who is known by their roles alone. */
+  static Disclosure of(TracedDecision traced, Viewer viewer) {
+    return new Disclosure(
+        traced,
+        viewer == Viewer.AUDITOR
+            ? null
+            : traced.analyse(ReadAccess.byRoles(traced.program(), traced.actor())));
+  }
+
+  TracedDecision traced() {
+    return traced;
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
   boolean showsAll() {
-    return viewer == Viewer.AUDITOR;
+    return taint == null;
+  }
+
+  /** See {@link TaintAnalysis#hides}. */
+  boolean hides(String token) {
+    return taint != null && taint.hides(token);
+  }
+
+  /** What an action checks is for those who may take it. */
+  boolean showsText(ActionDeclaration action) {
+    return showsAll() || traced.actor().isAdmittedBy(action.roles());
+  }
+
+  /** A check's expression, or the general words of its stage. */
+  String text(ActionDeclaration action, Stage stage, String expression) {
+    return stage == Stage.INVARIANTS || showsText(action) ? expression : stage.condition();
+  }
+
+  /** The check that failed, and those that passed where their running tells nothing. */
+  List<Trace.Finding> findings() {
+    if (taint == null) {
+      return traced.trace().findings();
+    }
+    Set<Integer> shown = steps.stream().map(step -> step.command().number()).collect(toSet());
+    return traced.trace().findings().stream()
+        .filter(
+            finding ->
+                !finding.passed()
+                    || (shown.contains(finding.command().number()) && isForeseeable(finding)))
+        .toList();
+  }
+
+  private boolean isForeseeable(Trace.Finding finding) {
+    Trace.Command command = finding.command();
+    return switch (finding.stage()) {
+      case INVARIANTS ->
+          !requireNonNull(taint).hidesWrites()
+              && isOwn(command, requireNonNull(finding.instance()));
+      case UNIQUENESS ->
+          !hides(finding.token())
+              && traced
+                  .program()
+                  .entity(requireNonNull(finding.instance()).entity())
+                  .uniqueKeys()
+                  .stream()
+                  .anyMatch(key -> key.token().equals(finding.token()));
+      default -> !CONDITIONAL.contains(finding.stage()) || !hides(finding.token());
+    };
+  }
+
+  private boolean isOwn(Trace.Command command, InstanceKey instance) {
+    return instance.id().equals(command.id())
+        && traced
+            .action(command)
+            .filter(action -> action.entity().equals(instance.entity()))
+            .isPresent();
+  }
+
+  /**
+   * A plan's result. The author's {@code output} is for a caller who executes, and so is on record.
+   */
+  ActionResult result(ActionResult result) {
+    return taint == null
+        ? result
+        : new ActionResult(
+            result.action(),
+            result.id(),
+            taint.hidesVersion(result.action()) ? 0 : result.version(),
+            readable(result.action(), result.output()));
+  }
+
+  private ObjectNode readable(String token, ObjectNode members) {
+    ObjectNode kept = Json.object();
+    members
+        .propertyStream()
+        .filter(member -> taint == null || !taint.hidesMember(token, member.getKey()))
+        .forEach(member -> kept.set(member.getKey(), member.getValue()));
+    return kept;
   }
 
   /** A value that is the auditor's alone. */
@@ -49,13 +167,7 @@ record Disclosure(TracedDecision traced, Viewer viewer) {
     if (showsAll()) {
       return instance.id();
     }
-    boolean own =
-        instance.id().equals(command.id())
-            && traced
-                .action(command)
-                .filter(action -> action.entity().equals(instance.entity()))
-                .isPresent();
-    return own ? sentId(command) : null;
+    return isOwn(command, instance) ? sentId(command) : null;
   }
 
   /**
@@ -77,8 +189,8 @@ record Disclosure(TracedDecision traced, Viewer viewer) {
     return values;
   }
 
-  @Nullable ObjectNode payload(Decision.DomainEvent event) {
-    return showsAll() || event.direct() ? event.payload() : null;
+  @Nullable ObjectNode payload(Decision.DomainEvent event, String token) {
+    return showsAll() || event.direct() ? readable(token, event.payload()) : null;
   }
 
   private @Nullable String sentId(Trace.Command command) {

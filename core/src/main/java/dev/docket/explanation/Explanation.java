@@ -1,16 +1,12 @@
 package dev.docket.explanation;
 
-import dev.docket.blueprint.Field;
-import dev.docket.blueprint.Values;
 import dev.docket.decision.Stage;
 import dev.docket.decision.Trace;
 import dev.docket.error.Problem;
 import dev.docket.json.ExactJson;
+import dev.docket.json.Json;
 import dev.docket.state.InstanceKey;
-import dev.docket.state.Row;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -40,7 +36,29 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       int command,
       String action,
       @Nullable String entity,
-      @Nullable String id) {}
+      @Nullable String id) {
+    /** A finding, with the parts that differ by viewer. */
+    public static Check of(
+        Trace.Finding finding, String expression, ObjectNode values, @Nullable String id) {
+      InstanceKey instance = finding.instance();
+      return new Check(
+          finding.stage(),
+          finding.token(),
+          expression,
+          finding.passed(),
+          values,
+          finding.command().index(),
+          finding.command().action(),
+          instance == null ? null : instance.entity(),
+          id);
+    }
+
+    /** With nothing that a requester might not know. */
+    public Check outline() {
+      return new Check(
+          stage, token, stage.condition(), passed, Json.object(), command, action, entity, null);
+    }
+  }
 
   /**
    * One field's change. An absent value is a JSON null, and what the viewer may not see is left
@@ -55,7 +73,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
 
   /** Explains a request that was executed. */
   public static Explanation of(TracedDecision traced, Viewer viewer) {
-    return of(new Disclosure(traced, viewer), Summary.Mood.HAPPENED);
+    return of(Disclosure.of(traced, viewer), Summary.Mood.HAPPENED);
   }
 
   /** Explains a request that a fault or a time-out ended, so that there is no decision to trace. */
@@ -68,64 +86,23 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
   }
 
   static Explanation of(Disclosure disclosure, Summary.Mood mood) {
-    TracedDecision traced = disclosure.traced();
+    List<Changes.Write> writes = new Changes(disclosure).writes();
     return new Explanation(
-        new Summary(disclosure, mood).text(),
-        traced.trace().findings().stream().map(finding -> check(disclosure, finding)).toList(),
-        traced.committedWrites().stream()
-            .flatMap(write -> changes(disclosure, write).stream())
-            .toList());
+        new Summary(disclosure, writes, mood).text(),
+        disclosure.findings().stream().map(finding -> check(disclosure, finding)).toList(),
+        writes.stream().flatMap(write -> write.fields().stream()).toList());
   }
 
   private static Check check(Disclosure disclosure, Trace.Finding finding) {
     InstanceKey instance = finding.instance();
-    return new Check(
-        finding.stage(),
-        finding.token(),
-        finding.expression(),
-        finding.passed(),
+    return Check.of(
+        finding,
+        disclosure
+            .traced()
+            .action(finding.command())
+            .map(action -> disclosure.text(action, finding.stage(), finding.expression()))
+            .orElse(finding.expression()),
         disclosure.values(finding),
-        finding.command().index(),
-        finding.command().action(),
-        instance == null ? null : instance.entity(),
         instance == null ? null : disclosure.id(finding.command(), instance));
-  }
-
-  private static List<Change> changes(Disclosure disclosure, Trace.Write write) {
-    Row before = write.change().before();
-    Row after = write.change().after();
-    String entity = after.entity().name();
-    String id = disclosure.id(write.command());
-    List<Change> changes = new ArrayList<>();
-    // The fields that a delete empties would tell a requester which of them held a value.
-    if (!after.deleted() || disclosure.showsAll()) {
-      for (Field field : after.entity().slots()) {
-        Object was = before == null ? null : before.get(field);
-        if (field.isStored() && !Objects.equals(was, after.get(field))) {
-          changes.add(change(disclosure, entity, id, field.name(), was, after.get(field)));
-        }
-      }
-    }
-    if (after.deleted()) {
-      changes.add(change(disclosure, entity, id, "id", after.id(), null));
-    } else if (changes.isEmpty()) {
-      changes.add(change(disclosure, entity, id, "id", null, after.id()));
-    }
-    return changes;
-  }
-
-  private static Change change(
-      Disclosure disclosure,
-      String entity,
-      @Nullable String id,
-      String field,
-      @Nullable Object was,
-      @Nullable Object is) {
-    return new Change(
-        entity,
-        id,
-        field,
-        disclosure.stored(Values.write(was)),
-        disclosure.stored(Values.write(is)));
   }
 }

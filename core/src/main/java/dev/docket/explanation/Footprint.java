@@ -1,7 +1,6 @@
 package dev.docket.explanation;
 
 import dev.docket.blueprint.ActionDeclaration;
-import dev.docket.blueprint.Call;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.blueprint.Entity;
 import dev.docket.blueprint.Field;
@@ -59,7 +58,7 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
                     step.entity().name(),
                     disclosure.id(step.command()),
                     operation(step),
-                    fields(step)))
+                    names(fields(step))))
         .toList();
   }
 
@@ -128,37 +127,38 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
     };
   }
 
-  private List<String> fields(Step step) {
-    ActionDeclaration action = step.action();
-    Call call = step.command().call();
-    Collection<String> given =
-        call != null
-            ? call.payload().keySet()
-            : disclosure
-                .traced()
-                .submission()
-                .commands()
-                .get(step.index())
-                .payload()
-                .propertyNames();
-    return step.entity().slots().stream()
+  private List<Field> fields(Step step) {
+    return step.writtenFields(disclosure.traced().submission());
+  }
+
+  /** The stored fields that an action writes when it is given these inputs. */
+  static List<Field> writtenFields(
+      ActionDeclaration action, Entity entity, Collection<String> given) {
+    return entity.slots().stream()
         .filter(Field::isStored)
         .filter(
             field ->
                 action.set().containsKey(field.name())
-                    || (action.to() != null
-                        && action.lifecycle(step.entity()).name().equals(field.name()))
+                    || (action.to() != null && action.lifecycle(entity).name().equals(field.name()))
                     || (given.contains(field.name())
-                        && action.fieldOf(step.entity(), field.name()) != null)
-                    || (step.is(ActionDeclaration.Kind.CREATE)
+                        && action.fieldOf(entity, field.name()) != null)
+                    || (action.kind() == ActionDeclaration.Kind.CREATE
                         && (field.defaultValue() != null || field.initial() != null)))
-        .map(Field::name)
         .toList();
+  }
+
+  /** The names of the sequences that an expression takes numbers from. */
+  static Stream<String> sequences(Expression expression) {
+    return NEXT.matcher(expression.source()).results().map(next -> next.group(1));
+  }
+
+  private static List<String> names(List<Field> fields) {
+    return fields.stream().map(Field::name).toList();
   }
 
   private Stream<Plan.Lock> declaredLocks(Step step) {
     Entity entity = step.entity();
-    List<String> written = fields(step);
+    List<String> written = names(fields(step));
     Stream<Plan.Lock> parents =
         withRollupsAbove(disclosure.traced().program(), entity).stream()
             .skip(1)
@@ -178,8 +178,8 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
             : Stream.empty();
     Stream<Plan.Lock> sequences =
         Stream.concat(initials, step.action().set().values().stream())
-            .flatMap(expression -> NEXT.matcher(expression.source()).results())
-            .map(next -> new Plan.Lock("sequence", next.group(1), null, null));
+            .flatMap(Footprint::sequences)
+            .map(name -> new Plan.Lock("sequence", name, null, null));
     return Stream.of(parents, unique, sequences).flatMap(locks -> locks);
   }
 

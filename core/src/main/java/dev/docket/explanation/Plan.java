@@ -12,7 +12,8 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * What a request would do, and whether it would be allowed now. Where a check refuses early, the
  * rest is still listed as the program declares it, with {@code reached} false or no {@code passed}.
- * An id or a value that the viewer may not learn is left out.
+ * So is a part that depends on values which the viewer cannot read. An id or a value that they may
+ * not learn is left out, and so is all about an action whose role they lack.
  *
  * @param results as execution would give them, but for ids that Docket makes, which it makes anew
  * @param rules the guards, then the rules
@@ -124,10 +125,22 @@ public record Plan(
   }
 
   public static Plan of(TracedDecision traced, Viewer viewer) {
-    var disclosure = new Disclosure(traced, viewer);
+    return of(Disclosure.of(traced, viewer));
+  }
+
+  /** For a requester, whose access the analysis rests on. */
+  public static Plan of(TracedDecision traced, TaintAnalysis taint) {
+    return of(new Disclosure(traced, taint));
+  }
+
+  private static Plan of(Disclosure disclosure) {
+    TracedDecision traced = disclosure.traced();
     Decision decision = traced.decision();
-    List<Step> steps = Step.all(traced);
-    var conditions = new Conditions(traced, steps);
+    List<Step> steps =
+        disclosure.steps().stream()
+            .filter(step -> step.command().parent() != null || disclosure.showsText(step.action()))
+            .toList();
+    var conditions = new Conditions(disclosure, steps);
     var footprint = new Footprint(disclosure, steps);
     var products = new Products(disclosure, steps);
     return new Plan(
@@ -135,8 +148,8 @@ public record Plan(
         decision.error(),
         traced.program().revision(),
         Explanation.of(disclosure, Summary.Mood.PLANNED),
-        decision.results(),
-        steps.stream().map(step -> step.planned(disclosure)).toList(),
+        decision.results().stream().map(disclosure::result).toList(),
+        disclosure.steps().stream().map(step -> step.planned(disclosure)).toList(),
         conditions.policies(),
         conditions.rules(),
         footprint.locks(),

@@ -1,15 +1,18 @@
 package dev.docket.explanation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.EffectDeclaration;
 import dev.docket.decision.Decision;
+import dev.docket.decision.Stage;
 import dev.docket.decision.Submission;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * A plan's evidence, events and effects: as decided where a unit would commit, and as declared
- * elsewhere.
+ * elsewhere, or where hidden values decide.
  */
 record Products(Disclosure disclosure, List<Step> steps) {
 
@@ -25,15 +28,13 @@ record Products(Disclosure disclosure, List<Step> steps) {
 
   List<Plan.Event> events() {
     Stream<Plan.Event> decided =
-        disclosure.traced().decision().events().stream()
-            .map(
-                event ->
-                    new Plan.Event(event.name(), event.action(), disclosure.payload(event), true));
+        disclosure.traced().decision().events().stream().flatMap(this::decided);
     Stream<Plan.Event> declared =
-        uncommitted()
+        steps.stream()
             .flatMap(
                 step ->
                     step.action().emit().stream()
+                        .filter(emit -> isUndecided(step, emit.token()))
                         .map(
                             emit ->
                                 new Plan.Event(emit.name(), step.action().name(), null, false)));
@@ -42,12 +43,28 @@ record Products(Disclosure disclosure, List<Step> steps) {
 
   List<Plan.Effect> effects() {
     Stream<Plan.Effect> decided =
-        disclosure.traced().decision().effects().stream().map(this::decided);
+        disclosure.traced().decision().effects().stream()
+            .filter(effect -> !disclosure.hides(effect.token()))
+            .map(this::decided);
     Stream<Plan.Effect> declared =
-        uncommitted()
+        steps.stream()
             .flatMap(
-                step -> step.action().effects().stream().map(effect -> declared(step, effect)));
+                step ->
+                    step.action().effects().stream()
+                        .filter(effect -> isUndecided(step, effect.token()))
+                        .map(effect -> declared(step, effect)));
     return Stream.concat(decided, declared).toList();
+  }
+
+  private Stream<Plan.Event> decided(Decision.DomainEvent event) {
+    return requireNonNull(disclosure.traced().program().actions().get(event.action()))
+        .emit()
+        .stream()
+        .filter(emit -> emit.name().equals(event.name()) && !disclosure.hides(emit.token()))
+        .map(
+            emit ->
+                new Plan.Event(
+                    event.name(), event.action(), disclosure.payload(event, emit.token()), true));
   }
 
   private Plan.Evidence evidence(Step step, ActionDeclaration.Evidence declared) {
@@ -56,7 +73,9 @@ record Products(Disclosure disclosure, List<Step> steps) {
         step.index(),
         declared.name(),
         declared.token(),
-        declared.when() == null ? null : declared.when().source(),
+        declared.when() == null
+            ? null
+            : disclosure.text(step.action(), Stage.EVIDENCE, declared.when().source()),
         declared.mediaTypes(),
         declared.maxBytes(),
         step.command().parent() == null && order.evidence().containsKey(declared.name()));
@@ -86,7 +105,7 @@ record Products(Disclosure disclosure, List<Step> steps) {
         false);
   }
 
-  private Stream<Step> uncommitted() {
-    return steps.stream().filter(step -> !step.committed());
+  private boolean isUndecided(Step step, String token) {
+    return !step.committed() || disclosure.hides(token);
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.explanation;
 import dev.docket.blueprint.ActionDeclaration;
 import dev.docket.blueprint.Call;
 import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
 import dev.docket.decision.Aliases;
 import dev.docket.decision.Limits;
 import dev.docket.decision.Submission;
@@ -24,9 +25,22 @@ record Step(
     boolean reached,
     boolean committed) {
 
-  /** In the order that they run. A command whose action is unknown resolves to nothing. */
-  static List<Step> all(TracedDecision traced) {
-    return new Expansion(traced).steps();
+  /**
+   * In the order that they run. A command whose action is unknown resolves to nothing. A {@code
+   * then} step that runs or not by hidden values is listed once, as declared.
+   */
+  static List<Step> all(TracedDecision traced, Disclosure disclosure) {
+    return new Expansion(traced, disclosure).steps();
+  }
+
+  List<Field> writtenFields(Submission submission) {
+    Call call = command.call();
+    return Footprint.writtenFields(
+        action,
+        entity,
+        call != null
+            ? call.payload().keySet()
+            : submission.commands().get(index()).payload().propertyNames());
   }
 
   boolean is(ActionDeclaration.Kind kind) {
@@ -52,11 +66,13 @@ record Step(
     private static final int NOT_BEGUN = -1;
 
     private final TracedDecision traced;
+    private final Disclosure disclosure;
     private final Map<Integer, Trace.Command> sent = new HashMap<>();
     private final Map<Integer, List<Trace.Command>> further = new HashMap<>();
     private final List<Step> steps = new ArrayList<>();
 
-    Expansion(TracedDecision traced) {
+    Expansion(TracedDecision traced, Disclosure disclosure) {
+      this.disclosure = disclosure;
       this.traced = traced;
       for (Trace.Command command : traced.trace().commands()) {
         if (command.parent() == null) {
@@ -86,7 +102,8 @@ record Step(
       if (action == null || steps.size() >= Limits.COMMANDS) {
         return;
       }
-      boolean committed = command.index() < traced.committedCommands();
+      boolean committed =
+          command.number() != NOT_BEGUN && command.index() < traced.committedCommands();
       steps.add(
           new Step(
               command,
@@ -94,14 +111,18 @@ record Step(
               traced.program().entity(action.entity()),
               command.number() != NOT_BEGUN,
               committed));
+      if (command.parent() == null && !disclosure.showsText(action)) {
+        return;
+      }
       for (ActionDeclaration.Step declared : action.then()) {
         Call call = declared.call();
+        boolean hidden = disclosure.hides(call.token());
         List<Trace.Command> begun =
             further.getOrDefault(command.number(), List.of()).stream()
-                .filter(child -> call.equals(child.call()))
+                .filter(child -> !hidden && call.equals(child.call()))
                 .toList();
         begun.forEach(this::add);
-        if (begun.isEmpty() && !committed) {
+        if (hidden || (begun.isEmpty() && !committed)) {
           add(new Trace.Command(NOT_BEGUN, command.index(), call.action(), null, command, call));
         }
       }

@@ -3,7 +3,6 @@ package dev.docket.explanation;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.blueprint.Entity;
-import dev.docket.decision.Decision;
 import dev.docket.decision.Stage;
 import dev.docket.decision.Trace;
 import dev.docket.error.Problem;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Puts a decision into a few sentences, in the program's own labels and messages. */
-record Summary(Disclosure disclosure, Summary.Mood mood) {
+record Summary(Disclosure disclosure, List<Changes.Write> writes, Summary.Mood mood) {
   private static final int MAX_LISTED = 3;
   private static final int MAX_CITED_LENGTH = 80;
   private static final Pattern FIELD_PATH =
@@ -47,7 +46,7 @@ record Summary(Disclosure disclosure, Summary.Mood mood) {
     Problem error = traced.decision().error();
     String request = traced.actor().id() + " " + mood.asked + " " + request() + ". ";
     if (error == null) {
-      return request + "Every check " + mood.passed + ", and " + outcome() + ".";
+      return request + "Every check " + mood.passed + ", and " + outcome() + untold() + ".";
     }
     return request + refusal() + ": " + sentence(error.message()) + cited();
   }
@@ -62,7 +61,6 @@ record Summary(Disclosure disclosure, Summary.Mood mood) {
   }
 
   private String outcome() {
-    List<Trace.Write> writes = disclosure.traced().committedWrites();
     if (writes.isEmpty()) {
       return "nothing " + mood.was + " changed";
     }
@@ -74,6 +72,12 @@ record Summary(Disclosure disclosure, Summary.Mood mood) {
     return last == 0
         ? clauses.get(0)
         : String.join(", ", clauses.subList(0, last)) + " and " + clauses.get(last);
+  }
+
+  private String untold() {
+    return disclosure.steps().stream().allMatch(Step::committed)
+        ? ""
+        : ", apart from steps that depend on values which you cannot read";
   }
 
   private String refusal() {
@@ -154,15 +158,8 @@ record Summary(Disclosure disclosure, Summary.Mood mood) {
         .orElse("an unknown action");
   }
 
-  private String describe(Trace.Write write) {
-    Decision.Change change = write.change();
-    String verb =
-        change.before() == null ? "created" : change.after().deleted() ? "deleted" : "changed";
-    return instance(change.after().entity(), disclosure.id(write.command()))
-        + " "
-        + mood.was
-        + " "
-        + verb;
+  private String describe(Changes.Write write) {
+    return instance(write.entity(), write.id()) + " " + mood.was + " " + write.verb();
   }
 
   private static String instance(Entity entity, @Nullable String id) {

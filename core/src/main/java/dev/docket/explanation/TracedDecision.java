@@ -27,6 +27,10 @@ public record TracedDecision(
     return new TracedDecision(program, submission, circumstances.actor(), decision, trace);
   }
 
+  public TaintAnalysis analyse(ReadAccess access) {
+    return TaintAnalysis.of(program, submission, trace, access);
+  }
+
   /** How many of the request's commands stand committed, counting those before a resume. */
   int committedCommands() {
     return submission.first() + decision.results().size();
@@ -38,7 +42,7 @@ public record TracedDecision(
   }
 
   Optional<Trace.Finding> failure() {
-    return trace.findings().stream().filter(finding -> !finding.passed()).findFirst();
+    return HiddenRefusal.failure(trace);
   }
 
   /** Empty for a name that the program does not have. */

@@ -51,6 +51,7 @@ final class Projections {
         declared.token(),
         declared.label(),
         context.outline().rolesOf(declared),
+        Compiled.expressionOf(where),
         where == null ? null : new Lowering(where, path -> typeAt(declared, path)).lower(),
         exposed,
         declared.words("search").stream().map(path -> searched(declared, exposed, path)).toList(),

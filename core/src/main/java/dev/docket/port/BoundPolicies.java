@@ -2,25 +2,14 @@ package dev.docket.port;
 
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.error.ErrorCode;
-import dev.docket.error.ErrorKind;
-import dev.docket.error.Faults;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
-import dev.docket.writer.Threads;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 
 /**
  * The registry of policy adapters. Each is asked on another thread, so that one that hangs cannot
@@ -28,17 +17,9 @@ import java.util.concurrent.TimeoutException;
  */
 public final class BoundPolicies implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
-  private static final int MAX_THREADS = 64;
 
   private final Map<String, PolicyAdapter> adapters = new TreeMap<>();
-  private final ExecutorService threads =
-      new ThreadPoolExecutor(
-          0,
-          MAX_THREADS,
-          1,
-          TimeUnit.MINUTES,
-          new SynchronousQueue<>(),
-          Threads.named("docket-policy"));
+  private final TimeLimitedCalls calls = new TimeLimitedCalls("docket-policy", PATIENCE);
 
   public BoundPolicies(List<PolicyAdapter> registered) {
     for (PolicyAdapter adapter : registered) {
@@ -61,28 +42,12 @@ public final class BoundPolicies implements AutoCloseable {
     if (adapter == null) {
       throw new RefusedException(unavailable(question, "is not installed on this node"));
     }
-    Future<Boolean> answer = null;
-    try {
-      answer = threads.submit(() -> adapter.permits(question));
-      return answer.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException | RejectedExecutionException failure) {
-      throw new RefusedException(Faults.logged(unavailable(question, "failed"), failure));
-    } catch (TimeoutException slow) {
-      throw new RefusedException(
-          unavailable(question, "did not answer in time").withKind(ErrorKind.TIMEOUT));
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new RefusedException(unavailable(question, "was not waited for"));
-    } finally {
-      if (answer != null) {
-        answer.cancel(true);
-      }
-    }
+    return calls.call(() -> adapter.permits(question), how -> unavailable(question, how));
   }
 
   @Override
   public void close() {
-    threads.shutdownNow();
+    calls.close();
   }
 
   private static Problem unavailable(PolicyQuestion question, String how) {

@@ -1,5 +1,6 @@
 package dev.docket.port;
 
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -11,10 +12,18 @@ public interface EvidenceStore {
   long maxBytes();
 
   /**
-   * Called on the writer's thread before the commit that cites the document, which fails if this
-   * does. That commit may never happen. Storing one again changes nothing.
+   * Called before the commit that cites the document, while the writer waits. That commit may never
+   * happen. Storing one again changes nothing.
    */
   void put(String tenant, String sha256, byte[] content);
+
+  /**
+   * Stores one request's documents, by their digests. If an application's store throws, or takes
+   * over four seconds for them all, the request fails with {@code ADAPTER_UNAVAILABLE}.
+   */
+  default void putAll(String tenant, Map<String, byte[]> documents) {
+    documents.forEach((sha256, content) -> put(tenant, sha256, content));
+  }
 
   Optional<byte[]> get(String tenant, String sha256);
 

@@ -26,7 +26,35 @@ public record ActionJournal(
     List<Decision.DomainEvent> events,
     List<Decision.PlannedEffect> effects,
     Map<String, Long> numbers,
-    @Nullable Problem error) {
+    @Nullable Problem error,
+    @Nullable Abridgement abridged) {
+  /** An attempt that is stored whole. */
+  public ActionJournal(
+      Status status,
+      List<ActionResult> results,
+      List<ActionRecord.Evidence> evidence,
+      List<Decision.DomainEvent> events,
+      List<Decision.PlannedEffect> effects,
+      Map<String, Long> numbers,
+      @Nullable Problem error) {
+    this(status, results, evidence, events, effects, numbers, error, null);
+  }
+
+  static ActionJournal denied(Problem error) {
+    return new ActionJournal(
+        Status.DENIED, List.of(), List.of(), List.of(), List.of(), Map.of(), error);
+  }
+
+  /** The same committed work, with another ending. */
+  public ActionJournal ending(
+      Status status, @Nullable Problem error, @Nullable Abridgement abridged) {
+    return new ActionJournal(status, results, evidence, events, effects, numbers, error, abridged);
+  }
+
+  /** Whether the attempt's seed holds anything that can be decided again. */
+  public boolean canReplay() {
+    return status != Status.FAILED && (abridged == null || !results.isEmpty());
+  }
 
   public static ActionJournal of(Decision decision) {
     return new ActionJournal(

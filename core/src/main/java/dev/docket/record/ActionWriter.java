@@ -12,6 +12,7 @@ import dev.docket.decision.Submission;
 import dev.docket.decision.Trace;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
+import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.instance.Instance;
 import dev.docket.instance.InstanceStream;
@@ -26,6 +27,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +50,7 @@ public final class ActionWriter {
   private final EvidenceStore evidence;
   private final Clock clock;
   private final BinaryOperator<String> effectStatus;
+  private final RefusalQuota refusals = new RefusalQuota(System::nanoTime);
 
   private record Execute(PreparedRequest request, Optional<ReceiptSlot> slot)
       implements WriterCommand<ActionRecord> {
@@ -64,6 +67,18 @@ public final class ActionWriter {
     @Override
     public long heapBytes() {
       return request.heapBytes();
+    }
+  }
+
+  private record Append(Attempt attempt) implements WriterCommand<String> {
+    @Override
+    public String tenant() {
+      return attempt.seed().actor().tenant();
+    }
+
+    @Override
+    public boolean mayRunAhead() {
+      return true;
     }
   }
 
@@ -86,6 +101,7 @@ public final class ActionWriter {
     this.clock = clock;
     this.effectStatus = effectStatus;
     writer.handleWithPosition(Execute.class, command -> handle(command.request(), sequel));
+    writer.handle(Append.class, this::append);
     writer.beforeBatch(
         Execute.class,
         batch -> {
@@ -109,6 +125,11 @@ public final class ActionWriter {
     var unused = handle(request, own);
   }
 
+  /** Appends an attempt that changed nothing as a record of its own, and gives its id. */
+  CompletableFuture<String> record(Attempt refused) {
+    return writer.send(new Append(refused));
+  }
+
   private LongFunction<ActionRecord> handle(PreparedRequest request, Sequel follower) {
     StoredRecord earlier = Precedent.find(view, request).orElse(null);
     Map<String, String> statuses = new HashMap<>();
@@ -121,7 +142,7 @@ public final class ActionWriter {
     Program program = view.program();
     Submission submission = request.submission(earlier == null ? 0 : earlier.committedCommands());
     var recorder = new Recorder(view, advice, request);
-    Decision decision = recorder.decide(submission, now, Trace.OFF);
+    Decision decision = storeEvidence(request, recorder.decide(submission, now, Trace.OFF));
 
     ActionRequest sent = request.request();
     var seed =
@@ -136,15 +157,18 @@ public final class ActionWriter {
             sent.lineage().causationId(),
             recorder.ids(),
             decision.status() == Status.FAILED ? Reads.NONE : recorder.reads());
-    ActionJournal journal = ActionJournal.of(decision);
+    var whole = new Attempt(seed, ActionJournal.of(decision), 0, 0);
+    Attempt stored =
+        decision.error() == null
+            ? whole
+            : refusals.fit(whole, program.blueprint().roles(), () -> abridge(request, whole));
     String recordId = earlier == null ? Ids.next(now) : earlier.recordId();
     try {
       append(
           request,
           recordId,
-          seed,
+          stored,
           decision,
-          journal,
           () -> statuses.putAll(follower.follow(recordId, seed, decision)));
     } catch (RefusedException afterEvents) {
       // To the sequencer a refusal means that nothing was written.
@@ -155,10 +179,70 @@ public final class ActionWriter {
       readStatuses(earlier, statuses);
     }
     List<Attempt> attempts = new ArrayList<>(earlier == null ? List.of() : earlier.attempts());
-    attempts.add(new Attempt(seed, journal, 0, 0));
+    attempts.add(whole);
     return position ->
         new StoredRecord(recordId, attempts, position)
             .view(request.actor(), false, id -> requireNonNull(statuses.get(id)));
+  }
+
+  /** Comes before any event, so that a store which cannot take the documents fails the request. */
+  private Decision storeEvidence(PreparedRequest request, Decision decision) {
+    if (decision.evidence().isEmpty()) {
+      return decision;
+    }
+    Map<String, byte[]> cited = new LinkedHashMap<>();
+    for (ActionRecord.Evidence proof : decision.evidence()) {
+      cited.put(proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
+    }
+    try {
+      evidence.putAll(request.actor().tenant(), cited);
+      return decision;
+    } catch (RefusedException unavailable) {
+      return Recorder.failed(unavailable.problem());
+    }
+  }
+
+  /**
+   * Decides from the seed once more to learn the failed check's values, unless there is no check or
+   * that would spend a whole budget again.
+   */
+  private Attempt abridge(PreparedRequest request, Attempt whole) {
+    Program program = view.program();
+    Reads reads = whole.seed().reads();
+    var trace = new Trace();
+    if (whole.journal().canReplay()
+        && !requireNonNull(whole.journal().error()).is(ErrorCode.BUDGET_EXCEEDED)) {
+      Replay.decide(program.blueprint(), whole.seed(), new SeedState(program, reads), trace);
+    }
+    if (whole.journal().results().isEmpty()) {
+      return Abridgement.of(whole, Reads.NONE, trace, null);
+    }
+    var recorder = new Recorder(view, advice, request);
+    Replay.decide(program.blueprint(), Abridgement.committedSeed(whole), recorder, Trace.OFF);
+    Reads own = recorder.reads();
+    return Abridgement.of(
+        whole,
+        new Reads(
+            own.instances(),
+            own.members(),
+            own.holders(),
+            own.numbers(),
+            reads.policies(),
+            reads.obstacles()),
+        trace,
+        null);
+  }
+
+  private String append(Append command) {
+    Attempt attempt = command.attempt();
+    String recordId = Ids.next(attempt.seed().at());
+    Aggregates.create(actions, () -> new Action(Action.stream(command.tenant(), recordId)))
+        .execute(
+            record -> {
+              record.begin(attempt.seed());
+              record.conclude(attempt.journal(), null);
+            });
+    return recordId;
   }
 
   private void readStatuses(StoredRecord record, Map<String, String> into) {
@@ -172,10 +256,10 @@ public final class ActionWriter {
   private void append(
       PreparedRequest request,
       String recordId,
-      ActionSeed seed,
+      Attempt attempt,
       Decision decision,
-      ActionJournal journal,
       Runnable afterChanges) {
+    ActionSeed seed = attempt.seed();
     String tenant = request.actor().tenant();
     StreamId stream = Action.stream(tenant, recordId);
     Aggregate<Action> action =
@@ -193,14 +277,11 @@ public final class ActionWriter {
       instance.execute(root -> root.record(codec, change, recordId));
     }
     afterChanges.run();
-    for (ActionRecord.Evidence proof : decision.evidence()) {
-      evidence.put(tenant, proof.sha256(), requireNonNull(request.documents().get(proof.sha256())));
-    }
     String key = request.request().idempotencyKey();
     ActionReceipt receipt =
         key == null
             ? null
             : new ActionReceipt(request.actor().id(), key, request.fingerprint(), recordId);
-    action.execute(record -> record.conclude(journal, receipt));
+    action.execute(record -> record.conclude(attempt.journal(), receipt));
   }
 }

@@ -17,6 +17,7 @@ import dev.docket.deployment.Program;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
 import dev.docket.error.Faults;
+import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.error.Remedy;
 import dev.docket.state.InstanceKey;
@@ -90,18 +91,22 @@ final class Recorder implements State, Advice {
       if (reading) {
         throw failure;
       }
-      return new Decision(
-          Status.FAILED,
-          List.of(),
-          List.of(),
-          List.of(),
-          List.of(),
-          List.of(),
-          Map.of(),
-          List.of(),
-          List.of(),
-          Faults.problem(failure));
+      return failed(Faults.problem(failure));
     }
+  }
+
+  static Decision failed(Problem fault) {
+    return new Decision(
+        Status.FAILED,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        List.of(),
+        List.of(),
+        fault);
   }
 
   List<String> ids() {

@@ -11,10 +11,16 @@ import dev.docket.decision.Trace;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.explanation.Explanation;
+import dev.docket.explanation.HiddenRefusal;
 import dev.docket.explanation.Plan;
+import dev.docket.explanation.ReadAccess;
+import dev.docket.explanation.TaintAnalysis;
 import dev.docket.explanation.TracedDecision;
 import dev.docket.explanation.Viewer;
+import dev.docket.identity.Actor;
+import dev.docket.record.DryRunAudit.Pending;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
@@ -29,11 +35,11 @@ public final class Rehearsal {
   }
 
   /** From the first command, whatever the key has been used for. */
-  public Plan plan(View view, PreparedRequest request) {
-    return decide(view, request, 0);
+  public Pending<Plan> plan(View view, PreparedRequest request) {
+    return decide("plan", view, request, 0);
   }
 
-  public Plan preflight(View view, PreparedRequest request) {
+  public Pending<Plan> preflight(View view, PreparedRequest request) {
     String revision = view.program().blueprint().revision();
     StoredRecord earlier;
     try {
@@ -43,29 +49,53 @@ public final class Rehearsal {
             "This request has been executed already. Sending it again returns record "
                 + earlier.recordId()
                 + " and changes nothing.";
-        return Plan.undecided(
-            revision, earlier.error(), summary, earlier.all(ActionJournal::results));
+        return settled(
+            Plan.undecided(
+                revision, earlier.error(), summary, earlier.all(ActionJournal::results)));
       }
     } catch (RefusedException refused) {
-      return Plan.undecided(revision, refused.problem(), refused.problem().message(), List.of());
+      return settled(
+          Plan.undecided(revision, refused.problem(), refused.problem().message(), List.of()));
     }
-    return decide(view, request, earlier == null ? 0 : earlier.committedCommands());
+    return decide("preflight", view, request, earlier == null ? 0 : earlier.committedCommands());
   }
 
-  private Plan decide(View view, PreparedRequest request, int first) {
+  private Pending<Plan> decide(String kind, View view, PreparedRequest request, int first) {
     EffectiveBlueprint program = view.program().blueprint();
+    Actor actor = request.actor();
     Submission submission = request.submission(first);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     var trace = new Trace();
-    Decision decision =
-        new Recorder(view, advice, request)
-            .decide(submission, clock.instant().truncatedTo(ChronoUnit.MICROS), trace);
+    Decision decision = new Recorder(view, advice, request).decide(submission, now, trace);
+    Problem error = decision.error();
     if (decision.status() == Status.FAILED) {
-      Problem fault = requireNonNull(decision.error());
-      return Plan.undecided(
-          program.revision(), fault, Explanation.ofFault(fault).summary(), List.of());
+      String summary = Explanation.ofFault(requireNonNull(error)).summary();
+      return settled(Plan.undecided(program.revision(), error, summary, List.of()));
     }
-    return Plan.of(
-        new TracedDecision(program, submission, request.actor(), decision, trace),
-        Viewer.of(request.actor()));
+    var traced = new TracedDecision(program, submission, actor, decision, trace);
+    if (Viewer.of(actor) == Viewer.AUDITOR) {
+      return settled(Plan.of(traced, Viewer.AUDITOR));
+    }
+    TaintAnalysis taint =
+        traced.analyse(ReadAccess.in(program, actor, now, view.state(actor.tenant())));
+    Plan plan = Plan.of(traced, taint);
+    return error == null || !HiddenRefusal.is(trace, error, taint)
+        ? settled(plan)
+        : new Pending<>(
+            plan,
+            List.of(
+                new DryRunAudit.Refusal(
+                    kind,
+                    view.program(),
+                    actor,
+                    now,
+                    submission,
+                    request.request(),
+                    trace,
+                    error)));
+  }
+
+  private static Pending<Plan> settled(Plan plan) {
+    return new Pending<>(plan, List.of());
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.record;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRecord;
+import dev.docket.action.DryRun;
 import dev.docket.action.Status;
 import dev.docket.blueprint.Values;
 import dev.docket.error.ErrorCode;
@@ -63,6 +64,18 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
 
   public Attempt last() {
     return attempts.get(attempts.size() - 1);
+  }
+
+  /** Present if the request was only asked about. */
+  public @Nullable DryRun dryRun() {
+    Abridgement abridged = last().journal().abridged();
+    return abridged == null ? null : abridged.dryRun();
+  }
+
+  /** How many commands the request had. */
+  public int commandCount() {
+    Abridgement abridged = attempts.get(0).journal().abridged();
+    return abridged == null ? first().request().commands().size() : abridged.commandCount();
   }
 
   public int committedCommands() {

@@ -164,7 +164,8 @@ class DiscoveryTest {
   }
 
   private Manifest capabilities(Actor actor, String entity, String id) {
-    return DISCOVERY.capabilities(new GetCapabilities(actor, entity, id), Desk.NOW, desk.state);
+    return DISCOVERY.capabilities(
+        new GetCapabilities(actor, entity, id), Desk.NOW, desk.state, hidden -> {});
   }
 
   private List<String> verdicts(Actor actor, String id) {

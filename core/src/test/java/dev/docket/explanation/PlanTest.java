@@ -72,17 +72,15 @@ class PlanTest {
   }
 
   @Test
-  void aPlanRefusedAtItsFirstCheckStillListsWhatIsDeclared() {
-    desk.as("nobody")
-        .send(
-            order(PAY, "a", "{'to':'b','amount':30}"),
-            order("w.wallet.create", null, "{'tag':'new'}"));
+  void aPlanRefusedEarlyStillListsWhatIsDeclared() {
+    desk.send(
+        order(PAY, "z", "{'to':'b','amount':30}"), order("w.wallet.create", null, "{'tag':'new'}"));
     Plan plan = Plan.of(desk.last, Viewer.REQUESTER);
-    assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "ACCESS_DENIED"));
+    assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "NOT_FOUND"));
     assertThat(plan.commands())
         .extracting(Plan.Command::id, Plan.Command::reached)
         .containsExactly(
-            tuple("a", true), tuple("b", false), tuple(null, false), tuple(null, false));
+            tuple("z", true), tuple("b", false), tuple(null, false), tuple(null, false));
     assertThat(plan.rules()).extracting(Plan.Condition::passed).containsExactly(null, null);
     assertThat(plan.locks()).extracting(Plan.Lock::kind).contains("unique", "sequence");
     assertThat(plan.effects())

@@ -81,7 +81,7 @@ final class Wallets {
                           input: {from: {type: ref, to: w.wallet}}
                           then: [{action: w.wallet.update, id: self.id, payload: {tag: input.from.tag}}]
                   projections:
-                    list: {roles: [clerk], fields: [balance, owner.name]}
+                    list: {roles: [clerk], fields: [balance, feesTo, owner.name]}
           """);
 
   private Wallets() {}

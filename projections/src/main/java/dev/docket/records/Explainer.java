@@ -3,6 +3,7 @@ package dev.docket.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
+import dev.docket.action.DryRun;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.RecordExplanation;
 import dev.docket.action.Status;
@@ -10,6 +11,7 @@ import dev.docket.decision.Trace;
 import dev.docket.deployment.EntityCodec;
 import dev.docket.deployment.Program;
 import dev.docket.effect.EffectHistory;
+import dev.docket.error.Problem;
 import dev.docket.explanation.Explanation;
 import dev.docket.explanation.TracedDecision;
 import dev.docket.explanation.Viewer;
@@ -21,6 +23,7 @@ import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
 import dev.docket.readmodel.Programs;
 import dev.docket.readmodel.Store;
+import dev.docket.record.Abridgement;
 import dev.docket.record.ActionJournal;
 import dev.docket.record.ActionSeed;
 import dev.docket.record.Attempt;
@@ -73,7 +76,9 @@ public final class Explainer {
           ActionRecord view =
               record.view(query.actor(), false, id -> requireNonNull(effects.get(id)).status());
           boolean identical = attempts.stream().allMatch(Explained::identical);
-          boolean replayed = viewer == Viewer.AUDITOR && record.status() != Status.FAILED;
+          boolean replayed =
+              viewer == Viewer.AUDITOR
+                  && record.attempts().stream().anyMatch(attempt -> attempt.journal().canReplay());
           return new RecordExplanation(
               view.recordId(),
               view.status(),
@@ -97,17 +102,54 @@ public final class Explainer {
               effects.values().stream()
                   .map(effect -> viewer == Viewer.AUDITOR ? effect : effect.outline())
                   .toList(),
-              !replayed ? null : identical ? "identical" : "diverged");
+              !replayed ? null : identical ? "identical" : "diverged",
+              record.dryRun());
         });
   }
 
   private Explained explain(LogReader log, String recordId, Attempt attempt, Viewer viewer) {
-    ActionSeed seed = attempt.seed();
-    if (attempt.journal().status() == Status.FAILED) {
-      return new Explained(Explanation.ofFault(requireNonNull(attempt.journal().error())), true);
+    ActionJournal journal = attempt.journal();
+    if (journal.status() == Status.FAILED) {
+      return new Explained(Explanation.ofFault(requireNonNull(journal.error())), true);
     }
+    Explained decided =
+        journal.canReplay()
+            ? retrace(log, LoggedAttempt.read(log, recordId, attempt), viewer)
+            : new Explained(new Explanation("", List.of(), List.of()), true);
+    Abridgement abridged = journal.abridged();
+    if (abridged == null) {
+      return decided;
+    }
+    Stream<Explanation.Check> failed =
+        Stream.ofNullable(abridged.check())
+            .map(check -> viewer == Viewer.AUDITOR ? check : check.outline());
+    return new Explained(
+        new Explanation(
+            summary(attempt, abridged),
+            Stream.concat(decided.explanation().checks().stream(), failed).toList(),
+            decided.explanation().changes()),
+        decided.identical());
+  }
+
+  private static String summary(Attempt attempt, Abridgement abridged) {
+    String actor = attempt.seed().actor().id();
+    Problem error = requireNonNull(attempt.journal().error());
+    DryRun dryRun = abridged.dryRun();
+    if (dryRun != null) {
+      return "%s only asked (%s), and was told: %s That rests on values which they cannot read. It was refusal %s of this kind by this check within an hour."
+          .formatted(actor, dryRun.kind(), error.message(), dryRun.refusals());
+    }
+    return "Command %s of the %s that %s sent was refused: %s The refusal was too large to keep whole, so it is kept in outline."
+        .formatted(
+            error.details().path("command").asInt(0) + 1,
+            abridged.commandCount(),
+            actor,
+            error.message());
+  }
+
+  private Explained retrace(LogReader log, LoggedAttempt logged, Viewer viewer) {
+    ActionSeed seed = logged.seed();
     Program program = programs.generation(log, seed.generation());
-    var logged = LoggedAttempt.read(log, recordId, attempt);
     var trace = new Trace();
     return logged
         .retrace(program, trace)

@@ -1,5 +1,6 @@
 package dev.docket.records;
 
+import dev.docket.action.Status;
 import dev.docket.decision.Decision;
 import dev.docket.decision.Trace;
 import dev.docket.deployment.Program;
@@ -7,6 +8,7 @@ import dev.docket.format.Format;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.log.LogReader;
 import dev.docket.log.Recorded;
+import dev.docket.record.Abridgement;
 import dev.docket.record.ActionJournal;
 import dev.docket.record.ActionSeed;
 import dev.docket.record.Attempt;
@@ -28,16 +30,27 @@ public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> cha
     return new LoggedAttempt(recordId, attempt, changes);
   }
 
+  /** Of an abridged attempt that committed some commands, the request of those alone. */
   public ActionSeed seed() {
-    return attempt.seed();
+    return isCommittedPart() ? Abridgement.committedSeed(attempt) : attempt.seed();
   }
 
+  /** What {@link #seed} came to. */
   public ActionJournal journal() {
-    return attempt.journal();
+    return isCommittedPart()
+        ? attempt.journal().ending(Status.COMMITTED, null, null)
+        : attempt.journal();
+  }
+
+  private boolean isCommittedPart() {
+    return attempt.journal().abridged() != null && attempt.journal().canReplay();
   }
 
   /** The decision made again from its seed, unless it then differs from what was recorded. */
   Optional<Decision> retrace(Program program, Trace trace) {
+    if (!attempt.journal().canReplay()) {
+      return Optional.empty();
+    }
     try {
       return Optional.of(
               Replay.decide(

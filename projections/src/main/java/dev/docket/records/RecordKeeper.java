@@ -9,6 +9,7 @@ import dev.docket.decision.Aliases;
 import dev.docket.decision.Submission;
 import dev.docket.deployment.Layout;
 import dev.docket.deployment.Program;
+import dev.docket.explanation.Explanation;
 import dev.docket.instance.InstanceEvent;
 import dev.docket.instance.InstanceStream;
 import dev.docket.log.LogEntry;
@@ -61,6 +62,10 @@ final class RecordKeeper implements Keeper {
       found.add(terms.instance(stream.entityId(), stream.id()));
       found.add(terms.action(program, change.action()));
     } else if (event.payload() instanceof ActionJournal journal) {
+      Explanation.Check failed = journal.abridged() == null ? null : journal.abridged().check();
+      if (failed != null && failed.entity() != null) {
+        noteInstance(terms, failed.entity(), failed.id());
+      }
       conclude(terms, event, journal.status());
     }
   }

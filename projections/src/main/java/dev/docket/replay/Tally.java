@@ -31,9 +31,9 @@ final class Tally {
 
   /** Takes a record's attempts in order, and tries those that hold a decision. */
   void take(LoggedAttempt attempt, Supplier<Optional<ReplayReport.Divergence>> trial) {
-    Status status = attempt.journal().status();
+    Status status = attempt.attempt().journal().status();
     int fresh = attempt.seed().request().first() == 0 ? 1 : 0;
-    if (status == Status.FAILED) {
+    if (!attempt.journal().canReplay()) {
       skipped += fresh;
     } else if (!unfinished.contains(attempt.recordId())) {
       replayed += fresh;

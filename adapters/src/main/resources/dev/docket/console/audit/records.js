@@ -105,7 +105,12 @@ const recordTable = (catalog, records) =>
     { label: "Actor", cell: ({ actor }) => h("bdi", {}, actor) },
     {
       label: "Outcome",
-      cell: (record) => [status(record.status), " ", record.code && code(record.code)],
+      cell: (record) => [
+        status(record.status),
+        " ",
+        record.code && code(record.code),
+        record.dryRun && muted(` · only asked (${record.dryRun.kind}), #${record.dryRun.refusals}`),
+      ],
     },
     { label: "Time", cell: ({ at }) => muted(moment(at)), numeric: true },
   ]);

@@ -19,7 +19,7 @@ export function replayReport({ replayed, identical, divergedCount, skipped, ...r
         ["Replayed", replayed],
         ["Identical", identical],
         ["Different", divergedCount],
-        ["Faults, skipped", skipped],
+        ["Skipped", skipped],
         ["Admissions identical", admissions && `${admissions.identical} of ${admissions.replayed}`],
       ],
       "figures card",

@@ -207,6 +207,11 @@ interface EffectSummary {
   return?: EffectStory["return"];
 }
 
+interface DryRun {
+  kind: string;
+  refusals: number;
+}
+
 interface Explanation {
   recordId: string;
   status: string;
@@ -224,6 +229,7 @@ interface Explanation {
   events: { name: string; payload?: JsonObject }[];
   effects: EffectStory[];
   replay?: string;
+  dryRun?: DryRun;
 }
 
 interface RecordSummary {
@@ -235,6 +241,7 @@ interface RecordSummary {
   commands: { action: string; id?: string }[];
   commandCount: number;
   code?: string;
+  dryRun?: DryRun;
 }
 
 interface InstanceVersion {

@@ -1,0 +1,115 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.ActionDeclaration;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.decision.Trace;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.json.Json;
+import dev.docket.state.InstanceKey;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/** Tells whether a refusal rests on stored values that its caller cannot read. */
+public final class HiddenRefusal {
+  private final TaintAnalysis taint;
+  private final EffectiveBlueprint program;
+  private final HiddenValues values;
+  private final Trace.Finding failure;
+
+  private HiddenRefusal(TaintAnalysis taint, Trace.Finding failure) {
+    this.taint = taint;
+    this.program = taint.program();
+    this.values = taint.values();
+    this.failure = failure;
+  }
+
+  /** That an id which the caller sent names nothing is no stored value. */
+  public static boolean is(Trace trace, Problem error, TaintAnalysis taint) {
+    return failure(trace).filter(found -> new HiddenRefusal(taint, found).test(error)).isPresent();
+  }
+
+  /** The check that refused. */
+  public static Optional<Trace.Finding> failure(Trace trace) {
+    return trace.findings().stream().filter(finding -> !finding.passed()).findFirst();
+  }
+
+  private boolean test(Problem error) {
+    Trace.Command command = failure.command();
+    ActionDeclaration action = program.actions().get(command.action());
+    InstanceKey instance = failure.instance();
+    if (command.call() != null && taint.hidesInput(command.call())) {
+      return true;
+    }
+    if (action == null || instance == null) {
+      return error.is(ErrorCode.BUDGET_EXCEEDED) && taint.hidesWrites();
+    }
+    Entity entity = program.entity(instance.entity());
+    String id = taint.identify(instance);
+    return switch (failure.stage()) {
+      case ACTION, ROLES, PAYLOAD, TARGET, REFERENCES -> false;
+      case IF_VERSION -> values.hides(entity, id, HiddenValues.VERSION);
+      case BUDGET -> taint.hidesWrites() || taint.hidesChecks(action);
+      case INVARIANTS ->
+          failure.paths().stream()
+              .map(path -> List.of(path.split("\\.", -1)))
+              .filter(steps -> steps.get(0).equals("self"))
+              .anyMatch(steps -> values.hides(entity, id, steps.subList(1, steps.size())));
+      default ->
+          failure.paths().isEmpty()
+              ? hidesBuiltIn(error, entity, id)
+              : new CommandScope(program, values, action, id, sent(command), false)
+                  .hidesAny(failure.paths());
+    };
+  }
+
+  /** A bound policy is shown the whole instance. A key or a delete concerns every other. */
+  private boolean hidesBuiltIn(Problem error, Entity entity, String id) {
+    return switch (failure.stage()) {
+      case POLICIES ->
+          entity.fieldsAsAuthored().stream()
+              .anyMatch(field -> values.hides(entity, id, field.name()));
+      case UNIQUENESS ->
+          failure.token().equals(entity.name())
+              ? values.hides(entity, null, HiddenValues.VERSION)
+              : program.entities().values().stream().anyMatch(this::hidesKey);
+      case WRITES ->
+          error.is(ErrorCode.STILL_REFERENCED)
+              ? program.entities().values().stream().anyMatch(this::hidesReferrers)
+              : taint.hides(failure.token()) || hidesComputed(error, entity, id);
+      default -> taint.hides(failure.token());
+    };
+  }
+
+  private boolean hidesKey(Entity owner) {
+    return owner.uniqueKeys().stream()
+        .filter(key -> key.token().equals(failure.token()))
+        .map(UniqueKey::fields)
+        .flatMap(List::stream)
+        .anyMatch(name -> values.hides(owner, null, name));
+  }
+
+  private boolean hidesReferrers(Entity owner) {
+    return field(owner).filter(ref -> values.hides(owner, null, ref.name())).isPresent();
+  }
+
+  /** A computed field of another instance has no id that the caller could tell. */
+  private boolean hidesComputed(Problem error, Entity entity, String id) {
+    return error.is(ErrorCode.EXPRESSION_FAILED)
+        && field(entity).map(field -> values.hides(entity, id, field.name())).orElse(true);
+  }
+
+  private Optional<Field> field(Entity owner) {
+    return owner.slots().stream().filter(field -> field.token().equals(failure.token())).findAny();
+  }
+
+  private JsonNode sent(Trace.Command command) {
+    return command.call() == null
+        ? taint.submission().commands().get(command.index()).payload()
+        : Json.object();
+  }
+}

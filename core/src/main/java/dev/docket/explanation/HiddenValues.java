@@ -1,0 +1,170 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.CollectionField;
+import dev.docket.blueprint.Computation;
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldName;
+import dev.docket.blueprint.FieldType;
+import dev.docket.expression.Expression;
+import dev.docket.expression.UnicodeText;
+import dev.docket.state.InstanceKey;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which values a caller cannot know, as their request's writes pile up: those that no projection
+ * shows them, and those written from such. A null id stands for any instance of the entity.
+ */
+final class HiddenValues {
+  static final String VERSION = "version";
+
+  private final EffectiveBlueprint program;
+  private final ReadAccess access;
+  private final Set<InstanceKey> created = new HashSet<>();
+  private final Set<FieldName> written = new HashSet<>();
+  private final Map<FieldName, Set<@Nullable String>> tainted = new HashMap<>();
+  private final Map<FieldName, Set<FieldName>> sources = new HashMap<>();
+  private int changes;
+
+  HiddenValues(EffectiveBlueprint program, ReadAccess access) {
+    this.program = program;
+    this.access = access;
+  }
+
+  /** Grows whenever a write is noted that was not known before. */
+  int changes() {
+    return changes;
+  }
+
+  /** A new instance holds nothing but what the request writes. */
+  void create(InstanceKey instance) {
+    created.add(composed(instance));
+  }
+
+  boolean isNew(InstanceKey instance) {
+    return created.contains(composed(instance));
+  }
+
+  void write(Entity entity, @Nullable String id, String field, boolean fromHidden) {
+    var name = new FieldName(entity.name(), field);
+    if (written.add(name)) {
+      changes++;
+    }
+    if (fromHidden
+        && tainted
+            .computeIfAbsent(name, key -> new HashSet<>())
+            .add(id == null ? null : UnicodeText.compose(id))) {
+      changes++;
+    }
+  }
+
+  boolean hides(Entity entity, @Nullable String id, String field) {
+    return hides(entity, id, List.of(field));
+  }
+
+  /** Whether a path from an instance, through refs and collections, meets a hidden value. */
+  boolean hides(Entity entity, @Nullable String id, List<String> path) {
+    return hides(entity, id, path, false);
+  }
+
+  /** {@code shown} says that a projection of an instance further back shows this same path. */
+  private boolean hides(Entity entity, @Nullable String id, List<String> path, boolean shown) {
+    if (path.isEmpty() || path.get(0).equals("id")) {
+      return false;
+    }
+    String name = path.get(0);
+    List<String> rest = path.subList(1, path.size());
+    CollectionField collection = entity.collections().get(name);
+    if (collection != null) {
+      Entity member = program.entity(collection.of());
+      return hides(member, null, collection.by()) || hides(member, null, rest);
+    }
+    boolean whole = shown || access.shows(entity, id, String.join(".", path));
+    boolean isNew = id != null && isNew(new InstanceKey(entity.name(), id));
+    if (isTainted(entity, id, name) || !(whole || isNew || access.shows(entity, id, name))) {
+      return true;
+    }
+    Field field = entity.fields().get(name);
+    if (field == null || rest.isEmpty() || !(field.type() instanceof FieldType.Ref ref)) {
+      return field == null && !name.equals(VERSION);
+    }
+    Entity target = program.entity(ref.to());
+    return written.contains(new FieldName(entity.name(), name))
+        ? hides(target, null, rest)
+        : hides(target, access.target(entity, id, field), rest, whole);
+  }
+
+  /** A computed field that the request moves tells of all that it is computed from. */
+  private boolean isTainted(Entity entity, @Nullable String id, String name) {
+    Field field = entity.fields().get(name);
+    if (field == null || field.isStored()) {
+      Set<@Nullable String> ids =
+          tainted.getOrDefault(new FieldName(entity.name(), name), Set.of());
+      return !ids.isEmpty()
+          && (id == null || ids.contains(null) || ids.contains(UnicodeText.compose(id)));
+    }
+    List<FieldName> all = List.copyOf(sourcesOf(new FieldName(entity.name(), name)));
+    boolean own =
+        all.stream().noneMatch(source -> field(source).computation() instanceof Computation.Rollup);
+    return all.stream().anyMatch(written::contains)
+        && all.stream()
+            .filter(source -> field(source).isStored())
+            .anyMatch(
+                source -> hides(program.entity(source.entity()), own ? id : null, source.field()));
+  }
+
+  /** The field, and every field that it is computed from. */
+  private Set<FieldName> sourcesOf(FieldName computed) {
+    return sources.computeIfAbsent(
+        computed,
+        key -> {
+          Set<FieldName> found = new HashSet<>();
+          collect(key, found);
+          return found;
+        });
+  }
+
+  private void collect(FieldName name, Set<FieldName> found) {
+    Entity entity = program.entity(name.entity());
+    if (!entity.fields().containsKey(name.field()) || !found.add(name)) {
+      return;
+    }
+    Computation computation = field(name).computation();
+    if (computation instanceof Computation.Derive derive) {
+      namesIn(derive.expression())
+          .forEach(read -> collect(new FieldName(entity.name(), read), found));
+    } else if (computation instanceof Computation.Rounded rounded) {
+      collect(new FieldName(entity.name(), rounded.field()), found);
+    } else if (computation instanceof Computation.Rollup rollup) {
+      CollectionField members = entity.collection(rollup.collection());
+      Stream.of(Stream.of(members.by()), Stream.ofNullable(rollup.field()), namesIn(rollup.where()))
+          .flatMap(names -> names)
+          .forEach(read -> collect(new FieldName(members.of(), read), found));
+    }
+  }
+
+  /** A computed field's expression reads one instance, and constants. */
+  private static Stream<String> namesIn(@Nullable Expression expression) {
+    return Stream.ofNullable(expression)
+        .flatMap(present -> present.paths().stream())
+        .map(path -> path.split("\\.", -1))
+        .filter(steps -> steps.length > 1 && !Set.of("config", "params").contains(steps[0]))
+        .map(steps -> steps[1]);
+  }
+
+  /** Two spellings of an id name one instance. */
+  static InstanceKey composed(InstanceKey instance) {
+    return new InstanceKey(instance.entity(), UnicodeText.compose(instance.id()));
+  }
+
+  private Field field(FieldName name) {
+    return program.entity(name.entity()).field(name.field());
+  }
+}

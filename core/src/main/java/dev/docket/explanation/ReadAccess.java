@@ -1,0 +1,206 @@
+package dev.docket.explanation;
+
+import dev.docket.blueprint.EffectiveBlueprint;
+import dev.docket.blueprint.Entity;
+import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
+import dev.docket.blueprint.Projection;
+import dev.docket.blueprint.Values;
+import dev.docket.expression.Expression;
+import dev.docket.expression.ExpressionFailure;
+import dev.docket.expression.Fuel;
+import dev.docket.expression.Scope;
+import dev.docket.expression.Struct;
+import dev.docket.expression.UnicodeText;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Names;
+import dev.docket.identity.Roles;
+import dev.docket.state.InstanceKey;
+import dev.docket.state.InstanceStruct;
+import dev.docket.state.Row;
+import dev.docket.state.State;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which stored values an actor could read by a query. One serves one answer. */
+public final class ReadAccess {
+  private static final long FUEL = 100_000;
+
+  /** In characters, as is the budget for all the rows that are read. */
+  private static final long COST_PER_ROW = 1_000;
+
+  private static final long BUDGET = 8 << 20;
+
+  private final EffectiveBlueprint program;
+  private final Actor actor;
+  private final @Nullable Instant now;
+  private final @Nullable State state;
+  private final Map<InstanceKey, Optional<Row>> rows = new HashMap<>();
+  private final Map<List<@Nullable String>, Boolean> verdicts = new HashMap<>();
+  private long budget = BUDGET;
+
+  private ReadAccess(
+      EffectiveBlueprint program, Actor actor, @Nullable Instant now, @Nullable State state) {
+    this.program = program;
+    this.actor = actor;
+    this.now = now;
+    this.state = state;
+  }
+
+  public static ReadAccess in(EffectiveBlueprint program, Actor actor, Instant now, State state) {
+    return new ReadAccess(program, actor, now, state);
+  }
+
+  /** With no state at hand, only a projection that shows the actor every row counts. */
+  static ReadAccess byRoles(EffectiveBlueprint program, Actor actor) {
+    return new ReadAccess(program, actor, null, null);
+  }
+
+  /**
+   * Whether a projection shows the path on this instance, or on every instance if there is no id.
+   */
+  boolean shows(Entity entity, @Nullable String id, String path) {
+    boolean builtIn = path.equals("id") || path.equals("version");
+    return actor.has(Roles.AUDITOR)
+        || entity.projections().values().stream()
+            .filter(projection -> builtIn || projection.fields().contains(path))
+            .filter(projection -> actor.isAdmittedBy(projection.roles()))
+            .anyMatch(projection -> admits(projection, entity, id));
+  }
+
+  /** The id that an instance's ref holds, if that is known. */
+  @Nullable String target(Entity entity, @Nullable String id, Field ref) {
+    return id == null ? null : (String) find(entity, id).map(row -> row.get(ref)).orElse(null);
+  }
+
+  private boolean admits(Projection projection, Entity entity, @Nullable String id) {
+    Expression where = projection.condition();
+    return where == null
+        || verdicts.computeIfAbsent(
+            Arrays.asList(projection.token(), id),
+            key -> holds(where, id == null ? null : new StoredInstance(entity, id)));
+  }
+
+  private boolean holds(Expression where, @Nullable StoredInstance self) {
+    try {
+      return Objects.equals(true, where.evaluate(new WhereScope(self)));
+    } catch (ExpressionFailure | Fuel.Exhausted noValue) {
+      return false;
+    }
+  }
+
+  /** Past its budget it finds nothing more, so that the rest counts as hidden. */
+  private Optional<Row> find(Entity entity, String id) {
+    return rows.computeIfAbsent(
+        new InstanceKey(entity.name(), id),
+        key ->
+            budget > 0 && Names.isValid(id, Values.MAX_ID_LENGTH)
+                ? read(entity, id)
+                : Optional.empty());
+  }
+
+  private Optional<Row> read(Entity entity, String id) {
+    State stored = state;
+    if (stored == null) {
+      return Optional.empty();
+    }
+    budget -= COST_PER_ROW;
+    Optional<Row> found =
+        UnicodeText.spellings(id).stream()
+            .flatMap(spelling -> stored.find(entity, spelling).stream())
+            .findFirst()
+            .filter(row -> !row.deleted());
+    for (Field field : entity.slots()) {
+      budget -=
+          found.map(row -> row.get(field)).orElse(null) instanceof String text ? text.length() : 0;
+    }
+    return found;
+  }
+
+  private final class WhereScope implements Scope {
+    private final Fuel fuel = new Fuel(FUEL);
+    private final @Nullable StoredInstance self;
+
+    WhereScope(@Nullable StoredInstance self) {
+      this.self = self;
+    }
+
+    /** A name with no value fails, which {@code ||} can absorb. */
+    @Override
+    public Object variable(String name) {
+      Object value =
+          switch (name) {
+            case "self" -> self;
+            case "actor" ->
+                (Struct)
+                    Map.of(
+                            "id", actor.id(),
+                            "tenant", actor.tenant(),
+                            "roles", actor.roles(),
+                            "attrs", actor.attrs())
+                        ::get;
+            case "config" -> (Struct) program.config()::get;
+            case "now" -> now;
+            case "today" -> now == null ? null : LocalDate.ofInstant(now, program.timeZone());
+            default -> null;
+          };
+      if (value == null) {
+        throw new ExpressionFailure(name + " is not known");
+      }
+      return value;
+    }
+
+    @Override
+    public Fuel fuel() {
+      return fuel;
+    }
+  }
+
+  private final class StoredInstance implements InstanceStruct {
+    private final Entity entity;
+    private final String id;
+
+    StoredInstance(Entity entity, String id) {
+      this.entity = entity;
+      this.id = id;
+    }
+
+    @Override
+    public InstanceKey key() {
+      return new InstanceKey(entity.name(), id);
+    }
+
+    @Override
+    public @Nullable Object field(String name) {
+      if (name.equals("id")) {
+        return id;
+      }
+      Row row = find(entity, id).orElseThrow(() -> new ExpressionFailure("the row is not known"));
+      if (name.equals("version")) {
+        return row.version();
+      }
+      Field field = entity.field(name);
+      Object value = row.get(field);
+      return field.type() instanceof FieldType.Ref ref && value instanceof String target
+          ? new StoredInstance(program.entity(ref.to()), target)
+          : value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return sameInstance(other);
+    }
+
+    @Override
+    public int hashCode() {
+      return key().hashCode();
+    }
+  }
+}

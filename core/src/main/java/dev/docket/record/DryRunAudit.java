@@ -1,0 +1,118 @@
+package dev.docket.record;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.DryRun;
+import dev.docket.decision.Submission;
+import dev.docket.decision.Trace;
+import dev.docket.deployment.Program;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.state.Row;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records the plans, preflights and capabilities that were refused on values which their caller
+ * cannot read, since a series of them finds such a value.
+ *
+ * <p>For each actor, check and hour it records the 1st, 2nd, 4th, 8th and so on, and the first for
+ * each of a few sets of instances. So no number of them costs much, and refusals by one check never
+ * crowd out those by another.
+ */
+public final class DryRunAudit {
+  static final int MAX_INSTANCE_SETS = 32;
+
+  private static final Duration WINDOW = Duration.ofHours(1);
+  private static final int MAX_SERIES = 5_000;
+
+  /** A refusal to record, with the trace of its decision. */
+  public record Refusal(
+      String kind,
+      Program program,
+      Actor actor,
+      Instant at,
+      Submission submission,
+      @Nullable ActionRequest request,
+      Trace trace,
+      Problem error) {}
+
+  /** An answer that may be given once its refusal, if it has one, is on record. */
+  public record Pending<T>(T answer, List<Refusal> refusals) {}
+
+  private record Key(String tenant, String actor, String check) {}
+
+  private final Cache<Key, Series> series =
+      Caffeine.newBuilder().maximumSize(MAX_SERIES).expireAfterWrite(WINDOW).build();
+  private final ActionWriter writer;
+
+  public DryRunAudit(ActionWriter writer) {
+    this.writer = writer;
+  }
+
+  /** Fails if the record cannot be written, so that no answer goes out without its trace. */
+  public <T> CompletableFuture<T> release(Pending<T> pending) {
+    return CompletableFuture.allOf(
+            pending.refusals().stream().map(this::record).toArray(CompletableFuture<?>[]::new))
+        .thenApply(recorded -> pending.answer());
+  }
+
+  private CompletableFuture<?> record(Refusal refusal) {
+    Problem error = refusal.error();
+    var key =
+        new Key(
+            refusal.actor().tenant(),
+            refusal.actor().id(),
+            requireNonNullElse(error.token(), "") + " " + error.code());
+    return series.get(key, absent -> new Series()).add(refusal);
+  }
+
+  private static Attempt attempt(Refusal refusal, long count) {
+    ActionRequest request = refusal.request();
+    Submission sent = refusal.submission();
+    var seed =
+        new ActionSeed(
+            new Submission(sent.commands(), sent.atomicity(), 0, sent.maxWrites()),
+            refusal.actor(),
+            refusal.at(),
+            refusal.program().generation(),
+            refusal.program().blueprint().revision(),
+            request == null ? null : request.source(),
+            request == null ? null : request.lineage().correlationId(),
+            request == null ? null : request.lineage().causationId(),
+            List.of(),
+            Reads.NONE);
+    return Abridgement.of(
+        new Attempt(seed, ActionJournal.denied(refusal.error()), 0, 0),
+        Reads.NONE,
+        refusal.trace(),
+        new DryRun(refusal.kind(), count));
+  }
+
+  private final class Series {
+    private final Set<Integer> instanceSets = new HashSet<>();
+    private long count;
+    private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
+
+    /** One that is only counted waits for the last that was recorded. */
+    synchronized CompletableFuture<?> add(Refusal refusal) {
+      count++;
+      boolean otherInstances =
+          instanceSets.size() < MAX_INSTANCE_SETS
+              && instanceSets.add(
+                  refusal.trace().read().stream().map(Row::key).toList().hashCode());
+      if (otherInstances || Long.bitCount(count) == 1 || last.isCompletedExceptionally()) {
+        last = writer.record(attempt(refusal, count));
+      }
+      return last;
+    }
+  }
+}
