@@ -108,11 +108,7 @@ public final class InstanceHistory {
 
   private static GetInstanceHistory.Change rename(
       LoggedChange change, EntityCodec then, EntityCodec today) {
-    Optional<String> name =
-        today.entity().slots().stream()
-            .filter(field -> today.fieldId(field) == then.fieldId(change.field()))
-            .map(Field::name)
-            .findFirst();
+    Optional<String> name = today.field(then.fieldId(change.field())).map(Field::name);
     return new GetInstanceHistory.Change(
         name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
   }
