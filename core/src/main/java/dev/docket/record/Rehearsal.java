@@ -24,7 +24,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** Decides a request as execution would, and writes nothing. */
+/** Decides a request as execution would, and changes nothing. {@link DryRunAudit} may record it. */
 public final class Rehearsal {
   private final Advice advice;
   private final Clock clock;

@@ -67,7 +67,7 @@ paths:
     post:
       operationId: plan
       tags: [Actions]
-      summary: List what a request would do, and write nothing
+      summary: List what a request would do, and change no instance
       requestBody: &request
         required: true
         content: {application/json: {schema: {$ref: "#/components/schemas/ActionRequest"}}}
@@ -80,7 +80,7 @@ paths:
     post:
       operationId: preflight
       tags: [Actions]
-      summary: Check a request, and write nothing
+      summary: Check a request, and change no instance
       requestBody: *request
       responses: *planned
   /actions/execute:
