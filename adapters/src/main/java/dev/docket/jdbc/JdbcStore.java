@@ -19,6 +19,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -65,11 +66,15 @@ public final class JdbcStore implements Store {
 
   @Override
   public <T> T read(Function<Snapshot, T> reader) {
+    return pastSchemaChanges(() -> inTransaction(sql -> reader.apply(snapshot(sql))));
+  }
+
+  private static <T> T pastSchemaChanges(Supplier<T> read) {
     for (int attempt = 1; ; attempt++) {
       try {
-        return inTransaction(sql -> reader.apply(snapshot(sql)));
+        return read.get();
       } catch (RuntimeException failure) {
-        if (attempt == MAX_READ_ATTEMPTS || !SqlFaults.isMissingTable(failure)) {
+        if (attempt == MAX_READ_ATTEMPTS || !SqlFaults.isSchemaChange(failure)) {
           throw failure;
         }
       }
@@ -81,6 +86,10 @@ public final class JdbcStore implements Store {
    * version may write to the store.
    */
   public boolean feelPulse() {
+    return pastSchemaChanges(this::readHead);
+  }
+
+  private boolean readHead() {
     try (Connection connection = database.pulse()) {
       DSLContext sql = database.sql(connection);
       LogTail.State known = tail.state();

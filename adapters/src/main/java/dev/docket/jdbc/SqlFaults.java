@@ -6,6 +6,7 @@ import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.docket.error.StoreUnavailableException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.ConcurrentModificationException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -56,8 +57,17 @@ final class SqlFaults {
         : new IllegalStateException(failure);
   }
 
-  static boolean isMissingTable(Exception failure) {
-    return causes(failure).anyMatch(cause -> NO_SUCH_TABLE.contains(state(cause)));
+  /**
+   * Whether a read met a change of tables, and so may run again. H2 walks every table's indexes as
+   * a snapshot begins, with no guard against one being added.
+   */
+  static boolean isSchemaChange(Exception failure) {
+    return causes(failure)
+        .anyMatch(
+            cause ->
+                NO_SUCH_TABLE.contains(state(cause))
+                    || (cause instanceof SQLException
+                        && cause.getCause() instanceof ConcurrentModificationException));
   }
 
   static boolean isTimeLimit(Exception failure) {

@@ -180,8 +180,10 @@ public final class LogEventSource implements StreamableMessageSource<TrackedEven
       if (snapshot.timeline() != timeline) {
         waiting.clear();
         long position = lastIndex() >> indexBits;
-        if (!snapshot.holds(position, last instanceof LogToken token ? token.getLink() : null)) {
-          throw new LogRewoundException(position);
+        LogToken linked = last instanceof LogToken token ? token : null;
+        if (!snapshot.holds(position, linked == null ? null : linked.getLink())) {
+          throw new LogRewoundException(
+              position, linked == null ? null : LogEntry.instant(linked.getTimeMicros() + 1));
         }
         read = Math.max(0, position - 1);
         timeline = snapshot.timeline();

@@ -6,16 +6,20 @@ import java.util.Objects;
 import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
 import org.axonframework.eventhandling.TrackingToken;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JacksonSerializable;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.jsontype.TypeSerializer;
 
 /**
  * A processor's place, with the link that tells whether the log still holds it. Token stores keep
  * this class's name.
  *
  * <p>Tokens compare by time first. Along one log that is the order of positions, and it puts what
- * was written after a failover behind all that was lost. So a segment or a replay does not take a
- * new event for one that it has handled.
+ * was written after a failover behind all that was lost. So a segment does not take a new event for
+ * one that it has handled.
  */
-public final class LogToken extends GlobalSequenceTrackingToken {
+public final class LogToken extends GlobalSequenceTrackingToken implements JacksonSerializable {
   private static final long serialVersionUID = 1;
 
   private final String link;
@@ -64,6 +68,27 @@ public final class LogToken extends GlobalSequenceTrackingToken {
   @Override
   public TrackingToken upperBound(TrackingToken other) {
     return covers(other) ? this : other;
+  }
+
+  @Override
+  public void serialize(JsonGenerator out, SerializationContext context) {
+    out.writeStartObject()
+        .writeNumberProperty("globalIndex", getGlobalIndex())
+        .writeStringProperty("link", link)
+        .writeNumberProperty("timeMicros", timeMicros)
+        .writeEndObject();
+  }
+
+  /**
+   * Inside another token, such as a replay's, it is written as a plain position. Axon's Jackson 3
+   * serializer reads no class there but Axon's own.
+   */
+  @Override
+  public void serializeWithType(
+      JsonGenerator out, SerializationContext context, TypeSerializer types) {
+    context
+        .findValueSerializer(GlobalSequenceTrackingToken.class)
+        .serializeWithType(new GlobalSequenceTrackingToken(getGlobalIndex()), out, context, types);
   }
 
   @Override

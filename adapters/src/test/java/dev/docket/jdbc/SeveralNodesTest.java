@@ -1,25 +1,19 @@
 package dev.docket.jdbc;
 
+import static dev.docket.jdbc.Notes.ADMIN;
+import static dev.docket.jdbc.Notes.PROGRAM;
+import static dev.docket.jdbc.Notes.create;
+import static dev.docket.jdbc.Notes.titles;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.docket.action.ActionCommand;
-import dev.docket.action.ActionRecord;
-import dev.docket.action.ActionRequest;
-import dev.docket.action.ExecuteActions;
 import dev.docket.action.Status;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
-import dev.docket.identity.Actor;
-import dev.docket.identity.Roles;
-import dev.docket.query.QueryRequest;
-import dev.docket.query.RunQuery;
 import dev.docket.readmodel.Progress;
 import dev.docket.readmodel.Snapshot;
 import dev.docket.readmodel.Statements;
 import dev.docket.runtime.DocketRuntime;
-import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
 import dev.docket.writer.Threads;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -43,23 +37,6 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 @Timeout(180)
 class SeveralNodesTest {
-  private static final Actor CLERK = Actor.of("clerk", "t", "clerk");
-  private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
-  private static final String PROGRAM =
-      """
-      blueprint: notes
-      roles: [clerk]
-      modules:
-        desk:
-          entities:
-            note:
-              facets:
-                identity:
-                  fields: {title: {type: string}}
-                  actions: {create: {roles: [clerk]}}
-              projections:
-                list: {roles: [clerk], fields: [title]}
-      """;
 
   /** Each of these has to sit out the limit, so they all begin at once. */
   private static final Map<Freeze, Future<?>> FREEZES = new EnumMap<>(Freeze.class);
@@ -196,22 +173,7 @@ class SeveralNodesTest {
   }
 
   private static DocketRuntime start(String url) {
-    DocketRuntime node = DocketRuntime.start(DocketSettings.of(Location.url(url)));
-    node.deployFile(ProgramSource.ofTexts(Map.of("notes.yaml", PROGRAM)));
-    return node;
-  }
-
-  private static ActionRecord create(DocketRuntime node, String title) {
-    return node.call(
-        new ExecuteActions(
-            CLERK,
-            ActionRequest.of(ActionCommand.of("desk.note.create", null, Map.of("title", title)))));
-  }
-
-  private static List<String> titles(DocketRuntime node) {
-    return node.call(new RunQuery(CLERK, QueryRequest.of("desk.note", "list"))).rows().stream()
-        .map(row -> row.path("title").asString())
-        .toList();
+    return Notes.start(Location.url(url));
   }
 
   private static int count(DocketRuntime node, String rows) {

@@ -25,30 +25,74 @@ import java.util.stream.Stream;
 public final class LocalPostgres implements AutoCloseable {
   private final Path bin = findBin();
   private final Path folder;
-  private final int port;
+  private int port;
   private final AtomicInteger databases = new AtomicInteger();
+  private boolean running;
   private boolean closed;
 
   public LocalPostgres() {
+    this(null);
+  }
+
+  private LocalPostgres(LocalPostgres primary) {
+    port = freePort();
+    folder = Path.of(run("mktemp", "-d", "/tmp/docket-postgres-XXXXXX").strip());
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    String data = folder + "/data";
+    if (primary == null) {
+      run(
+          bin + "/initdb",
+          "-D",
+          data,
+          "-U",
+          "postgres",
+          "-A",
+          "trust",
+          "-E",
+          "UTF8",
+          "--no-locale",
+          "--no-sync");
+    } else {
+      run(
+          bin + "/pg_basebackup",
+          "-D",
+          data,
+          "-d",
+          "postgresql://postgres@127.0.0.1:" + primary.port,
+          "--write-recovery-conf",
+          "--checkpoint=fast",
+          "--no-sync");
+    }
+    start();
+  }
+
+  /** A port of the loopback address that nothing listens on. */
+  public static int freePort() {
     try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = probe.getLocalPort();
+      return probe.getLocalPort();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    folder = Path.of(run("mktemp", "-d", "/tmp/docket-postgres-XXXXXX").strip());
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    run(
-        bin + "/initdb",
-        "-D",
-        folder + "/data",
-        "-U",
-        "postgres",
-        "-A",
-        "trust",
-        "-E",
-        "UTF8",
-        "--no-locale",
-        "--no-sync");
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Starts an asynchronous streaming replica of this. */
+  public LocalPostgres replica() {
+    return new LocalPostgres(this);
+  }
+
+  /** Makes a replica the primary. */
+  public void promote() {
+    run(bin + "/pg_ctl", "-D", folder + "/data", "-w", "promote");
+  }
+
+  /** Stops, and starts again on another port, as when an address moves to this server. */
+  public void moveTo(int next) {
+    run(bin + "/pg_ctl", "-D", folder + "/data", "-m", "fast", "stop");
+    port = next;
     start();
   }
 
@@ -85,11 +129,13 @@ public final class LocalPostgres implements AutoCloseable {
             + " -c listen_addresses=127.0.0.1 -c unix_socket_directories="
             + folder
             + " -c max_connections=200 -c shared_buffers=1GB -c max_wal_size=4GB");
+    running = true;
   }
 
   /** Stops it as a crash would: the next start recovers from the write-ahead log. */
   public void crash() {
     run(bin + "/pg_ctl", "-D", folder + "/data", "-m", "immediate", "stop");
+    running = false;
   }
 
   @Override
@@ -97,7 +143,9 @@ public final class LocalPostgres implements AutoCloseable {
     if (!closed) {
       closed = true;
       try {
-        crash();
+        if (running) {
+          crash();
+        }
       } finally {
         run("rm", "-rf", folder.toString());
       }
@@ -146,11 +194,15 @@ public final class LocalPostgres implements AutoCloseable {
             .mapToObj(version -> "/usr/lib/postgresql/" + version + "/bin");
     return Stream.concat(Arrays.stream(System.getenv("PATH").split(":")), debian)
         .map(Path::of)
-        .filter(bin -> Files.isExecutable(bin.resolve("initdb")))
+        .filter(
+            bin ->
+                Stream.of("initdb", "pg_basebackup")
+                    .map(bin::resolve)
+                    .allMatch(Files::isExecutable))
         .findFirst()
         .orElseThrow(
             () ->
                 new IllegalStateException(
-                    "This needs PostgreSQL's server programs. Install them, or put initdb on the PATH."));
+                    "This needs PostgreSQL's server programs. Install them, or put their folder on the PATH."));
   }
 }
