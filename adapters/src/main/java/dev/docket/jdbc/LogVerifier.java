@@ -189,6 +189,9 @@ public final class LogVerifier {
     Program program = new Programs().latest(workshop.log());
     List<Subject> subjects = new ArrayList<>();
     models.forEach(model -> subjects.add(Subject.of(model, workshop, program)));
+    if (StoreFormat.isOlder(workshop.sql())) { // Tables of an older shape are no damage.
+      subjects.removeIf(subject -> subject.extent().get().isEmpty());
+    }
     if (new StoredLog(workshop, evidence).has("docket_trailing_model")) {
       trailing.stream()
           .map(model -> Subject.trailing(model, workshop, program))

@@ -24,6 +24,11 @@ final class StoreFormat {
     }
   }
 
+  /** Whether no Docket of this format has started on the store yet. */
+  static boolean isOlder(DSLContext sql) {
+    return Head.hasTable(sql) && !isCurrent(sql);
+  }
+
   /** Why this Docket may not commit on a head that {@link Head#needsNewerWriter}. */
   static String tooOldFor(Head head) {
     return "This log takes writes only in format %s or later, and this Docket writes format %s. Upgrade Docket."
@@ -36,7 +41,7 @@ final class StoreFormat {
    * one that keeps an older Docket out, and the next start does what a kill left undone.
    */
   static void raise(Vendor vendor, DSLContext connection) {
-    if (!Head.hasTable(connection) || isCurrent(connection)) {
+    if (!isOlder(connection)) {
       return;
     }
     connection.transaction(

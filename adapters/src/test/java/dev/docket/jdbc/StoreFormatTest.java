@@ -46,6 +46,7 @@ class StoreFormatTest {
     try (DocketRuntime node = Notes.start(location)) {
       create(node, "old");
     }
+    execute(location, "update docket_read_model set shape = 'older' where name = 'instances'");
     execute(location, UNDO.subList(0, stepsLeft).toArray(String[]::new));
 
     assertThat(new Offline(location).verify(null, Progress.NONE).findings()).isEmpty();
