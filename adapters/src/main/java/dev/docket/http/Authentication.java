@@ -9,6 +9,7 @@ import dev.docket.identity.IdentityProvider;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
 import org.springframework.http.HttpHeaders;
@@ -37,7 +38,12 @@ public final class Authentication implements HandlerInterceptor, HandlerMethodAr
 
   /** The verified caller, for a handler that is not a controller's method. */
   public static Caller caller(HttpServletRequest request) {
-    return (Caller) requireNonNull(request.getAttribute(ATTRIBUTE), "The route is anonymous");
+    return callerIfAny(request)
+        .orElseThrow(() -> new IllegalStateException("The route is anonymous"));
+  }
+
+  static Optional<Caller> callerIfAny(HttpServletRequest request) {
+    return Optional.ofNullable((Caller) request.getAttribute(ATTRIBUTE));
   }
 
   @Override

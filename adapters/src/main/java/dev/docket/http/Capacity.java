@@ -3,6 +3,7 @@ package dev.docket.http;
 import dev.docket.identity.Actor;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.Meters;
+import dev.docket.runtime.RateLimiter;
 import dev.docket.writer.Shares;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -22,6 +23,12 @@ final class Capacity {
   /** A message is paid for as it arrives, at a rate that the densest JSON stays near. */
   private static final int BYTES_PER_MESSAGE_BYTE = 30;
 
+  /** An answer is held as values, whose characters may take two bytes, until it has been sent. */
+  private static final int BYTES_PER_ANSWER_BYTE = 3;
+
+  /** The same limits as behind it, since a request that is malformed never gets that far. */
+  private final RateLimiter rates;
+
   private final Shares requests;
   private final Shares streams;
   private final Shares memory;
@@ -31,6 +38,7 @@ final class Capacity {
     int threads = Binder.get(settings).bind("server.tomcat.threads.max", Integer.class).orElse(200);
     int connections =
         Binder.get(settings).bind("server.tomcat.max-connections", Integer.class).orElse(8_192);
+    rates = new RateLimiter(docket.rateLimits());
     Meters meters = docket.meters();
     requests =
         meters.watch(
@@ -52,17 +60,33 @@ final class Capacity {
 
   /** Holds a place until the request's thread is done. To wait for one would hold a thread too. */
   void enter(Actor actor) {
+    rates.admit(actor, 0);
     untilAnswered("thread", requests.take(actor.tenant(), 1, Duration.ZERO));
   }
 
   /** Holds memory for a body until the request's thread is done. */
   void reserveBody(Actor actor, long bytes) {
+    rates.admitBytes(actor, bytes);
     long cost = bytes * COPIES + Math.min(bytes, JsonBodies.MAX_TOKENS) * BYTES_PER_TOKEN;
     untilAnswered("body", memory.take(actor.tenant(), cost, MEMORY_PATIENCE));
   }
 
+  /**
+   * Holds memory for a long answer until it is sent. To wait would hold it just the same, so one
+   * that can be asked for again is refused at once. Any other is counted against those that follow.
+   */
+  void reserveAnswer(Actor actor, long bytes, boolean repeatable) {
+    long cost = bytes * BYTES_PER_ANSWER_BYTE;
+    untilAnswered(
+        "answer",
+        repeatable
+            ? memory.take(actor.tenant(), cost, Duration.ZERO)
+            : memory.overdraw(actor.tenant(), cost));
+  }
+
   /** Takes memory for a part of a WebSocket's message, and returns what gives it back. */
   Runnable reserveMessage(Actor actor, long bytes) {
+    rates.admitBytes(actor, bytes);
     return memory.take(actor.tenant(), bytes * BYTES_PER_MESSAGE_BYTE, Duration.ZERO);
   }
 

@@ -5,6 +5,7 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.Faults;
 import dev.docket.error.Problem;
 import dev.docket.json.Json;
+import dev.docket.runtime.RateLimiter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -64,6 +65,10 @@ final class Envelope {
     response.setStatus(problem.status());
     Headers.protect(response);
     Headers.forStatus(problem.status()).forEach(response::setHeader);
+    long retryAfterMs = problem.details().path(RateLimiter.RETRY_AFTER_MS).asLong(0);
+    if (retryAfterMs > 0) {
+      response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString((retryAfterMs + 999) / 1_000));
+    }
     response.setHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
     response.setContentLength(body.length);
     try {

@@ -1,16 +1,33 @@
 package dev.docket.http;
 
+import dev.docket.explanation.Plan;
 import dev.docket.json.Json;
+import dev.docket.query.QueryRecord;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpOutputMessage;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletRequestAttributes;
+import tools.jackson.core.exc.JacksonIOException;
 
-/** Writes answers with Docket's mapper, whole, so that each has a length and none stops halfway. */
+/**
+ * Writes answers with Docket's mapper. Each is measured first, so that it has a length and none
+ * stops halfway. A long one is then written again straight to the client, which may be slow to read
+ * it.
+ */
 final class JsonAnswers implements HttpMessageConverter<Object> {
+  private final Capacity capacity;
+
+  JsonAnswers(Capacity capacity) {
+    this.capacity = capacity;
+  }
+
   @Override
   public boolean canRead(Class<?> type, @Nullable MediaType mediaType) {
     return false;
@@ -34,11 +51,34 @@ final class JsonAnswers implements HttpMessageConverter<Object> {
   @Override
   public void write(Object answer, @Nullable MediaType mediaType, HttpOutputMessage output)
       throws IOException {
-    byte[] body = Json.bytes(answer);
+    var body = new MeasuredOutput();
+    Json.MAPPER.writeValue(body, answer);
+    if (!body.isKept()) {
+      reserve(answer, body.length());
+    }
     if (output.getHeaders().getContentType() == null) {
       output.getHeaders().setContentType(MediaType.APPLICATION_JSON);
     }
-    output.getHeaders().setContentLength(body.length);
-    output.getBody().write(body);
+    output.getHeaders().setContentLength(body.length());
+    if (body.isKept()) {
+      body.writeTo(output.getBody());
+      return;
+    }
+    try {
+      Json.MAPPER.writeValue(output.getBody(), answer);
+    } catch (JacksonIOException gone) {
+      throw gone.getCause();
+    }
+  }
+
+  private void reserve(Object answer, long bytes) {
+    HttpServletRequest request =
+        ((ServletRequestAttributes) RequestContextHolder.currentRequestAttributes()).getRequest();
+    boolean repeatable =
+        HttpMethod.GET.matches(request.getMethod())
+            || answer instanceof QueryRecord
+            || answer instanceof Plan;
+    Authentication.callerIfAny(request)
+        .ifPresent(caller -> capacity.reserveAnswer(caller.actor(), bytes, repeatable));
   }
 }

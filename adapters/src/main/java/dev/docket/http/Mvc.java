@@ -50,7 +50,7 @@ final class Mvc extends WebMvcConfigurationSupport {
         .addCustomConverter(new ByteArrayHttpMessageConverter())
         .addCustomConverter(new StringHttpMessageConverter(StandardCharsets.UTF_8))
         .addCustomConverter(new ResourceHttpMessageConverter())
-        .addCustomConverter(new JsonAnswers())
+        .addCustomConverter(new JsonAnswers(capacity))
         .build();
   }
 }

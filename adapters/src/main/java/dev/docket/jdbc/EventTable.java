@@ -24,7 +24,18 @@ import org.jooq.SQLDialect;
 final class EventTable implements LogReader {
   private static final String COLUMNS =
       "position, stream, sequence, type, revision, tenant, time_us, metadata, payload, link";
-  private static final String SELECT = "select " + COLUMNS + " from docket_event where ";
+  private static final String SELECT =
+      "select " + COLUMNS + " from docket_event where %s order by %s";
+
+  /**
+   * PostgreSQL's driver fetches by rows, so the server ends the page. It reads no payload for that.
+   */
+  private static final String SELECT_PAGE =
+      "select "
+          + COLUMNS
+          + " from (select *, sum(octet_length(payload)) over (order by %2$s rows unbounded preceding)"
+          + " as reach from docket_event where %1$s) e where reach - octet_length(payload) < %3$s order by %2$s";
+
   private static final Bulk<LogEntry> INSERT =
       Bulk.insert(
           "docket_event",
@@ -40,7 +51,7 @@ final class EventTable implements LogReader {
               new Value<>("payload", Kind.BYTES, LogEntry::payload),
               new Value<>("link", Kind.BYTES, LogEntry::link)));
   private static final int PAGE_BYTES = 4 << 20;
-  private static final int FETCH_SIZE = 200;
+  private static final int STEP_BYTES = 8 << 20;
 
   private final DSLContext sql;
   private final Runnable beforeRead;
@@ -74,7 +85,7 @@ final class EventTable implements LogReader {
 
   @Override
   public Optional<LogEntry> at(long position) {
-    return select("position = ?", position).stream().findFirst();
+    return select("position = ?", "position", position).stream().findFirst();
   }
 
   @Override
@@ -100,9 +111,10 @@ final class EventTable implements LogReader {
       long to = Math.min(upTo, from + PAGE);
       List<LogEntry> page =
           types.isEmpty()
-              ? select("position > ? and position <= ? order by position", from, to)
+              ? select("position > ? and position <= ?", "position", from, to)
               : select(
-                  "position > ? and position <= ? and type = any(?) order by position",
+                  "position > ? and position <= ? and type = any(?)",
+                  "position",
                   from,
                   to,
                   types.toArray(String[]::new));
@@ -116,7 +128,8 @@ final class EventTable implements LogReader {
   @Override
   public List<LogEntry> stream(String stream, long fromSequence, int limit) {
     return select(
-        "stream = ? and sequence >= ? and sequence < ? order by stream, sequence",
+        "stream = ? and sequence >= ? and sequence < ?",
+        "stream, sequence",
         stream,
         fromSequence,
         fromSequence + Math.min(limit, PAGE));
@@ -133,25 +146,58 @@ final class EventTable implements LogReader {
         type);
   }
 
-  private List<LogEntry> select(String condition, Object... parameters) {
+  /**
+   * H2's undo log keeps whole rows in the heap, and an event's record holds the rows it changes.
+   */
+  @Override
+  public long endOfStep(long after, long upTo) {
+    if (sql.family() != SQLDialect.H2) {
+      return endOfUnit(upTo);
+    }
+    return endOfUnit(
+        query(
+            "select position, octet_length(payload) from docket_event where position > ? and position <= ? order by position",
+            rows -> {
+              long bytes = 0;
+              while (rows.next()) {
+                bytes += rows.getLong(2);
+                if (bytes >= STEP_BYTES) {
+                  return rows.getLong(1);
+                }
+              }
+              return upTo;
+            },
+            after,
+            upTo));
+  }
+
+  private List<LogEntry> select(String condition, String order, Object... parameters) {
+    return query(
+        sql.family() == SQLDialect.H2
+            ? SELECT.formatted(condition, order)
+            : SELECT_PAGE.formatted(condition, order, PAGE_BYTES),
+        EventTable::entries,
+        parameters);
+  }
+
+  private <T> T query(String statement, Statements.Reader<T> reader, Object... parameters) {
     beforeRead.run();
     return sql.connectionResult(
         connection -> {
-          try (PreparedStatement select = connection.prepareStatement(SELECT + condition)) {
-            select.setFetchSize(FETCH_SIZE);
+          try (PreparedStatement select = connection.prepareStatement(statement)) {
             for (int i = 0; i < parameters.length; i++) {
               select.setObject(i + 1, parameters[i]);
             }
             try (ResultSet rows = streamed(connection, select)) {
-              return entries(rows);
+              return reader.read(rows);
             }
           }
         });
   }
 
   /**
-   * H2 ignores a fetch size, and would hold a whole window of large events in memory. Its SQL for
-   * this switch drops every cached plan, so it is set on the session.
+   * H2 would hold a whole window of large events in memory. Its SQL for this switch drops every
+   * cached plan, so it is set on the session.
    */
   private ResultSet streamed(Connection connection, PreparedStatement select) throws SQLException {
     if (sql.family() != SQLDialect.H2) {

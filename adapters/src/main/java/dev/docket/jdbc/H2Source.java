@@ -1,5 +1,8 @@
 package dev.docket.jdbc;
 
+import static org.h2.engine.Constants.SUFFIX_MV_FILE;
+
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,6 +11,7 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.h2.api.ErrorCode;
+import org.h2.engine.ConnectionInfo;
 import org.h2.engine.Database;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
@@ -25,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class H2Source implements DataSource {
   private final String url;
   private @Nullable Database engine;
+  private @Nullable H2Channel file;
+
+  /** A pool that closes waits this long for a connection that it is opening. */
+  private volatile int loginTimeoutSeconds;
 
   H2Source(String url) {
     this.url = url;
@@ -32,7 +40,8 @@ final class H2Source implements DataSource {
 
   /**
    * Makes what has been committed durable. {@code checkpoint sync} is not enough: it does not wait
-   * for a write that H2's background thread has begun, and that write may hold the commit.
+   * for a write that H2's background thread has begun, and that write may hold the commit. It may
+   * also have failed, with no memory left to say so.
    */
   static void sync(Connection connection) throws SQLException {
     try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint")) {
@@ -40,37 +49,81 @@ final class H2Source implements DataSource {
     }
     MVStore store = store(connection);
     if (store.isPersistent()) {
-      store.executeFilestoreOperation(store::sync);
+      store.executeFilestoreOperation(
+          () -> {
+            if (store.getFileStore().lastChunkVersion() != store.getCurrentVersion()) {
+              throw new IllegalStateException("H2 failed to write its last chunk");
+            }
+            store.sync();
+          });
     }
   }
 
   @Override
   public synchronized Connection getConnection() throws SQLException {
-    if (engine != null && (store(engine).getPanicException() != null || store(engine).isClosed())) {
-      retire(engine);
-    }
     try {
-      return connect();
-    } catch (SQLException failure) {
-      if (engine == null || failure.getErrorCode() != ErrorCode.DATABASE_ALREADY_OPEN_1) {
-        throw failure;
+      if (engine != null && isDead(engine)) {
+        retire(engine);
       }
-      retire(engine); // A statement that was under way on its predecessor has made H2 forget it.
       return connect();
+    } catch (IOException failure) {
+      throw new SQLException("The database's file failed: " + failure, "58030", failure);
     }
   }
 
-  private Connection connect() throws SQLException {
-    var connection = new JdbcConnection(url, null, "", "", false);
+  private Connection connect() throws SQLException, IOException {
+    H2Connection connection;
+    try {
+      connection = new H2Connection(url);
+    } catch (SQLException failure) {
+      if (failure.getErrorCode() != ErrorCode.DATABASE_ALREADY_OPEN_1 || !releaseForgotten()) {
+        throw failure;
+      }
+      connection = new H2Connection(url);
+    }
     engine = engineOf(connection);
+    file = connection.file();
+    if (file != null) {
+      file.opened(store(engine));
+    }
     return connection;
   }
 
-  /** To what has been synced, this is the same as a kill. */
-  private void retire(Database dead) {
-    engine = null;
-    if (!dead.isClosing()) {
+  private boolean isDead(Database known) {
+    return known.isClosing()
+        || store(known).getPanicException() != null
+        || store(known).isClosed()
+        || (file != null && file.isStopped());
+  }
+
+  /**
+   * H2 forgets a database that still has its file if it runs out of memory in opening it, or if a
+   * statement was under way on its predecessor. False if the file is another process's.
+   */
+  private boolean releaseForgotten() throws IOException {
+    if (engine != null) {
+      retire(engine);
+      return true;
+    }
+    H2Channel holder =
+        H2Channel.locking(new ConnectionInfo(url, null, "", "").getName() + SUFFIX_MV_FILE)
+            .orElse(null);
+    if (holder != null) {
+      holder.release();
+    }
+    return holder != null;
+  }
+
+  /**
+   * To what has been synced, this is the same as a kill. It may run out of memory at any step, and
+   * is then run again.
+   */
+  private void retire(Database dead) throws IOException {
+    if (!dead.isClosing() || !store(dead).isClosed()) {
       dead.shutdownImmediately();
+    }
+    if (file != null) {
+      file.release();
     }
     for (SessionLocal session : dead.getSessions(false)) {
       try {
@@ -79,6 +132,7 @@ final class H2Source implements DataSource {
         // It is marked as closed first, which is all that is needed.
       }
     }
+    engine = null;
   }
 
   private static Database engineOf(Connection connection) throws SQLException {
@@ -108,11 +162,13 @@ final class H2Source implements DataSource {
 
   @Override
   public int getLoginTimeout() {
-    return 0;
+    return loginTimeoutSeconds;
   }
 
   @Override
-  public void setLoginTimeout(int unused) {}
+  public void setLoginTimeout(int seconds) {
+    loginTimeoutSeconds = seconds;
+  }
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {

@@ -51,9 +51,7 @@ public final class Location {
                     + folder
                     + " has a semicolon, which H2 cannot take.");
           }
-          // Without "async", an interrupt in any thread closes the file for all. "retry" would open
-          // it again even after H2 has closed it, and keep it locked.
-          return h2("async:" + file);
+          return h2(H2Path.of(file));
         });
   }
 

@@ -45,12 +45,14 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   private final AuditFeature audit;
   private final Replayer replayer;
   private final Meters meters;
+  private final RateLimits rateLimits;
   private final Reception reception;
   private final Maintenance maintenance;
 
   private final Closers closers = new Closers();
 
   private DocketRuntime(DocketSettings settings) {
+    rateLimits = RateLimits.of(settings);
     identity =
         settings.adapters(IdentityProvider.class).stream()
             .map(IdentityProvider::capabilities)
@@ -68,7 +70,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
               .findFirst()
               .orElseGet(CompositeMeterRegistry::new);
       meters = new Meters(registry, engine, queries, settings.clock());
-      reception = new Reception(router, meters, new RequestMeters(registry, engine));
+      reception = new Reception(router, meters, new RequestMeters(registry, engine), rateLimits);
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
       switchboard = EffectFeature.switchboard(settings, router);
       actions = new ActionFeature(settings, engine, router, switchboard);
@@ -171,6 +173,10 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public RateLimits rateLimits() {
+    return rateLimits;
   }
 
   public Meters meters() {

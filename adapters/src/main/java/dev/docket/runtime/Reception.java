@@ -1,5 +1,6 @@
 package dev.docket.runtime;
 
+import dev.docket.action.ActionCommand;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.api.Query;
@@ -7,11 +8,16 @@ import dev.docket.api.Request;
 import dev.docket.error.Correlation;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.json.Weight;
+import dev.docket.readmodel.QuerySlot;
 import dev.docket.writer.Shares;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
-/** What every request from outside passes: its turn at the readers, its log's id and its meters. */
+/**
+ * What every request from outside passes: its caller's rate limit, its turn at the readers, its
+ * log's id and its meters.
+ */
 final class Reception implements Docket {
   /** Fewer than the readers' pool holds, since effects and watches read too. */
   private static final int QUERIES_AT_ONCE = 10;
@@ -21,8 +27,10 @@ final class Reception implements Docket {
   private final Docket router;
   private final RequestMeters requests;
   private final Shares readers;
+  private final RateLimiter rates;
 
-  Reception(Docket router, Meters meters, RequestMeters requests) {
+  Reception(Docket router, Meters meters, RequestMeters requests, RateLimits limits) {
+    rates = new RateLimiter(limits);
     this.router = router;
     this.requests = requests;
     readers =
@@ -46,19 +54,29 @@ final class Reception implements Docket {
   /** A query reads on the calling thread, so its turn ends when the router returns. */
   private <R> CompletableFuture<R> inTurn(Request<R> request) {
     Actor actor = request.actor();
-    if (actor == null || !(request instanceof Query)) {
+    if (actor == null) {
       return router.submit(request);
     }
-    Runnable leave;
     try {
-      leave = readers.take(actor.tenant(), 1, PATIENCE);
+      rates.admit(actor, request instanceof ExecuteActions execute ? bytes(execute) : 0);
+      return request instanceof Query
+          ? QuerySlot.hold(
+              () -> readers.take(actor.tenant(), 1, PATIENCE), () -> router.submit(request))
+          : router.submit(request);
     } catch (RefusedException overloaded) {
       return CompletableFuture.failedFuture(overloaded);
     }
-    try {
-      return router.submit(request);
-    } finally {
-      leave.run();
+  }
+
+  /** About the size of what it may add to the log. */
+  private static long bytes(ExecuteActions execute) {
+    long bytes = 0;
+    for (ActionCommand command : execute.request().commands()) {
+      bytes += Weight.of(command.payload());
+      for (ActionCommand.Attachment document : command.evidence().values()) {
+        bytes += document.base64().length();
+      }
     }
+    return bytes;
   }
 }

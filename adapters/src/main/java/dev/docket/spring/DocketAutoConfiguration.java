@@ -7,6 +7,7 @@ import dev.docket.graph.WorkerRegistry;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
 import dev.docket.subscription.DomainEventSource;
 import dev.docket.subscription.DomainEventTypes;
@@ -24,10 +25,12 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
+import org.springframework.util.unit.DataSize;
 
 /** Starts a Docket from {@code docket.*}, and subscribes it on the application's Axon buses. */
 @AutoConfiguration
@@ -48,7 +51,7 @@ public class DocketAutoConfiguration {
     if (queueLength < 1) {
       throw new StartupException("docket.queue-length must be at least 1.");
     }
-    settings = settings.withQueueLength(queueLength);
+    settings = settings.withQueueLength(queueLength).with(rateLimits(Binder.get(environment)));
     MeterRegistry registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
     if (registry != null) {
       settings = settings.with(registry);
@@ -74,6 +77,28 @@ public class DocketAutoConfiguration {
     return workers == null
         ? settings
         : settings.with(WorkerRegistry.of(WorkerFile.read(Path.of(workers))));
+  }
+
+  private static RateLimits rateLimits(Binder binder) {
+    return new RateLimits(
+        rate(binder, "docket.rate-limit.actor", RateLimits.DEFAULT.actor()),
+        rate(binder, "docket.rate-limit.tenant", RateLimits.DEFAULT.tenant()));
+  }
+
+  private static RateLimits.Rate rate(Binder binder, String prefix, RateLimits.Rate standard) {
+    String rule =
+        "%1$s.requests must be a whole number and %1$s.bytes a size such as 64MB, each at least 1."
+            .formatted(prefix);
+    try {
+      return new RateLimits.Rate(
+          binder.bind(prefix + ".requests", Long.class).orElse(standard.requests()),
+          binder
+              .bind(prefix + ".bytes", DataSize.class)
+              .map(DataSize::toBytes)
+              .orElse(standard.bytes()));
+    } catch (BindException | IllegalArgumentException unusable) {
+      throw new StartupException(rule, unusable);
+    }
   }
 
   @Bean

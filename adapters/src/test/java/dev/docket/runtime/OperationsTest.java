@@ -232,7 +232,11 @@ class OperationsTest {
         });
     var registry = new SimpleMeterRegistry();
     var reception =
-        new Reception(router, docket.meters(), new RequestMeters(registry, docket.engine()));
+        new Reception(
+            router,
+            docket.meters(),
+            new RequestMeters(registry, docket.engine()),
+            RateLimits.DEFAULT);
     QueryRequest list = QueryRequest.of("desk.pad", "list");
     for (int i = 0; i < 30; i++) {
       new Thread(() -> reception.submit(new RunQuery(actor, list))).start();

@@ -57,6 +57,14 @@ public interface LogReader {
     return all;
   }
 
+  /**
+   * How far towards {@code upTo} one transaction may fold the events after a position, given their
+   * size. It ends a unit of work.
+   */
+  default long endOfStep(long after, long upTo) {
+    return endOfUnit(upTo);
+  }
+
   /** The position at which the unit of work that holds a position ends. */
   default long endOfUnit(long position) {
     return position

@@ -46,7 +46,7 @@ public record RpcError(
       return INTERNAL_ERROR;
     }
     if (problem.is(ErrorCode.OVERLOADED)) {
-      return SERVER_BUSY;
+      return SERVER_BUSY.withDetails(details);
     }
     if (problem.code().equals(SCHEMA_VIOLATION.code())) {
       return SCHEMA_VIOLATION.withDetails(details);

@@ -10,19 +10,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.axonframework.commandhandling.GenericCommandResultMessage;
 import org.axonframework.messaging.ResultMessage;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Commands that commit together, and the answers that they get if they do. */
 final class Batch {
-  private static final Logger LOG = LoggerFactory.getLogger(Batch.class);
-
   static final int MAX_SIZE = 256;
+
+  /** Of its events. Until it is answered it holds them several times over. */
+  static final long MAX_BYTES = 2 << 20;
 
   /** It stops taking commands after this long, so that slow ones cannot keep the head locked. */
   private static final long BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -32,6 +31,8 @@ final class Batch {
   private final List<ResultMessage<?>> results = new ArrayList<>();
   private final boolean retry;
   private long begunNanos;
+  private long decidingNanos;
+  private boolean ofSeveralTenants;
 
   /** A retry is one command of a batch that failed. */
   Batch(boolean retry) {
@@ -55,14 +56,27 @@ final class Batch {
     return (retry ? 1 : MAX_SIZE) - commands.size();
   }
 
-  /** Runs the commands that have joined it: at least one, and then until it is time to stop. */
-  void run(Function<Waiting, ResultMessage<?>> handler, BooleanSupplier stop) {
+  /** Runs its next command, and returns how long that took. */
+  long runNext(Function<Waiting, ResultMessage<?>> handler) {
+    long start = System.nanoTime();
     if (results.isEmpty()) {
-      begunNanos = System.nanoTime();
+      begunNanos = start;
     }
-    do {
-      results.add(handler.apply(commands.get(results.size())));
-    } while (results.size() < commands.size() && !isOverdue() && !stop.getAsBoolean());
+    Waiting next = unhandled().get(0);
+    ofSeveralTenants = holdsOtherThan(next.tenant());
+    results.add(handler.apply(next));
+    long nanos = System.nanoTime() - start;
+    decidingNanos += nanos;
+    return nanos;
+  }
+
+  long decidingNanos() {
+    return decidingNanos;
+  }
+
+  /** Whether it has run a command of any tenant but this one. */
+  boolean holdsOtherThan(String tenant) {
+    return ofSeveralTenants || (!results.isEmpty() && !commands.get(0).tenant().equals(tenant));
   }
 
   int handled() {
@@ -79,7 +93,7 @@ final class Batch {
   }
 
   /** Gives every command the same refusal, with one line in the log and one errorId for all. */
-  void refuse(RuntimeException cause) {
+  void refuse(Throwable cause) {
     String ids =
         commands.stream()
             .map(Waiting::correlationId)
@@ -93,13 +107,10 @@ final class Batch {
             commands.size(), new GenericCommandResultMessage<>(new RefusedException(problem))));
   }
 
-  void answer() {
+  /** Hands over each command with its answer. */
+  void answer(BiConsumer<Waiting, ResultMessage<?>> recipient) {
     for (int i = 0; i < commands.size(); i++) {
-      try {
-        commands.get(i).callback().accept(results.get(i));
-      } catch (RuntimeException callbackFailure) {
-        LOG.warn("A command's callback failed", callbackFailure);
-      }
+      recipient.accept(commands.get(i), results.get(i));
     }
     commands.clear(); // An idle writer still holds its last batch.
     results.clear();

@@ -23,6 +23,9 @@ public interface BatchStore {
   /** The last position, counting this batch's events. */
   long position();
 
+  /** The size of this batch's events so far. */
+  long bytes();
+
   /** Ends the batch. */
   Commit seal();
 

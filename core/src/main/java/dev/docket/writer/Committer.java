@@ -6,21 +6,24 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
+import org.axonframework.messaging.ResultMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Commits decided batches in their order, one at a time, and answers them. Callers' callbacks run
- * on its threads, where one that blocks or sends another command holds up neither the writer nor
- * the next commit.
+ * Commits decided batches in their order, one at a time, and answers them. Callers' callbacks never
+ * run on a thread that the writer or a commit waits for.
  */
 final class Committer {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("docket-commit"));
+  private final Callbacks callbacks = new Callbacks(threads);
+  private final FairQueue<Waiting> queue;
   private final Runnable ended;
   private final IntConsumer committed;
   private final LongAdder spentNanos = new LongAdder();
   private boolean busy;
   private @Nullable Sent following;
+  private volatile @Nullable Throwable failure;
 
   /** A batch on its way. If it is not durable, it has not been answered. */
   record Sent(Batch batch, int size, BatchStore.Commit commit, CompletableFuture<Boolean> durable) {
@@ -34,9 +37,14 @@ final class Committer {
   }
 
   /** {@code ended} hears of each commit's end, and {@code committed} the size of each that held. */
-  Committer(Runnable ended, IntConsumer committed) {
+  Committer(FairQueue<Waiting> queue, Runnable ended, IntConsumer committed) {
+    this.queue = queue;
     this.ended = ended;
     this.committed = committed;
+  }
+
+  void start() {
+    callbacks.start();
   }
 
   /** Commits a batch as soon as the one before it is durable. If that fails, it is never tried. */
@@ -51,16 +59,30 @@ final class Committer {
 
   /** Answers a durable batch on another thread. */
   void answerLater(Sent durable) {
-    try {
-      threads.execute(() -> answer(durable));
-    } catch (OutOfMemoryError noThread) {
-      answer(durable);
+    answer(durable);
+    callbacks.runElsewhere();
+  }
+
+  void refuse(Batch batch, Throwable cause) {
+    batch.refuse(cause);
+    batch.answer(this::answer);
+    callbacks.runElsewhere();
+  }
+
+  /** Returns once no commit is under way. */
+  synchronized void awaitIdle() throws InterruptedException {
+    while (busy) {
+      wait();
     }
   }
 
-  void refuse(Batch batch, RuntimeException cause) {
-    batch.refuse(cause);
-    threads.execute(batch::answer);
+  /** What a committing thread met, after which commands may have no answer. Null if nothing. */
+  @Nullable Throwable failure() {
+    return failure;
+  }
+
+  void forgetFailure() {
+    failure = null;
   }
 
   Duration spent() {
@@ -68,32 +90,40 @@ final class Committer {
   }
 
   void close() {
+    callbacks.close();
     Threads.drain(threads);
   }
 
-  /** Keeping the store busy comes first, so a thread answers only if no batch is waiting for it. */
+  /**
+   * Keeping the store busy comes first, so a thread runs callbacks only if no batch waits for it.
+   */
   private void commitFrom(Sent first) {
-    Sent current = first;
-    for (Sent next = attempt(current); next != null; next = attempt(current)) {
-      answerLater(current);
-      current = next;
+    for (Sent next = attempt(first); next != null; next = attempt(next)) {
+      callbacks.runElsewhere();
     }
-    if (!current.hasFailed()) {
-      answer(current);
-    }
+    callbacks.run();
   }
 
-  /** Returns the batch that is to follow at once, if any. */
+  /** Returns the batch that is to follow at once, if any. It needs no free memory to end. */
   private @Nullable Sent attempt(Sent current) {
     long start = System.nanoTime();
-    boolean durable = current.commit().attempt();
-    spentNanos.add(System.nanoTime() - start);
+    boolean durable = false;
+    try {
+      durable = current.commit().attempt();
+      if (durable) {
+        answer(current);
+      }
+      spentNanos.add(System.nanoTime() - start);
+    } catch (RuntimeException | Error unexpected) {
+      failure = unexpected;
+    }
     Sent next;
     synchronized (this) {
       next = durable ? following : null;
       following = null;
       busy = next != null;
       current.durable().complete(durable);
+      notifyAll();
     }
     ended.run();
     return next;
@@ -103,7 +133,14 @@ final class Committer {
     try {
       committed.accept(durable.size());
     } finally {
-      durable.batch().answer();
+      durable.batch().answer(this::answer);
+    }
+  }
+
+  private void answer(Waiting command, ResultMessage<?> result) {
+    Runnable callback = () -> command.answer(result);
+    if (queue.release(command)) {
+      callbacks.add(callback);
     }
   }
 }

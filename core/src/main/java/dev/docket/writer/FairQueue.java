@@ -1,37 +1,72 @@
 package dev.docket.writer;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElseGet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * A bounded queue that serves tenants in turn, so that a busy one neither fills it nor keeps others
- * waiting.
+ * A bounded queue that serves first the tenant on which least time has been spent, so that a busy
+ * or costly one neither fills it nor keeps others waiting. A tenant's own items keep their order.
+ * An item holds a place until it is taken, and its bytes until it is released.
  */
-final class FairQueue<T> {
+final class FairQueue<T extends FairQueue.Item> {
   /** A tenant's first item needs no free bytes if it is this small: the places bound those. */
   private static final int SMALL_BYTES = 8 << 10;
 
+  /** How many tenants with no items have their time remembered. */
+  private static final int MAX_IDLE_TENANTS = 4_096;
+
+  /** After a cheaper item, what a tenant's next is expected to cost falls by one part in this. */
+  private static final int DECAY = 16;
+
   private final int capacity;
   private final long capacityBytes;
-  private final Map<String, Line<T>> waiting = new LinkedHashMap<>();
+
+  /** Of tenants with items that are not released. */
+  private final Map<String, Line<T>> active = new HashMap<>();
+
+  /** Of the others, the longest idle first. */
+  private final Map<String, Line<T>> idle = new LinkedHashMap<>();
+
+  /** The lines that have items to take. */
+  private final Set<Line<T>> waiting = new LinkedHashSet<>();
+
+  /** The time spent on the tenant last served first. A tenant saves up none while it is idle. */
+  private long floorNanos;
+
   private int size;
   private long bytes;
   private boolean closed;
 
-  private record Weighed<T>(T item, long bytes) {}
+  /** What is queued. Neither value changes. */
+  interface Item {
+    String tenant();
+
+    long bytes();
+  }
 
   private static final class Line<T> {
-    final Deque<Weighed<T>> items = new ArrayDeque<>();
+    final Deque<T> items = new ArrayDeque<>();
+    final Set<T> taken = new HashSet<>();
     long bytes;
+    long spentNanos;
+    long expectedNanos = 1;
   }
+
+  /** A line's place in one call of take, as if its items taken so far cost what is expected. */
+  private record Turn<T>(Line<T> line, long spentNanos, int order) {}
 
   FairQueue(int capacity, long capacityBytes) {
     this.capacityBytes = capacityBytes;
@@ -42,17 +77,25 @@ final class FairQueue<T> {
    * A tenant may take only as many places as it leaves free, so there is always room for the next.
    * The same goes for bytes, where its last item may overshoot.
    */
-  synchronized boolean offer(String tenant, T item, long itemBytes) {
-    Line<T> own = requireNonNullElseGet(waiting.get(tenant), Line::new);
+  synchronized boolean offer(T item) {
+    Line<T> own = active.get(item.tenant());
+    int ownPlaces = own == null ? 0 : own.items.size();
+    long ownBytes = own == null ? 0 : own.bytes;
     if (closed
-        || own.items.size() >= capacity - size
-        || (own.bytes >= capacityBytes - bytes && (own.bytes > 0 || itemBytes > SMALL_BYTES))) {
+        || ownPlaces >= capacity - size
+        || (ownBytes >= capacityBytes - bytes && (ownBytes > 0 || item.bytes() > SMALL_BYTES))) {
       return false;
     }
-    waiting.putIfAbsent(tenant, own);
-    own.items.add(new Weighed<>(item, itemBytes));
-    own.bytes += itemBytes;
-    bytes += itemBytes;
+    if (own == null) {
+      own = idle.containsKey(item.tenant()) ? idle.remove(item.tenant()) : new Line<>();
+      active.put(item.tenant(), own);
+    }
+    if (waiting.add(own)) {
+      own.spentNanos = Math.max(own.spentNanos, floorNanos);
+    }
+    own.items.add(item);
+    own.bytes += item.bytes();
+    bytes += item.bytes();
     size++;
     notifyAll();
     return true;
@@ -66,20 +109,80 @@ final class FairQueue<T> {
     while (size == 0 && !closed && !enough.getAsBoolean()) {
       wait();
     }
-    List<T> taken = new ArrayList<>();
-    while (size > 0 && taken.size() < limit) {
-      String tenant = waiting.keySet().iterator().next();
-      Line<T> own = requireNonNull(waiting.remove(tenant));
-      Weighed<T> next = own.items.remove();
-      taken.add(next.item());
-      own.bytes -= next.bytes();
-      bytes -= next.bytes();
+    PriorityQueue<Turn<T>> turns =
+        new PriorityQueue<>(
+            Comparator.<Turn<T>>comparingLong(Turn::spentNanos).thenComparingInt(Turn::order));
+    for (Line<T> line : waiting) {
+      if (!line.items.isEmpty()) {
+        turns.add(new Turn<>(line, line.spentNanos, turns.size()));
+      }
+    }
+    if (!turns.isEmpty()) {
+      floorNanos = Math.max(floorNanos, turns.element().spentNanos());
+    }
+    List<T> taken = new ArrayList<>(Math.min(size, limit));
+    while (!turns.isEmpty() && taken.size() < limit) {
+      Turn<T> turn = turns.remove();
+      Line<T> line = turn.line();
+      line.taken.add(line.items.element());
+      taken.add(line.items.remove());
       size--;
-      if (!own.items.isEmpty()) {
-        waiting.put(tenant, own);
+      if (line.items.isEmpty()) {
+        waiting.remove(line);
+      } else {
+        turns.add(new Turn<>(line, turn.spentNanos() + line.expectedNanos, turn.order()));
       }
     }
     return taken;
+  }
+
+  /** Returns an item that was taken to the front of its tenant's line. */
+  synchronized void putBack(T item) {
+    Line<T> own = lineOf(item);
+    waiting.add(own);
+    own.items.addFirst(item);
+    own.taken.remove(item);
+    size++;
+  }
+
+  /** Counts the time that an item took against its tenant. */
+  synchronized void charge(T item, long nanos) {
+    Line<T> own = lineOf(item);
+    own.spentNanos += nanos;
+    own.expectedNanos = Math.max(nanos, own.expectedNanos - own.expectedNanos / DECAY);
+  }
+
+  /** Judged by the costliest of its tenant's recent items. */
+  synchronized long expectedNanos(T item) {
+    return lineOf(item).expectedNanos;
+  }
+
+  /** Whether any tenant but this one has an item, taken or not. */
+  synchronized boolean holdsOtherThan(String tenant) {
+    return active.size() > (active.containsKey(tenant) ? 1 : 0);
+  }
+
+  /** Frees the bytes of an item that was taken. False if it has been released already. */
+  synchronized boolean release(T item) {
+    Line<T> own = active.get(item.tenant());
+    if (own == null || !own.taken.remove(item)) {
+      return false;
+    }
+    own.bytes -= item.bytes();
+    bytes -= item.bytes();
+    if (own.taken.isEmpty() && own.items.isEmpty()) {
+      active.remove(item.tenant());
+      idle.put(item.tenant(), own);
+      if (idle.size() > MAX_IDLE_TENANTS) {
+        idle.remove(idle.keySet().iterator().next());
+      }
+    }
+    return true;
+  }
+
+  /** The items that were taken, and are not released. */
+  synchronized List<T> taken() {
+    return active.values().stream().flatMap(line -> line.taken.stream()).toList();
   }
 
   synchronized void wake() {
@@ -90,8 +193,17 @@ final class FairQueue<T> {
     return size;
   }
 
+  /** Takes no more offers. */
   synchronized void close() {
     closed = true;
     notifyAll();
+  }
+
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private Line<T> lineOf(T item) {
+    return requireNonNull(active.get(item.tenant()), "The item has been released");
   }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -23,12 +24,20 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A batch decided ahead stands on the one before. If that fails, so does this, and all their
  * commands run again in their order.
+ *
+ * <p>Commands that a batch has no time for go back to the queue, so each batch begins with the
+ * tenant that has had least of the writer. That one waits for no more than the decision under way.
  */
 final class GroupCommit {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
 
   /** Splitting fewer commands than this costs more in commits than the overlap gains. */
   private static final int LEAST_HALF = 8;
+
+  /** A decision this long is costly, and a batch this long ends if another tenant is waiting. */
+  private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private static final long MEMORY_PAUSE_MS = 100;
 
   private final BatchStore store;
   private final FairQueue<Waiting> queue;
@@ -57,7 +66,7 @@ final class GroupCommit {
     this.queue = queue;
     this.preparer = preparer;
     this.handler = handler;
-    this.committer = new Committer(this::wakeIfNeeded, committed);
+    this.committer = new Committer(queue, this::wakeIfNeeded, committed);
   }
 
   /** The age of the oldest batch that is neither durable nor refused. Zero if there is none. */
@@ -71,21 +80,65 @@ final class GroupCommit {
     return committer.spent();
   }
 
-  /** Returns once the queue is closed and every command has been answered. */
+  /**
+   * Returns once the queue is closed and every command has been answered. It outlasts a want of
+   * memory. If it ends for any other reason, it closes the queue and refuses what is left.
+   */
   void run() throws InterruptedException {
     try {
-      while (awaitCommands()) {
-        if (canRunAhead()) {
-          write(true);
-        } else if (sent == null) {
-          write(false);
-        } else {
-          settle();
+      committer.start();
+      Throwable failure = null;
+      do {
+        try {
+          if (failure != null) {
+            startAfresh(failure);
+          }
+          writeAll();
+          failure = committer.failure();
+        } catch (OutOfMemoryError exhausted) {
+          failure = exhausted;
+          Thread.sleep(MEMORY_PAUSE_MS);
         }
-      }
+      } while (failure != null);
+    } catch (InterruptedException | RuntimeException | Error fatal) {
+      queue.close();
+      committer.awaitIdle();
+      var unused = queue.take(Integer.MAX_VALUE, () -> true);
+      refuseTaken(new StoreUnavailableException("The writer has stopped", fatal));
+      throw fatal;
     } finally {
       committer.close();
     }
+  }
+
+  private void writeAll() throws InterruptedException {
+    while (awaitCommands() && committer.failure() == null) {
+      if (canRunAhead()) {
+        write(true);
+      } else if (sent == null) {
+        write(false);
+      } else {
+        settle();
+      }
+    }
+  }
+
+  /** Nothing says how far the commands that have left the queue got, so all are in doubt. */
+  private void startAfresh(Throwable cause) throws InterruptedException {
+    committer.awaitIdle();
+    inHand.clear();
+    suspects = 0;
+    sent = null;
+    refuseTaken(
+        new StoreUnavailableException(
+            "The writer was cut short", store.abandon(new CommitUnknownException(cause))));
+    committer.forgetFailure();
+  }
+
+  private void refuseTaken(StoreUnavailableException cause) {
+    var left = new Batch(false);
+    left.commands().addAll(queue.taken());
+    committer.refuse(left, cause);
   }
 
   /** Commands that have to wait for the last commit are joined by those that come meanwhile. */
@@ -97,7 +150,11 @@ final class GroupCommit {
       }
       if (sent != null && (inHand.isEmpty() || !canRunAhead())) {
         settle();
+        requeue();
         inHand.addAll(queue.take(Batch.MAX_SIZE - inHand.size(), () -> true));
+      }
+      if (committer.failure() != null) {
+        return false;
       }
     }
     return true;
@@ -146,15 +203,39 @@ final class GroupCommit {
       }
       while (!taken.isEmpty()) {
         preparer.accept(taken);
-        batch.run(handler, () -> ahead && hasItsHalf(batch));
+        boolean ended = false;
+        while (!ended && !batch.unhandled().isEmpty()) {
+          Waiting next = batch.unhandled().get(0);
+          ended = batch.handled() > 0 && (endsBefore(next, batch) || (ahead && hasItsHalf(batch)));
+          if (!ended) {
+            queue.charge(next, batch.runNext(handler));
+          }
+        }
         putBack(batch.unhandled());
         taken = ahead && awaitMore(batch) ? takeInto(batch) : List.of();
       }
+      requeue();
       return store.seal();
     } catch (StackOverflowError | OutOfMemoryError exhausted) {
       // Running these commands again would only exhaust it again.
       throw new CommitUnknownException(exhausted);
     }
+  }
+
+  /**
+   * No tenant's answer waits for another's costly decision to be made after its own. A batch that
+   * is only long goes on while the store is busy, since it could not be sent.
+   */
+  private boolean endsBefore(Waiting next, Batch batch) {
+    return isFull(batch)
+        || (batch.holdsOtherThan(next.tenant()) && queue.expectedNanos(next) > TURN_NANOS)
+        || (batch.decidingNanos() > TURN_NANOS
+            && (committing() == 0 || queue.expectedNanos(next) > TURN_NANOS)
+            && queue.holdsOtherThan(next.tenant()));
+  }
+
+  private boolean isFull(Batch batch) {
+    return batch.isOverdue() || store.bytes() >= Batch.MAX_BYTES;
   }
 
   /**
@@ -171,7 +252,7 @@ final class GroupCommit {
    * it waits for none, so that it is ready to go when that one ends.
    */
   private boolean awaitMore(Batch batch) throws InterruptedException {
-    if (committing() == 0 || !inHand.isEmpty() || batch.room() == 0 || batch.isOverdue()) {
+    if (committing() == 0 || !inHand.isEmpty() || batch.room() == 0 || isFull(batch)) {
       return false;
     }
     inHand.addAll(queue.take(batch.room(), () -> 4 * batch.handled() >= 3 * committing()));
@@ -186,7 +267,7 @@ final class GroupCommit {
 
   private boolean lastHasFailed() {
     Sent last = sent;
-    return last != null && last.hasFailed();
+    return committer.failure() != null || (last != null && last.hasFailed());
   }
 
   private List<Waiting> takeInto(Batch batch) {
@@ -206,6 +287,13 @@ final class GroupCommit {
     commands.clear();
   }
 
+  /** Lets the queue order the commands in hand afresh, unless they are to run singly. */
+  private void requeue() {
+    while (suspects == 0 && !inHand.isEmpty()) {
+      queue.putBack(inHand.removeLast());
+    }
+  }
+
   /** Waits for the batch before this one. If that is in doubt, this one is given up. */
   private boolean standsOnFirmGround(Batch batch) {
     Sent last = sent;
@@ -220,7 +308,8 @@ final class GroupCommit {
   /** Waits for the last commit, and sees to its commands if it failed. */
   private void settle() {
     Sent last = sent;
-    if (last != null && !last.durable().join()) {
+    // If the attempt itself threw, nothing can be resolved, and the loop starts afresh.
+    if (last != null && !last.durable().join() && committer.failure() == null) {
       try {
         last.commit().resolve();
         committer.answerLater(last);
@@ -246,10 +335,12 @@ final class GroupCommit {
       committer.refuse(batch, failure);
     } else {
       suspects = batch.commands().size();
-      LOG.warn(
-          "A batch of {} was rolled back, and its commands run again singly: {}",
-          suspects,
-          failure.getClass().getName());
+      if (!(failure instanceof StoreUnavailableException)) {
+        LOG.warn(
+            "A batch of {} was rolled back, and its commands run again singly: {}",
+            suspects,
+            failure.getClass().getName());
+      }
       putBack(batch.commands());
     }
   }

@@ -75,7 +75,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   }
 
   public boolean isRunning() {
-    return thread.isAlive();
+    return thread.isAlive() && !queue.isClosed();
   }
 
   /** How long the writer has been at its oldest unfinished batch. Zero while it is idle. */
@@ -122,15 +122,13 @@ public final class Sequencer implements CommandBus, AutoCloseable {
             result ->
                 callback.onResult(
                     command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
-    String tenant = command.getPayload() instanceof WriterCommand<?> own ? own.tenant() : "";
-    long bytes = command.getPayload() instanceof WriterCommand<?> own ? own.heapBytes() : 0;
-    if (!queue.offer(tenant, waiting, bytes)) {
-      waiting
-          .callback()
-          .accept(
-              failure(
-                  ErrorCode.OVERLOADED.refusal(
-                      "Docket cannot take more requests just now. Nothing was written.")));
+    if (Thread.currentThread().equals(thread)) {
+      waiting.answer(
+          failure(
+              new IllegalStateException(
+                  "A command was sent from the writer's own thread, which would wait for itself")));
+    } else if (!queue.offer(waiting)) {
+      waiting.answer(failure(notQueued()));
     }
   }
 
@@ -169,11 +167,17 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private void run() {
     try {
       batches.run();
-    } catch (InterruptedException interrupted) {
-      LOG.error("The writer was interrupted and has stopped", interrupted);
-    } finally {
-      queue.close();
+    } catch (InterruptedException | RuntimeException | Error fatal) {
+      LOG.error("The writer has stopped", fatal);
     }
+  }
+
+  private RefusedException notQueued() {
+    return queue.isClosed()
+        ? ErrorCode.STORE_UNAVAILABLE.refusal(
+            "This node's writer has stopped. Nothing was written.")
+        : ErrorCode.OVERLOADED.refusal(
+            "Docket cannot take more requests just now. Nothing was written.");
   }
 
   private void prepare(List<Waiting> joining) {

@@ -56,6 +56,20 @@ public final class Shares {
       Thread.currentThread().interrupt();
       withdraw(claim);
     }
+    return once(claim);
+  }
+
+  /**
+   * Counts what is in use already, even past all that there is. Others then wait until it has been
+   * given back.
+   */
+  public synchronized Runnable overdraw(String tenant, long amount) {
+    free -= amount;
+    held.merge(tenant, amount, Long::sum);
+    return once(new Claim(tenant, amount, CompletableFuture.completedFuture(true)));
+  }
+
+  private Runnable once(Claim claim) {
     var returned = new AtomicBoolean();
     return () -> {
       if (!returned.getAndSet(true)) {
@@ -66,7 +80,7 @@ public final class Shares {
 
   /** From 0 to 1. */
   public synchronized double usage() {
-    return 1 - (double) free / capacity;
+    return 1 - (double) Math.max(0, free) / capacity;
   }
 
   public synchronized long refusals() {

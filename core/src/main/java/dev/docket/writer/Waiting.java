@@ -5,13 +5,48 @@ import org.axonframework.commandhandling.CommandMessage;
 import org.axonframework.messaging.ResultMessage;
 import org.jspecify.annotations.Nullable;
 
-/** A command that has not been answered. */
-record Waiting(
-    CommandMessage<?> message,
-    @Nullable String correlationId,
-    Consumer<ResultMessage<?>> callback) {
+/** A command that has not been answered. Each is equal to itself alone. */
+final class Waiting implements FairQueue.Item {
+  private final CommandMessage<?> message;
+  private final @Nullable String correlationId;
+  private final Consumer<ResultMessage<?>> callback;
+  private final String tenant;
+  private final long bytes;
+
+  Waiting(
+      CommandMessage<?> message,
+      @Nullable String correlationId,
+      Consumer<ResultMessage<?>> callback) {
+    this.message = message;
+    this.correlationId = correlationId;
+    this.callback = callback;
+    tenant = message.getPayload() instanceof WriterCommand<?> own ? own.tenant() : "";
+    bytes = message.getPayload() instanceof WriterCommand<?> own ? own.heapBytes() : 0;
+  }
+
+  CommandMessage<?> message() {
+    return message;
+  }
+
+  @Nullable String correlationId() {
+    return correlationId;
+  }
+
+  @Override
+  public String tenant() {
+    return tenant;
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
 
   boolean mayRunAhead() {
     return message.getPayload() instanceof WriterCommand<?> own && own.mayRunAhead();
+  }
+
+  void answer(ResultMessage<?> result) {
+    callback.accept(result);
   }
 }

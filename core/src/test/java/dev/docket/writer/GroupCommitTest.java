@@ -2,6 +2,7 @@ package dev.docket.writer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.docket.writer.BatchStore.CommitUnknownException;
 import java.util.ArrayList;
@@ -9,6 +10,10 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,7 +25,8 @@ class GroupCommitTest {
   private enum End {
     DURABLE,
     ROLLED_BACK,
-    UNKNOWN
+    UNKNOWN,
+    OUT_OF_MEMORY
   }
 
   private record Say(String tenant, String word) implements WriterCommand<String> {
@@ -35,6 +41,7 @@ class GroupCommitTest {
 
   private final BlockingQueue<Attempt> attempts = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> handled = new LinkedBlockingQueue<>();
+  private volatile Consumer<String> whileDeciding = word -> {};
   private final Scripted store = new Scripted();
   private final Sequencer sequencer = new Sequencer(store, 100);
   private final Writer writer = new Writer(sequencer);
@@ -46,12 +53,14 @@ class GroupCommitTest {
         say -> {
           store.words.add(say.word());
           handled.add(say.word());
+          whileDeciding.accept(say.word());
           return say.word();
         });
     sequencer.start();
   }
 
   @AfterEach
+  @Timeout(10)
   void stop() {
     sequencer.close();
   }
@@ -119,6 +128,106 @@ class GroupCommitTest {
     assertThat(both.join()).isEqualTo("ab");
   }
 
+  @Test
+  void aCallbackMayWaitForAnAnswerThatIsBehindItInItsOwnBatch() throws Exception {
+    Attempt first = holdTheWriter();
+    var a = say("a");
+    var b = say("b");
+    var both = a.thenApply(word -> word + b.join());
+    first.end().complete(End.DURABLE);
+    next("a", "b").end().complete(End.DURABLE);
+    assertThat(both.get(30, TimeUnit.SECONDS)).isEqualTo("ab");
+  }
+
+  @Test
+  void aCommandSentFromTheWritersOwnThreadFailsAtOnce() throws Exception {
+    var inner = new CompletableFuture<Throwable>();
+    whileDeciding = word -> inner.complete(catchThrowable(() -> say("inner").join()));
+    var outer = say("outer");
+    next("outer").end().complete(End.DURABLE);
+    assertThat(outer.join()).isEqualTo("outer");
+    assertThat(inner.join()).hasMessageContaining("the writer's own thread");
+  }
+
+  @Test
+  void whenTheWriterDiesEveryCommandFails() throws Exception {
+    Attempt first = holdTheWriter();
+    var queued = List.of(say("a"), writer.send(new Say("other", "b")));
+    store.afterFailure =
+        () -> {
+          throw new LinkageError();
+        };
+    first.end().complete(End.ROLLED_BACK);
+    for (var answer : queued) {
+      assertThatThrownBy(answer::join).hasMessageContaining("unavailable");
+    }
+    assertThat(sequencer.isRunning()).isFalse();
+    assertThatThrownBy(say("late")::join).hasMessageContaining("writer has stopped");
+  }
+
+  @Test
+  void aCommitThatRunsOutOfMemoryIsInDoubtAndTheWriterGoesOn() throws Exception {
+    var a = say("a");
+    next("a").end().complete(End.OUT_OF_MEMORY);
+    assertThatThrownBy(a::join).hasMessageContaining("unavailable");
+    var b = say("b");
+    next("b").end().complete(End.DURABLE);
+    assertThat(b.join()).isEqualTo("b");
+  }
+
+  @Test
+  void theWriterOutlastsRunningOutOfMemoryWhileItRecovers() throws Exception {
+    var failures = new AtomicInteger(2);
+    store.afterFailure =
+        () -> {
+          if (failures.getAndDecrement() > 0) {
+            throw new OutOfMemoryError();
+          }
+        };
+    var a = say("a");
+    next("a").end().complete(End.ROLLED_BACK);
+    assertThatThrownBy(a::join).hasMessageContaining("unavailable");
+    var b = say("b");
+    next("b").end().complete(End.DURABLE);
+    assertThat(b.join()).isEqualTo("b");
+  }
+
+  @Test
+  void aBatchEndsOnceItsEventsAreLarge() throws Exception {
+    String large = "x".repeat((int) Batch.MAX_BYTES);
+    Attempt first = holdTheWriter();
+    List.of(large, "a", "b").forEach(this::say);
+    first.end().complete(End.DURABLE);
+    next(large).end().complete(End.DURABLE);
+    next("a", "b").end().complete(End.DURABLE);
+  }
+
+  @Test
+  void anotherTenantWaitsOnlyForTheCostlyDecisionUnderWay() throws Exception {
+    Attempt first = holdTheWriter();
+    whileDeciding =
+        word -> {
+          if (word.equals("costly1")) {
+            CompletableFuture.runAsync(() -> writer.send(new Say("quiet", "cheap"))).join();
+            for (long end = System.nanoTime() + 100_000_000; System.nanoTime() < end; ) {
+              LockSupport.parkNanos(1_000_000);
+            }
+          }
+        };
+    List.of("costly1", "costly2").forEach(this::say);
+    first.end().complete(End.DURABLE);
+    next("costly1").end().complete(End.DURABLE);
+    next("cheap").end().complete(End.DURABLE);
+    next("costly2").end().complete(End.DURABLE);
+  }
+
+  /** Until this commit ends, the writer decides nothing more. */
+  private Attempt holdTheWriter() throws InterruptedException {
+    store.sound = false;
+    say("first");
+    return next("first");
+  }
+
   private CompletableFuture<String> say(String word) {
     return writer.send(new Say("t", word));
   }
@@ -138,6 +247,7 @@ class GroupCommitTest {
 
   private final class Scripted implements BatchStore {
     volatile boolean sound = true;
+    volatile Runnable afterFailure = () -> {};
     List<String> words;
     private boolean warm;
 
@@ -163,12 +273,20 @@ class GroupCommitTest {
     }
 
     @Override
+    public long bytes() {
+      return words.stream().mapToLong(String::length).sum();
+    }
+
+    @Override
     public Commit seal() {
       var attempt = new Attempt(words, new CompletableFuture<>());
       return new Commit() {
         @Override
         public boolean attempt() {
           attempts.add(attempt);
+          if (attempt.end().join() == End.OUT_OF_MEMORY) {
+            throw new OutOfMemoryError();
+          }
           return attempt.end().join() == End.DURABLE;
         }
 
@@ -183,6 +301,7 @@ class GroupCommitTest {
     @Override
     public RuntimeException abandon(RuntimeException failure) {
       warm = false;
+      afterFailure.run();
       return failure;
     }
   }

@@ -23,10 +23,23 @@ public final class Bench {
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
         heap       each tool that reads the whole log, at a million events with 256 MB
+        texts      1,000 texts of 900 KB from 64 clients, into a server with 256 MB
+        exhaustion what H2 keeps when its application runs out of memory again and again
+        fairness   one tenant's writes while another's spend their step budgets
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
-      List.of("transfer", "log", "growth", "surfaces", "verifier", "h2", "heap");
+      List.of(
+          "transfer",
+          "log",
+          "growth",
+          "surfaces",
+          "verifier",
+          "h2",
+          "heap",
+          "texts",
+          "exhaustion",
+          "fairness");
 
   private Bench() {}
 
@@ -70,6 +83,15 @@ public final class Bench {
       }
       if (parts.contains("heap")) {
         HeapBench.run(postgres);
+      }
+      if (parts.contains("texts")) {
+        TextsBench.run(postgres);
+      }
+      if (parts.contains("exhaustion")) {
+        ExhaustionBench.run();
+      }
+      if (parts.contains("fairness")) {
+        FairnessBench.run(postgres);
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));

@@ -13,6 +13,7 @@ import org.jooq.Condition;
 import org.jooq.Cursor;
 import org.jooq.DSLContext;
 import org.jooq.Record;
+import org.jooq.SQLDialect;
 import org.jooq.SortField;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,7 +26,11 @@ final class Pager {
   private static final int VALUE_BYTES = 96;
   private static final int FETCH_ROWS = 128;
 
+  /** How many rows H2 sorts in a small heap, before it moves them to a file. */
+  private static final int SORTED_ROWS = 10_000;
+
   private final DSLContext sql;
+  private final RowSource source;
   private final CheckedQuery query;
   private final Comparisons comparisons;
   private final List<Output> outputs;
@@ -36,6 +41,7 @@ final class Pager {
 
   Pager(DSLContext sql, RowSource source, CheckedQuery query) {
     this.sql = sql;
+    this.source = source;
     this.query = query;
     comparisons = new Comparisons(sql.family(), query.tenant());
     outputs =
@@ -53,6 +59,15 @@ final class Pager {
         return page.finish();
       }
     }
+    if (sql.family() == SQLDialect.H2) {
+      LongTexts.requireComparable(
+          sql,
+          source,
+          query,
+          query.grouped().isEmpty()
+              ? query.keys().stream().map(SortKey::output).toList()
+              : query.grouped());
+    }
     return fill(Reach.WHOLE).finish();
   }
 
@@ -62,14 +77,35 @@ final class Pager {
     rows.indexPrefix().forEach(column -> order.add(column.asc()));
     order.addAll(keyset.order());
     var page = new Filling();
+    long width = Math.max(1, LongTexts.width(outputs));
     for (Condition stretch : keyset.stretches()) {
+      int limit = query.limit() + 1 - page.written.size();
+      Condition wanted = stretch;
+      if (mayHoldTooMuch(width, reach)) {
+        Output id = query.keys().get(query.keys().size() - 1).output();
+        List<Object> ids =
+            LongTexts.firstIds(
+                sql,
+                rows,
+                id,
+                outputs,
+                stretch,
+                order,
+                limit,
+                (MAX_PAGE_BYTES - page.bytes + 1) / 2);
+        if (ids.isEmpty()) {
+          continue;
+        }
+        wanted = stretch.and(rows.cell(id).value().in(ids));
+        limit = ids.size();
+      }
       try (Cursor<Record> found =
           sql.select(outputs.stream().map(output -> rows.cell(output).value()).toList())
               .from(rows.from())
-              .where(rows.where(), stretch)
+              .where(rows.where(), wanted)
               .orderBy(order)
-              .limit(query.limit() + 1 - page.written.size())
-              .fetchSize(FETCH_ROWS)
+              .limit(limit)
+              .fetchSize((int) Math.max(1, Math.min(FETCH_ROWS, MAX_PAGE_BYTES / width)))
               .fetchLazy()) {
         for (Record row : found) {
           if (page.isFull()) {
@@ -81,6 +117,14 @@ final class Pager {
       }
     }
     return page;
+  }
+
+  /** H2 holds every row that it has to sort, and else all of the page. */
+  private boolean mayHoldTooMuch(long width, Reach reach) {
+    long held = reach == Reach.HEAD ? query.limit() + 1 : SORTED_ROWS;
+    return sql.family() == SQLDialect.H2
+        && query.grouped().isEmpty()
+        && width * held > MAX_PAGE_BYTES;
   }
 
   private boolean fitsHeads(List<Optional<Object>> keys) {
@@ -113,9 +157,10 @@ final class Pager {
         Output output = outputs.get(i);
         Object value =
             Storage.decode(rows.cell(output).attribute().type(), row.get(i), sql.family());
+        bytes += value instanceof String text ? 2L * text.length() : 0;
         if (i < query.shown().size()) {
           json.set(output.name(), output.write(value));
-          bytes += VALUE_BYTES + (value instanceof String text ? 2L * text.length() : 0);
+          bytes += VALUE_BYTES;
         } else {
           keys.add(Optional.ofNullable(value));
         }

@@ -59,7 +59,10 @@ final class CatchUp {
             ? last.keeper()
             : model.keeper(workshop, mark.edition(), program);
     if (mark.position() < target) {
-      long upTo = workshop.log().endOfUnit(Math.min(target, mark.position() + EVENTS_PER_STEP));
+      long upTo =
+          workshop
+              .log()
+              .endOfStep(mark.position(), Math.min(target, mark.position() + EVENTS_PER_STEP));
       workshop
           .log()
           .forEach(

@@ -87,9 +87,12 @@ public final class Refill {
   }
 
   private void advance(Map<ReadModel<?>, Keeper> keepers, long upTo) {
-    fold(keepers, workshop.log(), upTo);
-    workshop.commit();
-    position = upTo;
+    do {
+      long end = workshop.log().endOfStep(position, upTo);
+      fold(keepers, workshop.log(), end);
+      workshop.commit();
+      position = end;
+    } while (position < upTo);
   }
 
   /**

@@ -6,9 +6,12 @@ import static java.util.stream.Collectors.joining;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.Field;
+import dev.docket.blueprint.FieldType;
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.error.ErrorCode;
 import dev.docket.readmodel.Bulk;
 import dev.docket.readmodel.Edition;
+import dev.docket.readmodel.RoundTrip;
 import dev.docket.readmodel.Statements;
 import dev.docket.state.Row;
 import java.sql.ResultSet;
@@ -28,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes the rows of one entity's table, in plain JDBC. */
 final class RowTable {
   private static final int FIRST_VALUE = 5;
+  private static final int MAX_PAGE_ROWS = 1_000;
+  private static final long MAX_PAGE_CHARACTERS = 8 << 20;
+  private static final long MAX_MEMBER_CHARACTERS = 12 << 20;
+
+  /** A row this long fills one of H2's pages. */
+  private static final long LONG_ROW_CHARACTERS = 8 << 10;
 
   private final DSLContext sql;
   private final SQLDialect dialect;
@@ -70,20 +79,36 @@ final class RowTable {
         .findFirst();
   }
 
+  /** Refuses members that the heap could not hold, which is more than a decision may read. */
   List<Row> referring(String tenant, Field ref, String id, long limit) {
-    String column = table.attribute(ref).column();
-    return Statements.query(
-        sql,
-        select
-            + " where "
-            + column
-            + " = ? and tenant = ? order by "
-            + column
-            + ", tenant, born limit ?",
-        this::row,
-        text(id),
-        text(tenant),
-        limit);
+    String page =
+        "%1$s where %2$s = ? and tenant = ? and born > ? order by %2$s, tenant, born limit ?"
+            .formatted(select, table.attribute(ref).column());
+    List<Row> members = new ArrayList<>();
+    long characters = 0;
+    for (long wanted = 0; members.size() == wanted && wanted < limit; ) {
+      long after = members.isEmpty() ? Long.MIN_VALUE : members.get(members.size() - 1).born();
+      long rows = Math.min(pageRows(), limit - wanted);
+      wanted += rows;
+      for (Row row : Statements.query(sql, page, this::row, text(id), text(tenant), after, rows)) {
+        members.add(row);
+        characters += characters(row);
+      }
+      if (characters > MAX_MEMBER_CHARACTERS) {
+        throw ErrorCode.BUDGET_EXCEEDED.refusal(
+            "A collection's members hold more text than one decision may read.");
+      }
+    }
+    return members;
+  }
+
+  /** How many rows may be read at once, if each is as long as its fields allow. */
+  int pageRows() {
+    long characters = 1;
+    for (Field field : table.entity().slots()) {
+      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
+    }
+    return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
   }
 
   List<String> holders(String tenant, UniqueKey key, String digest, int limit) {
@@ -151,6 +176,13 @@ final class RowTable {
       Row stored = row.stored();
       if (stored == null) {
         created.add(row);
+      } else if (dialect == SQLDialect.H2 && outgrowsItsPage(stored, row.row())) {
+        RoundTrip.write(
+            sql,
+            "delete from " + name + " where tenant = ? and id = ?",
+            text(row.tenant()),
+            text(stored.id()));
+        created.add(row);
       } else {
         changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
       }
@@ -158,6 +190,23 @@ final class RowTable {
     changed.remove(new BitSet()); // Such as a total that went up and down again.
     insert.write(sql, created);
     changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
+  }
+
+  /**
+   * H2 splits a page only when it inserts into it, and reads and writes each page whole. So a long
+   * row is inserted afresh each time that it passes a power of two.
+   */
+  private static boolean outgrowsItsPage(Row before, Row after) {
+    long characters = characters(after);
+    return characters >= LONG_ROW_CHARACTERS && Long.highestOneBit(characters) > characters(before);
+  }
+
+  private static long characters(Row row) {
+    long characters = 0;
+    for (Field field : row.entity().slots()) {
+      characters += row.get(field) instanceof String text ? text.length() : 0;
+    }
+    return characters;
   }
 
   private BitSet differences(Row before, Row after) {

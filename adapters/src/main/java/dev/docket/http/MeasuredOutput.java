@@ -1,0 +1,38 @@
+package dev.docket.http;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** Counts what is written to it, and keeps it while it is short. */
+final class MeasuredOutput extends OutputStream {
+  private static final int MAX_KEPT_BYTES = 64 << 10;
+
+  private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
+  private long length;
+
+  @Override
+  public void write(int single) {
+    write(new byte[] {(byte) single}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int count) {
+    length += count;
+    if (isKept()) {
+      kept.write(bytes, offset, count);
+    }
+  }
+
+  long length() {
+    return length;
+  }
+
+  boolean isKept() {
+    return length <= MAX_KEPT_BYTES;
+  }
+
+  void writeTo(OutputStream out) throws IOException {
+    kept.writeTo(out);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.docket.jdbc;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import org.h2.engine.Constants;
+import org.h2.store.fs.FilePath;
+import org.h2.store.fs.FilePathWrapper;
+
+/** The file system through which H2 gets an {@link H2Channel}. Public, since H2 creates it. */
+public final class H2Path extends FilePathWrapper {
+  private static final String SCHEME = "docket";
+
+  static {
+    FilePath.register(new H2Path());
+  }
+
+  /**
+   * What H2 is to call a path. Without "async", an interrupt in any thread closes the file for all.
+   * "retry" would open it again even after H2 has closed it, and keep it locked.
+   */
+  static String of(String path) {
+    return SCHEME + ":async:" + path;
+  }
+
+  @Override
+  public String getScheme() {
+    return SCHEME;
+  }
+
+  @Override
+  public FileChannel open(String mode) throws IOException {
+    return name.endsWith(Constants.SUFFIX_MV_FILE) && mode.startsWith("rw")
+        ? new H2Channel(name, getBase())
+        : super.open(mode);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.docket.writer;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs callers' callbacks. One thread runs many in turn, since a thread for each would cost more
+ * than deciding does. But a callback may block, even on an answer that is behind it, so those that
+ * are held up get threads of their own.
+ */
+final class Callbacks {
+  private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
+  private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private final Queue<Runnable> due = new ConcurrentLinkedQueue<>();
+  private final Executor threads;
+  private final Thread watcher = Threads.named("docket-callbacks").newThread(this::watch);
+  private volatile boolean asleep;
+  private volatile boolean closed;
+
+  Callbacks(Executor threads) {
+    this.threads = threads;
+  }
+
+  void start() {
+    watcher.start();
+  }
+
+  /** It runs soon, and at once if {@link #run} or {@link #runElsewhere} follows. */
+  void add(Runnable callback) {
+    due.add(callback);
+    if (asleep) {
+      asleep = false;
+      LockSupport.unpark(watcher);
+    }
+  }
+
+  /** Runs all that are due, on a thread that nothing else waits for. */
+  void run() {
+    for (Runnable next = due.poll(); next != null; next = due.poll()) {
+      try {
+        next.run();
+      } catch (RuntimeException | Error failure) {
+        LOG.warn("A command's callback failed", failure);
+      }
+    }
+  }
+
+  void runElsewhere() {
+    try {
+      threads.execute(this::run);
+    } catch (OutOfMemoryError | RejectedExecutionException noThread) {
+      // The watcher tries again while any is due.
+    }
+  }
+
+  /** Returns once every callback has begun. */
+  void close() {
+    closed = true;
+    LockSupport.unpark(watcher);
+    while (watcher.isAlive() && !due.isEmpty()) {
+      LockSupport.parkNanos(PATIENCE_NANOS / 20);
+    }
+  }
+
+  /** A callback that is first in line at two looks in a row is held up. */
+  private void watch() {
+    Runnable seen = null;
+    while (!closed || !due.isEmpty()) {
+      LockSupport.parkNanos(PATIENCE_NANOS);
+      Runnable first = due.peek();
+      if (first != null && first == seen) {
+        for (int left = due.size(); left > 0 && due.peek() != null; left--) {
+          runElsewhere();
+        }
+      } else if (first == null && seen == null) {
+        asleep = true;
+        if (due.isEmpty() && !closed) {
+          LockSupport.park();
+        }
+        asleep = false;
+      }
+      seen = first;
+    }
+  }
+}
