@@ -46,7 +46,7 @@ public record ActionDeclaration(
     return name.substring(entity.length() + 1);
   }
 
-  /** One of its effects, which the log has shown it to declare. */
+  /** The effect of this name. The caller must know that the action declares it. */
   public EffectDeclaration effect(String name) {
     return effects.stream().filter(effect -> effect.name().equals(name)).findFirst().orElseThrow();
   }

@@ -5,8 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command that a program spells out: in {@code then}, {@code send}, {@code onSuccess} or {@code
- * onFailure}. The action's name is the full one.
+ * A call from one action to another, declared under {@code then}, {@code send}, {@code onSuccess}
+ * or {@code onFailure}. It names the called action in full.
  *
  * @param inputTypes those of the action that is called
  */

@@ -11,8 +11,8 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a scalar of the right kind to its type's constraints, whether a caller sent it or an
- * expression made it.
+ * Checks a scalar against the constraints of its field type, whether a caller sent it or an
+ * expression computed it. The value must already have the type's Java class.
  */
 public final class Constraints {
   private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
@@ -46,8 +46,8 @@ public final class Constraints {
   }
 
   /**
-   * The value as a field or an input holds it: text composed, and a choice as its program spells
-   * it. Throws as {@link #check} does.
+   * Checks a value as {@link #check} does, and returns it in its stored form. From language version
+   * 2, that is NFC for text and the program's own spelling for a choice.
    */
   public static Object accept(FieldType type, Object value, LanguageVersion language) {
     Object held = language.isAtLeast(LanguageVersion.V2) ? spelled(type, value) : value;
@@ -82,7 +82,7 @@ public final class Constraints {
     return type instanceof FieldType.Text ? UnicodeText.compose((String) value) : value;
   }
 
-  /** A pattern that was saved decomposed matches text in that form. */
+  /** A pattern written in decomposed form is also tried on the decomposed text. */
   private static boolean matchesAsSpelled(Pattern pattern, String composed) {
     String source = pattern.pattern();
     return pattern.matches(composed)

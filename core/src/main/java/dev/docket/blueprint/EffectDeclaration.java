@@ -29,12 +29,12 @@ public record EffectDeclaration(
     @Nullable Call send,
     @Nullable Call onSuccess,
     @Nullable Call onFailure) {
-  /** With the waits between them, these last more than three and a half days. */
+  /** With the backoff between them, this many attempts take more than three and a half days. */
   public static final int MAX_ATTEMPTS = 100;
 
   private static final int V1_DEFAULT_ATTEMPTS = 10;
 
-  /** How many attempts may fail before the effect has. */
+  /** The number of failed attempts after which the effect fails. */
   public int attemptsIn(LanguageVersion language) {
     return requireNonNullElse(
         attempts, language.isAtLeast(LanguageVersion.V2) ? MAX_ATTEMPTS : V1_DEFAULT_ATTEMPTS);

@@ -1,4 +1,4 @@
 package dev.docket.blueprint;
 
-/** A field of some entity. */
+/** The name of a field, together with the full name of its entity. */
 public record FieldName(String entity, String field) {}

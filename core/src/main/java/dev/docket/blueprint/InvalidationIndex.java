@@ -55,7 +55,7 @@ public final class InvalidationIndex {
     return entitiesByProjection.getOrDefault(entityName + "." + projection, Set.of());
   }
 
-  /** Follows all that one projection reads. */
+  /** Collects the entities that one projection reads. */
   private static final class Walk {
     private final EffectiveBlueprint program;
     private final Set<String> entities = new TreeSet<>();

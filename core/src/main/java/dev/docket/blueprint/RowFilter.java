@@ -9,8 +9,8 @@ import dev.docket.expression.Expression;
  */
 public sealed interface RowFilter {
   /**
-   * The same for every row: a condition over {@code actor}, {@code config}, {@code now} and {@code
-   * today}. Unknown if it fails.
+   * A condition that does not read the row, but only {@code actor}, {@code config}, {@code now} and
+   * {@code today}. It is unknown if its evaluation fails.
    */
   record Fixed(Expression condition) implements RowFilter {}
 
@@ -23,7 +23,7 @@ public sealed interface RowFilter {
   /** {@code has(self.path)}. False if a ref on the way is absent. */
   record Has(String path) implements RowFilter {}
 
-  /** A comparison that minds letter case, as CEL does. */
+  /** A case-sensitive comparison, as in CEL. */
   record Compare(Operand left, Relation relation, Operand right) implements RowFilter {}
 
   /** The right operand of {@code IN} is a list. */

@@ -18,8 +18,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Scalar values on the wire and in the log. No decimal passes through a float, and no date through
- * a time zone.
+ * Converts field values to and from JSON, for the wire and the log. No decimal passes through a
+ * float, and no date through a time zone.
  */
 public final class Values {
   public static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
@@ -37,8 +37,8 @@ public final class Values {
           DATE + "[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,9})?([Zz]|[+-][0-9]{2}:[0-9]{2})");
 
   /**
-   * A value that its type does not accept. The message ends a sentence about it, and never repeats
-   * it.
+   * Thrown for a value that its type does not accept. The message completes a sentence about the
+   * value ("must be text") and never includes the value, which may be confidential.
    */
   public static final class Invalid extends RuntimeException {
     public Invalid(String rule) {
@@ -48,7 +48,7 @@ public final class Values {
 
   private Values() {}
 
-  /** Reads a value as it is spelled, and holds it to the type's constraints. */
+  /** Parses a value and checks its type's constraints. Text is not normalized. */
   public static Object read(FieldType type, JsonNode json) {
     Object value = parse(type, json);
     Constraints.check(type, value);

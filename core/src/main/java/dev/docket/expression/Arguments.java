@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The values of one call, a receiver first. Its {@link Overload} has checked their kinds. */
+/**
+ * The argument values of one function call, with the receiver first. The {@link Overload} has
+ * checked their kinds. The accessors charge the step budget for reading them.
+ */
 final class Arguments {
   private static final int STEPS_PER_PARSE = 50;
 
@@ -38,12 +41,12 @@ final class Arguments {
     return values[index];
   }
 
-  /** Reading a string pays for one pass over it. */
+  /** Charges for one pass over the string. */
   String text(int index) {
     return frame.composed((String) requireNonNull(Sizes.paid(values[index], fuel())));
   }
 
-  /** A string that is about to be parsed, which takes far longer than a pass over it. */
+  /** Also charges for parsing the string, which takes far longer than one pass over it. */
   String parsed(int index) {
     String text = text(index);
     fuel().burn(STEPS_PER_PARSE + text.length());
@@ -54,7 +57,7 @@ final class Arguments {
     return (Long) present(index);
   }
 
-  /** Reading a decimal pays for its digits. */
+  /** Charges for the number's digits. */
   BigDecimal decimal(int index) {
     return Comparison.decimal((Number) requireNonNull(Sizes.paid(values[index], fuel())));
   }

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Calls into the {@link Library}. {@code f(a, b)} and {@code a.f(b)} are the same call. */
+/**
+ * Compiles calls of the functions and operators in the {@link Library}. {@code f(a, b)} and {@code
+ * a.f(b)} are the same call.
+ */
 record Calls(Checker checker) {
   private static final int MAX_SEQUENCE_LENGTH = 128;
   private static final Map<String, Form> COMPARISONS =
@@ -101,7 +104,10 @@ record Calls(Checker checker) {
     return checker.unknown(node, "There is no function '" + name + "'", name, known);
   }
 
-  /** Reads now whatever literal text the function would parse when it runs. */
+  /**
+   * Parses at compile time each string literal that the function would parse when it runs, to
+   * report errors early.
+   */
   private void checkLiterals(String name, List<Term> operands) {
     for (int index = 0; index < operands.size(); index++) {
       if (operands.get(index).constant() instanceof String text) {
@@ -154,7 +160,10 @@ record Calls(Checker checker) {
     return isOperator(name) ? "'" + name.replaceAll("[_@]", "") + "'" : name + "()";
   }
 
-  /** Picks among the overloads that fit the types by the values, which may be null or dynamic. */
+  /**
+   * Evaluates the operands, and calls the first overload that accepts their values. The static
+   * types cannot settle this, because a value may be null or dynamic.
+   */
   private record Invocation(
       String name, ValueType type, List<Overload> overloads, List<Term> operands)
       implements Term.Step {

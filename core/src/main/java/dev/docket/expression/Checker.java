@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Turns one parsed expression into terms. A part with a fault becomes a term that fits anywhere, so
- * that checking goes on and one mistake is reported once.
+ * Type-checks one parsed expression and compiles it into terms. A part with an error becomes a
+ * dynamic term, so that checking continues and each mistake is reported once.
  */
 final class Checker {
   static final int MAX_DEPTH = 200;
@@ -49,7 +49,7 @@ final class Checker {
     return term.spanning(text.whole());
   }
 
-  /** Checks a node whose value is used as it is, so that a path ends here. */
+  /** Checks a node whose value is used whole, so that any path which it reads ends here. */
   Term check(CelExpr node) {
     Term term = checkTarget(node);
     return switch (node.getKind()) {

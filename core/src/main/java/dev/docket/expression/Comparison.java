@@ -10,8 +10,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Equality and order, in which numbers count by value, text by its composed form, and an instance
- * equals its id.
+ * Equality and ordering of values. Numbers compare by value, text by its composed form (from
+ * language version 2), and an instance equals its id.
  */
 final class Comparison {
   private Comparison() {}
@@ -112,7 +112,7 @@ final class Comparison {
     return first.equals(second) || frame.composed(first).equals(frame.composed(second));
   }
 
-  /** The first text has been paid for, but composing passes over the whole of both. */
+  /** The first text is already charged for, but composing reads all of both. */
   private static void payForExcess(String first, String second, Frame frame) {
     if (second.length() > first.length() && frame.follows(LanguageVersion.V2)) {
       frame.fuel.burn((second.length() - first.length()) / Sizes.CHARACTERS_PER_STEP);

@@ -22,9 +22,9 @@ public interface Expression {
   @Nullable Object evaluate(Scope scope);
 
   /**
-   * Evaluates exactly as {@link #evaluate} does, with the same reads and cost, and tells the
-   * observer the source text and value of each telling sub-expression, even if the whole then
-   * fails.
+   * Evaluates exactly as {@link #evaluate} does, with the same reads and cost. It also passes the
+   * observer the source text and value of each path, call and compared operand, even if the whole
+   * expression then fails.
    */
   @Nullable Object evaluate(Scope scope, BiConsumer<String, @Nullable Object> observer);
 }

@@ -31,7 +31,7 @@ public final class ExpressionCompiler {
   private final Types types;
 
   /**
-   * Makes one that knows these structs.
+   * Creates a compiler for expressions over these struct types.
    *
    * @param structs each struct's fields, by its name. They may refer to each other in cycles. One
    *     that has an {@code id} field and no colon in its name is an instance.
@@ -40,7 +40,7 @@ public final class ExpressionCompiler {
     this.types = new Types(structs);
   }
 
-  /** Throws {@link InvalidExpression} with every fault of the source. */
+  /** Throws {@link InvalidExpression} with every error in the source. */
   public Expression compile(String source, Map<String, ValueType> variables, boolean allowNext) {
     if (source.isBlank()) {
       throw invalid(0, "The expression is empty");

@@ -1,8 +1,8 @@
 package dev.docket.expression;
 
 /**
- * An expression has no value: an absent field, a division by zero. The message names the cause and
- * holds no value.
+ * Thrown when an expression has no value, as after an absent field or a division by zero. The
+ * message names the cause, and never includes a value, which may be confidential.
  */
 public final class ExpressionFailure extends RuntimeException {
   private final boolean absentField;

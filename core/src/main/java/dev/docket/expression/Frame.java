@@ -46,7 +46,9 @@ final class Frame {
     return requireNonNull(locals)[slot];
   }
 
-  /** Tells the observer, once for each text however often a macro comes by it. */
+  /**
+   * Passes a value to the observer, once for each source text, however often a macro evaluates it.
+   */
   void tell(String text, @Nullable Object value) {
     if (observer == null) {
       return;

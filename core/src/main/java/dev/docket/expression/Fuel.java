@@ -6,7 +6,7 @@ import java.util.Map;
 
 /**
  * Bounds the work of expressions by counting steps rather than time, so that a replay runs out
- * where the original did.
+ * where the original did. What a step costs is therefore part of the language version.
  */
 public final class Fuel {
   private long steps;
@@ -23,7 +23,7 @@ public final class Fuel {
     }
   }
 
-  /** The patterns whose compiling has been paid for. */
+  /** The patterns whose compilation this budget has already been charged for. */
   Map<String, Pattern> patterns() {
     return patterns;
   }

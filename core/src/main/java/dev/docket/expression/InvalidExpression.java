@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** An expression that does not compile, with everything that is wrong with it. */
 public final class InvalidExpression extends RuntimeException {
   /**
-   * One thing to put right.
+   * One error in the expression.
    *
    * @param offset where it is, as an index into the source string
-   * @param name the variable, field or function that is unknown, if that is the fault
+   * @param name the variable, field or function that is unknown, if that is the error
    * @param candidates the names that would have been known in its place, sorted
    */
   public record Fault(int offset, String message, @Nullable String name, List<String> candidates) {

@@ -10,7 +10,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a function's parameter takes, asked of a type at link time and of a value at run time. */
+/**
+ * What a function's parameter accepts. It is tested against a type at link time, and against a
+ * value at run time.
+ */
 enum Kind {
   STRING(String.class),
   INTEGER(Long.class),

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Scalars, lists and maps that are written out. */
+/** Compiles scalar, list and map literals. */
 record Literals(Checker checker) {
   Term scalar(CelExpr node) {
     CelConstant constant = node.constant();

@@ -6,7 +6,7 @@ import dev.cel.common.ast.CelExpr;
 import dev.docket.expression.Syntax.Form;
 import java.util.List;
 
-/** The operators that may leave an operand unevaluated. */
+/** Compiles the short-circuit operators: {@code &&}, {@code ||} and {@code ? :}. */
 record Logic(Checker checker) {
   /** What it costs to carry on after a failure, which is slow to raise. */
   static final int STEPS_PER_FAILURE = 50;

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** CEL's loops, over a list's elements or a map's keys. */
+/** Compiles CEL's macros, which loop over a list's elements or a map's keys. */
 record Macros(Checker checker) {
   static final Set<String> NAMES =
       Set.of("all", "exists", "exists_one", "existsOne", "filter", "map");

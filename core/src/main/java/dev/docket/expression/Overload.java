@@ -3,7 +3,7 @@ package dev.docket.expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One way to call a function or an operator. */
+/** One signature of a function or an operator, with its implementation. */
 record Overload(List<Kind> parameters, Typing typing, Body body) {
   /** The result's type for these arguments, or null if they do not fit after all. */
   interface Typing {
@@ -18,7 +18,9 @@ record Overload(List<Kind> parameters, Typing typing, Body body) {
     }
   }
 
-  /** Works out the result, and burns fuel for all work that grows with its arguments. */
+  /**
+   * Computes the result. It must charge the step budget for all work that grows with its arguments.
+   */
   interface Body {
     @Nullable Object apply(Arguments arguments);
   }

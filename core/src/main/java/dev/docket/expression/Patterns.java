@@ -71,7 +71,9 @@ public final class Patterns {
     return compiled.matcher(text).find();
   }
 
-  /** Every budget pays once for each pattern, so that the cost does not depend on the cache. */
+  /**
+   * Each budget is charged once for each pattern, so that the cost does not depend on the cache.
+   */
   private static Pattern paidFor(String pattern, Fuel fuel) {
     fuel.burn((long) Math.min(pattern.length(), MAX_LENGTH) * STEPS_PER_CHARACTER);
     fuel.burn(WIDE_CLASS.matcher(pattern).results().count() * STEPS_PER_WIDE_CLASS);
@@ -80,7 +82,10 @@ public final class Patterns {
     return compiled;
   }
 
-  /** RE2/J walks each letter's cases until it is back at the start, which these never are. */
+  /**
+   * RE2/J cycles through a letter's cases until it returns to the first. For U+1C80 to U+1C88 it
+   * never does.
+   */
   private static boolean foldsForever(String pattern) {
     if (!IGNORES_CASE.matcher(pattern).find()) {
       return false;

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.function.IntUnaryOperator;
 
 /**
- * What a term reads, and where its value may have come from, so that a field selected from it later
- * can be traced to a path.
+ * The paths that a term reads, and the paths that its value may have come from, so that a field
+ * which is later selected from it can be traced to a path.
  *
  * @param ended paths that no later selection extends
  * @param open paths that a selection from this very term would replace with longer ones

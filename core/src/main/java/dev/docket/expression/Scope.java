@@ -2,7 +2,7 @@ package dev.docket.expression;
 
 import org.jspecify.annotations.Nullable;
 
-/** What an expression sees while it runs. */
+/** Supplies the variables, the step budget and the language version for an evaluation. */
 public interface Scope {
   /** The value of a name such as {@code self} or {@code now}, or null where it has none. */
   @Nullable Object variable(String name);
@@ -10,7 +10,7 @@ public interface Scope {
   /** Shared by all the expressions of one request. */
   Fuel fuel();
 
-  /** Whose rules apply. Only the replay of an old record has any but the latest. */
+  /** The version whose rules apply. It is the latest, except when an old record is replayed. */
   default LanguageVersion language() {
     return LanguageVersion.LATEST;
   }

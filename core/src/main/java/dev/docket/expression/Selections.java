@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** Reads of a part of a value: {@code a.b}, {@code has(a.b)} and {@code a[b]}. */
+/**
+ * Compiles field selection, presence tests and indexing: {@code a.b}, {@code has(a.b)} and {@code
+ * a[b]}.
+ */
 record Selections(Checker checker) {
   /** Reads a field, and fails if it is absent. */
   private record Select(Term target, String name, ValueType type, String source)
@@ -196,7 +199,7 @@ record Selections(Checker checker) {
     return term.source() + " (" + checker.types.describe(term.type()) + ")";
   }
 
-  /** A struct whose type was lost is not read: nothing has checked that it has such a field. */
+  /** A struct of dynamic type is not read, because nothing has checked that it has such a field. */
   private static @Nullable Object read(
       @Nullable Object holder, String name, Term target, Frame frame) {
     frame.fuel.burn(1);

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What values cost and how large they may grow. Whatever goes into a list or a map is paid for in
- * full, shared or not, so no value is larger written out than the fuel that made it.
+ * The step cost and size limits of values. A value that goes into a list or a map is charged in
+ * full even if it is shared, so the serialized size of a result is bounded by the steps spent.
  */
 final class Sizes {
   static final int CHARACTERS_PER_STEP = 8;
@@ -18,13 +18,13 @@ final class Sizes {
 
   private Sizes() {}
 
-  /** Burns fuel for the whole of a value, and returns it. */
+  /** Charges the budget for the whole of a value, and returns the value. */
   static @Nullable Object paid(@Nullable Object value, Fuel fuel) {
     pay(value, fuel, 0);
     return value;
   }
 
-  /** Pays for text before it is built. */
+  /** Charges for text, and checks its length, before it is built. */
   static void reserveText(long length, Fuel fuel) {
     fuel.burn(length / CHARACTERS_PER_STEP);
     if (length > MAX_TEXT_LENGTH) {
@@ -32,7 +32,10 @@ final class Sizes {
     }
   }
 
-  /** Takes a value from outside, where a JSON parser may have chosen its number's class. */
+  /**
+   * Converts a number from outside to a Long or a bounded BigDecimal, since a JSON parser may have
+   * chosen another class.
+   */
   static @Nullable Object admit(@Nullable Object value) {
     if (value instanceof BigDecimal number) {
       return bounded(number);

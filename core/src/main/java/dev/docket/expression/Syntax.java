@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shape of a compiled expression, for those who translate one rather than run it.
+ * The syntax tree of a compiled expression, for code that analyses or translates it.
  *
  * @param expression this part as an expression of its own, with its own type and paths
  * @param offset where it starts, as an index into the whole source
@@ -42,7 +42,7 @@ public record Syntax(
     OTHER
   }
 
-  /** The shape of an expression that an {@link ExpressionCompiler} made. */
+  /** The tree of an expression that an {@link ExpressionCompiler} made. */
   public static Syntax of(Expression expression) {
     Term term = (Term) expression;
     return new Syntax(

@@ -20,12 +20,12 @@ record Term(
     List<Term> operands,
     @Nullable String path)
     implements Expression {
-  /** Works out a term's value. */
+  /** Computes a term's value. */
   interface Step {
     @Nullable Object run(Frame frame);
   }
 
-  /** A literal's step, whose value the checker can see. */
+  /** The evaluator of a literal, whose value is known at compile time. */
   record Constant(@Nullable Object value) implements Step {
     @Override
     public @Nullable Object run(Frame frame) {
@@ -46,12 +46,17 @@ record Term(
     return new Term(type, new Constant(value), span, Reads.NONE, Form.LITERAL, List.of(), null);
   }
 
-  /** One that reads what its operands read, and whose value may be any of theirs. */
+  /**
+   * Creates a term that reads what its operands read, and whose value may come from any of them.
+   */
   static Term of(ValueType type, Step step, Span span, Form form, List<Term> operands) {
     return new Term(type, step, span, Reads.of(operands).as(type), form, operands, null);
   }
 
-  /** The same, reported to an observer unless it is a literal or differs for each element. */
+  /**
+   * A copy that passes its value to the observer. A literal, or a term that reads a macro's
+   * variable, is returned unchanged.
+   */
   Term told() {
     return reads.locals() != 0 || step instanceof Told || isLiteral()
         ? this

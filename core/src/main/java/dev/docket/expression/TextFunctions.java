@@ -183,7 +183,7 @@ final class TextFunctions {
     return gap < text.length() || atEnds ? gap : -1;
   }
 
-  /** The first argument, after paying to search it for the second. */
+  /** Returns the first argument, after charging for a search in it for the second. */
   private static String searched(Arguments in) {
     String text = in.text(0);
     in.fuel().burn((long) text.length() * in.text(1).length() / SEARCH_COMPARISONS_PER_STEP);

@@ -17,7 +17,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How types mix: an integer widens to a decimal, an instance to its id, and null to anything. */
+/**
+ * The rules for combining types: an integer widens to a decimal, an instance to its id, and null to
+ * anything.
+ */
 final class Types {
   private final Map<String, Map<String, ValueType>> structs;
 

@@ -4,7 +4,7 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Unicode's spellings of one text, and its white space. */
+/** Unicode normalization and white space. */
 public final class UnicodeText {
   /** Text below this is composed as it stands. */
   private static final char FIRST_MARK = 0x300;

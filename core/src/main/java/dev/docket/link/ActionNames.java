@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves the name of an action, which may leave out what is obvious from where it stands. */
+/**
+ * Resolves an action's name, which may omit the module, entity or facet where the context makes it
+ * unambiguous.
+ */
 final class ActionNames {
   private final Map<String, ActionPart> actions;
   private final Map<String, List<ActionPart>> byLastStep;
@@ -22,7 +25,7 @@ final class ActionNames {
   }
 
   /**
-   * The one action meant, or null after a fault.
+   * Returns the action, or reports an error and returns null.
    *
    * @param here the entity that the name is written in, or the module if there is none
    */
@@ -50,7 +53,7 @@ final class ActionNames {
     return null;
   }
 
-  /** Full names, unless only a short one is near. */
+  /** The candidates for a spelling suggestion: full names, unless only a short name is close. */
   private Collection<String> spellings(String written, String here) {
     List<String> shortened =
         actions.values().stream().flatMap(action -> shortNames(action, here).stream()).toList();

@@ -29,8 +29,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Links actions. Checks keep the order written. Inputs, writes, events, effects and outputs take
- * the order of their names, since two programs of one revision must decide alike.
+ * Links actions. Checks stay in the order written. Inputs, writes, events, effects and outputs are
+ * sorted by name, because the revision ignores their order and two programs with one revision must
+ * decide alike.
  */
 final class Actions {
   static final long DEFAULT_EVIDENCE_BYTES = 10L * 1024 * 1024;

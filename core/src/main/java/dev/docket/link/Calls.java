@@ -22,9 +22,12 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Links the commands that a program spells out, against the inputs of the actions they call. */
+/**
+ * Links calls from one action to another, and checks each payload against the called action's
+ * inputs.
+ */
 final class Calls {
-  /** Actions reached through {@code then}, one from another, below the one that was requested. */
+  /** The longest chain of {@code then} calls below the requested action. */
   static final int MAX_DEPTH = 16;
 
   private static final FieldType NEW_ID = new FieldType.Text(1, Values.MAX_ID_LENGTH, null);
@@ -45,7 +48,7 @@ final class Calls {
         .toList();
   }
 
-  /** A call that comes back later as an ordinary request, from {@code docket:system}. */
+  /** Links a call that an effect sends later, as an ordinary request from {@code docket:system}. */
   @Nullable Call returning(ActionPart action, @Nullable Declaration declared, Sight sight) {
     if (declared == null) {
       return null;
@@ -88,7 +91,7 @@ final class Calls {
     }
   }
 
-  /** A misspelling counts, since it has a fault of its own. */
+  /** A misspelling of the role is accepted here, because it is reported elsewhere. */
   private boolean isSystem(String role) {
     return !context.outline().roles().contains(role)
         ? Spelling.nearest(role, List.of(Roles.SYSTEM)) != null
@@ -217,7 +220,7 @@ final class Calls {
     return Collections.unmodifiableMap(payload);
   }
 
-  /** In {@code update}, null clears a field, which a required one cannot bear. */
+  /** In {@code update}, null clears a field, so a required field does not accept it. */
   private static Fit.Target target(ActionPart callee, InputPart input) {
     String name = input.declared().name();
     FieldPart field =

@@ -10,13 +10,16 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The form that a revision is the hash of. Stored records name revisions, so every detail here is
- * fixed for good.
+ * Computes a program's revision, which is the hash of its canonical form. Stored records name
+ * revisions, so no detail of this form may ever change.
  */
 final class Canonical {
   private Canonical() {}
 
-  /** Keys count in no order, except that a mapping of checks becomes a list of pairs. */
+  /**
+   * The order of keys is ignored, except in a mapping of checks, which is hashed as a list of
+   * pairs.
+   */
   static String revision(JsonNode normalProgram) {
     return CanonicalJson.digest(declaration(Grammar.PROGRAM, normalProgram));
   }

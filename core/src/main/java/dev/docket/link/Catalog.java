@@ -20,7 +20,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The modules' errors, with their remedies. */
+/**
+ * Links the errors that modules declare, with their remedies, and finds the error for each check.
+ */
 final class Catalog {
   static final List<String> REMEDY_TYPES = List.of("edit", "action", "retry", "contact");
   private static final Map<String, ErrorKind> KINDS =
@@ -49,7 +51,10 @@ final class Catalog {
     return Collections.unmodifiableMap(modules);
   }
 
-  /** What a failed check gives: the error that it names, or else its stage's own. */
+  /**
+   * The error that a failed check returns: the one that it names, or else the default for its
+   * stage.
+   */
   Problem errorOf(Declaration check, String module, ErrorCode fallback) {
     Word code = check.text("error");
 
@@ -58,7 +63,10 @@ final class Catalog {
     return (named == null ? fallback.problem(message) : named).withToken(check.token());
   }
 
-  /** The module's own error, or else one of Docket's refusals. Its faults are not for checks. */
+  /**
+   * Finds the module's error of this code, or else a built-in one. A check cannot name a built-in
+   * error with a 5xx status.
+   */
   private @Nullable Problem named(Word code, Declaration check, String module, String message) {
     return Stream.of(ErrorCode.values())
         .filter(

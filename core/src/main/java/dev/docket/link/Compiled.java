@@ -7,7 +7,10 @@ import dev.docket.source.Position;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** An expression with where it was written, so that a later check can point into it. */
+/**
+ * A compiled expression and its place in the source, so that later checks can report a position
+ * inside it.
+ */
 record Compiled(Expression expression, Node.Scalar node, String token, Sight sight, Report report) {
   ValueType type() {
     return expression.type();

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Links every computed field of a program, and puts them in an order that has no cycle. */
+/**
+ * Links every computed field of a program, and orders the fields by their dependencies. A cycle is
+ * an error.
+ */
 final class Computations {
   /** How many computed fields one write may pass through, one after another. */
   static final int MAX_DEPTH = 64;

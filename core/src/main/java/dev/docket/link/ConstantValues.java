@@ -13,7 +13,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads the values that a program spells out: configuration, parameters, defaults and bounds. */
+/**
+ * Reads the constants that are written in a program: configuration, parameters, defaults and
+ * bounds.
+ */
 final class ConstantValues {
   private ConstantValues() {}
 
@@ -55,7 +58,9 @@ final class ConstantValues {
     return params;
   }
 
-  /** Entries under the names that were meant, with each unknown one reported. */
+  /**
+   * Indexes entries by name. An unknown name is reported, and then read as the nearest known one.
+   */
   static Map<String, Node.Entry> byName(
       Declaration in, Collection<Node.Entry> entries, String what, Collection<String> names) {
     Map<String, Node.Entry> known = new TreeMap<>();
@@ -72,7 +77,7 @@ final class ConstantValues {
     return known;
   }
 
-  /** The value under a key, or null if there is none or it is at fault. */
+  /** The value under a key, or null if it is absent or invalid. */
   static @Nullable Object read(Declaration in, String key, FieldType type) {
     Node node = in.node(key);
     return node == null || Declaration.isNull(node) ? null : read(in, "'" + key + "'", node, type);

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What every pass works with.
+ * The state that all linking passes share.
  *
  * @param installed null when a stored program is linked again
  */
@@ -18,7 +18,7 @@ record Context(
     ActionNames actionNames,
     Catalog catalog,
     @Nullable Installed installed) {
-  /** Reads types in full, with each ref's {@code allow} compiled in the given sight. */
+  /** A type reader that also compiles each ref's {@code allow}, in the given scope. */
   Types types(String module, Sight sight) {
     return new Types(
         outline.entities().keySet(),
@@ -29,7 +29,10 @@ record Context(
                     ref, "allow", sight.with("ref", new ValueType.StructType(entity)))));
   }
 
-  /** A rule, a guard, an invariant or a written policy. */
+  /**
+   * Links a rule, a guard, an invariant or an inline policy. The result is empty if its condition
+   * did not compile.
+   */
   Stream<Check> check(
       Declaration declared,
       @Nullable Compiled condition,

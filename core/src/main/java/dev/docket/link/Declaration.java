@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A mapping in the source, held to its {@link Grammar}. Making one reports its unknown, missing and
- * misshapen keys, so the passes see only values of the right shape. A misspelt key is read as the
- * one that was meant, so that one slip gives one fault.
+ * A mapping in the source, validated against its {@link Grammar}. The constructor reports unknown,
+ * missing and malformed keys, so the linking passes see only values of the right shape. A misspelt
+ * key is read as the intended one, so that one mistake gives one error.
  */
 final class Declaration {
   private final Report report;
@@ -65,12 +65,15 @@ final class Declaration {
     return grammar;
   }
 
-  /** The same text under another token, as where a reusable facet is used. */
+  /** A copy with another token, for each use of a reusable facet. */
   Declaration under(String otherToken) {
     return new Declaration(report, grammar, name, otherToken, source);
   }
 
-  /** A declaration that the language implies here: empty, or with the text of one misnamed. */
+  /**
+   * Creates a child that the language implies. It is empty, or has the body of a declaration whose
+   * name was misspelt.
+   */
   Declaration implied(Grammar kind, String impliedName, @Nullable Declaration misnamed) {
     Node body = misnamed == null ? new Node.Mapping(name.position(), Map.of()) : misnamed.source;
     return child(kind, new Word(impliedName, name.position()), impliedName, body);
@@ -80,7 +83,7 @@ final class Declaration {
     return entries.containsKey(key);
   }
 
-  /** Whether the author tried to give the key, well or not. */
+  /** Whether the key is present, even if its value is malformed. */
   boolean mentions(String key) {
     return has(key) || misshapen.contains(key);
   }
@@ -90,7 +93,7 @@ final class Declaration {
     return entry == null ? null : entry.value();
   }
 
-  /** The value with its numbers in their one spelling, or null if it is absent or null. */
+  /** The value with its numbers normalized, or null if it is absent or null. */
   @Nullable JsonNode value(String key) {
     Node node = node(key);
     return node == null || isNull(node) ? null : Canonical.normal(node.toJson());
@@ -183,7 +186,10 @@ final class Declaration {
     }
   }
 
-  /** Reports each of the keys that is present: "'key' " and then the reason. */
+  /**
+   * Reports an error for each of the keys that is present. The reason completes a sentence that
+   * starts with the key.
+   */
   void refuse(String reason, String... keys) {
     for (String key : keys) {
       Node.Entry entry = entries.get(key);
@@ -291,7 +297,10 @@ final class Declaration {
     return List.copyOf(words.values());
   }
 
-  /** Modules start a token, and what else the program declares is set apart by its key. */
+  /**
+   * A child's part of its token. Below the program, all but modules are prefixed with their key, so
+   * that they cannot collide with a module.
+   */
   private String step(String key, String childName) {
     return grammar == Grammar.PROGRAM && !key.equals("modules") ? key + "." + childName : childName;
   }

@@ -13,7 +13,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** A directed graph that is sorted, or shown to hold cycles. No step of it recurses. */
+/**
+ * A directed graph of names, with a topological sort that also finds cycles. The sort is iterative,
+ * so a long chain cannot overflow the stack.
+ */
 final class Dependencies {
   private final Map<String, Set<String>> edges = new TreeMap<>();
 

@@ -26,7 +26,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Links each entity: its fields, invariants and projections, and what points at it. */
+/**
+ * Links each entity: its fields, invariants and projections, and the refs and rollups of other
+ * entities that depend on it.
+ */
 final class Entities {
   private final Context context;
   private final Fields fields;
@@ -123,7 +126,10 @@ final class Entities {
     return full;
   }
 
-  /** The identity facet's first, then the others' by the facet's name: the revision fixes both. */
+  /**
+   * Orders invariants by facet: the identity facet first, then by name. The order in which facets
+   * are written must not count, because the revision ignores it.
+   */
   private List<Check> invariants(EntityPart entity) {
     return entity.facets().values().stream()
         .sorted(

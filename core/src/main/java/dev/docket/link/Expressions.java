@@ -19,9 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Compiles a program's expressions. Each method gives null for one that is absent or at fault. */
+/**
+ * Compiles a program's expressions and reports their errors at their source positions. A method
+ * returns null for an expression that is absent or invalid.
+ */
 final class Expressions {
-  /** Counted where they are used: a guard once for each action. */
+  /** Each use counts, so a guard counts once for every action that it applies to. */
   static final int MAX_EXPRESSIONS = 20_000;
 
   private final Report report;
@@ -78,7 +81,7 @@ final class Expressions {
     return result != null && fit.check(result, target) ? result : null;
   }
 
-  /** Compiles values that leave as JSON, in the order of their names. */
+  /** Compiles expressions whose values are sent out as JSON, sorted by name. */
   Map<String, Expression> published(Declaration in, Collection<Node.Entry> entries, Sight sight) {
     Map<String, Expression> values = new TreeMap<>();
     for (Node.Entry entry : entries) {
@@ -97,7 +100,10 @@ final class Expressions {
     return structs.inputWith(action, absent);
   }
 
-  /** Finds what can be found in a declaration that nothing uses: faults of syntax. */
+  /**
+   * Checks the syntax of the expressions in a declaration that nothing uses. Their variables have
+   * no types, so no more can be checked.
+   */
   void checkUnused(Declaration unused) {
     unused.walk(
         each -> {

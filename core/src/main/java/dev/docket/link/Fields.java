@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Links an entity's fields and collections. Slots follow names rather than the order written, which
- * the revision ignores: stored fields first, then computed ones, each after what it reads.
+ * Links an entity's fields and collections. Slots are assigned by name, because the revision
+ * ignores the order in which fields are written. Stored fields come first, and each computed field
+ * follows the fields that it reads.
  */
 final class Fields {
   /** No declared name has a colon, so this collides with none. */

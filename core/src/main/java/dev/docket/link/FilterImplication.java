@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether each row that passes one {@code where} has a target that passes another. It goes by the
- * form of the two, so it can miss an implication.
+ * Decides whether each row that passes one {@code where} refers to a target that passes another. It
+ * compares the structure of the two filters, so it can miss an implication.
  *
  * @param role the only one that the caller holds
  * @param refPath leads from the row to its target
@@ -42,7 +42,7 @@ record FilterImplication(String role, String refPath) {
         : Stream.<@Nullable RowFilter>of(filter);
   }
 
-  /** The forms of the parts that are true whenever the filter is. */
+  /** The canonical forms of the parts that are true whenever the filter is. */
   private Stream<Object> facts(@Nullable RowFilter filter) {
     return filter instanceof RowFilter.And and
         ? Stream.concat(facts(and.left()), facts(and.right()))

@@ -16,13 +16,15 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether an expression's value can go where the program sends it. */
+/**
+ * Checks that an expression's type and literals suit the field or input that receives its value.
+ */
 final class Fit {
   /**
-   * Where a value goes.
+   * The field, input or key that receives a value.
    *
    * @param subject its name in a message
-   * @param type null if its own declaration is at fault
+   * @param type null if its own declaration is invalid
    */
   record Target(String subject, @Nullable FieldType type, boolean required) {}
 
@@ -54,7 +56,10 @@ final class Fit {
     return fits;
   }
 
-  /** An instance leaves as its id, but {@code input} or {@code actor} as a whole has no form. */
+  /**
+   * An instance is serialized as its id, but {@code input} or {@code actor} as a whole has no JSON
+   * form.
+   */
   static void checkPublishable(Compiled value) {
     if (value.type() instanceof StructType
         && !Structs.isInstance(value.type())

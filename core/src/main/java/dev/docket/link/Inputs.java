@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what an action's payload may hold. */
+/**
+ * Resolves an action's inputs: those that it declares and, for {@code create} and {@code update},
+ * those that come from the entity's fields.
+ */
 final class Inputs {
   private Inputs() {}
 

@@ -73,7 +73,10 @@ final class Lifecycles {
     return field == null ? null : field.name();
   }
 
-  /** Any action may test another facet's lifecycle, but only that facet may move it. */
+  /**
+   * Finds the lifecycle for an action whose facet has none. An action may test another facet's
+   * lifecycle, but may not change it.
+   */
   private static @Nullable FieldPart borrowed(ActionPart action) {
     Declaration declared = action.declared();
     declared.refuse(
@@ -106,7 +109,7 @@ final class Lifecycles {
     return entity.fields().get(facet.body().string("lifecycle"));
   }
 
-  /** A required field that nothing fills has a fault of its own. */
+  /** A required field with no initial value passes here, because it is reported elsewhere. */
   private static boolean canStart(FieldPart field) {
     return field.startsFilled()
         || field.isRequired()

@@ -3,9 +3,10 @@ package dev.docket.link;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing wrong with a program.
+ * An error or a warning about a program, with its position in the source.
  *
- * @param token the dotted path of the declaration that it is in; empty for a fault of the file
+ * @param token the dotted path of the declaration that it is in; empty for an error in the file
+ *     itself
  * @param suggestion the nearest valid name, if this looks like a misspelling
  */
 public record LinkFault(
@@ -24,7 +25,7 @@ public record LinkFault(
     return render("error");
   }
 
-  /** The same, for one of {@link Linking#warnings}. */
+  /** As {@link #render()}, but labelled as a warning. */
   public String renderAsWarning() {
     return render("warning");
   }
@@ -57,7 +58,7 @@ public record LinkFault(
             " ".repeat(caret - from));
   }
 
-  /** One character for one, so that the caret stays in its place. */
+  /** Replaces control characters one for one, so that the caret stays in its column. */
   private static String harmless(String text) {
     return text.replace('\t', ' ').replaceAll("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]", "\uFFFD");
   }

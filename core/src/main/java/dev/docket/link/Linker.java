@@ -48,7 +48,7 @@ public final class Linker {
     var report = new Report(source);
     try {
       source.faults().forEach(fault -> report.add(fault.position(), "", fault.message()));
-      // With part of the text unread, every name that it declares would be a fault too.
+      // With part of the text unread, every name that it declares would be an error too.
       return source.faults().stream().anyMatch(SourceFault::fatal)
           ? new Linking.Refused(report.faults())
           : runPasses(source.root(), installed, report);

@@ -4,12 +4,12 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The outcome of linking. */
+/** The result of linking: a program, or its errors. */
 public sealed interface Linking {
-  /** The program, for a caller that knows it to be sound. */
+  /** The linked program. Throws {@link IllegalArgumentException} if linking was refused. */
   EffectiveBlueprint orElseThrow();
 
-  /** What the author of a program that links should know, in the order of files and lines. */
+  /** The warnings about a program that links, in the order of files and lines. */
   default List<LinkFault> warnings() {
     return List.of();
   }
@@ -21,9 +21,9 @@ public sealed interface Linking {
     }
   }
 
-  /** At least one fault, in the order of files and lines. */
+  /** Holds at least one error, in the order of files and lines. */
   record Refused(List<LinkFault> faults) implements Linking {
-    /** Every fault as a compiler would print it. */
+    /** Every error as a compiler would print it. */
     public String render() {
       return faults.stream().map(LinkFault::render).collect(Collectors.joining("\n"));
     }

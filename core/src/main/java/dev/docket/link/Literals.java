@@ -15,7 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds text that a comparison can never match: a misspelt choice or role. */
+/**
+ * Reports string literals that a comparison can never match, because they misspell a choice or a
+ * role.
+ */
 final class Literals {
   private static final Scope EMPTY =
       new Scope() {
@@ -109,7 +112,10 @@ final class Literals {
     }
   }
 
-  /** A token may carry roles that the program never lists, so only a near miss is a fault. */
+  /**
+   * An access token may carry roles that the program does not list, so only a near miss is an
+   * error.
+   */
   private void checkRole(Compiled whole, Syntax part) {
     if (part.form() == Form.LITERAL
         && valueOf(part) instanceof String role

@@ -32,7 +32,7 @@ final class Lowering {
   private static final Expression TRUE =
       new ExpressionCompiler(Map.of()).compile("true", Map.of(), false);
 
-  /** Stands in for a part that is at fault. */
+  /** A placeholder for a part whose error has been reported. */
   private static final RowFilter REPORTED = new RowFilter.Fixed(TRUE);
 
   private final Compiled where;
@@ -40,7 +40,7 @@ final class Lowering {
   private int tests;
 
   /**
-   * Makes one for a condition.
+   * Creates a translator for one condition.
    *
    * @param columns gives the type of a path from {@code self}, or reports why it has none
    */

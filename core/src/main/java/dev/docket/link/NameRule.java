@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** What each kind of name may look like. */
+/** The syntax of each kind of name. */
 enum NameRule {
   /** A name that expressions use. */
   IDENTIFIER("[A-Za-z][A-Za-z0-9_]*", "letters, digits and '_'"),
-  /** One step of a token. */
+  /** One segment of a dotted token. */
   STEP("[A-Za-z][A-Za-z0-9_-]*", "letters, digits, '_' and '-'"),
   /** A name that is only passed on, such as an event's. */
   DOTTED("[A-Za-z][A-Za-z0-9_.-]*", "letters, digits, '_', '-' and '.'");

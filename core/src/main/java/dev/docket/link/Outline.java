@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that a program names, with the types of its values, before any expression is compiled.
- * All maps are in the order written.
+ * Every name that a program declares, with its type. It is built before any expression is compiled,
+ * so declarations may refer to each other in any order. All maps are in the order written.
  *
  * @param entities by full name, without the retired ones
  * @param actions by full name, with the standard ones that nothing declares
@@ -29,7 +29,7 @@ record Outline(
     Set<String> retired) {
   static final String IDENTITY = "identity";
 
-  /** Configuration, or a facet's parameters. A value that is at fault has no type. */
+  /** Configuration, or a facet's parameters. An invalid declaration has an empty type. */
   record Constants(Map<String, Optional<FieldType>> types, Map<String, Object> values) {
     static final Constants NONE = new Constants(Map.of(), Map.of());
   }
@@ -63,7 +63,7 @@ record Outline(
   /**
    * A field or a collection.
    *
-   * @param type null for a collection, and where the declaration is at fault
+   * @param type null for a collection, and where the declaration is invalid
    * @param members for a collection, the entity that it holds
    */
   record FieldPart(
@@ -96,7 +96,7 @@ record Outline(
       return declared.flag("immutable", false);
     }
 
-    /** Immutable, yet out of creation's reach: its facet's first write to it is the last. */
+    /** Whether it is immutable but gets no value at creation. Its facet may then write it once. */
     boolean isWrittenOnce() {
       return isImmutable() && !startsFilled() && !facet.name().equals(IDENTITY);
     }
@@ -107,7 +107,7 @@ record Outline(
     }
   }
 
-  /** An input, declared by the action or taken from a field. Its type is null if at fault. */
+  /** An input, declared by the action or taken from a field. Its type is null if invalid. */
   record InputPart(
       Declaration declared,
       int order,

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Draws a program's {@link Outline}: expands reusable facets and merges each entity's fields. */
+/**
+ * Builds a program's {@link Outline}. It expands reusable facets, merges the fields of each
+ * entity's facets, and adds the standard actions.
+ */
 final class Outliner {
   static final int MAX_ENTITIES = 500;
   static final int MAX_FIELDS = 200;

@@ -7,8 +7,9 @@ import dev.docket.link.Outline.FieldPart;
 import java.util.List;
 
 /**
- * Keeps an expression to an instance's own fields. Docket evaluates such an expression again only
- * when that instance changes, so whatever it read elsewhere could go stale unnoticed.
+ * Checks that an expression reads only an instance's own fields. Docket evaluates such an
+ * expression again only when that instance changes, so anything that it read elsewhere could go
+ * stale unnoticed.
  */
 final class OwnReads {
   private final Outline outline;

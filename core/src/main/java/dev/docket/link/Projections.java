@@ -102,13 +102,13 @@ final class Projections {
     }
   }
 
-  /** Whether an exposed name is a slip for this one, and so is reported already. */
+  /** Whether an exposed name is a misspelling of this one, and so is already reported. */
   private boolean isMisspelt(String exposed, Word meant) {
     return !entity.fields().containsKey(exposed)
         && meant.text().equals(Spelling.nearest(exposed, entity.fields().keySet()));
   }
 
-  /** The type at the end of a path through refs, or null after a fault. */
+  /** The type at the end of a path through refs, or null after reporting an error. */
   private @Nullable FieldType typeAt(Declaration in, Word path) {
     List<String> steps = List.of(path.text().split("\\.", -1));
     if (steps.size() > MAX_REFS_IN_PATH + 1) {

@@ -17,13 +17,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects faults. Each is kept once, though a reusable facet or a policy is linked wherever it is
- * used.
+ * Collects the errors and warnings of one linking. Each error is kept once, though a reusable facet
+ * or a policy is linked wherever it is used.
  */
 final class Report {
   static final int MAX_FAULTS = 200;
 
-  /** Declarations and names read, over all passes and with reusable facets expanded. */
+  /**
+   * The most declarations and names that all passes together may read, with reusable facets
+   * expanded.
+   */
   static final int MAX_WORK = 3_000_000;
 
   private static final int MAX_LISTED = 12;
@@ -35,7 +38,7 @@ final class Report {
   private final Set<String> incomplete = new HashSet<>();
   private int work;
 
-  /** A limit is passed, and linking goes no further. */
+  /** Thrown to stop linking when a limit is exceeded. The error is already recorded. */
   static final class Halt extends RuntimeException {
     private Halt() {
       super(null, null, false, false);
@@ -90,8 +93,8 @@ final class Report {
   }
 
   /**
-   * Notes that declarations under a token could not be read. A name that is unknown in that entity
-   * may be one of them, so it is then no fault of its own.
+   * Records that some declarations under a token could not be read. Unknown names in that entity
+   * are then not reported, since they may be among those declarations.
    */
   void markIncomplete(String token) {
     incomplete.add(Stream.of(token.split("\\.", -1)).limit(2).collect(Collectors.joining(".")));

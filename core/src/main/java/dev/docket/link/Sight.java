@@ -14,25 +14,25 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names that one kind of expression may use.
+ * The variables, with their types, that an expression may use in one place of a program.
  *
  * @param place what the expression is, as the subject of a message
  * @param caller the action that a guard or a policy is being compiled for
  */
 record Sight(
     String place, Map<String, ValueType> variables, boolean allowsNext, @Nullable String caller) {
-  /** Every name that some expression has. */
+  /** Every variable that any scope has. */
   static final Set<String> NAMES =
       Set.of(
           "self", "before", "input", "config", "params", "actor", "now", "today", "item", "ref",
           "result", "failure");
 
-  /** For what is kept true at all times, and so depends on no request. */
+  /** For an expression that depends on state alone and not on a request, such as an invariant. */
   static Sight timeless(String place, String variable, String entity, FacetPart facet) {
     return configured(place).with(variable, new StructType(entity)).withParams(facet);
   }
 
-  /** For what a request evaluates on an instance, apart from any action. */
+  /** For an expression that a request evaluates on an instance, outside any action. */
   static Sight request(String place, EntityPart entity) {
     return configured(place)
         .with("self", new StructType(entity.name()))

@@ -12,7 +12,7 @@ public final class Spelling {
 
   private Spelling() {}
 
-  /** The candidate that is a few slips of the hand away, or null if none is. */
+  /** The closest candidate within a small edit distance, or null if there is none. */
   public static @Nullable String nearest(String written, Collection<String> candidates) {
     if (written.length() > MAX_LENGTH) {
       return null;
@@ -32,13 +32,16 @@ public final class Spelling {
     return best;
   }
 
-  /** Full names share long beginnings, which need no table. */
+  /** Skips the common prefix, which is long in full names, to keep the distance table small. */
   private static int distanceAfterPrefix(String left, String right) {
     int shared = Arrays.mismatch(left.toCharArray(), right.toCharArray());
     return shared < 0 ? 0 : distance(left.substring(shared), right.substring(shared));
   }
 
-  /** Insertions, deletions, replacements and swaps of neighbours. */
+  /**
+   * The edit distance, counting insertions, deletions, replacements and swaps of adjacent
+   * characters.
+   */
   private static int distance(String left, String right) {
     int[][] cost = new int[left.length() + 1][right.length() + 1];
     for (int i = 0; i <= left.length(); i++) {

@@ -18,8 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The types that expressions see. A value whose declaration is at fault is dynamic, so that its
- * readers add no faults of their own.
+ * The struct types that expressions see: entities, inputs, parameters, configuration and the actor.
+ * A member whose declaration is invalid is dynamic, so that expressions which read it report no
+ * further errors.
  */
 final class Structs {
   static final StructType ACTOR = new StructType("docket:actor");

@@ -53,7 +53,7 @@ final class Types {
   private final String module;
   private final BiFunction<Declaration, String, @Nullable Expression> allow;
 
-  /** For the outline, which is drawn before a ref's {@code allow} can be compiled. */
+  /** For the symbol table, which is built before a ref's {@code allow} can be compiled. */
   Types(Set<String> entities, String module) {
     this(entities, module, (ref, entity) -> null);
   }
@@ -67,7 +67,7 @@ final class Types {
     this.allow = allow;
   }
 
-  /** The type, or null for a collection and for a declaration that is at fault. */
+  /** The type, or null for a collection and for an invalid declaration. */
   @Nullable FieldType read(Declaration declared) {
     if (declared.grammar() == Grammar.ITEM && declared.has("fields")) {
       declared.refuse("cannot stand beside 'fields'", "type");

@@ -4,7 +4,7 @@ import dev.docket.source.Node;
 import dev.docket.source.Position;
 import org.jspecify.annotations.Nullable;
 
-/** A piece of text, and where it was written. */
+/** A string from the source, with its position. */
 record Word(String text, Position position) {
   static Word keyOf(Node.Entry entry) {
     return new Word(entry.key(), entry.position());

@@ -7,8 +7,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Characters that look like a space or like nothing, which YAML and JSON take for letters. They
- * come with text that was copied from a page or a mail.
+ * Finds characters that look like a space or are invisible, but which YAML and JSON treat as
+ * letters. They usually arrive in text that was copied from a web page or an email.
  */
 public final class FalseSpaces {
   private static final String ONE = "[\\p{Zs}\\u200B\\u2060\\uFEFF&&[^ ]]";
@@ -19,12 +19,11 @@ public final class FalseSpaces {
 
   private FalseSpaces() {}
 
-  /** The first one in the text. */
   public static Optional<MatchResult> first(String text) {
     return ANY.matcher(text).results().findFirst();
   }
 
-  /** The sentence that names one. */
+  /** The error message for a character that was found. */
   public static String describe(MatchResult found) {
     char character = found.group().charAt(0);
     return "There is a %s (U+%04X) here. Replace it with an ordinary space, or remove it."
@@ -36,8 +35,8 @@ public final class FalseSpaces {
   }
 
   /**
-   * One that has made the unquoted text between these offsets out of what was meant as layout.
-   * After a key on the same line, a colon is prose.
+   * Finds one that turned intended layout into part of the unquoted scalar between these offsets.
+   * If the scalar follows a key on its line, a colon inside it is ordinary text and is ignored.
    */
   static Optional<MatchResult> inPlainScalar(String text, int start, int end) {
     int before = start - 1;
@@ -51,7 +50,10 @@ public final class FalseSpaces {
         .findFirst();
   }
 
-  /** The one that most likely caused a fault in this line: the nearest above that is not prose. */
+  /**
+   * Finds the likeliest cause of a syntax error in this line: the last such character, up to the
+   * end of the line, that stands where layout would.
+   */
   static Optional<MatchResult> causeOf(String text, int line) {
     int end = 0;
     for (int passed = 0; passed < line && end < text.length(); passed++) {

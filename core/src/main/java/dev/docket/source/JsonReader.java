@@ -12,7 +12,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamLocation;
 
-/** Reads one JSON document, with positions. */
+/** Reads one JSON document into a tree that records the position of each value. */
 final class JsonReader {
   private final String file;
   private final TreeBuilder tree;

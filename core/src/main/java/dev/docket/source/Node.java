@@ -8,7 +8,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A value as its author wrote it, with aliases expanded. */
+/** A value in a YAML or JSON file, with its position. Aliases are already expanded. */
 public sealed interface Node {
   Position position();
 

@@ -1,7 +1,7 @@
 package dev.docket.source;
 
 /**
- * Something wrong with a file itself.
+ * An error in a file's syntax or size, found before linking.
  *
  * @param fatal whether part of the content is missing from the tree because of it
  */

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What YAML and JSON share while a tree is built: the limits, exact numbers, and unique keys. */
+/**
+ * The part of building a tree that YAML and JSON share. It enforces the size limits over all files
+ * of a program, keeps numbers exact, and reports duplicate keys.
+ */
 final class TreeBuilder {
   static final int MAX_DEPTH = 64;
 
@@ -30,7 +33,7 @@ final class TreeBuilder {
     }
   }
 
-  /** Counts one more value. */
+  /** Counts a value against the limits on depth and number. */
   void enter(Position position, int depth) {
     checkDepth(position, depth);
     if (++values > MAX_VALUES) {

@@ -1,6 +1,6 @@
 package dev.docket.source;
 
-/** Ends the reading of one file. */
+/** Thrown to stop reading a file that has a syntax error or exceeds a limit. */
 final class Unreadable extends RuntimeException {
   private final transient Position position;
 

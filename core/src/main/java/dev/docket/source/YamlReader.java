@@ -165,7 +165,10 @@ final class YamlReader {
         : new Position(file, lines.size(), lines.get(lines.size() - 1).length());
   }
 
-  /** The composer's own {@code <<} is unbounded, so merging is done above, within the limits. */
+  /**
+   * Turns off the library's handling of {@code <<}, which has no size limit. The reader merges keys
+   * itself.
+   */
   private static final class WithoutMerging extends CoreSchema {
     private final ScalarResolver resolver = new CoreScalarResolver(false);
 
@@ -176,16 +179,18 @@ final class YamlReader {
   }
 
   /**
-   * Stops what the composer would let through: nesting that overflows its stack, and tags. YAML
-   * takes the {@code !} of an unquoted {@code ! x} for a tag and drops it, which would turn a check
-   * into its opposite.
+   * Rejects two things that the library's composer accepts: nesting deep enough to overflow its
+   * stack, and tags. YAML takes the {@code !} of an unquoted {@code ! x} for a tag and drops it,
+   * which would turn a check into its opposite.
    */
   private final class Guarded implements Parser {
     private final Parser parser;
     private final String text;
     private int depth;
 
-    /** How far the text has been passed, as marks count and as the string does. */
+    /**
+     * The current position, in code points (as the parser counts) and as an index into the text.
+     */
     private int codePoints;
 
     private int offset;
