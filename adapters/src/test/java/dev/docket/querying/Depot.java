@@ -25,7 +25,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One tenant of the depot program: writes at random, and keeps its own copy of what committed. */
+/**
+ * A model of one tenant of the depot program. It writes at random, and keeps its own copy of what
+ * committed.
+ */
 final class Depot {
   static final String REGION = "org.region";
   static final String KEEPER = "org.keeper";

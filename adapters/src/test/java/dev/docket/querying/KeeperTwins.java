@@ -25,8 +25,9 @@ import java.util.function.Function;
 import org.jooq.DSLContext;
 
 /**
- * Feeds two keepers: one that seldom writes, and one whose tables are read after every event. More
- * follow the second as other nodes would, some events behind, with caches of several sizes.
+ * Compares two projectors given the same events: one that seldom flushes, and one whose tables are
+ * read after every event. Further projectors update only their caches, as other nodes would, some
+ * events behind and with caches of several sizes.
  */
 final class KeeperTwins {
   private final Program program;

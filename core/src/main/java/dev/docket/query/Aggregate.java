@@ -4,12 +4,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A figure for each group, named {@code as}. Absent values are left out of it.
+ * A value computed for each group, and named {@code as}. Absent values are ignored.
  *
  * @param field null only to count rows
  */
 public record Aggregate(Kind kind, @Nullable String field, String as) {
-  /** What is worked out. */
+  /** The aggregate function. */
   public enum Kind {
     COUNT,
     SUM,

@@ -4,7 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.json.Json;
 
-/** Refusals with {@code QUERY_INVALID}. */
+/** Creates refusals with the code {@code QUERY_INVALID}. */
 public final class InvalidQuery {
   private static final int MAX_QUOTED_LENGTH = 200;
 
@@ -14,7 +14,7 @@ public final class InvalidQuery {
     return ErrorCode.QUERY_INVALID.refusal(message);
   }
 
-  /** The message is the quoted field and then {@code fault}. The details name the field too. */
+  /** The message is the quoted field followed by the reason. The details name the field too. */
   public static RefusedException about(String field, String fault) {
     return new RefusedException(
         ErrorCode.QUERY_INVALID
@@ -22,7 +22,7 @@ public final class InvalidQuery {
             .withDetail("field", shorten(field)));
   }
 
-  /** A caller's word, made safe to repeat. */
+  /** Quotes and shortens a caller's text, so that a message can repeat it safely. */
   public static String quote(String word) {
     return Json.text(shorten(word));
   }

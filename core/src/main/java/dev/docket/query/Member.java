@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A place in a query's JSON, with the path that a refusal calls it by. Null counts as absent. */
+/** A node of a query's JSON, with the path by which a refusal names it. Null counts as absent. */
 record Member(String path, JsonNode json) {
   static Member root(JsonNode json) {
     return new Member("", json);
@@ -25,7 +25,7 @@ record Member(String path, JsonNode json) {
     return new Member(path.isEmpty() ? name : path + "." + name, json.path(name));
   }
 
-  /** Demands an object with no members but these. */
+  /** Refuses anything but an object with no other members than these. */
   void allow(String... names) {
     if (!json.isObject()) {
       throw fault("must be an object");

@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a query's form. Whether its fields and values suit the projection is checked later. */
+/** Parses a query's JSON. Whether its fields and values suit the projection is checked later. */
 final class QueryReader {
   private static final FieldType PAGE_ROWS =
       new FieldType.Whole(1L, (long) QueryLimits.MAX_PAGE_ROWS);

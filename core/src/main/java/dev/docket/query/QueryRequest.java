@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A question to one projection. Start with {@link #of}, or {@link #read} one from JSON.
+ * A query of one projection. Start with {@link #of}, or {@link #read} one from JSON.
  *
  * @param select empty for every field that the projection exposes
  * @param sort empty for the projection's default order

@@ -8,13 +8,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a path that every row of an answer must have one of a few values in, and by which an index
- * finds those rows: an id, a unique field or a ref.
+ * Chooses where a statement starts reading: a path that the query restricts to a few values, and
+ * that has an index. That is an id, a unique field or a ref.
  */
 final class Anchor {
   private Anchor() {}
 
-  /** The one that is likely to leave the fewest rows. */
+  /** Returns the path that is likely to match the fewest rows. */
   static Optional<Path> of(CheckedQuery query) {
     return Stream.concat(
             demanded(query.criterion()),

@@ -4,7 +4,7 @@ import dev.docket.tables.Attribute;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
-/** An attribute of one of a statement's tables. */
+/** A field's columns in one of a statement's aliased tables. */
 record Cell(String alias, Attribute attribute) {
   Field<Object> value() {
     return column(attribute.column());

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Where in the log each tenant's projections last changed, within one epoch. It learns this from
- * the log itself, so another node's writes count like this one's.
+ * Tracks the log position at which each tenant's projections last changed, within one epoch. It
+ * reads the log itself, so it sees other nodes' writes as well.
  */
 final class Changes {
   /** Past this many unread events, forgetting every answer is quicker than reading them. */
@@ -61,7 +61,10 @@ final class Changes {
     }
   }
 
-  /** Whether the subject is the same at two positions, each of which has been followed. */
+  /**
+   * Whether a projection has the same rows at two positions. The tracker must have caught up to
+   * both.
+   */
   synchronized boolean isSame(Subject subject, long one, long other) {
     return one == other
         || Math.max(floor, changedAt.getOrDefault(subject, 0L)) <= Math.min(one, other);

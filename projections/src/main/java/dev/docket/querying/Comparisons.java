@@ -16,7 +16,10 @@ import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 
-/** Comparisons in SQL's own logic, where one with an absent value is unknown. */
+/**
+ * Builds SQL comparisons. They use SQL's three-valued logic, in which a comparison with an absent
+ * value is unknown.
+ */
 final class Comparisons {
   private static final int NANOS_PER_MICRO = 1_000;
 

@@ -89,9 +89,9 @@ final class GroupLowering {
   }
 
   /**
-   * The first or last text, ignoring case. The folded text and the text itself go through min or
-   * max as one value, parted by U+0001 twice. That sorts before anything in the folded part, where
-   * U+0001 is followed by U+0002.
+   * Selects the first or last text, ignoring case. The folded text and the text itself go through
+   * min or max as one value, separated by U+0001 twice. That sorts before anything in the folded
+   * part, where U+0001 is followed by U+0002.
    */
   private void selectText(Aggregate.Kind kind, Cell cell, Attribute as) {
     Field<?> pair =

@@ -9,7 +9,10 @@ import org.jooq.Field;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
-/** The tables of one statement: the entity's, and one more for each ref that a path follows. */
+/**
+ * Builds a statement's from clause: the entity's table, and a join for each ref that a path
+ * follows.
+ */
 final class Joins {
   private static final String ROOT = "t0";
 
@@ -34,13 +37,13 @@ final class Joins {
             : from(anchor, 0, query.table(), ROOT);
   }
 
-  /** Starts from the entity's table, whatever the query demands. */
+  /** Starts from the entity's table, whatever the query's filter. */
   Joins(RowSource source, EntityTable root) {
     this.source = source;
     joined = source.rows(root, ROOT, Optional.empty());
   }
 
-  /** A path ends absent if any ref on the way is. */
+  /** Joins the tables along a path. Its value is null if any ref on the way is. */
   Cell cell(Path path) {
     String alias = ROOT;
     for (Path.Hop hop : path.hops()) {
@@ -57,7 +60,7 @@ final class Joins {
     return new Cell(alias, path.attribute());
   }
 
-  /** Holds only the paths asked for so far. */
+  /** The from clause, with joins for the paths that were asked for so far. */
   Table<?> table() {
     return joined;
   }
@@ -75,7 +78,8 @@ final class Joins {
   }
 
   /**
-   * Inner joins from the anchor's far end back to the table that is {@code depth} refs along it.
+   * Inner joins from the far end of the driving path back to the table that is {@code depth} refs
+   * along it.
    */
   private Table<?> from(Path anchor, int depth, EntityTable table, String alias) {
     if (depth == anchor.hops().size()) {

@@ -11,7 +11,7 @@ import org.jooq.SQLDialect;
 import org.jooq.SortField;
 import org.jooq.impl.DSL;
 
-/** A query's order in SQL, and the conditions for the rows that follow its cursor. */
+/** Keyset pagination: a query's order in SQL, and the conditions for the rows after its cursor. */
 final class Keyset {
   private final CheckedQuery query;
   private final Comparisons comparisons;
@@ -19,7 +19,7 @@ final class Keyset {
 
   /** Which columns order a text. */
   enum Reach {
-    /** Its head alone, as the index does. Right among texts that are shorter than a head. */
+    /** Its indexed prefix alone. This order is right only among texts shorter than the prefix. */
     HEAD,
     /** All of it. */
     WHOLE
@@ -51,8 +51,8 @@ final class Keyset {
   }
 
   /**
-   * The rows after the cursor, as stretches that follow one another. With an index each is one
-   * seek, however deep the cursor and however many rows tie with it.
+   * The rows after the cursor, as consecutive ranges. With an index each is one seek, however deep
+   * the cursor and however many rows tie with it.
    */
   List<Condition> stretches() {
     if (query.after() == null) {

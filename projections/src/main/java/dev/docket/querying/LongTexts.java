@@ -13,11 +13,12 @@ import org.jooq.SortField;
 import org.jooq.impl.DSL;
 
 /**
- * Keeps a query's long texts out of the heap. H2 runs there, and holds a statement's whole result
- * before it returns the first row: the page, or every match if it has to sort or group them.
+ * Stops a query's long texts from exhausting the heap. H2 runs in this process, and holds a
+ * statement's whole result before it returns the first row: the page, or every match if it has to
+ * sort or group them.
  */
 final class LongTexts {
-  /** Of the texts that H2 may sort or group by in one query. */
+  /** The total length of the texts that H2 may sort or group by in one query. */
   private static final long MAX_COMPARED_CHARACTERS = Runtime.getRuntime().maxMemory() / 32;
 
   /** Texts that can be no longer than this are left to H2's own limit on rows in memory. */

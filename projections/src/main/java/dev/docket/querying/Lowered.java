@@ -13,9 +13,9 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
- * The rows or groups of an answer, on all its pages and in no order.
+ * A query's from and where clauses in SQL: the rows or groups of all its pages, in no order.
  *
- * @param cells where each output is
+ * @param cells the columns of each output, by its name
  * @param indexPrefix the constant columns that an index starts with
  */
 record Lowered(

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A column that an answer can show or sort by: a field, or a figure for a group.
+ * A column that an answer can show or sort by: a field, or an aggregate of a group.
  *
  * @param path what it reads; null only in a count of rows
  * @param figure null for the field itself

@@ -50,7 +50,8 @@ final class Pager {
   }
 
   /**
-   * Tries the index's order first, and keeps it unless the page reaches a text that fills a head.
+   * Tries the index's order first. If the page reaches a text that the indexed prefix does not hold
+   * whole, it sorts by the full texts instead.
    */
   Fetched fetch() {
     if (query.indexed() && (query.after() == null || fitsHeads(query.after()))) {

@@ -10,7 +10,7 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
- * The instances as they stood at a position, from the history tables.
+ * The instances as they were at a position, from the history tables.
  *
  * @param present the projection as it reads the tables of the program in force
  * @param era present if the program of the time gave other values
@@ -24,7 +24,7 @@ record PastRows(Edition history, long position, CheckedQuery present, Optional<E
         .orElseGet(() -> versions(table, HistoryTables.standingAt(position), alias));
   }
 
-  /** Someone who has lost a row has lost its past too. */
+  /** A caller who may no longer see a row may not see its past either. */
   @Override
   public Condition alsoVisible(CheckedQuery query, Cell id, Comparisons comparisons) {
     if (query.visibility().filter() == null) {

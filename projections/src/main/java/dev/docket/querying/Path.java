@@ -6,7 +6,7 @@ import dev.docket.tables.Attribute;
 import dev.docket.tables.EntityTable;
 import java.util.List;
 
-/** The way from a row, through refs, to {@code field} in {@code table}. */
+/** A resolved path from a row, through refs, to {@code field} in {@code table}. */
 record Path(String name, List<Hop> hops, EntityTable table, String field) {
   /** A ref, and the table that it points into. */
   record Hop(Attribute ref, EntityTable target) {}

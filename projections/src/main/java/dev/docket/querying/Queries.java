@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Answers queries. Safe to share between threads. */
+/** Answers queries: checks each, and serves it from the cache or the tables. Thread-safe. */
 public final class Queries {
   public static final long DEFAULT_CACHE_BYTES = 24 << 20;
 
@@ -46,7 +46,7 @@ public final class Queries {
       return at(snapshot, Optional.empty());
     }
 
-    /** Against the types that fields had in an era. */
+    /** Checks against the types that fields had in a period. */
     Function<QueryRequest, CheckedQuery> at(Snapshot snapshot, Optional<Era> era) {
       Schema present = Schema.of(snapshot.program());
       Schema schema = era.map(present::in).orElse(present);
@@ -124,7 +124,7 @@ public final class Queries {
     return record(snapshot, snapshot.position(), request, query, page, total);
   }
 
-  /** The query is checked before it may set the history tables catching up. */
+  /** Checks the query first, so that a refused one cannot make the history tables catch up. */
   private <T> T past(
       AsOf moment, QueryRequest request, Check check, Function<Stream<QueryRecord>, T> reader) {
     QueryRequest bare = QueryRequest.of(request.entity(), request.projection()).at(moment);
@@ -136,7 +136,8 @@ public final class Queries {
               var unused = check.at(snapshot, era(snapshot, asked)).apply(request);
               return new Span(asked, snapshot.position());
             });
-    // Only where needs the present, but a deployment may add one before the second check.
+    // Only a projection's where needs the history up to the present, but a deployment may
+    // add one before the second check.
     return trailing.read(
         HistoryTables.MODEL,
         span.present(),

@@ -12,7 +12,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Pages and totals, each kept until the log touches something that its projection reads. */
+/** Caches pages and totals, each until an event changes something that its projection reads. */
 final class QueryCache {
   private static final int ENTRY_BYTES = 512;
 
@@ -73,7 +73,7 @@ final class QueryCache {
     return changes;
   }
 
-  /** One subject's answers at one position. */
+  /** The answers for one tenant's projection at one position. */
   final class View {
     private final Changes known;
     private final long position;

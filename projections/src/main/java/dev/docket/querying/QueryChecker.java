@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Holds a query to its projection, before any of it becomes SQL. */
+/** Checks a query against its projection and the caller's roles, before any of it becomes SQL. */
 final class QueryChecker {
   private static final int MAX_NAME_LENGTH = 256;
 

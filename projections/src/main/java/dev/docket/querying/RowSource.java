@@ -16,13 +16,13 @@ import org.jooq.impl.DSL;
  */
 interface RowSource {
   /**
-   * Holds each of a tenant's ids at most once.
+   * An entity's rows under an alias, with each of a tenant's ids at most once.
    *
    * @param index the best of the table's indexes to read it by, which a source may ignore
    */
   Table<?> rows(EntityTable table, String alias, Optional<String> index);
 
-  /** What a row must meet beside passing {@code where} as this source has it. */
+  /** A further condition on a row, beside passing {@code where} in this source's own rows. */
   default Condition alsoVisible(CheckedQuery query, Cell id, Comparisons comparisons) {
     return DSL.noCondition();
   }

@@ -19,10 +19,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A projection's {@code where}, with all that is the same for every row worked out for one caller.
+ * A projection's {@code where} for one caller, with each part that reads no row already evaluated.
  */
 final class Visibility {
-  /** Steps for all the expressions of one {@code where}. */
+  /** The step budget for all the expressions of one {@code where} together. */
   private static final long FUEL = 100_000;
 
   private final @Nullable RowFilter filter;

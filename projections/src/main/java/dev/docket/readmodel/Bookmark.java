@@ -5,7 +5,8 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * How far a trailing model has read. It is committed with the rows that it speaks of.
+ * How far an asynchronous read model has read the log. It is committed in the same transaction as
+ * the rows that it describes.
  *
  * @param position always the end of a unit of work
  */
@@ -17,7 +18,10 @@ record Bookmark(Edition edition, String shape, int tables, long position) {
     return select(sql, SELECT, model);
   }
 
-  /** Waits for any other node's step, and holds the row until the transaction ends. */
+  /**
+   * Reads the position and locks its row until the transaction ends, so that nodes catch up one at
+   * a time.
+   */
   static Bookmark lock(DSLContext sql, String model) {
     return select(sql, SELECT + " for update", model)
         .orElseGet(

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * fraction of a statement for each row. H2 runs in this process, and gets a plain batch.
  */
 public final class Bulk<T> {
-  /** How a value travels. Its class is String, Long, BigDecimal, Boolean or byte[]. */
+  /** The SQL type of a column. Its Java values are String, Long, BigDecimal, Boolean or byte[]. */
   public enum Kind {
     TEXT("text", Types.VARCHAR, String[]::new),
     INTEGER("bigint", Types.BIGINT, Long[]::new),
@@ -42,7 +42,7 @@ public final class Bulk<T> {
     }
   }
 
-  /** A column, and what an item has for it. */
+  /** A column, and the function that extracts its value from an item. */
   public record Value<T>(String column, Kind kind, Function<T, @Nullable Object> of) {}
 
   private final List<Value<T>> values;
@@ -92,14 +92,17 @@ public final class Bulk<T> {
                 each(set, "%1$s = excluded.%1$s", ", ")));
   }
 
-  /** Writes now, or with the rest of the {@link RoundTrip} that is gathering on this context. */
+  /** Writes now, or later if a {@link RoundTrip} is collecting writes on this context. */
   public void write(DSLContext sql, Collection<T> items) {
     if (!items.isEmpty()) {
       RoundTrip.sendOrGather(sql, new Columns(items));
     }
   }
 
-  /** The items' values, taken at once, since the items may change before they are sent. */
+  /**
+   * The items' values by column. They are copied at once, since the items may change before they
+   * are sent.
+   */
   private final class Columns implements RoundTrip.Write {
     private final List<@Nullable Object[]> arrays = new ArrayList<>(values.size());
     private final int rows;

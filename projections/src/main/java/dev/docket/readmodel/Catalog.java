@@ -9,21 +9,24 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.DSLContext;
 
 /**
- * The program and the editions that are in force.
+ * The program and the read model versions that are in force.
  *
- * @param epoch changes with either. It is in the log's head row, so every transaction knows whether
- *     its catalog is current
- * @param pointers by read model's name
+ * @param epoch changes whenever either does. It is stored in the log's head row, so every
+ *     transaction can tell whether a cached catalog is current
+ * @param pointers by the read model's name
  */
 public record Catalog(long epoch, Program program, Map<String, Pointer> pointers) {
 
   /**
-   * The edition that serves a read model, the shape that it was filled for, and how many tables it
+   * The version that serves a read model, the shape that it was built for, and how many tables it
    * has.
    */
   public record Pointer(Edition edition, String shape, int tables) {}
 
-  /** The step is random, so that an epoch that a failover lost is not given to another catalog. */
+  /**
+   * Returns the next epoch. The increment is random, so that an epoch lost in a failover is not
+   * reused for another catalog.
+   */
   public static long epochAfter(long epoch) {
     return epoch + ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
   }

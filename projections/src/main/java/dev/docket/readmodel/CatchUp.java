@@ -8,8 +8,9 @@ import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings one trailing model up to a position, in steps. Each step is one transaction under the
- * bookmark's lock, so nodes may take turns and a kill loses at most a step.
+ * Brings one asynchronous read model up to a log position, in steps. Each step is one transaction
+ * that locks the {@link Bookmark}, so several nodes can share the work and a crash loses at most
+ * one step.
  */
 final class CatchUp {
   private static final long EVENTS_PER_STEP = 10_000;
@@ -18,7 +19,10 @@ final class CatchUp {
   private final TrailingModel model;
   private final Programs programs;
 
-  /** A keeper's cache holds only while the bookmark is where that keeper left it. */
+  /**
+   * A projector and the position that it reached. Its cache is valid only while the stored position
+   * is still that one.
+   */
   private record Session(Keeper keeper, Bookmark left) {}
 
   CatchUp(Workshop workshop, TrailingModel model, Programs programs) {
@@ -28,8 +32,8 @@ final class CatchUp {
   }
 
   /**
-   * The position was durable, and ended a unit of work. A failover since may have left a shorter
-   * log, and the bookmark must not pass its end.
+   * Catches up to a durable position that ends a unit of work. It stops at the head of the log if a
+   * failover has since made the log shorter.
    */
   void run(long position, boolean afresh, Progress progress) {
     long target = Math.min(position, workshop.log().head());
@@ -83,7 +87,7 @@ final class CatchUp {
         && tables(mark.edition()).size() == mark.tables();
   }
 
-  /** Starts an empty edition under a number that no table has. */
+  /** Creates the empty tables of a new version, under a number that no existing table has. */
   private Bookmark begin(Bookmark old, Program program) {
     long highest =
         editions().keySet().stream()
@@ -97,7 +101,9 @@ final class CatchUp {
     return mark;
   }
 
-  /** One table to a transaction, so that no reader of two can deadlock with this. */
+  /**
+   * Handles one table in each transaction, so that a reader of two tables cannot deadlock with it.
+   */
   private void tidy(Edition current) {
     editions()
         .forEach(

@@ -8,11 +8,11 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
- * One filling of a read model. Its number is in the name of each of its tables and indexes, so that
- * the next can be filled beside it.
+ * One set of tables for a read model. The number is part of every table and index name, so a
+ * rebuild can fill the next version while this one serves.
  *
- * @param family {@code r} for the writer's models, which are numbered together, or else a model's
- *     name
+ * @param family {@code r} for the writer's read models, which share one numbering, or else the name
+ *     of an asynchronous read model
  */
 public record Edition(String family, long number) {
   static final String LIVE = "r";
@@ -23,7 +23,7 @@ public record Edition(String family, long number) {
     this(LIVE, number);
   }
 
-  /** The name of a table or an index. Only Docket's own words and numbers go into one. */
+  /** The name of a table or an index of this version. The suffix must never hold a user's text. */
   public String name(String suffix) {
     return "docket_" + family + number + "_" + suffix;
   }

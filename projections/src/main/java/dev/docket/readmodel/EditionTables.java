@@ -10,7 +10,7 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 
-/** Finds and removes the tables of editions. */
+/** Lists, analyzes and drops the tables of read model versions. */
 final class EditionTables {
   private EditionTables() {}
 
@@ -33,8 +33,8 @@ final class EditionTables {
   }
 
   /**
-   * Drops what no pointer names: editions that were replaced, refused, or left by a killed rebuild.
-   * Returns the next free number.
+   * Drops the versions that the catalog does not name: those that were replaced, refused, or left
+   * by a rebuild that crashed. Returns the next free version number.
    */
   static long sweep(Workshop workshop) {
     DSLContext sql = workshop.sql();
@@ -47,8 +47,8 @@ final class EditionTables {
         for (String table : tables.getValue()) {
           sql.dropTableIfExists(DSL.name(table)).execute();
           workshop
-              .commit(); // One lock at a time, so that no reader of two tables can deadlock with
-          // this.
+              .commit(); // Commit after each table, so that a reader of two tables cannot deadlock
+          // with this.
         }
       }
     }
@@ -57,8 +57,8 @@ final class EditionTables {
   }
 
   /**
-   * Gives PostgreSQL's planner figures for tables that were filled a moment ago. H2 gathers its own
-   * as rows arrive.
+   * Updates PostgreSQL's planner statistics for tables that were just filled. H2 gathers its own as
+   * rows arrive.
    */
   static void analyze(DSLContext sql, List<String> tables) {
     if (sql.family() == SQLDialect.POSTGRES) {

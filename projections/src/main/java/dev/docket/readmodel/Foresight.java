@@ -5,14 +5,15 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * Whether the writer may run ahead. A batch that does presumes that no other node has written, and
- * that a key it has not met lately is new. Its commit checks both, and a wrong guess costs every
- * cache. So after any sign that it would be wrong, the writer looks first for a while.
+ * Decides whether the writer may speculate, that is, decide a batch before it holds the lock. A
+ * speculative batch assumes that no other node has written, and that an idempotency key not seen
+ * recently is new. Its commit checks both, and a wrong assumption costs every cache. So the writer
+ * stops speculating for a while after any sign that one would be wrong.
  */
 public final class Foresight {
   public static final Duration CAUTION = Duration.ofSeconds(30);
 
-  /** A writer that has been idle for this long would have missed the signs. */
+  /** After this long without a batch, the writer cannot know whether another node is active. */
   public static final Duration IDLE = Duration.ofSeconds(1);
 
   private final Clock clock;
@@ -35,27 +36,27 @@ public final class Foresight {
     begun = clock.instant();
   }
 
-  /** Whether the last batch to begin ran ahead. */
+  /** Whether the batch that began last is speculative. */
   public boolean isAhead() {
     return ahead;
   }
 
-  /** A batch that ran ahead had to stop for the last commit and the lock after all. */
+  /** Records how long a speculative batch waited for the previous commit and the lock. */
   public void waited(long nanos) {
     waitedNanos += nanos;
   }
 
-  /** As {@link System#nanoTime}, but it stands still during those waits. */
+  /** As {@link System#nanoTime}, but without the time spent in those waits. */
   public long workedNanos() {
     return System.nanoTime() - waitedNanos;
   }
 
-  /** A guess was wrong, or would have been. */
+  /** Suspends speculation, because an assumption was wrong or would have been. */
   public void surprise() {
     surprised = clock.instant();
   }
 
-  /** Either way, since a clock may be set back. */
+  /** Compares in both directions, since a clock may be set back. */
   private static boolean isWithin(Duration span, Instant then, Instant now) {
     return then.isAfter(now.minus(span)) && then.isBefore(now.plus(span));
   }

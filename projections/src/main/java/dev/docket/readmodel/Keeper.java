@@ -3,22 +3,24 @@ package dev.docket.readmodel;
 import dev.docket.log.Recorded;
 
 /**
- * Folds events into one edition of a read model, on one thread. After a rollback it is thrown away
- * with whatever it cached.
+ * Applies events to one version of a read model, on one thread. After a rollback it must be
+ * discarded, because its caches may hold rows that were never committed.
  */
 public interface Keeper {
   /**
-   * Takes an event in. Writes may wait for {@link #flush}, but the keeper's own reads must see
-   * them.
+   * Applies an event. Writes may be held until {@link #flush}, but the projector's own reads must
+   * see them.
    */
   void apply(Recorded event);
 
-  /** Writes what is waiting. {@link Bulk} writes may go out only when every keeper has flushed. */
+  /**
+   * Writes what is pending. {@link Bulk} writes may be sent only after every projector has flushed.
+   */
   void flush();
 
   /**
-   * Another node has applied this event to the tables, and perhaps later ones too. What is cached
-   * must be brought up to it or dropped, without reading them.
+   * Updates or evicts cached rows for an event that another node has already applied. It must not
+   * read the tables, which may hold later events too.
    */
   default void follow(Recorded event) {}
 }

@@ -19,8 +19,8 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The read models as the writer has them: the catalog in force and a keeper for each. Only the
- * writer's thread may use this.
+ * The read models that the writer updates in the log's transaction: the catalog in force, and a
+ * projector for each. Only the writer's thread may use this.
  */
 public final class LiveModels {
   private final List<ReadModel<?>> models;
@@ -49,7 +49,7 @@ public final class LiveModels {
     return foresight;
   }
 
-  /** Called with the head locked. Loads the catalog unless the one in hand has this epoch. */
+  /** Loads the catalog, unless the cached one has this epoch. The log's head must be locked. */
   public void open(DSLContext sql, LogReader log, long epoch) {
     if (session == null || session.catalog().epoch() != epoch) {
       use(new Session(sql, log, Catalog.load(sql, epoch, programs.latest(log))));
@@ -74,12 +74,15 @@ public final class LiveModels {
     return session().log();
   }
 
-  @SuppressWarnings("unchecked") // Each keeper was made by the model whose name it is under.
+  @SuppressWarnings("unchecked") // Each projector is stored under its model's name.
   public <K extends Keeper> K keeper(ReadModel<K> model) {
     return (K) requireNonNull(keepers.get(model.name()), model.name());
   }
 
-  /** Fails unless every model has its keeper, since an event would otherwise pass some by. */
+  /**
+   * Fails unless every read model has a projector, since an event would otherwise be missing from
+   * some tables.
+   */
   public void requireKeepers() {
     if (keepers.size() < models.size()) {
       throw new StoreUnavailableException(
@@ -93,7 +96,10 @@ public final class LiveModels {
     }
   }
 
-  /** Why this Docket may not write under a catalog, if that has a model that it cannot keep. */
+  /**
+   * The reason why this Docket may not write, if the catalog names a read model that it has no code
+   * for.
+   */
   public Optional<String> unknownModelIn(Catalog catalog) {
     return catalog.pointers().keySet().stream()
         .filter(name -> models.stream().noneMatch(model -> model.name().equals(name)))
@@ -113,7 +119,7 @@ public final class LiveModels {
         .forEach(keeper -> keeper.apply(event));
   }
 
-  /** Whether any keeper takes events of this stored type. */
+  /** Whether any projector takes events of this stored type. */
   public boolean follows(String type) {
     return followed.contains(type);
   }
@@ -135,7 +141,7 @@ public final class LiveModels {
     byEvent.clear();
   }
 
-  /** Puts a program and some editions in force, as part of this batch. */
+  /** Puts a program and new read model versions in force, as part of this batch. */
   public void install(Program program, Map<String, Catalog.Pointer> moved) {
     flush();
     use(new Session(sql(), log(), catalog().advance(sql(), program, moved)));
@@ -146,8 +152,8 @@ public final class LiveModels {
   }
 
   /**
-   * A model with no edition of the right shape gets no keeper. A starting node fills those before
-   * it takes requests.
+   * Creates the projectors. A read model whose tables are missing or have another shape gets none:
+   * a starting node rebuilds it before it takes requests.
    */
   private void use(Session next) {
     discard();

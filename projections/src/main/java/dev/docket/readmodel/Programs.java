@@ -12,17 +12,23 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The programs in the log, linked once each. The log that is passed in must hold no uncommitted
- * deployment.
+ * Finds the programs in the log, and links each only once. The log that is passed in must hold no
+ * uncommitted deployment.
  */
 public final class Programs {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
   private static final String JOURNAL = Format.CODEC.nameOf(DeploymentJournal.class).value();
 
-  /** By the link of the deployment, since a failover can give its generation to another. */
+  /**
+   * Keyed by the deployment's hash link, since after a failover its generation may belong to
+   * another program.
+   */
   private final Cache<LogMark, Program> linked = Caffeine.newBuilder().maximumSize(16).build();
 
-  /** A reader has one connection, and so one history. The writer's asks without a round trip. */
+  /**
+   * The deployment of each generation, for each reader. A reader has one connection and so one
+   * history, which lets the writer ask without a round trip.
+   */
   private final Cache<LogReader, Map<Long, LogMark>> deployments =
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 

@@ -1,12 +1,15 @@
 package dev.docket.readmodel;
 
-/** Hears how far long work over the log has come. It may stop the work by throwing. */
+/** Is told how far a long job has read the log. It may stop the job by throwing. */
 public interface Progress {
   Progress NONE = (position, head) -> {};
 
   void reached(long position, long head);
 
-  /** For one of several passes over the log, counted from 0, which share this equally. */
+  /**
+   * A listener for one of several passes over the log, counted from 0. Each pass gets an equal
+   * share of the progress.
+   */
   default Progress pass(int index, int passes) {
     return (position, head) -> reached((index * head + position) / passes, head);
   }

@@ -3,8 +3,8 @@ package dev.docket.readmodel;
 import java.util.function.Supplier;
 
 /**
- * The current thread's place among the queries that may run at once. A query gives it up while it
- * waits for something that needs no reader, so that those which wait cannot shut out the rest.
+ * The current thread's permit to run a query, of which there is a limited number. A query releases
+ * it while it waits for a read model to catch up, so that waiting queries cannot block the rest.
  */
 public final class QuerySlot {
   private static final ThreadLocal<QuerySlot> HELD = new ThreadLocal<>();
@@ -18,8 +18,8 @@ public final class QuerySlot {
   }
 
   /**
-   * Runs a query in a slot. {@code take} waits for one or refuses, and returns what gives it back,
-   * which may run more than once.
+   * Runs a query with a permit. The first argument waits for one or refuses, and returns an
+   * idempotent action that releases it.
    */
   public static <T> T hold(Supplier<Runnable> take, Supplier<T> query) {
     QuerySlot outer = HELD.get();
@@ -33,7 +33,7 @@ public final class QuerySlot {
     }
   }
 
-  /** Runs work without the thread's slot, if it has one, and then takes a slot again. */
+  /** Runs work without the thread's permit, if it has one, and then acquires a permit again. */
   static void releaseDuring(Runnable work) {
     QuerySlot slot = HELD.get();
     if (slot == null) {

@@ -5,33 +5,36 @@ import java.util.Set;
 import org.jooq.DSLContext;
 
 /**
- * A set of tables that the log determines. The writer keeps them in the log's transaction and a
- * rebuild fills a new edition of them, both through the same {@link Keeper}.
+ * A set of tables derived from the log. The writer updates them in the log's transaction, and a
+ * rebuild fills a new version of them. Both use the same {@link Keeper}.
  */
 public interface ReadModel<K extends Keeper> {
   /** The name that operators know it by. */
   String name();
 
-  /** The events that its keeper is given. */
+  /** The events that its projector is given. */
   Set<Class<?>> events();
 
   /**
-   * Differs whenever the tables would: with their code, and with the program if they depend on it.
-   * A change refills them.
+   * A fingerprint of all that the tables' layout and contents depend on, apart from the log. It is
+   * stored with them, and they are rebuilt when it changes.
    */
   default String shape(Program program) {
     return "1";
   }
 
-  /** Creates the tables, each named by {@link Edition#table}, with the keys that a keeper needs. */
+  /**
+   * Creates the tables, each named by {@link Edition#table}, with the keys that the projector
+   * needs.
+   */
   void create(DSLContext sql, Edition edition, Program program);
 
   /** Adds the indexes that only readers need, once the tables are filled. */
   default void index(DSLContext sql, Edition edition, Program program) {}
 
   /**
-   * Runs no SQL. The context stays on one connection, whose transactions are not the keeper's to
-   * end.
+   * Creates a projector without running any SQL. The context stays on one connection, and the
+   * projector must not end its transactions.
    */
   K keeper(DSLContext sql, Edition edition, Program program);
 }

@@ -16,7 +16,10 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fills read models again while Docket serves. One refill runs at a time, across all nodes. */
+/**
+ * Rebuilds the writer's read models while Docket serves. One rebuild runs at a time, across all
+ * nodes.
+ */
 public final class Rebuilder {
   private static final Logger LOG = LoggerFactory.getLogger(Rebuilder.class);
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -49,8 +52,8 @@ public final class Rebuilder {
   }
 
   /**
-   * Fills whatever is missing or has another shape, as after an upgrade or when tables were
-   * dropped.
+   * Rebuilds each read model that is missing or has another shape, as after an upgrade or when
+   * tables were dropped.
    */
   public void repair(Progress progress) {
     live.unknownModelIn(store.read(Snapshot::catalog))
@@ -63,7 +66,7 @@ public final class Rebuilder {
           PATIENCE_AT_START,
           workshop -> {
             List<ReadModel<?>> broken =
-                store.read(this::broken); // Another node may have been first.
+                store.read(this::broken); // Another node may have rebuilt them meanwhile.
             return broken.isEmpty() ? 0 : swap(workshop, broken, progress);
           });
     }
@@ -75,22 +78,24 @@ public final class Rebuilder {
   }
 
   /**
-   * Fills models for a program that is to follow a generation, and hands them to {@code finish}.
-   * They are dropped unless it installs them.
+   * Rebuilds read models for a program that is to follow a generation, and hands the rebuild to
+   * {@code finish}. The new tables are dropped unless that installs them.
    */
   public <T> T refill(
       List<ReadModel<?>> models, Program program, long follows, Function<Refill, T> finish) {
     return alone(
         PATIENCE,
         workshop -> {
-          // A deployment that held the turn before this one may have given the program's new ids to
-          // others.
+          // A deployment that held the lock before this one may have assigned the program's new
+          // ids to other fields.
           DeploymentRefusals.requireGeneration(follows, store.read(Snapshot::program).generation());
           return finish.apply(fill(workshop, models, program, Progress.NONE));
         });
   }
 
-  /** How much of the log the refill on this node has read, from 0 to 1. With none running, 1. */
+  /**
+   * How much of the log the rebuild on this node has read, from 0 to 1. It is 1 if none is running.
+   */
   public double filled() {
     return filled;
   }
@@ -125,7 +130,7 @@ public final class Rebuilder {
           try {
             return job.apply(workshop);
           } catch (RefusedException refused) {
-            // A swap whose commit is in doubt may yet land, so its tables wait for the next sweep.
+            // A swap whose commit is in doubt may still succeed, so the next rebuild cleans up.
             settled = !refused.problem().is(ErrorCode.STORE_UNAVAILABLE);
             throw refused;
           } finally {

@@ -16,11 +16,11 @@ import org.jooq.DSLContext;
 import org.jooq.exception.DataAccessException;
 
 /**
- * New editions of some read models, being filled from the log. Until {@link #install} commits,
- * nothing reads them and the old ones stay in force.
+ * New versions of some read models, while they are filled from the log. Until {@link #install}
+ * commits, nothing reads them and the old versions stay in force.
  */
 public final class Refill {
-  /** The writer folds at most about this many events itself at the swap. */
+  /** At the swap, the writer itself applies at most about this many events. */
   private static final long SWAP_LAG = 2_000;
 
   private static final long EVENTS_PER_COMMIT = 50_000;
@@ -68,8 +68,8 @@ public final class Refill {
   }
 
   /**
-   * Folds the log until little is left. Folding outruns writing, which has to decide and sync as
-   * well.
+   * Applies the log until little is left. This ends, because applying events is faster than
+   * deciding and syncing them.
    */
   private void catchUp(Progress progress) {
     Map<ReadModel<?>, Keeper> keepers = keepers(workshop.sql());
@@ -81,7 +81,7 @@ public final class Refill {
     } while (head - position > SWAP_LAG);
   }
 
-  /** Folds the log up to the end of a unit of work. */
+  /** Applies the log up to a position that ends a unit of work. */
   public void advance(long upTo) {
     advance(keepers(workshop.sql()), upTo);
   }
@@ -96,8 +96,9 @@ public final class Refill {
   }
 
   /**
-   * Inside the writer, before it touches the new tables. The turn to refill ends with the
-   * workshop's connection, and whoever has it next drops these tables and may use their names.
+   * Refuses unless this rebuild still holds the rebuild lock. The writer calls it before it touches
+   * the new tables: the lock ends with the job's connection, and its next holder drops these tables
+   * and may reuse their names.
    */
   public void requireTurn() {
     try {
@@ -110,14 +111,14 @@ public final class Refill {
   }
 
   /**
-   * Inside the writer: folds the rest of the log. It runs no DDL, and may run again after a
+   * Applies the rest of the log, on the writer's thread. It runs no DDL, and may run again after a
    * rollback.
    */
   public void finish(LiveModels live) {
     fold(keepers(live.sql()), live.log(), live.log().head());
   }
 
-  /** Inside the writer, after {@link #finish}: moves the pointers. */
+  /** Puts the new versions in force, on the writer's thread, after {@link #finish}. */
   public void install(LiveModels live, Program inForce) {
     live.install(inForce, pointers);
   }

@@ -9,21 +9,21 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * Writes that go to the database together. With few requests in a batch, waiting for each costs
- * PostgreSQL more than the writes do. They hold only values, so any thread may send them.
+ * Writes that are sent to the database in one round trip. In a small batch, waiting for each write
+ * costs more than the writes do. They hold only values, so any thread may send them.
  */
 public final class RoundTrip {
   private final List<Write> writes = new ArrayList<>();
 
   /** One statement with its values. */
   public interface Write {
-    /** As one of several in a PostgreSQL statement. */
+    /** Its PostgreSQL text, which may be combined with others into one statement. */
     String sql();
 
     /** Sets its parameters, from an index on, and returns the next index. */
     int bind(PreparedStatement statement, int first) throws SQLException;
 
-    /** Runs it by itself, as H2 must. */
+    /** Runs it by itself, since H2 cannot combine writes. */
     void runAlone(DSLContext sql);
   }
 
@@ -44,14 +44,14 @@ public final class RoundTrip {
 
   private RoundTrip() {}
 
-  /** Runs a statement now, or with the rest of the trip that is gathering on this context. */
+  /** Runs a statement now, or later if writes are being collected on this context. */
   public static void write(DSLContext sql, String statement, Object... parameters) {
     sendOrGather(sql, new Plain(statement, List.of(parameters)));
   }
 
   /**
-   * Holds back the writes, {@link Bulk} ones included, that {@code writing} makes on a context. It
-   * must not read, or otherwise write, their tables.
+   * Collects the writes, {@link Bulk} ones included, that {@code writing} makes on a context, and
+   * sends none. The action must not read their tables, or write them in another way.
    */
   public static RoundTrip gather(DSLContext sql, Runnable writing) {
     var trip = new RoundTrip();
@@ -65,9 +65,9 @@ public final class RoundTrip {
   }
 
   /**
-   * Runs the first write, then the others, and commits unless one fails. No two may touch one row.
-   * PostgreSQL gets the commit with them, so it may land even if the connection is lost before any
-   * write is answered.
+   * Runs the first write, then the others, and commits unless one fails. No two may touch the same
+   * row. PostgreSQL gets the commit with the writes, so it may succeed even if the connection is
+   * lost before any write is answered.
    *
    * @param begun whether the connection has a transaction open
    */
@@ -87,7 +87,7 @@ public final class RoundTrip {
     }
   }
 
-  /** Each statement has a price of its own, so all after the first are made into one. */
+  /** Each statement has a fixed cost, so all writes after the first are combined into one. */
   private String text() {
     var text = new StringBuilder();
     for (int i = 0; i < writes.size(); i++) {

@@ -12,8 +12,9 @@ import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 
 /**
- * An edition that is filled only to be looked at. No pointer names it, so a later rebuild sweeps
- * what a kill leaves. It must be used inside {@link Store#workAlone}, and touches no other tables.
+ * A temporary version of a read model, filled only to be compared. The catalog never names it, so
+ * the next rebuild drops whatever a crash leaves. It must be used inside {@link Store#workAlone},
+ * and touches no other tables.
  */
 public final class Scratch implements AutoCloseable {
   private final Workshop workshop;
@@ -63,12 +64,12 @@ public final class Scratch implements AutoCloseable {
         .toList();
   }
 
-  /** Folds the log up to a position, and leaves the transaction open. */
+  /** Applies the log up to a position, and leaves the transaction open. */
   public void fold(long upTo) {
     fold(upTo, Keeper::apply);
   }
 
-  /** As {@link #fold(long)}, with the giving of each event to the keeper left to the caller. */
+  /** As {@link #fold(long)}, but the caller gives each event to the projector. */
   public void fold(long upTo, BiConsumer<Keeper, Recorded> step) {
     workshop
         .log()

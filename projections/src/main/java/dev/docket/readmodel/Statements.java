@@ -8,7 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jooq.DSLContext;
 
-/** Plain JDBC for keepers' hot paths, where the SQL is fixed and only the values change. */
+/** Plain JDBC for projectors' hot paths, where the SQL is fixed and only the values change. */
 public final class Statements {
   private Statements() {}
 

@@ -4,7 +4,7 @@ import dev.docket.log.LogTail;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** The storage port's reading side. */
+/** The reading side of the storage port: snapshots for queries, and connections for long jobs. */
 public interface Store {
   /**
    * Runs a reader on a snapshot that holds every acknowledged commit and nothing that is not
@@ -13,12 +13,12 @@ public interface Store {
    */
   <T> T read(Function<Snapshot, T> reader);
 
-  /** Runs long work. What it leaves uncommitted is rolled back. */
+  /** Runs a long job on a connection of its own. What it leaves uncommitted is rolled back. */
   <T> T work(Function<Workshop, T> job);
 
   /**
-   * Runs long work that only one thread of one node may do at a time. Refuses with {@code
-   * OVERLOADED} if its turn doesn't come.
+   * Runs a long job under the rebuild lock, which one thread of one node holds at a time. Refuses
+   * with {@code OVERLOADED} if the lock is not free in time.
    */
   <T> T workAlone(Duration patience, Function<Workshop, T> job);
 

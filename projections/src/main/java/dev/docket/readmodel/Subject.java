@@ -7,13 +7,14 @@ import java.util.function.Supplier;
 import org.jooq.DSLContext;
 
 /**
- * A model of either kind, as something to fill a {@link Scratch} edition of and compare.
+ * A read model of either kind, as verification sees it: one that a {@link Scratch} can be filled
+ * for and compared with.
  *
- * @param trails whether it is kept behind the writer, and so may have no tables yet
- * @param extent the tables in force, as the workshop's transaction sees them at each call
+ * @param trails whether it is asynchronous, and so may have no tables yet
+ * @param extent the tables in force, as the job's transaction sees them at each call
  */
 public record Subject(ReadModel<?> model, boolean trails, Supplier<Optional<Extent>> extent) {
-  /** An edition, and the position up to which it holds the log. */
+  /** A version, and the position up to which it holds the log. */
   public record Extent(Edition edition, long position) {}
 
   public static Subject of(ReadModel<?> model, Workshop workshop, Program program) {

@@ -5,22 +5,22 @@ import dev.docket.log.LogReader;
 import java.util.Set;
 
 /**
- * Tables that the log determines and that the writer never touches: {@link TrailingModels} catches
- * them up when somebody asks.
+ * A set of tables derived from the log that the writer never touches. {@link TrailingModels}
+ * catches them up when they are read.
  */
 public interface TrailingModel {
   /** The name that operators know it by, in lower-case letters. It is in its tables' names. */
   String name();
 
-  /** The events that its keeper is given. */
+  /** The events that its projector is given. */
   Set<Class<?>> events();
 
-  /** Differs whenever the tables would. A change refills them. */
+  /** See {@link ReadModel#shape}. */
   String shape(LogReader log, Program program);
 
-  /** Creates the tables, each named by the edition, and their indexes. */
+  /** Creates the tables, each named by {@link Edition#table}, and their indexes. */
   void create(Workshop workshop, Edition edition, Program program);
 
-  /** The keeper is flushed only between units of work. */
+  /** Creates a projector, which is flushed only between units of work. */
   Keeper keeper(Workshop workshop, Edition edition, Program program);
 }

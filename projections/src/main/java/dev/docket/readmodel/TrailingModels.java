@@ -14,14 +14,14 @@ import java.util.function.BiFunction;
 import org.jooq.exception.DataAccessException;
 
 /**
- * Keeps models behind the writer, and never lets one answer stale. A question that finds its model
- * behind catches it up on a connection for long work, while others wait their turn and hold none.
- * Neither holds a query slot meanwhile.
+ * Catches asynchronous read models up on demand, so that no read of one is stale. A read that finds
+ * its model behind catches it up on a job connection, while other reads wait and hold no
+ * connection. None of them holds a {@link QuerySlot} meanwhile.
  */
 public final class TrailingModels {
   private static final int MAX_WAITING = 64;
 
-  /** How long a question waits while another catches its model up. */
+  /** How long a read waits while another catches its model up. */
   private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private static final Duration REBUILD_PATIENCE = Duration.ofHours(1);
@@ -61,7 +61,7 @@ public final class TrailingModels {
         if (failed) {
           throw failure;
         }
-        failed = doubted = true; // A table may have been dropped, which catching up mends.
+        failed = doubted = true; // A table may have been dropped, and catching up recreates it.
       }
       boolean regardless = doubted;
       QuerySlot.releaseDuring(
@@ -80,7 +80,7 @@ public final class TrailingModels {
         "The " + model.name() + " tables are being refilled. Try again.");
   }
 
-  /** Fills a model again from the log's start. Questions to it wait until it has caught up. */
+  /** Rebuilds a model from the start of the log. Reads of it wait until it has caught up. */
   public void rebuild(TrailingModel model, Progress progress) {
     inTurn(model, REBUILD_PATIENCE, () -> catchUp(model, true, progress));
   }
@@ -92,7 +92,7 @@ public final class TrailingModels {
         .map(Bookmark::edition);
   }
 
-  /** To the present, which serves those who wait as well. */
+  /** Catches up to the head of the log, which also serves the reads that are waiting. */
   private void catchUp(TrailingModel model, boolean afresh, Progress progress) {
     long target = store.read(Snapshot::position);
     store.work(
@@ -102,7 +102,9 @@ public final class TrailingModels {
         });
   }
 
-  /** H2 ends a transaction at any DDL, so there this lock is what keeps two threads apart. */
+  /**
+   * H2 ends a transaction at any DDL, and its row locks with it, so threads also need this lock.
+   */
   private void inTurn(TrailingModel model, Duration patience, Runnable work) {
     ReentrantLock turn = requireNonNull(turns.get(model), model.name());
     if (turn.getQueueLength() >= MAX_WAITING || !tryLock(turn, patience)) {

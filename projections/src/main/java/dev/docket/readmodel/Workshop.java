@@ -5,7 +5,7 @@ import java.sql.Connection;
 import org.jooq.DSLContext;
 
 /**
- * A connection of its own for long work outside the writer. Each statement sees the latest commit,
+ * A dedicated connection for a long job outside the writer. Each statement sees the latest commit,
  * and none has a time limit.
  */
 public record Workshop(DSLContext sql, LogReader log) {

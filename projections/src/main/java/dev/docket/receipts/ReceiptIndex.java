@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
 
-/** Where in the log each slot's receipt is. Actions, clusters and deployments share it. */
+/**
+ * The read model that maps each idempotency key to the log position of its receipt. Actions,
+ * clusters and deployments share it.
+ */
 public final class ReceiptIndex implements ReadModel<ReceiptKeeper> {
   public static final ReceiptIndex MODEL = new ReceiptIndex();
 

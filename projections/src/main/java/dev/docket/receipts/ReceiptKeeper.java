@@ -17,9 +17,9 @@ import java.util.Set;
 import org.jooq.DSLContext;
 
 /**
- * Keeps the receipt index, and answers the writer from it and from the receipts that wait to be
- * written. A batch that runs ahead is told that an unfamiliar slot is free. If it is not, the
- * index's primary key fails the batch.
+ * Updates the receipt index, and answers the writer from it and from the receipts that are not yet
+ * written. A speculative batch is told, without a look-up, that a key not seen recently is free. If
+ * it is not, the index's primary key fails the batch.
  */
 public final class ReceiptKeeper implements Keeper {
   private final DSLContext sql;
@@ -28,10 +28,10 @@ public final class ReceiptKeeper implements Keeper {
   private final Map<ReceiptSlot, Recorded> waiting = new HashMap<>();
   private final RecentSlots recent = new RecentSlots();
 
-  /** Looked up for this batch and found free. */
+  /** Keys that were looked up for this batch and found free. */
   private final Set<ReceiptSlot> free = new HashSet<>();
 
-  /** Said to be free without looking, and not taken since. */
+  /** Keys that were reported free without a look-up, and have not been taken since. */
   private final Set<ReceiptSlot> presumed = new HashSet<>();
 
   ReceiptKeeper(DSLContext sql, String table) {

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
-/** Reads and writes one edition of the receipt index. */
+/** Reads and writes one version of the receipt index. */
 final class ReceiptTable {
   private final DSLContext sql;
   private final String name;

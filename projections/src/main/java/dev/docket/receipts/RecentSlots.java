@@ -4,16 +4,18 @@ import dev.docket.receipt.ReceiptSlot;
 import java.util.HexFormat;
 
 /**
- * The slots taken lately, which are those that retries come for. It keeps 32 bits of each, so it
- * may claim one that it never saw.
+ * An approximate set of the idempotency keys that were used recently, and so may be retried. It
+ * stores 32 bits of each, so it can give a false positive.
  */
 final class RecentSlots {
-  /** It holds at least this many, and at most twice as many. */
+  /** The filter remembers at least this many keys, and at most twice as many. */
   static final int GENERATION = 1 << 17;
 
   private static final int PLACES = 2 * GENERATION;
 
-  /** Open addressing, in which zero is free. Most keepers take no slot, so these start empty. */
+  /**
+   * Open addressing, in which zero is free. Most projectors see no key, so the arrays start empty.
+   */
   private int[] younger = {};
 
   private int[] older = {};
@@ -37,7 +39,7 @@ final class RecentSlots {
     return marks.length > 0 && marks[place(marks, slot)] != 0;
   }
 
-  /** Where its mark is, or would go. */
+  /** The index at which the key's fingerprint is, or would go. */
   private static int place(int[] marks, ReceiptSlot slot) {
     int mark = mark(slot);
     int place = HexFormat.fromHexDigits(slot.digest(), 8, 15) % PLACES;

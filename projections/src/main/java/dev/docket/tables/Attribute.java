@@ -3,9 +3,9 @@ package dev.docket.tables;
 import dev.docket.blueprint.FieldType;
 
 /**
- * Where a table holds a field, {@code id} or {@code version}. Text has a second column with its
- * case folded, and a third with the start of that if a default order uses it. A string field has
- * one more with its composed form, which is null wherever that is the text itself.
+ * The columns that hold one field, {@code id} or {@code version}. Text has a second column with its
+ * case folded, and a third with a prefix of that if a default order uses it. A string field has one
+ * more with its Unicode composed form, which is null where that equals the text.
  */
 public record Attribute(String column, FieldType type) {
   public Storage storage() {
@@ -16,7 +16,10 @@ public record Attribute(String column, FieldType type) {
     return storage() == Storage.TEXT;
   }
 
-  /** Ids, refs and choices have none: they are found by their spellings. */
+  /**
+   * Ids, refs and choices have no composed column. They are matched against each equivalent
+   * spelling instead.
+   */
   public boolean hasComposedColumn() {
     return type instanceof FieldType.Text && !equals(EntityTable.ID);
   }

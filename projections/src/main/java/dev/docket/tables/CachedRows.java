@@ -14,9 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * One tenant's cached rows, for folding an event that another node has already written. The tables
- * may be further on, so they are not read. Where a row is missing, the totals above it cannot be
- * worked out, and an event need not name their instances: all that might count it are dropped.
+ * One tenant's cached rows, for applying an event that another node has already written. The tables
+ * may hold later events, so they are never read. If a row is not cached, the rollups that include
+ * it cannot be updated, and the event need not name their instances. So every cached row of the
+ * entities that have those rollups is evicted.
  */
 record CachedRows(RowCache cache, Program program, String tenant) implements Rows {
   void follow(Recorded event, InstanceFold fold) {

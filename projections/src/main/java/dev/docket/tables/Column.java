@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of an entity's table.
  *
- * @param sources the fields that its value follows from
+ * @param sources the fields that its value is computed from
  */
 record Column(String name, Storage storage, int scale, List<Field> sources, Content content) {
   /** What the column holds for a row. */

@@ -10,7 +10,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Tells from two programs alone where the same events may give them different values. */
+/**
+ * Compares two programs, to find the entities to which they would give different values from the
+ * same events.
+ */
 public final class Definitions {
   private Definitions() {}
 

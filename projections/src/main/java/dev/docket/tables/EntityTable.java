@@ -40,7 +40,7 @@ public final class EntityTable {
       new Attribute("id", new FieldType.Text(1, Values.MAX_ID_LENGTH, null));
   public static final Attribute VERSION = new Attribute("version", new FieldType.Whole(null, null));
 
-  /** With a tenant and an id, this many heads fit PostgreSQL's limit on an index entry. */
+  /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
   private static final int MAX_INDEXED_KEYS = 5;
 
   private final EntityCodec codec;
@@ -75,7 +75,7 @@ public final class EntityTable {
     return codec.entity();
   }
 
-  /** The table's name within an edition. */
+  /** The table's name within a read model version. */
   public String suffix() {
     return "e" + codec.id();
   }

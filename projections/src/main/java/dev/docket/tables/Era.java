@@ -25,9 +25,10 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
- * A stretch of the log whose program gave some entities other values than the present one would.
- * That program folds the log into history tables of its own, just as it once did into the live
- * ones. Refs, and fields added since, still come from the present program's.
+ * A range of the log during which the program in force gave some entities other values than the
+ * present program would. That program projects the log into history tables of its own, so a query
+ * of the past sees the values of the time. Refs, and fields added since, still come from the
+ * present program's history tables.
  */
 public final class Era {
   private final Program program;
@@ -39,10 +40,10 @@ public final class Era {
   private final Map<String, View> views = new HashMap<>();
 
   /**
-   * An entity under its present names, with the ids and types of the time.
+   * An entity under its present names, with the ids and types of the period.
    *
-   * @param past the fields that come from the era's own table
-   * @param held that table's columns. An enum that is now a string has no composed one
+   * @param past the fields that come from the period's own table
+   * @param held that table's columns. An enum that is now a string has no composed column there
    */
   private record View(EntityTable table, Set<String> past, Set<String> held) {}
 
@@ -60,13 +61,13 @@ public final class Era {
   }
 
   /**
-   * The columns that {@link #rows} gives for an entity, if the era has values of its own for it.
+   * The columns that {@link #rows} gives for an entity, if the period has values of its own for it.
    */
   public Optional<EntityTable> table(String entity) {
     return Optional.ofNullable(views.get(entity)).map(View::table);
   }
 
-  /** An entity's rows at a position of this era, if the era has values of its own for it. */
+  /** An entity's rows at a position in this period, if the period has values of its own for it. */
   public Optional<Select<?>> rows(Edition history, String entity, long position) {
     return Optional.ofNullable(views.get(entity)).map(view -> rows(history, view, position));
   }
@@ -87,12 +88,12 @@ public final class Era {
     return from <= position && position < till;
   }
 
-  /** Those with values of their own, and all that they count or sum. */
+  /** The entities with values of their own in this period, and all that those count or sum. */
   Collection<Entity> folded() {
     return folded.values();
   }
 
-  /** Names its tables within the history's edition, as {@code docket_history3_g12_e1}. */
+  /** Names its tables within a version of the history, such as {@code docket_history3_g12_e1}. */
   Edition within(Edition history) {
     return new Edition(history.family() + history.number() + "_g", program.generation());
   }
@@ -128,7 +129,10 @@ public final class Era {
     }
   }
 
-  /** It has no keys and no projections, since history tables have no index for either. */
+  /**
+   * The entity has no unique keys and no projections, since history tables have no index for
+   * either.
+   */
   private static View view(EntityCodec then, EntityCodec now, List<Lineage.Link> links) {
     Entity entity = now.entity();
     Map<String, Field> fields = new LinkedHashMap<>(entity.fields());

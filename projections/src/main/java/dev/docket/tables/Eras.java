@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Finds the stretches of the log in which values were not what a program would make of them. */
+/**
+ * Finds the ranges of the log in which computed values differed from those that a program would
+ * give.
+ */
 public final class Eras {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
   private static final String JOURNAL = Format.CODEC.nameOf(DeploymentJournal.class).value();
@@ -21,19 +24,21 @@ public final class Eras {
 
   private Eras() {}
 
-  /** Empty where the program itself gives the values as they were. */
+  /**
+   * The period that contains a position. Empty if the program itself gives the values of that time.
+   */
   public static Optional<Era> at(LogReader log, Program program, long position) {
     return before(log, program).stream().filter(era -> era.holds(position)).findFirst();
   }
 
-  /** The program must be in the log. */
+  /** The periods before a program, which must be in the log. */
   static List<Era> before(LogReader log, Program program) {
     return KNOWN.get(program, key -> find(log, key));
   }
 
   /**
-   * Walks back through the deployments. Programs that follow each other with no definition changed
-   * are one era, which the last of them stands for.
+   * Walks back through the deployments. Consecutive programs with no changed definition form one
+   * period, which the last of them represents.
    */
   private static List<Era> find(LogReader log, Program present) {
     List<Long> deployments = log.positions(STREAM, JOURNAL);

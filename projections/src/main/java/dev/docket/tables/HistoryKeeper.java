@@ -25,8 +25,7 @@ import java.util.Set;
 import org.jooq.DSLContext;
 
 /**
- * Folds events into the history tables. What a record did on its way leaves no row: only its end
- * does.
+ * Applies events to the history tables. Only the state at the end of a unit of work becomes a row.
  */
 final class HistoryKeeper implements Keeper {
   private static final long CACHE_BYTES = 8 << 20;
@@ -40,7 +39,7 @@ final class HistoryKeeper implements Keeper {
   private final Set<Integer> entityIds = new HashSet<>();
   private final Map<String, Pending> pending = new LinkedHashMap<>();
 
-  /** The rows that the unit of work in hand has replaced. */
+  /** The rows that the current unit of work has changed. */
   private final Map<RowKey, Row> unit = new LinkedHashMap<>();
 
   private long unitStart;
@@ -52,10 +51,10 @@ final class HistoryKeeper implements Keeper {
       VersionTable table, List<Closing> closings, List<Version> ended, Map<RowKey, Version> open) {}
 
   /**
-   * Keeps some of a program's entities, for a stretch of the log. Rows that ended before it are
-   * left out.
+   * Projects some of a program's entities, for a range of the log. Rows that ended before the range
+   * are left out.
    *
-   * @param keepers how many share the memory
+   * @param keepers how many projectors share the memory budget
    */
   HistoryKeeper(
       DSLContext sql,
@@ -146,8 +145,8 @@ final class HistoryKeeper implements Keeper {
   }
 
   /**
-   * An instance that an earlier unit deleted is not found, nor is one of an entity that is not
-   * kept.
+   * It does not find an instance that an earlier unit deleted, or one of an entity that is not
+   * projected.
    */
   private final class TenantRows implements Rows {
     private final String tenant;

@@ -23,9 +23,9 @@ import org.jooq.impl.DSL;
 import tools.jackson.databind.node.ArrayNode;
 
 /**
- * Every instance as it stood after each record, as the program in force sees it. A table has the
- * columns of the live one, and a row for each stretch of the log in which they did not change. Each
- * {@link Era} adds tables with the values that an earlier program gave.
+ * The read model of every instance after each record, as the program in force sees it. A table has
+ * the columns of the current one, and a row for each range of the log in which they did not change.
+ * Each {@link Era} adds tables with the values that an earlier program gave.
  */
 public final class HistoryTables implements TrailingModel {
   public static final HistoryTables MODEL = new HistoryTables();
@@ -37,12 +37,15 @@ public final class HistoryTables implements TrailingModel {
 
   private HistoryTables() {}
 
-  /** The rows that stood at a position. One inside a record shows none of that record. */
+  /**
+   * Selects the rows that were valid at a position. A position inside a record shows none of that
+   * record.
+   */
   public static Condition standingAt(long position) {
     return DSL.condition("since <= {0} and till > {0}", DSL.inline(position));
   }
 
-  /** Each instance as it now stands, or as it stood before it was deleted. */
+  /** Selects each instance as it is now, or as it was before it was deleted. */
   public static Condition lastStanding() {
     return DSL.condition("latest = true");
   }

@@ -26,8 +26,8 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * Folds events into the entities' tables. A changed row waits, outside the cache, and is written
- * once however often it changed. Every question is answered from the waiting rows as well.
+ * Applies events to the entities' tables. A changed row is pending, outside the cache, until the
+ * next flush, and is written once however often it changed. Every read sees the pending rows too.
  */
 public final class InstanceKeeper implements Keeper {
   private static final int MAX_PENDING = 4_000;
@@ -119,7 +119,7 @@ public final class InstanceKeeper implements Keeper {
         : cache.get(key, () -> stored.table(entity).find(key.tenant(), key.id()));
   }
 
-  /** The rows that one event reads and replaces. One that it replaces unread is new. */
+  /** The rows that one event reads and replaces. A row that it puts without reading is new. */
   private final class EventRows implements Rows {
     private final String tenant;
     private final Map<RowKey, Row> read = new HashMap<>();

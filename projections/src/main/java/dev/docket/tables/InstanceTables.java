@@ -13,7 +13,10 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jooq.DSLContext;
 
-/** Every instance as it now stands: a table for each entity, and one for the sequences. */
+/**
+ * The read model of every instance as it is now: a table for each entity, and one for the
+ * sequences.
+ */
 public final class InstanceTables implements ReadModel<InstanceKeeper> {
   /** The writer has one cache of this size, and a running rebuild another. */
   private static final long CACHE_BYTES = 24 << 20;
@@ -26,7 +29,9 @@ public final class InstanceTables implements ReadModel<InstanceKeeper> {
     this.cacheBytes = cacheBytes;
   }
 
-  /** The same tables, kept with a row cache of another size. It always holds at least one row. */
+  /**
+   * The same read model with a row cache of another size. The cache always holds at least one row.
+   */
   public static InstanceTables caching(long bytes) {
     return new InstanceTables(bytes);
   }
@@ -73,7 +78,9 @@ public final class InstanceTables implements ReadModel<InstanceKeeper> {
     }
   }
 
-  /** Folding finds rows by id alone, so every other index can wait until the tables are full. */
+  /**
+   * The projector finds rows by id alone, so every other index can wait until the tables are full.
+   */
   @Override
   public void index(DSLContext sql, Edition edition, Program program) {
     for (Entity entity : program.blueprint().entities().values()) {

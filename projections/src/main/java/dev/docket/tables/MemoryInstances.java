@@ -29,7 +29,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Instances on the heap, with an index for each question that a decision asks. For one thread. */
+/**
+ * Instances on the heap, with an index for each kind of read that a decision makes. Not
+ * thread-safe.
+ */
 final class MemoryInstances {
   private static final int INDEX_ENTRY_BYTES = 200;
 
@@ -105,10 +108,10 @@ final class MemoryInstances {
     final Map<InstanceKey, Row> rows = new HashMap<>();
     final Map<String, Long> numbers = new HashMap<>();
 
-    /** Ids by age. */
+    /** The ids of the referring instances, oldest first. */
     final Map<Referred, NavigableMap<Long, String>> referrers = new HashMap<>();
 
-    /** Several may hold a value in a past from before the key was declared. */
+    /** Several instances may hold one value, if they did so before the key was declared. */
     final Map<Unique, NavigableMap<Long, String>> holders = new HashMap<>();
 
     Tenant() {

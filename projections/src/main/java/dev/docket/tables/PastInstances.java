@@ -19,8 +19,8 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The instances at a point that moves along the log, folded from its events alone. They are on the
- * heap while they fit, and after that in temporary tables, which go with the connection.
+ * The instances at a position that moves forward through the log, computed from its events alone.
+ * They are on the heap while they fit, and then in temporary tables, which end with the connection.
  */
 public final class PastInstances {
   private static final Edition SCRATCH = new Edition("scratch", 0);
@@ -35,8 +35,8 @@ public final class PastInstances {
   private boolean outgrown;
 
   /**
-   * At most one of these two is there. With neither, the log is folded when the state is next asked
-   * for.
+   * At most one of these two is set. With neither, the log is read again when the state is next
+   * asked for.
    */
   private @Nullable MemoryInstances memory;
 
@@ -90,7 +90,7 @@ public final class PastInstances {
     }
   }
 
-  /** Where a deployment refilled the live tables, the log is folded again here too. */
+  /** If the deployment rebuilt the instance tables, the log is read again here too. */
   private void adopt(Program next) {
     Program former = program;
     program = next;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** The rows last used, as the tables hold them, and the ids found to have none. For one thread. */
+/** An LRU cache of rows as the tables hold them, and of ids that have no row. Not thread-safe. */
 final class RowCache {
   static final int ENTRY_BYTES = 320;
   private static final int VALUE_BYTES = 56;
@@ -17,7 +17,7 @@ final class RowCache {
   private final long maxBytes;
   private final Map<RowKey, Cached> entries = new LinkedHashMap<>(256, 0.75f, true);
 
-  /** By entity. An entry counts only while its entity's era lasts. */
+  /** By entity. Raising an entity's generation evicts all its entries at once. */
   private final Map<String, Long> eras = new HashMap<>();
 
   private long bytes;

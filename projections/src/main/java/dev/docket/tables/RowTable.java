@@ -79,7 +79,7 @@ final class RowTable {
         .findFirst();
   }
 
-  /** Refuses members that the heap could not hold, which is more than a decision may read. */
+  /** The rows whose ref names an id, oldest first. Refuses if their text could exhaust the heap. */
   List<Row> referring(String tenant, Field ref, String id, long limit) {
     String page =
         "%1$s where %2$s = ? and tenant = ? and born > ? order by %2$s, tenant, born limit ?"

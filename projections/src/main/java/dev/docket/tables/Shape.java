@@ -21,7 +21,10 @@ import java.util.regex.Pattern;
 import org.jooq.SQLDialect;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Digests all of a program that its tables and their contents depend on, and nothing else. */
+/**
+ * Computes the shape of a program's tables: a digest of all that their layout and contents depend
+ * on, and of nothing else.
+ */
 final class Shape {
   /** Raise this when the same program would fill the tables differently. */
   private static final int CODE_VERSION = 3;

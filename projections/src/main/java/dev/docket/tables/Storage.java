@@ -12,8 +12,8 @@ import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a column holds values. Dates are days and timestamps are microseconds since 1970, so that no
- * driver's calendar or time zone touches them.
+ * How a column stores values. Dates are days and timestamps are microseconds since 1970, so that no
+ * driver's calendar or time zone affects them.
  */
 public enum Storage {
   TEXT,

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jooq.DSLContext;
 
-/** What one edition's tables hold, read with no cache. For one thread. */
+/** Reads the instances in one version's tables, with no cache. Not thread-safe. */
 public final class StoredInstances {
   private static final int MAX_PAGE_ROWS = 1_000;
   private static final long MAX_PAGE_CHARACTERS = 8 << 20;
@@ -82,7 +82,7 @@ public final class StoredInstances {
         });
   }
 
-  /** As {@link #forEach}, with what stays of deleted instances too. */
+  /** As {@link #forEach}, with the tombstones of deleted instances too. */
   public void forEachWithTombstones(Entity entity, BiConsumer<String, Row> action) {
     RowTable table = table(entity);
     int pageRows = pageRows(entity);

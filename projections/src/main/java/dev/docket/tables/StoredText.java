@@ -25,14 +25,14 @@ public final class StoredText {
     return dialect == SQLDialect.H2 ? rotate(held, SURROGATES) : held;
   }
 
-  /** The part of a folded text that an index holds. */
+  /** The prefix of a case-folded text that an index holds. */
   public static String head(String folded) {
     return fillsHead(folded)
         ? folded.substring(0, folded.offsetByCodePoints(0, HEAD_LENGTH))
         : folded;
   }
 
-  /** Whether another text could have the same head as this one. */
+  /** Whether a longer text could have the same prefix as this one. */
   public static boolean fillsHead(String folded) {
     return folded.codePointCount(0, folded.length()) >= HEAD_LENGTH;
   }

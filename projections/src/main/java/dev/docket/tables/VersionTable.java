@@ -15,9 +15,9 @@ import java.util.Optional;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
-/** Reads and writes one entity's history. */
+/** Reads and writes one entity's history table. */
 final class VersionTable {
-  /** The {@code till} of a row that still stands. */
+  /** The {@code till} of a row that is still valid. */
   static final long OPEN = Long.MAX_VALUE;
 
   private final DSLContext sql;
@@ -27,13 +27,14 @@ final class VersionTable {
   private final RowTable rows;
 
   /**
-   * A row that stood at the positions from {@code since} up to, but not including, {@code till}.
+   * A row that was valid at the positions from {@code since} up to, but not including, {@code
+   * till}.
    *
    * @param latest no other row of the instance follows
    */
   record Version(String tenant, Row row, long since, long till, boolean latest) {}
 
-  /** The end of the row that the table holds as standing. */
+  /** The position at which an instance's open row in the table stops being valid. */
   record Closing(RowKey key, long till, boolean latest) {}
 
   VersionTable(DSLContext sql, Edition edition, EntityTable table) {
@@ -44,7 +45,10 @@ final class VersionTable {
     rows = new RowTable(sql, edition, table);
   }
 
-  /** The key holds all that says whether a row counts, so the others are passed over unread. */
+  /**
+   * The primary key has every column that says whether a row is valid, so other rows are skipped
+   * without being read.
+   */
   void create() {
     sql.execute(
         "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till, since, latest))"
@@ -87,7 +91,7 @@ final class VersionTable {
         });
   }
 
-  /** Removes the rows that the table holds as standing. */
+  /** Deletes the instances' open rows. */
   void remove(Collection<Closing> closings) {
     Statements.batch(
         sql,
