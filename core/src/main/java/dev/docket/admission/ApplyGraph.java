@@ -25,7 +25,7 @@ public record ApplyGraph(
     @Nullable String idempotencyKey)
     implements Mutation<ApplyGraph.Result> {
 
-  /** A dry run gives the cluster's current values, and is alone in having a diff. */
+  /** A dry run returns the cluster's current values. Only a dry run has a diff. */
   @JsonInclude(JsonInclude.Include.ALWAYS)
   public record Result(
       @Nullable Long generation,

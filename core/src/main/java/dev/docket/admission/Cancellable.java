@@ -5,8 +5,8 @@ import dev.docket.identity.Actor;
 import java.util.function.BooleanSupplier;
 
 /**
- * A command that its sender may give up on. The signal is read on the writer's thread just before
- * the commit, so it must answer at once. Raising it afterwards undoes nothing.
+ * A command that its sender may cancel. The signal is read on the writer's thread just before the
+ * commit, so it must not block. Cancelling after the commit undoes nothing.
  */
 public record Cancellable<R>(Mutation<R> command, BooleanSupplier cancelled) implements Command<R> {
   @Override

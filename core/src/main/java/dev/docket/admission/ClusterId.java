@@ -6,7 +6,7 @@ import dev.docket.identity.Names;
 import dev.docket.log.StreamId;
 import org.jspecify.annotations.Nullable;
 
-/** One cluster. Its name is free text, and means nothing to another tenant. */
+/** Identifies a cluster. Names are free text, and each tenant has its own. */
 public record ClusterId(String tenant, String name) {
   public static final String KIND = "cluster";
   public static final int MAX_NAME_LENGTH = 128;

@@ -5,7 +5,7 @@ import dev.docket.error.RefusedException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Where a cluster stands. An empty one has a phase and nothing else. */
+/** A cluster's current status. An empty cluster has only a phase. */
 @JsonInclude(JsonInclude.Include.ALWAYS)
 public record ClusterStatus(
     Phase phase,
@@ -25,14 +25,16 @@ public record ClusterStatus(
         operational);
   }
 
-  /** The compare of compare-and-set: 0 asserts an empty cluster, and null asserts nothing. */
+  /**
+   * Refuses unless the generation is as expected. 0 expects an empty cluster, and null accepts any.
+   */
   public void requireGeneration(@Nullable Long expected) {
     if (expected != null && !expected.equals(Objects.requireNonNullElse(observedGeneration, 0L))) {
       throw AdmissionError.GENERATION_CONFLICT.refusal("currentGeneration", observedGeneration);
     }
   }
 
-  /** Here null asserts that there is no run. */
+  /** Refuses unless the current run is as expected. Null expects that there is no run. */
   public void requireRun(@Nullable String expected) {
     if (!Objects.equals(expected, currentRunId)) {
       throw AdmissionError.RUN_CONFLICT.refusal("currentRunId", currentRunId);

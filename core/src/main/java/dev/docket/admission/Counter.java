@@ -2,7 +2,10 @@ package dev.docket.admission;
 
 import java.util.regex.Pattern;
 
-/** The identifiers that a cluster counts from 1. A delete resets none of them. */
+/**
+ * The kinds of id that a cluster numbers from 1, such as {@code run-1}. A delete resets none of
+ * them.
+ */
 public enum Counter {
   RUN("run-"),
   CURSOR("cursor-"),
@@ -20,7 +23,7 @@ public enum Counter {
     return prefix + number;
   }
 
-  /** The number in an id, or 0, which nothing has, if this counter never gives such an id. */
+  /** The number in an id, or 0 if the text is not an id of this kind. No id has the number 0. */
   public long numberIn(String id) {
     String digits = id.startsWith(prefix) ? id.substring(prefix.length()) : "";
     return NUMBER.matcher(digits).matches() ? Long.parseLong(digits) : 0;

@@ -28,7 +28,7 @@ public final class Limits {
 
   private Limits() {}
 
-  /** An idempotency key, or a label's name or value. */
+  /** Checks an idempotency key, or a label's name or value. */
   public static void requireText(String member, @Nullable String text) {
     if (text == null || !Names.isValid(text, MAX_TEXT_LENGTH)) {
       throw AdmissionError.schemaViolation(member + " " + Names.rule(MAX_TEXT_LENGTH));
@@ -55,7 +55,8 @@ public final class Limits {
   }
 
   /**
-   * A graph's records can be built by hand, and one that breaks the schema could not be read back.
+   * Checks the graph against the schema. Its records can be built by hand, and an invalid one could
+   * not be read back from the log.
    */
   static GraphSpec graph(GraphSpec graph) {
     requirePresent("graph", graph);

@@ -12,13 +12,18 @@ import tools.jackson.databind.node.ObjectNode;
 public sealed interface Mutation<R> extends Command<R>, ClusterRequest<R>
     permits ApplyGraph, UpdateRun, StopRun, RetryRun, ResubmitRun, DeleteCluster {
 
-  /** Above any message's, although canonical JSON spells out numbers and a graph's defaults. */
+  /**
+   * Larger than the params of any JSON-RPC message, even after canonical JSON has expanded numbers
+   * and a graph's defaults.
+   */
   int MAX_PARAMS_BYTES = 4 * RpcMessage.MAX_BYTES;
 
   /** The protocol's name for it. */
   String method();
 
-  /** Its params in the protocol's form, but for the key. Each call makes a new object. */
+  /**
+   * Its params in the protocol's form, without the idempotency key. Each call makes a new object.
+   */
   ObjectNode params();
 
   @Nullable String idempotencyKey();

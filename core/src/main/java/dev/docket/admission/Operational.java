@@ -13,7 +13,7 @@ public record Operational(
     @Nullable StopMode stopMode,
     int inFlight) {
 
-  /** How every run starts. */
+  /** The settings that every run starts with. */
   public static final Operational FRESH =
       new Operational(Map.of(), LogLevel.INFO, DispatchState.ACTIVE, null, 0);
 

@@ -29,8 +29,8 @@ public record ApplyDeployment(
   }
 
   /**
-   * Sorting keys would hide a change in the order of checks, so that order is hashed beside the
-   * parameters.
+   * Identifies the request for its idempotency key. Canonical JSON sorts keys, which would hide a
+   * change in the order of checks, so that order is hashed too.
    */
   public String fingerprint() {
     ObjectNode params = Json.object().put("dryRun", dryRun).set("blueprint", blueprint);

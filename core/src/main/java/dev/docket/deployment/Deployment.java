@@ -8,7 +8,7 @@ import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
 import org.jspecify.annotations.Nullable;
 
-/** The one sequence of programs in a log. */
+/** The aggregate for the log's sequence of programs. There is one for all tenants. */
 public final class Deployment implements Snapshotted {
   @AggregateIdentifier String stream = DeploymentJournal.STREAM.encode();
   private long generation;

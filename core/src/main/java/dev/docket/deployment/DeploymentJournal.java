@@ -4,7 +4,7 @@ import dev.docket.log.StoredAs;
 import dev.docket.log.StreamId;
 import tools.jackson.databind.JsonNode;
 
-/** A program went live. */
+/** Records that a program was put in force. */
 @StoredAs("deployment.journal")
 public record DeploymentJournal(
     long generation, String revision, JsonNode blueprint, Layout layout) {

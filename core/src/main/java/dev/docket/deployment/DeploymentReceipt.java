@@ -3,7 +3,7 @@ package dev.docket.deployment;
 import dev.docket.log.StoredAs;
 import dev.docket.receipt.Receipt;
 
-/** What a retry of a deployment gets. */
+/** The stored result of a deployment's idempotency key. */
 @StoredAs("deployment.receipt")
 public record DeploymentReceipt(String key, String fingerprint, long generation, String revision)
     implements Receipt {

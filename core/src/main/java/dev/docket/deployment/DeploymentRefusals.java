@@ -9,13 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Deployments are refused in the admission protocol's words. */
+/** Builds a deployment's refusals, which use the admission protocol's error codes. */
 public final class DeploymentRefusals {
   public static final String BLUEPRINT_INVALID = "BLUEPRINT_INVALID";
 
   private DeploymentRefusals() {}
 
-  /** The diagnostics are link faults or {@link DataConflict}s. */
+  /** Refuses a program. The diagnostics are link errors or {@link DataConflict}s. */
   public static RefusedException invalid(String message, List<?> diagnostics) {
     return refusal(
         BLUEPRINT_INVALID,

@@ -5,7 +5,7 @@ import dev.docket.log.StoredAs;
 import java.time.Instant;
 
 /**
- * Who offered a program, and when.
+ * Records who submitted a program, and when.
  *
  * @param fromFile it came from the file that the server was started with
  */

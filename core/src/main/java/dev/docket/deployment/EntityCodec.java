@@ -92,8 +92,8 @@ public final class EntityCodec {
   }
 
   /**
-   * Sets the slots that {@code written} has values for, and returns the same array. Dropped fields
-   * are passed over.
+   * Sets the slots that {@code written} has values for, and returns the same array. Values of
+   * dropped fields are ignored.
    */
   public @Nullable Object[] read(ObjectNode written, @Nullable Object[] into) {
     for (Field field : entity.slots()) {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The fields of an earlier program that live on in a later one, whatever became of their names,
- * types and ids on the way.
+ * Maps the fields of an earlier program to those of a later one, across changes of name, type and
+ * id.
  *
  * @param byEntity by entity id, for each entity that both have
  */
@@ -17,7 +17,7 @@ public record Lineage(Program earlier, Program later, Map<Integer, List<Link>> b
   /** One field, as each of the programs has it. */
   public record Link(Field was, Field is) {}
 
-  /** Between a program and itself or the one that directly follows it. */
+  /** The lineage between a program and itself or its direct successor. */
   public static Lineage between(Program earlier, Program later) {
     Map<Integer, List<Link>> byEntity = new HashMap<>();
     for (Entity entity : later.blueprint().entities().values()) {
@@ -32,7 +32,7 @@ public record Lineage(Program earlier, Program later, Map<Integer, List<Link>> b
     return byEntity.getOrDefault(entityId, List.of());
   }
 
-  /** On to a still later program, from a lineage that starts where this one ends. */
+  /** Composes this lineage with one that starts where it ends. */
   public Lineage andThen(Lineage next) {
     Map<Integer, List<Link>> joined = new HashMap<>();
     byEntity.forEach(

@@ -7,9 +7,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs each declaration of a new program with the one that it continues. A {@code renamedFrom} may
- * stay in a program for good, so it counts only in the deployment that introduces it: two names
- * that were swapped are not swapped back by the next one.
+ * Pairs each declaration of a new program with its predecessor in the old one. A {@code
+ * renamedFrom} may stay in a program for good, so it counts only in the deployment that introduces
+ * it. Otherwise two swapped names would be swapped back by the next deployment.
  */
 final class Lineal {
   private Lineal() {}

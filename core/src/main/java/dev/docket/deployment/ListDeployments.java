@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Every deployment, oldest first. For an admin or an auditor. */
 public record ListDeployments(Actor actor) implements Query<ListDeployments.Result> {
 
-  /** The list. */
+  /** Every deployment, oldest first. */
   public record Result(List<Entry> deployments) {}
 
   /** Who put what in force, and when. Only an admin is told of an actor from another tenant. */

@@ -7,7 +7,10 @@ import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
 import org.jspecify.annotations.Nullable;
 
-/** One part of a migration's values. Each part is a stream of its own, and is never loaded. */
+/**
+ * The aggregate for one part of a migration's values. Each part is a stream of its own, which is
+ * written once and never loaded.
+ */
 public final class Migration {
   @AggregateIdentifier @Nullable String stream;
 

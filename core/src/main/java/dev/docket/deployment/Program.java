@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** A linked program with the generation and the ids that its deployment gave it. */
 public final class Program {
-  /** In force before the first deployment. */
+  /** The program in force before the first deployment. */
   public static final Program NONE = new Program(0, EffectiveBlueprint.EMPTY, Layout.EMPTY);
 
   private final long generation;

@@ -10,7 +10,7 @@ import dev.docket.source.ProgramSource;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Links an offered program against the adapters that this node has. It reads no state. */
+/** Links a submitted program against the adapters that this node has. It reads no state. */
 public final class ProgramVerifier {
   private final Linker linker;
   private final long maxEvidenceBytes;

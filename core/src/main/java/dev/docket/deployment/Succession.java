@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one program follows another: the ids that it inherits or is given, and what must be checked
- * in the data before it may.
+ * Compares a new program with the one in force. It assigns the new program's entity and field ids,
+ * and lists the risks that must be checked against the data before it is deployed.
  */
 public final class Succession {
   private final Program current;
@@ -92,7 +92,10 @@ public final class Succession {
             });
   }
 
-  /** The same text may read other values once names or collections have moved. */
+  /**
+   * Whether names or collections have changed, so that an unchanged expression might read other
+   * values.
+   */
   private boolean reshaped() {
     return predecessors.entrySet().stream()
         .anyMatch(

@@ -7,7 +7,7 @@ import dev.docket.json.Json;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A worker descriptor as JSON, both ways. */
+/** Reads a worker descriptor from JSON, and writes it back. */
 final class DescriptorForm {
   private static final int ANY_NUMBER = Integer.MAX_VALUE;
   private static final Pattern MEDIA_TYPE = Pattern.compile("\\P{Cc}{1,256}");

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One finding about a graph. Jackson reads and writes the wire form. */
+/** One error or warning about a graph. Jackson reads and writes the wire form. */
 public record Diagnostic(
     Severity severity, Code code, String message, DiagnosticPath path, List<String> relatedNodes) {
 
@@ -28,7 +28,7 @@ public record Diagnostic(
     INFO
   }
 
-  /** What kind of fault it is, in sorting order. */
+  /** The kind of error. Diagnostics at the same path sort in this order. */
   public enum Code {
     SCHEMA_SAFETY,
     REACHABILITY,

@@ -2,7 +2,10 @@ package dev.docket.graph;
 
 import java.util.List;
 
-/** A walk through nested records. Paths sort segment by segment, so descendants stay together. */
+/**
+ * A path through nested records. Paths sort segment by segment, so a path's descendants follow it
+ * directly.
+ */
 public record FieldPath(List<String> segments) implements Comparable<FieldPath> {
   private static final int MAX_SEGMENTS = 64;
 

@@ -43,7 +43,7 @@ final class GraphDecoder {
   private static final String[] VERIFIER_MEMBERS = plus(STEP_MEMBERS, "signals", "diagnostic");
   private static final String[] GROUP_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
 
-  /** What every kind of group has. */
+  /** The members that every kind of group has. */
   private record Head(String name, PayloadType state, List<FieldPath> promoted) {}
 
   private GraphDecoder() {}

@@ -34,7 +34,7 @@ public sealed interface GraphNode {
       @Nullable VerifierContract verifier)
       implements GraphNode {}
 
-  /** A node with a state of its own, of which only the promoted paths get out. */
+  /** A node with a state of its own. Only writes to its promoted paths are visible after it. */
   sealed interface Group extends GraphNode {
     PayloadType state();
 
@@ -63,7 +63,7 @@ public sealed interface GraphNode {
   /** One guarded alternative of a choice. */
   record Branch(Guard when, GraphNode node) {}
 
-  /** Runs its children, the branches, side by side. */
+  /** Runs its children, the branches, in parallel. */
   record Par(
       String name, PayloadType state, List<FieldPath> promoted, List<GraphNode> children, Join join)
       implements Group {}

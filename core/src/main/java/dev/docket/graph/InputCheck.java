@@ -7,7 +7,10 @@ import dev.docket.graph.PayloadType.RecordType;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Checks a run's input against its type. A fault names the place but never repeats a value. */
+/**
+ * Checks a run's input against its type. An error names the place in the input and never quotes a
+ * value.
+ */
 final class InputCheck {
   private InputCheck() {}
 

@@ -5,9 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/**
- * A graph's {@code initialInput} apart from its graph. Jackson reads and writes the stored form.
- */
+/** A graph's {@code initialInput} type on its own, so that it can be stored without the graph. */
 public record InputType(PayloadType type) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static InputType decode(JsonNode json) {

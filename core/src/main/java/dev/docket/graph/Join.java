@@ -1,6 +1,6 @@
 package dev.docket.graph;
 
-/** When a par is over. */
+/** The condition on which a par ends. */
 public sealed interface Join {
   /** When every branch has completed. */
   record All() implements Join {}

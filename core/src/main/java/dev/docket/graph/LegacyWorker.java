@@ -56,7 +56,7 @@ final class LegacyWorker {
     if (!descriptor.graphProfiles().equals(List.of(Profile.SINGLE_WORKER))) {
       throw json.get("graphProfiles").fault("must be the single-worker profile alone for " + NAME);
     }
-    // For this worker alone the schema wants the null written out.
+    // For this worker only, the schema requires the member even though it is null.
     json.get("contract").get("verifier");
     var fixed = new WorkerDescriptor.Contract(REQUEST, RESULT, null, WorkerDescriptor.ERRORS);
     if (!descriptor.contract().equals(fixed)) {

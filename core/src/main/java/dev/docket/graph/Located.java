@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A JSON value that knows where it stands in its document, so that a refusal can say so. */
+/**
+ * A JSON value with its path in the document, read strictly. Every schema violation names that
+ * path.
+ */
 final class Located {
   /** The largest integer that every JSON implementation holds exactly. */
   static final long MAX_INTEGER = (1L << 53) - 1;
@@ -48,7 +51,7 @@ final class Located {
     return new Located(value, null, label);
   }
 
-  /** Text from outside as it may appear in a message: escaped, on one line and short. */
+  /** Quotes a user's text for a message: escaped, on one line and shortened. */
   static String quote(String text) {
     return text.codePointCount(0, text.length()) <= MAX_QUOTED_LENGTH
         ? Json.text(text)
@@ -91,7 +94,7 @@ final class Located {
     return value;
   }
 
-  /** Refuses any member but these. Whether each is required is up to whoever reads it. */
+  /** Refuses any member but these. It does not require them: {@link #get} does. */
   Located only(String... members) {
     List<String> known = Arrays.asList(members);
     for (String member : object().propertyNames()) {

@@ -34,7 +34,7 @@ final class StoredForm {
     return constant.name().toLowerCase(Locale.ROOT);
   }
 
-  /** The node that parsing this integer gives, so that a written tree equals a parsed one. */
+  /** Uses the node type that the parser would, so that a written tree equals a parsed one. */
   static JsonNode integer(long value) {
     return value <= Integer.MAX_VALUE
         ? Json.NODES.numberNode((int) value)

@@ -11,6 +11,6 @@ public sealed interface Verdict {
    */
   record Verified(CompiledGraph compiled, List<WorkerDescriptor> workers) implements Verdict {}
 
-  /** The graph has faults, given in {@link Diagnostic#ORDER}. */
+  /** The graph has errors, listed in {@link Diagnostic#ORDER}. */
   record Rejected(List<Diagnostic> diagnostics) implements Verdict {}
 }

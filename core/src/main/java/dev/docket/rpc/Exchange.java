@@ -4,7 +4,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What a method may know of, and do with, the connection that its call came on. */
+/**
+ * The context of one call on a connection. A method uses it to check for cancellation or to start a
+ * subscription.
+ */
 public final class Exchange {
   private volatile boolean cancelled;
   private volatile @Nullable Feed feed;
@@ -22,12 +25,15 @@ public final class Exchange {
     void close();
   }
 
-  /** A feed's way to its peer. */
+  /** Sends a feed's notifications to the peer. */
   public interface Channel {
     /** Completes once it is written. A feed waits for that before it sends more. */
     CompletableFuture<Void> send(String method, JsonNode params);
 
-    /** Sends the last notification, and frees the subscription's place. */
+    /**
+     * Sends the last notification, after which the subscription no longer counts against the
+     * connection's limit.
+     */
     void end(String method, JsonNode params);
   }
 

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A connection over a pair of streams, one message a line. Each request is answered before the next
- * is read, so a script's lines take effect in their order and none meets a full connection.
+ * A JSON-RPC connection over a pair of streams, with one message on each line. Each request is
+ * answered before the next is read, so a script's lines take effect in order and never reach the
+ * limit on open requests.
  */
 public final class Ndjson {
   private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -28,7 +29,7 @@ public final class Ndjson {
   private Ndjson() {}
 
   /**
-   * Serves until the input ends, and then sends what subscriptions still owe.
+   * Serves until the input ends, and then sends the subscriptions' remaining events.
    *
    * @throws CharacterCodingException at a line that is not UTF-8, which ends the connection
    * @throws IOException if either stream fails
@@ -58,7 +59,7 @@ public final class Ndjson {
     }
   }
 
-  /** Keeps only as much of a long line as shows that it is too long. */
+  /** Truncates an overlong line, keeping just enough bytes to show that it is over the limit. */
   @SuppressWarnings("ReturnsNullCollection")
   private static byte @Nullable [] readLine(InputStream in) throws IOException {
     var line = new ByteArrayOutputStream();

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A connection's messages in order. Adding never blocks, so no peer can hold up a shared thread.
+ * A connection's outgoing messages, in order. Adding never blocks, so no peer can hold up a shared
+ * thread.
  */
 final class Outbox {
   /** Room for a response or an event of each open request, and as many refusals again. */
@@ -32,8 +33,8 @@ final class Outbox {
   }
 
   /**
-   * The message is asked for when its turn comes, and may be withdrawn until then. The future never
-   * fails: it completes once the message is written or dropped.
+   * The supplier is called when the message reaches the head of the queue, and may return empty to
+   * withdraw it. The future never fails: it completes once the message is written or dropped.
    */
   CompletableFuture<Void> add(Supplier<Optional<JsonNode>> message) {
     var letter = new Letter(message, new CompletableFuture<>());

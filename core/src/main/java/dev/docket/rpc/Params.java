@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * An object among a call's params, read strictly. Every fault is a {@code SCHEMA_VIOLATION} whose
- * reason names the member.
+ * A JSON object in a call's params, read strictly. Every violation is a {@code SCHEMA_VIOLATION}
+ * whose reason names the member.
  */
 public final class Params {
   private static final long MAX_INTEGER = (1L << 53) - 1;

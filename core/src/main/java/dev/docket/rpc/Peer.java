@@ -8,6 +8,9 @@ public interface Peer {
   /** Starts to write one message, without blocking. The next waits until this one's future ends. */
   CompletableFuture<?> send(JsonNode message);
 
-  /** The connection has given up on a peer that sends requests and does not read the answers. */
+  /**
+   * Called when the connection is closed because the peer sends requests and does not read the
+   * responses.
+   */
   default void overrun() {}
 }

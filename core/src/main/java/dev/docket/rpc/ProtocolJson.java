@@ -24,7 +24,9 @@ public final class ProtocolJson {
   /** Exact arithmetic on a longer literal is slow, so it is read as the nearest double. */
   private static final int MAX_EXACT_NUMBER_LENGTH = 1_000;
 
-  /** The part of Jackson's messages that speaks of its own settings. */
+  /**
+   * The part of Jackson's messages that refers to its own settings, which a caller cannot change.
+   */
   private static final Pattern ADVICE =
       Pattern.compile("(?s)(: enable `| \\(not recognized as| \\([^()]*\\[Source:).*");
 
@@ -42,7 +44,7 @@ public final class ProtocolJson {
 
   private ProtocolJson() {}
 
-  /** The text is no JSON by the protocol's rules. The message says where and why. */
+  /** The text is not JSON by the protocol's rules. The message says where and why. */
   public static final class Malformed extends Exception {
     private Malformed(JsonParser parser, String why) {
       super(place(parser.currentLocation()) + why, null, false, false);

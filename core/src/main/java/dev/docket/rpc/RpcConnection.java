@@ -13,8 +13,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One peer's requests and subscriptions, whatever carries them. It refuses repeated ids and too
- * much at once, and takes the two notifications that cancel.
+ * One peer's requests and subscriptions, over any transport. It refuses an id that is in flight and
+ * too many open requests, and handles the notifications that cancel a request or a subscription.
  */
 public final class RpcConnection implements AutoCloseable {
   /** Requests in flight and open subscriptions, together. */
@@ -27,10 +27,13 @@ public final class RpcConnection implements AutoCloseable {
   private final Map<String, Exchange.Feed> feeds = new HashMap<>();
   private boolean closed;
 
-  /** Cancelled requests that are still at work. Their ids are free again, but not their places. */
+  /**
+   * Cancelled requests that are still running. Their ids may be reused, but they still count
+   * against {@link #MAX_OPEN}.
+   */
   private int abandoned;
 
-  /** What a transport makes of {@code $/cancelRequest}. */
+  /** Whether a transport supports {@code $/cancelRequest}. */
   public enum Cancelling {
     HONOURED,
     REFUSED

@@ -29,7 +29,7 @@ public record RpcError(
     return new RpcError(DOMAIN, message, code, details);
   }
 
-  /** The answer to any failure. The cause of a fault goes to the server's log only. */
+  /** The error for any failure. The cause of a fault is written only to the server's log. */
   public static RpcError of(Throwable failure) {
     return Faults.unwrap(failure) instanceof RpcException stated
         ? stated.error()

@@ -1,6 +1,6 @@
 package dev.docket.rpc;
 
-/** Ends a method with exactly this error. It is no fault, so it has no stack. */
+/** Ends a method with exactly this error. It is an expected outcome, so it has no stack trace. */
 public final class RpcException extends RuntimeException {
   private final RpcError error;
 

@@ -8,7 +8,9 @@ import dev.docket.readmodel.ReadModel;
 import java.util.Set;
 import org.jooq.DSLContext;
 
-/** Each cluster's status, and where in its stream each of its changes is. */
+/**
+ * The read model of clusters: each one's status, and an index of the journal events in its stream.
+ */
 public final class ClusterIndex implements ReadModel<Keeper> {
   public static final ClusterIndex MODEL = new ClusterIndex();
 
@@ -27,7 +29,7 @@ public final class ClusterIndex implements ReadModel<Keeper> {
     return Set.of(ClusterJournal.class.getPermittedSubclasses());
   }
 
-  /** Names are bytes, which every database and locale puts in the same order. */
+  /** Names are stored as bytes, so that every database and locale sorts them alike. */
   @Override
   public void create(DSLContext sql, Edition edition, Program program) {
     sql.execute(

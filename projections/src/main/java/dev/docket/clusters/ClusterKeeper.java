@@ -20,7 +20,10 @@ import java.util.List;
 import java.util.Map;
 import org.jooq.DSLContext;
 
-/** Keeps the cluster index. Each journal event states the status after it, so nothing is read. */
+/**
+ * Projects journal events into the cluster index. Each event gives the status after it, so no row
+ * is read.
+ */
 final class ClusterKeeper implements Keeper {
   private final DSLContext sql;
   private final Bulk<Map.Entry<String, Mark>> insertMarks;

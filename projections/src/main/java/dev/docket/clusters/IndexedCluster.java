@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One cluster in a snapshot of the index and the log. */
+/** Reads one cluster from a snapshot of the cluster index and the log. */
 final class IndexedCluster implements ClusterView {
   private static final String ADMISSION = "and kind = '" + Kind.ADMISSION + "' ";
 

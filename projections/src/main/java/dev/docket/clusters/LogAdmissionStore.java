@@ -29,7 +29,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.axonframework.modelling.command.Repository;
 
-/** Clusters on the log. The {@link Cluster} aggregate decides, and the index answers readers. */
+/**
+ * Stores clusters in the event log. The {@link Cluster} aggregate decides commands, and the cluster
+ * index answers reads.
+ */
 public final class LogAdmissionStore implements AdmissionStore {
   private static final Set<String> JOURNAL = Format.CODEC.namesOf(ClusterIndex.MODEL.events());
 

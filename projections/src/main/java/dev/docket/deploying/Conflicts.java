@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Counts the instances or effects that stand in a deployment's way, and keeps a few of their ids.
+ * Counts the instances or effects that conflict with a deployment, and keeps the first few ids of
+ * each conflict.
  */
 final class Conflicts {
   private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();

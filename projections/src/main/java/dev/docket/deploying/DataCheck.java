@@ -36,14 +36,14 @@ import org.jooq.DSLContext;
 
 /**
  * Checks the data against a new program: the old tables for values that would be lost, the new ones
- * for unique keys, computed fields and invariants, and both for values that would change. Writes go
- * on meanwhile, so after one pass over everything it checks what each later stretch of the log
- * touched, the last inside the writer.
+ * for unique keys, computed fields and invariants, and both for values that would change. Writes
+ * continue meanwhile, so after one full pass it checks the instances that each later range of the
+ * log touched. The last range is checked inside the writer.
  */
 final class DataCheck {
   private static final String DUPLICATE = "Instances share a value that must be unique.";
 
-  /** Leaves a computed field's failures as the only effect of a write. */
+  /** Discards writes, so that computing a row's fields has no effect except to report failures. */
   private static final Rows NOWHERE =
       new Rows() {
         @Override
@@ -62,7 +62,9 @@ final class DataCheck {
   private final Edition newEdition;
   private final EffectiveBlueprint blueprint;
 
-  /** Where values are compared or migrated, the two editions must stand at the same position. */
+  /**
+   * If values are compared or migrated, the old and new tables must be at the same log position.
+   */
   DataCheck(
       Succession succession,
       RestatementCheck restatements,
@@ -226,8 +228,8 @@ final class DataCheck {
   }
 
   /**
-   * The instances, and all above them in either program's collections, whose invariants and
-   * computed fields rest on theirs.
+   * The instances, and all their direct and indirect owners in either program's collections, whose
+   * invariants and computed fields depend on them.
    */
   private Set<InstanceStream> withOwners(
       StoredInstances old, StoredInstances tables, Set<InstanceStream> instances) {

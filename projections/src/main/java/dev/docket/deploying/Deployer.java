@@ -48,12 +48,13 @@ import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits programs as graphs are admitted: key, verification, compare-and-set, commit. One that
- * changes tables or constraints first gets new tables filled and checked beside the old, and the
- * writer stops only to fold and check the last few events.
+ * Deploys programs in the same steps as graphs are admitted: idempotency lookup, verification,
+ * compare-and-set and commit. If a program changes tables or constraints, new tables are first
+ * filled and checked beside the old ones, and the writer pauses only to fold and check the last few
+ * events.
  */
 public final class Deployer {
-  /** How often a deployment starts over because another got in first. */
+  /** How many times a deployment is tried when other deployments commit before it. */
   private static final int MAX_ATTEMPTS = 5;
 
   /** The writer folds and checks at most about this many events at the swap. */

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** What the deployments' stream says. */
+/** Answers queries about the program in force and earlier deployments. */
 public final class DeploymentHistory {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
 

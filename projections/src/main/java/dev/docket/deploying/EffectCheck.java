@@ -41,8 +41,9 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the timers and returns that the program in force would take and the next would not. After
- * one pass over all that wait, it checks those that later events touched, the last in the writer.
+ * Finds waiting timers and effect returns whose commands the current program accepts and the next
+ * one would refuse. After one pass over all waiting effects, it checks those that later events
+ * touched. The last of them are checked inside the writer.
  */
 final class EffectCheck {
   private static final String STRANDED = "Waiting timers or returns could no longer be sent. ";
@@ -54,7 +55,10 @@ final class EffectCheck {
   private final Program next;
   private final Programs planners = new Programs();
 
-  /** The actions of the program in force that the next one takes fewer commands for, or none. */
+  /**
+   * The current program's actions that the next one removes, or for which it accepts fewer
+   * commands.
+   */
   private final Set<String> narrowed;
 
   private long position;
@@ -92,7 +96,7 @@ final class EffectCheck {
     conflicts.refuseIfAny();
   }
 
-  /** Checks what has happened since, until little is left for the writer or it gains no ground. */
+  /** Checks later events, until few are left for the writer or the lag stops shrinking. */
   void catchUp() {
     long before = Long.MAX_VALUE;
     while (!narrowed.isEmpty()) {
@@ -180,7 +184,10 @@ final class EffectCheck {
     }
   }
 
-  /** One whose {@code while} loses its entity is cancelled, as its author asked. */
+  /**
+   * Whether the effect sends a narrowed action. An effect whose {@code while} condition loses its
+   * entity is cancelled, so it is not at risk.
+   */
   private boolean isAtRisk(Program planner, EffectState state) {
     EffectDeclaration declared = WaitingCall.declaration(planner, state);
     return !(state.watching() && next.codec(state.plan().entity()).isEmpty())

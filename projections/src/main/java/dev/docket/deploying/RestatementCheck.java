@@ -50,7 +50,7 @@ final class RestatementCheck {
     }
   }
 
-  /** More places do not make another number. */
+  /** Numbers that differ only in scale are the same. */
   private static boolean same(@Nullable Object was, @Nullable Object is) {
     return (was instanceof Number && is instanceof Number)
         ? new BigDecimal(was.toString()).compareTo(new BigDecimal(is.toString())) == 0

@@ -16,9 +16,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a deployment's new tables from full to in force, checking the data all the way. The live
- * tables run ahead of them meanwhile. So where values are compared or carried over, the old program
- * fills scratch tables that keep in step, and the sweep that ends every refill drops them.
+ * Checks a deployment's newly filled tables, catches them up with the log and puts them in force.
+ * The live tables are ahead of them meanwhile. So if values are compared or migrated, the old
+ * program also fills scratch tables at the new tables' position, which are dropped when the rebuild
+ * ends.
  */
 final class TableSwap {
   private static final long STRETCH = 20_000;
@@ -66,8 +67,7 @@ final class TableSwap {
     List<Restatement> restated = check.checkAll(workshop.sql());
     workshop.commit();
     migration.forEachPart(new StoredInstances(workshop.sql(), old, current), append);
-    // Checking is slower than folding. If writes outrun it, the writer takes the rest, and they
-    // wait.
+    // Checking is slower than folding. If the lag stops shrinking, the writer does the rest.
     long lag = workshop.log().head() - refill.position();
     for (long before = Long.MAX_VALUE;
         lag > Deployer.SWAP_LAG && lag < before;
@@ -87,7 +87,10 @@ final class TableSwap {
     return restated;
   }
 
-  /** Inside the writer, where the live tables stand still. It may run again after a rollback. */
+  /**
+   * Checks the last events and switches to the new tables. It runs inside the writer, so the live
+   * tables do not change, and may run again after a rollback.
+   */
   void install(LiveModels models, Consumer<ValueMigration.Part> append) {
     refill.requireTurn();
     models.flush();

@@ -30,9 +30,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives each field that becomes stored the value that it last had. Values go to the new tables
- * first, where they are checked, and then to the log, in parts that hold the writer up only
- * briefly. The refill's own program does not name the migration, so it passes over those events.
+ * Gives each computed field that becomes stored the value that it last had. Values go to the new
+ * tables first, where they are checked, and then to the log, in parts small enough not to delay the
+ * writer. The rebuild's own program does not name the migration, so it ignores those events.
  */
 final class ValueMigration {
   private static final int PART_INSTANCES = 500;

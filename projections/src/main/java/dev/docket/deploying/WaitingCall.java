@@ -32,15 +32,19 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A command that an effect has yet to send, in the words of the program that planned it.
+ * A command that an effect has yet to send, with the action and input names of the program that
+ * planned it.
  *
  * @param unknown the inputs that wait for the effect's outcome, with the types that they had
  */
 record WaitingCall(Program planner, Decision.Sent sent, Map<String, FieldType> unknown) {
-  /** Stands for an id, which no deployment can make wrong. */
+  /** A placeholder for the instance id, which no deployment can make invalid. */
   private static final String ANY_ID = "any";
 
-  /** Its {@code send} and both returns until it has an outcome, and then the return that is due. */
+  /**
+   * The calls that an effect may still make: its {@code send} and both returns until it has an
+   * outcome, and then the return that is due.
+   */
   static List<WaitingCall> of(Program planner, EffectState state, Decision.PlannedEffect planned) {
     EffectDeclaration declared = declaration(planner, state);
     List<WaitingCall> calls = new ArrayList<>();
@@ -67,7 +71,10 @@ record WaitingCall(Program planner, Decision.Sent sent, Map<String, FieldType> u
         .effect(state.plan().name());
   }
 
-  /** Why a program would refuse it, whatever became of the instance. */
+  /**
+   * Why a program would refuse this call regardless of the instance's state, or empty if it would
+   * not.
+   */
   Optional<String> fault(Program program, String tenant, State state) {
     ActionDeclaration action = Renames.action(sent.action(), planner, program).orElse(null);
     if (action == null) {

@@ -22,7 +22,7 @@ public interface AdmissionStore {
   /** A tenant's clusters that have a journal, in the order of their names' UTF-8 bytes. */
   List<ListClusters.Entry> clusters(String tenant, String afterName, int limit);
 
-  /** Moves when events become durable, on any node. */
+  /** The durable head of the log, which advances with commits from any node. */
   LogTail tail();
 
   /** The clusters with a journal event at {@code after < position <= upTo}. */

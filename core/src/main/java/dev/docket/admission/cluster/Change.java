@@ -1,4 +1,4 @@
 package dev.docket.admission.cluster;
 
-/** A seed and its journal event, which lie side by side in a cluster's stream. */
+/** A seed and its journal event, which are adjacent in a cluster's stream. */
 public record Change(ClusterSeed seed, ClusterJournal journal) {}

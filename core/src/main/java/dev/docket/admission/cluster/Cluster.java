@@ -16,7 +16,10 @@ public final class Cluster implements Snapshotted {
   @AggregateIdentifier private @Nullable String stream;
   private ClusterState state = ClusterState.NEW;
 
-  /** Only a new run changes it much, and an input may be long, so it is found once for each. */
+  /**
+   * Cached for each run, since only a new run changes the size much and measuring a long input is
+   * slow.
+   */
   private long heapBytes;
 
   private long weighedRun = -1;

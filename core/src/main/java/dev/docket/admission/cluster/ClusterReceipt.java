@@ -5,7 +5,8 @@ import dev.docket.receipt.Receipt;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a retry of a key gets. A key belongs to the cluster, whoever sends it, and never expires.
+ * The stored result of an idempotency key. Keys belong to the cluster rather than the actor, and
+ * never expire.
  */
 @StoredAs("cluster.receipt")
 public record ClusterReceipt(String method, String key, String fingerprint, ObjectNode result)

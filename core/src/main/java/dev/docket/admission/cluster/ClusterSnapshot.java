@@ -15,8 +15,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cluster's status with the graph behind it. It fails closed: where projection, journal and seed
- * disagree there is no snapshot, and so no answer that rests on a part of one.
+ * A cluster's status and graph, checked against the log. If the read model, the journal and the
+ * seed disagree, reading fails rather than answering from one of them.
  *
  * @param admitted null exactly when the cluster is empty
  */

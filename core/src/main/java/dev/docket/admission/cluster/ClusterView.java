@@ -4,10 +4,13 @@ import dev.docket.admission.ClusterStatus;
 import java.util.List;
 import java.util.Optional;
 
-/** One cluster at one moment. Marks find changes cheaply; only {@link #change} reads a graph. */
+/**
+ * A consistent view of one cluster. Index entries are cheap to find, and only {@link #change} reads
+ * events, which may hold a graph.
+ */
 public interface ClusterView {
   /**
-   * Where a journal event is, with its numbers.
+   * The index entry of one journal event.
    *
    * @param sequence its place in the cluster's stream, where its seed is one before
    */
@@ -30,7 +33,10 @@ public interface ClusterView {
     OTHER
   }
 
-  /** The projected status. {@link ClusterSnapshot} holds it against the journal and the seeds. */
+  /**
+   * The status in the read model. {@link ClusterSnapshot} checks it against the journal and the
+   * seeds.
+   */
   ClusterStatus status();
 
   Optional<ClusterReceipt> receipt(String key);

@@ -7,7 +7,7 @@ import dev.docket.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What became of a proposal. */
+/** The decision on a command to a cluster. */
 public sealed interface Outcome {
   /** The events to append, in this order and all or none. */
   default List<Object> events() {
@@ -17,7 +17,10 @@ public sealed interface Outcome {
   /** The caller's answer. A refusal is thrown. */
   <R> R answer(Class<R> resultType);
 
-  /** A key's first success. Its events end with the receipt, which is alone if nothing changed. */
+  /**
+   * The first success under an idempotency key. Its last event is the receipt, which is the only
+   * one if nothing changed.
+   */
   record Accepted(@Nullable Change change, ClusterReceipt receipt) implements Outcome {
     @Override
     public List<Object> events() {
@@ -38,7 +41,7 @@ public sealed interface Outcome {
     }
   }
 
-  /** Nothing is written, and the key stays as it was. */
+  /** Nothing is written, and the idempotency key stays unused. */
   record Refused(Problem problem) implements Outcome {
     @Override
     public <R> R answer(Class<R> resultType) {

@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command on its way to the commit, with all the slow work on it done.
+ * A mutation that is ready for the writer: its fingerprint is computed and its graph is verified.
  *
  * @param approval the verifier's, for an apply
  */
@@ -23,7 +23,9 @@ public record Proposal(
     BooleanSupplier cancelled)
     implements WriterCommand<Outcome> {
 
-  /** A verdict, with the identity that takes a whole graph's hashing to find. */
+  /**
+   * A verdict with its graph's identity, which is computed once because it hashes the whole graph.
+   */
   public record Approval(Verdict.Verified verdict, String identity) {
     public static Approval of(Verdict.Verified verdict) {
       return new Approval(verdict, verdict.compiled().identity());

@@ -45,7 +45,7 @@ public final class Transition {
     this.proposal = proposal;
   }
 
-  /** Decides a proposal, given the receipt that its key has, if any. */
+  /** Decides a command, given the receipt that its idempotency key already has, if any. */
   public static Outcome decide(
       ClusterState state, Proposal proposal, Optional<ClusterReceipt> earlier) {
     try {

@@ -32,7 +32,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
-/** Admission over one store and one verifier. It checks who asks, and hands each request on. */
+/**
+ * The handlers of admission's requests, over one store and one verifier. Each checks the actor's
+ * role first.
+ */
 public final class Admission implements AutoCloseable {
   private final AdmissionStore store;
   private final Verification verification;
@@ -66,7 +69,7 @@ public final class Admission implements AutoCloseable {
     router.on(ListClusters.class, this::clusters);
   }
 
-  /** Ends every watch, and lets the verifications in hand finish. */
+  /** Ends every watch, and waits for the verifications in progress. */
   @Override
   public void close() {
     watches.close();

@@ -26,7 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Decides one cluster's changes again from its stream alone. Each graph is verified against the
- * descriptors in its seed, so today's registry has no say.
+ * descriptors in its seed, so the current worker registry has no effect.
  */
 public final class ClusterReplay {
   private final ClusterId cluster;
@@ -35,7 +35,7 @@ public final class ClusterReplay {
   private @Nullable ClusterSeed seed;
   private @Nullable ClusterJournal journal;
 
-  /** A recorded change, and what the same request comes to now. */
+  /** A recorded change, and the outcome of deciding the same request again. */
   public record Finding(Outcome.Accepted was, Outcome now) {
     public boolean isIdentical() {
       return Json.text(was.events()).equals(Json.text(now.events()));
@@ -48,8 +48,8 @@ public final class ClusterReplay {
   }
 
   /**
-   * Takes the stream's next event. The receipt that ends a change gives a finding; one that stands
-   * alone has nothing to decide again.
+   * Takes the stream's next event. The receipt that ends a change gives a comparison. A receipt
+   * with no change before it gives none.
    */
   public Optional<Finding> accept(Object event) {
     if (event instanceof ClusterSeed next) {
@@ -61,7 +61,9 @@ public final class ClusterReplay {
       var finding =
           new Finding(new Outcome.Accepted(change, receipt), decide(change, receipt.key()));
       state =
-          state.after(seed).after(journal); // As it really was, so no divergence causes another.
+          state
+              .after(seed)
+              .after(journal); // Follows the record, so one divergence causes no others.
       seed = null;
       journal = null;
       return Optional.of(finding);

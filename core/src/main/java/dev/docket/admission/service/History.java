@@ -16,7 +16,7 @@ import dev.docket.graph.GraphDiff;
 import java.util.List;
 import java.util.Optional;
 
-/** Answers questions about a cluster's past. A delete hides none of it. */
+/** Answers queries about a cluster's past, including the runs before a delete. */
 final class History {
   private History() {}
 

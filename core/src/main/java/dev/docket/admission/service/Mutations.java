@@ -22,7 +22,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a command as far as the commit. An apply is verified on the way, outside the writer. */
+/**
+ * Prepares a mutation and commits it. The graph of an apply is verified first, outside the writer.
+ */
 final class Mutations {
   private final AdmissionStore store;
   private final Verification verification;
@@ -63,7 +65,7 @@ final class Mutations {
 
   private Proposal.Approval approval(ClusterId cluster, Verdict verdict) {
     var approval = Proposal.Approval.of(approved(verdict));
-    store.read(cluster, ClusterSnapshot::of); // Nothing is built on a broken snapshot.
+    store.read(cluster, ClusterSnapshot::of); // Fails if the read model and log disagree.
     return approval;
   }
 

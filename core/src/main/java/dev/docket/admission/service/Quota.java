@@ -4,7 +4,7 @@ import dev.docket.error.ErrorCode;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Counts what each tenant holds of something, and refuses with {@code OVERLOADED} past a limit. */
+/** Counts each tenant's use of a resource, and refuses with {@code OVERLOADED} at a limit. */
 final class Quota {
   private final int limit;
   private final String what;
@@ -26,7 +26,10 @@ final class Quota {
     add(tenant);
   }
 
-  /** Takes a place that {@link #requireRoom} has promised. */
+  /**
+   * Counts one more use without checking the limit, for a caller that has passed {@link
+   * #requireRoom}.
+   */
   synchronized void add(String tenant) {
     held.merge(tenant, 1, Integer::sum);
   }

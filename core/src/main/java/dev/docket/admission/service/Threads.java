@@ -4,7 +4,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** Admission's own threads, none of which keeps a process alive. */
+/**
+ * Creates and stops admission's threads. They are daemon threads, so none keeps a process alive.
+ */
 final class Threads {
   private static final int PATIENCE_SECONDS = 10;
 

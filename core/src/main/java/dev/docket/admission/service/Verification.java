@@ -40,7 +40,9 @@ final class Verification implements AutoCloseable {
     return verifier.profiles();
   }
 
-  /** The sequel runs on the same thread, since hashing and comparing graphs is slow work too. */
+  /**
+   * The continuation runs on the same pool thread, since hashing and comparing graphs is slow too.
+   */
   <T> CompletableFuture<T> verify(String tenant, GraphSpec graph, Function<Verdict, T> sequel) {
     waiting.take(tenant);
     try {

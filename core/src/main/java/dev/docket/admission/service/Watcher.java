@@ -18,8 +18,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One subscription. It reads a page, hands over an event, and takes its next step only when the
- * listener has dealt with that, so a stalled listener costs one page and no thread.
+ * One subscription to a run. It works in steps: it reads a page or delivers one event, and the next
+ * step starts when the listener has handled that event. A stalled listener therefore holds one page
+ * and no thread.
  */
 final class Watcher implements WatchRun.Subscription {
   private static final Logger LOG = LoggerFactory.getLogger(Watcher.class);
@@ -149,7 +150,7 @@ final class Watcher implements WatchRun.Subscription {
       watches.run(this::step);
       return;
     }
-    // What was history when the watch opened is no lag, however much of it there is.
+    // Events that were already stored when the watch opened do not count as lag.
     if (reading.lastCursor() - Math.max(delivered, liveAfter(reading)) > WatchRun.MAX_LAG) {
       target.onOverflow(delivered == origin.afterCursor() ? null : Counter.CURSOR.id(delivered));
       close();
@@ -193,7 +194,10 @@ final class Watcher implements WatchRun.Subscription {
             });
   }
 
-  /** Stops stepping, unless a wake came during the read. Returns those who waited for this. */
+  /**
+   * Stops scheduling steps, unless it was woken during the read. Returns the futures of callers
+   * waiting for it to catch up.
+   */
   private synchronized List<CompletableFuture<Void>> rest() {
     if (woken) {
       watches.run(this::step);

@@ -25,9 +25,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A node's watchers. One thread follows the log and wakes those whose cluster changed; each then
- * reads on from its own cursor. History and live events take the same path, so there is no seam to
- * lose an event in, and the writer knows nothing of any of them.
+ * A node's watchers. One thread follows the log and wakes the watchers whose cluster changed, and
+ * each then reads from its own cursor. Stored and live events are read the same way, so none is
+ * lost between them, and the writer never waits for a watcher.
  */
 final class Watches implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Watches.class);
@@ -36,14 +36,17 @@ final class Watches implements AutoCloseable {
   private static final int READERS = 2;
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
-  /** Lets a busy log's commits gather, so that following it takes few reads. */
+  /** A pause between rounds, so that one read of a busy log covers many commits. */
   private static final Duration ROUND_PAUSE = Duration.ofMillis(10);
 
   private final AdmissionStore store;
   private final Quota quota = new Quota(MAX_PER_TENANT, "open watches");
   private final Map<ClusterId, Set<Watcher>> started = new HashMap<>();
 
-  /** A cluster whose count was forgotten counts on from here, so that no id is given twice. */
+  /**
+   * A cluster whose counter was evicted continues from this number, so that no subscription id is
+   * used twice.
+   */
   private final AtomicLong highestForgotten = new AtomicLong();
 
   private final Map<ClusterId, Long> lastIds =
@@ -73,7 +76,7 @@ final class Watches implements AutoCloseable {
     quota.requireRoom(cluster.tenant());
     long timeline;
     RunEvents.Origin origin;
-    do { // The read may be what finds a rewind.
+    do { // The read itself may detect a rewind.
       timeline = store.tail().timeline();
       origin =
           store.read(
@@ -132,7 +135,10 @@ final class Watches implements AutoCloseable {
     }
   }
 
-  /** A watcher that starts after this look reads at once, and so sees all up to {@code durable}. */
+  /**
+   * A watcher that starts after this check reads at once, so it sees everything up to {@code
+   * durable} without being woken.
+   */
   private void wake(LogTail.State seen, LogTail.State durable) {
     if (isIdle()) {
       return;

@@ -131,7 +131,7 @@ public final class Dispatcher {
     }
   }
 
-  /** The protocol answers a subscription's lack of params otherwise than any other method's. */
+  /** For subscriptions the protocol has its own errors for missing and scalar params. */
   private static RpcMethods.Method<Caller> subscription(RpcMethods.Method<Caller> method) {
     return (caller, call) -> {
       if (call.params().isMissingNode()) {

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A watch as a connection's notifications. */
+/** Sends a watch's events as notifications on a JSON-RPC connection. */
 record WatchFeed(WatchRun.Subscription subscription) implements Exchange.Feed {
   @Override
   public String id() {

@@ -2,7 +2,7 @@ package dev.docket.graph.verify;
 
 import dev.docket.graph.PayloadType;
 
-/** What the parts of the flow pass share while they walk one graph. */
+/** The tables and services that the parts of the flow pass share while they walk one graph. */
 record Analysis(
     Outline outline,
     Types types,

@@ -39,7 +39,9 @@ final class Bindings {
     this.scope = scope;
   }
 
-  /** The type of the value read, or null if the selector leads nowhere. */
+  /**
+   * Checks a read and returns the type of its value, or null if the selector's path does not exist.
+   */
   @Nullable PayloadType read(DataSelector selector, DiagnosticPath at) {
     FieldPath path = selector.path();
     Field declared;
@@ -67,7 +69,10 @@ final class Bindings {
     return known == null ? declared.type() : known;
   }
 
-  /** Checks that the bindings build a whole value of the type. The names are the node's members. */
+  /**
+   * Checks that the bindings build a complete value of the type. The two names are those of the
+   * node's JSON members, for diagnostics.
+   */
   void checkPayload(
       PayloadType type, String typeMember, List<InputBinding> bindings, String bindingsMember) {
     if (!(type instanceof RecordType) && !type.equals(Primitive.NULL)) {

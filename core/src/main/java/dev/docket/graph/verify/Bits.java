@@ -3,7 +3,10 @@ package dev.docket.graph.verify;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Set algebra that leaves its arguments alone. Bit sets in this package are shared once built. */
+/**
+ * Set operations that do not modify their arguments. The verifier shares bit sets once they are
+ * built.
+ */
 final class Bits {
   private Bits() {}
 
@@ -17,7 +20,7 @@ final class Bits {
     return bits;
   }
 
-  /** The first {@code words} words of the pattern, over and over, cut off at {@code size} bits. */
+  /** Repeats the pattern's first {@code words} words up to a length of {@code size} bits. */
   static BitSet repeat(BitSet pattern, int words, int size) {
     long[] repeated = Arrays.copyOf(pattern.toLongArray(), size / Long.SIZE + 1);
     for (int i = words; i < repeated.length; i++) {

@@ -18,13 +18,19 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 
-/** Works out, from the leaves up, the most that any run can do. */
+/**
+ * Computes, from the leaves up, the most executions, concurrency and loop entries that any run can
+ * have.
+ */
 final class BoundsPass {
   private static final long MAX_EXECUTIONS = 65_536;
   private static final long MAX_CONCURRENCY = 1024;
   private static final long MAX_LOOP_ENTRIES = 65_536;
 
-  /** Any larger factor is over every ceiling too, and this one cannot overflow a product. */
+  /**
+   * Factors are capped here so that products cannot overflow. A larger one would exceed every
+   * ceiling too.
+   */
   private static final long LARGEST_FACTOR = 1 << 20;
 
   private record Figures(long executions, long concurrency, long loopEntries) {
@@ -82,7 +88,7 @@ final class BoundsPass {
     this.report = report;
   }
 
-  /** The bounds, which mean something only if no pass reports a fault. */
+  /** The bounds. They are valid only if no pass reports an error. */
   Optional<Bounds> bounds(List<String> order) {
     SortedMap<String, Long> attempts = new TreeMap<>();
     List<FieldPath> loops = new ArrayList<>();
@@ -105,7 +111,7 @@ final class BoundsPass {
                     Collections.unmodifiableSortedMap(attempts)));
   }
 
-  /** A node over a ceiling has no figures, so that its ancestors do not repeat the fault. */
+  /** Empty for a node over a ceiling, so that its ancestors do not report the same error again. */
   private Optional<Figures> figures(Site site) {
     List<Site> children = site.children;
     if (site.node instanceof Seq) {

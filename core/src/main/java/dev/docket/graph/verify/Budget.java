@@ -1,9 +1,9 @@
 package dev.docket.graph.verify;
 
 /**
- * Caps the work spent on one graph. The protocol limits each question but not their number or the
- * width of types, so a small graph could otherwise hold a thread for minutes. Work is counted, not
- * timed, so that a graph gets the same verdict on every machine.
+ * The step budget for verifying one graph. The protocol limits the cases of each condition, but not
+ * the number of conditions or the width of types, so a small graph could otherwise hold a thread
+ * for minutes. Work is counted, not timed, so that a graph gets the same verdict on every machine.
  */
 final class Budget {
   /** One step is about one operation on a machine word. */

@@ -15,20 +15,29 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Lists the cases that settle a question about guards. */
+/**
+ * Enumerates the cases needed to decide a condition. A case is one combination of outcomes of the
+ * nodes that the condition depends on.
+ */
 final class CaseFinder {
   static final int MAX_CASES = 65_536;
 
-  /** An item's cases are not yet rid of repeats and contradictions, so they get some room. */
+  /**
+   * The cases of one map item still include duplicates and contradictions, so their limit is
+   * higher.
+   */
   private static final int MAX_ITEM_CASES = 4 * MAX_CASES;
 
-  /** Bounds the memory of one question: a node that few items reach adds a layer but few cases. */
+  /**
+   * Bounds the memory for one condition, since a node that few items reach adds a layer but few
+   * cases.
+   */
   private static final int MAX_ROWS_IN_ALL_LAYERS = 1 << 21;
 
   private static final int MAX_REMEMBERED_QUESTIONS = 4;
 
   /**
-   * The cases of one question.
+   * The cases enumerated for one condition.
    *
    * @param legal those that contradict no join
    */
@@ -58,7 +67,10 @@ final class CaseFinder {
     this.budget = budget;
   }
 
-  /** The cases over all that the condition mentions. If too many, it reports that at the path. */
+  /**
+   * Enumerates the cases for a condition. If there are too many, reports an error at the path and
+   * returns empty.
+   */
   Optional<Listing> list(Condition question, DiagnosticPath path) {
     Optional<Listing> listing = recent.computeIfAbsent(question.terms, this::build);
     if (listing.isEmpty()) {
@@ -78,7 +90,7 @@ final class CaseFinder {
     return possible ? completion : Condition.NEVER;
   }
 
-  /** For each executable and par that the cases mention, by id, those that show it failing. */
+  /** For each relevant executable and par, by id, the cases in which it failed. */
   Map<Integer, BitSet> failures(Listing listing) {
     Map<Integer, BitSet> failures = new HashMap<>();
     BiConsumer<Site, List<Term>> note =
@@ -111,7 +123,7 @@ final class CaseFinder {
     return Condition.any(signs);
   }
 
-  /** A node below a further map is no part of what is counted over this one. */
+  /** Empty for a node inside a nested map, which is not counted over this map's items. */
   private List<Term> countedTerms(Mentions item, Site site, List<Term> mentioned) {
     return Objects.equals(item.map, site.map)
         ? mentioned.stream().map(terms::counted).toList()
@@ -156,7 +168,7 @@ final class CaseFinder {
       return new NodeLayer(
           mentioned, earlier.size(), earlier.where(reach.condition()), reach.optional());
     }
-    // A way to the node that depends on a count over its own map leaves it open whether it ran.
+    // If reaching the node depends on a count over its own map, it may or may not have run.
     return new NodeLayer(mentioned, earlier.size(), Bits.upTo(earlier.size()), reach != null);
   }
 
@@ -174,7 +186,7 @@ final class CaseFinder {
     return extended;
   }
 
-  /** The cases in which each mentioned par shows only what its branches allow. */
+  /** The cases in which each relevant par has an outcome that its branches' outcomes allow. */
   private BitSet legal(Cases cases, Mentions mentions) {
     BitSet legal = Bits.upTo(cases.size());
     mentions.nodes.forEach(

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Every combination of outcomes of some nodes, numbered from 0. No case is ever built as an object:
- * a condition is evaluated for all of them at once, as a bit set.
+ * A truth table: every combination of outcomes of some nodes, numbered from 0. No case is built as
+ * an object. A condition is evaluated for all cases at once, as a bit set.
  */
 final class Cases {
-  /** Counts stop here, well past every limit and well short of overflow. */
+  /** Counts saturate at this value, which is above every limit and cannot overflow. */
   static final int TOO_MANY = (1 << 20) + 1;
 
   private static final int MAX_REMEMBERED_BYTES = 8 << 20;
@@ -22,7 +22,7 @@ final class Cases {
   private final Budget budget;
   private final Map<Condition, BitSet> remembered;
 
-  /** The one case in which nothing is mentioned. */
+  /** The table over no nodes, which has one case. */
   Cases(Budget budget) {
     this(List.of(), 1, new BitSet(), budget);
   }

@@ -12,10 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Checks that a choice covers every case and wastes no branch, and walks its alternatives. */
+/**
+ * Checks that a choice covers every case and has no unreachable branch, and walks its alternatives.
+ */
 final class ChoiceFlow {
   /**
-   * One way through a choice.
+   * One alternative of a choice.
    *
    * @param node null for the cases that no branch covers
    * @param facts those on entry to it
@@ -76,7 +78,7 @@ final class ChoiceFlow {
     return NetWrites.merge(ways, makers -> makers.size() == ways.size(), analysis);
   }
 
-  /** The live alternatives. Where the guards cannot be analysed, that is all of them. */
+  /** The alternatives that some case selects, or all of them if the guards cannot be analysed. */
   private List<Alternative> alternatives(Site site, Choice choice, Facts entry) {
     DiagnosticPath branches = site.path().field("branches");
     List<Condition> guards = new ArrayList<>();
@@ -133,7 +135,8 @@ final class ChoiceFlow {
   }
 
   /**
-   * Each mentioned node is suspect in an alternative exactly if one of its cases shows a failure.
+   * The facts on entry to an alternative. A relevant node is suspect there exactly if it failed in
+   * a case that selects the alternative.
    */
   private Facts cleared(Facts entry, BitSet selecting, Map<Integer, BitSet> failures) {
     BitSet suspect = Bits.copy(entry.suspect());

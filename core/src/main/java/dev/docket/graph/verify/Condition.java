@@ -6,8 +6,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * A statement about outcomes that holds in some cases and not in others: a guard, or when a node
- * completes. Conditions share their parts and are equal only to themselves.
+ * A Boolean formula over node outcomes, such as a guard or the condition on which a node completes.
+ * Conditions share subformulas and are compared by identity.
  *
  * <p>Only constants are folded away. The case limit counts every selector that a condition
  * mentions, so even a tautology keeps its terms.
@@ -23,7 +23,7 @@ abstract class Condition {
     this.terms = terms;
   }
 
-  /** The cases in which this holds. Callers go through {@link Cases#where}, which remembers. */
+  /** The cases in which this holds. Call {@link Cases#where} instead, which caches the result. */
   abstract BitSet evaluate(Cases cases);
 
   boolean isNever() {
@@ -112,7 +112,10 @@ abstract class Condition {
       this.last = last;
     }
 
-    /** A chain is as long as a seq or a choice is wide, which is too long to recurse over. */
+    /**
+     * Iterates, because a conjunction has a link for each child of a seq or choice and recursion
+     * could overflow the stack.
+     */
     @Override
     BitSet evaluate(Cases cases) {
       Deque<Chain> unknown = new ArrayDeque<>();

@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the walk has learnt of when nodes run and how pars end, which later cases must respect. */
+/**
+ * The conditions, recorded by the flow pass so far, on which each node is entered and each par
+ * succeeds or fails. Cases that are enumerated later must agree with them.
+ */
 final class ControlFacts {
   /** The conditions under which a par shows its label of success, and of failure. */
   record Ending(Condition success, Condition failure) {}
 
   /**
-   * When an item of a map gets to a node.
+   * The condition on which an item of a map reaches a node.
    *
    * @param optional whether the node may not have run even then
    */
@@ -35,7 +38,7 @@ final class ControlFacts {
     return par.join() instanceof Join.All ? par.children().size() : 1;
   }
 
-  /** Notes when control passes from a node's parent to the node. */
+  /** Records the condition on which control passes from a node's parent to the node. */
   void entered(Site site, Condition when) {
     entries.put(site, when);
   }

@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which state paths are sure to hold a value, and of what type.
+ * Tracks which state paths are certain to hold a value, and of what type.
  *
  * <p>Nothing is copied where a run can go several ways. This is one stack of the writes in effect,
  * indexed by path: the latest write to overlap a path decides it, and the walk rewinds the stack
@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
   private static final int NONE = -1;
 
-  /** The positions on the stack of the writes to one path, and of those to paths below it. */
+  /**
+   * A trie node with the stack positions of the writes to one path, and of those to paths below it.
+   */
   private static final class Index {
     final Map<String, Index> fields = new HashMap<>();
     final TreeSet<Integer> at = new TreeSet<>();
@@ -40,7 +42,7 @@ final class Definitions {
     this.budget = budget;
   }
 
-  /** The present moment, to rewind to or to look back at. */
+  /** The stack's current height, for {@link #rewind} and {@link #typeAt}. */
   int mark() {
     return stack.size();
   }
@@ -101,7 +103,10 @@ final class Definitions {
     return initial != null && initial.required() ? initial.type() : null;
   }
 
-  /** A suspect par's write is in doubt until a write from elsewhere overlaps its target. */
+  /**
+   * A write made in a par that may have failed is uncertain, until a write from elsewhere overlaps
+   * its target.
+   */
   private boolean isInDoubt(Write write, int before, Facts facts) {
     budget.steps(write.pars().size());
     for (int par : write.pars()) {

@@ -3,7 +3,7 @@ package dev.docket.graph.verify;
 import java.util.List;
 
 /**
- * What running a node leaves behind.
+ * The result of analysing a node: what is known after it has run.
  *
  * @param completion when control passes beyond the node; {@code NEVER} unless it falls through
  * @param writes those that certainly took effect, in order

@@ -4,7 +4,8 @@ import java.util.BitSet;
 import java.util.List;
 
 /**
- * What is known of nodes at one point of a run, as sets of {@link Site#id}.
+ * What is known of nodes at one point of a run, as sets of {@link Site#id}. A node is suspect while
+ * it may have failed, and is cleared in a choice alternative that rules its failure out.
  *
  * @param ran certain to have run
  * @param suspect executables and pars that may have failed
@@ -33,10 +34,10 @@ record Facts(BitSet ran, BitSet suspect, BitSet hidden, BitSet pending) {
   }
 
   /**
-   * The facts where ways that all began with these meet again.
+   * The facts at the point where control paths that all began with these facts meet again.
    *
-   * @param possible the end of each way that a run may have taken
-   * @param certain the ends whose nodes are sure to have run
+   * @param possible the facts at the end of each control path that a run may have taken
+   * @param certain those of the control paths that are certain to have been taken
    */
   Facts merge(List<Facts> possible, List<Facts> certain) {
     if (possible.isEmpty()) {
@@ -56,7 +57,7 @@ record Facts(BitSet ran, BitSet suspect, BitSet hidden, BitSet pending) {
     return merged;
   }
 
-  /** What this and another end have in common. */
+  /** The facts that hold both here and in {@code other}. */
   Facts common(Facts other) {
     return new Facts(
         Bits.common(ran, other.ran),

@@ -171,7 +171,10 @@ final class FlowPass {
     return site.node instanceof Executable node && node.verifier() != null;
   }
 
-  /** There may be no items, so the body neither vouches for a node nor stops the flow. */
+  /**
+   * A map may have no items, so no node of its body is certain to have run, and the body cannot
+   * stop the flow.
+   */
   private Exit map(Site site, MapOver map, Facts entry, Scope scope) {
     DiagnosticPath at = site.path().field("over");
     PayloadType over = new Bindings(analysis, site, entry, scope).read(map.over(), at);

@@ -10,7 +10,10 @@ import dev.docket.graph.PayloadType.RecordType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks that the state around a group, with all that is known of it, fits the group's own. */
+/**
+ * Checks that the surrounding state, including the paths known to be defined, is a subtype of a
+ * group's own state.
+ */
 final class GroupEntry {
   private final Analysis analysis;
   private final Facts facts;

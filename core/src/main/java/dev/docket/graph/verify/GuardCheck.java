@@ -19,7 +19,10 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one guard where it stands, and turns it into a condition. */
+/**
+ * Checks that a guard's selectors and labels are valid at its place in the graph, and compiles it
+ * to a condition.
+ */
 final class GuardCheck {
   private final Analysis analysis;
   private final DiagnosticPath guardPath;
@@ -35,9 +38,9 @@ final class GuardCheck {
   }
 
   /**
-   * The guard's condition, or nothing if it has a fault.
+   * The guard's condition, or empty if it has an error.
    *
-   * @param code what a fault in a guard of this kind of node is reported as
+   * @param code the code under which errors in this guard are reported
    * @param nameable the nodes that have an outcome by the time the guard is tested
    */
   static Optional<Condition> check(
@@ -152,7 +155,7 @@ final class GuardCheck {
     return Condition.atLeast(guard.count(), operands);
   }
 
-  /** Tests for those labels that the term has, and strikes them from {@code foreign}. */
+  /** Tests for the labels that the term has, and removes those from {@code foreign}. */
   private Condition showsShared(Term term, Set<String> labels, Set<String> foreign) {
     BitSet indexes = term.indexesOf(labels);
     analysis.budget().lookups(2L * Math.min(labels.size(), term.labels.size()));

@@ -9,7 +9,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * What a par's join makes of its branches, which are known by their indexes.
+ * What a par guarantees under its join: when it completes, and which branches may end it. Branches
+ * are identified by index.
  *
  * @param contributors the branches that may be among those that end the par
  * @param suffice whether something holds after the par if these branches, and no others, provide it
@@ -37,7 +38,8 @@ record Joining(Condition completion, List<Integer> contributors, Predicate<Set<I
     }
     Predicate<Set<Integer>> suffice =
         providers -> {
-          // With every provider counted as complete, what is over their number is the others.
+          // Every provider is counted as complete, so a count above their number comes from the
+          // other branches.
           Tally counted = completing.copy();
           providers.forEach(
               provider -> counted.add(cases.where(Condition.not(branches.get(provider)))));

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The nodes that a question is about. They are those that its guards name, and those that decide
- * how a named par ends or whether an item of a map gets to a named node.
+ * The nodes that a condition depends on: those that its guards name, and those that decide how a
+ * named par ends or whether an item of a map reaches a named node.
  */
 final class Mentions {
   /** Each node at least doubles the cases, so more than these are over the limit. */
@@ -23,7 +23,7 @@ final class Mentions {
 
   private record Find(Mentions scope, BitSet terms) {}
 
-  /** The map of which this describes one item, or null for the question itself. */
+  /** The map of which this describes one item, or null at the top level. */
   final @Nullable Site map;
 
   final Map<Site, List<Term>> nodes = new LinkedHashMap<>();
@@ -57,7 +57,7 @@ final class Mentions {
     return question;
   }
 
-  /** The mentioned nodes and maps, each after all that its outcome can depend on. */
+  /** The relevant nodes and maps, each after all those that its outcome can depend on. */
   List<Site> inFinishingOrder() {
     return Stream.concat(nodes.keySet().stream(), maps.keySet().stream())
         .distinct()

@@ -17,7 +17,8 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * What a sequence of writes comes to. A write that remains below another is the later of the two.
+ * The net effect of a sequence of writes. A write removes earlier ones at or below its target, so
+ * of two that remain the deeper one is the later.
  */
 final class NetWrites {
   private final NavigableMap<FieldPath, Write> byTarget = new TreeMap<>();
@@ -47,7 +48,7 @@ final class NetWrites {
   }
 
   /**
-   * The writes that hold where several ways meet.
+   * The writes that hold where several control paths meet.
    *
    * @param ways the writes of each way that a run may have taken, by its number
    * @param suffice whether a write holds if these ways, and no others, make it
@@ -84,7 +85,7 @@ final class NetWrites {
       Write write = whole.at(target);
       type = type == null || write.type() == null ? write.type() : types.wider(type, write.type());
       if (type == null) {
-        // A merged write to an ancestor would otherwise go on vouching for this path.
+        // Otherwise a merged write to an ancestor would still count as defining this path.
         boolean partOfLarger = covering.stream().anyMatch(other -> !other.target().equals(target));
         return partOfLarger ? Optional.of(Write.erasing(target)) : Optional.empty();
       }

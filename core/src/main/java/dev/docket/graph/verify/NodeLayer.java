@@ -8,9 +8,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcomes of one node, as far as the mentioned terms tell them apart. A run of rows lists
- * every combination of labels, then an executable's failures, then, where the node need not have
- * run, one row that shows nothing.
+ * The outcomes of one node that the relevant terms can distinguish. A run of rows lists every
+ * combination of labels, then an executable's failures, and then one row with no label if the node
+ * need not have run.
  */
 final class NodeLayer implements Layer {
   /** The signals of an executable, or the one term of a group. */

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A graph's nodes, in pre-order and by name. */
+/** An index of a graph's nodes, in pre-order and by name. */
 final class Outline {
   private final List<Site> sites = new ArrayList<>();
   private final Map<String, Site> bearers = new HashMap<>();

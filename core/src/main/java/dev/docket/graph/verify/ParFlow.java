@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Walks the branches of a par, each from the same facts, and joins what they leave. */
+/**
+ * Walks the branches of a par, each from the same facts, and merges their exit states according to
+ * the join.
+ */
 final class ParFlow {
   private final Analysis analysis;
   private final Map<Integer, BitSet> guaranteed = new HashMap<>();

@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Field paths, held so that a question about prefixes costs one walk down the path asked about. */
+/**
+ * A set of field paths as a trie, so that a prefix query takes time in proportion to the path's
+ * length.
+ */
 final class PathSet {
   private final Map<String, PathSet> fields = new HashMap<>();
   private boolean member;

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What each executable will have written once it is cleared. The walk never goes back into a group,
- * so one table serves every way through the graph, narrowed as each group is left.
+ * The writes of each executable, which take effect only once its failure is ruled out. The walk
+ * never re-enters a group, so one table serves all control paths. Writes that a group does not
+ * promote are removed as the walk leaves it.
  */
 final class PendingWrites {
   private final Outline outline;
@@ -30,7 +31,10 @@ final class PendingWrites {
     return writes;
   }
 
-  /** The writes that stopped waiting between two points, in execution order. */
+  /**
+   * The writes that were pending in {@code before} and have taken effect in {@code after}, in
+   * execution order.
+   */
   List<Write> released(Facts before, Facts after, Scope scope) {
     List<Write> released = new ArrayList<>();
     BitSet writers = Bits.minus(before.pending(), after.pending());

@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** The targets that a node may write on some way through it, each with the types it may write. */
+/**
+ * The paths that a node may write on some control path through it, each with the types that it may
+ * write.
+ */
 final class PossibleWrites {
   private final Map<FieldPath, Set<Types.Type>> types = new LinkedHashMap<>();
 

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Leaves a group: checks its promoted paths, and forgets the writes that they do not cover. */
+/**
+ * Checks a group's promoted paths when the walk leaves it, and drops the writes that they do not
+ * cover.
+ */
 final class Promotion {
   private final Analysis analysis;
   private final Site site;
@@ -65,7 +68,8 @@ final class Promotion {
     for (int i = 0; i < group.promoted().size(); i++) {
       check(i, possible, group instanceof MapOver ? written::contains : net::define);
     }
-    // A write made before the group is not the group's to forget, though it was cleared in there.
+    // A write made before the group is kept without promotion, even if it took effect inside the
+    // group.
     List<Write> writes = new ArrayList<>(analysis.pending().released(entry, facts, surrounding));
     writes.addAll(certain);
     return new Exit(facts, inside.completion(), writes, possible);
@@ -107,7 +111,7 @@ final class Promotion {
     }
   }
 
-  /** Of a slot, only a write to the whole gets out: no path leads into an array. */
+  /** A slot is promoted only if it is written whole, because no path leads into an array. */
   private boolean passes(FieldPath target) {
     analysis.budget().lookups(4L + target.length());
     return promoted.covers(target) && (slots.contains(target) || !slotPaths.covers(target));

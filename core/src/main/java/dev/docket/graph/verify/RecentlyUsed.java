@@ -3,7 +3,7 @@ package dev.docket.graph.verify;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A map that drops the entry unused for longest once it is full. */
+/** A map of bounded size that evicts its least recently used entry. */
 final class RecentlyUsed<K, V> extends LinkedHashMap<K, V> {
   private final int capacity;
 

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 
-/** Orders the nodes so that each follows those that its writes and guards name. */
+/**
+ * Sorts the nodes topologically, so that each follows those that its writes and guards name, and
+ * reports cycles and unknown names.
+ */
 final class ReferencePass {
   private final Outline outline;
   private final Report report;
@@ -32,7 +35,10 @@ final class ReferencePass {
     this.report = report;
   }
 
-  /** Always places the earliest node in pre-order that it can. Nodes in a cycle are left out. */
+  /**
+   * Of the nodes that are ready, the earliest in pre-order comes first. Nodes in a cycle are left
+   * out.
+   */
   List<String> order() {
     outline.sites().forEach(this::noteDependencies);
     PriorityQueue<Site> ready = new PriorityQueue<>(Comparator.comparingInt(Site::id));

@@ -8,7 +8,10 @@ import dev.docket.graph.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The faults found so far. Some rules report pairs, so a report could dwarf its graph. */
+/**
+ * The diagnostics found so far. Their number is capped, since some rules report pairs of nodes and
+ * the report could be far larger than its graph.
+ */
 final class Report {
   static final DiagnosticPath ROOT = DiagnosticPath.GRAPH.field("root");
 
@@ -41,7 +44,10 @@ final class Report {
     return new Verdict.Rejected(diagnostics.stream().sorted(Diagnostic.ORDER).toList());
   }
 
-  /** What was found before the limit, and a diagnostic that says the list may be incomplete. */
+  /**
+   * Rejects with the diagnostics found before the limit, and one that says the list may be
+   * incomplete.
+   */
   Verdict cutShort(Budget.Exhausted limit) {
     diagnostics.add(
         Diagnostic.error(

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Scope(PayloadType state, @Nullable PayloadType item, List<Slots> slots) {
   /**
-   * The arrays that an enclosing map promotes. In its body each stands for one item's element.
+   * The arrays that an enclosing map promotes. In the map's body each such path is a slot: it
+   * stands for the current item's element of the array.
    *
-   * @param mark the moment in {@link Definitions} before the body
+   * @param mark the height of {@link Definitions} before the body
    */
   record Slots(Site map, Set<FieldPath> paths, int mark) {}
 
@@ -65,7 +66,10 @@ record Scope(PayloadType state, @Nullable PayloadType item, List<Slots> slots) {
     return slots.stream().filter(enclosing -> enclosing.paths().contains(path)).findFirst();
   }
 
-  /** Whether the target is a slot of a map that the writer is outside of: it wrote the array. */
+  /**
+   * Whether the target is a slot of a map that the writer is outside of. Such a writer wrote the
+   * whole array, not the slot.
+   */
   boolean isSlotClosedTo(Site writer, FieldPath target) {
     for (Slots enclosing : slots) {
       if (enclosing.paths().contains(target) && !enclosing.map().contains(writer)) {

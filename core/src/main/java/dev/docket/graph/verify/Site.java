@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A node at its place in the tree. */
+/** A node together with its position in the tree. */
 final class Site {
   /** The order in which nodes finish: children before their parent. */
   static final Comparator<Site> BY_FINISH =
@@ -58,7 +58,7 @@ final class Site {
     return node.name();
   }
 
-  /** The number that stands for this node's name in sets of nodes. */
+  /** The number that stands for this node in bit sets. Nodes with the same name share it. */
   int id() {
     return bearer.position;
   }

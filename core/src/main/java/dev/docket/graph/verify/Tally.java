@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** A counter for each case, held as one bit set for each binary digit: 64 cases add at a time. */
+/**
+ * A counter for each case, stored as one bit set for each binary digit, so that 64 counters are
+ * incremented at a time.
+ */
 final class Tally {
   private final int cases;
   private final Budget budget;

@@ -8,7 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A legal control selector: something about a node that a case gives a value to.
+ * A valid control selector, as a variable to which each case assigns a value.
  *
  * <p>An ordinary term shows at most one label. One that is counted over a map shows a label once
  * for each item in which its {@link #perItem} term does.

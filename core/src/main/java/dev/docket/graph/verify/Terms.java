@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which selectors are legal, and gives each one term and each test of it one condition. */
+/**
+ * Decides which selectors are valid, and interns one term for each selector and one condition for
+ * each test of a term.
+ */
 final class Terms {
   private static final Set<String> PAR_FAILURES = Set.of("quorum_unreachable", "no_satisfier");
 

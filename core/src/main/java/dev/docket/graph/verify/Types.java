@@ -16,8 +16,9 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Subtyping. One wide type can meet thousands of others, so each comparison costs only the smaller
- * of the two, and what is known of a type is remembered by identity rather than by its deep hash.
+ * Decides subtyping between payload types. One wide type may be compared with thousands of others,
+ * so a comparison costs only the size of the smaller type, and results are cached by identity
+ * rather than by a deep hash.
  */
 final class Types {
   private static final int MAX_REMEMBERED_PAIRS = 65_536;
@@ -29,7 +30,7 @@ final class Types {
   private final Map<PayloadType, Type> distinct = new HashMap<>();
   private int rememberedPairs;
 
-  /** Stands for all equal types, and is itself equal only to itself. */
+  /** The canonical instance of all equal types. It is compared by identity. */
   static final class Type {
     final PayloadType value;
     private final Set<Type> supertypes = new HashSet<>();
@@ -44,7 +45,10 @@ final class Types {
     this.budget = budget;
   }
 
-  /** The field that a walk through records ends at. It is required if every field passed is. */
+  /**
+   * The field at a path, or null if there is none. It is required only if every field on the path
+   * is.
+   */
   static @Nullable Field find(PayloadType type, List<String> path) {
     Field found = new Field(type, true);
     for (String segment : path) {
@@ -91,7 +95,7 @@ final class Types {
     return fits;
   }
 
-  /** The one that the other fits, or null if they are incomparable. */
+  /** The supertype of the two, or null if they are incomparable. */
   @Nullable PayloadType wider(PayloadType first, PayloadType second) {
     if (fits(second, first)) {
       return first;

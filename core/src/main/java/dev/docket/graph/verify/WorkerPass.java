@@ -16,7 +16,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Holds each executable against the descriptor of the worker that it names. */
+/** Checks each executable against the descriptor of the worker that it names. */
 final class WorkerPass {
   private final WorkerRegistry registry;
   private final Profile profile;
@@ -77,7 +77,10 @@ final class WorkerPass {
     }
   }
 
-  /** A registry can build descriptors without the decoder, and a seed must read them back. */
+  /**
+   * Validates the descriptor, since a registry can build one without the decoder and a stored seed
+   * must be readable.
+   */
   private Optional<WorkerDescriptor> findValid(String worker) {
     Optional<WorkerDescriptor> found = registry.find(worker);
     try {

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One change of state. It erases whatever overlaps its target.
+ * One write to the state. It replaces whatever is known of paths that overlap its target.
  *
  * @param type the type of the source, or null if nothing is known of the new value
  * @param defines whether the source is sure to hold a value
