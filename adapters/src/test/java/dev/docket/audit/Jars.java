@@ -29,7 +29,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** A Docket with the jars program, and the moves that the audit tests make in it. */
+/** A Docket with the jars program, and the actions that the audit tests take in it. */
 final class Jars implements AutoCloseable {
   static final String PROGRAM = program();
   static final GraphSpec GRAPH =

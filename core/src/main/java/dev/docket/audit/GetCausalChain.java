@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What led to a record, and what followed from it. */
 public record GetCausalChain(Actor actor, String recordId) implements Query<GetCausalChain.Chain> {
-  /** In each direction. */
+  /** The most records that a chain has in each direction. */
   public static final int MAX_RECORDS = 100;
 
-  /** In each record, and as many effects. */
+  /** The most steps, and the most effects, that are listed for one record. */
   public static final int MAX_STEPS = 200;
 
   /**

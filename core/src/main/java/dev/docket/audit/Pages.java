@@ -3,7 +3,7 @@ package dev.docket.audit;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 
-/** The size of an auditor's pages. */
+/** The page sizes and paging errors that the audit queries share. */
 public final class Pages {
   public static final int DEFAULT_LIMIT = 50;
   public static final int MAX_LIMIT = 200;

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What deciding again came to. A resumed record counts once, and diverges if any attempt does.
+ * The result of a replay. A resumed record counts once, and diverges if any of its attempts does.
  *
  * @param position the end of the log when the replay began
  * @param diverged the oldest {@link #MAX_LISTED} of the {@code divergedCount}

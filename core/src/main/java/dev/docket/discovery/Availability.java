@@ -25,9 +25,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Says why a caller could not take an action now, where they may be told. */
+/** Finds why a caller could not take an action now, as far as they may be told. */
 public final class Availability {
-  /** A verdict that rests on values which the caller cannot read. */
+  /** A refusal that depends on values which the caller cannot read. */
   public record Hidden(Submission submission, Trace trace, Problem error) {}
 
   private final EffectiveBlueprint program;
@@ -56,9 +56,10 @@ public final class Availability {
   }
 
   /**
-   * A probe passes over what reads the input or asks an adapter. If that leaves open whether the
-   * caller may touch the instance, later checks are reported only if they could read all that those
-   * read: even a pass would tell of a hidden value.
+   * Returns the refusal that the action would meet. A probe skips checks that read the input or
+   * call an adapter. If those could deny the caller access to the instance, later checks are
+   * reported only when the caller can read all that they read, since even a pass would reveal a
+   * hidden value.
    */
   Optional<Problem> obstacle(ActionDeclaration action) {
     var trace = new Trace();
@@ -81,7 +82,10 @@ public final class Availability {
     return obstacle;
   }
 
-  /** An {@code allow} that has no value tells more than a no, such as which field is absent. */
+  /**
+   * An {@code allow} that fails to evaluate does not count, since its error can reveal which field
+   * is absent.
+   */
   private static boolean isAboutAccess(Problem error, Trace trace) {
     return !error.is(ErrorCode.EXPRESSION_FAILED)
         && HiddenRefusal.failure(trace).orElseThrow().stage().compareTo(Stage.ALLOW) <= 0;
@@ -92,7 +96,7 @@ public final class Availability {
         || action.policies().stream().anyMatch(Availability::leavesAccessOpen);
   }
 
-  /** A policy that limits the input alone says nothing of whose the instance is. */
+  /** A policy that reads only the input cannot be about who may access the instance. */
   private static boolean leavesAccessOpen(Policy policy) {
     if (policy instanceof Policy.Written written) {
       Expression condition = written.check().condition();

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Describes one generation of a program, as deployed beside these adapters. */
+/** Answers the discovery queries for one generation of a program and the installed adapters. */
 public record Discovery(EffectiveBlueprint program, long generation, List<Capabilities> adapters) {
   public Manifest manifest(Actor actor) {
     Sight sight = Sight.whole(actor);
@@ -36,9 +36,9 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
   }
 
   /**
-   * Lists the actions that the actor's roles allow, each with what the decision function says of it
-   * now. That is no more than a preflight would tell the same actor, and {@code hidden} hears each
-   * verdict that rests on values which they cannot read.
+   * Lists the actions that the actor's roles allow, each with whether it is available now. This
+   * reveals no more than a preflight would. {@code hidden} receives each refusal that depends on
+   * values which the actor cannot read.
    */
   public Manifest capabilities(
       GetCapabilities request, Instant now, State state, Consumer<Availability.Hidden> hidden) {

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** JSON Schemas for what a program's actions take and its projections give. */
+/** Builds the JSON Schemas of a program's action payloads and projection rows. */
 final class Schemas {
   private static final String DECIMAL_TEXT = "^[+-]?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?$";
 
@@ -27,7 +27,8 @@ final class Schemas {
   }
 
   /**
-   * Rows state no constraints, since a value may predate them. Only the id and version are sure.
+   * A row's schema has no constraints, since a stored value may be older than they are. Only the id
+   * and the version are always present.
    */
   static ObjectNode row(ProjectionEntry projection) {
     ObjectNode row = Json.object().put("type", "object").put("title", projection.label());
@@ -86,7 +87,7 @@ final class Schemas {
     return object;
   }
 
-  /** A value as Docket reads it. */
+  /** The schema of a value in a request. */
   private static ObjectNode read(InputEntry input) {
     TypeEntry type = input.shape();
     ObjectNode schema = written(type.type(), type.choices(), type.to());
@@ -118,7 +119,7 @@ final class Schemas {
     return schema;
   }
 
-  /** A value as Docket writes it. */
+  /** The schema of a value in an answer. */
   private static ObjectNode written(String type, List<String> choices, @Nullable String to) {
     ObjectNode schema = Json.object().put("type", "string");
     return switch (type) {
@@ -135,7 +136,10 @@ final class Schemas {
     };
   }
 
-  /** A schema's pattern is ECMAScript's and unanchored, so one in RE2's own syntax is only told. */
+  /**
+   * JSON Schema patterns are unanchored ECMAScript. A pattern that uses syntax which only RE2 has
+   * goes into the description instead.
+   */
   private static void addPattern(ObjectNode schema, String pattern) {
     if (pattern.matches("(?s).*(\\(\\?[^:]|\\[:|\\\\[AzQCpPx]).*")) {
       schema.put("description", "Matches the RE2 pattern " + pattern);

@@ -11,7 +11,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Which of a program's declarations one answer shows. It grants nothing: each request is checked.
+ * Selects the declarations that a manifest shows. It grants no access: every request is checked on
+ * its own.
  */
 final class Sight {
   private final Actor actor;
@@ -28,7 +29,10 @@ final class Sight {
     return new Sight(actor, true);
   }
 
-  /** What the actor's roles let it read or call, and the entities and fields that those touch. */
+  /**
+   * Shows the projections and actions that the actor's roles allow, and the entities and fields
+   * that they use.
+   */
   static Sight usable(Actor actor, EffectiveBlueprint program) {
     Sight sight = new Sight(actor, false);
     for (Entity entity : program.entities().values()) {

@@ -14,8 +14,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes of committed units, as the viewer may know them. A field that a requester cannot read
- * is listed whenever it is written, since leaving it out would confirm a guess at its value.
+ * Lists the writes of committed units, as far as the viewer may see them. A field that a requester
+ * cannot read is listed whenever it is written, even to the same value: leaving it out would
+ * confirm a guess at that value.
  */
 record Changes(Disclosure disclosure) {
   /**

@@ -16,11 +16,12 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Says which of one command's expressions could read a hidden value.
+ * Tells whether the expressions of one command could read a hidden value.
  *
- * @param id of its instance, where the caller can tell it
+ * @param id the id of the command's instance, or null if the caller cannot know it
  * @param sent the payload, if the caller wrote it
- * @param opaque whether its id, its payload or its running at all depends on a hidden value
+ * @param opaque whether the command's id, its payload, or whether it runs at all depends on a
+ *     hidden value
  */
 record CommandScope(
     EffectiveBlueprint program,
@@ -57,7 +58,10 @@ record CommandScope(
             .anyMatch(check -> hides(check.condition()));
   }
 
-  /** For an expression of a {@code then} step, whose element may come from any path of its list. */
+  /**
+   * Checks an expression of a {@code then} step. A path that starts at the step's element is
+   * checked against every path that its {@code each} list reads.
+   */
   boolean hides(@Nullable Expression expression, ActionDeclaration.Step step) {
     Expression each = step.each();
     if (expression == null || each == null) {
@@ -73,7 +77,10 @@ record CommandScope(
         .anyMatch(this::hidesPath);
   }
 
-  /** The id that an expression gives, where it is the command's own or one that was sent. */
+  /**
+   * Returns the id that an expression evaluates to, if it is the command's own id or one that the
+   * caller sent.
+   */
   @Nullable String idOf(Expression expression) {
     String source = expression.source().strip().replaceFirst("\\.id$", "");
     if (source.equals("self")) {

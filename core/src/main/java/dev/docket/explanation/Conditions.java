@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The policies, rules and invariants of a plan, each once, with how it fared. */
+/** Lists the policies, rules and invariants of a plan, each once, with whether it passed. */
 final class Conditions {
   private record Ran(Stage stage, String token) {}
 
@@ -46,14 +46,14 @@ final class Conditions {
                 action.rules().stream().map(rule -> condition(action, Stage.RULES, rule))));
   }
 
-  /** One that two actions share is listed as the first has it. */
+  /** A condition that two actions share is listed once, as the first action declares it. */
   private List<Plan.Condition> declared(Function<ActionDeclaration, Stream<Plan.Condition>> of) {
     Map<String, Plan.Condition> byToken = new LinkedHashMap<>();
     actions.stream().flatMap(of).forEach(each -> byToken.putIfAbsent(each.token(), each));
     return List.copyOf(byToken.values());
   }
 
-  /** Those of each entity written, and of each that has its instances as members. */
+  /** Lists the invariants of each written entity, and of each entity with a collection of it. */
   List<Plan.Condition> invariants() {
     Map<String, Entity> entities = new LinkedHashMap<>();
     for (ActionDeclaration action : actions) {

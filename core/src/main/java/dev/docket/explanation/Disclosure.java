@@ -24,15 +24,16 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The only way by which an id or a value enters an explanation or a plan.
+ * Decides which ids and values of a decision a viewer may see. Every id and value in an explanation
+ * or a plan must pass through this class.
  *
- * <p>For a requester nothing is filtered out of the trace: values are taken from their own
- * submission instead. One reaches a {@code then} command only where the program passes it on as it
- * is. That is read from the declaration and never found by comparing, since a match would tell a
- * caller that a guess at a stored value was right.
+ * <p>A requester's values are taken from their own request, never filtered out of the trace. A
+ * value reaches a {@code then} command only where the program passes it on unchanged. That is read
+ * from the declaration and never found by comparing values, since a match would confirm a guess at
+ * a stored value.
  *
- * <p>Whether something happened can tell as much as a value. What the {@link TaintAnalysis} hides
- * is therefore shown as declared, or not at all.
+ * <p>Whether something happened can reveal as much as a value. So whatever the {@link
+ * TaintAnalysis} hides is shown as the program declares it, or not at all.
  */
 final class Disclosure {
   private static final Pattern OWN_ID = Pattern.compile("self(\\.id)?");
@@ -47,14 +48,16 @@ final class Disclosure {
   private final @Nullable TaintAnalysis taint;
   private final List<Step> steps;
 
-  /** With no analysis, the viewer is an auditor. */
+  /** A null {@code taint} means that the viewer is an auditor, who sees everything. */
   Disclosure(TracedDecision traced, @Nullable TaintAnalysis taint) {
     this.traced = traced;
     this.taint = taint;
     this.steps = Step.all(traced, this);
   }
 
-  /** For a viewer who is known by their roles alone. */
+  /**
+   * Makes a filter without reading state, so a requester's access is judged by their roles alone.
+   */
   static Disclosure of(TracedDecision traced, Viewer viewer) {
     return new Disclosure(
         traced,
@@ -80,17 +83,20 @@ final class Disclosure {
     return taint != null && taint.hides(token);
   }
 
-  /** What an action checks is for those who may take it. */
+  /** Only those who may take an action see the text of its checks. */
   boolean showsText(ActionDeclaration action) {
     return showsAll() || traced.actor().isAdmittedBy(action.roles());
   }
 
-  /** A check's expression, or the general words of its stage. */
+  /**
+   * Returns a check's expression, or the general description of its stage if the viewer may not see
+   * it.
+   */
   String text(ActionDeclaration action, Stage stage, String expression) {
     return stage == Stage.INVARIANTS || showsText(action) ? expression : stage.condition();
   }
 
-  /** The check that failed, and those that passed where their running tells nothing. */
+  /** Returns the check that failed, and each passed check whose having run reveals nothing. */
   List<Trace.Finding> findings() {
     if (taint == null) {
       return traced.trace().findings();
@@ -131,7 +137,8 @@ final class Disclosure {
   }
 
   /**
-   * A plan's result. The author's {@code output} is for a caller who executes, and so is on record.
+   * Removes hidden values from a planned result. A caller gets the whole {@code output} only by
+   * executing the action, which leaves a record.
    */
   ActionResult result(ActionResult result) {
     return taint == null
@@ -152,17 +159,17 @@ final class Disclosure {
     return kept;
   }
 
-  /** A value that is the auditor's alone. */
+  /** Returns the value to an auditor, and null to anyone else. */
   <T> @Nullable T stored(@Nullable T value) {
     return showsAll() ? value : null;
   }
 
-  /** The id of the instance that a command acts on. */
+  /** Returns the id of the instance that a command acts on, if the viewer may know it. */
   @Nullable String id(Trace.Command command) {
     return showsAll() && command.id() != null ? command.id() : sentId(command);
   }
 
-  /** The id of an instance that a command reached, which need not be its own. */
+  /** Returns the id of any instance that a command reached, if the viewer may know it. */
   @Nullable String id(Trace.Command command, InstanceKey instance) {
     if (showsAll()) {
       return instance.id();
@@ -171,8 +178,9 @@ final class Disclosure {
   }
 
   /**
-   * The values behind a check. A requester's go by all that the expression could read: what it did
-   * read would show which way an {@code &&} over a stored value went.
+   * Returns the values of a check's sub-expressions. A requester gets the inputs that the
+   * expression could read, because those that it did read would show how an {@code &&} over a
+   * stored value came out.
    */
   ObjectNode values(Trace.Finding finding) {
     if (showsAll()) {

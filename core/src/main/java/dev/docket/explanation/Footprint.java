@@ -29,13 +29,14 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a plan would read, write and lock. A requester's comes from the declarations and their own
- * request. An auditor's adds the instances and values that the decision really met.
+ * Lists what a plan would read, write and lock. For a requester this comes from the declarations
+ * and their own request. An auditor also gets the instances and values that the decision really
+ * read.
  */
 record Footprint(Disclosure disclosure, List<Step> steps) {
   private static final Pattern NEXT = Pattern.compile("\\bnext\\(\\s*['\"]([^'\"]+)['\"]\\s*\\)");
 
-  /** The entity, and each whose counts and sums a write to it can move. */
+  /** Returns the entity, followed by each entity whose counts and sums a write to it can change. */
   static List<Entity> withRollupsAbove(EffectiveBlueprint program, Entity entity) {
     List<String> names = new ArrayList<>(List.of(entity.name()));
     for (int index = 0; index < names.size(); index++) {
@@ -183,7 +184,7 @@ record Footprint(Disclosure disclosure, List<Step> steps) {
     return Stream.of(parents, unique, sequences).flatMap(locks -> locks);
   }
 
-  /** The unique values that a change gives up and those that it takes. */
+  /** Lists the unique values that a change releases and those that it takes. */
   private static Stream<Plan.Lock> uniqueLocks(Decision.Change change) {
     return change.after().entity().uniqueKeys().stream()
         .flatMap(

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
-/** Tells whether a refusal rests on stored values that its caller cannot read. */
+/** Tells whether a refusal depends on stored values that its caller cannot read. */
 public final class HiddenRefusal {
   private final TaintAnalysis taint;
   private final EffectiveBlueprint program;
@@ -28,12 +28,12 @@ public final class HiddenRefusal {
     this.failure = failure;
   }
 
-  /** That an id which the caller sent names nothing is no stored value. */
+  /** A refusal because an id that the caller sent names no instance does not count. */
   public static boolean is(Trace trace, Problem error, TaintAnalysis taint) {
     return failure(trace).filter(found -> new HiddenRefusal(taint, found).test(error)).isPresent();
   }
 
-  /** The check that refused. */
+  /** Returns the check that failed, if any did. */
   public static Optional<Trace.Finding> failure(Trace trace) {
     return trace.findings().stream().filter(finding -> !finding.passed()).findFirst();
   }
@@ -67,7 +67,10 @@ public final class HiddenRefusal {
     };
   }
 
-  /** A bound policy is shown the whole instance. A key or a delete concerns every other. */
+  /**
+   * Handles checks that have no expression. A bound policy reads the whole instance. A unique key
+   * or a delete depends on all other instances.
+   */
   private boolean hidesBuiltIn(Problem error, Entity entity, String id) {
     return switch (failure.stage()) {
       case POLICIES ->
@@ -97,7 +100,10 @@ public final class HiddenRefusal {
     return field(owner).filter(ref -> values.hides(owner, null, ref.name())).isPresent();
   }
 
-  /** A computed field of another instance has no id that the caller could tell. */
+  /**
+   * A computed field of another entity counts as hidden, since the caller cannot know which
+   * instance it belongs to.
+   */
   private boolean hidesComputed(Problem error, Entity entity, String id) {
     return error.is(ErrorCode.EXPRESSION_FAILED)
         && field(entity).map(field -> values.hides(entity, id, field.name())).orElse(true);

@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which values a caller cannot know, as their request's writes pile up: those that no projection
- * shows them, and those written from such. A null id stands for any instance of the entity.
+ * Tracks which values a caller cannot know while their request's writes are applied in order. A
+ * value is hidden if no projection shows it to them, or if it was written from a hidden value. A
+ * null id stands for any instance of the entity.
  */
 final class HiddenValues {
   static final String VERSION = "version";
@@ -38,12 +39,15 @@ final class HiddenValues {
     this.access = access;
   }
 
-  /** Grows whenever a write is noted that was not known before. */
+  /** Returns a counter that grows with each new fact, so that a caller can detect a fixed point. */
   int changes() {
     return changes;
   }
 
-  /** A new instance holds nothing but what the request writes. */
+  /**
+   * Notes a created instance. It holds only what the request writes, so it starts with no hidden
+   * value.
+   */
   void create(InstanceKey instance) {
     created.add(composed(instance));
   }
@@ -74,7 +78,9 @@ final class HiddenValues {
     return hides(entity, id, path, false);
   }
 
-  /** {@code shown} says that a projection of an instance further back shows this same path. */
+  /**
+   * {@code shown} is true if a projection of an earlier instance on the path shows the whole path.
+   */
   private boolean hides(Entity entity, @Nullable String id, List<String> path, boolean shown) {
     if (path.isEmpty() || path.get(0).equals("id")) {
       return false;
@@ -101,7 +107,7 @@ final class HiddenValues {
         : hides(target, access.target(entity, id, field), rest, whole);
   }
 
-  /** A computed field that the request moves tells of all that it is computed from. */
+  /** A computed field that the request changes reveals every field that it is computed from. */
   private boolean isTainted(Entity entity, @Nullable String id, String name) {
     Field field = entity.fields().get(name);
     if (field == null || field.isStored()) {
@@ -159,7 +165,7 @@ final class HiddenValues {
         .map(steps -> steps[1]);
   }
 
-  /** Two spellings of an id name one instance. */
+  /** Normalizes the id, since two Unicode spellings of an id name the same instance. */
   static InstanceKey composed(InstanceKey instance) {
     return new InstanceKey(instance.entity(), UnicodeText.compose(instance.id()));
   }

@@ -11,8 +11,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A plan's evidence, events and effects: as decided where a unit would commit, and as declared
- * elsewhere, or where hidden values decide.
+ * Lists a plan's evidence, events and effects. They come from the decision where their unit would
+ * commit. They come from the declarations where it would not, or where they depend on hidden
+ * values.
  */
 record Products(Disclosure disclosure, List<Step> steps) {
 

@@ -29,11 +29,14 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which stored values an actor could read by a query. One serves one answer. */
+/**
+ * Tells which stored values an actor could read with a query. It caches rows and has a read budget,
+ * so make a new one for each request.
+ */
 public final class ReadAccess {
   private static final long FUEL = 100_000;
 
-  /** In characters, as is the budget for all the rows that are read. */
+  /** What reading one row costs, in characters. The length of its text values is added. */
   private static final long COST_PER_ROW = 1_000;
 
   private static final long BUDGET = 8 << 20;
@@ -58,7 +61,7 @@ public final class ReadAccess {
     return new ReadAccess(program, actor, now, state);
   }
 
-  /** With no state at hand, only a projection that shows the actor every row counts. */
+  /** Reads no state, so only a projection that shows the actor every row counts. */
   static ReadAccess byRoles(EffectiveBlueprint program, Actor actor) {
     return new ReadAccess(program, actor, null, null);
   }
@@ -96,7 +99,7 @@ public final class ReadAccess {
     }
   }
 
-  /** Past its budget it finds nothing more, so that the rest counts as hidden. */
+  /** Finds nothing once the budget is spent, so that all further rows count as hidden. */
   private Optional<Row> find(Entity entity, String id) {
     return rows.computeIfAbsent(
         new InstanceKey(entity.name(), id),
@@ -132,7 +135,7 @@ public final class ReadAccess {
       this.self = self;
     }
 
-    /** A name with no value fails, which {@code ||} can absorb. */
+    /** A variable with no value throws, and {@code ||} can absorb that failure. */
     @Override
     public Object variable(String name) {
       Object value =

@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One command of a plan: either one that the decision began, or one that it would have come to.
+ * One command of a plan: either one that the decision started, or one that it would have reached.
  *
- * @param committed whether its atomic unit would commit, so that the decision says all about it
+ * @param committed whether its atomic unit would commit, in which case the decision describes it
+ *     fully
  */
 record Step(
     Trace.Command command,
@@ -26,8 +27,8 @@ record Step(
     boolean committed) {
 
   /**
-   * In the order that they run. A command whose action is unknown resolves to nothing. A {@code
-   * then} step that runs or not by hidden values is listed once, as declared.
+   * Lists the steps in the order that they run. A command with an unknown action has no step. A
+   * {@code then} step whose running depends on hidden values is listed once, as declared.
    */
   static List<Step> all(TracedDecision traced, Disclosure disclosure) {
     return new Expansion(traced, disclosure).steps();
@@ -61,7 +62,7 @@ record Step(
         reached);
   }
 
-  /** Lays the commands that ran over the tree that the program declares. */
+  /** Merges the commands that ran into the tree of {@code then} steps that the program declares. */
   private static final class Expansion {
     private static final int NOT_BEGUN = -1;
 

@@ -16,14 +16,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Puts a decision into a few sentences, in the program's own labels and messages. */
+/** Writes a decision's summary: a few sentences that use the program's own labels and messages. */
 record Summary(Disclosure disclosure, List<Changes.Write> writes, Summary.Mood mood) {
   private static final int MAX_LISTED = 3;
   private static final int MAX_CITED_LENGTH = 80;
   private static final Pattern FIELD_PATH =
       Pattern.compile("(self|before|input|config|ref)\\.([\\w.]+)");
 
-  /** A record tells what happened, and a plan what would. */
+  /** The verb forms to use. A record says what happened, and a plan says what would happen. */
   enum Mood {
     HAPPENED("asked for", "was", "were", "passed"),
     PLANNED("asks for", "would be", "would be", "passes");
@@ -104,7 +104,7 @@ record Summary(Disclosure disclosure, List<Changes.Write> writes, Summary.Mood m
     return "It " + mood.was + " refused" + (command.parent() == null ? "" : " at " + step);
   }
 
-  /** For an auditor, the fields that the failed check read. */
+  /** Quotes the fields that the failed check read. Only an auditor gets them. */
   private String cited() {
     if (!disclosure.showsAll()) {
       return "";

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds the parts of a request that depend on values which its caller cannot read.
  *
- * <p>It follows the declarations and never the decision, since the way that a decision went would
- * itself tell of those values. Where it cannot tell, a part counts as hidden. So does a declaration
- * that is hidden for any one command of the request.
+ * <p>It follows the declarations and never the decision, since the path that a decision took would
+ * itself reveal those values. When in doubt, a part counts as hidden. A declaration that is hidden
+ * for one command of the request is hidden for all of them.
  */
 public final class TaintAnalysis {
-  /** Stands for every id that Docket makes. No caller can send it. */
+  /** A placeholder for every id that Docket generates. No caller can send it. */
   private static final String GENERATED = "\0";
 
   private enum Aspect {
@@ -61,7 +61,7 @@ public final class TaintAnalysis {
         trace.read().stream().map(Row::key).map(HiddenValues::composed).collect(Collectors.toSet());
   }
 
-  /** The trace serves only to tell a create from one that is refused because its id is taken. */
+  /** The trace is used only to tell a successful create from one whose id is already taken. */
   public static TaintAnalysis of(
       EffectiveBlueprint program, Submission submission, Trace trace, ReadAccess access) {
     var analysis = new TaintAnalysis(program, submission, trace, access);
@@ -70,8 +70,8 @@ public final class TaintAnalysis {
   }
 
   /**
-   * Whether it takes hidden values to tell that a {@code then} step runs, an event or an effect
-   * follows, a field changes, or a check of a ref or a unique key is made.
+   * Whether hidden values decide that a {@code then} step runs, an event or an effect follows, a
+   * field changes, or a ref or a unique key is checked.
    */
   boolean hides(String token) {
     return parts.contains(new Part(Aspect.OCCURRENCE, token));
@@ -81,7 +81,10 @@ public final class TaintAnalysis {
     return parts.contains(new Part(Aspect.INPUT, call.token()));
   }
 
-  /** A member of an event's payload, by its {@code emit}'s token, or of an action's output. */
+  /**
+   * Whether a member of an event's payload or of an action's output is hidden. The token is that of
+   * the {@code emit}, or the action's name.
+   */
   boolean hidesMember(String token, String name) {
     return parts.contains(new Part(Aspect.MEMBER, token + "." + name));
   }
@@ -97,7 +100,7 @@ public final class TaintAnalysis {
     return parts.contains(new Part(Aspect.CHECKS, action.name()));
   }
 
-  /** Whether it takes hidden values to tell which instances change. */
+  /** Whether hidden values decide which instances change. */
   boolean hidesWrites() {
     return hidesWrites;
   }
@@ -120,7 +123,8 @@ public final class TaintAnalysis {
   }
 
   /**
-   * Goes over a command until nothing is added, since a step under {@code each} sees later ones.
+   * Visits a command until a fixed point, since a step under {@code each} sees the writes of later
+   * steps from earlier iterations.
    */
   private void follow(Submission.Order order) {
     CommandScope scope = scope(order);
@@ -163,7 +167,7 @@ public final class TaintAnalysis {
             false);
   }
 
-  /** {@code conditional} says that the command's running at all depends on a hidden value. */
+  /** {@code conditional} is true if a hidden value decides whether the command runs. */
   private void visit(CommandScope scope, Collection<String> given, boolean conditional) {
     ActionDeclaration action = scope.action();
     action.inputs().values().forEach(input -> mark(input.token(), scope.opaque()));
@@ -228,7 +232,7 @@ public final class TaintAnalysis {
                     key.fields().stream().anyMatch(name -> values.hides(entity, id, name))));
   }
 
-  /** A sequence's next number tells how many instances have taken one. */
+  /** A sequence's next number is hidden too, since it reveals how many instances have taken one. */
   private boolean isHidden(CommandScope scope, Field field, @Nullable Expression value) {
     return value != null
         && (scope.hides(value)

@@ -12,7 +12,7 @@ import dev.docket.state.State;
 import java.util.List;
 import java.util.Optional;
 
-/** A decision with what went into it and how it came about. */
+/** A decision, with its inputs and the trace of its checks. */
 public record TracedDecision(
     EffectiveBlueprint program,
     Submission submission,
@@ -31,7 +31,7 @@ public record TracedDecision(
     return TaintAnalysis.of(program, submission, trace, access);
   }
 
-  /** How many of the request's commands stand committed, counting those before a resume. */
+  /** Counts the request's committed commands, including those committed before it was resumed. */
   int committedCommands() {
     return submission.first() + decision.results().size();
   }
@@ -45,7 +45,7 @@ public record TracedDecision(
     return HiddenRefusal.failure(trace);
   }
 
-  /** Empty for a name that the program does not have. */
+  /** Returns the command's action, or empty if the program has none of that name. */
   Optional<ActionDeclaration> action(Trace.Command command) {
     return Optional.ofNullable(program.actions().get(command.action()));
   }

@@ -7,7 +7,7 @@ import dev.docket.identity.Roles;
 public enum Viewer {
   /** Sees every value. */
   AUDITOR,
-  /** Sees which checks ran, names, and what they themselves sent or were sent. */
+  /** Sees which checks ran, the names of things, and the values that they sent or received. */
   REQUESTER;
 
   public static Viewer of(Actor actor) {

@@ -5,7 +5,7 @@ import static dev.docket.testing.Desk.order;
 import dev.docket.blueprint.EffectiveBlueprint;
 import dev.docket.testing.Desk;
 
-/** A program whose checks, further commands and effects all lean on stored values. */
+/** A program whose checks, further commands and effects all depend on stored values. */
 final class Wallets {
   static final String PAY = "w.wallet.funds.pay";
   static final EffectiveBlueprint PROGRAM =

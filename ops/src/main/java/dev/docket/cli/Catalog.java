@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
-/** A server's manifest, searched by names as people type them. */
+/** Looks up entries of a server's manifest by names as people type them. */
 final class Catalog {
   private static final int MAX_NAMES_LISTED = 20;
 
@@ -25,7 +25,7 @@ final class Catalog {
     this.terminal = terminal;
   }
 
-  /** The module may be left out. */
+  /** Finds an entity. Its module may be left out. */
   JsonNode entity(String written) {
     return find(
         "entity",
@@ -34,7 +34,7 @@ final class Catalog {
         entity -> spellings(entity.path("entity").asString()));
   }
 
-  /** The module and the facet may be left out. */
+  /** Finds an action. Its module and facet may be left out. */
   JsonNode action(String written) {
     return find(
         "action",
@@ -48,7 +48,10 @@ final class Catalog {
                 .toList());
   }
 
-  /** Without a name: {@code list} if the caller may read it, or else the only one they may. */
+  /**
+   * Finds a projection. With no name, it is {@code list} if the caller may read that, or else the
+   * only one that they may read.
+   */
   JsonNode projection(JsonNode entity, @Nullable String written) {
     if (written != null) {
       return find(
@@ -78,7 +81,10 @@ final class Catalog {
         .toList();
   }
 
-  /** By its full name. A missing node unless the caller has one of its roles. */
+  /**
+   * Finds an action by its full name. Returns a missing node unless the caller has one of its
+   * roles.
+   */
   JsonNode permittedAction(String name) {
     return manifest
         .path("actions")
@@ -104,7 +110,7 @@ final class Catalog {
         .collect(Collectors.toSet());
   }
 
-  /** One of an action's inputs or evidence, or of a projection's fields. */
+  /** Finds one of an action's inputs or evidence, or one of a projection's fields. */
   JsonNode member(String kind, JsonNode members, String written) {
     return find(
         kind,

@@ -23,7 +23,8 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Calls a running server. It follows no redirect, so the token goes nowhere else. Safe to share.
+ * Calls a running server over HTTP. It follows no redirect, so the token goes nowhere else. Safe to
+ * share between threads.
  */
 public final class Client {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
@@ -68,7 +69,10 @@ public final class Client {
     this.token = token;
   }
 
-  /** A client for long jobs. It sends a request again while the server answers that it is busy. */
+  /**
+   * Returns a client for long jobs, which retries a request while the server answers that it is
+   * busy.
+   */
   public Client patient() {
     return new Client(url, token, Duration.ofMinutes(2));
   }
@@ -92,8 +96,9 @@ public final class Client {
   }
 
   /**
-   * Hands over a query's pages, all of one moment, until they have held this many rows. They are
-   * saved first, so the reader may be slow, and gets nothing unless all arrived.
+   * Passes a query's pages to the reader, up to this many rows and all from one snapshot. The pages
+   * are saved to a file first, so the reader may be slow, and gets nothing unless all of them
+   * arrived.
    */
   public void export(JsonNode query, long rows, Consumer<JsonNode> reader) {
     String path = "/query/export" + (rows == Long.MAX_VALUE ? "" : "?rows=" + rows);

@@ -14,7 +14,7 @@ import org.springframework.web.util.UriUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** JSON-RPC calls to one cluster, on a running server or in a log that this process opens. */
+/** Makes JSON-RPC calls to one cluster, on a running server or in a log that this process opens. */
 final class ClusterLink implements AutoCloseable {
   private final Function<JsonNode, JsonNode> exchange;
   private final Runnable closer;
@@ -40,7 +40,7 @@ final class ClusterLink implements AutoCloseable {
     return new ClusterLink(request -> client.post(path, request), () -> {});
   }
 
-  /** It takes over the runtime, and closes it. */
+  /** Closing the connection closes the runtime. */
   static ClusterLink local(Actor actor, String cluster, DocketRuntime docket) {
     var dispatcher = new Dispatcher(docket);
     return new ClusterLink(

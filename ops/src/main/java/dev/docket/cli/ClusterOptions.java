@@ -63,7 +63,7 @@ final class ClusterOptions {
     return DocketRuntime.start(store.settings().with(registry));
   }
 
-  /** For reading, where an empty answer would hide a mistyped folder. */
+  /** Refuses a missing log, since an empty answer would hide a mistyped folder. */
   DocketRuntime openExisting() {
     store.requireLog();
     return open();

@@ -80,7 +80,9 @@ final class ExportCommand implements Runnable {
     }
   }
 
-  /** A backup that could not be imported must not pass for one. */
+  /**
+   * Verifies the file before it gets its name, so that a broken export is never taken for a backup.
+   */
   private void publish(Path draft) throws IOException {
     Verification written = new ExportFile(draft, terminal).verify(null);
     if (!written.ok()) {
@@ -98,7 +100,10 @@ final class ExportCommand implements Runnable {
             .formatted(written.position(), file, written.link()));
   }
 
-  /** Shows progress from the bytes alone: the header gives the events, and each is a line. */
+  /**
+   * Reports progress by counting lines. The header gives the number of events, and each event is
+   * one line.
+   */
   private static final class LineCounter extends OutputStream {
     private static final int MAX_HEADER_BYTES = 200;
     private static final Pattern EVENTS = Pattern.compile("\"events\":([0-9]{1,18})");

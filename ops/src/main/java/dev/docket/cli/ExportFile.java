@@ -39,7 +39,7 @@ record ExportFile(Path path, Terminal terminal) {
     }
   }
 
-  /** Imports into a folder for this user alone, which is removed afterwards or at exit. */
+  /** Imports into a private temporary folder, which is removed afterwards or at exit. */
   <T> T inTemporaryStore(Function<DocketRuntime, T> work) {
     Path folder;
     try {

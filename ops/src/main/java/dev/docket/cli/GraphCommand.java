@@ -183,8 +183,8 @@ final class GraphCommand {
     }
 
     /**
-     * A changed graph must have its null input and an unchanged one must not; only the server can
-     * tell which.
+     * A changed graph needs an explicit null input, and an unchanged one must not have it. Only the
+     * server knows which this is, so both are tried.
      */
     private static Reply apply(
         ClusterLink link, GraphSpec graph, @Nullable JsonNode given, ObjectNode params) {

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Puts the cluster protocol's answers in words. */
+/** Prints the cluster protocol's answers as text. */
 record GraphReport(Terminal terminal) {
   void diagnostics(Path file, JsonNode diagnostics) {
     for (JsonNode json : diagnostics) {
@@ -31,7 +31,7 @@ record GraphReport(Terminal terminal) {
             .formatted(file, bounds.maxNodeExecutions(), bounds.peakConcurrency()));
   }
 
-  /** A dry run's result. */
+  /** Prints the diff in a dry run's result. */
   void diff(JsonNode dryRun) {
     JsonNode generation = dryRun.path("generation");
     terminal.line(

@@ -14,7 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a graph or an input, by the rules that the protocol has for JSON. */
+/** Reads a JSON file by the cluster protocol's rules for JSON. */
 final class JsonFile {
   /** White space is not sent, so a file may be larger than a message. */
   private static final int MAX_BYTES = 16 << 20;

@@ -23,7 +23,9 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 public final class Logs extends ContextAwareBase implements Configurator {
   private static final int MAX_CAUSES = 20;
 
-  /** These repeat, with a stack trace, a failure that the user or client is told of in a line. */
+  /**
+   * These loggers would repeat, with a stack trace, a failure that is already reported in one line.
+   */
   private static final List<String> SILENCED =
       List.of(
           "org.springframework.boot.SpringApplication",

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The real runtime on a database in memory. It reads no configuration, so it knows of no target.
+ * The real runtime on an in-memory database. It reads no configuration, so no effect can reach a
+ * target.
  */
 final class MemorySandbox implements Sandbox {
   private final DocketRuntime runtime;

@@ -4,7 +4,7 @@ import dev.docket.readmodel.Progress;
 import java.io.PrintWriter;
 import java.time.Duration;
 
-/** One line on standard error that shows how far work over the log has come. For one thread. */
+/** A progress bar on standard error. Not safe to share between threads. */
 final class ProgressBar implements Progress, AutoCloseable {
   private static final int WIDTH = 30;
   private static final Duration INTERVAL = Duration.ofMillis(100);

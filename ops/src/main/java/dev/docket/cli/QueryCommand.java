@@ -134,7 +134,7 @@ final class QueryCommand implements Callable<Integer> {
         paged(request, wanted, after), wanted, page -> write(export.lines(page), toScreen));
   }
 
-  /** A file gets the text as it is, and a screen gets it made safe. */
+  /** Writes the text unchanged to a file, and escaped to a terminal. */
   private void write(String text, boolean toScreen) {
     if (toScreen) {
       text.lines().forEach(terminal::line);

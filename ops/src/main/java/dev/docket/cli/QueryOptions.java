@@ -103,7 +103,10 @@ final class QueryOptions {
       description = "The past: a position in the log, or a time such as 2030-03-01T09:30:00Z.")
   private @Nullable String asOf;
 
-  /** Or picocli would take {@code -height} for {@code -h}. */
+  /**
+   * Takes the next argument whatever it is. Otherwise picocli would read {@code -height} as {@code
+   * -h}.
+   */
   static final class AnyWord implements IParameterConsumer {
     @Override
     @SuppressWarnings("JdkObsolete") // picocli's signature

@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** Records, preflights and explanations, for a person. */
+/** Prints records, preflights and explanations as text. */
 final class RecordText {
   private static final String INDENT = "  ";
 

@@ -5,7 +5,7 @@ import dev.docket.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A replay's report for a terminal. */
+/** Formats a replay's report as text. */
 final class ReplayText {
   private static final int EXAMPLES = 5;
 

@@ -42,7 +42,7 @@ public final class StoreOptions {
     return db != null ? db : terminal.variable("DOCKET_DB");
   }
 
-  /** For a command that adds adapters before it starts the runtime. */
+  /** Returns the settings that name this log. */
   public DocketSettings settings() {
     String url = db();
     return DocketSettings.of(url == null ? Location.folder(data()) : Location.url(url));

@@ -13,12 +13,14 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /**
- * A command's surroundings, as a mixin. What it prints cannot move the cursor, change colours or
- * reorder a line, whoever wrote the text.
+ * The mixin that gives a command its output streams and environment variables. It escapes all that
+ * it prints, so no text can move the cursor, change colours or reorder a line.
  */
 @Command
 public final class Terminal {
-  /** Control characters, half pairs, line separators, and the marks that change direction. */
+  /**
+   * Control characters, lone surrogates, line separators, and the marks that change text direction.
+   */
   private static final Pattern UNSAFE =
       Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
 
@@ -66,7 +68,9 @@ public final class Terminal {
     return isTerminal(1);
   }
 
-  /** Java tells only of standard input and output together, so the shell's own test is asked. */
+  /**
+   * Asks the shell, since Java can only tell whether standard input and output are both terminals.
+   */
   private static boolean isTerminal(int descriptor) {
     try {
       var test = new ProcessBuilder("sh", "-c", "test -t " + descriptor);

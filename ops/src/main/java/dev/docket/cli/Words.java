@@ -10,7 +10,7 @@ import java.util.Arrays;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** Turns the words of a command line into JSON of the types that the manifest declares. */
+/** Converts command-line arguments to JSON values of the types that the manifest declares. */
 final class Words {
   private Words() {}
 

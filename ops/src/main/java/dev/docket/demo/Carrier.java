@@ -21,7 +21,10 @@ final class Carrier implements AutoCloseable {
     server.start();
   }
 
-  /** It checks no signature, so any secret will do. */
+  /**
+   * The settings that point the target here. This server checks no signature, so any secret will
+   * do.
+   */
   Map<String, String> settings() {
     return Map.of(
         "docket.targets.carrier.url",

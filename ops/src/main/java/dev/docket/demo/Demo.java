@@ -66,7 +66,10 @@ public final class Demo implements AutoCloseable {
     SampleCluster.admit(server.docket());
   }
 
-  /** Whoever opens it can be anyone in this demo. A fragment reaches no server's log. */
+  /**
+   * The link lets its holder act as any demo user. The pass is in the fragment, which reaches no
+   * server's log.
+   */
   String link() {
     return server.url() + "/console/#demo=" + visitors.pass();
   }

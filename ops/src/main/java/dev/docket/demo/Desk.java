@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Enters sample data by ordinary actions. Each must end as its story says. */
+/** Enters sample data by ordinary actions, and fails if one does not end as expected. */
 public final class Desk {
   private final Docket docket;
 

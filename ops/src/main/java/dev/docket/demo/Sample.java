@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 /**
  * A program that the demo can serve.
  *
- * @param earlier turns a file into the version deployed first, so that there is a change to show
- * @param cast someone for each of the program's roles
- * @param story enters the data
+ * @param earlier turns a file into the version that is deployed first, so that there is a change to
+ *     show
+ * @param cast an actor for each of the program's roles
+ * @param story enters the sample data
  */
 public record Sample(
     String name,

@@ -13,7 +13,10 @@ import java.util.List;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The server's own registry, with the JVM's meters. It sends nothing: it is only ever asked. */
+/**
+ * Configures the server's meter registry, with the JVM's meters. It is only scraped, and pushes
+ * nothing.
+ */
 @Configuration(proxyBeanMethods = false)
 final class Prometheus {
   @Bean

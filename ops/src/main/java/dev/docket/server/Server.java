@@ -30,7 +30,7 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.web.context.support.StandardServletEnvironment;
 
-/** A Docket that is serving. It takes no request until its program and workers are in force. */
+/** A running Docket server. It takes no request until its program and workers are in force. */
 public final class Server implements AutoCloseable {
   /** A connection with a request under way has about 128 KiB of buffers: a quarter of the heap. */
   private static final long CONNECTIONS = Math.min(16_384, Runtime.getRuntime().maxMemory() >> 19);
@@ -93,7 +93,8 @@ public final class Server implements AutoCloseable {
   }
 
   /**
-   * Starts with these settings and adapters alone: the environment may name a database in real use.
+   * Ignores environment variables and system properties, since they may name a database that is in
+   * real use.
    */
   public static Server startIsolated(Map<String, String> settings, Object... adapters) {
     var environment = new StandardServletEnvironment();

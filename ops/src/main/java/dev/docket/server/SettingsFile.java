@@ -68,7 +68,7 @@ final class SettingsFile {
     }
   }
 
-  /** Refuses what the format would read as something other than it looks. */
+  /** Refuses lines that the format would read differently from how they look. */
   private static void checkLines(Path file, String text, boolean yaml) {
     List<String> lines = text.lines().toList();
     for (int index = 0; index < lines.size(); index++) {
@@ -92,7 +92,7 @@ final class SettingsFile {
         : null;
   }
 
-  /** Spaces at a value's end cannot be seen, and would make it another folder or secret. */
+  /** Drops trailing spaces, which are invisible and would change a path or a secret. */
   private static Properties properties(String text) throws IOException {
     var properties = new Properties();
     properties.load(new StringReader(TRAILING_SPACES.matcher(text).replaceAll("")));

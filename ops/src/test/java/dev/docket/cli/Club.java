@@ -14,7 +14,7 @@ import java.util.function.ToIntFunction;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
 
-/** A tenant of its own on one shared server, as the command line meets it. */
+/** A fresh tenant on one shared server, with helpers that run commands against it. */
 final class Club {
   private static final Path DATA = NotesServer.temporaryFolder();
   private static final Server SERVER =

@@ -31,12 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers {@link GetOrigins} from each instance's first event. Safe to share between threads. */
 public final class Origins {
-  /** The records of a file of the largest size. */
+  /** Enough for all the records that loading a file of the largest size makes. */
   private static final int CACHED_RECORDS = 4_000;
 
   private final Store store;
 
-  /** A seed is large, and the ids that it made may come in any order. */
+  /**
+   * Cached because a seed is large to decode, and the ids that it created may be asked for in any
+   * order.
+   */
   private final Cache<StreamId, Sender> senders =
       Caffeine.newBuilder().maximumSize(CACHED_RECORDS).build();
 
@@ -92,7 +95,8 @@ public final class Origins {
   }
 
   /**
-   * Of another actor's file only the ids are compared, so nobody can test guesses at its values.
+   * For a file that another actor loaded, only the digest of its ids is compared, so that nobody
+   * can test guesses at its values.
    */
   private static Origin origin(Sender sender, GetOrigins query) {
     String file = sender.file();

@@ -24,8 +24,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Follows causation ids both ways from one record. Callers may set those ids, so they may form a
- * ring.
+ * Follows causation ids in both directions from one record. Callers can set those ids, so they may
+ * form a cycle.
  */
 final class CausalChain {
   private final Snapshot snapshot;
@@ -97,7 +97,10 @@ final class CausalChain {
     }
   }
 
-  /** An attempt that failed, or that does not replay, has none. */
+  /**
+   * Decides each attempt again to list its commands. An attempt that failed, or that does not
+   * replay, adds none.
+   */
   private List<Step> steps(StoredRecord record) {
     List<Step> steps = new ArrayList<>();
     for (Attempt attempt : record.attempts()) {

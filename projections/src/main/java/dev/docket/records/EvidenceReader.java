@@ -10,7 +10,10 @@ import dev.docket.readmodel.Store;
 import dev.docket.record.ActionJournal;
 import dev.docket.record.StoredRecord;
 
-/** Hands out evidence through the record that cites it, so that knowing a hash is not enough. */
+/**
+ * Fetches evidence only through a record that cites it, so that knowing a hash is not enough to
+ * read it.
+ */
 public final class EvidenceReader {
   private final Store store;
   private final EvidenceStore evidence;

@@ -170,7 +170,10 @@ public final class Explainer {
                     false));
   }
 
-  /** With no trace to say what a requester sent, they are shown only the names of fields. */
+  /**
+   * Lists changes from the log alone. Without a trace it is unknown what a requester sent, so they
+   * see only field names.
+   */
   private static Stream<Explanation.Change> loggedChanges(
       Program program, Recorded event, Viewer viewer) {
     InstanceStream stream = InstanceStream.of(event.stream());

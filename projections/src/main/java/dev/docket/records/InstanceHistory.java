@@ -29,7 +29,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads an instance's own stream backwards, so a page costs the same however long that is. */
+/**
+ * Reads an instance's history from the end of its own stream, so a page costs the same however long
+ * the stream is.
+ */
 public final class InstanceHistory {
   /** A page ends early, with a cursor, once its events hold this much. */
   private static final long MAX_PAGE_BYTES = 4 << 20;

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** One decision with the instance events that it appended. */
+/** One attempt of a record, with the instance events that it appended. */
 public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> changes) {
   public static LoggedAttempt read(LogReader log, String recordId, Attempt attempt) {
     List<Recorded> changes = new ArrayList<>();
@@ -30,12 +30,15 @@ public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> cha
     return new LoggedAttempt(recordId, attempt, changes);
   }
 
-  /** Of an abridged attempt that committed some commands, the request of those alone. */
+  /**
+   * Returns the seed to decide again. For an abridged attempt that committed some commands, it
+   * holds only those.
+   */
   public ActionSeed seed() {
     return isCommittedPart() ? Abridgement.committedSeed(attempt) : attempt.seed();
   }
 
-  /** What {@link #seed} came to. */
+  /** Returns the journal that deciding {@link #seed} should give. */
   public ActionJournal journal() {
     return isCommittedPart()
         ? attempt.journal().ending(Status.COMMITTED, null, null)
@@ -46,7 +49,7 @@ public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> cha
     return attempt.journal().abridged() != null && attempt.journal().canReplay();
   }
 
-  /** The decision made again from its seed, unless it then differs from what was recorded. */
+  /** Decides the attempt again from its seed. Returns empty if the result differs from the log. */
   Optional<Decision> retrace(Program program, Trace trace) {
     if (!attempt.journal().canReplay()) {
       return Optional.empty();
@@ -57,7 +60,7 @@ public record LoggedAttempt(String recordId, Attempt attempt, List<Recorded> cha
                   program.blueprint(), seed(), new SeedState(program, seed().reads()), trace))
           .filter(decision -> Replay.matches(program, decision, journal(), changes));
     } catch (RuntimeException diverged) {
-      // All that it reads is in memory, so the fault lies in a seed that no decision wrote.
+      // It reads only memory, so an exception means that the seed was altered.
       return Optional.empty();
     }
   }

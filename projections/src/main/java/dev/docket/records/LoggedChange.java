@@ -11,12 +11,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What the log says happened to one stored field.
+ * The change to one stored field, as an event records it.
  *
- * @param field as the program of that time has it
+ * @param field the field as the program of that time declares it
  */
 record LoggedChange(Field field, JsonNode before, JsonNode after) {
-  /** A delete's event holds no values, and so has none. */
+  /** Lists an event's changes. A delete event holds no values, so it has none. */
   static List<LoggedChange> of(EntityCodec codec, Object event) {
     if (event instanceof InstanceEvent.Created created) {
       return between(codec, Json.object(), created.values());

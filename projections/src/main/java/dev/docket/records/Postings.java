@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.UUID;
 import org.jooq.DSLContext;
 
-/** The record index's one table. */
+/** The table of the record index: an inverted index with one row for each term of each record. */
 final class Postings {
   private final DSLContext sql;
   private final String table;
 
-  /** A record's place in the order of a search: the time and position of its first seed. */
+  /** What a search sorts records by: the time and position of a record's first seed. */
   record Place(long timeMicros, long position) {}
 
   record Posting(UUID term, Place place) {}
@@ -49,8 +49,8 @@ final class Postings {
   }
 
   /**
-   * Newest first, the records before a place that have all the terms. The first should be the
-   * rarest.
+   * Finds the records before a sort key that have all the terms, newest first. The first term
+   * drives the scan, so it should be the rarest.
    */
   List<Place> find(List<UUID> terms, long fromMicros, Place before, int limit) {
     List<Object> parameters =

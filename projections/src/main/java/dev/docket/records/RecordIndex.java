@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * For each of the {@link Terms}, the records that have it. All else about a record is read from the
- * log.
+ * The asynchronous read model that maps each of the {@link Terms} to the records that have it.
+ * Everything else about a record is read from the log.
  */
 public final class RecordIndex implements TrailingModel {
   private final Programs programs;

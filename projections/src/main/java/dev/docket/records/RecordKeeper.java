@@ -29,7 +29,10 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Gathers each attempt's terms from its events, and posts them at its journal. */
+/**
+ * Collects each attempt's terms from its events, and adds them to the index when its journal
+ * arrives.
+ */
 final class RecordKeeper implements Keeper {
   private static final int MAX_PENDING = 20_000;
 
@@ -70,7 +73,7 @@ final class RecordKeeper implements Keeper {
     }
   }
 
-  /** In the index's order, which touches each of its pages once. */
+  /** Inserts in the order of the primary key, so that each index page is touched once. */
   @Override
   public void flush() {
     pending.sort(Comparator.comparing(Posting::term));

@@ -93,7 +93,7 @@ public final class RecordSearch {
     return StoredRecord.read(log, Format.CODEC, tenant, recordId).orElseThrow();
   }
 
-  /** From the rarest kind to the commonest. */
+  /** Returns the filter's terms, ordered from the rarest kind to the commonest. */
   private List<UUID> terms(Snapshot snapshot, Terms terms, RecordFilter filter) {
     List<UUID> all = new ArrayList<>();
     Optional.ofNullable(filter.causationId()).map(terms::causation).ifPresent(all::add);
@@ -121,7 +121,8 @@ public final class RecordSearch {
   }
 
   /**
-   * The newest program with an entity of this name, so that former names find their records too.
+   * Finds the newest program that has an entity of this name, so that a former name still finds its
+   * records.
    */
   private Program lastWith(Snapshot snapshot, String entity) {
     Program program = snapshot.program();

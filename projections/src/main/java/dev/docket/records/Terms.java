@@ -11,8 +11,8 @@ import java.nio.ByteBuffer;
 import java.util.UUID;
 
 /**
- * What one tenant's records can be found by. Each term is a digest, so text of any length fits the
- * index, and entities go by their ids, so a rename loses nothing.
+ * Computes the terms under which one tenant's records are indexed. Each term is a digest, so text
+ * of any length fits the index. Entities are identified by their ids, so a rename loses nothing.
  */
 record Terms(String tenant) {
   UUID any() {
@@ -35,7 +35,7 @@ record Terms(String tenant) {
     return of("causation", id);
   }
 
-  /** Finds the first attempt of a record that a later one may resume. */
+  /** The term that finds the first attempt of a partial record when a later attempt resumes it. */
   UUID resumable(String recordId) {
     return of("resumable", recordId);
   }
@@ -44,7 +44,7 @@ record Terms(String tenant) {
     return of("instance " + entityId, UnicodeText.compose(id));
   }
 
-  /** An action's full name, as the program knows it or as a caller misspelt it. */
+  /** The term for an action's full name, even one that the program does not have. */
   UUID action(Program program, String name) {
     String entity = entityOf(name);
     Layout.EntityIds ids = program.layout().entities().get(entity);

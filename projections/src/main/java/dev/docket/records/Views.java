@@ -10,11 +10,14 @@ import dev.docket.record.View;
 import dev.docket.state.State;
 import dev.docket.tables.InstanceTables;
 
-/** The two things that a request can be decided against. */
+/**
+ * Adapts the writer's live read models, or a snapshot, to the view that a request is decided
+ * against.
+ */
 public final class Views {
   private Views() {}
 
-  /** Always the writer's current batch. */
+  /** The view always reads the writer's current batch. */
   public static View of(LiveModels live) {
     return new View() {
       @Override

@@ -50,9 +50,7 @@ final class AdmissionReplay {
     }
   }
 
-  /**
-   * Links the program again and assigns its ids again. Its check against the data is not repeated.
-   */
+  /** Links the program and assigns its ids again. The deployment's data check is not repeated. */
   void deployment(Recorded event, Program before, Program deployed) {
     var journal = (DeploymentJournal) event.payload();
     Program again = new Succession(before, deployed.blueprint()).next();

@@ -27,8 +27,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Compares what two decisions with the same outcome did, in the judging program's names and types.
- * Names of actions and generated ids do not count, nor does the order of events and effects.
+ * Compares a recorded decision with a replayed one that has the same outcome, in the names and
+ * types of the replaying program. It ignores the names of actions, generated ids, and the order of
+ * events and effects.
  */
 final class Comparison {
   private static final JsonNode GENERATED = Json.NODES.stringNode("(generated)");
@@ -118,7 +119,7 @@ final class Comparison {
     return value.isString() && generated.contains(value.stringValue()) ? GENERATED : value;
   }
 
-  /** A write to nothing but fields that the judge has dropped is left out. */
+  /** Leaves out a write that touches only fields which the replaying program has dropped. */
   private List<Item> loggedChanges() {
     List<Item> items = new ArrayList<>();
     for (Recorded event : logged.changes()) {

@@ -19,7 +19,9 @@ import java.util.function.Predicate;
 final class DecodedLog {
   private DecodedLog() {}
 
-  /** Hands over the wanted entries up to a position, in order, on the calling thread. */
+  /**
+   * Passes the wanted entries up to a position to the action, in order and on the calling thread.
+   */
   static void forEach(
       Workshop workshop,
       long upTo,

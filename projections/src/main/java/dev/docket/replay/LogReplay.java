@@ -33,8 +33,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass along the log. Each attempt is decided against the state that the events before it give,
- * and then its own events are applied, whatever was decided: no divergence causes another.
+ * Replays the log in one pass. Each attempt is decided against the state that the earlier events
+ * give. Then its recorded events are applied, whatever was decided, so that one divergence never
+ * causes another.
  */
 final class LogReplay {
   private static final Set<String> TYPES =
@@ -89,7 +90,7 @@ final class LogReplay {
     return tally.report(scope.upTo(), admissions == null ? null : admissions.report());
   }
 
-  /** Of a cluster, only the event that starts its stream. */
+  /** Only the first event of a cluster is wanted, since its whole stream is replayed at once. */
   private boolean wants(LogEntry entry) {
     return entry.tenant().isEmpty()
         || (scope.tenants().test(entry.tenant())

@@ -36,7 +36,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs replays. Safe to share between threads. */
 public final class Replayer {
-  /** Each holds part of the heap and keeps two cores busy. */
+  /** Limited because each replay holds part of the heap and keeps two cores busy. */
   private static final int MAX_RUNNING = 2;
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -78,7 +78,7 @@ public final class Replayer {
     return fromLog(tenant, ids::contains, proposal, progress);
   }
 
-  /** For whoever holds the store itself, and so needs no role. */
+  /** Checks no role, since it is for a process that has opened the store itself. */
   public ReplayReport replayAllTenants(@Nullable JsonNode blueprint, Progress progress) {
     return fromLog(tenant -> true, id -> true, link(blueprint), progress);
   }

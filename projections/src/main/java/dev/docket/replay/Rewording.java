@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Fits a seed to a proposed program. */
+/** Translates a recorded seed into the names of a proposed program. */
 final class Rewording {
   private final Program then;
   private final Program proposal;
@@ -26,7 +26,10 @@ final class Rewording {
     this.proposal = proposal;
   }
 
-  /** The request in the proposal's names, with those of the adapters' answers that still apply. */
+  /**
+   * Returns the seed with its request renamed, and with only those policy verdicts that still
+   * apply.
+   */
   static ActionSeed of(ActionSeed seed, Program then, Program proposal) {
     var rewording = new Rewording(then, proposal);
     Submission request = seed.request();
@@ -58,7 +61,10 @@ final class Rewording {
         command.action(), order.id(), order.ifVersion(), command.payload(), order.evidence());
   }
 
-  /** An adapter's answer says nothing of what it would say under other settings. */
+  /**
+   * A verdict applies only while the policy's settings are the ones that the adapter was asked
+   * with.
+   */
   private boolean stillApplies(Reads.Verdict verdict) {
     return settings(then, verdict.binding()).containsAll(settings(proposal, verdict.binding()));
   }

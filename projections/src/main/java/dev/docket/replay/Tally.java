@@ -15,21 +15,24 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the records of one replay, and keeps a bounded part of those that diverge. */
+/** Counts the records of one replay, and lists a bounded number of those that diverge. */
 final class Tally {
   private static final int IDS_PER_RULE = 10;
 
   private final List<ReplayReport.Divergence> listed = new ArrayList<>();
   private final Map<String, ReplayReport.Rule> rules = new LinkedHashMap<>();
 
-  /** Diverged records that a later attempt may yet resume, and must not count again. */
+  /** Diverged partial records. A later attempt may resume one, and must not be counted again. */
   private final Set<String> unfinished = new HashSet<>();
 
   private long replayed;
   private long diverged;
   private long skipped;
 
-  /** Takes a record's attempts in order, and tries those that hold a decision. */
+  /**
+   * Counts one attempt, and replays it if it holds a decision. A record's attempts must come in
+   * order.
+   */
   void take(LoggedAttempt attempt, Supplier<Optional<ReplayReport.Divergence>> trial) {
     Status status = attempt.attempt().journal().status();
     int fresh = attempt.seed().request().first() == 0 ? 1 : 0;

@@ -29,7 +29,8 @@ final class Trial {
   private final Program judge;
 
   /**
-   * {@code then} is the program that decided. The judge is the same, or one that would follow it.
+   * The first program made the recorded decision. The second decides now, and is either the same or
+   * a proposed successor.
    */
   Trial(LoggedAttempt logged, Program then, Program judge) {
     this.logged = logged;
@@ -80,7 +81,10 @@ final class Trial {
     return judge.generation() != then.generation();
   }
 
-  /** The check that refuses now, unless the request gets past the one that refused it then. */
+  /**
+   * Names the check that refuses now, or the one that refused originally if the request now gets
+   * past it.
+   */
   private String responsible(Decision decision) {
     boolean getsFurther =
         decision.error() == null || decision.results().size() > logged.journal().results().size();
@@ -89,8 +93,8 @@ final class Trial {
   }
 
   /**
-   * A name that no program has is the caller's own text, which would make a group for each
-   * spelling.
+   * An unknown action is reported under one fixed name, or each misspelling would form a group of
+   * its own.
    */
   private String firstAction() {
     return logged.seed().request().commands().stream()

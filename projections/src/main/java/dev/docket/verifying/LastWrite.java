@@ -9,8 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the event that last wrote a row, for any read model, by filling it again and watching the
- * row. Only the stretches that leave the row in its last state are folded an event at a time.
+ * Finds the event that last wrote a row of any read model, by rebuilding the model and watching the
+ * row. It applies a page of events at a time, and repeats a page event by event only if that page
+ * leaves the row in its final state.
  */
 final class LastWrite {
   private final Workshop workshop;
@@ -26,9 +27,10 @@ final class LastWrite {
   }
 
   /**
-   * The scratch edition must be empty, and the row must be {@code last} at {@code upTo}.
+   * The scratch tables must be empty, and the row must equal {@code last} at {@code upTo}.
    *
-   * @param byUnit for a keeper that writes only whole units of work: a unit's last event is named
+   * @param byUnit true for a projector that writes only whole units of work; the result is then a
+   *     unit's last event
    */
   static long of(
       Workshop workshop,

@@ -16,9 +16,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares one read model with the log while writes go on: fills a scratch edition nearly to the
- * head, then folds the rest and compares inside one snapshot. It must run in {@link
- * Store#workAlone}, so that the edition in force stays in force.
+ * Compares one read model with the log while writes go on. It builds scratch tables nearly to the
+ * head of the log, then applies the rest and compares inside one snapshot. It must run in {@link
+ * Store#workAlone}, so that no rebuild replaces the tables meanwhile.
  */
 public final class ProjectionCheck {
   private static final long EVENTS_PER_COMMIT = 20_000;
@@ -39,7 +39,7 @@ public final class ProjectionCheck {
     this.program = program;
   }
 
-  /** The first row that differs. */
+  /** Returns a finding for the first row that differs. */
   public Optional<Finding> run(Progress progress) {
     Optional<Extent> extent = subject.extent().get();
     if (extent.isEmpty()) {
@@ -66,7 +66,7 @@ public final class ProjectionCheck {
     }
   }
 
-  /** Only a model that trails can have started over since the scratch edition was begun. */
+  /** Only an asynchronous read model can have started again since the scratch tables were begun. */
   private Extent current(Scratch scratch) {
     return subject
         .extent()

@@ -26,7 +26,7 @@ import org.axonframework.modelling.command.inspection.AnnotatedAggregateMetaMode
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Compares an aggregate's snapshot with what its own handlers make of its stream. */
+/** Compares an aggregate's stored snapshot with the state that its events give. */
 public final class SnapshotCheck {
   private final LogReader log;
   private final Map<String, Source<?>> sources =
@@ -86,7 +86,7 @@ public final class SnapshotCheck {
     this.log = log;
   }
 
-  /** One of a type or revision that this release passes over when it loads is passed over here. */
+  /** Skips a snapshot whose type or revision this release ignores when it loads an aggregate. */
   public Optional<Finding> check(Stored stored) {
     if (Format.CODEC.classOf(stored.type(), stored.revision()).isEmpty() || agrees(stored)) {
       return Optional.empty();

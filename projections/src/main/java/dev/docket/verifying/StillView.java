@@ -6,7 +6,9 @@ import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
-/** One consistent view of a database that others are writing to, with no time limit. */
+/**
+ * Runs reads in one consistent snapshot, with no time limit, while others write to the database.
+ */
 public final class StillView {
   private StillView() {}
 

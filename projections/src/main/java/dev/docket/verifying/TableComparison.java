@@ -20,7 +20,9 @@ import java.util.TreeMap;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Walks a table in force and its twin from the log side by side, in the order of their key. */
+/**
+ * Compares a live table with its copy rebuilt from the log, by scanning both in primary key order.
+ */
 final class TableComparison {
   private static final int FETCH_SIZE = 200;
 
@@ -30,12 +32,12 @@ final class TableComparison {
   private final Edition fromLog;
 
   /**
-   * The first row that differs.
+   * A row that differs between the two tables.
    *
-   * @param key by column; empty if the fault is the whole table's
+   * @param key the row's primary key by column; empty if the whole table differs
    */
   record Difference(String suffix, Map<String, Object> key, String fault) {
-    /** The row that an edition has under this key. */
+    /** Reads this row from the given version of the read model. */
     Optional<Map<String, @Nullable Object>> in(DSLContext sql, Edition edition) {
       return find(sql, edition.name(suffix), key);
     }

@@ -18,7 +18,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads one column's cells as values of one input. No cell has a say in what another means. */
+/**
+ * Reads one column's cells as values of one input. How a cell is read never depends on the column's
+ * other cells.
+ */
 public final class Cells {
   private static final Pattern WIDE_FORM = Pattern.compile("[\\p{Zs}\\x{FF01}-\\x{FF5E}&&[^ ]]");
   private static final Set<String> YES = Set.of("true", "yes", "y", "1");
@@ -26,7 +29,10 @@ public final class Cells {
 
   private static final Pattern SHORTENED = Pattern.compile(Numbers.SHORTENED);
 
-  /** A currency's sign before or after the digits. That of the cent would change the amount. */
+  /**
+   * A currency sign before or after the digits. The cent sign is excluded, since dropping it would
+   * change the amount.
+   */
   private static final Pattern CURRENCY =
       Pattern.compile("(?<=^|^[-−+(]) ?([\\p{Sc}&&[^¢￠]]) *| *([\\p{Sc}&&[^¢￠]])(?=[-)]?$)");
 
@@ -39,7 +45,10 @@ public final class Cells {
     this.conventions = conventions;
   }
 
-  /** The value as the wire has it, the same however it was spelt. Throws {@link Unreadable}. */
+  /**
+   * Returns the value in its canonical JSON form. Throws {@link Unreadable} if the cell is invalid
+   * or ambiguous.
+   */
   public JsonNode read(String cell) {
     String text = Formulas.text(cell);
     return switch (input.path("type").asString()) {
@@ -80,7 +89,7 @@ public final class Cells {
     return Formulas.text(cell);
   }
 
-  /** Without its currency's sign, which must be the same all down the column. */
+  /** Removes the currency sign, which must be the same in the whole column. */
   private String amount(String text) {
     Matcher found = CURRENCY.matcher(asciiForms(text));
     if (!found.find()) {
@@ -95,7 +104,7 @@ public final class Cells {
     return found.replaceFirst("");
   }
 
-  /** With line breaks and accents in one form, whichever system saved them. */
+  /** Normalizes line breaks and accents, so that it does not matter which system saved the file. */
   public static String text(String written) {
     return Normalizer.normalize(written.replace("\r\n", "\n"), Normalizer.Form.NFC);
   }
@@ -124,7 +133,7 @@ public final class Cells {
     return YES.contains(word);
   }
 
-  /** In any letter case. The server refuses what is no choice. */
+  /** Matches a choice in any letter case. Other text is passed on for the server to refuse. */
   private JsonNode choice(String text) {
     String folded = Folding.fold(text.strip());
     List<JsonNode> alike =

@@ -17,12 +17,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Dates and times as people write them. No order, century or time zone is guessed. */
+/**
+ * Parses dates and times as people write them. It never guesses the order of day and month, the
+ * century or the time zone.
+ */
 public final class Dates {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d{1,2})\\2(\\d{1,2})");
 
-  /** With the year last, its century would stand where this has the month. */
+  /**
+   * Eight digits with the year first. A date with its year last never matches, since its century is
+   * not a valid month.
+   */
   private static final Pattern COMPACT = Pattern.compile("([12]\\d{3})(0\\d|1[0-2])(\\d{2})");
 
   private static final Pattern YEAR_LAST =

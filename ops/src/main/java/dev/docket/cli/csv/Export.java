@@ -7,7 +7,7 @@ import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.QuoteMode;
 import tools.jackson.databind.JsonNode;
 
-/** A query's pages as RFC 4180 text, which {@link Sheet} reads back with no options. */
+/** Writes a query's pages as RFC 4180 text, which {@link Sheet} reads back with no options. */
 public final class Export {
   /** All text is quoted, or a spreadsheet that splits at semicolons would find cells inside it. */
   private static final CSVFormat TEXT =

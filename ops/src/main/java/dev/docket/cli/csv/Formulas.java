@@ -4,8 +4,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Keeps a spreadsheet from running text or taking it for a long number, with a leading apostrophe.
- * Text that looks guarded already gets another, so that taking one off always restores it.
+ * Escapes text with a leading apostrophe, so that a spreadsheet neither runs it as a formula nor
+ * shortens it as a number. Text that already looks escaped gets another apostrophe, so removing one
+ * always restores it.
  */
 final class Formulas {
   private static final Pattern RISKY =

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers as people write them. Which mark is the decimal one is never guessed. */
+/** Parses numbers as people write them. It never guesses the decimal mark. */
 public final class Numbers {
   /** How a spreadsheet writes a number that is too long to show. */
   static final String SHORTENED = "-?[1-9](?:[.,][0-9]+)?E\\+[0-9]{2,3}";
@@ -21,7 +21,7 @@ public final class Numbers {
   private static final Pattern AMBIGUOUS = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}");
   private static final Pattern NEGATIVE = Pattern.compile("\\(([^+-]+)\\)|([^+-]+)-");
 
-  /** What stands before the fraction. The other mark, a space or an apostrophe groups digits. */
+  /** The decimal mark. The other mark, a space or an apostrophe may group digits. */
   public enum Mark {
     POINT('.', ','),
     COMMA(',', '.');
@@ -29,7 +29,7 @@ public final class Numbers {
     private final Pattern form;
 
     Mark(char decimal, char grouping) {
-      // Groups of two are India's.
+      // Indian notation groups digits in twos.
       form =
           Pattern.compile(
               "(?<sign>[+-]?)(?<whole>[0-9]*|[1-9][0-9]{0,2}(?:[G][0-9]{3})+|[1-9][0-9]?(?:[G][0-9]{2})+[G][0-9]{3})(?:[D](?<fraction>[0-9]+))?(?<exponent>(?<=[0-9])[eE][+-]?[0-9]{1,2})?(?<=[0-9])"
@@ -102,7 +102,7 @@ public final class Numbers {
     return number;
   }
 
-  /** With ASCII digits and spaces, and any minus sign in front. */
+  /** Converts to ASCII digits and spaces, and moves any minus sign to the front. */
   private static String plain(String text) {
     String plain = Cells.asciiForms(text).replace('−', '-');
     Matcher negative = NEGATIVE.matcher(plain);

@@ -27,7 +27,7 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
-/** The table in a CSV file. It is read row by row, as often as needed. */
+/** The table in a CSV file. It is streamed row by row, and may be read more than once. */
 public final class Sheet {
   public static final int MAX_ROWS = 1_000_000;
 
@@ -50,12 +50,12 @@ public final class Sheet {
    * @param line where it begins in the file, which is later if a cell above holds line breaks
    */
   public record Row(int number, int line, List<String> cells) {
-    /** Empty past the row's end. */
+    /** Returns an empty string past the row's end. */
     public String cell(int column) {
       return column < cells.size() ? cells.get(column) : "";
     }
 
-    /** Without empty cells at its end. */
+    /** Counts the cells, without the empty ones at the row's end. */
     public int width() {
       int width = cells.size();
       while (width > 0 && cells.get(width - 1).isEmpty()) {
@@ -108,7 +108,7 @@ public final class Sheet {
     return header;
   }
 
-  /** Each row below the header that isn't blank, for as long as the reader returns true. */
+  /** Passes each non-blank row below the header to the reader, until it returns false. */
   public void read(Predicate<Row> reader) {
     int line = header.line();
     try (BufferedReader text = text(file, encoding)) {
@@ -174,7 +174,10 @@ public final class Sheet {
     }
   }
 
-  /** The row that would begin at this line. A title may have any quotes in it. */
+  /**
+   * Parses the row that would begin at this line. A title line may hold unbalanced quotes, and then
+   * has no cells.
+   */
   private static Row firstRow(List<String> head, int line, char separator) {
     try (CSVParser parser =
         CSVParser.parse(

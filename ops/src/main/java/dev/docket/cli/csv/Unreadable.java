@@ -2,7 +2,10 @@ package dev.docket.cli.csv;
 
 import org.jspecify.annotations.Nullable;
 
-/** A cell that has no one meaning. The message ends a sentence that begins with its text. */
+/**
+ * Thrown for a cell that is invalid or ambiguous. The message completes a sentence that begins with
+ * the cell's text.
+ */
 public final class Unreadable extends RuntimeException {
   private final @Nullable String option;
 

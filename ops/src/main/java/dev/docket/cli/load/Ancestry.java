@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Which rows refer to other rows of the file, and so must be created after them. A ring is opened
- * by deferring a ref: its row is created without it, and updated once its target is there.
+ * Orders the rows of a file so that each is created after the rows that it refers to. A cycle is
+ * broken by deferring a ref: its row is created without it, and updated once its target exists.
  */
 final class Ancestry {
   private static final int[] NONE = {};
@@ -42,7 +42,7 @@ final class Ancestry {
       deferrable[ref] = destination.canSetLater(references.get(ref));
     }
     int[] rows = IntStream.range(0, spool.size()).toArray();
-    // The second ordering leaves a sound one as it is, and opens rings at refs that can wait.
+    // The second pass keeps a valid order as it is, and breaks cycles at deferrable refs.
     int[] order = orderBy(orderBy(rows, targets, ref -> true), targets, ref -> !deferrable[ref]);
     var created = new BitSet();
     for (int row : order) {
@@ -105,7 +105,7 @@ final class Ancestry {
     return byTarget.getOrDefault(row, List.of());
   }
 
-  /** By row, a ref that closes a ring and cannot be deferred. */
+  /** For each row that has one, a ref that closes a cycle and cannot be deferred. */
   Map<Integer, String> unloadable() {
     return unloadable;
   }
@@ -119,9 +119,10 @@ final class Ancestry {
   }
 
   /**
-   * The given rows in their order, each after those of its ancestors that are wanted.
+   * Sorts the given rows topologically, with each after its wanted ancestors and otherwise in the
+   * given order.
    *
-   * @param limit the walk stops once it has met more rows than this, and gives nothing
+   * @param limit the result is empty if more rows than this are visited
    */
   Optional<int[]> parentsFirst(int[] rows, IntPredicate wanted, int limit) {
     IntStream.Builder order = IntStream.builder();

@@ -73,8 +73,8 @@ final class Columns {
   }
 
   /**
-   * The columns that no input takes, each with its stored field, or else a missing node. Those that
-   * an export has only to be read are not among them.
+   * Returns the columns that no input takes, each with its stored field or else a missing node. An
+   * export's computed columns are left out.
    */
   List<Column> unloaded(Sheet.Row header, List<Column> loaded, Findings findings) {
     Set<Integer> taken = loaded.stream().map(Column::index).collect(Collectors.toSet());
@@ -131,7 +131,7 @@ final class Columns {
     return List.copyOf(columns.values());
   }
 
-  /** A misspelt heading is a fault even if its column is empty. */
+  /** A misspelt heading is an error even if its column is empty. */
   private void reportUnmatched(
       Sheet.Row header, Set<String> matched, List<String> unknown, Findings findings) {
     Map<String, String> missing = new HashMap<>();

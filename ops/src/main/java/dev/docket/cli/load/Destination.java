@@ -6,10 +6,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /**
- * The manifest's entries for what is being loaded.
+ * The manifest's entries for the entity that is being loaded.
  *
- * @param update a missing node unless the caller may take it
- * @param projections those of the entity that the caller may read
+ * @param update a missing node unless the caller may take that action
+ * @param projections the entity's projections that the caller may read
  */
 public record Destination(
     JsonNode entity, JsonNode create, JsonNode update, List<JsonNode> projections) {
@@ -40,7 +40,7 @@ public record Destination(
             .allMatch(input -> !input.path("required").asBoolean() || input.has("default"));
   }
 
-  /** Whether no two instances can have these values. */
+  /** Whether the payload fills a unique key. */
   boolean hasUniqueKey(JsonNode payload) {
     return entity
         .path("unique")

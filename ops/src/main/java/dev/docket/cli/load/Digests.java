@@ -7,20 +7,20 @@ import dev.docket.json.Sha256;
 import java.nio.ByteBuffer;
 
 /**
- * A map from text, however it is composed, to a positive number, in 20 bytes a slot: it keeps 128
- * bits of each digest.
+ * A compact hash map from text to a positive number. It keeps 128 bits of the digest of each
+ * normalized text in place of the text, so a slot takes 20 bytes.
  */
 final class Digests {
   private final long[] keys;
   private final int[] values;
 
-  /** For at most this many texts. */
+  /** The map does not grow, so it must never hold more than {@code capacity} texts. */
   Digests(int capacity) {
     values = new int[capacity + capacity / 3 + 1];
     keys = new long[2 * values.length];
   }
 
-  /** Zero if there is none. */
+  /** Returns zero for a text that is absent. */
   int get(String text) {
     return values[slot(text)];
   }

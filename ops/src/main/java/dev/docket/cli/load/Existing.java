@@ -33,7 +33,7 @@ final class Existing {
     return !origins(List.of(id), "").isEmpty();
   }
 
-  /** Gives the index and the origin of each row whose id has been used. */
+  /** Reports the index and the origin of each row whose id is already used. */
   void origins(Spool spool, String file, BiConsumer<Integer, Origin> found, Progress progress) {
     for (int start = 0; start < spool.size(); start += GetOrigins.MAX_IDS) {
       int end = Math.min(spool.size(), start + GetOrigins.MAX_IDS);
@@ -55,7 +55,7 @@ final class Existing {
     return Json.MAPPER.treeToValue(answer, GetOrigins.Answer.class).origins();
   }
 
-  /** Gives the instances of these rows, through the readable projection that shows the most. */
+  /** Reads the instances of these rows, through the readable projection that shows the most. */
   void read(Spool spool, BitSet rows, BiConsumer<Integer, JsonNode> found) {
     JsonNode projection =
         destination.projections().stream()

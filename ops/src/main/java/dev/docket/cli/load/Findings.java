@@ -7,9 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is wrong with a file, by row and column, and what its owner should know. */
+/** Collects a file's errors, by row and column, and notes for the user. */
 public final class Findings {
-  /** Checking stops here. */
+  /** Checking stops after this many errors. */
   public static final int MAX_FAULTS = 100;
 
   private static final int MAX_QUOTED_CHARACTERS = 60;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Gives rows their ids, and finds those that the file itself makes collide. */
+/** Gives rows their ids, and finds rows of the file that share an id or a unique value. */
 final class Identities {
   private final String entity;
   private final String batch;
@@ -42,11 +42,12 @@ final class Identities {
   }
 
   /**
-   * The id of the next row with these values: a digest of them and of how many such rows came
-   * before, as a UUID of version 8. Change this, and every file that was loaded loads again.
+   * Generates the id of the next row with these values. It is a version 8 UUID made from the values
+   * and the number of equal rows before it. If this ever changes, loading a file again would
+   * duplicate its rows.
    *
-   * @param literal the values with {@code ="0042"} left as it stands. Stored ids may be made from
-   *     those, and the first row that has such a cell tells whether this file's are
+   * @param literal the values with {@code ="0042"} left as written. Stored ids may have been made
+   *     from those, which is checked at the first row that has such a cell
    */
   String next(ObjectNode payload, ObjectNode literal) {
     if (loadedLiterally == null && !literal.equals(payload)) {
@@ -56,7 +57,7 @@ final class Identities {
     return id(content, contents.count(content));
   }
 
-  /** The id of a row that names one, which may be stored as the formula that the file has. */
+  /** Returns the id of a row that gives one. It may be stored as the formula that the file has. */
   String named(String id, String literal) {
     if (namedLiterally == null && !literal.equals(id)) {
       namedLiterally = isUsed.test(literal);
@@ -104,7 +105,7 @@ final class Identities {
     return Optional.empty();
   }
 
-  /** Saving a file another way can change these. */
+  /** Normalizes the white space that saving a file in another way can change. */
   private static String evenSpaces(String text) {
     return text.replace('\u00A0', ' ').replace('\r', '\n').strip();
   }

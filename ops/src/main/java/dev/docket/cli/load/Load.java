@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One load: read the file, check all of it, and only then write. */
+/** Loads one CSV file: reads it, checks all of it, and only then writes. */
 public final class Load implements AutoCloseable {
   private final Spool spool;
   private final Destination destination;
@@ -69,7 +69,7 @@ public final class Load implements AutoCloseable {
     check = new ServerCheck(destination, spool, ancestry, requests, overlap, faults);
   }
 
-  /** Reads the file. If its header is at fault, no row is read. */
+  /** Reads the file. If its header has an error, no row is read. */
   public static Load read(
       Client client,
       Destination destination,
@@ -127,7 +127,7 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  /** Once for each column, at the first new row whose cell in it cannot be loaded. */
+  /** Reports each column whose values would be lost, at the first new row that has such a value. */
   private void reportUnloaded() {
     Set<String> seen = new HashSet<>();
     for (int index = 0; index < spool.size(); index++) {
@@ -154,7 +154,7 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  /** Stops at a refusal, which becomes a fault among the findings. */
+  /** Creates the new rows. It stops at a refusal, which it adds to the report. */
   public void write(Progress progress) {
     for (int[] batch : Requests.batches(pending)) {
       if (!write(batch)) {
@@ -180,7 +180,7 @@ public final class Load implements AutoCloseable {
     return write(halves.get(0)) && write(halves.get(1));
   }
 
-  /** The rows that the check found to be new. */
+  /** Counts the rows that the check found to be new. */
   public int fresh() {
     return pending.length;
   }

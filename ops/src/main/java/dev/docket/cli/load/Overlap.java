@@ -7,8 +7,9 @@ import java.util.BitSet;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The rows whose ids have been used. Such a row is left out only if its instance is known to be
- * that row: this file created it, or it has the row's values under an id or a unique key.
+ * Tracks the rows whose ids are already used. Such a row is skipped only if the instance is known
+ * to be that row: either this file created it, or it has the row's values under an id or a unique
+ * key.
  */
 final class Overlap {
   private final Destination destination;
@@ -46,13 +47,16 @@ final class Overlap {
     existing.read(spool, keyed, this::compare);
   }
 
-  /** Makes a fault of rows that may or may not be their instances, unless the user has said. */
+  /**
+   * Reports an error for rows that may or may not match their instances, unless the user asked to
+   * skip them.
+   */
   void report(boolean skipExisting, Findings findings) {
     BitSet doubtful = (BitSet) present.clone();
     doubtful.andNot(fromThisFile);
     doubtful.andNot(equal);
     doubtful.andNot(atFault);
-    // A file that has been loaded to its end had any such doubt settled then.
+    // If the file was loaded to its end before, any such doubt was settled then.
     boolean loadedBefore =
         count() == spool.size() && (!fromThisFile.isEmpty() || !doubtful.intersects(fromElsewhere));
     if (!skipExisting && !loadedBefore && !doubtful.isEmpty()) {

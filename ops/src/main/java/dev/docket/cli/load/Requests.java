@@ -16,7 +16,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Sends rows as {@code create} commands, many to a request, each with the refs that awaited it. */
+/**
+ * Sends rows in batches of {@code create} commands. Each is followed by the updates that set the
+ * deferred refs to it.
+ */
 final class Requests {
   static final int ROWS = 250;
 
@@ -32,10 +35,10 @@ final class Requests {
   private final String run = UUID.randomUUID().toString();
 
   /**
-   * The server's objection to a request.
+   * The server's refusal of a request.
    *
-   * @param index of the row at fault, in the spool
-   * @param cause the row that was being created, which is another if a deferred ref is at fault
+   * @param index the spool index of the refused row
+   * @param cause the row that was being created, which is another row if a deferred ref was refused
    */
   record Refusal(int index, int cause, JsonNode error) {
     boolean is(ErrorCode code) {
@@ -74,7 +77,10 @@ final class Requests {
     return send("/actions/preflight", Json.object(), rows);
   }
 
-  /** All rows or none. The records of one run share a correlation id, and name their file. */
+  /**
+   * Creates all the rows or none. The records of one run share a correlation id, and name their
+   * file.
+   */
   Optional<Refusal> execute(int[] rows) {
     ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());
     request.putObject("lineage").put("correlationId", run).put("causationId", file);

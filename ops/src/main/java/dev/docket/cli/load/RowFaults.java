@@ -3,7 +3,7 @@ package dev.docket.cli.load;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
 
-/** Tells the server's objections in the file's own rows and headings. */
+/** Words a row's errors in terms of the file's own rows and headings. */
 final class RowFaults {
   private final Findings findings;
   private final UnaryOperator<String> headingOfInput;

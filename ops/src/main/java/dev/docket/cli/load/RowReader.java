@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Turns a sheet's rows into payloads, and reports what can be seen without the server. */
+/**
+ * Turns a file's rows into payloads, and reports the errors that can be found without the server.
+ */
 final class RowReader {
   private static final Pattern TOTAL =
       Pattern.compile("(?i)\\s*((grand |sub-? ?)?totals?|sum):?\\s*");
@@ -51,7 +53,7 @@ final class RowReader {
         column -> this.unloaded.put(column, new Cells(column.input(), settings.conventions())));
   }
 
-  /** A first pass, which returns the number of rows. */
+  /** Counts the rows in a first pass over the file. */
   int survey() {
     sheet.read(
         row -> {
@@ -177,7 +179,7 @@ final class RowReader {
     }
   }
 
-  /** Null if a cell is at fault. */
+  /** Returns null if a cell has an error. */
   private @Nullable ObjectNode payload(Sheet.Row row) {
     ObjectNode payload = Json.object();
     boolean sound = true;
@@ -190,7 +192,7 @@ final class RowReader {
           payload.putNull(column.getKey().name());
         }
       } catch (Unreadable unreadable) {
-        // One option settles a whole column, which would otherwise crowd out every other fault.
+        // One option fixes a whole column, so report it once and leave room for other errors.
         if (unreadable.option() == null
             || optionsNamed.add(column.getKey().name() + unreadable.option())) {
           findings.fault(
@@ -210,7 +212,7 @@ final class RowReader {
         && !input.path("required").asBoolean();
   }
 
-  /** Why the row as a whole may not be one of the table's. */
+  /** Says why the row may not be a data row of the table, or returns null. */
   private @Nullable String misfit(Sheet.Row row) {
     Sheet.Row header = sheet.header();
     if (row.width() > header.width()) {

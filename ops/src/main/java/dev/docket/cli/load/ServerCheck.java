@@ -17,7 +17,7 @@ final class ServerCheck {
   private final Overlap overlap;
   private final RowFaults faults;
 
-  /** Rows at fault, or too deep to try, and the rows that descend from those. */
+  /** Rows that were refused or have too many ancestors to preflight, and their descendants. */
   private final BitSet untried = new BitSet();
 
   ServerCheck(
@@ -63,8 +63,8 @@ final class ServerCheck {
   }
 
   /**
-   * Batches in which rows that name the same instance stand together. A preflight sees only its own
-   * batch, and rules often count the members of what a row refers to.
+   * Makes batches that keep rows with the same ref together. A preflight sees only its own batch,
+   * and rules often count the members of the instance that a row refers to.
    */
   private List<int[]> families(int[] rows) {
     List<String> references = destination.references(false);

@@ -52,7 +52,7 @@ final class Spool implements AutoCloseable {
     return size;
   }
 
-  /** Each id's index, plus one. */
+  /** Maps each id to its row's index plus one. */
   Digests places() {
     var places = new Digests(size);
     for (int index = 0; index < size; index++) {
@@ -61,7 +61,10 @@ final class Spool implements AutoCloseable {
     return places;
   }
 
-  /** Names the rows, in whatever order: a digest of their ids, a colon, and one of their cells. */
+  /**
+   * Identifies the rows regardless of their order: a digest of their ids, a colon, and a digest of
+   * their cells.
+   */
   String fingerprint() {
     BigInteger ids = BigInteger.ZERO;
     BigInteger cells = BigInteger.ZERO;
