@@ -17,7 +17,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One call of an adapter, held to its time, with whatever it says made fit to be stored for good.
+ * Calls an effect adapter once, within the attempt's timeout. The outcome is redacted and bounded,
+ * since it goes into the log permanently.
  */
 final class Call {
   private static final Logger LOG = LoggerFactory.getLogger(Call.class);
@@ -27,8 +28,8 @@ final class Call {
   private Call() {}
 
   /**
-   * Runs on the calling thread, so an adapter that overruns keeps its place among its target's
-   * attempts.
+   * Runs on the calling thread, so an adapter that ignores its timeout still counts against its
+   * target's concurrency.
    */
   static Outcome make(EffectAdapter adapter, Delivery delivery, ScheduledExecutorService alarms) {
     var call = new FutureTask<>(() -> requireNonNull(adapter.deliver(delivery)));
@@ -37,13 +38,13 @@ final class Call {
             () -> call.cancel(true), delivery.timeout().toNanos(), TimeUnit.NANOSECONDS);
     call.run();
     alarm.cancel(false);
-    Thread.interrupted(); // The alarm was for the adapter alone.
+    Thread.interrupted(); // Clears an interrupt that was meant for the adapter.
     try {
       return fit(call.get(), delivery);
     } catch (CancellationException | InterruptedException late) {
       return Outcome.timedOut(delivery.timeout());
     } catch (ExecutionException thrown) {
-      // Its message may hold an address or a secret, so only its class and its place are told.
+      // Its message may hold an address or a secret, so only its class and stack are logged.
       Throwable cause = requireNonNull(thrown.getCause());
       LOG.warn(
           "The adapter {} threw {} on effect {}, at {}",

@@ -18,12 +18,13 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Takes one effect through its next step, waiting for each commit: lease, attempt, outcome, return.
+ * Takes one effect through its next step: lease it, attempt it, record the outcome, and send its
+ * return action. It blocks until each commit is durable.
  */
 final class Courier implements AutoCloseable {
   /**
-   * How long an outcome is offered to a writer that is busy or down. After that the lease runs out,
-   * and the effect is sent again.
+   * How often recording an outcome is tried while the writer is busy or down. After that the lease
+   * expires, and the effect is sent again.
    */
   private static final int MAX_SETTLE_TRIES = 20;
 

@@ -37,11 +37,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts what the outbox says is due, each lane within its own bound, so that a dead target holds
- * up no other. It keeps nothing that matters: whatever a crash leaves is in the outbox, and falls
- * due again.
+ * Polls the outbox and starts the effects that are due. Each lane (an adapter and a target) has its
+ * own concurrency limit, so an unreachable target delays no other. All durable state is in the
+ * outbox, so after a crash the unfinished effects fall due again.
  *
- * <p>It reads the outbox when this node has planned or finished something, when a due time comes,
+ * <p>It reads the outbox when this node has planned or finished an effect, when a due time arrives,
  * and at most once a second if the log has changed, which is how it learns of other nodes' effects.
  */
 public final class Dispatcher implements AutoCloseable {
@@ -49,12 +49,11 @@ public final class Dispatcher implements AutoCloseable {
   private static final Duration GLANCE = Duration.ofSeconds(1);
   private static final int CONCURRENT_RETURNS = 16;
 
-  /** How far down a lane it looks, for each attempt that the lane may run. */
+  /** How many outbox rows are read for each attempt that a lane may run concurrently. */
   private static final int LOOKAHEAD = 4;
 
   /**
-   * How long an effect is left alone after a fault of Docket's own, so that it cannot block its
-   * lane.
+   * How long an effect is skipped after a fault in Docket itself, so that it cannot block its lane.
    */
   private static final Duration REST = Duration.ofSeconds(5);
 
@@ -87,8 +86,8 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   /**
-   * For a store that only one process can open: any attempt that is not this one's died with the
-   * last.
+   * Releases the leases that an earlier process left. Call it only on a store that a single process
+   * can open, where any attempt that this process did not start is dead.
    */
   public synchronized void reclaimLeases() {
     Set<String> own = Set.copyOf(running.keySet());
@@ -142,7 +141,7 @@ public final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /** Something has been committed that may be due. */
+  /** Has the outbox read again, because a commit may have made an effect due. */
   public void wake() {
     if (bell.availablePermits() == 0) {
       bell.release();
@@ -150,8 +149,8 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   /**
-   * Delivers all that is due by the clock, with whatever follows from it, until nothing is. Returns
-   * when more will be.
+   * Delivers every effect that is due by the clock, and those that they cause, until none is due.
+   * Returns when the next one falls due.
    */
   public Optional<Instant> deliverDue() {
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
@@ -201,8 +200,8 @@ public final class Dispatcher implements AutoCloseable {
   }
 
   /**
-   * Starts what it can, tells of all that is under way, and returns when to look again. Work that
-   * ends rings the bell itself.
+   * Starts the due effects that have a free slot, passes all running work to {@code underWay}, and
+   * returns when to scan again. Work that ends calls {@link #wake} itself.
    */
   private synchronized Instant scan(Consumer<Running> underWay) {
     resting.cleanUp();
@@ -258,7 +257,7 @@ public final class Dispatcher implements AutoCloseable {
     return !lane.equals(Lane.RETURNS) && switchboard.route(lane).adapter().isOrdered();
   }
 
-  /** Effects for a target that this node lacks wait, for a node that has it. */
+  /** Effects for a target that is not configured here wait for a node that has it. */
   private boolean isOpen(Lane lane) {
     Optional<String> obstacle =
         lane.equals(Lane.RETURNS) ? Optional.empty() : switchboard.obstacle(lane);
@@ -315,7 +314,7 @@ public final class Dispatcher implements AutoCloseable {
         });
   }
 
-  /** Stops for good. */
+  /** Stops permanently. */
   @Override
   public void close() {
     halt();

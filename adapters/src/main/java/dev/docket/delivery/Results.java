@@ -10,7 +10,7 @@ import java.math.BigDecimal;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Makes an adapter's result fit to be stored for good, or says why it cannot be. */
+/** Filters, redacts and bounds an adapter's result before it goes into the log permanently. */
 final class Results {
   /** Text of a number as large as 1e999999999 would fill the memory. */
   private static final int MAX_DIGITS = 100;
@@ -38,7 +38,7 @@ final class Results {
         : new Outcome.Delivered(kept);
   }
 
-  /** Half a character could not be stored and read back the same. */
+  /** Replaces unpaired surrogates, which would not survive being stored and read back. */
   static String wellFormed(String text) {
     return new String(text.getBytes(UTF_8), UTF_8);
   }

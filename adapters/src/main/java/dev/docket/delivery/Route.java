@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * An adapter with one of its targets.
+ * An adapter with one of its targets, and that target's limits.
  *
  * @param concurrency attempts that one node makes at a time
  * @param obstacle why nothing can be delivered this way
@@ -46,7 +46,7 @@ record Route(
     return timeout.plus(LEASE_MARGIN);
   }
 
-  /** 0 for what is no number. */
+  /** Returns 0, which is out of range, for a setting that is not a number. */
   private static int number(Target target, String setting, int byDefault) {
     return target
         .get(setting)

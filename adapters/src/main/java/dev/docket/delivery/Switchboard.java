@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The installed adapters, and how each reaches the targets that programs name. */
+/** The installed effect adapters, and the route to each target that a program names. */
 public final class Switchboard {
   private static final Pattern NAME =
       Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}@[1-9][0-9]{0,8}");
@@ -25,7 +25,7 @@ public final class Switchboard {
   private final Map<String, EffectAdapter> adapters = new TreeMap<>();
   private final Targets targets;
 
-  /** Programs name these, so there are few. */
+  /** Needs no bound, since only deployed programs add keys. */
   private final Map<Lane, Route> routes = new ConcurrentHashMap<>();
 
   /** An application's adapter takes the place of a built-in one of the same name. */
@@ -65,7 +65,7 @@ public final class Switchboard {
         : Optional.of("the adapter " + lane.adapter() + " is not installed.");
   }
 
-  /** For a lane whose adapter is installed. */
+  /** The lane's adapter must be installed. */
   Route route(Lane lane) {
     return routes.computeIfAbsent(
         lane,

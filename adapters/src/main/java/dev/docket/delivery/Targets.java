@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The configuration under {@code docket.targets}. Give it to the settings as an adapter. */
+/**
+ * The settings of effect targets, as under {@code docket.targets}. Without Spring, pass it to
+ * {@code DocketSettings.with}.
+ */
 public final class Targets {
   private final Map<String, String> settings;
 
@@ -18,14 +21,14 @@ public final class Targets {
     this.settings = new LinkedHashMap<>(settings);
   }
 
-  /** Several as one, with the earlier ones winning. */
+  /** Merges them. Where a key is repeated, the earlier value wins. */
   public static Targets merge(List<Targets> all) {
     Map<String, String> merged = new LinkedHashMap<>();
     all.forEach(targets -> targets.settings.forEach(merged::putIfAbsent));
     return new Targets(merged);
   }
 
-  /** One that is not configured has no settings. */
+  /** A target that is not configured has no settings. */
   Target named(String name) {
     Map<String, String> own = new HashMap<>();
     settings.forEach(

@@ -7,8 +7,8 @@ import dev.docket.port.Outcome;
 import java.util.List;
 
 /**
- * A later action in this Docket, and so the timer. The writer commits it together with the effect's
- * outcome.
+ * Sends a later action to this same Docket, which is how timers work. The writer commits the action
+ * together with the effect's outcome.
  */
 public final class ActionAdapter implements EffectAdapter {
   @Override

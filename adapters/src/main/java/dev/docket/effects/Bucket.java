@@ -67,7 +67,7 @@ final class Bucket {
         reply -> new Outcome.Delivered(result));
   }
 
-  /** As the client will send it. */
+  /** The {@code Host} header as the HTTP client will send it. */
   private static String host(URI address) {
     int usual = address.getScheme().equalsIgnoreCase("https") ? 443 : 80;
     return address.getPort() < 0 || address.getPort() == usual

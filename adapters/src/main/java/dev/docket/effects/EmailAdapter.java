@@ -37,7 +37,7 @@ public final class EmailAdapter implements EffectAdapter {
   private static final int MAX_SUBJECT_LENGTH = 900;
   private static final int AUTHENTICATION_REQUIRED = 530;
 
-  /** For one recipient this is a full mailbox or too many recipients, and both pass. */
+  /** For one recipient this means a full mailbox or too many recipients. Both are temporary. */
   private static final int STORAGE_EXCEEDED = 552;
 
   private static final Map<String, Integer> PORTS = Map.of("starttls", 587, "tls", 465, "none", 25);
@@ -96,7 +96,8 @@ public final class EmailAdapter implements EffectAdapter {
         smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
         send(smtp, message, recipients);
       } catch (MessagingException failed) {
-        if (recipients.waiting().length > 0) { // A goodbye that fails takes nothing back.
+        if (recipients.waiting().length
+            > 0) { // A failure to close the connection does not undo a send.
           return noSession(failed);
         }
       }
@@ -118,7 +119,7 @@ public final class EmailAdapter implements EffectAdapter {
         .map(key -> key + " must be text.");
   }
 
-  /** The server's own words may name it, or its users, so only its codes are kept. */
+  /** The server's messages may name the server or its users, so only its reply codes are kept. */
   private static void send(Transport smtp, MimeMessage message, Recipients recipients)
       throws MessagingException {
     try {
@@ -142,7 +143,7 @@ public final class EmailAdapter implements EffectAdapter {
     }
   }
 
-  /** What a change of the target's settings could mend is passing. */
+  /** A failure counts as temporary if a change to the target's settings could fix it. */
   private static Recipients.Refusal refusal(int code, boolean passing) {
     return new Recipients.Refusal(
         "SMTP_" + code, passing || code < 500 || code == AUTHENTICATION_REQUIRED);

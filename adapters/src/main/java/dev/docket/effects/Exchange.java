@@ -29,26 +29,24 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One HTTP request to a configured address. It follows no redirect, reads a bounded reply, and
- * never repeats the address.
+ * Sends one HTTP request to a configured address. It follows no redirects, bounds the reply's size,
+ * and keeps the address, which may hold a secret, out of its error messages.
  */
 final class Exchange {
   static final int MAX_REPLY_BYTES = 8 << 20;
 
-  /** A reply that nothing reads is taken in this far, so that its connection can be used again. */
+  /** An unused reply is read up to this size, so that its connection can be reused. */
   private static final int MAX_IGNORED_BYTES = 64 << 10;
 
   /**
-   * The receiver has read the message and turns it down, or is gone for good. Any other failure is
-   * the endpoint's, and its owner may mend it.
+   * These mean that the receiver rejects the message itself, or is permanently gone. Any other
+   * failure is retried, since the endpoint's owner may fix it.
    */
   private static final Set<Integer> REFUSALS = Set.of(400, 402, 409, 410, 422);
 
   private Exchange() {}
 
-  /**
-   * Making a client loads the trust store, which a Docket without such effects need not wait for.
-   */
+  /** Creates the client on first use, since loading the trust store slows down startup. */
   private static final class Shared {
     static final HttpClient CLIENT =
         HttpClient.newBuilder()
@@ -121,7 +119,7 @@ final class Exchange {
     }
   }
 
-  /** Seconds or a date. Anything else asks for nothing. */
+  /** Parses seconds or an HTTP date. Any other value means no delay. */
   private static Duration retryAfter(String header, Clock clock) {
     try {
       return header.matches("[0-9]{1,18}")
@@ -134,7 +132,7 @@ final class Exchange {
     }
   }
 
-  /** Hangs up on a reply that goes past the limit. */
+  /** Cancels a reply that exceeds the limit. */
   private static final class Bounded implements HttpResponse.BodySubscriber<Optional<byte[]>> {
     private final HttpResponse.BodySubscriber<byte[]> whole = BodySubscribers.ofByteArray();
     private final CompletableFuture<Optional<byte[]>> tooLong = new CompletableFuture<>();

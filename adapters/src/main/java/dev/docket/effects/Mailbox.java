@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads exactly one mailbox: text that a user typed can add neither a header nor a recipient. */
+/** Parses exactly one mailbox, so that a user's text cannot inject a header or a recipient. */
 final class Mailbox {
   private static final int MAX_LENGTH = 998;
   private static final Pattern DOMAIN = Pattern.compile("(?<=@)[^@<> ]+(?=>? *$)");

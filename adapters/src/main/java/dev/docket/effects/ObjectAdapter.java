@@ -101,7 +101,7 @@ public final class ObjectAdapter implements EffectAdapter {
     }
   }
 
-  /** Whole or not at all, and on the disk before it counts as delivered. */
+  /** Writes atomically, and syncs to disk before the effect counts as delivered. */
   private static void write(Path folder, List<String> key, byte[] content, String effectId)
       throws IOException {
     Path parent = Files.createDirectories(folder);

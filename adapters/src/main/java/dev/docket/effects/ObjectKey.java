@@ -10,8 +10,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * Where a document goes. Keys are made of users' text, so each name in one is escaped down to ASCII
- * that means nothing to a file system or a URL, and no two names share an escape.
+ * Builds a document's storage key. Keys contain users' text, so each segment is escaped to ASCII
+ * that has no special meaning in a file system or a URL. Different segments never escape to the
+ * same text.
  */
 final class ObjectKey {
   private static final int MAX_SEGMENT_LENGTH = 255;

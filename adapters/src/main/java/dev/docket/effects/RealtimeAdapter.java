@@ -50,8 +50,8 @@ public final class RealtimeAdapter implements EffectAdapter {
   }
 
   /**
-   * Those whom the payload names, or the requester if it has neither key. Auditors see every value
-   * anyway.
+   * An event is visible to the roles and actors that its payload names, or to the requester if it
+   * names neither. Auditors see every event of their tenant.
    */
   public static boolean admits(Actor viewer, Mandate effect) {
     ObjectNode payload = effect.planned().payload();

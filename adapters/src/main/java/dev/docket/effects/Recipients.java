@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A message's recipients, and what came of each. One is known by its first place in the payload,
- * such as {@code cc[1]}, since operators see outcomes and may not see addresses.
+ * A message's recipients, and the outcome for each. A recipient is identified by its first path in
+ * the payload, such as {@code cc[1]}, since operators see outcomes but may not see addresses.
  */
 final class Recipients {
   static final int MAX = 50;
@@ -49,7 +49,7 @@ final class Recipients {
     return count >= 1 && count <= MAX;
   }
 
-  /** What stands under a key of the payload. An entry that is no mailbox is empty. */
+  /** The addresses under a key of the payload. An entry that is not a mailbox is empty. */
   static List<Optional<InternetAddress>> listed(Delivery delivery, String key) {
     return entries(delivery, key).stream().map(one -> Mailbox.parse(one.stringValue(""))).toList();
   }
@@ -84,7 +84,7 @@ final class Recipients {
     }
   }
 
-  /** Empty if all have the message. While one refusal may pass, so may the failure. */
+  /** Empty if every recipient has the message. The failure is temporary if any refusal is. */
   Optional<Outcome> failure() {
     return refusals.values().stream()
         .filter(Refusal::passing)

@@ -147,7 +147,7 @@ public final class WebhookAdapter implements EffectAdapter {
             + " bytes in base64.");
   }
 
-  /** Several, apart by spaces, sign side by side while a receiver changes over. */
+  /** The setting may hold several secrets, separated by spaces, so that a key can be rotated. */
   private static List<byte[]> keys(Target target) {
     return Stream.of(target.require("secret").split("\\s+", -1))
         .map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, "")))

@@ -102,8 +102,8 @@ public final class WorkflowAdapter implements EffectAdapter {
   }
 
   /**
-   * If the key is used, an earlier attempt committed at a generation since left behind. Its answer
-   * is given again only to the same request, so that generation is looked for.
+   * If the idempotency key has been used, an earlier attempt committed at an older generation. A
+   * receipt is returned only for an identical request, so this tries each older generation in turn.
    */
   private Outcome commit(Requests requests, String method, ObjectNode params) {
     long generation = params.path("ifGeneration").asLong(0);

@@ -58,7 +58,9 @@ final class ActionRoutes {
     return execute(actor, ActionRequestReader.read(body), http);
   }
 
-  /** Answers with the record, under its error's status if it has one. */
+  /**
+   * Responds with the record. If the record holds an error, the response has that error's status.
+   */
   ResponseEntity<ActionRecord> execute(
       Actor actor, ActionRequest request, HttpServletRequest http) {
     ActionRecord record = docket.call(new ExecuteActions(actor, complete(request, http)));
@@ -94,7 +96,7 @@ final class ActionRoutes {
     response.getOutputStream().write(document.content());
   }
 
-  /** Fills in what the transport knows and the body left out. */
+  /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */
   private static ActionRequest complete(ActionRequest sent, HttpServletRequest http) {
     ActionRequest request = sent.source() == null ? sent.withSource("http") : sent;
     String key = Headers.text(http, IDEMPOTENCY_KEY);

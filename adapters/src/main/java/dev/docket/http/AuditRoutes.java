@@ -23,7 +23,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What auditors ask of their tenant's records. */
+/** Lets auditors search, trace and replay their tenant's records. */
 @RestController
 final class AuditRoutes {
   private final Docket docket;
@@ -84,7 +84,7 @@ final class AuditRoutes {
     return value == null || value.isEmpty() ? null : value;
   }
 
-  /** What is not a number is refused as out of range, in the same words. */
+  /** A value that is not a number becomes 0, which the request then refuses as out of range. */
   private static int limit(HttpServletRequest http) {
     String limit = text(http, "limit");
     return limit == null

@@ -51,7 +51,7 @@ public final class Authentication implements HandlerInterceptor, HandlerMethodAr
       HttpServletRequest request, HttpServletResponse response, Object handler) {
     boolean anonymous =
         handler instanceof HandlerMethod route && route.hasMethodAnnotation(Anonymous.class);
-    // An asynchronous dispatch ends a request that was let in before.
+    // An asynchronous dispatch completes a request that has already been authenticated.
     if (!anonymous && request.getDispatcherType() != DispatcherType.ASYNC) {
       Caller caller = identity.verify(token(request));
       capacity.enter(caller.actor());

@@ -6,9 +6,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * The request's body, whatever its {@code Content-Type}. A {@code JsonNode} or {@code ObjectNode}
- * parameter gets it parsed, with an empty body as <code>{}</code>; a {@code byte[]} gets it as
- * sent.
+ * Marks the parameter that receives the request's body, whatever its {@code Content-Type}. A {@code
+ * JsonNode} or {@code ObjectNode} parameter gets it parsed, with an empty body as <code>{}</code>.
+ * A {@code byte[]} gets it as sent.
  */
 @Target(ElementType.PARAMETER)
 @Retention(RetentionPolicy.RUNTIME)

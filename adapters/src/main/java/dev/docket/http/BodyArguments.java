@@ -17,13 +17,17 @@ import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.method.support.ModelAndViewContainer;
 import tools.jackson.databind.JsonNode;
 
-/** Supplies {@link Body} parameters. Memory is reserved first, and held until the answer is out. */
+/**
+ * Supplies {@link Body} parameters. Memory is reserved before the body is read, and held until the
+ * response has been sent.
+ */
 final class BodyArguments implements HandlerMethodArgumentResolver {
-  /** A sender that trickles would otherwise keep its reservation for ever. */
+  /** Without this limit, a very slow sender would keep its memory reservation for ever. */
   private static final Duration MAX_UPLOAD = Duration.ofMinutes(2);
 
   /**
-   * This much is read before reserving, so that a short chunked body is not taken for the limit.
+   * This much is read before memory is reserved, so that a short chunked body does not reserve the
+   * maximum size.
    */
   private static final int HEAD_BYTES = 16 << 10;
 
@@ -82,7 +86,7 @@ final class BodyArguments implements HandlerMethodArgumentResolver {
     return body.toByteArray();
   }
 
-  /** Reads until the body is longer than the limit, which it then says, or has ended. */
+  /** Reads until the body ends or exceeds the limit. Returns true if it exceeds the limit. */
   private static boolean readPast(
       int limit, InputStream in, byte[] chunk, ByteArrayOutputStream body, long deadline)
       throws IOException {

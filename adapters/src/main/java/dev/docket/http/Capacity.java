@@ -11,7 +11,10 @@ import org.springframework.core.env.Environment;
 import org.springframework.web.context.request.RequestAttributes;
 import org.springframework.web.context.request.RequestContextHolder;
 
-/** What the server has only so much of, each shared among tenants so that none can take it all. */
+/**
+ * Limits request threads, open streams and memory for bodies. Each is divided among tenants so that
+ * one tenant cannot exhaust it.
+ */
 final class Capacity {
   private static final Duration MEMORY_PATIENCE = Duration.ofSeconds(10);
 
@@ -20,13 +23,13 @@ final class Capacity {
 
   private static final int BYTES_PER_TOKEN = 80;
 
-  /** A message is paid for as it arrives, at a rate that the densest JSON stays near. */
+  /** A WebSocket message reserves memory as it arrives, at about what the densest JSON needs. */
   private static final int BYTES_PER_MESSAGE_BYTE = 30;
 
-  /** An answer is held as values, whose characters may take two bytes, until it has been sent. */
+  /** A response is held as Java values until it is sent, and a character may take two bytes. */
   private static final int BYTES_PER_ANSWER_BYTE = 3;
 
-  /** The same limits as behind it, since a request that is malformed never gets that far. */
+  /** Has the same limits as the request gateway, which a malformed request never reaches. */
   private final RateLimiter rates;
 
   private final Shares requests;
@@ -58,7 +61,9 @@ final class Capacity {
                 "Too many large requests are in flight. Try again."));
   }
 
-  /** Holds a place until the request's thread is done. To wait for one would hold a thread too. */
+  /**
+   * Takes a thread slot until the request ends. It does not wait, since waiting holds a thread too.
+   */
   void enter(Actor actor) {
     rates.admit(actor, 0);
     untilAnswered("thread", requests.take(actor.tenant(), 1, Duration.ZERO));
@@ -72,8 +77,9 @@ final class Capacity {
   }
 
   /**
-   * Holds memory for a long answer until it is sent. To wait would hold it just the same, so one
-   * that can be asked for again is refused at once. Any other is counted against those that follow.
+   * Reserves memory for a long response until it is sent. Waiting would not free the response's
+   * memory, so a request that is safe to repeat is refused at once. Any other may exceed the limit,
+   * at the expense of later requests.
    */
   void reserveAnswer(Actor actor, long bytes, boolean repeatable) {
     long cost = bytes * BYTES_PER_ANSWER_BYTE;
@@ -84,13 +90,13 @@ final class Capacity {
             : memory.overdraw(actor.tenant(), cost));
   }
 
-  /** Takes memory for a part of a WebSocket's message, and returns what gives it back. */
+  /** Reserves memory for part of a WebSocket message. Run the result to release it. */
   Runnable reserveMessage(Actor actor, long bytes) {
     rates.admitBytes(actor, bytes);
     return memory.take(actor.tenant(), bytes * BYTES_PER_MESSAGE_BYTE, Duration.ZERO);
   }
 
-  /** Takes a place for a WebSocket or an event stream, and returns what gives it back. */
+  /** Takes a slot for a WebSocket or an event stream. Run the result to release it. */
   Runnable openStream(Actor actor) {
     return streams.take(actor.tenant(), 1, Duration.ZERO);
   }

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
-/** The cluster protocol, one message to a POST, and the routes that read a cluster's past. */
+/** Serves the cluster protocol, one JSON-RPC message per POST, and a cluster's history. */
 @RestController
 final class ClusterRoutes {
   private static final String DEFAULT_PAGE = "50";

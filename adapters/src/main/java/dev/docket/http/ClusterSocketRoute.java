@@ -27,7 +27,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Upgrades a cluster's path to a WebSocket, once its caller has been let in. */
+/** Serves the cluster protocol over a WebSocket, after checking the caller's access. */
 @RestController
 @ConditionalOnClass(ServerContainer.class)
 final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent> {
@@ -59,8 +59,8 @@ final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent
       throw ErrorCode.ADAPTER_UNAVAILABLE.refusal(
           "This server's container has no WebSocket support.");
     }
-    // Only to refuse in HTTP: a handshake can fail unseen, so the socket takes its place on
-    // opening.
+    // This only checks for a free slot, so that a refusal is an HTTP error. A handshake can fail
+    // without notice, so the socket takes its own slot when it opens.
     capacity.openStream(caller.actor()).run();
     var socket =
         new RpcSocket(
@@ -78,7 +78,7 @@ final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent
         Map.of());
   }
 
-  /** The container's graceful shutdown neither waits for a WebSocket nor takes leave of it. */
+  /** The container's graceful shutdown neither waits for WebSockets nor closes them cleanly. */
   @Override
   public void onApplicationEvent(ContextClosedEvent stopping) {
     CompletableFuture.allOf(

@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
 
-/** The console's files, and how it signs in. None of these routes reaches any data. */
+/** Serves the console's static files and its sign-in settings. These routes read no data. */
 @RestController
 final class ConsoleRoutes {
   private static final Pattern FILE = Pattern.compile("/[a-z-]+(?:/[a-z-]+)?\\.(html|js|css|svg)");

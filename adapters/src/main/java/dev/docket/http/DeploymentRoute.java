@@ -8,7 +8,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Programs are deployed by JSON-RPC, as graphs are. */
+/** Serves the JSON-RPC methods that plan, apply and list deployments. */
 @RestController
 final class DeploymentRoute {
   private final DeploymentMethods methods;

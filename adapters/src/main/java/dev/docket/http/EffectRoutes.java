@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Effects for operators, and the stream of {@code realtime@1} for everyone. */
+/** Lets operators inspect, retry and cancel effects, and streams {@code realtime@1} events. */
 @RestController
 final class EffectRoutes {
 

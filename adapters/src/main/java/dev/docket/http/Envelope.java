@@ -20,7 +20,7 @@ import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.web.ErrorResponse;
 
-/** Writes any failure as <code>{"error": …}</code>. */
+/** Writes any failure as the error envelope, <code>{"error": …}</code>. */
 final class Envelope {
   private static final Logger LOG = LoggerFactory.getLogger(Envelope.class);
 
@@ -78,7 +78,9 @@ final class Envelope {
     }
   }
 
-  /** The problem for a status that Spring or Tomcat chose. Their own words would name internals. */
+  /**
+   * The problem for a status that Spring or Tomcat chose. Their messages would reveal internals.
+   */
   static Problem ofStatus(int status) {
     return switch (status) {
       case 400 ->

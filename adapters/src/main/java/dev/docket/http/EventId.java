@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A server-sent event's id: a position in the log, and the link that it had. */
+/** A server-sent event's id: a log position, and the hash link that identifies its entry. */
 record EventId(long position, @Nullable String link) {
   static final String HEADER = "Last-Event-ID";
   private static final Pattern FORM = Pattern.compile("([0-9]{1,18})(?:-([0-9a-f]{16}))?");

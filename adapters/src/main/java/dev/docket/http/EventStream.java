@@ -29,9 +29,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's server-sent events. It reads on from its position only when the connection can take
- * more, so a slow client costs no thread and one page of memory, and misses nothing. It ends when
- * its token does.
+ * One client's stream of server-sent events. The next page is read from the log only when the
+ * connection is writable, so a slow client holds no thread, uses one page of memory, and misses
+ * nothing. The stream ends when the caller's token expires.
  */
 final class EventStream implements Broadcasts.Listener, WriteListener, AsyncListener {
   /** Keeps proxies from closing a quiet stream, and finds out about clients that have gone. */
@@ -111,7 +111,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
     wake();
   }
 
-  /** One page, so that a client that is far behind takes turns with the others. */
+  /** Sends only one page, so that a client that is far behind does not starve the others. */
   private void pump() {
     woken.set(false);
     try {
@@ -122,14 +122,14 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
     } catch (IOException clientHasGone) {
       end();
     } catch (RuntimeException | Error failure) {
-      if (!ended.get()) { // The container fails whatever touches a response that it has taken back.
+      if (!ended.get()) { // After the end, the container throws on any use of the response.
         Faults.report("An event stream was ended", failure);
       }
       end(); // The client resumes from its last id.
     }
   }
 
-  /** A client whose place the log has lost is told so, and goes on from the present. */
+  /** If the log has lost the client's position, tells the client and continues from the head. */
   private void readOn(EventId from) throws IOException {
     try {
       write(
@@ -145,7 +145,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
     }
   }
 
-  /** The position, or null if the container will say when to go on. */
+  /** The position, or null if the stream has ended or must wait for {@link #onWritePossible}. */
   private synchronized @Nullable EventId readyAt() throws IOException {
     ServletOutputStream stream = out;
     if (ended.get() || stream == null || !stream.isReady()) {
@@ -164,7 +164,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
       end();
     }
     if (!from.equals(readyAt())) {
-      wake(); // Another pump got in first, and may have read less than this one.
+      wake(); // Another thread wrote first, and may have read less than this one.
       return;
     }
     var text = new StringBuilder();
@@ -183,7 +183,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
       beatDue = false;
       text.append("id: ")
           .append(position.text())
-          .append("\n\n"); // With no data, this only moves the client's place.
+          .append("\n\n"); // An id with no data only moves the client's position.
     }
     if (!text.isEmpty()) {
       requireNonNull(out).write(text.toString().getBytes(UTF_8));
@@ -218,7 +218,7 @@ final class EventStream implements Broadcasts.Listener, WriteListener, AsyncList
         open.complete();
       }
     } catch (IllegalStateException completed) {
-      // The container was first.
+      // The container has already completed the request.
     }
   }
 

@@ -22,7 +22,8 @@ final class Headers {
   private Headers() {}
 
   /**
-   * No answer is cached, sniffed, framed or run. A route that serves a page sets its own policy.
+   * Forbids caching, content sniffing, framing and scripts. A route that serves a page replaces the
+   * content security policy.
    */
   static void protect(HttpServletResponse response) {
     response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
@@ -39,7 +40,7 @@ final class Headers {
     };
   }
 
-  /** The caller's, if it is fit to repeat, else a new one that the request keeps. */
+  /** The caller's id if it is safe to echo, or else a new one. It is stable for the request. */
   static String correlationId(HttpServletRequest request) {
     if (request.getAttribute(CORRELATION_ID) instanceof String known) {
       return known;

@@ -7,7 +7,7 @@ import dev.docket.runtime.Health;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Tells a balancer whether to send requests here. */
+/** Tells a load balancer whether this node can take requests. */
 @RestController
 final class HealthRoute {
   private final DocketRuntime docket;

@@ -13,9 +13,10 @@ import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tomcat's time-out limits each silence, so a client that trickles could keep a connection with its
- * headers, or a thread with a refused body, for days and without a token. This limits the whole of
- * each to that same time-out. Tomcat makes it by name.
+ * Closes connections that send their headers, or the rest of a refused body, too slowly. Tomcat's
+ * connection timeout applies to each read, so a client with no token could hold a connection or a
+ * thread for days by sending a byte at a time. This applies the same timeout to the whole phase.
+ * Tomcat instantiates the class by name.
  */
 public final class ImpatientProtocol extends Http11NioProtocol {
   private final Set<Watched> processors =
@@ -53,7 +54,7 @@ public final class ImpatientProtocol extends Http11NioProtocol {
   }
 
   private static final class Watched extends Http11Processor {
-    /** Tells one request from the next: when it began, or -1. */
+    /** The start time of the stalled request, which identifies it, or -1 if none is stalled. */
     private long stalledRequest = -1;
 
     private long stalledSinceNanos;

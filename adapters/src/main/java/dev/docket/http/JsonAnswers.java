@@ -17,9 +17,9 @@ import org.springframework.web.context.request.ServletRequestAttributes;
 import tools.jackson.core.exc.JacksonIOException;
 
 /**
- * Writes answers with Docket's mapper. Each is measured first, so that it has a length and none
- * stops halfway. A long one is then written again straight to the client, which may be slow to read
- * it.
+ * Writes responses with Docket's JSON mapper. Each is serialized once to measure it, so that it has
+ * a {@code Content-Length} and cannot fail halfway. A long one is not buffered but serialized
+ * again, straight to the client.
  */
 final class JsonAnswers implements HttpMessageConverter<Object> {
   private final Capacity capacity;

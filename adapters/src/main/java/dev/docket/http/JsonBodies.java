@@ -19,7 +19,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.JsonNode;
 
-/** Parses JSON from outside, with exact numbers and within limits. */
+/** Parses untrusted JSON, with exact numbers and within limits. */
 public final class JsonBodies {
   /** A tree takes far more memory than its text, so the size in bytes is not limit enough. */
   static final int MAX_TOKENS = 250_000;
@@ -72,7 +72,7 @@ public final class JsonBodies {
         new ByteArrayInputStream(body, start, body.length - start), UTF_8.newDecoder());
   }
 
-  /** Jackson's first clause names the fault; the rest speaks of its own classes and settings. */
+  /** Keeps the first clause of Jackson's message. The rest names its own classes and settings. */
   private static String describe(JacksonException malformed) {
     TokenStreamLocation at = malformed.getLocation();
     if (at == null || malformed.getCause() instanceof CharacterCodingException) {

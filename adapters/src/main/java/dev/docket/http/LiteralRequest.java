@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
 /**
- * A request without two habits of servlets. A semicolon is part of its path segment, or {@code a;b}
- * would name the instance {@code a}. Parameters come from the URL alone, or asking for one would
- * consume a body that curl labelled as a form.
+ * Turns off two servlet conventions. A semicolon stays part of its path segment; otherwise {@code
+ * a;b} would name the instance {@code a}. Parameters come only from the URL; otherwise reading one
+ * would consume a body that curl has labelled as a form.
  */
 final class LiteralRequest extends HttpServletRequestWrapper {
   private final Map<String, String[]> parameters = new LinkedHashMap<>();

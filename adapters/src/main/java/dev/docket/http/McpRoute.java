@@ -22,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @ConditionalOnClass(name = "io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper")
 final class McpRoute {
-  /** Made on first use, so that a server without agents never loads the SDK. */
+  /** Created on first use, so that a server with no MCP clients never loads the SDK. */
   private final SingletonSupplier<McpEndpoint> endpoint;
 
   private final AllowedOrigins origins;

@@ -4,7 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Counts what is written to it, and keeps it while it is short. */
+/** Counts the bytes written to it, and buffers them as long as they are few. */
 final class MeasuredOutput extends OutputStream {
   private static final int MAX_KEPT_BYTES = 64 << 10;
 

@@ -2,7 +2,10 @@ package dev.docket.http;
 
 import dev.docket.error.ErrorCode;
 
-/** Where {@code GET /metrics} gets its text. An application publishes its meters in its own way. */
+/**
+ * Supplies the text of {@code GET /metrics}. Only the standalone server has one, since an embedding
+ * application publishes its own registry.
+ */
 public interface MetricsPage {
   MetricsPage NONE =
       () -> {

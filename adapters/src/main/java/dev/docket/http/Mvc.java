@@ -15,7 +15,7 @@ import org.springframework.web.servlet.config.annotation.ContentNegotiationConfi
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurationSupport;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
-/** Spring MVC as Docket's routes need it. */
+/** Configures Spring MVC for Docket's routes: authentication, bodies and JSON responses. */
 @Configuration(proxyBeanMethods = false)
 final class Mvc extends WebMvcConfigurationSupport {
   private final Authentication authentication;
@@ -38,7 +38,7 @@ final class Mvc extends WebMvcConfigurationSupport {
     resolvers.add(new BodyArguments(capacity));
   }
 
-  /** A 406 after a commit would hide the record, so {@code Accept} has no say. */
+  /** Ignores {@code Accept}, since a 406 after a commit would hide the record from the caller. */
   @Override
   protected void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
     negotiation.ignoreAcceptHeader(true).defaultContentType(MediaType.ALL);

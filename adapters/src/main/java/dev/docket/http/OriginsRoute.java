@@ -7,7 +7,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Tells a load which of its rows exist, and whether its own file created them. */
+/** Tells a bulk load which of its rows exist, and whether its own file created them. */
 @RestController
 final class OriginsRoute {
   private final Docket docket;

@@ -10,14 +10,14 @@ import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.stereotype.Component;
 
-/** Sets up a Tomcat that serves Docket alone. An application's Tomcat is never changed. */
+/** Configures the standalone server's Tomcat. An embedding application's is never changed. */
 @Component(OwnTomcat.BEAN)
 public final class OwnTomcat implements WebServerFactoryCustomizer<TomcatServletWebServerFactory> {
   public static final String BEAN = "docketOwnTomcat";
 
   private static final int MAX_HEADER_BYTES = 32 << 10;
 
-  /** A client that is still sending reads its refusal only if the rest is taken off the wire. */
+  /** A client that is still sending sees its refusal only if the rest of its body is read. */
   private static final int MAX_DISCARDED_BYTES = 4 * Body.LARGE_BYTES;
 
   @Override
@@ -41,7 +41,7 @@ public final class OwnTomcat implements WebServerFactoryCustomizer<TomcatServlet
                 .setErrorReportValveClass(EnvelopeValve.class.getName()));
   }
 
-  /** Answers what Tomcat refuses before any servlet sees it. Tomcat makes it by name. */
+  /** Writes the error envelope for requests that Tomcat refuses itself. Instantiated by name. */
   public static final class EnvelopeValve extends ErrorReportValve {
     @Override
     protected void report(Request request, Response response, @Nullable Throwable failure) {

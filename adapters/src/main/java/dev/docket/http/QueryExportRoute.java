@@ -25,15 +25,16 @@ import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Every page of a query as of one moment, a page to a line. The pages go to a private temporary
- * file first, so a slow client holds no snapshot open, and no answer stops halfway unnoticed.
+ * Exports every page of a query from one snapshot, one page per line. The pages are written to a
+ * private temporary file first, so a slow client holds no snapshot open, and the response has a
+ * length by which the client can detect truncation.
  */
 @RestController
 final class QueryExportRoute {
   private static final String BUSY = "Too many exports are running. Try again.";
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  /** Each holds one of the readers' connections that queries leave free. */
+  /** Each export holds one of the read connections that ordinary queries leave free. */
   private final Shares snapshots = new Shares(3, BUSY);
 
   private final Shares files = new Shares(16, BUSY);

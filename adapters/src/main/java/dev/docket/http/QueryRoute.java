@@ -9,7 +9,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a projection. */
+/** Runs a query against a projection. */
 @RestController
 final class QueryRoute {
   private final Docket docket;

@@ -49,7 +49,7 @@ final class RpcSocket extends Endpoint implements Peer {
   private final Caller caller;
   private final Capacity capacity;
 
-  /** Gives back the memory of the message that is arriving. */
+  /** Releases the memory of each part of the message that is arriving. */
   private final Queue<Runnable> reserved = new ConcurrentLinkedQueue<>();
 
   /** Completes with a reason if this side ends the connection, and empty if the other does. */
@@ -65,7 +65,7 @@ final class RpcSocket extends Endpoint implements Peer {
   private int messageBytes;
   private long messages;
 
-  /** It is in {@code open} for as long as it is. */
+  /** The socket adds itself to {@code open} when it opens, and removes itself when it closes. */
   RpcSocket(
       Function<Peer, RpcConnection> connect,
       Caller caller,
@@ -180,7 +180,7 @@ final class RpcSocket extends Endpoint implements Peer {
     }
   }
 
-  /** Ends the connection if the server has no room. */
+  /** Returns the reservation, or closes the connection if the server is at its limit. */
   private Runnable claim(Supplier<Runnable> room) {
     try {
       return room.get();

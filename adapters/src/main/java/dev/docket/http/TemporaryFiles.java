@@ -5,7 +5,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 
-/** Room for rows that would not fit in memory. */
+/** Temporary files for rows that would not fit in memory. */
 public final class TemporaryFiles {
   private TemporaryFiles() {}
 

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The pages that may call MCP: the server's own, and those that its settings list. */
+/** The web origins that may call MCP: the server's own, and those that its settings list. */
 public final class AllowedOrigins {
   public static final String SETTING = "docket.mcp.allowed-origins";
 
@@ -19,7 +19,7 @@ public final class AllowedOrigins {
     this.listed = listed.stream().map(origin -> origin.replaceFirst("/$", "")).toList();
   }
 
-  /** Refuses any other page's request. One with no {@code Origin} is not from a page. */
+  /** Refuses a request from any other origin. One with no {@code Origin} is not from a browser. */
   public void check(HttpServletRequest request) {
     for (String origin : Collections.list(request.getHeaders("Origin"))) {
       if (!isOwn(origin, request) && listed.stream().noneMatch(origin::equalsIgnoreCase)) {
@@ -30,8 +30,8 @@ public final class AllowedOrigins {
   }
 
   /**
-   * The scheme does not count, since a proxy may have ended TLS. Any site can point its own name at
-   * a loopback address, so only a loopback name is believed there.
+   * The scheme is ignored, since a proxy may have terminated TLS. On a loopback address only a
+   * loopback host name counts as the server's own, which prevents DNS rebinding.
    */
   private static boolean isOwn(String origin, HttpServletRequest request) {
     String host = String.valueOf(request.getHeader("Host"));

@@ -9,7 +9,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.ByteArrayInputStream;
 
-/** A request whose token and body Docket has read, for the SDK's servlet to read again. */
+/** An authenticated request whose body has been read, replayed for the MCP SDK's servlet. */
 final class CheckedRequest extends HttpServletRequestWrapper {
   private final Actor actor;
   private final byte[] body;

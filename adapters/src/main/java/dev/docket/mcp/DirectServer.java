@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The tools for clients that name their revision of the protocol in each request. */
+/**
+ * Serves the tools to clients that skip the handshake and name a protocol version in each request.
+ */
 final class DirectServer implements McpSyncToolRepository {
   static final String VERSION = McpSchema.LATEST_PROTOCOL_VERSION;
 

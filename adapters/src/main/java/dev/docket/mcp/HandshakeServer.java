@@ -101,7 +101,7 @@ final class HandshakeServer {
     }
   }
 
-  /** Tools answer their own failures, so what is thrown here is the message's fault. */
+  /** Tools report their own failures as results, so an exception here means a malformed message. */
   private McpSchema.JSONRPCResponse handle(
       McpTransportContext context, McpSchema.JSONRPCRequest request) {
     try {

@@ -61,7 +61,7 @@ public final class McpEndpoint {
       Actor actor, ObjectNode message, HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
     JsonNode named = message.at("/params/_meta").path("io.modelcontextprotocol/protocolVersion");
-    // Initialize settles the version, so its header binds nobody yet.
+    // An initialize request negotiates the version, so its version header is ignored.
     String header =
         message.path("method").asString("").equals("initialize")
             ? null

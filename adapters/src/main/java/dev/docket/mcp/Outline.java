@@ -8,11 +8,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A caller's capabilities in two steps, since a large program would fill an agent's context. */
+/**
+ * Summarizes a caller's capabilities at two levels of detail, since the whole of a large program
+ * would fill an agent's context.
+ */
 final class Outline {
   private Outline() {}
 
-  /** Names alone. */
+  /** Only the names of the entities, projections and actions. */
   static JsonNode ofAll(Manifest allowed) {
     ObjectNode outline =
         Json.tree(allowed).asObject().retain("blueprint", "revision", "timeZone", "actor");

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What each tool does. Their descriptions and schemas are in {@code tools.json}. */
+/** Runs the MCP tools. Their descriptions and schemas are in {@code tools.json}. */
 final class Tools {
   private static final String SOURCE = "mcp";
 

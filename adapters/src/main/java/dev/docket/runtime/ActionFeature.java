@@ -40,10 +40,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Wires up executing, rehearsing and explaining actions, and deploying the program that declares
- * them.
- */
+/** Wires up executing, dry-running and explaining actions, and deploying their program. */
 final class ActionFeature implements AutoCloseable {
   private final BoundPolicies policies;
   private final Optional<TimeLimitedEvidenceStore> ownStore;

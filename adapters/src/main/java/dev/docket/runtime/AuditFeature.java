@@ -22,7 +22,7 @@ import dev.docket.tables.HistoryTables;
 import java.util.List;
 import java.util.Optional;
 
-/** Wires up what auditors ask of the log: search, histories, causal chains and replay. */
+/** Wires up the audit queries: search, histories, causal chains and replay. */
 final class AuditFeature {
   /** A replay's instances may take one part in this many of the heap. */
   private static final int HEAP_PARTS = 6;

@@ -4,7 +4,9 @@ import dev.docket.error.Faults;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** What must be closed, last first. One that fails does not keep the others open. */
+/**
+ * Runs closing steps in reverse order of their addition. A step that fails does not stop the rest.
+ */
 final class Closers implements AutoCloseable {
   private final Deque<Runnable> steps = new ArrayDeque<>();
 

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** A running Docket: the engine, with every feature's commands and queries behind one facade. */
 public final class DocketRuntime implements Docket, AutoCloseable {
-  /** Every projection. */
+  /** The read models that the writer updates in the log's transaction. */
   static final List<ReadModel<?>> MODELS =
       List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL);
 

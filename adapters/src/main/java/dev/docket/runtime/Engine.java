@@ -28,8 +28,8 @@ import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The log and its writer, which every feature is built on. Axon is assembled by hand: its
- * configurer would find modules that report to its vendor.
+ * Assembles the log, the writer and the read models, which every feature is built on. Axon is wired
+ * by hand, because its configurer would load modules that report usage to its vendor.
  */
 public final class Engine implements AutoCloseable {
   /** Longer than any batch should take, even one that waits for a frozen node to lose the head. */

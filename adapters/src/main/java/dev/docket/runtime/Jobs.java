@@ -23,7 +23,9 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
 
-/** Runs long work in the background, and reports how it stands to the database. */
+/**
+ * Runs long maintenance jobs in the background, and stores their progress for every node to read.
+ */
 final class Jobs implements AutoCloseable {
 
   private static final int MAX_RUNNING = 2;
@@ -87,7 +89,7 @@ final class Jobs implements AutoCloseable {
                 own.put(id, started.at(position, head));
               });
       own.computeIfPresent(id, (key, job) -> job.done(found.orElse(null)));
-    } catch (RuntimeException | Error failure) { // Or it would seem to run for ever.
+    } catch (RuntimeException | Error failure) { // Otherwise the job would appear to run for ever.
       own.computeIfPresent(id, (key, job) -> job.failed(Faults.problem(failure)));
     }
   }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says in the log why a start is taking long. A short one says nothing. */
+/** Logs the progress of filling read models at startup, if that takes more than a moment. */
 final class LoggedProgress implements Progress {
   private static final Logger LOG = LoggerFactory.getLogger(LoggedProgress.class);
   private static final Duration INTERVAL = Duration.ofSeconds(2);

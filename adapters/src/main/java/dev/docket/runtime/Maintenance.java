@@ -23,7 +23,7 @@ import java.io.OutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Wires up verifying, signing, rebuilding and exporting. They span tenants. */
+/** Wires up verification, checkpoints, rebuilds and export. These cover all tenants. */
 final class Maintenance implements AutoCloseable {
   private final DocketSettings settings;
   private final Engine engine;

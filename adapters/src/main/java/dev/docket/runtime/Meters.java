@@ -16,7 +16,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 
-/** What a node says of its own state. All but the batch size is read only when it is asked for. */
+/**
+ * The meters of a node's own state. All but the batch size are computed only when they are read.
+ */
 public final class Meters {
   private final MeterRegistry registry;
 
@@ -59,7 +61,7 @@ public final class Meters {
     lookups("aggregates", "miss", engine.cache(), AggregateCache::misses);
   }
 
-  /** Reports how full something is, and how often it has been refused. Returns the shares. */
+  /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
   public Shares watch(String resource, Shares shares) {
     Gauge.builder("docket.capacity.usage", shares, Shares::usage)
         .description("The share that is in use")

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Maintenance with no Docket running in this process. Nothing here takes a request or delivers an
- * effect, and what only reads finds the database as it is, with nothing restored first.
+ * effect. The read-only operations open the database as it is, without repairing it first.
  */
 public final class Offline {
   private final Location location;

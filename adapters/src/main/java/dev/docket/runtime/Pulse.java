@@ -16,14 +16,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads the head at intervals. That moves the tail past other nodes' commits, and keeps health true
- * to the store while no requests come.
+ * Polls the log's head row. That shows this node other nodes' commits, and keeps the health check
+ * accurate while no requests arrive.
  */
 final class Pulse implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Pulse.class);
   private static final Duration INTERVAL = Duration.ofMillis(200);
 
-  /** A store that hangs gives no failure to go by. */
+  /** A store that hangs throws nothing, so it counts as down after this long without an answer. */
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
   private final JdbcStore store;
@@ -37,8 +37,8 @@ final class Pulse implements AutoCloseable {
   private volatile long answeredNanos;
 
   /**
-   * Makes a writer that has failed try the store again, since a balancer sends an unhealthy node
-   * nothing that would.
+   * Makes a failed writer try the store again. No request would, since a load balancer sends none
+   * to an unhealthy node.
    */
   private record Probe() implements WriterCommand<Boolean> {
     @Override
@@ -74,7 +74,7 @@ final class Pulse implements AutoCloseable {
     return storeAnswers && System.nanoTime() - answeredNanos < SILENCE_LIMIT.toNanos();
   }
 
-  /** False once a newer Docket has shut this one out. */
+  /** False once a newer Docket has upgraded the store. */
   boolean mayWrite() {
     return mayWrite;
   }

@@ -12,14 +12,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
 /**
- * Holds each actor and each tenant to its {@link RateLimits}. A request of any size is let in while
- * some allowance is left, and what it overdraws is waited off. One that is refused costs nothing.
+ * Enforces {@link RateLimits} for each actor and each tenant. A request of any size is admitted
+ * while some allowance is left, and later requests wait until the excess has been paid off. A
+ * refused request uses no allowance.
  */
 public final class RateLimiter {
   /** The problem's detail that says when to send again. */
   public static final String RETRY_AFTER_MS = "retryAfterMs";
 
-  /** Of actors, and of tenants. One that is forgotten starts with a full allowance. */
+  /**
+   * The most actors, and the most tenants, tracked. An evicted one restarts with a full allowance.
+   */
   static final int MAX_REMEMBERED = 10_000;
 
   private static final long SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);

@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A rebuild of projections of both kinds: the writer's together, then each that trails it. */
+/** Rebuilds the chosen read models: the writer's in one pass, then each asynchronous one. */
 final class Rebuild {
   private final Engine engine;
   private final TrailingModels trailing;
   private final List<ReadModel<?>> live;
   private final List<TrailingModel> behind;
 
-  /** No names means every projection. Refuses a name that is none's. */
+  /** With no names it rebuilds every read model. An unknown name is refused. */
   Rebuild(Engine engine, TrailingModels trailing, @Nullable List<String> names) {
     this.engine = engine;
     this.trailing = trailing;

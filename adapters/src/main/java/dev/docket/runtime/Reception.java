@@ -15,8 +15,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * What every request from outside passes: its caller's rate limit, its turn at the readers, its
- * log's id and its meters.
+ * The entry point of every request, whatever its transport. It applies the caller's rate limit and
+ * the limit on concurrent queries, sets the correlation id for logging, and records the meters.
  */
 final class Reception implements Docket {
   /** Fewer than the readers' pool holds, since effects and watches read too. */
@@ -51,7 +51,7 @@ final class Reception implements Docket {
                 requests.ended(request, answer, failure, System.nanoTime() - arrivedNanos));
   }
 
-  /** A query reads on the calling thread, so its turn ends when the router returns. */
+  /** A query runs on the calling thread, so its reader slot is released when the router returns. */
   private <R> CompletableFuture<R> inTurn(Request<R> request) {
     Actor actor = request.actor();
     if (actor == null) {
@@ -68,7 +68,7 @@ final class Reception implements Docket {
     }
   }
 
-  /** About the size of what it may add to the log. */
+  /** Estimates how many bytes the request may add to the log. */
   private static long bytes(ExecuteActions execute) {
     long bytes = 0;
     for (ActionCommand command : execute.request().commands()) {

@@ -22,8 +22,9 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts and times requests. No label holds what a caller chose: a name that the live program lacks
- * is {@value #UNKNOWN}, and the counters of an action go when the action does.
+ * Counts and times requests. No label holds text that a caller chose: an action that the live
+ * program lacks is labelled {@value #UNKNOWN}, and an action's counters are removed when the action
+ * is.
  */
 final class RequestMeters {
   private static final String UNKNOWN = "(unknown)";
@@ -86,7 +87,7 @@ final class RequestMeters {
       return SEVERAL;
     }
     String name = Aliases.normalise(sent);
-    // What has committed is an action, even of a program too new for the pulse to have seen.
+    // A committed action exists, even if this node has not yet seen the program that declares it.
     boolean known =
         outcome.equals("committed")
             || (program != null && program.blueprint().actions().containsKey(name));

@@ -8,8 +8,8 @@ import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the log as a source and nothing more. Spring matches beans by their class, so the event
- * store itself would be taken for the application's.
+ * Exposes the log only as a message source. Spring matches beans by class, so the event store
+ * itself would be mistaken for the application's.
  */
 final class EventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   private final StreamableMessageSource<TrackedEventMessage<?>> log;

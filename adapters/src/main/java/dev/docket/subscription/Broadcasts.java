@@ -30,9 +30,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads what {@code realtime@1} has published, and tells listeners when their tenant has more. It
- * follows the store, so it makes no difference which node delivered. With no listeners it reads
- * nothing.
+ * Reads the events that {@code realtime@1} has published, and notifies listeners when their tenant
+ * has more. It polls the log, so it sees every node's deliveries. With no listeners it does not
+ * poll.
  */
 public final class Broadcasts implements AutoCloseable {
   public static final int MAX_LISTENERS = 2_000;
@@ -50,7 +50,7 @@ public final class Broadcasts implements AutoCloseable {
   private @Nullable Future<?> following;
   private volatile LogTail.State seen;
 
-  /** A page's deliveries with their places, and where the page ends. */
+  /** A page's deliveries by their log positions, and where the page ends. */
   private record Found(Map<LogMark, OutboxReader.Item> items, LogMark end) {}
 
   /** Neither method may block. */

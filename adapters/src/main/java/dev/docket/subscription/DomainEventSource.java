@@ -22,7 +22,10 @@ import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
-/** Every durable domain event, in order, for an Axon streaming processor. A journal holds many. */
+/**
+ * Every durable domain event, in order, for an Axon streaming processor. One journal entry may hold
+ * many domain events.
+ */
 public final class DomainEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   private static final int INDEX_BITS = 24;
   private static final Set<String> JOURNALS = Format.CODEC.namesOf(List.of(ActionJournal.class));

@@ -27,9 +27,9 @@ import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Messages made from the durable log, in order, for an Axon streaming processor. An entry may give
- * many, so a token's index is the entry's position followed by the message's number: a processor
- * that stops between two goes on from there.
+ * Streams messages made from the durable log, in order, to an Axon streaming processor. One entry
+ * may yield many messages, so a token's index holds the entry's position in its high bits and the
+ * message's number in its low bits. A processor can therefore resume in the middle of an entry.
  */
 public final class LogEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   /** How much of the log one read looks through, so that it stays within a query's time. */
@@ -41,8 +41,8 @@ public final class LogEventSource implements StreamableMessageSource<TrackedEven
   private final Function<LogEntry, List<Maker>> messages;
 
   /**
-   * Makes a message from its token's index. It runs only when the message is next, so that an event
-   * that does not fit its class holds up none before it.
+   * Creates a message from its token's index. It runs only when the message is next, so an event
+   * that cannot be deserialized does not block earlier ones.
    */
   interface Maker extends LongFunction<DomainEventMessage<?>> {}
 
@@ -109,7 +109,9 @@ public final class LogEventSource implements StreamableMessageSource<TrackedEven
     /** The last token that the processor has been shown. */
     private TrackingToken last;
 
-    /** The one in which {@link #last} was found in the log, and the rest was read. */
+    /**
+     * The timeline in which {@link #last} was checked against the log and later entries were read.
+     */
     private long timeline = -1;
 
     private long read;

@@ -12,12 +12,12 @@ import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.jsontype.TypeSerializer;
 
 /**
- * A processor's place, with the link that tells whether the log still holds it. Token stores keep
- * this class's name.
+ * A streaming processor's position, with the hash link that shows whether the log still holds it.
+ * Token stores record this class's name, so it must not be moved or renamed.
  *
- * <p>Tokens compare by time first. Along one log that is the order of positions, and it puts what
- * was written after a failover behind all that was lost. So a segment does not take a new event for
- * one that it has handled.
+ * <p>Tokens compare by time first. Within one log that is the order of positions, and it puts
+ * entries written after a failover after all that were lost. A segment therefore never mistakes a
+ * new event for one that it has handled.
  */
 public final class LogToken extends GlobalSequenceTrackingToken implements JacksonSerializable {
   private static final long serialVersionUID = 1;

@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the caller from claims whose signature has been checked. */
 final class Claims {
-  /** An issuer's clock may run ahead of ours. Expiry gets no such grace. */
+  /** An issuer's clock may run ahead of this node's. Expiry gets no such tolerance. */
   private static final Duration NOT_BEFORE_GRACE = Duration.ofSeconds(60);
 
   private static final long END_OF_YEAR_9999_SECONDS = 253_402_300_799L;

@@ -126,7 +126,7 @@ public final class OidcIdentity implements IdentityProvider {
     return claim.isString() && claim.stringValue().equals(text);
   }
 
-  /** Whoever could change the keys on their way here could be anyone. */
+  /** Requires TLS, since anyone who could replace the keys in transit could forge tokens. */
   private static URL secure(String address, String what) {
     String rule = what + " must be an https URL, or http on loopback.";
     try {

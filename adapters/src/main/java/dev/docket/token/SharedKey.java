@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The HS256 key: the UTF-8 bytes of a secret. Whoever holds it can be anyone. */
+/** The HS256 key: the UTF-8 bytes of a secret. Its holder can sign a token for any actor. */
 public final class SharedKey {
   private static final String FILE = "jwt.key";
   private static final int MIN_BYTES = 32;

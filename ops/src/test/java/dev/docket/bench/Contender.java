@@ -2,7 +2,9 @@ package dev.docket.bench;
 
 import java.time.Duration;
 
-/** A system that keeps a ledger of {@link #ACCOUNTS} accounts, each with an owner of its own. */
+/**
+ * A system under test that keeps a ledger of {@link #ACCOUNTS} accounts, each with its own owner.
+ */
 interface Contender extends AutoCloseable {
   int ACCOUNTS = 1_000;
   long OPENING_CENTS = 100_000_000;

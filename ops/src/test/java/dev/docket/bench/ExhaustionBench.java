@@ -111,7 +111,7 @@ final class ExhaustionBench {
         Thread.sleep(300 + random.nextInt(1_200));
         fillHeap(1 << (12 + random.nextInt(9)), random.nextInt(500));
       } catch (OutOfMemoryError stillFull) {
-        // That is the aim.
+        // Running out of memory is the purpose.
       }
     }
     int before = acknowledged.get();

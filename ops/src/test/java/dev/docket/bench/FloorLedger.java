@@ -26,9 +26,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The rows that Docket writes for a transfer, into Docket's own tables, with no decision, JSON or
- * hashing. One thread takes whatever is waiting and commits it together. Every transfer repeats the
- * payloads of one real one.
+ * The lower bound for Docket's transfer: the same rows written to the same tables, with no
+ * decision, JSON or hashing. One thread commits whatever is waiting as one batch. Every transfer
+ * repeats the payloads of one real transfer.
  */
 final class FloorLedger implements Contender {
   private record Waiting(int from, int to, CompletableFuture<Void> done) {}

@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** Puts a contender under load, and keeps its own books to check the contender's against. */
+/** Puts a ledger under load, and keeps its own balances to check the ledger's against. */
 final class Runner implements AutoCloseable {
   /**
    * Who pays whom, and how many at once. Each client waits for its answer before it sends again.

@@ -23,7 +23,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
-/** The other ways in, and the other ways to run. */
+/**
+ * Measures the other transports and setups: HTTP, H2, two nodes, admission and the command line.
+ */
 final class SurfaceBench {
   private static final Duration ROUND = Duration.ofSeconds(2);
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
-/** Holds the servers, once the faults are over, to everything that they acknowledged. */
+/** Checks, once the faults are over, that the servers hold everything that they acknowledged. */
 record Audit(List<Node> nodes, Load load) {
   /** Returns what it found to be right, and throws at the first thing that is not. */
   List<String> run() {

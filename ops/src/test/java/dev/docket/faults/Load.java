@@ -14,8 +14,9 @@ import java.util.function.BooleanSupplier;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Clients that send transfers to any server, each again under its key until it is answered, and
- * read the balances in between. They idle between faults and go flat out into each one.
+ * Clients that send transfers to any server, retry each under its idempotency key until it is
+ * answered, and read the balances in between. They idle between faults and run at full speed during
+ * each one.
  */
 final class Load implements AutoCloseable {
   private static final int CLIENTS = 6;
@@ -64,7 +65,7 @@ final class Load implements AutoCloseable {
         .formatted(unanswered.sum(), unavailable.sum(), landedUnanswered.sum(), reads.sum());
   }
 
-  /** Does the harm while every client has a request in flight. */
+  /** Injects the fault while every client has a request in flight. */
   void atPeak(Runnable harm) {
     int enough = acknowledged.size() + 3 * CLIENTS;
     goFlatOut();

@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 
-/** One {@code docket serve} on a loopback port of its own, through all its lives. */
+/** One {@code docket serve} process on a loopback port of its own, across its restarts. */
 final class Node {
   private static final String SECRET = UUID.randomUUID().toString();
   private static final String TOKEN =

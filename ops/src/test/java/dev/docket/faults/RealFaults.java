@@ -9,7 +9,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** Does real harm to real servers under load, and then checks that nothing was lost. */
+/** Kills, pauses and starves real servers under load, and then checks that nothing was lost. */
 @CommandLine.Command(
     name = "docket faults",
     description =

@@ -18,7 +18,7 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.springframework.util.FileSystemUtils;
 
-/** A run's folder, database and servers. All are its own, and go when it ends, however it ends. */
+/** A run's own folder, database and servers. All are removed when the run ends, however it ends. */
 final class Site implements AutoCloseable {
   private final Path folder = Files.createTempDirectory("docket-faults-");
   private final Path disk = Files.createDirectory(folder.resolve("disk"));
@@ -86,7 +86,9 @@ final class Site implements AutoCloseable {
     Files.delete(disk.resolve("filler"));
   }
 
-  /** Hundreds of starts are much cheaper from a class data archive, which one rehearsal writes. */
+  /**
+   * Hundreds of starts are much cheaper from a class data archive, which one trial start writes.
+   */
   private Duration archiveClasses(String database) throws IOException {
     Node rehearsal =
         node(

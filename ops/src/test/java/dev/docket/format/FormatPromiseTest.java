@@ -31,8 +31,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Logs that a release once wrote, which every later one must read as it did. If this fails, mend
- * the code and leave the files alone.
+ * Logs that a release once wrote, which every later release must read the same way. If this fails,
+ * fix the code and leave the files alone.
  */
 class FormatPromiseTest {
   private static final List<String> SAMPLES = List.of("v1", "v2");

@@ -11,7 +11,9 @@ import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
-/** A log as one JSON array, and the export with a true chain that any such array comes to. */
+/**
+ * Converts a log to one JSON array, and any such array back to an export with a valid hash chain.
+ */
 final class Forgery {
   private Forgery() {}
 

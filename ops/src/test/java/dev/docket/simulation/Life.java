@@ -27,7 +27,7 @@ import java.util.concurrent.ExecutorService;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A node from its start to its stop or its death. */
+/** One run of a node, from its start to its stop or crash. */
 final class Life {
   private static final String PROGRAM = program();
 

@@ -67,9 +67,7 @@ final class Round {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("simulation"));
 
-  /**
-   * A new, empty database, with the JDBC URL by which the round reaches it behind the nodes' backs.
-   */
+  /** A new, empty database, with a JDBC URL by which the round reads it directly. */
   record Database(Location location, String url) {
     static Database h2(Path folder) {
       return new Database(
@@ -290,7 +288,8 @@ final class Round {
   }
 
   /**
-   * Docket's own checks reach what the model has no word for: the chain, snapshots and every table.
+   * Docket's own verification covers what the model does not: the hash chain, snapshots and every
+   * table.
    */
   private static void audit(DocketRuntime docket) {
     Verification verification =

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
-/** What rounds have exercised, so that a pass says how much it is worth. */
+/** Counts the requests and faults that rounds have exercised, to show what a pass has covered. */
 final class Tally {
   private final Map<String, Integer> counts = new TreeMap<>();
 

@@ -18,7 +18,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
-/** What lies between one life of a node and its database. It injects faults, and can be cut. */
+/**
+ * A proxy between one run of a node and its database. It injects faults, and can be cut to simulate
+ * a crash.
+ */
 final class Wire implements UnaryOperator<DataSource> {
   private static final long LATENESS_MS = 40;
 

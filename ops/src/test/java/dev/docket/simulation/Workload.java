@@ -28,7 +28,7 @@ final class Workload {
           "funds.arm",
           "funds.disarm");
 
-  /** Every third spell of this many steps is calm. */
+  /** The length of a phase, in steps. Every third phase has little contention. */
   private static final int SPELL = 100;
 
   private static final List<Fault.Step> COMMIT_STEPS =
@@ -81,8 +81,8 @@ final class Workload {
   }
 
   /**
-   * One node gets nearly every request, and few that it must look anything up for, so that it runs
-   * ahead. Time passes now and then, which ends the caution that each surprise brings.
+   * One node gets nearly every request, and few that need a lookup, so that its writer speculates.
+   * The clock jumps now and then, which ends the pause that follows a failed speculation.
    */
   private Step calm(int step) {
     int home = step / (3 * SPELL);

@@ -112,7 +112,7 @@ function placeDown(columns) {
 }
 
 /**
- * Puts a column's slots as near to where they want to be as they can get without overlapping.
+ * Puts a column's slots as near to their preferred positions as they can be without overlapping.
  * @param {Slot[]} column
  * @param {(slot: Slot) => number} wanted
  */
@@ -122,7 +122,7 @@ function settle(column, wanted) {
   const stacks = [];
   for (const { slot, y } of wishes) {
     let stack = { slots: [slot], top: y - slot.height / 2, height: slot.height + ROW_GAP };
-    // Stacks that would overlap become one, placed at the mean of its members' wishes.
+    // Stacks that would overlap are merged, and placed at the mean of their preferred positions.
     for (
       let above = stacks.at(-1);
       above && above.top + above.height > stack.top;

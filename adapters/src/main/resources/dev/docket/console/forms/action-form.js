@@ -34,7 +34,10 @@ export function takeAction(catalog, action, subject) {
 }
 
 class ActionForm {
-  /** One key for the form's life. A refusal leaves it unused, and a repeat commits nothing more. */
+  /**
+   * One idempotency key for the form's life. A refusal leaves it unused, and a repeat commits
+   * nothing.
+   */
   #key = randomText();
   #verdict = h("div", { class: "verdict", "aria-live": "polite" });
   #turn = 0;
@@ -54,7 +57,7 @@ class ActionForm {
     this.action = action;
     this.entity = catalog.requireEntity(action.entity);
     this.draft = new Draft(catalog, action, subject);
-    // What a sent request was told outranks a preflight of the same values.
+    // The answer to a sent request takes precedence over a preflight of the same values.
     const preflightSoon = afterPause(() => this.#edits > this.#editsWhenSent && this.#preflight());
     this.form = h(
       "form",
@@ -150,7 +153,7 @@ class ActionForm {
   }
 
   /**
-   * Only a request that was sent moves the focus, or blames a field that the user has not reached.
+   * Only a sent request moves the focus, or marks a field that the user has not reached.
    * @param {Problem} problem
    * @param {{sent: boolean, recordId?: string}} attempt
    */

@@ -59,7 +59,8 @@ export class Draft {
     return {
       action,
       id: this.targetId(),
-      // These two rest on what the user saw. Any other action is judged by its own rules.
+      // Update and delete depend on the version that the user saw. Other actions have their own
+      // rules.
       ifVersion: kind === "update" || kind === "delete" ? this.row?.version : undefined,
       payload: this.#payload(),
       evidence: Object.fromEntries(await Promise.all(documents)),
@@ -93,7 +94,7 @@ export class Draft {
   }
 
   /**
-   * The fields that a problem finds fault with, and what it says of each.
+   * The fields that a problem names, and its message for each.
    * @param {Problem} problem
    * @returns {Map<Field, string>}
    */

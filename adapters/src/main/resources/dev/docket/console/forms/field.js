@@ -1,11 +1,11 @@
 import { fill, h, newId } from "../ui/dom.js";
 import { muted } from "../ui/parts.js";
 
-/** A labelled control, and the place where a fault in it is told. */
+/** A labelled control, with a place for its error message. */
 export class Field {
   #fault = h("p", { class: "fault", id: newId() });
 
-  /** Whether the user has been at it. Until then, a preflight does not scold. */
+  /** Whether the user has edited it. Until then, a preflight's errors are not shown on it. */
   touched = false;
 
   /**

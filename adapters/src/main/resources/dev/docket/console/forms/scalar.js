@@ -13,7 +13,7 @@ import { refPicker } from "./ref-picker.js";
  */
 
 /**
- * A control for one value. It judges nothing: what the user typed goes to the server, whose
+ * A control for one value. It does no validation: what the user typed goes to the server, whose
  * preflight says what is wrong with it.
  * @param {Catalog} catalog
  * @param {Typed} field

@@ -9,7 +9,7 @@ const SHOWN_MS = 12_000;
 export const toasts = h("div", { class: "toasts", role: "status" });
 
 /**
- * Tells how a request ended. It stays while the user is on it.
+ * Shows how a request ended. It stays while it has the pointer or the focus.
  * @param {Tone} tone
  * @param {Children} content
  */

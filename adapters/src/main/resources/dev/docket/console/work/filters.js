@@ -25,44 +25,44 @@ const PRESENCE = { absent: "is empty", present: "is not empty" };
 const operators = (field) => OPERATORS[field?.type ?? ""] ?? EQUALITY;
 
 /**
- * A button that adds a test, and a chip for each test in force.
+ * A button that adds a condition, and a chip for each condition in force.
  * @param {Catalog} catalog
  * @param {ProjectionEntry} view
- * @param {FieldTest[]} tests
- * @param {(tests: FieldTest[]) => void} changed
+ * @param {FieldTest[]} conditions
+ * @param {(conditions: FieldTest[]) => void} changed
  */
-export function filters(catalog, view, tests, changed) {
+export function filters(catalog, view, conditions, changed) {
   const chips = h("div", { class: "chips" });
   const add = button([icon("filter"), "Filter"], async () => {
-    const test = await askForTest(catalog, view);
-    if (test) {
-      change([...tests, test]);
+    const condition = await askForCondition(catalog, view);
+    if (condition) {
+      change([...conditions, condition]);
     }
   });
 
   /** @param {FieldTest[]} next */
   function change(next) {
-    tests = next;
+    conditions = next;
     draw();
     add.focus();
-    changed(tests);
+    changed(conditions);
   }
 
-  /** @param {FieldTest} test */
-  function chip(test) {
-    const name = describe(view, test);
-    const remove = () => change(tests.filter((other) => other !== test));
+  /** @param {FieldTest} condition */
+  function chip(condition) {
+    const name = describe(view, condition);
+    const remove = () => change(conditions.filter((other) => other !== condition));
     return h("span", { class: "chip" }, name, iconButton("bad", `Remove: ${name}`, remove));
   }
 
-  const draw = () => fill(chips, tests.map(chip));
+  const draw = () => fill(chips, conditions.map(chip));
   draw();
   return [add, chips];
 }
 
 /**
  * @param {ProjectionEntry} view
- * @param {FieldTest} test
+ * @param {FieldTest} condition
  */
 function describe(view, { field: name, op, value }) {
   const field = view.fields.find((each) => each.name === name);
@@ -78,7 +78,7 @@ function describe(view, { field: name, op, value }) {
  * @param {ProjectionEntry} view
  * @returns {Promise<FieldTest | undefined>}
  */
-async function askForTest(catalog, view) {
+async function askForCondition(catalog, view) {
   const fields = [...view.fields.slice(2), ...view.fields.slice(0, 2)];
   const which = select(fields.map(({ name, label }) => [name, label]));
   const rest = h("div", { class: "stack" });

@@ -13,7 +13,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/** One tenant's instances, with the rules of {@code pools.yaml} written out again. */
+/**
+ * The reference model of one tenant's instances. It implements the rules of {@code pools.yaml}
+ * independently.
+ */
 final class Books {
   static final int CAP = 120;
 

@@ -13,9 +13,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Holds a history to the promise. Every answer must be true at some point of the serial order, and
- * that point may not lie before the point of any call that had ended when this one began. Each call
- * is given the earliest point that will do, which leaves the most room for those that follow.
+ * Checks that a history is strictly serializable. Every answer must be true at some point of the
+ * serial order, and that point may not lie before the point of any call that had ended when this
+ * one began. Each call is given the earliest valid point, which leaves the most room for later
+ * calls.
  */
 public final class Checker {
   private final SerialOrder order;
@@ -28,8 +29,8 @@ public final class Checker {
   }
 
   /**
-   * Throws a {@link Violation} unless the history keeps the promise. It must end with every effect
-   * done.
+   * Throws a {@link Violation} unless the history is strictly serializable. It must end with every
+   * effect done.
    */
   public static void check(History history) {
     var checker = new Checker(history);

@@ -3,7 +3,7 @@ package dev.docket.simulation.checker;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** A history that breaks the promise. */
+/** Thrown for a history that breaks one of Docket's guarantees. */
 public final class Violation extends AssertionError {
   Violation(String what, Object... evidence) {
     super(

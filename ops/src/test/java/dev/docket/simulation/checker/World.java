@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** What must be true between two units of work. It is not changed once the next has begun. */
+/**
+ * The reference model's state between two units of work. It does not change once the next has
+ * begun.
+ */
 final class World {
   final Map<String, Books> books = new HashMap<>();
 
