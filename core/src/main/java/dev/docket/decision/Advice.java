@@ -6,11 +6,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
- * What adapters say to a decision. Live, they are asked; on replay, the seed answers for them. A
- * fault is thrown.
+ * The checks of a decision that adapters answer: bound policies, and whether an effect can be
+ * delivered. On replay the seed supplies the answers. An adapter's fault is thrown, and is not a
+ * refusal.
  */
 public interface Advice {
-  /** With no adapters: no bound policy permits, and no effect is hindered. */
+  /**
+   * For use without adapters: every bound policy refuses, and every effect counts as deliverable.
+   */
   Advice NONE = of(question -> false, effect -> Optional.empty());
 
   static Advice of(
@@ -32,8 +35,8 @@ public interface Advice {
   boolean permits(PolicyQuestion question);
 
   /**
-   * Why an effect could not be delivered as things are configured, such as a target that is not
-   * set.
+   * Why the effect cannot be delivered with the present configuration, such as a target that is not
+   * set. Empty if it can be.
    */
   Optional<String> obstacle(EffectDeclaration effect);
 }

@@ -4,7 +4,8 @@ import dev.docket.blueprint.EffectiveBlueprint;
 import java.util.Set;
 
 /**
- * {@code module.entity.create}, {@code update} and {@code delete} stand for the identity facet's.
+ * Expands the short action names {@code module.entity.create}, {@code update} and {@code delete} to
+ * the full names of the identity facet's actions.
  */
 public final class Aliases {
   private static final Set<String> STANDARD = Set.of("create", "update", "delete");
@@ -17,7 +18,10 @@ public final class Aliases {
     return program.actions().containsKey(full) ? full : name;
   }
 
-  /** The same by its form alone, so that a fingerprint does not depend on the program in force. */
+  /**
+   * Expands an alias without consulting a program, so that a request's fingerprint does not depend
+   * on the program in force.
+   */
   public static String normalise(String name) {
     int last = name.lastIndexOf('.');
     if (last < 0 || !STANDARD.contains(name.substring(last + 1))) {

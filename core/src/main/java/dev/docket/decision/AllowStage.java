@@ -7,8 +7,8 @@ import dev.docket.error.Problem;
 import dev.docket.expression.Scope;
 
 /**
- * The action's {@code allow} holds, and that of each ref by which the caller names an instance.
- * Both are about the caller, so a {@code then}, where the program does the naming, skips both.
+ * Checks the action's {@code allow}, and the {@code allow} of each ref by which the caller names an
+ * instance. Both restrict the caller, so a command that comes from {@code then} skips them.
  */
 final class AllowStage {
   private AllowStage() {}
@@ -34,7 +34,10 @@ final class AllowStage {
     }
   }
 
-  /** Also for a ref that an expression fills, which is known only once the write is made. */
+  /**
+   * Checks one ref's {@code allow}. The write stage also calls this, for a ref that an expression
+   * fills.
+   */
   static void checkNaming(
       Invocation command,
       String path,

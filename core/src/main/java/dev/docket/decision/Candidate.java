@@ -11,7 +11,10 @@ import dev.docket.state.Computed;
 import dev.docket.state.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Builds what {@code self} is in a create's checks: the input, defaults and initial values. */
+/**
+ * Builds the row that a create's checks read as {@code self}, from the input, the defaults and the
+ * initial values.
+ */
 final class Candidate {
   private Candidate() {}
 
@@ -37,8 +40,8 @@ final class Candidate {
             WriteStage.evaluate(command, field, field.token(), field.initial(), scope);
       }
     }
-    // A derived field may need what set has yet to write. It is absent here, and the write insists
-    // on it.
+    // A derived field may depend on a value that `set` has not written yet. It is absent here, and
+    // the write stage computes it again and refuses if it still fails.
     Row candidate =
         new Computed(workspace.program(), command.language(), (field, cause) -> {}).derive(draft);
     command.actOn(InstanceView.proposed(workspace, timeline, candidate));

@@ -29,12 +29,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What an effect's returns can read of the action that planned it, kept so that they can be
- * evaluated once there is a result, whatever has changed by then. Only the paths that they name are
- * kept.
+ * Captures the values that an effect's {@code onSuccess} and {@code onFailure} read from the action
+ * that planned it, and evaluates those calls later, whatever has changed by then. Only the paths
+ * that their expressions name are captured.
  *
- * <p>Text, whole numbers and truths are plain JSON. Any other value is an object whose member says
- * its type, so that a date is never taken for text.
+ * <p>The captured JSON is stored in the journal. Text, integers and booleans are plain JSON. Any
+ * other value is an object whose member names its type, so that a date is never read back as text.
  */
 public final class Closure {
   private static final Set<String> BOUND_LATER = Set.of("result", "failure");
@@ -55,7 +55,7 @@ public final class Closure {
     }
   }
 
-  /** Null for an effect with no return. */
+  /** The values that the effect's returns read from the scope, or null if it has no return. */
   static @Nullable ObjectNode capture(EffectDeclaration effect, Scope scope) {
     if (effect.onSuccess() == null && effect.onFailure() == null) {
       return null;
@@ -72,8 +72,8 @@ public final class Closure {
   }
 
   /**
-   * The command that a return comes to, with {@code name} bound to a JSON value. Refuses with
-   * {@code EXPRESSION_FAILED} or {@code BUDGET_EXCEEDED}.
+   * Evaluates a return against the captured values, with {@code name} bound to a JSON value.
+   * Refuses with {@code EXPRESSION_FAILED} or {@code BUDGET_EXCEEDED}.
    */
   public static Decision.Sent evaluate(
       Call call, ObjectNode captured, String name, JsonNode value) {
@@ -100,9 +100,8 @@ public final class Closure {
               try {
                 value = holder.field(name);
               } catch (ExpressionFailure gone) {
-                value =
-                    null; // A ref to a deleted instance: the return fails only if it comes to read
-                // this.
+                value = null; // A ref to a deleted instance. The return fails only if it reads this
+                // value.
               }
               if (value != null) {
                 fields.set(name, write(value, inner, fuel));
@@ -120,7 +119,7 @@ public final class Closure {
         typed.put("entity", instance.key().entity()).put("id", instance.key().id());
       }
       ObjectNode fields = typed.putObject("fields").setAll(fields(struct, wanted, fuel));
-      if (struct instanceof InputValues row) { // It may be sent on whole, as well as read.
+      if (struct instanceof InputValues row) { // A call may pass the whole row on.
         row.values()
             .forEach(
                 (name, member) -> {

@@ -11,8 +11,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one function behind plan, preflight, execute, explain and replay. A refusal is part of its
- * answer; whatever the state or an adapter throws is a fault, and passes through.
+ * The one decision function, behind plan, preflight, execute, explain and replay. It has no clock,
+ * no randomness and no I/O of its own. A refusal is part of its result. An exception from the state
+ * or an adapter is a fault, and propagates.
  */
 public final class Decider {
   private Decider() {}
@@ -46,9 +47,10 @@ public final class Decider {
   }
 
   /**
-   * Why the actor could not take the action on the instance now, whatever they sent with it. Checks
-   * that need a payload or evidence are passed over, as are those that need an instance when there
-   * is none, and nothing is written: so an empty answer is no promise.
+   * Why the actor could not take the action on the instance now, whatever payload they sent. Checks
+   * that need a payload or evidence are skipped, as are those that need an instance when none is
+   * given, and nothing is written. An empty result therefore does not promise that the action would
+   * commit.
    */
   public static Optional<Problem> probe(
       EffectiveBlueprint program,
@@ -59,7 +61,7 @@ public final class Decider {
     return probe(program, action, id, circumstances, state, Trace.OFF);
   }
 
-  /** The same, with a trace. */
+  /** Probes as above, and collects a trace. */
   public static Optional<Problem> probe(
       EffectiveBlueprint program,
       String action,
@@ -81,7 +83,10 @@ public final class Decider {
     InvariantStage.check(proceeding);
   }
 
-  /** One command, with all that follows from it. The first stage to fail decides. */
+  /**
+   * Runs one command through the stages, including the commands of its {@code then}. The first
+   * stage to fail refuses it.
+   */
   static void run(Invocation command) {
     try {
       RoleStage.check(command);

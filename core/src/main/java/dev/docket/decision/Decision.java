@@ -12,14 +12,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a request comes to. Only committed atomic units contribute: a refused one leaves nothing but
- * the error.
+ * The result of deciding a request. It holds only what committed atomic units produced: a refused
+ * unit leaves nothing but the error.
  *
  * @param results one for each committed command of the request, from {@link Submission#first} on
  * @param changes one for each version that an instance gains, in order
  * @param numbers the last number taken from each sequence used
- * @param affected every instance whose stored or computed values changed, as it ends up
- * @param several what each command left behind, if more than one was committed on its own
+ * @param affected the final row of every instance whose stored or computed values changed
+ * @param several the rows that each command wrote, if more than one command was committed
+ *     separately
  */
 public record Decision(
     Status status,
@@ -32,7 +33,7 @@ public record Decision(
     List<Row> affected,
     List<Unit> several,
     @Nullable Problem error) {
-  /** What one atomic unit left behind, by the index of its last command. */
+  /** The rows that one atomic unit wrote, with the index of its last command. */
   public record Unit(int command, List<Row> rows) {}
 
   /** The atomic units that were committed, in order. */
@@ -45,7 +46,7 @@ public record Decision(
     return several.isEmpty() ? Integer.MAX_VALUE : command;
   }
 
-  /** A command that a program spelled out, with its expressions evaluated. */
+  /** A call in the program, with its id and payload evaluated. */
   public record Sent(String action, @Nullable String id, ObjectNode payload) {}
 
   /**
@@ -55,7 +56,7 @@ public record Decision(
   public record Change(String action, @Nullable Row before, Row after) {}
 
   /**
-   * A fact that an action announced.
+   * A domain event that an action emitted.
    *
    * @param direct emitted by a command that the caller sent, and not through {@code then}
    */

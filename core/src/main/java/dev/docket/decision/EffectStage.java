@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Plans the work that follows the commit, and refuses what could not be delivered. */
+/** Plans the action's effects, and refuses the command if one of them could not be delivered. */
 final class EffectStage {
   private EffectStage() {}
 

@@ -3,7 +3,7 @@ package dev.docket.decision;
 import dev.docket.blueprint.ActionDeclaration;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Announces the action's domain events. */
+/** Evaluates the action's domain events and adds them to the decision. */
 final class EmitStage {
   private EmitStage() {}
 

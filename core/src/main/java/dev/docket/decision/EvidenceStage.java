@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.TreeSet;
 
 /**
- * Required evidence is there, and all that is offered is declared and of the declared type and
- * size.
+ * Checks that required evidence is present, and that each document sent is declared and has the
+ * declared media type and size.
  */
 final class EvidenceStage {
   private EvidenceStage() {}
@@ -68,8 +68,8 @@ final class EvidenceStage {
   }
 
   /**
-   * Letter case and parameters are no part of a media type's identity, and {@code image/*} is any
-   * image.
+   * Whether a declared media type accepts the one offered. Letter case and parameters are ignored,
+   * and {@code image/*} accepts any image.
    */
   private static boolean covers(String declared, String offered) {
     String wanted = essence(declared);

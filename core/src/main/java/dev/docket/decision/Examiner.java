@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Evaluates and checks for one command on one instance, and tells the trace. Every refusal is made
- * here, so each leaves exactly one failed finding.
+ * Evaluates expressions and checks for one command on one instance, and reports them to the trace.
+ * Each refusal must leave exactly one failed check in the trace, because explanations look for it.
  */
 record Examiner(Trace trace, Trace.Command command, @Nullable InstanceKey instance) {
 
-  /** Notes a check with no expression that passed. */
+  /** Traces a passed check that has no expression. */
   void pass(Stage stage, String token) {
     note(stage, token, stage.condition(), true, Set.of(), Map.of());
   }
 
-  /** Notes a check with no expression that failed. */
+  /** Traces a failed check that has no expression, and returns the refusal to throw. */
   Refusal refuse(Stage stage, Problem problem) {
     return refuse(stage, stage.condition(), Map.of(), problem);
   }
@@ -58,7 +58,7 @@ record Examiner(Trace trace, Trace.Command command, @Nullable InstanceKey instan
   }
 
   /**
-   * Whether a {@code when} holds, as one that is left out does. It is no check, so false is no
+   * Whether a {@code when} is absent or true. It is not a check, so false is not traced as a
    * failure.
    */
   boolean applies(Stage stage, String token, @Nullable Expression when, Scope scope) {

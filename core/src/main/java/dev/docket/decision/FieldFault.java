@@ -6,15 +6,15 @@ import dev.docket.error.Remedy;
 import java.util.List;
 
 /**
- * Something wrong with one value, as {@code details.fields} lists it.
+ * What is wrong with one value, as an error's {@code details.fields} lists it.
  *
  * @param field its path in the payload: {@code lines[2].quantity}
  */
 record FieldFault(String field, String token, String message) {
   /**
-   * A problem with the first fault's token.
+   * Builds a problem that lists the violations and carries the first one's token.
    *
-   * @param editable whether the caller sent these values, and so can mend them
+   * @param editable whether the caller sent these values, and so can correct them
    */
   static Problem problem(
       ErrorCode code, String message, List<FieldFault> faults, boolean editable) {

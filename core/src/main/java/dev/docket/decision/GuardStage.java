@@ -2,7 +2,7 @@ package dev.docket.decision;
 
 import dev.docket.blueprint.Check;
 
-/** The entity's guards hold, apart from those that except this action. */
+/** Checks the entity's guards, apart from those that except this action. */
 final class GuardStage {
   private GuardStage() {}
 

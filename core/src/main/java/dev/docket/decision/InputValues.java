@@ -4,9 +4,7 @@ import dev.docket.expression.Struct;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A payload that was read, or one row of it. A name that maps to null was sent to clear a field.
- */
+/** A parsed payload, or one row of it. A name that maps to null was sent to clear a field. */
 record InputValues(Map<String, @Nullable Object> values) implements Struct {
   static final InputValues NONE = new InputValues(Map.of());
 

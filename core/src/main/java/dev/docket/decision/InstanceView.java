@@ -11,8 +11,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An instance as an expression reads it, at one moment or as it changes. Its refs and collections
- * lead to views of the same moment. Its id costs no read.
+ * An instance as an expression reads it, either at a fixed moment of the request or with every
+ * write so far. Its refs and collections lead to views of the same moment. Reading its id does not
+ * load it.
  */
 final class InstanceView implements InstanceStruct {
   private final Workspace workspace;
@@ -32,7 +33,10 @@ final class InstanceView implements InstanceStruct {
     return new InstanceView(workspace, timeline, moment, null);
   }
 
-  /** An instance that is not written yet, so that it has no members and is none. */
+  /**
+   * A view of an instance that is about to be created. Its collections are empty, and it is in no
+   * collection.
+   */
   static InstanceView proposed(Workspace workspace, Timeline timeline, Row candidate) {
     return new InstanceView(workspace, timeline, Timeline.NOW, candidate);
   }

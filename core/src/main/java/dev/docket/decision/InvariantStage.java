@@ -10,13 +10,16 @@ import dev.docket.state.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
- * At the end of an atomic unit, invariants hold for every live instance that changed or had a
- * member change. Within the unit they may be broken.
+ * Checks, at the end of an atomic unit, the invariants of every live instance that changed or had a
+ * member change. They may be false within the unit.
  */
 final class InvariantStage {
   private InvariantStage() {}
 
-  /** Marks a written instance, and each that it is or was a member of. */
+  /**
+   * Schedules the check for a written instance, and for each instance that it is or was a member
+   * of.
+   */
   static void unsettle(Invocation command, Timeline.Entry entry) {
     Entity entity = entry.timeline().entity();
     mark(command, entry.timeline());
@@ -74,8 +77,8 @@ final class InvariantStage {
   }
 
   /**
-   * The last command to write an instance itself is the one to blame, or else the first to reach
-   * it.
+   * A violation is attributed to the last command that wrote the instance itself, or else to the
+   * first that changed one of its members.
    */
   private static void mark(Invocation command, Timeline timeline) {
     if (timeline.entity().invariants().isEmpty()) {

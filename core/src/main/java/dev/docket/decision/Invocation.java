@@ -18,7 +18,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One command on its way through the stages, and the scope of its action's expressions. */
+/**
+ * One command as it passes through the stages. It is also the scope of its action's expressions.
+ */
 final class Invocation implements Scope {
   /** Where a command came from. */
   private enum Origin {
@@ -66,7 +68,10 @@ final class Invocation implements Scope {
     this.effectsBefore = proceeding.outcome().effects().size();
   }
 
-  /** A caller without the action's roles learns nothing of which ids are in use. */
+  /**
+   * Looks up the stored spelling of the id. A caller without the action's roles gets no look-up, so
+   * that they cannot learn which ids are in use.
+   */
   private @Nullable String resolvedId() {
     String id = order.id();
     if (id == null
@@ -141,7 +146,9 @@ final class Invocation implements Scope {
     return requireNonNull(examiner.command().id());
   }
 
-  /** Where its events go: a command's own come before those of its {@code then}. */
+  /**
+   * The index at which its events are inserted, so that they come before those of its {@code then}.
+   */
   int eventsBefore() {
     return eventsBefore;
   }
@@ -163,7 +170,7 @@ final class Invocation implements Scope {
     this.references = references;
   }
 
-  /** Only a probe goes on without an instance. */
+  /** False only in a probe that names no stored instance. */
   boolean hasSelf() {
     return self != null;
   }
@@ -180,7 +187,9 @@ final class Invocation implements Scope {
     this.before = before;
   }
 
-  /** False for what a probe cannot know. */
+  /**
+   * False if this is a probe and the condition reads an input or an instance that the probe lacks.
+   */
   boolean canJudge(Expression condition) {
     return !isProbe()
         || !(Binding.reads(condition, "input")

@@ -6,7 +6,7 @@ import dev.docket.error.ErrorCode;
 import java.util.Collections;
 import java.util.Set;
 
-/** The instance is in a state that the action starts from. */
+/** Checks that the instance is in one of the action's {@code from} states. */
 final class LifecycleStage {
   private LifecycleStage() {}
 

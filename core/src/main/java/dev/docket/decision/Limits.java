@@ -1,8 +1,8 @@
 package dev.docket.decision;
 
 /**
- * What one request may cost. All are counts and none is a time, so a replay stops where the
- * original did. Changing one changes which old records replay.
+ * The limits on one request. All are counts and none is a time, so a replay stops where the
+ * original did. Changing one can make old records replay differently.
  */
 public final class Limits {
   /** Commands, those reached through {@code then} included. It bounds the writes too. */
@@ -17,17 +17,22 @@ public final class Limits {
   /** The {@link dev.docket.json.Weight} of all changes, events, effects and outputs. */
   public static final long OUTPUT = 8 << 20;
 
-  /** Faults reported for one payload. */
+  /** Violations reported for one payload. */
   public static final int PAYLOAD_FAULTS = 100;
 
-  /** What a question to the state costs, and each member that it brings: both mean I/O. */
+  /**
+   * The steps charged for each read of the state, and below for each member that it returns, since
+   * both need I/O.
+   */
   static final int STEPS_PER_QUESTION = 100;
 
   static final int STEPS_PER_MEMBER = 25;
 
   private Limits() {}
 
-  /** A limit was passed, somewhere that knows of no command. */
+  /**
+   * Thrown where a limit is exceeded. The pipeline turns it into a refusal of the current command.
+   */
   static final class Exceeded extends RuntimeException {
     Exceeded(String sentence) {
       super(sentence, null, false, false);

@@ -16,11 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Who refers to whom in a workspace: the state's answer, corrected by the request's writes. */
+/**
+ * Finds the instances that refer to an instance: those that the state returns, adjusted for the
+ * request's own writes.
+ */
 final class Memberships {
   private record Link(String entity, String ref, String id) {}
 
-  /** Those that refer to one instance by one field. */
+  /** The instances that refer to one instance by one field. */
   private static final class Group {
     private List<Timeline> stored = List.of();
     private int askedFor;
@@ -71,7 +74,10 @@ final class Memberships {
     return members;
   }
 
-  /** Reads no more referrers than it takes to find one that the request has not moved away. */
+  /**
+   * Whether any instance still refers to the target by this field. It reads one more stored
+   * referrer than the request has removed, which is enough to tell.
+   */
   boolean isReferredTo(Timeline target, Entity entity, Field ref) {
     int limit = group(entity, ref, target.key().id()).departures + 1;
     return !referring(load(entity, ref, target, limit), ref, target, Timeline.NOW).isEmpty();

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a request has produced so far. An atomic unit only ever adds past the last {@link Mark}. */
+/**
+ * Collects what a request produces. An atomic unit only adds items after the last {@link Mark}, so
+ * cutting the lists there discards a refused unit.
+ */
 record Outcome(
     List<ActionResult> results,
     List<Decision.Change> changes,
@@ -17,7 +20,7 @@ record Outcome(
     List<Decision.DomainEvent> events,
     List<Decision.PlannedEffect> effects) {
 
-  /** How far everything had got when a unit committed. */
+  /** The size of each list, and the state of the workspace, when a unit committed. */
   record Mark(
       int results,
       int changes,

@@ -7,8 +7,8 @@ import dev.docket.blueprint.ActionDeclaration;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives the caller a command's result, once its {@code then} is done. No one reads a further
- * command's.
+ * Evaluates a command's output after its {@code then} has run, and adds its result. A command that
+ * comes from {@code then} has no result.
  */
 final class OutputStage {
   private OutputStage() {}

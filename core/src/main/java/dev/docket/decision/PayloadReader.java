@@ -23,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Turns a command's payload into the values that expressions read, and collects what is wrong with
- * it.
+ * Parses a command's payload into the values that expressions read, and collects its violations.
  */
 final class PayloadReader {
   static final String BLANK = "is required, so it cannot be blank";
@@ -173,7 +172,10 @@ final class PayloadReader {
     }
   }
 
-  /** A timestamp that the program made or passes on is cut to the microsecond, as in a write. */
+  /**
+   * Only a caller's timestamp is refused for excess precision. One that the program supplies is
+   * truncated to microseconds, as in a write.
+   */
   private boolean refusesNanos() {
     return command.language().isAtLeast(LanguageVersion.V2)
         && command.isDirect()

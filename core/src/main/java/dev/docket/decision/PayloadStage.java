@@ -4,7 +4,9 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import java.util.List;
 
-/** The id and the payload fit the action. All their faults are reported together. */
+/**
+ * Checks the id and the payload against the action's inputs, and reports all violations together.
+ */
 final class PayloadStage {
   private PayloadStage() {}
 

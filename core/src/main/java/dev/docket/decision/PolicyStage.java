@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The module's policies permit the command, whether an expression or an adapter answers. */
+/** Checks the module's policies, which are either expressions or bound to adapters. */
 final class PolicyStage {
   private PolicyStage() {}
 

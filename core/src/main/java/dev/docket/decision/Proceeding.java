@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What the commands of one request share. As a scope, it has the names that are the same for all.
+ * The state that all commands of one request share. As a scope it supplies {@code actor}, {@code
+ * config}, {@code now} and {@code today}.
  */
 final class Proceeding implements Scope {
   private final EffectiveBlueprint program;
@@ -79,17 +80,20 @@ final class Proceeding implements Scope {
     return maxWrites;
   }
 
-  /** The instances whose invariants this unit must still check, each with the command to blame. */
+  /**
+   * The instances whose invariants must be checked at the end of this unit, each with the command
+   * that a violation is attributed to.
+   */
   Map<Timeline, Invocation> unsettled() {
     return unsettled;
   }
 
-  /** The deletes whose instances this unit must still show to have no referrers. */
+  /** The deletes whose instances must be checked for referrers at the end of this unit. */
   List<Invocation> deletions() {
     return deletions;
   }
 
-  /** Tokens of the effects that adapters have found no obstacle to. */
+  /** The tokens of the effects that were already found to be deliverable. */
   Set<String> deliverable() {
     return deliverable;
   }
@@ -116,7 +120,7 @@ final class Proceeding implements Scope {
     return command;
   }
 
-  /** Counts a value that the log is to hold. */
+  /** Counts a value that will be stored in the log against the output limit, and returns it. */
   ObjectNode produce(ObjectNode value) {
     produce(Weight.of(value));
     return value;
@@ -132,7 +136,7 @@ final class Proceeding implements Scope {
     }
   }
 
-  /** Ends a unit that is one command of several. */
+  /** Commits one command as an atomic unit of its own. */
   void commitAlone(int command) {
     Map<Timeline, Row> rows = new LinkedHashMap<>();
     workspace

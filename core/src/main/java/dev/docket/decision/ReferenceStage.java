@@ -4,7 +4,7 @@ import dev.docket.blueprint.Entity;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 
-/** Every instance that the payload names exists, in lists and rows too. */
+/** Checks that every instance that the payload names exists, including those in lists and rows. */
 final class ReferenceStage {
   private ReferenceStage() {}
 
@@ -20,7 +20,7 @@ final class ReferenceStage {
                 Stage.REFERENCES,
                 missing(reference.path(), token, target.entity(), command.isDirect()));
       }
-      // One finding stands for a whole list.
+      // A list of refs is traced as one check.
       if (!token.equals(passed)) {
         command.examiner().pass(Stage.REFERENCES, token);
         passed = token;

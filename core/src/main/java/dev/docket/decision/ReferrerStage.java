@@ -9,13 +9,16 @@ import dev.docket.expression.LanguageVersion;
 import java.util.Map;
 
 /**
- * At the end of an atomic unit, nothing refers to an instance that it deleted. Within the unit a
- * ref may dangle, so instances that refer to each other can go together.
+ * Checks, at the end of an atomic unit, that nothing refers to an instance that it deleted. A ref
+ * may dangle within the unit, so instances that refer to each other can be deleted together.
  */
 final class ReferrerStage {
   private ReferrerStage() {}
 
-  /** Takes a delete whose tombstone is written. The first version checks it at once. */
+  /**
+   * Schedules the check for a delete whose tombstone is written. Version 1 of the language checks
+   * at once.
+   */
   static void deleted(Invocation delete) {
     if (delete.language().isAtLeast(LanguageVersion.V2)) {
       delete.proceeding().deletions().add(delete);

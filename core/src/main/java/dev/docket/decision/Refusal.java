@@ -2,7 +2,10 @@ package dev.docket.decision;
 
 import dev.docket.error.Problem;
 
-/** Unwinds from the stage that said no. It never leaves the {@link Decider}. */
+/**
+ * Thrown by the stage that refuses a command. The {@link Decider} catches it, so it has no stack
+ * trace.
+ */
 final class Refusal extends RuntimeException {
   private final Problem problem;
 

@@ -10,13 +10,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The first stages of a decision, which read no instance: the action, its roles and its payload.
+ * Validates a command with only the first stages of a decision: the action, its roles and its
+ * payload.
  */
 public final class RequestForm {
   private RequestForm() {}
 
   /**
-   * Why the program would refuse the command whatever became of its instance.
+   * Why the program would refuse the command, whatever the state of its instance.
    *
    * @param unknown inputs whose values are not known yet, and which the payload therefore lacks
    */

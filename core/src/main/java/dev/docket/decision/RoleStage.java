@@ -6,7 +6,8 @@ import dev.docket.identity.Actor;
 import java.util.Map;
 
 /**
- * The caller holds one of the action's roles. An action with none is reached only by {@code then}.
+ * Checks that the caller holds one of the action's roles. An action with no roles can be reached
+ * only by {@code then}.
  */
 final class RoleStage {
   private RoleStage() {}

@@ -2,7 +2,7 @@ package dev.docket.decision;
 
 import dev.docket.blueprint.Check;
 
-/** The action's rules hold, in the order written. */
+/** Checks the action's rules, in the order written. */
 final class RuleStage {
   private RuleStage() {}
 

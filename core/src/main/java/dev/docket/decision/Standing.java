@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Holds an instance as it stands to its entity's invariants, as a deployment must before new ones
- * take effect.
+ * Checks a stored instance against its entity's invariants. A deployment does this before new
+ * invariants take effect.
  */
 public final class Standing {
   private static final Actor NOBODY = Actor.system("-");
@@ -22,8 +22,8 @@ public final class Standing {
   private Standing() {}
 
   /**
-   * The invariants that do not hold for a live row of the state. One that fails or runs out of
-   * budget does not hold.
+   * The invariants that are not true of a live row. One whose evaluation fails or exceeds the step
+   * budget counts as violated.
    */
   public static List<Check> broken(EffectiveBlueprint program, State state, Row row) {
     return row.entity().invariants().stream()

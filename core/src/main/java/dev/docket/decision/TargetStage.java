@@ -7,7 +7,8 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Names;
 
 /**
- * The instance exists. Whether a new one's id is free is a matter of uniqueness, and comes later.
+ * Checks that the command's instance exists. A create skips this, and the write stage checks that
+ * its id is free.
  */
 final class TargetStage {
   private TargetStage() {}

@@ -5,9 +5,12 @@ import dev.docket.state.InstanceKey;
 import dev.docket.state.Row;
 import org.jspecify.annotations.Nullable;
 
-/** One instance through a request: as the state had it, then as each write left it. */
+/** The rows of one instance during a request: the stored row, then the row after each write. */
 final class Timeline {
-  /** A moment that follows every write. Any other is the number of writes made by then. */
+  /**
+   * The moment after every write. Any other moment is the number of writes that the request had
+   * made by then.
+   */
   static final int NOW = Integer.MAX_VALUE;
 
   /** One replacement of a row, made at a moment. */
@@ -33,7 +36,7 @@ final class Timeline {
     return key;
   }
 
-  /** Whether the state has been asked. */
+  /** Whether the stored row has been read from the state. */
   boolean isKnown() {
     return known;
   }
@@ -58,7 +61,7 @@ final class Timeline {
     return entry == null ? stored : entry.after();
   }
 
-  /** As {@link #at}, but an instance that this request deleted is as it last was. */
+  /** Like {@link #at}, but gives the last live row of an instance that this request deleted. */
   @Nullable Row lastAlive(int moment) {
     Entry entry = entryAt(moment);
     if (entry == null) {

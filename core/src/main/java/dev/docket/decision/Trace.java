@@ -12,19 +12,20 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * What a decision did on its way, refused work included. It holds stored values, so it reaches a
- * caller only through an explanation. Collecting it reads nothing more and spends no fuel.
+ * The commands, checks, reads and writes of one decision, including refused work. It holds stored
+ * values, so it may reach a caller only through an explanation, which filters them. Tracing adds no
+ * reads and spends no steps.
  */
 public final class Trace {
   /** Collects nothing, and may be shared. */
   public static final Trace OFF = new Trace(false);
 
   /**
-   * A command that was begun.
+   * A command that the decision started.
    *
-   * @param number its place among all that were begun
+   * @param number its index among all started commands
    * @param index of the request's command that it is, or that led to it
-   * @param parent whose {@code then} made it, by {@code call}
+   * @param parent the command whose {@code then} made it, by {@code call}
    */
   public record Command(
       int number,
@@ -37,10 +38,10 @@ public final class Trace {
   /**
    * A check that ran.
    *
-   * @param command for an invariant, the one that brought it into question
+   * @param command for an invariant, the command whose write caused the check
    * @param instance what it was checked on
    * @param paths all that its expression could read, whether or not it did
-   * @param values what its sub-expressions were
+   * @param values the values of its sub-expressions
    */
   public record Finding(
       Command command,
@@ -84,7 +85,7 @@ public final class Trace {
     return Collections.unmodifiableList(writes);
   }
 
-  /** The instances that the state gave, as it gave them. */
+  /** The rows that were read from the state. */
   public List<Row> read() {
     return Collections.unmodifiableList(read);
   }

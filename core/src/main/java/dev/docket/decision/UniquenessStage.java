@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A new id was never used, and no two live instances share a unique value. */
+/** Checks that a new id was never used, and that no two live instances share a unique value. */
 final class UniquenessStage {
   private UniquenessStage() {}
 
@@ -31,7 +31,7 @@ final class UniquenessStage {
     }
   }
 
-  /** Frees the values that a write gave up, and takes its new ones. */
+  /** Releases the unique values that a write replaced, and claims its new ones. */
   static void check(Invocation command, Timeline.Entry entry) {
     Row before = entry.before();
     Row after = entry.after();
@@ -42,7 +42,7 @@ final class UniquenessStage {
       }
       String was = before == null ? null : UniqueValue.digest(before, key, command.language());
       String is = UniqueValue.digest(after, key, command.language());
-      // A new spelling of its own value takes nothing, though another instance may share it.
+      // Respelling its own value claims nothing, even if an older instance has the same digest.
       if (Objects.equals(was, is) && command.language().isAtLeast(LanguageVersion.V2)) {
         continue;
       }

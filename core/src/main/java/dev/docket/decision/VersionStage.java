@@ -7,9 +7,7 @@ import dev.docket.error.Remedy;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The instance is at the version that the caller last saw. One that is yet to be created is at 0.
- */
+/** Checks {@code ifVersion} against the instance's version, which is 0 for a create. */
 final class VersionStage {
   private VersionStage() {}
 

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes what an expression gave as JSON. An instance is its id, so this reads nothing. */
+/** Converts an expression's value to JSON. An instance becomes its id, so nothing is loaded. */
 final class WireForm {
   private WireForm() {}
 
@@ -31,7 +31,10 @@ final class WireForm {
     return Values.write(value);
   }
 
-  /** As a caller would send it: a decimal is otherwise text, which no integer input takes. */
+  /**
+   * Converts a value to the JSON that a caller would send for an input of this type. A decimal is
+   * otherwise written as text, which an integer input refuses.
+   */
   static JsonNode input(@Nullable FieldType type, @Nullable Object value) {
     if (type instanceof FieldType.Whole && value instanceof BigDecimal number) {
       return Json.NODES.numberNode(number);

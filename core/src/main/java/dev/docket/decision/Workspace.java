@@ -26,8 +26,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state with a request's writes laid over it. Every earlier moment stays readable, which serves
- * {@code before} and makes a rollback free. The state is asked only on demand, and nothing twice.
+ * The state with one request's writes laid over it. A moment is a count of those writes. Every
+ * earlier moment stays readable, which supplies {@code before} and means that a refused unit needs
+ * no undoing. The state is read only on demand, and nothing is read twice.
  */
 final class Workspace implements Rows {
   private final EffectiveBlueprint program;
@@ -129,7 +130,7 @@ final class Workspace implements Rows {
     return Collections.unmodifiableList(affected);
   }
 
-  /** Those that referred to the instance when the request began. */
+  /** The instances that referred to this one when the request began. */
   List<Timeline> storedReferrers(Entity entity, Field ref, String id, int limit) {
     List<Row> rows = ask().referring(entity, ref, id, limit);
     fuel.burn((long) Limits.STEPS_PER_MEMBER * rows.size());
@@ -144,7 +145,7 @@ final class Workspace implements Rows {
     return referrers;
   }
 
-  /** Takes a unique value for an instance. False if another holds it. */
+  /** Claims a unique value for an instance. False if another instance holds it. */
   boolean claim(Entity entity, UniqueKey key, String digest, String id) {
     Optional<String> holder = holders.put(new Claim(entity.name(), key, digest), Optional.of(id));
     return (holder == null ? ask().holder(entity, key, digest) : holder)
@@ -175,7 +176,10 @@ final class Workspace implements Rows {
         : storedNumbers.computeIfAbsent(sequence, name -> ask().lastNumber(name));
   }
 
-  /** Keys that were stored before text was composed keep their spelling. Most need no read. */
+  /**
+   * Chooses the spelling of an id or a sequence name. One that was stored before text was
+   * normalised keeps its spelling. Most keys have a single spelling and need no read.
+   */
   private String resolve(String key, Predicate<String> isUsed) {
     if (!language.isAtLeast(LanguageVersion.V2)) {
       return key;

@@ -23,7 +23,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the command's one write, if it changes anything, and holds it to its fields' constraints.
+ * Writes the command's instance, if anything changes, and checks the write against the fields'
+ * constraints.
  */
 final class WriteStage {
   private WriteStage() {}
@@ -62,7 +63,7 @@ final class WriteStage {
     keep(command, new Decision.Change(command.action().name(), before, written));
   }
 
-  /** In {@code create} and {@code update}, the input that is the identity facet's own fields. */
+  /** Copies the inputs of a {@code create} or {@code update} into the identity facet's fields. */
   static void copyInput(Invocation command, @Nullable Object[] values) {
     command
         .input()
@@ -96,7 +97,10 @@ final class WriteStage {
     }
   }
 
-  /** A ref takes its instance's spelling of the id, and text that is passed on stays as it is. */
+  /**
+   * A ref is stored with its target's spelling of the id. Text that is equivalent to the stored
+   * value keeps the stored spelling.
+   */
   private static @Nullable Object storedText(Invocation command, Field field, String text) {
     Workspace workspace = command.workspace();
     if (field.type() instanceof FieldType.Ref ref) {
@@ -129,7 +133,7 @@ final class WriteStage {
     return values;
   }
 
-  /** Checks each stored field that changes, and says whether the write is worth making. */
+  /** Checks each stored field that changes, and returns whether any does. */
   private static boolean checkChanges(Invocation command, @Nullable Row before, Row after) {
     boolean changed = before == null;
     for (Field field : after.entity().slots()) {
@@ -204,7 +208,10 @@ final class WriteStage {
     proceeding.trace().wrote(command.examiner().command(), change);
   }
 
-  /** The log holds each stored value that changes, as it was and as it is. */
+  /**
+   * The size of a change in the log, which holds the old and new value of each stored field that
+   * changes.
+   */
   private static long weigh(Decision.Change change) {
     long weight = 0;
     for (Field field : change.after().entity().slots()) {

@@ -44,7 +44,7 @@ final class Conditions {
     return generation == view.program().generation() ? view.program() : programs.apply(generation);
   }
 
-  /** On the instance as it stands before this unit of work. */
+  /** Evaluates the condition on the instance as it was before this unit of work. */
   boolean holdsNow(String tenant, EffectEvent.Planned plan) {
     return view.program()
         .codec(plan.entity())
@@ -53,7 +53,7 @@ final class Conditions {
         .isPresent();
   }
 
-  /** A condition does not hold of a deleted instance, nor if it has no value. */
+  /** A condition is false for a deleted instance, and if its evaluation fails. */
   boolean holds(String tenant, long generation, String action, String name, Row row) {
     if (row.deleted()) {
       return false;

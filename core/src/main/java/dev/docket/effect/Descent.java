@@ -4,8 +4,8 @@ import dev.docket.port.Outcome;
 import java.time.Duration;
 
 /**
- * How far an effect is from something other than an effect. Returns can plan effects whose returns
- * plan more, so both the length and the branching of such a chain are bounded.
+ * An effect's place in a chain of effects. A return can plan effects whose returns plan more, so
+ * both the depth and the branching of a chain are limited.
  *
  * @param depth the effects in its chain, itself included
  * @param spread the product, along the chain, of how many effects that can return each step planned

@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What happens to one effect, on its own stream. */
+/** An event on one effect's stream. */
 public sealed interface EffectEvent {
   Set<Class<?>> TYPES =
       Set.of(
@@ -24,11 +24,11 @@ public sealed interface EffectEvent {
           Returned.class);
 
   /**
-   * It exists. Its payload is in the journal of the record that the metadata names.
+   * The effect was planned. Its payload is in the journal of the record that the metadata names.
    *
    * @param generation of the program that declares it, as {@code name} in {@code action}
    * @param entity and {@code id}: the instance that the action was taken on
-   * @param attempts how many may fail before it has
+   * @param attempts how many attempts may fail before the effect does
    * @param watched whether it has a {@code while}
    */
   @StoredAs("effect.planned")
@@ -86,7 +86,7 @@ public sealed interface EffectEvent {
       implements EffectEvent {}
 
   /**
-   * It has failed, and only an operator can have it tried again.
+   * The effect has failed, and only an operator can have it tried again.
    *
    * @param returns whether {@code onFailure} is now due
    */

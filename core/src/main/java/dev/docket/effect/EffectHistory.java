@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An effect's whole life, read from the log alone. */
+/**
+ * Builds the explanation of an effect from its events: its attempts, its return and any
+ * interventions.
+ */
 public final class EffectHistory {
   private EffectHistory() {}
 

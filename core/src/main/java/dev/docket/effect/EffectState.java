@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What an effect's events come to. The aggregate, the outbox and explanations all fold with this.
+ * The state that an effect's events produce. The aggregate, the outbox and explanations all compute
+ * it with this class. It is stored as JSON, in snapshots and in the outbox.
  *
  * @param record the record that planned it
  * @param answer its latest return, once one has fallen due
@@ -29,7 +30,7 @@ public record EffectState(
     boolean failureReturned,
     boolean closed) {
   /**
-   * The delivery.
+   * The state of the delivery.
    *
    * @param dueAt when the next attempt may start: for one under way, when its lease ends
    * @param sent the record of the action that it sent
@@ -50,7 +51,7 @@ public record EffectState(
       return new Progress(next, counted, due, result, failure, sent, completed);
     }
 
-    /** The log keeps it. Here it would weigh on every page of effects that an operator lists. */
+    /** Drops a large result, which would slow every listing of effects. The log still has it. */
     Progress withoutLargeResult() {
       return result != null && Json.bytes(result).length > LARGE_RESULT_BYTES
           ? new Progress(status, tally, dueAt, null, failure, sent, completed)
@@ -63,7 +64,7 @@ public record EffectState(
   }
 
   /**
-   * Attempts so far. An operator's retry forgives failures and interruptions.
+   * Counts of the attempts so far. An operator's retry resets the failures and interruptions.
    *
    * @param interrupted those whose lease ran out with no outcome, as when a node is killed
    * @param open whether the last has no outcome yet
@@ -78,7 +79,9 @@ public record EffectState(
     }
   }
 
-  /** The return, with the record that it made and why that was not committed. */
+  /**
+   * The state of the return, with the record that it made and the reason if that was not committed.
+   */
   public record Answer(
       ReturnStatus status,
       @Nullable Instant dueAt,
@@ -124,7 +127,7 @@ public record EffectState(
     return answer != null && answer.status() == status;
   }
 
-  /** Whether anything of it can still happen, by itself or at an operator's word. */
+  /** Whether a delivery or a return can still happen, by itself or after an operator's retry. */
   public boolean live() {
     return !closed
         && (status() != EffectStatus.DELIVERED
@@ -232,7 +235,10 @@ public record EffectState(
         closed);
   }
 
-  /** A failure or a refusal stays in sight until an operator dismisses it. */
+  /**
+   * A failed delivery or a refused return keeps its status unless an operator is the one who
+   * cancels.
+   */
   private EffectState cancelled(boolean dismissed) {
     boolean stopsDelivery =
         status() == EffectStatus.PENDING || (dismissed && status() == EffectStatus.FAILED);

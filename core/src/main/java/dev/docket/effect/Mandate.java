@@ -23,7 +23,7 @@ public record Mandate(
     String actor,
     Instant plannedAt,
     Decision.PlannedEffect planned) {
-  /** All of a record's, by effect id. */
+  /** The envelopes of all effects that a record planned, by effect id. */
   public static Map<String, Mandate> of(StoredRecord record) {
     Map<String, Mandate> mandates = new HashMap<>();
     for (Attempt attempt : record.attempts()) {

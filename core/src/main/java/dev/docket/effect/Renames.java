@@ -17,13 +17,17 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Puts a command that an earlier program spelled out in the words of the one in force. */
+/**
+ * Translates a command that was evaluated under an earlier program to the action and input names of
+ * the program in force.
+ */
 public final class Renames {
   private Renames() {}
 
   /**
-   * What no longer exists is left as it was, for the decision to refuse by name. So is an action
-   * whose name another has taken, with a mark that no name can have.
+   * A name that no longer exists is left unchanged, so that the decision refuses it. If another
+   * action has since taken the name, a suffix makes it invalid, so that the wrong action never
+   * runs.
    */
   public static ActionCommand follow(Decision.Sent sent, Program then, Program now) {
     ObjectNode payload = Json.object();

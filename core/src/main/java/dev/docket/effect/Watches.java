@@ -4,8 +4,8 @@ import dev.docket.instance.InstanceStream;
 import java.util.List;
 
 /**
- * The effects whose {@code while} is still in force, as the writer has them. It may list some that
- * have just ended.
+ * The effects whose {@code while} must still be evaluated, as of the writer's current batch. It may
+ * include some that have just ended.
  */
 public interface Watches {
   /** An effect, and where its {@code while} is declared. */

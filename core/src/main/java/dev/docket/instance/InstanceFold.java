@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Folds instance events into rows as a program sees them. Live tables, rebuilt ones and the past
- * all come from this.
+ * Applies instance events to rows under one program. Live tables, rebuilt tables and history tables
+ * are all filled by it.
  */
 public final class InstanceFold {
-  /** All that rows follow from. */
+  /** The types of event that change rows. */
   public static final Set<Class<?>> EVENTS =
       Stream.concat(InstanceEvent.TYPES.stream(), Stream.of(MigratedValues.class))
           .collect(Collectors.toUnmodifiableSet());
@@ -26,7 +26,7 @@ public final class InstanceFold {
   private final Program program;
   private final Computed computed;
 
-  /** Under the latest rules. */
+  /** Applies events under the latest version of the language. */
   public InstanceFold(Program program) {
     this(program, LanguageVersion.LATEST);
   }

@@ -2,7 +2,7 @@ package dev.docket.instance;
 
 import dev.docket.log.StreamId;
 
-/** The stream of one instance. */
+/** Identifies the event stream of one instance. */
 public record InstanceStream(String tenant, int entityId, String id) {
   public static final String KIND = "instance";
 

@@ -18,8 +18,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Marks an attempt whose refusal is stored in outline, and so cannot be decided again. Its seed has
- * whole the commands that it committed, and then an outline of the one that was refused.
+ * Marks an attempt whose refusal is stored in outline to save space, and so cannot be replayed. Its
+ * seed has the committed commands in full, followed by an outline of the refused one.
  *
  * @param commandCount how many commands the request had
  * @param check the one that failed, with its short values; a fault has none

@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one attempt at a request came to. Its changes are the instance events between its seed and
- * this.
+ * The outcome of one attempt at a request. The attempt's changes are the instance events between
+ * its seed and this event.
  *
  * @param numbers the last number taken from each sequence used
  */
@@ -45,7 +45,7 @@ public record ActionJournal(
         Status.DENIED, List.of(), List.of(), List.of(), List.of(), Map.of(), error);
   }
 
-  /** The same committed work, with another ending. */
+  /** The same committed work, with another status and error. */
   public ActionJournal ending(
       Status status, @Nullable Problem error, @Nullable Abridgement abridged) {
     return new ActionJournal(status, results, evidence, events, effects, numbers, error, abridged);

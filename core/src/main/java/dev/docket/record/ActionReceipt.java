@@ -6,8 +6,8 @@ import dev.docket.receipt.Receipt;
 import dev.docket.receipt.ReceiptSlot;
 
 /**
- * Ties an idempotency key, which belongs to one tenant and actor, to the record on whose stream
- * this is.
+ * Maps an idempotency key, which belongs to one tenant and actor, to a record. It is stored on that
+ * record's stream.
  */
 @StoredAs("action.receipt")
 public record ActionReceipt(String actor, String key, String fingerprint, String record)

@@ -12,12 +12,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that went into one decision, from which it can be made again. A resumed record has one for
- * each attempt.
+ * Every input of one decision, from which the decision can be replayed. A resumed record has a seed
+ * for each attempt.
  *
  * @param generation of the program that decided
- * @param language whose rules decided; the first, if the stored seed names none
- * @param ids those that the decision asked for, in order
+ * @param language the version whose rules applied; version 1 if the stored seed names none
+ * @param ids the ids that the decision generated, in order
  */
 @StoredAs("action.seed")
 public record ActionSeed(
@@ -36,7 +36,7 @@ public record ActionSeed(
     language = requireNonNullElse(language, LanguageVersion.V1);
   }
 
-  /** For a new decision. */
+  /** For a new decision, which uses the latest version of the language. */
   public ActionSeed(
       Submission request,
       Actor actor,

@@ -1,5 +1,5 @@
 package dev.docket.record;
 
-/** One decision in the log. Its instance events lie between the two positions. */
+/** One decision as the log stores it. Its instance events lie between the two positions. */
 public record Attempt(
     ActionSeed seed, ActionJournal journal, long seedPosition, long journalPosition) {}

@@ -21,12 +21,13 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records the plans, preflights and capabilities that were refused on values which their caller
- * cannot read, since a series of them finds such a value.
+ * Records the plans, preflights and capability checks that were refused because of values that
+ * their caller cannot read. A series of such requests can reveal the value, so auditors need to see
+ * it.
  *
- * <p>For each actor, check and hour it records the 1st, 2nd, 4th, 8th and so on, and the first for
- * each of a few sets of instances. So no number of them costs much, and refusals by one check never
- * crowd out those by another.
+ * <p>For each actor, check and hour it records the 1st, 2nd, 4th, 8th refusal and so on, and the
+ * first for each of a few sets of instances. The log therefore grows slowly however many there are,
+ * and refusals by one check never displace those by another.
  */
 public final class DryRunAudit {
   static final int MAX_INSTANCE_SETS = 32;
@@ -45,7 +46,7 @@ public final class DryRunAudit {
       Trace trace,
       Problem error) {}
 
-  /** An answer that may be given once its refusal, if it has one, is on record. */
+  /** An answer that may be returned only after its refusals, if any, have been recorded. */
   public record Pending<T>(T answer, List<Refusal> refusals) {}
 
   private record Key(String tenant, String actor, String check) {}
@@ -58,7 +59,7 @@ public final class DryRunAudit {
     this.writer = writer;
   }
 
-  /** Fails if the record cannot be written, so that no answer goes out without its trace. */
+  /** Records the refusals, then completes with the answer. It fails if they cannot be recorded. */
   public <T> CompletableFuture<T> release(Pending<T> pending) {
     return CompletableFuture.allOf(
             pending.refusals().stream().map(this::record).toArray(CompletableFuture<?>[]::new))
@@ -102,7 +103,7 @@ public final class DryRunAudit {
     private long count;
     private CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
-    /** One that is only counted waits for the last that was recorded. */
+    /** A refusal that is only counted waits until the last recorded one is durable. */
     synchronized CompletableFuture<?> add(Refusal refusal) {
       count++;
       boolean otherInstances =

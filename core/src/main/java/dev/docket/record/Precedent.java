@@ -6,7 +6,8 @@ import dev.docket.format.Format;
 import java.util.Optional;
 
 /**
- * What a request's idempotency key has been used for. Execute and preflight ask the same question.
+ * Looks up the record that a request's idempotency key already belongs to. Execute and preflight
+ * share it.
  */
 final class Precedent {
   private Precedent() {}
@@ -27,7 +28,7 @@ final class Precedent {
                     .orElseThrow());
   }
 
-  /** Whether the request goes on with the record, rather than being answered by it. */
+  /** Whether the request resumes the record. If not, the record is the request's answer. */
   static boolean resumes(PreparedRequest request, StoredRecord record) {
     if (!request.request().resume() || record.status() != Status.PARTIAL) {
       return false;

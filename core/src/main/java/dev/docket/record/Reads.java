@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * The answer to every question that a decision put to its state and to adapters. Entities and
- * fields go by their ids.
+ * Everything that a decision read from its state and from adapters, as the seed stores it. Entities
+ * and fields are identified by their ids.
  */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record Reads(

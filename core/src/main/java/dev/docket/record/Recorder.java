@@ -36,8 +36,8 @@ import java.util.function.Supplier;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Stands between one decision and the world, and writes down every answer for its seed. It also
- * holds the decision to its time, since all that could be slow passes through here.
+ * Wraps the state and the adapters for one decision, and records every value that they return, for
+ * the seed. It also enforces the time limits, since every slow operation passes through it.
  */
 final class Recorder implements State, Advice {
   /** The writer's own budget for one request. */
@@ -72,8 +72,8 @@ final class Recorder implements State, Advice {
   }
 
   /**
-   * A fault or a time-out becomes a failed decision, unless it is the store's: then the transaction
-   * is lost, and it is thrown.
+   * Decides the submission. A fault or a time-out becomes a failed decision. A fault of the store
+   * is thrown instead, because the transaction is lost.
    */
   Decision decide(Submission submission, Instant now, Trace trace) {
     try {

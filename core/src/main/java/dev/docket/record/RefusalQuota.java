@@ -21,7 +21,10 @@ final class RefusalQuota {
   /** A refusal past this size is never stored whole. */
   static final int LARGE_BYTES = 256 << 10;
 
-  /** Those in between are stored whole only from the top part in this many of the bucket. */
+  /**
+   * A refusal between the two sizes is stored whole only while the bucket stays within 1/PARTS of
+   * full.
+   */
   private static final int PARTS = 16;
 
   /** What the log keeps of two events beside their payloads. */

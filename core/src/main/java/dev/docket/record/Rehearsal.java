@@ -24,7 +24,10 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** Decides a request as execution would, and changes nothing. {@link DryRunAudit} may record it. */
+/**
+ * Answers plan and preflight requests: decides as execution would, and changes nothing. {@link
+ * DryRunAudit} may record a refusal.
+ */
 public final class Rehearsal {
   private final Advice advice;
   private final Clock clock;
@@ -34,7 +37,7 @@ public final class Rehearsal {
     this.clock = clock;
   }
 
-  /** From the first command, whatever the key has been used for. */
+  /** Decides from the first command, and ignores the idempotency key. */
   public Pending<Plan> plan(View view, PreparedRequest request) {
     return decide("plan", view, request, 0);
   }

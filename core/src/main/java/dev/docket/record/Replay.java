@@ -32,8 +32,8 @@ public final class Replay {
   private Replay() {}
 
   /**
-   * Throws {@link SeedState.NotInSeedException} if it asks an adapter, or a {@link SeedState}, what
-   * the original did not.
+   * Decides the seed's request again. Throws {@link SeedState.NotInSeedException} if the decision
+   * needs an adapter's answer, or a value from a {@link SeedState}, that the original did not read.
    */
   public static Decision decide(
       EffectiveBlueprint program, ActionSeed seed, State state, Trace trace) {
@@ -70,7 +70,7 @@ public final class Replay {
     return true;
   }
 
-  /** As JSON, which is all that the log keeps of either. */
+  /** Compares the two as JSON, which is the form that the log stores. */
   private static boolean same(Object again, Object recorded) {
     return again.equals(recorded)
         || CanonicalJson.text(Json.tree(again)).equals(CanonicalJson.text(Json.tree(recorded)));

@@ -18,7 +18,7 @@ public final class SeedState implements State {
   private final Reads reads;
   private final Map<List<Object>, Reads.Found> instances = new HashMap<>();
 
-  /** A decision asked what the original did not, so the two differ. */
+  /** The replay read something that the original decision did not, so the two have diverged. */
   public static final class NotInSeedException extends RuntimeException {
     private final String subject;
 

@@ -66,7 +66,7 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
     return attempts.get(attempts.size() - 1);
   }
 
-  /** Present if the request was only asked about. */
+  /** Present if the record is of a dry run, whose request was never executed. */
   public @Nullable DryRun dryRun() {
     Abridgement abridged = last().journal().abridged();
     return abridged == null ? null : abridged.dryRun();
@@ -87,12 +87,12 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
     return status != Status.COMMITTED && committedCommands() > 0 ? Status.PARTIAL : status;
   }
 
-  /** A request without one starts its own conversation. */
+  /** The request's correlation id, or the record's id if it had none. */
   public String correlationId() {
     return requireNonNullElse(first().correlationId(), recordId);
   }
 
-  /** Something from every attempt's journal, in order. */
+  /** One list from every attempt's journal, concatenated in order. */
   public <T> List<T> all(Function<ActionJournal, List<T>> part) {
     return attempts.size() == 1
         ? part.apply(last().journal())

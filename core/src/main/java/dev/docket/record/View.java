@@ -5,7 +5,7 @@ import dev.docket.log.LogReader;
 import dev.docket.receipt.Receipts;
 import dev.docket.state.State;
 
-/** All that a request is decided against: the writer's batch, or a snapshot. */
+/** What a request is decided against: the writer's current batch, or a snapshot. */
 public interface View {
   Program program();
 

@@ -11,11 +11,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Makes an expression's value fit to be stored in a field. */
+/** Converts an expression's value to the form in which a field stores it. */
 public final class Assignment {
   private Assignment() {}
 
-  /** Under the latest rules. */
+  /** Converts under the latest version of the language. */
   public static @Nullable Object convert(FieldType type, @Nullable Object value) {
     return convert(type, value, LanguageVersion.LATEST);
   }

@@ -25,9 +25,9 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps computed fields true. A write derives the instance's own, then passes the difference in its
- * contributions on to each count and sum above it, so the cost does not grow with a collection.
- * Decisions and read models both write through this.
+ * Maintains computed fields. A write derives the instance's own fields, then adds the change in its
+ * contribution to each count and sum that includes it, so the cost does not grow with a collection.
+ * Decisions and read models both write rows through this.
  */
 public final class Computed {
   /** Steps for the expressions of one instance's computed fields. */
@@ -37,16 +37,17 @@ public final class Computed {
   private final LanguageVersion language;
   private final BiConsumer<Field, String> onFailure;
 
-  /** Under the latest rules. */
+  /** Computes under the latest version of the language. */
   public Computed(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
     this(program, LanguageVersion.LATEST, onFailure);
   }
 
   /**
-   * Makes one for a program.
+   * Computes under the given version of the language.
    *
    * @param onFailure told which field has no value, and why. A decision throws from it. If it
-   *     returns, a derived value is absent, a member is left out, and a total passes its bounds.
+   *     returns, a derived value is absent, a member is left out, and a total may exceed its
+   *     bounds.
    */
   public Computed(
       EffectiveBlueprint program, LanguageVersion language, BiConsumer<Field, String> onFailure) {
@@ -56,8 +57,8 @@ public final class Computed {
   }
 
   /**
-   * Puts {@code after}, whose stored values are set, in place of {@code before}. Returns it as it
-   * then stands.
+   * Replaces {@code before} with {@code after}, whose stored values are set, and updates every
+   * computed field that depends on it. Returns the resulting row.
    */
   public Row write(Rows rows, @Nullable Row before, Row after) {
     Row complete = after.deleted() ? after : derive(after);
@@ -65,7 +66,8 @@ public final class Computed {
     if (after.entity().rollups().isEmpty()) {
       return complete;
     }
-    // All of a parent's differences land together, so that nothing is derived from half of them.
+    // A parent gets all of its differences in one write, so that no field is derived from only some
+    // of them.
     Map<InstanceKey, Map<String, BigDecimal>> differences = new LinkedHashMap<>();
     for (FieldName rollup : after.entity().rollups()) {
       contribute(differences, rollup, before, BigDecimal::negate);

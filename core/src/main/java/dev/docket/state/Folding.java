@@ -4,13 +4,13 @@ import dev.docket.expression.UnicodeText;
 import java.util.Locale;
 
 /**
- * Letter case is folded here and nowhere else, so that no database or locale has a say in search,
- * order or uniqueness.
+ * Folds letter case. It is done only here, so that search, order and uniqueness do not depend on a
+ * database or a locale.
  */
 public final class Folding {
   private Folding() {}
 
-  /** The same for every spelling of a text, in any case. */
+  /** Gives the same result for every Unicode spelling and letter case of a text. */
   public static String fold(String text) {
     return foldAsSpelled(UnicodeText.compose(text));
   }

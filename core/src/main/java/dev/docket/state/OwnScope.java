@@ -22,7 +22,7 @@ public record OwnScope(
     Fuel fuel,
     LanguageVersion language)
     implements Scope {
-  /** Under the latest rules. */
+  /** A scope under the latest version of the language. */
   public OwnScope(
       EffectiveBlueprint program, String name, Row row, Map<String, Object> params, Fuel fuel) {
     this(program, name, row, params, fuel, LanguageVersion.LATEST);
@@ -72,7 +72,7 @@ public record OwnScope(
     }
   }
 
-  /** The other end of a ref, of which only the id is the instance's own to read. */
+  /** The target of a ref. Only its id can be read in this scope. */
   private record Named(InstanceKey key) implements InstanceStruct {
     @Override
     public @Nullable Object field(String name) {

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** An instance at one moment: its stored and computed values, by slot. Immutable. */
 public final class Row {
   /**
-   * Past every log position. A decision counts up from here for the instances that it creates,
-   * which keeps them in order and younger than all others until the log gives them their place.
+   * A value beyond every log position. A decision numbers the instances that it creates from here,
+   * so that they sort in order of creation and after all stored ones until the log gives them a
+   * real position.
    */
   public static final long UNBORN = 1L << 62;
 
@@ -22,7 +23,7 @@ public final class Row {
   private final @Nullable Object[] values;
 
   /**
-   * Takes the array as its own.
+   * The array is not copied, so the caller must not change it once the row is shared.
    *
    * @param born orders instances by age: the log position of the event that created it
    */
@@ -41,7 +42,7 @@ public final class Row {
     this.values = values;
   }
 
-  /** What stays of a deleted instance, so that its id is never used again. */
+  /** The row of a deleted instance. It is kept so that the id is never used again. */
   public static Row tombstone(Entity entity, String id, long version, long born) {
     return new Row(entity, id, version, born, true, new Object[entity.fields().size()]);
   }

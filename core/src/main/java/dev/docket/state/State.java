@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One tenant's instances, as a decision reads them: the writer's, a snapshot's, a seed's or the
- * past's. It does not change while a decision runs.
+ * One tenant's instances, as a decision reads them. It is backed by the writer's batch, a snapshot,
+ * a seed or the history tables, and must not change while a decision runs.
  */
 public interface State {
   /** The instance, or its tombstone. Empty only if the id was never used. */

@@ -11,11 +11,14 @@ import dev.docket.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 
-/** What a unique key compares: a digest, since an index cannot hold long text. */
+/**
+ * Computes the digest by which the values of a unique key are compared. An index cannot hold long
+ * text, so it holds this.
+ */
 public final class UniqueValue {
   private UniqueValue() {}
 
-  /** Under the latest rules. */
+  /** The digest under the latest version of the language. */
   public static @Nullable String digest(Row row, UniqueKey key) {
     return digest(row, key, LanguageVersion.LATEST);
   }
@@ -37,7 +40,7 @@ public final class UniqueValue {
     return CanonicalJson.digest(parts);
   }
 
-  /** Two spellings of a ref are two instances. */
+  /** Refs are not normalised, since two spellings of an id can name two instances. */
   private static @Nullable String compared(
       String text, Field field, UniqueKey key, LanguageVersion language) {
     if (!language.isAtLeast(LanguageVersion.V2) || field.type() instanceof FieldType.Ref) {

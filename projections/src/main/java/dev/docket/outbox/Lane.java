@@ -5,9 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.effect.EffectState;
 import dev.docket.effect.ReturnStatus;
 
-/** Effects that share a receiver, and so its troubles. The target is empty where they name none. */
+/**
+ * The effects that share an adapter and a target. Lanes are dispatched separately, so that one slow
+ * receiver does not delay the others. The target is empty if the effects name none.
+ */
 public record Lane(String adapter, String target) {
-  /** Returns wait for nothing but the writer, whatever became of their effects' targets. */
+  /**
+   * Returns have a lane of their own, since they need only the writer and not their effects'
+   * targets.
+   */
   public static final Lane RETURNS = new Lane("", "");
 
   static Lane of(EffectState state) {

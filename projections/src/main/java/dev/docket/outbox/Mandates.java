@@ -13,8 +13,8 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * Finds what an effect's record planned. One journal may hold thousands of effects, so those of
- * recent records are kept.
+ * Reads effect envelopes from their records, and caches those of recent records, since one journal
+ * may hold thousands of effects.
  */
 public final class Mandates {
   private static final long CACHED_BYTES = 32 << 20;
@@ -66,6 +66,7 @@ public final class Mandates {
     return (int)
         Math.min(
             bytes,
-            CACHED_BYTES / 2); // However large, it is not read again for each of its effects.
+            CACHED_BYTES
+                / 2); // A large record is still cached, or it would be read again for each effect.
   }
 }

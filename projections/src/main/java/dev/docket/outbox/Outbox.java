@@ -13,15 +13,15 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * One row for each effect. Leases and outcomes are events, so a rebuild gives the same rows and
- * sends nothing again.
+ * The read model with one row for each effect. Leases and outcomes are events, so a rebuild gives
+ * the same rows and sends nothing again.
  */
 public final class Outbox implements ReadModel<OutboxKeeper> {
   public static final Outbox MODEL = new Outbox();
 
   private Outbox() {}
 
-  /** Always the writer's current batch. */
+  /** The watched effects of whichever batch the writer is running when it is asked. */
   public static Watches watches(LiveModels live) {
     return new Watches() {
       @Override

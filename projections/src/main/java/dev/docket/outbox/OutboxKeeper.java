@@ -33,7 +33,9 @@ import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the outbox, and tells the writer which effects watch an instance. */
+/**
+ * Applies effect events to the outbox table, and tells the writer which effects watch an instance.
+ */
 public final class OutboxKeeper implements Keeper {
   private static final int CACHED_EFFECTS = 2_000;
   private static final Value<Entry> ID = new Value<>("id", Kind.TEXT, Entry::id);

@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
-/** The outbox as one transaction has it. */
+/** Queries the outbox within one transaction. */
 public record OutboxReader(DSLContext sql, Catalog catalog) {
   private static final String REFUSED = "refused";
   private static final List<String> STATUSES =
@@ -39,7 +39,7 @@ public record OutboxReader(DSLContext sql, Catalog catalog) {
   /** One effect, with the position by which it was found. */
   public record Item(String tenant, String effectId, long position, EffectState state) {}
 
-  /** A snapshot holds nothing that is not durable. */
+  /** Reads from a snapshot, which holds only durable events. */
   public OutboxReader(Snapshot snapshot) {
     this(snapshot.sql(), snapshot.catalog());
   }
