@@ -42,8 +42,8 @@ public final class DataFolder {
   }
 
   /**
-   * Writes a file for its owner alone, unless it exists. A link appears whole and never replaces a
-   * file, so processes that race agree on one secret.
+   * Writes a file that only its owner can read, unless it exists. It is published as a hard link,
+   * which appears atomically and never replaces a file, so racing processes agree on one secret.
    */
   public static void createSecret(Path file, String text) throws IOException {
     Path draft = Files.createTempFile(file.getParent(), file.getFileName().toString(), null);

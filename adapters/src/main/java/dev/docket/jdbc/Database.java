@@ -46,7 +46,7 @@ public final class Database implements AutoCloseable {
   private final HikariDataSource readers;
   private final Watchdog watchdog = new Watchdog();
 
-  /** A connection apart, so that slow queries cannot make the store look dead. */
+  /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
   private final HikariDataSource pulse;
 
   private Database(Vendor vendor, DataSource source) {
@@ -70,8 +70,8 @@ public final class Database implements AutoCloseable {
     pool.setConnectionTimeout(5_000);
     pool.setExceptionOverride(SqlFaults.EVICTION);
     pool.setAutoCommit(false);
-    pool.setIsolateInternalQueries(
-        true); // Or the set-up below would be rolled back with the first read.
+    // Otherwise the set-up below would be rolled back with the first read.
+    pool.setIsolateInternalQueries(true);
     pool.setTransactionIsolation(vendor.snapshotIsolation());
     pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
     return new HikariDataSource(pool);
@@ -100,7 +100,7 @@ public final class Database implements AutoCloseable {
     return database;
   }
 
-  /** Connects, and changes nothing that a start would restore, so that damage can be reported. */
+  /** Connects without migrating or repairing anything, so that damage can be reported. */
   public static Database openAsItIs(Location location) {
     return connect(
         location,
@@ -109,7 +109,7 @@ public final class Database implements AutoCloseable {
         first -> StoreFormat.refuseNewer(DSL.using(first, location.vendor().dialect())));
   }
 
-  /** If it fails, nothing stays open. */
+  /** Connects and runs the preparation. If either fails, nothing stays open. */
   private static Database connect(
       Location location,
       DataSource source,
@@ -160,7 +160,10 @@ public final class Database implements AutoCloseable {
     }
   }
 
-  /** As {@link #reader}, but kept for reading the head. A store that has gone silent breaks it. */
+  /**
+   * As {@link #reader}, but reserved for health checks. It has a network timeout, so a store that
+   * stops answering causes a failure.
+   */
   Connection pulse() throws SQLException {
     Connection connection = pulse.getConnection();
     connection.setNetworkTimeout(Runnable::run, (int) QUERY_TIME_LIMIT.toMillis());

@@ -28,7 +28,8 @@ final class EventTable implements LogReader {
       "select " + COLUMNS + " from docket_event where %s order by %s";
 
   /**
-   * PostgreSQL's driver fetches by rows, so the server ends the page. It reads no payload for that.
+   * PostgreSQL's driver can limit a fetch only by rows, so this statement limits a page by bytes on
+   * the server. Finding a payload's length does not read the payload.
    */
   private static final String SELECT_PAGE =
       "select "
@@ -60,13 +61,13 @@ final class EventTable implements LogReader {
     this(sql, () -> {});
   }
 
-  /** The writer uses {@code beforeRead} to insert the entries that it has been holding back. */
+  /** The writer uses {@code beforeRead} to insert its buffered entries, so that reads see them. */
   EventTable(DSLContext sql, Runnable beforeRead) {
     this.sql = sql;
     this.beforeRead = beforeRead;
   }
 
-  /** Whether a page of a stream is so full that it need not be the last. */
+  /** Whether a page reached its limit, so that more entries may follow. */
   static boolean mayGoOn(List<LogEntry> page) {
     return page.size() >= PAGE
         || page.stream().mapToLong(entry -> entry.payload().length).sum() >= PAGE_BYTES;
@@ -147,7 +148,8 @@ final class EventTable implements LogReader {
   }
 
   /**
-   * H2's undo log keeps whole rows in the heap, and an event's record holds the rows it changes.
+   * On H2 a step is limited by the size of its events, because H2's undo log keeps every changed
+   * row in the heap.
    */
   @Override
   public long endOfStep(long after, long upTo) {
@@ -196,8 +198,8 @@ final class EventTable implements LogReader {
   }
 
   /**
-   * H2 would hold a whole window of large events in memory. Its SQL for this switch drops every
-   * cached plan, so it is set on the session.
+   * Runs a query lazily on H2, which would otherwise hold a whole window of large events in memory.
+   * The switch is set on the session, because H2's SQL command for it drops every cached plan.
    */
   private ResultSet streamed(Connection connection, PreparedStatement select) throws SQLException {
     if (sql.family() != SQLDialect.H2) {

@@ -45,14 +45,16 @@ final class H2Channel extends FileBaseDefault {
   private final String name;
   private final FileChannel file;
 
-  /** For each commit under way, whether it is torn. Guarded by itself. */
+  /**
+   * For each commit under way, a test of whether H2 has abandoned it halfway. Guarded by itself.
+   */
   private final List<BooleanSupplier> commits = new ArrayList<>();
 
   private final H2StagedWrites staged;
   private volatile @Nullable MVStore store;
   private volatile boolean stopped;
 
-  /** A step that H2 may fail in. */
+  /** An H2 commit, which may fail halfway. */
   interface Commit {
     void run() throws SQLException;
   }
@@ -68,7 +70,9 @@ final class H2Channel extends FileBaseDefault {
     return Optional.ofNullable(LOCKED.get(name));
   }
 
-  /** Says that the database has opened, and makes the writes that it made meanwhile. */
+  /**
+   * Called once the database has opened. Applies the writes that were staged while it was opening.
+   */
   synchronized void opened(MVStore open) throws IOException {
     if (store == null) {
       requireRunning();

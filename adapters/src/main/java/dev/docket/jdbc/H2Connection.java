@@ -12,7 +12,10 @@ import org.h2.mvstore.tx.TransactionStore;
 import org.h2.value.VersionedValue;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to H2 that commits through its {@link H2Channel}, on pages weighed exactly. */
+/**
+ * An H2 connection that runs its commits through its {@link H2Channel}, and applies {@link H2Pages}
+ * whenever the schema has changed.
+ */
 final class H2Connection extends JdbcConnection {
   private final SessionLocal session;
   private final MVStore store;

@@ -8,9 +8,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Many small commits swell H2's file, and only a compaction at shutdown gives the room back. That
- * copies all that is live to a new file and renames it over the old, so a kill midway loses
- * nothing. It takes time in proportion to the data, and so is done only when it gains much.
+ * Shuts H2 down, compacting its file if that is worthwhile. Many small commits bloat the file, and
+ * only a compaction at shutdown reclaims the space. It copies the live data to a new file and
+ * renames that over the old one, so a kill midway loses nothing. Its time is proportional to the
+ * data, so it is done only for a large gain.
  */
 final class H2File {
   private static final Logger LOG = LoggerFactory.getLogger(H2File.class);
@@ -19,7 +20,6 @@ final class H2File {
 
   private H2File() {}
 
-  /** Shuts the database down. */
   static void close(Connection last) throws SQLException {
     try (Statement statement = last.createStatement()) {
       long bytes = info(statement, "FILE_SIZE");

@@ -8,16 +8,20 @@ import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 
 /**
- * H2 splits its pages, limits its cache and times its writes by a sampled average of each table's
- * rows. A large row among small ones counts for little, so a page or the cache may hold hundreds of
- * times its limit. H2 weighs each row if a map has no averages, but has no setting for that.
+ * Makes H2 measure each row's size. H2 splits pages, limits its cache and times its writes by a
+ * sampled average row size. A large row among small ones then counts for little, so a page or the
+ * cache may hold hundreds of times its limit. H2 measures each row if a map has no averages, but
+ * has no setting for that.
  */
 final class H2Pages {
   private static final List<String> AVERAGES = List.of("avgKeySize", "avgValSize");
 
   private H2Pages() {}
 
-  /** Takes the averages from every table's map, which must happen before a statement uses it. */
+  /**
+   * Removes the averages from every table's map. This must happen before a statement uses the
+   * table.
+   */
   static synchronized void weighExactly(MVStore store) {
     try {
       for (String name : AVERAGES) {

@@ -15,8 +15,9 @@ public final class H2Path extends FilePathWrapper {
   }
 
   /**
-   * What H2 is to call a path. Without "async", an interrupt in any thread closes the file for all.
-   * "retry" would open it again even after H2 has closed it, and keep it locked.
+   * The name by which H2 must open a path. Without "async", an interrupt in any thread closes the
+   * file for all threads. With "retry" instead, the file would be reopened and stay locked even
+   * after H2 has closed it.
    */
   static String of(String path) {
     return SCHEME + ":async:" + path;

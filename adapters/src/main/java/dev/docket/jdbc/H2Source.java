@@ -115,8 +115,8 @@ final class H2Source implements DataSource {
   }
 
   /**
-   * To what has been synced, this is the same as a kill. It may run out of memory at any step, and
-   * is then run again.
+   * Closes a failed database and its sessions. For data that has been synced this is the same as a
+   * kill. It may run out of memory at any step, and is safe to run again.
    */
   private void retire(Database dead) throws IOException {
     if (!dead.isClosing() || !store(dead).isClosed()) {

@@ -12,8 +12,8 @@ import org.h2.store.fs.FilePath;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes that are kept in a file apart until they are known to be right. Recovering a large
- * transaction writes more than memory holds. For one thread at a time.
+ * Holds H2's writes in a separate file until they are known to be correct. They cannot be held in
+ * memory, because recovering a large transaction writes too much. Not thread-safe.
  */
 final class H2StagedWrites {
   private final FilePath path;

@@ -29,8 +29,8 @@ record Head(long position, byte[] link, long timeMicros, long epoch, int minWrit
       "select position, link, time_us, catalog_epoch, min_writer from docket_head where id = 1";
 
   /**
-   * It takes the lock, and sets a null, which the table refuses, unless the row is as expected and
-   * lets this version write.
+   * A compare-and-set that also takes the lock. Unless the row is as expected and lets this version
+   * write, it sets the position to null, which violates a constraint and so fails the transaction.
    */
   private static final String REPLACE =
       "update docket_head set position = case when link = ? and catalog_epoch = ? and min_writer <= "
@@ -41,7 +41,10 @@ record Head(long position, byte[] link, long timeMicros, long epoch, int minWrit
     return Statements.query(sql, SELECT, Head::of).get(0);
   }
 
-  /** Reads only where the log ends, which the row says alike in every format. */
+  /**
+   * Reads only the columns that every format has. The epoch and the minimum writer are returned as
+   * 0.
+   */
   static Optional<Head> find(DSLContext sql) {
     return Statements.query(
             sql, "select position, link, time_us, 0, 0 from docket_head where id = 1", Head::of)
@@ -62,8 +65,8 @@ record Head(long position, byte[] link, long timeMicros, long epoch, int minWrit
   }
 
   /**
-   * Waits for any batch that is under way. A log that is being verified as it is may have no head,
-   * and then has no writer.
+   * Waits for any batch that is under way. A damaged log that is being verified may have no head
+   * table, and then has no writer.
    */
   static void awaitBatch(DSLContext sql) {
     if (hasTable(sql)) {
@@ -105,7 +108,7 @@ record Head(long position, byte[] link, long timeMicros, long epoch, int minWrit
     return LogMark.of(position, link);
   }
 
-  /** Whether a newer Docket has shut this one out from writing. */
+  /** Whether a newer Docket has forbidden this version to write. */
   boolean needsNewerWriter() {
     return minWriter > Format.VERSION;
   }
@@ -114,14 +117,17 @@ record Head(long position, byte[] link, long timeMicros, long epoch, int minWrit
     return Arrays.equals(link, other.link) && epoch == other.epoch;
   }
 
-  /** Puts this in another's place, and fails the transaction if that is no longer there. */
+  /**
+   * Replaces the expected head with this one. The transaction fails if the row no longer holds the
+   * expected head.
+   */
   void replace(DSLContext sql, Head expected) {
     RoundTrip.write(sql, REPLACE, expected.link, expected.epoch, position, link, timeMicros, epoch);
   }
 
   /**
-   * Commits another epoch, if this is still the head. A lost batch that has not reached the lock
-   * yet then finds a head that it does not expect, and fails.
+   * Commits a new epoch, if this is still the head. A commit whose answer was lost, and which has
+   * not reached the lock yet, then fails its compare-and-set.
    */
   void retire(DSLContext sql) {
     if (lock(sql).isSameAs(this)) {

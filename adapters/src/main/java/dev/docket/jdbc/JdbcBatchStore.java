@@ -39,16 +39,19 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   private final Clock clock;
   private @Nullable WriterSession session;
 
-  /** As this batch found it, or expects to. */
+  /** The head on which this batch builds. A speculative batch assumes it. */
   private Head base = Head.ORIGIN;
 
-  /** The one in which the caches were filled. */
+  /** The timeline in which the caches were filled. */
   private long timeline;
 
-  /** The last batch's, unless the caches have been dropped since. */
+  /** The previous batch's commit, or null if the caches have been dropped since. */
   private @Nullable JdbcCommit last;
 
-  /** The head that a lost batch expects, until that is known to be gone. */
+  /**
+   * The head that a commit with a lost answer may still replace, until that head has been
+   * invalidated.
+   */
   private @Nullable Head claimed;
 
   private long bytes;
@@ -64,7 +67,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     this.clock = clock;
   }
 
-  /** Whether the last batch failed for the store's sake. */
+  /** Whether the last batch failed because of the store. */
   public boolean isFailing() {
     return failing;
   }
@@ -129,7 +132,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
         });
   }
 
-  /** For a batch that has run ahead so far: waits for the last commit, and locks the head. */
+  /** Ends a batch's speculation: waits for the previous commit, and locks the head. */
   public void takeLock() {
     session().connection().acquire();
   }
@@ -139,7 +142,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     return session().head().position();
   }
 
-  /** The size of the payloads that this batch has appended. */
+  @Override
   public long bytes() {
     return bytes;
   }

@@ -13,7 +13,9 @@ import java.util.concurrent.locks.LockSupport;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** A decided batch's way to the disk, and the inquiry if its answer is lost. */
+/**
+ * Commits a decided batch, and finds out whether it was committed if the database's answer is lost.
+ */
 final class JdbcCommit implements BatchStore.Commit {
   /** How long the writer tries to find out what became of a commit. */
   private static final Duration INQUIRY_LIMIT = Duration.ofSeconds(15);
@@ -29,25 +31,28 @@ final class JdbcCommit implements BatchStore.Commit {
   private @Nullable Throwable failure;
 
   /**
-   * What a batch does to the head, and the catalog that it leaves in force.
+   * The change that a batch makes to the head, and the catalog that it leaves in force.
    *
    * @param locked whether it held the head's lock before its commit was sent
    */
   record Move(Head from, Head to, Catalog catalog, boolean locked) {}
 
-  /** The store's own part. */
+  /** Told how the commit ends. */
   interface Listener {
-    /** On any thread. */
+    /** The batch is durable. Called on any thread. */
     void durable(Head head);
 
-    /** On the writer's thread. The head, if given, is what the batch may yet arrive to replace. */
+    /**
+     * The attempt failed. Called on the writer's thread, with the head that the commit could still
+     * replace if it arrives late.
+     */
     void lost(@Nullable Head claimed);
 
-    /** An inquiry cannot reach the database. */
+    /** The database cannot be reached to find out what became of the commit. */
     void unreachable();
   }
 
-  /** A batch that decided nothing makes no move, and there is nothing to be in doubt about. */
+  /** The update is null for a batch that wrote nothing, whose outcome is never in doubt. */
   JdbcCommit(
       Database database, DSLContext sql, RoundTrip writes, @Nullable Move move, Listener listener) {
     this.database = database;
@@ -111,8 +116,8 @@ final class JdbcCommit implements BatchStore.Commit {
   }
 
   /**
-   * Looks in the log for the batch. One with no events only moved pointers. Taking the head's lock
-   * waits for the lost transaction to end, one way or the other.
+   * Looks for the batch in the log. A batch without events only changed the catalog, so that is
+   * compared instead. Taking the head's lock waits for the lost transaction to commit or roll back.
    */
   private static boolean inquire(DSLContext sql, Move meant) {
     if (!meant.locked()) {

@@ -23,7 +23,10 @@ import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
-/** Snapshots for readers, and connections for long work. */
+/**
+ * The reading side of the store: consistent snapshots for queries, and dedicated connections for
+ * long jobs.
+ */
 public final class JdbcStore implements Store {
   private static final Duration SYNC_PATIENCE = Duration.ofSeconds(10);
   private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
@@ -54,7 +57,7 @@ public final class JdbcStore implements Store {
     }
   }
 
-  /** A store for long work alone, on a database that may lack its head. */
+  /** A store that serves only long jobs, for a database that may lack its head row. */
   public static Store forWork(Database database) {
     return new JdbcStore(database, new Programs(), false);
   }
@@ -101,7 +104,10 @@ public final class JdbcStore implements Store {
     }
   }
 
-  /** The program that the last read found, at no cost. The pulse keeps it fresh. */
+  /**
+   * The program that the last read found, without reading again. The health check's polling keeps
+   * it current.
+   */
   public @Nullable Program lastProgram() {
     Loaded last = loaded;
     return last == null ? null : last.catalog().program();
@@ -133,7 +139,7 @@ public final class JdbcStore implements Store {
           workshop -> {
             if (database.vendor().isShared()) {
               await(() -> takeTurn(workshop), deadline);
-              // A node that has lost the turn may have a swap under way, which must end first.
+              // A node that has lost the lock may have a swap under way, which must end first.
               Head.awaitBatch(workshop.sql());
               workshop.commit();
             }
@@ -145,8 +151,9 @@ public final class JdbcStore implements Store {
   }
 
   /**
-   * The turn lasts until the connection closes. It is waited for in the server, where the watchdog
-   * sees who is in the way.
+   * Tries to take the lock that allows one exclusive job across all nodes. It is held until the
+   * connection closes. The wait happens in the server, so that the watchdog can see which session
+   * blocks it.
    */
   private static boolean takeTurn(Workshop workshop) {
     try {

@@ -8,12 +8,13 @@ import java.util.Optional;
 import org.jooq.DSLContext;
 
 /**
- * How jobs stand, for every node to read. Times are the database's, so nodes' clocks don't count.
+ * The state of jobs, which every node can read. Times come from the database, so nodes' clocks do
+ * not matter.
  */
 public final class JobTable {
   private JobTable() {}
 
-  /** Also forgets the jobs of more than a week ago. */
+  /** Adds a job, and deletes those that were last updated more than a week ago. */
   public static void add(DSLContext sql, Job job) {
     sql.execute("delete from docket_job where seen < current_timestamp - interval '7' day");
     sql.execute(
@@ -29,7 +30,10 @@ public final class JobTable {
         job.jobId());
   }
 
-  /** A running job whose node has said nothing for a minute has died with it. */
+  /**
+   * A running job that has not been updated for a minute is reported as failed, since its node must
+   * have stopped.
+   */
   public static Optional<Job> find(DSLContext sql, String id) {
     return Statements.query(
             sql,

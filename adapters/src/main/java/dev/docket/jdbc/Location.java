@@ -99,8 +99,8 @@ public final class Location {
   }
 
   /**
-   * It takes no standby, whose answers could lack acknowledged commits. Of a URL's several hosts it
-   * finds the primary.
+   * A data source that connects only to a primary, since a standby could lack acknowledged commits.
+   * If the URL lists several hosts, the driver finds the primary.
    */
   DataSource primaryDataSource() {
     DataSource made = dataSource();

@@ -30,8 +30,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One verification of a database. The log comes first, and what is derived from it is judged only
- * against a log that holds. It repairs nothing.
+ * One verification of a database. The log is checked first, and snapshots and read models are
+ * compared with it only if it is intact. Nothing is repaired.
  */
 public final class LogVerifier {
   private static final Duration PATIENCE = Duration.ofMinutes(10);

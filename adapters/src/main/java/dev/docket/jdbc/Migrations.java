@@ -18,7 +18,10 @@ final class Migrations {
   /** Nodes that start together take turns under this PostgreSQL advisory lock. */
   private static final long LOCK = 0x646f636b65740001L;
 
-  /** A node that freezes during its turn loses it after this long. Flyway has a lock of its own. */
+  /**
+   * A node that freezes while it holds the lock loses it after this long. Flyway has a lock of its
+   * own.
+   */
   private static final Duration TURN_LIMIT = Duration.ofMinutes(2);
 
   private Migrations() {}
@@ -59,7 +62,8 @@ final class Migrations {
   }
 
   /**
-   * The connection is silent while Flyway works on others, so its name keeps the watchdog off it.
+   * Takes the migration lock. This connection is idle while Flyway uses others, so it gets an
+   * application name that the watchdog ignores.
    */
   private static void takeTurn(DSLContext sql) {
     int patienceMs = Math.toIntExact(TURN_LIMIT.multipliedBy(2).toMillis());

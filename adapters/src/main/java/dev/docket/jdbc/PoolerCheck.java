@@ -8,9 +8,10 @@ import java.sql.Statement;
 import javax.sql.DataSource;
 
 /**
- * Refuses a pooler that lends a server's session for one transaction at a time, under which
- * advisory locks and session settings would pass to strangers. Such a pooler either gives two
- * connections the same session or moves one to another, and a direct connection does neither.
+ * Refuses a connection pooler that assigns a server session for only one transaction at a time,
+ * because advisory locks and session settings would then leak to other clients. Such a pooler
+ * either gives two connections the same session or moves one between sessions. A direct connection
+ * does neither.
  */
 final class PoolerCheck {
   /** A pooler's other clients may hide both signs in a round. */

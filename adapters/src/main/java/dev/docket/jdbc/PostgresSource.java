@@ -11,8 +11,9 @@ import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
- * Connections whose URL names only the server and the database. The driver's own source puts every
- * setting there, a key's password included, and Flyway logs it.
+ * A data source whose connections report a URL with only the server and the database. The driver's
+ * own data source puts every setting in the URL, including a key's password, and Flyway logs that
+ * URL.
  */
 final class PostgresSource extends PGSimpleDataSource {
   private static final long serialVersionUID = 1;

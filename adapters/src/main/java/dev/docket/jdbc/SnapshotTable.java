@@ -61,8 +61,8 @@ final class SnapshotTable {
   }
 
   /**
-   * Writes a row and takes it back. The head's row is rewritten in place even on a full disk, so it
-   * proves nothing.
+   * Fails if the disk is full, by writing a large row and deleting it. Updating the head row would
+   * not show that, since it is rewritten in place.
    */
   void requireRoom() {
     byte[] incompressible = new byte[PROBE_BYTES];

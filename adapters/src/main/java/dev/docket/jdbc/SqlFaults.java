@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.h2.mvstore.MVStoreException;
 
-/** Tells a store that is down from a statement that is wrong. */
+/** Classifies SQL failures, above all to tell an unavailable store from a wrong statement. */
 final class SqlFaults {
   /** PostgreSQL's classes: connection, rollback, resources, operator's intervention, system. */
   private static final Set<String> PASSING_CLASSES = Set.of("08", "40", "53", "57", "58");
@@ -78,7 +78,10 @@ final class SqlFaults {
     return causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
   }
 
-  /** Whether the database itself said no to a statement, so that its transaction cannot commit. */
+  /**
+   * Whether the database refused a statement, so that its transaction is known not to have
+   * committed.
+   */
   static boolean isRefusal(Exception failure) {
     return causes(failure)
         .map(SqlFaults::state)

@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The log and its evidence as they are stored, trusting neither them nor any other table. */
+/**
+ * Reads the log and its evidence exactly as stored, for export and verification. It assumes neither
+ * that they are intact nor that any other table exists.
+ */
 public final class StoredLog {
   private static final int MAX_REMEMBERED_DOCUMENTS = 10_000;
   private static final String CITING = Format.CODEC.nameOf(ActionJournal.class).value();
@@ -67,7 +70,10 @@ public final class StoredLog {
     }
   }
 
-  /** Stops at a gap too wide to be a page, and then returns false. */
+  /**
+   * Passes each entry to the action. Returns false if it stopped at a gap in the positions that is
+   * wider than a page.
+   */
   boolean forEach(long upTo, Consumer<LogEntry> action) {
     for (long position = 0; position < upTo; ) {
       List<LogEntry> page =

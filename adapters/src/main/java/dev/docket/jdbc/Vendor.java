@@ -61,9 +61,8 @@ public enum Vendor {
   List<String> writerSetUp() {
     List<String> setUp = new ArrayList<>(workerSetUp());
     if (this == POSTGRESQL) {
-      setUp.add(
-          "set plan_cache_mode = force_generic_plan"); // Or each bulk write is planned again for
-      // its arrays' length.
+      // Otherwise each bulk write is planned again for the length of its arrays.
+      setUp.add("set plan_cache_mode = force_generic_plan");
       setUp.add("set idle_in_transaction_session_timeout = " + FROZEN_WRITER_LIMIT.toMillis());
       setUp.add("set lock_timeout = " + FROZEN_WRITER_LIMIT.multipliedBy(2).toMillis());
       setUp.add(

@@ -10,9 +10,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The writer's connection. A batch that runs ahead shares it with the commit before, so its first
- * statement has to wait for that commit and then take the head's lock. After any failure it is
- * closed, not reused.
+ * The writer's connection. A speculative batch shares it with the previous commit, so its first
+ * statement must wait for that commit and then take the head's lock. After any failure the
+ * connection is closed, not reused.
  */
 final class WriterConnection implements ConnectionProvider, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WriterConnection.class);
@@ -32,12 +32,18 @@ final class WriterConnection implements ConnectionProvider, AutoCloseable {
     guarded = database.sql(this);
   }
 
-  /** For the batch that is being decided. */
+  /**
+   * For the batch that is being decided. Its first statement runs the action given to {@link
+   * #beforeUse}.
+   */
   DSLContext sql() {
     return guarded;
   }
 
-  /** For whoever knows that the connection is theirs. */
+  /**
+   * Bypasses {@link #beforeUse}. Only for code that knows that nothing else is using the
+   * connection.
+   */
   DSLContext direct() {
     return direct;
   }
@@ -47,12 +53,15 @@ final class WriterConnection implements ConnectionProvider, AutoCloseable {
     entry = next;
   }
 
-  /** Whether the batch has done without the database so far, and so holds no lock. */
+  /** Whether the batch has not used the database so far, and so holds no lock. */
   boolean isUnused() {
     return entry != null;
   }
 
-  /** A failure to enter is final, since Axon swallows one that it meets in reading a snapshot. */
+  /**
+   * If the action before use fails, every later use fails too, because Axon swallows an exception
+   * that it meets while reading a snapshot.
+   */
   @Override
   public Connection acquire() {
     if (entry != null) {

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
-/** The log as the writer has it: what is stored, and the events that its batch has not yet sent. */
+/**
+ * The writer's view of the log: the stored events, and those of its batch that it has not yet sent
+ * to the database.
+ */
 final class WriterSession {
   private static final int MAX_WAITING_BYTES = 4 << 20;
 
@@ -42,12 +45,12 @@ final class WriterSession {
     return snapshots;
   }
 
-  /** Between batches. */
+  /** Sets the head, between batches. */
   void moveTo(Head next) {
     head = next;
   }
 
-  /** With all the batch's events. */
+  /** The head, counting all of the batch's events. */
   Head head() {
     return head;
   }
@@ -62,8 +65,8 @@ final class WriterSession {
   }
 
   /**
-   * A page of a stream, with the batch's own events, which stay waiting: loading an aggregate must
-   * not split the batch's insert.
+   * A page of a stream, including the batch's own events. Those stay buffered, so that loading an
+   * aggregate does not split the batch's insert.
    */
   List<LogEntry> stream(String stream, long fromSequence) {
     List<LogEntry> page = sent.stream(stream, fromSequence, LogReader.PAGE);

@@ -37,7 +37,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A busy writer decides before it has the lock, and before its last batch is durable. */
+/**
+ * Speculation: a busy writer decides before it has the lock, and before its previous batch is
+ * durable.
+ */
 @Timeout(60)
 @TestInstance(PER_CLASS)
 abstract class RunningAheadContract {
@@ -207,7 +210,7 @@ abstract class RunningAheadContract {
     return answer;
   }
 
-  /** A lost commit drops every cache. The writer is then as busy and as bold as before. */
+  /** A lost commit drops every cache. Afterwards the writer speculates again as before. */
   private void forgetKeys() {
     wire.next(Fault.LOST_BEFORE);
     add(0, null).join();

@@ -12,8 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * Finds each request's handler, and is the one place where actors are demanded and faults made
- * safe.
+ * Routes each request to its handler. Every transport passes through here, so this is where a
+ * request without an actor is refused and a fault becomes a safe problem.
  */
 public final class Router implements Docket {
   private final Map<Class<?>, Function<Request<?>, CompletableFuture<?>>> handlers =

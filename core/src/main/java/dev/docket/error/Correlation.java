@@ -4,7 +4,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** Ties a thread's log lines to the request that it works for, through SLF4J's MDC. */
+/**
+ * Keeps the correlation id of the request that a thread works for in SLF4J's MDC, so that log lines
+ * carry it.
+ */
 public final class Correlation {
   public static final String KEY = "correlationId";
 
@@ -14,7 +17,7 @@ public final class Correlation {
     return MDC.get(KEY);
   }
 
-  /** Returns the id that the thread had, which the caller must put back. */
+  /** Sets the thread's id and returns the previous one, which the caller must restore. */
   public static @Nullable String swap(@Nullable String id) {
     String outer = current();
     if (id == null) {
@@ -25,7 +28,7 @@ public final class Correlation {
     return outer;
   }
 
-  /** With no id, the thread keeps the one that it has. */
+  /** Runs the work under an id. If the id is null, the thread keeps its current one. */
   public static <T> T during(@Nullable String id, Supplier<T> work) {
     if (id == null) {
       return work.get();

@@ -40,7 +40,8 @@ public enum ErrorCode {
   }
 
   /**
-   * Retryable: the same request may pass later. Recoverable: the caller can do something about it.
+   * A problem with this code. It is retryable (the same request may pass later) for status 503, and
+   * recoverable (the caller can do something about it) for any status but 500.
    */
   public Problem problem(String message) {
     return new Problem(

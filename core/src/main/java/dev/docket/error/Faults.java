@@ -13,8 +13,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns any failure into a safe problem. The cause stays in the server's log, under the problem's
- * {@code errorId}.
+ * Turns any failure into a problem that is safe to show to a caller. The cause goes only to the
+ * server's log, under the problem's {@code errorId}.
  */
 public final class Faults {
   private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
@@ -72,7 +72,8 @@ public final class Faults {
   }
 
   /**
-   * Makes work safe to repeat on a timer, which would drop it without a word at its first failure.
+   * Wraps periodic work so that failures are logged and not thrown. A scheduled executor silently
+   * cancels a task that throws.
    */
   public static Runnable reporting(String what, Runnable work) {
     return () -> {

@@ -1,8 +1,8 @@
 package dev.docket.error;
 
 /**
- * Carries a problem out of a call whose answer has no place for one. It is no fault, so it has no
- * stack.
+ * A refusal, thrown when the answer's type cannot hold a problem. It signals no defect, so it has
+ * no stack trace.
  */
 public final class RefusedException extends RuntimeException {
   private final Problem problem;

@@ -3,8 +3,9 @@ package dev.docket.identity;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rule for free text that identifies something: ids, tenants, keys. Half a surrogate pair has
- * no UTF-8 form, so two names that differed only there would become one in storage.
+ * Validates free text that identifies something: ids, tenants and keys. An unpaired surrogate is
+ * refused because it has no UTF-8 form, so two names that differed only there would be stored as
+ * one.
  */
 public final class Names {
   private Names() {}

@@ -7,7 +7,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A request's own {@code context} may repeat what the token says, and nothing else. */
+/**
+ * Checks the {@code context} member of a request. It may repeat what the token says, and may claim
+ * nothing else.
+ */
 public final class RequestContext {
   private RequestContext() {}
 

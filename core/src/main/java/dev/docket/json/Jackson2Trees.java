@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 
-/** Carries an {@link ExactJson} member between Docket's mapper and a Jackson 2 mapper, as text. */
+/**
+ * Lets an application's Jackson 2 mapper read and write an {@link ExactJson} member, by passing it
+ * as text to and from Docket's mapper.
+ */
 final class Jackson2Trees {
   private static final JsonMapper EXACT =
       JsonMapper.builder()

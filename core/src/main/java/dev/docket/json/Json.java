@@ -41,7 +41,10 @@ public final class Json {
 
   private Json() {}
 
-  /** {@link ExactJson} is for other mappers. This one is exact already. */
+  /**
+   * Ignores {@link ExactJson}, which is meant for other mappers and would make this one call
+   * itself.
+   */
   private static final class OwnAnnotations extends JacksonAnnotationIntrospector {
     @Override
     public boolean isAnnotationBundle(Annotation annotation) {

@@ -4,7 +4,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
-/** SHA-256, which every Java platform provides. */
+/** SHA-256 without the checked exception. Every Java platform provides the algorithm. */
 public final class Sha256 {
   private Sha256() {}
 

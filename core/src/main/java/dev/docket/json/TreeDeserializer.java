@@ -10,7 +10,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.ValueDeserializer;
 
-/** Has Docket's mapper read an {@link ExactJson} member for a Jackson 3 mapper. */
+/**
+ * Lets an application's Jackson 3 mapper read an {@link ExactJson} member, by delegating to
+ * Docket's mapper.
+ */
 final class TreeDeserializer extends ValueDeserializer<Object> {
   private final ObjectReader reader;
 

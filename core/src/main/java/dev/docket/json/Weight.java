@@ -2,10 +2,11 @@ package dev.docket.json;
 
 import tools.jackson.databind.JsonNode;
 
-/** How much a JSON value holds, found without writing it out. */
+/** Estimates the size of a JSON value without serializing it. */
 public final class Weight {
   /**
-   * What any value counts, beside its text. Decisions are limited by it, so replay depends on it.
+   * What every value counts for, in addition to its text. Decision limits are measured with it, so
+   * changing it would change replays.
    */
   public static final int PER_VALUE = 32;
 
@@ -25,7 +26,7 @@ public final class Weight {
     return weight;
   }
 
-  /** About how much of the heap it takes. */
+  /** An estimate of the heap that the value occupies. */
   public static long heapBytes(JsonNode value) {
     return Character.BYTES * of(value);
   }

@@ -7,16 +7,17 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 
 /**
- * The hash chain. Numbers are eight bytes, big-endian, and everything of varying length has its
- * length before it, so no two entries hash the same input.
+ * Computes the links that chain the log's entries together. Numbers are hashed as eight big-endian
+ * bytes, and every value of varying length is preceded by its length, so no two entries give the
+ * same input.
  */
 public final class Chain {
-  /** Four columns, and the lengths of four more. */
+  /** How many numbers are hashed: four columns, and the lengths of four more. */
   private static final int NUMBERS = 8;
 
   private Chain() {}
 
-  /** What the first entry chains to. */
+  /** The link that precedes the first entry. */
   public static byte[] origin() {
     return new byte[32];
   }

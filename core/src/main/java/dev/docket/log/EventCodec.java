@@ -63,7 +63,7 @@ public final class EventCodec {
         : Optional.empty();
   }
 
-  /** The entry for an event that follows a link. */
+  /** Encodes an event as the entry that follows {@code previousLink}. */
   public LogEntry encode(Recorded event, byte[] previousLink) {
     StoredAs name = nameOf(event.payload().getClass());
     return new LogEntry(

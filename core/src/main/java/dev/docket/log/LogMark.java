@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.HexFormat;
 
 /**
- * A place in one history of the log. A failover or a restore can give a position to another event,
- * but not its link, which covers all that came before.
+ * A position together with its link. After a failover or a restore the same position can hold
+ * another event, but never with the same link, which covers every earlier event.
  *
  * @param link the first eight bytes of the link at the position, in hexadecimal
  */
@@ -16,7 +16,10 @@ public record LogMark(long position, String link) {
     return new LogMark(position, HexFormat.of().formatHex(Arrays.copyOf(link, Long.BYTES)));
   }
 
-  /** Whether a log that ends at {@code head} holds this. It reads only if the log has gone on. */
+  /**
+   * Whether the log that ends at {@code head} contains this mark. The log is read only if it
+   * extends past the mark.
+   */
   public boolean isIn(LogReader log, LogMark head) {
     return position < head.position
         ? log.markAt(position).filter(this::equals).isPresent()

@@ -33,10 +33,13 @@ public interface LogReader {
   /** A stream's entries from a sequence number on. */
   List<LogEntry> stream(String stream, long fromSequence, int limit);
 
-  /** Where a stream has entries of one type. For streams that stay short. */
+  /**
+   * The positions of a stream's entries of one type. The result is not paged, so use it only for
+   * streams that stay short.
+   */
   List<Long> positions(String stream, String type);
 
-  /** Hands over every entry that {@link #page} would, a page at a time. */
+  /** Passes every entry that {@link #page} would return to the action, reading a page at a time. */
   default void forEach(long after, long upTo, Set<String> types, Consumer<LogEntry> action) {
     long position = after;
     while (position < upTo) {
@@ -58,8 +61,8 @@ public interface LogReader {
   }
 
   /**
-   * How far towards {@code upTo} one transaction may fold the events after a position, given their
-   * size. It ends a unit of work.
+   * The position up to which one transaction may project the events after {@code after}, given
+   * their size. It is {@code upTo} or less, extended to the end of its unit of work.
    */
   default long endOfStep(long after, long upTo) {
     return endOfUnit(upTo);

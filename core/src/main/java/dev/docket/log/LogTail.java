@@ -8,11 +8,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * How far the log is known to be durable. Followers wait here and then read the log, so none can
- * miss an event or hold up the writer.
+ * How far this node knows the log to be durable. Followers wait here and then read the log, so none
+ * can miss an event or hold up the writer.
  *
- * <p>A failover to a replica that lags, or a restore, takes events away. Each time the known head
- * is found gone a new timeline begins, and nothing that was derived in an earlier one may be used.
+ * <p>A failover to a lagging replica, or a restore, removes events. Each time the known head is
+ * found to be gone, a new timeline begins, and nothing that was derived in an earlier one may be
+ * used.
  */
 public final class LogTail {
   private static final Logger LOG = LoggerFactory.getLogger(LogTail.class);
@@ -21,7 +22,7 @@ public final class LogTail {
   private volatile @Nullable Rewind lastRewind;
 
   /**
-   * What is known at one moment.
+   * The known head, and the timeline that it belongs to.
    *
    * @param timeline how many rewinds this node has found
    */
@@ -47,7 +48,10 @@ public final class LogTail {
     return lastRewind;
   }
 
-  /** For a commit that was made on a head of this timeline. */
+  /**
+   * Records this node's own commit. It is ignored if the timeline has changed since the batch
+   * began.
+   */
   public synchronized void advance(long timeline, LogMark durable) {
     if (timeline == timeline() && durable.position() > position()) {
       moveTo(new State(timeline, durable));
@@ -55,7 +59,7 @@ public final class LogTail {
   }
 
   /**
-   * Takes in the durable head that a transaction found, and returns the timeline that it is in.
+   * Records the durable head that a transaction found, and returns the timeline that it belongs to.
    *
    * @param before the state from before the transaction began, which its log must therefore hold
    */

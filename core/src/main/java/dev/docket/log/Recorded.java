@@ -2,7 +2,7 @@ package dev.docket.log;
 
 import java.time.Instant;
 
-/** An event in the log, decoded. */
+/** A decoded event, with its place in the log and in its stream. */
 public record Recorded(
     long position,
     StreamId stream,

@@ -6,7 +6,7 @@ import dev.docket.proof.Verification;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Long work over the log.
+ * A long-running task over the log.
  *
  * @param kind {@code rebuild} or {@code verify}
  * @param position how far it has come, out of {@code head}

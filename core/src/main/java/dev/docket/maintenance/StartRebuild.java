@@ -4,5 +4,5 @@ import dev.docket.api.Command;
 import dev.docket.identity.Actor;
 import java.util.List;
 
-/** Fills projections again from the log: those named, or all if none is. */
+/** Rebuilds the named projections from the log, or all of them if none is named. */
 public record StartRebuild(Actor actor, List<String> projections) implements Command<Job> {}

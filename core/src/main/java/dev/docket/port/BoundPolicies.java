@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The registry of policy adapters. Each is asked on another thread, so that one that hangs cannot
- * take the writer with it.
+ * The policy adapters, by binding. Each is called on another thread with a time limit, so that one
+ * that hangs cannot block the writer.
  */
 public final class BoundPolicies implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
@@ -34,8 +34,8 @@ public final class BoundPolicies implements AutoCloseable {
   }
 
   /**
-   * Throws {@code ADAPTER_UNAVAILABLE} where there is no answer: a missing one never counts as a
-   * yes.
+   * Asks the question's adapter. Throws {@code ADAPTER_UNAVAILABLE} if it is missing, fails or is
+   * late, so the lack of an answer never permits anything.
    */
   public boolean permits(PolicyQuestion question) {
     PolicyAdapter adapter = adapters.get(question.binding());

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What one adapter says of itself, as the manifest publishes it.
+ * An adapter's description of itself, which the manifest publishes.
  *
  * @param port {@code storage}, {@code policy}, {@code identity}, {@code evidence} or {@code effect}
  * @param name {@code name@version}

@@ -6,23 +6,24 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What came of one attempt at an effect. All of it is stored for good, so it must hold no secret.
+ * The result of one attempt at an effect. All of it is stored permanently, so it must hold no
+ * secret.
  */
 public sealed interface Outcome {
   /** The most that the parts of a result which {@code onSuccess} reads may come to as JSON. */
   int MAX_RESULT_BYTES = 1 << 20;
 
-  /** It is done. {@code onSuccess} sees the value as {@code result}. */
+  /** The effect was delivered. {@code onSuccess} sees the value as {@code result}. */
   record Delivered(JsonNode result) implements Outcome {}
 
   /**
-   * It is done, but its result could not be read. An {@code onSuccess} that reads {@code result} is
-   * refused with this failure.
+   * The effect was delivered, but its result could not be read. An {@code onSuccess} that reads
+   * {@code result} is refused with this failure.
    */
   record Unreadable(Failure failure) implements Outcome {}
 
   /**
-   * It failed for a passing reason, and may be tried again, no sooner than {@code after}.
+   * The attempt failed for a temporary reason, and may be repeated no sooner than {@code after}.
    *
    * @param completed names for the parts that are done nonetheless, which later attempts get as
    *     {@link Delivery#completed}
@@ -38,7 +39,7 @@ public sealed interface Outcome {
   }
 
   /**
-   * It failed in a way that trying again cannot mend.
+   * The attempt failed in a way that a retry cannot fix.
    *
    * @param completed as for {@link Passing}, since an operator may have it tried again
    */

@@ -16,7 +16,7 @@ public final class Target {
       Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
   private static final Pattern ADDRESS = Pattern.compile(".*(url|endpoint)");
 
-  /** Shorter values turn up in ordinary text by chance. */
+  /** Shorter values are not redacted, since they occur in ordinary text by chance. */
   private static final int MIN_SECRET_LENGTH = 6;
 
   private final String name;
@@ -32,7 +32,7 @@ public final class Target {
         });
   }
 
-  /** The one spelling of a target's or a setting's name. */
+  /** The normal form of a target's or a setting's name: lower case, without separators. */
   public static String fold(String name) {
     return name.replaceAll("[-_.]", "").toLowerCase(Locale.ROOT);
   }
@@ -46,7 +46,7 @@ public final class Target {
     return Optional.ofNullable(settings.get(fold(setting)));
   }
 
-  /** For a setting that the adapter's {@code obstacle} has insisted on. */
+  /** Returns a setting that the adapter's {@code obstacle} has already found to be present. */
   public String require(String setting) {
     return get(setting).orElseThrow(() -> new IllegalStateException(key(setting) + " is not set"));
   }

@@ -17,7 +17,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 
-/** Calls an adapter on another thread, so that one that hangs cannot take its caller with it. */
+/**
+ * Calls an application's adapter on another thread with a time limit, so that one that hangs cannot
+ * block its caller.
+ */
 final class TimeLimitedCalls implements AutoCloseable {
   private static final int MAX_THREADS = 64;
 
@@ -37,7 +40,8 @@ final class TimeLimitedCalls implements AutoCloseable {
   }
 
   /**
-   * Without an answer it throws the problem that {@code unavailable} makes of how the call ended.
+   * Returns the call's result. If there is none, throws the problem that {@code unavailable} builds
+   * from a phrase that says how the call ended.
    */
   <T> T call(Callable<T> call, Function<String, Problem> unavailable) {
     Future<T> answer = null;

@@ -6,9 +6,15 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 
-/** An application's own store. A call that fails or is late throws {@code ADAPTER_UNAVAILABLE}. */
+/**
+ * Wraps an application's evidence store. A call that fails or takes too long throws {@code
+ * ADAPTER_UNAVAILABLE}.
+ */
 public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoCloseable {
-  /** With a decision's five seconds, less than the ten for which the log's head may stay locked. */
+  /**
+   * This and a decision's five seconds must stay below the ten seconds for which a node may hold
+   * the lock on the log's head.
+   */
   private static final Duration LIMIT = Duration.ofSeconds(4);
 
   private final EvidenceStore store;

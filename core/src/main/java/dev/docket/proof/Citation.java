@@ -5,7 +5,7 @@ import dev.docket.log.Recorded;
 import dev.docket.record.ActionJournal;
 import java.util.List;
 
-/** A record's reference to a document. */
+/** An action record's reference to an evidence document. */
 public record Citation(String tenant, String sha256) {
   public static List<Citation> in(Recorded event) {
     return event.payload() instanceof ActionJournal journal

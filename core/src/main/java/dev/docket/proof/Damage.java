@@ -1,7 +1,8 @@
 package dev.docket.proof;
 
 /**
- * Ends a check at a finding past which nothing can be judged. It is no fault, so it has no stack.
+ * Ends a verification at a finding after which nothing more can be checked. It signals no defect,
+ * so it has no stack trace.
  */
 public final class Damage extends RuntimeException {
   private final Finding finding;

@@ -20,7 +20,10 @@ public final class ExportReader {
   private final Sink sink;
   private final Set<Citation> uncited = new HashSet<>();
 
-  /** Gets what an export holds. None of it counts unless the verification is then ok. */
+  /**
+   * Receives an export's contents as they are read. They must be discarded unless the verification
+   * ends ok.
+   */
   public interface Sink {
     void entry(LogEntry entry, long events);
 

@@ -16,7 +16,10 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Writes an export: a header, entries with each document before the one that cites it, an end. */
+/**
+ * Writes an export: a header line, the entries, and an end line. Each document precedes the first
+ * entry that cites it.
+ */
 public final class ExportWriter {
   private final OutputStream out;
   private long position;
@@ -60,7 +63,7 @@ public final class ExportWriter {
     link = entry.link();
   }
 
-  /** Without this, a reader takes the export for one that was cut. */
+  /** Writes the end line and flushes. A reader treats an export without that line as truncated. */
   public void end() {
     line(Json.object().put("end", position).put("link", HexFormat.of().formatHex(link)));
     try {
@@ -70,7 +73,10 @@ public final class ExportWriter {
     }
   }
 
-  /** Bytes that were hashed pass through no serializer. */
+  /**
+   * Writes hashed bytes unchanged, or in Base64 if they are not a JSON object on one line.
+   * Serializing them again could alter them.
+   */
   private void hashed(String name, byte[] bytes) throws IOException {
     if (isObjectOnOneLine(bytes)) {
       out.write((",\"" + name + "\":").getBytes(UTF_8));

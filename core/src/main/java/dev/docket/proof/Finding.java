@@ -3,7 +3,7 @@ package dev.docket.proof;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that is not as it must be.
+ * A discrepancy that a verification found.
  *
  * @param position the first bad position, or that of the event that last wrote a bad row
  * @param line where it is in an export

@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that a log's entries obey, whether they come from a database or a file. */
+/**
+ * Checks a log's entries in order, whether they come from a database or an export: the hash chain,
+ * positions, stream sequences, units of work and cited documents.
+ */
 public final class LogCheck implements AutoCloseable {
   private static final long SUPPLIED = 0;
   private static final long CITED = 1;
@@ -35,8 +38,8 @@ public final class LogCheck implements AutoCloseable {
   }
 
   /**
-   * Runs a reading, which hands every entry to {@link #accept} in order and may throw {@link
-   * Damage}. Returns the first finding, by position.
+   * Runs {@code reading}, which must pass every entry to {@link #accept} in order and may throw
+   * {@link Damage}. Returns the finding with the lowest position.
    */
   public Optional<Finding> judge(Runnable reading) {
     Optional<Finding> stop = Optional.empty();
@@ -83,7 +86,7 @@ public final class LogCheck implements AutoCloseable {
     documents.add(document.key(), new Mark(SUPPLIED, position, 0));
   }
 
-  /** Demands that the export held a document before the last entry. */
+  /** Notes that the last entry cites a document, which the export must have supplied earlier. */
   void cited(Citation document, long line) {
     documents.add(document.key(), new Mark(CITED, position, line));
   }

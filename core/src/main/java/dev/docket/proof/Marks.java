@@ -24,9 +24,9 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers noted under keys, for rules that compare each with the one before it under its key. A log
- * has more keys than fit in memory, so they are split by hash into parts that spill to temporary
- * files, and judged a part at a time.
+ * Records numbers under keys, for rules that compare each number with the previous one under its
+ * key. A log has more keys than fit in memory, so they are partitioned by hash, spilled to
+ * temporary files, and checked one partition at a time.
  */
 final class Marks implements AutoCloseable {
   private static final int PARTS = 256;
@@ -55,7 +55,10 @@ final class Marks implements AutoCloseable {
     }
   }
 
-  /** The earliest mark that may not follow the one before it, which is empty for a key's first. */
+  /**
+   * The earliest entry for which {@code follows} is false. The predicate is given the previous
+   * entry under the same key, if there is one.
+   */
   Optional<Mark> firstBreaking(BiPredicate<Optional<Mark>, Mark> follows) {
     Mark first = null;
     for (int part = 0; part < PARTS; part++) {

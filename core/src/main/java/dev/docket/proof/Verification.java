@@ -3,7 +3,7 @@ package dev.docket.proof;
 import java.util.List;
 
 /**
- * What verifying a log came to.
+ * The result of verifying a log.
  *
  * @param position how far the chain was followed
  * @param link the link at that position, in hexadecimal

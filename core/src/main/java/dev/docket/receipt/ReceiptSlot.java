@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.json.Sha256;
 import dev.docket.log.StreamId;
 
-/** An idempotency key within its scope, as a digest. Each holds at most one receipt. */
+/** The digest of an idempotency key and its scope. At most one receipt is stored under each. */
 public record ReceiptSlot(String digest) {
   public static final int MAX_KEY_LENGTH = 256;
 

@@ -3,10 +3,10 @@ package dev.docket.receipt;
 import java.util.Collection;
 import java.util.Optional;
 
-/** Finds receipts. The writer's sees those of its own batch too. */
+/** Finds receipts by key. The writer's lookup also sees the receipts of its open batch. */
 public interface Receipts {
   Optional<Receipt> find(ReceiptSlot slot);
 
-  /** Says which slots a batch is about to ask for, so that one read can serve them all. */
+  /** Announces the keys that a batch is about to look up, so that one read can serve them all. */
   default void expect(Collection<ReceiptSlot> slots) {}
 }

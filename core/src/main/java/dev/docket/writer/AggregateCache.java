@@ -12,21 +12,27 @@ import org.axonframework.eventsourcing.eventstore.DomainEventStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Aggregates by stream, bounded in number and in memory. Whatever rolls back must be removed from
- * it, and it must be told what other nodes append.
+ * The writer's aggregates, by stream, bounded both in number and in memory. It must be cleared
+ * after a rollback, and be given the events that other nodes append.
  */
 public final class AggregateCache implements Cache {
   private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
 
   private final ConcurrentMap<Object, Weighed> entries;
 
-  /** What the lightest entry counts for, which is what bounds their number. */
+  /**
+   * Every entry counts for at least this much, which turns the bound on memory into a bound on
+   * their number too.
+   */
   private final int leastBytes;
 
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
-  /** Axon's entry hides its aggregate, so the repository names that once it has put it in. */
+  /**
+   * Axon's cached value does not expose its aggregate, so the repository attaches the aggregate
+   * after Axon has stored the value.
+   */
   private record Weighed(
       Object value, int bytes, @Nullable EventSourcedAggregate<? extends Snapshotted> aggregate) {}
 
@@ -57,7 +63,10 @@ public final class AggregateCache implements Cache {
             new Weighed(entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes), aggregate));
   }
 
-  /** Applies another node's event to its aggregate, if that is here. */
+  /**
+   * Applies another node's event to its aggregate, if that is cached. An aggregate that has missed
+   * an event is dropped.
+   */
   public void follow(String stream, long sequence, Supplier<DomainEventMessage<?>> event) {
     Weighed entry = entries.get(stream);
     var aggregate = entry == null ? null : entry.aggregate();

@@ -20,10 +20,15 @@ import org.axonframework.messaging.ResultMessage;
 final class Batch {
   static final int MAX_SIZE = 256;
 
-  /** Of its events. Until it is answered it holds them several times over. */
+  /**
+   * The limit on the size of a batch's events. Until the batch is answered, memory holds several
+   * copies of them.
+   */
   static final long MAX_BYTES = 2 << 20;
 
-  /** It stops taking commands after this long, so that slow ones cannot keep the head locked. */
+  /**
+   * A batch stops running commands after this long, so that slow ones cannot keep the head locked.
+   */
   private static final long BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final long createdNanos = System.nanoTime();
@@ -34,7 +39,7 @@ final class Batch {
   private long decidingNanos;
   private boolean ofSeveralTenants;
 
-  /** A retry is one command of a batch that failed. */
+  /** A retry holds a single command from a batch that failed. */
   Batch(boolean retry) {
     this.retry = retry;
   }
@@ -51,7 +56,6 @@ final class Batch {
     return Duration.ofNanos(System.nanoTime() - createdNanos);
   }
 
-  /** How many more commands it takes. */
   int room() {
     return (retry ? 1 : MAX_SIZE) - commands.size();
   }
@@ -87,7 +91,7 @@ final class Batch {
     return System.nanoTime() - begunNanos > BUDGET_NANOS;
   }
 
-  /** Those that it had no time for. */
+  /** The commands that have not been run yet. */
   List<Waiting> unhandled() {
     return commands.subList(results.size(), commands.size());
   }
@@ -107,7 +111,7 @@ final class Batch {
             commands.size(), new GenericCommandResultMessage<>(new RefusedException(problem))));
   }
 
-  /** Hands over each command with its answer. */
+  /** Passes each command and its answer to the recipient, then forgets them. */
   void answer(BiConsumer<Waiting, ResultMessage<?>> recipient) {
     for (int i = 0; i < commands.size(); i++) {
       recipient.accept(commands.get(i), results.get(i));

@@ -11,12 +11,16 @@ public interface BatchStore {
    */
   void begin();
 
-  /** Whether the next batch can expect to find the log as the last one leaves it. */
+  /**
+   * Whether the next batch may be speculative, because the log is likely to be as the last batch
+   * leaves it.
+   */
   boolean mayRunAhead();
 
   /**
-   * Begins on what the last batch left in the caches, with no lock and without waiting for its
-   * commit. Unless the log turns out to be just as that batch leaves it, this one fails.
+   * Begins a speculative batch: it is decided on the caches, with no lock and without waiting for
+   * the previous commit. It fails unless the log turns out to be exactly as the previous batch
+   * leaves it.
    */
   void beginAhead();
 
@@ -26,24 +30,27 @@ public interface BatchStore {
   /** The size of this batch's events so far. */
   long bytes();
 
-  /** Ends the batch. */
+  /** Ends the batch, and returns its commit, which has not been attempted yet. */
   Commit seal();
 
   /**
-   * Rolls back and drops every cache. Returns the failure, in Docket's words if the store caused
-   * it. No commit may be under way.
+   * Rolls back and drops every cache. Returns the failure, translated to one of Docket's exceptions
+   * if the store caused it. No commit may be under way.
    */
   RuntimeException abandon(RuntimeException failure);
 
-  /** What is left to do for a batch that has been decided. */
+  /** The commit of a batch that has been decided. */
   interface Commit {
-    /** Makes the batch durable, on any thread, once the batch before it is. False if in doubt. */
+    /**
+     * Makes the batch durable. It runs on any thread, once the previous batch is durable. Returns
+     * false if it failed or its outcome is unknown.
+     */
     boolean attempt();
 
     /**
-     * After a failed attempt, on the writer's thread: drops every cache, and returns if the batch
-     * is durable all the same. If it throws anything but {@link CommitUnknownException}, nothing
-     * was committed.
+     * Finds out what became of a failed attempt, on the writer's thread, and drops every cache. It
+     * returns normally if the batch is durable after all. If it throws anything but {@link
+     * CommitUnknownException}, nothing was committed.
      */
     void resolve();
   }
@@ -58,7 +65,10 @@ public interface BatchStore {
     }
   }
 
-  /** A batch ran ahead, and the log was not as it expected. Its commands are not at fault. */
+  /**
+   * A speculative batch found that the log was not as it had assumed. Its commands did nothing
+   * wrong, and can run again.
+   */
   final class OvertakenException extends RuntimeException {
     public OvertakenException() {
       super("The log is not as the last batch left it");

@@ -11,8 +11,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs callers' callbacks. One thread runs many in turn, since a thread for each would cost more
- * than deciding does. But a callback may block, even on an answer that is behind it, so those that
- * are held up get threads of their own.
+ * than the decisions do. A callback may block, even on an answer that is queued behind it, so a
+ * watcher gives more threads to a queue that stops moving.
  */
 final class Callbacks {
   private static final Logger LOG = LoggerFactory.getLogger(Callbacks.class);
@@ -32,7 +32,10 @@ final class Callbacks {
     watcher.start();
   }
 
-  /** It runs soon, and at once if {@link #run} or {@link #runElsewhere} follows. */
+  /**
+   * Queues a callback. It runs at once if {@link #run} or {@link #runElsewhere} follows, and
+   * otherwise when the watcher notices it.
+   */
   void add(Runnable callback) {
     due.add(callback);
     if (asleep) {
@@ -41,7 +44,7 @@ final class Callbacks {
     }
   }
 
-  /** Runs all that are due, on a thread that nothing else waits for. */
+  /** Runs every queued callback on the calling thread, which nothing else may be waiting for. */
   void run() {
     for (Runnable next = due.poll(); next != null; next = due.poll()) {
       try {
@@ -69,7 +72,7 @@ final class Callbacks {
     }
   }
 
-  /** A callback that is first in line at two looks in a row is held up. */
+  /** The queue counts as blocked when the same callback is at its front in two checks in a row. */
   private void watch() {
     Runnable seen = null;
     while (!closed || !due.isEmpty()) {

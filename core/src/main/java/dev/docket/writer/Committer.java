@@ -25,7 +25,7 @@ final class Committer {
   private @Nullable Sent following;
   private volatile @Nullable Throwable failure;
 
-  /** A batch on its way. If it is not durable, it has not been answered. */
+  /** A batch that has been handed to the committer. It is answered only if its commit succeeds. */
   record Sent(Batch batch, int size, BatchStore.Commit commit, CompletableFuture<Boolean> durable) {
     Sent(Batch batch, BatchStore.Commit commit) {
       this(batch, batch.commands().size(), commit, new CompletableFuture<>());
@@ -36,7 +36,10 @@ final class Committer {
     }
   }
 
-  /** {@code ended} hears of each commit's end, and {@code committed} the size of each that held. */
+  /**
+   * {@code ended} runs when any commit ends. {@code committed} is given the size of each batch that
+   * became durable.
+   */
   Committer(FairQueue<Waiting> queue, Runnable ended, IntConsumer committed) {
     this.queue = queue;
     this.ended = ended;
@@ -76,7 +79,10 @@ final class Committer {
     }
   }
 
-  /** What a committing thread met, after which commands may have no answer. Null if nothing. */
+  /**
+   * An unexpected failure on a committing thread, which may have left commands unanswered. Null if
+   * there was none.
+   */
   @Nullable Throwable failure() {
     return failure;
   }
@@ -95,7 +101,8 @@ final class Committer {
   }
 
   /**
-   * Keeping the store busy comes first, so a thread runs callbacks only if no batch waits for it.
+   * Commits batches until none is waiting. Keeping the store busy comes first, so this thread runs
+   * callbacks only after the last one.
    */
   private void commitFrom(Sent first) {
     for (Sent next = attempt(first); next != null; next = attempt(next)) {
@@ -104,7 +111,10 @@ final class Committer {
     callbacks.run();
   }
 
-  /** Returns the batch that is to follow at once, if any. It needs no free memory to end. */
+  /**
+   * Commits one batch, and returns the next if one is waiting. It can finish even when the heap is
+   * full.
+   */
   private @Nullable Sent attempt(Sent current) {
     long start = System.nanoTime();
     boolean durable = false;

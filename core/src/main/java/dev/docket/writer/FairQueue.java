@@ -22,35 +22,41 @@ import java.util.function.BooleanSupplier;
  * An item holds a place until it is taken, and its bytes until it is released.
  */
 final class FairQueue<T extends FairQueue.Item> {
-  /** A tenant's first item needs no free bytes if it is this small: the places bound those. */
+  /**
+   * A tenant's first item is admitted without free bytes if it is this small. The limit on the
+   * number of items bounds those.
+   */
   private static final int SMALL_BYTES = 8 << 10;
 
   /** How many tenants with no items have their time remembered. */
   private static final int MAX_IDLE_TENANTS = 4_096;
 
-  /** After a cheaper item, what a tenant's next is expected to cost falls by one part in this. */
+  /** After each cheaper item, a tenant's expected cost falls by one part in this many. */
   private static final int DECAY = 16;
 
   private final int capacity;
   private final long capacityBytes;
 
-  /** Of tenants with items that are not released. */
+  /** The queues of tenants that have unreleased items. */
   private final Map<String, Line<T>> active = new HashMap<>();
 
-  /** Of the others, the longest idle first. */
+  /** The queues of the other tenants, the longest idle first. */
   private final Map<String, Line<T>> idle = new LinkedHashMap<>();
 
-  /** The lines that have items to take. */
+  /** The queues that have items to take. */
   private final Set<Line<T>> waiting = new LinkedHashSet<>();
 
-  /** The time spent on the tenant last served first. A tenant saves up none while it is idle. */
+  /**
+   * The time spent on the tenant that was last served first. A tenant that returns starts from here
+   * at least, so it earns no credit while idle.
+   */
   private long floorNanos;
 
   private int size;
   private long bytes;
   private boolean closed;
 
-  /** What is queued. Neither value changes. */
+  /** An item in the queue. Its tenant and size must not change. */
   interface Item {
     String tenant();
 
@@ -65,7 +71,10 @@ final class FairQueue<T extends FairQueue.Item> {
     long expectedNanos = 1;
   }
 
-  /** A line's place in one call of take, as if its items taken so far cost what is expected. */
+  /**
+   * A tenant's rank during one call of take, assuming that each item taken from it so far costs the
+   * expected time.
+   */
   private record Turn<T>(Line<T> line, long spentNanos, int order) {}
 
   FairQueue(int capacity, long capacityBytes) {
@@ -74,8 +83,9 @@ final class FairQueue<T extends FairQueue.Item> {
   }
 
   /**
-   * A tenant may take only as many places as it leaves free, so there is always room for the next.
-   * The same goes for bytes, where its last item may overshoot.
+   * Adds an item, or returns false. A tenant may hold only as many places as it leaves free, so
+   * there is always room for another tenant. The same rule applies to bytes, though its last item
+   * may overshoot.
    */
   synchronized boolean offer(T item) {
     Line<T> own = active.get(item.tenant());
@@ -102,8 +112,9 @@ final class FairQueue<T extends FairQueue.Item> {
   }
 
   /**
-   * Whatever is waiting, up to a limit, once there is anything. Empty only when closed and drained,
-   * or when {@code enough} holds, which is asked again after each {@link #wake}.
+   * Waits for an item, then takes up to {@code limit}. The result is empty only if the queue is
+   * closed and drained, or if {@code enough} is true. That is checked again after each {@link
+   * #wake}.
    */
   synchronized List<T> take(int limit, BooleanSupplier enough) throws InterruptedException {
     while (size == 0 && !closed && !enough.getAsBoolean()) {
@@ -136,7 +147,7 @@ final class FairQueue<T extends FairQueue.Item> {
     return taken;
   }
 
-  /** Returns an item that was taken to the front of its tenant's line. */
+  /** Returns a taken item to the front of its tenant's queue. */
   synchronized void putBack(T item) {
     Line<T> own = lineOf(item);
     waiting.add(own);
@@ -152,7 +163,9 @@ final class FairQueue<T extends FairQueue.Item> {
     own.expectedNanos = Math.max(nanos, own.expectedNanos - own.expectedNanos / DECAY);
   }
 
-  /** Judged by the costliest of its tenant's recent items. */
+  /**
+   * The time that an item is expected to take: that of the costliest of its tenant's recent items.
+   */
   synchronized long expectedNanos(T item) {
     return lineOf(item).expectedNanos;
   }

@@ -19,22 +19,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The writer's loop. It decides whatever is waiting as one batch, and decides the next while that
- * commits. It never holds a batch back from a store that is free.
+ * The writer's loop. It decides all waiting commands as one batch, and decides the next batch while
+ * that one commits. It never delays a batch when the store is free.
  *
- * <p>A batch decided ahead stands on the one before. If that fails, so does this, and all their
- * commands run again in their order.
+ * <p>A speculative batch depends on the previous one. If that fails, both are given up, and all
+ * their commands run again in order.
  *
  * <p>Commands that a batch has no time for go back to the queue, so each batch begins with the
- * tenant that has had least of the writer. That one waits for no more than the decision under way.
+ * tenant that has had the least of the writer's time. That tenant waits only for the decision under
+ * way.
  */
 final class GroupCommit {
   private static final Logger LOG = LoggerFactory.getLogger(GroupCommit.class);
 
-  /** Splitting fewer commands than this costs more in commits than the overlap gains. */
+  /**
+   * A batch smaller than this is not ended early, because the extra commit would cost more than the
+   * overlap gains.
+   */
   private static final int LEAST_HALF = 8;
 
-  /** A decision this long is costly, and a batch this long ends if another tenant is waiting. */
+  /**
+   * A decision that takes this long counts as costly, and a batch that has taken this long ends if
+   * another tenant is waiting.
+   */
   private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private static final long MEMORY_PAUSE_MS = 100;
@@ -45,10 +52,12 @@ final class GroupCommit {
   private final Function<Waiting, ResultMessage<?>> handler;
   private final Committer committer;
 
-  /** Taken from the queue, and in no batch. */
+  /** Commands that have been taken from the queue and are in no batch. */
   private final Deque<Waiting> inHand = new ArrayDeque<>();
 
-  /** How many of those were in a batch that failed, and so run singly. */
+  /**
+   * How many of the first unbatched commands come from a failed batch, and so run one to a batch.
+   */
   private int suspects;
 
   private volatile @Nullable Batch open;
@@ -81,8 +90,8 @@ final class GroupCommit {
   }
 
   /**
-   * Returns once the queue is closed and every command has been answered. It outlasts a want of
-   * memory. If it ends for any other reason, it closes the queue and refuses what is left.
+   * Runs until the queue is closed and every command has been answered. It survives running out of
+   * memory. After any other fatal failure it closes the queue and refuses the remaining commands.
    */
   void run() throws InterruptedException {
     try {
@@ -123,7 +132,10 @@ final class GroupCommit {
     }
   }
 
-  /** Nothing says how far the commands that have left the queue got, so all are in doubt. */
+  /**
+   * Recovers from a failure that left the state of the taken commands unknown, by refusing them all
+   * as in doubt.
+   */
   private void startAfresh(Throwable cause) throws InterruptedException {
     committer.awaitIdle();
     inHand.clear();
@@ -141,7 +153,10 @@ final class GroupCommit {
     committer.refuse(left, cause);
   }
 
-  /** Commands that have to wait for the last commit are joined by those that come meanwhile. */
+  /**
+   * Waits for commands, and returns false if the loop must end. If they cannot run until the
+   * previous commit ends, commands that arrive meanwhile join them.
+   */
   private boolean awaitCommands() throws InterruptedException {
     while (inHand.isEmpty()) {
       inHand.addAll(queue.take(Batch.MAX_SIZE, this::lastHasFailed));
@@ -223,8 +238,9 @@ final class GroupCommit {
   }
 
   /**
-   * No tenant's answer waits for another's costly decision to be made after its own. A batch that
-   * is only long goes on while the store is busy, since it could not be sent.
+   * Whether the batch should end before its next command. No tenant's answer should wait for
+   * another tenant's later, costly decision. A batch that is merely long continues while the store
+   * is busy, since it could not be committed yet.
    */
   private boolean endsBefore(Waiting next, Batch batch) {
     return isFull(batch)
@@ -239,7 +255,9 @@ final class GroupCommit {
   }
 
   /**
-   * Two batches of one size keep both the writer and the store busy. A large and a small do not.
+   * Whether the store is idle and the batch has run at least half of all waiting commands. Two
+   * batches of equal size keep both the writer and the store busy, which a large and a small one do
+   * not.
    */
   private boolean hasItsHalf(Batch batch) {
     return committing() == 0
@@ -248,8 +266,9 @@ final class GroupCommit {
   }
 
   /**
-   * Whether more commands came while the store was busy. A batch nearly as large as the one before
-   * it waits for none, so that it is ready to go when that one ends.
+   * Waits for more commands while the store is busy, and says whether they may join the batch. A
+   * batch nearly as large as the previous one does not wait, so that it is ready when that commit
+   * ends.
    */
   private boolean awaitMore(Batch batch) throws InterruptedException {
     if (committing() == 0 || !inHand.isEmpty() || batch.room() == 0 || isFull(batch)) {
@@ -287,14 +306,17 @@ final class GroupCommit {
     commands.clear();
   }
 
-  /** Lets the queue order the commands in hand afresh, unless they are to run singly. */
+  /** Returns the unbatched commands to the queue to be ordered again, unless they are retries. */
   private void requeue() {
     while (suspects == 0 && !inHand.isEmpty()) {
       queue.putBack(inHand.removeLast());
     }
   }
 
-  /** Waits for the batch before this one. If that is in doubt, this one is given up. */
+  /**
+   * Waits for the previous commit. If that did not succeed, this batch's commands are put back and
+   * the result is false.
+   */
   private boolean standsOnFirmGround(Batch batch) {
     Sent last = sent;
     boolean firm = last == null || last.durable().join();
@@ -305,7 +327,10 @@ final class GroupCommit {
     return firm;
   }
 
-  /** Waits for the last commit, and sees to its commands if it failed. */
+  /**
+   * Waits for the previous commit. If it failed, finds out whether it is durable, and answers or
+   * retries its commands.
+   */
   private void settle() {
     Sent last = sent;
     // If the attempt itself threw, nothing can be resolved, and the loop starts afresh.

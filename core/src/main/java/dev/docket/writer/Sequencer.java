@@ -78,7 +78,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return thread.isAlive() && !queue.isClosed();
   }
 
-  /** How long the writer has been at its oldest unfinished batch. Zero while it is idle. */
+  /** How long the writer has been working on its oldest unfinished batch. Zero while it is idle. */
   public Duration busyFor() {
     return batches.busyFor();
   }
@@ -88,7 +88,7 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     return batches.spentCommitting();
   }
 
-  /** Sets what hears the size of each batch that commits. */
+  /** Sets the listener that is given the size of each committed batch. */
   public void afterBatch(IntConsumer listener) {
     afterBatch = listener;
   }

@@ -14,9 +14,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Divides something scarce, such as threads or memory, among tenants. A tenant may hold seven times
- * what it leaves free, so one alone has nearly all and the next still finds room. Small claims pass
- * large ones, but a tenant that has nothing is served before others get more.
+ * Divides a scarce resource, such as threads or memory, among tenants. A tenant may hold up to
+ * seven times what it leaves free, so one alone gets nearly all and the next still finds room.
+ * Small claims overtake large ones, but a tenant that holds nothing is served before others get
+ * more.
  */
 public final class Shares {
   private static final int HELD_PER_FREE = 7;
@@ -25,7 +26,7 @@ public final class Shares {
   private final String refusal;
   private final Map<String, Long> held = new HashMap<>();
 
-  /** Each is a blocked thread, which bounds them. */
+  /** Each waiting claim blocks a thread, which bounds their number. */
   private final Deque<Claim> waiting = new ArrayDeque<>();
 
   private long free;
@@ -41,8 +42,9 @@ public final class Shares {
   }
 
   /**
-   * Waits for room, or refuses with {@code OVERLOADED}. Returns what gives the room back, which may
-   * run more than once. No claim counts for more than three quarters of all, so any can be served.
+   * Waits until the amount is available, or refuses with {@code OVERLOADED}. Returns an action that
+   * releases it, which is safe to run more than once. A claim counts for at most three quarters of
+   * the capacity, so that any claim can be served.
    */
   public Runnable take(String tenant, long amount, Duration patience) {
     var claim =
@@ -60,8 +62,8 @@ public final class Shares {
   }
 
   /**
-   * Counts what is in use already, even past all that there is. Others then wait until it has been
-   * given back.
+   * Accounts for an amount that is already in use, even beyond the capacity. Other claims then wait
+   * until it is released.
    */
   public synchronized Runnable overdraw(String tenant, long amount) {
     free -= amount;
@@ -78,7 +80,7 @@ public final class Shares {
     };
   }
 
-  /** From 0 to 1. */
+  /** The share of the capacity that is in use, from 0 to 1. */
   public synchronized double usage() {
     return 1 - (double) Math.max(0, free) / capacity;
   }

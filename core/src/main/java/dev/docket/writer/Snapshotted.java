@@ -4,8 +4,8 @@ import dev.docket.json.Json;
 import dev.docket.json.Weight;
 
 /**
- * An aggregate that can state itself as one {@code @StoredAs} value, which it also handles as an
- * event.
+ * An aggregate that can give its whole state as one {@code @StoredAs} value, and restores itself by
+ * handling that value as an event.
  */
 public interface Snapshotted {
   Object snapshot();

@@ -4,7 +4,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** Docket's background threads. */
+/** Creates and stops Docket's background threads. */
 public final class Threads {
   private Threads() {}
 
@@ -19,7 +19,7 @@ public final class Threads {
     };
   }
 
-  /** Lets an executor finish what it has begun, for a while. */
+  /** Shuts an executor down, and waits up to ten seconds for its tasks to finish. */
   public static void drain(ExecutorService executor) {
     executor.shutdown();
     try {

@@ -5,7 +5,10 @@ import org.axonframework.commandhandling.CommandMessage;
 import org.axonframework.messaging.ResultMessage;
 import org.jspecify.annotations.Nullable;
 
-/** A command that has not been answered. Each is equal to itself alone. */
+/**
+ * A command that has not been answered yet. It is compared by identity, since the queue may hold
+ * equal commands.
+ */
 final class Waiting implements FairQueue.Item {
   private final CommandMessage<?> message;
   private final @Nullable String correlationId;

@@ -1,17 +1,17 @@
 package dev.docket.writer;
 
 /**
- * A command for the writer, whose answer is an {@code R}. Whatever could be checked outside has
- * been.
+ * A command for the writer, whose answer is an {@code R}. Checks that need no state belong on the
+ * caller's thread, before it is sent.
  */
 public interface WriterCommand<R> {
-  /** Whose share of the queue it takes. Empty for work that spans tenants. */
+  /** The tenant whose share of the queue it uses. Empty for work that spans tenants. */
   String tenant();
 
   /**
-   * Whether it may be decided before the head is locked, and before the last batch is durable. It
-   * then runs again if the log was not as expected. One that relies on the lock for anything but
-   * its own reads and writes may not.
+   * Whether it may be decided speculatively: before the head is locked and the previous batch is
+   * durable. It runs again if the log was not as assumed. A command that relies on the lock for
+   * anything but its own reads and writes must return false.
    */
   default boolean mayRunAhead() {
     return false;

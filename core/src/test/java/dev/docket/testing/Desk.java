@@ -32,8 +32,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * A program and its state, with no log. Each request is decided twice, and the traced run must ask
- * the same questions, each once, and come to the same decision.
+ * Decides requests against a program and an in-memory state, with no log. Each request is decided
+ * twice, and the traced run must make the same reads, each once, and reach the same decision.
  */
 public final class Desk {
   public static final Instant NOW = Instant.parse("2026-03-01T23:30:00Z");
