@@ -274,7 +274,7 @@ abstract class LogContract {
         .execute(
             instance -> {
               for (int i = 0; i < command.versions(); i++) {
-                long version = instance.snapshot().version();
+                int version = (int) instance.snapshot().version();
                 ObjectNode next = Json.object().put("2", version + 1);
                 instance.record(
                     version == 0
