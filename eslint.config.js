@@ -17,7 +17,7 @@ export default [
     },
   },
   {
-    files: ["adapters/src/main/resources/dev/docket/console/**"],
+    files: ["adapters/src/main/resources/dev/docket/internal/web/console/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

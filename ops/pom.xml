@@ -13,7 +13,7 @@
   <description>The server, the command line and the benchmarks</description>
 
   <properties>
-    <start-class>dev.docket.cli.Main</start-class>
+    <start-class>dev.docket.internal.cli.Main</start-class>
   </properties>
 
   <dependencies>

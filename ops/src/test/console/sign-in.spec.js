@@ -7,7 +7,7 @@ import { expect, needsBrowser, test } from "./harness.js";
 import { startIssuer } from "./issuer.js";
 import { docket } from "./machine.js";
 
-const PROGRAM = "ops/src/test/resources/dev/docket/server/notes.yaml";
+const PROGRAM = "ops/src/test/resources/dev/docket/internal/server/notes.yaml";
 let data, issuer, server, base;
 
 needsBrowser();

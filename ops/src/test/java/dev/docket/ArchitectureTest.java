@@ -82,10 +82,15 @@ class ArchitectureTest {
   void aDocketRunsWithoutSpring() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.docket.runtime..", "dev.docket.jdbc..", "dev.docket.token..")
+        .resideInAnyPackage(
+            "dev.docket.runtime..",
+            "dev.docket.internal.assembly",
+            "dev.docket.internal.store..",
+            "dev.docket.internal.token..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.springframework..", "dev.docket.spring..", "dev.docket.http..")
+        .resideInAnyPackage(
+            "org.springframework..", "dev.docket..spring..", "dev.docket.internal.web..")
         .check(MODULES.get("adapters"));
   }
 

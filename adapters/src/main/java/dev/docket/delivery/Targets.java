@@ -29,7 +29,7 @@ public final class Targets {
   }
 
   /** A target that is not configured has no settings. */
-  Target named(String name) {
+  public Target named(String name) {
     Map<String, String> own = new HashMap<>();
     settings.forEach(
         (key, value) -> {

@@ -1,6 +1,11 @@
 package dev.docket.jdbc;
 
 import dev.docket.error.StartupException;
+import dev.docket.internal.store.DataFolder;
+import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.PostgresDataSource;
+import dev.docket.internal.store.h2.H2DataSource;
+import dev.docket.internal.store.h2.H2FilePath;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -28,11 +33,11 @@ public final class Location {
   private static final Pattern WELL_FORMED =
       Pattern.compile("jdbc:postgresql:(//|(//" + SERVER + "(," + SERVER + ")*/)?[^/?]*)(\\?.*)?");
 
-  private final Vendor vendor;
+  private final DatabaseVendor vendor;
   private final String description;
   private final Supplier<DataSource> source;
 
-  private Location(Vendor vendor, String description, Supplier<DataSource> source) {
+  private Location(DatabaseVendor vendor, String description, Supplier<DataSource> source) {
     this.vendor = vendor;
     this.description = description;
     this.source = source;
@@ -41,7 +46,7 @@ public final class Location {
   /** H2 in a folder, which is made if need be. */
   public static Location folder(Path folder) {
     return new Location(
-        Vendor.H2,
+        DatabaseVendor.H2,
         "the data folder " + folder,
         () -> {
           String file = DataFolder.prepare(folder).resolve("docket").toString();
@@ -51,14 +56,14 @@ public final class Location {
                     + folder
                     + " has a semicolon, which H2 cannot take.");
           }
-          return h2(H2Path.of(file));
+          return h2(H2FilePath.of(file));
         });
   }
 
   /** A throwaway H2 database, gone once it is closed. */
   public static Location memory() {
     String name = "mem:" + UUID.randomUUID();
-    return new Location(Vendor.H2, "a database in memory", () -> h2(name));
+    return new Location(DatabaseVendor.H2, "a database in memory", () -> h2(name));
   }
 
   /** PostgreSQL, by its JDBC URL. */
@@ -70,10 +75,10 @@ public final class Location {
           "The database URL must look like jdbc:postgresql://HOST:PORT/NAME?user=USER&password=PASSWORD.");
     }
     return new Location(
-        Vendor.POSTGRESQL,
+        DatabaseVendor.POSTGRESQL,
         "the PostgreSQL database",
         () -> {
-          var postgres = new PostgresSource();
+          var postgres = new PostgresDataSource();
           postgres.setApplicationName("docket");
           postgres.setReWriteBatchedInserts(true);
           postgres.setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
@@ -90,11 +95,11 @@ public final class Location {
         });
   }
 
-  public Vendor vendor() {
+  public DatabaseVendor vendor() {
     return vendor;
   }
 
-  DataSource dataSource() {
+  public DataSource dataSource() {
     return source.get();
   }
 
@@ -102,17 +107,18 @@ public final class Location {
    * A data source that connects only to a primary, since a standby could lack acknowledged commits.
    * If the URL lists several hosts, the driver finds the primary.
    */
-  DataSource primaryDataSource() {
+  public DataSource primaryDataSource() {
     DataSource made = dataSource();
-    if (made instanceof PostgresSource postgres && postgres.getTargetServerType().equals("any")) {
+    if (made instanceof PostgresDataSource postgres
+        && postgres.getTargetServerType().equals("any")) {
       postgres.setTargetServerType("primary");
     }
     return made;
   }
 
   /** Why it could not be opened, in one line. */
-  String explain(Throwable failure) {
-    if (vendor == Vendor.H2
+  public String explain(Throwable failure) {
+    if (vendor == DatabaseVendor.H2
         && failure instanceof SQLException sql
         && sql.getErrorCode() == ErrorCode.DATABASE_ALREADY_OPEN_1) {
       return "Another Docket is using " + description + ". Stop it, or choose another folder.";
@@ -124,6 +130,6 @@ public final class Location {
   }
 
   private static DataSource h2(String name) {
-    return new H2Source("jdbc:h2:" + name + H2_OPTIONS);
+    return new H2DataSource("jdbc:h2:" + name + H2_OPTIONS);
   }
 }

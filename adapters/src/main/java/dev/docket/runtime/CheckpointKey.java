@@ -1,12 +1,12 @@
 package dev.docket.runtime;
 
 import dev.docket.error.StartupException;
-import dev.docket.jdbc.DataFolder;
-import dev.docket.log.Chain;
-import dev.docket.log.LogEntry;
-import dev.docket.log.LogReader;
+import dev.docket.internal.log.HashChain;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.proof.LogDamageException;
+import dev.docket.internal.store.DataFolder;
 import dev.docket.proof.Checkpoint;
-import dev.docket.proof.Damage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +46,8 @@ public final class CheckpointKey {
     return new CheckpointKey(() -> pair);
   }
 
-  Checkpoint sign(LogReader log, long position, Clock clock) {
-    byte[] link = log.at(position).map(LogEntry::link).orElseGet(Chain::origin);
+  public Checkpoint sign(LogReader log, long position, Clock clock) {
+    byte[] link = log.at(position).map(LogEntry::link).orElseGet(HashChain::origin);
     return Checkpoint.sign(
         position,
         HexFormat.of().formatHex(link),
@@ -83,7 +83,7 @@ public final class CheckpointKey {
       return pair;
     } catch (IOException failure) {
       throw new StartupException("The checkpoint key " + file + " cannot be read.", failure);
-    } catch (GeneralSecurityException | IllegalArgumentException | Damage failure) {
+    } catch (GeneralSecurityException | IllegalArgumentException | LogDamageException failure) {
       throw new StartupException(
           "The checkpoint key %s must hold an Ed25519 PRIVATE KEY and its PUBLIC KEY, in PEM."
               .formatted(file),

@@ -2,23 +2,35 @@ package dev.docket.runtime;
 
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
-import dev.docket.api.Router;
-import dev.docket.clusters.ClusterIndex;
-import dev.docket.delivery.Switchboard;
 import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.assembly.ActionFeature;
+import dev.docket.internal.assembly.AdmissionFeature;
+import dev.docket.internal.assembly.AuditFeature;
+import dev.docket.internal.assembly.CloseStack;
+import dev.docket.internal.assembly.DiscoveryFeature;
+import dev.docket.internal.assembly.EffectFeature;
+import dev.docket.internal.assembly.Engine;
+import dev.docket.internal.assembly.MaintenanceFeature;
+import dev.docket.internal.assembly.NodeMeters;
+import dev.docket.internal.assembly.RequestGateway;
+import dev.docket.internal.assembly.RequestMeters;
+import dev.docket.internal.delivery.EffectAdapterRegistry;
+import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.projection.cluster.ClusterIndex;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.outbox.OutboxModel;
+import dev.docket.internal.projection.query.QueryService;
+import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.store.Health;
+import dev.docket.internal.support.Router;
 import dev.docket.link.Installed;
-import dev.docket.outbox.Outbox;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
-import dev.docket.querying.Queries;
-import dev.docket.readmodel.ReadModel;
-import dev.docket.readmodel.TrailingModels;
-import dev.docket.receipts.ReceiptIndex;
-import dev.docket.replay.Replayer;
 import dev.docket.source.ProgramSource;
-import dev.docket.subscription.Broadcasts;
-import dev.docket.tables.InstanceTables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.OutputStream;
@@ -32,24 +44,24 @@ import java.util.stream.Stream;
 /** A running Docket: the engine, with every feature's commands and queries behind one facade. */
 public final class DocketRuntime implements Docket, AutoCloseable {
   /** The read models that the writer updates in the log's transaction. */
-  static final List<ReadModel<?>> MODELS =
-      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceTables.MODEL, Outbox.MODEL);
+  public static final List<ReadModel<?>> MODELS =
+      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceReadModel.MODEL, OutboxModel.MODEL);
 
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
-  private final Switchboard switchboard;
+  private final EffectAdapterRegistry adapterRegistry;
   private final EffectFeature effects;
   private final List<Capabilities> identity;
-  private final Queries queries;
+  private final QueryService queries;
   private final AuditFeature audit;
   private final Replayer replayer;
-  private final Meters meters;
+  private final NodeMeters meters;
   private final RateLimits rateLimits;
-  private final Reception reception;
-  private final Maintenance maintenance;
+  private final RequestGateway gateway;
+  private final MaintenanceFeature maintenance;
 
-  private final Closers closers = new Closers();
+  private final CloseStack closers = new CloseStack();
 
   private DocketRuntime(DocketSettings settings) {
     rateLimits = RateLimits.of(settings);
@@ -62,23 +74,23 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     try {
       audit = new AuditFeature(engine);
       queries =
-          new Queries(
-              engine.store(), audit.trailing(), settings.clock(), Queries.DEFAULT_CACHE_BYTES);
+          new QueryService(
+              engine.store(), audit.trailing(), settings.clock(), QueryService.DEFAULT_CACHE_BYTES);
       router.on(RunQuery.class, queries::run);
       MeterRegistry registry =
           settings.adapters(MeterRegistry.class).stream()
               .findFirst()
               .orElseGet(CompositeMeterRegistry::new);
-      meters = new Meters(registry, engine, queries, settings.clock());
-      reception = new Reception(router, meters, new RequestMeters(registry, engine), rateLimits);
+      meters = new NodeMeters(registry, engine, queries, settings.clock());
+      gateway = new RequestGateway(router, meters, new RequestMeters(registry, engine), rateLimits);
       closers.add(AdmissionFeature.install(settings, engine, router)::close);
-      switchboard = EffectFeature.switchboard(settings, router);
-      actions = new ActionFeature(settings, engine, router, switchboard);
-      closers.addFirst(actions::close);
-      effects = new EffectFeature(settings, engine, router, switchboard, actions);
+      adapterRegistry = EffectFeature.switchboard(settings, router);
+      actions = new ActionFeature(settings, engine, router, adapterRegistry);
+      closers.addToRunLast(actions::close);
+      effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
       closers.add(effects::close);
       replayer = audit.serve(router, settings, installed());
-      maintenance = new Maintenance(settings, engine, audit.trailing(), router);
+      maintenance = new MaintenanceFeature(settings, engine, audit.trailing(), router);
       closers.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router, actions.dryRuns());
@@ -95,7 +107,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
 
   @Override
   public <R> CompletableFuture<R> submit(Request<R> request) {
-    return reception.submit(request);
+    return gateway.submit(request);
   }
 
   /** Every public command and query. */
@@ -133,7 +145,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
   }
 
   /** For transports that push {@code realtime@1} to clients. */
-  public Broadcasts broadcasts() {
+  public RealtimeBroadcaster broadcasts() {
     return effects.broadcasts();
   }
 
@@ -147,18 +159,18 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     return Stream.of(
             List.of(engine.vendor().capabilities()),
             actions.capabilities(),
-            switchboard.capabilities(),
+            adapterRegistry.capabilities(),
             identity)
         .flatMap(List::stream)
         .toList();
   }
 
-  public Queries queries() {
+  public QueryService queries() {
     return queries;
   }
 
   /** The record index and the history tables, which are kept behind the writer. */
-  public TrailingModels trailing() {
+  public AsyncReadModelRunner trailing() {
     return audit.trailing();
   }
 
@@ -179,7 +191,7 @@ public final class DocketRuntime implements Docket, AutoCloseable {
     return rateLimits;
   }
 
-  public Meters meters() {
+  public NodeMeters meters() {
     return meters;
   }
 

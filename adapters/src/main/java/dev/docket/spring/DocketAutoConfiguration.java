@@ -4,12 +4,15 @@ import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
+import dev.docket.internal.assembly.spring.BusSubscriptions;
+import dev.docket.internal.assembly.spring.EffectDeliveryLifecycle;
+import dev.docket.internal.assembly.spring.EventSource;
+import dev.docket.internal.delivery.subscription.DomainEventSource;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
-import dev.docket.subscription.DomainEventSource;
 import dev.docket.subscription.DomainEventTypes;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -130,8 +133,8 @@ public class DocketAutoConfiguration {
 
   @Bean
   @ConditionalOnBooleanProperty(name = "docket.effects.deliver", matchIfMissing = true)
-  EffectDelivery docketEffectDelivery(DocketRuntime docket) {
-    return new EffectDelivery(docket);
+  EffectDeliveryLifecycle docketEffectDelivery(DocketRuntime docket) {
+    return new EffectDeliveryLifecycle(docket);
   }
 
   @Bean

@@ -1,10 +1,10 @@
 package dev.docket.spring;
 
 import dev.docket.error.StartupException;
-import dev.docket.http.DocketServlet;
-import dev.docket.http.MetricsPage;
-import dev.docket.http.OwnTomcat;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.web.http.DocketServlet;
+import dev.docket.internal.web.route.MetricsPage;
+import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,7 +57,7 @@ public class DocketHttpAutoConfiguration {
   ServletRegistrationBean<DocketServlet> docketServlet(
       DocketProperties properties, ApplicationContext application) {
     String base = properties.http().basePath().replaceFirst("/$", "");
-    boolean rootIsFree = application.containsBean(OwnTomcat.BEAN);
+    boolean rootIsFree = application.containsBean(StandaloneTomcatCustomizer.BEAN);
     if (!base.matches("(/[\\w-][\\w.-]*)+") && !(base.isEmpty() && rootIsFree)) {
       throw new StartupException(
           "docket.http.base-path must be a path such as /docket. The root belongs to the application.");

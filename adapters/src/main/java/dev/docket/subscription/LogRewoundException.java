@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class LogRewoundException extends RuntimeException {
   private final @Nullable Instant resumeAt;
 
-  LogRewoundException(long position, @Nullable Instant resumeAt) {
+  public LogRewoundException(long position, @Nullable Instant resumeAt) {
     super(
         "The log no longer holds the event at position "
             + position

@@ -2,6 +2,10 @@ package dev.docket.token;
 
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.token.ClaimsReader;
+import dev.docket.internal.token.OidcIdentityProvider;
+import dev.docket.internal.token.SharedKey;
+import dev.docket.internal.token.SharedKeyIdentity;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +19,7 @@ public record TokenSettings(
    * @param onlyTenant the tenant of a token that names none; any other is then refused
    */
   public IdentityProvider provider(Path data, @Nullable String onlyTenant) {
-    var claims = new Claims(onlyTenant);
+    var claims = new ClaimsReader(onlyTenant);
     if (issuer == null && audience == null) {
       return new SharedKeyIdentity(key(data), claims);
     }
@@ -23,7 +27,7 @@ public record TokenSettings(
       throw new StartupException(
           "Set docket.jwt.issuer and docket.jwt.audience together, or neither.");
     }
-    return OidcIdentity.discover(issuer, audience, claims);
+    return OidcIdentityProvider.discover(issuer, audience, claims);
   }
 
   /** The key that signs and checks tokens. Throws {@link StartupException} if there is none. */

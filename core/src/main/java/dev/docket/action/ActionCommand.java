@@ -1,7 +1,7 @@
 package dev.docket.action;
 
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;

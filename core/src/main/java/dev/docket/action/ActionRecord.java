@@ -1,7 +1,7 @@
 package dev.docket.action;
 
 import dev.docket.error.Problem;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

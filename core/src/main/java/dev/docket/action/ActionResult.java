@@ -3,7 +3,7 @@ package dev.docket.action;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

@@ -3,7 +3,7 @@ package dev.docket.admission;
 import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -4,8 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.graph.GraphDiff;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -35,13 +36,13 @@ public record ApplyGraph(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable GraphDiff diff) {}
 
   public ApplyGraph {
-    graph = Limits.graph(graph);
-    input = Limits.input(input);
+    graph = ProtocolLimits.checkedGraph(graph);
+    input = ProtocolLimits.normalizedInput(input);
     if (ifGeneration != null) {
-      Limits.requireGeneration(ifGeneration);
+      ProtocolLimits.requireGeneration(ifGeneration);
     }
     if (idempotencyKey != null) {
-      Limits.requireText("idempotencyKey", idempotencyKey);
+      ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
     }
   }
 

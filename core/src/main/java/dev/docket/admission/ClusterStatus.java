@@ -2,6 +2,7 @@ package dev.docket.admission;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.error.RefusedException;
+import dev.docket.internal.admission.protocol.SequentialId;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,8 @@ public record ClusterStatus(
     return new ClusterStatus(
         operational.phase(),
         generation,
-        Counter.RUN.id(run),
-        Counter.CURSOR.id(cursor),
+        SequentialId.RUN.id(run),
+        SequentialId.CURSOR.id(cursor),
         operational);
   }
 

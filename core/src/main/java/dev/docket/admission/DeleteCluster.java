@@ -1,7 +1,8 @@
 package dev.docket.admission;
 
 import dev.docket.identity.Actor;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,8 +19,8 @@ public record DeleteCluster(
   public record Result(boolean deleted, Phase phase, boolean deduped) {}
 
   public DeleteCluster {
-    Limits.requireGeneration(ifGeneration);
-    Limits.requireText("idempotencyKey", idempotencyKey);
+    ProtocolLimits.requireGeneration(ifGeneration);
+    ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
   }
 
   @Override

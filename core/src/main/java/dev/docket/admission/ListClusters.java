@@ -2,6 +2,7 @@ package dev.docket.admission;
 
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,6 @@ public record ListClusters(Actor actor, @Nullable String after, int limit)
   public record Entry(String name, ClusterStatus status) {}
 
   public ListClusters {
-    Limits.requirePage(limit);
+    ProtocolLimits.requirePage(limit);
   }
 }

@@ -3,7 +3,8 @@ package dev.docket.admission;
 import dev.docket.api.Query;
 import dev.docket.graph.GraphDiff;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,6 @@ public record ListHistory(Actor actor, String cluster, long after, int limit)
       @Nullable GraphDiff diff) {}
 
   public ListHistory {
-    Limits.requirePage(limit);
+    ProtocolLimits.requirePage(limit);
   }
 }

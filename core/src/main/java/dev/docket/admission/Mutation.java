@@ -1,10 +1,10 @@
 package dev.docket.admission;
 
 import dev.docket.api.Command;
-import dev.docket.json.CanonicalJson;
-import dev.docket.json.Json;
-import dev.docket.json.Sha256;
-import dev.docket.rpc.RpcMessage;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.transport.rpc.RpcMessage;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 

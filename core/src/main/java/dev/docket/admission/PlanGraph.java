@@ -5,6 +5,7 @@ import dev.docket.graph.Bounds;
 import dev.docket.graph.Diagnostic;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,6 @@ public record PlanGraph(Actor actor, String cluster, GraphSpec graph)
   public record Result(boolean ok, List<Diagnostic> diagnostics, @Nullable Bounds bounds) {}
 
   public PlanGraph {
-    graph = Limits.graph(graph);
+    graph = ProtocolLimits.checkedGraph(graph);
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.admission;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,6 @@ public record ReadEvents(
   public record Page(@Nullable String runId, @Nullable String atCursor, List<RunEvent> events) {}
 
   public ReadEvents {
-    Limits.requirePage(limit);
+    ProtocolLimits.requirePage(limit);
   }
 }

@@ -1,8 +1,9 @@
 package dev.docket.admission;
 
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -32,10 +33,10 @@ public record ResubmitRun(
       boolean deduped) {}
 
   public ResubmitRun {
-    Limits.requireGeneration(ifGeneration);
-    Limits.requirePresent("ifRunId", ifRunId);
-    Limits.requireText("idempotencyKey", idempotencyKey);
-    replacementInput = Limits.input(replacementInput);
+    ProtocolLimits.requireGeneration(ifGeneration);
+    ProtocolLimits.requirePresent("ifRunId", ifRunId);
+    ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
+    replacementInput = ProtocolLimits.normalizedInput(replacementInput);
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.docket.admission;
 
 import dev.docket.identity.Actor;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -11,8 +12,8 @@ public record RetryRun(Actor actor, String cluster, long ifGeneration, String id
     implements Mutation<Void> {
 
   public RetryRun {
-    Limits.requireGeneration(ifGeneration);
-    Limits.requireText("idempotencyKey", idempotencyKey);
+    ProtocolLimits.requireGeneration(ifGeneration);
+    ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.docket.admission;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.graph.GraphSpec;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 

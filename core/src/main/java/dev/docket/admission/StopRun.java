@@ -2,7 +2,8 @@ package dev.docket.admission;
 
 import dev.docket.admission.Operational.StopMode;
 import dev.docket.identity.Actor;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.Json;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code stop}: finishes the run. With nothing in flight, either mode does so at once. */
@@ -22,9 +23,9 @@ public record StopRun(
       boolean deduped) {}
 
   public StopRun {
-    Limits.requirePresent("mode", mode);
-    Limits.requireGeneration(ifGeneration);
-    Limits.requireText("idempotencyKey", idempotencyKey);
+    ProtocolLimits.requirePresent("mode", mode);
+    ProtocolLimits.requireGeneration(ifGeneration);
+    ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
   }
 
   @Override

@@ -2,7 +2,8 @@ package dev.docket.admission;
 
 import dev.docket.admission.Operational.LogLevel;
 import dev.docket.identity.Actor;
-import dev.docket.json.Json;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.json.Json;
 import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,19 +35,20 @@ public record UpdateRun(
       boolean deduped) {}
 
   public UpdateRun {
-    Limits.requireGeneration(ifGeneration);
-    Limits.requireText("idempotencyKey", idempotencyKey);
+    ProtocolLimits.requireGeneration(ifGeneration);
+    ProtocolLimits.requireText("idempotencyKey", idempotencyKey);
     if (labels == null && logLevel == null && suspended == null) {
       throw AdmissionError.schemaViolation("an update needs labels, logLevel or suspended");
     }
     if (labels != null) {
-      if (labels.size() > Limits.MAX_LABELS) {
-        throw AdmissionError.schemaViolation("a run has at most " + Limits.MAX_LABELS + " labels");
+      if (labels.size() > ProtocolLimits.MAX_LABELS) {
+        throw AdmissionError.schemaViolation(
+            "a run has at most " + ProtocolLimits.MAX_LABELS + " labels");
       }
       labels.forEach(
           (name, value) -> {
-            Limits.requireText("a label's name", name);
-            Limits.requireText("a label's value", value);
+            ProtocolLimits.requireText("a label's name", name);
+            ProtocolLimits.requireText("a label's value", value);
           });
       labels = Collections.unmodifiableMap(new TreeMap<>(labels));
     }

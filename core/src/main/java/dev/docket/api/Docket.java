@@ -1,6 +1,6 @@
 package dev.docket.api;
 
-import dev.docket.error.Faults;
+import dev.docket.internal.support.Faults;
 import java.util.concurrent.CompletableFuture;
 
 /**

@@ -3,7 +3,8 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.support.AuditPaging;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,6 @@ public record GetInstanceHistory(
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired) {}
 
   public GetInstanceHistory {
-    Pages.require(limit);
+    AuditPaging.requireLimit(limit);
   }
 }

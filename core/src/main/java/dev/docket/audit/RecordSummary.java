@@ -3,11 +3,11 @@ package dev.docket.audit;
 import dev.docket.action.ActionResult;
 import dev.docket.action.DryRun;
 import dev.docket.action.Status;
-import dev.docket.decision.Submission;
 import dev.docket.error.Problem;
-import dev.docket.record.ActionJournal;
-import dev.docket.record.ActionSeed;
-import dev.docket.record.StoredRecord;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.StoredRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,9 +42,9 @@ public record RecordSummary(
   public record Sent(String action, @Nullable String id) {}
 
   public static RecordSummary of(StoredRecord record) {
-    ActionSeed seed = record.first();
-    List<Submission.Order> orders = seed.request().commands();
-    List<ActionResult> results = record.all(ActionJournal::results);
+    ActionSeed seed = record.firstSeed();
+    List<Submission.Command> orders = seed.request().commands();
+    List<ActionResult> results = record.collect(ActionJournal::results);
     Problem error = record.error();
     return new RecordSummary(
         record.recordId(),

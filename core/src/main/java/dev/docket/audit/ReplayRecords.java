@@ -3,8 +3,8 @@ package dev.docket.audit;
 import dev.docket.api.Query;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.identity.RequestContext;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.support.ContextClaims;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public record ReplayRecords(
       throw ErrorCode.REQUEST_INVALID.refusal(
           "The body may have only records, blueprint and context.");
     }
-    RequestContext.check(body.get("context"), actor);
+    ContextClaims.check(body.get("context"), actor);
     JsonNode blueprint = body.hasNonNull("blueprint") ? body.get("blueprint") : null;
     if (blueprint != null && !blueprint.isObject() && !blueprint.isString()) {
       throw ErrorCode.REQUEST_INVALID.refusal("blueprint must be a JSON object or YAML text.");

@@ -1,6 +1,6 @@
 package dev.docket.audit;
 
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

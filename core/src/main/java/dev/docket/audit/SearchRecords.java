@@ -3,6 +3,7 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
+import dev.docket.internal.support.AuditPaging;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,6 @@ public record SearchRecords(Actor actor, RecordFilter filter, @Nullable String a
       @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}
 
   public SearchRecords {
-    Pages.require(limit);
+    AuditPaging.requireLimit(limit);
   }
 }

@@ -2,9 +2,9 @@ package dev.docket.deployment;
 
 import dev.docket.api.Command;
 import dev.docket.identity.Actor;
-import dev.docket.json.CanonicalJson;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,7 +1,7 @@
 package dev.docket.deployment;
 
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

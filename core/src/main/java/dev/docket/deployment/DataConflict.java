@@ -1,6 +1,6 @@
 package dev.docket.deployment;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
 

@@ -3,7 +3,7 @@ package dev.docket.deployment;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import dev.docket.link.LinkFault;
 import java.util.List;
 import java.util.Objects;

@@ -1,14 +1,15 @@
 package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.blueprint.ActionDeclaration;
-import dev.docket.blueprint.Check;
-import dev.docket.blueprint.EffectDeclaration;
-import dev.docket.blueprint.Entity;
-import dev.docket.blueprint.Policy;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
-import dev.docket.expression.Expression;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Check;
+import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Policy;
+import dev.docket.internal.discovery.VisibilityFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -55,10 +56,10 @@ public record ActionEntry(
   public record EvidenceEntry(
       String name, String token, List<String> mediaTypes, long maxBytes, boolean conditional) {}
 
-  static ActionEntry describe(
+  public static ActionEntry describe(
       ActionDeclaration action,
       Entity entity,
-      Sight sight,
+      VisibilityFilter visibility,
       @Nullable Boolean available,
       @Nullable Problem error) {
     return new ActionEntry(
@@ -72,7 +73,7 @@ public record ActionEntry(
         InputEntry.describe(action, entity),
         action.from(),
         action.to(),
-        sight.seesChecks(action) ? checks(action, sight) : List.of(),
+        visibility.showsChecks(action) ? checks(action, visibility) : List.of(),
         action.evidence().values().stream().map(ActionEntry::describe).toList(),
         action.emit().stream().map(ActionDeclaration.Emit::name).toList(),
         action.effects().stream().map(EffectDeclaration::name).toList(),
@@ -81,29 +82,29 @@ public record ActionEntry(
         error);
   }
 
-  private static List<CheckEntry> checks(ActionDeclaration action, Sight sight) {
+  private static List<CheckEntry> checks(ActionDeclaration action, VisibilityFilter visibility) {
     List<CheckEntry> checks = new ArrayList<>();
     Expression allow = action.allow();
     if (allow != null) {
       checks.add(
           new CheckEntry(
-              "allow", action.name(), ErrorCode.ACCESS_DENIED.name(), text(allow, sight)));
+              "allow", action.name(), ErrorCode.ACCESS_DENIED.name(), text(allow, visibility)));
     }
     for (Policy policy : action.policies()) {
-      if (policy instanceof Policy.Written written) {
-        checks.add(describe("policies", written.check(), sight));
-      } else if (policy instanceof Policy.Bound bound) {
+      if (policy instanceof Policy.Inline written) {
+        checks.add(describe("policies", written.check(), visibility));
+      } else if (policy instanceof Policy.External bound) {
         checks.add(new CheckEntry("policies", bound.token(), bound.error().code(), null));
       }
     }
-    action.guards().forEach(guard -> checks.add(describe("guards", guard, sight)));
-    action.rules().forEach(rule -> checks.add(describe("rules", rule, sight)));
+    action.guards().forEach(guard -> checks.add(describe("guards", guard, visibility)));
+    action.rules().forEach(rule -> checks.add(describe("rules", rule, visibility)));
     return List.copyOf(checks);
   }
 
-  private static CheckEntry describe(String stage, Check check, Sight sight) {
+  private static CheckEntry describe(String stage, Check check, VisibilityFilter visibility) {
     return new CheckEntry(
-        stage, check.token(), check.error().code(), text(check.condition(), sight));
+        stage, check.token(), check.error().code(), text(check.condition(), visibility));
   }
 
   private static EvidenceEntry describe(ActionDeclaration.Evidence evidence) {
@@ -115,7 +116,7 @@ public record ActionEntry(
         evidence.when() != null);
   }
 
-  private static @Nullable String text(Expression expression, Sight sight) {
-    return sight.seesSource() ? expression.source() : null;
+  private static @Nullable String text(Expression expression, VisibilityFilter visibility) {
+    return visibility.showsSource() ? expression.source() : null;
   }
 }

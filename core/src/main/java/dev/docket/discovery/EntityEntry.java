@@ -2,12 +2,13 @@ package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.docket.blueprint.CollectionField;
-import dev.docket.blueprint.Entity;
-import dev.docket.blueprint.Facet;
-import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.blueprint.model.CollectionField;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Facet;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.discovery.VisibilityFilter;
+import dev.docket.internal.json.ExactJson;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,30 +48,30 @@ public record EntityEntry(
   /** Related rows: the instances of {@code of} whose ref {@code by} names this one. */
   public record CollectionEntry(String name, String label, String of, String by) {}
 
-  static EntityEntry describe(Entity entity, Sight sight) {
+  public static EntityEntry describe(Entity entity, VisibilityFilter visibility) {
     String name = entity.name();
     return new EntityEntry(
         name,
         entity.module(),
         entity.label(),
-        seen(name, entity.title(), sight),
+        seen(name, entity.title(), visibility),
         entity.facets().values().stream()
             .sorted(Comparator.comparing(Facet::name, identityFirst()))
-            .map(facet -> new FacetEntry(facet.name(), seen(name, facet.lifecycle(), sight)))
+            .map(facet -> new FacetEntry(facet.name(), seen(name, facet.lifecycle(), visibility)))
             .toList(),
         entity.slots().stream()
-            .filter(field -> !field.hidden() && sight.sees(name, field.name()))
+            .filter(field -> !field.hidden() && visibility.shows(name, field.name()))
             .sorted(
                 Comparator.comparing(Field::facet, identityFirst())
                     .thenComparingInt(field -> field.presentation().order()))
             .map(EntityEntry::describe)
             .toList(),
         entity.collections().values().stream()
-            .filter(collection -> sight.sees(collection.of(), collection.by()))
+            .filter(collection -> visibility.shows(collection.of(), collection.by()))
             .map(EntityEntry::describe)
             .toList(),
         entity.uniqueKeys().stream()
-            .filter(key -> key.fields().stream().allMatch(field -> sight.sees(name, field)))
+            .filter(key -> key.fields().stream().allMatch(field -> visibility.shows(name, field)))
             .toList());
   }
 
@@ -94,8 +95,9 @@ public record EntityEntry(
         collection.name(), collection.presentation().label(), collection.of(), collection.by());
   }
 
-  private static @Nullable String seen(String entity, @Nullable String field, Sight sight) {
-    return field != null && sight.sees(entity, field) ? field : null;
+  private static @Nullable String seen(
+      String entity, @Nullable String field, VisibilityFilter visibility) {
+    return field != null && visibility.shows(entity, field) ? field : null;
   }
 
   private static Comparator<String> identityFirst() {

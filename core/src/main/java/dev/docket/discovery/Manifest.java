@@ -2,7 +2,7 @@ package dev.docket.discovery;
 
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import dev.docket.port.Capabilities;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Operator;
@@ -40,7 +40,7 @@ public record Manifest(
   /** What the query language offers. */
   public record QueryFeatures(
       List<String> operators, List<String> aggregates, int defaultLimit, int maxLimit) {
-    static final QueryFeatures ALL =
+    public static final QueryFeatures ALL =
         new QueryFeatures(
             Stream.of(Operator.values()).map(Operator::wireName).toList(),
             Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList(),

@@ -1,12 +1,12 @@
 package dev.docket.discovery;
 
-import dev.docket.blueprint.EffectiveBlueprint;
-import dev.docket.blueprint.Entity;
-import dev.docket.blueprint.Field;
-import dev.docket.blueprint.FieldType;
-import dev.docket.blueprint.Presentation;
-import dev.docket.blueprint.Projection;
-import dev.docket.blueprint.Values;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.query.QueryField;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ public record ProjectionEntry(
   /** One key of the default order, as a query would write it. */
   public record Order(String field, String dir) {}
 
-  static ProjectionEntry describe(
+  public static ProjectionEntry describe(
       EffectiveBlueprint program, Entity entity, Projection projection) {
     return new ProjectionEntry(
         entity.name(),
@@ -59,7 +59,7 @@ public record ProjectionEntry(
     if (name.equals("id")) {
       return QueryField.of(
           path,
-          new FieldType.Text(1, Values.MAX_ID_LENGTH, null),
+          new FieldType.Text(1, FieldValues.MAX_ID_LENGTH, null),
           new Presentation("Id", null, null));
     }
     if (name.equals("version")) {

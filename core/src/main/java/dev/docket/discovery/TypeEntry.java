@@ -1,9 +1,9 @@
 package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.blueprint.FieldType;
-import dev.docket.blueprint.Values;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -45,6 +45,6 @@ public record TypeEntry(
   }
 
   static @Nullable JsonNode written(@Nullable Object value) {
-    return value == null ? null : Values.write(value);
+    return value == null ? null : FieldValues.write(value);
   }
 }

@@ -1,6 +1,6 @@
 package dev.docket.effect;
 
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import tools.jackson.databind.node.ObjectNode;
 
 /**

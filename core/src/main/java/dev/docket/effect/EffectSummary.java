@@ -2,6 +2,9 @@ package dev.docket.effect;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.action.RecordExplanation;
+import dev.docket.internal.effect.EffectEvent;
+import dev.docket.internal.effect.EffectHistory;
+import dev.docket.internal.effect.EffectState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

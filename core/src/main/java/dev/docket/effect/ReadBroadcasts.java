@@ -2,7 +2,7 @@ package dev.docket.effect;
 
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.docket.error;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 

@@ -1,7 +1,7 @@
 package dev.docket.error;
 
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

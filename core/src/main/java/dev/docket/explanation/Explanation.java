@@ -1,11 +1,16 @@
 package dev.docket.explanation;
 
 import dev.docket.decision.Stage;
-import dev.docket.decision.Trace;
 import dev.docket.error.Problem;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
-import dev.docket.state.InstanceKey;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.explanation.DisclosureFilter;
+import dev.docket.internal.action.explanation.SummaryWriter;
+import dev.docket.internal.action.explanation.TracedDecision;
+import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.action.explanation.VisibleChanges;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -39,7 +44,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       @Nullable String id) {
     /** A finding, with the parts that differ by viewer. */
     public static Check of(
-        Trace.Finding finding, String expression, ObjectNode values, @Nullable String id) {
+        Trace.CheckResult finding, String expression, ObjectNode values, @Nullable String id) {
       InstanceKey instance = finding.instance();
       return new Check(
           finding.stage(),
@@ -73,7 +78,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
 
   /** Explains a request that was executed. */
   public static Explanation of(TracedDecision traced, Viewer viewer) {
-    return of(Disclosure.of(traced, viewer), Summary.Mood.HAPPENED);
+    return of(DisclosureFilter.of(traced, viewer), SummaryWriter.Tense.HAPPENED);
   }
 
   /** Explains a request that a fault or a time-out ended, so that there is no decision to trace. */
@@ -85,15 +90,15 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
         List.of());
   }
 
-  static Explanation of(Disclosure disclosure, Summary.Mood mood) {
-    List<Changes.Write> writes = new Changes(disclosure).writes();
+  static Explanation of(DisclosureFilter disclosure, SummaryWriter.Tense tense) {
+    List<VisibleChanges.Write> writes = new VisibleChanges(disclosure).writes();
     return new Explanation(
-        new Summary(disclosure, writes, mood).text(),
+        new SummaryWriter(disclosure, writes, tense).text(),
         disclosure.findings().stream().map(finding -> check(disclosure, finding)).toList(),
         writes.stream().flatMap(write -> write.fields().stream()).toList());
   }
 
-  private static Check check(Disclosure disclosure, Trace.Finding finding) {
+  private static Check check(DisclosureFilter disclosure, Trace.CheckResult finding) {
     InstanceKey instance = finding.instance();
     return Check.of(
         finding,

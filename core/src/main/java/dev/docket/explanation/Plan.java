@@ -1,9 +1,18 @@
 package dev.docket.explanation;
 
 import dev.docket.action.ActionResult;
-import dev.docket.decision.Decision;
 import dev.docket.error.Problem;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.explanation.DisclosureFilter;
+import dev.docket.internal.action.explanation.PlanConditions;
+import dev.docket.internal.action.explanation.PlanFootprint;
+import dev.docket.internal.action.explanation.PlanOutputs;
+import dev.docket.internal.action.explanation.PlanStep;
+import dev.docket.internal.action.explanation.SummaryWriter;
+import dev.docket.internal.action.explanation.TaintAnalysis;
+import dev.docket.internal.action.explanation.TracedDecision;
+import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -125,29 +134,29 @@ public record Plan(
   }
 
   public static Plan of(TracedDecision traced, Viewer viewer) {
-    return of(Disclosure.of(traced, viewer));
+    return of(DisclosureFilter.of(traced, viewer));
   }
 
   /** For a requester, whose access the analysis rests on. */
   public static Plan of(TracedDecision traced, TaintAnalysis taint) {
-    return of(new Disclosure(traced, taint));
+    return of(new DisclosureFilter(traced, taint));
   }
 
-  private static Plan of(Disclosure disclosure) {
+  private static Plan of(DisclosureFilter disclosure) {
     TracedDecision traced = disclosure.traced();
     Decision decision = traced.decision();
-    List<Step> steps =
+    List<PlanStep> steps =
         disclosure.steps().stream()
             .filter(step -> step.command().parent() != null || disclosure.showsText(step.action()))
             .toList();
-    var conditions = new Conditions(disclosure, steps);
-    var footprint = new Footprint(disclosure, steps);
-    var products = new Products(disclosure, steps);
+    var conditions = new PlanConditions(disclosure, steps);
+    var footprint = new PlanFootprint(disclosure, steps);
+    var outputs = new PlanOutputs(disclosure, steps);
     return new Plan(
         decision.error() == null,
         decision.error(),
         traced.program().revision(),
-        Explanation.of(disclosure, Summary.Mood.PLANNED),
+        Explanation.of(disclosure, SummaryWriter.Tense.PLANNED),
         decision.results().stream().map(disclosure::result).toList(),
         disclosure.steps().stream().map(step -> step.planned(disclosure)).toList(),
         conditions.policies(),
@@ -156,9 +165,9 @@ public record Plan(
         footprint.snapshots(),
         conditions.invariants(),
         footprint.writes(),
-        products.evidence(),
-        products.events(),
-        products.effects(),
+        outputs.evidence(),
+        outputs.events(),
+        outputs.effects(),
         footprint.invalidations());
   }
 }

@@ -2,8 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.SortedMap;
 import tools.jackson.databind.JsonNode;
@@ -27,25 +27,26 @@ public record Bounds(
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Bounds decode(@ExactJson JsonNode json) {
-    return read(Located.root("bounds", json));
+    return read(JsonCursor.root("bounds", json));
   }
 
-  static Bounds read(Located json) {
+  static Bounds read(JsonCursor json) {
     json.only("termination", "maxNodeExecutions", "peakConcurrency", "attemptsPerNode");
     return new Bounds(
         readTermination(json.get("termination")),
-        json.get("maxNodeExecutions").positive(),
-        json.get("peakConcurrency").positive(),
-        json.get("attemptsPerNode").named(Located::positive));
+        json.get("maxNodeExecutions").positiveInteger(),
+        json.get("peakConcurrency").positiveInteger(),
+        json.get("attemptsPerNode").namedMembers(JsonCursor::positiveInteger));
   }
 
-  private static Termination readTermination(Located json) {
+  private static Termination readTermination(JsonCursor json) {
     if (json.get("kind").oneOf("acyclic", "bounded").equals("acyclic")) {
-      return new Acyclic(json.only("kind", "order").get("order").nonEmptyList(Located::name));
+      return new Acyclic(json.only("kind", "order").get("order").nonEmptyList(JsonCursor::name));
     }
     json.only("kind", "ranking", "maxIterations");
     return new Bounded(
-        json.get("ranking").nonEmptyList(FieldPath::decode), json.get("maxIterations").positive());
+        json.get("ranking").nonEmptyList(FieldPath::decode),
+        json.get("maxIterations").positiveInteger());
   }
 
   @JsonValue
@@ -53,18 +54,18 @@ public record Bounds(
   public ObjectNode toJson() {
     return Json.object()
         .set("termination", terminationJson())
-        .set("maxNodeExecutions", StoredForm.integer(maxNodeExecutions))
-        .set("peakConcurrency", StoredForm.integer(peakConcurrency))
-        .set("attemptsPerNode", StoredForm.named(attemptsPerNode, StoredForm::integer));
+        .set("maxNodeExecutions", GraphEncoder.integer(maxNodeExecutions))
+        .set("peakConcurrency", GraphEncoder.integer(peakConcurrency))
+        .set("attemptsPerNode", GraphEncoder.namedMembers(attemptsPerNode, GraphEncoder::integer));
   }
 
   private ObjectNode terminationJson() {
     if (termination instanceof Bounded bounded) {
-      return StoredForm.kind("bounded")
-          .set("ranking", StoredForm.array(bounded.ranking(), StoredForm::path))
-          .set("maxIterations", StoredForm.integer(bounded.maxIterations()));
+      return GraphEncoder.kind("bounded")
+          .set("ranking", GraphEncoder.array(bounded.ranking(), GraphEncoder::path))
+          .set("maxIterations", GraphEncoder.integer(bounded.maxIterations()));
     }
-    return StoredForm.kind("acyclic")
-        .set("order", StoredForm.strings(((Acyclic) termination).order()));
+    return GraphEncoder.kind("acyclic")
+        .set("order", GraphEncoder.strings(((Acyclic) termination).order()));
   }
 }

@@ -2,8 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.json.CanonicalJson;
-import dev.docket.json.Sha256;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Sha256;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,8 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
 public record CompiledGraph(GraphSpec graph, Bounds bounds) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static CompiledGraph decode(JsonNode json) {
-    Located ir =
-        Located.root("compiledIr", json)
+    JsonCursor ir =
+        JsonCursor.root("compiledIr", json)
             .only("profile", "initialInput", "policy", "root", "bounds");
     return new CompiledGraph(GraphDecoder.graph(ir), Bounds.read(ir.get("bounds")));
   }
@@ -31,7 +31,10 @@ public record CompiledGraph(GraphSpec graph, Bounds bounds) {
   public byte[] canonicalBytes() {
     var normal =
         new GraphSpec(
-            graph.profile(), graph.initialInput(), graph.policy(), NormalForm.of(graph.root()));
+            graph.profile(),
+            graph.initialInput(),
+            graph.policy(),
+            GraphNormalizer.of(graph.root()));
     return CanonicalJson.bytes(new CompiledGraph(normal, bounds).toJson());
   }
 

@@ -2,8 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.json.ExactJson;
-import dev.docket.json.Json;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
@@ -43,7 +43,7 @@ public record Diagnostic(
 
     /** The code as the protocol spells it. */
     public String id() {
-      return StoredForm.spelling(this);
+      return GraphEncoder.wireName(this);
     }
   }
 
@@ -58,25 +58,25 @@ public record Diagnostic(
 
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static Diagnostic decode(@ExactJson JsonNode value) {
-    Located json =
-        Located.root("diagnostic", value)
+    JsonCursor json =
+        JsonCursor.root("diagnostic", value)
             .only("severity", "code", "message", "path", "relatedNodes");
     return new Diagnostic(
         json.get("severity").constant(Severity.values()),
         json.get("code").constant(Code.values()),
         json.get("message").text(),
         DiagnosticPath.read(json.get("path")),
-        json.get("relatedNodes").list(Located::name));
+        json.get("relatedNodes").list(JsonCursor::name));
   }
 
   @JsonValue
   @ExactJson
   public ObjectNode toJson() {
     return Json.object()
-        .put("severity", StoredForm.spelling(severity))
+        .put("severity", GraphEncoder.wireName(severity))
         .put("code", code.id())
         .put("message", message)
         .set("path", path.toJson())
-        .set("relatedNodes", StoredForm.strings(relatedNodes));
+        .set("relatedNodes", GraphEncoder.strings(relatedNodes));
   }
 }

@@ -56,9 +56,9 @@ public final class DiagnosticPath implements Comparable<DiagnosticPath> {
     return length;
   }
 
-  static DiagnosticPath read(Located json) {
+  static DiagnosticPath read(JsonCursor json) {
     DiagnosticPath path = GRAPH;
-    for (Located segment : json.list(Function.identity())) {
+    for (JsonCursor segment : json.list(Function.identity())) {
       path =
           switch (segment.get("kind").constant(Kind.values())) {
             case FIELD -> path.field(segment.only("kind", "name").get("name").name());
@@ -71,13 +71,13 @@ public final class DiagnosticPath implements Comparable<DiagnosticPath> {
   }
 
   ArrayNode toJson() {
-    return StoredForm.array(Arrays.asList(prefixes()), DiagnosticPath::lastSegmentJson);
+    return GraphEncoder.array(Arrays.asList(prefixes()), DiagnosticPath::lastSegmentJson);
   }
 
   private ObjectNode lastSegmentJson() {
-    ObjectNode json = StoredForm.kind(StoredForm.spelling(kind));
+    ObjectNode json = GraphEncoder.kind(GraphEncoder.wireName(kind));
     return kind == Kind.INDEX
-        ? json.set("index", StoredForm.integer(index))
+        ? json.set("index", GraphEncoder.integer(index))
         : json.put("name", name);
   }
 

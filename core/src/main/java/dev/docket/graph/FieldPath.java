@@ -13,8 +13,8 @@ public record FieldPath(List<String> segments) implements Comparable<FieldPath> 
     segments = List.copyOf(segments);
   }
 
-  static FieldPath decode(Located json) {
-    return new FieldPath(json.list(1, MAX_SEGMENTS, Located::name));
+  static FieldPath decode(JsonCursor json) {
+    return new FieldPath(json.list(1, MAX_SEGMENTS, JsonCursor::name));
   }
 
   public int length() {

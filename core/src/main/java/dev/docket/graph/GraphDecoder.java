@@ -44,12 +44,12 @@ final class GraphDecoder {
   private static final String[] GROUP_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
 
   /** The members that every kind of group has. */
-  private record Head(String name, PayloadType state, List<FieldPath> promoted) {}
+  private record GroupMembers(String name, PayloadType state, List<FieldPath> promoted) {}
 
   private GraphDecoder() {}
 
-  static GraphSpec graph(Located json) {
-    Located policy = json.get("policy").only("policy", "default");
+  static GraphSpec graph(JsonCursor json) {
+    JsonCursor policy = json.get("policy").only("policy", "default");
     policy.get("default").oneOf("deny");
     return new GraphSpec(
         Profile.decode(json.get("profile")),
@@ -58,30 +58,31 @@ final class GraphDecoder {
         node(json.get("root")));
   }
 
-  static PayloadType type(Located json) {
+  static PayloadType type(JsonCursor json) {
     String kind =
         json.get("kind")
             .oneOf("null", "boolean", "integer", "number", "string", "record", "array", "enum");
     return switch (kind) {
       case "record" ->
-          new RecordType(json.only("kind", "fields").get("fields").named(GraphDecoder::field));
+          new RecordType(
+              json.only("kind", "fields").get("fields").namedMembers(GraphDecoder::field));
       case "array" -> new ArrayType(type(json.only("kind", "items").get("items")));
       case "enum" -> new EnumType(json.only("kind", "values").get("values").labels());
       default -> json.only("kind").get("kind").constant(Primitive.values());
     };
   }
 
-  private static Field field(Located json) {
+  private static Field field(JsonCursor json) {
     json.only("type", "required");
-    return new Field(type(json.get("type")), json.get("required").flag());
+    return new Field(type(json.get("type")), json.get("required").bool());
   }
 
-  static VerifierContract verifierContract(Located json) {
+  static VerifierContract verifierContract(JsonCursor json) {
     return new VerifierContract(
-        json.get("signals").named(Located::labels), type(json.get("diagnostic")));
+        json.get("signals").namedMembers(JsonCursor::labels), type(json.get("diagnostic")));
   }
 
-  private static GraphNode node(Located json) {
+  private static GraphNode node(JsonCursor json) {
     String kind =
         json.get("kind")
             .oneOf("step", "verifier", "seq", "choice", "par", "loop", "map", "succeed", "fail");
@@ -94,7 +95,7 @@ final class GraphDecoder {
     };
   }
 
-  private static Executable executable(Located json, @Nullable VerifierContract verifier) {
+  private static Executable executable(JsonCursor json, @Nullable VerifierContract verifier) {
     return new Executable(
         json.get("name").name(),
         json.get("worker").reference(),
@@ -103,96 +104,102 @@ final class GraphDecoder {
         type(json.get("output")),
         json.get("inputBindings").list(GraphDecoder::inputBinding),
         json.get("writeBindings").list(GraphDecoder::writeBinding),
-        json.get("timeoutMs").positive(),
-        json.get("attempts").positive(),
+        json.get("timeoutMs").positiveInteger(),
+        json.get("attempts").positiveInteger(),
         verifier);
   }
 
-  private static String instructions(Located json) {
+  private static String instructions(JsonCursor json) {
     String text = json.text();
     if (text.getBytes(UTF_8).length > MAX_INSTRUCTION_BYTES) {
-      throw json.fault("must hold at most " + MAX_INSTRUCTION_BYTES + " bytes of UTF-8");
+      throw json.violation("must hold at most " + MAX_INSTRUCTION_BYTES + " bytes of UTF-8");
     }
     if (text.indexOf('\0') >= 0 || !VISIBLE.matcher(text).find()) {
-      throw json.fault("must hold more than white space, and no NUL");
+      throw json.violation("must hold more than white space, and no NUL");
     }
     return text;
   }
 
-  private static Succeed succeed(Located json) {
+  private static Succeed succeed(JsonCursor json) {
     return new Succeed(
         json.get("name").name(),
         type(json.get("output")),
         json.get("bindings").list(GraphDecoder::inputBinding));
   }
 
-  private static Fail fail(Located json) {
-    Located reason = json.get("reason");
+  private static Fail fail(JsonCursor json) {
+    JsonCursor reason = json.get("reason");
     if (reason.name().equals("unhandled")) {
-      throw reason.fault("\"unhandled\" is reserved");
+      throw reason.violation("\"unhandled\" is reserved");
     }
     return new Fail(json.get("name").name(), reason.name());
   }
 
-  private static Group group(String kind, Located json) {
-    var head =
-        new Head(
+  private static Group group(String kind, JsonCursor json) {
+    var common =
+        new GroupMembers(
             json.get("name").name(),
             type(json.get("state")),
             json.get("promotedStatePaths").list(FieldPath::decode));
     return switch (kind) {
-      case "seq" -> seq(head, json);
-      case "choice" -> choice(head, json);
-      case "par" -> par(head, json);
-      case "loop" -> loop(head, json);
-      default -> map(head, json);
+      case "seq" -> seq(common, json);
+      case "choice" -> choice(common, json);
+      case "par" -> par(common, json);
+      case "loop" -> loop(common, json);
+      default -> map(common, json);
     };
   }
 
-  private static Seq seq(Head head, Located json) {
+  private static Seq seq(GroupMembers common, JsonCursor json) {
     json.only(plus(GROUP_MEMBERS, "children"));
     List<GraphNode> children = json.get("children").nonEmptyList(GraphDecoder::node);
-    return new Seq(head.name(), head.state(), head.promoted(), children);
+    return new Seq(common.name(), common.state(), common.promoted(), children);
   }
 
-  private static Choice choice(Head head, Located json) {
+  private static Choice choice(GroupMembers common, JsonCursor json) {
     json.only(plus(GROUP_MEMBERS, "branches", "otherwise"));
     List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
     GraphNode otherwise = json.optional("otherwise", GraphDecoder::node);
-    return new Choice(head.name(), head.state(), head.promoted(), branches, otherwise);
+    return new Choice(common.name(), common.state(), common.promoted(), branches, otherwise);
   }
 
-  private static Par par(Head head, Located json) {
+  private static Par par(GroupMembers common, JsonCursor json) {
     json.only(plus(GROUP_MEMBERS, "branches", "join"));
     List<GraphNode> branches = json.get("branches").nonEmptyList(GraphDecoder::node);
-    return new Par(head.name(), head.state(), head.promoted(), branches, join(json.get("join")));
+    return new Par(
+        common.name(), common.state(), common.promoted(), branches, join(json.get("join")));
   }
 
-  private static Loop loop(Head head, Located json) {
+  private static Loop loop(GroupMembers common, JsonCursor json) {
     json.only(plus(GROUP_MEMBERS, "body", "until", "maxIterations"));
     Guard until = json.optional("until", GraphDecoder::guard);
-    long maxIterations = json.get("maxIterations").positive();
+    long maxIterations = json.get("maxIterations").positiveInteger();
     return new Loop(
-        head.name(), head.state(), head.promoted(), node(json.get("body")), until, maxIterations);
+        common.name(),
+        common.state(),
+        common.promoted(),
+        node(json.get("body")),
+        until,
+        maxIterations);
   }
 
-  private static MapOver map(Head head, Located json) {
+  private static MapOver map(GroupMembers common, JsonCursor json) {
     json.only(plus(GROUP_MEMBERS, "body", "over", "maxItems"));
     DataSelector over = dataSelector(json.get("over"));
-    long maxItems = json.get("maxItems").positive();
+    long maxItems = json.get("maxItems").positiveInteger();
     return new MapOver(
-        head.name(), head.state(), head.promoted(), node(json.get("body")), over, maxItems);
+        common.name(), common.state(), common.promoted(), node(json.get("body")), over, maxItems);
   }
 
-  private static Branch branch(Located json) {
+  private static Branch branch(JsonCursor json) {
     json.only("when", "node");
     return new Branch(guard(json.get("when")), node(json.get("node")));
   }
 
-  private static Join join(Located json) {
+  private static Join join(JsonCursor json) {
     String kind = json.get("kind").oneOf("all", "any", "quorum", "first");
     return switch (kind) {
-      case "quorum" -> new Join.Quorum(json.only("kind", "count").get("count").positive());
+      case "quorum" -> new Join.Quorum(json.only("kind", "count").get("count").positiveInteger());
       case "first" -> new Join.First(guard(json.only("kind", "when").get("when")));
       default -> {
         json.only("kind");
@@ -201,7 +208,7 @@ final class GraphDecoder {
     };
   }
 
-  private static Guard guard(Located json) {
+  private static Guard guard(JsonCursor json) {
     return switch (json.get("kind").oneOf(GUARD_KINDS)) {
       case "all" -> new Guard.All(operands(json));
       case "any" -> new Guard.Any(operands(json));
@@ -212,49 +219,50 @@ final class GraphDecoder {
     };
   }
 
-  private static Guard in(Located json) {
+  private static Guard in(JsonCursor json) {
     json.only("kind", "value", "labels");
     return new Guard.In(selector(json.get("value")), json.get("labels").labels());
   }
 
-  private static Guard kOfN(Located json) {
+  private static Guard kOfN(JsonCursor json) {
     json.only("kind", "count", "values", "labels");
     List<ControlSelector> values = json.get("values").nonEmptyList(GraphDecoder::selector);
-    return new Guard.KOfN(json.get("count").positive(), values, json.get("labels").labels());
+    return new Guard.KOfN(json.get("count").positiveInteger(), values, json.get("labels").labels());
   }
 
-  private static Guard kOfMap(Located json) {
+  private static Guard kOfMap(JsonCursor json) {
     json.only("kind", "count", "value", "labels");
     ControlSelector value = selector(json.get("value"));
-    return new Guard.KOfMap(json.get("count").positive(), value, json.get("labels").labels());
+    return new Guard.KOfMap(
+        json.get("count").positiveInteger(), value, json.get("labels").labels());
   }
 
-  private static List<Guard> operands(Located json) {
+  private static List<Guard> operands(JsonCursor json) {
     return json.only("kind", "guards").get("guards").nonEmptyList(GraphDecoder::guard);
   }
 
-  private static ControlSelector selector(Located json) {
+  private static ControlSelector selector(JsonCursor json) {
     json.only("name", "source", "field");
     return new ControlSelector(
         json.get("name").name(),
         json.get("source").constant(ControlSelector.Source.values()),
-        json.optional("field", Located::name));
+        json.optional("field", JsonCursor::name));
   }
 
-  private static DataSelector dataSelector(Located json) {
+  private static DataSelector dataSelector(JsonCursor json) {
     json.only("source", "path");
     return new DataSelector(
         json.get("source").constant(DataSelector.Source.values()),
         FieldPath.decode(json.get("path")));
   }
 
-  private static InputBinding inputBinding(Located json) {
+  private static InputBinding inputBinding(JsonCursor json) {
     json.only("target", "value");
     return new InputBinding(FieldPath.decode(json.get("target")), dataSelector(json.get("value")));
   }
 
-  private static WriteBinding writeBinding(Located json) {
-    Located value = json.only("target", "value").get("value").only("node", "channel", "path");
+  private static WriteBinding writeBinding(JsonCursor json) {
+    JsonCursor value = json.only("target", "value").get("value").only("node", "channel", "path");
     return new WriteBinding(
         FieldPath.decode(json.get("target")),
         value.get("node").name(),

@@ -30,7 +30,7 @@ public record GraphDiff(List<String> added, List<String> removed, List<String> c
 
   private static SortedMap<String, GraphNode> normalNodes(CompiledGraph compiled) {
     SortedMap<String, GraphNode> nodes = new TreeMap<>();
-    NormalForm.of(compiled.graph().root())
+    GraphNormalizer.of(compiled.graph().root())
         .visit(
             node -> {
               if (nodes.put(node.name(), node) != null) {

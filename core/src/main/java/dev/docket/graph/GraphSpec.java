@@ -2,7 +2,7 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,13 +21,13 @@ public record GraphSpec(Profile profile, PayloadType initialInput, String policy
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static GraphSpec decode(@ExactJson JsonNode json) {
     return GraphDecoder.graph(
-        Located.root("graph", json).only("profile", "initialInput", "policy", "root"));
+        JsonCursor.root("graph", json).only("profile", "initialInput", "policy", "root"));
   }
 
   /** The stored form: label sets sorted, and every other array as authored. */
   @JsonValue
   @ExactJson
   public ObjectNode toJson() {
-    return StoredForm.graph(this);
+    return GraphEncoder.graph(this);
   }
 }

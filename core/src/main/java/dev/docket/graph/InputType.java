@@ -9,11 +9,11 @@ import tools.jackson.databind.node.ObjectNode;
 public record InputType(PayloadType type) {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static InputType decode(JsonNode json) {
-    return new InputType(GraphDecoder.type(Located.root("initialInput", json)));
+    return new InputType(GraphDecoder.type(JsonCursor.root("initialInput", json)));
   }
 
   @JsonValue
   public ObjectNode toJson() {
-    return StoredForm.type(type);
+    return GraphEncoder.type(type);
   }
 }

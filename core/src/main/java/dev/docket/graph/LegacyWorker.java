@@ -45,22 +45,25 @@ final class LegacyWorker {
 
   private LegacyWorker() {}
 
-  static void check(WorkerDescriptor descriptor, Located json) {
+  static void check(WorkerDescriptor descriptor, JsonCursor json) {
     boolean bound = descriptor.binding() == WorkerDescriptor.Binding.LEGACY_ZEROSHOT;
     if (bound != descriptor.worker().equals(NAME)) {
-      throw json.fault("the binding legacy_zeroshot and the worker " + NAME + " go only together");
+      throw json.violation(
+          "the binding legacy_zeroshot and the worker " + NAME + " go only together");
     }
     if (!bound) {
       return;
     }
     if (!descriptor.graphProfiles().equals(List.of(Profile.SINGLE_WORKER))) {
-      throw json.get("graphProfiles").fault("must be the single-worker profile alone for " + NAME);
+      throw json.get("graphProfiles")
+          .violation("must be the single-worker profile alone for " + NAME);
     }
     // For this worker only, the schema requires the member even though it is null.
     json.get("contract").get("verifier");
     var fixed = new WorkerDescriptor.Contract(REQUEST, RESULT, null, WorkerDescriptor.ERRORS);
     if (!descriptor.contract().equals(fixed)) {
-      throw json.get("contract").fault("must be the contract that the protocol fixes for " + NAME);
+      throw json.get("contract")
+          .violation("must be the contract that the protocol fixes for " + NAME);
     }
   }
 

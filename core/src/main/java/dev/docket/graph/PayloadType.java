@@ -30,6 +30,6 @@ public sealed interface PayloadType {
 
   /** Why {@code value} is not of this type, naming the first place where it is not. */
   default Optional<String> faultIn(JsonNode value) {
-    return InputCheck.faultIn(this, value);
+    return InputValidator.faultIn(this, value);
   }
 }

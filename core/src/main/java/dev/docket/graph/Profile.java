@@ -18,7 +18,7 @@ public enum Profile {
     return id;
   }
 
-  static Profile decode(Located json) {
+  static Profile decode(JsonCursor json) {
     return json.oneOf(values(), Profile::id);
   }
 }

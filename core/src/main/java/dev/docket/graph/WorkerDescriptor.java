@@ -54,11 +54,11 @@ public record WorkerDescriptor(
    */
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public static WorkerDescriptor decode(JsonNode json) {
-    return DescriptorForm.read(Located.root("descriptor", json));
+    return WorkerDescriptorCodec.read(JsonCursor.root("descriptor", json));
   }
 
   @JsonValue
   public ObjectNode toJson() {
-    return DescriptorForm.write(this);
+    return WorkerDescriptorCodec.write(this);
   }
 }

@@ -1,6 +1,6 @@
 package dev.docket.graph;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -47,7 +47,7 @@ public final class WorkerFile {
       String label =
           "entry "
               + number
-              + (worker.isString() ? " (" + Located.quote(worker.stringValue()) + ")" : "");
+              + (worker.isString() ? " (" + JsonCursor.quote(worker.stringValue()) + ")" : "");
       WorkerDescriptor descriptor;
       try {
         descriptor = WorkerDescriptor.decode(entry);

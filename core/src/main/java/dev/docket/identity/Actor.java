@@ -2,6 +2,7 @@ package dev.docket.identity;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.support.NameRules;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -22,8 +23,8 @@ public record Actor(
   public static final int MAX_TENANT_LENGTH = 128;
 
   public Actor(String id, String tenant, List<String> roles, @Nullable Map<String, String> attrs) {
-    this.id = Names.require("An actor's id", id, MAX_ID_LENGTH);
-    this.tenant = Names.require("A tenant", tenant, MAX_TENANT_LENGTH);
+    this.id = NameRules.require("An actor's id", id, MAX_ID_LENGTH);
+    this.tenant = NameRules.require("A tenant", tenant, MAX_TENANT_LENGTH);
     this.roles = List.copyOf(roles);
     this.attrs = attrs == null ? Map.of() : Collections.unmodifiableMap(new TreeMap<>(attrs));
   }

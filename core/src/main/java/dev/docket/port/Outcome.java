@@ -1,6 +1,6 @@
 package dev.docket.port;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.time.Duration;
 import java.util.List;
 import tools.jackson.databind.JsonNode;

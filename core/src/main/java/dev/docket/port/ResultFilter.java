@@ -1,6 +1,6 @@
 package dev.docket.port;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,8 @@ package dev.docket.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.docket.format.Format;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.proof.LogDamageException;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.KeyPair;
@@ -31,10 +32,10 @@ public record Checkpoint(
     try {
       Signature signer = Signature.getInstance(ALGORITHM);
       signer.initSign(keys.getPrivate());
-      signer.update(statement(Format.VERSION, position, link, at.toString()));
+      signer.update(statement(LogFormat.VERSION, position, link, at.toString()));
       Base64.Encoder base64 = Base64.getEncoder();
       return new Checkpoint(
-          Format.VERSION,
+          LogFormat.VERSION,
           position,
           link,
           at.toString(),
@@ -45,12 +46,15 @@ public record Checkpoint(
     }
   }
 
-  /** Throws {@link Damage} unless it is signed by the pinned key, or with none by its own. */
+  /**
+   * Throws {@link LogDamageException} unless it is signed by the pinned key, or with none by its
+   * own.
+   */
   public void requireSigned(@Nullable String pinnedKey) {
     if (Stream.of(link, at, publicKey, signature).anyMatch(Objects::isNull)) {
       throw damage("The checkpoint lacks its link, at, publicKey or signature.");
     }
-    if (format > Format.VERSION) {
+    if (format > LogFormat.VERSION) {
       throw damage("The checkpoint is in format " + format + ". Upgrade Docket.");
     }
     if (pinnedKey != null && !pinnedKey.strip().equals(publicKey)) {
@@ -78,7 +82,7 @@ public record Checkpoint(
         .getBytes(UTF_8);
   }
 
-  private static Damage damage(String message) {
-    return new Damage(Finding.of(Finding.Kind.CHECKPOINT, message));
+  private static LogDamageException damage(String message) {
+    return new LogDamageException(Finding.of(Finding.Kind.CHECKPOINT, message));
   }
 }

@@ -33,7 +33,7 @@ public record Finding(Kind kind, @Nullable Long position, @Nullable Long line, S
     return new Finding(kind, position, null, message);
   }
 
-  Finding onLine(long number) {
+  public Finding onLine(long number) {
     return number == 0 ? this : new Finding(kind, position, number, message);
   }
 

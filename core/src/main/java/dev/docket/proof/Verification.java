@@ -1,5 +1,6 @@
 package dev.docket.proof;
 
+import dev.docket.internal.log.proof.LogChecker;
 import java.util.List;
 
 /**
@@ -21,7 +22,7 @@ public record Verification(
     List<Finding> findings) {
 
   public static Verification of(
-      LogCheck log, long snapshots, List<String> projections, List<Finding> findings) {
+      LogChecker log, long snapshots, List<String> projections, List<Finding> findings) {
     return new Verification(
         findings.isEmpty(),
         log.position(),

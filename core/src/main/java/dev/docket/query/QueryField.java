@@ -1,8 +1,8 @@
 package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.blueprint.FieldType;
-import dev.docket.blueprint.Presentation;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Presentation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

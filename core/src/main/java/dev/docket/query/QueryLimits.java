@@ -1,5 +1,6 @@
 package dev.docket.query;
 
+import dev.docket.internal.support.QueryRefusals;
 import org.jspecify.annotations.Nullable;
 
 /** How large a query may be, whether it came as JSON or was built in Java. */
@@ -28,7 +29,7 @@ public final class QueryLimits {
   public static void check(QueryRequest request) {
     Page page = request.page();
     if (page.limit() < 1 || page.limit() > MAX_PAGE_ROWS) {
-      throw InvalidQuery.because("page.limit must be from 1 to " + MAX_PAGE_ROWS + ".");
+      throw QueryRefusals.invalid("page.limit must be from 1 to " + MAX_PAGE_ROWS + ".");
     }
     atMost("page.after", length(page.after()), MAX_CURSOR_LENGTH, "characters");
     atMost("search", length(request.search()), MAX_SEARCH_LENGTH, "characters");
@@ -68,7 +69,7 @@ public final class QueryLimits {
 
   private static void atMost(String member, int size, int limit, String unit) {
     if (size > limit) {
-      throw InvalidQuery.because(member + " may have at most " + limit + " " + unit + ".");
+      throw QueryRefusals.invalid(member + " may have at most " + limit + " " + unit + ".");
     }
   }
 }

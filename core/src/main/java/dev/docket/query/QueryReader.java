@@ -1,6 +1,7 @@
 package dev.docket.query;
 
-import dev.docket.blueprint.FieldType;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.support.QueryRefusals;
 import java.time.Instant;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -14,8 +15,8 @@ final class QueryReader {
   private QueryReader() {}
 
   static QueryRequest read(JsonNode json) {
-    Member query = Member.root(json);
-    query.allow(
+    QueryJsonNode query = QueryJsonNode.root(json);
+    query.requireOnlyMembers(
         "entity",
         "projection",
         "select",
@@ -29,23 +30,23 @@ final class QueryReader {
     return new QueryRequest(
         query.get("entity").text(),
         query.get("projection").text(),
-        query.get("select").list(Member::text),
-        query.get("search").optional(Member::text),
+        query.get("select").list(QueryJsonNode::text),
+        query.get("search").optional(QueryJsonNode::text),
         query.get("filter").optional(filter -> filter(filter, 1)),
         query.get("sort").list(QueryReader::sort),
         query.get("page").isPresent() ? page(query.get("page")) : Page.FIRST,
         query.get("group").optional(QueryReader::grouping),
         query.get("asOf").optional(QueryReader::asOf),
-        query.get("context").optional(Member::json));
+        query.get("context").optional(QueryJsonNode::json));
   }
 
-  private static Filter filter(Member filter, int depth) {
+  private static Filter filter(QueryJsonNode filter, int depth) {
     QueryLimits.checkDepth(depth);
-    filter.allow("and", "or", "not", "field", "op", "value");
+    filter.requireOnlyMembers("and", "or", "not", "field", "op", "value");
     for (String connective : List.of("and", "or", "not")) {
-      Member inner = filter.get(connective);
+      QueryJsonNode inner = filter.get(connective);
       if (inner.isPresent()) {
-        filter.allow(connective);
+        filter.requireOnlyMembers(connective);
         return switch (connective) {
           case "and" -> new Filter.And(inner.list(part -> filter(part, depth + 1)));
           case "or" -> new Filter.Or(inner.list(part -> filter(part, depth + 1)));
@@ -56,63 +57,64 @@ final class QueryReader {
     return test(filter);
   }
 
-  private static Filter test(Member test) {
+  private static Filter test(QueryJsonNode test) {
     String field = test.get("field").text();
     Operator operator = test.get("op").oneOf(List.of(Operator.values()), Operator::wireName);
-    Member value = test.get("value");
+    QueryJsonNode value = test.get("value");
     if (value.isPresent()) {
       return new Filter.Test(field, operator, value.json());
     }
     if (operator != Operator.IS_NULL) {
-      throw value.fault(
-          "is required. To ask whether " + InvalidQuery.quote(field) + " is absent, use isNull");
+      throw value.refusal(
+          "is required. To ask whether " + QueryRefusals.quote(field) + " is absent, use isNull");
     }
     return Filter.isNull(field);
   }
 
-  private static Sort sort(Member key) {
-    key.allow("field", "dir");
-    Member direction = key.get("dir");
+  private static Sort sort(QueryJsonNode key) {
+    key.requireOnlyMembers("field", "dir");
+    QueryJsonNode direction = key.get("dir");
     return new Sort(
         key.get("field").text(),
         direction.isPresent()
             && direction.oneOf(List.of(false, true), down -> down ? "desc" : "asc"));
   }
 
-  private static Page page(Member page) {
-    page.allow("limit", "after");
-    Member limit = page.get("limit");
+  private static Page page(QueryJsonNode page) {
+    page.requireOnlyMembers("limit", "after");
+    QueryJsonNode limit = page.get("limit");
     return new Page(
         limit.isPresent()
             ? ((Long) limit.value(PAGE_ROWS)).intValue()
             : QueryLimits.DEFAULT_PAGE_ROWS,
-        page.get("after").optional(Member::text));
+        page.get("after").optional(QueryJsonNode::text));
   }
 
-  private static Grouping grouping(Member group) {
-    group.allow("by", "aggregates");
+  private static Grouping grouping(QueryJsonNode group) {
+    group.requireOnlyMembers("by", "aggregates");
     return new Grouping(
-        group.get("by").list(Member::text), group.get("aggregates").list(QueryReader::aggregate));
+        group.get("by").list(QueryJsonNode::text),
+        group.get("aggregates").list(QueryReader::aggregate));
   }
 
-  private static Aggregate aggregate(Member aggregate) {
-    aggregate.allow("fn", "field", "as");
+  private static Aggregate aggregate(QueryJsonNode aggregate) {
+    aggregate.requireOnlyMembers("fn", "field", "as");
     Aggregate.Kind kind =
         aggregate.get("fn").oneOf(List.of(Aggregate.Kind.values()), Aggregate.Kind::wireName);
-    String field = aggregate.get("field").optional(Member::text);
-    String name = aggregate.get("as").optional(Member::text);
+    String field = aggregate.get("field").optional(QueryJsonNode::text);
+    String name = aggregate.get("as").optional(QueryJsonNode::text);
     if (name == null) {
       name = field == null ? kind.wireName() : kind.wireName() + "_" + field;
     }
     return new Aggregate(kind, field, name);
   }
 
-  private static AsOf asOf(Member moment) {
-    moment.allow("position", "time");
-    Member position = moment.get("position");
-    Member time = moment.get("time");
+  private static AsOf asOf(QueryJsonNode asOf) {
+    asOf.requireOnlyMembers("position", "time");
+    QueryJsonNode position = asOf.get("position");
+    QueryJsonNode time = asOf.get("time");
     if (position.isPresent() == time.isPresent()) {
-      throw moment.fault("must have either a position or a time");
+      throw asOf.refusal("must have either a position or a time");
     }
     return position.isPresent()
         ? new AsOf.Position((Long) position.value(POSITION))

@@ -1,7 +1,7 @@
 package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.json.ExactJson;
+import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,7 +1,7 @@
 package dev.docket.query;
 
-import dev.docket.blueprint.Values;
-import dev.docket.json.Json;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -59,7 +59,7 @@ final class QueryWriter {
   }
 
   private static ObjectNode write(Grouping group) {
-    ObjectNode json = Json.object().set("by", Values.write(group.by()));
+    ObjectNode json = Json.object().set("by", FieldValues.write(group.by()));
     ArrayNode aggregates = json.putArray("aggregates");
     for (Aggregate aggregate : group.aggregates()) {
       aggregates

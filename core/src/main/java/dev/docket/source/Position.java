@@ -2,7 +2,7 @@ package dev.docket.source;
 
 /** A place in a file. Lines and columns count from 1. */
 public record Position(String file, int line, int column) {
-  static Position startOf(String file) {
+  public static Position startOf(String file) {
     return new Position(file, 1, 1);
   }
 

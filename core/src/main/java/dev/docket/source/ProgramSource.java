@@ -1,6 +1,14 @@
 package dev.docket.source;
 
-import dev.docket.json.Json;
+import dev.docket.internal.blueprint.source.JsonSourceReader;
+import dev.docket.internal.blueprint.source.LookalikeSpaces;
+import dev.docket.internal.blueprint.source.ProgramFiles;
+import dev.docket.internal.blueprint.source.SourceError;
+import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.blueprint.source.SourceTreeBuilder;
+import dev.docket.internal.blueprint.source.UnreadableSourceException;
+import dev.docket.internal.blueprint.source.YamlSourceReader;
+import dev.docket.internal.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,28 +29,29 @@ public final class ProgramSource {
   /** For all the files of a program together. */
   public static final int MAX_BYTES = 4 * 1024 * 1024;
 
-  static final String TOO_LARGE = "A program has at most " + MAX_BYTES + " bytes.";
+  public static final String TOO_LARGE = "A program has at most " + MAX_BYTES + " bytes.";
 
   private final Map<String, List<String>> lines = new LinkedHashMap<>();
-  private final List<SourceFault> faults = new ArrayList<>();
-  private final Node.Mapping root;
+  private final List<SourceError> faults = new ArrayList<>();
+  private final SourceNode.Mapping root;
 
   private ProgramSource(Map<String, String> texts) {
-    var tree = new TreeBuilder(faults);
-    Node.Mapping merged = null;
+    var tree = new SourceTreeBuilder(faults);
+    SourceNode.Mapping merged = null;
     for (Map.Entry<String, String> file : texts.entrySet()) {
-      Node.Mapping next = tree.isSpent() ? null : parse(file.getKey(), file.getValue(), tree);
+      SourceNode.Mapping next =
+          tree.isOverLimit() ? null : parse(file.getKey(), file.getValue(), tree);
       if (next != null) {
         merged = merged == null ? next : merge(merged, next, tree, true);
       }
     }
     String first = texts.keySet().stream().findFirst().orElse("blueprint");
-    root = merged != null ? merged : new Node.Mapping(Position.startOf(first), Map.of());
+    root = merged != null ? merged : new SourceNode.Mapping(Position.startOf(first), Map.of());
   }
 
-  private ProgramSource(Unreadable unreadable) {
-    faults.add(unreadable.fault());
-    root = new Node.Mapping(unreadable.fault().position(), Map.of());
+  private ProgramSource(UnreadableSourceException unreadable) {
+    faults.add(unreadable.toError());
+    root = new SourceNode.Mapping(unreadable.toError().position(), Map.of());
   }
 
   /**
@@ -52,7 +61,7 @@ public final class ProgramSource {
   public static ProgramSource read(Path path) {
     try {
       return new ProgramSource(ProgramFiles.read(path));
-    } catch (Unreadable unreadable) {
+    } catch (UnreadableSourceException unreadable) {
       return new ProgramSource(unreadable);
     }
   }
@@ -66,7 +75,7 @@ public final class ProgramSource {
   public static ProgramSource ofTexts(Map<String, String> texts) {
     if (texts.values().stream().mapToLong(String::length).sum() > MAX_BYTES) {
       Position first = Position.startOf(texts.keySet().iterator().next());
-      return new ProgramSource(new Unreadable(first, TOO_LARGE));
+      return new ProgramSource(new UnreadableSourceException(first, TOO_LARGE));
     }
     return new ProgramSource(texts);
   }
@@ -78,16 +87,17 @@ public final class ProgramSource {
       return new ProgramSource(
           Map.of(name, Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(json)));
     } catch (JacksonException tooDeep) {
-      return new ProgramSource(new Unreadable(Position.startOf(name), "It is nested too deeply."));
+      return new ProgramSource(
+          new UnreadableSourceException(Position.startOf(name), "It is nested too deeply."));
     }
   }
 
   /** What could be read. An empty file is an empty mapping. */
-  public Node.Mapping root() {
+  public SourceNode.Mapping root() {
     return root;
   }
 
-  public List<SourceFault> faults() {
+  public List<SourceError> faults() {
     return Collections.unmodifiableList(faults);
   }
 
@@ -98,7 +108,7 @@ public final class ProgramSource {
   }
 
   /** Where the character at an offset into a text value stands, across quotes and folded lines. */
-  public Position locate(Node.Scalar scalar, int offset) {
+  public Position locate(SourceNode.Scalar scalar, int offset) {
     String text = scalar.value().asString("");
     int[] wanted =
         text.substring(0, Math.max(0, Math.min(offset + 1, text.length())))
@@ -129,60 +139,63 @@ public final class ProgramSource {
     };
   }
 
-  private Node.@Nullable Mapping parse(String name, String content, TreeBuilder tree) {
+  private SourceNode.@Nullable Mapping parse(String name, String content, SourceTreeBuilder tree) {
     String text = content.startsWith("\uFEFF") ? content.substring(1) : content;
     lines.put(name, text.lines().toList());
     try {
-      Node node = document(name, text, tree);
-      if (node instanceof Node.Mapping mapping) {
+      SourceNode node = document(name, text, tree);
+      if (node instanceof SourceNode.Mapping mapping) {
         return mapping;
       }
       if (node != null && !node.toJson().isNull()) {
-        throw new Unreadable(node.position(), "A file must hold a mapping of keys to values.");
+        throw new UnreadableSourceException(
+            node.position(), "A file must hold a mapping of keys to values.");
       }
-    } catch (Unreadable unreadable) {
-      faults.add((tree.isSpent() ? unreadable : explained(unreadable, name, text)).fault());
+    } catch (UnreadableSourceException unreadable) {
+      faults.add((tree.isOverLimit() ? unreadable : explained(unreadable, name, text)).toError());
     }
     return null;
   }
 
-  private static @Nullable Node document(String name, String text, TreeBuilder tree) {
+  private static @Nullable SourceNode document(String name, String text, SourceTreeBuilder tree) {
     return name.toLowerCase(Locale.ROOT).endsWith(".json")
-        ? JsonReader.read(name, text, tree)
-        : YamlReader.read(name, text, tree);
+        ? JsonSourceReader.read(name, text, tree)
+        : YamlSourceReader.read(name, text, tree);
   }
 
   /** Blames a false space if the text can be read with true ones in their place. */
-  private static Unreadable explained(Unreadable fault, String name, String text) {
-    MatchResult suspect = FalseSpaces.causeOf(text, fault.fault().position().line()).orElse(null);
+  private static UnreadableSourceException explained(
+      UnreadableSourceException fault, String name, String text) {
+    MatchResult suspect =
+        LookalikeSpaces.likelyCauseOfError(text, fault.toError().position().line()).orElse(null);
     if (suspect == null) {
       return fault;
     }
     try {
-      document(name, FalseSpaces.replaced(text), new TreeBuilder(new ArrayList<>()));
-      return FalseSpaces.refusal(name, text, suspect);
-    } catch (Unreadable still) {
+      document(name, LookalikeSpaces.replaceAll(text), new SourceTreeBuilder(new ArrayList<>()));
+      return LookalikeSpaces.exceptionFor(name, text, suspect);
+    } catch (UnreadableSourceException still) {
       return fault;
     }
   }
 
   /** At the top, files may repeat what they agree on, such as the program's name. */
-  private static Node.Mapping merge(
-      Node.Mapping first, Node.Mapping second, TreeBuilder tree, boolean top) {
-    Map<String, Node.Entry> entries = new LinkedHashMap<>(first.entries());
-    for (Node.Entry entry : second.entries().values()) {
-      Node.Entry earlier = entries.putIfAbsent(entry.key(), entry);
+  private static SourceNode.Mapping merge(
+      SourceNode.Mapping first, SourceNode.Mapping second, SourceTreeBuilder tree, boolean top) {
+    Map<String, SourceNode.Entry> entries = new LinkedHashMap<>(first.entries());
+    for (SourceNode.Entry entry : second.entries().values()) {
+      SourceNode.Entry earlier = entries.putIfAbsent(entry.key(), entry);
       if (earlier == null) {
         continue;
       }
-      if (earlier.value() instanceof Node.Mapping left
-          && entry.value() instanceof Node.Mapping right) {
-        Node both = merge(left, right, tree, false);
-        entries.put(entry.key(), new Node.Entry(entry.key(), earlier.position(), both));
+      if (earlier.value() instanceof SourceNode.Mapping left
+          && entry.value() instanceof SourceNode.Mapping right) {
+        SourceNode both = merge(left, right, tree, false);
+        entries.put(entry.key(), new SourceNode.Entry(entry.key(), earlier.position(), both));
       } else if (!top || !earlier.value().toJson().equals(entry.value().toJson())) {
-        tree.duplicate(earlier, entry);
+        tree.reportDuplicate(earlier, entry);
       }
     }
-    return new Node.Mapping(first.position(), Collections.unmodifiableMap(entries));
+    return new SourceNode.Mapping(first.position(), Collections.unmodifiableMap(entries));
   }
 }

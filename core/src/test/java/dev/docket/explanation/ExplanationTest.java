@@ -1,16 +1,18 @@
 package dev.docket.explanation;
 
-import static dev.docket.explanation.Wallets.PAY;
-import static dev.docket.testing.Desk.json;
-import static dev.docket.testing.Desk.order;
+import static dev.docket.internal.action.explanation.WalletProgram.PAY;
+import static dev.docket.testing.DecisionHarness.json;
+import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.decision.Stage;
-import dev.docket.decision.Submission;
-import dev.docket.json.Json;
-import dev.docket.testing.Desk;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.action.explanation.WalletProgram;
+import dev.docket.internal.json.Json;
+import dev.docket.testing.DecisionHarness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,7 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ExplanationTest {
-  private final Desk desk = Wallets.open("ann", "100");
+  private final DecisionHarness desk = WalletProgram.open("ann", "100");
 
   @Test
   void aRefusalIsPutInTheProgramsWordsAndAnAuditorIsToldTheValue() {
@@ -101,12 +103,12 @@ class ExplanationTest {
   @Property(tries = 200, seed = "7")
   void noStoredValueReachesARequester(@ForAll long seed) {
     var random = new java.util.Random(seed);
-    Desk desk = Wallets.open("SECRET", "777777");
+    DecisionHarness desk = WalletProgram.open("SECRET", "777777");
     desk.commit(
         order("w.wallet.create", "SECRET-fees", "{'owner':'SECRET2'}"),
         order("w.wallet.funds.add", "SECRET-fees", "{'amount':777000}"),
         order("w.wallet.update", "a", "{'feesTo':'SECRET-fees'}"));
-    List<Submission.Order> orders = new ArrayList<>();
+    List<Submission.Command> orders = new ArrayList<>();
     for (int count = 1 + random.nextInt(3); count > 0; count--) {
       String id = List.of("a", "a", "a", "b", "z").get(random.nextInt(5));
       String other = List.of("b", "b", "b", "a", "z").get(random.nextInt(5));
@@ -117,7 +119,7 @@ class ExplanationTest {
             case 1 -> order("w.wallet.funds.cast", id);
             case 2 -> order("w.wallet.funds.copyTag", id, "{'from':'" + other + "'}");
             case 3 -> order("w.wallet.delete", id);
-            case 4 -> new Submission.Order("w.wallet.update", id, 99L, Json.object(), Map.of());
+            case 4 -> new Submission.Command("w.wallet.update", id, 99L, Json.object(), Map.of());
             default -> order(PAY, id, "{'to':'" + other + "','amount':" + amount + "}");
           });
     }

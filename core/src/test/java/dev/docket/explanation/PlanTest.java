@@ -1,17 +1,19 @@
 package dev.docket.explanation;
 
-import static dev.docket.explanation.Wallets.PAY;
-import static dev.docket.testing.Desk.json;
-import static dev.docket.testing.Desk.order;
+import static dev.docket.internal.action.explanation.WalletProgram.PAY;
+import static dev.docket.testing.DecisionHarness.json;
+import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.docket.testing.Desk;
+import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.action.explanation.WalletProgram;
+import dev.docket.testing.DecisionHarness;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlanTest {
-  private final Desk desk = Wallets.open("ann", "100");
+  private final DecisionHarness desk = WalletProgram.open("ann", "100");
 
   @Test
   void aPlanNamesAllThatTheRequestWouldDo() {

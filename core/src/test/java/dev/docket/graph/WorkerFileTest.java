@@ -3,8 +3,8 @@ package dev.docket.graph;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.docket.json.Json;
-import dev.docket.testing.Graphs;
+import dev.docket.internal.json.Json;
+import dev.docket.testing.TestGraphs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class WorkerFileTest {
   private static final WorkerDescriptor WORKER =
-      Graphs.descriptor(
+      TestGraphs.descriptor(
           "a@1",
           new WorkerDescriptor.Contract(
               PayloadType.Primitive.NULL,

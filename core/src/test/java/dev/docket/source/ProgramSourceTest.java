@@ -3,7 +3,9 @@ package dev.docket.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.docket.json.Json;
+import dev.docket.internal.blueprint.source.SourceError;
+import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.json.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -93,7 +95,7 @@ class ProgramSourceTest {
                     "name: p\nzone: y\nm: {k: 1}")));
 
     assertThat(source.faults())
-        .extracting(fault -> fault.position().toString(), SourceFault::message)
+        .extracting(fault -> fault.position().toString(), SourceError::message)
         .containsExactly(
             tuple("b.yaml:2:1", "Duplicate key 'zone': it is already at a.yaml:2:1."),
             tuple("b.yaml:3:5", "Duplicate key 'k': it is already at a.yaml:3:5."));
@@ -128,7 +130,7 @@ class ProgramSourceTest {
           p.yaml | a: b\u0007c                 | 1:5  | U+0007
           """)
   void aBrokenFileGetsOneFaultInItsPlace(String name, String text, String place, String message) {
-    List<SourceFault> faults = ProgramSource.ofText(name, text.replace("\\n", "\n")).faults();
+    List<SourceError> faults = ProgramSource.ofText(name, text.replace("\\n", "\n")).faults();
 
     assertThat(faults)
         .extracting(fault -> fault.position().toString())
@@ -164,7 +166,7 @@ class ProgramSourceTest {
     Files.writeString(folder.resolve("old.yaml"), "a: café au lait", StandardCharsets.ISO_8859_1);
     assertThat(ProgramSource.read(folder).faults())
         .containsExactly(
-            new SourceFault(
+            new SourceError(
                 new Position(folder.resolve("old.yaml").toString(), 1, 1),
                 "The file is not UTF-8 text.",
                 true));
@@ -174,9 +176,9 @@ class ProgramSourceTest {
   void anOffsetIsFoundAcrossQuotesAndFoldedLines() {
     var source = ProgramSource.ofText("p.yaml", "a: >-\n  x > 1\n  && y\nb: '''x'' + y'");
 
-    assertThat(source.locate((Node.Scalar) source.root().get("a"), 9))
+    assertThat(source.locate((SourceNode.Scalar) source.root().get("a"), 9))
         .isEqualTo(new Position("p.yaml", 3, 6));
-    assertThat(source.locate((Node.Scalar) source.root().get("b"), 6))
+    assertThat(source.locate((SourceNode.Scalar) source.root().get("b"), 6))
         .isEqualTo(new Position("p.yaml", 4, 13));
   }
 
@@ -198,7 +200,7 @@ class ProgramSourceTest {
         "p.json|{\"a\":_1}|1:6"
       })
   void aNoBreakSpaceInTheLayoutIsNamedWhereItStands(String name, String text, String place) {
-    SourceFault fault =
+    SourceError fault =
         ProgramSource.ofText(name, text.replace('_', '\u00A0').replace('/', '\n')).faults().get(0);
     assertThat(fault.message()).contains("no-break space");
     assertThat(fault.position()).hasToString(name + ":" + place);

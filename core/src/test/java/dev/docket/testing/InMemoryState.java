@@ -1,13 +1,13 @@
 package dev.docket.testing;
 
-import dev.docket.blueprint.Entity;
-import dev.docket.blueprint.Field;
 import dev.docket.blueprint.UniqueKey;
-import dev.docket.decision.Decision;
-import dev.docket.state.InstanceKey;
-import dev.docket.state.Row;
-import dev.docket.state.State;
-import dev.docket.state.UniqueValue;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,7 +29,11 @@ public final class InMemoryState implements State {
   }
 
   public void put(Row row) {
-    rows.put(row.key(), row.born() >= Row.UNBORN ? row.bornAt(rows.size() + 1) : row);
+    rows.put(
+        row.key(),
+        row.creationPosition() >= Row.PROVISIONAL_POSITION
+            ? row.withCreationPosition(rows.size() + 1)
+            : row);
   }
 
   public List<Row> rows() {
@@ -59,7 +63,7 @@ public final class InMemoryState implements State {
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
     questions.add("holder " + key.token() + " " + digest);
     return live(entity)
-        .filter(row -> digest.equals(UniqueValue.digest(row, key)))
+        .filter(row -> digest.equals(UniqueKeyDigest.digest(row, key)))
         .map(Row::id)
         .findAny();
   }

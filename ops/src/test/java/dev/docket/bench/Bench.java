@@ -1,6 +1,6 @@
 package dev.docket.bench;
 
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +76,7 @@ public final class Bench {
       }
       if (parts.contains("verifier")) {
         System.out.println();
-        VerifierBenchmark.main(new String[0]);
+        VerifierBench.main(new String[0]);
       }
       if (parts.contains("h2")) {
         H2Bench.run();

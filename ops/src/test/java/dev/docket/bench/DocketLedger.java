@@ -9,7 +9,7 @@ import dev.docket.api.Docket;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.json.Json;
+import dev.docket.internal.json.Json;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -31,7 +31,7 @@ import org.springframework.core.env.StandardEnvironment;
  * Docket with its defaults, auto-configured in a Spring context and reached through that context's
  * command gateway.
  */
-final class DocketLedger implements Contender {
+final class DocketLedger implements BenchmarkLedger {
   static final Actor TELLER = Actor.of("tess", "bench", "teller");
   static final Actor AUDITOR = Actor.of("aud", "bench", Roles.AUDITOR);
 
@@ -64,14 +64,14 @@ final class DocketLedger implements Contender {
           docket,
           List.of(
               ActionCommand.of(
-                  "crm.customer.create", Contender.owner(n), Map.of("name", "Customer " + n)),
+                  "crm.customer.create", BenchmarkLedger.owner(n), Map.of("name", "Customer " + n)),
               ActionCommand.of(
                   "bank.account.create",
-                  Contender.account(n),
-                  Map.of("number", "N-" + n, "owner", Contender.owner(n))),
+                  BenchmarkLedger.account(n),
+                  Map.of("number", "N-" + n, "owner", BenchmarkLedger.owner(n))),
               ActionCommand.of(
                   "bank.account.funds.deposit",
-                  Contender.account(n),
+                  BenchmarkLedger.account(n),
                   Map.of("amount", OPENING_CENTS / 100))));
     }
   }
@@ -119,9 +119,9 @@ final class DocketLedger implements Contender {
     var command =
         new ActionCommand(
             "bank.account.funds.transfer",
-            Contender.account(from),
+            BenchmarkLedger.account(from),
             null,
-            Json.object().put("to", Contender.account(to)).put("amount", "1.00"),
+            Json.object().put("to", BenchmarkLedger.account(to)).put("amount", "1.00"),
             Map.of());
     return committed(
         gateway.sendAndWait(new ExecuteActions(TELLER, ActionRequest.of(command).withKey(key))));

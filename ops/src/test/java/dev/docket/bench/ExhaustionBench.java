@@ -1,16 +1,16 @@
 package dev.docket.bench;
 
-import static dev.docket.bench.PeerAccount.require;
+import static dev.docket.bench.PlainAxonAccount.require;
 
-import dev.docket.cli.Main;
+import dev.docket.internal.cli.Main;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
-import dev.docket.json.Json;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
-import dev.docket.writer.Threads;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class ExhaustionBench {
   private ExhaustionBench() {}
 
   static void run() throws Exception {
-    Figures.table(
+    Measurements.table(
         "H2 after " + EXHAUSTIONS + " full heaps and a kill",
         "Acknowledged",
         "Lost",
@@ -55,7 +55,7 @@ final class ExhaustionBench {
   private static void run(int run, Path work) throws Exception {
     Path output = work.resolve("output");
     Process host =
-        Notes.smallJvm(List.of(ExhaustionBench.class.getName(), work.toString(), "" + run))
+        NotesProgram.smallJvm(List.of(ExhaustionBench.class.getName(), work.toString(), "" + run))
             .redirectOutput(output.toFile())
             .redirectError(work.resolve("errors").toFile())
             .start();
@@ -68,13 +68,14 @@ final class ExhaustionBench {
       lost = ids.stream().filter(id -> !holds(docket, id)).count();
     }
     boolean verifies =
-        Notes.smallJvm(List.of(Main.class.getName(), "verify", "--data=" + work.resolve("data")))
+        NotesProgram.smallJvm(
+                    List.of(Main.class.getName(), "verify", "--data=" + work.resolve("data")))
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start()
                 .waitFor()
             == 0;
-    Figures.row(
+    Measurements.row(
         "Run " + run,
         "" + ids.size(),
         "" + lost,
@@ -88,7 +89,7 @@ final class ExhaustionBench {
     Path work = Path.of(arguments[0]);
     var random = new Random(Long.parseLong(arguments[1]));
     var docket = DocketRuntime.start(settings(work));
-    docket.deployFile(ProgramSource.read(Notes.program(work, true)));
+    docket.deployFile(ProgramSource.read(NotesProgram.program(work, true)));
     var numbers = new AtomicInteger();
     var acknowledged = new AtomicInteger();
     // A class whose initializer runs out of memory is lost to the JVM, so each path runs once
@@ -130,9 +131,10 @@ final class ExhaustionBench {
   private static void write(DocketRuntime docket, int number, AtomicInteger acknowledged) {
     try {
       String id = "n" + number;
-      var note = Map.of("title", "x", "body", number % 2 == 0 ? Notes.text(number) : "Short");
+      var note =
+          Map.of("title", "x", "body", number % 2 == 0 ? NotesProgram.text(number) : "Short");
       if (docket
-              .submit(Notes.act(Notes.WRITER, "create", id, note))
+              .submit(NotesProgram.act(NotesProgram.WRITER, "create", id, note))
               .get(20, TimeUnit.SECONDS)
               .error()
           == null) {
@@ -160,7 +162,7 @@ final class ExhaustionBench {
     var query = Json.object().put("entity", "desk.note").put("projection", "list");
     query.putArray("select").add("title");
     query.putObject("filter").put("field", "id").put("op", "eq").put("value", id);
-    return docket.call(new RunQuery(Notes.WRITER, QueryRequest.read(query))).total() == 1;
+    return docket.call(new RunQuery(NotesProgram.WRITER, QueryRequest.read(query))).total() == 1;
   }
 
   private static DocketSettings settings(Path work) {

@@ -1,6 +1,6 @@
 package dev.docket.bench;
 
-import static dev.docket.bench.PeerAccount.require;
+import static dev.docket.bench.PlainAxonAccount.require;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ExecuteActions;
@@ -29,10 +29,10 @@ final class FairnessBench {
   private static final Duration ROUND = Duration.ofSeconds(8);
   private static final Actor QUIET = Actor.of("quinn", "quiet", "writer");
   private static final ExecuteActions CHEAP =
-      Notes.act(QUIET, "create", null, Map.of("title", "x"));
+      NotesProgram.act(QUIET, "create", null, Map.of("title", "x"));
   private static final ExecuteActions COSTLY =
-      Notes.act(
-          Notes.WRITER,
+      NotesProgram.act(
+          NotesProgram.WRITER,
           "checking.compare",
           "n",
           Map.of("numbers", IntStream.range(0, 3_000).boxed().toList()));
@@ -51,10 +51,10 @@ final class FairnessBench {
 
   private static void run(String name, Location location, Path work) throws Exception {
     try (var docket = DocketRuntime.start(DocketSettings.of(location))) {
-      docket.deployFile(ProgramSource.read(Notes.program(work, false)));
-      docket.call(Notes.act(Notes.WRITER, "create", "n", Map.of("title", "x")));
+      docket.deployFile(ProgramSource.read(NotesProgram.program(work, false)));
+      docket.call(NotesProgram.act(NotesProgram.WRITER, "create", "n", Map.of("title", "x")));
       var unused = time(() -> costly(docket));
-      Figures.table(name + ", ms", "Median", "99th percentile", "Longest");
+      Measurements.table(name + ", ms", "Median", "99th percentile", "Longest");
       row("A costly decision alone", time(() -> costly(docket)));
       for (int clients : List.of(0, 16, 64)) {
         row(
@@ -94,22 +94,22 @@ final class FairnessBench {
   }
 
   /** Calls come at random moments, so that they meet a decision at any point of it. */
-  private static List<Double> time(Figures.Work call) throws Exception {
+  private static List<Double> time(Measurements.Work call) throws Exception {
     var pauses = new Random(1);
     List<Double> ms = new ArrayList<>();
     for (long end = System.nanoTime() + ROUND.toNanos(); System.nanoTime() < end; ) {
       Thread.sleep(pauses.nextInt(50));
-      ms.add(1e3 * Figures.seconds(call));
+      ms.add(1e3 * Measurements.seconds(call));
     }
     return ms.stream().sorted().toList();
   }
 
   private static void row(String label, List<Double> sorted) {
     int last = sorted.size() - 1;
-    Figures.row(
+    Measurements.row(
         label,
-        Figures.text("%.0f", sorted.get(last / 2)),
-        Figures.text("%.0f", sorted.get(last * 99 / 100)),
-        Figures.text("%.0f", sorted.get(last)));
+        Measurements.text("%.0f", sorted.get(last / 2)),
+        Measurements.text("%.0f", sorted.get(last * 99 / 100)),
+        Measurements.text("%.0f", sorted.get(last)));
   }
 }

@@ -32,7 +32,7 @@ final class GrowthBench {
   private GrowthBench() {}
 
   static void run(LocalPostgres postgres) throws Exception {
-    Figures.table("Measure", "Small", "Large", "Ratio");
+    Measurements.table("Measure", "Small", "Large", "Ratio");
     // The ledger's limit on open accounts lists a customer's accounts, which no collection this
     // large allows.
     var program =
@@ -51,18 +51,18 @@ final class GrowthBench {
         bulk(docket, size, n -> account("c" + size, size + "-" + n));
         bulk(docket, size, n -> deposit(size + "-0"));
       }
-      Figures.compare(
+      Measurements.compare(
           "An action on an instance with 100 or 100,000 changes",
           CALLS,
           () -> commit(docket, List.of(deposit("100-0"))),
           () -> commit(docket, List.of(deposit(MANY + "-0"))));
-      Figures.compare(
+      Measurements.compare(
           "Changing one of 100 or 100,000 children under a sum",
           CALLS,
           () -> commit(docket, List.of(deposit("100-1"))),
           () -> commit(docket, List.of(deposit(MANY + "-1"))));
       var serial = new AtomicInteger();
-      IntFunction<Figures.Work> rename =
+      IntFunction<Measurements.Work> rename =
           size ->
               () ->
                   commit(
@@ -72,10 +72,10 @@ final class GrowthBench {
                               "crm.customer.update",
                               "c" + size,
                               Map.of("name", "N" + serial.incrementAndGet()))));
-      Figures.compare("Changing their parent", CALLS, rename.apply(100), rename.apply(MANY));
+      Measurements.compare("Changing their parent", CALLS, rename.apply(100), rename.apply(MANY));
     }
     try (var docket = DocketRuntime.start(settings.withCachedAggregates(1))) {
-      Figures.compare(
+      Measurements.compare(
           "The first again, with the aggregate loaded each time",
           CALLS,
           () -> commit(docket, List.of(deposit("100-0"))),
@@ -93,7 +93,7 @@ final class GrowthBench {
       for (int skipped = 0; skipped < ROWS - 20_000; skipped += 500) {
         deep.next(500);
       }
-      Figures.compare(
+      Measurements.compare(
           "A page of 50 of a million rows, at the start or the end",
           PAGES,
           () -> first.next(50),

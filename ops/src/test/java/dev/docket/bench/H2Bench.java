@@ -32,27 +32,32 @@ final class H2Bench {
           () -> peak.accumulateAndGet(bytesIn(folder), Math::max), 0, 100, TimeUnit.MILLISECONDS);
       var ledger = new DocketLedger("docket.data", folder.toString());
       DocketLedger.seed(ledger.docket());
-      var runner = new Runner("Docket on H2", ledger);
+      var runner = new LoadGenerator("Docket on H2", ledger);
       var left = new AtomicInteger(REQUESTS);
-      double rate = runner.run(Runner.Load.SPREAD, () -> left.getAndDecrement() > 0).perSecond();
+      double rate =
+          runner.run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0).perSecond();
       Path export = work.resolve("export.ndjson");
       try (OutputStream out = Files.newOutputStream(export)) {
         ledger.docket().export(Actor.of("ada", "bench", Roles.ADMIN), out);
       }
-      double firstStop = Figures.seconds(runner::close);
+      double firstStop = Measurements.seconds(runner::close);
       long stopped = bytesIn(folder);
-      double nextStop = Figures.seconds(new DocketLedger("docket.data", folder.toString())::close);
-      Figures.table(
-          Figures.text("H2 after %,d transfers from 32 clients, one run", runner.transfers()), "");
-      Figures.row("Requests a second", Figures.text("%,.0f", rate));
-      Figures.row("The log's export", megabytes(Files.size(export)));
-      Figures.row("The data folder at its peak", megabytes(peak.get()));
-      Figures.row(
+      double nextStop =
+          Measurements.seconds(new DocketLedger("docket.data", folder.toString())::close);
+      Measurements.table(
+          Measurements.text("H2 after %,d transfers from 32 clients, one run", runner.transfers()),
+          "");
+      Measurements.row("Requests a second", Measurements.text("%,.0f", rate));
+      Measurements.row("The log's export", megabytes(Files.size(export)));
+      Measurements.row("The data folder at its peak", megabytes(peak.get()));
+      Measurements.row(
           "The data folder after a clean stop",
           megabytes(stopped)
-              + Figures.text(", %.2f times the export", (double) stopped / Files.size(export)));
-      Figures.row("That stop", Figures.text("%.1f s", firstStop));
-      Figures.row("The next stop, with nothing to gain", Figures.text("%.1f s", nextStop));
+              + Measurements.text(
+                  ", %.2f times the export", (double) stopped / Files.size(export)));
+      Measurements.row("That stop", Measurements.text("%.1f s", firstStop));
+      Measurements.row(
+          "The next stop, with nothing to gain", Measurements.text("%.1f s", nextStop));
     } finally {
       sampler.shutdownNow();
       FileSystemUtils.deleteRecursively(work);
@@ -66,6 +71,6 @@ final class H2Bench {
   }
 
   private static String megabytes(long bytes) {
-    return Figures.text("%,d MB", bytes / 1_000_000);
+    return Measurements.text("%,d MB", bytes / 1_000_000);
   }
 }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.SearchRecords;
-import dev.docket.cli.Main;
 import dev.docket.fixtures.SamplePrograms;
+import dev.docket.internal.cli.Main;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
-import dev.docket.json.Json;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -32,8 +32,8 @@ final class HeapBench {
   static void run(LocalPostgres postgres) throws Exception {
     String url = postgres.newDatabase();
     Bench.note("writing a million events");
-    try (var runner = new Runner("Docket", DocketLedger.seeded(url))) {
-      runner.run(Runner.Load.SPREAD, () -> runner.transfers() < TRANSFERS);
+    try (var runner = new LoadGenerator("Docket", DocketLedger.seeded(url))) {
+      runner.run(LoadGenerator.Load.SPREAD, () -> runner.transfers() < TRANSFERS);
     }
     Path work = Files.createTempDirectory("docket-bench-");
     try {
@@ -44,7 +44,7 @@ final class HeapBench {
                   SamplePrograms.text("ledger.yaml").replace("value: 10000", "value: 50"))
               .toString();
       List<String> onPostgres = List.of("--data", work.resolve("keys").toString(), "--db", url);
-      Figures.table("A million events with a 256 MB heap", "Seconds");
+      Measurements.table("A million events with a 256 MB heap", "Seconds");
       command("PostgreSQL", onPostgres, "export", export);
       command("the export", List.of(), "verify", export);
       command("PostgreSQL", List.of("--db", postgres.newDatabase()), "import", export);
@@ -75,14 +75,14 @@ final class HeapBench {
                            "group": {"by": ["accountCount"], "aggregates": [{"fn": "sum", "field": "holdings", "as": "all"}]}}\
                           """
                               .formatted(middle)))));
-      PeerAccount.require(
+      PlainAxonAccount.require(
           then.rows()
               .get(0)
               .get("all")
               .asString()
-              .equals(Contender.ACCOUNTS * Contender.OPENING_CENTS / 100 + ".00"),
+              .equals(BenchmarkLedger.ACCOUNTS * BenchmarkLedger.OPENING_CENTS / 100 + ".00"),
           "The past does not add up");
-      PeerAccount.require(
+      PlainAxonAccount.require(
           !docket
               .call(new SearchRecords(DocketLedger.AUDITOR, RecordFilter.ANY, null, 50))
               .records()
@@ -111,12 +111,12 @@ final class HeapBench {
     line.addAll(arguments);
     var output = new AtomicReference<String>();
     double seconds =
-        Figures.seconds(
+        Measurements.seconds(
             () -> {
               Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
               output.set(new String(process.getInputStream().readAllBytes(), UTF_8));
-              PeerAccount.require(process.waitFor() == 0, label + " failed:\n" + output.get());
+              PlainAxonAccount.require(process.waitFor() == 0, label + " failed:\n" + output.get());
             });
-    Figures.row(label, Figures.text("%.0f", seconds));
+    Measurements.row(label, Measurements.text("%.0f", seconds));
   }
 }

@@ -2,7 +2,7 @@ package dev.docket.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.docket.server.Server;
+import dev.docket.internal.server.Server;
 import dev.docket.token.TokenSettings;
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -17,7 +17,7 @@ import java.util.UUID;
  * The server, called over kept-alive connections with a signed token. Its clients share its process
  * and its cores.
  */
-final class HttpLedger implements Contender {
+final class HttpLedger implements BenchmarkLedger {
   private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
 
   private final Server server;
@@ -56,9 +56,9 @@ final class HttpLedger implements Contender {
             ("{\"idempotencyKey\":\""
                     + key
                     + "\",\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
-                    + Contender.account(from)
+                    + BenchmarkLedger.account(from)
                     + "\",\"payload\":{\"to\":\""
-                    + Contender.account(to)
+                    + BenchmarkLedger.account(to)
                     + "\",\"amount\":\"1.00\"}}]}")
                 .getBytes(UTF_8));
     try (var answer = call.getInputStream()) { // Throws unless the status is a success.

@@ -4,16 +4,16 @@ import dev.docket.action.ExplainRecord;
 import dev.docket.api.Docket;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
-import dev.docket.bench.Runner.Load;
+import dev.docket.bench.LoadGenerator.Load;
+import dev.docket.internal.assembly.Engine;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.jdbc.Location;
-import dev.docket.log.StreamId;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.readmodel.Progress;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.runtime.Engine;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
@@ -33,9 +33,9 @@ final class LogBench {
     try (DocketLedger small = DocketLedger.seeded(urls.get(0));
         DocketLedger large = DocketLedger.seeded(urls.get(1))) {
       Bench.note("writing logs of 100,000 and a million events");
-      var smallRunner = new Runner("Docket", small);
+      var smallRunner = new LoadGenerator("Docket", small);
       fill(smallRunner, 100_000);
-      var runner = new Runner("Docket", large);
+      var runner = new LoadGenerator("Docket", large);
       fill(runner, 750_000);
       double executePerSecond = fill(runner, 1_000_000).perSecond();
       postgres.checkpoint();
@@ -51,88 +51,89 @@ final class LogBench {
                           .sql()
                           .fetchOne("select pg_database_size(current_database())")
                           .get(0, Long.class));
-      Figures.row(
+      Measurements.row(
           "Bytes stored for each transfer, with indexes",
-          Figures.text("%,d", bytes / runner.transfers()),
+          Measurements.text("%,d", bytes / runner.transfers()),
           "",
           "");
-      Figures.table("Measure", "100,000 events", "A million", "Ratio");
+      Measurements.table("Measure", "100,000 events", "A million", "Ratio");
       flat(small, large);
       System.gc();
       Runtime heap = Runtime.getRuntime();
-      Figures.row(
+      Measurements.row(
           "Live heap of both nodes together",
           "",
           (heap.totalMemory() - heap.freeMemory()) / 1_000_000 + " MB",
           "");
     }
-    Figures.compare(
+    Measurements.compare(
         "Opening the log, in a warm process", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
   }
 
-  private static Runner.Round fill(Runner runner, long events) throws Exception {
+  private static LoadGenerator.Round fill(LoadGenerator runner, long events) throws Exception {
     return runner.run(Load.SPREAD, () -> runner.transfers() * EVENTS_PER_TRANSFER < events);
   }
 
   private static void bulk(
-      LocalPostgres postgres, DocketLedger ledger, Runner runner, double executePerSecond)
+      LocalPostgres postgres, DocketLedger ledger, LoadGenerator runner, double executePerSecond)
       throws Exception {
     Engine engine = ledger.docket().engine();
     long events = engine.store().tail().position();
-    var rebuild = new Figures();
-    var reset = new Figures();
-    var replay = new Figures();
-    var peer = new PeerLedger(postgres.newDatabase());
-    try (var peerRunner = new Runner("peer", peer)) {
+    var rebuild = new Measurements();
+    var reset = new Measurements();
+    var replay = new Measurements();
+    var peer = new PlainAxonLedger(postgres.newDatabase());
+    try (var peerRunner = new LoadGenerator("peer", peer)) {
       peerRunner.run(Load.SPREAD, () -> peerRunner.transfers() < 10_000);
-      for (int round = 1; round <= Figures.ROUNDS; round++) {
+      for (int round = 1; round <= Measurements.ROUNDS; round++) {
         Bench.note("rebuild and replay, round " + round);
         rebuild.add(
             events
-                / Figures.seconds(
-                    () -> engine.rebuilder().rebuild(engine.live().models(), Progress.NONE)));
+                / Measurements.seconds(
+                    () ->
+                        engine.rebuilder().rebuild(engine.live().models(), ProgressListener.NONE)));
         runner.checkBalances();
         var count = new AtomicLong();
-        double seconds = Figures.seconds(() -> count.set(peer.resetProcessor()));
+        double seconds = Measurements.seconds(() -> count.set(peer.resetProcessor()));
         reset.add(count.get() / seconds);
         peerRunner.checkBalances();
-        seconds = Figures.seconds(() -> count.set(replay(ledger.docket())));
+        seconds = Measurements.seconds(() -> count.set(replay(ledger.docket())));
         replay.add(count.get() / seconds);
       }
     }
-    Figures.table("Measure", "Docket", "Against", "Ratio");
-    Figures.row(
+    Measurements.table("Measure", "Docket", "Against", "Ratio");
+    Measurements.row(
         "Rebuild, events a second",
         rebuild.spread("%,.0f"),
         reset.spread("%,.0f") + ", the peer's reset",
-        Figures.text("%.1f×", rebuild.median() / reset.median()));
-    Figures.row(
+        Measurements.text("%.1f×", rebuild.median() / reset.median()));
+    Measurements.row(
         "Full replay, records a second",
         replay.spread("%,.0f"),
-        Figures.text("%,.0f, executing", executePerSecond),
-        Figures.text("%.1f×", replay.median() / executePerSecond));
+        Measurements.text("%,.0f, executing", executePerSecond),
+        Measurements.text("%.1f×", replay.median() / executePerSecond));
   }
 
   private static long replay(Docket docket) {
     ReplayReport report = docket.call(ReplayRecords.all(DocketLedger.AUDITOR));
-    PeerAccount.require(report.identical() == report.replayed(), "A record diverged");
+    PlainAxonAccount.require(report.identical() == report.replayed(), "A record diverged");
     return report.replayed();
   }
 
   private static void flat(DocketLedger small, DocketLedger large) throws Exception {
     var random = new Random(1);
-    Function<DocketLedger, Figures.Work> execute =
+    Function<DocketLedger, Measurements.Work> execute =
         ledger ->
             () -> {
-              int from = random.nextInt(Contender.ACCOUNTS - 1);
+              int from = random.nextInt(BenchmarkLedger.ACCOUNTS - 1);
               ledger.send(from, from + 1, UUID.randomUUID().toString());
             };
-    Figures.compare("Execute", 400, execute.apply(small), execute.apply(large));
-    Figures.compare(
+    Measurements.compare("Execute", 400, execute.apply(small), execute.apply(large));
+    Measurements.compare(
         "Explain", 400, explain(small.docket(), random), explain(large.docket(), random));
     var serial = new AtomicInteger();
     // No question is asked twice, so none is answered from the cache.
-    Function<DocketLedger, Figures.Work> query =
+    Function<DocketLedger, Measurements.Work> query =
         ledger ->
             () ->
                 ledger
@@ -144,14 +145,15 @@ final class LogBench {
                                 .where(
                                     Filter.and(
                                         Filter.eq(
-                                            "number", "N-" + random.nextInt(Contender.ACCOUNTS)),
+                                            "number",
+                                            "N-" + random.nextInt(BenchmarkLedger.ACCOUNTS)),
                                         Filter.not(
                                             Filter.eq("version", -serial.incrementAndGet()))))));
-    Figures.compare("Keyed query", 400, query.apply(small), query.apply(large));
+    Measurements.compare("Keyed query", 400, query.apply(small), query.apply(large));
   }
 
   /** Explains records from all over the log. */
-  private static Figures.Work explain(DocketRuntime docket, Random random) {
+  private static Measurements.Work explain(DocketRuntime docket, Random random) {
     List<String> records =
         docket
             .engine()

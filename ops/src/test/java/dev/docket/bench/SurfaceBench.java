@@ -1,16 +1,16 @@
 package dev.docket.bench;
 
 import dev.docket.admission.ApplyGraph;
-import dev.docket.bench.Runner.Load;
+import dev.docket.bench.LoadGenerator.Load;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
-import dev.docket.json.Json;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.testing.Graphs;
+import dev.docket.testing.TestGraphs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,7 +35,7 @@ final class SurfaceBench {
     Path folder = Files.createTempDirectory("docket-bench");
     try {
       transfers(postgres, folder);
-      Figures.table("Measure", "Figure");
+      Measurements.table("Measure", "Figure");
       admission(postgres);
       Path program =
           Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
@@ -49,38 +49,40 @@ final class SurfaceBench {
   private static void transfers(LocalPostgres postgres, Path folder) throws Exception {
     var h2 = new DocketLedger("docket.data", folder.resolve("h2").toString());
     DocketLedger.seed(h2.docket());
-    Map<Runner, Figures> figures = new LinkedHashMap<>();
+    Map<LoadGenerator, Measurements> figures = new LinkedHashMap<>();
     Stream.of(
-            new Runner("One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
-                new Runner("Two nodes, in one process", twoNodes(postgres.newDatabase())),
-            new Runner("One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
-                new Runner("H2, on the Axon bus", h2))
-        .forEach(runner -> figures.put(runner, new Figures()));
-    for (Runner runner : figures.keySet()) {
+            new LoadGenerator(
+                    "One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
+                new LoadGenerator("Two nodes, in one process", twoNodes(postgres.newDatabase())),
+            new LoadGenerator(
+                    "One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
+                new LoadGenerator("H2, on the Axon bus", h2))
+        .forEach(runner -> figures.put(runner, new Measurements()));
+    for (LoadGenerator runner : figures.keySet()) {
       Bench.note("warming up: " + runner.name);
       runner.run(Load.SPREAD, Duration.ofSeconds(25));
     }
-    for (int round = 0; round < Figures.ROUNDS; round++) {
-      for (Runner runner : figures.keySet()) {
+    for (int round = 0; round < Measurements.ROUNDS; round++) {
+      for (LoadGenerator runner : figures.keySet()) {
         figures.get(runner).add(runner.run(Load.SPREAD, ROUND));
       }
     }
-    Figures.table(Load.SPREAD.label, "Transfers a second", "p50 ms", "p99 ms");
+    Measurements.table(Load.SPREAD.label, "Transfers a second", "p50 ms", "p99 ms");
     figures.forEach(
         (runner, own) -> {
-          Figures.row(
+          Measurements.row(
               runner.name,
               own.spread("%,.0f"),
-              Figures.text("%.1f", own.percentileMs(50)),
-              Figures.text("%.1f", own.percentileMs(99)));
+              Measurements.text("%.1f", own.percentileMs(50)),
+              Measurements.text("%.1f", own.percentileMs(99)));
           runner.close();
         });
   }
 
-  private static Contender twoNodes(String url) {
+  private static BenchmarkLedger twoNodes(String url) {
     List<DocketLedger> nodes =
         List.of(DocketLedger.seeded(url), new DocketLedger("docket.db", url));
-    return new Contender() {
+    return new BenchmarkLedger() {
       @Override
       public void transfer(int from, int to, String key) {
         nodes.get(key.hashCode() & 1).transfer(from, to, key);
@@ -107,18 +109,19 @@ final class SurfaceBench {
         Stream.of("a", "b")
             .map(
                 name ->
-                    Graphs.graph(
-                        "null", Graphs.seq("main", Graphs.step("work"), Graphs.succeed(name))))
+                    TestGraphs.graph(
+                        "null",
+                        TestGraphs.seq("main", TestGraphs.step("work"), TestGraphs.succeed(name))))
             .toList();
     var operator = Actor.of("otto", "bench", Roles.OPERATOR);
-    var figures = new Figures();
+    var figures = new Measurements();
     try (var docket =
         DocketRuntime.start(
             DocketSettings.of(Location.url(postgres.newDatabase()))
-                .with(Graphs.workersOf(graphs.get(0))))) {
-      for (int round = -2; round < Figures.ROUNDS; round++) {
+                .with(TestGraphs.workersOf(graphs.get(0))))) {
+      for (int round = -2; round < Measurements.ROUNDS; round++) {
         double seconds =
-            Figures.seconds(
+            Measurements.seconds(
                 () ->
                     IntStream.range(0, 400)
                         .forEach(
@@ -137,7 +140,7 @@ final class SurfaceBench {
         }
       }
     }
-    Figures.row(
+    Measurements.row(
         "Admission's `apply`, one client, a graph of 3 nodes",
         figures.spread("%,.0f") + " a second");
   }
@@ -147,12 +150,12 @@ final class SurfaceBench {
         new ArrayList<>(
             List.of(Path.of(System.getProperty("docket.root"), "ops", "docket").toString()));
     line.addAll(List.of(arguments));
-    var figures = new Figures();
-    for (int round = 0; round < Figures.ROUNDS; round++) {
+    var figures = new Measurements();
+    for (int round = 0; round < Measurements.ROUNDS; round++) {
       figures.add(
-          Figures.seconds(
+          Measurements.seconds(
               () ->
-                  PeerAccount.require(
+                  PlainAxonAccount.require(
                       new ProcessBuilder(line)
                               .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                               .start()
@@ -160,6 +163,6 @@ final class SurfaceBench {
                           == 0,
                       line.toString())));
     }
-    Figures.row("`docket " + arguments[0] + "`", figures.spread("%.2f") + " s");
+    Measurements.row("`docket " + arguments[0] + "`", figures.spread("%.2f") + " s");
   }
 }

@@ -1,10 +1,10 @@
 package dev.docket.bench;
 
-import static dev.docket.bench.PeerAccount.require;
+import static dev.docket.bench.PlainAxonAccount.require;
 
-import dev.docket.cli.Main;
-import dev.docket.json.Json;
-import dev.docket.token.SharedKey;
+import dev.docket.internal.cli.Main;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.token.SharedKey;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -49,8 +49,8 @@ final class TextsBench {
   }
 
   static void run(LocalPostgres postgres) throws Exception {
-    Figures.table(
-        Figures.text("%,d texts of 900 KB, %d clients, 256 MB; seconds", TEXTS, CLIENTS),
+    Measurements.table(
+        Measurements.text("%,d texts of 900 KB, %d clients, 256 MB; seconds", TEXTS, CLIENTS),
         "Store",
         "Change " + 2 * CHANGED,
         "Read",
@@ -67,24 +67,24 @@ final class TextsBench {
     Path data = work.resolve("data");
     List<String> store = Stream.concat(Stream.of("--data=" + data), database.stream()).toList();
     Process server =
-        start(log, store, "serve", "--port=0", "--blueprint=" + Notes.program(work, search));
+        start(log, store, "serve", "--port=0", "--blueprint=" + NotesProgram.program(work, search));
     try {
       var clients =
           new TextsBench(
               awaitUrl(server, log),
-              SharedKey.inFolder(data).sign(Notes.WRITER, Instant.now().plusSeconds(3_600)));
-      double stored = Figures.seconds(clients::store);
-      double changed = Figures.seconds(clients::change);
-      double read = Figures.seconds(() -> clients.read(search));
+              SharedKey.inFolder(data).sign(NotesProgram.WRITER, Instant.now().plusSeconds(3_600)));
+      double stored = Measurements.seconds(clients::store);
+      double changed = Measurements.seconds(clients::change);
+      double read = Measurements.seconds(() -> clients.read(search));
       server.destroy();
       server.waitFor();
       double rebuilt =
-          Figures.seconds(
+          Measurements.seconds(
               () -> require(start(log, store, "rebuild").waitFor() == 0, "The rebuild failed"));
-      Figures.row(
+      Measurements.row(
           Stream.concat(
                   Stream.of(name + (search ? ", under `search`" : "")),
-                  Stream.of(stored, changed, read, rebuilt).map(s -> Figures.text("%.0f", s)))
+                  Stream.of(stored, changed, read, rebuilt).map(s -> Measurements.text("%.0f", s)))
               .toArray(String[]::new));
     } catch (Exception failure) {
       System.err.println(Files.readString(log));
@@ -104,13 +104,14 @@ final class TextsBench {
             send(
                 "POST",
                 "/entities/desk.note?id=n" + n,
-                Map.of("title", "Long", "body", Notes.text(n))));
+                Map.of("title", "Long", "body", NotesProgram.text(n))));
   }
 
   /** Short rows grow where they stand, and short requests change long rows. */
   private void change() throws Exception {
     together(
-        CHANGED, n -> send("PATCH", "/entities/desk.note/s" + n, Map.of("body", Notes.text(n))));
+        CHANGED,
+        n -> send("PATCH", "/entities/desk.note/s" + n, Map.of("body", NotesProgram.text(n))));
     together(CHANGED, n -> send("PATCH", "/entities/desk.note/n" + n, Map.of("title", "Longer")));
   }
 
@@ -122,12 +123,13 @@ final class TextsBench {
               query(Map.of("filter", Map.of("field", "id", "op", "gte", "value", "n" + n)));
           JsonNode first = page.get("rows").get(0);
           int number = Integer.parseInt(first.get("id").asString().substring(1));
-          require(first.get("body").asString().equals(Notes.text(number)), "A text has changed");
+          require(
+              first.get("body").asString().equals(NotesProgram.text(number)), "A text has changed");
         });
     JsonNode sorted = query(Map.of("sort", List.of(Map.of("field", "title", "dir", "asc"))));
     require(sorted.get("total").asInt() == 500 + TEXTS, "Rows are missing");
     if (search) {
-      String words = Notes.text(TEXTS - 1).substring(1_000, 1_040);
+      String words = NotesProgram.text(TEXTS - 1).substring(1_000, 1_040);
       JsonNode found =
           query(
               Map.of(
@@ -188,7 +190,7 @@ final class TextsBench {
     List<String> arguments = new ArrayList<>(List.of(EXIT, Main.class.getName()));
     arguments.addAll(List.of(words));
     arguments.addAll(store);
-    return Notes.smallJvm(arguments)
+    return NotesProgram.smallJvm(arguments)
         .redirectErrorStream(true)
         .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
         .start();

@@ -1,6 +1,6 @@
 package dev.docket.bench;
 
-import dev.docket.bench.Runner.Load;
+import dev.docket.bench.LoadGenerator.Load;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,13 +25,24 @@ final class TransferBench {
 
   /** One system under one load. Times are in microseconds for each transfer. */
   private record Cell(
-      Load load, Runner system, Figures rate, Figures java, Figures database, Figures commits) {
-    Cell(Load load, Runner system) {
-      this(load, system, new Figures(), new Figures(), new Figures(), new Figures());
+      Load load,
+      LoadGenerator system,
+      Measurements rate,
+      Measurements java,
+      Measurements database,
+      Measurements commits) {
+    Cell(Load load, LoadGenerator system) {
+      this(
+          load,
+          system,
+          new Measurements(),
+          new Measurements(),
+          new Measurements(),
+          new Measurements());
     }
   }
 
-  private TransferBench(LocalPostgres postgres, List<Runner> systems) {
+  private TransferBench(LocalPostgres postgres, List<LoadGenerator> systems) {
     this.postgres = postgres;
     for (Load load : Load.values()) {
       systems.forEach(system -> cells.add(new Cell(load, system)));
@@ -40,9 +51,9 @@ final class TransferBench {
 
   /** Prints the figures, and returns Docket's ratios. */
   static Map<String, Double> run(LocalPostgres postgres) throws Exception {
-    try (var docket = new Runner("Docket", DocketLedger.seeded(postgres.newDatabase()));
-        var peer = new Runner("peer", new PeerLedger(postgres.newDatabase()));
-        var floor = new Runner("floor", new FloorLedger(postgres.newDatabase()))) {
+    try (var docket = new LoadGenerator("Docket", DocketLedger.seeded(postgres.newDatabase()));
+        var peer = new LoadGenerator("peer", new PlainAxonLedger(postgres.newDatabase()));
+        var floor = new LoadGenerator("floor", new RawJdbcLedger(postgres.newDatabase()))) {
       var bench = new TransferBench(postgres, List.of(docket, peer, floor));
       warmUp(List.of(peer, docket), floor);
       postgres.checkpoint();
@@ -61,10 +72,10 @@ final class TransferBench {
   }
 
   /** In turns, since they share Axon's code, which the compiler must have seen used both ways. */
-  private static void warmUp(List<Runner> onAxon, Runner floor) throws Exception {
+  private static void warmUp(List<LoadGenerator> onAxon, LoadGenerator floor) throws Exception {
     for (int turn = 1; turn <= WARM_UP_TURNS; turn++) {
       Bench.note("warming up, turn " + turn + " of " + WARM_UP_TURNS);
-      for (Runner runner : onAxon) {
+      for (LoadGenerator runner : onAxon) {
         runner.run(Load.HOT, Duration.ofSeconds(1));
         runner.run(Load.SPREAD, Duration.ofSeconds(8));
         runner.run(Load.SINGLE, Duration.ofSeconds(4));
@@ -83,7 +94,7 @@ final class TransferBench {
         CpuTime java = ownTime();
         CpuTime database = postgres.cpuTime();
         Duration commits = cell.system.spentCommitting();
-        Runner.Round round = cell.system.run(load, ROUND);
+        LoadGenerator.Round round = cell.system.run(load, ROUND);
         int transfers = round.latenciesNanos().length;
         cell.rate.add(round);
         cell.commits.add(cell.system.spentCommitting().minus(commits).toNanos() / 1e3 / transfers);
@@ -93,8 +104,8 @@ final class TransferBench {
     }
   }
 
-  private void print(Runner docket) {
-    Figures.table(
+  private void print(LoadGenerator docket) {
+    Measurements.table(
         "Load",
         "System",
         "Transfers a second",
@@ -105,26 +116,26 @@ final class TransferBench {
         "Commit µs",
         "Docket's ratio");
     for (Cell cell : cells) {
-      Figures.row(
+      Measurements.row(
           cell.load.label,
           cell.system.name,
           cell.rate.spread("%,.0f"),
-          Figures.text("%.1f", cell.rate.percentileMs(50)),
-          Figures.text("%.1f", cell.rate.percentileMs(99)),
-          Figures.text("%,.0f", cell.java.median()),
-          Figures.text("%,.0f", cell.database.median()),
-          cell.system == docket ? Figures.text("%,.0f", cell.commits.median()) : "",
+          Measurements.text("%.1f", cell.rate.percentileMs(50)),
+          Measurements.text("%.1f", cell.rate.percentileMs(99)),
+          Measurements.text("%,.0f", cell.java.median()),
+          Measurements.text("%,.0f", cell.database.median()),
+          cell.system == docket ? Measurements.text("%,.0f", cell.commits.median()) : "",
           cell.system == docket
               ? ""
-              : Figures.text("%.2f×", ratio(cell.load, docket, cell.system)));
+              : Measurements.text("%.2f×", ratio(cell.load, docket, cell.system)));
     }
   }
 
-  private double ratio(Load load, Runner docket, Runner other) {
+  private double ratio(Load load, LoadGenerator docket, LoadGenerator other) {
     return Math.round(100 * median(load, docket) / median(load, other)) / 100.0;
   }
 
-  private double median(Load load, Runner system) {
+  private double median(Load load, LoadGenerator system) {
     return cells.stream()
         .filter(cell -> cell.load == load && cell.system == system)
         .findFirst()

@@ -27,20 +27,20 @@ import dev.docket.fixtures.RecordingAdapter;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.delivery.subscription.DomainEventSource;
+import dev.docket.internal.log.LogTail;
+import dev.docket.internal.server.Server;
+import dev.docket.internal.token.SharedKey;
 import dev.docket.jdbc.Location;
-import dev.docket.log.LogTail;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.Delivery;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.server.Server;
-import dev.docket.subscription.DomainEventSource;
 import dev.docket.subscription.DomainEventTypes;
 import dev.docket.subscription.LogRewoundException;
 import dev.docket.testing.Shared;
-import dev.docket.token.SharedKey;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -136,7 +136,7 @@ class FailoverTest {
       NODES.put(log, new Nodes(primary.newDatabase(), data));
     }
     for (Nodes nodes : NODES.values()) {
-      Patience.await("the replica", () -> headOnReplica(nodes) == position(nodes.writer));
+      BoundedWait.await("the replica", () -> headOnReplica(nodes) == position(nodes.writer));
     }
     startOnStandby = catchThrowable(() -> start(onReplica(NODES.get(Log.SHORTER))));
     replica.crash();
@@ -159,11 +159,11 @@ class FailoverTest {
     replica.moveTo(primary.port());
     for (Nodes nodes : NODES.values()) {
       for (DocketRuntime node : nodes.both()) {
-        Patience.await("the rewind", () -> node.health().rewind() != null && node.health().ok());
+        BoundedWait.await("the rewind", () -> node.health().rewind() != null && node.health().ok());
       }
     }
     Nodes shorter = NODES.get(Log.SHORTER);
-    Patience.await("the effect", () -> shorter.receiver.deliveries("t").size() == 2);
+    BoundedWait.await("the effect", () -> shorter.receiver.deliveries("t").size() == 2);
     try (DocketRuntime other = start(shorter.url)) {
       write(other, "new");
     }

@@ -63,12 +63,12 @@ public final class RealFaults implements Callable<Integer> {
       System.err.println("--kills must be from 1 to " + MAX_KILLS + ".");
       return CommandLine.ExitCode.USAGE;
     }
-    try (var site = new Site(h2, disk)) {
+    try (var testEnvironment = new TestEnvironment(h2, disk)) {
       try {
-        run(site);
+        run(testEnvironment);
       } catch (AssertionError | RuntimeException failure) {
         System.out.println("FAILED after " + done + ": " + failure);
-        site.nodes().forEach(node -> System.out.println(node.lastWords()));
+        testEnvironment.nodes().forEach(node -> System.out.println(node.logTail()));
         return CommandLine.ExitCode.SOFTWARE;
       }
     }
@@ -78,33 +78,34 @@ public final class RealFaults implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  private void run(Site site) throws Exception {
-    List<Node> nodes = site.nodes();
+  private void run(TestEnvironment testEnvironment) throws Exception {
+    List<ServerProcess> nodes = testEnvironment.nodes();
     // The first of these find an empty store, which they have to migrate and deploy to.
     for (int i = 0; !disk && i < Math.min(kills, KILLS_PER_START_UP_KILL); i++) {
-      killWhileStarting(nodes.get(0), site.startTime());
+      killWhileStarting(nodes.get(0), testEnvironment.startTime());
     }
-    nodes.forEach(Node::start);
-    nodes.forEach(Node::awaitHealth);
-    Ledger.open(nodes.get(0));
-    var load = new Load(nodes);
+    nodes.forEach(ServerProcess::start);
+    nodes.forEach(ServerProcess::awaitHealth);
+    LedgerRequests.open(nodes.get(0));
+    var load = new TransferLoad(nodes);
     try (load) {
       load.awaitAcknowledgements();
       if (disk) {
-        fillDisk(site, load);
+        fillDisk(testEnvironment, load);
       } else {
-        harm(site, load);
+        injectFault(testEnvironment, load);
       }
-      nodes.forEach(Node::awaitHealth);
+      nodes.forEach(ServerProcess::awaitHealth);
       load.awaitAcknowledgements();
     }
-    new Audit(nodes, load).run().forEach(System.out::println);
+    new FinalStateCheck(nodes, load).run().forEach(System.out::println);
   }
 
-  private void harm(Site site, Load load) throws InterruptedException {
-    List<Node> nodes = site.nodes();
+  private void injectFault(TestEnvironment testEnvironment, TransferLoad load)
+      throws InterruptedException {
+    List<ServerProcess> nodes = testEnvironment.nodes();
     for (int kill = 1; kill <= kills && elapsed().toMinutes() < minutes; kill++) {
-      Node victim = nodes.get(random.nextInt(nodes.size()));
+      ServerProcess victim = nodes.get(random.nextInt(nodes.size()));
       load.atPeak(victim::kill);
       count("kills under load");
       if (kill % KILLS_PER_START_UP_KILL == 0) {
@@ -113,14 +114,14 @@ public final class RealFaults implements Callable<Integer> {
       victim.start();
       victim.awaitHealth();
       if (!h2 && kill % KILLS_PER_PAUSE == 2) {
-        pause(site, load, kill % (4 * KILLS_PER_PAUSE) == 2);
+        pause(testEnvironment, load, kill % (4 * KILLS_PER_PAUSE) == 2);
       }
       if (!h2 && kill % KILLS_PER_CRASH == 4) {
-        load.atPeak(site.postgres()::crash);
+        load.atPeak(testEnvironment.postgres()::crash);
         Thread.sleep(kill == 4 + KILLS_PER_CRASH ? LONG_ABSENCE.toMillis() : random.nextInt(1_000));
-        site.postgres().start();
+        testEnvironment.postgres().start();
         count("crashes of PostgreSQL");
-        nodes.forEach(Node::awaitHealth);
+        nodes.forEach(ServerProcess::awaitHealth);
       }
       load.awaitAcknowledgements();
       if (kill % 10 == 0) {
@@ -130,7 +131,8 @@ public final class RealFaults implements Callable<Integer> {
   }
 
   /** The first part of a start only loads classes, so the kill comes in the rest. */
-  private void killWhileStarting(Node node, Duration startTime) throws InterruptedException {
+  private void killWhileStarting(ServerProcess node, Duration startTime)
+      throws InterruptedException {
     node.start();
     Thread.sleep((long) (startTime.toMillis() * random.nextDouble(0.3, 0.9)));
     node.kill();
@@ -138,8 +140,10 @@ public final class RealFaults implements Callable<Integer> {
   }
 
   /** After a long pause the others must have gone on without the node, whatever it was holding. */
-  private void pause(Site site, Load load, boolean isLong) throws InterruptedException {
-    Node victim = site.nodes().get(random.nextInt(site.nodes().size()));
+  private void pause(TestEnvironment testEnvironment, TransferLoad load, boolean isLong)
+      throws InterruptedException {
+    ServerProcess victim =
+        testEnvironment.nodes().get(random.nextInt(testEnvironment.nodes().size()));
     load.atPeak(() -> victim.signal("STOP"));
     if (isLong) {
       Thread.sleep(LONG_ABSENCE.toMillis());
@@ -151,15 +155,17 @@ public final class RealFaults implements Callable<Integer> {
     count(isLong ? "long pauses" : "short pauses");
   }
 
-  private void fillDisk(Site site, Load load) throws Exception {
+  private void fillDisk(TestEnvironment testEnvironment, TransferLoad load) throws Exception {
     for (int time = 0; time < 3; time++) {
       long refused = load.unavailable();
-      site.fillDisk();
-      load.flatOutUntil("STORE_UNAVAILABLE", () -> load.unavailable() > refused);
-      Patience.await("/health to be false", () -> site.nodes().stream().noneMatch(Node::isHealthy));
+      testEnvironment.fillDisk();
+      load.peakLoadUntil("STORE_UNAVAILABLE", () -> load.unavailable() > refused);
+      BoundedWait.await(
+          "/health to be false",
+          () -> testEnvironment.nodes().stream().noneMatch(ServerProcess::isHealthy));
       Thread.sleep(3_000);
-      site.freeDisk();
-      site.nodes().forEach(Node::awaitHealth);
+      testEnvironment.freeDisk();
+      testEnvironment.nodes().forEach(ServerProcess::awaitHealth);
       load.awaitAcknowledgements();
       count("full disks");
     }

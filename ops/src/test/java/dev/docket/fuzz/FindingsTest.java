@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
-import dev.docket.http.JsonBodies;
-import dev.docket.proof.ExportReader;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.web.http.JsonBodyParser;
 import dev.docket.proof.Verification;
 import java.io.ByteArrayInputStream;
 import java.io.File;
@@ -20,11 +20,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FindingsTest {
   @ParameterizedTest
   @EnumSource
-  void nothingButAnAnswerOrAClearRefusalComesOut(Reading target) throws IOException {
+  void nothingButAnAnswerOrAClearRefusalComesOut(FuzzTarget target) throws IOException {
     for (byte[] sample : target.samples()) {
       assertThatNoException().as(new String(sample, UTF_8)).isThrownBy(() -> target.read(sample));
     }
-    File[] found = Samples.FOLDER.resolve(target.toString()).toFile().listFiles();
+    File[] found = SeedCorpus.FOLDER.resolve(target.toString()).toFile().listFiles();
     for (var file : requireNonNullElse(found, new File[0])) {
       byte[] input = Files.readAllBytes(file.toPath());
       assertThatNoException().as(file.getName()).isThrownBy(() -> target.read(input));
@@ -33,7 +33,8 @@ class FindingsTest {
 
   @Test
   void anUntouchedForgeryVerifies() {
-    byte[] export = Forgery.export(JsonBodies.parse(Reading.FORGERY.samples().get(0)));
+    byte[] export =
+        RechainedExport.export(JsonBodyParser.parse(FuzzTarget.FORGERY.samples().get(0)));
     Verification read =
         ExportReader.read(new ByteArrayInputStream(export), null, (entry, events) -> {});
     assertThat(read.ok()).as(read.toString()).isTrue();

@@ -2,7 +2,7 @@ package dev.docket.fuzz;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.json.Sha256;
+import dev.docket.internal.json.Sha256;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,13 +18,13 @@ public final class Fuzz {
   private static final String JAZZER = "0.30.0";
   private static final Path ROOT = Path.of(System.getProperty("docket.root", "."));
   private static final Path WORK = ROOT.resolve("ops/target/fuzz");
-  private static Reading reading;
+  private static FuzzTarget reading;
 
   private Fuzz() {}
 
   public static void main(String[] arguments) throws Exception {
     String names =
-        Stream.of(Reading.values()).map(Reading::toString).collect(Collectors.joining("|"));
+        Stream.of(FuzzTarget.values()).map(FuzzTarget::toString).collect(Collectors.joining("|"));
     Matcher call =
         Pattern.compile("(" + names + ")? ?(?:--seconds[ =]([1-9][0-9]{0,5}))?")
             .matcher(String.join(" ", arguments));
@@ -34,7 +34,7 @@ public final class Fuzz {
     }
     String jazzer = fetch("jazzer") + File.pathSeparator + fetch("jazzer-api");
     boolean clean = true;
-    for (Reading target : Reading.values()) {
+    for (FuzzTarget target : FuzzTarget.values()) {
       if (call.group(1) == null || call.group(1).equals(target.toString())) {
         clean &= fuzz(target, jazzer, requireNonNullElse(call.group(2), "90"));
       }
@@ -59,7 +59,7 @@ public final class Fuzz {
     return jar;
   }
 
-  private static boolean fuzz(Reading target, String jazzer, String seconds) throws Exception {
+  private static boolean fuzz(FuzzTarget target, String jazzer, String seconds) throws Exception {
     Path folder = Files.createDirectories(WORK.resolve(target + "/corpus")).getParent();
     System.err.println("fuzz: " + target + ". What it finds goes to " + folder + "/found-*");
     return run(
@@ -91,17 +91,17 @@ public final class Fuzz {
 
   /** Jazzer calls this before it reads the corpus. */
   public static void fuzzerInitialize(String[] arguments) throws IOException {
-    reading = Reading.valueOf(arguments[0]);
+    reading = FuzzTarget.valueOf(arguments[0]);
     Path corpus = WORK.resolve(reading + "/corpus");
     for (int i = 0; i < reading.samples().size(); i++) {
       reading.read(reading.samples().get(i));
       Files.write(corpus.resolve("sample-" + i), reading.samples().get(i));
-      Files.write(corpus.resolve("recipe-" + i), Recipes.first(i));
+      Files.write(corpus.resolve("recipe-" + i), JsonMutator.first(i));
     }
   }
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    byte[] document = Recipes.follow(input, reading.samples());
+    byte[] document = JsonMutator.follow(input, reading.samples());
     try {
       reading.read(document);
     } catch (RuntimeException | Error finding) {

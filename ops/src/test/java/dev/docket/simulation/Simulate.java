@@ -50,12 +50,14 @@ public final class Simulate implements Callable<Integer> {
     if (!verbose) {
       QuietLogs.begin();
     }
-    var tally = new Tally();
+    var tally = new CoverageCounts();
     Path folder = Files.createTempDirectory("docket-simulation-");
     try (var postgres = new LocalPostgres()) {
       for (long next = seed; next < seed + rounds; next++) {
-        new Round(next, Round.Database.h2(folder.resolve("seed" + next)), tally).run(steps);
-        new Round(next, Round.Database.postgres(postgres.newDatabase()), tally).run(steps);
+        new SimulationRound(next, SimulationRound.Database.h2(folder.resolve("seed" + next)), tally)
+            .run(steps);
+        new SimulationRound(next, SimulationRound.Database.postgres(postgres.newDatabase()), tally)
+            .run(steps);
         System.err.println("Seed " + next + " kept the promise.");
       }
     } catch (AssertionError failure) {

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.bench.LocalPostgres;
-import dev.docket.simulation.checker.Checker;
 import dev.docket.simulation.checker.History;
 import dev.docket.simulation.checker.History.Call;
 import dev.docket.simulation.checker.History.Kind;
-import dev.docket.simulation.checker.Violation;
+import dev.docket.simulation.checker.HistoryViolation;
+import dev.docket.simulation.checker.SerializabilityChecker;
 import dev.docket.testing.Shared;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,14 +24,14 @@ import tools.jackson.databind.node.ObjectNode;
 /** A quick round on each database, and proof that the checker can say no. */
 class SimulationTest {
   private static final int STEPS = 500;
-  private static final Tally TALLY = new Tally();
+  private static final CoverageCounts TALLY = new CoverageCounts();
   private static QuietLogs quiet;
   private static History onH2;
 
   @BeforeAll
   static void simulateOnH2(@TempDir Path folder) {
     quiet = QuietLogs.begin();
-    onH2 = new Round(1, Round.Database.h2(folder), TALLY).run(STEPS);
+    onH2 = new SimulationRound(1, SimulationRound.Database.h2(folder), TALLY).run(STEPS);
   }
 
   @AfterAll
@@ -57,9 +57,10 @@ class SimulationTest {
     Shared.require(
         System.getenv("DOCKET_TEST_PG") != null,
         "set DOCKET_TEST_PG where PostgreSQL is installed, to simulate on it");
-    var tally = new Tally();
+    var tally = new CoverageCounts();
     try (var postgres = new LocalPostgres()) {
-      new Round(2, Round.Database.postgres(postgres.newDatabase()), tally).run(STEPS);
+      new SimulationRound(2, SimulationRound.Database.postgres(postgres.newDatabase()), tally)
+          .run(STEPS);
     }
     assertThat(tally.counts())
         .containsKeys(
@@ -89,7 +90,8 @@ class SimulationTest {
 
   @Test
   void theCheckerSeesAReturnWithNoDelivery() {
-    assertThatThrownBy(() -> Checker.check(new History(onH2.calls(), List.of(), onH2.log())))
+    assertThatThrownBy(
+            () -> SerializabilityChecker.check(new History(onH2.calls(), List.of(), onH2.log())))
         .hasMessageContaining("its receiver never said");
   }
 
@@ -110,8 +112,9 @@ class SimulationTest {
 
   private static void assertRefused(Call extra, String why) {
     List<Call> calls = Stream.concat(onH2.calls().stream(), Stream.of(extra)).toList();
-    assertThatThrownBy(() -> Checker.check(new History(calls, onH2.attempts(), onH2.log())))
-        .isInstanceOf(Violation.class)
+    assertThatThrownBy(
+            () -> SerializabilityChecker.check(new History(calls, onH2.attempts(), onH2.log())))
+        .isInstanceOf(HistoryViolation.class)
         .hasMessageContaining(why);
   }
 }

@@ -1,7 +1,7 @@
 package dev.docket.simulation;
 
-import dev.docket.json.Json;
-import dev.docket.readmodel.Foresight;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.simulation.checker.History.Kind;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,22 +31,25 @@ final class Workload {
   /** The length of a phase, in steps. Every third phase has little contention. */
   private static final int SPELL = 100;
 
-  private static final List<Fault.Step> COMMIT_STEPS =
-      List.of(Fault.Step.COMMIT, Fault.Step.LATE_COMMIT, Fault.Step.UNKNOWN_COMMIT);
+  private static final List<InjectedFault.Step> COMMIT_STEPS =
+      List.of(
+          InjectedFault.Step.COMMIT,
+          InjectedFault.Step.LATE_COMMIT,
+          InjectedFault.Step.UNKNOWN_COMMIT);
 
   private final Random random;
   private final Map<String, List<String>> accounts = new HashMap<>();
   private final Map<String, Integer> admissions = new HashMap<>();
-  private final List<Ask> keyed = new ArrayList<>();
+  private final List<SendRequest> keyed = new ArrayList<>();
   private int names;
   private int steps;
 
   /** One thing that a client does. Nodes are taken modulo their number. */
   sealed interface Step {}
 
-  record Ask(int node, Kind kind, String tenant, ObjectNode request) implements Step {}
+  record SendRequest(int node, Kind kind, String tenant, ObjectNode request) implements Step {}
 
-  record Arm(int node, Fault fault) implements Step {}
+  record InjectFault(int node, InjectedFault fault) implements Step {}
 
   record Restart(int node, boolean clean) implements Step {}
 
@@ -58,8 +61,8 @@ final class Workload {
   }
 
   /** What must be done, in order, before the rest makes sense. */
-  List<Ask> opening() {
-    List<Ask> asks = new ArrayList<>(List.of(deployment()));
+  List<SendRequest> opening() {
+    List<SendRequest> asks = new ArrayList<>(List.of(deployment()));
     asks.get(0).request().remove("ifGeneration");
     for (String tenant : TENANTS) {
       ObjectNode request = Json.object();
@@ -70,7 +73,7 @@ final class Workload {
       for (int i = 0; i < 4; i++) {
         request.withArrayProperty("commands").add(creation(newAccount(tenant)));
       }
-      asks.add(new Ask(0, Kind.EXECUTE, tenant, request));
+      asks.add(new SendRequest(0, Kind.EXECUTE, tenant, request));
     }
     return asks;
   }
@@ -88,17 +91,18 @@ final class Workload {
     int home = step / (3 * SPELL);
     int roll = random.nextInt(100);
     if (step % 8 == 0) {
-      return new PassTime(Foresight.CAUTION);
+      return new PassTime(SpeculationPolicy.BACK_OFF);
     } else if (roll < 2) {
       return any();
     } else if (roll < 5) {
-      return new Arm(home, new Fault(pick(COMMIT_STEPS), random.nextInt(4), chance(50)));
+      return new InjectFault(
+          home, new InjectedFault(pick(COMMIT_STEPS), random.nextInt(4), chance(50)));
     }
-    Ask ask =
+    SendRequest ask =
         roll < 9 && !keyed.isEmpty()
             ? repeat()
             : execution(TENANTS.get(0), 1, List.of("funds.deposit", "funds.transfer"));
-    return new Ask(home, ask.kind(), ask.tenant(), ask.request());
+    return new SendRequest(home, ask.kind(), ask.tenant(), ask.request());
   }
 
   private Step any() {
@@ -128,10 +132,10 @@ final class Workload {
     } else if (roll < 906) {
       return new Restart(node(), chance(20));
     }
-    return new Arm(node(), Fault.random(random));
+    return new InjectFault(node(), InjectedFault.random(random));
   }
 
-  private Ask execution(String tenant, int commands, List<String> actions) {
+  private SendRequest execution(String tenant, int commands, List<String> actions) {
     ObjectNode request = Json.object();
     for (int i = 0; i < commands; i++) {
       request
@@ -155,13 +159,13 @@ final class Workload {
   }
 
   /** A recent request again, which may still be in flight on another node. */
-  private Ask repeat() {
-    Ask earlier = recent();
+  private SendRequest repeat() {
+    SendRequest earlier = recent();
     ObjectNode request = earlier.request().deepCopy();
     if (request.has("atomicity") && chance(70)) {
       request.put("resume", true);
     }
-    return new Ask(node(), earlier.kind(), earlier.tenant(), request);
+    return new SendRequest(node(), earlier.kind(), earlier.tenant(), request);
   }
 
   /**
@@ -199,7 +203,7 @@ final class Workload {
     return chance(4) ? command.put("ifVersion", random.nextInt(1, 6)) : command;
   }
 
-  private Ask deployment() {
+  private SendRequest deployment() {
     ObjectNode request = admission("");
     return ask(
         Kind.DEPLOY,
@@ -220,8 +224,8 @@ final class Workload {
     return request;
   }
 
-  private Ask ask(Kind kind, String tenant, ObjectNode request) {
-    var ask = new Ask(node(), kind, tenant, request);
+  private SendRequest ask(Kind kind, String tenant, ObjectNode request) {
+    var ask = new SendRequest(node(), kind, tenant, request);
     if (request.has("idempotencyKey")) {
       keyed.add(ask);
     }
@@ -238,7 +242,7 @@ final class Workload {
     return id;
   }
 
-  private Ask recent() {
+  private SendRequest recent() {
     return keyed.get(Math.max(0, keyed.size() - 1 - random.nextInt(chance(50) ? 2 : 30)));
   }
 
@@ -247,7 +251,7 @@ final class Workload {
   }
 
   private int node() {
-    return random.nextInt(Round.NODES_ON_POSTGRES);
+    return random.nextInt(SimulationRound.NODES_ON_POSTGRES);
   }
 
   private boolean chance(int percent) {

@@ -18,10 +18,10 @@ import tools.jackson.databind.JsonNode;
  */
 final class SerialOrder {
   /** The world after each unit of work, by the unit's last position. */
-  final NavigableMap<Long, World> worlds = new TreeMap<>(Map.of(0L, new World()));
+  final NavigableMap<Long, ModelState> worlds = new TreeMap<>(Map.of(0L, new ModelState()));
 
   /** By {@code source}, which is unique to a call, what each call that is in the log came to. */
-  final Map<String, World.Record> executed = new HashMap<>();
+  final Map<String, ModelState.Record> executed = new HashMap<>();
 
   /** By key, where each graph and program was admitted. */
   final Map<String, Long> admitted = new HashMap<>();
@@ -30,7 +30,7 @@ final class SerialOrder {
   final Map<String, Boolean> returned = new HashMap<>();
 
   private final Map<String, Call> sent = new HashMap<>();
-  private World world;
+  private ModelState world;
   private long position;
 
   SerialOrder(History history) {
@@ -45,14 +45,14 @@ final class SerialOrder {
                     call));
     Map<String, Entry> unit = new HashMap<>();
     for (Entry entry : history.log()) {
-      Violation.unless(entry.position() == ++position, "The log has a gap", entry);
+      HistoryViolation.unless(entry.position() == ++position, "The log has a gap", entry);
       unit.put(entry.type(), entry);
       if (entry.metadata().path("left").asInt(0) == 0) {
         take(unit);
         unit.clear();
       }
     }
-    Violation.unless(unit.isEmpty(), "The log ends inside a unit of work", unit);
+    HistoryViolation.unless(unit.isEmpty(), "The log ends inside a unit of work", unit);
   }
 
   private void take(Map<String, Entry> unit) {
@@ -63,7 +63,7 @@ final class SerialOrder {
       JsonNode request = admit(unit.get("deployment.receipt"), world.programs);
       world.limit = request.path("limit").asInt();
       world.capped = request.path("capped").asBoolean();
-      Violation.unless(
+      HistoryViolation.unless(
           !(world.capped && world.exceedsCap()),
           "A program was deployed over data that breaks it",
           request);
@@ -78,10 +78,12 @@ final class SerialOrder {
 
   private JsonNode admit(Entry receipt, List<String> generations) {
     String key = receipt.payload().path("key").asString();
-    Violation.unless(sent.containsKey(key), "Something was admitted that nobody sent", receipt);
-    Violation.unless(admitted.put(key, position) == null, "A key was admitted twice", receipt);
+    HistoryViolation.unless(
+        sent.containsKey(key), "Something was admitted that nobody sent", receipt);
+    HistoryViolation.unless(
+        admitted.put(key, position) == null, "A key was admitted twice", receipt);
     JsonNode request = sent.get(key).request();
-    Violation.unless(
+    HistoryViolation.unless(
         request.path("ifGeneration").asInt(generations.size()) == generations.size(),
         "ifGeneration did not hold",
         request,
@@ -95,10 +97,10 @@ final class SerialOrder {
     String id = seed.stream().substring(seed.stream().lastIndexOf('/') + 1);
     Instant now = Instant.parse(seed.payload().path("at").asString());
     boolean returns = source.startsWith("effect:");
-    Violation.unless(
+    HistoryViolation.unless(
         returns || sent.containsKey(source), "The log holds a request that nobody sent", seed);
     JsonNode request = returns ? seed.payload().path("request") : sent.get(source).request();
-    Violation.unless(
+    HistoryViolation.unless(
         !executed.containsKey(source),
         "A request was applied twice",
         request,
@@ -108,8 +110,8 @@ final class SerialOrder {
       takeReturn(seed, request.at("/commands/0"), now);
     }
     List<String> slot = List.of(seed.tenant(), request.path("idempotencyKey").asString(""));
-    World.Record earlier = world.records.get(slot);
-    Violation.unless(
+    ModelState.Record earlier = world.records.get(slot);
+    HistoryViolation.unless(
         earlier == null
             || (earlier.isResumedBy(request)
                 && earlier.id().equals(id)
@@ -118,13 +120,13 @@ final class SerialOrder {
         earlier,
         request);
     List<Long> before = earlier == null ? List.of() : earlier.versions();
-    World.Record record =
+    ModelState.Record record =
         world.execute(
-            seed.tenant(), request, now, new World.Record(id, position, null, "", "", before));
-    Violation.unless(
+            seed.tenant(), request, now, new ModelState.Record(id, position, null, "", "", before));
+    HistoryViolation.unless(
         journal.path("status").asString().equals(record.status())
             && journal.at("/error/code").asString("").equals(record.code())
-            && World.Record.versionsIn(journal)
+            && ModelState.Record.versionsIn(journal)
                 .equals(record.versions().subList(before.size(), record.versions().size())),
         "A decision does not follow from those before it",
         "model: " + record,
@@ -137,19 +139,19 @@ final class SerialOrder {
 
   /** A return is spent whether or not its action then commits. */
   private void takeReturn(Entry seed, JsonNode command, Instant now) {
-    Books books = world.books(seed.tenant()).copy();
+    TenantModel books = world.books(seed.tenant()).copy();
     world.books.put(seed.tenant(), books);
     String slip = command.at("/payload/slip").asString();
     String action = command.path("action").asString();
     if (action.endsWith("expire")) {
-      Books.Timer timer = books.timers.remove(slip);
-      Violation.unless(
+      TenantModel.Timer timer = books.timers.remove(slip);
+      HistoryViolation.unless(
           timer != null && !now.isBefore(timer.due()),
           "A timer fired early, twice or after its cancellation",
           timer,
           seed);
     } else {
-      Violation.unless(
+      HistoryViolation.unless(
           books.payments.remove(slip), "An effect returned twice, or was never planned", seed);
       returned.put(slip, action.endsWith("settle"));
     }

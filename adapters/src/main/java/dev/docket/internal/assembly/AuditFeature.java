@@ -1,0 +1,69 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.action.GetOrigins;
+import dev.docket.audit.GetCausalChain;
+import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.ReplayRecords;
+import dev.docket.audit.SearchRecords;
+import dev.docket.graph.GraphVerifier;
+import dev.docket.internal.admission.verifier.ProfileVerifier;
+import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.projection.audit.InstanceHistoryReader;
+import dev.docket.internal.projection.audit.OriginReader;
+import dev.docket.internal.projection.audit.RecordIndex;
+import dev.docket.internal.projection.audit.RecordSearch;
+import dev.docket.internal.projection.engine.AsyncReadModel;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.history.HistoryReadModel;
+import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.support.Router;
+import dev.docket.link.Installed;
+import dev.docket.runtime.DocketSettings;
+import java.util.List;
+import java.util.Optional;
+
+/** Wires up the audit queries: search, histories, causal chains and replay. */
+public final class AuditFeature {
+  /** A replay's instances may take one part in this many of the heap. */
+  private static final int HEAP_PARTS = 6;
+
+  private final Engine engine;
+  private final RecordIndex index;
+  private final AsyncReadModelRunner asyncModels;
+
+  public AuditFeature(Engine engine) {
+    this.engine = engine;
+    index = new RecordIndex(engine.programs());
+    asyncModels = new AsyncReadModelRunner(engine.store(), engine.programs(), models(index));
+  }
+
+  static List<AsyncReadModel> models(RecordIndex index) {
+    return List.of(index, HistoryReadModel.MODEL);
+  }
+
+  public AsyncReadModelRunner trailing() {
+    return asyncModels;
+  }
+
+  /** Registers the queries, and returns what answers replays. */
+  public Replayer serve(Router router, DocketSettings settings, Installed installed) {
+    var search = new RecordSearch(engine.store(), engine.programs(), asyncModels, index);
+    router.on(SearchRecords.class, search::search);
+    router.on(GetCausalChain.class, search::chain);
+    router.on(GetOrigins.class, new OriginReader(engine.store())::read);
+    router.on(
+        GetInstanceHistory.class,
+        new InstanceHistoryReader(engine.store(), engine.programs())::read);
+    Optional<GraphVerifier> given = settings.adapters(GraphVerifier.class).stream().findFirst();
+    var replayer =
+        new Replayer(
+            engine.store(),
+            engine.programs(),
+            new ProgramVerifier(installed, Long.MAX_VALUE), // A proposal stores no evidence.
+            recorded -> given.orElseGet(() -> new ProfileVerifier(recorded)),
+            Runtime.getRuntime().maxMemory() / HEAP_PARTS);
+    router.on(ReplayRecords.class, query -> replayer.replay(query, ProgressListener.NONE));
+    return replayer;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.action.RecordExplanation;
+import dev.docket.delivery.Targets;
+import dev.docket.effect.CancelEffect;
+import dev.docket.effect.EffectSummary;
+import dev.docket.effect.ExplainEffect;
+import dev.docket.effect.ListEffects;
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.effect.RetryEffect;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.delivery.EffectAdapterRegistry;
+import dev.docket.internal.delivery.OutboxDispatcher;
+import dev.docket.internal.delivery.adapter.ActionAdapter;
+import dev.docket.internal.delivery.adapter.EmailAdapter;
+import dev.docket.internal.delivery.adapter.ObjectAdapter;
+import dev.docket.internal.delivery.adapter.RealtimeAdapter;
+import dev.docket.internal.delivery.adapter.WebhookAdapter;
+import dev.docket.internal.delivery.adapter.WorkflowAdapter;
+import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.effect.EffectHistory;
+import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.effect.EffectState;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
+import dev.docket.internal.projection.outbox.OutboxReader;
+import dev.docket.internal.support.Router;
+import dev.docket.port.EffectAdapter;
+import dev.docket.runtime.DocketSettings;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires up effects: their adapters, the dispatcher, and what operators can ask. */
+public final class EffectFeature implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EffectFeature.class);
+
+  private final ReadStore store;
+  private final boolean storeIsShared;
+  private final OutboxDispatcher dispatcher;
+  private final EffectAdapterRegistry adapterRegistry;
+  private final RealtimeBroadcaster broadcasts;
+
+  public EffectFeature(
+      DocketSettings settings,
+      Engine engine,
+      Router router,
+      EffectAdapterRegistry adapterRegistry,
+      ActionFeature actions) {
+    this.store = engine.store();
+    this.storeIsShared = engine.vendor().isShared();
+    this.adapterRegistry = adapterRegistry;
+    var writer =
+        new EffectService(
+            engine.writer(),
+            DecisionViews.of(engine.live()),
+            actions.writer(),
+            actions.recorder(),
+            settings.clock());
+    var envelopes = new EffectEnvelopeCache(store);
+    dispatcher = new OutboxDispatcher(store, writer, envelopes, adapterRegistry, settings.clock());
+    actions.afterPlanning(dispatcher::wake);
+    broadcasts = new RealtimeBroadcaster(store, envelopes);
+    router.on(ReadBroadcasts.class, broadcasts::read);
+    router.on(
+        ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
+    router.on(ExplainEffect.class, this::explain);
+    router.onAsync(
+        RetryEffect.class,
+        command -> writer.retry(command).thenApply(state -> changed(command.effectId(), state)));
+    router.onAsync(
+        CancelEffect.class,
+        command -> writer.cancel(command).thenApply(state -> changed(command.effectId(), state)));
+  }
+
+  public static EffectAdapterRegistry switchboard(DocketSettings settings, Router router) {
+    return new EffectAdapterRegistry(
+        List.of(
+            new WebhookAdapter(Clock.systemUTC()),
+            new ActionAdapter(),
+            new EmailAdapter(),
+            new ObjectAdapter(Clock.systemUTC()),
+            new WorkflowAdapter(
+                router.trusted(),
+                tenant -> Actor.of(Roles.SYSTEM, tenant, Roles.SYSTEM, Roles.OPERATOR)),
+            new RealtimeAdapter()),
+        settings.adapters(EffectAdapter.class),
+        Targets.merge(settings.adapters(Targets.class)));
+  }
+
+  public void start() {
+    store.read(ReadSnapshot::program).blueprint().actions().values().stream()
+        .flatMap(action -> action.effects().stream())
+        .flatMap(
+            effect ->
+                adapterRegistry
+                    .obstacle(effect)
+                    .map(
+                        reason ->
+                            "Requests that plan " + effect.token() + " will be refused: " + reason)
+                    .stream())
+        .distinct()
+        .forEach(LOG::warn);
+    if (!storeIsShared) {
+      dispatcher.reclaimLeases();
+    }
+    dispatcher.start();
+  }
+
+  public Optional<Instant> deliverDue() {
+    return dispatcher.deliverDue();
+  }
+
+  public void stop() {
+    dispatcher.stop();
+  }
+
+  public RealtimeBroadcaster broadcasts() {
+    return broadcasts;
+  }
+
+  private RecordExplanation.Effect explain(ExplainEffect query) {
+    query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
+    return store.read(
+        snapshot ->
+            EffectHistory.read(
+                snapshot.log(), LogFormat.CODEC, query.actor().tenant(), query.effectId()));
+  }
+
+  private EffectSummary changed(String effectId, EffectState state) {
+    dispatcher.wake();
+    return EffectSummary.of(effectId, state);
+  }
+
+  @Override
+  public void close() {
+    broadcasts.close();
+    dispatcher.close();
+  }
+}

@@ -1,0 +1,170 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.internal.delivery.subscription.LogEventSource;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.writer.AggregateCache;
+import dev.docket.internal.log.writer.AggregateRepositories;
+import dev.docket.internal.log.writer.Sequencer;
+import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.engine.Rebuilder;
+import dev.docket.internal.projection.engine.SpeculationPolicy;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.store.Database;
+import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.Health;
+import dev.docket.internal.store.JdbcBatchStore;
+import dev.docket.internal.store.JdbcStore;
+import dev.docket.internal.store.LogStorageEngine;
+import dev.docket.internal.support.Faults;
+import dev.docket.runtime.DocketSettings;
+import java.time.Duration;
+import java.util.List;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
+import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Assembles the log, the writer and the read models, which every feature is built on. Axon is wired
+ * by hand, because its configurer would load modules that report usage to its vendor.
+ */
+public final class Engine implements AutoCloseable {
+  /** Longer than any batch should take, even one that waits for a frozen node to lose the head. */
+  private static final Duration STUCK_AFTER = Duration.ofSeconds(15);
+
+  private final Database database;
+  private final ProgramCache programs = new ProgramCache();
+  private final JdbcStore store;
+  private final WriterReadModels live;
+  private final JdbcBatchStore batch;
+
+  private final AggregateCache cache;
+  private final AggregateRepositories aggregates;
+  private final Sequencer sequencer;
+  private final WriterGateway writer;
+  private final Rebuilder rebuilder;
+  private final StoreHealthMonitor healthMonitor;
+  private final CloseStack closers = new CloseStack();
+
+  private record DropSnapshots() implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  /** Opens the log, starts the writer, and fills any read model that is missing. */
+  public Engine(DocketSettings settings, List<ReadModel<?>> models) {
+    database = Database.open(settings.location(), settings.connections());
+    closers.add(database::close);
+    try {
+      store = new JdbcStore(database, programs);
+      live = new WriterReadModels(models, programs, new SpeculationPolicy(settings.clock()));
+      cache = new AggregateCache(settings.cachedAggregates());
+      batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
+      closers.add(batch::close);
+      EmbeddedEventStore events =
+          EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch)).build();
+      closers.add(events::shutDown);
+      aggregates = new AggregateRepositories(events, cache, batch::takeLock);
+      sequencer = new Sequencer(batch, settings.queueLength());
+      writer = new WriterGateway(sequencer);
+      rebuilder = new Rebuilder(store, writer, live);
+      healthMonitor = new StoreHealthMonitor(store, writer, batch, live);
+      writer.handle(
+          DropSnapshots.class,
+          command -> {
+            batch.dropSnapshots();
+            return true;
+          });
+      sequencer.start();
+      closers.add(sequencer::close);
+      rebuilder.repair(
+          settings.adapters(ProgressListener.class).stream()
+              .findFirst()
+              .orElseGet(LoggedProgress::new));
+      healthMonitor.start();
+      closers.add(healthMonitor::close);
+    } catch (RuntimeException | Error failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  public DatabaseVendor vendor() {
+    return database.vendor();
+  }
+
+  public ReadStore store() {
+    return store;
+  }
+
+  public ProgramCache programs() {
+    return programs;
+  }
+
+  /** For handlers on the writer's thread alone. */
+  public WriterReadModels live() {
+    return live;
+  }
+
+  public AggregateRepositories aggregates() {
+    return aggregates;
+  }
+
+  public WriterGateway writer() {
+    return writer;
+  }
+
+  public Sequencer sequencer() {
+    return sequencer;
+  }
+
+  public Rebuilder rebuilder() {
+    return rebuilder;
+  }
+
+  /** Drops the aggregates' snapshots, and fills read models again from the log. */
+  public void rebuild(List<ReadModel<?>> models, ProgressListener progress) {
+    Faults.await(writer.send(new DropSnapshots()));
+    rebuilder.rebuild(models, progress);
+  }
+
+  /** Every durable event, for an Axon streaming processor. */
+  public StreamableMessageSource<TrackedEventMessage<?>> events() {
+    return LogEventSource.ofAll(store);
+  }
+
+  public Health health() {
+    return health(STUCK_AFTER);
+  }
+
+  Health health(Duration stuckAfter) {
+    return new Health(
+        healthMonitor.storeAnswers(),
+        sequencer.isRunning()
+            && healthMonitor.mayWrite()
+            && !batch.isFailing()
+            && sequencer.busyFor().compareTo(stuckAfter) < 0,
+        store.tail().lastRewind());
+  }
+
+  AggregateCache cache() {
+    return cache;
+  }
+
+  @Nullable Program lastProgram() {
+    return store.lastProgram();
+  }
+
+  /** Finishes the commands that are waiting, then closes the database. */
+  @Override
+  public void close() {
+    closers.close();
+  }
+}

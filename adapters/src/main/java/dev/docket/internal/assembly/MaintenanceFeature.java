@@ -1,0 +1,126 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.log.proof.LogDamageException;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.store.LogVerifier;
+import dev.docket.internal.store.StoredLog;
+import dev.docket.internal.support.Router;
+import dev.docket.maintenance.GetJob;
+import dev.docket.maintenance.Job;
+import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartVerification;
+import dev.docket.maintenance.TakeCheckpoint;
+import dev.docket.maintenance.VerifyLog;
+import dev.docket.port.EvidenceStore;
+import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Verification;
+import dev.docket.runtime.CheckpointKey;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.io.OutputStream;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Wires up verification, checkpoints, rebuilds and export. These cover all tenants. */
+public final class MaintenanceFeature implements AutoCloseable {
+  private final DocketSettings settings;
+  private final Engine engine;
+  private final AsyncReadModelRunner asyncModels;
+  private final @Nullable EvidenceStore evidence;
+  private final JobRunner jobs;
+
+  public MaintenanceFeature(
+      DocketSettings settings, Engine engine, AsyncReadModelRunner asyncModels, Router router) {
+    this.asyncModels = asyncModels;
+    this.settings = settings;
+    this.engine = engine;
+    evidence = settings.adapters(EvidenceStore.class).stream().findFirst().orElse(null);
+    jobs = new JobRunner(engine.store());
+    router.on(VerifyLog.class, this::verify);
+    router.on(StartVerification.class, this::startVerification);
+    router.on(StartRebuild.class, this::startRebuild);
+    router.on(GetJob.class, this::job);
+    router.on(TakeCheckpoint.class, this::checkpoint);
+  }
+
+  public void export(Actor actor, OutputStream out) {
+    actor.require(Roles.ADMIN);
+    long durable = engine.store().read(ReadSnapshot::position);
+    engine
+        .store()
+        .runJob(
+            connection -> {
+              new StoredLog(connection, evidence).export(durable, out);
+              return durable;
+            });
+  }
+
+  private Verification verify(VerifyLog query) {
+    checkVerifyRequest(query.actor(), query.checkpoint(), query.publicKey());
+    return verify(query.checkpoint(), ProgressListener.NONE);
+  }
+
+  private Job startVerification(StartVerification command) {
+    checkVerifyRequest(command.actor(), command.checkpoint(), command.publicKey());
+    return jobs.start("verify", progress -> Optional.of(verify(command.checkpoint(), progress)));
+  }
+
+  private Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
+    return new LogVerifier(
+            engine.store(), DocketRuntime.MODELS, asyncModels.models(), evidence, progress)
+        .verify(checkpoint);
+  }
+
+  private static void checkVerifyRequest(
+      Actor actor, @Nullable Checkpoint checkpoint, @Nullable String key) {
+    actor.require(Roles.ADMIN);
+    if (checkpoint == null && key != null) {
+      throw ErrorCode.REQUEST_INVALID.refusal("A publicKey needs a checkpoint to check.");
+    }
+    try {
+      if (checkpoint != null) {
+        checkpoint.requireSigned(key);
+      }
+    } catch (LogDamageException unsigned) {
+      throw ErrorCode.REQUEST_INVALID.refusal(unsigned.finding().message());
+    }
+  }
+
+  private Job startRebuild(StartRebuild command) {
+    command.actor().require(Roles.ADMIN);
+    var rebuild = new RebuildTask(engine, asyncModels, command.projections());
+    return jobs.start(
+        "rebuild",
+        progress -> {
+          rebuild.run(progress);
+          return Optional.empty();
+        });
+  }
+
+  private Job job(GetJob query) {
+    query.actor().require(Roles.ADMIN);
+    return jobs.find(query.jobId());
+  }
+
+  private Checkpoint checkpoint(TakeCheckpoint query) {
+    query.actor().require(Roles.ADMIN);
+    CheckpointKey key =
+        settings.adapters(CheckpointKey.class).stream()
+            .findFirst()
+            .orElseThrow(
+                () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
+    return engine
+        .store()
+        .read(snapshot -> key.sign(snapshot.log(), snapshot.position(), settings.clock()));
+  }
+
+  @Override
+  public void close() {
+    jobs.close();
+  }
+}

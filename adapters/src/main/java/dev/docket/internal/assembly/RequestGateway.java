@@ -1,0 +1,86 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
+import dev.docket.api.Query;
+import dev.docket.api.Request;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.internal.json.JsonWeight;
+import dev.docket.internal.projection.engine.QueryPermit;
+import dev.docket.internal.support.Correlation;
+import dev.docket.internal.support.TenantLimiter;
+import dev.docket.internal.transport.RateLimiter;
+import dev.docket.runtime.RateLimits;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The entry point of every request, whatever its transport. It applies the caller's rate limit and
+ * the limit on concurrent queries, sets the correlation id for logging, and records the meters.
+ */
+public final class RequestGateway implements Docket {
+  /** Fewer than the readers' pool holds, since effects and watches read too. */
+  private static final int MAX_CONCURRENT_QUERIES = 10;
+
+  private static final Duration READER_WAIT = Duration.ofSeconds(5);
+
+  private final Docket router;
+  private final RequestMeters requests;
+  private final TenantLimiter readers;
+  private final RateLimiter rateLimiter;
+
+  public RequestGateway(
+      Docket router, NodeMeters meters, RequestMeters requests, RateLimits limits) {
+    rateLimiter = new RateLimiter(limits);
+    this.router = router;
+    this.requests = requests;
+    readers =
+        meters.watch(
+            "readers",
+            new TenantLimiter(MAX_CONCURRENT_QUERIES, "Too many queries are running. Try again."));
+  }
+
+  @Override
+  public <R> CompletableFuture<R> submit(Request<R> request) {
+    long arrivedNanos = System.nanoTime();
+    String correlationId =
+        request instanceof ExecuteActions execute
+            ? execute.request().lineage().correlationId()
+            : null;
+    return Correlation.during(correlationId, () -> admitAndRoute(request))
+        .whenComplete(
+            (answer, failure) ->
+                requests.record(request, answer, failure, System.nanoTime() - arrivedNanos));
+  }
+
+  /** A query runs on the calling thread, so its reader slot is released when the router returns. */
+  private <R> CompletableFuture<R> admitAndRoute(Request<R> request) {
+    Actor actor = request.actor();
+    if (actor == null) {
+      return router.submit(request);
+    }
+    try {
+      rateLimiter.admit(actor, request instanceof ExecuteActions execute ? bytes(execute) : 0);
+      return request instanceof Query
+          ? QueryPermit.hold(
+              () -> readers.acquire(actor.tenant(), 1, READER_WAIT), () -> router.submit(request))
+          : router.submit(request);
+    } catch (RefusedException overloaded) {
+      return CompletableFuture.failedFuture(overloaded);
+    }
+  }
+
+  /** Estimates how many bytes the request may add to the log. */
+  private static long bytes(ExecuteActions execute) {
+    long bytes = 0;
+    for (ActionCommand command : execute.request().commands()) {
+      bytes += JsonWeight.of(command.payload());
+      for (ActionCommand.Attachment document : command.evidence().values()) {
+        bytes += document.base64().length();
+      }
+    }
+    return bytes;
+  }
+}

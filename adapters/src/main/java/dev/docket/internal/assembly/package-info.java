@@ -1,0 +1,5 @@
+/** Puts a Docket together, with no framework: the log, the writer, and each feature's handlers. */
+@NullMarked
+package dev.docket.internal.assembly;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.docket.internal.assembly.spring;
+
+import dev.docket.api.Command;
+import dev.docket.api.Query;
+import dev.docket.api.Request;
+import dev.docket.runtime.DocketRuntime;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import org.axonframework.commandhandling.CommandBus;
+import org.axonframework.common.Registration;
+import org.axonframework.messaging.Message;
+import org.axonframework.queryhandling.QueryBus;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.core.ResolvableType;
+
+/**
+ * Handles Docket's public commands and queries on the application's buses, if it has any. A handler
+ * holds no lock and waits for its own answer alone, so callers on many threads share a commit.
+ */
+public final class BusSubscriptions implements SmartInitializingSingleton, DisposableBean {
+  private final DocketRuntime docket;
+  private final ObjectProvider<CommandBus> commands;
+  private final ObjectProvider<QueryBus> queries;
+  private final List<Registration> registrations = new ArrayList<>();
+
+  public BusSubscriptions(
+      DocketRuntime docket, ObjectProvider<CommandBus> commands, ObjectProvider<QueryBus> queries) {
+    this.docket = docket;
+    this.commands = commands;
+    this.queries = queries;
+  }
+
+  @Override
+  public void afterSingletonsInstantiated() {
+    for (Class<?> type : docket.requestTypes()) {
+      if (Command.class.isAssignableFrom(type)) {
+        commands.ifAvailable(bus -> registrations.add(bus.subscribe(type.getName(), this::handle)));
+      } else if (Query.class.isAssignableFrom(type)) {
+        queries.ifAvailable(
+            bus ->
+                registrations.add(bus.subscribe(type.getName(), answerType(type), this::handle)));
+      }
+    }
+  }
+
+  private Object handle(Message<?> message) {
+    return docket.call((Request<?>) message.getPayload());
+  }
+
+  private static Type answerType(Class<?> request) {
+    ResolvableType answer = ResolvableType.forClass(request).as(Request.class).getGeneric();
+    return answer.hasGenerics()
+        ? ResolvableType.forClassWithGenerics(
+                answer.toClass(), answer.resolveGenerics(Object.class))
+            .getType()
+        : answer.toClass();
+  }
+
+  @Override
+  public void destroy() {
+    registrations.forEach(Registration::cancel);
+  }
+}

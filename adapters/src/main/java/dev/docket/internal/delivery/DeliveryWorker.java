@@ -1,0 +1,98 @@
+package dev.docket.internal.delivery;
+
+import dev.docket.error.RefusedException;
+import dev.docket.internal.effect.EffectEnvelope;
+import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
+import dev.docket.internal.projection.outbox.OutboxReader;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
+import dev.docket.port.Delivery;
+import dev.docket.port.Outcome;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Takes one effect through its next step: lease it, attempt it, record the outcome, and send its
+ * return action. It blocks until each commit is durable.
+ */
+final class DeliveryWorker implements AutoCloseable {
+  /**
+   * How often recording an outcome is tried while the writer is busy or down. After that the lease
+   * expires, and the effect is sent again.
+   */
+  private static final int MAX_SETTLE_TRIES = 20;
+
+  private static final Duration SETTLE_PAUSE = Duration.ofMillis(250);
+
+  private final EffectService writer;
+  private final EffectEnvelopeCache envelopes;
+  private final Clock clock;
+  private final ScheduledThreadPoolExecutor timeouts =
+      new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
+
+  DeliveryWorker(EffectService writer, EffectEnvelopeCache envelopes, Clock clock) {
+    this.writer = writer;
+    this.envelopes = envelopes;
+    this.clock = clock;
+    timeouts.setRemoveOnCancelPolicy(true);
+  }
+
+  void deliver(OutboxReader.Item effect, DeliveryRoute route) {
+    EffectEnvelope envelope = envelopes.of(effect);
+    EffectService.Lease lease =
+        Faults.await(writer.lease(effect.tenant(), effect.effectId(), route.lease())).orElse(null);
+    if (lease == null) {
+      return;
+    }
+    // If the lease was slow to commit, the attempt must still end well before it does.
+    Duration left =
+        Duration.between(clock.instant(), lease.until())
+            .minus(DeliveryRoute.LEASE_MARGIN.dividedBy(2));
+    if (left.compareTo(route.timeout().dividedBy(2)) < 0) {
+      return;
+    }
+    Delivery delivery =
+        envelope.delivery(route.target(), lease, Collections.min(List.of(left, route.timeout())));
+    settle(envelope, lease.attempt(), AdapterInvoker.invoke(route.adapter(), delivery, timeouts));
+  }
+
+  void releaseLease(OutboxReader.Item effect) {
+    Faults.await(
+        writer.interrupt(
+            effect.tenant(), effect.effectId(), effect.state().progress().tally().begun()));
+  }
+
+  void sendReturn(OutboxReader.Item effect) {
+    Faults.await(writer.sendReturn(envelopes.of(effect)));
+  }
+
+  private void settle(EffectEnvelope envelope, int attempt, Outcome outcome) {
+    for (int tries = 1; ; tries++) {
+      try {
+        CompletableFuture<?> settled = writer.settle(envelope, attempt, outcome);
+        // Queued right behind the outcome, a return shares its commit. If none is due, this does
+        // nothing.
+        CompletableFuture<?> returned =
+            envelope.planned().scope() == null ? settled : writer.sendReturn(envelope);
+        Faults.await(CompletableFuture.allOf(settled, returned));
+        return;
+      } catch (RefusedException refused) {
+        if (tries == MAX_SETTLE_TRIES || !refused.problem().retryable()) {
+          throw refused;
+        }
+        LockSupport.parkNanos(SETTLE_PAUSE.toNanos());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    timeouts.shutdownNow();
+  }
+}

@@ -1,0 +1,218 @@
+package dev.docket.internal.delivery.adapter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.internal.json.Json;
+import dev.docket.link.Installed;
+import dev.docket.port.Delivery;
+import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
+import dev.docket.port.Target;
+import jakarta.mail.Address;
+import jakarta.mail.AuthenticationFailedException;
+import jakarta.mail.Message;
+import jakarta.mail.MessagingException;
+import jakarta.mail.SendFailedException;
+import jakarta.mail.Session;
+import jakarta.mail.Transport;
+import jakarta.mail.internet.InternetAddress;
+import jakarta.mail.internet.MimeMessage;
+import java.util.Date;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
+import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Sends a plain-text message by SMTP. Its Message-ID comes from the effect's id, so a mailbox can
+ * tell a repeat.
+ */
+public final class EmailAdapter implements EffectAdapter {
+  private static final int MAX_SUBJECT_LENGTH = 900;
+  private static final int AUTHENTICATION_REQUIRED = 530;
+
+  /** For one recipient this means a full mailbox or too many recipients. Both are temporary. */
+  private static final int STORAGE_EXCEEDED = 552;
+
+  private static final Map<String, Integer> PORTS = Map.of("starttls", 587, "tls", 465, "none", 25);
+
+  @Override
+  public String name() {
+    return "email@1";
+  }
+
+  @Override
+  public Installed.EffectAdapter declaration() {
+    return new Installed.EffectAdapter(
+        true, false, List.of("to", "subject"), List.of("text", "cc", "bcc", "replyTo"));
+  }
+
+  @Override
+  public Map<String, Object> features() {
+    return Map.of("maxRecipients", EmailRecipients.MAX);
+  }
+
+  @Override
+  public Optional<String> obstacle(Target target) {
+    return target
+        .missing("host", "from")
+        .or(
+            () -> {
+              if (!PORTS.containsKey(security(target))) {
+                return Optional.of(target.key("security") + " must be starttls, tls or none.");
+              }
+              if (target
+                  .get("port")
+                  .filter(
+                      port -> !port.matches("[1-9][0-9]{0,4}") || Integer.parseInt(port) > 0xffff)
+                  .isPresent()) {
+                return Optional.of(target.key("port") + " must be a port number.");
+              }
+              if (MailboxParser.parse(target.require("from")).isEmpty()) {
+                return Optional.of(target.key("from") + " must be one address.");
+              }
+              return target.get("username").flatMap(given -> target.missing("password"));
+            });
+  }
+
+  @Override
+  public Outcome deliver(Delivery delivery) throws MessagingException {
+    Optional<String> violation = checkPayload(delivery);
+    if (violation.isPresent()) {
+      return Outcome.permanent("PAYLOAD_INVALID", violation.get());
+    }
+    Target target = delivery.target();
+    Session session = Session.getInstance(properties(target));
+    MimeMessage message = compose(session, delivery);
+    var recipients = new EmailRecipients(delivery);
+    if (recipients.pending().length > 0) {
+      try (Transport smtp = session.getTransport("smtp")) {
+        smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
+        send(smtp, message, recipients);
+      } catch (MessagingException failed) {
+        if (recipients.pending().length
+            > 0) { // A failure to close the connection does not undo a send.
+          return connectionFailure(failed);
+        }
+      }
+    }
+    JsonNode result = Json.object().put("messageId", message.getMessageID());
+    return recipients.failure().orElse(new Outcome.Delivered(result));
+  }
+
+  private static Optional<String> checkPayload(Delivery delivery) {
+    if (!EmailRecipients.areWithinLimits(delivery)) {
+      return Optional.of("A message needs 1 to " + EmailRecipients.MAX + " recipients.");
+    }
+    if (EmailRecipients.listed(delivery, "replyTo").contains(Optional.empty())) {
+      return Optional.of("replyTo must be one address or a list of them.");
+    }
+    return Stream.of("subject", "text")
+        .filter(key -> delivery.payload().path(key).isContainer())
+        .findFirst()
+        .map(key -> key + " must be text.");
+  }
+
+  /** The server's messages may name the server or its users, so only its reply codes are kept. */
+  private static void send(Transport smtp, MimeMessage message, EmailRecipients recipients)
+      throws MessagingException {
+    try {
+      smtp.sendMessage(message, recipients.pending());
+      recipients.accept(recipients.pending());
+    } catch (SendFailedException failed) {
+      recipients.accept(requireNonNullElse(failed.getValidSentAddresses(), new Address[0]));
+      for (Throwable cause = failed; cause != null; cause = cause.getCause()) {
+        if (cause instanceof SMTPAddressFailedException one && one.getReturnCode() >= 400) {
+          int code = one.getReturnCode();
+          recipients.refuse(refusal(code, code == STORAGE_EXCEEDED), one.getAddress());
+        }
+      }
+      if (failed instanceof SMTPSendFailedException all && all.getReturnCode() >= 400) {
+        boolean ofSender = all.getCommand().startsWith("MAIL");
+        recipients.refuse(refusal(all.getReturnCode(), ofSender), recipients.pending());
+      }
+      if (recipients.pending().length > 0) {
+        throw failed;
+      }
+    }
+  }
+
+  /** A failure counts as temporary if a change to the target's settings could fix it. */
+  private static EmailRecipients.Refusal refusal(int code, boolean passing) {
+    return new EmailRecipients.Refusal(
+        "SMTP_" + code, passing || code < 500 || code == AUTHENTICATION_REQUIRED);
+  }
+
+  private static String security(Target target) {
+    return target.get("security").orElse("starttls").toLowerCase(Locale.ROOT);
+  }
+
+  private static Properties properties(Target target) {
+    String security = security(target);
+    var properties = new Properties();
+    properties.put("mail.smtp.host", target.require("host"));
+    properties.put(
+        "mail.smtp.port", target.get("port").orElse(String.valueOf(PORTS.get(security))));
+    properties.put("mail.smtp.starttls.required", String.valueOf(security.equals("starttls")));
+    properties.put("mail.smtp.starttls.enable", String.valueOf(security.equals("starttls")));
+    properties.put("mail.smtp.ssl.enable", String.valueOf(security.equals("tls")));
+    properties.put("mail.smtp.ssl.checkserveridentity", "true");
+    properties.put("mail.smtp.socketFactory", new InterruptibleSocketFactory());
+    properties.put("mail.smtp.socketFactory.fallback", "false");
+    properties.put("mail.smtp.quitwait", "false");
+    properties.put("mail.smtp.sendpartial", "true");
+    // Or the library would look up this machine's name, and send that.
+    properties.put("mail.smtp.localhost", domain(target));
+    properties.put("mail.from", sender(target).getAddress());
+    return properties;
+  }
+
+  private static MimeMessage compose(Session session, Delivery delivery) throws MessagingException {
+    var message = new MimeMessage(session);
+    message.setFrom(sender(delivery.target()));
+    message.setRecipients(Message.RecipientType.TO, addresses(delivery, "to"));
+    message.setRecipients(Message.RecipientType.CC, addresses(delivery, "cc"));
+    message.setRecipients(Message.RecipientType.BCC, addresses(delivery, "bcc"));
+    message.setReplyTo(addresses(delivery, "replyTo"));
+    String subject =
+        delivery.payload().path("subject").asString("").replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
+    message.setSubject(
+        subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_LENGTH)), UTF_8.name());
+    message.setText(delivery.payload().path("text").asString(""), UTF_8.name());
+    message.setSentDate(Date.from(delivery.plannedAt()));
+    message.setHeader("Auto-Submitted", "auto-generated");
+    message.saveChanges();
+    message.setHeader(
+        "Message-ID", "<" + delivery.effectId() + "@" + domain(delivery.target()) + ">");
+    return message;
+  }
+
+  private static InternetAddress[] addresses(Delivery delivery, String key) {
+    return EmailRecipients.listed(delivery, key).stream()
+        .flatMap(Optional::stream)
+        .toArray(InternetAddress[]::new);
+  }
+
+  private static InternetAddress sender(Target target) {
+    return MailboxParser.parse(target.require("from")).orElseThrow();
+  }
+
+  private static String domain(Target target) {
+    String address = sender(target).getAddress();
+    return address.substring(address.indexOf('@') + 1);
+  }
+
+  private static Outcome connectionFailure(MessagingException failure) {
+    return failure instanceof AuthenticationFailedException
+        ? Outcome.passing("SMTP_AUTH", "The mail server did not accept the user name and password.")
+        : Outcome.passing(
+            "UNREACHABLE",
+            "The mail server could not be reached, or not with the configured security.");
+  }
+}

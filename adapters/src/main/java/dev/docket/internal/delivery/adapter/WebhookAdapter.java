@@ -1,0 +1,156 @@
+package dev.docket.internal.delivery.adapter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.internal.json.Json;
+import dev.docket.link.Installed;
+import dev.docket.port.Delivery;
+import dev.docket.port.EffectAdapter;
+import dev.docket.port.Outcome;
+import dev.docket.port.ResultFilter;
+import dev.docket.port.Target;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpRequest;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's
+ * JSON.
+ */
+public final class WebhookAdapter implements EffectAdapter {
+  private static final String SECRET_PREFIX = "whsec_";
+
+  /** The least that Standard Webhooks allows. */
+  private static final int MIN_KEY_BYTES = 24;
+
+  private final Clock clock;
+
+  /** The clock dates signatures, which receivers compare with their own. */
+  public WebhookAdapter(Clock clock) {
+    this.clock = clock;
+  }
+
+  @Override
+  public String name() {
+    return "webhook@1";
+  }
+
+  @Override
+  public Installed.EffectAdapter declaration() {
+    return new Installed.EffectAdapter(true, false, List.of(), null);
+  }
+
+  @Override
+  public Map<String, Object> features() {
+    return Map.of(
+        "format",
+        "cloudevents-1.0",
+        "signature",
+        "standard-webhooks-v1",
+        "maxReplyBytes",
+        HttpSender.MAX_REPLY_BYTES);
+  }
+
+  @Override
+  public Optional<String> obstacle(Target target) {
+    return target
+        .missing("url", "secret")
+        .or(() -> HttpSender.checkAddress(target, "url"))
+        .or(() -> checkSecret(target));
+  }
+
+  @Override
+  public Outcome deliver(Delivery delivery) throws InterruptedException {
+    String body = Json.text(event(delivery));
+    String timestamp = Long.toString(clock.instant().getEpochSecond());
+    String signed = delivery.effectId() + "." + timestamp + "." + body;
+    var request =
+        HttpRequest.newBuilder(URI.create(delivery.target().require("url")))
+            .header("Content-Type", "application/cloudevents+json; charset=utf-8")
+            .header("webhook-id", delivery.effectId())
+            .header("webhook-timestamp", timestamp)
+            .header(
+                "webhook-signature",
+                keys(delivery.target()).stream()
+                    .map(key -> "v1," + Base64.getEncoder().encodeToString(Hmac.of(key, signed)))
+                    .collect(Collectors.joining(" ")))
+            .POST(HttpRequest.BodyPublishers.ofString(body, UTF_8));
+    return HttpSender.send(
+        request,
+        delivery,
+        clock,
+        reply ->
+            reply
+                .map(json -> read(json, delivery.resultFilter()))
+                .orElseGet(
+                    () ->
+                        Outcome.unreadable(
+                            "The reply is more than " + HttpSender.MAX_REPLY_BYTES + " bytes.")));
+  }
+
+  /** The same on every attempt. */
+  private static ObjectNode event(Delivery delivery) {
+    return Json.object()
+        .put("specversion", "1.0")
+        .put("id", delivery.effectId())
+        .put("source", "/docket/" + URLEncoder.encode(delivery.tenant(), UTF_8).replace("+", "%20"))
+        .put("type", delivery.action() + "." + delivery.name())
+        .put("subject", delivery.instanceId())
+        .put("time", delivery.plannedAt().toString())
+        .put("tenant", delivery.tenant())
+        .put("correlationid", delivery.correlationId())
+        .put("causationid", delivery.recordId())
+        .put("datacontenttype", "application/json")
+        .set("data", delivery.payload());
+  }
+
+  private static Outcome read(byte[] reply, ResultFilter filter) {
+    try (JsonParser parser = Json.MAPPER.createParser(reply)) {
+      if (parser.nextToken() == null) {
+        return Outcome.delivered();
+      }
+      JsonNode result = filter.read(parser);
+      if (parser.nextToken() == null) {
+        return new Outcome.Delivered(result);
+      }
+    } catch (JacksonException | NumberFormatException notJson) {
+      // Its message would repeat the receiver's words.
+    }
+    return Outcome.unreadable("The reply is not JSON in UTF-8.");
+  }
+
+  private static Optional<String> checkSecret(Target target) {
+    try {
+      if (keys(target).stream().allMatch(key -> key.length >= MIN_KEY_BYTES)) {
+        return Optional.empty();
+      }
+    } catch (IllegalArgumentException notBase64) {
+      // Its message would repeat part of the secret.
+    }
+    return Optional.of(
+        target.key("secret")
+            + " must be "
+            + SECRET_PREFIX
+            + " and then a key of at least "
+            + MIN_KEY_BYTES
+            + " bytes in base64.");
+  }
+
+  /** The setting may hold several secrets, separated by spaces, so that a key can be rotated. */
+  private static List<byte[]> keys(Target target) {
+    return Stream.of(target.require("secret").split("\\s+", -1))
+        .map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, "")))
+        .toList();
+  }
+}

@@ -1,0 +1,213 @@
+package dev.docket.internal.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.StartupException;
+import dev.docket.internal.store.h2.H2Shutdown;
+import dev.docket.jdbc.Location;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
+import org.jooq.ConnectionProvider;
+import org.jooq.DSLContext;
+import org.jooq.conf.Settings;
+import org.jooq.impl.DSL;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Connections to the one database that holds a log and its read models. It is Docket's own: no
+ * application's pool or transaction is involved.
+ */
+public final class Database implements AutoCloseable {
+  /** How long a reader's statement may run. */
+  public static final Duration QUERY_TIME_LIMIT = Duration.ofSeconds(10);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Database.class);
+  private static final int READERS = 14;
+  private static final Settings JOOQ =
+      new Settings().withExecuteLogging(false).withFetchWarnings(false);
+
+  static {
+    // jOOQ otherwise prints a banner and a tip into the application's log.
+    System.setProperty("org.jooq.no-logo", "true");
+    System.setProperty("org.jooq.no-tips", "true");
+  }
+
+  private final DatabaseVendor vendor;
+  private final DataSource source;
+  private final HikariDataSource readers;
+  private final FrozenNodeWatchdog watchdog = new FrozenNodeWatchdog();
+
+  /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
+  private final HikariDataSource healthConnection;
+
+  private Database(DatabaseVendor vendor, DataSource source) {
+    this.vendor = vendor;
+    this.source = source;
+    readers = pool("docket-readers", READERS);
+    try {
+      healthConnection = pool("docket-pulse", 1);
+    } catch (RuntimeException | Error failure) {
+      readers.close();
+      throw failure;
+    }
+  }
+
+  private HikariDataSource pool(String name, int size) {
+    var pool = new HikariConfig();
+    pool.setPoolName(name);
+    pool.setDataSource(source);
+    pool.setMaximumPoolSize(size);
+    pool.setMinimumIdle(1);
+    pool.setConnectionTimeout(5_000);
+    pool.setExceptionOverride(SqlFaults.EVICTION);
+    pool.setAutoCommit(false);
+    // Otherwise the set-up below would be rolled back with the first read.
+    pool.setIsolateInternalQueries(true);
+    pool.setTransactionIsolation(vendor.snapshotIsolation());
+    pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
+    return new HikariDataSource(pool);
+  }
+
+  /**
+   * Connects, refuses a newer format, and migrates an older one. Throws {@link StartupException} if
+   * it cannot.
+   */
+  public static Database open(Location location) {
+    return open(location, UnaryOperator.identity());
+  }
+
+  /**
+   * As {@link #open(Location)}, with every connection passing through a wrapper, such as one that
+   * injects faults.
+   */
+  public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
+    DataSource source = location.primaryDataSource();
+    Database database =
+        connect(
+            location,
+            source,
+            wrapper,
+            first -> SchemaMigrations.run(location.vendor(), source, first));
+    if (database.vendor.isShared()) {
+      database.watchdog.watch(database);
+    }
+    return database;
+  }
+
+  /** Connects without migrating or repairing anything, so that damage can be reported. */
+  public static Database openWithoutMigrating(Location location) {
+    return connect(
+        location,
+        location.dataSource(),
+        UnaryOperator.identity(),
+        first -> StoreVersion.refuseNewer(DSL.using(first, location.vendor().dialect())));
+  }
+
+  /** Connects and runs the preparation. If either fails, nothing stays open. */
+  private static Database connect(
+      Location location,
+      DataSource source,
+      UnaryOperator<DataSource> wrapper,
+      Consumer<Connection> preparation) {
+    DatabaseVendor vendor = location.vendor();
+    try (Connection first = source.getConnection()) {
+      try {
+        if (vendor.isShared()) {
+          PoolerCheck.requireOwnSession(source, first);
+        }
+        preparation.accept(first);
+        return new Database(vendor, wrapper.apply(source));
+      } catch (RuntimeException | Error failure) {
+        shutDown(vendor, source);
+        throw failure;
+      }
+    } catch (SQLException failure) {
+      throw new StartupException(location.explain(failure), failure);
+    } catch (PoolInitializationException failure) {
+      throw new StartupException(
+          location.explain(requireNonNullElse(failure.getCause(), failure)), failure);
+    }
+  }
+
+  public DatabaseVendor vendor() {
+    return vendor;
+  }
+
+  public DSLContext sql(Connection connection) {
+    return DSL.using(connection, vendor.dialect(), JOOQ);
+  }
+
+  DSLContext sql(ConnectionProvider connections) {
+    return DSL.using(connections, vendor.dialect(), JOOQ);
+  }
+
+  /** A pooled connection whose transactions are snapshots. */
+  Connection reader() throws SQLException {
+    try {
+      return readers.getConnection();
+    } catch (SQLTransientConnectionException late) {
+      if (late.getCause() == null
+          && readers.getHikariPoolMXBean().getActiveConnections() >= READERS) {
+        throw ErrorCode.OVERLOADED.refusal("Every connection for reading is in use. Try again.");
+      }
+      throw late;
+    }
+  }
+
+  /**
+   * As {@link #reader}, but reserved for health checks. It has a network timeout, so a store that
+   * stops answering causes a failure.
+   */
+  Connection healthConnection() throws SQLException {
+    Connection connection = healthConnection.getConnection();
+    connection.setNetworkTimeout(Runnable::run, (int) QUERY_TIME_LIMIT.toMillis());
+    return connection;
+  }
+
+  /** A connection of the caller's own, set up by the given statements, with no transaction open. */
+  public Connection dedicated(List<String> setUp) throws SQLException {
+    Connection connection = source.getConnection();
+    try (var statement = connection.createStatement()) {
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      for (String setting : setUp) {
+        statement.execute(setting);
+      }
+      connection.setAutoCommit(false);
+      return connection;
+    } catch (SQLException failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  @Override
+  public void close() {
+    watchdog.close();
+    readers.close();
+    healthConnection.close();
+    shutDown(vendor, source);
+  }
+
+  /** H2 keeps its file open and locked until it is told to shut down. */
+  private static void shutDown(DatabaseVendor vendor, DataSource source) {
+    if (vendor == DatabaseVendor.H2) {
+
+      try (Connection last = source.getConnection()) {
+        H2Shutdown.close(last);
+      } catch (SQLException failure) {
+        LOG.warn("The database was not closed cleanly", failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.docket.internal.store;
+
+import dev.docket.internal.action.execution.PreparedRequest;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.DSLContext;
+
+/** Evidence in the log's own database, written in the same commit as the record that cites it. */
+public final class EvidenceTable implements EvidenceStore {
+  private final WriterReadModels live;
+  private final ReadStore store;
+
+  public EvidenceTable(WriterReadModels live, ReadStore store) {
+    this.live = live;
+    this.store = store;
+  }
+
+  @Override
+  public long maxBytes() {
+    return PreparedRequest.MAX_EVIDENCE_BYTES;
+  }
+
+  @Override
+  public void put(String tenant, String sha256, byte[] content) {
+    insert(live.sql(), tenant, sha256, content);
+  }
+
+  static void insert(DSLContext sql, String tenant, String sha256, byte[] content) {
+    if (JdbcStatements.query(
+            sql,
+            "select 1 from docket_evidence where tenant = ? and sha256 = ?",
+            row -> true,
+            tenant,
+            sha256)
+        .isEmpty()) {
+      JdbcStatements.batch(
+          sql,
+          "insert into docket_evidence (tenant, sha256, content) values (?, ?, ?)",
+          List.of(content),
+          (insert, bytes) -> {
+            insert.setString(1, tenant);
+            insert.setString(2, sha256);
+            insert.setBytes(3, bytes);
+          });
+    }
+  }
+
+  @Override
+  public Optional<byte[]> get(String tenant, String sha256) {
+    return store.read(snapshot -> find(snapshot.sql(), tenant, sha256));
+  }
+
+  static Optional<byte[]> find(DSLContext sql, String tenant, String sha256) {
+    return JdbcStatements.query(
+            sql,
+            "select content from docket_evidence where tenant = ? and sha256 = ?",
+            row -> row.getBytes(1),
+            tenant,
+            sha256)
+        .stream()
+        .findFirst();
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return new Capabilities(
+        "evidence", "log@1", Map.of("maxBytes", maxBytes(), "sameCommit", true));
+  }
+}

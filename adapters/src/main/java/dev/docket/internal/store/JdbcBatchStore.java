@@ -1,0 +1,301 @@
+package dev.docket.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogTail;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.log.writer.AggregateCache;
+import dev.docket.internal.log.writer.BatchStore;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.engine.SpeculationPolicy;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.sql.PipelinedWrites;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+import org.axonframework.eventhandling.DomainEventMessage;
+import org.axonframework.eventhandling.EventMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writer's transaction. Events, read models and evidence go to the database together, and the
+ * log's tail moves only once they are durable.
+ */
+public final class JdbcBatchStore implements BatchStore, AutoCloseable {
+  /** If other nodes wrote more than this, dropping the caches is quicker than following them. */
+  private static final long MAX_FOREIGN_EVENTS = 5_000;
+
+  private final Database database;
+  private final WriterReadModels models;
+  private final SpeculationPolicy speculation;
+  private final AggregateCache aggregates;
+  private final LogTail tail;
+  private final Clock clock;
+  private @Nullable WriterSession session;
+
+  /** The head on which this batch builds. A speculative batch assumes it. */
+  private LogHead base = LogHead.ORIGIN;
+
+  /** The timeline in which the caches were filled. */
+  private long timeline;
+
+  /** The previous batch's commit, or null if the caches have been dropped since. */
+  private @Nullable JdbcCommit last;
+
+  /**
+   * The head that a commit with a lost answer may still replace, until that head has been
+   * invalidated.
+   */
+  private @Nullable LogHead claimed;
+
+  private long bytes;
+  private volatile boolean failing;
+
+  public JdbcBatchStore(
+      Database database,
+      WriterReadModels models,
+      AggregateCache aggregates,
+      LogTail tail,
+      Clock clock) {
+    this.database = database;
+    this.models = models;
+    this.speculation = models.speculation();
+    this.aggregates = aggregates;
+    this.tail = tail;
+    this.clock = clock;
+  }
+
+  /** Whether the last batch failed because of the store. */
+  public boolean isFailing() {
+    return failing;
+  }
+
+  @Override
+  public void begin() {
+    speculation.beginBatch(false);
+    bytes = 0;
+    LogTail.State known = tail.state();
+    if (known.timeline() != timeline) {
+      disconnect(); // The connection may be to a server that is no longer the primary.
+    }
+    LogHead cached = session == null ? null : session.head();
+    if (session == null) {
+      session = new WriterSession(database);
+      // The last connection may have been lost between a commit and its sync.
+      database.vendor().sync(session.sql());
+    }
+    session.connection().beforeUse(null);
+    if (claimed != null) {
+      claimed.invalidate(session.sql());
+      claimed = null;
+    }
+    base = LogHead.lock(session.sql());
+    if (base.needsNewerWriter()) {
+      throw new StoreUnavailableException(StoreVersion.tooOldFor(base), null);
+    }
+    session.moveTo(base);
+    timeline = tail.observe(known, base.mark(), session.log());
+    if (timeline != known.timeline()) {
+      disconnect();
+      begin();
+      return;
+    }
+    if (cached != null && !base.isSameAs(cached)) {
+      speculation.backOff();
+      catchUpFrom(cached);
+    }
+    models.open(session.sql(), session.log(), base.epoch());
+  }
+
+  @Override
+  public boolean maySpeculate() {
+    return last != null && !failing && timeline == tail.timeline() && speculation.maySpeculate();
+  }
+
+  @Override
+  public void beginSpeculatively() {
+    speculation.beginBatch(true);
+    bytes = 0;
+    JdbcCommit before = requireNonNull(last);
+    WriterConnection connection = session().connection();
+    base = session().head();
+    connection.beforeUse(
+        () -> {
+          long start = System.nanoTime();
+          boolean asExpected = before.await() && LogHead.lock(connection.direct()).isSameAs(base);
+          speculation.waited(System.nanoTime() - start);
+          if (!asExpected) {
+            throw new SpeculationFailedException();
+          }
+        });
+  }
+
+  /** Ends a batch's speculation: waits for the previous commit, and locks the head. */
+  public void takeLock() {
+    session().connection().acquire();
+  }
+
+  @Override
+  public long position() {
+    return session().head().position();
+  }
+
+  @Override
+  public long bytes() {
+    return bytes;
+  }
+
+  /**
+   * Gives one unit of work's events their positions and links, and hands them to the read models.
+   */
+  void append(List<? extends EventMessage<?>> unit) {
+    WriterSession open = session();
+    Instant time =
+        LogEntry.instant(Math.max(LogEntry.micros(clock.instant()), open.head().timeMicros()));
+    int left = unit.size();
+    for (EventMessage<?> message : unit) {
+      var event = (DomainEventMessage<?>) message;
+      var recorded =
+          new LoggedEvent(
+              open.head().position() + 1,
+              StreamId.parse(event.getAggregateIdentifier()),
+              event.getSequenceNumber(),
+              time,
+              new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
+              event.getPayload());
+      LogEntry entry = LogFormat.CODEC.encode(recorded, open.head().link());
+      open.add(entry);
+      bytes += entry.payload().length;
+      models.apply(recorded);
+    }
+  }
+
+  /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */
+  public void dropSnapshots() {
+    session().flush();
+    session().sql().execute("delete from docket_snapshot");
+    aggregates.removeAll();
+  }
+
+  WriterSession session() {
+    return requireNonNull(session, "Only the writer appends to the log and loads aggregates");
+  }
+
+  @Override
+  public Commit seal() {
+    WriterSession open = session();
+    ReadModelCatalog catalog = models.catalog();
+    LogHead head = open.head().inEpoch(catalog.epoch());
+    open.moveTo(head);
+    boolean moves = !head.isSameAs(base) || failing;
+    if (!moves) {
+      takeLock(); // Its answers too hold only if the log is as it expected.
+    } else if (failing && head.position() == base.position()) {
+      open.snapshots().requireFreeSpace();
+    }
+    PipelinedWrites writes =
+        PipelinedWrites.collect(
+            open.sql(),
+            () -> {
+              if (moves) {
+                head.replace(open.sql(), base);
+              }
+              open.flush();
+              models.flush();
+            });
+    var move =
+        moves
+            ? new JdbcCommit.HeadUpdate(base, head, catalog, !open.connection().isUnused())
+            : null;
+    last =
+        new JdbcCommit(
+            database, open.connection().direct(), writes, move, new CommitListener(timeline));
+    return last;
+  }
+
+  @Override
+  public RuntimeException abandon(RuntimeException failure) {
+    disconnect();
+    if (failure instanceof CommitUnknownException) {
+      failing = true;
+      return failure;
+    }
+    if (failure instanceof SpeculationFailedException
+        || (speculation.isSpeculating() && SqlFaults.isViolation(failure))) {
+      speculation.backOff();
+      return new SpeculationFailedException();
+    }
+    RuntimeException translated = SqlFaults.translate(failure);
+    failing = translated instanceof StoreUnavailableException;
+    return translated;
+  }
+
+  @Override
+  public void close() {
+    disconnect();
+  }
+
+  private void disconnect() {
+    last = null;
+    models.discard();
+    aggregates.removeAll();
+    if (session != null) {
+      session.connection().close();
+      session = null;
+    }
+  }
+
+  private void catchUpFrom(LogHead cached) {
+    long foreign = base.position() - cached.position();
+    // With another epoch, a rebuild may have dropped the snapshots that aggregates came from.
+    if (foreign <= 0 || foreign > MAX_FOREIGN_EVENTS || base.epoch() != cached.epoch()) {
+      models.discard();
+      aggregates.removeAll();
+      return;
+    }
+    session()
+        .log()
+        .forEach(
+            cached.position(),
+            base.position(),
+            Set.of(),
+            entry -> {
+              aggregates.follow(
+                  entry.stream(), entry.sequence(), () -> LogStorageEngine.message(entry));
+              if (models.handles(entry.type())) {
+                models.applyToCaches(LogFormat.CODEC.decode(entry));
+              }
+            });
+  }
+
+  private final class CommitListener implements JdbcCommit.Listener {
+    private final long begunIn;
+
+    CommitListener(long begunIn) {
+      this.begunIn = begunIn;
+    }
+
+    @Override
+    public void durable(LogHead reached) {
+      failing = false;
+      tail.advance(begunIn, reached.mark());
+    }
+
+    @Override
+    public void lost(@Nullable LogHead expected) {
+      claimed = expected;
+      disconnect();
+    }
+
+    @Override
+    public void unreachable() {
+      failing = true;
+    }
+  }
+}

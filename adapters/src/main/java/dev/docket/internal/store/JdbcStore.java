@@ -1,0 +1,226 @@
+package dev.docket.internal.store;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.ErrorKind;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogTail;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The reading side of the store: consistent snapshots for queries, and dedicated connections for
+ * long jobs.
+ */
+public final class JdbcStore implements ReadStore {
+  private static final Duration SYNC_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
+  private static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
+  private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
+  private static final int MAX_READ_ATTEMPTS = 3;
+  private static final int MAX_JOBS = 8;
+
+  private final Database database;
+  private final ProgramCache programs;
+  private final LogTail tail = new LogTail();
+  private final Semaphore exclusiveJob = new Semaphore(1);
+  private final Semaphore jobPermits = new Semaphore(MAX_JOBS);
+  private volatile @Nullable Loaded loaded;
+
+  private record Loaded(long timeline, ReadModelCatalog catalog) {}
+
+  public JdbcStore(Database database, ProgramCache programs) {
+    this(database, programs, true);
+  }
+
+  private JdbcStore(Database database, ProgramCache programs, boolean readable) {
+    this.database = database;
+    this.programs = programs;
+    if (readable) { // Opening the database synced it.
+      tail.advance(0, inTransaction(sql -> LogHead.read(sql).mark()));
+    }
+  }
+
+  /** A store that serves only long jobs, for a database that may lack its head row. */
+  public static ReadStore forWork(Database database) {
+    return new JdbcStore(database, new ProgramCache(), false);
+  }
+
+  @Override
+  public LogTail tail() {
+    return tail;
+  }
+
+  @Override
+  public <T> T read(Function<ReadSnapshot, T> reader) {
+    return retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql))));
+  }
+
+  private static <T> T retryingOnSchemaChange(Supplier<T> read) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return read.get();
+      } catch (RuntimeException failure) {
+        if (attempt == MAX_READ_ATTEMPTS || !SqlFaults.isSchemaChange(failure)) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  /**
+   * Reads the head, however busy the readers are, and loads any new program. Returns whether this
+   * version may write to the store.
+   */
+  public boolean pollHead() {
+    return retryingOnSchemaChange(this::readHead);
+  }
+
+  private boolean readHead() {
+    try (Connection connection = database.healthConnection()) {
+      DSLContext sql = database.sql(connection);
+      LogTail.State known = tail.state();
+      LogHead head = LogHead.read(sql);
+      var unused = snapshot(sql, known, head);
+      return !head.needsNewerWriter();
+    } catch (SQLException | RuntimeException failure) {
+      throw SqlFaults.translate(failure);
+    }
+  }
+
+  /**
+   * The program that the last read found, without reading again. The health check's polling keeps
+   * it current.
+   */
+  public @Nullable Program lastProgram() {
+    Loaded last = loaded;
+    return last == null ? null : last.catalog().program();
+  }
+
+  @Override
+  public <T> T runJob(Function<JobConnection, T> job) {
+    if (!jobPermits.tryAcquire()) {
+      throw ErrorCode.OVERLOADED.refusal(
+          "This node is running " + MAX_JOBS + " long jobs already.");
+    }
+    try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
+      connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
+      DSLContext sql = database.sql(connection);
+      return job.apply(new JobConnection(sql, new EventTable(sql)));
+    } catch (SQLException | RuntimeException failure) {
+      throw SqlFaults.translate(failure);
+    } finally {
+      jobPermits.release();
+    }
+  }
+
+  @Override
+  public <T> T runExclusiveJob(Duration timeout, Function<JobConnection, T> job) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    await(exclusiveJob::tryAcquire, deadline);
+    try {
+      return runJob(
+          jobConnection -> {
+            if (database.vendor().isShared()) {
+              await(() -> acquireJobLock(jobConnection), deadline);
+              // A node that has lost the lock may have a swap under way, which must end first.
+              LogHead.awaitBatch(jobConnection.sql());
+              jobConnection.commit();
+            }
+            return job.apply(jobConnection);
+          });
+    } finally {
+      exclusiveJob.release();
+    }
+  }
+
+  /**
+   * Tries to take the lock that allows one exclusive job across all nodes. It is held until the
+   * connection closes. The wait happens in the server, so that the watchdog can see which session
+   * blocks it.
+   */
+  private static boolean acquireJobLock(JobConnection jobConnection) {
+    try {
+      jobConnection.sql().execute("set local lock_timeout = " + LOCK_WAIT.toMillis());
+      JdbcStatements.query(
+          jobConnection.sql(), "select pg_advisory_lock(?)", row -> true, EXCLUSIVE_JOB_LOCK);
+      return true;
+    } catch (RuntimeException failure) {
+      if (!SqlFaults.isLockTimeout(failure)) {
+        throw failure;
+      }
+      return false;
+    } finally {
+      jobConnection.sql().connection(Connection::rollback);
+    }
+  }
+
+  private static void await(BooleanSupplier acquired, long deadline) {
+    while (!acquired.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+        throw ErrorCode.OVERLOADED.refusal(
+            "A rebuild or a deployment is running. Try again when it has finished.");
+      }
+      LockSupport.parkNanos(LOCK_PAUSE.toNanos());
+    }
+  }
+
+  private ReadSnapshot snapshot(DSLContext sql) {
+    LogTail.State known = tail.state(); // Before the first statement, which fixes the snapshot.
+    return snapshot(sql, known, LogHead.read(sql));
+  }
+
+  private ReadSnapshot snapshot(DSLContext sql, LogTail.State known, LogHead head) {
+    var log = new EventTable(sql);
+    long timeline = known.timeline();
+    if (database.vendor().isShared()) {
+      timeline = tail.observe(known, head.mark(), log);
+    } else if (!tail.awaitPositionAfter(
+        head.position() - 1, SYNC_TIMEOUT)) { // H2 shows a commit before it is synced.
+      throw new StoreUnavailableException("The last commit has not been synced", null);
+    }
+    Loaded current = loaded;
+    if (current == null
+        || current.timeline() != timeline
+        || current.catalog().epoch() != head.epoch()) {
+      current =
+          new Loaded(timeline, ReadModelCatalog.load(sql, head.epoch(), programs.latest(log)));
+      loaded = current;
+    }
+    return new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog());
+  }
+
+  /** The pool rolls the transaction back when the connection returns. */
+  private <T> T inTransaction(Function<DSLContext, T> reader) {
+    try (Connection connection = database.reader()) {
+      return reader.apply(database.sql(connection));
+    } catch (SQLException | RuntimeException failure) {
+      if (SqlFaults.isTimeLimit(failure)) {
+        throw new RefusedException(
+            ErrorCode.BUDGET_EXCEEDED
+                .problem(
+                    "The read took longer than "
+                        + Database.QUERY_TIME_LIMIT.toSeconds()
+                        + " seconds. Ask for less.")
+                .withKind(ErrorKind.TIMEOUT));
+      }
+      throw SqlFaults.translate(failure);
+    }
+  }
+}

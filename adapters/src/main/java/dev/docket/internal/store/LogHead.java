@@ -1,0 +1,144 @@
+package dev.docket.internal.store;
+
+import dev.docket.internal.log.HashChain;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.sql.PipelinedWrites;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Optional;
+import org.jooq.DSLContext;
+
+/**
+ * The one row that says where the log ends. Writers lock it, which is what puts all nodes' batches
+ * in one order.
+ *
+ * @param epoch of the {@link ReadModelCatalog} in force
+ * @param minWriter the lowest format version whose Docket may commit
+ */
+@SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
+record LogHead(long position, byte[] link, long timeMicros, long epoch, int minWriter) {
+  static final LogHead ORIGIN = new LogHead(0, HashChain.origin(), 0, 0, LogFormat.VERSION);
+
+  private static final String SELECT =
+      "select position, link, time_us, catalog_epoch, min_writer from docket_head where id = 1";
+
+  /**
+   * A compare-and-set that also takes the lock. Unless the row is as expected and lets this version
+   * write, it sets the position to null, which violates a constraint and so fails the transaction.
+   */
+  private static final String REPLACE =
+      "update docket_head set position = case when link = ? and catalog_epoch = ? and min_writer <= "
+          + LogFormat.VERSION
+          + " then cast(? as bigint) end, link = ?, time_us = ?, catalog_epoch = ? where id = 1";
+
+  static LogHead read(DSLContext sql) {
+    return JdbcStatements.query(sql, SELECT, LogHead::of).get(0);
+  }
+
+  /**
+   * Reads only the columns that every format has. The epoch and the minimum writer are returned as
+   * 0.
+   */
+  static Optional<LogHead> find(DSLContext sql) {
+    return JdbcStatements.query(
+            sql, "select position, link, time_us, 0, 0 from docket_head where id = 1", LogHead::of)
+        .stream()
+        .findFirst();
+  }
+
+  static LogHead lock(DSLContext sql) {
+    return JdbcStatements.query(sql, SELECT + " for update", LogHead::of).get(0);
+  }
+
+  static boolean hasTable(DSLContext sql) {
+    return !JdbcStatements.query(
+            sql,
+            "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",
+            row -> true)
+        .isEmpty();
+  }
+
+  /**
+   * Waits for any batch that is under way. A damaged log that is being verified may have no head
+   * table, and then has no writer.
+   */
+  static void awaitBatch(DSLContext sql) {
+    if (hasTable(sql)) {
+      JdbcStatements.query(sql, "select 1 from docket_head for update", row -> true);
+    }
+  }
+
+  /** Writes the row from the log's last entry, if it is missing. */
+  static void restore(DSLContext sql) {
+    if (find(sql).isEmpty()) {
+      LogHead last =
+          JdbcStatements.query(
+                  sql,
+                  "select position, link, time_us, 0, 0 from docket_event order by position desc limit 1",
+                  LogHead::of)
+              .stream()
+              .findFirst()
+              .orElse(ORIGIN);
+      sql.execute(
+          "insert into docket_head (id, format, min_writer, position, link, time_us, catalog_epoch)"
+              + " values (1, ?, ?, ?, ?, ?, 0)",
+          LogFormat.VERSION,
+          LogFormat.VERSION,
+          last.position,
+          last.link,
+          last.timeMicros);
+    }
+  }
+
+  LogHead after(LogEntry entry) {
+    return new LogHead(entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter);
+  }
+
+  LogHead inEpoch(long next) {
+    return new LogHead(position, link, timeMicros, next, minWriter);
+  }
+
+  LogMark mark() {
+    return LogMark.of(position, link);
+  }
+
+  /** Whether a newer Docket has forbidden this version to write. */
+  boolean needsNewerWriter() {
+    return minWriter > LogFormat.VERSION;
+  }
+
+  boolean isSameAs(LogHead other) {
+    return Arrays.equals(link, other.link) && epoch == other.epoch;
+  }
+
+  /**
+   * Replaces the expected head with this one. The transaction fails if the row no longer holds the
+   * expected head.
+   */
+  void replace(DSLContext sql, LogHead expected) {
+    PipelinedWrites.write(
+        sql, REPLACE, expected.link, expected.epoch, position, link, timeMicros, epoch);
+  }
+
+  /**
+   * Commits a new epoch, if this is still the head. A commit whose answer was lost, and which has
+   * not reached the lock yet, then fails its compare-and-set.
+   */
+  void invalidate(DSLContext sql) {
+    if (lock(sql).isSameAs(this)) {
+      inEpoch(ReadModelCatalog.epochAfter(epoch)).replace(sql, this);
+    }
+    sql.connection(Connection::commit);
+  }
+
+  private static LogHead of(ResultSet row) throws SQLException {
+    return new LogHead(
+        row.getLong(1), row.getBytes(2), row.getLong(3), row.getLong(4), row.getInt(5));
+  }
+}

@@ -1,0 +1,223 @@
+package dev.docket.internal.store;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.proof.EvidenceCitation;
+import dev.docket.internal.log.proof.LogChecker;
+import dev.docket.internal.log.proof.LogDamageException;
+import dev.docket.internal.projection.engine.AsyncReadModel;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.engine.VerifiableReadModel;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.verification.ConsistentSnapshot;
+import dev.docket.internal.projection.verification.ProjectionCheck;
+import dev.docket.internal.projection.verification.SnapshotCheck;
+import dev.docket.port.EvidenceStore;
+import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Finding;
+import dev.docket.proof.Finding.Kind;
+import dev.docket.proof.Verification;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One verification of a database. The log is checked first, and snapshots and read models are
+ * compared with it only if it is intact. Nothing is repaired.
+ */
+public final class LogVerifier {
+  private static final Duration LOCK_TIMEOUT = Duration.ofMinutes(10);
+  private static final int MAX_FINDINGS = 100;
+  private static final int SNAPSHOTS_PER_PAGE = 20;
+
+  private final ReadStore store;
+  private final List<ReadModel<?>> models;
+  private final List<AsyncReadModel> asyncModels;
+  private final @Nullable EvidenceStore evidence;
+  private final ProgressListener progress;
+  private final List<Finding> findings = new ArrayList<>();
+  private final List<String> compared = new ArrayList<>();
+  private long snapshots;
+
+  /** Where the log ends, and what the head row says of that at the same moment. */
+  private record End(long position, Optional<LogHead> row) {}
+
+  public LogVerifier(
+      ReadStore store,
+      List<ReadModel<?>> models,
+      List<AsyncReadModel> asyncModels,
+      @Nullable EvidenceStore evidence,
+      ProgressListener progress) {
+    this.store = store;
+    this.models = models;
+    this.asyncModels = asyncModels;
+    this.evidence = evidence;
+    this.progress = progress;
+  }
+
+  /** The checkpoint's signature is the caller's to check. */
+  public Verification verify(@Nullable Checkpoint checkpoint) {
+    try (var check = new LogChecker(checkpoint)) {
+      if (store.runJob(jobConnection -> checkLog(jobConnection, check))) {
+        store.runExclusiveJob(LOCK_TIMEOUT, this::checkProjections);
+      }
+      return Verification.of(check, snapshots, compared, findings);
+    }
+  }
+
+  /** Returns whether there are projections to compare with a sound log. */
+  private boolean checkLog(JobConnection jobConnection, LogChecker check) {
+    var log = new StoredLog(jobConnection, evidence);
+    End end =
+        ConsistentSnapshot.of(
+            jobConnection,
+            () ->
+                new End(
+                    jobConnection.log().head(),
+                    log.has("docket_head") ? LogHead.find(jobConnection.sql()) : Optional.empty()));
+    Optional<Finding> broken =
+        check.firstFinding(() -> follow(jobConnection, log, check, end.position()));
+    broken.or(() -> checkHead(jobConnection, end)).ifPresent(findings::add);
+    if (broken.isPresent()
+        || end.row().filter(row -> row.position() > end.position()).isPresent()) {
+      return false;
+    }
+    if (log.has("docket_snapshot")) {
+      checkSnapshots(jobConnection);
+    }
+    if (!log.has("docket_read_model")) {
+      findings.add(
+          Finding.of(Kind.TABLE, "There are no projections. Docket fills them when it starts."));
+    }
+    return log.has("docket_read_model");
+  }
+
+  private void follow(JobConnection jobConnection, StoredLog log, LogChecker check, long head) {
+    JdbcStatements.query(
+            jobConnection.sql(),
+            "select position from docket_event where position < 1 order by position limit 1",
+            row -> row.getLong(1))
+        .forEach(
+            position -> {
+              throw new LogDamageException(
+                  Finding.at(Kind.POSITION, position, "A log starts at position 1."));
+            });
+    boolean whole =
+        log.forEach(
+            head,
+            entry -> {
+              check.accept(entry, 0).stream()
+                  .filter(log::isNew)
+                  .forEach(cited -> checkDocument(log, cited, entry.position()));
+              if (entry.position() % LogReader.PAGE == 0) {
+                pass(0).reached(entry.position(), head);
+              }
+            });
+    if (!whole) {
+      throw check.gap();
+    }
+  }
+
+  private void checkDocument(StoredLog log, EvidenceCitation cited, long position) {
+    Optional<byte[]> content = log.document(cited);
+    if (content.filter(cited::matches).isEmpty()) {
+      note(
+          Finding.at(
+              Kind.EVIDENCE,
+              position,
+              "The document %s %s."
+                  .formatted(
+                      cited.sha256(),
+                      content.isEmpty() ? "is missing" : "does not match its hash")));
+    }
+  }
+
+  private static Optional<Finding> checkHead(JobConnection jobConnection, End end) {
+    if (end.row().isEmpty()) {
+      return Optional.of(
+          Finding.of(Kind.HEAD, "The head row is missing. Docket writes it again when it starts."));
+    }
+    LogHead row = end.row().get();
+    if (row.position() != end.position()) {
+      return Optional.of(
+          Finding.at(
+              Kind.HEAD,
+              Math.min(row.position(), end.position()) + 1,
+              "The log ends at %s, and the head row says %s."
+                  .formatted(end.position(), row.position())));
+    }
+    Optional<LogEntry> last = jobConnection.log().at(end.position());
+    return last.filter(
+            entry ->
+                !Arrays.equals(entry.link(), row.link()) || entry.timeMicros() != row.timeMicros())
+        .map(
+            entry ->
+                Finding.at(
+                    Kind.HEAD,
+                    entry.position(),
+                    "The head row has another link or time than this."));
+  }
+
+  private void checkSnapshots(JobConnection jobConnection) {
+    var check = new SnapshotCheck(jobConnection.log());
+    for (List<SnapshotCheck.Stored> page = snapshotsAfter(jobConnection, "");
+        !page.isEmpty();
+        page = snapshotsAfter(jobConnection, page.get(page.size() - 1).stream())) {
+      page.forEach(stored -> check.check(stored).ifPresent(this::note));
+      snapshots += page.size();
+    }
+  }
+
+  private static List<SnapshotCheck.Stored> snapshotsAfter(
+      JobConnection jobConnection, String stream) {
+    return JdbcStatements.query(
+        jobConnection.sql(),
+        "select stream, sequence, type, revision, payload from docket_snapshot where stream > ? order by stream limit ?",
+        row ->
+            new SnapshotCheck.Stored(
+                row.getString(1), row.getLong(2), row.getString(3), row.getInt(4), row.getBytes(5)),
+        stream,
+        SNAPSHOTS_PER_PAGE);
+  }
+
+  private List<String> checkProjections(JobConnection jobConnection) {
+    Program program = new ProgramCache().latest(jobConnection.log());
+    List<VerifiableReadModel> subjects = new ArrayList<>();
+    models.forEach(model -> subjects.add(VerifiableReadModel.of(model, jobConnection, program)));
+    if (StoreVersion.isOlder(jobConnection.sql())) { // Tables of an older shape are no damage.
+      subjects.removeIf(subject -> subject.coverage().get().isEmpty());
+    }
+    if (new StoredLog(jobConnection, evidence).has("docket_trailing_model")) {
+      asyncModels.stream()
+          .map(model -> VerifiableReadModel.ofAsync(model, jobConnection, program))
+          .filter(subject -> subject.coverage().get().isPresent()) // It is filled when first asked.
+          .forEach(subjects::add);
+    }
+    for (VerifiableReadModel subject : subjects) {
+      new ProjectionCheck(jobConnection, subject, program)
+          .run(pass(compared.size() + 1))
+          .ifPresent(findings::add);
+      compared.add(subject.model().name());
+    }
+    return compared;
+  }
+
+  /** The chain and each projection are one pass over the log, and share the progress equally. */
+  private ProgressListener pass(int before) {
+    return progress.pass(before, models.size() + asyncModels.size() + 1);
+  }
+
+  private void note(Finding finding) {
+    if (findings.size() < MAX_FINDINGS) {
+      findings.add(finding);
+    }
+  }
+}

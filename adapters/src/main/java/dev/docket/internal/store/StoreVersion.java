@@ -1,0 +1,78 @@
+package dev.docket.internal.store;
+
+import dev.docket.error.StartupException;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.util.List;
+import org.jooq.DSLContext;
+
+/** The format version in a store's head row, and the lowest version that may write to it. */
+final class StoreVersion {
+  private StoreVersion() {}
+
+  static void refuseNewer(DSLContext sql) {
+    if (!LogHead.hasTable(sql)) {
+      return;
+    }
+    for (int format :
+        JdbcStatements.query(sql, "select format from docket_head", row -> row.getInt(1))) {
+      if (format > LogFormat.VERSION) {
+        throw new StartupException(
+            "This log is in format %s, and this Docket reads up to format %s. Upgrade Docket."
+                .formatted(format, LogFormat.VERSION));
+      }
+    }
+  }
+
+  /** Whether no Docket of this format has started on the store yet. */
+  static boolean isOlder(DSLContext sql) {
+    return LogHead.hasTable(sql) && !isCurrent(sql);
+  }
+
+  /** Why this Docket may not commit on a head that {@link LogHead#needsNewerWriter}. */
+  static String tooOldFor(LogHead head) {
+    return "This log takes writes only in format %s or later, and this Docket writes format %s. Upgrade Docket."
+        .formatted(head.minWriter(), LogFormat.VERSION);
+  }
+
+  /**
+   * Marks an older store as this format's, so that no older Docket starts on it or goes on writing.
+   * On PostgreSQL this is one transaction. H2 commits each statement by itself, so the first is the
+   * one that keeps an older Docket out, and the next start does what a kill left undone.
+   */
+  static void upgrade(DatabaseVendor vendor, DSLContext connection) {
+    if (!isOlder(connection)) {
+      return;
+    }
+    connection.transaction(
+        transaction -> {
+          DSLContext sql = transaction.dsl();
+          if (vendor.isShared()) { // With the row locked first, a running writer could deadlock it.
+            sql.execute("lock table docket_head");
+          }
+          sql.execute("update docket_head set format = ?", LogFormat.VERSION);
+          // Format 1 checks no version as it commits, but it names this column.
+          if (columns(sql).contains("epoch")) {
+            sql.execute("alter table docket_head rename column epoch to catalog_epoch");
+          }
+          sql.execute(
+              "alter table docket_head add column if not exists min_writer integer default 1 not null");
+          sql.execute(
+              "update docket_head set min_writer = greatest(min_writer, ?)", LogFormat.VERSION);
+        });
+  }
+
+  private static boolean isCurrent(DSLContext sql) {
+    return columns(sql).contains("min_writer")
+        && sql.fetch(
+                "select 1 from docket_head where least(format, min_writer) < ?", LogFormat.VERSION)
+            .isEmpty();
+  }
+
+  private static List<String> columns(DSLContext sql) {
+    return JdbcStatements.query(
+        sql,
+        "select column_name from information_schema.columns where table_schema = current_schema and table_name = 'docket_head'",
+        row -> row.getString(1));
+  }
+}

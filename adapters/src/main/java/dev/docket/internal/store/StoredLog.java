@@ -1,0 +1,111 @@
+package dev.docket.internal.store;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.proof.EvidenceCitation;
+import dev.docket.internal.log.proof.ExportWriter;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.port.EvidenceStore;
+import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the log and its evidence exactly as stored, for export and verification. It assumes neither
+ * that they are intact nor that any other table exists.
+ */
+public final class StoredLog {
+  private static final int MAX_REMEMBERED_DOCUMENTS = 10_000;
+  private static final String CITING = LogFormat.CODEC.nameOf(ActionJournal.class).value();
+
+  private final JobConnection jobConnection;
+  private final @Nullable EvidenceStore evidence;
+  private final List<String> tables;
+  private final Set<EvidenceCitation> recent = new HashSet<>();
+
+  /** With no evidence store, documents are in the log's own database. */
+  public StoredLog(JobConnection jobConnection, @Nullable EvidenceStore evidence) {
+    this.jobConnection = jobConnection;
+    this.evidence = evidence;
+    tables =
+        JdbcStatements.query(
+            jobConnection.sql(),
+            "select table_name from information_schema.tables where table_schema = current_schema",
+            row -> row.getString(1));
+    if (!has("docket_event")) {
+      throw ErrorCode.NOT_FOUND.refusal("The database holds no log.");
+    }
+  }
+
+  public long head() {
+    return jobConnection.log().head();
+  }
+
+  /** Writes the entries up to a position as they are, whether or not they verify. */
+  public void export(long upTo, OutputStream out) {
+    var export = new ExportWriter(out, upTo);
+    boolean whole =
+        forEach(
+            upTo,
+            entry -> {
+              if (CITING.equals(entry.type())) {
+                for (EvidenceCitation cited : EvidenceCitation.in(LogFormat.CODEC.decode(entry))) {
+                  if (isNew(cited)) {
+                    document(cited).ifPresent(content -> export.document(cited, content));
+                  }
+                }
+              }
+              export.entry(entry);
+            });
+    if (whole) {
+      export.end();
+    }
+  }
+
+  /**
+   * Passes each entry to the action. Returns false if it stopped at a gap in the positions that is
+   * wider than a page.
+   */
+  boolean forEach(long upTo, Consumer<LogEntry> action) {
+    for (long position = 0; position < upTo; ) {
+      List<LogEntry> page =
+          jobConnection.log().page(position, Math.min(upTo, position + LogReader.PAGE), Set.of());
+      jobConnection.commit(); // A slow reader must not hold a transaction open.
+      if (page.isEmpty()) {
+        return false;
+      }
+      page.forEach(action);
+      position = page.get(page.size() - 1).position();
+    }
+    return true;
+  }
+
+  /** False if the document was met a short while ago, and so need not be read again. */
+  boolean isNew(EvidenceCitation cited) {
+    if (recent.size() == MAX_REMEMBERED_DOCUMENTS) {
+      recent.clear();
+    }
+    return recent.add(cited);
+  }
+
+  Optional<byte[]> document(EvidenceCitation cited) {
+    if (evidence != null) {
+      return evidence.get(cited.tenant(), cited.sha256());
+    }
+    return has("docket_evidence")
+        ? EvidenceTable.find(jobConnection.sql(), cited.tenant(), cited.sha256())
+        : Optional.empty();
+  }
+
+  boolean has(String table) {
+    return tables.contains(table);
+  }
+}

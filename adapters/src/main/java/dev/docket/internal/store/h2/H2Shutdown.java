@@ -1,0 +1,46 @@
+package dev.docket.internal.store.h2;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Shuts H2 down, compacting its file if that is worthwhile. Many small commits bloat the file, and
+ * only a compaction at shutdown reclaims the space. It copies the live data to a new file and
+ * renames that over the old one, so a kill midway loses nothing. Its time is proportional to the
+ * data, so it is done only for a large gain.
+ */
+public final class H2Shutdown {
+  private static final Logger LOG = LoggerFactory.getLogger(H2Shutdown.class);
+  private static final long LEAST_GAIN_BYTES = 16 << 20;
+  private static final double LEAST_GAIN_SHARE = 0.25;
+
+  private H2Shutdown() {}
+
+  public static void close(Connection last) throws SQLException {
+    try (Statement statement = last.createStatement()) {
+      long bytes = info(statement, "FILE_SIZE");
+      double live =
+          info(statement, "FILL_RATE") / 100.0 * info(statement, "CHUNKS_FILL_RATE") / 100.0;
+      boolean swollen = 1 - live >= LEAST_GAIN_SHARE && bytes * (1 - live) >= LEAST_GAIN_BYTES;
+      if (swollen) {
+        LOG.info("Compacting the database's {} MB. A kill now loses nothing.", bytes / 1_000_000);
+      }
+      statement.execute(swollen ? "shutdown compact" : "shutdown");
+    }
+  }
+
+  /** Zero for a database in memory, which has no file. */
+  private static long info(Statement statement, String name) throws SQLException {
+    try (ResultSet row =
+        statement.executeQuery(
+            "select setting_value from information_schema.settings where setting_name = 'info."
+                + name
+                + "'")) {
+      return row.next() ? row.getLong(1) : 0;
+    }
+  }
+}

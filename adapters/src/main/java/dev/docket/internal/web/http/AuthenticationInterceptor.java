@@ -1,0 +1,87 @@
+package dev.docket.internal.web.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Caller;
+import dev.docket.identity.IdentityProvider;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.HttpHeaders;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.HandlerInterceptor;
+
+/**
+ * Demands a bearer token before any handler that is not {@link Anonymous}, a WebSocket handshake
+ * included, and supplies {@link Actor} and {@link Caller} parameters.
+ */
+public final class AuthenticationInterceptor
+    implements HandlerInterceptor, HandlerMethodArgumentResolver {
+  private static final String SCHEME = "Bearer ";
+  private static final String ATTRIBUTE = Caller.class.getName();
+
+  private final IdentityProvider identity;
+  private final ServerCapacity capacity;
+
+  AuthenticationInterceptor(IdentityProvider identity, ServerCapacity capacity) {
+    this.capacity = capacity;
+    this.identity = identity;
+  }
+
+  /** The verified caller, for a handler that is not a controller's method. */
+  public static Caller caller(HttpServletRequest request) {
+    return callerIfAny(request)
+        .orElseThrow(() -> new IllegalStateException("The route is anonymous"));
+  }
+
+  static Optional<Caller> callerIfAny(HttpServletRequest request) {
+    return Optional.ofNullable((Caller) request.getAttribute(ATTRIBUTE));
+  }
+
+  @Override
+  public boolean preHandle(
+      HttpServletRequest request, HttpServletResponse response, Object handler) {
+    boolean anonymous =
+        handler instanceof HandlerMethod route && route.hasMethodAnnotation(Anonymous.class);
+    // An asynchronous dispatch completes a request that has already been authenticated.
+    if (!anonymous && request.getDispatcherType() != DispatcherType.ASYNC) {
+      Caller caller = identity.verify(token(request));
+      capacity.admitRequest(caller.actor());
+      request.setAttribute(ATTRIBUTE, caller);
+    }
+    return true;
+  }
+
+  private static String token(HttpServletRequest request) {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+      throw ErrorCode.UNAUTHENTICATED.refusal("Send a token as 'Authorization: Bearer <token>'.");
+    }
+    return header.substring(SCHEME.length()).strip();
+  }
+
+  @Override
+  public boolean supportsParameter(MethodParameter parameter) {
+    return parameter.getParameterType() == Actor.class
+        || parameter.getParameterType() == Caller.class;
+  }
+
+  @Override
+  public Object resolveArgument(
+      MethodParameter parameter,
+      @Nullable ModelAndViewContainer container,
+      NativeWebRequest web,
+      @Nullable WebDataBinderFactory binders) {
+    Caller caller = caller(requireNonNull(web.getNativeRequest(HttpServletRequest.class)));
+    return parameter.getParameterType() == Caller.class ? caller : caller.actor();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.docket.internal.web.http;
+
+import dev.docket.internal.support.Correlation;
+import dev.docket.internal.web.route.Routes;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.web.context.WebApplicationContext;
+import org.springframework.web.context.support.GenericWebApplicationContext;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.util.DisconnectedClientHelper;
+
+/**
+ * Serves {@link Routes} from a Spring context that has no parent. An application's converters,
+ * advice and interceptors therefore never touch Docket's routes, nor Docket's the application's.
+ */
+public final class DocketServlet extends DispatcherServlet {
+  private final ApplicationContext application;
+  private final List<Class<?>> sharedBeans;
+
+  /** The routes may ask for the application's beans of the given types. */
+  public DocketServlet(ApplicationContext application, List<Class<?>> sharedBeans) {
+    this.application = application;
+    this.sharedBeans = sharedBeans;
+    setPublishEvents(false);
+  }
+
+  @Override
+  protected WebApplicationContext createWebApplicationContext(
+      @Nullable WebApplicationContext root) {
+    var routes = new GenericWebApplicationContext(getServletContext());
+    routes.setEnvironment((ConfigurableEnvironment) application.getEnvironment());
+    for (Class<?> type : sharedBeans) {
+      routes.getBeanFactory().registerSingleton(type.getName(), application.getBean(type));
+    }
+    new AnnotatedBeanDefinitionReader(routes).register(Routes.class);
+    routes.refresh();
+    // The routes must hear that the application is stopping while their connections are still open.
+    ((ConfigurableApplicationContext) application)
+        .addApplicationListener(
+            event -> {
+              if (event instanceof ContextClosedEvent closed
+                  && closed.getSource().equals(application)) {
+                routes.publishEvent(closed);
+              }
+            });
+    return routes;
+  }
+
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    DocketHeaders.setSecurityHeaders(response);
+    String outer = Correlation.swap(DocketHeaders.correlationId(request));
+    try {
+      super.service(new StrictUrlRequest(request), response);
+    } catch (ServletException | RuntimeException failure) {
+      ErrorResponseWriter.send(request, response, failure);
+    } finally {
+      Correlation.swap(outer);
+    }
+  }
+
+  @Override
+  protected @Nullable ModelAndView processHandlerException(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      @Nullable Object handler,
+      Exception failure)
+      throws IOException {
+    if (failure instanceof IOException
+        && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+      return null;
+    }
+    if (response.isCommitted() && response.getStatus() >= 400) {
+      return null; // The container refused a body that broke off, and writes that answer itself.
+    }
+    if (response.isCommitted()) {
+      // Only a broken connection tells the client that it has half an answer.
+      throw new IOException("The answer was cut short", failure);
+    }
+    ErrorResponseWriter.send(request, response, failure);
+    return null;
+  }
+}

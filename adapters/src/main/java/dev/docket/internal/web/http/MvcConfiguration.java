@@ -1,0 +1,56 @@
+package dev.docket.internal.web.http;
+
+import dev.docket.identity.IdentityProvider;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.http.MediaType;
+import org.springframework.http.converter.ByteArrayHttpMessageConverter;
+import org.springframework.http.converter.HttpMessageConverters;
+import org.springframework.http.converter.ResourceHttpMessageConverter;
+import org.springframework.http.converter.StringHttpMessageConverter;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurationSupport;
+import org.springframework.web.servlet.handler.MappedInterceptor;
+
+/** Configures Spring MVC for Docket's routes: authentication, bodies and JSON responses. */
+@Configuration(proxyBeanMethods = false)
+public final class MvcConfiguration extends WebMvcConfigurationSupport {
+  private final AuthenticationInterceptor authentication;
+  private final ServerCapacity capacity;
+
+  MvcConfiguration(IdentityProvider identity, ServerCapacity capacity) {
+    this.capacity = capacity;
+    authentication = new AuthenticationInterceptor(identity, capacity);
+  }
+
+  /** As a bean, it is taken up by every handler mapping, that of WebSockets too. */
+  @Bean
+  MappedInterceptor authentication() {
+    return new MappedInterceptor(null, authentication);
+  }
+
+  @Override
+  protected void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+    resolvers.add(authentication);
+    resolvers.add(new BodyArgumentResolver(capacity));
+  }
+
+  /** Ignores {@code Accept}, since a 406 after a commit would hide the record from the caller. */
+  @Override
+  protected void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
+    negotiation.ignoreAcceptHeader(true).defaultContentType(MediaType.ALL);
+  }
+
+  @Override
+  protected HttpMessageConverters createMessageConverters() {
+    return HttpMessageConverters.forServer()
+        .addCustomConverter(new ByteArrayHttpMessageConverter())
+        .addCustomConverter(new StringHttpMessageConverter(StandardCharsets.UTF_8))
+        .addCustomConverter(new ResourceHttpMessageConverter())
+        .addCustomConverter(new JsonResponseConverter(capacity))
+        .build();
+  }
+}

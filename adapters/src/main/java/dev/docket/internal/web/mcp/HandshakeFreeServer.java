@@ -1,0 +1,91 @@
+package dev.docket.internal.web.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Sha256;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.HmacRequestStateCodec;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.McpSyncResponse;
+import io.modelcontextprotocol.modern.server.feature.McpSyncTool;
+import io.modelcontextprotocol.modern.server.feature.McpSyncToolRepository;
+import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
+import io.modelcontextprotocol.modern.server.feature.ToolsPage;
+import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
+import jakarta.servlet.http.HttpServlet;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the tools to clients that skip the handshake and name a protocol version in each request.
+ */
+final class HandshakeFreeServer implements McpSyncToolRepository {
+  static final String VERSION = McpSchema.LATEST_PROTOCOL_VERSION;
+
+  private final McpTools tools;
+  private final List<McpSchema.Tool> definitions;
+
+  private HandshakeFreeServer(McpTools tools) {
+    this.tools = tools;
+    definitions = tools.definitions(McpSchema.Tool.class);
+  }
+
+  static HttpServlet servlet(McpTools tools) {
+    McpServer server =
+        McpServer.builder()
+            .serverInfo(
+                McpSchema.Implementation.builder(McpEndpoint.NAME, McpEndpoint.VERSION).build())
+            .instructions(tools.instructions())
+            // No tool hands out state, but without a key the SDK warns that nodes cannot share it.
+            .requestStateCodec(
+                HmacRequestStateCodec.builder()
+                    .key(Sha256.of(UUID.randomUUID().toString().getBytes(UTF_8)))
+                    .jsonMapper(McpEndpoint.MAPPER)
+                    .build())
+            .jsonMapper(McpEndpoint.MAPPER)
+            .feature(
+                ToolsFeature.ofSync(
+                    new HandshakeFreeServer(tools),
+                    McpEndpoint.MAPPER,
+                    McpEndpoint.NO_SCHEMA_VALIDATION,
+                    0,
+                    McpSchema.CacheScope.PRIVATE))
+            .build();
+    return HttpServletMcpTransport.builder(server)
+        .jsonMapper(McpEndpoint.MAPPER)
+        .endpoint(McpEndpoint.PATH)
+        // The route has checked Origin. The SDK's own check would refuse every one.
+        .httpHeaderValidator(headers -> {})
+        .contextExtractor(request -> McpEndpoint.context(((BufferedRequest) request).actor()))
+        .build();
+  }
+
+  @Override
+  public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
+    return ToolsPage.of(definitions);
+  }
+
+  @Override
+  public @Nullable McpSyncTool find(McpRequestContext context, String name) {
+    return definitions.stream()
+        .filter(tool -> tool.name().equals(name))
+        .findFirst()
+        .map(tool -> McpSyncTool.of(tool, this::call))
+        .orElse(null);
+  }
+
+  private McpSyncResponse<McpSchema.CallToolOutcome> call(
+      McpRequestContext context, McpSchema.CallToolRequest call) {
+    McpTools.ToolResult answer =
+        tools.call(call.name(), McpEndpoint.actor(context.transportContext()), call.arguments());
+    return McpSyncResponse.result(
+        McpSchema.CallToolResult.builder()
+            .addContent(McpSchema.TextContent.builder(Json.text(answer.body())).build())
+            .structuredContent(answer.body())
+            .isError(answer.refused())
+            .build());
+  }
+}

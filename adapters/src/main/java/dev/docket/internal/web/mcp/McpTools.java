@@ -1,0 +1,138 @@
+package dev.docket.internal.web.mcp;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.action.ExplainRecord;
+import dev.docket.action.PreflightActions;
+import dev.docket.action.RecordExplanation;
+import dev.docket.api.Docket;
+import dev.docket.discovery.GetCapabilities;
+import dev.docket.discovery.Manifest;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.execution.ActionRequestReader;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.support.Faults;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Runs the MCP tools. Their descriptions and schemas are in {@code tools.json}. */
+final class McpTools {
+  private static final String SOURCE = "mcp";
+
+  private final Docket docket;
+  private final JsonNode catalog = readCatalog();
+
+  /** The body that the same request would get by HTTP. */
+  record ToolResult(JsonNode body, boolean refused) {}
+
+  McpTools(Docket docket) {
+    this.docket = docket;
+  }
+
+  String instructions() {
+    return catalog.path("instructions").asString();
+  }
+
+  /** A tool's {@code inputSchema} is named in the file, since two tools share one. */
+  <T> List<T> definitions(Class<T> type) {
+    List<T> definitions = new ArrayList<>();
+    for (JsonNode tool : catalog.path("tools")) {
+      JsonNode schema = catalog.path("schemas").path(tool.path("inputSchema").asString());
+      definitions.add(
+          McpEndpoint.MAPPER.convertValue(
+              ((ObjectNode) tool.deepCopy()).set("inputSchema", schema), type));
+    }
+    return definitions;
+  }
+
+  ToolResult call(String tool, Actor actor, @Nullable Map<String, Object> arguments) {
+    try {
+      Object result = run(tool, actor, arguments == null ? Json.object() : Json.tree(arguments));
+      JsonNode body = Json.tree(result);
+      // To explain a refusal is a success.
+      return new ToolResult(body, body.has("error") && !(result instanceof RecordExplanation));
+    } catch (RuntimeException failure) {
+      Problem problem = Faults.problem(failure);
+      String errorId = problem.metadata().getOrDefault("errorId", UUID.randomUUID().toString());
+      return new ToolResult(
+          Json.tree(
+              Map.of(
+                  "error",
+                  problem
+                      .withMetadata("errorId", errorId)
+                      .withMetadata(
+                          "correlationId",
+                          problem.metadata().getOrDefault("correlationId", errorId)))),
+          true);
+    }
+  }
+
+  private Object run(String tool, Actor actor, JsonNode arguments) {
+    return switch (tool) {
+      case "describe" -> describe(actor, stringArguments(arguments, "entity", "id"));
+      case "query" -> docket.call(new RunQuery(actor, QueryRequest.read(arguments)));
+      case "preflight" -> docket.call(new PreflightActions(actor, request(arguments)));
+      case "execute" -> docket.call(new ExecuteActions(actor, request(arguments)));
+      case "explain" -> explain(actor, stringArguments(arguments, "recordId").get("recordId"));
+      default -> throw new IllegalArgumentException("No tool is named " + tool);
+    };
+  }
+
+  /** An agent cannot pass its request off as coming from elsewhere. */
+  private static ActionRequest request(JsonNode arguments) {
+    return ActionRequestReader.read(arguments).withSource(SOURCE);
+  }
+
+  private Object explain(Actor actor, @Nullable String recordId) {
+    if (recordId == null) {
+      throw ActionRequestReader.invalid("recordId", "is required");
+    }
+    return docket.call(new ExplainRecord(actor, recordId));
+  }
+
+  private JsonNode describe(Actor actor, Map<String, String> target) {
+    String entity = target.get("entity");
+    Manifest allowed = docket.call(new GetCapabilities(actor, entity, target.get("id")));
+    return entity == null
+        ? CapabilitiesSummary.ofAll(allowed)
+        : CapabilitiesSummary.ofEntity(allowed, entity);
+  }
+
+  private static Map<String, String> stringArguments(JsonNode arguments, String... known) {
+    Map<String, String> texts = new HashMap<>();
+    for (var member : arguments.properties()) {
+      if (!List.of(known).contains(member.getKey())) {
+        throw ActionRequestReader.invalid(
+            member.getKey(), "is not known here; there are " + String.join(", ", known));
+      }
+      if (member.getValue().isString()) {
+        texts.put(member.getKey(), member.getValue().stringValue());
+      } else if (!member.getValue().isNull()) {
+        throw ActionRequestReader.invalid(member.getKey(), "must be text");
+      }
+    }
+    return texts;
+  }
+
+  private static JsonNode readCatalog() {
+    try (InputStream file = requireNonNull(McpTools.class.getResourceAsStream("tools.json"))) {
+      return Json.MAPPER.readTree(file);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.docket.internal.web.route;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.action.ExplainRecord;
+import dev.docket.action.FetchEvidence;
+import dev.docket.action.PlanActions;
+import dev.docket.action.PreflightActions;
+import dev.docket.action.RecordExplanation;
+import dev.docket.api.Docket;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.explanation.Plan;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.execution.ActionRequestReader;
+import dev.docket.internal.web.http.Body;
+import dev.docket.internal.web.http.DocketHeaders;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.http.ContentDisposition;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+
+/** The action lifecycle: plan, preflight, execute and explain. */
+@RestController
+final class ActionRoutes {
+  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+
+  private final Docket docket;
+
+  ActionRoutes(Docket docket) {
+    this.docket = docket;
+  }
+
+  @PostMapping("/actions/plan")
+  Plan plan(
+      Actor actor, @Body(maxBytes = Body.LARGE_BYTES) JsonNode body, HttpServletRequest http) {
+    return docket.call(new PlanActions(actor, withHeaders(ActionRequestReader.read(body), http)));
+  }
+
+  @PostMapping("/actions/preflight")
+  Plan preflight(
+      Actor actor, @Body(maxBytes = Body.LARGE_BYTES) JsonNode body, HttpServletRequest http) {
+    return docket.call(
+        new PreflightActions(actor, withHeaders(ActionRequestReader.read(body), http)));
+  }
+
+  @PostMapping("/actions/execute")
+  ResponseEntity<ActionRecord> execute(
+      Actor actor, @Body(maxBytes = Body.LARGE_BYTES) JsonNode body, HttpServletRequest http) {
+    return execute(actor, ActionRequestReader.read(body), http);
+  }
+
+  /**
+   * Responds with the record. If the record holds an error, the response has that error's status.
+   */
+  ResponseEntity<ActionRecord> execute(
+      Actor actor, ActionRequest request, HttpServletRequest http) {
+    ActionRecord record = docket.call(new ExecuteActions(actor, withHeaders(request, http)));
+    Problem error = record.error();
+    int status = error == null ? 200 : error.status();
+    return ResponseEntity.status(status)
+        .headers(headers -> headers.setAll(DocketHeaders.forStatus(status)))
+        .body(record);
+  }
+
+  @GetMapping("/actions/records/{recordId}/explain")
+  RecordExplanation explain(Actor actor, @PathVariable String recordId) {
+    return docket.call(new ExplainRecord(actor, recordId));
+  }
+
+  /** A user chose both the content and its type, so a browser must save it and never show it. */
+  @GetMapping("/actions/records/{recordId}/evidence/{sha256}")
+  void evidence(
+      Actor actor,
+      @PathVariable String recordId,
+      @PathVariable String sha256,
+      HttpServletResponse response)
+      throws IOException {
+    FetchEvidence.Document document = docket.call(new FetchEvidence(actor, recordId, sha256));
+    response.setContentType(
+        document.mediaType().matches("[\\w.+-]+/[\\w.+-]+")
+            ? document.mediaType()
+            : MediaType.APPLICATION_OCTET_STREAM_VALUE);
+    response.setHeader(
+        HttpHeaders.CONTENT_DISPOSITION,
+        ContentDisposition.attachment().filename(document.name(), UTF_8).build().toString());
+    response.setContentLength(document.content().length);
+    response.getOutputStream().write(document.content());
+  }
+
+  /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */
+  private static ActionRequest withHeaders(ActionRequest sent, HttpServletRequest http) {
+    ActionRequest request = sent.source() == null ? sent.withSource("http") : sent;
+    String key = DocketHeaders.text(http, IDEMPOTENCY_KEY);
+    if (key != null) {
+      if (sent.idempotencyKey() != null && !key.equals(sent.idempotencyKey())) {
+        throw ErrorCode.REQUEST_INVALID.refusal(
+            "The " + IDEMPOTENCY_KEY + " header and the body's idempotencyKey differ.");
+      }
+      request = request.withKey(key);
+    }
+    if (sent.lineage().correlationId() == null
+        && http.getHeader(DocketHeaders.CORRELATION_ID) != null) {
+      request =
+          request.withLineage(
+              new ActionRequest.Lineage(
+                  DocketHeaders.correlationId(http), sent.lineage().causationId()));
+    }
+    return request;
+  }
+}

@@ -1,0 +1,111 @@
+package dev.docket.internal.web.route;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.StartupException;
+import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.token.OidcIdentityProvider;
+import dev.docket.internal.web.http.Anonymous;
+import dev.docket.spring.DocketProperties;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Serves the console's static files and its sign-in settings. These routes read no data. */
+@RestController
+final class ConsoleRoutes {
+  private static final Pattern FILE = Pattern.compile("/[a-z-]+(?:/[a-z-]+)?\\.(html|js|css|svg)");
+  private static final Map<String, String> MEDIA_TYPES =
+      Map.of(
+          "html", "text/html;charset=UTF-8",
+          "js", "text/javascript;charset=UTF-8",
+          "css", "text/css;charset=UTF-8",
+          "svg", "image/svg+xml");
+
+  /** With no Trusted Types policy allowed, the browser refuses to parse any string as markup. */
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none';"
+          + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script';"
+          + " trusted-types 'none'; connect-src 'self'";
+
+  private final SignIn signIn;
+  private final String policy;
+
+  /** Without {@code oidc}, the console takes only a pasted token. */
+  record SignIn(@Nullable Oidc oidc) {}
+
+  /** What the authorization code flow needs. None of it is secret. */
+  record Oidc(
+      OidcIdentityProvider.Endpoints endpoints,
+      String clientId,
+      String scope,
+      @Nullable String audience) {}
+
+  ConsoleRoutes(DocketProperties properties, IdentityProvider identity) {
+    Oidc oidc = oidc(properties, identity);
+    signIn = new SignIn(oidc);
+    policy = oidc == null ? POLICY : POLICY + " " + oidc.endpoints().token().resolve("/");
+  }
+
+  private static @Nullable Oidc oidc(DocketProperties properties, IdentityProvider identity) {
+    String clientId = properties.console().clientId();
+    if (clientId == null) {
+      return null;
+    }
+    if (!(identity instanceof OidcIdentityProvider issuer)) {
+      throw new StartupException("docket.console.client-id needs docket.jwt.issuer.");
+    }
+    return new Oidc(
+        issuer.endpoints(), clientId, properties.console().scope(), properties.jwt().audience());
+  }
+
+  @Anonymous
+  @GetMapping({"", "/", "/console"})
+  ResponseEntity<Void> redirectToConsole(HttpServletRequest request) {
+    URI console = URI.create(request.getContextPath() + request.getServletPath() + "/console/");
+    return ResponseEntity.status(HttpStatus.FOUND).location(console).build();
+  }
+
+  @Anonymous
+  @GetMapping("/console/sign-in.json")
+  SignIn signIn() {
+    return signIn;
+  }
+
+  @Anonymous
+  @GetMapping("/console/{*path}")
+  ResponseEntity<byte[]> file(@PathVariable String path, HttpServletResponse response)
+      throws IOException {
+    Matcher name = FILE.matcher(path.equals("/") ? "/index.html" : path);
+    ClassPathResource file =
+        name.matches()
+            ? new ClassPathResource(
+                "/dev/docket/internal/web/console" + name.group(), ConsoleRoutes.class)
+            : null;
+    if (file == null || !file.exists()) {
+      throw ErrorCode.NOT_FOUND.refusal("The console has no such file.");
+    }
+    byte[] content = file.getContentAsByteArray();
+    response.setHeader("Content-Security-Policy", policy);
+    // Checked on each use, so that an upgrade never mixes old modules with new.
+    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-cache");
+    return ResponseEntity.ok()
+        .header(HttpHeaders.CONTENT_TYPE, requireNonNull(MEDIA_TYPES.get(name.group(1))))
+        .eTag(Sha256.hex(content))
+        .body(content);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.docket.internal.web.route;
+
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.transport.protocol.DeploymentMethods;
+import dev.docket.internal.web.http.Body;
+import dev.docket.runtime.DocketRuntime;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Serves the JSON-RPC methods that plan, apply and list deployments. */
+@RestController
+final class DeploymentRoute {
+  private final DeploymentMethods methods;
+
+  DeploymentRoute(DocketRuntime docket) {
+    methods = new DeploymentMethods(docket);
+  }
+
+  @PostMapping("/deployment")
+  ObjectNode call(Actor actor, @Body(maxBytes = Body.LARGE_BYTES) byte[] message) {
+    actor.require(Roles.ADMIN, Roles.AUDITOR);
+    return methods.answer(actor, message);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.docket.internal.web.route;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.web.http.Body;
+import dev.docket.maintenance.GetJob;
+import dev.docket.maintenance.Job;
+import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartVerification;
+import dev.docket.maintenance.TakeCheckpoint;
+import dev.docket.maintenance.VerifyLog;
+import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Verification;
+import dev.docket.runtime.DocketRuntime;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An administrator's routes: verify, checkpoint, rebuild and export. */
+@RestController
+final class MaintenanceRoutes {
+  private static final String VERIFY_MEMBERS = "a checkpoint and its publicKey";
+
+  private final DocketRuntime docket;
+
+  record VerifyBody(@Nullable Checkpoint checkpoint, @Nullable String publicKey) {}
+
+  record RebuildBody(List<String> projections) {}
+
+  MaintenanceRoutes(DocketRuntime docket) {
+    this.docket = docket;
+  }
+
+  @PostMapping("/admin/verify")
+  Verification verify(Actor actor, @Body ObjectNode body) {
+    VerifyBody given = read(actor, body, VerifyBody.class, VERIFY_MEMBERS);
+    return docket.call(new VerifyLog(actor, given.checkpoint(), given.publicKey()));
+  }
+
+  @PostMapping("/admin/checkpoint")
+  Checkpoint checkpoint(Actor actor) {
+    return docket.call(new TakeCheckpoint(actor));
+  }
+
+  @PostMapping("/admin/jobs/verify")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  Job startVerification(Actor actor, @Body ObjectNode body) {
+    VerifyBody given = read(actor, body, VerifyBody.class, VERIFY_MEMBERS);
+    return docket.call(new StartVerification(actor, given.checkpoint(), given.publicKey()));
+  }
+
+  @PostMapping("/admin/jobs/rebuild")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  Job startRebuild(Actor actor, @Body ObjectNode body) {
+    RebuildBody given = read(actor, body, RebuildBody.class, "projections, a list of names");
+    return docket.call(new StartRebuild(actor, given.projections()));
+  }
+
+  @GetMapping("/admin/jobs/{jobId}")
+  Job job(Actor actor, @PathVariable String jobId) {
+    return docket.call(new GetJob(actor, jobId));
+  }
+
+  /** If it fails once it has begun, the export lacks its end line, which every reader refuses. */
+  @GetMapping("/admin/export")
+  void export(Actor actor, HttpServletResponse response) throws IOException {
+    response.setContentType(MediaType.APPLICATION_NDJSON_VALUE);
+    try {
+      docket.export(actor, response.getOutputStream());
+    } catch (UncheckedIOException disconnected) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The client stopped reading the export.");
+    }
+  }
+
+  private static <T> T read(Actor actor, ObjectNode body, Class<T> type, String members) {
+    actor.require(Roles.ADMIN);
+    try {
+      return Json.MAPPER
+          .readerFor(type)
+          .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .readValue(body);
+    } catch (JacksonException malformed) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The body may hold only " + members + ".");
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.docket.internal.web.route;
+
+import dev.docket.internal.web.http.MvcConfiguration;
+import dev.docket.internal.web.http.ServerCapacity;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Every controller and web configuration of Docket. Nothing is found by scanning. */
+@Configuration(proxyBeanMethods = false)
+@Import({
+  MvcConfiguration.class,
+  ServerCapacity.class,
+  HealthRoute.class,
+  MetricsRoute.class,
+  ConsoleRoutes.class,
+  ClusterRoutes.class,
+  ClusterSocketRoute.class,
+  DiscoveryRoutes.class,
+  McpRoute.class,
+  QueryRoute.class,
+  QueryExportRoute.class,
+  OriginsRoute.class,
+  ActionRoutes.class,
+  EntityRoutes.class,
+  DeploymentRoute.class,
+  AuditRoutes.class,
+  EffectRoutes.class,
+  MaintenanceRoutes.class,
+})
+public final class Routes {}

@@ -1,0 +1,68 @@
+package dev.docket.internal.assembly;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.discovery.GetCapabilities;
+import dev.docket.discovery.GetManifest;
+import dev.docket.discovery.GetOpenApi;
+import dev.docket.discovery.Manifest;
+import dev.docket.identity.Actor;
+import dev.docket.jdbc.Location;
+import dev.docket.port.Capabilities;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class DiscoveryFeatureTest {
+  private static final Actor OWNER = Actor.of("olga", "north", "keeper");
+  private static final String PROGRAM =
+      """
+      blueprint: doors
+      roles: [keeper]
+      modules:
+        house:
+          entities:
+            door:
+              facets:
+                identity:
+                  actions:
+                    create: {roles: [keeper]}
+                    delete: {roles: [keeper]}
+      """;
+
+  @Test
+  void discoveryFollowsTheLiveProgramAndKeepsToTheCallersTenant() {
+    try (DocketRuntime docket = DocketRuntime.start(DocketSettings.of(Location.memory()))) {
+      assertThat(docket.call(new GetManifest(OWNER)).generation()).isZero();
+
+      docket.deployFile(ProgramSource.ofText("doors.yaml", PROGRAM));
+      docket.call(
+          new ExecuteActions(
+              OWNER, ActionRequest.of(ActionCommand.of("house.door.create", "front", Map.of()))));
+
+      Manifest manifest = docket.call(new GetManifest(OWNER));
+      assertThat(manifest.generation()).isEqualTo(1);
+      assertThat(manifest.adapters())
+          .extracting(Capabilities::port)
+          .contains("storage", "evidence", "effect");
+      assertThat(docket.call(new GetOpenApi(OWNER)).at("/info/version").asString())
+          .isEqualTo(manifest.revision());
+      assertThat(docket.call(new GetCapabilities(OWNER, "house.door", "front")).actions())
+          .singleElement()
+          .returns(true, action -> action.available());
+      assertThat(
+              docket
+                  .call(
+                      new GetCapabilities(
+                          Actor.of("olga", "south", "keeper"), "house.door", "front"))
+                  .actions())
+          .singleElement()
+          .returns("NOT_FOUND", action -> action.error().code());
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.docket.internal.assembly.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.action.ExplainRecord;
+import dev.docket.action.PlanActions;
+import dev.docket.action.PreflightActions;
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.GetCluster;
+import dev.docket.admission.GetSpec;
+import dev.docket.admission.ListHistory;
+import dev.docket.admission.PlanGraph;
+import dev.docket.api.Request;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.PlanDeployment;
+import dev.docket.discovery.GetManifest;
+import dev.docket.effect.DomainEvent;
+import dev.docket.fixtures.SampleGraphs;
+import dev.docket.graph.GraphSpec;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
+import dev.docket.jdbc.Location;
+import dev.docket.query.Filter;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.testing.TestGraphs;
+import java.lang.reflect.Method;
+import java.lang.reflect.RecordComponent;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.axonframework.serialization.Serializer;
+import org.axonframework.serialization.jackson3.Jackson3Serializer;
+import org.axonframework.serialization.json.JacksonSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.core.ResolvableType;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Messages pass through Axon's serializers, with their default mappers, as on a distributed bus.
+ */
+class MessageSerializationTest {
+  private static final BigDecimal AMOUNT = new BigDecimal("1234567890123456.78");
+  private static final GraphSpec GRAPH = GraphSpec.decode(SampleGraphs.sequence("work"));
+  private static final String PROGRAM =
+      """
+      blueprint: p
+      config: {rate: {type: decimal, scale: 2, value: 1234567890123456.78}}
+      modules:
+        m:
+          entities:
+            e:
+              facets:
+                identity:
+                  fields:
+                    amount: {type: decimal, scale: 2, max: 1234567890123456.79}
+                  actions:
+                    create: {roles: ["*"], emit: {Priced: {amount: self.amount}}}
+              projections:
+                all: {roles: ["*"], fields: [amount]}
+      """;
+
+  private static DocketRuntime docket;
+
+  private final Actor actor =
+      Actor.of("ann", UUID.randomUUID().toString(), Roles.ADMIN, Roles.AUDITOR, Roles.OPERATOR);
+
+  @BeforeAll
+  static void start() {
+    docket =
+        DocketRuntime.start(DocketSettings.of(Location.memory()).with(TestGraphs.workersOf(GRAPH)));
+    docket.call(ApplyDeployment.of(Actor.of("admin", "t", Roles.ADMIN), PROGRAM, "k"));
+  }
+
+  @AfterAll
+  static void stop() {
+    docket.close();
+  }
+
+  static Stream<Serializer> serializers() {
+    return Stream.of(Jackson3Serializer.defaultSerializer(), JacksonSerializer.defaultSerializer());
+  }
+
+  @ParameterizedTest
+  @MethodSource("serializers")
+  void aDecimalIsCommittedAndFoundExactly(Serializer serializer) {
+    var create = ActionRequest.of(ActionCommand.of("m.e.create", "x", Map.of("amount", AMOUNT)));
+    call(serializer, new PlanActions(actor, create));
+    call(serializer, new PreflightActions(actor, create));
+    ActionRecord record = call(serializer, new ExecuteActions(actor, create));
+    call(serializer, new ExplainRecord(actor, record.recordId()));
+    assertThat(call(serializer, new ExecuteActions(actor, create)).error()).isNotNull();
+
+    var query = QueryRequest.of("m.e", "all").where(Filter.eq("amount", AMOUNT));
+    assertThat(call(serializer, new RunQuery(actor, query)).rows())
+        .extracting(row -> row.get("amount").asString())
+        .containsExactly("1234567890123456.78");
+  }
+
+  @ParameterizedTest
+  @MethodSource("serializers")
+  void aProgramKeepsItsRevision(Serializer serializer) {
+    call(serializer, new GetManifest(actor));
+    var deployed = call(serializer, new GetDeployment(actor));
+    call(serializer, new PlanDeployment(actor, deployed.blueprint()));
+    assertThat(Json.text(deployed)).contains("1234567890123456.79");
+  }
+
+  @ParameterizedTest
+  @MethodSource("serializers")
+  void aRunsInputKeepsItsDigitsAndNullStaysApartFromNone(Serializer serializer) {
+    for (JsonNode input :
+        new JsonNode[] {Json.tree(Map.of("n", AMOUNT)), Json.parse("1.10"), null}) {
+      pass(serializer, new ApplyGraph(actor, "c", GRAPH, input, false, null, "k"));
+    }
+    call(serializer, new PlanGraph(actor, "c", GRAPH));
+    call(serializer, ApplyGraph.dryRun(actor, "c", GRAPH));
+    call(serializer, new ApplyGraph(actor, "c", GRAPH, Json.parse("null"), false, null, "k"));
+    call(serializer, new GetCluster(actor, "c", null));
+    call(serializer, new GetSpec(actor, "c", 1L, null));
+    call(serializer, new ListHistory(actor, "c", 0, 10));
+  }
+
+  @ParameterizedTest
+  @MethodSource("serializers")
+  void aDomainEventKeepsItsDigits(Serializer serializer) {
+    var payload = Json.object().put("amount", AMOUNT).put("rate", new BigDecimal("1.10"));
+    var event = new DomainEvent("t", "r", 1, "Priced", "m.e.identity.create", "x", payload);
+    assertThat(pass(serializer, event)).isEqualTo(event);
+  }
+
+  @Test
+  void everyTreeInAMessageIsMarkedExact() {
+    List<String> unmarked = new ArrayList<>();
+    Set<Class<?>> seen = new HashSet<>();
+    for (Class<?> request : docket.requestTypes()) {
+      ResolvableType type = ResolvableType.forClass(request);
+      inspect(type, seen, unmarked);
+      inspect(type.as(Request.class).getGeneric(), seen, unmarked);
+    }
+    assertThat(seen).contains(ActionCommand.class, ActionRecord.Event.class);
+    assertThat(unmarked).isEmpty();
+  }
+
+  private static void inspect(ResolvableType type, Set<Class<?>> seen, List<String> unmarked) {
+    Stream.of(type.getGenerics()).forEach(inner -> inspect(inner, seen, unmarked));
+    Class<?> holder = type.toClass();
+    if (!holder.getName().startsWith("dev.docket.") || !seen.add(holder)) {
+      return;
+    }
+    boolean delegates = false;
+    for (Method method : holder.getDeclaredMethods()) {
+      if (method.isAnnotationPresent(JsonValue.class)) {
+        delegates = true;
+        inspectMember(method, seen, unmarked);
+      } else if (method.isAnnotationPresent(JsonCreator.class)
+          && holdsTree(ResolvableType.forMethodParameter(method, 0))
+          && !method.getParameters()[0].isAnnotationPresent(ExactJson.class)) {
+        unmarked.add(holder.getName() + "." + method.getName());
+      }
+    }
+    if (holder.isSealed() && !delegates) {
+      Stream.of(holder.getPermittedSubclasses())
+          .forEach(kind -> inspect(ResolvableType.forClass(kind), seen, unmarked));
+    }
+    if (holder.isRecord() && !delegates) {
+      for (RecordComponent component : holder.getRecordComponents()) {
+        inspectMember(component.getAccessor(), seen, unmarked);
+      }
+    }
+  }
+
+  private static void inspectMember(Method getter, Set<Class<?>> seen, List<String> unmarked) {
+    ResolvableType type = ResolvableType.forMethodReturnType(getter);
+    if (holdsTree(type) && !getter.isAnnotationPresent(ExactJson.class)) {
+      unmarked.add(getter.getDeclaringClass().getName() + "." + getter.getName());
+    }
+    inspect(type, seen, unmarked);
+  }
+
+  private static boolean holdsTree(ResolvableType type) {
+    return JsonNode.class.isAssignableFrom(type.toClass())
+        || Stream.of(type.getGenerics()).anyMatch(MessageSerializationTest::holdsTree);
+  }
+
+  private static <R> R call(Serializer serializer, Request<R> request) {
+    return pass(serializer, docket.call(pass(serializer, request)));
+  }
+
+  private static <T> T pass(Serializer serializer, T message) {
+    T arrived = serializer.deserialize(serializer.serialize(message, byte[].class));
+    assertThat(Json.text(arrived)).isEqualTo(Json.text(message));
+    return arrived;
+  }
+}

@@ -1,0 +1,276 @@
+package dev.docket.internal.projection.audit;
+
+import static dev.docket.internal.projection.audit.AuditFixture.fill;
+import static dev.docket.internal.projection.audit.AuditFixture.pour;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.action.ExplainRecord;
+import dev.docket.action.RecordExplanation;
+import dev.docket.action.Status;
+import dev.docket.api.Request;
+import dev.docket.audit.GetCausalChain;
+import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.RecordFilter;
+import dev.docket.audit.SearchRecords;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
+import dev.docket.jdbc.Location;
+import dev.docket.query.AsOf;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** Search, instance histories and causal chains. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class RecordSearchContract {
+  private static final RecordFilter ANY = RecordFilter.ANY;
+
+  Location location;
+  AuditFixture jars;
+
+  abstract Location create();
+
+  @BeforeAll
+  void start() {
+    location = create();
+    jars = new AuditFixture(location);
+  }
+
+  @BeforeEach
+  void enterNewTenant() {
+    jars.enterNewTenant();
+  }
+
+  @AfterAll
+  void stop() {
+    if (jars != null) {
+      jars.close();
+    }
+  }
+
+  @Test
+  void findsRecordsByEachPartOfAFilterNewestFirst() {
+    String stocked = jars.stock("a", "b", "c").recordId();
+    Instant later = jars.clock.instant().plusSeconds(60);
+    jars.clock.set(later);
+    String filled =
+        jars.send(
+                "bob",
+                ActionRequest.of(fill("a", 5)).withLineage(new ActionRequest.Lineage("c-1", null)))
+            .recordId();
+    String poured = jars.send(pour("a", "b", 1)).recordId();
+    String denied = jars.send(pour("a", "c", 50)).recordId();
+    String missed = jars.send(fill("nowhere", 1)).recordId();
+
+    assertThat(jars.search(ANY)).containsExactly(missed, denied, poured, filled, stocked);
+    assertThat(jars.search(ANY.by("bob"))).containsExactly(filled);
+    assertThat(jars.search(ANY.correlatedBy("c-1"))).containsExactly(filled);
+    assertThat(jars.search(ANY.correlatedBy(poured))).containsExactly(poured);
+    assertThat(jars.search(ANY.taking("pantry.jar.create"))).containsExactly(stocked);
+    assertThat(jars.search(ANY.taking("pantry.jar.content.fill")))
+        .containsExactly(missed, poured, filled);
+    assertThat(jars.search(ANY.on("pantry.jar", "c"))).containsExactly(denied, stocked);
+    assertThat(jars.search(ANY.on("pantry.jar", "nowhere"))).containsExactly(missed);
+    assertThat(jars.search(ANY.on("pantry.jar", "a").by("ann").withStatus(Status.COMMITTED)))
+        .containsExactly(poured, stocked);
+    assertThat(jars.search(ANY.between(null, later))).containsExactly(stocked);
+    assertThat(jars.search(ANY.between(later, Instant.MAX).withStatus(Status.COMMITTED)))
+        .containsExactly(poured, filled);
+    jars.enterNewTenant();
+    assertThat(jars.search(ANY)).isEmpty();
+  }
+
+  @Test
+  void aResumedRecordIsListedOnceAsItNowStands() {
+    jars.stock("a", "b");
+    String resumed = jars.resumed().recordId();
+
+    assertThat(jars.search(ANY.withStatus(Status.PARTIAL))).isEmpty();
+    assertThat(jars.search(ANY.withStatus(Status.COMMITTED))).hasSize(3).containsOnlyOnce(resumed);
+    RecordExplanation explained = jars.docket.call(new ExplainRecord(jars.auditor(), resumed));
+    assertThat(explained.replay()).isEqualTo("identical");
+    assertThat(explained.changes())
+        .extracting(change -> change.id() + " " + change.after())
+        .containsExactly("a 1", "a 6", "b 5");
+  }
+
+  @Test
+  void pagesNeitherRepeatNorSkipWhileRecordsArrive() {
+    jars.stock("a");
+    IntStream.range(0, 6).forEach(n -> jars.send(fill("a", 1)));
+    List<String> whole = jars.search(ANY);
+    List<String> paged = new ArrayList<>();
+    String after = null;
+    do {
+      SearchRecords.Page page = jars.docket.call(new SearchRecords(jars.auditor(), ANY, after, 3));
+      page.records().forEach(record -> paged.add(record.recordId()));
+      after = page.next();
+      jars.send(fill("a", 1));
+    } while (after != null);
+
+    assertThat(paged).isEqualTo(whole);
+  }
+
+  @Test
+  void historyAndSearchFollowRenames() {
+    String stocked = jars.stock("a").recordId();
+    String filled = jars.send("bob", ActionRequest.of(fill("a", 5))).recordId();
+    jars.search(ANY);
+    jars.deploy(
+        AuditFixture.renamed()
+            .replace(
+                "number: {type: integer, initial: \"next('jar')\"}", "number: {retired: true}"));
+    try {
+      String deleted = jars.send(ActionCommand.of("pantry.pot.delete", "a", Map.of())).recordId();
+      GetInstanceHistory.Page first =
+          jars.docket.call(new GetInstanceHistory(jars.auditor(), "pantry.pot", "a", null, 2));
+      GetInstanceHistory.Page last =
+          jars.docket.call(
+              new GetInstanceHistory(jars.auditor(), "pantry.pot", "a", first.next(), 2));
+
+      assertThat(first.versions())
+          .extracting(
+              one -> one.version() + " " + one.kind() + " " + one.actor(),
+              GetInstanceHistory.Version::recordId,
+              one -> Json.text(one.changes()))
+          .containsExactly(
+              tuple("3 deleted ann", deleted, "[]"),
+              tuple("2 changed bob", filled, "[{\"field\":\"grams\",\"before\":0,\"after\":5}]"));
+      assertThat(last.next()).isNull();
+      assertThat(last.versions().get(0).changes())
+          .extracting(GetInstanceHistory.Change::field, GetInstanceHistory.Change::retired)
+          .containsExactlyInAnyOrder(
+              tuple("tag", false),
+              tuple("shelf", false),
+              tuple("number", true),
+              tuple("grams", false));
+      assertThat(jars.search(ANY.on("pantry.pot", "a")))
+          .containsExactly(deleted, filled, stocked)
+          .isEqualTo(jars.search(ANY.on("pantry.jar", "a")));
+      assertThat(jars.search(ANY.taking("pantry.pot.content.fill"))).containsExactly(filled);
+    } finally {
+      jars.deploy(
+          AuditFixture.PROGRAM
+              .replace("      jar:\n", "      jar:\n        renamedFrom: pot\n")
+              .replace("label: {type: string,", "label: {renamedFrom: tag, type: string,"));
+    }
+  }
+
+  @Test
+  void aChainRunsThroughThenAndEffectsInBothDirections() {
+    String stocked = jars.stock("a", "b").recordId();
+    var lineage = new ActionRequest.Lineage(null, stocked);
+    ActionRecord sealed =
+        jars.send(
+            "ann",
+            ActionRequest.of(
+                    fill("a", 2),
+                    pour("a", "b", 1),
+                    ActionCommand.of("pantry.jar.content.seal", "a", Map.of()))
+                .withLineage(lineage));
+    jars.docket.deliverDue();
+
+    GetCausalChain.Chain chain =
+        jars.docket.call(new GetCausalChain(jars.auditor(), sealed.recordId()));
+    assertThat(chain.complete()).isTrue();
+    assertThat(chain.links())
+        .extracting(GetCausalChain.Link::depth, link -> link.record().actor())
+        .containsExactly(tuple(-1, "ann"), tuple(0, "ann"), tuple(1, Roles.SYSTEM));
+    assertThat(chain.links().get(1).steps())
+        .extracting(GetCausalChain.Step::id, GetCausalChain.Step::parent)
+        .containsExactly(tuple("a", null), tuple("a", null), tuple("b", 1), tuple("a", null));
+    assertThat(chain.links().get(2).record().source())
+        .endsWith(chain.links().get(1).effects().get(0).effectId());
+  }
+
+  @Test
+  void aLongChainIsCutAndSaysSo() {
+    String root = jars.stock("a").recordId();
+    ActionRequest request =
+        ActionRequest.of(fill("a", 1)).withLineage(new ActionRequest.Lineage(null, root));
+    Stream.generate(() -> jars.docket.submit(new ExecuteActions(jars.cook("ann"), request)))
+        .limit(GetCausalChain.MAX_RECORDS + 1)
+        .toList()
+        .forEach(CompletableFuture::join);
+
+    GetCausalChain.Chain chain = jars.docket.call(new GetCausalChain(jars.auditor(), root));
+    assertThat(chain.complete()).isFalse();
+    assertThat(chain.links()).hasSize(1 + GetCausalChain.MAX_RECORDS);
+  }
+
+  @Test
+  void threadsThatCatchUpAtOnceEachSeeTheirOwnWrites() {
+    assertEachSeesItsWrites(List.of(jars, jars, jars));
+  }
+
+  @Test
+  void isForAuditorsAlone() {
+    String stocked = jars.stock("a").recordId();
+    Actor ann = jars.cook("ann");
+
+    assertThat(
+            List.<Request<?>>of(
+                new SearchRecords(ann, ANY, null, 1),
+                new GetInstanceHistory(ann, "pantry.jar", "a", null, 1),
+                new GetCausalChain(ann, stocked)))
+        .allSatisfy(
+            request ->
+                assertThatThrownBy(() -> jars.docket.call(request))
+                    .hasMessageContaining(Roles.AUDITOR));
+    jars.enterNewTenant();
+    assertThatThrownBy(
+            () ->
+                jars.docket.call(
+                    new GetInstanceHistory(jars.auditor(), "pantry.jar", "a", null, 1)))
+        .hasMessageContaining("never been");
+    assertThatThrownBy(() -> jars.docket.call(new GetCausalChain(jars.auditor(), stocked)))
+        .hasMessageContaining("no such record");
+  }
+
+  void assertEachSeesItsWrites(List<AuditFixture> nodes) {
+    jars.stock("a");
+    ExecutorService threads = Executors.newFixedThreadPool(nodes.size());
+    try {
+      nodes.stream()
+          .map(
+              node ->
+                  CompletableFuture.runAsync(
+                      () -> IntStream.range(0, 5).forEach(n -> assertSeesAWrite(node)), threads))
+          .toList()
+          .forEach(CompletableFuture::join);
+    } finally {
+      threads.shutdown();
+    }
+    assertThat(jars.search(ANY)).hasSize(1 + 5 * nodes.size());
+  }
+
+  private static void assertSeesAWrite(AuditFixture node) {
+    ActionRecord record = node.send(fill("a", 1));
+    assertThat(node.search(ANY)).contains(record.recordId());
+    QueryRequest then =
+        QueryRequest.of("pantry.shelf", "list").at(new AsOf.Position(record.position()));
+    assertThat(
+            node.docket.call(new RunQuery(node.auditor(), then)).rows().get(0).get("load").asLong())
+        .isEqualTo(record.results().get(0).output().get("load").asLong());
+  }
+}

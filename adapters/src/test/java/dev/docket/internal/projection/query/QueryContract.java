@@ -1,0 +1,335 @@
+package dev.docket.internal.projection.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
+import dev.docket.fixtures.scenario.SettableClock;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.instance.StoredInstances;
+import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.TestDatabases;
+import dev.docket.link.Installed;
+import dev.docket.query.Aggregate;
+import dev.docket.query.Filter;
+import dev.docket.query.Operator;
+import dev.docket.query.QueryLimits;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
+import dev.docket.query.Sort;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+
+/** What queries and the tables under them must do on any database. Seeds are fixed. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class QueryContract {
+  /** Raise it with -Ddocket.rounds for a longer search. */
+  private static final int ROUNDS = Integer.getInteger("docket.rounds", 1);
+
+  private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
+
+  private final SettableClock clock = new SettableClock(START);
+  DocketSettings settings;
+  DocketRuntime docket;
+  private EffectiveBlueprint program;
+
+  abstract DatabaseVendor vendor();
+
+  @BeforeAll
+  void start() {
+    settings = DocketSettings.of(TestDatabases.create(vendor())).withClock(clock);
+    docket = DepotModel.start(settings);
+    program = docket.engine().store().read(ReadSnapshot::program).blueprint();
+  }
+
+  @AfterAll
+  void stop() {
+    if (docket != null) {
+      docket.close();
+    }
+  }
+
+  @Test
+  void everyPageOfARandomQueryEqualsAPlainEvaluation() {
+    for (int seed = 0; seed < ROUNDS; seed++) {
+      var random = new Random(seed);
+      var depot = new DepotModel("plain😀" + seed, random);
+      depot.fill(docket, 36);
+      IntStream.range(0, 25).forEach(step -> depot.change(docket));
+      var queries = new RandomQueries(random, program);
+      for (int i = 0; i < 120; i++) {
+        assertAnswers(
+            docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), queries.next()));
+      }
+    }
+  }
+
+  @Test
+  void everyDefaultOrderHoldsOneRowAtATime() {
+    var depot = new DepotModel("single", new Random(7));
+    depot.fill(docket, 50);
+    for (String projection : List.of("all", "ranked")) {
+      assertAnswers(
+          docket,
+          depot,
+          new RunQuery(depot.clerk, QueryRequest.of(DepotModel.ITEM, projection).limit(1)));
+    }
+  }
+
+  @Test
+  void cachedAndUncachedAnswersNeverDiffer() {
+    assertCacheIsRight("cached", List.of(docket));
+  }
+
+  /** Writes through any of the nodes, and reads through the first. */
+  void assertCacheIsRight(String tenant, List<DocketRuntime> nodes) {
+    var random = new Random(11);
+    var depot = new DepotModel(tenant, random);
+    depot.fill(docket, 12);
+    var queries = new RandomQueries(random, program);
+    List<QueryRequest> requests = new ArrayList<>(Stream.generate(queries::next).limit(4).toList());
+    program
+        .entities()
+        .forEach(
+            (name, entity) ->
+                entity
+                    .projections()
+                    .keySet()
+                    .forEach(
+                        projection -> requests.add(QueryRequest.of(name, projection).limit(8))));
+    List<Actor> actors =
+        List.of(
+            depot.clerk,
+            new Actor("b", tenant, List.of("clerk"), Map.of("tag", "a")),
+            Actor.of("a", tenant, Roles.AUDITOR));
+    var uncached = new QueryService(docket.engine().store(), docket.trailing(), clock, 0);
+    long hitsBefore = docket.queries().cacheStatistics().hits();
+    for (int step = 0; step < 20 * ROUNDS; step++) {
+      depot.change(SampleValues.pick(random, nodes));
+      if (random.nextInt(4) == 0) {
+        clock.set(START.plus(random.nextInt(40), ChronoUnit.HOURS));
+      }
+      for (QueryRequest request : requests) {
+        var query = new RunQuery(SampleValues.pick(random, actors), request);
+        assertThat(docket.call(query)).as("%s", query).isEqualTo(uncached.run(query));
+      }
+    }
+    requests.forEach(request -> assertAnswers(docket, depot, new RunQuery(depot.clerk, request)));
+    assertThat(docket.queries().cacheStatistics().hits()).isGreaterThan(hitsBefore + 10);
+    assertThat(uncached.cacheStatistics().hits()).isZero();
+  }
+
+  @Test
+  void rebuiltTablesEqualTheLiveOnesEvenWithACacheOfOneRow() {
+    var depot = new DepotModel("rebuilt", new Random(3));
+    depot.fill(docket, 20);
+    IntStream.range(0, 60).forEach(step -> depot.change(docket));
+    List<Object> live =
+        docket.engine().store().read(snapshot -> contents(InstanceReadModel.in(snapshot)));
+
+    docket
+        .engine()
+        .rebuilder()
+        .rebuild(List.of(InstanceReadModel.withCacheBytes(1)), ProgressListener.NONE);
+
+    assertThat(
+            docket
+                .engine()
+                .store()
+                .<List<Object>>read(snapshot -> contents(InstanceReadModel.in(snapshot))))
+        .hasSizeGreaterThan(30)
+        .isEqualTo(live);
+    assertAnswers(
+        docket, depot, new RunQuery(depot.clerk, QueryRequest.of(DepotModel.ITEM, "all").limit(7)));
+  }
+
+  @Test
+  void aKeeperAnswersForItsPendingRowsAsTheTablesWillOnceTheyAreWritten() {
+    var random = new Random(5);
+    var depot = new DepotModel("pending", random);
+    long start = docket.engine().store().read(ReadSnapshot::position);
+    depot.fill(docket, 10);
+    IntStream.range(0, 80).forEach(step -> depot.change(docket));
+    Program deployed = docket.engine().store().read(ReadSnapshot::program);
+
+    long compared =
+        docket
+            .engine()
+            .store()
+            .runJob(
+                connection -> {
+                  var twins = new ProjectorComparison(connection.sql(), deployed, "pending");
+                  connection
+                      .log()
+                      .forEach(
+                          start,
+                          connection.log().head(),
+                          LogFormat.CODEC.namesOf(InstanceReadModel.MODEL.events()),
+                          entry ->
+                              twins.apply(LogFormat.CODEC.decode(entry), random.nextInt(20) == 0));
+                  return twins.compared();
+                });
+
+    assertThat(compared).isGreaterThan(500);
+  }
+
+  @Test
+  void anAverageRoundsHalfToEven() {
+    Actor clerk = Actor.of("a", "average", "clerk");
+    List<ActionCommand> commands = new ArrayList<>();
+    for (int total : List.of(1, 3, -1, -3)) {
+      for (int i = 0; i < 128; i++) {
+        commands.add(
+            ActionCommand.of(
+                "stock.item.create",
+                null,
+                Map.of("title", "" + total, "amount", i == 0 ? total : 0)));
+      }
+      assertThat(
+              docket
+                  .call(new ExecuteActions(clerk, ActionRequest.of(List.copyOf(commands))))
+                  .error())
+          .isNull();
+      commands.clear();
+    }
+    QueryRequest means =
+        QueryRequest.of(DepotModel.ITEM, "all")
+            .groupedBy(List.of("title"), new Aggregate(Aggregate.Kind.AVG, "amount", "mean"));
+
+    assertThat(docket.call(new RunQuery(clerk, means.sortedBy(Sort.asc("mean")))).rows())
+        .extracting(row -> row.get("mean").stringValue())
+        .containsExactly("-0.023438", "-0.007812", "0.007812", "0.023438");
+  }
+
+  @Test
+  void theLargestFilterThatTheLimitsAllowRuns() {
+    var depot = new DepotModel("largest", new Random(13));
+    depot.fill(docket, 8);
+    List<Filter> parts = new ArrayList<>();
+    parts.add(
+        Filter.test(
+            "code",
+            Operator.IN,
+            IntStream.range(0, QueryLimits.MAX_LISTED_VALUES).mapToObj(i -> "c" + i).toList()));
+    while (parts.size() < QueryLimits.MAX_FILTER_PARTS - QueryLimits.MAX_FILTER_DEPTH + 1) {
+      parts.add(Filter.test("keeper.name", Operator.STARTS_WITH, "n" + parts.size()));
+    }
+    Filter filter = new Filter.Or(parts);
+    for (int depth = 2; depth < QueryLimits.MAX_FILTER_DEPTH; depth++) {
+      filter = depth == 2 ? Filter.not(filter) : Filter.and(filter);
+    }
+
+    assertAnswers(
+        docket,
+        depot,
+        new RunQuery(depot.clerk, QueryRequest.of(DepotModel.ITEM, "all").where(filter)));
+  }
+
+  @Test
+  void duplicatesOfAProposedKeyAreCountedWithinEachTenant() {
+    for (String place : List.of("one/a", "one/b", "one/c", "two/a")) {
+      var create = ActionCommand.of("org.region.create", place, Map.of("name", "Twin"));
+      docket.call(
+          new ExecuteActions(
+              Actor.of("a", place.substring(0, 3), "clerk"), ActionRequest.of(create)));
+    }
+    String yaml =
+        DepotModel.PROGRAM.replace(
+            "name: {type: string}",
+            "name: {type: string}\n              twin: {type: string, unique: true, derive: \"has(self.name) && self.name == 'Twin' ? 'Twin' : self.id\"}");
+    Program proposed =
+        new SchemaEvolution(
+                docket.engine().store().read(ReadSnapshot::program),
+                new Linker(Installed.BUILT_IN)
+                    .link(ProgramSource.ofText("depot.yaml", yaml))
+                    .orElseThrow())
+            .next();
+    Entity region = proposed.blueprint().entity(DepotModel.REGION);
+
+    StoredInstances.Duplicates found =
+        docket
+            .engine()
+            .rebuilder()
+            .rebuildForDeployment(
+                List.of(InstanceReadModel.MODEL),
+                proposed,
+                proposed.generation() - 1,
+                rebuild ->
+                    new StoredInstances(
+                            rebuild.connection().sql(),
+                            rebuild.version(InstanceReadModel.MODEL),
+                            proposed)
+                        .duplicates(region, region.uniqueKeys().get(0)));
+
+    assertThat(found)
+        .isEqualTo(new StoredInstances.Duplicates(3, List.of("one/a", "one/b", "one/c")));
+  }
+
+  private List<Object> contents(StoredInstances stored) {
+    List<Object> contents = new ArrayList<>(List.of(stored.state("rebuilt").lastNumber("item")));
+    program
+        .entities()
+        .values()
+        .forEach(
+            entity ->
+                stored.forEachWithTombstones(
+                    entity, (tenant, row) -> contents.add(List.of(tenant, row))));
+    return contents;
+  }
+
+  private void assertAnswers(Docket node, DepotModel depot, RunQuery query) {
+    QueryRequest request = QueryRequest.read(Json.parse(Json.text(query.request())));
+    Projection projection =
+        program.entity(request.entity()).projections().get(request.projection());
+    List<String> expected =
+        new QueryOracle(depot, query.actor(), clock.instant()).rows(request, projection);
+    String asked = query.actor() + " " + request.toJson();
+    List<String> found = new ArrayList<>();
+    String cursor = null;
+    do {
+      QueryRecord page =
+          node.submit(new RunQuery(query.actor(), request.after(cursor)))
+              .exceptionally(
+                  failure -> {
+                    throw new AssertionError(asked, failure);
+                  })
+              .join();
+      assertThat(page.total()).as(asked).isEqualTo(expected.size());
+      assertThat(page.rows())
+          .as(asked)
+          .hasSize(Math.min(request.page().limit(), expected.size() - found.size()));
+      page.rows().forEach(row -> found.add(row.toString()));
+      cursor = page.page().next();
+    } while (cursor != null && found.size() < expected.size());
+    assertThat(found).as(asked).isEqualTo(expected);
+    assertThat(cursor).as(asked).isNull();
+  }
+}

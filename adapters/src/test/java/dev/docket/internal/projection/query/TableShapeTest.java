@@ -1,0 +1,73 @@
+package dev.docket.internal.projection.query;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.link.Installed;
+import dev.docket.source.ProgramSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A deployment refills the tables exactly when they, or what they hold, would differ. */
+class TableShapeTest {
+  private static final Program FIRST = after(Program.NONE, DepotModel.PROGRAM);
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          false | self.serial > 0             | self.serial > 1
+          false | value: 1.005                | value: 2
+          false | label: Full name            | label: Name
+          false | title: {type: string}       | title: {type: string, maxLength: 20000}
+          false | [Bolt, axle, Cog]           | [Bolt, axle, Cog, Nut]
+          false | self.keeper.login == actor  | self.keeper.name == actor
+          true  | value: 2}                   | value: 3}
+          true  | self.serial * config.factor | self.serial + config.factor
+          true  | integer, derive             | integer, max: 9, derive
+          true  | && item.active              | && !item.active
+          true  | sum: items.price            | sum: items.amount
+          true  | price: {type: decimal, scale: 2} | price: {type: decimal, scale: 3}
+          true  | unique: true                | unique: caseInsensitive
+          true  | title: {type: string}       | title: {type: string, unique: true}
+          true  | sort: [price]               | sort: [-price]
+          true  | amount: {type: integer}     | amount: {type: integer}\\n              extra: {type: date}
+          """)
+  void anEditChangesTheShapeOnlyIfItChangesTheTables(boolean changes, String before, String after) {
+    assertThat(DepotModel.PROGRAM).contains(before);
+
+    assertThat(isReshaped(DepotModel.PROGRAM.replace(before, after.translateEscapes())))
+        .isEqualTo(changes);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"serial, aaa", "active, zzz", "code, aaa", "price, zzz", "title, aaa"})
+  void aRenameKeepsTheShape(String before, String after) {
+    String renamed =
+        DepotModel.PROGRAM
+            .replaceAll("(?<!format: )\\b" + before + "\\b", after)
+            .replace(after + ": {type", after + ": {renamedFrom: " + before + ", type");
+
+    assertThat(isReshaped(renamed)).isFalse();
+  }
+
+  private static boolean isReshaped(String yaml) {
+    return !InstanceReadModel.MODEL
+        .shape(after(FIRST, yaml))
+        .equals(InstanceReadModel.MODEL.shape(FIRST));
+  }
+
+  private static Program after(Program current, String yaml) {
+    return new SchemaEvolution(
+            current,
+            new Linker(Installed.BUILT_IN)
+                .link(ProgramSource.ofText("depot.yaml", yaml))
+                .orElseThrow())
+        .next();
+  }
+}

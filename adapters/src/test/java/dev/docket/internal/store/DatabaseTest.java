@@ -1,0 +1,103 @@
+package dev.docket.internal.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.docket.error.StartupException;
+import dev.docket.jdbc.Location;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DatabaseTest {
+  @TempDir Path folder;
+
+  @Test
+  void aNewerFormatIsRefused() throws SQLException {
+    Location location = Location.folder(folder);
+    Database.open(location).close();
+    try (Connection connection = location.dataSource().getConnection()) {
+      connection.createStatement().execute("update docket_head set format = 3");
+      assertThatThrownBy(() -> Database.open(location))
+          .isInstanceOf(StartupException.class)
+          .hasMessage(
+              "This log is in format 3, and this Docket reads up to format 2. Upgrade Docket.");
+    }
+  }
+
+  @Test
+  void aFileIsNoDataFolder() throws IOException {
+    Path file = Files.createFile(folder.resolve("file"));
+
+    assertThatThrownBy(() -> Database.open(Location.folder(file)))
+        .isInstanceOf(StartupException.class)
+        .hasMessageEndingWith("is a file.");
+    assertThatThrownBy(() -> Database.open(Location.folder(file.resolve("inner"))))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("cannot be created");
+  }
+
+  @Test
+  void aConnectionHasTheUrlsSettingsAndDoesNotShowThem() throws SQLException {
+    String url = TestDatabases.postgresUrl() + "&sslpassword=hunter2&socketTimeout=7";
+
+    try (Connection connection = Location.url(url).dataSource().getConnection()) {
+      assertThat(connection.getMetaData().getURL()).isEqualTo(url.substring(0, url.indexOf('?')));
+      assertThat(connection.getNetworkTimeout()).isEqualTo(7_000);
+      assertThat(connection.getClientInfo("ApplicationName")).isEqualTo("docket");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "jdbc:mysql://db/x?password=hunter2",
+        "jdbc:postgresql://db?password=hunter2",
+        "jdbc:postgresql://db/x/y?password=hunter2",
+        "jdbc:postgresql://me:hunter2@db/x",
+        "jdbc:postgresql://me:hunter2@db:5432/x",
+        "jdbc:postgresql://db:hunter2/x"
+      })
+  void aWrongUrlIsNotRepeatedOrLogged(String url) {
+    var written = new ByteArrayOutputStream();
+    var listener = new StreamHandler(written, new SimpleFormatter());
+    Logger driver = Logger.getLogger("org.postgresql");
+    driver.addHandler(listener);
+    try {
+      assertThatThrownBy(() -> Location.url(url))
+          .isInstanceOf(StartupException.class)
+          .hasMessageNotContaining("hunter2");
+    } finally {
+      driver.removeHandler(listener);
+      listener.close();
+    }
+    assertThat(written.toString()).doesNotContain("hunter2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "x",
+        "",
+        "//",
+        "//db/",
+        "//db:5432/x?user=a@b&password=c/d",
+        "//[::1]/x",
+        "//[::1]:5432/x",
+        "//a:1,b,c:3/x"
+      })
+  void everyFormThatTheDriverTakesIsTaken(String rest) {
+    assertThat(Location.url("jdbc:postgresql:" + rest).vendor())
+        .isEqualTo(DatabaseVendor.POSTGRESQL);
+  }
+}

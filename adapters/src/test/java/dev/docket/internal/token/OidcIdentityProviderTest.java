@@ -1,0 +1,174 @@
+package dev.docket.internal.token;
+
+import static dev.docket.internal.token.SharedKeyIdentityTest.assertRefused;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.JWSObject;
+import com.nimbusds.jose.Payload;
+import com.nimbusds.jose.crypto.RSASSASigner;
+import com.nimbusds.jose.jwk.JWKSet;
+import com.nimbusds.jose.jwk.RSAKey;
+import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
+import com.sun.net.httpserver.HttpServer;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.fixtures.conformance.IdentityConformance;
+import dev.docket.identity.Actor;
+import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.json.Json;
+import dev.docket.token.TokenSettings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.node.ObjectNode;
+
+class OidcIdentityProviderTest extends IdentityConformance {
+  private static final String SECRET = "s".repeat(32);
+  private static RSAKey first;
+  private static RSAKey second;
+
+  private final AtomicInteger keyFetches = new AtomicInteger();
+  private volatile RSAKey published = first;
+  private HttpServer server;
+  private String issuer;
+  private IdentityProvider identity;
+
+  @Override
+  protected IdentityProvider adapter() {
+    return identity;
+  }
+
+  @Override
+  protected String token(Actor actor, Instant expiresAt) throws Exception {
+    return sign(SharedKeyIdentityTest.claims(claims(), actor, expiresAt), first);
+  }
+
+  @BeforeAll
+  static void makeKeys() throws Exception {
+    first = new RSAKeyGenerator(2048).keyID("first").generate();
+    second = new RSAKeyGenerator(2048).keyID("second").generate();
+  }
+
+  @BeforeEach
+  void serveAnIssuer() throws IOException {
+    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    issuer = "http://127.0.0.1:" + server.getAddress().getPort() + "/realm";
+    serve(
+        "/realm/.well-known/openid-configuration",
+        () -> Map.of("issuer", issuer, "jwks_uri", issuer + "/keys"));
+    serve(
+        "/realm/keys",
+        () -> {
+          keyFetches.incrementAndGet();
+          return new JWKSet(published).toJSONObject();
+        });
+    server.start();
+    identity = provider(issuer, "docket");
+  }
+
+  @AfterEach
+  void stop() {
+    server.stop(0);
+  }
+
+  @Test
+  void aTokenNeedsThisIssuerAndAudience() throws Exception {
+    ObjectNode several = claims().set("aud", Json.array().add("other").add("docket"));
+    assertThat(identity.verify(sign(claims(), first)).actor().id()).isEqualTo("ann");
+    assertThat(identity.verify(sign(several, first)).actor().id()).isEqualTo("ann");
+    assertRefused(identity, sign(claims().put("aud", "other"), first), "another audience");
+    assertRefused(identity, sign(claims().without("aud"), first), "another audience");
+    assertRefused(identity, sign(claims().put("iss", issuer + "2"), first), "another issuer");
+    assertRefused(identity, sign(claims().without("exp"), first), "'exp'");
+  }
+
+  @Test
+  void theSharedSecretIsNeverAFallback() throws Exception {
+    assertRefused(
+        identity,
+        SharedKeyIdentityTest.sign(claims(), JWSAlgorithm.HS256, SECRET),
+        "not signed with a key");
+  }
+
+  @Test
+  void aRotatedKeyIsFetched() throws Exception {
+    identity.verify(sign(claims(), first));
+    published = second;
+    assertThat(identity.verify(sign(claims(), second)).actor().id()).isEqualTo("ann");
+    assertRefused(identity, sign(claims(), first), "not signed with a key");
+  }
+
+  @Test
+  void unknownKeysDoNotFloodTheIssuer() throws Exception {
+    String token = sign(claims(), second);
+    for (int i = 0; i < 20; i++) {
+      assertRefused(identity, token, "not signed with a key");
+    }
+    assertThat(keyFetches).hasValueLessThan(5);
+  }
+
+  @Test
+  void anIssuerThatIsDownIsNotTheCallersFault() throws Exception {
+    server.stop(0);
+    String token = sign(claims(), first);
+    for (int i = 0; i < 5; i++) {
+      assertThatThrownBy(() -> identity.verify(token))
+          .isInstanceOfSatisfying(
+              RefusedException.class,
+              refused -> assertThat(refused.problem().status()).isEqualTo(503));
+    }
+  }
+
+  @Test
+  void settingsThatCannotWorkStopTheStart() {
+    assertNoStart(issuer, null, "together");
+    assertNoStart(null, "docket", "together");
+    assertNoStart("", "docket", "https");
+    assertNoStart(issuer.replace("http:", "ftp:"), "docket", "https");
+    assertNoStart(issuer + "/", "docket", "calls itself");
+    assertNoStart(issuer + "/other", "docket", "has no configuration");
+  }
+
+  private static void assertNoStart(String issuer, String audience, String cause) {
+    assertThatThrownBy(() -> provider(issuer, audience))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining(cause);
+  }
+
+  private static IdentityProvider provider(String issuer, String audience) {
+    return new TokenSettings(issuer, audience, SECRET).provider(Path.of("unused"), null);
+  }
+
+  private ObjectNode claims() {
+    return SharedKeyIdentityTest.claims().put("iss", issuer).put("aud", "docket");
+  }
+
+  private static String sign(ObjectNode claims, RSAKey key) throws Exception {
+    var header = new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build();
+    var token = new JWSObject(header, new Payload(claims.toString()));
+    token.sign(new RSASSASigner(key));
+    return token.serialize();
+  }
+
+  private void serve(String path, Supplier<Object> document) {
+    server.createContext(
+        path,
+        exchange -> {
+          byte[] body = Json.bytes(document.get());
+          exchange.sendResponseHeaders(200, body.length);
+          exchange.getResponseBody().write(body);
+          exchange.close();
+        });
+  }
+}

@@ -1,8 +1,0 @@
-package dev.docket.jdbc;
-
-class PostgresLogTest extends LogContract {
-  @Override
-  Vendor vendor() {
-    return Vendor.POSTGRESQL;
-  }
-}

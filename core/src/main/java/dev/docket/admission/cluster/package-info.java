@@ -1,8 +1,0 @@
-/**
- * A cluster's events, the pure rules that decide them, the aggregate that keeps them, and the port
- * that stores them.
- */
-@NullMarked
-package dev.docket.admission.cluster;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The handlers of admission's requests: all that happens outside the writer, watching included. */
-@NullMarked
-package dev.docket.admission.service;
-
-import org.jspecify.annotations.NullMarked;

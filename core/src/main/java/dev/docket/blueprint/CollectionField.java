@@ -1,5 +1,0 @@
-package dev.docket.blueprint;
-
-/** The instances of {@code of} whose ref field {@code by} names this one, oldest first. */
-public record CollectionField(
-    String name, String token, String facet, String of, String by, Presentation presentation) {}

@@ -1,5 +1,0 @@
-/** CEL with exact decimals and dates: compiled when a program links, evaluated within a budget. */
-@NullMarked
-package dev.docket.expression;
-
-import org.jspecify.annotations.NullMarked;

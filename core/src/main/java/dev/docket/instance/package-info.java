@@ -1,8 +1,0 @@
-/**
- * The instances that programs declare: one aggregate class for every entity, its events, and how
- * they fold into rows.
- */
-@NullMarked
-package dev.docket.instance;
-
-import org.jspecify.annotations.NullMarked;

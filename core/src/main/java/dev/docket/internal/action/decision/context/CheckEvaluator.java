@@ -1,0 +1,160 @@
+package dev.docket.internal.action.decision.context;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.decision.Stage;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.json.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Evaluates expressions and checks for one command on one instance, and reports them to the trace.
+ * Each refusal must leave exactly one failed check in the trace, because explanations look for it.
+ */
+public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable InstanceKey instance) {
+
+  /** Traces a passed check that has no expression. */
+  public void pass(Stage stage, String token) {
+    traceCheck(stage, token, stage.condition(), true, Set.of(), Map.of());
+  }
+
+  /** Traces a failed check that has no expression, and returns the refusal to throw. */
+  public StageRefusal refuse(Stage stage, Problem problem) {
+    return refuse(stage, stage.condition(), Map.of(), problem);
+  }
+
+  public StageRefusal refuse(
+      Stage stage, String condition, Map<String, ?> values, Problem problem) {
+    traceCheck(
+        stage,
+        requireNonNullElse(problem.token(), command.action()),
+        condition,
+        false,
+        Set.of(),
+        values);
+    return new StageRefusal(problem, command.index());
+  }
+
+  /** Refuses with the error unless the condition is true. */
+  public void require(
+      Stage stage,
+      String token,
+      Expression condition,
+      EvaluationScope scope,
+      Supplier<Problem> error) {
+    Map<String, @Nullable Object> seen = trace.isOn() ? new LinkedHashMap<>() : Map.of();
+    boolean passed = evaluateCondition(stage, token, condition, scope, seen);
+    if (trace.isOn()) {
+      traceCheck(stage, token, condition.source(), passed, condition.paths(), seen);
+    }
+    if (!passed) {
+      throw new StageRefusal(error.get(), command.index());
+    }
+  }
+
+  /**
+   * Whether a {@code when} is absent or true. It is not a check, so false is not traced as a
+   * failure.
+   */
+  public boolean applies(
+      Stage stage, String token, @Nullable Expression when, EvaluationScope scope) {
+    return when == null
+        || evaluateCondition(
+            stage, token, when, scope, trace.isOn() ? new LinkedHashMap<>() : Map.of());
+  }
+
+  public @Nullable Object evaluate(
+      Stage stage, String token, Expression expression, EvaluationScope scope) {
+    return evaluate(
+        stage, token, expression, scope, trace.isOn() ? new LinkedHashMap<>() : Map.of());
+  }
+
+  /** Evaluates each member of a payload or an output. */
+  public ObjectNode evaluateAll(
+      Stage stage, String token, Map<String, Expression> members, EvaluationScope scope) {
+    ObjectNode object = Json.object();
+    members.forEach(
+        (name, expression) ->
+            object.set(name, ExpressionJson.of(evaluate(stage, token, expression, scope))));
+    return object;
+  }
+
+  public StageRefusal failed(Stage stage, String token, Expression expression, String cause) {
+    return failed(stage, token, expression, cause, Map.of());
+  }
+
+  public void traceCheck(
+      Stage stage,
+      String token,
+      String expression,
+      boolean passed,
+      Set<String> paths,
+      Map<String, ?> values) {
+    if (trace.isOn()) {
+      trace.addCheck(
+          new Trace.CheckResult(
+              command,
+              instance,
+              stage,
+              token,
+              expression,
+              passed,
+              paths,
+              ExpressionJson.object(values)));
+    }
+  }
+
+  public static Problem expressionFailed(String token, String cause) {
+    return ErrorCode.EXPRESSION_FAILED
+        .problem(
+            "An expression of "
+                + token
+                + " has no value: "
+                + cause
+                + (cause.endsWith(".") ? "" : "."))
+        .withToken(token);
+  }
+
+  private boolean evaluateCondition(
+      Stage stage,
+      String token,
+      Expression condition,
+      EvaluationScope scope,
+      Map<String, @Nullable Object> seen) {
+    if (evaluate(stage, token, condition, scope, seen) instanceof Boolean truth) {
+      return truth;
+    }
+    throw failed(stage, token, condition, "it is neither true nor false", seen);
+  }
+
+  private @Nullable Object evaluate(
+      Stage stage,
+      String token,
+      Expression expression,
+      EvaluationScope scope,
+      Map<String, @Nullable Object> seen) {
+    try {
+      return trace.isOn() ? expression.evaluate(scope, seen::put) : expression.evaluate(scope);
+    } catch (ExpressionFailure failure) {
+      throw failed(stage, token, expression, requireNonNull(failure.getMessage()), seen);
+    }
+  }
+
+  private StageRefusal failed(
+      Stage stage, String token, Expression expression, String cause, Map<String, ?> seen) {
+    traceCheck(stage, token, expression.source(), false, expression.paths(), seen);
+    return new StageRefusal(expressionFailed(token, cause), command.index());
+  }
+}

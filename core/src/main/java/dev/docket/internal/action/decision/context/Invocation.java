@@ -1,0 +1,256 @@
+package dev.docket.internal.action.decision.context;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.decision.Stage;
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.decision.DecisionLimits;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.decision.pipeline.ActionStage;
+import dev.docket.internal.action.decision.pipeline.PayloadReader;
+import dev.docket.internal.action.decision.workspace.InstanceView;
+import dev.docket.internal.action.decision.workspace.Workspace;
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.StepBudget;
+import dev.docket.internal.blueprint.model.ActionCall;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Check;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One command as it passes through the stages. It is also the scope of its action's expressions.
+ */
+public final class Invocation implements EvaluationScope {
+  /** Where a command came from. */
+  private enum Origin {
+    CALLER,
+    THEN,
+    PROBE
+  }
+
+  private final DecisionContext context;
+  private final Origin origin;
+  private final ActionDeclaration action;
+  private final Entity entity;
+  private final Submission.Command submitted;
+  private final CheckEvaluator evaluator;
+  private final int eventsBefore;
+  private final int effectsBefore;
+  private InputValues input = InputValues.NONE;
+  private List<PayloadReader.Reference> references = List.of();
+  private @Nullable InstanceView self;
+  private @Nullable InstanceView before;
+
+  private Invocation(
+      DecisionContext context,
+      Origin origin,
+      int index,
+      Submission.Command submitted,
+      Trace.@Nullable Command parent,
+      @Nullable ActionCall call) {
+    this.context = context;
+    this.origin = origin;
+    this.submitted = submitted;
+    this.action = ActionStage.resolve(context, index, submitted);
+    this.entity = context.program().entity(action.entity());
+    boolean needsId =
+        submitted.id() == null
+            && action.kind() == ActionDeclaration.Kind.CREATE
+            && origin != Origin.PROBE;
+    String id = needsId ? context.inputs().ids().get() : resolvedId();
+    this.evaluator =
+        new CheckEvaluator(
+            context.trace(),
+            context.begin(index, action.name(), id, parent, call),
+            id == null ? null : new InstanceKey(entity.name(), id));
+    this.eventsBefore = context.builder().events().size();
+    this.effectsBefore = context.builder().effects().size();
+  }
+
+  /**
+   * Looks up the stored spelling of the id. A caller without the action's roles gets no look-up, so
+   * that they cannot learn which ids are in use.
+   */
+  private @Nullable String resolvedId() {
+    String id = submitted.id();
+    if (id == null || (isDirect() && !context.inputs().actor().isAdmittedBy(action.roles()))) {
+      return id;
+    }
+    try {
+      return context.workspace().resolveId(entity, id);
+    } catch (StepBudget.Exhausted spent) {
+      return id; // The budget stays spent, so the command is refused when it reads its instance.
+    }
+  }
+
+  public static Invocation fromCaller(
+      DecisionContext context, int index, Submission.Command submitted) {
+    return new Invocation(context, Origin.CALLER, index, submitted, null, null);
+  }
+
+  public static Invocation forProbe(DecisionContext context, String action, @Nullable String id) {
+    var submitted = new Submission.Command(action, id, null, Json.object(), Map.of());
+    return new Invocation(context, Origin.PROBE, 0, submitted, null, null);
+  }
+
+  /** A command of this one's {@code then}. */
+  public Invocation forThen(ActionCall call, @Nullable String id, ObjectNode payload) {
+    var further = new Submission.Command(call.action(), id, null, payload, Map.of());
+    return new Invocation(context, Origin.THEN, index(), further, evaluator.command(), call);
+  }
+
+  public DecisionContext context() {
+    return context;
+  }
+
+  public Workspace workspace() {
+    return context.workspace();
+  }
+
+  public ActionDeclaration action() {
+    return action;
+  }
+
+  public Entity entity() {
+    return entity;
+  }
+
+  public Submission.Command submitted() {
+    return submitted;
+  }
+
+  public CheckEvaluator evaluator() {
+    return evaluator;
+  }
+
+  public int index() {
+    return evaluator.command().index();
+  }
+
+  public boolean is(ActionDeclaration.Kind kind) {
+    return action.kind() == kind;
+  }
+
+  public boolean isProbe() {
+    return origin == Origin.PROBE;
+  }
+
+  /** Whether the caller asked for it, and not the program through {@code then}. */
+  public boolean isDirect() {
+    return origin != Origin.THEN;
+  }
+
+  /** The instance's id, which the payload stage has shown to be there. */
+  public String id() {
+    return requireNonNull(evaluator.command().id());
+  }
+
+  /**
+   * The index at which its events are inserted, so that they come before those of its {@code then}.
+   */
+  public int eventsBefore() {
+    return eventsBefore;
+  }
+
+  public int effectsBefore() {
+    return effectsBefore;
+  }
+
+  public InputValues input() {
+    return input;
+  }
+
+  public List<PayloadReader.Reference> references() {
+    return references;
+  }
+
+  public void setInput(InputValues input, List<PayloadReader.Reference> references) {
+    this.input = input;
+    this.references = references;
+  }
+
+  /** False only in a probe that names no stored instance. */
+  public boolean hasSelf() {
+    return self != null;
+  }
+
+  public InstanceView self() {
+    return requireNonNull(self);
+  }
+
+  public void setSelf(InstanceView self) {
+    this.self = self;
+  }
+
+  public void setBefore(InstanceView before) {
+    this.before = before;
+  }
+
+  /**
+   * False if this is a probe and the condition reads an input or an instance that the probe lacks.
+   */
+  public boolean canEvaluate(Expression condition) {
+    return !isProbe()
+        || !(ScopeBinding.reads(condition, "input")
+            || (self == null
+                && (ScopeBinding.reads(condition, "self")
+                    || ScopeBinding.reads(condition, "before"))));
+  }
+
+  public void require(Stage stage, Check check) {
+    if (canEvaluate(check.condition())) {
+      evaluator.require(
+          stage,
+          check.token(),
+          check.condition(),
+          ScopeBinding.params(this, entity, check.facet()),
+          check::error);
+    }
+  }
+
+  public StageRefusal overBudget(RuntimeException overrun) {
+    String message =
+        overrun instanceof DecisionLimits.ExceededException
+            ? requireNonNull(overrun.getMessage())
+            : "A request's expressions and reads may take at most "
+                + DecisionLimits.STEPS
+                + " steps.";
+    return evaluator.refuse(
+        Stage.BUDGET, ErrorCode.BUDGET_EXCEEDED.problem(message).withToken(action.name()));
+  }
+
+  @Override
+  public @Nullable Object variable(String name) {
+    return switch (name) {
+      case "self" -> self;
+      case "before" -> before;
+      case "input" -> input;
+      case "params" -> ScopeBinding.params(entity, action.facet());
+      default -> context.variable(name);
+    };
+  }
+
+  @Override
+  public StepBudget budget() {
+    return context.budget();
+  }
+
+  @Override
+  public LanguageVersion language() {
+    return context.language();
+  }
+
+  @Override
+  public long next(String sequence) {
+    return context.next(sequence);
+  }
+}

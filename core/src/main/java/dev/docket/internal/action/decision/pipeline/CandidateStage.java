@@ -1,0 +1,69 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.ScopeBinding;
+import dev.docket.internal.action.decision.workspace.InstanceTimeline;
+import dev.docket.internal.action.decision.workspace.InstanceView;
+import dev.docket.internal.action.decision.workspace.Workspace;
+import dev.docket.internal.action.state.ComputedFields;
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the row that a create's checks read as {@code self}, from the input, the defaults and the
+ * initial values.
+ */
+final class CandidateStage {
+  private CandidateStage() {}
+
+  static void apply(Invocation command) {
+    if (!command.is(ActionDeclaration.Kind.CREATE) || command.isProbe()) {
+      return;
+    }
+    Entity entity = command.entity();
+    Workspace workspace = command.workspace();
+    @Nullable Object[] values = new Object[entity.fields().size()];
+    for (Field field : entity.slots()) {
+      values[field.slot()] = field.isStored() ? defaultOf(command, field) : null;
+    }
+    WriteStage.copyInput(command, values);
+    // The draft shares the array, so each initial value sees those before it.
+    var draft =
+        new Row(
+            entity, command.id(), 1, Row.PROVISIONAL_POSITION + workspace.moment(), false, values);
+    InstanceTimeline timeline = workspace.timeline(entity, command.id());
+    command.setSelf(InstanceView.proposed(workspace, timeline, draft));
+    for (Field field : entity.slots()) {
+      if (field.initial() != null) {
+        EvaluationScope scope = ScopeBinding.params(command, entity, field.facet());
+        values[field.slot()] =
+            WriteStage.evaluate(command, field, field.token(), field.initial(), scope);
+      }
+    }
+    // A derived field may depend on a value that `set` has not written yet. It is absent here, and
+    // the write stage computes it again and refuses if it still fails.
+    Row candidate =
+        new ComputedFields(workspace.program(), command.language(), (field, cause) -> {})
+            .derive(draft);
+    command.setSelf(InstanceView.proposed(workspace, timeline, candidate));
+  }
+
+  private static @Nullable Object defaultOf(Invocation command, Field field) {
+    Object value = field.defaultValue();
+    if (!(value instanceof String text) || !command.language().isAtLeast(LanguageVersion.V2)) {
+      return value;
+    }
+    Workspace workspace = command.workspace();
+    if (field.type() instanceof FieldType.Ref ref) {
+      return workspace.resolveId(workspace.program().entity(ref.to()), text);
+    }
+    return field.type() instanceof FieldType.Text ? UnicodeText.compose(text) : text;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.decision.Stage;
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.context.DecisionContext;
+import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.ReturnScope;
+import dev.docket.internal.blueprint.model.EffectDeclaration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Plans the action's effects, and refuses the command if one of them could not be delivered. */
+final class EffectStage {
+  private EffectStage() {}
+
+  static void apply(Invocation command) {
+    int place = command.effectsBefore();
+    for (EffectDeclaration effect : command.action().effects()) {
+      if (command.evaluator().applies(Stage.EFFECTS, effect.token(), effect.when(), command)) {
+        checkDeliverable(command, effect);
+        Decision.PlannedEffect planned = plan(command, effect);
+        Stream.of(
+                planned.payload(),
+                planned.scope(),
+                planned.send() == null ? null : planned.send().payload())
+            .filter(Objects::nonNull)
+            .forEach(command.context()::countOutput);
+        command.context().builder().effects().add(place++, planned);
+      }
+    }
+  }
+
+  private static void checkDeliverable(Invocation command, EffectDeclaration effect) {
+    DecisionContext context = command.context();
+    Optional<String> obstacle =
+        context.deliverableEffects().add(effect.token())
+            ? context.inputs().externalChecks().undeliverableReason(effect)
+            : Optional.empty();
+    if (obstacle.isPresent()) {
+      String target = requireNonNullElse(effect.target(), effect.adapter());
+      throw command
+          .evaluator()
+          .refuse(
+              Stage.EFFECTS,
+              ErrorCode.ADAPTER_UNAVAILABLE
+                  .problem(
+                      "The effect "
+                          + effect.name()
+                          + " cannot be delivered to "
+                          + target
+                          + ": "
+                          + obstacle.get())
+                  .withToken(effect.token())
+                  .withDetail("target", target));
+    }
+    command.evaluator().pass(Stage.EFFECTS, effect.token());
+  }
+
+  private static Decision.PlannedEffect plan(Invocation command, EffectDeclaration effect) {
+    return new Decision.PlannedEffect(
+        command.context().inputs().ids().get(),
+        effect.name(),
+        effect.token(),
+        command.action().name(),
+        command.id(),
+        command.index(),
+        effect.adapter(),
+        effect.target(),
+        command.evaluator().evaluateAll(Stage.EFFECTS, effect.token(), effect.payload(), command),
+        notBefore(command, effect),
+        effect.attemptsIn(command.language()),
+        effect.send() == null
+            ? null
+            : ThenStage.evaluateCall(command.evaluator(), Stage.EFFECTS, effect.send(), command),
+        ReturnScope.capture(effect, command));
+  }
+
+  private static Instant notBefore(Invocation command, EffectDeclaration effect) {
+    if (effect.at() == null) {
+      Instant now = command.context().inputs().now();
+      return effect.delay() == null ? now : now.plus(effect.delay()).truncatedTo(ChronoUnit.MICROS);
+    }
+    if (command.evaluator().evaluate(Stage.EFFECTS, effect.token(), effect.at(), command)
+        instanceof Instant at) {
+      return at.truncatedTo(ChronoUnit.MICROS);
+    }
+    throw command
+        .evaluator()
+        .failed(Stage.EFFECTS, effect.token(), effect.at(), "it is not a timestamp");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.action.ActionResult;
+import dev.docket.decision.Stage;
+import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.workspace.InstanceTimeline;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Evaluates a command's output after its {@code then} has run, and adds its result. A command that
+ * comes from {@code then} has no result.
+ */
+final class OutputStage {
+  private OutputStage() {}
+
+  static void apply(Invocation command) {
+    if (command.isDirect()) {
+      ActionDeclaration action = command.action();
+      ObjectNode output =
+          command.evaluator().evaluateAll(Stage.OUTPUT, action.name(), action.output(), command);
+      command.context().countOutput(output);
+      long version = requireNonNull(command.self().timeline().at(InstanceTimeline.NOW)).version();
+      command
+          .context()
+          .builder()
+          .results()
+          .add(new ActionResult(action.name(), command.id(), version, output));
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import dev.docket.decision.Stage;
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.workspace.InstanceTimeline;
+import dev.docket.internal.action.decision.workspace.InstanceView;
+import dev.docket.internal.action.decision.workspace.Workspace;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.support.NameRules;
+
+/**
+ * Checks that the command's instance exists. A create skips this, and the write stage checks that
+ * its id is free.
+ */
+final class TargetStage {
+  private TargetStage() {}
+
+  static void check(Invocation command) {
+    String id = command.evaluator().command().id();
+    if (id == null || command.is(ActionDeclaration.Kind.CREATE)) {
+      return;
+    }
+    Workspace workspace = command.workspace();
+    Entity entity = command.entity();
+    InstanceTimeline target = workspace.timeline(entity, id);
+    // A probe's id has been through no payload stage.
+    if ((command.isProbe() && !NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
+        || !workspace.exists(target)) {
+      throw command
+          .evaluator()
+          .refuse(
+              Stage.TARGET,
+              ErrorCode.NOT_FOUND
+                  .problem("There is no such " + entity.label() + ".")
+                  .withToken(entity.name()));
+    }
+    command.setSelf(InstanceView.at(workspace, target, InstanceTimeline.NOW));
+    command.setBefore(InstanceView.at(workspace, target, workspace.moment()));
+    command.evaluator().pass(Stage.TARGET, entity.name());
+  }
+}

@@ -1,0 +1,90 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.decision.Stage;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.context.CheckEvaluator;
+import dev.docket.internal.action.decision.context.ExpressionJson;
+import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.ScopeBinding;
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.model.ActionCall;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.json.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Runs the action's further commands, in order and depth first. Each sees what those before it
+ * wrote.
+ */
+public final class ThenStage {
+  private ThenStage() {}
+
+  static void apply(Invocation command) {
+    for (ActionDeclaration.Step step : command.action().then()) {
+      String name = requireNonNullElse(step.as(), "item");
+      // A when that does not name the element is about the whole step, and may be guarding its
+      // list.
+      boolean perElement =
+          step.each() != null && step.when() != null && ScopeBinding.reads(step.when(), name);
+      if (!perElement && !applies(command, step, command)) {
+        continue;
+      }
+      if (step.each() == null) {
+        run(command, step.call(), command);
+        continue;
+      }
+      for (Object element : elements(command, step.call().token(), step.each())) {
+        EvaluationScope scope = new ScopeBinding(command, name, element);
+        if (!perElement || applies(command, step, scope)) {
+          run(command, step.call(), scope);
+        }
+      }
+    }
+  }
+
+  private static boolean applies(
+      Invocation command, ActionDeclaration.Step step, EvaluationScope scope) {
+    return command.evaluator().applies(Stage.THEN, step.call().token(), step.when(), scope);
+  }
+
+  private static List<?> elements(Invocation command, String token, Expression each) {
+    if (command.evaluator().evaluate(Stage.THEN, token, each, command)
+        instanceof List<?> elements) {
+      return elements;
+    }
+    throw command.evaluator().failed(Stage.THEN, token, each, "it is not a list");
+  }
+
+  private static void run(Invocation command, ActionCall call, EvaluationScope scope) {
+    Decision.EvaluatedCall sent = evaluateCall(command.evaluator(), Stage.THEN, call, scope);
+    Decider.run(command.forThen(call, sent.id(), sent.payload()));
+  }
+
+  public static Decision.EvaluatedCall evaluateCall(
+      CheckEvaluator evaluator, Stage stage, ActionCall call, EvaluationScope scope) {
+    String id = null;
+    if (call.id() != null) {
+      JsonNode value = ExpressionJson.of(evaluator.evaluate(stage, call.token(), call.id(), scope));
+      if (!value.isString()) {
+        throw evaluator.failed(
+            stage, call.token(), call.id(), "it is neither an instance nor an id");
+      }
+      id = value.stringValue();
+    }
+    ObjectNode payload = Json.object();
+    call.payload()
+        .forEach(
+            (name, expression) ->
+                payload.set(
+                    name,
+                    ExpressionJson.input(
+                        call.inputTypes().get(name),
+                        evaluator.evaluate(stage, call.token(), expression, scope))));
+    return new Decision.EvaluatedCall(call.action(), id, payload);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.docket.internal.action.execution;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.action.Status;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.explanation.Explanation;
+import dev.docket.explanation.Plan;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.ExternalChecks;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.execution.DryRunAudit.Pending;
+import dev.docket.internal.action.explanation.HiddenRefusal;
+import dev.docket.internal.action.explanation.ReadAccess;
+import dev.docket.internal.action.explanation.TaintAnalysis;
+import dev.docket.internal.action.explanation.TracedDecision;
+import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/**
+ * Answers plan and preflight requests: decides as execution would, and changes nothing. {@link
+ * DryRunAudit} may record a refusal.
+ */
+public final class DryRunner {
+  private final ExternalChecks externalChecks;
+  private final Clock clock;
+
+  public DryRunner(ExternalChecks externalChecks, Clock clock) {
+    this.externalChecks = externalChecks;
+    this.clock = clock;
+  }
+
+  /** Decides from the first command, and ignores the idempotency key. */
+  public Pending<Plan> plan(ExecutionView view, PreparedRequest request) {
+    return decide("plan", view, request, 0);
+  }
+
+  public Pending<Plan> preflight(ExecutionView view, PreparedRequest request) {
+    String revision = view.program().blueprint().revision();
+    StoredRecord earlier;
+    try {
+      earlier = IdempotencyLookup.find(view, request).orElse(null);
+      if (earlier != null && !IdempotencyLookup.resumes(request, earlier)) {
+        String summary =
+            "This request has been executed already. Sending it again returns record "
+                + earlier.recordId()
+                + " and changes nothing.";
+        return withoutRefusals(
+            Plan.undecided(
+                revision, earlier.error(), summary, earlier.collect(ActionJournal::results)));
+      }
+    } catch (RefusedException refused) {
+      return withoutRefusals(
+          Plan.undecided(revision, refused.problem(), refused.problem().message(), List.of()));
+    }
+    return decide("preflight", view, request, earlier == null ? 0 : earlier.committedCommands());
+  }
+
+  private Pending<Plan> decide(
+      String kind, ExecutionView view, PreparedRequest request, int first) {
+    EffectiveBlueprint program = view.program().blueprint();
+    Actor actor = request.actor();
+    Submission submission = request.submission(first);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    var trace = new Trace();
+    Decision decision =
+        new SeedRecorder(view, externalChecks, request).decide(submission, now, trace);
+    Problem error = decision.error();
+    if (decision.status() == Status.FAILED) {
+      String summary = Explanation.ofFault(requireNonNull(error)).summary();
+      return withoutRefusals(Plan.undecided(program.revision(), error, summary, List.of()));
+    }
+    var traced = new TracedDecision(program, submission, actor, decision, trace);
+    if (Viewer.of(actor) == Viewer.AUDITOR) {
+      return withoutRefusals(Plan.of(traced, Viewer.AUDITOR));
+    }
+    TaintAnalysis taint =
+        traced.analyse(ReadAccess.in(program, actor, now, view.state(actor.tenant())));
+    Plan plan = Plan.of(traced, taint);
+    return error == null || !HiddenRefusal.dependsOnHiddenValues(trace, error, taint)
+        ? withoutRefusals(plan)
+        : new Pending<>(
+            plan,
+            List.of(
+                new DryRunAudit.HiddenValueRefusal(
+                    kind,
+                    view.program(),
+                    actor,
+                    now,
+                    submission,
+                    request.request(),
+                    trace,
+                    error)));
+  }
+
+  private static Pending<Plan> withoutRefusals(Plan plan) {
+    return new Pending<>(plan, List.of());
+  }
+}

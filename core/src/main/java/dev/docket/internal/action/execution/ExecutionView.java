@@ -1,0 +1,22 @@
+package dev.docket.internal.action.execution;
+
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.ReceiptLookup;
+
+/** What a request is decided against: the writer's current batch, or a snapshot. */
+public interface ExecutionView {
+  Program program();
+
+  State state(String tenant);
+
+  ReceiptLookup receipts();
+
+  LogReader log();
+
+  /** The clock of a decision's time limit. It leaves out any wait for the writer's turn. */
+  default long workedNanos() {
+    return System.nanoTime();
+  }
+}

@@ -1,0 +1,205 @@
+package dev.docket.internal.action.execution;
+
+import static dev.docket.internal.action.execution.ActionRequestReader.invalid;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.decision.ActionAliases;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.record.ActionReceipt;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.JsonWeight;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.support.ContextClaims;
+import dev.docket.internal.support.NameRules;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A request that has passed everything that can be checked without the program or the state. All of
+ * that happens on the caller's thread, outside the writer.
+ *
+ * @param documents the evidence, by its digest
+ * @param fingerprint of the commands alone, and only if there is an idempotency key
+ */
+public record PreparedRequest(
+    Actor actor,
+    ActionRequest request,
+    List<Submission.Command> commands,
+    Map<String, byte[]> documents,
+    String fingerprint,
+    long arrivedNanos) {
+  public static final int MAX_COMMANDS = 1_000;
+  public static final int MAX_EVIDENCE_BYTES = 10 << 20;
+  public static final int MAX_PAYLOAD_CHARACTERS = 2 << 20;
+
+  private static final int MAX_PAYLOAD_DEPTH = 16;
+  private static final int MAX_EVIDENCE_NAMES = 32;
+  private static final int MAX_LABEL_LENGTH = 256;
+  private static final int MAX_ACTION_LENGTH = 512;
+  private static final Pattern MEDIA_TYPE =
+      Pattern.compile("[\\w!#$&^.+-]{1,127}/[\\w!#$&^.+-]{1,127}( *;[ -~]{0,255})?");
+
+  /**
+   * Throws {@code REQUEST_INVALID}, {@code TOO_LARGE} or, for a context that is not the actor's,
+   * {@code ACCESS_DENIED}.
+   */
+  public static PreparedRequest of(Actor actor, ActionRequest request) {
+    long arrivedNanos = System.nanoTime();
+    checkEnvelope(request);
+    ContextClaims.check(request.context(), actor);
+    Map<String, byte[]> documents = new HashMap<>();
+    List<Submission.Command> commands = new ArrayList<>();
+    long characters = 0;
+    for (ActionCommand command : request.commands()) {
+      String path = "commands[" + commands.size() + "]";
+      checkName(path + ".action", command.action(), MAX_ACTION_LENGTH);
+      checkName(path + ".id", command.id(), FieldValues.MAX_ID_LENGTH);
+      characters += measure(path + ".payload", command.payload(), MAX_PAYLOAD_DEPTH);
+      // A copy, since the writer reads the payload after the caller has its object back.
+      commands.add(
+          new Submission.Command(
+              ActionAliases.normalise(command.action()),
+              command.id(),
+              command.ifVersion(),
+              command.payload().deepCopy(),
+              evidence(path, command, documents)));
+    }
+    if (characters > MAX_PAYLOAD_CHARACTERS) {
+      throw ErrorCode.TOO_LARGE.refusal(
+          "A request's payloads may hold " + MAX_PAYLOAD_CHARACTERS + " characters in all.");
+    }
+    String fingerprint =
+        request.idempotencyKey() == null ? "" : CanonicalJson.digest(Json.tree(commands));
+    return new PreparedRequest(
+        actor, request, List.copyOf(commands), documents, fingerprint, arrivedNanos);
+  }
+
+  /** What is decided, when the commands before {@code first} have been committed already. */
+  public Submission submission(int first) {
+    return new Submission(commands, request.atomicity(), first, request.budget().maxWrites());
+  }
+
+  /** Each payload is held twice, and each document both as bytes and in base64. */
+  long heapBytes() {
+    long bytes = 0;
+    for (Submission.Command command : commands) {
+      bytes += 2 * JsonWeight.heapBytes(command.payload());
+    }
+    for (byte[] document : documents.values()) {
+      bytes += 7L * document.length / 3;
+    }
+    return bytes;
+  }
+
+  public Optional<ReceiptKey> slot() {
+    return Optional.ofNullable(request.idempotencyKey())
+        .map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
+  }
+
+  private static void checkEnvelope(ActionRequest request) {
+    if (request.commands().isEmpty()) {
+      throw invalid("commands", "must hold at least one command");
+    }
+    if (request.commands().size() > MAX_COMMANDS) {
+      throw ErrorCode.TOO_LARGE.refusal("A request may hold " + MAX_COMMANDS + " commands.");
+    }
+    checkName("idempotencyKey", request.idempotencyKey(), ReceiptKey.MAX_KEY_LENGTH);
+    checkName("source", request.source(), MAX_LABEL_LENGTH);
+    checkName("lineage.correlationId", request.lineage().correlationId(), MAX_LABEL_LENGTH);
+    checkName("lineage.causationId", request.lineage().causationId(), MAX_LABEL_LENGTH);
+    if (request.resume() && request.idempotencyKey() == null) {
+      throw invalid("resume", "needs the idempotencyKey of the request to go on with");
+    }
+    if (requireNonNullElse(request.budget().timeoutMs(), 1L) < 1) {
+      throw invalid("budget.timeoutMs", "must be at least 1");
+    }
+    if (requireNonNullElse(request.budget().maxWrites(), 0L) < 0) {
+      throw invalid("budget.maxWrites", "must not be negative");
+    }
+  }
+
+  private static void checkName(String path, @Nullable String name, int maxLength) {
+    if (name != null && !NameRules.isValid(name, maxLength)) {
+      throw invalid(path, NameRules.rule(maxLength));
+    }
+  }
+
+  /**
+   * Roughly its length as JSON. It goes into the seed even if it is refused, so it must be JSON
+   * that reads back the same.
+   */
+  private static long measure(String path, JsonNode value, int depthLeft) {
+    if (depthLeft == 0) {
+      throw invalid(path, "is nested more than " + MAX_PAYLOAD_DEPTH + " levels deep");
+    }
+    if (value.isBinary()
+        || value.isPojo()
+        || ((value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue()))) {
+      throw invalid(path, "holds a value that JSON cannot express");
+    }
+    long characters = value.isValueNode() ? value.asString().length() + 1L : 2;
+    for (String name : value.propertyNames()) {
+      checkName(path + "'s member names", name, MAX_LABEL_LENGTH);
+      characters += name.length();
+    }
+    for (JsonNode inner : value) {
+      characters += measure(path, inner, depthLeft - 1);
+    }
+    return characters;
+  }
+
+  private static Map<String, Submission.Document> evidence(
+      String path, ActionCommand command, Map<String, byte[]> documents) {
+    if (command.evidence().size() > MAX_EVIDENCE_NAMES) {
+      throw ErrorCode.TOO_LARGE.refusal(
+          "A command may carry " + MAX_EVIDENCE_NAMES + " pieces of evidence.");
+    }
+    Map<String, Submission.Document> evidence = new TreeMap<>();
+    command
+        .evidence()
+        .forEach(
+            (name, attachment) -> {
+              checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
+              if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
+                throw invalid(
+                    path + ".evidence." + name + ".mediaType",
+                    "must be a media type, such as application/pdf");
+              }
+              byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
+              String sha256 = Sha256.hex(content);
+              documents.put(sha256, content);
+              if (documents.values().stream().mapToLong(document -> document.length).sum()
+                  > MAX_EVIDENCE_BYTES) {
+                throw ErrorCode.TOO_LARGE.refusal(
+                    "A request may carry " + MAX_EVIDENCE_BYTES + " bytes of evidence.");
+              }
+              evidence.put(
+                  name, new Submission.Document(attachment.mediaType(), sha256, content.length));
+            });
+    return evidence;
+  }
+
+  /** Line breaks are passed over, since the base64 command writes them. */
+  private static byte[] decode(String path, String base64) {
+    try {
+      return Base64.getDecoder().decode(base64.replace("\n", "").replace("\r", ""));
+    } catch (IllegalArgumentException malformed) {
+      throw invalid(path, "is not base64");
+    }
+  }
+}

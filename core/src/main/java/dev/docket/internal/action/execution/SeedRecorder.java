@@ -1,0 +1,228 @@
+package dev.docket.internal.action.execution;
+
+import dev.docket.action.Status;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.decision.PolicyQuestion;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.ErrorKind;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.error.Remedy;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.DecisionInputs;
+import dev.docket.internal.action.decision.ExternalChecks;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.decision.pipeline.Decider;
+import dev.docket.internal.action.record.RecordedReads;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.support.Faults;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Wraps the state and the adapters for one decision, and records every value that they return, for
+ * the seed. It also enforces the time limits, since every slow operation passes through it.
+ */
+final class SeedRecorder implements State, ExternalChecks {
+  /** The writer's own budget for one request. */
+  private static final Duration TIME_LIMIT = Duration.ofSeconds(5);
+
+  private static final long MAX_CHARACTERS_READ = 8 << 20;
+
+  private final ExecutionView view;
+  private final Program program;
+  private final State state;
+  private final ExternalChecks externalChecks;
+  private final PreparedRequest request;
+  private final long startedNanos;
+
+  private final Map<InstanceKey, RecordedReads.InstanceRead> instances = new LinkedHashMap<>();
+  private final List<RecordedReads.MembersRead> members = new ArrayList<>();
+  private final List<RecordedReads.HolderRead> holders = new ArrayList<>();
+  private final Map<String, Long> numbers = new TreeMap<>();
+  private final List<RecordedReads.PolicyVerdict> policies = new ArrayList<>();
+  private final Map<String, String> obstacles = new TreeMap<>();
+  private final List<String> ids = new ArrayList<>();
+  private long charactersRead;
+  private boolean reading;
+
+  SeedRecorder(ExecutionView view, ExternalChecks externalChecks, PreparedRequest request) {
+    this.view = view;
+    this.program = view.program();
+    this.state = view.state(request.actor().tenant());
+    this.startedNanos = view.workedNanos();
+    this.externalChecks = externalChecks;
+    this.request = request;
+  }
+
+  /**
+   * Decides the submission. A fault or a time-out becomes a failed decision. A fault of the store
+   * is thrown instead, because the transaction is lost.
+   */
+  Decision decide(Submission submission, Instant now, Trace trace) {
+    try {
+      checkTime();
+      Decision decision =
+          Decider.decide(
+              program.blueprint(),
+              submission,
+              new DecisionInputs(request.actor(), now, () -> newId(now), this),
+              this,
+              trace);
+      checkTime();
+      return decision;
+    } catch (RuntimeException failure) {
+      if (reading) {
+        throw failure;
+      }
+      return failed(Faults.problem(failure));
+    }
+  }
+
+  static Decision failed(Problem fault) {
+    return new Decision(
+        Status.FAILED,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        List.of(),
+        List.of(),
+        fault);
+  }
+
+  List<String> ids() {
+    return ids;
+  }
+
+  RecordedReads reads() {
+    return new RecordedReads(
+        List.copyOf(instances.values()), members, holders, numbers, policies, obstacles);
+  }
+
+  @Override
+  public Optional<Row> find(Entity entity, String id) {
+    Optional<Row> row = read(() -> state.find(entity, id));
+    row.ifPresentOrElse(
+        this::recordRow,
+        () ->
+            instances.put(
+                new InstanceKey(entity.name(), id),
+                new RecordedReads.InstanceRead(program.codec(entity).id(), id, 0, 0, null)));
+    return row;
+  }
+
+  @Override
+  public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+    List<Row> rows = read(() -> state.referring(entity, ref, id, limit));
+    rows.forEach(this::recordRow);
+    EntityCodec codec = program.codec(entity);
+    members.add(
+        new RecordedReads.MembersRead(
+            codec.id(), codec.fieldId(ref), id, limit, rows.stream().map(Row::id).toList()));
+    return rows;
+  }
+
+  @Override
+  public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+    Optional<String> holder = read(() -> state.holder(entity, key, digest));
+    holders.add(
+        new RecordedReads.HolderRead(
+            program.codec(entity).id(), key.token(), digest, holder.orElse(null)));
+    return holder;
+  }
+
+  @Override
+  public long lastNumber(String sequence) {
+    long number = read(() -> state.lastNumber(sequence));
+    numbers.put(sequence, number);
+    return number;
+  }
+
+  @Override
+  public boolean permits(PolicyQuestion question) {
+    checkTime();
+    boolean permitted = externalChecks.permits(question);
+    policies.add(new RecordedReads.PolicyVerdict(question.binding(), question.id(), permitted));
+    return permitted;
+  }
+
+  @Override
+  public Optional<String> undeliverableReason(EffectDeclaration effect) {
+    Optional<String> obstacle = externalChecks.undeliverableReason(effect);
+    obstacle.ifPresent(reason -> obstacles.put(effect.token(), reason));
+    return obstacle;
+  }
+
+  private String newId(Instant now) {
+    String id = TimeOrderedIds.next(now);
+    ids.add(id);
+    return id;
+  }
+
+  private <T> T read(Supplier<T> question) {
+    checkTime();
+    reading = true;
+    T answer = question.get();
+    reading = false;
+    return answer;
+  }
+
+  private void recordRow(Row row) {
+    if (instances.containsKey(row.key())) {
+      return;
+    }
+    EntityCodec codec = program.codec(row.entity());
+    ObjectNode values = row.deleted() ? null : codec.write(row, field -> row.get(field) != null);
+    instances.put(
+        row.key(),
+        new RecordedReads.InstanceRead(
+            codec.id(), row.id(), row.version(), row.creationPosition(), values));
+    for (Field field : row.entity().slots()) {
+      charactersRead += row.get(field) instanceof String text ? text.length() : Long.BYTES;
+    }
+    if (charactersRead > MAX_CHARACTERS_READ) {
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          "The request reads more than " + MAX_CHARACTERS_READ + " characters of stored values.");
+    }
+  }
+
+  private void checkTime() {
+    Long timeoutMs = request.request().budget().timeoutMs();
+    if (timeoutMs != null
+        && System.nanoTime() - request.arrivedNanos() > TimeUnit.MILLISECONDS.toNanos(timeoutMs)) {
+      throw timeOut("its budget of " + timeoutMs + " ms");
+    }
+    if (view.workedNanos() - startedNanos > TIME_LIMIT.toNanos()) {
+      throw timeOut(TIME_LIMIT.toSeconds() + " seconds");
+    }
+  }
+
+  private static RefusedException timeOut(String limit) {
+    return new RefusedException(
+        ErrorCode.BUDGET_EXCEEDED
+            .problem("The request was not decided within " + limit + ".")
+            .withKind(ErrorKind.TIMEOUT)
+            .withRemedies(List.of(Remedy.retry("Try again")))
+            .asRetryable());
+  }
+}

@@ -1,0 +1,53 @@
+package dev.docket.internal.action.instance;
+
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.log.StoredAs;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One version of an instance. Values are stored fields only, under their ids; the stream names the
+ * instance.
+ */
+public sealed interface InstanceEvent {
+  Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class);
+
+  /** The action that made this version, as it was named then. */
+  String action();
+
+  /** Version 1, with every stored field. */
+  @StoredAs("instance.created")
+  record Created(String action, ObjectNode values) implements InstanceEvent {}
+
+  /** The fields that changed. */
+  @StoredAs("instance.changed")
+  record Changed(String action, long version, ObjectNode before, ObjectNode after)
+      implements InstanceEvent {}
+
+  /** The last version. */
+  @StoredAs("instance.deleted")
+  record Deleted(String action, long version) implements InstanceEvent {}
+
+  static InstanceEvent of(EntityCodec codec, Decision.Change change) {
+    Row before = change.before();
+    Row after = change.after();
+    if (before == null) {
+      return new Created(change.action(), codec.write(after, Field::isStored));
+    }
+    if (after.deleted()) {
+      return new Deleted(change.action(), before.version() + 1);
+    }
+    Predicate<Field> changed =
+        field -> field.isStored() && !Objects.equals(before.get(field), after.get(field));
+    return new Changed(
+        change.action(),
+        after.version(),
+        codec.write(before, changed),
+        codec.write(after, changed));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The instances that programs declare: one aggregate class for every entity, its events, and how
+ * they fold into rows.
+ */
+@NullMarked
+package dev.docket.internal.action.instance;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,23 @@
+package dev.docket.internal.action.record;
+
+import dev.docket.internal.log.Receipt;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.log.StoredAs;
+import dev.docket.internal.log.StreamId;
+
+/**
+ * Maps an idempotency key, which belongs to one tenant and actor, to a record. It is stored on that
+ * record's stream.
+ */
+@StoredAs("action.receipt")
+public record ActionReceipt(String actor, String key, String fingerprint, String record)
+    implements Receipt {
+  public static ReceiptKey slot(String tenant, String actor, String key) {
+    return ReceiptKey.of(StreamId.of("actor", tenant, actor), key);
+  }
+
+  @Override
+  public ReceiptKey scopedKey(StreamId stream) {
+    return slot(stream.tenant(), actor, key);
+  }
+}

@@ -1,0 +1,141 @@
+package dev.docket.internal.action.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.action.DryRun;
+import dev.docket.error.Problem;
+import dev.docket.explanation.Explanation;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.explanation.HiddenRefusal;
+import dev.docket.internal.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Marks an attempt whose refusal is stored in outline to save space, and so cannot be replayed. Its
+ * seed has the committed commands in full, followed by an outline of the refused one.
+ *
+ * @param commandCount how many commands the request had
+ * @param check the one that failed, with its short values; a fault has none
+ */
+public record RefusalOutline(
+    int commandCount, Explanation.@Nullable Check check, @Nullable DryRun dryRun) {
+  private static final int MAX_ITEMS = 16;
+  private static final int MAX_FAULTS = 3;
+  private static final int MAX_TEXT_LENGTH = 128;
+
+  /**
+   * The attempt with its refusal in outline.
+   *
+   * @param committedReads what the committed commands read
+   * @param trace of the refusal, if there is one
+   */
+  public static Attempt of(
+      Attempt whole, RecordedReads committedReads, Trace trace, @Nullable DryRun dryRun) {
+    ActionSeed seed = whole.seed();
+    ActionJournal journal = whole.journal();
+    Problem error = requireNonNull(journal.error());
+    Submission request = seed.request();
+    boolean committed = !journal.results().isEmpty();
+    List<Submission.Command> kept =
+        new ArrayList<>(committed ? committedPart(whole).commands() : List.of());
+    kept.add(
+        outline(request.commands().get(error.details().path("command").asInt(request.first()))));
+    var abridgement =
+        new RefusalOutline(
+            request.commands().size(),
+            HiddenRefusal.failure(trace).map(RefusalOutline::outline).orElse(null),
+            dryRun);
+    return new Attempt(
+        with(
+            seed,
+            new Submission(kept, request.atomicity(), request.first(), request.maxWrites()),
+            committed ? seed.actor() : outline(seed.actor()),
+            committed ? seed.ids() : List.of(),
+            committedReads),
+        journal.withOutcome(journal.status(), outline(error), abridgement),
+        whole.seedPosition(),
+        whole.journalPosition());
+  }
+
+  /** The seed of a request that ends with the last command that the attempt committed. */
+  public static ActionSeed committedSeed(Attempt attempt) {
+    ActionSeed seed = attempt.seed();
+    return with(seed, committedPart(attempt), seed.actor(), seed.ids(), seed.reads());
+  }
+
+  private static Submission committedPart(Attempt attempt) {
+    Submission request = attempt.seed().request();
+    return new Submission(
+        request.commands().subList(0, request.first() + attempt.journal().results().size()),
+        request.atomicity(),
+        request.first(),
+        request.maxWrites());
+  }
+
+  private static ActionSeed with(
+      ActionSeed seed, Submission request, Actor actor, List<String> ids, RecordedReads reads) {
+    return new ActionSeed(
+        request,
+        actor,
+        seed.at(),
+        seed.generation(),
+        seed.revision(),
+        seed.language(),
+        seed.source(),
+        seed.correlationId(),
+        seed.causationId(),
+        ids,
+        reads);
+  }
+
+  private static Submission.Command outline(Submission.Command order) {
+    return new Submission.Command(
+        order.action(), order.id(), order.ifVersion(), shortMembers(order.payload()), Map.of());
+  }
+
+  private static Actor outline(Actor actor) {
+    List<String> roles =
+        actor.roles().stream().filter(RefusalOutline::isShort).limit(MAX_ITEMS).toList();
+    return new Actor(actor.id(), actor.tenant(), roles, null);
+  }
+
+  private static Explanation.Check outline(Trace.CheckResult failure) {
+    return Explanation.Check.of(
+        failure,
+        failure.expression(),
+        shortMembers(failure.values()),
+        failure.instance() == null ? null : failure.instance().id());
+  }
+
+  /** A payload may have a hundred faults, each with its remedy. */
+  private static Problem outline(Problem error) {
+    JsonNode faults = error.details().path("fields");
+    return faults.size() <= MAX_FAULTS
+        ? error
+        : error
+            .withDetail("fields", faults.valueStream().limit(MAX_FAULTS).toList())
+            .withRemedies(error.remedies().stream().limit(MAX_FAULTS).toList());
+  }
+
+  private static ObjectNode shortMembers(ObjectNode object) {
+    ObjectNode kept = Json.object();
+    object
+        .propertyStream()
+        .filter(member -> isShort(member.getKey()) && member.getValue().isValueNode())
+        .filter(member -> isShort(member.getValue().asString()))
+        .limit(MAX_ITEMS)
+        .forEach(member -> kept.set(member.getKey(), member.getValue()));
+    return kept;
+  }
+
+  private static boolean isShort(String text) {
+    return text.length() <= MAX_TEXT_LENGTH;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.docket.internal.action.record;
+
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.Program;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The state as one seed recorded it. It can answer only what the original decision asked. */
+public final class SeedState implements State {
+  private final Program program;
+  private final RecordedReads reads;
+  private final Map<List<Object>, RecordedReads.InstanceRead> instances = new HashMap<>();
+
+  /** The replay read something that the original decision did not, so the two have diverged. */
+  public static final class NotInSeedException extends RuntimeException {
+    private final String subject;
+
+    NotInSeedException(String subject) {
+      super("The seed has no answer about " + subject, null, false, false);
+      this.subject = subject;
+    }
+
+    /** What was asked about. */
+    public String subject() {
+      return subject;
+    }
+  }
+
+  /** The program is the one that decided. */
+  public SeedState(Program program, RecordedReads reads) {
+    this.program = program;
+    this.reads = reads;
+    reads.instances().forEach(found -> instances.put(List.of(found.entity(), found.id()), found));
+  }
+
+  @Override
+  public Optional<Row> find(Entity entity, String id) {
+    EntityCodec codec = program.codec(entity);
+    RecordedReads.InstanceRead found = instances.get(List.<Object>of(codec.id(), id));
+    if (found == null) {
+      throw new NotInSeedException("an instance of " + entity.name());
+    }
+    if (found.values() == null) {
+      return found.version() == 0
+          ? Optional.empty()
+          : Optional.of(Row.tombstone(entity, id, found.version(), found.born()));
+    }
+    return Optional.of(
+        new Row(
+            entity,
+            id,
+            found.version(),
+            found.born(),
+            false,
+            codec.read(found.values(), new Object[entity.fields().size()])));
+  }
+
+  @Override
+  public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+    EntityCodec codec = program.codec(entity);
+    return reads.members().stream()
+        .filter(
+            asked ->
+                asked.entity() == codec.id()
+                    && asked.field() == codec.fieldId(ref)
+                    && asked.target().equals(id))
+        .filter(asked -> asked.limit() >= limit || asked.ids().size() < asked.limit())
+        .findFirst()
+        .orElseThrow(() -> new NotInSeedException(ref.token()))
+        .ids()
+        .stream()
+        .limit(limit)
+        .map(member -> find(entity, member).orElseThrow())
+        .toList();
+  }
+
+  @Override
+  public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+    int entityId = program.codec(entity).id();
+    return Optional.ofNullable(
+        reads.holders().stream()
+            .filter(
+                asked ->
+                    asked.entity() == entityId
+                        && asked.key().equals(key.token())
+                        && asked.digest().equals(digest))
+            .findFirst()
+            .orElseThrow(() -> new NotInSeedException(key.token()))
+            .id());
+  }
+
+  @Override
+  public long lastNumber(String sequence) {
+    return Optional.ofNullable(reads.numbers().get(sequence))
+        .orElseThrow(() -> new NotInSeedException("the sequence " + sequence));
+  }
+}

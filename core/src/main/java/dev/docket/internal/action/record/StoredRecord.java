@@ -1,0 +1,147 @@
+package dev.docket.internal.action.record;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.action.ActionRecord;
+import dev.docket.action.DryRun;
+import dev.docket.action.Status;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.action.execution.Action;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.log.EventCodec;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.support.NameRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record with all its attempts.
+ *
+ * @param position of its last event
+ */
+public record StoredRecord(String recordId, List<Attempt> attempts, long position) {
+
+  public static Optional<StoredRecord> read(
+      LogReader log, EventCodec codec, String tenant, String recordId) {
+    List<Attempt> attempts = new ArrayList<>();
+    LoggedEvent previous = null;
+    for (LogEntry entry : log.wholeStream(Action.stream(tenant, recordId).encode())) {
+      LoggedEvent event = codec.decode(entry);
+      if (event.payload() instanceof ActionJournal journal && previous != null) {
+        attempts.add(
+            new Attempt(
+                (ActionSeed) previous.payload(), journal, previous.position(), event.position()));
+      }
+      previous = event;
+    }
+    return previous == null
+        ? Optional.empty()
+        : Optional.of(new StoredRecord(recordId, attempts, previous.position()));
+  }
+
+  /** The record, for its requester or an auditor. To anyone else it does not exist. */
+  public static StoredRecord readFor(
+      Actor viewer, LogReader log, EventCodec codec, String recordId) {
+    return Optional.of(recordId)
+        .filter(id -> NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
+        .flatMap(id -> read(log, codec, viewer.tenant(), id))
+        .filter(
+            record ->
+                viewer.has(Roles.AUDITOR) || record.firstSeed().actor().id().equals(viewer.id()))
+        .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("There is no such record."));
+  }
+
+  public ActionSeed firstSeed() {
+    return attempts.get(0).seed();
+  }
+
+  public Attempt lastAttempt() {
+    return attempts.get(attempts.size() - 1);
+  }
+
+  /** Present if the record is of a dry run, whose request was never executed. */
+  public @Nullable DryRun dryRun() {
+    RefusalOutline abridged = lastAttempt().journal().abridged();
+    return abridged == null ? null : abridged.dryRun();
+  }
+
+  /** How many commands the request had. */
+  public int commandCount() {
+    RefusalOutline abridged = attempts.get(0).journal().abridged();
+    return abridged == null ? firstSeed().request().commands().size() : abridged.commandCount();
+  }
+
+  public int committedCommands() {
+    return attempts.stream().mapToInt(attempt -> attempt.journal().results().size()).sum();
+  }
+
+  public Status status() {
+    Status status = lastAttempt().journal().status();
+    return status != Status.COMMITTED && committedCommands() > 0 ? Status.PARTIAL : status;
+  }
+
+  /** The request's correlation id, or the record's id if it had none. */
+  public String correlationId() {
+    return requireNonNullElse(firstSeed().correlationId(), recordId);
+  }
+
+  /** One list from every attempt's journal, concatenated in order. */
+  public <T> List<T> collect(Function<ActionJournal, List<T>> part) {
+    return attempts.size() == 1
+        ? part.apply(lastAttempt().journal())
+        : attempts.stream().flatMap(attempt -> part.apply(attempt.journal()).stream()).toList();
+  }
+
+  /**
+   * The last attempt's error. The record holds a refusal's cause, so its id serves as the errorId.
+   */
+  public @Nullable Problem error() {
+    Problem error = lastAttempt().journal().error();
+    return error == null
+        ? null
+        : error
+            .withMetadata("errorId", error.metadata().getOrDefault("errorId", recordId))
+            .withMetadata("correlationId", correlationId());
+  }
+
+  /**
+   * The record as the viewer may see it. {@code statuses} says how an effect now stands, given its
+   * id.
+   */
+  public ActionRecord toActionRecord(
+      Actor viewer, boolean deduped, UnaryOperator<String> statuses) {
+    boolean auditor = viewer.has(Roles.AUDITOR);
+    return new ActionRecord(
+        recordId,
+        status(),
+        position,
+        lastAttempt().seed().revision(),
+        deduped,
+        lastAttempt().seed().at(),
+        correlationId(),
+        collect(ActionJournal::results),
+        collect(ActionJournal::evidence),
+        collect(ActionJournal::events).stream()
+            .map(
+                event ->
+                    new ActionRecord.Event(
+                        event.name(), auditor || event.direct() ? event.payload() : null))
+            .toList(),
+        collect(ActionJournal::effects).stream()
+            .map(
+                effect ->
+                    new ActionRecord.Effect(
+                        effect.effectId(), effect.name(), statuses.apply(effect.effectId())))
+            .toList(),
+        error());
+  }
+}

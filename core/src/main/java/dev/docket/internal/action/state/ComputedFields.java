@@ -1,0 +1,211 @@
+package dev.docket.internal.action.state;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.StepBudget;
+import dev.docket.internal.blueprint.model.Computation;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValueConverter;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.QualifiedField;
+import dev.docket.internal.blueprint.model.Row;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maintains computed fields. A write derives the instance's own fields, then adds the change in its
+ * contribution to each count and sum that includes it, so the cost does not grow with a collection.
+ * Decisions and read models both write rows through this.
+ */
+public final class ComputedFields {
+  /** Steps for the expressions of one instance's computed fields. */
+  private static final long MAX_STEPS = 100_000;
+
+  private final EffectiveBlueprint program;
+  private final LanguageVersion language;
+  private final BiConsumer<Field, String> onFailure;
+
+  /** Computes under the latest version of the language. */
+  public ComputedFields(EffectiveBlueprint program, BiConsumer<Field, String> onFailure) {
+    this(program, LanguageVersion.LATEST, onFailure);
+  }
+
+  /**
+   * Computes under the given version of the language.
+   *
+   * @param onFailure told which field has no value, and why. A decision throws from it. If it
+   *     returns, a derived value is absent, a member is left out, and a total may exceed its
+   *     bounds.
+   */
+  public ComputedFields(
+      EffectiveBlueprint program, LanguageVersion language, BiConsumer<Field, String> onFailure) {
+    this.program = program;
+    this.language = language;
+    this.onFailure = onFailure;
+  }
+
+  /**
+   * Replaces {@code before} with {@code after}, whose stored values are set, and updates every
+   * computed field that depends on it. Returns the resulting row.
+   */
+  public Row write(RowStore rows, @Nullable Row before, Row after) {
+    Row complete = after.deleted() ? after : derive(after);
+    rows.put(complete);
+    if (after.entity().rollups().isEmpty()) {
+      return complete;
+    }
+    // A parent gets all of its differences in one write, so that no field is derived from only some
+    // of them.
+    Map<InstanceKey, Map<String, BigDecimal>> differences = new LinkedHashMap<>();
+    for (QualifiedField rollup : after.entity().rollups()) {
+      contribute(differences, rollup, before, BigDecimal::negate);
+      contribute(differences, rollup, complete, UnaryOperator.identity());
+    }
+    differences.forEach((parent, amounts) -> addToParent(rows, parent, amounts));
+    return rows.find(after.entity(), after.id()).orElse(complete);
+  }
+
+  /**
+   * The row with its own computed fields filled in. A new instance's counts and sums start at zero.
+   */
+  public Row derive(Row row) {
+    @Nullable Object[] values = row.values();
+    Row current =
+        row.with(row.version(), values); // Shares the array: each field sees those before it.
+    for (Field field : row.entity().slots()) {
+      Computation computation = field.computation();
+      if (computation instanceof Computation.Derive derive) {
+        values[field.slot()] =
+            convertOrReport(field, () -> evaluateDerived(derive, current, field), field.type());
+      } else if (computation instanceof Computation.Rounded rounded) {
+        values[field.slot()] =
+            convertOrReport(
+                field, () -> current.get(row.entity().field(rounded.field())), field.type());
+      } else if (computation != null && values[field.slot()] == null) {
+        values[field.slot()] = FieldValueConverter.convert(unbounded(field.type()), 0L);
+      } else if (computation != null) {
+        // A total is kept even if it is out of bounds, since the next difference is added to it.
+        Object unused = convertOrReport(field, () -> values[field.slot()], field.type());
+      }
+    }
+    return current;
+  }
+
+  private @Nullable Object evaluateDerived(Computation.Derive derive, Row row, Field field) {
+    EvaluationScope scope = scope("self", row, row.entity(), field);
+    Object value =
+        field.required()
+            ? derive.expression().evaluate(scope)
+            : evaluateUnlessAbsent(derive.expression(), scope);
+    if (value == null && field.required()) {
+      throw new FieldValues.InvalidValue("is required");
+    }
+    return value;
+  }
+
+  /** Null if the expression needs a field that is absent. */
+  private @Nullable Object evaluateUnlessAbsent(Expression expression, EvaluationScope scope) {
+    try {
+      return expression.evaluate(scope);
+    } catch (ExpressionFailure failure) {
+      if (failure.isAbsentField() && language.isAtLeast(LanguageVersion.V2)) {
+        return null;
+      }
+      throw failure;
+    }
+  }
+
+  private void contribute(
+      Map<InstanceKey, Map<String, BigDecimal>> differences,
+      QualifiedField name,
+      @Nullable Row member,
+      UnaryOperator<BigDecimal> sign) {
+    if (member == null || member.deleted()) {
+      return;
+    }
+    Entity parent = program.entity(name.entity());
+    Field field = parent.field(name.field());
+    var rollup = (Computation.Rollup) requireNonNull(field.computation());
+    Object parentId =
+        member.get(member.entity().field(parent.collection(rollup.collection()).by()));
+    Object amount =
+        rollup.field() == null
+            ? Long.valueOf(1)
+            : member.get(member.entity().field(rollup.field()));
+    if (parentId == null || amount == null) {
+      return;
+    }
+    Expression where = rollup.where();
+    if (where == null
+        || Objects.equals(
+            true,
+            convertOrReport(
+                field,
+                () -> evaluateUnlessAbsent(where, scope("item", member, parent, field)),
+                FieldType.Plain.BOOLEAN))) {
+      differences
+          .computeIfAbsent(
+              new InstanceKey(parent.name(), (String) parentId), key -> new LinkedHashMap<>())
+          .merge(field.name(), sign.apply(FieldValueConverter.decimal(amount)), BigDecimal::add);
+    }
+  }
+
+  private void addToParent(RowStore rows, InstanceKey key, Map<String, BigDecimal> amounts) {
+    amounts.values().removeIf(amount -> amount.signum() == 0);
+    Row parent =
+        amounts.isEmpty() ? null : rows.find(program.entity(key.entity()), key.id()).orElse(null);
+    if (parent == null || parent.deleted()) {
+      return;
+    }
+    @Nullable Object[] values = parent.values();
+    amounts.forEach(
+        (name, amount) -> {
+          Field field = parent.entity().field(name);
+          BigDecimal total =
+              FieldValueConverter.decimal(requireNonNullElse(parent.get(field), 0L)).add(amount);
+          values[field.slot()] = convertOrReport(field, () -> total, unbounded(field.type()));
+        });
+    write(rows, parent, parent.with(parent.version(), values));
+  }
+
+  private static FieldType unbounded(FieldType number) {
+    return number instanceof FieldType.Decimal decimal
+        ? new FieldType.Decimal(decimal.scale(), null, null)
+        : new FieldType.Whole(null, null);
+  }
+
+  private @Nullable Object convertOrReport(
+      Field field, Supplier<@Nullable Object> value, FieldType type) {
+    try {
+      return FieldValueConverter.convert(type, value.get(), language);
+    } catch (ExpressionFailure | FieldValues.InvalidValue | StepBudget.Exhausted failure) {
+      onFailure.accept(field, requireNonNull(failure.getMessage()));
+      return null;
+    }
+  }
+
+  private EvaluationScope scope(String name, Row row, Entity owner, Field field) {
+    return new OwnFieldsScope(
+        program,
+        name,
+        row,
+        requireNonNull(owner.facets().get(field.facet())).params(),
+        new StepBudget(MAX_STEPS),
+        language);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.docket.internal.action.state;
+
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Row;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One tenant's instances, as a decision reads them. It is backed by the writer's batch, a snapshot,
+ * a seed or the history tables, and must not change while a decision runs.
+ */
+public interface State {
+  /** The instance, or its tombstone. Empty only if the id was never used. */
+  Optional<Row> find(Entity entity, String id);
+
+  /**
+   * Up to {@code limit} live instances of {@code entity} whose {@code ref} names {@code id}, oldest
+   * first.
+   */
+  List<Row> referring(Entity entity, Field ref, String id, int limit);
+
+  /**
+   * The id of the live instance whose values for the key have this {@link UniqueKeyDigest#digest}.
+   */
+  Optional<String> holder(Entity entity, UniqueKey key, String digest);
+
+  /** The last number that the sequence gave, or 0. */
+  long lastNumber(String sequence);
+}

@@ -1,0 +1,287 @@
+package dev.docket.internal.admission.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.ClusterStatus;
+import dev.docket.admission.DeleteCluster;
+import dev.docket.admission.Mutation;
+import dev.docket.admission.Operational;
+import dev.docket.admission.Operational.DispatchState;
+import dev.docket.admission.Phase;
+import dev.docket.admission.ResubmitRun;
+import dev.docket.admission.RetryRun;
+import dev.docket.admission.StopRun;
+import dev.docket.admission.UpdateRun;
+import dev.docket.error.RefusedException;
+import dev.docket.graph.CompiledGraph;
+import dev.docket.graph.PayloadType;
+import dev.docket.internal.admission.cluster.ClusterState.Current;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.admission.protocol.SequentialId;
+import dev.docket.internal.json.Json;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The rules of the six mutating methods, with each one's checks in the protocol's order. Every
+ * store decides by {@link #decide}, inside its commit.
+ */
+public final class ClusterDecider {
+  private static final List<String> STORED_APART = List.of("graph", "input", "replacementInput");
+
+  private final ClusterState state;
+  private final ClusterStatus status;
+  private final MutateCluster proposal;
+
+  private ClusterDecider(ClusterState state, MutateCluster proposal) {
+    this.state = state;
+    this.status = state.status();
+    this.proposal = proposal;
+  }
+
+  /** Decides a command, given the receipt that its idempotency key already has, if any. */
+  public static ClusterOutcome decide(
+      ClusterState state, MutateCluster proposal, Optional<ClusterReceipt> earlier) {
+    try {
+      if (proposal.command() instanceof ResubmitRun
+          || proposal.command() instanceof DeleteCluster) {
+        requireNotCancelled(proposal);
+      }
+      if (earlier.isPresent()) {
+        return ClusterOutcome.ofUsedKey(earlier.get(), proposal.fingerprint());
+      }
+      ClusterOutcome accepted =
+          new ClusterDecider(state, proposal).decideByMethod(proposal.command());
+      requireNotCancelled(proposal);
+      return accepted;
+    } catch (RefusedException refused) {
+      return new ClusterOutcome.Refused(refused.problem());
+    }
+  }
+
+  private static void requireNotCancelled(MutateCluster proposal) {
+    if (proposal.cancelled().getAsBoolean()) {
+      throw AdmissionError.CANCELLED.refusal();
+    }
+  }
+
+  private ClusterOutcome decideByMethod(Mutation<?> command) {
+    if (command instanceof ApplyGraph apply) {
+      return apply(apply, requireNonNull(proposal.approval()));
+    }
+    if (command instanceof UpdateRun update) {
+      return update(update);
+    }
+    if (command instanceof StopRun stop) {
+      return stop(stop);
+    }
+    if (command instanceof ResubmitRun resubmit) {
+      return resubmit(resubmit);
+    }
+    if (command instanceof DeleteCluster delete) {
+      return delete(delete);
+    }
+    throw retry((RetryRun) command);
+  }
+
+  private ClusterOutcome apply(ApplyGraph apply, MutateCluster.VerifiedGraph approval) {
+    status.requireGeneration(apply.ifGeneration());
+    Current current = state.current();
+    JsonNode input = apply.input();
+    if (current != null && current.identity().equals(approval.identity())) {
+      if (input != null) {
+        throw AdmissionError.schemaViolation(
+            "the graph is unchanged, so apply must omit input; resubmit gives a graph a new input");
+      }
+      requireActive(current);
+      return receipt(null, applied(status));
+    }
+    if (input == null) {
+      throw AdmissionError.schemaViolation("a new or changed graph needs an input");
+    }
+    requireValidInput(apply.graph().initialInput(), input);
+    if (current != null) {
+      requireActive(current);
+    }
+    CompiledGraph compiled = approval.verdict().compiled();
+    var admitted =
+        new ClusterJournal.Admitted(
+            nextGeneration(),
+            state.runs() + 1,
+            state.cursors() + 1,
+            approval.identity(),
+            apply.graph(),
+            compiled.graph().equals(apply.graph()) ? null : compiled.graph(),
+            compiled.bounds());
+    return change(start(admitted, input, false), admitted, applied(admitted.status()));
+  }
+
+  private ClusterOutcome update(UpdateRun update) {
+    status.requireGeneration(update.ifGeneration());
+    Current current = requirePhase(Phase.RUNNING);
+    Operational before = current.operational();
+    DispatchState dispatch = before.dispatchState();
+    if (update.suspended() != null) {
+      dispatch = update.suspended() ? DispatchState.SUSPENDED : DispatchState.ACTIVE;
+    }
+    var after =
+        new Operational(
+            Objects.requireNonNullElse(update.labels(), before.labels()),
+            Objects.requireNonNullElse(update.logLevel(), before.logLevel()),
+            dispatch,
+            null,
+            0);
+    var updated =
+        new ClusterJournal.Updated(current.generation(), state.runs(), state.cursors() + 1, after);
+    return change(
+        null,
+        updated,
+        new UpdateRun.Result(
+            current.generation(), runId(updated), Phase.RUNNING, after, cursorId(updated), false));
+  }
+
+  private ClusterOutcome stop(StopRun stop) {
+    status.requireGeneration(stop.ifGeneration());
+    Current current = requirePhase(Phase.RUNNING);
+    Operational after = current.operational().stopping(DispatchState.STOPPED, stop.mode());
+    var stopped =
+        new ClusterJournal.Stopped(current.generation(), state.runs(), state.cursors() + 2, after);
+    return change(
+        null,
+        stopped,
+        new StopRun.Result(
+            current.generation(),
+            runId(stopped),
+            Phase.FINISHED,
+            stop.mode(),
+            stop.mode(),
+            after,
+            cursorId(stopped),
+            false));
+  }
+
+  private RefusedException retry(RetryRun retry) {
+    status.requireGeneration(retry.ifGeneration());
+    if (status.phase() == Phase.FINISHED) {
+      return status.wrongPhase();
+    }
+    Operational operational = status.operational();
+    DispatchState dispatch =
+        operational == null ? DispatchState.STOPPED : operational.dispatchState();
+    return dispatch == DispatchState.ACTIVE
+        ? AdmissionError.NO_RETRYABLE_FRONTIER.refusal("reason", "exhausted")
+        : AdmissionError.INVALID_PHASE.refusal("dispatchState", dispatch);
+  }
+
+  private ClusterOutcome resubmit(ResubmitRun resubmit) {
+    status.requireGeneration(resubmit.ifGeneration());
+    status.requireRun(resubmit.ifRunId());
+    Current current = requirePhase(Phase.FINISHED);
+    JsonNode replacement = resubmit.replacementInput();
+    if (replacement != null) {
+      requireValidInput(current.inputType().type(), replacement);
+    }
+    JsonNode input = replacement == null ? requireNonNull(state.start()).input() : replacement;
+    var next =
+        new ClusterJournal.Resubmitted(current.generation(), state.runs() + 1, state.cursors() + 1);
+    return change(
+        start(next, input, replacement == null),
+        next,
+        new ResubmitRun.Result(
+            current.generation(),
+            resubmit.ifRunId(),
+            runId(next),
+            Phase.RUNNING,
+            Operational.FRESH,
+            cursorId(next),
+            false));
+  }
+
+  private ClusterOutcome delete(DeleteCluster delete) {
+    status.requireGeneration(delete.ifGeneration());
+    status.requireRun(delete.ifRunId());
+    if (status.phase() == Phase.EMPTY) {
+      return receipt(null, new DeleteCluster.Result(false, Phase.EMPTY, false));
+    }
+    var deleted =
+        new ClusterJournal.Deleted(
+            requirePhase(Phase.FINISHED).generation(), state.runs(), state.cursors());
+    return change(null, deleted, new DeleteCluster.Result(true, Phase.EMPTY, false));
+  }
+
+  private Current requirePhase(Phase phase) {
+    if (status.phase() != phase) {
+      throw status.wrongPhase();
+    }
+    return requireNonNull(state.current());
+  }
+
+  private void requireActive(Current current) {
+    if (current.operational().dispatchState() != DispatchState.ACTIVE) {
+      throw status.wrongPhase();
+    }
+  }
+
+  private static void requireValidInput(PayloadType type, JsonNode input) {
+    Optional<String> fault = type.faultIn(input);
+    if (fault.isPresent()) {
+      throw AdmissionError.schemaViolation(fault.get());
+    }
+  }
+
+  private long nextGeneration() {
+    long generation = Objects.requireNonNullElse(status.observedGeneration(), 0L);
+    if (generation == ProtocolLimits.MAX_GENERATION) {
+      throw status.wrongPhase();
+    }
+    return generation + 1;
+  }
+
+  private ClusterOutcome change(
+      ClusterSeed.@Nullable Start start, ClusterJournal journal, Object result) {
+    Mutation<?> command = proposal.command();
+    MutateCluster.VerifiedGraph approval = proposal.approval();
+    var seed =
+        new ClusterSeed(
+            command.method(),
+            command.params().remove(STORED_APART),
+            command.actor(),
+            proposal.at(),
+            start,
+            approval == null ? List.of() : approval.verdict().workers());
+    return receipt(new ClusterChange(seed, journal), result);
+  }
+
+  private ClusterOutcome receipt(@Nullable ClusterChange change, Object result) {
+    return new ClusterOutcome.Accepted(
+        change,
+        new ClusterReceipt(
+            proposal.command().method(),
+            proposal.key(),
+            proposal.fingerprint(),
+            (ObjectNode) Json.tree(result)));
+  }
+
+  private static ClusterSeed.Start start(ClusterJournal first, JsonNode input, boolean inherited) {
+    return new ClusterSeed.Start(first.run(), first.cursor(), input, inherited);
+  }
+
+  private static ApplyGraph.Result applied(ClusterStatus after) {
+    return new ApplyGraph.Result(
+        after.observedGeneration(), after.currentRunId(), after.phase(), false, null);
+  }
+
+  private static String runId(ClusterJournal journal) {
+    return SequentialId.RUN.id(journal.run());
+  }
+
+  private static String cursorId(ClusterJournal journal) {
+    return SequentialId.CURSOR.id(journal.cursor());
+  }
+}

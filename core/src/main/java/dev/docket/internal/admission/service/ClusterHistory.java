@@ -1,0 +1,75 @@
+package dev.docket.internal.admission.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.GetSpec;
+import dev.docket.admission.ListHistory;
+import dev.docket.graph.CompiledGraph;
+import dev.docket.graph.GraphDiff;
+import dev.docket.internal.admission.cluster.ClusterChange;
+import dev.docket.internal.admission.cluster.ClusterJournal.Admitted;
+import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.admission.cluster.ClusterView;
+import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
+import dev.docket.internal.admission.protocol.SequentialId;
+import java.util.List;
+import java.util.Optional;
+
+/** Answers queries about a cluster's past, including the runs before a delete. */
+final class ClusterHistory {
+  private ClusterHistory() {}
+
+  static ListHistory.Page page(ClusterView view, ListHistory request) {
+    List<IndexEntry> found = view.entries(request.after(), request.limit() + 1);
+    List<ListHistory.Entry> entries =
+        found.stream().limit(request.limit()).map(indexed -> entry(view, indexed)).toList();
+    return new ListHistory.Page(
+        entries, found.size() > entries.size() ? entries.get(entries.size() - 1).sequence() : null);
+  }
+
+  static GetSpec.Result spec(ClusterView view, GetSpec request) {
+    Optional<IndexEntry> admission =
+        request.runId() == null
+            ? view.admissionOfGeneration(requireNonNull(request.generation()))
+            : view.latestOfRun(SequentialId.RUN.numberIn(request.runId()))
+                .flatMap(indexed -> view.admissionOfRun(indexed.run()));
+    ClusterChange change = view.change(admission.orElseThrow(AdmissionError.NOT_FOUND::refusal));
+    var admitted = (Admitted) change.journal();
+    return new GetSpec.Result(
+        admitted.generation(),
+        SequentialId.RUN.id(admitted.run()),
+        change.seed().actor().id(),
+        change.seed().at(),
+        admitted.identity(),
+        admitted.spec(),
+        admitted.bounds());
+  }
+
+  static Admitted admissionOf(ClusterView view, long run) {
+    return (Admitted) view.change(view.admissionOfRun(run).orElseThrow()).journal();
+  }
+
+  private static ListHistory.Entry entry(ClusterView view, IndexEntry indexed) {
+    ClusterChange change = view.change(indexed);
+    ClusterSeed seed = change.seed();
+    Admitted admitted = change.journal() instanceof Admitted it ? it : null;
+    return new ListHistory.Entry(
+        indexed.sequence(),
+        seed.method(),
+        seed.params(),
+        seed.actor().id(),
+        seed.at(),
+        indexed.generation(),
+        SequentialId.RUN.id(indexed.run()),
+        SequentialId.CURSOR.id(indexed.cursor()),
+        admitted == null ? null : admitted.identity(),
+        admitted == null ? null : diff(view, admitted));
+  }
+
+  private static GraphDiff diff(ClusterView view, Admitted admitted) {
+    CompiledGraph before =
+        admitted.generation() == 1 ? null : admissionOf(view, admitted.run() - 1).compiled();
+    return GraphDiff.between(before, admitted.compiled());
+  }
+}

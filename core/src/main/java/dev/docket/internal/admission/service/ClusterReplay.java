@@ -1,0 +1,106 @@
+package dev.docket.internal.admission.service;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.Mutation;
+import dev.docket.error.RefusedException;
+import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.WorkerRegistry;
+import dev.docket.internal.admission.cluster.ClusterChange;
+import dev.docket.internal.admission.cluster.ClusterDecider;
+import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.admission.cluster.ClusterJournal;
+import dev.docket.internal.admission.cluster.ClusterOutcome;
+import dev.docket.internal.admission.cluster.ClusterReceipt;
+import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.admission.cluster.ClusterState;
+import dev.docket.internal.admission.cluster.MutateCluster;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.transport.protocol.ClusterRequestDecoder;
+import dev.docket.internal.transport.rpc.RpcParams;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Decides one cluster's changes again from its stream alone. Each graph is verified against the
+ * descriptors in its seed, so the current worker registry has no effect.
+ */
+public final class ClusterReplay {
+  private final ClusterId cluster;
+  private final Function<WorkerRegistry, GraphVerifier> verifiers;
+  private ClusterState state = ClusterState.NEW;
+  private @Nullable ClusterSeed seed;
+  private @Nullable ClusterJournal journal;
+
+  /** A recorded change, and the outcome of deciding the same request again. */
+  public record Comparison(ClusterOutcome.Accepted was, ClusterOutcome now) {
+    public boolean isIdentical() {
+      return Json.text(was.events()).equals(Json.text(now.events()));
+    }
+  }
+
+  public ClusterReplay(ClusterId cluster, Function<WorkerRegistry, GraphVerifier> verifiers) {
+    this.cluster = cluster;
+    this.verifiers = verifiers;
+  }
+
+  /**
+   * Takes the stream's next event. The receipt that ends a change gives a comparison. A receipt
+   * with no change before it gives none.
+   */
+  public Optional<Comparison> accept(Object event) {
+    if (event instanceof ClusterSeed next) {
+      seed = next;
+    } else if (event instanceof ClusterJournal next) {
+      journal = next;
+    } else if (event instanceof ClusterReceipt receipt && seed != null && journal != null) {
+      var change = new ClusterChange(seed, journal);
+      var finding =
+          new Comparison(
+              new ClusterOutcome.Accepted(change, receipt), decide(change, receipt.key()));
+      state =
+          state
+              .after(seed)
+              .after(journal); // Follows the record, so one divergence causes no others.
+      seed = null;
+      journal = null;
+      return Optional.of(finding);
+    }
+    return Optional.empty();
+  }
+
+  private ClusterOutcome decide(ClusterChange change, String key) {
+    try {
+      Mutation<?> command = command(change, key);
+      MutateCluster.VerifiedGraph approval = null;
+      if (command instanceof ApplyGraph apply) {
+        GraphVerifier verifier = verifiers.apply(WorkerRegistry.of(change.seed().workers()));
+        approval =
+            MutateCluster.VerifiedGraph.of(
+                MutationHandler.approved(verifier.verify(apply.graph())));
+      }
+      var proposal =
+          new MutateCluster(
+              command, command.fingerprint(), change.seed().at(), approval, () -> false);
+      return ClusterDecider.decide(state, proposal, Optional.empty());
+    } catch (RefusedException refused) {
+      return new ClusterOutcome.Refused(refused.problem());
+    }
+  }
+
+  private Mutation<?> command(ClusterChange change, String key) {
+    ClusterSeed given = change.seed();
+    ObjectNode params = given.params().deepCopy().put("idempotencyKey", key);
+    ClusterSeed.Start start = given.start();
+    if (change.journal() instanceof ClusterJournal.Admitted admitted) {
+      params.set("graph", admitted.spec().toJson()).set("input", requireNonNull(start).input());
+    } else if (start != null && !start.inherited()) {
+      params.set("replacementInput", start.input());
+    }
+    return new ClusterRequestDecoder(given.actor(), cluster.name())
+        .mutation(given.method(), new RpcParams(params));
+  }
+}

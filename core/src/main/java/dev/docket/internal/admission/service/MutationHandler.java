@@ -1,0 +1,107 @@
+package dev.docket.internal.admission.service;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.docket.admission.AdmissionError;
+import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.ClusterStatus;
+import dev.docket.admission.Mutation;
+import dev.docket.graph.GraphDiff;
+import dev.docket.graph.Verdict;
+import dev.docket.internal.admission.cluster.AdmissionStore;
+import dev.docket.internal.admission.cluster.CheckedCluster;
+import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.admission.cluster.ClusterOutcome;
+import dev.docket.internal.admission.cluster.ClusterReceipt;
+import dev.docket.internal.admission.cluster.MutateCluster;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prepares a mutation and commits it. The graph of an apply is verified first, outside the writer.
+ */
+final class MutationHandler {
+  private final AdmissionStore store;
+  private final VerifierPool verifierPool;
+  private final Clock clock;
+
+  MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock clock) {
+    this.store = store;
+    this.verifierPool = verifierPool;
+    this.clock = clock;
+  }
+
+  <R> CompletableFuture<R> submit(
+      ClusterId cluster, Mutation<R> command, BooleanSupplier cancelled) {
+    if (command instanceof ApplyGraph apply) {
+      return apply(cluster, apply, cancelled).thenApply(command.resultType()::cast);
+    }
+    return commit(command, command.fingerprint(), null, cancelled);
+  }
+
+  private CompletableFuture<ApplyGraph.Result> apply(
+      ClusterId cluster, ApplyGraph apply, BooleanSupplier cancelled) {
+    apply.requireOneMode();
+    String key = apply.idempotencyKey();
+    if (key == null) {
+      return verifierPool.verify(
+          cluster.tenant(), apply.graph(), verdict -> dryRun(cluster, apply, approved(verdict)));
+    }
+    String fingerprint = apply.fingerprint();
+    Optional<ClusterReceipt> earlier = store.read(cluster, view -> view.receipt(key));
+    if (earlier.isPresent()) {
+      return completedFuture(
+          ClusterOutcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
+    }
+    return verifierPool
+        .verify(cluster.tenant(), apply.graph(), verdict -> approval(cluster, verdict))
+        .thenCompose(approval -> commit(apply, fingerprint, approval, cancelled));
+  }
+
+  private MutateCluster.VerifiedGraph approval(ClusterId cluster, Verdict verdict) {
+    var approval = MutateCluster.VerifiedGraph.of(approved(verdict));
+    store.read(cluster, CheckedCluster::of); // Fails if the read model and log disagree.
+    return approval;
+  }
+
+  private ApplyGraph.Result dryRun(ClusterId cluster, ApplyGraph apply, Verdict.Verified verified) {
+    CheckedCluster snapshot = store.read(cluster, CheckedCluster::of);
+    ClusterStatus status = snapshot.status();
+    status.requireGeneration(apply.ifGeneration());
+    return new ApplyGraph.Result(
+        status.observedGeneration(),
+        status.currentRunId(),
+        status.phase(),
+        false,
+        GraphDiff.between(snapshot.compiled(), verified.compiled()));
+  }
+
+  private <R> CompletableFuture<R> commit(
+      Mutation<R> command,
+      String fingerprint,
+      MutateCluster.@Nullable VerifiedGraph approval,
+      BooleanSupplier cancelled) {
+    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
+    return store
+        .commit(new MutateCluster(command, fingerprint, now, approval, cancelled))
+        .thenApply(outcome -> outcome.answer(command.resultType()));
+  }
+
+  static Verdict.Verified approved(Verdict verdict) {
+    if (verdict instanceof Verdict.Rejected rejected) {
+      throw AdmissionError.GRAPH_INVALID.refusal("diagnostics", rejected.diagnostics());
+    }
+    var verified = (Verdict.Verified) verdict;
+    Optional<String> repeated = verified.compiled().repeatedName();
+    if (repeated.isPresent()) {
+      throw AdmissionError.GRAPH_INVALID.refusal(
+          "reason", "the verifier gave two nodes the name " + repeated.get());
+    }
+    return verified;
+  }
+}

@@ -1,0 +1,64 @@
+package dev.docket.internal.blueprint.expression;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one evaluation. */
+public final class EvaluationFrame {
+  public static final int MAX_LOCALS = 16;
+
+  public final EvaluationScope scope;
+  public final StepBudget budget;
+  private final @Nullable BiConsumer<String, @Nullable Object> observer;
+  private @Nullable Set<String> observedSources;
+  private @Nullable Object @Nullable [] locals;
+
+  public EvaluationFrame(
+      EvaluationScope scope, @Nullable BiConsumer<String, @Nullable Object> observer) {
+    this.scope = scope;
+    this.budget = scope.budget();
+    this.observer = observer;
+  }
+
+  public boolean isAtLeast(LanguageVersion version) {
+    return scope.language().isAtLeast(version);
+  }
+
+  /**
+   * Text as functions and comparisons see it. A value that is only passed on keeps its spelling.
+   */
+  public String composed(String text) {
+    return isAtLeast(LanguageVersion.V2) ? UnicodeText.compose(text) : text;
+  }
+
+  /** Gives a macro's variable its next value. The slot is the macro's depth among macros. */
+  public void bind(int slot, @Nullable Object value) {
+    if (locals == null) {
+      locals = new Object[MAX_LOCALS];
+    }
+    locals[slot] = value;
+  }
+
+  public @Nullable Object local(int slot) {
+    return requireNonNull(locals)[slot];
+  }
+
+  /**
+   * Passes a value to the observer, once for each source text, however often a macro evaluates it.
+   */
+  public void observe(String text, @Nullable Object value) {
+    if (observer == null) {
+      return;
+    }
+    if (observedSources == null) {
+      observedSources = new HashSet<>();
+    }
+    if (observedSources.add(text)) {
+      observer.accept(text, value);
+    }
+  }
+}

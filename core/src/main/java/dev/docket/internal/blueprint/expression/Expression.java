@@ -1,0 +1,30 @@
+package dev.docket.internal.blueprint.expression;
+
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A type-checked expression, safe to share between threads. Evaluation throws {@link
+ * ExpressionFailure} or {@link StepBudget.Exhausted}; whatever else a scope or a struct throws
+ * passes through unchanged, even from under {@code ||} or {@code exists}.
+ */
+public interface Expression {
+  /** The text as its author wrote it. */
+  String source();
+
+  ValueType type();
+
+  /** The dotted paths that it reads, each starting at a variable: {@code self.owner.name}. */
+  Set<String> paths();
+
+  /** A scalar, a {@link Struct}, a list or a map of such, or null. */
+  @Nullable Object evaluate(EvaluationScope scope);
+
+  /**
+   * Evaluates exactly as {@link #evaluate} does, with the same reads and cost. It also passes the
+   * observer the source text and value of each path, call and compared operand, even if the whole
+   * expression then fails.
+   */
+  @Nullable Object evaluate(EvaluationScope scope, BiConsumer<String, @Nullable Object> observer);
+}

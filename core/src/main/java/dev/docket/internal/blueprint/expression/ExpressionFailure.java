@@ -1,0 +1,23 @@
+package dev.docket.internal.blueprint.expression;
+
+/**
+ * Thrown when an expression has no value, as after an absent field or a division by zero. The
+ * message names the cause, and never includes a value, which may be confidential.
+ */
+public final class ExpressionFailure extends RuntimeException {
+  private final boolean absentField;
+
+  public ExpressionFailure(String cause) {
+    this(cause, false);
+  }
+
+  public ExpressionFailure(String cause, boolean absentField) {
+    super(cause, null, false, false);
+    this.absentField = absentField;
+  }
+
+  /** Whether the cause is a declared field that has no value. */
+  public boolean isAbsentField() {
+    return absentField;
+  }
+}

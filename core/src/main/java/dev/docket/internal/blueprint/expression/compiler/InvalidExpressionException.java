@@ -1,0 +1,38 @@
+package dev.docket.internal.blueprint.expression.compiler;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An expression that does not compile, with everything that is wrong with it. */
+public final class InvalidExpressionException extends RuntimeException {
+  /**
+   * One error in the expression.
+   *
+   * @param offset where it is, as an index into the source string
+   * @param name the variable, field or function that is unknown, if that is the error
+   * @param candidates the names that would have been known in its place, sorted
+   */
+  public record CompileError(
+      int offset, String message, @Nullable String name, List<String> candidates) {
+    CompileError(int offset, String message) {
+      this(offset, message, null, List.of());
+    }
+  }
+
+  private final List<CompileError> errors;
+
+  InvalidExpressionException(List<CompileError> errors) {
+    super(
+        errors.stream().map(CompileError::message).collect(Collectors.joining("; ")),
+        null,
+        false,
+        false);
+    this.errors = List.copyOf(errors);
+  }
+
+  /** Never empty, and in the order of the source. */
+  public List<CompileError> errors() {
+    return errors;
+  }
+}

@@ -1,0 +1,132 @@
+package dev.docket.internal.blueprint.expression.compiler;
+
+import static dev.docket.internal.blueprint.expression.ValueType.Scalar.BOOLEAN;
+import static dev.docket.internal.blueprint.expression.ValueType.Scalar.DYNAMIC;
+import static dev.docket.internal.blueprint.expression.ValueType.Scalar.STRING;
+
+import dev.cel.common.ast.CelExpr;
+import dev.docket.internal.blueprint.expression.EvaluationFrame;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.TypeRules;
+import dev.docket.internal.blueprint.expression.ValueLimits;
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.ValueType.ListType;
+import dev.docket.internal.blueprint.expression.ValueType.MapType;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles CEL's macros, which loop over a list's elements or a map's keys. */
+record MacroCompiler(TypeChecker checker) {
+  static final Set<String> NAMES =
+      Set.of("all", "exists", "exists_one", "existsOne", "filter", "map");
+
+  CompiledTerm macro(CelExpr node) {
+    String name = node.call().function();
+    List<CelExpr> arguments = node.call().args();
+    boolean maps = name.equals("map");
+    if (node.call().target().isEmpty()
+        || !(arguments.size() == 2 || (maps && arguments.size() == 3))
+        || arguments.get(0).getKind() != CelExpr.ExprKind.Kind.IDENT) {
+      return checker.error(
+          node, "%1$s() follows a list and names its element: list.%1$s(each, …)".formatted(name));
+    }
+    CompiledTerm range = checker.check(node.call().target().get());
+    int slot = checker.nextSlot(node);
+    ValueType element = elementType(node, range);
+    checker.enter(
+        new TypeChecker.Local(arguments.get(0).ident().name(), element, range.reads().local(slot)));
+    CompiledTerm condition =
+        maps && arguments.size() == 2
+            ? CompiledTerm.literal(BOOLEAN, true, range.span())
+            : checker.checkCondition(arguments.get(1));
+    CompiledTerm result = checker.check(arguments.get(maps ? arguments.size() - 1 : 0));
+    checker.leave();
+
+    Loop loop = new Loop(range, slot, condition);
+    CompiledTerm.Evaluator evaluator =
+        switch (name) {
+          case "all" -> frame -> !loop.finds(false, frame);
+          case "exists" -> frame -> loop.finds(true, frame);
+          case "filter", "map" -> frame -> loop.collect(result, frame);
+          default -> frame -> loop.collect(result, frame).size() == 1;
+        };
+    ValueType type = maps || name.equals("filter") ? new ListType(result.type()) : BOOLEAN;
+    List<CompiledTerm> parts = List.of(range, condition, result);
+    return CompiledTerm.of(
+            type, evaluator, checker.spans.around(node, parts), Form.OTHER, List.of(range))
+        .withReads(ReadPaths.of(parts).without(slot).withOriginsOf(result.reads().wrapped()));
+  }
+
+  private ValueType elementType(CelExpr node, CompiledTerm range) {
+    if (range.type() instanceof ListType list) {
+      return TypeRules.extracted(list.element());
+    }
+    if (range.type() instanceof MapType) {
+      return STRING;
+    }
+    if (range.type() != DYNAMIC) {
+      checker.error(
+          node,
+          "%s() needs a list or a map, not %s"
+              .formatted(node.call().function(), checker.types.describe(range.type())));
+    }
+    return DYNAMIC;
+  }
+
+  private record Loop(CompiledTerm range, int slot, CompiledTerm condition) {
+    /** One element with the wanted answer outweighs the failures of others, as under {@code ||}. */
+    boolean finds(boolean wanted, EvaluationFrame frame) {
+      ExpressionFailure first = null;
+      for (Object element : elements(frame)) {
+        try {
+          if (test(element, frame) == wanted) {
+            return true;
+          }
+        } catch (ExpressionFailure failure) {
+          frame.budget.spend(LogicCompiler.STEPS_PER_FAILURE);
+          first = first == null ? failure : first;
+        }
+      }
+      if (first != null) {
+        throw first;
+      }
+      return false;
+    }
+
+    List<@Nullable Object> collect(CompiledTerm result, EvaluationFrame frame) {
+      List<@Nullable Object> results = new ArrayList<>();
+      for (Object element : elements(frame)) {
+        if (test(element, frame)) {
+          results.add(ValueLimits.charge(result.evaluator().run(frame), frame.budget));
+        }
+      }
+      return Collections.unmodifiableList(results);
+    }
+
+    private boolean test(@Nullable Object element, EvaluationFrame frame) {
+      frame.budget.spend(1);
+      frame.bind(slot, ValueLimits.normalizeNumber(element));
+      return LogicCompiler.holds(condition, frame);
+    }
+
+    /** A map's keys are sorted, since a replay must meet them in the same order. */
+    private List<?> elements(EvaluationFrame frame) {
+      frame.budget.spend(1);
+      Object value = range.evaluator().run(frame);
+      if (value instanceof List<?> list) {
+        return list;
+      }
+      if (value instanceof Map<?, ?> map) {
+        map.keySet().forEach(key -> ValueLimits.charge(key, frame.budget));
+        return map.keySet().stream().sorted(Comparator.comparing(String::valueOf)).toList();
+      }
+      throw new ExpressionFailure(range.source() + " is neither a list nor a map");
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.docket.internal.blueprint.expression.compiler;
+
+import dev.docket.internal.blueprint.expression.ValueType;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * The paths that a term reads, and the paths that its value may have come from, so that a field
+ * which is later selected from it can be traced to a path.
+ *
+ * @param ended paths that no later selection extends
+ * @param open paths that a selection from this very term would replace with longer ones
+ * @param locals a bit for each macro variable that it reads and does not itself bind
+ */
+record ReadPaths(Set<String> ended, Set<String> open, Set<Origin> origins, int locals) {
+  static final ReadPaths NONE = new ReadPaths(Set.of(), Set.of(), Set.of(), 0);
+
+  /** A path's value, inside as many lists or maps as the expression has put around it. */
+  record Origin(String path, int wrappers) {}
+
+  static ReadPaths variable(String name) {
+    return new ReadPaths(Set.of(), Set.of(name), Set.of(new Origin(name, 0)), 0);
+  }
+
+  static ReadPaths of(List<CompiledTerm> terms) {
+    Set<String> ended = new LinkedHashSet<>();
+    Set<Origin> origins = new LinkedHashSet<>();
+    int locals = 0;
+    for (CompiledTerm term : terms) {
+      ended.addAll(term.reads().ended);
+      ended.addAll(term.reads().open);
+      origins.addAll(term.reads().origins);
+      locals |= term.reads().locals;
+    }
+    return new ReadPaths(ended, Set.of(), origins, locals);
+  }
+
+  Set<String> paths() {
+    Set<String> paths = new LinkedHashSet<>(ended);
+    paths.addAll(open);
+    return Collections.unmodifiableSet(paths);
+  }
+
+  ReadPaths select(String field) {
+    Set<String> longer = new LinkedHashSet<>();
+    Set<Origin> selected = new LinkedHashSet<>();
+    for (Origin origin : origins) {
+      if (origin.wrappers() == 0) {
+        longer.add(origin.path() + "." + field);
+        selected.add(new Origin(origin.path() + "." + field, 0));
+      } else {
+        selected.add(new Origin(origin.path(), origin.wrappers() - 1));
+      }
+    }
+    return new ReadPaths(ended, longer, selected, locals);
+  }
+
+  /** The variable of a macro that ranges over this. */
+  ReadPaths local(int slot) {
+    return new ReadPaths(Set.of(), Set.of(), element().origins, 1 << slot);
+  }
+
+  ReadPaths without(int slot) {
+    return new ReadPaths(ended, open, origins, locals & ~(1 << slot));
+  }
+
+  /** A path stands for its list and for that list's elements alike. */
+  ReadPaths element() {
+    return rewrapped(wrappers -> Math.max(0, wrappers - 1));
+  }
+
+  ReadPaths wrapped() {
+    return rewrapped(wrappers -> wrappers + 1);
+  }
+
+  /** The same reads, for a value that comes from the other's origins alone. */
+  ReadPaths withOriginsOf(ReadPaths other) {
+    return new ReadPaths(ended, open, other.origins, locals);
+  }
+
+  /** Forgets the origins of a value that has no fields. */
+  ReadPaths as(ValueType type) {
+    return type instanceof ValueType.Scalar && type != ValueType.Scalar.DYNAMIC
+        ? withOriginsOf(NONE)
+        : this;
+  }
+
+  private ReadPaths rewrapped(IntUnaryOperator change) {
+    Set<Origin> changed = new LinkedHashSet<>();
+    for (Origin origin : origins) {
+      changed.add(new Origin(origin.path(), change.applyAsInt(origin.wrappers())));
+    }
+    return new ReadPaths(ended, open, changed, locals);
+  }
+}

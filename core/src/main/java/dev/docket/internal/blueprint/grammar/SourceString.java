@@ -1,0 +1,29 @@
+package dev.docket.internal.blueprint.grammar;
+
+import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.source.Position;
+import org.jspecify.annotations.Nullable;
+
+/** A string from the source, with its position. */
+public record SourceString(String text, Position position) {
+  public static SourceString keyOf(SourceNode.Entry entry) {
+    return new SourceString(entry.key(), entry.position());
+  }
+
+  public static @Nullable SourceString of(@Nullable SourceNode node) {
+    return node instanceof SourceNode.Scalar scalar && scalar.value().isString()
+        ? new SourceString(scalar.value().stringValue(), scalar.position())
+        : null;
+  }
+
+  /** The text in quotes, cut short if it is long. */
+  static String quote(String text) {
+    return text.codePointCount(0, text.length()) <= 120
+        ? "'" + text + "'"
+        : "'" + text.substring(0, text.offsetByCodePoints(0, 120)) + "…'";
+  }
+
+  public String quoted() {
+    return quote(text);
+  }
+}

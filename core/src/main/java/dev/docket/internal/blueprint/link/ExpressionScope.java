@@ -1,0 +1,89 @@
+package dev.docket.internal.blueprint.link;
+
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.ValueType.Scalar;
+import dev.docket.internal.blueprint.expression.ValueType.StructType;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.FacetSymbol;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The variables, with their types, that an expression may use in one place of a program.
+ *
+ * @param place what the expression is, as the subject of a message
+ * @param caller the action that a guard or a policy is being compiled for
+ */
+record ExpressionScope(
+    String place, Map<String, ValueType> variables, boolean allowsNext, @Nullable String caller) {
+  /** Every variable that any scope has. */
+  static final Set<String> NAMES =
+      Set.of(
+          "self", "before", "input", "config", "params", "actor", "now", "today", "item", "ref",
+          "result", "failure");
+
+  /** For an expression that depends on state alone and not on a request, such as an invariant. */
+  static ExpressionScope stateOnly(
+      String place, String variable, String entity, FacetSymbol facet) {
+    return configOnly(place).with(variable, new StructType(entity)).withParams(facet);
+  }
+
+  /** For an expression that a request evaluates on an instance, outside any action. */
+  static ExpressionScope request(String place, EntitySymbol entity) {
+    return configOnly(place)
+        .with("self", new StructType(entity.name()))
+        .with("actor", StructTypes.ACTOR)
+        .with("now", Scalar.TIMESTAMP)
+        .with("today", Scalar.DATE);
+  }
+
+  /** For an entity's guards and a module's policies, which belong to no facet. */
+  static ExpressionScope guardOrPolicy(ActionSymbol action) {
+    return new ExpressionScope(
+        "A guard or a policy", actionWithoutParams(action).variables, false, action.name());
+  }
+
+  static ExpressionScope of(ActionSymbol action) {
+    return actionWithoutParams(action).withParams(action.facet());
+  }
+
+  /** For a declaration that nothing uses, whose names have no types yet. */
+  static ExpressionScope untyped() {
+    return new ExpressionScope(
+        "This expression",
+        NAMES.stream().collect(Collectors.toMap(name -> name, name -> Scalar.DYNAMIC)),
+        true,
+        null);
+  }
+
+  ExpressionScope with(String name, ValueType type) {
+    Map<String, ValueType> more = new HashMap<>(variables);
+    more.put(name, type);
+    return new ExpressionScope(place, Map.copyOf(more), allowsNext, caller);
+  }
+
+  ExpressionScope withParams(FacetSymbol facet) {
+    return facet.params().types().isEmpty() ? this : with("params", StructTypes.params(facet));
+  }
+
+  ExpressionScope withNext() {
+    return new ExpressionScope(place, variables, true, caller);
+  }
+
+  private static ExpressionScope actionWithoutParams(ActionSymbol action) {
+    boolean creates = action.kind() == ActionDeclaration.Kind.CREATE;
+    ExpressionScope scope =
+        request(creates ? "This part of 'create'" : "This part of an action", action.entity())
+            .with("input", StructTypes.input(action));
+    return creates ? scope : scope.with("before", new StructType(action.entity().name()));
+  }
+
+  private static ExpressionScope configOnly(String place) {
+    return new ExpressionScope(place, Map.of("config", StructTypes.CONFIG), false, null);
+  }
+}

@@ -1,0 +1,158 @@
+package dev.docket.internal.blueprint.link;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.Check;
+import dev.docket.internal.blueprint.model.Policy;
+import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
+import dev.docket.link.Installed;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Links the checks that several actions share: a module's policies and an entity's guards. Each is
+ * compiled for every action that it applies to, whose input it may read.
+ */
+final class GuardAndPolicyLinker {
+  private static final Pattern TESTED_INPUT =
+      Pattern.compile("\\bhas\\(\\s*input\\.(\\w+)|\\binput\\.(\\w+)\\s*[=!]=\\s*null\\b");
+
+  private final LinkContext context;
+  private final Set<String> inputNames = new HashSet<>();
+  private final Map<String, Declaration> policies = new LinkedHashMap<>();
+  private final Map<String, List<Guard>> guards = new HashMap<>();
+  private final Set<Declaration> unused = new LinkedHashSet<>();
+
+  private record Guard(Declaration declared, Set<String> except) {}
+
+  GuardAndPolicyLinker(LinkContext context) {
+    this.context = context;
+    context
+        .symbols()
+        .actions()
+        .values()
+        .forEach(action -> inputNames.addAll(action.inputs().keySet()));
+    for (Declaration module : context.symbols().modules().values()) {
+      module.children("policies").forEach(policy -> addPolicy(policy, module.name()));
+    }
+    for (EntitySymbol entity : context.symbols().entities().values()) {
+      guards.put(
+          entity.name(),
+          entity.declared().children("guards").stream()
+              .map(guard -> guard(guard, entity))
+              .toList());
+    }
+  }
+
+  List<Policy> policies(ActionSymbol action) {
+    Declaration declared = action.declared();
+    return declared.strings("policies").stream()
+        .flatMap(
+            name ->
+                Stream.ofNullable(
+                    ErrorCatalog.lookUp(
+                        policies, name, declared, action.entity().module(), "policy")))
+        .flatMap(policy -> policy(policy, action))
+        .toList();
+  }
+
+  List<Check> guards(ActionSymbol action) {
+    return guards.getOrDefault(action.entity().name(), List.of()).stream()
+        .filter(guard -> !guard.except().contains(action.name()))
+        .flatMap(guard -> check(guard.declared(), action, ErrorCode.RULE_FAILED))
+        .toList();
+  }
+
+  /** Call this once every action is linked. */
+  void checkUnused() {
+    unused.forEach(context.expressions()::checkUnused);
+  }
+
+  private void addPolicy(Declaration policy, String module) {
+    policies.put(policy.token(), policy);
+    unused.add(policy);
+    context.errorCatalog().errorOf(policy, module, ErrorCode.POLICY_DENIED);
+    SourceString use = policy.text("use");
+    Installed installed = context.installed();
+    if (use != null) {
+      policy.forbid("cannot stand beside 'use'", "check");
+      if (installed != null && !installed.policies().contains(use.text())) {
+        EffectLinker.reportMissing(policy, use, "policy", installed.policies());
+      }
+    } else if (!policy.mentions("use")) {
+      policy.require("check");
+      policy.forbid("goes with 'use'", "with");
+    }
+  }
+
+  private Stream<Policy> policy(Declaration policy, ActionSymbol action) {
+    String binding = policy.string("use");
+    if (binding == null) {
+      return check(policy, action, ErrorCode.POLICY_DENIED).map(Policy.Inline::new);
+    }
+    JsonNode with = requireNonNullElse(policy.value("with"), Json.object());
+    return Stream.of(
+        new Policy.External(
+            policy.token(),
+            binding,
+            (ObjectNode) Json.parse(CanonicalJson.text(with)),
+            context.errorCatalog().errorOf(policy, moduleOf(policy), ErrorCode.POLICY_DENIED)));
+  }
+
+  private Guard guard(Declaration guard, EntitySymbol entity) {
+    unused.add(guard);
+    context.errorCatalog().errorOf(guard, entity.module(), ErrorCode.RULE_FAILED);
+    Set<String> except = new HashSet<>();
+    for (SourceString name : guard.strings("except")) {
+      ActionSymbol action = context.actionNames().resolve(name, guard, entity.name());
+      if (action != null && !action.entity().name().equals(entity.name())) {
+        guard.error(name.position(), name.quoted() + " is not an action of " + entity.name() + ".");
+      } else if (action != null) {
+        except.add(action.name());
+      }
+    }
+    return new Guard(guard, except);
+  }
+
+  private Stream<Check> check(Declaration declared, ActionSymbol action, ErrorCode fallback) {
+    unused.remove(declared);
+    LocatedExpression condition =
+        context.expressions().condition(declared, "check", sight(declared, action));
+    return context.check(declared, condition, moduleOf(declared), null, fallback);
+  }
+
+  /** A check that asks whether an input is there may also apply to actions that never take it. */
+  private ExpressionScope sight(Declaration check, ActionSymbol action) {
+    List<String> lacking =
+        TESTED_INPUT
+            .matcher(requireNonNullElse(check.string("check"), ""))
+            .results()
+            .map(found -> requireNonNullElse(found.group(1), found.group(2)))
+            .filter(name -> inputNames.contains(name) && !action.inputs().containsKey(name))
+            .distinct()
+            .toList();
+    ExpressionScope scope = ExpressionScope.guardOrPolicy(action);
+    return lacking.isEmpty()
+        ? scope
+        : scope.with("input", context.expressions().inputWith(action, lacking));
+  }
+
+  private static String moduleOf(Declaration declared) {
+    return declared.token().substring(0, Math.max(0, declared.token().indexOf('.')));
+  }
+}

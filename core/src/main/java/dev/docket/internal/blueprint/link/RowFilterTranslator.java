@@ -1,0 +1,144 @@
+package dev.docket.internal.blueprint.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.RowFilter;
+import dev.docket.internal.blueprint.model.RowFilter.And;
+import dev.docket.internal.blueprint.model.RowFilter.Column;
+import dev.docket.internal.blueprint.model.RowFilter.Compare;
+import dev.docket.internal.blueprint.model.RowFilter.Not;
+import dev.docket.internal.blueprint.model.RowFilter.Operand;
+import dev.docket.internal.blueprint.model.RowFilter.Or;
+import dev.docket.internal.blueprint.model.RowFilter.Parameter;
+import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a projection's {@code where} into a {@link RowFilter} that is true, false and unknown
+ * exactly where the expression is true, false and fails.
+ */
+final class RowFilterTranslator {
+  static final int MAX_TESTS = 500;
+  private static final String SELF = "self.";
+  private static final Expression TRUE =
+      new ExpressionCompiler(Map.of()).compile("true", Map.of(), false);
+
+  /** A placeholder for a part whose error has been reported. */
+  private static final RowFilter REPORTED = new RowFilter.RowIndependent(TRUE);
+
+  private final LocatedExpression where;
+  private final Function<SourceString, @Nullable FieldType> columns;
+  private int tests;
+
+  /**
+   * Creates a translator for one condition.
+   *
+   * @param columns gives the type of a path from {@code self}, or reports why it has none
+   */
+  RowFilterTranslator(
+      LocatedExpression where, Function<SourceString, @Nullable FieldType> columns) {
+    this.where = where;
+    this.columns = columns;
+  }
+
+  RowFilter translate() {
+    return filter(ExpressionTree.of(where.expression()));
+  }
+
+  private RowFilter filter(ExpressionTree part) {
+    if (++tests > MAX_TESTS) {
+      where.error(0, "A 'where' has at most " + MAX_TESTS + " parts.");
+      return REPORTED;
+    }
+    if (!readsRow(part)) {
+      return new RowFilter.RowIndependent(part.expression());
+    }
+    List<ExpressionTree> operands = part.operands();
+    return switch (part.form()) {
+      case AND -> operands.stream().map(this::filter).reduce(And::new).orElseThrow();
+      case OR -> operands.stream().map(this::filter).reduce(Or::new).orElseThrow();
+      case NOT -> new Not(filter(operands.get(0)));
+      case HAS -> new RowFilter.Has(path(part));
+      case PATH -> new Compare(operand(part), Relation.EQ, new Parameter(TRUE));
+      case CONDITIONAL -> conditional(operands.get(0), operands.get(1), operands.get(2));
+      case IN -> membership(operands.get(0), operands.get(1));
+      case EQ, NE, LT, LTE, GT, GTE, STARTS_WITH, ENDS_WITH, CONTAINS ->
+          new Compare(
+              operand(operands.get(0)),
+              Relation.valueOf(part.form().name()),
+              operand(operands.get(1)));
+      case LITERAL, LIST, OTHER -> reportUntranslatable(part);
+    };
+  }
+
+  /** The last term is never true. It keeps the whole unknown where the condition is. */
+  private RowFilter conditional(ExpressionTree condition, ExpressionTree yes, ExpressionTree no) {
+    return new Or(
+        new Or(
+            new And(filter(condition), filter(yes)),
+            new And(new Not(filter(condition)), filter(no))),
+        new And(filter(condition), new Not(filter(condition))));
+  }
+
+  private RowFilter membership(ExpressionTree item, ExpressionTree list) {
+    if (!readsRow(list) && list.expression().type() instanceof ValueType.ListType) {
+      return new Compare(operand(item), Relation.IN, new Parameter(list.expression()));
+    }
+    if (list.form() != Form.LIST) {
+      return reportUntranslatable(list);
+    }
+    Operand sought = operand(item);
+    List<Operand> options = list.operands().stream().map(this::operand).toList();
+    RowFilter any =
+        options.stream()
+            .<RowFilter>map(option -> new Compare(sought, Relation.EQ, option))
+            .reduce(Or::new)
+            .orElseThrow();
+    // A list fails as a whole if any element does, and x == x is unknown just where x is absent.
+    return options.stream()
+        .<RowFilter>map(option -> new Compare(option, Relation.EQ, option))
+        .reduce(any, And::new);
+  }
+
+  private Operand operand(ExpressionTree part) {
+    if (part.expression().type() == ValueType.Scalar.NULL) {
+      where.error(part.offset(), "In 'where', test for an absent value with has(self.field).");
+    }
+    if (!readsRow(part)) {
+      return new Parameter(part.expression());
+    }
+    if (part.form() != Form.PATH) {
+      reportUntranslatable(part);
+      return new Parameter(TRUE);
+    }
+    // A ref holds its target's id, so reading that needs no join.
+    return new Column("self".equals(part.path()) ? "id" : path(part).replaceFirst("\\.id$", ""));
+  }
+
+  private String path(ExpressionTree part) {
+    String path = requireNonNull(part.path()).substring(SELF.length());
+    FieldType unused = columns.apply(new SourceString(path, where.positionAt(part.offset())));
+    return path;
+  }
+
+  private RowFilter reportUntranslatable(ExpressionTree part) {
+    where.error(
+        part.offset(),
+        "This part of 'where' cannot be lowered to SQL. Compare a field of self as it is, or derive a field and test that.");
+    return REPORTED;
+  }
+
+  private static boolean readsRow(ExpressionTree part) {
+    return part.expression().paths().stream().anyMatch(path -> (path + ".").startsWith(SELF));
+  }
+}

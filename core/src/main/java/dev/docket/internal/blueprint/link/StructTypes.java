@@ -1,0 +1,146 @@
+package dev.docket.internal.blueprint.link;
+
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.ValueType.Scalar;
+import dev.docket.internal.blueprint.expression.ValueType.StructType;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.QualifiedField;
+import dev.docket.internal.blueprint.symbol.SymbolTable;
+import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.Constants;
+import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.FacetSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The struct types that expressions see: entities, inputs, parameters, configuration and the actor.
+ * A member whose declaration is invalid is dynamic, so that expressions which read it report no
+ * further errors.
+ */
+final class StructTypes {
+  static final StructType ACTOR = new StructType("docket:actor");
+  static final StructType CONFIG = new StructType("docket:config");
+
+  private final Map<String, Map<String, ValueType>> members = new HashMap<>();
+  private final Map<QualifiedField, FieldType> declared = new HashMap<>();
+
+  StructTypes(SymbolTable symbols) {
+    members.put(
+        ACTOR.name(),
+        Map.of(
+            "id",
+            Scalar.STRING,
+            "tenant",
+            Scalar.STRING,
+            "roles",
+            new ValueType.ListType(Scalar.STRING),
+            "attrs",
+            new ValueType.MapType(Scalar.STRING)));
+    addConstants(CONFIG, symbols.config());
+    symbols.entities().values().forEach(this::addEntity);
+    for (ActionSymbol action : symbols.actions().values()) {
+      StructType input = open(input(action));
+      action.inputs().forEach((name, part) -> add(input, name, part.type()));
+    }
+  }
+
+  static StructType input(ActionSymbol action) {
+    return new StructType("input:" + action.name());
+  }
+
+  static StructType params(FacetSymbol facet) {
+    return new StructType("params:" + facet.token());
+  }
+
+  static boolean isInstance(ValueType type) {
+    return type instanceof StructType struct && !struct.name().contains(":");
+  }
+
+  Map<String, Map<String, ValueType>> all() {
+    return members;
+  }
+
+  StructType inputWith(ActionSymbol action, List<String> absent) {
+    StructType input = open(new StructType(input(action).name() + "+" + String.join("+", absent)));
+    action.inputs().forEach((name, part) -> add(input, name, part.type()));
+    absent.forEach(name -> add(input, name, null));
+    return input;
+  }
+
+  Map<String, ValueType> membersOf(StructType struct) {
+    return members.getOrDefault(struct.name(), Map.of());
+  }
+
+  /** The declared type at the end of a dotted path, if the path ends at a declaration. */
+  @Nullable FieldType declaredAt(String path, Map<String, ValueType> variables) {
+    List<String> steps = List.of(path.split("\\.", -1));
+    ValueType type = variables.get(steps.get(0));
+    FieldType found = null;
+    for (String step : steps.subList(1, steps.size())) {
+      if (!(type instanceof StructType struct)) {
+        return null;
+      }
+      found = declared.get(new QualifiedField(struct.name(), step));
+      type = membersOf(struct).get(step);
+    }
+    return found;
+  }
+
+  private void addEntity(EntitySymbol entity) {
+    StructType struct = open(new StructType(entity.name()));
+    membersOf(struct).putAll(Map.of("id", Scalar.STRING, "version", Scalar.INTEGER));
+    for (FieldSymbol field : entity.fields().values()) {
+      if (field.memberEntity() == null) {
+        add(struct, field.name(), field.type());
+      } else {
+        membersOf(struct)
+            .put(field.name(), new ValueType.ListType(new StructType(field.memberEntity())));
+      }
+    }
+    entity.facets().values().forEach(facet -> addConstants(params(facet), facet.params()));
+  }
+
+  private void addConstants(StructType struct, Constants constants) {
+    open(struct);
+    constants.types().forEach((name, type) -> add(struct, name, type.orElse(null)));
+  }
+
+  private StructType open(StructType struct) {
+    members.put(struct.name(), new LinkedHashMap<>());
+    return struct;
+  }
+
+  private void add(StructType struct, String name, @Nullable FieldType type) {
+    membersOf(struct).put(name, valueType(type, struct.name() + "." + name));
+    if (type != null) {
+      declared.put(new QualifiedField(struct.name(), name), type);
+    }
+  }
+
+  private ValueType valueType(@Nullable FieldType type, String path) {
+    if (type instanceof FieldType.Ref ref) {
+      return new StructType(ref.to());
+    }
+    if (type instanceof FieldType.ListOf list) {
+      return new ValueType.ListType(valueType(list.item(), path));
+    }
+    if (type instanceof FieldType.RowOf row) {
+      StructType struct = open(new StructType(path));
+      row.fields().forEach((name, input) -> add(struct, name, input.type()));
+      return struct;
+    }
+    return type == null ? Scalar.DYNAMIC : scalar(type);
+  }
+
+  static Scalar scalar(FieldType type) {
+    return type instanceof FieldType.Choice
+        ? Scalar.STRING
+        : Scalar.valueOf(type.typeName().toUpperCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.docket.internal.blueprint.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.blueprint.expression.Expression;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An action with everything that applies to it resolved.
+ *
+ * @param name {@code module.entity.facet.action}, which is also its token
+ * @param renamedFrom its former {@link #localName}
+ * @param inputs for {@code create} and {@code update}, the identity facet's stored fields that they
+ *     may write, then any declared inputs
+ * @param guards the entity's guards that do not except this action
+ * @param stateField the lifecycle field of {@code from} and {@code to}, null if it has neither
+ * @param from empty if it may start from any state
+ */
+public record ActionDeclaration(
+    String name,
+    String entity,
+    String facet,
+    Kind kind,
+    String label,
+    @Nullable String renamedFrom,
+    Map<String, Input> inputs,
+    List<String> roles,
+    @Nullable Expression allow,
+    List<Policy> policies,
+    List<Check> guards,
+    @Nullable String stateField,
+    List<String> from,
+    @Nullable String to,
+    List<Check> rules,
+    Map<String, Evidence> evidence,
+    Map<String, Expression> set,
+    List<Step> then,
+    List<Emit> emit,
+    List<EffectDeclaration> effects,
+    Map<String, Expression> output) {
+
+  /** Its name within the entity: {@code facet.action}. */
+  public String localName() {
+    return name.substring(entity.length() + 1);
+  }
+
+  /** The effect of this name. The caller must know that the action declares it. */
+  public EffectDeclaration effect(String name) {
+    return effects.stream().filter(effect -> effect.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  /** The field that an input of {@code create} or {@code update} is written to, if it is one. */
+  public @Nullable Field fieldOf(Entity owner, String input) {
+    Field field = kind == Kind.CREATE || kind == Kind.UPDATE ? owner.fields().get(input) : null;
+    return field != null
+            && field.isStored()
+            && field.initial() == null
+            && field.facet().equals(facet)
+        ? field
+        : null;
+  }
+
+  /** The field that {@code from} and {@code to} are states of, for an action that has either. */
+  public Field lifecycle(Entity owner) {
+    return owner.field(requireNonNull(stateField, name));
+  }
+
+  /** The three standard actions, and all others. */
+  public enum Kind {
+    CREATE,
+    UPDATE,
+    DELETE,
+    DOMAIN
+  }
+
+  /** Proof that is required whenever {@code when} holds. No media types means any. */
+  public record Evidence(
+      String name,
+      String token,
+      @Nullable Expression when,
+      List<String> mediaTypes,
+      long maxBytes) {}
+
+  /**
+   * A further command in the same atomic unit, once or for {@code each} element, named by {@code
+   * as}.
+   */
+  public record Step(
+      ActionCall call, @Nullable Expression when, @Nullable Expression each, @Nullable String as) {}
+
+  /** A domain event. */
+  public record Emit(
+      String name, String token, @Nullable Expression when, Map<String, Expression> fields) {}
+}

@@ -1,0 +1,119 @@
+package dev.docket.internal.blueprint.model;
+
+import com.google.re2j.Pattern;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.support.NameRules;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks a scalar against the constraints of its field type, whether a caller sent it or an
+ * expression computed it. The value must already have the type's Java class.
+ */
+public final class FieldConstraints {
+  private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
+  private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+  private static final Instant FIRST_INSTANT = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant LAST_INSTANT = Instant.parse("9999-12-31T23:59:59.999999Z");
+
+  private FieldConstraints() {}
+
+  /** Throws {@link FieldValues.InvalidValue} with the first constraint that the value breaks. */
+  public static void check(FieldType type, Object value) {
+    if (type instanceof FieldType.Text text) {
+      checkText(text, (String) value, Pattern::matches);
+    } else if (type instanceof FieldType.Whole whole) {
+      checkRange((Long) value, whole.min(), whole.max());
+      checkRange((Long) value, -FieldValues.MAX_SAFE_INTEGER, FieldValues.MAX_SAFE_INTEGER);
+    } else if (type instanceof FieldType.Decimal decimal) {
+      checkMagnitude((BigDecimal) value);
+      checkRange((BigDecimal) value, decimal.min(), decimal.max());
+    } else if (type instanceof FieldType.Choice choice
+        && !choice.choices().contains((String) value)) {
+      throw new FieldValues.InvalidValue("must be one of " + String.join(", ", choice.choices()));
+    } else if (type instanceof FieldType.Ref
+        && !NameRules.isValid((String) value, FieldValues.MAX_ID_LENGTH)) {
+      throw new FieldValues.InvalidValue(NameRules.rule(FieldValues.MAX_ID_LENGTH));
+    } else if (value instanceof LocalDate date) {
+      checkRange(date, FIRST_DAY, LAST_DAY);
+    } else if (value instanceof Instant instant) {
+      checkRange(instant, FIRST_INSTANT, LAST_INSTANT);
+    }
+  }
+
+  /**
+   * Checks a value as {@link #check} does, and returns it in its stored form. From language version
+   * 2, that is NFC for text and the program's own spelling for a choice.
+   */
+  public static Object accept(FieldType type, Object value, LanguageVersion language) {
+    Object held = language.isAtLeast(LanguageVersion.V2) ? normalize(type, value) : value;
+    if (type instanceof FieldType.Text text && language.isAtLeast(LanguageVersion.V2)) {
+      checkText(text, (String) held, FieldConstraints::matchesEitherForm);
+    } else {
+      check(type, held);
+    }
+    return held;
+  }
+
+  /** Whether a database can hold the text as it is. */
+  public static boolean isStorable(String text) {
+    return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+  }
+
+  static void checkMagnitude(BigDecimal number) {
+    if ((long) number.precision() - number.scale() > FieldValues.MAX_DECIMAL_DIGITS) {
+      throw new FieldValues.InvalidValue(
+          "must have at most " + FieldValues.MAX_DECIMAL_DIGITS + " digits before the point");
+    }
+  }
+
+  private static Object normalize(FieldType type, Object value) {
+    if (type instanceof FieldType.Choice choice && !choice.choices().contains((String) value)) {
+      String composed = UnicodeText.compose((String) value);
+      return choice.choices().stream()
+          .filter(declared -> UnicodeText.compose(declared).equals(composed))
+          .findFirst()
+          .orElse(composed);
+    }
+    return type instanceof FieldType.Text ? UnicodeText.compose((String) value) : value;
+  }
+
+  /** A pattern written in decomposed form is also tried on the decomposed text. */
+  private static boolean matchesEitherForm(Pattern pattern, String composed) {
+    String source = pattern.pattern();
+    return pattern.matches(composed)
+        || (!UnicodeText.compose(source).equals(source)
+            && pattern.matches(UnicodeText.decompose(composed)));
+  }
+
+  private static void checkText(
+      FieldType.Text type, String text, BiPredicate<Pattern, String> matches) {
+    int length = text.codePointCount(0, text.length());
+    if (length < type.minLength()) {
+      throw new FieldValues.InvalidValue("must have at least " + type.minLength() + " characters");
+    }
+    if (length > type.maxLength()) {
+      throw new FieldValues.InvalidValue("must have at most " + type.maxLength() + " characters");
+    }
+    if (!isStorable(text)) {
+      throw new FieldValues.InvalidValue("must not hold U+0000 or half a surrogate pair");
+    }
+    if (type.pattern() != null && !matches.test(type.pattern(), text)) {
+      throw new FieldValues.InvalidValue("must match " + type.pattern().pattern());
+    }
+  }
+
+  private static <T extends Comparable<? super T>> void checkRange(
+      T value, @Nullable T min, @Nullable T max) {
+    if (min != null && value.compareTo(min) < 0) {
+      throw new FieldValues.InvalidValue("must be at least " + FieldValues.write(min).asString());
+    }
+    if (max != null && value.compareTo(max) > 0) {
+      throw new FieldValues.InvalidValue("must be at most " + FieldValues.write(max).asString());
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.docket.internal.blueprint.model;
+
+import dev.docket.internal.blueprint.expression.Struct;
+import dev.docket.internal.json.Json;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Converts field values to and from JSON, for the wire and the log. No decimal passes through a
+ * float, and no date through a time zone.
+ */
+public final class FieldValues {
+  public static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
+  public static final int MAX_ID_LENGTH = 128;
+  public static final int MAX_SCALE = 18;
+
+  /** Digits before the point. */
+  public static final int MAX_DECIMAL_DIGITS = 38;
+
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?[0-9]{1,100}(\\.[0-9]{1,100})?([eE][+-]?[0-9]{1,3})?");
+  private static final Pattern DATE = Pattern.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}");
+  private static final Pattern TIMESTAMP =
+      Pattern.compile(
+          DATE + "[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,9})?([Zz]|[+-][0-9]{2}:[0-9]{2})");
+
+  /**
+   * Thrown for a value that its type does not accept. The message completes a sentence about the
+   * value ("must be text") and never includes the value, which may be confidential.
+   */
+  public static final class InvalidValue extends RuntimeException {
+    public InvalidValue(String rule) {
+      super(rule, null, false, false);
+    }
+  }
+
+  private FieldValues() {}
+
+  /** Parses a value and checks its type's constraints. Text is not normalized. */
+  public static Object read(FieldType type, JsonNode json) {
+    Object value = parse(type, json);
+    FieldConstraints.check(type, value);
+    return value;
+  }
+
+  /**
+   * Reads a value of the right kind, whatever the type's constraints say. A decimal or a timestamp
+   * keeps all its places.
+   */
+  public static Object parseUnconstrained(FieldType type, JsonNode json) {
+    if (type instanceof FieldType.Whole) {
+      return parseInteger(json);
+    }
+    if (type instanceof FieldType.Decimal) {
+      return parseDecimal(json);
+    }
+    if (type instanceof FieldType.Plain plain) {
+      return switch (plain) {
+        case BOOLEAN -> parseBoolean(json);
+        case DATE -> parseDate(json);
+        case TIMESTAMP -> parseTimestamp(json);
+      };
+    }
+    if (!json.isString()) {
+      throw new InvalidValue(
+          type instanceof FieldType.Ref ? "must be an id, as text" : "must be text");
+    }
+    return json.stringValue();
+  }
+
+  /** Reads a value of the type's kind and scale, whatever its other constraints say. */
+  public static Object parse(FieldType type, JsonNode json) {
+    Object value = parseUnconstrained(type, json);
+    if (type instanceof FieldType.Decimal decimal && value instanceof BigDecimal number) {
+      if (number.scale() > decimal.scale()
+          && number.stripTrailingZeros().scale() > decimal.scale()) {
+        throw new InvalidValue("must have at most " + decimal.scale() + " decimal places");
+      }
+      return number.setScale(decimal.scale(), RoundingMode.UNNECESSARY);
+    }
+    return value instanceof Instant instant ? instant.truncatedTo(ChronoUnit.MICROS) : value;
+  }
+
+  /** Writes a scalar, or a list or map of them. An instance is written as its id. */
+  public static JsonNode write(@Nullable Object value) {
+    if (value == null) {
+      return Json.NODES.nullNode();
+    }
+    if (value instanceof String text) {
+      return Json.NODES.stringNode(text);
+    }
+    if (value instanceof BigDecimal number) {
+      return Json.NODES.stringNode(number.toPlainString());
+    }
+    if (value instanceof Long number) {
+      // The narrowest node, as a parser would make, so that a tree equals its own round trip.
+      return number == number.intValue()
+          ? Json.NODES.numberNode(number.intValue())
+          : Json.NODES.numberNode(number);
+    }
+    if (value instanceof Boolean truth) {
+      return Json.NODES.booleanNode(truth);
+    }
+    if (value instanceof List<?> items) {
+      return Json.array().addAll(items.stream().map(FieldValues::write).toList());
+    }
+    if (value instanceof Map<?, ?> members) {
+      ObjectNode object = Json.object();
+      members.forEach((name, member) -> object.set(name.toString(), write(member)));
+      return object;
+    }
+    if (value instanceof Struct struct) {
+      return write(struct.instanceId().orElse(null));
+    }
+    return Json.NODES.stringNode(value.toString());
+  }
+
+  private static Long parseInteger(JsonNode json) {
+    if (json.isNumber()) {
+      BigDecimal number = parseDecimal(json);
+      if (number.abs().compareTo(BigDecimal.valueOf(MAX_SAFE_INTEGER)) > 0) {
+        throw new InvalidValue("must lie within ±" + MAX_SAFE_INTEGER);
+      }
+      if (number.stripTrailingZeros().scale() <= 0) {
+        return number.longValue();
+      }
+    }
+    throw new InvalidValue("must be a whole number");
+  }
+
+  private static BigDecimal parseDecimal(JsonNode json) {
+    BigDecimal number;
+    if (json.isNumber()) {
+      number = json.decimalValue();
+    } else if (json.isString() && DECIMAL.matcher(json.stringValue()).matches()) {
+      number = new BigDecimal(json.stringValue());
+    } else {
+      throw new InvalidValue("must be a decimal number, such as \"12.50\"");
+    }
+    // Checked before any rescaling, which 1e999999999 would make endless.
+    if (number.signum() == 0) {
+      return BigDecimal.ZERO;
+    }
+    FieldConstraints.checkMagnitude(number);
+    if (number.scale() > 1000) {
+      throw new InvalidValue("has too many decimal places");
+    }
+    return number;
+  }
+
+  private static Boolean parseBoolean(JsonNode json) {
+    if (!json.isBoolean()) {
+      throw new InvalidValue("must be true or false");
+    }
+    return json.booleanValue();
+  }
+
+  private static LocalDate parseDate(JsonNode json) {
+    return parseTemporal(json, DATE, LocalDate::parse, "must be a date, such as 2026-03-01");
+  }
+
+  private static Instant parseTimestamp(JsonNode json) {
+    return parseTemporal(
+        json,
+        TIMESTAMP,
+        text -> DateTimeFormatter.ISO_INSTANT.parse(text, Instant::from),
+        "must be an RFC 3339 timestamp with an offset, such as 2026-03-01T09:30:00Z");
+  }
+
+  private static <T> T parseTemporal(
+      JsonNode json, Pattern form, Function<String, T> parser, String rule) {
+    if (!json.isString() || !form.matcher(json.stringValue()).matches()) {
+      throw new InvalidValue(rule);
+    }
+    try {
+      return parser.apply(json.stringValue());
+    } catch (DateTimeException impossible) {
+      throw new InvalidValue(rule);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.docket.internal.blueprint.model;
+
+import dev.docket.internal.blueprint.expression.Expression;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A named way to read an entity.
+ *
+ * @param condition its {@code where} as written, of which {@code where} is the lowered form
+ * @param fields what it exposes beside {@code id} and {@code version}; a path through refs has dots
+ */
+public record Projection(
+    String name,
+    String token,
+    String label,
+    List<String> roles,
+    @Nullable Expression condition,
+    @Nullable RowFilter where,
+    List<String> fields,
+    List<String> search,
+    List<Order> sort,
+    boolean history) {
+
+  /** One key of the default order. */
+  public record Order(String field, boolean descending) {}
+}

@@ -1,0 +1,113 @@
+package dev.docket.internal.blueprint.model;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An instance at one moment: its stored and computed values, by slot. Immutable. */
+public final class Row {
+  /**
+   * A value beyond every log position. A decision numbers the instances that it creates from here,
+   * so that they sort in order of creation and after all stored ones until the log gives them a
+   * real position.
+   */
+  public static final long PROVISIONAL_POSITION = 1L << 62;
+
+  private final Entity entity;
+  private final String id;
+  private final long version;
+  private final long creationPosition;
+  private final boolean deleted;
+  private final @Nullable Object[] values;
+
+  /**
+   * The array is not copied, so the caller must not change it once the row is shared.
+   *
+   * @param creationPosition orders instances by age: the log position of the event that created it
+   */
+  public Row(
+      Entity entity,
+      String id,
+      long version,
+      long creationPosition,
+      boolean deleted,
+      @Nullable Object[] values) {
+    this.entity = entity;
+    this.id = id;
+    this.version = version;
+    this.creationPosition = creationPosition;
+    this.deleted = deleted;
+    this.values = values;
+  }
+
+  /** The row of a deleted instance. It is kept so that the id is never used again. */
+  public static Row tombstone(Entity entity, String id, long version, long creationPosition) {
+    return new Row(entity, id, version, creationPosition, true, new Object[entity.fields().size()]);
+  }
+
+  public Entity entity() {
+    return entity;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public long version() {
+    return version;
+  }
+
+  public long creationPosition() {
+    return creationPosition;
+  }
+
+  public boolean deleted() {
+    return deleted;
+  }
+
+  public InstanceKey key() {
+    return new InstanceKey(entity.name(), id);
+  }
+
+  public @Nullable Object get(Field field) {
+    return values[field.slot()];
+  }
+
+  /** A copy of the values, to build the next row from. */
+  public @Nullable Object[] values() {
+    return values.clone();
+  }
+
+  public Row with(long version, @Nullable Object[] values) {
+    return new Row(entity, id, version, creationPosition, deleted, values);
+  }
+
+  public Row withCreationPosition(long position) {
+    return new Row(entity, id, version, position, deleted, values);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row row
+        && key().equals(row.key())
+        && version == row.version
+        && creationPosition == row.creationPosition
+        && deleted == row.deleted
+        && Arrays.equals(values, row.values);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(entity.name(), id, version);
+  }
+
+  @Override
+  public String toString() {
+    return entity.name()
+        + " "
+        + id
+        + " v"
+        + version
+        + (deleted ? " deleted" : " " + Arrays.toString(values));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The linked program: immutable declarations that refer to each other by name. Nothing here reads a
+ * file or a database.
+ */
+@NullMarked
+package dev.docket.internal.blueprint.model;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,243 @@
+package dev.docket.internal.blueprint.symbol;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.re2j.Pattern;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.RegexPatterns;
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.Grammar;
+import dev.docket.internal.blueprint.grammar.NameRule;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.model.Presentation;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the type and constraints of a field, an input or a constant. */
+public final class FieldTypeReader {
+  static final int DEFAULT_MAX_LENGTH = 10_000;
+  static final int MAX_LENGTH = 1_000_000;
+  static final int DEFAULT_MAX_ITEMS = 1_000;
+  static final int MAX_ITEMS = 100_000;
+  static final int MAX_CHOICES = 1_000;
+
+  /** Each type, and the options that only some types take. */
+  public static final Map<String, List<String>> OPTIONS =
+      Map.of(
+          "string", List.of("minLength", "maxLength", "pattern"),
+          "integer", List.of("min", "max"),
+          "decimal", List.of("scale", "min", "max"),
+          "boolean", List.of(),
+          "date", List.of(),
+          "timestamp", List.of(),
+          "enum", List.of("choices"),
+          "ref", List.of("to", "allow"),
+          "collection", List.of("of", "by"),
+          "list", List.of("of", "maxItems"));
+
+  private static final List<String> ALL_OPTIONS =
+      OPTIONS.values().stream().flatMap(List::stream).distinct().toList();
+
+  /** For values that are written in the program, and so can name no instance. */
+  static final FieldTypeReader CONSTANT = new FieldTypeReader(Set.of(), "");
+
+  private final Set<String> entities;
+  private final String module;
+  private final BiFunction<Declaration, String, @Nullable Expression> allow;
+
+  /** For the symbol table, which is built before a ref's {@code allow} can be compiled. */
+  FieldTypeReader(Set<String> entities, String module) {
+    this(entities, module, (ref, entity) -> null);
+  }
+
+  public FieldTypeReader(
+      Set<String> entities,
+      String module,
+      BiFunction<Declaration, String, @Nullable Expression> allow) {
+    this.entities = entities;
+    this.module = module;
+    this.allow = allow;
+  }
+
+  /** The type, or null for a collection and for an invalid declaration. */
+  public @Nullable FieldType read(Declaration declared) {
+    if (declared.grammar() == Grammar.ITEM && declared.has("fields")) {
+      declared.forbid("cannot stand beside 'fields'", "type");
+      forbidOtherOptions(declared, "a row", List.of());
+      return row(declared);
+    }
+    declared.require("type");
+    SourceString type = declared.text("type");
+    if (type == null || !declared.checkKnown(type, "type", OPTIONS.keySet())) {
+      return null;
+    }
+    String misplaced = whyNotAllowed(type.text(), declared.grammar());
+    if (misplaced != null) {
+      declared.error(type.position(), misplaced);
+      return null;
+    }
+    forbidOtherOptions(
+        declared, "the type " + type.text(), requireNonNull(OPTIONS.get(type.text())));
+    return switch (type.text()) {
+      case "string" -> text(declared);
+      case "integer" -> integer(declared);
+      case "decimal" -> decimal(declared);
+      case "enum" -> choice(declared);
+      case "ref" -> ref(declared);
+      case "list" -> list(declared);
+      case "collection" -> null;
+      default -> FieldType.Plain.valueOf(type.text().toUpperCase(Locale.ROOT));
+    };
+  }
+
+  /** The entity that a collection holds, or null for any other field. */
+  @Nullable String memberEntity(Declaration field) {
+    if (!"collection".equals(field.string("type"))) {
+      return null;
+    }
+    if (field.has("of") && field.text("of") == null) {
+      field.errorInValue("of", "'of' must name an entity.");
+    }
+    return entity(field, "of");
+  }
+
+  public static Presentation presentation(Declaration declared, int order) {
+    return new Presentation(
+        declared.label(), declared.string("hint"), declared.string("format"), order);
+  }
+
+  private @Nullable String whyNotAllowed(String type, Grammar place) {
+    if (type.equals("list") && place == Grammar.FIELD) {
+      return "A list is for inputs only. Store its items as an entity, and use a collection.";
+    }
+    if (type.equals("collection") && place != Grammar.FIELD) {
+      return "Only a field can be a collection. Use a list here.";
+    }
+    return type.equals("ref") && module.isEmpty()
+        ? "A value written in the program cannot be a ref: instances belong to tenants."
+        : null;
+  }
+
+  private static void forbidOtherOptions(Declaration declared, String type, List<String> taken) {
+    ALL_OPTIONS.stream()
+        .filter(option -> declared.has(option) && !taken.contains(option))
+        .forEach(option -> declared.forbid("does not apply to " + type, option));
+  }
+
+  private static FieldType text(Declaration declared) {
+    int most = (int) declared.integer("maxLength", 1, MAX_LENGTH, DEFAULT_MAX_LENGTH);
+    return new FieldType.Text(
+        (int) declared.integer("minLength", 0, most, 0), most, pattern(declared));
+  }
+
+  private static @Nullable Pattern pattern(Declaration declared) {
+    String pattern = declared.string("pattern");
+    if (pattern == null) {
+      return null;
+    }
+    try {
+      return RegexPatterns.compile(pattern);
+    } catch (ExpressionFailure invalid) {
+      declared.errorInValue("pattern", "This won't do: " + invalid.getMessage() + ".");
+      return null;
+    }
+  }
+
+  private static FieldType integer(Declaration declared) {
+    var unbounded = new FieldType.Whole(null, null);
+    var min = (Long) ConstantReader.read(declared, "min", unbounded);
+    var max = (Long) ConstantReader.read(declared, "max", new FieldType.Whole(min, null));
+    return new FieldType.Whole(min, max);
+  }
+
+  private static @Nullable FieldType decimal(Declaration declared) {
+    declared.require("scale");
+    int scale = (int) declared.integer("scale", 0, FieldValues.MAX_SCALE, -1);
+    if (scale < 0) {
+      return null;
+    }
+    BigDecimal min = bound(declared, "min", null);
+    return new FieldType.Decimal(scale, min, bound(declared, "max", min));
+  }
+
+  private static @Nullable BigDecimal bound(
+      Declaration declared, String key, @Nullable BigDecimal least) {
+    var finest = new FieldType.Decimal(FieldValues.MAX_SCALE, least, null);
+    var bound = (BigDecimal) ConstantReader.read(declared, key, finest);
+    return bound == null ? null : new BigDecimal(bound.stripTrailingZeros().toPlainString());
+  }
+
+  private static @Nullable FieldType choice(Declaration declared) {
+    declared.require("choices");
+    List<SourceString> choices = declared.strings("choices");
+    choices.forEach(choice -> NameRule.checkFreeForm(choice, declared));
+    JsonNode written = declared.value("choices");
+    if (written != null && (written.isEmpty() || written.size() > MAX_CHOICES)) {
+      declared.errorInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");
+    }
+    return choices.isEmpty()
+        ? null
+        : new FieldType.Choice(choices.stream().map(SourceString::text).toList());
+  }
+
+  private @Nullable FieldType ref(Declaration declared) {
+    String entity = entity(declared, "to");
+    return entity == null ? null : new FieldType.Ref(entity, allow.apply(declared, entity));
+  }
+
+  /** Within a module, its own name may be left out. */
+  private @Nullable String entity(Declaration declared, String key) {
+    declared.require(key);
+    SourceString name = declared.text(key);
+    if (name == null) {
+      return null;
+    }
+    String full = name.text().contains(".") ? name.text() : module + "." + name.text();
+    return declared.checkKnown(new SourceString(full, name.position()), "entity", entities)
+        ? full
+        : null;
+  }
+
+  private @Nullable FieldType list(Declaration declared) {
+    declared.require("of");
+    int most = (int) declared.integer("maxItems", 1, MAX_ITEMS, DEFAULT_MAX_ITEMS);
+    Declaration item = declared.onlyChild("of");
+    if (item != null && !item.flag("required", true)) {
+      item.errorInValue("required", "A list's items are never absent.");
+    }
+    FieldType type = item == null ? null : read(item);
+    return type == null ? null : new FieldType.ListOf(type, most);
+  }
+
+  private @Nullable FieldType row(Declaration declared) {
+    List<Declaration> members = declared.children("fields");
+    Map<String, Input> fields = new TreeMap<>();
+    for (Declaration member : members) {
+      FieldType type = read(member);
+      if (type != null) {
+        fields.put(
+            member.name(),
+            InputResolver.link(InputResolver.declared(member, fields.size(), type), type));
+      }
+    }
+    if (members.isEmpty() || members.size() > SymbolTableBuilder.MAX_FIELDS) {
+      declared.errorInValue(
+          "fields", "A row has 1 to " + SymbolTableBuilder.MAX_FIELDS + " fields.");
+    }
+    return fields.size() < members.size()
+        ? null
+        : new FieldType.RowOf(Collections.unmodifiableMap(fields));
+  }
+}

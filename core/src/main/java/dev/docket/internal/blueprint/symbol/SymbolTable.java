@@ -1,0 +1,145 @@
+package dev.docket.internal.blueprint.symbol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.FieldType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every name that a program declares, with its type. It is built before any expression is compiled,
+ * so declarations may refer to each other in any order. All maps are in the order written.
+ *
+ * @param entities by full name, without the retired ones
+ * @param actions by full name, with the standard ones that nothing declares
+ */
+public record SymbolTable(
+    Set<String> roles,
+    Constants config,
+    Map<String, Declaration> modules,
+    Map<String, EntitySymbol> entities,
+    Map<String, ActionSymbol> actions,
+    Set<String> retired) {
+  public static final String IDENTITY = "identity";
+
+  /** Configuration, or a facet's parameters. An invalid declaration has an empty type. */
+  public record Constants(Map<String, Optional<FieldType>> types, Map<String, Object> values) {
+    static final Constants NONE = new Constants(Map.of(), Map.of());
+  }
+
+  public record EntitySymbol(
+      Declaration declared,
+      String module,
+      Map<String, FacetSymbol> facets,
+      Map<String, FieldSymbol> fields) {
+    public String name() {
+      return declared.token();
+    }
+
+    /** What a path may name here, the built-in fields included. */
+    public List<String> readableFields() {
+      return Stream.concat(Stream.of("id", "version"), fields.keySet().stream()).toList();
+    }
+  }
+
+  /**
+   * A facet.
+   *
+   * @param body its own declaration, or that of the reusable facet that it uses
+   */
+  public record FacetSymbol(String name, Declaration body, Constants params) {
+    public String token() {
+      return body.token();
+    }
+  }
+
+  /**
+   * A field or a collection.
+   *
+   * @param type null for a collection, and where the declaration is invalid
+   * @param memberEntity for a collection, the entity that it holds
+   */
+  public record FieldSymbol(
+      Declaration declared,
+      FacetSymbol facet,
+      int order,
+      @Nullable FieldType type,
+      @Nullable String memberEntity) {
+    public String name() {
+      return declared.name();
+    }
+
+    public boolean isCollection() {
+      return "collection".equals(declared.string("type"));
+    }
+
+    public boolean isComputed() {
+      return Stream.of("derive", "count", "sum").anyMatch(declared::has);
+    }
+
+    public boolean isStored() {
+      return !isCollection() && !isComputed();
+    }
+
+    public boolean isRequired() {
+      return declared.flag("required", false);
+    }
+
+    public boolean isImmutable() {
+      return declared.flag("immutable", false);
+    }
+
+    /** Whether it is immutable but gets no value at creation. Its facet may then write it once. */
+    public boolean isWrittenOnce() {
+      return isImmutable() && !hasInitialValue() && !facet.name().equals(IDENTITY);
+    }
+
+    /** Whether it has a value from the start, whatever the caller sends. */
+    public boolean hasInitialValue() {
+      return declared.value("default") != null || declared.mentions("initial");
+    }
+  }
+
+  /** An input, declared by the action or taken from a field. Its type is null if invalid. */
+  public record InputSymbol(
+      Declaration declared,
+      int order,
+      @Nullable FieldType type,
+      boolean required,
+      boolean takesDefault) {}
+
+  public record ActionSymbol(
+      Declaration declared,
+      EntitySymbol entity,
+      FacetSymbol facet,
+      ActionDeclaration.Kind kind,
+      Map<String, InputSymbol> inputs) {
+    public String name() {
+      return declared.token();
+    }
+  }
+
+  public EntitySymbol entity(String name) {
+    return requireNonNull(entities.get(name), name);
+  }
+
+  /** The roles that a declaration lists, each of which must be declared or built in. */
+  public List<String> rolesOf(Declaration declared) {
+    Set<String> known = new TreeSet<>(roles);
+    known.addAll(SymbolTableBuilder.BUILT_IN_ROLES);
+    known.add(Roles.ANYONE);
+    return declared.strings("roles").stream()
+        .filter(role -> declared.checkKnown(role, "role", known))
+        .map(SourceString::text)
+        .toList();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.docket.internal.deployment;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The ids that events use in place of names. A rename keeps its id and no id is used twice, so no
+ * later program can change what an event means.
+ *
+ * @param entities by full name
+ * @param nextId the first id not yet given to any entity or field
+ * @param renamedActions every rename so far, oldest first, since events name actions by name
+ */
+public record IdLayout(
+    Map<String, EntityIds> entities,
+    int nextId,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ActionRename> renamedActions) {
+  public static final IdLayout EMPTY = new IdLayout(Map.of(), 1, List.of());
+
+  public IdLayout {
+    renamedActions = requireNonNullElse(renamedActions, List.of());
+  }
+
+  /** An entity's id, and its fields by name. */
+  public record EntityIds(int id, Map<String, FieldId> fields) {}
+
+  /**
+   * A field's id.
+   *
+   * @param backfill its value on instances that were created before it was added
+   * @param migration the {@link MigrationPart} that gave such instances values of their own
+   * @param formerIds those that it had before it changed between stored and computed
+   */
+  public record FieldId(
+      int id,
+      @Nullable JsonNode backfill,
+      @Nullable String migration,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> formerIds) {
+    public FieldId {
+      formerIds = requireNonNullElse(formerIds, List.of());
+    }
+
+    public static FieldId of(int id) {
+      return new FieldId(id, null, null, List.of());
+    }
+
+    FieldId filledBy(String by) {
+      return new FieldId(id, backfill, by, formerIds);
+    }
+  }
+
+  /** From a generation on, an entity's action has another name. Both are {@code facet.action}. */
+  public record ActionRename(long generation, int entity, String from, String to) {}
+
+  /** The ids and backfills alone, which follow from the programs in every format version. */
+  public IdLayout assignments() {
+    return withFields(field -> new FieldId(field.id(), field.backfill(), null, List.of()));
+  }
+
+  IdLayout withFields(UnaryOperator<FieldId> change) {
+    Map<String, EntityIds> changed = new TreeMap<>();
+    entities.forEach(
+        (name, entity) -> {
+          Map<String, FieldId> fields = new TreeMap<>(entity.fields());
+          fields.replaceAll((field, id) -> change.apply(id));
+          changed.put(name, new EntityIds(entity.id(), fields));
+        });
+    return new IdLayout(changed, nextId, renamedActions);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.docket.internal.discovery;
+
+import dev.docket.discovery.ActionEntry;
+import dev.docket.discovery.EntityEntry;
+import dev.docket.discovery.GetCapabilities;
+import dev.docket.discovery.Manifest;
+import dev.docket.discovery.Manifest.ModuleEntry;
+import dev.docket.discovery.Manifest.QueryFeatures;
+import dev.docket.discovery.ProjectionEntry;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.port.Capabilities;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Answers the discovery queries for one generation of a program and the installed adapters. */
+public record Discovery(EffectiveBlueprint program, long generation, List<Capabilities> adapters) {
+  public Manifest manifest(Actor actor) {
+    VisibilityFilter visibility = VisibilityFilter.whole(actor);
+    return assemble(
+        actor,
+        visibility,
+        program.actions().values().stream()
+            .map(
+                action ->
+                    ActionEntry.describe(
+                        action, program.entity(action.entity()), visibility, null, null))
+            .toList());
+  }
+
+  /**
+   * Lists the actions that the actor's roles allow, each with whether it is available now. This
+   * reveals no more than a preflight would. {@code hidden} receives each refusal that depends on
+   * values which the actor cannot read.
+   */
+  public Manifest capabilities(
+      GetCapabilities request,
+      Instant now,
+      State state,
+      Consumer<AvailabilityProbe.HiddenVerdict> hidden) {
+    requireTarget(request);
+    VisibilityFilter visibility = VisibilityFilter.usableBy(request.actor(), program);
+    var availability = new AvailabilityProbe(program, request, now, state, hidden);
+    List<ActionEntry> actions = new ArrayList<>();
+    for (ActionDeclaration action : program.actions().values()) {
+      if (visibility.shows(action) && concerns(request, action)) {
+        Optional<Problem> refusal = availability.refusal(action);
+        actions.add(
+            ActionEntry.describe(
+                action,
+                program.entity(action.entity()),
+                visibility,
+                refusal.isEmpty(),
+                refusal.orElse(null)));
+      }
+    }
+    return assemble(request.actor(), visibility, List.copyOf(actions));
+  }
+
+  public ObjectNode openApi(Actor actor) {
+    return new OpenApiWriter(manifest(actor)).document();
+  }
+
+  private void requireTarget(GetCapabilities request) {
+    if (request.entity() == null && request.id() != null) {
+      throw ErrorCode.REQUEST_INVALID.refusal("An id needs its entity.");
+    }
+    if (request.entity() != null && !program.entities().containsKey(request.entity())) {
+      throw ErrorCode.NOT_FOUND.refusal("The program has no such entity.");
+    }
+  }
+
+  private static boolean concerns(GetCapabilities request, ActionDeclaration action) {
+    return (request.entity() == null || request.entity().equals(action.entity()))
+        && (request.id() == null || action.kind() != ActionDeclaration.Kind.CREATE);
+  }
+
+  private Manifest assemble(Actor actor, VisibilityFilter visibility, List<ActionEntry> actions) {
+    List<Entity> entities = program.entities().values().stream().filter(visibility::shows).toList();
+    return new Manifest(
+        program.name(),
+        program.revision(),
+        generation,
+        // Java calls it Z, which other platforms do not know as a zone.
+        program.timeZone().equals(ZoneOffset.UTC) ? "UTC" : program.timeZone().getId(),
+        program.roles(),
+        actor,
+        visibility.showsSource() ? FieldValues.write(new TreeMap<>(program.config())) : null,
+        modules(entities),
+        entities.stream().map(entity -> EntityEntry.describe(entity, visibility)).toList(),
+        entities.stream().flatMap(entity -> projections(entity, visibility).stream()).toList(),
+        QueryFeatures.ALL,
+        adapters,
+        actions);
+  }
+
+  private List<ModuleEntry> modules(List<Entity> shown) {
+    boolean all = shown.size() == program.entities().size();
+    return program.modules().values().stream()
+        .filter(
+            module ->
+                all || shown.stream().anyMatch(entity -> entity.module().equals(module.name())))
+        .map(
+            module ->
+                new ModuleEntry(
+                    module.name(), module.label(), List.copyOf(module.errors().values())))
+        .toList();
+  }
+
+  private List<ProjectionEntry> projections(Entity entity, VisibilityFilter visibility) {
+    return entity.projections().values().stream()
+        .filter(visibility::shows)
+        .map(projection -> ProjectionEntry.describe(program, entity, projection))
+        .toList();
+  }
+}

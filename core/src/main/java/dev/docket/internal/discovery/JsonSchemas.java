@@ -1,0 +1,180 @@
+package dev.docket.internal.discovery;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.discovery.ActionEntry;
+import dev.docket.discovery.InputEntry;
+import dev.docket.discovery.ProjectionEntry;
+import dev.docket.discovery.TypeEntry;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
+import dev.docket.query.QueryField;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Builds the JSON Schemas of a program's action payloads and projection rows. */
+final class JsonSchemas {
+  private static final String DECIMAL_TEXT = "^[+-]?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?$";
+
+  private JsonSchemas() {}
+
+  static ObjectNode reference(String schema) {
+    return Json.object().put("$ref", "#/components/schemas/" + schema);
+  }
+
+  static ObjectNode payload(ActionEntry action) {
+    return members(action.inputs()).put("title", action.label());
+  }
+
+  /**
+   * A row's schema has no constraints, since a stored value may be older than they are. Only the id
+   * and the version are always present.
+   */
+  static ObjectNode row(ProjectionEntry projection) {
+    ObjectNode row = Json.object().put("type", "object").put("title", projection.label());
+    ObjectNode properties = row.putObject("properties");
+    for (QueryField column : projection.fields()) {
+      ObjectNode schema =
+          written(column.type(), column.choices(), column.to()).put("title", column.label());
+      properties.set(
+          column.name(),
+          List.of("id", "version").contains(column.name()) ? schema : orNull(schema));
+    }
+    row.putArray("required").add("id").add("version");
+    return row;
+  }
+
+  static ObjectNode command(ActionEntry action, List<String> names) {
+    ObjectNode command = closedObject().put("title", action.label());
+    ArrayNode required = command.putArray("required").add("action");
+    ObjectNode properties = command.putObject("properties");
+    properties.putObject("action").put("type", "string").set("enum", Json.tree(names));
+    properties.set("id", reference("Id"));
+    properties.set("payload", reference(action.action() + ".Payload"));
+    if (!action.kind().equals("create")) {
+      required.add("id");
+      properties.putObject("ifVersion").put("type", "integer").put("format", "int64");
+    }
+    if (needsPayload(action)) {
+      required.add("payload");
+    }
+    ObjectNode evidence = closedObject();
+    ObjectNode documents = evidence.putObject("properties");
+    action.evidence().forEach(document -> documents.set(document.name(), reference("Attachment")));
+    properties.set("evidence", evidence);
+    return command;
+  }
+
+  static boolean needsPayload(ActionEntry action) {
+    return action.inputs().stream().anyMatch(JsonSchemas::mustBeSent);
+  }
+
+  private static boolean mustBeSent(InputEntry input) {
+    return input.required() && input.defaultValue() == null;
+  }
+
+  private static ObjectNode members(List<InputEntry> inputs) {
+    ObjectNode object = closedObject();
+    ObjectNode properties = object.putObject("properties");
+    for (InputEntry input : inputs) {
+      ObjectNode schema = read(input).put("title", input.label());
+      setIfPresent(schema, "default", input.defaultValue());
+      properties.set(input.name(), input.nullable() ? orNull(schema) : schema);
+      if (mustBeSent(input)) {
+        object.withArrayProperty("required").add(input.name());
+      }
+    }
+    return object;
+  }
+
+  /** The schema of a value in a request. */
+  private static ObjectNode read(InputEntry input) {
+    TypeEntry type = input.shape();
+    ObjectNode schema = written(type.type(), type.choices(), type.to());
+    switch (type.type()) {
+      case "string" -> {
+        schema.put("minLength", type.minLength()).put("maxLength", type.maxLength());
+        if (type.pattern() != null) {
+          addPattern(schema, type.pattern());
+        }
+      }
+      case "integer" -> {
+        schema.set(
+            "minimum",
+            requireNonNullElse(type.min(), FieldValues.write(-FieldValues.MAX_SAFE_INTEGER)));
+        schema.set(
+            "maximum",
+            requireNonNullElse(type.max(), FieldValues.write(FieldValues.MAX_SAFE_INTEGER)));
+      }
+      case "decimal" -> {
+        schema.put("pattern", DECIMAL_TEXT).putArray("type").add("string").add("number");
+        schema.put("description", "At most " + type.scale() + " decimal places.");
+        setIfPresent(schema, "minimum", number(type.min()));
+        setIfPresent(schema, "maximum", number(type.max()));
+      }
+      case "ref" -> schema.put("minLength", 1).put("maxLength", FieldValues.MAX_ID_LENGTH);
+      case "list" ->
+          schema.put("maxItems", type.maxItems()).set("items", read(requireNonNull(input.of())));
+      case "row" -> schema.setAll(members(input.fields()));
+      default -> {}
+    }
+    return schema;
+  }
+
+  /** The schema of a value in an answer. */
+  private static ObjectNode written(String type, List<String> choices, @Nullable String to) {
+    ObjectNode schema = Json.object().put("type", "string");
+    return switch (type) {
+      case "integer" -> schema.put("type", "integer").put("format", "int64");
+      case "boolean" -> schema.put("type", "boolean");
+      case "decimal" -> schema.put("format", "decimal");
+      case "date" -> schema.put("format", "date");
+      case "timestamp" -> schema.put("format", "date-time");
+      case "enum" -> schema.set("enum", Json.tree(choices));
+      case "ref" -> schema.put("description", "The id of an instance of " + to + ".");
+      case "list" -> schema.put("type", "array");
+      case "row" -> schema.put("type", "object");
+      default -> schema;
+    };
+  }
+
+  /**
+   * JSON Schema patterns are unanchored ECMAScript. A pattern that uses syntax which only RE2 has
+   * goes into the description instead.
+   */
+  private static void addPattern(ObjectNode schema, String pattern) {
+    if (pattern.matches("(?s).*(\\(\\?[^:]|\\[:|\\\\[AzQCpPx]).*")) {
+      schema.put("description", "Matches the RE2 pattern " + pattern);
+    } else {
+      schema.put("pattern", "^(?:" + pattern + ")$");
+    }
+  }
+
+  static ObjectNode orNull(ObjectNode schema) {
+    JsonNode type = schema.get("type");
+    schema.set(
+        "type", (type instanceof ArrayNode types ? types : Json.array().add(type)).add("null"));
+    if (schema.get("enum") instanceof ArrayNode choices) {
+      choices.addNull();
+    }
+    return schema;
+  }
+
+  private static ObjectNode closedObject() {
+    return Json.object().put("type", "object").put("additionalProperties", false);
+  }
+
+  private static @Nullable JsonNode number(@Nullable JsonNode decimal) {
+    return decimal == null ? null : Json.parse(decimal.asString());
+  }
+
+  private static void setIfPresent(ObjectNode schema, String keyword, @Nullable JsonNode value) {
+    if (value != null) {
+      schema.set(keyword, value);
+    }
+  }
+}

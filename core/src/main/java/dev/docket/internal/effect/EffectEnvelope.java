@@ -1,0 +1,64 @@
+package dev.docket.internal.effect;
+
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.port.Delivery;
+import dev.docket.port.Target;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * An effect as its record planned it, which is all that delivering it and sending its return need.
+ *
+ * @param actor the id of whoever sent the record's request
+ */
+public record EffectEnvelope(
+    String tenant,
+    String recordId,
+    String correlationId,
+    String actor,
+    Instant plannedAt,
+    Decision.PlannedEffect planned) {
+  /** The envelopes of all effects that a record planned, by effect id. */
+  public static Map<String, EffectEnvelope> of(StoredRecord record) {
+    Map<String, EffectEnvelope> envelopes = new HashMap<>();
+    for (Attempt attempt : record.attempts()) {
+      Actor actor = attempt.seed().actor();
+      for (Decision.PlannedEffect planned : attempt.journal().effects()) {
+        envelopes.put(
+            planned.effectId(),
+            new EffectEnvelope(
+                actor.tenant(),
+                record.recordId(),
+                record.correlationId(),
+                actor.id(),
+                attempt.seed().at(),
+                planned));
+      }
+    }
+    return envelopes;
+  }
+
+  public Delivery delivery(Target target, EffectService.Lease lease, Duration timeout) {
+    return new Delivery(
+        planned.effectId(),
+        tenant,
+        planned.name(),
+        planned.action(),
+        planned.id(),
+        recordId,
+        correlationId,
+        actor,
+        plannedAt,
+        target,
+        planned.payload().deepCopy(),
+        lease.attempt(),
+        timeout,
+        lease.completed(),
+        lease.resultFilter());
+  }
+}

@@ -1,0 +1,116 @@
+package dev.docket.internal.effect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.action.decision.DecisionLimits;
+import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.instance.Instance;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.state.OwnFieldsScope;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.StepBudget;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
+import java.math.BigDecimal;
+import java.util.function.LongFunction;
+import org.axonframework.modelling.command.Repository;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Evaluates {@code while} as the program that planned the effect wrote it, on the instance as it
+ * now is. Fields are matched by id, so a rename makes no difference, and a dropped one keeps its
+ * last value.
+ */
+final class WhileEvaluator {
+  private final ExecutionView view;
+  private final LongFunction<Program> programs;
+  private final Repository<Instance> instances;
+
+  WhileEvaluator(
+      ExecutionView view, LongFunction<Program> programs, Repository<Instance> instances) {
+    this.view = view;
+    this.programs = programs;
+    this.instances = instances;
+  }
+
+  /** The program of a generation. */
+  Program program(long generation) {
+    return generation == view.program().generation() ? view.program() : programs.apply(generation);
+  }
+
+  /** Evaluates the condition on the instance as it was before this unit of work. */
+  boolean holdsNow(String tenant, EffectEvent.Planned plan) {
+    return view.program()
+        .codec(plan.entity())
+        .flatMap(codec -> view.state(tenant).find(codec.entity(), plan.id()))
+        .filter(row -> holds(tenant, plan.generation(), plan.action(), plan.name(), row))
+        .isPresent();
+  }
+
+  /** A condition is false for a deleted instance, and if its evaluation fails. */
+  boolean holds(String tenant, long generation, String action, String name, Row row) {
+    if (row.deleted()) {
+      return false;
+    }
+    Program planner = program(generation);
+    ActionDeclaration declared = requireNonNull(planner.blueprint().actions().get(action));
+    Entity entity = planner.blueprint().entity(declared.entity());
+    var scope =
+        new OwnFieldsScope(
+            planner.blueprint(),
+            "self",
+            generation == view.program().generation()
+                ? row
+                : toPlanningSchema(tenant, planner.codec(entity), row),
+            requireNonNull(entity.facets().get(declared.facet())).params(),
+            new StepBudget(DecisionLimits.STEPS));
+    try {
+      return requireNonNull(declared.effect(name).holdsWhile()).evaluate(scope)
+              instanceof Boolean truth
+          && truth;
+    } catch (ExpressionFailure | StepBudget.Exhausted noValue) {
+      return false;
+    }
+  }
+
+  private Row toPlanningSchema(String tenant, EntityCodec then, Row row) {
+    EntityCodec now = view.program().codec(row.entity());
+    @Nullable Object[] values = then.backfills();
+    ObjectNode dropped = Json.object();
+    for (Field field : then.entity().slots()) {
+      Field same = now.field(then.fieldId(field)).orElse(null);
+      if (same != null) {
+        values[field.slot()] = narrowed(field, row.get(same));
+      } else {
+        String key = Integer.toString(then.fieldId(field));
+        instances
+            .load(new InstanceStream(tenant, now.id(), row.id()).streamId().encode())
+            .invoke(instance -> instance.snapshot().values().optional(key))
+            .ifPresent(last -> dropped.set(key, last));
+      }
+    }
+    return new Row(
+        then.entity(),
+        row.id(),
+        row.version(),
+        row.creationPosition(),
+        false,
+        then.read(dropped, values));
+  }
+
+  /** An integer field may since have been widened to a decimal. */
+  private static @Nullable Object narrowed(Field field, @Nullable Object value) {
+    return field.type() instanceof FieldType.Whole
+            && value instanceof BigDecimal number
+            && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0
+        ? (Object) number.longValue()
+        : value;
+  }
+}

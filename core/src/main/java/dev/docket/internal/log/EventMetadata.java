@@ -1,0 +1,20 @@
+package dev.docket.internal.log;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry's metadata column.
+ *
+ * @param left how many events of the same unit of work follow; a whole record ends at 0
+ * @param record the action record that an event on another stream belongs to
+ */
+public record EventMetadata(int left, @Nullable String record) {
+  /** The key under which an Axon message carries {@link #record}. */
+  public static final String RECORD = "record";
+
+  /** As an Axon message carries it. */
+  public Map<String, String> asMap() {
+    return record == null ? Map.of() : Map.of(RECORD, record);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.docket.internal.log;
+
+import dev.docket.internal.json.Json;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of
+ * its limit to bound memory, but is empty only at the end.
+ */
+public interface LogReader {
+  /** The most entries in any page. */
+  int PAGE = 2_000;
+
+  /** The last position, or 0. */
+  long head();
+
+  Optional<LogEntry> at(long position);
+
+  /** Empty past the log's end. Position 0 has {@link LogMark#ORIGIN}. */
+  Optional<LogMark> markAt(long position);
+
+  /**
+   * Entries with {@code after < position <= upTo}, of the given stored types, or of all if there
+   * are none.
+   */
+  List<LogEntry> page(long after, long upTo, Set<String> types);
+
+  /** A stream's entries from a sequence number on. */
+  List<LogEntry> stream(String stream, long fromSequence, int limit);
+
+  /**
+   * The positions of a stream's entries of one type. The result is not paged, so use it only for
+   * streams that stay short.
+   */
+  List<Long> positions(String stream, String type);
+
+  /** Passes every entry that {@link #page} would return to the action, reading a page at a time. */
+  default void forEach(long after, long upTo, Set<String> types, Consumer<LogEntry> action) {
+    long position = after;
+    while (position < upTo) {
+      List<LogEntry> page = page(position, upTo, types);
+      page.forEach(action);
+      position = page.isEmpty() ? upTo : page.get(page.size() - 1).position();
+    }
+  }
+
+  /** All of a stream that stays short, such as an action record's. */
+  default List<LogEntry> wholeStream(String stream) {
+    List<LogEntry> all = new ArrayList<>();
+    for (List<LogEntry> page = stream(stream, 0, PAGE);
+        !page.isEmpty();
+        page = stream(stream, all.size(), PAGE)) {
+      all.addAll(page);
+    }
+    return all;
+  }
+
+  /**
+   * The position up to which one transaction may project the events after {@code after}, given
+   * their size. It is {@code upTo} or less, extended to the end of its unit of work.
+   */
+  default long endOfStep(long after, long upTo) {
+    return endOfUnit(upTo);
+  }
+
+  /** The position at which the unit of work that holds a position ends. */
+  default long endOfUnit(long position) {
+    return position
+        + at(position)
+            .map(entry -> Json.MAPPER.readValue(entry.metadata(), EventMetadata.class).left())
+            .orElse(0);
+  }
+
+  /** The last position at or before an instant, or 0. Times never fall along the log. */
+  default long positionAt(Instant time) {
+    long low = 0;
+    long high = head();
+    while (low < high) {
+      long middle = (low + high + 1) / 2;
+      if (at(middle).orElseThrow().time().isAfter(time)) {
+        high = middle - 1;
+      } else {
+        low = middle;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.docket.internal.log;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * The stable name and revision of an event's JSON. Once released, a change to that JSON needs a new
+ * revision and an upcaster.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface StoredAs {
+  String value();
+
+  int revision() default 1;
+}

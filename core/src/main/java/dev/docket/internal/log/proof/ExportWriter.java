@@ -1,0 +1,119 @@
+package dev.docket.internal.log.proof;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.HashChain;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.HexFormat;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Writes an export: a header line, the entries, and an end line. Each document precedes the first
+ * entry that cites it.
+ */
+public final class ExportWriter {
+  private final OutputStream out;
+  private long position;
+  private byte[] link = HashChain.origin();
+
+  public ExportWriter(OutputStream out, long events) {
+    this.out = new BufferedOutputStream(out, 1 << 16);
+    line(
+        Json.object()
+            .put("docket", "export")
+            .put("format", LogFormat.VERSION)
+            .put("events", events));
+  }
+
+  public void document(EvidenceCitation document, byte[] content) {
+    line(
+        Json.object()
+            .put("evidence", document.sha256())
+            .put("tenant", document.tenant())
+            .put("base64", content));
+  }
+
+  public void entry(LogEntry entry) {
+    byte[] columns =
+        Json.bytes(
+            Json.object()
+                .put("position", entry.position())
+                .put("stream", entry.stream())
+                .put("sequence", entry.sequence())
+                .put("type", entry.type())
+                .put("revision", entry.revision())
+                .put("tenant", entry.tenant())
+                .put("time_us", entry.timeMicros())
+                .put("link", HexFormat.of().formatHex(entry.link())));
+    try {
+      out.write(columns, 0, columns.length - 1);
+      writeVerbatim("metadata", entry.metadata());
+      writeVerbatim("payload", entry.payload());
+      out.write('}');
+      out.write('\n');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    position = entry.position();
+    link = entry.link();
+  }
+
+  /** Writes the end line and flushes. A reader treats an export without that line as truncated. */
+  public void end() {
+    line(Json.object().put("end", position).put("link", HexFormat.of().formatHex(link)));
+    try {
+      out.flush();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /**
+   * Writes hashed bytes unchanged, or in Base64 if they are not a JSON object on one line.
+   * Serializing them again could alter them.
+   */
+  private void writeVerbatim(String name, byte[] bytes) throws IOException {
+    if (isObjectOnOneLine(bytes)) {
+      out.write((",\"" + name + "\":").getBytes(UTF_8));
+      out.write(bytes);
+    } else {
+      String base64 = Base64.getEncoder().encodeToString(bytes);
+      out.write((",\"" + name + "\":\"" + base64 + "\"").getBytes(UTF_8));
+    }
+  }
+
+  private static boolean isObjectOnOneLine(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each == '\n' || each == '\r') {
+        return false;
+      }
+    }
+    if (bytes.length < 2 || bytes[0] != '{' || bytes[bytes.length - 1] != '}') {
+      return false;
+    }
+    try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
+      parser.nextToken();
+      return parser.skipChildren().nextToken() == null;
+    } catch (JacksonException notJson) {
+      return false;
+    }
+  }
+
+  private void line(ObjectNode value) {
+    try {
+      out.write(Json.bytes(value));
+      out.write('\n');
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+}

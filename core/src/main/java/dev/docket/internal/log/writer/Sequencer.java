@@ -1,0 +1,221 @@
+package dev.docket.internal.log.writer;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.support.Correlation;
+import dev.docket.internal.support.Threads;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongFunction;
+import org.axonframework.commandhandling.CommandBus;
+import org.axonframework.commandhandling.CommandCallback;
+import org.axonframework.commandhandling.CommandMessage;
+import org.axonframework.commandhandling.GenericCommandResultMessage;
+import org.axonframework.commandhandling.NoHandlerForCommandException;
+import org.axonframework.commandhandling.callbacks.LoggingCallback;
+import org.axonframework.common.Registration;
+import org.axonframework.messaging.DefaultInterceptorChain;
+import org.axonframework.messaging.GenericMessage;
+import org.axonframework.messaging.MessageDispatchInterceptor;
+import org.axonframework.messaging.MessageHandler;
+import org.axonframework.messaging.MessageHandlerInterceptor;
+import org.axonframework.messaging.ResultMessage;
+import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
+import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
+import org.axonframework.messaging.unitofwork.UnitOfWork;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Docket's own command bus. Rules span instances, so locks per aggregate would allow write skew.
+ * Instead one thread runs each command in its own unit of work, in batches that commit once and are
+ * only then answered. A handler may run again after a rollback, so it must change nothing outside
+ * the batch.
+ */
+public final class Sequencer implements CommandBus, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
+
+  private final BatchStore store;
+  private final FairQueue<PendingCommand> queue;
+  private final Map<String, MessageHandler<? super CommandMessage<?>>> handlers =
+      new ConcurrentHashMap<>();
+  private final List<MessageHandlerInterceptor<? super CommandMessage<?>>> handlerInterceptors =
+      new CopyOnWriteArrayList<>();
+  private final List<MessageDispatchInterceptor<? super CommandMessage<?>>> dispatchInterceptors =
+      new CopyOnWriteArrayList<>();
+  private final List<Consumer<List<Object>>> preparers = new CopyOnWriteArrayList<>();
+  private volatile IntConsumer afterBatch = size -> {};
+  private final GroupCommit batches;
+  private final Thread thread = Threads.named("docket-writer").newThread(this::run);
+
+  /**
+   * A handler's result that needs the position of its unit's last event, which is known only once
+   * the unit ends.
+   */
+  record AtPosition(LongFunction<?> result) {}
+
+  public Sequencer(BatchStore store, int queueLength) {
+    this.store = store;
+    this.queue = new FairQueue<>(queueLength, Runtime.getRuntime().maxMemory() / 8);
+    this.batches =
+        new GroupCommit(
+            store,
+            queue,
+            this::prepare,
+            next -> Correlation.during(next.correlationId(), () -> handle(next.message())),
+            size -> afterBatch.accept(size));
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public boolean isRunning() {
+    return thread.isAlive() && !queue.isClosed();
+  }
+
+  /** How long the writer has been working on its oldest unfinished batch. Zero while it is idle. */
+  public Duration busyFor() {
+    return batches.busyFor();
+  }
+
+  /** The time that all commits so far have taken. They run one at a time. */
+  public Duration spentCommitting() {
+    return batches.spentCommitting();
+  }
+
+  /** Sets the listener that is given the size of each committed batch. */
+  public void afterBatch(IntConsumer listener) {
+    afterBatch = listener;
+  }
+
+  public int queueDepth() {
+    return queue.size();
+  }
+
+  /** Shows a preparer the commands that join a batch together, before any of them is handled. */
+  public void beforeBatch(Consumer<List<Object>> preparer) {
+    preparers.add(preparer);
+  }
+
+  @Override
+  public <C> void dispatch(CommandMessage<C> command) {
+    dispatch(command, LoggingCallback.INSTANCE);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Axon's interceptors keep a message's payload type.
+  public <C, R> void dispatch(
+      CommandMessage<C> command, CommandCallback<? super C, ? super R> callback) {
+    CommandMessage<C> intercepted = command;
+    for (var interceptor : dispatchInterceptors) {
+      intercepted = (CommandMessage<C>) interceptor.handle(intercepted);
+    }
+    var waiting =
+        new PendingCommand(
+            intercepted,
+            Correlation.current(),
+            result ->
+                callback.onResult(
+                    command, GenericCommandResultMessage.<R>asCommandResultMessage(result)));
+    if (Thread.currentThread().equals(thread)) {
+      waiting.answer(
+          failure(
+              new IllegalStateException(
+                  "A command was sent from the writer's own thread, which would wait for itself")));
+    } else if (!queue.offer(waiting)) {
+      waiting.answer(failure(notQueued()));
+    }
+  }
+
+  @Override
+  public Registration subscribe(
+      String commandName, MessageHandler<? super CommandMessage<?>> handler) {
+    handlers.put(commandName, handler);
+    return () -> handlers.remove(commandName, handler);
+  }
+
+  @Override
+  public Registration registerDispatchInterceptor(
+      MessageDispatchInterceptor<? super CommandMessage<?>> interceptor) {
+    dispatchInterceptors.add(interceptor);
+    return () -> dispatchInterceptors.remove(interceptor);
+  }
+
+  @Override
+  public Registration registerHandlerInterceptor(
+      MessageHandlerInterceptor<? super CommandMessage<?>> interceptor) {
+    handlerInterceptors.add(interceptor);
+    return () -> handlerInterceptors.remove(interceptor);
+  }
+
+  /** Takes no more commands, and finishes those that are waiting. */
+  @Override
+  public void close() {
+    queue.close();
+    try {
+      thread.join();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try {
+      batches.run();
+    } catch (InterruptedException | RuntimeException | Error fatal) {
+      LOG.error("The writer has stopped", fatal);
+    }
+  }
+
+  private RefusedException notQueued() {
+    return queue.isClosed()
+        ? ErrorCode.STORE_UNAVAILABLE.refusal(
+            "This node's writer has stopped. Nothing was written.")
+        : ErrorCode.OVERLOADED.refusal(
+            "Docket cannot take more requests just now. Nothing was written.");
+  }
+
+  private void prepare(List<PendingCommand> joining) {
+    List<Object> commands =
+        joining.stream().<Object>map(waiting -> waiting.message().getPayload()).toList();
+    preparers.forEach(preparer -> preparer.accept(commands));
+  }
+
+  private ResultMessage<?> handle(CommandMessage<?> command) {
+    var handler = handlers.get(command.getCommandName());
+    if (handler == null) {
+      return failure(new NoHandlerForCommandException(command));
+    }
+    UnitOfWork<CommandMessage<?>> unit = DefaultUnitOfWork.startAndGet(command);
+    ResultMessage<?> result =
+        unit.executeWithResult(
+            new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed,
+            RollbackConfigurationType.ANY_THROWABLE);
+    if (!result.isExceptional()) {
+      return result.getPayload() instanceof AtPosition pending
+          ? new GenericCommandResultMessage<>(
+              new GenericMessage<Object>(
+                  result.getIdentifier(),
+                  pending.result().apply(store.position()),
+                  result.getMetaData()))
+          : result;
+    }
+    Throwable failure = result.exceptionResult();
+    if (failure instanceof RefusedException || failure instanceof CommandRejection) {
+      return result;
+    }
+    throw failure instanceof RuntimeException unchecked
+        ? unchecked
+        : new IllegalStateException(failure);
+  }
+
+  private static ResultMessage<?> failure(Throwable cause) {
+    return new GenericCommandResultMessage<>(cause);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.docket.internal.log.writer;
+
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.JsonWeight;
+
+/**
+ * An aggregate that can give its whole state as one {@code @StoredAs} value, and restores itself by
+ * handling that value as an event.
+ */
+public interface Snapshottable {
+  Object snapshot();
+
+  /** About how much memory it takes. The cache asks after every change. */
+  default long heapBytes() {
+    return JsonWeight.heapBytes(Json.tree(snapshot()));
+  }
+}

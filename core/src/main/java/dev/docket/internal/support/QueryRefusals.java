@@ -1,0 +1,35 @@
+package dev.docket.internal.support;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.json.Json;
+
+/** Creates refusals with the code {@code QUERY_INVALID}. */
+public final class QueryRefusals {
+  private static final int MAX_QUOTED_LENGTH = 200;
+
+  private QueryRefusals() {}
+
+  public static RefusedException invalid(String message) {
+    return ErrorCode.QUERY_INVALID.refusal(message);
+  }
+
+  /** The message is the quoted field followed by the reason. The details name the field too. */
+  public static RefusedException invalidField(String field, String reason) {
+    return new RefusedException(
+        ErrorCode.QUERY_INVALID
+            .problem(quote(field) + " " + reason)
+            .withDetail("field", shorten(field)));
+  }
+
+  /** Quotes and shortens a caller's text, so that a message can repeat it safely. */
+  public static String quote(String word) {
+    return Json.text(shorten(word));
+  }
+
+  private static String shorten(String word) {
+    return word.codePointCount(0, word.length()) <= MAX_QUOTED_LENGTH
+        ? word
+        : word.substring(0, word.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "…";
+  }
+}

@@ -1,0 +1,76 @@
+package dev.docket.internal.support;
+
+import dev.docket.api.Docket;
+import dev.docket.api.Request;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Routes each request to its handler. Every transport passes through here, so this is where a
+ * request without an actor is refused and a fault becomes a safe problem.
+ */
+public final class Router implements Docket {
+  private final Map<Class<?>, Function<Request<?>, CompletableFuture<?>>> handlers =
+      new ConcurrentHashMap<>();
+
+  public <R, Q extends Request<R>> void on(Class<Q> type, Function<Q, R> handler) {
+    onAsync(type, request -> CompletableFuture.completedFuture(handler.apply(request)));
+  }
+
+  public <R, Q extends Request<R>> void onAsync(
+      Class<Q> type, Function<Q, CompletableFuture<R>> handler) {
+    if (handlers.putIfAbsent(type, request -> handler.apply(type.cast(request))) != null) {
+      throw new IllegalStateException(type.getName() + " has a handler already");
+    }
+  }
+
+  /** Every public command and query. */
+  public Set<Class<?>> requestTypes() {
+    return Set.copyOf(handlers.keySet());
+  }
+
+  @Override
+  public <R> CompletableFuture<R> submit(Request<R> request) {
+    Actor actor = request.actor();
+    if (actor == null) {
+      return CompletableFuture.failedFuture(
+          ErrorCode.UNAUTHENTICATED.refusal("The message carries no actor."));
+    }
+    if (actor.claimsSystem()) {
+      return CompletableFuture.failedFuture(
+          ErrorCode.UNAUTHENTICATED.refusal("No caller may act as " + Roles.SYSTEM + "."));
+    }
+    return route(request);
+  }
+
+  /** The facade for Docket's own work, such as an effect's return, which may act as the system. */
+  public Docket trusted() {
+    return this::route;
+  }
+
+  @SuppressWarnings("unchecked") // onAsync ties each request type to its answer's type.
+  private <R> CompletableFuture<R> route(Request<R> request) {
+    var handler = handlers.get(request.getClass());
+    CompletableFuture<R> answer;
+    try {
+      if (handler == null) {
+        throw ErrorCode.REQUEST_INVALID.refusal(
+            request.getClass().getSimpleName() + " is not one of Docket's requests.");
+      }
+      answer = (CompletableFuture<R>) handler.apply(request);
+    } catch (RuntimeException failure) {
+      answer = CompletableFuture.failedFuture(failure);
+    }
+    return answer.exceptionally(
+        failure -> {
+          throw new RefusedException(Faults.problem(failure));
+        });
+  }
+}

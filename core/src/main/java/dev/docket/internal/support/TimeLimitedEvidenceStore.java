@@ -1,0 +1,68 @@
+package dev.docket.internal.support;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Wraps an application's evidence store. A call that fails or takes too long throws {@code
+ * ADAPTER_UNAVAILABLE}.
+ */
+public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoCloseable {
+  /**
+   * This and a decision's five seconds must stay below the ten seconds for which a node may hold
+   * the lock on the log's head.
+   */
+  private static final Duration LIMIT = Duration.ofSeconds(4);
+
+  private final EvidenceStore store;
+  private final TimeLimitedExecutor executor = new TimeLimitedExecutor("docket-evidence", LIMIT);
+
+  public TimeLimitedEvidenceStore(EvidenceStore store) {
+    this.store = store;
+  }
+
+  @Override
+  public long maxBytes() {
+    return store.maxBytes();
+  }
+
+  @Override
+  public void put(String tenant, String sha256, byte[] content) {
+    putAll(tenant, Map.of(sha256, content));
+  }
+
+  @Override
+  public void putAll(String tenant, Map<String, byte[]> documents) {
+    executor.call(
+        () -> {
+          store.putAll(tenant, documents);
+          return true;
+        },
+        this::unavailable);
+  }
+
+  @Override
+  public Optional<byte[]> get(String tenant, String sha256) {
+    return executor.call(() -> store.get(tenant, sha256), this::unavailable);
+  }
+
+  @Override
+  public Capabilities capabilities() {
+    return store.capabilities();
+  }
+
+  @Override
+  public void close() {
+    executor.close();
+  }
+
+  private Problem unavailable(String how) {
+    return ErrorCode.ADAPTER_UNAVAILABLE.problem(
+        "The evidence store " + capabilities().name() + " " + how + ".");
+  }
+}

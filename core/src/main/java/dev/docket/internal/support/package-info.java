@@ -1,0 +1,7 @@
+/**
+ * What Docket asks of adapters that an application may supply, and how each says what it can do.
+ */
+@NullMarked
+package dev.docket.internal.support;
+
+import org.jspecify.annotations.NullMarked;

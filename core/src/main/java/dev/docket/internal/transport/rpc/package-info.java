@@ -1,0 +1,8 @@
+/**
+ * JSON-RPC 2.0 as the Open Engine Cluster Protocol narrows it: no batches, and named params only.
+ * Nothing here knows a method or a transport.
+ */
+@NullMarked
+package dev.docket.internal.transport.rpc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** JSON as Docket reads, writes and hashes it: exact numbers, one mapper, one canonical form. */
-@NullMarked
-package dev.docket.json;
-
-import org.jspecify.annotations.NullMarked;

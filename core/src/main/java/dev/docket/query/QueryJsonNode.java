@@ -1,0 +1,92 @@
+package dev.docket.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.RefusedException;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.support.QueryRefusals;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A node of a query's JSON, with the path by which a refusal names it. Null counts as absent. */
+record QueryJsonNode(String path, JsonNode json) {
+  static QueryJsonNode root(JsonNode json) {
+    return new QueryJsonNode("", json);
+  }
+
+  boolean isPresent() {
+    return !json.isMissingNode() && !json.isNull();
+  }
+
+  QueryJsonNode get(String name) {
+    return new QueryJsonNode(path.isEmpty() ? name : path + "." + name, json.path(name));
+  }
+
+  /** Refuses anything but an object with no other members than these. */
+  void requireOnlyMembers(String... names) {
+    if (!json.isObject()) {
+      throw refusal("must be an object");
+    }
+    for (String name : json.propertyNames()) {
+      if (!List.of(names).contains(name)) {
+        throw refusal(
+            "has no member "
+                + QueryRefusals.quote(name)
+                + ". It may have "
+                + String.join(", ", names));
+      }
+    }
+  }
+
+  String text() {
+    if (!json.isString()) {
+      throw refusal(isPresent() ? "must be text" : "is required");
+    }
+    return json.stringValue();
+  }
+
+  Object value(FieldType type) {
+    try {
+      return FieldValues.read(type, json);
+    } catch (FieldValues.InvalidValue invalid) {
+      throw refusal(requireNonNull(invalid.getMessage()));
+    }
+  }
+
+  <T> T oneOf(List<T> options, Function<T, String> name) {
+    String word = text();
+    return options.stream()
+        .filter(option -> name.apply(option).equals(word))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                refusal(
+                    "must be one of "
+                        + String.join(", ", options.stream().map(name).toList())
+                        + ", not "
+                        + QueryRefusals.quote(word)));
+  }
+
+  <T> @Nullable T optional(Function<QueryJsonNode, T> reader) {
+    return isPresent() ? reader.apply(this) : null;
+  }
+
+  /** Empty if absent. */
+  <T> List<T> list(Function<QueryJsonNode, T> reader) {
+    if (isPresent() && !json.isArray()) {
+      throw refusal("must be a list");
+    }
+    return IntStream.range(0, json.size())
+        .mapToObj(
+            index -> reader.apply(new QueryJsonNode(path + "[" + index + "]", json.get(index))))
+        .toList();
+  }
+
+  RefusedException refusal(String rule) {
+    return QueryRefusals.invalid((path.isEmpty() ? "A query" : path) + " " + rule + ".");
+  }
+}

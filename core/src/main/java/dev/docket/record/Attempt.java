@@ -1,5 +1,0 @@
-package dev.docket.record;
-
-/** One decision as the log stores it. Its instance events lie between the two positions. */
-public record Attempt(
-    ActionSeed seed, ActionJournal journal, long seedPosition, long journalPosition) {}

@@ -1,5 +1,0 @@
-/** Action records in the log: what went in, what was decided, and what a retry gets. */
-@NullMarked
-package dev.docket.record;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * JSON-RPC 2.0 as the Open Engine Cluster Protocol narrows it: no batches, and named params only.
- * Nothing here knows a method or a transport.
- */
-@NullMarked
-package dev.docket.rpc;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package dev.docket.source;
-
-/**
- * An error in a file's syntax or size, found before linking.
- *
- * @param fatal whether part of the content is missing from the tree because of it
- */
-public record SourceFault(Position position, String message, boolean fatal) {}

@@ -1,4 +1,0 @@
-package dev.docket.state;
-
-/** Names an instance within a tenant. */
-public record InstanceKey(String entity, String id) {}

@@ -1,5 +1,0 @@
-/** Instances as decisions see them, and the one place where computed fields follow a write. */
-@NullMarked
-package dev.docket.state;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one writer: an Axon command bus that runs commands in turn and commits them in groups. */
-@NullMarked
-package dev.docket.writer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,56 @@
+package dev.docket.internal.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HexFormat;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
+import org.junit.jupiter.api.Test;
+
+class LogEncodingTest {
+  @Property(seed = "1", tries = 2000)
+  void aStreamsNameGivesBackItsParts(
+      @ForAll @Size(min = 1, max = 3)
+          List<@Chars({'%', '/', '2', '5', 'F', 'é'}) @StringLength(max = 6) String> parts) {
+    var stream = new StreamId("kind", parts.get(0), parts.subList(1, parts.size()));
+
+    assertThat(StreamId.parse(stream.encode())).isEqualTo(stream);
+  }
+
+  /** The digest was computed apart from Docket, by the recipe in docs/format.md. */
+  @Test
+  void aLinkIsAsDocumented() {
+    var entry =
+        new LogEntry(
+            1,
+            "action/acmé/r",
+            0,
+            "action.seed",
+            1,
+            "acmé",
+            1_772_323_200_000_001L,
+            "{\"left\":0}".getBytes(UTF_8),
+            "{}".getBytes(UTF_8),
+            new byte[0]);
+
+    assertThat(HexFormat.of().formatHex(HashChain.link(HashChain.origin(), entry)))
+        .isEqualTo("4a152986391d9240bcf4d3ea45ea0f445e325aec2483e93ef21096a2656f99a3");
+  }
+
+  @Test
+  void anEventOfALaterRevisionIsRefusedClearly() {
+    var entry =
+        new LogEntry(
+            7, "action/t/r", 0, "action.seed", 2, "t", 0, new byte[0], new byte[0], new byte[0]);
+
+    assertThatThrownBy(() -> LogFormat.CODEC.decode(entry))
+        .hasMessageContaining("position 7")
+        .hasMessageContaining("upgrade Docket");
+  }
+}

@@ -1,5 +1,0 @@
-/** CSV as spreadsheets save and open it: where the table is, and what its cells mean. */
-@NullMarked
-package dev.docket.cli.csv;
-
-import org.jspecify.annotations.NullMarked;

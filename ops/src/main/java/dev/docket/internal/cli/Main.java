@@ -1,0 +1,152 @@
+package dev.docket.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.graph.WorkerFile;
+import dev.docket.internal.cli.action.ActCommand;
+import dev.docket.internal.cli.action.EffectsCommand;
+import dev.docket.internal.cli.action.ExplainCommand;
+import dev.docket.internal.cli.graph.GraphCommand;
+import dev.docket.internal.cli.graph.RpcCommand;
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.cli.load.LoadCommand;
+import dev.docket.internal.cli.maintenance.CheckpointCommand;
+import dev.docket.internal.cli.maintenance.ExportCommand;
+import dev.docket.internal.cli.maintenance.ImportCommand;
+import dev.docket.internal.cli.maintenance.RebuildCommand;
+import dev.docket.internal.cli.maintenance.VerifyCommand;
+import dev.docket.internal.cli.program.CheckCommand;
+import dev.docket.internal.cli.program.DeployCommand;
+import dev.docket.internal.cli.program.ReplayCommand;
+import dev.docket.internal.cli.program.TestCommand;
+import dev.docket.internal.cli.query.QueryCommand;
+import dev.docket.internal.cli.serve.DemoCommand;
+import dev.docket.internal.cli.serve.ServeCommand;
+import dev.docket.internal.cli.serve.TokenCommand;
+import java.io.PrintWriter;
+import java.util.Map;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The command line's entry point. */
+@Command(
+    name = "docket",
+    description = "Runs a business described in YAML, with every decision recorded.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    usageHelpWidth = 100,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.",
+    subcommands = {
+      DemoCommand.class,
+      InitCommand.class,
+      ServeCommand.class,
+      CheckCommand.class,
+      DeployCommand.class,
+      TestCommand.class,
+      ReplayCommand.class,
+      EffectsCommand.class,
+      TokenCommand.class,
+      VerifyCommand.class,
+      CheckpointCommand.class,
+      RebuildCommand.class,
+      ExportCommand.class,
+      ImportCommand.class,
+      ActCommand.class,
+      QueryCommand.class,
+      ExplainCommand.class,
+      LoadCommand.class,
+      GraphCommand.class,
+      RpcCommand.class,
+      CompletionCommand.class,
+    })
+public final class Main {
+  /** The exit status of a finding or refusal. */
+  public static final int FINDING = 1;
+
+  private final Map<String, String> environment;
+
+  private Main(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public static void main(String[] arguments) {
+    System.exit(
+        run(
+            System.getenv(),
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            arguments));
+  }
+
+  /** Runs one command and returns its exit status. */
+  public static int run(
+      Map<String, String> environment, PrintWriter out, PrintWriter err, String... arguments) {
+    // Java puts this in place of bytes that the locale cannot decode, and it must not be recorded.
+    if (String.join("", arguments).contains("\uFFFD")) {
+      err.println("docket: An argument is not text in this locale. Try LC_ALL=C.UTF-8.");
+      return ExitCode.USAGE;
+    }
+    int status =
+        new CommandLine(new Main(environment))
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setParameterExceptionHandler((wrong, unused) -> usageError(wrong, err))
+            .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
+            .execute(arguments);
+    out.flush();
+    err.flush();
+    return status;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  private static int usageError(ParameterException wrong, PrintWriter err) {
+    CommandLine command = wrong.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(err);
+      return ExitCode.USAGE;
+    }
+    err.println("docket: " + Terminal.escape(String.valueOf(wrong.getMessage())));
+    UnmatchedArgumentException.printSuggestions(wrong, err);
+    err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return ExitCode.USAGE;
+  }
+
+  private static int failed(Exception failure, PrintWriter err) {
+    if (failure instanceof RefusedException refused) {
+      err.println(
+          "docket: " + Terminal.escape(refused.problem().code() + ": " + failure.getMessage()));
+    } else if (failure instanceof CommandFailure
+        || failure instanceof StartupException
+        || failure instanceof WorkerFile.UnusableException) {
+      err.println("docket: " + Terminal.escapeLines(String.valueOf(failure.getMessage())));
+      LoggerFactory.getLogger(Main.class).debug("The cause", failure);
+    } else {
+      LoggerFactory.getLogger(Main.class).error("The command failed", failure);
+    }
+    return FINDING;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"docket " + (version == null ? "(not packaged)" : version)};
+    }
+  }
+}

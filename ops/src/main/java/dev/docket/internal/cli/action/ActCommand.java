@@ -1,0 +1,182 @@
+package dev.docket.internal.cli.action;
+
+import dev.docket.internal.action.execution.PreparedRequest;
+import dev.docket.internal.cli.Main;
+import dev.docket.internal.cli.connection.ArgumentValues;
+import dev.docket.internal.cli.connection.ManifestLookup;
+import dev.docket.internal.cli.connection.ServerClient;
+import dev.docket.internal.cli.connection.ServerOptions;
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.MediaTypeFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "act",
+    description = "Takes one action on a server, and prints its record.",
+    footer = {
+      "%nExamples, with DOCKET_URL and DOCKET_TOKEN set:",
+      "  docket act product.create tea name='Green tea' price=4.50",
+      "  docket act product.sell tea quantity=2 --key order-17",
+      "  docket act product.sell tea quantity=200 --preflight",
+      "  docket act product.receive tea quantity=10 --evidence note=delivery.pdf"
+    })
+public final class ActCommand implements Callable<Integer> {
+  @Mixin private Terminal terminal;
+  @Mixin private ServerOptions server;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "ACTION",
+      description = "module.entity.facet.action. The module and the facet may be left out.")
+  private String action;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "[ID] NAME=VALUE",
+      hideParamSyntax = true,
+      description =
+          "The instance, which create may leave out, then the inputs. A list is a,b,c or JSON.")
+  private List<String> words = new ArrayList<>();
+
+  @Option(names = "--id", paramLabel = "ID", description = "The instance, if its id holds '='.")
+  private @Nullable String id;
+
+  @Option(
+      names = "--clear",
+      paramLabel = "NAME",
+      description = "Sends null, which in update clears the field.")
+  private List<String> cleared = new ArrayList<>();
+
+  @Option(
+      names = "--evidence",
+      paramLabel = "NAME=FILE",
+      description =
+          "A document. Its media type follows from the file's extension, or give NAME=FILE;type=TYPE.")
+  private List<String> evidence = new ArrayList<>();
+
+  @Option(
+      names = "--if-version",
+      paramLabel = "N",
+      description = "Only if the instance has this version.")
+  private @Nullable Long ifVersion;
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "An idempotency key, with which a second call repeats nothing.")
+  private @Nullable String key;
+
+  @Option(names = "--preflight", description = "Shows what would happen, and changes no instance.")
+  private boolean preflight;
+
+  @Option(names = "--json", description = "Prints the server's answer as JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    ServerClient client = server.client();
+    ObjectNode request = Json.object().put("source", "cli").put("idempotencyKey", key);
+    request.putArray("commands").add(command(new ManifestLookup(client, terminal)));
+    ServerClient.Reply reply =
+        client.send("POST", preflight ? "/actions/preflight" : "/actions/execute", request);
+    if (json) {
+      terminal.json(reply.body());
+    } else if (preflight) {
+      new RecordPrinter(terminal).preflight(reply.orElseThrow());
+    } else {
+      new RecordPrinter(terminal)
+          .record(reply.body().has("recordId") ? reply.body() : reply.orElseThrow());
+    }
+    return reply.status() == 200 && !reply.body().has("error") ? ExitCode.OK : Main.FINDING;
+  }
+
+  private ObjectNode command(ManifestLookup manifest) {
+    JsonNode declared = manifest.action(action);
+    boolean idFirst = id == null && !words.isEmpty() && !words.get(0).contains("=");
+    String target = idFirst ? words.get(0) : id;
+    if (target == null && !declared.path("kind").asString().equals("create")) {
+      throw terminal.usageError("Give the id of the instance after " + action + ".");
+    }
+    ObjectNode command =
+        Json.object()
+            .put("action", declared.path("action").asString())
+            .put("id", target)
+            .put("ifVersion", ifVersion);
+    ObjectNode payload = command.putObject("payload");
+    for (String word : words.subList(idFirst ? 1 : 0, words.size())) {
+      JsonNode input = manifest.member("input", declared.path("inputs"), name(word));
+      setOnce(payload, input, ArgumentValues.typed(input, value(word)));
+    }
+    for (String name : cleared) {
+      setOnce(
+          payload, manifest.member("input", declared.path("inputs"), name), Json.NODES.nullNode());
+    }
+    ObjectNode documents = command.putObject("evidence");
+    for (String word : evidence) {
+      setOnce(
+          documents,
+          manifest.member("evidence", declared.path("evidence"), name(word)),
+          document(value(word)));
+    }
+    return command;
+  }
+
+  private void setOnce(ObjectNode object, JsonNode declaration, JsonNode value) {
+    String name = declaration.path("name").asString();
+    if (object.replace(name, value) != null) {
+      throw terminal.usageError("'" + name + "' is given twice.");
+    }
+  }
+
+  private String name(String pair) {
+    if (!pair.contains("=")) {
+      throw terminal.usageError("'" + pair + "' is not NAME=VALUE. Quote a value that has spaces.");
+    }
+    return pair.substring(0, pair.indexOf('='));
+  }
+
+  private static String value(String pair) {
+    return pair.substring(pair.indexOf('=') + 1);
+  }
+
+  private static JsonNode document(String written) {
+    String[] parts = written.split(";type=", 2);
+    String file = parts[0];
+    String type =
+        parts.length == 2
+            ? parts[1]
+            : MediaTypeFactory.getMediaType(file)
+                .orElse(MediaType.APPLICATION_OCTET_STREAM)
+                .toString();
+    try (InputStream in = Files.newInputStream(Path.of(file))) {
+      byte[] content = in.readNBytes(PreparedRequest.MAX_EVIDENCE_BYTES + 1);
+      if (content.length > PreparedRequest.MAX_EVIDENCE_BYTES) {
+        throw new CommandFailure(
+            file + ": is larger than " + (PreparedRequest.MAX_EVIDENCE_BYTES >> 20) + " MiB");
+      }
+      return Json.object()
+          .put("mediaType", type)
+          .put("base64", Base64.getEncoder().encodeToString(content));
+    } catch (IOException failure) {
+      throw CommandFailure.unreadable(file, failure);
+    }
+  }
+}

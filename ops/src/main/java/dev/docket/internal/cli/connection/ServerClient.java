@@ -1,0 +1,174 @@
+package dev.docket.internal.cli.connection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.web.http.TemporaryFiles;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Calls a running server over HTTP. It follows no redirect, so the token goes nowhere else. Safe to
+ * share between threads.
+ */
+public final class ServerClient {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+  /** Verifying or rebuilding a long log is one request. */
+  private static final Duration ANSWER_TIMEOUT = Duration.ofHours(1);
+
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
+  private final String url;
+  private final Duration retryFor;
+  private final String token;
+  private final HttpClient http =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .connectTimeout(CONNECT_TIMEOUT)
+          .build();
+
+  /** An answer of any status. */
+  public record Reply(int status, JsonNode body) {
+    /** The body of a success. Throws the server's problem otherwise. */
+    public JsonNode orElseThrow() {
+      if (status / 100 == 2) {
+        return body;
+      }
+      JsonNode error = body.path("error");
+      if (!error.has("code") || !error.has("kind")) {
+        throw new CommandFailure("The server answered " + status + ", and not as Docket does.");
+      }
+      throw new RefusedException(Json.MAPPER.treeToValue(error, Problem.class));
+    }
+  }
+
+  public ServerClient(String url, String token) {
+    this(url, token, Duration.ZERO);
+  }
+
+  private ServerClient(String url, String token, Duration retryFor) {
+    this.retryFor = retryFor;
+    this.url = url.replaceFirst("/+$", "");
+    this.token = token;
+  }
+
+  /**
+   * Returns a client for long jobs, which retries a request while the server answers that it is
+   * busy.
+   */
+  public ServerClient retryingWhileBusy() {
+    return new ServerClient(url, token, Duration.ofMinutes(2));
+  }
+
+  public JsonNode get(String path) {
+    return send("GET", path, null).orElseThrow();
+  }
+
+  public JsonNode post(String path, Object body) {
+    return send("POST", path, body).orElseThrow();
+  }
+
+  /** Sends the body as JSON. Headers are names and values in turn. */
+  public Reply send(String method, String path, @Nullable Object body, String... headers) {
+    return read(open(method, path, body, headers));
+  }
+
+  /** The body of a successful GET as it arrives. The caller closes it. */
+  public InputStream download(String path) {
+    return bodyOf(open("GET", path, null));
+  }
+
+  /**
+   * Passes a query's pages to the reader, up to this many rows and all from one snapshot. The pages
+   * are saved to a file first, so the reader may be slow, and gets nothing unless all of them
+   * arrived.
+   */
+  public void export(JsonNode query, long rows, Consumer<JsonNode> reader) {
+    String path = "/query/export" + (rows == Long.MAX_VALUE ? "" : "?rows=" + rows);
+    try (InputStream answer = bodyOf(open("POST", path, query));
+        FileChannel file = TemporaryFiles.open()) {
+      answer.transferTo(Channels.newOutputStream(file));
+      var lines = new BufferedReader(Channels.newReader(file.position(0), UTF_8));
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        reader.accept(Json.parse(line));
+      }
+    } catch (IOException | JacksonException failure) {
+      throw new CommandFailure(
+          "The rows from %s were not received whole (%s).".formatted(url, failure), failure);
+    }
+  }
+
+  private InputStream bodyOf(HttpResponse<InputStream> response) {
+    if (response.statusCode() / 100 != 2) {
+      read(response).orElseThrow();
+    }
+    return response.body();
+  }
+
+  private Reply read(HttpResponse<InputStream> response) {
+    try (InputStream body = response.body()) {
+      return new Reply(response.statusCode(), Json.MAPPER.readTree(body));
+    } catch (IOException | JacksonException failure) {
+      throw new CommandFailure(
+          "%s answered %s, but not with JSON.".formatted(url, response.statusCode()), failure);
+    }
+  }
+
+  private HttpResponse<InputStream> open(
+      String method, String path, @Nullable Object body, String... headers) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(url + path))
+            .timeout(ANSWER_TIMEOUT)
+            .header("Authorization", "Bearer " + token)
+            .header("Content-Type", "application/json")
+            .method(
+                method,
+                body == null
+                    ? BodyPublishers.noBody()
+                    : BodyPublishers.ofByteArray(Json.bytes(body)));
+    if (headers.length > 0) {
+      request.headers(headers);
+    }
+    try {
+      return exchange(request.build());
+    } catch (IOException failure) {
+      throw new CommandFailure(
+          "No answer from %s (%s).".formatted(url, failure.getClass().getSimpleName()), failure);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new CommandFailure("Interrupted while waiting for " + url + ".", interrupted);
+    }
+  }
+
+  private HttpResponse<InputStream> exchange(HttpRequest request)
+      throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + retryFor.toNanos();
+    for (long pauseMs = FIRST_PAUSE.toMillis(); ; pauseMs *= 2) {
+      var response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      if (response.statusCode() != 503 || System.nanoTime() - deadline >= 0) {
+        return response;
+      }
+      response.body().close();
+      pauseMs = Math.min(pauseMs, LONGEST_PAUSE.toMillis());
+      Thread.sleep(pauseMs);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.docket.internal.cli.connection;
+
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.jdbc.Location;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The mixin {@code --data} and {@code --db}: a log that this process opens itself. */
+public final class StoreOptions {
+  @Mixin private Terminal terminal;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The data folder. Default: DOCKET_DATA, else ./data.")
+  private @Nullable Path data;
+
+  @Option(
+      names = "--db",
+      paramLabel = "JDBC_URL",
+      description = "A PostgreSQL database, in place of H2 in the folder. Default: DOCKET_DB.")
+  private @Nullable String db;
+
+  /** Whether either flag was given. */
+  public boolean given() {
+    return data != null || db != null;
+  }
+
+  public Path data() {
+    return data != null
+        ? data
+        : Path.of(Objects.requireNonNullElse(terminal.variable("DOCKET_DATA"), "data"));
+  }
+
+  public @Nullable String db() {
+    return db != null ? db : terminal.variable("DOCKET_DB");
+  }
+
+  /** Returns the settings that name this log. */
+  public DocketSettings settings() {
+    String url = db();
+    return DocketSettings.of(url == null ? Location.folder(data()) : Location.url(url));
+  }
+
+  /** Opens the log, making it if there is none. */
+  public DocketRuntime open() {
+    return DocketRuntime.start(settings());
+  }
+
+  /** As {@link #open}, for a command that must not report on an empty log after a typing error. */
+  public DocketRuntime openExisting() {
+    requireLog();
+    return open();
+  }
+
+  public void requireLog() {
+    if (db() == null && !Files.exists(data().resolve("docket.mv.db"))) {
+      throw new CommandFailure("The data folder " + data() + " holds no log.");
+    }
+  }
+
+  /** The flags that were given, as the server's settings. */
+  public void addTo(Map<String, String> settings) {
+    if (data != null) {
+      settings.put("docket.data", data.toString());
+    }
+    if (db != null) {
+      settings.put("docket.db", db);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.docket.internal.cli.load;
+
+import dev.docket.action.GetOrigins;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.cli.connection.ServerClient;
+import dev.docket.internal.json.Json;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Sends rows in batches of {@code create} commands. Each is followed by the updates that set the
+ * deferred refs to it.
+ */
+final class BatchSender {
+  static final int ROWS = 250;
+
+  /** Keeps a request of several rows within the server's limits on characters and tokens. */
+  private static final int MAX_BYTES = 400_000;
+
+  private final ServerClient client;
+  private final LoadTarget loadTarget;
+  private final RowSpool spool;
+  private final RowDependencies dependencies;
+  private final ExistingRows existingRows;
+  private final String file;
+  private final String run = UUID.randomUUID().toString();
+
+  /**
+   * The server's refusal of a request.
+   *
+   * @param index the spool index of the refused row
+   * @param cause the row that was being created, which is another row if a deferred ref was refused
+   */
+  record Refusal(int index, int cause, JsonNode error) {
+    boolean is(ErrorCode code) {
+      return error.path("code").asString().equals(code.name());
+    }
+
+    /** Whether fewer rows at once might pass. */
+    boolean isForSize() {
+      return is(ErrorCode.BUDGET_EXCEEDED) || is(ErrorCode.TOO_LARGE);
+    }
+  }
+
+  /** A command, the row that it writes, and the row whose creation it is part of. */
+  private record Command(ObjectNode json, int index, int cause) {}
+
+  BatchSender(
+      ServerClient client,
+      LoadTarget loadTarget,
+      RowSpool spool,
+      RowDependencies dependencies,
+      ExistingRows existingRows,
+      String file) {
+    this.client = client;
+    this.loadTarget = loadTarget;
+    this.spool = spool;
+    this.dependencies = dependencies;
+    this.existingRows = existingRows;
+    this.file = file;
+  }
+
+  boolean fit(int[] rows) {
+    return rows.length == 1 || Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES;
+  }
+
+  Optional<Refusal> preflight(int[] rows) {
+    return send("/actions/preflight", Json.object(), rows);
+  }
+
+  /**
+   * Creates all the rows or none. The records of one run share a correlation id, and name their
+   * file.
+   */
+  Optional<Refusal> execute(int[] rows) {
+    ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());
+    request.putObject("lineage").put("correlationId", run).put("causationId", file);
+    return send("/actions/execute", request, rows);
+  }
+
+  static List<int[]> halves(int[] rows) {
+    return List.of(
+        Arrays.copyOf(rows, rows.length / 2),
+        Arrays.copyOfRange(rows, rows.length / 2, rows.length));
+  }
+
+  static List<int[]> batches(int[] rows) {
+    return IntStream.iterate(0, start -> start < rows.length, start -> start + ROWS)
+        .mapToObj(start -> Arrays.copyOfRange(rows, start, Math.min(rows.length, start + ROWS)))
+        .toList();
+  }
+
+  private List<Command> commands(int[] rows) {
+    List<Command> commands = new ArrayList<>();
+    for (int index : rows) {
+      RowSpool.Entry entry = spool.get(index);
+      for (RowDependencies.DeferredRef ref : dependencies.deferredBy(index)) {
+        if (!existingRows.has(ref.target())) {
+          entry.payload().remove(ref.input());
+        }
+      }
+      commands.add(
+          new Command(command(loadTarget.create(), entry.id(), entry.payload()), index, index));
+      if (!entry.cleared().isEmpty()) {
+        ObjectNode nulls = entry.payload().deepCopy().retain(entry.cleared());
+        commands.add(new Command(command(loadTarget.update(), entry.id(), nulls), index, index));
+      }
+      for (RowDependencies.DeferredRef ref : dependencies.deferredUntil(index)) {
+        if (existingRows.takesRefs(ref.source())) {
+          ObjectNode payload = Json.object().put(ref.input(), entry.id());
+          String id = spool.get(ref.source()).id();
+          commands.add(new Command(command(loadTarget.update(), id, payload), ref.source(), index));
+        }
+      }
+    }
+    return commands;
+  }
+
+  private static ObjectNode command(JsonNode action, String id, ObjectNode payload) {
+    return Json.object()
+        .put("action", action.path("action").asString())
+        .put("id", id)
+        .set("payload", payload);
+  }
+
+  private Optional<Refusal> send(String path, ObjectNode request, int[] rows) {
+    List<Command> commands = commands(rows);
+    ArrayNode sent = request.put("source", GetOrigins.LOAD).putArray("commands");
+    commands.forEach(command -> sent.add(command.json()));
+    ServerClient.Reply reply = client.send("POST", path, request);
+    JsonNode error = reply.body().path("error");
+    if (error.isMissingNode()) {
+      reply.orElseThrow();
+      return Optional.empty();
+    }
+    Command refused = commands.get(error.at("/details/command").asInt(0));
+    var refusal = new Refusal(refused.index(), refused.cause(), error);
+    if (!refusal.isForSize() && error.at("/details/command").isMissingNode()) {
+      throw new RefusedException(Json.MAPPER.treeToValue(error, Problem.class));
+    }
+    return Optional.of(refusal);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.docket.internal.cli.load;
+
+import dev.docket.action.GetOrigins.Origin;
+import dev.docket.internal.cli.csv.CellReader;
+import dev.docket.internal.projection.engine.ProgressListener;
+import java.util.BitSet;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Tracks the rows whose ids are already used. Such a row is skipped only if the instance is known
+ * to be that row: either this file created it, or it has the row's values under an id or a unique
+ * key.
+ */
+final class ExistingRows {
+  private final LoadTarget loadTarget;
+  private final RowSpool spool;
+  private final RowDependencies dependencies;
+  private final RowErrors errors;
+
+  private final BitSet present = new BitSet();
+  private final BitSet fromThisFile = new BitSet();
+  private final BitSet fromElsewhere = new BitSet();
+  private final BitSet equal = new BitSet();
+  private final BitSet changed = new BitSet();
+  private final BitSet atFault = new BitSet();
+
+  ExistingRows(
+      LoadTarget loadTarget, RowSpool spool, RowDependencies dependencies, RowErrors errors) {
+    this.loadTarget = loadTarget;
+    this.spool = spool;
+    this.dependencies = dependencies;
+    this.errors = errors;
+  }
+
+  void find(InstanceLookup lookup, String file, ProgressListener progress) {
+    var keyed = new BitSet();
+    lookup.origins(
+        spool,
+        file,
+        (index, origin) -> {
+          RowSpool.Entry entry = spool.get(index);
+          present.set(index);
+          fromThisFile.set(index, origin == Origin.THIS_FILE);
+          fromElsewhere.set(index, origin == Origin.ELSEWHERE);
+          keyed.set(index, entry.named() || loadTarget.hasUniqueKey(entry.payload()));
+        },
+        progress);
+    lookup.read(spool, keyed, this::compare);
+  }
+
+  /**
+   * Reports an error for rows that may or may not match their instances, unless the user asked to
+   * skip them.
+   */
+  void report(boolean skipExisting, LoadReport report) {
+    BitSet doubtful = (BitSet) present.clone();
+    doubtful.andNot(fromThisFile);
+    doubtful.andNot(equal);
+    doubtful.andNot(atFault);
+    // If the file was loaded to its end before, any such doubt was settled then.
+    boolean loadedBefore =
+        count() == spool.size() && (!fromThisFile.isEmpty() || !doubtful.intersects(fromElsewhere));
+    if (!skipExisting && !loadedBefore && !doubtful.isEmpty()) {
+      errors.perhapsLoaded(spool.get(doubtful.nextSetBit(0)), doubtful.cardinality());
+    } else if (!changed.isEmpty()) {
+      report.note(
+          "Instances that have changed and differ from their rows: %,d. They stay as they are."
+              .formatted(changed.cardinality()));
+    }
+  }
+
+  boolean has(int index) {
+    return present.get(index);
+  }
+
+  int count() {
+    return present.cardinality();
+  }
+
+  /** Whether the row's deferred refs may be set: it is new, or is as an earlier run left it. */
+  boolean takesRefs(int index) {
+    return !has(index) || equal.get(index) || (fromThisFile.get(index) && !changed.get(index));
+  }
+
+  private void compare(int index, JsonNode instance) {
+    RowSpool.Entry entry = spool.get(index);
+    boolean allShown = true;
+    for (JsonNode input : loadTarget.inputs()) {
+      String name = input.path("name").asString();
+      JsonNode read = entry.payload().get(name);
+      JsonNode stored = instance.get(name);
+      if (read == null || stored == null) {
+        allShown &= read == null;
+      } else if (!CellReader.same(input, read, stored) && !isUnset(index, input, stored)) {
+        if (entry.named() && instance.path("version").asLong() == 1) {
+          atFault.set(index);
+          errors.idTaken(entry, name);
+        } else {
+          changed.set(index);
+        }
+        return;
+      }
+    }
+    equal.set(index, allShown);
+  }
+
+  /** Whether this is a deferred ref that an interrupted run had yet to set. */
+  private boolean isUnset(int index, JsonNode input, JsonNode stored) {
+    return (stored.isNull() || stored.equals(input.get("default")))
+        && dependencies.deferredBy(index).stream()
+            .anyMatch(
+                ref -> ref.input().equals(input.path("name").asString()) && !has(ref.target()));
+  }
+}

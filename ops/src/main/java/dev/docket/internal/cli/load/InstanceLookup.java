@@ -1,0 +1,98 @@
+package dev.docket.internal.cli.load;
+
+import dev.docket.action.GetOrigins;
+import dev.docket.action.GetOrigins.Origin;
+import dev.docket.internal.cli.connection.ServerClient;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.query.QueryLimits;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Asks the server about the instances that rows' ids name. */
+final class InstanceLookup {
+  /** Up to this many instances for each row, reading them all beats asking for the rows' ids. */
+  private static final int MAX_INSTANCES_PER_ROW = 20;
+
+  private final ServerClient client;
+  private final LoadTarget loadTarget;
+
+  InstanceLookup(ServerClient client, LoadTarget loadTarget) {
+    this.client = client;
+    this.loadTarget = loadTarget;
+  }
+
+  boolean isUsed(String id) {
+    return !origins(List.of(id), "").isEmpty();
+  }
+
+  /** Reports the index and the origin of each row whose id is already used. */
+  void origins(
+      RowSpool spool, String file, BiConsumer<Integer, Origin> found, ProgressListener progress) {
+    for (int start = 0; start < spool.size(); start += GetOrigins.MAX_IDS) {
+      int end = Math.min(spool.size(), start + GetOrigins.MAX_IDS);
+      List<String> ids = IntStream.range(start, end).mapToObj(row -> spool.get(row).id()).toList();
+      Map<String, Origin> origins = origins(ids, file);
+      for (int index = start; index < end; index++) {
+        Origin origin = origins.get(ids.get(index - start));
+        if (origin != null) {
+          found.accept(index, origin);
+        }
+      }
+      progress.reached(end, spool.size());
+    }
+  }
+
+  private Map<String, Origin> origins(List<String> ids, String file) {
+    JsonNode answer =
+        client.post("/origins", Map.of("entity", loadTarget.name(), "ids", ids, "file", file));
+    return Json.MAPPER.treeToValue(answer, GetOrigins.Answer.class).origins();
+  }
+
+  /** Reads the instances of these rows, through the readable projection that shows the most. */
+  void read(RowSpool spool, BitSet rows, BiConsumer<Integer, JsonNode> found) {
+    JsonNode projection =
+        loadTarget.projections().stream()
+            .max(
+                Comparator.comparing((JsonNode one) -> !one.path("restricted").asBoolean())
+                    .thenComparingInt(one -> one.path("fields").size()))
+            .orElse(null);
+    if (projection == null || rows.isEmpty()) {
+      return;
+    }
+    DigestMap indexById = spool.indexById();
+    Consumer<JsonNode> reader =
+        page -> {
+          for (JsonNode instance : page.path("rows")) {
+            int index = indexById.get(instance.path(ColumnMatcher.ID).asString()) - 1;
+            if (index >= 0 && rows.get(index)) {
+              found.accept(index, instance);
+            }
+          }
+        };
+    ObjectNode query = projection.deepCopy().asObject().retain("entity", "projection");
+    query.putObject("page").put("limit", 1);
+    long instances = client.post("/query", query).path("total").asLong();
+    query.putObject("page").put("limit", QueryLimits.MAX_PAGE_ROWS);
+    if (instances <= (long) MAX_INSTANCES_PER_ROW * rows.cardinality()) {
+      client.export(query, Long.MAX_VALUE, reader);
+      return;
+    }
+    for (int[] batch : BatchSender.batches(rows.stream().toArray())) {
+      List<String> ids = IntStream.of(batch).mapToObj(index -> spool.get(index).id()).toList();
+      query
+          .putObject("filter")
+          .put("field", ColumnMatcher.ID)
+          .put("op", "in")
+          .set("value", Json.tree(ids));
+      client.export(query, Long.MAX_VALUE, reader);
+    }
+  }
+}

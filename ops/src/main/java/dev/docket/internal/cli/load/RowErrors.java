@@ -1,0 +1,82 @@
+package dev.docket.internal.cli.load;
+
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+
+/** Words a row's errors in terms of the file's own rows and headings. */
+final class RowErrors {
+  private final LoadReport report;
+  private final UnaryOperator<String> headingOfInput;
+
+  RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
+    this.report = report;
+    this.headingOfInput = headingOfInput;
+  }
+
+  void refused(RowSpool.Entry entry, JsonNode error) {
+    String code = " (" + error.path("code").asString() + ")";
+    JsonNode fields = error.at("/details/fields");
+    if (fields.isEmpty()) {
+      String check = error.has("token") ? " [" + error.path("token").asString() + "]" : "";
+      report.error(
+          entry.row(), entry.line(), null, error.path("message").asString() + code + check);
+    }
+    fields.forEach(
+        field ->
+            inputError(
+                entry, field.path("field").asString(), field.path("message").asString() + code));
+  }
+
+  void idTaken(RowSpool.Entry entry, String input) {
+    inputError(
+        entry,
+        input,
+        "An instance with the id %s exists, with another value here. A load changes no instance."
+            .formatted(LoadReport.quote(entry.id())));
+  }
+
+  void perhapsLoaded(RowSpool.Entry first, int rows) {
+    String more = rows == 1 ? "" : " The same holds for %,d more.".formatted(rows - 1);
+    String message =
+        first.named()
+            ? "The id %s is taken by an instance that this file did not create, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
+                .formatted(LoadReport.quote(first.id()), more)
+            : "An equal row was loaded from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which creates every row."
+                .formatted(more);
+    report.error(first.row(), first.line(), null, message);
+  }
+
+  void unloaded(RowSpool.Entry entry, String heading) {
+    report.error(
+        entry.row(),
+        entry.line(),
+        heading,
+        "%1$s would be lost, since create takes no such input. Say --column '%2$s=INPUT' or --ignore '%2$s'."
+            .formatted(LoadReport.quote(entry.unloaded().path(heading).asString()), heading));
+  }
+
+  void uncleared(RowSpool.Entry entry, String input) {
+    report.error(
+        entry.row(),
+        entry.line(),
+        headingOfInput.apply(input),
+        "The exported value is absent, but create would give it the default, and you may not clear it with update.");
+  }
+
+  void referenceCycle(RowSpool.Entry entry, String input) {
+    inputError(
+        entry,
+        input,
+        "Its refs lead back to this row. That loads only if the ref is optional and you may set it with update.");
+  }
+
+  private void inputError(RowSpool.Entry entry, String input, String message) {
+    JsonNode value = entry.payload().path(input);
+    report.error(
+        entry.row(),
+        entry.line(),
+        headingOfInput.apply(input),
+        (value.isValueNode() && !value.isNull() ? LoadReport.quote(value.asString()) + ": " : "")
+            + message);
+  }
+}

@@ -1,0 +1,253 @@
+package dev.docket.internal.cli.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.cli.csv.CellReader;
+import dev.docket.internal.cli.csv.CsvFile;
+import dev.docket.internal.cli.csv.UnreadableCellException;
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.support.NameRules;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Turns a file's rows into payloads, and reports the errors that can be found without the server.
+ */
+final class RowReader {
+  private static final Pattern TOTAL =
+      Pattern.compile("(?i)\\s*((grand |sub-? ?)?totals?|sum):?\\s*");
+  private static final Pattern WORD = Pattern.compile("\\p{L}");
+
+  private final CsvFile csv;
+  private final Set<Integer> skipped;
+  private final LoadReport report;
+  private final Map<ColumnMatcher.Column, CellReader> columns = new LinkedHashMap<>();
+  private final Map<ColumnMatcher.Column, CellReader> unloaded = new LinkedHashMap<>();
+  private final Set<String> optionsNamed = new HashSet<>();
+  private int rows;
+  private int lastRow;
+
+  RowReader(
+      CsvFile csv,
+      List<ColumnMatcher.Column> columns,
+      List<ColumnMatcher.Column> unloaded,
+      CsvLoad.Settings settings,
+      LoadReport report) {
+    this.csv = csv;
+    this.skipped = settings.skippedRows();
+    this.report = report;
+    columns.forEach(
+        column -> this.columns.put(column, new CellReader(column.input(), settings.conventions())));
+    unloaded.forEach(
+        column ->
+            this.unloaded.put(column, new CellReader(column.input(), settings.conventions())));
+  }
+
+  /** Counts the rows in a first pass over the file. */
+  int countRows() {
+    csv.read(
+        row -> {
+          if (!skipped.contains(row.number())) {
+            rows++;
+            lastRow = row.number();
+          }
+          return true;
+        });
+    return rows;
+  }
+
+  void readInto(RowSpool spool, RowIds rowIds, ProgressListener progress) {
+    int[] left = {rows};
+    csv.read(
+        row -> {
+          if (!skipped.contains(row.number())) {
+            if (left[0]-- == 0) {
+              throw changed();
+            }
+            entry(row, rowIds).ifPresent(spool::add);
+            progress.reached(rows - left[0], rows);
+          }
+          return !report.full();
+        });
+    if (left[0] > 0 && !report.full()) {
+      throw changed();
+    }
+  }
+
+  private CommandFailure changed() {
+    return new CommandFailure(csv.file() + ": changed while it was read. Nothing was written.");
+  }
+
+  /** The file's name for an input, if it has one. */
+  String heading(String input) {
+    return columns.keySet().stream()
+        .filter(column -> column.name().equals(input))
+        .map(ColumnMatcher.Column::heading)
+        .findFirst()
+        .orElse(input);
+  }
+
+  private Optional<RowSpool.Entry> entry(CsvFile.Row row, RowIds rowIds) {
+    String shapeError = shapeError(row);
+    if (shapeError != null) {
+      report.error(
+          row,
+          null,
+          "%s If it is not data, leave it out with --skip-rows %s."
+              .formatted(shapeError, row.number()));
+      return Optional.empty();
+    }
+    ObjectNode payload = payload(row);
+    if (payload == null) {
+      return Optional.empty();
+    }
+    ObjectNode literal = literal(row, payload);
+    JsonNode id = payload.remove(ColumnMatcher.ID);
+    if (id != null && !NameRules.isValid(id.asString(), FieldValues.MAX_ID_LENGTH)) {
+      report.error(
+          row,
+          heading(ColumnMatcher.ID),
+          "An id " + NameRules.rule(FieldValues.MAX_ID_LENGTH) + ".");
+      return Optional.empty();
+    }
+    var entry =
+        new RowSpool.Entry(
+            row.number(),
+            row.line(),
+            id == null
+                ? rowIds.next(payload, literal)
+                : rowIds.named(id.asString(), literal.path(ColumnMatcher.ID).asString()),
+            id != null,
+            payload,
+            unloaded(row));
+    RowIds.Collision collision = rowIds.claim(entry).orElse(null);
+    if (collision != null) {
+      String headings = collision.fields().stream().map(this::heading).collect(joining(" and "));
+      String values =
+          collision.fields().stream()
+              .map(field -> LoadReport.quote(payload.path(field).asString(entry.id())))
+              .collect(joining(" and "));
+      report.error(
+          row,
+          headings,
+          "%s must be unique, and is in row %s too.".formatted(values, collision.earlierRow()));
+      return Optional.empty();
+    }
+    return Optional.of(entry);
+  }
+
+  /** The payload with formulas taken for text, where that makes a difference. */
+  private ObjectNode literal(CsvFile.Row row, ObjectNode payload) {
+    ObjectNode literal = Json.object().setAll(payload);
+    columns.forEach(
+        (column, cells) -> {
+          String cell = row.cell(column.index());
+          if (cell.startsWith("=")
+              && column.input().path("type").asString().matches("string|ref")) {
+            literal.put(column.name(), CellReader.text(cell));
+          }
+        });
+    return literal;
+  }
+
+  private ObjectNode unloaded(CsvFile.Row row) {
+    ObjectNode lost = Json.object();
+    unloaded.forEach(
+        (column, cells) -> {
+          String cell = row.cell(column.index());
+          if (CellReader.isEmpty(cell)
+              ? isCleared(row, column.input())
+              : !isDefault(column.input(), cells, cell)) {
+            lost.put(column.heading(), cell);
+          }
+        });
+    return lost;
+  }
+
+  private static boolean isDefault(JsonNode field, CellReader cells, String cell) {
+    try {
+      return field.has("default")
+          && CellReader.same(field, cells.read(cell), field.path("default"));
+    } catch (UnreadableCellException another) {
+      return false;
+    }
+  }
+
+  /** Returns null if a cell has an error. */
+  private @Nullable ObjectNode payload(CsvFile.Row row) {
+    ObjectNode payload = Json.object();
+    boolean sound = true;
+    for (var column : columns.entrySet()) {
+      String text = row.cell(column.getKey().index());
+      try {
+        if (!CellReader.isEmpty(text)) {
+          payload.set(column.getKey().name(), column.getValue().read(text));
+        } else if (isCleared(row, column.getKey().input())) {
+          payload.putNull(column.getKey().name());
+        }
+      } catch (UnreadableCellException unreadable) {
+        // One option fixes a whole column, so report it once and leave room for other errors.
+        if (unreadable.option() == null
+            || optionsNamed.add(column.getKey().name() + unreadable.option())) {
+          report.error(
+              row,
+              column.getKey().heading(),
+              LoadReport.quote(text) + " " + unreadable.getMessage());
+        }
+        sound = false;
+      }
+    }
+    return sound ? payload : null;
+  }
+
+  /** In a row that Docket exported, an empty cell is a value that is absent despite its default. */
+  private boolean isCleared(CsvFile.Row row, JsonNode input) {
+    return ColumnMatcher.isExport(csv.header())
+        && !row.cell(1).isEmpty()
+        && input.has("default")
+        && !input.path("required").asBoolean();
+  }
+
+  /** Says why the row may not be a data row of the table, or returns null. */
+  private @Nullable String shapeError(CsvFile.Row row) {
+    CsvFile.Row header = csv.header();
+    if (row.width() > header.width()) {
+      return "The row has %s cells, and the header %s. A cell that holds the separator needs quotes."
+          .formatted(row.width(), header.width());
+    }
+    if (row.cells().size() < header.width()) {
+      return "The row ends after %s of the header's %s cells."
+          .formatted(row.cells().size(), header.width());
+    }
+    if (header.width() > 1
+        && columns.keySet().stream()
+            .allMatch(column -> row.cell(column.index()).equals(header.cell(column.index())))) {
+      return "The row repeats the header.";
+    }
+    if (columns.keySet().stream().allMatch(column -> row.cell(column.index()).isEmpty())) {
+      return "The row has values only in columns that are left out.";
+    }
+    if (row.number() == lastRow && rows > 1 && isTotal(row)) {
+      return "The row looks like a total. If it is data, move it above the last row.";
+    }
+    return null;
+  }
+
+  private static boolean isTotal(CsvFile.Row row) {
+    List<String> filled = row.cells().stream().filter(cell -> !cell.isEmpty()).toList();
+    return filled.size() > 1
+        && filled.stream().anyMatch(TOTAL.asMatchPredicate())
+        && filled.stream().filter(WORD.asPredicate()).count() == 1;
+  }
+}

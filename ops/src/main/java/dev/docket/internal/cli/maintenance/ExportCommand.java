@@ -1,0 +1,146 @@
+package dev.docket.internal.cli.maintenance;
+
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ProgressBar;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.proof.Verification;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "export",
+    description = "Writes the log and its evidence to a file, and verifies that file.",
+    footer = {
+      "%nExamples:",
+      "  docket export log.ndjson --data data",
+      "  docket export log.ndjson --url http://127.0.0.1:8080"
+    })
+public final class ExportCommand implements Runnable {
+  @Mixin private Terminal terminal;
+  @Mixin private LogOptions log;
+
+  @Parameters(paramLabel = "FILE", description = "The file to write, for its owner alone.")
+  private Path file;
+
+  @Option(names = "--force", description = "Replaces the file if it exists.")
+  private boolean force;
+
+  @Override
+  public void run() {
+    boolean remote = log.isRemote();
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new CommandFailure(file + ": is not a regular file");
+    }
+    if (!force && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      throw new CommandFailure(file + ": exists. Choose another name, or give --force.");
+    }
+    Path folder = file.toAbsolutePath().resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      throw new CommandFailure(file + ": its folder does not exist");
+    }
+    try {
+      Path draft = Files.createTempFile(folder, "docket-export-", ".partial");
+      draft.toFile().deleteOnExit();
+      try {
+        write(draft, remote);
+        publish(draft);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException | UncheckedIOException failure) {
+      throw new CommandFailure(file + ": was not written (" + failure + ")", failure);
+    }
+  }
+
+  private void write(Path draft, boolean remote) throws IOException {
+    try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE);
+        ProgressBar bar = terminal.progress("Exporting")) {
+      OutputStream out = new LineCounter(Channels.newOutputStream(channel), bar);
+      if (remote) {
+        try (InputStream in = log.client().download("/admin/export")) {
+          in.transferTo(out);
+        }
+      } else {
+        log.offline().export(out);
+      }
+      channel.force(true);
+    }
+  }
+
+  /**
+   * Verifies the file before it gets its name, so that a broken export is never taken for a backup.
+   */
+  private void publish(Path draft) throws IOException {
+    Verification written = new ExportFile(draft, terminal).verify(null);
+    if (!written.ok()) {
+      throw new CommandFailure(
+          "%s: was not written, since the export does not verify: %s"
+              .formatted(file, written.findings().get(0).describe()));
+    }
+    if (force) {
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      Files.move(draft, file);
+    }
+    terminal.line(
+        "Exported %,d events to %s. The last link is %s."
+            .formatted(written.position(), file, written.link()));
+  }
+
+  /**
+   * Reports progress by counting lines. The header gives the number of events, and each event is
+   * one line.
+   */
+  private static final class LineCounter extends OutputStream {
+    private static final int MAX_HEADER_BYTES = 200;
+    private static final Pattern EVENTS = Pattern.compile("\"events\":([0-9]{1,18})");
+
+    private final OutputStream out;
+    private final ProgressListener progress;
+    private final StringBuilder header = new StringBuilder();
+    private long lines;
+
+    LineCounter(OutputStream out, ProgressListener progress) {
+      this.out = out;
+      this.progress = progress;
+    }
+
+    @Override
+    public void write(int single) throws IOException {
+      write(new byte[] {(byte) single}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      out.write(bytes, offset, length);
+      for (int i = offset; i < offset + length; i++) {
+        if (bytes[i] == '\n') {
+          lines++;
+        } else if (lines == 0 && header.length() < MAX_HEADER_BYTES) {
+          header.append((char) bytes[i]);
+        }
+      }
+      Matcher events = EVENTS.matcher(header);
+      if (lines > 0 && events.find()) {
+        long total = Long.parseLong(events.group(1));
+        progress.reached(Math.min(lines, total), total);
+      }
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.docket.internal.cli.maintenance;
+
+import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ProgressBar;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.jdbc.Location;
+import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Verification;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+
+/** An export on disk, read with a progress bar. */
+public record ExportFile(Path path, Terminal terminal) {
+  Verification verify(@Nullable Checkpoint checkpoint) {
+    try (ProgressBar bar = terminal.progress("Verifying")) {
+      return read(
+          in ->
+              ExportReader.read(
+                  in, checkpoint, (entry, events) -> bar.reached(entry.position(), events)));
+    }
+  }
+
+  /** The file is verified first, so that no store is made for one that is refused. */
+  Verification importInto(OfflineMaintenance target) {
+    if (Files.exists(path) && !Files.isRegularFile(path)) {
+      throw new CommandFailure(path + ": is not a regular file, and an import reads it twice");
+    }
+    require(verify(null));
+    try (ProgressBar bar = terminal.progress("Importing")) {
+      return require(read(in -> target.importFrom(in, bar)));
+    }
+  }
+
+  /** Imports into a private temporary folder, which is removed afterwards or at exit. */
+  public <T> T inTemporaryStore(Function<DocketRuntime, T> work) {
+    Path folder;
+    try {
+      folder = Files.createTempDirectory("docket-replay-");
+    } catch (IOException failure) {
+      throw new CommandFailure("No temporary folder can be made (" + failure + ")", failure);
+    }
+    var removal = new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile()));
+    Runtime.getRuntime().addShutdownHook(removal);
+    try {
+      Location location = Location.folder(folder);
+      importInto(new OfflineMaintenance(location));
+      try (ProgressBar bar = terminal.progress("Filling projections");
+          DocketRuntime docket = DocketRuntime.start(DocketSettings.of(location).with(bar))) {
+        return work.apply(docket);
+      }
+    } finally {
+      FileSystemUtils.deleteRecursively(folder.toFile());
+      Runtime.getRuntime().removeShutdownHook(removal);
+    }
+  }
+
+  private Verification require(Verification verification) {
+    if (!verification.ok()) {
+      throw new CommandFailure(
+          path + ": " + verification.findings().get(0).describe() + " Nothing was imported.");
+    }
+    return verification;
+  }
+
+  private Verification read(Function<InputStream, Verification> reader) {
+    try (InputStream in = Files.newInputStream(path)) {
+      return reader.apply(in);
+    } catch (NoSuchFileException missing) {
+      throw new CommandFailure(path + ": no such file", missing);
+    } catch (IOException | UncheckedIOException failure) {
+      throw new CommandFailure(path + ": cannot be read (" + failure.getMessage() + ")", failure);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.docket.internal.cli.maintenance;
+
+import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.ProgressBar;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.proof.Verification;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description = "Restores an export into an empty store, whole or not at all.",
+    footer = {
+      "%nExamples:",
+      "  docket import log.ndjson --data restored",
+      "  docket import log.ndjson --db 'jdbc:postgresql://127.0.0.1/docket?user=docket'"
+    })
+public final class ImportCommand implements Runnable {
+  @Mixin private Terminal terminal;
+  @Mixin private StoreOptions store;
+
+  @Parameters(paramLabel = "FILE", description = "What 'docket export' wrote.")
+  private Path file;
+
+  @Override
+  public void run() {
+    var target = new OfflineMaintenance(store.settings().location());
+    Verification imported = new ExportFile(file, terminal).importInto(target);
+    try (ProgressBar bar = terminal.progress("Filling projections")) {
+      target.fill(bar);
+    }
+    terminal.line(
+        "Imported %,d events. The last link is %s."
+            .formatted(imported.position(), imported.link()));
+  }
+}

@@ -1,0 +1,178 @@
+package dev.docket.internal.cli.program;
+
+import dev.docket.audit.ReplayReport;
+import dev.docket.deployment.DeploymentResult;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.LinkResult;
+import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.cli.Main;
+import dev.docket.internal.cli.connection.ServerClient;
+import dev.docket.internal.cli.connection.ServerOptions;
+import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.ProgressBar;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.transport.protocol.DeploymentMethods;
+import dev.docket.link.Installed;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.source.ProgramSource;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+    name = "deploy",
+    description = "Puts a program in force, unless it would lose, change or invalidate data.",
+    footer = {
+      "%nExamples:",
+      "  docket deploy program.yaml --url http://127.0.0.1:8080 --dry-run",
+      "  docket deploy program.yaml --url http://127.0.0.1:8080 --if-generation 3",
+      "  docket deploy program.yaml --data ./data        while no server is running"
+    })
+public final class DeployCommand implements Callable<Integer> {
+  private static final Actor LOCAL_ADMIN = Actor.of("command-line", "default", Roles.ADMIN);
+
+  @Mixin private Terminal terminal;
+  @Mixin private ServerOptions server;
+  @Mixin private StoreOptions store;
+
+  @Parameters(paramLabel = "PATH", description = "A program's file or folder.")
+  private Path path;
+
+  @Option(
+      names = "--dry-run",
+      description = "Shows the diff and checks the data, and changes nothing.")
+  private boolean dryRun;
+
+  @Option(
+      names = "--replay",
+      description =
+          "With --dry-run: also shows which past decisions the program would change. With --url it needs the role docket:auditor too.")
+  private boolean replay;
+
+  @Option(
+      names = "--if-generation",
+      paramLabel = "N",
+      description = "Only if this generation is in force; 0 for none.")
+  private @Nullable Long ifGeneration;
+
+  @Option(
+      names = "--key",
+      paramLabel = "KEY",
+      description = "The idempotency key. Default: a new one.")
+  private @Nullable String key;
+
+  @Option(names = "--json", description = "Prints the result or the error as JSON.")
+  private boolean json;
+
+  @Override
+  public Integer call() {
+    if (server.given() == store.given()) {
+      throw terminal.usageError("Give either --url, or --data or --db.");
+    }
+    if (replay && !dryRun) {
+      throw terminal.usageError("--replay goes with --dry-run.");
+    }
+    if (server.given()) {
+      ServerClient client = server.client();
+      return deploy(
+          Json.MAPPER.treeToValue(client.get("/adapters"), Installed.class),
+          call -> client.post("/deployment", call),
+          blueprint -> ReplayCommand.onServer(client, null, blueprint));
+    }
+    try (DocketRuntime docket = dryRun ? store.openExisting() : store.open()) {
+      return deploy(
+          docket.installed(),
+          call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
+          blueprint -> {
+            try (ProgressBar bar = terminal.progress("Replaying")) {
+              return docket.replayer().replayAllTenants(blueprint, bar);
+            }
+          });
+    }
+  }
+
+  /** Links here first, where faults can be shown in their own files. */
+  private int deploy(
+      Installed installed,
+      Function<ObjectNode, JsonNode> endpoint,
+      Function<JsonNode, ReplayReport> whatIf) {
+    LinkResult linking = new Linker(installed).link(ProgramSource.read(path));
+    if (linking instanceof LinkResult.Refused refused) {
+      return CheckCommand.report(terminal, refused, json);
+    }
+    EffectiveBlueprint program = linking.orElseThrow();
+    if (!json) {
+      CheckCommand.warn(terminal, linking);
+    }
+    JsonNode response = endpoint.apply(request(program));
+    JsonNode error = response.get("error");
+    ReplayReport report = replay && error == null ? whatIf.apply(program.source()) : null;
+    if (json) {
+      if (report != null) {
+        ((ObjectNode) response.path("result")).set("replay", Json.tree(report));
+      }
+      terminal.json(error == null ? response.path("result") : error);
+    } else if (error != null) {
+      terminal.lines(
+          error.at("/data/code").asString("ERROR")
+              + ": "
+              + error.at("/data/details/reason").asString(error.path("message").asString()));
+    } else {
+      show(Json.MAPPER.treeToValue(response.path("result"), DeploymentResult.class), program);
+      if (report != null) {
+        ReplayFormatter.lines(report).forEach(terminal::line);
+      } else if (dryRun) {
+        terminal.note("Add --replay to see which past decisions this program would change.");
+      }
+    }
+    return error == null ? ExitCode.OK : Main.FINDING;
+  }
+
+  private ObjectNode request(EffectiveBlueprint program) {
+    ObjectNode params = Json.object().put("dryRun", dryRun).set("blueprint", program.source());
+    if (ifGeneration != null) {
+      params.put("ifGeneration", ifGeneration);
+    }
+    if (!dryRun) {
+      params.put("idempotencyKey", key == null ? UUID.randomUUID().toString() : key);
+    }
+    return Json.object()
+        .put("jsonrpc", "2.0")
+        .put("id", 1)
+        .put("method", "apply")
+        .set("params", params);
+  }
+
+  private void show(DeploymentResult result, EffectiveBlueprint program) {
+    List<String> differences = result.diff() == null ? List.of() : result.diff().render();
+    differences.forEach(terminal::line);
+    result.restated().forEach(restatement -> terminal.line(restatement.render()));
+    if (result.deduped()) {
+      terminal.line("This key has deployed generation " + result.generation() + " already.");
+    } else if (program.revision().equals(result.revision()) && differences.isEmpty()) {
+      terminal.line("No change: generation " + result.generation() + " is this program.");
+    } else if (dryRun) {
+      terminal.line("The data allows this. Nothing was changed.");
+    } else {
+      terminal.line(
+          "Generation "
+              + result.generation()
+              + " is in force, revision "
+              + result.revision()
+              + ".");
+    }
+  }
+}

@@ -1,0 +1,197 @@
+package dev.docket.internal.cli.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.cli.connection.ArgumentValues;
+import dev.docket.internal.cli.connection.ManifestLookup;
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The flags that shape a query, as a mixin. */
+final class QueryOptions {
+  private static final Pattern TEST =
+      Pattern.compile(
+          "\\s*([\\w.-]+)\\s*(!=|<=|>=|\\^=|[=<>~]|(?<=\\s)in\\s|(?<=\\s)is\\s)\\s*(.*)",
+          Pattern.DOTALL);
+  private static final Map<String, String> OPERATORS =
+      Map.of(
+          "=",
+          "eq",
+          "!=",
+          "ne",
+          "<",
+          "lt",
+          "<=",
+          "lte",
+          ">",
+          "gt",
+          ">=",
+          "gte",
+          "~",
+          "contains",
+          "^=",
+          "startsWith",
+          "in",
+          "in",
+          "is",
+          "isNull");
+
+  @Mixin private Terminal terminal;
+
+  @Option(
+      names = "--where",
+      paramLabel = "TEST",
+      description =
+          "FIELD, an operator and a value: = != < <= > >= ~ (contains) ^= (starts with), 'in a,b', 'is null' or 'is not null'. Repeat it for more, which must all hold.")
+  private List<String> tests = new ArrayList<>();
+
+  @Option(
+      names = "--filter",
+      paramLabel = "JSON",
+      description = "A filter as /query takes it, for 'or' and 'not'.")
+  private @Nullable String filter;
+
+  @Option(
+      names = "--search",
+      paramLabel = "TEXT",
+      description = "Text that a searched field contains.")
+  private @Nullable String search;
+
+  @Option(
+      names = "--select",
+      paramLabel = "FIELD",
+      split = ",",
+      description = "The columns, beside id and version.")
+  private List<String> select = new ArrayList<>();
+
+  @Option(
+      names = "--sort",
+      paramLabel = "FIELDS",
+      parameterConsumer = AnyWord.class,
+      description = "The order, as in name,-price. A minus sign descends.")
+  private @Nullable String sort;
+
+  @Option(
+      names = "--group-by",
+      paramLabel = "FIELD",
+      split = ",",
+      description = "One row for each combination of these.")
+  private List<String> groupBy = new ArrayList<>();
+
+  @Option(
+      names = "--aggregate",
+      paramLabel = "FN[:FIELD]",
+      split = ",",
+      description = "count, sum, min, max or avg, as in count,sum:price.")
+  private List<String> aggregates = new ArrayList<>();
+
+  @Option(
+      names = "--as-of",
+      paramLabel = "WHEN",
+      description = "The past: a position in the log, or a time such as 2030-03-01T09:30:00Z.")
+  private @Nullable String asOf;
+
+  /**
+   * Takes the next argument whatever it is. Otherwise picocli would read {@code -height} as {@code
+   * -h}.
+   */
+  static final class AnyWord implements IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli's signature
+    public void consumeParameters(
+        java.util.Stack<String> words, ArgSpec option, CommandSpec command) {
+      if (words.isEmpty()) {
+        throw new ParameterException(command.commandLine(), "--sort needs fields.");
+      }
+      option.setValue(words.pop());
+    }
+  }
+
+  ObjectNode request(ManifestLookup manifest, JsonNode projection) {
+    ObjectNode request = projection.deepCopy().asObject().retain("entity", "projection");
+    if (search != null) {
+      request.put("search", search);
+    }
+    select.forEach(field -> request.withArrayProperty("select").add(field));
+    ArrayNode conditions = Json.array();
+    tests.forEach(test -> conditions.add(test(manifest, projection, test)));
+    if (filter != null) {
+      conditions.add(ArgumentValues.json(terminal, "--filter", filter));
+    }
+    if (!conditions.isEmpty()) {
+      request.putObject("filter").set("and", conditions);
+    }
+    if (sort != null) {
+      for (String key : sort.split(",", -1)) {
+        boolean descends = key.startsWith("-");
+        request
+            .withArrayProperty("sort")
+            .addObject()
+            .put("field", descends ? key.substring(1) : key)
+            .put("dir", descends ? "desc" : "asc");
+      }
+    }
+    if (!groupBy.isEmpty() || !aggregates.isEmpty()) {
+      request.set("group", group());
+    }
+    if (asOf != null) {
+      request.set(
+          "asOf",
+          asOf.matches("[0-9]{1,18}")
+              ? Json.object().put("position", Long.parseLong(asOf))
+              : Json.object().put("time", asOf));
+    }
+    return request;
+  }
+
+  private ObjectNode group() {
+    ObjectNode group = Json.object().set("by", Json.tree(groupBy));
+    for (String written : aggregates.isEmpty() ? List.of("count") : aggregates) {
+      String[] parts = written.split(":", 2);
+      ObjectNode aggregate = group.withArrayProperty("aggregates").addObject().put("fn", parts[0]);
+      if (parts.length == 2) {
+        aggregate.put("field", parts[1]);
+      }
+    }
+    return group;
+  }
+
+  private ObjectNode test(ManifestLookup manifest, JsonNode projection, String written) {
+    Matcher parts = TEST.matcher(written);
+    if (!parts.matches()
+        || (parts.group(2).startsWith("is") && !parts.group(3).matches("(not )?null"))) {
+      throw terminal.usageError(
+          "'"
+              + written
+              + "' is not a test such as 'price>=10'. Quote it, or the shell takes < and > for itself.");
+    }
+    JsonNode field = manifest.member("field", projection.path("fields"), parts.group(1));
+    String operator = requireNonNull(OPERATORS.get(parts.group(2).strip()));
+    String word = parts.group(3);
+    JsonNode value =
+        switch (operator) {
+          case "isNull" -> Json.NODES.booleanNode(word.equals("null"));
+          case "in" -> ArgumentValues.items(field, word);
+          default -> ArgumentValues.typed(field, word);
+        };
+    return Json.object()
+        .put("field", field.path("name").asString())
+        .put("op", operator)
+        .set("value", value);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.docket.internal.cli.serve;
+
+import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.demo.Demo;
+import dev.docket.internal.demo.Sample;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "demo",
+    description =
+        "Serves a sample program from a temporary folder, and prints a link to its console.",
+    footer = {"%nExamples:", "  docket demo", "  docket demo shipping --port 9000"})
+public final class DemoCommand implements Callable<Integer> {
+  @Mixin private Terminal terminal;
+
+  @Parameters(
+      paramLabel = "SAMPLE",
+      arity = "0..1",
+      description = "ledger (the default), shipping or clinic.")
+  private String name = "ledger";
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      defaultValue = "8080",
+      description = "Default: 8080. If it is taken, a free one is used.")
+  private int port;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Sample sample =
+        Sample.named(name)
+            .orElseThrow(() -> terminal.usageError("The samples are ledger, shipping and clinic."));
+    Demo demo = Demo.start(sample, isFree(port) ? port : 0);
+    Runtime.getRuntime().addShutdownHook(new Thread(demo::close, "docket-shutdown"));
+    terminal.lines(demo.greeting());
+    demo.awaitClose();
+    return ExitCode.OK;
+  }
+
+  private static boolean isFree(int port) {
+    try (var probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+      return probe.isBound();
+    } catch (IOException | IllegalArgumentException unusable) {
+      return false;
+    }
+  }
+}

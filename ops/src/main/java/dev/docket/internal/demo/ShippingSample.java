@@ -1,0 +1,56 @@
+package dev.docket.internal.demo;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.identity.Actor;
+import java.util.List;
+import java.util.Map;
+
+/** A day's freight. The {@link CarrierWebhook} takes some of it. */
+final class ShippingSample {
+  private static final Actor DISPATCHER = Sample.person("dina", "dispatcher");
+  private static final Actor SUPERVISOR = Sample.person("sam", "supervisor");
+  private static final String OFFER = "freight.shipment.transit.offer";
+
+  private ShippingSample() {}
+
+  static Sample sample() {
+    return new Sample(
+        "shipping",
+        List.of("shipping.yaml"),
+        text -> text.replace("attempts: 4", "attempts: 2"),
+        List.of(DISPATCHER, SUPERVISOR),
+        ShippingSample::seedData);
+  }
+
+  private static void seedData(SampleDataWriter writer) {
+    shipment(writer, "s1", "HAM-20417", "12.5", false);
+    shipment(writer, "s2", "RTM-20418", "1200", true);
+    shipment(writer, "s3", "ANR-20422", "8400", false);
+    shipment(writer, "s4", "GOT-20431", "310.25", true);
+    shipment(writer, "s5", "LEH-20440", "86", false);
+    shipment(writer, "s6", "VLC-20446", "640", true);
+
+    writer.commit(DISPATCHER, OFFER, "s1", Map.of());
+    writer.commit(DISPATCHER, OFFER, "s3", Map.of());
+    writer.refused("EVIDENCE_MISSING", DISPATCHER, OFFER, "s4", Map.of());
+    writer.commit(
+        DISPATCHER,
+        ActionCommand.of(OFFER, "s4", Map.of())
+            .withEvidence(
+                "safetySheet", "application/pdf", "%PDF-1.4\n%%EOF\n".getBytes(US_ASCII)));
+    writer.commit(
+        SUPERVISOR, "freight.shipment.holds.hold", "s2", Map.of("reason", "Customs inspection"));
+    writer.refused("ON_HOLD", DISPATCHER, OFFER, "s2", Map.of());
+  }
+
+  private static void shipment(
+      SampleDataWriter writer, String id, String reference, String weightKg, boolean hazardous) {
+    writer.commit(
+        DISPATCHER,
+        "freight.shipment.create",
+        id,
+        Map.of("reference", reference, "weightKg", weightKg, "hazardous", hazardous));
+  }
+}

@@ -1,5 +1,0 @@
-/** The standalone server: Tomcat and Docket, with nothing else of Spring Boot. */
-@NullMarked
-package dev.docket.server;
-
-import org.jspecify.annotations.NullMarked;

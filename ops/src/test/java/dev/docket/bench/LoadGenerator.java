@@ -1,0 +1,119 @@
+package dev.docket.bench;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Puts a ledger under load, and keeps its own balances to check the ledger's against. */
+final class LoadGenerator implements AutoCloseable {
+  /**
+   * Who pays whom, and how many at once. Each client waits for its answer before it sends again.
+   */
+  enum Load {
+    SPREAD(32, "32 clients over 1,000 accounts"),
+    HOT(32, "32 clients paying one account"),
+    SINGLE(1, "1 client");
+
+    final int clients;
+    final String label;
+
+    Load(int clients, String label) {
+      this.clients = clients;
+      this.label = label;
+    }
+  }
+
+  record Round(double perSecond, long[] latenciesNanos) {}
+
+  final String name;
+  private final BenchmarkLedger contender;
+  private final AtomicLongArray moved = new AtomicLongArray(BenchmarkLedger.ACCOUNTS);
+  private final SplittableRandom seeds = new SplittableRandom(1);
+  private final AtomicLong transfers = new AtomicLong();
+
+  LoadGenerator(String name, BenchmarkLedger contender) {
+    this.name = name;
+    this.contender = contender;
+  }
+
+  Duration spentCommitting() {
+    return contender.spentCommitting();
+  }
+
+  long transfers() {
+    return transfers.get();
+  }
+
+  Round run(Load load, Duration length) throws Exception {
+    long deadline = System.nanoTime() + length.toNanos();
+    return run(load, () -> System.nanoTime() - deadline < 0);
+  }
+
+  /** Runs while the condition holds, then checks every balance. */
+  Round run(Load load, BooleanSupplier more) throws Exception {
+    ExecutorService clients = Executors.newFixedThreadPool(load.clients);
+    try {
+      List<Callable<long[]>> jobs =
+          Stream.generate(seeds::split)
+              .limit(load.clients)
+              .<Callable<long[]>>map(random -> () -> client(load, random, more))
+              .toList();
+      long start = System.nanoTime();
+      List<Future<long[]>> done = clients.invokeAll(jobs);
+      double seconds = (System.nanoTime() - start) / 1e9;
+      LongStream.Builder latencies = LongStream.builder();
+      for (Future<long[]> client : done) {
+        Arrays.stream(client.get()).forEach(latencies);
+      }
+      checkBalances();
+      long[] all = latencies.build().toArray();
+      return new Round(all.length / seconds, all);
+    } finally {
+      clients.shutdown();
+    }
+  }
+
+  void checkBalances() throws Exception {
+    long[] expected =
+        IntStream.range(0, BenchmarkLedger.ACCOUNTS)
+            .mapToLong(account -> BenchmarkLedger.OPENING_CENTS + 100 * moved.get(account))
+            .toArray();
+    if (!Arrays.equals(contender.balancesInCents(), expected)) {
+      throw new IllegalStateException(
+          name + " has other balances than its acknowledged transfers give");
+    }
+  }
+
+  private long[] client(Load load, SplittableRandom random, BooleanSupplier more) throws Exception {
+    LongStream.Builder latencies = LongStream.builder();
+    while (more.getAsBoolean()) {
+      int to = load == Load.HOT ? 0 : random.nextInt(BenchmarkLedger.ACCOUNTS);
+      int from = (to + 1 + random.nextInt(BenchmarkLedger.ACCOUNTS - 1)) % BenchmarkLedger.ACCOUNTS;
+      String key = new UUID(random.nextLong(), random.nextLong()).toString();
+      long start = System.nanoTime();
+      contender.transfer(from, to, key);
+      latencies.add(System.nanoTime() - start);
+      moved.decrementAndGet(from);
+      moved.incrementAndGet(to);
+      transfers.incrementAndGet();
+    }
+    return latencies.build().toArray();
+  }
+
+  @Override
+  public void close() {
+    contender.close();
+  }
+}

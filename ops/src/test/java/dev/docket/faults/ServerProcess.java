@@ -1,0 +1,209 @@
+package dev.docket.faults;
+
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.token.SharedKey;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import tools.jackson.databind.JsonNode;
+
+/** One {@code docket serve} process on a loopback port of its own, across its restarts. */
+final class ServerProcess {
+  private static final String SECRET = UUID.randomUUID().toString();
+  private static final String TOKEN =
+      SharedKey.of(SECRET)
+          .sign(
+              Actor.of("load", "bank", "manager", Roles.AUDITOR, Roles.ADMIN),
+              Instant.now().plus(Duration.ofDays(1)));
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  /**
+   * Below the ports that the system hands out, one of which could be taken while its node is down.
+   */
+  private static final AtomicInteger NEXT_PORT =
+      new AtomicInteger(new Random().nextInt(20_000, 30_000));
+
+  private final ProcessBuilder command;
+  private final Path log;
+  private final int port = freePort();
+  private volatile Process process;
+  private volatile boolean serving;
+  private boolean retired;
+  private long startedNanos;
+  private Duration startTime;
+
+  ServerProcess(String name, Path folder, List<String> store, String archiveOption)
+      throws IOException {
+    log = folder.resolve(name + ".log");
+    List<String> line =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-Xms128m",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "-Xlog:disable",
+                archiveOption,
+                "-Djava.io.tmpdir=" + folder,
+                "-jar",
+                "docket.jar",
+                "serve",
+                "--port=" + port,
+                "--blueprint=ledger.yaml"));
+    line.addAll(store);
+    command =
+        new ProcessBuilder(line)
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+    command.environment().clear();
+    command.environment().put("DOCKET_JWT_SECRET", SECRET);
+  }
+
+  synchronized void start() {
+    if (retired) {
+      throw new IllegalStateException("The run is over");
+    }
+    try {
+      startedNanos = System.nanoTime();
+      process = command.start();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** SIGKILL. A server that has ended by itself fails the run. */
+  void kill() {
+    requireAlive();
+    process.destroyForcibly().onExit().join();
+    serving = false;
+  }
+
+  void stop() {
+    process.destroy();
+    process
+        .onExit()
+        .orTimeout(BoundedWait.LIMIT.multipliedBy(5).toSeconds(), TimeUnit.SECONDS)
+        .join();
+  }
+
+  synchronized void retire() {
+    retired = true;
+    if (process != null) {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  void signal(String name) {
+    requireAlive();
+    TestEnvironment.run("sh", "-c", "kill -" + name + " " + process.pid());
+  }
+
+  /** Whether it has been healthy since it was last started. */
+  boolean isServing() {
+    return serving;
+  }
+
+  Duration startTime() {
+    return startTime;
+  }
+
+  void awaitHealth() {
+    BoundedWait.await(log.getFileName() + " to be healthy", this::isHealthy);
+    if (!serving) {
+      startTime = Duration.ofNanos(System.nanoTime() - startedNanos);
+      serving = true;
+    }
+  }
+
+  boolean isHealthy() {
+    requireAlive();
+    return send(request("/health", Duration.ofSeconds(10)))
+        .filter(answer -> !answer.has("error"))
+        .isPresent();
+  }
+
+  /** Empty if no answer came in time. */
+  Optional<JsonNode> tryPost(String path, String body, Duration timeout) {
+    return send(request(path, timeout).POST(HttpRequest.BodyPublishers.ofString(body)));
+  }
+
+  JsonNode post(String path, String body) {
+    return tryPost(path, body, BoundedWait.LIMIT.multipliedBy(5))
+        .map(answer -> FinalStateCheck.require(!answer.has("error"), path + " was refused", answer))
+        .orElseThrow(() -> new AssertionError(path + " was not answered"));
+  }
+
+  /** The end of its log, without stack frames. */
+  String logTail() {
+    try {
+      List<String> lines =
+          Files.exists(log)
+              ? Files.readAllLines(log).stream().filter(line -> !line.startsWith("    ")).toList()
+              : List.of();
+      return log.getFileName()
+          + ":\n"
+          + String.join("\n", lines.subList(Math.max(0, lines.size() - 30), lines.size()));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private void requireAlive() {
+    if (!process.isAlive()) {
+      throw new AssertionError(
+          log.getFileName() + " ended by itself, with status " + process.exitValue());
+    }
+  }
+
+  private HttpRequest.Builder request(String path, Duration timeout) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+        .header("Authorization", "Bearer " + TOKEN)
+        .timeout(timeout);
+  }
+
+  private static Optional<JsonNode> send(HttpRequest.Builder request) {
+    try {
+      return Optional.of(
+          Json.parse(HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body()));
+    } catch (IOException lost) {
+      return Optional.empty();
+    } catch (InterruptedException interrupted) {
+      throw new IllegalStateException(interrupted);
+    }
+  }
+
+  private static int freePort() throws IOException {
+    for (int tries = 1; ; tries++) {
+      try (var probe =
+          new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {
+        return probe.getLocalPort();
+      } catch (IOException taken) {
+        if (tries == 100) {
+          throw taken;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,160 @@
+package dev.docket.faults;
+
+import dev.docket.bench.LocalPostgres;
+import dev.docket.fixtures.SamplePrograms;
+import dev.docket.internal.cli.Main;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.springframework.util.FileSystemUtils;
+
+/** A run's own folder, database and servers. All are removed when the run ends, however it ends. */
+final class TestEnvironment implements AutoCloseable {
+  private final Path folder = Files.createTempDirectory("docket-faults-");
+  private final Path disk = Files.createDirectory(folder.resolve("disk"));
+  private final List<ServerProcess> started = new CopyOnWriteArrayList<>();
+  private final List<ServerProcess> nodes = new ArrayList<>();
+  private final LocalPostgres postgres;
+  private final Duration startTime;
+  private volatile boolean mounted;
+
+  TestEnvironment(boolean h2, boolean smallDisk) throws Exception {
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    // A copy, so that a build during the run changes nothing.
+    Files.copy(
+        Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI()),
+        folder.resolve("docket.jar"));
+    Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
+    if (smallDisk) {
+      run("mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", disk.toString());
+      mounted = true;
+    }
+    postgres = h2 ? null : new LocalPostgres();
+    startTime = archiveClasses(h2 ? null : postgres.newDatabase());
+    String database = h2 ? null : smallDisk ? databaseOnDisk() : postgres.newDatabase();
+    for (int i = 1; i <= (h2 ? 1 : 3); i++) {
+      String name = "node" + i;
+      nodes.add(
+          node(
+              name,
+              (h2 ? disk : folder).resolve(name),
+              database,
+              "-XX:SharedArchiveFile=classes.jsa"));
+    }
+  }
+
+  List<ServerProcess> nodes() {
+    return nodes;
+  }
+
+  LocalPostgres postgres() {
+    return postgres;
+  }
+
+  /** About how long a server takes to start on an empty store. */
+  Duration startTime() {
+    return startTime;
+  }
+
+  void fillDisk() throws IOException {
+    if (!mounted) {
+      throw new IllegalStateException("Only the run's own small disk may be filled");
+    }
+    try (OutputStream filler = Files.newOutputStream(disk.resolve("filler"))) {
+      byte[] block = new byte[1 << 16];
+      while (true) {
+        filler.write(block);
+      }
+    } catch (IOException full) {
+      if (Files.getFileStore(disk).getUsableSpace() > 1 << 20) {
+        throw full;
+      }
+    }
+  }
+
+  void freeDisk() throws IOException {
+    Files.delete(disk.resolve("filler"));
+  }
+
+  /**
+   * Hundreds of starts are much cheaper from a class data archive, which one trial start writes.
+   */
+  private Duration archiveClasses(String database) throws IOException {
+    ServerProcess rehearsal =
+        node(
+            "rehearsal",
+            folder.resolve("rehearsal"),
+            database,
+            "-XX:ArchiveClassesAtExit=classes.jsa");
+    rehearsal.start();
+    rehearsal.awaitHealth();
+    LedgerRequests.open(rehearsal);
+    rehearsal.post("/actions/execute", LedgerRequests.Transfer.random(new Random()).request());
+    rehearsal.post("/query", LedgerRequests.BALANCES);
+    rehearsal.stop();
+    return rehearsal.startTime().dividedBy(2);
+  }
+
+  private ServerProcess node(String name, Path data, String database, String archiveOption)
+      throws IOException {
+    var node =
+        new ServerProcess(
+            name,
+            folder,
+            database == null
+                ? List.of("--data=" + data)
+                : List.of("--data=" + data, "--db=" + database),
+            archiveOption);
+    started.add(node);
+    return node;
+  }
+
+  /**
+   * The write-ahead log stays on the large disk: without room for that, PostgreSQL itself stops.
+   */
+  private String databaseOnDisk() throws IOException, SQLException {
+    Path space = Files.createDirectory(disk.resolve("tablespace"));
+    run("chmod", "o+x", folder.toString());
+    run("chown", "postgres", space.toString());
+    String url = postgres.newDatabase();
+    try (Connection connection = DriverManager.getConnection(url);
+        Statement statement = connection.createStatement()) {
+      statement.execute("create tablespace small location '" + space + "'");
+      statement.execute("create database small tablespace small");
+    }
+    return url.replaceFirst("/\\w+\\?", "/small?");
+  }
+
+  static void run(String... command) {
+    try {
+      if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
+        throw new IllegalStateException(String.join(" ", command) + " failed");
+      }
+    } catch (IOException | InterruptedException failure) {
+      throw new IllegalStateException(failure);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    started.forEach(ServerProcess::retire);
+    if (postgres != null) {
+      postgres.close();
+    }
+    if (mounted) {
+      mounted = false;
+      run("umount", "--lazy", disk.toString());
+    }
+    FileSystemUtils.deleteRecursively(folder.toFile());
+  }
+}

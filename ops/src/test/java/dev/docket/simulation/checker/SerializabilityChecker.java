@@ -1,0 +1,207 @@
+package dev.docket.simulation.checker;
+
+import dev.docket.simulation.checker.History.Attempt;
+import dev.docket.simulation.checker.History.Call;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Checks that a history is strictly serializable. Every answer must be true at some point of the
+ * serial order, and that point may not lie before the point of any call that had ended when this
+ * one began. Each call is given the earliest valid point, which leaves the most room for later
+ * calls.
+ */
+public final class SerializabilityChecker {
+  private final SerialOrder order;
+  private final Set<String> firstAnswers = new HashSet<>();
+
+  private record Placed(long ended, long point) {}
+
+  private SerializabilityChecker(History history) {
+    order = new SerialOrder(history);
+  }
+
+  /**
+   * Throws a {@link HistoryViolation} unless the history is strictly serializable. It must end with
+   * every effect done.
+   */
+  public static void check(History history) {
+    var checker = new SerializabilityChecker(history);
+    checker.placeInRealTime(history.calls());
+    checker.checkEffects(history.attempts());
+  }
+
+  private void placeInRealTime(List<Call> calls) {
+    var open = new PriorityQueue<>(Comparator.comparingLong(Placed::ended));
+    long floor = 0;
+    for (Call call : calls.stream().sorted(Comparator.comparingLong(Call::began)).toList()) {
+      while (!open.isEmpty() && open.peek().ended() < call.began()) {
+        floor = Math.max(floor, open.poll().point());
+      }
+      open.add(new Placed(call.ended(), place(call, floor)));
+    }
+  }
+
+  private long place(Call call, long floor) {
+    ModelState.Record own = order.executed.get(call.request().path("source").asString(""));
+    if (own != null) {
+      HistoryViolation.unless(
+          own.position() > floor,
+          "A request took effect before one that had ended at " + floor,
+          call,
+          own);
+      HistoryViolation.unless(
+          call.inDoubt() || (own.isShownBy(call.answer()) && !isRepeat(call)),
+          "An answer differs from its record",
+          call,
+          own);
+      return call.inDoubt() ? 0 : own.position();
+    }
+    if (call.inDoubt() || Set.of("OVERLOADED", "SERVER_BUSY").contains(call.refusal())) {
+      return 0;
+    }
+    return switch (call.kind()) {
+      case EXECUTE -> placeRepeat(call, floor);
+      case QUERY -> placeQuery(call, floor);
+      case DEPLOY -> placeAdmission(call, floor, world -> world.programs);
+      case APPLY -> placeAdmission(call, floor, world -> world.graphs(call.tenant()));
+      case GET -> earliest(call, floor, world -> showsCluster(call, world.graphs(call.tenant())));
+      case REBUILD -> earliest(call, floor, world -> call.refusal().isEmpty());
+    };
+  }
+
+  /** A call that is not in the log can only have been answered from its key's record. */
+  private long placeRepeat(Call call, long floor) {
+    HistoryViolation.unless(
+        isRepeat(call) || !call.refusal().isEmpty(),
+        "An acknowledged request is not in the log",
+        call);
+    return earliest(
+        call,
+        floor,
+        world -> {
+          ModelState.Record record = world.records.get(List.of(call.tenant(), call.key()));
+          return record != null
+              && (record.commands().equals(call.request().path("commands"))
+                  ? record.isShownBy(call.answer()) && !record.isResumedBy(call.request())
+                  : call.refusal().equals("IDEMPOTENCY_REUSE"));
+        });
+  }
+
+  private long placeQuery(Call call, long floor) {
+    HistoryViolation.unless(call.refusal().isEmpty(), "A query was refused", call);
+    long position = call.answer().path("position").asLong();
+    HistoryViolation.unless(position >= floor, "A query missed what had ended at " + floor, call);
+    HistoryViolation.unless(
+        order.worlds.containsKey(position),
+        "A query saw part of a unit of work, or one that was lost",
+        call);
+    String entity = call.request().path("entity").asString();
+    Set<String> rows = order.worlds.get(position).books(call.tenant()).rows(entity);
+    Set<String> shown = TenantModel.shown(entity, call.answer().path("rows"));
+    HistoryViolation.unless(
+        shown.equals(rows) && call.answer().path("total").asInt() == rows.size(),
+        "A query's rows are not those of position " + position,
+        "model: " + rows,
+        "shown: " + shown);
+    return position;
+  }
+
+  private long placeAdmission(
+      Call call, long floor, Function<ModelState, List<String>> generations) {
+    if (!call.refusal().isEmpty()) {
+      return earliest(call, floor, world -> justifies(world, generations.apply(world), call));
+    }
+    HistoryViolation.unless(
+        order.admitted.containsKey(call.key()),
+        "An acknowledged admission is not in the log",
+        call);
+    long point =
+        earliest(
+            call,
+            floor,
+            world ->
+                generations.apply(world).indexOf(call.key()) + 1
+                    == call.answer().path("generation").asInt());
+    HistoryViolation.unless(
+        isRepeat(call) || (point > floor && firstAnswers.add(call.key())),
+        "A repeat was answered as new",
+        call);
+    return point;
+  }
+
+  private static boolean justifies(ModelState world, List<String> generations, Call call) {
+    return !generations.contains(call.key())
+        && switch (call.refusal()) {
+          case "GENERATION_CONFLICT" ->
+              call.request().path("ifGeneration").asInt(generations.size()) != generations.size();
+          case "BLUEPRINT_INVALID" ->
+              call.request().path("capped").asBoolean() && world.exceedsCap();
+          default -> false;
+        };
+  }
+
+  /** A graph's root is named for its key. */
+  private static boolean showsCluster(Call call, List<String> graphs) {
+    return call.refusal().isEmpty()
+        && call.answer().at("/status/observedGeneration").asInt(0) == graphs.size()
+        && (graphs.isEmpty()
+            || call.answer()
+                .at("/spec/root/name")
+                .asString()
+                .equals(graphs.get(graphs.size() - 1)));
+  }
+
+  private long earliest(Call call, long floor, Predicate<ModelState> isTrue) {
+    return order.worlds.tailMap(floor, true).entrySet().stream()
+        .filter(point -> isTrue.test(point.getValue()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new HistoryViolation(
+                    "Nothing at or after position " + floor + " justifies an answer", call))
+        .getKey();
+  }
+
+  private static boolean isRepeat(Call call) {
+    return call.answer().path("deduped").asBoolean(false);
+  }
+
+  private void checkEffects(List<Attempt> attempts) {
+    for (TenantModel books : order.worlds.lastEntry().getValue().books.values()) {
+      HistoryViolation.unless(
+          books.payments.isEmpty() && books.timers.isEmpty(),
+          "Effects never returned",
+          books.payments,
+          books.timers);
+    }
+    Map<String, List<Attempt>> bySlip =
+        attempts.stream().collect(Collectors.groupingBy(Attempt::slip));
+    bySlip.forEach(
+        (slip, own) -> {
+          HistoryViolation.unless(
+              order.returned.containsKey(slip),
+              "An effect was delivered that no commit planned",
+              own);
+          HistoryViolation.unless(
+              own.stream().map(Attempt::effectId).distinct().count() == 1,
+              "An effect was delivered under two ids",
+              own);
+        });
+    order.returned.forEach(
+        (slip, success) ->
+            HistoryViolation.unless(
+                bySlip.getOrDefault(slip, List.of()).stream()
+                    .anyMatch(attempt -> attempt.accepted() == success),
+                "An effect returned what its receiver never said",
+                slip,
+                bySlip.get(slip)));
+  }
+}

@@ -1,5 +1,0 @@
-/** Clusters on the log: the projection that answers for them, and the store that admission uses. */
-@NullMarked
-package dev.docket.clusters;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Puts a new program in force while Docket serves, once the data is known to survive it. */
-@NullMarked
-package dev.docket.deploying;
-
-import org.jspecify.annotations.NullMarked;

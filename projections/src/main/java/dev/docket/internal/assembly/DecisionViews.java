@@ -1,0 +1,73 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.ReceiptLookup;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.receipt.ReceiptIndex;
+
+/**
+ * Adapts the writer's live read models, or a snapshot, to the view that a request is decided
+ * against.
+ */
+public final class DecisionViews {
+  private DecisionViews() {}
+
+  /** The view always reads the writer's current batch. */
+  public static ExecutionView of(WriterReadModels live) {
+    return new ExecutionView() {
+      @Override
+      public Program program() {
+        return live.program();
+      }
+
+      @Override
+      public State state(String tenant) {
+        return InstanceReadModel.state(live, tenant);
+      }
+
+      @Override
+      public ReceiptLookup receipts() {
+        return ReceiptIndex.in(live);
+      }
+
+      @Override
+      public LogReader log() {
+        return live.log();
+      }
+
+      @Override
+      public long workedNanos() {
+        return live.speculation().workedNanos();
+      }
+    };
+  }
+
+  public static ExecutionView of(ReadSnapshot snapshot) {
+    return new ExecutionView() {
+      @Override
+      public Program program() {
+        return snapshot.program();
+      }
+
+      @Override
+      public State state(String tenant) {
+        return InstanceReadModel.state(snapshot, tenant);
+      }
+
+      @Override
+      public ReceiptLookup receipts() {
+        return ReceiptIndex.in(snapshot);
+      }
+
+      @Override
+      public LogReader log() {
+        return snapshot.log();
+      }
+    };
+  }
+}

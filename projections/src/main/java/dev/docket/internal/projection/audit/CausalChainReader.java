@@ -1,0 +1,138 @@
+package dev.docket.internal.projection.audit;
+
+import dev.docket.audit.GetCausalChain;
+import dev.docket.audit.GetCausalChain.Link;
+import dev.docket.audit.GetCausalChain.Planned;
+import dev.docket.audit.GetCausalChain.Step;
+import dev.docket.audit.RecordSummary;
+import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.support.NameRules;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Follows causation ids in both directions from one record. Callers can set those ids, so they may
+ * form a cycle.
+ */
+final class CausalChainReader {
+  private final ReadSnapshot snapshot;
+  private final ProgramCache programs;
+  private final PostingTable postings;
+  private final String tenant;
+  private final Set<String> seen = new HashSet<>();
+  private final List<Link> links = new ArrayList<>();
+  private boolean complete = true;
+
+  private CausalChainReader(
+      ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index, String tenant) {
+    this.snapshot = snapshot;
+    this.programs = programs;
+    this.tenant = tenant;
+    postings = new PostingTable(snapshot.sql(), index);
+  }
+
+  static GetCausalChain.Chain of(
+      GetCausalChain query, ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index) {
+    var chain = new CausalChainReader(snapshot, programs, index, query.actor().tenant());
+    chain.add(
+        0, StoredRecord.readFor(query.actor(), snapshot.log(), LogFormat.CODEC, query.recordId()));
+    chain.addCauses();
+    Collections.reverse(chain.links);
+    chain.addConsequences();
+    return new GetCausalChain.Chain(query.recordId(), chain.links, chain.complete);
+  }
+
+  private void addCauses() {
+    for (int next = 0; next < links.size(); next++) {
+      Link effect = links.get(next);
+      Optional.ofNullable(effect.record().causationId())
+          .filter(id -> NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
+          .flatMap(id -> StoredRecord.read(snapshot.log(), LogFormat.CODEC, tenant, id))
+          .filter(cause -> fits(-effect.depth(), GetCausalChain.MAX_RECORDS))
+          .ifPresent(cause -> add(effect.depth() - 1, cause));
+    }
+  }
+
+  /** Breadth first, and oldest first among those with one cause. */
+  private void addConsequences() {
+    int start = links.size();
+    for (int next = start - 1; next < links.size(); next++) {
+      Link cause = links.get(next);
+      List<PostingTable.SortKey> sortKeys =
+          new ArrayList<>(
+              postings.find(
+                  new IndexTerms(tenant).causation(cause.record().recordId()),
+                  GetCausalChain.MAX_RECORDS + 1));
+      Collections.reverse(sortKeys);
+      for (PostingTable.SortKey sortKey : sortKeys) {
+        if (!fits(links.size() - start, GetCausalChain.MAX_RECORDS)) {
+          return;
+        }
+        add(cause.depth() + 1, RecordSearch.read(snapshot.log(), tenant, sortKey));
+      }
+    }
+  }
+
+  private void add(int depth, StoredRecord record) {
+    if (seen.add(record.recordId())) {
+      List<Planned> effects =
+          record.collect(ActionJournal::effects).stream()
+              .map(
+                  effect ->
+                      new Planned(effect.effectId(), effect.name(), effect.action(), effect.id()))
+              .toList();
+      links.add(
+          new Link(depth, RecordSummary.of(record), truncate(steps(record)), truncate(effects)));
+    }
+  }
+
+  /**
+   * Decides each attempt again to list its commands. An attempt that failed, or that does not
+   * replay, adds none.
+   */
+  private List<Step> steps(StoredRecord record) {
+    List<Step> steps = new ArrayList<>();
+    for (Attempt attempt : record.attempts()) {
+      var trace = new Trace();
+      Program program = programs.generation(snapshot.log(), attempt.seed().generation());
+      if (LoggedAttempt.read(snapshot.log(), record.recordId(), attempt)
+          .retrace(program, trace)
+          .isPresent()) {
+        int earlier = steps.size();
+        for (Trace.Command command : trace.commands()) {
+          Trace.Command parent = command.parent();
+          steps.add(
+              new Step(
+                  command.action(),
+                  command.id(),
+                  parent == null ? null : earlier + parent.number()));
+        }
+      }
+    }
+    return steps;
+  }
+
+  private <T> List<T> truncate(List<T> items) {
+    return fits(items.size() - 1, GetCausalChain.MAX_STEPS)
+        ? items
+        : List.copyOf(items.subList(0, GetCausalChain.MAX_STEPS));
+  }
+
+  private boolean fits(int index, int limit) {
+    complete &= index < limit;
+    return index < limit;
+  }
+}

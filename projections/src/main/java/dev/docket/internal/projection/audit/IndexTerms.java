@@ -1,0 +1,66 @@
+package dev.docket.internal.projection.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.action.Status;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.deployment.IdLayout;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Sha256;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/**
+ * Computes the terms under which one tenant's records are indexed. Each term is a digest, so text
+ * of any length fits the index. Entities are identified by their ids, so a rename loses nothing.
+ */
+record IndexTerms(String tenant) {
+  UUID any() {
+    return of("any", "");
+  }
+
+  UUID actor(String id) {
+    return of("actor", id);
+  }
+
+  UUID status(Status status) {
+    return of("status", status.name());
+  }
+
+  UUID correlation(String id) {
+    return of("correlation", id);
+  }
+
+  UUID causation(String id) {
+    return of("causation", id);
+  }
+
+  /** The term that finds the first attempt of a partial record when a later attempt resumes it. */
+  UUID resumable(String recordId) {
+    return of("resumable", recordId);
+  }
+
+  UUID instance(int entityId, String id) {
+    return of("instance " + entityId, UnicodeText.compose(id));
+  }
+
+  /** The term for an action's full name, even one that the program does not have. */
+  UUID action(Program program, String name) {
+    String entity = entityOf(name);
+    IdLayout.EntityIds ids = program.layout().entities().get(entity);
+    return ids == null
+        ? of("action", name)
+        : of("action " + ids.id(), name.substring(entity.length()));
+  }
+
+  /** The {@code module.entity} that an action's name starts with. */
+  static String entityOf(String action) {
+    int end = action.indexOf('.', action.indexOf('.') + 1);
+    return end < 0 ? action : action.substring(0, end);
+  }
+
+  private UUID of(String kind, String value) {
+    var digest = ByteBuffer.wrap(Sha256.of((tenant + "\0" + kind + "\0" + value).getBytes(UTF_8)));
+    return new UUID(digest.getLong(), digest.getLong());
+  }
+}

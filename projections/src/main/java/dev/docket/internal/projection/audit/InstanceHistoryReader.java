@@ -1,0 +1,119 @@
+package dev.docket.internal.projection.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.audit.GetInstanceHistory;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Roles;
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldConstraints;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.support.AuditPaging;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Reads an instance's history from the end of its own stream, so a page costs the same however long
+ * the stream is.
+ */
+public final class InstanceHistoryReader {
+  /** A page ends early, with a cursor, once its events hold this much. */
+  private static final long MAX_PAGE_BYTES = 4 << 20;
+
+  private final ReadStore store;
+  private final ProgramCache programs;
+
+  public InstanceHistoryReader(ReadStore store, ProgramCache programs) {
+    this.store = store;
+    this.programs = programs;
+  }
+
+  public GetInstanceHistory.Page read(GetInstanceHistory query) {
+    query.actor().require(Roles.AUDITOR);
+    if (query.after() != null && !query.after().matches("[0-9]{1,18}")) {
+      throw AuditPaging.invalidCursor();
+    }
+    long below = query.after() == null ? Long.MAX_VALUE : Long.parseLong(query.after());
+    return store.read(snapshot -> page(snapshot, query, below));
+  }
+
+  private GetInstanceHistory.Page page(
+      ReadSnapshot snapshot, GetInstanceHistory query, long below) {
+    String tenant = query.actor().tenant();
+    Row row =
+        Optional.ofNullable(snapshot.program().blueprint().entities().get(query.entity()))
+            .filter(entity -> FieldConstraints.isStorable(query.id()))
+            .flatMap(entity -> find(InstanceReadModel.state(snapshot, tenant), entity, query.id()))
+            .orElseThrow(
+                () -> ErrorCode.NOT_FOUND.refusal("There has never been such an instance."));
+    EntityCodec today = snapshot.program().codec(row.entity());
+    String stream = new InstanceStream(tenant, today.id(), row.id()).streamId().encode();
+    List<GetInstanceHistory.Version> versions = new ArrayList<>();
+    long version = Math.min(row.version(), below - 1);
+    for (long bytes = 0;
+        version > 0 && versions.size() < query.limit() && bytes < MAX_PAGE_BYTES;
+        version--) {
+      LogEntry entry = snapshot.log().stream(stream, version - 1, 1).get(0);
+      versions.add(describe(snapshot.log(), today, LogFormat.CODEC.decode(entry)));
+      bytes += entry.payload().length;
+    }
+    return new GetInstanceHistory.Page(
+        query.entity(), query.id(), versions, version > 0 ? Long.toString(version + 1) : null);
+  }
+
+  private static Optional<Row> find(State state, Entity entity, String id) {
+    return UnicodeText.spellings(id).stream()
+        .flatMap(spelling -> state.find(entity, spelling).stream())
+        .findFirst();
+  }
+
+  private GetInstanceHistory.Version describe(LogReader log, EntityCodec today, LoggedEvent event) {
+    String recordId = requireNonNull(event.metadata().record());
+    ActionSeed seed =
+        StoredRecord.read(log, LogFormat.CODEC, event.tenant(), recordId)
+            .orElseThrow()
+            .attempts()
+            .stream()
+            .filter(attempt -> attempt.journalPosition() > event.position())
+            .findFirst()
+            .orElseThrow()
+            .seed();
+    EntityCodec then = programs.generation(log, seed.generation()).codec(today.id()).orElseThrow();
+    var change = (InstanceEvent) event.payload();
+    return new GetInstanceHistory.Version(
+        event.sequence() + 1,
+        change instanceof InstanceEvent.Created
+            ? "created"
+            : change instanceof InstanceEvent.Changed ? "changed" : "deleted",
+        recordId,
+        seed.actor().id(),
+        change.action(),
+        seed.at(),
+        event.position() + event.metadata().left(),
+        LoggedChange.of(then, change).stream().map(logged -> rename(logged, then, today)).toList());
+  }
+
+  private static GetInstanceHistory.Change rename(
+      LoggedChange change, EntityCodec then, EntityCodec today) {
+    Optional<String> name = today.field(then.fieldId(change.field())).map(Field::name);
+    return new GetInstanceHistory.Change(
+        name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
+  }
+}

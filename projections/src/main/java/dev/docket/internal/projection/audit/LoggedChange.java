@@ -1,0 +1,43 @@
+package dev.docket.internal.projection.audit;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.json.Json;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The change to one stored field, as an event records it.
+ *
+ * @param field the field as the program of that time declares it
+ */
+record LoggedChange(Field field, JsonNode before, JsonNode after) {
+  /** Lists an event's changes. A delete event holds no values, so it has none. */
+  static List<LoggedChange> of(EntityCodec codec, Object event) {
+    if (event instanceof InstanceEvent.Created created) {
+      return between(codec, Json.object(), created.values());
+    }
+    return event instanceof InstanceEvent.Changed changed
+        ? between(codec, changed.before(), changed.after())
+        : List.of();
+  }
+
+  private static List<LoggedChange> between(
+      EntityCodec codec, ObjectNode before, ObjectNode after) {
+    return codec.entity().fieldsAsAuthored().stream()
+        .map(
+            field ->
+                new LoggedChange(
+                    field, value(before, codec.fieldId(field)), value(after, codec.fieldId(field))))
+        .filter(change -> !change.before().equals(change.after()))
+        .toList();
+  }
+
+  private static JsonNode value(ObjectNode values, int fieldId) {
+    return requireNonNullElse(values.get(Integer.toString(fieldId)), Json.NODES.nullNode());
+  }
+}

@@ -1,0 +1,119 @@
+package dev.docket.internal.projection.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.action.GetOrigins;
+import dev.docket.action.GetOrigins.Origin;
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.execution.Action;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.support.NameRules;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Answers {@link GetOrigins} from each instance's first event. Safe to share between threads. */
+public final class OriginReader {
+  /** Enough for all the records that loading a file of the largest size makes. */
+  private static final int CACHED_RECORDS = 4_000;
+
+  private final ReadStore store;
+
+  /**
+   * Cached because a seed is large to decode, and the ids that it created may be asked for in any
+   * order.
+   */
+  private final Cache<StreamId, Sender> senders =
+      Caffeine.newBuilder().maximumSize(CACHED_RECORDS).build();
+
+  private record Sender(String actor, boolean isLoad, @Nullable String file) {}
+
+  public OriginReader(ReadStore store) {
+    this.store = store;
+  }
+
+  public GetOrigins.Answer read(GetOrigins query) {
+    return store.read(snapshot -> read(snapshot, query));
+  }
+
+  private GetOrigins.Answer read(ReadSnapshot snapshot, GetOrigins query) {
+    var codec = snapshot.program().codec(creatable(snapshot.program().blueprint(), query));
+    String tenant = query.actor().tenant();
+    Map<String, Origin> origins = new LinkedHashMap<>();
+    for (String id : query.ids()) {
+      List<String> spellings =
+          NameRules.isValid(id, FieldValues.MAX_ID_LENGTH) ? UnicodeText.spellings(id) : List.of();
+      for (String spelling : spellings) {
+        String stream = new InstanceStream(tenant, codec.id(), spelling).streamId().encode();
+        for (LogEntry created : snapshot.log().stream(stream, 0, 1)) {
+          origins.putIfAbsent(id, origin(sender(snapshot.log(), tenant, created), query));
+        }
+      }
+    }
+    return new GetOrigins.Answer(origins);
+  }
+
+  private static Entity creatable(EffectiveBlueprint program, GetOrigins query) {
+    Entity entity = program.entities().get(query.entity());
+    if (entity == null) {
+      throw ErrorCode.NOT_FOUND.refusal("There is no such entity.");
+    }
+    ActionDeclaration create = program.actions().get(entity.name() + ".identity.create");
+    if (create == null || !query.actor().isAdmittedBy(create.roles())) {
+      throw ErrorCode.ACCESS_DENIED.refusal("None of your roles may create " + entity.name() + ".");
+    }
+    return entity;
+  }
+
+  private Sender sender(LogReader log, String tenant, LogEntry created) {
+    String recordId = Json.MAPPER.readValue(created.metadata(), EventMetadata.class).record();
+    return senders.get(
+        Action.stream(tenant, requireNonNull(recordId)),
+        stream -> {
+          LogEntry first = log.stream(stream.encode(), 0, 1).get(0);
+          var seed = (ActionSeed) LogFormat.CODEC.decode(first).payload();
+          return new Sender(
+              seed.actor().id(), GetOrigins.LOAD.equals(seed.source()), seed.causationId());
+        });
+  }
+
+  /**
+   * For a file that another actor loaded, only the digest of its ids is compared, so that nobody
+   * can test guesses at its values.
+   */
+  private static Origin origin(Sender sender, GetOrigins query) {
+    String file = sender.file();
+    if (!sender.isLoad()) {
+      return Origin.ELSEWHERE;
+    }
+    if (file == null) {
+      return Origin.UNNAMED_FILE;
+    }
+    boolean same =
+        sender.actor().equals(query.actor().id())
+            ? file.equals(query.file())
+            : idsPart(file).equals(idsPart(query.file()));
+    return same ? Origin.THIS_FILE : Origin.ELSEWHERE;
+  }
+
+  private static String idsPart(String file) {
+    return file.split(":", 2)[0];
+  }
+}

@@ -1,0 +1,56 @@
+package dev.docket.internal.projection.audit;
+
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.engine.AsyncReadModel;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The asynchronous read model that maps each of the {@link IndexTerms} to the records that have it.
+ * Everything else about a record is read from the log.
+ */
+public final class RecordIndex implements AsyncReadModel {
+  private final ProgramCache programs;
+
+  public RecordIndex(ProgramCache programs) {
+    this.programs = programs;
+  }
+
+  @Override
+  public String name() {
+    return "records";
+  }
+
+  @Override
+  public Set<Class<?>> events() {
+    Set<Class<?>> events = new HashSet<>(InstanceEvent.TYPES);
+    events.addAll(List.of(ActionSeed.class, ActionJournal.class));
+    return events;
+  }
+
+  @Override
+  public String shape(LogReader log, Program program) {
+    return "2";
+  }
+
+  @Override
+  public void createTables(JobConnection workshop, ReadModelVersion edition, Program program) {
+    new PostingTable(workshop.sql(), edition).create();
+  }
+
+  @Override
+  public Projector projector(JobConnection workshop, ReadModelVersion edition, Program program) {
+    return new RecordIndexProjector(
+        new PostingTable(workshop.sql(), edition),
+        generation -> programs.generation(workshop.log(), generation));
+  }
+}

@@ -1,0 +1,154 @@
+package dev.docket.internal.projection.audit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.action.Status;
+import dev.docket.audit.GetCausalChain;
+import dev.docket.audit.RecordFilter;
+import dev.docket.audit.RecordSummary;
+import dev.docket.audit.SearchRecords;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Roles;
+import dev.docket.internal.action.decision.ActionAliases;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.deployment.IdLayout;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.audit.PostingTable.SortKey;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.support.AuditPaging;
+import dev.docket.internal.support.QueryRefusals;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Lists a tenant's records for its auditors. */
+public final class RecordSearch {
+  private static final Pattern CURSOR = Pattern.compile("(-?[0-9]{1,18})_([0-9]{1,18})");
+  private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
+
+  private final ReadStore store;
+  private final ProgramCache programs;
+  private final AsyncReadModelRunner trailing;
+  private final RecordIndex index;
+
+  public RecordSearch(
+      ReadStore store, ProgramCache programs, AsyncReadModelRunner trailing, RecordIndex index) {
+    this.store = store;
+    this.programs = programs;
+    this.trailing = trailing;
+    this.index = index;
+  }
+
+  public SearchRecords.Page search(SearchRecords query) {
+    query.actor().require(Roles.AUDITOR);
+    RecordFilter filter = query.filter();
+    long fromMicros = micros(requireNonNullElse(filter.from(), EARLIEST));
+    SortKey before = before(micros(requireNonNullElse(filter.to(), LATEST)), query.after());
+    return trailing.read(
+        index,
+        store.read(ReadSnapshot::position),
+        (snapshot, edition) -> {
+          String tenant = query.actor().tenant();
+          List<SortKey> found =
+              new PostingTable(snapshot.sql(), edition)
+                  .find(
+                      terms(snapshot, new IndexTerms(tenant), filter),
+                      fromMicros,
+                      before,
+                      query.limit() + 1);
+          SortKey last = found.size() > query.limit() ? found.get(query.limit() - 1) : null;
+          return new SearchRecords.Page(
+              found.stream()
+                  .limit(query.limit())
+                  .map(sortKey -> RecordSummary.of(read(snapshot.log(), tenant, sortKey)))
+                  .toList(),
+              last == null ? null : last.timeMicros() + "_" + last.position());
+        });
+  }
+
+  public GetCausalChain.Chain chain(GetCausalChain query) {
+    query.actor().require(Roles.AUDITOR);
+    return trailing.read(
+        index,
+        store.read(ReadSnapshot::position),
+        (snapshot, edition) -> CausalChainReader.of(query, snapshot, programs, edition));
+  }
+
+  static StoredRecord read(LogReader log, String tenant, SortKey sortKey) {
+    String recordId =
+        StreamId.parse(log.at(sortKey.position()).orElseThrow().stream()).parts().get(0);
+    return StoredRecord.read(log, LogFormat.CODEC, tenant, recordId).orElseThrow();
+  }
+
+  /** Returns the filter's terms, ordered from the rarest kind to the commonest. */
+  private List<UUID> terms(ReadSnapshot snapshot, IndexTerms terms, RecordFilter filter) {
+    List<UUID> all = new ArrayList<>();
+    Optional.ofNullable(filter.causationId()).map(terms::causation).ifPresent(all::add);
+    Optional.ofNullable(filter.correlationId()).map(terms::correlation).ifPresent(all::add);
+    if (filter.entity() != null) {
+      IdLayout.EntityIds ids =
+          lastWith(snapshot, filter.entity()).layout().entities().get(filter.entity());
+      if (ids == null) {
+        throw ErrorCode.REQUEST_INVALID.refusal(
+            "No program has had the entity " + QueryRefusals.quote(filter.entity()) + ".");
+      }
+      all.add(terms.instance(ids.id(), requireNonNull(filter.id())));
+    }
+    Optional.ofNullable(filter.actor()).map(terms::actor).ifPresent(all::add);
+    Optional.ofNullable(filter.action())
+        .map(ActionAliases::normalise)
+        .map(action -> terms.action(lastWith(snapshot, IndexTerms.entityOf(action)), action))
+        .ifPresent(all::add);
+    if (filter.status() != null) {
+      all.add(
+          filter.status() == Status.COMMITTED ? all.size() : Math.min(1, all.size()),
+          terms.status(filter.status()));
+    }
+    return all.isEmpty() ? List.of(terms.any()) : all;
+  }
+
+  /**
+   * Finds the newest program that has an entity of this name, so that a former name still finds its
+   * records.
+   */
+  private Program lastWith(ReadSnapshot snapshot, String entity) {
+    Program program = snapshot.program();
+    while (program.generation() > 0 && !program.layout().entities().containsKey(entity)) {
+      program = programs.generation(snapshot.log(), program.generation() - 1);
+    }
+    return program;
+  }
+
+  private static SortKey before(long toMicros, @Nullable String cursor) {
+    if (cursor != null) {
+      Matcher parts = CURSOR.matcher(cursor);
+      if (!parts.matches()) {
+        throw AuditPaging.invalidCursor();
+      }
+      if (Long.parseLong(parts.group(1)) < toMicros) {
+        return new SortKey(Long.parseLong(parts.group(1)), Long.parseLong(parts.group(2)));
+      }
+    }
+    return new SortKey(toMicros, 0);
+  }
+
+  /** Rounded up, since records have whole microseconds and a range includes only its start. */
+  private static long micros(Instant time) {
+    return LogEntry.micros(
+        time.isBefore(EARLIEST) ? EARLIEST : time.isAfter(LATEST) ? LATEST : time.plusNanos(999));
+  }
+}

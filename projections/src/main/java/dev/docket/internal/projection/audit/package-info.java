@@ -1,0 +1,5 @@
+/** Reads action records back from the log: for a retry, an explanation, or their evidence. */
+@NullMarked
+package dev.docket.internal.projection.audit;
+
+import org.jspecify.annotations.NullMarked;

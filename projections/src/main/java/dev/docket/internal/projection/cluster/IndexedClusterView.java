@@ -1,0 +1,141 @@
+package dev.docket.internal.projection.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.admission.ClusterStatus;
+import dev.docket.internal.admission.cluster.ClusterChange;
+import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.admission.cluster.ClusterJournal;
+import dev.docket.internal.admission.cluster.ClusterReceipt;
+import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.admission.cluster.ClusterView;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads one cluster from a snapshot of the cluster index and the log. */
+final class IndexedClusterView implements ClusterView {
+  private static final String ADMISSION = "and kind = '" + Kind.ADMISSION + "' ";
+
+  private final ReadSnapshot snapshot;
+  private final ReadModelVersion version;
+  private final ClusterId cluster;
+  private final String stream;
+
+  IndexedClusterView(ReadSnapshot snapshot, ClusterId cluster) {
+    this.snapshot = snapshot;
+    this.version = snapshot.catalog().version(ClusterIndex.MODEL);
+    this.cluster = cluster;
+    this.stream = cluster.stream().encode();
+  }
+
+  static ClusterStatus statusIn(ResultSet row) throws SQLException {
+    return Json.MAPPER.readValue(row.getBytes("status"), ClusterStatus.class);
+  }
+
+  @Override
+  public ClusterStatus status() {
+    return JdbcStatements.query(
+            snapshot.sql(),
+            "select status from "
+                + version.name(ClusterIndex.CLUSTERS)
+                + " where tenant = ? and name = ?",
+            IndexedClusterView::statusIn,
+            cluster.tenant(),
+            cluster.name().getBytes(UTF_8))
+        .stream()
+        .findFirst()
+        .orElse(ClusterStatus.EMPTY);
+  }
+
+  @Override
+  public Optional<ClusterReceipt> receipt(String key) {
+    return ReceiptIndex.in(snapshot)
+        .find(ReceiptKey.of(cluster.stream(), key))
+        .map(ClusterReceipt.class::cast);
+  }
+
+  @Override
+  public ClusterChange change(IndexEntry entry) {
+    var journal = (ClusterJournal) event(entry.sequence());
+    if (!entry.equals(IndexEntry.of(entry.sequence(), journal))) {
+      throw new IllegalStateException(
+          "The cluster index disagrees with the log. Run verify, then rebuild.");
+    }
+    return new ClusterChange((ClusterSeed) event(entry.sequence() - 1), journal);
+  }
+
+  @Override
+  public Optional<IndexEntry> latest() {
+    return first("order by stream desc, sequence desc");
+  }
+
+  @Override
+  public Optional<IndexEntry> latestOfRun(long run) {
+    return first(
+        "and run = ? order by stream desc, run desc, last_cursor desc, sequence desc", run);
+  }
+
+  @Override
+  public Optional<IndexEntry> admissionOfRun(long run) {
+    return first(ADMISSION + "and run <= ? order by stream desc, kind desc, run desc", run);
+  }
+
+  @Override
+  public Optional<IndexEntry> admissionOfGeneration(long generation) {
+    return first(
+        ADMISSION + "and generation = ? order by stream desc, kind desc, generation desc, run desc",
+        generation);
+  }
+
+  @Override
+  public List<IndexEntry> entries(long afterSequence, int limit) {
+    return select("and sequence > ? order by stream, sequence", limit, afterSequence);
+  }
+
+  @Override
+  public List<IndexEntry> entriesOfRun(long run, long afterCursor, int limit) {
+    return select(
+        "and run = ? and last_cursor > ? order by stream, run, last_cursor, sequence",
+        limit,
+        run,
+        afterCursor);
+  }
+
+  private Object event(long sequence) {
+    return LogFormat.CODEC.decode(snapshot.log().stream(stream, sequence, 1).get(0)).payload();
+  }
+
+  private Optional<IndexEntry> first(String clauses, Object... parameters) {
+    return select(clauses, 1, parameters).stream().findFirst();
+  }
+
+  /** H2 reads an index in order only if the {@code order by} names its leading columns too. */
+  private List<IndexEntry> select(String clauses, int limit, Object... parameters) {
+    return JdbcStatements.query(
+        snapshot.sql(),
+        "select sequence, kind, generation, run, last_cursor from "
+            + version.name(ClusterIndex.ENTRIES)
+            + " where stream = ? "
+            + clauses
+            + " limit "
+            + limit,
+        row ->
+            new IndexEntry(
+                row.getLong(1),
+                Kind.valueOf(row.getString(2)),
+                row.getLong(3),
+                row.getLong(4),
+                row.getLong(5)),
+        Stream.concat(Stream.of(stream), Stream.of(parameters)).toArray());
+  }
+}

@@ -1,0 +1,131 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import java.util.List;
+import java.util.Map;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings one asynchronous read model up to a log position, in steps. Each step is one transaction
+ * that locks the {@link ProjectorPosition}, so several nodes can share the work and a crash loses
+ * at most one step.
+ */
+final class AsyncCatchUp {
+  private static final long EVENTS_PER_STEP = 10_000;
+
+  private final JobConnection connection;
+  private final AsyncReadModel model;
+  private final ProgramCache programs;
+
+  /**
+   * A projector and the position that it reached. Its cache is valid only while the stored position
+   * is still that one.
+   */
+  private record Session(Projector projector, ProjectorPosition reached) {}
+
+  AsyncCatchUp(JobConnection connection, AsyncReadModel model, ProgramCache programs) {
+    this.connection = connection;
+    this.model = model;
+    this.programs = programs;
+  }
+
+  /**
+   * Catches up to a durable position that ends a unit of work. It stops at the head of the log if a
+   * failover has since made the log shorter.
+   */
+  void run(long position, boolean fromStart, ProgressListener progress) {
+    long target = Math.min(position, connection.log().head());
+    ProjectorPosition found = ProjectorPosition.lock(connection.sql(), model.name());
+    if (fromStart || !isIntact(found)) {
+      startNewVersion(found, programs.latest(connection.log()));
+    }
+    Session session = null;
+    do {
+      session = step(session, target);
+      progress.reached(Math.min(session.reached().position(), target), target);
+    } while (session.reached().position() < target);
+    if (!session.reached().version().equals(found.version())
+        || target - found.position() > EVENTS_PER_STEP) {
+      dropOldVersionsAndAnalyze(session.reached().version());
+    }
+  }
+
+  private Session step(@Nullable Session last, long target) {
+    ProjectorPosition current = ProjectorPosition.lock(connection.sql(), model.name());
+    Program program = programs.latest(connection.log());
+    if (!current.shape().equals(model.shape(connection.log(), program))) {
+      current = startNewVersion(current, program);
+    }
+    Projector projector =
+        last != null && last.reached().equals(current)
+            ? last.projector()
+            : model.projector(connection, current.version(), program);
+    if (current.position() < target) {
+      long upTo =
+          connection
+              .log()
+              .endOfStep(
+                  current.position(), Math.min(target, current.position() + EVENTS_PER_STEP));
+      connection
+          .log()
+          .forEach(
+              current.position(),
+              upTo,
+              LogFormat.CODEC.namesOf(model.events()),
+              entry -> projector.apply(LogFormat.CODEC.decode(entry)));
+      projector.flush();
+      current = current.advancedTo(upTo);
+      current.save(connection.sql());
+    }
+    connection.commit();
+    return new Session(projector, current);
+  }
+
+  private boolean isIntact(ProjectorPosition current) {
+    return current.position() <= connection.log().head()
+        && tables(current.version()).size() == current.tableCount();
+  }
+
+  /** Creates the empty tables of a new version, under a number that no existing table has. */
+  private ProjectorPosition startNewVersion(ProjectorPosition old, Program program) {
+    long highest =
+        versions().keySet().stream()
+            .mapToLong(ReadModelVersion::number)
+            .reduce(old.version().number(), Math::max);
+    var version = new ReadModelVersion(model.name(), highest + 1);
+    model.createTables(connection, version, program);
+    var current =
+        new ProjectorPosition(
+            version, model.shape(connection.log(), program), tables(version).size(), 0);
+    current.save(connection.sql());
+    return current;
+  }
+
+  /**
+   * Handles one table in each transaction, so that a reader of two tables cannot deadlock with it.
+   */
+  private void dropOldVersionsAndAnalyze(ReadModelVersion current) {
+    versions()
+        .forEach(
+            (version, tables) -> {
+              for (String table : tables) {
+                if (version.number() < current.number()) {
+                  connection.sql().dropTableIfExists(DSL.name(table)).execute();
+                } else if (version.equals(current)) {
+                  ReadModelTables.analyze(connection.sql(), List.of(table));
+                }
+                connection.commit();
+              }
+            });
+  }
+
+  private List<String> tables(ReadModelVersion version) {
+    return versions().getOrDefault(version, List.of());
+  }
+
+  private Map<ReadModelVersion, List<String>> versions() {
+    return ReadModelTables.list(connection.sql(), model.name());
+  }
+}

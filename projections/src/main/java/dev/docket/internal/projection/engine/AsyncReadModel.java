@@ -1,0 +1,26 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
+import java.util.Set;
+
+/**
+ * A set of tables derived from the log that the writer never touches. {@link AsyncReadModelRunner}
+ * catches them up when they are read.
+ */
+public interface AsyncReadModel {
+  /** The name that operators know it by, in lower-case letters. It is in its tables' names. */
+  String name();
+
+  /** The events that its projector is given. */
+  Set<Class<?>> events();
+
+  /** See {@link ReadModel#shape}. */
+  String shape(LogReader log, Program program);
+
+  /** Creates the tables, each named by {@link ReadModelVersion#table}, and their indexes. */
+  void createTables(JobConnection connection, ReadModelVersion version, Program program);
+
+  /** Creates a projector, which is flushed only between units of work. */
+  Projector projector(JobConnection connection, ReadModelVersion version, Program program);
+}

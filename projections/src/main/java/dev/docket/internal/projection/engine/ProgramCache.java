@@ -1,0 +1,69 @@
+package dev.docket.internal.projection.engine;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.log.LogReader;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Finds the programs in the log, and links each only once. The log that is passed in must hold no
+ * uncommitted deployment.
+ */
+public final class ProgramCache {
+  private static final String STREAM = DeploymentJournal.STREAM.encode();
+  private static final String JOURNAL = LogFormat.CODEC.nameOf(DeploymentJournal.class).value();
+
+  /**
+   * Keyed by the deployment's hash link, since after a failover its generation may belong to
+   * another program.
+   */
+  private final Cache<LogMark, Program> linked = Caffeine.newBuilder().maximumSize(16).build();
+
+  /**
+   * The deployment of each generation, for each reader. A reader has one connection and so one
+   * history, which lets the writer ask without a round trip.
+   */
+  private final Cache<LogReader, Map<Long, LogMark>> deployments =
+      Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+  public Program latest(LogReader log) {
+    return generation(log, log.positions(STREAM, JOURNAL).size());
+  }
+
+  /** The program that was in force at a position. */
+  public Program at(LogReader log, long position) {
+    return generation(
+        log,
+        log.positions(STREAM, JOURNAL).stream().filter(deployed -> deployed <= position).count());
+  }
+
+  public Program generation(LogReader log, long generation) {
+    if (generation == 0) {
+      return Program.NONE;
+    }
+    LogMark deployment =
+        deployments
+            .get(log, reader -> new ConcurrentHashMap<>())
+            .computeIfAbsent(
+                generation,
+                key ->
+                    log.markAt(log.positions(STREAM, JOURNAL).get(Math.toIntExact(generation - 1)))
+                        .orElseThrow());
+    return linked.get(
+        deployment,
+        mark ->
+            link(
+                (DeploymentJournal)
+                    LogFormat.CODEC.decode(log.at(mark.position()).orElseThrow()).payload()));
+  }
+
+  public static Program link(DeploymentJournal journal) {
+    return new Program(journal.generation(), Linker.relink(journal.blueprint()), journal.layout());
+  }
+}

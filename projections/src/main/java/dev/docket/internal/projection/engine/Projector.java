@@ -1,0 +1,28 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.sql.BulkWrite;
+
+/**
+ * Applies events to one version of a read model, on one thread. After a rollback it must be
+ * discarded, because its caches may hold rows that were never committed.
+ */
+public interface Projector {
+  /**
+   * Applies an event. Writes may be held until {@link #flush}, but the projector's own reads must
+   * see them.
+   */
+  void apply(LoggedEvent event);
+
+  /**
+   * Writes what is pending. {@link BulkWrite} writes may be sent only after every projector has
+   * flushed.
+   */
+  void flush();
+
+  /**
+   * Updates or evicts cached rows for an event that another node has already applied. It must not
+   * read the tables, which may hold later events too.
+   */
+  default void applyToCache(LoggedEvent event) {}
+}

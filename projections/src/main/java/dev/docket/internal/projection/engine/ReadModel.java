@@ -1,0 +1,40 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import java.util.Set;
+import org.jooq.DSLContext;
+
+/**
+ * A set of tables derived from the log. The writer updates them in the log's transaction, and a
+ * rebuild fills a new version of them. Both use the same {@link Projector}.
+ */
+public interface ReadModel<K extends Projector> {
+  /** The name that operators know it by. */
+  String name();
+
+  /** The events that its projector is given. */
+  Set<Class<?>> events();
+
+  /**
+   * A fingerprint of all that the tables' layout and contents depend on, apart from the log. It is
+   * stored with them, and they are rebuilt when it changes.
+   */
+  default String shape(Program program) {
+    return "1";
+  }
+
+  /**
+   * Creates the tables, each named by {@link ReadModelVersion#table}, with the keys that the
+   * projector needs.
+   */
+  void createTables(DSLContext sql, ReadModelVersion version, Program program);
+
+  /** Adds the indexes that only readers need, once the tables are filled. */
+  default void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {}
+
+  /**
+   * Creates a projector without running any SQL. The context stays on one connection, and the
+   * projector must not end its transactions.
+   */
+  K projector(DSLContext sql, ReadModelVersion version, Program program);
+}

@@ -1,0 +1,67 @@
+package dev.docket.internal.projection.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.deployment.Program;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jooq.DSLContext;
+
+/**
+ * The program and the read model versions that are in force.
+ *
+ * @param epoch changes whenever either does. It is stored in the log's head row, so every
+ *     transaction can tell whether a cached catalog is current
+ * @param pointers by the read model's name
+ */
+public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer> pointers) {
+
+  /**
+   * The version that serves a read model, the shape that it was built for, and how many tables it
+   * has.
+   */
+  public record Pointer(ReadModelVersion version, String shape, int tableCount) {}
+
+  /**
+   * Returns the next epoch. The increment is random, so that an epoch lost in a failover is not
+   * reused for another catalog.
+   */
+  public static long epochAfter(long epoch) {
+    return epoch + ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
+  }
+
+  public ReadModelVersion version(ReadModel<?> model) {
+    return requireNonNull(pointers.get(model.name()), model.name()).version();
+  }
+
+  public static ReadModelCatalog load(DSLContext sql, long epoch, Program program) {
+    Map<String, Pointer> pointers = new HashMap<>();
+    for (var row : sql.fetch("select name, edition, shape, table_count from docket_read_model")) {
+      pointers.put(
+          row.get(0, String.class),
+          new Pointer(
+              new ReadModelVersion(row.get(1, Long.class)),
+              row.get(2, String.class),
+              row.get(3, Integer.class)));
+    }
+    return new ReadModelCatalog(epoch, program, Map.copyOf(pointers));
+  }
+
+  /** Stores the moved pointers, and returns the catalog that follows this one. */
+  ReadModelCatalog advance(DSLContext sql, Program next, Map<String, Pointer> moved) {
+    moved.forEach(
+        (name, pointer) -> {
+          sql.execute("delete from docket_read_model where name = ?", name);
+          sql.execute(
+              "insert into docket_read_model (name, edition, shape, table_count) values (?, ?, ?, ?)",
+              name,
+              pointer.version().number(),
+              pointer.shape(),
+              pointer.tableCount());
+        });
+    var all = new HashMap<>(pointers);
+    all.putAll(moved);
+    return new ReadModelCatalog(epochAfter(epoch), next, Map.copyOf(all));
+  }
+}

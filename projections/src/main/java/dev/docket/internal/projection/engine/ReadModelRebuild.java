@@ -1,0 +1,157 @@
+package dev.docket.internal.projection.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jooq.DSLContext;
+import org.jooq.exception.DataAccessException;
+
+/**
+ * New versions of some read models, while they are filled from the log. Until {@link #install}
+ * commits, nothing reads them and the old versions stay in force.
+ */
+public final class ReadModelRebuild {
+  /** At the swap, the writer itself applies at most about this many events. */
+  private static final long SWAP_LAG = 2_000;
+
+  private static final long EVENTS_PER_COMMIT = 50_000;
+
+  private final JobConnection connection;
+  private final Program program;
+  private final Map<ReadModel<?>, ReadModelVersion> versions = new LinkedHashMap<>();
+  private final Map<String, ReadModelCatalog.Pointer> pointers = new HashMap<>();
+  private long position;
+
+  ReadModelRebuild(
+      JobConnection connection, List<ReadModel<?>> models, Program program, long firstVersion) {
+    this.connection = connection;
+    this.program = program;
+    models.forEach(
+        model -> versions.put(model, new ReadModelVersion(firstVersion + versions.size())));
+  }
+
+  public JobConnection connection() {
+    return connection;
+  }
+
+  /** The last position that the new tables hold. */
+  public long position() {
+    return position;
+  }
+
+  public ReadModelVersion version(ReadModel<?> model) {
+    return requireNonNull(pointers.get(model.name()), model.name()).version();
+  }
+
+  void fill(ProgressListener progress) {
+    versions.forEach((model, version) -> model.createTables(connection.sql(), version, program));
+    connection.commit();
+    catchUp(progress);
+    versions.forEach((model, version) -> model.createIndexes(connection.sql(), version, program));
+    Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(connection.sql());
+    versions.forEach(
+        (model, version) -> {
+          List<String> own = tables.getOrDefault(version, List.of());
+          ReadModelTables.analyze(connection.sql(), own);
+          pointers.put(
+              model.name(),
+              new ReadModelCatalog.Pointer(version, model.shape(program), own.size()));
+        });
+    connection.commit();
+    catchUp(progress);
+  }
+
+  /**
+   * Applies the log until little is left. This ends, because applying events is faster than
+   * deciding and syncing them.
+   */
+  private void catchUp(ProgressListener progress) {
+    Map<ReadModel<?>, Projector> projectors = projectors(connection.sql());
+    long head = connection.log().head();
+    do {
+      advance(projectors, connection.log().endOfUnit(Math.min(head, position + EVENTS_PER_COMMIT)));
+      progress.reached(position, head);
+      head = connection.log().head();
+    } while (head - position > SWAP_LAG);
+  }
+
+  /** Applies the log up to a position that ends a unit of work. */
+  public void advance(long upTo) {
+    advance(projectors(connection.sql()), upTo);
+  }
+
+  private void advance(Map<ReadModel<?>, Projector> projectors, long upTo) {
+    do {
+      long end = connection.log().endOfStep(position, upTo);
+      project(projectors, connection.log(), end);
+      connection.commit();
+      position = end;
+    } while (position < upTo);
+  }
+
+  /**
+   * Refuses unless this rebuild still holds the rebuild lock. The writer calls it before it touches
+   * the new tables: the lock ends with the job's connection, and its next holder drops these tables
+   * and may reuse their names.
+   */
+  public void requireLock() {
+    try {
+      connection.sql().selectOne().fetch();
+      connection.commit();
+    } catch (DataAccessException lost) {
+      throw ErrorCode.STORE_UNAVAILABLE.refusal(
+          "The connection that filled the new tables was lost, and nothing has changed. Try again.");
+    }
+  }
+
+  /**
+   * Applies the rest of the log, on the writer's thread. It runs no DDL, and may run again after a
+   * rollback.
+   */
+  public void finish(WriterReadModels writerModels) {
+    project(projectors(writerModels.sql()), writerModels.log(), writerModels.log().head());
+  }
+
+  /** Puts the new versions in force, on the writer's thread, after {@link #finish}. */
+  public void install(WriterReadModels writerModels, Program inForce) {
+    writerModels.install(inForce, pointers);
+  }
+
+  private Map<ReadModel<?>, Projector> projectors(DSLContext sql) {
+    Map<ReadModel<?>, Projector> projectors = new LinkedHashMap<>();
+    versions.forEach(
+        (model, version) -> projectors.put(model, model.projector(sql, version, program)));
+    return projectors;
+  }
+
+  private void project(Map<ReadModel<?>, Projector> projectors, LogReader log, long upTo) {
+    Map<Class<?>, List<Projector>> byEvent = new HashMap<>();
+    projectors.forEach(
+        (model, projector) ->
+            model
+                .events()
+                .forEach(
+                    event ->
+                        byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(projector)));
+    log.forEach(
+        position,
+        upTo,
+        LogFormat.CODEC.namesOf(byEvent.keySet()),
+        entry -> {
+          LoggedEvent event = LogFormat.CODEC.decode(entry);
+          byEvent
+              .getOrDefault(event.payload().getClass(), List.of())
+              .forEach(projector -> projector.apply(event));
+        });
+    projectors.values().forEach(Projector::flush);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.log.LogReader;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The log and the read models as they stood at one durable position. Valid only inside {@link
+ * ReadStore#read}.
+ *
+ * @param timeline see {@link dev.docket.log.LogTail}. Positions compare only within one
+ */
+public record ReadSnapshot(
+    DSLContext sql, LogReader log, LogMark head, long timeline, ReadModelCatalog catalog) {
+  public long position() {
+    return head.position();
+  }
+
+  /** Whether the log holds a position, with that link unless none is given. */
+  public boolean holds(long position, @Nullable String link) {
+    return link == null ? position <= position() : new LogMark(position, link).isIn(log, head);
+  }
+
+  public Program program() {
+    return catalog.program();
+  }
+}

@@ -1,0 +1,177 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.internal.deployment.DeploymentRefusals;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.support.Faults;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Rebuilds the writer's read models while Docket serves. One rebuild runs at a time, across all
+ * nodes.
+ */
+public final class Rebuilder {
+  private static final Logger LOG = LoggerFactory.getLogger(Rebuilder.class);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration LOCK_TIMEOUT_AT_START = Duration.ofHours(1);
+
+  private final ReadStore store;
+  private final WriterGateway writer;
+  private final WriterReadModels writerModels;
+  private volatile double fractionRead = 1;
+
+  private record Swap(ReadModelRebuild rebuild) implements WriterCommand<Long> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  public Rebuilder(ReadStore store, WriterGateway writer, WriterReadModels writerModels) {
+    this.store = store;
+    this.writer = writer;
+    this.writerModels = writerModels;
+    writer.handle(
+        Swap.class,
+        swap -> {
+          swap.rebuild().requireLock();
+          swap.rebuild().finish(writerModels);
+          swap.rebuild().install(writerModels, writerModels.program());
+          return writerModels.log().head();
+        });
+  }
+
+  /**
+   * Rebuilds each read model that is missing or has another shape, as after an upgrade or when
+   * tables were dropped.
+   */
+  public void repair(ProgressListener progress) {
+    writerModels
+        .unknownModelIn(store.read(ReadSnapshot::catalog))
+        .ifPresent(
+            reason -> {
+              throw new StartupException(reason);
+            });
+    if (!store.read(this::outdatedModels).isEmpty()) {
+      exclusively(
+          LOCK_TIMEOUT_AT_START,
+          connection -> {
+            List<ReadModel<?>> outdated =
+                store.read(this::outdatedModels); // Another node may have rebuilt them meanwhile.
+            return outdated.isEmpty() ? 0 : swap(connection, outdated, progress);
+          });
+    }
+  }
+
+  /** Returns the position at which the new tables took over. */
+  public long rebuild(List<ReadModel<?>> models, ProgressListener progress) {
+    return exclusively(LOCK_TIMEOUT, connection -> swap(connection, models, progress));
+  }
+
+  /**
+   * Rebuilds read models for a program that is to follow a generation, and hands the rebuild to
+   * {@code finish}. The new tables are dropped unless that installs them.
+   */
+  public <T> T rebuildForDeployment(
+      List<ReadModel<?>> models,
+      Program program,
+      long follows,
+      Function<ReadModelRebuild, T> finish) {
+    return exclusively(
+        LOCK_TIMEOUT,
+        connection -> {
+          // A deployment that held the lock before this one may have assigned the program's new
+          // ids to other fields.
+          DeploymentRefusals.requireGeneration(
+              follows, store.read(ReadSnapshot::program).generation());
+          return finish.apply(fill(connection, models, program, ProgressListener.NONE));
+        });
+  }
+
+  /**
+   * How much of the log the rebuild on this node has read, from 0 to 1. It is 1 if none is running.
+   */
+  public double fractionRead() {
+    return fractionRead;
+  }
+
+  private long swap(
+      JobConnection connection, List<ReadModel<?>> models, ProgressListener progress) {
+    return Faults.await(
+        writer.send(
+            new Swap(fill(connection, models, store.read(ReadSnapshot::program), progress))));
+  }
+
+  private ReadModelRebuild fill(
+      JobConnection connection,
+      List<ReadModel<?>> models,
+      Program program,
+      ProgressListener progress) {
+    var rebuild =
+        new ReadModelRebuild(connection, models, program, ReadModelTables.dropUnused(connection));
+    try {
+      fractionRead = 0;
+      rebuild.fill(
+          (position, head) -> {
+            fractionRead = (double) position / Math.max(1, head);
+            progress.reached(position, head);
+          });
+    } finally {
+      fractionRead = 1;
+    }
+    connection.commit();
+    return rebuild;
+  }
+
+  private <T> T exclusively(Duration timeout, Function<JobConnection, T> job) {
+    return store.runExclusiveJob(
+        timeout,
+        connection -> {
+          boolean settled = true;
+          try {
+            return job.apply(connection);
+          } catch (RefusedException refused) {
+            // A swap whose commit is in doubt may still succeed, so the next rebuild cleans up.
+            settled = !refused.problem().is(ErrorCode.STORE_UNAVAILABLE);
+            throw refused;
+          } finally {
+            if (settled) {
+              dropUnusedTables(connection);
+            }
+          }
+        });
+  }
+
+  private static void dropUnusedTables(JobConnection connection) {
+    try {
+      connection.sql().connection(Connection::rollback);
+      ReadModelTables.dropUnused(connection);
+    } catch (RuntimeException failure) {
+      LOG.warn("Tables that are no longer used stay until the next rebuild", failure);
+    }
+  }
+
+  private List<ReadModel<?>> outdatedModels(ReadSnapshot snapshot) {
+    Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(snapshot.sql());
+    return writerModels.models().stream()
+        .filter(
+            model -> {
+              ReadModelCatalog.Pointer pointer = snapshot.catalog().pointers().get(model.name());
+              return pointer == null
+                  || !pointer.shape().equals(model.shape(snapshot.program()))
+                  || tables.getOrDefault(pointer.version(), List.of()).size()
+                      != pointer.tableCount();
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LoggedEvent;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
+
+/**
+ * A temporary version of a read model, filled only to be compared. The catalog never names it, so
+ * the next rebuild drops whatever a crash leaves. It must be used inside {@link
+ * ReadStore#runExclusiveJob}, and touches no other tables.
+ */
+public final class ScratchReadModel implements AutoCloseable {
+  private final JobConnection connection;
+  private final ReadModel<?> model;
+  private final Program program;
+  private final ReadModelVersion version;
+  private final Set<String> types;
+  private Projector projector;
+  private long position;
+  private long committed;
+
+  public ScratchReadModel(JobConnection connection, ReadModel<?> model, Program program) {
+    this.connection = connection;
+    this.model = model;
+    this.program = program;
+    version = unusedVersion(connection.sql(), program);
+    types = LogFormat.CODEC.namesOf(model.events());
+    model.createTables(connection.sql(), version, program);
+    connection.commit();
+    projector = model.projector(connection.sql(), version, program);
+  }
+
+  private static ReadModelVersion unusedVersion(DSLContext sql, Program program) {
+    Stream<ReadModelVersion> named =
+        ReadModelCatalog.load(sql, 0, program).pointers().values().stream()
+            .map(ReadModelCatalog.Pointer::version);
+    return new ReadModelVersion(
+        Stream.concat(named, ReadModelTables.list(sql).keySet().stream())
+                .mapToLong(ReadModelVersion::number)
+                .max()
+                .orElse(0)
+            + 1);
+  }
+
+  public ReadModelVersion version() {
+    return version;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  /** The suffixes of its tables. */
+  public List<String> tables() {
+    return ReadModelTables.list(connection.sql()).getOrDefault(version, List.of()).stream()
+        .map(table -> table.substring(version.name("").length()))
+        .sorted()
+        .toList();
+  }
+
+  /** Applies the log up to a position, and leaves the transaction open. */
+  public void project(long upTo) {
+    project(upTo, Projector::apply);
+  }
+
+  /** As {@link #project(long)}, but the caller gives each event to the projector. */
+  public void project(long upTo, BiConsumer<Projector, LoggedEvent> step) {
+    connection
+        .log()
+        .forEach(
+            position, upTo, types, entry -> step.accept(projector, LogFormat.CODEC.decode(entry)));
+    projector.flush();
+    position = upTo;
+  }
+
+  public void commit() {
+    connection.commit();
+    committed = position;
+  }
+
+  public void rollBack() {
+    connection.sql().connection(Connection::rollback);
+    position = committed;
+    projector = model.projector(connection.sql(), version, program);
+  }
+
+  @Override
+  public void close() {
+    rollBack();
+    for (String suffix : tables()) {
+      connection.sql().dropTable(DSL.name(version.name(suffix))).execute();
+    }
+    connection.commit();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.docket.internal.projection.engine;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * Decides whether the writer may speculate, that is, decide a batch before it holds the lock. A
+ * speculative batch assumes that no other node has written, and that an idempotency key not seen
+ * recently is new. Its commit checks both, and a wrong assumption costs every cache. So the writer
+ * stops speculating for a while after any sign that one would be wrong.
+ */
+public final class SpeculationPolicy {
+  public static final Duration BACK_OFF = Duration.ofSeconds(30);
+
+  /** After this long without a batch, the writer cannot know whether another node is active. */
+  public static final Duration IDLE = Duration.ofSeconds(1);
+
+  private final Clock clock;
+  private Instant backedOffAt = Instant.MIN;
+  private Instant lastBatchAt = Instant.MIN;
+  private boolean speculating;
+  private long waitedNanos;
+
+  public SpeculationPolicy(Clock clock) {
+    this.clock = clock;
+  }
+
+  public boolean maySpeculate() {
+    Instant now = clock.instant();
+    return isWithin(IDLE, lastBatchAt, now) && !isWithin(BACK_OFF, backedOffAt, now);
+  }
+
+  public void beginBatch(boolean speculative) {
+    speculating = speculative;
+    lastBatchAt = clock.instant();
+  }
+
+  /** Whether the batch that began last is speculative. */
+  public boolean isSpeculating() {
+    return speculating;
+  }
+
+  /** Records how long a speculative batch waited for the previous commit and the lock. */
+  public void waited(long nanos) {
+    waitedNanos += nanos;
+  }
+
+  /** As {@link System#nanoTime}, but without the time spent in those waits. */
+  public long workedNanos() {
+    return System.nanoTime() - waitedNanos;
+  }
+
+  /** Suspends speculation, because an assumption was wrong or would have been. */
+  public void backOff() {
+    backedOffAt = clock.instant();
+  }
+
+  /** Compares in both directions, since a clock may be set back. */
+  private static boolean isWithin(Duration span, Instant then, Instant now) {
+    return then.isAfter(now.minus(span)) && then.isBefore(now.plus(span));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.docket.internal.projection.engine;
+
+import dev.docket.internal.deployment.Program;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jooq.DSLContext;
+
+/**
+ * A read model of either kind, as verification sees it: one that a {@link ScratchReadModel} can be
+ * filled for and compared with.
+ *
+ * @param asynchronous whether it is asynchronous, and so may have no tables yet
+ * @param coverage the tables in force, as the job's transaction sees them at each call
+ */
+public record VerifiableReadModel(
+    ReadModel<?> model, boolean asynchronous, Supplier<Optional<Coverage>> coverage) {
+  /** A version, and the position up to which it holds the log. */
+  public record Coverage(ReadModelVersion version, long position) {}
+
+  public static VerifiableReadModel of(
+      ReadModel<?> model, JobConnection connection, Program program) {
+    return new VerifiableReadModel(
+        model,
+        false,
+        () ->
+            Optional.ofNullable(
+                    ReadModelCatalog.load(connection.sql(), 0, program)
+                        .pointers()
+                        .get(model.name()))
+                .filter(pointer -> pointer.shape().equals(model.shape(program)))
+                .map(pointer -> new Coverage(pointer.version(), connection.log().head())));
+  }
+
+  public static VerifiableReadModel ofAsync(
+      AsyncReadModel model, JobConnection connection, Program program) {
+    return new VerifiableReadModel(
+        new AsyncAdapter(model, connection),
+        true,
+        () ->
+            ProjectorPosition.read(connection.sql(), model.name())
+                .filter(mark -> mark.shape().equals(model.shape(connection.log(), program)))
+                .filter(mark -> mark.position() <= connection.log().head())
+                .map(mark -> new Coverage(mark.version(), mark.position())));
+  }
+
+  private record AsyncAdapter(AsyncReadModel model, JobConnection connection)
+      implements ReadModel<Projector> {
+    @Override
+    public String name() {
+      return model.name();
+    }
+
+    @Override
+    public Set<Class<?>> events() {
+      return model.events();
+    }
+
+    @Override
+    public void createTables(DSLContext sql, ReadModelVersion version, Program program) {
+      model.createTables(connection, version, program);
+    }
+
+    @Override
+    public Projector projector(DSLContext sql, ReadModelVersion version, Program program) {
+      return model.projector(connection, version, program);
+    }
+  }
+}

@@ -1,0 +1,180 @@
+package dev.docket.internal.projection.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The read models that the writer updates in the log's transaction: the catalog in force, and a
+ * projector for each. Only the writer's thread may use this.
+ */
+public final class WriterReadModels {
+  private final List<ReadModel<?>> models;
+  private final ProgramCache programs;
+  private final Set<String> handledTypes;
+  private final Map<String, Projector> projectors = new LinkedHashMap<>();
+  private final Map<Class<?>, List<Projector>> byEvent = new HashMap<>();
+  private final SpeculationPolicy speculation;
+  private @Nullable Session session;
+
+  private record Session(DSLContext sql, LogReader log, ReadModelCatalog catalog) {}
+
+  public WriterReadModels(
+      List<ReadModel<?>> models, ProgramCache programs, SpeculationPolicy speculation) {
+    this.speculation = speculation;
+    this.models = models;
+    this.programs = programs;
+    handledTypes =
+        LogFormat.CODEC.namesOf(models.stream().flatMap(model -> model.events().stream()).toList());
+  }
+
+  public List<ReadModel<?>> models() {
+    return models;
+  }
+
+  public SpeculationPolicy speculation() {
+    return speculation;
+  }
+
+  /** Loads the catalog, unless the cached one has this epoch. The log's head must be locked. */
+  public void open(DSLContext sql, LogReader log, long epoch) {
+    if (session == null || session.catalog().epoch() != epoch) {
+      use(new Session(sql, log, ReadModelCatalog.load(sql, epoch, programs.latest(log))));
+    }
+  }
+
+  public ReadModelCatalog catalog() {
+    return session().catalog();
+  }
+
+  public Program program() {
+    return catalog().program();
+  }
+
+  /** The writer's connection. */
+  public DSLContext sql() {
+    return session().sql();
+  }
+
+  /** The log, with this batch's earlier events. */
+  public LogReader log() {
+    return session().log();
+  }
+
+  @SuppressWarnings("unchecked") // Each projector is stored under its model's name.
+  public <K extends Projector> K projector(ReadModel<K> model) {
+    return (K) requireNonNull(projectors.get(model.name()), model.name());
+  }
+
+  /**
+   * Fails unless every read model has a projector, since an event would otherwise be missing from
+   * some tables.
+   */
+  public void requireProjectors() {
+    if (projectors.size() < models.size()) {
+      throw new StoreUnavailableException(
+          "The projections %s are not as this Docket keeps them. Start it again, or upgrade it."
+              .formatted(
+                  models.stream()
+                      .map(ReadModel::name)
+                      .filter(name -> !projectors.containsKey(name))
+                      .toList()),
+          null);
+    }
+  }
+
+  /**
+   * The reason why this Docket may not write, if the catalog names a read model that it has no code
+   * for.
+   */
+  public Optional<String> unknownModelIn(ReadModelCatalog catalog) {
+    return catalog.pointers().keySet().stream()
+        .filter(name -> models.stream().noneMatch(model -> model.name().equals(name)))
+        .sorted()
+        .findFirst()
+        .map(
+            name ->
+                "The store has the projection "
+                    + Json.text(name)
+                    + ", which this Docket cannot keep. Upgrade Docket.");
+  }
+
+  public void apply(LoggedEvent event) {
+    requireProjectors();
+    byEvent
+        .getOrDefault(event.payload().getClass(), List.of())
+        .forEach(projector -> projector.apply(event));
+  }
+
+  /** Whether any projector takes events of this stored type. */
+  public boolean handles(String type) {
+    return handledTypes.contains(type);
+  }
+
+  public void applyToCaches(LoggedEvent event) {
+    byEvent
+        .getOrDefault(event.payload().getClass(), List.of())
+        .forEach(projector -> projector.applyToCache(event));
+  }
+
+  public void flush() {
+    projectors.values().forEach(Projector::flush);
+  }
+
+  /** Drops all that is cached or waiting to be written. */
+  public void discard() {
+    session = null;
+    projectors.clear();
+    byEvent.clear();
+  }
+
+  /** Puts a program and new read model versions in force, as part of this batch. */
+  public void install(Program program, Map<String, ReadModelCatalog.Pointer> moved) {
+    flush();
+    use(new Session(sql(), log(), catalog().advance(sql(), program, moved)));
+  }
+
+  private Session session() {
+    return requireNonNull(session, "No batch is open");
+  }
+
+  /**
+   * Creates the projectors. A read model whose tables are missing or have another shape gets none:
+   * a starting node rebuilds it before it takes requests.
+   */
+  private void use(Session next) {
+    discard();
+    unknownModelIn(next.catalog())
+        .ifPresent(
+            reason -> {
+              throw new StoreUnavailableException(reason, null);
+            });
+    session = next;
+    Program program = next.catalog().program();
+    for (ReadModel<?> model : models) {
+      ReadModelCatalog.Pointer pointer = next.catalog().pointers().get(model.name());
+      if (pointer != null && pointer.shape().equals(model.shape(program))) {
+        Projector projector = model.projector(next.sql(), pointer.version(), program);
+        projectors.put(model.name(), projector);
+        model
+            .events()
+            .forEach(
+                event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(projector));
+      }
+    }
+  }
+}

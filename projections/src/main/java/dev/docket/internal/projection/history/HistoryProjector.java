@@ -1,0 +1,182 @@
+package dev.docket.internal.projection.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.state.RowStore;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.history.HistoryTable.Closing;
+import dev.docket.internal.projection.history.HistoryTable.HistoryRow;
+import dev.docket.internal.projection.instance.RowCache;
+import dev.docket.internal.projection.instance.RowKey;
+import dev.docket.internal.projection.table.EntityTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jooq.DSLContext;
+
+/**
+ * Applies events to the history tables. Only the state at the end of a unit of work becomes a row.
+ */
+final class HistoryProjector implements Projector {
+  private static final long CACHE_BYTES = 8 << 20;
+  private static final long MAX_PENDING_BYTES = 2 << 20;
+
+  private final InstanceEventApplier fold;
+  private final long from;
+  private final long till;
+  private final long maxPendingBytes;
+  private final RowCache cache;
+  private final Set<Integer> entityIds = new HashSet<>();
+  private final Map<String, Pending> pending = new LinkedHashMap<>();
+
+  /** The rows that the current unit of work has changed. */
+  private final Map<RowKey, Row> unit = new LinkedHashMap<>();
+
+  private long unitStart;
+  private long unitEnd;
+  private long pendingBytes;
+
+  /** What waits to be written to one table. */
+  private record Pending(
+      HistoryTable table,
+      List<Closing> closings,
+      List<HistoryRow> ended,
+      Map<RowKey, HistoryRow> open) {}
+
+  /**
+   * Projects some of a program's entities, for a range of the log. Rows that ended before the range
+   * are left out.
+   *
+   * @param projectors how many projectors share the memory budget
+   */
+  HistoryProjector(
+      DSLContext sql,
+      ReadModelVersion version,
+      Program program,
+      Collection<Entity> entities,
+      long from,
+      long till,
+      int projectors) {
+    this.from = from;
+    this.till = till;
+    fold = new InstanceEventApplier(program);
+    cache = new RowCache(CACHE_BYTES / projectors);
+    maxPendingBytes = MAX_PENDING_BYTES / projectors;
+    for (Entity entity : entities) {
+      var table = new HistoryTable(sql, version, new EntityTable(program.codec(entity)));
+      entityIds.add(program.codec(entity).id());
+      pending.put(
+          entity.name(),
+          new Pending(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
+    }
+  }
+
+  @Override
+  public void apply(LoggedEvent event) {
+    int entity =
+        event.payload() instanceof MigratedValues migrated
+            ? migrated.entity()
+            : InstanceStream.of(event.stream()).entityId();
+    if (event.position() >= till || !entityIds.contains(entity)) {
+      return;
+    }
+    if (event.position() > unitEnd) {
+      endUnit();
+      if (pendingBytes >= maxPendingBytes) {
+        flush();
+      }
+      unitStart = event.position();
+      unitEnd = event.position() + event.metadata().left();
+    }
+    fold.apply(event, new TenantRows(event.tenant()));
+  }
+
+  @Override
+  public void flush() {
+    endUnit();
+    for (Pending waiting : pending.values()) {
+      waiting
+          .table()
+          .remove(waiting.closings().stream().filter(end -> end.till() <= from).toList());
+      waiting.table().close(waiting.closings().stream().filter(end -> end.till() > from).toList());
+      waiting.ended().removeIf(historyRow -> historyRow.till() <= from);
+      waiting.table().insert(waiting.ended());
+      waiting.table().insert(waiting.open().values());
+      waiting.open().forEach((key, historyRow) -> cache.put(key, Optional.of(historyRow.row())));
+      waiting.closings().clear();
+      waiting.ended().clear();
+      waiting.open().clear();
+    }
+    pendingBytes = 0;
+  }
+
+  private void endUnit() {
+    unit.forEach(this::supersede);
+    unit.clear();
+  }
+
+  private void supersede(RowKey key, Row row) {
+    Pending waiting = pending(key);
+    HistoryRow earlier = waiting.open().remove(key);
+    if (earlier != null) {
+      waiting
+          .ended()
+          .add(
+              new HistoryRow(key.tenant(), earlier.row(), earlier.since(), unitEnd, row.deleted()));
+    } else if (row.creationPosition() < unitStart) {
+      waiting.closings().add(new Closing(key, unitEnd, row.deleted()));
+    }
+    if (row.deleted()) {
+      cache.remove(key);
+    } else {
+      waiting.open().put(key, new HistoryRow(key.tenant(), row, unitEnd, HistoryTable.OPEN, true));
+    }
+    pendingBytes += RowCache.ENTRY_BYTES + RowCache.weigh(row);
+  }
+
+  private Pending pending(RowKey key) {
+    return requireNonNull(pending.get(key.entity()));
+  }
+
+  /**
+   * It does not find an instance that an earlier unit deleted, or one of an entity that is not
+   * projected.
+   */
+  private final class TenantRows implements RowStore {
+    private final String tenant;
+
+    TenantRows(String tenant) {
+      this.tenant = tenant;
+    }
+
+    @Override
+    public Optional<Row> find(Entity entity, String id) {
+      var key = new RowKey(tenant, entity.name(), id);
+      Pending waiting = pending.get(entity.name());
+      if (waiting == null) {
+        return Optional.empty();
+      }
+      return Optional.ofNullable(unit.get(key))
+          .or(() -> Optional.ofNullable(waiting.open().get(key)).map(HistoryRow::row))
+          .or(() -> cache.get(key, () -> waiting.table().findOpen(key)));
+    }
+
+    @Override
+    public void put(Row row) {
+      unit.put(new RowKey(tenant, row.entity().name(), row.id()), row);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.docket.internal.projection.history;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.AsyncReadModel;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.TableShape;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
+import tools.jackson.databind.node.ArrayNode;
+
+/**
+ * The read model of every instance after each record, as the program in force sees it. A table has
+ * the columns of the current one, and a row for each range of the log in which they did not change.
+ * Each {@link ProgramPeriod} adds tables with the values that an earlier program gave.
+ */
+public final class HistoryReadModel implements AsyncReadModel {
+  public static final HistoryReadModel MODEL = new HistoryReadModel();
+
+  /** Raise this when the same program would fill the tables differently. */
+  private static final int CODE_VERSION = 2;
+
+  private final Cache<Program, String> shapes = Caffeine.newBuilder().weakKeys().build();
+
+  private HistoryReadModel() {}
+
+  /**
+   * Selects the rows that were valid at a position. A position inside a record shows none of that
+   * record.
+   */
+  public static Condition validAt(long position) {
+    return DSL.condition("since <= {0} and till > {0}", DSL.inline(position));
+  }
+
+  /** Selects each instance as it is now, or as it was before it was deleted. */
+  public static Condition latest() {
+    return DSL.condition("latest = true");
+  }
+
+  @Override
+  public String name() {
+    return "history";
+  }
+
+  @Override
+  public Set<Class<?>> events() {
+    return InstanceEventApplier.EVENTS;
+  }
+
+  @Override
+  public String shape(LogReader log, Program program) {
+    return shapes.get(
+        program,
+        key -> {
+          ArrayNode shape = Json.array().add(CODE_VERSION).add(TableShape.of(key));
+          for (ProgramPeriod period : ProgramPeriodFinder.before(log, key)) {
+            shape
+                .add(period.from())
+                .add(period.till())
+                .add(period.program().blueprint().revision());
+            period.projectedEntities().forEach(entity -> shape.add(entity.name()));
+          }
+          return CanonicalJson.digest(shape);
+        });
+  }
+
+  @Override
+  public void createTables(JobConnection connection, ReadModelVersion version, Program program) {
+    create(connection.sql(), version, program, program.blueprint().entities().values());
+    for (ProgramPeriod period : ProgramPeriodFinder.before(connection.log(), program)) {
+      create(
+          connection.sql(), period.within(version), period.program(), period.projectedEntities());
+    }
+  }
+
+  @Override
+  public Projector projector(JobConnection connection, ReadModelVersion version, Program program) {
+    DSLContext sql = connection.sql();
+    List<ProgramPeriod> periods = ProgramPeriodFinder.before(connection.log(), program);
+    int count = periods.size() + 1;
+    Collection<Entity> all = program.blueprint().entities().values();
+    List<Projector> projectors = new ArrayList<>();
+    projectors.add(new HistoryProjector(sql, version, program, all, 0, HistoryTable.OPEN, count));
+    for (ProgramPeriod period : periods) {
+      projectors.add(
+          new HistoryProjector(
+              sql,
+              period.within(version),
+              period.program(),
+              period.projectedEntities(),
+              period.from(),
+              period.till(),
+              count));
+    }
+    return new Projector() {
+      @Override
+      public void apply(LoggedEvent event) {
+        projectors.forEach(projector -> projector.apply(event));
+      }
+
+      @Override
+      public void flush() {
+        projectors.forEach(Projector::flush);
+      }
+    };
+  }
+
+  private static void create(
+      DSLContext sql, ReadModelVersion version, Program program, Collection<Entity> entities) {
+    for (Entity entity : entities) {
+      new HistoryTable(sql, version, new EntityTable(program.codec(entity))).create();
+    }
+  }
+}

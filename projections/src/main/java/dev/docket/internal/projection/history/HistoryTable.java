@@ -1,0 +1,126 @@
+package dev.docket.internal.projection.history;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.RowKey;
+import dev.docket.internal.projection.instance.RowTable;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredText;
+import dev.docket.internal.projection.table.TableColumn;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/** Reads and writes one entity's history table. */
+final class HistoryTable {
+  /** The {@code till} of a row that is still valid. */
+  static final long OPEN = Long.MAX_VALUE;
+
+  private final DSLContext sql;
+  private final EntityTable table;
+  private final List<TableColumn> columns;
+  private final String name;
+  private final RowTable rows;
+
+  /**
+   * A row that was valid at the positions from {@code since} up to, but not including, {@code
+   * till}.
+   *
+   * @param latest no other row of the instance follows
+   */
+  record HistoryRow(String tenant, Row row, long since, long till, boolean latest) {}
+
+  /** The position at which an instance's open row in the table stops being valid. */
+  record Closing(RowKey key, long till, boolean latest) {}
+
+  HistoryTable(DSLContext sql, ReadModelVersion version, EntityTable table) {
+    this.sql = sql;
+    this.table = table;
+    columns = table.columns();
+    name = version.name(table.suffix());
+    rows = new RowTable(sql, version, table);
+  }
+
+  /**
+   * The primary key has every column that says whether a row is valid, so other rows are skipped
+   * without being read.
+   */
+  void create() {
+    sql.execute(
+        "create table %s (%s, since bigint, till bigint, latest boolean, primary key (tenant, id, till, since, latest))"
+            .formatted(
+                name,
+                columns.stream()
+                    .map(column -> column.declaration(sql.family()))
+                    .collect(joining(", "))));
+
+    for (Field field : table.entity().slots()) {
+      if (field.type() instanceof FieldType.Ref) {
+        String ref = table.columnsOf(field).column();
+        sql.execute(
+            "create index %1$s_%2$s on %1$s (%2$s, tenant, till)%3$s"
+                .formatted(
+                    name,
+                    ref,
+                    sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
+      }
+    }
+  }
+
+  Optional<Row> findOpen(RowKey key) {
+    return rows.find(key.tenant(), key.id(), " and till = " + OPEN);
+  }
+
+  void close(Collection<Closing> closings) {
+    JdbcStatements.batch(
+        sql,
+        "update "
+            + name
+            + " set till = ?, latest = ? where tenant = ? and id = ? and till = "
+            + OPEN,
+        closings,
+        (update, closing) -> {
+          update.setLong(1, closing.till());
+          update.setBoolean(2, closing.latest());
+          update.setString(3, StoredText.encode(closing.key().tenant(), sql.family()));
+          update.setString(4, StoredText.encode(closing.key().id(), sql.family()));
+        });
+  }
+
+  /** Deletes the instances' open rows. */
+  void remove(Collection<Closing> closings) {
+    JdbcStatements.batch(
+        sql,
+        "delete from " + name + " where tenant = ? and id = ? and till = " + OPEN,
+        closings,
+        (delete, closing) -> {
+          delete.setString(1, StoredText.encode(closing.key().tenant(), sql.family()));
+          delete.setString(2, StoredText.encode(closing.key().id(), sql.family()));
+        });
+  }
+
+  void insert(Collection<HistoryRow> versions) {
+    List<BulkWrite.ColumnBinding<HistoryRow>> values =
+        new ArrayList<>(
+            List.of(
+                new BulkWrite.ColumnBinding<>(
+                    "since", BulkWrite.SqlType.INTEGER, HistoryRow::since),
+                new BulkWrite.ColumnBinding<>("till", BulkWrite.SqlType.INTEGER, HistoryRow::till),
+                new BulkWrite.ColumnBinding<>(
+                    "latest", BulkWrite.SqlType.BOOLEAN, HistoryRow::latest)));
+    columns.forEach(
+        column -> values.add(column.binding(HistoryRow::tenant, HistoryRow::row, sql.family())));
+    if (!versions.isEmpty()) {
+      BulkWrite.insert(name, values).write(sql, versions);
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.docket.internal.projection.history;
+
+import dev.docket.internal.blueprint.model.Computation;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.FieldLineage;
+import dev.docket.internal.deployment.IdLayout;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.table.ColumnType;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.TableColumn;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jooq.Select;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/**
+ * A range of the log during which the program in force gave some entities other values than the
+ * present program would. That program projects the log into history tables of its own, so a query
+ * of the past sees the values of the time. Refs, and fields added since, still come from the
+ * present program's history tables.
+ */
+public final class ProgramPeriod {
+  private final Program program;
+  private final long from;
+  private final long till;
+  private final Map<String, Entity> projectedEntities = new TreeMap<>();
+
+  /** By the entity's present name. */
+  private final Map<String, EntityView> views = new HashMap<>();
+
+  /**
+   * An entity under its present names, with the ids and types of the period.
+   *
+   * @param past the fields that come from the period's own table
+   * @param held that table's columns. An enum that is now a string has no composed column there
+   */
+  private record EntityView(EntityTable table, Set<String> past, Set<String> held) {}
+
+  /** From {@code from} up to, but not including, {@code till}. */
+  ProgramPeriod(FieldLineage lineage, Set<Integer> changedEntities, long from, long till) {
+    program = lineage.earlier();
+    this.from = from;
+    this.till = till;
+    for (int id : changedEntities) {
+      EntityCodec then = program.codec(id).orElseThrow();
+      EntityCodec now = lineage.later().codec(id).orElseThrow();
+      addWithMembers(then.entity());
+      views.put(now.entity().name(), view(then, now, lineage.links(id)));
+    }
+  }
+
+  /**
+   * The columns that {@link #rows} gives for an entity, if the period has values of its own for it.
+   */
+  public Optional<EntityTable> table(String entity) {
+    return Optional.ofNullable(views.get(entity)).map(EntityView::table);
+  }
+
+  /** An entity's rows at a position in this period, if the period has values of its own for it. */
+  public Optional<Select<?>> rows(ReadModelVersion history, String entity, long position) {
+    return Optional.ofNullable(views.get(entity)).map(view -> rows(history, view, position));
+  }
+
+  Program program() {
+    return program;
+  }
+
+  long from() {
+    return from;
+  }
+
+  long till() {
+    return till;
+  }
+
+  boolean contains(long position) {
+    return from <= position && position < till;
+  }
+
+  /** The entities with values of their own in this period, and all that those count or sum. */
+  Collection<Entity> projectedEntities() {
+    return projectedEntities.values();
+  }
+
+  /** Names its tables within a version of the history, such as {@code docket_history3_g12_e1}. */
+  ReadModelVersion within(ReadModelVersion history) {
+    return new ReadModelVersion(history.family() + history.number() + "_g", program.generation());
+  }
+
+  private Select<?> rows(ReadModelVersion history, EntityView view, long position) {
+    String suffix = view.table().suffix();
+    Table<?> present = history.table(suffix).as("h");
+    Table<?> past = within(history).table(suffix).as("p");
+    List<org.jooq.Field<Object>> columns = new ArrayList<>();
+    for (TableColumn column : view.table().columns()) {
+      boolean isPast = column.sources().stream().anyMatch(of -> view.past().contains(of.name()));
+      columns.add(
+          isPast && !view.held().contains(column.name())
+              ? DSL.field("cast(null as varchar)").as(column.name())
+              : DSL.field(DSL.name((isPast ? past : present).getName(), column.name())));
+    }
+    return DSL.select(columns)
+        .from(present)
+        .join(past)
+        .on("p.tenant = h.tenant and p.id = h.id")
+        .where(
+            "h.since <= {0} and h.till > {0} and p.since <= {0} and p.till > {0}",
+            DSL.inline(position));
+  }
+
+  private void addWithMembers(Entity entity) {
+    if (projectedEntities.put(entity.name(), entity) == null) {
+      for (Field field : entity.slots()) {
+        if (field.computation() instanceof Computation.Rollup rollup) {
+          addWithMembers(program.blueprint().entity(entity.collection(rollup.collection()).of()));
+        }
+      }
+    }
+  }
+
+  /**
+   * The entity has no unique keys and no projections, since history tables have no index for
+   * either.
+   */
+  private static EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {
+    Entity entity = now.entity();
+    Map<String, Field> fields = new LinkedHashMap<>(entity.fields());
+    Map<String, IdLayout.FieldId> ids = new HashMap<>();
+    fields.forEach((name, field) -> ids.put(name, IdLayout.FieldId.of(now.fieldId(field))));
+    Set<String> past = new HashSet<>();
+    for (FieldLineage.Link link : links) {
+      Field field = link.is();
+      if (!(field.type() instanceof FieldType.Ref)) {
+        past.add(field.name());
+        fields.put(field.name(), field.withType(shownAs(link.was().type(), field.type())));
+        ids.put(field.name(), IdLayout.FieldId.of(then.fieldId(link.was())));
+      }
+    }
+    var shown =
+        new Entity(
+            entity.name(),
+            entity.module(),
+            entity.label(),
+            entity.title(),
+            entity.renamedFrom(),
+            entity.facets(),
+            fields,
+            List.copyOf(fields.values()),
+            entity.collections(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            entity.referrers(),
+            entity.rollups());
+    return new EntityView(
+        new EntityTable(new EntityCodec(shown, new IdLayout.EntityIds(now.id(), ids))),
+        past,
+        new EntityTable(then)
+            .columns().stream().map(TableColumn::name).collect(Collectors.toSet()));
+  }
+
+  /** The type of the time, unless the present one shows the same values as they were. */
+  private static FieldType shownAs(FieldType was, FieldType is) {
+    if (was instanceof FieldType.Whole && is instanceof FieldType.Decimal) {
+      return new FieldType.Decimal(0, null, null);
+    }
+    return ColumnType.of(was) == ColumnType.of(is) && !(is instanceof FieldType.Decimal) ? is : was;
+  }
+}

@@ -1,0 +1,226 @@
+package dev.docket.internal.projection.instance;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.state.RowStore;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.instance.SequenceTable.Sequence;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Applies events to the entities' tables. A changed row is pending, outside the cache, until the
+ * next flush, and is written once however often it changed. Every read sees the pending rows too.
+ */
+public final class InstanceProjector implements Projector {
+  private static final int MAX_PENDING = 4_000;
+  private static final long MAX_PENDING_BYTES = 8 << 20;
+  private static final int MAX_CACHED_SEQUENCES = 10_000;
+
+  private final Program program;
+  private final InstanceEventApplier fold;
+  private final StoredInstances stored;
+  private final RowCache cache;
+  private final Cache<Sequence, Long> numbers =
+      Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
+
+  /** By entity. */
+  private final Map<String, Map<RowKey, PendingRow>> pending = new LinkedHashMap<>();
+
+  private final Map<Sequence, Long> pendingNumbers = new HashMap<>();
+
+  /** The unique values of pending rows, worked out when first asked for. */
+  private final Map<RowKey, Map<UniqueKey, Optional<String>>> digests = new HashMap<>();
+
+  private int pendingRows;
+  private long pendingBytes;
+
+  InstanceProjector(StoredInstances stored, Program program, long cacheBytes) {
+    this.program = program;
+    this.stored = stored;
+    fold = new InstanceEventApplier(program, stored.language());
+    cache = new RowCache(cacheBytes);
+  }
+
+  @Override
+  public void apply(LoggedEvent event) {
+    if (event.payload() instanceof ActionJournal journal) {
+      journal
+          .numbers()
+          .forEach((name, last) -> pendingNumbers.put(new Sequence(event.tenant(), name), last));
+    } else {
+      fold.apply(event, new EventRows(event.tenant()));
+    }
+    if (pendingRows + pendingNumbers.size() >= MAX_PENDING || pendingBytes >= MAX_PENDING_BYTES) {
+      flush();
+    }
+  }
+
+  @Override
+  public void flush() {
+    pending.forEach(
+        (entity, rows) -> {
+          stored.table(program.blueprint().entity(entity)).write(rows.values());
+          rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
+        });
+    if (!pendingNumbers.isEmpty()) {
+      stored.sequences().write(pendingNumbers);
+      numbers.putAll(pendingNumbers);
+      pendingNumbers.clear();
+    }
+    pending.clear();
+    digests.clear();
+    pendingRows = 0;
+    pendingBytes = 0;
+  }
+
+  @Override
+  public void applyToCache(LoggedEvent event) {
+    if (event.payload() instanceof ActionJournal journal) {
+      journal
+          .numbers()
+          .forEach((name, last) -> numbers.put(new Sequence(event.tenant(), name), last));
+    } else if (event.payload() instanceof InstanceEvent) {
+      // Migrated values are for a program that is not in force yet.
+      new CacheOnlyRows(cache, program, event.tenant()).follow(event, fold);
+    }
+  }
+
+  /** One tenant's instances, with every event applied so far. */
+  public State state(String tenant) {
+    return new TenantState(tenant);
+  }
+
+  private Map<RowKey, PendingRow> pending(Entity entity) {
+    return pending.getOrDefault(entity.name(), Map.of());
+  }
+
+  private Optional<Row> current(Entity entity, RowKey key) {
+    PendingRow waiting = pending(entity).get(key);
+    return waiting != null
+        ? Optional.of(waiting.row())
+        : cache.get(key, () -> stored.table(entity).find(key.tenant(), key.id()));
+  }
+
+  /** The rows that one event reads and replaces. A row that it puts without reading is new. */
+  private final class EventRows implements RowStore {
+    private final String tenant;
+    private final Map<RowKey, Row> read = new HashMap<>();
+
+    EventRows(String tenant) {
+      this.tenant = tenant;
+    }
+
+    @Override
+    public Optional<Row> find(Entity entity, String id) {
+      var key = new RowKey(tenant, entity.name(), id);
+      Optional<Row> found = current(entity, key);
+      found.ifPresent(row -> read.put(key, row));
+      return found;
+    }
+
+    @Override
+    public void put(Row row) {
+      var key = new RowKey(tenant, row.entity().name(), row.id());
+      Map<RowKey, PendingRow> rows =
+          pending.computeIfAbsent(key.entity(), entity -> new LinkedHashMap<>());
+      PendingRow earlier = rows.get(key);
+      rows.put(
+          key, new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row));
+      digests.remove(key);
+      pendingRows += earlier == null ? 1 : 0;
+      pendingBytes += RowCache.weigh(row) - (earlier == null ? 0 : RowCache.weigh(earlier.row()));
+    }
+  }
+
+  private final class TenantState implements State {
+    private final String tenant;
+
+    TenantState(String tenant) {
+      this.tenant = tenant;
+    }
+
+    @Override
+    public Optional<Row> find(Entity entity, String id) {
+      return current(entity, key(entity, id));
+    }
+
+    @Override
+    public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+      Map<RowKey, PendingRow> waiting = pending(entity);
+      List<Row> rows = new ArrayList<>();
+      long superseded = 0;
+      for (PendingRow row : waiting.values()) {
+        if (row.tenant().equals(tenant)) {
+          if (id.equals(row.row().get(ref))) {
+            rows.add(row.row());
+          }
+          superseded += row.stored() != null && id.equals(row.stored().get(ref)) ? 1 : 0;
+        }
+      }
+      for (Row row : stored.table(entity).referring(tenant, ref, id, limit + superseded)) {
+        if (!waiting.containsKey(key(entity, row.id()))) {
+          rows.add(row);
+        }
+      }
+      return rows.stream()
+          .sorted(Comparator.comparingLong(Row::creationPosition))
+          .limit(limit)
+          .toList();
+    }
+
+    @Override
+    public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+      Map<RowKey, PendingRow> waiting = pending(entity);
+      for (var row : waiting.entrySet()) {
+        if (row.getKey().tenant().equals(tenant)
+            && holds(row.getKey(), row.getValue().row(), key, digest)) {
+          return Optional.of(row.getKey().id());
+        }
+      }
+      return stored.table(entity).holders(tenant, key, digest, waiting.size() + 1).stream()
+          .filter(id -> !waiting.containsKey(key(entity, id)))
+          .findFirst();
+    }
+
+    @Override
+    public long lastNumber(String name) {
+      var sequence = new Sequence(tenant, name);
+      Long waiting = pendingNumbers.get(sequence);
+      return waiting != null ? waiting : numbers.get(sequence, stored.sequences()::last);
+    }
+
+    private boolean holds(RowKey rowKey, Row row, UniqueKey key, String digest) {
+      return Objects.equals(
+          digest,
+          digests
+              .computeIfAbsent(rowKey, absent -> new HashMap<>())
+              .computeIfAbsent(
+                  key,
+                  absent ->
+                      Optional.ofNullable(UniqueKeyDigest.digest(row, key, stored.language())))
+              .orElse(null));
+    }
+
+    private RowKey key(Entity entity, String id) {
+      return new RowKey(tenant, entity.name(), id);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.docket.internal.projection.instance;
+
+import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.TableShape;
+import java.util.HashSet;
+import java.util.Set;
+import org.jooq.DSLContext;
+
+/**
+ * The read model of every instance as it is now: a table for each entity, and one for the
+ * sequences.
+ */
+public final class InstanceReadModel implements ReadModel<InstanceProjector> {
+  /** The writer has one cache of this size, and a running rebuild another. */
+  private static final long CACHE_BYTES = 24 << 20;
+
+  public static final InstanceReadModel MODEL = withCacheBytes(CACHE_BYTES);
+
+  private final long cacheBytes;
+
+  private InstanceReadModel(long cacheBytes) {
+    this.cacheBytes = cacheBytes;
+  }
+
+  /**
+   * The same read model with a row cache of another size. The cache always holds at least one row.
+   */
+  public static InstanceReadModel withCacheBytes(long bytes) {
+    return new InstanceReadModel(bytes);
+  }
+
+  /** A tenant's instances as the writer has them, with the batch's pending rows. */
+  public static State state(WriterReadModels writerModels, String tenant) {
+    return writerModels.projector(MODEL).state(tenant);
+  }
+
+  /** A tenant's instances as a snapshot has them. */
+  public static State state(ReadSnapshot snapshot, String tenant) {
+    return in(snapshot).state(tenant);
+  }
+
+  /** Every tenant's instances as a snapshot has them. */
+  public static StoredInstances in(ReadSnapshot snapshot) {
+    return new StoredInstances(
+        snapshot.sql(), snapshot.catalog().version(MODEL), snapshot.program());
+  }
+
+  @Override
+  public String name() {
+    return "instances";
+  }
+
+  @Override
+  public Set<Class<?>> events() {
+    Set<Class<?>> events = new HashSet<>(InstanceEventApplier.EVENTS);
+    events.add(ActionJournal.class);
+    return events;
+  }
+
+  @Override
+  public String shape(Program program) {
+    return TableShape.of(program);
+  }
+
+  @Override
+  public void createTables(DSLContext sql, ReadModelVersion version, Program program) {
+    new SequenceTable(sql, version).create();
+    for (Entity entity : program.blueprint().entities().values()) {
+      var table = new EntityTable(program.codec(entity));
+      sql.execute(table.createTable(version, sql.family()));
+    }
+  }
+
+  /**
+   * The projector finds rows by id alone, so every other index can wait until the tables are full.
+   */
+  @Override
+  public void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {
+    for (Entity entity : program.blueprint().entities().values()) {
+      var table = new EntityTable(program.codec(entity));
+      table.createIndexes(version, sql.family()).forEach(sql::execute);
+    }
+  }
+
+  @Override
+  public InstanceProjector projector(DSLContext sql, ReadModelVersion version, Program program) {
+    return new InstanceProjector(new StoredInstances(sql, version, program), program, cacheBytes);
+  }
+}

@@ -1,0 +1,267 @@
+package dev.docket.internal.projection.instance;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.sql.PipelinedWrites;
+import dev.docket.internal.projection.table.ColumnType;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredText;
+import dev.docket.internal.projection.table.TableColumn;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the rows of one entity's table, in plain JDBC. */
+public final class RowTable {
+  private static final int FIRST_VALUE = 5;
+  private static final int MAX_PAGE_ROWS = 1_000;
+  private static final long MAX_PAGE_CHARACTERS = 8 << 20;
+  private static final long MAX_MEMBER_CHARACTERS = 12 << 20;
+
+  /** A row this long fills one of H2's pages. */
+  private static final long LONG_ROW_CHARACTERS = 8 << 10;
+
+  private final DSLContext sql;
+  private final SQLDialect dialect;
+  private final EntityTable table;
+  private final List<TableColumn> columns;
+  private final String name;
+  private final String select;
+  private final BulkWrite<PendingRow> insert;
+
+  /** By the columns that they set. */
+  private final Cache<BitSet, BulkWrite<PendingRow>> updates =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+  private final String selectOne;
+
+  public RowTable(DSLContext sql, ReadModelVersion version, EntityTable table) {
+    this.sql = sql;
+    this.table = table;
+    dialect = sql.family();
+    columns = table.columns();
+    name = version.name(table.suffix());
+    select =
+        "select id, version, born, deleted"
+            + table.entity().slots().stream()
+                .map(field -> ", " + table.columnsOf(field).column())
+                .collect(joining())
+            + " from "
+            + name;
+    insert = BulkWrite.insert(name, values(columns.stream()));
+    selectOne = select + " where tenant = ? and id = ?";
+  }
+
+  Optional<Row> find(String tenant, String id) {
+    return JdbcStatements.query(sql, selectOne, this::row, text(tenant), text(id)).stream()
+        .findFirst();
+  }
+
+  /** In a table that has several rows for an id, the one that meets a further condition. */
+  public Optional<Row> find(String tenant, String id, String further) {
+    return JdbcStatements.query(sql, selectOne + further, this::row, text(tenant), text(id))
+        .stream()
+        .findFirst();
+  }
+
+  /** The rows whose ref names an id, oldest first. Refuses if their text could exhaust the heap. */
+  List<Row> referring(String tenant, Field ref, String id, long limit) {
+    String page =
+        "%1$s where %2$s = ? and tenant = ? and born > ? order by %2$s, tenant, born limit ?"
+            .formatted(select, table.columnsOf(ref).column());
+    List<Row> members = new ArrayList<>();
+    long characters = 0;
+    for (long wanted = 0; members.size() == wanted && wanted < limit; ) {
+      long after =
+          members.isEmpty() ? Long.MIN_VALUE : members.get(members.size() - 1).creationPosition();
+      long rows = Math.min(pageRows(), limit - wanted);
+      wanted += rows;
+      for (Row row :
+          JdbcStatements.query(sql, page, this::row, text(id), text(tenant), after, rows)) {
+        members.add(row);
+        characters += characters(row);
+      }
+      if (characters > MAX_MEMBER_CHARACTERS) {
+        throw ErrorCode.BUDGET_EXCEEDED.refusal(
+            "A collection's members hold more text than one decision may read.");
+      }
+    }
+    return members;
+  }
+
+  /** How many rows may be read at once, if each is as long as its fields allow. */
+  int pageRows() {
+    long characters = 1;
+    for (Field field : table.entity().slots()) {
+      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
+    }
+    return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
+  }
+
+  List<String> holders(String tenant, UniqueKey key, String digest, int limit) {
+    return JdbcStatements.query(
+        sql,
+        "select id from " + name + " where " + table.digestColumn(key) + " = ? limit ?",
+        result -> text(result, 1),
+        EntityTable.tenantDigest(tenant, digest),
+        limit);
+  }
+
+  /** A tenant's rows after an id, tombstones included. */
+  List<Row> page(String tenant, String afterId, int limit) {
+    return JdbcStatements.query(
+        sql,
+        select + " where tenant = ? and id > ? order by tenant, id limit ?",
+        this::row,
+        text(tenant),
+        text(afterId),
+        limit);
+  }
+
+  Optional<String> tenantAfter(String tenant) {
+    return JdbcStatements.query(
+            sql,
+            "select tenant from " + name + " where tenant > ? order by tenant limit 1",
+            result -> text(result, 1),
+            text(tenant))
+        .stream()
+        .findFirst();
+  }
+
+  StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowTable earlier, int maxIds) {
+    String column = table.digestColumn(key);
+    String groups =
+        earlier == null || earlier.named(column).findAny().isEmpty()
+            ? "select %2$s as digest from %1$s where %2$s is not null group by %2$s having count(*) > 1"
+                .formatted(name, column)
+            : """
+            select n.%2$s as digest from %1$s n
+            left join %3$s o on o.tenant = n.tenant and o.id = n.id
+            where n.%2$s is not null group by n.%2$s
+            having count(*) > 1 and count(case when o.%2$s = n.%2$s then 1 end) < count(*)\
+            """
+                .formatted(name, column, earlier.name);
+    String shared = " from %s join (%s) twice on %s = twice.digest".formatted(name, groups, column);
+    long count =
+        JdbcStatements.query(sql, "select count(*)" + shared, result -> result.getLong(1)).get(0);
+    return new StoredInstances.Duplicates(
+        count,
+        count == 0
+            ? List.of()
+            : JdbcStatements.query(
+                sql,
+                "select id" + shared + " order by born limit ?",
+                result -> text(result, 1),
+                maxIds));
+  }
+
+  /** One statement for the new rows, and one for each set of columns that changed together. */
+  void write(Collection<PendingRow> rows) {
+    List<PendingRow> created = new ArrayList<>();
+    Map<BitSet, List<PendingRow>> changed = new LinkedHashMap<>();
+    for (PendingRow row : rows) {
+      Row stored = row.stored();
+      if (stored == null) {
+        created.add(row);
+      } else if (dialect == SQLDialect.H2 && outgrowsItsPage(stored, row.row())) {
+        PipelinedWrites.write(
+            sql,
+            "delete from " + name + " where tenant = ? and id = ?",
+            text(row.tenant()),
+            text(stored.id()));
+        created.add(row);
+      } else {
+        changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
+      }
+    }
+    changed.remove(new BitSet()); // Such as a total that went up and down again.
+    insert.write(sql, created);
+    changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
+  }
+
+  /**
+   * H2 splits a page only when it inserts into it, and reads and writes each page whole. So a long
+   * row is inserted afresh each time that it passes a power of two.
+   */
+  private static boolean outgrowsItsPage(Row before, Row after) {
+    long characters = characters(after);
+    return characters >= LONG_ROW_CHARACTERS && Long.highestOneBit(characters) > characters(before);
+  }
+
+  private static long characters(Row row) {
+    long characters = 0;
+    for (Field field : row.entity().slots()) {
+      characters += row.get(field) instanceof String text ? text.length() : 0;
+    }
+    return characters;
+  }
+
+  private BitSet differences(Row before, Row after) {
+    var differences = new BitSet();
+    for (int i = 0; i < columns.size(); i++) {
+      differences.set(i, columns.get(i).differs(before, after));
+    }
+    return differences;
+  }
+
+  private BulkWrite<PendingRow> update(BitSet changed) {
+    return BulkWrite.update(
+        name,
+        values(changed.stream().mapToObj(columns::get)),
+        values(named(EntityTable.TENANT, EntityTable.ID.column())));
+  }
+
+  private Stream<TableColumn> named(String... names) {
+    return columns.stream().filter(column -> List.of(names).contains(column.name()));
+  }
+
+  private List<BulkWrite.ColumnBinding<PendingRow>> values(Stream<TableColumn> written) {
+    return written
+        .map(column -> column.<PendingRow>binding(PendingRow::tenant, PendingRow::row, dialect))
+        .toList();
+  }
+
+  private Row row(ResultSet result) throws SQLException {
+    @Nullable Object[] values = new Object[table.entity().fields().size()];
+    int index = FIRST_VALUE;
+    for (Field field : table.entity().slots()) {
+      values[field.slot()] = ColumnType.decode(field.type(), result.getObject(index++), dialect);
+    }
+    return new Row(
+        table.entity(),
+        text(result, 1),
+        result.getLong(2),
+        result.getLong(3),
+        result.getBoolean(4),
+        values);
+  }
+
+  private String text(String value) {
+    return StoredText.encode(value, dialect);
+  }
+
+  private String text(ResultSet result, int index) throws SQLException {
+    return StoredText.decode(requireNonNull(result.getString(index)), dialect);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.docket.internal.projection.instance;
+
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.table.EntityTable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jooq.DSLContext;
+
+/** Reads the instances in one version's tables, with no cache. Not thread-safe. */
+public final class StoredInstances {
+  private static final int MAX_PAGE_ROWS = 1_000;
+  private static final long MAX_PAGE_CHARACTERS = 8 << 20;
+  private static final int MAX_DUPLICATE_IDS = 10;
+
+  private final DSLContext sql;
+  private final ReadModelVersion version;
+  private final Program program;
+  private final LanguageVersion language;
+  private final SequenceTable sequences;
+  private final Map<String, RowTable> tables = new HashMap<>();
+
+  /** How many instances share a key's value with another, and the ids of the oldest few. */
+  public record Duplicates(long count, List<String> ids) {}
+
+  public StoredInstances(DSLContext sql, ReadModelVersion version, Program program) {
+    this(sql, version, program, LanguageVersion.LATEST);
+  }
+
+  StoredInstances(
+      DSLContext sql, ReadModelVersion version, Program program, LanguageVersion language) {
+    this.sql = sql;
+    this.language = language;
+    this.version = version;
+    this.program = program;
+    sequences = new SequenceTable(sql, version);
+  }
+
+  public State state(String tenant) {
+    return new State() {
+      @Override
+      public Optional<Row> find(Entity entity, String id) {
+        return table(entity).find(tenant, id);
+      }
+
+      @Override
+      public List<Row> referring(Entity entity, Field ref, String id, int limit) {
+        return table(entity).referring(tenant, ref, id, limit);
+      }
+
+      @Override
+      public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+        return table(entity).holders(tenant, key, digest, 1).stream().findFirst();
+      }
+
+      @Override
+      public long lastNumber(String sequence) {
+        return sequences.last(new SequenceTable.Sequence(tenant, sequence));
+      }
+    };
+  }
+
+  /**
+   * Hands over each live row with its tenant, by tenant and then id, holding one page at a time.
+   */
+  public void forEach(Entity entity, BiConsumer<String, Row> action) {
+    forEachWithTombstones(
+        entity,
+        (tenant, row) -> {
+          if (!row.deleted()) {
+            action.accept(tenant, row);
+          }
+        });
+  }
+
+  /** As {@link #forEach}, with the tombstones of deleted instances too. */
+  public void forEachWithTombstones(Entity entity, BiConsumer<String, Row> action) {
+    RowTable table = table(entity);
+    int pageRows = pageRows(entity);
+    for (Optional<String> tenant = table.tenantAfter("");
+        tenant.isPresent();
+        tenant = table.tenantAfter(tenant.get())) {
+      String lastId = "";
+      List<Row> page;
+      do {
+        page = table.page(tenant.get(), lastId, pageRows);
+        for (Row row : page) {
+          action.accept(tenant.get(), row);
+          lastId = row.id();
+        }
+      } while (page.size() == pageRows);
+    }
+  }
+
+  /** Whether another of the tenant's instances has the row's value for the key. */
+  public boolean isDuplicate(String tenant, Row row, UniqueKey key) {
+    String digest = UniqueKeyDigest.digest(row, key, language);
+    return digest != null && table(row.entity()).holders(tenant, key, digest, 2).size() > 1;
+  }
+
+  /** Looks in every tenant. */
+  public Duplicates duplicates(Entity entity, UniqueKey key) {
+    return table(entity).duplicates(key, null, MAX_DUPLICATE_IDS);
+  }
+
+  /**
+   * Leaves out a value whose holders all had it in the earlier tables too, under the same key. Two
+   * spellings of one text may have been stored before they counted as one.
+   */
+  public Duplicates duplicates(Entity entity, UniqueKey key, StoredInstances earlier) {
+    RowTable former =
+        earlier
+            .program
+            .codec(program.codec(entity).id())
+            .map(codec -> earlier.table(codec.entity()))
+            .orElse(null);
+    return table(entity).duplicates(key, former, MAX_DUPLICATE_IDS);
+  }
+
+  RowTable table(Entity entity) {
+    return tables.computeIfAbsent(
+        entity.name(),
+        name -> new RowTable(sql, version, new EntityTable(program.codec(entity), language)));
+  }
+
+  LanguageVersion language() {
+    return language;
+  }
+
+  SequenceTable sequences() {
+    return sequences;
+  }
+
+  private static int pageRows(Entity entity) {
+    long characters = 1;
+    for (Field field : entity.slots()) {
+      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
+    }
+    return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
+  }
+}

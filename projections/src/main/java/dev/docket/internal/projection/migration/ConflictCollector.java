@@ -1,0 +1,50 @@
+package dev.docket.internal.projection.migration;
+
+import dev.docket.deployment.DataConflict;
+import dev.docket.internal.deployment.DeploymentRefusals;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Counts the instances or effects that conflict with a deployment, and keeps the first few ids of
+ * each conflict.
+ */
+final class ConflictCollector {
+  private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();
+
+  void add(String token, String message, String kind, String id) {
+    add(new DataConflict(token, message, kind, 1, List.of(id)));
+  }
+
+  void add(DataConflict conflict) {
+    found.merge(
+        List.of(conflict.token(), conflict.message()),
+        conflict,
+        (earlier, more) ->
+            new DataConflict(
+                earlier.token(),
+                earlier.message(),
+                earlier.kind(),
+                earlier.count() + more.count(),
+                Stream.concat(earlier.ids().stream(), more.ids().stream())
+                    .limit(DataConflict.MAX_IDS)
+                    .toList()));
+  }
+
+  List<DataConflict> all() {
+    return List.copyOf(found.values());
+  }
+
+  void refuseIfAny() {
+    if (!found.isEmpty()) {
+      List<DataConflict> all = all();
+      throw DeploymentRefusals.invalid(
+          "The program would lose, change or invalidate stored data.\n"
+              + all.stream().map(DataConflict::render).collect(Collectors.joining("\n")),
+          all);
+    }
+  }
+}

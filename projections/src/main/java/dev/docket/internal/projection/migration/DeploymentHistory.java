@@ -1,0 +1,86 @@
+package dev.docket.internal.projection.migration;
+
+import dev.docket.deployment.BlueprintDiff;
+import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.ListDeployments;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.DeploymentSeed;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+
+/** Answers queries about the program in force and earlier deployments. */
+public final class DeploymentHistory {
+  private static final String STREAM = DeploymentJournal.STREAM.encode();
+
+  private final ReadStore store;
+
+  public DeploymentHistory(ReadStore store) {
+    this.store = store;
+  }
+
+  public GetDeployment.Result get(GetDeployment query) {
+    query.actor().require(Roles.ADMIN, Roles.AUDITOR);
+    Program program = store.read(ReadSnapshot::program);
+    return program.generation() == 0
+        ? new GetDeployment.Result(null, null, null)
+        : new GetDeployment.Result(
+            program.blueprint().source().deepCopy(),
+            program.blueprint().revision(),
+            program.generation());
+  }
+
+  public ListDeployments.Result list(ListDeployments query) {
+    Actor viewer = query.actor();
+    viewer.require(Roles.ADMIN, Roles.AUDITOR);
+    return store.read(
+        snapshot -> {
+          List<ListDeployments.Entry> entries = new ArrayList<>();
+          JsonNode before = Json.object();
+          for (long position :
+              snapshot
+                  .log()
+                  .positions(STREAM, LogFormat.CODEC.nameOf(DeploymentJournal.class).value())) {
+            var seed = (DeploymentSeed) payload(snapshot.log(), position - 1);
+            var journal = (DeploymentJournal) payload(snapshot.log(), position);
+            boolean known =
+                seed.fromFile()
+                    || viewer.has(Roles.ADMIN)
+                    || viewer.tenant().equals(seed.actor().tenant());
+            entries.add(
+                new ListDeployments.Entry(
+                    journal.generation(),
+                    journal.revision(),
+                    position,
+                    seed.at(),
+                    known ? seed.actor().id() : null,
+                    BlueprintDiff.between(before, journal.blueprint())));
+            before = journal.blueprint();
+          }
+          return new ListDeployments.Result(entries);
+        });
+  }
+
+  /** Whether the last program that came from the server's file had this revision. */
+  static boolean isLastFile(LogReader log, String revision) {
+    List<Long> seeds = log.positions(STREAM, LogFormat.CODEC.nameOf(DeploymentSeed.class).value());
+    for (int i = seeds.size() - 1; i >= 0; i--) {
+      if (payload(log, seeds.get(i)) instanceof DeploymentSeed seed && seed.fromFile()) {
+        return seed.revision().equals(revision);
+      }
+    }
+    return false;
+  }
+
+  private static Object payload(LogReader log, long position) {
+    return LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload();
+  }
+}

@@ -1,0 +1,234 @@
+package dev.docket.internal.projection.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.deployment.DataConflict;
+import dev.docket.identity.Actor;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.effect.EffectEnvelope;
+import dev.docket.internal.effect.EffectEvent;
+import dev.docket.internal.effect.EffectState;
+import dev.docket.internal.effect.RenameTranslator;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.instance.StoredInstances;
+import dev.docket.internal.projection.outbox.DeliveryLane;
+import dev.docket.internal.projection.outbox.OutboxReader;
+import dev.docket.internal.projection.outbox.OutboxReader.Item;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds waiting timers and effect returns whose commands the current program accepts and the next
+ * one would refuse. After one pass over all waiting effects, it checks those that later events
+ * touched. The last of them are checked inside the writer.
+ */
+final class EffectCheck {
+  private static final String STRANDED = "Waiting timers or returns could no longer be sent. ";
+  private static final Set<String> EVENTS = LogFormat.CODEC.namesOf(EffectEvent.TYPES);
+  private static final int PAGE = 500;
+
+  private final ReadStore store;
+  private final Program current;
+  private final Program next;
+  private final ProgramCache planners = new ProgramCache();
+
+  /**
+   * The current program's actions that the next one removes, or for which it accepts fewer
+   * commands.
+   */
+  private final Set<String> narrowed;
+
+  private long position;
+
+  /** A snapshot, or the writer's batch. */
+  private record View(DSLContext sql, LogReader log, ReadModelCatalog catalog) {
+    View(ReadSnapshot snapshot) {
+      this(snapshot.sql(), snapshot.log(), snapshot.catalog());
+    }
+  }
+
+  EffectCheck(ReadStore store, Program current, Program next) {
+    this.store = store;
+    this.current = current;
+    this.next = next;
+    narrowed =
+        current.blueprint().actions().values().stream()
+            .filter(action -> admitsSystem(action) && !isKept(action))
+            .map(ActionDeclaration::name)
+            .collect(Collectors.toSet());
+  }
+
+  void checkAll() {
+    if (narrowed.isEmpty()) {
+      return;
+    }
+    position = store.read(ReadSnapshot::position);
+    var conflicts = new ConflictCollector();
+    for (DeliveryLane lane : store.read(snapshot -> new OutboxReader(snapshot).lanes().keySet())) {
+      List<Item> page = checkPage(lane, null, conflicts);
+      while (page.size() == PAGE) {
+        page = checkPage(lane, page.get(PAGE - 1), conflicts);
+      }
+    }
+    conflicts.refuseIfAny();
+  }
+
+  /** Checks later events, until few are left for the writer or the lag stops shrinking. */
+  void catchUp() {
+    long before = Long.MAX_VALUE;
+    while (!narrowed.isEmpty()) {
+      long head = store.read(ReadSnapshot::position);
+      if (head - position <= Deployer.SWAP_LAG || head - position >= before) {
+        return;
+      }
+      before = head - position;
+      while (position < head) {
+        long upTo = Math.min(head, position + LogReader.PAGE);
+        position = store.read(snapshot -> checkRange(new View(snapshot), upTo));
+      }
+    }
+  }
+
+  /** Inside the writer, before the next program is installed. */
+  void finish(WriterReadModels live) {
+    if (!narrowed.isEmpty()) {
+      live.flush();
+      var unused = checkRange(new View(live.sql(), live.log(), live.catalog()), live.log().head());
+    }
+  }
+
+  private List<Item> checkPage(
+      DeliveryLane lane, @Nullable Item after, ConflictCollector conflicts) {
+    return store.read(
+        snapshot -> {
+          var outbox = new OutboxReader(snapshot);
+          List<Item> page = after == null ? outbox.head(lane, PAGE) : outbox.after(after, PAGE);
+          check(new View(snapshot), page, conflicts);
+          return page;
+        });
+  }
+
+  private long checkRange(View view, long upTo) {
+    Set<String> touched = new LinkedHashSet<>();
+    view.log()
+        .forEach(
+            position,
+            upTo,
+            EVENTS,
+            entry -> touched.add(StreamId.parse(entry.stream()).parts().get(0)));
+    var outbox = new OutboxReader(view.sql(), view.catalog());
+    var conflicts = new ConflictCollector();
+    check(view, touched.stream().flatMap(id -> outbox.waiting(id).stream()).toList(), conflicts);
+    conflicts.refuseIfAny();
+    return upTo;
+  }
+
+  /** One record may have planned thousands, so it is read once for all of them. */
+  private void check(View view, List<Item> effects, ConflictCollector conflicts) {
+    Map<String, List<Item>> byRecord = new LinkedHashMap<>();
+    for (Item effect : effects) {
+      if (isAtRisk(planner(view, effect), effect.state())) {
+        byRecord.computeIfAbsent(effect.state().record(), key -> new ArrayList<>()).add(effect);
+      }
+    }
+    byRecord.forEach(
+        (record, planned) -> {
+          Map<String, EffectEnvelope> envelopes =
+              EffectEnvelope.of(
+                  StoredRecord.read(view.log(), LogFormat.CODEC, planned.get(0).tenant(), record)
+                      .orElseThrow());
+          for (Item effect : planned) {
+            check(view, effect, requireNonNull(envelopes.get(effect.effectId())), conflicts);
+          }
+        });
+  }
+
+  private void check(View view, Item effect, EffectEnvelope envelope, ConflictCollector conflicts) {
+    Program planner = planner(view, effect);
+    String tenant = effect.tenant();
+    State state =
+        new StoredInstances(view.sql(), view.catalog().version(InstanceReadModel.MODEL), current)
+            .state(tenant);
+    Set<List<String>> faults = new LinkedHashSet<>();
+    for (PendingCall call : PendingCall.of(planner, effect.state(), envelope.planned())) {
+      if (call.refusalReason(current, tenant, state).isEmpty()) {
+        String action =
+            RenameTranslator.action(call.sent().action(), planner, current).orElseThrow().name();
+        call.refusalReason(next, tenant, state)
+            .ifPresent(fault -> faults.add(List.of(action, fault)));
+      }
+    }
+    for (List<String> fault : faults) {
+      conflicts.add(fault.get(0), STRANDED + fault.get(1), DataConflict.EFFECT, effect.effectId());
+    }
+  }
+
+  /**
+   * Whether the effect sends a narrowed action. An effect whose {@code while} condition loses its
+   * entity is cancelled, so it is not at risk.
+   */
+  private boolean isAtRisk(Program planner, EffectState state) {
+    EffectDeclaration declared = PendingCall.declaration(planner, state);
+    return !(state.watching() && next.codec(state.plan().entity()).isEmpty())
+        && Stream.of(declared.send(), declared.onSuccess(), declared.onFailure())
+            .filter(Objects::nonNull)
+            .flatMap(call -> RenameTranslator.action(call.action(), planner, current).stream())
+            .anyMatch(action -> narrowed.contains(action.name()));
+  }
+
+  private Program planner(View view, Item effect) {
+    long generation = effect.state().plan().generation();
+    return generation == current.generation()
+        ? current
+        : planners.generation(view.log(), generation);
+  }
+
+  private boolean isKept(ActionDeclaration action) {
+    return RenameTranslator.action(action.name(), current, next)
+        .filter(EffectCheck::admitsSystem)
+        .filter(successor -> takesAll(action.inputs(), successor.inputs()))
+        .isPresent();
+  }
+
+  private static boolean admitsSystem(ActionDeclaration action) {
+    return Actor.system("-").isAdmittedBy(action.roles());
+  }
+
+  private static boolean takesAll(Map<String, Input> before, Map<String, Input> after) {
+    return after.keySet().containsAll(before.keySet())
+        && after.values().stream().allMatch(input -> takesAll(before.get(input.name()), input));
+  }
+
+  private static boolean takesAll(@Nullable Input was, Input is) {
+    if (was == null) {
+      return !is.required() || is.defaultValue() != null;
+    }
+    return was.required() == is.required()
+        && Objects.equals(was.defaultValue(), is.defaultValue())
+        && (was.type().equals(is.type())
+            || (was.type() instanceof FieldType.Ref && is.type() instanceof FieldType.Ref));
+  }
+}

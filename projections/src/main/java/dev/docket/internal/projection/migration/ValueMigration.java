@@ -1,0 +1,154 @@
+package dev.docket.internal.projection.migration;
+
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.FieldLineage;
+import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.deployment.MigrationPart;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.JsonWeight;
+import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.instance.StoredInstances;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Gives each computed field that becomes stored the value that it last had. Values go to the new
+ * tables first, where they are checked, and then to the log, in parts small enough not to delay the
+ * writer. The rebuild's own program does not name the migration, so it ignores those events.
+ */
+final class ValueMigration {
+  private static final int PART_INSTANCES = 500;
+  private static final long PART_BYTES = 1 << 20;
+
+  private final String id = UUID.randomUUID().toString();
+  private final Program current;
+  private final Program next;
+
+  /** By entity id. */
+  private final Map<Integer, List<FieldLineage.Link>> migrated = new TreeMap<>();
+
+  private long parts;
+
+  /** One event, and the stream that it starts. */
+  record Part(StreamId stream, MigratedValues values) {}
+
+  ValueMigration(SchemaEvolution evolution, FieldLineage lineage) {
+    current = evolution.current();
+    next = evolution.nextWithMigration(id);
+    lineage
+        .byEntity()
+        .forEach(
+            (entity, all) -> {
+              EntityCodec codec = next.codec(entity).orElseThrow();
+              List<FieldLineage.Link> links =
+                  all.stream()
+                      .filter(link -> evolution.migrates(codec.fieldId(link.is())))
+                      .toList();
+              if (!links.isEmpty()) {
+                migrated.put(entity, links);
+              }
+            });
+  }
+
+  /** The program to put in force. */
+  Program program() {
+    return next;
+  }
+
+  boolean isEmpty() {
+    return migrated.isEmpty();
+  }
+
+  /** The values of every instance, where they differ from the new fields' backfills. */
+  void forEachPart(StoredInstances old, Consumer<Part> action) {
+    var batch = new Batch(action);
+    for (int entity : migrated.keySet()) {
+      @Nullable Object[] backfills = next.codec(entity).orElseThrow().backfills();
+      old.forEach(
+          current.codec(entity).orElseThrow().entity(),
+          (tenant, row) -> batch.add(tenant, entity, row, backfills));
+    }
+    batch.flush();
+  }
+
+  /** Writes parts to the new tables, as folding them from the log would. */
+  void write(DSLContext sql, ReadModelVersion version, Consumer<Consumer<Part>> source) {
+    if (!isEmpty()) {
+      Projector projector = InstanceReadModel.MODEL.projector(sql, version, next);
+      var alone = new EventMetadata(0, null);
+      source.accept(
+          part ->
+              projector.apply(
+                  new LoggedEvent(0, part.stream(), 0, Instant.EPOCH, alone, part.values())));
+      projector.flush();
+    }
+  }
+
+  Batch batch(Consumer<Part> action) {
+    return new Batch(action);
+  }
+
+  /** Gathers instances' values into parts. */
+  final class Batch {
+    private final Consumer<Part> action;
+    private Map<String, ObjectNode> values = new LinkedHashMap<>();
+    private String tenant = "";
+    private int entity;
+    private long bytes;
+
+    private Batch(Consumer<Part> action) {
+      this.action = action;
+    }
+
+    /** Takes those of an old row's values that differ from what the new tables hold for it. */
+    void add(String ofTenant, int ofEntity, Row old, @Nullable Object[] held) {
+      ObjectNode changed = Json.object();
+      for (FieldLineage.Link link : migrated.getOrDefault(ofEntity, List.of())) {
+        JsonNode value = FieldValues.write(old.get(link.was()));
+        if (!value.equals(FieldValues.write(held[link.is().slot()]))) {
+          int field = next.codec(ofEntity).orElseThrow().fieldId(link.is());
+          changed.set(Integer.toString(field), value);
+        }
+      }
+      if (changed.isEmpty()) {
+        return;
+      }
+      boolean full = values.size() >= PART_INSTANCES || bytes >= PART_BYTES;
+      if (full || !tenant.equals(ofTenant) || entity != ofEntity) {
+        flush();
+      }
+      tenant = ofTenant;
+      entity = ofEntity;
+      values.put(old.id(), changed);
+      bytes += JsonWeight.heapBytes(changed);
+    }
+
+    void flush() {
+      if (!values.isEmpty()) {
+        action.accept(
+            new Part(
+                MigrationPart.stream(tenant, id, ++parts), new MigratedValues(id, entity, values)));
+        values = new LinkedHashMap<>();
+        bytes = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,243 @@
+package dev.docket.internal.projection.outbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.effect.EffectStatus;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.effect.EffectEvent;
+import dev.docket.internal.effect.EffectState;
+import dev.docket.internal.effect.ReturnStatus;
+import dev.docket.internal.effect.WatchedEffects;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
+import dev.docket.internal.projection.sql.BulkWrite.SqlType;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies effect events to the outbox table, and tells the writer which effects watch an instance.
+ */
+public final class OutboxProjector implements Projector {
+  private static final int CACHED_EFFECTS = 2_000;
+  private static final ColumnBinding<Entry> ID = new ColumnBinding<>("id", SqlType.TEXT, Entry::id);
+  private static final List<ColumnBinding<Entry>> FIXED =
+      List.of(
+          ID,
+          new ColumnBinding<>("tenant", SqlType.TEXT, Entry::tenant),
+          new ColumnBinding<>("position", SqlType.INTEGER, Entry::position),
+          new ColumnBinding<>("instance", SqlType.BYTES, entry -> digest(entry.instance())),
+          new ColumnBinding<>("adapter", SqlType.TEXT, entry -> entry.state().plan().adapter()),
+          new ColumnBinding<>("target", SqlType.TEXT, entry -> entry.state().plan().target()));
+  private static final List<ColumnBinding<Entry>> CHANGING =
+      List.of(
+          new ColumnBinding<>("status", SqlType.TEXT, entry -> entry.state().status().toString()),
+          new ColumnBinding<>(
+              "refused", SqlType.BOOLEAN, entry -> entry.state().returnIs(ReturnStatus.REFUSED)),
+          new ColumnBinding<>(
+              "lane",
+              SqlType.TEXT,
+              entry ->
+                  entry.state().dueAt() == null ? null : DeliveryLane.of(entry.state()).encode()),
+          new ColumnBinding<>("due_us", SqlType.INTEGER, Entry::dueMicros),
+          new ColumnBinding<>(
+              "watch_entity",
+              SqlType.INTEGER,
+              entry ->
+                  entry.state().watching() ? Long.valueOf(entry.state().plan().entity()) : null),
+          new ColumnBinding<>(
+              "watch",
+              SqlType.BYTES,
+              entry -> entry.state().watching() ? digest(entry.instance()) : null),
+          new ColumnBinding<>(
+              "tried", SqlType.BYTES, entry -> entry.isTried() ? digest(entry.instance()) : null),
+          new ColumnBinding<>("delivered", SqlType.INTEGER, Entry::delivered),
+          new ColumnBinding<>("state", SqlType.BYTES, entry -> Json.bytes(entry.state())),
+          new ColumnBinding<>(
+              "leased", SqlType.BOOLEAN, entry -> entry.state().progress().tally().open()));
+
+  private final DSLContext sql;
+  private final String table;
+  private final BulkWrite<Entry> insert;
+  private final BulkWrite<Entry> update;
+  private final Map<String, Entry> added = new LinkedHashMap<>();
+  private final Map<String, Entry> changed = new LinkedHashMap<>();
+  private final Cache<String, Entry> written =
+      Caffeine.newBuilder().maximumSize(CACHED_EFFECTS).executor(Runnable::run).build();
+  private final Map<InstanceStream, List<WatchedEffects.WatchedEffect>> addedWatches =
+      new HashMap<>();
+
+  /** Entities that have, or lately had, a watched instance. */
+  private final Set<Integer> watchedEntities = new HashSet<>();
+
+  private boolean watchedEntitiesRead;
+
+  /** {@code position} and {@code delivered} are where it was planned and delivered. */
+  private record Entry(
+      String id, String tenant, long position, @Nullable Long delivered, EffectState state) {
+    @Nullable Long dueMicros() {
+      Instant dueAt = state.dueAt();
+      return dueAt == null ? null : LogEntry.micros(dueAt);
+    }
+
+    boolean isTried() {
+      return state.status() == EffectStatus.PENDING && state.progress().tally().begun() > 0;
+    }
+
+    InstanceStream instance() {
+      return new InstanceStream(tenant, state.plan().entity(), state.plan().id());
+    }
+  }
+
+  OutboxProjector(DSLContext sql, String table) {
+    this.sql = sql;
+    this.table = table;
+    insert = BulkWrite.insert(table, Stream.concat(FIXED.stream(), CHANGING.stream()).toList());
+    update = BulkWrite.update(table, CHANGING, List.of(ID));
+  }
+
+  @Override
+  public void apply(LoggedEvent event) {
+    String id = event.stream().parts().get(0);
+    if (event.payload() instanceof EffectEvent.Planned plan) {
+      var entry =
+          new Entry(
+              id,
+              event.tenant(),
+              event.position(),
+              null,
+              EffectState.of(plan, requireNonNull(event.metadata().record())));
+      added.put(id, entry);
+      if (plan.watched()) {
+        watchedEntities.add(plan.entity());
+        addedWatches
+            .computeIfAbsent(entry.instance(), key -> new ArrayList<>())
+            .add(watch(id, entry.state()));
+      }
+    } else {
+      Map<String, Entry> waiting = added.containsKey(id) ? added : changed;
+      Entry before = waiting.containsKey(id) ? waiting.get(id) : written.get(id, this::read);
+      EffectState after = before.state().after((EffectEvent) event.payload());
+      boolean delivers =
+          event.payload() instanceof EffectEvent.Delivered
+              && after.status() == EffectStatus.DELIVERED;
+      waiting.put(
+          id,
+          new Entry(
+              id,
+              before.tenant(),
+              before.position(),
+              delivers ? (Long) event.position() : before.delivered(),
+              after));
+    }
+    if (added.size() + changed.size() >= LogReader.PAGE) {
+      flush();
+    }
+  }
+
+  @Override
+  public void flush() {
+    if (added.isEmpty() && changed.isEmpty()) {
+      return;
+    }
+    insert.write(sql, added.values());
+    update.write(sql, changed.values());
+    written.putAll(added);
+    written.putAll(changed);
+    added.clear();
+    changed.clear();
+    addedWatches.clear();
+  }
+
+  @Override
+  public void applyToCache(LoggedEvent event) {
+    written.invalidate(event.stream().parts().get(0));
+    if (event.payload() instanceof EffectEvent.Planned plan && plan.watched()) {
+      watchedEntities.add(plan.entity());
+    }
+  }
+
+  boolean watchesAny() {
+    if (!watchedEntitiesRead) {
+      // One step of the index for each entity, however many timers there are.
+      for (List<Integer> next = entityAfter(0); !next.isEmpty(); next = entityAfter(next.get(0))) {
+        watchedEntities.add(next.get(0));
+      }
+      watchedEntitiesRead = true;
+    }
+    return !watchedEntities.isEmpty();
+  }
+
+  List<WatchedEffects.WatchedEffect> watches(InstanceStream instance) {
+    if (!watchesAny() || !watchedEntities.contains(instance.entityId())) {
+      return List.of();
+    }
+    List<WatchedEffects.WatchedEffect> watches =
+        JdbcStatements.query(
+            sql,
+            "select id, state from "
+                + table
+                + " where watch_entity = ? and watch = ? order by position",
+            row -> watch(row.getString(1), state(row.getBytes(2))),
+            instance.entityId(),
+            digest(instance));
+    watches.addAll(addedWatches.getOrDefault(instance, List.of()));
+    return watches;
+  }
+
+  static EffectState state(byte[] stored) {
+    return Json.MAPPER.readValue(stored, EffectState.class);
+  }
+
+  private List<Integer> entityAfter(int entity) {
+    return JdbcStatements.query(
+        sql,
+        "select watch_entity from "
+            + table
+            + " where watch_entity > ? order by watch_entity limit 1",
+        row -> row.getInt(1),
+        entity);
+  }
+
+  private Entry read(String id) {
+    return JdbcStatements.query(
+            sql,
+            "select tenant, position, delivered, state from " + table + " where id = ?",
+            row ->
+                new Entry(
+                    id,
+                    row.getString(1),
+                    row.getLong(2),
+                    row.getObject(3, Long.class),
+                    state(row.getBytes(4))),
+            id)
+        .get(0);
+  }
+
+  private static WatchedEffects.WatchedEffect watch(String id, EffectState state) {
+    return new WatchedEffects.WatchedEffect(
+        id, state.plan().generation(), state.plan().action(), state.plan().name());
+  }
+
+  private static byte[] digest(InstanceStream instance) {
+    return Sha256.of(instance.streamId().encode().getBytes(UTF_8));
+  }
+}

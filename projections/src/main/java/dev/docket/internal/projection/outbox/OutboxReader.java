@@ -1,0 +1,199 @@
+package dev.docket.internal.projection.outbox;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.effect.EffectStatus;
+import dev.docket.effect.EffectSummary;
+import dev.docket.effect.ListEffects;
+import dev.docket.error.ErrorCode;
+import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.effect.EffectState;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.support.NameRules;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+
+/** Queries the outbox within one transaction. */
+public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
+  private static final String REFUSED = "refused";
+  private static final List<String> STATUSES =
+      Stream.concat(
+              Stream.of(EffectStatus.values()).map(EffectStatus::toString), Stream.of(REFUSED))
+          .toList();
+
+  /** One effect, with the position by which it was found. */
+  public record Item(String tenant, String effectId, long position, EffectState state) {}
+
+  /** Reads from a snapshot, which holds only durable events. */
+  public OutboxReader(ReadSnapshot snapshot) {
+    this(snapshot.sql(), snapshot.catalog());
+  }
+
+  /**
+   * Each lane with anything to do, and when the first of that is due. It takes one step of the
+   * index for each.
+   */
+  public Map<DeliveryLane, Instant> lanes() {
+    Map<DeliveryLane, Instant> lanes = new LinkedHashMap<>();
+    for (var next = laneAfter("");
+        !next.isEmpty();
+        next = laneAfter(next.get(0).getKey().encode())) {
+      lanes.put(next.get(0).getKey(), next.get(0).getValue());
+    }
+    return lanes;
+  }
+
+  /** The head of a lane, soonest first, whether due yet or not. */
+  public List<Item> head(DeliveryLane lane, int limit) {
+    return items(
+        "position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
+  }
+
+  /** What follows an effect in its lane, as it stood there when it was read. */
+  public List<Item> after(Item last, int limit) {
+    long due = LogEntry.micros(requireNonNull(last.state().dueAt()));
+    return items(
+        "position",
+        "lane = ? and due_us >= ? and (due_us, position) > (?, ?) order by lane, due_us, position limit ?",
+        DeliveryLane.of(last.state()).encode(),
+        due,
+        due,
+        last.position(),
+        limit);
+  }
+
+  /** An effect, if anything is still to be done for it. */
+  public Optional<Item> waiting(String effectId) {
+    return items("position", "id = ?", effectId).stream()
+        .filter(effect -> effect.state().dueAt() != null)
+        .findFirst();
+  }
+
+  /** As {@link #head}, without those behind an effect of their instance that is being tried. */
+  public List<Item> headInOrder(DeliveryLane lane, int limit) {
+    return items(
+        "position",
+        """
+        lane = ? and not exists (
+          select 1 from %1$s ahead where ahead.tried = %1$s.instance and ahead.lane = %1$s.lane
+          and (%1$s.tried is null or ahead.position < %1$s.position))
+        order by lane, due_us, position limit ?"""
+            .formatted(table()),
+        lane.encode(),
+        limit);
+  }
+
+  /** A lane's attempts that have no outcome, and whose leases end by a time. */
+  public List<Item> leased(DeliveryLane lane, Instant until) {
+    return items(
+        "position", "lane = ? and due_us <= ? and leased", lane.encode(), LogEntry.micros(until));
+  }
+
+  /** What an adapter has delivered for a tenant past a position, in the order of delivery. */
+  public List<Item> delivered(String adapter, String tenant, long after, int limit) {
+    return items(
+        "delivered",
+        "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?",
+        adapter,
+        after,
+        tenant,
+        limit);
+  }
+
+  /** The tenants for which an adapter has delivered anything past a position. */
+  public Set<String> tenantsWithDeliveries(String adapter, long after) {
+    return Set.copyOf(
+        JdbcStatements.query(
+            sql,
+            "select distinct tenant from " + table() + " where adapter = ? and delivered > ?",
+            row -> row.getString(1),
+            adapter,
+            after));
+  }
+
+  public ListEffects.Page list(ListEffects query) {
+    query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
+    check(query);
+    var where = new StringBuilder("tenant = ? and position < ?");
+    List<Object> values =
+        new ArrayList<>(
+            List.of(query.actor().tenant(), requireNonNullElse(query.before(), Long.MAX_VALUE)));
+    if (REFUSED.equals(query.status())) {
+      where.append(" and refused");
+    } else if (query.status() != null) {
+      where.append(" and status = ?");
+      values.add(query.status());
+    }
+    if (query.target() != null) {
+      where.append(" and target = ?");
+      values.add(query.target());
+    }
+    values.add(query.limit() + 1);
+    List<Item> found =
+        items("position", where + " order by position desc limit ?", values.toArray());
+    return new ListEffects.Page(
+        found.stream()
+            .limit(query.limit())
+            .map(item -> EffectSummary.of(item.effectId(), item.state()))
+            .toList(),
+        found.size() > query.limit() ? found.get(query.limit() - 1).position() : null);
+  }
+
+  private static void check(ListEffects query) {
+    if (query.status() != null && !STATUSES.contains(query.status())) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "status must be one of " + String.join(", ", STATUSES) + ".");
+    }
+    if (query.target() != null && !NameRules.isValid(query.target(), FieldValues.MAX_ID_LENGTH)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "target " + NameRules.rule(FieldValues.MAX_ID_LENGTH) + ".");
+    }
+    if (query.limit() < 1 || query.limit() > ListEffects.MAX_LIMIT) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "limit must be from 1 to " + ListEffects.MAX_LIMIT + ".");
+    }
+  }
+
+  private List<Map.Entry<DeliveryLane, Instant>> laneAfter(String lane) {
+    return JdbcStatements.query(
+        sql,
+        "select lane, due_us from " + table() + " where lane > ? order by lane, due_us limit 1",
+        row ->
+            Map.entry(
+                DeliveryLane.parse(row.getString(1)),
+                Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS)),
+        lane);
+  }
+
+  private List<Item> items(String position, String condition, Object... values) {
+    return JdbcStatements.query(
+        sql,
+        "select tenant, id, " + position + ", state from " + table() + " where " + condition,
+        OutboxReader::item,
+        values);
+  }
+
+  private static Item item(ResultSet row) throws SQLException {
+    return new Item(
+        row.getString(1), row.getString(2), row.getLong(3), OutboxProjector.state(row.getBytes(4)));
+  }
+
+  private String table() {
+    return OutboxModel.table(catalog.version(OutboxModel.MODEL));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.docket.internal.projection.query.check;
+
+import dev.docket.internal.projection.table.EntityTable;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that its caller may ask, with every name resolved. Nothing that is left to do can refuse
+ * it.
+ *
+ * @param grouped all that each group has, or empty if rows are not grouped
+ * @param keys the whole order, which no two rows tie in
+ * @param indexed whether an index holds the rows in that order
+ * @param orderIndex that index, unless it is the primary key
+ * @param after the values of the keys in the last row of the page before
+ */
+public record CheckedQuery(
+    String tenant,
+    QuerySchema schema,
+    EntityTable table,
+    RowVisibility visibility,
+    Criterion criterion,
+    List<OutputColumn> grouped,
+    List<OutputColumn> shown,
+    List<SortKey> keys,
+    boolean indexed,
+    Optional<String> orderIndex,
+    CursorCodec cursorCodec,
+    @Nullable List<Optional<Object>> after,
+    int limit) {}

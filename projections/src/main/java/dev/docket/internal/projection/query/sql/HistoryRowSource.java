@@ -1,0 +1,58 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.history.HistoryReadModel;
+import dev.docket.internal.projection.history.ProgramPeriod;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.table.EntityTable;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/**
+ * The instances as they were at a position, from the history tables.
+ *
+ * @param present the projection as it reads the tables of the program in force
+ * @param period present if the program of the time gave other values
+ */
+public record HistoryRowSource(
+    ReadModelVersion history, long position, CheckedQuery present, Optional<ProgramPeriod> period)
+    implements RowSource {
+  @Override
+  public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
+    return period
+        .flatMap(then -> then.rows(history, table.entity().name(), position))
+        .<Table<?>>map(rows -> rows.asTable(alias))
+        .orElseGet(() -> versions(table, HistoryReadModel.validAt(position), alias));
+  }
+
+  /** A caller who may no longer see a row may not see its past either. */
+  @Override
+  public Condition alsoVisible(CheckedQuery query, AliasedField id, SqlComparisons comparisons) {
+    if (query.visibility().filter() == null) {
+      return DSL.noCondition();
+    }
+    var joins =
+        new JoinBuilder(
+            (table, alias, index) -> versions(table, HistoryReadModel.latest(), alias),
+            present.table());
+    Condition passes = new WhereLowering(present, joins, comparisons).condition();
+    Table<?> visible =
+        DSL.select(joins.id().value())
+            .from(joins.table())
+            .where(joins.tenant().eq(comparisons.bind(query.tenant())), passes)
+            .asTable("visible");
+    return DSL.exists(
+        DSL.selectOne()
+            .from(visible)
+            .where(new AliasedField("visible", EntityTable.ID).value().eq(id.value())));
+  }
+
+  private Table<?> versions(EntityTable table, Condition chosen, String alias) {
+    return DSL.select(DSL.asterisk())
+        .from(history.table(table.suffix()))
+        .where(chosen)
+        .asTable(alias);
+  }
+}

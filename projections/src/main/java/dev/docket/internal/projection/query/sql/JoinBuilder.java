@@ -1,0 +1,113 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.table.EntityTable;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/**
+ * Builds a statement's from clause: the entity's table, and a join for each ref that a path
+ * follows.
+ */
+final class JoinBuilder {
+  private static final String ROOT = "t0";
+
+  private final RowSource source;
+
+  /** By the ref column that leads to each table. */
+  private final Map<String, String> aliases = new HashMap<>();
+
+  private Table<?> joined;
+
+  /**
+   * Starts from the query's {@link DrivingPath} if it has one.
+   *
+   * @param otherwise the index to read the entity's table by if it has none
+   */
+  JoinBuilder(RowSource source, CheckedQuery query, Optional<String> otherwise) {
+    this.source = source;
+    FieldRoute driving = DrivingPath.of(query).orElse(null);
+    joined =
+        driving == null
+            ? source.rows(query.table(), ROOT, otherwise)
+            : from(driving, 0, query.table(), ROOT);
+  }
+
+  /** Starts from the entity's table, whatever the query's filter. */
+  JoinBuilder(RowSource source, EntityTable root) {
+    this.source = source;
+    joined = source.rows(root, ROOT, Optional.empty());
+  }
+
+  /** Joins the tables along a path. Its value is null if any ref on the way is. */
+  AliasedField field(FieldRoute path) {
+    String alias = ROOT;
+    for (FieldRoute.Hop hop : path.hops()) {
+      var ref = new AliasedField(alias, hop.ref());
+      String known = aliases.get(name(ref));
+      alias = known == null ? newAlias(ref) : known;
+      if (known == null) {
+        joined =
+            joined
+                .leftJoin(source.rows(hop.target(), alias, Optional.empty()))
+                .on(joinCondition(ref, alias));
+      }
+    }
+    return new AliasedField(alias, path.columns());
+  }
+
+  /** The from clause, with joins for the paths that were asked for so far. */
+  Table<?> table() {
+    return joined;
+  }
+
+  AliasedField id() {
+    return new AliasedField(ROOT, EntityTable.ID);
+  }
+
+  Field<Object> tenant() {
+    return AliasedField.column(ROOT, EntityTable.TENANT);
+  }
+
+  Condition isLive() {
+    return DSL.condition("not {0}", AliasedField.column(ROOT, EntityTable.DELETED));
+  }
+
+  /**
+   * Inner joins from the far end of the driving path back to the table that is {@code depth} refs
+   * along it.
+   */
+  private Table<?> from(FieldRoute driving, int depth, EntityTable table, String alias) {
+    if (depth == driving.hops().size()) {
+      return source.rows(table, alias, table.indexOn(driving.field()));
+    }
+    FieldRoute.Hop hop = driving.hops().get(depth);
+    var ref = new AliasedField(alias, hop.ref());
+    String target = newAlias(ref);
+    return from(driving, depth + 1, hop.target(), target)
+        .join(source.rows(table, alias, Optional.of(table.indexOnRef(hop.ref()))))
+        .on(joinCondition(ref, target));
+  }
+
+  private String newAlias(AliasedField ref) {
+    String alias = "t" + (aliases.size() + 1);
+    aliases.put(name(ref), alias);
+    return alias;
+  }
+
+  private static String name(AliasedField ref) {
+    return ref.alias() + "." + ref.columns().column();
+  }
+
+  private static Condition joinCondition(AliasedField ref, String target) {
+    return AliasedField.column(target, EntityTable.TENANT)
+        .eq(ref.column(EntityTable.TENANT))
+        .and(new AliasedField(target, EntityTable.ID).value().eq(ref.value()));
+  }
+}

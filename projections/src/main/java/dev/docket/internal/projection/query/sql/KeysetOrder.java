@@ -1,0 +1,135 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.SortKey;
+import dev.docket.internal.projection.table.StoredText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.SortField;
+import org.jooq.impl.DSL;
+
+/** Keyset pagination: a query's order in SQL, and the conditions for the rows after its cursor. */
+final class KeysetOrder {
+  private final CheckedQuery query;
+  private final SqlComparisons comparisons;
+  private final List<Term> terms = new ArrayList<>();
+
+  /** Which columns order a text. */
+  enum TextOrder {
+    /** Its indexed prefix alone. This order is right only among texts shorter than the prefix. */
+    PREFIX,
+    /** All of it. */
+    WHOLE
+  }
+
+  /** One column of the order, and its value at the cursor. */
+  private record Term(
+      Field<Object> column, boolean descending, boolean required, Optional<Object> last) {}
+
+  KeysetOrder(
+      CheckedQuery query, LoweredQuery rows, SqlComparisons comparisons, TextOrder textOrder) {
+    this.query = query;
+    this.comparisons = comparisons;
+    List<Optional<Object>> after = query.after();
+    for (int i = 0; i < query.keys().size(); i++) {
+      SortKey key = query.keys().get(i);
+      add(
+          key,
+          rows.field(key.output()),
+          after == null ? Optional.empty() : after.get(i),
+          textOrder);
+    }
+  }
+
+  List<SortField<Object>> order() {
+    return terms.stream()
+        .map(
+            term -> {
+              SortField<Object> sorted =
+                  term.descending() ? term.column().desc() : term.column().asc();
+              return term.required() ? sorted : sorted.nullsLast();
+            })
+        .toList();
+  }
+
+  /**
+   * The rows after the cursor, as consecutive ranges. With an index each is one seek, however deep
+   * the cursor and however many rows tie with it.
+   */
+  List<Condition> ranges() {
+    if (query.after() == null) {
+      return List.of(DSL.noCondition());
+    }
+    List<Condition> ranges = new ArrayList<>();
+    int innermost = terms.size() - (seeksPair() ? 2 : 1);
+    for (int i = innermost; i >= 0; i--) {
+      Term term = terms.get(i);
+      if (term.last().isPresent()) {
+        Condition tied = DSL.and(terms.subList(0, i).stream().map(this::ties).toList());
+        ranges.add(
+            tied.and(
+                i == innermost && seeksPair() ? pairBeyond(term, terms.get(i + 1)) : beyond(term)));
+        if (!term.required()) {
+          ranges.add(tied.and(term.column().isNull()));
+        }
+      }
+    }
+    return query.indexed() || ranges.isEmpty() ? ranges : List.of(DSL.or(ranges));
+  }
+
+  /**
+   * PostgreSQL can seek past an ascending last key and the id together, which saves a statement.
+   */
+  private boolean seeksPair() {
+    if (comparisons.dialect() != SQLDialect.POSTGRES || query.orderIndex().isEmpty()) {
+      return false;
+    }
+    Term key = terms.get(terms.size() - 2);
+    return !key.descending()
+        && key.last().isPresent()
+        && terms.get(terms.size() - 1).last().isPresent();
+  }
+
+  private Condition pairBeyond(Term key, Term id) {
+    return DSL.row(key.column(), id.column()).gt(last(key), last(id));
+  }
+
+  private Condition beyond(Term term) {
+    return term.descending() ? term.column().lt(last(term)) : term.column().gt(last(term));
+  }
+
+  private Field<Object> last(Term term) {
+    return comparisons.bind(term.last().orElseThrow());
+  }
+
+  private Condition ties(Term term) {
+    return term.last()
+        .map(last -> term.column().eq(comparisons.bind(last)))
+        .orElse(term.column().isNull());
+  }
+
+  private void add(SortKey key, AliasedField cell, Optional<Object> last, TextOrder textOrder) {
+    if (key.breaksTies() || !cell.columns().isText()) {
+      boolean isId = key.breaksTies() && query.grouped().isEmpty();
+      terms.add(new Term(cell.value(), key.descending(), isId, last));
+      return;
+    }
+    Optional<String> folded = last.map(text -> CaseFolding.fold((String) text));
+    if (query.indexed()) {
+      terms.add(
+          new Term(
+              cell.column(cell.columns().prefixColumn()),
+              key.descending(),
+              false,
+              folded.map(StoredText::prefix)));
+    }
+    if (textOrder == TextOrder.WHOLE) {
+      terms.add(new Term(cell.folded(), key.descending(), false, folded.map(Object.class::cast)));
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.OutputColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.Field;
+import org.jooq.Record2;
+import org.jooq.SortField;
+import org.jooq.impl.DSL;
+
+/**
+ * Stops a query's long texts from exhausting the heap. H2 runs in this process, and holds a
+ * statement's whole result before it returns the first row: the page, or every match if it has to
+ * sort or group them.
+ */
+final class LongTextGuard {
+  /** The total length of the texts that H2 may sort or group by in one query. */
+  private static final long MAX_COMPARED_CHARACTERS = Runtime.getRuntime().maxMemory() / 32;
+
+  /** Texts that can be no longer than this are left to H2's own limit on rows in memory. */
+  private static final int MAX_UNMEASURED_LENGTH = 10_000;
+
+  private LongTextGuard() {}
+
+  /** The most characters that one row can have in these outputs. */
+  static long width(List<OutputColumn> outputs) {
+    return outputs.stream().mapToLong(LongTextGuard::width).sum();
+  }
+
+  /**
+   * The ids of the first rows, until their texts have passed a size, and of one row more. No text
+   * leaves its table for this.
+   */
+  static List<Object> firstIds(
+      DSLContext sql,
+      LoweredQuery rows,
+      OutputColumn id,
+      List<OutputColumn> outputs,
+      Condition range,
+      List<SortField<Object>> order,
+      int limit,
+      long maxCharacters) {
+    Field<Long> length =
+        length(outputs.stream().filter(output -> width(output) > 0).map(rows::field).toList());
+    List<Object> ids = new ArrayList<>();
+    long characters = 0;
+    for (Record2<Object, Long> row :
+        sql.select(rows.field(id).value(), length)
+            .from(rows.from())
+            .where(rows.where(), range)
+            .orderBy(order)
+            .limit(limit)
+            .fetch()) {
+      ids.add(row.value1());
+      if (characters >= maxCharacters) {
+        break;
+      }
+      characters += row.value2();
+    }
+    return ids;
+  }
+
+  /** Refuses a query that would have H2 hold more of these outputs than the heap can spare. */
+  static void requireComparable(
+      DSLContext sql, RowSource source, CheckedQuery query, List<OutputColumn> compared) {
+    List<OutputColumn> measured =
+        compared.stream().filter(output -> width(output) > MAX_UNMEASURED_LENGTH).toList();
+    if (measured.isEmpty()) {
+      return;
+    }
+    var comparisons = new SqlComparisons(sql.family(), query.tenant());
+    var joins = new JoinBuilder(source, query, Optional.empty());
+    Condition where =
+        new FilterLowering(query, joins, comparisons)
+            .condition()
+            .and(source.alsoVisible(query, joins.id(), comparisons));
+    Field<Long> length =
+        length(measured.stream().map(output -> joins.field(output.source())).toList());
+    Long characters =
+        sql.select(DSL.sum(length).cast(Long.class))
+            .from(joins.table())
+            .where(where)
+            .fetchSingle()
+            .value1();
+    if (characters != null && characters > MAX_COMPARED_CHARACTERS) {
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          "On H2 with this heap, a query may sort or group by %s characters in all, and '%s' holds more. Filter the rows, or choose another field."
+              .formatted(MAX_COMPARED_CHARACTERS, measured.get(0).name()));
+    }
+  }
+
+  private static int width(OutputColumn output) {
+    return output.sqlType() instanceof FieldType.Text text ? text.maxLength() : 0;
+  }
+
+  private static Field<Long> length(List<AliasedField> texts) {
+    return texts.stream()
+        .map(text -> DSL.field("coalesce(char_length({0}), 0)", Long.class, text.value()))
+        .reduce(DSL.inline(0L), Field::plus);
+  }
+}

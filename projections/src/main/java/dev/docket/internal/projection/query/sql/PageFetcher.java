@@ -1,0 +1,175 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.OutputColumn;
+import dev.docket.internal.projection.query.check.SortKey;
+import dev.docket.internal.projection.query.sql.KeysetOrder.TextOrder;
+import dev.docket.internal.projection.table.ColumnType;
+import dev.docket.internal.projection.table.StoredText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Cursor;
+import org.jooq.DSLContext;
+import org.jooq.Record;
+import org.jooq.SQLDialect;
+import org.jooq.SortField;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Fetches one page of an answer. */
+public final class PageFetcher {
+  /** A page ends early, with a cursor, once its rows hold about this much. */
+  private static final long MAX_PAGE_BYTES = 8 << 20;
+
+  private static final int VALUE_BYTES = 96;
+  private static final int FETCH_ROWS = 128;
+
+  /** How many rows H2 sorts in a small heap, before it moves them to a file. */
+  private static final int SORTED_ROWS = 10_000;
+
+  private final DSLContext sql;
+  private final RowSource source;
+  private final CheckedQuery query;
+  private final SqlComparisons comparisons;
+  private final List<OutputColumn> outputs;
+  private final LoweredQuery rows;
+
+  /** A page's rows, the cursor for the next, and about how much of the heap they take. */
+  public record FetchedPage(List<ObjectNode> rows, @Nullable String next, long bytes) {}
+
+  public PageFetcher(DSLContext sql, RowSource source, CheckedQuery query) {
+    this.sql = sql;
+    this.source = source;
+    this.query = query;
+    comparisons = new SqlComparisons(sql.family(), query.tenant());
+    outputs =
+        Stream.concat(query.shown().stream(), query.keys().stream().map(SortKey::output)).toList();
+    rows = LoweredQuery.of(query, source, comparisons, outputs);
+  }
+
+  /**
+   * Tries the index's order first. If the page reaches a text that the indexed prefix does not hold
+   * whole, it sorts by the full texts instead.
+   */
+  public FetchedPage fetch() {
+    if (query.indexed() && (query.after() == null || fitsPrefixes(query.after()))) {
+      PageBuilder page = fill(TextOrder.PREFIX);
+      if (page.fitsPrefixes) {
+        return page.finish();
+      }
+    }
+    if (sql.family() == SQLDialect.H2) {
+      LongTextGuard.requireComparable(
+          sql,
+          source,
+          query,
+          query.grouped().isEmpty()
+              ? query.keys().stream().map(SortKey::output).toList()
+              : query.grouped());
+    }
+    return fill(TextOrder.WHOLE).finish();
+  }
+
+  private PageBuilder fill(TextOrder textOrder) {
+    var keyset = new KeysetOrder(query, rows, comparisons, textOrder);
+    List<SortField<Object>> order = new ArrayList<>();
+    rows.indexPrefix().forEach(column -> order.add(column.asc()));
+    order.addAll(keyset.order());
+    var page = new PageBuilder();
+    long width = Math.max(1, LongTextGuard.width(outputs));
+    for (Condition range : keyset.ranges()) {
+      int limit = query.limit() + 1 - page.written.size();
+      Condition wanted = range;
+      if (mayHoldTooMuch(width, textOrder)) {
+        OutputColumn id = query.keys().get(query.keys().size() - 1).output();
+        List<Object> ids =
+            LongTextGuard.firstIds(
+                sql, rows, id, outputs, range, order, limit, (MAX_PAGE_BYTES - page.bytes + 1) / 2);
+        if (ids.isEmpty()) {
+          continue;
+        }
+        wanted = range.and(rows.field(id).value().in(ids));
+        limit = ids.size();
+      }
+      try (Cursor<Record> found =
+          sql.select(outputs.stream().map(output -> rows.field(output).value()).toList())
+              .from(rows.from())
+              .where(rows.where(), wanted)
+              .orderBy(order)
+              .limit(limit)
+              .fetchSize((int) Math.max(1, Math.min(FETCH_ROWS, MAX_PAGE_BYTES / width)))
+              .fetchLazy()) {
+        for (Record row : found) {
+          if (page.isFull()) {
+            page.hasMore = true;
+            return page;
+          }
+          page.add(row);
+        }
+      }
+    }
+    return page;
+  }
+
+  /** H2 holds every row that it has to sort, and else all of the page. */
+  private boolean mayHoldTooMuch(long width, TextOrder textOrder) {
+    long held = textOrder == TextOrder.PREFIX ? query.limit() + 1 : SORTED_ROWS;
+    return sql.family() == SQLDialect.H2
+        && query.grouped().isEmpty()
+        && width * held > MAX_PAGE_BYTES;
+  }
+
+  private boolean fitsPrefixes(List<Optional<Object>> keys) {
+    for (int i = 0; i < keys.size(); i++) {
+      if (!query.keys().get(i).breaksTies()
+          && keys.get(i).orElse(null) instanceof String text
+          && StoredText.fillsPrefix(CaseFolding.fold(text))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A page as its rows arrive. */
+  private final class PageBuilder {
+    final List<ObjectNode> written = new ArrayList<>();
+    List<Optional<Object>> lastKeys = List.of();
+    long bytes;
+    boolean fitsPrefixes = true;
+    boolean hasMore;
+
+    boolean isFull() {
+      return written.size() == query.limit() || bytes >= MAX_PAGE_BYTES;
+    }
+
+    void add(Record row) {
+      ObjectNode json = Json.object();
+      List<Optional<Object>> keys = new ArrayList<>();
+      for (int i = 0; i < outputs.size(); i++) {
+        OutputColumn output = outputs.get(i);
+        Object value =
+            ColumnType.decode(rows.field(output).columns().type(), row.get(i), sql.family());
+        bytes += value instanceof String text ? 2L * text.length() : 0;
+        if (i < query.shown().size()) {
+          json.set(output.name(), output.write(value));
+          bytes += VALUE_BYTES;
+        } else {
+          keys.add(Optional.ofNullable(value));
+        }
+      }
+      written.add(json);
+      lastKeys = keys;
+      fitsPrefixes = fitsPrefixes && query.indexed() && fitsPrefixes(keys);
+    }
+
+    FetchedPage finish() {
+      String next = hasMore ? query.cursorCodec().write(lastKeys) : null;
+      return new FetchedPage(written, next, bytes + (next == null ? 0 : next.length()));
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.table.ColumnType;
+import dev.docket.internal.projection.table.FieldColumns;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.SQLDialect;
+import org.jooq.impl.DSL;
+
+/**
+ * Builds SQL comparisons. They use SQL's three-valued logic, in which a comparison with an absent
+ * value is unknown.
+ */
+public final class SqlComparisons {
+  private static final int NANOS_PER_MICRO = 1_000;
+
+  private final SQLDialect dialect;
+  private final String tenant;
+
+  public SqlComparisons(SQLDialect dialect, String tenant) {
+    this.dialect = dialect;
+    this.tenant = tenant;
+  }
+
+  SQLDialect dialect() {
+    return dialect;
+  }
+
+  /** Every value reaches the database as a parameter. */
+  Field<Object> bind(Object value) {
+    Object held = ColumnType.encode(value, dialect);
+    // An expression's instant can fall between two microseconds.
+    if (value instanceof Instant instant
+        && instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0) {
+      held =
+          BigDecimal.valueOf((Long) held)
+              .add(
+                  BigDecimal.valueOf(instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO, 3));
+    } else if (value instanceof BigDecimal number && number.scale() < 0) {
+      held = number.setScale(0);
+    }
+    return DSL.val(held);
+  }
+
+  /** No pattern is involved in a match, so no character needs escaping. */
+  static Condition compare(Field<Object> left, Relation relation, Field<Object> right) {
+    return switch (relation) {
+      case EQ, IN -> left.eq(right);
+      case NE -> left.ne(right);
+      case LT -> left.lt(right);
+      case LTE -> left.le(right);
+      case GT -> left.gt(right);
+      case GTE -> left.ge(right);
+      case STARTS_WITH -> DSL.condition("left({0}, length({1})) = {1}", left, right);
+      case ENDS_WITH -> DSL.condition("right({0}, length({1})) = {1}", left, right);
+      case CONTAINS -> DSL.condition("position({1} in {0}) > 0", left, right);
+    };
+  }
+
+  /** A unique field is found through the index of its digests. */
+  Condition in(FieldRoute path, AliasedField cell, List<Object> values) {
+    List<Object> possible =
+        values.stream().flatMap(value -> asStored(cell.columns(), value)).toList();
+    if (possible.isEmpty()) {
+      return cell.value().ne(cell.value());
+    }
+    Condition equal = cell.composed().in(possible.stream().map(this::bind).toList());
+    return path.table()
+        .lookup(tenant, path.field(), possible)
+        .map(
+            lookup ->
+                equal.and(
+                    cell.column(lookup.column())
+                        .in(lookup.digests().stream().map(DSL::val).toList())))
+        .orElse(equal);
+  }
+
+  /** The forms in which a column could hold the value. A number may have none. */
+  static Stream<Object> asStored(FieldColumns attribute, Object value) {
+    if (value instanceof String text) {
+      return attribute.hasComposedColumn()
+          ? Stream.of(UnicodeText.compose(text))
+          : UnicodeText.spellings(text).stream().map(Object.class::cast);
+    }
+    if (!(value instanceof Number)) {
+      return Stream.of(value);
+    }
+    try {
+      return Stream.of(FieldValues.parse(attribute.type(), Json.tree(value)));
+    } catch (FieldValues.InvalidValue unequal) {
+      return Stream.empty();
+    }
+  }
+}

@@ -1,0 +1,189 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.FieldConstraints;
+import dev.docket.internal.blueprint.model.RowFilter;
+import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.table.ColumnType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jooq.Condition;
+import org.jooq.Field;
+import org.jooq.impl.DSL;
+
+/** Lowers a projection's {@code where}. SQL's unknown stands for an expression that fails. */
+final class WhereLowering {
+  private static final Condition UNKNOWN = DSL.condition("cast(null as boolean)");
+  private static final Set<Relation> MATCHES =
+      Set.of(Relation.STARTS_WITH, Relation.ENDS_WITH, Relation.CONTAINS);
+
+  private final CheckedQuery query;
+  private final JoinBuilder joins;
+  private final SqlComparisons comparisons;
+
+  WhereLowering(CheckedQuery query, JoinBuilder joins, SqlComparisons comparisons) {
+    this.query = query;
+    this.joins = joins;
+    this.comparisons = comparisons;
+  }
+
+  Condition condition() {
+    RowFilter filter = query.visibility().filter();
+    return filter == null ? DSL.noCondition() : lower(filter);
+  }
+
+  private Condition lower(RowFilter filter) {
+    if (filter instanceof RowFilter.RowIndependent fixed) {
+      return query.visibility().value(fixed.condition()).orElse(null) instanceof Boolean truth
+          ? constant(truth)
+          : UNKNOWN;
+    }
+    if (filter instanceof RowFilter.And and) {
+      return lower(and.left()).and(lower(and.right()));
+    }
+    if (filter instanceof RowFilter.Or or) {
+      return lower(or.left()).or(lower(or.right()));
+    }
+    if (filter instanceof RowFilter.Not not) {
+      return lower(not.inner()).not();
+    }
+    return filter instanceof RowFilter.Has has
+        ? aliased(has.path()).value().isNotNull()
+        : compare((RowFilter.Compare) filter);
+  }
+
+  private Condition compare(RowFilter.Compare compare) {
+    Relation relation = compare.relation();
+    if (fails(compare.left()) || fails(compare.right())) {
+      return UNKNOWN;
+    }
+    if (relation == Relation.IN) {
+      return in(
+          compare.left(),
+          ((List<?>) given(compare.right()))
+              .stream().filter(Objects::nonNull).map(Object.class::cast).toList());
+    }
+    if (relation != Relation.EQ && relation != Relation.NE) {
+      Optional<ColumnType> kind = kind(compare.left());
+      return kind.isPresent() && kind.equals(kind(compare.right()))
+          ? relate(compare.left(), relation, compare.right())
+          : UNKNOWN;
+    }
+    Condition equal;
+    if (compare.right() instanceof RowFilter.Parameter) {
+      equal = in(compare.left(), List.of(given(compare.right())));
+    } else if (compare.left() instanceof RowFilter.Parameter) {
+      equal = in(compare.right(), List.of(given(compare.left())));
+    } else {
+      equal = equalColumns(aliased(compare.left()), aliased(compare.right()));
+    }
+    return relation == Relation.EQ ? equal : equal.not();
+  }
+
+  /** An id or a choice is kept as spelled, so each spelling of the text is looked for in it. */
+  private Condition relate(RowFilter.Operand left, Relation relation, RowFilter.Operand right) {
+    if (MATCHES.contains(relation)
+        && left instanceof RowFilter.Column
+        && right instanceof RowFilter.Parameter) {
+      return DSL.or(
+          SqlComparisons.asStored(aliased(left).columns(), given(right))
+              .map(text -> SqlComparisons.compare(field(left), relation, comparisons.bind(text)))
+              .toList());
+    }
+    return SqlComparisons.compare(field(left), relation, field(right));
+  }
+
+  /** A string may hold an id in the spelling that both were stored in. */
+  private static Condition equalColumns(AliasedField left, AliasedField right) {
+    Condition equal = left.composed().eq(right.composed());
+    return left.columns().hasComposedColumn() == right.columns().hasComposedColumn()
+        ? equal
+        : equal.or(left.value().eq(right.value()));
+  }
+
+  /** A value of another kind is unequal, not an error. */
+  private Condition in(RowFilter.Operand sought, List<Object> values) {
+    if (!(sought instanceof RowFilter.Column column)) {
+      return constant(values.stream().anyMatch(value -> equal(given(sought), value)));
+    }
+    FieldRoute path = path(column.path());
+    return comparisons.in(
+        path,
+        joins.field(path),
+        values.stream().filter(value -> kindOf(value).equals(kind(sought))).toList());
+  }
+
+  private static boolean equal(Object left, Object right) {
+    return (left instanceof Number && right instanceof Number)
+        ? new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString())) == 0
+        : composed(left).equals(composed(right));
+  }
+
+  private boolean fails(RowFilter.Operand operand) {
+    return operand instanceof RowFilter.Parameter given
+        && query.visibility().value(given.value()).isEmpty();
+  }
+
+  private Object given(RowFilter.Operand operand) {
+    return query.visibility().value(((RowFilter.Parameter) operand).value()).orElseThrow();
+  }
+
+  private Field<Object> field(RowFilter.Operand operand) {
+    return operand instanceof RowFilter.Column column
+        ? aliased(column.path()).composed()
+        : comparisons.bind(composed(given(operand)));
+  }
+
+  private static Object composed(Object value) {
+    return value instanceof String text ? UnicodeText.compose(text) : value;
+  }
+
+  /** Values of one kind can be compared. All numbers are of one. */
+  private Optional<ColumnType> kind(RowFilter.Operand operand) {
+    if (operand instanceof RowFilter.Column column) {
+      ColumnType storage = path(column.path()).columns().columnType();
+      return Optional.of(storage == ColumnType.INTEGER ? ColumnType.DECIMAL : storage);
+    }
+    return kindOf(given(operand));
+  }
+
+  /** Empty for a value that no column could hold. */
+  private static Optional<ColumnType> kindOf(Object value) {
+    if (value instanceof String text) {
+      return FieldConstraints.isStorable(text) ? Optional.of(ColumnType.TEXT) : Optional.empty();
+    }
+    if (value instanceof Number) {
+      return Optional.of(ColumnType.DECIMAL);
+    }
+    if (value instanceof Boolean) {
+      return Optional.of(ColumnType.BOOLEAN);
+    }
+    if (value instanceof LocalDate) {
+      return Optional.of(ColumnType.DATE);
+    }
+    return value instanceof Instant ? Optional.of(ColumnType.TIMESTAMP) : Optional.empty();
+  }
+
+  private AliasedField aliased(RowFilter.Operand column) {
+    return aliased(((RowFilter.Column) column).path());
+  }
+
+  private AliasedField aliased(String path) {
+    return joins.field(path(path));
+  }
+
+  private FieldRoute path(String name) {
+    return query.schema().path(query.table(), name);
+  }
+
+  private static Condition constant(boolean truth) {
+    return truth ? DSL.trueCondition() : DSL.falseCondition();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.docket.internal.projection.receipt;
+
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.Receipt;
+import dev.docket.internal.log.ReceiptLookup;
+import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.WriterReadModels;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jooq.DSLContext;
+
+/**
+ * The read model that maps each idempotency key to the log position of its receipt. Actions,
+ * clusters and deployments share it.
+ */
+public final class ReceiptIndex implements ReadModel<ReceiptProjector> {
+  public static final ReceiptIndex MODEL = new ReceiptIndex();
+
+  private ReceiptIndex() {}
+
+  /** The receipts as a snapshot has them. */
+  public static ReceiptLookup in(ReadSnapshot snapshot) {
+    var table = new ReceiptTable(snapshot.sql(), snapshot.catalog().version(MODEL).name("receipt"));
+    return slot -> table.find(slot, snapshot.log());
+  }
+
+  /** The receipts as the writer has them. */
+  public static ReceiptLookup in(WriterReadModels writerModels) {
+    return writerModels.projector(MODEL).receipts(writerModels.log(), writerModels.speculation());
+  }
+
+  @Override
+  public String name() {
+    return "receipts";
+  }
+
+  @Override
+  public Set<Class<?>> events() {
+    return LogFormat.CODEC.types().stream()
+        .filter(Receipt.class::isAssignableFrom)
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public void createTables(DSLContext sql, ReadModelVersion version, Program program) {
+    sql.execute(
+        "create table "
+            + version.name("receipt")
+            + " (slot bytea primary key, position bigint not null)");
+  }
+
+  @Override
+  public ReceiptProjector projector(DSLContext sql, ReadModelVersion version, Program program) {
+    return new ReceiptProjector(sql, version.name("receipt"));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.docket.internal.projection.receipt;
+
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.Receipt;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
+import dev.docket.internal.projection.sql.BulkWrite.SqlType;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.sql.PipelinedWrites;
+import java.util.Collection;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.DSLContext;
+
+/** Reads and writes one version of the receipt index. */
+final class ReceiptTable {
+  private final DSLContext sql;
+  private final String name;
+
+  ReceiptTable(DSLContext sql, String name) {
+    this.sql = sql;
+    this.name = name;
+  }
+
+  BulkWrite<Map.Entry<ReceiptKey, LoggedEvent>> insert() {
+    return BulkWrite.insert(
+        name,
+        List.of(
+            new ColumnBinding<>("slot", SqlType.BYTES, receipt -> bytes(receipt.getKey())),
+            new ColumnBinding<>(
+                "position", SqlType.INTEGER, receipt -> receipt.getValue().position())));
+  }
+
+  Optional<Receipt> find(ReceiptKey slot, LogReader log) {
+    return JdbcStatements.query(
+            sql,
+            "select position from " + name + " where slot = ?",
+            row -> row.getLong(1),
+            (Object) bytes(slot))
+        .stream()
+        .findFirst()
+        .map(
+            position -> (Receipt) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
+  }
+
+  List<ReceiptKey> taken(Collection<ReceiptKey> slots) {
+    return JdbcStatements.query(
+        sql,
+        "select slot from " + name + " where slot = any(?)",
+        row -> new ReceiptKey(HexFormat.of().formatHex(row.getBytes(1))),
+        (Object) bytes(slots));
+  }
+
+  /** Fails the transaction if any of these is taken, by inserting its row a second time. */
+  void requireFree(Collection<ReceiptKey> slots) {
+    if (!slots.isEmpty()) {
+      PipelinedWrites.write(
+          sql,
+          "insert into %1$s select * from %1$s where slot = any(?)".formatted(name),
+          (Object) bytes(slots));
+    }
+  }
+
+  private static byte[][] bytes(Collection<ReceiptKey> slots) {
+    return slots.stream().map(ReceiptTable::bytes).toArray(byte[][]::new);
+  }
+
+  private static byte[] bytes(ReceiptKey slot) {
+    return HexFormat.of().parseHex(slot.digest());
+  }
+}

@@ -1,0 +1,147 @@
+package dev.docket.internal.projection.replay;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.audit.ReplayReport;
+import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.WorkerRegistry;
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.admission.cluster.ClusterReceipt;
+import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.audit.LoggedAttempt;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.instance.PastInstances;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replays the log in one pass. Each attempt is decided against the state that the earlier events
+ * give. Then its recorded events are applied, whatever was decided, so that one divergence never
+ * causes another.
+ */
+final class LogReplay {
+  private static final Set<String> TYPES =
+      LogFormat.CODEC.namesOf(
+          Stream.concat(
+                  InstanceEventApplier.EVENTS.stream(),
+                  Stream.of(
+                      ActionSeed.class,
+                      ActionJournal.class,
+                      DeploymentJournal.class,
+                      ClusterSeed.class,
+                      ClusterReceipt.class))
+              .toList());
+
+  private final JobConnection workshop;
+  private final Scope scope;
+  private final ProgramCache programs;
+  private final PastInstances past;
+  private final @Nullable AdmissionReplay admissions;
+  private final ReplayCounter counter = new ReplayCounter();
+  private final List<LoggedEvent> changes = new ArrayList<>();
+  private Program inForce = Program.NONE;
+  private @Nullable LoggedEvent seed;
+
+  /**
+   * What to decide again.
+   *
+   * @param upTo the last position to read
+   * @param proposal decides in place of each record's own program
+   */
+  record Scope(
+      long upTo,
+      Predicate<String> tenants,
+      Predicate<String> records,
+      @Nullable Program proposal) {}
+
+  LogReplay(
+      JobConnection workshop,
+      Scope scope,
+      ProgramCache programs,
+      Function<WorkerRegistry, GraphVerifier> verifiers,
+      long stateBytes) {
+    this.workshop = workshop;
+    this.scope = scope;
+    this.programs = programs;
+    past = new PastInstances(workshop, scope.tenants(), stateBytes);
+    admissions = scope.proposal() == null ? new AdmissionReplay(workshop.log(), verifiers) : null;
+  }
+
+  ReplayReport run(ProgressListener progress) {
+    ReadAheadDecoder.forEach(workshop, scope.upTo(), TYPES, this::wants, progress, this::handle);
+    return counter.report(scope.upTo(), admissions == null ? null : admissions.report());
+  }
+
+  /** Only the first event of a cluster is wanted, since its whole stream is replayed at once. */
+  private boolean wants(LogEntry entry) {
+    return entry.tenant().isEmpty()
+        || (scope.tenants().test(entry.tenant())
+            && (entry.sequence() == 0 || !entry.stream().startsWith(ClusterId.KIND)));
+  }
+
+  private void handle(LoggedEvent event) {
+    if (event.payload() instanceof ActionSeed) {
+      seed = event;
+    } else if (event.payload() instanceof InstanceEvent) {
+      changes.add(event);
+    } else if (event.payload() instanceof ActionJournal journal) {
+      decide(event, journal);
+      changes.forEach(past::apply);
+      changes.clear();
+      past.apply(event);
+    } else if (event.payload() instanceof MigratedValues) {
+      past.apply(event);
+    } else if (event.payload() instanceof DeploymentJournal) {
+      Program before = inForce;
+      inForce = programs.at(workshop.log(), event.position());
+      if (admissions != null) {
+        admissions.deployment(event, before, inForce);
+      }
+    } else if (admissions != null) {
+      admissions.cluster(event.stream(), scope.upTo());
+    }
+  }
+
+  private void decide(LoggedEvent event, ActionJournal journal) {
+    LoggedEvent start = seed;
+    if (start == null || !start.stream().equals(event.stream())) {
+      throw new IllegalStateException(
+          "The journal at position " + event.position() + " follows no seed of its own");
+    }
+    String recordId = event.stream().parts().get(0);
+    if (scope.records().test(recordId)) {
+      var logged =
+          new LoggedAttempt(
+              recordId,
+              new Attempt(
+                  (ActionSeed) start.payload(), journal, start.position(), event.position()),
+              changes);
+      Program replaying = requireNonNullElse(scope.proposal(), inForce);
+      counter.count(
+          logged,
+          () ->
+              new AttemptReplay(logged, inForce, replaying)
+                  .run(
+                      past.state(
+                          replaying, logged.seed().language(), event.tenant(), start.position())));
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.docket.internal.projection.sql;
+
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.jooq.DSLContext;
+
+/** Plain JDBC for projectors' hot paths, where the SQL is fixed and only the values change. */
+public final class JdbcStatements {
+  private JdbcStatements() {}
+
+  /** Sets one item's parameters. */
+  public interface Binder<T> {
+    void bind(PreparedStatement statement, T item) throws SQLException;
+  }
+
+  /** Runs a statement once for each item, in one round trip. */
+  public static <T> void batch(
+      DSLContext sql, String statement, Collection<T> items, Binder<T> binder) {
+    if (items.isEmpty()) {
+      return;
+    }
+    sql.connection(
+        connection -> {
+          try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            for (T item : items) {
+              binder.bind(prepared, item);
+              prepared.addBatch();
+            }
+            prepared.executeBatch();
+          }
+        });
+  }
+
+  /** Reads one row of a result. */
+  public interface RowMapper<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  public static <T> List<T> query(
+      DSLContext sql, String statement, RowMapper<T> reader, Object... parameters) {
+    return sql.connectionResult(
+        connection -> {
+          try (PreparedStatement prepared = connection.prepareStatement(statement)) {
+            for (int i = 0; i < parameters.length; i++) {
+              prepared.setObject(i + 1, parameters[i]);
+            }
+            List<T> rows = new ArrayList<>();
+            try (ResultSet result = prepared.executeQuery()) {
+              while (result.next()) {
+                rows.add(reader.read(result));
+              }
+            }
+            return rows;
+          }
+        });
+  }
+}

@@ -1,0 +1,284 @@
+package dev.docket.internal.projection.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jooq.SQLDialect;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The columns and indexes of one entity's table. Every name is made of the layout's ids, so a
+ * rename changes nothing here and no user's text reaches SQL.
+ */
+public final class EntityTable {
+  public static final String TENANT = "tenant";
+  public static final String DELETED = "deleted";
+  public static final FieldColumns ID =
+      new FieldColumns("id", new FieldType.Text(1, FieldValues.MAX_ID_LENGTH, null));
+  public static final FieldColumns VERSION =
+      new FieldColumns("version", new FieldType.Whole(null, null));
+
+  /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
+  private static final int MAX_INDEXED_KEYS = 5;
+
+  private final EntityCodec codec;
+  private final LanguageVersion language;
+  private final Map<String, TableColumn> columns = new TreeMap<>();
+
+  /** Each index's columns, and the condition that rows in it meet. */
+  private final SortedMap<String, String> indexes = new TreeMap<>();
+
+  /** An indexed column, and what it holds in the rows sought. */
+  public record Lookup(String column, List<byte[]> digests) {}
+
+  public EntityTable(EntityCodec codec) {
+    this(codec, LanguageVersion.LATEST);
+  }
+
+  public EntityTable(EntityCodec codec, LanguageVersion language) {
+    this.codec = codec;
+    this.language = language;
+    add(TENANT, ColumnType.TEXT, List.of(), (tenant, row) -> tenant);
+    add(ID.column(), ColumnType.TEXT, List.of(), (tenant, row) -> row.id());
+    add(VERSION.column(), ColumnType.INTEGER, List.of(), (tenant, row) -> row.version());
+    add("born", ColumnType.INTEGER, List.of(), (tenant, row) -> row.creationPosition());
+    add(DELETED, ColumnType.BOOLEAN, List.of(), (tenant, row) -> row.deleted());
+    addDerivedText(ID, ID.foldColumn(), CaseFolding::fold);
+    entity().slots().forEach(this::addField);
+    entity().uniqueKeys().forEach(this::addUniqueKey);
+    entity().projections().values().forEach(projection -> addOrder(projection.sort()));
+  }
+
+  public Entity entity() {
+    return codec.entity();
+  }
+
+  /** The table's name within a read model version. */
+  public String suffix() {
+    return "e" + codec.id();
+  }
+
+  /** A field, {@code id} or {@code version}. */
+  public FieldColumns columnsOf(String name) {
+    return switch (name) {
+      case "id" -> ID;
+      case "version" -> VERSION;
+      default -> columnsOf(entity().field(name));
+    };
+  }
+
+  /** The suffix of the index that holds the live rows in this order, and by id within it. */
+  public Optional<String> indexOn(List<Projection.Order> order) {
+    return isIndexable(order) ? index(orderColumns(order)) : Optional.empty();
+  }
+
+  /** The suffix of the index that finds rows by a field's value, if it is unique or a ref. */
+  public Optional<String> indexOn(String field) {
+    return uniqueKey(field)
+        .flatMap(key -> index(digestColumn(key)))
+        .or(() -> index(refColumns(columnsOf(field))));
+  }
+
+  public String indexOnRef(FieldColumns ref) {
+    return index(refColumns(ref)).orElseThrow();
+  }
+
+  /**
+   * How an index finds the rows whose field has one of some values, if the field is unique. Empty
+   * text is in no index.
+   */
+  public Optional<Lookup> lookup(String tenant, String field, List<Object> values) {
+    return uniqueKey(field)
+        .filter(key -> !values.contains(""))
+        .map(
+            key ->
+                new Lookup(
+                    digestColumn(key),
+                    values.stream().map(value -> digestOf(tenant, key, value)).toList()));
+  }
+
+  private Optional<UniqueKey> uniqueKey(String field) {
+    return entity().uniqueKeys().stream()
+        .filter(key -> key.fields().equals(List.of(field)))
+        .findFirst();
+  }
+
+  private Optional<String> index(String keys) {
+    return indexes.containsKey(keys)
+        ? Optional.of(suffix() + "_i" + indexes.headMap(keys).size())
+        : Optional.empty();
+  }
+
+  private static String refColumns(FieldColumns ref) {
+    return ref.column() + ", tenant, born";
+  }
+
+  private byte[] digestOf(String tenant, UniqueKey key, Object value) {
+    @Nullable Object[] values = new Object[entity().fields().size()];
+    values[entity().field(key.fields().get(0)).slot()] = value;
+    return tenantDigest(
+        tenant,
+        requireNonNull(UniqueKeyDigest.digest(new Row(entity(), "", 0, 0, false, values), key)));
+  }
+
+  public FieldColumns columnsOf(Field field) {
+    return new FieldColumns("f" + codec.fieldId(field), field.type());
+  }
+
+  public List<TableColumn> columns() {
+    return List.copyOf(columns.values());
+  }
+
+  public String digestColumn(UniqueKey key) {
+    String ids = key.fields().stream().map(name -> columnsOf(name).column()).collect(joining(" "));
+    return "u_" + Sha256.hex((ids + key.caseInsensitive()).getBytes(UTF_8)).substring(0, 16);
+  }
+
+  /** The tenant is hashed in, so that a look-up names one column and has one plan. */
+  public static byte[] tenantDigest(String tenant, String digest) {
+    return Sha256.of((digest + tenant).getBytes(UTF_8));
+  }
+
+  public String createTable(ReadModelVersion version, SQLDialect dialect) {
+    return "create table "
+        + version.name(suffix())
+        + columns.values().stream()
+            .map(column -> column.declaration(dialect))
+            .collect(joining(", ", " (", ", primary key (tenant, id))"))
+        // Room on each page lets PostgreSQL update a row without touching its indexes.
+        + (dialect == SQLDialect.H2 ? "" : " with (fillfactor = 80)");
+  }
+
+  /**
+   * PostgreSQL's indexes are partial. That also keeps a plan made for an empty table from finding
+   * an id through any index but the primary key.
+   */
+  public List<String> createIndexes(ReadModelVersion version, SQLDialect dialect) {
+    List<String> statements = new ArrayList<>();
+    indexes.forEach(
+        (keys, condition) ->
+            statements.add(
+                "create index %s on %s (%s)%s"
+                    .formatted(
+                        version.name(index(keys).orElseThrow()),
+                        version.name(suffix()),
+                        keys,
+                        dialect == SQLDialect.H2 ? "" : " where " + condition)));
+    return statements;
+  }
+
+  private void addField(Field field) {
+    FieldColumns attribute = columnsOf(field);
+    String name = attribute.column();
+    int scale = field.type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
+    columns.put(
+        name,
+        new TableColumn(
+            name, attribute.columnType(), scale, List.of(field), (tenant, row) -> row.get(field)));
+    if (attribute.isText()) {
+      addDerivedText(attribute, attribute.foldColumn(), CaseFolding::fold);
+    }
+    if (attribute.hasComposedColumn()) {
+      addDerivedText(attribute, attribute.composedColumn(), EntityTable::composedIfDifferent);
+    }
+    if (field.type() instanceof FieldType.Ref) {
+      indexes.put(refColumns(attribute), name + " is not null");
+    }
+  }
+
+  private static @Nullable String composedIfDifferent(String text) {
+    String composed = UnicodeText.compose(text);
+    return composed.equals(text) ? null : composed;
+  }
+
+  private void addUniqueKey(UniqueKey key) {
+    String name = digestColumn(key);
+    add(
+        name,
+        ColumnType.DIGEST,
+        key.fields().stream().map(entity()::field).toList(),
+        (tenant, row) -> {
+          String digest = UniqueKeyDigest.digest(row, key, language);
+          return digest == null ? null : tenantDigest(tenant, digest);
+        });
+    // Not unique: a rebuild passes through states from before the key was declared.
+    indexes.put(name, name + " is not null");
+  }
+
+  private void addOrder(List<Projection.Order> order) {
+    if (isIndexable(order)) {
+      for (Projection.Order key : order) {
+        FieldColumns attribute = columnsOf(key.field());
+        if (attribute.isText()) {
+          addDerivedText(
+              attribute,
+              attribute.prefixColumn(),
+              text -> StoredText.prefix(CaseFolding.fold(text)));
+        }
+      }
+      indexes.put(orderColumns(order), "not deleted");
+    }
+  }
+
+  private static boolean isIndexable(List<Projection.Order> order) {
+    Set<String> own =
+        Set.copyOf(
+            order.stream()
+                .map(Projection.Order::field)
+                .filter(path -> !path.contains("."))
+                .toList());
+    return !order.isEmpty() && order.size() <= MAX_INDEXED_KEYS && own.size() == order.size();
+  }
+
+  private String orderColumns(List<Projection.Order> order) {
+    return order.stream()
+        .map(
+            key ->
+                columnsOf(key.field()).indexedColumn()
+                    + (key.descending() ? " desc" : "")
+                    + " nulls last")
+        .collect(joining(", ", "tenant, ", ", id"));
+  }
+
+  /** Adds a column that holds a function of a text. */
+  private void addDerivedText(
+      FieldColumns text, String name, Function<String, @Nullable String> function) {
+    TableColumn source = requireNonNull(columns.get(text.column()));
+    add(
+        name,
+        ColumnType.TEXT,
+        source.sources(),
+        (tenant, row) ->
+            source.content().of(tenant, row) instanceof String value
+                ? function.apply(value)
+                : null);
+  }
+
+  private void add(
+      String name, ColumnType storage, List<Field> sources, TableColumn.Content content) {
+    columns.put(name, new TableColumn(name, storage, 0, sources, content));
+  }
+}

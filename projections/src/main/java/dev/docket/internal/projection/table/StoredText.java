@@ -1,0 +1,51 @@
+package dev.docket.internal.projection.table;
+
+import org.jooq.SQLDialect;
+
+/**
+ * Text as a table holds it, ordered by code point on either database. PostgreSQL's "C" collation
+ * does that itself. H2 compares UTF-16 units, which puts emoji before U+E000 to U+FFFF, so there
+ * the surrogates trade places with that range.
+ */
+public final class StoredText {
+  /** How many code points of a sorted text go into an index. */
+  static final int PREFIX_LENGTH = 64;
+
+  private static final int FIRST_MOVED = Character.MIN_SURROGATE;
+  private static final int MOVED = Character.MAX_VALUE + 1 - FIRST_MOVED;
+  private static final int SURROGATES = Character.MAX_SURROGATE + 1 - FIRST_MOVED;
+
+  private StoredText() {}
+
+  public static String encode(String text, SQLDialect dialect) {
+    return dialect == SQLDialect.H2 ? rotate(text, MOVED - SURROGATES) : text;
+  }
+
+  public static String decode(String held, SQLDialect dialect) {
+    return dialect == SQLDialect.H2 ? rotate(held, SURROGATES) : held;
+  }
+
+  /** The prefix of a case-folded text that an index holds. */
+  public static String prefix(String folded) {
+    return fillsPrefix(folded)
+        ? folded.substring(0, folded.offsetByCodePoints(0, PREFIX_LENGTH))
+        : folded;
+  }
+
+  /** Whether a longer text could have the same prefix as this one. */
+  public static boolean fillsPrefix(String folded) {
+    return folded.codePointCount(0, folded.length()) >= PREFIX_LENGTH;
+  }
+
+  private static String rotate(String text, int distance) {
+    char[] units = null;
+    for (int i = 0; i < text.length(); i++) {
+      char unit = text.charAt(i);
+      if (unit >= FIRST_MOVED) {
+        units = units == null ? text.toCharArray() : units;
+        units[i] = (char) (FIRST_MOVED + (unit - FIRST_MOVED + distance) % MOVED);
+      }
+    }
+    return units == null ? text : new String(units);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.docket.internal.projection.verification;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a live table with its copy rebuilt from the log, by scanning both in primary key order.
+ */
+final class TableComparison {
+  private static final int FETCH_SIZE = 200;
+
+  private final DSLContext sql;
+  private final String suffix;
+  private final ReadModelVersion inForce;
+  private final ReadModelVersion fromLog;
+
+  /**
+   * A row that differs between the two tables.
+   *
+   * @param key the row's primary key by column; empty if the whole table differs
+   */
+  record RowDifference(String suffix, Map<String, Object> key, String description) {
+    /** Reads this row from the given version of the read model. */
+    Optional<Map<String, @Nullable Object>> in(DSLContext sql, ReadModelVersion edition) {
+      return find(sql, edition.name(suffix), key);
+    }
+
+    String describeKey() {
+      return key.entrySet().stream()
+          .map(part -> part.getKey() + " " + show(part.getValue()))
+          .collect(joining(", "));
+    }
+
+    private static String show(Object value) {
+      return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Json.text(value);
+    }
+  }
+
+  TableComparison(
+      DSLContext sql, String suffix, ReadModelVersion inForce, ReadModelVersion fromLog) {
+    this.sql = sql;
+    this.suffix = suffix;
+    this.inForce = inForce;
+    this.fromLog = fromLog;
+  }
+
+  Optional<RowDifference> firstDifference() {
+    List<String> columns = columns(fromLog);
+    if (!columns.equals(columns(inForce))) {
+      return Optional.of(new RowDifference(suffix, Map.of(), "is missing, or has other columns"));
+    }
+    return sql.connectionResult(
+        connection -> {
+          List<String> key = primaryKey(connection, columns);
+          try (PreparedStatement found = scan(connection, inForce, key);
+              PreparedStatement expected = scan(connection, fromLog, key)) {
+            return walk(found.executeQuery(), expected.executeQuery(), key);
+          }
+        });
+  }
+
+  private Optional<RowDifference> walk(ResultSet found, ResultSet expected, List<String> key)
+      throws SQLException {
+    while (true) {
+      Map<String, @Nullable Object> actualRow = found.next() ? row(found) : Map.of();
+      Map<String, @Nullable Object> expectedRow = expected.next() ? row(expected) : Map.of();
+      if (actualRow.isEmpty() && expectedRow.isEmpty()) {
+        return Optional.empty();
+      }
+      if (actualRow.isEmpty()
+          || expectedRow.isEmpty()
+          || !differing(actualRow, expectedRow).isEmpty()) {
+        return Optional.of(describe(actualRow, expectedRow, key));
+      }
+    }
+  }
+
+  /** The database is asked which side lacks a row, since only it knows the order of keys. */
+  private RowDifference describe(
+      Map<String, @Nullable Object> actualRow,
+      Map<String, @Nullable Object> expectedRow,
+      List<String> key) {
+    if (!expectedRow.isEmpty()
+        && find(sql, inForce.name(suffix), only(expectedRow, key)).isEmpty()) {
+      return new RowDifference(suffix, only(expectedRow, key), "is missing");
+    }
+    if (expectedRow.isEmpty()
+        || !differing(only(actualRow, key), only(expectedRow, key)).isEmpty()) {
+      return new RowDifference(suffix, only(actualRow, key), "is not in the log");
+    }
+    return new RowDifference(
+        suffix,
+        only(expectedRow, key),
+        "differs from the log in " + String.join(", ", differing(actualRow, expectedRow)));
+  }
+
+  /** The columns in which two rows differ. */
+  static List<String> differing(
+      Map<String, ? extends @Nullable Object> one, Map<String, ? extends @Nullable Object> other) {
+    return one.keySet().stream()
+        .filter(column -> !Objects.deepEquals(one.get(column), other.get(column)))
+        .toList();
+  }
+
+  private static Map<String, Object> only(Map<String, @Nullable Object> row, List<String> key) {
+    Map<String, Object> values = new LinkedHashMap<>();
+    for (String column : key) {
+      Object value = row.get(column);
+      if (value != null) {
+        values.put(column, value);
+      }
+    }
+    return values;
+  }
+
+  private List<String> columns(ReadModelVersion edition) {
+    return JdbcStatements.query(
+        sql,
+        "select column_name || ' ' || data_type from information_schema.columns"
+            + " where table_schema = current_schema and table_name = ? order by ordinal_position",
+        row -> row.getString(1),
+        edition.name(suffix));
+  }
+
+  private List<String> primaryKey(Connection connection, List<String> columns) throws SQLException {
+    Map<Integer, String> key = new TreeMap<>();
+    try (ResultSet parts =
+        connection
+            .getMetaData()
+            .getPrimaryKeys(null, connection.getSchema(), fromLog.name(suffix))) {
+      while (parts.next()) {
+        key.put(parts.getInt("KEY_SEQ"), parts.getString("COLUMN_NAME"));
+      }
+    }
+    return key.isEmpty()
+        ? columns.stream().map(column -> column.substring(0, column.indexOf(' '))).toList()
+        : new ArrayList<>(key.values());
+  }
+
+  private PreparedStatement scan(Connection connection, ReadModelVersion edition, List<String> key)
+      throws SQLException {
+    PreparedStatement scan =
+        connection.prepareStatement(
+            "select * from " + edition.name(suffix) + " order by " + String.join(", ", key));
+    scan.setFetchSize(FETCH_SIZE);
+    return scan;
+  }
+
+  private static Optional<Map<String, @Nullable Object>> find(
+      DSLContext sql, String table, Map<String, Object> key) {
+    String where = key.keySet().stream().map(column -> column + " = ?").collect(joining(" and "));
+    return JdbcStatements.query(
+            sql,
+            "select * from " + table + " where " + where + " limit 1",
+            TableComparison::row,
+            key.values().toArray())
+        .stream()
+        .findFirst();
+  }
+
+  private static Map<String, @Nullable Object> row(ResultSet result) throws SQLException {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    var columns = result.getMetaData();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      row.put(columns.getColumnLabel(i), result.getObject(i));
+    }
+    return row;
+  }
+}

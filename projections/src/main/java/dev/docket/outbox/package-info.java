@@ -1,8 +1,0 @@
-/**
- * The outbox: every effect as it stands, indexed for dispatchers, for {@code while} and for
- * operators.
- */
-@NullMarked
-package dev.docket.outbox;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Answers queries: checks one against its projection, lowers it to SQL that gives the same rows on
- * either database, and caches the answer until the log touches what it read.
- */
-@NullMarked
-package dev.docket.querying;
-
-import org.jspecify.annotations.NullMarked;

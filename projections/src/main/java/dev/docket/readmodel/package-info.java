@@ -1,8 +1,0 @@
-/**
- * Tables derived from the log: how they are kept in its transaction, read in a snapshot, and filled
- * again.
- */
-@NullMarked
-package dev.docket.readmodel;
-
-import org.jspecify.annotations.NullMarked;

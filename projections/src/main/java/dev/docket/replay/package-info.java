@@ -1,5 +1,0 @@
-/** Decides the log again: by the programs that decided it, or by one that is proposed. */
-@NullMarked
-package dev.docket.replay;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package dev.docket.tables;
-
-/** Names an instance among all tenants. */
-record RowKey(String tenant, String entity, String id) {}

@@ -1,8 +1,0 @@
-/**
- * A table for each entity: its columns and indexes, the keeper that writes it, and the state that
- * decisions read from it.
- */
-@NullMarked
-package dev.docket.tables;
-
-import org.jspecify.annotations.NullMarked;

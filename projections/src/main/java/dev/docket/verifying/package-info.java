@@ -1,7 +1,0 @@
-/**
- * Compares what is derived from the log, the read models and aggregates' snapshots, with the log.
- */
-@NullMarked
-package dev.docket.verifying;
-
-import org.jspecify.annotations.NullMarked;
