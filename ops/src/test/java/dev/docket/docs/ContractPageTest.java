@@ -27,7 +27,7 @@ class ContractPageTest {
     }
     var named =
         Pattern.compile("`([A-Z]\\w+(?:Test|Suite|Contract|Conformance))(?:\\.(\\w+))?`")
-            .matcher(Files.readString(Shared.root().resolve("docs/contract.md")))
+            .matcher(Files.readString(Shared.root().resolve("docs/internals/contract.md")))
             .results()
             .toList();
 

@@ -36,10 +36,12 @@ class EditorSchemaTest {
 
   @Test
   void theReferenceNamesEveryKey() throws IOException {
-    String page = Files.readString(ROOT.resolve("docs/language.md"));
+    String reference =
+        Files.readString(ROOT.resolve("docs/write/language.md"))
+            + Files.readString(ROOT.resolve("docs/write/effects.md"));
 
     assertThat(Stream.of(Grammar.values()).flatMap(kind -> kind.keys().keySet().stream()))
-        .allMatch(key -> page.contains("`" + key + "`"));
+        .allMatch(key -> reference.contains("`" + key + "`"));
   }
 
   private static ObjectNode schema() {
