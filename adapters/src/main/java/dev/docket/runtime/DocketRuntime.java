@@ -1,206 +1,50 @@
 package dev.docket.runtime;
 
 import dev.docket.api.Docket;
-import dev.docket.api.Request;
 import dev.docket.identity.Actor;
-import dev.docket.identity.IdentityProvider;
-import dev.docket.internal.assembly.ActionFeature;
-import dev.docket.internal.assembly.AdmissionFeature;
-import dev.docket.internal.assembly.AuditFeature;
-import dev.docket.internal.assembly.CloseStack;
-import dev.docket.internal.assembly.DiscoveryFeature;
-import dev.docket.internal.assembly.EffectFeature;
-import dev.docket.internal.assembly.Engine;
-import dev.docket.internal.assembly.MaintenanceFeature;
-import dev.docket.internal.assembly.NodeMeters;
-import dev.docket.internal.assembly.RequestGateway;
-import dev.docket.internal.assembly.RequestMeters;
-import dev.docket.internal.delivery.EffectAdapterRegistry;
-import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
-import dev.docket.internal.projection.cluster.ClusterIndex;
-import dev.docket.internal.projection.engine.AsyncReadModelRunner;
-import dev.docket.internal.projection.engine.ReadModel;
-import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.internal.projection.outbox.OutboxModel;
-import dev.docket.internal.projection.query.QueryService;
-import dev.docket.internal.projection.receipt.ReceiptIndex;
-import dev.docket.internal.projection.replay.Replayer;
-import dev.docket.internal.store.Health;
-import dev.docket.internal.support.Router;
-import dev.docket.link.Installed;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.port.Capabilities;
-import dev.docket.query.RunQuery;
 import dev.docket.source.ProgramSource;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
-/** A running Docket: the engine, with every feature's commands and queries behind one facade. */
-public final class DocketRuntime implements Docket, AutoCloseable {
-  /** The read models that the writer updates in the log's transaction. */
-  public static final List<ReadModel<?>> MODELS =
-      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceReadModel.MODEL, OutboxModel.MODEL);
-
-  private final Router router = new Router();
-  private final Engine engine;
-  private final ActionFeature actions;
-  private final EffectAdapterRegistry adapterRegistry;
-  private final EffectFeature effects;
-  private final List<Capabilities> identity;
-  private final QueryService queries;
-  private final AuditFeature audit;
-  private final Replayer replayer;
-  private final NodeMeters meters;
-  private final RateLimits rateLimits;
-  private final RequestGateway gateway;
-  private final MaintenanceFeature maintenance;
-
-  private final CloseStack closers = new CloseStack();
-
-  private DocketRuntime(DocketSettings settings) {
-    rateLimits = RateLimits.of(settings);
-    identity =
-        settings.adapters(IdentityProvider.class).stream()
-            .map(IdentityProvider::capabilities)
-            .toList();
-    engine = new Engine(settings, MODELS);
-    closers.add(engine::close);
-    try {
-      audit = new AuditFeature(engine);
-      queries =
-          new QueryService(
-              engine.store(), audit.trailing(), settings.clock(), QueryService.DEFAULT_CACHE_BYTES);
-      router.on(RunQuery.class, queries::run);
-      MeterRegistry registry =
-          settings.adapters(MeterRegistry.class).stream()
-              .findFirst()
-              .orElseGet(CompositeMeterRegistry::new);
-      meters = new NodeMeters(registry, engine, queries, settings.clock());
-      gateway = new RequestGateway(router, meters, new RequestMeters(registry, engine), rateLimits);
-      closers.add(AdmissionFeature.install(settings, engine, router)::close);
-      adapterRegistry = EffectFeature.switchboard(settings, router);
-      actions = new ActionFeature(settings, engine, router, adapterRegistry);
-      closers.addToRunLast(actions::close);
-      effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
-      closers.add(effects::close);
-      replayer = audit.serve(router, settings, installed());
-      maintenance = new MaintenanceFeature(settings, engine, audit.trailing(), router);
-      closers.add(maintenance::close);
-      new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
-          .serve(router, actions.dryRuns());
-    } catch (RuntimeException | Error failure) {
-      close();
-      throw failure;
-    }
-  }
-
-  /** Throws {@link StartupException} if the settings cannot work. */
-  public static DocketRuntime start(DocketSettings settings) {
-    return new DocketRuntime(settings);
-  }
-
-  @Override
-  public <R> CompletableFuture<R> submit(Request<R> request) {
-    return gateway.submit(request);
-  }
-
-  /** Every public command and query. */
-  public Set<Class<?>> requestTypes() {
-    return router.requestTypes();
+/** A running Docket. Get one from {@link #start}; applications do not implement this interface. */
+public interface DocketRuntime extends Docket, AutoCloseable {
+  /** Throws {@link dev.docket.error.StartupException} if the settings cannot work. */
+  static DocketRuntime start(DocketSettings settings) {
+    return DocketAssembly.start(settings);
   }
 
   /**
-   * Deploys a program unless it is the one last deployed this way. Throws {@link StartupException}
-   * if it is refused.
+   * Deploys a program unless it is the one last deployed this way. Throws {@link
+   * dev.docket.error.StartupException} if it is refused.
    */
-  public void deployFile(ProgramSource source) {
-    actions.deployFile(source);
-  }
+  void deployFile(ProgramSource source);
 
   /**
    * Delivers effects in the background from now on. Until then they wait in the outbox, so that a
    * tool which opens a store sends nothing.
    */
-  public void startDelivery() {
-    effects.start();
-  }
+  void startDelivery();
 
-  /** Delivers nothing more, once the attempts under way have had a while to end. */
-  public void stopDelivery() {
-    effects.stop();
-  }
+  /** Starts no more deliveries, and waits a few seconds for the attempts that are under way. */
+  void stopDelivery();
 
   /**
-   * Delivers what is due by the settings' clock, with all that follows from it, and waits for that.
-   * Returns when more falls due.
+   * Delivers the effects that are due by the settings' clock, and those that they cause, and waits
+   * for them. Returns when the next one falls due.
    */
-  public Optional<Instant> deliverDue() {
-    return effects.deliverDue();
-  }
+  Optional<Instant> deliverDue();
 
-  /** For transports that push {@code realtime@1} to clients. */
-  public RealtimeBroadcaster broadcasts() {
-    return effects.broadcasts();
-  }
+  /** What the storage, evidence, policy, effect and identity adapters support. */
+  List<Capabilities> capabilities();
 
-  /** What programs are linked against. */
-  public Installed installed() {
-    return actions.installed();
-  }
+  /** Writes the log as it now stands, with its evidence. The actor must be an administrator. */
+  void export(Actor actor, OutputStream out);
 
-  /** What the storage, evidence, policy, effect and identity adapters say of themselves. */
-  public List<Capabilities> capabilities() {
-    return Stream.of(
-            List.of(engine.vendor().capabilities()),
-            actions.capabilities(),
-            adapterRegistry.capabilities(),
-            identity)
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  public QueryService queries() {
-    return queries;
-  }
-
-  /** The record index and the history tables, which are kept behind the writer. */
-  public AsyncReadModelRunner trailing() {
-    return audit.trailing();
-  }
-
-  public Replayer replayer() {
-    return replayer;
-  }
-
-  /** Writes the log as it now stands, with its evidence, for an administrator. */
-  public void export(Actor actor, OutputStream out) {
-    maintenance.export(actor, out);
-  }
-
-  public Engine engine() {
-    return engine;
-  }
-
-  public RateLimits rateLimits() {
-    return rateLimits;
-  }
-
-  public NodeMeters meters() {
-    return meters;
-  }
-
-  public Health health() {
-    return engine.health();
-  }
-
+  /** Finishes the commands that are waiting, and closes the database. */
   @Override
-  public void close() {
-    closers.close();
-  }
+  void close();
 }

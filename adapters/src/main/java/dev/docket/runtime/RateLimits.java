@@ -17,8 +17,4 @@ public record RateLimits(Rate actor, Rate tenant) {
       }
     }
   }
-
-  static RateLimits of(DocketSettings settings) {
-    return settings.adapters(RateLimits.class).stream().reduce(DEFAULT, (earlier, later) -> later);
-  }
 }

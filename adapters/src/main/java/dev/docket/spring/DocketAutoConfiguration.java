@@ -4,6 +4,7 @@ import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.spring.BusSubscriptions;
 import dev.docket.internal.assembly.spring.EffectDeliveryLifecycle;
 import dev.docket.internal.assembly.spring.EventSource;
@@ -140,13 +141,13 @@ public class DocketAutoConfiguration {
   @Bean
   BusSubscriptions docketSubscriptions(
       DocketRuntime docket, ObjectProvider<CommandBus> commands, ObjectProvider<QueryBus> queries) {
-    return new BusSubscriptions(docket, commands, queries);
+    return new BusSubscriptions(DocketAssembly.of(docket), commands, queries);
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketEvents}. */
   @Bean(defaultCandidate = false)
   StreamableMessageSource<TrackedEventMessage<?>> docketEvents(DocketRuntime docket) {
-    return new EventSource(docket.engine().events());
+    return new EventSource(DocketAssembly.of(docket).engine().events());
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketDomainEvents}. */
@@ -154,6 +155,6 @@ public class DocketAutoConfiguration {
   StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(
       DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
     return new DomainEventSource(
-        docket.engine().store(), types.getIfAvailable(DomainEventTypes::of));
+        DocketAssembly.of(docket).engine().store(), types.getIfAvailable(DomainEventTypes::of));
   }
 }

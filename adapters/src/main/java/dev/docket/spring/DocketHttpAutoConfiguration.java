@@ -2,8 +2,12 @@ package dev.docket.spring;
 
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.web.http.DocketServlet;
+import dev.docket.internal.web.route.HealthCheck;
+import dev.docket.internal.web.route.LogExporter;
 import dev.docket.internal.web.route.MetricsPage;
+import dev.docket.internal.web.route.Routes;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
 import java.nio.file.Path;
@@ -25,10 +29,6 @@ import org.springframework.context.event.ContextClosedEvent;
 @ConditionalOnBooleanProperty("docket.http.enabled")
 @EnableConfigurationProperties(DocketProperties.class)
 public class DocketHttpAutoConfiguration {
-  /** What the routes may ask for. They see no other bean of the application. */
-  private static final List<Class<?>> SHARED_BEANS =
-      List.of(
-          DocketRuntime.class, IdentityProvider.class, DocketProperties.class, MetricsPage.class);
 
   @Bean
   @ConditionalOnMissingBean
@@ -48,22 +48,42 @@ public class DocketHttpAutoConfiguration {
       DocketRuntime docket, ApplicationContext application) {
     return closed -> {
       if (closed.getApplicationContext().equals(application)) {
-        docket.broadcasts().close();
+        DocketAssembly.of(docket).broadcasts().close();
       }
     };
   }
 
   @Bean
   ServletRegistrationBean<DocketServlet> docketServlet(
-      DocketProperties properties, ApplicationContext application) {
+      DocketRuntime runtime,
+      IdentityProvider identity,
+      MetricsPage metrics,
+      DocketProperties properties,
+      ApplicationContext application) {
     String base = properties.http().basePath().replaceFirst("/$", "");
     boolean rootIsFree = application.containsBean(StandaloneTomcatCustomizer.BEAN);
     if (!base.matches("(/[\\w-][\\w.-]*)+") && !(base.isEmpty() && rootIsFree)) {
       throw new StartupException(
           "docket.http.base-path must be a path such as /docket. The root belongs to the application.");
     }
+    DocketAssembly docket = DocketAssembly.of(runtime);
+    // The routes see these, and no bean of the application.
+    List<Object> dependencies =
+        List.of(
+            docket,
+            identity,
+            metrics,
+            properties,
+            docket.installed(),
+            docket.queries(),
+            docket.broadcasts(),
+            docket.rateLimits(),
+            docket.meters(),
+            (HealthCheck) docket::health,
+            (LogExporter) docket::export);
     var registration =
-        new ServletRegistrationBean<>(new DocketServlet(application, SHARED_BEANS), base + "/*");
+        new ServletRegistrationBean<>(
+            new DocketServlet(application, Routes.class, dependencies), base + "/*");
     registration.setName("docket");
     registration.setLoadOnStartup(1);
     return registration;

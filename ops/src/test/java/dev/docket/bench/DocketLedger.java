@@ -9,6 +9,7 @@ import dev.docket.api.Docket;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
@@ -57,7 +58,7 @@ final class DocketLedger implements BenchmarkLedger {
     return ledger;
   }
 
-  static void seed(DocketRuntime docket) {
+  static void seed(DocketAssembly docket) {
     docket.deployFile(SamplePrograms.ledger());
     for (int n = 0; n < ACCOUNTS; n++) {
       commit(
@@ -111,8 +112,8 @@ final class DocketLedger implements BenchmarkLedger {
     return cents;
   }
 
-  DocketRuntime docket() {
-    return context.getBean(DocketRuntime.class);
+  DocketAssembly docket() {
+    return DocketAssembly.of(context.getBean(DocketRuntime.class));
   }
 
   ActionRecord send(int from, int to, String key) {

@@ -2,13 +2,13 @@ package dev.docket.bench;
 
 import static dev.docket.bench.PlainAxonAccount.require;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.cli.Main;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Files;
@@ -64,7 +64,7 @@ final class ExhaustionBench {
     List<String> lines = Files.readAllLines(output);
     List<String> ids = after(ACKNOWLEDGED, lines);
     long lost;
-    try (var docket = DocketRuntime.start(settings(work))) {
+    try (var docket = DocketAssembly.start(settings(work))) {
       lost = ids.stream().filter(id -> !holds(docket, id)).count();
     }
     boolean verifies =
@@ -88,7 +88,7 @@ final class ExhaustionBench {
   public static void main(String[] arguments) throws Exception {
     Path work = Path.of(arguments[0]);
     var random = new Random(Long.parseLong(arguments[1]));
-    var docket = DocketRuntime.start(settings(work));
+    var docket = DocketAssembly.start(settings(work));
     docket.deployFile(ProgramSource.read(NotesProgram.program(work, true)));
     var numbers = new AtomicInteger();
     var acknowledged = new AtomicInteger();
@@ -128,7 +128,7 @@ final class ExhaustionBench {
     Runtime.getRuntime().halt(0);
   }
 
-  private static void write(DocketRuntime docket, int number, AtomicInteger acknowledged) {
+  private static void write(DocketAssembly docket, int number, AtomicInteger acknowledged) {
     try {
       String id = "n" + number;
       var note =
@@ -158,7 +158,7 @@ final class ExhaustionBench {
     }
   }
 
-  private static boolean holds(DocketRuntime docket, String id) {
+  private static boolean holds(DocketAssembly docket, String id) {
     var query = Json.object().put("entity", "desk.note").put("projection", "list");
     query.putArray("select").add("title");
     query.putObject("filter").put("field", "id").put("op", "eq").put("value", id);

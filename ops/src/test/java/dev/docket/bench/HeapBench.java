@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.SearchRecords;
 import dev.docket.fixtures.SamplePrograms;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.cli.Main;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,7 @@ final class HeapBench {
 
   /** Asks the two questions that have no command of their own without a server. */
   public static void main(String[] url) {
-    try (var docket = DocketRuntime.start(DocketSettings.of(Location.url(url[0])))) {
+    try (var docket = DocketAssembly.start(DocketSettings.of(Location.url(url[0])))) {
       long middle = docket.engine().store().tail().position() / 2;
       QueryRecord then =
           docket.call(

@@ -5,6 +5,7 @@ import dev.docket.api.Docket;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.bench.LoadGenerator.Load;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -12,7 +13,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.util.Iterator;
 import java.util.List;
@@ -153,7 +153,7 @@ final class LogBench {
   }
 
   /** Explains records from all over the log. */
-  private static Measurements.Work explain(DocketRuntime docket, Random random) {
+  private static Measurements.Work explain(DocketAssembly docket, Random random) {
     List<String> records =
         docket
             .engine()
@@ -178,6 +178,6 @@ final class LogBench {
   }
 
   private static void open(String url) {
-    DocketRuntime.start(DocketSettings.of(Location.url(url))).close();
+    DocketAssembly.start(DocketSettings.of(Location.url(url))).close();
   }
 }

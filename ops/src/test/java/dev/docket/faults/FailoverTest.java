@@ -27,6 +27,7 @@ import dev.docket.fixtures.RecordingAdapter;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.server.Server;
@@ -36,7 +37,6 @@ import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.Delivery;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.subscription.DomainEventTypes;
 import dev.docket.subscription.LogRewoundException;
@@ -147,7 +147,7 @@ class FailoverTest {
     replica.start();
     replica.promote();
     for (Log log : List.of(Log.AS_LONG, Log.LONGER)) {
-      try (DocketRuntime other = start(onReplica(NODES.get(log)))) {
+      try (DocketAssembly other = start(onReplica(NODES.get(log)))) {
         write(other, "new");
         other.deliverDue();
         assertThat(position(other)).isEqualTo(position(NODES.get(log).writer));
@@ -158,13 +158,13 @@ class FailoverTest {
     }
     replica.moveTo(primary.port());
     for (Nodes nodes : NODES.values()) {
-      for (DocketRuntime node : nodes.both()) {
+      for (DocketAssembly node : nodes.both()) {
         BoundedWait.await("the rewind", () -> node.health().rewind() != null && node.health().ok());
       }
     }
     Nodes shorter = NODES.get(Log.SHORTER);
     BoundedWait.await("the effect", () -> shorter.receiver.deliveries("t").size() == 2);
-    try (DocketRuntime other = start(shorter.url)) {
+    try (DocketAssembly other = start(shorter.url)) {
       write(other, "new");
     }
     NODES.values().forEach(nodes -> nodes.writer.deliverDue());
@@ -184,7 +184,7 @@ class FailoverTest {
   @EnumSource
   void queriesAndSearchesShowOnlyWhatTheLogHolds(Log log) {
     Nodes nodes = NODES.get(log);
-    for (DocketRuntime node : nodes.both()) {
+    for (DocketAssembly node : nodes.both()) {
       assertThat(rows(node))
           .contains("kept by first", "new by new")
           .noneMatch(row -> row.contains("lost"));
@@ -291,7 +291,7 @@ class FailoverTest {
     final SimpleMeterRegistry meters = new SimpleMeterRegistry();
     final RecordingAdapter receiver = new RecordingAdapter("webhook@1");
     final CompletableFuture<String> watchEnd = new CompletableFuture<>();
-    final DocketRuntime writer;
+    final DocketAssembly writer;
     final Server reader;
     final String token;
     final Iterator<String> stream;
@@ -308,7 +308,7 @@ class FailoverTest {
     Nodes(String url, Path data) throws Exception {
       this.url = url;
       writer =
-          DocketRuntime.start(DocketSettings.of(Location.url(url)).with(meters).with(receiver));
+          DocketAssembly.start(DocketSettings.of(Location.url(url)).with(meters).with(receiver));
       reader =
           Server.startIsolated(
               Map.of(
@@ -338,7 +338,7 @@ class FailoverTest {
       writer.startDelivery();
       lostPosition = position(writer);
       lostId = next(stream).get(0).substring("id: ".length());
-      for (DocketRuntime node : both()) {
+      for (DocketAssembly node : both()) {
         assertThat(rows(node)).containsExactlyInAnyOrder("kept by first", "lost by lost");
         assertThat(records(node)).contains(lostRecord);
       }
@@ -368,7 +368,7 @@ class FailoverTest {
       watch.caughtUp().get(1, TimeUnit.MINUTES);
     }
 
-    List<DocketRuntime> both() {
+    List<DocketAssembly> both() {
       return List.of(writer, reader.docket());
     }
 
@@ -392,22 +392,22 @@ class FailoverTest {
   }
 
   /** A deployment, a note in each of two tenants and a run. Returns the first note's record. */
-  private static String write(DocketRuntime node, String word) {
+  private static String write(DocketAssembly node, String word) {
     deploy(node, word);
     new ClusterClient(node, CLERK, "main").start(SampleGraphs.sequence());
     create(node, Actor.of("clerk", word.equals("lost") ? "other" : "third", "clerk"), word);
     return create(node, word).recordId();
   }
 
-  private static void deploy(DocketRuntime node, String stamp) {
+  private static void deploy(DocketAssembly node, String stamp) {
     node.call(ApplyDeployment.of(ADMIN, PROGRAM.formatted(stamp), UUID.randomUUID().toString()));
   }
 
-  private static ActionRecord create(DocketRuntime node, String title) {
+  private static ActionRecord create(DocketAssembly node, String title) {
     return create(node, CLERK, title);
   }
 
-  private static ActionRecord create(DocketRuntime node, Actor actor, String title) {
+  private static ActionRecord create(DocketAssembly node, Actor actor, String title) {
     return node.call(
         new ExecuteActions(
             actor,
@@ -415,23 +415,23 @@ class FailoverTest {
                 .withKey(title)));
   }
 
-  private static List<String> rows(DocketRuntime node) {
+  private static List<String> rows(DocketAssembly node) {
     return rows(node, CLERK);
   }
 
-  private static List<String> rows(DocketRuntime node, Actor actor) {
+  private static List<String> rows(DocketAssembly node, Actor actor) {
     return node.call(new RunQuery(actor, QueryRequest.of("desk.note", "list"))).rows().stream()
         .map(row -> row.path("title").asString() + " by " + row.path("stamp").asString())
         .toList();
   }
 
-  private static List<String> records(DocketRuntime node) {
+  private static List<String> records(DocketAssembly node) {
     return node.call(new SearchRecords(CLERK, RecordFilter.ANY, null, 50)).records().stream()
         .map(RecordSummary::recordId)
         .toList();
   }
 
-  private static long position(DocketRuntime node) {
+  private static long position(DocketAssembly node) {
     return node.engine().store().tail().position();
   }
 
@@ -448,8 +448,8 @@ class FailoverTest {
     }
   }
 
-  private static DocketRuntime start(String url) {
-    return DocketRuntime.start(
+  private static DocketAssembly start(String url) {
+    return DocketAssembly.start(
         DocketSettings.of(Location.url(url)).with(new RecordingAdapter("webhook@1")));
   }
 

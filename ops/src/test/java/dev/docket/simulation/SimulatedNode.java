@@ -10,12 +10,12 @@ import dev.docket.fixtures.SampleGraphs;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.support.Faults;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.simulation.Workload.SendRequest;
 import java.io.IOException;
@@ -32,12 +32,12 @@ final class SimulatedNode {
   private static final String PROGRAM = program();
 
   final FaultInjector injector;
-  final DocketRuntime docket;
+  final DocketAssembly docket;
   private final CompletableFuture<JsonNode> silence = new CompletableFuture<>();
 
   SimulatedNode(DocketSettings settings, FaultInjector injector) {
     this.injector = injector;
-    docket = DocketRuntime.start(settings.withConnections(injector));
+    docket = DocketAssembly.start(settings.withConnections(injector));
   }
 
   /** A caller's connection breaks when the node goes. */

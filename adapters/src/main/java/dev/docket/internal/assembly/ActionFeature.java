@@ -41,7 +41,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Wires up executing, dry-running and explaining actions, and deploying their program. */
-public final class ActionFeature implements AutoCloseable {
+final class ActionFeature implements AutoCloseable {
   private final PolicyRegistry policies;
   private final Optional<TimeLimitedEvidenceStore> ownStore;
   private final EvidenceStore evidence;
@@ -52,7 +52,7 @@ public final class ActionFeature implements AutoCloseable {
   private final ActionExecutor writer;
   private Runnable afterPlanning = () -> {};
 
-  public ActionFeature(
+  ActionFeature(
       DocketSettings settings,
       Engine engine,
       Router router,
@@ -130,7 +130,7 @@ public final class ActionFeature implements AutoCloseable {
     return writer;
   }
 
-  public DryRunAudit dryRuns() {
+  DryRunAudit dryRuns() {
     return dryRuns;
   }
 
@@ -150,18 +150,18 @@ public final class ActionFeature implements AutoCloseable {
     return record;
   }
 
-  public Installed installed() {
+  Installed installed() {
     return installed;
   }
 
-  public List<Capabilities> capabilities() {
+  List<Capabilities> capabilities() {
     return Stream.concat(
             Stream.of(evidence.capabilities()),
             policies.all().stream().map(PolicyAdapter::capabilities))
         .toList();
   }
 
-  public void deployFile(ProgramSource source) {
+  void deployFile(ProgramSource source) {
     try {
       deployer.applyFile(source);
     } catch (RefusedException refused) {

@@ -11,11 +11,11 @@ import dev.docket.runtime.DocketSettings;
 import java.util.List;
 
 /** Assembles admission on the log. */
-public final class AdmissionFeature {
+final class AdmissionFeature {
   private AdmissionFeature() {}
 
   /** Registers admission's requests. What it returns must be closed before the engine is. */
-  public static AdmissionService install(DocketSettings settings, Engine engine, Router router) {
+  static AdmissionService install(DocketSettings settings, Engine engine, Router router) {
     var store =
         new LogAdmissionStore(engine.store(), engine.writer(), engine.aggregates(), engine.live());
     var admission = new AdmissionService(store, verifier(settings), settings.clock());

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Wires up the audit queries: search, histories, causal chains and replay. */
-public final class AuditFeature {
+final class AuditFeature {
   /** A replay's instances may take one part in this many of the heap. */
   private static final int HEAP_PARTS = 6;
 
@@ -32,7 +32,7 @@ public final class AuditFeature {
   private final RecordIndex index;
   private final AsyncReadModelRunner asyncModels;
 
-  public AuditFeature(Engine engine) {
+  AuditFeature(Engine engine) {
     this.engine = engine;
     index = new RecordIndex(engine.programs());
     asyncModels = new AsyncReadModelRunner(engine.store(), engine.programs(), models(index));
@@ -42,12 +42,12 @@ public final class AuditFeature {
     return List.of(index, HistoryReadModel.MODEL);
   }
 
-  public AsyncReadModelRunner trailing() {
+  AsyncReadModelRunner trailing() {
     return asyncModels;
   }
 
   /** Registers the queries, and returns what answers replays. */
-  public Replayer serve(Router router, DocketSettings settings, Installed installed) {
+  Replayer serve(Router router, DocketSettings settings, Installed installed) {
     var search = new RecordSearch(engine.store(), engine.programs(), asyncModels, index);
     router.on(SearchRecords.class, search::search);
     router.on(GetCausalChain.class, search::chain);

@@ -7,15 +7,15 @@ import java.util.Deque;
 /**
  * Runs closing steps in reverse order of their addition. A step that fails does not stop the rest.
  */
-public final class CloseStack implements AutoCloseable {
+final class CloseStack implements AutoCloseable {
   private final Deque<Runnable> steps = new ArrayDeque<>();
 
-  public synchronized void add(Runnable step) {
+  synchronized void add(Runnable step) {
     steps.add(step);
   }
 
   /** Adds a step that runs after all others. */
-  public synchronized void addToRunLast(Runnable step) {
+  synchronized void addToRunLast(Runnable step) {
     steps.addFirst(step);
   }
 

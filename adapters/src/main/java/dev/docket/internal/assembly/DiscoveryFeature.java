@@ -22,13 +22,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Wires up the manifest, capabilities and OpenAPI, each read from the program in force. */
-public final class DiscoveryFeature {
+final class DiscoveryFeature {
   private final ReadStore store;
   private final Clock clock;
   private final List<Capabilities> adapters;
 
-  public DiscoveryFeature(
-      ReadStore store, Clock clock, List<Capabilities> ports, Installed installed) {
+  DiscoveryFeature(ReadStore store, Clock clock, List<Capabilities> ports, Installed installed) {
     this.store = store;
     this.clock = clock;
     Stream<Capabilities> effects =
@@ -37,7 +36,7 @@ public final class DiscoveryFeature {
     this.adapters = Stream.concat(ports.stream(), effects).toList();
   }
 
-  public void serve(Router router, DryRunAudit dryRuns) {
+  void serve(Router router, DryRunAudit dryRuns) {
     router.on(GetManifest.class, query -> store.read(this::discovery).manifest(query.actor()));
     router.on(GetOpenApi.class, query -> store.read(this::discovery).openApi(query.actor()));
     router.onAsync(

@@ -38,7 +38,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Wires up effects: their adapters, the dispatcher, and what operators can ask. */
-public final class EffectFeature implements AutoCloseable {
+final class EffectFeature implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EffectFeature.class);
 
   private final ReadStore store;
@@ -47,7 +47,7 @@ public final class EffectFeature implements AutoCloseable {
   private final EffectAdapterRegistry adapterRegistry;
   private final RealtimeBroadcaster broadcasts;
 
-  public EffectFeature(
+  EffectFeature(
       DocketSettings settings,
       Engine engine,
       Router router,
@@ -79,7 +79,7 @@ public final class EffectFeature implements AutoCloseable {
         command -> writer.cancel(command).thenApply(state -> changed(command.effectId(), state)));
   }
 
-  public static EffectAdapterRegistry switchboard(DocketSettings settings, Router router) {
+  static EffectAdapterRegistry switchboard(DocketSettings settings, Router router) {
     return new EffectAdapterRegistry(
         List.of(
             new WebhookAdapter(Clock.systemUTC()),
@@ -94,7 +94,7 @@ public final class EffectFeature implements AutoCloseable {
         Targets.merge(settings.adapters(Targets.class)));
   }
 
-  public void start() {
+  void start() {
     store.read(ReadSnapshot::program).blueprint().actions().values().stream()
         .flatMap(action -> action.effects().stream())
         .flatMap(
@@ -113,15 +113,15 @@ public final class EffectFeature implements AutoCloseable {
     dispatcher.start();
   }
 
-  public Optional<Instant> deliverDue() {
+  Optional<Instant> deliverDue() {
     return dispatcher.deliverDue();
   }
 
-  public void stop() {
+  void stop() {
     dispatcher.stop();
   }
 
-  public RealtimeBroadcaster broadcasts() {
+  RealtimeBroadcaster broadcasts() {
     return broadcasts;
   }
 

@@ -20,21 +20,20 @@ import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.OutputStream;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Wires up verification, checkpoints, rebuilds and export. These cover all tenants. */
-public final class MaintenanceFeature implements AutoCloseable {
+final class MaintenanceFeature implements AutoCloseable {
   private final DocketSettings settings;
   private final Engine engine;
   private final AsyncReadModelRunner asyncModels;
   private final @Nullable EvidenceStore evidence;
   private final JobRunner jobs;
 
-  public MaintenanceFeature(
+  MaintenanceFeature(
       DocketSettings settings, Engine engine, AsyncReadModelRunner asyncModels, Router router) {
     this.asyncModels = asyncModels;
     this.settings = settings;
@@ -48,7 +47,7 @@ public final class MaintenanceFeature implements AutoCloseable {
     router.on(TakeCheckpoint.class, this::checkpoint);
   }
 
-  public void export(Actor actor, OutputStream out) {
+  void export(Actor actor, OutputStream out) {
     actor.require(Roles.ADMIN);
     long durable = engine.store().read(ReadSnapshot::position);
     engine
@@ -72,7 +71,7 @@ public final class MaintenanceFeature implements AutoCloseable {
 
   private Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
     return new LogVerifier(
-            engine.store(), DocketRuntime.MODELS, asyncModels.models(), evidence, progress)
+            engine.store(), DocketAssembly.MODELS, asyncModels.models(), evidence, progress)
         .verify(checkpoint);
   }
 

@@ -5,7 +5,6 @@ import dev.docket.internal.log.writer.AggregateCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.projection.query.QueryService;
-import dev.docket.internal.support.TenantLimiter;
 import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -19,11 +18,18 @@ import java.util.function.ToDoubleFunction;
 /**
  * The meters of a node's own state. All but the batch size are computed only when they are read.
  */
-public final class NodeMeters {
+final class NodeMeters {
   private final MeterRegistry registry;
 
-  public NodeMeters(MeterRegistry registry, Engine engine, QueryService queries, Clock clock) {
+  static void register(MeterRegistry registry, Engine engine, QueryService queries, Clock clock) {
+    new NodeMeters(registry).register(engine, queries, clock);
+  }
+
+  private NodeMeters(MeterRegistry registry) {
     this.registry = registry;
+  }
+
+  private void register(Engine engine, QueryService queries, Clock clock) {
     DistributionSummary batches =
         DistributionSummary.builder("docket.batch.size")
             .description("Commands in one commit")
@@ -59,19 +65,6 @@ public final class NodeMeters {
     lookups("queries", "miss", queries, all -> all.cacheStatistics().misses());
     lookups("aggregates", "hit", engine.cache(), AggregateCache::hits);
     lookups("aggregates", "miss", engine.cache(), AggregateCache::misses);
-  }
-
-  /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
-  public TenantLimiter watch(String resource, TenantLimiter shares) {
-    Gauge.builder("docket.capacity.usage", shares, TenantLimiter::usage)
-        .description("The share that is in use")
-        .tag("resource", resource)
-        .register(registry);
-    FunctionCounter.builder("docket.capacity.refusals", shares, TenantLimiter::refusals)
-        .description("Claims refused as OVERLOADED")
-        .tag("resource", resource)
-        .register(registry);
-    return shares;
   }
 
   private void gauge(String name, String description, Supplier<Number> value) {

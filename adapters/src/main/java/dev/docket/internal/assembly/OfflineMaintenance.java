@@ -13,7 +13,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -39,7 +38,7 @@ public final class OfflineMaintenance {
         store ->
             new LogVerifier(
                     store,
-                    DocketRuntime.MODELS,
+                    DocketAssembly.MODELS,
                     AuditFeature.models(new RecordIndex(new ProgramCache())),
                     null,
                     progress)
@@ -86,7 +85,7 @@ public final class OfflineMaintenance {
   }
 
   private Engine engine(ProgressListener progress) {
-    return new Engine(DocketSettings.of(location).with(progress), DocketRuntime.MODELS);
+    return new Engine(DocketSettings.of(location).with(progress), DocketAssembly.MODELS);
   }
 
   private <T> T withUnmodifiedStore(Function<ReadStore, T> work) {

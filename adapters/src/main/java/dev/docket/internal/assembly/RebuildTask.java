@@ -6,7 +6,6 @@ import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
-import dev.docket.runtime.DocketRuntime;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class RebuildTask {
     this.asyncModels = asyncModels;
     List<String> known =
         Stream.concat(
-                DocketRuntime.MODELS.stream().map(ReadModel::name),
+                DocketAssembly.MODELS.stream().map(ReadModel::name),
                 asyncModels.models().stream().map(AsyncReadModel::name))
             .toList();
     List<String> chosen = names == null || names.isEmpty() ? known : names;
@@ -35,7 +34,7 @@ final class RebuildTask {
                 .formatted(Json.text(String.valueOf(name)), String.join(", ", known)));
       }
     }
-    live = DocketRuntime.MODELS.stream().filter(model -> chosen.contains(model.name())).toList();
+    live = DocketAssembly.MODELS.stream().filter(model -> chosen.contains(model.name())).toList();
     asynchronous =
         asyncModels.models().stream().filter(model -> chosen.contains(model.name())).toList();
   }

@@ -11,6 +11,7 @@ import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.projection.engine.QueryPermit;
 import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.TenantLimiter;
+import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.RateLimiter;
 import dev.docket.runtime.RateLimits;
 import java.time.Duration;
@@ -20,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
  * The entry point of every request, whatever its transport. It applies the caller's rate limit and
  * the limit on concurrent queries, sets the correlation id for logging, and records the meters.
  */
-public final class RequestGateway implements Docket {
+final class RequestGateway implements Docket {
   /** Fewer than the readers' pool holds, since effects and watches read too. */
   private static final int MAX_CONCURRENT_QUERIES = 10;
 
@@ -31,8 +32,7 @@ public final class RequestGateway implements Docket {
   private final TenantLimiter readers;
   private final RateLimiter rateLimiter;
 
-  public RequestGateway(
-      Docket router, NodeMeters meters, RequestMeters requests, RateLimits limits) {
+  RequestGateway(Docket router, CapacityMeters meters, RequestMeters requests, RateLimits limits) {
     rateLimiter = new RateLimiter(limits);
     this.router = router;
     this.requests = requests;

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * program lacks is labelled {@value #UNKNOWN}, and an action's counters are removed when the action
  * is.
  */
-public final class RequestMeters {
+final class RequestMeters {
   private static final String UNKNOWN = "(unknown)";
   private static final String SEVERAL = "(several)";
   private static final Duration[] BUCKETS =
@@ -42,7 +42,7 @@ public final class RequestMeters {
 
   private record Key(String name, String outcome) {}
 
-  public RequestMeters(MeterRegistry registry, Engine engine) {
+  RequestMeters(MeterRegistry registry, Engine engine) {
     this.registry = registry;
     this.engine = engine;
   }

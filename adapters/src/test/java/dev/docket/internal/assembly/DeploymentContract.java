@@ -29,7 +29,6 @@ import dev.docket.internal.store.TestDatabases;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.util.List;
@@ -55,14 +54,14 @@ abstract class DeploymentContract {
   private static final String COVERED =
       "covered: {check: self.balance >= 0, error: INSUFFICIENT_FUNDS}";
 
-  private DocketRuntime docket;
+  private DocketAssembly docket;
   private ActionRecord setUp;
 
   abstract DatabaseVendor vendor();
 
   @BeforeEach
   void start() {
-    docket = DocketRuntime.start(DocketSettings.of(TestDatabases.create(vendor())));
+    docket = DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor())));
     docket.deployFile(SamplePrograms.ledger());
     setUp =
         execute(

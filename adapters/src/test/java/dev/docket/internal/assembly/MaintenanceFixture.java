@@ -23,7 +23,6 @@ import dev.docket.maintenance.Job;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.CheckpointKey;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.io.ByteArrayOutputStream;
@@ -74,11 +73,11 @@ final class MaintenanceFixture implements AutoCloseable {
       """;
 
   final RecordingAdapter receiver = new RecordingAdapter("webhook@1");
-  final DocketRuntime docket;
+  final DocketAssembly docket;
 
   MaintenanceFixture(Location location, Path folder) {
     docket =
-        DocketRuntime.start(
+        DocketAssembly.start(
             DocketSettings.of(location)
                 .with(receiver)
                 .with(new ScriptedVerifier())

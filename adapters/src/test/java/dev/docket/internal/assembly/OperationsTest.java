@@ -22,7 +22,6 @@ import dev.docket.internal.support.Router;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
@@ -66,7 +65,7 @@ class OperationsTest {
            projections:
              list: {roles: [writer], fields: [text]}
    """;
-  private static DocketRuntime docket;
+  private static DocketAssembly docket;
 
   private final Actor actor = Actor.of("wren", UUID.randomUUID().toString(), "writer");
 
@@ -75,7 +74,7 @@ class OperationsTest {
   @BeforeAll
   static void start() {
     docket =
-        DocketRuntime.start(DocketSettings.of(Location.memory()).withQueueLength(8).with(METERS));
+        DocketAssembly.start(DocketSettings.of(Location.memory()).withQueueLength(8).with(METERS));
     docket.deployFile(ProgramSource.ofText("pads.yaml", PROGRAM));
     docket
         .engine()

@@ -2,7 +2,6 @@ package dev.docket.internal.assembly;
 
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.time.Clock;
 import java.util.List;
@@ -11,15 +10,15 @@ import java.util.List;
 public final class TestRuntimes {
   private TestRuntimes() {}
 
-  public static DocketRuntime start(DatabaseVendor vendor, Clock clock, List<Object> adapters) {
+  public static DocketAssembly start(DatabaseVendor vendor, Clock clock, List<Object> adapters) {
     return start(DocketSettings.of(TestDatabases.create(vendor)), clock, adapters);
   }
 
-  public static DocketRuntime start(DocketSettings base, Clock clock, List<Object> adapters) {
+  public static DocketAssembly start(DocketSettings base, Clock clock, List<Object> adapters) {
     DocketSettings settings = base.withClock(clock);
     for (Object adapter : adapters) {
       settings = settings.with(adapter);
     }
-    return DocketRuntime.start(settings);
+    return DocketAssembly.start(settings);
   }
 }

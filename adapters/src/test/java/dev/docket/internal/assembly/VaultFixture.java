@@ -15,7 +15,6 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.util.List;
@@ -64,7 +63,7 @@ final class VaultFixture implements AutoCloseable {
                 mine: {roles: [guest], where: self.owner == actor.id, fields: [amount]}
       """;
 
-  final DocketRuntime docket = DocketRuntime.start(DocketSettings.of(Location.memory()));
+  final DocketAssembly docket = DocketAssembly.start(DocketSettings.of(Location.memory()));
 
   VaultFixture() {
     docket.deployFile(ProgramSource.ofText("vaults.yaml", PROGRAM));

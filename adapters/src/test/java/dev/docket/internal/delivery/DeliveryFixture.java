@@ -15,13 +15,13 @@ import dev.docket.fixtures.RecordingAdapter;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.TestRuntimes;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Delivery;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -149,7 +149,7 @@ final class DeliveryFixture implements AutoCloseable {
 
   final SettableClock clock = new SettableClock(START);
   final RecordingAdapter receiver = new RecordingAdapter("webhook@1");
-  final DocketRuntime docket;
+  final DocketAssembly docket;
   String tenant = "t";
 
   DeliveryFixture(Location location, Object... adapters) {

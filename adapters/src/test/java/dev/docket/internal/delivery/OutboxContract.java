@@ -21,6 +21,7 @@ import dev.docket.effect.RetryEffect;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.effect.EffectChain;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -31,7 +32,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -482,7 +482,7 @@ abstract class OutboxContract {
 
   @Test
   void theLinkerKnowsTheBuiltInAdaptersAsTheyAre() {
-    try (var plain = DocketRuntime.start(DocketSettings.of(Location.memory()))) {
+    try (var plain = DocketAssembly.start(DocketSettings.of(Location.memory()))) {
       assertThat(plain.installed()).isEqualTo(Installed.BUILT_IN);
     }
   }

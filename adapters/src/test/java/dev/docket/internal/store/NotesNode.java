@@ -6,10 +6,10 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.sql.Connection;
@@ -39,24 +39,24 @@ final class NotesNode {
 
   private NotesNode() {}
 
-  static DocketRuntime start(Location location) {
+  static DocketAssembly start(Location location) {
     return start(DocketSettings.of(location));
   }
 
-  static DocketRuntime start(DocketSettings settings) {
-    DocketRuntime node = DocketRuntime.start(settings);
+  static DocketAssembly start(DocketSettings settings) {
+    DocketAssembly node = DocketAssembly.start(settings);
     node.deployFile(ProgramSource.ofTexts(Map.of("notes.yaml", PROGRAM)));
     return node;
   }
 
-  static ActionRecord create(DocketRuntime node, String title) {
+  static ActionRecord create(DocketAssembly node, String title) {
     return node.call(
         new ExecuteActions(
             CLERK,
             ActionRequest.of(ActionCommand.of("desk.note.create", null, Map.of("title", title)))));
   }
 
-  static List<String> titles(DocketRuntime node) {
+  static List<String> titles(DocketAssembly node) {
     return node.call(new RunQuery(CLERK, QueryRequest.of("desk.note", "list"))).rows().stream()
         .map(row -> row.path("title").asString())
         .toList();

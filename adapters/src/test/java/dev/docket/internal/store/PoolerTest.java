@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.StartupException;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
 import java.io.IOException;
@@ -66,7 +66,7 @@ class PoolerTest {
       connection.close();
     }
 
-    assertThatThrownBy(() -> DocketRuntime.start(DocketSettings.of(Location.url(url))))
+    assertThatThrownBy(() -> DocketAssembly.start(DocketSettings.of(Location.url(url))))
         .isInstanceOf(StartupException.class)
         .hasMessageContaining("pool_mode = session");
     try (Connection connection = DriverManager.getConnection(direct)) {
@@ -77,7 +77,7 @@ class PoolerTest {
   @Test
   void sessionModeWorks() throws Exception {
     Location location = Location.url(startPooler(TestDatabases.postgresUrl(), "session", 0));
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       NotesNode.create(node, "pooled");
       assertThat(NotesNode.titles(node)).containsExactly("pooled");
     }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.support.Faults;
-import dev.docket.runtime.DocketRuntime;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -19,7 +19,7 @@ class PostgresSpeculationTest extends SpeculationContract {
 
   @Test
   void aWriterThatAnotherNodeOvertookDecidesAgainAndThenLocksFirst() {
-    try (DocketRuntime other = DocketRuntime.start(settings)) {
+    try (DocketAssembly other = DocketAssembly.start(settings)) {
       other.call(adding(10, null));
       assertThat(totalOf(add(-10, null))).isZero(); // What this node had cached refuses it.
       wire.statements();

@@ -10,12 +10,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.docket.action.Status;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -74,7 +74,7 @@ class SeveralNodesTest {
 
   /** The write would be refused if it had to wait for much longer than the stated time. */
   private static List<String> outliveAWriter(String url, Freeze freeze) throws Exception {
-    try (DocketRuntime other = start(url);
+    try (DocketAssembly other = start(url);
         var relay = new TcpRelay(url);
         Database frozen = Database.open(Location.url(relay.url()))) {
       DSLContext sql = new WriterSession(frozen).sql();
@@ -103,8 +103,8 @@ class SeveralNodesTest {
    * then.
    */
   private static List<String> outliveARebuilder(String url) throws Exception {
-    try (DocketRuntime other = start(url);
-        DocketRuntime frozen = start(url)) {
+    try (DocketAssembly other = start(url);
+        DocketAssembly frozen = start(url)) {
       var program = frozen.engine().store().read(ReadSnapshot::program);
       assertThatThrownBy(
               () ->
@@ -136,7 +136,7 @@ class SeveralNodesTest {
       assertThat(byDefault.getNetworkTimeout()).isEqualTo(30_000);
     }
     try (var relay = new TcpRelay(url);
-        DocketRuntime node = start(relay.url() + "&socketTimeout=3")) {
+        DocketAssembly node = start(relay.url() + "&socketTimeout=3")) {
       relay.stallAfter(0, 0);
       assertThat(create(node, "after").status()).isEqualTo(Status.COMMITTED);
     }
@@ -146,10 +146,10 @@ class SeveralNodesTest {
   void nodesThatStartTogetherMigrateAndDeployOnceAndThenFollowEachOthersDeployments()
       throws Exception {
     String url = TestDatabases.postgresUrl();
-    List<DocketRuntime> nodes = new ArrayList<>();
+    List<DocketAssembly> nodes = new ArrayList<>();
     try {
-      for (Future<DocketRuntime> node :
-          THREADS.invokeAll(Collections.<Callable<DocketRuntime>>nCopies(3, () -> start(url)))) {
+      for (Future<DocketAssembly> node :
+          THREADS.invokeAll(Collections.<Callable<DocketAssembly>>nCopies(3, () -> start(url)))) {
         nodes.add(node.get());
       }
       assertThat(count(nodes.get(0), "docket_migration where version = '1'")).isOne();
@@ -169,15 +169,15 @@ class SeveralNodesTest {
           .allSatisfy(
               node -> assertThat(node.call(new GetDeployment(ADMIN)).generation()).isEqualTo(2));
     } finally {
-      nodes.forEach(DocketRuntime::close);
+      nodes.forEach(DocketAssembly::close);
     }
   }
 
-  private static DocketRuntime start(String url) {
+  private static DocketAssembly start(String url) {
     return NotesNode.start(Location.url(url));
   }
 
-  private static int count(DocketRuntime node, String rows) {
+  private static int count(DocketAssembly node, String rows) {
     return node.engine()
         .store()
         .read(snapshot -> snapshot.sql().fetch("select 1 from " + rows).size());

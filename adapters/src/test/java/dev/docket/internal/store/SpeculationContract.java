@@ -10,10 +10,10 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.internal.store.FaultyConnections.Fault;
 import dev.docket.internal.support.Faults;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.time.Duration;
@@ -69,7 +69,7 @@ abstract class SpeculationContract {
   final FaultyConnections wire = new FaultyConnections();
   private final AtomicReference<Instant> time = new AtomicReference<>(Instant.EPOCH);
   DocketSettings settings;
-  DocketRuntime docket;
+  DocketAssembly docket;
   private String counter;
 
   abstract DatabaseVendor vendor();
@@ -79,7 +79,7 @@ abstract class SpeculationContract {
     settings =
         DocketSettings.of(TestDatabases.create(vendor()))
             .withClock(((InstantSource) time::get).withZone(ZoneOffset.UTC));
-    docket = DocketRuntime.start(settings.withConnections(wire));
+    docket = DocketAssembly.start(settings.withConnections(wire));
     docket.deployFile(ProgramSource.ofTexts(Map.of("tally.yaml", PROGRAM)));
   }
 

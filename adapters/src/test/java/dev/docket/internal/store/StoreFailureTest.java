@@ -12,13 +12,13 @@ import ch.qos.logback.core.AppenderBase;
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.SearchRecords;
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.support.Faults;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.query.AsOf;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.lang.reflect.Proxy;
 import java.nio.channels.FileChannel;
@@ -101,7 +101,7 @@ class StoreFailureTest {
   @Test
   void aJobWhoseProgressCannotBeStoredSaysSo() throws Exception {
     Location location = TestDatabases.create(DatabaseVendor.POSTGRESQL);
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       NotesNode.execute(
           location,
           "create function refuse() returns trigger language plpgsql as 'begin raise exception ''no''; end'",
@@ -114,7 +114,7 @@ class StoreFailureTest {
   @Test
   void aReadThatH2FailsForAnIndexBeingAddedRunsAgain() {
     var attempts = new AtomicInteger();
-    try (DocketRuntime node = NotesNode.start(Location.memory())) {
+    try (DocketAssembly node = NotesNode.start(Location.memory())) {
       int answeredAt =
           node.engine()
               .store()
@@ -161,7 +161,7 @@ class StoreFailureTest {
                               return method.invoke(source, arguments);
                             }));
 
-    assertThatThrownBy(() -> DocketRuntime.start(settings)).isInstanceOf(RuntimeException.class);
+    assertThatThrownBy(() -> DocketAssembly.start(settings)).isInstanceOf(RuntimeException.class);
 
     try (var file = FileChannel.open(folder.resolve("docket.mv.db"), StandardOpenOption.WRITE)) {
       assertThat(file.tryLock()).isNotNull();
@@ -177,7 +177,7 @@ class StoreFailureTest {
   @ValueSource(strings = {"records", "history"})
   void questionsThatWaitToCatchUpLeaveRoomForOtherQueries(String model) throws Exception {
     Location location = TestDatabases.create(DatabaseVendor.POSTGRESQL);
-    try (DocketRuntime node = NotesNode.start(location);
+    try (DocketAssembly node = NotesNode.start(location);
         Connection otherNode = location.dataSource().getConnection()) {
       Callable<Object> question =
           model.equals("records")

@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -45,7 +45,7 @@ class StoreVersionTest {
   void anOlderStoreIsMarkedWhereverAKillLeftOff(DatabaseVendor vendor, int stepsLeft)
       throws SQLException {
     Location location = location(vendor);
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       create(node, "old");
     }
     execute(location, "update docket_read_model set shape = 'older' where name = 'instances'");
@@ -56,7 +56,7 @@ class StoreVersionTest {
     if (stepsLeft == UNDO.size()) {
       execute(location, OLD_COMMIT); // Verifying has changed nothing.
     }
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       create(node, "new");
       assertThat(titles(node)).containsExactlyInAnyOrder("old", "new");
       List<?> row =
@@ -81,7 +81,7 @@ class StoreVersionTest {
     // With a clock that stands still the writer is never idle, and so commits without looking
     // first.
     var still = Clock.fixed(Instant.now(), ZoneOffset.UTC);
-    try (DocketRuntime node = NotesNode.start(DocketSettings.of(location).withClock(still))) {
+    try (DocketAssembly node = NotesNode.start(DocketSettings.of(location).withClock(still))) {
       create(node, "first");
       create(node, "second");
       execute(location, "update docket_head set min_writer = 3");
@@ -98,7 +98,7 @@ class StoreVersionTest {
   @EnumSource
   void aProjectionThatThisVersionLacksIsNotPassedOver(DatabaseVendor vendor) throws SQLException {
     Location location = location(vendor);
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       execute(
           location,
           "insert into docket_read_model values ('forecasts', 99, '1', 1)",
@@ -114,19 +114,19 @@ class StoreVersionTest {
   @EnumSource
   void aProjectionOfAnotherShapeIsNotPassedOver(DatabaseVendor vendor) throws SQLException {
     Location location = location(vendor);
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       execute(
           location,
           "update docket_read_model set shape = 'newer' where name = 'clusters'",
           "update docket_head set catalog_epoch = catalog_epoch + 1");
       assertCannotWrite(node);
     }
-    try (DocketRuntime node = NotesNode.start(location)) {
+    try (DocketAssembly node = NotesNode.start(location)) {
       assertThat(create(node, "refilled").error()).isNull();
     }
   }
 
-  private static void assertCannotWrite(DocketRuntime node) {
+  private static void assertCannotWrite(DocketAssembly node) {
     assertThat(
             catchThrowableOfType(RefusedException.class, () -> create(node, "late"))
                 .problem()

@@ -2,6 +2,7 @@ package dev.docket.internal.server;
 
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerFile;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
@@ -155,8 +156,8 @@ public final class Server implements AutoCloseable {
         "The server cannot start: " + root.lines().findFirst().orElse(""), failure);
   }
 
-  public DocketRuntime docket() {
-    return context.getBean(DocketRuntime.class);
+  public DocketAssembly docket() {
+    return DocketAssembly.of(context.getBean(DocketRuntime.class));
   }
 
   /** Where it answers, with no final slash. */

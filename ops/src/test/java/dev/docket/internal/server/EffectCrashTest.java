@@ -7,12 +7,12 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -121,7 +121,7 @@ class EffectCrashTest {
     assertThat(keysByJob.get("after")).hasSize(1);
 
     process.destroyForcibly().waitFor();
-    try (var docket = DocketRuntime.start(DocketSettings.of(Location.folder(data)))) {
+    try (var docket = DocketAssembly.start(DocketSettings.of(Location.folder(data)))) {
       List<String> answered = new ArrayList<>();
       docket
           .engine()

@@ -3,7 +3,7 @@ package dev.docket.internal.assembly.spring;
 import dev.docket.api.Command;
 import dev.docket.api.Query;
 import dev.docket.api.Request;
-import dev.docket.runtime.DocketRuntime;
+import dev.docket.internal.assembly.DocketAssembly;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +21,15 @@ import org.springframework.core.ResolvableType;
  * holds no lock and waits for its own answer alone, so callers on many threads share a commit.
  */
 public final class BusSubscriptions implements SmartInitializingSingleton, DisposableBean {
-  private final DocketRuntime docket;
+  private final DocketAssembly docket;
   private final ObjectProvider<CommandBus> commands;
   private final ObjectProvider<QueryBus> queries;
   private final List<Registration> registrations = new ArrayList<>();
 
   public BusSubscriptions(
-      DocketRuntime docket, ObjectProvider<CommandBus> commands, ObjectProvider<QueryBus> queries) {
+      DocketAssembly docket,
+      ObjectProvider<CommandBus> commands,
+      ObjectProvider<QueryBus> queries) {
     this.docket = docket;
     this.commands = commands;
     this.queries = queries;

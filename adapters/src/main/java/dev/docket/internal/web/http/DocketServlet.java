@@ -1,7 +1,6 @@
 package dev.docket.internal.web.http;
 
 import dev.docket.internal.support.Correlation;
-import dev.docket.internal.web.route.Routes;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -20,17 +19,25 @@ import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.util.DisconnectedClientHelper;
 
 /**
- * Serves {@link Routes} from a Spring context that has no parent. An application's converters,
+ * Serves Docket's routes from a Spring context that has no parent. An application's converters,
  * advice and interceptors therefore never touch Docket's routes, nor Docket's the application's.
  */
 public final class DocketServlet extends DispatcherServlet {
   private final ApplicationContext application;
-  private final List<Class<?>> sharedBeans;
+  private final Class<?> configuration;
+  private final List<Object> dependencies;
 
-  /** The routes may ask for the application's beans of the given types. */
-  public DocketServlet(ApplicationContext application, List<Class<?>> sharedBeans) {
+  /**
+   * Creates the servlet.
+   *
+   * @param configuration imports the routes
+   * @param dependencies the only objects that can be injected into the routes
+   */
+  public DocketServlet(
+      ApplicationContext application, Class<?> configuration, List<Object> dependencies) {
     this.application = application;
-    this.sharedBeans = sharedBeans;
+    this.configuration = configuration;
+    this.dependencies = dependencies;
     setPublishEvents(false);
   }
 
@@ -39,10 +46,10 @@ public final class DocketServlet extends DispatcherServlet {
       @Nullable WebApplicationContext root) {
     var routes = new GenericWebApplicationContext(getServletContext());
     routes.setEnvironment((ConfigurableEnvironment) application.getEnvironment());
-    for (Class<?> type : sharedBeans) {
-      routes.getBeanFactory().registerSingleton(type.getName(), application.getBean(type));
+    for (Object dependency : dependencies) {
+      routes.getBeanFactory().registerSingleton(dependency.getClass().getName(), dependency);
     }
-    new AnnotatedBeanDefinitionReader(routes).register(Routes.class);
+    new AnnotatedBeanDefinitionReader(routes).register(configuration);
     routes.refresh();
     // The routes must hear that the application is stopping while their connections are still open.
     ((ConfigurableApplicationContext) application)

@@ -1,10 +1,10 @@
 package dev.docket.internal.web.http;
 
 import dev.docket.identity.Actor;
-import dev.docket.internal.assembly.NodeMeters;
 import dev.docket.internal.support.TenantLimiter;
+import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.RateLimiter;
-import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.RateLimits;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
@@ -37,12 +37,12 @@ public final class ServerCapacity {
   private final TenantLimiter memory;
 
   /** A fifth of the threads is kept for health checks and refusals. The defaults are Tomcat's. */
-  ServerCapacity(DocketRuntime docket, Environment settings) {
+  ServerCapacity(RateLimits rateLimits, CapacityMeters meters, Environment settings) {
     int threads = Binder.get(settings).bind("server.tomcat.threads.max", Integer.class).orElse(200);
     int connections =
         Binder.get(settings).bind("server.tomcat.max-connections", Integer.class).orElse(8_192);
-    rateLimiter = new RateLimiter(docket.rateLimits());
-    NodeMeters meters = docket.meters();
+    rateLimiter = new RateLimiter(rateLimits);
+
     requests =
         meters.watch(
             "requests",

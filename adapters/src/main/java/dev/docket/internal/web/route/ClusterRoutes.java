@@ -4,12 +4,12 @@ import dev.docket.admission.GetSpec;
 import dev.docket.admission.ListClusters;
 import dev.docket.admission.ListHistory;
 import dev.docket.admission.ReadEvents;
+import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.protocol.ClusterMethods;
 import dev.docket.internal.transport.rpc.RpcMessage;
 import dev.docket.internal.web.http.Body;
-import dev.docket.runtime.DocketRuntime;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -24,10 +24,10 @@ import tools.jackson.databind.JsonNode;
 final class ClusterRoutes {
   private static final String DEFAULT_PAGE = "50";
 
-  private final DocketRuntime docket;
+  private final Docket docket;
   private final ClusterMethods dispatcher;
 
-  ClusterRoutes(DocketRuntime docket) {
+  ClusterRoutes(Docket docket) {
     this.docket = docket;
     this.dispatcher = new ClusterMethods(docket);
   }

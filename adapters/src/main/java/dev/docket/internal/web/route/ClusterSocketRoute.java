@@ -1,12 +1,12 @@
 package dev.docket.internal.web.route;
 
+import dev.docket.api.Docket;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Caller;
 import dev.docket.internal.transport.protocol.ClusterMethods;
 import dev.docket.internal.transport.rpc.RpcConnection;
 import dev.docket.internal.web.http.ServerCapacity;
 import dev.docket.internal.web.stream.RpcWebSocket;
-import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.websocket.DeploymentException;
@@ -39,7 +39,7 @@ final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent
   private final ClusterMethods dispatcher;
   private final ServerCapacity capacity;
 
-  ClusterSocketRoute(DocketRuntime docket, ServerCapacity capacity) {
+  ClusterSocketRoute(Docket docket, ServerCapacity capacity) {
     this.capacity = capacity;
     this.dispatcher = new ClusterMethods(docket);
   }

@@ -1,10 +1,10 @@
 package dev.docket.internal.web.route;
 
+import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.transport.protocol.DeploymentMethods;
 import dev.docket.internal.web.http.Body;
-import dev.docket.runtime.DocketRuntime;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class DeploymentRoute {
   private final DeploymentMethods methods;
 
-  DeploymentRoute(DocketRuntime docket) {
+  DeploymentRoute(Docket docket) {
     methods = new DeploymentMethods(docket);
   }
 

@@ -1,5 +1,6 @@
 package dev.docket.internal.web.route;
 
+import dev.docket.api.Docket;
 import dev.docket.discovery.GetCapabilities;
 import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
@@ -9,7 +10,6 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.support.ContextClaims;
 import dev.docket.internal.web.http.Body;
 import dev.docket.link.Installed;
-import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +24,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class DiscoveryRoutes {
   private static final Set<String> TARGET_MEMBERS = Set.of("entity", "id", "context");
 
-  private final DocketRuntime docket;
+  private final Docket docket;
+  private final Installed installed;
 
-  DiscoveryRoutes(DocketRuntime docket) {
+  DiscoveryRoutes(Docket docket, Installed installed) {
     this.docket = docket;
+    this.installed = installed;
   }
 
   @GetMapping("/manifest")
@@ -56,7 +58,7 @@ final class DiscoveryRoutes {
   /** What {@code docket check --url} links against. */
   @GetMapping("/adapters")
   Installed adapters() {
-    return docket.installed();
+    return installed;
   }
 
   private static @Nullable String text(ObjectNode body, String name) {

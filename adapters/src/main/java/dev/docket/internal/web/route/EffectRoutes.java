@@ -1,6 +1,7 @@
 package dev.docket.internal.web.route;
 
 import dev.docket.action.RecordExplanation;
+import dev.docket.api.Docket;
 import dev.docket.effect.CancelEffect;
 import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ExplainEffect;
@@ -9,11 +10,11 @@ import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effect.RetryEffect;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
+import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.internal.web.http.ServerCapacity;
 import dev.docket.internal.web.stream.ServerSentEventId;
 import dev.docket.internal.web.stream.ServerSentEventStream;
-import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -28,12 +29,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 final class EffectRoutes {
 
-  private final DocketRuntime docket;
+  private final Docket docket;
+  private final RealtimeBroadcaster broadcaster;
   private final ServerCapacity capacity;
 
-  EffectRoutes(DocketRuntime docket, ServerCapacity capacity) {
+  EffectRoutes(Docket docket, RealtimeBroadcaster broadcaster, ServerCapacity capacity) {
     this.capacity = capacity;
     this.docket = docket;
+    this.broadcaster = broadcaster;
   }
 
   @GetMapping("/effects")
@@ -74,7 +77,7 @@ final class EffectRoutes {
             ? ServerSentEventId.endOf(docket.call(new ReadBroadcasts(caller.actor(), null, null)))
             : ServerSentEventId.parse(last);
     new ServerSentEventStream(
-            docket.broadcasts(), caller, channel, position, capacity.reserveStream(caller.actor()))
+            broadcaster, caller, channel, position, capacity.reserveStream(caller.actor()))
         .open(request, response);
   }
 }

@@ -4,23 +4,22 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.web.http.Anonymous;
-import dev.docket.runtime.DocketRuntime;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Tells a load balancer whether this node can take requests. */
 @RestController
 final class HealthRoute {
-  private final DocketRuntime docket;
+  private final HealthCheck check;
 
-  HealthRoute(DocketRuntime docket) {
-    this.docket = docket;
+  HealthRoute(HealthCheck check) {
+    this.check = check;
   }
 
   @Anonymous
   @GetMapping("/health")
   Health health() {
-    Health health = docket.health();
+    Health health = check.health();
     if (!health.ok()) {
       throw new RefusedException(
           ErrorCode.STORE_UNAVAILABLE

@@ -1,5 +1,6 @@
 package dev.docket.internal.web.route;
 
+import dev.docket.api.Docket;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
@@ -13,7 +14,6 @@ import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
-import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,14 +35,16 @@ import tools.jackson.databind.node.ObjectNode;
 final class MaintenanceRoutes {
   private static final String VERIFY_MEMBERS = "a checkpoint and its publicKey";
 
-  private final DocketRuntime docket;
+  private final Docket docket;
+  private final LogExporter exporter;
 
   record VerifyBody(@Nullable Checkpoint checkpoint, @Nullable String publicKey) {}
 
   record RebuildBody(List<String> projections) {}
 
-  MaintenanceRoutes(DocketRuntime docket) {
+  MaintenanceRoutes(Docket docket, LogExporter exporter) {
     this.docket = docket;
+    this.exporter = exporter;
   }
 
   @PostMapping("/admin/verify")
@@ -80,7 +82,7 @@ final class MaintenanceRoutes {
   void export(Actor actor, HttpServletResponse response) throws IOException {
     response.setContentType(MediaType.APPLICATION_NDJSON_VALUE);
     try {
-      docket.export(actor, response.getOutputStream());
+      exporter.export(actor, response.getOutputStream());
     } catch (UncheckedIOException disconnected) {
       throw ErrorCode.REQUEST_INVALID.refusal("The client stopped reading the export.");
     }

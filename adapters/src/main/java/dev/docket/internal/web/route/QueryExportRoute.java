@@ -10,7 +10,6 @@ import dev.docket.internal.web.http.TemporaryFiles;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -42,8 +41,8 @@ final class QueryExportRoute {
   private final TenantLimiter files = new TenantLimiter(16, BUSY);
   private final QueryService queries;
 
-  QueryExportRoute(DocketRuntime docket) {
-    queries = docket.queries();
+  QueryExportRoute(QueryService queries) {
+    this.queries = queries;
   }
 
   @PostMapping("/query/export")

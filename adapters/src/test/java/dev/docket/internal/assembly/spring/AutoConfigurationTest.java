@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
@@ -49,7 +50,10 @@ class AutoConfigurationTest {
         .withBean("docketClock", Clock.class, () -> clock)
         .run(
             context -> {
-              assertThat(context.getBean(DocketRuntime.class).installed().policies())
+              assertThat(
+                      DocketAssembly.of(context.getBean(DocketRuntime.class))
+                          .installed()
+                          .policies())
                   .containsExactly("lenient@1");
               assertThat(context.getBean(DocketSettings.class).clock()).isSameAs(clock);
               assertThat(context)

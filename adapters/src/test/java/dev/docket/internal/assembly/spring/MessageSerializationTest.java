@@ -26,13 +26,13 @@ import dev.docket.fixtures.SampleGraphs;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.TestGraphs;
 import java.lang.reflect.Method;
@@ -80,7 +80,7 @@ class MessageSerializationTest {
                 all: {roles: ["*"], fields: [amount]}
       """;
 
-  private static DocketRuntime docket;
+  private static DocketAssembly docket;
 
   private final Actor actor =
       Actor.of("ann", UUID.randomUUID().toString(), Roles.ADMIN, Roles.AUDITOR, Roles.OPERATOR);
@@ -88,7 +88,8 @@ class MessageSerializationTest {
   @BeforeAll
   static void start() {
     docket =
-        DocketRuntime.start(DocketSettings.of(Location.memory()).with(TestGraphs.workersOf(GRAPH)));
+        DocketAssembly.start(
+            DocketSettings.of(Location.memory()).with(TestGraphs.workersOf(GRAPH)));
     docket.call(ApplyDeployment.of(Actor.of("admin", "t", Roles.ADMIN), PROGRAM, "k"));
   }
 

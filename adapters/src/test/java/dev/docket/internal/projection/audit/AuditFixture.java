@@ -17,9 +17,9 @@ import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.jdbc.Location;
 import dev.docket.port.PolicyAdapter;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import dev.docket.testing.TestGraphs;
@@ -41,7 +41,7 @@ final class AuditFixture implements AutoCloseable {
 
   final SettableClock clock = new SettableClock(Instant.parse("2026-03-02T09:00:00Z"));
   final AtomicInteger policyCalls = new AtomicInteger();
-  final DocketRuntime docket;
+  final DocketAssembly docket;
   String tenant = "first";
 
   String program;
@@ -68,7 +68,7 @@ final class AuditFixture implements AutoCloseable {
           }
         };
     docket =
-        DocketRuntime.start(
+        DocketAssembly.start(
             DocketSettings.of(location)
                 .withClock(clock)
                 .with(inspector)

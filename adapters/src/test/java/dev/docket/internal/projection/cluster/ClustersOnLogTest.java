@@ -13,6 +13,7 @@ import dev.docket.fixtures.InMemoryAdmissionStore;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.fixtures.ScriptedVerifier;
 import dev.docket.internal.admission.service.AdmissionService;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
@@ -20,7 +21,6 @@ import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.internal.support.Router;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -50,8 +50,8 @@ class ClustersOnLogTest {
   private static final List<ObjectNode> GRAPHS =
       List.of(GRAPH, SampleGraphs.sequence("a", "b"), SampleGraphs.sized("a"));
 
-  private static DocketRuntime start(Location location) {
-    return DocketRuntime.start(
+  private static DocketAssembly start(Location location) {
+    return DocketAssembly.start(
         DocketSettings.of(location)
             .withClock(CLOCK)
             .withCachedAggregates(1)
@@ -198,8 +198,8 @@ class ClustersOnLogTest {
   void twoNodesShareAClusterAndEachWatchesTheOthersCommits() throws InterruptedException {
     String url = TestDatabases.postgresUrl();
     DocketSettings settings = DocketSettings.of(Location.url(url)).with(new ScriptedVerifier());
-    try (var one = DocketRuntime.start(settings);
-        var two = DocketRuntime.start(settings)) {
+    try (var one = DocketAssembly.start(settings);
+        var two = DocketAssembly.start(settings)) {
       ClusterClient here = ClusterClient.fresh(one);
       ClusterClient there = via(two, here);
       BlockingQueue<RunEvent> seen = watch(there, null);

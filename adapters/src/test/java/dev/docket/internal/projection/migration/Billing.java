@@ -18,6 +18,7 @@ import dev.docket.error.RefusedException;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -29,7 +30,6 @@ import dev.docket.query.AsOf;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,11 +50,11 @@ final class Billing implements AutoCloseable {
   static final Actor ADMIN = Actor.of("root", "ops", Roles.ADMIN);
   static final Actor AUDITOR = Actor.of("mia", "t", "clerk", Roles.AUDITOR);
 
-  final DocketRuntime docket;
+  final DocketAssembly docket;
   private final SettableClock clock = new SettableClock(Instant.parse("2030-01-01T00:00:00Z"));
 
   Billing(Location location) {
-    docket = DocketRuntime.start(DocketSettings.of(location).withClock(clock));
+    docket = DocketAssembly.start(DocketSettings.of(location).withClock(clock));
   }
 
   /** The program, with each of some texts replaced by the one after it. */

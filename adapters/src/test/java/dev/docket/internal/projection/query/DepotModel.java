@@ -9,8 +9,8 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
@@ -56,8 +56,8 @@ final class DepotModel {
     this.random = random;
   }
 
-  static DocketRuntime start(DocketSettings settings) {
-    DocketRuntime runtime = DocketRuntime.start(settings);
+  static DocketAssembly start(DocketSettings settings) {
+    DocketAssembly runtime = DocketAssembly.start(settings);
     runtime.deployFile(ProgramSource.ofText("depot.yaml", PROGRAM));
     return runtime;
   }

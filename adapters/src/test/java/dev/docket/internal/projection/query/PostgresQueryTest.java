@@ -1,7 +1,7 @@
 package dev.docket.internal.projection.query;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.store.DatabaseVendor;
-import dev.docket.runtime.DocketRuntime;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +13,7 @@ class PostgresQueryTest extends QueryContract {
 
   @Test
   void cachedAnswersAndCachedRowsFollowAnotherNodesWrites() {
-    try (DocketRuntime other = DocketRuntime.start(settings)) {
+    try (DocketAssembly other = DocketAssembly.start(settings)) {
       assertCacheIsRight("nodes", List.of(docket, other));
     }
   }

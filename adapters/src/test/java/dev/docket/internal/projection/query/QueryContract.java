@@ -9,6 +9,7 @@ import dev.docket.api.Docket;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
@@ -32,7 +33,6 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.time.Instant;
@@ -58,7 +58,7 @@ abstract class QueryContract {
 
   private final SettableClock clock = new SettableClock(START);
   DocketSettings settings;
-  DocketRuntime docket;
+  DocketAssembly docket;
   private EffectiveBlueprint program;
 
   abstract DatabaseVendor vendor();
@@ -110,7 +110,7 @@ abstract class QueryContract {
   }
 
   /** Writes through any of the nodes, and reads through the first. */
-  void assertCacheIsRight(String tenant, List<DocketRuntime> nodes) {
+  void assertCacheIsRight(String tenant, List<DocketAssembly> nodes) {
     var random = new Random(11);
     var depot = new DepotModel(tenant, random);
     depot.fill(docket, 12);

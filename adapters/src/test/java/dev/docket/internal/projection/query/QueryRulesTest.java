@@ -11,6 +11,7 @@ import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.query.Aggregate;
@@ -21,7 +22,6 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +39,7 @@ class QueryRulesTest {
   private static final Actor CLERK = Actor.of("ann", "rules", "clerk");
   private static final QueryRequest ITEMS = QueryRequest.of(DepotModel.ITEM, "all");
 
-  private static DocketRuntime docket;
+  private static DocketAssembly docket;
 
   @BeforeAll
   static void start() {

@@ -10,6 +10,7 @@ import dev.docket.action.ExecuteActions;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.history.HistoryReadModel;
@@ -20,7 +21,6 @@ import dev.docket.query.AsOf;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.time.Instant;
@@ -47,7 +47,7 @@ abstract class TimeTravelContract {
           .replace("  fields: [", "  history: true\n            fields: [");
 
   private final SettableClock clock = new SettableClock(START);
-  private DocketRuntime docket;
+  private DocketAssembly docket;
   private String tenant;
 
   private record Asked(Actor actor, QueryRequest request, QueryRecord answer) {}
@@ -57,7 +57,7 @@ abstract class TimeTravelContract {
   @BeforeAll
   void start() {
     docket =
-        DocketRuntime.start(DocketSettings.of(TestDatabases.create(vendor())).withClock(clock));
+        DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor())).withClock(clock));
     deploy(PROGRAM);
   }
 

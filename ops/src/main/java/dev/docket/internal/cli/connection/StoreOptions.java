@@ -1,9 +1,9 @@
 package dev.docket.internal.cli.connection;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.jdbc.Location;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,12 +51,12 @@ public final class StoreOptions {
   }
 
   /** Opens the log, making it if there is none. */
-  public DocketRuntime open() {
-    return DocketRuntime.start(settings());
+  public DocketAssembly open() {
+    return DocketAssembly.start(settings());
   }
 
   /** As {@link #open}, for a command that must not report on an empty log after a typing error. */
-  public DocketRuntime openExisting() {
+  public DocketAssembly openExisting() {
     requireLog();
     return open();
   }

@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.maintenance;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
@@ -8,7 +9,6 @@ import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.jdbc.Location;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +43,7 @@ public record ExportFile(Path path, Terminal terminal) {
   }
 
   /** Imports into a private temporary folder, which is removed afterwards or at exit. */
-  public <T> T inTemporaryStore(Function<DocketRuntime, T> work) {
+  public <T> T inTemporaryStore(Function<DocketAssembly, T> work) {
     Path folder;
     try {
       folder = Files.createTempDirectory("docket-replay-");
@@ -56,7 +56,7 @@ public record ExportFile(Path path, Terminal terminal) {
       Location location = Location.folder(folder);
       importInto(new OfflineMaintenance(location));
       try (ProgressBar bar = terminal.progress("Filling projections");
-          DocketRuntime docket = DocketRuntime.start(DocketSettings.of(location).with(bar))) {
+          DocketAssembly docket = DocketAssembly.start(DocketSettings.of(location).with(bar))) {
         return work.apply(docket);
       }
     } finally {

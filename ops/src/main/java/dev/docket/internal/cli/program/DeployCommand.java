@@ -4,6 +4,7 @@ import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -16,7 +17,6 @@ import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.transport.protocol.DeploymentMethods;
 import dev.docket.link.Installed;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class DeployCommand implements Callable<Integer> {
           call -> client.post("/deployment", call),
           blueprint -> ReplayCommand.onServer(client, null, blueprint));
     }
-    try (DocketRuntime docket = dryRun ? store.openExisting() : store.open()) {
+    try (DocketAssembly docket = dryRun ? store.openExisting() : store.open()) {
       return deploy(
           docket.installed(),
           call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),

@@ -4,6 +4,7 @@ import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.cli.Main;
@@ -15,7 +16,6 @@ import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.maintenance.ExportFile;
 import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.util.List;
@@ -92,12 +92,12 @@ public final class ReplayCommand implements Callable<Integer> {
     if (file != null) {
       return new ExportFile(file, terminal).inTemporaryStore(this::replayIn);
     }
-    try (DocketRuntime docket = store.openExisting()) {
+    try (DocketAssembly docket = store.openExisting()) {
       return replayIn(docket);
     }
   }
 
-  private int replayIn(DocketRuntime docket) {
+  private int replayIn(DocketAssembly docket) {
     return replay(docket::installed, blueprint -> inStore(docket, blueprint));
   }
 
@@ -107,7 +107,7 @@ public final class ReplayCommand implements Callable<Integer> {
     return Json.MAPPER.treeToValue(client.post("/audit/replay", body), ReplayReport.class);
   }
 
-  private ReplayReport inStore(DocketRuntime docket, @Nullable JsonNode blueprint) {
+  private ReplayReport inStore(DocketAssembly docket, @Nullable JsonNode blueprint) {
     try (ProgressBar bar = terminal.progress("Replaying")) {
       return tenant == null
           ? docket.replayer().replayAllTenants(blueprint, bar)

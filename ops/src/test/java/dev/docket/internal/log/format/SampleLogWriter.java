@@ -13,6 +13,7 @@ import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
@@ -21,7 +22,6 @@ import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.query.QueryRequest;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -46,11 +46,11 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
   private final Queue<Supplier<Outcome>> replies = new ConcurrentLinkedQueue<>();
   private final List<String> records = new ArrayList<>();
   private final DocketSettings settings;
-  private DocketRuntime docket;
+  private DocketAssembly docket;
 
   private SampleLogWriter(Path data) {
     settings = DocketSettings.of(Location.folder(data)).withClock(clock).with(this);
-    docket = DocketRuntime.start(settings);
+    docket = DocketAssembly.start(settings);
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -153,7 +153,7 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
             () -> Outcome.passing("BUSY", "Try later."),
             () -> Outcome.permanent("REJECTED", "No."),
             () -> new Outcome.Delivered(Json.object().put("grade", "fine"))));
-    docket = DocketRuntime.start(settings);
+    docket = DocketAssembly.start(settings);
     docket.startDelivery();
     pass(Duration.ofMinutes(1));
     pass(Duration.ofMinutes(1));

@@ -19,6 +19,7 @@ import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.admission.verifier.ProfileVerifier;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.deployment.ProgramVerifier;
@@ -30,7 +31,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
 import java.io.IOException;
@@ -56,7 +56,7 @@ class StoredSpellingsTest {
       new Actor("reader", RecordedQuery.TENANT, List.of("clerk"), Map.of("login", COMPOSED));
   private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
 
-  private DocketRuntime docket;
+  private DocketAssembly docket;
 
   @ParameterizedTest
   @EnumSource
@@ -76,7 +76,7 @@ class StoredSpellingsTest {
   }
 
   void check(Location location) throws IOException {
-    try (var started = DocketRuntime.start(DocketSettings.of(location))) {
+    try (var started = DocketAssembly.start(DocketSettings.of(location))) {
       docket = started;
       retriesFindTheirReceiptsAndRecordsTheirRules();
       queriesCompareComposedAndShowWhatIsStored();

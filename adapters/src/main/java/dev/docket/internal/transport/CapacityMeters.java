@@ -1,0 +1,28 @@
+package dev.docket.internal.transport;
+
+import dev.docket.internal.support.TenantLimiter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+
+/** Publishes how full each limited resource is, such as request threads or read connections. */
+public final class CapacityMeters {
+  private final MeterRegistry registry;
+
+  public CapacityMeters(MeterRegistry registry) {
+    this.registry = registry;
+  }
+
+  /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
+  public TenantLimiter watch(String resource, TenantLimiter shares) {
+    Gauge.builder("docket.capacity.usage", shares, TenantLimiter::usage)
+        .description("The share that is in use")
+        .tag("resource", resource)
+        .register(registry);
+    FunctionCounter.builder("docket.capacity.refusals", shares, TenantLimiter::refusals)
+        .description("Claims refused as OVERLOADED")
+        .tag("resource", resource)
+        .register(registry);
+    return shares;
+  }
+}
