@@ -71,8 +71,8 @@ public final class Engine implements AutoCloseable {
       EmbeddedEventStore events =
           EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch)).build();
       closers.add(events::shutDown);
-      aggregates = new AggregateRepositories(events, cache, batch::takeLock);
       sequencer = new Sequencer(batch, settings.queueLength());
+      aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);
       writer = new WriterGateway(sequencer);
       rebuilder = new Rebuilder(store, writer, live);
       healthMonitor = new StoreHealthMonitor(store, writer, batch, live);

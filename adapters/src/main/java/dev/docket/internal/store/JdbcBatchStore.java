@@ -168,7 +168,8 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               event.getSequenceNumber(),
               time,
               new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
-              event.getPayload());
+              event.getPayload(),
+              event.getMetaData().get(LoggedEvent.ATTACHMENT));
       LogEntry entry = LogFormat.CODEC.encode(recorded, open.head().link());
       open.add(entry);
       bytes += entry.payload().length;
@@ -193,6 +194,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     ReadModelCatalog catalog = models.catalog();
     LogHead head = open.head().inEpoch(catalog.epoch());
     open.moveTo(head);
+    if (head.epoch() != base.epoch()) {
+      aggregates.removeAll(); // They may hold rows, which would keep the last program in memory.
+    }
     boolean moves = !head.isSameAs(base) || failing;
     if (!moves) {
       takeLock(); // Its answers too hold only if the log is as it expected.

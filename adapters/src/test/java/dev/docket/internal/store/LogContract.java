@@ -1,6 +1,7 @@
 package dev.docket.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.TestInstance.Lifecycle.PER_CLASS;
 
 import dev.docket.error.ErrorCode;
@@ -16,9 +17,12 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
-import dev.docket.internal.log.writer.AggregateRepositories;
-import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.log.writer.AggregateCommand;
+import dev.docket.internal.log.writer.Snapshottable;
+import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.support.Faults;
 import dev.docket.runtime.DocketSettings;
 import java.time.Clock;
 import java.time.Instant;
@@ -30,17 +34,22 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.axonframework.commandhandling.CommandHandler;
 import org.axonframework.eventhandling.TrackingToken;
-import org.axonframework.modelling.command.Repository;
+import org.axonframework.eventsourcing.EventSourcingHandler;
+import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateCreationPolicy;
+import org.axonframework.modelling.command.AggregateIdentifier;
+import org.axonframework.modelling.command.AggregateLifecycle;
+import org.axonframework.modelling.command.AggregateNotFoundException;
+import org.axonframework.modelling.command.CreationPolicy;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the log and its writer promise, whichever database holds them. It runs with a cache of one
@@ -52,18 +61,56 @@ abstract class LogContract {
   private final AtomicReference<Instant> time =
       new AtomicReference<>(Instant.parse("2026-03-01T00:00:00Z"));
   private Engine engine;
-  private Repository<Instance> instances;
 
-  /** Adds versions to an instance, each holding its number, then runs {@code after}. */
-  private record Grow(String id, int versions, Runnable after) implements WriterCommand<Long> {
+  /** Adds events to a counter, which need not exist, then runs {@code after}. */
+  record Grow(String id, int versions, Runnable after) implements AggregateCommand<Long> {
     @Override
-    public String tenant() {
-      return "t";
+    public StreamId stream() {
+      return streamId(id);
     }
 
     @Override
     public boolean maySpeculate() {
       return true;
+    }
+  }
+
+  /** Asks an existing counter for its version and the time. */
+  record Read(StreamId stream) implements AggregateCommand<String> {}
+
+  /** It borrows an instance's events, since the log takes only those of the format. */
+  static final class Counter implements Snapshottable {
+    @AggregateIdentifier String stream;
+    long version;
+
+    @CommandHandler
+    @CreationPolicy(AggregateCreationPolicy.CREATE_IF_MISSING)
+    long handle(Grow command) {
+      for (int i = 0; i < command.versions(); i++) {
+        stream = command.aggregateId();
+        AggregateLifecycle.apply(
+            version == 0
+                ? new InstanceEvent.Created("a", Json.object())
+                : new InstanceEvent.Changed("a", version + 1, Json.object(), Json.object()));
+      }
+      command.after().run();
+      return version;
+    }
+
+    @CommandHandler
+    String handle(Read command, Clock clock) {
+      return version + " at " + clock.instant();
+    }
+
+    @EventSourcingHandler
+    void on(Object event, @SourceId String source) {
+      stream = source;
+      version = event instanceof Instance.Snapshot snapshot ? snapshot.version() : version + 1;
+    }
+
+    @Override
+    public Object snapshot() {
+      return new Instance.Snapshot(version, false, Json.object());
     }
   }
 
@@ -79,8 +126,7 @@ abstract class LogContract {
                 .withConnections(faults)
                 .withClock(clock),
             List.of(ReceiptIndex.MODEL));
-    instances = engine.aggregates().cached(Instance.class);
-    engine.writer().handleWithPosition(Grow.class, this::grow);
+    engine.aggregates().subscribe(Counter.class, clock);
   }
 
   @AfterAll
@@ -133,25 +179,55 @@ abstract class LogContract {
   }
 
   @Test
-  void anAggregateIsOneObjectInItsUnitOfWorkWhoeverAsksForIt() {
+  void aNestedCommandSharesTheUnitOfWorkAndItsAggregates() {
     send("shared", 1).join();
-    Repository<Instance> another = engine.aggregates().cached(Instance.class);
-    List<Instance> roots = new ArrayList<>();
     faults.next(FaultyConnections.Fault.LOST_AFTER); // Which empties the cache.
     send("other", 1).join();
 
-    engine
-        .writer()
-        .send(
-            new Grow(
-                "shared",
-                1,
-                () ->
-                    List.of(instances, another)
-                        .forEach(asker -> asker.load(streamOf("shared")).execute(roots::add))))
-        .join();
+    Runnable nested = () -> engine.writer().handleNow(new Grow("shared", 2, () -> {}));
 
-    assertThat(roots.get(1)).isSameAs(roots.get(0));
+    assertThat(engine.writer().send(new Grow("shared", 1, nested)).join()).isEqualTo(4);
+    assertThat(stream("shared"))
+        .extracting(event -> event.metadata().left())
+        .containsExactly(0, 2, 1, 0);
+  }
+
+  @Test
+  void aHandlerGetsItsResourcesAndCannotBeSubscribedWithoutThem() {
+    send("read", 2).join();
+
+    assertThat(engine.writer().send(new Read(streamId("read"))).join())
+        .isEqualTo("2 at " + time.get());
+    assertThatThrownBy(() -> engine.aggregates().subscribe(Counter.class))
+        .hasMessageContaining("needs one java.time.Clock");
+  }
+
+  @Test
+  void aMissingAggregateRejectsItsOwnCommandAndIsAFaultInAnyOther() {
+    var read = new Read(streamId("missing"));
+
+    assertThatThrownBy(engine.writer().send(read)::join)
+        .hasCauseInstanceOf(AggregateNotFoundException.class);
+    assertThat(
+            problem(
+                    engine
+                        .writer()
+                        .send(new Grow("asker", 1, () -> engine.writer().handleNow(read))))
+                .code())
+        .isEqualTo("INTERNAL_ERROR");
+  }
+
+  @Test
+  void aNewAggregateThatAppliesNothingLeavesNothing() {
+    Runnable refuse =
+        () -> {
+          throw ErrorCode.RULE_FAILED.refusal("No.");
+        };
+
+    assertThat(engine.writer().send(new Grow("unborn", 0, () -> {})).join()).isZero();
+    assertThat(problem(engine.writer().send(new Grow("unborn", 0, refuse))).code())
+        .isEqualTo("RULE_FAILED");
+    assertThat(engine.writer().send(new Grow("unborn", 1, () -> {})).join()).isOne();
   }
 
   @Test
@@ -268,26 +344,6 @@ abstract class LogContract {
     }
   }
 
-  private LongFunction<Long> grow(Grow command) {
-    var stream = new InstanceStream("t", 1, command.id());
-    AggregateRepositories.open(instances, stream.streamId(), () -> new Instance(stream))
-        .execute(
-            instance -> {
-              for (int i = 0; i < command.versions(); i++) {
-                int version = (int) instance.snapshot().version();
-                ObjectNode next = Json.object().put("2", version + 1);
-                instance.record(
-                    version == 0
-                        ? new InstanceEvent.Created("a", next)
-                        : new InstanceEvent.Changed(
-                            "a", version + 1, Json.object().put("2", version), next),
-                    "r");
-              }
-            });
-    command.after().run();
-    return position -> position;
-  }
-
   /** Holds the writer up while commands are sent, so that it takes them together. */
   private <T> T inOneBatch(Supplier<T> sending) {
     var started = new CompletableFuture<Void>();
@@ -309,15 +365,23 @@ abstract class LogContract {
   }
 
   private CompletableFuture<Long> send(String id, int versions) {
-    return engine.writer().send(new Grow(id, versions, () -> {}));
+    return engine
+        .writer()
+        .sendForPosition(new Grow(id, versions, () -> {}))
+        .thenApply(WriterGateway.Committed::position);
   }
 
   private static Problem problem(CompletableFuture<?> answer) {
-    return ((RefusedException) answer.handle((result, failure) -> failure).join()).problem();
+    return ((RefusedException) answer.handle((result, failure) -> Faults.unwrap(failure)).join())
+        .problem();
   }
 
   private static String streamOf(String id) {
-    return new InstanceStream("t", 1, id).streamId().encode();
+    return streamId(id).encode();
+  }
+
+  private static StreamId streamId(String id) {
+    return new InstanceStream("t", 1, id).streamId();
   }
 
   private List<LoggedEvent> stream(String id) {

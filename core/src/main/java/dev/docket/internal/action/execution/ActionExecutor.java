@@ -12,8 +12,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
-import dev.docket.internal.action.instance.Instance;
-import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.instance.InstanceRecorder;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.ActionSeed;
@@ -23,7 +22,6 @@ import dev.docket.internal.action.record.RefusalOutline;
 import dev.docket.internal.action.record.SeedReplay;
 import dev.docket.internal.action.record.SeedState;
 import dev.docket.internal.action.record.StoredRecord;
-import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.StreamId;
@@ -54,7 +52,7 @@ public final class ActionExecutor {
   private final WriterGateway writer;
   private final ExecutionView view;
   private final Repository<Action> actions;
-  private final Repository<Instance> instances;
+  private final InstanceRecorder instances;
   private final ExternalChecks externalChecks;
   private final EvidenceStore evidence;
   private final Clock clock;
@@ -62,7 +60,7 @@ public final class ActionExecutor {
   private final RefusalQuota refusals = new RefusalQuota(System::nanoTime);
 
   private record Execute(PreparedRequest request, Optional<ReceiptKey> slot)
-      implements WriterCommand<ActionRecord> {
+      implements WriterCommand<LongFunction<ActionRecord>> {
     @Override
     public String tenant() {
       return request.actor().tenant();
@@ -104,12 +102,12 @@ public final class ActionExecutor {
     this.writer = writer;
     this.view = view;
     this.actions = aggregates.uncached(Action.class);
-    this.instances = aggregates.cached(Instance.class);
+    this.instances = new InstanceRecorder(aggregates);
     this.externalChecks = externalChecks;
     this.evidence = evidence;
     this.clock = clock;
     this.effectStatus = effectStatus;
-    writer.handleWithPosition(Execute.class, command -> handle(command.request(), listener));
+    writer.handle(Execute.class, command -> handle(command.request(), listener));
     writer.handle(Append.class, this::append);
     writer.beforeBatch(
         Execute.class,
@@ -123,7 +121,9 @@ public final class ActionExecutor {
 
   public CompletableFuture<ActionRecord> execute(ExecuteActions command) {
     PreparedRequest request = PreparedRequest.of(command.actor(), command.request());
-    return writer.send(new Execute(request, request.slot()));
+    return writer
+        .sendForPosition(new Execute(request, request.slot()))
+        .thenApply(committed -> committed.result().apply(committed.position()));
   }
 
   /**
@@ -278,15 +278,7 @@ public final class ActionExecutor {
             ? AggregateRepositories.create(actions, () -> new Action(stream))
             : actions.load(stream.encode());
     action.execute(record -> record.begin(seed));
-    for (Decision.Change change : decision.changes()) {
-      EntityCodec codec = view.program().codec(change.after().entity());
-      var own = new InstanceStream(tenant, codec.id(), change.after().id());
-      Aggregate<Instance> instance =
-          change.before() == null
-              ? AggregateRepositories.create(instances, () -> new Instance(own))
-              : instances.load(own.streamId().encode());
-      instance.execute(root -> root.record(codec, change, recordId));
-    }
+    instances.record(view.program(), tenant, decision, recordId);
     afterChanges.run();
     String key = request.request().idempotencyKey();
     ActionReceipt receipt =

@@ -6,14 +6,18 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.writer.Snapshottable;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.Objects;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.MetaData;
+import org.axonframework.messaging.annotation.MetaDataValue;
 import org.axonframework.messaging.annotation.SourceId;
 import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
@@ -21,101 +25,163 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Any entity's instance. Decisions read rows, which are a projection; this is the log's own view,
- * and it takes a change only if it follows from that. An altered table cannot make its way into
- * history.
+ * The log's own view of any entity's instance. Decisions read rows, which are a projection. This
+ * aggregate accepts a change only if its version and prior values follow from the events, so an
+ * altered table cannot make its way into history.
+ *
+ * <p>It holds its values as JSON only until it has seen that a decided row has exactly the same
+ * ones. From then on it refers to that immutable row, which the writer's row cache holds too, so
+ * the values are in memory once.
  */
 public final class Instance implements Snapshottable {
+  /**
+   * The key under which an event's metadata carries the values that it leads to, until it is
+   * stored.
+   */
+  private static final String NEXT_VALUES = "nextValues";
+
   @AggregateIdentifier private @Nullable String stream;
   private long version;
   private boolean deleted;
-  private ObjectNode values = Json.object();
+  private Values values = JsonValues.NONE;
 
   /** All of an instance. It is keyed by field ids, so it outlives any change of program. */
   @StoredAs("instance.snapshot")
   public record Snapshot(long version, boolean deleted, ObjectNode values) {}
 
+  /** The stored values that the events give. */
+  private sealed interface Values {
+    /** By field id, in an object that the caller may change. */
+    ObjectNode toJson();
+
+    long heapBytes();
+  }
+
+  private record JsonValues(ObjectNode json) implements Values {
+    static final JsonValues NONE = new JsonValues(Json.object());
+
+    @Override
+    public ObjectNode toJson() {
+      return json.deepCopy();
+    }
+
+    @Override
+    public long heapBytes() {
+      return JsonWeight.heapBytes(json);
+    }
+  }
+
+  private record RowValues(EntityCodec codec, Row row) implements Values {
+    @Override
+    public ObjectNode toJson() {
+      return codec.write(row, Field::isStored);
+    }
+
+    @Override
+    public long heapBytes() {
+      return row.heapBytes();
+    }
+
+    boolean areThoseOf(EntityCodec otherCodec, Row other) {
+      return codec.equals(otherCodec)
+          && row.entity().slots().stream()
+              .allMatch(
+                  field -> !field.isStored() || Objects.equals(row.get(field), other.get(field)));
+    }
+  }
+
   /** For Axon. */
   Instance() {}
 
-  public Instance(InstanceStream stream) {
+  Instance(InstanceStream stream) {
     this.stream = stream.streamId().encode();
   }
 
-  /** Takes a decision's change. Its prior values are this one's as today's types read them. */
-  public void record(EntityCodec codec, Decision.Change change, String recordId) {
-    record(InstanceEvent.of(codec, change), recordId, () -> asReadBy(codec));
+  /** Applies a decision's change, or throws if it does not follow from this instance's events. */
+  void record(EntityCodec codec, Decision.Change change, String recordId, DecidedRows rows) {
+    InstanceEvent event = InstanceEvent.of(codec, change);
+    Row before = change.before();
+    requireAgreement(
+        before == null ? version == 0 : version > 0 && !deleted && before.version() == version);
+    Values next = new RowValues(codec, change.after());
+    if (event instanceof InstanceEvent.Changed changed) {
+      requireAgreement(changed.version() == version + 1);
+      if (!(values instanceof RowValues own && own.areThoseOf(codec, requireNonNull(before)))) {
+        requireAgreement(hasPriorValues(codec, changed.before()));
+        Values logged = valuesAfter(changed);
+        // They differ if a field was added, dropped or widened since the instance was created.
+        next =
+            CanonicalJson.text(logged.toJson()).equals(CanonicalJson.text(next.toJson()))
+                ? next
+                : logged;
+      }
+    }
+    AggregateLifecycle.apply(
+        event,
+        MetaData.from(
+            Map.of(
+                EventMetadata.RECORD, recordId, LoggedEvent.ATTACHMENT, rows, NEXT_VALUES, next)));
   }
 
-  /** Takes an event whose prior values are exactly this one's. */
-  public void record(InstanceEvent event, String recordId) {
-    record(event, recordId, () -> values);
+  @Override
+  public Snapshot snapshot() {
+    return new Snapshot(version, deleted, values.toJson());
   }
 
-  private void record(InstanceEvent event, String recordId, Supplier<ObjectNode> converted) {
-    if (!follows(event, converted)) {
+  @Override
+  public long heapBytes() {
+    return values.heapBytes();
+  }
+
+  private void requireAgreement(boolean agrees) {
+    if (!agrees) {
       throw new IllegalStateException(
           "The read model disagrees with the log about "
               + Json.text(requireNonNull(stream))
               + ". Run verify, then rebuild.");
     }
-    AggregateLifecycle.apply(event, MetaData.with(EventMetadata.RECORD, recordId));
   }
 
-  @Override
-  public Snapshot snapshot() {
-    return new Snapshot(version, deleted, values.deepCopy());
-  }
-
-  @Override
-  public long heapBytes() {
-    return JsonWeight.heapBytes(values);
-  }
-
-  private boolean follows(InstanceEvent event, Supplier<ObjectNode> converted) {
-    if (event instanceof InstanceEvent.Changed changed) {
-      return isNext(changed.version())
-          && (agrees(values, changed.before()) || agrees(converted.get(), changed.before()));
-    }
-    return event instanceof InstanceEvent.Deleted last ? isNext(last.version()) : version == 0;
-  }
-
-  private boolean isNext(long next) {
-    return version > 0 && !deleted && next == version + 1;
-  }
-
-  /** A field that was added since has no value here. */
-  private boolean agrees(ObjectNode own, ObjectNode claimed) {
+  /**
+   * Compares the claimed values with the logged ones as today's types read them, since a widened
+   * number is written with more places. A field that was added since has no logged value.
+   */
+  private boolean hasPriorValues(EntityCodec codec, ObjectNode claimed) {
+    ObjectNode logged = values.toJson();
+    var row = new Row(codec.entity(), "", version, 0, false, codec.read(logged, codec.backfills()));
+    ObjectNode converted = codec.write(row, Field::isStored);
     return claimed.properties().stream()
         .allMatch(
             field ->
-                !values.has(field.getKey()) || field.getValue().equals(own.get(field.getKey())));
+                !logged.has(field.getKey())
+                    || field.getValue().equals(converted.get(field.getKey())));
   }
 
-  /** A widened number, for one, is written with more places. */
-  private ObjectNode asReadBy(EntityCodec codec) {
-    var row = new Row(codec.entity(), "", version, 0, false, codec.read(values, codec.backfills()));
-    return codec.write(row, Field::isStored);
+  private Values valuesAfter(InstanceEvent.Changed changed) {
+    return new JsonValues(values.toJson().setAll(changed.after()));
   }
 
   @EventSourcingHandler
-  void on(InstanceEvent.Created created, @SourceId String stream) {
+  void on(
+      InstanceEvent.Created created,
+      @SourceId String stream,
+      @MetaDataValue(NEXT_VALUES) @Nullable Object next) {
     this.stream = stream;
     version = 1;
-    values.setAll(created.values());
+    values = next instanceof Values known ? known : new JsonValues(created.values());
   }
 
   @EventSourcingHandler
-  void on(InstanceEvent.Changed changed) {
+  void on(InstanceEvent.Changed changed, @MetaDataValue(NEXT_VALUES) @Nullable Object next) {
     version = changed.version();
-    values.setAll(changed.after());
+    values = next instanceof Values known ? known : valuesAfter(changed);
   }
 
   @EventSourcingHandler
   void on(InstanceEvent.Deleted last) {
     version = last.version();
     deleted = true;
-    values = Json.object();
+    values = JsonValues.NONE;
   }
 
   @EventSourcingHandler
@@ -123,6 +189,6 @@ public final class Instance implements Snapshottable {
     this.stream = stream;
     version = snapshot.version();
     deleted = snapshot.deleted();
-    values = snapshot.values().deepCopy();
+    values = new JsonValues(snapshot.values());
   }
 }

@@ -13,6 +13,9 @@ public final class Row {
    */
   public static final long PROVISIONAL_POSITION = 1L << 62;
 
+  /** What a value is taken to occupy, in addition to its text. */
+  private static final int VALUE_BYTES = 56;
+
   private final Entity entity;
   private final String id;
   private final long version;
@@ -80,6 +83,15 @@ public final class Row {
 
   public Row with(long version, @Nullable Object[] values) {
     return new Row(entity, id, version, creationPosition, deleted, values);
+  }
+
+  /** An estimate of the heap that its values occupy. */
+  public long heapBytes() {
+    long bytes = 0;
+    for (Object value : values) {
+      bytes += VALUE_BYTES + (value instanceof String text ? 2L * text.length() : 0);
+    }
+    return bytes;
   }
 
   public Row withCreationPosition(long position) {

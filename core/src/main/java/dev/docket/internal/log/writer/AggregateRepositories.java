@@ -1,60 +1,74 @@
 package dev.docket.internal.log.writer;
 
 import dev.docket.internal.log.StreamId;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.axonframework.commandhandling.CommandBus;
+import org.axonframework.commandhandling.CommandMessage;
 import org.axonframework.common.lock.NullLockFactory;
-import org.axonframework.eventhandling.EventMessage;
-import org.axonframework.eventhandling.GenericDomainEventMessage;
-import org.axonframework.eventsourcing.CachingEventSourcingRepository;
-import org.axonframework.eventsourcing.EventSourcedAggregate;
 import org.axonframework.eventsourcing.EventSourcingRepository;
-import org.axonframework.eventsourcing.SnapshotTrigger;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.annotation.ClasspathParameterResolverFactory;
+import org.axonframework.messaging.annotation.MultiParameterResolverFactory;
 import org.axonframework.modelling.command.Aggregate;
-import org.axonframework.modelling.command.LockAwareAggregate;
+import org.axonframework.modelling.command.AggregateAnnotationCommandHandler;
 import org.axonframework.modelling.command.Repository;
-import org.jspecify.annotations.Nullable;
+import org.axonframework.modelling.command.VersionedAggregateIdentifier;
+import org.axonframework.modelling.command.inspection.AggregateModel;
+import org.axonframework.modelling.command.inspection.AnnotatedAggregateMetaModelFactory;
 
 /**
- * Makes Axon repositories for the writer. They take no locks, since one thread uses them. An
- * aggregate's identifier is its encoded {@link StreamId}.
+ * The writer's Axon repositories, and the subscription of aggregates' command handlers to its bus.
+ * The repositories take no locks, since one thread uses them. An aggregate's identifier is its
+ * encoded {@link StreamId}.
+ *
+ * <p>Each type has one repository. Two would each load a copy into a unit of work, and the copy
+ * that was only read could be the one left in the cache.
  */
 public final class AggregateRepositories {
-  private static final int EVENTS_PER_SNAPSHOT = 100;
-
+  private final CommandBus bus;
   private final EventStore events;
   private final AggregateCache cache;
   private final Runnable beforeLoading;
-  private final Map<Class<?>, Repository<?>> cachedByType = new ConcurrentHashMap<>();
+  private final Map<Class<?>, Binding<?>> bindings = new ConcurrentHashMap<>();
+
+  private record Binding<T>(
+      AggregateModel<T> model, HandlerResources resources, Repository<T> repository) {}
 
   /**
-   * @param beforeLoading runs before an aggregate that is not cached is read. Axon would log what
-   *     it throws, if that came from the log itself
+   * @param beforeLoading runs before an aggregate that is missing from the cache is read. It could
+   *     run inside the read, but Axon would then log whatever it throws
    */
-  public AggregateRepositories(EventStore events, AggregateCache cache, Runnable beforeLoading) {
+  public AggregateRepositories(
+      CommandBus bus, EventStore events, AggregateCache cache, Runnable beforeLoading) {
+    this.bus = bus;
     this.events = events;
     this.cache = cache;
     this.beforeLoading = beforeLoading;
   }
 
   /**
-   * For aggregates that live long. A type has one repository: two would each load a copy into a
-   * unit of work, and the copy that was only read could be the one left in the cache.
+   * Subscribes an aggregate's command handlers, whose commands must be {@link AggregateCommand}s. A
+   * handler's further parameters are taken from the resources, by type.
    */
-  @SuppressWarnings("unchecked") // Each is kept under its own type.
+  public <T> void subscribe(Class<T> type, Object... resources) {
+    Binding<T> binding = binding(type);
+    binding.resources().provide(List.of(resources));
+    AggregateAnnotationCommandHandler.<T>builder()
+        .aggregateModel(binding.model())
+        .repository(binding.repository())
+        .commandTargetResolver(AggregateRepositories::target)
+        .build()
+        .subscribe(bus);
+  }
+
+  /** The repository of an aggregate that lives long, and so is cached and has snapshots. */
   public <T extends Snapshottable> Repository<T> cached(Class<T> type) {
-    return (Repository<T>)
-        cachedByType.computeIfAbsent(
-            type,
-            first ->
-                new SnapshottingRepository<>(
-                    builder(type)
-                        .cache(cache)
-                        .snapshotTriggerDefinition(aggregateType -> new EventCounter())));
+    return binding(type).repository();
   }
 
   /**
@@ -62,7 +76,12 @@ public final class AggregateRepositories {
    * cache.
    */
   public <T> Repository<T> uncached(Class<T> type) {
-    return builder(type).build();
+    return binding(type).repository();
+  }
+
+  /** An aggregate's model, for applying its events outside the writer. It handles no commands. */
+  public static <T> AggregateModel<T> model(Class<T> type) {
+    return inspect(type, new HandlerResources());
   }
 
   /** Starts a stream that is known not to exist, without reading the log. */
@@ -76,7 +95,7 @@ public final class AggregateRepositories {
     return unchecked(() -> repository.loadOrCreate(stream.encode(), factory::get));
   }
 
-  private static <T> T unchecked(Callable<T> call) {
+  static <T> T unchecked(Callable<T> call) {
     try {
       return call.call();
     } catch (RuntimeException failure) {
@@ -86,62 +105,44 @@ public final class AggregateRepositories {
     }
   }
 
-  private <T> EventSourcingRepository.Builder<T> builder(Class<T> type) {
-    return EventSourcingRepository.builder(type)
-        .eventStore(events)
-        .lockFactory(NullLockFactory.INSTANCE)
-        .parameterResolverFactory(ClasspathParameterResolverFactory.forClass(type));
+  /** Axon's own resolver searches the command's class by reflection for every message. */
+  private static VersionedAggregateIdentifier target(CommandMessage<?> message) {
+    Object id = ((AggregateCommand<?>) message.getPayload()).aggregateId();
+    return new VersionedAggregateIdentifier(id, null);
   }
 
-  /** Counts the events, loaded or new, that an aggregate's last snapshot lacks. */
-  private static final class EventCounter implements SnapshotTrigger {
-    private int events;
-
-    @Override
-    public void eventHandled(EventMessage<?> event) {
-      events++;
-    }
-
-    @Override
-    public void initializationFinished() {}
+  @SuppressWarnings("unchecked") // Each is kept under its own type.
+  private <T> Binding<T> binding(Class<T> type) {
+    return (Binding<T>)
+        bindings.computeIfAbsent(
+            type,
+            first ->
+                Snapshottable.class.isAssignableFrom(type)
+                    ? bind(
+                        type.asSubclass(Snapshottable.class),
+                        builder ->
+                            new SnapshottingRepository<>(builder, events, cache, beforeLoading))
+                    : bind(type, builder -> builder.<EventSourcingRepository<T>>build()));
   }
 
-  /**
-   * Takes a snapshot from the aggregate in hand, in the same batch, where Axon's snapshotter would
-   * load it again.
-   */
-  private final class SnapshottingRepository<T extends Snapshottable>
-      extends CachingEventSourcingRepository<T> {
-    SnapshottingRepository(Builder<T> builder) {
-      super(builder);
-    }
+  private <T> Binding<T> bind(
+      Class<T> type, Function<EventSourcingRepository.Builder<T>, Repository<T>> factory) {
+    var resources = new HandlerResources();
+    AggregateModel<T> model = inspect(type, resources);
+    return new Binding<>(
+        model,
+        resources,
+        factory.apply(
+            EventSourcingRepository.builder(type)
+                .aggregateModel(model)
+                .eventStore(events)
+                .lockFactory(NullLockFactory.INSTANCE)));
+  }
 
-    @Override
-    public LockAwareAggregate<T, EventSourcedAggregate<T>> load(
-        String stream, @Nullable Long expectedVersion) {
-      if (!cache.containsKey(stream)) {
-        beforeLoading.run();
-      }
-      return super.load(stream, expectedVersion);
-    }
-
-    @Override
-    protected void doSaveWithLock(EventSourcedAggregate<T> aggregate) {
-      if (aggregate.version() == null) {
-        return; // It was opened, and nothing happened to it.
-      }
-      super.doSaveWithLock(aggregate);
-      cache.attach(aggregate);
-      if (aggregate.getSnapshotTrigger() instanceof EventCounter counter
-          && counter.events >= EVENTS_PER_SNAPSHOT) {
-        counter.events = 0;
-        events.storeSnapshot(
-            new GenericDomainEventMessage<>(
-                aggregate.type(),
-                aggregate.identifierAsString(),
-                aggregate.version(),
-                aggregate.getAggregateRoot().snapshot()));
-      }
-    }
+  private static <T> AggregateModel<T> inspect(Class<T> type, HandlerResources resources) {
+    return AnnotatedAggregateMetaModelFactory.inspectAggregate(
+        type,
+        new MultiParameterResolverFactory(
+            resources, ClasspathParameterResolverFactory.forClass(type)));
   }
 }

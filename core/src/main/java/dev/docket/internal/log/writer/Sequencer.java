@@ -1,5 +1,7 @@
 package dev.docket.internal.log.writer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.support.Correlation;
@@ -11,10 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.LongFunction;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.CommandMessage;
+import org.axonframework.commandhandling.GenericCommandMessage;
 import org.axonframework.commandhandling.GenericCommandResultMessage;
 import org.axonframework.commandhandling.NoHandlerForCommandException;
 import org.axonframework.commandhandling.callbacks.LoggingCallback;
@@ -24,10 +26,13 @@ import org.axonframework.messaging.GenericMessage;
 import org.axonframework.messaging.MessageDispatchInterceptor;
 import org.axonframework.messaging.MessageHandler;
 import org.axonframework.messaging.MessageHandlerInterceptor;
+import org.axonframework.messaging.MetaData;
 import org.axonframework.messaging.ResultMessage;
+import org.axonframework.messaging.unitofwork.CurrentUnitOfWork;
 import org.axonframework.messaging.unitofwork.DefaultUnitOfWork;
 import org.axonframework.messaging.unitofwork.RollbackConfigurationType;
 import org.axonframework.messaging.unitofwork.UnitOfWork;
+import org.axonframework.modelling.command.AggregateNotFoundException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,6 +44,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Sequencer implements CommandBus, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Sequencer.class);
+  private static final String POSITION = "position";
 
   private final BatchStore store;
   private final FairQueue<PendingCommand> queue;
@@ -52,12 +58,6 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private volatile IntConsumer afterBatch = size -> {};
   private final GroupCommit batches;
   private final Thread thread = Threads.named("docket-writer").newThread(this::run);
-
-  /**
-   * A handler's result that needs the position of its unit's last event, which is known only once
-   * the unit ends.
-   */
-  record AtPosition(LongFunction<?> result) {}
 
   public Sequencer(BatchStore store, int queueLength) {
     this.store = store;
@@ -165,6 +165,25 @@ public final class Sequencer implements CommandBus, AutoCloseable {
     }
   }
 
+  /** The position of the log's last event when a successful command's unit of work ended. */
+  static long positionOf(ResultMessage<?> result) {
+    return (Long) requireNonNull(result.getMetaData().get(POSITION));
+  }
+
+  /** Part of the command that is being handled, so it has the same id and meets no interceptor. */
+  Object handleInCurrentUnit(Object payload) {
+    String id = CurrentUnitOfWork.get().getMessage().getIdentifier();
+    var command =
+        new GenericCommandMessage<>(
+            new GenericMessage<>(id, payload, MetaData.emptyInstance()),
+            payload.getClass().getName());
+    var handler = handlers.get(command.getCommandName());
+    if (handler == null) {
+      throw new NoHandlerForCommandException(command);
+    }
+    return AggregateRepositories.unchecked(() -> handler.handle(command));
+  }
+
   private void run() {
     try {
       batches.run();
@@ -198,21 +217,24 @@ public final class Sequencer implements CommandBus, AutoCloseable {
             new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed,
             RollbackConfigurationType.ANY_THROWABLE);
     if (!result.isExceptional()) {
-      return result.getPayload() instanceof AtPosition pending
-          ? new GenericCommandResultMessage<>(
-              new GenericMessage<Object>(
-                  result.getIdentifier(),
-                  pending.result().apply(store.position()),
-                  result.getMetaData()))
-          : result;
+      return result.withMetaData(Map.of(POSITION, store.position()));
     }
     Throwable failure = result.exceptionResult();
-    if (failure instanceof RefusedException || failure instanceof CommandRejection) {
+    if (isRejection(command, failure)) {
       return result;
     }
     throw failure instanceof RuntimeException unchecked
         ? unchecked
         : new IllegalStateException(failure);
+  }
+
+  /** A missing aggregate is a rejection only if it is the command's own target. */
+  private static boolean isRejection(CommandMessage<?> command, Throwable failure) {
+    return failure instanceof RefusedException
+        || failure instanceof CommandRejection
+        || (failure instanceof AggregateNotFoundException missing
+            && command.getPayload() instanceof AggregateCommand<?> targeted
+            && targeted.aggregateId().equals(missing.getAggregateIdentifier()));
   }
 
   private static ResultMessage<?> failure(Throwable cause) {

@@ -4,16 +4,21 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.GenericCommandMessage;
+import org.axonframework.messaging.ResultMessage;
 
 /**
- * The sequencer with types: each command class has one handler, which runs on the writer's thread
- * in a unit of work.
+ * A typed front for the sequencer. Each command class has one handler, which runs on the writer's
+ * thread in a unit of work. It is an aggregate's method, or a function that is registered here.
  */
 public final class WriterGateway {
   private final Sequencer bus;
+
+  /**
+   * A handler's result, and the position of the last event in the log when its unit of work ended.
+   */
+  public record Committed<R>(R result, long position) {}
 
   public WriterGateway(Sequencer bus) {
     this.bus = bus;
@@ -21,14 +26,6 @@ public final class WriterGateway {
 
   public <R, C extends WriterCommand<R>> void handle(Class<C> type, Function<C, R> handler) {
     bus.subscribe(type.getName(), message -> handler.apply(type.cast(message.getPayload())));
-  }
-
-  /** For a handler whose answer holds the position of the last event that it applied. */
-  public <R, C extends WriterCommand<R>> void handleWithPosition(
-      Class<C> type, Function<C, LongFunction<R>> handler) {
-    bus.subscribe(
-        type.getName(),
-        message -> new Sequencer.AtPosition(handler.apply(type.cast(message.getPayload()))));
   }
 
   /**
@@ -43,13 +40,36 @@ public final class WriterGateway {
 
   /** Completes once the command's events are durable. */
   public <R> CompletableFuture<R> send(WriterCommand<R> command) {
-    var answer = new CompletableFuture<R>();
+    return dispatch(command, ResultMessage::getPayload);
+  }
+
+  /**
+   * As {@link #send}, for an answer that needs the position. The future never completes on the
+   * writer's thread, so building the answer from it takes none of the writer's time.
+   */
+  public <R> CompletableFuture<Committed<R>> sendForPosition(WriterCommand<R> command) {
+    return dispatch(
+        command, result -> new Committed<>(result.getPayload(), Sequencer.positionOf(result)));
+  }
+
+  /**
+   * For code that runs on the writer's thread: handles another command at once, in the current unit
+   * of work, and throws what its handler throws.
+   */
+  @SuppressWarnings("unchecked") // A command's class names the type of its handler's result.
+  public <R> R handleNow(WriterCommand<R> command) {
+    return (R) bus.handleInCurrentUnit(command);
+  }
+
+  private <R, A> CompletableFuture<A> dispatch(
+      WriterCommand<R> command, Function<ResultMessage<? extends R>, A> toAnswer) {
+    var answer = new CompletableFuture<A>();
     CommandCallback<Object, R> callback =
         (message, result) -> {
           if (result.isExceptional()) {
             answer.completeExceptionally(result.exceptionResult());
           } else {
-            answer.complete(result.getPayload());
+            answer.complete(toAnswer.apply(result));
           }
         };
     bus.dispatch(new GenericCommandMessage<>(command), callback);

@@ -3,6 +3,7 @@ package dev.docket.internal.projection.instance;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.instance.DecidedRows;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.record.ActionJournal;
@@ -65,6 +66,8 @@ public final class InstanceProjector implements Projector {
       journal
           .numbers()
           .forEach((name, last) -> pendingNumbers.put(new Sequence(event.tenant(), name), last));
+    } else if (event.attachment() instanceof DecidedRows decided) {
+      decided.applyTo(new EventRows(event.tenant()), event.position());
     } else {
       fold.apply(event, new EventRows(event.tenant()));
     }

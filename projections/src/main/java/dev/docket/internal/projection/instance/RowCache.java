@@ -1,6 +1,5 @@
 package dev.docket.internal.projection.instance;
 
-import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -12,7 +11,6 @@ import java.util.function.Supplier;
 /** An LRU cache of rows as the tables hold them, and of ids that have no row. Not thread-safe. */
 public final class RowCache {
   public static final int ENTRY_BYTES = 320;
-  private static final int VALUE_BYTES = 56;
 
   private final long maxBytes;
   private final Map<RowKey, Cached> entries = new LinkedHashMap<>(256, 0.75f, true);
@@ -30,11 +28,7 @@ public final class RowCache {
 
   /** About how much of the heap a row takes. */
   public static long weigh(Row row) {
-    long weight = 0;
-    for (Field field : row.entity().slots()) {
-      weight += VALUE_BYTES + (row.get(field) instanceof String text ? 2L * text.length() : 0);
-    }
-    return weight;
+    return row.heapBytes();
   }
 
   public Optional<Row> get(RowKey key, Supplier<Optional<Row>> load) {

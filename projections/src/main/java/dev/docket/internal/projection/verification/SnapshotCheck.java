@@ -13,6 +13,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
+import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.Snapshottable;
 import dev.docket.proof.Finding;
 import java.util.List;
@@ -22,7 +23,6 @@ import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.axonframework.eventsourcing.GenericAggregateFactory;
 import org.axonframework.modelling.command.inspection.AggregateModel;
-import org.axonframework.modelling.command.inspection.AnnotatedAggregateMetaModelFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
@@ -46,7 +46,7 @@ public final class SnapshotCheck {
 
   private record Source<T extends Snapshottable>(AggregateModel<T> model) {
     static <T extends Snapshottable> Source<T> of(Class<T> type) {
-      return new Source<>(AnnotatedAggregateMetaModelFactory.inspectAggregate(type));
+      return new Source<>(AggregateRepositories.model(type));
     }
 
     /** Null if the stream ends before the snapshot's sequence number. */
