@@ -204,8 +204,8 @@ class StoreFailureTest {
                       || Stream.of(thread.getStackTrace())
                           .anyMatch(
                               frame ->
-                                  frame.getClassName().endsWith("TrailingModels")
-                                      && frame.getMethodName().equals("inTurn")));
+                                  frame.getClassName().endsWith("AsyncReadModelRunner")
+                                      && frame.getMethodName().equals("withLock")));
         }
 
         assertThat(NotesNode.titles(node)).containsExactly("late");
