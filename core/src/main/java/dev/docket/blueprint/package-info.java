@@ -1,7 +1,4 @@
-/**
- * The linked program: immutable declarations that refer to each other by name. Nothing here reads a
- * file or a database.
- */
+/** Public API: the parts of a linked program that the manifest shows as they are. */
 @NullMarked
 package dev.docket.blueprint;
 

@@ -1,6 +1,5 @@
 /**
- * Turns a program's source into an {@link dev.docket.blueprint.EffectiveBlueprint}, or into every
- * fault that it has. {@link dev.docket.link.Linker} is the way in.
+ * Public API: the adapters that a program is checked against, and the errors that linking finds.
  */
 @NullMarked
 package dev.docket.link;

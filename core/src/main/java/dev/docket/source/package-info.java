@@ -1,7 +1,4 @@
-/**
- * Reads YAML and JSON files into a tree that remembers where each value was written. It knows
- * nothing of the language's keys.
- */
+/** Public API: the text of a program, and positions in it. */
 @NullMarked
 package dev.docket.source;
 

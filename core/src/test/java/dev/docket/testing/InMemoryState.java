@@ -4,6 +4,7 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.InstanceKey;
@@ -21,6 +22,16 @@ public final class InMemoryState implements State {
   private final Map<InstanceKey, Row> rows = new LinkedHashMap<>();
   private final Map<String, Long> numbers = new HashMap<>();
   private final List<String> questions = new ArrayList<>();
+  private final LanguageVersion language;
+
+  public InMemoryState() {
+    this(LanguageVersion.LATEST);
+  }
+
+  /** The language version decides which values of a unique key are the same. */
+  public InMemoryState(LanguageVersion language) {
+    this.language = language;
+  }
 
   /** Takes what a decision committed. */
   public void apply(Decision decision) {
@@ -63,7 +74,7 @@ public final class InMemoryState implements State {
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
     questions.add("holder " + key.token() + " " + digest);
     return live(entity)
-        .filter(row -> digest.equals(UniqueKeyDigest.digest(row, key)))
+        .filter(row -> digest.equals(UniqueKeyDigest.digest(row, key, language)))
         .map(Row::id)
         .findAny();
   }

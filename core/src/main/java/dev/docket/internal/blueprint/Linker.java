@@ -18,6 +18,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldConstraints;
+import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.blueprint.source.SourceError;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
@@ -46,7 +47,7 @@ public final class Linker {
   }
 
   public LinkResult link(ProgramSource source) {
-    return link(source, installed);
+    return link(ParsedSource.of(source), installed);
   }
 
   /**
@@ -57,15 +58,15 @@ public final class Linker {
    * must apply only where {@link LinkContext#installed} is present, which it is not here.
    */
   public static EffectiveBlueprint relink(JsonNode source) {
-    return link(ProgramSource.ofJson(source), null).orElseThrow();
+    return link(ParsedSource.ofStored(source), null).orElseThrow();
   }
 
-  private static LinkResult link(ProgramSource source, @Nullable Installed installed) {
+  private static LinkResult link(ParsedSource source, @Nullable Installed installed) {
     var diagnostics = new LinkDiagnostics(source);
     try {
-      source.faults().forEach(fault -> diagnostics.error(fault.position(), "", fault.message()));
+      source.errors().forEach(fault -> diagnostics.error(fault.position(), "", fault.message()));
       // With part of the text unread, every name that it declares would be an error too.
-      return source.faults().stream().anyMatch(SourceError::fatal)
+      return source.errors().stream().anyMatch(SourceError::fatal)
           ? new LinkResult.Refused(diagnostics.errors())
           : runPasses(source.root(), installed, diagnostics);
     } catch (LinkDiagnostics.LimitExceeded halted) {

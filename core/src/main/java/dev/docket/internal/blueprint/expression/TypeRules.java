@@ -11,7 +11,6 @@ import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.MapType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
 import dev.docket.internal.blueprint.expression.ValueType.StructType;
-import dev.docket.internal.blueprint.expression.compiler.CompiledTerm;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -51,9 +50,9 @@ public final class TypeRules {
   }
 
   /** The type of a list's elements. That of no elements is null's, which gives way to any other. */
-  public ValueType common(List<CompiledTerm> terms) {
+  public ValueType common(List<? extends Expression> terms) {
     ValueType common = NULL;
-    for (CompiledTerm term : terms) {
+    for (Expression term : terms) {
       common = requireNonNullElse(common(common, term.type()), DYNAMIC);
     }
     return common;

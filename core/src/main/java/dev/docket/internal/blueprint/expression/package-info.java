@@ -1,4 +1,7 @@
-/** CEL with exact decimals and dates: compiled when a program links, evaluated within a budget. */
+/**
+ * The expression language, which is CEL with exact decimals and dates: its types and values, and
+ * what an evaluation needs.
+ */
 @NullMarked
 package dev.docket.internal.blueprint.expression;
 

@@ -1,9 +1,9 @@
 package dev.docket.internal.blueprint.grammar;
 
+import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.link.LinkFault;
 import dev.docket.source.Position;
-import dev.docket.source.ProgramSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -33,7 +33,7 @@ public final class LinkDiagnostics {
   private static final int MAX_LISTED = 12;
   private static final int MAX_LINE_LENGTH = 2_000;
 
-  private final ProgramSource source;
+  private final ParsedSource source;
   private final Map<String, LinkFault> errors = new LinkedHashMap<>();
   private final List<LinkFault> warnings = new ArrayList<>();
   private final Set<String> incomplete = new HashSet<>();
@@ -46,7 +46,7 @@ public final class LinkDiagnostics {
     }
   }
 
-  public LinkDiagnostics(ProgramSource source) {
+  public LinkDiagnostics(ParsedSource source) {
     this.source = source;
   }
 

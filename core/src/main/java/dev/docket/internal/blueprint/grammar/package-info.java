@@ -1,6 +1,7 @@
 /**
- * Turns a program's source into an {@link dev.docket.blueprint.EffectiveBlueprint}, or into every
- * fault that it has. {@link dev.docket.link.Linker} is the way in.
+ * The keys that each kind of declaration takes, access to a declaration that has been validated
+ * against them, and the collection of errors. A new key starts in {@link
+ * dev.docket.internal.blueprint.grammar.Grammar}.
  */
 @NullMarked
 package dev.docket.internal.blueprint.grammar;

@@ -1,6 +1,6 @@
 /**
- * The linked program: immutable declarations that refer to each other by name. Nothing here reads a
- * file or a database.
+ * The linked program: immutable declarations that refer to each other by name, and the values that
+ * their fields hold. Nothing here reads a file or a database.
  */
 @NullMarked
 package dev.docket.internal.blueprint.model;

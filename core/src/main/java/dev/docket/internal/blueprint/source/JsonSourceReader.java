@@ -14,7 +14,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamLocation;
 
 /** Reads one JSON document into a tree that records the position of each value. */
-public final class JsonSourceReader {
+final class JsonSourceReader {
   private final String file;
   private final SourceTreeBuilder tree;
   private final JsonParser parser;
@@ -26,7 +26,7 @@ public final class JsonSourceReader {
   }
 
   /** The document, or null if the text holds none. */
-  public static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {
+  static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {
     try (JsonParser parser = Json.MAPPER.createParser(text)) {
       return new JsonSourceReader(file, tree, parser).document();
     } catch (JacksonException malformed) {

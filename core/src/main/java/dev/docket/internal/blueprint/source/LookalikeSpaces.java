@@ -1,7 +1,5 @@
 package dev.docket.internal.blueprint.source;
 
-import dev.docket.source.Position;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -31,7 +29,7 @@ public final class LookalikeSpaces {
         .formatted(character == '\u00A0' ? "no-break space" : "special space", (int) character);
   }
 
-  public static String replaceAll(String text) {
+  static String replaceAll(String text) {
     return ANY.matcher(text).replaceAll(" ");
   }
 
@@ -55,7 +53,7 @@ public final class LookalikeSpaces {
    * Finds the likeliest cause of a syntax error in this line: the last such character, up to the
    * end of the line, that stands where layout would.
    */
-  public static Optional<MatchResult> likelyCauseOfError(String text, int line) {
+  static Optional<MatchResult> likelyCauseOfError(String text, int line) {
     int end = 0;
     for (int passed = 0; passed < line && end < text.length(); passed++) {
       int lineEnd = text.indexOf('\n', end);
@@ -64,10 +62,8 @@ public final class LookalikeSpaces {
     return IN_LAYOUT.matcher(text).region(0, end).results().reduce((earlier, later) -> later);
   }
 
-  public static UnreadableSourceException exceptionFor(
-      String file, String text, MatchResult found) {
-    List<String> lines = text.substring(0, found.end()).lines().toList();
-    var position = new Position(file, lines.size(), lines.get(lines.size() - 1).length());
-    return new UnreadableSourceException(position, describe(found));
+  static UnreadableSourceException exceptionFor(String file, String text, MatchResult found) {
+    return new UnreadableSourceException(
+        SourceTreeBuilder.positionOf(file, text, found.start()), describe(found));
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The part of building a tree that YAML and JSON share. It enforces the size limits over all files
  * of a program, keeps numbers exact, and reports duplicate keys.
  */
-public final class SourceTreeBuilder {
+final class SourceTreeBuilder {
   static final int MAX_DEPTH = 64;
 
   /** Counted after aliases are expanded, and over all the files of a program. */
@@ -25,8 +25,16 @@ public final class SourceTreeBuilder {
   private int values;
   private long characters;
 
-  public SourceTreeBuilder(List<SourceError> errors) {
+  SourceTreeBuilder(List<SourceError> errors) {
     this.errors = errors;
+  }
+
+  /** The position of the character at an index into a file's text. */
+  static Position positionOf(String file, String text, int index) {
+    List<String> lines = text.substring(0, index + 1).lines().toList();
+    return lines.isEmpty()
+        ? Position.startOf(file)
+        : new Position(file, lines.size(), lines.get(lines.size() - 1).length());
   }
 
   static void checkDepth(Position position, int depth) {
@@ -45,7 +53,7 @@ public final class SourceTreeBuilder {
     }
   }
 
-  public boolean isOverLimit() {
+  boolean isOverLimit() {
     return values > MAX_VALUES || characters > ProgramSource.MAX_BYTES;
   }
 
@@ -76,7 +84,7 @@ public final class SourceTreeBuilder {
     }
   }
 
-  public void reportDuplicate(SourceNode.Entry first, SourceNode.Entry second) {
+  void reportDuplicate(SourceNode.Entry first, SourceNode.Entry second) {
     String message = "Duplicate key '" + first.key() + "': it is already at " + first.position();
     errors.add(new SourceError(second.position(), message + ".", false));
   }

@@ -3,15 +3,15 @@ package dev.docket.internal.blueprint.source;
 import dev.docket.source.Position;
 
 /** Thrown to stop reading a file that has a syntax error or exceeds a limit. */
-public final class UnreadableSourceException extends RuntimeException {
+final class UnreadableSourceException extends RuntimeException {
   private final transient Position position;
 
-  public UnreadableSourceException(Position position, String message) {
+  UnreadableSourceException(Position position, String message) {
     super(message, null, false, false);
     this.position = position;
   }
 
-  public SourceError toError() {
+  SourceError toError() {
     return new SourceError(position, String.valueOf(getMessage()), true);
   }
 }

@@ -35,7 +35,7 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Reads one YAML 1.2 document by the core schema, with positions. No object is constructed. */
-public final class YamlSourceReader {
+final class YamlSourceReader {
   private static final int MAX_ALIASES = 1_000;
   private static final Pattern INDENT = Pattern.compile("(?md)^[ \\t]+");
 
@@ -48,7 +48,7 @@ public final class YamlSourceReader {
   }
 
   /** The document, or null if the text holds none. */
-  public static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {
+  static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {
     var reader = new YamlSourceReader(file, tree);
     try {
       return reader.document(withoutFlowTabs(text));
@@ -57,7 +57,7 @@ public final class YamlSourceReader {
           reader.position(malformed.getProblemMark()), describe(malformed));
     } catch (ReaderException unprintable) {
       throw new UnreadableSourceException(
-          reader.positionOf(text, unprintable.getCodePoint()),
+          SourceTreeBuilder.positionOf(file, text, text.indexOf(unprintable.getCodePoint())),
           "YAML does not allow the character U+%04X.".formatted(unprintable.getCodePoint()));
     } catch (YamlEngineException | IllegalArgumentException refused) {
       // The scanner throws the latter for an escape that is past the end of Unicode.
@@ -163,13 +163,6 @@ public final class YamlSourceReader {
         .orElse(Position.startOf(file));
   }
 
-  private Position positionOf(String text, int codePoint) {
-    List<String> lines = text.substring(0, text.indexOf(codePoint) + 1).lines().toList();
-    return lines.isEmpty()
-        ? Position.startOf(file)
-        : new Position(file, lines.size(), lines.get(lines.size() - 1).length());
-  }
-
   /**
    * Turns off the library's handling of {@code <<}, which has no size limit. The reader merges keys
    * itself.
@@ -219,13 +212,13 @@ public final class YamlSourceReader {
             .filter(tag -> !tag.equals(Tag.STR.getValue()))
             .ifPresent(tag -> refuseTag(event));
         if (scalar.isPlain() && LookalikeSpaces.findFirst(scalar.getValue()).isPresent()) {
-          refuseFalseSpace(scalar);
+          refuseLookalikeSpace(scalar);
         }
       }
       return event;
     }
 
-    private void refuseFalseSpace(ScalarEvent scalar) {
+    private void refuseLookalikeSpace(ScalarEvent scalar) {
       int start = advanceTo(scalar.getStartMark().orElseThrow());
       int end = advanceTo(scalar.getEndMark().orElseThrow());
       LookalikeSpaces.findInPlainScalar(text, start, end)

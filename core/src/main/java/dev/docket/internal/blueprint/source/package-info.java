@@ -1,5 +1,5 @@
 /**
- * Reads YAML and JSON files into a tree that remembers where each value was written. It knows
+ * Parses YAML and JSON files into one tree that records where each value was written. It knows
  * nothing of the language's keys.
  */
 @NullMarked

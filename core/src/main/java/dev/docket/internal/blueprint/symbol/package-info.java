@@ -1,6 +1,6 @@
 /**
- * Turns a program's source into an {@link dev.docket.blueprint.EffectiveBlueprint}, or into every
- * fault that it has. {@link dev.docket.link.Linker} is the way in.
+ * The symbol table: every name that a program declares, with its type, before any expression is
+ * compiled.
  */
 @NullMarked
 package dev.docket.internal.blueprint.symbol;

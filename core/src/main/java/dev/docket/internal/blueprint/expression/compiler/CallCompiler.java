@@ -112,11 +112,8 @@ record CallCompiler(TypeChecker checker) {
 
   private CompiledTerm unknown(CelExpr node, String name) {
 
-    List<String> known =
-        Stream.of(FunctionLibrary.STANDARD.names(), MacroCompiler.NAMES, List.of("has", "next"))
-            .flatMap(names -> names.stream().filter(other -> !isOperator(other)))
-            .toList();
-    return checker.reportUnknown(node, "There is no function '" + name + "'", name, known);
+    return checker.reportUnknown(
+        node, "There is no function '" + name + "'", name, ExpressionCompiler.functionNames());
   }
 
   /**
@@ -167,7 +164,7 @@ record CallCompiler(TypeChecker checker) {
     return display(name) + " does not take " + asked + "; it takes " + offered;
   }
 
-  private static boolean isOperator(String name) {
+  static boolean isOperator(String name) {
     return !Character.isLetter(name.charAt(0));
   }
 

@@ -10,8 +10,12 @@ import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException.CompileError;
+import dev.docket.internal.blueprint.expression.function.FunctionLibrary;
+import dev.docket.internal.blueprint.source.LookalikeSpaces;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Compiles the expressions of one program. CEL's parser reads them, but its checker and interpreter
@@ -56,6 +60,14 @@ public final class ExpressionCompiler {
     return new TypeChecker(types, text, variables, allowNext).checkWhole(tree.getExpr());
   }
 
+  /** The name of every function and macro. */
+  public static List<String> functionNames() {
+    return Stream.of(FunctionLibrary.STANDARD.names(), MacroCompiler.NAMES, List.of("has", "next"))
+        .flatMap(Collection::stream)
+        .filter(name -> !CallCompiler.isOperator(name))
+        .toList();
+  }
+
   private static CelAbstractSyntaxTree parse(String source) {
     try {
       return PARSER.parse(source).getAst();
@@ -79,7 +91,7 @@ public final class ExpressionCompiler {
       hint = "; compare with ==";
     } else if (rest.matches("(?is)(and|or)\\b.*")) {
       hint = "; join conditions with && or ||";
-    } else if (rest.matches("(?s)[\\p{Zs}\\u200B\\u2060\\uFEFF&&[^ ]].*")) {
+    } else if (LookalikeSpaces.findFirst(rest).filter(found -> found.start() == 0).isPresent()) {
       hint = "; this is a no-break or other special space, so type an ordinary one";
     }
     return "Syntax error: " + cause + hint;

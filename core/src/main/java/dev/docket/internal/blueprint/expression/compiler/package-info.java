@@ -1,4 +1,6 @@
-/** CEL with exact decimals and dates: compiled when a program links, evaluated within a budget. */
+/**
+ * Type-checks an expression that CEL's parser has read, and compiles it to a tree of evaluators.
+ */
 @NullMarked
 package dev.docket.internal.blueprint.expression.compiler;
 

@@ -1,4 +1,7 @@
-/** CEL with exact decimals and dates: compiled when a program links, evaluated within a budget. */
+/**
+ * The functions and operators of the expression language. {@link
+ * dev.docket.internal.blueprint.expression.function.FunctionLibrary} says how to add or change one.
+ */
 @NullMarked
 package dev.docket.internal.blueprint.expression.function;
 

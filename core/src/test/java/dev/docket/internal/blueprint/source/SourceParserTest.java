@@ -1,11 +1,11 @@
-package dev.docket.source;
+package dev.docket.internal.blueprint.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.docket.internal.blueprint.source.SourceError;
-import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.json.Json;
+import dev.docket.source.Position;
+import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ProgramSourceTest {
+class SourceParserTest {
   @TempDir Path folder;
 
   @Test
@@ -28,18 +28,14 @@ class ProgramSourceTest {
     String text =
         "a: [no, on, 2026-03-01, 12:30, 010, 0x1F, 0.10000000000000000001, 1e3, +.5, True, ~, !!str 1, '${HOME}']\nb: ${HOME}";
 
-    assertThat(json(ProgramSource.ofText("p.yaml", text)))
+    assertThat(json(parse("p.yaml", text)))
         .isEqualTo(
             "{\"a\":[\"no\",\"on\",\"2026-03-01\",\"12:30\",10,31,0.10000000000000000001,1000,0.5,true,null,\"1\",\"${HOME}\"],\"b\":\"${HOME}\"}");
   }
 
   @Test
   void aliasesAndMergeKeysAreExpanded() {
-    assertThat(
-            Json.parse(
-                json(
-                    ProgramSource.ofText(
-                        "p.yaml", "a: &x {p: 1, q: 2}\nb: *x\nc: {<<: *x, q: 3}"))))
+    assertThat(Json.parse(json(parse("p.yaml", "a: &x {p: 1, q: 2}\nb: *x\nc: {<<: *x, q: 3}"))))
         .isEqualTo(
             Json.parse(
                 "{\"a\":{\"p\":1,\"q\":2},\"b\":{\"p\":1,\"q\":2},\"c\":{\"p\":1,\"q\":3}}"));
@@ -47,7 +43,7 @@ class ProgramSourceTest {
 
   @Test
   void aDuplicateBesideAMergeKeyIsStillRefused() {
-    assertThat(ProgramSource.ofText("p.yaml", "a: &x {p: 1}\nc: {<<: *x, q: 3, q: 4}").faults())
+    assertThat(parse("p.yaml", "a: &x {p: 1}\nc: {<<: *x, q: 3, q: 4}").errors())
         .extracting(fault -> fault.position().toString())
         .containsExactly("p.yaml:2:19");
   }
@@ -60,16 +56,13 @@ class ProgramSourceTest {
     write("empty.yaml", "# Nothing yet.\n");
     Files.writeString(folder.resolve("wide.yaml"), "e: é", StandardCharsets.UTF_16);
 
-    assertThat(json(ProgramSource.read(folder)))
+    assertThat(json(read(folder)))
         .isEqualTo("{\"a\":\"one two\",\"b\":{\"c\":1.50,\"d\":\"é\"},\"e\":\"é\"}");
   }
 
   @Test
   void jsonWithTabsIsYamlToo() {
-    assertThat(
-            json(
-                ProgramSource.ofText(
-                    "text", "{\n\t\"a\": [\n\t\t1,\t2\n\t],\n\t\"b\":\t\"c\\/\"\n}\n")))
+    assertThat(json(parse("text", "{\n\t\"a\": [\n\t\t1,\t2\n\t],\n\t\"b\":\t\"c\\/\"\n}\n")))
         .isEqualTo("{\"a\":[1,2],\"b\":\"c/\"}");
   }
 
@@ -80,13 +73,13 @@ class ProgramSourceTest {
       write("tests/" + other, "other: 1");
     }
 
-    assertThat(json(ProgramSource.read(folder.resolve("tests")))).isEqualTo("{\"a\":1}");
+    assertThat(json(read(folder.resolve("tests")))).isEqualTo("{\"a\":1}");
   }
 
   @Test
   void filesMayRepeatOnlyWhatTheyAgreeOnAtTheTop() {
     var source =
-        ProgramSource.ofTexts(
+        parseTexts(
             new TreeMap<>(
                 Map.of(
                     "a.yaml",
@@ -94,7 +87,7 @@ class ProgramSourceTest {
                     "b.yaml",
                     "name: p\nzone: y\nm: {k: 1}")));
 
-    assertThat(source.faults())
+    assertThat(source.errors())
         .extracting(fault -> fault.position().toString(), SourceError::message)
         .containsExactly(
             tuple("b.yaml:2:1", "Duplicate key 'zone': it is already at a.yaml:2:1."),
@@ -130,7 +123,7 @@ class ProgramSourceTest {
           p.yaml | a: b\u0007c                 | 1:5  | U+0007
           """)
   void aBrokenFileGetsOneFaultInItsPlace(String name, String text, String place, String message) {
-    List<SourceError> faults = ProgramSource.ofText(name, text.replace("\\n", "\n")).faults();
+    List<SourceError> faults = parse(name, text.replace("\\n", "\n")).errors();
 
     assertThat(faults)
         .extracting(fault -> fault.position().toString())
@@ -160,11 +153,11 @@ class ProgramSourceTest {
 
   @Test
   void whatCannotBeReadIsNamed() throws IOException {
-    assertThat(ProgramSource.read(folder).faults().get(0).message()).contains("holds no .yaml");
-    assertThat(ProgramSource.read(folder.resolve("none.yaml")).faults().get(0).message())
+    assertThat(read(folder).errors().get(0).message()).contains("holds no .yaml");
+    assertThat(read(folder.resolve("none.yaml")).errors().get(0).message())
         .contains("no such file");
     Files.writeString(folder.resolve("old.yaml"), "a: café au lait", StandardCharsets.ISO_8859_1);
-    assertThat(ProgramSource.read(folder).faults())
+    assertThat(read(folder).errors())
         .containsExactly(
             new SourceError(
                 new Position(folder.resolve("old.yaml").toString(), 1, 1),
@@ -174,7 +167,7 @@ class ProgramSourceTest {
 
   @Test
   void anOffsetIsFoundAcrossQuotesAndFoldedLines() {
-    var source = ProgramSource.ofText("p.yaml", "a: >-\n  x > 1\n  && y\nb: '''x'' + y'");
+    var source = parse("p.yaml", "a: >-\n  x > 1\n  && y\nb: '''x'' + y'");
 
     assertThat(source.locate((SourceNode.Scalar) source.root().get("a"), 9))
         .isEqualTo(new Position("p.yaml", 3, 6));
@@ -200,29 +193,40 @@ class ProgramSourceTest {
         "p.json|{\"a\":_1}|1:6"
       })
   void aNoBreakSpaceInTheLayoutIsNamedWhereItStands(String name, String text, String place) {
-    SourceError fault =
-        ProgramSource.ofText(name, text.replace('_', '\u00A0').replace('/', '\n')).faults().get(0);
+    SourceError fault = parse(name, text.replace('_', '\u00A0').replace('/', '\n')).errors().get(0);
     assertThat(fault.message()).contains("no-break space");
     assertThat(fault.position()).hasToString(name + ":" + place);
   }
 
   @Test
   void aNoBreakSpaceInProseIsText() {
-    assertThat(json(ProgramSource.ofText("p.yaml", "a: Note:\u00A010\u00A0kg\nb: '\u00A0'")))
+    assertThat(json(parse("p.yaml", "a: Note:\u00A010\u00A0kg\nb: '\u00A0'")))
         .isEqualTo("{\"a\":\"Note:\u00A010\u00A0kg\",\"b\":\"\u00A0\"}");
   }
 
   private static String fault(String name, String text) {
-    return ProgramSource.ofText(name, text).faults().get(0).message();
+    return parse(name, text).errors().get(0).message();
   }
 
-  private static String json(ProgramSource source) {
-    assertThat(source.faults()).isEmpty();
+  private static String json(ParsedSource source) {
+    assertThat(source.errors()).isEmpty();
     return Json.text(source.root().toJson());
   }
 
   private void write(String name, String text) throws IOException {
     Files.createDirectories(folder.resolve(name).getParent());
     Files.writeString(folder.resolve(name), text);
+  }
+
+  private static ParsedSource parse(String name, String text) {
+    return ParsedSource.of(ProgramSource.ofText(name, text));
+  }
+
+  private static ParsedSource parseTexts(Map<String, String> texts) {
+    return ParsedSource.of(ProgramSource.ofTexts(texts));
+  }
+
+  private static ParsedSource read(Path path) {
+    return ParsedSource.of(ProgramSource.read(path));
   }
 }

@@ -1,7 +1,5 @@
-package dev.docket.internal.blueprint.source;
+package dev.docket.source;
 
-import dev.docket.source.Position;
-import dev.docket.source.ProgramSource;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,14 +23,14 @@ import java.util.Map;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Finds the files of a program and reads their text, within the limits. */
-public final class ProgramFiles {
+final class ProgramFiles {
   private static final int MAX_FILES = 1_000;
   private static final int MAX_ENTRIES = 50_000;
+  private static final int MAX_FOLDER_DEPTH = 64;
 
   private ProgramFiles() {}
 
-  /** Text by file name. */
-  public static Map<String, String> read(Path path) {
+  static ProgramSource read(Path path) {
     Map<String, String> texts = new LinkedHashMap<>();
     int bytesLeft = ProgramSource.MAX_BYTES;
     Path current = path;
@@ -43,22 +41,23 @@ public final class ProgramFiles {
           byte[] bytes = in.readNBytes(bytesLeft + 1);
           bytesLeft -= bytes.length;
           if (bytesLeft < 0) {
-            throw unreadable(file, ProgramSource.TOO_LARGE);
+            return ProgramSource.tooLarge(file.toString());
           }
           texts.put(file.toString(), decode(bytes));
         }
       }
     } catch (NoSuchFileException missing) {
-      throw unreadable(current, "There is no such file or folder.");
+      return unreadable(current, "There is no such file or folder.");
     } catch (CharacterCodingException notText) {
-      throw unreadable(current, "The file is not UTF-8 text.");
+      return unreadable(current, "The file is not UTF-8 text.");
+    } catch (FolderTooLarge tooLarge) {
+      return unreadable(path, String.valueOf(tooLarge.getMessage()));
     } catch (IOException failure) {
-      throw unreadable(current, "It cannot be read: " + failure + ".");
+      return unreadable(current, "It cannot be read: " + failure + ".");
     }
-    if (texts.isEmpty()) {
-      throw unreadable(path, "The folder holds no .yaml, .yml or .json file of a program.");
-    }
-    return texts;
+    return texts.isEmpty()
+        ? unreadable(path, "The folder holds no .yaml, .yml or .json file of a program.")
+        : new ProgramSource(texts);
   }
 
   private static String decode(byte[] bytes) throws IOException {
@@ -71,14 +70,19 @@ public final class ProgramFiles {
 
   private static List<Path> list(Path folder) throws IOException {
     var finder = new ProgramFileVisitor(folder);
-    Files.walkFileTree(
-        folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), SourceTreeBuilder.MAX_DEPTH, finder);
+    Files.walkFileTree(folder, EnumSet.of(FileVisitOption.FOLLOW_LINKS), MAX_FOLDER_DEPTH, finder);
     finder.found.sort(Comparator.comparing(file -> file.toString().replace('\\', '/')));
     return finder.found;
   }
 
-  private static UnreadableSourceException unreadable(Path path, String message) {
-    return new UnreadableSourceException(Position.startOf(path.toString()), message);
+  private static ProgramSource unreadable(Path path, String message) {
+    return new ProgramSource(new ProgramSource.ReadError(path.toString(), message));
+  }
+
+  private static final class FolderTooLarge extends RuntimeException {
+    FolderTooLarge(String message) {
+      super(message, null, false, false);
+    }
   }
 
   private static final class ProgramFileVisitor extends SimpleFileVisitor<Path> {
@@ -105,14 +109,14 @@ public final class ProgramFiles {
         found.add(file);
       }
       if (found.size() > MAX_FILES) {
-        throw unreadable(root, "A program has at most " + MAX_FILES + " files.");
+        throw new FolderTooLarge("A program has at most " + MAX_FILES + " files.");
       }
       return FileVisitResult.CONTINUE;
     }
 
     private String visit(Path path) {
       if (++entries > MAX_ENTRIES) {
-        throw unreadable(root, "The folder holds more than " + MAX_ENTRIES + " entries.");
+        throw new FolderTooLarge("The folder holds more than " + MAX_ENTRIES + " entries.");
       }
       return String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
     }
