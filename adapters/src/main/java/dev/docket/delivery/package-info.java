@@ -1,7 +1,4 @@
-/**
- * Takes effects from the outbox to their adapters, and their outcomes back to the writer. It knows
- * no kind of effect.
- */
+/** The settings of the targets to which effects are delivered. */
 @NullMarked
 package dev.docket.delivery;
 

@@ -1,4 +1,6 @@
-/** Puts a Docket together, with no framework: the log, the writer, and each feature's handlers. */
+/**
+ * Starts a Docket without a framework: {@link dev.docket.runtime.DocketRuntime} and its settings.
+ */
 @NullMarked
 package dev.docket.runtime;
 

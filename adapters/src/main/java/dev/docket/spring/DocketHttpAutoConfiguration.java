@@ -3,6 +3,7 @@ package dev.docket.spring;
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.token.IdentityProviders;
 import dev.docket.internal.web.http.DocketServlet;
 import dev.docket.internal.web.route.HealthCheck;
 import dev.docket.internal.web.route.LogExporter;
@@ -33,7 +34,8 @@ public class DocketHttpAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
   IdentityProvider docketIdentity(DocketProperties properties) {
-    return properties.jwt().provider(Path.of(properties.data()), properties.tenant());
+    return IdentityProviders.create(
+        properties.jwt(), Path.of(properties.data()), properties.tenant());
   }
 
   @Bean

@@ -1,6 +1,6 @@
 /**
- * Follows the log for others: broadcasts for connected clients, and domain events for an
- * application's Axon processors.
+ * What an application's Axon processors need in order to follow Docket's log: their tracking token,
+ * the classes of domain events, and the exception for a log that has lost events.
  */
 @NullMarked
 package dev.docket.subscription;

@@ -1,7 +1,4 @@
-/**
- * The built-in identity adapters: JSON Web Tokens signed with a shared key, or by an OpenID Connect
- * issuer.
- */
+/** The settings of the built-in identity providers, {@code docket.jwt.*}. */
 @NullMarked
 package dev.docket.token;
 

@@ -3,7 +3,7 @@ package dev.docket.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.server.Server;
-import dev.docket.token.TokenSettings;
+import dev.docket.internal.token.SharedKey;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
@@ -39,10 +39,7 @@ final class HttpLedger implements BenchmarkLedger {
                 "0"));
     DocketLedger.seed(server.docket());
     execute = URI.create(server.url() + "/actions/execute");
-    token =
-        new TokenSettings(null, null, SECRET)
-            .key(folder)
-            .sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
+    token = SharedKey.of(SECRET).sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
   }
 
   @Override

@@ -3,6 +3,9 @@ package dev.docket.internal.assembly;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.log.HashChain;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -22,6 +25,10 @@ import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import java.io.OutputStream;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +122,13 @@ final class MaintenanceFeature implements AutoCloseable {
                 () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
     return engine
         .store()
-        .read(snapshot -> key.sign(snapshot.log(), snapshot.position(), settings.clock()));
+        .read(snapshot -> sign(key, snapshot.log(), snapshot.position(), settings.clock()));
+  }
+
+  static Checkpoint sign(CheckpointKey key, LogReader log, long position, Clock clock) {
+    byte[] link = log.at(position).map(LogEntry::link).orElseGet(HashChain::origin);
+    Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    return Checkpoint.sign(position, HexFormat.of().formatHex(link), now, key.keyPair());
   }
 
   @Override

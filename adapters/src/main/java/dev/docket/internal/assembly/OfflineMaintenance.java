@@ -50,7 +50,8 @@ public final class OfflineMaintenance {
         store ->
             store.runJob(
                 connection ->
-                    key.sign(connection.log(), new StoredLog(connection, null).head(), clock)));
+                    MaintenanceFeature.sign(
+                        key, connection.log(), new StoredLog(connection, null).head(), clock)));
   }
 
   public void export(OutputStream out) {

@@ -1,4 +1,8 @@
-/** Puts a Docket together, with no framework: the log, the writer, and each feature's handlers. */
+/**
+ * Puts a Docket together, with no framework. {@code Engine} builds the log and the writer, each
+ * {@code Feature} class registers one area's requests with the router, and {@code DocketAssembly}
+ * holds them all.
+ */
 @NullMarked
 package dev.docket.internal.assembly;
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the caller from claims whose signature has been checked. */
-public final class ClaimsReader {
+final class ClaimsReader {
   /** An issuer's clock may run ahead of this node's. Expiry gets no such tolerance. */
   private static final Duration NOT_BEFORE_GRACE = Duration.ofSeconds(60);
 
@@ -24,7 +24,7 @@ public final class ClaimsReader {
 
   private final @Nullable String onlyTenant;
 
-  public ClaimsReader(@Nullable String onlyTenant) {
+  ClaimsReader(@Nullable String onlyTenant) {
     if (onlyTenant != null && !NameRules.isValid(onlyTenant, Actor.MAX_TENANT_LENGTH)) {
       throw new StartupException("docket.tenant " + NameRules.rule(Actor.MAX_TENANT_LENGTH) + ".");
     }

@@ -58,7 +58,7 @@ public final class OidcIdentityProvider implements IdentityProvider {
   }
 
   /** Asks the issuer where its keys are. Throws {@link StartupException} if it does not say. */
-  public static OidcIdentityProvider discover(String issuer, String audience, ClaimsReader claims) {
+  static OidcIdentityProvider discover(String issuer, String audience, ClaimsReader claims) {
     var retriever = new DefaultResourceRetriever(TIMEOUT_MS, TIMEOUT_MS, MAX_DOCUMENT_BYTES);
     URL discovery =
         secureUrl(

@@ -13,6 +13,7 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DataFolder;
+import dev.docket.token.TokenSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,16 @@ public final class SharedKey {
 
   public static SharedKey of(String secret) {
     return new SharedKey(secret, "DOCKET_JWT_SECRET");
+  }
+
+  /** The key that signs and checks tokens. Throws {@link StartupException} if there is none. */
+  public static SharedKey of(TokenSettings settings, Path data) {
+    if (settings.issuer() != null) {
+      throw new StartupException(
+          "Tokens come from the configured issuer, so Docket signs none of its own.");
+    }
+    String secret = settings.secret();
+    return secret == null ? inFolder(data) : of(secret);
   }
 
   /** The key in a data folder, made on first use. */

@@ -14,15 +14,15 @@ public final class CapacityMeters {
   }
 
   /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
-  public TenantLimiter watch(String resource, TenantLimiter shares) {
-    Gauge.builder("docket.capacity.usage", shares, TenantLimiter::usage)
+  public TenantLimiter watch(String resource, TenantLimiter limiter) {
+    Gauge.builder("docket.capacity.usage", limiter, TenantLimiter::usage)
         .description("The share that is in use")
         .tag("resource", resource)
         .register(registry);
-    FunctionCounter.builder("docket.capacity.refusals", shares, TenantLimiter::refusals)
+    FunctionCounter.builder("docket.capacity.refusals", limiter, TenantLimiter::refusals)
         .description("Claims refused as OVERLOADED")
         .tag("resource", resource)
         .register(registry);
-    return shares;
+    return limiter;
   }
 }

@@ -1,4 +1,7 @@
-/** Puts a Docket together, with no framework: the log, the writer, and each feature's handlers. */
+/**
+ * What every transport shares, whatever its protocol: rate limits, meters for limited resources,
+ * and the error envelope.
+ */
 @NullMarked
 package dev.docket.internal.transport;
 

@@ -1,6 +1,6 @@
 package dev.docket.internal.token;
 
-import static dev.docket.internal.token.SharedKeyIdentityTest.assertRefused;
+import static dev.docket.internal.token.SharedKeyIdentityProviderTest.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,7 +51,7 @@ class OidcIdentityProviderTest extends IdentityConformance {
 
   @Override
   protected String token(Actor actor, Instant expiresAt) throws Exception {
-    return sign(SharedKeyIdentityTest.claims(claims(), actor, expiresAt), first);
+    return sign(SharedKeyIdentityProviderTest.claims(claims(), actor, expiresAt), first);
   }
 
   @BeforeAll
@@ -97,7 +97,7 @@ class OidcIdentityProviderTest extends IdentityConformance {
   void theSharedSecretIsNeverAFallback() throws Exception {
     assertRefused(
         identity,
-        SharedKeyIdentityTest.sign(claims(), JWSAlgorithm.HS256, SECRET),
+        SharedKeyIdentityProviderTest.sign(claims(), JWSAlgorithm.HS256, SECRET),
         "not signed with a key");
   }
 
@@ -147,11 +147,12 @@ class OidcIdentityProviderTest extends IdentityConformance {
   }
 
   private static IdentityProvider provider(String issuer, String audience) {
-    return new TokenSettings(issuer, audience, SECRET).provider(Path.of("unused"), null);
+    return IdentityProviders.create(
+        new TokenSettings(issuer, audience, SECRET), Path.of("unused"), null);
   }
 
   private ObjectNode claims() {
-    return SharedKeyIdentityTest.claims().put("iss", issuer).put("aud", "docket");
+    return SharedKeyIdentityProviderTest.claims().put("iss", issuer).put("aud", "docket");
   }
 
   private static String sign(ObjectNode claims, RSAKey key) throws Exception {

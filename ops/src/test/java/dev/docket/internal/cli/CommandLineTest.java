@@ -10,6 +10,7 @@ import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.server.NotesServer;
+import dev.docket.internal.token.IdentityProviders;
 import dev.docket.token.TokenSettings;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -74,8 +75,7 @@ class CommandLineTest {
             "--attr=desk=7");
 
     assertThat(
-            new TokenSettings(null, null, secret)
-                .provider(folder, null)
+            IdentityProviders.create(new TokenSettings(null, null, secret), folder, null)
                 .verify(run.out().strip())
                 .actor())
         .isEqualTo(new Actor("s", "default", List.of("a", "b"), Map.of("desk", "7")));

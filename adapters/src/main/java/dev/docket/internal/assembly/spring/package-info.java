@@ -1,6 +1,6 @@
 /**
- * Docket inside a Spring Boot application. It adds no data source, mapper, event store or
- * transaction manager, so those of the application stay its own.
+ * The beans and hooks behind the Spring Boot auto-configuration: subscriptions on the application's
+ * Axon buses, the delivery lifecycle, and changes to Axon's defaults.
  */
 @NullMarked
 package dev.docket.internal.assembly.spring;

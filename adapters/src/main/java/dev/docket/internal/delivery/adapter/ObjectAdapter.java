@@ -10,12 +10,7 @@ import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.Target;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -92,47 +87,13 @@ public final class ObjectAdapter implements EffectAdapter {
       return s3.put(delivery, key, mediaType, content, result);
     }
     try {
-      write(Path.of(delivery.target().require("folder")), key, content, delivery.effectId());
+      FolderWriter.write(
+          Path.of(delivery.target().require("folder")), key, content, delivery.effectId());
       return new Outcome.Delivered(result);
     } catch (IOException failed) {
       return Outcome.passing(
           "WRITE_FAILED",
           "The document could not be written (" + failed.getClass().getSimpleName() + ").");
-    }
-  }
-
-  /** Writes atomically, and syncs to disk before the effect counts as delivered. */
-  private static void write(Path folder, List<String> key, byte[] content, String effectId)
-      throws IOException {
-    Path parent = Files.createDirectories(folder);
-    for (String segment : key.subList(0, key.size() - 1)) {
-      parent = parent.resolve(segment);
-      if (Files.isSymbolicLink(parent)) {
-        throw new NotDirectoryException(segment);
-      }
-      Files.createDirectories(parent);
-    }
-    Path temporary = parent.resolve("." + effectId);
-    try {
-      Files.write(
-          temporary,
-          content,
-          StandardOpenOption.CREATE,
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
-      Files.move(
-          temporary, parent.resolve(key.get(key.size() - 1)), StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(temporary);
-    }
-    if (folder
-        .getFileSystem()
-        .supportedFileAttributeViews()
-        .contains("posix")) { // Elsewhere a folder cannot be opened.
-      try (FileChannel entries = FileChannel.open(parent)) {
-        entries.force(true);
-      }
     }
   }
 }

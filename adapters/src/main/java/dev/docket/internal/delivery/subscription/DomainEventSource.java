@@ -10,56 +10,31 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.subscription.DomainEventTypes;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
-import org.axonframework.eventhandling.TrackedEventMessage;
-import org.axonframework.eventhandling.TrackingToken;
-import org.axonframework.messaging.StreamableMessageSource;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Every durable domain event, in order, for an Axon streaming processor. One journal entry may hold
  * many domain events.
  */
-public final class DomainEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
+public final class DomainEventSource extends LogEventSource {
   private static final int INDEX_BITS = 24;
   private static final Set<String> JOURNALS = LogFormat.CODEC.namesOf(List.of(ActionJournal.class));
 
-  private final DomainEventTypes types;
-  private final LogEventSource log;
-
   public DomainEventSource(ReadStore store, DomainEventTypes types) {
-    this.types = types;
-    log = new LogEventSource(store, JOURNALS, INDEX_BITS, this::messages);
+    super(store, JOURNALS, INDEX_BITS, entry -> messages(entry, types));
   }
 
-  @Override
-  public BlockingStream<TrackedEventMessage<?>> openStream(@Nullable TrackingToken after) {
-    return log.openStream(after);
-  }
-
-  @Override
-  public TrackingToken createHeadToken() {
-    return log.createHeadToken();
-  }
-
-  @Override
-  public TrackingToken createTokenAt(Instant time) {
-    return log.createTokenAt(time);
-  }
-
-  private List<LogEventSource.MessageFactory> messages(LogEntry entry) {
+  private static List<MessageFactory> messages(LogEntry entry, DomainEventTypes types) {
     LoggedEvent journal = LogFormat.CODEC.decode(entry);
     List<Decision.EmittedEvent> events = ((ActionJournal) journal.payload()).events();
     return IntStream.range(0, events.size())
-        .<LogEventSource.MessageFactory>mapToObj(
-            number -> sequence -> message(journal, number, sequence, events.get(number)))
+        .<MessageFactory>mapToObj(
+            number -> sequence -> message(journal, number, sequence, events.get(number), types))
         .toList();
   }
 
@@ -67,12 +42,16 @@ public final class DomainEventSource implements StreamableMessageSource<TrackedE
    * Its aggregate is its instance, so Axon's default sequencing keeps one instance's events in
    * order.
    */
-  private DomainEventMessage<?> message(
-      LoggedEvent journal, int number, long sequence, Decision.EmittedEvent emitted) {
+  private static DomainEventMessage<?> message(
+      LoggedEvent journal,
+      int number,
+      long sequence,
+      Decision.EmittedEvent emitted,
+      DomainEventTypes types) {
     String recordId = journal.stream().parts().get(0);
-    Class<?> own = types.byName().get(emitted.name());
+    Class<?> payloadType = types.byName().get(emitted.name());
     Object payload =
-        own == null
+        payloadType == null
             ? new DomainEvent(
                 journal.tenant(),
                 recordId,
@@ -81,7 +60,7 @@ public final class DomainEventSource implements StreamableMessageSource<TrackedE
                 emitted.action(),
                 emitted.id(),
                 emitted.payload())
-            : Json.MAPPER.treeToValue(emitted.payload(), own);
+            : Json.MAPPER.treeToValue(emitted.payload(), payloadType);
     return new GenericDomainEventMessage<>(
         emitted.name(),
         StreamId.of("subject", journal.tenant(), emitted.id()).encode(),

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * may yield many messages, so a token's index holds the entry's position in its high bits and the
  * message's number in its low bits. A processor can therefore resume in the middle of an entry.
  */
-public final class LogEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
+public class LogEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   /** How much of the log one read looks through, so that it stays within a query's time. */
   private static final long POSITIONS_PER_READ = 10_000;
 

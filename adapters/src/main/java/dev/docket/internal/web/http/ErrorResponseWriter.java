@@ -5,13 +5,13 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.transport.ErrorEnvelope;
 import dev.docket.internal.transport.RateLimiter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.TypeMismatchException;
@@ -47,23 +47,15 @@ public final class ErrorResponseWriter {
     if (response.isCommitted()) {
       return;
     }
-    Map<String, String> known = problem.metadata();
-    String errorId = known.getOrDefault("errorId", UUID.randomUUID().toString());
-    String correlationId =
-        known.getOrDefault("correlationId", DocketHeaders.correlationId(request));
+    var envelope = ErrorEnvelope.of(problem, DocketHeaders.correlationId(request));
+    Map<String, String> ids = envelope.error().metadata();
     LOG.debug(
         "errorId={} correlationId={} {}: {}",
-        errorId,
-        correlationId,
+        ids.get("errorId"),
+        ids.get("correlationId"),
         problem.code(),
         problem.message());
-    byte[] body =
-        Json.bytes(
-            Map.of(
-                "error",
-                problem
-                    .withMetadata("errorId", errorId)
-                    .withMetadata("correlationId", correlationId)));
+    byte[] body = Json.bytes(envelope);
     response.resetBuffer();
     response.setStatus(problem.status());
     DocketHeaders.setSecurityHeaders(response);
@@ -77,7 +69,7 @@ public final class ErrorResponseWriter {
     try {
       response.getOutputStream().write(body);
     } catch (IOException disconnected) {
-      LOG.debug("errorId={} was not delivered", errorId, disconnected);
+      LOG.debug("errorId={} was not delivered", ids.get("errorId"), disconnected);
     }
   }
 

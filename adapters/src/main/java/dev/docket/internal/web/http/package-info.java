@@ -1,8 +1,6 @@
 /**
- * Docket over HTTP. A route is a method of a {@code @RestController} that {@link
- * dev.docket.http.Routes} lists. It takes the {@code Actor} (or {@code Caller}) and a {@link
- * dev.docket.http.Body}, submits a request, and returns the answer. Whatever it throws becomes the
- * error envelope.
+ * What every HTTP route relies on: the servlet, authentication, limits on bodies and capacity, JSON
+ * responses and the error envelope. It knows no route.
  */
 @NullMarked
 package dev.docket.internal.web.http;

@@ -26,7 +26,7 @@ final class BufferedRequest extends HttpServletRequestWrapper {
 
   @Override
   public String getRequestURI() {
-    return McpEndpoint.PATH;
+    return McpSupport.PATH;
   }
 
   @Override

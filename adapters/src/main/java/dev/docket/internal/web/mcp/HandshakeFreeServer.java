@@ -37,29 +37,29 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
     McpServer server =
         McpServer.builder()
             .serverInfo(
-                McpSchema.Implementation.builder(McpEndpoint.NAME, McpEndpoint.VERSION).build())
+                McpSchema.Implementation.builder(McpSupport.NAME, McpSupport.VERSION).build())
             .instructions(tools.instructions())
             // No tool hands out state, but without a key the SDK warns that nodes cannot share it.
             .requestStateCodec(
                 HmacRequestStateCodec.builder()
                     .key(Sha256.of(UUID.randomUUID().toString().getBytes(UTF_8)))
-                    .jsonMapper(McpEndpoint.MAPPER)
+                    .jsonMapper(McpSupport.MAPPER)
                     .build())
-            .jsonMapper(McpEndpoint.MAPPER)
+            .jsonMapper(McpSupport.MAPPER)
             .feature(
                 ToolsFeature.ofSync(
                     new HandshakeFreeServer(tools),
-                    McpEndpoint.MAPPER,
-                    McpEndpoint.NO_SCHEMA_VALIDATION,
+                    McpSupport.MAPPER,
+                    McpSupport.NO_SCHEMA_VALIDATION,
                     0,
                     McpSchema.CacheScope.PRIVATE))
             .build();
     return HttpServletMcpTransport.builder(server)
-        .jsonMapper(McpEndpoint.MAPPER)
-        .endpoint(McpEndpoint.PATH)
+        .jsonMapper(McpSupport.MAPPER)
+        .endpoint(McpSupport.PATH)
         // The route has checked Origin. The SDK's own check would refuse every one.
         .httpHeaderValidator(headers -> {})
-        .contextExtractor(request -> McpEndpoint.context(((BufferedRequest) request).actor()))
+        .contextExtractor(request -> McpSupport.context(((BufferedRequest) request).actor()))
         .build();
   }
 
@@ -80,7 +80,7 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
   private McpSyncResponse<McpSchema.CallToolOutcome> call(
       McpRequestContext context, McpSchema.CallToolRequest call) {
     McpTools.ToolResult answer =
-        tools.call(call.name(), McpEndpoint.actor(context.transportContext()), call.arguments());
+        tools.call(call.name(), McpSupport.actor(context.transportContext()), call.arguments());
     return McpSyncResponse.result(
         McpSchema.CallToolResult.builder()
             .addContent(McpSchema.TextContent.builder(Json.text(answer.body())).build())

@@ -63,18 +63,18 @@ final class HandshakeServer {
     var transport = new Transport();
     var server =
         McpServer.sync(transport)
-            .serverInfo(McpEndpoint.NAME, McpEndpoint.VERSION)
+            .serverInfo(McpSupport.NAME, McpSupport.VERSION)
             .instructions(tools.instructions())
             .capabilities(McpSchema.ServerCapabilities.builder().tools(false).build())
-            .jsonMapper(McpEndpoint.MAPPER)
-            .jsonSchemaValidator(McpEndpoint.NO_SCHEMA_VALIDATION)
+            .jsonMapper(McpSupport.MAPPER)
+            .jsonSchemaValidator(McpSupport.NO_SCHEMA_VALIDATION)
             .validateToolInputs(false)
             .immediateExecution(true);
     for (McpSchema.Tool tool : tools.definitions(McpSchema.Tool.class)) {
       server.toolCall(
           tool,
           (context, call) ->
-              result(tools.call(tool.name(), McpEndpoint.actor(context), call.arguments())));
+              result(tools.call(tool.name(), McpSupport.actor(context), call.arguments())));
     }
     server.build();
     handler = requireNonNull(transport.handler);
@@ -91,13 +91,13 @@ final class HandshakeServer {
           .putObject("error")
           .put("code", ErrorCodes.INVALID_REQUEST)
           .put("message", "The body is not a JSON-RPC request or notification.");
-      McpEndpoint.write(response, HttpServletResponse.SC_BAD_REQUEST, error);
+      McpSupport.write(response, HttpServletResponse.SC_BAD_REQUEST, error);
     } else if (id.isMissingNode()) {
       // With no session and no stream, a notification has nothing to act on.
       response.setStatus(HttpServletResponse.SC_ACCEPTED);
     } else {
-      var request = McpEndpoint.MAPPER.convertValue(message, McpSchema.JSONRPCRequest.class);
-      McpEndpoint.write(response, HttpServletResponse.SC_OK, handle(context, request));
+      var request = McpSupport.MAPPER.convertValue(message, McpSchema.JSONRPCRequest.class);
+      McpSupport.write(response, HttpServletResponse.SC_OK, handle(context, request));
     }
   }
 

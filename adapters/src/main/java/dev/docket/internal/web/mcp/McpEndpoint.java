@@ -1,15 +1,8 @@
 package dev.docket.internal.web.mcp;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
-import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
-import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
@@ -17,11 +10,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -29,25 +19,9 @@ import tools.jackson.databind.node.ObjectNode;
  * revisions that begin with {@code initialize}, and another for those that don't.
  */
 public final class McpEndpoint {
-  static final String PATH = "/mcp";
-  static final String NAME = "docket";
-  static final String VERSION =
-      requireNonNullElse(McpEndpoint.class.getPackage().getImplementationVersion(), "unpackaged");
-
-  /** The SDK's own mapper would take a decimal through a double. */
-  static final McpJsonMapper MAPPER =
-      new JacksonMcpJsonMapper(
-          JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build());
-
-  /** Docket's readers check arguments, so that a wrong one gets the envelope as it does by HTTP. */
-  static final JsonSchemaValidator NO_SCHEMA_VALIDATION =
-      (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid(null);
-
   private static final List<String> REVISIONS =
       Stream.concat(HandshakeServer.VERSIONS.stream(), Stream.of(HandshakeFreeServer.VERSION))
           .toList();
-
-  private static final String ACTOR = Actor.class.getName();
 
   private final HandshakeServer withHandshake;
   private final HttpServlet withoutHandshake;
@@ -68,11 +42,11 @@ public final class McpEndpoint {
             ? null
             : request.getHeader("MCP-Protocol-Version");
     if (header != null && !REVISIONS.contains(header)) {
-      write(response, HttpServletResponse.SC_BAD_REQUEST, unsupported(message, header));
+      McpSupport.write(response, HttpServletResponse.SC_BAD_REQUEST, unsupported(message, header));
     } else if (!named.isMissingNode() || HandshakeFreeServer.VERSION.equals(header)) {
       withoutHandshake.service(new BufferedRequest(request, actor, Json.bytes(message)), response);
     } else {
-      withHandshake.answer(context(actor), message, response);
+      withHandshake.answer(McpSupport.context(actor), message, response);
     }
   }
 
@@ -86,21 +60,5 @@ public final class McpEndpoint {
         .put("requested", version)
         .set("supported", Json.tree(REVISIONS));
     return answer;
-  }
-
-  static void write(HttpServletResponse response, int status, Object answer) throws IOException {
-    byte[] body = MAPPER.writeValueAsBytes(answer);
-    response.setStatus(status);
-    response.setContentType("application/json");
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
-  }
-
-  static McpTransportContext context(Actor actor) {
-    return McpTransportContext.create(Map.of(ACTOR, actor));
-  }
-
-  static Actor actor(McpTransportContext context) {
-    return (Actor) requireNonNull(context.get(ACTOR));
   }
 }

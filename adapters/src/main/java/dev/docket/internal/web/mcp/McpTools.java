@@ -10,11 +10,11 @@ import dev.docket.action.RecordExplanation;
 import dev.docket.api.Docket;
 import dev.docket.discovery.GetCapabilities;
 import dev.docket.discovery.Manifest;
-import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.transport.ErrorEnvelope;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import java.io.IOException;
@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -53,7 +52,7 @@ final class McpTools {
     for (JsonNode tool : catalog.path("tools")) {
       JsonNode schema = catalog.path("schemas").path(tool.path("inputSchema").asString());
       definitions.add(
-          McpEndpoint.MAPPER.convertValue(
+          McpSupport.MAPPER.convertValue(
               ((ObjectNode) tool.deepCopy()).set("inputSchema", schema), type));
     }
     return definitions;
@@ -66,18 +65,7 @@ final class McpTools {
       // To explain a refusal is a success.
       return new ToolResult(body, body.has("error") && !(result instanceof RecordExplanation));
     } catch (RuntimeException failure) {
-      Problem problem = Faults.problem(failure);
-      String errorId = problem.metadata().getOrDefault("errorId", UUID.randomUUID().toString());
-      return new ToolResult(
-          Json.tree(
-              Map.of(
-                  "error",
-                  problem
-                      .withMetadata("errorId", errorId)
-                      .withMetadata(
-                          "correlationId",
-                          problem.metadata().getOrDefault("correlationId", errorId)))),
-          true);
+      return new ToolResult(Json.tree(ErrorEnvelope.of(Faults.problem(failure), null)), true);
     }
   }
 

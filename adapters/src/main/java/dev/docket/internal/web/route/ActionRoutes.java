@@ -7,6 +7,7 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.FetchEvidence;
+import dev.docket.action.GetOrigins;
 import dev.docket.action.PlanActions;
 import dev.docket.action.PreflightActions;
 import dev.docket.action.RecordExplanation;
@@ -30,17 +31,12 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The action lifecycle: plan, preflight, execute and explain. */
 @RestController
-final class ActionRoutes {
+record ActionRoutes(Docket docket) {
   private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
-
-  private final Docket docket;
-
-  ActionRoutes(Docket docket) {
-    this.docket = docket;
-  }
 
   @PostMapping("/actions/plan")
   Plan plan(
@@ -97,6 +93,12 @@ final class ActionRoutes {
         ContentDisposition.attachment().filename(document.name(), UTF_8).build().toString());
     response.setContentLength(document.content().length);
     response.getOutputStream().write(document.content());
+  }
+
+  /** Tells a bulk load which of its rows exist, and whether its own file created them. */
+  @PostMapping("/origins")
+  GetOrigins.Answer origins(Actor actor, @Body ObjectNode body) {
+    return docket.call(GetOrigins.read(actor, body));
   }
 
   /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */

@@ -26,12 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Lets auditors search, trace and replay their tenant's records. */
 @RestController
-final class AuditRoutes {
-  private final Docket docket;
-
-  AuditRoutes(Docket docket) {
-    this.docket = docket;
-  }
+record AuditRoutes(Docket docket) {
 
   @PostMapping("/audit/replay")
   ReplayReport replay(Actor actor, @Body(maxBytes = Body.LARGE_BYTES) ObjectNode body) {
@@ -40,7 +35,7 @@ final class AuditRoutes {
 
   @GetMapping("/audit/records")
   SearchRecords.Page search(Actor actor, HttpServletRequest http) {
-    EntityRoutes.allowParameters(
+    UrlParameters.allowOnly(
         http,
         "actor",
         "action",
@@ -75,7 +70,7 @@ final class AuditRoutes {
   @GetMapping("/audit/instances/{entity}/{id}")
   GetInstanceHistory.Page history(
       Actor actor, @PathVariable String entity, @PathVariable String id, HttpServletRequest http) {
-    EntityRoutes.allowParameters(http, "after", "limit");
+    UrlParameters.allowOnly(http, "after", "limit");
     return docket.call(new GetInstanceHistory(actor, entity, id, text(http, "after"), limit(http)));
   }
 

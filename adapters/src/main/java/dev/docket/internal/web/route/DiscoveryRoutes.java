@@ -21,16 +21,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Tells clients what the program offers. */
 @RestController
-final class DiscoveryRoutes {
+record DiscoveryRoutes(Docket docket, Installed installed) {
   private static final Set<String> TARGET_MEMBERS = Set.of("entity", "id", "context");
-
-  private final Docket docket;
-  private final Installed installed;
-
-  DiscoveryRoutes(Docket docket, Installed installed) {
-    this.docket = docket;
-    this.installed = installed;
-  }
 
   @GetMapping("/manifest")
   Manifest manifest(Actor actor) {

@@ -10,7 +10,6 @@ import dev.docket.internal.web.http.Body;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.query.QueryRecord;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,16 +28,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Shorter paths for one entity. Each builds a request and hands it to the general route. */
 @RestController
 @RequestMapping("/entities/{entity:[^.]+\\.[^.]+}")
-final class EntityRoutes {
+record EntityRoutes(ActionRoutes actions, QueryRoute queries) {
   private static final Pattern VERSION = Pattern.compile("(\"?)(\\d{1,18})\\1");
-
-  private final ActionRoutes actions;
-  private final QueryRoute queries;
-
-  EntityRoutes(ActionRoutes actions, QueryRoute queries) {
-    this.actions = actions;
-    this.queries = queries;
-  }
 
   @GetMapping("/projections/{projection}")
   QueryRecord list(
@@ -46,7 +37,7 @@ final class EntityRoutes {
       @PathVariable String entity,
       @PathVariable String projection,
       HttpServletRequest http) {
-    allowParameters(http, "search", "sort", "limit", "after");
+    UrlParameters.allowOnly(http, "search", "sort", "limit", "after");
     ObjectNode query = query(entity, projection).put("search", http.getParameter("search"));
     ObjectNode page = query.putObject("page").put("after", http.getParameter("after"));
     String limit = http.getParameter("limit");
@@ -73,7 +64,7 @@ final class EntityRoutes {
       @PathVariable String projection,
       @PathVariable String id,
       HttpServletRequest http) {
-    allowParameters(http);
+    UrlParameters.allowOnly(http);
     ObjectNode query = query(entity, projection);
     query.putObject("filter").put("field", "id").put("op", "eq").put("value", id);
     return queries.query(actor, query).rows().stream()
@@ -84,7 +75,7 @@ final class EntityRoutes {
   @PostMapping
   ResponseEntity<ActionRecord> create(
       Actor actor, @PathVariable String entity, @Body ObjectNode payload, HttpServletRequest http) {
-    allowParameters(http, "id");
+    UrlParameters.allowOnly(http, "id");
     return execute(actor, entity + ".create", http.getParameter("id"), payload, http);
   }
 
@@ -95,7 +86,7 @@ final class EntityRoutes {
       @PathVariable String id,
       @Body ObjectNode payload,
       HttpServletRequest http) {
-    allowParameters(http);
+    UrlParameters.allowOnly(http);
     return execute(actor, entity + ".update", id, payload, http);
   }
 
@@ -106,7 +97,7 @@ final class EntityRoutes {
       @PathVariable String id,
       @Body ObjectNode payload,
       HttpServletRequest http) {
-    allowParameters(http);
+    UrlParameters.allowOnly(http);
     return execute(actor, entity + ".delete", id, payload, http);
   }
 
@@ -119,7 +110,7 @@ final class EntityRoutes {
       @PathVariable String action,
       @Body ObjectNode payload,
       HttpServletRequest http) {
-    allowParameters(http);
+    UrlParameters.allowOnly(http);
     return execute(actor, String.join(".", entity, facet, action), id, payload, http);
   }
 
@@ -147,16 +138,5 @@ final class EntityRoutes {
       throw ErrorCode.REQUEST_INVALID.refusal("If-Match must be one version, such as \"3\".");
     }
     return Long.valueOf(version.group(2));
-  }
-
-  /** A parameter that was ignored would look like a filter, or a dry run, that had been applied. */
-  static void allowParameters(HttpServletRequest http, String... known) {
-    for (String name : http.getParameterMap().keySet()) {
-      if (!List.of(known).contains(name)) {
-        throw ErrorCode.REQUEST_INVALID.refusal(
-            "The parameter '%s' is not known here; this route takes %s."
-                .formatted(name, known.length == 0 ? "none" : String.join(", ", known)));
-      }
-    }
   }
 }

@@ -32,20 +32,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** An administrator's routes: verify, checkpoint, rebuild and export. */
 @RestController
-final class MaintenanceRoutes {
+record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   private static final String VERIFY_MEMBERS = "a checkpoint and its publicKey";
-
-  private final Docket docket;
-  private final LogExporter exporter;
 
   record VerifyBody(@Nullable Checkpoint checkpoint, @Nullable String publicKey) {}
 
   record RebuildBody(List<String> projections) {}
-
-  MaintenanceRoutes(Docket docket, LogExporter exporter) {
-    this.docket = docket;
-    this.exporter = exporter;
-  }
 
   @PostMapping("/admin/verify")
   Verification verify(Actor actor, @Body ObjectNode body) {

@@ -49,7 +49,7 @@ final class QueryExportRoute {
   void export(
       Actor actor, @Body JsonNode body, HttpServletRequest http, HttpServletResponse response)
       throws IOException {
-    EntityRoutes.allowParameters(http, "rows");
+    UrlParameters.allowOnly(http, "rows");
     long rows = rows(http.getParameter("rows"));
     var query = new RunQuery(actor, QueryRequest.read(body));
     Runnable release = files.acquire(actor.tenant(), 1, Duration.ZERO);

@@ -12,12 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs a query against a projection. */
 @RestController
-final class QueryRoute {
-  private final Docket docket;
-
-  QueryRoute(Docket docket) {
-    this.docket = docket;
-  }
+record QueryRoute(Docket docket) {
 
   @PostMapping("/query")
   QueryRecord query(Actor actor, @Body JsonNode body) {

@@ -10,8 +10,7 @@ import org.springframework.context.annotation.Import;
 @Import({
   MvcConfiguration.class,
   ServerCapacity.class,
-  HealthRoute.class,
-  MetricsRoute.class,
+  MonitoringRoutes.class,
   ConsoleRoutes.class,
   ClusterRoutes.class,
   ClusterSocketRoute.class,
@@ -19,12 +18,12 @@ import org.springframework.context.annotation.Import;
   McpRoute.class,
   QueryRoute.class,
   QueryExportRoute.class,
-  OriginsRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,
   DeploymentRoute.class,
   AuditRoutes.class,
   EffectRoutes.class,
+  RealtimeRoute.class,
   MaintenanceRoutes.class,
 })
 public final class Routes {}

@@ -1,8 +1,6 @@
 /**
- * Docket over HTTP. A route is a method of a {@code @RestController} that {@link
- * dev.docket.http.Routes} lists. It takes the {@code Actor} (or {@code Caller}) and a {@link
- * dev.docket.http.Body}, submits a request, and returns the answer. Whatever it throws becomes the
- * error envelope.
+ * Settings and limits for the standalone server's Tomcat. An embedding application's web server is
+ * never changed.
  */
 @NullMarked
 package dev.docket.internal.web.tomcat;

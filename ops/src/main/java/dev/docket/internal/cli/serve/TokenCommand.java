@@ -6,6 +6,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.token.SharedKey;
 import dev.docket.token.TokenSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +69,7 @@ public final class TokenCommand implements Callable<Integer> {
     var settings =
         new TokenSettings(
             terminal.variable("DOCKET_JWT_ISSUER"), null, terminal.variable("DOCKET_JWT_SECRET"));
-    terminal.line(settings.key(store.data()).sign(actor, expiresAt));
+    terminal.line(SharedKey.of(settings, store.data()).sign(actor, expiresAt));
     return ExitCode.OK;
   }
 

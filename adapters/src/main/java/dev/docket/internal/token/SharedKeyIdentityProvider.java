@@ -10,11 +10,11 @@ import java.util.Map;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Accepts tokens signed with the shared key, by HS256 alone. */
-public final class SharedKeyIdentity implements IdentityProvider {
+final class SharedKeyIdentityProvider implements IdentityProvider {
   private final SignatureVerifier signatures;
   private final ClaimsReader claims;
 
-  public SharedKeyIdentity(SharedKey key, ClaimsReader claims) {
+  SharedKeyIdentityProvider(SharedKey key, ClaimsReader claims) {
     this.signatures =
         new SignatureVerifier(
             new SingleKeyJWSKeySelector<>(

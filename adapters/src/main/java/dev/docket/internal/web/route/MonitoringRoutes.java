@@ -2,20 +2,18 @@ package dev.docket.internal.web.route;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.web.http.Anonymous;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Tells a load balancer whether this node can take requests. */
+/** Serves load balancers and monitoring systems. */
 @RestController
-final class HealthRoute {
-  private final HealthCheck check;
-
-  HealthRoute(HealthCheck check) {
-    this.check = check;
-  }
-
+record MonitoringRoutes(HealthCheck check, MetricsPage page) {
   @Anonymous
   @GetMapping("/health")
   Health health() {
@@ -27,5 +25,14 @@ final class HealthRoute {
               .withDetail("health", health));
     }
     return health;
+  }
+
+  /** The meters count every tenant's requests, so a tenant's operator cannot read them. */
+  @GetMapping("/metrics")
+  ResponseEntity<String> metrics(Actor actor) {
+    actor.require(Roles.MONITOR, Roles.ADMIN);
+    return ResponseEntity.ok()
+        .header(HttpHeaders.CONTENT_TYPE, "text/plain;version=0.0.4;charset=utf-8")
+        .body(page.text());
   }
 }

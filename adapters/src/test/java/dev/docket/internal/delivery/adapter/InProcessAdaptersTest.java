@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 
 /** The adapters whose receiver is Docket itself. */
-class InsideAdaptersTest {
+class InProcessAdaptersTest {
   @Nested
   class Action extends AdapterSuite {
     @Override

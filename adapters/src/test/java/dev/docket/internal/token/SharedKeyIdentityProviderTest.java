@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
-class SharedKeyIdentityTest extends IdentityConformance {
+class SharedKeyIdentityProviderTest extends IdentityConformance {
   private static final String SECRET = "é".repeat(32);
   private static final Instant EXPIRY = Instant.parse("2999-01-01T00:00:00Z");
 
@@ -162,6 +162,7 @@ class SharedKeyIdentityTest extends IdentityConformance {
   }
 
   private static IdentityProvider provider(String onlyTenant) {
-    return new TokenSettings(null, null, SECRET).provider(Path.of("unused"), onlyTenant);
+    return IdentityProviders.create(
+        new TokenSettings(null, null, SECRET), Path.of("unused"), onlyTenant);
   }
 }

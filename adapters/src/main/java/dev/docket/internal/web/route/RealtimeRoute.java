@@ -1,0 +1,38 @@
+package dev.docket.internal.web.route;
+
+import dev.docket.api.Docket;
+import dev.docket.effect.ReadBroadcasts;
+import dev.docket.identity.Caller;
+import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.web.http.DocketHeaders;
+import dev.docket.internal.web.http.ServerCapacity;
+import dev.docket.internal.web.stream.ServerSentEventId;
+import dev.docket.internal.web.stream.ServerSentEventStream;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Streams what {@code realtime@1} effects publish, as server-sent events. */
+@RestController
+record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, ServerCapacity capacity) {
+  @GetMapping("/realtime")
+  void stream(
+      Caller caller,
+      @RequestParam(required = false) @Nullable String channel,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    String last = DocketHeaders.text(request, ServerSentEventId.HEADER);
+    ServerSentEventId position =
+        last == null || last.isEmpty()
+            ? ServerSentEventId.endOf(docket.call(new ReadBroadcasts(caller.actor(), null, null)))
+            : ServerSentEventId.parse(last);
+    new ServerSentEventStream(
+            broadcaster, caller, channel, position, capacity.reserveStream(caller.actor()))
+        .open(request, response);
+  }
+}
