@@ -4,11 +4,7 @@ import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.ExactJson;
 import dev.docket.port.Capabilities;
-import dev.docket.query.Aggregate;
-import dev.docket.query.Operator;
-import dev.docket.query.QueryLimits;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -39,12 +35,5 @@ public record Manifest(
 
   /** What the query language offers. */
   public record QueryFeatures(
-      List<String> operators, List<String> aggregates, int defaultLimit, int maxLimit) {
-    public static final QueryFeatures ALL =
-        new QueryFeatures(
-            Stream.of(Operator.values()).map(Operator::wireName).toList(),
-            Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList(),
-            QueryLimits.DEFAULT_PAGE_ROWS,
-            QueryLimits.MAX_PAGE_ROWS);
-  }
+      List<String> operators, List<String> aggregates, int defaultLimit, int maxLimit) {}
 }

@@ -2,16 +2,6 @@ package dev.docket.explanation;
 
 import dev.docket.action.ActionResult;
 import dev.docket.error.Problem;
-import dev.docket.internal.action.decision.Decision;
-import dev.docket.internal.action.explanation.DisclosureFilter;
-import dev.docket.internal.action.explanation.PlanConditions;
-import dev.docket.internal.action.explanation.PlanFootprint;
-import dev.docket.internal.action.explanation.PlanOutputs;
-import dev.docket.internal.action.explanation.PlanStep;
-import dev.docket.internal.action.explanation.SummaryWriter;
-import dev.docket.internal.action.explanation.TaintAnalysis;
-import dev.docket.internal.action.explanation.TracedDecision;
-import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.json.ExactJson;
 import java.time.Instant;
 import java.util.List;
@@ -107,67 +97,4 @@ public record Plan(
       @ExactJson @Nullable ObjectNode payload,
       @Nullable Instant notBefore,
       boolean reached) {}
-
-  /**
-   * The answer to a request that was not decided: it met a fault, or its idempotency key settles
-   * it.
-   */
-  public static Plan undecided(
-      String revision, @Nullable Problem error, String summary, List<ActionResult> results) {
-    return new Plan(
-        error == null,
-        error,
-        revision,
-        new Explanation(summary, List.of(), List.of()),
-        results,
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of());
-  }
-
-  public static Plan of(TracedDecision traced, Viewer viewer) {
-    return of(DisclosureFilter.of(traced, viewer));
-  }
-
-  /** For a requester, whose access the analysis rests on. */
-  public static Plan of(TracedDecision traced, TaintAnalysis taint) {
-    return of(new DisclosureFilter(traced, taint));
-  }
-
-  private static Plan of(DisclosureFilter disclosure) {
-    TracedDecision traced = disclosure.traced();
-    Decision decision = traced.decision();
-    List<PlanStep> steps =
-        disclosure.steps().stream()
-            .filter(step -> step.command().parent() != null || disclosure.showsText(step.action()))
-            .toList();
-    var conditions = new PlanConditions(disclosure, steps);
-    var footprint = new PlanFootprint(disclosure, steps);
-    var outputs = new PlanOutputs(disclosure, steps);
-    return new Plan(
-        decision.error() == null,
-        decision.error(),
-        traced.program().revision(),
-        Explanation.of(disclosure, SummaryWriter.Tense.PLANNED),
-        decision.results().stream().map(disclosure::result).toList(),
-        disclosure.steps().stream().map(step -> step.planned(disclosure)).toList(),
-        conditions.policies(),
-        conditions.rules(),
-        footprint.locks(),
-        footprint.snapshots(),
-        conditions.invariants(),
-        footprint.writes(),
-        outputs.evidence(),
-        outputs.events(),
-        outputs.effects(),
-        footprint.invalidations());
-  }
 }

@@ -1,7 +1,4 @@
-/**
- * Explanations and plans: a traced decision, put into words and cut to what one viewer may learn.
- * Nothing here decides or reads state.
- */
+/** Why a request came out as it did, and what a request would do. */
 @NullMarked
 package dev.docket.explanation;
 

@@ -35,7 +35,7 @@ public final class AvailabilityProbe {
   private final GetCapabilities request;
   private final State state;
   private final Consumer<HiddenVerdict> listener;
-  private final DecisionInputs circumstances;
+  private final DecisionInputs inputs;
   private final ReadAccess access;
 
   AvailabilityProbe(
@@ -52,7 +52,7 @@ public final class AvailabilityProbe {
         () -> {
           throw new IllegalStateException("A probe makes no id");
         };
-    this.circumstances = new DecisionInputs(request.actor(), now, noIds, ExternalChecks.NONE);
+    this.inputs = new DecisionInputs(request.actor(), now, noIds, ExternalChecks.NONE);
     this.access = ReadAccess.in(program, request.actor(), now, state);
   }
 
@@ -65,12 +65,13 @@ public final class AvailabilityProbe {
   Optional<Problem> refusal(ActionDeclaration action) {
     var trace = new Trace();
     Optional<Problem> refusal =
-        Decider.probe(program, action.name(), request.id(), circumstances, state, trace);
+        Decider.probe(program, action.name(), request.id(), inputs, state, trace);
     if (refusal.isEmpty() || request.id() == null || isAboutAccess(refusal.orElseThrow(), trace)) {
       return refusal;
     }
-    var order = new Submission.Command(action.name(), request.id(), null, Json.object(), Map.of());
-    var submission = new Submission(List.of(order), ActionRequest.Atomicity.REQUEST, 0, null);
+    var command =
+        new Submission.Command(action.name(), request.id(), null, Json.object(), Map.of());
+    var submission = new Submission(List.of(command), ActionRequest.Atomicity.REQUEST, 0, null);
     TaintAnalysis taint = TaintAnalysis.of(program, submission, trace, access);
     if (leavesAccessOpen(action) && taint.hidesChecks(action)) {
       return Optional.empty();
@@ -87,7 +88,7 @@ public final class AvailabilityProbe {
    */
   private static boolean isAboutAccess(Problem error, Trace trace) {
     return !error.is(ErrorCode.EXPRESSION_FAILED)
-        && HiddenRefusal.failure(trace).orElseThrow().stage().compareTo(Stage.ALLOW) <= 0;
+        && trace.failure().orElseThrow().stage().compareTo(Stage.ALLOW) <= 0;
   }
 
   private static boolean leavesAccessOpen(ActionDeclaration action) {
@@ -97,8 +98,8 @@ public final class AvailabilityProbe {
 
   /** A policy that reads only the input cannot be about who may access the instance. */
   private static boolean leavesAccessOpen(Policy policy) {
-    if (policy instanceof Policy.Inline written) {
-      Expression condition = written.check().condition();
+    if (policy instanceof Policy.Inline inline) {
+      Expression condition = inline.check().condition();
       return reads(condition, "input") && (reads(condition, "self") || reads(condition, "before"));
     }
     return true;

@@ -1,12 +1,10 @@
 package dev.docket.internal.discovery;
 
 import dev.docket.discovery.ActionEntry;
-import dev.docket.discovery.EntityEntry;
 import dev.docket.discovery.GetCapabilities;
 import dev.docket.discovery.Manifest;
 import dev.docket.discovery.Manifest.ModuleEntry;
 import dev.docket.discovery.Manifest.QueryFeatures;
-import dev.docket.discovery.ProjectionEntry;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
@@ -16,6 +14,9 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.port.Capabilities;
+import dev.docket.query.Aggregate;
+import dev.docket.query.Operator;
+import dev.docket.query.QueryLimits;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -23,20 +24,26 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Answers the discovery queries for one generation of a program and the installed adapters. */
 public record Discovery(EffectiveBlueprint program, long generation, List<Capabilities> adapters) {
+  private static final QueryFeatures QUERY_FEATURES =
+      new QueryFeatures(
+          Stream.of(Operator.values()).map(Operator::wireName).toList(),
+          Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList(),
+          QueryLimits.DEFAULT_PAGE_ROWS,
+          QueryLimits.MAX_PAGE_ROWS);
+
   public Manifest manifest(Actor actor) {
     VisibilityFilter visibility = VisibilityFilter.whole(actor);
+    var actions = new ActionDescriber(program, visibility);
     return assemble(
         actor,
         visibility,
         program.actions().values().stream()
-            .map(
-                action ->
-                    ActionEntry.describe(
-                        action, program.entity(action.entity()), visibility, null, null))
+            .map(action -> actions.describe(action, null, null))
             .toList());
   }
 
@@ -53,17 +60,12 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
     requireTarget(request);
     VisibilityFilter visibility = VisibilityFilter.usableBy(request.actor(), program);
     var availability = new AvailabilityProbe(program, request, now, state, hidden);
+    var describer = new ActionDescriber(program, visibility);
     List<ActionEntry> actions = new ArrayList<>();
     for (ActionDeclaration action : program.actions().values()) {
       if (visibility.shows(action) && concerns(request, action)) {
         Optional<Problem> refusal = availability.refusal(action);
-        actions.add(
-            ActionEntry.describe(
-                action,
-                program.entity(action.entity()),
-                visibility,
-                refusal.isEmpty(),
-                refusal.orElse(null)));
+        actions.add(describer.describe(action, refusal.isEmpty(), refusal.orElse(null)));
       }
     }
     return assemble(request.actor(), visibility, List.copyOf(actions));
@@ -89,6 +91,7 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
 
   private Manifest assemble(Actor actor, VisibilityFilter visibility, List<ActionEntry> actions) {
     List<Entity> entities = program.entities().values().stream().filter(visibility::shows).toList();
+    var describer = new EntityDescriber(program, visibility);
     return new Manifest(
         program.name(),
         program.revision(),
@@ -99,9 +102,9 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         actor,
         visibility.showsSource() ? FieldValues.write(new TreeMap<>(program.config())) : null,
         modules(entities),
-        entities.stream().map(entity -> EntityEntry.describe(entity, visibility)).toList(),
-        entities.stream().flatMap(entity -> projections(entity, visibility).stream()).toList(),
-        QueryFeatures.ALL,
+        entities.stream().map(describer::describe).toList(),
+        entities.stream().flatMap(describer::projections).toList(),
+        QUERY_FEATURES,
         adapters,
         actions);
   }
@@ -116,13 +119,6 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
             module ->
                 new ModuleEntry(
                     module.name(), module.label(), List.copyOf(module.errors().values())))
-        .toList();
-  }
-
-  private List<ProjectionEntry> projections(Entity entity, VisibilityFilter visibility) {
-    return entity.projections().values().stream()
-        .filter(visibility::shows)
-        .map(projection -> ProjectionEntry.describe(program, entity, projection))
         .toList();
   }
 }

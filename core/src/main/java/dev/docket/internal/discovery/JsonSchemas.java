@@ -39,7 +39,7 @@ final class JsonSchemas {
     ObjectNode properties = row.putObject("properties");
     for (QueryField column : projection.fields()) {
       ObjectNode schema =
-          written(column.type(), column.choices(), column.to()).put("title", column.label());
+          valueSchema(column.type(), column.choices(), column.to()).put("title", column.label());
       properties.set(
           column.name(),
           List.of("id", "version").contains(column.name()) ? schema : orNull(schema));
@@ -81,7 +81,7 @@ final class JsonSchemas {
     ObjectNode object = closedObject();
     ObjectNode properties = object.putObject("properties");
     for (InputEntry input : inputs) {
-      ObjectNode schema = read(input).put("title", input.label());
+      ObjectNode schema = inputSchema(input).put("title", input.label());
       setIfPresent(schema, "default", input.defaultValue());
       properties.set(input.name(), input.nullable() ? orNull(schema) : schema);
       if (mustBeSent(input)) {
@@ -92,9 +92,9 @@ final class JsonSchemas {
   }
 
   /** The schema of a value in a request. */
-  private static ObjectNode read(InputEntry input) {
+  private static ObjectNode inputSchema(InputEntry input) {
     TypeEntry type = input.shape();
-    ObjectNode schema = written(type.type(), type.choices(), type.to());
+    ObjectNode schema = valueSchema(type.type(), type.choices(), type.to());
     switch (type.type()) {
       case "string" -> {
         schema.put("minLength", type.minLength()).put("maxLength", type.maxLength());
@@ -118,7 +118,9 @@ final class JsonSchemas {
       }
       case "ref" -> schema.put("minLength", 1).put("maxLength", FieldValues.MAX_ID_LENGTH);
       case "list" ->
-          schema.put("maxItems", type.maxItems()).set("items", read(requireNonNull(input.of())));
+          schema
+              .put("maxItems", type.maxItems())
+              .set("items", inputSchema(requireNonNull(input.of())));
       case "row" -> schema.setAll(members(input.fields()));
       default -> {}
     }
@@ -126,7 +128,7 @@ final class JsonSchemas {
   }
 
   /** The schema of a value in an answer. */
-  private static ObjectNode written(String type, List<String> choices, @Nullable String to) {
+  private static ObjectNode valueSchema(String type, List<String> choices, @Nullable String to) {
     ObjectNode schema = Json.object().put("type", "string");
     return switch (type) {
       case "integer" -> schema.put("type", "integer").put("format", "int64");

@@ -14,7 +14,7 @@ import java.util.Set;
  * Selects the declarations that a manifest shows. It grants no access: every request is checked on
  * its own.
  */
-public final class VisibilityFilter {
+final class VisibilityFilter {
   private final Actor actor;
   private final boolean whole;
   private final Set<String> entities = new HashSet<>();
@@ -46,11 +46,11 @@ public final class VisibilityFilter {
     return visibility;
   }
 
-  public boolean showsSource() {
+  boolean showsSource() {
     return actor.has(Roles.ADMIN) || actor.has(Roles.AUDITOR);
   }
 
-  public boolean showsChecks(ActionDeclaration action) {
+  boolean showsChecks(ActionDeclaration action) {
     return showsSource() || actor.isAdmittedBy(action.roles());
   }
 
@@ -58,7 +58,7 @@ public final class VisibilityFilter {
     return whole || entities.contains(entity.name());
   }
 
-  public boolean shows(String entity, String field) {
+  boolean shows(String entity, String field) {
     return whole || fields.contains(new QualifiedField(entity, field));
   }
 

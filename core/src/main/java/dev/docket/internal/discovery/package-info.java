@@ -1,6 +1,6 @@
 /**
- * What a client needs in order to know no domain: the manifest, one actor's capabilities, and the
- * OpenAPI document. All three are worked out from the linked program.
+ * Builds the manifest, the capabilities of one actor and the OpenAPI document from the linked
+ * program.
  */
 @NullMarked
 package dev.docket.internal.discovery;

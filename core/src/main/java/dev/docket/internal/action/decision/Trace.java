@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -79,6 +80,11 @@ public final class Trace {
 
   public List<CheckResult> checks() {
     return Collections.unmodifiableList(checks);
+  }
+
+  /** Returns the check that failed, if any did. */
+  public Optional<CheckResult> failure() {
+    return checks.stream().filter(check -> !check.passed()).findFirst();
   }
 
   /** The decision's changes, then those of a refused unit. */

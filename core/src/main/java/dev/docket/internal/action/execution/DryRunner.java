@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.action.Status;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
-import dev.docket.explanation.Explanation;
 import dev.docket.explanation.Plan;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
@@ -13,7 +12,9 @@ import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.execution.DryRunAudit.Pending;
+import dev.docket.internal.action.explanation.ExplanationBuilder;
 import dev.docket.internal.action.explanation.HiddenRefusal;
+import dev.docket.internal.action.explanation.PlanBuilder;
 import dev.docket.internal.action.explanation.ReadAccess;
 import dev.docket.internal.action.explanation.TaintAnalysis;
 import dev.docket.internal.action.explanation.TracedDecision;
@@ -55,12 +56,13 @@ public final class DryRunner {
                 + earlier.recordId()
                 + " and changes nothing.";
         return withoutRefusals(
-            Plan.undecided(
+            PlanBuilder.undecided(
                 revision, earlier.error(), summary, earlier.collect(ActionJournal::results)));
       }
     } catch (RefusedException refused) {
       return withoutRefusals(
-          Plan.undecided(revision, refused.problem(), refused.problem().message(), List.of()));
+          PlanBuilder.undecided(
+              revision, refused.problem(), refused.problem().message(), List.of()));
     }
     return decide("preflight", view, request, earlier == null ? 0 : earlier.committedCommands());
   }
@@ -76,16 +78,16 @@ public final class DryRunner {
         new SeedRecorder(view, externalChecks, request).decide(submission, now, trace);
     Problem error = decision.error();
     if (decision.status() == Status.FAILED) {
-      String summary = Explanation.ofFault(requireNonNull(error)).summary();
-      return withoutRefusals(Plan.undecided(program.revision(), error, summary, List.of()));
+      String summary = ExplanationBuilder.ofFault(requireNonNull(error)).summary();
+      return withoutRefusals(PlanBuilder.undecided(program.revision(), error, summary, List.of()));
     }
     var traced = new TracedDecision(program, submission, actor, decision, trace);
     if (Viewer.of(actor) == Viewer.AUDITOR) {
-      return withoutRefusals(Plan.of(traced, Viewer.AUDITOR));
+      return withoutRefusals(PlanBuilder.build(traced, Viewer.AUDITOR));
     }
     TaintAnalysis taint =
         traced.analyse(ReadAccess.in(program, actor, now, view.state(actor.tenant())));
-    Plan plan = Plan.of(traced, taint);
+    Plan plan = PlanBuilder.build(traced, taint);
     return error == null || !HiddenRefusal.dependsOnHiddenValues(trace, error, taint)
         ? withoutRefusals(plan)
         : new Pending<>(

@@ -49,8 +49,8 @@ record CommandScope(
         action.policies().stream()
             .flatMap(
                 policy ->
-                    policy instanceof Policy.Inline written
-                        ? Stream.of(written.check())
+                    policy instanceof Policy.Inline inline
+                        ? Stream.of(inline.check())
                         : Stream.empty());
     return (!action.from().isEmpty() && hidesPath("self." + action.stateField()))
         || Stream.of(policies, action.guards().stream(), action.rules().stream())

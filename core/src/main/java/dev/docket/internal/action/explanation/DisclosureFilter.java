@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.docket.action.ActionResult;
 import dev.docket.decision.Stage;
 import dev.docket.internal.action.decision.Decision;
-import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -35,7 +34,7 @@ import tools.jackson.databind.node.ObjectNode;
  * <p>Whether something happened can reveal as much as a value. So whatever the {@link
  * TaintAnalysis} hides is shown as the program declares it, or not at all.
  */
-public final class DisclosureFilter {
+final class DisclosureFilter {
   private static final Pattern OWN_ID = Pattern.compile("self(\\.id)?");
   private static final Pattern PASSED_ON = Pattern.compile("input\\.(\\w+)(\\.id)?");
   private static final Pattern INPUT_PATH = Pattern.compile("input\\.(\\w+)(\\..*)?");
@@ -49,7 +48,7 @@ public final class DisclosureFilter {
   private final List<PlanStep> steps;
 
   /** A null {@code taint} means that the viewer is an auditor, who sees everything. */
-  public DisclosureFilter(TracedDecision traced, @Nullable TaintAnalysis taint) {
+  DisclosureFilter(TracedDecision traced, @Nullable TaintAnalysis taint) {
     this.traced = traced;
     this.taint = taint;
     this.steps = PlanStep.all(traced, this);
@@ -58,7 +57,7 @@ public final class DisclosureFilter {
   /**
    * Makes a filter without reading state, so a requester's access is judged by their roles alone.
    */
-  public static DisclosureFilter of(TracedDecision traced, Viewer viewer) {
+  static DisclosureFilter of(TracedDecision traced, Viewer viewer) {
     return new DisclosureFilter(
         traced,
         viewer == Viewer.AUDITOR
@@ -66,11 +65,11 @@ public final class DisclosureFilter {
             : traced.analyse(ReadAccess.byRoles(traced.program(), traced.actor())));
   }
 
-  public TracedDecision traced() {
+  TracedDecision traced() {
     return traced;
   }
 
-  public List<PlanStep> steps() {
+  List<PlanStep> steps() {
     return steps;
   }
 
@@ -84,7 +83,7 @@ public final class DisclosureFilter {
   }
 
   /** Only those who may take an action see the text of its checks. */
-  public boolean showsText(ActionDeclaration action) {
+  boolean showsText(ActionDeclaration action) {
     return showsAll() || traced.actor().isAdmittedBy(action.roles());
   }
 
@@ -92,39 +91,38 @@ public final class DisclosureFilter {
    * Returns a check's expression, or the general description of its stage if the viewer may not see
    * it.
    */
-  public String text(ActionDeclaration action, Stage stage, String expression) {
+  String text(ActionDeclaration action, Stage stage, String expression) {
     return stage == Stage.INVARIANTS || showsText(action) ? expression : stage.condition();
   }
 
   /** Returns the check that failed, and each passed check whose having run reveals nothing. */
-  public List<Trace.CheckResult> findings() {
+  List<Trace.CheckResult> checks() {
     if (taint == null) {
       return traced.trace().checks();
     }
     Set<Integer> shown = steps.stream().map(step -> step.command().number()).collect(toSet());
     return traced.trace().checks().stream()
         .filter(
-            finding ->
-                !finding.passed()
-                    || (shown.contains(finding.command().number()) && isSafeToShow(finding)))
+            check ->
+                !check.passed()
+                    || (shown.contains(check.command().number()) && isSafeToShow(check)))
         .toList();
   }
 
-  private boolean isSafeToShow(Trace.CheckResult finding) {
-    Trace.Command command = finding.command();
-    return switch (finding.stage()) {
+  private boolean isSafeToShow(Trace.CheckResult check) {
+    Trace.Command command = check.command();
+    return switch (check.stage()) {
       case INVARIANTS ->
-          !requireNonNull(taint).hidesWrites()
-              && isOwn(command, requireNonNull(finding.instance()));
+          !requireNonNull(taint).hidesWrites() && isOwn(command, requireNonNull(check.instance()));
       case UNIQUENESS ->
-          !hides(finding.token())
+          !hides(check.token())
               && traced
                   .program()
-                  .entity(requireNonNull(finding.instance()).entity())
+                  .entity(requireNonNull(check.instance()).entity())
                   .uniqueKeys()
                   .stream()
-                  .anyMatch(key -> key.token().equals(finding.token()));
-      default -> !CONDITIONAL.contains(finding.stage()) || !hides(finding.token());
+                  .anyMatch(key -> key.token().equals(check.token()));
+      default -> !CONDITIONAL.contains(check.stage()) || !hides(check.token());
     };
   }
 
@@ -140,7 +138,7 @@ public final class DisclosureFilter {
    * Removes hidden values from a planned result. A caller gets the whole {@code output} only by
    * executing the action, which leaves a record.
    */
-  public ActionResult result(ActionResult result) {
+  ActionResult result(ActionResult result) {
     return taint == null
         ? result
         : new ActionResult(
@@ -170,7 +168,7 @@ public final class DisclosureFilter {
   }
 
   /** Returns the id of any instance that a command reached, if the viewer may know it. */
-  public @Nullable String id(Trace.Command command, InstanceKey instance) {
+  @Nullable String id(Trace.Command command, InstanceKey instance) {
     if (showsAll()) {
       return instance.id();
     }
@@ -182,14 +180,14 @@ public final class DisclosureFilter {
    * expression could read, because those that it did read would show how an {@code &&} over a
    * stored value came out.
    */
-  public ObjectNode values(Trace.CheckResult finding) {
+  ObjectNode values(Trace.CheckResult check) {
     if (showsAll()) {
-      return finding.values();
+      return check.values();
     }
     ObjectNode values = Json.object();
-    for (String path : finding.paths()) {
+    for (String path : check.paths()) {
       Matcher input = INPUT_PATH.matcher(path);
-      JsonNode sent = input.matches() ? sentInput(finding.command(), input.group(1)) : null;
+      JsonNode sent = input.matches() ? sentInput(check.command(), input.group(1)) : null;
       if (sent != null) {
         values.set("input." + input.group(1), sent);
       }
@@ -205,7 +203,9 @@ public final class DisclosureFilter {
     Trace.Command parent = command.parent();
     if (parent == null) {
       // An id that Docket made for a create is in the caller's result, once there is one.
-      return command.index() < traced.committedCommands() ? command.id() : order(command).id();
+      return command.index() < traced.committedCommands()
+          ? command.id()
+          : traced.sent(command).id();
     }
     JsonNode id = passedOn(parent, requireNonNull(command.call()).id());
     return id != null && id.isString() ? id.stringValue() : null;
@@ -215,7 +215,7 @@ public final class DisclosureFilter {
     Trace.Command parent = command.parent();
     JsonNode sent =
         parent == null
-            ? order(command).payload().get(name)
+            ? traced.sent(command).payload().get(name)
             : passedOn(parent, requireNonNull(command.call()).payload().get(name));
     return sent != null && type(command, name) instanceof FieldType.Decimal decimal
         ? atFullScale(decimal, sent)
@@ -246,9 +246,5 @@ public final class DisclosureFilter {
     } catch (FieldValues.InvalidValue notADecimal) {
       return sent;
     }
-  }
-
-  private Submission.Command order(Trace.Command command) {
-    return traced.submission().commands().get(command.index());
   }
 }

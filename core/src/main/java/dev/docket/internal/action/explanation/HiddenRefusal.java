@@ -30,12 +30,7 @@ public final class HiddenRefusal {
 
   /** A refusal because an id that the caller sent names no instance does not count. */
   public static boolean dependsOnHiddenValues(Trace trace, Problem error, TaintAnalysis taint) {
-    return failure(trace).filter(found -> new HiddenRefusal(taint, found).test(error)).isPresent();
-  }
-
-  /** Returns the check that failed, if any did. */
-  public static Optional<Trace.CheckResult> failure(Trace trace) {
-    return trace.checks().stream().filter(finding -> !finding.passed()).findFirst();
+    return trace.failure().filter(found -> new HiddenRefusal(taint, found).test(error)).isPresent();
   }
 
   private boolean test(Problem error) {
@@ -68,8 +63,8 @@ public final class HiddenRefusal {
   }
 
   /**
-   * Handles checks that have no expression. A bound policy reads the whole instance. A unique key
-   * or a delete depends on all other instances.
+   * Handles checks that have no expression. An external policy reads the whole instance. A unique
+   * key or a delete depends on all other instances.
    */
   private boolean hidesBuiltIn(Problem error, Entity entity, String id) {
     return switch (failure.stage()) {

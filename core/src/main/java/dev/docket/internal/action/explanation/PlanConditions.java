@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Lists the policies, rules and invariants of a plan, each once, with whether it passed. */
-public final class PlanConditions {
+final class PlanConditions {
   private record CheckKey(Stage stage, String token) {}
 
   private final DisclosureFilter disclosure;
@@ -23,23 +23,23 @@ public final class PlanConditions {
   private final List<ActionDeclaration> actions;
   private final Map<CheckKey, Boolean> verdicts = new HashMap<>();
 
-  public PlanConditions(DisclosureFilter disclosure, List<PlanStep> steps) {
+  PlanConditions(DisclosureFilter disclosure, List<PlanStep> steps) {
     this.disclosure = disclosure;
     this.traced = disclosure.traced();
     Map<String, ActionDeclaration> byName = new LinkedHashMap<>();
     steps.forEach(step -> byName.put(step.action().name(), step.action()));
     this.actions = List.copyOf(byName.values());
-    for (Trace.CheckResult finding : disclosure.findings()) {
+    for (Trace.CheckResult check : disclosure.checks()) {
       verdicts.merge(
-          new CheckKey(finding.stage(), finding.token()), finding.passed(), Boolean::logicalAnd);
+          new CheckKey(check.stage(), check.token()), check.passed(), Boolean::logicalAnd);
     }
   }
 
-  public List<Plan.Condition> policies() {
+  List<Plan.Condition> policies() {
     return declared(action -> action.policies().stream().map(policy -> condition(action, policy)));
   }
 
-  public List<Plan.Condition> rules() {
+  List<Plan.Condition> rules() {
     return declared(
         action ->
             Stream.concat(
@@ -55,11 +55,11 @@ public final class PlanConditions {
   }
 
   /** Lists the invariants of each written entity, and of each entity with a collection of it. */
-  public List<Plan.Condition> invariants() {
+  List<Plan.Condition> invariants() {
     Map<String, Entity> entities = new LinkedHashMap<>();
     for (ActionDeclaration action : actions) {
       Entity entity = traced.program().entity(action.entity());
-      Stream<Entity> written = PlanFootprint.withRollupsAbove(traced.program(), entity).stream();
+      Stream<Entity> written = DeclaredWrites.withRollupsAbove(traced.program(), entity).stream();
       written.flatMap(this::withParents).forEach(each -> entities.put(each.name(), each));
     }
     return entities.values().stream()
@@ -79,9 +79,11 @@ public final class PlanConditions {
   }
 
   private Plan.Condition condition(ActionDeclaration action, Policy policy) {
-    return policy instanceof Policy.External bound
+    return policy instanceof Policy.External external
         ? condition(
-            Stage.POLICIES, bound.token(), disclosure.text(action, Stage.POLICIES, bound.binding()))
+            Stage.POLICIES,
+            external.token(),
+            disclosure.text(action, Stage.POLICIES, external.binding()))
         : condition(action, Stage.POLICIES, ((Policy.Inline) policy).check());
   }
 

@@ -7,24 +7,18 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InvalidationIndex;
-import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.json.Json;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -34,25 +28,11 @@ import tools.jackson.databind.node.ObjectNode;
  * and their own request. An auditor also gets the instances and values that the decision really
  * read.
  */
-public record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
-  private static final Pattern NEXT = Pattern.compile("\\bnext\\(\\s*['\"]([^'\"]+)['\"]\\s*\\)");
+record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
 
-  /** Returns the entity, followed by each entity whose counts and sums a write to it can change. */
-  static List<Entity> withRollupsAbove(EffectiveBlueprint program, Entity entity) {
-    List<String> names = new ArrayList<>(List.of(entity.name()));
-    for (int index = 0; index < names.size(); index++) {
-      for (QualifiedField rollup : program.entity(names.get(index)).rollups()) {
-        if (!names.contains(rollup.entity())) {
-          names.add(rollup.entity());
-        }
-      }
-    }
-    return names.stream().map(program::entity).toList();
-  }
-
-  public List<Plan.Write> writes() {
+  List<Plan.Write> writes() {
     return steps.stream()
-        .filter(this::mayWrite)
+        .filter(PlanStep::mayWrite)
         .map(
             step ->
                 new Plan.Write(
@@ -60,32 +40,32 @@ public record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
                     step.entity().name(),
                     disclosure.id(step.command()),
                     operation(step),
-                    names(fields(step))))
+                    step.writtenNames()))
         .toList();
   }
 
-  public List<Plan.Lock> locks() {
+  List<Plan.Lock> locks() {
     Set<Plan.Lock> locks = new LinkedHashSet<>();
     for (PlanStep step : steps) {
       locks.add(instanceLock(step.entity().name(), disclosure.id(step.command())));
-      if (mayWrite(step)) {
+      if (step.mayWrite()) {
         declaredLocks(step).forEach(locks::add);
       }
     }
     if (disclosure.showsAll()) {
       Trace trace = disclosure.traced().trace();
-      List<Plan.Lock> met =
+      List<Plan.Lock> actual =
           Stream.concat(
                   trace.touched().stream().map(key -> instanceLock(key.entity(), key.id())),
                   trace.writes().stream().flatMap(write -> uniqueLocks(write.change())))
               .toList();
-      met.forEach(lock -> locks.remove(new Plan.Lock(lock.kind(), lock.name(), null, null)));
-      locks.addAll(met);
+      actual.forEach(lock -> locks.remove(new Plan.Lock(lock.kind(), lock.name(), null, null)));
+      locks.addAll(actual);
     }
     return List.copyOf(locks);
   }
 
-  public List<Plan.Snapshot> snapshots() {
+  List<Plan.Snapshot> snapshots() {
     Map<List<@Nullable String>, Plan.Snapshot> snapshots = new LinkedHashMap<>();
     for (PlanStep step : steps) {
       if (!step.is(ActionDeclaration.Kind.CREATE)) {
@@ -105,20 +85,14 @@ public record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
     return List.copyOf(snapshots.values());
   }
 
-  public List<String> invalidations() {
+  List<String> invalidations() {
     InvalidationIndex index = InvalidationIndex.of(disclosure.traced().program());
     return steps.stream()
-        .filter(this::mayWrite)
+        .filter(PlanStep::mayWrite)
         .flatMap(step -> index.affectedBy(step.entity().name()).stream())
         .distinct()
         .sorted()
         .toList();
-  }
-
-  private boolean mayWrite(PlanStep step) {
-    return step.is(ActionDeclaration.Kind.CREATE)
-        || step.is(ActionDeclaration.Kind.DELETE)
-        || !fields(step).isEmpty();
   }
 
   private static String operation(PlanStep step) {
@@ -129,40 +103,11 @@ public record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
     };
   }
 
-  private List<Field> fields(PlanStep step) {
-    return step.writtenFields(disclosure.traced().submission());
-  }
-
-  /** The stored fields that an action writes when it is given these inputs. */
-  static List<Field> writtenFields(
-      ActionDeclaration action, Entity entity, Collection<String> given) {
-    return entity.slots().stream()
-        .filter(Field::isStored)
-        .filter(
-            field ->
-                action.set().containsKey(field.name())
-                    || (action.to() != null && action.lifecycle(entity).name().equals(field.name()))
-                    || (given.contains(field.name())
-                        && action.fieldOf(entity, field.name()) != null)
-                    || (action.kind() == ActionDeclaration.Kind.CREATE
-                        && (field.defaultValue() != null || field.initial() != null)))
-        .toList();
-  }
-
-  /** The names of the sequences that an expression takes numbers from. */
-  static Stream<String> sequences(Expression expression) {
-    return NEXT.matcher(expression.source()).results().map(next -> next.group(1));
-  }
-
-  private static List<String> names(List<Field> fields) {
-    return fields.stream().map(Field::name).toList();
-  }
-
   private Stream<Plan.Lock> declaredLocks(PlanStep step) {
     Entity entity = step.entity();
-    List<String> written = names(fields(step));
+    List<String> written = step.writtenNames();
     Stream<Plan.Lock> parents =
-        withRollupsAbove(disclosure.traced().program(), entity).stream()
+        DeclaredWrites.withRollupsAbove(disclosure.traced().program(), entity).stream()
             .skip(1)
             .map(parent -> instanceLock(parent.name(), null));
     Stream<Plan.Lock> unique =
@@ -180,7 +125,7 @@ public record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
             : Stream.empty();
     Stream<Plan.Lock> sequences =
         Stream.concat(initials, step.action().set().values().stream())
-            .flatMap(PlanFootprint::sequences)
+            .flatMap(DeclaredWrites::sequences)
             .map(name -> new Plan.Lock("sequence", name, null, null));
     return Stream.of(parents, unique, sequences).flatMap(locks -> locks);
   }

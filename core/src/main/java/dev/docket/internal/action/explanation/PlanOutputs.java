@@ -16,9 +16,9 @@ import java.util.stream.Stream;
  * commit. They come from the declarations where it would not, or where they depend on hidden
  * values.
  */
-public record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
+record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
 
-  public List<Plan.Evidence> evidence() {
+  List<Plan.Evidence> evidence() {
     return steps.stream()
         .flatMap(
             step ->
@@ -28,7 +28,7 @@ public record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
         .toList();
   }
 
-  public List<Plan.Event> events() {
+  List<Plan.Event> events() {
     Stream<Plan.Event> decided =
         disclosure.traced().decision().events().stream().flatMap(this::decided);
     Stream<Plan.Event> declared =
@@ -43,7 +43,7 @@ public record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
     return Stream.concat(decided, declared).toList();
   }
 
-  public List<Plan.Effect> effects() {
+  List<Plan.Effect> effects() {
     Stream<Plan.Effect> decided =
         disclosure.traced().decision().effects().stream()
             .filter(effect -> !disclosure.hides(effect.token()))
@@ -70,7 +70,7 @@ public record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
   }
 
   private Plan.Evidence evidence(PlanStep step, ActionDeclaration.Evidence declared) {
-    Submission.Command order = disclosure.traced().submission().commands().get(step.index());
+    Submission.Command sent = disclosure.traced().sent(step.command());
     return new Plan.Evidence(
         step.index(),
         declared.name(),
@@ -80,7 +80,7 @@ public record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
             : disclosure.text(step.action(), Stage.EVIDENCE, declared.when().source()),
         declared.mediaTypes(),
         declared.maxBytes(),
-        step.command().parent() == null && order.evidence().containsKey(declared.name()));
+        step.command().parent() == null && sent.evidence().containsKey(declared.name()));
   }
 
   private Plan.Effect decided(Decision.PlannedEffect effect) {

@@ -1,6 +1,5 @@
 package dev.docket.internal.action.explanation;
 
-import dev.docket.explanation.Plan;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Submission;
@@ -10,6 +9,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +17,18 @@ import java.util.Map;
 /**
  * One command of a plan: either one that the decision started, or one that it would have reached.
  *
+ * @param written the stored fields that the action writes, given the inputs of this command
  * @param committed whether its atomic unit would commit, in which case the decision describes it
  *     fully
  */
-public record PlanStep(
+record PlanStep(
     Trace.Command command,
     ActionDeclaration action,
     Entity entity,
-    boolean reached,
+    List<Field> written,
     boolean committed) {
+  /** The number of a command that the decision never started. */
+  private static final int NOT_STARTED = -1;
 
   /**
    * Lists the steps in the order that they run. A command with an unknown action has no step. A
@@ -35,14 +38,18 @@ public record PlanStep(
     return new Expansion(traced, disclosure).steps();
   }
 
-  List<Field> writtenFields(Submission submission) {
-    ActionCall call = command.call();
-    return PlanFootprint.writtenFields(
-        action,
-        entity,
-        call != null
-            ? call.payload().keySet()
-            : submission.commands().get(index()).payload().propertyNames());
+  boolean reached() {
+    return command.number() != NOT_STARTED;
+  }
+
+  boolean mayWrite() {
+    return is(ActionDeclaration.Kind.CREATE)
+        || is(ActionDeclaration.Kind.DELETE)
+        || !written.isEmpty();
+  }
+
+  List<String> writtenNames() {
+    return written.stream().map(Field::name).toList();
   }
 
   boolean is(ActionDeclaration.Kind kind) {
@@ -53,24 +60,13 @@ public record PlanStep(
     return command.index();
   }
 
-  public Plan.Command planned(DisclosureFilter disclosure) {
-    ActionCall call = command.call();
-    return new Plan.Command(
-        index(),
-        action.name(),
-        disclosure.id(command),
-        call == null ? null : call.token(),
-        reached);
-  }
-
   /** Merges the commands that ran into the tree of {@code then} steps that the program declares. */
   private static final class Expansion {
-    private static final int NOT_BEGUN = -1;
 
     private final TracedDecision traced;
     private final DisclosureFilter disclosure;
     private final Map<Integer, Trace.Command> sent = new HashMap<>();
-    private final Map<Integer, List<Trace.Command>> further = new HashMap<>();
+    private final Map<Integer, List<Trace.Command>> children = new HashMap<>();
     private final List<PlanStep> steps = new ArrayList<>();
 
     Expansion(TracedDecision traced, DisclosureFilter disclosure) {
@@ -80,7 +76,7 @@ public record PlanStep(
         if (command.parent() == null) {
           sent.put(command.index(), command);
         } else {
-          further
+          children
               .computeIfAbsent(command.parent().number(), number -> new ArrayList<>())
               .add(command);
         }
@@ -88,15 +84,23 @@ public record PlanStep(
     }
 
     List<PlanStep> steps() {
-      List<Submission.Command> orders = traced.submission().commands();
-      for (int index = traced.submission().first(); index < orders.size(); index++) {
-        String action = ActionAliases.normalise(traced.program(), orders.get(index).action());
+      List<Submission.Command> commands = traced.submission().commands();
+      for (int index = traced.submission().first(); index < commands.size(); index++) {
+        String action = ActionAliases.normalise(traced.program(), commands.get(index).action());
         add(
             sent.getOrDefault(
                 index,
-                new Trace.Command(NOT_BEGUN, index, action, orders.get(index).id(), null, null)));
+                new Trace.Command(
+                    NOT_STARTED, index, action, commands.get(index).id(), null, null)));
       }
       return steps;
+    }
+
+    private Collection<String> inputNames(Trace.Command command) {
+      ActionCall call = command.call();
+      return call == null
+          ? traced.sent(command).payload().propertyNames()
+          : call.payload().keySet();
     }
 
     private void add(Trace.Command command) {
@@ -105,27 +109,23 @@ public record PlanStep(
         return;
       }
       boolean committed =
-          command.number() != NOT_BEGUN && command.index() < traced.committedCommands();
-      steps.add(
-          new PlanStep(
-              command,
-              action,
-              traced.program().entity(action.entity()),
-              command.number() != NOT_BEGUN,
-              committed));
+          command.number() != NOT_STARTED && command.index() < traced.committedCommands();
+      Entity entity = traced.program().entity(action.entity());
+      List<Field> written = DeclaredWrites.fields(action, entity, inputNames(command));
+      steps.add(new PlanStep(command, action, entity, written, committed));
       if (command.parent() == null && !disclosure.showsText(action)) {
         return;
       }
       for (ActionDeclaration.Step declared : action.then()) {
         ActionCall call = declared.call();
         boolean hidden = disclosure.hides(call.token());
-        List<Trace.Command> begun =
-            further.getOrDefault(command.number(), List.of()).stream()
+        List<Trace.Command> started =
+            children.getOrDefault(command.number(), List.of()).stream()
                 .filter(child -> !hidden && call.equals(child.call()))
                 .toList();
-        begun.forEach(this::add);
-        if (hidden || (begun.isEmpty() && !committed)) {
-          add(new Trace.Command(NOT_BEGUN, command.index(), call.action(), null, command, call));
+        started.forEach(this::add);
+        if (hidden || (started.isEmpty() && !committed)) {
+          add(new Trace.Command(NOT_STARTED, command.index(), call.action(), null, command, call));
         }
       }
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Writes a decision's summary: a few sentences that use the program's own labels and messages. */
-public record SummaryWriter(
+record SummaryWriter(
     DisclosureFilter disclosure, List<VisibleChanges.Write> writes, SummaryWriter.Tense tense) {
   private static final int MAX_LISTED = 3;
   private static final int MAX_CITED_LENGTH = 80;
@@ -25,7 +25,7 @@ public record SummaryWriter(
       Pattern.compile("(self|before|input|config|ref)\\.([\\w.]+)");
 
   /** The verb forms to use. A record says what happened, and a plan says what would happen. */
-  public enum Tense {
+  enum Tense {
     HAPPENED("asked for", "was", "were", "passed"),
     PLANNED("asks for", "would be", "would be", "passes");
 
@@ -42,7 +42,7 @@ public record SummaryWriter(
     }
   }
 
-  public String text() {
+  String text() {
     TracedDecision traced = disclosure.traced();
     Problem error = traced.decision().error();
     String request = traced.actor().id() + " " + tense.asked + " " + request() + ". ";
@@ -89,7 +89,7 @@ public record SummaryWriter(
 
   private String refusal() {
     TracedDecision traced = disclosure.traced();
-    Trace.Command command = traced.failure().orElseThrow().command();
+    Trace.Command command = traced.trace().failure().orElseThrow().command();
     String number = "command " + (command.index() + 1);
     String step =
         command.parent() == null ? describe(command) : "the follow-up " + describe(command);
@@ -116,7 +116,7 @@ public record SummaryWriter(
     if (!disclosure.showsAll()) {
       return "";
     }
-    Trace.CheckResult failure = disclosure.traced().failure().orElseThrow();
+    Trace.CheckResult failure = disclosure.traced().trace().failure().orElseThrow();
     List<String> facts = new ArrayList<>();
     for (Map.Entry<String, JsonNode> value : disclosure.values(failure).properties()) {
       Matcher path = FIELD_PATH.matcher(value.getKey());

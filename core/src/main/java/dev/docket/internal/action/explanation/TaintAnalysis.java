@@ -129,8 +129,8 @@ public final class TaintAnalysis {
    * Visits a command until a fixed point, since a step under {@code each} sees the writes of later
    * steps from earlier iterations.
    */
-  private void follow(Submission.Command order) {
-    CommandScope scope = scope(order);
+  private void follow(Submission.Command command) {
+    CommandScope scope = scope(command);
     if (scope == null) {
       return;
     }
@@ -138,7 +138,7 @@ public final class TaintAnalysis {
     do {
       before = values.changes();
       visited.clear();
-      visit(scope, order.payload().propertyNames(), false);
+      visit(scope, command.payload().propertyNames(), false);
     } while (values.changes() != before);
     ActionDeclaration action = scope.action();
     markMembers(scope, action.name(), action.output());
@@ -157,17 +157,17 @@ public final class TaintAnalysis {
     members.forEach((name, value) -> mark(Aspect.MEMBER, token + "." + name, scope.hides(value)));
   }
 
-  private @Nullable CommandScope scope(Submission.Command order) {
+  private @Nullable CommandScope scope(Submission.Command command) {
     ActionDeclaration action =
-        program.actions().get(ActionAliases.normalise(program, order.action()));
+        program.actions().get(ActionAliases.normalise(program, command.action()));
     return action == null
         ? null
         : new CommandScope(
             program,
             values,
             action,
-            order.id() == null ? GENERATED : order.id(),
-            order.payload(),
+            command.id() == null ? GENERATED : command.id(),
+            command.payload(),
             false);
   }
 
@@ -212,7 +212,7 @@ public final class TaintAnalysis {
     if (creates && id != null && !exists(new InstanceKey(entity.name(), id))) {
       values.create(new InstanceKey(entity.name(), id));
     }
-    List<Field> changing = PlanFootprint.writtenFields(action, entity, given);
+    List<Field> changing = DeclaredWrites.fields(action, entity, given);
     boolean whole = creates || action.kind() == ActionDeclaration.Kind.DELETE;
     for (Field field : whole ? entity.slots() : changing) {
       boolean fromHidden =
@@ -240,7 +240,7 @@ public final class TaintAnalysis {
   private boolean isHidden(CommandScope scope, Field field, @Nullable Expression value) {
     return value != null
         && (scope.hides(value)
-            || (PlanFootprint.sequences(value).findAny().isPresent()
+            || (DeclaredWrites.sequences(value).findAny().isPresent()
                 && !access.shows(scope.entity(), null, field.name())));
   }
 

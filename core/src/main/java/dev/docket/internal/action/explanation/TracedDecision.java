@@ -21,13 +21,10 @@ public record TracedDecision(
     Trace trace) {
 
   public static TracedDecision decide(
-      EffectiveBlueprint program,
-      Submission submission,
-      DecisionInputs circumstances,
-      State state) {
+      EffectiveBlueprint program, Submission submission, DecisionInputs inputs, State state) {
     var trace = new Trace();
-    Decision decision = Decider.decide(program, submission, circumstances, state, trace);
-    return new TracedDecision(program, submission, circumstances.actor(), decision, trace);
+    Decision decision = Decider.decide(program, submission, inputs, state, trace);
+    return new TracedDecision(program, submission, inputs.actor(), decision, trace);
   }
 
   public TaintAnalysis analyse(ReadAccess access) {
@@ -44,12 +41,13 @@ public record TracedDecision(
     return trace.writes().subList(0, decision.changes().size());
   }
 
-  Optional<Trace.CheckResult> failure() {
-    return HiddenRefusal.failure(trace);
+  /** Returns the command of the request that a traced command is, or follows from. */
+  Submission.Command sent(Trace.Command command) {
+    return submission.commands().get(command.index());
   }
 
   /** Returns the command's action, or empty if the program has none of that name. */
-  public Optional<ActionDeclaration> action(Trace.Command command) {
+  Optional<ActionDeclaration> action(Trace.Command command) {
     return Optional.ofNullable(program.actions().get(command.action()));
   }
 }

@@ -19,17 +19,16 @@ import org.jspecify.annotations.Nullable;
  * cannot read is listed whenever it is written, even to the same value: leaving it out would
  * confirm a guess at that value.
  */
-public record VisibleChanges(DisclosureFilter disclosure) {
+record VisibleChanges(DisclosureFilter disclosure) {
   /**
    * One command's write.
    *
    * @param verb {@code created}, {@code changed}, {@code deleted}, or {@code written} if the viewer
    *     cannot tell whether anything changed
    */
-  public record Write(
-      Entity entity, @Nullable String id, String verb, List<Explanation.Change> fields) {}
+  record Write(Entity entity, @Nullable String id, String verb, List<Explanation.Change> fields) {}
 
-  public List<Write> writes() {
+  List<Write> writes() {
     List<Trace.Write> made = disclosure.traced().committedWrites();
     if (disclosure.showsAll()) {
       return made.stream().map(write -> describe(write, List.of())).toList();
@@ -44,9 +43,7 @@ public record VisibleChanges(DisclosureFilter disclosure) {
 
   private @Nullable Write describe(PlanStep step, Trace.@Nullable Write write) {
     List<Field> unknown =
-        step.writtenFields(disclosure.traced().submission()).stream()
-            .filter(field -> disclosure.hides(field.token()))
-            .toList();
+        step.written().stream().filter(field -> disclosure.hides(field.token())).toList();
     if (write != null) {
       return describe(write, unknown);
     }

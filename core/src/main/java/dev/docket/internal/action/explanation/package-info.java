@@ -1,6 +1,6 @@
 /**
- * Explanations and plans: a traced decision, put into words and cut to what one viewer may learn.
- * Nothing here decides or reads state.
+ * Builds explanations and plans from a traced decision. A taint analysis finds what depends on
+ * values that the viewer cannot read, and a disclosure filter leaves that out.
  */
 @NullMarked
 package dev.docket.internal.action.explanation;

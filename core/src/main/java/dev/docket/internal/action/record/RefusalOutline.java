@@ -8,7 +8,7 @@ import dev.docket.explanation.Explanation;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
-import dev.docket.internal.action.explanation.HiddenRefusal;
+import dev.docket.internal.action.explanation.ExplanationBuilder;
 import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +50,7 @@ public record RefusalOutline(
     var abridgement =
         new RefusalOutline(
             request.commands().size(),
-            HiddenRefusal.failure(trace).map(RefusalOutline::outline).orElse(null),
+            trace.failure().map(RefusalOutline::outline).orElse(null),
             dryRun);
     return new Attempt(
         with(
@@ -107,7 +107,7 @@ public record RefusalOutline(
   }
 
   private static Explanation.Check outline(Trace.CheckResult failure) {
-    return Explanation.Check.of(
+    return ExplanationBuilder.check(
         failure,
         failure.expression(),
         shortMembers(failure.values()),

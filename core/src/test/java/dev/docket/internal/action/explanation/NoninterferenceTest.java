@@ -4,7 +4,6 @@ import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRequest;
-import dev.docket.explanation.Explanation;
 import dev.docket.explanation.Plan;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -183,7 +182,8 @@ class NoninterferenceTest {
   private static String answers(DecisionHarness desk, Submission request) {
     TracedDecision traced = decide(desk, request);
     assertThat(traced.decision().error()).isNull();
-    return Json.text(List.of(plan(desk, traced), Explanation.of(traced, Viewer.REQUESTER)))
+    return Json.text(
+            List.of(plan(desk, traced), ExplanationBuilder.build(traced, Viewer.REQUESTER)))
         .replaceAll("made-[0-9]+-[0-9]+", "made");
   }
 
@@ -194,7 +194,7 @@ class NoninterferenceTest {
   }
 
   private static Plan plan(DecisionHarness desk, TracedDecision traced) {
-    return Plan.of(
+    return PlanBuilder.build(
         traced,
         traced.analyse(ReadAccess.in(PROGRAM, desk.actor, DecisionHarness.NOW, desk.state)));
   }

@@ -6,8 +6,8 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.testing.DecisionHarness;
 
 /** A program whose checks, further commands and effects all depend on stored values. */
-public final class WalletProgram {
-  public static final String PAY = "w.wallet.funds.pay";
+final class WalletProgram {
+  static final String PAY = "w.wallet.funds.pay";
   static final EffectiveBlueprint PROGRAM =
       DecisionHarness.link(
           """
@@ -87,7 +87,7 @@ public final class WalletProgram {
   private WalletProgram() {}
 
   /** Two people with a wallet each, {@code a} and {@code b}. The first holds the amount. */
-  public static DecisionHarness open(String name, String amount) {
+  static DecisionHarness open(String name, String amount) {
     var desk = new DecisionHarness(PROGRAM);
     desk.commit(
         order("people.person.create", name + "1", "{'name':'" + name + "-one'}"),

@@ -4,7 +4,6 @@ import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetCausalChain.Link;
 import dev.docket.audit.GetCausalChain.Planned;
 import dev.docket.audit.GetCausalChain.Step;
-import dev.docket.audit.RecordSummary;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.Attempt;
@@ -95,7 +94,7 @@ final class CausalChainReader {
                       new Planned(effect.effectId(), effect.name(), effect.action(), effect.id()))
               .toList();
       links.add(
-          new Link(depth, RecordSummary.of(record), truncate(steps(record)), truncate(effects)));
+          new Link(depth, RecordSummaries.of(record), truncate(steps(record)), truncate(effects)));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.docket.action.Status;
 import dev.docket.error.Problem;
 import dev.docket.explanation.Explanation;
 import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.explanation.ExplanationBuilder;
 import dev.docket.internal.action.explanation.TracedDecision;
 import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.action.instance.InstanceEvent;
@@ -112,7 +113,7 @@ public final class RecordExplainer {
   private Explained explain(LogReader log, String recordId, Attempt attempt, Viewer viewer) {
     ActionJournal journal = attempt.journal();
     if (journal.status() == Status.FAILED) {
-      return new Explained(Explanation.ofFault(requireNonNull(journal.error())), true);
+      return new Explained(ExplanationBuilder.ofFault(requireNonNull(journal.error())), true);
     }
     Explained decided =
         journal.canReplay()
@@ -124,13 +125,27 @@ public final class RecordExplainer {
     }
     Stream<Explanation.Check> failed =
         Stream.ofNullable(abridged.check())
-            .map(check -> viewer == Viewer.AUDITOR ? check : check.outline());
+            .map(check -> viewer == Viewer.AUDITOR ? check : redact(check));
     return new Explained(
         new Explanation(
             summary(attempt, abridged),
             Stream.concat(decided.explanation().checks().stream(), failed).toList(),
             decided.explanation().changes()),
         decided.identical());
+  }
+
+  /** Removes everything that a requester might not be allowed to know. */
+  private static Explanation.Check redact(Explanation.Check check) {
+    return new Explanation.Check(
+        check.stage(),
+        check.token(),
+        check.stage().condition(),
+        check.passed(),
+        Json.object(),
+        check.command(),
+        check.action(),
+        check.entity(),
+        null);
   }
 
   private static String summary(Attempt attempt, RefusalOutline abridged) {
@@ -159,7 +174,7 @@ public final class RecordExplainer {
             decision ->
                 new TracedDecision(
                     program.blueprint(), seed.request(), seed.actor(), decision, trace))
-        .map(traced -> new Explained(Explanation.of(traced, viewer), true))
+        .map(traced -> new Explained(ExplanationBuilder.build(traced, viewer), true))
         .orElseGet(
             () ->
                 new Explained(

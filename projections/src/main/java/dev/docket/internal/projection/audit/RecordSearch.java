@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.action.Status;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.RecordFilter;
-import dev.docket.audit.RecordSummary;
 import dev.docket.audit.SearchRecords;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Roles;
@@ -74,7 +73,7 @@ public final class RecordSearch {
           return new SearchRecords.Page(
               found.stream()
                   .limit(query.limit())
-                  .map(sortKey -> RecordSummary.of(read(snapshot.log(), tenant, sortKey)))
+                  .map(sortKey -> RecordSummaries.of(read(snapshot.log(), tenant, sortKey)))
                   .toList(),
               last == null ? null : last.timeMicros() + "_" + last.position());
         });

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.internal.discovery.TypeDescriber;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Aggregate;
 import dev.docket.query.QueryField;
@@ -46,10 +47,10 @@ public record OutputColumn(
 
   public QueryField describe() {
     if (aggregate == Aggregate.Kind.COUNT) {
-      return QueryField.of(name, INTEGER, new Presentation(name, null, null));
+      return TypeDescriber.column(name, INTEGER, new Presentation(name, null, null));
     }
     Presentation own = source().presentation();
-    return QueryField.of(
+    return TypeDescriber.column(
         name,
         aggregate == Aggregate.Kind.AVG ? sqlType() : source().type(),
         aggregate == null ? own : new Presentation(name, own.hint(), own.format()));

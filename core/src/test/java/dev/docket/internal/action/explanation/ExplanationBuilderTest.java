@@ -1,4 +1,4 @@
-package dev.docket.explanation;
+package dev.docket.internal.action.explanation;
 
 import static dev.docket.internal.action.explanation.WalletProgram.PAY;
 import static dev.docket.testing.DecisionHarness.json;
@@ -8,9 +8,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.decision.Stage;
+import dev.docket.explanation.Explanation;
 import dev.docket.internal.action.decision.Submission;
-import dev.docket.internal.action.explanation.Viewer;
-import dev.docket.internal.action.explanation.WalletProgram;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import java.util.ArrayList;
@@ -20,7 +19,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class ExplanationTest {
+class ExplanationBuilderTest {
   private final DecisionHarness desk = WalletProgram.open("ann", "100");
 
   @Test
@@ -128,12 +127,12 @@ class ExplanationTest {
     assertThat(
             Json.text(
                 List.of(
-                    Explanation.of(desk.last, Viewer.REQUESTER),
-                    Plan.of(desk.last, Viewer.REQUESTER))))
+                    ExplanationBuilder.build(desk.last, Viewer.REQUESTER),
+                    PlanBuilder.build(desk.last, Viewer.REQUESTER))))
         .doesNotContain("SECRET")
         .doesNotContainPattern("777[0-9]{3}\\.");
     if (desk.last.decision().changes().size() > 1) {
-      assertThat(Json.text(Plan.of(desk.last, Viewer.AUDITOR))).contains("SECRET");
+      assertThat(Json.text(PlanBuilder.build(desk.last, Viewer.AUDITOR))).contains("SECRET");
     }
   }
 
@@ -144,6 +143,6 @@ class ExplanationTest {
   }
 
   private Explanation explain(Viewer viewer) {
-    return Explanation.of(desk.last, viewer);
+    return ExplanationBuilder.build(desk.last, viewer);
   }
 }

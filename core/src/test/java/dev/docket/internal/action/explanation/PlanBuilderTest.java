@@ -1,4 +1,4 @@
-package dev.docket.explanation;
+package dev.docket.internal.action.explanation;
 
 import static dev.docket.internal.action.explanation.WalletProgram.PAY;
 import static dev.docket.testing.DecisionHarness.json;
@@ -6,19 +6,18 @@ import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.docket.internal.action.explanation.Viewer;
-import dev.docket.internal.action.explanation.WalletProgram;
+import dev.docket.explanation.Plan;
 import dev.docket.testing.DecisionHarness;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PlanTest {
+class PlanBuilderTest {
   private final DecisionHarness desk = WalletProgram.open("ann", "100");
 
   @Test
   void aPlanNamesAllThatTheRequestWouldDo() {
     desk.send(PAY, "a", "{'to':'b','amount':30}");
-    Plan plan = Plan.of(desk.last, Viewer.REQUESTER);
+    Plan plan = PlanBuilder.build(desk.last, Viewer.REQUESTER);
     assertThat(plan.ok()).isTrue();
     assertThat(plan.explanation().summary()).contains("would be changed");
     assertThat(plan.commands())
@@ -59,7 +58,7 @@ class PlanTest {
   void anAuditorSeesTheInstancesAndValuesBehindIt() {
     desk.send(
         order(PAY, "a", "{'to':'b','amount':30}"), order("w.wallet.create", "c", "{'tag':'new'}"));
-    Plan plan = Plan.of(desk.last, Viewer.AUDITOR);
+    Plan plan = PlanBuilder.build(desk.last, Viewer.AUDITOR);
     assertThat(plan.snapshots())
         .contains(
             new Plan.Snapshot("w.wallet", "a", 2L), new Plan.Snapshot("people.person", "ann1", 1L));
@@ -77,7 +76,7 @@ class PlanTest {
   void aPlanRefusedEarlyStillListsWhatIsDeclared() {
     desk.send(
         order(PAY, "z", "{'to':'b','amount':30}"), order("w.wallet.create", null, "{'tag':'new'}"));
-    Plan plan = Plan.of(desk.last, Viewer.REQUESTER);
+    Plan plan = PlanBuilder.build(desk.last, Viewer.REQUESTER);
     assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "NOT_FOUND"));
     assertThat(plan.commands())
         .extracting(Plan.Command::id, Plan.Command::reached)
@@ -94,7 +93,7 @@ class PlanTest {
   @Test
   void anUnknownActionResolvesToNothing() {
     desk.send(order("w.wallet.fly", "a"));
-    Plan plan = Plan.of(desk.last, Viewer.AUDITOR);
+    Plan plan = PlanBuilder.build(desk.last, Viewer.AUDITOR);
     assertThat(plan.commands()).isEmpty();
     assertThat(plan.explanation().summary()).contains("There is no action w.wallet.fly.");
   }

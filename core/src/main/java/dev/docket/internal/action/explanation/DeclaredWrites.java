@@ -1,0 +1,53 @@
+package dev.docket.internal.action.explanation;
+
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.QualifiedField;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Works out from the declarations alone what an action can write. */
+final class DeclaredWrites {
+  private static final Pattern NEXT = Pattern.compile("\\bnext\\(\\s*['\"]([^'\"]+)['\"]\\s*\\)");
+
+  private DeclaredWrites() {}
+
+  /** Returns the stored fields that an action writes when it is given these inputs. */
+  static List<Field> fields(ActionDeclaration action, Entity entity, Collection<String> given) {
+    return entity.slots().stream()
+        .filter(Field::isStored)
+        .filter(
+            field ->
+                action.set().containsKey(field.name())
+                    || (action.to() != null && action.lifecycle(entity).name().equals(field.name()))
+                    || (given.contains(field.name())
+                        && action.fieldOf(entity, field.name()) != null)
+                    || (action.kind() == ActionDeclaration.Kind.CREATE
+                        && (field.defaultValue() != null || field.initial() != null)))
+        .toList();
+  }
+
+  /** Returns the entity, followed by each entity whose counts and sums a write to it can change. */
+  static List<Entity> withRollupsAbove(EffectiveBlueprint program, Entity entity) {
+    List<String> names = new ArrayList<>(List.of(entity.name()));
+    for (int index = 0; index < names.size(); index++) {
+      for (QualifiedField rollup : program.entity(names.get(index)).rollups()) {
+        if (!names.contains(rollup.entity())) {
+          names.add(rollup.entity());
+        }
+      }
+    }
+    return names.stream().map(program::entity).toList();
+  }
+
+  /** Returns the names of the sequences that an expression takes numbers from. */
+  static Stream<String> sequences(Expression expression) {
+    return NEXT.matcher(expression.source()).results().map(next -> next.group(1));
+  }
+}

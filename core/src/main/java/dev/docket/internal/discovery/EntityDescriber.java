@@ -1,0 +1,124 @@
+package dev.docket.internal.discovery;
+
+import dev.docket.discovery.EntityEntry;
+import dev.docket.discovery.EntityEntry.CollectionEntry;
+import dev.docket.discovery.EntityEntry.FacetEntry;
+import dev.docket.discovery.EntityEntry.FieldEntry;
+import dev.docket.discovery.ProjectionEntry;
+import dev.docket.discovery.ProjectionEntry.Order;
+import dev.docket.internal.blueprint.model.CollectionField;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Facet;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.query.QueryField;
+import java.util.Comparator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a manifest's entries for entities and their projections. */
+record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) {
+  private static final Comparator<String> IDENTITY_FIRST =
+      Comparator.comparing((String facet) -> !facet.equals("identity"))
+          .thenComparing(Comparator.naturalOrder());
+
+  EntityEntry describe(Entity entity) {
+    String name = entity.name();
+    return new EntityEntry(
+        name,
+        entity.module(),
+        entity.label(),
+        ifShown(name, entity.title()),
+        entity.facets().values().stream()
+            .sorted(Comparator.comparing(Facet::name, IDENTITY_FIRST))
+            .map(facet -> new FacetEntry(facet.name(), ifShown(name, facet.lifecycle())))
+            .toList(),
+        entity.slots().stream()
+            .filter(field -> !field.hidden() && visibility.shows(name, field.name()))
+            .sorted(
+                Comparator.comparing(Field::facet, IDENTITY_FIRST)
+                    .thenComparingInt(field -> field.presentation().order()))
+            .map(EntityDescriber::field)
+            .toList(),
+        entity.collections().values().stream()
+            .filter(collection -> visibility.shows(collection.of(), collection.by()))
+            .map(EntityDescriber::collection)
+            .toList(),
+        entity.uniqueKeys().stream()
+            .filter(key -> key.fields().stream().allMatch(field -> visibility.shows(name, field)))
+            .toList());
+  }
+
+  private static FieldEntry field(Field field) {
+    return new FieldEntry(
+        field.name(),
+        field.presentation().label(),
+        TypeDescriber.describe(field.type()),
+        field.presentation().hint(),
+        field.presentation().format(),
+        field.facet(),
+        field.required(),
+        field.immutable(),
+        !field.isStored(),
+        TypeDescriber.json(field.defaultValue()),
+        field.token());
+  }
+
+  private static CollectionEntry collection(CollectionField collection) {
+    return new CollectionEntry(
+        collection.name(), collection.presentation().label(), collection.of(), collection.by());
+  }
+
+  private @Nullable String ifShown(String entity, @Nullable String field) {
+    return field != null && visibility.shows(entity, field) ? field : null;
+  }
+
+  Stream<ProjectionEntry> projections(Entity entity) {
+    return entity.projections().values().stream()
+        .filter(visibility::shows)
+        .map(projection -> describe(entity, projection));
+  }
+
+  private ProjectionEntry describe(Entity entity, Projection projection) {
+    return new ProjectionEntry(
+        entity.name(),
+        projection.name(),
+        projection.label(),
+        projection.roles(),
+        Stream.concat(Stream.of("id", "version"), projection.fields().stream())
+            .distinct()
+            .map(path -> column(entity, path))
+            .toList(),
+        projection.search(),
+        projection.sort().stream()
+            .map(order -> new Order(order.field(), order.descending() ? "desc" : "asc"))
+            .toList(),
+        projection.history(),
+        projection.where() != null);
+  }
+
+  private QueryField column(Entity entity, String path) {
+    Entity owner = entity;
+    String[] names = path.split("\\.", -1);
+    for (int index = 0; index < names.length - 1; index++) {
+      owner = program.entity(((FieldType.Ref) owner.field(names[index]).type()).to());
+    }
+    String name = names[names.length - 1];
+    if (name.equals("id")) {
+      return TypeDescriber.column(
+          path,
+          new FieldType.Text(1, FieldValues.MAX_ID_LENGTH, null),
+          new Presentation("Id", null, null));
+    }
+    if (name.equals("version")) {
+      return TypeDescriber.column(
+          path, new FieldType.Whole(1L, null), new Presentation("Version", null, null));
+    }
+    Field field = owner.field(name);
+    return TypeDescriber.column(path, field.type(), field.presentation());
+  }
+}

@@ -1,0 +1,56 @@
+package dev.docket.internal.discovery;
+
+import dev.docket.discovery.TypeEntry;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.query.QueryField;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Describes field types for clients. */
+public final class TypeDescriber {
+  private TypeDescriber() {}
+
+  static TypeEntry describe(FieldType type) {
+    FieldType.Text text = type instanceof FieldType.Text limits ? limits : null;
+    Object min = null;
+    Object max = null;
+    if (type instanceof FieldType.Whole whole) {
+      min = whole.min();
+      max = whole.max();
+    } else if (type instanceof FieldType.Decimal decimal) {
+      min = decimal.min();
+      max = decimal.max();
+    }
+    return new TypeEntry(
+        type.typeName(),
+        text == null ? null : text.minLength(),
+        text == null ? null : text.maxLength(),
+        text == null || text.pattern() == null ? null : text.pattern().pattern(),
+        type instanceof FieldType.Decimal decimal ? decimal.scale() : null,
+        json(min),
+        json(max),
+        type instanceof FieldType.Choice choice ? choice.choices() : List.of(),
+        type instanceof FieldType.Ref ref ? ref.to() : null,
+        type instanceof FieldType.ListOf list ? list.maxItems() : null);
+  }
+
+  /** Describes a column of a projection or of a query's answer. */
+  public static QueryField column(String name, FieldType type, Presentation presentation) {
+    return new QueryField(
+        name,
+        presentation.label(),
+        type.typeName(),
+        presentation.hint(),
+        presentation.format(),
+        type instanceof FieldType.Choice choice ? choice.choices() : List.of(),
+        type instanceof FieldType.Ref ref ? ref.to() : null,
+        type instanceof FieldType.Decimal decimal ? decimal.scale() : null);
+  }
+
+  static @Nullable JsonNode json(@Nullable Object value) {
+    return value == null ? null : FieldValues.write(value);
+  }
+}
