@@ -140,7 +140,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- Tests are short-lived, so the quick compiler alone serves them best. The zone is far from UTC on purpose. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g -Duser.timezone=Pacific/Chatham</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -Xmx1g -Duser.timezone=Pacific/Chatham</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <docket.root>${maven.multiModuleProjectDirectory}</docket.root>

@@ -251,7 +251,8 @@ final class FaultInjector implements UnaryOperator<DataSource> {
                     frames.anyMatch(
                         frame ->
                             frame.getClassName().startsWith("dev.docket.internal.store.")
-                                && Set.of("landed", "retire").contains(frame.getMethodName())));
+                                && Set.of("wasCommitted", "invalidate")
+                                    .contains(frame.getMethodName())));
   }
 
   private static SQLException lost() {

@@ -1,4 +1,4 @@
-package dev.docket.internal.log.format;
+package dev.docket.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.docket.internal.log.format;
+package dev.docket.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

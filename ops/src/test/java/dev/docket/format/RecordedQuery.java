@@ -1,4 +1,4 @@
-package dev.docket.internal.log.format;
+package dev.docket.format;
 
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
