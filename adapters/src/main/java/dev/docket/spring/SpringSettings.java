@@ -2,8 +2,8 @@ package dev.docket.spring;
 
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
-import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
+import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;

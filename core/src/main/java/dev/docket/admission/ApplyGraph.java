@@ -50,19 +50,6 @@ public record ApplyGraph(
     return new ApplyGraph(actor, cluster, graph, null, true, null, null);
   }
 
-  /** Refuses members that don't go with a dry run, and the lack of a key in any other. */
-  public void requireOneMode() {
-    if (dryRun && idempotencyKey != null) {
-      throw AdmissionError.schemaViolation("dry-run apply must omit idempotencyKey");
-    }
-    if (dryRun && input != null) {
-      throw AdmissionError.schemaViolation("dry-run apply must omit input");
-    }
-    if (!dryRun && idempotencyKey == null) {
-      throw AdmissionError.schemaViolation("an apply that commits needs an idempotencyKey");
-    }
-  }
-
   @Override
   public String method() {
     return "apply";

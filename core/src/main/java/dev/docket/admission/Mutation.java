@@ -3,8 +3,8 @@ package dev.docket.admission;
 import dev.docket.api.Command;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.ProtocolJson;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.transport.rpc.RpcMessage;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -16,7 +16,7 @@ public sealed interface Mutation<R> extends Command<R>, ClusterRequest<R>
    * Larger than the params of any JSON-RPC message, even after canonical JSON has expanded numbers
    * and a graph's defaults.
    */
-  int MAX_PARAMS_BYTES = 4 * RpcMessage.MAX_BYTES;
+  int MAX_PARAMS_BYTES = 4 * ProtocolJson.MAX_MESSAGE_BYTES;
 
   /** The protocol's name for it. */
   String method();

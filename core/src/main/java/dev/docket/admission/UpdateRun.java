@@ -1,5 +1,7 @@
 package dev.docket.admission;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.admission.Operational.LogLevel;
 import dev.docket.identity.Actor;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
@@ -13,12 +15,12 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * {@code update}: sets at least one of a run's labels, log level and suspension.
  *
- * @param labels replaces all of the run's labels
+ * @param labels replaces all of the run's labels; null keeps them
  */
 public record UpdateRun(
     Actor actor,
     String cluster,
-    @Nullable Map<String, String> labels,
+    @JsonSetter(nulls = Nulls.SET) @Nullable Map<String, String> labels,
     @Nullable LogLevel logLevel,
     @Nullable Boolean suspended,
     long ifGeneration,

@@ -1,4 +1,4 @@
-/** Programs in the log: their generations, and the ids by which events name entities and fields. */
+/** Requests that plan, apply and list deployments of a program, with their answers. */
 @NullMarked
 package dev.docket.deployment;
 

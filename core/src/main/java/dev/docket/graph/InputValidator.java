@@ -4,6 +4,7 @@ import dev.docket.graph.PayloadType.ArrayType;
 import dev.docket.graph.PayloadType.EnumType;
 import dev.docket.graph.PayloadType.Primitive;
 import dev.docket.graph.PayloadType.RecordType;
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -15,7 +16,7 @@ final class InputValidator {
   private InputValidator() {}
 
   static Optional<String> faultIn(PayloadType type, JsonNode value) {
-    return check(type, value).map(fault -> "input" + fault);
+    return check(type, value).map(violation -> "input" + violation);
   }
 
   private static Optional<String> check(PayloadType type, JsonNode value) {
@@ -47,9 +48,9 @@ final class InputValidator {
 
   private static Optional<String> checkItems(ArrayType type, JsonNode array) {
     for (int i = 0; i < array.size(); i++) {
-      Optional<String> fault = check(type.items(), array.get(i));
-      if (fault.isPresent()) {
-        return Optional.of("[" + i + "]" + fault.get());
+      Optional<String> violation = check(type.items(), array.get(i));
+      if (violation.isPresent()) {
+        return Optional.of("[" + i + "]" + violation.get());
       }
     }
     return Optional.empty();
@@ -59,17 +60,17 @@ final class InputValidator {
     for (var field : type.fields().entrySet()) {
       JsonNode member = object.get(field.getKey());
       if (member != null) {
-        Optional<String> fault = check(field.getValue().type(), member);
-        if (fault.isPresent()) {
-          return Optional.of("." + field.getKey() + fault.get());
+        Optional<String> violation = check(field.getValue().type(), member);
+        if (violation.isPresent()) {
+          return Optional.of("." + field.getKey() + violation.get());
         }
       } else if (field.getValue().required()) {
-        return Optional.of(": lacks the required field " + JsonCursor.quote(field.getKey()));
+        return Optional.of(": lacks the required field " + ProtocolLimits.quote(field.getKey()));
       }
     }
     return object.propertyNames().stream()
         .filter(name -> !type.fields().containsKey(name))
         .findFirst()
-        .map(name -> ": has the undeclared field " + JsonCursor.quote(name));
+        .map(name -> ": has the undeclared field " + ProtocolLimits.quote(name));
   }
 }

@@ -1,6 +1,8 @@
 package dev.docket.graph;
 
-import dev.docket.internal.json.Json;
+import static dev.docket.internal.admission.protocol.ProtocolLimits.quote;
+
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,8 +24,6 @@ import tools.jackson.databind.JsonNode;
  * path.
  */
 final class JsonCursor {
-  /** The largest integer that every JSON implementation holds exactly. */
-  static final long MAX_INTEGER = (1L << 53) - 1;
 
   /** Bounds every recursion over a decoded value. Choices nested to the depth ceiling take 192. */
   private static final int MAX_NESTING = 200;
@@ -31,7 +31,7 @@ final class JsonCursor {
   private static final int MAX_ITEMS = 4096;
   private static final int MAX_NAME_LENGTH = 128;
   private static final int MAX_REFERENCE_LENGTH = 256;
-  private static final int MAX_QUOTED_LENGTH = 60;
+
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_.-]*");
   private static final Pattern REFERENCE = Pattern.compile(NAME.pattern() + "@[1-9][0-9]*");
 
@@ -49,13 +49,6 @@ final class JsonCursor {
 
   static JsonCursor root(String label, JsonNode value) {
     return new JsonCursor(value, null, label);
-  }
-
-  /** Quotes a user's text for a message: escaped, on one line and shortened. */
-  static String quote(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_QUOTED_LENGTH
-        ? Json.text(text)
-        : Json.text(text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "...");
   }
 
   /**
@@ -154,7 +147,7 @@ final class JsonCursor {
   }
 
   long positiveInteger() {
-    return integer(1, MAX_INTEGER);
+    return integer(1, ProtocolLimits.MAX_INTEGER);
   }
 
   long integer(long least, long most) {

@@ -1,9 +1,12 @@
 package dev.docket.graph;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The closed type of a value that a graph takes in, holds or passes on. */
 public sealed interface PayloadType {
@@ -27,6 +30,16 @@ public sealed interface PayloadType {
 
   /** One field of a record. */
   record Field(PayloadType type, boolean required) {}
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static PayloadType decode(JsonNode json) {
+    return GraphDecoder.type(JsonCursor.root("type", json));
+  }
+
+  @JsonValue
+  default ObjectNode toJson() {
+    return GraphEncoder.type(this);
+  }
 
   /** Why {@code value} is not of this type, naming the first place where it is not. */
   default Optional<String> faultIn(JsonNode value) {

@@ -9,7 +9,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Reads a worker descriptor from JSON, and writes it back. */
 final class WorkerDescriptorCodec {
-  private static final int ANY_NUMBER = Integer.MAX_VALUE;
+  private static final int UNLIMITED = Integer.MAX_VALUE;
   private static final Pattern MEDIA_TYPE = Pattern.compile("\\P{Cc}{1,256}");
 
   private WorkerDescriptorCodec() {}
@@ -29,12 +29,12 @@ final class WorkerDescriptorCodec {
     var descriptor =
         new WorkerDescriptor(
             json.get("worker").reference(),
-            json.get("graphProfiles").distinctList(1, ANY_NUMBER, Profile::decode),
+            json.get("graphProfiles").distinctList(1, UNLIMITED, Profile::decode),
             binding(json.get("binding")),
             contract(json.get("contract")),
             policy.get("permissionPolicy").reference(),
             artifacts(json.get("artifactProfile")),
-            credentials.distinctList(0, ANY_NUMBER, JsonCursor::reference));
+            credentials.distinctList(0, UNLIMITED, JsonCursor::reference));
     if (descriptor.binding() == Binding.BUILTIN && !descriptor.credentialRequirements().isEmpty()) {
       throw credentials.violation("must be empty for a builtin worker");
     }
@@ -66,8 +66,8 @@ final class WorkerDescriptorCodec {
   private static ArtifactProfile artifacts(JsonCursor json) {
     json.only("allowedTypeIds", "allowedMediaTypes", "minimumRedaction");
     return new ArtifactProfile(
-        json.get("allowedTypeIds").distinctList(1, ANY_NUMBER, JsonCursor::reference),
-        json.get("allowedMediaTypes").distinctList(1, ANY_NUMBER, WorkerDescriptorCodec::mediaType),
+        json.get("allowedTypeIds").distinctList(1, UNLIMITED, JsonCursor::reference),
+        json.get("allowedMediaTypes").distinctList(1, UNLIMITED, WorkerDescriptorCodec::mediaType),
         json.get("minimumRedaction").oneOf("public", "internal", "confidential", "restricted"));
   }
 

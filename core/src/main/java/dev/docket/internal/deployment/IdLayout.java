@@ -1,7 +1,5 @@
 package dev.docket.internal.deployment;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +22,6 @@ public record IdLayout(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ActionRename> renamedActions) {
   public static final IdLayout EMPTY = new IdLayout(Map.of(), 1, List.of());
 
-  public IdLayout {
-    renamedActions = requireNonNullElse(renamedActions, List.of());
-  }
-
   /** An entity's id, and its fields by name. */
   public record EntityIds(int id, Map<String, FieldId> fields) {}
 
@@ -43,9 +37,6 @@ public record IdLayout(
       @Nullable JsonNode backfill,
       @Nullable String migration,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Integer> formerIds) {
-    public FieldId {
-      formerIds = requireNonNullElse(formerIds, List.of());
-    }
 
     public static FieldId of(int id) {
       return new FieldId(id, null, null, List.of());

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.Facet;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class SchemaEvolution {
   private final Program current;
   private final EffectiveBlueprint blueprint;
   private final Map<String, Entity> predecessors;
-  private final List<DataLossRisk> risks = new ArrayList<>();
+  private final DataLossRisks risks;
   private final Set<Integer> migrated = new HashSet<>();
   private final Program next;
   private int nextId;
@@ -35,6 +35,7 @@ public final class SchemaEvolution {
   public SchemaEvolution(Program current, EffectiveBlueprint blueprint) {
     this.current = current;
     this.blueprint = blueprint;
+    risks = new DataLossRisks(blueprint.retired());
     nextId = current.layout().nextId();
     predecessors =
         RenameResolver.predecessors(
@@ -42,7 +43,8 @@ public final class SchemaEvolution {
     Map<String, IdLayout.EntityIds> entities = new TreeMap<>();
     new TreeMap<>(blueprint.entities())
         .forEach((name, entity) -> entities.put(name, assignIds(entity, predecessors.get(name))));
-    noteDroppedEntities();
+    dropped(current.blueprint().entities(), predecessors, Entity::name)
+        .forEach(risks::droppedEntity);
     next =
         new Program(
             current.generation() + 1,
@@ -72,56 +74,19 @@ public final class SchemaEvolution {
   }
 
   public List<DataLossRisk> risks() {
-    return risks;
+    return risks.all();
   }
 
-  /**
-   * Whether an instance that meets the old invariants might break the new ones, given the same
-   * values.
-   */
-  public boolean changesInvariants() {
-    return blueprint.entities().values().stream()
-        .anyMatch(
-            entity -> {
-              Entity old = predecessors.get(entity.name());
-              return old != null
-                  && !entity.invariants().isEmpty()
-                  && (layoutChanged()
-                      || !invariantSignatures(current.blueprint(), old)
-                          .containsAll(invariantSignatures(blueprint, entity)));
-            });
+  /** The current program's entities, by the names that they have in the next. */
+  Map<String, Entity> predecessors() {
+    return predecessors;
   }
 
-  /**
-   * Whether names or collections have changed, so that an unchanged expression might read other
-   * values.
-   */
-  private boolean layoutChanged() {
-    return predecessors.entrySet().stream()
-        .anyMatch(
-            pair -> {
-              Entity entity = blueprint.entity(pair.getKey());
-              return !requireNonNull(next.layout().entities().get(entity.name()))
-                      .equals(current.layout().entities().get(entity.name()))
-                  || !entity.collections().equals(pair.getValue().collections());
-            });
-  }
-
-  /** Each invariant's text, with the settings that it can see. */
-  private static List<List<Object>> invariantSignatures(EffectiveBlueprint program, Entity entity) {
-    return entity.invariants().stream()
-        .map(
-            invariant -> {
-              Facet facet = entity.facets().get(invariant.facet());
-              boolean configured =
-                  invariant.condition().paths().stream()
-                      .anyMatch(path -> path.startsWith("config"));
-              return List.<Object>of(
-                  invariant.condition().source(),
-                  configured ? program.config() : Map.of(),
-                  facet == null ? Map.of() : facet.params());
-            })
-        .toList();
+  /** The old declarations that are no predecessor of a new one. */
+  private static <T> Stream<T> dropped(
+      Map<String, T> before, Map<String, T> predecessors, Function<T, String> name) {
+    Set<String> kept = predecessors.values().stream().map(name).collect(Collectors.toSet());
+    return before.values().stream().filter(old -> !kept.contains(name.apply(old)));
   }
 
   private static @Nullable String formerName(Entity entity) {
@@ -145,8 +110,8 @@ public final class SchemaEvolution {
                         ? IdLayout.FieldId.of(nextId++)
                         : assignIds(old, field, inherited.get(name))));
     if (old != null) {
-      noteDroppedFields(
-          entity, old, inherited.values().stream().map(Field::name).collect(Collectors.toSet()));
+      dropped(old.fields(), inherited, Field::name)
+          .forEach(was -> risks.droppedField(old, was, entity));
     }
     return new IdLayout.EntityIds(id, fields);
   }
@@ -163,15 +128,10 @@ public final class SchemaEvolution {
       return was.isStored() ? renumbered(field, sameKind ? id : null) : id;
     }
     if (!sameKind) {
-      risks.add(
-          new DataLossRisk(
-              old,
-              field.token(),
-              "The field holds values that its new type cannot keep. Add a field under another name, and retire this one.",
-              row -> row.get(was) != null));
+      risks.incompatibleType(old, was, field);
       return added(old, field);
     }
-    noteNarrowing(old, was, field);
+    risks.keptField(old, was, field);
     if (was.isStored()) {
       return id;
     }
@@ -182,12 +142,7 @@ public final class SchemaEvolution {
   private IdLayout.FieldId added(Entity old, Field field) {
     IdLayout.FieldId id = renumbered(field, null);
     if (field.isStored() && field.required() && id.backfill() == null) {
-      risks.add(
-          new DataLossRisk(
-              old,
-              field.token(),
-              "The new field is required and has no default that existing instances can take.",
-              row -> true));
+      risks.requiredWithoutBackfill(old, field);
     }
     return id;
   }
@@ -255,64 +210,5 @@ public final class SchemaEvolution {
     }
     return was.typeName().equals(type.typeName())
         || (was instanceof FieldType.Whole && type instanceof FieldType.Decimal);
-  }
-
-  private void noteNarrowing(Entity old, Field was, Field field) {
-    if (field.required() && !(was.required() && was.isStored())) {
-      risks.add(
-          new DataLossRisk(
-              old,
-              field.token(),
-              "The field becomes required, and some instances have no value.",
-              row -> row.get(was) == null));
-    }
-    if (!(field.type() instanceof FieldType.Ref) && !field.type().equals(was.type())) {
-      risks.add(
-          new DataLossRisk(
-              old,
-              field.token(),
-              "Stored values break the field's new constraints.",
-              row -> !fits(field.type(), row.get(was))));
-    }
-  }
-
-  private static boolean fits(FieldType type, @Nullable Object value) {
-    try {
-      if (value != null) {
-        FieldValues.read(type, FieldValues.write(value));
-      }
-      return true;
-    } catch (FieldValues.InvalidValue invalid) {
-      return false;
-    }
-  }
-
-  private void noteDroppedFields(Entity entity, Entity old, Set<String> kept) {
-    for (Field was : old.fields().values()) {
-      if (was.isStored()
-          && !kept.contains(was.name())
-          && !blueprint.retired().contains(entity.name() + "." + was.name())) {
-        risks.add(
-            new DataLossRisk(
-                old,
-                was.token(),
-                "The field is gone but holds values. Keep it, name it in renamedFrom, or mark it retired: true.",
-                row -> row.get(was) != null));
-      }
-    }
-  }
-
-  private void noteDroppedEntities() {
-    Set<String> kept = predecessors.values().stream().map(Entity::name).collect(Collectors.toSet());
-    for (Entity old : current.blueprint().entities().values()) {
-      if (!kept.contains(old.name()) && !blueprint.retired().contains(old.name())) {
-        risks.add(
-            new DataLossRisk(
-                old,
-                old.name(),
-                "The entity is gone but has instances. Keep it, name it in renamedFrom, or mark it retired: true.",
-                row -> true));
-      }
-    }
   }
 }

@@ -1,4 +1,7 @@
-/** Programs in the log: their generations, and the ids by which events name entities and fields. */
+/**
+ * The deployment aggregate, the program in force, and the ids by which events name its entities and
+ * fields.
+ */
 @NullMarked
 package dev.docket.internal.deployment;
 

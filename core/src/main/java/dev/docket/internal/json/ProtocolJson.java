@@ -1,6 +1,5 @@
 package dev.docket.internal.json;
 
-import dev.docket.internal.transport.rpc.RpcMessage;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
@@ -19,6 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * no double holds and half a surrogate pair are errors, even in a value that a later key replaces.
  */
 public final class ProtocolJson {
+  public static final int MAX_MESSAGE_BYTES = 1_048_576;
   public static final int MAX_DEPTH = 127;
 
   /** Exact arithmetic on a longer literal is slow, so it is read as the nearest double. */
@@ -35,10 +35,10 @@ public final class ProtocolJson {
           .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNameLength(RpcMessage.MAX_BYTES)
-                  .maxNumberLength(RpcMessage.MAX_BYTES)
+                  .maxNameLength(MAX_MESSAGE_BYTES)
+                  .maxNumberLength(MAX_MESSAGE_BYTES)
                   // Bounds the tree of a text that is allowed more bytes, such as a deployment.
-                  .maxTokenCount(RpcMessage.MAX_BYTES)
+                  .maxTokenCount(MAX_MESSAGE_BYTES)
                   .build())
           .build();
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
-import dev.docket.graph.WorkerFile;
+import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;

@@ -1,7 +1,7 @@
 package dev.docket.internal.server;
 
 import dev.docket.error.StartupException;
-import dev.docket.graph.WorkerFile;
+import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;

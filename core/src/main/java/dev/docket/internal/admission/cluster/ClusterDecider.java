@@ -91,7 +91,7 @@ public final class ClusterDecider {
   }
 
   private ClusterOutcome apply(ApplyGraph apply, MutateCluster.VerifiedGraph approval) {
-    status.requireGeneration(apply.ifGeneration());
+    requireGeneration(status, apply.ifGeneration());
     Current current = state.current();
     JsonNode input = apply.input();
     if (current != null && current.identity().equals(approval.identity())) {
@@ -123,7 +123,7 @@ public final class ClusterDecider {
   }
 
   private ClusterOutcome update(UpdateRun update) {
-    status.requireGeneration(update.ifGeneration());
+    requireGeneration(status, update.ifGeneration());
     Current current = requirePhase(Phase.RUNNING);
     Operational before = current.operational();
     DispatchState dispatch = before.dispatchState();
@@ -147,7 +147,7 @@ public final class ClusterDecider {
   }
 
   private ClusterOutcome stop(StopRun stop) {
-    status.requireGeneration(stop.ifGeneration());
+    requireGeneration(status, stop.ifGeneration());
     Current current = requirePhase(Phase.RUNNING);
     Operational after = current.operational().stopping(DispatchState.STOPPED, stop.mode());
     var stopped =
@@ -167,9 +167,9 @@ public final class ClusterDecider {
   }
 
   private RefusedException retry(RetryRun retry) {
-    status.requireGeneration(retry.ifGeneration());
+    requireGeneration(status, retry.ifGeneration());
     if (status.phase() == Phase.FINISHED) {
-      return status.wrongPhase();
+      return wrongPhase();
     }
     Operational operational = status.operational();
     DispatchState dispatch =
@@ -180,12 +180,12 @@ public final class ClusterDecider {
   }
 
   private ClusterOutcome resubmit(ResubmitRun resubmit) {
-    status.requireGeneration(resubmit.ifGeneration());
-    status.requireRun(resubmit.ifRunId());
+    requireGeneration(status, resubmit.ifGeneration());
+    requireRun(resubmit.ifRunId());
     Current current = requirePhase(Phase.FINISHED);
     JsonNode replacement = resubmit.replacementInput();
     if (replacement != null) {
-      requireValidInput(current.inputType().type(), replacement);
+      requireValidInput(current.inputType(), replacement);
     }
     JsonNode input = replacement == null ? requireNonNull(state.start()).input() : replacement;
     var next =
@@ -204,8 +204,8 @@ public final class ClusterDecider {
   }
 
   private ClusterOutcome delete(DeleteCluster delete) {
-    status.requireGeneration(delete.ifGeneration());
-    status.requireRun(delete.ifRunId());
+    requireGeneration(status, delete.ifGeneration());
+    requireRun(delete.ifRunId());
     if (status.phase() == Phase.EMPTY) {
       return receipt(null, new DeleteCluster.Result(false, Phase.EMPTY, false));
     }
@@ -215,30 +215,51 @@ public final class ClusterDecider {
     return change(null, deleted, new DeleteCluster.Result(true, Phase.EMPTY, false));
   }
 
+  /**
+   * Refuses unless the generation is as expected. 0 expects an empty cluster, and null accepts any.
+   */
+  public static void requireGeneration(ClusterStatus status, @Nullable Long expected) {
+    Long current = status.observedGeneration();
+    if (expected != null && !expected.equals(Objects.requireNonNullElse(current, 0L))) {
+      throw AdmissionError.GENERATION_CONFLICT.refusal("currentGeneration", current);
+    }
+  }
+
+  /** Null expects that there is no run. */
+  private void requireRun(@Nullable String expected) {
+    if (!Objects.equals(expected, status.currentRunId())) {
+      throw AdmissionError.RUN_CONFLICT.refusal("currentRunId", status.currentRunId());
+    }
+  }
+
+  private RefusedException wrongPhase() {
+    return AdmissionError.INVALID_PHASE.refusal("currentPhase", status.phase());
+  }
+
   private Current requirePhase(Phase phase) {
     if (status.phase() != phase) {
-      throw status.wrongPhase();
+      throw wrongPhase();
     }
     return requireNonNull(state.current());
   }
 
   private void requireActive(Current current) {
     if (current.operational().dispatchState() != DispatchState.ACTIVE) {
-      throw status.wrongPhase();
+      throw wrongPhase();
     }
   }
 
   private static void requireValidInput(PayloadType type, JsonNode input) {
-    Optional<String> fault = type.faultIn(input);
-    if (fault.isPresent()) {
-      throw AdmissionError.schemaViolation(fault.get());
+    Optional<String> violation = type.faultIn(input);
+    if (violation.isPresent()) {
+      throw AdmissionError.schemaViolation(violation.get());
     }
   }
 
   private long nextGeneration() {
     long generation = Objects.requireNonNullElse(status.observedGeneration(), 0L);
-    if (generation == ProtocolLimits.MAX_GENERATION) {
-      throw status.wrongPhase();
+    if (generation == ProtocolLimits.MAX_INTEGER) {
+      throw wrongPhase();
     }
     return generation + 1;
   }

@@ -17,8 +17,15 @@ public sealed interface ClusterJournal {
   /** The run's last cursor once this has happened. */
   long cursor();
 
+  /** The run's settings once this has happened. A new run has the defaults. */
+  default Operational operational() {
+    return Operational.FRESH;
+  }
+
   /** The cluster's status once this has happened. */
-  ClusterStatus status();
+  default ClusterStatus status() {
+    return ClusterState.status(generation(), run(), cursor(), operational());
+  }
 
   /**
    * A new generation, and its first run.
@@ -38,41 +45,21 @@ public sealed interface ClusterJournal {
     public CompiledGraph compiled() {
       return new CompiledGraph(compiledSpec == null ? spec : compiledSpec, bounds);
     }
-
-    @Override
-    public ClusterStatus status() {
-      return ClusterStatus.of(generation, run, cursor, Operational.FRESH);
-    }
   }
 
   /** A new run of the same generation. */
   @StoredAs("cluster.resubmitted")
-  record Resubmitted(long generation, long run, long cursor) implements ClusterJournal {
-    @Override
-    public ClusterStatus status() {
-      return ClusterStatus.of(generation, run, cursor, Operational.FRESH);
-    }
-  }
+  record Resubmitted(long generation, long run, long cursor) implements ClusterJournal {}
 
   /** The run's settings as an update left them. */
   @StoredAs("cluster.updated")
   record Updated(long generation, long run, long cursor, Operational operational)
-      implements ClusterJournal {
-    @Override
-    public ClusterStatus status() {
-      return ClusterStatus.of(generation, run, cursor, operational);
-    }
-  }
+      implements ClusterJournal {}
 
   /** The run finished. This takes two cursors: one as it is stopping, and {@code cursor}. */
   @StoredAs("cluster.stopped")
   record Stopped(long generation, long run, long cursor, Operational operational)
-      implements ClusterJournal {
-    @Override
-    public ClusterStatus status() {
-      return ClusterStatus.of(generation, run, cursor, operational);
-    }
-  }
+      implements ClusterJournal {}
 
   /** The cluster is empty again and this run is gone. This takes no cursor. */
   @StoredAs("cluster.deleted")

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.admission.ClusterStatus;
 import dev.docket.admission.Operational;
-import dev.docket.graph.InputType;
+import dev.docket.graph.PayloadType;
+import dev.docket.internal.admission.protocol.SequentialId;
 import dev.docket.internal.log.StoredAs;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ public record ClusterState(
 
   /** What a cluster has unless it is empty. */
   public record Current(
-      long generation, String identity, InputType inputType, Operational operational) {
+      long generation, String identity, PayloadType inputType, Operational operational) {
     Current with(Operational next) {
       return new Current(generation, identity, inputType, next);
     }
@@ -31,7 +32,17 @@ public record ClusterState(
   public ClusterStatus status() {
     return current == null
         ? ClusterStatus.EMPTY
-        : ClusterStatus.of(current.generation(), runs, cursors, current.operational());
+        : status(current.generation(), runs, cursors, current.operational());
+  }
+
+  public static ClusterStatus status(
+      long generation, long run, long cursor, Operational operational) {
+    return new ClusterStatus(
+        operational.phase(),
+        generation,
+        SequentialId.RUN.id(run),
+        SequentialId.CURSOR.id(cursor),
+        operational);
   }
 
   /** The state after any event of the cluster's stream. */
@@ -53,9 +64,9 @@ public record ClusterState(
       return new Current(
           admitted.generation(),
           admitted.identity(),
-          new InputType(admitted.spec().initialInput()),
+          admitted.spec().initialInput(),
           Operational.FRESH);
     }
-    return requireNonNull(current).with(requireNonNull(journal.status().operational()));
+    return requireNonNull(current).with(journal.operational());
   }
 }

@@ -1,6 +1,6 @@
 /**
- * A cluster's events, the pure rules that decide them, the aggregate that keeps them, and the port
- * that stores them.
+ * The cluster aggregate, with its commands, its events and the pure function that decides between
+ * them, and the port that stores clusters.
  */
 @NullMarked
 package dev.docket.internal.admission.cluster;

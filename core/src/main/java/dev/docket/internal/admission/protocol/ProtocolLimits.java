@@ -22,12 +22,23 @@ import tools.jackson.databind.node.ObjectNode;
  * bus can store nothing that a JSON-RPC client could not.
  */
 public final class ProtocolLimits {
-  public static final long MAX_GENERATION = (1L << 53) - 1;
+  /** The largest integer that every JSON implementation holds exactly. */
+  public static final long MAX_INTEGER = (1L << 53) - 1;
+
   public static final int MAX_TEXT_LENGTH = 256;
   public static final int MAX_LABELS = 64;
   public static final int MAX_PAGE = 100;
 
+  private static final int MAX_QUOTED_LENGTH = 60;
+
   private ProtocolLimits() {}
+
+  /** Quotes a user's text for a message: escaped, on one line and shortened. */
+  public static String quote(String text) {
+    return text.codePointCount(0, text.length()) <= MAX_QUOTED_LENGTH
+        ? Json.text(text)
+        : Json.text(text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "...");
+  }
 
   /** Checks an idempotency key, or a label's name or value. */
   public static void requireText(String member, @Nullable String text) {
@@ -37,9 +48,9 @@ public final class ProtocolLimits {
   }
 
   public static void requireGeneration(long generation) {
-    if (generation < 0 || generation > MAX_GENERATION) {
+    if (generation < 0 || generation > MAX_INTEGER) {
       throw AdmissionError.schemaViolation(
-          "ifGeneration must be an integer from 0 to " + MAX_GENERATION);
+          "ifGeneration must be an integer from 0 to " + MAX_INTEGER);
     }
   }
 

@@ -1,7 +1,6 @@
 /**
- * The Open Engine Cluster Protocol as typed commands and queries, with their answers. Jackson
- * writes each answer in the protocol's form. A refusal carries one of {@link AdmissionError}'s
- * codes.
+ * The cluster protocol's rules for values: limits, the normal form of an input, the form of ids,
+ * and the file that lists workers.
  */
 @NullMarked
 package dev.docket.internal.admission.protocol;

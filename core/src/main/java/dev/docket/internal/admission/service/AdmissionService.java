@@ -106,12 +106,12 @@ public final class AdmissionService implements AutoCloseable {
   }
 
   private GetCluster.Result get(GetCluster request) {
-    CheckedCluster snapshot = store.read(requireOperator(request), CheckedCluster::of);
-    String latest = snapshot.status().atCursor();
+    CheckedCluster checked = store.read(requireOperator(request), CheckedCluster::of);
+    String latest = checked.status().atCursor();
     if (request.atCursor() != null && !request.atCursor().equals(latest)) {
       throw AdmissionError.INVALID_PHASE.refusal("currentCursor", latest);
     }
-    return new GetCluster.Result(snapshot.spec(), snapshot.status(), latest);
+    return new GetCluster.Result(checked.spec(), checked.status(), latest);
   }
 
   private <R> CompletableFuture<R> mutate(Mutation<R> command) {

@@ -3,7 +3,11 @@ package dev.docket.internal.admission.service;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.admission.ApplyGraph;
+import dev.docket.admission.DeleteCluster;
 import dev.docket.admission.Mutation;
+import dev.docket.admission.ResubmitRun;
+import dev.docket.admission.StopRun;
+import dev.docket.admission.UpdateRun;
 import dev.docket.error.RefusedException;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
@@ -17,8 +21,7 @@ import dev.docket.internal.admission.cluster.ClusterSeed;
 import dev.docket.internal.admission.cluster.ClusterState;
 import dev.docket.internal.admission.cluster.MutateCluster;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.transport.protocol.ClusterRequestDecoder;
-import dev.docket.internal.transport.rpc.RpcParams;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,19 @@ import tools.jackson.databind.node.ObjectNode;
  * descriptors in its seed, so the current worker registry has no effect.
  */
 public final class ClusterReplay {
+  private static final Map<String, Class<? extends Mutation<?>>> REQUESTS =
+      Map.of(
+          "apply",
+          ApplyGraph.class,
+          "update",
+          UpdateRun.class,
+          "stop",
+          StopRun.class,
+          "resubmit",
+          ResubmitRun.class,
+          "delete",
+          DeleteCluster.class);
+
   private final ClusterId cluster;
   private final Function<WorkerRegistry, GraphVerifier> verifiers;
   private ClusterState state = ClusterState.NEW;
@@ -58,16 +74,14 @@ public final class ClusterReplay {
       journal = next;
     } else if (event instanceof ClusterReceipt receipt && seed != null && journal != null) {
       var change = new ClusterChange(seed, journal);
-      var finding =
+      var comparison =
           new Comparison(
               new ClusterOutcome.Accepted(change, receipt), decide(change, receipt.key()));
-      state =
-          state
-              .after(seed)
-              .after(journal); // Follows the record, so one divergence causes no others.
+      // Follows the record, so that one divergence causes no others.
+      state = state.after(seed).after(journal);
       seed = null;
       journal = null;
-      return Optional.of(finding);
+      return Optional.of(comparison);
     }
     return Optional.empty();
   }
@@ -91,6 +105,7 @@ public final class ClusterReplay {
     }
   }
 
+  /** A seed names its params as the request record names its components. */
   private Mutation<?> command(ClusterChange change, String key) {
     ClusterSeed given = change.seed();
     ObjectNode params = given.params().deepCopy().put("idempotencyKey", key);
@@ -100,7 +115,7 @@ public final class ClusterReplay {
     } else if (start != null && !start.inherited()) {
       params.set("replacementInput", start.input());
     }
-    return new ClusterRequestDecoder(given.actor(), cluster.name())
-        .mutation(given.method(), new RpcParams(params));
+    params.put("cluster", cluster.name()).set("actor", Json.tree(given.actor()));
+    return Json.MAPPER.treeToValue(params, requireNonNull(REQUESTS.get(given.method())));
   }
 }

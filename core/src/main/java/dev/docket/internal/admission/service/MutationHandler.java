@@ -10,6 +10,7 @@ import dev.docket.graph.GraphDiff;
 import dev.docket.graph.Verdict;
 import dev.docket.internal.admission.cluster.AdmissionStore;
 import dev.docket.internal.admission.cluster.CheckedCluster;
+import dev.docket.internal.admission.cluster.ClusterDecider;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterReceipt;
@@ -46,7 +47,7 @@ final class MutationHandler {
 
   private CompletableFuture<ApplyGraph.Result> apply(
       ClusterId cluster, ApplyGraph apply, BooleanSupplier cancelled) {
-    apply.requireOneMode();
+    requireOneMode(apply);
     String key = apply.idempotencyKey();
     if (key == null) {
       return verifierPool.verify(
@@ -63,6 +64,19 @@ final class MutationHandler {
         .thenCompose(approval -> commit(apply, fingerprint, approval, cancelled));
   }
 
+  /** Refuses members that don't go with a dry run, and the lack of a key in any other. */
+  private static void requireOneMode(ApplyGraph apply) {
+    if (apply.dryRun() && apply.idempotencyKey() != null) {
+      throw AdmissionError.schemaViolation("dry-run apply must omit idempotencyKey");
+    }
+    if (apply.dryRun() && apply.input() != null) {
+      throw AdmissionError.schemaViolation("dry-run apply must omit input");
+    }
+    if (!apply.dryRun() && apply.idempotencyKey() == null) {
+      throw AdmissionError.schemaViolation("an apply that commits needs an idempotencyKey");
+    }
+  }
+
   private MutateCluster.VerifiedGraph approval(ClusterId cluster, Verdict verdict) {
     var approval = MutateCluster.VerifiedGraph.of(approved(verdict));
     store.read(cluster, CheckedCluster::of); // Fails if the read model and log disagree.
@@ -70,15 +84,15 @@ final class MutationHandler {
   }
 
   private ApplyGraph.Result dryRun(ClusterId cluster, ApplyGraph apply, Verdict.Verified verified) {
-    CheckedCluster snapshot = store.read(cluster, CheckedCluster::of);
-    ClusterStatus status = snapshot.status();
-    status.requireGeneration(apply.ifGeneration());
+    CheckedCluster checked = store.read(cluster, CheckedCluster::of);
+    ClusterStatus status = checked.status();
+    ClusterDecider.requireGeneration(status, apply.ifGeneration());
     return new ApplyGraph.Result(
         status.observedGeneration(),
         status.currentRunId(),
         status.phase(),
         false,
-        GraphDiff.between(snapshot.compiled(), verified.compiled()));
+        GraphDiff.between(checked.compiled(), verified.compiled()));
   }
 
   private <R> CompletableFuture<R> commit(

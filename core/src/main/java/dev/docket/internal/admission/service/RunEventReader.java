@@ -13,6 +13,7 @@ import dev.docket.graph.GraphSpec;
 import dev.docket.internal.admission.cluster.ClusterChange;
 import dev.docket.internal.admission.cluster.ClusterJournal;
 import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.admission.cluster.ClusterState;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
 import dev.docket.internal.admission.protocol.SequentialId;
@@ -112,7 +113,8 @@ final class RunEventReader {
                 mode);
     return Stream.of(
         phase(
-            ClusterStatus.of(stopped.generation(), stopped.run(), stopped.cursor() - 1, stopping),
+            ClusterState.status(
+                stopped.generation(), stopped.run(), stopped.cursor() - 1, stopping),
             null),
         event(stopped.status(), new RunEvent.Finished(stopped.status(), mode)));
   }

@@ -7,6 +7,7 @@ import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.protocol.SequentialId;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,10 +62,10 @@ final class RunWatcherRegistry implements AutoCloseable {
 
   /** Its queue holds at most one step of each watcher. */
   private final ExecutorService readers =
-      Executors.newFixedThreadPool(READERS, AdmissionThreads.named("docket-watcher"));
+      Executors.newFixedThreadPool(READERS, Threads.named("docket-watcher"));
 
   private final ExecutorService follower =
-      Executors.newSingleThreadExecutor(AdmissionThreads.named("docket-follower"));
+      Executors.newSingleThreadExecutor(Threads.named("docket-follower"));
 
   RunWatcherRegistry(AdmissionStore store) {
     this.store = store;
@@ -121,8 +122,8 @@ final class RunWatcherRegistry implements AutoCloseable {
   public void close() {
     follower.shutdownNow();
     watchersOf(watched()).forEach(RunWatcher::close);
-    AdmissionThreads.shutDown(follower);
-    AdmissionThreads.shutDown(readers);
+    Threads.drain(follower);
+    Threads.drain(readers);
   }
 
   private void follow(LogTail.State from) {

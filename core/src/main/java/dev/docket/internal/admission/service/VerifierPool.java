@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.graph.GraphSpec;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.Verdict;
+import dev.docket.internal.support.Threads;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +32,7 @@ final class VerifierPool implements AutoCloseable {
           0,
           TimeUnit.SECONDS,
           new ArrayBlockingQueue<>(2 * MAX_WAITING_PER_TENANT),
-          AdmissionThreads.named("docket-verifier"));
+          Threads.named("docket-verifier"));
 
   VerifierPool(GraphVerifier verifier) {
     this.verifier = verifier;
@@ -62,6 +63,6 @@ final class VerifierPool implements AutoCloseable {
 
   @Override
   public void close() {
-    AdmissionThreads.shutDown(pool);
+    Threads.drain(pool);
   }
 }

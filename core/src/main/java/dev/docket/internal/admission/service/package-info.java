@@ -1,4 +1,7 @@
-/** The handlers of admission's requests: all that happens outside the writer, watching included. */
+/**
+ * The handlers of admission's requests. Verification, history and watches all run here, outside the
+ * writer.
+ */
 @NullMarked
 package dev.docket.internal.admission.service;
 

@@ -13,6 +13,7 @@ import dev.docket.graph.GraphNode.Seq;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -86,9 +87,9 @@ final class BoundsPass {
   private final NodeIndex nodeIndex;
   private final DiagnosticReport report;
 
-  BoundsPass(NodeIndex nodeIndex, DiagnosticReport report) {
-    this.nodeIndex = nodeIndex;
-    this.report = report;
+  BoundsPass(PassContext context) {
+    this.nodeIndex = context.nodeIndex();
+    this.report = context.report();
   }
 
   /** The bounds. They are valid only if no pass reports an error. */

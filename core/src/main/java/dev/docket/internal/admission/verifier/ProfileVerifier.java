@@ -11,14 +11,16 @@ import dev.docket.graph.WorkerDescriptor;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.internal.admission.verifier.flow.FlowPass;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
-import dev.docket.internal.admission.verifier.support.SubtypeChecker;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import dev.docket.internal.admission.verifier.support.VerifierBudget;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Verifies a graph by the rules of its profile. It keeps nothing between graphs. */
+/**
+ * Verifies a graph by the rules of its profile, in five passes: shape, references, bounds, flow and
+ * workers. It keeps nothing between graphs.
+ */
 public final class ProfileVerifier implements GraphVerifier {
   private final WorkerRegistry registry;
 
@@ -33,35 +35,35 @@ public final class ProfileVerifier implements GraphVerifier {
 
   @Override
   public Verdict verify(GraphSpec graph) {
-    var report = new DiagnosticReport();
+    var context = PassContext.of(graph);
     try {
-      return runPasses(graph, report);
+      return runPasses(context);
     } catch (VerifierBudget.Exhausted limit) {
-      return report.truncatedRejection(limit);
+      return context.report().truncatedRejection(limit);
     }
   }
 
-  private Verdict runPasses(GraphSpec graph, DiagnosticReport report) {
-    var nodeIndex = new NodeIndex(graph.root());
-    var budget = new VerifierBudget();
-    var types = new SubtypeChecker(budget);
-    Optional<Bounds> bounds;
-    if (isSingleWorker(graph)) {
-      bounds = new BoundsPass(nodeIndex, report).bounds(List.of(graph.root().name()));
-    } else {
-      new ShapePass(report).check(graph.profile(), nodeIndex);
-      List<String> order = new ReferencePass(nodeIndex, report).order();
-      bounds = new BoundsPass(nodeIndex, report).bounds(order);
-      new FlowPass(nodeIndex, graph.initialInput(), types, report, budget).check();
-    }
-    if (!report.isEmpty()) {
-      return report.rejection();
-    }
+  /** Each pass adds its errors to the report. Workers are looked up only for a sound structure. */
+  private Verdict runPasses(PassContext context) {
+    DiagnosticReport report = context.report();
+    GraphSpec graph = context.graph();
+    Optional<Bounds> bounds =
+        isSingleWorker(graph)
+            ? new BoundsPass(context).bounds(List.of(graph.root().name()))
+            : checkStructure(context);
     List<WorkerDescriptor> workers =
-        new WorkerPass(registry, graph.profile(), types, report).check(nodeIndex);
+        report.isEmpty() ? new WorkerPass(context, registry).check() : List.of();
     return report.isEmpty()
         ? new Verdict.Verified(new CompiledGraph(graph, bounds.orElseThrow()), workers)
         : report.rejection();
+  }
+
+  private static Optional<Bounds> checkStructure(PassContext context) {
+    new ShapePass(context).check();
+    List<String> order = new ReferencePass(context).order();
+    Optional<Bounds> bounds = new BoundsPass(context).bounds(order);
+    new FlowPass(context).check();
+    return bounds;
   }
 
   /** Such a graph has no structure to check. Any other that claims the profile is refused. */

@@ -13,6 +13,7 @@ import dev.docket.internal.admission.verifier.flow.GuardCompiler;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,9 +35,9 @@ final class ReferencePass {
   private final Map<String, Set<String>> awaited = new LinkedHashMap<>();
   private final Map<String, List<NodeSite>> dependents = new HashMap<>();
 
-  ReferencePass(NodeIndex nodeIndex, DiagnosticReport report) {
-    this.nodeIndex = nodeIndex;
-    this.report = report;
+  ReferencePass(PassContext context) {
+    this.nodeIndex = context.nodeIndex();
+    this.report = context.report();
   }
 
   /**

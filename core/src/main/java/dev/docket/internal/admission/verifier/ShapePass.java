@@ -13,8 +13,9 @@ import dev.docket.graph.Guard;
 import dev.docket.graph.Join;
 import dev.docket.graph.Profile;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
+import dev.docket.internal.admission.verifier.support.PassContext;
+import java.util.List;
 
 /** Checks the profile, that names are unique, and the limits that need no analysis. */
 final class ShapePass {
@@ -25,23 +26,26 @@ final class ShapePass {
   private static final int MAX_ITERATIONS = 100;
   private static final int MAX_ITEMS = 1024;
 
+  private final PassContext context;
   private final DiagnosticReport report;
   private long guardNodes;
 
-  ShapePass(DiagnosticReport report) {
-    this.report = report;
+  ShapePass(PassContext context) {
+    this.context = context;
+    this.report = context.report();
   }
 
-  void check(Profile profile, NodeIndex nodeIndex) {
-    if (profile != Profile.FULL) {
+  void check() {
+    List<NodeSite> sites = context.nodeIndex().sites();
+    if (context.graph().profile() != Profile.FULL) {
       report.add(
           INVALID_GRAPH_SHAPE,
           DiagnosticPath.GRAPH.field("profile"),
           "the root of a single-worker graph must be one step; anything else needs "
               + Profile.FULL.id());
     }
-    limit(nodeIndex.sites().size(), MAX_NODES, "the number of nodes", DiagnosticReport.ROOT);
-    nodeIndex.sites().forEach(this::checkNode);
+    limit(sites.size(), MAX_NODES, "the number of nodes", DiagnosticReport.ROOT);
+    sites.forEach(this::checkNode);
     limit(guardNodes, MAX_GUARD_NODES, "the number of guard nodes", DiagnosticReport.ROOT);
   }
 

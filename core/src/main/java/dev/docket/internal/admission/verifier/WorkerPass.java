@@ -10,9 +10,8 @@ import dev.docket.graph.VerifierContract;
 import dev.docket.graph.WorkerDescriptor;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
-import dev.docket.internal.admission.verifier.support.SubtypeChecker;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,22 +22,17 @@ import java.util.function.Consumer;
 /** Checks each executable against the descriptor of the worker that it names. */
 final class WorkerPass {
   private final WorkerRegistry registry;
-  private final Profile profile;
-  private final SubtypeChecker types;
-  private final DiagnosticReport report;
+  private final PassContext context;
   private final SortedMap<String, Optional<WorkerDescriptor>> consulted = new TreeMap<>();
 
-  WorkerPass(
-      WorkerRegistry registry, Profile profile, SubtypeChecker types, DiagnosticReport report) {
+  WorkerPass(PassContext context, WorkerRegistry registry) {
+    this.context = context;
     this.registry = registry;
-    this.profile = profile;
-    this.types = types;
-    this.report = report;
   }
 
   /** Returns the descriptors that it consulted, each once, by worker. */
-  List<WorkerDescriptor> check(NodeIndex nodeIndex) {
-    for (NodeSite site : nodeIndex.sites()) {
+  List<WorkerDescriptor> check() {
+    for (NodeSite site : context.nodeIndex().sites()) {
       if (site.node instanceof Executable node) {
         check(node, site);
       }
@@ -47,6 +41,8 @@ final class WorkerPass {
   }
 
   private void check(Executable node, NodeSite site) {
+    DiagnosticReport report = context.report();
+    Profile profile = context.graph().profile();
     String worker = "the worker " + node.worker() + " ";
     Consumer<String> shapeError =
         problem -> report.add(INVALID_GRAPH_SHAPE, site.path(), worker + problem, node.name());
@@ -65,10 +61,10 @@ final class WorkerPass {
       shapeError.accept("does not support the profile " + profile.id());
     }
     WorkerDescriptor.Contract contract = descriptor.contract();
-    if (!types.fits(node.input(), contract.input())) {
+    if (!context.types().fits(node.input(), contract.input())) {
       typeError.accept("does not accept the node's input type");
     }
-    if (!types.fits(contract.output(), node.output())) {
+    if (!context.types().fits(contract.output(), node.output())) {
       typeError.accept("gives an output that does not fit the node's output type");
     }
     VerifierContract offered = contract.verifier();
@@ -107,7 +103,7 @@ final class WorkerPass {
             "gives labels of the signal " + signal.getKey() + " that the node does not declare");
       }
     }
-    if (!types.fits(offered.diagnostic(), declared.diagnostic())) {
+    if (!context.types().fits(offered.diagnostic(), declared.diagnostic())) {
       typeError.accept("gives a diagnostic that does not fit the node's diagnostic type");
     }
   }

@@ -1,6 +1,6 @@
 /**
  * The graph verifier: pure passes that prove a graph well typed, exhaustive and bounded, or list
- * its faults. {@link dev.docket.graph.verify.ProfileVerifier} is the only way in.
+ * its errors. {@link dev.docket.internal.admission.verifier.ProfileVerifier} runs them in order.
  */
 @NullMarked
 package dev.docket.internal.admission.verifier;

@@ -2,9 +2,9 @@ package dev.docket.internal.transport.protocol;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.docket.admission.AdmissionError;
 import dev.docket.admission.Cancellable;
 import dev.docket.admission.Mutation;
+import dev.docket.admission.WatchRun;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.error.RefusedException;
@@ -17,15 +17,11 @@ import dev.docket.internal.transport.rpc.RpcConnection;
 import dev.docket.internal.transport.rpc.RpcError;
 import dev.docket.internal.transport.rpc.RpcException;
 import dev.docket.internal.transport.rpc.RpcMessage;
-import dev.docket.internal.transport.rpc.RpcMethods;
 import dev.docket.internal.transport.rpc.RpcParams;
 import dev.docket.internal.transport.rpc.RpcPeer;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.docket.internal.transport.rpc.RpcResponse;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
@@ -35,40 +31,9 @@ import tools.jackson.databind.JsonNode;
  */
 public final class ClusterMethods {
   private final Docket docket;
-  private final RpcMethods<Caller> methods;
-
-  private record Caller(ClusterRequestDecoder requests, RpcCallContext exchange) {}
 
   public ClusterMethods(Docket docket) {
     this.docket = docket;
-    Map<String, RpcMethods.Method<Caller>> table = new HashMap<>();
-    table.put(
-        "initialize",
-        (caller, call) ->
-            submit(decode(call, caller.requests()::initialize, RpcError.INVALID_PARAMS)));
-    table.put(
-        "get",
-        (caller, call) -> submit(decode(call, caller.requests()::get, RpcError.INVALID_PARAMS)));
-    table.put(
-        "plan",
-        (caller, call) -> submit(decode(call, caller.requests()::plan, RpcError.SCHEMA_VIOLATION)));
-    table.put(
-        "apply",
-        (caller, call) ->
-            submitCancellable(
-                caller, decode(call, caller.requests()::apply, RpcError.SCHEMA_VIOLATION)));
-    for (String method : List.of("update", "stop", "retry", "resubmit", "delete")) {
-      table.put(
-          method,
-          (caller, call) ->
-              submitCancellable(
-                  caller, caller.requests().mutation(method, new RpcParams(call.namedParams()))));
-    }
-    table.put("watch", subscription(this::watch));
-    UnsupportedMethods.CALLS.forEach((method, check) -> table.put(method, unsupported(check)));
-    UnsupportedMethods.SUBSCRIPTIONS.forEach(
-        (method, check) -> table.put(method, subscription(unsupported(check))));
-    methods = new RpcMethods<>(table);
   }
 
   /** Refuses an actor who is no operator, and a name that no cluster can have. */
@@ -82,7 +47,7 @@ public final class ClusterMethods {
     requireAccess(actor, cluster);
     var requests = new ClusterRequestDecoder(actor, cluster);
     return new RpcConnection(
-        (exchange, call) -> methods.answer(new Caller(requests, exchange), call),
+        (context, message) -> RpcResponse.to(message, call -> invoke(call, requests, context)),
         peer,
         cancelPolicy);
   }
@@ -106,20 +71,38 @@ public final class ClusterMethods {
             });
   }
 
+  private CompletableFuture<JsonNode> invoke(
+      RpcMessage.Call call, ClusterRequestDecoder requests, RpcCallContext context) {
+    if (call.method().equals("watch")
+        || UnsupportedMethods.SUBSCRIPTIONS.containsKey(call.method())) {
+      requireSubscriptionParams(call);
+    }
+    return switch (call.method()) {
+      case "initialize" -> submit(decode(call, requests::initialize, RpcError.INVALID_PARAMS));
+      case "get" -> submit(decode(call, requests::get, RpcError.INVALID_PARAMS));
+      case "plan" -> submit(decode(call, requests::plan, RpcError.SCHEMA_VIOLATION));
+      case "watch" -> watch(decode(call, requests::watch, RpcError.SCHEMA_VIOLATION), context);
+      case "apply" -> mutate(decode(call, requests::apply, RpcError.SCHEMA_VIOLATION), context);
+      case "update", "stop", "retry", "resubmit", "delete" ->
+          mutate(requests.mutation(call.method(), RpcParams.of(call)), context);
+      default -> throw UnsupportedMethods.errorFor(call).exception();
+    };
+  }
+
   private CompletableFuture<JsonNode> submit(Request<?> request) {
     return docket.submit(request).thenApply(Json::tree);
   }
 
-  private CompletableFuture<JsonNode> submitCancellable(Caller caller, Mutation<?> command) {
-    return submit(new Cancellable<>(command, caller.exchange()::isCancelled));
+  private CompletableFuture<JsonNode> mutate(Mutation<?> command, RpcCallContext context) {
+    return submit(new Cancellable<>(command, context::isCancelled));
   }
 
-  private CompletableFuture<JsonNode> watch(Caller caller, RpcMessage.Call call) {
+  private CompletableFuture<JsonNode> watch(WatchRun request, RpcCallContext context) {
     return docket
-        .submit(decode(call, caller.requests()::watch, RpcError.SCHEMA_VIOLATION))
+        .submit(request)
         .thenApply(
             subscription -> {
-              caller.exchange().subscribe(new WatchFeed(subscription));
+              context.subscribe(new WatchFeed(subscription));
               return Json.tree(subscription.opened());
             });
   }
@@ -127,7 +110,7 @@ public final class ClusterMethods {
   /** For the methods whose undecodable params the protocol answers without a reason. */
   private static <T> T decode(
       RpcMessage.Call call, Function<RpcParams, T> decoder, RpcError undecodable) {
-    var params = new RpcParams(call.namedParams());
+    var params = RpcParams.of(call);
     try {
       return decoder.apply(params);
     } catch (RpcException | RefusedException violation) {
@@ -136,31 +119,12 @@ public final class ClusterMethods {
   }
 
   /** For subscriptions the protocol has its own errors for missing and scalar params. */
-  private static RpcMethods.Method<Caller> subscription(RpcMethods.Method<Caller> method) {
-    return (caller, call) -> {
-      if (call.params().isMissingNode()) {
-        throw RpcError.METHOD_NOT_FOUND.exception();
-      }
-      if (call.params().isValueNode()) {
-        throw RpcError.SCHEMA_VIOLATION.exception();
-      }
-      return method.invoke(caller, call);
-    };
-  }
-
-  private static RpcMethods.Method<Caller> unsupported(Consumer<RpcParams> check) {
-    return (caller, call) -> {
-      throw decode(
-          call,
-          params -> {
-            check.accept(params);
-            return RpcError.domain(
-                    AdmissionError.INVALID_PHASE.name(),
-                    "Docket admits graphs and does not execute them",
-                    null)
-                .exception();
-          },
-          RpcError.SCHEMA_VIOLATION);
-    };
+  private static void requireSubscriptionParams(RpcMessage.Call call) {
+    if (call.params().isMissingNode()) {
+      throw RpcError.METHOD_NOT_FOUND.exception();
+    }
+    if (call.params().isValueNode()) {
+      throw RpcError.SCHEMA_VIOLATION.exception();
+    }
   }
 }

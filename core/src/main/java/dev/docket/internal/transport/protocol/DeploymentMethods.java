@@ -1,5 +1,7 @@
 package dev.docket.internal.transport.protocol;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.deployment.ApplyDeployment;
@@ -7,17 +9,11 @@ import dev.docket.deployment.GetDeployment;
 import dev.docket.deployment.ListDeployments;
 import dev.docket.deployment.PlanDeployment;
 import dev.docket.identity.Actor;
-import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.transport.rpc.RpcError;
 import dev.docket.internal.transport.rpc.RpcMessage;
-import dev.docket.internal.transport.rpc.RpcMethods;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import dev.docket.internal.transport.rpc.RpcParams;
+import dev.docket.internal.transport.rpc.RpcResponse;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -30,25 +26,6 @@ public final class DeploymentMethods {
       Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
 
   private final Docket docket;
-  private final RpcMethods<Caller> methods =
-      new RpcMethods<>(
-          Map.of(
-              "plan",
-                  (caller, call) ->
-                      submit(
-                          new PlanDeployment(
-                              caller.actor(), blueprint(caller, params(call, "blueprint")))),
-              "apply",
-                  (caller, call) ->
-                      submit(
-                          apply(
-                              caller,
-                              params(
-                                  call, "blueprint", "dryRun", "ifGeneration", "idempotencyKey"))),
-              "get", (caller, call) -> submit(new GetDeployment(actorAlone(caller, call))),
-              "history", (caller, call) -> submit(new ListDeployments(actorAlone(caller, call)))));
-
-  private record Caller(Actor actor, ByteBuffer message) {}
 
   public DeploymentMethods(Docket docket) {
     this.docket = docket;
@@ -56,72 +33,53 @@ public final class DeploymentMethods {
 
   /** The response to one message. */
   public ObjectNode answer(Actor actor, byte[] message) {
-    return methods
-        .answer(new Caller(actor, ByteBuffer.wrap(message)), RpcMessage.parse(message))
+    return RpcResponse.to(
+            RpcMessage.parse(message),
+            call -> docket.submit(request(actor, call, message)).thenApply(Json::tree))
         .join();
   }
 
-  private CompletableFuture<JsonNode> submit(Request<?> request) {
-    return docket.submit(request).thenApply(Json::tree);
+  private static Request<?> request(Actor actor, RpcMessage.Call call, byte[] message) {
+    return switch (call.method()) {
+      case "plan" ->
+          new PlanDeployment(actor, blueprint(RpcParams.of(call).only("blueprint"), message));
+      case "apply" -> apply(actor, RpcParams.of(call), message);
+      case "get" -> withoutParams(call, new GetDeployment(actor));
+      case "history" -> withoutParams(call, new ListDeployments(actor));
+      default -> throw RpcError.METHOD_NOT_FOUND.exception();
+    };
   }
 
-  private static ApplyDeployment apply(Caller caller, ObjectNode params) {
-    JsonNode dryRun = optional(params, "dryRun", JsonNode::isBoolean, "true or false");
-    JsonNode key = optional(params, "idempotencyKey", JsonNode::isString, "text");
-    JsonNode generation =
-        optional(params, "ifGeneration", DeploymentMethods::isGeneration, "a whole number from 0");
+  private static ApplyDeployment apply(Actor actor, RpcParams params, byte[] message) {
+    params.only("blueprint", "dryRun", "ifGeneration", "idempotencyKey");
     return new ApplyDeployment(
-        caller.actor(),
-        blueprint(caller, params),
-        dryRun != null && dryRun.booleanValue(),
-        generation == null ? null : generation.longValue(),
-        key == null ? null : key.stringValue());
-  }
-
-  private static boolean isGeneration(JsonNode value) {
-    return value.isNumber()
-        && value.canConvertToExactIntegral()
-        && value.doubleValue() >= 0
-        && value.doubleValue() <= FieldValues.MAX_SAFE_INTEGER;
+        actor,
+        blueprint(params, message),
+        requireNonNullElse(params.optional("dryRun", params::bool), false),
+        params.optional("ifGeneration", params::nonNegativeInteger),
+        params.optional("idempotencyKey", params::text));
   }
 
   /**
    * The protocol lets a repeated key keep its last value. In a program that would silently drop a
-   * declaration.
+   * declaration, so the message is parsed again, strictly. A missing program is refused later, once
+   * the actor's role is checked.
    */
-  private static JsonNode blueprint(Caller caller, ObjectNode params) {
-    JsonNode blueprint = params.path("blueprint");
+  private static JsonNode blueprint(RpcParams params, byte[] message) {
+    JsonNode blueprint =
+        requireNonNullElse(params.optional("blueprint", params::value), Json.NODES.missingNode());
     if (blueprint.isObject()) {
       try {
-        STRICT.readTree(caller.message().array());
+        STRICT.readTree(message);
       } catch (JacksonException repeated) {
-        throw DeploymentRefusals.schemaViolation(repeated.getOriginalMessage());
+        throw RpcParams.violation(repeated.getOriginalMessage());
       }
     }
     return blueprint;
   }
 
-  private static Actor actorAlone(Caller caller, RpcMessage.Call call) {
-    params(call);
-    return caller.actor();
-  }
-
-  private static ObjectNode params(RpcMessage.Call call, String... known) {
-    ObjectNode params = call.namedParams();
-    for (String name : params.propertyNames()) {
-      if (!Arrays.asList(known).contains(name)) {
-        throw DeploymentRefusals.schemaViolation(call.method() + " takes no " + name + ".");
-      }
-    }
-    return params;
-  }
-
-  private static @Nullable JsonNode optional(
-      ObjectNode params, String name, Predicate<JsonNode> valid, String kind) {
-    JsonNode value = params.get(name);
-    if (value != null && !valid.test(value)) {
-      throw DeploymentRefusals.schemaViolation(name + " must be " + kind + ".");
-    }
-    return value;
+  private static Request<?> withoutParams(RpcMessage.Call call, Request<?> request) {
+    RpcParams.of(call).only();
+    return request;
   }
 }

@@ -1,7 +1,12 @@
 package dev.docket.internal.transport.protocol;
 
+import dev.docket.admission.AdmissionError;
+import dev.docket.error.RefusedException;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
 import dev.docket.internal.support.NameRules;
+import dev.docket.internal.transport.rpc.RpcError;
+import dev.docket.internal.transport.rpc.RpcException;
+import dev.docket.internal.transport.rpc.RpcMessage;
 import dev.docket.internal.transport.rpc.RpcParams;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -23,7 +28,7 @@ final class UnsupportedMethods {
   private static final Pattern BRANCH = Pattern.compile("(?s).{1,255}");
   private static final Pattern MODEL = Pattern.compile("(?s).{1,128}");
 
-  static final Map<String, Consumer<RpcParams>> CALLS =
+  private static final Map<String, Consumer<RpcParams>> CALLS =
       Map.of(
           "run/submit",
           UnsupportedMethods::submit,
@@ -51,6 +56,24 @@ final class UnsupportedMethods {
               });
 
   private UnsupportedMethods() {}
+
+  /** The error for a call of any method that Docket does not serve. */
+  static RpcError errorFor(RpcMessage.Call call) {
+    Consumer<RpcParams> check = CALLS.getOrDefault(call.method(), SUBSCRIPTIONS.get(call.method()));
+    if (check == null) {
+      return RpcError.METHOD_NOT_FOUND;
+    }
+    var params = RpcParams.of(call);
+    try {
+      check.accept(params);
+    } catch (RpcException | RefusedException violation) {
+      return RpcError.SCHEMA_VIOLATION;
+    }
+    return RpcError.domain(
+        AdmissionError.INVALID_PHASE.name(),
+        "Docket admits graphs and does not execute them",
+        null);
+  }
 
   private static void runFromCursor(RpcParams params) {
     params.text("runId");

@@ -1,4 +1,7 @@
-/** Admission as JSON-RPC: params become typed requests, and their answers become results. */
+/**
+ * The JSON-RPC methods for clusters and deployments. Each decodes its params into a typed request
+ * and submits it.
+ */
 @NullMarked
 package dev.docket.internal.transport.protocol;
 

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ public final class RpcConnection implements AutoCloseable {
     REFUSED
   }
 
-  /** The responder gives whole responses and never fails, as {@link RpcMethods#answer} does. */
+  /** The responder gives whole responses and never fails, as {@link RpcResponse#to} does. */
   public RpcConnection(
       BiFunction<RpcCallContext, RpcMessage.Call, CompletableFuture<ObjectNode>> responder,
       RpcPeer peer,
@@ -69,7 +68,7 @@ public final class RpcConnection implements AutoCloseable {
             openFeeds().stream()
                 .map(RpcCallContext.Feed::caughtUp)
                 .toArray(CompletableFuture<?>[]::new))
-        .thenCompose(caughtUp -> sendQueue.add(Optional::empty));
+        .thenCompose(caughtUp -> sendQueue.drained());
   }
 
   /** Ends the subscriptions, and cancels what has not committed yet. */
@@ -88,29 +87,25 @@ public final class RpcConnection implements AutoCloseable {
   }
 
   private CompletableFuture<Void> call(RpcMessage.Call call) {
-    var exchange = new RpcCallContext();
-    RpcError refusal = register(call.id(), exchange);
+    var context = new RpcCallContext();
+    RpcError refusal = register(call.id(), context);
     if (refusal != null) {
       return send(RpcResponse.error(call.id(), refusal));
     }
     return responder
-        .apply(exchange, call)
-        .thenCompose(
-            response ->
-                sendQueue.add(
-                    () ->
-                        releaseId(call.id(), exchange) ? Optional.of(response) : Optional.empty()))
-        .thenRun(() -> startFeed(exchange));
+        .apply(context, call)
+        .thenCompose(response -> sendQueue.add(response, () -> releaseId(call.id(), context)))
+        .thenRun(() -> startFeed(context));
   }
 
-  private synchronized @Nullable RpcError register(JsonNode id, RpcCallContext exchange) {
+  private synchronized @Nullable RpcError register(JsonNode id, RpcCallContext context) {
     if (inFlight.containsKey(id)) {
       return RpcError.DUPLICATE_REQUEST_ID;
     }
     if (closed || inFlight.size() + feeds.size() + abandoned >= MAX_OPEN) {
       return RpcError.SERVER_BUSY;
     }
-    inFlight.put(id, exchange);
+    inFlight.put(id, context);
     return null;
   }
 
@@ -118,20 +113,20 @@ public final class RpcConnection implements AutoCloseable {
    * Frees the id just before its response is written, so that a peer which has the response can use
    * the id again. False if no response is wanted any more.
    */
-  private synchronized boolean releaseId(JsonNode id, RpcCallContext exchange) {
-    if (!inFlight.remove(id, exchange)) {
+  private synchronized boolean releaseId(JsonNode id, RpcCallContext context) {
+    if (!inFlight.remove(id, context)) {
       abandoned--;
       return false;
     }
-    RpcCallContext.Feed feed = exchange.feed();
+    RpcCallContext.Feed feed = context.feed();
     if (feed != null && !closed) {
       feeds.put(feed.id(), feed);
     }
     return !closed;
   }
 
-  private void startFeed(RpcCallContext exchange) {
-    RpcCallContext.Feed feed = exchange.feed();
+  private void startFeed(RpcCallContext context) {
+    RpcCallContext.Feed feed = context.feed();
     if (feed == null || !isOpen(feed)) {
       return;
     }
@@ -139,21 +134,13 @@ public final class RpcConnection implements AutoCloseable {
         new RpcCallContext.Channel() {
           @Override
           public CompletableFuture<Void> send(String method, JsonNode params) {
-            return sendQueue.add(
-                () ->
-                    isOpen(feed)
-                        ? Optional.of(RpcResponse.notification(method, params))
-                        : Optional.empty());
+            return sendQueue.add(RpcResponse.notification(method, params), () -> isOpen(feed));
           }
 
           @Override
           public void end(String method, JsonNode params) {
             var unused =
-                sendQueue.add(
-                    () ->
-                        endFeed(feed.id())
-                            ? Optional.of(RpcResponse.notification(method, params))
-                            : Optional.empty());
+                sendQueue.add(RpcResponse.notification(method, params), () -> endFeed(feed.id()));
           }
         });
   }
@@ -178,11 +165,11 @@ public final class RpcConnection implements AutoCloseable {
   }
 
   private synchronized void abandon(JsonNode id) {
-    RpcCallContext exchange = inFlight.get(id);
-    if (exchange != null && exchange.feed() == null) {
+    RpcCallContext context = inFlight.get(id);
+    if (context != null && context.feed() == null) {
       inFlight.remove(id);
       abandoned++;
-      exchange.cancel();
+      context.cancel();
     }
   }
 
@@ -206,6 +193,6 @@ public final class RpcConnection implements AutoCloseable {
   }
 
   private CompletableFuture<Void> send(JsonNode message) {
-    return sendQueue.add(() -> Optional.of(message));
+    return sendQueue.add(message, () -> true);
   }
 }

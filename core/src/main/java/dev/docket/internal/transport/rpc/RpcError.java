@@ -54,15 +54,15 @@ public record RpcError(
     return domain(problem.code(), problem.message(), details);
   }
 
-  public RpcError withCode(String code) {
+  private RpcError withCode(String code) {
     return new RpcError(number, message, code, details);
   }
 
-  public RpcError withDetails(@Nullable ObjectNode details) {
+  private RpcError withDetails(@Nullable ObjectNode details) {
     return new RpcError(number, message, code, details);
   }
 
-  public RpcError withReason(String reason) {
+  RpcError withReason(String reason) {
     return withDetails(Json.object().put("reason", reason));
   }
 

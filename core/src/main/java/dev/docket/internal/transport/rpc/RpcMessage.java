@@ -7,22 +7,13 @@ import dev.docket.internal.json.ProtocolJson;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One incoming message, with its envelope checked. Absent params are a missing node. */
 public sealed interface RpcMessage {
-  int MAX_BYTES = 1_048_576;
+  int MAX_BYTES = ProtocolJson.MAX_MESSAGE_BYTES;
 
   /** A request that gets an answer. Ids are equal exactly when the protocol holds them so. */
-  record Call(JsonNode id, String method, JsonNode params) implements RpcMessage {
-    /** The params, or else -32602 as an {@link RpcException}. */
-    public ObjectNode namedParams() {
-      if (params instanceof ObjectNode named) {
-        return named;
-      }
-      throw RpcError.INVALID_PARAMS.exception();
-    }
-  }
+  record Call(JsonNode id, String method, JsonNode params) implements RpcMessage {}
 
   /** A message without an id. One that its receiver doesn't know is refused, never executed. */
   record Notification(String method, JsonNode params) implements RpcMessage {}

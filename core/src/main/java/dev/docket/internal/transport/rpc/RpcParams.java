@@ -1,5 +1,6 @@
 package dev.docket.internal.transport.rpc;
 
+import dev.docket.internal.admission.protocol.ProtocolLimits;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -12,13 +13,21 @@ import tools.jackson.databind.JsonNode;
  * whose reason names the member.
  */
 public final class RpcParams {
-  private static final long MAX_INTEGER = (1L << 53) - 1;
+
   private static final int MAX_QUOTED_LENGTH = 60;
 
   private final JsonNode members;
 
   public RpcParams(JsonNode members) {
     this.members = members;
+  }
+
+  /** Refuses a call whose params are not an object. */
+  public static RpcParams of(RpcMessage.Call call) {
+    if (!call.params().isObject()) {
+      throw RpcError.INVALID_PARAMS.exception();
+    }
+    return new RpcParams(call.params());
   }
 
   public static RpcException violation(String reason) {
@@ -67,7 +76,10 @@ public final class RpcParams {
 
   /** An integer that every JSON library holds exactly. It may be written as {@code 1.0}. */
   public long nonNegativeInteger(String name) {
-    return value(name, RpcParams::isNatural, "an integer from 0 to " + MAX_INTEGER)
+    return value(
+            name,
+            RpcParams::isNonNegativeInteger,
+            "an integer from 0 to " + ProtocolLimits.MAX_INTEGER)
         .numberValue()
         .longValue();
   }
@@ -92,8 +104,10 @@ public final class RpcParams {
     return value;
   }
 
-  private static boolean isNatural(JsonNode value) {
+  private static boolean isNonNegativeInteger(JsonNode value) {
     double number = value.isNumber() ? value.numberValue().doubleValue() : -1;
-    return number >= 0 && number <= (double) MAX_INTEGER && number == Math.rint(number);
+    return number >= 0
+        && number <= (double) ProtocolLimits.MAX_INTEGER
+        && number == Math.rint(number);
   }
 }

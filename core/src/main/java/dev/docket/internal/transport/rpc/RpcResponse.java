@@ -1,12 +1,38 @@
 package dev.docket.internal.transport.rpc;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.docket.error.RefusedException;
 import dev.docket.internal.json.Json;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The messages that a server sends. */
 public final class RpcResponse {
   private RpcResponse() {}
+
+  /**
+   * The whole response to a message. The future never fails.
+   *
+   * @param handler gives a call's result, or throws or fails with an {@link RpcException} or a
+   *     {@link RefusedException}
+   */
+  public static CompletableFuture<ObjectNode> to(
+      RpcMessage message, Function<RpcMessage.Call, CompletableFuture<JsonNode>> handler) {
+    if (message instanceof RpcMessage.Call call) {
+      return completedFuture(call)
+          .thenCompose(handler)
+          .thenApply(result -> result(call.id(), result))
+          .exceptionally(failure -> error(call.id(), RpcError.of(failure)));
+    }
+    return completedFuture(
+        error(
+            message instanceof RpcMessage.Invalid invalid
+                ? invalid.error()
+                : RpcError.INVALID_REQUEST));
+  }
 
   public static ObjectNode result(JsonNode id, JsonNode result) {
     return envelope().set("id", id).set("result", result);

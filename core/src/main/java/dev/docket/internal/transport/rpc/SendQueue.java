@@ -2,12 +2,12 @@ package dev.docket.internal.transport.rpc;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.docket.internal.json.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -26,7 +26,7 @@ final class SendQueue {
   private boolean closed;
 
   private record QueuedMessage(
-      Supplier<Optional<JsonNode>> message, CompletableFuture<Void> done) {}
+      JsonNode message, BooleanSupplier wanted, CompletableFuture<Void> done) {}
 
   SendQueue(RpcPeer peer, Runnable onBroken) {
     this.peer = peer;
@@ -34,11 +34,12 @@ final class SendQueue {
   }
 
   /**
-   * The supplier is called when the message reaches the head of the queue, and may return empty to
-   * withdraw it. The future never fails: it completes once the message is written or dropped.
+   * The future never fails: it completes once the message is written or dropped.
+   *
+   * @param wanted asked when the message reaches the head of the queue; false drops it
    */
-  CompletableFuture<Void> add(Supplier<Optional<JsonNode>> message) {
-    var queued = new QueuedMessage(message, new CompletableFuture<>());
+  CompletableFuture<Void> add(JsonNode message, BooleanSupplier wanted) {
+    var queued = new QueuedMessage(message, wanted, new CompletableFuture<>());
     boolean idle;
     boolean full;
     synchronized (this) {
@@ -57,6 +58,11 @@ final class SendQueue {
       drain();
     }
     return queued.done();
+  }
+
+  /** Completes once the messages added so far are written or dropped. */
+  CompletableFuture<Void> drained() {
+    return add(Json.NODES.missingNode(), () -> false);
   }
 
   void close() {
@@ -81,20 +87,19 @@ final class SendQueue {
   }
 
   private CompletableFuture<Void> write(QueuedMessage queued) {
-    return completedFuture(queued.message())
-        .thenApply(Supplier::get)
+    return completedFuture(queued.wanted())
         .thenCompose(
-            message ->
-                message.isEmpty()
-                    ? completedFuture(true)
-                    : peer.send(message.get()).thenApply(sent -> true))
-        .exceptionally(failure -> false)
-        .thenAccept(
-            intact -> {
-              if (!intact) {
+            wanted ->
+                wanted.getAsBoolean()
+                    ? peer.send(queued.message()).thenRun(() -> {})
+                    : completedFuture(null))
+        .handle(
+            (written, failure) -> {
+              if (failure != null) {
                 onBroken.run();
               }
               queued.done().complete(null);
+              return null;
             });
   }
 

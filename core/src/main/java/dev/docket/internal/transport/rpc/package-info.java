@@ -1,6 +1,6 @@
 /**
  * JSON-RPC 2.0 as the Open Engine Cluster Protocol narrows it: no batches, and named params only.
- * Nothing here knows a method or a transport.
+ * Nothing here depends on a method or a web framework.
  */
 @NullMarked
 package dev.docket.internal.transport.rpc;

@@ -145,8 +145,7 @@ class ClusterTest {
   @Test
   void generationsEndAtTheLastIntegerThatJavaScriptHolds() {
     var last =
-        new ClusterJournal.Admitted(
-            ProtocolLimits.MAX_GENERATION, 1, 1, "other", GRAPH, null, BOUNDS);
+        new ClusterJournal.Admitted(ProtocolLimits.MAX_INTEGER, 1, 1, "other", GRAPH, null, BOUNDS);
     fixture
         .given(history(SEED, last))
         .when(decide(APPLY, null))

@@ -31,9 +31,7 @@ import dev.docket.graph.CompiledGraph;
 import dev.docket.graph.GraphDiff;
 import dev.docket.graph.GraphSpec;
 import dev.docket.internal.admission.verifier.flow.FlowPass;
-import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
-import dev.docket.internal.admission.verifier.support.SubtypeChecker;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import dev.docket.internal.admission.verifier.support.VerifierBudget;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.LargeGraphs;
@@ -126,17 +124,9 @@ class LargeGraphsTest {
 
   @Test
   void theWalkStopsOnceItsBudgetIsSpent() {
-    GraphSpec graph = LargeGraphs.MANY_WRITES.of(400);
-    var budget = new VerifierBudget();
-    budget.chargeSteps((1L << 31) - 10_000);
-    var pass =
-        new FlowPass(
-            new NodeIndex(graph.root()),
-            graph.initialInput(),
-            new SubtypeChecker(budget),
-            new DiagnosticReport(),
-            budget);
-    assertThatThrownBy(pass::check)
+    var context = PassContext.of(LargeGraphs.MANY_WRITES.of(400));
+    context.budget().chargeSteps((1L << 31) - 10_000);
+    assertThatThrownBy(new FlowPass(context)::check)
         .isInstanceOf(VerifierBudget.Exhausted.class)
         .hasMessageContaining("steps to verify");
   }

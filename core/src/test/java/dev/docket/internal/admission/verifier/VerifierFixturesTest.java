@@ -6,12 +6,9 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.docket.graph.GraphSpec;
 import dev.docket.graph.Verdict;
 import dev.docket.graph.WorkerDescriptor;
-import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
-import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
-import dev.docket.internal.admission.verifier.support.SubtypeChecker;
-import dev.docket.internal.admission.verifier.support.VerifierBudget;
+import dev.docket.internal.admission.protocol.WorkerFile;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.Shared;
 import java.io.IOException;
@@ -68,19 +65,14 @@ class VerifierFixturesTest {
                                   .valueStream()
                                   .map(entry -> WorkerDescriptor.decode(entry.get("descriptor")))
                                   .toList());
-                      var report = new DiagnosticReport();
-                      new WorkerPass(
-                              registry,
-                              graph.profile(),
-                              new SubtypeChecker(new VerifierBudget()),
-                              report)
-                          .check(new NodeIndex(graph.root()));
+                      var context = PassContext.of(graph);
+                      new WorkerPass(context, registry).check();
                       String code =
                           file.toString().contains("step-verifier")
                               ? "invalid_graph_shape"
                               : "schema_safety";
                       String node = graph.root().name();
-                      assertThat(VerifierTestSupport.faults(report.rejection()))
+                      assertThat(VerifierTestSupport.faults(context.report().rejection()))
                           .containsExactly(code + " " + node + " [" + node + "]");
                     }));
   }

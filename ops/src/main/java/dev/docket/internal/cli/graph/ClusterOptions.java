@@ -1,10 +1,10 @@
 package dev.docket.internal.cli.graph;
 
-import dev.docket.graph.WorkerFile;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.support.NameRules;

@@ -150,10 +150,9 @@ public final class GraphCommand {
       if (key != null && !NameRules.isValid(key, ProtocolLimits.MAX_TEXT_LENGTH)) {
         throw terminal.usageError("--key " + NameRules.rule(ProtocolLimits.MAX_TEXT_LENGTH) + ".");
       }
-      if (ifGeneration != null
-          && (ifGeneration < 0 || ifGeneration > ProtocolLimits.MAX_GENERATION)) {
+      if (ifGeneration != null && (ifGeneration < 0 || ifGeneration > ProtocolLimits.MAX_INTEGER)) {
         throw terminal.usageError(
-            "--if-generation must be from 0 to " + ProtocolLimits.MAX_GENERATION + ".");
+            "--if-generation must be from 0 to " + ProtocolLimits.MAX_INTEGER + ".");
       }
       GraphSpec graph = JsonFile.graph(file);
       JsonNode given = input == null ? null : JsonFile.read(input);

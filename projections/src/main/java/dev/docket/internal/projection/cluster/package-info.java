@@ -1,4 +1,4 @@
-/** Clusters on the log: the projection that answers for them, and the store that admission uses. */
+/** The read model of clusters, and the admission store that combines it with the event log. */
 @NullMarked
 package dev.docket.internal.projection.cluster;
 

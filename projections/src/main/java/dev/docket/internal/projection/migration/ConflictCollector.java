@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.migration;
 
 import dev.docket.deployment.DataConflict;
+import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,8 +16,8 @@ import java.util.stream.Stream;
 final class ConflictCollector {
   private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();
 
-  void add(String token, String message, String kind, String id) {
-    add(new DataConflict(token, message, kind, 1, List.of(id)));
+  void add(String token, String message, Row instance) {
+    add(new DataConflict(token, message, DataConflict.INSTANCE, 1, List.of(instance.id())));
   }
 
   void add(DataConflict conflict) {

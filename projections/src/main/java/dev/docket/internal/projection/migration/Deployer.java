@@ -10,11 +10,13 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.deployment.BlueprintComparer;
 import dev.docket.internal.deployment.Deployment;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.DeploymentSeed;
+import dev.docket.internal.deployment.InvariantChanges;
 import dev.docket.internal.deployment.MigrationPart;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
@@ -50,14 +52,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Deploys programs in the same steps as graphs are admitted: idempotency lookup, verification,
  * compare-and-set and commit. If a program changes tables or constraints, new tables are first
- * filled and checked beside the old ones, and the writer pauses only to fold and check the last few
- * events.
+ * filled and checked beside the old ones, and the writer pauses only to project and check the last
+ * few events.
  */
 public final class Deployer {
   /** How many times a deployment is tried when other deployments commit before it. */
   private static final int MAX_ATTEMPTS = 5;
 
-  /** The writer folds and checks at most about this many events at the swap. */
+  /** The writer projects and checks at most about this many events at the swap. */
   static final long SWAP_LAG = 500;
 
   private static final Actor SERVER = Actor.system("-");
@@ -137,7 +139,7 @@ public final class Deployer {
               ? "A dry run takes no idempotencyKey."
               : "idempotencyKey " + NameRules.rule(ReceiptKey.MAX_KEY_LENGTH) + ".");
     }
-    String fingerprint = command.fingerprint();
+    String fingerprint = DeploymentReceipt.fingerprintOf(command);
     return store
         .read(snapshot -> storedResult(ReceiptIndex.in(snapshot), key, fingerprint))
         .orElseGet(
@@ -201,7 +203,7 @@ public final class Deployer {
             live.models().stream()
                 .filter(model -> !model.shape(next).equals(model.shape(base)))
                 .toList());
-    if (stale.isEmpty() && evolution.risks().isEmpty() && !evolution.changesInvariants()) {
+    if (stale.isEmpty() && evolution.risks().isEmpty() && !InvariantChanges.existIn(evolution)) {
       effects.catchUp();
       Consumer<WriterReadModels> install =
           models -> {
@@ -254,7 +256,7 @@ public final class Deployer {
   private DeploymentResult finish(Commit commit, List<Restatement> restated) {
     Program base = commit.base();
     BlueprintDiff diff =
-        BlueprintDiff.between(base.blueprint().source(), commit.next().blueprint().source());
+        BlueprintComparer.diff(base.blueprint().source(), commit.next().blueprint().source());
     if (commit.candidate().dryRun()) {
       return base.generation() == 0
           ? new DeploymentResult(

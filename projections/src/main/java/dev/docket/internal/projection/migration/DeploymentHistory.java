@@ -1,10 +1,10 @@
 package dev.docket.internal.projection.migration;
 
-import dev.docket.deployment.BlueprintDiff;
 import dev.docket.deployment.GetDeployment;
 import dev.docket.deployment.ListDeployments;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.deployment.BlueprintComparer;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
@@ -62,7 +62,7 @@ public final class DeploymentHistory {
                     position,
                     seed.at(),
                     known ? seed.actor().id() : null,
-                    BlueprintDiff.between(before, journal.blueprint())));
+                    BlueprintComparer.diff(before, journal.blueprint())));
             before = journal.blueprint();
           }
           return new ListDeployments.Result(entries);

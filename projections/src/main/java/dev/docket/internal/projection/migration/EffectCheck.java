@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * touched. The last of them are checked inside the writer.
  */
 final class EffectCheck {
-  private static final String STRANDED = "Waiting timers or returns could no longer be sent. ";
+  private static final String UNSENDABLE = "Waiting timers or returns could no longer be sent. ";
   private static final Set<String> EVENTS = LogFormat.CODEC.namesOf(EffectEvent.TYPES);
   private static final int PAGE = 500;
 
@@ -172,18 +172,24 @@ final class EffectCheck {
     State state =
         new StoredInstances(view.sql(), view.catalog().version(InstanceReadModel.MODEL), current)
             .state(tenant);
-    Set<List<String>> faults = new LinkedHashSet<>();
+    Set<DataConflict> found = new LinkedHashSet<>();
     for (PendingCall call : PendingCall.of(planner, effect.state(), envelope.planned())) {
       if (call.refusalReason(current, tenant, state).isEmpty()) {
         String action =
             RenameTranslator.action(call.sent().action(), planner, current).orElseThrow().name();
         call.refusalReason(next, tenant, state)
-            .ifPresent(fault -> faults.add(List.of(action, fault)));
+            .ifPresent(
+                reason ->
+                    found.add(
+                        new DataConflict(
+                            action,
+                            UNSENDABLE + reason,
+                            DataConflict.EFFECT,
+                            1,
+                            List.of(effect.effectId()))));
       }
     }
-    for (List<String> fault : faults) {
-      conflicts.add(fault.get(0), STRANDED + fault.get(1), DataConflict.EFFECT, effect.effectId());
-    }
+    found.forEach(conflicts::add);
   }
 
   /**

@@ -1,11 +1,11 @@
 package dev.docket.internal.projection.migration;
 
-import dev.docket.deployment.DataConflict;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.projection.history.DefinitionChanges;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,13 +23,9 @@ final class RestatementCheck {
 
   RestatementCheck(FieldLineage lineage) {
     for (int entity : DefinitionChanges.changedEntities(lineage)) {
-      List<FieldLineage.Link> links =
-          lineage.links(entity).stream()
-              .filter(link -> !link.is().isStored() && !link.is().hidden())
-              .toList();
-      if (!links.isEmpty()) {
-        compared.put(entity, links);
-      }
+      lineage.links(entity).stream()
+          .filter(link -> !link.is().isStored() && !link.is().hidden())
+          .forEach(link -> compared.computeIfAbsent(entity, id -> new ArrayList<>()).add(link));
     }
   }
 
@@ -45,8 +41,7 @@ final class RestatementCheck {
       Object was = before.get(link.was());
       boolean neverWritten = was == null && link.was().isStored();
       if (!neverWritten && !same(was, after.get(field))) {
-        (field.restate() ? permitted : refused)
-            .add(field.token(), RESTATED, DataConflict.INSTANCE, after.id());
+        (field.restate() ? permitted : refused).add(field.token(), RESTATED, after);
       }
     }
   }

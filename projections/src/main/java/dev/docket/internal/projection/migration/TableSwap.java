@@ -64,24 +64,24 @@ final class TableSwap {
    * @param append puts migrated values in the log, and returns once they are durable
    */
   List<Restatement> prepare(Consumer<ValueMigration.Part> append) {
-    foldScratch();
+    advanceScratch();
     List<Restatement> restated = check.checkAll(connection.sql());
     connection.commit();
     migration.forEachPart(new StoredInstances(connection.sql(), old, current), append);
-    // Checking is slower than folding. If the lag stops shrinking, the writer does the rest.
+    // Checking is slower than projecting. If the lag stops shrinking, the writer does the rest.
     long lag = connection.log().head() - rebuild.position();
     for (long before = Long.MAX_VALUE;
         lag > Deployer.SWAP_LAG && lag < before;
         lag = connection.log().head() - rebuild.position()) {
       before = lag;
       long upTo = connection.log().endOfUnit(rebuild.position() + Math.min(lag, MAX_RANGE));
-      Runnable fold =
+      Runnable project =
           () -> {
             rebuild.advance(upTo);
-            foldScratch();
+            advanceScratch();
           };
       check
-          .checkRange(connection.sql(), connection.log(), rebuild.position(), upTo, fold, old)
+          .checkRange(connection.sql(), connection.log(), rebuild.position(), upTo, project, old)
           .forEach(append);
     }
     connection.commit();
@@ -95,14 +95,15 @@ final class TableSwap {
   void install(WriterReadModels models, Consumer<ValueMigration.Part> append) {
     rebuild.requireLock();
     models.flush();
-    Runnable fold = () -> rebuild.finish(models);
+    Runnable project = () -> rebuild.finish(models);
     check
-        .checkRange(models.sql(), models.log(), rebuild.position(), models.log().head(), fold, live)
+        .checkRange(
+            models.sql(), models.log(), rebuild.position(), models.log().head(), project, live)
         .forEach(append);
     rebuild.install(models, program());
   }
 
-  private void foldScratch() {
+  private void advanceScratch() {
     while (scratch != null && scratch.position() < rebuild.position()) {
       scratch.project(
           connection.log().endOfUnit(Math.min(rebuild.position(), scratch.position() + MAX_RANGE)));

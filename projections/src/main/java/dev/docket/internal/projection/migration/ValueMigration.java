@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
@@ -18,9 +19,12 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -53,19 +57,12 @@ final class ValueMigration {
   ValueMigration(SchemaEvolution evolution, FieldLineage lineage) {
     current = evolution.current();
     next = evolution.nextWithMigration(id);
-    lineage
-        .byEntity()
-        .forEach(
-            (entity, all) -> {
-              EntityCodec codec = next.codec(entity).orElseThrow();
-              List<FieldLineage.Link> links =
-                  all.stream()
-                      .filter(link -> evolution.migrates(codec.fieldId(link.is())))
-                      .toList();
-              if (!links.isEmpty()) {
-                migrated.put(entity, links);
-              }
-            });
+    for (int entity : lineage.byEntity().keySet()) {
+      EntityCodec codec = next.codec(entity).orElseThrow();
+      lineage.links(entity).stream()
+          .filter(link -> evolution.migrates(codec.fieldId(link.is())))
+          .forEach(link -> migrated.computeIfAbsent(entity, key -> new ArrayList<>()).add(link));
+    }
   }
 
   /** The program to put in force. */
@@ -89,25 +86,52 @@ final class ValueMigration {
     batch.flush();
   }
 
-  /** Writes parts to the new tables, as folding them from the log would. */
-  void write(DSLContext sql, ReadModelVersion version, Consumer<Consumer<Part>> source) {
+  /** Writes the values of every instance to the new tables. */
+  void migrateAll(DSLContext sql, ReadModelVersion version, StoredInstances old) {
+    write(sql, version, action -> forEachPart(old, action));
+  }
+
+  /** Brings these instances' values in the new tables up to date, and returns what it wrote. */
+  List<Part> migrate(
+      DSLContext sql,
+      ReadModelVersion version,
+      Set<InstanceStream> instances,
+      LiveInstances before,
+      LiveInstances after) {
+    if (isEmpty()) {
+      return List.of();
+    }
+    List<Part> written = new ArrayList<>();
+    var batch = new Batch(written::add);
+    var order =
+        Comparator.comparing(InstanceStream::tenant).thenComparing(InstanceStream::entityId);
+    for (InstanceStream instance : instances.stream().sorted(order).toList()) {
+      Row old = before.find(instance).orElse(null);
+      Row held = after.find(instance).orElse(null);
+      if (old != null && held != null) {
+        batch.add(instance.tenant(), instance.entityId(), old, held.values());
+      }
+    }
+    batch.flush();
+    write(sql, version, written::forEach);
+    return written;
+  }
+
+  /** Writes parts to the new tables, as projecting them from the log would. */
+  private void write(DSLContext sql, ReadModelVersion version, Consumer<Consumer<Part>> source) {
     if (!isEmpty()) {
       Projector projector = InstanceReadModel.MODEL.projector(sql, version, next);
-      var alone = new EventMetadata(0, null);
+      var metadata = new EventMetadata(0, null);
       source.accept(
           part ->
               projector.apply(
-                  new LoggedEvent(0, part.stream(), 0, Instant.EPOCH, alone, part.values())));
+                  new LoggedEvent(0, part.stream(), 0, Instant.EPOCH, metadata, part.values())));
       projector.flush();
     }
   }
 
-  Batch batch(Consumer<Part> action) {
-    return new Batch(action);
-  }
-
   /** Gathers instances' values into parts. */
-  final class Batch {
+  private final class Batch {
     private final Consumer<Part> action;
     private Map<String, ObjectNode> values = new LinkedHashMap<>();
     private String tenant = "";

@@ -1,4 +1,7 @@
-/** Puts a new program in force while Docket serves, once the data is known to survive it. */
+/**
+ * Deploys a new program while Docket serves requests: checks stored instances and waiting effects
+ * against it, migrates values, and switches to its tables.
+ */
 @NullMarked
 package dev.docket.internal.projection.migration;
 

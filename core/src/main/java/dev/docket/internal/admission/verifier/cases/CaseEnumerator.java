@@ -37,7 +37,7 @@ public final class CaseEnumerator {
    */
   private static final int MAX_ROWS_IN_ALL_LAYERS = 1 << 21;
 
-  private static final int MAX_REMEMBERED_QUESTIONS = 4;
+  private static final int MAX_CACHED_TABLES = 4;
 
   /**
    * The cases enumerated for one condition.
@@ -59,9 +59,8 @@ public final class CaseEnumerator {
   private final ControlConditions control;
   private final DiagnosticReport report;
   private final VerifierBudget budget;
-  private final Map<BitSet, Optional<LegalCases>> recent =
-      new VerifierCache<>(MAX_REMEMBERED_QUESTIONS);
-  private int rowsOfThisQuestion;
+  private final Map<BitSet, Optional<LegalCases>> recent = new VerifierCache<>(MAX_CACHED_TABLES);
+  private int rowsInAllLayers;
 
   public CaseEnumerator(
       TermTable terms, ControlConditions control, DiagnosticReport report, VerifierBudget budget) {
@@ -75,8 +74,8 @@ public final class CaseEnumerator {
    * Enumerates the cases for a condition. If there are too many, reports an error at the path and
    * returns empty.
    */
-  public Optional<LegalCases> enumerate(Condition question, DiagnosticPath path) {
-    Optional<LegalCases> legalCases = recent.computeIfAbsent(question.terms, this::build);
+  public Optional<LegalCases> enumerate(Condition condition, DiagnosticPath path) {
+    Optional<LegalCases> legalCases = recent.computeIfAbsent(condition.terms, this::build);
     if (legalCases.isEmpty()) {
       report.add(
           CEILING_EXCEEDED,
@@ -99,16 +98,16 @@ public final class CaseEnumerator {
   /** For each relevant executable and par, by id, the cases in which it failed. */
   public Map<Integer, BitSet> failures(LegalCases legalCases) {
     Map<Integer, BitSet> failures = new HashMap<>();
-    BiConsumer<NodeSite, List<SelectorTerm>> note =
+    BiConsumer<NodeSite, List<SelectorTerm>> collect =
         (site, mentioned) -> {
           if (site.node instanceof Executable || site.node instanceof Par) {
             failures.merge(site.id(), legalCases.where(failing(mentioned)), BitSets::union);
           }
         };
-    legalCases.relevant().nodes.forEach(note);
+    legalCases.relevant().nodes.forEach(collect);
     for (RelevantNodes item : legalCases.relevant().maps.values()) {
       item.nodes.forEach(
-          (site, mentioned) -> note.accept(site, countedTerms(item, site, mentioned)));
+          (site, mentioned) -> collect.accept(site, countedTerms(item, site, mentioned)));
     }
     return failures;
   }
@@ -138,7 +137,7 @@ public final class CaseEnumerator {
   }
 
   private Optional<LegalCases> build(BitSet named) {
-    rowsOfThisQuestion = 0;
+    rowsInAllLayers = 0;
     RelevantNodes relevant = RelevantNodes.of(named, terms, control, budget);
     CaseTable cases = relevant == null ? null : extend(new CaseTable(budget), relevant, MAX_CASES);
     return relevant == null || cases == null
@@ -161,8 +160,8 @@ public final class CaseEnumerator {
       if (cases == null || cases.size() > maxCases) {
         return null;
       }
-      rowsOfThisQuestion += cases.size();
-      if (rowsOfThisQuestion > MAX_ROWS_IN_ALL_LAYERS) {
+      rowsInAllLayers += cases.size();
+      if (rowsInAllLayers > MAX_ROWS_IN_ALL_LAYERS) {
         throw new VerifierBudget.Exhausted("the guards over a map's items mention too many nodes");
       }
     }
@@ -202,17 +201,17 @@ public final class CaseEnumerator {
     BitSet legal = BitSets.allBelow(cases.size());
     relevant.nodes.forEach(
         (site, mentioned) -> {
-          ControlConditions.ParOutcome ending = control.outcomeOf(site);
-          if (ending != null
-              && cases.assignsAllTermsOf(ending.success())
-              && cases.assignsAllTermsOf(ending.failure())) {
+          ControlConditions.ParOutcome outcome = control.outcomeOf(site);
+          if (outcome != null
+              && cases.assignsAllTermsOf(outcome.success())
+              && cases.assignsAllTermsOf(outcome.failure())) {
             SelectorTerm term = mentioned.get(0);
             legal.andNot(
                 BitSets.difference(
-                    cases.where(terms.showsParSuccess(term)), cases.where(ending.success())));
+                    cases.where(terms.showsParSuccess(term)), cases.where(outcome.success())));
             legal.andNot(
                 BitSets.difference(
-                    cases.where(terms.showsParFailure(term)), cases.where(ending.failure())));
+                    cases.where(terms.showsParFailure(term)), cases.where(outcome.failure())));
           }
         });
     return legal;

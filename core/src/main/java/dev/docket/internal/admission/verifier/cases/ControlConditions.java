@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ControlConditions {
   /** The conditions under which a par shows its label of success, and of failure. */
-  public record ParOutcome(Condition success, Condition failure) {}
+  record ParOutcome(Condition success, Condition failure) {}
 
   /**
    * The condition on which an item of a map reaches a node.
@@ -29,7 +29,7 @@ public final class ControlConditions {
   record Reachability(Condition condition, boolean optional) {}
 
   private final Map<NodeSite, Condition> entries = new HashMap<>();
-  private final Map<NodeSite, ParOutcome> endings = new HashMap<>();
+  private final Map<NodeSite, ParOutcome> outcomes = new HashMap<>();
 
   /** How many branches must complete for a par to be over. */
   public static long branchesNeeded(Par par) {
@@ -44,12 +44,12 @@ public final class ControlConditions {
     entries.put(site, when);
   }
 
-  public void recordOutcome(NodeSite par, ParOutcome ending) {
-    endings.put(par, ending);
+  public void recordOutcome(NodeSite par, Condition success, Condition failure) {
+    outcomes.put(par, new ParOutcome(success, failure));
   }
 
   @Nullable ParOutcome outcomeOf(NodeSite par) {
-    return endings.get(par);
+    return outcomes.get(par);
   }
 
   Reachability reachability(NodeSite node, NodeSite map) {

@@ -42,8 +42,8 @@ final class RelevantNodes {
   /** Returns null as soon as the cases are sure to be too many. */
   static @Nullable RelevantNodes of(
       BitSet named, TermTable terms, ControlConditions control, VerifierBudget budget) {
-    var question = new RelevantNodes(null, null);
-    Deque<WorkItem> worklist = new ArrayDeque<>(List.of(new WorkItem(question, named)));
+    var top = new RelevantNodes(null, null);
+    Deque<WorkItem> worklist = new ArrayDeque<>(List.of(new WorkItem(top, named)));
     while (!worklist.isEmpty()) {
       WorkItem work = worklist.remove();
       BitSet fresh = BitSets.difference(work.terms(), work.scope().seen);
@@ -52,12 +52,12 @@ final class RelevantNodes {
         SelectorTerm term = terms.get(id);
         budget.chargeLookups(8L + term.node.depth);
         work.scope().add(term, control, worklist);
-        if (question.nodes.size() > MAX_NODES) {
+        if (top.nodes.size() > MAX_NODES) {
           return null;
         }
       }
     }
-    return question;
+    return top;
   }
 
   /** The relevant nodes and maps, each after all those that its outcome can depend on. */
@@ -77,10 +77,10 @@ final class RelevantNodes {
       worklist.add(new WorkItem(item, BitSets.with(new BitSet(), term.perItem.id)));
     } else {
       nodes.computeIfAbsent(owner, unseen -> new ArrayList<>()).add(term);
-      ControlConditions.ParOutcome ending = control.outcomeOf(owner);
-      if (ending != null) {
+      ControlConditions.ParOutcome outcome = control.outcomeOf(owner);
+      if (outcome != null) {
         worklist.add(
-            new WorkItem(this, BitSets.union(ending.success().terms, ending.failure().terms)));
+            new WorkItem(this, BitSets.union(outcome.success().terms, outcome.failure().terms)));
       }
       if (map != null && !reaches.containsKey(owner)) {
         ControlConditions.Reachability reach = control.reachability(owner, map);

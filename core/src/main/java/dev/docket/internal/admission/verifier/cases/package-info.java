@@ -1,6 +1,6 @@
 /**
- * The graph verifier: pure passes that prove a graph well typed, exhaustive and bounded, or list
- * its faults. {@link dev.docket.graph.verify.ProfileVerifier} is the only way in.
+ * Decides conditions over node outcomes by enumerating every combination of outcomes, as bit sets.
+ * The flow pass uses it to check that choices are exhaustive and that loops and joins can end.
  */
 @NullMarked
 package dev.docket.internal.admission.verifier.cases;

@@ -16,7 +16,6 @@ import dev.docket.graph.PayloadType.Primitive;
 import dev.docket.graph.PayloadType.RecordType;
 import dev.docket.graph.VerifierContract;
 import dev.docket.graph.WriteBinding;
-import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeSite;
 import dev.docket.internal.admission.verifier.support.SubtypeChecker;
 import java.util.ArrayList;
@@ -29,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 /** Checks what one node reads and writes, given the facts on entry to it. */
 final class BindingChecker {
   private final FlowContext context;
-  private final DiagnosticReport report;
+
   private final NodeSite site;
   private final FlowFacts facts;
   private final StateScope scope;
 
   BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, StateScope scope) {
     this.context = context;
-    this.report = context.report();
+
     this.site = site;
     this.facts = facts;
     this.scope = scope;
@@ -55,19 +54,19 @@ final class BindingChecker {
     } else if (scope.item() != null) {
       declared = SubtypeChecker.find(scope.item(), path.segments());
     } else {
-      report.add(
+      context.error(
           INVALID_GRAPH_SHAPE, at, "an item can be read only in the body of a map over an array");
       return null;
     }
     if (declared == null) {
-      report.add(
+      context.error(
           SCHEMA_SAFETY,
           at,
           "the " + selector.source().name().toLowerCase(Locale.ROOT) + " type has no path " + path);
       return null;
     }
     if (known == null && !declared.required()) {
-      report.add(UNDEFINED_READ, at, path + " is not certain to hold a value here");
+      context.error(UNDEFINED_READ, at, path + " is not certain to hold a value here");
     }
     return known == null ? declared.type() : known;
   }
@@ -79,7 +78,7 @@ final class BindingChecker {
   void checkPayload(
       PayloadType type, String typeMember, List<InputBinding> bindings, String bindingsMember) {
     if (!(type instanceof RecordType) && !type.equals(Primitive.NULL)) {
-      report.add(
+      context.error(
           SCHEMA_SAFETY, site.path().field(typeMember), "bindings can build only null or a record");
     }
     DiagnosticPath list = site.path().field(bindingsMember);
@@ -90,13 +89,13 @@ final class BindingChecker {
       Field wanted = SubtypeChecker.find(type, target.segments());
       PayloadType value = read(bindings.get(i).value(), at.field("value"));
       if (wanted == null) {
-        report.add(
+        context.error(
             SCHEMA_SAFETY, at.field("target"), "the " + typeMember + " type has no path " + target);
       } else if (value != null && !context.types().fits(value, wanted.type())) {
-        report.add(SCHEMA_SAFETY, at, "the value does not fit the type of " + target);
+        context.error(SCHEMA_SAFETY, at, "the value does not fit the type of " + target);
       }
       if (targets.add(target)) {
-        report.add(WRITE_CONFLICT, at.field("target"), target + " overlaps an earlier target");
+        context.error(WRITE_CONFLICT, at.field("target"), target + " overlaps an earlier target");
       }
     }
     reportUnbound(type, List.of(), targets, list);
@@ -117,7 +116,7 @@ final class BindingChecker {
     }
     var path = new FieldPath(walked);
     if (leaf && !walked.isEmpty() && !targets.covers(path)) {
-      report.add(UNDEFINED_READ, at, "nothing is bound to the required path " + path);
+      context.error(UNDEFINED_READ, at, "nothing is bound to the required path " + path);
     }
   }
 
@@ -132,12 +131,12 @@ final class BindingChecker {
       Field wanted = scope.find(target);
       Field source = checkSource(binding, at.field("value"));
       if (wanted == null) {
-        report.add(
+        context.error(
             SCHEMA_SAFETY, at.field("target"), "the state type has no path " + target, site.name());
       } else if (source != null) {
         writes.add(new StateWrite(target, source.type(), source.required(), Set.of()));
         if (!context.types().fits(source.type(), wanted.type())) {
-          report.add(
+          context.error(
               SCHEMA_SAFETY,
               at,
               "the value does not fit the type of " + target,
@@ -146,7 +145,7 @@ final class BindingChecker {
         }
       }
       if (targets.add(target)) {
-        report.add(
+        context.error(
             WRITE_CONFLICT,
             at.field("target"),
             target + " overlaps an earlier target",
@@ -161,7 +160,7 @@ final class BindingChecker {
     NodeSite source = context.nodeIndex().find(name);
     boolean available = source != null && facts.hasRun(source) && !facts.hidden().get(source.id());
     if (!available && !name.equals(site.name())) {
-      report.add(
+      context.error(
           UNDEFINED_READ,
           at,
           name + " is not certain to have run before this node",
@@ -169,7 +168,7 @@ final class BindingChecker {
           site.name());
     }
     if (source != null && facts.suspect().get(source.id())) {
-      report.add(
+      context.error(
           UNDEFINED_READ,
           at,
           name + " may have failed; route its errors away first",
@@ -182,7 +181,7 @@ final class BindingChecker {
             : null;
     if (field == null) {
       String channel = binding.channel().name().toLowerCase(Locale.ROOT);
-      report.add(
+      context.error(
           SCHEMA_SAFETY,
           at,
           name + " has no path " + binding.path() + " on the channel " + channel,

@@ -167,6 +167,6 @@ final class ChoiceAnalyzer {
   }
 
   private void reportError(NodeSite choice, DiagnosticPath at, String message) {
-    context.report().add(CHOICE_EXHAUSTIVENESS, at, message, choice.name());
+    context.error(CHOICE_EXHAUSTIVENESS, at, message, choice.name());
   }
 }

@@ -19,10 +19,8 @@ import dev.docket.graph.PayloadType.ArrayType;
 import dev.docket.internal.admission.verifier.cases.BitSets;
 import dev.docket.internal.admission.verifier.cases.Condition;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
-import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
-import dev.docket.internal.admission.verifier.support.SubtypeChecker;
-import dev.docket.internal.admission.verifier.support.VerifierBudget;
+import dev.docket.internal.admission.verifier.support.PassContext;
 import java.util.List;
 import java.util.Optional;
 
@@ -37,33 +35,22 @@ public final class FlowPass {
   private final ChoiceAnalyzer choices;
   private final ParAnalyzer pars;
 
-  public FlowPass(
-      NodeIndex nodeIndex,
-      PayloadType initialInput,
-      SubtypeChecker types,
-      DiagnosticReport report,
-      VerifierBudget budget) {
-    this.context = FlowContext.of(nodeIndex, initialInput, types, report, budget);
-    this.initialInput = initialInput;
+  public FlowPass(PassContext shared) {
+    this.context = FlowContext.of(shared);
+    this.initialInput = shared.graph().initialInput();
     this.pars = new ParAnalyzer(context);
     this.choices = new ChoiceAnalyzer(context, pars);
   }
 
   public void check() {
     NodeSite root = context.nodeIndex().root();
-    if (walk(
-            root,
-            Condition.ALWAYS,
-            FlowFacts.atStart(),
-            new StateScope(initialInput, null, List.of()))
-        .fallsThrough()) {
-      context
-          .report()
-          .add(
-              REACHABILITY,
-              DiagnosticReport.ROOT,
-              "a run can end without reaching succeed or fail",
-              root.name());
+    var scope = new StateScope(initialInput, null, List.of());
+    if (walk(root, Condition.ALWAYS, FlowFacts.atStart(), scope).fallsThrough()) {
+      context.error(
+          REACHABILITY,
+          DiagnosticReport.ROOT,
+          "a run can end without reaching succeed or fail",
+          root.name());
     }
   }
 
@@ -131,14 +118,12 @@ public final class FlowPass {
     String deadEnd = null;
     for (NodeSite child : site.children) {
       if (deadEnd != null) {
-        context
-            .report()
-            .add(
-                REACHABILITY,
-                child.path(),
-                "no run gets past " + deadEnd + " to this node",
-                child.name(),
-                site.name());
+        context.error(
+            REACHABILITY,
+            child.path(),
+            "no run gets past " + deadEnd + " to this node",
+            child.name(),
+            site.name());
       }
       ExitState exit = walk(child, completion, facts, scope);
       facts = exit.facts();
@@ -170,7 +155,7 @@ public final class FlowPass {
       NodeSite named = context.nodeIndex().find(name);
       if (named == null || !isVerifier(named) || !afterBody.hasRun(named) || entry.hasRun(named)) {
         String message = name + " is not a verifier that is certain to run in the loop's body";
-        context.report().add(LOOP_EXIT_SATISFIABILITY, at, message, name, loop.name());
+        context.error(LOOP_EXIT_SATISFIABILITY, at, message, name, loop.name());
       }
     }
     if (exit.isPresent()
@@ -179,9 +164,8 @@ public final class FlowPass {
             .enumerate(exit.get(), at)
             .filter(cases -> cases.allows(exit.get()))
             .isEmpty()) {
-      context
-          .report()
-          .add(LOOP_EXIT_SATISFIABILITY, at, "no outcome is known to end the loop", loop.name());
+      context.error(
+          LOOP_EXIT_SATISFIABILITY, at, "no outcome is known to end the loop", loop.name());
     }
   }
 
@@ -198,7 +182,7 @@ public final class FlowPass {
     PayloadType over = new BindingChecker(context, site, entry, scope).read(map.over(), at);
     PayloadType item = over instanceof ArrayType array ? array.items() : null;
     if (over != null && item == null) {
-      context.report().add(SCHEMA_SAFETY, at, map.over().path() + " is not an array", site.name());
+      context.error(SCHEMA_SAFETY, at, map.over().path() + " is not an array", site.name());
     }
     var slots =
         new StateScope.Slots(site, PromotionChecker.slotsOf(map), context.definitions().mark());

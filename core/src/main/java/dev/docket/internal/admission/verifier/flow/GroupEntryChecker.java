@@ -29,7 +29,7 @@ final class GroupEntryChecker {
   void check(NodeSite site, Group group) {
     if (!fits(surrounding.state(), group.state(), List.of())) {
       String message = "the surrounding state does not fit the state of " + site.name();
-      context.report().add(SCHEMA_SAFETY, site.path().field("state"), message, site.name());
+      context.error(SCHEMA_SAFETY, site.path().field("state"), message, site.name());
     }
   }
 

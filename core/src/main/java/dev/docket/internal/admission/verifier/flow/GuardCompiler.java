@@ -95,13 +95,8 @@ public final class GuardCompiler {
         site != null
             && (nameable.test(site) || (overItems && site.map != null && nameable.test(site.map)));
     if (!available) {
-      context
-          .report()
-          .add(
-              UNDEFINED_READ,
-              guardPath,
-              name + " is not certain to have run before this guard",
-              name);
+      context.error(
+          UNDEFINED_READ, guardPath, name + " is not certain to have run before this guard", name);
     }
     SelectorTerm term = context.terms().of(selector);
     if (term == null) {
@@ -185,6 +180,6 @@ public final class GuardCompiler {
   }
 
   private void reportError(DiagnosticPath path, String message, String... related) {
-    context.report().add(code, path, message, related);
+    context.error(code, path, message, related);
   }
 }

@@ -83,9 +83,7 @@ final class ParAnalyzer {
     long needed = ControlConditions.branchesNeeded(par);
     List<Condition> completions = branches.stream().map(ExitState::completion).toList();
     Condition reached = Condition.atLeast(needed, completions);
-    context
-        .control()
-        .recordOutcome(site, new ControlConditions.ParOutcome(reached, Condition.not(reached)));
+    context.control().recordOutcome(site, reached, Condition.not(reached));
     Optional<CaseEnumerator.LegalCases> legalCases =
         needed > branches.size()
             ? Optional.empty()
@@ -116,7 +114,7 @@ final class ParAnalyzer {
     Condition unsatisfied =
         Condition.not(satisfied)
             .and(Condition.all(branches.stream().map(ExitState::completion).toList()));
-    context.control().recordOutcome(site, new ControlConditions.ParOutcome(satisfied, unsatisfied));
+    context.control().recordOutcome(site, satisfied, unsatisfied);
     Condition over = Condition.any(List.of(satisfied, unsatisfied));
     return context
         .cases()
@@ -154,7 +152,7 @@ final class ParAnalyzer {
 
   private void reportConflict(NodeSite par, FieldPath target, String first, String second) {
     String message = "the branches " + first + " and " + second + " may both write " + target;
-    context.report().add(WRITE_CONFLICT, par.path().field("branches"), message, first, second);
+    context.error(WRITE_CONFLICT, par.path().field("branches"), message, first, second);
   }
 
   private void checkPromotedTypes(NodeSite site, Par par, PossibleWrites possible) {
@@ -165,13 +163,11 @@ final class ParAnalyzer {
         for (PayloadType first : written.subList(0, second)) {
           if (context.types().wider(first, written.get(second)) == null) {
             DiagnosticPath at = site.path().field("promotedStatePaths").index(i);
-            context
-                .report()
-                .add(
-                    SCHEMA_SAFETY,
-                    at,
-                    "the branches may write incomparable types to " + path,
-                    site.name());
+            context.error(
+                SCHEMA_SAFETY,
+                at,
+                "the branches may write incomparable types to " + path,
+                site.name());
           }
         }
       }

@@ -10,7 +10,6 @@ import dev.docket.graph.GraphNode.MapOver;
 import dev.docket.graph.PayloadType.ArrayType;
 import dev.docket.graph.PayloadType.Field;
 import dev.docket.internal.admission.verifier.cases.BitSets;
-import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeSite;
 import dev.docket.internal.admission.verifier.support.SubtypeChecker;
 import java.util.ArrayList;
@@ -81,38 +80,39 @@ final class PromotionChecker {
   }
 
   private void check(int index, PossibleWrites possible, Predicate<FieldPath> provided) {
-    DiagnosticReport report = context.report();
+
     FieldPath path = group.promoted().get(index);
     DiagnosticPath at = site.path().field("promotedStatePaths").index(index);
     Field own = surrounding.withState(group.state()).find(path);
     if (own == null) {
-      report.add(SCHEMA_SAFETY, at, "the group's state type has no path " + path);
+      context.error(SCHEMA_SAFETY, at, "the group's state type has no path " + path);
       return;
     }
     Field outside = surrounding.find(path);
     if (outside == null) {
-      report.add(SCHEMA_SAFETY, at, "the surrounding state type has no path " + path);
+      context.error(SCHEMA_SAFETY, at, "the surrounding state type has no path " + path);
     } else if (!possible.typesAt(path).stream()
         .allMatch(type -> context.types().fits(type, outside.type()))) {
-      report.add(
+      context.error(
           SCHEMA_SAFETY, at, "a value written to " + path + " does not fit the surrounding state");
     }
     if (!(group instanceof MapOver)) {
       if (!own.required() && !provided.test(path)) {
-        report.add(
+        context.error(
             UNDEFINED_READ,
             at,
             path
                 + " is not certain to be written; route its writer's errors away inside the group");
       }
     } else if (!slots.contains(path)) {
-      report.add(
+      context.error(
           SCHEMA_SAFETY,
           at,
           "a map can promote only arrays, and " + path + " is not one",
           site.name());
     } else if (!provided.test(path)) {
-      report.add(UNDEFINED_READ, at, "the map's body does not write " + path + " for every item");
+      context.error(
+          UNDEFINED_READ, at, "the map's body does not write " + path + " for every item");
     }
   }
 

@@ -1,6 +1,6 @@
 /**
- * The graph verifier: pure passes that prove a graph well typed, exhaustive and bounded, or list
- * its faults. {@link dev.docket.graph.verify.ProfileVerifier} is the only way in.
+ * The verifier's flow pass. It walks a graph in execution order, and checks that every read is
+ * defined and well typed and that every run reaches an end.
  */
 @NullMarked
 package dev.docket.internal.admission.verifier.flow;

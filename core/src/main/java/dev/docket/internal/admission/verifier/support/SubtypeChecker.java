@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * rather than by a deep hash.
  */
 public final class SubtypeChecker {
-  private static final int MAX_REMEMBERED_PAIRS = 65_536;
+  private static final int MAX_CACHED_PAIRS = 65_536;
 
   private final VerifierBudget budget;
   private final IdentityHashMap<PayloadType, Long> requiredFields = new IdentityHashMap<>();
   private final IdentityHashMap<PayloadType, InternedType> known = new IdentityHashMap<>();
   private final IdentityHashMap<SortedSet<String>, PayloadType> enums = new IdentityHashMap<>();
   private final Map<PayloadType, InternedType> distinct = new HashMap<>();
-  private int rememberedPairs;
+  private int cachedPairs;
 
   /** The canonical instance of all equal types. It is compared by identity. */
   public static final class InternedType {
@@ -89,8 +89,8 @@ public final class SubtypeChecker {
       return true;
     }
     boolean fits = compare(source.value, target.value);
-    if (fits && rememberedPairs < MAX_REMEMBERED_PAIRS) {
-      rememberedPairs++;
+    if (fits && cachedPairs < MAX_CACHED_PAIRS) {
+      cachedPairs++;
       source.supertypes.add(target);
     }
     return fits;

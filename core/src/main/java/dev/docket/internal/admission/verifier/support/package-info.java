@@ -1,6 +1,6 @@
 /**
- * The graph verifier: pure passes that prove a graph well typed, exhaustive and bounded, or list
- * its faults. {@link dev.docket.graph.verify.ProfileVerifier} is the only way in.
+ * What every pass of the verifier uses: the index of nodes, subtyping, the report of errors and the
+ * step budget.
  */
 @NullMarked
 package dev.docket.internal.admission.verifier.support;

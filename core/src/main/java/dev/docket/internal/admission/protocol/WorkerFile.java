@@ -1,5 +1,7 @@
-package dev.docket.graph;
+package dev.docket.internal.admission.protocol;
 
+import dev.docket.graph.MalformedGraphException;
+import dev.docket.graph.WorkerDescriptor;
 import dev.docket.internal.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +49,7 @@ public final class WorkerFile {
       String label =
           "entry "
               + number
-              + (worker.isString() ? " (" + JsonCursor.quote(worker.stringValue()) + ")" : "");
+              + (worker.isString() ? " (" + ProtocolLimits.quote(worker.stringValue()) + ")" : "");
       WorkerDescriptor descriptor;
       try {
         descriptor = WorkerDescriptor.decode(entry);

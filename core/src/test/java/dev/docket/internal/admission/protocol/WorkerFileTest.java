@@ -1,8 +1,11 @@
-package dev.docket.graph;
+package dev.docket.internal.admission.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.graph.PayloadType;
+import dev.docket.graph.WorkerDescriptor;
+import dev.docket.graph.WorkerRegistry;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.TestGraphs;
 import java.io.IOException;
