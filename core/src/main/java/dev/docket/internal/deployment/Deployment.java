@@ -1,12 +1,15 @@
 package dev.docket.internal.deployment;
 
+import dev.docket.deployment.DeploymentResult;
 import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.writer.Snapshottable;
+import org.axonframework.commandhandling.CommandHandler;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateCreationPolicy;
 import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
-import org.jspecify.annotations.Nullable;
+import org.axonframework.modelling.command.CreationPolicy;
 
 /** The aggregate for the log's sequence of programs. There is one for all tenants. */
 public final class Deployment implements Snapshottable {
@@ -19,30 +22,34 @@ public final class Deployment implements Snapshottable {
   public record Snapshot(long generation, String revision) {}
 
   /**
-   * Admits a program that was planned against the generation before its own. One with the revision
-   * in force changes nothing, and leaves only the receipt or, if it came from the server's file,
-   * the seed.
+   * A program with the revision in force changes nothing. It leaves only its receipt or, if it came
+   * from the server's file, its seed.
    *
-   * @param key null for the server's file, which needs no receipt
+   * @throws IllegalStateException if the command's generation does not follow the log's
    */
-  public void admit(DeploymentSeed seed, Program next, @Nullable String key, String fingerprint) {
-    boolean changed = !seed.revision().equals(revision);
-    if (next.generation() != generation + (changed ? 1 : 0)) {
+  @CommandHandler
+  @CreationPolicy(AggregateCreationPolicy.CREATE_IF_MISSING)
+  DeploymentResult handle(DeployProgram command) {
+    boolean changed = !command.revision().equals(revision);
+    long next = generation + (changed ? 1 : 0);
+    if (command.generation() != next) {
       throw new IllegalStateException(
-          "Generation " + next.generation() + " does not follow " + generation);
+          "Generation " + command.generation() + " does not follow " + generation);
     }
-    if (changed || seed.fromFile()) {
-      AggregateLifecycle.apply(seed);
+    String key = command.key();
+    if (changed || key == null) {
+      AggregateLifecycle.apply(
+          new DeploymentSeed(command.actor(), command.at(), command.revision(), key == null));
     }
     if (changed) {
       AggregateLifecycle.apply(
-          new DeploymentJournal(
-              next.generation(), seed.revision(), next.blueprint().source(), next.layout()));
+          new DeploymentJournal(next, command.revision(), command.blueprint(), command.layout()));
     }
     if (key != null) {
       AggregateLifecycle.apply(
-          new DeploymentReceipt(key, fingerprint, next.generation(), seed.revision()));
+          new DeploymentReceipt(key, command.fingerprint(), next, command.revision()));
     }
+    return new DeploymentResult(next, command.revision(), false);
   }
 
   @Override

@@ -1,10 +1,13 @@
 package dev.docket.internal.deployment;
 
 import dev.docket.internal.log.StreamId;
+import org.axonframework.commandhandling.CommandHandler;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateCreationPolicy;
 import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
+import org.axonframework.modelling.command.CreationPolicy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,19 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class MigrationPart {
   @AggregateIdentifier @Nullable String stream;
 
-  /** For Axon. */
-  MigrationPart() {}
-
-  public MigrationPart(StreamId stream) {
-    this.stream = stream.encode();
-  }
-
-  public static StreamId stream(String tenant, String migration, long part) {
-    return StreamId.of("migration", tenant, migration, Long.toString(part));
-  }
-
-  public void record(MigratedValues values) {
-    AggregateLifecycle.apply(values);
+  @CommandHandler
+  @CreationPolicy(AggregateCreationPolicy.ALWAYS)
+  StreamId handle(RecordMigratedValues command) {
+    stream = command.aggregateId();
+    AggregateLifecycle.apply(command.values());
+    return command.stream();
   }
 
   @EventSourcingHandler(payloadType = MigratedValues.class)

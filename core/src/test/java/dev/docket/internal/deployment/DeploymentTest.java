@@ -1,9 +1,8 @@
 package dev.docket.internal.deployment;
 
+import dev.docket.deployment.DeploymentResult;
 import dev.docket.identity.Actor;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.json.Json;
-import dev.docket.testing.AggregateFixtures;
 import java.time.Instant;
 import org.axonframework.test.aggregate.AggregateTestFixture;
 import org.junit.jupiter.api.Test;
@@ -13,13 +12,22 @@ class DeploymentTest {
       new DeploymentJournal(1, "one", Json.object(), IdLayout.EMPTY);
 
   private final AggregateTestFixture<Deployment> fixture =
-      AggregateFixtures.of(Deployment.class, DeploymentJournal.STREAM);
+      new AggregateTestFixture<>(Deployment.class);
+
+  @Test
+  void theFirstProgramIsGenerationOne() {
+    fixture
+        .givenNoPriorActivity()
+        .when(deploy("one", 1, "k"))
+        .expectEvents(seed("one", false), FIRST, new DeploymentReceipt("k", "f", 1, "one"))
+        .expectResultMessagePayload(new DeploymentResult(1, "one", false));
+  }
 
   @Test
   void aChangedProgramLeavesSeedJournalAndReceipt() {
     fixture
         .given(FIRST)
-        .when(admit("two", 2, "k"))
+        .when(deploy("two", 2, "k"))
         .expectEvents(
             seed("two", false),
             new DeploymentJournal(2, "two", Json.object(), IdLayout.EMPTY),
@@ -30,28 +38,30 @@ class DeploymentTest {
   void anUnchangedOneLeavesOnlyItsReceipt() {
     fixture
         .given(FIRST)
-        .when(admit("one", 1, "k"))
+        .when(deploy("one", 1, "k"))
         .expectEvents(new DeploymentReceipt("k", "f", 1, "one"));
   }
 
   @Test
   void theServersFileIsNotedEvenIfItIsInForceAlready() {
-    fixture.given(FIRST).when(admit("one", 1, null)).expectEvents(seed("one", true));
+    fixture.given(FIRST).when(deploy("one", 1, null)).expectEvents(seed("one", true));
   }
 
   @Test
   void noGenerationIsSkipped() {
-    fixture.given(FIRST).when(admit("two", 3, "k")).expectException(IllegalStateException.class);
+    fixture.given(FIRST).when(deploy("two", 3, "k")).expectException(IllegalStateException.class);
   }
 
-  private static Object admit(String revision, long generation, String key) {
-    return AggregateFixtures.<Deployment>call(
-        deployment ->
-            deployment.admit(
-                seed(revision, key == null),
-                new Program(generation, EffectiveBlueprint.EMPTY, IdLayout.EMPTY),
-                key,
-                "f"));
+  private static DeployProgram deploy(String revision, long generation, String key) {
+    return new DeployProgram(
+        Actor.of("root", "t"),
+        Instant.EPOCH,
+        generation,
+        revision,
+        Json.object(),
+        IdLayout.EMPTY,
+        key,
+        "f");
   }
 
   private static DeploymentSeed seed(String revision, boolean fromFile) {

@@ -5,6 +5,7 @@ import dev.docket.internal.log.LogTail;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /** Where clusters are kept. {@code AdmissionStoreContract} in the fixtures says what must hold. */
@@ -16,7 +17,7 @@ public interface AdmissionStore {
    * Decides by {@link ClusterDecider#decide} and appends the outcome's events, with no other commit
    * in between. Completes once they are durable.
    */
-  CompletableFuture<ClusterOutcome> commit(MutateCluster proposal);
+  CompletableFuture<ClusterOutcome> commit(ClusterCommand command, BooleanSupplier cancelled);
 
   /** A tenant's clusters that have a journal, in the order of their names' UTF-8 bytes. */
   List<ListClusters.Entry> clusters(String tenant, String afterName, int limit);

@@ -17,6 +17,7 @@ import dev.docket.admission.UpdateRun;
 import dev.docket.error.RefusedException;
 import dev.docket.graph.CompiledGraph;
 import dev.docket.graph.PayloadType;
+import dev.docket.internal.admission.cluster.ClusterCommand.AdmitGraph;
 import dev.docket.internal.admission.cluster.ClusterState.Current;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
 import dev.docket.internal.admission.protocol.SequentialId;
@@ -37,64 +38,70 @@ public final class ClusterDecider {
 
   private final ClusterState state;
   private final ClusterStatus status;
-  private final MutateCluster proposal;
+  private final ClusterCommand command;
 
-  private ClusterDecider(ClusterState state, MutateCluster proposal) {
+  private ClusterDecider(ClusterState state, ClusterCommand command) {
     this.state = state;
     this.status = state.status();
-    this.proposal = proposal;
+    this.command = command;
   }
 
-  /** Decides a command, given the receipt that its idempotency key already has, if any. */
+  /**
+   * Decides a command. The protocol has resubmit and delete check for cancellation first, and every
+   * other method last.
+   *
+   * @param earlier the receipt that its idempotency key already has, if any
+   */
   public static ClusterOutcome decide(
-      ClusterState state, MutateCluster proposal, Optional<ClusterReceipt> earlier) {
+      ClusterState state,
+      ClusterCommand command,
+      Optional<ClusterReceipt> earlier,
+      boolean cancelled) {
     try {
-      if (proposal.command() instanceof ResubmitRun
-          || proposal.command() instanceof DeleteCluster) {
-        requireNotCancelled(proposal);
+      if (cancelled
+          && (command.request() instanceof ResubmitRun
+              || command.request() instanceof DeleteCluster)) {
+        throw AdmissionError.CANCELLED.refusal();
       }
       if (earlier.isPresent()) {
-        return ClusterOutcome.ofUsedKey(earlier.get(), proposal.fingerprint());
+        return ClusterOutcome.ofUsedKey(earlier.get(), command.fingerprint());
       }
-      ClusterOutcome accepted =
-          new ClusterDecider(state, proposal).decideByMethod(proposal.command());
-      requireNotCancelled(proposal);
+      ClusterOutcome accepted = new ClusterDecider(state, command).decideByMethod();
+      if (cancelled) {
+        throw AdmissionError.CANCELLED.refusal();
+      }
       return accepted;
     } catch (RefusedException refused) {
       return new ClusterOutcome.Refused(refused.problem());
     }
   }
 
-  private static void requireNotCancelled(MutateCluster proposal) {
-    if (proposal.cancelled().getAsBoolean()) {
-      throw AdmissionError.CANCELLED.refusal();
+  private ClusterOutcome decideByMethod() {
+    if (command instanceof AdmitGraph admit) {
+      return apply(admit);
     }
-  }
-
-  private ClusterOutcome decideByMethod(Mutation<?> command) {
-    if (command instanceof ApplyGraph apply) {
-      return apply(apply, requireNonNull(proposal.approval()));
-    }
-    if (command instanceof UpdateRun update) {
+    Mutation<?> request = command.request();
+    if (request instanceof UpdateRun update) {
       return update(update);
     }
-    if (command instanceof StopRun stop) {
+    if (request instanceof StopRun stop) {
       return stop(stop);
     }
-    if (command instanceof ResubmitRun resubmit) {
+    if (request instanceof ResubmitRun resubmit) {
       return resubmit(resubmit);
     }
-    if (command instanceof DeleteCluster delete) {
+    if (request instanceof DeleteCluster delete) {
       return delete(delete);
     }
-    throw retry((RetryRun) command);
+    throw retry((RetryRun) request);
   }
 
-  private ClusterOutcome apply(ApplyGraph apply, MutateCluster.VerifiedGraph approval) {
+  private ClusterOutcome apply(AdmitGraph admit) {
+    ApplyGraph apply = admit.request();
     requireGeneration(status, apply.ifGeneration());
     Current current = state.current();
     JsonNode input = apply.input();
-    if (current != null && current.identity().equals(approval.identity())) {
+    if (current != null && current.identity().equals(admit.identity())) {
       if (input != null) {
         throw AdmissionError.schemaViolation(
             "the graph is unchanged, so apply must omit input; resubmit gives a graph a new input");
@@ -109,13 +116,13 @@ public final class ClusterDecider {
     if (current != null) {
       requireActive(current);
     }
-    CompiledGraph compiled = approval.verdict().compiled();
+    CompiledGraph compiled = admit.verdict().compiled();
     var admitted =
         new ClusterJournal.Admitted(
             nextGeneration(),
             state.runs() + 1,
             state.cursors() + 1,
-            approval.identity(),
+            admit.identity(),
             apply.graph(),
             compiled.graph().equals(apply.graph()) ? null : compiled.graph(),
             compiled.bounds());
@@ -266,16 +273,15 @@ public final class ClusterDecider {
 
   private ClusterOutcome change(
       ClusterSeed.@Nullable Start start, ClusterJournal journal, Object result) {
-    Mutation<?> command = proposal.command();
-    MutateCluster.VerifiedGraph approval = proposal.approval();
+    Mutation<?> request = command.request();
     var seed =
         new ClusterSeed(
-            command.method(),
-            command.params().remove(STORED_APART),
-            command.actor(),
-            proposal.at(),
+            request.method(),
+            request.params().remove(STORED_APART),
+            request.actor(),
+            command.at(),
             start,
-            approval == null ? List.of() : approval.verdict().workers());
+            command instanceof AdmitGraph admit ? admit.verdict().workers() : List.of());
     return receipt(new ClusterChange(seed, journal), result);
   }
 
@@ -283,9 +289,9 @@ public final class ClusterDecider {
     return new ClusterOutcome.Accepted(
         change,
         new ClusterReceipt(
-            proposal.command().method(),
-            proposal.key(),
-            proposal.fingerprint(),
+            command.request().method(),
+            command.key(),
+            command.fingerprint(),
             (ObjectNode) Json.tree(result)));
   }
 

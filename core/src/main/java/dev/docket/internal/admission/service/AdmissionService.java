@@ -114,12 +114,12 @@ public final class AdmissionService implements AutoCloseable {
     return new GetCluster.Result(checked.spec(), checked.status(), latest);
   }
 
-  private <R> CompletableFuture<R> mutate(Mutation<R> command) {
-    return mutate(command, () -> false);
+  private <R> CompletableFuture<R> mutate(Mutation<R> mutation) {
+    return mutate(mutation, () -> false);
   }
 
-  private <R> CompletableFuture<R> mutate(Mutation<R> command, BooleanSupplier cancelled) {
-    return mutations.submit(requireOperator(command), command, cancelled);
+  private <R> CompletableFuture<R> mutate(Mutation<R> mutation, BooleanSupplier cancelled) {
+    return mutations.submit(requireOperator(mutation), mutation, cancelled);
   }
 
   private ListClusters.Page clusters(ListClusters request) {

@@ -10,8 +10,12 @@ import dev.docket.admission.StopRun;
 import dev.docket.admission.UpdateRun;
 import dev.docket.error.RefusedException;
 import dev.docket.graph.GraphVerifier;
+import dev.docket.graph.Verdict;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.internal.admission.cluster.ClusterChange;
+import dev.docket.internal.admission.cluster.ClusterCommand;
+import dev.docket.internal.admission.cluster.ClusterCommand.AdmitGraph;
+import dev.docket.internal.admission.cluster.ClusterCommand.ControlRun;
 import dev.docket.internal.admission.cluster.ClusterDecider;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterJournal;
@@ -19,7 +23,6 @@ import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterReceipt;
 import dev.docket.internal.admission.cluster.ClusterSeed;
 import dev.docket.internal.admission.cluster.ClusterState;
-import dev.docket.internal.admission.cluster.MutateCluster;
 import dev.docket.internal.json.Json;
 import java.util.Map;
 import java.util.Optional;
@@ -88,25 +91,26 @@ public final class ClusterReplay {
 
   private ClusterOutcome decide(ClusterChange change, String key) {
     try {
-      Mutation<?> command = command(change, key);
-      MutateCluster.VerifiedGraph approval = null;
-      if (command instanceof ApplyGraph apply) {
-        GraphVerifier verifier = verifiers.apply(WorkerRegistry.of(change.seed().workers()));
-        approval =
-            MutateCluster.VerifiedGraph.of(
-                MutationHandler.approved(verifier.verify(apply.graph())));
-      }
-      var proposal =
-          new MutateCluster(
-              command, command.fingerprint(), change.seed().at(), approval, () -> false);
-      return ClusterDecider.decide(state, proposal, Optional.empty());
+      return ClusterDecider.decide(
+          state, command(request(change, key), change.seed()), Optional.empty(), false);
     } catch (RefusedException refused) {
       return new ClusterOutcome.Refused(refused.problem());
     }
   }
 
+  private ClusterCommand command(Mutation<?> request, ClusterSeed given) {
+    String fingerprint = ClusterCommand.fingerprintOf(request);
+    if (request instanceof ApplyGraph apply) {
+      GraphVerifier verifier = verifiers.apply(WorkerRegistry.of(given.workers()));
+      Verdict.Verified verified = MutationHandler.approved(verifier.verify(apply.graph()));
+      return new AdmitGraph(
+          apply, fingerprint, given.at(), verified, verified.compiled().identity());
+    }
+    return new ControlRun(request, fingerprint, given.at());
+  }
+
   /** A seed names its params as the request record names its components. */
-  private Mutation<?> command(ClusterChange change, String key) {
+  private Mutation<?> request(ClusterChange change, String key) {
     ClusterSeed given = change.seed();
     ObjectNode params = given.params().deepCopy().put("idempotencyKey", key);
     ClusterSeed.Start start = given.start();

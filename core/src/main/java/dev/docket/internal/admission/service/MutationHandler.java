@@ -10,18 +10,19 @@ import dev.docket.graph.GraphDiff;
 import dev.docket.graph.Verdict;
 import dev.docket.internal.admission.cluster.AdmissionStore;
 import dev.docket.internal.admission.cluster.CheckedCluster;
+import dev.docket.internal.admission.cluster.ClusterCommand;
+import dev.docket.internal.admission.cluster.ClusterCommand.AdmitGraph;
+import dev.docket.internal.admission.cluster.ClusterCommand.ControlRun;
 import dev.docket.internal.admission.cluster.ClusterDecider;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterReceipt;
-import dev.docket.internal.admission.cluster.MutateCluster;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prepares a mutation and commits it. The graph of an apply is verified first, outside the writer.
@@ -38,11 +39,13 @@ final class MutationHandler {
   }
 
   <R> CompletableFuture<R> submit(
-      ClusterId cluster, Mutation<R> command, BooleanSupplier cancelled) {
-    if (command instanceof ApplyGraph apply) {
-      return apply(cluster, apply, cancelled).thenApply(command.resultType()::cast);
+      ClusterId cluster, Mutation<R> request, BooleanSupplier cancelled) {
+    if (request instanceof ApplyGraph apply) {
+      return apply(cluster, apply, cancelled).thenApply(request.resultType()::cast);
     }
-    return commit(command, command.fingerprint(), null, cancelled);
+    return store
+        .commit(new ControlRun(request, ClusterCommand.fingerprintOf(request), now()), cancelled)
+        .thenApply(outcome -> outcome.answer(request.resultType()));
   }
 
   private CompletableFuture<ApplyGraph.Result> apply(
@@ -53,15 +56,26 @@ final class MutationHandler {
       return verifierPool.verify(
           cluster.tenant(), apply.graph(), verdict -> dryRun(cluster, apply, approved(verdict)));
     }
-    String fingerprint = apply.fingerprint();
+    String fingerprint = ClusterCommand.fingerprintOf(apply);
     Optional<ClusterReceipt> earlier = store.read(cluster, view -> view.receipt(key));
     if (earlier.isPresent()) {
       return completedFuture(
           ClusterOutcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
     }
     return verifierPool
-        .verify(cluster.tenant(), apply.graph(), verdict -> approval(cluster, verdict))
-        .thenCompose(approval -> commit(apply, fingerprint, approval, cancelled));
+        .verify(
+            cluster.tenant(),
+            apply.graph(),
+            verdict -> admit(cluster, apply, fingerprint, approved(verdict)))
+        .thenCompose(command -> store.commit(command, cancelled))
+        .thenApply(outcome -> outcome.answer(apply.resultType()));
+  }
+
+  private AdmitGraph admit(
+      ClusterId cluster, ApplyGraph apply, String fingerprint, Verdict.Verified verified) {
+    String identity = verified.compiled().identity();
+    store.read(cluster, CheckedCluster::of); // Fails if the read model and log disagree.
+    return new AdmitGraph(apply, fingerprint, now(), verified, identity);
   }
 
   /** Refuses members that don't go with a dry run, and the lack of a key in any other. */
@@ -77,12 +91,6 @@ final class MutationHandler {
     }
   }
 
-  private MutateCluster.VerifiedGraph approval(ClusterId cluster, Verdict verdict) {
-    var approval = MutateCluster.VerifiedGraph.of(approved(verdict));
-    store.read(cluster, CheckedCluster::of); // Fails if the read model and log disagree.
-    return approval;
-  }
-
   private ApplyGraph.Result dryRun(ClusterId cluster, ApplyGraph apply, Verdict.Verified verified) {
     CheckedCluster checked = store.read(cluster, CheckedCluster::of);
     ClusterStatus status = checked.status();
@@ -95,15 +103,8 @@ final class MutationHandler {
         GraphDiff.between(checked.compiled(), verified.compiled()));
   }
 
-  private <R> CompletableFuture<R> commit(
-      Mutation<R> command,
-      String fingerprint,
-      MutateCluster.@Nullable VerifiedGraph approval,
-      BooleanSupplier cancelled) {
-    Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
-    return store
-        .commit(new MutateCluster(command, fingerprint, now, approval, cancelled))
-        .thenApply(outcome -> outcome.answer(command.resultType()));
+  private Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MICROS);
   }
 
   static Verdict.Verified approved(Verdict verdict) {

@@ -10,6 +10,7 @@ import dev.docket.admission.Mutation;
 import dev.docket.admission.Operational;
 import dev.docket.admission.Phase;
 import dev.docket.admission.ResubmitRun;
+import dev.docket.admission.StopRun;
 import dev.docket.graph.Bounds;
 import dev.docket.graph.CompiledGraph;
 import dev.docket.graph.GraphSpec;
@@ -19,15 +20,18 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.log.writer.AggregateRepositories;
+import dev.docket.internal.log.Receipt;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.log.ReceiptLookup;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.axonframework.commandhandling.CommandHandler;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
-import org.axonframework.modelling.command.Repository;
 import org.axonframework.test.aggregate.AggregateTestFixture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,9 +49,8 @@ class ClusterTest {
   private static final GraphSpec GRAPH = GraphSpec.decode(Json.parse(SPEC));
   private static final Bounds BOUNDS =
       new Bounds(new Bounds.Acyclic(List.of("end")), 1, 1, new TreeMap<>());
-  private static final MutateCluster.VerifiedGraph APPROVAL =
-      new MutateCluster.VerifiedGraph(
-          new Verdict.Verified(new CompiledGraph(GRAPH, BOUNDS), List.of()), "identity");
+  private static final Verdict.Verified VERDICT =
+      new Verdict.Verified(new CompiledGraph(GRAPH, BOUNDS), List.of());
   private static final ApplyGraph APPLY =
       new ApplyGraph(OTTO, "main", GRAPH, Json.NODES.nullNode(), false, null, "k");
 
@@ -70,26 +73,20 @@ class ClusterTest {
 
   private final AggregateTestFixture<Cluster> fixture = new AggregateTestFixture<>(Cluster.class);
 
-  record Decide(MutateCluster proposal, Optional<ClusterReceipt> earlier) {}
-
-  record Handler(Repository<Cluster> clusters) {
-    @CommandHandler
-    ClusterOutcome handle(Decide decide) {
-      return AggregateRepositories.open(clusters, ID.stream(), () -> new Cluster(ID))
-          .invoke(cluster -> cluster.decide(decide.proposal(), decide.earlier()));
-    }
-  }
+  private final Map<ReceiptKey, Receipt> receipts = new HashMap<>();
+  private final Cancellations cancellations = new Cancellations();
 
   @BeforeEach
   void wire() {
-    fixture.registerAnnotatedCommandHandler(new Handler(fixture.getRepository()));
+    fixture.registerInjectableResource(
+        (ReceiptLookup) key -> Optional.ofNullable(receipts.get(key)));
+    fixture.registerInjectableResource(cancellations);
   }
 
-  private static Decide decide(Mutation<?> command, ClusterReceipt earlier) {
-    return new Decide(
-        new MutateCluster(
-            command, "print", AT, command instanceof ApplyGraph ? APPROVAL : null, () -> false),
-        Optional.ofNullable(earlier));
+  private static ClusterCommand command(Mutation<?> request) {
+    return request instanceof ApplyGraph apply
+        ? new ClusterCommand.AdmitGraph(apply, "print", AT, VERDICT, "identity")
+        : new ClusterCommand.ControlRun(request, "print", AT);
   }
 
   private static Object[] history(Object... events) {
@@ -101,31 +98,88 @@ class ClusterTest {
 
   @Test
   void aFirstApplyEmitsSeedJournalAndReceiptInThatOrder() {
-    fixture.givenNoPriorActivity().when(decide(APPLY, null)).expectEvents(SEED, ADMITTED, RECEIPT);
+    fixture.givenNoPriorActivity().when(command(APPLY)).expectEvents(SEED, ADMITTED, RECEIPT);
   }
 
   @Test
   void anUnchangedApplyEmitsItsReceiptAlone() {
     fixture
         .given(history(SEED, ADMITTED))
-        .when(decide(new ApplyGraph(OTTO, "main", GRAPH, null, false, 1L, "k"), null))
+        .when(command(new ApplyGraph(OTTO, "main", GRAPH, null, false, 1L, "k")))
         .expectEvents(RECEIPT);
   }
 
   @Test
   void aUsedKeyEmitsNothing() {
+    receipts.put(ReceiptKey.of(ID.stream(), "k"), RECEIPT);
     fixture
         .given(history(SEED, ADMITTED, RECEIPT))
-        .when(decide(APPLY, RECEIPT))
+        .when(command(APPLY))
         .expectNoEvents()
         .expectResultMessagePayload(new ClusterOutcome.Replayed(RECEIPT));
+  }
+
+  @Test
+  void aKeyThatWasUsedForAnotherRequestIsRefused() {
+    receipts.put(ReceiptKey.of(ID.stream(), "k"), RECEIPT);
+    fixture
+        .given(history(SEED, ADMITTED, RECEIPT))
+        .when(
+            new ClusterCommand.ControlRun(
+                new StopRun(OTTO, "main", Operational.StopMode.DRAIN, 1, "k"), "other", AT))
+        .expectNoEvents()
+        .expectResultMessagePayload(
+            new ClusterOutcome.Refused(AdmissionError.IDEMPOTENCY_REUSE.refusal().problem()));
+  }
+
+  @Test
+  void aStopEmitsSeedJournalAndReceipt() {
+    var stop = new StopRun(OTTO, "main", Operational.StopMode.DRAIN, 1, "s");
+    Operational stopped =
+        Operational.FRESH.stopping(Operational.DispatchState.STOPPED, stop.mode());
+    var result =
+        new StopRun.Result(
+            1, "run-1", Phase.FINISHED, stop.mode(), stop.mode(), stopped, "cursor-3", false);
+    fixture
+        .given(history(SEED, ADMITTED, RECEIPT))
+        .when(command(stop))
+        .expectEvents(
+            new ClusterSeed("stop", stop.params(), OTTO, AT, null, List.of()),
+            new ClusterJournal.Stopped(1, 1, 3, stopped),
+            new ClusterReceipt("stop", "s", "print", (ObjectNode) Json.tree(result)));
+  }
+
+  @Test
+  void deletingAClusterThatNeverExistedEmitsItsReceiptAlone() {
+    var result = new DeleteCluster.Result(false, Phase.EMPTY, false);
+    fixture
+        .givenNoPriorActivity()
+        .when(command(new DeleteCluster(OTTO, "main", 0, null, "d")))
+        .expectEvents(new ClusterReceipt("delete", "d", "print", (ObjectNode) Json.tree(result)));
+  }
+
+  @Test
+  void aCancelledCommandEmitsNothingAndAnEqualOneIsNotCancelled() {
+    ClusterCommand cancelled = command(APPLY);
+    var answer = new CompletableFuture<Void>();
+    var sent = cancellations.send(cancelled, () -> true, command -> answer);
+    assertThat(cancellations.isCancelled(command(APPLY))).isFalse();
+    fixture
+        .given(history(SEED, new ClusterJournal.Admitted(1, 1, 1, "other", GRAPH, null, BOUNDS)))
+        .when(cancelled)
+        .expectNoEvents()
+        .expectResultMessagePayload(
+            new ClusterOutcome.Refused(AdmissionError.CANCELLED.refusal().problem()));
+    answer.complete(null);
+    assertThat(sent).isCompleted();
+    assertThat(cancellations.isCancelled(cancelled)).isFalse();
   }
 
   @Test
   void aRefusalIsAValueAndEmitsNothing() {
     fixture
         .given(history(SEED, ADMITTED, RECEIPT))
-        .when(decide(new DeleteCluster(OTTO, "main", 1, "run-1", "d"), null))
+        .when(command(new DeleteCluster(OTTO, "main", 1, "run-1", "d")))
         .expectNoEvents()
         .expectResultMessagePayload(
             new ClusterOutcome.Refused(
@@ -137,7 +191,7 @@ class ClusterTest {
     ClusterState state = ClusterState.NEW.after(SEED).after(ADMITTED);
     fixture
         .given(history(Json.MAPPER.readValue(Json.bytes(state), ClusterState.class)))
-        .when(decide(new ApplyGraph(OTTO, "main", GRAPH, null, false, 1L, "k"), null))
+        .when(command(new ApplyGraph(OTTO, "main", GRAPH, null, false, 1L, "k")))
         .expectEvents(RECEIPT)
         .expectState(cluster -> assertThat(cluster.snapshot()).isEqualTo(state));
   }
@@ -148,7 +202,7 @@ class ClusterTest {
         new ClusterJournal.Admitted(ProtocolLimits.MAX_INTEGER, 1, 1, "other", GRAPH, null, BOUNDS);
     fixture
         .given(history(SEED, last))
-        .when(decide(APPLY, null))
+        .when(command(APPLY))
         .expectSuccessfulHandlerExecution()
         .expectNoEvents();
   }
@@ -162,7 +216,7 @@ class ClusterTest {
         """
         {"method":"resubmit","params":{"ifGeneration":1,"ifRunId":"run-1",\
         "replacementInput":{"a":null,"b":[1,1.0,2.0E+22,18446744073709551615,1.8446744073709552E+19]}}}""";
-    assertThat(new ResubmitRun(OTTO, "main", 1, "run-1", input, "k").fingerprint())
+    assertThat(ClusterCommand.fingerprintOf(new ResubmitRun(OTTO, "main", 1, "run-1", input, "k")))
         .isEqualTo(Sha256.hex(canonical.getBytes(UTF_8)));
   }
 

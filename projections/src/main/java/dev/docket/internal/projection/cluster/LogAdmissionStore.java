@@ -4,15 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.admission.ListClusters;
 import dev.docket.internal.admission.cluster.AdmissionStore;
+import dev.docket.internal.admission.cluster.Cancellations;
 import dev.docket.internal.admission.cluster.Cluster;
+import dev.docket.internal.admission.cluster.ClusterCommand;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
-import dev.docket.internal.admission.cluster.ClusterReceipt;
 import dev.docket.internal.admission.cluster.ClusterView;
-import dev.docket.internal.admission.cluster.MutateCluster;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogTail;
-import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateRepositories;
@@ -23,11 +22,10 @@ import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.axonframework.modelling.command.Repository;
 
 /**
  * Stores clusters in the event log. The {@link Cluster} aggregate decides commands, and the cluster
@@ -38,6 +36,7 @@ public final class LogAdmissionStore implements AdmissionStore {
 
   private final ReadStore store;
   private final WriterGateway writer;
+  private final Cancellations cancellations = new Cancellations();
 
   public LogAdmissionStore(
       ReadStore store,
@@ -46,9 +45,8 @@ public final class LogAdmissionStore implements AdmissionStore {
       WriterReadModels live) {
     this.store = store;
     this.writer = writer;
-    Repository<Cluster> clusters = aggregates.cached(Cluster.class);
-    writer.handle(
-        MutateCluster.class, proposal -> decide(proposal, clusters, ReceiptIndex.in(live)));
+    ReceiptLookup receipts = key -> ReceiptIndex.in(live).find(key);
+    aggregates.subscribe(Cluster.class, receipts, cancellations);
   }
 
   @Override
@@ -57,8 +55,9 @@ public final class LogAdmissionStore implements AdmissionStore {
   }
 
   @Override
-  public CompletableFuture<ClusterOutcome> commit(MutateCluster proposal) {
-    return writer.send(proposal);
+  public CompletableFuture<ClusterOutcome> commit(
+      ClusterCommand command, BooleanSupplier cancelled) {
+    return cancellations.send(command, cancelled, writer::send);
   }
 
   @Override
@@ -97,14 +96,5 @@ public final class LogAdmissionStore implements AdmissionStore {
                   entry -> changed.add(ClusterId.of(StreamId.parse(entry.stream()))));
           return changed;
         });
-  }
-
-  private static ClusterOutcome decide(
-      MutateCluster proposal, Repository<Cluster> clusters, ReceiptLookup receipts) {
-    ClusterId id = proposal.cluster();
-    Optional<ClusterReceipt> earlier =
-        receipts.find(ReceiptKey.of(id.stream(), proposal.key())).map(ClusterReceipt.class::cast);
-    return AggregateRepositories.open(clusters, id.stream(), () -> new Cluster(id))
-        .invoke(cluster -> cluster.decide(proposal, earlier));
   }
 }

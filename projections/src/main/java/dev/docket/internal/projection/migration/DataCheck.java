@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.DataLossRisk;
+import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -114,7 +115,7 @@ final class DataCheck {
    *
    * @param oldAtEnd the old program's tables once {@code project} has run
    */
-  List<ValueMigration.Part> checkRange(
+  List<RecordMigratedValues> checkRange(
       DSLContext sql,
       LogReader log,
       long after,
@@ -134,7 +135,7 @@ final class DataCheck {
     project.run();
     var old = new LiveInstances(sql, oldAtEnd, evolution.current());
     Set<InstanceStream> affected = LiveInstances.withOwners(before, old, next);
-    List<ValueMigration.Part> migrated = migration.migrate(sql, newVersion, affected, old, next);
+    List<RecordMigratedValues> migrated = migration.migrate(sql, newVersion, affected, old, next);
     check(affected, old, next);
     return migrated;
   }

@@ -9,26 +9,19 @@ import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.LinkResult;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.deployment.BlueprintComparer;
-import dev.docket.internal.deployment.Deployment;
-import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
-import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.InvariantChanges;
-import dev.docket.internal.deployment.MigrationPart;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.ReceiptKey;
-import dev.docket.internal.log.ReceiptLookup;
-import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateRepositories;
-import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelRebuild;
+import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.Rebuilder;
@@ -37,16 +30,14 @@ import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.NameRules;
+import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
 import java.time.Clock;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,107 +57,61 @@ public final class Deployer {
 
   private final ReadStore store;
   private final WriterGateway writer;
-  private final WriterReadModels live;
+  private final WriterReadModels models;
   private final Rebuilder rebuilder;
-  private final Repository<Deployment> deployments;
-  private final Repository<MigrationPart> migrations;
   private final ProgramVerifier verifier;
-  private final Clock clock;
-
-  private record Candidate(
-      Actor actor,
-      LinkResult.Linked linked,
-      boolean dryRun,
-      @Nullable Long ifGeneration,
-      @Nullable String key,
-      String fingerprint) {
-    EffectiveBlueprint blueprint() {
-      return linked.program();
-    }
-
-    /** Only the server's own file comes without a key. */
-    boolean fromFile() {
-      return key == null && !dryRun;
-    }
-  }
-
-  /** Makes {@code next} follow {@code base}, once {@code install} has put it in force. */
-  private record Commit(
-      Candidate candidate, Program base, Program next, Consumer<WriterReadModels> install)
-      implements WriterCommand<DeploymentResult> {
-    @Override
-    public String tenant() {
-      return "";
-    }
-  }
-
-  /** Puts migrated values in the log ahead of their deployment. */
-  private record Append(ValueMigration.Part part) implements WriterCommand<StreamId> {
-    @Override
-    public String tenant() {
-      return "";
-    }
-  }
+  private final DeploymentCommitter committer;
 
   public Deployer(
       ReadStore store,
       WriterGateway writer,
-      WriterReadModels live,
+      WriterReadModels models,
       Rebuilder rebuilder,
       AggregateRepositories aggregates,
       ProgramVerifier verifier,
       Clock clock) {
     this.store = store;
     this.writer = writer;
-    this.live = live;
+    this.models = models;
     this.rebuilder = rebuilder;
-    this.deployments = aggregates.cached(Deployment.class);
-    this.migrations = aggregates.uncached(MigrationPart.class);
     this.verifier = verifier;
-    this.clock = clock;
-    writer.handle(Commit.class, this::commit);
-    writer.handle(Append.class, command -> append(command.part()));
+    this.committer = new DeploymentCommitter(writer, models, aggregates, clock);
   }
 
   public DeploymentResult apply(ApplyDeployment command) {
     command.actor().require(Roles.ADMIN);
     String key = command.idempotencyKey();
-    if (command.dryRun()
-        ? key != null
-        : key == null || !NameRules.isValid(key, ReceiptKey.MAX_KEY_LENGTH)) {
+    if (command.dryRun() && key != null) {
+      throw DeploymentRefusals.schemaViolation("A dry run takes no idempotencyKey.");
+    }
+    if (!command.dryRun() && (key == null || !NameRules.isValid(key, ReceiptKey.MAX_KEY_LENGTH))) {
       throw DeploymentRefusals.schemaViolation(
-          command.dryRun()
-              ? "A dry run takes no idempotencyKey."
-              : "idempotencyKey " + NameRules.rule(ReceiptKey.MAX_KEY_LENGTH) + ".");
+          "idempotencyKey " + NameRules.rule(ReceiptKey.MAX_KEY_LENGTH) + ".");
     }
     String fingerprint = DeploymentReceipt.fingerprintOf(command);
-    return store
-        .read(snapshot -> storedResult(ReceiptIndex.in(snapshot), key, fingerprint))
-        .orElseGet(
-            () ->
-                admit(
-                    new Candidate(
-                        command.actor(),
-                        verifier.linked(ProgramVerifier.source(command.blueprint())),
-                        command.dryRun(),
-                        command.ifGeneration(),
-                        key,
-                        fingerprint)));
+    Optional<DeploymentResult> duplicate = storedResult(key, fingerprint);
+    if (duplicate.isPresent()) {
+      return duplicate.get();
+    }
+    LinkResult.Linked linked = verifier.linked(ProgramVerifier.source(command.blueprint()));
+    return admit(
+        new DeploymentCandidate(
+            command.actor(), linked, command.dryRun(), command.ifGeneration(), key, fingerprint));
   }
 
   /**
    * Deploys the file that the server was started with, unless it is the one last deployed that way:
-   * a restart must not undo a live deployment.
+   * a restart must not undo a models deployment.
    */
   public void applyFile(ProgramSource source) {
     LinkResult.Linked linked = verifier.linked(source);
     if (!store.read(
         snapshot -> DeploymentHistory.isLastFile(snapshot.log(), linked.program().revision()))) {
-      admit(new Candidate(SERVER, linked, false, null, null, ""));
+      admit(new DeploymentCandidate(SERVER, linked, false, null, null, ""));
     }
   }
 
-  private DeploymentResult admit(Candidate candidate) {
+  private DeploymentResult admit(DeploymentCandidate candidate) {
     for (int attempt = 1; ; attempt++) {
       Program base = store.read(ReadSnapshot::program);
       try {
@@ -182,17 +127,14 @@ public final class Deployer {
     }
   }
 
-  private DeploymentResult attempt(Candidate candidate, Program base) {
-    Optional<DeploymentResult> duplicate =
-        store.read(
-            snapshot ->
-                storedResult(ReceiptIndex.in(snapshot), candidate.key(), candidate.fingerprint()));
+  private DeploymentResult attempt(DeploymentCandidate candidate, Program base) {
+    Optional<DeploymentResult> duplicate = storedResult(candidate.key(), candidate.fingerprint());
     if (duplicate.isPresent()) {
       return duplicate.get();
     }
     DeploymentRefusals.requireGeneration(candidate.ifGeneration(), base.generation());
     if (candidate.blueprint().revision().equals(base.blueprint().revision())) {
-      return finish(new Commit(candidate, base, base, models -> {}), List.of());
+      return finish(candidate, base, base, List.of(), () -> {});
     }
     var evolution = new SchemaEvolution(base, candidate.blueprint());
     Program next = evolution.next();
@@ -200,19 +142,22 @@ public final class Deployer {
     effects.checkAll();
     Set<ReadModel<?>> stale =
         new LinkedHashSet<>(
-            live.models().stream()
+            models.models().stream()
                 .filter(model -> !model.shape(next).equals(model.shape(base)))
                 .toList());
     if (stale.isEmpty() && evolution.risks().isEmpty() && !InvariantChanges.existIn(evolution)) {
       effects.catchUp();
-      Consumer<WriterReadModels> install =
-          models -> {
+      return finish(
+          candidate,
+          base,
+          next,
+          List.of(),
+          () -> {
             effects.finish(models);
             models.install(next, Map.of());
-          };
-      return finish(new Commit(candidate, base, next, install), List.of());
+          });
     }
-    live.models().stream().filter(InstanceReadModel.class::isInstance).forEach(stale::add);
+    models.models().stream().filter(InstanceReadModel.class::isInstance).forEach(stale::add);
     return rebuilder.rebuildForDeployment(
         List.copyOf(stale),
         next,
@@ -221,102 +166,52 @@ public final class Deployer {
   }
 
   private DeploymentResult swap(
-      Candidate candidate,
+      DeploymentCandidate candidate,
       SchemaEvolution evolution,
       EffectCheck effects,
       ReadModelRebuild rebuild) {
-    var swap =
-        new TableSwap(
-            evolution,
-            store.read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL)),
-            rebuild);
+    ReadModelVersion current =
+        store.read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
+    var swap = new TableSwap(evolution, current, rebuild);
     List<Restatement> restated =
-        swap.prepare(
-            part -> {
-              if (!candidate.dryRun()) {
-                Faults.await(writer.send(new Append(part)));
-              }
-            });
+        swap.prepare(candidate.dryRun() ? part -> {} : part -> Faults.await(writer.send(part)));
     effects.catchUp();
-    Consumer<WriterReadModels> install =
-        models -> {
+    return finish(
+        candidate,
+        evolution.current(),
+        swap.program(),
+        restated,
+        () -> {
           effects.finish(models);
-          swap.install(models, this::append);
-        };
-    return finish(new Commit(candidate, evolution.current(), swap.program(), install), restated);
+          swap.install(models, writer::handleNow);
+        });
   }
 
-  /** In the writer. */
-  private StreamId append(ValueMigration.Part part) {
-    AggregateRepositories.create(migrations, () -> new MigrationPart(part.stream()))
-        .execute(migration -> migration.record(part.values()));
-    return part.stream();
-  }
-
-  private DeploymentResult finish(Commit commit, List<Restatement> restated) {
-    Program base = commit.base();
+  /** Commits, unless this is a dry run, and adds the diff and the warnings to the answer. */
+  private DeploymentResult finish(
+      DeploymentCandidate candidate,
+      Program base,
+      Program next,
+      List<Restatement> restated,
+      Runnable install) {
     BlueprintDiff diff =
-        BlueprintComparer.diff(base.blueprint().source(), commit.next().blueprint().source());
-    if (commit.candidate().dryRun()) {
-      return base.generation() == 0
-          ? new DeploymentResult(
-              null, null, false, diff, restated, commit.candidate().linked().warnings())
-          : new DeploymentResult(
-              base.generation(),
-              base.blueprint().revision(),
-              false,
-              diff,
-              restated,
-              commit.candidate().linked().warnings());
+        BlueprintComparer.diff(base.blueprint().source(), next.blueprint().source());
+    List<LinkFault> warnings = candidate.linked().warnings();
+    if (candidate.dryRun() && base.generation() == 0) {
+      return new DeploymentResult(null, null, false, diff, restated, warnings);
     }
-    DeploymentResult result = Faults.await(writer.send(commit));
+    DeploymentResult result =
+        candidate.dryRun()
+            ? new DeploymentResult(base.generation(), base.blueprint().revision(), false)
+            : committer.commit(candidate, base, next, install);
     return result.deduped()
         ? result
         : new DeploymentResult(
-            result.generation(),
-            result.revision(),
-            false,
-            diff,
-            restated,
-            commit.candidate().linked().warnings());
+            result.generation(), result.revision(), false, diff, restated, warnings);
   }
 
-  /**
-   * In the writer. A refusal from the data check leaves rows only in tables that are about to be
-   * dropped.
-   */
-  private DeploymentResult commit(Commit commit) {
-    Candidate candidate = commit.candidate();
-    Optional<DeploymentResult> duplicate =
-        storedResult(ReceiptIndex.in(live), candidate.key(), candidate.fingerprint());
-    if (duplicate.isPresent()) {
-      return duplicate.get();
-    }
-    DeploymentRefusals.requireGeneration(commit.base().generation(), live.program().generation());
-    String revision = candidate.blueprint().revision();
-    if (!candidate.fromFile()
-        || !DeploymentHistory.isLastFile(
-            live.log(), revision)) { // Nodes that start together deploy once.
-      commit.install().accept(live);
-      var seed =
-          new DeploymentSeed(
-              candidate.actor(),
-              clock.instant().truncatedTo(ChronoUnit.MICROS),
-              revision,
-              candidate.fromFile());
-      AggregateRepositories.open(deployments, DeploymentJournal.STREAM, Deployment::new)
-          .execute(
-              deployment ->
-                  deployment.admit(seed, commit.next(), candidate.key(), candidate.fingerprint()));
-    }
-    return new DeploymentResult(
-        live.program().generation(), live.program().blueprint().revision(), false);
-  }
-
-  private static Optional<DeploymentResult> storedResult(
-      ReceiptLookup receipts, @Nullable String key, String fingerprint) {
-    return Optional.ofNullable(key)
-        .flatMap(given -> receipts.find(ReceiptKey.of(DeploymentJournal.STREAM, given)))
-        .map(receipt -> ((DeploymentReceipt) receipt.requireFingerprint(fingerprint)).result());
+  private Optional<DeploymentResult> storedResult(@Nullable String key, String fingerprint) {
+    return store.read(
+        snapshot -> DeploymentCommitter.storedResult(ReceiptIndex.in(snapshot), key, fingerprint));
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.internal.projection.migration;
 import dev.docket.deployment.Restatement;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModelRebuild;
@@ -63,7 +64,7 @@ final class TableSwap {
    *
    * @param append puts migrated values in the log, and returns once they are durable
    */
-  List<Restatement> prepare(Consumer<ValueMigration.Part> append) {
+  List<Restatement> prepare(Consumer<RecordMigratedValues> append) {
     advanceScratch();
     List<Restatement> restated = check.checkAll(connection.sql());
     connection.commit();
@@ -92,7 +93,7 @@ final class TableSwap {
    * Checks the last events and switches to the new tables. It runs inside the writer, so the live
    * tables do not change, and may run again after a rollback.
    */
-  void install(WriterReadModels models, Consumer<ValueMigration.Part> append) {
+  void install(WriterReadModels models, Consumer<RecordMigratedValues> append) {
     rebuild.requireLock();
     models.flush();
     Runnable project = () -> rebuild.finish(models);

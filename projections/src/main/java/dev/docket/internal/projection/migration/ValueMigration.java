@@ -6,14 +6,13 @@ import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.MigratedValues;
-import dev.docket.internal.deployment.MigrationPart;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.log.EventMetadata;
 import dev.docket.internal.log.LoggedEvent;
-import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceReadModel;
@@ -51,9 +50,6 @@ final class ValueMigration {
 
   private long parts;
 
-  /** One event, and the stream that it starts. */
-  record Part(StreamId stream, MigratedValues values) {}
-
   ValueMigration(SchemaEvolution evolution, FieldLineage lineage) {
     current = evolution.current();
     next = evolution.nextWithMigration(id);
@@ -75,7 +71,7 @@ final class ValueMigration {
   }
 
   /** The values of every instance, where they differ from the new fields' backfills. */
-  void forEachPart(StoredInstances old, Consumer<Part> action) {
+  void forEachPart(StoredInstances old, Consumer<RecordMigratedValues> action) {
     var batch = new Batch(action);
     for (int entity : migrated.keySet()) {
       @Nullable Object[] backfills = next.codec(entity).orElseThrow().backfills();
@@ -92,7 +88,7 @@ final class ValueMigration {
   }
 
   /** Brings these instances' values in the new tables up to date, and returns what it wrote. */
-  List<Part> migrate(
+  List<RecordMigratedValues> migrate(
       DSLContext sql,
       ReadModelVersion version,
       Set<InstanceStream> instances,
@@ -101,7 +97,7 @@ final class ValueMigration {
     if (isEmpty()) {
       return List.of();
     }
-    List<Part> written = new ArrayList<>();
+    List<RecordMigratedValues> written = new ArrayList<>();
     var batch = new Batch(written::add);
     var order =
         Comparator.comparing(InstanceStream::tenant).thenComparing(InstanceStream::entityId);
@@ -118,7 +114,8 @@ final class ValueMigration {
   }
 
   /** Writes parts to the new tables, as projecting them from the log would. */
-  private void write(DSLContext sql, ReadModelVersion version, Consumer<Consumer<Part>> source) {
+  private void write(
+      DSLContext sql, ReadModelVersion version, Consumer<Consumer<RecordMigratedValues>> source) {
     if (!isEmpty()) {
       Projector projector = InstanceReadModel.MODEL.projector(sql, version, next);
       var metadata = new EventMetadata(0, null);
@@ -132,13 +129,13 @@ final class ValueMigration {
 
   /** Gathers instances' values into parts. */
   private final class Batch {
-    private final Consumer<Part> action;
+    private final Consumer<RecordMigratedValues> action;
     private Map<String, ObjectNode> values = new LinkedHashMap<>();
     private String tenant = "";
     private int entity;
     private long bytes;
 
-    private Batch(Consumer<Part> action) {
+    private Batch(Consumer<RecordMigratedValues> action) {
       this.action = action;
     }
 
@@ -168,8 +165,7 @@ final class ValueMigration {
     void flush() {
       if (!values.isEmpty()) {
         action.accept(
-            new Part(
-                MigrationPart.stream(tenant, id, ++parts), new MigratedValues(id, entity, values)));
+            RecordMigratedValues.of(tenant, ++parts, new MigratedValues(id, entity, values)));
         values = new LinkedHashMap<>();
         bytes = 0;
       }
