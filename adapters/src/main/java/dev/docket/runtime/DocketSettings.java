@@ -3,6 +3,7 @@ package dev.docket.runtime;
 import dev.docket.jdbc.Location;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -62,5 +63,10 @@ public record DocketSettings(
 
   public <T> List<T> adapters(Class<T> port) {
     return adapters.stream().filter(port::isInstance).map(port::cast).toList();
+  }
+
+  /** The first implementation of a port, for one that takes only one. */
+  public <T> Optional<T> adapter(Class<T> port) {
+    return adapters(port).stream().findFirst();
   }
 }

@@ -50,7 +50,7 @@ public class DocketHttpAutoConfiguration {
       DocketRuntime docket, ApplicationContext application) {
     return closed -> {
       if (closed.getApplicationContext().equals(application)) {
-        DocketAssembly.of(docket).broadcasts().close();
+        DocketAssembly.of(docket).broadcaster().close();
       }
     };
   }
@@ -78,7 +78,7 @@ public class DocketHttpAutoConfiguration {
             properties,
             docket.installed(),
             docket.queries(),
-            docket.broadcasts(),
+            docket.broadcaster(),
             docket.rateLimits(),
             docket.meters(),
             (HealthCheck) docket::health,

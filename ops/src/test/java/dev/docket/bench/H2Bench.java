@@ -32,20 +32,23 @@ final class H2Bench {
           () -> peak.accumulateAndGet(bytesIn(folder), Math::max), 0, 100, TimeUnit.MILLISECONDS);
       var ledger = new DocketLedger("docket.data", folder.toString());
       DocketLedger.seed(ledger.docket());
-      var runner = new LoadGenerator("Docket on H2", ledger);
+      var loadGenerator = new LoadGenerator("Docket on H2", ledger);
       var left = new AtomicInteger(REQUESTS);
       double rate =
-          runner.run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0).perSecond();
+          loadGenerator
+              .run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0)
+              .perSecond();
       Path export = work.resolve("export.ndjson");
       try (OutputStream out = Files.newOutputStream(export)) {
         ledger.docket().export(Actor.of("ada", "bench", Roles.ADMIN), out);
       }
-      double firstStop = Measurements.seconds(runner::close);
+      double firstStop = Measurements.seconds(loadGenerator::close);
       long stopped = bytesIn(folder);
       double nextStop =
           Measurements.seconds(new DocketLedger("docket.data", folder.toString())::close);
       Measurements.table(
-          Measurements.text("H2 after %,d transfers from 32 clients, one run", runner.transfers()),
+          Measurements.text(
+              "H2 after %,d transfers from 32 clients, one run", loadGenerator.transfers()),
           "");
       Measurements.row("Requests a second", Measurements.text("%,.0f", rate));
       Measurements.row("The log's export", megabytes(Files.size(export)));

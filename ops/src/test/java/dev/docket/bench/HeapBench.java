@@ -32,8 +32,8 @@ final class HeapBench {
   static void run(LocalPostgres postgres) throws Exception {
     String url = postgres.newDatabase();
     Bench.note("writing a million events");
-    try (var runner = new LoadGenerator("Docket", DocketLedger.seeded(url))) {
-      runner.run(LoadGenerator.Load.SPREAD, () -> runner.transfers() < TRANSFERS);
+    try (var loadGenerator = new LoadGenerator("Docket", DocketLedger.seeded(url))) {
+      loadGenerator.run(LoadGenerator.Load.SPREAD, () -> loadGenerator.transfers() < TRANSFERS);
     }
     Path work = Files.createTempDirectory("docket-bench-");
     try {

@@ -38,18 +38,18 @@ final class LoadGenerator implements AutoCloseable {
   record Round(double perSecond, long[] latenciesNanos) {}
 
   final String name;
-  private final BenchmarkLedger contender;
+  private final BenchmarkLedger system;
   private final AtomicLongArray moved = new AtomicLongArray(BenchmarkLedger.ACCOUNTS);
   private final SplittableRandom seeds = new SplittableRandom(1);
   private final AtomicLong transfers = new AtomicLong();
 
-  LoadGenerator(String name, BenchmarkLedger contender) {
+  LoadGenerator(String name, BenchmarkLedger system) {
     this.name = name;
-    this.contender = contender;
+    this.system = system;
   }
 
   Duration spentCommitting() {
-    return contender.spentCommitting();
+    return system.spentCommitting();
   }
 
   long transfers() {
@@ -90,7 +90,7 @@ final class LoadGenerator implements AutoCloseable {
         IntStream.range(0, BenchmarkLedger.ACCOUNTS)
             .mapToLong(account -> BenchmarkLedger.OPENING_CENTS + 100 * moved.get(account))
             .toArray();
-    if (!Arrays.equals(contender.balancesInCents(), expected)) {
+    if (!Arrays.equals(system.balancesInCents(), expected)) {
       throw new IllegalStateException(
           name + " has other balances than its acknowledged transfers give");
     }
@@ -103,7 +103,7 @@ final class LoadGenerator implements AutoCloseable {
       int from = (to + 1 + random.nextInt(BenchmarkLedger.ACCOUNTS - 1)) % BenchmarkLedger.ACCOUNTS;
       String key = new UUID(random.nextLong(), random.nextLong()).toString();
       long start = System.nanoTime();
-      contender.transfer(from, to, key);
+      system.transfer(from, to, key);
       latencies.add(System.nanoTime() - start);
       moved.decrementAndGet(from);
       moved.incrementAndGet(to);
@@ -114,6 +114,6 @@ final class LoadGenerator implements AutoCloseable {
 
   @Override
   public void close() {
-    contender.close();
+    system.close();
   }
 }

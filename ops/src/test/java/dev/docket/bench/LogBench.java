@@ -35,9 +35,9 @@ final class LogBench {
       Bench.note("writing logs of 100,000 and a million events");
       var smallRunner = new LoadGenerator("Docket", small);
       fill(smallRunner, 100_000);
-      var runner = new LoadGenerator("Docket", large);
-      fill(runner, 750_000);
-      double executePerSecond = fill(runner, 1_000_000).perSecond();
+      var loadGenerator = new LoadGenerator("Docket", large);
+      fill(loadGenerator, 750_000);
+      double executePerSecond = fill(loadGenerator, 1_000_000).perSecond();
       postgres.checkpoint();
       bulk(postgres, small, smallRunner, executePerSecond);
       long bytes =
@@ -53,7 +53,7 @@ final class LogBench {
                           .get(0, Long.class));
       Measurements.row(
           "Bytes stored for each transfer, with indexes",
-          Measurements.text("%,d", bytes / runner.transfers()),
+          Measurements.text("%,d", bytes / loadGenerator.transfers()),
           "",
           "");
       Measurements.table("Measure", "100,000 events", "A million", "Ratio");
@@ -70,12 +70,17 @@ final class LogBench {
         "Opening the log, in a warm process", 1, () -> open(urls.get(0)), () -> open(urls.get(1)));
   }
 
-  private static LoadGenerator.Round fill(LoadGenerator runner, long events) throws Exception {
-    return runner.run(Load.SPREAD, () -> runner.transfers() * EVENTS_PER_TRANSFER < events);
+  private static LoadGenerator.Round fill(LoadGenerator loadGenerator, long events)
+      throws Exception {
+    return loadGenerator.run(
+        Load.SPREAD, () -> loadGenerator.transfers() * EVENTS_PER_TRANSFER < events);
   }
 
   private static void bulk(
-      LocalPostgres postgres, DocketLedger ledger, LoadGenerator runner, double executePerSecond)
+      LocalPostgres postgres,
+      DocketLedger ledger,
+      LoadGenerator loadGenerator,
+      double executePerSecond)
       throws Exception {
     Engine engine = ledger.docket().engine();
     long events = engine.store().tail().position();
@@ -92,7 +97,7 @@ final class LogBench {
                 / Measurements.seconds(
                     () ->
                         engine.rebuilder().rebuild(engine.live().models(), ProgressListener.NONE)));
-        runner.checkBalances();
+        loadGenerator.checkBalances();
         var count = new AtomicLong();
         double seconds = Measurements.seconds(() -> count.set(peer.resetProcessor()));
         reset.add(count.get() / seconds);

@@ -49,7 +49,7 @@ final class SurfaceBench {
   private static void transfers(LocalPostgres postgres, Path folder) throws Exception {
     var h2 = new DocketLedger("docket.data", folder.resolve("h2").toString());
     DocketLedger.seed(h2.docket());
-    Map<LoadGenerator, Measurements> figures = new LinkedHashMap<>();
+    Map<LoadGenerator, Measurements> measurements = new LinkedHashMap<>();
     Stream.of(
             new LoadGenerator(
                     "One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
@@ -57,25 +57,25 @@ final class SurfaceBench {
             new LoadGenerator(
                     "One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
                 new LoadGenerator("H2, on the Axon bus", h2))
-        .forEach(runner -> figures.put(runner, new Measurements()));
-    for (LoadGenerator runner : figures.keySet()) {
-      Bench.note("warming up: " + runner.name);
-      runner.run(Load.SPREAD, Duration.ofSeconds(25));
+        .forEach(loadGenerator -> measurements.put(loadGenerator, new Measurements()));
+    for (LoadGenerator loadGenerator : measurements.keySet()) {
+      Bench.note("warming up: " + loadGenerator.name);
+      loadGenerator.run(Load.SPREAD, Duration.ofSeconds(25));
     }
     for (int round = 0; round < Measurements.ROUNDS; round++) {
-      for (LoadGenerator runner : figures.keySet()) {
-        figures.get(runner).add(runner.run(Load.SPREAD, ROUND));
+      for (LoadGenerator loadGenerator : measurements.keySet()) {
+        measurements.get(loadGenerator).add(loadGenerator.run(Load.SPREAD, ROUND));
       }
     }
     Measurements.table(Load.SPREAD.label, "Transfers a second", "p50 ms", "p99 ms");
-    figures.forEach(
-        (runner, own) -> {
+    measurements.forEach(
+        (loadGenerator, own) -> {
           Measurements.row(
-              runner.name,
+              loadGenerator.name,
               own.spread("%,.0f"),
               Measurements.text("%.1f", own.percentileMs(50)),
               Measurements.text("%.1f", own.percentileMs(99)));
-          runner.close();
+          loadGenerator.close();
         });
   }
 
@@ -114,7 +114,7 @@ final class SurfaceBench {
                         TestGraphs.seq("main", TestGraphs.step("work"), TestGraphs.succeed(name))))
             .toList();
     var operator = Actor.of("otto", "bench", Roles.OPERATOR);
-    var figures = new Measurements();
+    var measurements = new Measurements();
     try (var docket =
         DocketRuntime.start(
             DocketSettings.of(Location.url(postgres.newDatabase()))
@@ -136,13 +136,13 @@ final class SurfaceBench {
                                         null,
                                         UUID.randomUUID().toString()))));
         if (round >= 0) {
-          figures.add(400 / seconds);
+          measurements.add(400 / seconds);
         }
       }
     }
     Measurements.row(
         "Admission's `apply`, one client, a graph of 3 nodes",
-        figures.spread("%,.0f") + " a second");
+        measurements.spread("%,.0f") + " a second");
   }
 
   private static void command(String... arguments) throws Exception {
@@ -150,9 +150,9 @@ final class SurfaceBench {
         new ArrayList<>(
             List.of(Path.of(System.getProperty("docket.root"), "ops", "docket").toString()));
     line.addAll(List.of(arguments));
-    var figures = new Measurements();
+    var measurements = new Measurements();
     for (int round = 0; round < Measurements.ROUNDS; round++) {
-      figures.add(
+      measurements.add(
           Measurements.seconds(
               () ->
                   PlainAxonAccount.require(
@@ -163,6 +163,6 @@ final class SurfaceBench {
                           == 0,
                       line.toString())));
     }
-    Measurements.row("`docket " + arguments[0] + "`", figures.spread("%.2f") + " s");
+    Measurements.row("`docket " + arguments[0] + "`", measurements.spread("%.2f") + " s");
   }
 }

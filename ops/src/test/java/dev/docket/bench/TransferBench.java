@@ -75,10 +75,10 @@ final class TransferBench {
   private static void warmUp(List<LoadGenerator> onAxon, LoadGenerator floor) throws Exception {
     for (int turn = 1; turn <= WARM_UP_TURNS; turn++) {
       Bench.note("warming up, turn " + turn + " of " + WARM_UP_TURNS);
-      for (LoadGenerator runner : onAxon) {
-        runner.run(Load.HOT, Duration.ofSeconds(1));
-        runner.run(Load.SPREAD, Duration.ofSeconds(8));
-        runner.run(Load.SINGLE, Duration.ofSeconds(4));
+      for (LoadGenerator loadGenerator : onAxon) {
+        loadGenerator.run(Load.HOT, Duration.ofSeconds(1));
+        loadGenerator.run(Load.SPREAD, Duration.ofSeconds(8));
+        loadGenerator.run(Load.SINGLE, Duration.ofSeconds(4));
       }
       for (Load load : Load.values()) {
         floor.run(load, Duration.ofMillis(500));

@@ -18,7 +18,7 @@ public final class Fuzz {
   private static final String JAZZER = "0.30.0";
   private static final Path ROOT = Path.of(System.getProperty("docket.root", "."));
   private static final Path WORK = ROOT.resolve("ops/target/fuzz");
-  private static FuzzTarget reading;
+  private static FuzzTarget fuzzTarget;
 
   private Fuzz() {}
 
@@ -91,22 +91,22 @@ public final class Fuzz {
 
   /** Jazzer calls this before it reads the corpus. */
   public static void fuzzerInitialize(String[] arguments) throws IOException {
-    reading = FuzzTarget.valueOf(arguments[0]);
-    Path corpus = WORK.resolve(reading + "/corpus");
-    for (int i = 0; i < reading.samples().size(); i++) {
-      reading.read(reading.samples().get(i));
-      Files.write(corpus.resolve("sample-" + i), reading.samples().get(i));
+    fuzzTarget = FuzzTarget.valueOf(arguments[0]);
+    Path corpus = WORK.resolve(fuzzTarget + "/corpus");
+    for (int i = 0; i < fuzzTarget.samples().size(); i++) {
+      fuzzTarget.read(fuzzTarget.samples().get(i));
+      Files.write(corpus.resolve("sample-" + i), fuzzTarget.samples().get(i));
       Files.write(corpus.resolve("recipe-" + i), JsonMutator.first(i));
     }
   }
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    byte[] document = JsonMutator.follow(input, reading.samples());
+    byte[] document = JsonMutator.follow(input, fuzzTarget.samples());
     try {
-      reading.read(document);
+      fuzzTarget.read(document);
     } catch (RuntimeException | Error finding) {
       Files.write(
-          WORK.resolve(reading + "/found-" + Sha256.hex(document).substring(0, 8)), document);
+          WORK.resolve(fuzzTarget + "/found-" + Sha256.hex(document).substring(0, 8)), document);
       throw finding;
     }
   }

@@ -1,30 +1,25 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.FetchEvidence;
 import dev.docket.action.PlanActions;
 import dev.docket.action.PreflightActions;
-import dev.docket.deployment.ApplyDeployment;
-import dev.docket.deployment.GetDeployment;
-import dev.docket.deployment.ListDeployments;
-import dev.docket.deployment.PlanDeployment;
-import dev.docket.error.RefusedException;
-import dev.docket.error.StartupException;
+import dev.docket.explanation.Plan;
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.execution.DryRunAudit;
 import dev.docket.internal.action.execution.DryRunner;
+import dev.docket.internal.action.execution.ExecutionView;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
-import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.effect.EffectPlanner;
 import dev.docket.internal.projection.audit.EvidenceReader;
 import dev.docket.internal.projection.audit.RecordExplainer;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.projection.migration.Deployer;
-import dev.docket.internal.projection.migration.DeploymentHistory;
 import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.support.PolicyRegistry;
@@ -35,21 +30,23 @@ import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
-/** Wires up executing, dry-running and explaining actions, and deploying their program. */
+/** Wires up executing, dry-running and explaining actions, with their policies and evidence. */
 final class ActionFeature implements AutoCloseable {
+  private final ReadStore store;
   private final PolicyRegistry policies;
-  private final Optional<TimeLimitedEvidenceStore> ownStore;
+  private final Optional<TimeLimitedEvidenceStore> customStore;
   private final EvidenceStore evidence;
   private final DryRunAudit dryRuns;
   private final Installed installed;
-  private final Deployer deployer;
-  private final EffectPlanner recorder;
-  private final ActionExecutor writer;
+
+  private final EffectPlanner planner;
+  private final ActionExecutor executor;
   private Runnable afterPlanning = () -> {};
 
   ActionFeature(
@@ -57,27 +54,26 @@ final class ActionFeature implements AutoCloseable {
       Engine engine,
       Router router,
       EffectAdapterRegistry adapterRegistry) {
-    ReadStore store = engine.store();
+    store = engine.store();
     policies = new PolicyRegistry(settings.adapters(PolicyAdapter.class));
-    ownStore =
-        settings.adapters(EvidenceStore.class).stream()
-            .findFirst()
-            .map(TimeLimitedEvidenceStore::new);
+    customStore = settings.adapter(EvidenceStore.class).map(TimeLimitedEvidenceStore::new);
     evidence =
-        ownStore.isPresent() ? ownStore.orElseThrow() : new EvidenceTable(engine.live(), store);
+        customStore.isPresent()
+            ? customStore.orElseThrow()
+            : new EvidenceTable(engine.live(), store);
     installed =
         new Installed(
             adapterRegistry.declarations(),
             policies.all().stream().map(PolicyAdapter::binding).toList());
     ExternalChecks externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
 
-    recorder =
+    planner =
         new EffectPlanner(
             DecisionViews.of(engine.live()),
             OutboxModel.watches(engine.live()),
             engine.aggregates(),
             generation -> engine.programs().generation(engine.live().log(), generation));
-    writer =
+    executor =
         new ActionExecutor(
             engine.writer(),
             DecisionViews.of(engine.live()),
@@ -85,57 +81,32 @@ final class ActionFeature implements AutoCloseable {
             externalChecks,
             evidence,
             settings.clock(),
-            recorder,
-            recorder::status);
+            planner,
+            planner::status);
     router.onAsync(
-        ExecuteActions.class, command -> writer.execute(command).thenApply(this::executed));
+        ExecuteActions.class, command -> executor.execute(command).thenApply(this::executed));
 
     var dryRunner = new DryRunner(externalChecks, settings.clock());
-    dryRuns = new DryRunAudit(writer);
+    dryRuns = new DryRunAudit(executor);
     router.onAsync(
-        PlanActions.class,
-        query -> {
-          var request = PreparedRequest.of(query.actor(), query.request());
-          return dryRuns.release(
-              store.read(snapshot -> dryRunner.plan(DecisionViews.of(snapshot), request)));
-        });
+        PlanActions.class, query -> dryRun(query.actor(), query.request(), dryRunner::plan));
     router.onAsync(
         PreflightActions.class,
-        query -> {
-          var request = PreparedRequest.of(query.actor(), query.request());
-          return dryRuns.release(
-              store.read(snapshot -> dryRunner.preflight(DecisionViews.of(snapshot), request)));
-        });
+        query -> dryRun(query.actor(), query.request(), dryRunner::preflight));
     router.on(ExplainRecord.class, new RecordExplainer(store, engine.programs())::explain);
     router.on(FetchEvidence.class, new EvidenceReader(store, evidence)::fetch);
-
-    var verifier = new ProgramVerifier(installed, evidence.maxBytes());
-    deployer =
-        new Deployer(
-            store,
-            engine.writer(),
-            engine.live(),
-            engine.rebuilder(),
-            engine.aggregates(),
-            verifier,
-            settings.clock());
-    var history = new DeploymentHistory(store);
-    router.on(PlanDeployment.class, verifier::plan);
-    router.on(ApplyDeployment.class, deployer::apply);
-    router.on(GetDeployment.class, history::get);
-    router.on(ListDeployments.class, history::list);
   }
 
-  ActionExecutor writer() {
-    return writer;
+  ActionExecutor executor() {
+    return executor;
   }
 
   DryRunAudit dryRuns() {
     return dryRuns;
   }
 
-  EffectPlanner recorder() {
-    return recorder;
+  EffectPlanner planner() {
+    return planner;
   }
 
   /** Sets what runs once a request's effects are durable. */
@@ -143,11 +114,23 @@ final class ActionFeature implements AutoCloseable {
     afterPlanning = listener;
   }
 
+  private CompletableFuture<Plan> dryRun(
+      Actor actor,
+      ActionRequest sent,
+      BiFunction<ExecutionView, PreparedRequest, DryRunAudit.Pending<Plan>> run) {
+    var request = PreparedRequest.of(actor, sent);
+    return dryRuns.release(store.read(snapshot -> run.apply(DecisionViews.of(snapshot), request)));
+  }
+
   private ActionRecord executed(ActionRecord record) {
     if (!record.effects().isEmpty()) {
       afterPlanning.run();
     }
     return record;
+  }
+
+  long maxEvidenceBytes() {
+    return evidence.maxBytes();
   }
 
   Installed installed() {
@@ -161,17 +144,9 @@ final class ActionFeature implements AutoCloseable {
         .toList();
   }
 
-  void deployFile(ProgramSource source) {
-    try {
-      deployer.applyFile(source);
-    } catch (RefusedException refused) {
-      throw new StartupException(refused.problem().message(), refused);
-    }
-  }
-
   @Override
   public void close() {
     policies.close();
-    ownStore.ifPresent(TimeLimitedEvidenceStore::close);
+    customStore.ifPresent(TimeLimitedEvidenceStore::close);
   }
 }

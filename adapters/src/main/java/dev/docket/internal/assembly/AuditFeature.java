@@ -12,15 +12,12 @@ import dev.docket.internal.projection.audit.InstanceHistoryReader;
 import dev.docket.internal.projection.audit.OriginReader;
 import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordSearch;
-import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.support.Router;
 import dev.docket.link.Installed;
 import dev.docket.runtime.DocketSettings;
-import java.util.List;
 import java.util.Optional;
 
 /** Wires up the audit queries: search, histories, causal chains and replay. */
@@ -35,14 +32,12 @@ final class AuditFeature {
   AuditFeature(Engine engine) {
     this.engine = engine;
     index = new RecordIndex(engine.programs());
-    asyncModels = new AsyncReadModelRunner(engine.store(), engine.programs(), models(index));
+    asyncModels =
+        new AsyncReadModelRunner(
+            engine.store(), engine.programs(), InstalledReadModels.asynchronous(index));
   }
 
-  static List<AsyncReadModel> models(RecordIndex index) {
-    return List.of(index, HistoryReadModel.MODEL);
-  }
-
-  AsyncReadModelRunner trailing() {
+  AsyncReadModelRunner asyncModels() {
     return asyncModels;
   }
 
@@ -55,7 +50,7 @@ final class AuditFeature {
     router.on(
         GetInstanceHistory.class,
         new InstanceHistoryReader(engine.store(), engine.programs())::read);
-    Optional<GraphVerifier> given = settings.adapters(GraphVerifier.class).stream().findFirst();
+    Optional<GraphVerifier> given = settings.adapter(GraphVerifier.class);
     var replayer =
         new Replayer(
             engine.store(),

@@ -5,13 +5,9 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
-import dev.docket.internal.projection.cluster.ClusterIndex;
+import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
-import dev.docket.internal.projection.engine.ReadModel;
-import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.projection.query.QueryService;
-import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.support.Router;
@@ -38,14 +34,12 @@ import java.util.stream.Stream;
  * gives Docket's own transports and tools the parts that they need.
  */
 public final class DocketAssembly implements DocketRuntime {
-  /** The read models that the writer updates in the log's transaction. */
-  static final List<ReadModel<?>> MODELS =
-      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceReadModel.MODEL, OutboxModel.MODEL);
 
   private final Router router = new Router();
   private final Engine engine;
   private final ActionFeature actions;
   private final EffectAdapterRegistry adapterRegistry;
+  private final DeploymentFeature deployments;
   private final EffectFeature effects;
   private final List<Capabilities> identity;
   private final QueryService queries;
@@ -56,7 +50,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final RequestGateway gateway;
   private final MaintenanceFeature maintenance;
 
-  private final CloseStack closers = new CloseStack();
+  private final CloseStack closeStack = new CloseStack();
 
   private DocketAssembly(DocketSettings settings) {
     rateLimits =
@@ -66,30 +60,37 @@ public final class DocketAssembly implements DocketRuntime {
         settings.adapters(IdentityProvider.class).stream()
             .map(IdentityProvider::capabilities)
             .toList();
-    engine = new Engine(settings, MODELS);
-    closers.add(engine::close);
+    engine = new Engine(settings, InstalledReadModels.SYNCHRONOUS);
+    closeStack.add(engine::close);
     try {
       audit = new AuditFeature(engine);
       queries =
           new QueryService(
-              engine.store(), audit.trailing(), settings.clock(), QueryService.DEFAULT_CACHE_BYTES);
+              engine.store(),
+              audit.asyncModels(),
+              settings.clock(),
+              QueryService.DEFAULT_CACHE_BYTES);
       router.on(RunQuery.class, queries::run);
       MeterRegistry registry =
-          settings.adapters(MeterRegistry.class).stream()
-              .findFirst()
-              .orElseGet(CompositeMeterRegistry::new);
+          settings.adapter(MeterRegistry.class).orElseGet(CompositeMeterRegistry::new);
       NodeMeters.register(registry, engine, queries, settings.clock());
       meters = new CapacityMeters(registry);
       gateway = new RequestGateway(router, meters, new RequestMeters(registry, engine), rateLimits);
-      closers.add(AdmissionFeature.install(settings, engine, router)::close);
-      adapterRegistry = EffectFeature.switchboard(settings, router);
+      closeStack.add(AdmissionFeature.install(settings, engine, router)::close);
+      adapterRegistry = EffectFeature.adapterRegistry(settings, router);
       actions = new ActionFeature(settings, engine, router, adapterRegistry);
-      closers.addToRunLast(actions::close);
+      closeStack.addToRunLast(actions::close);
+      deployments =
+          new DeploymentFeature(
+              settings,
+              engine,
+              router,
+              new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
       effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
-      closers.add(effects::close);
+      closeStack.add(effects::close);
       replayer = audit.serve(router, settings, installed());
-      maintenance = new MaintenanceFeature(settings, engine, audit.trailing(), router);
-      closers.add(maintenance::close);
+      maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
+      closeStack.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
           .serve(router, actions.dryRuns());
     } catch (RuntimeException | Error failure) {
@@ -119,7 +120,7 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void deployFile(ProgramSource source) {
-    actions.deployFile(source);
+    deployments.deployFile(source);
   }
 
   @Override
@@ -138,8 +139,8 @@ public final class DocketAssembly implements DocketRuntime {
   }
 
   /** For transports that push {@code realtime@1} to clients. */
-  public RealtimeBroadcaster broadcasts() {
-    return effects.broadcasts();
+  public RealtimeBroadcaster broadcaster() {
+    return effects.broadcaster();
   }
 
   /** What programs are linked against. */
@@ -162,9 +163,9 @@ public final class DocketAssembly implements DocketRuntime {
     return queries;
   }
 
-  /** The record index and the history tables, which are kept behind the writer. */
-  public AsyncReadModelRunner trailing() {
-    return audit.trailing();
+  /** The record index and the history tables, which are updated after the writer commits. */
+  public AsyncReadModelRunner asyncModels() {
+    return audit.asyncModels();
   }
 
   public Replayer replayer() {
@@ -194,6 +195,6 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void close() {
-    closers.close();
+    closeStack.close();
   }
 }

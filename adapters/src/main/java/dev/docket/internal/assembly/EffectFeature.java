@@ -45,7 +45,7 @@ final class EffectFeature implements AutoCloseable {
   private final boolean storeIsShared;
   private final OutboxDispatcher dispatcher;
   private final EffectAdapterRegistry adapterRegistry;
-  private final RealtimeBroadcaster broadcasts;
+  private final RealtimeBroadcaster broadcaster;
 
   EffectFeature(
       DocketSettings settings,
@@ -56,30 +56,30 @@ final class EffectFeature implements AutoCloseable {
     this.store = engine.store();
     this.storeIsShared = engine.vendor().isShared();
     this.adapterRegistry = adapterRegistry;
-    var writer =
+    var service =
         new EffectService(
             engine.writer(),
             DecisionViews.of(engine.live()),
-            actions.writer(),
-            actions.recorder(),
+            actions.executor(),
+            actions.planner(),
             settings.clock());
     var envelopes = new EffectEnvelopeCache(store);
-    dispatcher = new OutboxDispatcher(store, writer, envelopes, adapterRegistry, settings.clock());
+    dispatcher = new OutboxDispatcher(store, service, envelopes, adapterRegistry, settings.clock());
     actions.afterPlanning(dispatcher::wake);
-    broadcasts = new RealtimeBroadcaster(store, envelopes);
-    router.on(ReadBroadcasts.class, broadcasts::read);
+    broadcaster = new RealtimeBroadcaster(store, envelopes);
+    router.on(ReadBroadcasts.class, broadcaster::read);
     router.on(
         ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);
     router.onAsync(
         RetryEffect.class,
-        command -> writer.retry(command).thenApply(state -> changed(command.effectId(), state)));
+        command -> service.retry(command).thenApply(state -> changed(command.effectId(), state)));
     router.onAsync(
         CancelEffect.class,
-        command -> writer.cancel(command).thenApply(state -> changed(command.effectId(), state)));
+        command -> service.cancel(command).thenApply(state -> changed(command.effectId(), state)));
   }
 
-  static EffectAdapterRegistry switchboard(DocketSettings settings, Router router) {
+  static EffectAdapterRegistry adapterRegistry(DocketSettings settings, Router router) {
     return new EffectAdapterRegistry(
         List.of(
             new WebhookAdapter(Clock.systemUTC()),
@@ -121,8 +121,8 @@ final class EffectFeature implements AutoCloseable {
     dispatcher.stop();
   }
 
-  RealtimeBroadcaster broadcasts() {
-    return broadcasts;
+  RealtimeBroadcaster broadcaster() {
+    return broadcaster;
   }
 
   private RecordExplanation.Effect explain(ExplainEffect query) {
@@ -140,7 +140,7 @@ final class EffectFeature implements AutoCloseable {
 
   @Override
   public void close() {
-    broadcasts.close();
+    broadcaster.close();
     dispatcher.close();
   }
 }

@@ -49,7 +49,7 @@ public final class Engine implements AutoCloseable {
   private final WriterGateway writer;
   private final Rebuilder rebuilder;
   private final StoreHealthMonitor healthMonitor;
-  private final CloseStack closers = new CloseStack();
+  private final CloseStack closeStack = new CloseStack();
 
   private record DropSnapshots() implements WriterCommand<Boolean> {
     @Override
@@ -61,16 +61,16 @@ public final class Engine implements AutoCloseable {
   /** Opens the log, starts the writer, and fills any read model that is missing. */
   public Engine(DocketSettings settings, List<ReadModel<?>> models) {
     database = Database.open(settings.location(), settings.connections());
-    closers.add(database::close);
+    closeStack.add(database::close);
     try {
       store = new JdbcStore(database, programs);
       live = new WriterReadModels(models, programs, new SpeculationPolicy(settings.clock()));
       cache = new AggregateCache(settings.cachedAggregates());
       batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
-      closers.add(batch::close);
+      closeStack.add(batch::close);
       EmbeddedEventStore events =
           EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch)).build();
-      closers.add(events::shutDown);
+      closeStack.add(events::shutDown);
       sequencer = new Sequencer(batch, settings.queueLength());
       aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);
       writer = new WriterGateway(sequencer);
@@ -83,13 +83,10 @@ public final class Engine implements AutoCloseable {
             return true;
           });
       sequencer.start();
-      closers.add(sequencer::close);
-      rebuilder.repair(
-          settings.adapters(ProgressListener.class).stream()
-              .findFirst()
-              .orElseGet(LoggedProgress::new));
+      closeStack.add(sequencer::close);
+      rebuilder.repair(settings.adapter(ProgressListener.class).orElseGet(LoggedProgress::new));
       healthMonitor.start();
-      closers.add(healthMonitor::close);
+      closeStack.add(healthMonitor::close);
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
@@ -165,6 +162,6 @@ public final class Engine implements AutoCloseable {
   /** Finishes the commands that are waiting, then closes the database. */
   @Override
   public void close() {
-    closers.close();
+    closeStack.close();
   }
 }

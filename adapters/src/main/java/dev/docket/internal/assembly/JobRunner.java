@@ -37,7 +37,7 @@ final class JobRunner implements AutoCloseable {
       Faults.reporting("A job's progress was not stored", this::report);
 
   /** This node's jobs, until their end has been reported. */
-  private final Map<String, Job> own = new ConcurrentHashMap<>();
+  private final Map<String, Job> localJobs = new ConcurrentHashMap<>();
 
   private final ExecutorService workers =
       Executors.newCachedThreadPool(Threads.named("docket-job"));
@@ -52,14 +52,14 @@ final class JobRunner implements AutoCloseable {
   }
 
   synchronized Job start(String kind, Function<ProgressListener, Optional<Verification>> work) {
-    if (own.values().stream().filter(job -> job.state() == Job.State.RUNNING).count()
+    if (localJobs.values().stream().filter(job -> job.state() == Job.State.RUNNING).count()
         >= MAX_RUNNING) {
       throw ErrorCode.OVERLOADED.refusal("This node is running " + MAX_RUNNING + " jobs already.");
     }
     String id = UUID.randomUUID().toString();
     var job = new Job(id, kind, Job.State.RUNNING, 0, store.tail().position(), null, null);
     write(JobTable::add, job);
-    own.put(id, job);
+    localJobs.put(id, job);
     workers.execute(() -> run(job, work));
     return job;
   }
@@ -68,7 +68,7 @@ final class JobRunner implements AutoCloseable {
     if (id == null || !ID.matcher(id).matches()) {
       throw unknown();
     }
-    return Optional.ofNullable(own.get(id))
+    return Optional.ofNullable(localJobs.get(id))
         .or(() -> store.read(snapshot -> JobTable.find(snapshot.sql(), id)))
         .orElseThrow(JobRunner::unknown);
   }
@@ -86,19 +86,19 @@ final class JobRunner implements AutoCloseable {
                 if (workers.isShutdown()) {
                   throw ErrorCode.OVERLOADED.refusal("The node is stopping. Start the job again.");
                 }
-                own.put(id, started.at(position, head));
+                localJobs.put(id, started.at(position, head));
               });
-      own.computeIfPresent(id, (key, job) -> job.done(found.orElse(null)));
+      localJobs.computeIfPresent(id, (key, job) -> job.done(found.orElse(null)));
     } catch (RuntimeException | Error failure) { // Otherwise the job would appear to run for ever.
-      own.computeIfPresent(id, (key, job) -> job.failed(Faults.problem(failure)));
+      localJobs.computeIfPresent(id, (key, job) -> job.failed(Faults.problem(failure)));
     }
   }
 
   private void report() {
-    for (Job job : List.copyOf(own.values())) {
+    for (Job job : List.copyOf(localJobs.values())) {
       write(JobTable::update, job);
       if (job.state() != Job.State.RUNNING) {
-        own.remove(job.jobId());
+        localJobs.remove(job.jobId());
       }
     }
   }

@@ -45,7 +45,7 @@ final class MaintenanceFeature implements AutoCloseable {
     this.asyncModels = asyncModels;
     this.settings = settings;
     this.engine = engine;
-    evidence = settings.adapters(EvidenceStore.class).stream().findFirst().orElse(null);
+    evidence = settings.adapter(EvidenceStore.class).orElse(null);
     jobs = new JobRunner(engine.store());
     router.on(VerifyLog.class, this::verify);
     router.on(StartVerification.class, this::startVerification);
@@ -78,7 +78,11 @@ final class MaintenanceFeature implements AutoCloseable {
 
   private Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
     return new LogVerifier(
-            engine.store(), DocketAssembly.MODELS, asyncModels.models(), evidence, progress)
+            engine.store(),
+            InstalledReadModels.SYNCHRONOUS,
+            asyncModels.models(),
+            evidence,
+            progress)
         .verify(checkpoint);
   }
 
@@ -116,8 +120,8 @@ final class MaintenanceFeature implements AutoCloseable {
   private Checkpoint checkpoint(TakeCheckpoint query) {
     query.actor().require(Roles.ADMIN);
     CheckpointKey key =
-        settings.adapters(CheckpointKey.class).stream()
-            .findFirst()
+        settings
+            .adapter(CheckpointKey.class)
             .orElseThrow(
                 () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
     return engine

@@ -38,8 +38,8 @@ public final class OfflineMaintenance {
         store ->
             new LogVerifier(
                     store,
-                    DocketAssembly.MODELS,
-                    AuditFeature.models(new RecordIndex(new ProgramCache())),
+                    InstalledReadModels.SYNCHRONOUS,
+                    InstalledReadModels.asynchronous(new RecordIndex(new ProgramCache())),
                     null,
                     progress)
                 .verify(checkpoint));
@@ -81,12 +81,12 @@ public final class OfflineMaintenance {
   public void rebuild(List<String> projections, ProgressListener progress) {
 
     try (Engine engine = engine(progress)) {
-      new RebuildTask(engine, new AuditFeature(engine).trailing(), projections).run(progress);
+      new RebuildTask(engine, new AuditFeature(engine).asyncModels(), projections).run(progress);
     }
   }
 
   private Engine engine(ProgressListener progress) {
-    return new Engine(DocketSettings.of(location).with(progress), DocketAssembly.MODELS);
+    return new Engine(DocketSettings.of(location).with(progress), InstalledReadModels.SYNCHRONOUS);
   }
 
   private <T> T withUnmodifiedStore(Function<ReadStore, T> work) {

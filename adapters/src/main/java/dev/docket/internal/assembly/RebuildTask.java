@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class RebuildTask {
   private final Engine engine;
   private final AsyncReadModelRunner asyncModels;
-  private final List<ReadModel<?>> live;
+  private final List<ReadModel<?>> synchronous;
   private final List<AsyncReadModel> asynchronous;
 
   /** With no names it rebuilds every read model. An unknown name is refused. */
@@ -23,7 +23,7 @@ final class RebuildTask {
     this.asyncModels = asyncModels;
     List<String> known =
         Stream.concat(
-                DocketAssembly.MODELS.stream().map(ReadModel::name),
+                InstalledReadModels.SYNCHRONOUS.stream().map(ReadModel::name),
                 asyncModels.models().stream().map(AsyncReadModel::name))
             .toList();
     List<String> chosen = names == null || names.isEmpty() ? known : names;
@@ -34,16 +34,19 @@ final class RebuildTask {
                 .formatted(Json.text(String.valueOf(name)), String.join(", ", known)));
       }
     }
-    live = DocketAssembly.MODELS.stream().filter(model -> chosen.contains(model.name())).toList();
+    synchronous =
+        InstalledReadModels.SYNCHRONOUS.stream()
+            .filter(model -> chosen.contains(model.name()))
+            .toList();
     asynchronous =
         asyncModels.models().stream().filter(model -> chosen.contains(model.name())).toList();
   }
 
   void run(ProgressListener progress) {
-    int passes = asynchronous.size() + (live.isEmpty() ? 0 : 1);
+    int passes = asynchronous.size() + (synchronous.isEmpty() ? 0 : 1);
     int done = 0;
-    if (!live.isEmpty()) {
-      engine.rebuild(live, progress.pass(done++, passes));
+    if (!synchronous.isEmpty()) {
+      engine.rebuild(synchronous, progress.pass(done++, passes));
     }
     for (AsyncReadModel model : asynchronous) {
       asyncModels.rebuild(model, progress.pass(done++, passes));

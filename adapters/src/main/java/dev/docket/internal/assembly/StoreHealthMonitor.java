@@ -30,7 +30,7 @@ final class StoreHealthMonitor implements AutoCloseable {
   private final WriterGateway writer;
   private final JdbcBatchStore batch;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-pulse"));
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-health"));
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
   private volatile boolean mayWrite = true;
@@ -65,7 +65,7 @@ final class StoreHealthMonitor implements AutoCloseable {
   void start() {
     answeredNanos = System.nanoTime();
     timer.scheduleWithFixedDelay(
-        Faults.reporting("The pulse failed", this::poll),
+        Faults.reporting("The health monitor failed", this::poll),
         INTERVAL.toMillis(),
         INTERVAL.toMillis(),
         TimeUnit.MILLISECONDS);

@@ -25,6 +25,7 @@ import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.Collections;
@@ -100,8 +101,16 @@ class OperationsTest {
             ActionRequest.of(Collections.nCopies(times, ActionCommand.of(action, "p", payload)))));
   }
 
+  /** Other tests add to this if they are refused before the node has read the new program. */
+  private static double unknownActions() {
+    return METERS.find("docket.actions").tag("action", "(unknown)").counters().stream()
+        .mapToDouble(Counter::count)
+        .sum();
+  }
+
   @Test
   void labelsHoldOnlyWhatTheProgramDeclares() {
+    double unknownBefore = unknownActions();
     send(actor, 1, "desk.pad.create", Map.of()).join();
     send(actor, 1, "desk.pad.identity.secret", Map.of()).handle((record, failure) -> true).join();
     assertThat(
@@ -111,7 +120,7 @@ class OperationsTest {
                 .counter()
                 .count())
         .isPositive();
-    assertThat(METERS.get("docket.actions").tag("action", "(unknown)").counter().count()).isOne();
+    assertThat(unknownActions() - unknownBefore).isOne();
     assertThat(METERS.get("docket.outbox.age").timeGauge().value()).isZero();
     assertThat(METERS.get("docket.batch.size").summary().count()).isPositive();
     assertThat(METERS.get("docket.committing").functionCounter().count()).isPositive();
@@ -194,7 +203,7 @@ class OperationsTest {
   }
 
   @Test
-  void thePulseNeedsNoneOfTheReadersConnections() throws InterruptedException {
+  void theHealthMonitorNeedsNoneOfTheReadersConnections() throws InterruptedException {
     var entered = new CountDownLatch(14);
     var release = new CompletableFuture<Boolean>();
     for (int i = 0; i < 14; i++) {

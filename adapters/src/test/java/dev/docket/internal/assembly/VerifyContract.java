@@ -223,8 +223,8 @@ abstract class VerifyContract {
 
   @Test
   void projectionsBehindTheWriterAreComparedAsFarAsTheyHaveRead() {
-    var trailing = fixture.docket.trailing();
-    trailing.models().forEach(model -> trailing.rebuild(model, ProgressListener.NONE));
+    var asyncModels = fixture.docket.asyncModels();
+    asyncModels.models().forEach(model -> asyncModels.rebuild(model, ProgressListener.NONE));
     try {
       assertThat(verify(null).findings()).isEmpty();
       assertThat(verify(null).projections()).contains("records", "history");

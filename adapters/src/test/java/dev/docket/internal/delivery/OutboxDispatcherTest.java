@@ -161,7 +161,7 @@ class OutboxDispatcherTest {
         var two = new DeliveryFixture(shared)) {
       var woken = new CountDownLatch(1);
       two.docket
-          .broadcasts()
+          .broadcaster()
           .addListener(
               two.as("clerk"),
               new RealtimeBroadcaster.Listener() {

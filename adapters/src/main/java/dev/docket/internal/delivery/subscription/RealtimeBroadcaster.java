@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
  * poll.
  */
 public final class RealtimeBroadcaster implements AutoCloseable {
-  public static final int MAX_LISTENERS = 2_000;
-  public static final int MAX_LISTENERS_PER_ACTOR = 32;
+  private static final int MAX_LISTENERS = 2_000;
+  private static final int MAX_LISTENERS_PER_ACTOR = 32;
 
   private static final int PAGE_SIZE = 50;
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);

@@ -24,8 +24,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
  * Demands a bearer token before any handler that is not {@link Anonymous}, a WebSocket handshake
  * included, and supplies {@link Actor} and {@link Caller} parameters.
  */
-public final class AuthenticationInterceptor
-    implements HandlerInterceptor, HandlerMethodArgumentResolver {
+final class AuthenticationInterceptor implements HandlerInterceptor, HandlerMethodArgumentResolver {
   private static final String SCHEME = "Bearer ";
   private static final String ATTRIBUTE = Caller.class.getName();
 
@@ -37,8 +36,7 @@ public final class AuthenticationInterceptor
     this.identity = identity;
   }
 
-  /** The verified caller, for a handler that is not a controller's method. */
-  public static Caller caller(HttpServletRequest request) {
+  static Caller caller(HttpServletRequest request) {
     return callerIfAny(request)
         .orElseThrow(() -> new IllegalStateException("The route is anonymous"));
   }

@@ -41,7 +41,7 @@ public final class ServerSentEventStream
   /** No effect's name has a colon. */
   private static final String REWOUND = "docket:rewound";
 
-  private final RealtimeBroadcaster broadcasts;
+  private final RealtimeBroadcaster broadcaster;
   private final Caller caller;
   private final Runnable releaseSlot;
   private final @Nullable String channel;
@@ -55,13 +55,13 @@ public final class ServerSentEventStream
   private boolean unflushed;
 
   public ServerSentEventStream(
-      RealtimeBroadcaster broadcasts,
+      RealtimeBroadcaster broadcaster,
       Caller caller,
       @Nullable String channel,
       ServerSentEventId position,
       Runnable releaseSlot) {
     this.releaseSlot = releaseSlot;
-    this.broadcasts = broadcasts;
+    this.broadcaster = broadcaster;
     this.caller = caller;
     this.channel = channel;
     this.position = position;
@@ -69,7 +69,7 @@ public final class ServerSentEventStream
 
   public void open(HttpServletRequest request, HttpServletResponse response) throws IOException {
     try {
-      broadcasts.addListener(caller.actor(), this);
+      broadcaster.addListener(caller.actor(), this);
       response.setContentType("text/event-stream");
       response.setHeader("X-Accel-Buffering", "no");
       AsyncContext started = request.startAsync();
@@ -83,9 +83,9 @@ public final class ServerSentEventStream
       throw failure;
     }
     long lifeSeconds = Duration.between(Instant.now(), caller.expiresAt()).toSeconds();
-    timers.add(broadcasts.threads().schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
+    timers.add(broadcaster.threads().schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
     timers.add(
-        broadcasts
+        broadcaster
             .threads()
             .scheduleWithFixedDelay(
                 this::requestHeartbeat,
@@ -106,7 +106,7 @@ public final class ServerSentEventStream
   @Override
   public void wake() {
     if (sendScheduled.compareAndSet(false, true)) {
-      broadcasts.threads().execute(this::sendNextPage);
+      broadcaster.threads().execute(this::sendNextPage);
     }
   }
 
@@ -138,14 +138,14 @@ public final class ServerSentEventStream
     try {
       write(
           from,
-          broadcasts.read(
+          broadcaster.read(
               new ReadBroadcasts(caller.actor(), from.position(), channel, from.link())),
           false);
     } catch (RefusedException refused) {
       if (!refused.problem().is(ErrorCode.NOT_FOUND)) {
         throw refused;
       }
-      write(from, broadcasts.read(new ReadBroadcasts(caller.actor(), null, channel)), true);
+      write(from, broadcaster.read(new ReadBroadcasts(caller.actor(), null, channel)), true);
     }
   }
 
@@ -212,7 +212,7 @@ public final class ServerSentEventStream
 
   private void release() {
     releaseSlot.run();
-    broadcasts.removeListener(this);
+    broadcaster.removeListener(this);
     timers.forEach(timer -> timer.cancel(false));
     AsyncContext open;
     synchronized (this) { // No write may be under way when the container takes the response back.

@@ -157,7 +157,7 @@ final class Billing implements AutoCloseable {
     assertThat(replay.diverged()).isEmpty();
     assertThat(replay.admissions().diverged()).isEmpty();
     docket.engine().rebuild(List.of(InstanceReadModel.MODEL), ProgressListener.NONE);
-    docket.trailing().rebuild(HistoryReadModel.MODEL, ProgressListener.NONE);
+    docket.asyncModels().rebuild(HistoryReadModel.MODEL, ProgressListener.NONE);
     expectations.run();
   }
 

@@ -130,7 +130,7 @@ abstract class QueryContract {
             depot.clerk,
             new Actor("b", tenant, List.of("clerk"), Map.of("tag", "a")),
             Actor.of("a", tenant, Roles.AUDITOR));
-    var uncached = new QueryService(docket.engine().store(), docket.trailing(), clock, 0);
+    var uncached = new QueryService(docket.engine().store(), docket.asyncModels(), clock, 0);
     long hitsBefore = docket.queries().cacheStatistics().hits();
     for (int step = 0; step < 20 * ROUNDS; step++) {
       depot.change(SampleValues.pick(random, nodes));

@@ -199,7 +199,7 @@ abstract class TimeTravelContract {
     commit(command(DepotModel.REGION, "update", "r", "name", "b"));
     assertThat(names(then)).containsExactly("a");
 
-    docket.trailing().rebuild(HistoryReadModel.MODEL, ProgressListener.NONE);
+    docket.asyncModels().rebuild(HistoryReadModel.MODEL, ProgressListener.NONE);
     assertThat(names(then)).containsExactly("a");
 
     List<String> tables = historyTables();

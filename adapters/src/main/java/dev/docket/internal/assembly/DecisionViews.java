@@ -14,11 +14,11 @@ import dev.docket.internal.projection.receipt.ReceiptIndex;
  * Adapts the writer's live read models, or a snapshot, to the view that a request is decided
  * against.
  */
-public final class DecisionViews {
+final class DecisionViews {
   private DecisionViews() {}
 
   /** The view always reads the writer's current batch. */
-  public static ExecutionView of(WriterReadModels live) {
+  static ExecutionView of(WriterReadModels live) {
     return new ExecutionView() {
       @Override
       public Program program() {
@@ -47,7 +47,7 @@ public final class DecisionViews {
     };
   }
 
-  public static ExecutionView of(ReadSnapshot snapshot) {
+  static ExecutionView of(ReadSnapshot snapshot) {
     return new ExecutionView() {
       @Override
       public Program program() {
