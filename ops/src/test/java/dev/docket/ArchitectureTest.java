@@ -7,6 +7,7 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.testing.Shared;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -121,5 +122,20 @@ class ArchitectureTest {
       }
     }
     assertThat(found).isEmpty();
+  }
+
+  /** The other classes listed hash, store or export the bytes as they are. */
+  @Test
+  void onlyTheCodecParsesAStoredEventSoNoReadPathSkipsTheUpcasters() {
+    assertThat(
+            MODULES.values().stream()
+                .flatMap(JavaClasses::stream)
+                .flatMap(type -> type.getAccessesFromSelf().stream())
+                .filter(
+                    access ->
+                        access.getTargetOwner().isEquivalentTo(LogEntry.class)
+                            && access.getName().equals("payload"))
+                .map(access -> access.getOriginOwner().getSimpleName()))
+        .containsOnly("EventCodec", "LogEntry", "HashChain", "JdbcLogAppender", "ExportWriter");
   }
 }

@@ -1,7 +1,4 @@
-/**
- * The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers'
- * snapshots.
- */
+/** Where a log is kept: H2 in a folder or in memory, or PostgreSQL. */
 @NullMarked
 package dev.docket.jdbc;
 

@@ -33,10 +33,6 @@ public record Finding(Kind kind, @Nullable Long position, @Nullable Long line, S
     return new Finding(kind, position, null, message);
   }
 
-  public Finding onLine(long number) {
-    return number == 0 ? this : new Finding(kind, position, number, message);
-  }
-
   /** The message, after the place. */
   public String describe() {
     return (line == null ? "" : "line " + line + ": ")

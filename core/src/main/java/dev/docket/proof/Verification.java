@@ -1,6 +1,5 @@
 package dev.docket.proof;
 
-import dev.docket.internal.log.proof.LogChecker;
 import java.util.List;
 
 /**
@@ -19,17 +18,4 @@ public record Verification(
     long documents,
     long snapshots,
     List<String> projections,
-    List<Finding> findings) {
-
-  public static Verification of(
-      LogChecker log, long snapshots, List<String> projections, List<Finding> findings) {
-    return new Verification(
-        findings.isEmpty(),
-        log.position(),
-        log.link(),
-        log.citations(),
-        snapshots,
-        List.copyOf(projections),
-        List.copyOf(findings));
-  }
-}
+    List<Finding> findings) {}

@@ -1,4 +1,4 @@
-/** What can be checked of a log with no database: its chain, a signed checkpoint, and an export. */
+/** A signed checkpoint of the log, and the result of verifying a log. */
 @NullMarked
 package dev.docket.proof;
 

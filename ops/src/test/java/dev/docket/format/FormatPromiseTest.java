@@ -8,9 +8,14 @@ import dev.docket.audit.ReplayReport;
 import dev.docket.bench.LocalPostgres;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.action.instance.Instance;
+import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.jdbc.Location;
@@ -21,6 +26,7 @@ import dev.docket.testing.Shared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -66,6 +72,7 @@ class FormatPromiseTest {
       for (String sample : SAMPLES) {
         check(
             sample,
+            open(sample, "log.ndjson"),
             postgres == null
                 ? Location.folder(folder.resolve(sample))
                 : Location.url(postgres.newDatabase()));
@@ -73,8 +80,46 @@ class FormatPromiseTest {
     }
   }
 
-  private static void check(String sample, Location location) throws IOException {
-    try (InputStream export = open(sample, "log.ndjson")) {
+  /** Import, rebuild, verify, replay, queries, explanations, repeats, effects and clusters. */
+  @Test
+  void aLogOfOlderRevisionsIsUpcastToTheSameAnswers(@TempDir Path folder) throws Exception {
+    Location location = Location.folder(folder);
+    List<Object> payloads = new ArrayList<>();
+    try (InputStream sample = open("v2", "log.ndjson");
+        InputStream again = open("v2", "log.ndjson")) {
+      check("v2", RevisionZero.rewrite(sample), location);
+      ExportReader.read(
+          again, null, (entry, events) -> payloads.add(LogFormat.CODEC.decode(entry).payload()));
+    }
+
+    try (var docket = DocketAssembly.start(DocketSettings.of(location));
+        var events = docket.engine().events().openStream(null)) {
+      for (Object payload : payloads) {
+        assertThat(events.nextAvailable().getPayload())
+            .usingRecursiveComparison()
+            .isEqualTo(payload);
+      }
+      for (JsonNode line : lines("v2", "log.ndjson")) {
+        if (line.path("type").asString("").equals("instance.created")) {
+          assertThat(load(docket.engine(), line.path("stream").asString()).version()).isPositive();
+        }
+      }
+    }
+  }
+
+  private record Load(String tenant, String stream) implements WriterCommand<Instance.Snapshot> {}
+
+  private static Instance.Snapshot load(Engine engine, String stream) {
+    var instances = engine.aggregates().cached(Instance.class);
+    engine
+        .writer()
+        .handle(Load.class, load -> instances.load(load.stream()).invoke(Instance::snapshot));
+    return engine.writer().send(new Load("", stream)).join();
+  }
+
+  private static void check(String sample, InputStream export, Location location)
+      throws IOException {
+    try (export) {
       assertThat(
               new OfflineMaintenance(location).importFrom(export, ProgressListener.NONE).findings())
           .isEmpty();

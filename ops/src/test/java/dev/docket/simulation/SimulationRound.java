@@ -5,6 +5,8 @@ import dev.docket.audit.ReplayReport;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.h2.H2FilePath;
 import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.VerifyLog;
@@ -72,7 +74,9 @@ final class SimulationRound {
     static Database h2(Path folder) {
       return new Database(
           Location.folder(folder),
-          "jdbc:h2:async:" + folder.resolve("docket") + ";DATABASE_TO_LOWER=TRUE");
+          "jdbc:h2:"
+              + H2FilePath.of(folder.resolve("docket").toString())
+              + ";DATABASE_TO_LOWER=TRUE");
     }
 
     static Database postgres(String url) {
@@ -80,7 +84,7 @@ final class SimulationRound {
     }
 
     boolean isShared() {
-      return location.vendor().isShared();
+      return DatabaseVendor.of(location).isShared();
     }
   }
 
@@ -133,7 +137,7 @@ final class SimulationRound {
     } catch (Exception | AssertionError failure) {
       throw new AssertionError(
           "Seed %d failed on %s: %s%nRun it again with: ops/docket simulate --seed %d --rounds 1 --steps %d"
-              .formatted(seed, database.location().vendor(), failure, seed, steps),
+              .formatted(seed, DatabaseVendor.of(database.location()), failure, seed, steps),
           failure);
     } finally {
       IntStream.range(0, nodes.length())

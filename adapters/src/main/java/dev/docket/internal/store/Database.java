@@ -92,13 +92,13 @@ public final class Database implements AutoCloseable {
    * injects faults.
    */
   public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
-    DataSource source = location.primaryDataSource();
+    DataSource source = DataSources.primaryOf(location);
     Database database =
         connect(
             location,
             source,
             wrapper,
-            first -> SchemaMigrations.run(location.vendor(), source, first));
+            first -> SchemaMigrations.run(DatabaseVendor.of(location), source, first));
     if (database.vendor.isShared()) {
       database.watchdog.watch(database);
     }
@@ -109,9 +109,9 @@ public final class Database implements AutoCloseable {
   public static Database openWithoutMigrating(Location location) {
     return connect(
         location,
-        location.dataSource(),
+        DataSources.of(location),
         UnaryOperator.identity(),
-        first -> StoreVersion.refuseNewer(DSL.using(first, location.vendor().dialect())));
+        first -> StoreVersion.refuseNewer(DSL.using(first, DatabaseVendor.of(location).dialect())));
   }
 
   /** Connects and runs the preparation. If either fails, nothing stays open. */
@@ -120,7 +120,7 @@ public final class Database implements AutoCloseable {
       DataSource source,
       UnaryOperator<DataSource> wrapper,
       Consumer<Connection> preparation) {
-    DatabaseVendor vendor = location.vendor();
+    DatabaseVendor vendor = DatabaseVendor.of(location);
     try (Connection first = source.getConnection()) {
       try {
         if (vendor.isShared()) {
@@ -133,10 +133,9 @@ public final class Database implements AutoCloseable {
         throw failure;
       }
     } catch (SQLException failure) {
-      throw new StartupException(location.explain(failure), failure);
+      throw DataSources.cannotOpen(location, failure);
     } catch (PoolInitializationException failure) {
-      throw new StartupException(
-          location.explain(requireNonNullElse(failure.getCause(), failure)), failure);
+      throw DataSources.cannotOpen(location, requireNonNullElse(failure.getCause(), failure));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.docket.internal.store;
 
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.store.h2.H2DataSource;
+import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +22,10 @@ public enum DatabaseVendor {
    * long.
    */
   public static final Duration FROZEN_WRITER_LIMIT = Duration.ofSeconds(10);
+
+  public static DatabaseVendor of(Location location) {
+    return location instanceof Location.Postgres ? POSTGRESQL : H2;
+  }
 
   /** Whether other nodes may be writing to the same log. */
   public boolean isShared() {

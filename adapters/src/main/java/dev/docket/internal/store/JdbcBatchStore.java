@@ -19,13 +19,14 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.EventMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The writer's transaction. Events, read models and evidence go to the database together, and the
- * log's tail moves only once they are durable.
+ * log's tail updatesHead only once they are durable.
  */
 public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /** If other nodes wrote more than this, dropping the caches is quicker than following them. */
@@ -45,14 +46,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /** The timeline in which the caches were filled. */
   private long timeline;
 
-  /** The previous batch's commit, or null if the caches have been dropped since. */
-  private @Nullable JdbcCommit last;
-
   /**
    * The head that a commit with a lost answer may still replace, until that head has been
    * invalidated.
    */
-  private @Nullable LogHead claimed;
+  private @Nullable LogHead headInDoubt;
 
   private long bytes;
   private volatile boolean failing;
@@ -86,20 +84,20 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     }
     LogHead cached = session == null ? null : session.head();
     if (session == null) {
-      session = new WriterSession(database);
+      session = WriterSession.open(database);
       // The last connection may have been lost between a commit and its sync.
       database.vendor().sync(session.sql());
     }
     session.connection().beforeUse(null);
-    if (claimed != null) {
-      claimed.invalidate(session.sql());
-      claimed = null;
+    if (headInDoubt != null) {
+      headInDoubt.invalidate(session.sql());
+      headInDoubt = null;
     }
     base = LogHead.lock(session.sql());
     if (base.needsNewerWriter()) {
       throw new StoreUnavailableException(StoreVersion.tooOldFor(base), null);
     }
-    session.moveTo(base);
+    session.appender().moveTo(base);
     timeline = tail.observe(known, base.mark(), session.log());
     if (timeline != known.timeline()) {
       disconnect();
@@ -115,20 +113,21 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   @Override
   public boolean maySpeculate() {
-    return last != null && !failing && timeline == tail.timeline() && speculation.maySpeculate();
+    return session != null && !failing && timeline == tail.timeline() && speculation.maySpeculate();
   }
 
   @Override
-  public void beginSpeculatively() {
+  public void beginSpeculatively(BooleanSupplier awaitPrevious) {
     speculation.beginBatch(true);
     bytes = 0;
-    JdbcCommit before = requireNonNull(last);
+
     WriterConnection connection = session().connection();
     base = session().head();
     connection.beforeUse(
         () -> {
           long start = System.nanoTime();
-          boolean asExpected = before.await() && LogHead.lock(connection.direct()).isSameAs(base);
+          boolean asExpected =
+              awaitPrevious.getAsBoolean() && LogHead.lock(connection.direct()).isSameAs(base);
           speculation.waited(System.nanoTime() - start);
           if (!asExpected) {
             throw new SpeculationFailedException();
@@ -161,7 +160,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     int left = unit.size();
     for (EventMessage<?> message : unit) {
       var event = (DomainEventMessage<?>) message;
-      var recorded =
+      var logged =
           new LoggedEvent(
               open.head().position() + 1,
               StreamId.parse(event.getAggregateIdentifier()),
@@ -170,17 +169,16 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
               event.getPayload(),
               event.getMetaData().get(LoggedEvent.ATTACHMENT));
-      LogEntry entry = LogFormat.CODEC.encode(recorded, open.head().link());
-      open.add(entry);
-      bytes += entry.payload().length;
-      models.apply(recorded);
+      LogEntry entry = LogFormat.CODEC.encode(logged, open.head().link());
+      open.appender().append(entry);
+      bytes += entry.payloadBytes();
+      models.apply(logged);
     }
   }
 
   /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */
   public void dropSnapshots() {
-    session().flush();
-    session().sql().execute("delete from docket_snapshot");
+    session().snapshots().deleteAll();
     aggregates.removeAll();
   }
 
@@ -193,12 +191,12 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     WriterSession open = session();
     ReadModelCatalog catalog = models.catalog();
     LogHead head = open.head().inEpoch(catalog.epoch());
-    open.moveTo(head);
+    open.appender().moveTo(head);
     if (head.epoch() != base.epoch()) {
       aggregates.removeAll(); // They may hold rows, which would keep the last program in memory.
     }
-    boolean moves = !head.isSameAs(base) || failing;
-    if (!moves) {
+    boolean updatesHead = !head.isSameAs(base) || failing;
+    if (!updatesHead) {
       takeLock(); // Its answers too hold only if the log is as it expected.
     } else if (failing && head.position() == base.position()) {
       open.snapshots().requireFreeSpace();
@@ -207,20 +205,18 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
         PipelinedWrites.collect(
             open.sql(),
             () -> {
-              if (moves) {
+              if (updatesHead) {
                 head.replace(open.sql(), base);
               }
               open.flush();
               models.flush();
             });
-    var move =
-        moves
+    var update =
+        updatesHead
             ? new JdbcCommit.HeadUpdate(base, head, catalog, !open.connection().isUnused())
             : null;
-    last =
-        new JdbcCommit(
-            database, open.connection().direct(), writes, move, new CommitListener(timeline));
-    return last;
+    return new JdbcCommit(
+        database, open.connection().direct(), writes, update, new CommitListener(timeline));
   }
 
   @Override
@@ -246,7 +242,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private void disconnect() {
-    last = null;
+
     models.discard();
     aggregates.removeAll();
     if (session != null) {
@@ -263,19 +259,15 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       aggregates.removeAll();
       return;
     }
-    session()
-        .log()
-        .forEach(
-            cached.position(),
-            base.position(),
-            Set.of(),
-            entry -> {
-              aggregates.follow(
-                  entry.stream(), entry.sequence(), () -> LogStorageEngine.message(entry));
-              if (models.handles(entry.type())) {
-                models.applyToCaches(LogFormat.CODEC.decode(entry));
-              }
-            });
+    session().log().forEach(cached.position(), base.position(), Set.of(), this::applyForeign);
+  }
+
+  private void applyForeign(LogEntry entry) {
+    if (aggregates.containsKey(entry.stream()) || models.handles(entry.type())) {
+      LoggedEvent event = LogFormat.CODEC.decode(entry);
+      aggregates.applyForeign(LogStorageEngine.message(entry, event));
+      models.applyToCaches(event);
+    }
   }
 
   private final class CommitListener implements JdbcCommit.Listener {
@@ -293,7 +285,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
     @Override
     public void lost(@Nullable LogHead expected) {
-      claimed = expected;
+      headInDoubt = expected;
       disconnect();
     }
 

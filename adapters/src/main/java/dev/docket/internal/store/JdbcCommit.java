@@ -8,7 +8,6 @@ import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,9 @@ final class JdbcCommit implements BatchStore.Commit {
   private final Database database;
   private final DSLContext sql;
   private final PipelinedWrites writes;
-  private final @Nullable HeadUpdate move;
+  private final @Nullable HeadUpdate update;
   private final Listener listener;
-  private final CompletableFuture<Boolean> durable = new CompletableFuture<>();
+
   private @Nullable Throwable failure;
 
   /**
@@ -57,34 +56,27 @@ final class JdbcCommit implements BatchStore.Commit {
       Database database,
       DSLContext sql,
       PipelinedWrites writes,
-      @Nullable HeadUpdate move,
+      @Nullable HeadUpdate update,
       Listener listener) {
     this.database = database;
     this.sql = sql;
     this.writes = writes;
-    this.move = move;
+    this.update = update;
     this.listener = listener;
   }
 
   @Override
   public boolean attempt() {
     try {
-      writes.sendAndCommit(sql, move == null || move.locked());
-      if (move != null) {
+      writes.sendAndCommit(sql, update == null || update.locked());
+      if (update != null) {
         database.vendor().sync(sql);
-        listener.durable(move.to());
+        listener.durable(update.to());
       }
     } catch (RuntimeException | Error lost) { // The heap may be full, so nothing is allocated here.
       failure = lost;
-    } finally {
-      durable.complete(failure == null);
     }
     return failure == null;
-  }
-
-  /** Waits for the attempt to end, and says whether it succeeded. */
-  boolean await() {
-    return durable.join();
   }
 
   @Override
@@ -94,15 +86,15 @@ final class JdbcCommit implements BatchStore.Commit {
         failure instanceof RuntimeException known
             ? known
             : new CommitUnknownException(requireNonNull(failure));
-    boolean inDoubt = move != null && !SqlFaults.isRefusal(lost);
-    listener.lost(move != null && inDoubt && !move.locked() ? move.from() : null);
-    if (move == null
+    boolean inDoubt = update != null && !SqlFaults.isRefusal(lost);
+    listener.lost(update != null && inDoubt && !update.locked() ? update.from() : null);
+    if (update == null
         || !inDoubt
         || lost instanceof CommitUnknownException
-        || !wasCommitted(move, lost)) {
+        || !wasCommitted(update, lost)) {
       throw lost;
     }
-    listener.durable(move.to());
+    listener.durable(update.to());
   }
 
   private boolean wasCommitted(HeadUpdate intended, RuntimeException lost) {
@@ -135,7 +127,7 @@ final class JdbcCommit implements BatchStore.Commit {
         ? ReadModelCatalog.load(sql, found.epoch(), intended.catalog().program())
             .pointers()
             .equals(intended.catalog().pointers())
-        : new EventTable(sql)
+        : new JdbcLogReader(sql)
             .at(intended.to().position())
             .filter(entry -> Arrays.equals(entry.link(), intended.to().link()))
             .isPresent();

@@ -11,13 +11,9 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.projection.sql.JdbcStatements;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jooq.DSLContext;
@@ -29,18 +25,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcStore implements ReadStore {
   private static final Duration SYNC_TIMEOUT = Duration.ofSeconds(10);
-  private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
-  private static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
-  private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
-  private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
   private static final int MAX_READ_ATTEMPTS = 3;
-  private static final int MAX_JOBS = 8;
 
   private final Database database;
   private final ProgramCache programs;
+  private final JobConnections jobs;
   private final LogTail tail = new LogTail();
-  private final Semaphore exclusiveJob = new Semaphore(1);
-  private final Semaphore jobPermits = new Semaphore(MAX_JOBS);
   private volatile @Nullable Loaded loaded;
 
   private record Loaded(long timeline, ReadModelCatalog catalog) {}
@@ -52,6 +42,7 @@ public final class JdbcStore implements ReadStore {
   private JdbcStore(Database database, ProgramCache programs, boolean readable) {
     this.database = database;
     this.programs = programs;
+    jobs = new JobConnections(database);
     if (readable) { // Opening the database synced it.
       tail.advance(0, inTransaction(sql -> LogHead.read(sql).mark()));
     }
@@ -115,70 +106,12 @@ public final class JdbcStore implements ReadStore {
 
   @Override
   public <T> T runJob(Function<JobConnection, T> job) {
-    if (!jobPermits.tryAcquire()) {
-      throw ErrorCode.OVERLOADED.refusal(
-          "This node is running " + MAX_JOBS + " long jobs already.");
-    }
-    try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
-      connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
-      DSLContext sql = database.sql(connection);
-      return job.apply(new JobConnection(sql, new EventTable(sql)));
-    } catch (SQLException | RuntimeException failure) {
-      throw SqlFaults.translate(failure);
-    } finally {
-      jobPermits.release();
-    }
+    return jobs.run(job);
   }
 
   @Override
   public <T> T runExclusiveJob(Duration timeout, Function<JobConnection, T> job) {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    await(exclusiveJob::tryAcquire, deadline);
-    try {
-      return runJob(
-          jobConnection -> {
-            if (database.vendor().isShared()) {
-              await(() -> acquireJobLock(jobConnection), deadline);
-              // A node that has lost the lock may have a swap under way, which must end first.
-              LogHead.awaitBatch(jobConnection.sql());
-              jobConnection.commit();
-            }
-            return job.apply(jobConnection);
-          });
-    } finally {
-      exclusiveJob.release();
-    }
-  }
-
-  /**
-   * Tries to take the lock that allows one exclusive job across all nodes. It is held until the
-   * connection closes. The wait happens in the server, so that the watchdog can see which session
-   * blocks it.
-   */
-  private static boolean acquireJobLock(JobConnection jobConnection) {
-    try {
-      jobConnection.sql().execute("set local lock_timeout = " + LOCK_WAIT.toMillis());
-      JdbcStatements.query(
-          jobConnection.sql(), "select pg_advisory_lock(?)", row -> true, EXCLUSIVE_JOB_LOCK);
-      return true;
-    } catch (RuntimeException failure) {
-      if (!SqlFaults.isLockTimeout(failure)) {
-        throw failure;
-      }
-      return false;
-    } finally {
-      jobConnection.sql().connection(Connection::rollback);
-    }
-  }
-
-  private static void await(BooleanSupplier acquired, long deadline) {
-    while (!acquired.getAsBoolean()) {
-      if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-        throw ErrorCode.OVERLOADED.refusal(
-            "A rebuild or a deployment is running. Try again when it has finished.");
-      }
-      LockSupport.parkNanos(LOCK_PAUSE.toNanos());
-    }
+    return jobs.runExclusive(timeout, job);
   }
 
   private ReadSnapshot snapshot(DSLContext sql) {
@@ -187,7 +120,7 @@ public final class JdbcStore implements ReadStore {
   }
 
   private ReadSnapshot snapshot(DSLContext sql, LogTail.State known, LogHead head) {
-    var log = new EventTable(sql);
+    var log = new JdbcLogReader(sql);
     long timeline = known.timeline();
     if (database.vendor().isShared()) {
       timeline = tail.observe(known, head.mark(), log);

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
@@ -57,11 +58,15 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
   }
 
   static boolean hasTable(DSLContext sql) {
-    return !JdbcStatements.query(
-            sql,
-            "select 1 from information_schema.tables where table_schema = current_schema and table_name = 'docket_head'",
-            row -> true)
-        .isEmpty();
+    return !columns(sql).isEmpty();
+  }
+
+  /** The names of the table's columns, which differ between formats. */
+  static List<String> columns(DSLContext sql) {
+    return JdbcStatements.query(
+        sql,
+        "select column_name from information_schema.columns where table_schema = current_schema and table_name = 'docket_head'",
+        row -> row.getString(1));
   }
 
   /**
@@ -77,14 +82,8 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
   /** Writes the row from the log's last entry, if it is missing. */
   static void restore(DSLContext sql) {
     if (find(sql).isEmpty()) {
-      LogHead last =
-          JdbcStatements.query(
-                  sql,
-                  "select position, link, time_us, 0, 0 from docket_event order by position desc limit 1",
-                  LogHead::of)
-              .stream()
-              .findFirst()
-              .orElse(ORIGIN);
+      var log = new JdbcLogReader(sql);
+      LogHead last = log.at(log.head()).map(ORIGIN::after).orElse(ORIGIN);
       sql.execute(
           "insert into docket_head (id, format, min_writer, position, link, time_us, catalog_epoch)"
               + " values (1, ?, ?, ?, ?, ?, 0)",
@@ -102,6 +101,10 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
 
   LogHead inEpoch(long next) {
     return new LogHead(position, link, timeMicros, next, minWriter);
+  }
+
+  LogHead inNextEpoch() {
+    return inEpoch(ReadModelCatalog.epochAfter(epoch));
   }
 
   LogMark mark() {
@@ -132,7 +135,7 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
    */
   void invalidate(DSLContext sql) {
     if (lock(sql).isSameAs(this)) {
-      inEpoch(ReadModelCatalog.epochAfter(epoch)).replace(sql, this);
+      inNextEpoch().replace(sql, this);
     }
     sql.connection(Connection::commit);
   }

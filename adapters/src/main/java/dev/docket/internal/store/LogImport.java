@@ -7,12 +7,9 @@ import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.proof.Verification;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.jooq.DSLContext;
 
 /**
@@ -21,26 +18,24 @@ import org.jooq.DSLContext;
  */
 public final class LogImport implements ExportReader.Sink {
   private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
-  private static final int MAX_WAITING_BYTES = 2 << 20;
 
   private final DSLContext sql;
   private final ProgressListener progress;
-  private final List<LogEntry> waiting = new ArrayList<>();
-  private long waitingBytes;
+  private final JdbcLogAppender appender;
   private final LogHead found;
-  private LogHead head;
 
   private LogImport(DSLContext sql, ProgressListener progress) {
     this.sql = sql;
     this.progress = progress;
     found = LogHead.lock(sql);
-    head = found;
+    appender = new JdbcLogAppender(sql);
+    appender.moveTo(found);
   }
 
   /** Commits only if the verification is ok. Read models are left for the next start to fill. */
   public static Verification run(Database database, InputStream export, ProgressListener progress) {
-    return JdbcStore.forWork(database)
-        .runExclusiveJob(
+    return new JobConnections(database)
+        .runExclusive(
             LOCK_TIMEOUT,
             jobConnection -> {
               Verification read =
@@ -54,27 +49,25 @@ public final class LogImport implements ExportReader.Sink {
   }
 
   private Verification read(JobConnection jobConnection, InputStream export) {
-    if (head.position() != 0 || jobConnection.log().head() != 0) {
+    if (found.position() != 0 || jobConnection.log().head() != 0) {
       throw ErrorCode.REQUEST_INVALID.refusal(
           "The store holds a log already, and an import takes only an empty one. Choose a new folder or database.");
     }
     Verification read = ExportReader.read(export, null, this);
     if (read.ok()) {
-      send();
-      head.inEpoch(ReadModelCatalog.epochAfter(head.epoch())).replace(sql, found);
+      appender.flush();
+      appender.head().inNextEpoch().replace(sql, found);
       sql.execute("delete from docket_read_model");
-      sql.execute("delete from docket_snapshot");
+      new SnapshotTable(sql).deleteAll();
     }
     return read;
   }
 
   @Override
   public void entry(LogEntry entry, long events) {
-    waiting.add(entry);
-    waitingBytes += entry.payload().length;
-    head = head.after(entry);
-    if (waitingBytes > MAX_WAITING_BYTES || waiting.size() == LogReader.PAGE) {
-      send();
+    appender.append(entry);
+    if (entry.position() % LogReader.PAGE == 0) {
+      appender.flush();
       progress.reached(entry.position(), events);
     }
   }
@@ -82,11 +75,5 @@ public final class LogImport implements ExportReader.Sink {
   @Override
   public void document(EvidenceCitation document, byte[] content) {
     EvidenceTable.insert(sql, document.tenant(), document.sha256(), content);
-  }
-
-  private void send() {
-    new EventTable(sql).insert(waiting);
-    waiting.clear();
-    waitingBytes = 0;
   }
 }

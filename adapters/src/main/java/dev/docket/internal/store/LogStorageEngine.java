@@ -34,17 +34,8 @@ public final class LogStorageEngine implements EventStorageEngine {
 
   @Override
   public DomainEventStream readEvents(String stream, long firstSequence) {
-    WriterSession session = batch.session();
     return DomainEventStream.of(
-        Stream.iterate(
-                session.stream(stream, firstSequence),
-                page -> !page.isEmpty(),
-                page ->
-                    EventTable.isFullPage(page)
-                        ? session.stream(stream, last(page).sequence() + 1)
-                        : List.of())
-            .flatMap(List::stream)
-            .map(LogStorageEngine::message));
+        batch.session().entries(stream, firstSequence).map(LogStorageEngine::message));
   }
 
   @Override
@@ -63,13 +54,12 @@ public final class LogStorageEngine implements EventStorageEngine {
     throw new UnsupportedOperationException("Follow the log through Engine.events()");
   }
 
-  private static LogEntry last(List<LogEntry> page) {
-    return page.get(page.size() - 1);
-  }
-
   /** An event's link serves as its identifier: it is unique, and the same on every read. */
   public static DomainEventMessage<?> message(LogEntry entry) {
-    LoggedEvent event = LogFormat.CODEC.decode(entry);
+    return message(entry, LogFormat.CODEC.decode(entry));
+  }
+
+  static DomainEventMessage<?> message(LogEntry entry, LoggedEvent event) {
     return new GenericDomainEventMessage<>(
         event.stream().kind(),
         entry.stream(),

@@ -13,7 +13,6 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.VerifiableReadModel;
-import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.verification.ConsistentSnapshot;
 import dev.docket.internal.projection.verification.ProjectionCheck;
 import dev.docket.internal.projection.verification.SnapshotCheck;
@@ -36,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class LogVerifier {
   private static final Duration LOCK_TIMEOUT = Duration.ofMinutes(10);
   private static final int MAX_FINDINGS = 100;
-  private static final int SNAPSHOTS_PER_PAGE = 20;
 
   private final ReadStore store;
   private final List<ReadModel<?>> models;
@@ -69,7 +67,7 @@ public final class LogVerifier {
       if (store.runJob(jobConnection -> checkLog(jobConnection, check))) {
         store.runExclusiveJob(LOCK_TIMEOUT, this::checkProjections);
       }
-      return Verification.of(check, snapshots, compared, findings);
+      return check.result(findings, snapshots, compared);
     }
   }
 
@@ -84,7 +82,7 @@ public final class LogVerifier {
                     jobConnection.log().head(),
                     log.has("docket_head") ? LogHead.find(jobConnection.sql()) : Optional.empty()));
     Optional<Finding> broken =
-        check.firstFinding(() -> follow(jobConnection, log, check, end.position()));
+        check.firstFinding(() -> checkEntries(jobConnection, log, check, end.position()));
     broken.or(() -> checkHead(jobConnection, end)).ifPresent(findings::add);
     if (broken.isPresent()
         || end.row().filter(row -> row.position() > end.position()).isPresent()) {
@@ -100,16 +98,13 @@ public final class LogVerifier {
     return log.has("docket_read_model");
   }
 
-  private void follow(JobConnection jobConnection, StoredLog log, LogChecker check, long head) {
-    JdbcStatements.query(
-            jobConnection.sql(),
-            "select position from docket_event where position < 1 order by position limit 1",
-            row -> row.getLong(1))
-        .forEach(
-            position -> {
-              throw new LogDamageException(
-                  Finding.at(Kind.POSITION, position, "A log starts at position 1."));
-            });
+  private void checkEntries(
+      JobConnection jobConnection, StoredLog log, LogChecker check, long head) {
+    long lowest = new JdbcLogReader(jobConnection.sql()).lowestPosition();
+    if (lowest < 1) {
+      throw new LogDamageException(
+          Finding.at(Kind.POSITION, lowest, "A log starts at position 1."));
+    }
     boolean whole =
         log.forEach(
             head,
@@ -168,44 +163,33 @@ public final class LogVerifier {
 
   private void checkSnapshots(JobConnection jobConnection) {
     var check = new SnapshotCheck(jobConnection.log());
-    for (List<SnapshotCheck.Stored> page = snapshotsAfter(jobConnection, "");
+    var table = new SnapshotTable(jobConnection.sql());
+    for (List<SnapshotCheck.Stored> page = table.pageAfter("");
         !page.isEmpty();
-        page = snapshotsAfter(jobConnection, page.get(page.size() - 1).stream())) {
+        page = table.pageAfter(page.get(page.size() - 1).stream())) {
       page.forEach(stored -> check.check(stored).ifPresent(this::note));
       snapshots += page.size();
     }
   }
 
-  private static List<SnapshotCheck.Stored> snapshotsAfter(
-      JobConnection jobConnection, String stream) {
-    return JdbcStatements.query(
-        jobConnection.sql(),
-        "select stream, sequence, type, revision, payload from docket_snapshot where stream > ? order by stream limit ?",
-        row ->
-            new SnapshotCheck.Stored(
-                row.getString(1), row.getLong(2), row.getString(3), row.getInt(4), row.getBytes(5)),
-        stream,
-        SNAPSHOTS_PER_PAGE);
-  }
-
   private List<String> checkProjections(JobConnection jobConnection) {
     Program program = new ProgramCache().latest(jobConnection.log());
-    List<VerifiableReadModel> subjects = new ArrayList<>();
-    models.forEach(model -> subjects.add(VerifiableReadModel.of(model, jobConnection, program)));
+    List<VerifiableReadModel> verifiable = new ArrayList<>();
+    models.forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));
     if (StoreVersion.isOlder(jobConnection.sql())) { // Tables of an older shape are no damage.
-      subjects.removeIf(subject -> subject.coverage().get().isEmpty());
+      verifiable.removeIf(each -> each.coverage().get().isEmpty());
     }
     if (new StoredLog(jobConnection, evidence).has("docket_trailing_model")) {
       asyncModels.stream()
           .map(model -> VerifiableReadModel.ofAsync(model, jobConnection, program))
-          .filter(subject -> subject.coverage().get().isPresent()) // It is filled when first asked.
-          .forEach(subjects::add);
+          .filter(each -> each.coverage().get().isPresent()) // It is filled when first asked.
+          .forEach(verifiable::add);
     }
-    for (VerifiableReadModel subject : subjects) {
-      new ProjectionCheck(jobConnection, subject, program)
+    for (VerifiableReadModel each : verifiable) {
+      new ProjectionCheck(jobConnection, each, program)
           .run(pass(compared.size() + 1))
           .ifPresent(findings::add);
-      compared.add(subject.model().name());
+      compared.add(each.model().name());
     }
     return compared;
   }

@@ -15,8 +15,30 @@ import org.postgresql.ds.PGSimpleDataSource;
  * own data source puts every setting in the URL, including a key's password, and Flyway logs that
  * URL.
  */
-public final class PostgresDataSource extends PGSimpleDataSource {
+final class PostgresDataSource extends PGSimpleDataSource {
   private static final long serialVersionUID = 1;
+  private static final int CONNECT_TIMEOUT_SECONDS = 5;
+
+  /**
+   * A server may vanish without closing its connections. This is above every statement's own limit.
+   */
+  private static final int SOCKET_TIMEOUT_SECONDS = 30;
+
+  PostgresDataSource(String jdbcUrl) {
+    setApplicationName("docket");
+    setReWriteBatchedInserts(true);
+    setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
+    setTcpKeepAlive(true);
+    // What is set here outranks the URL.
+    Properties given = requireNonNull(Driver.parseURL(jdbcUrl, null));
+    if (!PGProperty.CONNECT_TIMEOUT.isPresent(given)) {
+      setConnectTimeout(CONNECT_TIMEOUT_SECONDS);
+    }
+    if (!PGProperty.SOCKET_TIMEOUT.isPresent(given)) {
+      setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
+    }
+    setUrl(jdbcUrl);
+  }
 
   @Override
   public Connection getConnection(@Nullable String user, @Nullable String password)

@@ -8,8 +8,7 @@ import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import dev.docket.internal.projection.verification.SnapshotCheck;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,7 @@ import org.jooq.DSLContext;
  * cannot be read is passed over.
  */
 final class SnapshotTable {
+  private static final int PAGE = 20;
   private static final int PROBE_BYTES = 64 << 10;
   private static final BulkWrite<DomainEventMessage<?>> UPSERT =
       BulkWrite.upsert(
@@ -41,28 +41,19 @@ final class SnapshotTable {
                   "stream", SqlType.TEXT, DomainEventMessage::getAggregateIdentifier)));
 
   private final DSLContext sql;
-  private final Map<String, DomainEventMessage<?>> waiting = new HashMap<>();
+  private final Map<String, DomainEventMessage<?>> buffered = new HashMap<>();
 
   SnapshotTable(DSLContext sql) {
     this.sql = sql;
   }
 
   void put(DomainEventMessage<?> snapshot) {
-    waiting.put(snapshot.getAggregateIdentifier(), snapshot);
+    buffered.put(snapshot.getAggregateIdentifier(), snapshot);
   }
 
   Optional<DomainEventMessage<?>> find(String stream) {
-    if (waiting.containsKey(stream)) {
-      return Optional.of(waiting.get(stream));
-    }
-    return JdbcStatements.query(
-            sql,
-            "select sequence, type, revision, payload from docket_snapshot where stream = ?",
-            row -> read(stream, row),
-            stream)
-        .stream()
-        .flatMap(Optional::stream)
-        .findFirst();
+    return Optional.<DomainEventMessage<?>>ofNullable(buffered.get(stream))
+        .or(() -> select("stream = ?", stream).stream().findFirst().flatMap(SnapshotTable::decode));
   }
 
   /**
@@ -78,27 +69,44 @@ final class SnapshotTable {
     sql.execute("delete from docket_snapshot where stream = ''");
   }
 
+  void deleteAll() {
+    buffered.clear();
+    sql.execute("delete from docket_snapshot");
+  }
+
+  /** The stored snapshots of the streams whose names sort after this one, undecoded. */
+  List<SnapshotCheck.Stored> pageAfter(String stream) {
+    return select("stream > ? order by stream limit " + PAGE, stream);
+  }
+
   void flush() {
-    UPSERT.write(sql, waiting.values());
-    waiting.clear();
+    UPSERT.write(sql, buffered.values());
+    buffered.clear();
   }
 
   private static StoredAs nameOf(DomainEventMessage<?> snapshot) {
     return LogFormat.CODEC.nameOf(snapshot.getPayloadType());
   }
 
-  private static Optional<DomainEventMessage<?>> read(String stream, ResultSet row)
-      throws SQLException {
-    long sequence = row.getLong(1);
-    byte[] payload = row.getBytes(4);
+  private List<SnapshotCheck.Stored> select(String clauses, String stream) {
+    return JdbcStatements.query(
+        sql,
+        "select stream, sequence, type, revision, payload from docket_snapshot where " + clauses,
+        row ->
+            new SnapshotCheck.Stored(
+                row.getString(1), row.getLong(2), row.getString(3), row.getInt(4), row.getBytes(5)),
+        stream);
+  }
+
+  private static Optional<DomainEventMessage<?>> decode(SnapshotCheck.Stored row) {
     return LogFormat.CODEC
-        .classOf(row.getString(2), row.getInt(3))
+        .classOf(row.type(), row.revision())
         .map(
             type ->
                 new GenericDomainEventMessage<>(
-                    StreamId.parse(stream).kind(),
-                    stream,
-                    sequence,
-                    Json.MAPPER.readValue(payload, type)));
+                    StreamId.parse(row.stream()).kind(),
+                    row.stream(),
+                    row.sequence(),
+                    Json.MAPPER.readValue(row.payload(), type)));
   }
 }

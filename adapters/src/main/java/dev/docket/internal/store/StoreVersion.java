@@ -3,7 +3,6 @@ package dev.docket.internal.store;
 import dev.docket.error.StartupException;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import java.util.List;
 import org.jooq.DSLContext;
 
 /** The format version in a store's head row, and the lowest version that may write to it. */
@@ -52,7 +51,7 @@ final class StoreVersion {
           }
           sql.execute("update docket_head set format = ?", LogFormat.VERSION);
           // Format 1 checks no version as it commits, but it names this column.
-          if (columns(sql).contains("epoch")) {
+          if (LogHead.columns(sql).contains("epoch")) {
             sql.execute("alter table docket_head rename column epoch to catalog_epoch");
           }
           sql.execute(
@@ -63,16 +62,9 @@ final class StoreVersion {
   }
 
   private static boolean isCurrent(DSLContext sql) {
-    return columns(sql).contains("min_writer")
+    return LogHead.columns(sql).contains("min_writer")
         && sql.fetch(
                 "select 1 from docket_head where least(format, min_writer) < ?", LogFormat.VERSION)
             .isEmpty();
-  }
-
-  private static List<String> columns(DSLContext sql) {
-    return JdbcStatements.query(
-        sql,
-        "select column_name from information_schema.columns where table_schema = current_schema and table_name = 'docket_head'",
-        row -> row.getString(1));
   }
 }

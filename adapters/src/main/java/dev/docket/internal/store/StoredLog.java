@@ -1,7 +1,7 @@
 package dev.docket.internal.store;
 
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.log.CitesEvidence;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredLog {
   private static final int MAX_REMEMBERED_DOCUMENTS = 10_000;
-  private static final String CITING = LogFormat.CODEC.nameOf(ActionJournal.class).value();
+  private static final Set<String> CITING =
+      LogFormat.CODEC.namesOf(
+          LogFormat.CODEC.types().stream().filter(CitesEvidence.class::isAssignableFrom).toList());
 
   private final JobConnection jobConnection;
   private final @Nullable EvidenceStore evidence;
@@ -56,7 +58,7 @@ public final class StoredLog {
         forEach(
             upTo,
             entry -> {
-              if (CITING.equals(entry.type())) {
+              if (CITING.contains(entry.type())) {
                 for (EvidenceCitation cited : EvidenceCitation.in(LogFormat.CODEC.decode(entry))) {
                   if (isNew(cited)) {
                     document(cited).ifPresent(content -> export.document(cited, content));

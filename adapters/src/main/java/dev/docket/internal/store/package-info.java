@@ -1,6 +1,6 @@
 /**
- * The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers'
- * snapshots.
+ * The log on H2 or PostgreSQL: its connections and tables, the writer's transaction, readers'
+ * snapshots, and the verification and import of a database.
  */
 @NullMarked
 package dev.docket.internal.store;

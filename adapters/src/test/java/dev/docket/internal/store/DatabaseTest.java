@@ -26,7 +26,7 @@ class DatabaseTest {
   void aNewerFormatIsRefused() throws SQLException {
     Location location = Location.folder(folder);
     Database.open(location).close();
-    try (Connection connection = location.dataSource().getConnection()) {
+    try (Connection connection = DataSources.of(location).getConnection()) {
       connection.createStatement().execute("update docket_head set format = 3");
       assertThatThrownBy(() -> Database.open(location))
           .isInstanceOf(StartupException.class)
@@ -51,7 +51,7 @@ class DatabaseTest {
   void aConnectionHasTheUrlsSettingsAndDoesNotShowThem() throws SQLException {
     String url = TestDatabases.postgresUrl() + "&sslpassword=hunter2&socketTimeout=7";
 
-    try (Connection connection = Location.url(url).dataSource().getConnection()) {
+    try (Connection connection = DataSources.of(Location.url(url)).getConnection()) {
       assertThat(connection.getMetaData().getURL()).isEqualTo(url.substring(0, url.indexOf('?')));
       assertThat(connection.getNetworkTimeout()).isEqualTo(7_000);
       assertThat(connection.getClientInfo("ApplicationName")).isEqualTo("docket");
@@ -97,7 +97,7 @@ class DatabaseTest {
         "//a:1,b,c:3/x"
       })
   void everyFormThatTheDriverTakesIsTaken(String rest) {
-    assertThat(Location.url("jdbc:postgresql:" + rest).vendor())
+    assertThat(DatabaseVendor.of(Location.url("jdbc:postgresql:" + rest)))
         .isEqualTo(DatabaseVendor.POSTGRESQL);
   }
 }

@@ -64,7 +64,7 @@ final class NotesNode {
 
   /** Changes the store behind its nodes' backs. */
   static void execute(Location location, String... statements) throws SQLException {
-    try (Connection connection = location.dataSource().getConnection()) {
+    try (Connection connection = DataSources.of(location).getConnection()) {
       for (String statement : statements) {
         connection.createStatement().execute(statement);
       }

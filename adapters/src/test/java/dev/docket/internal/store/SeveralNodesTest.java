@@ -77,7 +77,7 @@ class SeveralNodesTest {
     try (DocketAssembly other = start(url);
         var relay = new TcpRelay(url);
         Database frozen = Database.open(Location.url(relay.url()))) {
-      DSLContext sql = new WriterSession(frozen).sql();
+      DSLContext sql = WriterSession.open(frozen).sql();
       LogHead.lock(sql);
       if (freeze == Freeze.SENDING_A_BATCH) {
         relay.stallAfter(20_000, Long.MAX_VALUE);
@@ -132,7 +132,7 @@ class SeveralNodesTest {
   @Test
   void aWriterGivesUpOnAServerThatVanishesAndConnectsAgain() throws Exception {
     String url = TestDatabases.postgresUrl();
-    try (Connection byDefault = Location.url(url).dataSource().getConnection()) {
+    try (Connection byDefault = DataSources.of(Location.url(url)).getConnection()) {
       assertThat(byDefault.getNetworkTimeout()).isEqualTo(30_000);
     }
     try (var relay = new TcpRelay(url);

@@ -178,7 +178,7 @@ class StoreFailureTest {
   void questionsThatWaitToCatchUpLeaveRoomForOtherQueries(String model) throws Exception {
     Location location = TestDatabases.create(DatabaseVendor.POSTGRESQL);
     try (DocketAssembly node = NotesNode.start(location);
-        Connection otherNode = location.dataSource().getConnection()) {
+        Connection otherNode = DataSources.of(location).getConnection()) {
       Callable<Object> question =
           model.equals("records")
               ? () -> node.call(new SearchRecords(CLERK, RecordFilter.ANY, null, 10))

@@ -5,19 +5,23 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.json.Json;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Maps between event classes and their stored names. A Java class's name is never stored, and never
- * read.
+ * read. Every path that reads an event calls {@link #decode}, which is where upcasters run.
  */
 public final class EventCodec {
   private final Map<String, Class<?>> classes = new HashMap<>();
   private final Map<Class<?>, StoredAs> names = new HashMap<>();
+  private final Map<Revision, Upcaster> upcasters = new HashMap<>();
+
+  private record Revision(String type, int number) {}
 
   /** The log holds an event that this version of Docket cannot read. */
   public static final class UnknownEventException extends RuntimeException {
@@ -33,13 +37,25 @@ public final class EventCodec {
     }
   }
 
-  public EventCodec(List<Class<?>> types) {
-    for (Class<?> type : types) {
-      StoredAs name = requireNonNull(type.getAnnotation(StoredAs.class), type.getName());
-      names.put(type, name);
-      if (classes.put(name.value(), type) != null) {
-        throw new IllegalArgumentException("Two events are stored as " + name.value());
-      }
+  public EventCodec(Iterable<EventTypes> rooms) {
+    for (EventTypes room : rooms) {
+      room.types().forEach(this::addType);
+      room.upcasters().forEach(this::addUpcaster);
+    }
+  }
+
+  private void addType(Class<?> type) {
+    StoredAs name = requireNonNull(type.getAnnotation(StoredAs.class), type.getName());
+    names.put(type, name);
+    if (classes.put(name.value(), type) != null) {
+      throw new IllegalArgumentException("Two events are stored as " + name.value());
+    }
+  }
+
+  private void addUpcaster(Upcaster upcaster) {
+    var from = new Revision(upcaster.type(), upcaster.revision());
+    if (upcasters.put(from, upcaster) != null) {
+      throw new IllegalArgumentException("Two upcasters convert " + from);
     }
   }
 
@@ -55,7 +71,10 @@ public final class EventCodec {
     return types.stream().map(type -> nameOf(type).value()).collect(Collectors.toUnmodifiableSet());
   }
 
-  /** The class stored under a name and revision, if this version has it. */
+  /**
+   * The class stored under a name, if this is its current revision. A snapshot of any other is
+   * ignored.
+   */
   public Optional<Class<?>> classOf(String name, int revision) {
     Class<?> type = classes.get(name);
     return type != null && nameOf(type).revision() == revision
@@ -80,15 +99,36 @@ public final class EventCodec {
         .chainedTo(previousLink);
   }
 
+  /** Throws {@link UnknownEventException} unless upcasters lead to the event's current revision. */
   public LoggedEvent decode(LogEntry entry) {
-    Class<?> type =
-        classOf(entry.type(), entry.revision()).orElseThrow(() -> new UnknownEventException(entry));
+    Object payload = decodePayload(entry);
     return new LoggedEvent(
         entry.position(),
         StreamId.parse(entry.stream()),
         entry.sequence(),
         entry.time(),
-        Json.MAPPER.readValue(entry.metadata(), EventMetadata.class),
-        Json.MAPPER.readValue(entry.payload(), type));
+        EventMetadata.of(entry),
+        payload);
+  }
+
+  private Object decodePayload(LogEntry entry) {
+    Class<?> type = classes.get(entry.type());
+    if (type == null || entry.revision() > nameOf(type).revision()) {
+      throw new UnknownEventException(entry);
+    }
+    int current = nameOf(type).revision();
+    if (entry.revision() == current) {
+      return Json.MAPPER.readValue(entry.payload(), type);
+    }
+    Function<ObjectNode, ObjectNode> upcast = Function.identity();
+    for (int revision = entry.revision(); revision < current; revision++) {
+      Upcaster next = upcasters.get(new Revision(entry.type(), revision));
+      if (next == null) {
+        throw new UnknownEventException(entry);
+      }
+      upcast = upcast.andThen(next.toNextRevision());
+    }
+    return Json.MAPPER.treeToValue(
+        upcast.apply(Json.MAPPER.readValue(entry.payload(), ObjectNode.class)), type);
   }
 }

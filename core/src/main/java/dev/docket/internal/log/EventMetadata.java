@@ -1,5 +1,6 @@
 package dev.docket.internal.log;
 
+import dev.docket.internal.json.Json;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 public record EventMetadata(int left, @Nullable String record) {
   /** The key under which an Axon message carries {@link #record}. */
   public static final String RECORD = "record";
+
+  static EventMetadata of(LogEntry entry) {
+    return Json.MAPPER.readValue(entry.metadata(), EventMetadata.class);
+  }
 
   /** As an Axon message carries it. */
   public Map<String, String> asMap() {

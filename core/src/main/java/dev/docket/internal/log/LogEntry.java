@@ -33,6 +33,11 @@ public record LogEntry(
         HashChain.link(previousLink, this));
   }
 
+  /** The size of its payload, by which pages and batches are limited. */
+  public int payloadBytes() {
+    return payload.length;
+  }
+
   public Instant time() {
     return instant(timeMicros);
   }

@@ -1,12 +1,11 @@
 package dev.docket.internal.log;
 
-import dev.docket.internal.json.Json;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of
@@ -30,8 +29,11 @@ public interface LogReader {
    */
   List<LogEntry> page(long after, long upTo, Set<String> types);
 
-  /** A stream's entries from a sequence number on. */
+  /** A page of a stream's entries, from a sequence number on. */
   List<LogEntry> stream(String stream, long fromSequence, int limit);
+
+  /** All of a stream's entries from a sequence number on. Each page is read when it is reached. */
+  Stream<LogEntry> entries(String stream, long fromSequence);
 
   /**
    * The positions of a stream's entries of one type. The result is not paged, so use it only for
@@ -51,13 +53,7 @@ public interface LogReader {
 
   /** All of a stream that stays short, such as an action record's. */
   default List<LogEntry> wholeStream(String stream) {
-    List<LogEntry> all = new ArrayList<>();
-    for (List<LogEntry> page = stream(stream, 0, PAGE);
-        !page.isEmpty();
-        page = stream(stream, all.size(), PAGE)) {
-      all.addAll(page);
-    }
-    return all;
+    return entries(stream, 0).toList();
   }
 
   /**
@@ -70,10 +66,7 @@ public interface LogReader {
 
   /** The position at which the unit of work that holds a position ends. */
   default long endOfUnit(long position) {
-    return position
-        + at(position)
-            .map(entry -> Json.MAPPER.readValue(entry.metadata(), EventMetadata.class).left())
-            .orElse(0);
+    return position + at(position).map(entry -> EventMetadata.of(entry).left()).orElse(0);
   }
 
   /** The last position at or before an instant, or 0. Times never fall along the log. */

@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 
 /**
  * The stable name and revision of an event's JSON. Once released, a change to that JSON needs a new
- * revision and an upcaster.
+ * revision and an {@link Upcaster}.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)

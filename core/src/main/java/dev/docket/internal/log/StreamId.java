@@ -2,36 +2,81 @@ package dev.docket.internal.log;
 
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Names one aggregate's stream. Tenants and ids are free text, so each part is escaped: no two
- * streams share a string. A stream that spans tenants has the empty tenant.
+ * Names one aggregate's stream: its kind, its tenant and further parts, joined by slashes. Tenants
+ * and ids are free text, so each is escaped, and no two streams share a name. A stream that spans
+ * tenants has the empty tenant.
+ *
+ * <p>It holds the name as Axon and the log have it, and splits that only when asked for the parts.
  */
-public record StreamId(String kind, String tenant, List<String> parts) {
+public final class StreamId {
+  private final String name;
+  private final String tenant;
 
-  public static StreamId of(String kind, String tenant, String... parts) {
-    return new StreamId(kind, tenant, List.of(parts));
+  private StreamId(String name, String tenant) {
+    this.name = name;
+    this.tenant = tenant;
   }
 
-  public static StreamId parse(String encoded) {
-    String[] all = encoded.split("/", -1);
-    if (encoded.indexOf('%') >= 0) {
-      Arrays.setAll(all, i -> all[i].replace("%2F", "/").replace("%25", "%"));
+  public static StreamId of(String kind, String tenant, String... parts) {
+    var name = new StringBuilder(kind).append('/').append(escape(tenant));
+    for (String part : parts) {
+      name.append('/').append(escape(part));
     }
-    return of(all[0], all[1], Arrays.copyOfRange(all, 2, all.length));
+    return new StreamId(name.toString(), tenant);
+  }
+
+  /** The inverse of {@link #encode}. */
+  public static StreamId parse(String name) {
+    int start = name.indexOf('/') + 1;
+    if (start == 0) {
+      throw new IllegalArgumentException("A stream's name must have a kind and a tenant");
+    }
+    int end = name.indexOf('/', start);
+    return new StreamId(name, unescape(name.substring(start, end < 0 ? name.length() : end)));
   }
 
   public String encode() {
-    String[] all = new String[2 + parts.size()];
-    all[0] = kind;
-    all[1] = escape(tenant);
-    for (int i = 0; i < parts.size(); i++) {
-      all[2 + i] = escape(parts.get(i));
-    }
-    return String.join("/", all);
+    return name;
+  }
+
+  public String kind() {
+    return name.substring(0, name.indexOf('/'));
+  }
+
+  public String tenant() {
+    return tenant;
+  }
+
+  /** Those after the tenant. */
+  public List<String> parts() {
+    String[] all = name.split("/", -1);
+    Arrays.setAll(all, i -> unescape(all[i]));
+    return List.of(all).subList(2, all.length);
   }
 
   private static String escape(String part) {
     return part.replace("%", "%25").replace("/", "%2F");
+  }
+
+  private static String unescape(String part) {
+    return part.replace("%2F", "/").replace("%25", "%");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StreamId stream && name.equals(stream.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return name.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name;
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The append-only log as the rest of Docket sees it: its entries, their hash chain, and the ports
- * that read them.
+ * The append-only log as the other rooms see it: entries and their hash chain, the codec between
+ * entries and events, the reader's port, and receipts.
  */
 @NullMarked
 package dev.docket.internal.log;

@@ -62,8 +62,8 @@ public final class TenantLimiter {
   }
 
   /**
-   * Accounts for an amount that is already in use, even beyond the capacity. Other claims then wait
-   * until it is released.
+   * Counts an amount that is already in use, even beyond the capacity. Other claims then wait until
+   * it is released.
    */
   public synchronized Runnable forceAcquire(String tenant, long amount) {
     free -= amount;

@@ -1,5 +1,6 @@
 /**
- * What Docket asks of adapters that an application may supply, and how each says what it can do.
+ * What every room needs and none owns: the request router, fault handling, threads, limits for each
+ * tenant, time-limited calls to adapters, and checks of common request members.
  */
 @NullMarked
 package dev.docket.internal.support;

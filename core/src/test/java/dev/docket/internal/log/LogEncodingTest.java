@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import net.jqwik.api.ForAll;
@@ -18,9 +19,14 @@ class LogEncodingTest {
   void aStreamsNameGivesBackItsParts(
       @ForAll @Size(min = 1, max = 3)
           List<@Chars({'%', '/', '2', '5', 'F', 'é'}) @StringLength(max = 6) String> parts) {
-    var stream = new StreamId("kind", parts.get(0), parts.subList(1, parts.size()));
+    List<String> rest = parts.subList(1, parts.size());
+    var stream = StreamId.of("kind", parts.get(0), rest.toArray(String[]::new));
 
-    assertThat(StreamId.parse(stream.encode())).isEqualTo(stream);
+    assertThat(StreamId.parse(stream.encode()))
+        .isEqualTo(stream)
+        .returns("kind", StreamId::kind)
+        .returns(parts.get(0), StreamId::tenant)
+        .returns(rest, StreamId::parts);
   }
 
   /** The digest was computed apart from Docket, by the recipe in docs/format.md. */
@@ -52,5 +58,63 @@ class LogEncodingTest {
     assertThatThrownBy(() -> LogFormat.CODEC.decode(entry))
         .hasMessageContaining("position 7")
         .hasMessageContaining("upgrade Docket");
+  }
+
+  @StoredAs(value = "priced", revision = 3)
+  record Priced(BigDecimal amount, String unit) {}
+
+  @Test
+  void upcastersLeadFromEachOlderRevisionInTheirOrder() {
+    var codec =
+        codec(
+            new Upcaster("priced", 2, json -> json.put("unit", json.has("amount") ? "each" : "")),
+            new Upcaster("priced", 1, json -> json.set("amount", json.remove("price"))));
+
+    assertThat(
+            List.of(
+                priced(1, "{\"price\":0.10}"),
+                priced(2, "{\"amount\":0.10}"),
+                priced(3, "{\"amount\":0.10,\"unit\":\"each\"}")))
+        .extracting(entry -> codec.decode(entry).payload())
+        .containsOnly(new Priced(new BigDecimal("0.10"), "each"));
+  }
+
+  @Test
+  void aRevisionThatNoUpcastersLeadFromIsUnknown() {
+    var first = new Upcaster("priced", 1, json -> json);
+
+    assertThatThrownBy(() -> codec(first).decode(priced(1, "{}")))
+        .isInstanceOf(EventCodec.UnknownEventException.class);
+    assertThatThrownBy(() -> codec(first, first)).hasMessageContaining("Two upcasters");
+  }
+
+  private static EventCodec codec(Upcaster... upcasters) {
+    return new EventCodec(
+        List.of(
+            new EventTypes() {
+              @Override
+              public List<Class<?>> types() {
+                return List.of(Priced.class);
+              }
+
+              @Override
+              public List<Upcaster> upcasters() {
+                return List.of(upcasters);
+              }
+            }));
+  }
+
+  private static LogEntry priced(int revision, String payload) {
+    return new LogEntry(
+        1,
+        "price/t",
+        0,
+        "priced",
+        revision,
+        "t",
+        0,
+        "{}".getBytes(UTF_8),
+        payload.getBytes(UTF_8),
+        new byte[0]);
   }
 }

@@ -87,7 +87,12 @@ public final class InMemoryLog implements LogReader {
 
   @Override
   public List<LogEntry> stream(String stream, long fromSequence, int limit) {
-    return entriesOf(stream).skip(fromSequence).limit(Math.min(limit, PAGE)).toList();
+    return entries(stream, fromSequence).limit(Math.min(limit, PAGE)).toList();
+  }
+
+  @Override
+  public Stream<LogEntry> entries(String stream, long fromSequence) {
+    return entriesOf(stream).skip(fromSequence);
   }
 
   @Override

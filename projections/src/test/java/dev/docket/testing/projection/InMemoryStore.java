@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -167,7 +168,7 @@ public final class InMemoryStore implements ReadStore, AutoCloseable {
     }
 
     @Override
-    public void beginSpeculatively() {
+    public void beginSpeculatively(BooleanSupplier awaitPrevious) {
       throw new UnsupportedOperationException();
     }
 

@@ -1,6 +1,7 @@
 /**
- * The log on H2 or PostgreSQL: Axon's storage engine, the writer's transaction, and readers'
- * snapshots.
+ * What makes an embedded H2 safe to rely on: durable commits, bounded memory, and a file that stays
+ * intact when a write fails or the heap runs out. It uses H2's internals, so it is tied to one
+ * version.
  */
 @NullMarked
 package dev.docket.internal.store.h2;

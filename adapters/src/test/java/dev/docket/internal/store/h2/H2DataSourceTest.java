@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.SqlFaults;
 import dev.docket.jdbc.Location;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ class H2DataSourceTest {
   @Test
   void aDatabaseThatHasDiedOpensAgainWhateverItsOldSessionsDo(@TempDir Path folder)
       throws SQLException {
-    DataSource source = Location.folder(folder).dataSource();
+    DataSource source = DataSources.of(Location.folder(folder));
     Connection writer = source.getConnection();
     Statement idle = source.getConnection().createStatement();
     writer.createStatement().execute("create table kept as select 1");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.docket.internal.store.DataSources;
 import dev.docket.jdbc.Location;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -91,7 +92,7 @@ public class H2OutOfMemoryTest {
 
   @BeforeEach
   void open(@TempDir Path folder) throws SQLException {
-    source = Location.folder(folder).dataSource();
+    source = DataSources.of(Location.folder(folder));
     writer = source.getConnection();
     store = H2DataSource.store(writer);
     store.setAutoCommitDelay(Integer.MAX_VALUE);

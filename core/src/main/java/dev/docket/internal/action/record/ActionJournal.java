@@ -6,6 +6,7 @@ import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
 import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.log.CitesEvidence;
 import dev.docket.internal.log.StoredAs;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ public record ActionJournal(
     List<Decision.PlannedEffect> effects,
     Map<String, Long> numbers,
     @Nullable Problem error,
-    @Nullable RefusalOutline abridged) {
+    @Nullable RefusalOutline abridged)
+    implements CitesEvidence {
   /** An attempt that is stored whole. */
   public ActionJournal(
       Status status,
@@ -65,5 +67,10 @@ public record ActionJournal(
         decision.effects(),
         decision.numbers(),
         decision.error());
+  }
+
+  @Override
+  public List<String> citedDigests() {
+    return evidence.stream().map(ActionRecord.Evidence::sha256).toList();
   }
 }

@@ -48,12 +48,14 @@ public final class ExportReader {
       var reader = new ExportReader(in, check, sink);
       List<Finding> findings =
           check.firstFinding(reader::readAll).map(reader::withLineNumber).stream().toList();
-      return Verification.of(check, 0, List.of(), findings);
+      return check.result(findings, 0, List.of());
     }
   }
 
   private Finding withLineNumber(Finding finding) {
-    return finding.line() == null ? finding.onLine(lines.number()) : finding;
+    return finding.line() == null
+        ? new Finding(finding.kind(), finding.position(), lines.number(), finding.message())
+        : finding;
   }
 
   private void readAll() {

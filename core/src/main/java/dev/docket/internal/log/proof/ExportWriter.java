@@ -10,6 +10,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
 import tools.jackson.core.JacksonException;
@@ -54,15 +55,10 @@ public final class ExportWriter {
                 .put("tenant", entry.tenant())
                 .put("time_us", entry.timeMicros())
                 .put("link", HexFormat.of().formatHex(entry.link())));
-    try {
-      out.write(columns, 0, columns.length - 1);
-      writeVerbatim("metadata", entry.metadata());
-      writeVerbatim("payload", entry.payload());
-      out.write('}');
-      out.write('\n');
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+    write(Arrays.copyOf(columns, columns.length - 1)); // Without its closing brace.
+    writeVerbatim("metadata", entry.metadata());
+    writeVerbatim("payload", entry.payload());
+    write("}\n");
     position = entry.position();
     link = entry.link();
   }
@@ -81,13 +77,12 @@ public final class ExportWriter {
    * Writes hashed bytes unchanged, or in Base64 if they are not a JSON object on one line.
    * Serializing them again could alter them.
    */
-  private void writeVerbatim(String name, byte[] bytes) throws IOException {
+  private void writeVerbatim(String name, byte[] bytes) {
+    write(",\"" + name + "\":");
     if (isObjectOnOneLine(bytes)) {
-      out.write((",\"" + name + "\":").getBytes(UTF_8));
-      out.write(bytes);
+      write(bytes);
     } else {
-      String base64 = Base64.getEncoder().encodeToString(bytes);
-      out.write((",\"" + name + "\":\"" + base64 + "\"").getBytes(UTF_8));
+      write('"' + Base64.getEncoder().encodeToString(bytes) + '"');
     }
   }
 
@@ -109,9 +104,17 @@ public final class ExportWriter {
   }
 
   private void line(ObjectNode value) {
+    write(Json.bytes(value));
+    write("\n");
+  }
+
+  private void write(String text) {
+    write(text.getBytes(UTF_8));
+  }
+
+  private void write(byte[] bytes) {
     try {
-      out.write(Json.bytes(value));
-      out.write('\n');
+      out.write(bytes);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

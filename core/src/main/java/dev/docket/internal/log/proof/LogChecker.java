@@ -1,6 +1,7 @@
 package dev.docket.internal.log.proof;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
@@ -9,6 +10,7 @@ import dev.docket.internal.log.proof.SpillingIndex.Entry;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Finding.Kind;
+import dev.docket.proof.Verification;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
@@ -102,8 +104,16 @@ public final class LogChecker implements AutoCloseable {
     return HexFormat.of().formatHex(link);
   }
 
-  public long citations() {
-    return citations;
+  /** The result, given all findings and what was checked besides the log. */
+  public Verification result(List<Finding> findings, long snapshots, List<String> projections) {
+    return new Verification(
+        findings.isEmpty(),
+        position,
+        link(),
+        citations,
+        snapshots,
+        List.copyOf(projections),
+        List.copyOf(findings));
   }
 
   /** The finding for a log that goes on, but not with the next position. */
@@ -124,20 +134,19 @@ public final class LogChecker implements AutoCloseable {
   }
 
   private static LoggedEvent decode(LogEntry entry) {
-    if (LogFormat.CODEC.classOf(entry.type(), entry.revision()).isEmpty()) {
-      throw damage(
-          Kind.FORMAT,
-          entry.position(),
-          "This Docket does not know the event %s, revision %s. If a newer one wrote it, upgrade Docket."
-              .formatted(Json.text(entry.type()), entry.revision()));
-    }
     try {
       LoggedEvent event = LogFormat.CODEC.decode(entry);
       if (event.payload() != null && event.metadata() != null) {
         return event;
       }
+    } catch (EventCodec.UnknownEventException unknown) {
+      throw damage(
+          Kind.FORMAT,
+          entry.position(),
+          "This Docket does not know the event %s, revision %s. If a newer one wrote it, upgrade Docket."
+              .formatted(Json.text(entry.type()), entry.revision()));
     } catch (RuntimeException unreadable) {
-      // The parser's words would quote users' data, and the position says where to look.
+      // The parser's message would quote users' data, and the position says where to look.
     }
     throw damage(Kind.ENTRY, entry.position(), "It cannot be read as " + entry.type() + ".");
   }
@@ -182,7 +191,7 @@ public final class LogChecker implements AutoCloseable {
   }
 
   private static Finding finding(Kind kind, Entry mark, String message) {
-    return Finding.at(kind, mark.position(), message).onLine(mark.line());
+    return new Finding(kind, mark.position(), mark.line() == 0 ? null : mark.line(), message);
   }
 
   private static LogDamageException damage(Kind kind, long position, String message) {

@@ -1,4 +1,7 @@
-/** What can be checked of a log with no database: its chain, a signed checkpoint, and an export. */
+/**
+ * Checks of a log that need no database: its chain and other rules, signed checkpoints, and the
+ * reading and writing of exports.
+ */
 @NullMarked
 package dev.docket.internal.log.proof;
 

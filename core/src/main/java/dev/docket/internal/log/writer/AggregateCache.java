@@ -3,7 +3,6 @@ package dev.docket.internal.log.writer;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
 import org.axonframework.common.Registration;
 import org.axonframework.common.caching.Cache;
 import org.axonframework.eventhandling.DomainEventMessage;
@@ -69,13 +68,13 @@ public final class AggregateCache implements Cache {
    * Applies another node's event to its aggregate, if that is cached. An aggregate that has missed
    * an event is dropped.
    */
-  public void follow(String stream, long sequence, Supplier<DomainEventMessage<?>> event) {
-    WeightedEntry entry = entries.get(stream);
+  public void applyForeign(DomainEventMessage<?> event) {
+    WeightedEntry entry = entries.get(event.getAggregateIdentifier());
     var aggregate = entry == null ? null : entry.aggregate();
-    if (aggregate == null || aggregate.version() + 1 != sequence) {
-      entries.remove(stream);
+    if (aggregate == null || aggregate.version() + 1 != event.getSequenceNumber()) {
+      entries.remove(event.getAggregateIdentifier());
     } else {
-      aggregate.initializeState(DomainEventStream.of(event.get()));
+      aggregate.initializeState(DomainEventStream.of(event));
       attach(aggregate);
     }
   }

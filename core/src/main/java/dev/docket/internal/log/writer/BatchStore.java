@@ -1,5 +1,7 @@
 package dev.docket.internal.log.writer;
 
+import java.util.function.BooleanSupplier;
+
 /**
  * The storage port's writing side, used by the writer's thread alone. One batch is open at a time,
  * and the one before it may still be committing.
@@ -21,8 +23,10 @@ public interface BatchStore {
    * Begins a speculative batch: it is decided on the caches, with no lock and without waiting for
    * the previous commit. It fails unless the log turns out to be exactly as the previous batch
    * leaves it.
+   *
+   * @param awaitPrevious waits for the previous commit to end, and says whether it succeeded
    */
-  void beginSpeculatively();
+  void beginSpeculatively(BooleanSupplier awaitPrevious);
 
   /** The last position, counting this batch's events. */
   long position();

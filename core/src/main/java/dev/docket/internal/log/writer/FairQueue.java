@@ -75,7 +75,7 @@ final class FairQueue<T extends FairQueue.Item> {
    * A tenant's rank during one call of take, assuming that each item taken from it so far costs the
    * expected time.
    */
-  private record Candidate<T>(TenantQueue<T> line, long spentNanos, int order) {}
+  private record Candidate<T>(TenantQueue<T> queue, long spentNanos, int order) {}
 
   FairQueue(int capacity, long capacityBytes) {
     this.capacityBytes = capacityBytes;
@@ -124,9 +124,9 @@ final class FairQueue<T extends FairQueue.Item> {
         new PriorityQueue<>(
             Comparator.<Candidate<T>>comparingLong(Candidate::spentNanos)
                 .thenComparingInt(Candidate::order));
-    for (TenantQueue<T> line : waiting) {
-      if (!line.items.isEmpty()) {
-        candidates.add(new Candidate<>(line, line.spentNanos, candidates.size()));
+    for (TenantQueue<T> queue : waiting) {
+      if (!queue.items.isEmpty()) {
+        candidates.add(new Candidate<>(queue, queue.spentNanos, candidates.size()));
       }
     }
     if (!candidates.isEmpty()) {
@@ -135,15 +135,16 @@ final class FairQueue<T extends FairQueue.Item> {
     List<T> taken = new ArrayList<>(Math.min(size, limit));
     while (!candidates.isEmpty() && taken.size() < limit) {
       Candidate<T> candidate = candidates.remove();
-      TenantQueue<T> line = candidate.line();
-      line.taken.add(line.items.element());
-      taken.add(line.items.remove());
+      TenantQueue<T> queue = candidate.queue();
+      queue.taken.add(queue.items.element());
+      taken.add(queue.items.remove());
       size--;
-      if (line.items.isEmpty()) {
-        waiting.remove(line);
+      if (queue.items.isEmpty()) {
+        waiting.remove(queue);
       } else {
         candidates.add(
-            new Candidate<>(line, candidate.spentNanos() + line.expectedNanos, candidate.order()));
+            new Candidate<>(
+                queue, candidate.spentNanos() + queue.expectedNanos, candidate.order()));
       }
     }
     return taken;
@@ -197,7 +198,7 @@ final class FairQueue<T extends FairQueue.Item> {
 
   /** The items that were taken, and are not released. */
   synchronized List<T> taken() {
-    return active.values().stream().flatMap(line -> line.taken.stream()).toList();
+    return active.values().stream().flatMap(queue -> queue.taken.stream()).toList();
   }
 
   synchronized void wake() {

@@ -212,7 +212,7 @@ final class GroupCommit {
     try {
       List<PendingCommand> taken = takeInto(batch);
       if (speculative) {
-        store.beginSpeculatively();
+        store.beginSpeculatively(this::previousSucceeds);
       } else {
         store.begin();
       }
@@ -324,13 +324,18 @@ final class GroupCommit {
    * the result is false.
    */
   private boolean awaitPreviousDurable(Batch batch) {
-    SubmittedBatch last = previous;
-    boolean durable = last == null || last.durable().join();
+    boolean durable = previousSucceeds();
     if (!durable) {
       putBack(batch.commands());
     }
     finishPrevious();
     return durable;
+  }
+
+  /** Waits for the previous commit, unless the writer has already seen how it ended. */
+  private boolean previousSucceeds() {
+    SubmittedBatch last = previous;
+    return last == null || last.durable().join();
   }
 
   /**

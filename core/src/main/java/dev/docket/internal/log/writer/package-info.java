@@ -1,4 +1,7 @@
-/** The one writer: an Axon command bus that runs commands in turn and commits them in groups. */
+/**
+ * The one writer: an Axon command bus that handles commands in turn and commits them in batches,
+ * with the repositories and the cache of the aggregates that handle them.
+ */
 @NullMarked
 package dev.docket.internal.log.writer;
 

@@ -72,8 +72,7 @@ class AggregateCacheTest {
   }
 
   private void follow(String stream, long sequence, long bytes) {
-    cache.follow(
-        stream, sequence, () -> new GenericDomainEventMessage<>("sized", stream, sequence, bytes));
+    cache.applyForeign(new GenericDomainEventMessage<>("sized", stream, sequence, bytes));
   }
 
   private EventSourcedAggregate<Sized> add(String stream, long bytes) {

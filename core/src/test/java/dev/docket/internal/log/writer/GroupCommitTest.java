@@ -13,6 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -263,7 +264,7 @@ class GroupCommitTest {
     }
 
     @Override
-    public void beginSpeculatively() {
+    public void beginSpeculatively(BooleanSupplier awaitPrevious) {
       words = new ArrayList<>();
     }
 

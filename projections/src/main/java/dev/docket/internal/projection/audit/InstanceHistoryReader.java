@@ -72,7 +72,7 @@ public final class InstanceHistoryReader {
         version--) {
       LogEntry entry = snapshot.log().stream(stream, version - 1, 1).get(0);
       versions.add(describe(snapshot.log(), today, LogFormat.CODEC.decode(entry)));
-      bytes += entry.payload().length;
+      bytes += entry.payloadBytes();
     }
     return new GetInstanceHistory.Page(
         query.entity(), query.id(), versions, version > 0 ? Long.toString(version + 1) : null);

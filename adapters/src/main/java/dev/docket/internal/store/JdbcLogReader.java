@@ -3,9 +3,6 @@ package dev.docket.internal.store;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
-import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -15,13 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
-/** The table {@code docket_event}, on one connection. */
-final class EventTable implements LogReader {
+/** Reads the log on one connection. No other class reads the table {@code docket_event}. */
+final class JdbcLogReader implements LogReader {
   private static final String COLUMNS =
       "position, stream, sequence, type, revision, tenant, time_us, metadata, payload, link";
   private static final String SELECT =
@@ -37,52 +35,30 @@ final class EventTable implements LogReader {
           + " from (select *, sum(octet_length(payload)) over (order by %2$s rows unbounded preceding)"
           + " as reach from docket_event where %1$s) e where reach - octet_length(payload) < %3$s order by %2$s";
 
-  private static final BulkWrite<LogEntry> INSERT =
-      BulkWrite.insert(
-          "docket_event",
-          List.of(
-              new ColumnBinding<>("position", SqlType.INTEGER, LogEntry::position),
-              new ColumnBinding<>("stream", SqlType.TEXT, LogEntry::stream),
-              new ColumnBinding<>("sequence", SqlType.INTEGER, LogEntry::sequence),
-              new ColumnBinding<>("type", SqlType.TEXT, LogEntry::type),
-              new ColumnBinding<>("revision", SqlType.INTEGER, entry -> (long) entry.revision()),
-              new ColumnBinding<>("tenant", SqlType.TEXT, LogEntry::tenant),
-              new ColumnBinding<>("time_us", SqlType.INTEGER, LogEntry::timeMicros),
-              new ColumnBinding<>("metadata", SqlType.BYTES, LogEntry::metadata),
-              new ColumnBinding<>("payload", SqlType.BYTES, LogEntry::payload),
-              new ColumnBinding<>("link", SqlType.BYTES, LogEntry::link)));
   private static final int PAGE_BYTES = 4 << 20;
   private static final int STEP_BYTES = 8 << 20;
 
   private final DSLContext sql;
   private final Runnable beforeRead;
 
-  EventTable(DSLContext sql) {
+  JdbcLogReader(DSLContext sql) {
     this(sql, () -> {});
   }
 
   /** The writer uses {@code beforeRead} to insert its buffered entries, so that reads see them. */
-  EventTable(DSLContext sql, Runnable beforeRead) {
+  JdbcLogReader(DSLContext sql, Runnable beforeRead) {
     this.sql = sql;
     this.beforeRead = beforeRead;
   }
 
-  /** Whether a page reached its limit, so that more entries may follow. */
-  static boolean isFullPage(List<LogEntry> page) {
-    return page.size() >= PAGE
-        || page.stream().mapToLong(entry -> entry.payload().length).sum() >= PAGE_BYTES;
-  }
-
-  void insert(List<LogEntry> entries) {
-    INSERT.write(sql, entries);
+  /** The lowest position in the table, or 1 if it is empty. */
+  long lowestPosition() {
+    return queryLongs("select coalesce(min(position), 1) from docket_event").get(0);
   }
 
   @Override
   public long head() {
-    beforeRead.run();
-    return JdbcStatements.query(
-            sql, "select max(position) from docket_event", row -> row.getLong(1))
-        .get(0);
+    return queryLongs("select max(position) from docket_event").get(0);
   }
 
   @Override
@@ -138,12 +114,27 @@ final class EventTable implements LogReader {
   }
 
   @Override
+  public Stream<LogEntry> entries(String stream, long fromSequence) {
+    return Stream.iterate(
+            stream(stream, fromSequence, PAGE),
+            page -> !page.isEmpty(),
+            page ->
+                isFull(page)
+                    ? stream(stream, page.get(page.size() - 1).sequence() + 1, PAGE)
+                    : List.of())
+        .flatMap(List::stream);
+  }
+
+  /** Whether a page reached its limit, so that more entries may follow. */
+  private static boolean isFull(List<LogEntry> page) {
+    return page.size() >= PAGE
+        || page.stream().mapToLong(LogEntry::payloadBytes).sum() >= PAGE_BYTES;
+  }
+
+  @Override
   public List<Long> positions(String stream, String type) {
-    beforeRead.run();
-    return JdbcStatements.query(
-        sql,
+    return queryLongs(
         "select position from docket_event where stream = ? and type = ? order by stream, sequence",
-        row -> row.getLong(1),
         stream,
         type);
   }
@@ -174,12 +165,17 @@ final class EventTable implements LogReader {
             upTo));
   }
 
+  private List<Long> queryLongs(String statement, Object... parameters) {
+    beforeRead.run();
+    return JdbcStatements.query(sql, statement, row -> row.getLong(1), parameters);
+  }
+
   private List<LogEntry> select(String condition, String order, Object... parameters) {
     return query(
         sql.family() == SQLDialect.H2
             ? SELECT.formatted(condition, order)
             : SELECT_PAGE.formatted(condition, order, PAGE_BYTES),
-        EventTable::entries,
+        JdbcLogReader::readPage,
         parameters);
   }
 
@@ -215,7 +211,7 @@ final class EventTable implements LogReader {
     }
   }
 
-  private static List<LogEntry> entries(ResultSet rows) throws SQLException {
+  private static List<LogEntry> readPage(ResultSet rows) throws SQLException {
     List<LogEntry> entries = new ArrayList<>();
     long bytes = 0;
     while (bytes < PAGE_BYTES && rows.next()) {
@@ -232,7 +228,7 @@ final class EventTable implements LogReader {
               rows.getBytes(9),
               rows.getBytes(10));
       entries.add(entry);
-      bytes += entry.payload().length;
+      bytes += entry.payloadBytes();
     }
     return entries;
   }

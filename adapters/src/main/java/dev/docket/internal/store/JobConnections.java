@@ -1,0 +1,99 @@
+package dev.docket.internal.store;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jooq.DSLContext;
+
+/**
+ * Gives each long job a connection of its own, and lets one exclusive job run at a time across all
+ * nodes.
+ */
+final class JobConnections {
+  private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
+  private static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
+  private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
+  private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
+  private static final int MAX_JOBS = 8;
+
+  private final Semaphore exclusiveJob = new Semaphore(1);
+  private final Semaphore jobPermits = new Semaphore(MAX_JOBS);
+  private final Database database;
+
+  JobConnections(Database database) {
+    this.database = database;
+  }
+
+  <T> T run(Function<JobConnection, T> job) {
+    if (!jobPermits.tryAcquire()) {
+      throw ErrorCode.OVERLOADED.refusal(
+          "This node is running " + MAX_JOBS + " long jobs already.");
+    }
+    try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
+      connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
+      DSLContext sql = database.sql(connection);
+      return job.apply(new JobConnection(sql, new JdbcLogReader(sql)));
+    } catch (SQLException | RuntimeException failure) {
+      throw SqlFaults.translate(failure);
+    } finally {
+      jobPermits.release();
+    }
+  }
+
+  <T> T runExclusive(Duration timeout, Function<JobConnection, T> job) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    await(exclusiveJob::tryAcquire, deadline);
+    try {
+      return run(
+          jobConnection -> {
+            if (database.vendor().isShared()) {
+              await(() -> acquireJobLock(jobConnection), deadline);
+              // A node that has lost the lock may have a swap under way, which must end first.
+              LogHead.awaitBatch(jobConnection.sql());
+              jobConnection.commit();
+            }
+            return job.apply(jobConnection);
+          });
+    } finally {
+      exclusiveJob.release();
+    }
+  }
+
+  /**
+   * Tries to take the lock that allows one exclusive job across all nodes. It is held until the
+   * connection closes. The wait happens in the server, so that the watchdog can see which session
+   * blocks it.
+   */
+  private static boolean acquireJobLock(JobConnection jobConnection) {
+    try {
+      jobConnection.sql().execute("set local lock_timeout = " + LOCK_WAIT.toMillis());
+      JdbcStatements.query(
+          jobConnection.sql(), "select pg_advisory_lock(?)", row -> true, EXCLUSIVE_JOB_LOCK);
+      return true;
+    } catch (RuntimeException failure) {
+      if (!SqlFaults.isLockTimeout(failure)) {
+        throw failure;
+      }
+      return false;
+    } finally {
+      jobConnection.sql().connection(Connection::rollback);
+    }
+  }
+
+  private static void await(BooleanSupplier acquired, long deadline) {
+    while (!acquired.getAsBoolean()) {
+      if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+        throw ErrorCode.OVERLOADED.refusal(
+            "A rebuild or a deployment is running. Try again when it has finished.");
+      }
+      LockSupport.parkNanos(LOCK_PAUSE.toNanos());
+    }
+  }
+}
