@@ -15,6 +15,8 @@ import dev.docket.internal.action.decision.pipeline.Decider;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
@@ -35,12 +37,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
  * Read models and queries with no runtime around them. It answers {@link RunQuery}, and {@link
- * ExecuteActions} with the real decision function. A committed request leaves its instance events
- * and its journal in the log, but no seed, receipt or effect.
+ * ExecuteActions} with the real decision function. A request leaves its seed, instance events and
+ * journal in the log, but no receipt or effect. The seed holds no reads, so only a replay of the
+ * whole log can decide it again.
  */
 public final class InMemoryNode implements TestNode {
   private final Clock clock;
@@ -116,23 +120,43 @@ public final class InMemoryNode implements TestNode {
   private ActionRecord execute(ExecuteActions message) {
     String tenant = message.actor().tenant();
     Program program = store.writerModels().program();
+    Submission submission = submission(message.request());
+    List<String> ids = new ArrayList<>();
+    Supplier<String> newId =
+        () -> {
+          ids.add(nextId());
+          return ids.get(ids.size() - 1);
+        };
     Decision decision =
         Decider.decide(
             program.blueprint(),
-            submission(message.request()),
-            new DecisionInputs(message.actor(), clock.instant(), this::nextId, ExternalChecks.NONE),
+            submission,
+            new DecisionInputs(message.actor(), clock.instant(), newId, ExternalChecks.NONE),
             InstanceReadModel.state(store.writerModels(), tenant),
             Trace.OFF);
     String recordId = nextId();
-    List<InMemoryLog.NewEvent> unit = new ArrayList<>();
+    StreamId recordStream = StreamId.of("action", tenant, recordId);
+    ActionRequest.Lineage lineage = message.request().lineage();
+    var seed =
+        new ActionSeed(
+            submission,
+            message.actor(),
+            clock.instant(),
+            program.generation(),
+            program.blueprint().revision(),
+            message.request().source(),
+            lineage.correlationId(),
+            lineage.causationId(),
+            ids,
+            RecordedReads.NONE);
+    List<InMemoryLog.NewEvent> unit =
+        new ArrayList<>(List.of(new InMemoryLog.NewEvent(recordStream, seed)));
     for (Decision.Change change : decision.changes()) {
       EntityCodec codec = program.codec(change.after().entity());
       StreamId stream = new InstanceStream(tenant, codec.id(), change.after().id()).streamId();
       unit.add(new InMemoryLog.NewEvent(stream, InstanceEvent.of(codec, change), recordId));
     }
-    unit.add(
-        new InMemoryLog.NewEvent(
-            StreamId.of("action", tenant, recordId), ActionJournal.of(decision)));
+    unit.add(new InMemoryLog.NewEvent(recordStream, ActionJournal.of(decision)));
     return new ActionRecord(
         recordId,
         decision.status(),

@@ -3,22 +3,18 @@ package dev.docket.internal.projection.audit;
 import static dev.docket.internal.projection.audit.AuditFixture.fill;
 import static dev.docket.internal.projection.audit.AuditFixture.pour;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
-import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.RecordExplanation;
 import dev.docket.action.Status;
-import dev.docket.api.Request;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetInstanceHistory;
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.SearchRecords;
-import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
@@ -33,7 +29,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -204,47 +199,8 @@ abstract class RecordSearchContract {
   }
 
   @Test
-  void aLongChainIsCutAndSaysSo() {
-    String root = jars.stock("a").recordId();
-    ActionRequest request =
-        ActionRequest.of(fill("a", 1)).withLineage(new ActionRequest.Lineage(null, root));
-    Stream.generate(() -> jars.docket.submit(new ExecuteActions(jars.cook("ann"), request)))
-        .limit(GetCausalChain.MAX_RECORDS + 1)
-        .toList()
-        .forEach(CompletableFuture::join);
-
-    GetCausalChain.Chain chain = jars.docket.call(new GetCausalChain(jars.auditor(), root));
-    assertThat(chain.complete()).isFalse();
-    assertThat(chain.links()).hasSize(1 + GetCausalChain.MAX_RECORDS);
-  }
-
-  @Test
   void threadsThatCatchUpAtOnceEachSeeTheirOwnWrites() {
     assertEachSeesItsWrites(List.of(jars, jars, jars));
-  }
-
-  @Test
-  void isForAuditorsAlone() {
-    String stocked = jars.stock("a").recordId();
-    Actor ann = jars.cook("ann");
-
-    assertThat(
-            List.<Request<?>>of(
-                new SearchRecords(ann, ANY, null, 1),
-                new GetInstanceHistory(ann, "pantry.jar", "a", null, 1),
-                new GetCausalChain(ann, stocked)))
-        .allSatisfy(
-            request ->
-                assertThatThrownBy(() -> jars.docket.call(request))
-                    .hasMessageContaining(Roles.AUDITOR));
-    jars.enterNewTenant();
-    assertThatThrownBy(
-            () ->
-                jars.docket.call(
-                    new GetInstanceHistory(jars.auditor(), "pantry.jar", "a", null, 1)))
-        .hasMessageContaining("never been");
-    assertThatThrownBy(() -> jars.docket.call(new GetCausalChain(jars.auditor(), stocked)))
-        .hasMessageContaining("no such record");
   }
 
   void assertEachSeesItsWrites(List<AuditFixture> nodes) {

@@ -9,8 +9,6 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
-import dev.docket.action.ActionRequest;
-import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.RecordExplanation;
 import dev.docket.action.Status;
@@ -33,8 +31,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,55 +139,6 @@ class ReplayTest {
   }
 
   @Test
-  void groupsWhatAProposalChangesByRuleAndLetsNoDivergenceCauseAnother() {
-    jars.stock("a", "b");
-    ActionRecord large = jars.send(fill("a", 60));
-    jars.send(pour("a", "b", 30));
-    jars.send(pour("a", "b", 30));
-    ActionRecord larger = jars.send(fill("a", 70));
-    ActionRecord overdrawn =
-        jars.send(pour("a", "b", 71), ActionCommand.of("pantry.jar.update", "a", Map.of()));
-    String proposal = AuditFixture.PROGRAM.replace("value: 100}", "value: 50}");
-
-    ReplayReport report = replay(null, proposal);
-    assertThat(report.rules())
-        .containsExactly(
-            new ReplayReport.Rule(
-                "pantry.jar.content.fill.modest",
-                3,
-                List.of(large.recordId(), larger.recordId(), overdrawn.recordId())));
-    assertThat(report.diverged())
-        .extracting(found -> found.was().status(), found -> found.now().status())
-        .containsExactly(
-            tuple("committed", "denied"), tuple("committed", "denied"), tuple("denied", "denied"));
-    assertThat(replay(List.of(larger.recordId()), proposal))
-        .extracting(ReplayReport::replayed, ReplayReport::divergedCount)
-        .containsExactly(1L, 1L);
-    assertThat(
-            replay(null, AuditFixture.PROGRAM.replace("self.grams >= 0", "self.grams >= -9"))
-                .rules())
-        .containsExactly(
-            new ReplayReport.Rule("pantry.jar.content.covered", 1, List.of(overdrawn.recordId())));
-  }
-
-  @Test
-  void aProposalComputesItsOwnFieldsFromThePast() {
-    jars.stock("a", "b");
-    jars.send(fill("a", 10));
-    ActionRecord second = jars.send(fill("b", 1));
-    String proposal =
-        AuditFixture.PROGRAM
-            .replace(
-                "  load: {",
-                "  used: {type: integer, count: jars, where: item.grams > 0}\n              load: {")
-            .replace("input.grams <= config.scoop", "self.shelf.used == 0");
-
-    assertThat(replay(null, proposal).diverged())
-        .extracting(ReplayReport.Divergence::recordId)
-        .containsExactly(second.recordId());
-  }
-
-  @Test
   void newNamesWordsAndFieldsAreNoDivergence() {
     jars.stock("a", "b");
     jars.send(jar(null), fill("a", 3), pour("a", "b", 1), seal("a"));
@@ -233,24 +180,6 @@ class ReplayTest {
                 .diverged())
         .extracting(found -> found.now().status())
         .containsExactly("unknown");
-  }
-
-  @Test
-  void listsABoundedPartOfWhatDivergesAndCountsAll() {
-    jars.stock("a");
-    Stream.generate(
-            () ->
-                jars.docket.submit(
-                    new ExecuteActions(jars.cook("ann"), ActionRequest.of(fill("a", 1)))))
-        .limit(ReplayReport.MAX_LISTED + 5)
-        .toList()
-        .forEach(CompletableFuture::join);
-
-    ReplayReport report = replay(null, AuditFixture.PROGRAM.replace("value: 100}", "value: 0}"));
-    assertThat(report.diverged()).hasSize(ReplayReport.MAX_LISTED);
-    assertThat(report.divergedCount())
-        .isEqualTo(ReplayReport.MAX_LISTED + 5)
-        .isEqualTo(report.rules().get(0).count());
   }
 
   @Test

@@ -32,7 +32,7 @@ public final class EvidenceReader {
                         query.actor(), snapshot.log(), LogFormat.CODEC, query.recordId()))
             .collect(ActionJournal::evidence)
             .stream()
-            .filter(proof -> proof.sha256().equals(query.sha256()))
+            .filter(document -> document.sha256().equals(query.sha256()))
             .findFirst()
             .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("The record has no such evidence."));
     byte[] content =

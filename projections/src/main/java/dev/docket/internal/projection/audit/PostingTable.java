@@ -20,9 +20,9 @@ final class PostingTable {
 
   record Posting(UUID term, SortKey sortKey) {}
 
-  PostingTable(DSLContext sql, ReadModelVersion edition) {
+  PostingTable(DSLContext sql, ReadModelVersion version) {
     this.sql = sql;
-    table = edition.name("posting");
+    table = version.name("posting");
   }
 
   void create() {

@@ -43,14 +43,14 @@ public final class RecordIndex implements AsyncReadModel {
   }
 
   @Override
-  public void createTables(JobConnection workshop, ReadModelVersion edition, Program program) {
-    new PostingTable(workshop.sql(), edition).create();
+  public void createTables(JobConnection job, ReadModelVersion version, Program program) {
+    new PostingTable(job.sql(), version).create();
   }
 
   @Override
-  public Projector projector(JobConnection workshop, ReadModelVersion edition, Program program) {
+  public Projector projector(JobConnection job, ReadModelVersion version, Program program) {
     return new RecordIndexProjector(
-        new PostingTable(workshop.sql(), edition),
-        generation -> programs.generation(workshop.log(), generation));
+        new PostingTable(job.sql(), version),
+        generation -> programs.generation(job.log(), generation));
   }
 }

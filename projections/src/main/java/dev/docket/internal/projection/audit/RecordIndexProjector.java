@@ -88,13 +88,13 @@ final class RecordIndexProjector implements Projector {
     if (seed.causationId() != null) {
       found.add(terms.causation(seed.causationId()));
     }
-    for (Submission.Command order : seed.request().commands()) {
-      String name = ActionAliases.normalise(order.action());
+    for (Submission.Command command : seed.request().commands()) {
+      String name = ActionAliases.normalise(command.action());
       found.add(terms.action(program, name));
-      addInstanceTerm(terms, IndexTerms.entityOf(name), order.id());
+      addInstanceTerm(terms, IndexTerms.entityOf(name), command.id());
       ActionDeclaration action = program.blueprint().actions().get(name);
       if (action != null) {
-        addRefTerms(terms, new FieldType.RowOf(action.inputs()), order.payload());
+        addRefTerms(terms, new FieldType.RowOf(action.inputs()), command.payload());
       }
     }
   }

@@ -41,14 +41,14 @@ public final class RecordSearch {
 
   private final ReadStore store;
   private final ProgramCache programs;
-  private final AsyncReadModelRunner trailing;
+  private final AsyncReadModelRunner asyncModels;
   private final RecordIndex index;
 
   public RecordSearch(
-      ReadStore store, ProgramCache programs, AsyncReadModelRunner trailing, RecordIndex index) {
+      ReadStore store, ProgramCache programs, AsyncReadModelRunner asyncModels, RecordIndex index) {
     this.store = store;
     this.programs = programs;
-    this.trailing = trailing;
+    this.asyncModels = asyncModels;
     this.index = index;
   }
 
@@ -57,13 +57,13 @@ public final class RecordSearch {
     RecordFilter filter = query.filter();
     long fromMicros = micros(requireNonNullElse(filter.from(), EARLIEST));
     SortKey before = before(micros(requireNonNullElse(filter.to(), LATEST)), query.after());
-    return trailing.read(
+    return asyncModels.read(
         index,
         store.read(ReadSnapshot::position),
-        (snapshot, edition) -> {
+        (snapshot, version) -> {
           String tenant = query.actor().tenant();
           List<SortKey> found =
-              new PostingTable(snapshot.sql(), edition)
+              new PostingTable(snapshot.sql(), version)
                   .find(
                       terms(snapshot, new IndexTerms(tenant), filter),
                       fromMicros,
@@ -81,10 +81,10 @@ public final class RecordSearch {
 
   public GetCausalChain.Chain chain(GetCausalChain query) {
     query.actor().require(Roles.AUDITOR);
-    return trailing.read(
+    return asyncModels.read(
         index,
         store.read(ReadSnapshot::position),
-        (snapshot, edition) -> CausalChainReader.of(query, snapshot, programs, edition));
+        (snapshot, version) -> CausalChainReader.of(query, snapshot, programs, version));
   }
 
   static StoredRecord read(LogReader log, String tenant, SortKey sortKey) {

@@ -7,6 +7,7 @@ import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.service.ClusterReplay;
 import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.CanonicalJson;
@@ -46,7 +47,7 @@ final class AdmissionReplay {
         LoggedEvent event = LogFormat.CODEC.decode(entry);
         replay
             .accept(event.payload())
-            .ifPresent(finding -> count(event, divergenceReason(finding)));
+            .ifPresent(comparison -> count(event, divergenceReason(comparison)));
         sequence++;
       }
     }
@@ -54,30 +55,8 @@ final class AdmissionReplay {
 
   /** Links the program and assigns its ids again. The deployment's data check is not repeated. */
   void deployment(LoggedEvent event, Program before, Program deployed) {
-    var journal = (DeploymentJournal) event.payload();
     Program again = new SchemaEvolution(before, deployed.blueprint()).next();
-    if (!again.blueprint().revision().equals(journal.revision())) {
-      count(
-          event,
-          "The program links to the revision "
-              + again.blueprint().revision()
-              + ", not "
-              + journal.revision()
-              + ".");
-    } else if (again.generation() != journal.generation()) {
-      count(
-          event,
-          "The generation would be " + again.generation() + ", not " + journal.generation() + ".");
-    } else {
-      boolean same =
-          CanonicalJson.text(Json.tree(again.layout().assignments()))
-              .equals(CanonicalJson.text(Json.tree(journal.layout().assignments())));
-      count(
-          event,
-          same
-              ? null
-              : "Entities or fields would get other ids, or other values on existing instances.");
-    }
+    count(event, divergenceReason((DeploymentJournal) event.payload(), again));
   }
 
   ReplayReport.Admissions report() {
@@ -88,13 +67,32 @@ final class AdmissionReplay {
     return log.stream(stream.encode(), fromSequence, LogReader.PAGE);
   }
 
-  private static @Nullable String divergenceReason(ClusterReplay.Comparison finding) {
-    if (finding.isIdentical()) {
+  private static @Nullable String divergenceReason(ClusterReplay.Comparison comparison) {
+    if (comparison.isIdentical()) {
       return null;
     }
-    return finding.now() instanceof ClusterOutcome.Refused refused
+    return comparison.now() instanceof ClusterOutcome.Refused refused
         ? "The request would be refused with " + refused.problem().code() + "."
         : "The request would be accepted with another result.";
+  }
+
+  private static @Nullable String divergenceReason(DeploymentJournal journal, Program again) {
+    String revision = again.blueprint().revision();
+    if (!revision.equals(journal.revision())) {
+      return "The program links to the revision %s, not %s."
+          .formatted(revision, journal.revision());
+    }
+    if (again.generation() != journal.generation()) {
+      return "The generation would be %s, not %s."
+          .formatted(again.generation(), journal.generation());
+    }
+    return assignments(again.layout()).equals(assignments(journal.layout()))
+        ? null
+        : "Entities or fields would get other ids, or other values on existing instances.";
+  }
+
+  private static String assignments(IdLayout layout) {
+    return CanonicalJson.text(Json.tree(layout.assignments()));
   }
 
   private void count(LoggedEvent event, @Nullable String reason) {

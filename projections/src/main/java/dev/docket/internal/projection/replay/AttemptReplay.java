@@ -22,29 +22,22 @@ import org.jooq.exception.DataAccessException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Decides one attempt again, and says how the result differs from the log. */
-final class AttemptReplay {
-  private final LoggedAttempt logged;
-  private final Program original;
-  private final Program replaying;
-
-  /**
-   * The first program made the recorded decision. The second decides now, and is either the same or
-   * a proposed successor.
-   */
-  AttemptReplay(LoggedAttempt logged, Program original, Program replaying) {
-    this.logged = logged;
-    this.original = original;
-    this.replaying = replaying;
-  }
-
+/**
+ * Decides one attempt again, and says how the result differs from the log.
+ *
+ * @param original the program that made the recorded decision
+ * @param replaying the program that decides now: the same one, or a proposed successor
+ */
+record AttemptReplay(LoggedAttempt logged, Program original, Program replaying) {
   Optional<Divergence> run(State state) {
     Decision decision;
     try {
       decision =
           SeedReplay.decide(
               replaying.blueprint(),
-              isProposal() ? SeedTranslator.of(logged.seed(), original, replaying) : logged.seed(),
+              isProposal()
+                  ? new SeedTranslator(original, replaying).translate(logged.seed())
+                  : logged.seed(),
               state,
               Trace.OFF);
     } catch (SeedState.NotInSeedException unanswered) {
@@ -63,8 +56,8 @@ final class AttemptReplay {
         || decision.results().size() != logged.journal().results().size()
         || (refusal != null && recorded != null && !refusal.code().equals(recorded.code()))) {
       return Optional.of(
-          differently(
-              decision, new DecisionDifference("outcome", responsible(decision), null, null)));
+          divergenceOf(
+              decision, new DecisionDifference("outcome", responsibleRule(decision), null, null)));
     }
     // A proposal may word and name things anew. The program that decided has to agree in every
     // detail.
@@ -75,7 +68,7 @@ final class AttemptReplay {
                 isProposal()
                     ? Optional.empty()
                     : Optional.of(new DecisionDifference("journal", firstAction(), null, null)))
-        .map(difference -> differently(decision, difference));
+        .map(difference -> divergenceOf(decision, difference));
   }
 
   private boolean isProposal() {
@@ -86,7 +79,7 @@ final class AttemptReplay {
    * Names the check that refuses now, or the one that refused originally if the request now gets
    * past it.
    */
-  private String responsible(Decision decision) {
+  private String responsibleRule(Decision decision) {
     boolean getsFurther =
         decision.error() == null || decision.results().size() > logged.journal().results().size();
     Problem problem = getsFurther ? logged.journal().error() : decision.error();
@@ -100,7 +93,7 @@ final class AttemptReplay {
   private String firstAction() {
     return logged.seed().request().commands().stream()
         .skip(logged.seed().request().first())
-        .map(order -> ActionAliases.normalise(order.action()))
+        .map(command -> ActionAliases.normalise(command.action()))
         .findFirst()
         .filter(original.blueprint().actions()::containsKey)
         .orElse(ErrorCode.NOT_FOUND.name());
@@ -113,7 +106,7 @@ final class AttemptReplay {
             new Side(status, null, null, message, null)));
   }
 
-  private Divergence differently(Decision decision, DecisionDifference difference) {
+  private Divergence divergenceOf(Decision decision, DecisionDifference difference) {
     return divergence(difference, side(decision.status(), decision.error(), difference.now()));
   }
 

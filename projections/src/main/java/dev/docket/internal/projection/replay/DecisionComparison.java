@@ -71,7 +71,7 @@ final class DecisionComparison {
                     "evidence",
                     was.evidence(),
                     decision.evidence(),
-                    proof -> new Item("evidence", Json.tree(proof))));
+                    document -> new Item("evidence", Json.tree(document))));
   }
 
   private <T> Optional<DecisionDifference> compare(

@@ -50,7 +50,7 @@ final class LogReplay {
                       ClusterReceipt.class))
               .toList());
 
-  private final JobConnection workshop;
+  private final JobConnection job;
   private final Scope scope;
   private final ProgramCache programs;
   private final PastInstances past;
@@ -73,20 +73,20 @@ final class LogReplay {
       @Nullable Program proposal) {}
 
   LogReplay(
-      JobConnection workshop,
+      JobConnection job,
       Scope scope,
       ProgramCache programs,
       Function<WorkerRegistry, GraphVerifier> verifiers,
       long stateBytes) {
-    this.workshop = workshop;
+    this.job = job;
     this.scope = scope;
     this.programs = programs;
-    past = new PastInstances(workshop, scope.tenants(), stateBytes);
-    admissions = scope.proposal() == null ? new AdmissionReplay(workshop.log(), verifiers) : null;
+    past = new PastInstances(job, scope.tenants(), stateBytes);
+    admissions = scope.proposal() == null ? new AdmissionReplay(job.log(), verifiers) : null;
   }
 
   ReplayReport run(ProgressListener progress) {
-    ReadAheadDecoder.forEach(workshop, scope.upTo(), TYPES, this::wants, progress, this::handle);
+    ReadAheadDecoder.forEach(job, scope.upTo(), TYPES, this::wants, progress, this::handle);
     return counter.report(scope.upTo(), admissions == null ? null : admissions.report());
   }
 
@@ -111,7 +111,7 @@ final class LogReplay {
       past.apply(event);
     } else if (event.payload() instanceof DeploymentJournal) {
       Program before = inForce;
-      inForce = programs.at(workshop.log(), event.position());
+      inForce = programs.at(job.log(), event.position());
       if (admissions != null) {
         admissions.deployment(event, before, inForce);
       }

@@ -23,7 +23,7 @@ final class ReadAheadDecoder {
    * Passes the wanted entries up to a position to the action, in order and on the calling thread.
    */
   static void forEach(
-      JobConnection workshop,
+      JobConnection job,
       long upTo,
       Set<String> types,
       Predicate<LogEntry> wanted,
@@ -34,8 +34,8 @@ final class ReadAheadDecoder {
       CompletableFuture<List<LoggedEvent>> ahead = CompletableFuture.completedFuture(List.of());
       long position = 0;
       while (position < upTo) {
-        List<LogEntry> page = workshop.log().page(position, upTo, types);
-        workshop.commit(); // No transaction lasts as long as the replay.
+        List<LogEntry> page = job.log().page(position, upTo, types);
+        job.commit(); // No transaction lasts as long as the replay.
         CompletableFuture<List<LoggedEvent>> current = ahead;
         ahead =
             CompletableFuture.supplyAsync(

@@ -124,8 +124,7 @@ public final class Replayer {
                           ? null
                           : new SchemaEvolution(snapshot.program(), proposal).next()));
       return store.runJob(
-          workshop ->
-              new LogReplay(workshop, scope, programs, verifiers, stateBytes).run(progress));
+          job -> new LogReplay(job, scope, programs, verifiers, stateBytes).run(progress));
     } finally {
       running.release();
     }

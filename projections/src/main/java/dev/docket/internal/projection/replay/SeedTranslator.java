@@ -17,27 +17,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** Translates a recorded seed into the names of a proposed program. */
-final class SeedTranslator {
-  private final Program original;
-  private final Program proposal;
-
-  private SeedTranslator(Program original, Program proposal) {
-    this.original = original;
-    this.proposal = proposal;
-  }
-
+record SeedTranslator(Program original, Program proposal) {
   /**
    * Returns the seed with its request renamed, and with only those policy verdicts that still
    * apply.
    */
-  static ActionSeed of(ActionSeed seed, Program original, Program proposal) {
-    var translator = new SeedTranslator(original, proposal);
+  ActionSeed translate(ActionSeed seed) {
     Submission request = seed.request();
-    List<Submission.Command> orders = request.commands().stream().map(translator::renamed).toList();
+    List<Submission.Command> commands = request.commands().stream().map(this::renamed).toList();
     List<RecordedReads.PolicyVerdict> verdicts =
-        seed.reads().policies().stream().filter(translator::stillApplies).toList();
+        seed.reads().policies().stream().filter(this::stillApplies).toList();
     return new ActionSeed(
-        new Submission(orders, request.atomicity(), request.first(), request.maxWrites()),
+        new Submission(commands, request.atomicity(), request.first(), request.maxWrites()),
         seed.actor(),
         seed.at(),
         seed.generation(),
@@ -51,16 +42,22 @@ final class SeedTranslator {
             List.of(), List.of(), List.of(), Map.of(), verdicts, seed.reads().obstacles()));
   }
 
-  private Submission.Command renamed(Submission.Command order) {
-    String action = ActionAliases.normalise(order.action());
+  private Submission.Command renamed(Submission.Command command) {
+    String action = ActionAliases.normalise(command.action());
     if (!original.blueprint().actions().containsKey(action)) {
-      return order;
+      return command;
     }
-    ActionCommand command =
+    ActionCommand translated =
         RenameTranslator.translate(
-            new Decision.EvaluatedCall(action, order.id(), order.payload()), original, proposal);
+            new Decision.EvaluatedCall(action, command.id(), command.payload()),
+            original,
+            proposal);
     return new Submission.Command(
-        command.action(), order.id(), order.ifVersion(), command.payload(), order.evidence());
+        translated.action(),
+        command.id(),
+        command.ifVersion(),
+        translated.payload(),
+        command.evidence());
   }
 
   /**
@@ -75,8 +72,8 @@ final class SeedTranslator {
     Set<String> settings = new HashSet<>();
     for (ActionDeclaration action : program.blueprint().actions().values()) {
       for (Policy policy : action.policies()) {
-        if (policy instanceof Policy.External bound && bound.binding().equals(binding)) {
-          settings.add(CanonicalJson.text(bound.with()));
+        if (policy instanceof Policy.External external && external.binding().equals(binding)) {
+          settings.add(CanonicalJson.text(external.with()));
         }
       }
     }

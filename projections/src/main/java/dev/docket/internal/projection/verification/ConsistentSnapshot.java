@@ -13,14 +13,14 @@ public final class ConsistentSnapshot {
   private ConsistentSnapshot() {}
 
   /** Commits what is open, and runs a reader in a transaction that is then rolled back. */
-  public static <T> T of(JobConnection workshop, Supplier<T> reader) {
-    DSLContext sql = workshop.sql();
+  public static <T> T of(JobConnection job, Supplier<T> reader) {
+    DSLContext sql = job.sql();
     // H2's repeatable read fixes each table only when it is first read.
     int snapshot =
         sql.family() == SQLDialect.H2
             ? Connection.TRANSACTION_SERIALIZABLE
             : Connection.TRANSACTION_REPEATABLE_READ;
-    workshop.commit();
+    job.commit();
     sql.connection(connection -> connection.setTransactionIsolation(snapshot));
     try {
       return reader.get();

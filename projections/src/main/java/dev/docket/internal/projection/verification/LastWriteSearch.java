@@ -5,7 +5,6 @@ import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ScratchReadModel;
 import dev.docket.internal.projection.verification.TableComparison.RowDifference;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * leaves the row in its final state.
  */
 final class LastWriteSearch {
-  private final JobConnection workshop;
+  private final JobConnection job;
   private final ScratchReadModel scratch;
   private final RowDifference row;
-  private Optional<Map<String, @Nullable Object>> seen = Optional.empty();
+  private Map<String, @Nullable Object> seen = Map.of();
   private long position;
 
-  private LastWriteSearch(JobConnection workshop, ScratchReadModel scratch, RowDifference row) {
-    this.workshop = workshop;
+  private LastWriteSearch(JobConnection job, ScratchReadModel scratch, RowDifference row) {
+    this.job = job;
     this.scratch = scratch;
     this.row = row;
   }
@@ -33,18 +32,16 @@ final class LastWriteSearch {
    *     unit's last event
    */
   static long of(
-      JobConnection workshop,
+      JobConnection job,
       ScratchReadModel scratch,
       RowDifference row,
       Map<String, @Nullable Object> last,
       long upTo,
       boolean byUnit) {
-    var search = new LastWriteSearch(workshop, scratch, row);
+    var search = new LastWriteSearch(job, scratch, row);
     while (scratch.position() < upTo) {
       search.searchUpTo(
-          workshop.log().endOfUnit(Math.min(upTo, scratch.position() + LogReader.PAGE)),
-          last,
-          byUnit);
+          job.log().endOfUnit(Math.min(upTo, scratch.position() + LogReader.PAGE)), last, byUnit);
     }
     return search.position;
   }
@@ -52,18 +49,18 @@ final class LastWriteSearch {
   private void searchUpTo(long end, Map<String, @Nullable Object> last, boolean byUnit) {
     var before = seen;
     scratch.project(end);
-    if (changed() && same(seen, Optional.of(last))) {
+    if (changed() && TableComparison.same(seen, last)) {
       scratch.rollBack();
       seen = before;
       while (byUnit && scratch.position() < end) {
-        scratch.project(workshop.log().endOfUnit(scratch.position() + 1));
+        scratch.project(job.log().endOfUnit(scratch.position() + 1));
         noteChange(scratch.position());
       }
       scratch.project(
           end,
-          (keeper, event) -> {
-            keeper.apply(event);
-            keeper.flush();
+          (projector, event) -> {
+            projector.apply(event);
+            projector.flush();
             noteChange(event.position());
           });
     }
@@ -78,15 +75,7 @@ final class LastWriteSearch {
 
   private boolean changed() {
     var before = seen;
-    seen = row.in(workshop.sql(), scratch.version());
-    return !same(before, seen);
-  }
-
-  private static boolean same(
-      Optional<Map<String, @Nullable Object>> one, Optional<Map<String, @Nullable Object>> other) {
-    if (one.isEmpty() || other.isEmpty()) {
-      return one.isEmpty() == other.isEmpty();
-    }
-    return TableComparison.differing(one.get(), other.get()).isEmpty();
+    seen = row.in(job.sql(), scratch.version());
+    return !TableComparison.same(before, seen);
   }
 }

@@ -5,7 +5,6 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
-import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.ScratchReadModel;
 import dev.docket.internal.projection.engine.VerifiableReadModel;
 import dev.docket.internal.projection.engine.VerifiableReadModel.Coverage;
@@ -23,17 +22,17 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectionCheck {
   private static final long EVENTS_PER_COMMIT = 20_000;
 
-  private final JobConnection workshop;
+  private final JobConnection job;
   private final VerifiableReadModel subject;
   private final ReadModel<?> model;
   private final Program program;
 
-  /** {@code expected} is the row that the log gives at that position, if it gives one. */
+  /** {@code expected} is the row that the log gives at that position, or empty if it gives none. */
   private record Mismatch(
-      RowDifference row, Optional<Map<String, @Nullable Object>> expected, Coverage inForce) {}
+      RowDifference row, Map<String, @Nullable Object> expected, Coverage inForce) {}
 
-  public ProjectionCheck(JobConnection workshop, VerifiableReadModel subject, Program program) {
-    this.workshop = workshop;
+  public ProjectionCheck(JobConnection job, VerifiableReadModel subject, Program program) {
+    this.job = job;
     this.subject = subject;
     model = subject.model();
     this.program = program;
@@ -41,8 +40,8 @@ public final class ProjectionCheck {
 
   /** Returns a finding for the first row that differs. */
   public Optional<Finding> run(ProgressListener progress) {
-    Optional<Coverage> extent = subject.coverage().get();
-    if (extent.isEmpty()) {
+    Optional<Coverage> coverage = subject.coverage().get();
+    if (coverage.isEmpty()) {
       return Optional.of(
           Finding.of(
               Finding.Kind.TABLE,
@@ -50,17 +49,16 @@ public final class ProjectionCheck {
                   .formatted(model.name())));
     }
     Optional<Mismatch> mismatch;
-    try (var scratch = new ScratchReadModel(workshop, model, program)) {
-      fill(scratch, extent.get().position(), progress);
-      mismatch = ConsistentSnapshot.of(workshop, () -> compare(scratch, current(scratch)));
+    try (var scratch = new ScratchReadModel(job, model, program)) {
+      fill(scratch, coverage.get().position(), progress);
+      mismatch = ConsistentSnapshot.of(job, () -> compare(scratch, current(scratch)));
     }
     return mismatch.map(this::describe);
   }
 
   private void fill(ScratchReadModel scratch, long upTo, ProgressListener progress) {
     while (scratch.position() < upTo) {
-      scratch.project(
-          workshop.log().endOfUnit(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT)));
+      scratch.project(job.log().endOfUnit(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT)));
       scratch.commit();
       progress.reached(scratch.position(), upTo);
     }
@@ -84,14 +82,14 @@ public final class ProjectionCheck {
     scratch.project(inForce.position());
     for (String suffix : scratch.tables()) {
       Optional<RowDifference> found =
-          new TableComparison(workshop.sql(), suffix, inForce.version(), scratch.version())
+          new TableComparison(job.sql(), suffix, inForce.version(), scratch.version())
               .firstDifference();
       if (found.isPresent()) {
         RowDifference row = found.get();
         return Optional.of(
             new Mismatch(
                 row,
-                row.key().isEmpty() ? Optional.empty() : row.in(workshop.sql(), scratch.version()),
+                row.key().isEmpty() ? Map.of() : row.in(job.sql(), scratch.version()),
                 inForce));
       }
     }
@@ -110,14 +108,14 @@ public final class ProjectionCheck {
     if (mismatch.expected().isEmpty()) {
       return Finding.of(Finding.Kind.TABLE, message);
     }
-    try (var again = new ScratchReadModel(workshop, model, program)) {
+    try (var again = new ScratchReadModel(job, model, program)) {
       return Finding.at(
           Finding.Kind.TABLE,
           LastWriteSearch.of(
-              workshop,
+              job,
               again,
               row,
-              mismatch.expected().get(),
+              mismatch.expected(),
               mismatch.inForce().position(),
               subject.asynchronous()),
           message + " This event last wrote it.");

@@ -23,13 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares a live table with its copy rebuilt from the log, by scanning both in primary key order.
  */
-final class TableComparison {
+record TableComparison(
+    DSLContext sql, String suffix, ReadModelVersion inForce, ReadModelVersion fromLog) {
   private static final int FETCH_SIZE = 200;
-
-  private final DSLContext sql;
-  private final String suffix;
-  private final ReadModelVersion inForce;
-  private final ReadModelVersion fromLog;
 
   /**
    * A row that differs between the two tables.
@@ -37,9 +33,9 @@ final class TableComparison {
    * @param key the row's primary key by column; empty if the whole table differs
    */
   record RowDifference(String suffix, Map<String, Object> key, String description) {
-    /** Reads this row from the given version of the read model. */
-    Optional<Map<String, @Nullable Object>> in(DSLContext sql, ReadModelVersion edition) {
-      return find(sql, edition.name(suffix), key);
+    /** Reads this row from the given version of the read model. A missing row is an empty map. */
+    Map<String, @Nullable Object> in(DSLContext sql, ReadModelVersion version) {
+      return find(sql, version.name(suffix), key);
     }
 
     String describeKey() {
@@ -51,14 +47,6 @@ final class TableComparison {
     private static String show(Object value) {
       return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : Json.text(value);
     }
-  }
-
-  TableComparison(
-      DSLContext sql, String suffix, ReadModelVersion inForce, ReadModelVersion fromLog) {
-    this.sql = sql;
-    this.suffix = suffix;
-    this.inForce = inForce;
-    this.fromLog = fromLog;
   }
 
   Optional<RowDifference> firstDifference() {
@@ -84,9 +72,7 @@ final class TableComparison {
       if (actualRow.isEmpty() && expectedRow.isEmpty()) {
         return Optional.empty();
       }
-      if (actualRow.isEmpty()
-          || expectedRow.isEmpty()
-          || !differing(actualRow, expectedRow).isEmpty()) {
+      if (!same(actualRow, expectedRow)) {
         return Optional.of(describe(actualRow, expectedRow, key));
       }
     }
@@ -111,8 +97,12 @@ final class TableComparison {
         "differs from the log in " + String.join(", ", differing(actualRow, expectedRow)));
   }
 
-  /** The columns in which two rows differ. */
-  static List<String> differing(
+  static boolean same(Map<String, @Nullable Object> one, Map<String, @Nullable Object> other) {
+    return one.size() == other.size() && differing(one, other).isEmpty();
+  }
+
+  /** Lists the columns in which two rows differ. */
+  private static List<String> differing(
       Map<String, ? extends @Nullable Object> one, Map<String, ? extends @Nullable Object> other) {
     return one.keySet().stream()
         .filter(column -> !Objects.deepEquals(one.get(column), other.get(column)))
@@ -130,13 +120,13 @@ final class TableComparison {
     return values;
   }
 
-  private List<String> columns(ReadModelVersion edition) {
+  private List<String> columns(ReadModelVersion version) {
     return JdbcStatements.query(
         sql,
         "select column_name || ' ' || data_type from information_schema.columns"
             + " where table_schema = current_schema and table_name = ? order by ordinal_position",
         row -> row.getString(1),
-        edition.name(suffix));
+        version.name(suffix));
   }
 
   private List<String> primaryKey(Connection connection, List<String> columns) throws SQLException {
@@ -154,16 +144,16 @@ final class TableComparison {
         : new ArrayList<>(key.values());
   }
 
-  private PreparedStatement scan(Connection connection, ReadModelVersion edition, List<String> key)
+  private PreparedStatement scan(Connection connection, ReadModelVersion version, List<String> key)
       throws SQLException {
     PreparedStatement scan =
         connection.prepareStatement(
-            "select * from " + edition.name(suffix) + " order by " + String.join(", ", key));
+            "select * from " + version.name(suffix) + " order by " + String.join(", ", key));
     scan.setFetchSize(FETCH_SIZE);
     return scan;
   }
 
-  private static Optional<Map<String, @Nullable Object>> find(
+  private static Map<String, @Nullable Object> find(
       DSLContext sql, String table, Map<String, Object> key) {
     String where = key.keySet().stream().map(column -> column + " = ?").collect(joining(" and "));
     return JdbcStatements.query(
@@ -172,7 +162,8 @@ final class TableComparison {
             TableComparison::row,
             key.values().toArray())
         .stream()
-        .findFirst();
+        .findFirst()
+        .orElse(Map.of());
   }
 
   private static Map<String, @Nullable Object> row(ResultSet result) throws SQLException {
