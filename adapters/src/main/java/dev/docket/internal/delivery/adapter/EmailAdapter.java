@@ -40,7 +40,6 @@ public final class EmailAdapter implements EffectAdapter {
   /** For one recipient this means a full mailbox or too many recipients. Both are temporary. */
   private static final int STORAGE_EXCEEDED = 552;
 
-  private static final Map<String, Integer> PORTS = Map.of("starttls", 587, "tls", 465, "none", 25);
 
   @Override
   public String name() {
@@ -58,37 +57,19 @@ public final class EmailAdapter implements EffectAdapter {
     return Map.of("maxRecipients", EmailRecipients.MAX);
   }
 
-  @Override
-  public Optional<String> obstacle(Target target) {
-    return target
-        .missing("host", "from")
-        .or(
-            () -> {
-              if (!PORTS.containsKey(security(target))) {
-                return Optional.of(target.key("security") + " must be starttls, tls or none.");
-              }
-              if (target
-                  .get("port")
-                  .filter(
-                      port -> !port.matches("[1-9][0-9]{0,4}") || Integer.parseInt(port) > 0xffff)
-                  .isPresent()) {
-                return Optional.of(target.key("port") + " must be a port number.");
-              }
-              if (MailboxParser.parse(target.require("from")).isEmpty()) {
-                return Optional.of(target.key("from") + " must be one address.");
-              }
-              return target.get("username").flatMap(given -> target.missing("password"));
-            });
-  }
 
   @Override
-  public Outcome deliver(Delivery delivery) throws MessagingException {
+ public Optional<String> obstacle(Target target) {
+ return SmtpSettings.obstacle(target);
+ }
+
+ @Override public Outcome deliver(Delivery delivery) throws MessagingException {
     Optional<String> violation = checkPayload(delivery);
     if (violation.isPresent()) {
       return Outcome.permanent("PAYLOAD_INVALID", violation.get());
     }
     Target target = delivery.target();
-    Session session = Session.getInstance(properties(target));
+    Session session = Session.getInstance(SmtpSettings.properties(target));
     MimeMessage message = compose(session, delivery);
     var recipients = new EmailRecipients(delivery);
     if (recipients.pending().length > 0) {
@@ -149,33 +130,11 @@ public final class EmailAdapter implements EffectAdapter {
         "SMTP_" + code, passing || code < 500 || code == AUTHENTICATION_REQUIRED);
   }
 
-  private static String security(Target target) {
-    return target.get("security").orElse("starttls").toLowerCase(Locale.ROOT);
-  }
 
-  private static Properties properties(Target target) {
-    String security = security(target);
-    var properties = new Properties();
-    properties.put("mail.smtp.host", target.require("host"));
-    properties.put(
-        "mail.smtp.port", target.get("port").orElse(String.valueOf(PORTS.get(security))));
-    properties.put("mail.smtp.starttls.required", String.valueOf(security.equals("starttls")));
-    properties.put("mail.smtp.starttls.enable", String.valueOf(security.equals("starttls")));
-    properties.put("mail.smtp.ssl.enable", String.valueOf(security.equals("tls")));
-    properties.put("mail.smtp.ssl.checkserveridentity", "true");
-    properties.put("mail.smtp.socketFactory", new InterruptibleSocketFactory());
-    properties.put("mail.smtp.socketFactory.fallback", "false");
-    properties.put("mail.smtp.quitwait", "false");
-    properties.put("mail.smtp.sendpartial", "true");
-    // Or the library would look up this machine's name, and send that.
-    properties.put("mail.smtp.localhost", domain(target));
-    properties.put("mail.from", sender(target).getAddress());
-    return properties;
-  }
 
   private static MimeMessage compose(Session session, Delivery delivery) throws MessagingException {
     var message = new MimeMessage(session);
-    message.setFrom(sender(delivery.target()));
+    message.setFrom(SmtpSettings.sender(delivery.target()));
     message.setRecipients(Message.RecipientType.TO, addresses(delivery, "to"));
     message.setRecipients(Message.RecipientType.CC, addresses(delivery, "cc"));
     message.setRecipients(Message.RecipientType.BCC, addresses(delivery, "bcc"));
@@ -189,7 +148,7 @@ public final class EmailAdapter implements EffectAdapter {
     message.setHeader("Auto-Submitted", "auto-generated");
     message.saveChanges();
     message.setHeader(
-        "Message-ID", "<" + delivery.effectId() + "@" + domain(delivery.target()) + ">");
+        "Message-ID", "<" + delivery.effectId() + "@" + SmtpSettings.domain(delivery.target()) + ">");
     return message;
   }
 
@@ -199,14 +158,7 @@ public final class EmailAdapter implements EffectAdapter {
         .toArray(InternetAddress[]::new);
   }
 
-  private static InternetAddress sender(Target target) {
-    return MailboxParser.parse(target.require("from")).orElseThrow();
-  }
 
-  private static String domain(Target target) {
-    String address = sender(target).getAddress();
-    return address.substring(address.indexOf('@') + 1);
-  }
 
   private static Outcome connectionFailure(MessagingException failure) {
     return failure instanceof AuthenticationFailedException
