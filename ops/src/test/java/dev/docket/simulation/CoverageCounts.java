@@ -13,7 +13,7 @@ final class CoverageCounts {
     counts.merge(what, 1, Integer::sum);
   }
 
-  void struck(InjectedFault.Step step) {
+  void countFault(InjectedFault.Step step) {
     count("fault at " + step);
   }
 

@@ -26,13 +26,13 @@ final class FaultInjector implements UnaryOperator<DataSource> {
   private static final long LATENESS_MS = 40;
 
   private final Map<Step, InjectedFault> armed = new EnumMap<>(Step.class);
-  private final CoverageCounts tally;
+  private final CoverageCounts coverage;
   private final Set<Connection> open = ConcurrentHashMap.newKeySet();
   private final AtomicInteger callsUnderWay = new AtomicInteger();
   private volatile boolean cut;
 
-  FaultInjector(CoverageCounts tally) {
-    this.tally = tally;
+  FaultInjector(CoverageCounts coverage) {
+    this.coverage = coverage;
   }
 
   /** The writer connects and inquires only after another fault, so these bring one with them. */
@@ -129,9 +129,9 @@ final class FaultInjector implements UnaryOperator<DataSource> {
             }
             Step step = stepOf(sql);
             if (sql.startsWith("begin")) {
-              tally.count("commits sent with no lock");
+              coverage.count("commits sent with no lock");
             } else if (step == Step.INQUIRY && sql.startsWith("update docket_head")) {
-              tally.count("lost commits shut out");
+              coverage.count("lost commits shut out");
             }
             return step == Step.HEAD && sql.endsWith("commit") ? commit(call) : run(step, call);
           });
@@ -216,7 +216,7 @@ final class FaultInjector implements UnaryOperator<DataSource> {
       return null;
     }
     if (fault != null) {
-      tally.struck(step);
+      coverage.countFault(step);
     }
     return fault;
   }

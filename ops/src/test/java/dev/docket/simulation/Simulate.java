@@ -50,13 +50,15 @@ public final class Simulate implements Callable<Integer> {
     if (!verbose) {
       QuietLogs.begin();
     }
-    var tally = new CoverageCounts();
+    var coverage = new CoverageCounts();
     Path folder = Files.createTempDirectory("docket-simulation-");
     try (var postgres = new LocalPostgres()) {
       for (long next = seed; next < seed + rounds; next++) {
-        new SimulationRound(next, SimulationRound.Database.h2(folder.resolve("seed" + next)), tally)
+        new SimulationRound(
+                next, SimulationRound.Database.h2(folder.resolve("seed" + next)), coverage)
             .run(steps);
-        new SimulationRound(next, SimulationRound.Database.postgres(postgres.newDatabase()), tally)
+        new SimulationRound(
+                next, SimulationRound.Database.postgres(postgres.newDatabase()), coverage)
             .run(steps);
         System.err.println("Seed " + next + " kept the promise.");
       }
@@ -69,7 +71,7 @@ public final class Simulate implements Callable<Integer> {
     } finally {
       FileSystemUtils.deleteRecursively(folder);
     }
-    tally.counts().forEach((what, count) -> System.out.printf("%8d  %s%n", count, what));
+    coverage.counts().forEach((what, count) -> System.out.printf("%8d  %s%n", count, what));
     return CommandLine.ExitCode.OK;
   }
 }

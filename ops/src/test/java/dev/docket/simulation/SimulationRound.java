@@ -65,7 +65,7 @@ final class SimulationRound {
   private final SimulatedClock clock = new SimulatedClock();
   private final AtomicLong ticks = new AtomicLong();
   private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
-  private final CoverageCounts tally;
+  private final CoverageCounts coverage;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Threads.named("simulation"));
 
@@ -113,10 +113,10 @@ final class SimulationRound {
     }
   }
 
-  SimulationRound(long seed, Database database, CoverageCounts tally) {
+  SimulationRound(long seed, Database database, CoverageCounts coverage) {
     this.seed = seed;
     this.database = database;
-    this.tally = tally;
+    this.coverage = coverage;
     receiver = new FlakyReceiver(seed);
     settings =
         DocketSettings.of(database.location())
@@ -132,7 +132,7 @@ final class SimulationRound {
       History history = play(steps);
       SerializabilityChecker.check(history);
       audit(nodes.get(0).docket);
-      tally.add(history);
+      coverage.add(history);
       return history;
     } catch (Exception | AssertionError failure) {
       throw new AssertionError(
@@ -143,7 +143,7 @@ final class SimulationRound {
       IntStream.range(0, nodes.length())
           .mapToObj(nodes::get)
           .filter(Objects::nonNull)
-          .forEach(life -> life.docket.close());
+          .forEach(liveNode -> liveNode.docket.close());
       threads.shutdown();
     }
   }
@@ -175,7 +175,7 @@ final class SimulationRound {
         }
       }
     } else if (step instanceof Workload.InjectFault arm) {
-      life(arm.node()).injector.arm(arm.fault());
+      liveNode(arm.node()).injector.arm(arm.fault());
     } else if (step instanceof Workload.PassTime pass) {
       clock.pass(pass.time());
     } else if (step instanceof Workload.Restart restart) {
@@ -186,14 +186,14 @@ final class SimulationRound {
   }
 
   private JsonNode ask(SendRequest ask) {
-    SimulatedNode life = life(ask.node());
+    SimulatedNode liveNode = liveNode(ask.node());
     long began = ticks.incrementAndGet();
     ObjectNode request =
         ask.kind() == Kind.EXECUTE
             ? ask.request().deepCopy().put("source", "call-" + began)
             : ask.request();
     JsonNode answer =
-        life.answer(new SendRequest(ask.node(), ask.kind(), ask.tenant(), request), threads);
+        liveNode.answer(new SendRequest(ask.node(), ask.kind(), ask.tenant(), request), threads);
     calls.add(
         new Call(
             began,
@@ -207,12 +207,12 @@ final class SimulationRound {
   }
 
   /** Waits out a restart, or the clients would spend the whole workload on it. */
-  private synchronized SimulatedNode life(int node) {
+  private synchronized SimulatedNode liveNode(int node) {
     return nodes.get(node % nodes.length());
   }
 
   private SimulatedNode start(int node) {
-    nodes.set(node, new SimulatedNode(settings, new FaultInjector(tally)));
+    nodes.set(node, new SimulatedNode(settings, new FaultInjector(coverage)));
     return nodes.get(node);
   }
 
@@ -228,7 +228,7 @@ final class SimulationRound {
       threads.execute(old.docket::close);
       loseWhatIsNotSynced();
     }
-    tally.count(clean ? "restarts" : "crashes");
+    coverage.count(clean ? "restarts" : "crashes");
     return start(node);
   }
 
@@ -246,10 +246,10 @@ final class SimulationRound {
    * Reads each node as the faults left it, crashes them all, and lets every effect run to its end.
    */
   private void settle() {
-    IntStream.range(0, nodes.length()).forEach(node -> life(node).injector.disarm());
+    IntStream.range(0, nodes.length()).forEach(node -> liveNode(node).injector.disarm());
     readEverything();
     IntStream.range(0, nodes.length()).forEach(node -> restart(node, false));
-    for (int hours = 0; hours < 100 && life(hours).docket.deliverDue().isPresent(); hours++) {
+    for (int hours = 0; hours < 100 && liveNode(hours).docket.deliverDue().isPresent(); hours++) {
       clock.pass(Duration.ofHours(1));
     }
     readEverything();

@@ -57,12 +57,12 @@ class SimulationTest {
     Shared.require(
         System.getenv("DOCKET_TEST_PG") != null,
         "set DOCKET_TEST_PG where PostgreSQL is installed, to simulate on it");
-    var tally = new CoverageCounts();
+    var coverage = new CoverageCounts();
     try (var postgres = new LocalPostgres()) {
-      new SimulationRound(2, SimulationRound.Database.postgres(postgres.newDatabase()), tally)
+      new SimulationRound(2, SimulationRound.Database.postgres(postgres.newDatabase()), coverage)
           .run(STEPS);
     }
-    assertThat(tally.counts())
+    assertThat(coverage.counts())
         .containsKeys(
             "EXECUTE committed",
             "EXECUTE repeated",

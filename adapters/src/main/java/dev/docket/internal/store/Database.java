@@ -56,7 +56,7 @@ public final class Database implements AutoCloseable {
     this.source = source;
     readers = pool("docket-readers", READERS);
     try {
-      healthConnection = pool("docket-pulse", 1);
+      healthConnection = pool("docket-health", 1);
     } catch (RuntimeException | Error failure) {
       readers.close();
       throw failure;

@@ -214,7 +214,7 @@ abstract class SpeculationContract {
   private void forgetKeys() {
     wire.next(Fault.LOST_BEFORE);
     add(0, null).join();
-    // The pulse may have seen the failure, and sent a probe of its own that locks first.
+    // The health monitor may have seen the failure, and sent a probe of its own that locks first.
     assertThat(IntStream.range(0, 3).anyMatch(attempt -> runsAhead())).isTrue();
   }
 

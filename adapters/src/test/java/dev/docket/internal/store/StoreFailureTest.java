@@ -136,13 +136,13 @@ class StoreFailureTest {
 
   /** The first two connections are the pools'. A cache of no valid size fails after both. */
   @ParameterizedTest
-  @ValueSource(strings = {"docket-readers", "docket-pulse", "cache"})
+  @ValueSource(strings = {"docket-readers", "docket-health", "cache"})
   void aStartThatFailsLeavesNoPoolAndNoOpenFile(String part, @TempDir Path folder)
       throws Exception {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     var connections = new AtomicInteger();
     Thread starter = Thread.currentThread();
-    int failing = List.of("docket-readers", "docket-pulse").indexOf(part);
+    int failing = List.of("docket-readers", "docket-health").indexOf(part);
     DocketSettings settings =
         DocketSettings.of(Location.folder(folder))
             .withCachedAggregates(failing < 0 ? -1 : 10)

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
  * begun.
  */
 final class ModelState {
-  final Map<String, TenantModel> books = new HashMap<>();
+  final Map<String, TenantModel> model = new HashMap<>();
 
   /** By tenant and key, the records that have committed something. */
   final Map<List<String>, Record> records = new HashMap<>();
@@ -60,7 +60,7 @@ final class ModelState {
 
   ModelState copy() {
     var copy = new ModelState();
-    copy.books.putAll(books);
+    copy.model.putAll(model);
     copy.records.putAll(records);
     copy.graphs.putAll(graphs);
     copy.programs.addAll(programs);
@@ -69,8 +69,8 @@ final class ModelState {
     return copy;
   }
 
-  TenantModel books(String tenant) {
-    return books.getOrDefault(tenant, new TenantModel());
+  TenantModel model(String tenant) {
+    return model.getOrDefault(tenant, new TenantModel());
   }
 
   List<String> graphs(String tenant) {
@@ -78,7 +78,7 @@ final class ModelState {
   }
 
   boolean exceedsCap() {
-    return books.values().stream().anyMatch(TenantModel::exceedsCap);
+    return model.values().stream().anyMatch(TenantModel::exceedsCap);
   }
 
   /** Runs a request's commands from the first that its record, if it has one, has not committed. */
@@ -87,13 +87,13 @@ final class ModelState {
     List<Long> pending = new ArrayList<>();
     JsonNode commands = request.path("commands");
     boolean oneByOne = request.path("atomicity").asString("").equals("command");
-    TenantModel draft = books(tenant).copy();
+    TenantModel draft = model(tenant).copy();
     try {
       for (int i = committed.size(); i < commands.size(); i++) {
         pending.add(draft.run(commands.get(i), limit, now));
         if (oneByOne || i == commands.size() - 1) {
           draft.conclude(capped);
-          books.put(tenant, draft.copy());
+          model.put(tenant, draft.copy());
           committed.addAll(pending);
           pending.clear();
         }

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class SerialOrder {
   /** The world after each unit of work, by the unit's last position. */
-  final NavigableMap<Long, ModelState> worlds = new TreeMap<>(Map.of(0L, new ModelState()));
+  final NavigableMap<Long, ModelState> modelStates = new TreeMap<>(Map.of(0L, new ModelState()));
 
   /** By {@code source}, which is unique to a call, what each call that is in the log came to. */
   final Map<String, ModelState.Record> executed = new HashMap<>();
@@ -30,7 +30,7 @@ final class SerialOrder {
   final Map<String, Boolean> returned = new HashMap<>();
 
   private final Map<String, Call> sent = new HashMap<>();
-  private ModelState world;
+  private ModelState modelState;
   private long position;
 
   SerialOrder(History history) {
@@ -56,24 +56,24 @@ final class SerialOrder {
   }
 
   private void take(Map<String, Entry> unit) {
-    world = worlds.lastEntry().getValue().copy();
+    modelState = modelStates.lastEntry().getValue().copy();
     if (unit.containsKey("action.seed")) {
       act(unit.get("action.seed"), unit.get("action.journal").payload());
     } else if (unit.containsKey("deployment.receipt")) {
-      JsonNode request = admit(unit.get("deployment.receipt"), world.programs);
-      world.limit = request.path("limit").asInt();
-      world.capped = request.path("capped").asBoolean();
+      JsonNode request = admit(unit.get("deployment.receipt"), modelState.programs);
+      modelState.limit = request.path("limit").asInt();
+      modelState.capped = request.path("capped").asBoolean();
       HistoryViolation.unless(
-          !(world.capped && world.exceedsCap()),
+          !(modelState.capped && modelState.exceedsCap()),
           "A program was deployed over data that breaks it",
           request);
     } else if (unit.containsKey("cluster.receipt")) {
       Entry receipt = unit.get("cluster.receipt");
-      List<String> graphs = new ArrayList<>(world.graphs(receipt.tenant()));
+      List<String> graphs = new ArrayList<>(modelState.graphs(receipt.tenant()));
       admit(receipt, graphs);
-      world.graphs.put(receipt.tenant(), graphs);
+      modelState.graphs.put(receipt.tenant(), graphs);
     }
-    worlds.put(position, world);
+    modelStates.put(position, modelState);
   }
 
   private JsonNode admit(Entry receipt, List<String> generations) {
@@ -110,7 +110,7 @@ final class SerialOrder {
       takeReturn(seed, request.at("/commands/0"), now);
     }
     List<String> slot = List.of(seed.tenant(), request.path("idempotencyKey").asString(""));
-    ModelState.Record earlier = world.records.get(slot);
+    ModelState.Record earlier = modelState.records.get(slot);
     HistoryViolation.unless(
         earlier == null
             || (earlier.isResumedBy(request)
@@ -121,7 +121,7 @@ final class SerialOrder {
         request);
     List<Long> before = earlier == null ? List.of() : earlier.versions();
     ModelState.Record record =
-        world.execute(
+        modelState.execute(
             seed.tenant(), request, now, new ModelState.Record(id, position, null, "", "", before));
     HistoryViolation.unless(
         journal.path("status").asString().equals(record.status())
@@ -133,18 +133,18 @@ final class SerialOrder {
         "log: " + journal);
     executed.put(source, record);
     if (request.has("idempotencyKey") && !record.versions().isEmpty()) {
-      world.records.put(slot, record);
+      modelState.records.put(slot, record);
     }
   }
 
   /** A return is spent whether or not its action then commits. */
   private void takeReturn(Entry seed, JsonNode command, Instant now) {
-    TenantModel books = world.books(seed.tenant()).copy();
-    world.books.put(seed.tenant(), books);
+    TenantModel model = modelState.model(seed.tenant()).copy();
+    modelState.model.put(seed.tenant(), model);
     String slip = command.at("/payload/slip").asString();
     String action = command.path("action").asString();
     if (action.endsWith("expire")) {
-      TenantModel.Timer timer = books.timers.remove(slip);
+      TenantModel.Timer timer = model.timers.remove(slip);
       HistoryViolation.unless(
           timer != null && !now.isBefore(timer.due()),
           "A timer fired early, twice or after its cancellation",
@@ -152,7 +152,7 @@ final class SerialOrder {
           seed);
     } else {
       HistoryViolation.unless(
-          books.payments.remove(slip), "An effect returned twice, or was never planned", seed);
+          model.payments.remove(slip), "An effect returned twice, or was never planned", seed);
       returned.put(slip, action.endsWith("settle"));
     }
   }

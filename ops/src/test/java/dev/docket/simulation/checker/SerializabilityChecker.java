@@ -70,10 +70,11 @@ public final class SerializabilityChecker {
     return switch (call.kind()) {
       case EXECUTE -> placeRepeat(call, floor);
       case QUERY -> placeQuery(call, floor);
-      case DEPLOY -> placeAdmission(call, floor, world -> world.programs);
-      case APPLY -> placeAdmission(call, floor, world -> world.graphs(call.tenant()));
-      case GET -> earliest(call, floor, world -> showsCluster(call, world.graphs(call.tenant())));
-      case REBUILD -> earliest(call, floor, world -> call.refusal().isEmpty());
+      case DEPLOY -> placeAdmission(call, floor, modelState -> modelState.programs);
+      case APPLY -> placeAdmission(call, floor, modelState -> modelState.graphs(call.tenant()));
+      case GET ->
+          earliest(call, floor, modelState -> showsCluster(call, modelState.graphs(call.tenant())));
+      case REBUILD -> earliest(call, floor, modelState -> call.refusal().isEmpty());
     };
   }
 
@@ -86,8 +87,8 @@ public final class SerializabilityChecker {
     return earliest(
         call,
         floor,
-        world -> {
-          ModelState.Record record = world.records.get(List.of(call.tenant(), call.key()));
+        modelState -> {
+          ModelState.Record record = modelState.records.get(List.of(call.tenant(), call.key()));
           return record != null
               && (record.commands().equals(call.request().path("commands"))
                   ? record.isShownBy(call.answer()) && !record.isResumedBy(call.request())
@@ -100,11 +101,11 @@ public final class SerializabilityChecker {
     long position = call.answer().path("position").asLong();
     HistoryViolation.unless(position >= floor, "A query missed what had ended at " + floor, call);
     HistoryViolation.unless(
-        order.worlds.containsKey(position),
+        order.modelStates.containsKey(position),
         "A query saw part of a unit of work, or one that was lost",
         call);
     String entity = call.request().path("entity").asString();
-    Set<String> rows = order.worlds.get(position).books(call.tenant()).rows(entity);
+    Set<String> rows = order.modelStates.get(position).model(call.tenant()).rows(entity);
     Set<String> shown = TenantModel.shown(entity, call.answer().path("rows"));
     HistoryViolation.unless(
         shown.equals(rows) && call.answer().path("total").asInt() == rows.size(),
@@ -117,7 +118,8 @@ public final class SerializabilityChecker {
   private long placeAdmission(
       Call call, long floor, Function<ModelState, List<String>> generations) {
     if (!call.refusal().isEmpty()) {
-      return earliest(call, floor, world -> justifies(world, generations.apply(world), call));
+      return earliest(
+          call, floor, modelState -> justifies(modelState, generations.apply(modelState), call));
     }
     HistoryViolation.unless(
         order.admitted.containsKey(call.key()),
@@ -127,8 +129,8 @@ public final class SerializabilityChecker {
         earliest(
             call,
             floor,
-            world ->
-                generations.apply(world).indexOf(call.key()) + 1
+            modelState ->
+                generations.apply(modelState).indexOf(call.key()) + 1
                     == call.answer().path("generation").asInt());
     HistoryViolation.unless(
         isRepeat(call) || (point > floor && firstAnswers.add(call.key())),
@@ -137,13 +139,13 @@ public final class SerializabilityChecker {
     return point;
   }
 
-  private static boolean justifies(ModelState world, List<String> generations, Call call) {
+  private static boolean justifies(ModelState modelState, List<String> generations, Call call) {
     return !generations.contains(call.key())
         && switch (call.refusal()) {
           case "GENERATION_CONFLICT" ->
               call.request().path("ifGeneration").asInt(generations.size()) != generations.size();
           case "BLUEPRINT_INVALID" ->
-              call.request().path("capped").asBoolean() && world.exceedsCap();
+              call.request().path("capped").asBoolean() && modelState.exceedsCap();
           default -> false;
         };
   }
@@ -160,7 +162,7 @@ public final class SerializabilityChecker {
   }
 
   private long earliest(Call call, long floor, Predicate<ModelState> isTrue) {
-    return order.worlds.tailMap(floor, true).entrySet().stream()
+    return order.modelStates.tailMap(floor, true).entrySet().stream()
         .filter(point -> isTrue.test(point.getValue()))
         .findFirst()
         .orElseThrow(
@@ -175,12 +177,12 @@ public final class SerializabilityChecker {
   }
 
   private void checkEffects(List<Attempt> attempts) {
-    for (TenantModel books : order.worlds.lastEntry().getValue().books.values()) {
+    for (TenantModel model : order.modelStates.lastEntry().getValue().model.values()) {
       HistoryViolation.unless(
-          books.payments.isEmpty() && books.timers.isEmpty(),
+          model.payments.isEmpty() && model.timers.isEmpty(),
           "Effects never returned",
-          books.payments,
-          books.timers);
+          model.payments,
+          model.timers);
     }
     Map<String, List<Attempt>> bySlip =
         attempts.stream().collect(Collectors.groupingBy(Attempt::slip));

@@ -20,10 +20,8 @@ import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.util.Date;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.stream.Stream;
 import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
 import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
@@ -39,7 +37,6 @@ public final class EmailAdapter implements EffectAdapter {
 
   /** For one recipient this means a full mailbox or too many recipients. Both are temporary. */
   private static final int STORAGE_EXCEEDED = 552;
-
 
   @Override
   public String name() {
@@ -57,13 +54,13 @@ public final class EmailAdapter implements EffectAdapter {
     return Map.of("maxRecipients", EmailRecipients.MAX);
   }
 
+  @Override
+  public Optional<String> obstacle(Target target) {
+    return SmtpSettings.obstacle(target);
+  }
 
   @Override
- public Optional<String> obstacle(Target target) {
- return SmtpSettings.obstacle(target);
- }
-
- @Override public Outcome deliver(Delivery delivery) throws MessagingException {
+  public Outcome deliver(Delivery delivery) throws MessagingException {
     Optional<String> violation = checkPayload(delivery);
     if (violation.isPresent()) {
       return Outcome.permanent("PAYLOAD_INVALID", violation.get());
@@ -130,8 +127,6 @@ public final class EmailAdapter implements EffectAdapter {
         "SMTP_" + code, passing || code < 500 || code == AUTHENTICATION_REQUIRED);
   }
 
-
-
   private static MimeMessage compose(Session session, Delivery delivery) throws MessagingException {
     var message = new MimeMessage(session);
     message.setFrom(SmtpSettings.sender(delivery.target()));
@@ -148,7 +143,8 @@ public final class EmailAdapter implements EffectAdapter {
     message.setHeader("Auto-Submitted", "auto-generated");
     message.saveChanges();
     message.setHeader(
-        "Message-ID", "<" + delivery.effectId() + "@" + SmtpSettings.domain(delivery.target()) + ">");
+        "Message-ID",
+        "<" + delivery.effectId() + "@" + SmtpSettings.domain(delivery.target()) + ">");
     return message;
   }
 
@@ -157,8 +153,6 @@ public final class EmailAdapter implements EffectAdapter {
         .flatMap(Optional::stream)
         .toArray(InternetAddress[]::new);
   }
-
-
 
   private static Outcome connectionFailure(MessagingException failure) {
     return failure instanceof AuthenticationFailedException

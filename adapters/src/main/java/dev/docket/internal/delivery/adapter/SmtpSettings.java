@@ -1,32 +1,12 @@
 package dev.docket.internal.delivery.adapter;
 
-import tools.jackson.databind.JsonNode;
-import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
-import org.eclipse.angus.mail.smtp.SMTPAddressFailedException;
-import java.util.stream.Stream;
-import java.util.Properties;
-import java.util.Optional;
-import java.util.Map;
-import java.util.Locale;
-import java.util.List;
-import java.util.Date;
-import jakarta.mail.internet.MimeMessage;
-import jakarta.mail.internet.InternetAddress;
-import jakarta.mail.Transport;
-import jakarta.mail.Session;
-import jakarta.mail.SendFailedException;
-import jakarta.mail.MessagingException;
-import jakarta.mail.Message;
-import jakarta.mail.AuthenticationFailedException;
-import jakarta.mail.Address;
 import dev.docket.port.Target;
-import dev.docket.port.Outcome;
-import dev.docket.port.EffectAdapter;
-import dev.docket.port.Delivery;
-import dev.docket.link.Installed;
-import dev.docket.internal.json.Json;
-import static java.util.Objects.requireNonNullElse;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import jakarta.mail.internet.InternetAddress;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+
 /** Checks an email target's settings, and translates them for Jakarta Mail. */
 final class SmtpSettings {
   private static final Map<String, Integer> PORTS = Map.of("starttls", 587, "tls", 465, "none", 25);
