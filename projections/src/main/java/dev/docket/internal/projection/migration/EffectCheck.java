@@ -3,13 +3,9 @@ package dev.docket.internal.projection.migration;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.deployment.DataConflict;
-import dev.docket.identity.Actor;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.State;
-import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
-import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectEvent;
@@ -35,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +69,7 @@ final class EffectCheck {
     this.store = store;
     this.current = current;
     this.next = next;
-    narrowed =
-        current.blueprint().actions().values().stream()
-            .filter(action -> admitsSystem(action) && !isKept(action))
-            .map(ActionDeclaration::name)
-            .collect(Collectors.toSet());
+    narrowed = NarrowedActions.between(current, next);
   }
 
   void checkAll() {
@@ -210,31 +201,5 @@ final class EffectCheck {
     return generation == current.generation()
         ? current
         : planners.generation(view.log(), generation);
-  }
-
-  private boolean isKept(ActionDeclaration action) {
-    return RenameTranslator.action(action.name(), current, next)
-        .filter(EffectCheck::admitsSystem)
-        .filter(successor -> takesAll(action.inputs(), successor.inputs()))
-        .isPresent();
-  }
-
-  private static boolean admitsSystem(ActionDeclaration action) {
-    return Actor.system("-").isAdmittedBy(action.roles());
-  }
-
-  private static boolean takesAll(Map<String, Input> before, Map<String, Input> after) {
-    return after.keySet().containsAll(before.keySet())
-        && after.values().stream().allMatch(input -> takesAll(before.get(input.name()), input));
-  }
-
-  private static boolean takesAll(@Nullable Input was, Input is) {
-    if (was == null) {
-      return !is.required() || is.defaultValue() != null;
-    }
-    return was.required() == is.required()
-        && Objects.equals(was.defaultValue(), is.defaultValue())
-        && (was.type().equals(is.type())
-            || (was.type() instanceof FieldType.Ref && is.type() instanceof FieldType.Ref));
   }
 }

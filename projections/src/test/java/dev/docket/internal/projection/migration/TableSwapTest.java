@@ -1,0 +1,147 @@
+package dev.docket.internal.projection.migration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.deployment.DataConflict;
+import dev.docket.deployment.Restatement;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.RecordMigratedValues;
+import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.testing.DecisionHarness;
+import dev.docket.testing.projection.InMemoryNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The data check of a deployment, over the items a, b and c with 1, 2 and 2 units. */
+class TableSwapTest {
+  private static final String PROGRAM =
+      """
+      blueprint: stock
+      roles: [clerk]
+      modules:
+        m:
+          entities:
+            item:
+              facets:
+                identity:
+                  fields:
+                    units: {type: integer}
+                    note: {type: string}
+                    twice: {type: integer, derive: self.units * 2}
+                  invariants:
+                    counted: {check: self.units >= 0}
+                  actions:
+                    create: {roles: [clerk]}
+                    delete: {roles: [clerk]}
+      """;
+
+  private final InMemoryNode node = new InMemoryNode();
+  private final List<RecordMigratedValues> migrated = new ArrayList<>();
+
+  @BeforeEach
+  void fill() {
+    node.deploy(PROGRAM);
+    execute("create", "a", Map.of("units", 1, "note", "first"));
+    execute("create", "b", Map.of("units", 2));
+    execute("create", "c", Map.of("units", 2));
+  }
+
+  @AfterEach
+  void close() {
+    node.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          note: {type: string}   | other: {type: string}                | note [a]
+          note: {type: string}   | note: {type: integer}                | note [a]
+          note: {type: string}   | note: {type: string, required: true} | note [b, c]
+          units: {type: integer} | units: {type: integer, max: 1}       | units [b, c]
+          self.units >= 0        | self.units >= 2                      | counted [a]
+          self.units * 2         | self.units * self.units              | twice [a]
+          """)
+  void namesTheInstancesThatAProgramWouldDamage(String before, String after, String conflict) {
+    assertThat(conflicts(before, after)).containsExactly(conflict);
+  }
+
+  @Test
+  void aDeletedInstanceIsNoConflict() {
+    execute("delete", "a", Map.of());
+
+    assertThat(prepare("note: {type: string}", "other: {type: string}")).isEmpty();
+  }
+
+  @Test
+  void aPermittedRestatementCountsOnlyTheValuesThatChange() {
+    assertThat(prepare("self.units * 2", "self.units * self.units, restate: true"))
+        .containsExactly(new Restatement("m.item.identity.twice", 1, List.of("a")));
+    assertThat(migrated).isEmpty();
+  }
+
+  @Test
+  void aComputedFieldThatBecomesStoredMigratesTheValuesThatDifferFromItsDefault() {
+    assertThat(prepare("derive: self.units * 2", "default: 4")).isEmpty();
+
+    assertThat(migrated).hasSize(1);
+    assertThat(migrated.get(0).stream().tenant()).isEqualTo("acme");
+    Map<String, ObjectNode> values = migrated.get(0).values().values();
+    assertThat(values).containsOnlyKeys("a");
+    assertThat(values.get("a").values()).extracting(JsonNode::asInt).containsExactly(2);
+  }
+
+  private void execute(String action, String id, Map<String, ?> payload) {
+    var request = ActionRequest.of(ActionCommand.of("m.item.identity." + action, id, payload));
+    assertThat(node.call(new ExecuteActions(Actor.of("ann", "acme", "clerk"), request)).error())
+        .isNull();
+  }
+
+  private List<Restatement> prepare(String before, String after) {
+    Program current = node.program();
+    var evolution =
+        new SchemaEvolution(current, DecisionHarness.link(PROGRAM.replace(before, after)));
+    ReadModelVersion live =
+        node.store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
+    return node.rebuilder()
+        .rebuildForDeployment(
+            List.of(InstanceReadModel.MODEL),
+            evolution.next(),
+            current.generation(),
+            rebuild -> new TableSwap(evolution, live, rebuild).prepare(migrated::add));
+  }
+
+  /** Each conflict as the last part of its token and its sorted ids. */
+  private List<String> conflicts(String before, String after) {
+    var refused = catchThrowableOfType(RefusedException.class, () -> prepare(before, after));
+    return refused
+        .problem()
+        .details()
+        .get("diagnostics")
+        .valueStream()
+        .map(json -> Json.MAPPER.treeToValue(json, DataConflict.class))
+        .map(
+            conflict ->
+                conflict.token().replaceAll(".*\\.", "") + " " + new TreeSet<>(conflict.ids()))
+        .toList();
+  }
+}
