@@ -1,6 +1,6 @@
 /**
- * Turns a program's source into an {@link dev.docket.blueprint.EffectiveBlueprint}, or into every
- * fault that it has. {@link dev.docket.link.Linker} is the way in.
+ * A program, from its text to its linked form. {@link dev.docket.internal.blueprint.Linker} is the
+ * way in.
  */
 @NullMarked
 package dev.docket.internal.blueprint;

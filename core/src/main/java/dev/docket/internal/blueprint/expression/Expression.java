@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.expression;
 
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,15 @@ public interface Expression {
 
   /** The dotted paths that it reads, each starting at a variable: {@code self.owner.name}. */
   Set<String> paths();
+
+  /** Each path that starts at the variable, as its steps after the variable, in sorted order. */
+  default List<List<String>> pathsFrom(String variable) {
+    return paths().stream()
+        .filter(path -> path.startsWith(variable + "."))
+        .sorted()
+        .map(path -> List.of(path.substring(variable.length() + 1).split("\\.", -1)))
+        .toList();
+  }
 
   /** A scalar, a {@link Struct}, a list or a map of such, or null. */
   @Nullable Object evaluate(EvaluationScope scope);

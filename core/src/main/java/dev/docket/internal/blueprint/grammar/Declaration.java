@@ -10,9 +10,12 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +26,8 @@ import tools.jackson.databind.JsonNode;
  * key is read as the intended one, so that one mistake gives one error.
  */
 public final class Declaration {
+  private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_-]+");
+
   private final LinkDiagnostics diagnostics;
   private final Grammar grammar;
   private final SourceString name;
@@ -64,6 +69,15 @@ public final class Declaration {
 
   public String token() {
     return token;
+  }
+
+  /** The module of a declaration that is in one. */
+  public String module() {
+    return token.substring(0, Math.max(0, token.indexOf('.')));
+  }
+
+  public SourceNode source() {
+    return source;
   }
 
   public Grammar grammar() {
@@ -110,13 +124,18 @@ public final class Declaration {
   }
 
   public @Nullable String string(String key) {
-    SourceString word = text(key);
-    return word == null ? null : word.text();
+    SourceString string = text(key);
+    return string == null ? null : string.text();
   }
 
   /** The label, or else the name as words: {@code weightKg} gives "Weight kg". */
   public String label() {
-    return requireNonNullElse(string("label"), NameRule.asWords(name()));
+    return requireNonNullElse(string("label"), asWords(name()));
+  }
+
+  public static String asWords(String name) {
+    String words = WORD_BREAK.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
+    return words.isEmpty() ? name : Character.toUpperCase(words.charAt(0)) + words.substring(1);
   }
 
   public boolean flag(String key, boolean absent) {
@@ -129,7 +148,9 @@ public final class Declaration {
     if (value == null) {
       return absent;
     }
-    if (!value.canConvertToLong() || value.longValue() < least || value.longValue() > most) {
+    if (!value.canConvertToLong()
+        || value.longValue() < least
+        || exceeds(value.longValue(), most)) {
       errorInValue(key, "'" + key + "' must be from " + least + " to " + most + ".");
       return absent;
     }
@@ -192,6 +213,11 @@ public final class Declaration {
     entries.keySet().forEach(key -> children(key).forEach(child -> child.walk(visitor)));
   }
 
+  /** See {@link LinkDiagnostics#exceeds}. */
+  public boolean exceeds(long size, long limit) {
+    return diagnostics.exceeds(size, limit);
+  }
+
   public void require(String key) {
     if (!mentions(key)) {
       error("The " + this + " needs '" + key + "'.");
@@ -248,6 +274,25 @@ public final class Declaration {
     return name().isEmpty() ? grammar.noun() : grammar.noun() + " " + name.quoted();
   }
 
+  /**
+   * Indexes the entries under a key. An unknown name is reported, and read as the nearest known.
+   */
+  public Map<String, SourceNode.Entry> entriesByName(
+      String key, String what, Collection<String> names) {
+    Map<String, SourceNode.Entry> known = new TreeMap<>();
+    for (SourceNode.Entry entry : entries(key)) {
+      if (names.contains(entry.key())) {
+        known.put(entry.key(), entry);
+      } else {
+        String meant = reportUnknown(SourceString.keyOf(entry), what, names);
+        if (meant != null) {
+          known.putIfAbsent(meant, entry);
+        }
+      }
+    }
+    return known;
+  }
+
   private void addEntry(SourceNode.Entry entry, SourceNode.Mapping siblings) {
     Grammar.Key rule = grammar.keys().get(entry.key());
     if (rule == null) {
@@ -299,16 +344,16 @@ public final class Declaration {
     List<SourceNode> items =
         list != null && SourceString.of(list) != null ? List.of(list) : items(list);
     diagnostics.countWork(items.size(), name.position(), token);
-    Map<String, SourceString> words = new LinkedHashMap<>();
+    Map<String, SourceString> strings = new LinkedHashMap<>();
     for (SourceNode item : items) {
-      SourceString word = SourceString.of(item);
-      if (word == null) {
+      SourceString string = SourceString.of(item);
+      if (string == null) {
         error(item.position(), "Each item of '" + key + "' must be text. Put it in quotes.");
-      } else if (words.putIfAbsent(word.text(), word) != null) {
-        error(item.position(), word.quoted() + " is listed twice.");
+      } else if (strings.putIfAbsent(string.text(), string) != null) {
+        error(item.position(), string.quoted() + " is listed twice.");
       }
     }
-    return List.copyOf(words.values());
+    return List.copyOf(strings.values());
   }
 
   /**
@@ -319,13 +364,13 @@ public final class Declaration {
     return grammar == Grammar.PROGRAM && !key.equals("modules") ? key + "." + childName : childName;
   }
 
-  private Declaration listItem(Grammar kind, String step, SourceNode item) {
-    return child(kind, new SourceString("", item.position()), step, item);
+  private Declaration listItem(Grammar kind, String segment, SourceNode item) {
+    return child(kind, new SourceString("", item.position()), segment, item);
   }
 
-  private Declaration child(Grammar kind, SourceString childName, String step, SourceNode node) {
+  private Declaration child(Grammar kind, SourceString childName, String segment, SourceNode node) {
     return new Declaration(
-        diagnostics, kind, childName, token.isEmpty() ? step : token + "." + step, node);
+        diagnostics, kind, childName, token.isEmpty() ? segment : token + "." + segment, node);
   }
 
   /** {@code of: string} is short for {@code of: {type: string}}. */

@@ -119,7 +119,7 @@ public enum Grammar {
               .nested(Shape.NAMED, REUSABLE_FACET, "facets")
               .nested(Shape.NAMED, MODULE, "modules");
       case CONFIG -> typed().required(Shape.TEXT, "type").required(Shape.VALUE, "value");
-      case PARAM -> optional(typed()).required(Shape.TEXT, "type");
+      case PARAM -> withDefault(typed()).required(Shape.TEXT, "type");
       case REUSABLE_FACET -> facet().nested(Shape.NAMED, PARAM, "params");
       case MODULE ->
           new Keys()
@@ -158,12 +158,12 @@ public enum Grammar {
               .optional(Shape.FLAG, "history");
       case FACET -> facet().optional(Shape.TEXT, "use").optional(Shape.VALUES, "with");
       case FIELD ->
-          optional(referring())
+          withDefault(referring())
               .optional(Shape.TEXT, "by", "renamedFrom", "count", "sum")
               .optional(Shape.FLAG, "immutable", "retired", "restate")
               .optional(Shape.VALUE, "unique")
               .optional(Shape.EXPRESSION, "initial", "derive", "where");
-      case INPUT -> optional(referring()).required(Shape.TEXT, "type");
+      case INPUT -> withDefault(referring()).required(Shape.TEXT, "type");
       case ITEM ->
           referring().optional(Shape.FLAG, "required").nested(Shape.NAMED, INPUT, "fields");
       case ACTION ->
@@ -210,7 +210,7 @@ public enum Grammar {
     return typed().optional(Shape.TEXT, "to").optional(Shape.EXPRESSION, "allow");
   }
 
-  private static Keys optional(Keys keys) {
+  private static Keys withDefault(Keys keys) {
     return keys.optional(Shape.FLAG, "required").optional(Shape.VALUE, "default");
   }
 

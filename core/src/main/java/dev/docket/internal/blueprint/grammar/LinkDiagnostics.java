@@ -68,9 +68,18 @@ public final class LinkDiagnostics {
     }
   }
 
+  /**
+   * Whether a size is past its limit. A stored revision never is, so a limit that is tested with
+   * this may be lowered. Limits are tested while compiling so that a huge program is refused
+   * quickly.
+   */
+  public boolean exceeds(long size, long limit) {
+    return size > limit && !source.isStored();
+  }
+
   void countWork(int amount, Position at, String token) {
     work += amount;
-    if (work > MAX_WORK) {
+    if (exceeds(work, MAX_WORK)) {
       throw limitExceeded(
           at, token, "The program is too large once its reusable facets are expanded.");
     }

@@ -16,6 +16,16 @@ public record SourceString(String text, Position position) {
         : null;
   }
 
+  /** The name with a prefix, such as its module, unless it has a dot and so has one already. */
+  public SourceString qualifiedBy(String prefix) {
+    return text.contains(".") ? this : withText(prefix + "." + text);
+  }
+
+  /** Other text at the same position, such as a part of this. */
+  public SourceString withText(String other) {
+    return new SourceString(other, position);
+  }
+
   /** The text in quotes, cut short if it is long. */
   static String quote(String text) {
     return text.codePointCount(0, text.length()) <= 120

@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
  * A directed graph of names, with a topological sort that also finds cycles. The sort is iterative,
  * so a long chain cannot overflow the stack.
  */
-final class DependencyGraph {
+public final class DependencyGraph {
   private final Map<String, Set<String>> edges = new TreeMap<>();
 
   /**
@@ -26,14 +27,16 @@ final class DependencyGraph {
    *
    * @param order each name after all that it depends on, and otherwise by name
    * @param cycles each as a path that ends where it starts
+   * @param depths for each name, the most edges that a path from it has
    */
-  record Sorted(List<String> order, List<List<String>> cycles) {}
+  public record Sorted(
+      List<String> order, List<List<String>> cycles, Map<String, Integer> depths) {}
 
   void add(String name) {
     edges.computeIfAbsent(name, key -> new TreeSet<>());
   }
 
-  void add(String name, String dependency) {
+  public void add(String name, String dependency) {
     edges.computeIfAbsent(name, key -> new TreeSet<>()).add(dependency);
   }
 
@@ -41,13 +44,19 @@ final class DependencyGraph {
     return edges.getOrDefault(name, Set.of());
   }
 
-  Sorted sort() {
+  public Sorted sort() {
     Set<String> done = new LinkedHashSet<>();
     List<List<String>> cycles = new ArrayList<>();
     edges.keySet().stream()
         .filter(name -> !done.contains(name))
         .forEachOrdered(name -> visitDepthFirst(name, done, cycles));
-    return new Sorted(List.copyOf(done), cycles);
+    Map<String, Integer> depths = new LinkedHashMap<>();
+    for (String name : done) {
+      depths.put(
+          name,
+          of(name).stream().mapToInt(next -> 1 + depths.getOrDefault(next, 0)).max().orElse(0));
+    }
+    return new Sorted(List.copyOf(done), cycles, depths);
   }
 
   private void visitDepthFirst(String root, Set<String> done, List<List<String>> cycles) {

@@ -2,9 +2,8 @@ package dev.docket.internal.blueprint.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.blueprint.UniqueKey;
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.blueprint.grammar.Declaration;
-import dev.docket.internal.blueprint.grammar.NameRule;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.Computation;
@@ -21,42 +20,36 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Links each entity: its fields, invariants and projections, and the refs and rollups of other
  * entities that depend on it.
  */
-public final class EntityLinker {
+final class EntityLinker {
   private final LinkContext context;
   private final FieldLinker fields;
-  private final UniqueKeyLinker uniqueKeys;
+
   private final Map<String, Map<String, Field>> fieldsByEntity = new TreeMap<>();
   private final Map<String, List<QualifiedField>> referrers = new HashMap<>();
   private final Map<String, List<QualifiedField>> rollups = new HashMap<>();
-  private final Set<String> takenNames = new HashSet<>();
 
-  public EntityLinker(LinkContext context) {
-    var computations = new ComputationLinker(context);
+  EntityLinker(LinkContext context, ComputationLinker computations) {
     this.context = context;
     this.fields = new FieldLinker(context, computations);
-    this.uniqueKeys = new UniqueKeyLinker(computations);
   }
 
-  public Map<String, Entity> link() {
-    Map<String, EntitySymbol> parts = context.symbols().entities();
+  Map<String, Entity> link() {
+    Map<String, EntitySymbol> symbols = context.symbols().entities();
 
-    parts.forEach((name, part) -> fieldsByEntity.put(name, fields.fields(part)));
+    symbols.forEach((name, symbol) -> fieldsByEntity.put(name, fields.fields(symbol)));
     fieldsByEntity.forEach((name, own) -> own.values().forEach(field -> index(name, field)));
     Map<String, Entity> entities = new LinkedHashMap<>();
-    parts.forEach((name, part) -> entities.put(name, entity(part)));
+    symbols.forEach((name, symbol) -> entities.put(name, entity(symbol)));
     return Collections.unmodifiableMap(entities);
   }
 
@@ -74,62 +67,35 @@ public final class EntityLinker {
     }
   }
 
-  private Entity entity(EntitySymbol part) {
+  private Entity entity(EntitySymbol symbol) {
     Map<String, Facet> facets = new LinkedHashMap<>();
-    part.facets().forEach((name, facet) -> facets.put(name, facet(part, facet)));
-    Map<String, Field> own = requireNonNull(fieldsByEntity.get(part.name()));
+    symbol
+        .facets()
+        .forEach(
+            (name, facet) ->
+                facets.put(
+                    name,
+                    new Facet(
+                        name,
+                        facet.body().string("lifecycle"),
+                        Collections.unmodifiableMap(facet.params().values()))));
+    Map<String, Field> own = requireNonNull(fieldsByEntity.get(symbol.name()));
+    SourceString formerName = symbol.declared().text("renamedFrom");
     return new Entity(
-        part.name(),
-        part.module(),
-        part.declared().label(),
-        title(part),
-        renamedFrom(part),
+        symbol.name(),
+        symbol.module(),
+        symbol.declared().label(),
+        symbol.declared().string("title"),
+        formerName == null ? null : formerName.qualifiedBy(symbol.module()).text(),
         Collections.unmodifiableMap(facets),
         own,
         List.copyOf(own.values()),
-        fields.collections(part),
-        uniqueKeys.link(part),
-        invariants(part),
-        new ProjectionLinker(context, part).link(),
-        List.copyOf(referrers.getOrDefault(part.name(), List.of())),
-        List.copyOf(rollups.getOrDefault(part.name(), List.of())));
-  }
-
-  private static Facet facet(EntitySymbol entity, FacetSymbol facet) {
-    LifecycleChecker.check(entity, facet);
-    return new Facet(
-        facet.name(),
-        facet.body().string("lifecycle"),
-        Collections.unmodifiableMap(facet.params().values()));
-  }
-
-  private static @Nullable String title(EntitySymbol entity) {
-    SourceString title = entity.declared().text("title");
-    if (title == null || !entity.declared().checkKnown(title, "field", entity.readableFields())) {
-      return null;
-    }
-    FieldSymbol field = entity.fields().get(title.text());
-    if (field != null && field.isCollection()) {
-      entity.declared().error(title.position(), "A collection cannot be the title.");
-    }
-    return title.text();
-  }
-
-  private @Nullable String renamedFrom(EntitySymbol entity) {
-    SourceString former = entity.declared().text("renamedFrom");
-    if (former == null) {
-      return null;
-    }
-    String full =
-        former.text().contains(".") ? former.text() : entity.module() + "." + former.text();
-    Stream.of(full.split("\\.", 2))
-        .forEach(
-            step ->
-                NameRule.STEP.check(new SourceString(step, former.position()), entity.declared()));
-    if (!takenNames.add(full) || full.equals(entity.name())) {
-      entity.declared().error(former.position(), FieldLinker.formerNameTakenMessage(former));
-    }
-    return full;
+        fields.collections(symbol),
+        uniqueKeys(symbol),
+        invariants(symbol),
+        new ProjectionLinker(context, symbol).link(),
+        List.copyOf(referrers.getOrDefault(symbol.name(), List.of())),
+        List.copyOf(rollups.getOrDefault(symbol.name(), List.of())));
   }
 
   /**
@@ -141,19 +107,35 @@ public final class EntityLinker {
         .sorted(
             Comparator.comparing(
                 facet -> facet.name().equals(SymbolTable.IDENTITY) ? "" : facet.name()))
-        .flatMap(
-            facet ->
-                facet.body().children("invariants").stream()
-                    .flatMap(each -> invariant(entity, facet, each)))
+        .flatMap(facet -> invariants(entity, facet))
         .toList();
   }
 
-  private Stream<Check> invariant(EntitySymbol entity, FacetSymbol facet, Declaration declared) {
-    ExpressionScope scope = ExpressionScope.stateOnly("An invariant", "self", entity.name(), facet);
-    LocatedExpression condition = context.expressions().condition(declared, "check", scope);
-    if (condition != null) {
-      new OwnFieldChecker(context.symbols()).check(condition, "self", entity, true);
+  private Stream<Check> invariants(EntitySymbol entity, FacetSymbol facet) {
+    ExpressionScope scope =
+        ExpressionScope.stateOnly("An invariant", "self", entity.name(), facet)
+            .withReach(ExpressionScope.Reach.OWN_FIELDS_AND_MEMBERS);
+    return facet.body().children("invariants").stream()
+        .flatMap(each -> context.check(each, scope, facet.name(), ErrorCode.INVARIANT_VIOLATED));
+  }
+
+  /** Those of single fields and those that facets list, in the order of their tokens. */
+  private static List<UniqueKey> uniqueKeys(EntitySymbol entity) {
+    Map<String, UniqueKey> keys = new TreeMap<>();
+    for (FieldSymbol field : entity.fields().values()) {
+      if (field.isUnique()) {
+        String token = field.declared().token();
+        boolean caseInsensitive = field.declared().text("unique") != null;
+        keys.put(token, new UniqueKey(token, List.of(field.name()), caseInsensitive));
+      }
     }
-    return context.check(declared, condition, entity.module(), facet, ErrorCode.INVARIANT_VIOLATED);
+    for (FacetSymbol facet : entity.facets().values()) {
+      for (List<SourceString> group : facet.body().groups("unique")) {
+        List<String> names = group.stream().map(SourceString::text).toList();
+        String token = facet.token() + ".unique." + String.join("+", names);
+        keys.put(token, new UniqueKey(token, names, false));
+      }
+    }
+    return List.copyOf(keys.values());
   }
 }

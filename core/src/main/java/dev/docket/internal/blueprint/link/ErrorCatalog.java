@@ -8,11 +8,11 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.error.Remedy;
 import dev.docket.internal.blueprint.grammar.Declaration;
-import dev.docket.internal.blueprint.grammar.NameRule;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.ModuleDeclaration;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
+import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.json.Json;
 import java.util.Collections;
 import java.util.HashMap;
@@ -38,10 +38,10 @@ public final class ErrorCatalog {
   private final Map<String, Problem> byToken = new HashMap<>();
   private final Map<String, ModuleDeclaration> modules = new LinkedHashMap<>();
 
-  public ErrorCatalog(SymbolTable symbols, ActionNameResolver actionNames) {
+  ErrorCatalog(SymbolTable symbols, ActionNameResolver actionNames) {
     this.actionNames = actionNames;
     symbols.entities().values().forEach(entity -> editable.addAll(entity.fields().keySet()));
-    for (SymbolTable.ActionSymbol action : symbols.actions().values()) {
+    for (ActionSymbol action : symbols.actions().values()) {
       editable.addAll(action.inputs().keySet());
       action
           .inputs()
@@ -52,7 +52,7 @@ public final class ErrorCatalog {
     symbols.modules().values().forEach(this::addModule);
   }
 
-  public Map<String, ModuleDeclaration> modules() {
+  Map<String, ModuleDeclaration> modules() {
     return Collections.unmodifiableMap(modules);
   }
 
@@ -60,11 +60,11 @@ public final class ErrorCatalog {
    * The error that a failed check returns: the one that it names, or else the default for its
    * stage.
    */
-  Problem errorOf(Declaration check, String module, ErrorCode fallback) {
+  Problem errorOf(Declaration check, ErrorCode fallback) {
     SourceString code = check.text("error");
 
-    String message = "The check '" + NameRule.asWords(check.name()) + "' did not pass.";
-    Problem named = code == null ? null : named(code, check, module, message);
+    String message = "The check '" + Declaration.asWords(check.name()) + "' did not pass.";
+    Problem named = code == null ? null : named(code, check, message);
     return (named == null ? fallback.problem(message) : named).withToken(check.token());
   }
 
@@ -72,23 +72,23 @@ public final class ErrorCatalog {
    * Finds the module's error of this code, or else a built-in one. A check cannot name a built-in
    * error with a 5xx status.
    */
-  private @Nullable Problem named(
-      SourceString code, Declaration check, String module, String message) {
+  private @Nullable Problem named(SourceString code, Declaration check, String message) {
     return Stream.of(ErrorCode.values())
         .filter(
             builtIn ->
                 builtIn.name().equals(code.text())
-                    && !byToken.containsKey(module + "." + code.text()))
+                    && !byToken.containsKey(code.qualifiedBy(check.module()).text()))
         .map(builtIn -> builtIn.problem(message))
         .filter(problem -> problem.status() < 500)
         .findFirst()
-        .orElseGet(() -> lookUp(byToken, code, check, module, "error"));
+        .orElseGet(() -> lookUp(byToken, code, check, "error"));
   }
 
   /** Finds what a module declares, by its own name there or as {@code module.name} elsewhere. */
   static <T> @Nullable T lookUp(
-      Map<String, T> byToken, SourceString name, Declaration in, String module, String what) {
-    T found = byToken.get(name.text().contains(".") ? name.text() : module + "." + name.text());
+      Map<String, T> byToken, SourceString name, Declaration in, String what) {
+    String module = in.module();
+    T found = byToken.get(name.qualifiedBy(module).text());
     if (found == null) {
       List<String> names =
           byToken.keySet().stream()
@@ -106,7 +106,7 @@ public final class ErrorCatalog {
   private void addModule(Declaration module) {
     Map<String, Problem> errors = new LinkedHashMap<>();
     for (Declaration error : module.children("errors")) {
-      Problem problem = problem(error, module.name());
+      Problem problem = problem(error);
       errors.put(error.name(), problem);
       byToken.put(error.token(), problem);
     }
@@ -115,7 +115,7 @@ public final class ErrorCatalog {
         new ModuleDeclaration(module.name(), module.label(), Collections.unmodifiableMap(errors)));
   }
 
-  private Problem problem(Declaration error, String module) {
+  private Problem problem(Declaration error) {
     SourceString kind = error.text("kind");
     return new Problem(
         error.name(),
@@ -123,16 +123,16 @@ public final class ErrorCatalog {
             ? requireNonNull(KINDS.get(kind.text()))
             : ErrorKind.DOMAIN,
         (int) error.integer("status", 400, 599, 422),
-        requireNonNullElse(error.string("message"), NameRule.asWords(error.name()) + "."),
+        requireNonNullElse(error.string("message"), Declaration.asWords(error.name()) + "."),
         error.flag("retryable", false),
         error.flag("recoverable", true),
         null,
         Json.object(),
         Map.of(),
-        error.children("remedies").stream().flatMap(remedy -> remedy(remedy, module)).toList());
+        error.children("remedies").stream().flatMap(this::remedy).toList());
   }
 
-  private Stream<Remedy> remedy(Declaration remedy, String module) {
+  private Stream<Remedy> remedy(Declaration remedy) {
     SourceString type = remedy.text("type");
     if (type == null || !remedy.checkKnown(type, "type of remedy", REMEDY_TYPES)) {
       return Stream.empty();
@@ -142,12 +142,11 @@ public final class ErrorCatalog {
       remedy.checkKnown(field, "field or input", editable);
     }
     SourceString name = detail(remedy, "action", type.text().equals("action"));
-    SymbolTable.ActionSymbol action =
-        name == null ? null : actionNames.resolve(name, remedy, module);
+    ActionSymbol action = name == null ? null : actionNames.resolve(name, remedy, remedy.module());
     return Stream.of(
         new Remedy(
             type.text(),
-            requireNonNullElse(remedy.string("label"), NameRule.asWords(type.text())),
+            requireNonNullElse(remedy.string("label"), Declaration.asWords(type.text())),
             remedy.string("field"),
             action == null ? null : action.name()));
   }

@@ -1,29 +1,26 @@
 package dev.docket.internal.blueprint.link;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.internal.blueprint.expression.Expression;
-import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException;
 import dev.docket.internal.blueprint.grammar.CanonicalForm;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
 import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
-import dev.docket.internal.blueprint.grammar.NameRule;
-import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.source.SourceNode;
-import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.source.Position;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -37,21 +34,30 @@ public final class ExpressionLinker {
 
   private final LinkDiagnostics diagnostics;
   private final ExpressionCompiler compiler;
-  private final LiteralChecker literals;
-  private final AssignmentChecker fit;
-  private final StructTypes structs;
-  private int compiled;
+  private final List<LocatedExpression> compiled = new ArrayList<>();
+  private final Set<SourceNode> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+  private int count;
 
-  public ExpressionLinker(LinkDiagnostics diagnostics, SymbolTable symbols) {
-    this.structs = new StructTypes(symbols);
+  ExpressionLinker(LinkDiagnostics diagnostics, StructTypes structs) {
     this.diagnostics = diagnostics;
     this.compiler = new ExpressionCompiler(structs.all());
-    this.literals = new LiteralChecker(structs, compiler, symbols.roles());
-    this.fit = new AssignmentChecker(structs);
   }
 
-  @Nullable LocatedExpression compile(
-      @Nullable SourceNode node, String token, ExpressionScope scope) {
+  /** Every expression that has compiled, once for each use. */
+  public List<LocatedExpression> all() {
+    return Collections.unmodifiableList(compiled);
+  }
+
+  /** Whether any pass has tried to compile this value. */
+  public boolean hasVisited(SourceNode node) {
+    return visited.contains(node);
+  }
+
+  public @Nullable LocatedExpression compile(
+      @Nullable SourceNode node,
+      String token,
+      ExpressionScope scope,
+      @Nullable AssignmentTarget target) {
     if (node == null) {
       return null;
     }
@@ -60,38 +66,35 @@ public final class ExpressionLinker {
           node.position(), token, "This must be " + Grammar.Shape.EXPRESSION.description + ".");
       return null;
     }
-    if (++compiled > MAX_EXPRESSIONS) {
+    visited.add(node);
+    if (diagnostics.exceeds(++count, MAX_EXPRESSIONS)) {
       throw diagnostics.limitExceeded(
           node.position(), token, "A program has at most " + MAX_EXPRESSIONS + " expressions.");
     }
     try {
-      Expression expression =
+      ExpressionTree expression =
           compiler.compile(source(scalar), scope.variables(), scope.allowsNext());
-      var result = new LocatedExpression(expression, scalar, token, scope, diagnostics);
-      literals.check(result);
+      var result = new LocatedExpression(expression, scalar, token, scope, target, diagnostics);
+      compiled.add(result);
       return result;
     } catch (InvalidExpressionException invalid) {
-      invalid.errors().forEach(fault -> report(fault, scalar, token, scope));
+      invalid.errors().forEach(error -> reportError(error, scalar, token, scope));
       return null;
     }
   }
 
-  @Nullable LocatedExpression condition(Declaration in, String key, ExpressionScope scope) {
-    return typed(
-        in.node(key),
-        in.token(),
-        scope,
-        new AssignmentChecker.Target("'" + key + "'", FieldType.Plain.BOOLEAN, true));
-  }
-
-  /** Compiles an expression whose value goes into a field or an input. */
-  @Nullable LocatedExpression typed(
+  @Nullable Expression typed(
       @Nullable SourceNode node,
       String token,
       ExpressionScope scope,
-      AssignmentChecker.Target target) {
-    LocatedExpression result = compile(node, token, scope);
-    return result != null && fit.check(result, target) ? result : null;
+      @Nullable AssignmentTarget target) {
+    LocatedExpression result = compile(node, token, scope, target);
+    return result == null ? null : result.expression();
+  }
+
+  @Nullable Expression condition(Declaration in, String key, ExpressionScope scope) {
+    return typed(
+        in.node(key), in.token(), scope, AssignmentTarget.ofKey(key, FieldType.Plain.BOOLEAN));
   }
 
   /** Compiles expressions whose values are sent out as JSON, sorted by name. */
@@ -99,51 +102,12 @@ public final class ExpressionLinker {
       Declaration in, Collection<SourceNode.Entry> entries, ExpressionScope scope) {
     Map<String, Expression> values = new TreeMap<>();
     for (SourceNode.Entry entry : entries) {
-      NameRule.checkFreeForm(SourceString.keyOf(entry), in);
-      LocatedExpression value = compile(entry.value(), in.token(), scope);
+      Expression value = typed(entry.value(), in.token(), scope, AssignmentTarget.JSON);
       if (value != null) {
-        AssignmentChecker.checkSerializable(value);
-        values.put(entry.key(), value.expression());
+        values.put(entry.key(), value);
       }
     }
     return Collections.unmodifiableMap(values);
-  }
-
-  /** The type of an action's input, with further members that are always absent. */
-  ValueType inputWith(SymbolTable.ActionSymbol action, List<String> absent) {
-    return structs.inputWith(action, absent);
-  }
-
-  /**
-   * Checks the syntax of the expressions in a declaration that nothing uses. Their variables have
-   * no types, so no more can be checked.
-   */
-  public void checkUnused(Declaration unused) {
-    unused.walk(
-        each -> {
-          ExpressionScope scope =
-              ExpressionScope.untyped()
-                  .with(requireNonNullElse(each.string("as"), "item"), ValueType.Scalar.DYNAMIC);
-          each.grammar()
-              .keys()
-              .forEach(
-                  (key, rule) ->
-                      sourcesOf(each, key, rule.shape())
-                          .forEach(node -> compile(node, each.token(), scope)));
-        });
-  }
-
-  private static Stream<SourceNode> sourcesOf(Declaration in, String key, Grammar.Shape shape) {
-    Stream<SourceNode> values = in.entries(key).stream().map(SourceNode.Entry::value);
-    return switch (shape) {
-      case EXPRESSION -> Stream.ofNullable(in.node(key));
-      case EXPRESSIONS -> values;
-      case EVENTS ->
-          values
-              .flatMap(event -> Declaration.entriesOf(event).stream())
-              .map(SourceNode.Entry::value);
-      default -> Stream.empty();
-    };
   }
 
   /** A plain number, boolean or null stands for the literal that it looks like. */
@@ -156,17 +120,17 @@ public final class ExpressionLinker {
     return value.isString() ? value.stringValue() : value.toString();
   }
 
-  private void report(
-      InvalidExpressionException.CompileError fault,
+  private void reportError(
+      InvalidExpressionException.CompileError error,
       SourceNode.Scalar node,
       String token,
       ExpressionScope scope) {
-    Position at = diagnostics.locate(node, fault.offset());
-    String name = fault.name();
+    Position at = diagnostics.locate(node, error.offset());
+    String name = error.name();
     if (diagnostics.hasErrorAt(at)) {
       return;
     }
-    if (name != null && isHidden(name, fault, scope)) {
+    if (name != null && isHidden(name, error, scope)) {
       diagnostics.error(
           at,
           token,
@@ -177,17 +141,17 @@ public final class ExpressionLinker {
                   String.join(", ", new TreeSet<>(scope.variables().keySet()))));
       return;
     }
-    String nearest = name == null ? null : Spelling.nearest(name, fault.candidates());
+    String nearest = name == null ? null : Spelling.nearest(name, error.candidates());
     if (name == null || nearest != null || diagnostics.isComplete(token)) {
       boolean dependsOnCaller = scope.caller() != null && source(node).contains("input");
       String usedBy = dependsOnCaller ? " It applies to " + scope.caller() + "." : "";
-      diagnostics.error(at, token, fault.message() + "." + usedBy, nearest);
+      diagnostics.error(at, token, error.message() + "." + usedBy, nearest);
     }
   }
 
   private static boolean isHidden(
-      String name, InvalidExpressionException.CompileError fault, ExpressionScope scope) {
+      String name, InvalidExpressionException.CompileError error, ExpressionScope scope) {
     return ExpressionScope.NAMES.contains(name)
-        && fault.candidates().containsAll(scope.variables().keySet());
+        && error.candidates().containsAll(scope.variables().keySet());
   }
 }

@@ -19,10 +19,25 @@ import org.jspecify.annotations.Nullable;
  * @param place what the expression is, as the subject of a message
  * @param caller the action that a guard or a policy is being compiled for
  */
-record ExpressionScope(
-    String place, Map<String, ValueType> variables, boolean allowsNext, @Nullable String caller) {
+public record ExpressionScope(
+    String place,
+    Map<String, ValueType> variables,
+    Reach reach,
+    boolean allowsNext,
+    @Nullable String caller) {
+  /** Which fields of the instance in scope an expression may read. */
+  public enum Reach {
+    ANY,
+    /** Any but its computed fields, which have no value yet. */
+    STORED_FIELDS,
+    /** Its own fields, and so nothing behind a ref or in a collection. */
+    OWN_FIELDS,
+    /** Its own fields, and the own fields of its collections' members. */
+    OWN_FIELDS_AND_MEMBERS
+  }
+
   /** Every variable that any scope has. */
-  static final Set<String> NAMES =
+  public static final Set<String> NAMES =
       Set.of(
           "self", "before", "input", "config", "params", "actor", "now", "today", "item", "ref",
           "result", "failure");
@@ -30,7 +45,10 @@ record ExpressionScope(
   /** For an expression that depends on state alone and not on a request, such as an invariant. */
   static ExpressionScope stateOnly(
       String place, String variable, String entity, FacetSymbol facet) {
-    return configOnly(place).with(variable, new StructType(entity)).withParams(facet);
+    return configOnly(place)
+        .with(variable, new StructType(entity))
+        .withParams(facet)
+        .withReach(Reach.OWN_FIELDS);
   }
 
   /** For an expression that a request evaluates on an instance, outside any action. */
@@ -45,7 +63,11 @@ record ExpressionScope(
   /** For an entity's guards and a module's policies, which belong to no facet. */
   static ExpressionScope guardOrPolicy(ActionSymbol action) {
     return new ExpressionScope(
-        "A guard or a policy", actionWithoutParams(action).variables, false, action.name());
+        "A guard or a policy",
+        actionWithoutParams(action).variables,
+        Reach.ANY,
+        false,
+        action.name());
   }
 
   static ExpressionScope of(ActionSymbol action) {
@@ -53,18 +75,19 @@ record ExpressionScope(
   }
 
   /** For a declaration that nothing uses, whose names have no types yet. */
-  static ExpressionScope untyped() {
+  public static ExpressionScope untyped() {
     return new ExpressionScope(
         "This expression",
         NAMES.stream().collect(Collectors.toMap(name -> name, name -> Scalar.DYNAMIC)),
+        Reach.ANY,
         true,
         null);
   }
 
-  ExpressionScope with(String name, ValueType type) {
+  public ExpressionScope with(String name, ValueType type) {
     Map<String, ValueType> more = new HashMap<>(variables);
     more.put(name, type);
-    return new ExpressionScope(place, Map.copyOf(more), allowsNext, caller);
+    return new ExpressionScope(place, Map.copyOf(more), reach, allowsNext, caller);
   }
 
   ExpressionScope withParams(FacetSymbol facet) {
@@ -72,7 +95,11 @@ record ExpressionScope(
   }
 
   ExpressionScope withNext() {
-    return new ExpressionScope(place, variables, true, caller);
+    return new ExpressionScope(place, variables, reach, true, caller);
+  }
+
+  ExpressionScope withReach(Reach other) {
+    return new ExpressionScope(place, variables, other, allowsNext, caller);
   }
 
   private static ExpressionScope actionWithoutParams(ActionSymbol action) {
@@ -84,6 +111,6 @@ record ExpressionScope(
   }
 
   private static ExpressionScope configOnly(String place) {
-    return new ExpressionScope(place, Map.of("config", StructTypes.CONFIG), false, null);
+    return new ExpressionScope(place, Map.of("config", StructTypes.CONFIG), Reach.ANY, false, null);
   }
 }

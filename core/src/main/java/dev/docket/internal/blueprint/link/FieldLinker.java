@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.grammar.Declaration;
-import dev.docket.internal.blueprint.grammar.NameRule;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Computation;
@@ -12,22 +11,17 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.symbol.ConstantReader;
 import dev.docket.internal.blueprint.symbol.FieldTypeReader;
-import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Links an entity's fields and collections. Slots are assigned by name, because the revision
@@ -47,15 +41,20 @@ final class FieldLinker {
   }
 
   Map<String, Field> fields(EntitySymbol entity) {
-    checkRenames(entity);
+
     Map<String, Expression> initials = new HashMap<>();
     var reads = new DependencyGraph();
-    for (FieldSymbol part : entity.fields().values()) {
-      reads.add(part.name());
-      LocatedExpression initial = part.isStored() ? initial(entity, part) : null;
+    for (FieldSymbol field : entity.fields().values()) {
+      reads.add(field.name());
+      Expression initial = field.isStored() ? initial(entity, field) : null;
       if (initial != null) {
-        initials.put(part.name(), initial.expression());
-        initialsRead(entity, initial).forEach(read -> reads.add(part.name(), read));
+        initials.put(field.name(), initial);
+        for (List<String> path : initial.pathsFrom("self")) {
+          FieldSymbol read = entity.fields().get(path.get(0));
+          if (read != null && !read.isComputed() && read.declared().has("initial")) {
+            reads.add(field.name(), read.name());
+          }
+        }
       }
     }
     DependencyGraph.Sorted sorted = reads.sort();
@@ -69,96 +68,67 @@ final class FieldLinker {
     Map<String, Field> fields = new LinkedHashMap<>();
     sorted.order().stream()
         .map(name -> requireNonNull(entity.fields().get(name)))
-        .filter(part -> part.type() != null)
+        .filter(field -> field.type() != null)
         .sorted(Comparator.comparingInt(computations::depth))
-        .forEachOrdered(part -> add(entity, part, initials.get(part.name()), fields));
+        .forEachOrdered(field -> add(entity, field, initials.get(field.name()), fields));
     return Collections.unmodifiableMap(fields);
   }
 
   Map<String, CollectionField> collections(EntitySymbol entity) {
     Map<String, CollectionField> collections = new TreeMap<>();
-    for (FieldSymbol part : entity.fields().values()) {
-      Declaration declared = part.declared();
-      if (!part.isCollection()) {
+    for (FieldSymbol field : entity.fields().values()) {
+      Declaration declared = field.declared();
+      if (!field.isCollection()) {
         continue;
       }
       declared.require("by");
-      declared.forbid(
-          "does not apply to a collection",
-          "required",
-          "default",
-          "immutable",
-          "unique",
-          "initial",
-          "derive",
-          "count",
-          "sum",
-          "where",
-          "restate");
+
       SourceString by = declared.text("by");
-      String members = part.memberEntity();
+      String members = field.memberEntity();
       if (by != null && members != null) {
-        checkRefersBack(entity, declared, context.symbols().entity(members), by);
+
         collections.put(
-            part.name(),
+            field.name(),
             new CollectionField(
-                part.name(),
+                field.name(),
                 declared.token(),
-                part.facet().name(),
+                field.facet().name(),
                 members,
                 by.text(),
-                FieldTypeReader.presentation(declared, part.order())));
+                FieldTypeReader.presentation(declared, field.order())));
       }
     }
     return Collections.unmodifiableMap(collections);
   }
 
-  private static void checkRefersBack(
-      EntitySymbol entity, Declaration collection, EntitySymbol members, SourceString by) {
-    FieldSymbol ref = members.fields().get(by.text());
-    if (ref == null) {
-      collection.reportUnknown(by, "field", members.fields().keySet());
-    } else if (ref.isCollection()
-        || (ref.type() != null
-            && !(ref.type() instanceof FieldType.Ref back && back.to().equals(entity.name())))) {
-      collection.error(
-          by.position(),
-          "%s of %s is not a ref to %s.".formatted(by.quoted(), members.name(), entity.name()));
-    }
-  }
-
   private void add(
       EntitySymbol entity,
-      FieldSymbol part,
+      FieldSymbol field,
       @Nullable Expression initial,
       Map<String, Field> fields) {
-    Declaration declared = part.declared();
+    Declaration declared = field.declared();
     ExpressionScope scope =
-        ExpressionScope.request("The 'allow' of a field", entity).withParams(part.facet());
+        ExpressionScope.request("The 'allow' of a field", entity).withParams(field.facet());
     FieldType type = requireNonNull(context.typeReader(entity.module(), scope).read(declared));
-    Computation computation = computations.of(part);
-    if (part.isComputed()) {
-      checkComputed(part);
-    } else {
-      checkStored(part);
-    }
-    if (computations.summedType(part) instanceof FieldType.Decimal summed
+    Computation computation = computations.of(field);
+
+    if (computations.summedType(field) instanceof FieldType.Decimal summed
         && summed.scale() > scale(type)) {
-      Field exact = exactSum(part, summed.scale(), fields.size());
+      Field exact = exactSum(field, summed.scale(), fields.size());
       fields.put(exact.name(), exact);
       computation = new Computation.Rounded(exact.name());
     }
     fields.put(
-        part.name(),
+        field.name(),
         new Field(
-            part.name(),
+            field.name(),
             declared.token(),
-            part.facet().name(),
+            field.facet().name(),
             fields.size(),
             type,
-            FieldTypeReader.presentation(declared, part.order()),
-            part.isRequired(),
-            part.isImmutable(),
+            FieldTypeReader.presentation(declared, field.order()),
+            field.isRequired(),
+            field.isImmutable(),
             ConstantReader.read(declared, "default", type),
             initial,
             computation,
@@ -167,19 +137,19 @@ final class FieldLinker {
             false));
   }
 
-  private Field exactSum(FieldSymbol part, int scale, int slot) {
+  private Field exactSum(FieldSymbol field, int scale, int slot) {
     return new Field(
-        part.name() + EXACT_SUFFIX,
-        part.declared().token(),
-        part.facet().name(),
+        field.name() + EXACT_SUFFIX,
+        field.declared().token(),
+        field.facet().name(),
         slot,
         new FieldType.Decimal(scale, null, null),
-        FieldTypeReader.presentation(part.declared(), part.order()),
+        FieldTypeReader.presentation(field.declared(), field.order()),
         false,
         false,
         null,
         null,
-        computations.of(part),
+        computations.of(field),
         null,
         false,
         true);
@@ -189,43 +159,8 @@ final class FieldLinker {
     return type instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
   }
 
-  private static void checkComputed(FieldSymbol part) {
-    String reason = "does not apply to a computed field";
-    Declaration declared = part.declared();
-    // A count or a sum starts at 0, so its author may say so.
-    boolean totals = !declared.has("derive");
-    JsonNode start = declared.value("default");
-    if (!totals || start == null || !start.isNumber() || start.decimalValue().signum() != 0) {
-      declared.forbid(reason, "default");
-    }
-    declared.forbid(reason, "initial");
-    if (part.isImmutable()) {
-      declared.forbid(reason, "immutable");
-    }
-  }
-
-  private static void checkStored(FieldSymbol part) {
-    Declaration declared = part.declared();
-    if (!declared.mentions("count") && !declared.mentions("sum")) {
-      declared.forbid("goes with 'count' or 'sum'", "where");
-    }
-    if (declared.flag("restate", false)) {
-      declared.forbid("goes with 'derive', 'count' or 'sum'", "restate");
-    }
-    if (declared.has("initial")) {
-      declared.forbid("cannot stand beside 'initial'", "default");
-    }
-    if (!part.facet().name().equals(SymbolTable.IDENTITY)
-        && !part.hasInitialValue()
-        && part.isRequired()) {
-      declared.error(
-          "The %s is required, but nothing can fill it at creation. Give it a 'default' or an 'initial', or move it to the identity facet."
-              .formatted(declared));
-    }
-  }
-
-  private @Nullable LocatedExpression initial(EntitySymbol entity, FieldSymbol part) {
-    Declaration declared = part.declared();
+  private @Nullable Expression initial(EntitySymbol entity, FieldSymbol field) {
+    Declaration declared = field.declared();
     if (!declared.has("initial")) {
       return null;
     }
@@ -234,46 +169,11 @@ final class FieldLinker {
     ExpressionScope scope =
         ExpressionScope.request("'initial'", entity)
             .with("input", StructTypes.input(create))
-            .withParams(part.facet())
+            .withParams(field.facet())
+            .withReach(ExpressionScope.Reach.STORED_FIELDS)
             .withNext();
-    var target = new AssignmentChecker.Target("The " + declared, part.type(), part.isRequired());
-    return context.expressions().typed(declared.node("initial"), declared.token(), scope, target);
-  }
-
-  private static List<String> initialsRead(EntitySymbol entity, LocatedExpression initial) {
-    List<String> names = new ArrayList<>();
-    for (List<String> steps : OwnFieldChecker.pathsFrom(initial.expression(), "self")) {
-      FieldSymbol read = entity.fields().get(steps.get(0));
-      if (read != null && read.isComputed()) {
-        initial.error(
-            initial.offsetOf(read.name()),
-            "'initial' cannot read '" + read.name() + "', which is computed afterwards.");
-      } else if (read != null && read.declared().has("initial")) {
-        names.add(read.name());
-      }
-    }
-    return names;
-  }
-
-  private void checkRenames(EntitySymbol entity) {
-    Set<String> taken = new HashSet<>(List.of("id", "version"));
-    for (FieldSymbol part : entity.fields().values()) {
-      SourceString former = part.declared().text("renamedFrom");
-      if (former != null) {
-        NameRule.IDENTIFIER.check(former, part.declared());
-        if (!taken.add(former.text()) || former.text().equals(part.name())) {
-          part.declared().error(former.position(), formerNameTakenMessage(former));
-        }
-      }
-      if (context.symbols().retired().contains(entity.name() + "." + part.name())) {
-        part.declared().error("Another facet retires the " + part.declared() + ".");
-      }
-    }
-  }
-
-  static String formerNameTakenMessage(SourceString former) {
-    return "'renamedFrom' takes a former name that nothing else claims, and "
-        + former.quoted()
-        + " is taken.";
+    return context
+        .expressions()
+        .typed(declared.node("initial"), declared.token(), scope, AssignmentTarget.of(field));
   }
 }

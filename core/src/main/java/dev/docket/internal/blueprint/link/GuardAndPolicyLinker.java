@@ -11,11 +11,9 @@ import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
-import dev.docket.link.Installed;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +34,6 @@ final class GuardAndPolicyLinker {
   private final Set<String> inputNames = new HashSet<>();
   private final Map<String, Declaration> policies = new LinkedHashMap<>();
   private final Map<String, List<Guard>> guards = new HashMap<>();
-  private final Set<Declaration> unused = new LinkedHashSet<>();
 
   private record Guard(Declaration declared, Set<String> except) {}
 
@@ -48,7 +45,7 @@ final class GuardAndPolicyLinker {
         .values()
         .forEach(action -> inputNames.addAll(action.inputs().keySet()));
     for (Declaration module : context.symbols().modules().values()) {
-      module.children("policies").forEach(policy -> addPolicy(policy, module.name()));
+      module.children("policies").forEach(this::addPolicy);
     }
     for (EntitySymbol entity : context.symbols().entities().values()) {
       guards.put(
@@ -62,11 +59,7 @@ final class GuardAndPolicyLinker {
   List<Policy> policies(ActionSymbol action) {
     Declaration declared = action.declared();
     return declared.strings("policies").stream()
-        .flatMap(
-            name ->
-                Stream.ofNullable(
-                    ErrorCatalog.lookUp(
-                        policies, name, declared, action.entity().module(), "policy")))
+        .flatMap(name -> Stream.ofNullable(ErrorCatalog.lookUp(policies, name, declared, "policy")))
         .flatMap(policy -> policy(policy, action))
         .toList();
   }
@@ -78,22 +71,12 @@ final class GuardAndPolicyLinker {
         .toList();
   }
 
-  /** Call this once every action is linked. */
-  void checkUnused() {
-    unused.forEach(context.expressions()::checkUnused);
-  }
-
-  private void addPolicy(Declaration policy, String module) {
+  private void addPolicy(Declaration policy) {
     policies.put(policy.token(), policy);
-    unused.add(policy);
-    context.errorCatalog().errorOf(policy, module, ErrorCode.POLICY_DENIED);
-    SourceString use = policy.text("use");
-    Installed installed = context.installed();
-    if (use != null) {
+
+    context.errorCatalog().errorOf(policy, ErrorCode.POLICY_DENIED);
+    if (policy.has("use")) {
       policy.forbid("cannot stand beside 'use'", "check");
-      if (installed != null && !installed.policies().contains(use.text())) {
-        EffectLinker.reportMissing(policy, use, "policy", installed.policies());
-      }
     } else if (!policy.mentions("use")) {
       policy.require("check");
       policy.forbid("goes with 'use'", "with");
@@ -111,12 +94,12 @@ final class GuardAndPolicyLinker {
             policy.token(),
             binding,
             (ObjectNode) Json.parse(CanonicalJson.text(with)),
-            context.errorCatalog().errorOf(policy, moduleOf(policy), ErrorCode.POLICY_DENIED)));
+            context.errorCatalog().errorOf(policy, ErrorCode.POLICY_DENIED)));
   }
 
   private Guard guard(Declaration guard, EntitySymbol entity) {
-    unused.add(guard);
-    context.errorCatalog().errorOf(guard, entity.module(), ErrorCode.RULE_FAILED);
+
+    context.errorCatalog().errorOf(guard, ErrorCode.RULE_FAILED);
     Set<String> except = new HashSet<>();
     for (SourceString name : guard.strings("except")) {
       ActionSymbol action = context.actionNames().resolve(name, guard, entity.name());
@@ -130,14 +113,11 @@ final class GuardAndPolicyLinker {
   }
 
   private Stream<Check> check(Declaration declared, ActionSymbol action, ErrorCode fallback) {
-    unused.remove(declared);
-    LocatedExpression condition =
-        context.expressions().condition(declared, "check", sight(declared, action));
-    return context.check(declared, condition, moduleOf(declared), null, fallback);
+    return context.check(declared, scope(declared, action), null, fallback);
   }
 
   /** A check that asks whether an input is there may also apply to actions that never take it. */
-  private ExpressionScope sight(Declaration check, ActionSymbol action) {
+  private ExpressionScope scope(Declaration check, ActionSymbol action) {
     List<String> lacking =
         TESTED_INPUT
             .matcher(requireNonNullElse(check.string("check"), ""))
@@ -149,10 +129,6 @@ final class GuardAndPolicyLinker {
     ExpressionScope scope = ExpressionScope.guardOrPolicy(action);
     return lacking.isEmpty()
         ? scope
-        : scope.with("input", context.expressions().inputWith(action, lacking));
-  }
-
-  private static String moduleOf(Declaration declared) {
-    return declared.token().substring(0, Math.max(0, declared.token().indexOf('.')));
+        : scope.with("input", context.structs().inputWith(action, lacking));
   }
 }

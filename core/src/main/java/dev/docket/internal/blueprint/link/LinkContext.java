@@ -2,36 +2,38 @@ package dev.docket.internal.blueprint.link;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
+import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
-import dev.docket.link.Installed;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state that all linking passes share.
  *
- * @param installed null when a stored program is linked again
+ * @param calls collects each call whose action was resolved
  */
-public record LinkContext(
+record LinkContext(
     SymbolTable symbols,
+    StructTypes structs,
     ExpressionLinker expressions,
     ActionNameResolver actionNames,
     ErrorCatalog errorCatalog,
-    @Nullable Installed installed) {
+    List<CallSite> calls) {
+
   /** A type reader that also compiles each ref's {@code allow}, in the given scope. */
   FieldTypeReader typeReader(String module, ExpressionScope scope) {
     return new FieldTypeReader(
         symbols.entities().keySet(),
         module,
         (ref, entity) ->
-            LocatedExpression.expressionOf(
-                expressions.condition(
-                    ref, "allow", scope.with("ref", new ValueType.StructType(entity)))));
+            expressions.condition(
+                ref, "allow", scope.with("ref", new ValueType.StructType(entity))));
   }
 
   /**
@@ -39,19 +41,11 @@ public record LinkContext(
    * did not compile.
    */
   Stream<Check> check(
-      Declaration declared,
-      @Nullable LocatedExpression condition,
-      String module,
-      SymbolTable.@Nullable FacetSymbol facet,
-      ErrorCode fallback) {
-    Problem error = errorCatalog.errorOf(declared, module, fallback);
-    return Stream.ofNullable(condition)
-        .map(
-            found ->
-                new Check(
-                    declared.token(),
-                    facet == null ? null : facet.name(),
-                    found.expression(),
-                    error));
+      Declaration declared, ExpressionScope scope, @Nullable String facet, ErrorCode fallback) {
+    Expression condition = expressions.condition(declared, "check", scope);
+    Problem error = errorCatalog.errorOf(declared, fallback);
+    return condition == null
+        ? Stream.empty()
+        : Stream.of(new Check(declared.token(), facet, condition, error));
   }
 }

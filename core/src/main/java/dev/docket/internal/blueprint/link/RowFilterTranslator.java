@@ -18,10 +18,9 @@ import dev.docket.internal.blueprint.model.RowFilter.Operand;
 import dev.docket.internal.blueprint.model.RowFilter.Or;
 import dev.docket.internal.blueprint.model.RowFilter.Parameter;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.blueprint.symbol.FieldPathResolver;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a projection's {@code where} into a {@link RowFilter} that is true, false and unknown
@@ -37,33 +36,31 @@ final class RowFilterTranslator {
   private static final RowFilter REPORTED = new RowFilter.RowIndependent(TRUE);
 
   private final LocatedExpression where;
-  private final Function<SourceString, @Nullable FieldType> columns;
+  private final FieldPathResolver columns;
   private int tests;
 
-  /**
-   * Creates a translator for one condition.
-   *
-   * @param columns gives the type of a path from {@code self}, or reports why it has none
-   */
-  RowFilterTranslator(
-      LocatedExpression where, Function<SourceString, @Nullable FieldType> columns) {
+  RowFilterTranslator(LocatedExpression where, FieldPathResolver columns) {
     this.where = where;
     this.columns = columns;
   }
 
   RowFilter translate() {
-    return filter(ExpressionTree.of(where.expression()));
+    ValueType type = where.expression().type();
+    // A condition of another type is reported as that, and not also as untranslatable.
+    return type == ValueType.Scalar.BOOLEAN || type == ValueType.Scalar.DYNAMIC
+        ? filter(where.expression())
+        : REPORTED;
   }
 
   private RowFilter filter(ExpressionTree part) {
-    if (++tests > MAX_TESTS) {
+    if (where.diagnostics().exceeds(++tests, MAX_TESTS)) {
       where.error(0, "A 'where' has at most " + MAX_TESTS + " parts.");
       return REPORTED;
     }
     if (!readsRow(part)) {
-      return new RowFilter.RowIndependent(part.expression());
+      return new RowFilter.RowIndependent(part);
     }
-    List<ExpressionTree> operands = part.operands();
+    List<? extends ExpressionTree> operands = part.operands();
     return switch (part.form()) {
       case AND -> operands.stream().map(this::filter).reduce(And::new).orElseThrow();
       case OR -> operands.stream().map(this::filter).reduce(Or::new).orElseThrow();
@@ -77,7 +74,7 @@ final class RowFilterTranslator {
               operand(operands.get(0)),
               Relation.valueOf(part.form().name()),
               operand(operands.get(1)));
-      case LITERAL, LIST, OTHER -> reportUntranslatable(part);
+      case LITERAL, LIST, MACRO, OTHER -> reportUntranslatable(part);
     };
   }
 
@@ -91,8 +88,8 @@ final class RowFilterTranslator {
   }
 
   private RowFilter membership(ExpressionTree item, ExpressionTree list) {
-    if (!readsRow(list) && list.expression().type() instanceof ValueType.ListType) {
-      return new Compare(operand(item), Relation.IN, new Parameter(list.expression()));
+    if (!readsRow(list) && list.type() instanceof ValueType.ListType) {
+      return new Compare(operand(item), Relation.IN, new Parameter(list));
     }
     if (list.form() != Form.LIST) {
       return reportUntranslatable(list);
@@ -111,23 +108,23 @@ final class RowFilterTranslator {
   }
 
   private Operand operand(ExpressionTree part) {
-    if (part.expression().type() == ValueType.Scalar.NULL) {
+    if (part.type() == ValueType.Scalar.NULL) {
       where.error(part.offset(), "In 'where', test for an absent value with has(self.field).");
     }
     if (!readsRow(part)) {
-      return new Parameter(part.expression());
+      return new Parameter(part);
     }
     if (part.form() != Form.PATH) {
       reportUntranslatable(part);
       return new Parameter(TRUE);
     }
     // A ref holds its target's id, so reading that needs no join.
-    return new Column("self".equals(part.path()) ? "id" : path(part).replaceFirst("\\.id$", ""));
+    return new Column("self".equals(part.name()) ? "id" : path(part).replaceFirst("\\.id$", ""));
   }
 
   private String path(ExpressionTree part) {
-    String path = requireNonNull(part.path()).substring(SELF.length());
-    FieldType unused = columns.apply(new SourceString(path, where.positionAt(part.offset())));
+    String path = requireNonNull(part.name()).substring(SELF.length());
+    FieldType unused = columns.typeAt(new SourceString(path, where.positionAt(part.offset())));
     return path;
   }
 
@@ -139,6 +136,6 @@ final class RowFilterTranslator {
   }
 
   private static boolean readsRow(ExpressionTree part) {
-    return part.expression().paths().stream().anyMatch(path -> (path + ".").startsWith(SELF));
+    return part.paths().stream().anyMatch(path -> (path + ".").startsWith(SELF));
   }
 }

@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.link;
 
 import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
 import dev.docket.internal.blueprint.expression.ValueType.StructType;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * A member whose declaration is invalid is dynamic, so that expressions which read it report no
  * further errors.
  */
-final class StructTypes {
+public final class StructTypes {
   static final StructType ACTOR = new StructType("docket:actor");
   static final StructType CONFIG = new StructType("docket:config");
 
@@ -58,8 +59,20 @@ final class StructTypes {
     return new StructType("params:" + facet.token());
   }
 
-  static boolean isInstance(ValueType type) {
+  public static boolean isInstance(ValueType type) {
     return type instanceof StructType struct && !struct.name().contains(":");
+  }
+
+  /** A type as a message about an assignment names it. */
+  public static String describe(ValueType type) {
+    if (type instanceof StructType struct) {
+      return StructTypes.isInstance(struct) ? "an instance of " + struct.name() : "a row";
+    }
+    if (type instanceof Scalar scalar) {
+      String name = scalar.name().toLowerCase(Locale.ROOT);
+      return scalar == Scalar.NULL ? name : (scalar == Scalar.INTEGER ? "an " : "a ") + name;
+    }
+    return type instanceof ListType list ? "a list, each " + describe(list.element()) : "a map";
   }
 
   Map<String, Map<String, ValueType>> all() {
@@ -73,12 +86,12 @@ final class StructTypes {
     return input;
   }
 
-  Map<String, ValueType> membersOf(StructType struct) {
+  public Map<String, ValueType> membersOf(StructType struct) {
     return members.getOrDefault(struct.name(), Map.of());
   }
 
   /** The declared type at the end of a dotted path, if the path ends at a declaration. */
-  @Nullable FieldType declaredAt(String path, Map<String, ValueType> variables) {
+  public @Nullable FieldType declaredAt(String path, Map<String, ValueType> variables) {
     List<String> steps = List.of(path.split("\\.", -1));
     ValueType type = variables.get(steps.get(0));
     FieldType found = null;
@@ -124,9 +137,7 @@ final class StructTypes {
   }
 
   private ValueType valueType(@Nullable FieldType type, String path) {
-    if (type instanceof FieldType.Ref ref) {
-      return new StructType(ref.to());
-    }
+
     if (type instanceof FieldType.ListOf list) {
       return new ValueType.ListType(valueType(list.item(), path));
     }
@@ -135,12 +146,6 @@ final class StructTypes {
       row.fields().forEach((name, input) -> add(struct, name, input.type()));
       return struct;
     }
-    return type == null ? Scalar.DYNAMIC : scalar(type);
-  }
-
-  static Scalar scalar(FieldType type) {
-    return type instanceof FieldType.Choice
-        ? Scalar.STRING
-        : Scalar.valueOf(type.typeName().toUpperCase(Locale.ROOT));
+    return type == null ? Scalar.DYNAMIC : type.valueType();
   }
 }

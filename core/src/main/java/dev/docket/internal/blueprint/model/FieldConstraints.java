@@ -3,7 +3,6 @@ package dev.docket.internal.blueprint.model;
 import com.google.re2j.Pattern;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.UnicodeText;
-import dev.docket.internal.support.NameRules;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,39 +21,16 @@ public final class FieldConstraints {
 
   private FieldConstraints() {}
 
-  /** Throws {@link FieldValues.InvalidValue} with the first constraint that the value breaks. */
-  public static void check(FieldType type, Object value) {
-    if (type instanceof FieldType.Text text) {
-      checkText(text, (String) value, Pattern::matches);
-    } else if (type instanceof FieldType.Whole whole) {
-      checkRange((Long) value, whole.min(), whole.max());
-      checkRange((Long) value, -FieldValues.MAX_SAFE_INTEGER, FieldValues.MAX_SAFE_INTEGER);
-    } else if (type instanceof FieldType.Decimal decimal) {
-      checkMagnitude((BigDecimal) value);
-      checkRange((BigDecimal) value, decimal.min(), decimal.max());
-    } else if (type instanceof FieldType.Choice choice
-        && !choice.choices().contains((String) value)) {
-      throw new FieldValues.InvalidValue("must be one of " + String.join(", ", choice.choices()));
-    } else if (type instanceof FieldType.Ref
-        && !NameRules.isValid((String) value, FieldValues.MAX_ID_LENGTH)) {
-      throw new FieldValues.InvalidValue(NameRules.rule(FieldValues.MAX_ID_LENGTH));
-    } else if (value instanceof LocalDate date) {
-      checkRange(date, FIRST_DAY, LAST_DAY);
-    } else if (value instanceof Instant instant) {
-      checkRange(instant, FIRST_INSTANT, LAST_INSTANT);
-    }
-  }
-
   /**
-   * Checks a value as {@link #check} does, and returns it in its stored form. From language version
-   * 2, that is NFC for text and the program's own spelling for a choice.
+   * Checks a value as {@link FieldType#check} does, and returns it in its stored form. From
+   * language version 2, that is NFC for text and the program's own spelling for a choice.
    */
   public static Object accept(FieldType type, Object value, LanguageVersion language) {
     Object held = language.isAtLeast(LanguageVersion.V2) ? normalize(type, value) : value;
     if (type instanceof FieldType.Text text && language.isAtLeast(LanguageVersion.V2)) {
       checkText(text, (String) held, FieldConstraints::matchesEitherForm);
     } else {
-      check(type, held);
+      type.check(held);
     }
     return held;
   }
@@ -62,6 +38,15 @@ public final class FieldConstraints {
   /** Whether a database can hold the text as it is. */
   public static boolean isStorable(String text) {
     return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+  }
+
+  /** A date or a timestamp must lie in the years 1 to 9999. */
+  static void checkYear(Object value) {
+    if (value instanceof LocalDate date) {
+      checkRange(date, FIRST_DAY, LAST_DAY);
+    } else if (value instanceof Instant instant) {
+      checkRange(instant, FIRST_INSTANT, LAST_INSTANT);
+    }
   }
 
   static void checkMagnitude(BigDecimal number) {
@@ -90,8 +75,7 @@ public final class FieldConstraints {
             && pattern.matches(UnicodeText.decompose(composed)));
   }
 
-  private static void checkText(
-      FieldType.Text type, String text, BiPredicate<Pattern, String> matches) {
+  static void checkText(FieldType.Text type, String text, BiPredicate<Pattern, String> matches) {
     int length = text.codePointCount(0, text.length());
     if (length < type.minLength()) {
       throw new FieldValues.InvalidValue("must have at least " + type.minLength() + " characters");
@@ -107,7 +91,7 @@ public final class FieldConstraints {
     }
   }
 
-  private static <T extends Comparable<? super T>> void checkRange(
+  static <T extends Comparable<? super T>> void checkRange(
       T value, @Nullable T min, @Nullable T max) {
     if (min != null && value.compareTo(min) < 0) {
       throw new FieldValues.InvalidValue("must be at least " + FieldValues.write(min).asString());

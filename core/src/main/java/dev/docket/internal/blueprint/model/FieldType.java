@@ -2,25 +2,62 @@ package dev.docket.internal.blueprint.model;
 
 import com.google.re2j.Pattern;
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.ValueType.Scalar;
+import dev.docket.internal.blueprint.model.FieldValues.InvalidValue;
+import dev.docket.internal.support.NameRules;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
- * The type and constraints of a field or an input. {@link FieldValues} reads and writes their
- * values.
+ * The type and constraints of a field or an input. Each type says how a program names it, what
+ * expressions see, how its values are parsed, and which of them it accepts. A replay depends on the
+ * last two, so a change to either needs a new {@link LanguageVersion}.
  */
 public sealed interface FieldType {
   /** The name that a program uses for it. */
   String typeName();
 
+  /** Its type in expressions. */
+  ValueType valueType();
+
+  /**
+   * Parses a scalar of this kind, whatever the constraints say. A decimal or a timestamp keeps all
+   * its places. Throws {@link InvalidValue}.
+   */
+  default Object parse(JsonNode json) {
+    return FieldValues.parseText(json, "must be text");
+  }
+
+  /**
+   * Throws {@link InvalidValue} with the first constraint that a scalar breaks. The value must have
+   * this type's Java class.
+   */
+  default void check(Object value) {}
+
   /** A String. Lengths count code points. */
   record Text(int minLength, int maxLength, @Nullable Pattern pattern) implements FieldType {
+    /** The type of an instance's id. */
+    public static final Text ID = new Text(1, FieldValues.MAX_ID_LENGTH, null);
+
     @Override
     public String typeName() {
       return "string";
+    }
+
+    @Override
+    public ValueType valueType() {
+      return Scalar.STRING;
+    }
+
+    @Override
+    public void check(Object value) {
+      FieldConstraints.checkText(this, (String) value, Pattern::matches);
     }
   }
 
@@ -30,6 +67,23 @@ public sealed interface FieldType {
     public String typeName() {
       return "integer";
     }
+
+    @Override
+    public ValueType valueType() {
+      return Scalar.INTEGER;
+    }
+
+    @Override
+    public Object parse(JsonNode json) {
+      return FieldValues.parseInteger(json);
+    }
+
+    @Override
+    public void check(Object value) {
+      FieldConstraints.checkRange((Long) value, min, max);
+      FieldConstraints.checkRange(
+          (Long) value, -FieldValues.MAX_SAFE_INTEGER, FieldValues.MAX_SAFE_INTEGER);
+    }
   }
 
   /** A BigDecimal, always at exactly this scale. */
@@ -38,6 +92,22 @@ public sealed interface FieldType {
     @Override
     public String typeName() {
       return "decimal";
+    }
+
+    @Override
+    public ValueType valueType() {
+      return Scalar.DECIMAL;
+    }
+
+    @Override
+    public Object parse(JsonNode json) {
+      return FieldValues.parseDecimal(json);
+    }
+
+    @Override
+    public void check(Object value) {
+      FieldConstraints.checkMagnitude((BigDecimal) value);
+      FieldConstraints.checkRange((BigDecimal) value, min, max);
     }
   }
 
@@ -51,6 +121,25 @@ public sealed interface FieldType {
     public String typeName() {
       return name().toLowerCase(Locale.ROOT);
     }
+
+    @Override
+    public ValueType valueType() {
+      return Scalar.valueOf(name());
+    }
+
+    @Override
+    public Object parse(JsonNode json) {
+      return switch (this) {
+        case BOOLEAN -> FieldValues.parseBoolean(json);
+        case DATE -> FieldValues.parseDate(json);
+        case TIMESTAMP -> FieldValues.parseTimestamp(json);
+      };
+    }
+
+    @Override
+    public void check(Object value) {
+      FieldConstraints.checkYear(value);
+    }
   }
 
   /** A String among the choices. */
@@ -58,6 +147,18 @@ public sealed interface FieldType {
     @Override
     public String typeName() {
       return "enum";
+    }
+
+    @Override
+    public ValueType valueType() {
+      return Scalar.STRING;
+    }
+
+    @Override
+    public void check(Object value) {
+      if (!choices.contains((String) value)) {
+        throw new InvalidValue("must be one of " + String.join(", ", choices));
+      }
     }
   }
 
@@ -70,13 +171,35 @@ public sealed interface FieldType {
     public String typeName() {
       return "ref";
     }
+
+    @Override
+    public ValueType valueType() {
+      return new ValueType.StructType(to);
+    }
+
+    @Override
+    public Object parse(JsonNode json) {
+      return FieldValues.parseText(json, "must be an id, as text");
+    }
+
+    @Override
+    public void check(Object value) {
+      if (!NameRules.isValid((String) value, FieldValues.MAX_ID_LENGTH)) {
+        throw new InvalidValue(NameRules.rule(FieldValues.MAX_ID_LENGTH));
+      }
+    }
   }
 
-  /** A List, in inputs only. */
+  /** A List, in inputs and constants only. */
   record ListOf(FieldType item, int maxItems) implements FieldType {
     @Override
     public String typeName() {
       return "list";
+    }
+
+    @Override
+    public ValueType valueType() {
+      return new ValueType.ListType(item.valueType());
     }
   }
 
@@ -85,6 +208,12 @@ public sealed interface FieldType {
     @Override
     public String typeName() {
       return "row";
+    }
+
+    /** The linker refines this to a struct, which it names after the row's place. */
+    @Override
+    public ValueType valueType() {
+      return new ValueType.MapType(Scalar.DYNAMIC);
     }
   }
 }

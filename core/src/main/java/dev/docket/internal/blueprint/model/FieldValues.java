@@ -51,38 +51,18 @@ public final class FieldValues {
   /** Parses a value and checks its type's constraints. Text is not normalized. */
   public static Object read(FieldType type, JsonNode json) {
     Object value = parse(type, json);
-    FieldConstraints.check(type, value);
+    type.check(value);
     return value;
   }
 
-  /**
-   * Reads a value of the right kind, whatever the type's constraints say. A decimal or a timestamp
-   * keeps all its places.
-   */
+  /** Reads a value of the right kind, whatever the type's constraints say. */
   public static Object parseUnconstrained(FieldType type, JsonNode json) {
-    if (type instanceof FieldType.Whole) {
-      return parseInteger(json);
-    }
-    if (type instanceof FieldType.Decimal) {
-      return parseDecimal(json);
-    }
-    if (type instanceof FieldType.Plain plain) {
-      return switch (plain) {
-        case BOOLEAN -> parseBoolean(json);
-        case DATE -> parseDate(json);
-        case TIMESTAMP -> parseTimestamp(json);
-      };
-    }
-    if (!json.isString()) {
-      throw new InvalidValue(
-          type instanceof FieldType.Ref ? "must be an id, as text" : "must be text");
-    }
-    return json.stringValue();
+    return type.parse(json);
   }
 
   /** Reads a value of the type's kind and scale, whatever its other constraints say. */
   public static Object parse(FieldType type, JsonNode json) {
-    Object value = parseUnconstrained(type, json);
+    Object value = type.parse(json);
     if (type instanceof FieldType.Decimal decimal && value instanceof BigDecimal number) {
       if (number.scale() > decimal.scale()
           && number.stripTrailingZeros().scale() > decimal.scale()) {
@@ -127,7 +107,14 @@ public final class FieldValues {
     return Json.NODES.stringNode(value.toString());
   }
 
-  private static Long parseInteger(JsonNode json) {
+  static String parseText(JsonNode json, String rule) {
+    if (!json.isString()) {
+      throw new InvalidValue(rule);
+    }
+    return json.stringValue();
+  }
+
+  static Long parseInteger(JsonNode json) {
     if (json.isNumber()) {
       BigDecimal number = parseDecimal(json);
       if (number.abs().compareTo(BigDecimal.valueOf(MAX_SAFE_INTEGER)) > 0) {
@@ -140,7 +127,7 @@ public final class FieldValues {
     throw new InvalidValue("must be a whole number");
   }
 
-  private static BigDecimal parseDecimal(JsonNode json) {
+  static BigDecimal parseDecimal(JsonNode json) {
     BigDecimal number;
     if (json.isNumber()) {
       number = json.decimalValue();
@@ -160,18 +147,18 @@ public final class FieldValues {
     return number;
   }
 
-  private static Boolean parseBoolean(JsonNode json) {
+  static Boolean parseBoolean(JsonNode json) {
     if (!json.isBoolean()) {
       throw new InvalidValue("must be true or false");
     }
     return json.booleanValue();
   }
 
-  private static LocalDate parseDate(JsonNode json) {
+  static LocalDate parseDate(JsonNode json) {
     return parseTemporal(json, DATE, LocalDate::parse, "must be a date, such as 2026-03-01");
   }
 
-  private static Instant parseTimestamp(JsonNode json) {
+  static Instant parseTimestamp(JsonNode json) {
     return parseTemporal(
         json,
         TIMESTAMP,

@@ -23,5 +23,10 @@ public record Projection(
     boolean history) {
 
   /** One key of the default order. */
-  public record Order(String field, boolean descending) {}
+  public record Order(String field, boolean descending) {
+    /** Reads {@code name} or {@code -name}. */
+    public static Order parse(String key) {
+      return key.startsWith("-") ? new Order(key.substring(1), true) : new Order(key, false);
+    }
+  }
 }

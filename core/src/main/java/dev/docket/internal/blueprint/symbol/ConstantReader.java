@@ -7,7 +7,6 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable.Constants;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +41,7 @@ public final class ConstantReader {
     var params = new Constants(new LinkedHashMap<>(), new TreeMap<>());
     List<Declaration> declared = reusable.children("params");
     Map<String, SourceNode.Entry> given =
-        byName(
-            user,
-            user.entries("with"),
-            "parameter",
-            declared.stream().map(Declaration::name).toList());
+        user.entriesByName("with", "parameter", declared.stream().map(Declaration::name).toList());
     for (Declaration param : declared) {
       FieldType type = FieldTypeReader.CONSTANT.read(param);
       Object value = type == null ? null : read(param, "default", type);
@@ -61,25 +56,6 @@ public final class ConstantReader {
     return params;
   }
 
-  /**
-   * Indexes entries by name. An unknown name is reported, and then read as the nearest known one.
-   */
-  public static Map<String, SourceNode.Entry> byName(
-      Declaration in, Collection<SourceNode.Entry> entries, String what, Collection<String> names) {
-    Map<String, SourceNode.Entry> known = new TreeMap<>();
-    for (SourceNode.Entry entry : entries) {
-      if (names.contains(entry.key())) {
-        known.put(entry.key(), entry);
-      } else {
-        String meant = in.reportUnknown(SourceString.keyOf(entry), what, names);
-        if (meant != null) {
-          known.putIfAbsent(meant, entry);
-        }
-      }
-    }
-    return known;
-  }
-
   /** The value under a key, or null if it is absent or invalid. */
   public static @Nullable Object read(Declaration in, String key, FieldType type) {
     SourceNode node = in.node(key);
@@ -88,9 +64,9 @@ public final class ConstantReader {
 
   private static @Nullable Object read(
       Declaration in, String subject, SourceNode node, FieldType type) {
-    SourceString word = SourceString.of(node);
-    if (type instanceof FieldType.Choice choice && word != null) {
-      return in.checkKnown(word, "choice", choice.choices()) ? word.text() : null;
+    SourceString text = SourceString.of(node);
+    if (type instanceof FieldType.Choice choice && text != null) {
+      return in.checkKnown(text, "choice", choice.choices()) ? text.text() : null;
     }
     try {
       return convert(type, CanonicalForm.normalizeNumbers(node.toJson()));

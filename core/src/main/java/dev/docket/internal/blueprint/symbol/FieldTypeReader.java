@@ -8,7 +8,6 @@ import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.expression.RegexPatterns;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
-import dev.docket.internal.blueprint.grammar.NameRule;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
@@ -182,9 +181,9 @@ public final class FieldTypeReader {
   private static @Nullable FieldType choice(Declaration declared) {
     declared.require("choices");
     List<SourceString> choices = declared.strings("choices");
-    choices.forEach(choice -> NameRule.checkFreeForm(choice, declared));
+
     JsonNode written = declared.value("choices");
-    if (written != null && (written.isEmpty() || written.size() > MAX_CHOICES)) {
+    if (written != null && (written.isEmpty() || declared.exceeds(written.size(), MAX_CHOICES))) {
       declared.errorInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");
     }
     return choices.isEmpty()
@@ -204,10 +203,8 @@ public final class FieldTypeReader {
     if (name == null) {
       return null;
     }
-    String full = name.text().contains(".") ? name.text() : module + "." + name.text();
-    return declared.checkKnown(new SourceString(full, name.position()), "entity", entities)
-        ? full
-        : null;
+    SourceString full = name.qualifiedBy(module);
+    return declared.checkKnown(full, "entity", entities) ? full.text() : null;
   }
 
   private @Nullable FieldType list(Declaration declared) {
@@ -232,7 +229,7 @@ public final class FieldTypeReader {
             InputResolver.link(InputResolver.declared(member, fields.size(), type), type));
       }
     }
-    if (members.isEmpty() || members.size() > SymbolTableBuilder.MAX_FIELDS) {
+    if (members.isEmpty() || declared.exceeds(members.size(), SymbolTableBuilder.MAX_FIELDS)) {
       declared.errorInValue(
           "fields", "A row has 1 to " + SymbolTableBuilder.MAX_FIELDS + " fields.");
     }

@@ -43,7 +43,7 @@ public final class InputResolver {
       }
       inputs.put(input.name(), declared(input, inputs.size(), types.read(input)));
     }
-    if (action.entries("input").size() > SymbolTableBuilder.MAX_FIELDS) {
+    if (action.exceeds(action.entries("input").size(), SymbolTableBuilder.MAX_FIELDS)) {
       action.error("An action has at most " + SymbolTableBuilder.MAX_FIELDS + " inputs.");
     }
     return inputs;
@@ -81,8 +81,7 @@ public final class InputResolver {
 
   /** A caller need not send a required field that {@code create} fills from something else. */
   private static boolean mustBeSent(FieldSymbol field, Declaration create) {
-    boolean moved =
-        create.has("to") && field.name().equals(field.facet().body().string("lifecycle"));
+    boolean moved = create.has("to") && field.isLifecycle();
     boolean filled =
         create.entries("set").stream()
             .filter(entry -> entry.key().equals(field.name()))

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Every name that a program declares, with its type. It is built before any expression is compiled,
@@ -30,6 +31,9 @@ public record SymbolTable(
     Map<String, ActionSymbol> actions,
     Set<String> retired) {
   public static final String IDENTITY = "identity";
+  public static final List<String> BUILT_IN_FIELDS = List.of("id", "version");
+  public static final List<String> BUILT_IN_ROLES =
+      List.of(Roles.ADMIN, Roles.OPERATOR, Roles.AUDITOR, Roles.SYSTEM);
 
   /** Configuration, or a facet's parameters. An invalid declaration has an empty type. */
   public record Constants(Map<String, Optional<FieldType>> types, Map<String, Object> values) {
@@ -47,7 +51,7 @@ public record SymbolTable(
 
     /** What a path may name here, the built-in fields included. */
     public List<String> readableFields() {
-      return Stream.concat(Stream.of("id", "version"), fields.keySet().stream()).toList();
+      return Stream.concat(BUILT_IN_FIELDS.stream(), fields.keySet().stream()).toList();
     }
   }
 
@@ -90,8 +94,17 @@ public record SymbolTable(
       return !isCollection() && !isComputed();
     }
 
+    public boolean isLifecycle() {
+      return name().equals(facet.body().string("lifecycle"));
+    }
+
     public boolean isRequired() {
       return declared.flag("required", false);
+    }
+
+    public boolean isUnique() {
+      JsonNode unique = declared.value("unique");
+      return type != null && unique != null && (!unique.isBoolean() || unique.booleanValue());
     }
 
     public boolean isImmutable() {
@@ -126,6 +139,37 @@ public record SymbolTable(
     public String name() {
       return declared.token();
     }
+
+    /**
+     * The field that {@code from} and {@code to} name states of, or null if it has neither. If its
+     * facet has no lifecycle, that is the entity's only one, or the only one with those states.
+     */
+    public @Nullable FieldSymbol lifecycle() {
+      if (!declared.has("from") && !declared.has("to")) {
+        return null;
+      }
+      if (facet.body().mentions("lifecycle")) {
+        return lifecycleOf(facet);
+      }
+      List<String> from = declared.strings("from").stream().map(SourceString::text).toList();
+      List<FieldSymbol> all =
+          entity.facets().values().stream()
+              .flatMap(each -> Stream.ofNullable(lifecycleOf(each)))
+              .toList();
+      List<FieldSymbol> fitting =
+          all.stream()
+              .filter(
+                  field ->
+                      all.size() == 1
+                          || (field.type() instanceof FieldType.Choice states
+                              && states.choices().containsAll(from)))
+              .toList();
+      return fitting.size() == 1 ? fitting.get(0) : null;
+    }
+
+    private @Nullable FieldSymbol lifecycleOf(FacetSymbol owner) {
+      return entity.fields().get(owner.body().string("lifecycle"));
+    }
   }
 
   public EntitySymbol entity(String name) {
@@ -135,7 +179,7 @@ public record SymbolTable(
   /** The roles that a declaration lists, each of which must be declared or built in. */
   public List<String> rolesOf(Declaration declared) {
     Set<String> known = new TreeSet<>(roles);
-    known.addAll(SymbolTableBuilder.BUILT_IN_ROLES);
+    known.addAll(BUILT_IN_ROLES);
     known.add(Roles.ANYONE);
     return declared.strings("roles").stream()
         .filter(role -> declared.checkKnown(role, "role", known))

@@ -1,10 +1,8 @@
 package dev.docket.internal.blueprint.symbol;
 
-import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
 import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
-import dev.docket.internal.blueprint.grammar.NameRule;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -32,8 +30,6 @@ public final class SymbolTableBuilder {
   static final int MAX_FIELDS = 200;
   static final int MAX_FACETS = 50;
   static final int MAX_ACTIONS = 10_000;
-  static final List<String> BUILT_IN_ROLES =
-      List.of(Roles.ADMIN, Roles.OPERATOR, Roles.AUDITOR, Roles.SYSTEM);
 
   private final LinkDiagnostics diagnostics;
   private final Declaration program;
@@ -61,23 +57,12 @@ public final class SymbolTableBuilder {
           .forEach(entity -> addEntity(entity, module.name()));
     }
     Constants config = ConstantReader.config(program);
-    return new SymbolTable(roles(), config, modules, entities, actions, retired);
-  }
-
-  private Set<String> roles() {
     Set<String> roles = new LinkedHashSet<>();
-    for (SourceString role : program.strings("roles")) {
-      NameRule.checkFreeForm(role, program);
-      boolean reserved = role.text().equals(Roles.ANYONE) || role.text().startsWith("docket:");
-      if (reserved && !BUILT_IN_ROLES.contains(role.text())) {
-        program.error(role.position(), "The role " + role.quoted() + " is reserved.");
-      }
-      roles.add(role.text());
-    }
+    program.strings("roles").forEach(role -> roles.add(role.text()));
     if (program.mentions("roles") && !program.has("roles")) {
       diagnostics.markIncomplete(program.token());
     }
-    return roles;
+    return new SymbolTable(roles, config, modules, entities, actions, retired);
   }
 
   private void registerEntity(Declaration entity) {
@@ -146,7 +131,7 @@ public final class SymbolTableBuilder {
   private void addField(
       EntitySymbol entity, FacetSymbol facet, Declaration declared, FieldTypeReader types) {
     FieldSymbol other = entity.fields().get(declared.name());
-    if (declared.name().equals("id") || declared.name().equals("version")) {
+    if (SymbolTable.BUILT_IN_FIELDS.contains(declared.name())) {
       declared.error(
           "The name '" + declared.name() + "' is reserved: every entity has that field.");
     } else if (declared.flag("retired", false)) {
@@ -187,7 +172,7 @@ public final class SymbolTableBuilder {
   }
 
   private void checkLimit(int count, int most, Declaration at, String owner, String things) {
-    if (count > most) {
+    if (diagnostics.exceeds(count, most)) {
       throw diagnostics.limitExceeded(
           at.nameInSource().position(),
           at.token(),

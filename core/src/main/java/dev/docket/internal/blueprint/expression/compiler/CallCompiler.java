@@ -7,17 +7,13 @@ import static java.util.stream.Collectors.joining;
 import dev.cel.common.ast.CelExpr;
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
-import dev.docket.internal.blueprint.expression.RegexPatterns;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
 import dev.docket.internal.blueprint.expression.function.CallArguments;
 import dev.docket.internal.blueprint.expression.function.FunctionLibrary;
-import dev.docket.internal.blueprint.expression.function.NumberFunctions;
 import dev.docket.internal.blueprint.expression.function.Overload;
 import dev.docket.internal.blueprint.expression.function.ParameterKind;
-import dev.docket.internal.blueprint.expression.function.TimeFormats;
-import dev.docket.internal.blueprint.expression.function.TimeFunctions;
 import dev.docket.internal.support.NameRules;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -58,7 +54,8 @@ record CallCompiler(TypeChecker checker) {
       return next(node, operands);
     }
     if (FunctionLibrary.STANDARD.named(name).isEmpty()) {
-      return unknown(node, name);
+      return checker.reportUnknown(
+          node, "There is no function '" + name + "'", name, ExpressionCompiler.functionNames());
     }
 
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
@@ -81,10 +78,11 @@ record CallCompiler(TypeChecker checker) {
     if (type == null) {
       return checker.error(node, mismatchMessage(name, given));
     }
-    checkLiterals(name, operands);
+
     Span span = checker.spans.around(node, operands);
     return CompiledTerm.of(
-        type, new Invocation(name, type, fitting, operands), span, form, operands);
+            type, new Invocation(name, type, fitting, operands), span, form, operands)
+        .withName(name);
   }
 
   private CompiledTerm next(CelExpr node, List<CompiledTerm> operands) {
@@ -108,46 +106,6 @@ record CallCompiler(TypeChecker checker) {
     return CompiledTerm.of(
             INTEGER, evaluator, checker.spans.around(node, operands), Form.OTHER, operands)
         .observed();
-  }
-
-  private CompiledTerm unknown(CelExpr node, String name) {
-
-    return checker.reportUnknown(
-        node, "There is no function '" + name + "'", name, ExpressionCompiler.functionNames());
-  }
-
-  /**
-   * Parses at compile time each string literal that the function would parse when it runs, to
-   * report errors early.
-   */
-  private void checkLiterals(String name, List<CompiledTerm> operands) {
-    for (int index = 0; index < operands.size(); index++) {
-      if (operands.get(index).constant() instanceof String text) {
-        try {
-          parseLiteral(name, index, text);
-        } catch (ExpressionFailure failure) {
-          checker.error(
-              operands.get(index).span(),
-              operands.get(index).source() + " won't do: " + failure.getMessage());
-        }
-      }
-    }
-  }
-
-  private static void parseLiteral(String name, int index, String text) {
-    switch (name + "#" + index) {
-      case "decimal#0", "double#0" -> NumberFunctions.parse(text);
-      case "round#2" -> NumberFunctions.roundingMode(text);
-      case "matches#1" -> RegexPatterns.compile(text);
-      case "date#0" -> TimeFormats.date(text);
-      case "timestamp#0" -> TimeFormats.timestamp(text);
-      case "duration#0" -> TimeFormats.duration(text);
-      default -> {
-        if (index == 1 && TimeFunctions.takesZone(name)) {
-          TimeFormats.zone(text);
-        }
-      }
-    }
   }
 
   private String mismatchMessage(String name, List<ValueType> given) {

@@ -2,7 +2,6 @@ package dev.docket.internal.blueprint.expression.compiler;
 
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
-import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
 import java.util.List;
@@ -10,20 +9,16 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A checked expression or part of one, ready to run.
- *
- * @param operands and {@code form} and {@code path} are what {@link ExpressionTree} shows
- */
-public record CompiledTerm(
+/** A type-checked expression or part of one, ready to run. */
+record CompiledTerm(
     ValueType type,
     Evaluator evaluator,
     Span span,
     ReadPaths reads,
     Form form,
     List<CompiledTerm> operands,
-    @Nullable String path)
-    implements Expression {
+    @Nullable String name)
+    implements ExpressionTree {
   /** Computes a term's value. */
   interface Evaluator {
     @Nullable Object run(EvaluationFrame frame);
@@ -68,19 +63,28 @@ public record CompiledTerm(
     return reads.locals() != 0 || evaluator instanceof Observed || isLiteral()
         ? this
         : new CompiledTerm(
-            type, new Observed(span.text(), evaluator), span, reads, form, operands, path);
+            type, new Observed(span.text(), evaluator), span, reads, form, operands, name);
   }
 
   CompiledTerm withReads(ReadPaths other) {
-    return new CompiledTerm(type, evaluator, span, other.as(type), form, operands, path);
+    return new CompiledTerm(type, evaluator, span, other.as(type), form, operands, name);
   }
 
   CompiledTerm withSpan(Span other) {
-    return new CompiledTerm(type, evaluator, other, reads, form, operands, path);
+    return new CompiledTerm(type, evaluator, other, reads, form, operands, name);
   }
 
-  /** The value, if this is a literal scalar. */
-  @Nullable Object constant() {
+  CompiledTerm withName(String other) {
+    return new CompiledTerm(type, evaluator, span, reads, form, operands, other);
+  }
+
+  @Override
+  public int offset() {
+    return span.start();
+  }
+
+  @Override
+  public @Nullable Object constant() {
     return evaluator instanceof Constant constant ? constant.value() : null;
   }
 

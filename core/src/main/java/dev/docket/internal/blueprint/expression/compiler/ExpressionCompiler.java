@@ -6,7 +6,6 @@ import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
 import dev.cel.parser.CelParser;
 import dev.cel.parser.CelParserFactory;
-import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException.CompileError;
@@ -48,7 +47,8 @@ public final class ExpressionCompiler {
   }
 
   /** Throws {@link InvalidExpressionException} with every error in the source. */
-  public Expression compile(String source, Map<String, ValueType> variables, boolean allowNext) {
+  public ExpressionTree compile(
+      String source, Map<String, ValueType> variables, boolean allowNext) {
     if (source.isBlank()) {
       throw invalid(0, "The expression is empty");
     }

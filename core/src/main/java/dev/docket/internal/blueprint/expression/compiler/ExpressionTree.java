@@ -5,22 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The syntax tree of a compiled expression, for code that analyses or translates it.
- *
- * @param expression this part as an expression of its own, with its own type and paths
- * @param offset where it starts, as an index into the whole source
- * @param operands left to right, a receiver first. A macro shows only the list that it ranges over.
- * @param path for {@link Form#PATH} and {@link Form#HAS}, the dotted path from its variable on:
- *     {@code self.owner.login}
+ * A compiled expression as a syntax tree, for code that analyses or translates it. Each part is an
+ * expression of its own, with its own type and paths.
  */
-public record ExpressionTree(
-    Form form,
-    Expression expression,
-    int offset,
-    List<ExpressionTree> operands,
-    @Nullable String path) {
+public interface ExpressionTree extends Expression {
   /** What a part does. */
-  public enum Form {
+  enum Form {
     AND,
     OR,
     NOT,
@@ -40,21 +30,29 @@ public record ExpressionTree(
     CONDITIONAL,
     /** A variable, or fields selected from one. It has no operands. */
     PATH,
-    /** A literal scalar, which any scope can evaluate. */
+    /** A literal scalar. */
     LITERAL,
     /** A list literal. */
     LIST,
+    /** A macro. Its operands are the range, the condition and the result for each element. */
+    MACRO,
     OTHER
   }
 
-  /** The tree of an expression that an {@link ExpressionCompiler} made. */
-  public static ExpressionTree of(Expression expression) {
-    CompiledTerm term = (CompiledTerm) expression;
-    return new ExpressionTree(
-        term.form(),
-        term,
-        term.span().start(),
-        term.operands().stream().map(ExpressionTree::of).toList(),
-        term.path());
-  }
+  Form form();
+
+  /** Where it starts, as an index into the whole source. */
+  int offset();
+
+  /** Left to right, with a receiver first. */
+  List<? extends ExpressionTree> operands();
+
+  /**
+   * For {@link Form#PATH} and {@link Form#HAS}, the dotted path from its variable on, such as
+   * {@code self.owner.login}. For a macro, its variable. For a call into the library, the function.
+   */
+  @Nullable String name();
+
+  /** The value, if this is a literal scalar. */
+  @Nullable Object constant();
 }

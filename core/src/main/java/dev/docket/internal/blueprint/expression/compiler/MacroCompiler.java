@@ -39,8 +39,8 @@ record MacroCompiler(TypeChecker checker) {
     CompiledTerm range = checker.check(node.call().target().get());
     int slot = checker.nextSlot(node);
     ValueType element = elementType(node, range);
-    checker.enter(
-        new TypeChecker.Local(arguments.get(0).ident().name(), element, range.reads().local(slot)));
+    String variable = arguments.get(0).ident().name();
+    checker.enter(new TypeChecker.Local(variable, element, range.reads().local(slot)));
     CompiledTerm condition =
         maps && arguments.size() == 2
             ? CompiledTerm.literal(BOOLEAN, true, range.span())
@@ -58,8 +58,8 @@ record MacroCompiler(TypeChecker checker) {
         };
     ValueType type = maps || name.equals("filter") ? new ListType(result.type()) : BOOLEAN;
     List<CompiledTerm> parts = List.of(range, condition, result);
-    return CompiledTerm.of(
-            type, evaluator, checker.spans.around(node, parts), Form.OTHER, List.of(range))
+    return CompiledTerm.of(type, evaluator, checker.spans.around(node, parts), Form.MACRO, parts)
+        .withName(variable)
         .withReads(ReadPaths.of(parts).without(slot).withOriginsOf(result.reads().wrapped()));
   }
 

@@ -83,7 +83,7 @@ record SelectionCompiler(TypeChecker checker) {
     ReadPaths reads = target.reads().select(name).as(type);
     return target.form() == Form.PATH
         ? new CompiledTerm(
-            type, evaluator, span, reads, Form.PATH, List.of(), target.path() + "." + name)
+            type, evaluator, span, reads, Form.PATH, List.of(), target.name() + "." + name)
         : new CompiledTerm(type, evaluator, span, reads, Form.OTHER, List.of(target), null);
   }
 
@@ -137,7 +137,7 @@ record SelectionCompiler(TypeChecker checker) {
         field.reads().as(BOOLEAN),
         field.form() == Form.PATH ? Form.HAS : Form.OTHER,
         field.operands(),
-        field.path());
+        field.name());
   }
 
   CompiledTerm index(CelExpr node) {

@@ -147,8 +147,8 @@ final class TypeChecker {
       int slot = index;
       Local local = locals.get(slot);
       if (local.name().equals(name)) {
-        return CompiledTerm.of(
-                local.type(), frame -> frame.local(slot), span, Form.OTHER, List.of())
+        return CompiledTerm.of(local.type(), frame -> frame.local(slot), span, Form.PATH, List.of())
+            .withName(name)
             .withReads(local.reads());
       }
     }

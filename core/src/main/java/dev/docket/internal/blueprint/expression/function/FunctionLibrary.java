@@ -1,20 +1,32 @@
 package dev.docket.internal.blueprint.expression.function;
 
+import dev.docket.internal.blueprint.expression.EvaluationFrame;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Every function and operator whose operands are all evaluated, under the parser's names for them.
  * Of a name's overloads, the first that fits is the one called.
+ *
+ * <p>To add a function, register it in the {@code addTo} of the class for its operand type. A
+ * replay must get the same result at the same cost, so to change either, branch on {@link
+ * EvaluationFrame#isAtLeast} a new {@link LanguageVersion} and keep the old branch. Never remove an
+ * overload, or add one ahead of another that takes the same values.
  */
 public final class FunctionLibrary {
   public static final FunctionLibrary STANDARD = new FunctionLibrary();
 
   private final Map<String, List<Overload>> overloads = new HashMap<>();
+  private final Map<Parameter, Consumer<String>> parsers = new HashMap<>();
+
+  private record Parameter(String function, int index) {}
 
   private FunctionLibrary() {
     NumberFunctions.addTo(this);
@@ -33,6 +45,16 @@ public final class FunctionLibrary {
     overloads
         .computeIfAbsent(name, unused -> new ArrayList<>())
         .add(new Overload(List.of(parameters), typing, body));
+  }
+
+  /** Declares that a function parses a string argument, so that a literal can be checked early. */
+  void addParser(String name, int index, Consumer<String> parser) {
+    parsers.put(new Parameter(name, index), parser);
+  }
+
+  /** Throws {@link ExpressionFailure} if the function would fail to parse this argument. */
+  public void checkLiteral(String name, int index, String text) {
+    parsers.getOrDefault(new Parameter(name, index), unparsed -> {}).accept(text);
   }
 
   public List<Overload> named(String name) {

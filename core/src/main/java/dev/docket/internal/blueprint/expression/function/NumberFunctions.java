@@ -50,10 +50,12 @@ public final class NumberFunctions {
         NUMBER,
         ParameterKind.INTEGER,
         ParameterKind.STRING);
+    library.addParser("round", 2, NumberFunctions::roundingMode);
     // CEL's way to leave the integers is double(). Here that is exact too.
     for (String name : List.of("decimal", "double")) {
       library.add(name, DECIMAL, in -> in.decimal(0), NUMBER);
       library.add(name, DECIMAL, in -> parse(in.textToParse(0)), ParameterKind.STRING);
+      library.addParser(name, 0, NumberFunctions::parse);
     }
     library.add("int", INTEGER, in -> in.decimal(0).toBigInteger().longValueExact(), NUMBER);
     library.add("int", INTEGER, in -> parseInteger(in.textToParse(0)), ParameterKind.STRING);
@@ -67,7 +69,7 @@ public final class NumberFunctions {
     return ValueLimits.bounded(new BigDecimal(text));
   }
 
-  public static RoundingMode roundingMode(String name) {
+  private static RoundingMode roundingMode(String name) {
     return switch (name) {
       case "halfEven" -> RoundingMode.HALF_EVEN;
       case "halfUp" -> RoundingMode.HALF_UP;

@@ -50,6 +50,7 @@ final class TextFunctions {
         in -> RegexPatterns.finds(in.textToParse(1), in.text(0), in.budget()),
         STRING,
         STRING);
+    library.addParser("matches", 1, RegexPatterns::compile);
     Overload.Body first = in -> indexOf(in, true);
     Overload.Body last = in -> indexOf(in, false);
     library.add("indexOf", Scalar.INTEGER, first, STRING, STRING);

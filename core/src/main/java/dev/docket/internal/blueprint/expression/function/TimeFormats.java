@@ -14,35 +14,35 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads dates, timestamps, durations and time zones from an expression's strings. */
-public final class TimeFormats {
+final class TimeFormats {
   private static final Pattern DURATION_PART =
       Pattern.compile("\\G([0-9]{1,20}(?:\\.[0-9]{0,20})?|\\.[0-9]{1,20})(h|ms|m|s|us|µs|ns)");
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
   private TimeFormats() {}
 
-  public static LocalDate date(String text) {
+  static LocalDate date(String text) {
     return parse(
         text,
         given -> TimeFunctions.bounded(LocalDate.parse(given)),
         "date() needs a date, such as '2026-03-01'");
   }
 
-  public static Instant timestamp(String text) {
+  static Instant timestamp(String text) {
     return parse(
         text,
         given -> TimeFunctions.bounded(OffsetDateTime.parse(given).toInstant()),
         "timestamp() needs RFC 3339, such as '2026-03-01T09:30:00Z'");
   }
 
-  public static ZoneId zone(String text) {
+  static ZoneId zone(String text) {
     return parse(
         text,
         given -> ZoneId.of(given.matches("[0-9]{2}:[0-9]{2}") ? "+" + given : given),
         "a time zone is a name or an offset, such as 'Europe/Paris' or '+01:00'");
   }
 
-  public static Duration duration(String text) {
+  static Duration duration(String text) {
     return parse(
         text,
         TimeFormats::sumOfParts,

@@ -19,7 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.function.ToIntFunction;
 
 /** Dates, and CEL's timestamps and durations. None of them reads the machine's time zone. */
-public final class TimeFunctions {
+final class TimeFunctions {
   private static final int LAST_YEAR = 9999;
   private static final Duration LONGEST = ChronoUnit.MILLENNIA.getDuration().multipliedBy(10);
 
@@ -30,11 +30,6 @@ public final class TimeFunctions {
     addConversions(library);
     addArithmetic(library);
     addParts(library);
-  }
-
-  /** Whether a string that is this function's second argument names a time zone. */
-  public static boolean takesZone(String function) {
-    return function.startsWith("get") || function.equals("date") || function.equals("timestamp");
   }
 
   static LocalDate bounded(LocalDate date) {
@@ -98,6 +93,11 @@ public final class TimeFunctions {
         STRING);
     library.add("duration", Scalar.DURATION, in -> TimeFormats.duration(in.textToParse(0)), STRING);
     library.add("duration", Scalar.DURATION, same, DURATION);
+    library.addParser("date", 0, TimeFormats::date);
+    library.addParser("date", 1, TimeFormats::zone);
+    library.addParser("timestamp", 0, TimeFormats::timestamp);
+    library.addParser("timestamp", 1, TimeFormats::zone);
+    library.addParser("duration", 0, TimeFormats::duration);
     library.add("int", Scalar.INTEGER, in -> in.instant(0).getEpochSecond(), TIMESTAMP);
     library.add("string", Scalar.STRING, in -> in.date(0).toString(), DATE);
     library.add("string", Scalar.STRING, in -> in.instant(0).toString(), TIMESTAMP);
@@ -149,6 +149,7 @@ public final class TimeFunctions {
     Overload.Body body = in -> (long) part.applyAsInt(zoned(in));
     library.add(name, Scalar.INTEGER, body, TIMESTAMP);
     library.add(name, Scalar.INTEGER, body, TIMESTAMP, STRING);
+    library.addParser(name, 1, TimeFormats::zone);
   }
 
   private static long count(CallArguments in, ChronoUnit unit) {

@@ -9,7 +9,6 @@ import static dev.docket.internal.blueprint.expression.ValueType.Scalar.STRING;
 import static dev.docket.internal.blueprint.expression.ValueType.Scalar.TIMESTAMP;
 
 import dev.docket.internal.blueprint.expression.EvaluationScope;
-import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.expression.ValueType;
@@ -98,11 +97,11 @@ final class SampleOrderScope implements EvaluationScope {
     variables.put("result", result);
   }
 
-  static Expression compile(String source) {
+  static ExpressionTree compile(String source) {
     return COMPILER.compile(source, VARIABLES, false);
   }
 
-  static Expression compileWithNext(String source) {
+  static ExpressionTree compileWithNext(String source) {
     return COMPILER.compile(source, VARIABLES, true);
   }
 

@@ -1,22 +1,23 @@
-package dev.docket.internal.blueprint.grammar;
+package dev.docket.internal.blueprint.check;
 
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.support.NameRules;
-import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /** The syntax of each kind of name. */
-public enum NameRule {
+enum NameRule {
   /** A name that expressions use. */
   IDENTIFIER("[A-Za-z][A-Za-z0-9_]*", "letters, digits and '_'"),
   /** One segment of a dotted token. */
-  STEP("[A-Za-z][A-Za-z0-9_-]*", "letters, digits, '_' and '-'"),
+  SEGMENT("[A-Za-z][A-Za-z0-9_-]*", "letters, digits, '_' and '-'"),
   /** A name that is only passed on, such as an event's. */
   DOTTED("[A-Za-z][A-Za-z0-9_.-]*", "letters, digits, '_', '-' and '.'");
 
   static final int MAX_LENGTH = 64;
-  private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[_-]+");
+
   private static final Set<String> KEYWORDS = Set.of("true", "false", "null", "in");
 
   @SuppressWarnings("ImmutableEnumChecker") // A Pattern is immutable.
@@ -29,16 +30,7 @@ public enum NameRule {
     this.characters = characters;
   }
 
-  /** Checks the name of any declaration that has one. */
-  public static void check(Declaration declared) {
-    switch (declared.grammar()) {
-      case PROGRAM, REMEDY, STEP, CALL, ITEM -> {}
-      case CONFIG, PARAM, FIELD, INPUT -> IDENTIFIER.check(declared.nameInSource(), declared);
-      default -> STEP.check(declared.nameInSource(), declared);
-    }
-  }
-
-  public void check(SourceString name, Declaration in) {
+  void check(SourceString name, Declaration in) {
     if (name.text().length() > MAX_LENGTH) {
       in.error(name.position(), "A name has at most " + MAX_LENGTH + " characters.");
     } else if (!form.matcher(name.text()).matches()) {
@@ -55,14 +47,9 @@ public enum NameRule {
   }
 
   /** Checks a name that may be any short text, such as a role or a payload's key. */
-  public static void checkFreeForm(SourceString name, Declaration in) {
+  static void checkFreeForm(SourceString name, Declaration in) {
     if (!NameRules.isValid(name.text(), FieldValues.MAX_ID_LENGTH)) {
       in.error(name.position(), "This name " + NameRules.rule(FieldValues.MAX_ID_LENGTH) + ".");
     }
-  }
-
-  public static String asWords(String name) {
-    String words = WORD_BREAK.matcher(name).replaceAll(" ").strip().toLowerCase(Locale.ROOT);
-    return words.isEmpty() ? name : Character.toUpperCase(words.charAt(0)) + words.substring(1);
   }
 }

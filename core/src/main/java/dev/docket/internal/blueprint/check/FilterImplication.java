@@ -1,4 +1,4 @@
-package dev.docket.internal.blueprint.link;
+package dev.docket.internal.blueprint.check;
 
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;

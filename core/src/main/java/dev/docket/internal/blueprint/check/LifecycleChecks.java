@@ -1,9 +1,10 @@
-package dev.docket.internal.blueprint.link;
+package dev.docket.internal.blueprint.check;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Kind;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
@@ -11,16 +12,21 @@ import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FacetSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
-import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a facet's lifecycle, and the states that its actions name. */
-final class LifecycleChecker {
-  private LifecycleChecker() {}
+final class LifecycleChecks {
+  private LifecycleChecks() {}
 
-  static void check(EntitySymbol entity, FacetSymbol facet) {
+  static void run(CompiledProgram program) {
+    for (EntitySymbol entity : program.symbols().entities().values()) {
+      entity.facets().values().forEach(facet -> check(entity, facet));
+    }
+    program.symbols().actions().values().forEach(LifecycleChecks::check);
+  }
+
+  private static void check(EntitySymbol entity, FacetSymbol facet) {
     Declaration body = facet.body();
     SourceString name = body.text("lifecycle");
     if (name == null || !body.checkKnown(name, "field", entity.fields().keySet())) {
@@ -47,21 +53,25 @@ final class LifecycleChecker {
     }
   }
 
-  /** Gives the field that the action's states belong to, or null if it names none. */
-  static @Nullable String check(ActionSymbol action) {
+  private static void check(ActionSymbol action) {
     Declaration declared = action.declared();
     if (action.kind() == Kind.CREATE) {
       declared.forbid("does not apply to 'create'", "from");
     } else if (action.kind() == Kind.DELETE) {
       declared.forbid("does not apply to 'delete'", "to");
     }
-    if (!declared.has("from") && !declared.has("to")) {
-      return null;
+    FieldSymbol field = action.lifecycle();
+    if (!action.facet().body().mentions("lifecycle")) {
+      // An action may test another facet's lifecycle, but may not change it.
+      declared.forbid(
+          "needs a 'lifecycle' in this facet. To move another facet's, call its action with 'then'",
+          "to");
+      if (field == null) {
+        declared.forbid(
+            "needs a 'lifecycle' in this facet, or just one in the entity that has these states",
+            "from");
+      }
     }
-    FieldSymbol field =
-        action.facet().body().mentions("lifecycle")
-            ? fieldOf(action.entity(), action.facet())
-            : lifecycleOfAnotherFacet(action);
     if (field != null && field.type() instanceof FieldType.Choice states) {
       Stream.concat(declared.strings("from").stream(), Stream.ofNullable(declared.text("to")))
           .forEach(state -> declared.checkKnown(state, "state", states.choices()));
@@ -73,43 +83,6 @@ final class LifecycleChecker {
     if (from != null && from.isArray() && from.isEmpty()) {
       declared.errorInValue("from", "'from' needs at least one state. Leave it out to allow all.");
     }
-    return field == null ? null : field.name();
-  }
-
-  /**
-   * Finds the lifecycle for an action whose facet has none. An action may test another facet's
-   * lifecycle, but may not change it.
-   */
-  private static @Nullable FieldSymbol lifecycleOfAnotherFacet(ActionSymbol action) {
-    Declaration declared = action.declared();
-    declared.forbid(
-        "needs a 'lifecycle' in this facet. To move another facet's, call its action with 'then'",
-        "to");
-    List<String> from = declared.strings("from").stream().map(SourceString::text).toList();
-    List<FieldSymbol> all =
-        action.entity().facets().values().stream()
-            .flatMap(facet -> Stream.ofNullable(fieldOf(action.entity(), facet)))
-            .toList();
-    List<FieldSymbol> fitting =
-        all.size() == 1
-            ? all
-            : all.stream()
-                .filter(
-                    field ->
-                        field.type() instanceof FieldType.Choice states
-                            && states.choices().containsAll(from))
-                .toList();
-    if (fitting.size() == 1) {
-      return fitting.get(0);
-    }
-    declared.forbid(
-        "needs a 'lifecycle' in this facet, or just one in the entity that has these states",
-        "from");
-    return null;
-  }
-
-  private static @Nullable FieldSymbol fieldOf(EntitySymbol entity, FacetSymbol facet) {
-    return entity.fields().get(facet.body().string("lifecycle"));
   }
 
   /** A required field with no initial value passes here, because it is reported elsewhere. */

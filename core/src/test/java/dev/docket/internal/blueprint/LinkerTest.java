@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LinkResultTest {
+class LinkerTest {
   private static final EffectiveBlueprint PROGRAM = LibraryProgram.linked();
 
   @Test

@@ -1,4 +1,4 @@
-package dev.docket.internal.blueprint.link;
+package dev.docket.internal.blueprint.check;
 
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.ListType;
@@ -7,42 +7,47 @@ import dev.docket.internal.blueprint.expression.ValueType.Scalar;
 import dev.docket.internal.blueprint.expression.ValueType.StructType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import dev.docket.internal.blueprint.link.AssignmentTarget;
+import dev.docket.internal.blueprint.link.ExpressionScope;
+import dev.docket.internal.blueprint.link.LocatedExpression;
+import dev.docket.internal.blueprint.link.StructTypes;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
-import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that an expression's type and literals suit the field or input that receives its value.
  */
-final class AssignmentChecker {
-  /**
-   * The field, input or key that receives a value.
-   *
-   * @param subject its name in a message
-   * @param type null if its own declaration is invalid
-   */
-  record Target(String subject, @Nullable FieldType type, boolean required) {}
-
-  private final StructTypes structs;
-
-  AssignmentChecker(StructTypes structs) {
-    this.structs = structs;
+record AssignmentChecks(StructTypes structs, LocatedExpression value) {
+  void run() {
+    AssignmentTarget target = value.target();
+    if (AssignmentTarget.JSON.equals(target)) {
+      checkSerializable();
+    } else if (target != null && target.type() != null) {
+      checkType(target, target.type());
+    }
   }
 
-  boolean check(LocatedExpression value, Target target) {
-    FieldType type = target.type();
-    if (type == null) {
-      return true;
+  /**
+   * An instance is serialized as its id, but {@code input} or {@code actor} as a whole has no JSON
+   * form.
+   */
+  private void checkSerializable() {
+    ValueType given = value.expression().type();
+    if (given instanceof StructType
+        && !StructTypes.isInstance(given)
+        && ExpressionScope.NAMES.contains(value.expression().source().strip())) {
+      value.error(0, "This cannot be passed on as a whole. Name one of its fields.");
     }
-    ExpressionTree syntax = ExpressionTree.of(value.expression());
-    boolean fits = value.type() == Scalar.NULL ? !target.required() : fits(value.type(), type);
-    if (fits) {
-      checkLiterals(value, syntax, target.subject(), type);
+  }
+
+  private void checkType(AssignmentTarget target, FieldType type) {
+    ValueType given = value.expression().type();
+    if (given == Scalar.NULL ? !target.required() : fits(given, type)) {
+      checkLiterals(value.expression(), target.subject(), type);
     } else {
       value.error(
           0,
@@ -50,33 +55,9 @@ final class AssignmentChecker {
               .formatted(
                   target.subject(),
                   describe(type),
-                  describe(value.type()),
-                  hint(value.type(), type)));
+                  StructTypes.describe(given),
+                  hint(given, type)));
     }
-    return fits;
-  }
-
-  /**
-   * An instance is serialized as its id, but {@code input} or {@code actor} as a whole has no JSON
-   * form.
-   */
-  static void checkSerializable(LocatedExpression value) {
-    if (value.type() instanceof StructType
-        && !StructTypes.isInstance(value.type())
-        && ExpressionScope.NAMES.contains(value.expression().source().strip())) {
-      value.error(0, "This cannot be passed on as a whole. Name one of its fields.");
-    }
-  }
-
-  static String describe(ValueType type) {
-    if (type instanceof StructType struct) {
-      return StructTypes.isInstance(struct) ? "an instance of " + struct.name() : "a row";
-    }
-    if (type instanceof Scalar scalar) {
-      String name = scalar.name().toLowerCase(Locale.ROOT);
-      return scalar == Scalar.NULL ? name : (scalar == Scalar.INTEGER ? "an " : "a ") + name;
-    }
-    return type instanceof ListType list ? "a list, each " + describe(list.element()) : "a map";
   }
 
   private static String describe(FieldType type) {
@@ -89,7 +70,7 @@ final class AssignmentChecker {
     if (type instanceof FieldType.RowOf row) {
       return "a row of " + String.join(", ", row.fields().keySet());
     }
-    return describe(StructTypes.scalar(type));
+    return StructTypes.describe(type.valueType());
   }
 
   private static String hint(ValueType given, FieldType type) {
@@ -105,16 +86,15 @@ final class AssignmentChecker {
     if (given == Scalar.DYNAMIC || given == Scalar.NULL) {
       return true;
     }
-    if (type instanceof FieldType.Ref ref) {
-      return given == Scalar.STRING || given.equals(new StructType(ref.to()));
-    }
+
     if (type instanceof FieldType.ListOf list) {
       return given instanceof ListType items && fits(items.element(), list.item());
     }
     if (type instanceof FieldType.RowOf row) {
       return given instanceof MapType || (given instanceof StructType struct && fits(struct, row));
     }
-    return given == StructTypes.scalar(type)
+    return given.equals(type.valueType())
+        || (given == Scalar.STRING && type instanceof FieldType.Ref)
         || (given == Scalar.INTEGER && type instanceof FieldType.Decimal)
         || (given == Scalar.DECIMAL && type instanceof FieldType.Whole);
   }
@@ -131,25 +111,24 @@ final class AssignmentChecker {
                 });
   }
 
-  private static void checkLiterals(
-      LocatedExpression whole, ExpressionTree part, String subject, FieldType type) {
+  private void checkLiterals(ExpressionTree part, String subject, FieldType type) {
     if (part.form() == Form.CONDITIONAL) {
-      part.operands().stream().skip(1).forEach(arm -> checkLiterals(whole, arm, subject, type));
+      part.operands().stream().skip(1).forEach(arm -> checkLiterals(arm, subject, type));
     } else if (type instanceof FieldType.ListOf list) {
       if (part.form() == Form.LIST) {
-        part.operands().forEach(item -> checkLiterals(whole, item, subject, list.item()));
+        part.operands().forEach(item -> checkLiterals(item, subject, list.item()));
       }
     } else if (type instanceof FieldType.Choice choice) {
-      LiteralChecker.checkChoice(whole, part, choice);
+      LiteralChecks.checkChoice(value, part, choice);
     } else if (part.form() == Form.LITERAL) {
       try {
-        Object literal = LiteralChecker.valueOf(part);
+        Object literal = part.constant();
         if (type instanceof FieldType.Whole && literal instanceof BigDecimal number) {
           FieldValues.read(type, Json.NODES.numberNode(number)); // Nobody writes 1.5 and means 2.
         }
         FieldValueConverter.convert(type, literal);
       } catch (FieldValues.InvalidValue invalid) {
-        whole.error(part.offset(), subject + " " + invalid.getMessage() + ".");
+        value.error(part.offset(), subject + " " + invalid.getMessage() + ".");
       }
     }
   }

@@ -1,36 +1,26 @@
-package dev.docket.internal.blueprint.link;
+package dev.docket.internal.blueprint.check;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.grammar.Declaration;
-import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
 import dev.docket.internal.blueprint.grammar.SourceString;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Projection;
-import dev.docket.internal.blueprint.symbol.SymbolTable;
 import java.util.List;
 
 /**
  * Warns where a projection's path shows a role a row that the target's own projections hide from
  * it. A path is read under its own projection's roles and {@code where} alone.
  */
-public final class PathExposureCheck {
-  private final EffectiveBlueprint program;
-  private final LinkDiagnostics diagnostics;
-
-  public PathExposureCheck(EffectiveBlueprint program, LinkDiagnostics diagnostics) {
-    this.program = program;
-    this.diagnostics = diagnostics;
-  }
-
-  public void check(SymbolTable symbols) {
+record PathExposureCheck(CompiledProgram program) {
+  void run() {
     for (Entity entity : program.entities().values()) {
       for (Declaration declared :
-          symbols.entity(entity.name()).declared().children("projections")) {
+          program.symbols().entity(entity.name()).declared().children("projections")) {
         Projection projection = requireNonNull(entity.projections().get(declared.name()));
         declared.strings("fields").forEach(path -> check(entity, projection, path));
       }
@@ -43,17 +33,19 @@ public final class PathExposureCheck {
     Entity target = entity;
     for (int hops = 1; hops < steps.size(); hops++) {
       Field ref = target.field(steps.get(hops - 1));
-      target = program.entity(((FieldType.Ref) ref.type()).to());
+      target = requireNonNull(program.entities().get(((FieldType.Ref) ref.type()).to()));
       List<String> roles = hiddenFrom(projection, String.join(".", steps.subList(0, hops)), target);
       if (!roles.isEmpty()) {
-        diagnostics.warn(
-            path.position(),
-            projection.token(),
-            "%s can show %s a row of %s that none of that entity's projections shows them. Narrow this projection, or add one there that shows those rows."
-                .formatted(
-                    path.quoted(),
-                    roles.contains(Roles.ANYONE) ? "any caller" : String.join(" and ", roles),
-                    target.name()));
+        program
+            .diagnostics()
+            .warn(
+                path.position(),
+                projection.token(),
+                "%s can show %s a row of %s that none of that entity's projections shows them. Narrow this projection, or add one there that shows those rows."
+                    .formatted(
+                        path.quoted(),
+                        roles.contains(Roles.ANYONE) ? "any caller" : String.join(" and ", roles),
+                        target.name()));
         return;
       }
     }

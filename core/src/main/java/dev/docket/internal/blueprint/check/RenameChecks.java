@@ -1,0 +1,86 @@
+package dev.docket.internal.blueprint.check;
+
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.link.CompiledProgram;
+import dev.docket.internal.blueprint.model.ActionDeclaration.Kind;
+import dev.docket.internal.blueprint.symbol.SymbolTable;
+import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Checks that each {@code renamedFrom} is a valid name, and that nothing else claims it. */
+final class RenameChecks {
+  private RenameChecks() {}
+
+  static void run(CompiledProgram program) {
+    SymbolTable symbols = program.symbols();
+    Set<String> entityNames = new HashSet<>();
+    for (EntitySymbol entity : symbols.entities().values()) {
+      check(
+          entity.declared(),
+          entity.module(),
+          name -> entityNames.add(name) && !name.equals(entity.name()));
+      checkFields(entity, symbols);
+    }
+    Set<String> actionNames = new HashSet<>();
+    for (ActionSymbol action : symbols.actions().values()) {
+      if (action.kind() != Kind.DOMAIN) {
+        action.declared().forbid("does not apply to a standard action", "renamedFrom");
+        continue;
+      }
+      check(
+          action.declared(),
+          action.facet().name(),
+          localName -> {
+            String name = action.entity().name() + "." + localName;
+            ActionSymbol holder = symbols.actions().get(name);
+            return actionNames.add(name)
+                && !name.equals(action.name())
+                && (holder == null || holder.kind() == Kind.DOMAIN);
+          });
+    }
+  }
+
+  private static void checkFields(EntitySymbol entity, SymbolTable symbols) {
+    Set<String> taken = new HashSet<>(SymbolTable.BUILT_IN_FIELDS);
+    for (FieldSymbol field : entity.fields().values()) {
+      Declaration declared = field.declared();
+      SourceString former = declared.text("renamedFrom");
+      if (former != null) {
+        NameRule.IDENTIFIER.check(former, declared);
+        if (!taken.add(former.text()) || former.text().equals(field.name())) {
+          reportTaken(declared, former);
+        }
+      }
+      if (symbols.retired().contains(entity.name() + "." + field.name())) {
+        declared.error("Another facet retires the " + declared + ".");
+      }
+    }
+  }
+
+  /** Checks a former name of two segments, the first of which defaults to the prefix. */
+  private static void check(Declaration declared, String prefix, Predicate<String> claim) {
+    SourceString former = declared.text("renamedFrom");
+    if (former == null) {
+      return;
+    }
+    String name = former.qualifiedBy(prefix).text();
+    for (String segment : name.split("\\.", 2)) {
+      NameRule.SEGMENT.check(former.withText(segment), declared);
+    }
+    if (!claim.test(name)) {
+      reportTaken(declared, former);
+    }
+  }
+
+  private static void reportTaken(Declaration declared, SourceString former) {
+    declared.error(
+        former.position(),
+        "'renamedFrom' takes a former name that nothing else claims, and %s is taken."
+            .formatted(former.quoted()));
+  }
+}

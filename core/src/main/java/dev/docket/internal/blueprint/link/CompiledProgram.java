@@ -1,0 +1,104 @@
+package dev.docket.internal.blueprint.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.blueprint.grammar.CanonicalForm;
+import dev.docket.internal.blueprint.grammar.Declaration;
+import dev.docket.internal.blueprint.grammar.Grammar;
+import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
+import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.ModuleDeclaration;
+import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.blueprint.symbol.ActionNameResolver;
+import dev.docket.internal.blueprint.symbol.SymbolTable;
+import dev.docket.internal.blueprint.symbol.SymbolTableBuilder;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What compiling found out about a program. After an error, the linked parts are incomplete.
+ *
+ * @param memberDependentFields the tokens of the fields that a change to another instance can
+ *     change
+ */
+public record CompiledProgram(
+    Declaration declared,
+    LinkDiagnostics diagnostics,
+    SymbolTable symbols,
+    StructTypes structs,
+    ExpressionLinker expressions,
+    List<CallSite> calls,
+    Set<String> memberDependentFields,
+    ZoneId timeZone,
+    Map<String, ModuleDeclaration> modules,
+    Map<String, Entity> entities,
+    Map<String, ActionDeclaration> actions) {
+
+  /** Runs the passes. Errors go to the diagnostics, and a limit throws. */
+  public static CompiledProgram compile(SourceNode.Mapping root, LinkDiagnostics diagnostics) {
+    var program =
+        new Declaration(
+            diagnostics, Grammar.PROGRAM, new SourceString("", root.position()), "", root);
+    program.walk(each -> {}); // Creating a declaration validates its keys.
+    SymbolTable symbols = new SymbolTableBuilder(diagnostics, program).build();
+    var structs = new StructTypes(symbols);
+    var actionNames = new ActionNameResolver(symbols);
+    var context =
+        new LinkContext(
+            symbols,
+            structs,
+            new ExpressionLinker(diagnostics, structs),
+            actionNames,
+            new ErrorCatalog(symbols, actionNames),
+            new ArrayList<>());
+    var computations = new ComputationLinker(context);
+    return new CompiledProgram(
+        program,
+        diagnostics,
+        symbols,
+        structs,
+        context.expressions(),
+        context.calls(),
+        computations.memberDependentFields(),
+        timeZone(program),
+        context.errorCatalog().modules(),
+        new EntityLinker(context, computations).link(),
+        new ActionLinker(context).link());
+  }
+
+  /** The linked program. There must be no errors. */
+  public EffectiveBlueprint toBlueprint() {
+    JsonNode source = CanonicalForm.normalizeNumbers(declared.source().toJson());
+    return new EffectiveBlueprint(
+        requireNonNull(declared.string("blueprint")),
+        CanonicalForm.revision(source),
+        source,
+        List.copyOf(symbols.roles()),
+        timeZone,
+        Collections.unmodifiableMap(symbols.config().values()),
+        modules,
+        entities,
+        actions,
+        Collections.unmodifiableSet(symbols.retired()));
+  }
+
+  private static ZoneId timeZone(Declaration program) {
+    SourceString zone = program.text("timeZone");
+    try {
+      return zone == null ? ZoneOffset.UTC : ZoneId.of(zone.text());
+    } catch (DateTimeException unknown) {
+      program.reportUnknown(requireNonNull(zone), "time zone", ZoneId.getAvailableZoneIds());
+      return ZoneOffset.UTC;
+    }
+  }
+}
