@@ -1,7 +1,7 @@
 package dev.docket.internal.projection.engine;
 
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
 import java.util.List;
 import java.util.Map;
 import org.jooq.impl.DSL;
@@ -16,6 +16,7 @@ final class AsyncCatchUp {
   private static final long EVENTS_PER_STEP = 10_000;
 
   private final JobConnection connection;
+  private final LogReader log;
   private final AsyncReadModel model;
   private final ProgramCache programs;
 
@@ -23,10 +24,11 @@ final class AsyncCatchUp {
    * A projector and the position that it reached. Its cache is valid only while the stored position
    * is still that one.
    */
-  private record Session(Projector projector, ProjectorPosition reached) {}
+  private record Session(ProjectorSet projector, ProjectorPosition reached) {}
 
   AsyncCatchUp(JobConnection connection, AsyncReadModel model, ProgramCache programs) {
     this.connection = connection;
+    this.log = connection.log();
     this.model = model;
     this.programs = programs;
   }
@@ -36,10 +38,10 @@ final class AsyncCatchUp {
    * failover has since made the log shorter.
    */
   void run(long position, boolean fromStart, ProgressListener progress) {
-    long target = Math.min(position, connection.log().head());
+    long target = Math.min(position, log.head());
     ProjectorPosition found = ProjectorPosition.lock(connection.sql(), model.name());
     if (fromStart || !isIntact(found)) {
-      startNewVersion(found, programs.latest(connection.log()));
+      startNewVersion(found, programs.latest(log));
     }
     Session session = null;
     do {
@@ -54,28 +56,18 @@ final class AsyncCatchUp {
 
   private Session step(@Nullable Session last, long target) {
     ProjectorPosition current = ProjectorPosition.lock(connection.sql(), model.name());
-    Program program = programs.latest(connection.log());
-    if (!current.shape().equals(model.shape(connection.log(), program))) {
+    Program program = programs.latest(log);
+    if (!current.shape().equals(model.shape(log, program))) {
       current = startNewVersion(current, program);
     }
-    Projector projector =
+    ProjectorSet projector =
         last != null && last.reached().equals(current)
             ? last.projector()
-            : model.projector(connection, current.version(), program);
+            : newProjector(current.version(), program);
     if (current.position() < target) {
       long upTo =
-          connection
-              .log()
-              .endOfStep(
-                  current.position(), Math.min(target, current.position() + EVENTS_PER_STEP));
-      connection
-          .log()
-          .forEach(
-              current.position(),
-              upTo,
-              LogFormat.CODEC.namesOf(model.events()),
-              entry -> projector.apply(LogFormat.CODEC.decode(entry)));
-      projector.flush();
+          log.endOfStep(current.position(), Math.min(target, current.position() + EVENTS_PER_STEP));
+      projector.project(log, current.position(), upTo);
       current = current.advancedTo(upTo);
       current.save(connection.sql());
     }
@@ -83,8 +75,14 @@ final class AsyncCatchUp {
     return new Session(projector, current);
   }
 
+  private ProjectorSet newProjector(ReadModelVersion version, Program program) {
+    var projector = new ProjectorSet();
+    projector.add(model.events(), model.projector(connection, version, program));
+    return projector;
+  }
+
   private boolean isIntact(ProjectorPosition current) {
-    return current.position() <= connection.log().head()
+    return current.position() <= log.head()
         && tables(current.version()).size() == current.tableCount();
   }
 
@@ -97,8 +95,7 @@ final class AsyncCatchUp {
     var version = new ReadModelVersion(model.name(), highest + 1);
     model.createTables(connection, version, program);
     var current =
-        new ProjectorPosition(
-            version, model.shape(connection.log(), program), tables(version).size(), 0);
+        new ProjectorPosition(version, model.shape(log, program), tables(version).size(), 0);
     current.save(connection.sql());
     return current;
   }

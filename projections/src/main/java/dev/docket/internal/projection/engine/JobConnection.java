@@ -12,4 +12,8 @@ public record JobConnection(DSLContext sql, LogReader log) {
   public void commit() {
     sql.connection(Connection::commit);
   }
+
+  public void rollback() {
+    sql.connection(Connection::rollback);
+  }
 }

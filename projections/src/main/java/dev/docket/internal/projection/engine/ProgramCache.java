@@ -8,6 +8,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -33,14 +34,13 @@ public final class ProgramCache {
       Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
 
   public Program latest(LogReader log) {
-    return generation(log, log.positions(STREAM, JOURNAL).size());
+    return generation(log, deploymentPositions(log).size());
   }
 
   /** The program that was in force at a position. */
   public Program at(LogReader log, long position) {
     return generation(
-        log,
-        log.positions(STREAM, JOURNAL).stream().filter(deployed -> deployed <= position).count());
+        log, deploymentPositions(log).stream().filter(deployed -> deployed <= position).count());
   }
 
   public Program generation(LogReader log, long generation) {
@@ -53,17 +53,23 @@ public final class ProgramCache {
             .computeIfAbsent(
                 generation,
                 key ->
-                    log.markAt(log.positions(STREAM, JOURNAL).get(Math.toIntExact(generation - 1)))
+                    log.markAt(deploymentPositions(log).get(Math.toIntExact(generation - 1)))
                         .orElseThrow());
-    return linked.get(
-        deployment,
-        mark ->
-            link(
-                (DeploymentJournal)
-                    LogFormat.CODEC.decode(log.at(mark.position()).orElseThrow()).payload()));
+    return linked.get(deployment, mark -> linkAt(log, mark.position()));
   }
 
   public static Program link(DeploymentJournal journal) {
     return new Program(journal.generation(), Linker.relink(journal.blueprint()), journal.layout());
+  }
+
+  /** The positions of the deployments' journals, of which the first made generation 1. */
+  public static List<Long> deploymentPositions(LogReader log) {
+    return log.positions(STREAM, JOURNAL);
+  }
+
+  /** Links the program whose deployment's journal is at a position, without the cache. */
+  public static Program linkAt(LogReader log, long position) {
+    return link(
+        (DeploymentJournal) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
   }
 }

@@ -51,17 +51,15 @@ record ProjectorPosition(ReadModelVersion version, String shape, int tableCount,
 
   private static Optional<ProjectorPosition> select(
       DSLContext sql, String statement, String model) {
-    return JdbcStatements.query(
-            sql,
-            statement,
-            row ->
-                new ProjectorPosition(
-                    new ReadModelVersion(model, row.getLong(1)),
-                    row.getString(2),
-                    row.getInt(3),
-                    row.getLong(4)),
-            model)
-        .stream()
-        .findFirst();
+    return JdbcStatements.first(
+        sql,
+        statement,
+        row ->
+            new ProjectorPosition(
+                new ReadModelVersion(model, row.getLong(1)),
+                row.getString(2),
+                row.getInt(3),
+                row.getLong(4)),
+        model);
   }
 }

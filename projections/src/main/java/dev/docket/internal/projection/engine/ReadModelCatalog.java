@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.deployment.Program;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.DSLContext;
 
@@ -33,6 +34,12 @@ public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer>
 
   public ReadModelVersion version(ReadModel<?> model) {
     return requireNonNull(pointers.get(model.name()), model.name()).version();
+  }
+
+  /** Empty unless the read model has tables, and they have the shape that the program needs. */
+  Optional<Pointer> currentPointer(ReadModel<?> model) {
+    return Optional.ofNullable(pointers.get(model.name()))
+        .filter(pointer -> pointer.shape().equals(model.shape(program)));
   }
 
   public static ReadModelCatalog load(DSLContext sql, long epoch, Program program) {

@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.log.LogFormat;
-import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.LoggedEvent;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +71,7 @@ public final class ReadModelRebuild {
    * deciding and syncing them.
    */
   private void catchUp(ProgressListener progress) {
-    Map<ReadModel<?>, Projector> projectors = projectors(connection.sql());
+    ProjectorSet projectors = projectors(connection.sql());
     long head = connection.log().head();
     do {
       advance(projectors, connection.log().endOfUnit(Math.min(head, position + EVENTS_PER_COMMIT)));
@@ -89,10 +85,10 @@ public final class ReadModelRebuild {
     advance(projectors(connection.sql()), upTo);
   }
 
-  private void advance(Map<ReadModel<?>, Projector> projectors, long upTo) {
+  private void advance(ProjectorSet projectors, long upTo) {
     do {
       long end = connection.log().endOfStep(position, upTo);
-      project(projectors, connection.log(), end);
+      projectors.project(connection.log(), position, end);
       connection.commit();
       position = end;
     } while (position < upTo);
@@ -118,7 +114,7 @@ public final class ReadModelRebuild {
    * rollback.
    */
   public void finish(WriterReadModels writerModels) {
-    project(projectors(writerModels.sql()), writerModels.log(), writerModels.log().head());
+    projectors(writerModels.sql()).project(writerModels.log(), position, writerModels.log().head());
   }
 
   /** Puts the new versions in force, on the writer's thread, after {@link #finish}. */
@@ -126,32 +122,10 @@ public final class ReadModelRebuild {
     writerModels.install(inForce, pointers);
   }
 
-  private Map<ReadModel<?>, Projector> projectors(DSLContext sql) {
-    Map<ReadModel<?>, Projector> projectors = new LinkedHashMap<>();
+  private ProjectorSet projectors(DSLContext sql) {
+    var projectors = new ProjectorSet();
     versions.forEach(
-        (model, version) -> projectors.put(model, model.projector(sql, version, program)));
+        (model, version) -> projectors.add(model.events(), model.projector(sql, version, program)));
     return projectors;
-  }
-
-  private void project(Map<ReadModel<?>, Projector> projectors, LogReader log, long upTo) {
-    Map<Class<?>, List<Projector>> byEvent = new HashMap<>();
-    projectors.forEach(
-        (model, projector) ->
-            model
-                .events()
-                .forEach(
-                    event ->
-                        byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(projector)));
-    log.forEach(
-        position,
-        upTo,
-        LogFormat.CODEC.namesOf(byEvent.keySet()),
-        entry -> {
-          LoggedEvent event = LogFormat.CODEC.decode(entry);
-          byEvent
-              .getOrDefault(event.payload().getClass(), List.of())
-              .forEach(projector -> projector.apply(event));
-        });
-    projectors.values().forEach(Projector::flush);
   }
 }

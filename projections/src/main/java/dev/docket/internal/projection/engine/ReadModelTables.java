@@ -2,10 +2,9 @@ package dev.docket.internal.projection.engine;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
@@ -33,27 +32,35 @@ final class ReadModelTables {
   }
 
   /**
-   * Drops the versions that the catalog does not name: those that were replaced, refused, or left
-   * by a rebuild that crashed. Returns the next free version number.
+   * A version number for the writer's read models that no table has and the catalog does not name.
    */
-  static long dropUnused(JobConnection connection) {
-    DSLContext sql = connection.sql();
-    Set<Long> inForce =
-        new HashSet<>(sql.fetch("select edition from docket_read_model").getValues(0, Long.class));
-    long highest = inForce.stream().max(Long::compare).orElse(0L);
-    for (var tables : list(sql).entrySet()) {
-      highest = Math.max(highest, tables.getKey().number());
-      if (!inForce.contains(tables.getKey().number())) {
-        for (String table : tables.getValue()) {
-          sql.dropTableIfExists(DSL.name(table)).execute();
-          connection
-              .commit(); // Commit after each table, so that a reader of two tables cannot deadlock
-          // with this.
-        }
-      }
-    }
+  static long nextNumber(DSLContext sql) {
+    Stream<Long> existing = list(sql).keySet().stream().map(ReadModelVersion::number);
+    return Stream.concat(numbersInForce(sql).stream(), existing).reduce(0L, Math::max) + 1;
+  }
+
+  /**
+   * Drops the versions that the catalog does not name: those that were replaced, refused, or left
+   * by a rebuild that crashed.
+   */
+  static void dropUnused(JobConnection connection) {
+    List<Long> inForce = numbersInForce(connection.sql());
+    list(connection.sql())
+        .forEach(
+            (version, tables) -> {
+              if (!inForce.contains(version.number())) {
+                drop(connection, tables);
+              }
+            });
     connection.commit();
-    return highest + 1;
+  }
+
+  /** Commits after each table, so that a reader of two tables cannot deadlock with it. */
+  static void drop(JobConnection connection, List<String> tables) {
+    for (String table : tables) {
+      connection.sql().dropTableIfExists(DSL.name(table)).execute();
+      connection.commit();
+    }
   }
 
   /**
@@ -64,5 +71,9 @@ final class ReadModelTables {
     if (sql.family() == SQLDialect.POSTGRES) {
       tables.forEach(table -> sql.execute("analyze {0}", DSL.name(table)));
     }
+  }
+
+  private static List<Long> numbersInForce(DSLContext sql) {
+    return sql.fetch("select edition from docket_read_model").getValues(0, Long.class);
   }
 }

@@ -8,7 +8,6 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.support.Faults;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +65,8 @@ public final class Rebuilder {
       exclusively(
           LOCK_TIMEOUT_AT_START,
           connection -> {
-            List<ReadModel<?>> outdated =
-                store.read(this::outdatedModels); // Another node may have rebuilt them meanwhile.
+            // Another node may have rebuilt them meanwhile.
+            List<ReadModel<?>> outdated = store.read(this::outdatedModels);
             return outdated.isEmpty() ? 0 : swap(connection, outdated, progress);
           });
     }
@@ -117,8 +116,9 @@ public final class Rebuilder {
       List<ReadModel<?>> models,
       Program program,
       ProgressListener progress) {
-    var rebuild =
-        new ReadModelRebuild(connection, models, program, ReadModelTables.dropUnused(connection));
+    long firstVersion = ReadModelTables.nextNumber(connection.sql());
+    ReadModelTables.dropUnused(connection);
+    var rebuild = new ReadModelRebuild(connection, models, program, firstVersion);
     try {
       fractionRead = 0;
       rebuild.fill(
@@ -154,7 +154,7 @@ public final class Rebuilder {
 
   private static void dropUnusedTables(JobConnection connection) {
     try {
-      connection.sql().connection(Connection::rollback);
+      connection.rollback();
       ReadModelTables.dropUnused(connection);
     } catch (RuntimeException failure) {
       LOG.warn("Tables that are no longer used stay until the next rebuild", failure);
@@ -165,13 +165,15 @@ public final class Rebuilder {
     Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(snapshot.sql());
     return writerModels.models().stream()
         .filter(
-            model -> {
-              ReadModelCatalog.Pointer pointer = snapshot.catalog().pointers().get(model.name());
-              return pointer == null
-                  || !pointer.shape().equals(model.shape(snapshot.program()))
-                  || tables.getOrDefault(pointer.version(), List.of()).size()
-                      != pointer.tableCount();
-            })
+            model ->
+                snapshot
+                    .catalog()
+                    .currentPointer(model)
+                    .filter(
+                        pointer ->
+                            pointer.tableCount()
+                                == tables.getOrDefault(pointer.version(), List.of()).size())
+                    .isEmpty())
         .toList();
   }
 }

@@ -3,13 +3,9 @@ package dev.docket.internal.projection.engine;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
-import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import org.jooq.DSLContext;
-import org.jooq.impl.DSL;
 
 /**
  * A temporary version of a read model, filled only to be compared. The catalog never names it, so
@@ -30,23 +26,11 @@ public final class ScratchReadModel implements AutoCloseable {
     this.connection = connection;
     this.model = model;
     this.program = program;
-    version = unusedVersion(connection.sql(), program);
+    version = new ReadModelVersion(ReadModelTables.nextNumber(connection.sql()));
     types = LogFormat.CODEC.namesOf(model.events());
     model.createTables(connection.sql(), version, program);
     connection.commit();
     projector = model.projector(connection.sql(), version, program);
-  }
-
-  private static ReadModelVersion unusedVersion(DSLContext sql, Program program) {
-    Stream<ReadModelVersion> named =
-        ReadModelCatalog.load(sql, 0, program).pointers().values().stream()
-            .map(ReadModelCatalog.Pointer::version);
-    return new ReadModelVersion(
-        Stream.concat(named, ReadModelTables.list(sql).keySet().stream())
-                .mapToLong(ReadModelVersion::number)
-                .max()
-                .orElse(0)
-            + 1);
   }
 
   public ReadModelVersion version() {
@@ -86,7 +70,7 @@ public final class ScratchReadModel implements AutoCloseable {
   }
 
   public void rollBack() {
-    connection.sql().connection(Connection::rollback);
+    connection.rollback();
     position = committed;
     projector = model.projector(connection.sql(), version, program);
   }
@@ -94,9 +78,7 @@ public final class ScratchReadModel implements AutoCloseable {
   @Override
   public void close() {
     rollBack();
-    for (String suffix : tables()) {
-      connection.sql().dropTable(DSL.name(version.name(suffix))).execute();
-    }
+    ReadModelTables.drop(connection, tables().stream().map(version::name).toList());
     connection.commit();
   }
 }

@@ -24,11 +24,8 @@ public record VerifiableReadModel(
         model,
         false,
         () ->
-            Optional.ofNullable(
-                    ReadModelCatalog.load(connection.sql(), 0, program)
-                        .pointers()
-                        .get(model.name()))
-                .filter(pointer -> pointer.shape().equals(model.shape(program)))
+            ReadModelCatalog.load(connection.sql(), 0, program)
+                .currentPointer(model)
                 .map(pointer -> new Coverage(pointer.version(), connection.log().head())));
   }
 
@@ -39,9 +36,9 @@ public record VerifiableReadModel(
         true,
         () ->
             ProjectorPosition.read(connection.sql(), model.name())
-                .filter(mark -> mark.shape().equals(model.shape(connection.log(), program)))
-                .filter(mark -> mark.position() <= connection.log().head())
-                .map(mark -> new Coverage(mark.version(), mark.position())));
+                .filter(stored -> stored.shape().equals(model.shape(connection.log(), program)))
+                .filter(stored -> stored.position() <= connection.log().head())
+                .map(stored -> new Coverage(stored.version(), stored.position())));
   }
 
   private record AsyncAdapter(AsyncReadModel model, JobConnection connection)

@@ -8,9 +8,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +24,9 @@ public final class WriterReadModels {
   private final List<ReadModel<?>> models;
   private final ProgramCache programs;
   private final Set<String> handledTypes;
-  private final Map<String, Projector> projectors = new LinkedHashMap<>();
-  private final Map<Class<?>, List<Projector>> byEvent = new HashMap<>();
+  private final Map<String, Projector> byName = new HashMap<>();
   private final SpeculationPolicy speculation;
+  private ProjectorSet projectors = new ProjectorSet();
   private @Nullable Session session;
 
   private record Session(DSLContext sql, LogReader log, ReadModelCatalog catalog) {}
@@ -77,7 +75,7 @@ public final class WriterReadModels {
 
   @SuppressWarnings("unchecked") // Each projector is stored under its model's name.
   public <K extends Projector> K projector(ReadModel<K> model) {
-    return (K) requireNonNull(projectors.get(model.name()), model.name());
+    return (K) requireNonNull(byName.get(model.name()), model.name());
   }
 
   /**
@@ -85,13 +83,13 @@ public final class WriterReadModels {
    * some tables.
    */
   public void requireProjectors() {
-    if (projectors.size() < models.size()) {
+    if (byName.size() < models.size()) {
       throw new StoreUnavailableException(
           "The projections %s are not as this Docket keeps them. Start it again, or upgrade it."
               .formatted(
                   models.stream()
                       .map(ReadModel::name)
-                      .filter(name -> !projectors.containsKey(name))
+                      .filter(name -> !byName.containsKey(name))
                       .toList()),
           null);
     }
@@ -115,9 +113,7 @@ public final class WriterReadModels {
 
   public void apply(LoggedEvent event) {
     requireProjectors();
-    byEvent
-        .getOrDefault(event.payload().getClass(), List.of())
-        .forEach(projector -> projector.apply(event));
+    projectors.apply(event);
   }
 
   /** Whether any projector takes events of this stored type. */
@@ -126,20 +122,18 @@ public final class WriterReadModels {
   }
 
   public void applyToCaches(LoggedEvent event) {
-    byEvent
-        .getOrDefault(event.payload().getClass(), List.of())
-        .forEach(projector -> projector.applyToCache(event));
+    projectors.applyToCache(event);
   }
 
   public void flush() {
-    projectors.values().forEach(Projector::flush);
+    projectors.flush();
   }
 
   /** Drops all that is cached or waiting to be written. */
   public void discard() {
     session = null;
-    projectors.clear();
-    byEvent.clear();
+    byName.clear();
+    projectors = new ProjectorSet();
   }
 
   /** Puts a program and new read model versions in force, as part of this batch. */
@@ -164,16 +158,14 @@ public final class WriterReadModels {
               throw new StoreUnavailableException(reason, null);
             });
     session = next;
-    Program program = next.catalog().program();
+
     for (ReadModel<?> model : models) {
-      ReadModelCatalog.Pointer pointer = next.catalog().pointers().get(model.name());
-      if (pointer != null && pointer.shape().equals(model.shape(program))) {
-        Projector projector = model.projector(next.sql(), pointer.version(), program);
-        projectors.put(model.name(), projector);
-        model
-            .events()
-            .forEach(
-                event -> byEvent.computeIfAbsent(event, key -> new ArrayList<>()).add(projector));
+      Optional<ReadModelCatalog.Pointer> pointer = next.catalog().currentPointer(model);
+      if (pointer.isPresent()) {
+        Projector projector =
+            model.projector(next.sql(), pointer.get().version(), next.catalog().program());
+        byName.put(model.name(), projector);
+        projectors.add(model.events(), projector);
       }
     }
   }

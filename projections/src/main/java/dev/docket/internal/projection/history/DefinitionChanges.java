@@ -6,7 +6,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.projection.table.TableShape;
+import dev.docket.internal.projection.table.FieldShape;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -33,8 +33,8 @@ public final class DefinitionChanges {
               if (links.stream()
                   .anyMatch(
                       link ->
-                          !of(lineage.earlier(), was, link.was())
-                              .equals(of(lineage.later(), is, link.is())))) {
+                          !definition(lineage.earlier(), was, link.was())
+                              .equals(definition(lineage.later(), is, link.is())))) {
                 addWithOwners(lineage.earlier(), was, changed);
               }
             });
@@ -50,11 +50,11 @@ public final class DefinitionChanges {
     }
   }
 
-  private static List<Object> of(Program program, Entity entity, Field field) {
+  private static List<Object> definition(Program program, Entity entity, Field field) {
     return List.of(
         program.codec(entity).fieldId(field),
         field.type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0,
         field.type() instanceof FieldType.Ref,
-        TableShape.of(program, entity, field));
+        FieldShape.describe(program, entity, field));
   }
 }

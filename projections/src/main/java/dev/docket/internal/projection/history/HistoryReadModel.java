@@ -8,14 +8,13 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ProjectorSet;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableShape;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -94,10 +93,12 @@ public final class HistoryReadModel implements AsyncReadModel {
     List<ProgramPeriod> periods = ProgramPeriodFinder.before(connection.log(), program);
     int count = periods.size() + 1;
     Collection<Entity> all = program.blueprint().entities().values();
-    List<Projector> projectors = new ArrayList<>();
-    projectors.add(new HistoryProjector(sql, version, program, all, 0, HistoryTable.OPEN, count));
+    var projectors = new ProjectorSet();
+    projectors.add(
+        events(), new HistoryProjector(sql, version, program, all, 0, HistoryTable.OPEN, count));
     for (ProgramPeriod period : periods) {
       projectors.add(
+          events(),
           new HistoryProjector(
               sql,
               period.within(version),
@@ -107,17 +108,7 @@ public final class HistoryReadModel implements AsyncReadModel {
               period.till(),
               count));
     }
-    return new Projector() {
-      @Override
-      public void apply(LoggedEvent event) {
-        projectors.forEach(projector -> projector.apply(event));
-      }
-
-      @Override
-      public void flush() {
-        projectors.forEach(Projector::flush);
-      }
-    };
+    return projectors;
   }
 
   private static void create(

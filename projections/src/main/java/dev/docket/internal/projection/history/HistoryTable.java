@@ -9,6 +9,8 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.RowKey;
 import dev.docket.internal.projection.instance.RowTable;
 import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
+import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
@@ -30,6 +32,7 @@ final class HistoryTable {
   private final List<TableColumn> columns;
   private final String name;
   private final RowTable rows;
+  private final BulkWrite<HistoryRow> insert;
 
   /**
    * A row that was valid at the positions from {@code since} up to, but not including, {@code
@@ -48,6 +51,13 @@ final class HistoryTable {
     columns = table.columns();
     name = version.name(table.suffix());
     rows = new RowTable(sql, version, table);
+    List<ColumnBinding<HistoryRow>> bindings = new ArrayList<>();
+    bindings.add(new ColumnBinding<>("since", SqlType.INTEGER, HistoryRow::since));
+    bindings.add(new ColumnBinding<>("till", SqlType.INTEGER, HistoryRow::till));
+    bindings.add(new ColumnBinding<>("latest", SqlType.BOOLEAN, HistoryRow::latest));
+    columns.forEach(
+        column -> bindings.add(column.binding(HistoryRow::tenant, HistoryRow::row, sql.family())));
+    insert = BulkWrite.insert(name, bindings);
   }
 
   /**
@@ -108,19 +118,7 @@ final class HistoryTable {
         });
   }
 
-  void insert(Collection<HistoryRow> versions) {
-    List<BulkWrite.ColumnBinding<HistoryRow>> values =
-        new ArrayList<>(
-            List.of(
-                new BulkWrite.ColumnBinding<>(
-                    "since", BulkWrite.SqlType.INTEGER, HistoryRow::since),
-                new BulkWrite.ColumnBinding<>("till", BulkWrite.SqlType.INTEGER, HistoryRow::till),
-                new BulkWrite.ColumnBinding<>(
-                    "latest", BulkWrite.SqlType.BOOLEAN, HistoryRow::latest)));
-    columns.forEach(
-        column -> values.add(column.binding(HistoryRow::tenant, HistoryRow::row, sql.family())));
-    if (!versions.isEmpty()) {
-      BulkWrite.insert(name, values).write(sql, versions);
-    }
+  void insert(Collection<HistoryRow> added) {
+    insert.write(sql, added);
   }
 }

@@ -2,12 +2,11 @@ package dev.docket.internal.projection.history;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,18 +17,19 @@ import java.util.Set;
  * give.
  */
 public final class ProgramPeriodFinder {
-  private static final String STREAM = DeploymentJournal.STREAM.encode();
-  private static final String JOURNAL = LogFormat.CODEC.nameOf(DeploymentJournal.class).value();
   private static final Cache<Program, List<ProgramPeriod>> KNOWN =
       Caffeine.newBuilder().weakKeys().build();
 
   private ProgramPeriodFinder() {}
 
   /**
-   * The period that contains a position. Empty if the program itself gives the values of that time.
+   * The period that contains a position. Empty if the program in force gives the values of that
+   * time.
    */
-  public static Optional<ProgramPeriod> at(LogReader log, Program program, long position) {
-    return before(log, program).stream().filter(period -> period.contains(position)).findFirst();
+  public static Optional<ProgramPeriod> at(ReadSnapshot snapshot, long position) {
+    return before(snapshot.log(), snapshot.program()).stream()
+        .filter(period -> period.contains(position))
+        .findFirst();
   }
 
   /** The periods before a program, which must be in the log. */
@@ -42,14 +42,15 @@ public final class ProgramPeriodFinder {
    * period, which the last of them represents.
    */
   private static List<ProgramPeriod> find(LogReader log, Program present) {
-    List<Long> deployments = log.positions(STREAM, JOURNAL);
+    List<Long> deployments = ProgramCache.deploymentPositions(log);
     List<ProgramPeriod> periods = new ArrayList<>();
     FieldLineage walked = FieldLineage.between(present, present);
     FieldLineage period = walked;
     long till = Long.MAX_VALUE;
     for (int later = Math.toIntExact(present.generation()) - 1; later > 0; later--) {
       FieldLineage step =
-          FieldLineage.between(program(log, deployments.get(later - 1)), walked.earlier());
+          FieldLineage.between(
+              ProgramCache.linkAt(log, deployments.get(later - 1)), walked.earlier());
       walked = step.andThen(walked);
       if (!DefinitionChanges.changedEntities(step).isEmpty()) {
         long from = log.endOfUnit(deployments.get(later));
@@ -68,10 +69,5 @@ public final class ProgramPeriodFinder {
     if (!changed.isEmpty()) {
       periods.add(new ProgramPeriod(lineage, changed, from, till));
     }
-  }
-
-  private static Program program(LogReader log, long position) {
-    return ProgramCache.link(
-        (DeploymentJournal) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
   }
 }

@@ -12,8 +12,11 @@ import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * The read model of every instance as it is now: a table for each entity, and one for the
@@ -73,11 +76,19 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
 
   @Override
   public void createTables(DSLContext sql, ReadModelVersion version, Program program) {
-    new SequenceTable(sql, version).create();
+    tableDefinitions(version, program, sql.family()).values().forEach(sql::execute);
+  }
+
+  /** The statement that creates each table, by the table's name. */
+  static Map<String, String> tableDefinitions(
+      ReadModelVersion version, Program program, SQLDialect dialect) {
+    Map<String, String> definitions = new LinkedHashMap<>();
+    definitions.put(version.name(SequenceTable.SUFFIX), SequenceTable.createTable(version));
     for (Entity entity : program.blueprint().entities().values()) {
       var table = new EntityTable(program.codec(entity));
-      sql.execute(table.createTable(version, sql.family()));
+      definitions.put(version.name(table.suffix()), table.createTable(version, dialect));
     }
+    return definitions;
   }
 
   /**

@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
-import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModelVersion;
-import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PastInstances {
   private static final ReadModelVersion SCRATCH = new ReadModelVersion("scratch", 0);
-  private static final Set<String> FOLDED =
+  private static final Set<String> EVENT_TYPES =
       LogFormat.CODEC.namesOf(InstanceReadModel.MODEL.events());
 
   private final JobConnection connection;
@@ -67,7 +65,7 @@ public final class PastInstances {
     }
     if (memory == null && !spilled) {
       memory = new InMemoryInstances(program, language);
-      fold(position);
+      replayLog(position);
     }
     if (memory != null) {
       return memory.state(tenant);
@@ -75,7 +73,7 @@ public final class PastInstances {
     if (scratch == null) {
       createTables();
       scratch = newProjector();
-      fold(position);
+      replayLog(position);
     }
     return requireNonNull(scratch).state(tenant);
   }
@@ -108,7 +106,7 @@ public final class PastInstances {
     }
   }
 
-  private void fold(long upTo) {
+  private void replayLog(long upTo) {
     for (long from = 0;
         from < upTo && (memory != null || scratch != null);
         from += LogReader.PAGE) {
@@ -117,7 +115,7 @@ public final class PastInstances {
           .forEach(
               from,
               Math.min(upTo, from + LogReader.PAGE),
-              FOLDED,
+              EVENT_TYPES,
               entry -> {
                 if (tenants.test(entry.tenant())) {
                   apply(LogFormat.CODEC.decode(entry));
@@ -136,16 +134,12 @@ public final class PastInstances {
     DSLContext sql = connection.sql();
     tables.forEach(table -> sql.execute("drop table " + table));
     tables.clear();
-    createTemporary(SequenceTable.SUFFIX, new SequenceTable(sql, SCRATCH).createTable());
-    for (Entity entity : program.blueprint().entities().values()) {
-      var table = new EntityTable(program.codec(entity));
-      createTemporary(table.suffix(), table.createTable(SCRATCH, sql.family()));
-    }
+    InstanceReadModel.tableDefinitions(SCRATCH, program, sql.family())
+        .forEach(
+            (name, definition) -> {
+              sql.execute(definition.replaceFirst("^create ", "create local temporary "));
+              tables.add(name);
+            });
     InstanceReadModel.MODEL.createIndexes(sql, SCRATCH, program);
-  }
-
-  private void createTemporary(String suffix, String createTable) {
-    connection.sql().execute(createTable.replaceFirst("^create ", "create local temporary "));
-    tables.add(SCRATCH.name(suffix));
   }
 }

@@ -74,15 +74,12 @@ public final class RowTable {
   }
 
   Optional<Row> find(String tenant, String id) {
-    return JdbcStatements.query(sql, selectOne, this::row, text(tenant), text(id)).stream()
-        .findFirst();
+    return JdbcStatements.first(sql, selectOne, this::row, text(tenant), text(id));
   }
 
   /** In a table that has several rows for an id, the one that meets a further condition. */
   public Optional<Row> find(String tenant, String id, String further) {
-    return JdbcStatements.query(sql, selectOne + further, this::row, text(tenant), text(id))
-        .stream()
-        .findFirst();
+    return JdbcStatements.first(sql, selectOne + further, this::row, text(tenant), text(id));
   }
 
   /** The rows whose ref names an id, oldest first. Refuses if their text could exhaust the heap. */
@@ -140,13 +137,11 @@ public final class RowTable {
   }
 
   Optional<String> tenantAfter(String tenant) {
-    return JdbcStatements.query(
-            sql,
-            "select tenant from " + name + " where tenant > ? order by tenant limit 1",
-            result -> text(result, 1),
-            text(tenant))
-        .stream()
-        .findFirst();
+    return JdbcStatements.first(
+        sql,
+        "select tenant from " + name + " where tenant > ? order by tenant limit 1",
+        result -> text(result, 1),
+        text(tenant));
   }
 
   StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowTable earlier, int maxIds) {

@@ -38,22 +38,18 @@ final class SequenceTable {
                 new ColumnBinding<>("digest", SqlType.BYTES, number -> number.getKey().digest())));
   }
 
-  void create() {
-    sql.execute(createTable());
-  }
-
-  String createTable() {
-    return "create table " + table + " (digest bytea primary key, taken bigint not null)";
+  static String createTable(ReadModelVersion version) {
+    return "create table "
+        + version.name(SUFFIX)
+        + " (digest bytea primary key, taken bigint not null)";
   }
 
   long last(Sequence sequence) {
-    return JdbcStatements.query(
+    return JdbcStatements.first(
             sql,
             "select taken from " + table + " where digest = ?",
             row -> row.getLong(1),
             (Object) sequence.digest())
-        .stream()
-        .findFirst()
         .orElse(0L);
   }
 

@@ -6,7 +6,6 @@ import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -20,8 +19,6 @@ import org.jooq.DSLContext;
 
 /** Reads the instances in one version's tables, with no cache. Not thread-safe. */
 public final class StoredInstances {
-  private static final int MAX_PAGE_ROWS = 1_000;
-  private static final long MAX_PAGE_CHARACTERS = 8 << 20;
   private static final int MAX_DUPLICATE_IDS = 10;
 
   private final DSLContext sql;
@@ -87,7 +84,7 @@ public final class StoredInstances {
   /** As {@link #forEach}, with the tombstones of deleted instances too. */
   public void forEachWithTombstones(Entity entity, BiConsumer<String, Row> action) {
     RowTable table = table(entity);
-    int pageRows = pageRows(entity);
+    int pageRows = table.pageRows();
     for (Optional<String> tenant = table.tenantAfter("");
         tenant.isPresent();
         tenant = table.tenantAfter(tenant.get())) {
@@ -140,13 +137,5 @@ public final class StoredInstances {
 
   SequenceTable sequences() {
     return sequences;
-  }
-
-  private static int pageRows(Entity entity) {
-    long characters = 1;
-    for (Field field : entity.slots()) {
-      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
-    }
-    return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
   }
 }

@@ -68,9 +68,9 @@ final class ProjectionChangeTracker {
    * Whether a projection has the same rows at two positions. The tracker must have caught up to
    * both.
    */
-  synchronized boolean isUnchangedBetween(TenantProjection subject, long one, long other) {
+  synchronized boolean isUnchangedBetween(TenantProjection projection, long one, long other) {
     return one == other
-        || Math.max(floor, changedAt.getOrDefault(subject, 0L)) <= Math.min(one, other);
+        || Math.max(floor, changedAt.getOrDefault(projection, 0L)) <= Math.min(one, other);
   }
 
   private static void recordChange(
@@ -88,7 +88,7 @@ final class ProjectionChangeTracker {
   }
 
   private synchronized void merge(Map<TenantProjection, Long> found, long upTo) {
-    found.forEach((subject, at) -> changedAt.merge(subject, at, Math::max));
+    found.forEach((projection, at) -> changedAt.merge(projection, at, Math::max));
     position = Math.max(position, upTo);
     if (changedAt.size() > MAX_TRACKED) {
       restart(position);

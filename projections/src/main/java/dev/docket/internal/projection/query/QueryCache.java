@@ -4,14 +4,15 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.query.ProjectionChangeTracker.TenantProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRequest;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Caches pages and totals, each until an event changes something that its projection reads. */
 final class QueryCache {
@@ -26,15 +27,16 @@ final class QueryCache {
   /**
    * All that an answer depends on, apart from the rows.
    *
-   * @param epoch by identity, so that an answer is judged only by what has followed the log up to
-   *     it
-   * @param question a digest of the parts of the request that matter
+   * @param tracker compared by identity, so that an entry is validated only by a tracker that has
+   *     read the log up to it
+   * @param request a digest of the parts of the request that matter
    * @param visibility what {@code where} read of the caller and the clock
    */
   private record Key(
-      ProjectionChangeTracker epoch,
-      ProjectionChangeTracker.TenantProjection subject,
-      String question,
+      ProjectionChangeTracker tracker,
+      TenantProjection projection,
+      Class<?> type,
+      String request,
       List<Object> visibility) {}
 
   private record Entry(long position, Object answer, long bytes) {}
@@ -52,15 +54,10 @@ final class QueryCache {
   }
 
   /** The cache as one query on one snapshot may use it. */
-  View view(ReadSnapshot snapshot, QueryRequest request, CheckedQuery query) {
-    ProjectionChangeTracker known = changesFor(snapshot);
-    known.catchUp(snapshot);
-    return new View(
-        known,
-        snapshot.position(),
-        new ProjectionChangeTracker.TenantProjection(
-            query.tenant(), request.entity() + "." + request.projection()),
-        query.visibility().inputs());
+  View view(ReadSnapshot snapshot, CheckedQuery query) {
+    ProjectionChangeTracker tracker = changesFor(snapshot);
+    tracker.catchUp(snapshot);
+    return new View(tracker, snapshot.position(), query);
   }
 
   QueryService.CacheStatistics statistics() {
@@ -78,34 +75,44 @@ final class QueryCache {
     return changes;
   }
 
-  /** The answers for one tenant's projection at one position. */
+  /** The cached answers to one query that hold at one position. */
   final class View {
-    private final ProjectionChangeTracker known;
+    private final ProjectionChangeTracker tracker;
     private final long position;
-    private final ProjectionChangeTracker.TenantProjection subject;
-    private final List<Object> visibility;
+    private final CheckedQuery query;
 
-    private View(
-        ProjectionChangeTracker known,
-        long position,
-        ProjectionChangeTracker.TenantProjection subject,
-        List<Object> visibility) {
-      this.known = known;
+    private View(ProjectionChangeTracker tracker, long position, CheckedQuery query) {
+      this.tracker = tracker;
       this.position = position;
-      this.subject = subject;
-      this.visibility = visibility;
+      this.query = query;
     }
 
-    <T> T get(Class<T> type, JsonNode question, Supplier<T> work, ToLongFunction<T> bytes) {
+    FetchedPage page(Supplier<FetchedPage> fetch) {
+      return get(FetchedPage.class, List.of("context"), fetch, FetchedPage::bytes);
+    }
+
+    /** All pages of a query share its total, in any order and whatever they select. */
+    long total(Supplier<Long> count) {
+      return get(
+          Long.class, List.of("context", "select", "sort", "page"), count, total -> Long.BYTES);
+    }
+
+    private <T> T get(
+        Class<T> type, List<String> irrelevant, Supplier<T> compute, ToLongFunction<T> bytes) {
+      QueryRequest request = query.request();
+      var projection =
+          new TenantProjection(
+              query.projection().tenant(), request.entity() + "." + request.projection());
+      String digest = CanonicalJson.digest(request.toJson().remove(irrelevant));
       var key =
-          new Key(known, subject, type.getName() + CanonicalJson.digest(question), visibility);
+          new Key(tracker, projection, type, digest, query.projection().visibility().inputs());
       Entry found = entries.getIfPresent(key);
-      if (found != null && known.isUnchangedBetween(subject, found.position(), position)) {
+      if (found != null && tracker.isUnchangedBetween(projection, found.position(), position)) {
         hits.increment();
         return type.cast(found.answer());
       }
       misses.increment();
-      T answer = work.get();
+      T answer = compute.get();
       entries.put(key, new Entry(position, answer, bytes.applyAsLong(answer)));
       return answer;
     }

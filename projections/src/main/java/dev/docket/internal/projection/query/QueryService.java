@@ -2,20 +2,18 @@ package dev.docket.internal.projection.query;
 
 import dev.docket.identity.Actor;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.history.ProgramPeriod;
 import dev.docket.internal.projection.history.ProgramPeriodFinder;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
-import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.QueryChecker;
 import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.internal.projection.query.sql.HistoryRowSource;
-import dev.docket.internal.projection.query.sql.LoweredQuery;
-import dev.docket.internal.projection.query.sql.PageFetcher;
 import dev.docket.internal.projection.query.sql.RowSource;
-import dev.docket.internal.projection.query.sql.SqlComparisons;
 import dev.docket.internal.support.ContextClaims;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.AsOf;
@@ -26,13 +24,9 @@ import dev.docket.query.RunQuery;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jooq.DSLContext;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Answers queries: checks each, and serves it from the cache or the tables. Thread-safe. */
 public final class QueryService {
@@ -49,17 +43,32 @@ public final class QueryService {
   /** The position that a query asks about, and the end of the log when it began. */
   private record Span(long asked, long present) {}
 
-  /** Checks requests for one caller, at one instant. */
-  private record Check(Actor actor, Instant now) {
-    Function<QueryRequest, CheckedQuery> at(ReadSnapshot snapshot) {
-      return at(snapshot, Optional.empty());
+  /** One caller's request at one instant. It is checked again for each snapshot that it meets. */
+  private record Call(Actor actor, QueryRequest request, Instant now) {
+    QueryExecution inPresent(ReadSnapshot snapshot) {
+      return new QueryExecution(
+          snapshot,
+          snapshot.position(),
+          RowSource.current(snapshot),
+          check(snapshot, Optional.empty()));
     }
 
-    /** Checks against the types that fields had in a period. */
-    Function<QueryRequest, CheckedQuery> at(ReadSnapshot snapshot, Optional<ProgramPeriod> period) {
+    QueryExecution inPast(ReadSnapshot snapshot, ReadModelVersion history, long position) {
+      Optional<ProgramPeriod> period = ProgramPeriodFinder.at(snapshot, position);
+      var source =
+          new HistoryRowSource(history, position, authorize(snapshot, Optional.empty()), period);
+      return new QueryExecution(snapshot, position, source, check(snapshot, period));
+    }
+
+    CheckedQuery check(ReadSnapshot snapshot, Optional<ProgramPeriod> period) {
+      return QueryChecker.check(authorize(snapshot, period), request);
+    }
+
+    /** In a period, fields have the types that they had then. */
+    AuthorizedProjection authorize(ReadSnapshot snapshot, Optional<ProgramPeriod> period) {
       QuerySchema present = QuerySchema.of(snapshot.program());
       QuerySchema schema = period.map(present::in).orElse(present);
-      return request -> QueryChecker.check(snapshot.program(), schema, actor, request, now);
+      return AuthorizedProjection.of(snapshot.program().blueprint(), schema, actor, request, now);
     }
   }
 
@@ -73,12 +82,9 @@ public final class QueryService {
   }
 
   public QueryRecord run(RunQuery message) {
-    QueryRequest request = message.request();
-    Check check = check(message);
-    AsOf asOf = request.asOf();
-    return asOf == null
-        ? store.read(snapshot -> present(snapshot, request, check.at(snapshot).apply(request)))
-        : past(asOf, request, check, pages -> pages.findFirst().orElseThrow());
+    return message.request().asOf() == null
+        ? execute(message, execution -> execution.page(cache))
+        : readAll(message, pages -> pages.findFirst().orElseThrow());
   }
 
   /**
@@ -86,102 +92,40 @@ public final class QueryService {
    * when it is asked for. The reader runs again if a rebuild takes the tables away.
    */
   public <T> T readAll(RunQuery message, Function<Stream<QueryRecord>, T> reader) {
-    QueryRequest request = message.request();
-    Check check = check(message);
-    AsOf asOf = request.asOf();
-    return asOf == null
-        ? store.read(
-            snapshot ->
-                reader.apply(
-                    pages(
-                        snapshot,
-                        RowSource.current(snapshot),
-                        snapshot.position(),
-                        request,
-                        check.at(snapshot))))
-        : past(asOf, request, check, reader);
-  }
-
-  private Check check(RunQuery message) {
-    ContextClaims.check(message.request().context(), message.actor());
-    QueryLimits.check(message.request());
-    return new Check(message.actor(), clock.instant().truncatedTo(ChronoUnit.MICROS));
+    return execute(message, execution -> reader.apply(execution.pages()));
   }
 
   public CacheStatistics cacheStatistics() {
     return cache.statistics();
   }
 
-  private QueryRecord present(ReadSnapshot snapshot, QueryRequest request, CheckedQuery query) {
-    RowSource source = RowSource.current(snapshot);
-    DSLContext sql = snapshot.sql();
-    QueryCache.View cached = cache.view(snapshot, request, query);
-    ObjectNode question = request.toJson().without("context");
-    PageFetcher.FetchedPage page =
-        cached.get(
-            PageFetcher.FetchedPage.class,
-            question,
-            () -> new PageFetcher(sql, source, query).fetch(),
-            PageFetcher.FetchedPage::bytes);
-    long total =
-        isWhole(query, page)
-            ? page.rows().size()
-            : cached.get(
-                Long.class,
-                question.without(List.of("select", "sort", "page")),
-                () -> count(sql, source, query),
-                count -> Long.BYTES);
-    return record(snapshot, snapshot.position(), request, query, page, total);
+  private <T> T execute(RunQuery message, Function<QueryExecution, T> reader) {
+    QueryRequest request = message.request();
+    ContextClaims.check(request.context(), message.actor());
+    QueryLimits.check(request);
+    var call = new Call(message.actor(), request, clock.instant().truncatedTo(ChronoUnit.MICROS));
+    AsOf asOf = request.asOf();
+    return asOf == null
+        ? store.read(snapshot -> reader.apply(call.inPresent(snapshot)))
+        : executeInPast(call, asOf, reader);
   }
 
   /** Checks the query first, so that a refused one cannot make the history tables catch up. */
-  private <T> T past(
-      AsOf asOf, QueryRequest request, Check check, Function<Stream<QueryRecord>, T> reader) {
-    QueryRequest bare = QueryRequest.of(request.entity(), request.projection()).at(asOf);
+  private <T> T executeInPast(Call call, AsOf asOf, Function<QueryExecution, T> reader) {
     Span span =
         store.read(
             snapshot -> {
-              var unusedAccess = check.at(snapshot).apply(bare);
+              var unusedAccess = call.authorize(snapshot, Optional.empty());
               long asked = position(snapshot, asOf);
-              var unused = check.at(snapshot, period(snapshot, asked)).apply(request);
+              var unusedQuery = call.check(snapshot, ProgramPeriodFinder.at(snapshot, asked));
               return new Span(asked, snapshot.position());
             });
-    // Only a projection's where needs the history up to the present, but a deployment may
-    // add one before the second check.
+    // Only a projection's where needs the history up to the present, but a deployment may add one
+    // before the second check.
     return asyncModels.read(
         HistoryReadModel.MODEL,
         span.present(),
-        (snapshot, history) -> {
-          Optional<ProgramPeriod> period = period(snapshot, span.asked());
-          var source =
-              new HistoryRowSource(history, span.asked(), check.at(snapshot).apply(bare), period);
-          return reader.apply(
-              pages(snapshot, source, span.asked(), request, check.at(snapshot, period)));
-        });
-  }
-
-  private static Optional<ProgramPeriod> period(ReadSnapshot snapshot, long position) {
-    return ProgramPeriodFinder.at(snapshot.log(), snapshot.program(), position);
-  }
-
-  private static Stream<QueryRecord> pages(
-      ReadSnapshot snapshot,
-      RowSource source,
-      long position,
-      QueryRequest request,
-      Function<QueryRequest, CheckedQuery> check) {
-    DSLContext sql = snapshot.sql();
-    CheckedQuery query = check.apply(request);
-    PageFetcher.FetchedPage first = new PageFetcher(sql, source, query).fetch();
-    long total = isWhole(query, first) ? first.rows().size() : count(sql, source, query);
-    return Stream.iterate(
-            first,
-            Objects::nonNull,
-            last ->
-                last.next() == null
-                    ? null
-                    : new PageFetcher(sql, source, check.apply(request.after(last.next()))).fetch())
-        .map(page -> record(snapshot, position, request, query, page, total));
+        (snapshot, history) -> reader.apply(call.inPast(snapshot, history, span.asked())));
   }
 
   private static long position(ReadSnapshot snapshot, AsOf asOf) {
@@ -191,40 +135,9 @@ public final class QueryService {
     long position = ((AsOf.Position) asOf).position();
     if (position < 0 || position > snapshot.position()) {
       throw QueryRefusals.invalid(
-          "asOf.position is "
-              + position
-              + ", but the log runs from 0 to "
-              + snapshot.position()
-              + ".");
+          "asOf.position is %s, but the log runs from 0 to %s."
+              .formatted(position, snapshot.position()));
     }
     return position;
-  }
-
-  private static boolean isWhole(CheckedQuery query, PageFetcher.FetchedPage page) {
-    return query.after() == null && page.next() == null;
-  }
-
-  private static long count(DSLContext sql, RowSource source, CheckedQuery query) {
-    return LoweredQuery.of(
-            query, source, new SqlComparisons(sql.family(), query.tenant()), List.of())
-        .count(sql);
-  }
-
-  private static QueryRecord record(
-      ReadSnapshot snapshot,
-      long position,
-      QueryRequest request,
-      CheckedQuery query,
-      PageFetcher.FetchedPage page,
-      long total) {
-    return new QueryRecord(
-        request.entity(),
-        request.projection(),
-        snapshot.program().blueprint().revision(),
-        position,
-        query.shown().stream().map(OutputColumn::describe).toList(),
-        page.rows().stream().map(ObjectNode::deepCopy).toList(),
-        total,
-        new QueryRecord.Paging(page.next()));
   }
 }

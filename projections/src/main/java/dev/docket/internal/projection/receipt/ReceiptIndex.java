@@ -24,7 +24,7 @@ public final class ReceiptIndex implements ReadModel<ReceiptProjector> {
   /** The receipts as a snapshot has them. */
   public static ReceiptLookup in(ReadSnapshot snapshot) {
     var table = new ReceiptTable(snapshot.sql(), snapshot.catalog().version(MODEL).name("receipt"));
-    return slot -> table.find(slot, snapshot.log());
+    return key -> table.find(key, snapshot.log());
   }
 
   /** The receipts as the writer has them. */

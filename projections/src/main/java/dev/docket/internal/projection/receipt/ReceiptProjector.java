@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Updates the receipt index, and answers the writer from it and from the receipts that are not yet
@@ -26,7 +27,9 @@ public final class ReceiptProjector implements Projector {
   private final ReceiptTable table;
   private final BulkWrite<Map.Entry<ReceiptKey, LoggedEvent>> insert;
   private final Map<ReceiptKey, LoggedEvent> pending = new HashMap<>();
-  private final RecentKeyFilter recent = new RecentKeyFilter();
+
+  /** Made at the first look-up, so that a rebuild, which makes none, does not fill one. */
+  private @Nullable RecentKeyFilter recent;
 
   /** Keys that were looked up for this batch and found free. */
   private final Set<ReceiptKey> knownFree = new HashSet<>();
@@ -42,10 +45,12 @@ public final class ReceiptProjector implements Projector {
 
   @Override
   public void apply(LoggedEvent event) {
-    ReceiptKey slot = ((Receipt) event.payload()).scopedKey(event.stream());
-    pending.put(slot, event);
-    recent.add(slot);
-    assumedFree.remove(slot);
+    ReceiptKey key = ((Receipt) event.payload()).scopedKey(event.stream());
+    pending.put(key, event);
+    if (recent != null) {
+      recent.add(key);
+    }
+    assumedFree.remove(key);
     if (pending.size() >= LogReader.PAGE) {
       flush();
     }
@@ -61,22 +66,24 @@ public final class ReceiptProjector implements Projector {
   }
 
   ReceiptLookup receipts(LogReader log, SpeculationPolicy speculation) {
+    RecentKeyFilter filter = recent == null ? new RecentKeyFilter() : recent;
+    recent = filter;
     return new ReceiptLookup() {
       @Override
-      public Optional<Receipt> find(ReceiptKey slot) {
-        LoggedEvent own = pending.get(slot);
+      public Optional<Receipt> find(ReceiptKey key) {
+        LoggedEvent own = pending.get(key);
         if (own != null) {
           return Optional.of((Receipt) own.payload());
         }
-        if (knownFree.contains(slot)) {
+        if (knownFree.contains(key)) {
           return Optional.empty();
         }
-        boolean seenRecently = recent.mightContain(slot);
+        boolean seenRecently = filter.mightContain(key);
         if (!seenRecently && speculation.isSpeculating()) {
-          assumedFree.add(slot);
+          assumedFree.add(key);
           return Optional.empty();
         }
-        Optional<Receipt> stored = table.find(slot, log);
+        Optional<Receipt> stored = table.find(key, log);
         if (!seenRecently && stored.isPresent()) {
           speculation.backOff();
         }
@@ -84,10 +91,10 @@ public final class ReceiptProjector implements Projector {
       }
 
       @Override
-      public void prefetch(Collection<ReceiptKey> slots) {
-        if (slots.size() > 1 && !speculation.isSpeculating()) {
-          knownFree.addAll(slots);
-          table.taken(slots).forEach(knownFree::remove);
+      public void prefetch(Collection<ReceiptKey> keys) {
+        if (keys.size() > 1 && !speculation.isSpeculating()) {
+          knownFree.addAll(keys);
+          table.taken(keys).forEach(knownFree::remove);
         }
       }
     };

@@ -36,41 +36,39 @@ final class ReceiptTable {
                 "position", SqlType.INTEGER, receipt -> receipt.getValue().position())));
   }
 
-  Optional<Receipt> find(ReceiptKey slot, LogReader log) {
-    return JdbcStatements.query(
+  Optional<Receipt> find(ReceiptKey key, LogReader log) {
+    return JdbcStatements.first(
             sql,
             "select position from " + name + " where slot = ?",
             row -> row.getLong(1),
-            (Object) bytes(slot))
-        .stream()
-        .findFirst()
+            (Object) bytes(key))
         .map(
             position -> (Receipt) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
   }
 
-  List<ReceiptKey> taken(Collection<ReceiptKey> slots) {
+  List<ReceiptKey> taken(Collection<ReceiptKey> keys) {
     return JdbcStatements.query(
         sql,
         "select slot from " + name + " where slot = any(?)",
         row -> new ReceiptKey(HexFormat.of().formatHex(row.getBytes(1))),
-        (Object) bytes(slots));
+        (Object) bytes(keys));
   }
 
   /** Fails the transaction if any of these is taken, by inserting its row a second time. */
-  void requireFree(Collection<ReceiptKey> slots) {
-    if (!slots.isEmpty()) {
+  void requireFree(Collection<ReceiptKey> keys) {
+    if (!keys.isEmpty()) {
       PipelinedWrites.write(
           sql,
           "insert into %1$s select * from %1$s where slot = any(?)".formatted(name),
-          (Object) bytes(slots));
+          (Object) bytes(keys));
     }
   }
 
-  private static byte[][] bytes(Collection<ReceiptKey> slots) {
-    return slots.stream().map(ReceiptTable::bytes).toArray(byte[][]::new);
+  private static byte[][] bytes(Collection<ReceiptKey> keys) {
+    return keys.stream().map(ReceiptTable::bytes).toArray(byte[][]::new);
   }
 
-  private static byte[] bytes(ReceiptKey slot) {
-    return HexFormat.of().parseHex(slot.digest());
+  private static byte[] bytes(ReceiptKey key) {
+    return HexFormat.of().parseHex(key.digest());
   }
 }

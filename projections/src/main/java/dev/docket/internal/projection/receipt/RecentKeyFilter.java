@@ -21,35 +21,35 @@ final class RecentKeyFilter {
   private int[] older = {};
   private int added = GENERATION;
 
-  void add(ReceiptKey slot) {
+  void add(ReceiptKey key) {
     if (added == GENERATION) {
       older = younger;
       younger = new int[TABLE_SIZE];
       added = 0;
     }
-    younger[indexOf(younger, slot)] = fingerprint(slot);
+    younger[indexOf(younger, key)] = fingerprint(key);
     added++;
   }
 
-  boolean mightContain(ReceiptKey slot) {
-    return contains(younger, slot) || contains(older, slot);
+  boolean mightContain(ReceiptKey key) {
+    return contains(younger, key) || contains(older, key);
   }
 
-  private static boolean contains(int[] fingerprints, ReceiptKey slot) {
-    return fingerprints.length > 0 && fingerprints[indexOf(fingerprints, slot)] != 0;
+  private static boolean contains(int[] fingerprints, ReceiptKey key) {
+    return fingerprints.length > 0 && fingerprints[indexOf(fingerprints, key)] != 0;
   }
 
   /** The index at which the key's fingerprint is, or would go. */
-  private static int indexOf(int[] fingerprints, ReceiptKey slot) {
-    int sought = fingerprint(slot);
-    int index = HexFormat.fromHexDigits(slot.digest(), 8, 15) % TABLE_SIZE;
+  private static int indexOf(int[] fingerprints, ReceiptKey key) {
+    int sought = fingerprint(key);
+    int index = HexFormat.fromHexDigits(key.digest(), 8, 15) % TABLE_SIZE;
     while (fingerprints[index] != 0 && fingerprints[index] != sought) {
       index = (index + 1) % TABLE_SIZE;
     }
     return index;
   }
 
-  private static int fingerprint(ReceiptKey slot) {
-    return HexFormat.fromHexDigits(slot.digest(), 0, 8) | 1;
+  private static int fingerprint(ReceiptKey key) {
+    return HexFormat.fromHexDigits(key.digest(), 0, 8) | 1;
   }
 }

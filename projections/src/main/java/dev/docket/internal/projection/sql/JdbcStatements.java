@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** Plain JDBC for projectors' hot paths, where the SQL is fixed and only the values change. */
@@ -57,5 +58,11 @@ public final class JdbcStatements {
             return rows;
           }
         });
+  }
+
+  /** The first row of a query's result, if it has any. */
+  public static <T> Optional<T> first(
+      DSLContext sql, String statement, RowMapper<T> mapper, Object... parameters) {
+    return query(sql, statement, mapper, parameters).stream().findFirst();
   }
 }

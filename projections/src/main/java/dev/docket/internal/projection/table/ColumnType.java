@@ -3,11 +3,11 @@ package dev.docket.internal.projection.table;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +16,21 @@ import org.jspecify.annotations.Nullable;
  * driver's calendar or time zone affects them.
  */
 public enum ColumnType {
-  TEXT,
-  INTEGER,
-  DECIMAL,
-  BOOLEAN,
-  DATE,
-  TIMESTAMP,
-  DIGEST;
+  TEXT("text", SqlType.TEXT),
+  INTEGER("integer", SqlType.INTEGER),
+  DECIMAL("decimal", SqlType.DECIMAL),
+  BOOLEAN("boolean", SqlType.BOOLEAN),
+  DATE("date", SqlType.INTEGER),
+  TIMESTAMP("timestamp", SqlType.INTEGER),
+  DIGEST("digest", SqlType.BYTES);
+
+  private final String shapeName;
+  private final SqlType sqlType;
+
+  ColumnType(String shapeName, SqlType sqlType) {
+    this.shapeName = shapeName;
+    this.sqlType = sqlType;
+  }
 
   public static ColumnType of(FieldType type) {
     if (type instanceof FieldType.Plain plain) {
@@ -38,6 +46,23 @@ public enum ColumnType {
     return type instanceof FieldType.Decimal ? DECIMAL : TEXT;
   }
 
+  /** The type of column that holds such a value. Empty if none does. */
+  public static Optional<ColumnType> ofValue(@Nullable Object value) {
+    if (value instanceof String) {
+      return Optional.of(TEXT);
+    }
+    if (value instanceof Number) {
+      return Optional.of(value instanceof BigDecimal ? DECIMAL : INTEGER);
+    }
+    if (value instanceof Boolean) {
+      return Optional.of(BOOLEAN);
+    }
+    if (value instanceof LocalDate) {
+      return Optional.of(DATE);
+    }
+    return value instanceof Instant ? Optional.of(TIMESTAMP) : Optional.empty();
+  }
+
   /** A field's value as the database takes it. */
   public static Object encode(Object value, SQLDialect dialect) {
     if (value instanceof String text) {
@@ -50,18 +75,19 @@ public enum ColumnType {
   }
 
   /** The field's value that the database returned. */
-  public static @Nullable Object decode(FieldType type, @Nullable Object held, SQLDialect dialect) {
-    if (held == null) {
+  public static @Nullable Object decode(
+      FieldType type, @Nullable Object stored, SQLDialect dialect) {
+    if (stored == null) {
       return null;
     }
     if (type instanceof FieldType.Decimal decimal) {
-      return ((BigDecimal) held).setScale(decimal.scale());
+      return ((BigDecimal) stored).setScale(decimal.scale());
     }
     return switch (of(type)) {
-      case TEXT -> StoredText.decode((String) held, dialect);
-      case DATE -> LocalDate.ofEpochDay((Long) held);
-      case TIMESTAMP -> Instant.EPOCH.plus((Long) held, ChronoUnit.MICROS);
-      case INTEGER, DECIMAL, BOOLEAN, DIGEST -> held;
+      case TEXT -> StoredText.decode((String) stored, dialect);
+      case DATE -> LocalDate.ofEpochDay((Long) stored);
+      case TIMESTAMP -> LogEntry.instant((Long) stored);
+      case INTEGER, DECIMAL, BOOLEAN, DIGEST -> stored;
     };
   }
 
@@ -75,13 +101,12 @@ public enum ColumnType {
     };
   }
 
-  BulkWrite.SqlType sqlType() {
-    return switch (this) {
-      case TEXT -> BulkWrite.SqlType.TEXT;
-      case INTEGER, DATE, TIMESTAMP -> BulkWrite.SqlType.INTEGER;
-      case DECIMAL -> BulkWrite.SqlType.DECIMAL;
-      case BOOLEAN -> BulkWrite.SqlType.BOOLEAN;
-      case DIGEST -> BulkWrite.SqlType.BYTES;
-    };
+  SqlType sqlType() {
+    return sqlType;
+  }
+
+  /** Its name in a {@link TableShape}, which must never change. */
+  String shapeName() {
+    return shapeName;
   }
 }

@@ -61,11 +61,11 @@ public final class EntityTable {
   public EntityTable(EntityCodec codec, LanguageVersion language) {
     this.codec = codec;
     this.language = language;
-    add(TENANT, ColumnType.TEXT, List.of(), (tenant, row) -> tenant);
-    add(ID.column(), ColumnType.TEXT, List.of(), (tenant, row) -> row.id());
-    add(VERSION.column(), ColumnType.INTEGER, List.of(), (tenant, row) -> row.version());
-    add("born", ColumnType.INTEGER, List.of(), (tenant, row) -> row.creationPosition());
-    add(DELETED, ColumnType.BOOLEAN, List.of(), (tenant, row) -> row.deleted());
+    add(TableColumn.immutable(TENANT, ColumnType.TEXT, (tenant, row) -> tenant));
+    add(TableColumn.immutable(ID.column(), ColumnType.TEXT, (tenant, row) -> row.id()));
+    add(TableColumn.builtIn(VERSION.column(), ColumnType.INTEGER, Row::version));
+    add(TableColumn.immutable("born", ColumnType.INTEGER, (tenant, row) -> row.creationPosition()));
+    add(TableColumn.builtIn(DELETED, ColumnType.BOOLEAN, Row::deleted));
     addDerivedText(ID, ID.foldColumn(), CaseFolding::fold);
     entity().slots().forEach(this::addField);
     entity().uniqueKeys().forEach(this::addUniqueKey);
@@ -191,21 +191,20 @@ public final class EntityTable {
   }
 
   private void addField(Field field) {
-    FieldColumns attribute = columnsOf(field);
-    String name = attribute.column();
+    FieldColumns own = columnsOf(field);
+    String name = own.column();
     int scale = field.type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
-    columns.put(
-        name,
-        new TableColumn(
-            name, attribute.columnType(), scale, List.of(field), (tenant, row) -> row.get(field)));
-    if (attribute.isText()) {
-      addDerivedText(attribute, attribute.foldColumn(), CaseFolding::fold);
+    add(
+        TableColumn.ofFields(
+            name, own.columnType(), scale, List.of(field), (tenant, row) -> row.get(field)));
+    if (own.isText()) {
+      addDerivedText(own, own.foldColumn(), CaseFolding::fold);
     }
-    if (attribute.hasComposedColumn()) {
-      addDerivedText(attribute, attribute.composedColumn(), EntityTable::composedIfDifferent);
+    if (own.hasComposedColumn()) {
+      addDerivedText(own, own.composedColumn(), EntityTable::composedIfDifferent);
     }
     if (field.type() instanceof FieldType.Ref) {
-      indexes.put(refColumns(attribute), name + " is not null");
+      indexes.put(refColumns(own), name + " is not null");
     }
   }
 
@@ -217,13 +216,15 @@ public final class EntityTable {
   private void addUniqueKey(UniqueKey key) {
     String name = digestColumn(key);
     add(
-        name,
-        ColumnType.DIGEST,
-        key.fields().stream().map(entity()::field).toList(),
-        (tenant, row) -> {
-          String digest = UniqueKeyDigest.digest(row, key, language);
-          return digest == null ? null : tenantDigest(tenant, digest);
-        });
+        TableColumn.ofFields(
+            name,
+            ColumnType.DIGEST,
+            0,
+            key.fields().stream().map(entity()::field).toList(),
+            (tenant, row) -> {
+              String digest = UniqueKeyDigest.digest(row, key, language);
+              return digest == null ? null : tenantDigest(tenant, digest);
+            }));
     // Not unique: a rebuild passes through states from before the key was declared.
     indexes.put(name, name + " is not null");
   }
@@ -231,12 +232,10 @@ public final class EntityTable {
   private void addOrder(List<Projection.Order> order) {
     if (isIndexable(order)) {
       for (Projection.Order key : order) {
-        FieldColumns attribute = columnsOf(key.field());
-        if (attribute.isText()) {
+        FieldColumns own = columnsOf(key.field());
+        if (own.isText()) {
           addDerivedText(
-              attribute,
-              attribute.prefixColumn(),
-              text -> StoredText.prefix(CaseFolding.fold(text)));
+              own, own.prefixColumn(), text -> StoredText.prefix(CaseFolding.fold(text)));
         }
       }
       indexes.put(orderColumns(order), "not deleted");
@@ -244,13 +243,13 @@ public final class EntityTable {
   }
 
   private static boolean isIndexable(List<Projection.Order> order) {
-    Set<String> own =
+    Set<String> local =
         Set.copyOf(
             order.stream()
                 .map(Projection.Order::field)
                 .filter(path -> !path.contains("."))
                 .toList());
-    return !order.isEmpty() && order.size() <= MAX_INDEXED_KEYS && own.size() == order.size();
+    return !order.isEmpty() && order.size() <= MAX_INDEXED_KEYS && local.size() == order.size();
   }
 
   private String orderColumns(List<Projection.Order> order) {
@@ -263,22 +262,12 @@ public final class EntityTable {
         .collect(joining(", ", "tenant, ", ", id"));
   }
 
-  /** Adds a column that holds a function of a text. */
   private void addDerivedText(
       FieldColumns text, String name, Function<String, @Nullable String> function) {
-    TableColumn source = requireNonNull(columns.get(text.column()));
-    add(
-        name,
-        ColumnType.TEXT,
-        source.sources(),
-        (tenant, row) ->
-            source.content().of(tenant, row) instanceof String value
-                ? function.apply(value)
-                : null);
+    add(requireNonNull(columns.get(text.column())).derivedText(name, function));
   }
 
-  private void add(
-      String name, ColumnType storage, List<Field> sources, TableColumn.Content content) {
-    columns.put(name, new TableColumn(name, storage, 0, sources, content));
+  private void add(TableColumn column) {
+    columns.put(column.name(), column);
   }
 }

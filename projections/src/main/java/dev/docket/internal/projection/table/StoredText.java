@@ -21,8 +21,8 @@ public final class StoredText {
     return dialect == SQLDialect.H2 ? rotate(text, MOVED - SURROGATES) : text;
   }
 
-  public static String decode(String held, SQLDialect dialect) {
-    return dialect == SQLDialect.H2 ? rotate(held, SURROGATES) : held;
+  public static String decode(String stored, SQLDialect dialect) {
+    return dialect == SQLDialect.H2 ? rotate(stored, SURROGATES) : stored;
   }
 
   /** The prefix of a case-folded text that an index holds. */

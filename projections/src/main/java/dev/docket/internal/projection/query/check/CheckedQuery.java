@@ -1,6 +1,6 @@
 package dev.docket.internal.projection.query.check;
 
-import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.query.QueryRequest;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param after the values of the keys in the last row of the page before
  */
 public record CheckedQuery(
-    String tenant,
-    QuerySchema schema,
-    EntityTable table,
-    RowVisibility visibility,
+    QueryRequest request,
+    AuthorizedProjection projection,
     Criterion criterion,
     List<OutputColumn> grouped,
     List<OutputColumn> shown,
@@ -27,5 +25,24 @@ public record CheckedQuery(
     boolean indexed,
     Optional<String> orderIndex,
     CursorCodec cursorCodec,
-    @Nullable List<Optional<Object>> after,
-    int limit) {}
+    @Nullable List<Optional<Object>> after) {
+
+  /** The same query from the cursor that one of its pages gave. */
+  public CheckedQuery startingAt(String cursor) {
+    return new CheckedQuery(
+        request.after(cursor),
+        projection,
+        criterion,
+        grouped,
+        shown,
+        keys,
+        indexed,
+        orderIndex,
+        cursorCodec,
+        cursorCodec.read(cursor));
+  }
+
+  public int limit() {
+    return request.page().limit();
+  }
+}

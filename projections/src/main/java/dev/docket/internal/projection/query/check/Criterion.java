@@ -1,6 +1,6 @@
 package dev.docket.internal.projection.query.check;
 
-import dev.docket.internal.blueprint.model.RowFilter;
+import dev.docket.query.Operator;
 import java.util.List;
 
 /** A caller's filter and search, with fields resolved and values read. */
@@ -11,11 +11,14 @@ public sealed interface Criterion {
 
   record Not(Criterion inner) implements Criterion {}
 
-  record Absent(FieldRoute path) implements Criterion {}
-
-  /** The field has exactly one of the values. */
-  record In(FieldRoute path, List<Object> values) implements Criterion {}
-
-  /** An order or a match, which for text ignores case. */
-  record Compare(FieldRoute path, RowFilter.Relation relation, Object value) implements Criterion {}
+  /**
+   * A test of one field.
+   *
+   * @param values of the field's type: any number for {@code in}, and otherwise exactly one
+   */
+  record FieldTest(FieldRoute path, Operator operator, List<Object> values) implements Criterion {
+    public Object value() {
+      return values.get(0);
+    }
+  }
 }

@@ -28,14 +28,14 @@ public final class CursorCodec {
   private static final int DIGEST_CHARACTERS = 24;
   private static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,80}(\\.[0-9]{1,40})?");
 
-  private final List<ColumnType> storages;
-  private final ObjectNode question;
+  private final List<ColumnType> types;
+  private final ObjectNode query;
 
   CursorCodec(String tenant, QueryRequest request, List<SortKey> keys) {
-    storages = keys.stream().map(key -> ColumnType.of(key.output().sqlType())).toList();
-    question =
+    types = keys.stream().map(key -> ColumnType.of(key.output().sqlType())).toList();
+    query =
         request.toJson().remove(List.of("select", "sort", "page", "context")).put("tenant", tenant);
-    ArrayNode order = question.putArray("order");
+    ArrayNode order = query.putArray("order");
     keys.forEach(
         key ->
             order
@@ -58,11 +58,11 @@ public final class CursorCodec {
     }
     try {
       JsonNode written = Json.MAPPER.readTree(Base64.getUrlDecoder().decode(body));
-      if (!written.isArray() || written.size() != storages.size()) {
+      if (!written.isArray() || written.size() != types.size()) {
         throw invalidCursor();
       }
-      return IntStream.range(0, storages.size())
-          .mapToObj(i -> value(storages.get(i), written.get(i)))
+      return IntStream.range(0, types.size())
+          .mapToObj(i -> value(types.get(i), written.get(i)))
           .toList();
     } catch (IllegalArgumentException | JacksonException malformed) {
       throw invalidCursor();
@@ -70,8 +70,7 @@ public final class CursorCodec {
   }
 
   private String withDigest(String body) {
-    return CanonicalJson.digest(Json.array().add(question).add(body))
-            .substring(0, DIGEST_CHARACTERS)
+    return CanonicalJson.digest(Json.array().add(query).add(body)).substring(0, DIGEST_CHARACTERS)
         + body;
   }
 
@@ -81,17 +80,17 @@ public final class CursorCodec {
         : ColumnType.encode(value, SQLDialect.DEFAULT).toString();
   }
 
-  private static Optional<Object> value(ColumnType storage, JsonNode written) {
+  private static Optional<Object> value(ColumnType type, JsonNode written) {
     if (written.isNull()) {
       return Optional.empty();
     }
     String text = written.stringValue();
     if (!FieldConstraints.isStorable(text)
-        || (storage == ColumnType.DECIMAL && !NUMBER.matcher(text).matches())) {
+        || (type == ColumnType.DECIMAL && !NUMBER.matcher(text).matches())) {
       throw invalidCursor();
     }
     return Optional.of(
-        switch (storage) {
+        switch (type) {
           case TEXT, DIGEST -> text;
           case DECIMAL -> new BigDecimal(text);
           case BOOLEAN -> Boolean.valueOf(text);

@@ -4,28 +4,36 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Reads a filter's values by the types of their fields. */
+/** Checks a query's filter and search, and reads each value as the type of its field. */
 final class FilterChecker {
-  private final Function<String, FieldRoute> fields;
+  private final AuthorizedProjection projection;
 
-  /**
-   * Makes one for a projection.
-   *
-   * @param fields refuses a name that the caller may not use
-   */
-  FilterChecker(Function<String, FieldRoute> fields) {
-    this.fields = fields;
+  FilterChecker(AuthorizedProjection projection) {
+    this.projection = projection;
   }
 
-  Criterion check(Filter filter) {
+  Criterion check(@Nullable Filter filter, @Nullable String search) {
+    List<Criterion> parts = new ArrayList<>();
+    if (filter != null) {
+      parts.add(check(filter));
+    }
+    if (search != null && !search.isEmpty()) {
+      parts.add(search(search));
+    }
+    return new Criterion.All(parts);
+  }
+
+  private Criterion check(Filter filter) {
     if (filter instanceof Filter.And and) {
       return new Criterion.All(and.parts().stream().map(this::check).toList());
     }
@@ -36,68 +44,70 @@ final class FilterChecker {
       return new Criterion.Not(check(not.inner()));
     }
     var test = (Filter.Test) filter;
+    FieldRoute path = projection.exposedField(test.field());
     try {
-      return test(fields.apply(test.field()), test.operator(), test.value());
+      return new Criterion.FieldTest(
+          path, test.operator(), operands(path, test.operator(), test.value()));
     } catch (FieldValues.InvalidValue invalid) {
       throw QueryRefusals.invalidField(
           test.field(),
-          "is tested with "
-              + test.operator().wireName()
-              + ", whose value "
-              + invalid.getMessage()
-              + ".");
+          "is tested with %s, whose value %s."
+              .formatted(test.operator().wireName(), invalid.getMessage()));
     }
   }
 
-  private static Criterion test(FieldRoute path, Operator operator, JsonNode value) {
+  /** Says for each operator which fields and values it takes. */
+  private static List<Object> operands(FieldRoute path, Operator operator, JsonNode value) {
     return switch (operator) {
-      case EQ -> in(path, List.of(value));
-      case NE -> new Criterion.Not(in(path, List.of(value)));
-      case IN -> {
-        if (!value.isArray()) {
-          throw new FieldValues.InvalidValue("must be a list");
-        }
-        yield in(path, value.valueStream().toList());
-      }
-      case IS_NULL ->
-          (Boolean) FieldValues.parse(FieldType.Plain.BOOLEAN, value)
-              ? new Criterion.Absent(path)
-              : new Criterion.Not(new Criterion.Absent(path));
-      case LT -> compare(path, Relation.LT, value);
-      case LTE -> compare(path, Relation.LTE, value);
-      case GT -> compare(path, Relation.GT, value);
-      case GTE -> compare(path, Relation.GTE, value);
-      case CONTAINS -> compare(text(path, operator), Relation.CONTAINS, value);
-      case STARTS_WITH -> compare(text(path, operator), Relation.STARTS_WITH, value);
+      case EQ, NE -> List.of(readExact(path, value));
+      case IN -> items(value).map(item -> readExact(path, item)).toList();
+      case LT, LTE, GT, GTE -> List.of(read(path, value));
+      case CONTAINS, STARTS_WITH -> List.of(read(requireText(path, operator), value));
+      case IS_NULL -> List.of(FieldValues.parse(FieldType.Plain.BOOLEAN, value));
     };
   }
 
-  private static Criterion in(FieldRoute path, List<JsonNode> written) {
-    List<Object> values = written.stream().map(value -> read(path, value)).toList();
-    if (path.type() instanceof FieldType.Choice choice) {
-      values =
-          values.stream()
-              .map(value -> FieldConstraints.accept(choice, value, LanguageVersion.LATEST))
-              .toList();
+  private Criterion search(String text) {
+    Projection declaration = projection.declaration();
+    if (declaration.search().isEmpty()) {
+      throw QueryRefusals.invalid(
+          "The projection " + declaration.token() + " has no fields to search.");
     }
-    return new Criterion.In(path, values);
+    if (!FieldConstraints.isStorable(text)) {
+      throw QueryRefusals.invalid("search must not hold U+0000 or half a surrogate pair.");
+    }
+    return new Criterion.Any(
+        declaration.search().stream()
+            .map(projection::route)
+            // In the past, a field may have had a type that cannot be searched.
+            .filter(path -> path.columns().isText() || path.type() instanceof FieldType.Whole)
+            .<Criterion>map(path -> new Criterion.FieldTest(path, Operator.CONTAINS, List.of(text)))
+            .toList());
   }
 
-  private static Criterion compare(FieldRoute path, Relation relation, JsonNode value) {
-    return new Criterion.Compare(path, relation, read(path, value));
+  private static Stream<JsonNode> items(JsonNode list) {
+    if (!list.isArray()) {
+      throw new FieldValues.InvalidValue("must be a list");
+    }
+    return list.valueStream();
   }
 
-  private static FieldRoute text(FieldRoute path, Operator operator) {
+  private static FieldRoute requireText(FieldRoute path, Operator operator) {
     if (!path.columns().isText()) {
       throw QueryRefusals.invalidField(
           path.name(),
-          "is of type "
-              + path.type().typeName()
-              + ", and "
-              + operator.wireName()
-              + " tests only text.");
+          "is of type %s, and %s tests only text."
+              .formatted(path.type().typeName(), operator.wireName()));
     }
     return path;
+  }
+
+  /** A value that is tested for equality with an enum must be one of its choices. */
+  private static Object readExact(FieldRoute path, JsonNode json) {
+    Object value = read(path, json);
+    return path.type() instanceof FieldType.Choice choice
+        ? FieldConstraints.accept(choice, value, LanguageVersion.LATEST)
+        : value;
   }
 
   private static Object read(FieldRoute path, JsonNode json) {

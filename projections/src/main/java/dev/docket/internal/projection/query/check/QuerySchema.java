@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.history.ProgramPeriod;
@@ -23,19 +24,18 @@ public final class QuerySchema {
   private QuerySchema() {}
 
   public static QuerySchema of(Program program) {
-    return KNOWN.get(
-        program,
-        key -> {
-          var schema = new QuerySchema();
-          key.blueprint()
-              .entities()
-              .forEach(
-                  (name, entity) -> schema.tables.put(name, new EntityTable(key.codec(entity))));
-          return schema;
-        });
+    return KNOWN.get(program, QuerySchema::create);
   }
 
-  /** The same names, with the columns and types that an era's values have. */
+  private static QuerySchema create(Program program) {
+    var schema = new QuerySchema();
+    for (Entity entity : program.blueprint().entities().values()) {
+      schema.tables.put(entity.name(), new EntityTable(program.codec(entity)));
+    }
+    return schema;
+  }
+
+  /** The same names, with the columns and types that a period's values have. */
   public QuerySchema in(ProgramPeriod period) {
     var past = new QuerySchema();
     tables.forEach((name, table) -> past.tables.put(name, period.table(name).orElse(table)));
@@ -47,7 +47,7 @@ public final class QuerySchema {
   }
 
   /** A path that a projection names, which linking has shown to exist. */
-  public FieldRoute path(EntityTable root, String name) {
+  FieldRoute route(EntityTable root, String name) {
     List<FieldRoute.Hop> hops = new ArrayList<>();
     EntityTable table = root;
     String[] steps = name.split("\\.", -1);

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.model.RowFilter;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.query.Operator;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,8 +22,7 @@ final class DrivingPath {
   static Optional<FieldRoute> of(CheckedQuery query) {
     return Stream.concat(
             requiredPaths(query.criterion()),
-            requiredPaths(query.visibility().filter())
-                .map(name -> query.schema().path(query.table(), name)))
+            requiredPaths(query.projection().visibility().filter()).map(query.projection()::route))
         .filter(path -> path.field().equals("id") || path.table().indexOn(path.field()).isPresent())
         .min(
             Comparator.comparingInt(
@@ -33,7 +33,10 @@ final class DrivingPath {
     if (criterion instanceof Criterion.All all) {
       return all.parts().stream().flatMap(DrivingPath::requiredPaths);
     }
-    return criterion instanceof Criterion.In among ? Stream.of(among.path()) : Stream.empty();
+    return criterion instanceof Criterion.FieldTest test
+            && (test.operator() == Operator.EQ || test.operator() == Operator.IN)
+        ? Stream.of(test.path())
+        : Stream.empty();
   }
 
   private static Stream<String> requiredPaths(@Nullable RowFilter filter) {

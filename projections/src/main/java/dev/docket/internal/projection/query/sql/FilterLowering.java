@@ -1,34 +1,26 @@
 package dev.docket.internal.projection.query.sql;
 
 import dev.docket.internal.action.state.CaseFolding;
-import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
 import java.util.List;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
-/**
- * Lowers all that decides which rows count: the tenant, {@code where}, the filter and the search.
- */
+/** Lowers a caller's filter and search. Unlike {@code where}, each is true or false for a row. */
 final class FilterLowering {
-  private final CheckedQuery query;
+
   private final JoinBuilder joins;
   private final SqlComparisons comparisons;
 
-  FilterLowering(CheckedQuery query, JoinBuilder joins, SqlComparisons comparisons) {
-    this.query = query;
+  FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
+
     this.joins = joins;
     this.comparisons = comparisons;
   }
 
-  Condition condition() {
-    return DSL.and(
-        joins.tenant().eq(comparisons.bind(query.tenant())),
-        joins.isLive(),
-        new WhereLowering(query, joins, comparisons).condition(),
-        lower(query.criterion(), false));
+  Condition lower(Criterion criterion) {
+    return lower(criterion, false);
   }
 
   /**
@@ -45,27 +37,37 @@ final class FilterLowering {
     if (criterion instanceof Criterion.Not not) {
       return lower(not.inner(), !negated);
     }
-    if (criterion instanceof Criterion.Absent absent) {
-      AliasedField cell = joins.field(absent.path());
-      return negated ? cell.value().isNotNull() : cell.value().isNull();
-    }
-    if (criterion instanceof Criterion.In among) {
-      AliasedField cell = joins.field(among.path());
-      return negateIf(cell, comparisons.in(among.path(), cell, among.values()), negated);
-    }
-    var related = (Criterion.Compare) criterion;
-    AliasedField cell = joins.field(related.path());
-    Object value =
-        related.value() instanceof String text ? CaseFolding.fold(text) : related.value();
-    // Only a search matches text against a number, whose digits read alike in every database.
-    Field<Object> subject =
-        value instanceof String && related.path().type() instanceof FieldType.Whole
-            ? DSL.field("cast({0} as varchar)", cell.value())
-            : cell.folded();
-    return negateIf(
-        cell,
-        SqlComparisons.compare(subject, related.relation(), comparisons.bind(value)),
-        negated);
+    return test((Criterion.FieldTest) criterion, negated);
+  }
+
+  /** Gives each operator its SQL. */
+  private Condition test(Criterion.FieldTest test, boolean negated) {
+    AliasedField field = joins.field(test.path());
+    return switch (test.operator()) {
+      case IS_NULL ->
+          test.value().equals(negated) ? field.value().isNotNull() : field.value().isNull();
+      case EQ, IN -> negateIf(negated, field, comparisons.in(test.path(), field, test.values()));
+      case NE -> negateIf(!negated, field, comparisons.in(test.path(), field, test.values()));
+      case LT -> negateIf(negated, field, field.folded().lt(folded(test)));
+      case LTE -> negateIf(negated, field, field.folded().le(folded(test)));
+      case GT -> negateIf(negated, field, field.folded().gt(folded(test)));
+      case GTE -> negateIf(negated, field, field.folded().ge(folded(test)));
+      case CONTAINS -> negateIf(negated, field, SqlComparisons.contains(text(field), folded(test)));
+      case STARTS_WITH ->
+          negateIf(negated, field, SqlComparisons.startsWith(text(field), folded(test)));
+    };
+  }
+
+  private Field<Object> folded(Criterion.FieldTest test) {
+    return comparisons.bind(
+        test.value() instanceof String text ? CaseFolding.fold(text) : test.value());
+  }
+
+  /** Only a search matches text against an integer, whose digits read alike in every database. */
+  private static Field<Object> text(AliasedField field) {
+    return field.columns().isText()
+        ? field.folded()
+        : DSL.field("cast({0} as varchar)", field.value());
   }
 
   private Condition connect(List<Criterion> parts, boolean all, boolean negated) {
@@ -76,7 +78,8 @@ final class FilterLowering {
     return all ? DSL.and(lowered) : DSL.or(lowered);
   }
 
-  private static Condition negateIf(AliasedField cell, Condition test, boolean negated) {
-    return negated ? cell.value().isNull().or(test.not()) : test;
+  /** An absent value fails every comparison, and so passes its negation. */
+  private static Condition negateIf(boolean negated, AliasedField field, Condition test) {
+    return negated ? field.value().isNull().or(test.not()) : test;
   }
 }

@@ -29,29 +29,29 @@ final class GroupLowering {
   }
 
   LoweredQuery lower(List<OutputColumn> outputs, Condition where) {
-    Map<String, AliasedField> cells = new HashMap<>();
+    Map<String, AliasedField> fields = new HashMap<>();
     for (OutputColumn output : outputs) {
-      var attribute = new FieldColumns("c" + cells.size(), output.sqlType());
-      cells.put(output.name(), new AliasedField(ALIAS, attribute));
+      var columns = new FieldColumns("c" + fields.size(), output.sqlType());
+      fields.put(output.name(), new AliasedField(ALIAS, columns));
       if (output.aggregate() == null) {
-        groupBy(joins.field(output.source()), attribute);
-      } else if (attribute.isText()) {
-        selectText(output.aggregate(), joins.field(output.source()), attribute);
+        groupBy(joins.field(output.source()), columns);
+      } else if (columns.isText()) {
+        selectText(output.aggregate(), joins.field(output.source()), columns);
       } else {
-        selected.add(aggregate(output.aggregate(), output).as(attribute.column()));
+        selected.add(aggregate(output.aggregate(), output).as(columns.column()));
       }
     }
     var rows = DSL.select(selected).from(joins.table()).where(where);
     Table<?> groups = (by.isEmpty() ? rows : rows.groupBy(by)).asTable(ALIAS);
-    return new LoweredQuery(groups, DSL.noCondition(), cells, List.of());
+    return new LoweredQuery(groups, DSL.noCondition(), fields, List.of());
   }
 
-  private void groupBy(AliasedField cell, FieldColumns as) {
-    by.add(cell.composed());
-    selected.add(cell.composed().as(as.column()));
+  private void groupBy(AliasedField field, FieldColumns as) {
+    by.add(field.composed());
+    selected.add(field.composed().as(as.column()));
     if (as.isText()) {
-      by.add(cell.folded());
-      selected.add(cell.folded().as(as.foldColumn()));
+      by.add(field.folded());
+      selected.add(field.folded().as(as.foldColumn()));
     }
   }
 
@@ -94,16 +94,16 @@ final class GroupLowering {
    * min or max as one value, separated by U+0001 twice. That sorts before anything in the folded
    * part, where U+0001 is followed by U+0002.
    */
-  private void selectText(Aggregate.Kind kind, AliasedField cell, FieldColumns as) {
+  private void selectText(Aggregate.Kind kind, AliasedField field, FieldColumns as) {
     Field<?> pair =
         DSL.field(
             kind.wireName() + "(replace({0}, chr(1), chr(1) || chr(2)) || chr(1) || chr(1) || {1})",
-            cell.folded(),
-            cell.value());
-    Field<?> parting = DSL.field("position((chr(1) || chr(1)) in {0})", pair);
-    selected.add(DSL.field("substring({0} from {1} + 2)", pair, parting).as(as.column()));
+            field.folded(),
+            field.value());
+    Field<?> separator = DSL.field("position((chr(1) || chr(1)) in {0})", pair);
+    selected.add(DSL.field("substring({0} from {1} + 2)", pair, separator).as(as.column()));
     selected.add(
-        DSL.field("replace(left({0}, {1} - 1), chr(1) || chr(2), chr(1))", pair, parting)
+        DSL.field("replace(left({0}, {1} - 1), chr(1) || chr(2), chr(1))", pair, separator)
             .as(as.foldColumn()));
   }
 }

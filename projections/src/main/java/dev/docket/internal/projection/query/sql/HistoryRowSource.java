@@ -3,7 +3,7 @@ package dev.docket.internal.projection.query.sql;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.history.ProgramPeriod;
-import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -17,7 +17,10 @@ import org.jooq.impl.DSL;
  * @param period present if the program of the time gave other values
  */
 public record HistoryRowSource(
-    ReadModelVersion history, long position, CheckedQuery present, Optional<ProgramPeriod> period)
+    ReadModelVersion history,
+    long position,
+    AuthorizedProjection present,
+    Optional<ProgramPeriod> period)
     implements RowSource {
   @Override
   public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
@@ -29,8 +32,8 @@ public record HistoryRowSource(
 
   /** A caller who may no longer see a row may not see its past either. */
   @Override
-  public Condition alsoVisible(CheckedQuery query, AliasedField id, SqlComparisons comparisons) {
-    if (query.visibility().filter() == null) {
+  public Condition alsoVisible(AliasedField id, SqlComparisons comparisons) {
+    if (present.visibility().filter() == null) {
       return DSL.noCondition();
     }
     var joins =
@@ -41,7 +44,7 @@ public record HistoryRowSource(
     Table<?> visible =
         DSL.select(joins.id().value())
             .from(joins.table())
-            .where(joins.tenant().eq(comparisons.bind(query.tenant())), passes)
+            .where(joins.tenant().eq(comparisons.bind(present.tenant())), passes)
             .asTable("visible");
     return DSL.exists(
         DSL.selectOne()

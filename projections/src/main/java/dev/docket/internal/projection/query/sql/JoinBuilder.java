@@ -32,11 +32,9 @@ final class JoinBuilder {
    */
   JoinBuilder(RowSource source, CheckedQuery query, Optional<String> otherwise) {
     this.source = source;
+    EntityTable root = query.projection().table();
     FieldRoute driving = DrivingPath.of(query).orElse(null);
-    joined =
-        driving == null
-            ? source.rows(query.table(), ROOT, otherwise)
-            : from(driving, 0, query.table(), ROOT);
+    joined = driving == null ? source.rows(root, ROOT, otherwise) : from(driving, 0, root, ROOT);
   }
 
   /** Starts from the entity's table, whatever the query's filter. */

@@ -113,23 +113,23 @@ final class KeysetOrder {
         .orElse(term.column().isNull());
   }
 
-  private void add(SortKey key, AliasedField cell, Optional<Object> last, TextOrder textOrder) {
-    if (key.breaksTies() || !cell.columns().isText()) {
+  private void add(SortKey key, AliasedField field, Optional<Object> last, TextOrder textOrder) {
+    if (key.breaksTies() || !field.columns().isText()) {
       boolean isId = key.breaksTies() && query.grouped().isEmpty();
-      terms.add(new Term(cell.value(), key.descending(), isId, last));
+      terms.add(new Term(field.value(), key.descending(), isId, last));
       return;
     }
     Optional<String> folded = last.map(text -> CaseFolding.fold((String) text));
     if (query.indexed()) {
       terms.add(
           new Term(
-              cell.column(cell.columns().prefixColumn()),
+              field.column(field.columns().prefixColumn()),
               key.descending(),
               false,
               folded.map(StoredText::prefix)));
     }
     if (textOrder == TextOrder.WHOLE) {
-      terms.add(new Term(cell.folded(), key.descending(), false, folded.map(Object.class::cast)));
+      terms.add(new Term(field.folded(), key.descending(), false, folded.map(Object.class::cast)));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
+import dev.docket.internal.projection.query.check.SortKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -66,26 +67,28 @@ final class LongTextGuard {
     return ids;
   }
 
-  /** Refuses a query that would have H2 hold more of these outputs than the heap can spare. */
-  static void requireComparable(
-      DSLContext sql, RowSource source, CheckedQuery query, List<OutputColumn> compared) {
+  /**
+   * Refuses a query that would have H2 hold more text to sort or group by than the heap can spare.
+   */
+  static void requireComparable(SqlQuery statement) {
+    CheckedQuery query = statement.query();
+    List<OutputColumn> compared =
+        query.grouped().isEmpty()
+            ? query.keys().stream().map(SortKey::output).toList()
+            : query.grouped();
     List<OutputColumn> measured =
         compared.stream().filter(output -> width(output) > MAX_UNMEASURED_LENGTH).toList();
     if (measured.isEmpty()) {
       return;
     }
-    var comparisons = new SqlComparisons(sql.family(), query.tenant());
-    var joins = new JoinBuilder(source, query, Optional.empty());
-    Condition where =
-        new FilterLowering(query, joins, comparisons)
-            .condition()
-            .and(source.alsoVisible(query, joins.id(), comparisons));
-    Field<Long> length =
-        length(measured.stream().map(output -> joins.field(output.source())).toList());
+    LoweredQuery rows = statement.lowerRows(measured, Optional.empty());
+    Field<Long> length = length(measured.stream().map(rows::field).toList());
     Long characters =
-        sql.select(DSL.sum(length).cast(Long.class))
-            .from(joins.table())
-            .where(where)
+        statement
+            .sql()
+            .select(DSL.sum(length).cast(Long.class))
+            .from(rows.from())
+            .where(rows.where())
             .fetchSingle()
             .value1();
     if (characters != null && characters > MAX_COMPARED_CHARACTERS) {

@@ -18,11 +18,10 @@ import org.jooq.DSLContext;
 import org.jooq.Record;
 import org.jooq.SQLDialect;
 import org.jooq.SortField;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Fetches one page of an answer. */
-public final class PageFetcher {
+final class PageFetcher {
   /** A page ends early, with a cursor, once its rows hold about this much. */
   private static final long MAX_PAGE_BYTES = 8 << 20;
 
@@ -33,30 +32,26 @@ public final class PageFetcher {
   private static final int SORTED_ROWS = 10_000;
 
   private final DSLContext sql;
-  private final RowSource source;
+  private final SqlQuery statement;
   private final CheckedQuery query;
-  private final SqlComparisons comparisons;
+
   private final List<OutputColumn> outputs;
   private final LoweredQuery rows;
 
-  /** A page's rows, the cursor for the next, and about how much of the heap they take. */
-  public record FetchedPage(List<ObjectNode> rows, @Nullable String next, long bytes) {}
-
-  public PageFetcher(DSLContext sql, RowSource source, CheckedQuery query) {
-    this.sql = sql;
-    this.source = source;
-    this.query = query;
-    comparisons = new SqlComparisons(sql.family(), query.tenant());
+  PageFetcher(SqlQuery statement) {
+    this.statement = statement;
+    sql = statement.sql();
+    query = statement.query();
     outputs =
         Stream.concat(query.shown().stream(), query.keys().stream().map(SortKey::output)).toList();
-    rows = LoweredQuery.of(query, source, comparisons, outputs);
+    rows = statement.lower(outputs, query.orderIndex());
   }
 
   /**
    * Tries the index's order first. If the page reaches a text that the indexed prefix does not hold
    * whole, it sorts by the full texts instead.
    */
-  public FetchedPage fetch() {
+  SqlQuery.FetchedPage fetch() {
     if (query.indexed() && (query.after() == null || fitsPrefixes(query.after()))) {
       PageBuilder page = fill(TextOrder.PREFIX);
       if (page.fitsPrefixes) {
@@ -64,19 +59,13 @@ public final class PageFetcher {
       }
     }
     if (sql.family() == SQLDialect.H2) {
-      LongTextGuard.requireComparable(
-          sql,
-          source,
-          query,
-          query.grouped().isEmpty()
-              ? query.keys().stream().map(SortKey::output).toList()
-              : query.grouped());
+      LongTextGuard.requireComparable(statement);
     }
     return fill(TextOrder.WHOLE).finish();
   }
 
   private PageBuilder fill(TextOrder textOrder) {
-    var keyset = new KeysetOrder(query, rows, comparisons, textOrder);
+    var keyset = new KeysetOrder(query, rows, statement.comparisons(), textOrder);
     List<SortField<Object>> order = new ArrayList<>();
     rows.indexPrefix().forEach(column -> order.add(column.asc()));
     order.addAll(keyset.order());
@@ -167,9 +156,9 @@ public final class PageFetcher {
       fitsPrefixes = fitsPrefixes && query.indexed() && fitsPrefixes(keys);
     }
 
-    FetchedPage finish() {
+    SqlQuery.FetchedPage finish() {
       String next = hasMore ? query.cursorCodec().write(lastKeys) : null;
-      return new FetchedPage(written, next, bytes + (next == null ? 0 : next.length()));
+      return new SqlQuery.FetchedPage(written, next, bytes + (next == null ? 0 : next.length()));
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.docket.internal.projection.query.sql;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -24,13 +23,13 @@ public interface RowSource {
   Table<?> rows(EntityTable table, String alias, Optional<String> index);
 
   /** A further condition on a row, beside passing {@code where} in this source's own rows. */
-  default Condition alsoVisible(CheckedQuery query, AliasedField id, SqlComparisons comparisons) {
+  default Condition alsoVisible(AliasedField id, SqlComparisons comparisons) {
     return DSL.noCondition();
   }
 
   /**
-   * The instances as they now stand. H2 is told which index to use: left alone, it takes a tenant
-   * for a narrow filter and reads all of its rows by id.
+   * The instances as they are now. H2 is told which index to use: left alone, it takes a tenant for
+   * a narrow filter and reads all of its rows by id.
    */
   static RowSource current(ReadSnapshot snapshot) {
     ReadModelVersion version = snapshot.catalog().version(InstanceReadModel.MODEL);

@@ -27,7 +27,7 @@ public final class SqlComparisons {
   private final SQLDialect dialect;
   private final String tenant;
 
-  public SqlComparisons(SQLDialect dialect, String tenant) {
+  SqlComparisons(SQLDialect dialect, String tenant) {
     this.dialect = dialect;
     this.tenant = tenant;
   }
@@ -38,21 +38,20 @@ public final class SqlComparisons {
 
   /** Every value reaches the database as a parameter. */
   Field<Object> bind(Object value) {
-    Object held = ColumnType.encode(value, dialect);
+    Object stored = ColumnType.encode(value, dialect);
     // An expression's instant can fall between two microseconds.
     if (value instanceof Instant instant
         && instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO != 0) {
-      held =
-          BigDecimal.valueOf((Long) held)
+      stored =
+          BigDecimal.valueOf((Long) stored)
               .add(
                   BigDecimal.valueOf(instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO, 3));
     } else if (value instanceof BigDecimal number && number.scale() < 0) {
-      held = number.setScale(0);
+      stored = number.setScale(0);
     }
-    return DSL.val(held);
+    return DSL.val(stored);
   }
 
-  /** No pattern is involved in a match, so no character needs escaping. */
   static Condition compare(Field<Object> left, Relation relation, Field<Object> right) {
     return switch (relation) {
       case EQ, IN -> left.eq(right);
@@ -61,34 +60,44 @@ public final class SqlComparisons {
       case LTE -> left.le(right);
       case GT -> left.gt(right);
       case GTE -> left.ge(right);
-      case STARTS_WITH -> DSL.condition("left({0}, length({1})) = {1}", left, right);
+      case STARTS_WITH -> startsWith(left, right);
       case ENDS_WITH -> DSL.condition("right({0}, length({1})) = {1}", left, right);
-      case CONTAINS -> DSL.condition("position({1} in {0}) > 0", left, right);
+      case CONTAINS -> contains(left, right);
     };
   }
 
+  /** No pattern is involved in a match, so no character needs escaping. */
+  static Condition contains(Field<Object> text, Field<Object> part) {
+    return DSL.condition("position({1} in {0}) > 0", text, part);
+  }
+
+  static Condition startsWith(Field<Object> text, Field<Object> prefix) {
+    return DSL.condition("left({0}, length({1})) = {1}", text, prefix);
+  }
+
   /** A unique field is found through the index of its digests. */
-  Condition in(FieldRoute path, AliasedField cell, List<Object> values) {
+  Condition in(FieldRoute path, AliasedField field, List<Object> values) {
     List<Object> possible =
-        values.stream().flatMap(value -> asStored(cell.columns(), value)).toList();
+        values.stream().flatMap(value -> asStored(field.columns(), value)).toList();
     if (possible.isEmpty()) {
-      return cell.value().ne(cell.value());
+      return field.value().ne(field.value());
     }
-    Condition equal = cell.composed().in(possible.stream().map(this::bind).toList());
+    Condition equal = field.composed().in(possible.stream().map(this::bind).toList());
     return path.table()
         .lookup(tenant, path.field(), possible)
         .map(
             lookup ->
                 equal.and(
-                    cell.column(lookup.column())
+                    field
+                        .column(lookup.column())
                         .in(lookup.digests().stream().map(DSL::val).toList())))
         .orElse(equal);
   }
 
   /** The forms in which a column could hold the value. A number may have none. */
-  static Stream<Object> asStored(FieldColumns attribute, Object value) {
+  static Stream<Object> asStored(FieldColumns columns, Object value) {
     if (value instanceof String text) {
-      return attribute.hasComposedColumn()
+      return columns.hasComposedColumn()
           ? Stream.of(UnicodeText.compose(text))
           : UnicodeText.spellings(text).stream().map(Object.class::cast);
     }
@@ -96,7 +105,7 @@ public final class SqlComparisons {
       return Stream.of(value);
     }
     try {
-      return Stream.of(FieldValues.parse(attribute.type(), Json.tree(value)));
+      return Stream.of(FieldValues.parse(columns.type(), Json.tree(value)));
     } catch (FieldValues.InvalidValue unequal) {
       return Stream.empty();
     }

@@ -4,12 +4,10 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.RowFilter;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
-import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.table.ColumnType;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,24 +22,24 @@ final class WhereLowering {
   private static final Set<Relation> MATCHES =
       Set.of(Relation.STARTS_WITH, Relation.ENDS_WITH, Relation.CONTAINS);
 
-  private final CheckedQuery query;
+  private final AuthorizedProjection projection;
   private final JoinBuilder joins;
   private final SqlComparisons comparisons;
 
-  WhereLowering(CheckedQuery query, JoinBuilder joins, SqlComparisons comparisons) {
-    this.query = query;
+  WhereLowering(AuthorizedProjection projection, JoinBuilder joins, SqlComparisons comparisons) {
+    this.projection = projection;
     this.joins = joins;
     this.comparisons = comparisons;
   }
 
   Condition condition() {
-    RowFilter filter = query.visibility().filter();
+    RowFilter filter = projection.visibility().filter();
     return filter == null ? DSL.noCondition() : lower(filter);
   }
 
   private Condition lower(RowFilter filter) {
     if (filter instanceof RowFilter.RowIndependent fixed) {
-      return query.visibility().value(fixed.condition()).orElse(null) instanceof Boolean truth
+      return projection.visibility().value(fixed.condition()).orElse(null) instanceof Boolean truth
           ? constant(truth)
           : UNKNOWN;
     }
@@ -71,8 +69,8 @@ final class WhereLowering {
               .stream().filter(Objects::nonNull).map(Object.class::cast).toList());
     }
     if (relation != Relation.EQ && relation != Relation.NE) {
-      Optional<ColumnType> kind = kind(compare.left());
-      return kind.isPresent() && kind.equals(kind(compare.right()))
+      Optional<ColumnType> kind = comparedAs(compare.left());
+      return kind.isPresent() && kind.equals(comparedAs(compare.right()))
           ? relate(compare.left(), relation, compare.right())
           : UNKNOWN;
     }
@@ -113,11 +111,13 @@ final class WhereLowering {
     if (!(sought instanceof RowFilter.Column column)) {
       return constant(values.stream().anyMatch(value -> equal(given(sought), value)));
     }
-    FieldRoute path = path(column.path());
+    FieldRoute path = projection.route(column.path());
     return comparisons.in(
         path,
         joins.field(path),
-        values.stream().filter(value -> kindOf(value).equals(kind(sought))).toList());
+        values.stream()
+            .filter(value -> valueComparedAs(value).equals(comparedAs(sought)))
+            .toList());
   }
 
   private static boolean equal(Object left, Object right) {
@@ -128,11 +128,11 @@ final class WhereLowering {
 
   private boolean fails(RowFilter.Operand operand) {
     return operand instanceof RowFilter.Parameter given
-        && query.visibility().value(given.value()).isEmpty();
+        && projection.visibility().value(given.value()).isEmpty();
   }
 
   private Object given(RowFilter.Operand operand) {
-    return query.visibility().value(((RowFilter.Parameter) operand).value()).orElseThrow();
+    return projection.visibility().value(((RowFilter.Parameter) operand).value()).orElseThrow();
   }
 
   private Field<Object> field(RowFilter.Operand operand) {
@@ -145,30 +145,23 @@ final class WhereLowering {
     return value instanceof String text ? UnicodeText.compose(text) : value;
   }
 
-  /** Values of one kind can be compared. All numbers are of one. */
-  private Optional<ColumnType> kind(RowFilter.Operand operand) {
+  /** Only values of one type can be compared. All numbers count as decimals. */
+  private Optional<ColumnType> comparedAs(RowFilter.Operand operand) {
     if (operand instanceof RowFilter.Column column) {
-      ColumnType storage = path(column.path()).columns().columnType();
-      return Optional.of(storage == ColumnType.INTEGER ? ColumnType.DECIMAL : storage);
+      return Optional.of(widen(projection.route(column.path()).columns().columnType()));
     }
-    return kindOf(given(operand));
+    return valueComparedAs(given(operand));
   }
 
   /** Empty for a value that no column could hold. */
-  private static Optional<ColumnType> kindOf(Object value) {
-    if (value instanceof String text) {
-      return FieldConstraints.isStorable(text) ? Optional.of(ColumnType.TEXT) : Optional.empty();
-    }
-    if (value instanceof Number) {
-      return Optional.of(ColumnType.DECIMAL);
-    }
-    if (value instanceof Boolean) {
-      return Optional.of(ColumnType.BOOLEAN);
-    }
-    if (value instanceof LocalDate) {
-      return Optional.of(ColumnType.DATE);
-    }
-    return value instanceof Instant ? Optional.of(ColumnType.TIMESTAMP) : Optional.empty();
+  private static Optional<ColumnType> valueComparedAs(Object value) {
+    return value instanceof String text && !FieldConstraints.isStorable(text)
+        ? Optional.empty()
+        : ColumnType.ofValue(value).map(WhereLowering::widen);
+  }
+
+  private static ColumnType widen(ColumnType type) {
+    return type == ColumnType.INTEGER ? ColumnType.DECIMAL : type;
   }
 
   private AliasedField aliased(RowFilter.Operand column) {
@@ -176,11 +169,7 @@ final class WhereLowering {
   }
 
   private AliasedField aliased(String path) {
-    return joins.field(path(path));
-  }
-
-  private FieldRoute path(String name) {
-    return query.schema().path(query.table(), name);
+    return joins.field(projection.route(path));
   }
 
   private static Condition constant(boolean truth) {

@@ -1,0 +1,63 @@
+package dev.docket.internal.projection.query;
+
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.OutputColumn;
+import dev.docket.internal.projection.query.sql.RowSource;
+import dev.docket.internal.projection.query.sql.SqlQuery;
+import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
+import dev.docket.query.QueryRecord;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One query on one snapshot. It assembles answers from the query's pages and its total.
+ *
+ * @param position the position that the rows are true of, which is the snapshot's unless the query
+ *     asks about the past
+ */
+record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, CheckedQuery query) {
+  /** The requested page, by way of the cache. Only for the snapshot's own position. */
+  QueryRecord page(QueryCache cache) {
+    QueryCache.View cached = cache.view(snapshot, query);
+    SqlQuery statement = statement(query);
+    FetchedPage page = cached.page(statement::fetchPage);
+    return answer(page, isOnlyPage(page) ? page.rows().size() : cached.total(statement::count));
+  }
+
+  /** The requested page and all that follow it. Each later one is fetched when it is asked for. */
+  Stream<QueryRecord> pages() {
+    SqlQuery statement = statement(query);
+    FetchedPage first = statement.fetchPage();
+    long total = isOnlyPage(first) ? first.rows().size() : statement.count();
+    return Stream.iterate(first, Objects::nonNull, this::pageAfter)
+        .map(page -> answer(page, total));
+  }
+
+  private @Nullable FetchedPage pageAfter(FetchedPage last) {
+    return last.next() == null ? null : statement(query.startingAt(last.next())).fetchPage();
+  }
+
+  private SqlQuery statement(CheckedQuery page) {
+    return new SqlQuery(snapshot.sql(), source, page);
+  }
+
+  private boolean isOnlyPage(FetchedPage page) {
+    return query.after() == null && page.next() == null;
+  }
+
+  /** The rows are copied, since the cache may hold them and a caller may change them. */
+  private QueryRecord answer(FetchedPage page, long total) {
+    return new QueryRecord(
+        query.request().entity(),
+        query.request().projection(),
+        snapshot.program().blueprint().revision(),
+        position,
+        query.shown().stream().map(OutputColumn::describe).toList(),
+        page.rows().stream().map(ObjectNode::deepCopy).toList(),
+        total,
+        new QueryRecord.Paging(page.next()));
+  }
+}

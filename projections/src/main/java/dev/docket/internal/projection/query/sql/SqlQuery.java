@@ -1,0 +1,72 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.OutputColumn;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.Condition;
+import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A checked query, with the connection and the rows that it runs on. */
+public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
+  /** A page's rows, the cursor for the next, and about how much of the heap they take. */
+  public record FetchedPage(List<ObjectNode> rows, @Nullable String next, long bytes) {}
+
+  public FetchedPage fetchPage() {
+    return new PageFetcher(this).fetch();
+  }
+
+  /** How many rows, or groups, all pages have together. */
+  public long count() {
+    LoweredQuery rows = lower(List.of(), Optional.empty());
+    return sql.select(DSL.field("count(*)", Long.class))
+        .from(rows.from())
+        .where(rows.where())
+        .fetchSingle()
+        .value1();
+  }
+
+  SqlComparisons comparisons() {
+    return new SqlComparisons(sql.family(), query.projection().tenant());
+  }
+
+  /** The answer's rows or groups. See {@link #lowerRows} for the parameters. */
+  LoweredQuery lower(List<OutputColumn> wanted, Optional<String> index) {
+    if (query.grouped().isEmpty()) {
+      return lowerRows(wanted, index);
+    }
+    var joins = new JoinBuilder(source, query, index);
+    return new GroupLowering(joins).lower(query.grouped(), where(joins));
+  }
+
+  /**
+   * The matching rows, before any grouping.
+   *
+   * @param wanted the outputs that will be read. Only they and the conditions add joins
+   * @param index the index to read by, unless the query has a {@link DrivingPath}
+   */
+  LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<String> index) {
+    var joins = new JoinBuilder(source, query, index);
+    Condition where = where(joins);
+    Map<String, AliasedField> fields = new HashMap<>();
+    wanted.forEach(output -> fields.put(output.name(), joins.field(output.source())));
+    return new LoweredQuery(
+        joins.table(), where, fields, query.indexed() ? List.of(joins.tenant()) : List.of());
+  }
+
+  /** All that decides which rows count. No statement may read rows without it. */
+  private Condition where(JoinBuilder joins) {
+    SqlComparisons comparisons = comparisons();
+    return DSL.and(
+        joins.tenant().eq(comparisons.bind(query.projection().tenant())),
+        joins.isLive(),
+        new WhereLowering(query.projection(), joins, comparisons).condition(),
+        new FilterLowering(joins, comparisons).lower(query.criterion()),
+        source.alsoVisible(joins.id(), comparisons));
+  }
+}
