@@ -133,6 +133,13 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.docket</groupId>
+      <artifactId>docket-projections</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
     <!-- With its Jackson 2, for Axon's serializer "jackson". -->
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>

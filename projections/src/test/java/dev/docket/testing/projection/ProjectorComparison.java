@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.query;
+package dev.docket.testing.projection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

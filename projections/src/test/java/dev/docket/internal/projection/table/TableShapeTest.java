@@ -1,19 +1,17 @@
-package dev.docket.internal.projection.query;
+package dev.docket.internal.projection.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.link.Installed;
-import dev.docket.source.ProgramSource;
+import dev.docket.testing.projection.DepotModel;
+import dev.docket.testing.projection.InMemoryNode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A deployment refills the tables exactly when they, or what they hold, would differ. */
 class TableShapeTest {
-  private static final Program FIRST = after(Program.NONE, DepotModel.PROGRAM);
+  private static final Program FIRST = InMemoryNode.link(Program.NONE, DepotModel.PROGRAM);
 
   @ParameterizedTest
   @CsvSource(
@@ -58,16 +56,7 @@ class TableShapeTest {
 
   private static boolean isReshaped(String yaml) {
     return !InstanceReadModel.MODEL
-        .shape(after(FIRST, yaml))
+        .shape(InMemoryNode.link(FIRST, yaml))
         .equals(InstanceReadModel.MODEL.shape(FIRST));
-  }
-
-  private static Program after(Program current, String yaml) {
-    return new SchemaEvolution(
-            current,
-            new Linker(Installed.BUILT_IN)
-                .link(ProgramSource.ofText("depot.yaml", yaml))
-                .orElseThrow())
-        .next();
   }
 }

@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.query;
+package dev.docket.testing.projection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,10 +9,7 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
-import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -29,11 +26,11 @@ import tools.jackson.databind.node.ObjectNode;
  * A model of one tenant of the depot program. It writes at random, and keeps its own copy of what
  * committed.
  */
-final class DepotModel {
-  static final String REGION = "org.region";
-  static final String KEEPER = "org.keeper";
-  static final String ITEM = "stock.item";
-  static final String PROGRAM = program();
+public final class DepotModel {
+  public static final String REGION = "org.region";
+  public static final String KEEPER = "org.keeper";
+  public static final String ITEM = "stock.item";
+  public static final String PROGRAM = program();
 
   private static final Map<String, List<String>> STORED =
       Map.of(
@@ -45,24 +42,18 @@ final class DepotModel {
                   "keeper"));
   private static final Map<String, String> TARGETS = Map.of("region", REGION, "keeper", KEEPER);
 
-  final Actor clerk;
+  public final Actor clerk;
   private final Random random;
   private final Map<String, Map<String, Map<String, Object>>> instances =
       Map.of(REGION, new TreeMap<>(), KEEPER, new TreeMap<>(), ITEM, new TreeMap<>());
   private long serial;
 
-  DepotModel(String tenant, Random random) {
+  public DepotModel(String tenant, Random random) {
     this.clerk = Actor.of("a", tenant, "clerk");
     this.random = random;
   }
 
-  static DocketAssembly start(DocketSettings settings) {
-    DocketAssembly runtime = DocketAssembly.start(settings);
-    runtime.deployFile(ProgramSource.ofText("depot.yaml", PROGRAM));
-    return runtime;
-  }
-
-  void fill(Docket docket, int items) {
+  public void fill(Docket docket, int items) {
     Map<String, Integer> sizes = Map.of(REGION, 3, KEEPER, 7, ITEM, items);
     for (String entity : List.of(REGION, KEEPER, ITEM)) {
       while (instances.get(entity).size() < sizes.get(entity)) {
@@ -72,7 +63,7 @@ final class DepotModel {
   }
 
   /** One request, which may well be refused. */
-  void change(Docket docket) {
+  public void change(Docket docket) {
     String entity = SampleValues.pick(random, List.of(REGION, KEEPER, KEEPER, ITEM, ITEM, ITEM));
     List<String> ids = List.copyOf(instances.get(entity).keySet());
     int choice = random.nextInt(6);

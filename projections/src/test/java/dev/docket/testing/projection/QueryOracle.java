@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.query;
+package dev.docket.testing.projection;
 
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;

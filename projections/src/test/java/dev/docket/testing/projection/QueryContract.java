@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.query;
+package dev.docket.testing.projection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,25 +6,19 @@ import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
-import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.assembly.DocketAssembly;
-import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
-import dev.docket.internal.store.DatabaseVendor;
-import dev.docket.internal.store.TestDatabases;
-import dev.docket.link.Installed;
+import dev.docket.internal.projection.query.QueryService;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -33,14 +27,16 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -50,24 +46,25 @@ import org.junit.jupiter.api.TestInstance;
 
 /** What queries and the tables under them must do on any database. Seeds are fixed. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class QueryContract {
+public abstract class QueryContract {
   /** Raise it with -Ddocket.rounds for a longer search. */
   private static final int ROUNDS = Integer.getInteger("docket.rounds", 1);
 
   private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
 
-  private final SettableClock clock = new SettableClock(START);
-  DocketSettings settings;
-  DocketAssembly docket;
+  private final AtomicReference<Instant> now = new AtomicReference<>(START);
+  private final Clock clock = ((InstantSource) now::get).withZone(ZoneOffset.UTC);
+  protected TestNode docket;
   private EffectiveBlueprint program;
 
-  abstract DatabaseVendor vendor();
+  /** Starts a node on an empty store. */
+  protected abstract TestNode startNode(Clock clock);
 
   @BeforeAll
   void start() {
-    settings = DocketSettings.of(TestDatabases.create(vendor())).withClock(clock);
-    docket = DepotModel.start(settings);
-    program = docket.engine().store().read(ReadSnapshot::program).blueprint();
+    docket = startNode(clock);
+    docket.deploy(DepotModel.PROGRAM);
+    program = docket.program().blueprint();
   }
 
   @AfterAll
@@ -110,7 +107,7 @@ abstract class QueryContract {
   }
 
   /** Writes through any of the nodes, and reads through the first. */
-  void assertCacheIsRight(String tenant, List<DocketAssembly> nodes) {
+  protected void assertCacheIsRight(String tenant, List<Docket> nodes) {
     var random = new Random(11);
     var depot = new DepotModel(tenant, random);
     depot.fill(docket, 12);
@@ -130,12 +127,12 @@ abstract class QueryContract {
             depot.clerk,
             new Actor("b", tenant, List.of("clerk"), Map.of("tag", "a")),
             Actor.of("a", tenant, Roles.AUDITOR));
-    var uncached = new QueryService(docket.engine().store(), docket.asyncModels(), clock, 0);
+    var uncached = new QueryService(docket.store(), docket.asyncModels(), clock, 0);
     long hitsBefore = docket.queries().cacheStatistics().hits();
     for (int step = 0; step < 20 * ROUNDS; step++) {
       depot.change(SampleValues.pick(random, nodes));
       if (random.nextInt(4) == 0) {
-        clock.set(START.plus(random.nextInt(40), ChronoUnit.HOURS));
+        now.set(START.plus(random.nextInt(40), ChronoUnit.HOURS));
       }
       for (QueryRequest request : requests) {
         var query = new RunQuery(SampleValues.pick(random, actors), request);
@@ -152,19 +149,12 @@ abstract class QueryContract {
     var depot = new DepotModel("rebuilt", new Random(3));
     depot.fill(docket, 20);
     IntStream.range(0, 60).forEach(step -> depot.change(docket));
-    List<Object> live =
-        docket.engine().store().read(snapshot -> contents(InstanceReadModel.in(snapshot)));
+    List<Object> live = docket.store().read(snapshot -> contents(InstanceReadModel.in(snapshot)));
 
-    docket
-        .engine()
-        .rebuilder()
-        .rebuild(List.of(InstanceReadModel.withCacheBytes(1)), ProgressListener.NONE);
+    docket.rebuilder().rebuild(List.of(InstanceReadModel.withCacheBytes(1)), ProgressListener.NONE);
 
     assertThat(
-            docket
-                .engine()
-                .store()
-                .<List<Object>>read(snapshot -> contents(InstanceReadModel.in(snapshot))))
+            docket.store().<List<Object>>read(snapshot -> contents(InstanceReadModel.in(snapshot))))
         .hasSizeGreaterThan(30)
         .isEqualTo(live);
     assertAnswers(
@@ -172,21 +162,20 @@ abstract class QueryContract {
   }
 
   @Test
-  void aKeeperAnswersForItsPendingRowsAsTheTablesWillOnceTheyAreWritten() {
+  void aProjectorAnswersForItsPendingRowsAsTheTablesWillOnceTheyAreWritten() {
     var random = new Random(5);
     var depot = new DepotModel("pending", random);
-    long start = docket.engine().store().read(ReadSnapshot::position);
+    long start = docket.store().read(ReadSnapshot::position);
     depot.fill(docket, 10);
     IntStream.range(0, 80).forEach(step -> depot.change(docket));
-    Program deployed = docket.engine().store().read(ReadSnapshot::program);
+    Program deployed = docket.program();
 
     long compared =
         docket
-            .engine()
             .store()
             .runJob(
                 connection -> {
-                  var twins = new ProjectorComparison(connection.sql(), deployed, "pending");
+                  var comparison = new ProjectorComparison(connection.sql(), deployed, "pending");
                   connection
                       .log()
                       .forEach(
@@ -194,8 +183,9 @@ abstract class QueryContract {
                           connection.log().head(),
                           LogFormat.CODEC.namesOf(InstanceReadModel.MODEL.events()),
                           entry ->
-                              twins.apply(LogFormat.CODEC.decode(entry), random.nextInt(20) == 0));
-                  return twins.compared();
+                              comparison.apply(
+                                  LogFormat.CODEC.decode(entry), random.nextInt(20) == 0));
+                  return comparison.compared();
                 });
 
     assertThat(compared).isGreaterThan(500);
@@ -265,18 +255,11 @@ abstract class QueryContract {
         DepotModel.PROGRAM.replace(
             "name: {type: string}",
             "name: {type: string}\n              twin: {type: string, unique: true, derive: \"has(self.name) && self.name == 'Twin' ? 'Twin' : self.id\"}");
-    Program proposed =
-        new SchemaEvolution(
-                docket.engine().store().read(ReadSnapshot::program),
-                new Linker(Installed.BUILT_IN)
-                    .link(ProgramSource.ofText("depot.yaml", yaml))
-                    .orElseThrow())
-            .next();
+    Program proposed = InMemoryNode.link(docket.program(), yaml);
     Entity region = proposed.blueprint().entity(DepotModel.REGION);
 
     StoredInstances.Duplicates found =
         docket
-            .engine()
             .rebuilder()
             .rebuildForDeployment(
                 List.of(InstanceReadModel.MODEL),

@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.query;
+package dev.docket.testing.projection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,28 +7,25 @@ import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
-import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.history.HistoryReadModel;
-import dev.docket.internal.store.DatabaseVendor;
-import dev.docket.internal.store.TestDatabases;
 import dev.docket.query.Aggregate;
 import dev.docket.query.AsOf;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
+import java.time.Clock;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,26 +36,27 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The past answers as the present did then. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class TimeTravelContract {
+public abstract class TimeTravelContract {
   private static final Instant START = Instant.parse("2026-03-02T09:00:00Z");
   private static final String PROGRAM =
       DepotModel.PROGRAM
           .replace("[clerk], fields: [", "[clerk], history: true, fields: [")
           .replace("  fields: [", "  history: true\n            fields: [");
 
-  private final SettableClock clock = new SettableClock(START);
-  private DocketAssembly docket;
+  private final AtomicReference<Instant> now = new AtomicReference<>(START);
+  private final Clock clock = ((InstantSource) now::get).withZone(ZoneOffset.UTC);
+  private TestNode docket;
   private String tenant;
 
   private record Asked(Actor actor, QueryRequest request, QueryRecord answer) {}
 
-  abstract DatabaseVendor vendor();
+  /** Starts a node on an empty store. */
+  protected abstract TestNode startNode(Clock clock);
 
   @BeforeAll
   void start() {
-    docket =
-        DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor())).withClock(clock));
-    deploy(PROGRAM);
+    docket = startNode(clock);
+    docket.deploy(PROGRAM);
   }
 
   @AfterAll
@@ -77,8 +75,7 @@ abstract class TimeTravelContract {
   void everyPastPositionGivesWhatTheLiveQueryGaveThen() {
     var random = new Random(6);
     var depot = new DepotModel(tenant, random);
-    var queries =
-        new RandomQueries(random, docket.engine().store().read(ReadSnapshot::program).blueprint());
+    var queries = new RandomQueries(random, docket.program().blueprint());
     depot.fill(docket, 12);
     List<Asked> asked = new ArrayList<>();
     for (int step = 0; step < 70; step++) {
@@ -90,7 +87,7 @@ abstract class TimeTravelContract {
         assertRepeats(asked.get(random.nextInt(asked.size())));
       }
       if (step == 35) {
-        deploy(
+        docket.deploy(
             PROGRAM.replace(
                 "  amount: {", "  note: {type: string, default: none}\n              amount: {"));
       }
@@ -114,11 +111,11 @@ abstract class TimeTravelContract {
     List<String> living = ids(ask(auditor(), QueryRequest.of(DepotModel.ITEM, "all").limit(100)));
     assertThat(asked).anyMatch(one -> one.answer().total() > 0);
     for (Asked one : asked) {
-      List<String> now = ids(ask(one.actor(), one.request()));
+      List<String> visibleNow = ids(ask(one.actor(), one.request()));
       assertThat(
               ids(ask(one.actor(), one.request().at(new AsOf.Position(one.answer().position())))))
           .filteredOn(living::contains)
-          .isEqualTo(ids(one.answer()).stream().filter(now::contains).toList());
+          .isEqualTo(ids(one.answer()).stream().filter(visibleNow::contains).toList());
     }
   }
 
@@ -171,9 +168,9 @@ abstract class TimeTravelContract {
   @Test
   void aTimeShowsWhatHadBeenRecordedByThen() {
     Instant first = clock.instant().plusSeconds(60);
-    clock.set(first);
+    now.set(first);
     commit(command(DepotModel.REGION, "create", "r", "name", "a"));
-    clock.set(first.plusSeconds(60));
+    now.set(first.plusSeconds(60));
     commit(command(DepotModel.REGION, "update", "r", "name", "b"));
 
     assertThat(names(new AsOf.Time(first.minusNanos(1_000)))).isEmpty();
@@ -205,7 +202,6 @@ abstract class TimeTravelContract {
     List<String> tables = historyTables();
     assertThat(tables).as("those of one edition").hasSize(3);
     docket
-        .engine()
         .store()
         .runJob(
             connection -> {
@@ -218,7 +214,6 @@ abstract class TimeTravelContract {
 
   private List<String> historyTables() {
     return docket
-        .engine()
         .store()
         .runJob(
             connection ->
@@ -241,10 +236,6 @@ abstract class TimeTravelContract {
       both.addAll(ask(asked.actor(), past.after(again.page().next())).rows());
       assertThat(both).isEqualTo(ask(asked.actor(), past.limit(2 * past.page().limit())).rows());
     }
-  }
-
-  private void deploy(String program) {
-    docket.deployFile(ProgramSource.ofText("depot.yaml", program));
   }
 
   private ActionRecord commit(ActionCommand... commands) {

@@ -11,9 +11,7 @@ import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
-import dev.docket.jdbc.Location;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -22,7 +20,8 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
-import dev.docket.runtime.DocketSettings;
+import dev.docket.testing.projection.DepotModel;
+import dev.docket.testing.projection.InMemoryNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +38,12 @@ class QueryRulesTest {
   private static final Actor CLERK = Actor.of("ann", "rules", "clerk");
   private static final QueryRequest ITEMS = QueryRequest.of(DepotModel.ITEM, "all");
 
-  private static DocketAssembly docket;
+  private static InMemoryNode docket;
 
   @BeforeAll
   static void start() {
-    docket = DepotModel.start(DocketSettings.of(Location.memory()));
+    docket = new InMemoryNode();
+    docket.deploy(DepotModel.PROGRAM);
     create(CLERK, DepotModel.KEEPER, "k", Map.of("name", "Ann", "login", "ann"));
     create(CLERK, DepotModel.ITEM, "i1", Map.of("title", "One", "keeper", "k", "price", "1.5"));
     create(CLERK, DepotModel.ITEM, "i2", Map.of("title", "Two", "price", "2"));
