@@ -178,8 +178,9 @@ final class QueryOracle {
       case IN -> test.value().valueStream().anyMatch(option -> exact(own, read.apply(option)) == 0);
       case CONTAINS ->
           CaseFolding.fold((String) own).contains(CaseFolding.fold(test.value().stringValue()));
-      default ->
+      case STARTS_WITH ->
           CaseFolding.fold((String) own).startsWith(CaseFolding.fold(test.value().stringValue()));
+      case IS_NULL -> throw new AssertionError("It is answered above");
     };
   }
 

@@ -1,9 +1,9 @@
 package dev.docket.internal.projection.query;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.testing.projection.QueryContract;
 import dev.docket.testing.projection.TestNode;
 import java.time.Clock;

@@ -34,7 +34,7 @@ final class HistoryProjector implements Projector {
   private static final long CACHE_BYTES = 8 << 20;
   private static final long MAX_PENDING_BYTES = 2 << 20;
 
-  private final InstanceEventApplier fold;
+  private final InstanceEventApplier applier;
   private final long from;
   private final long till;
   private final long maxPendingBytes;
@@ -72,7 +72,7 @@ final class HistoryProjector implements Projector {
       int projectors) {
     this.from = from;
     this.till = till;
-    fold = new InstanceEventApplier(program);
+    applier = new InstanceEventApplier(program);
     cache = new RowCache(CACHE_BYTES / projectors);
     maxPendingBytes = MAX_PENDING_BYTES / projectors;
     for (Entity entity : entities) {
@@ -101,7 +101,7 @@ final class HistoryProjector implements Projector {
       unitStart = event.position();
       unitEnd = event.position() + event.metadata().left();
     }
-    fold.apply(event, new TenantRows(event.tenant()));
+    applier.apply(event, new TenantRows(event.tenant()));
   }
 
   @Override
@@ -144,7 +144,7 @@ final class HistoryProjector implements Projector {
     } else {
       waiting.open().put(key, new HistoryRow(key.tenant(), row, unitEnd, HistoryTable.OPEN, true));
     }
-    pendingBytes += RowCache.ENTRY_BYTES + RowCache.weigh(row);
+    pendingBytes += RowCache.ENTRY_BYTES + row.heapBytes();
   }
 
   private Pending pending(RowKey key) {

@@ -1,6 +1,6 @@
 /**
- * A table for each entity: its columns and indexes, the keeper that writes it, and the state that
- * decisions read from it.
+ * The asynchronous read model of instances as they were at every position, which serves queries
+ * with {@code asOf}.
  */
 @NullMarked
 package dev.docket.internal.projection.history;

@@ -20,7 +20,7 @@ import java.util.Set;
  * entities that have those rollups is evicted.
  */
 record CacheOnlyRows(RowCache cache, Program program, String tenant) implements RowStore {
-  void follow(LoggedEvent event, InstanceEventApplier fold) {
+  void apply(LoggedEvent event, InstanceEventApplier applier) {
     InstanceStream stream = InstanceStream.of(event.stream());
     program
         .codec(stream.entityId())
@@ -28,7 +28,7 @@ record CacheOnlyRows(RowCache cache, Program program, String tenant) implements 
             codec ->
                 event.payload() instanceof InstanceEvent.Created
                     || find(codec.entity(), stream.id()).isPresent())
-        .ifPresent(codec -> fold.apply(event, this));
+        .ifPresent(codec -> applier.apply(event, this));
   }
 
   @Override

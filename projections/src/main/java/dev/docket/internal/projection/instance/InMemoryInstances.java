@@ -39,7 +39,7 @@ final class InMemoryInstances {
 
   private final Map<String, Tenant> tenants = new HashMap<>();
   private final LanguageVersion language;
-  private final InstanceEventApplier fold;
+  private final InstanceEventApplier applier;
   private long bytes;
 
   private record ReferenceKey(String entity, String field, String id) {}
@@ -48,7 +48,7 @@ final class InMemoryInstances {
 
   InMemoryInstances(Program program, LanguageVersion language) {
     this.language = language;
-    fold = new InstanceEventApplier(program, language);
+    applier = new InstanceEventApplier(program, language);
   }
 
   /** About how much of the heap is taken. */
@@ -68,7 +68,7 @@ final class InMemoryInstances {
                           ? INDEX_ENTRY_BYTES + name.length()
                           : 0);
     } else {
-      fold.apply(event, tenant);
+      applier.apply(event, tenant);
     }
   }
 
@@ -146,7 +146,7 @@ final class InMemoryInstances {
     @Override
     public void put(Row row) {
       Row old = rows.put(row.key(), row);
-      bytes += RowCache.weigh(row) + (old == null ? RowCache.ENTRY_BYTES : -RowCache.weigh(old));
+      bytes += row.heapBytes() + (old == null ? RowCache.ENTRY_BYTES : -old.heapBytes());
       Entity entity = row.entity();
       for (Field field : entity.slots()) {
         if (field.type() instanceof FieldType.Ref && differs(old, row, field)) {

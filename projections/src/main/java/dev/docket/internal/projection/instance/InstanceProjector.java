@@ -36,8 +36,9 @@ public final class InstanceProjector implements Projector {
   private static final int MAX_CACHED_SEQUENCES = 10_000;
 
   private final Program program;
-  private final InstanceEventApplier fold;
+  private final InstanceEventApplier applier;
   private final StoredInstances stored;
+  private final Map<String, RowWriter> writers = new HashMap<>();
   private final RowCache cache;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
@@ -56,7 +57,7 @@ public final class InstanceProjector implements Projector {
   InstanceProjector(StoredInstances stored, Program program, long cacheBytes) {
     this.program = program;
     this.stored = stored;
-    fold = new InstanceEventApplier(program, stored.language());
+    applier = new InstanceEventApplier(program, stored.language());
     cache = new RowCache(cacheBytes);
   }
 
@@ -69,7 +70,7 @@ public final class InstanceProjector implements Projector {
     } else if (event.attachment() instanceof DecidedRows decided) {
       decided.applyTo(new EventRows(event.tenant()), event.position());
     } else {
-      fold.apply(event, new EventRows(event.tenant()));
+      applier.apply(event, new EventRows(event.tenant()));
     }
     if (pendingRows + pendingNumbers.size() >= MAX_PENDING || pendingBytes >= MAX_PENDING_BYTES) {
       flush();
@@ -80,7 +81,7 @@ public final class InstanceProjector implements Projector {
   public void flush() {
     pending.forEach(
         (entity, rows) -> {
-          stored.table(program.blueprint().entity(entity)).write(rows.values());
+          writers.computeIfAbsent(entity, stored::newWriter).write(rows.values());
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
         });
     if (!pendingNumbers.isEmpty()) {
@@ -102,7 +103,7 @@ public final class InstanceProjector implements Projector {
           .forEach((name, last) -> numbers.put(new Sequence(event.tenant(), name), last));
     } else if (event.payload() instanceof InstanceEvent) {
       // Migrated values are for a program that is not in force yet.
-      new CacheOnlyRows(cache, program, event.tenant()).follow(event, fold);
+      new CacheOnlyRows(cache, program, event.tenant()).apply(event, applier);
     }
   }
 
@@ -149,7 +150,7 @@ public final class InstanceProjector implements Projector {
           key, new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row));
       digests.remove(key);
       pendingRows += earlier == null ? 1 : 0;
-      pendingBytes += RowCache.weigh(row) - (earlier == null ? 0 : RowCache.weigh(earlier.row()));
+      pendingBytes += row.heapBytes() - (earlier == null ? 0 : earlier.row().heapBytes());
     }
   }
 

@@ -26,11 +26,6 @@ public final class RowCache {
     this.maxBytes = maxBytes;
   }
 
-  /** About how much of the heap a row takes. */
-  public static long weigh(Row row) {
-    return row.heapBytes();
-  }
-
   public Optional<Row> get(RowKey key, Supplier<Optional<Row>> load) {
     Cached cached = entries.get(key);
     if (cached != null && cached.generation() == generation(key)) {
@@ -46,7 +41,7 @@ public final class RowCache {
     long weight =
         ENTRY_BYTES
             + 2L * (key.tenant().length() + key.id().length())
-            + row.map(RowCache::weigh).orElse(0L);
+            + row.map(Row::heapBytes).orElse(0L);
     Cached replaced = entries.put(key, new Cached(row, generation(key), weight));
     bytes += weight - (replaced == null ? 0 : replaced.bytes());
     Iterator<Cached> eldest = entries.values().iterator();

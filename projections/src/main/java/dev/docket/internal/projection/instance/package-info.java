@@ -1,6 +1,6 @@
 /**
- * A table for each entity: its columns and indexes, the keeper that writes it, and the state that
- * decisions read from it.
+ * The read model of instances as they are now: its projector, and the state that decisions read
+ * from it.
  */
 @NullMarked
 package dev.docket.internal.projection.instance;

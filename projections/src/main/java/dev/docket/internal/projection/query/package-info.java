@@ -1,6 +1,6 @@
 /**
- * Answers queries: checks one against its projection, lowers it to SQL that gives the same rows on
- * either database, and caches the answer until the log touches what it read.
+ * Answers queries. {@code check} resolves one against its projection, {@code sql} runs it, and this
+ * package picks the snapshot, assembles the answer and caches it.
  */
 @NullMarked
 package dev.docket.internal.projection.query;

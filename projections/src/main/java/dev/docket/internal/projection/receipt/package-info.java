@@ -1,4 +1,4 @@
-/** The index from each idempotency key to its receipt in the log. */
+/** The read model that finds the receipt of an idempotency key. */
 @NullMarked
 package dev.docket.internal.projection.receipt;
 

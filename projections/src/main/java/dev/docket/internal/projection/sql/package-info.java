@@ -1,7 +1,4 @@
-/**
- * Tables derived from the log: how they are kept in its transaction, read in a snapshot, and filled
- * again.
- */
+/** Plain JDBC for the hot paths: bulk writes, and writes that share one round trip. */
 @NullMarked
 package dev.docket.internal.projection.sql;
 

@@ -255,8 +255,7 @@ class QueryRulesTest {
   }
 
   private static void create(Actor actor, String entity, String id, Map<String, ?> payload) {
-    var request = ActionRequest.of(ActionCommand.of(entity + ".create", id, payload));
-    assertThat(docket.call(new ExecuteActions(actor, request)).error()).isNull();
+    docket.commit(actor, entity + ".create", id, payload);
   }
 
   private static QueryRecord run(Actor actor, QueryRequest request) {

@@ -3,9 +3,14 @@ package dev.docket.internal.projection.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.testing.projection.DepotModel;
 import dev.docket.testing.projection.InMemoryNode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -52,6 +57,54 @@ class TableShapeTest {
             .replace(after + ": {type", after + ": {renamedFrom: " + before + ", type");
 
     assertThat(isReshaped(renamed)).isFalse();
+  }
+
+  /**
+   * If this fails, every user's tables will be rebuilt when they upgrade. Change the file only if
+   * that is needed.
+   */
+  @Test
+  void theDescriptionOfEveryKindOfFieldIsPinned() throws IOException {
+    assertThat(Json.parse(Json.text(TableShape.describe(everyType("", "")))))
+        .isEqualTo(Json.parse(resource("every-type.shape.json")));
+  }
+
+  @Test
+  void theStoredDigestIsPinned() throws IOException {
+    assertThat(InstanceReadModel.MODEL.shape(everyType("", "")))
+        .isEqualTo("1ce376b470516233b3aaefceae5c5eff66f1d010f478a3c59a2984c74b8107e6");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      minLength: 1          | minLength: 2
+      maxLength: 20         | maxLength: 21
+      "[a-z]+"              | "[a-y]+"
+      min: 0,               | min: 1,
+      max: 99,              | max: 98,
+      min: 0.5              | min: 0.6
+      max: 9.5              | max: 9.6
+      choices: [low, high]  | choices: [low, high, top]
+      value: 1.5            | value: 1.6
+      value: [a, b]         | value: [a, c]
+      """)
+  void aComputedFieldsConstraintsAndConstantsAreInTheShape(String before, String after)
+      throws IOException {
+    assertThat(TableShape.of(everyType(before, after)))
+        .isNotEqualTo(TableShape.of(everyType("", "")));
+  }
+
+  private static Program everyType(String before, String after) throws IOException {
+    return InMemoryNode.link(Program.NONE, resource("every-type.yaml").replace(before, after));
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream file = TableShapeTest.class.getResourceAsStream(name)) {
+      return new String(file.readAllBytes(), StandardCharsets.UTF_8);
+    }
   }
 
   private static boolean isReshaped(String yaml) {

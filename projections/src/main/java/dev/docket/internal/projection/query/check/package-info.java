@@ -1,6 +1,6 @@
 /**
- * Answers queries: checks one against its projection, lowers it to SQL that gives the same rows on
- * either database, and caches the answer until the log touches what it read.
+ * Turns a request into a {@code CheckedQuery}, or refuses it. Roles, exposed fields, the types of
+ * values and cursors are all checked here, and nothing here runs SQL.
  */
 @NullMarked
 package dev.docket.internal.projection.query.check;

@@ -1,6 +1,6 @@
 /**
- * Answers queries: checks one against its projection, lowers it to SQL that gives the same rows on
- * either database, and caches the answer until the log touches what it read.
+ * Lowers a checked query to SQL that gives the same rows on H2 and on PostgreSQL, and fetches its
+ * pages. {@code SqlQuery} is the way in.
  */
 @NullMarked
 package dev.docket.internal.projection.query.sql;

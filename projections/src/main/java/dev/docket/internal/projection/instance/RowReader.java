@@ -3,17 +3,13 @@ package dev.docket.internal.projection.instance;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
-import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import dev.docket.internal.projection.sql.PipelinedWrites;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
@@ -21,46 +17,31 @@ import dev.docket.internal.projection.table.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the rows of one entity's table, in plain JDBC. */
-public final class RowTable {
+/** Reads the rows of one entity's table, in plain JDBC. */
+public final class RowReader {
   private static final int FIRST_VALUE = 5;
   private static final int MAX_PAGE_ROWS = 1_000;
   private static final long MAX_PAGE_CHARACTERS = 8 << 20;
   private static final long MAX_MEMBER_CHARACTERS = 12 << 20;
 
-  /** A row this long fills one of H2's pages. */
-  private static final long LONG_ROW_CHARACTERS = 8 << 10;
-
   private final DSLContext sql;
   private final SQLDialect dialect;
   private final EntityTable table;
-  private final List<TableColumn> columns;
   private final String name;
   private final String select;
-  private final BulkWrite<PendingRow> insert;
-
-  /** By the columns that they set. */
-  private final Cache<BitSet, BulkWrite<PendingRow>> updates =
-      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
 
   private final String selectOne;
 
-  public RowTable(DSLContext sql, ReadModelVersion version, EntityTable table) {
+  public RowReader(DSLContext sql, ReadModelVersion version, EntityTable table) {
     this.sql = sql;
     this.table = table;
     dialect = sql.family();
-    columns = table.columns();
     name = version.name(table.suffix());
     select =
         "select id, version, born, deleted"
@@ -69,7 +50,6 @@ public final class RowTable {
                 .collect(joining())
             + " from "
             + name;
-    insert = BulkWrite.insert(name, values(columns.stream()));
     selectOne = select + " where tenant = ? and id = ?";
   }
 
@@ -144,10 +124,11 @@ public final class RowTable {
         text(tenant));
   }
 
-  StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowTable earlier, int maxIds) {
+  StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowReader earlier, int maxIds) {
     String column = table.digestColumn(key);
     String groups =
-        earlier == null || earlier.named(column).findAny().isEmpty()
+        earlier == null
+                || earlier.table.columns().stream().map(TableColumn::name).noneMatch(column::equals)
             ? "select %2$s as digest from %1$s where %2$s is not null group by %2$s having count(*) > 1"
                 .formatted(name, column)
             : """
@@ -171,70 +152,13 @@ public final class RowTable {
                 maxIds));
   }
 
-  /** One statement for the new rows, and one for each set of columns that changed together. */
-  void write(Collection<PendingRow> rows) {
-    List<PendingRow> created = new ArrayList<>();
-    Map<BitSet, List<PendingRow>> changed = new LinkedHashMap<>();
-    for (PendingRow row : rows) {
-      Row stored = row.stored();
-      if (stored == null) {
-        created.add(row);
-      } else if (dialect == SQLDialect.H2 && outgrowsItsPage(stored, row.row())) {
-        PipelinedWrites.write(
-            sql,
-            "delete from " + name + " where tenant = ? and id = ?",
-            text(row.tenant()),
-            text(stored.id()));
-        created.add(row);
-      } else {
-        changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
-      }
-    }
-    changed.remove(new BitSet()); // Such as a total that went up and down again.
-    insert.write(sql, created);
-    changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
-  }
-
-  /**
-   * H2 splits a page only when it inserts into it, and reads and writes each page whole. So a long
-   * row is inserted afresh each time that it passes a power of two.
-   */
-  private static boolean outgrowsItsPage(Row before, Row after) {
-    long characters = characters(after);
-    return characters >= LONG_ROW_CHARACTERS && Long.highestOneBit(characters) > characters(before);
-  }
-
-  private static long characters(Row row) {
+  /** The length of all of a row's texts. */
+  static long characters(Row row) {
     long characters = 0;
     for (Field field : row.entity().slots()) {
       characters += row.get(field) instanceof String text ? text.length() : 0;
     }
     return characters;
-  }
-
-  private BitSet differences(Row before, Row after) {
-    var differences = new BitSet();
-    for (int i = 0; i < columns.size(); i++) {
-      differences.set(i, columns.get(i).differs(before, after));
-    }
-    return differences;
-  }
-
-  private BulkWrite<PendingRow> update(BitSet changed) {
-    return BulkWrite.update(
-        name,
-        values(changed.stream().mapToObj(columns::get)),
-        values(named(EntityTable.TENANT, EntityTable.ID.column())));
-  }
-
-  private Stream<TableColumn> named(String... names) {
-    return columns.stream().filter(column -> List.of(names).contains(column.name()));
-  }
-
-  private List<BulkWrite.ColumnBinding<PendingRow>> values(Stream<TableColumn> written) {
-    return written
-        .map(column -> column.<PendingRow>binding(PendingRow::tenant, PendingRow::row, dialect))
-        .toList();
   }
 
   private Row row(ResultSet result) throws SQLException {

@@ -1,0 +1,101 @@
+package dev.docket.internal.projection.instance;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.PipelinedWrites;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredText;
+import dev.docket.internal.projection.table.TableColumn;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/** Writes pending rows to one entity's table. An update sets only the columns that changed. */
+final class RowWriter {
+  /** A row this long fills one of H2's pages. */
+  private static final long LONG_ROW_CHARACTERS = 8 << 10;
+
+  private static final List<String> KEY = List.of(EntityTable.TENANT, EntityTable.ID.column());
+
+  private final DSLContext sql;
+  private final SQLDialect dialect;
+  private final List<TableColumn> columns;
+  private final String name;
+  private final BulkWrite<PendingRow> insert;
+
+  /** By the columns that they set. */
+  private final Cache<BitSet, BulkWrite<PendingRow>> updates =
+      Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
+
+  RowWriter(DSLContext sql, ReadModelVersion version, EntityTable table) {
+    this.sql = sql;
+    dialect = sql.family();
+    columns = table.columns();
+    name = version.name(table.suffix());
+    insert = BulkWrite.insert(name, bindings(columns.stream()));
+  }
+
+  /** One statement for the new rows, and one for each set of columns that changed together. */
+  void write(Collection<PendingRow> rows) {
+    List<PendingRow> created = new ArrayList<>();
+    Map<BitSet, List<PendingRow>> changed = new LinkedHashMap<>();
+    for (PendingRow row : rows) {
+      Row stored = row.stored();
+      if (stored == null) {
+        created.add(row);
+      } else if (dialect == SQLDialect.H2 && outgrowsItsPage(stored, row.row())) {
+        PipelinedWrites.write(
+            sql,
+            "delete from " + name + " where tenant = ? and id = ?",
+            StoredText.encode(row.tenant(), dialect),
+            StoredText.encode(stored.id(), dialect));
+        created.add(row);
+      } else {
+        changed.computeIfAbsent(differences(stored, row.row()), key -> new ArrayList<>()).add(row);
+      }
+    }
+    changed.remove(new BitSet()); // Such as a total that went up and down again.
+    insert.write(sql, created);
+    changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
+  }
+
+  /**
+   * H2 splits a page only when it inserts into it, and reads and writes each page whole. So a long
+   * row is inserted afresh each time that it passes a power of two.
+   */
+  private static boolean outgrowsItsPage(Row before, Row after) {
+    long characters = RowReader.characters(after);
+    return characters >= LONG_ROW_CHARACTERS
+        && Long.highestOneBit(characters) > RowReader.characters(before);
+  }
+
+  private BitSet differences(Row before, Row after) {
+    var differences = new BitSet();
+    for (int i = 0; i < columns.size(); i++) {
+      differences.set(i, columns.get(i).differs(before, after));
+    }
+    return differences;
+  }
+
+  private BulkWrite<PendingRow> update(BitSet changed) {
+    return BulkWrite.update(
+        name,
+        bindings(changed.stream().mapToObj(columns::get)),
+        bindings(columns.stream().filter(column -> KEY.contains(column.name()))));
+  }
+
+  private List<BulkWrite.ColumnBinding<PendingRow>> bindings(Stream<TableColumn> written) {
+    return written
+        .map(column -> column.<PendingRow>binding(PendingRow::tenant, PendingRow::row, dialect))
+        .toList();
+  }
+}
