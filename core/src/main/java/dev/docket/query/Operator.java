@@ -1,5 +1,8 @@
 package dev.docket.query;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** How a filter tests a field. */
 public enum Operator {
   EQ("eq"),
@@ -21,5 +24,10 @@ public enum Operator {
 
   public String wireName() {
     return wireName;
+  }
+
+  /** The name of each operator, as a query's JSON has it. */
+  public static List<String> wireNames() {
+    return Stream.of(values()).map(Operator::wireName).toList();
   }
 }

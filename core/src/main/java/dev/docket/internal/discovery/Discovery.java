@@ -31,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record Discovery(EffectiveBlueprint program, long generation, List<Capabilities> adapters) {
   private static final QueryFeatures QUERY_FEATURES =
       new QueryFeatures(
-          Stream.of(Operator.values()).map(Operator::wireName).toList(),
+          Operator.wireNames(),
           Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList(),
           QueryLimits.DEFAULT_PAGE_ROWS,
           QueryLimits.MAX_PAGE_ROWS);

@@ -12,6 +12,7 @@ import dev.docket.error.Problem;
 import dev.docket.explanation.Plan;
 import dev.docket.identity.Roles;
 import dev.docket.internal.json.Json;
+import dev.docket.query.Operator;
 import dev.docket.query.QueryRecord;
 import java.io.IOException;
 import java.io.InputStream;
@@ -163,6 +164,9 @@ final class OpenApiWriter {
       var document =
           (ObjectNode)
               Json.tree(new Load(LoadSettings.builder().build()).loadFromInputStream(yaml));
+      document
+          .withObject("/components/schemas/Filter/properties/op")
+          .set("enum", Json.tree(Operator.wireNames()));
       var records = new RecordSchemas(document.withObject("/components/schemas"));
       List.of(
               Manifest.class,

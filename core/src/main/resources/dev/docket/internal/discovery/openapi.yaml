@@ -200,7 +200,7 @@ components:
         or: {type: array, items: {$ref: "#/components/schemas/Filter"}}
         not: {$ref: "#/components/schemas/Filter"}
         field: {type: string}
-        op: {type: string, enum: [eq, ne, lt, lte, gt, gte, in, contains, startsWith, isNull]}
+        op: {type: string} # Its enum is filled in from Operator.
         value: {}
     QueryRequest:
       type: object

@@ -10,6 +10,7 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.json.Json;
+import dev.docket.query.Operator;
 import dev.docket.testing.DecisionHarness;
 import io.swagger.v3.parser.OpenAPIV3Parser;
 import io.swagger.v3.parser.core.models.SwaggerParseResult;
@@ -34,6 +35,14 @@ class OpenApiWriterTest {
       assertThat(document.findValuesAsString("$ref"))
           .allMatch(target -> document.at(target.substring(1)).isObject(), "resolves");
     }
+  }
+
+  @Test
+  void aFilterListsEveryOperator() {
+    assertThat(DOCUMENT.at("/components/schemas/Filter/properties/op/enum"))
+        .map(JsonNode::asString)
+        .hasSize(Operator.values().length)
+        .contains("eq", "startsWith");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
+import dev.docket.query.Operator;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
@@ -118,7 +119,9 @@ class McpTest {
     assertThat(new ServerClient(NotesServer.URL, "x").send("POST", "/mcp", list).status())
         .isEqualTo(401);
     var client = new ServerClient(NotesServer.URL, token);
-    assertThat(client.post("/mcp", list).at("/result/tools")).hasSize(5);
+    JsonNode tools = client.post("/mcp", list).at("/result/tools");
+    assertThat(tools).hasSize(5);
+    assertThat(tools.findValue("op").path("enum")).hasSize(Operator.values().length);
     assertThat(client.send("GET", "/mcp", null).status()).isEqualTo(405);
     JsonNode deep = json("{'a':".repeat(101) + "1" + "}".repeat(101));
     assertThat(client.send("POST", "/mcp", deep).body().at("/error/code").asString())

@@ -1,13 +1,10 @@
 package dev.docket.testing.projection;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Request;
-import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionInputs;
@@ -93,14 +90,6 @@ public final class InMemoryNode implements TestNode {
                     ? queries.run(query)
                     : execute((ExecuteActions) request)),
         Runnable::run);
-  }
-
-  /** Executes one command, which must commit. */
-  public ActionRecord commit(Actor actor, String action, String id, Map<String, ?> payload) {
-    ActionRecord record =
-        execute(new ExecuteActions(actor, ActionRequest.of(ActionCommand.of(action, id, payload))));
-    assertThat(record.error()).isNull();
-    return record;
   }
 
   @Override

@@ -106,28 +106,6 @@ public final class InMemoryStore implements ReadStore, AutoCloseable {
     rebuilder.repair(ProgressListener.NONE);
   }
 
-  /** Runs a statement on a connection of its own, and commits. */
-  public void execute(String statement) {
-    runJob(
-        job -> {
-          job.sql().execute(statement);
-          job.commit();
-          return null;
-        });
-  }
-
-  /** The names of the tables that start with a prefix. */
-  public List<String> tables(String prefix) {
-    return runJob(
-        job ->
-            job.sql()
-                .fetch(
-                    "select table_name from information_schema.tables where left(table_name, ?) = ?",
-                    prefix.length(),
-                    prefix)
-                .getValues(0, String.class));
-  }
-
   @Override
   public <T> T read(Function<ReadSnapshot, T> reader) {
     return runJob(

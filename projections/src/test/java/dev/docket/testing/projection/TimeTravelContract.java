@@ -199,29 +199,10 @@ public abstract class TimeTravelContract {
     docket.asyncModels().rebuild(HistoryReadModel.MODEL, ProgressListener.NONE);
     assertThat(names(then)).containsExactly("a");
 
-    List<String> tables = historyTables();
+    List<String> tables = docket.tables("docket_history");
     assertThat(tables).as("those of one edition").hasSize(3);
-    docket
-        .store()
-        .runJob(
-            connection -> {
-              tables.forEach(table -> connection.sql().execute("drop table " + table));
-              connection.commit();
-              return tables;
-            });
+    tables.forEach(table -> docket.executeSql("drop table " + table));
     assertThat(names(then)).containsExactly("a");
-  }
-
-  private List<String> historyTables() {
-    return docket
-        .store()
-        .runJob(
-            connection ->
-                connection
-                    .sql()
-                    .fetch(
-                        "select table_name from information_schema.tables where table_name like 'docket_history%'")
-                    .getValues(0, String.class));
   }
 
   /** The first two pages, the second by the cursor that the past gave. */

@@ -15,6 +15,7 @@ import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.ErrorEnvelope;
+import dev.docket.query.Operator;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import java.io.IOException;
@@ -118,7 +119,11 @@ final class McpTools {
 
   private static JsonNode readCatalog() {
     try (InputStream file = requireNonNull(McpTools.class.getResourceAsStream("tools.json"))) {
-      return Json.MAPPER.readTree(file);
+      JsonNode catalog = Json.MAPPER.readTree(file);
+      catalog
+          .withObject("/schemas/query/properties/filter/properties/op")
+          .set("enum", Json.tree(Operator.wireNames()));
+      return catalog;
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

@@ -105,14 +105,14 @@ class AsyncReadModelRunnerTest {
 
     assertThat(rows()).isEqualTo(2);
     assertThat(model.applied).isEqualTo(4);
-    assertThat(node.store().tables("docket_creations")).containsExactly("docket_creations2_all");
+    assertThat(node.tables("docket_creations")).containsExactly("docket_creations2_all");
   }
 
   @Test
   void aPositionPastTheEndOfTheLogStartsANewVersion() {
     assertThat(rows()).isEqualTo(2);
-    node.store().execute("insert into docket_creations1_all values (1000)");
-    node.store().execute("update docket_trailing_model set position = 1000");
+    node.executeSql("insert into docket_creations1_all values (1000)");
+    node.executeSql("update docket_trailing_model set position = 1000");
 
     assertThat(rows()).isEqualTo(2);
   }

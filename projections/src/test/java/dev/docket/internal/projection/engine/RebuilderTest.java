@@ -79,7 +79,7 @@ class RebuilderTest {
     node.rebuilder().repair(ProgressListener.NONE);
     assertThat(version()).isEqualTo(old);
 
-    node.store().execute("drop table " + node.store().tables(old.name("e")).get(0));
+    node.executeSql("drop table " + node.tables(old.name("e")).get(0));
     node.rebuilder().repair(ProgressListener.NONE);
 
     assertThat(version()).isNotEqualTo(old);
@@ -112,7 +112,7 @@ class RebuilderTest {
 
   @Test
   void aReadModelWithNoCodeStopsTheWriter() {
-    node.store().execute("insert into docket_read_model values ('future', 99, '1', 0)");
+    node.executeSql("insert into docket_read_model values ('future', 99, '1', 0)");
     node.store().writerModels().discard();
 
     assertThatThrownBy(() -> create("second"))
