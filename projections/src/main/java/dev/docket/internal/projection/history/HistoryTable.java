@@ -6,8 +6,8 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.EntityRowReader;
 import dev.docket.internal.projection.instance.RowKey;
-import dev.docket.internal.projection.instance.RowReader;
 import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
@@ -31,7 +31,7 @@ final class HistoryTable {
   private final EntityTable table;
   private final List<TableColumn> columns;
   private final String name;
-  private final RowReader rows;
+  private final EntityRowReader rows;
   private final BulkWrite<HistoryRow> insert;
 
   /**
@@ -50,7 +50,7 @@ final class HistoryTable {
     this.table = table;
     columns = table.columns();
     name = version.name(table.suffix());
-    rows = new RowReader(sql, version, table);
+    rows = new EntityRowReader(sql, version, table);
     List<ColumnBinding<HistoryRow>> bindings = new ArrayList<>();
     bindings.add(new ColumnBinding<>("since", SqlType.INTEGER, HistoryRow::since));
     bindings.add(new ColumnBinding<>("till", SqlType.INTEGER, HistoryRow::till));

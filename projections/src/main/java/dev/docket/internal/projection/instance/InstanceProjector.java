@@ -38,7 +38,7 @@ public final class InstanceProjector implements Projector {
   private final Program program;
   private final InstanceEventApplier applier;
   private final StoredInstances stored;
-  private final Map<String, RowWriter> writers = new HashMap<>();
+  private final Map<String, EntityRowWriter> writers = new HashMap<>();
   private final RowCache cache;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();

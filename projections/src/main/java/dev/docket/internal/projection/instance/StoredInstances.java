@@ -26,7 +26,7 @@ public final class StoredInstances {
   private final Program program;
   private final LanguageVersion language;
   private final SequenceTable sequences;
-  private final Map<String, RowReader> tables = new HashMap<>();
+  private final Map<String, EntityRowReader> tables = new HashMap<>();
 
   /** How many instances share a key's value with another, and the ids of the oldest few. */
   public record Duplicates(long count, List<String> ids) {}
@@ -83,7 +83,7 @@ public final class StoredInstances {
 
   /** As {@link #forEach}, with the tombstones of deleted instances too. */
   public void forEachWithTombstones(Entity entity, BiConsumer<String, Row> action) {
-    RowReader table = table(entity);
+    EntityRowReader table = table(entity);
     int pageRows = table.pageRows();
     for (Optional<String> tenant = table.tenantAfter("");
         tenant.isPresent();
@@ -116,7 +116,7 @@ public final class StoredInstances {
    * spellings of one text may have been stored before they counted as one.
    */
   public Duplicates duplicates(Entity entity, UniqueKey key, StoredInstances earlier) {
-    RowReader former =
+    EntityRowReader former =
         earlier
             .program
             .codec(program.codec(entity).id())
@@ -125,14 +125,15 @@ public final class StoredInstances {
     return table(entity).duplicates(key, former, MAX_DUPLICATE_IDS);
   }
 
-  RowReader table(Entity entity) {
+  EntityRowReader table(Entity entity) {
     return tables.computeIfAbsent(
         entity.name(),
-        name -> new RowReader(sql, version, new EntityTable(program.codec(entity), language)));
+        name ->
+            new EntityRowReader(sql, version, new EntityTable(program.codec(entity), language)));
   }
 
-  RowWriter newWriter(String entity) {
-    return new RowWriter(
+  EntityRowWriter newWriter(String entity) {
+    return new EntityRowWriter(
         sql, version, new EntityTable(program.codec(program.blueprint().entity(entity)), language));
   }
 

@@ -20,7 +20,7 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /** Writes pending rows to one entity's table. An update sets only the columns that changed. */
-final class RowWriter {
+final class EntityRowWriter {
   /** A row this long fills one of H2's pages. */
   private static final long LONG_ROW_CHARACTERS = 8 << 10;
 
@@ -36,7 +36,7 @@ final class RowWriter {
   private final Cache<BitSet, BulkWrite<PendingRow>> updates =
       Caffeine.newBuilder().maximumSize(64).executor(Runnable::run).build();
 
-  RowWriter(DSLContext sql, ReadModelVersion version, EntityTable table) {
+  EntityRowWriter(DSLContext sql, ReadModelVersion version, EntityTable table) {
     this.sql = sql;
     dialect = sql.family();
     columns = table.columns();
@@ -73,9 +73,9 @@ final class RowWriter {
    * row is inserted afresh each time that it passes a power of two.
    */
   private static boolean outgrowsItsPage(Row before, Row after) {
-    long characters = RowReader.characters(after);
+    long characters = EntityRowReader.characters(after);
     return characters >= LONG_ROW_CHARACTERS
-        && Long.highestOneBit(characters) > RowReader.characters(before);
+        && Long.highestOneBit(characters) > EntityRowReader.characters(before);
   }
 
   private BitSet differences(Row before, Row after) {

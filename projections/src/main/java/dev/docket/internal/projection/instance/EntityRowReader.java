@@ -24,7 +24,7 @@ import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one entity's table, in plain JDBC. */
-public final class RowReader {
+public final class EntityRowReader {
   private static final int FIRST_VALUE = 5;
   private static final int MAX_PAGE_ROWS = 1_000;
   private static final long MAX_PAGE_CHARACTERS = 8 << 20;
@@ -38,7 +38,7 @@ public final class RowReader {
 
   private final String selectOne;
 
-  public RowReader(DSLContext sql, ReadModelVersion version, EntityTable table) {
+  public EntityRowReader(DSLContext sql, ReadModelVersion version, EntityTable table) {
     this.sql = sql;
     this.table = table;
     dialect = sql.family();
@@ -124,7 +124,8 @@ public final class RowReader {
         text(tenant));
   }
 
-  StoredInstances.Duplicates duplicates(UniqueKey key, @Nullable RowReader earlier, int maxIds) {
+  StoredInstances.Duplicates duplicates(
+      UniqueKey key, @Nullable EntityRowReader earlier, int maxIds) {
     String column = table.digestColumn(key);
     String groups =
         earlier == null
