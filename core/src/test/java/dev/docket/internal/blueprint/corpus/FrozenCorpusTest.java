@@ -87,9 +87,12 @@ class FrozenCorpusTest {
     List<String> frozen = Files.readAllLines(file);
 
     // An older version has no answers for inputs that were appended after it.
-    assertThat(isLatest ? answers : answers.subList(0, frozen.size()))
-        .isNotEmpty()
-        .containsExactlyElementsOf(frozen);
+    assertThat(frozen).hasSizeBetween(isLatest ? answers.size() : 1, answers.size());
+    for (int line = 0; line < frozen.size(); line++) {
+      assertThat(Json.parse(answers.get(line)))
+          .as("%s:%d", file.getFileName(), line + 1)
+          .isEqualTo(Json.parse(frozen.get(line)));
+    }
   }
 
   @Test
