@@ -42,7 +42,7 @@ final class DecisionViews {
 
       @Override
       public long workedNanos() {
-        return live.speculation().workedNanos();
+        return live.stopwatch().nanoTime();
       }
     };
   }

@@ -128,7 +128,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
           long start = System.nanoTime();
           boolean asExpected =
               awaitPrevious.getAsBoolean() && LogHead.lock(connection.direct()).isSameAs(base);
-          speculation.waited(System.nanoTime() - start);
+          models.stopwatch().excludeWait(System.nanoTime() - start);
           if (!asExpected) {
             throw new SpeculationFailedException();
           }

@@ -20,7 +20,6 @@ public final class SpeculationPolicy {
   private Instant backedOffAt = Instant.MIN;
   private Instant lastBatchAt = Instant.MIN;
   private boolean speculating;
-  private long waitedNanos;
 
   public SpeculationPolicy(Clock clock) {
     this.clock = clock;
@@ -39,16 +38,6 @@ public final class SpeculationPolicy {
   /** Whether the batch that began last is speculative. */
   public boolean isSpeculating() {
     return speculating;
-  }
-
-  /** Records how long a speculative batch waited for the previous commit and the lock. */
-  public void waited(long nanos) {
-    waitedNanos += nanos;
-  }
-
-  /** As {@link System#nanoTime}, but without the time spent in those waits. */
-  public long workedNanos() {
-    return System.nanoTime() - waitedNanos;
   }
 
   /** Suspends speculation, because an assumption was wrong or would have been. */

@@ -26,6 +26,7 @@ public final class WriterReadModels {
   private final Set<String> handledTypes;
   private final Map<String, Projector> byName = new HashMap<>();
   private final SpeculationPolicy speculation;
+  private final DecisionStopwatch stopwatch = new DecisionStopwatch();
   private ProjectorSet projectors = new ProjectorSet();
   private @Nullable Session session;
 
@@ -46,6 +47,10 @@ public final class WriterReadModels {
 
   public SpeculationPolicy speculation() {
     return speculation;
+  }
+
+  public DecisionStopwatch stopwatch() {
+    return stopwatch;
   }
 
   /** Loads the catalog, unless the cached one has this epoch. The log's head must be locked. */
