@@ -1,10 +1,8 @@
 package dev.docket.internal.cli;
 
 import dev.docket.internal.cli.io.Terminal;
-import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
@@ -14,7 +12,7 @@ import picocli.CommandLine.Spec;
     name = "completion",
     description = "Prints a script that completes Docket's commands and flags in bash and zsh.",
     footer = {"%nExample, for ~/.bashrc or ~/.zshrc:", "  source <(docket completion)"})
-final class CompletionCommand implements Callable<Integer> {
+final class CompletionCommand implements Runnable {
   enum Shell {
     BASH,
     ZSH
@@ -31,9 +29,8 @@ final class CompletionCommand implements Callable<Integer> {
   private Shell shell = Shell.BASH;
 
   @Override
-  public Integer call() {
+  public void run() {
     CommandSpec root = spec.root();
     terminal.out().print(AutoComplete.bash(root.name(), root.commandLine()));
-    return ExitCode.OK;
   }
 }

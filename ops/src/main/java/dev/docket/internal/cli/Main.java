@@ -11,6 +11,7 @@ import dev.docket.internal.cli.action.ExplainCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
 import dev.docket.internal.cli.graph.RpcCommand;
 import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.load.LoadCommand;
 import dev.docket.internal.cli.maintenance.CheckpointCommand;
@@ -20,6 +21,7 @@ import dev.docket.internal.cli.maintenance.RebuildCommand;
 import dev.docket.internal.cli.maintenance.VerifyCommand;
 import dev.docket.internal.cli.program.CheckCommand;
 import dev.docket.internal.cli.program.DeployCommand;
+import dev.docket.internal.cli.program.InitCommand;
 import dev.docket.internal.cli.program.ReplayCommand;
 import dev.docket.internal.cli.program.TestCommand;
 import dev.docket.internal.cli.query.QueryCommand;
@@ -28,6 +30,7 @@ import dev.docket.internal.cli.serve.ServeCommand;
 import dev.docket.internal.cli.serve.TokenCommand;
 import java.io.PrintWriter;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -70,10 +73,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RpcCommand.class,
       CompletionCommand.class,
     })
-public final class Main {
-  /** The exit status of a finding or refusal. */
-  public static final int FINDING = 1;
-
+public final class Main implements Terminal.Environment {
   private final Map<String, String> environment;
 
   private Main(Map<String, String> environment) {
@@ -111,8 +111,9 @@ public final class Main {
     return status;
   }
 
-  public Map<String, String> environment() {
-    return environment;
+  @Override
+  public @Nullable String variable(String name) {
+    return environment.get(name);
   }
 
   private static int usageError(ParameterException wrong, PrintWriter err) {
@@ -139,7 +140,7 @@ public final class Main {
     } else {
       LoggerFactory.getLogger(Main.class).error("The command failed", failure);
     }
-    return FINDING;
+    return ExitStatus.FINDING;
   }
 
   static final class Version implements IVersionProvider {

@@ -1,17 +1,17 @@
 package dev.docket.internal.cli.action;
 
+import dev.docket.discovery.ActionEntry;
+import dev.docket.discovery.ActionEntry.EvidenceEntry;
+import dev.docket.discovery.InputEntry;
 import dev.docket.internal.action.execution.PreparedRequest;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ArgumentValues;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
-import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ExitStatus;
+import dev.docket.internal.cli.io.InputFiles;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.MediaTypeFactory;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -54,7 +53,7 @@ public final class ActCommand implements Callable<Integer> {
       hideParamSyntax = true,
       description =
           "The instance, which create may leave out, then the inputs. A list is a,b,c or JSON.")
-  private List<String> words = new ArrayList<>();
+  private List<String> arguments = new ArrayList<>();
 
   @Option(names = "--id", paramLabel = "ID", description = "The instance, if its id holds '='.")
   private @Nullable String id;
@@ -105,42 +104,41 @@ public final class ActCommand implements Callable<Integer> {
       new RecordPrinter(terminal)
           .record(reply.body().has("recordId") ? reply.body() : reply.orElseThrow());
     }
-    return reply.status() == 200 && !reply.body().has("error") ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(reply.ok() && !reply.body().has("error"));
   }
 
   private ObjectNode command(ManifestLookup manifest) {
-    JsonNode declared = manifest.action(action);
-    boolean idFirst = id == null && !words.isEmpty() && !words.get(0).contains("=");
-    String target = idFirst ? words.get(0) : id;
-    if (target == null && !declared.path("kind").asString().equals("create")) {
+    ActionEntry declared = manifest.action(action);
+    boolean idFirst = id == null && !arguments.isEmpty() && !arguments.get(0).contains("=");
+    String target = idFirst ? arguments.get(0) : id;
+    if (target == null && !declared.kind().equals("create")) {
       throw terminal.usageError("Give the id of the instance after " + action + ".");
     }
     ObjectNode command =
         Json.object()
-            .put("action", declared.path("action").asString())
+            .put("action", declared.action())
             .put("id", target)
             .put("ifVersion", ifVersion);
     ObjectNode payload = command.putObject("payload");
-    for (String word : words.subList(idFirst ? 1 : 0, words.size())) {
-      JsonNode input = manifest.member("input", declared.path("inputs"), name(word));
-      setOnce(payload, input, ArgumentValues.typed(input, value(word)));
+    for (String argument : arguments.subList(idFirst ? 1 : 0, arguments.size())) {
+      InputEntry input =
+          manifest.member("input", name(argument), declared.inputs(), InputEntry::name);
+      setOnce(payload, input.name(), ArgumentValues.input(input, value(argument)));
     }
     for (String name : cleared) {
-      setOnce(
-          payload, manifest.member("input", declared.path("inputs"), name), Json.NODES.nullNode());
+      InputEntry input = manifest.member("input", name, declared.inputs(), InputEntry::name);
+      setOnce(payload, input.name(), Json.NODES.nullNode());
     }
     ObjectNode documents = command.putObject("evidence");
-    for (String word : evidence) {
-      setOnce(
-          documents,
-          manifest.member("evidence", declared.path("evidence"), name(word)),
-          document(value(word)));
+    for (String argument : evidence) {
+      var slot =
+          manifest.member("evidence", name(argument), declared.evidence(), EvidenceEntry::name);
+      setOnce(documents, slot.name(), document(value(argument)));
     }
     return command;
   }
 
-  private void setOnce(ObjectNode object, JsonNode declaration, JsonNode value) {
-    String name = declaration.path("name").asString();
+  private void setOnce(ObjectNode object, String name, JsonNode value) {
     if (object.replace(name, value) != null) {
       throw terminal.usageError("'" + name + "' is given twice.");
     }
@@ -166,17 +164,9 @@ public final class ActCommand implements Callable<Integer> {
             : MediaTypeFactory.getMediaType(file)
                 .orElse(MediaType.APPLICATION_OCTET_STREAM)
                 .toString();
-    try (InputStream in = Files.newInputStream(Path.of(file))) {
-      byte[] content = in.readNBytes(PreparedRequest.MAX_EVIDENCE_BYTES + 1);
-      if (content.length > PreparedRequest.MAX_EVIDENCE_BYTES) {
-        throw new CommandFailure(
-            file + ": is larger than " + (PreparedRequest.MAX_EVIDENCE_BYTES >> 20) + " MiB");
-      }
-      return Json.object()
-          .put("mediaType", type)
-          .put("base64", Base64.getEncoder().encodeToString(content));
-    } catch (IOException failure) {
-      throw CommandFailure.unreadable(file, failure);
-    }
+    byte[] content = InputFiles.bytes(Path.of(file), PreparedRequest.MAX_EVIDENCE_BYTES);
+    return Json.object()
+        .put("mediaType", type)
+        .put("base64", Base64.getEncoder().encodeToString(content));
   }
 }

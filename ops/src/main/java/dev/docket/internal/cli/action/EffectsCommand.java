@@ -129,7 +129,7 @@ public final class EffectsCommand {
     }
   }
 
-  /** One order for each effect in turn, up to the first that is refused. */
+  /** Applies one operation to each effect in turn, and stops at the first refusal. */
   static final class EffectOperation {
     @Mixin private Terminal terminal;
     @Mixin private ServerOptions server;
@@ -142,9 +142,7 @@ public final class EffectsCommand {
       for (String id : ids) {
         terminal.line(
             describe(
-                Json.MAPPER.treeToValue(
-                    client.send("POST", path(id) + "/" + operation, null).orElseThrow(),
-                    EffectSummary.class)));
+                client.send("POST", path(id) + "/" + operation, null).as(EffectSummary.class)));
       }
     }
   }
@@ -170,13 +168,13 @@ public final class EffectsCommand {
     if (effect.error() != null) {
       line.append("  ").append(effect.error().code());
     }
-    RecordExplanation.Return back = effect.returned();
-    if (back != null) {
+    RecordExplanation.Return returned = effect.returned();
+    if (returned != null) {
       line.append("  ")
-          .append(back.on())
+          .append(returned.on())
           .append(": ")
-          .append(back.status())
-          .append(back.error() == null ? "" : " " + back.error().code());
+          .append(returned.status())
+          .append(returned.error() == null ? "" : " " + returned.error().code());
     }
     return line.toString();
   }

@@ -2,14 +2,13 @@ package dev.docket.internal.cli.action;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import java.net.URLEncoder;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -42,6 +41,6 @@ public final class ExplainCommand implements Callable<Integer> {
     } else {
       new RecordPrinter(terminal).explanation(reply.orElseThrow());
     }
-    return reply.status() == 200 ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(reply.ok());
   }
 }

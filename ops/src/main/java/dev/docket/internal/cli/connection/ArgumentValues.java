@@ -2,13 +2,14 @@ package dev.docket.internal.cli.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.discovery.InputEntry;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.cli.io.CommandFailure;
-import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.web.http.JsonBodyParser;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -16,47 +17,46 @@ import tools.jackson.databind.node.ArrayNode;
 public final class ArgumentValues {
   private ArgumentValues() {}
 
-  /** A word that doesn't fit its type stays text, and the server says what is wrong with it. */
-  public static JsonNode typed(JsonNode declaration, String word) {
-    String type = declaration.path("type").asString();
-    if (type.equals("integer") && word.matches("[+-]?[0-9]{1,100}")) {
-      return Json.NODES.numberNode(new BigInteger(word));
+  /** Text that does not fit its type stays text, and the server says what is wrong with it. */
+  public static JsonNode scalar(String type, String text) {
+    if (type.equals("integer") && text.matches("[+-]?[0-9]{1,100}")) {
+      return Json.NODES.numberNode(new BigInteger(text));
     }
-    if (type.equals("boolean") && word.matches("(?i)true|false")) {
-      return Json.NODES.booleanNode(Boolean.parseBoolean(word));
+    if (type.equals("boolean") && text.matches("(?i)true|false")) {
+      return Json.NODES.booleanNode(Boolean.parseBoolean(text));
     }
-    return type.equals("list") ? list(declaration, word) : Json.NODES.stringNode(word);
+    return Json.NODES.stringNode(text);
   }
 
-  /** JSON that an option was given. */
-  public static JsonNode json(Terminal terminal, String option, String text) {
-    try {
-      return JsonBodyParser.parse(text.getBytes(UTF_8));
-    } catch (RefusedException malformed) {
-      throw terminal.usageError(String.valueOf(malformed.getMessage()).replace("The body", option));
+  /** A list may be given as JSON, or as items between commas. */
+  public static JsonNode input(InputEntry input, String text) {
+    InputEntry item = input.of();
+    if (item == null) {
+      return scalar(input.shape().type(), text);
     }
+    return text.stripLeading().startsWith("[")
+        ? json(input.name(), text, CommandFailure::new)
+        : items(text, each -> input(item, each));
   }
 
-  public static ArrayNode items(JsonNode declaration, String words) {
+  /** Splits text at its commas. */
+  public static ArrayNode items(String text, Function<String, JsonNode> convert) {
     ArrayNode items = Json.array();
-    if (!words.isEmpty()) {
-      Arrays.stream(words.split(",", -1))
-          .forEach(item -> items.add(typed(declaration, item.strip())));
+    if (!text.isEmpty()) {
+      Arrays.stream(text.split(",", -1)).map(String::strip).map(convert).forEach(items::add);
     }
     return items;
   }
 
-  private static JsonNode list(JsonNode declaration, String word) {
-    if (!word.stripLeading().startsWith("[")) {
-      return items(declaration.path("of"), word);
-    }
+  /**
+   * Parses JSON. If it is malformed, throws the failure with a message that begins with the name.
+   */
+  public static JsonNode json(
+      String name, String text, Function<String, RuntimeException> failure) {
     try {
-      return JsonBodyParser.parse(word.getBytes(UTF_8));
+      return JsonBodyParser.parse(text.getBytes(UTF_8));
     } catch (RefusedException malformed) {
-      throw new CommandFailure(
-          String.valueOf(malformed.getMessage())
-              .replace("The body", declaration.path("name").asString()),
-          malformed);
+      throw failure.apply(String.valueOf(malformed.getMessage()).replace("The body", name));
     }
   }
 }

@@ -2,181 +2,130 @@ package dev.docket.internal.cli.connection;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.docket.discovery.ActionEntry;
+import dev.docket.discovery.EntityEntry;
+import dev.docket.discovery.Manifest;
+import dev.docket.discovery.ProjectionEntry;
+import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.cli.io.Terminal;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** Looks up entries of a server's manifest by names as people type them. */
 public final class ManifestLookup {
   private static final int MAX_NAMES_LISTED = 20;
 
-  private final JsonNode manifest;
+  private final Manifest manifest;
   private final Terminal terminal;
 
   public ManifestLookup(ServerClient client, Terminal terminal) {
-    this.manifest = client.get("/manifest");
+    this.manifest = client.get("/manifest", Manifest.class);
     this.terminal = terminal;
   }
 
   /** Finds an entity. Its module may be left out. */
-  public JsonNode entity(String written) {
+  public EntityEntry entity(String written) {
     return find(
         "entity",
         written,
-        manifest.path("entities").valueStream().toList(),
-        entity -> spellings(entity.path("entity").asString()));
+        manifest.entities(),
+        EntityEntry::entity,
+        entity -> spellings(entity.entity()));
   }
 
   /** Finds an action. Its module and facet may be left out. */
-  public JsonNode action(String written) {
+  public ActionEntry action(String written) {
     return find(
         "action",
         written,
-        manifest.path("actions").valueStream().toList(),
+        manifest.actions(),
+        ActionEntry::action,
         action ->
-            Stream.of(
-                    action.path("action").asString(),
-                    action.path("entity").asString() + "." + action.path("name").asString())
-                .flatMap(name -> spellings(name).stream())
-                .toList());
+            Stream.concat(
+                spellings(action.action()), spellings(action.entity() + "." + action.name())));
   }
 
   /**
    * Finds a projection. With no name, it is {@code list} if the caller may read that, or else the
    * only one that they may read.
    */
-  public JsonNode projection(JsonNode entity, @Nullable String written) {
+  public ProjectionEntry projection(EntityEntry entity, @Nullable String written) {
     if (written != null) {
-      return find(
-          "projection",
-          written,
-          projections(entity),
-          projection -> List.of(projection.path("projection").asString()));
+      return member("projection", written, projections(entity), ProjectionEntry::projection);
     }
-    List<JsonNode> readable = readableProjections(entity);
+    List<ProjectionEntry> readable = readableProjections(entity);
     // With none to read, the server says why.
-    List<JsonNode> candidates = readable.isEmpty() ? projections(entity) : readable;
-    if (candidates.size() == 1) {
-      return candidates.get(0);
+    List<ProjectionEntry> candidates = readable.isEmpty() ? projections(entity) : readable;
+    List<String> names = candidates.stream().map(ProjectionEntry::projection).toList();
+    int index = names.size() == 1 ? 0 : names.indexOf("list");
+    if (index < 0) {
+      throw terminal.usageError("Name a projection. " + choices(names));
     }
-    return candidates.stream()
-        .filter(projection -> projection.path("projection").asString().equals("list"))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                terminal.usageError(
-                    "Name a projection. " + choices(names("projection", candidates))));
+    return candidates.get(index);
   }
 
-  public List<JsonNode> readableProjections(JsonNode entity) {
+  public List<ProjectionEntry> readableProjections(EntityEntry entity) {
+    Actor caller = manifest.actor();
     return projections(entity).stream()
-        .filter(projection -> heldRoles().contains(Roles.AUDITOR) || admitsCaller(projection))
+        .filter(projection -> caller.has(Roles.AUDITOR) || caller.isAdmittedBy(projection.roles()))
         .toList();
   }
 
-  /**
-   * Finds an action by its full name. Returns a missing node unless the caller has one of its
-   * roles.
-   */
-  public JsonNode permittedAction(String name) {
-    return manifest
-        .path("actions")
-        .valueStream()
-        .filter(action -> action.path("action").asString().equals(name) && admitsCaller(action))
-        .findFirst()
-        .orElse(MissingNode.getInstance());
+  /** Finds an action by its full name, if the caller has one of its roles. */
+  public Optional<ActionEntry> permittedAction(String name) {
+    return manifest.actions().stream()
+        .filter(
+            action -> action.action().equals(name) && manifest.actor().isAdmittedBy(action.roles()))
+        .findFirst();
   }
 
-  private boolean admitsCaller(JsonNode entry) {
-    return entry
-        .path("roles")
-        .valueStream()
-        .map(JsonNode::asString)
-        .anyMatch(role -> role.equals("*") || heldRoles().contains(role));
+  /** Finds one of an entry's parts, such as an action's input, in any letter case. */
+  public <T> T member(String kind, String written, List<T> members, Function<T, String> name) {
+    return find(kind, written, members, name, member -> Stream.of(name.apply(member)));
   }
 
-  private Set<String> heldRoles() {
-    return manifest
-        .at("/actor/roles")
-        .valueStream()
-        .map(JsonNode::asString)
-        .collect(Collectors.toSet());
-  }
-
-  /** Finds one of an action's inputs or evidence, or one of a projection's fields. */
-  public JsonNode member(String kind, JsonNode members, String written) {
-    return find(
-        kind,
-        "name",
-        written,
-        members.valueStream().toList(),
-        member -> List.of(member.path("name").asString()));
-  }
-
-  private List<JsonNode> projections(JsonNode entity) {
-    return manifest
-        .path("projections")
-        .valueStream()
-        .filter(projection -> projection.path("entity").equals(entity.path("entity")))
+  private List<ProjectionEntry> projections(EntityEntry entity) {
+    return manifest.projections().stream()
+        .filter(projection -> projection.entity().equals(entity.entity()))
         .toList();
   }
 
-  private static List<String> spellings(String name) {
-    return List.of(name, name.substring(name.indexOf('.') + 1));
+  private static Stream<String> spellings(String name) {
+    return Stream.of(name, name.substring(name.indexOf('.') + 1));
   }
 
-  private JsonNode find(
+  /** The exact name wins. Otherwise exactly one entry must have the spelling, in any case. */
+  private <T> T find(
       String kind,
       String written,
-      List<JsonNode> entries,
-      Function<JsonNode, List<String>> spellings) {
-    return find(kind, kind, written, entries, spellings);
-  }
-
-  private JsonNode find(
-      String kind,
-      String key,
-      String written,
-      List<JsonNode> entries,
-      Function<JsonNode, List<String>> spellings) {
-    List<JsonNode> found =
-        entries.stream().filter(entry -> entry.path(key).asString().equals(written)).toList();
+      List<T> entries,
+      Function<T, String> name,
+      Function<T, Stream<String>> spellings) {
+    List<T> found = entries.stream().filter(entry -> name.apply(entry).equals(written)).toList();
     if (found.isEmpty()) {
       found =
           entries.stream()
-              .filter(entry -> spellings.apply(entry).stream().anyMatch(written::equalsIgnoreCase))
+              .filter(entry -> spellings.apply(entry).anyMatch(written::equalsIgnoreCase))
               .toList();
     }
     if (found.size() == 1) {
       return found.get(0);
     }
     if (!found.isEmpty()) {
-      throw terminal.usageError(
-          "'%s' could mean %s.".formatted(written, String.join(" or ", names(key, found))));
+      String meanings = found.stream().map(name).collect(joining(" or "));
+      throw terminal.usageError("'%s' could mean %s.".formatted(written, meanings));
     }
-    String nearest =
-        Spelling.nearest(
-            written, entries.stream().flatMap(entry -> spellings.apply(entry).stream()).toList());
-    throw terminal.usageError(
-        "There is no %s '%s'. %s"
-            .formatted(
-                kind,
-                written,
-                nearest == null
-                    ? choices(names(key, entries))
-                    : "Did you mean '" + nearest + "'?"));
-  }
-
-  private static List<String> names(String key, List<JsonNode> entries) {
-    return entries.stream().map(entry -> entry.path(key).asString()).toList();
+    String nearest = Spelling.nearest(written, entries.stream().flatMap(spellings).toList());
+    String advice =
+        nearest == null
+            ? choices(entries.stream().map(name).toList())
+            : "Did you mean '" + nearest + "'?";
+    throw terminal.usageError("There is no %s '%s'. %s".formatted(kind, written, advice));
   }
 
   private static String choices(List<String> names) {

@@ -18,10 +18,12 @@ import java.net.http.HttpResponse;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Calls a running server over HTTP. It follows no redirect, so the token goes nowhere else. Safe to
@@ -47,16 +49,39 @@ public final class ServerClient {
 
   /** An answer of any status. */
   public record Reply(int status, JsonNode body) {
-    /** The body of a success. Throws the server's problem otherwise. */
+    public boolean ok() {
+      return status / 100 == 2;
+    }
+
+    /** Returns the problem in the body, if it has one. A refused plan has one with status 200. */
+    public Optional<Problem> problem() {
+      JsonNode error = body.path("error");
+      return error.has("code") && error.has("kind")
+          ? Optional.of(Json.MAPPER.treeToValue(error, Problem.class))
+          : Optional.empty();
+    }
+
+    /** Returns the body of a success, and throws the server's problem otherwise. */
     public JsonNode orElseThrow() {
-      if (status / 100 == 2) {
+      if (ok()) {
         return body;
       }
-      JsonNode error = body.path("error");
-      if (!error.has("code") || !error.has("kind")) {
-        throw new CommandFailure("The server answered " + status + ", and not as Docket does.");
+      throw new RefusedException(problem().orElseThrow(() -> unexpected(null)));
+    }
+
+    /** Returns the body of a success as one of Docket's answers. */
+    public <T> T as(Class<T> type) {
+      try {
+        return Optional.ofNullable(Json.MAPPER.treeToValue(orElseThrow(), type))
+            .orElseThrow(() -> unexpected(null));
+      } catch (JacksonException otherShape) {
+        throw unexpected(otherShape);
       }
-      throw new RefusedException(Json.MAPPER.treeToValue(error, Problem.class));
+    }
+
+    private CommandFailure unexpected(@Nullable Throwable cause) {
+      return new CommandFailure(
+          "The server answered " + status + ", and not as Docket does.", cause);
     }
   }
 
@@ -80,6 +105,14 @@ public final class ServerClient {
 
   public JsonNode get(String path) {
     return send("GET", path, null).orElseThrow();
+  }
+
+  public <T> T get(String path, Class<T> answer) {
+    return send("GET", path, null).as(answer);
+  }
+
+  public <T> T post(String path, Object body, Class<T> answer) {
+    return send("POST", path, body).as(answer);
   }
 
   public JsonNode post(String path, Object body) {
@@ -114,6 +147,15 @@ public final class ServerClient {
       throw new CommandFailure(
           "The rows from %s were not received whole (%s).".formatted(url, failure), failure);
     }
+  }
+
+  /** Makes the JSON-RPC request for one call. */
+  public static ObjectNode rpcRequest(String method, ObjectNode params) {
+    return Json.object()
+        .put("jsonrpc", "2.0")
+        .put("id", 1)
+        .put("method", method)
+        .set("params", params);
   }
 
   private InputStream bodyOf(HttpResponse<InputStream> response) {

@@ -1,8 +1,6 @@
 /**
- * The {@code docket} command. A subcommand is a {@code Callable<Integer>} that {@link
- * dev.docket.cli.Main} lists, with the mixins it needs: {@code Terminal}, {@code StoreOptions},
- * {@code ServerOptions}. It exits with 0 when all is well, 1 on a finding or refusal, and 2 on a
- * wrong call.
+ * How a command reaches a Docket: a store that it opens itself, or a running server and its
+ * manifest.
  */
 @NullMarked
 package dev.docket.internal.cli.connection;

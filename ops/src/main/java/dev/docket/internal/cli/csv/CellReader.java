@@ -36,12 +36,14 @@ public final class CellReader {
   private static final Pattern CURRENCY =
       Pattern.compile("(?<=^|^[-−+(]) ?([\\p{Sc}&&[^¢￠]]) *| *([\\p{Sc}&&[^¢￠]])(?=[-)]?$)");
 
-  private final JsonNode input;
+  private final String type;
+  private final List<String> choices;
   private final CellConventions conventions;
   private @Nullable String currency;
 
-  public CellReader(JsonNode input, CellConventions conventions) {
-    this.input = input;
+  public CellReader(String type, List<String> choices, CellConventions conventions) {
+    this.type = type;
+    this.choices = choices;
     this.conventions = conventions;
   }
 
@@ -51,7 +53,7 @@ public final class CellReader {
    */
   public JsonNode read(String cell) {
     String text = FormulaEscaping.text(cell);
-    return switch (input.path("type").asString()) {
+    return switch (type) {
       case "integer" -> whole(NumberParser.read(amount(text), conventions.mark(), true));
       case "decimal" ->
           FieldValues.write(NumberParser.read(amount(text), conventions.mark(), false));
@@ -71,11 +73,11 @@ public final class CellReader {
   }
 
   /** Whether a value that was read is the one that the server holds. */
-  public static boolean same(JsonNode input, JsonNode read, JsonNode stored) {
+  public static boolean same(String type, JsonNode read, JsonNode stored) {
     if (read.isNull() || stored.isNull()) {
       return read.equals(stored);
     }
-    return switch (input.path("type").asString()) {
+    return switch (type) {
       case "decimal" ->
           new BigDecimal(read.asString()).compareTo(new BigDecimal(stored.asString())) == 0;
       case "string", "ref" -> text(read.asString()).equals(text(stored.asString()));
@@ -137,13 +139,9 @@ public final class CellReader {
   /** Matches a choice in any letter case. Other text is passed on for the server to refuse. */
   private JsonNode choice(String text) {
     String folded = CaseFolding.fold(text.strip());
-    List<JsonNode> alike =
-        input
-            .path("choices")
-            .valueStream()
-            .filter(choice -> CaseFolding.fold(choice.asString()).equals(folded))
-            .toList();
-    return alike.size() == 1 ? alike.get(0) : FieldValues.write(text);
+    List<String> alike =
+        choices.stream().filter(choice -> CaseFolding.fold(choice).equals(folded)).toList();
+    return FieldValues.write(alike.size() == 1 ? alike.get(0) : text);
   }
 
   private static JsonNode list(String text) {

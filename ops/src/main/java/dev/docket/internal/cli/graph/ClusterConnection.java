@@ -54,12 +54,7 @@ final class ClusterConnection implements AutoCloseable {
   }
 
   Reply call(String method, ObjectNode params) {
-    JsonNode request =
-        Json.object()
-            .put("jsonrpc", "2.0")
-            .put("id", 1)
-            .put("method", method)
-            .set("params", params);
+    JsonNode request = ServerClient.rpcRequest(method, params);
     if (Json.bytes(request).length > RpcMessage.MAX_BYTES) {
       throw new CommandFailure(
           "The graph and its input take more than "

@@ -4,10 +4,10 @@ import dev.docket.admission.AdmissionError;
 import dev.docket.graph.GraphSpec;
 import dev.docket.graph.PayloadType;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.graph.ClusterConnection.Reply;
-import dev.docket.internal.cli.io.JsonFile;
+import dev.docket.internal.cli.io.ExitStatus;
+import dev.docket.internal.cli.io.InputFiles;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.NameRules;
@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -71,7 +70,7 @@ public final class GraphCommand {
     int refused(@Nullable Path file, Reply reply) {
       show(
           Json.object().set("error", reply.error()), report -> report.refusal(file, reply.error()));
-      return Main.FINDING;
+      return ExitStatus.FINDING;
     }
 
     static ObjectNode params(GraphSpec graph) {
@@ -96,7 +95,7 @@ public final class GraphCommand {
 
     @Override
     public Integer call() {
-      GraphSpec graph = JsonFile.graph(file);
+      GraphSpec graph = InputFiles.graph(file);
       try (ClusterConnection connection = connect(options::open)) {
         Reply plan = connection.call("plan", params(graph));
         if (plan.refused()) {
@@ -105,7 +104,7 @@ public final class GraphCommand {
         if (!plan.result().path("ok").asBoolean()) {
           show(
               plan.result(), report -> report.diagnostics(file, plan.result().path("diagnostics")));
-          return Main.FINDING;
+          return ExitStatus.FINDING;
         }
         Reply dryRun = dryRun(connection, graph);
         if (dryRun.refused()) {
@@ -117,7 +116,7 @@ public final class GraphCommand {
               report.bounds(file, plan.result().path("bounds"));
               report.diff(dryRun.result());
             });
-        return ExitCode.OK;
+        return ExitStatus.OK;
       }
     }
   }
@@ -154,8 +153,8 @@ public final class GraphCommand {
         throw terminal.usageError(
             "--if-generation must be from 0 to " + ProtocolLimits.MAX_INTEGER + ".");
       }
-      GraphSpec graph = JsonFile.graph(file);
-      JsonNode given = input == null ? null : JsonFile.read(input);
+      GraphSpec graph = InputFiles.graph(file);
+      JsonNode given = input == null ? null : InputFiles.json(input);
       try (ClusterConnection connection = connect(options::open)) {
         Reply dryRun = dryRun(connection, graph);
         if (dryRun.refused()) {
@@ -167,7 +166,7 @@ public final class GraphCommand {
         }
         show(
             withDiff(applied, dryRun), report -> report.applied(dryRun.result(), applied.result()));
-        return ExitCode.OK;
+        return ExitStatus.OK;
       }
     }
 
@@ -221,39 +220,39 @@ public final class GraphCommand {
 
     @Override
     public Integer call() {
-      GraphSpec graph = file == null ? null : JsonFile.graph(file);
+      GraphSpec graph = file == null ? null : InputFiles.graph(file);
       try (ClusterConnection connection = connect(options::openExisting)) {
-        Reply got = connection.call("get", Json.object());
-        if (got.refused()) {
-          return refused(file, got);
+        Reply current = connection.call("get", Json.object());
+        if (current.refused()) {
+          return refused(file, current);
         }
-        return graph == null ? showSpec(got) : showDiff(got, dryRun(connection, graph));
+        return graph == null ? showSpec(current) : showDiff(current, dryRun(connection, graph));
       }
     }
 
-    private int showSpec(Reply got) {
+    private int showSpec(Reply current) {
       show(
-          got.result(),
+          current.result(),
           report -> {
-            report.status(options.cluster(), got.result().path("status"));
-            if (got.result().hasNonNull("spec")) {
-              terminal.json(got.result().get("spec"));
+            report.status(options.cluster(), current.result().path("status"));
+            if (current.result().hasNonNull("spec")) {
+              terminal.json(current.result().get("spec"));
             }
           });
-      return ExitCode.OK;
+      return ExitStatus.OK;
     }
 
-    private int showDiff(Reply got, Reply dryRun) {
+    private int showDiff(Reply current, Reply dryRun) {
       if (dryRun.refused()) {
         return refused(file, dryRun);
       }
       show(
-          withDiff(got, dryRun),
+          withDiff(current, dryRun),
           report -> {
-            report.status(options.cluster(), got.result().path("status"));
+            report.status(options.cluster(), current.result().path("status"));
             report.diff(dryRun.result());
           });
-      return ExitCode.OK;
+      return ExitStatus.OK;
     }
   }
 }

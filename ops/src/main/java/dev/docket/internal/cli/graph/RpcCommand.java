@@ -10,9 +10,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 @Command(
@@ -20,11 +18,11 @@ import picocli.CommandLine.Mixin;
     description =
         "Speaks the cluster protocol on standard input and output, one JSON-RPC message a line.",
     footer = {"%nExample:", "  docket rpc --data data --workers workers.json < requests.ndjson"})
-public final class RpcCommand implements Callable<Integer> {
+public final class RpcCommand implements Runnable {
   @Mixin private ClusterOptions options;
 
   @Override
-  public Integer call() {
+  public void run() {
     Actor operator = options.operator();
     String cluster = options.cluster();
     try (DocketRuntime docket = options.open()) {
@@ -34,7 +32,7 @@ public final class RpcCommand implements Callable<Integer> {
           System.in,
           new FileOutputStream(FileDescriptor.out),
           peer -> dispatcher.connect(operator, cluster, peer, RpcConnection.CancelPolicy.REFUSED));
-      return ExitCode.OK;
+
     } catch (CharacterCodingException notText) {
       throw new CommandFailure(
           "A line of the input is not UTF-8. Nothing after it was read.", notText);

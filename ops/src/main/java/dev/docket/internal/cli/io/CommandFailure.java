@@ -2,6 +2,8 @@ package dev.docket.internal.cli.io;
 
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Ends a command with status 1. The message is all that the user sees. */
 public final class CommandFailure extends RuntimeException {
@@ -9,11 +11,11 @@ public final class CommandFailure extends RuntimeException {
     super(message);
   }
 
-  public CommandFailure(String message, Throwable cause) {
+  public CommandFailure(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 
-  public static CommandFailure unreadable(Object file, IOException failure) {
+  public static CommandFailure unreadable(Path file, IOException failure) {
     return new CommandFailure(
         file
             + (failure instanceof NoSuchFileException

@@ -15,7 +15,7 @@ public final class ProgressBar implements ProgressListener, AutoCloseable {
   private long drawnNanos = System.nanoTime() - INTERVAL.toNanos();
   private int drawnLength;
 
-  public ProgressBar(PrintWriter err, String label, boolean visible) {
+  ProgressBar(PrintWriter err, String label, boolean visible) {
     this.err = err;
     this.label = label;
     this.visible = visible;

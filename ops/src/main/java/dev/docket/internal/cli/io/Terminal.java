@@ -1,6 +1,5 @@
 package dev.docket.internal.cli.io;
 
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.json.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -26,6 +25,11 @@ public final class Terminal {
       Pattern.compile("[\\p{Cc}\\p{Cs}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
 
   @Spec private CommandSpec spec;
+
+  /** The source of environment variables, which the root command implements. */
+  public interface Environment {
+    @Nullable String variable(String name);
+  }
 
   /** The text on one line, with unsafe characters written as JSON would escape them. */
   public static String escape(String text) {
@@ -93,10 +97,10 @@ public final class Terminal {
   }
 
   public @Nullable String variable(String name) {
-    return ((Main) spec.commandLine().getCommandSpec().root().userObject()).environment().get(name);
+    return ((Environment) spec.commandLine().getCommandSpec().root().userObject()).variable(name);
   }
 
-  /** Ends the command with status 2. */
+  /** Returns an exception that ends the command with status 2. */
   public ParameterException usageError(String message) {
     return new ParameterException(spec.commandLine(), message);
   }

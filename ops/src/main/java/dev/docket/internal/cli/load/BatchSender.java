@@ -1,6 +1,9 @@
 package dev.docket.internal.cli.load;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.action.GetOrigins;
+import dev.docket.discovery.ActionEntry;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
@@ -12,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -40,14 +42,11 @@ final class BatchSender {
    * @param index the spool index of the refused row
    * @param cause the row that was being created, which is another row if a deferred ref was refused
    */
-  record Refusal(int index, int cause, JsonNode error) {
-    boolean is(ErrorCode code) {
-      return error.path("code").asString().equals(code.name());
-    }
+  record Refusal(int index, int cause, Problem error) {
 
     /** Whether fewer rows at once might pass. */
     boolean isForSize() {
-      return is(ErrorCode.BUDGET_EXCEEDED) || is(ErrorCode.TOO_LARGE);
+      return error.is(ErrorCode.BUDGET_EXCEEDED) || error.is(ErrorCode.TOO_LARGE);
     }
   }
 
@@ -112,24 +111,26 @@ final class BatchSender {
           new Command(command(loadTarget.create(), entry.id(), entry.payload()), index, index));
       if (!entry.cleared().isEmpty()) {
         ObjectNode nulls = entry.payload().deepCopy().retain(entry.cleared());
-        commands.add(new Command(command(loadTarget.update(), entry.id(), nulls), index, index));
+        commands.add(new Command(update(entry.id(), nulls), index, index));
       }
       for (RowDependencies.DeferredRef ref : dependencies.deferredUntil(index)) {
         if (existingRows.takesRefs(ref.source())) {
           ObjectNode payload = Json.object().put(ref.input(), entry.id());
           String id = spool.get(ref.source()).id();
-          commands.add(new Command(command(loadTarget.update(), id, payload), ref.source(), index));
+          commands.add(new Command(update(id, payload), ref.source(), index));
         }
       }
     }
     return commands;
   }
 
-  private static ObjectNode command(JsonNode action, String id, ObjectNode payload) {
-    return Json.object()
-        .put("action", action.path("action").asString())
-        .put("id", id)
-        .set("payload", payload);
+  private static ObjectNode command(ActionEntry action, String id, ObjectNode payload) {
+    return Json.object().put("action", action.action()).put("id", id).set("payload", payload);
+  }
+
+  /** Only inputs that the caller may set with {@code update} are ever cleared or deferred. */
+  private ObjectNode update(String id, ObjectNode payload) {
+    return command(requireNonNull(loadTarget.update()), id, payload);
   }
 
   private Optional<Refusal> send(String path, ObjectNode request, int[] rows) {
@@ -137,15 +138,15 @@ final class BatchSender {
     ArrayNode sent = request.put("source", GetOrigins.LOAD).putArray("commands");
     commands.forEach(command -> sent.add(command.json()));
     ServerClient.Reply reply = client.send("POST", path, request);
-    JsonNode error = reply.body().path("error");
-    if (error.isMissingNode()) {
+    Problem error = reply.problem().orElse(null);
+    if (error == null) {
       reply.orElseThrow();
       return Optional.empty();
     }
-    Command refused = commands.get(error.at("/details/command").asInt(0));
+    Command refused = commands.get(error.details().path("command").asInt(0));
     var refusal = new Refusal(refused.index(), refused.cause(), error);
-    if (!refusal.isForSize() && error.at("/details/command").isMissingNode()) {
-      throw new RefusedException(Json.MAPPER.treeToValue(error, Problem.class));
+    if (!refusal.isForSize() && !error.details().has("command")) {
+      throw new RefusedException(error);
     }
     return Optional.of(refusal);
   }

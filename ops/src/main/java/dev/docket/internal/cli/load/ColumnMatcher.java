@@ -6,46 +6,44 @@ import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.cli.csv.CsvFile;
 import dev.docket.internal.cli.io.CommandFailure;
-import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /** Matches a file's headings to {@code id} and the inputs of {@code create}. */
 final class ColumnMatcher {
-  static final String ID = "id";
+  static final String ID = ColumnTarget.ID.name();
 
   private static final String VERSION = "version";
 
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
 
   private final LoadTarget loadTarget;
-  private final List<JsonNode> inputs = new ArrayList<>();
+  private final List<ColumnTarget> inputs = new ArrayList<>();
   private final Map<String, String> renamed = new HashMap<>();
   private final Set<String> ignored;
 
-  record Column(int index, String heading, JsonNode input) {
+  record Column(int index, String heading, ColumnTarget input) {
     String name() {
-      return input.path("name").asString();
+      return input.name();
     }
   }
 
   ColumnMatcher(LoadTarget loadTarget, Map<String, String> renamed, List<String> ignored) {
     this.loadTarget = loadTarget;
-    inputs.add(Json.object().put("name", ID).put("label", ID).put("type", "ref"));
+    inputs.add(ColumnTarget.ID);
     inputs.addAll(loadTarget.inputs());
     renamed.forEach(
         (heading, name) -> {
-          if (inputs.stream().noneMatch(input -> input.path("name").asString().equals(name))) {
+          if (inputs.stream().noneMatch(input -> input.name().equals(name))) {
             throw new CommandFailure(
                 "--column: there is no input '%s'. There are: %s.".formatted(name, names()));
           }
@@ -55,7 +53,7 @@ final class ColumnMatcher {
   }
 
   String names() {
-    return inputs.stream().map(input -> input.path("name").asString()).collect(joining(", "));
+    return inputs.stream().map(ColumnTarget::name).collect(joining(", "));
   }
 
   boolean knows(String heading) {
@@ -73,8 +71,8 @@ final class ColumnMatcher {
   }
 
   /**
-   * Returns the columns that no input takes, each with its stored field or else a missing node. An
-   * export's computed columns are left out.
+   * Returns the columns that no input takes, each with its stored field if it has one. An export's
+   * computed columns are left out.
    */
   List<Column> unloaded(CsvFile.Row header, List<Column> loaded, LoadReport report) {
     Set<Integer> taken = loaded.stream().map(Column::index).collect(Collectors.toSet());
@@ -90,7 +88,9 @@ final class ColumnMatcher {
       } else {
         columns.add(
             new Column(
-                index, heading.isEmpty() ? "column" + (index + 1) : heading, field(heading)));
+                index,
+                heading.isEmpty() ? "column" + (index + 1) : heading,
+                field(heading).orElse(ColumnTarget.NONE)));
       }
     }
     if (!computed.isEmpty()) {
@@ -108,7 +108,7 @@ final class ColumnMatcher {
       if (heading.isEmpty() || isIgnored(heading)) {
         continue;
       }
-      List<JsonNode> found = candidates(heading);
+      List<ColumnTarget> found = candidates(heading);
       if (found.isEmpty()) {
         unknown.add(heading);
       } else if (found.size() > 1) {
@@ -135,12 +135,12 @@ final class ColumnMatcher {
   private void reportUnmatched(
       CsvFile.Row header, Set<String> matched, List<String> unknown, LoadReport report) {
     Map<String, String> missing = new HashMap<>();
-    for (JsonNode input : loadTarget.inputs()) {
-      String name = input.path("name").asString();
+    for (ColumnTarget input : loadTarget.inputs()) {
+      String name = input.name();
       if (!matched.contains(name)) {
         missing.put(key(name), name);
-        missing.put(key(input.path("label").asString()), name);
-        if (input.path("required").asBoolean() && !input.has("default")) {
+        missing.put(key(input.label()), name);
+        if (input.mustBeGiven()) {
           report.error(
               header,
               null,
@@ -151,7 +151,7 @@ final class ColumnMatcher {
     }
     for (String heading : unknown) {
       String nearest =
-          isComputed(heading) || !field(heading).isMissingNode()
+          isComputed(heading) || field(heading).isPresent()
               ? null
               : Spelling.nearest(key(heading), missing.keySet());
       if (nearest != null) {
@@ -164,35 +164,31 @@ final class ColumnMatcher {
     }
   }
 
-  /** The version, a computed field, or a path through a ref. */
+  /** Whether the heading is the version, a computed field, or a path through a ref. */
   private boolean isComputed(String heading) {
-    int dot = heading.indexOf('.');
-    return dot >= 0
-        ? loadTarget.field(heading.substring(0, dot)).has("to")
-        : heading.equals(VERSION) || loadTarget.field(heading).path("computed").asBoolean(false);
+    return heading.equals(VERSION)
+        || loadTarget.entity().fields().stream()
+            .anyMatch(
+                field ->
+                    (field.computed() && heading.equals(field.name()))
+                        || (field.shape().to() != null && heading.startsWith(field.name() + ".")));
   }
 
-  private JsonNode field(String heading) {
-    return loadTarget
-        .entity()
-        .path("fields")
-        .valueStream()
-        .filter(
-            field ->
-                key(field.path("name").asString()).equals(key(heading))
-                    || key(field.path("label").asString()).equals(key(heading)))
+  private Optional<ColumnTarget> field(String heading) {
+    return loadTarget.entity().fields().stream()
+        .filter(field -> List.of(key(field.name()), key(field.label())).contains(key(heading)))
         .findFirst()
-        .orElse(MissingNode.getInstance());
+        .map(ColumnTarget::of);
   }
 
   /** An exact name wins, then a name in any case, then a label. */
-  private List<JsonNode> candidates(String heading) {
+  private List<ColumnTarget> candidates(String heading) {
     String written = renamed.getOrDefault(key(heading), heading.strip());
     String key = key(written);
-    return Stream.<Predicate<JsonNode>>of(
-            input -> input.path("name").asString().equals(written),
-            input -> key(input.path("name").asString()).equals(key),
-            input -> key(input.path("label").asString()).equals(key))
+    return Stream.<Predicate<ColumnTarget>>of(
+            input -> input.name().equals(written),
+            input -> key(input.name()).equals(key),
+            input -> key(input.label()).equals(key))
         .map(test -> inputs.stream().filter(test).toList())
         .filter(found -> !found.isEmpty())
         .findFirst()

@@ -14,7 +14,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Loads one CSV file: reads it, checks all of it, and only then writes. */
-public final class CsvLoad implements AutoCloseable {
+final class CsvLoad implements AutoCloseable {
   private final RowSpool spool;
   private final LoadTarget loadTarget;
   private final ColumnMatcher columns;
@@ -37,7 +37,7 @@ public final class CsvLoad implements AutoCloseable {
    * @param batch keeps these rows apart from equal ones of other batches
    * @param skipExisting whether a row whose id is used is that instance, whatever created it
    */
-  public record Settings(
+  record Settings(
       Charset encoding,
       @Nullable Character separator,
       CellConventions conventions,
@@ -70,7 +70,7 @@ public final class CsvLoad implements AutoCloseable {
   }
 
   /** Reads the file. If its header has an error, no row is read. */
-  public static CsvLoad read(
+  static CsvLoad read(
       ServerClient client,
       LoadTarget loadTarget,
       Path file,
@@ -93,11 +93,11 @@ public final class CsvLoad implements AutoCloseable {
     var reader =
         new RowReader(
             csv, loaded, columns.unloaded(csv.header(), loaded, report), settings, report);
-    boolean sound = report.errors().isEmpty();
-    int rows = sound ? reader.countRows() : 0;
+    boolean headerIsValid = report.errors().isEmpty();
+    int rows = headerIsValid ? reader.countRows() : 0;
     var spool = new RowSpool(rows);
     try {
-      if (sound) {
+      if (headerIsValid) {
         reader.readInto(
             spool,
             new RowIds(
@@ -119,7 +119,7 @@ public final class CsvLoad implements AutoCloseable {
   }
 
   /** Finds the rows that are there already. */
-  public void compare(ProgressListener progress) {
+  void compare(ProgressListener progress) {
     if (!report.full()) {
       existingRows.find(lookup, fingerprint, progress);
       existingRows.report(skipExisting, report);
@@ -148,14 +148,14 @@ public final class CsvLoad implements AutoCloseable {
     }
   }
 
-  public void check(ProgressListener progress) {
+  void check(ProgressListener progress) {
     if (!report.full() && !unloadable) {
       pending = check.run(progress, report);
     }
   }
 
   /** Creates the new rows. It stops at a refusal, which it adds to the report. */
-  public void write(ProgressListener progress) {
+  void write(ProgressListener progress) {
     for (int[] batch : BatchSender.batches(pending)) {
       if (!write(batch)) {
         return;
@@ -181,15 +181,15 @@ public final class CsvLoad implements AutoCloseable {
   }
 
   /** Counts the rows that the check found to be new. */
-  public int newRows() {
+  int newRows() {
     return pending.length;
   }
 
-  public int present() {
+  int present() {
     return existingRows.count();
   }
 
-  public int created() {
+  int created() {
     return created;
   }
 

@@ -4,6 +4,7 @@ import dev.docket.action.GetOrigins.Origin;
 import dev.docket.internal.cli.csv.CellReader;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.BitSet;
+import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -17,12 +18,13 @@ final class ExistingRows {
   private final RowDependencies dependencies;
   private final RowErrors errors;
 
+  private final List<ColumnTarget> inputs;
   private final BitSet present = new BitSet();
   private final BitSet fromThisFile = new BitSet();
   private final BitSet fromElsewhere = new BitSet();
   private final BitSet equal = new BitSet();
   private final BitSet changed = new BitSet();
-  private final BitSet atFault = new BitSet();
+  private final BitSet conflicting = new BitSet();
 
   ExistingRows(
       LoadTarget loadTarget, RowSpool spool, RowDependencies dependencies, RowErrors errors) {
@@ -30,6 +32,7 @@ final class ExistingRows {
     this.spool = spool;
     this.dependencies = dependencies;
     this.errors = errors;
+    this.inputs = loadTarget.inputs();
   }
 
   void find(InstanceLookup lookup, String file, ProgressListener progress) {
@@ -56,7 +59,7 @@ final class ExistingRows {
     BitSet doubtful = (BitSet) present.clone();
     doubtful.andNot(fromThisFile);
     doubtful.andNot(equal);
-    doubtful.andNot(atFault);
+    doubtful.andNot(conflicting);
     // If the file was loaded to its end before, any such doubt was settled then.
     boolean loadedBefore =
         count() == spool.size() && (!fromThisFile.isEmpty() || !doubtful.intersects(fromElsewhere));
@@ -85,15 +88,15 @@ final class ExistingRows {
   private void compare(int index, JsonNode instance) {
     RowSpool.Entry entry = spool.get(index);
     boolean allShown = true;
-    for (JsonNode input : loadTarget.inputs()) {
-      String name = input.path("name").asString();
+    for (ColumnTarget input : inputs) {
+      String name = input.name();
       JsonNode read = entry.payload().get(name);
       JsonNode stored = instance.get(name);
       if (read == null || stored == null) {
         allShown &= read == null;
-      } else if (!CellReader.same(input, read, stored) && !isUnset(index, input, stored)) {
+      } else if (!CellReader.same(input.type(), read, stored) && !isUnset(index, input, stored)) {
         if (entry.named() && instance.path("version").asLong() == 1) {
-          atFault.set(index);
+          conflicting.set(index);
           errors.idTaken(entry, name);
         } else {
           changed.set(index);
@@ -105,10 +108,9 @@ final class ExistingRows {
   }
 
   /** Whether this is a deferred ref that an interrupted run had yet to set. */
-  private boolean isUnset(int index, JsonNode input, JsonNode stored) {
-    return (stored.isNull() || stored.equals(input.get("default")))
+  private boolean isUnset(int index, ColumnTarget input, JsonNode stored) {
+    return (stored.isNull() || stored.equals(input.defaultValue()))
         && dependencies.deferredBy(index).stream()
-            .anyMatch(
-                ref -> ref.input().equals(input.path("name").asString()) && !has(ref.target()));
+            .anyMatch(ref -> ref.input().equals(input.name()) && !has(ref.target()));
   }
 }

@@ -2,6 +2,7 @@ package dev.docket.internal.cli.load;
 
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
+import dev.docket.discovery.ProjectionEntry;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -51,18 +52,17 @@ final class InstanceLookup {
   }
 
   private Map<String, Origin> origins(List<String> ids, String file) {
-    JsonNode answer =
-        client.post("/origins", Map.of("entity", loadTarget.name(), "ids", ids, "file", file));
-    return Json.MAPPER.treeToValue(answer, GetOrigins.Answer.class).origins();
+    var query = Map.of("entity", loadTarget.name(), "ids", ids, "file", file);
+    return client.post("/origins", query, GetOrigins.Answer.class).origins();
   }
 
   /** Reads the instances of these rows, through the readable projection that shows the most. */
   void read(RowSpool spool, BitSet rows, BiConsumer<Integer, JsonNode> found) {
-    JsonNode projection =
+    ProjectionEntry projection =
         loadTarget.projections().stream()
             .max(
-                Comparator.comparing((JsonNode one) -> !one.path("restricted").asBoolean())
-                    .thenComparingInt(one -> one.path("fields").size()))
+                Comparator.comparing((ProjectionEntry one) -> !one.restricted())
+                    .thenComparingInt(one -> one.fields().size()))
             .orElse(null);
     if (projection == null || rows.isEmpty()) {
       return;
@@ -77,7 +77,8 @@ final class InstanceLookup {
             }
           }
         };
-    ObjectNode query = projection.deepCopy().asObject().retain("entity", "projection");
+    ObjectNode query =
+        Json.object().put("entity", projection.entity()).put("projection", projection.projection());
     query.putObject("page").put("limit", 1);
     long instances = client.post("/query", query).path("total").asLong();
     query.putObject("page").put("limit", QueryLimits.MAX_PAGE_ROWS);

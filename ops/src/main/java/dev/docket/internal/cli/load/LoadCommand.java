@@ -3,7 +3,6 @@ package dev.docket.internal.cli.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.RefusedException;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
@@ -11,6 +10,7 @@ import dev.docket.internal.cli.csv.CellConventions;
 import dev.docket.internal.cli.csv.DateParser;
 import dev.docket.internal.cli.csv.NumberParser;
 import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
@@ -26,11 +26,9 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tools.jackson.databind.JsonNode;
 
 @Command(
     name = "load",
@@ -157,14 +155,15 @@ public final class LoadCommand implements Callable<Integer> {
       if (!dryRun && report.errors().isEmpty()) {
         write(load);
       }
-      report(load, report);
+      print(load, report);
     }
-    return report.errors().isEmpty() ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(report.errors().isEmpty());
   }
 
   private CsvLoad read(ServerClient client, CsvLoad.Settings settings, LoadReport report) {
     try (ProgressBar bar = terminal.progress("Reading")) {
-      return CsvLoad.read(client, loadTarget(client), file, settings, report, bar);
+      var target = LoadTarget.find(new ManifestLookup(client, terminal), entity);
+      return CsvLoad.read(client, target, file, settings, report, bar);
     }
   }
 
@@ -175,18 +174,6 @@ public final class LoadCommand implements Callable<Integer> {
       throw terminal.usageError(
           "--encoding: '" + encoding + "' is not known. Try windows-1252 or UTF-16.");
     }
-  }
-
-  private LoadTarget loadTarget(ServerClient client) {
-    var manifest = new ManifestLookup(client, terminal);
-    JsonNode declared = manifest.entity(entity);
-    String name = declared.path("entity").asString();
-    JsonNode create = manifest.action(name + ".identity.create");
-    return new LoadTarget(
-        declared,
-        create,
-        manifest.permittedAction(name + ".identity.update"),
-        manifest.readableProjections(declared));
   }
 
   private void write(CsvLoad load) {
@@ -203,7 +190,7 @@ public final class LoadCommand implements Callable<Integer> {
         .formatted(load.created(), load.newRows());
   }
 
-  private void report(CsvLoad load, LoadReport report) {
+  private void print(CsvLoad load, LoadReport report) {
     List<LoadReport.RowError> errors = report.errors();
     if (json) {
       terminal.json(

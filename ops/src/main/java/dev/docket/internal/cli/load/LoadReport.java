@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a file's errors, by row and column, and notes for the user. */
-public final class LoadReport {
+final class LoadReport {
   /** Checking stops after this many errors. */
-  public static final int MAX_ERRORS = 100;
+  static final int MAX_ERRORS = 100;
 
   private static final int MAX_QUOTED_CHARACTERS = 60;
 
@@ -18,9 +18,9 @@ public final class LoadReport {
   private final List<RowError> errors = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  public record RowError(int row, int line, @Nullable String column, String message) {}
+  record RowError(int row, int line, @Nullable String column, String message) {}
 
-  public LoadReport(Path file) {
+  LoadReport(Path file) {
     this.file = file;
   }
 
@@ -38,19 +38,19 @@ public final class LoadReport {
     notes.add(note);
   }
 
-  public boolean full() {
+  boolean full() {
     return errors.size() >= MAX_ERRORS;
   }
 
-  public List<RowError> errors() {
+  List<RowError> errors() {
     return errors.stream().sorted(Comparator.comparingInt(RowError::row)).toList();
   }
 
-  public List<String> notes() {
+  List<String> notes() {
     return List.copyOf(notes);
   }
 
-  public String describe(RowError error) {
+  String describe(RowError error) {
     return "%s:%s: row %s%s: %s"
         .formatted(
             file,

@@ -1,63 +1,61 @@
 package dev.docket.internal.cli.load;
 
+import dev.docket.discovery.ActionEntry;
+import dev.docket.discovery.EntityEntry;
+import dev.docket.discovery.InputEntry;
+import dev.docket.discovery.ProjectionEntry;
+import dev.docket.internal.cli.connection.ManifestLookup;
 import java.util.List;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.MissingNode;
 
 /**
  * The manifest's entries for the entity that is being loaded.
  *
- * @param update a missing node unless the caller may take that action
+ * @param update null unless the caller may take that action
  * @param projections the entity's projections that the caller may read
  */
-public record LoadTarget(
-    JsonNode entity, JsonNode create, JsonNode update, List<JsonNode> projections) {
+record LoadTarget(
+    EntityEntry entity,
+    ActionEntry create,
+    @Nullable ActionEntry update,
+    List<ProjectionEntry> projections) {
+  static LoadTarget find(ManifestLookup manifest, String written) {
+    EntityEntry entity = manifest.entity(written);
+    return new LoadTarget(
+        entity,
+        manifest.action(entity.entity() + ".identity.create"),
+        manifest.permittedAction(entity.entity() + ".identity.update").orElse(null),
+        manifest.readableProjections(entity));
+  }
+
   String name() {
-    return entity.path("entity").asString();
+    return entity.entity();
   }
 
-  List<JsonNode> inputs() {
-    return create.path("inputs").valueStream().toList();
-  }
-
-  /** A missing node if the entity has no such field. */
-  JsonNode field(String name) {
-    return entity
-        .path("fields")
-        .valueStream()
-        .filter(field -> field.path("name").asString().equals(name))
-        .findFirst()
-        .orElse(MissingNode.getInstance());
+  List<ColumnTarget> inputs() {
+    return create.inputs().stream().map(ColumnTarget::of).toList();
   }
 
   /** Whether {@code create} can go without the input, and {@code update} can then set it. */
   boolean canSetLater(String name) {
-    Predicate<JsonNode> named = input -> input.path("name").asString().equals(name);
-    return update.path("inputs").valueStream().anyMatch(named)
-        && inputs().stream()
-            .filter(named)
-            .allMatch(input -> !input.path("required").asBoolean() || input.has("default"));
+    return update != null
+        && update.inputs().stream().anyMatch(input -> input.name().equals(name))
+        && inputs().stream().noneMatch(input -> input.name().equals(name) && input.mustBeGiven());
   }
 
   /** Whether the payload fills a unique key. */
   boolean hasUniqueKey(JsonNode payload) {
-    return entity
-        .path("unique")
-        .valueStream()
-        .anyMatch(
-            key ->
-                key.path("fields")
-                    .valueStream()
-                    .map(JsonNode::asString)
-                    .allMatch(payload::hasNonNull));
+    return entity.unique().stream()
+        .anyMatch(key -> key.fields().stream().allMatch(payload::hasNonNull));
   }
 
-  /** The ref inputs that name the entity itself, or those that name others. */
+  /** Names the ref inputs that point to the entity itself, or those that point to others. */
   List<String> references(boolean toItself) {
-    return inputs().stream()
-        .filter(input -> input.has("to") && input.path("to").asString().equals(name()) == toItself)
-        .map(input -> input.path("name").asString())
+    return create.inputs().stream()
+        .filter(
+            input -> input.shape().to() != null && name().equals(input.shape().to()) == toItself)
+        .map(InputEntry::name)
         .toList();
   }
 }

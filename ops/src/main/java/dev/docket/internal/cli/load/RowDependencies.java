@@ -126,22 +126,22 @@ final class RowDependencies {
    */
   Optional<int[]> parentsFirst(int[] rows, IntPredicate wanted, int limit) {
     IntStream.Builder order = IntStream.builder();
-    var met = new BitSet();
+    var visited = new BitSet();
     int count = 0;
     Deque<Integer> path = new ArrayDeque<>();
     for (int row : rows) {
-      if (met.get(row) || !wanted.test(row)) {
+      if (visited.get(row) || !wanted.test(row)) {
         continue;
       }
       path.push(row);
       while (!path.isEmpty()) {
         int last = path.element();
-        if (!met.get(last) && ++count > limit) {
+        if (!visited.get(last) && ++count > limit) {
           return Optional.empty();
         }
-        met.set(last);
+        visited.set(last);
         parents(last)
-            .filter(parent -> !met.get(parent) && wanted.test(parent))
+            .filter(parent -> !visited.get(parent) && wanted.test(parent))
             .findFirst()
             .ifPresentOrElse(path::push, () -> order.add(path.pop()));
       }

@@ -1,6 +1,8 @@
 package dev.docket.internal.cli.load;
 
+import dev.docket.error.Problem;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Words a row's errors in terms of the file's own rows and headings. */
@@ -13,13 +15,12 @@ final class RowErrors {
     this.headingOfInput = headingOfInput;
   }
 
-  void refused(RowSpool.Entry entry, JsonNode error) {
-    String code = " (" + error.path("code").asString() + ")";
-    JsonNode fields = error.at("/details/fields");
+  void refused(RowSpool.Entry entry, Problem error) {
+    String code = " (" + error.code() + ")";
+    JsonNode fields = error.details().path("fields");
     if (fields.isEmpty()) {
-      String check = error.has("token") ? " [" + error.path("token").asString() + "]" : "";
-      report.error(
-          entry.row(), entry.line(), null, error.path("message").asString() + code + check);
+      String check = error.token() == null ? "" : " [" + error.token() + "]";
+      error(entry, null, error.message() + code + check);
     }
     fields.forEach(
         field ->
@@ -43,22 +44,20 @@ final class RowErrors {
                 .formatted(LoadReport.quote(first.id()), more)
             : "An equal row was loaded from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which creates every row."
                 .formatted(more);
-    report.error(first.row(), first.line(), null, message);
+    error(first, null, message);
   }
 
   void unloaded(RowSpool.Entry entry, String heading) {
-    report.error(
-        entry.row(),
-        entry.line(),
+    error(
+        entry,
         heading,
         "%1$s would be lost, since create takes no such input. Say --column '%2$s=INPUT' or --ignore '%2$s'."
             .formatted(LoadReport.quote(entry.unloaded().path(heading).asString()), heading));
   }
 
   void uncleared(RowSpool.Entry entry, String input) {
-    report.error(
-        entry.row(),
-        entry.line(),
+    error(
+        entry,
         headingOfInput.apply(input),
         "The exported value is absent, but create would give it the default, and you may not clear it with update.");
   }
@@ -72,11 +71,14 @@ final class RowErrors {
 
   private void inputError(RowSpool.Entry entry, String input, String message) {
     JsonNode value = entry.payload().path(input);
-    report.error(
-        entry.row(),
-        entry.line(),
+    error(
+        entry,
         headingOfInput.apply(input),
         (value.isValueNode() && !value.isNull() ? LoadReport.quote(value.asString()) + ": " : "")
             + message);
+  }
+
+  private void error(RowSpool.Entry entry, @Nullable String heading, String message) {
+    report.error(entry.row(), entry.line(), heading, message);
   }
 }

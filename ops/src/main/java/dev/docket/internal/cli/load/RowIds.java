@@ -2,6 +2,7 @@ package dev.docket.internal.cli.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.CanonicalJson;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Gives rows their ids, and finds rows of the file that share an id or a unique value. */
@@ -25,7 +25,7 @@ final class RowIds {
   private final Predicate<String> isUsed;
   private final DigestMap contents;
   private final DigestMap ids;
-  private final Map<JsonNode, DigestMap> uniqueKeys = new LinkedHashMap<>();
+  private final Map<UniqueKey, DigestMap> uniqueKeys = new LinkedHashMap<>();
   private @Nullable Boolean loadedLiterally;
   private @Nullable Boolean namedLiterally;
 
@@ -38,7 +38,7 @@ final class RowIds {
     this.batch = batch;
     contents = new DigestMap(rows);
     ids = new DigestMap(rows);
-    loadTarget.entity().path("unique").forEach(key -> uniqueKeys.put(key, new DigestMap(rows)));
+    loadTarget.entity().unique().forEach(key -> uniqueKeys.put(key, new DigestMap(rows)));
   }
 
   /**
@@ -71,7 +71,9 @@ final class RowIds {
         (name, value) ->
             values.set(
                 name,
-                value.isString() ? FieldValues.write(evenSpaces(value.stringValue())) : value));
+                value.isString()
+                    ? FieldValues.write(normalizeSpaces(value.stringValue()))
+                    : value));
     return CanonicalJson.digest(Json.array().add(entity).add(batch).add(values));
   }
 
@@ -88,10 +90,9 @@ final class RowIds {
       return Optional.of(new Collision(List.of(ColumnMatcher.ID), earlier));
     }
     for (var key : uniqueKeys.entrySet()) {
-      List<String> fields =
-          key.getKey().path("fields").valueStream().map(JsonNode::asString).toList();
+      List<String> fields = key.getKey().fields();
       if (fields.stream().allMatch(entry.payload()::hasNonNull)) {
-        boolean folded = key.getKey().path("caseInsensitive").asBoolean();
+        boolean folded = key.getKey().caseInsensitive();
         List<String> values =
             fields.stream()
                 .map(field -> entry.payload().path(field).asString())
@@ -107,7 +108,7 @@ final class RowIds {
   }
 
   /** Normalizes the white space that saving a file in another way can change. */
-  private static String evenSpaces(String text) {
+  private static String normalizeSpaces(String text) {
     return text.replace('\u00A0', ' ').replace('\r', '\n').strip();
   }
 }

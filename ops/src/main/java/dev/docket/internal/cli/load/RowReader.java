@@ -3,10 +3,12 @@ package dev.docket.internal.cli.load;
 import static java.util.stream.Collectors.joining;
 
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.cli.csv.CellConventions;
 import dev.docket.internal.cli.csv.CellReader;
 import dev.docket.internal.cli.csv.CsvFile;
 import dev.docket.internal.cli.csv.UnreadableCellException;
 import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.load.ColumnMatcher.Column;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.support.NameRules;
@@ -32,26 +34,33 @@ final class RowReader {
   private final CsvFile csv;
   private final Set<Integer> skipped;
   private final LoadReport report;
-  private final Map<ColumnMatcher.Column, CellReader> columns = new LinkedHashMap<>();
-  private final Map<ColumnMatcher.Column, CellReader> unloaded = new LinkedHashMap<>();
+  private final Map<Column, CellReader> columns;
+  private final Map<Column, CellReader> unloaded;
   private final Set<String> optionsNamed = new HashSet<>();
   private int rows;
   private int lastRow;
 
   RowReader(
       CsvFile csv,
-      List<ColumnMatcher.Column> columns,
-      List<ColumnMatcher.Column> unloaded,
+      List<Column> columns,
+      List<Column> unloaded,
       CsvLoad.Settings settings,
       LoadReport report) {
     this.csv = csv;
     this.skipped = settings.skippedRows();
     this.report = report;
-    columns.forEach(
-        column -> this.columns.put(column, new CellReader(column.input(), settings.conventions())));
-    unloaded.forEach(
-        column ->
-            this.unloaded.put(column, new CellReader(column.input(), settings.conventions())));
+    this.columns = cellReaders(columns, settings.conventions());
+    this.unloaded = cellReaders(unloaded, settings.conventions());
+  }
+
+  private static Map<Column, CellReader> cellReaders(
+      List<Column> columns, CellConventions conventions) {
+    Map<Column, CellReader> readers = new LinkedHashMap<>();
+    for (Column column : columns) {
+      readers.put(
+          column, new CellReader(column.input().type(), column.input().choices(), conventions));
+    }
+    return readers;
   }
 
   /** Counts the rows in a first pass over the file. */
@@ -93,7 +102,7 @@ final class RowReader {
   String heading(String input) {
     return columns.keySet().stream()
         .filter(column -> column.name().equals(input))
-        .map(ColumnMatcher.Column::heading)
+        .map(Column::heading)
         .findFirst()
         .orElse(input);
   }
@@ -153,8 +162,7 @@ final class RowReader {
     columns.forEach(
         (column, cells) -> {
           String cell = row.cell(column.index());
-          if (cell.startsWith("=")
-              && column.input().path("type").asString().matches("string|ref")) {
+          if (cell.startsWith("=") && column.input().type().matches("string|ref")) {
             literal.put(column.name(), CellReader.text(cell));
           }
         });
@@ -175,10 +183,10 @@ final class RowReader {
     return lost;
   }
 
-  private static boolean isDefault(JsonNode field, CellReader cells, String cell) {
+  private static boolean isDefault(ColumnTarget field, CellReader cells, String cell) {
     try {
-      return field.has("default")
-          && CellReader.same(field, cells.read(cell), field.path("default"));
+      return field.defaultValue() != null
+          && CellReader.same(field.type(), cells.read(cell), field.defaultValue());
     } catch (UnreadableCellException another) {
       return false;
     }
@@ -187,7 +195,7 @@ final class RowReader {
   /** Returns null if a cell has an error. */
   private @Nullable ObjectNode payload(CsvFile.Row row) {
     ObjectNode payload = Json.object();
-    boolean sound = true;
+    boolean valid = true;
     for (var column : columns.entrySet()) {
       String text = row.cell(column.getKey().index());
       try {
@@ -205,18 +213,18 @@ final class RowReader {
               column.getKey().heading(),
               LoadReport.quote(text) + " " + unreadable.getMessage());
         }
-        sound = false;
+        valid = false;
       }
     }
-    return sound ? payload : null;
+    return valid ? payload : null;
   }
 
   /** In a row that Docket exported, an empty cell is a value that is absent despite its default. */
-  private boolean isCleared(CsvFile.Row row, JsonNode input) {
+  private boolean isCleared(CsvFile.Row row, ColumnTarget input) {
     return ColumnMatcher.isExport(csv.header())
         && !row.cell(1).isEmpty()
-        && input.has("default")
-        && !input.path("required").asBoolean();
+        && input.defaultValue() != null
+        && !input.required();
   }
 
   /** Says why the row may not be a data row of the table, or returns null. */

@@ -3,7 +3,6 @@ package dev.docket.internal.cli.maintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
-import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.proof.Verification;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,8 +15,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,7 +68,7 @@ public final class ExportCommand implements Runnable {
   private void write(Path draft, boolean remote) throws IOException {
     try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE);
         ProgressBar bar = terminal.progress("Exporting")) {
-      OutputStream out = new LineCounter(Channels.newOutputStream(channel), bar);
+      OutputStream out = new ExportProgressStream(Channels.newOutputStream(channel), bar);
       if (remote) {
         try (InputStream in = log.client().download("/admin/export")) {
           in.transferTo(out);
@@ -101,46 +98,5 @@ public final class ExportCommand implements Runnable {
     terminal.line(
         "Exported %,d events to %s. The last link is %s."
             .formatted(written.position(), file, written.link()));
-  }
-
-  /**
-   * Reports progress by counting lines. The header gives the number of events, and each event is
-   * one line.
-   */
-  private static final class LineCounter extends OutputStream {
-    private static final int MAX_HEADER_BYTES = 200;
-    private static final Pattern EVENTS = Pattern.compile("\"events\":([0-9]{1,18})");
-
-    private final OutputStream out;
-    private final ProgressListener progress;
-    private final StringBuilder header = new StringBuilder();
-    private long lines;
-
-    LineCounter(OutputStream out, ProgressListener progress) {
-      this.out = out;
-      this.progress = progress;
-    }
-
-    @Override
-    public void write(int single) throws IOException {
-      write(new byte[] {(byte) single}, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] bytes, int offset, int length) throws IOException {
-      out.write(bytes, offset, length);
-      for (int i = offset; i < offset + length; i++) {
-        if (bytes[i] == '\n') {
-          lines++;
-        } else if (lines == 0 && header.length() < MAX_HEADER_BYTES) {
-          header.append((char) bytes[i]);
-        }
-      }
-      Matcher events = EVENTS.matcher(header);
-      if (lines > 0 && events.find()) {
-        long total = Long.parseLong(events.group(1));
-        progress.reached(Math.min(lines, total), total);
-      }
-    }
   }
 }

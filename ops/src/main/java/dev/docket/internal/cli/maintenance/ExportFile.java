@@ -1,5 +1,7 @@
 package dev.docket.internal.cli.maintenance;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
@@ -14,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -76,10 +77,10 @@ public record ExportFile(Path path, Terminal terminal) {
   private Verification read(Function<InputStream, Verification> reader) {
     try (InputStream in = Files.newInputStream(path)) {
       return reader.apply(in);
-    } catch (NoSuchFileException missing) {
-      throw new CommandFailure(path + ": no such file", missing);
-    } catch (IOException | UncheckedIOException failure) {
-      throw new CommandFailure(path + ": cannot be read (" + failure.getMessage() + ")", failure);
+    } catch (IOException failure) {
+      throw CommandFailure.unreadable(path, failure);
+    } catch (UncheckedIOException failure) {
+      throw CommandFailure.unreadable(path, requireNonNull(failure.getCause()));
     }
   }
 }

@@ -6,7 +6,6 @@ import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.maintenance.Job;
 import java.nio.file.Path;
@@ -49,11 +48,11 @@ final class LogOptions {
   /** Starts a job on the server and waits for it. It goes on if this command is stopped. */
   Job runJob(String kind, Object body, ProgressListener progress) {
     ServerClient client = client();
-    Job job = Json.MAPPER.treeToValue(client.post("/admin/jobs/" + kind, body), Job.class);
+    Job job = client.post("/admin/jobs/" + kind, body, Job.class);
     while (job.state() == Job.State.RUNNING) {
       progress.reached(job.position(), job.head());
       LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-      job = Json.MAPPER.treeToValue(client.get("/admin/jobs/" + job.jobId()), Job.class);
+      job = client.get("/admin/jobs/" + job.jobId(), Job.class);
     }
     if (job.error() != null) {
       throw new RefusedException(job.error());

@@ -2,9 +2,9 @@ package dev.docket.internal.cli.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.io.CommandFailure;
-import dev.docket.internal.cli.io.JsonFile;
+import dev.docket.internal.cli.io.ExitStatus;
+import dev.docket.internal.cli.io.InputFiles;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -72,11 +71,11 @@ public final class VerifyCommand implements Callable<Integer> {
       found.findings().forEach(finding -> terminal.line(finding.describe()));
       terminal.line("Not verified.");
     }
-    return found.ok() ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(found.ok());
   }
 
   private Checkpoint read(Path path) {
-    JsonNode tree = JsonFile.read(path);
+    JsonNode tree = InputFiles.json(path);
     if (!tree.isObject()) {
       throw new CommandFailure(path + ": is not a checkpoint");
     }

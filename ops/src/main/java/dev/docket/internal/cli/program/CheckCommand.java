@@ -2,8 +2,8 @@ package dev.docket.internal.cli.program;
 
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerOptions;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
@@ -11,7 +11,6 @@ import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -37,9 +36,7 @@ public final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Installed installed =
-        server.given()
-            ? Json.MAPPER.treeToValue(server.client().get("/adapters"), Installed.class)
-            : Installed.BUILT_IN;
+        server.given() ? server.client().get("/adapters", Installed.class) : Installed.BUILT_IN;
     LinkResult linking = new Linker(installed).link(ProgramSource.read(path));
     if (linking instanceof LinkResult.Refused refused) {
       return report(terminal, refused, json);
@@ -56,7 +53,7 @@ public final class CheckCommand implements Callable<Integer> {
       warn(terminal, linking);
       terminal.line(path + ": no faults, revision " + revision);
     }
-    return ExitCode.OK;
+    return ExitStatus.OK;
   }
 
   static void warn(Terminal terminal, LinkResult linking) {
@@ -72,6 +69,6 @@ public final class CheckCommand implements Callable<Integer> {
       terminal.lines(refused.render());
       terminal.line(count + (count == 1 ? " fault" : " faults"));
     }
-    return Main.FINDING;
+    return ExitStatus.FINDING;
   }
 }

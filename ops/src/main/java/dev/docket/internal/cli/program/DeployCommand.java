@@ -8,10 +8,10 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
@@ -25,7 +25,6 @@ import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -88,7 +87,7 @@ public final class DeployCommand implements Callable<Integer> {
     if (server.given()) {
       ServerClient client = server.client();
       return deploy(
-          Json.MAPPER.treeToValue(client.get("/adapters"), Installed.class),
+          client.get("/adapters", Installed.class),
           call -> client.post("/deployment", call),
           blueprint -> ReplayCommand.onServer(client, null, blueprint));
     }
@@ -138,7 +137,7 @@ public final class DeployCommand implements Callable<Integer> {
         terminal.note("Add --replay to see which past decisions this program would change.");
       }
     }
-    return error == null ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(error == null);
   }
 
   private ObjectNode request(EffectiveBlueprint program) {
@@ -149,11 +148,7 @@ public final class DeployCommand implements Callable<Integer> {
     if (!dryRun) {
       params.put("idempotencyKey", key == null ? UUID.randomUUID().toString() : key);
     }
-    return Json.object()
-        .put("jsonrpc", "2.0")
-        .put("id", 1)
-        .put("method", "apply")
-        .set("params", params);
+    return ServerClient.rpcRequest("apply", params);
   }
 
   private void show(DeploymentResult result, EffectiveBlueprint program) {

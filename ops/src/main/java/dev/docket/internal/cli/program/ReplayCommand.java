@@ -7,10 +7,10 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.maintenance.ExportFile;
@@ -24,7 +24,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -83,7 +82,7 @@ public final class ReplayCommand implements Callable<Integer> {
     if (server.given()) {
       ServerClient client = server.client();
       return replay(
-          () -> Json.MAPPER.treeToValue(client.get("/adapters"), Installed.class),
+          () -> client.get("/adapters", Installed.class),
           blueprint -> onServer(client, records, blueprint));
     }
     if (records != null && tenant == null) {
@@ -104,7 +103,7 @@ public final class ReplayCommand implements Callable<Integer> {
   static ReplayReport onServer(
       ServerClient client, @Nullable List<String> records, @Nullable JsonNode blueprint) {
     ObjectNode body = Json.object().putPOJO("records", records).set("blueprint", blueprint);
-    return Json.MAPPER.treeToValue(client.post("/audit/replay", body), ReplayReport.class);
+    return client.post("/audit/replay", body, ReplayReport.class);
   }
 
   private ReplayReport inStore(DocketAssembly docket, @Nullable JsonNode blueprint) {
@@ -134,6 +133,6 @@ public final class ReplayCommand implements Callable<Integer> {
     } else {
       ReplayFormatter.lines(report).forEach(terminal::line);
     }
-    return report.agrees() ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(report.agrees());
   }
 }

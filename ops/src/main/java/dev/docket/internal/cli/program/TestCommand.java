@@ -3,15 +3,14 @@ package dev.docket.internal.cli.program;
 import dev.docket.fixtures.scenario.ScenarioRunner;
 import dev.docket.fixtures.scenario.Verdict;
 import dev.docket.internal.action.state.CaseFolding;
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -60,7 +59,7 @@ public final class TestCommand implements Callable<Integer> {
               : "No scenario's name holds '" + only + "'.");
     }
     terminal.line(passed + " passed, " + failed + " failed");
-    return failed == 0 ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(failed == 0);
   }
 
   private void print(Verdict verdict) {

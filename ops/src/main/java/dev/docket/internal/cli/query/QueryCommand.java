@@ -1,11 +1,11 @@
 package dev.docket.internal.cli.query;
 
-import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.csv.CsvExporter;
 import dev.docket.internal.cli.io.CommandFailure;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.io.TextTable;
 import dev.docket.query.QueryLimits;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -87,7 +86,7 @@ public final class QueryCommand implements Callable<Integer> {
         options.request(manifest, manifest.projection(manifest.entity(entity), projection));
     if (csv) {
       export(client.retryingWhileBusy(), request);
-      return ExitCode.OK;
+      return ExitStatus.OK;
     }
     ServerClient.Reply reply =
         client.send(
@@ -99,7 +98,7 @@ public final class QueryCommand implements Callable<Integer> {
     } else {
       show(reply.orElseThrow());
     }
-    return reply.status() == 200 ? ExitCode.OK : Main.FINDING;
+    return ExitStatus.of(reply.ok());
   }
 
   private static ObjectNode paged(ObjectNode request, long rows, @Nullable String cursor) {

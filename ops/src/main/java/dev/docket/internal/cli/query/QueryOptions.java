@@ -2,10 +2,12 @@ package dev.docket.internal.cli.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.discovery.ProjectionEntry;
 import dev.docket.internal.cli.connection.ArgumentValues;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
+import dev.docket.query.QueryField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +84,7 @@ final class QueryOptions {
   @Option(
       names = "--sort",
       paramLabel = "FIELDS",
-      parameterConsumer = AnyWord.class,
+      parameterConsumer = AnyArgument.class,
       description = "The order, as in name,-price. A minus sign descends.")
   private @Nullable String sort;
 
@@ -110,20 +112,21 @@ final class QueryOptions {
    * Takes the next argument whatever it is. Otherwise picocli would read {@code -height} as {@code
    * -h}.
    */
-  static final class AnyWord implements IParameterConsumer {
+  static final class AnyArgument implements IParameterConsumer {
     @Override
     @SuppressWarnings("JdkObsolete") // picocli's signature
     public void consumeParameters(
-        java.util.Stack<String> words, ArgSpec option, CommandSpec command) {
-      if (words.isEmpty()) {
+        java.util.Stack<String> arguments, ArgSpec option, CommandSpec command) {
+      if (arguments.isEmpty()) {
         throw new ParameterException(command.commandLine(), "--sort needs fields.");
       }
-      option.setValue(words.pop());
+      option.setValue(arguments.pop());
     }
   }
 
-  ObjectNode request(ManifestLookup manifest, JsonNode projection) {
-    ObjectNode request = projection.deepCopy().asObject().retain("entity", "projection");
+  ObjectNode request(ManifestLookup manifest, ProjectionEntry projection) {
+    ObjectNode request =
+        Json.object().put("entity", projection.entity()).put("projection", projection.projection());
     if (search != null) {
       request.put("search", search);
     }
@@ -131,7 +134,7 @@ final class QueryOptions {
     ArrayNode conditions = Json.array();
     tests.forEach(test -> conditions.add(test(manifest, projection, test)));
     if (filter != null) {
-      conditions.add(ArgumentValues.json(terminal, "--filter", filter));
+      conditions.add(ArgumentValues.json("--filter", filter, terminal::usageError));
     }
     if (!conditions.isEmpty()) {
       request.putObject("filter").set("and", conditions);
@@ -171,7 +174,7 @@ final class QueryOptions {
     return group;
   }
 
-  private ObjectNode test(ManifestLookup manifest, JsonNode projection, String written) {
+  private ObjectNode test(ManifestLookup manifest, ProjectionEntry projection, String written) {
     Matcher parts = TEST.matcher(written);
     if (!parts.matches()
         || (parts.group(2).startsWith("is") && !parts.group(3).matches("(not )?null"))) {
@@ -180,18 +183,17 @@ final class QueryOptions {
               + written
               + "' is not a test such as 'price>=10'. Quote it, or the shell takes < and > for itself.");
     }
-    JsonNode field = manifest.member("field", projection.path("fields"), parts.group(1));
+    QueryField field =
+        manifest.member("field", parts.group(1), projection.fields(), QueryField::name);
     String operator = requireNonNull(OPERATORS.get(parts.group(2).strip()));
-    String word = parts.group(3);
+    String operand = parts.group(3);
     JsonNode value =
         switch (operator) {
-          case "isNull" -> Json.NODES.booleanNode(word.equals("null"));
-          case "in" -> ArgumentValues.items(field, word);
-          default -> ArgumentValues.typed(field, word);
+          case "isNull" -> Json.NODES.booleanNode(operand.equals("null"));
+          case "in" ->
+              ArgumentValues.items(operand, item -> ArgumentValues.scalar(field.type(), item));
+          default -> ArgumentValues.scalar(field.type(), operand);
         };
-    return Json.object()
-        .put("field", field.path("name").asString())
-        .put("op", operator)
-        .set("value", value);
+    return Json.object().put("field", field.name()).put("op", operator).set("value", value);
   }
 }

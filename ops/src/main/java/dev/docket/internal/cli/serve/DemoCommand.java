@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.serve;
 
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.demo.Demo;
 import dev.docket.internal.demo.Sample;
@@ -8,7 +9,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,7 +43,7 @@ public final class DemoCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(demo::close, "docket-shutdown"));
     terminal.lines(demo.greeting());
     demo.awaitClose();
-    return ExitCode.OK;
+    return ExitStatus.OK;
   }
 
   private static boolean isFree(int port) {

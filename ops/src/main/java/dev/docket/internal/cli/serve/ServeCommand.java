@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.serve;
 
 import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.server.Server;
 import java.nio.file.Path;
@@ -9,7 +10,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -58,7 +58,7 @@ public final class ServeCommand implements Callable<Integer> {
     Runtime.getRuntime().addShutdownHook(new Thread(server::close, "docket-shutdown"));
     terminal.note("Docket is serving at " + server.url());
     server.awaitClose();
-    return ExitCode.OK;
+    return ExitStatus.OK;
   }
 
   private Map<String, String> settings() {

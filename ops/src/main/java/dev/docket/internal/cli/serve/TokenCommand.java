@@ -15,11 +15,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -30,7 +28,7 @@ import picocli.CommandLine.Option;
       "%nExample:",
       "  export DOCKET_TOKEN=$(docket token --data data --subject ann --roles docket:admin)"
     })
-public final class TokenCommand implements Callable<Integer> {
+public final class TokenCommand implements Runnable {
   private static final Duration MAX_LIFETIME = Duration.ofDays(3_650);
 
   @Mixin private Terminal terminal;
@@ -63,14 +61,13 @@ public final class TokenCommand implements Callable<Integer> {
   private String ttl;
 
   @Override
-  public Integer call() {
+  public void run() {
     Actor actor = actor();
     Instant expiresAt = Instant.now().plus(lifetime());
     var settings =
         new TokenSettings(
             terminal.variable("DOCKET_JWT_ISSUER"), null, terminal.variable("DOCKET_JWT_SECRET"));
     terminal.line(SharedKey.of(settings, store.data()).sign(actor, expiresAt));
-    return ExitCode.OK;
   }
 
   private Actor actor() {

@@ -1,9 +1,4 @@
-/**
- * The {@code docket} command. A subcommand is a {@code Callable<Integer>} that {@link
- * dev.docket.cli.Main} lists, with the mixins it needs: {@code Terminal}, {@code StoreOptions},
- * {@code ServerOptions}. It exits with 0 when all is well, 1 on a finding or refusal, and 2 on a
- * wrong call.
- */
+/** The commands that start a server or the demo, and that sign tokens for it. */
 @NullMarked
 package dev.docket.internal.cli.serve;
 

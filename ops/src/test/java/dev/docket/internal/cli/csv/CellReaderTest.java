@@ -3,8 +3,8 @@ package dev.docket.internal.cli.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.docket.internal.json.Json;
 import java.time.ZoneId;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -116,6 +116,6 @@ class CellReaderTest {
   }
 
   private static CellReader cells(String type, CellConventions conventions) {
-    return new CellReader(Json.object().put("type", type), conventions);
+    return new CellReader(type, List.of(), conventions);
   }
 }

@@ -9,7 +9,6 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.cli.CommandResult;
 import dev.docket.internal.cli.connection.ServerClient;
-import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.server.NotesServer;
 import dev.docket.internal.token.SharedKey;
@@ -18,8 +17,6 @@ import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -146,22 +143,6 @@ class ReplayCommandTest {
             "--json");
     assertThat(whatIf.status()).isEqualTo(1);
     assertThat(Json.parse(whatIf.out()).at("/diverged/0/recordId").asString()).isEqualTo(charged);
-  }
-
-  @Test
-  void theBarDrawsOnlyOnATerminalAndWipesItself() {
-    assertThat(drawn(false)).isEmpty();
-    assertThat(drawn(true))
-        .startsWith("\rWorking [###############---------------]  50%")
-        .endsWith(" \r");
-  }
-
-  private static String drawn(boolean terminal) {
-    var err = new StringWriter();
-    try (var bar = new ProgressBar(new PrintWriter(err), "Working", terminal)) {
-      bar.reached(5, 10);
-    }
-    return err.toString();
   }
 
   private Path stricter() throws IOException {

@@ -1,4 +1,4 @@
-package dev.docket.internal.cli;
+package dev.docket.internal.cli.program;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,9 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -20,7 +18,7 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = "Writes a small program and its scenarios to start from. It overwrites nothing.",
     footer = {"%nExample:", "  docket init shop && docket test shop"})
-final class InitCommand implements Callable<Integer> {
+public final class InitCommand implements Runnable {
   private static final List<String> FILES = List.of("shop.yaml", "shop.test.yaml");
 
   @Mixin private Terminal terminal;
@@ -32,7 +30,7 @@ final class InitCommand implements Callable<Integer> {
   private Path folder = Path.of("");
 
   @Override
-  public Integer call() {
+  public void run() {
     for (String name : FILES) {
       if (Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
         throw new CommandFailure(folder.resolve(name) + " exists. Nothing was written.");
@@ -43,7 +41,6 @@ final class InitCommand implements Callable<Integer> {
     terminal.line(folder.toString().isEmpty() ? "Next:" : "Next, in " + folder + ":");
     terminal.line("  docket test shop.yaml");
     terminal.line("  docket serve --blueprint shop.yaml");
-    return ExitCode.OK;
   }
 
   private void write(String name) {
