@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.proof.Checkpoint;
 import java.io.IOException;
@@ -27,7 +28,7 @@ class OlderCheckpointTest {
   @Test
   void aCheckpointOfFormatOneStillHolds() throws IOException {
     Checkpoint checkpoint = Json.MAPPER.readValue(SIGNED, Checkpoint.class);
-    checkpoint.requireSigned(checkpoint.publicKey());
+    CheckpointSignatures.requireSigned(checkpoint, checkpoint.publicKey());
     try (InputStream export = getClass().getResourceAsStream("v1/log.ndjson")) {
       assertThat(ExportReader.read(export, checkpoint, (entry, events) -> {}).ok()).isTrue();
     }
@@ -36,6 +37,7 @@ class OlderCheckpointTest {
   @Test
   void oneOfANewerFormatIsRefusedAsSuch() {
     Checkpoint newer = Json.MAPPER.readValue(SIGNED.replace(": 1,", ": 3,"), Checkpoint.class);
-    assertThatThrownBy(() -> newer.requireSigned(null)).hasMessageContaining("format 3. Upgrade");
+    assertThatThrownBy(() -> CheckpointSignatures.requireSigned(newer, null))
+        .hasMessageContaining("format 3. Upgrade");
   }
 }

@@ -1,9 +1,9 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.error.StartupException;
+import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.internal.store.DataFolder;
-import dev.docket.proof.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,8 @@ public final class CheckpointKeyFile {
     Path file = DataFolder.prepare(data).resolve(FILE);
     try {
       if (!Files.exists(file)) {
-        KeyPair pair = KeyPairGenerator.getInstance(Checkpoint.ALGORITHM).generateKeyPair();
+        KeyPair pair =
+            KeyPairGenerator.getInstance(CheckpointSignatures.ALGORITHM).generateKeyPair();
         DataFolder.createSecret(
             file, pem("PRIVATE KEY", pair.getPrivate()) + pem("PUBLIC KEY", pair.getPublic()));
       }
@@ -45,12 +46,13 @@ public final class CheckpointKeyFile {
   public static KeyPair read(Path file) {
     try {
       String text = Files.readString(file);
-      KeyFactory factory = KeyFactory.getInstance(Checkpoint.ALGORITHM);
+      KeyFactory factory = KeyFactory.getInstance(CheckpointSignatures.ALGORITHM);
       var pair =
           new KeyPair(
               factory.generatePublic(new X509EncodedKeySpec(block("PUBLIC KEY", text))),
               factory.generatePrivate(new PKCS8EncodedKeySpec(block("PRIVATE KEY", text))));
-      Checkpoint.sign(0, "", Instant.EPOCH, pair).requireSigned(null);
+      CheckpointSignatures.requireSigned(
+          CheckpointSignatures.sign(0, "", Instant.EPOCH, pair), null);
       return pair;
     } catch (IOException failure) {
       throw new StartupException("The checkpoint key " + file + " cannot be read.", failure);

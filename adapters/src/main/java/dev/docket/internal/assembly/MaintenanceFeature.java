@@ -6,6 +6,7 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -94,7 +95,7 @@ final class MaintenanceFeature implements AutoCloseable {
     }
     try {
       if (checkpoint != null) {
-        checkpoint.requireSigned(key);
+        CheckpointSignatures.requireSigned(checkpoint, key);
       }
     } catch (LogDamageException unsigned) {
       throw ErrorCode.REQUEST_INVALID.refusal(unsigned.finding().message());
@@ -132,7 +133,7 @@ final class MaintenanceFeature implements AutoCloseable {
   static Checkpoint sign(CheckpointKey key, LogReader log, long position, Clock clock) {
     byte[] link = log.at(position).map(LogEntry::link).orElseGet(HashChain::origin);
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
-    return Checkpoint.sign(position, HexFormat.of().formatHex(link), now, key.keyPair());
+    return CheckpointSignatures.sign(position, HexFormat.of().formatHex(link), now, key.keyPair());
   }
 
   @Override

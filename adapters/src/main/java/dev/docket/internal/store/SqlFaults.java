@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.SQLExceptionOverride;
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.support.Faults;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.ConcurrentModificationException;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.h2.mvstore.MVStoreException;
 
 /** Classifies SQL failures, above all to tell an unavailable store from a wrong statement. */
@@ -40,7 +39,7 @@ public final class SqlFaults {
       new SQLExceptionOverride() {
         @java.lang.Override
         public Override adjudicate(SQLException failure) {
-          return causes(failure).anyMatch(SqlFaults::isTransient) && !isTimeLimit(failure)
+          return Faults.causes(failure).anyMatch(SqlFaults::isTransient) && !isTimeLimit(failure)
               ? Override.MUST_EVICT
               : Override.CONTINUE_EVICT;
         }
@@ -49,7 +48,7 @@ public final class SqlFaults {
   private SqlFaults() {}
 
   public static RuntimeException translate(Exception failure) {
-    if (causes(failure).anyMatch(SqlFaults::isTransient)) {
+    if (Faults.causes(failure).anyMatch(SqlFaults::isTransient)) {
       return new StoreUnavailableException("The store failed", failure);
     }
     return failure instanceof RuntimeException unchecked
@@ -62,7 +61,7 @@ public final class SqlFaults {
    * a snapshot begins, with no guard against one being added.
    */
   static boolean isSchemaChange(Exception failure) {
-    return causes(failure)
+    return Faults.causes(failure)
         .anyMatch(
             cause ->
                 NO_SUCH_TABLE.contains(state(cause))
@@ -71,11 +70,11 @@ public final class SqlFaults {
   }
 
   static boolean isTimeLimit(Exception failure) {
-    return causes(failure).anyMatch(cause -> CANCELLED.equals(state(cause)));
+    return Faults.causes(failure).anyMatch(cause -> CANCELLED.equals(state(cause)));
   }
 
   static boolean isLockTimeout(Exception failure) {
-    return causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
+    return Faults.causes(failure).anyMatch(cause -> LOCK_NOT_AVAILABLE.equals(state(cause)));
   }
 
   /**
@@ -83,14 +82,14 @@ public final class SqlFaults {
    * committed.
    */
   static boolean isRefusal(Exception failure) {
-    return causes(failure)
+    return Faults.causes(failure)
         .map(SqlFaults::state)
         .anyMatch(state -> REFUSING_CLASSES.stream().anyMatch(state::startsWith));
   }
 
   /** Whether a constraint refused a write. */
   static boolean isViolation(Exception failure) {
-    return causes(failure).anyMatch(cause -> state(cause).startsWith(VIOLATION_CLASS));
+    return Faults.causes(failure).anyMatch(cause -> state(cause).startsWith(VIOLATION_CLASS));
   }
 
   private static boolean isTransient(Throwable cause) {
@@ -103,9 +102,5 @@ public final class SqlFaults {
 
   private static String state(Throwable cause) {
     return cause instanceof SQLException sql ? requireNonNullElse(sql.getSQLState(), "") : "";
-  }
-
-  private static Stream<Throwable> causes(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(16);
   }
 }

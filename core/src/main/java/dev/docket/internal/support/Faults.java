@@ -95,11 +95,7 @@ public final class Faults {
   }
 
   private static String logOnce(String what, Throwable failure) {
-    List<?> causes =
-        Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-            .limit(MAX_CAUSES)
-            .map(Throwable::getClass)
-            .toList();
+    List<?> causes = causes(failure).map(Throwable::getClass).toList();
     return RECENT.get(List.of(what, causes), kind -> log(what, failure));
   }
 
@@ -107,6 +103,11 @@ public final class Faults {
     String errorId = UUID.randomUUID().toString();
     LOG.error("{} errorId={}", what, errorId, cause);
     return errorId;
+  }
+
+  /** A failure and its causes. The chain is cut short, since it may be circular. */
+  public static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
   }
 
   /** The failure itself, without the wrappers that futures put around it. */

@@ -8,6 +8,7 @@ import dev.docket.internal.cli.io.InputFiles;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
@@ -81,7 +82,7 @@ public final class VerifyCommand implements Callable<Integer> {
     }
     try {
       Checkpoint checkpoint = Json.MAPPER.treeToValue(tree, Checkpoint.class);
-      checkpoint.requireSigned(publicKey);
+      CheckpointSignatures.requireSigned(checkpoint, publicKey);
       return checkpoint;
     } catch (JacksonException malformed) {
       throw new CommandFailure(path + ": is not a checkpoint", malformed);
