@@ -7,7 +7,7 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The log and the read models as they stood at one durable position. Valid only inside {@link
+ * The log and the read models as they were at one durable position. Valid only inside {@link
  * ReadStore#read}.
  *
  * @param timeline see {@link dev.docket.log.LogTail}. Positions compare only within one

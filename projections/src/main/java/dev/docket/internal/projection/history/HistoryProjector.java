@@ -40,7 +40,7 @@ final class HistoryProjector implements Projector {
   private final long maxPendingBytes;
   private final RowCache cache;
   private final Set<Integer> entityIds = new HashSet<>();
-  private final Map<String, Pending> pending = new LinkedHashMap<>();
+  private final Map<String, PendingWrites> pending = new LinkedHashMap<>();
 
   /** The rows that the current unit of work has changed. */
   private final Map<RowKey, Row> unit = new LinkedHashMap<>();
@@ -50,7 +50,7 @@ final class HistoryProjector implements Projector {
   private long pendingBytes;
 
   /** What waits to be written to one table. */
-  private record Pending(
+  private record PendingWrites(
       HistoryTable table,
       List<Closing> closings,
       List<HistoryRow> ended,
@@ -80,7 +80,7 @@ final class HistoryProjector implements Projector {
       entityIds.add(program.codec(entity).id());
       pending.put(
           entity.name(),
-          new Pending(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
+          new PendingWrites(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
     }
   }
 
@@ -107,18 +107,15 @@ final class HistoryProjector implements Projector {
   @Override
   public void flush() {
     endUnit();
-    for (Pending waiting : pending.values()) {
-      waiting
-          .table()
-          .remove(waiting.closings().stream().filter(end -> end.till() <= from).toList());
-      waiting.table().close(waiting.closings().stream().filter(end -> end.till() > from).toList());
-      waiting.ended().removeIf(historyRow -> historyRow.till() <= from);
-      waiting.table().insert(waiting.ended());
-      waiting.table().insert(waiting.open().values());
-      waiting.open().forEach((key, historyRow) -> cache.put(key, Optional.of(historyRow.row())));
-      waiting.closings().clear();
-      waiting.ended().clear();
-      waiting.open().clear();
+    for (PendingWrites writes : pending.values()) {
+      writes.table().close(writes.closings(), from);
+      writes.ended().removeIf(historyRow -> historyRow.till() <= from);
+      writes.table().insert(writes.ended());
+      writes.table().insert(writes.open().values());
+      writes.open().forEach((key, historyRow) -> cache.put(key, Optional.of(historyRow.row())));
+      writes.closings().clear();
+      writes.ended().clear();
+      writes.open().clear();
     }
     pendingBytes = 0;
   }
@@ -129,25 +126,25 @@ final class HistoryProjector implements Projector {
   }
 
   private void supersede(RowKey key, Row row) {
-    Pending waiting = pending(key);
-    HistoryRow earlier = waiting.open().remove(key);
+    PendingWrites writes = pending(key);
+    HistoryRow earlier = writes.open().remove(key);
     if (earlier != null) {
-      waiting
+      writes
           .ended()
           .add(
               new HistoryRow(key.tenant(), earlier.row(), earlier.since(), unitEnd, row.deleted()));
     } else if (row.creationPosition() < unitStart) {
-      waiting.closings().add(new Closing(key, unitEnd, row.deleted()));
+      writes.closings().add(new Closing(key, unitEnd, row.deleted()));
     }
     if (row.deleted()) {
       cache.remove(key);
     } else {
-      waiting.open().put(key, new HistoryRow(key.tenant(), row, unitEnd, HistoryTable.OPEN, true));
+      writes.open().put(key, new HistoryRow(key.tenant(), row, unitEnd, HistoryTable.OPEN, true));
     }
     pendingBytes += RowCache.ENTRY_BYTES + row.heapBytes();
   }
 
-  private Pending pending(RowKey key) {
+  private PendingWrites pending(RowKey key) {
     return requireNonNull(pending.get(key.entity()));
   }
 
@@ -165,13 +162,13 @@ final class HistoryProjector implements Projector {
     @Override
     public Optional<Row> find(Entity entity, String id) {
       var key = new RowKey(tenant, entity.name(), id);
-      Pending waiting = pending.get(entity.name());
-      if (waiting == null) {
+      PendingWrites writes = pending.get(entity.name());
+      if (writes == null) {
         return Optional.empty();
       }
       return Optional.ofNullable(unit.get(key))
-          .or(() -> Optional.ofNullable(waiting.open().get(key)).map(HistoryRow::row))
-          .or(() -> cache.get(key, () -> waiting.table().findOpen(key)));
+          .or(() -> Optional.ofNullable(writes.open().get(key)).map(HistoryRow::row))
+          .or(() -> cache.get(key, () -> writes.table().findOpen(key)));
     }
 
     @Override

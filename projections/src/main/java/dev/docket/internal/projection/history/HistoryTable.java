@@ -15,6 +15,8 @@ import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -90,35 +92,31 @@ final class HistoryTable {
     return rows.find(key.tenant(), key.id(), " and till = " + OPEN);
   }
 
-  void close(Collection<Closing> closings) {
+  /** Ends open rows. One that ends at or before {@code keptFrom} is deleted instead. */
+  void close(Collection<Closing> closings, long keptFrom) {
+    String open = " where tenant = ? and id = ? and till = " + OPEN;
     JdbcStatements.batch(
         sql,
-        "update "
-            + name
-            + " set till = ?, latest = ? where tenant = ? and id = ? and till = "
-            + OPEN,
-        closings,
+        "delete from " + name + open,
+        closings.stream().filter(closing -> closing.till() <= keptFrom).toList(),
+        (delete, closing) -> bindKey(delete, 1, closing.key()));
+    JdbcStatements.batch(
+        sql,
+        "update " + name + " set till = ?, latest = ?" + open,
+        closings.stream().filter(closing -> closing.till() > keptFrom).toList(),
         (update, closing) -> {
           update.setLong(1, closing.till());
           update.setBoolean(2, closing.latest());
-          update.setString(3, StoredText.encode(closing.key().tenant(), sql.family()));
-          update.setString(4, StoredText.encode(closing.key().id(), sql.family()));
-        });
-  }
-
-  /** Deletes the instances' open rows. */
-  void remove(Collection<Closing> closings) {
-    JdbcStatements.batch(
-        sql,
-        "delete from " + name + " where tenant = ? and id = ? and till = " + OPEN,
-        closings,
-        (delete, closing) -> {
-          delete.setString(1, StoredText.encode(closing.key().tenant(), sql.family()));
-          delete.setString(2, StoredText.encode(closing.key().id(), sql.family()));
+          bindKey(update, 3, closing.key());
         });
   }
 
   void insert(Collection<HistoryRow> added) {
     insert.write(sql, added);
+  }
+
+  private void bindKey(PreparedStatement statement, int first, RowKey key) throws SQLException {
+    statement.setString(first, StoredText.encode(key.tenant(), sql.family()));
+    statement.setString(first + 1, StoredText.encode(key.id(), sql.family()));
   }
 }

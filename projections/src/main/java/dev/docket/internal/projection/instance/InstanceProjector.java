@@ -117,9 +117,9 @@ public final class InstanceProjector implements Projector {
   }
 
   private Optional<Row> current(Entity entity, RowKey key) {
-    PendingRow waiting = pending(entity).get(key);
-    return waiting != null
-        ? Optional.of(waiting.row())
+    PendingRow unwritten = pending(entity).get(key);
+    return unwritten != null
+        ? Optional.of(unwritten.row())
         : cache.get(key, () -> stored.table(entity).find(key.tenant(), key.id()));
   }
 
@@ -168,10 +168,10 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public List<Row> referring(Entity entity, Field ref, String id, int limit) {
-      Map<RowKey, PendingRow> waiting = pending(entity);
+      Map<RowKey, PendingRow> unwritten = pending(entity);
       List<Row> rows = new ArrayList<>();
       long superseded = 0;
-      for (PendingRow row : waiting.values()) {
+      for (PendingRow row : unwritten.values()) {
         if (row.tenant().equals(tenant)) {
           if (id.equals(row.row().get(ref))) {
             rows.add(row.row());
@@ -180,7 +180,7 @@ public final class InstanceProjector implements Projector {
         }
       }
       for (Row row : stored.table(entity).referring(tenant, ref, id, limit + superseded)) {
-        if (!waiting.containsKey(key(entity, row.id()))) {
+        if (!unwritten.containsKey(key(entity, row.id()))) {
           rows.add(row);
         }
       }
@@ -192,23 +192,23 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-      Map<RowKey, PendingRow> waiting = pending(entity);
-      for (var row : waiting.entrySet()) {
+      Map<RowKey, PendingRow> unwritten = pending(entity);
+      for (var row : unwritten.entrySet()) {
         if (row.getKey().tenant().equals(tenant)
             && holds(row.getKey(), row.getValue().row(), key, digest)) {
           return Optional.of(row.getKey().id());
         }
       }
-      return stored.table(entity).holders(tenant, key, digest, waiting.size() + 1).stream()
-          .filter(id -> !waiting.containsKey(key(entity, id)))
+      return stored.table(entity).holders(tenant, key, digest, unwritten.size() + 1).stream()
+          .filter(id -> !unwritten.containsKey(key(entity, id)))
           .findFirst();
     }
 
     @Override
     public long lastNumber(String name) {
       var sequence = new Sequence(tenant, name);
-      Long waiting = pendingNumbers.get(sequence);
-      return waiting != null ? waiting : numbers.get(sequence, stored.sequences()::last);
+      Long unwritten = pendingNumbers.get(sequence);
+      return unwritten != null ? unwritten : numbers.get(sequence, stored.sequences()::last);
     }
 
     private boolean holds(RowKey rowKey, Row row, UniqueKey key, String digest) {
