@@ -29,12 +29,12 @@ class DiscoveryTest {
   private static final Actor ANN = Actor.of("ann", "t", "reader");
   private static final Actor AUDITOR = Actor.of("aud", "t", Roles.AUDITOR);
 
-  private final DecisionHarness desk = new DecisionHarness(LibraryProgram.PROGRAM);
+  private final DecisionHarness harness = new DecisionHarness(LibraryProgram.PROGRAM);
 
   @BeforeEach
   void lendABook() {
-    desk.commit("people.member.identity.create", "ann", "{'name': 'Ann'}");
-    desk.commit("lending.loan.identity.create", "l1", "{'member': 'ann', 'note': 'torn cover'}");
+    harness.commit("people.member.identity.create", "ann", "{'name': 'Ann'}");
+    harness.commit("lending.loan.identity.create", "l1", "{'member': 'ann', 'note': 'torn cover'}");
   }
 
   @Test
@@ -138,11 +138,11 @@ class DiscoveryTest {
         .containsExactly("renew: ACCESS_DENIED");
     assertThat(verdicts(ANN, "l9")).containsExactly("renew: NOT_FOUND");
 
-    desk.as("ann", "reader").commit(RENEW, "l1", "{'days': 7}");
+    harness.as("ann", "reader").commit(RENEW, "l1", "{'days': 7}");
     assertThat(verdicts(ANN, "l1")).containsExactly("renew: RENEWED_OUT");
     assertThat(verdicts(CLERK, "l1")).containsExactly("giveBack: available");
 
-    desk.as("cleo", "clerk").commit("lending.loan.term.giveBack", "l1", "{}");
+    harness.as("cleo", "clerk").commit("lending.loan.term.giveBack", "l1", "{}");
     assertThat(verdicts(CLERK, "l1")).containsExactly("giveBack: INVALID_TRANSITION");
     assertThat(Json.text(capabilities(ANN, LOAN, "l1"))).doesNotContain("torn cover", "4711");
   }
@@ -171,7 +171,7 @@ class DiscoveryTest {
 
   private Manifest capabilities(Actor actor, String entity, String id) {
     return DISCOVERY.capabilities(
-        new GetCapabilities(actor, entity, id), DecisionHarness.NOW, desk.state, hidden -> {});
+        new GetCapabilities(actor, entity, id), DecisionHarness.NOW, harness.state, hidden -> {});
   }
 
   private List<String> verdicts(Actor actor, String id) {

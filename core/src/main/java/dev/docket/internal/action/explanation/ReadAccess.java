@@ -128,7 +128,7 @@ public final class ReadAccess {
   }
 
   private final class WhereScope implements EvaluationScope {
-    private final StepBudget fuel = new StepBudget(STEP_BUDGET);
+    private final StepBudget steps = new StepBudget(STEP_BUDGET);
     private final @Nullable StoredInstance self;
 
     WhereScope(@Nullable StoredInstance self) {
@@ -162,7 +162,7 @@ public final class ReadAccess {
 
     @Override
     public StepBudget budget() {
-      return fuel;
+      return steps;
     }
   }
 

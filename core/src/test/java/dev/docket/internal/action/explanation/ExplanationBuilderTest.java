@@ -20,11 +20,11 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ExplanationBuilderTest {
-  private final DecisionHarness desk = WalletProgram.open("ann", "100");
+  private final DecisionHarness harness = WalletProgram.open("ann", "100");
 
   @Test
   void aRefusalIsPutInTheProgramsWordsAndAnAuditorIsToldTheValue() {
-    desk.send(PAY, "a", "{'to':'b','amount':100.01}");
+    harness.send(PAY, "a", "{'to':'b','amount':100.01}");
     String summary =
         "cleo asked for “Pay” on Wallet a. It was refused: The wallet does not hold enough.";
     assertThat(explain(Viewer.REQUESTER).summary()).isEqualTo(summary);
@@ -44,7 +44,7 @@ class ExplanationBuilderTest {
 
   @Test
   void aCommitListsItsChangesWithValuesForAnAuditorAlone() {
-    desk.commit(PAY, "a", "{'to':'b','amount':30}");
+    harness.commit(PAY, "a", "{'to':'b','amount':30}");
     assertThat(explain(Viewer.REQUESTER).summary())
         .isEqualTo(
             "cleo asked for “Pay” on Wallet a. Every check passed, and Wallet a was changed and Wallet b was changed.");
@@ -63,7 +63,7 @@ class ExplanationBuilderTest {
     var work =
         List.of(
             order(PAY, "a", "{'to':'b','amount':60}"), order(PAY, "a", "{'to':'b','amount':60}"));
-    desk.send(new Submission(work, ActionRequest.Atomicity.COMMAND, 0, null));
+    harness.send(new Submission(work, ActionRequest.Atomicity.COMMAND, 0, null));
     assertThat(explain(Viewer.REQUESTER).summary())
         .isEqualTo(
             "cleo asked for 2 commands. The first was carried out, but command 2 was refused at “Pay” on Wallet a: The wallet does not hold enough.");
@@ -72,7 +72,7 @@ class ExplanationBuilderTest {
 
   @Test
   void aDeleteTellsARequesterNothingOfWhichFieldsWereSet() {
-    desk.commit(order("w.wallet.delete", "b"));
+    harness.commit(order("w.wallet.delete", "b"));
     assertThat(explain(Viewer.REQUESTER).changes())
         .extracting(Explanation.Change::field)
         .containsExactly("id");
@@ -83,7 +83,7 @@ class ExplanationBuilderTest {
 
   @Test
   void aRequesterSeesWhatTheySentEvenWhereThenPassesItOn() {
-    desk.commit(PAY, "a", "{'to':'b','amount':30}");
+    harness.commit(PAY, "a", "{'to':'b','amount':30}");
     assertThat(rules())
         .extracting(Explanation.Check::id, Explanation.Check::values)
         .containsExactly(
@@ -92,8 +92,8 @@ class ExplanationBuilderTest {
 
   @Test
   void aLuckyGuessAtAStoredValueIsNotConfirmed() {
-    desk.commit("w.wallet.update", "a", "{'feesTo':'b'}");
-    desk.commit(PAY, "a", "{'to':'b','amount':30}");
+    harness.commit("w.wallet.update", "a", "{'feesTo':'b'}");
+    harness.commit(PAY, "a", "{'to':'b','amount':30}");
     Explanation.Check fee = rules().get(2);
     assertThat(tuple(fee.id(), fee.values())).isEqualTo(tuple(null, json("{}")));
   }
@@ -102,8 +102,8 @@ class ExplanationBuilderTest {
   @Property(tries = 200, seed = "7")
   void noStoredValueReachesARequester(@ForAll long seed) {
     var random = new java.util.Random(seed);
-    DecisionHarness desk = WalletProgram.open("SECRET", "777777");
-    desk.commit(
+    DecisionHarness harness = WalletProgram.open("SECRET", "777777");
+    harness.commit(
         order("w.wallet.create", "SECRET-fees", "{'owner':'SECRET2'}"),
         order("w.wallet.funds.add", "SECRET-fees", "{'amount':777000}"),
         order("w.wallet.update", "a", "{'feesTo':'SECRET-fees'}"));
@@ -122,17 +122,18 @@ class ExplanationBuilderTest {
             default -> order(PAY, id, "{'to':'" + other + "','amount':" + amount + "}");
           });
     }
-    desk.send(new Submission(orders, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null));
+    harness.send(
+        new Submission(orders, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null));
 
     assertThat(
             Json.text(
                 List.of(
-                    ExplanationBuilder.build(desk.last, Viewer.REQUESTER),
-                    PlanBuilder.build(desk.last, Viewer.REQUESTER))))
+                    ExplanationBuilder.build(harness.last, Viewer.REQUESTER),
+                    PlanBuilder.build(harness.last, Viewer.REQUESTER))))
         .doesNotContain("SECRET")
         .doesNotContainPattern("777[0-9]{3}\\.");
-    if (desk.last.decision().changes().size() > 1) {
-      assertThat(Json.text(PlanBuilder.build(desk.last, Viewer.AUDITOR))).contains("SECRET");
+    if (harness.last.decision().changes().size() > 1) {
+      assertThat(Json.text(PlanBuilder.build(harness.last, Viewer.AUDITOR))).contains("SECRET");
     }
   }
 
@@ -143,6 +144,6 @@ class ExplanationBuilderTest {
   }
 
   private Explanation explain(Viewer viewer) {
-    return ExplanationBuilder.build(desk.last, viewer);
+    return ExplanationBuilder.build(harness.last, viewer);
   }
 }

@@ -120,10 +120,10 @@ class NoninterferenceTest {
 
   @Test
   void aPlanShowsNoCheckOfAnActionWhoseRoleTheCallerLacks() {
-    DecisionHarness desk = store(new Random(1));
+    DecisionHarness harness = store(new Random(1));
 
-    Plan refused = plan(desk, order(BOX + "bump", "mine"), order(BOX + "bump", "other"));
-    Plan relayed = plan(desk, order(BOX + "relay", "mine"));
+    Plan refused = plan(harness, order(BOX + "bump", "mine"), order(BOX + "bump", "other"));
+    Plan relayed = plan(harness, order(BOX + "relay", "mine"));
 
     assertThat(Json.text(refused))
         .contains("ACCESS_DENIED")
@@ -148,9 +148,9 @@ class NoninterferenceTest {
 
   /** The guest reads the one field {@code open} of the box {@code mine}. All else is random. */
   private static DecisionHarness store(Random random) {
-    var desk = new DecisionHarness(PROGRAM);
+    var harness = new DecisionHarness(PROGRAM);
     String box = "{'owner':'%s','open':%s,'secret':%s,'tag':'%s'%s}";
-    desk.commit(
+    harness.commit(
         order(
             BOX + "create",
             "other",
@@ -174,32 +174,32 @@ class NoninterferenceTest {
               "i" + count,
               random.nextBoolean() ? "{'box':'mine'}" : "{'box':'other'}"));
     }
-    desk.commit(more.toArray(Submission.Command[]::new));
-    return desk.as("gus", "guest");
+    harness.commit(more.toArray(Submission.Command[]::new));
+    return harness.as("gus", "guest");
   }
 
   /** Ids that Docket makes are random, so they are masked. */
-  private static String answers(DecisionHarness desk, Submission request) {
-    TracedDecision traced = decide(desk, request);
+  private static String answers(DecisionHarness harness, Submission request) {
+    TracedDecision traced = decide(harness, request);
     assertThat(traced.decision().error()).isNull();
     return Json.text(
-            List.of(plan(desk, traced), ExplanationBuilder.build(traced, Viewer.REQUESTER)))
+            List.of(plan(harness, traced), ExplanationBuilder.build(traced, Viewer.REQUESTER)))
         .replaceAll("made-[0-9]+-[0-9]+", "made");
   }
 
-  private static Plan plan(DecisionHarness desk, Submission.Command... orders) {
+  private static Plan plan(DecisionHarness harness, Submission.Command... orders) {
     return plan(
-        desk,
-        decide(desk, new Submission(List.of(orders), ActionRequest.Atomicity.REQUEST, 0, null)));
+        harness,
+        decide(harness, new Submission(List.of(orders), ActionRequest.Atomicity.REQUEST, 0, null)));
   }
 
-  private static Plan plan(DecisionHarness desk, TracedDecision traced) {
+  private static Plan plan(DecisionHarness harness, TracedDecision traced) {
     return PlanBuilder.build(
         traced,
-        traced.analyse(ReadAccess.in(PROGRAM, desk.actor, DecisionHarness.NOW, desk.state)));
+        traced.analyse(ReadAccess.in(PROGRAM, harness.actor, DecisionHarness.NOW, harness.state)));
   }
 
-  private static TracedDecision decide(DecisionHarness desk, Submission request) {
-    return TracedDecision.decide(PROGRAM, request, desk.circumstances(), desk.state);
+  private static TracedDecision decide(DecisionHarness harness, Submission request) {
+    return TracedDecision.decide(PROGRAM, request, harness.circumstances(), harness.state);
   }
 }

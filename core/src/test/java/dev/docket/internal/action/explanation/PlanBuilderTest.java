@@ -12,12 +12,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlanBuilderTest {
-  private final DecisionHarness desk = WalletProgram.open("ann", "100");
+  private final DecisionHarness harness = WalletProgram.open("ann", "100");
 
   @Test
   void aPlanNamesAllThatTheRequestWouldDo() {
-    desk.send(PAY, "a", "{'to':'b','amount':30}");
-    Plan plan = PlanBuilder.build(desk.last, Viewer.REQUESTER);
+    harness.send(PAY, "a", "{'to':'b','amount':30}");
+    Plan plan = PlanBuilder.build(harness.last, Viewer.REQUESTER);
     assertThat(plan.ok()).isTrue();
     assertThat(plan.explanation().summary()).contains("would be changed");
     assertThat(plan.commands())
@@ -56,9 +56,9 @@ class PlanBuilderTest {
 
   @Test
   void anAuditorSeesTheInstancesAndValuesBehindIt() {
-    desk.send(
+    harness.send(
         order(PAY, "a", "{'to':'b','amount':30}"), order("w.wallet.create", "c", "{'tag':'new'}"));
-    Plan plan = PlanBuilder.build(desk.last, Viewer.AUDITOR);
+    Plan plan = PlanBuilder.build(harness.last, Viewer.AUDITOR);
     assertThat(plan.snapshots())
         .contains(
             new Plan.Snapshot("w.wallet", "a", 2L), new Plan.Snapshot("people.person", "ann1", 1L));
@@ -74,9 +74,9 @@ class PlanBuilderTest {
 
   @Test
   void aPlanRefusedEarlyStillListsWhatIsDeclared() {
-    desk.send(
+    harness.send(
         order(PAY, "z", "{'to':'b','amount':30}"), order("w.wallet.create", null, "{'tag':'new'}"));
-    Plan plan = PlanBuilder.build(desk.last, Viewer.REQUESTER);
+    Plan plan = PlanBuilder.build(harness.last, Viewer.REQUESTER);
     assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "NOT_FOUND"));
     assertThat(plan.commands())
         .extracting(Plan.Command::id, Plan.Command::reached)
@@ -92,8 +92,8 @@ class PlanBuilderTest {
 
   @Test
   void anUnknownActionResolvesToNothing() {
-    desk.send(order("w.wallet.fly", "a"));
-    Plan plan = PlanBuilder.build(desk.last, Viewer.AUDITOR);
+    harness.send(order("w.wallet.fly", "a"));
+    Plan plan = PlanBuilder.build(harness.last, Viewer.AUDITOR);
     assertThat(plan.commands()).isEmpty();
     assertThat(plan.explanation().summary()).contains("There is no action w.wallet.fly.");
   }

@@ -88,13 +88,13 @@ final class WalletProgram {
 
   /** Two people with a wallet each, {@code a} and {@code b}. The first holds the amount. */
   static DecisionHarness open(String name, String amount) {
-    var desk = new DecisionHarness(PROGRAM);
-    desk.commit(
+    var harness = new DecisionHarness(PROGRAM);
+    harness.commit(
         order("people.person.create", name + "1", "{'name':'" + name + "-one'}"),
         order("people.person.create", name + "2", "{'name':'" + name + "-two'}"),
         order("w.wallet.create", "a", "{'owner':'" + name + "1','tag':'" + name + "-a'}"),
         order("w.wallet.create", "b", "{'owner':'" + name + "2','tag':'" + name + "-b'}"),
         order("w.wallet.funds.add", "a", "{'amount':" + amount + "}"));
-    return desk;
+    return harness;
   }
 }

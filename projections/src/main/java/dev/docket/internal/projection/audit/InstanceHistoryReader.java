@@ -63,15 +63,15 @@ public final class InstanceHistoryReader {
             .flatMap(entity -> find(InstanceReadModel.state(snapshot, tenant), entity, query.id()))
             .orElseThrow(
                 () -> ErrorCode.NOT_FOUND.refusal("There has never been such an instance."));
-    EntityCodec today = snapshot.program().codec(row.entity());
-    String stream = new InstanceStream(tenant, today.id(), row.id()).streamId().encode();
+    EntityCodec current = snapshot.program().codec(row.entity());
+    String stream = new InstanceStream(tenant, current.id(), row.id()).streamId().encode();
     List<GetInstanceHistory.Version> versions = new ArrayList<>();
     long version = Math.min(row.version(), below - 1);
     for (long bytes = 0;
         version > 0 && versions.size() < query.limit() && bytes < MAX_PAGE_BYTES;
         version--) {
       LogEntry entry = snapshot.log().stream(stream, version - 1, 1).get(0);
-      versions.add(describe(snapshot.log(), today, LogFormat.CODEC.decode(entry)));
+      versions.add(describe(snapshot.log(), current, LogFormat.CODEC.decode(entry)));
       bytes += entry.payloadBytes();
     }
     return new GetInstanceHistory.Page(
@@ -84,7 +84,8 @@ public final class InstanceHistoryReader {
         .findFirst();
   }
 
-  private GetInstanceHistory.Version describe(LogReader log, EntityCodec today, LoggedEvent event) {
+  private GetInstanceHistory.Version describe(
+      LogReader log, EntityCodec current, LoggedEvent event) {
     String recordId = requireNonNull(event.metadata().record());
     ActionSeed seed =
         StoredRecord.read(log, LogFormat.CODEC, event.tenant(), recordId)
@@ -95,7 +96,8 @@ public final class InstanceHistoryReader {
             .findFirst()
             .orElseThrow()
             .seed();
-    EntityCodec then = programs.generation(log, seed.generation()).codec(today.id()).orElseThrow();
+    EntityCodec original =
+        programs.generation(log, seed.generation()).codec(current.id()).orElseThrow();
     var change = (InstanceEvent) event.payload();
     return new GetInstanceHistory.Version(
         event.sequence() + 1,
@@ -107,12 +109,14 @@ public final class InstanceHistoryReader {
         change.action(),
         seed.at(),
         event.position() + event.metadata().left(),
-        LoggedChange.of(then, change).stream().map(logged -> rename(logged, then, today)).toList());
+        LoggedChange.of(original, change).stream()
+            .map(logged -> rename(logged, original, current))
+            .toList());
   }
 
   private static GetInstanceHistory.Change rename(
-      LoggedChange change, EntityCodec then, EntityCodec today) {
-    Optional<String> name = today.field(then.fieldId(change.field())).map(Field::name);
+      LoggedChange change, EntityCodec original, EntityCodec current) {
+    Optional<String> name = current.field(original.fieldId(change.field())).map(Field::name);
     return new GetInstanceHistory.Change(
         name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
   }

@@ -12,7 +12,6 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
@@ -38,19 +37,14 @@ final class AdmissionReplay {
   /** Reads a cluster's whole stream at once, so that only one cluster's state is ever held. */
   void cluster(StreamId stream, long upTo) {
     var replay = new ClusterReplay(ClusterId.of(stream), verifiers);
-    long sequence = 0;
-    for (List<LogEntry> page = page(stream, 0); !page.isEmpty(); page = page(stream, sequence)) {
-      for (LogEntry entry : page) {
-        if (entry.position() > upTo) {
-          return;
-        }
-        LoggedEvent event = LogFormat.CODEC.decode(entry);
-        replay
-            .accept(event.payload())
-            .ifPresent(comparison -> count(event, divergenceReason(comparison)));
-        sequence++;
-      }
-    }
+    log.entries(stream.encode(), 0)
+        .takeWhile(entry -> entry.position() <= upTo)
+        .map(LogFormat.CODEC::decode)
+        .forEach(
+            event ->
+                replay
+                    .accept(event.payload())
+                    .ifPresent(comparison -> count(event, divergenceReason(comparison))));
   }
 
   /** Links the program and assigns its ids again. The deployment's data check is not repeated. */
@@ -61,10 +55,6 @@ final class AdmissionReplay {
 
   ReplayReport.Admissions report() {
     return new ReplayReport.Admissions(replayed, replayed - diverged, diverged, listed);
-  }
-
-  private List<LogEntry> page(StreamId stream, long fromSequence) {
-    return log.stream(stream.encode(), fromSequence, LogReader.PAGE);
   }
 
   private static @Nullable String divergenceReason(ClusterReplay.Comparison comparison) {
