@@ -2,9 +2,6 @@ package dev.docket.effect;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.action.RecordExplanation;
-import dev.docket.internal.effect.EffectEvent;
-import dev.docket.internal.effect.EffectHistory;
-import dev.docket.internal.effect.EffectState;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -27,21 +24,4 @@ public record EffectSummary(
     int attempts,
     @Nullable Instant dueAt,
     RecordExplanation.@Nullable Cause error,
-    @JsonProperty("return") RecordExplanation.@Nullable Return returned) {
-  public static EffectSummary of(String effectId, EffectState state) {
-    EffectEvent.Planned plan = state.plan();
-    return new EffectSummary(
-        effectId,
-        plan.name(),
-        plan.action(),
-        plan.id(),
-        state.record(),
-        plan.adapter(),
-        plan.target(),
-        state.status(),
-        state.progress().tally().begun(),
-        state.dueAt(),
-        EffectHistory.cause(state.progress().failure()),
-        EffectHistory.returned(state));
-  }
-}
+    @JsonProperty("return") RecordExplanation.@Nullable Return returned) {}

@@ -15,8 +15,10 @@ import dev.docket.internal.action.execution.DryRunAudit;
 import dev.docket.internal.action.execution.DryRunner;
 import dev.docket.internal.action.execution.ExecutionView;
 import dev.docket.internal.action.execution.PreparedRequest;
+import dev.docket.internal.action.execution.RequestDecider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.effect.EffectPlanner;
+import dev.docket.internal.effect.EffectPrograms;
 import dev.docket.internal.projection.audit.EvidenceReader;
 import dev.docket.internal.projection.audit.RecordExplainer;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -45,7 +47,7 @@ final class ActionFeature implements AutoCloseable {
   private final DryRunAudit dryRuns;
   private final Installed installed;
 
-  private final EffectPlanner planner;
+  private final EffectPrograms effectPrograms;
   private final ActionExecutor executor;
   private Runnable afterPlanning = () -> {};
 
@@ -67,27 +69,27 @@ final class ActionFeature implements AutoCloseable {
             policies.all().stream().map(PolicyAdapter::binding).toList());
     ExternalChecks externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
 
-    planner =
-        new EffectPlanner(
-            DecisionViews.of(engine.live()),
-            OutboxModel.watches(engine.live()),
-            engine.aggregates(),
-            generation -> engine.programs().generation(engine.live().log(), generation));
+    ExecutionView view = DecisionViews.of(engine.live());
+    effectPrograms =
+        new EffectPrograms(
+            view, generation -> engine.programs().generation(engine.live().log(), generation));
     executor =
         new ActionExecutor(
             engine.writer(),
-            DecisionViews.of(engine.live()),
+            view,
             engine.aggregates(),
-            externalChecks,
-            evidence,
-            settings.clock(),
-            planner,
-            planner::status);
+            new RequestDecider(view, externalChecks, evidence),
+            new EffectPlanner(
+                engine.writer(),
+                engine.aggregates(),
+                effectPrograms,
+                OutboxModel.watches(engine.live())),
+            settings.clock());
     router.onAsync(
         ExecuteActions.class, command -> executor.execute(command).thenApply(this::executed));
 
     var dryRunner = new DryRunner(externalChecks, settings.clock());
-    dryRuns = new DryRunAudit(executor);
+    dryRuns = new DryRunAudit(engine.writer());
     router.onAsync(
         PlanActions.class, query -> dryRun(query.actor(), query.request(), dryRunner::plan));
     router.onAsync(
@@ -105,8 +107,8 @@ final class ActionFeature implements AutoCloseable {
     return dryRuns;
   }
 
-  EffectPlanner planner() {
-    return planner;
+  EffectPrograms effectPrograms() {
+    return effectPrograms;
   }
 
   /** Sets what runs once a request's effects are durable. */

@@ -21,7 +21,6 @@ import dev.docket.internal.delivery.adapter.WorkflowAdapter;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.EffectService;
-import dev.docket.internal.effect.EffectState;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -59,9 +58,9 @@ final class EffectFeature implements AutoCloseable {
     var service =
         new EffectService(
             engine.writer(),
-            DecisionViews.of(engine.live()),
+            engine.aggregates(),
+            actions.effectPrograms(),
             actions.executor(),
-            actions.planner(),
             settings.clock());
     var envelopes = new EffectEnvelopeCache(store);
     dispatcher = new OutboxDispatcher(store, service, envelopes, adapterRegistry, settings.clock());
@@ -71,12 +70,8 @@ final class EffectFeature implements AutoCloseable {
     router.on(
         ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);
-    router.onAsync(
-        RetryEffect.class,
-        command -> service.retry(command).thenApply(state -> changed(command.effectId(), state)));
-    router.onAsync(
-        CancelEffect.class,
-        command -> service.cancel(command).thenApply(state -> changed(command.effectId(), state)));
+    router.onAsync(RetryEffect.class, command -> service.retry(command).thenApply(this::changed));
+    router.onAsync(CancelEffect.class, command -> service.cancel(command).thenApply(this::changed));
   }
 
   static EffectAdapterRegistry adapterRegistry(DocketSettings settings, Router router) {
@@ -133,9 +128,9 @@ final class EffectFeature implements AutoCloseable {
                 snapshot.log(), LogFormat.CODEC, query.actor().tenant(), query.effectId()));
   }
 
-  private EffectSummary changed(String effectId, EffectState state) {
+  private EffectSummary changed(EffectSummary effect) {
     dispatcher.wake();
-    return EffectSummary.of(effectId, state);
+    return effect;
   }
 
   @Override

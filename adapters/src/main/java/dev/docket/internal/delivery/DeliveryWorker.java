@@ -2,6 +2,7 @@ package dev.docket.internal.delivery;
 
 import dev.docket.error.RefusedException;
 import dev.docket.internal.effect.EffectEnvelope;
+import dev.docket.internal.effect.EffectLease;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
@@ -45,7 +46,7 @@ final class DeliveryWorker implements AutoCloseable {
 
   void deliver(OutboxReader.Item effect, DeliveryRoute route) {
     EffectEnvelope envelope = envelopes.of(effect);
-    EffectService.Lease lease =
+    EffectLease lease =
         Faults.await(writer.lease(effect.tenant(), effect.effectId(), route.lease())).orElse(null);
     if (lease == null) {
       return;

@@ -4,6 +4,7 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.log.StreamId;
 import dev.docket.port.Delivery;
 import dev.docket.port.Target;
 import java.time.Duration;
@@ -43,7 +44,12 @@ public record EffectEnvelope(
     return envelopes;
   }
 
-  public Delivery delivery(Target target, EffectService.Lease lease, Duration timeout) {
+  StreamId stream() {
+    return Effect.stream(tenant, planned.effectId());
+  }
+
+  /** What the adapter is given for one attempt. */
+  public Delivery delivery(Target target, EffectLease lease, Duration timeout) {
     return new Delivery(
         planned.effectId(),
         tenant,

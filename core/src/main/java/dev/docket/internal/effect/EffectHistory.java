@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.RecordExplanation;
 import dev.docket.effect.EffectStatus;
+import dev.docket.effect.EffectSummary;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
@@ -68,7 +69,25 @@ public final class EffectHistory {
         interventions);
   }
 
-  public static RecordExplanation.@Nullable Return returned(EffectState state) {
+  /** The effect's present state, as an operator's listing shows it. */
+  public static EffectSummary summary(String effectId, EffectState state) {
+    EffectEvent.Planned plan = state.plan();
+    return new EffectSummary(
+        effectId,
+        plan.name(),
+        plan.action(),
+        plan.id(),
+        state.record(),
+        plan.adapter(),
+        plan.target(),
+        state.status(),
+        state.progress().tally().begun(),
+        state.dueAt(),
+        cause(state.progress().failure()),
+        returned(state));
+  }
+
+  private static RecordExplanation.@Nullable Return returned(EffectState state) {
     EffectState.ReturnState answer = state.answer();
     return answer == null
         ? null
@@ -79,7 +98,7 @@ public final class EffectHistory {
             cause(answer.failure()));
   }
 
-  public static RecordExplanation.@Nullable Cause cause(Outcome.@Nullable Failure failure) {
+  private static RecordExplanation.@Nullable Cause cause(Outcome.@Nullable Failure failure) {
     return failure == null ? null : new RecordExplanation.Cause(failure.code(), failure.message());
   }
 

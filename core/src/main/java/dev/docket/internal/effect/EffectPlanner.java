@@ -1,12 +1,11 @@
 package dev.docket.internal.effect;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.action.Status;
+import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.execution.DecisionListener;
-import dev.docket.internal.action.execution.ExecutionView;
-import dev.docket.internal.action.instance.Instance;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -14,53 +13,58 @@ import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.effect.EffectCommand.CancelByWhile;
+import dev.docket.internal.effect.EffectCommand.PlanEffect;
+import dev.docket.internal.effect.EffectCommand.SettleRequest;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateRepositories;
+import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.port.Outcome;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.LongFunction;
-import org.axonframework.modelling.command.Aggregate;
 import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Starts the effects that a decision planned, and cancels those whose {@code while} it made false,
- * in its own unit of work.
+ * Sends the effect commands that follow from a decision, in its unit of work. It settles the effect
+ * that sent the request, cancels the effects whose {@code while} the decision made false, and
+ * starts those that it planned.
  */
 public final class EffectPlanner implements DecisionListener {
-  private final ExecutionView view;
-  private final WatchedEffects watches;
+  private final WriterGateway writer;
+  private final EffectPrograms programs;
+  private final WatchedEffects watched;
   private final Repository<Effect> effects;
-  private final WhileEvaluator whileEvaluator;
+  private final WhileEvaluator conditions;
 
-  /** {@code programs} gives the program of an earlier generation. */
   public EffectPlanner(
-      ExecutionView view,
-      WatchedEffects watches,
+      WriterGateway writer,
       AggregateRepositories aggregates,
-      LongFunction<Program> programs) {
-    this.view = view;
-    this.watches = watches;
+      EffectPrograms programs,
+      WatchedEffects watched) {
+    this.writer = writer;
+    this.programs = programs;
+    this.watched = watched;
     this.effects = aggregates.cached(Effect.class);
-    this.whileEvaluator = new WhileEvaluator(view, programs, aggregates.cached(Instance.class));
+    this.conditions = new WhileEvaluator(programs, aggregates);
   }
 
   @Override
-  public Map<String, String> onDecision(String recordId, ActionSeed seed, Decision decision) {
-    return follow(recordId, seed, decision, null);
-  }
-
-  /** How an effect stands in the writer's batch. */
-  public String status(String tenant, String effectId) {
-    return load(tenant, effectId).invoke(Effect::snapshot).status().toString();
-  }
-
-  /** {@code cause} is that of the effect whose action or return this is. */
-  Map<String, String> follow(
-      String recordId, ActionSeed seed, Decision decision, @Nullable EffectChain cause) {
-    if (watches.any()) {
+  public Map<String, String> onDecision(
+      String recordId, ActionSeed seed, Decision decision, @Nullable String sendingEffect) {
+    EffectChain cause = null;
+    // This comes first, because a timer's own action may make its while false.
+    if (sendingEffect != null) {
+      StreamId stream = Effect.stream(seed.actor().tenant(), sendingEffect);
+      var settle = new SettleRequest(stream, recordId, seed.at(), outcome(recordId, decision));
+      cause = writer.handleNow(settle).plan().descent();
+    }
+    if (watched.any()) {
       for (Decision.AtomicUnit unit : decision.units()) {
         unit.rows().forEach(row -> cancelWhereWhileFails(recordId, seed, row));
       }
@@ -68,88 +72,98 @@ public final class EffectPlanner implements DecisionListener {
     return decision.effects().isEmpty() ? Map.of() : plan(recordId, seed, decision, cause);
   }
 
-  Aggregate<Effect> load(String tenant, String effectId) {
-    return effects.load(Effect.stream(tenant, effectId).encode());
+  @Override
+  public String effectStatus(String tenant, String effectId) {
+    return effects
+        .load(Effect.stream(tenant, effectId).encode())
+        .invoke(Effect::snapshot)
+        .status()
+        .toString();
   }
 
-  WhileEvaluator whileEvaluator() {
-    return whileEvaluator;
+  /** A fault may pass, so the request is sent again. A refusal is final. */
+  private static Outcome outcome(String recordId, Decision decision) {
+    Problem error = decision.error();
+    if (error == null) {
+      ObjectNode result = (ObjectNode) Json.tree(decision.results().get(0));
+      return new Outcome.Delivered(result.put("recordId", recordId));
+    }
+    return decision.status() == Status.FAILED
+        ? Outcome.passing(error.code(), error.message())
+        : Outcome.permanent(error.code(), error.message());
   }
 
   private void cancelWhereWhileFails(String recordId, ActionSeed seed, Row row) {
     if (row.creationPosition() >= Row.PROVISIONAL_POSITION) {
-      return;
+      return; // This request created the instance, so no earlier effect watches it.
     }
     String tenant = seed.actor().tenant();
-    Map<List<Object>, Boolean> verdicts = new HashMap<>();
-    for (WatchedEffects.WatchedEffect watch :
-        watches.on(new InstanceStream(tenant, view.program().codec(row.entity()).id(), row.id()))) {
-      if (!verdicts.computeIfAbsent(
-          List.of(watch.generation(), watch.action(), watch.name()),
-          key ->
-              whileEvaluator.holds(
-                  tenant, watch.generation(), watch.action(), watch.name(), row))) {
-        load(tenant, watch.effectId()).execute(effect -> effect.cancelByWhile(seed.at(), recordId));
+    var instance =
+        new InstanceStream(tenant, programs.current().codec(row.entity()).id(), row.id());
+    Map<EffectReference, Boolean> holds = new HashMap<>();
+    for (WatchedEffects.WatchedEffect effect : watched.on(instance)) {
+      if (!holds.computeIfAbsent(
+          effect.declaration(), declared -> conditions.holds(tenant, declared, row))) {
+        writer.handleNow(
+            new CancelByWhile(Effect.stream(tenant, effect.effectId()), recordId, seed.at()));
       }
     }
   }
 
+  /** {@code cause} is the chain of the effect that sent the request, if one did. */
   private Map<String, String> plan(
       String recordId, ActionSeed seed, Decision decision, @Nullable EffectChain cause) {
     String tenant = seed.actor().tenant();
-    long branches =
-        decision.effects().stream()
-            .filter(
-                planned ->
-                    !pauses(seed, planned) && (planned.send() != null || planned.scope() != null))
-            .count();
-    Map<InstanceKey, TreeMap<Integer, Row>> written = new HashMap<>();
-    decision
-        .units()
-        .forEach(
-            unit ->
-                unit.rows()
-                    .forEach(
-                        row ->
-                            written
-                                .computeIfAbsent(row.key(), key -> new TreeMap<>())
-                                .put(unit.command(), row)));
+    EffectChain chain = cause == null ? EffectChain.FIRST : cause.next(branches(seed, decision));
+    Map<InstanceKey, NavigableMap<Integer, Row>> written = rowsByUnit(decision);
     Map<String, String> statuses = new HashMap<>();
     for (Decision.PlannedEffect planned : decision.effects()) {
-      ActionDeclaration action =
-          requireNonNull(view.program().blueprint().actions().get(planned.action()));
-      EffectDeclaration declared = action.effect(planned.name());
-      var plan =
-          new EffectEvent.Planned(
-              seed.generation(),
-              planned.action(),
-              planned.name(),
-              view.program().codec(view.program().blueprint().entity(action.entity())).id(),
-              planned.id(),
-              planned.adapter(),
-              planned.target(),
-              planned.notBefore(),
-              planned.attempts(),
-              declared.holdsWhile() != null,
-              declared.onSuccess() != null,
-              declared.onFailure() != null,
-              cause == null || pauses(seed, planned) ? EffectChain.FIRST : cause.next(branches));
-      var effect =
-          AggregateRepositories.create(
-              effects, () -> new Effect(Effect.stream(tenant, planned.effectId())));
-      effect.execute(root -> root.plan(plan, recordId, seed.at()));
-      if (plan.watched()
-          && !whileHoldsThroughout(
-              tenant,
-              plan,
-              decision.unitOf(planned.command()),
-              written.getOrDefault(
-                  new InstanceKey(action.entity(), planned.id()), new TreeMap<>()))) {
-        effect.execute(root -> root.cancelByWhile(seed.at(), recordId));
-      }
-      statuses.put(planned.effectId(), effect.invoke(Effect::snapshot).status().toString());
+      ActionDeclaration action = programs.action(seed.generation(), planned.action());
+      EffectEvent.Planned plan =
+          plannedEvent(planned, action, pauses(seed, planned) ? EffectChain.FIRST : chain);
+      NavigableMap<Integer, Row> versions =
+          written.getOrDefault(
+              new InstanceKey(action.entity(), planned.id()), Collections.emptyNavigableMap());
+      boolean whileFailed =
+          plan.watched()
+              && !whileHoldsThroughout(tenant, plan, decision.unitOf(planned.command()), versions);
+      StreamId stream = Effect.stream(tenant, planned.effectId());
+      EffectState state =
+          writer.handleNow(new PlanEffect(stream, plan, recordId, seed.at(), whileFailed));
+      statuses.put(planned.effectId(), state.status().toString());
     }
     return statuses;
+  }
+
+  private EffectEvent.Planned plannedEvent(
+      Decision.PlannedEffect planned, ActionDeclaration action, EffectChain chain) {
+    Program program = programs.current();
+    EffectDeclaration declared = action.effect(planned.name());
+    return new EffectEvent.Planned(
+        program.generation(),
+        planned.action(),
+        planned.name(),
+        program.codec(program.blueprint().entity(action.entity())).id(),
+        planned.id(),
+        planned.adapter(),
+        planned.target(),
+        planned.notBefore(),
+        planned.attempts(),
+        declared.holdsWhile() != null,
+        declared.onSuccess() != null,
+        declared.onFailure() != null,
+        chain);
+  }
+
+  /** For each written instance, its row at the end of each atomic unit that wrote it. */
+  private static Map<InstanceKey, NavigableMap<Integer, Row>> rowsByUnit(Decision decision) {
+    Map<InstanceKey, NavigableMap<Integer, Row>> written = new HashMap<>();
+    for (Decision.AtomicUnit unit : decision.units()) {
+      for (Row row : unit.rows()) {
+        written.computeIfAbsent(row.key(), key -> new TreeMap<>()).put(unit.command(), row);
+      }
+    }
+    return written;
   }
 
   /**
@@ -159,12 +173,18 @@ public final class EffectPlanner implements DecisionListener {
   private boolean whileHoldsThroughout(
       String tenant, EffectEvent.Planned plan, int unit, NavigableMap<Integer, Row> versions) {
     Integer first = versions.floorKey(unit);
-    return (first != null || whileEvaluator.holdsNow(tenant, plan))
+    return (first != null || conditions.holdsNow(tenant, plan))
         && versions.tailMap(requireNonNullElse(first, unit)).values().stream()
-            .allMatch(
-                row ->
-                    whileEvaluator.holds(
-                        tenant, plan.generation(), plan.action(), plan.name(), row));
+            .allMatch(row -> conditions.holds(tenant, EffectReference.of(plan), row));
+  }
+
+  /** How many of the decision's effects can send a request without a pause. */
+  private static long branches(ActionSeed seed, Decision decision) {
+    return decision.effects().stream()
+        .filter(
+            planned ->
+                !pauses(seed, planned) && (planned.send() != null || planned.scope() != null))
+        .count();
   }
 
   private static boolean pauses(ActionSeed seed, Decision.PlannedEffect planned) {

@@ -9,7 +9,7 @@ import java.util.List;
  */
 public interface WatchedEffects {
   /** An effect, and where its {@code while} is declared. */
-  record WatchedEffect(String effectId, long generation, String action, String name) {}
+  record WatchedEffect(String effectId, EffectReference declaration) {}
 
   /** Answered from memory, so that a program without {@code while} pays nothing. */
   boolean any();

@@ -3,7 +3,6 @@ package dev.docket.internal.effect;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.action.decision.DecisionLimits;
-import dev.docket.internal.action.execution.ExecutionView;
 import dev.docket.internal.action.instance.Instance;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.OwnFieldsScope;
@@ -17,8 +16,8 @@ import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.writer.AggregateRepositories;
 import java.math.BigDecimal;
-import java.util.function.LongFunction;
 import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,50 +28,48 @@ import tools.jackson.databind.node.ObjectNode;
  * last value.
  */
 final class WhileEvaluator {
-  private final ExecutionView view;
-  private final LongFunction<Program> programs;
+  private final EffectPrograms programs;
   private final Repository<Instance> instances;
 
-  WhileEvaluator(
-      ExecutionView view, LongFunction<Program> programs, Repository<Instance> instances) {
-    this.view = view;
+  WhileEvaluator(EffectPrograms programs, AggregateRepositories aggregates) {
     this.programs = programs;
-    this.instances = instances;
+    this.instances = aggregates.cached(Instance.class);
   }
 
-  /** The program of a generation. */
-  Program program(long generation) {
-    return generation == view.program().generation() ? view.program() : programs.apply(generation);
+  /** Whether another program is now in force, under which the condition is false. */
+  boolean failsSinceDeployment(String tenant, EffectEvent.Planned plan) {
+    return plan.generation() != programs.current().generation() && !holdsNow(tenant, plan);
   }
 
   /** Evaluates the condition on the instance as it was before this unit of work. */
   boolean holdsNow(String tenant, EffectEvent.Planned plan) {
-    return view.program()
+    return programs
+        .current()
         .codec(plan.entity())
-        .flatMap(codec -> view.state(tenant).find(codec.entity(), plan.id()))
-        .filter(row -> holds(tenant, plan.generation(), plan.action(), plan.name(), row))
+        .flatMap(codec -> programs.view().state(tenant).find(codec.entity(), plan.id()))
+        .filter(row -> holds(tenant, EffectReference.of(plan), row))
         .isPresent();
   }
 
   /** A condition is false for a deleted instance, and if its evaluation fails. */
-  boolean holds(String tenant, long generation, String action, String name, Row row) {
+  boolean holds(String tenant, EffectReference effect, Row row) {
     if (row.deleted()) {
       return false;
     }
-    Program planner = program(generation);
-    ActionDeclaration declared = requireNonNull(planner.blueprint().actions().get(action));
+    Program planner = programs.of(effect.generation());
+    ActionDeclaration declared = programs.action(effect.generation(), effect.action());
     Entity entity = planner.blueprint().entity(declared.entity());
     var scope =
         new OwnFieldsScope(
             planner.blueprint(),
             "self",
-            generation == view.program().generation()
+            effect.generation() == programs.current().generation()
                 ? row
                 : toPlanningSchema(tenant, planner.codec(entity), row),
             requireNonNull(entity.facets().get(declared.facet())).params(),
             new StepBudget(DecisionLimits.STEPS));
     try {
-      return requireNonNull(declared.effect(name).holdsWhile()).evaluate(scope)
+      return requireNonNull(declared.effect(effect.name()).holdsWhile()).evaluate(scope)
               instanceof Boolean truth
           && truth;
     } catch (ExpressionFailure | StepBudget.Exhausted noValue) {
@@ -81,7 +78,7 @@ final class WhileEvaluator {
   }
 
   private Row toPlanningSchema(String tenant, EntityCodec then, Row row) {
-    EntityCodec now = view.program().codec(row.entity());
+    EntityCodec now = programs.current().codec(row.entity());
     @Nullable Object[] values = then.backfills();
     ObjectNode dropped = Json.object();
     for (Field field : then.entity().slots()) {

@@ -17,6 +17,7 @@ import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.RecordedReads;
+import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
@@ -135,18 +136,14 @@ public final class InMemoryNode implements TestNode {
             InstanceReadModel.state(store.writerModels(), tenant),
             Trace.OFF);
     String recordId = nextId();
-    StreamId recordStream = StreamId.of("action", tenant, recordId);
-    ActionRequest.Lineage lineage = message.request().lineage();
-    var seed =
-        new ActionSeed(
+    StreamId recordStream = StoredRecord.stream(tenant, recordId);
+    ActionSeed seed =
+        ActionSeed.of(
             submission,
             message.actor(),
             clock.instant(),
-            program.generation(),
-            program.blueprint().revision(),
-            message.request().source(),
-            lineage.correlationId(),
-            lineage.causationId(),
+            program,
+            message.request(),
             ids,
             RecordedReads.NONE);
     List<InMemoryLog.NewEvent> unit =

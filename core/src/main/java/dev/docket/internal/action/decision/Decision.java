@@ -37,6 +37,21 @@ public record Decision(
   /** The rows that one atomic unit wrote, with the index of its last command. */
   public record AtomicUnit(int command, List<Row> rows) {}
 
+  /** The decision of a request that met a fault or a time-out. */
+  public static Decision failed(Problem fault) {
+    return new Decision(
+        Status.FAILED,
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        List.of(),
+        List.of(),
+        fault);
+  }
+
   /** The atomic units that were committed, in order. */
   public List<AtomicUnit> units() {
     return separateUnits.isEmpty()

@@ -1,22 +1,38 @@
 package dev.docket.internal.action.execution;
 
+import static org.axonframework.modelling.command.AggregateLifecycle.apply;
+
 import dev.docket.action.Status;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.execution.RecordCommand.AttemptResult;
+import dev.docket.internal.action.execution.RecordCommand.ExecuteRequest;
+import dev.docket.internal.action.execution.RecordCommand.RecordDryRun;
+import dev.docket.internal.action.execution.RecordCommand.ResumeRequest;
+import dev.docket.internal.action.instance.InstanceRecorder;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.ActionSeed;
-import dev.docket.internal.log.StreamId;
+import java.util.Map;
+import org.axonframework.commandhandling.CommandHandler;
 import org.axonframework.eventsourcing.EventSourcingHandler;
 import org.axonframework.messaging.annotation.SourceId;
+import org.axonframework.modelling.command.AggregateCreationPolicy;
 import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
+import org.axonframework.modelling.command.CreationPolicy;
 import org.jspecify.annotations.Nullable;
 
-/** One record. Each attempt adds a seed and a journal, and only a partial record takes another. */
+/**
+ * The aggregate of one record. An attempt applies, in one unit of work, a seed, the events of the
+ * instances and effects that it changed, a journal and, if it uses up an idempotency key, a
+ * receipt. Only a partial record takes another attempt.
+ *
+ * <p>The request is decided before the first event is applied, so a refusal has nothing to undo.
+ */
 public final class Action {
   /** Resuming is bounded, so that no record grows without end. */
   static final int MAX_ATTEMPTS = 100;
-
-  private static final String KIND = "action";
 
   @AggregateIdentifier private @Nullable String stream;
   private int attempts;
@@ -27,29 +43,63 @@ public final class Action {
   /** For Axon. */
   Action() {}
 
-  public Action(StreamId stream) {
-    this.stream = stream.encode();
+  @CommandHandler
+  @CreationPolicy(AggregateCreationPolicy.ALWAYS)
+  AttemptResult handle(
+      ExecuteRequest command,
+      RequestDecider decider,
+      InstanceRecorder instances,
+      DecisionListener listener) {
+    stream = command.aggregateId();
+    DecidedRequest decided = decider.decide(command.request(), 0, command.at());
+    return applyAttempt(command.recordId(), decided, command.sendingEffect(), instances, listener);
   }
 
-  public static StreamId stream(String tenant, String recordId) {
-    return StreamId.of(KIND, tenant, recordId);
-  }
-
-  /** Starts an attempt, whose instance events follow. */
-  public void begin(ActionSeed seed) {
-    if (complete || seed.request().first() != committedCommands || attempts == MAX_ATTEMPTS) {
-      throw new IllegalStateException(
-          "Attempt " + attempts + " of " + stream + " does not go on from where the record stands");
+  @CommandHandler
+  AttemptResult handle(
+      ResumeRequest command,
+      RequestDecider decider,
+      InstanceRecorder instances,
+      DecisionListener listener) {
+    if (complete || attempts == MAX_ATTEMPTS) {
+      throw new IllegalStateException("The record " + stream + " takes no more attempts");
     }
-    AggregateLifecycle.apply(seed);
+    DecidedRequest decided = decider.decide(command.request(), committedCommands, command.at());
+    return applyAttempt(command.recordId(), decided, null, instances, listener);
   }
 
-  /** Ends the attempt. The key is used up by the first one that commits anything. */
-  public void conclude(ActionJournal journal, @Nullable ActionReceipt receipt) {
-    AggregateLifecycle.apply(journal);
-    if (receipt != null && !hasReceipt && !journal.results().isEmpty()) {
-      AggregateLifecycle.apply(receipt);
+  @CommandHandler
+  @CreationPolicy(AggregateCreationPolicy.ALWAYS)
+  String handle(RecordDryRun command) {
+    stream = command.aggregateId();
+    apply(command.refused().seed());
+    apply(command.refused().journal());
+    return command.recordId();
+  }
+
+  private AttemptResult applyAttempt(
+      String recordId,
+      DecidedRequest decided,
+      @Nullable String sendingEffect,
+      InstanceRecorder instances,
+      DecisionListener listener) {
+    ActionSeed seed = decided.attempt().seed();
+    Decision decision = decided.decision();
+    apply(decided.stored().seed());
+    Map<String, String> effectStatuses;
+    try {
+      instances.record(decided.program(), seed.actor().tenant(), decision, recordId);
+      effectStatuses = listener.onDecision(recordId, seed, decision, sendingEffect);
+    } catch (RefusedException afterEvents) {
+      // The sequencer takes a refusal to mean that nothing was written, and would keep the batch.
+      throw new IllegalStateException(afterEvents);
     }
+    apply(decided.stored().journal());
+    // The first attempt that commits anything uses up the key.
+    if (!hasReceipt && !decision.results().isEmpty()) {
+      decided.request().receipt(recordId).ifPresent(AggregateLifecycle::apply);
+    }
+    return new AttemptResult(decided.attempt(), effectStatuses);
   }
 
   @EventSourcingHandler

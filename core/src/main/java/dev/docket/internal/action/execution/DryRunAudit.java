@@ -17,6 +17,7 @@ import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.record.RefusalOutline;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.writer.WriterGateway;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -58,9 +59,9 @@ public final class DryRunAudit {
 
   private final Cache<Key, Series> series =
       Caffeine.newBuilder().maximumSize(MAX_SERIES).expireAfterWrite(WINDOW).build();
-  private final ActionExecutor writer;
+  private final WriterGateway writer;
 
-  public DryRunAudit(ActionExecutor writer) {
+  public DryRunAudit(WriterGateway writer) {
     this.writer = writer;
   }
 
@@ -82,18 +83,15 @@ public final class DryRunAudit {
   }
 
   private static Attempt attempt(HiddenValueRefusal refusal, long count) {
-    ActionRequest request = refusal.request();
+
     Submission sent = refusal.submission();
-    var seed =
-        new ActionSeed(
+    ActionSeed seed =
+        ActionSeed.of(
             new Submission(sent.commands(), sent.atomicity(), 0, sent.maxWrites()),
             refusal.actor(),
             refusal.at(),
-            refusal.program().generation(),
-            refusal.program().blueprint().revision(),
-            request == null ? null : request.source(),
-            request == null ? null : request.lineage().correlationId(),
-            request == null ? null : request.lineage().causationId(),
+            refusal.program(),
+            refusal.request(),
             List.of(),
             RecordedReads.NONE);
     return RefusalOutline.of(
@@ -116,7 +114,10 @@ public final class DryRunAudit {
               && instanceSets.add(
                   refusal.trace().read().stream().map(Row::key).toList().hashCode());
       if (otherInstances || Long.bitCount(count) == 1 || last.isCompletedExceptionally()) {
-        last = writer.record(attempt(refusal, count));
+        last =
+            writer.send(
+                new RecordCommand.RecordDryRun(
+                    TimeOrderedIds.next(refusal.at()), attempt(refusal, count)));
       }
       return last;
     }

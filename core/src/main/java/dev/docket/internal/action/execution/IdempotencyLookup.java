@@ -20,8 +20,8 @@ final class IdempotencyLookup {
    */
   static Optional<StoredRecord> find(ExecutionView view, PreparedRequest request) {
     return request
-        .slot()
-        .flatMap(slot -> view.receipts().find(slot))
+        .receiptKey()
+        .flatMap(key -> view.receipts().find(key))
         .map(receipt -> (ActionReceipt) receipt.requireFingerprint(request.fingerprint()))
         .map(
             receipt ->

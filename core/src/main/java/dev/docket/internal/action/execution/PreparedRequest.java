@@ -34,6 +34,7 @@ import tools.jackson.databind.JsonNode;
  * that happens on the caller's thread, outside the writer.
  *
  * @param documents the evidence, by its digest
+ * @param receiptKey where the receipt of its idempotency key is found, if it has one
  * @param fingerprint of the commands alone, and only if there is an idempotency key
  */
 public record PreparedRequest(
@@ -41,6 +42,7 @@ public record PreparedRequest(
     ActionRequest request,
     List<Submission.Command> commands,
     Map<String, byte[]> documents,
+    Optional<ReceiptKey> receiptKey,
     String fingerprint,
     long arrivedNanos) {
   public static final int MAX_COMMANDS = 1_000;
@@ -83,10 +85,12 @@ public record PreparedRequest(
       throw ErrorCode.TOO_LARGE.refusal(
           "A request's payloads may hold " + MAX_PAYLOAD_CHARACTERS + " characters in all.");
     }
-    String fingerprint =
-        request.idempotencyKey() == null ? "" : CanonicalJson.digest(Json.tree(commands));
+    Optional<ReceiptKey> receiptKey =
+        Optional.ofNullable(request.idempotencyKey())
+            .map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
+    String fingerprint = receiptKey.isEmpty() ? "" : CanonicalJson.digest(Json.tree(commands));
     return new PreparedRequest(
-        actor, request, List.copyOf(commands), documents, fingerprint, arrivedNanos);
+        actor, request, List.copyOf(commands), documents, receiptKey, fingerprint, arrivedNanos);
   }
 
   /** What is decided, when the commands before {@code first} have been committed already. */
@@ -106,9 +110,10 @@ public record PreparedRequest(
     return bytes;
   }
 
-  public Optional<ReceiptKey> slot() {
+  /** The receipt that ties the request's idempotency key, if it has one, to a record. */
+  Optional<ActionReceipt> receipt(String recordId) {
     return Optional.ofNullable(request.idempotencyKey())
-        .map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
+        .map(key -> new ActionReceipt(actor.id(), key, fingerprint, recordId));
   }
 
   private static void checkEnvelope(ActionRequest request) {

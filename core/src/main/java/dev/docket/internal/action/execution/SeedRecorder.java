@@ -1,11 +1,9 @@
 package dev.docket.internal.action.execution;
 
-import dev.docket.action.Status;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
-import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.error.Remedy;
 import dev.docket.internal.action.decision.Decision;
@@ -92,22 +90,8 @@ final class SeedRecorder implements State, ExternalChecks {
       if (reading) {
         throw failure;
       }
-      return failed(Faults.problem(failure));
+      return Decision.failed(Faults.problem(failure));
     }
-  }
-
-  static Decision failed(Problem fault) {
-    return new Decision(
-        Status.FAILED,
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        Map.of(),
-        List.of(),
-        List.of(),
-        fault);
   }
 
   List<String> ids() {

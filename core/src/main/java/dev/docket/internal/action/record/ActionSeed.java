@@ -3,9 +3,11 @@ package dev.docket.internal.action.record;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.action.ActionRequest;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.StoredAs;
 import java.time.Instant;
 import java.util.List;
@@ -36,28 +38,30 @@ public record ActionSeed(
     language = requireNonNullElse(language, LanguageVersion.V1);
   }
 
-  /** For a new decision, which uses the latest version of the language. */
-  public ActionSeed(
+  /**
+   * The seed of a new decision, which uses the latest version of the language.
+   *
+   * @param sent supplies the source and the lineage; a capability check has no request
+   */
+  public static ActionSeed of(
       Submission request,
       Actor actor,
       Instant at,
-      long generation,
-      String revision,
-      @Nullable String source,
-      @Nullable String correlationId,
-      @Nullable String causationId,
+      Program program,
+      @Nullable ActionRequest sent,
       List<String> ids,
       RecordedReads reads) {
-    this(
+    ActionRequest.Lineage lineage = sent == null ? ActionRequest.Lineage.NONE : sent.lineage();
+    return new ActionSeed(
         request,
         actor,
         at,
-        generation,
-        revision,
+        program.generation(),
+        program.blueprint().revision(),
         LanguageVersion.LATEST,
-        source,
-        correlationId,
-        causationId,
+        sent == null ? null : sent.source(),
+        lineage.correlationId(),
+        lineage.causationId(),
         ids,
         reads);
   }

@@ -21,6 +21,11 @@ public record RecordedReads(
   public static final RecordedReads NONE =
       new RecordedReads(List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of());
 
+  /** These reads of the state, with the adapters' answers from another attempt's reads. */
+  public RecordedReads withExternalChecksOf(RecordedReads other) {
+    return new RecordedReads(instances, members, holders, numbers, other.policies, other.obstacles);
+  }
+
   /**
    * An instance that was looked up, or that was among some members.
    *

@@ -9,12 +9,12 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.action.execution.Action;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.support.NameRules;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,11 +30,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredRecord(String recordId, List<Attempt> attempts, long position) {
 
+  public static StreamId stream(String tenant, String recordId) {
+    return StreamId.of("action", tenant, recordId);
+  }
+
   public static Optional<StoredRecord> read(
       LogReader log, EventCodec codec, String tenant, String recordId) {
     List<Attempt> attempts = new ArrayList<>();
     LoggedEvent previous = null;
-    for (LogEntry entry : log.wholeStream(Action.stream(tenant, recordId).encode())) {
+    for (LogEntry entry : log.wholeStream(stream(tenant, recordId).encode())) {
       LoggedEvent event = codec.decode(entry);
       if (event.payload() instanceof ActionJournal journal && previous != null) {
         attempts.add(

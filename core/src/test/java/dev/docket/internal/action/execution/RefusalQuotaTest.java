@@ -13,6 +13,7 @@ import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.record.RefusalOutline;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.json.Json;
 import java.time.Instant;
 import java.util.List;
@@ -85,7 +86,17 @@ class RefusalQuotaTest {
     var request = new Submission(List.of(order), ActionRequest.Atomicity.REQUEST, 0, null);
     return new Attempt(
         new ActionSeed(
-            request, actor, Instant.EPOCH, 1, "r", null, null, null, List.of(), RecordedReads.NONE),
+            request,
+            actor,
+            Instant.EPOCH,
+            1,
+            "r",
+            LanguageVersion.LATEST,
+            null,
+            null,
+            null,
+            List.of(),
+            RecordedReads.NONE),
         ActionJournal.denied(ErrorCode.ACCESS_DENIED.problem("No.")),
         0,
         0);

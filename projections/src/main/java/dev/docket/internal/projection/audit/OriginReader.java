@@ -7,9 +7,9 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.action.execution.Action;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -85,7 +85,7 @@ public final class OriginReader {
   private Sender sender(LogReader log, String tenant, LogEntry created) {
     String recordId = Json.MAPPER.readValue(created.metadata(), EventMetadata.class).record();
     return senders.get(
-        Action.stream(tenant, requireNonNull(recordId)),
+        StoredRecord.stream(tenant, requireNonNull(recordId)),
         stream -> {
           LogEntry first = log.stream(stream.encode(), 0, 1).get(0);
           var seed = (ActionSeed) LogFormat.CODEC.decode(first).payload();

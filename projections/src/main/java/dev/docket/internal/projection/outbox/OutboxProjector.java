@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.effect.EffectStatus;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.effect.EffectEvent;
+import dev.docket.internal.effect.EffectReference;
 import dev.docket.internal.effect.EffectState;
 import dev.docket.internal.effect.ReturnStatus;
 import dev.docket.internal.effect.WatchedEffects;
@@ -233,8 +234,7 @@ public final class OutboxProjector implements Projector {
   }
 
   private static WatchedEffects.WatchedEffect watch(String id, EffectState state) {
-    return new WatchedEffects.WatchedEffect(
-        id, state.plan().generation(), state.plan().action(), state.plan().name());
+    return new WatchedEffects.WatchedEffect(id, EffectReference.of(state.plan()));
   }
 
   private static byte[] digest(InstanceStream instance) {

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.effect.EffectStatus;
-import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ListEffects;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.EffectState;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
@@ -18,7 +18,6 @@ import dev.docket.internal.support.NameRules;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -149,7 +148,7 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
     return new ListEffects.Page(
         found.stream()
             .limit(query.limit())
-            .map(item -> EffectSummary.of(item.effectId(), item.state()))
+            .map(item -> EffectHistory.summary(item.effectId(), item.state()))
             .toList(),
         found.size() > query.limit() ? found.get(query.limit() - 1).position() : null);
   }
@@ -173,10 +172,7 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
     return JdbcStatements.query(
         sql,
         "select lane, due_us from " + table() + " where lane > ? order by lane, due_us limit 1",
-        row ->
-            Map.entry(
-                DeliveryLane.parse(row.getString(1)),
-                Instant.EPOCH.plus(row.getLong(2), ChronoUnit.MICROS)),
+        row -> Map.entry(DeliveryLane.parse(row.getString(1)), LogEntry.instant(row.getLong(2))),
         lane);
   }
 

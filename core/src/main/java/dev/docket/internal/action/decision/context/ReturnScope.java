@@ -60,6 +60,12 @@ public final class ReturnScope {
     }
   }
 
+  /** The paths that a call's expressions can read. */
+  public static Stream<String> paths(ActionCall call) {
+    return Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream())
+        .flatMap(expression -> expression.paths().stream());
+  }
+
   /** The values that the effect's returns read from the scope, or null if it has no return. */
   public static @Nullable ObjectNode capture(EffectDeclaration effect, EvaluationScope scope) {
     if (effect.onSuccess() == null && effect.onFailure() == null) {
@@ -68,9 +74,7 @@ public final class ReturnScope {
     var wanted = new PathTree();
     Stream.of(effect.onSuccess(), effect.onFailure())
         .filter(Objects::nonNull)
-        .flatMap(
-            call -> Stream.concat(Stream.ofNullable(call.id()), call.payload().values().stream()))
-        .flatMap(expression -> expression.paths().stream())
+        .flatMap(ReturnScope::paths)
         .forEach(wanted::add);
     wanted.fields().keySet().removeAll(BOUND_LATER);
     return fields(scope::variable, wanted, scope.budget());
