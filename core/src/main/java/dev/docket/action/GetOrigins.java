@@ -5,8 +5,6 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Which of some ids have been used, and whether a load of one file used them. It is for callers who
@@ -38,22 +36,5 @@ public record GetOrigins(Actor actor, String entity, List<String> ids, String fi
       throw ErrorCode.REQUEST_INVALID.refusal("ids may have at most " + MAX_IDS + " items.");
     }
     ids = List.copyOf(ids);
-  }
-
-  public static GetOrigins read(Actor actor, JsonNode body) {
-    JsonNode ids = body.path("ids");
-    if (!Set.of("entity", "ids", "file").containsAll(body.propertyNames())
-        || !body.path("entity").isString()
-        || !body.path("file").isString()
-        || !ids.isArray()
-        || !ids.valueStream().allMatch(JsonNode::isString)) {
-      throw ErrorCode.REQUEST_INVALID.refusal(
-          "The body takes entity and file as text, and ids as a list of texts.");
-    }
-    return new GetOrigins(
-        actor,
-        body.path("entity").asString(),
-        ids.valueStream().map(JsonNode::asString).toList(),
-        body.path("file").asString());
   }
 }

@@ -1,6 +1,6 @@
 /**
- * The one function that decides a request. It has no clock, no randomness and no I/O but reads
- * through the state that it is handed.
+ * The parts of a decision that applications see: the stage in which a check ran, and the question
+ * that a bound policy is asked.
  */
 @NullMarked
 package dev.docket.decision;

@@ -1,6 +1,6 @@
 /**
- * An effect's life in the log: planned with its action, leased, attempted, perhaps cancelled, and
- * returned. Nothing here does I/O.
+ * Requests that list, explain, retry and cancel effects, with their answers, and the domain events
+ * and broadcasts that applications receive.
  */
 @NullMarked
 package dev.docket.effect;

@@ -117,7 +117,7 @@ public final class DecisionHarness {
   }
 
   public Optional<Problem> probe(String action, String id) {
-    return Decider.probe(program, action, id, circumstances(), state);
+    return Decider.probe(program, action, id, circumstances(), state, Trace.OFF);
   }
 
   public Row row(String entity, String id) {

@@ -21,7 +21,6 @@ import dev.docket.internal.delivery.adapter.WorkflowAdapter;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.EffectService;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
@@ -123,9 +122,7 @@ final class EffectFeature implements AutoCloseable {
   private RecordExplanation.Effect explain(ExplainEffect query) {
     query.actor().require(Roles.OPERATOR, Roles.AUDITOR);
     return store.read(
-        snapshot ->
-            EffectHistory.read(
-                snapshot.log(), LogFormat.CODEC, query.actor().tenant(), query.effectId()));
+        snapshot -> EffectHistory.read(snapshot.log(), query.actor().tenant(), query.effectId()));
   }
 
   private EffectSummary changed(EffectSummary effect) {

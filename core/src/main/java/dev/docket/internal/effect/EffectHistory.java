@@ -6,8 +6,8 @@ import dev.docket.action.RecordExplanation;
 import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.support.NameRules;
@@ -25,8 +25,7 @@ public final class EffectHistory {
   private EffectHistory() {}
 
   /** Refuses with {@code NOT_FOUND} if the tenant has no such effect. */
-  public static RecordExplanation.Effect read(
-      LogReader log, EventCodec codec, String tenant, String effectId) {
+  public static RecordExplanation.Effect read(LogReader log, String tenant, String effectId) {
     List<LogEntry> entries =
         NameRules.isValid(effectId, FieldValues.MAX_ID_LENGTH)
             ? log.wholeStream(Effect.stream(tenant, effectId).encode())
@@ -34,14 +33,14 @@ public final class EffectHistory {
     if (entries.isEmpty()) {
       throw EffectService.notFound();
     }
-    LoggedEvent first = codec.decode(entries.get(0));
+    LoggedEvent first = LogFormat.CODEC.decode(entries.get(0));
     EffectState state =
         EffectState.of(
             (EffectEvent.Planned) first.payload(), requireNonNull(first.metadata().record()));
     List<RecordExplanation.Delivery> attempts = new ArrayList<>();
     List<RecordExplanation.Intervention> interventions = new ArrayList<>();
     for (LogEntry entry : entries.subList(1, entries.size())) {
-      LoggedEvent recorded = codec.decode(entry);
+      LoggedEvent recorded = LogFormat.CODEC.decode(entry);
       var event = (EffectEvent) recorded.payload();
       if (event instanceof EffectEvent.Cancelled cancelled) {
         interventions.add(

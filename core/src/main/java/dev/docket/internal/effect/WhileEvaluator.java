@@ -7,6 +7,7 @@ import dev.docket.internal.action.instance.Instance;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.OwnFieldsScope;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
@@ -67,7 +68,8 @@ final class WhileEvaluator {
                 ? row
                 : toPlanningSchema(tenant, planner.codec(entity), row),
             requireNonNull(entity.facets().get(declared.facet())).params(),
-            new StepBudget(DecisionLimits.STEPS));
+            new StepBudget(DecisionLimits.STEPS),
+            LanguageVersion.LATEST);
     try {
       return requireNonNull(declared.effect(effect.name()).holdsWhile()).evaluate(scope)
               instanceof Boolean truth

@@ -98,7 +98,7 @@ record ActionRoutes(Docket docket) {
   /** Tells a bulk load which of its rows exist, and whether its own file created them. */
   @PostMapping("/origins")
   GetOrigins.Answer origins(Actor actor, @Body ObjectNode body) {
-    return docket.call(GetOrigins.read(actor, body));
+    return docket.call(ActionRequestReader.readOrigins(actor, body));
   }
 
   /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */

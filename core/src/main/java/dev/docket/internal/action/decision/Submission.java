@@ -19,6 +19,11 @@ public record Submission(
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) int first,
     @Nullable Long maxWrites) {
 
+  /** The same request with other commands. */
+  public Submission withCommands(List<Command> commands) {
+    return new Submission(commands, atomicity, first, maxWrites);
+  }
+
   /** One command. The action's name is the full one, unless the program has no such action. */
   public record Command(
       String action,

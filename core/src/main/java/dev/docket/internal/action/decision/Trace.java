@@ -112,9 +112,9 @@ public final class Trace {
     }
   }
 
-  public void addCheck(CheckResult finding) {
+  public void addCheck(CheckResult check) {
     if (on) {
-      checks.add(finding);
+      checks.add(check);
     }
   }
 

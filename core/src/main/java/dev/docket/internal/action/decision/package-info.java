@@ -1,6 +1,6 @@
 /**
- * The one function that decides a request. It has no clock, no randomness and no I/O but reads
- * through the state that it is handed.
+ * What goes into a decision and what comes out: the submission, the other inputs, the limits, the
+ * decision and its trace. The function itself is in {@code pipeline}.
  */
 @NullMarked
 package dev.docket.internal.action.decision;

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
+import dev.docket.action.GetOrigins;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,6 +51,20 @@ public final class ActionRequestReader {
         new ActionRequest.Lineage(lineage.text("correlationId"), lineage.text("causationId")),
         new ActionRequest.Budget(budget.whole("timeoutMs"), budget.whole("maxWrites")),
         request.get("context"));
+  }
+
+  /** Reads the body of a request for origins. */
+  public static GetOrigins readOrigins(Actor actor, JsonNode json) {
+    var request = Members.of("", json, "entity", "ids", "file");
+    JsonNode ids = json.path("ids");
+    if (!ids.isArray() || !ids.valueStream().allMatch(JsonNode::isString)) {
+      throw invalid("ids", "must be a list of texts");
+    }
+    return new GetOrigins(
+        actor,
+        request.requiredText("entity"),
+        ids.valueStream().map(JsonNode::asString).toList(),
+        request.requiredText("file"));
   }
 
   private static ActionRequest.Atomicity atomicity(Members request) {

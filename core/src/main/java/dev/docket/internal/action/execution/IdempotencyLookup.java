@@ -4,7 +4,6 @@ import dev.docket.action.Status;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.StoredRecord;
-import dev.docket.internal.log.LogFormat;
 import java.util.Optional;
 
 /**
@@ -25,8 +24,7 @@ final class IdempotencyLookup {
         .map(receipt -> (ActionReceipt) receipt.requireFingerprint(request.fingerprint()))
         .map(
             receipt ->
-                StoredRecord.read(
-                        view.log(), LogFormat.CODEC, request.actor().tenant(), receipt.record())
+                StoredRecord.read(view.log(), request.actor().tenant(), receipt.record())
                     .orElseThrow());
   }
 

@@ -87,7 +87,7 @@ public record PreparedRequest(
     }
     Optional<ReceiptKey> receiptKey =
         Optional.ofNullable(request.idempotencyKey())
-            .map(key -> ActionReceipt.slot(actor.tenant(), actor.id(), key));
+            .map(key -> ActionReceipt.receiptKey(actor.tenant(), actor.id(), key));
     String fingerprint = receiptKey.isEmpty() ? "" : CanonicalJson.digest(Json.tree(commands));
     return new PreparedRequest(
         actor, request, List.copyOf(commands), documents, receiptKey, fingerprint, arrivedNanos);

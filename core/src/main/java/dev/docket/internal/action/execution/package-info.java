@@ -1,4 +1,7 @@
-/** Action records in the log: what went in, what was decided, and what a retry gets. */
+/**
+ * Executes requests and dry runs: checks a request, looks up its idempotency key, decides it, and
+ * records the outcome through the {@code Action} aggregate.
+ */
 @NullMarked
 package dev.docket.internal.action.execution;
 

@@ -166,18 +166,14 @@ public final class ReadAccess {
     }
   }
 
-  private final class StoredInstance implements InstanceStruct {
+  private final class StoredInstance extends InstanceStruct {
     private final Entity entity;
     private final String id;
 
     StoredInstance(Entity entity, String id) {
+      super(new InstanceKey(entity.name(), id));
       this.entity = entity;
       this.id = id;
-    }
-
-    @Override
-    public InstanceKey key() {
-      return new InstanceKey(entity.name(), id);
     }
 
     @Override
@@ -194,16 +190,6 @@ public final class ReadAccess {
       return field.type() instanceof FieldType.Ref ref && value instanceof String target
           ? new StoredInstance(program.entity(ref.to()), target)
           : value;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return sameInstance(other);
-    }
-
-    @Override
-    public int hashCode() {
-      return key().hashCode();
     }
   }
 }

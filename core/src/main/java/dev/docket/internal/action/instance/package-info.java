@@ -1,6 +1,6 @@
 /**
  * The instances that programs declare: one aggregate class for every entity, its events, and how
- * they fold into rows.
+ * they are applied to rows.
  */
 @NullMarked
 package dev.docket.internal.action.instance;

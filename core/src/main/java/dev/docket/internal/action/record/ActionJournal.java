@@ -30,21 +30,10 @@ public record ActionJournal(
     @Nullable Problem error,
     @Nullable RefusalOutline abridged)
     implements CitesEvidence {
-  /** An attempt that is stored whole. */
-  public ActionJournal(
-      Status status,
-      List<ActionResult> results,
-      List<ActionRecord.Evidence> evidence,
-      List<Decision.EmittedEvent> events,
-      List<Decision.PlannedEffect> effects,
-      Map<String, Long> numbers,
-      @Nullable Problem error) {
-    this(status, results, evidence, events, effects, numbers, error, null);
-  }
 
   public static ActionJournal denied(Problem error) {
     return new ActionJournal(
-        Status.DENIED, List.of(), List.of(), List.of(), List.of(), Map.of(), error);
+        Status.DENIED, List.of(), List.of(), List.of(), List.of(), Map.of(), error, null);
   }
 
   /** The same committed work, with another status and error. */
@@ -66,7 +55,8 @@ public record ActionJournal(
         decision.events(),
         decision.effects(),
         decision.numbers(),
-        decision.error());
+        decision.error(),
+        null);
   }
 
   @Override

@@ -12,12 +12,12 @@ import dev.docket.internal.log.StreamId;
 @StoredAs("action.receipt")
 public record ActionReceipt(String actor, String key, String fingerprint, String record)
     implements Receipt {
-  public static ReceiptKey slot(String tenant, String actor, String key) {
+  public static ReceiptKey receiptKey(String tenant, String actor, String key) {
     return ReceiptKey.of(StreamId.of("actor", tenant, actor), key);
   }
 
   @Override
   public ReceiptKey scopedKey(StreamId stream) {
-    return slot(stream.tenant(), actor, key);
+    return receiptKey(stream.tenant(), actor, key);
   }
 }

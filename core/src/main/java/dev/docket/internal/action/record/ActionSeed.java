@@ -65,4 +65,20 @@ public record ActionSeed(
         ids,
         reads);
   }
+
+  /** A seed of the same instant, program and lineage, with other inputs. */
+  public ActionSeed with(Submission request, Actor actor, List<String> ids, RecordedReads reads) {
+    return new ActionSeed(
+        request,
+        actor,
+        at,
+        generation,
+        revision,
+        language,
+        source,
+        correlationId,
+        causationId,
+        ids,
+        reads);
+  }
 }

@@ -47,19 +47,18 @@ public record RefusalOutline(
         new ArrayList<>(committed ? committedPart(whole).commands() : List.of());
     kept.add(
         outline(request.commands().get(error.details().path("command").asInt(request.first()))));
-    var abridgement =
+    var marker =
         new RefusalOutline(
             request.commands().size(),
             trace.failure().map(RefusalOutline::outline).orElse(null),
             dryRun);
     return new Attempt(
-        with(
-            seed,
-            new Submission(kept, request.atomicity(), request.first(), request.maxWrites()),
+        seed.with(
+            request.withCommands(kept),
             committed ? seed.actor() : outline(seed.actor()),
             committed ? seed.ids() : List.of(),
             committedReads),
-        journal.withOutcome(journal.status(), outline(error), abridgement),
+        journal.withOutcome(journal.status(), outline(error), marker),
         whole.seedPosition(),
         whole.journalPosition());
   }
@@ -67,37 +66,22 @@ public record RefusalOutline(
   /** The seed of a request that ends with the last command that the attempt committed. */
   public static ActionSeed committedSeed(Attempt attempt) {
     ActionSeed seed = attempt.seed();
-    return with(seed, committedPart(attempt), seed.actor(), seed.ids(), seed.reads());
+    return seed.with(committedPart(attempt), seed.actor(), seed.ids(), seed.reads());
   }
 
   private static Submission committedPart(Attempt attempt) {
     Submission request = attempt.seed().request();
-    return new Submission(
-        request.commands().subList(0, request.first() + attempt.journal().results().size()),
-        request.atomicity(),
-        request.first(),
-        request.maxWrites());
+    return request.withCommands(
+        request.commands().subList(0, request.first() + attempt.journal().results().size()));
   }
 
-  private static ActionSeed with(
-      ActionSeed seed, Submission request, Actor actor, List<String> ids, RecordedReads reads) {
-    return new ActionSeed(
-        request,
-        actor,
-        seed.at(),
-        seed.generation(),
-        seed.revision(),
-        seed.language(),
-        seed.source(),
-        seed.correlationId(),
-        seed.causationId(),
-        ids,
-        reads);
-  }
-
-  private static Submission.Command outline(Submission.Command order) {
+  private static Submission.Command outline(Submission.Command command) {
     return new Submission.Command(
-        order.action(), order.id(), order.ifVersion(), shortMembers(order.payload()), Map.of());
+        command.action(),
+        command.id(),
+        command.ifVersion(),
+        shortMembers(command.payload()),
+        Map.of());
   }
 
   private static Actor outline(Actor actor) {

@@ -10,8 +10,8 @@ import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
@@ -34,12 +34,11 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
     return StreamId.of("action", tenant, recordId);
   }
 
-  public static Optional<StoredRecord> read(
-      LogReader log, EventCodec codec, String tenant, String recordId) {
+  public static Optional<StoredRecord> read(LogReader log, String tenant, String recordId) {
     List<Attempt> attempts = new ArrayList<>();
     LoggedEvent previous = null;
     for (LogEntry entry : log.wholeStream(stream(tenant, recordId).encode())) {
-      LoggedEvent event = codec.decode(entry);
+      LoggedEvent event = LogFormat.CODEC.decode(entry);
       if (event.payload() instanceof ActionJournal journal && previous != null) {
         attempts.add(
             new Attempt(
@@ -53,11 +52,10 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
   }
 
   /** The record, for its requester or an auditor. To anyone else it does not exist. */
-  public static StoredRecord readFor(
-      Actor viewer, LogReader log, EventCodec codec, String recordId) {
+  public static StoredRecord readFor(Actor viewer, LogReader log, String recordId) {
     return Optional.of(recordId)
         .filter(id -> NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
-        .flatMap(id -> read(log, codec, viewer.tenant(), id))
+        .flatMap(id -> read(log, viewer.tenant(), id))
         .filter(
             record ->
                 viewer.has(Roles.AUDITOR) || record.firstSeed().actor().id().equals(viewer.id()))

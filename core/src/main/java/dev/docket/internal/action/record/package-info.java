@@ -1,4 +1,7 @@
-/** Action records in the log: what went in, what was decided, and what a retry gets. */
+/**
+ * The stored form of a record (its seeds, journals and receipt), and how it is read back and
+ * replayed.
+ */
 @NullMarked
 package dev.docket.internal.action.record;
 

@@ -6,18 +6,32 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An instance as an expression reads it. Implementations are equal by key, and hash as their key
- * does.
+ * An instance as an expression reads it. Two are equal if they have the same key, whatever their
+ * classes, which is how {@code ==} compares instances.
  */
-public interface InstanceStruct extends Struct {
-  InstanceKey key();
+public abstract class InstanceStruct implements Struct {
+  private final InstanceKey key;
 
-  @Override
-  default Optional<String> instanceId() {
-    return Optional.of(key().id());
+  protected InstanceStruct(InstanceKey key) {
+    this.key = key;
   }
 
-  default boolean sameInstance(@Nullable Object other) {
-    return other instanceof InstanceStruct instance && key().equals(instance.key());
+  public final InstanceKey key() {
+    return key;
+  }
+
+  @Override
+  public final Optional<String> instanceId() {
+    return Optional.of(key.id());
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return other instanceof InstanceStruct instance && key.equals(instance.key);
+  }
+
+  @Override
+  public final int hashCode() {
+    return key.hashCode();
   }
 }

@@ -24,15 +24,6 @@ public record OwnFieldsScope(
     StepBudget budget,
     LanguageVersion language)
     implements EvaluationScope {
-  /** A scope under the latest version of the language. */
-  public OwnFieldsScope(
-      EffectiveBlueprint program,
-      String name,
-      Row row,
-      Map<String, Object> params,
-      StepBudget budget) {
-    this(program, name, row, params, budget, LanguageVersion.LATEST);
-  }
 
   @Override
   public @Nullable Object variable(String variable) {
@@ -46,10 +37,12 @@ public record OwnFieldsScope(
     };
   }
 
-  private record OwnFields(Row row) implements InstanceStruct {
-    @Override
-    public InstanceKey key() {
-      return row.key();
+  private static final class OwnFields extends InstanceStruct {
+    private final Row row;
+
+    OwnFields(Row row) {
+      super(row.key());
+      this.row = row;
     }
 
     @Override
@@ -66,33 +59,17 @@ public record OwnFieldsScope(
           ? new RefTarget(new InstanceKey(ref.to(), id))
           : value;
     }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return sameInstance(other);
-    }
-
-    @Override
-    public int hashCode() {
-      return key().hashCode();
-    }
   }
 
   /** The target of a ref. Only its id can be read in this scope. */
-  private record RefTarget(InstanceKey key) implements InstanceStruct {
+  private static final class RefTarget extends InstanceStruct {
+    RefTarget(InstanceKey key) {
+      super(key);
+    }
+
     @Override
     public @Nullable Object field(String name) {
-      return name.equals("id") ? key.id() : null;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return sameInstance(other);
-    }
-
-    @Override
-    public int hashCode() {
-      return key.hashCode();
+      return name.equals("id") ? key().id() : null;
     }
   }
 }

@@ -4,8 +4,20 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** An instance at one moment: its stored and computed values, by slot. Immutable. */
-public final class Row {
+/**
+ * An instance at one moment: its stored and computed values, by slot.
+ *
+ * @param creationPosition orders instances by age: the log position of the event that created it
+ * @param values not copied, so the caller must not change the array once the row is shared
+ */
+@SuppressWarnings("ArrayRecordComponent") // The accessor copies it, and equals compares its items.
+public record Row(
+    Entity entity,
+    String id,
+    long version,
+    long creationPosition,
+    boolean deleted,
+    @Nullable Object[] values) {
   /**
    * A value beyond every log position. A decision numbers the instances that it creates from here,
    * so that they sort in order of creation and after all stored ones until the log gives them a
@@ -16,56 +28,9 @@ public final class Row {
   /** What a value is taken to occupy, in addition to its text. */
   private static final int VALUE_BYTES = 56;
 
-  private final Entity entity;
-  private final String id;
-  private final long version;
-  private final long creationPosition;
-  private final boolean deleted;
-  private final @Nullable Object[] values;
-
-  /**
-   * The array is not copied, so the caller must not change it once the row is shared.
-   *
-   * @param creationPosition orders instances by age: the log position of the event that created it
-   */
-  public Row(
-      Entity entity,
-      String id,
-      long version,
-      long creationPosition,
-      boolean deleted,
-      @Nullable Object[] values) {
-    this.entity = entity;
-    this.id = id;
-    this.version = version;
-    this.creationPosition = creationPosition;
-    this.deleted = deleted;
-    this.values = values;
-  }
-
   /** The row of a deleted instance. It is kept so that the id is never used again. */
   public static Row tombstone(Entity entity, String id, long version, long creationPosition) {
     return new Row(entity, id, version, creationPosition, true, new Object[entity.fields().size()]);
-  }
-
-  public Entity entity() {
-    return entity;
-  }
-
-  public String id() {
-    return id;
-  }
-
-  public long version() {
-    return version;
-  }
-
-  public long creationPosition() {
-    return creationPosition;
-  }
-
-  public boolean deleted() {
-    return deleted;
   }
 
   public InstanceKey key() {
@@ -77,6 +42,7 @@ public final class Row {
   }
 
   /** A copy of the values, to build the next row from. */
+  @Override
   public @Nullable Object[] values() {
     return values.clone();
   }

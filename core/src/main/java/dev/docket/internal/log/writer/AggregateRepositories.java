@@ -71,14 +71,6 @@ public final class AggregateRepositories {
     return binding(type).repository();
   }
 
-  /**
-   * For aggregates with a handful of events, which are seldom loaded and would only crowd the
-   * cache.
-   */
-  public <T> Repository<T> uncached(Class<T> type) {
-    return binding(type).repository();
-  }
-
   /** An aggregate's model, for applying its events outside the writer. It handles no commands. */
   public static <T> AggregateModel<T> model(Class<T> type) {
     return inspect(type, new HandlerResources());
@@ -87,12 +79,6 @@ public final class AggregateRepositories {
   /** Starts a stream that is known not to exist, without reading the log. */
   public static <T> Aggregate<T> create(Repository<T> repository, Supplier<T> factory) {
     return unchecked(() -> repository.newInstance(factory::get));
-  }
-
-  /** Loads an aggregate, or starts it if its stream is empty. */
-  public static <T> Aggregate<T> open(
-      Repository<T> repository, StreamId stream, Supplier<T> factory) {
-    return unchecked(() -> repository.loadOrCreate(stream.encode(), factory::get));
   }
 
   static <T> T unchecked(Callable<T> call) {

@@ -10,7 +10,6 @@ import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -46,8 +45,7 @@ final class CausalChainReader {
   static GetCausalChain.Chain of(
       GetCausalChain query, ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index) {
     var chain = new CausalChainReader(snapshot, programs, index, query.actor().tenant());
-    chain.add(
-        0, StoredRecord.readFor(query.actor(), snapshot.log(), LogFormat.CODEC, query.recordId()));
+    chain.add(0, StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()));
     chain.addCauses();
     Collections.reverse(chain.links);
     chain.addConsequences();
@@ -59,7 +57,7 @@ final class CausalChainReader {
       Link effect = links.get(next);
       Optional.ofNullable(effect.record().causationId())
           .filter(id -> NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
-          .flatMap(id -> StoredRecord.read(snapshot.log(), LogFormat.CODEC, tenant, id))
+          .flatMap(id -> StoredRecord.read(snapshot.log(), tenant, id))
           .filter(cause -> fits(-effect.depth(), GetCausalChain.MAX_RECORDS))
           .ifPresent(cause -> add(effect.depth() - 1, cause));
     }

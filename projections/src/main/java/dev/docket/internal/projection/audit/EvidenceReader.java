@@ -6,7 +6,6 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.port.EvidenceStore;
 
@@ -26,10 +25,7 @@ public final class EvidenceReader {
   public FetchEvidence.Document fetch(FetchEvidence query) {
     ActionRecord.Evidence cited =
         store
-            .read(
-                snapshot ->
-                    StoredRecord.readFor(
-                        query.actor(), snapshot.log(), LogFormat.CODEC, query.recordId()))
+            .read(snapshot -> StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()))
             .collect(ActionJournal::evidence)
             .stream()
             .filter(document -> document.sha256().equals(query.sha256()))

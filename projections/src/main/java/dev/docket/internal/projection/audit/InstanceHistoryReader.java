@@ -88,10 +88,7 @@ public final class InstanceHistoryReader {
       LogReader log, EntityCodec current, LoggedEvent event) {
     String recordId = requireNonNull(event.metadata().record());
     ActionSeed seed =
-        StoredRecord.read(log, LogFormat.CODEC, event.tenant(), recordId)
-            .orElseThrow()
-            .attempts()
-            .stream()
+        StoredRecord.read(log, event.tenant(), recordId).orElseThrow().attempts().stream()
             .filter(attempt -> attempt.journalPosition() > event.position())
             .findFirst()
             .orElseThrow()

@@ -12,7 +12,6 @@ import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.EffectHistory;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -39,7 +38,7 @@ public final class RecordExplainer {
   }
 
   private RecordExplanation explain(LogReader log, Actor actor, String recordId) {
-    StoredRecord record = StoredRecord.readFor(actor, log, LogFormat.CODEC, recordId);
+    StoredRecord record = StoredRecord.readFor(actor, log, recordId);
     Viewer viewer = Viewer.of(actor);
     var explainer = new AttemptExplainer(log, programs, record.recordId(), viewer);
     List<AttemptExplainer.Result> results =
@@ -53,7 +52,7 @@ public final class RecordExplainer {
     Map<String, RecordExplanation.Effect> effects = new LinkedHashMap<>();
     for (Decision.PlannedEffect planned : record.collect(ActionJournal::effects)) {
       String id = planned.effectId();
-      effects.put(id, EffectHistory.read(log, LogFormat.CODEC, actor.tenant(), id));
+      effects.put(id, EffectHistory.read(log, actor.tenant(), id));
     }
     ActionRecord view =
         record.toActionRecord(actor, false, id -> requireNonNull(effects.get(id)).status());

@@ -14,7 +14,6 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.PostingTable.SortKey;
@@ -90,7 +89,7 @@ public final class RecordSearch {
   static StoredRecord read(LogReader log, String tenant, SortKey sortKey) {
     String recordId =
         StreamId.parse(log.at(sortKey.position()).orElseThrow().stream()).parts().get(0);
-    return StoredRecord.read(log, LogFormat.CODEC, tenant, recordId).orElseThrow();
+    return StoredRecord.read(log, tenant, recordId).orElseThrow();
   }
 
   /** Returns the filter's terms, ordered from the rarest kind to the commonest. */

@@ -149,8 +149,7 @@ final class EffectCheck {
         (record, planned) -> {
           Map<String, EffectEnvelope> envelopes =
               EffectEnvelope.of(
-                  StoredRecord.read(view.log(), LogFormat.CODEC, planned.get(0).tenant(), record)
-                      .orElseThrow());
+                  StoredRecord.read(view.log(), planned.get(0).tenant(), record).orElseThrow());
           for (Item effect : planned) {
             check(view, effect, requireNonNull(envelopes.get(effect.effectId())), conflicts);
           }

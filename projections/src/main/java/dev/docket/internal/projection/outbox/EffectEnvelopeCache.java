@@ -7,7 +7,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadStore;
 import java.time.Duration;
 import java.util.Map;
@@ -50,8 +49,7 @@ public final class EffectEnvelopeCache {
     return EffectEnvelope.of(
         store.read(
             snapshot ->
-                StoredRecord.read(
-                        snapshot.log(), LogFormat.CODEC, effect.tenant(), effect.state().record())
+                StoredRecord.read(snapshot.log(), effect.tenant(), effect.state().record())
                     .orElseThrow()));
   }
 

@@ -15,7 +15,6 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.deployment.SchemaEvolution;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -133,8 +132,7 @@ public final class Replayer {
   private static StoredRecord record(ReadSnapshot snapshot, Actor auditor, String id) {
     return Optional.of(id)
         .filter(valid -> NameRules.isValid(valid, FieldValues.MAX_ID_LENGTH))
-        .flatMap(
-            valid -> StoredRecord.read(snapshot.log(), LogFormat.CODEC, auditor.tenant(), valid))
+        .flatMap(valid -> StoredRecord.read(snapshot.log(), auditor.tenant(), valid))
         .orElseThrow(
             () ->
                 ErrorCode.NOT_FOUND.refusal("There is no record " + QueryRefusals.quote(id) + "."));

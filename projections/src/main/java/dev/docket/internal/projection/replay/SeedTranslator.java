@@ -27,16 +27,9 @@ record SeedTranslator(Program original, Program proposal) {
     List<Submission.Command> commands = request.commands().stream().map(this::renamed).toList();
     List<RecordedReads.PolicyVerdict> verdicts =
         seed.reads().policies().stream().filter(this::stillApplies).toList();
-    return new ActionSeed(
-        new Submission(commands, request.atomicity(), request.first(), request.maxWrites()),
+    return seed.with(
+        request.withCommands(commands),
         seed.actor(),
-        seed.at(),
-        seed.generation(),
-        seed.revision(),
-        seed.language(),
-        seed.source(),
-        seed.correlationId(),
-        seed.causationId(),
         seed.ids(),
         new RecordedReads(
             List.of(), List.of(), List.of(), Map.of(), verdicts, seed.reads().obstacles()));

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
+import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.json.Json;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -24,11 +27,6 @@ import tools.jackson.databind.node.ObjectNode;
  * Each refusal must leave exactly one failed check in the trace, because explanations look for it.
  */
 public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable InstanceKey instance) {
-
-  /** Traces a passed check that has no expression. */
-  public void pass(Stage stage, String token) {
-    traceCheck(stage, token, stage.condition(), true, Set.of(), Map.of());
-  }
 
   /** Traces a failed check that has no expression, and returns the refusal to throw. */
   public StageRefusal refuse(Stage stage, Problem problem) {
@@ -54,7 +52,7 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
       Expression condition,
       EvaluationScope scope,
       Supplier<Problem> error) {
-    Map<String, @Nullable Object> seen = trace.isOn() ? new LinkedHashMap<>() : Map.of();
+    Map<String, @Nullable Object> seen = newValues();
     boolean passed = evaluateCondition(stage, token, condition, scope, seen);
     if (trace.isOn()) {
       traceCheck(stage, token, condition.source(), passed, condition.paths(), seen);
@@ -70,15 +68,12 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
    */
   public boolean applies(
       Stage stage, String token, @Nullable Expression when, EvaluationScope scope) {
-    return when == null
-        || evaluateCondition(
-            stage, token, when, scope, trace.isOn() ? new LinkedHashMap<>() : Map.of());
+    return when == null || evaluateCondition(stage, token, when, scope, newValues());
   }
 
   public @Nullable Object evaluate(
       Stage stage, String token, Expression expression, EvaluationScope scope) {
-    return evaluate(
-        stage, token, expression, scope, trace.isOn() ? new LinkedHashMap<>() : Map.of());
+    return evaluate(stage, token, expression, scope, newValues());
   }
 
   /** Evaluates each member of a payload or an output. */
@@ -91,6 +86,26 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
     return object;
   }
 
+  /** Evaluates a call's id and payload, as a caller would send them. */
+  public Decision.EvaluatedCall evaluateCall(Stage stage, ActionCall call, EvaluationScope scope) {
+    String id = null;
+    if (call.id() != null) {
+      JsonNode value = ExpressionJson.of(evaluate(stage, call.token(), call.id(), scope));
+      if (!value.isString()) {
+        throw failed(stage, call.token(), call.id(), "it is neither an instance nor an id");
+      }
+      id = value.stringValue();
+    }
+    ObjectNode payload = Json.object();
+    for (Map.Entry<String, Expression> input : call.payload().entrySet()) {
+      Object value = evaluate(stage, call.token(), input.getValue(), scope);
+      payload.set(
+          input.getKey(), ExpressionJson.input(call.inputTypes().get(input.getKey()), value));
+    }
+    return new Decision.EvaluatedCall(call.action(), id, payload);
+  }
+
+  /** Refuses because an expression has no usable value. */
   public StageRefusal failed(Stage stage, String token, Expression expression, String cause) {
     return failed(stage, token, expression, cause, Map.of());
   }
@@ -125,6 +140,13 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
                 + cause
                 + (cause.endsWith(".") ? "" : "."))
         .withToken(token);
+  }
+
+  /**
+   * Where the values of sub-expressions are collected. Nothing is put in it unless tracing is on.
+   */
+  private Map<String, @Nullable Object> newValues() {
+    return trace.isOn() ? new LinkedHashMap<>() : Map.of();
   }
 
   private boolean evaluateCondition(

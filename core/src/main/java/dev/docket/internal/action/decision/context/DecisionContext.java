@@ -39,7 +39,7 @@ public final class DecisionContext implements EvaluationScope {
   private final DecisionInputs inputs;
   private final Trace trace;
   private final long maxWrites;
-  private final StepBudget fuel = new StepBudget(DecisionLimits.STEPS);
+  private final StepBudget budget = new StepBudget(DecisionLimits.STEPS);
   private final Workspace workspace;
   private final DecisionBuilder builder = new DecisionBuilder();
   private final Map<InstanceTimeline, Invocation> pendingInvariants = new LinkedHashMap<>();
@@ -60,7 +60,7 @@ public final class DecisionContext implements EvaluationScope {
     this.inputs = inputs;
     this.trace = trace;
     this.maxWrites = maxWrites == null ? DecisionLimits.COMMANDS : maxWrites;
-    this.workspace = new Workspace(program, inputs.language(), state, fuel, trace);
+    this.workspace = new Workspace(program, inputs.language(), state, budget, trace);
   }
 
   public EffectiveBlueprint program() {
@@ -178,7 +178,7 @@ public final class DecisionContext implements EvaluationScope {
 
   @Override
   public StepBudget budget() {
-    return fuel;
+    return budget;
   }
 
   @Override

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
-import dev.docket.internal.action.decision.pipeline.ActionStage;
-import dev.docket.internal.action.decision.pipeline.PayloadReader;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
@@ -20,18 +20,17 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.InstanceKey;
-import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One command as it passes through the stages. It is also the scope of its action's expressions.
  */
 public final class Invocation implements EvaluationScope {
   /** Where a command came from. */
-  private enum Origin {
+  public enum Origin {
     CALLER,
     THEN,
     PROBE
@@ -46,21 +45,23 @@ public final class Invocation implements EvaluationScope {
   private final int eventsBefore;
   private final int effectsBefore;
   private InputValues input = InputValues.NONE;
-  private List<PayloadReader.Reference> references = List.of();
+  private List<PayloadReference> references = List.of();
   private @Nullable InstanceView self;
   private @Nullable InstanceView before;
 
-  private Invocation(
+  /** {@code parent} and {@code call} are given for a command that comes from {@code then}. */
+  public Invocation(
       DecisionContext context,
       Origin origin,
       int index,
       Submission.Command submitted,
+      ActionDeclaration action,
       Trace.@Nullable Command parent,
       @Nullable ActionCall call) {
     this.context = context;
     this.origin = origin;
     this.submitted = submitted;
-    this.action = ActionStage.resolve(context, index, submitted);
+    this.action = action;
     this.entity = context.program().entity(action.entity());
     boolean needsId =
         submitted.id() == null
@@ -82,7 +83,7 @@ public final class Invocation implements EvaluationScope {
    */
   private @Nullable String resolvedId() {
     String id = submitted.id();
-    if (id == null || (isDirect() && !context.inputs().actor().isAdmittedBy(action.roles()))) {
+    if (id == null || (isDirect() && !actor().isAdmittedBy(action.roles()))) {
       return id;
     }
     try {
@@ -92,28 +93,20 @@ public final class Invocation implements EvaluationScope {
     }
   }
 
-  public static Invocation fromCaller(
-      DecisionContext context, int index, Submission.Command submitted) {
-    return new Invocation(context, Origin.CALLER, index, submitted, null, null);
-  }
-
-  public static Invocation forProbe(DecisionContext context, String action, @Nullable String id) {
-    var submitted = new Submission.Command(action, id, null, Json.object(), Map.of());
-    return new Invocation(context, Origin.PROBE, 0, submitted, null, null);
-  }
-
-  /** A command of this one's {@code then}. */
-  public Invocation forThen(ActionCall call, @Nullable String id, ObjectNode payload) {
-    var further = new Submission.Command(call.action(), id, null, payload, Map.of());
-    return new Invocation(context, Origin.THEN, index(), further, evaluator.command(), call);
-  }
-
   public DecisionContext context() {
     return context;
   }
 
   public Workspace workspace() {
     return context.workspace();
+  }
+
+  public DecisionBuilder builder() {
+    return context.builder();
+  }
+
+  public Actor actor() {
+    return context.inputs().actor();
   }
 
   public ActionDeclaration action() {
@@ -151,7 +144,11 @@ public final class Invocation implements EvaluationScope {
 
   /** The instance's id, which the payload stage has shown to be there. */
   public String id() {
-    return requireNonNull(evaluator.command().id());
+    return requireNonNull(idIfAny());
+  }
+
+  public @Nullable String idIfAny() {
+    return evaluator.command().id();
   }
 
   /**
@@ -169,11 +166,11 @@ public final class Invocation implements EvaluationScope {
     return input;
   }
 
-  public List<PayloadReader.Reference> references() {
+  public List<PayloadReference> references() {
     return references;
   }
 
-  public void setInput(InputValues input, List<PayloadReader.Reference> references) {
+  public void setInput(InputValues input, List<PayloadReference> references) {
     this.input = input;
     this.references = references;
   }
@@ -206,6 +203,23 @@ public final class Invocation implements EvaluationScope {
                     || ScopeBinding.reads(condition, "before"))));
   }
 
+  /** Traces a passed check that has no expression. */
+  public void pass(Stage stage, String token) {
+    evaluator.traceCheck(stage, token, stage.condition(), true, Set.of(), Map.of());
+  }
+
+  /** Traces a failed check that has no expression, and returns the refusal to throw. */
+  public StageRefusal refuse(Stage stage, Problem problem) {
+    return evaluator.refuse(stage, problem);
+  }
+
+  /** Refuses with a condition and values of its own for the trace. */
+  public StageRefusal refuse(
+      Stage stage, String condition, Map<String, ?> values, Problem problem) {
+    return evaluator.refuse(stage, condition, values, problem);
+  }
+
+  /** Refuses unless the check holds. A probe skips a check that it cannot evaluate. */
   public void require(Stage stage, Check check) {
     if (canEvaluate(check.condition())) {
       evaluator.require(

@@ -6,7 +6,6 @@ import dev.docket.error.RefusedException;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Trace;
-import dev.docket.internal.action.decision.pipeline.ThenStage;
 import dev.docket.internal.action.state.InstanceStruct;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
@@ -93,7 +92,7 @@ public final class ReturnScope {
         new CheckEvaluator(
             Trace.OFF, new Trace.Command(0, 0, call.action(), null, null, call), null);
     try {
-      return ThenStage.evaluateCall(evaluator, Stage.EFFECTS, call, scope);
+      return evaluator.evaluateCall(Stage.EFFECTS, call, scope);
     } catch (StageRefusal refusal) {
       throw new RefusedException(refusal.problem());
     } catch (StepBudget.Exhausted exhausted) {
@@ -102,7 +101,7 @@ public final class ReturnScope {
     }
   }
 
-  private static ObjectNode fields(Struct holder, PathTree wanted, StepBudget fuel) {
+  private static ObjectNode fields(Struct holder, PathTree wanted, StepBudget budget) {
     ObjectNode fields = Json.object();
     wanted
         .fields()
@@ -116,39 +115,39 @@ public final class ReturnScope {
                 // value.
               }
               if (value != null) {
-                fields.set(name, write(value, inner, fuel));
+                fields.set(name, write(value, inner, budget));
               }
             });
     return fields;
   }
 
-  private static JsonNode write(@Nullable Object value, PathTree wanted, StepBudget fuel) {
-    fuel.spend(value instanceof String text ? 1 + text.length() / 16 : 1);
+  private static JsonNode write(@Nullable Object value, PathTree wanted, StepBudget budget) {
+    budget.spend(value instanceof String text ? 1 + text.length() / 16 : 1);
     ObjectNode typed = Json.object();
 
     if (value instanceof Struct struct) {
       if (struct instanceof InstanceStruct instance) {
         typed.put("entity", instance.key().entity()).put("id", instance.key().id());
       }
-      ObjectNode fields = typed.putObject("fields").setAll(fields(struct, wanted, fuel));
+      ObjectNode fields = typed.putObject("fields").setAll(fields(struct, wanted, budget));
       if (struct instanceof InputValues row) { // A call may pass the whole row on.
         row.values()
             .forEach(
                 (name, member) -> {
                   if (!fields.has(name)) {
-                    fields.set(name, write(member, new PathTree(), fuel));
+                    fields.set(name, write(member, new PathTree(), budget));
                   }
                 });
       }
       return typed;
     }
     if (value instanceof List<?> items) {
-      return Json.array().addAll(items.stream().map(item -> write(item, wanted, fuel)).toList());
+      return Json.array().addAll(items.stream().map(item -> write(item, wanted, budget)).toList());
     }
     if (value instanceof Map<?, ?> members) {
       ObjectNode map = typed.putObject("map");
       members.forEach(
-          (name, member) -> map.set(name.toString(), write(member, new PathTree(), fuel)));
+          (name, member) -> map.set(name.toString(), write(member, new PathTree(), budget)));
       return typed;
     }
     String type =
@@ -217,20 +216,17 @@ public final class ReturnScope {
     }
   }
 
-  private record CapturedInstance(InstanceKey key, JsonNode fields) implements InstanceStruct {
+  private static final class CapturedInstance extends InstanceStruct {
+    private final JsonNode fields;
+
+    CapturedInstance(InstanceKey key, JsonNode fields) {
+      super(key);
+      this.fields = fields;
+    }
+
     @Override
     public @Nullable Object field(String name) {
       return read(fields.path(name));
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return sameInstance(other);
-    }
-
-    @Override
-    public int hashCode() {
-      return key.hashCode();
     }
   }
 }

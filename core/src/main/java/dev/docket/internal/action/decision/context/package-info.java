@@ -1,6 +1,6 @@
 /**
- * The one function that decides a request. It has no clock, no randomness and no I/O but reads
- * through the state that it is handed.
+ * What the stages share while a request is decided: the state of the request and of each command,
+ * the scopes of their expressions, and the evaluation of checks.
  */
 @NullMarked
 package dev.docket.internal.action.decision.context;

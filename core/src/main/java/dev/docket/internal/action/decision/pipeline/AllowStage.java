@@ -4,6 +4,7 @@ import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.PayloadReference;
 import dev.docket.internal.action.decision.context.ScopeBinding;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
@@ -27,7 +28,7 @@ final class AllowStage {
           .evaluator()
           .require(Stage.ALLOW, action.name(), action.allow(), command, () -> denied(command));
     }
-    for (PayloadReader.Reference reference : command.references()) {
+    for (PayloadReference reference : command.references()) {
       checkRef(
           command,
           reference.path(),

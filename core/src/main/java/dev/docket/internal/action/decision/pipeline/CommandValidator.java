@@ -39,7 +39,7 @@ public final class CommandValidator {
         new Submission.Command(command.action(), command.id(), null, command.payload(), Map.of());
     try {
       Invocation invocation =
-          Invocation.fromCaller(
+          ActionStage.start(
               new DecisionContext(program, inputs, state, Trace.OFF, null), 0, submitted);
       RoleStage.check(invocation);
       var reader = new PayloadReader(invocation);

@@ -3,7 +3,6 @@ package dev.docket.internal.action.decision.pipeline;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.Status;
 import dev.docket.error.Problem;
-import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionInputs;
 import dev.docket.internal.action.decision.DecisionLimits;
@@ -39,7 +38,7 @@ public final class Decider {
     boolean eachSeparately = submission.atomicity() == ActionRequest.Atomicity.COMMAND;
     try {
       for (int index = submission.first(); index < commands.size(); index++) {
-        run(Invocation.fromCaller(context, index, commands.get(index)));
+        run(ActionStage.start(context, index, commands.get(index)));
         if (eachSeparately) {
           endUnit(context);
           context.commitSeparately(index);
@@ -66,27 +65,18 @@ public final class Decider {
       String action,
       @Nullable String id,
       DecisionInputs inputs,
-      State state) {
-    return probe(program, action, id, inputs, state, Trace.OFF);
-  }
-
-  /** Probes as above, and collects a trace. */
-  public static Optional<Problem> probe(
-      EffectiveBlueprint program,
-      String action,
-      @Nullable String id,
-      DecisionInputs inputs,
       State state,
       Trace trace) {
     var context = new DecisionContext(program, inputs, state, trace, null);
     try {
-      run(Invocation.forProbe(context, ActionAliases.normalise(program, action), id));
+      run(ActionStage.startProbe(context, action, id));
       return Optional.empty();
     } catch (StageRefusal refusal) {
       return Optional.of(refusal.problem());
     }
   }
 
+  /** The stages that run once at the end of each atomic unit. */
   private static void endUnit(DecisionContext context) {
     ReferrerStage.check(context);
     InvariantStage.check(context);

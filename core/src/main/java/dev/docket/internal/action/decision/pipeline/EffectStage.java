@@ -31,7 +31,7 @@ final class EffectStage {
                 planned.send() == null ? null : planned.send().payload())
             .filter(Objects::nonNull)
             .forEach(command.context()::countOutput);
-        command.context().builder().effects().add(place++, planned);
+        command.builder().effects().add(place++, planned);
       }
     }
   }
@@ -44,22 +44,20 @@ final class EffectStage {
             : Optional.empty();
     if (obstacle.isPresent()) {
       String target = requireNonNullElse(effect.target(), effect.adapter());
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.EFFECTS,
-              ErrorCode.ADAPTER_UNAVAILABLE
-                  .problem(
-                      "The effect "
-                          + effect.name()
-                          + " cannot be delivered to "
-                          + target
-                          + ": "
-                          + obstacle.get())
-                  .withToken(effect.token())
-                  .withDetail("target", target));
+      throw command.refuse(
+          Stage.EFFECTS,
+          ErrorCode.ADAPTER_UNAVAILABLE
+              .problem(
+                  "The effect "
+                      + effect.name()
+                      + " cannot be delivered to "
+                      + target
+                      + ": "
+                      + obstacle.get())
+              .withToken(effect.token())
+              .withDetail("target", target));
     }
-    command.evaluator().pass(Stage.EFFECTS, effect.token());
+    command.pass(Stage.EFFECTS, effect.token());
   }
 
   private static Decision.PlannedEffect plan(Invocation command, EffectDeclaration effect) {
@@ -77,7 +75,7 @@ final class EffectStage {
         effect.attemptsIn(command.language()),
         effect.send() == null
             ? null
-            : ThenStage.evaluateCall(command.evaluator(), Stage.EFFECTS, effect.send(), command),
+            : command.evaluator().evaluateCall(Stage.EFFECTS, effect.send(), command),
         ReturnScope.capture(effect, command));
   }
 

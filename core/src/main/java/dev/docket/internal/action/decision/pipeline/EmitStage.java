@@ -24,7 +24,7 @@ final class EmitStage {
         var event =
             new Decision.EmittedEvent(
                 emit.name(), command.action().name(), command.id(), payload, command.isDirect());
-        command.context().builder().events().add(place++, event);
+        command.builder().events().add(place++, event);
       }
     }
   }

@@ -61,9 +61,8 @@ final class EvidenceStage {
     if (broken != null) {
       throw refuse(command, ErrorCode.EVIDENCE_INVALID, declared.name(), declared.token(), broken);
     }
-    command.evaluator().pass(Stage.EVIDENCE, declared.token());
+    command.pass(Stage.EVIDENCE, declared.token());
     command
-        .context()
         .builder()
         .evidence()
         .add(
@@ -93,6 +92,6 @@ final class EvidenceStage {
         code.problem("The evidence " + name + " " + rule + ".")
             .withToken(token)
             .withDetail("evidence", name);
-    return command.evaluator().refuse(Stage.EVIDENCE, problem);
+    return command.refuse(Stage.EVIDENCE, problem);
   }
 }

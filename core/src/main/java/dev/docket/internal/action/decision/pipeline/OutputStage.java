@@ -24,7 +24,6 @@ final class OutputStage {
       command.context().countOutput(output);
       long version = requireNonNull(command.self().timeline().at(InstanceTimeline.NOW)).version();
       command
-          .context()
           .builder()
           .results()
           .add(new ActionResult(action.name(), command.id(), version, output));

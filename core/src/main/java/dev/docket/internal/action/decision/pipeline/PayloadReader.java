@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.context.InputValues;
 import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.PayloadReference;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
@@ -31,17 +32,14 @@ import tools.jackson.databind.JsonNode;
 /**
  * Parses a command's payload into the values that expressions read, and collects its violations.
  */
-public final class PayloadReader {
+final class PayloadReader {
   static final String BLANK = "is required, so it cannot be blank";
 
   private static final int MAX_QUOTED_LENGTH = 200;
 
-  /** An instance that a payload names. */
-  public record Reference(String path, Input input, FieldType.Ref type, InstanceView target) {}
-
   private final Invocation command;
   private final List<FieldViolation> violations = new ArrayList<>();
-  private final List<Reference> references = new ArrayList<>();
+  private final List<PayloadReference> references = new ArrayList<>();
 
   PayloadReader(Invocation command) {
     this.command = command;
@@ -51,13 +49,13 @@ public final class PayloadReader {
     return violations;
   }
 
-  List<Reference> references() {
+  List<PayloadReference> references() {
     return references;
   }
 
   InputValues read() {
     ActionDeclaration action = command.action();
-    String id = command.evaluator().command().id();
+    String id = command.idIfAny();
     if (id == null) {
       reject("id", action.name(), "is required");
     } else if (!NameRules.isValid(id, FieldValues.MAX_ID_LENGTH)) {
@@ -188,7 +186,7 @@ public final class PayloadReader {
   private boolean refusesNanos() {
     return command.language().isAtLeast(LanguageVersion.V2)
         && command.isDirect()
-        && !command.context().inputs().actor().claimsSystem();
+        && !command.actor().claimsSystem();
   }
 
   private List<@Nullable Object> items(
@@ -216,7 +214,7 @@ public final class PayloadReader {
             workspace,
             workspace.timeline(entity, workspace.resolveId(entity, id)),
             InstanceTimeline.NOW);
-    references.add(new Reference(path, input, ref, target));
+    references.add(new PayloadReference(path, input, ref, target));
     return target;
   }
 

@@ -20,10 +20,10 @@ final class PayloadStage {
     var reader = new PayloadReader(command);
     InputValues input = reader.read();
     if (!reader.violations().isEmpty()) {
-      throw command.evaluator().refuse(Stage.PAYLOAD, problem(command, reader.violations()));
+      throw command.refuse(Stage.PAYLOAD, problem(command, reader.violations()));
     }
     command.setInput(input, reader.references());
-    command.evaluator().pass(Stage.PAYLOAD, command.action().name());
+    command.pass(Stage.PAYLOAD, command.action().name());
   }
 
   private static Problem problem(Invocation command, List<FieldViolation> violations) {

@@ -4,6 +4,7 @@ import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.context.Invocation;
+import dev.docket.internal.action.decision.context.PayloadReference;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.blueprint.model.Entity;
 
@@ -13,19 +14,17 @@ final class ReferenceStage {
 
   static void check(Invocation command) {
     String passed = "";
-    for (PayloadReader.Reference reference : command.references()) {
+    for (PayloadReference reference : command.references()) {
       InstanceTimeline target = reference.target().timeline();
       String token = reference.input().token();
       if (!command.workspace().exists(target)) {
-        throw command
-            .evaluator()
-            .refuse(
-                Stage.REFERENCES,
-                missing(reference.path(), token, target.entity(), command.isDirect()));
+        throw command.refuse(
+            Stage.REFERENCES,
+            missing(reference.path(), token, target.entity(), command.isDirect()));
       }
       // A list of refs is traced as one check.
       if (!token.equals(passed)) {
-        command.evaluator().pass(Stage.REFERENCES, token);
+        command.pass(Stage.REFERENCES, token);
         passed = token;
       }
     }

@@ -51,13 +51,11 @@ final class ReferrerStage {
         String message =
             "This %s cannot be deleted while any %s has it as %s."
                 .formatted(delete.entity().label(), entity.label(), ref.name());
-        throw delete
-            .evaluator()
-            .refuse(
-                Stage.WRITES,
-                "nothing refers to the instance",
-                Map.of(),
-                ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token()));
+        throw delete.refuse(
+            Stage.WRITES,
+            "nothing refers to the instance",
+            Map.of(),
+            ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token()));
       }
     }
   }

@@ -19,21 +19,19 @@ final class RoleStage {
       return;
     }
     ActionDeclaration action = command.action();
-    Actor actor = command.context().inputs().actor();
+    Actor actor = command.actor();
     if (actor.isAdmittedBy(action.roles())) {
-      command.evaluator().pass(Stage.ROLES, action.name());
+      command.pass(Stage.ROLES, action.name());
       return;
     }
     String message =
         action.roles().isEmpty()
             ? "No caller may take this action."
             : "This action needs the role " + String.join(" or ", action.roles()) + ".";
-    throw command
-        .evaluator()
-        .refuse(
-            Stage.ROLES,
-            Stage.ROLES.condition(),
-            Map.of("actor.roles", actor.roles()),
-            ErrorCode.ACCESS_DENIED.problem(message).withToken(action.name()));
+    throw command.refuse(
+        Stage.ROLES,
+        Stage.ROLES.condition(),
+        Map.of("actor.roles", actor.roles()),
+        ErrorCode.ACCESS_DENIED.problem(message).withToken(action.name()));
   }
 }

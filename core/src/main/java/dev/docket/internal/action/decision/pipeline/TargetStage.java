@@ -19,7 +19,7 @@ final class TargetStage {
   private TargetStage() {}
 
   static void check(Invocation command) {
-    String id = command.evaluator().command().id();
+    String id = command.idIfAny();
     if (id == null || command.is(ActionDeclaration.Kind.CREATE)) {
       return;
     }
@@ -29,16 +29,14 @@ final class TargetStage {
     // A probe's id has been through no payload stage.
     if ((command.isProbe() && !NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
         || !workspace.exists(target)) {
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.TARGET,
-              ErrorCode.NOT_FOUND
-                  .problem("There is no such " + entity.label() + ".")
-                  .withToken(entity.name()));
+      throw command.refuse(
+          Stage.TARGET,
+          ErrorCode.NOT_FOUND
+              .problem("There is no such " + entity.label() + ".")
+              .withToken(entity.name()));
     }
     command.setSelf(InstanceView.at(workspace, target, InstanceTimeline.NOW));
     command.setBefore(InstanceView.at(workspace, target, workspace.moment()));
-    command.evaluator().pass(Stage.TARGET, entity.name());
+    command.pass(Stage.TARGET, entity.name());
   }
 }

@@ -3,25 +3,19 @@ package dev.docket.internal.action.decision.pipeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.decision.Stage;
-import dev.docket.internal.action.decision.Decision;
-import dev.docket.internal.action.decision.context.CheckEvaluator;
-import dev.docket.internal.action.decision.context.ExpressionJson;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.context.ScopeBinding;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
-import dev.docket.internal.json.Json;
 import java.util.List;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Runs the action's further commands, in order and depth first. Each sees what those before it
  * wrote.
  */
-public final class ThenStage {
+final class ThenStage {
   private ThenStage() {}
 
   static void apply(Invocation command) {
@@ -61,30 +55,8 @@ public final class ThenStage {
   }
 
   private static void run(Invocation command, ActionCall call, EvaluationScope scope) {
-    Decision.EvaluatedCall sent = evaluateCall(command.evaluator(), Stage.THEN, call, scope);
-    Decider.run(command.forThen(call, sent.id(), sent.payload()));
-  }
-
-  public static Decision.EvaluatedCall evaluateCall(
-      CheckEvaluator evaluator, Stage stage, ActionCall call, EvaluationScope scope) {
-    String id = null;
-    if (call.id() != null) {
-      JsonNode value = ExpressionJson.of(evaluator.evaluate(stage, call.token(), call.id(), scope));
-      if (!value.isString()) {
-        throw evaluator.failed(
-            stage, call.token(), call.id(), "it is neither an instance nor an id");
-      }
-      id = value.stringValue();
-    }
-    ObjectNode payload = Json.object();
-    call.payload()
-        .forEach(
-            (name, expression) ->
-                payload.set(
-                    name,
-                    ExpressionJson.input(
-                        call.inputTypes().get(name),
-                        evaluator.evaluate(stage, call.token(), expression, scope))));
-    return new Decision.EvaluatedCall(call.action(), id, payload);
+    Decider.run(
+        ActionStage.startCall(
+            command, call, command.evaluator().evaluateCall(Stage.THEN, call, scope)));
   }
 }

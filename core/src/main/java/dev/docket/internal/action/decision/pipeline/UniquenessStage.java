@@ -29,10 +29,8 @@ final class UniquenessStage {
       var violation =
           new FieldViolation(
               "id", entity.name(), "Another " + entity.label() + " has, or once had, this id.");
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.UNIQUENESS, violation.problem(ErrorCode.UNIQUE_VIOLATION, command.isDirect()));
+      throw command.refuse(
+          Stage.UNIQUENESS, violation.problem(ErrorCode.UNIQUE_VIOLATION, command.isDirect()));
     }
   }
 
@@ -58,7 +56,7 @@ final class UniquenessStage {
         if (!command.workspace().claim(entity, key, is, after.id())) {
           throw taken(command, key, after);
         }
-        command.evaluator().pass(Stage.UNIQUENESS, key.token());
+        command.pass(Stage.UNIQUENESS, key.token());
       }
     }
   }
@@ -91,8 +89,6 @@ final class UniquenessStage {
     Problem problem =
         FieldViolation.problem(ErrorCode.UNIQUE_VIOLATION, message, violations, false)
             .withRemedies(remedies);
-    return command
-        .evaluator()
-        .refuse(Stage.UNIQUENESS, Stage.UNIQUENESS.condition(), values, problem);
+    return command.refuse(Stage.UNIQUENESS, Stage.UNIQUENESS.condition(), values, problem);
   }
 }

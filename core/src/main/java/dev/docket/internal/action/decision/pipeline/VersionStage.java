@@ -21,17 +21,15 @@ final class VersionStage {
     long actual = command.is(ActionDeclaration.Kind.CREATE) ? 0 : command.self().row().version();
     Entity entity = command.entity();
     if (expected != actual) {
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.IF_VERSION,
-              Stage.IF_VERSION.condition(),
-              Map.of("self.version", actual, "ifVersion", expected),
-              ErrorCode.VERSION_CONFLICT
-                  .problem("The " + entity.label() + " is not at version " + expected + ".")
-                  .withToken(entity.name())
-                  .withRemedies(List.of(Remedy.retry("Read it again, then retry"))));
+      throw command.refuse(
+          Stage.IF_VERSION,
+          Stage.IF_VERSION.condition(),
+          Map.of("self.version", actual, "ifVersion", expected),
+          ErrorCode.VERSION_CONFLICT
+              .problem("The " + entity.label() + " is not at version " + expected + ".")
+              .withToken(entity.name())
+              .withRemedies(List.of(Remedy.retry("Read it again, then retry"))));
     }
-    command.evaluator().pass(Stage.IF_VERSION, entity.name());
+    command.pass(Stage.IF_VERSION, entity.name());
   }
 }

@@ -98,13 +98,11 @@ final class WriteStage {
           ? storedText(command, field, text)
           : FieldValueConverter.convert(field.type(), value, command.language());
     } catch (FieldValues.InvalidValue invalid) {
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.WRITES,
-              expression.source(),
-              Collections.singletonMap(expression.source(), value),
-              violation(field, requireNonNull(invalid.getMessage())));
+      throw command.refuse(
+          Stage.WRITES,
+          expression.source(),
+          Collections.singletonMap(expression.source(), value),
+          violation(field, requireNonNull(invalid.getMessage())));
     }
   }
 
@@ -154,10 +152,10 @@ final class WriteStage {
       }
       changed = true;
       if (value == null && field.required()) {
-        throw command.evaluator().refuse(Stage.WRITES, violation(field, "is required"));
+        throw command.refuse(Stage.WRITES, violation(field, "is required"));
       }
       if (field.immutable() && before != null && before.get(field) != null) {
-        throw command.evaluator().refuse(Stage.WRITES, violation(field, "cannot be changed"));
+        throw command.refuse(Stage.WRITES, violation(field, "cannot be changed"));
       }
       if (field.type() instanceof FieldType.Ref ref && value instanceof String id) {
         checkReference(command, field, ref, id);
@@ -178,7 +176,7 @@ final class WriteStage {
           && UnicodeText.isBlank(text)
           && !text.equals(
               entry.before() == null ? field.defaultValue() : entry.before().get(field))) {
-        throw command.evaluator().refuse(Stage.WRITES, violation(field, PayloadReader.BLANK));
+        throw command.refuse(Stage.WRITES, violation(field, PayloadReader.BLANK));
       }
     }
   }
@@ -189,11 +187,9 @@ final class WriteStage {
     InstanceTimeline target = workspace.timeline(workspace.program().entity(ref.to()), id);
     boolean itself = target.equals(command.self().timeline());
     if (!itself && !workspace.exists(target)) {
-      throw command
-          .evaluator()
-          .refuse(
-              Stage.WRITES,
-              ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
+      throw command.refuse(
+          Stage.WRITES,
+          ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
     }
     if (field.initial() != null || command.action().set().containsKey(field.name())) {
       InstanceView named =
@@ -240,9 +236,7 @@ final class WriteStage {
   }
 
   private static void refuseUnderivable(Invocation command, Field field, String cause) {
-    throw command
-        .evaluator()
-        .refuse(Stage.WRITES, CheckEvaluator.expressionFailed(field.token(), cause));
+    throw command.refuse(Stage.WRITES, CheckEvaluator.expressionFailed(field.token(), cause));
   }
 
   private static Problem violation(Field field, String rule) {

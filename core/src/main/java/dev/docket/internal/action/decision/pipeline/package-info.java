@@ -1,6 +1,6 @@
 /**
- * The one function that decides a request. It has no clock, no randomness and no I/O but reads
- * through the state that it is handed.
+ * The one decision function, {@code Decider}, and its stages, each in a class of its own. Nothing
+ * here has a clock, randomness or I/O, other than reads of the state that it is given.
  */
 @NullMarked
 package dev.docket.internal.action.decision.pipeline;

@@ -5,7 +5,6 @@ import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * write so far. Its refs and collections lead to views of the same moment. Reading its id does not
  * load it.
  */
-public final class InstanceView implements InstanceStruct {
+public final class InstanceView extends InstanceStruct {
   private final Workspace workspace;
   private final InstanceTimeline timeline;
   private final int moment;
@@ -23,6 +22,7 @@ public final class InstanceView implements InstanceStruct {
 
   private InstanceView(
       Workspace workspace, InstanceTimeline timeline, int moment, @Nullable Row candidate) {
+    super(timeline.key());
     this.workspace = workspace;
     this.timeline = timeline;
     this.moment = moment;
@@ -56,11 +56,6 @@ public final class InstanceView implements InstanceStruct {
   }
 
   @Override
-  public InstanceKey key() {
-    return timeline.key();
-  }
-
-  @Override
   public @Nullable Object field(String name) {
     Field field = timeline.entity().fields().get(name);
     if (field != null) {
@@ -86,15 +81,5 @@ public final class InstanceView implements InstanceStruct {
     return workspace.referrers().members(timeline, collection, moment).stream()
         .map(member -> at(workspace, member, moment))
         .toList();
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return sameInstance(other);
-  }
-
-  @Override
-  public int hashCode() {
-    return key().hashCode();
   }
 }

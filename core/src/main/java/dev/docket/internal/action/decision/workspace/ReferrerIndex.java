@@ -93,7 +93,7 @@ public final class ReferrerIndex {
       candidates = new LinkedHashSet<>(group.stored);
       candidates.addAll(group.joined);
     }
-    workspace.fuel().spend(candidates.size());
+    workspace.budget().spend(candidates.size());
     List<InstanceTimeline> referring = new ArrayList<>(candidates.size());
     for (InstanceTimeline candidate : candidates) {
       Row row = candidate.at(moment);

@@ -36,7 +36,7 @@ public final class Workspace implements RowStore {
   private final EffectiveBlueprint program;
   private final LanguageVersion language;
   private final State state;
-  private final StepBudget fuel;
+  private final StepBudget budget;
   private final Trace trace;
   private final Map<InstanceKey, InstanceTimeline> timelines = new HashMap<>();
   private final List<InstanceTimeline.Entry> writes = new ArrayList<>();
@@ -51,12 +51,12 @@ public final class Workspace implements RowStore {
       EffectiveBlueprint program,
       LanguageVersion language,
       State state,
-      StepBudget fuel,
+      StepBudget budget,
       Trace trace) {
     this.language = language;
     this.program = program;
     this.state = state;
-    this.fuel = fuel;
+    this.budget = budget;
     this.trace = trace;
   }
 
@@ -64,8 +64,8 @@ public final class Workspace implements RowStore {
     return program;
   }
 
-  StepBudget fuel() {
-    return fuel;
+  StepBudget budget() {
+    return budget;
   }
 
   public ReferrerIndex referrers() {
@@ -139,7 +139,7 @@ public final class Workspace implements RowStore {
   /** The instances that referred to this one when the request began. */
   List<InstanceTimeline> storedReferrers(Entity entity, Field ref, String id, int limit) {
     List<Row> rows = chargeRead().referring(entity, ref, id, limit);
-    fuel.spend((long) DecisionLimits.STEPS_PER_MEMBER * rows.size());
+    budget.spend((long) DecisionLimits.STEPS_PER_MEMBER * rows.size());
     List<InstanceTimeline> referrers = new ArrayList<>(rows.size());
     for (Row row : rows) {
       InstanceTimeline timeline = timeline(entity, row.id());
@@ -204,7 +204,7 @@ public final class Workspace implements RowStore {
   }
 
   private State chargeRead() {
-    fuel.spend(DecisionLimits.STEPS_PER_READ);
+    budget.spend(DecisionLimits.STEPS_PER_READ);
     return state;
   }
 }

@@ -1,6 +1,5 @@
 /**
- * The one function that decides a request. It has no clock, no randomness and no I/O but reads
- * through the state that it is handed.
+ * The instances as one request sees them: the state, with the request's own writes laid over it.
  */
 @NullMarked
 package dev.docket.internal.action.decision.workspace;
