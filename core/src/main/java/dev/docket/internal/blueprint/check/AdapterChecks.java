@@ -53,7 +53,6 @@ final class AdapterChecks {
 
   private static void checkAdapter(Declaration effect, Installed installed) {
     SourceString name = effect.text("adapter");
-
     if (name == null) {
       return;
     }

@@ -86,7 +86,6 @@ record AssignmentChecks(StructTypes structs, LocatedExpression value) {
     if (given == Scalar.DYNAMIC || given == Scalar.NULL) {
       return true;
     }
-
     if (type instanceof FieldType.ListOf list) {
       return given instanceof ListType items && fits(items.element(), list.item());
     }

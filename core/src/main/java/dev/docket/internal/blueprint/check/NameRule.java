@@ -22,7 +22,6 @@ enum NameRule {
 
   @SuppressWarnings("ImmutableEnumChecker") // A Pattern is immutable.
   private final Pattern form;
-
   private final String characters;
 
   NameRule(String form, String characters) {

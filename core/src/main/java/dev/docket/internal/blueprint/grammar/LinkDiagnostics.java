@@ -153,7 +153,7 @@ public final class LinkDiagnostics {
   private LinkFault describe(
       Position at, String token, String message, @Nullable String suggestion) {
     String line = source.line(at);
-    // A minified file is one line, which would otherwise be repeated in every fault.
+    // A minified file is one line, which would otherwise be repeated in every error.
     String shown = line.length() > MAX_LINE_LENGTH ? "" : line;
     return new LinkFault(at.file(), at.line(), at.column(), token, message, suggestion, shown);
   }

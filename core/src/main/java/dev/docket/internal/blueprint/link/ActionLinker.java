@@ -51,7 +51,6 @@ final class ActionLinker {
   Map<String, ActionDeclaration> link() {
     Map<String, ActionDeclaration> actions = new LinkedHashMap<>();
     context.symbols().actions().forEach((name, symbol) -> actions.put(name, action(symbol)));
-
     return Collections.unmodifiableMap(actions);
   }
 
@@ -148,7 +147,6 @@ final class ActionLinker {
 
   private Map<String, Expression> set(ActionSymbol action, ExpressionScope scope) {
     Declaration declared = action.declared();
-
     Map<String, Expression> set = new TreeMap<>();
     for (SourceNode.Entry entry : declared.entries("set")) {
       declared.checkKnown(SourceString.keyOf(entry), "field", action.entity().readableFields());
@@ -171,7 +169,6 @@ final class ActionLinker {
 
   private Emit event(Declaration action, SourceNode.Entry event, ExpressionScope scope) {
     String token = action.token() + "." + event.key();
-
     if (!(event.value() instanceof SourceNode.Mapping) && !Declaration.isNull(event.value())) {
       action.error(
           event.value().position(), "An event must be a mapping of its fields to expressions.");

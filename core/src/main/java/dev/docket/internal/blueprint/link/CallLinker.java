@@ -98,7 +98,6 @@ final class CallLinker {
             "'id'",
             creates ? FieldType.Text.ID : new FieldType.Ref(callee.entity().name(), null),
             !creates);
-
     return new ActionCall(
         declared.token(),
         callee.name(),

@@ -25,7 +25,6 @@ final class ComputationLinker {
   static final int MAX_DEPTH = 64;
 
   private final LinkContext context;
-
   private final DependencyGraph reads = new DependencyGraph();
   private final Map<String, FieldSymbol> fieldsByToken = new HashMap<>();
   private final Map<String, Computation> computations = new HashMap<>();
@@ -35,7 +34,6 @@ final class ComputationLinker {
 
   ComputationLinker(LinkContext context) {
     this.context = context;
-
     for (EntitySymbol entity : context.symbols().entities().values()) {
       entity.fields().values().stream()
           .filter(field -> field.isComputed() && !field.isCollection())
@@ -44,17 +42,19 @@ final class ComputationLinker {
     DependencyGraph.Sorted sorted = reads.sort();
     sorted.cycles().forEach(this::reportCycle);
     depths = sorted.depths();
-    for (String token : sorted.order()) {
-      FieldSymbol field = requireNonNull(fieldsByToken.get(token));
-      if (field.declared().exceeds(depth(field), MAX_DEPTH) && depth(field) == MAX_DEPTH + 1) {
-        field
-            .declared()
-            .error("Computed fields build on each other at most " + MAX_DEPTH + " deep.");
-      }
-      if (of(field) instanceof Computation.Rollup
-          || reads.of(token).stream().anyMatch(memberDependent::contains)) {
-        memberDependent.add(token);
-      }
+    sorted.order().forEach(this::visitInOrder);
+  }
+
+  /** The fields that this one reads have been visited already. */
+  private void visitInOrder(String token) {
+    FieldSymbol field = requireNonNull(fieldsByToken.get(token));
+    Declaration declared = field.declared();
+    // Only the first field past the limit is reported, and not all that build on it.
+    if (depth(field) == MAX_DEPTH + 1 && declared.exceeds(depth(field), MAX_DEPTH)) {
+      declared.error("Computed fields build on each other at most " + MAX_DEPTH + " deep.");
+    }
+    if (of(field) instanceof Computation.Rollup || reads.of(token).stream().anyMatch(memberDependent::contains)) {
+      memberDependent.add(token);
     }
   }
 
@@ -90,7 +90,6 @@ final class ComputationLinker {
 
   private @Nullable Computation derive(EntitySymbol entity, FieldSymbol field) {
     Declaration declared = field.declared();
-
     ExpressionScope scope =
         ExpressionScope.stateOnly("A derived field", "self", entity.name(), field.facet());
     Expression value =
@@ -100,7 +99,7 @@ final class ComputationLinker {
     if (value == null) {
       return null;
     }
-    noteReads(field, value, "self", entity);
+    addReads(field, value, "self", entity);
     return new Computation.Derive(value);
   }
 
@@ -108,7 +107,6 @@ final class ComputationLinker {
     Declaration declared = field.declared();
     boolean counts = declared.has("count");
     SourceString path = requireNonNull(declared.text(counts ? "count" : "sum"));
-
     List<String> steps = List.of(path.text().split("\\.", -1));
     if (steps.size() != (counts ? 1 : 2)) {
       declared.error(
@@ -125,10 +123,10 @@ final class ComputationLinker {
             "The 'where' of a count or sum", "item", members.name(), field.facet());
     Expression where = context.expressions().condition(declared, "where", scope);
     if (where != null) {
-      noteReads(field, where, "item", members);
+      addReads(field, where, "item", members);
     }
     if (!counts) {
-      noteSummed(field, members, path.withText(steps.get(1)));
+      addSummedField(field, members, path.withText(steps.get(1)));
     }
     return new Computation.Rollup(steps.get(0), counts ? null : steps.get(1), where);
   }
@@ -147,14 +145,14 @@ final class ComputationLinker {
     return members == null ? null : context.symbols().entity(members);
   }
 
-  private void noteSummed(FieldSymbol field, EntitySymbol members, SourceString name) {
+  private void addSummedField(FieldSymbol field, EntitySymbol members, SourceString name) {
     FieldSymbol summed = members.fields().get(name.text());
     if (summed == null) {
       field.declared().reportUnknown(name, "field", members.fields().keySet());
     } else if (summed.type() instanceof FieldType.Whole
         || summed.type() instanceof FieldType.Decimal) {
       summedTypes.put(field.declared().token(), summed.type());
-      noteRead(field, summed);
+      addRead(field, summed);
     } else if (summed.type() != null || summed.isCollection()) {
       field
           .declared()
@@ -163,14 +161,14 @@ final class ComputationLinker {
     }
   }
 
-  private void noteReads(
+  private void addReads(
       FieldSymbol field, Expression expression, String variable, EntitySymbol entity) {
     expression
         .pathsFrom(variable)
-        .forEach(steps -> noteRead(field, entity.fields().get(steps.get(0))));
+        .forEach(steps -> addRead(field, entity.fields().get(steps.get(0))));
   }
 
-  private void noteRead(FieldSymbol reader, @Nullable FieldSymbol read) {
+  private void addRead(FieldSymbol reader, @Nullable FieldSymbol read) {
     if (read != null && read.isComputed() && !read.isCollection()) {
       reads.add(reader.declared().token(), read.declared().token());
     }

@@ -33,7 +33,6 @@ import java.util.stream.Stream;
 final class EntityLinker {
   private final LinkContext context;
   private final FieldLinker fields;
-
   private final Map<String, Map<String, Field>> fieldsByEntity = new TreeMap<>();
   private final Map<String, List<QualifiedField>> referrers = new HashMap<>();
   private final Map<String, List<QualifiedField>> rollups = new HashMap<>();
@@ -45,7 +44,6 @@ final class EntityLinker {
 
   Map<String, Entity> link() {
     Map<String, EntitySymbol> symbols = context.symbols().entities();
-
     symbols.forEach((name, symbol) -> fieldsByEntity.put(name, fields.fields(symbol)));
     fieldsByEntity.forEach((name, own) -> own.values().forEach(field -> index(name, field)));
     Map<String, Entity> entities = new LinkedHashMap<>();

@@ -62,7 +62,6 @@ public final class ErrorCatalog {
    */
   Problem errorOf(Declaration check, ErrorCode fallback) {
     SourceString code = check.text("error");
-
     String message = "The check '" + Declaration.asWords(check.name()) + "' did not pass.";
     Problem named = code == null ? null : named(code, check, message);
     return (named == null ? fallback.problem(message) : named).withToken(check.token());

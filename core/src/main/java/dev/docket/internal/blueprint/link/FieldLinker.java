@@ -82,11 +82,9 @@ final class FieldLinker {
         continue;
       }
       declared.require("by");
-
       SourceString by = declared.text("by");
       String members = field.memberEntity();
       if (by != null && members != null) {
-
         collections.put(
             field.name(),
             new CollectionField(
@@ -111,7 +109,6 @@ final class FieldLinker {
         ExpressionScope.request("The 'allow' of a field", entity).withParams(field.facet());
     FieldType type = requireNonNull(context.typeReader(entity.module(), scope).read(declared));
     Computation computation = computations.of(field);
-
     if (computations.summedType(field) instanceof FieldType.Decimal summed
         && summed.scale() > scale(type)) {
       Field exact = exactSum(field, summed.scale(), fields.size());

@@ -73,7 +73,6 @@ final class GuardAndPolicyLinker {
 
   private void addPolicy(Declaration policy) {
     policies.put(policy.token(), policy);
-
     context.errorCatalog().errorOf(policy, ErrorCode.POLICY_DENIED);
     if (policy.has("use")) {
       policy.forbid("cannot stand beside 'use'", "check");

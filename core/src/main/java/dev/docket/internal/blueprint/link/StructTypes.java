@@ -47,7 +47,7 @@ public final class StructTypes {
     symbols.entities().values().forEach(this::addEntity);
     for (ActionSymbol action : symbols.actions().values()) {
       StructType input = open(input(action));
-      action.inputs().forEach((name, part) -> add(input, name, part.type()));
+      action.inputs().forEach((name, symbol) -> add(input, name, symbol.type()));
     }
   }
 
@@ -81,7 +81,7 @@ public final class StructTypes {
 
   StructType inputWith(ActionSymbol action, List<String> absent) {
     StructType input = open(new StructType(input(action).name() + "+" + String.join("+", absent)));
-    action.inputs().forEach((name, part) -> add(input, name, part.type()));
+    action.inputs().forEach((name, symbol) -> add(input, name, symbol.type()));
     absent.forEach(name -> add(input, name, null));
     return input;
   }

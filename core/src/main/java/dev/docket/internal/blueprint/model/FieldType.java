@@ -30,7 +30,7 @@ public sealed interface FieldType {
    * Parses a scalar of this kind, whatever the constraints say. A decimal or a timestamp keeps all
    * its places. Throws {@link InvalidValue}.
    */
-  default Object parse(JsonNode json) {
+  default Object parseUnconstrained(JsonNode json) {
     return FieldValues.parseText(json, "must be text");
   }
 
@@ -74,7 +74,7 @@ public sealed interface FieldType {
     }
 
     @Override
-    public Object parse(JsonNode json) {
+    public Object parseUnconstrained(JsonNode json) {
       return FieldValues.parseInteger(json);
     }
 
@@ -100,7 +100,7 @@ public sealed interface FieldType {
     }
 
     @Override
-    public Object parse(JsonNode json) {
+    public Object parseUnconstrained(JsonNode json) {
       return FieldValues.parseDecimal(json);
     }
 
@@ -128,7 +128,7 @@ public sealed interface FieldType {
     }
 
     @Override
-    public Object parse(JsonNode json) {
+    public Object parseUnconstrained(JsonNode json) {
       return switch (this) {
         case BOOLEAN -> FieldValues.parseBoolean(json);
         case DATE -> FieldValues.parseDate(json);
@@ -178,7 +178,7 @@ public sealed interface FieldType {
     }
 
     @Override
-    public Object parse(JsonNode json) {
+    public Object parseUnconstrained(JsonNode json) {
       return FieldValues.parseText(json, "must be an id, as text");
     }
 

@@ -57,12 +57,12 @@ public final class FieldValues {
 
   /** Reads a value of the right kind, whatever the type's constraints say. */
   public static Object parseUnconstrained(FieldType type, JsonNode json) {
-    return type.parse(json);
+    return type.parseUnconstrained(json);
   }
 
   /** Reads a value of the type's kind and scale, whatever its other constraints say. */
   public static Object parse(FieldType type, JsonNode json) {
-    Object value = type.parse(json);
+    Object value = type.parseUnconstrained(json);
     if (type instanceof FieldType.Decimal decimal && value instanceof BigDecimal number) {
       if (number.scale() > decimal.scale()
           && number.stripTrailingZeros().scale() > decimal.scale()) {

@@ -32,7 +32,7 @@ public final class FieldTypeReader {
   static final int MAX_ITEMS = 100_000;
   static final int MAX_CHOICES = 1_000;
 
-  /** Each type, and the options that only some types take. */
+  /** Each type, and the options that only some types take. A new type also needs a case in {@link #read}. */
   public static final Map<String, List<String>> OPTIONS =
       Map.of(
           "string", List.of("minLength", "maxLength", "pattern"),
@@ -181,7 +181,6 @@ public final class FieldTypeReader {
   private static @Nullable FieldType choice(Declaration declared) {
     declared.require("choices");
     List<SourceString> choices = declared.strings("choices");
-
     JsonNode written = declared.value("choices");
     if (written != null && (written.isEmpty() || declared.exceeds(written.size(), MAX_CHOICES))) {
       declared.errorInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");

@@ -54,15 +54,15 @@ public final class InputResolver {
     return new InputSymbol(input, order, type, required, true);
   }
 
-  public static Input link(InputSymbol part, FieldType type) {
-    Declaration declared = part.declared();
+  public static Input link(InputSymbol input, FieldType type) {
+    Declaration declared = input.declared();
     return new Input(
         declared.name(),
         declared.token(),
         type,
-        FieldTypeReader.presentation(declared, part.order()),
-        part.required(),
-        part.takesDefault() ? ConstantReader.read(declared, "default", type) : null);
+        FieldTypeReader.presentation(declared, input.order()),
+        input.required(),
+        input.takesDefault() ? ConstantReader.read(declared, "default", type) : null);
   }
 
   private static boolean isInput(FieldSymbol field, Kind kind) {
@@ -91,9 +91,9 @@ public final class InputResolver {
 
   private static boolean readsItself(SourceNode.Entry assignment) {
     SourceString source = SourceString.of(assignment.value());
-    List<String> words = source == null ? List.of() : List.of(source.text().split("[^\\w.]+", -1));
+    List<String> tokens = source == null ? List.of() : List.of(source.text().split("[^\\w.]+", -1));
     return Stream.of("input.", "self.")
         .map(variable -> variable + assignment.key() + ".")
-        .anyMatch(path -> words.stream().anyMatch(word -> (word + ".").startsWith(path)));
+        .anyMatch(path -> tokens.stream().anyMatch(token -> (token + ".").startsWith(path)));
   }
 }

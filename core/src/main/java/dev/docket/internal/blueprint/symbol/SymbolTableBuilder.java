@@ -143,10 +143,10 @@ public final class SymbolTableBuilder {
     } else {
       int order = entity.fields().size();
       checkLimit(order + 1, MAX_FIELDS, declared, "An entity", "fields");
-      var part =
+      var field =
           new FieldSymbol(
               declared, facet, order, types.read(declared), types.memberEntity(declared));
-      entity.fields().put(declared.name(), part);
+      entity.fields().put(declared.name(), field);
     }
   }
 

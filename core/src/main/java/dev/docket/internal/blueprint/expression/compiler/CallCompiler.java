@@ -57,7 +57,6 @@ record CallCompiler(TypeChecker checker) {
       return checker.reportUnknown(
           node, "There is no function '" + name + "'", name, ExpressionCompiler.functionNames());
     }
-
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
     CompiledTerm term = resolve(node, form, operands);
     return isOperator(name) ? term : term.observed();
@@ -78,7 +77,6 @@ record CallCompiler(TypeChecker checker) {
     if (type == null) {
       return checker.error(node, mismatchMessage(name, given));
     }
-
     Span span = checker.spans.around(node, operands);
     return CompiledTerm.of(
             type, new Invocation(name, type, fitting, operands), span, form, operands)
