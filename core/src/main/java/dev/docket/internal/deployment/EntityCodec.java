@@ -115,6 +115,6 @@ public final class EntityCodec {
     }
     return type instanceof FieldType.Whole
         ? Long.valueOf(value.longValue())
-        : FieldValues.parseUnconstrained(type, value);
+        : type.parseUnconstrained(value);
   }
 }

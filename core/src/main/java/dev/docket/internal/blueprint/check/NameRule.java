@@ -22,6 +22,7 @@ enum NameRule {
 
   @SuppressWarnings("ImmutableEnumChecker") // A Pattern is immutable.
   private final Pattern form;
+
   private final String characters;
 
   NameRule(String form, String characters) {

@@ -53,7 +53,8 @@ final class ComputationLinker {
     if (depth(field) == MAX_DEPTH + 1 && declared.exceeds(depth(field), MAX_DEPTH)) {
       declared.error("Computed fields build on each other at most " + MAX_DEPTH + " deep.");
     }
-    if (of(field) instanceof Computation.Rollup || reads.of(token).stream().anyMatch(memberDependent::contains)) {
+    if (of(field) instanceof Computation.Rollup
+        || reads.of(token).stream().anyMatch(memberDependent::contains)) {
       memberDependent.add(token);
     }
   }

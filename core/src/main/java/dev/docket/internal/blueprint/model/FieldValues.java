@@ -55,11 +55,6 @@ public final class FieldValues {
     return value;
   }
 
-  /** Reads a value of the right kind, whatever the type's constraints say. */
-  public static Object parseUnconstrained(FieldType type, JsonNode json) {
-    return type.parseUnconstrained(json);
-  }
-
   /** Reads a value of the type's kind and scale, whatever its other constraints say. */
   public static Object parse(FieldType type, JsonNode json) {
     Object value = type.parseUnconstrained(json);

@@ -32,7 +32,10 @@ public final class FieldTypeReader {
   static final int MAX_ITEMS = 100_000;
   static final int MAX_CHOICES = 1_000;
 
-  /** Each type, and the options that only some types take. A new type also needs a case in {@link #read}. */
+  /**
+   * Each type, and the options that only some types take. A new type also needs a case in {@link
+   * #read}.
+   */
   public static final Map<String, List<String>> OPTIONS =
       Map.of(
           "string", List.of("minLength", "maxLength", "pattern"),

@@ -167,7 +167,7 @@ final class PayloadReader {
           FieldConstraints.accept(type, FieldValues.parse(type, json), command.language());
       if (value instanceof Instant
           && refusesNanos()
-          && !value.equals(FieldValues.parseUnconstrained(type, json))) {
+          && !value.equals(type.parseUnconstrained(json))) {
         throw new FieldValues.InvalidValue("must have at most 6 decimal places in its seconds");
       }
       return type instanceof FieldType.Ref ref

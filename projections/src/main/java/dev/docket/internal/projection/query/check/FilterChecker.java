@@ -111,7 +111,7 @@ final class FilterChecker {
   }
 
   private static Object read(FieldRoute path, JsonNode json) {
-    Object value = FieldValues.parseUnconstrained(path.type(), json);
+    Object value = path.type().parseUnconstrained(json);
     if (value instanceof String text && !FieldConstraints.isStorable(text)) {
       throw new FieldValues.InvalidValue("must not hold U+0000 or half a surrogate pair");
     }
