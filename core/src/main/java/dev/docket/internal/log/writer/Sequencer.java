@@ -228,10 +228,12 @@ public final class Sequencer implements CommandBus, AutoCloseable {
         : new IllegalStateException(failure);
   }
 
-  /** A missing aggregate is a rejection only if it is the command's own target. */
+  /**
+   * Whether a failure rejects only its own command: a refusal, or a target that does not exist. Any
+   * other fails the whole batch, whose commands then run again one by one.
+   */
   private static boolean isRejection(CommandMessage<?> command, Throwable failure) {
     return failure instanceof RefusedException
-        || failure instanceof CommandRejection
         || (failure instanceof AggregateNotFoundException missing
             && command.getPayload() instanceof AggregateCommand<?> targeted
             && targeted.aggregateId().equals(missing.getAggregateIdentifier()));
