@@ -60,12 +60,12 @@ public final class DecisionHarness {
   }
 
   /** A command whose payload is JSON with single quotes. */
-  public static Submission.Command order(String action, String id, String payload) {
+  public static Submission.Command command(String action, String id, String payload) {
     return new Submission.Command(action, id, null, (ObjectNode) json(payload), Map.of());
   }
 
-  public static Submission.Command order(String action, String id) {
-    return order(action, id, "{}");
+  public static Submission.Command command(String action, String id) {
+    return command(action, id, "{}");
   }
 
   public static JsonNode json(String singleQuoted) {
@@ -83,41 +83,41 @@ public final class DecisionHarness {
   }
 
   public Decision send(String action, String id, String payload) {
-    return send(order(action, id, payload));
+    return send(command(action, id, payload));
   }
 
-  public Decision send(Submission.Command... orders) {
-    return send(new Submission(List.of(orders), ActionRequest.Atomicity.REQUEST, 0, null));
+  public Decision send(Submission.Command... commands) {
+    return send(new Submission(List.of(commands), ActionRequest.Atomicity.REQUEST, 0, null));
   }
 
   public Decision send(Submission submission) {
     requests++;
     state.takeQuestions();
-    last = TracedDecision.decide(program, submission, circumstances(), state);
+    last = TracedDecision.decide(program, submission, inputs(), state);
     List<String> tracedQuestions = state.takeQuestions();
     policyQuestions.clear();
-    Decision decision = Decider.decide(program, submission, circumstances(), state, Trace.OFF);
+    Decision decision = Decider.decide(program, submission, inputs(), state, Trace.OFF);
     questions = state.takeQuestions();
     assertThat(last.decision()).isEqualTo(decision);
     assertThat(questions).isEqualTo(tracedQuestions).doesNotHaveDuplicates();
-    assertThat(last.trace().checks().stream().filter(finding -> !finding.passed()))
+    assertThat(last.trace().checks().stream().filter(check -> !check.passed()))
         .hasSize(decision.error() == null ? 0 : 1);
     state.apply(decision);
     return decision;
   }
 
   public Decision commit(String action, String id, String payload) {
-    return commit(order(action, id, payload));
+    return commit(command(action, id, payload));
   }
 
-  public Decision commit(Submission.Command... orders) {
-    Decision decision = send(orders);
+  public Decision commit(Submission.Command... commands) {
+    Decision decision = send(commands);
     assertThat(decision.error()).isNull();
     return decision;
   }
 
   public Optional<Problem> probe(String action, String id) {
-    return Decider.probe(program, action, id, circumstances(), state, Trace.OFF);
+    return Decider.probe(program, action, id, inputs(), state, Trace.OFF);
   }
 
   public Row row(String entity, String id) {
@@ -130,7 +130,7 @@ public final class DecisionHarness {
     return value == null ? null : FieldValues.write(value).asString();
   }
 
-  public DecisionInputs circumstances() {
+  public DecisionInputs inputs() {
     var made = new AtomicInteger();
     return new DecisionInputs(
         actor,

@@ -1,8 +1,8 @@
 package dev.docket.internal.action.explanation;
 
 import static dev.docket.internal.action.explanation.WalletProgram.PAY;
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.json;
-import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -62,7 +62,8 @@ class ExplanationBuilderTest {
   void aPartialRequestSaysHowFarItGot() {
     var work =
         List.of(
-            order(PAY, "a", "{'to':'b','amount':60}"), order(PAY, "a", "{'to':'b','amount':60}"));
+            command(PAY, "a", "{'to':'b','amount':60}"),
+            command(PAY, "a", "{'to':'b','amount':60}"));
     harness.send(new Submission(work, ActionRequest.Atomicity.COMMAND, 0, null));
     assertThat(explain(Viewer.REQUESTER).summary())
         .isEqualTo(
@@ -72,7 +73,7 @@ class ExplanationBuilderTest {
 
   @Test
   void aDeleteTellsARequesterNothingOfWhichFieldsWereSet() {
-    harness.commit(order("w.wallet.delete", "b"));
+    harness.commit(command("w.wallet.delete", "b"));
     assertThat(explain(Viewer.REQUESTER).changes())
         .extracting(Explanation.Change::field)
         .containsExactly("id");
@@ -104,26 +105,26 @@ class ExplanationBuilderTest {
     var random = new java.util.Random(seed);
     DecisionHarness harness = WalletProgram.open("SECRET", "777777");
     harness.commit(
-        order("w.wallet.create", "SECRET-fees", "{'owner':'SECRET2'}"),
-        order("w.wallet.funds.add", "SECRET-fees", "{'amount':777000}"),
-        order("w.wallet.update", "a", "{'feesTo':'SECRET-fees'}"));
-    List<Submission.Command> orders = new ArrayList<>();
+        command("w.wallet.create", "SECRET-fees", "{'owner':'SECRET2'}"),
+        command("w.wallet.funds.add", "SECRET-fees", "{'amount':777000}"),
+        command("w.wallet.update", "a", "{'feesTo':'SECRET-fees'}"));
+    List<Submission.Command> commands = new ArrayList<>();
     for (int count = 1 + random.nextInt(3); count > 0; count--) {
       String id = List.of("a", "a", "a", "b", "z").get(random.nextInt(5));
       String other = List.of("b", "b", "b", "a", "z").get(random.nextInt(5));
       int amount = List.of(1, 2, 30, -1, 900_000, 4_500_000, 6_000_000).get(random.nextInt(7));
-      orders.add(
+      commands.add(
           switch (random.nextInt(10)) {
-            case 0 -> order("w.wallet.funds.note", id);
-            case 1 -> order("w.wallet.funds.cast", id);
-            case 2 -> order("w.wallet.funds.copyTag", id, "{'from':'" + other + "'}");
-            case 3 -> order("w.wallet.delete", id);
+            case 0 -> command("w.wallet.funds.note", id);
+            case 1 -> command("w.wallet.funds.cast", id);
+            case 2 -> command("w.wallet.funds.copyTag", id, "{'from':'" + other + "'}");
+            case 3 -> command("w.wallet.delete", id);
             case 4 -> new Submission.Command("w.wallet.update", id, 99L, Json.object(), Map.of());
-            default -> order(PAY, id, "{'to':'" + other + "','amount':" + amount + "}");
+            default -> command(PAY, id, "{'to':'" + other + "','amount':" + amount + "}");
           });
     }
     harness.send(
-        new Submission(orders, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null));
+        new Submission(commands, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null));
 
     assertThat(
             Json.text(

@@ -1,6 +1,6 @@
 package dev.docket.internal.action.explanation;
 
-import static dev.docket.testing.DecisionHarness.order;
+import static dev.docket.testing.DecisionHarness.command;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRequest;
@@ -95,19 +95,19 @@ class NoninterferenceTest {
   @Property(tries = 300, seed = "11")
   void plansAndExplanationsDependOnlyOnWhatTheCallerCanRead(@ForAll long seed) {
     var random = new Random(seed);
-    List<Submission.Command> orders = new ArrayList<>();
+    List<Submission.Command> commands = new ArrayList<>();
     for (int count = 1 + random.nextInt(3); count > 0; count--) {
-      orders.add(anyOrder(random));
+      commands.add(anyOrder(random));
     }
     var request =
-        new Submission(orders, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null);
+        new Submission(commands, ActionRequest.Atomicity.values()[random.nextInt(2)], 0, null);
 
     assertThat(answers(store(random), request)).isEqualTo(answers(store(random), request));
   }
 
   @Test
   void aPlanKeepsWhatRestsOnTheRequestAndOnReadableValues() {
-    Plan plan = plan(store(new Random(1)), order(BOX + "tell", "mine", "{'n':3}"));
+    Plan plan = plan(store(new Random(1)), command(BOX + "tell", "mine", "{'n':3}"));
 
     assertThat(plan.results().get(0).output().propertyNames()).containsExactly("open");
     assertThat(plan.results().get(0).version()).isEqualTo(1);
@@ -122,8 +122,8 @@ class NoninterferenceTest {
   void aPlanShowsNoCheckOfAnActionWhoseRoleTheCallerLacks() {
     DecisionHarness harness = store(new Random(1));
 
-    Plan refused = plan(harness, order(BOX + "bump", "mine"), order(BOX + "bump", "other"));
-    Plan relayed = plan(harness, order(BOX + "relay", "mine"));
+    Plan refused = plan(harness, command(BOX + "bump", "mine"), command(BOX + "bump", "other"));
+    Plan relayed = plan(harness, command(BOX + "relay", "mine"));
 
     assertThat(Json.text(refused))
         .contains("ACCESS_DENIED")
@@ -135,13 +135,13 @@ class NoninterferenceTest {
     String id = random.nextBoolean() ? "mine" : "other";
     int n = random.nextInt(4);
     return switch (random.nextInt(10)) {
-      case 0 -> order(BOX + "update", id, "{'secret':" + n + "}");
-      case 1 -> order(BOX + "update", id, "{'tag':'" + id + n + "'}");
-      case 2 -> order("m.item.create", null, "{'box':'" + id + "'}");
-      case 3 -> order(BOX + "tell", id, "{'n':" + n + "}");
-      case 4 -> order(BOX + "put", id, "{'n':" + n + "}");
+      case 0 -> command(BOX + "update", id, "{'secret':" + n + "}");
+      case 1 -> command(BOX + "update", id, "{'tag':'" + id + n + "'}");
+      case 2 -> command("m.item.create", null, "{'box':'" + id + "'}");
+      case 3 -> command(BOX + "tell", id, "{'n':" + n + "}");
+      case 4 -> command(BOX + "put", id, "{'n':" + n + "}");
       default ->
-          order(
+          command(
               BOX + List.of("copy", "sweep", "maybe", "relay", "poke").get(random.nextInt(5)), id);
     };
   }
@@ -151,12 +151,12 @@ class NoninterferenceTest {
     var harness = new DecisionHarness(PROGRAM);
     String box = "{'owner':'%s','open':%s,'secret':%s,'tag':'%s'%s}";
     harness.commit(
-        order(
+        command(
             BOX + "create",
             "other",
             box.formatted(
                 "x", random.nextInt(4), random.nextInt(4), "other" + random.nextInt(4), "")),
-        order(
+        command(
             BOX + "create",
             "mine",
             box.formatted(
@@ -166,10 +166,10 @@ class NoninterferenceTest {
                 "mine" + random.nextInt(4),
                 random.nextBoolean() ? ",'twin':'other'" : "")));
     List<Submission.Command> more =
-        new ArrayList<>(List.of(order(BOX + "bump", "other", "{'n':" + random.nextInt(2) + "}")));
+        new ArrayList<>(List.of(command(BOX + "bump", "other", "{'n':" + random.nextInt(2) + "}")));
     for (int count = random.nextInt(5); count > 0; count--) {
       more.add(
-          order(
+          command(
               "m.item.create",
               "i" + count,
               random.nextBoolean() ? "{'box':'mine'}" : "{'box':'other'}"));
@@ -187,10 +187,11 @@ class NoninterferenceTest {
         .replaceAll("made-[0-9]+-[0-9]+", "made");
   }
 
-  private static Plan plan(DecisionHarness harness, Submission.Command... orders) {
+  private static Plan plan(DecisionHarness harness, Submission.Command... commands) {
     return plan(
         harness,
-        decide(harness, new Submission(List.of(orders), ActionRequest.Atomicity.REQUEST, 0, null)));
+        decide(
+            harness, new Submission(List.of(commands), ActionRequest.Atomicity.REQUEST, 0, null)));
   }
 
   private static Plan plan(DecisionHarness harness, TracedDecision traced) {
@@ -200,6 +201,6 @@ class NoninterferenceTest {
   }
 
   private static TracedDecision decide(DecisionHarness harness, Submission request) {
-    return TracedDecision.decide(PROGRAM, request, harness.circumstances(), harness.state);
+    return TracedDecision.decide(PROGRAM, request, harness.inputs(), harness.state);
   }
 }

@@ -1,8 +1,8 @@
 package dev.docket.internal.action.explanation;
 
 import static dev.docket.internal.action.explanation.WalletProgram.PAY;
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.json;
-import static dev.docket.testing.DecisionHarness.order;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -57,7 +57,8 @@ class PlanBuilderTest {
   @Test
   void anAuditorSeesTheInstancesAndValuesBehindIt() {
     harness.send(
-        order(PAY, "a", "{'to':'b','amount':30}"), order("w.wallet.create", "c", "{'tag':'new'}"));
+        command(PAY, "a", "{'to':'b','amount':30}"),
+        command("w.wallet.create", "c", "{'tag':'new'}"));
     Plan plan = PlanBuilder.build(harness.last, Viewer.AUDITOR);
     assertThat(plan.snapshots())
         .contains(
@@ -75,7 +76,8 @@ class PlanBuilderTest {
   @Test
   void aPlanRefusedEarlyStillListsWhatIsDeclared() {
     harness.send(
-        order(PAY, "z", "{'to':'b','amount':30}"), order("w.wallet.create", null, "{'tag':'new'}"));
+        command(PAY, "z", "{'to':'b','amount':30}"),
+        command("w.wallet.create", null, "{'tag':'new'}"));
     Plan plan = PlanBuilder.build(harness.last, Viewer.REQUESTER);
     assertThat(tuple(plan.ok(), plan.error().code())).isEqualTo(tuple(false, "NOT_FOUND"));
     assertThat(plan.commands())
@@ -92,7 +94,7 @@ class PlanBuilderTest {
 
   @Test
   void anUnknownActionResolvesToNothing() {
-    harness.send(order("w.wallet.fly", "a"));
+    harness.send(command("w.wallet.fly", "a"));
     Plan plan = PlanBuilder.build(harness.last, Viewer.AUDITOR);
     assertThat(plan.commands()).isEmpty();
     assertThat(plan.explanation().summary()).contains("There is no action w.wallet.fly.");

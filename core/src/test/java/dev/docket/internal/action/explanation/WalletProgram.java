@@ -1,6 +1,6 @@
 package dev.docket.internal.action.explanation;
 
-import static dev.docket.testing.DecisionHarness.order;
+import static dev.docket.testing.DecisionHarness.command;
 
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.testing.DecisionHarness;
@@ -90,11 +90,11 @@ final class WalletProgram {
   static DecisionHarness open(String name, String amount) {
     var harness = new DecisionHarness(PROGRAM);
     harness.commit(
-        order("people.person.create", name + "1", "{'name':'" + name + "-one'}"),
-        order("people.person.create", name + "2", "{'name':'" + name + "-two'}"),
-        order("w.wallet.create", "a", "{'owner':'" + name + "1','tag':'" + name + "-a'}"),
-        order("w.wallet.create", "b", "{'owner':'" + name + "2','tag':'" + name + "-b'}"),
-        order("w.wallet.funds.add", "a", "{'amount':" + amount + "}"));
+        command("people.person.create", name + "1", "{'name':'" + name + "-one'}"),
+        command("people.person.create", name + "2", "{'name':'" + name + "-two'}"),
+        command("w.wallet.create", "a", "{'owner':'" + name + "1','tag':'" + name + "-a'}"),
+        command("w.wallet.create", "b", "{'owner':'" + name + "2','tag':'" + name + "-b'}"),
+        command("w.wallet.funds.add", "a", "{'amount':" + amount + "}"));
     return harness;
   }
 }

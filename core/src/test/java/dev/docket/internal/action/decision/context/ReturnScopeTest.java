@@ -23,7 +23,7 @@ class ReturnScopeTest {
   private static final String LINES =
       "{type: list, of: {fields: {price: {type: decimal, scale: 2}, due: {type: date}, note: {type: string}}}}";
 
-  private final DecisionHarness desk =
+  private final DecisionHarness harness =
       new DecisionHarness(
           DecisionHarness.link(
               """
@@ -64,10 +64,10 @@ class ReturnScopeTest {
 
   @Test
   void everyKindOfValueReadsTheSameAfterBeingStoredAndNothingElseIsKept() {
-    desk.commit("m.node.create", "a", "{'name': 'A'}");
-    desk.commit("m.node.create", "b", "{'name': 'B', 'parent': 'a'}");
+    harness.commit("m.node.create", "a", "{'name': 'A'}");
+    harness.commit("m.node.create", "b", "{'name': 'B', 'parent': 'a'}");
     Decision decision =
-        desk.commit(
+        harness.commit(
             "m.node.identity.go",
             "a",
             "{'lines': [{'price': '1.10', 'due': '2026-05-01', 'note': 'n'}, {'price': 2}]}");
@@ -75,7 +75,7 @@ class ReturnScopeTest {
 
     Decision.EvaluatedCall sent =
         ReturnScope.evaluate(
-            desk.program.actions().get("m.node.identity.go").effect("call").onSuccess(),
+            harness.program.actions().get("m.node.identity.go").effect("call").onSuccess(),
             (ObjectNode) Json.parse(stored),
             "result",
             Json.object());

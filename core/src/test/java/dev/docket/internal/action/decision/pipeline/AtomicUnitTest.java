@@ -1,7 +1,7 @@
 package dev.docket.internal.action.decision.pipeline;
 
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.json;
-import static dev.docket.testing.DecisionHarness.order;
 import static dev.docket.testing.DecisionHarness.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -106,12 +106,12 @@ class AtomicUnitTest {
                           then: [{action: d.parcel.identity.grow, id: self.id}, {action: d.parcel.update, id: self, payload: {kg: self.kg * 2}}]
           """);
 
-  private final DecisionHarness desk = new DecisionHarness(DEPOT);
+  private final DecisionHarness harness = new DecisionHarness(DEPOT);
 
   AtomicUnitTest() {
-    desk.commit(
-        order("d.crate.create", "c1"),
-        order("d.crate.create", "c2"),
+    harness.commit(
+        command("d.crate.create", "c1"),
+        command("d.crate.create", "c2"),
         parcel("p1", "c1", 1),
         parcel("p2", "c2", 6),
         parcel("p3", "c1", 3));
@@ -119,14 +119,14 @@ class AtomicUnitTest {
 
   @Test
   void aMembersChangeMovesCountsAndSumsButNotTheParentsVersion() {
-    Decision moved = desk.commit("d.parcel.update", "p2", "{'crate':'c1'}");
+    Decision moved = harness.commit("d.parcel.update", "p2", "{'crate':'c1'}");
     assertThat(
             Stream.of("count", "heavy", "kg")
                 .map(
                     field ->
-                        desk.value("d.crate", "c1", field)
+                        harness.value("d.crate", "c1", field)
                             + "/"
-                            + desk.value("d.crate", "c2", field)))
+                            + harness.value("d.crate", "c2", field)))
         .containsExactly("3/0", "1/0", "10/0");
     assertThat(moved.changes()).hasSize(1);
     assertThat(moved.affected())
@@ -137,30 +137,31 @@ class AtomicUnitTest {
   @Test
   void aCollectionIsOldestFirstWhoeverJoinedOrLeftInTheRequest() {
     Decision decision =
-        desk.commit(
+        harness.commit(
             parcel("p0", "c1", 1),
-            order("d.parcel.update", "p2", "{'crate':'c1'}"),
-            order("d.parcel.delete", "p1"),
-            order("d.crate.identity.list", "c1"),
-            order("d.crate.identity.list", "c2"));
+            command("d.parcel.update", "p2", "{'crate':'c1'}"),
+            command("d.parcel.delete", "p1"),
+            command("d.crate.identity.list", "c1"),
+            command("d.crate.identity.list", "c2"));
     assertThat(decision.results().get(3).output()).isEqualTo(json("{'ids':['p2','p3','p0']}"));
     assertThat(decision.results().get(4).output()).isEqualTo(json("{'ids':[]}"));
   }
 
   @Test
   void aCandidateHasNoMembersEvenUnderATakenId() {
-    assertThat(outcome(desk.send(order("d.crate.create", "c1")))).isEqualTo("UNIQUE_VIOLATION");
+    assertThat(outcome(harness.send(command("d.crate.create", "c1"))))
+        .isEqualTo("UNIQUE_VIOLATION");
   }
 
   @Test
   void beforeReadsThroughRefsAsThingsWere() {
-    assertThat(desk.commit(order("d.parcel.identity.grow", "p1")).results().get(0).output())
+    assertThat(harness.commit(command("d.parcel.identity.grow", "p1")).results().get(0).output())
         .isEqualTo(json("{'was':4,'is':5}"));
   }
 
   @Test
   void outputAndEventsSeeWhatThenWroteAndACommandsOwnEventsComeFirst() {
-    Decision decision = desk.commit("d.crate.identity.pack", "c1", "{'weights':[2,-1,4]}");
+    Decision decision = harness.commit("d.crate.identity.pack", "c1", "{'weights':[2,-1,4]}");
     assertThat(decision.results())
         .extracting(ActionResult::output)
         .containsExactly((ObjectNode) json("{'was':2,'is':4,'kg':10}"));
@@ -177,19 +178,20 @@ class AtomicUnitTest {
 
   @Test
   void eachStepOfThenSeesTheStepBefore() {
-    assertThat(desk.commit(order("d.parcel.identity.growTwice", "p3")).results().get(0).version())
+    assertThat(
+            harness.commit(command("d.parcel.identity.growTwice", "p3")).results().get(0).version())
         .isEqualTo(3);
-    assertThat(desk.value("d.parcel", "p3", "kg")).isEqualTo("8");
+    assertThat(harness.value("d.parcel", "p3", "kg")).isEqualTo("8");
   }
 
   @Test
   void aWhenCanGuardTheListOfEach() {
-    assertThat(desk.commit(order("d.crate.identity.maybePack", "c1")).changes()).isEmpty();
+    assertThat(harness.commit(command("d.crate.identity.maybePack", "c1")).changes()).isEmpty();
   }
 
   @Test
   void thenCanDeleteTheMembersAndThenTheirParent() {
-    Decision decision = desk.commit(order("d.crate.identity.scrap", "c1"));
+    Decision decision = harness.commit(command("d.crate.identity.scrap", "c1"));
     assertThat(decision.changes())
         .extracting(change -> change.after().id())
         .containsExactly("p1", "p3", "c1");
@@ -198,30 +200,31 @@ class AtomicUnitTest {
 
   @Test
   void anInvariantMayBeBrokenWithinAUnitButNotAtItsEnd() {
-    assertThat(desk.send(parcel("p4", "c1", 17)).error().token())
+    assertThat(harness.send(parcel("p4", "c1", 17)).error().token())
         .isEqualTo("d.crate.identity.bearable");
-    desk.commit(parcel("p4", "c1", 17), order("d.parcel.delete", "p1"));
+    harness.commit(parcel("p4", "c1", 17), command("d.parcel.delete", "p1"));
   }
 
   @Test
   void aMembersChangeChecksItsOldAndItsNewParent() {
-    desk.commit(
-        order("d.rack.create", "r1"),
-        order("d.rack.create", "r2"),
+    harness.commit(
+        command("d.rack.create", "r1"),
+        command("d.rack.create", "r2"),
         rack("p1", "r1"),
         rack("p2", "r1"));
-    assertThat(outcome(desk.send(rack("p3", "r2")))).isEqualTo("INVARIANT_VIOLATED");
-    assertThat(outcome(desk.send(rack("p3", "r2"), rack("p1", "r2"))))
+    assertThat(outcome(harness.send(rack("p3", "r2")))).isEqualTo("INVARIANT_VIOLATED");
+    assertThat(outcome(harness.send(rack("p3", "r2"), rack("p1", "r2"))))
         .isEqualTo("INVARIANT_VIOLATED");
-    assertThat(outcome(desk.send(order("d.parcel.delete", "p1")))).isEqualTo("INVARIANT_VIOLATED");
-    assertThat(desk.send("d.parcel.update", "p1", "{'kg':10}").error().token())
+    assertThat(outcome(harness.send(command("d.parcel.delete", "p1"))))
+        .isEqualTo("INVARIANT_VIOLATED");
+    assertThat(harness.send("d.parcel.update", "p1", "{'kg':10}").error().token())
         .isEqualTo("d.rack.identity.light");
-    desk.commit(rack("p1", "r2"), rack("p2", "r2"));
+    harness.commit(rack("p1", "r2"), rack("p2", "r2"));
   }
 
   @Test
   void aRefusedRequestLeavesOnlyItsError() {
-    Decision decision = desk.send(parcel("p4", "c1", 1), parcel("p5", "nowhere", 1));
+    Decision decision = harness.send(parcel("p4", "c1", 1), parcel("p5", "nowhere", 1));
     assertThat(decision)
         .isEqualTo(
             new Decision(
@@ -241,25 +244,30 @@ class AtomicUnitTest {
   @Test
   void commandsOnTheirOwnCommitUpToTheFirstRefusalAndResumeFromIt() {
     List<Submission.Command> work =
-        List.of(parcel("p4", "c1", 1), parcel("p5", "c1", 16), order("d.parcel.delete", "p2"));
-    Decision first = desk.send(new Submission(work, ActionRequest.Atomicity.COMMAND, 0, null));
+        List.of(parcel("p4", "c1", 1), parcel("p5", "c1", 16), command("d.parcel.delete", "p2"));
+    Decision first = harness.send(new Submission(work, ActionRequest.Atomicity.COMMAND, 0, null));
     assertThat(tuple(first.status(), first.results().size(), first.events().size()))
         .isEqualTo(tuple(Status.PARTIAL, 1, 1));
-    assertThat(desk.value("d.crate", "c1", "kg")).isEqualTo("5");
+    assertThat(harness.value("d.crate", "c1", "kg")).isEqualTo("5");
     var rest = new Submission(work, ActionRequest.Atomicity.COMMAND, 1, null);
-    assertThat(desk.send(rest).status()).isEqualTo(Status.PARTIAL);
+    assertThat(harness.send(rest).status()).isEqualTo(Status.PARTIAL);
     assertThat(
-            desk.send(new Submission(work.subList(1, 3), ActionRequest.Atomicity.COMMAND, 0, null))
+            harness
+                .send(new Submission(work.subList(1, 3), ActionRequest.Atomicity.COMMAND, 0, null))
                 .status())
         .isEqualTo(Status.DENIED);
-    desk.commit(order("d.parcel.delete", "p1"));
-    assertThat(desk.send(rest).results()).extracting(ActionResult::id).containsExactly("p5", "p2");
+    harness.commit(command("d.parcel.delete", "p1"));
+    assertThat(harness.send(rest).results())
+        .extracting(ActionResult::id)
+        .containsExactly("p5", "p2");
   }
 
   @Test
   void effectsArePlannedWithTheirTimes() {
     assertThat(
-            desk.commit(order("d.crate.identity.ship", "c1"), order("d.crate.identity.ship", "c2"))
+            harness
+                .commit(
+                    command("d.crate.identity.ship", "c1"), command("d.crate.identity.ship", "c2"))
                 .effects())
         .extracting(
             Decision.PlannedEffect::name,
@@ -274,18 +282,18 @@ class AtomicUnitTest {
 
   @Test
   void anEffectThatCannotBeDeliveredRefusesByItsTargetsName() {
-    desk.obstacle = "It has no URL.";
-    Problem error = desk.send(order("d.crate.identity.ship", "c1")).error();
+    harness.obstacle = "It has no URL.";
+    Problem error = harness.send(command("d.crate.identity.ship", "c1")).error();
     assertThat(error.code()).isEqualTo("ADAPTER_UNAVAILABLE");
     assertThat(error.message()).contains("carrier", "It has no URL.");
   }
 
   @Test
   void aCallersBudgetCountsTheWritesOfThen() {
-    var pack = List.of(order("d.crate.identity.pack", "c1", "{'weights':[1,1,1]}"));
-    assertThat(outcome(desk.send(new Submission(pack, ActionRequest.Atomicity.REQUEST, 0, 2L))))
+    var pack = List.of(command("d.crate.identity.pack", "c1", "{'weights':[1,1,1]}"));
+    assertThat(outcome(harness.send(new Submission(pack, ActionRequest.Atomicity.REQUEST, 0, 2L))))
         .isEqualTo("BUDGET_EXCEEDED");
-    assertThat(outcome(desk.send(new Submission(pack, ActionRequest.Atomicity.REQUEST, 0, 3L))))
+    assertThat(outcome(harness.send(new Submission(pack, ActionRequest.Atomicity.REQUEST, 0, 3L))))
         .isEqualTo("committed");
   }
 
@@ -293,7 +301,8 @@ class AtomicUnitTest {
   void commandsThroughThenAreLimited() {
     String weights = Collections.nCopies(DecisionLimits.COMMANDS, 0).toString();
     assertThat(
-            desk.send("d.crate.identity.pack", "c1", "{'weights':" + weights + "}")
+            harness
+                .send("d.crate.identity.pack", "c1", "{'weights':" + weights + "}")
                 .error()
                 .message())
         .contains("10000 commands");
@@ -302,18 +311,20 @@ class AtomicUnitTest {
   @Test
   void countsAndSumsReadNoMembersAndALongCollectionIsRefused() {
     crowd(DecisionLimits.MEMBERS - 1);
-    desk.commit(order("d.parcel.identity.grow", "p1"));
-    assertThat(desk.questions).containsExactly("find d.parcel p1", "find d.crate c1");
-    assertThat(outcome(desk.send(order("d.crate.delete", "c1")))).isEqualTo("STILL_REFERENCED");
-    assertThat(desk.questions).containsExactly("find d.crate c1", "referring d.parcel.crate c1 1");
-    assertThat(desk.send(order("d.crate.identity.list", "c1")).error().message())
+    harness.commit(command("d.parcel.identity.grow", "p1"));
+    assertThat(harness.questions).containsExactly("find d.parcel p1", "find d.crate c1");
+    assertThat(outcome(harness.send(command("d.crate.delete", "c1"))))
+        .isEqualTo("STILL_REFERENCED");
+    assertThat(harness.questions)
+        .containsExactly("find d.crate c1", "referring d.parcel.crate c1 1");
+    assertThat(harness.send(command("d.crate.identity.list", "c1")).error().message())
         .contains("10000 members");
   }
 
   @Test
   void aCostlyExpressionRunsOutOfFuel() {
     crowd(3000);
-    Problem error = desk.send(order("d.crate.identity.grind", "c1")).error();
+    Problem error = harness.send(command("d.crate.identity.grind", "c1")).error();
     assertThat(error.code()).isEqualTo("BUDGET_EXCEEDED");
     assertThat(error.message()).contains("steps");
   }
@@ -325,7 +336,7 @@ class AtomicUnitTest {
   @Property(tries = 150, seed = "4")
   void oneRequestOfManyCommandsEndsAsManyRequestsOfOne(@ForAll long seed) {
     var random = new java.util.Random(seed);
-    var eachSeparately = new AtomicUnitTest().desk;
+    var eachSeparately = new AtomicUnitTest().harness;
     List<Submission.Command> accepted = new ArrayList<>();
     List<ActionResult> results = new ArrayList<>();
     for (int count = 0; count < 30; count++) {
@@ -334,11 +345,11 @@ class AtomicUnitTest {
       var submitted =
           switch (random.nextInt(8)) {
             case 0, 1 -> parcel(parcel, crate, random.nextInt(8));
-            case 2, 3 -> order("d.parcel.update", parcel, "{'crate':'" + crate + "'}");
-            case 4 -> order("d.parcel.delete", parcel);
-            case 5 -> order(random.nextBoolean() ? "d.crate.create" : "d.crate.delete", crate);
-            case 6 -> order("d.parcel.identity.grow", parcel);
-            default -> order("d.crate.identity.list", crate);
+            case 2, 3 -> command("d.parcel.update", parcel, "{'crate':'" + crate + "'}");
+            case 4 -> command("d.parcel.delete", parcel);
+            case 5 -> command(random.nextBoolean() ? "d.crate.create" : "d.crate.delete", crate);
+            case 6 -> command("d.parcel.identity.grow", parcel);
+            default -> command("d.crate.identity.list", crate);
           };
       Decision decision = eachSeparately.send(submitted);
       if (decision.error() == null) {
@@ -349,12 +360,12 @@ class AtomicUnitTest {
         assertThat(
                 outcome(
                     new AtomicUnitTest()
-                        .desk.send(
+                        .harness.send(
                             new Submission(replayed, ActionRequest.Atomicity.COMMAND, 0, null))))
             .isEqualTo(outcome(decision));
       }
     }
-    var together = new AtomicUnitTest().desk;
+    var together = new AtomicUnitTest().harness;
     assertThat(together.commit(accepted.toArray(Submission.Command[]::new)).results())
         .isEqualTo(results);
     assertThat(together.state.rows()).isEqualTo(eachSeparately.state.rows());
@@ -362,20 +373,20 @@ class AtomicUnitTest {
 
   /** Adds weightless members behind the decider's back. */
   private void crowd(int count) {
-    Row model = desk.row("d.parcel", "p1");
+    Row model = harness.row("d.parcel", "p1");
     for (int number = 0; number < count; number++) {
       Object[] values = model.values();
       values[model.entity().field("kg").slot()] = (long) number;
-      desk.state.put(
+      harness.state.put(
           new Row(model.entity(), "n" + number, 1, Row.PROVISIONAL_POSITION, false, values));
     }
   }
 
   private static Submission.Command parcel(String id, String crate, int kg) {
-    return order("d.parcel.create", id, "{'crate':'" + crate + "','kg':" + kg + "}");
+    return command("d.parcel.create", id, "{'crate':'" + crate + "','kg':" + kg + "}");
   }
 
   private static Submission.Command rack(String parcel, String rack) {
-    return order("d.parcel.update", parcel, "{'rack':'" + rack + "'}");
+    return command("d.parcel.update", parcel, "{'rack':'" + rack + "'}");
   }
 }

@@ -1,7 +1,7 @@
 package dev.docket.internal.action.decision.pipeline;
 
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.json;
-import static dev.docket.testing.DecisionHarness.order;
 import static dev.docket.testing.DecisionHarness.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -41,7 +41,7 @@ class CheckOrderTest {
           modules:
             lib:
               errors:
-                WITHDRAWN: {status: 410, message: The book is withdrawn., remedies: [{type: contact, label: Ask the desk}]}
+                WITHDRAWN: {status: 410, message: The book is withdrawn., remedies: [{type: contact, label: Ask the harness}]}
               policies:
                 short: {check: input.days <= 30}
                 screened: {use: screening@1, with: {list: banned}}
@@ -98,112 +98,113 @@ class CheckOrderTest {
           """);
   private static final String LEND = "lib.book.loan.lend";
 
-  private final DecisionHarness desk = new DecisionHarness(LIBRARY);
+  private final DecisionHarness harness = new DecisionHarness(LIBRARY);
 
   @BeforeEach
   void aBookAndTwoReaders() {
-    desk.commit(
-        order("lib.reader.create", "me", "{'login':'cleo'}"),
-        order("lib.reader.create", "other", "{'login':'otto'}"),
-        order("lib.book.create", "b", "{'keeper':'cleo'}"));
+    harness.commit(
+        command("lib.reader.create", "me", "{'login':'cleo'}"),
+        command("lib.reader.create", "other", "{'login':'otto'}"),
+        command("lib.book.create", "b", "{'keeper':'cleo'}"));
   }
 
   @Test
   void theFirstFailingStageDecides() {
-    desk.commit(
-        order("lib.book.loan.recall", "b"),
-        order("lib.book.update", "b", "{'withdrawn':true,'keeper':'kim'}"));
-    desk.as("cleo");
+    harness.commit(
+        command("lib.book.loan.recall", "b"),
+        command("lib.book.update", "b", "{'withdrawn':true,'keeper':'kim'}"));
+    harness.as("cleo");
     assertThat(lend("gone", 9L, "{'to':'nobody'}")).isEqualTo("ACCESS_DENIED roles");
-    desk.as("cleo", "clerk");
+    harness.as("cleo", "clerk");
     assertThat(lend("gone", 9L, "{'to':'nobody'}")).isEqualTo("PAYLOAD_INVALID payload");
     assertThat(lend("gone", 9L, "{'to':'nobody','days':31}")).isEqualTo("NOT_FOUND target");
     assertThat(lend("b", 9L, "{'to':'nobody','days':31}"))
         .isEqualTo("REFERENCE_MISSING references");
     assertThat(lend("b", 9L, "{'to':'me','days':31}")).isEqualTo("ACCESS_DENIED allow");
-    desk.commit("lib.book.update", "b", "{'keeper':'cleo'}");
+    harness.commit("lib.book.update", "b", "{'keeper':'cleo'}");
     assertThat(lend("b", 9L, "{'to':'other','days':31}")).isEqualTo("ACCESS_DENIED allow");
     assertThat(lend("b", 9L, "{'to':'me','days':31}")).isEqualTo("VERSION_CONFLICT ifVersion");
     assertThat(lend("b", 4L, "{'to':'me','days':31}")).isEqualTo("POLICY_DENIED policies");
     assertThat(lend("b", null, "{'to':'me','days':21}")).isEqualTo("WITHDRAWN guards");
-    desk.commit("lib.book.update", "b", "{'withdrawn':false}");
+    harness.commit("lib.book.update", "b", "{'withdrawn':false}");
     assertThat(lend("b", null, "{'to':'me','days':21}")).isEqualTo("INVALID_TRANSITION lifecycle");
-    desk.commit(order("lib.book.loan.giveBack", "b"));
+    harness.commit(command("lib.book.loan.giveBack", "b"));
     assertThat(lend("b", null, "{'to':'me','days':21}")).isEqualTo("RULE_FAILED rules");
     assertThat(lend("b", null, "{'to':'me','days':22}")).isEqualTo("EVIDENCE_MISSING evidence");
     assertThat(outcome(lendWith(22, "card", "application/pdf", 10)))
         .isEqualTo("INVARIANT_VIOLATED");
     assertThat(outcome(lendWith(20, "card", "application/pdf", 10))).isEqualTo("committed");
-    assertThat(desk.value("lib.book", "b", "status")).isEqualTo("out");
+    assertThat(harness.value("lib.book", "b", "status")).isEqualTo("out");
   }
 
   @Test
   void rulesRunInTheOrderWritten() {
-    assertThat(desk.send(LEND, "b", "{'to':'me','days':3}").error().token())
+    assertThat(harness.send(LEND, "b", "{'to':'me','days':3}").error().token())
         .isEqualTo(LEND + ".week");
   }
 
   @Test
   void aDeclaredErrorComesWithItsStatusAndRemedies() {
-    desk.commit("lib.book.update", "b", "{'withdrawn':true}");
-    Problem error = desk.send(order("lib.book.loan.recall", "b")).error();
+    harness.commit("lib.book.update", "b", "{'withdrawn':true}");
+    Problem error = harness.send(command("lib.book.loan.recall", "b")).error();
     assertThat(error.status()).isEqualTo(410);
     assertThat(error.remedies()).extracting(Remedy::type).containsExactly("contact");
   }
 
   @Test
   void anActionWithNoRolesIsReachedOnlyThroughThen() {
-    assertThat(outcome(desk.send(order("lib.book.loan.seize", "b")))).isEqualTo("ACCESS_DENIED");
-    assertThat(outcome(desk.send(order("lib.book.delete", "b")))).isEqualTo("ACCESS_DENIED");
-    assertThat(outcome(desk.send(order("lib.book.loan.recall", "b")))).isEqualTo("committed");
+    assertThat(outcome(harness.send(command("lib.book.loan.seize", "b"))))
+        .isEqualTo("ACCESS_DENIED");
+    assertThat(outcome(harness.send(command("lib.book.delete", "b")))).isEqualTo("ACCESS_DENIED");
+    assertThat(outcome(harness.send(command("lib.book.loan.recall", "b")))).isEqualTo("committed");
   }
 
   @Test
   void thenSkipsRolesAndAllowAndNothingElse() {
-    desk.as("stranger");
-    assertThat(outcome(desk.send("lib.book.loan.arrange", "b", "{'to':'other','days':31}")))
+    harness.as("stranger");
+    assertThat(outcome(harness.send("lib.book.loan.arrange", "b", "{'to':'other','days':31}")))
         .isEqualTo("POLICY_DENIED");
-    assertThat(outcome(desk.send("lib.book.loan.arrange", "b", "{'to':'other','days':3}")))
+    assertThat(outcome(harness.send("lib.book.loan.arrange", "b", "{'to':'other','days':3}")))
         .isEqualTo("RULE_FAILED");
-    assertThat(outcome(desk.send("lib.book.loan.arrange", "b", "{'to':'other','days':12}")))
+    assertThat(outcome(harness.send("lib.book.loan.arrange", "b", "{'to':'other','days':12}")))
         .isEqualTo("EVIDENCE_MISSING");
-    assertThat(outcome(desk.send("lib.book.loan.arrange", "b", "{'to':'other','days':8}")))
+    assertThat(outcome(harness.send("lib.book.loan.arrange", "b", "{'to':'other','days':8}")))
         .isEqualTo("committed");
   }
 
   @Test
   void aFieldsAllowHoldsWhenASetFillsIt() {
-    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'other'}")))
+    assertThat(outcome(harness.send("lib.book.loan.reserve", "b", "{'reader':'other'}")))
         .isEqualTo("ACCESS_DENIED");
-    assertThat(outcome(desk.send("lib.book.loan.reserve", "b", "{'reader':'me'}")))
+    assertThat(outcome(harness.send("lib.book.loan.reserve", "b", "{'reader':'me'}")))
         .isEqualTo("committed");
   }
 
   @Test
   void aReusableFacetReadsItsParameters() {
-    assertThat(outcome(desk.as("rae", "reader").send(order("lib.book.shelf.shelve", "b"))))
+    assertThat(outcome(harness.as("rae", "reader").send(command("lib.book.shelf.shelve", "b"))))
         .isEqualTo("ACCESS_DENIED");
-    assertThat(outcome(desk.as("cleo", "clerk").send(order("lib.book.shelf.shelve", "b"))))
+    assertThat(outcome(harness.as("cleo", "clerk").send(command("lib.book.shelf.shelve", "b"))))
         .isEqualTo("committed");
   }
 
   @Test
   void anExpressionThatFailsIsNoPass() {
-    assertThat(outcome(desk.send(order("lib.book.loan.weigh", "b"))))
+    assertThat(outcome(harness.send(command("lib.book.loan.weigh", "b"))))
         .isEqualTo("EXPRESSION_FAILED");
-    desk.commit("lib.book.update", "b", "{'pages':0}");
-    Problem error = desk.send(order("lib.book.loan.weigh", "b")).error();
+    harness.commit("lib.book.update", "b", "{'pages':0}");
+    Problem error = harness.send(command("lib.book.loan.weigh", "b")).error();
     assertThat(tuple(error.code(), error.token()))
         .isEqualTo(tuple("EXPRESSION_FAILED", "lib.book.loan.weigh.thin"));
   }
 
   @Test
   void aBoundPolicyIsAskedWithTheInstanceAndTheInput() {
-    desk.policy = question -> false;
-    Problem error = desk.send(LEND, "b", "{'to':'me','days':8}").error();
+    harness.policy = question -> false;
+    Problem error = harness.send(LEND, "b", "{'to':'me','days':8}").error();
     assertThat(tuple(error.code(), error.token()))
         .isEqualTo(tuple("POLICY_DENIED", "lib.screened"));
-    PolicyQuestion question = desk.policyQuestions.get(0);
+    PolicyQuestion question = harness.policyQuestions.get(0);
     assertThat(question.input()).isEqualTo(json("{'to':'me','days':8}"));
     assertThat(question.with()).isEqualTo(json("{'list':'banned'}"));
     assertThat(question.self().get("keeper").asString()).isEqualTo("cleo");
@@ -212,11 +213,11 @@ class CheckOrderTest {
   @Test
   void anAdaptersFaultIsNoRefusal() {
     var violation = ErrorCode.ADAPTER_UNAVAILABLE.refusal("Down.");
-    desk.policy =
+    harness.policy =
         question -> {
           throw violation;
         };
-    assertThatThrownBy(() -> desk.send(LEND, "b", "{'to':'me','days':8}")).isSameAs(violation);
+    assertThatThrownBy(() -> harness.send(LEND, "b", "{'to':'me','days':8}")).isSameAs(violation);
   }
 
   @Test
@@ -232,7 +233,7 @@ class CheckOrderTest {
 
   @Test
   void anUnknownActionIsAnsweredWithTheNearestName() {
-    Problem error = desk.send(order("lib.book.loan.lned", "b")).error();
+    Problem error = harness.send(command("lib.book.loan.lned", "b")).error();
     assertThat(error.code()).isEqualTo("NOT_FOUND");
     assertThat(error.message()).contains("Did you mean " + LEND + "?");
   }
@@ -247,29 +248,29 @@ class CheckOrderTest {
 
   @Test
   void aProbeSaysWhatStandsInTheWayWhateverIsSent() {
-    assertThat(desk.probe(LEND, "b")).isEmpty();
-    assertThat(desk.policyQuestions).isEmpty();
-    assertThat(desk.probe("lib.book.create", null)).isEmpty();
-    assertThat(desk.probe("lib.book.loan.giveBack", null)).isEmpty();
-    assertThat(desk.probe("lib.book.loan.giveBack", "b").map(Problem::code))
+    assertThat(harness.probe(LEND, "b")).isEmpty();
+    assertThat(harness.policyQuestions).isEmpty();
+    assertThat(harness.probe("lib.book.create", null)).isEmpty();
+    assertThat(harness.probe("lib.book.loan.giveBack", null)).isEmpty();
+    assertThat(harness.probe("lib.book.loan.giveBack", "b").map(Problem::code))
         .contains("INVALID_TRANSITION");
-    assertThat(desk.probe(LEND, "gone").map(Problem::code)).contains("NOT_FOUND");
-    assertThat(desk.as("otto", "reader").probe(LEND, "b").map(Problem::code))
+    assertThat(harness.probe(LEND, "gone").map(Problem::code)).contains("NOT_FOUND");
+    assertThat(harness.as("otto", "reader").probe(LEND, "b").map(Problem::code))
         .contains("ACCESS_DENIED");
-    assertThat(desk.probe(LEND, null)).isEmpty();
+    assertThat(harness.probe(LEND, null)).isEmpty();
   }
 
   private String lend(String id, Long ifVersion, String payload) {
     Decision decision =
-        desk.send(
+        harness.send(
             new Submission.Command(LEND, id, ifVersion, (ObjectNode) json(payload), Map.of()));
-    List<Trace.CheckResult> findings = desk.last.trace().checks();
+    List<Trace.CheckResult> findings = harness.last.trace().checks();
     return outcome(decision) + " " + findings.get(findings.size() - 1).stage().wireName();
   }
 
   private Decision lendWith(int days, String name, String mediaType, long bytes) {
     var payload = (ObjectNode) json("{'to':'me','days':" + days + "}");
-    return desk.send(
+    return harness.send(
         new Submission.Command(
             LEND,
             "b",

@@ -1,6 +1,6 @@
 package dev.docket.internal.action.decision.pipeline;
 
-import static dev.docket.testing.DecisionHarness.order;
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -76,30 +76,31 @@ class FieldsTest {
   private static final String CREATE = "s.item.create";
   private static final String UPDATE = "s.item.update";
 
-  private final DecisionHarness desk = new DecisionHarness(STORE);
+  private final DecisionHarness harness = new DecisionHarness(STORE);
 
   @BeforeEach
   void anItem() {
-    desk.commit(
+    harness.commit(
         CREATE, "a", "{'name':'Awl','code':'Straße','serial':'1','row':1,'bin':1,'colour':'blue'}");
   }
 
   @Test
   void createFillsInDefaultsInitialValuesAndAnId() {
     ActionResult result =
-        desk.commit(CREATE, null, "{'name':'Bit','colour':null}").results().get(0);
+        harness.commit(CREATE, null, "{'name':'Bit','colour':null}").results().get(0);
     assertThat(tuple(result.action(), result.version()))
         .isEqualTo(tuple("s.item.identity.create", 1L));
     assertThat(
             Stream.of("colour", "net", "number", "by", "day", "share")
-                .map(field -> desk.value("s.item", result.id(), field)))
+                .map(field -> harness.value("s.item", result.id(), field)))
         .containsExactly("red", "1.00", "2", "cleo", "2026-03-02", "1.00");
   }
 
   @Test
   void allOfAPayloadsFaultsComeTogether() {
     Problem error =
-        desk.send(
+        harness
+            .send(
                 CREATE, "", "{'row':1.5,'colour':'green','nmae':'x','net':1,'number':7,'share':1}")
             .error();
     assertThat(error.code()).isEqualTo("PAYLOAD_INVALID");
@@ -108,35 +109,38 @@ class FieldsTest {
         .containsExactly("id", "colour", "name", "row", "net", "nmae", "number", "share");
     assertThat(error.details().get("fields").get(5).get("message").asString())
         .endsWith("did you mean name?");
-    assertThat(desk.send(CREATE, "b", "{}").error().token())
+    assertThat(harness.send(CREATE, "b", "{}").error().token())
         .isEqualTo(STORE.entity("s.item").field("name").token());
   }
 
   @Test
   void onlyCreateGoesWithoutAnId() {
-    assertThat(desk.send(UPDATE, null, "{}").error().message()).isEqualTo("id is required.");
+    assertThat(harness.send(UPDATE, null, "{}").error().message()).isEqualTo("id is required.");
   }
 
   @Test
   void faultsInAListNameTheirRow() {
     Problem error =
-        desk.send("s.item.price.compare", "a", "{'rows':[{'item':'a','count':0},null,{'extra':1}]}")
+        harness
+            .send("s.item.price.compare", "a", "{'rows':[{'item':'a','count':0},null,{'extra':1}]}")
             .error();
     assertThat(error.remedies())
         .extracting(Remedy::field)
         .containsExactly("rows[0].count", "rows[1]", "rows[2].item", "rows[2].extra");
-    assertThat(desk.send("s.item.price.compare", "a", "{'rows':[{},{},{},{}]}").error().message())
+    assertThat(
+            harness.send("s.item.price.compare", "a", "{'rows':[{},{},{},{}]}").error().message())
         .contains("at most 3 items");
   }
 
   @Test
   void refsInAListMustExistAndReadAsInstances() {
     Problem error =
-        desk.send("s.item.price.compare", "a", "{'rows':[{'item':'a'},{'item':'z'}]}").error();
+        harness.send("s.item.price.compare", "a", "{'rows':[{'item':'a'},{'item':'z'}]}").error();
     assertThat(tuple(error.code(), error.remedies().get(0).field()))
         .isEqualTo(tuple("REFERENCE_MISSING", "rows[1].item"));
     assertThat(
-            desk.commit(
+            harness
+                .commit(
                     "s.item.price.compare", "a", "{'rows':[{'item':'a'},{'item':'a','count':2}]}")
                 .results()
                 .get(0)
@@ -148,8 +152,9 @@ class FieldsTest {
 
   @Test
   void updateKeepsWhatIsAbsentAndClearsWhatIsNull() {
-    desk.commit(UPDATE, "a", "{'code':null}");
-    assertThat(Stream.of("name", "colour", "code").map(field -> desk.value("s.item", "a", field)))
+    harness.commit(UPDATE, "a", "{'code':null}");
+    assertThat(
+            Stream.of("name", "colour", "code").map(field -> harness.value("s.item", "a", field)))
         .containsExactly("Awl", "blue", null);
   }
 
@@ -157,18 +162,22 @@ class FieldsTest {
   void updateReachesNoImmutableInitialOrForeignFieldAndClearsNoRequiredOne() {
     for (String payload :
         List.of("{'serial':'2'}", "{'by':'x'}", "{'net':3}", "{'name':null}", "{'version':9}")) {
-      assertThat(outcome(desk.send(UPDATE, "a", payload))).as(payload).isEqualTo("PAYLOAD_INVALID");
+      assertThat(outcome(harness.send(UPDATE, "a", payload)))
+          .as(payload)
+          .isEqualTo("PAYLOAD_INVALID");
     }
   }
 
   @Test
   void theVersionRisesOnlyWithAChange() {
     Decision same =
-        desk.commit(order(UPDATE, "a", "{'name':'Awl'}"), order("s.item.price.scale", "a"));
+        harness.commit(command(UPDATE, "a", "{'name':'Awl'}"), command("s.item.price.scale", "a"));
     assertThat(same.changes()).isEmpty();
     assertThat(same.affected()).isEmpty();
     assertThat(
-            desk.commit(order(UPDATE, "a", "{'row':2,'bin':2}"), order("s.item.price.swap", "a"))
+            harness
+                .commit(
+                    command(UPDATE, "a", "{'row':2,'bin':2}"), command("s.item.price.swap", "a"))
                 .results())
         .extracting(ActionResult::version)
         .containsExactly(2L, 3L);
@@ -176,109 +185,117 @@ class FieldsTest {
 
   @Test
   void everySetSeesTheStateBeforeTheAction() {
-    assertThat(desk.commit(order("s.item.price.swap", "a")).results().get(0).output())
+    assertThat(harness.commit(command("s.item.price.swap", "a")).results().get(0).output())
         .isEqualTo(DecisionHarness.json("{'was':'1.00','is':'2.00'}"));
-    assertThat(desk.value("s.item", "a", "old")).isEqualTo("1.00");
+    assertThat(harness.value("s.item", "a", "old")).isEqualTo("1.00");
   }
 
   @Test
   void inputIsNeverRoundedAndAStoredResultIsRoundedHalfEven() {
-    assertThat(outcome(desk.send("s.item.price.scale", "a", "{'by':1.0051}")))
+    assertThat(outcome(harness.send("s.item.price.scale", "a", "{'by':1.0051}")))
         .isEqualTo("PAYLOAD_INVALID");
-    desk.commit("s.item.price.scale", "a", "{'by':1.025}");
-    assertThat(desk.value("s.item", "a", "net")).isEqualTo("1.02");
+    harness.commit("s.item.price.scale", "a", "{'by':1.025}");
+    assertThat(harness.value("s.item", "a", "net")).isEqualTo("1.02");
   }
 
   @Test
   void aSetMeetsItsFieldsConstraints() {
-    Problem error = desk.send("s.item.price.scale", "a", "{'by':-1}").error();
+    Problem error = harness.send("s.item.price.scale", "a", "{'by':-1}").error();
     assertThat(tuple(error.code(), error.message()))
         .isEqualTo(tuple("INVARIANT_VIOLATED", "net must be at least 0."));
-    assertThat(outcome(desk.send("s.item.price.liken", "a", "{'id':'z'}")))
+    assertThat(outcome(harness.send("s.item.price.liken", "a", "{'id':'z'}")))
         .isEqualTo("REFERENCE_MISSING");
   }
 
   @Test
   void nullInASetClearsTheField() {
-    desk.commit(order("s.item.price.forget", "a"));
-    assertThat(desk.value("s.item", "a", "note")).isNull();
+    harness.commit(command("s.item.price.forget", "a"));
+    assertThat(harness.value("s.item", "a", "note")).isNull();
   }
 
   @Test
   void createsChecksSeeTheCandidateWithItsDerivedFields() {
-    assertThat(outcome(desk.send(CREATE, "b", "{'name':'Bit','per':20}"))).isEqualTo("RULE_FAILED");
+    assertThat(outcome(harness.send(CREATE, "b", "{'name':'Bit','per':20}")))
+        .isEqualTo("RULE_FAILED");
   }
 
   @Test
   void aDeriveThatFailsRefusesTheWrite() {
-    assertThat(outcome(desk.send(CREATE, "b", "{'name':'Bit','per':0}")))
+    assertThat(outcome(harness.send(CREATE, "b", "{'name':'Bit','per':0}")))
         .isEqualTo("EXPRESSION_FAILED");
-    assertThat(desk.send(UPDATE, "a", "{'per':0}").error().token())
+    assertThat(harness.send(UPDATE, "a", "{'per':0}").error().token())
         .isEqualTo(STORE.entity("s.item").field("share").token());
   }
 
   @Test
   void uniqueValuesCollideButAbsentOnesNever() {
-    assertThat(outcome(desk.send(CREATE, "b", "{'name':'Bit','code':'STRASSE'}")))
+    assertThat(outcome(harness.send(CREATE, "b", "{'name':'Bit','code':'STRASSE'}")))
         .isEqualTo("UNIQUE_VIOLATION");
-    assertThat(outcome(desk.send(CREATE, "b", "{'name':'Bit','row':1,'bin':1}")))
+    assertThat(outcome(harness.send(CREATE, "b", "{'name':'Bit','row':1,'bin':1}")))
         .isEqualTo("UNIQUE_VIOLATION");
-    desk.commit(
-        order(CREATE, "b", "{'name':'Bit','row':1}"), order(CREATE, "c", "{'name':'Cog','row':1}"));
-    desk.commit(UPDATE, "a", "{'code':'STRASSE'}");
+    harness.commit(
+        command(CREATE, "b", "{'name':'Bit','row':1}"),
+        command(CREATE, "c", "{'name':'Cog','row':1}"));
+    harness.commit(UPDATE, "a", "{'code':'STRASSE'}");
   }
 
   @Test
   void uniquenessSeesEarlierCommandsOfTheRequest() {
     assertThat(
             outcome(
-                desk.send(
-                    order(CREATE, "b", "{'name':'Bit','code':'x'}"),
-                    order(CREATE, "c", "{'name':'Cog','code':'X'}"))))
+                harness.send(
+                    command(CREATE, "b", "{'name':'Bit','code':'x'}"),
+                    command(CREATE, "c", "{'name':'Cog','code':'X'}"))))
         .isEqualTo("UNIQUE_VIOLATION");
-    desk.commit(
-        order(UPDATE, "a", "{'code':'y'}"), order(CREATE, "b", "{'name':'Bit','code':'strasse'}"));
+    harness.commit(
+        command(UPDATE, "a", "{'code':'y'}"),
+        command(CREATE, "b", "{'name':'Bit','code':'strasse'}"));
   }
 
   @Test
   void aDeleteFreesTheValuesButNeverTheId() {
     Decision deleted =
-        desk.commit(
-            order("s.item.delete", "a"), order(CREATE, "b", "{'name':'Bit','code':'Straße'}"));
+        harness.commit(
+            command("s.item.delete", "a"), command(CREATE, "b", "{'name':'Bit','code':'Straße'}"));
     assertThat(deleted.results().get(0).output()).isEqualTo(DecisionHarness.json("{'name':'Awl'}"));
-    assertThat(outcome(desk.send(CREATE, "a", "{'name':'Awl'}"))).isEqualTo("UNIQUE_VIOLATION");
-    assertThat(outcome(desk.send(UPDATE, "a", "{}"))).isEqualTo("NOT_FOUND");
-    assertThat(outcome(desk.send(UPDATE, "b", "{'twin':'a'}"))).isEqualTo("REFERENCE_MISSING");
+    assertThat(outcome(harness.send(CREATE, "a", "{'name':'Awl'}"))).isEqualTo("UNIQUE_VIOLATION");
+    assertThat(outcome(harness.send(UPDATE, "a", "{}"))).isEqualTo("NOT_FOUND");
+    assertThat(outcome(harness.send(UPDATE, "b", "{'twin':'a'}"))).isEqualTo("REFERENCE_MISSING");
   }
 
   @Test
   void anInstanceThatAnotherRefersToCannotBeDeleted() {
-    desk.commit(
-        order(UPDATE, "a", "{'twin':'a'}"),
-        order(CREATE, "b", "{'name':'Bit','twin':'a'}"),
-        order(CREATE, "c", "{'name':'Cog','twin':'a'}"));
-    var delete = order("s.item.delete", "a");
-    assertThat(outcome(desk.send(delete))).isEqualTo("STILL_REFERENCED");
-    assertThat(outcome(desk.send(order("s.item.delete", "b"), delete)))
+    harness.commit(
+        command(UPDATE, "a", "{'twin':'a'}"),
+        command(CREATE, "b", "{'name':'Bit','twin':'a'}"),
+        command(CREATE, "c", "{'name':'Cog','twin':'a'}"));
+    var delete = command("s.item.delete", "a");
+    assertThat(outcome(harness.send(delete))).isEqualTo("STILL_REFERENCED");
+    assertThat(outcome(harness.send(command("s.item.delete", "b"), delete)))
         .isEqualTo("STILL_REFERENCED");
-    desk.commit(order("s.item.delete", "b"), order(UPDATE, "c", "{'twin':null}"), delete);
+    harness.commit(command("s.item.delete", "b"), command(UPDATE, "c", "{'twin':null}"), delete);
     assertThat(
             outcome(
-                desk.send(
-                    order(CREATE, "d", "{'name':'Die','twin':'c'}"), order("s.item.delete", "c"))))
+                harness.send(
+                    command(CREATE, "d", "{'name':'Die','twin':'c'}"),
+                    command("s.item.delete", "c"))))
         .isEqualTo("STILL_REFERENCED");
   }
 
   @Test
   void aRefusedRequestLeavesNoGapInASequence() {
     assertThat(
-            desk.send(order(CREATE, "b", "{'name':'Bit'}"), order(CREATE, "a", "{'name':'Awl'}"))
+            harness
+                .send(
+                    command(CREATE, "b", "{'name':'Bit'}"), command(CREATE, "a", "{'name':'Awl'}"))
                 .numbers())
         .isEmpty();
     assertThat(
-            desk.commit(order(CREATE, "b", "{'name':'Bit'}"), order(CREATE, "c", "{'name':'Cog'}"))
+            harness
+                .commit(
+                    command(CREATE, "b", "{'name':'Bit'}"), command(CREATE, "c", "{'name':'Cog'}"))
                 .numbers())
         .isEqualTo(Map.of("items", 3L));
-    assertThat(desk.value("s.item", "b", "number")).isEqualTo("2");
+    assertThat(harness.value("s.item", "b", "number")).isEqualTo("2");
   }
 }

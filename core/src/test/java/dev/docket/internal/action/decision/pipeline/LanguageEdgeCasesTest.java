@@ -78,27 +78,27 @@ class LanguageEdgeCasesTest {
       """;
   private static final EffectiveBlueprint CLAIMS = DecisionHarness.link(TEXT);
 
-  private final DecisionHarness desk = new DecisionHarness(CLAIMS);
+  private final DecisionHarness harness = new DecisionHarness(CLAIMS);
 
   @BeforeEach
   void aClaim() {
-    desk.commit("c.queue.create", "general", "{}");
-    desk.commit("c.claim.create", "a", "{}");
+    harness.commit("c.queue.create", "general", "{}");
+    harness.commit("c.claim.create", "a", "{}");
   }
 
   @Test
   void aRefsDefaultNamesAnInstanceThatMustExist() {
-    assertThat(desk.value("c.queue", "general", "size")).isEqualTo("1");
+    assertThat(harness.value("c.queue", "general", "size")).isEqualTo("1");
     assertThat(outcome(new DecisionHarness(CLAIMS).send("c.claim.create", "a", "{}")))
         .isEqualTo("REFERENCE_MISSING");
   }
 
   @Test
   void fromMayTestTheLifecycleOfAnotherFacetWhichToCannotMove() {
-    desk.commit("c.claim.update", "a", "{'note':'early'}");
-    desk.commit("c.claim.review.shut", "a", "{}");
+    harness.commit("c.claim.update", "a", "{'note':'early'}");
+    harness.commit("c.claim.review.shut", "a", "{}");
 
-    assertThat(outcome(desk.send("c.claim.update", "a", "{'note':'late'}")))
+    assertThat(outcome(harness.send("c.claim.update", "a", "{'note':'late'}")))
         .isEqualTo("INVALID_TRANSITION");
     assertThatThrownBy(() -> DecisionHarness.link(TEXT.replace("from: open", "to: open")))
         .hasMessageContaining("'to' needs a 'lifecycle' in this facet");
@@ -108,32 +108,32 @@ class LanguageEdgeCasesTest {
 
   @Test
   void anImmutableFieldThatStartsEmptyOutsideIdentityIsWrittenOnce() {
-    desk.commit("c.claim.review.shut", "a", "{}");
+    harness.commit("c.claim.review.shut", "a", "{}");
 
-    assertThat(desk.send("c.claim.review.shut", "a", "{}").error().message())
+    assertThat(harness.send("c.claim.review.shut", "a", "{}").error().message())
         .isEqualTo("number cannot be changed.");
-    assertThat(desk.value("c.claim", "a", "number")).isEqualTo("1");
+    assertThat(harness.value("c.claim", "a", "number")).isEqualTo("1");
   }
 
   @Test
   void aDecimalIsRoundedHalfEvenIntoAnIntegerField() {
-    desk.commit("c.claim.payment.earn", "a", "{'amount':'25'}");
+    harness.commit("c.claim.payment.earn", "a", "{'amount':'25'}");
 
-    assertThat(desk.value("c.claim", "a", "points")).isEqualTo("2");
+    assertThat(harness.value("c.claim", "a", "points")).isEqualTo("2");
   }
 
   @Test
   void aFurtherCommandsIntegerInputTakesAWholeDecimalAndNoOther() {
-    desk.commit("c.claim.payment.pass", "a", "{'share':'3.00'}");
+    harness.commit("c.claim.payment.pass", "a", "{'share':'3.00'}");
 
-    assertThat(desk.value("c.claim", "a", "points")).isEqualTo("9");
-    assertThat(outcome(desk.send("c.claim.payment.pass", "a", "{'share':'3.50'}")))
+    assertThat(harness.value("c.claim", "a", "points")).isEqualTo("9");
+    assertThat(outcome(harness.send("c.claim.payment.pass", "a", "{'share':'3.50'}")))
         .isEqualTo("PAYLOAD_INVALID");
   }
 
   @Test
   void aGuardMayAskForAnInputThatOnlySomeActionsTake() {
-    Problem error = desk.send("c.claim.payment.earn", "a", "{'amount':1000}").error();
+    Problem error = harness.send("c.claim.payment.earn", "a", "{'amount':1000}").error();
 
     assertThat(error.message()).isEqualTo("The budget is spent.");
     assertThat(error.status()).isEqualTo(409);
@@ -144,26 +144,26 @@ class LanguageEdgeCasesTest {
 
   @Test
   void aRuleMayCompareWithNullAndGiveOneOfDocketsOwnCodes() {
-    desk.commit("c.claim.update", "a", "{'note':'keep'}");
-    Problem error = desk.send("c.claim.delete", "a", "{}").error();
+    harness.commit("c.claim.update", "a", "{'note':'keep'}");
+    Problem error = harness.send("c.claim.delete", "a", "{}").error();
 
     assertThat(error.code()).isEqualTo("ACCESS_DENIED");
     assertThat(error.status()).isEqualTo(403);
-    desk.commit("c.claim.update", "a", "{'note':null}");
-    desk.commit("c.claim.delete", "a", "{}");
+    harness.commit("c.claim.update", "a", "{'note':null}");
+    harness.commit("c.claim.delete", "a", "{}");
   }
 
   @Test
   void aRequiredDerivedFieldCannotComeToNull() {
-    Problem error = desk.send("c.claim.update", "a", "{'note':''}").error();
+    Problem error = harness.send("c.claim.update", "a", "{'note':''}").error();
 
     assertThat(error.token()).isEqualTo("c.claim.identity.gist");
-    assertThat(desk.value("c.claim", "a", "gist")).isEqualTo("-");
+    assertThat(harness.value("c.claim", "a", "gist")).isEqualTo("-");
   }
 
   @Test
   void aStepWithoutAnIdActsOnTheSameInstance() {
-    Decision decision = desk.commit("c.claim.payment.pass", "a", "{'share':1}");
+    Decision decision = harness.commit("c.claim.payment.pass", "a", "{'share':1}");
 
     assertThat(decision.changes()).extracting(change -> change.after().id()).containsExactly("a");
   }

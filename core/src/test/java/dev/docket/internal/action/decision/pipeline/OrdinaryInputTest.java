@@ -1,6 +1,6 @@
 package dev.docket.internal.action.decision.pipeline;
 
-import static dev.docket.testing.DecisionHarness.order;
+import static dev.docket.testing.DecisionHarness.command;
 import static dev.docket.testing.DecisionHarness.outcome;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -86,7 +86,7 @@ class OrdinaryInputTest {
                         create: {roles: [clerk]}
           """);
 
-  private final DecisionHarness desk = new DecisionHarness(PROGRAM);
+  private final DecisionHarness harness = new DecisionHarness(PROGRAM);
 
   @Test
   void textIsStoredComposedAndMeasuredSo() {
@@ -98,7 +98,7 @@ class OrdinaryInputTest {
   @Test
   void twoSpellingsAreOneUniqueValueAndOneId() {
     create(DECOMPOSED, "'name': '" + COMPOSED + "', 'code': '\u00c9'");
-    assertThat(desk.row("m.item", COMPOSED).version()).isEqualTo(1);
+    assertThat(harness.row("m.item", COMPOSED).version()).isEqualTo(1);
     assertThat(create("b", "'name': '" + DECOMPOSED + "'")).isEqualTo("UNIQUE_VIOLATION");
     assertThat(create("b", "'name': 'b', 'code': '" + DECOMPOSED + "'"))
         .isEqualTo("UNIQUE_VIOLATION");
@@ -119,8 +119,8 @@ class OrdinaryInputTest {
   @Test
   void expressionsSeeLiteralsAndAttributesComposed() {
     create(COMPOSED, "'name': 'a'");
-    desk.actor = new Actor("cleo", "t", List.of("clerk"), Map.of("team", DECOMPOSED));
-    assertThat(desk.commit("m.item.identity.sign", COMPOSED, "{}").results().get(0).output())
+    harness.actor = new Actor("cleo", "t", List.of("clerk"), Map.of("team", DECOMPOSED));
+    assertThat(harness.commit("m.item.identity.sign", COMPOSED, "{}").results().get(0).output())
         .isEqualTo(
             DecisionHarness.json(
                 "{'length': 1, 'starts': false, 'found': 1, 'after': true, 'has': true, 'lacks': false, 'isNull': true}"));
@@ -133,7 +133,7 @@ class OrdinaryInputTest {
   void requiredRefusesBlankText(String blank) {
     String text = "'" + blank + "'";
     assertThat(create("a", "'name': " + text)).isEqualTo("PAYLOAD_INVALID");
-    assertThat(desk.last.decision().error().message())
+    assertThat(harness.last.decision().error().message())
         .isEqualTo("name is required, so it cannot be blank.");
     assertThat(create("a", "'name': 'a', 'remark': " + text)).isEqualTo("PAYLOAD_INVALID");
     assertThat(create("a", "'name': ' a', 'shelf': " + text)).isEqualTo("committed");
@@ -142,7 +142,7 @@ class OrdinaryInputTest {
     assertThat(send("rename", "'to': 'b', 'reason': 'r', 'rows': [{'text': " + text + "}]"))
         .isEqualTo("PAYLOAD_INVALID");
     assertThat(send("rename", "'reason': 'r', 'to': " + text)).isEqualTo("INVARIANT_VIOLATED");
-    assertThat(outcome(desk.send("m.tag.identity.create", "t", "{'text': " + text + "}")))
+    assertThat(outcome(harness.send("m.tag.identity.create", "t", "{'text': " + text + "}")))
         .isEqualTo("INVARIANT_VIOLATED");
   }
 
@@ -163,7 +163,7 @@ class OrdinaryInputTest {
     assertThat(send("update", "'parts': 0")).isEqualTo("EXPRESSION_FAILED");
     send("update", "'net': null");
     assertThat(value("a", "gross")).isNull();
-    assertThat(outcome(desk.send("m.tag.identity.create", "t", "{}")))
+    assertThat(outcome(harness.send("m.tag.identity.create", "t", "{}")))
         .isEqualTo("EXPRESSION_FAILED");
   }
 
@@ -181,7 +181,7 @@ class OrdinaryInputTest {
     create("b", "'name': 'b', 'peer': 'a', 'net': 11");
     create("c", "'name': 'c', 'peer': 'b'");
     send("update", "'peer': 'c'");
-    Decision partly = desk.send(delete("b"), delete("a"));
+    Decision partly = harness.send(delete("b"), delete("a"));
     assertThat(outcome(partly)).isEqualTo("STILL_REFERENCED");
     assertThat(partly.error().details().get("command")).hasToString("0");
     assertThat(partly.changes()).isEmpty();
@@ -191,9 +191,9 @@ class OrdinaryInputTest {
             ActionRequest.Atomicity.COMMAND,
             0,
             null);
-    assertThat(outcome(desk.send(eachSeparately))).isEqualTo("STILL_REFERENCED");
-    desk.commit(delete("a"), delete("b"), delete("c"));
-    assertThat(desk.state.rows()).hasSize(3).allMatch(row -> row.deleted());
+    assertThat(outcome(harness.send(eachSeparately))).isEqualTo("STILL_REFERENCED");
+    harness.commit(delete("a"), delete("b"), delete("c"));
+    assertThat(harness.state.rows()).hasSize(3).allMatch(row -> row.deleted());
   }
 
   @Test
@@ -214,18 +214,18 @@ class OrdinaryInputTest {
   }
 
   private String create(String id, String members) {
-    return outcome(desk.send("m.item.identity.create", id, "{" + members + "}"));
+    return outcome(harness.send("m.item.identity.create", id, "{" + members + "}"));
   }
 
   private String send(String action, String members) {
-    return outcome(desk.send("m.item.identity." + action, "a", "{" + members + "}"));
+    return outcome(harness.send("m.item.identity." + action, "a", "{" + members + "}"));
   }
 
   private String value(String id, String field) {
-    return desk.value("m.item", id, field);
+    return harness.value("m.item", id, field);
   }
 
   private static Submission.Command delete(String id) {
-    return order("m.item.identity.delete", id);
+    return command("m.item.identity.delete", id);
   }
 }
