@@ -40,7 +40,7 @@ public final class HashChain {
     input.putLong(tenant.length).put(tenant);
     input.putLong(entry.timeMicros());
     input.putLong(metadata.length).put(metadata);
-    input.put(digest.digest(entry.payload()));
+    input.put(entry.linkedDigest());
     return digest.digest(input.array());
   }
 }

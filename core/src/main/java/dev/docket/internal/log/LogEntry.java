@@ -1,9 +1,16 @@
 package dev.docket.internal.log;
 
+import dev.docket.internal.json.Sha256;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 
-/** One row of the log, exactly as it is stored and hashed. */
+/**
+ * One entry of the log, exactly as it is stored and hashed.
+ *
+ * @param originalDigest the SHA-256 of the payload that was appended, if an erasure has since
+ *     replaced that payload with a redacted copy
+ */
 @SuppressWarnings(
     "ArrayRecordComponent") // The bytes are the point; entries are never compared whole.
 public record LogEntry(
@@ -16,10 +23,55 @@ public record LogEntry(
     long timeMicros,
     byte[] metadata,
     byte[] payload,
-    byte[] link) {
+    byte[] link,
+    byte @Nullable [] originalDigest) {
+
+  /** An entry that has the payload with which it was appended. */
+  public LogEntry(
+      long position,
+      String stream,
+      long sequence,
+      String type,
+      int revision,
+      String tenant,
+      long timeMicros,
+      byte[] metadata,
+      byte[] payload,
+      byte[] link) {
+    this(
+        position,
+        stream,
+        sequence,
+        type,
+        revision,
+        tenant,
+        timeMicros,
+        metadata,
+        payload,
+        link,
+        null);
+  }
 
   /** This entry with the link that chains it to the one before. */
   public LogEntry chainedTo(byte[] previousLink) {
+    return with(payload, HashChain.link(previousLink, this), originalDigest);
+  }
+
+  /** This entry with a redacted copy in place of its payload. Its link still holds. */
+  public LogEntry redactedTo(byte[] copy) {
+    return with(copy, link, linkedDigest());
+  }
+
+  public boolean isRedacted() {
+    return originalDigest != null;
+  }
+
+  /** The digest that the link covers: that of the payload as it was appended. */
+  public byte[] linkedDigest() {
+    return originalDigest != null ? originalDigest : Sha256.start().digest(payload);
+  }
+
+  private LogEntry with(byte[] payload, byte[] link, byte @Nullable [] originalDigest) {
     return new LogEntry(
         position,
         stream,
@@ -30,7 +82,8 @@ public record LogEntry(
         timeMicros,
         metadata,
         payload,
-        HashChain.link(previousLink, this));
+        link,
+        originalDigest);
   }
 
   /** The size of its payload, by which pages and batches are limited. */
