@@ -22,6 +22,7 @@ public final class DeploymentChecks {
     CallChecks.run(program);
     AdapterChecks.run(program, installed);
     ProjectionChecks.run(program);
+    IndexChecks.run(program);
     UnusedDeclarationChecks.run(program); // It compiles expressions for the checks below.
     for (LocatedExpression expression : program.expressions().all()) {
       new LiteralChecks(program, expression).run();

@@ -114,7 +114,7 @@ public enum Grammar {
           new Keys()
               .required(Shape.TEXT, "blueprint")
               .optional(Shape.TEXTS, "roles")
-              .optional(Shape.TEXT, "timeZone")
+              .optional(Shape.TEXT, "timeZone", "locale")
               .nested(Shape.NAMED, CONFIG, "config")
               .nested(Shape.NAMED, REUSABLE_FACET, "facets")
               .nested(Shape.NAMED, MODULE, "modules");
@@ -144,6 +144,7 @@ public enum Grammar {
           new Keys()
               .optional(Shape.TEXT, "label", "title", "renamedFrom")
               .optional(Shape.FLAG, "retired")
+              .optional(Shape.GROUPS, "indexes")
               .nested(Shape.NAMED, FACET, "facets")
               .nested(Shape.NAMED, PROJECTION, "projections")
               .nested(Shape.ORDERED, GUARD, "guards");

@@ -21,8 +21,10 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -40,9 +42,14 @@ public record CompiledProgram(
     List<CallSite> calls,
     Set<String> memberDependentFields,
     ZoneId timeZone,
+    Locale locale,
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions) {
+
+  /** A BCP 47 tag: a language, then optionally a script, a region and a type of collation. */
+  private static final Pattern LOCALE =
+      Pattern.compile("(?i)[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2}|-[0-9]{3})?(-u-co-[a-z]{3,8})?");
 
   /** Runs the passes. Errors go to the diagnostics, and a limit throws. */
   public static CompiledProgram compile(SourceNode.Mapping root, LinkDiagnostics diagnostics) {
@@ -71,6 +78,7 @@ public record CompiledProgram(
         context.calls(),
         computations.memberDependentFields(),
         timeZone(program),
+        locale(program),
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
         new ActionLinker(context).link());
@@ -85,11 +93,25 @@ public record CompiledProgram(
         source,
         List.copyOf(symbols.roles()),
         timeZone,
+        locale,
         Collections.unmodifiableMap(symbols.config().values()),
         modules,
         entities,
         actions,
         Collections.unmodifiableSet(symbols.retired()));
+  }
+
+  private static Locale locale(Declaration program) {
+    String tag = program.string("locale");
+    if (tag == null || tag.equals("root")) {
+      return Locale.ROOT;
+    }
+    tag = tag.replace('_', '-');
+    if (!LOCALE.matcher(tag).matches()) {
+      program.errorInValue(
+          "locale", "'locale' is a language tag, such as sv, pt-BR or de-u-co-phonebk.");
+    }
+    return Locale.forLanguageTag(tag);
   }
 
   private static ZoneId timeZone(Declaration program) {

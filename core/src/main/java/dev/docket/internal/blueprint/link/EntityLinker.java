@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Facet;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
@@ -92,6 +93,9 @@ final class EntityLinker {
         uniqueKeys(symbol),
         invariants(symbol),
         new ProjectionLinker(context, symbol).link(),
+        symbol.declared().groups("indexes").stream()
+            .map(keys -> keys.stream().map(key -> Projection.Order.parse(key.text())).toList())
+            .toList(),
         List.copyOf(referrers.getOrDefault(symbol.name(), List.of())),
         List.copyOf(rollups.getOrDefault(symbol.name(), List.of())));
   }

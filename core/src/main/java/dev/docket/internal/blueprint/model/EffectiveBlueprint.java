@@ -6,6 +6,7 @@ import dev.docket.internal.json.Json;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -15,6 +16,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param revision the SHA-256 of the canonical form
  * @param source the whole program as one JSON object, which links to this again
+ * @param locale whose collation orders text
  * @param entities by full name, {@code module.entity}; retired ones are not here
  * @param actions by full name, {@code module.entity.facet.action}
  * @param retired full names of entities ({@code module.entity}) and fields ({@code
@@ -26,6 +28,7 @@ public record EffectiveBlueprint(
     JsonNode source,
     List<String> roles,
     ZoneId timeZone,
+    Locale locale,
     Map<String, Object> config,
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
@@ -40,6 +43,7 @@ public record EffectiveBlueprint(
           Json.object(),
           List.of(),
           ZoneOffset.UTC,
+          Locale.ROOT,
           Map.of(),
           Map.of(),
           Map.of(),

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields stored and computed, without {@code id} and {@code version}, in slot order: a
  *     computed field follows every field of this entity that it reads
  * @param slots the same fields, each at its slot's index
+ * @param indexes the keys of each index that the program declares
  * @param referrers every ref field, of any entity, that points here
  * @param rollups the counts and sums, of any entity, that this entity's instances contribute to
  */
@@ -31,8 +32,12 @@ public record Entity(
     List<UniqueKey> uniqueKeys,
     List<Check> invariants,
     Map<String, Projection> projections,
+    List<List<Projection.Order>> indexes,
     List<QualifiedField> referrers,
     List<QualifiedField> rollups) {
+
+  /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
+  public static final int MAX_INDEX_KEYS = 5;
 
   /** A field that another declaration names, which linking has shown to exist. */
   public Field field(String name) {

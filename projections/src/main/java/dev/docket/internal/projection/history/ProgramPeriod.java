@@ -133,8 +133,8 @@ public final class ProgramPeriod {
   }
 
   /**
-   * The entity has no unique keys and no projections, since history tables have no index for
-   * either.
+   * The entity has no unique keys, projections or indexes, since history tables have no index for
+   * them.
    */
   private static EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {
     Entity entity = now.entity();
@@ -164,6 +164,7 @@ public final class ProgramPeriod {
             List.of(),
             List.of(),
             Map.of(),
+            List.of(),
             entity.referrers(),
             entity.rollups());
     return new EntityView(
