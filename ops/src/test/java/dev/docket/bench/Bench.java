@@ -23,7 +23,8 @@ public final class Bench {
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
         heap       each tool that reads the whole log, at a million events with 256 MB
-        texts      1,000 texts of 900 KB from 64 clients, into a server with 256 MB
+        texts      1,000 texts of 900 KB from 64 clients, into a server with 256 MB;
+                   JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
         all        every part

@@ -32,6 +32,8 @@ final class TextsBench {
   private static final int TEXTS = Integer.getInteger("texts", 1_000);
   private static final int CLIENTS = Integer.getInteger("clients", 64);
   private static final int CHANGED = Math.min(TEXTS, 100);
+  private static final List<String> SET_UPS =
+      List.of("h2-search", "postgres-search", "h2", "postgres");
   private static final String EXIT = "-XX:+ExitOnOutOfMemoryError";
 
   private final HttpClient http =
@@ -56,9 +58,20 @@ final class TextsBench {
         "Read",
         "Rebuild");
     for (boolean search : List.of(true, false)) {
-      run("H2", List.of(), search);
-      run("PostgreSQL", List.of("--db=" + postgres.newDatabase()), search);
+      String suffix = search ? "-search" : "";
+      if (isChosen("h2" + suffix)) {
+        run("H2", List.of(), search);
+      }
+      if (isChosen("postgres" + suffix)) {
+        run("PostgreSQL", List.of("--db=" + postgres.newDatabase()), search);
+      }
     }
+  }
+
+  private static boolean isChosen(String setUp) {
+    List<String> chosen = List.of(System.getProperty("only", String.join(",", SET_UPS)).split(","));
+    require(SET_UPS.containsAll(chosen), "-Donly takes any of " + String.join(",", SET_UPS));
+    return chosen.contains(setUp);
   }
 
   static void run(String name, List<String> database, boolean search) throws Exception {

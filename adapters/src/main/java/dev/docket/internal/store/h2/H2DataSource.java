@@ -39,9 +39,8 @@ public final class H2DataSource implements DataSource {
   }
 
   /**
-   * Makes what has been committed durable. {@code checkpoint sync} is not enough: it does not wait
-   * for a write that H2's background thread has begun, and that write may hold the commit. It may
-   * also have failed, with no memory left to say so.
+   * Makes what has been committed durable. {@code checkpoint sync} is not enough: an earlier write
+   * may hold the commit and have failed, with no memory left to say so.
    */
   public static void sync(Connection connection) throws SQLException {
     try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint")) {

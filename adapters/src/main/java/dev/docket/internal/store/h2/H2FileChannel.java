@@ -73,7 +73,14 @@ final class H2FileChannel extends FileBaseDefault {
   /**
    * Called once the database has opened. Applies the writes that were staged while it was opening.
    */
-  synchronized void opened(MVStore open) throws IOException {
+  void opened(MVStore open) throws IOException {
+    if (store == null) {
+      H2WriteMemory.limit(open); // It waits for writes, so it must not hold this channel's lock.
+      applyStaged(open);
+    }
+  }
+
+  private synchronized void applyStaged(MVStore open) throws IOException {
     if (store == null) {
       requireRunning();
       stopped = true;

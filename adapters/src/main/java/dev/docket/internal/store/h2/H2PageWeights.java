@@ -1,7 +1,5 @@
 package dev.docket.internal.store.h2;
 
-import dev.docket.error.StartupException;
-import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Objects;
 import org.h2.mvstore.MVMap;
@@ -23,18 +21,8 @@ final class H2PageWeights {
    * table.
    */
   static synchronized void weighExactly(MVStore store) {
-    try {
-      for (String name : AVERAGES) {
-        Field average = MVMap.class.getDeclaredField(name);
-        average.setAccessible(true);
-        for (MVMap<?, ?> table : tables(store)) {
-          average.set(table, null);
-        }
-      }
-    } catch (ReflectiveOperationException otherVersion) {
-      throw new StartupException(
-          "Docket does not run on this H2. Set the build property h2.version to 2.4.240.",
-          otherVersion);
+    for (MVMap<?, ?> table : tables(store)) {
+      AVERAGES.forEach(name -> H2Internals.replace(MVMap.class, name, table, null));
     }
   }
 

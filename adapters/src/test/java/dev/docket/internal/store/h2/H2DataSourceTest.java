@@ -3,6 +3,7 @@ package dev.docket.internal.store.h2;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.h2.mvstore.MVStore;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.SqlFaults;
@@ -16,6 +17,46 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class H2DataSourceTest {
+  /** The thread that stores a chunk writes it, so chunks cannot pile up behind a slow disk. */
+  @Test
+  void noChunkWaitsInMemory(@TempDir Path folder) throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      MVStore store = H2DataSource.store(writer);
+      for (int i = 0; i < 20; i++) {
+        store.openMap("texts").put(i, "x".repeat(200_000));
+        long version = store.tryCommit();
+
+        assertThat(store.getFileStore().lastChunkVersion()).isGreaterThanOrEqualTo(version);
+      }
+      writer.createStatement().execute("shutdown");
+    }
+  }
+
+  @Test
+  void anInterruptDuringASyncDoesNotStopTheDatabase(@TempDir Path folder) throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      writer.createStatement().execute("create table kept as select repeat('x', 2000000)");
+      Thread.currentThread().interrupt();
+      try {
+        H2DataSource.sync(writer);
+      } finally {
+        Thread.interrupted();
+      }
+
+      assertThat(writer.createStatement().executeQuery("select 1 from kept").next()).isTrue();
+      writer.createStatement().execute("shutdown");
+    }
+  }
+
+  /** A pool that closes waits this long for a connection that it is opening, and then warns. */
+  @Test
+  void keepsTheLoginTimeoutThatAPoolGivesIt() throws SQLException {
+    DataSource source = DataSources.of(Location.memory());
+    source.setLoginTimeout(5);
+
+    assertThat(source.getLoginTimeout()).isEqualTo(5);
+  }
+
   @Test
   void aDatabaseThatHasDiedOpensAgainWhateverItsOldSessionsDo(@TempDir Path folder)
       throws SQLException {

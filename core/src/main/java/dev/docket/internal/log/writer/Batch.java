@@ -24,7 +24,7 @@ final class Batch {
    * The limit on the size of a batch's events. Until the batch is answered, memory holds several
    * copies of them.
    */
-  static final long MAX_BYTES = 2 << 20;
+  static final long MAX_BYTES = Math.min(2 << 20, Runtime.getRuntime().maxMemory() / 512);
 
   /**
    * A batch stops running commands after this long, so that slow ones cannot keep the head locked.

@@ -1,0 +1,25 @@
+package dev.docket.internal.store.h2;
+
+import dev.docket.error.StartupException;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the private fields of H2 for which it has no setting. */
+final class H2Internals {
+  private H2Internals() {}
+
+  /** Sets a field, and returns what it held. */
+  static <T> @Nullable Object replace(Class<T> type, String name, T owner, @Nullable Object value) {
+    try {
+      Field field = type.getDeclaredField(name);
+      field.setAccessible(true);
+      Object held = field.get(owner);
+      field.set(owner, value);
+      return held;
+    } catch (ReflectiveOperationException otherVersion) {
+      throw new StartupException(
+          "Docket does not run on this H2. Set the build property h2.version to 2.4.240.",
+          otherVersion);
+    }
+  }
+}
