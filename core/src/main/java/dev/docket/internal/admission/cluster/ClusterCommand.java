@@ -2,6 +2,7 @@ package dev.docket.internal.admission.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.json.JsonWeight;
 import dev.docket.admission.AdmissionError;
 import dev.docket.admission.ApplyGraph;
 import dev.docket.admission.Mutation;
@@ -32,7 +33,13 @@ public sealed interface ClusterCommand extends AggregateCommand<ClusterOutcome> 
    */
   record AdmitGraph(
       ApplyGraph request, String fingerprint, Instant at, Verdict.Verified verdict, String identity)
-      implements ClusterCommand {}
+      implements ClusterCommand {
+    /** The graph is held twice: as it was sent and as it was compiled. */
+    @Override
+    public long heapBytes() {
+      return ClusterCommand.super.heapBytes() + JsonWeight.heapBytes(request.graph().toJson());
+    }
+  }
 
   /** Updates, stops, retries, resubmits or deletes the current run. */
   record ControlRun(Mutation<?> request, String fingerprint, Instant at)
@@ -55,6 +62,11 @@ public sealed interface ClusterCommand extends AggregateCommand<ClusterOutcome> 
   @Override
   default StreamId stream() {
     return cluster().stream();
+  }
+
+  @Override
+  default long heapBytes() {
+    return JsonWeight.heapBytes(request().params());
   }
 
   /** Two uses of a key are the same request exactly when their fingerprints are equal. */

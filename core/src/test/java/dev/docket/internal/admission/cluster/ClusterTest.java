@@ -102,6 +102,15 @@ class ClusterTest {
   }
 
   @Test
+  void aCommandCountsItsInputTowardsTheWritersMemory() {
+    JsonNode input = Json.NODES.stringNode("x".repeat(500_000));
+
+    assertThat(command(APPLY).heapBytes()).isBetween(2L * SPEC.length(), 8_000L);
+    assertThat(command(new ApplyGraph(OTTO, "main", GRAPH, input, false, null, "k")).heapBytes())
+        .isBetween(1_000_000L, 1_008_000L);
+  }
+
+  @Test
   void anUnchangedApplyEmitsItsReceiptAlone() {
     fixture
         .given(history(SEED, ADMITTED))

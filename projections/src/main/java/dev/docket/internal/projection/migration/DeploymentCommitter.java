@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.internal.json.JsonWeight;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.internal.deployment.DeployProgram;
 import dev.docket.internal.deployment.Deployment;
@@ -36,6 +37,12 @@ final class DeploymentCommitter {
     @Override
     public String tenant() {
       return "";
+    }
+
+    /** The program is held twice: as its source and as it was linked. */
+    @Override
+    public long heapBytes() {
+      return 2 * JsonWeight.heapBytes(next.blueprint().source());
     }
   }
 
