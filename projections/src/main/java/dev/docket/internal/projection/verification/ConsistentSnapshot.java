@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.verification;
 
+import org.jooq.exception.DataAccessException;
+import java.util.ConcurrentModificationException;
 import dev.docket.internal.projection.engine.JobConnection;
 import java.sql.Connection;
 import java.util.function.Supplier;
@@ -10,6 +12,8 @@ import org.jooq.SQLDialect;
  * Runs reads in one consistent snapshot, with no time limit, while others write to the database.
  */
 public final class ConsistentSnapshot {
+  private static final int MAX_ATTEMPTS = 5;
+
   private ConsistentSnapshot() {}
 
   /** Commits what is open, and runs a reader in a transaction that is then rolled back. */
@@ -23,13 +27,36 @@ public final class ConsistentSnapshot {
     job.commit();
     sql.connection(connection -> connection.setTransactionIsolation(snapshot));
     try {
+      retryingOnIndexChange(() -> sql.execute("select 1"));
       return reader.get();
     } finally {
-      sql.connection(
-          connection -> {
-            connection.rollback();
-            connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-          });
+      retryingOnIndexChange(() -> end(sql));
+    }
+  }
+
+  private static void end(DSLContext sql) {
+    sql.connection(
+        connection -> {
+          connection.rollback();
+          connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+        });
+  }
+
+  /**
+   * The first command of a serializable transaction on H2 lists every table's indexes without a
+   * lock. It fails, with nothing done, if another session adds or drops one at that moment.
+   */
+  private static void retryingOnIndexChange(Runnable command) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        command.run();
+        return;
+      } catch (DataAccessException failure) {
+        if (attempt == MAX_ATTEMPTS
+            || failure.getCause(ConcurrentModificationException.class) == null) {
+          throw failure;
+        }
+      }
     }
   }
 }
