@@ -155,8 +155,11 @@ public final class Engine implements AutoCloseable {
     return cache;
   }
 
-  @Nullable Program lastProgram() {
-    return store.lastProgram();
+  /** The newest program that a reader or the writer has seen, without reading the store. */
+  Program lastProgram() {
+    Program read = store.lastProgram();
+    Program written = live.lastProgram();
+    return read != null && read.generation() > written.generation() ? read : written;
   }
 
   /** Finishes the commands that are waiting, then closes the database. */

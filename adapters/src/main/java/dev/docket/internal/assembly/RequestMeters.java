@@ -55,7 +55,7 @@ final class RequestMeters {
         .record(nanos, TimeUnit.NANOSECONDS);
     if (request instanceof ExecuteActions execute) {
       counters
-          .computeIfAbsent(new Key(action(execute, outcome), outcome), this::counter)
+          .computeIfAbsent(new Key(action(execute), outcome), this::counter)
           .increment();
     }
   }
@@ -74,9 +74,9 @@ final class RequestMeters {
     return problem.status() >= 500 ? "failed" : "refused";
   }
 
-  private String action(ExecuteActions execute, String outcome) {
+  private String action(ExecuteActions execute) {
     Program program = engine.lastProgram();
-    if (program != null && !program.blueprint().revision().equals(revision)) {
+    if (!program.blueprint().revision().equals(revision)) {
       removeRetiredActions(program);
     }
     List<ActionCommand> commands = execute.request().commands();
@@ -88,11 +88,7 @@ final class RequestMeters {
       return SEVERAL;
     }
     String name = ActionAliases.normalise(sent);
-    // A committed action exists, even if this node has not yet seen the program that declares it.
-    boolean known =
-        outcome.equals("committed")
-            || (program != null && program.blueprint().actions().containsKey(name));
-    return known ? name : UNKNOWN;
+    return program.blueprint().actions().containsKey(name) ? name : UNKNOWN;
   }
 
   private void removeRetiredActions(Program program) {

@@ -101,16 +101,22 @@ class OperationsTest {
             ActionRequest.of(Collections.nCopies(times, ActionCommand.of(action, "p", payload)))));
   }
 
-  /** Other tests add to this if they are refused before the node has read the new program. */
-  private static double unknownActions() {
-    return METERS.find("docket.actions").tag("action", "(unknown)").counters().stream()
-        .mapToDouble(Counter::count)
-        .sum();
+  @Test
+  void anActionThatIsRefusedJustAfterItsDeploymentIsCountedByName() {
+    var meters = new SimpleMeterRegistry();
+    try (var node = DocketAssembly.start(DocketSettings.of(Location.memory()).with(meters))) {
+      node.deployFile(ProgramSource.ofText("pads.yaml", PROGRAM));
+      var show = ActionCommand.of("desk.pad.identity.show", "absent", Map.of());
+
+      assertThat(node.call(new ExecuteActions(actor, ActionRequest.of(show))).error()).isNotNull();
+      assertThat(meters.get("docket.actions").counters())
+          .extracting(counter -> counter.getId().getTag("action"))
+          .containsExactly("desk.pad.identity.show");
+    }
   }
 
   @Test
   void labelsHoldOnlyWhatTheProgramDeclares() {
-    double unknownBefore = unknownActions();
     send(actor, 1, "desk.pad.create", Map.of()).join();
     send(actor, 1, "desk.pad.identity.secret", Map.of()).handle((record, failure) -> true).join();
     assertThat(
@@ -120,7 +126,7 @@ class OperationsTest {
                 .counter()
                 .count())
         .isPositive();
-    assertThat(unknownActions() - unknownBefore).isOne();
+    assertThat(METERS.get("docket.actions").tag("action", "(unknown)").counter().count()).isOne();
     assertThat(METERS.get("docket.outbox.age").timeGauge().value()).isZero();
     assertThat(METERS.get("docket.batch.size").summary().count()).isPositive();
     assertThat(METERS.get("docket.committing").functionCounter().count()).isPositive();

@@ -29,6 +29,7 @@ public final class WriterReadModels {
   private final DecisionStopwatch stopwatch = new DecisionStopwatch();
   private ProjectorSet projectors = new ProjectorSet();
   private @Nullable Session session;
+  private volatile Program lastProgram = Program.NONE;
 
   private record Session(DSLContext sql, LogReader log, ReadModelCatalog catalog) {}
 
@@ -66,6 +67,11 @@ public final class WriterReadModels {
 
   public Program program() {
     return catalog().program();
+  }
+
+  /** The program that the writer used last. Any thread may ask. */
+  public Program lastProgram() {
+    return lastProgram;
   }
 
   /** The writer's connection. */
@@ -163,6 +169,7 @@ public final class WriterReadModels {
               throw new StoreUnavailableException(reason, null);
             });
     session = next;
+    lastProgram = next.catalog().program();
 
     for (ReadModel<?> model : models) {
       Optional<ReadModelCatalog.Pointer> pointer = next.catalog().currentPointer(model);
