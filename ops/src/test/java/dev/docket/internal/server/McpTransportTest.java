@@ -33,6 +33,25 @@ class McpTransportTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2025-06-18", LATEST})
+  void anErrorCarriesTheRequestsCorrelationId(String version) throws Exception {
+    for (String tool : new String[] {"explain", "execute"}) {
+      ObjectNode call = version.equals(LATEST) ? listNaming(version) : message("");
+      ObjectNode params = call.put("method", "tools/call").withObject("/params").put("name", tool);
+      ObjectNode arguments = params.putObject("arguments");
+      if (tool.equals("execute")) {
+        arguments.putArray("commands").addObject().put("action", "desk.note.undeclared");
+      }
+
+      JsonNode answer = body(post(call, version, "Mcp-Name", tool, "X-Correlation-Id", "c-7"));
+
+      assertThat(answer.at("/result/structuredContent/error/metadata/correlationId").asString(""))
+          .as("%s", answer)
+          .isEqualTo("c-7");
+    }
+  }
+
   @Test
   void anUnknownVersionGets400WithTheKnownOnes() throws Exception {
     ObjectNode notification = message("notifications/initialized").without("id");

@@ -59,7 +59,7 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
         .endpoint(McpSupport.PATH)
         // The route has checked Origin. The SDK's own check would refuse every one.
         .httpHeaderValidator(headers -> {})
-        .contextExtractor(request -> McpSupport.context(((BufferedRequest) request).actor()))
+        .contextExtractor(request -> McpSupport.context(((BufferedRequest) request).actor(), request))
         .build();
   }
 
@@ -80,7 +80,7 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
   private McpSyncResponse<McpSchema.CallToolOutcome> call(
       McpRequestContext context, McpSchema.CallToolRequest call) {
     McpTools.ToolResult answer =
-        tools.call(call.name(), McpSupport.actor(context.transportContext()), call.arguments());
+        tools.call(call.name(), McpSupport.caller(context.transportContext()), call.arguments());
     return McpSyncResponse.result(
         McpSchema.CallToolResult.builder()
             .addContent(McpSchema.TextContent.builder(Json.text(answer.body())).build())

@@ -74,7 +74,7 @@ final class HandshakeServer {
       server.toolCall(
           tool,
           (context, call) ->
-              result(tools.call(tool.name(), McpSupport.actor(context), call.arguments())));
+              result(tools.call(tool.name(), McpSupport.caller(context), call.arguments())));
     }
     server.build();
     handler = requireNonNull(transport.handler);

@@ -46,7 +46,7 @@ public final class McpEndpoint {
     } else if (!named.isMissingNode() || HandshakeFreeServer.VERSION.equals(header)) {
       withoutHandshake.service(new BufferedRequest(request, actor, Json.bytes(message)), response);
     } else {
-      withHandshake.answer(McpSupport.context(actor), message, response);
+      withHandshake.answer(McpSupport.context(actor, request), message, response);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.docket.internal.web.mcp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.internal.web.http.DocketHeaders;
+import jakarta.servlet.http.HttpServletRequest;
 import dev.docket.identity.Actor;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
@@ -30,7 +32,7 @@ final class McpSupport {
   static final JsonSchemaValidator NO_SCHEMA_VALIDATION =
       (schema, value) -> JsonSchemaValidator.ValidationResponse.asValid(null);
 
-  private static final String ACTOR = Actor.class.getName();
+  private static final String CALLER = McpTools.Caller.class.getName();
 
   private McpSupport() {}
 
@@ -42,11 +44,16 @@ final class McpSupport {
     response.getOutputStream().write(body);
   }
 
-  static McpTransportContext context(Actor actor) {
-    return McpTransportContext.create(Map.of(ACTOR, actor));
+  static McpTransportContext context(Actor actor, HttpServletRequest request) {
+    var caller =
+        new McpTools.Caller(
+            actor,
+            DocketHeaders.correlationId(request),
+            request.getHeader(DocketHeaders.CORRELATION_ID) != null);
+    return McpTransportContext.create(Map.of(CALLER, caller));
   }
 
-  static Actor actor(McpTransportContext context) {
-    return (Actor) requireNonNull(context.get(ACTOR));
+  static McpTools.Caller caller(McpTransportContext context) {
+    return (McpTools.Caller) requireNonNull(context.get(CALLER));
   }
 }

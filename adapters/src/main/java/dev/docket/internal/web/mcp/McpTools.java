@@ -39,6 +39,9 @@ final class McpTools {
   /** The body that the same request would get by HTTP. */
   record ToolResult(JsonNode body, boolean refused) {}
 
+  /** Who calls, and the HTTP request's correlation id, which is generated unless it was sent. */
+  record Caller(Actor actor, String correlationId, boolean sentCorrelationId) {}
+
   McpTools(Docket docket) {
     this.docket = docket;
   }
@@ -59,31 +62,36 @@ final class McpTools {
     return definitions;
   }
 
-  ToolResult call(String tool, Actor actor, @Nullable Map<String, Object> arguments) {
+  ToolResult call(String tool, Caller caller, @Nullable Map<String, Object> arguments) {
     try {
-      Object result = run(tool, actor, arguments == null ? Json.object() : Json.tree(arguments));
+      Object result = run(tool, caller, arguments == null ? Json.object() : Json.tree(arguments));
       JsonNode body = Json.tree(result);
       // To explain a refusal is a success.
       return new ToolResult(body, body.has("error") && !(result instanceof RecordExplanation));
     } catch (RuntimeException failure) {
-      return new ToolResult(Json.tree(ErrorEnvelope.of(Faults.problem(failure), null)), true);
+      return new ToolResult(Json.tree(ErrorEnvelope.of(Faults.problem(failure), caller.correlationId())), true);
     }
   }
 
-  private Object run(String tool, Actor actor, JsonNode arguments) {
+  private Object run(String tool, Caller caller, JsonNode arguments) {
+    Actor actor = caller.actor();
     return switch (tool) {
       case "describe" -> describe(actor, stringArguments(arguments, "entity", "id"));
       case "query" -> docket.call(new RunQuery(actor, QueryRequest.read(arguments)));
-      case "preflight" -> docket.call(new PreflightActions(actor, request(arguments)));
-      case "execute" -> docket.call(new ExecuteActions(actor, request(arguments)));
+      case "preflight" -> docket.call(new PreflightActions(actor, request(caller, arguments)));
+      case "execute" -> docket.call(new ExecuteActions(actor, request(caller, arguments)));
       case "explain" -> explain(actor, stringArguments(arguments, "recordId").get("recordId"));
       default -> throw new IllegalArgumentException("No tool is named " + tool);
     };
   }
 
   /** An agent cannot pass its request off as coming from elsewhere. */
-  private static ActionRequest request(JsonNode arguments) {
-    return ActionRequestReader.read(arguments).withSource(SOURCE);
+  private static ActionRequest request(Caller caller, JsonNode arguments) {
+    ActionRequest sent = ActionRequestReader.read(arguments).withSource(SOURCE);
+    return sent.lineage().correlationId() == null && caller.sentCorrelationId()
+        ? sent.withLineage(
+            new ActionRequest.Lineage(caller.correlationId(), sent.lineage().causationId()))
+        : sent;
   }
 
   private Object explain(Actor actor, @Nullable String recordId) {
