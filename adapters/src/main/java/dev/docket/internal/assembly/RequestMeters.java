@@ -54,9 +54,7 @@ final class RequestMeters {
         .computeIfAbsent(new Key(request.getClass().getSimpleName(), outcome), this::timer)
         .record(nanos, TimeUnit.NANOSECONDS);
     if (request instanceof ExecuteActions execute) {
-      counters
-          .computeIfAbsent(new Key(action(execute), outcome), this::counter)
-          .increment();
+      counters.computeIfAbsent(new Key(action(execute), outcome), this::counter).increment();
     }
   }
 

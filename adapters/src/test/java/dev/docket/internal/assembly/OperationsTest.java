@@ -25,7 +25,6 @@ import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
-import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.Collections;

@@ -59,7 +59,8 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
         .endpoint(McpSupport.PATH)
         // The route has checked Origin. The SDK's own check would refuse every one.
         .httpHeaderValidator(headers -> {})
-        .contextExtractor(request -> McpSupport.context(((BufferedRequest) request).actor(), request))
+        .contextExtractor(
+            request -> McpSupport.context(((BufferedRequest) request).actor(), request))
         .build();
   }
 

@@ -69,7 +69,8 @@ final class McpTools {
       // To explain a refusal is a success.
       return new ToolResult(body, body.has("error") && !(result instanceof RecordExplanation));
     } catch (RuntimeException failure) {
-      return new ToolResult(Json.tree(ErrorEnvelope.of(Faults.problem(failure), caller.correlationId())), true);
+      return new ToolResult(
+          Json.tree(ErrorEnvelope.of(Faults.problem(failure), caller.correlationId())), true);
     }
   }
 

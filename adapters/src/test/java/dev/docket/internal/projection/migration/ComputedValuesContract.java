@@ -249,6 +249,10 @@ abstract class ComputedValuesContract {
           assertThat(billing.column(INVOICE, "vat")).containsExactly("19.00", "38.00");
           assertThat(billing.columnAt(edit, INVOICE, "vat")).containsExactly("19.00", "40.00");
         });
+    var timeline = billing.docket.call(new GetInstanceHistory(AUDITOR, INVOICE, "j", null, 1));
+    assertThat(timeline.versions().get(0).changes())
+        .extracting(change -> change.field() + (change.retired() ? " (retired)" : ""))
+        .containsExactly("vat");
   }
 
   @Test

@@ -3,7 +3,6 @@ package dev.docket.internal.store.h2;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.h2.mvstore.MVStore;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.SqlFaults;
@@ -13,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
+import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -2,13 +2,13 @@ package dev.docket.internal.admission.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.internal.json.JsonWeight;
 import dev.docket.admission.AdmissionError;
 import dev.docket.admission.ApplyGraph;
 import dev.docket.admission.Mutation;
 import dev.docket.graph.Verdict;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.json.ProtocolJson;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.StreamId;

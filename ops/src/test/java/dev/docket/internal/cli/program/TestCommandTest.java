@@ -2,6 +2,9 @@ package dev.docket.internal.cli.program;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import dev.docket.internal.cli.Main;
 import dev.docket.testing.Shared;
 import java.io.IOException;
@@ -12,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 class TestCommandTest {
   private static final String PROGRAM =
@@ -161,6 +165,21 @@ class TestCommandTest {
             "Did you mean 'cleo'?",
             "Did you mean 'output'?",
             "0 passed, 1 failed");
+  }
+
+  @Test
+  void aRunLogsNothingFromAPool() throws IOException {
+    var root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+    var log = new ListAppender<ILoggingEvent>();
+    log.start();
+    root.addAppender(log);
+    try {
+      assertThat(test(PASSING).status()).isZero();
+    } finally {
+      root.detachAppender(log);
+    }
+
+    assertThat(log.list).noneMatch(line -> line.getLoggerName().startsWith("com.zaxxer.hikari"));
   }
 
   @Test

@@ -1,6 +1,5 @@
 package dev.docket.internal.projection.migration;
 
-import dev.docket.internal.json.JsonWeight;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.internal.deployment.DeployProgram;
 import dev.docket.internal.deployment.Deployment;
@@ -9,6 +8,7 @@ import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.MigrationPart;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.log.writer.AggregateRepositories;

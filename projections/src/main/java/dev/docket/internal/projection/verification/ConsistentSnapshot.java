@@ -1,12 +1,12 @@
 package dev.docket.internal.projection.verification;
 
-import org.jooq.exception.DataAccessException;
-import java.util.ConcurrentModificationException;
 import dev.docket.internal.projection.engine.JobConnection;
 import java.sql.Connection;
+import java.util.ConcurrentModificationException;
 import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
+import org.jooq.exception.DataAccessException;
 
 /**
  * Runs reads in one consistent snapshot, with no time limit, while others write to the database.
