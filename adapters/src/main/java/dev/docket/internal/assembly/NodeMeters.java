@@ -18,15 +18,10 @@ import java.util.function.ToDoubleFunction;
 /**
  * The meters of a node's own state. All but the batch size are computed only when they are read.
  */
-final class NodeMeters {
-  private final MeterRegistry registry;
+record NodeMeters(MeterRegistry registry) {
 
   static void register(MeterRegistry registry, Engine engine, QueryService queries, Clock clock) {
     new NodeMeters(registry).register(engine, queries, clock);
-  }
-
-  private NodeMeters(MeterRegistry registry) {
-    this.registry = registry;
   }
 
   private void register(Engine engine, QueryService queries, Clock clock) {

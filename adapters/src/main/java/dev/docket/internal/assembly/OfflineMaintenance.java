@@ -25,12 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Maintenance with no Docket running in this process. Nothing here takes a request or delivers an
  * effect. The read-only operations open the database as it is, without repairing it first.
  */
-public final class OfflineMaintenance {
-  private final Location location;
-
-  public OfflineMaintenance(Location location) {
-    this.location = location;
-  }
+public record OfflineMaintenance(Location location) {
 
   /** The checkpoint's signature is the caller's to check. */
   public Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {

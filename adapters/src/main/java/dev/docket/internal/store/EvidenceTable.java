@@ -12,14 +12,7 @@ import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** Evidence in the log's own database, written in the same commit as the record that cites it. */
-public final class EvidenceTable implements EvidenceStore {
-  private final WriterReadModels live;
-  private final ReadStore store;
-
-  public EvidenceTable(WriterReadModels live, ReadStore store) {
-    this.live = live;
-    this.store = store;
-  }
+public record EvidenceTable(WriterReadModels live, ReadStore store) implements EvidenceStore {
 
   @Override
   public long maxBytes() {

@@ -18,7 +18,13 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Accepts tokens that an OpenID Connect issuer signed for this audience with a published key. */
-public final class OidcIdentityProvider implements IdentityProvider {
+public record OidcIdentityProvider(
+    String issuer,
+    String audience,
+    SignatureVerifier signatures,
+    ClaimsReader claims,
+    JsonNode document)
+    implements IdentityProvider {
   private static final int TIMEOUT_MS = 5_000;
   private static final int MAX_DOCUMENT_BYTES = 1 << 20;
 
@@ -35,27 +41,8 @@ public final class OidcIdentityProvider implements IdentityProvider {
           JWSAlgorithm.ES384,
           JWSAlgorithm.ES512);
 
-  private final String issuer;
-  private final String audience;
-  private final SignatureVerifier signatures;
-  private final ClaimsReader claims;
-  private final JsonNode document;
-
   /** Where a browser signs in, and where it then trades its code for a token. */
   public record Endpoints(URI authorization, URI token) {}
-
-  private OidcIdentityProvider(
-      String issuer,
-      String audience,
-      SignatureVerifier signatures,
-      ClaimsReader claims,
-      JsonNode document) {
-    this.issuer = issuer;
-    this.audience = audience;
-    this.signatures = signatures;
-    this.claims = claims;
-    this.document = document;
-  }
 
   /** Asks the issuer where its keys are. Throws {@link StartupException} if it does not say. */
   static OidcIdentityProvider discover(String issuer, String audience, ClaimsReader claims) {

@@ -6,12 +6,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 
 /** Publishes how full each limited resource is, such as request threads or read connections. */
-public final class CapacityMeters {
-  private final MeterRegistry registry;
-
-  public CapacityMeters(MeterRegistry registry) {
-    this.registry = registry;
-  }
+public record CapacityMeters(MeterRegistry registry) {
 
   /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
   public TenantLimiter watch(String resource, TenantLimiter limiter) {

@@ -16,12 +16,7 @@ import tools.jackson.databind.JsonNode;
  * then pass the {@link DeploymentChecks}. A stored revision is only compiled. Safe to share between
  * threads.
  */
-public final class Linker {
-  private final Installed installed;
-
-  public Linker(Installed installed) {
-    this.installed = installed;
-  }
+public record Linker(Installed installed) {
 
   /** Links a program that is to be deployed, and reports all its errors at once. */
   public LinkResult link(ProgramSource source) {

@@ -11,12 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Enters sample data by ordinary actions, and fails if one does not end as expected. */
-public final class SampleDataWriter {
-  private final Docket docket;
-
-  SampleDataWriter(Docket docket) {
-    this.docket = docket;
-  }
+public record SampleDataWriter(Docket docket) {
 
   void commit(Actor actor, String action, String id, Map<String, ?> payload) {
     commit(actor, ActionCommand.of(action, id, payload));

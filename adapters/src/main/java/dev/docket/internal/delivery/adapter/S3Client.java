@@ -22,15 +22,9 @@ import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** S3's PutObject, signed with Signature Version 4. One request does not warrant an SDK. */
-final class S3Client {
+record S3Client(Clock clock) {
   private static final DateTimeFormatter STAMP =
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
-
-  private final Clock clock;
-
-  S3Client(Clock clock) {
-    this.clock = clock;
-  }
 
   static Optional<String> obstacle(Target target) {
     return target

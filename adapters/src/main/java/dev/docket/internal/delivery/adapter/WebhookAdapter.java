@@ -26,20 +26,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's
- * JSON.
+ * JSON. The clock dates signatures, which receivers compare with their own.
  */
-public final class WebhookAdapter implements EffectAdapter {
+public record WebhookAdapter(Clock clock) implements EffectAdapter {
   private static final String SECRET_PREFIX = "whsec_";
 
   /** The least that Standard Webhooks allows. */
   private static final int MIN_KEY_BYTES = 24;
-
-  private final Clock clock;
-
-  /** The clock dates signatures, which receivers compare with their own. */
-  public WebhookAdapter(Clock clock) {
-    this.clock = clock;
-  }
 
   @Override
   public String name() {

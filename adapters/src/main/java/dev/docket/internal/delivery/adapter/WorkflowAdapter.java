@@ -29,22 +29,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Starts, signals and cancels a run on one of the tenant's clusters: admission's {@code apply},
- * {@code update} and {@code stop}, keyed by the effect's id.
+ * {@code update} and {@code stop}, keyed by the effect's id. {@code operators} says who acts for a
+ * tenant.
  */
-public final class WorkflowAdapter implements EffectAdapter {
+public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
+    implements EffectAdapter {
   private static final Map<String, String> METHODS =
       Map.of("start", "apply", "signal", "update", "cancel", "stop");
   private static final int MAX_GENERATIONS_BACK = 100;
-
-  private final Docket docket;
-
-  private final Function<String, Actor> operators;
-
-  /** {@code operators} says who acts for a tenant. */
-  public WorkflowAdapter(Docket docket, Function<String, Actor> operators) {
-    this.operators = operators;
-    this.docket = docket;
-  }
 
   @Override
   public String name() {

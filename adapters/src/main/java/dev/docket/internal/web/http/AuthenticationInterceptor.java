@@ -24,17 +24,10 @@ import org.springframework.web.servlet.HandlerInterceptor;
  * Demands a bearer token before any handler that is not {@link Anonymous}, a WebSocket handshake
  * included, and supplies {@link Actor} and {@link Caller} parameters.
  */
-final class AuthenticationInterceptor implements HandlerInterceptor, HandlerMethodArgumentResolver {
+record AuthenticationInterceptor(IdentityProvider identity, ServerCapacity capacity)
+    implements HandlerInterceptor, HandlerMethodArgumentResolver {
   private static final String SCHEME = "Bearer ";
   private static final String ATTRIBUTE = Caller.class.getName();
-
-  private final IdentityProvider identity;
-  private final ServerCapacity capacity;
-
-  AuthenticationInterceptor(IdentityProvider identity, ServerCapacity capacity) {
-    this.capacity = capacity;
-    this.identity = identity;
-  }
 
   static Caller caller(HttpServletRequest request) {
     return callerIfAny(request)

@@ -21,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  * Supplies {@link Body} parameters. Memory is reserved before the body is read, and held until the
  * response has been sent.
  */
-final class BodyArgumentResolver implements HandlerMethodArgumentResolver {
+record BodyArgumentResolver(ServerCapacity capacity) implements HandlerMethodArgumentResolver {
   /** Without this limit, a very slow sender would keep its memory reservation for ever. */
   private static final Duration MAX_UPLOAD = Duration.ofMinutes(2);
 
@@ -30,12 +30,6 @@ final class BodyArgumentResolver implements HandlerMethodArgumentResolver {
    * maximum size.
    */
   private static final int HEAD_BYTES = 16 << 10;
-
-  private final ServerCapacity capacity;
-
-  BodyArgumentResolver(ServerCapacity capacity) {
-    this.capacity = capacity;
-  }
 
   @Override
   public boolean supportsParameter(MethodParameter parameter) {

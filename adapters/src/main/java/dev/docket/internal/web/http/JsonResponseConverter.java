@@ -21,12 +21,7 @@ import tools.jackson.core.exc.JacksonIOException;
  * a {@code Content-Length} and cannot fail halfway. A long one is not buffered but serialized
  * again, straight to the client.
  */
-final class JsonResponseConverter implements HttpMessageConverter<Object> {
-  private final ServerCapacity capacity;
-
-  JsonResponseConverter(ServerCapacity capacity) {
-    this.capacity = capacity;
-  }
+record JsonResponseConverter(ServerCapacity capacity) implements HttpMessageConverter<Object> {
 
   @Override
   public boolean canRead(Class<?> type, @Nullable MediaType mediaType) {

@@ -21,21 +21,13 @@ import tools.jackson.databind.JsonNode;
 
 /** Serves the cluster protocol, one JSON-RPC message per POST, and a cluster's history. */
 @RestController
-final class ClusterRoutes {
+record ClusterRoutes(Docket docket) {
   private static final String DEFAULT_PAGE = "50";
-
-  private final Docket docket;
-  private final ClusterMethods dispatcher;
-
-  ClusterRoutes(Docket docket) {
-    this.docket = docket;
-    this.dispatcher = new ClusterMethods(docket);
-  }
 
   @PostMapping("/clusters/{name}")
   ResponseEntity<JsonNode> call(
       Actor actor, @PathVariable String name, @Body(maxBytes = RpcMessage.MAX_BYTES) byte[] body) {
-    return Faults.await(dispatcher.answerOnce(actor, name, RpcMessage.parse(body)))
+    return Faults.await(new ClusterMethods(docket).answerOnce(actor, name, RpcMessage.parse(body)))
         .map(ResponseEntity::ok)
         .orElseGet(() -> ResponseEntity.noContent().build());
   }

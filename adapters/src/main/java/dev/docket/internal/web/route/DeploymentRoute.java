@@ -11,16 +11,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Serves the JSON-RPC methods that plan, apply and list deployments. */
 @RestController
-final class DeploymentRoute {
-  private final DeploymentMethods methods;
-
-  DeploymentRoute(Docket docket) {
-    methods = new DeploymentMethods(docket);
-  }
+record DeploymentRoute(Docket docket) {
 
   @PostMapping("/deployment")
   ObjectNode call(Actor actor, @Body(maxBytes = Body.LARGE_BYTES) byte[] message) {
     actor.require(Roles.ADMIN, Roles.AUDITOR);
-    return methods.answer(actor, message);
+    return new DeploymentMethods(docket).answer(actor, message);
   }
 }

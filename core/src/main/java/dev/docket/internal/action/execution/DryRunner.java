@@ -31,14 +31,7 @@ import java.util.List;
  * Answers plan and preflight requests: decides as execution would, and changes nothing. {@link
  * DryRunAudit} may record a refusal.
  */
-public final class DryRunner {
-  private final ExternalChecks externalChecks;
-  private final Clock clock;
-
-  public DryRunner(ExternalChecks externalChecks, Clock clock) {
-    this.externalChecks = externalChecks;
-    this.clock = clock;
-  }
+public record DryRunner(ExternalChecks externalChecks, Clock clock) {
 
   /** Decides from the first command, and ignores the idempotency key. */
   public Pending<Plan> plan(ExecutionView view, PreparedRequest request) {

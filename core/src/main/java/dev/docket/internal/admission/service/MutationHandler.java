@@ -27,16 +27,7 @@ import java.util.function.BooleanSupplier;
 /**
  * Prepares a mutation and commits it. The graph of an apply is verified first, outside the writer.
  */
-final class MutationHandler {
-  private final AdmissionStore store;
-  private final VerifierPool verifierPool;
-  private final Clock clock;
-
-  MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock clock) {
-    this.store = store;
-    this.verifierPool = verifierPool;
-    this.clock = clock;
-  }
+record MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock clock) {
 
   <R> CompletableFuture<R> submit(
       ClusterId cluster, Mutation<R> request, BooleanSupplier cancelled) {

@@ -13,7 +13,6 @@ import dev.docket.graph.GraphNode.Seq;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeIndex;
 import dev.docket.internal.admission.verifier.support.NodeSite;
-import dev.docket.internal.admission.verifier.support.PassContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +25,7 @@ import java.util.function.BinaryOperator;
  * Computes, from the leaves up, the most executions, concurrency and loop entries that any run can
  * have.
  */
-final class BoundsPass {
+record BoundsPass(NodeIndex nodeIndex, DiagnosticReport report) {
   private static final long MAX_EXECUTIONS = 65_536;
   private static final long MAX_CONCURRENCY = 1024;
   private static final long MAX_LOOP_ENTRIES = 65_536;
@@ -82,14 +81,6 @@ final class BoundsPass {
           ? Optional.of(MAX_LOOP_ENTRIES + " loop entries")
           : Optional.empty();
     }
-  }
-
-  private final NodeIndex nodeIndex;
-  private final DiagnosticReport report;
-
-  BoundsPass(PassContext context) {
-    this.nodeIndex = context.nodeIndex();
-    this.report = context.report();
   }
 
   /** The bounds. They are valid only if no pass reports an error. */

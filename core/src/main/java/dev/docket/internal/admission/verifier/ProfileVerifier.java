@@ -21,12 +21,7 @@ import java.util.stream.Stream;
  * Verifies a graph by the rules of its profile, in five passes: shape, references, bounds, flow and
  * workers. It keeps nothing between graphs.
  */
-public final class ProfileVerifier implements GraphVerifier {
-  private final WorkerRegistry registry;
-
-  public ProfileVerifier(WorkerRegistry registry) {
-    this.registry = registry;
-  }
+public record ProfileVerifier(WorkerRegistry registry) implements GraphVerifier {
 
   @Override
   public List<String> profiles() {
@@ -49,7 +44,8 @@ public final class ProfileVerifier implements GraphVerifier {
     GraphSpec graph = context.graph();
     Optional<Bounds> bounds =
         isSingleWorker(graph)
-            ? new BoundsPass(context).bounds(List.of(graph.root().name()))
+            ? new BoundsPass(context.nodeIndex(), context.report())
+                .bounds(List.of(graph.root().name()))
             : checkStructure(context);
     List<WorkerDescriptor> workers =
         report.isEmpty() ? new WorkerPass(context, registry).check() : List.of();
@@ -61,7 +57,7 @@ public final class ProfileVerifier implements GraphVerifier {
   private static Optional<Bounds> checkStructure(PassContext context) {
     new ShapePass(context).check();
     List<String> order = new ReferencePass(context).order();
-    Optional<Bounds> bounds = new BoundsPass(context).bounds(order);
+    Optional<Bounds> bounds = new BoundsPass(context.nodeIndex(), context.report()).bounds(order);
     new FlowPass(context).check();
     return bounds;
   }

@@ -21,12 +21,7 @@ import org.jspecify.annotations.Nullable;
  * The rules for combining types: an integer widens to a decimal, an instance to its id, and null to
  * anything.
  */
-public final class TypeRules {
-  private final Map<String, Map<String, ValueType>> structs;
-
-  public TypeRules(Map<String, Map<String, ValueType>> structs) {
-    this.structs = structs;
-  }
+public record TypeRules(Map<String, Map<String, ValueType>> structs) {
 
   public Map<String, ValueType> fields(StructType struct) {
     return structs.getOrDefault(struct.name(), Map.of());

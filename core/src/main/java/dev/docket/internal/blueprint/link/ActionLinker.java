@@ -44,8 +44,8 @@ final class ActionLinker {
     this.context = context;
     this.expressions = context.expressions();
     this.guardsAndPolicies = new GuardAndPolicyLinker(context);
-    this.calls = new CallLinker(context);
-    this.effects = new EffectLinker(context, calls);
+    this.calls = new CallLinker(context, expressions);
+    this.effects = new EffectLinker(expressions, calls);
   }
 
   Map<String, ActionDeclaration> link() {

@@ -25,15 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Links calls from one action to another, and checks each payload against the called action's
  * inputs.
  */
-final class CallLinker {
-
-  private final LinkContext context;
-  private final ExpressionLinker expressions;
-
-  CallLinker(LinkContext context) {
-    this.context = context;
-    this.expressions = context.expressions();
-  }
+record CallLinker(LinkContext context, ExpressionLinker expressions) {
 
   List<Step> steps(ActionSymbol action, ExpressionScope scope) {
     return action.declared().children("then").stream()

@@ -14,17 +14,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Links an action's effects. */
-final class EffectLinker {
+record EffectLinker(ExpressionLinker expressions, CallLinker calls) {
   private static final Duration MAX_DELAY = Duration.ofDays(36_500);
-
-  private final ExpressionLinker expressions;
-  private final CallLinker calls;
-
-  EffectLinker(LinkContext context, CallLinker calls) {
-
-    this.expressions = context.expressions();
-    this.calls = calls;
-  }
 
   List<EffectDeclaration> link(ActionSymbol action, ExpressionScope scope) {
     return action.declared().children("effects").stream()

@@ -28,17 +28,9 @@ import org.jspecify.annotations.Nullable;
  * ignores the order in which fields are written. Stored fields come first, and each computed field
  * follows the fields that it reads.
  */
-final class FieldLinker {
+record FieldLinker(LinkContext context, ComputationLinker computations) {
   /** No declared name has a colon, so this collides with none. */
   private static final String EXACT_SUFFIX = ":exact";
-
-  private final LinkContext context;
-  private final ComputationLinker computations;
-
-  FieldLinker(LinkContext context, ComputationLinker computations) {
-    this.context = context;
-    this.computations = computations;
-  }
 
   Map<String, Field> fields(EntitySymbol entity) {
 

@@ -14,16 +14,7 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.TokenStreamLocation;
 
 /** Reads one JSON document into a tree that records the position of each value. */
-final class JsonSourceReader {
-  private final String file;
-  private final SourceTreeBuilder tree;
-  private final JsonParser parser;
-
-  private JsonSourceReader(String file, SourceTreeBuilder tree, JsonParser parser) {
-    this.file = file;
-    this.tree = tree;
-    this.parser = parser;
-  }
+record JsonSourceReader(String file, SourceTreeBuilder tree, JsonParser parser) {
 
   /** The document, or null if the text holds none. */
   static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {

@@ -35,17 +35,9 @@ import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Reads one YAML 1.2 document by the core schema, with positions. No object is constructed. */
-final class YamlSourceReader {
+record YamlSourceReader(String file, SourceTreeBuilder tree) {
   private static final int MAX_ALIASES = 1_000;
   private static final Pattern INDENT = Pattern.compile("(?md)^[ \\t]+");
-
-  private final String file;
-  private final SourceTreeBuilder tree;
-
-  private YamlSourceReader(String file, SourceTreeBuilder tree) {
-    this.file = file;
-    this.tree = tree;
-  }
 
   /** The document, or null if the text holds none. */
   static @Nullable SourceNode read(String file, String text, SourceTreeBuilder tree) {

@@ -29,12 +29,7 @@ import tools.jackson.databind.JsonNode;
  * The cluster protocol's methods. HTTP, WebSocket and NDJSON each open a connection here, and its
  * calls go to the same facade as the Axon bus's.
  */
-public final class ClusterMethods {
-  private final Docket docket;
-
-  public ClusterMethods(Docket docket) {
-    this.docket = docket;
-  }
+public record ClusterMethods(Docket docket) {
 
   /** Refuses an actor who is no operator, and a name that no cluster can have. */
   public static void requireAccess(Actor actor, String cluster) {

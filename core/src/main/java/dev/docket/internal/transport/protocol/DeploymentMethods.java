@@ -21,15 +21,9 @@ import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The deployment protocol as JSON-RPC methods. */
-public final class DeploymentMethods {
+public record DeploymentMethods(Docket docket) {
   private static final ObjectReader STRICT =
       Json.MAPPER.reader().with(StreamReadFeature.STRICT_DUPLICATE_DETECTION);
-
-  private final Docket docket;
-
-  public DeploymentMethods(Docket docket) {
-    this.docket = docket;
-  }
 
   /** The response to one message. */
   public ObjectNode answer(Actor actor, byte[] message) {

@@ -12,15 +12,9 @@ import tools.jackson.databind.JsonNode;
  * A JSON object in a call's params, read strictly. Every violation is a {@code SCHEMA_VIOLATION}
  * whose reason names the member.
  */
-public final class RpcParams {
+public record RpcParams(JsonNode members) {
 
   private static final int MAX_QUOTED_LENGTH = 60;
-
-  private final JsonNode members;
-
-  public RpcParams(JsonNode members) {
-    this.members = members;
-  }
 
   /** Refuses a call whose params are not an object. */
   public static RpcParams of(RpcMessage.Call call) {

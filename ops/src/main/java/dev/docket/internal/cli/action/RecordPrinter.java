@@ -10,14 +10,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Prints records, preflights and explanations as text. */
-final class RecordPrinter {
+record RecordPrinter(Terminal terminal) {
   private static final String INDENT = "  ";
-
-  private final Terminal terminal;
-
-  RecordPrinter(Terminal terminal) {
-    this.terminal = terminal;
-  }
 
   void record(JsonNode record) {
     var table = new TextTable();

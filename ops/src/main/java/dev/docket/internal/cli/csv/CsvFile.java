@@ -28,7 +28,7 @@ import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
 /** The table in a CSV file. It is streamed row by row, and may be read more than once. */
-public final class CsvFile {
+public record CsvFile(Path file, Charset encoding, char separator, Row header) {
   public static final int MAX_ROWS = 1_000_000;
 
   private static final long MAX_BYTES = 1L << 30;
@@ -37,11 +37,6 @@ public final class CsvFile {
   private static final int MAX_HEAD_CHARACTERS = 256 << 10;
   private static final String SEPARATORS = ",;\t|";
   private static final Pattern SEPARATOR_LINE = Pattern.compile("(?i)\"?sep=(.)\"?[,;\\t ]*");
-
-  private final Path file;
-  private final Charset encoding;
-  private final char separator;
-  private final Row header;
 
   /**
    * One record of the file.
@@ -63,13 +58,6 @@ public final class CsvFile {
       }
       return width;
     }
-  }
-
-  private CsvFile(Path file, Charset encoding, char separator, Row header) {
-    this.file = file;
-    this.encoding = encoding;
-    this.separator = separator;
-    this.header = header;
   }
 
   /**
@@ -98,14 +86,6 @@ public final class CsvFile {
       }
     }
     return Optional.ofNullable(best);
-  }
-
-  public Path file() {
-    return file;
-  }
-
-  public Row header() {
-    return header;
   }
 
   /** Passes each non-blank row below the header to the reader, until it returns false. */

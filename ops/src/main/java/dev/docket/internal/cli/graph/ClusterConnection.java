@@ -17,9 +17,8 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes JSON-RPC calls to one cluster, on a running server or in a log that this process opens. */
-final class ClusterConnection implements AutoCloseable {
-  private final Function<JsonNode, JsonNode> exchange;
-  private final Runnable closer;
+record ClusterConnection(Function<JsonNode, JsonNode> exchange, Runnable closer)
+    implements AutoCloseable {
 
   /** A response, which has either a result or an error. */
   record Reply(JsonNode result, JsonNode error) {
@@ -30,11 +29,6 @@ final class ClusterConnection implements AutoCloseable {
     boolean is(AdmissionError expected) {
       return error.at("/data/code").asString("").equals(expected.name());
     }
-  }
-
-  private ClusterConnection(Function<JsonNode, JsonNode> exchange, Runnable closer) {
-    this.exchange = exchange;
-    this.closer = closer;
   }
 
   static ClusterConnection remote(ServerClient client, String cluster) {

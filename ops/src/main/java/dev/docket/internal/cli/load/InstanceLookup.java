@@ -18,17 +18,9 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Asks the server about the instances that rows' ids name. */
-final class InstanceLookup {
+record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
   /** Up to this many instances for each row, reading them all beats asking for the rows' ids. */
   private static final int MAX_INSTANCES_PER_ROW = 20;
-
-  private final ServerClient client;
-  private final LoadTarget loadTarget;
-
-  InstanceLookup(ServerClient client, LoadTarget loadTarget) {
-    this.client = client;
-    this.loadTarget = loadTarget;
-  }
 
   boolean isUsed(String id) {
     return !origins(List.of(id), "").isEmpty();

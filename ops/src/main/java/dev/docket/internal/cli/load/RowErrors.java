@@ -6,14 +6,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Words a row's errors in terms of the file's own rows and headings. */
-final class RowErrors {
-  private final LoadReport report;
-  private final UnaryOperator<String> headingOfInput;
-
-  RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
-    this.report = report;
-    this.headingOfInput = headingOfInput;
-  }
+record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
 
   void refused(RowSpool.Entry entry, Problem error) {
     String code = " (" + error.code() + ")";

@@ -13,14 +13,7 @@ import dev.docket.port.EvidenceStore;
  * Fetches evidence only through a record that cites it, so that knowing a hash is not enough to
  * read it.
  */
-public final class EvidenceReader {
-  private final ReadStore store;
-  private final EvidenceStore evidence;
-
-  public EvidenceReader(ReadStore store, EvidenceStore evidence) {
-    this.store = store;
-    this.evidence = evidence;
-  }
+public record EvidenceReader(ReadStore store, EvidenceStore evidence) {
 
   public FetchEvidence.Document fetch(FetchEvidence query) {
     ActionRecord.Evidence cited =

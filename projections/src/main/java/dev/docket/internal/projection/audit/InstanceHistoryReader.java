@@ -33,17 +33,9 @@ import java.util.Optional;
  * Reads an instance's history from the end of its own stream, so a page costs the same however long
  * the stream is.
  */
-public final class InstanceHistoryReader {
+public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
   /** A page ends early, with a cursor, once its events hold this much. */
   private static final long MAX_PAGE_BYTES = 4 << 20;
-
-  private final ReadStore store;
-  private final ProgramCache programs;
-
-  public InstanceHistoryReader(ReadStore store, ProgramCache programs) {
-    this.store = store;
-    this.programs = programs;
-  }
 
   public GetInstanceHistory.Page read(GetInstanceHistory query) {
     query.actor().require(Roles.AUDITOR);

@@ -23,15 +23,7 @@ import java.util.Map;
  * Explains a record by deciding it again from its seed, with tracing on. It reads only the log, so
  * later changes, deployments and rebuilds make no difference.
  */
-public final class RecordExplainer {
-
-  private final ReadStore store;
-  private final ProgramCache programs;
-
-  public RecordExplainer(ReadStore store, ProgramCache programs) {
-    this.store = store;
-    this.programs = programs;
-  }
+public record RecordExplainer(ReadStore store, ProgramCache programs) {
 
   public RecordExplanation explain(ExplainRecord query) {
     return store.read(snapshot -> explain(snapshot.log(), query.actor(), query.recordId()));

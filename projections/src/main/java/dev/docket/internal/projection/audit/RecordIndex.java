@@ -18,12 +18,7 @@ import java.util.Set;
  * The asynchronous read model that maps each of the {@link IndexTerms} to the records that have it.
  * Everything else about a record is read from the log.
  */
-public final class RecordIndex implements AsyncReadModel {
-  private final ProgramCache programs;
-
-  public RecordIndex(ProgramCache programs) {
-    this.programs = programs;
-  }
+public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
 
   @Override
   public String name() {

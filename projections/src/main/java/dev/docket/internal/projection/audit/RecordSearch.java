@@ -33,23 +33,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a tenant's records for its auditors. */
-public final class RecordSearch {
+public record RecordSearch(
+    ReadStore store, ProgramCache programs, AsyncReadModelRunner asyncModels, RecordIndex index) {
   private static final Pattern CURSOR = Pattern.compile("(-?[0-9]{1,18})_([0-9]{1,18})");
   private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
   private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
-
-  private final ReadStore store;
-  private final ProgramCache programs;
-  private final AsyncReadModelRunner asyncModels;
-  private final RecordIndex index;
-
-  public RecordSearch(
-      ReadStore store, ProgramCache programs, AsyncReadModelRunner asyncModels, RecordIndex index) {
-    this.store = store;
-    this.programs = programs;
-    this.asyncModels = asyncModels;
-    this.index = index;
-  }
 
   public SearchRecords.Page search(SearchRecords query) {
     query.actor().require(Roles.AUDITOR);

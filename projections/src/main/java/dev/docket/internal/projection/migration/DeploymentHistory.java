@@ -18,14 +18,8 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Answers queries about the program in force and earlier deployments. */
-public final class DeploymentHistory {
+public record DeploymentHistory(ReadStore store) {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
-
-  private final ReadStore store;
-
-  public DeploymentHistory(ReadStore store) {
-    this.store = store;
-  }
 
   public GetDeployment.Result get(GetDeployment query) {
     query.actor().require(Roles.ADMIN, Roles.AUDITOR);

@@ -18,14 +18,7 @@ import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** Reads and writes one version of the receipt index. */
-final class ReceiptTable {
-  private final DSLContext sql;
-  private final String name;
-
-  ReceiptTable(DSLContext sql, String name) {
-    this.sql = sql;
-    this.name = name;
-  }
+record ReceiptTable(DSLContext sql, String name) {
 
   BulkWrite<Map.Entry<ReceiptKey, LoggedEvent>> insert() {
     return BulkWrite.insert(

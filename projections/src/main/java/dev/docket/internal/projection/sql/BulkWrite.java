@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Inserts or updates many rows. PostgreSQL gets one statement over arrays, which costs it a
  * fraction of a statement for each row. H2 runs in this process, and gets a plain batch.
  */
-public final class BulkWrite<T> {
+public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String allRows) {
   /** The SQL type of a column. Its Java values are String, Long, BigDecimal, Boolean or byte[]. */
   public enum SqlType {
     TEXT("text", Types.VARCHAR, String[]::new),
@@ -45,16 +45,6 @@ public final class BulkWrite<T> {
   /** A column, and the function that extracts its value from an item. */
   public record ColumnBinding<T>(
       String column, SqlType type, Function<T, @Nullable Object> extractor) {}
-
-  private final List<ColumnBinding<T>> values;
-  private final String eachRow;
-  private final String allRows;
-
-  private BulkWrite(List<ColumnBinding<T>> values, String eachRow, String allRows) {
-    this.values = values;
-    this.eachRow = eachRow;
-    this.allRows = allRows;
-  }
 
   public static <T> BulkWrite<T> insert(String table, List<ColumnBinding<T>> values) {
     String into = "insert " + into(table, values);

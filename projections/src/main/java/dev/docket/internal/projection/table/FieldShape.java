@@ -25,19 +25,13 @@ import tools.jackson.databind.node.ObjectNode;
  * Describes what one field's values follow from, as its part of a {@link TableShape}. The fields
  * that it reads are named by their ids, so that a rename changes nothing.
  */
-public final class FieldShape {
+public record FieldShape(Program program) {
   /** A CEL comment or string, which is passed over, or else a read of an instance's field. */
   private static final Pattern FIELD_READ =
       Pattern.compile(
           "//[^\\n]*+|[rR](['\"]{3}|['\"]).*?\\1|('''|\"\"\"|'|\")(?:\\\\.|(?!\\2).)*+\\2"
               + "|(?<![\\w.])(?:self|item)\\.(?<field>\\w++)",
           Pattern.DOTALL);
-
-  private final Program program;
-
-  private FieldShape(Program program) {
-    this.program = program;
-  }
 
   public static ObjectNode describe(Program program, Entity entity, Field field) {
     ObjectNode shape = Json.object().put("column", ColumnType.of(field.type()).shapeName());

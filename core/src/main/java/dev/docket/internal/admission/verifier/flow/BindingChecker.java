@@ -26,20 +26,7 @@ import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what one node reads and writes, given the facts on entry to it. */
-final class BindingChecker {
-  private final FlowContext context;
-
-  private final NodeSite site;
-  private final FlowFacts facts;
-  private final StateScope scope;
-
-  BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, StateScope scope) {
-    this.context = context;
-
-    this.site = site;
-    this.facts = facts;
-    this.scope = scope;
-  }
+record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, StateScope scope) {
 
   /**
    * Checks a read and returns the type of its value, or null if the selector's path does not exist.

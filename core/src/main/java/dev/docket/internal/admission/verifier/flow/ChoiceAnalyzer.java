@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Checks that a choice covers every case and has no unreachable branch, and walks its alternatives.
  */
-final class ChoiceAnalyzer {
+record ChoiceAnalyzer(FlowContext context, ParAnalyzer pars) {
   /**
    * One alternative of a choice.
    *
@@ -27,14 +27,6 @@ final class ChoiceAnalyzer {
    * @param facts those on entry to it
    */
   private record Alternative(@Nullable NodeSite node, Condition selected, FlowFacts facts) {}
-
-  private final FlowContext context;
-  private final ParAnalyzer pars;
-
-  ChoiceAnalyzer(FlowContext context, ParAnalyzer pars) {
-    this.context = context;
-    this.pars = pars;
-  }
 
   ExitState walk(FlowPass flow, NodeSite site, Choice choice, FlowFacts entry, StateScope scope) {
     var possible = new PossibleWrites();

@@ -15,16 +15,7 @@ import java.util.List;
  * Checks that the surrounding state, including the paths known to be defined, is a subtype of a
  * group's own state.
  */
-final class GroupEntryChecker {
-  private final FlowContext context;
-  private final FlowFacts facts;
-  private final StateScope surrounding;
-
-  GroupEntryChecker(FlowContext context, FlowFacts facts, StateScope surrounding) {
-    this.context = context;
-    this.facts = facts;
-    this.surrounding = surrounding;
-  }
+record GroupEntryChecker(FlowContext context, FlowFacts facts, StateScope surrounding) {
 
   void check(NodeSite site, Group group) {
     if (!fits(surrounding.state(), group.state(), List.of())) {

@@ -26,22 +26,11 @@ import org.jspecify.annotations.Nullable;
  * Checks that a guard's selectors and labels are valid at its place in the graph, and compiles it
  * to a condition.
  */
-public final class GuardCompiler {
-  private final FlowContext context;
-  private final DiagnosticPath guardPath;
-  private final Diagnostic.Code code;
-  private final Predicate<NodeSite> nameable;
-
-  private GuardCompiler(
-      FlowContext context,
-      DiagnosticPath guardPath,
-      Diagnostic.Code code,
-      Predicate<NodeSite> nameable) {
-    this.context = context;
-    this.guardPath = guardPath;
-    this.code = code;
-    this.nameable = nameable;
-  }
+public record GuardCompiler(
+    FlowContext context,
+    DiagnosticPath guardPath,
+    Diagnostic.Code code,
+    Predicate<NodeSite> nameable) {
 
   /**
    * The guard's condition, or empty if it has an error.

@@ -15,12 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a query's filter and search, and reads each value as the type of its field. */
-final class FilterChecker {
-  private final AuthorizedProjection projection;
-
-  FilterChecker(AuthorizedProjection projection) {
-    this.projection = projection;
-  }
+record FilterChecker(AuthorizedProjection projection) {
 
   Criterion check(@Nullable Filter filter, @Nullable String search) {
     List<Criterion> parts = new ArrayList<>();

@@ -8,16 +8,7 @@ import org.jooq.Field;
 import org.jooq.impl.DSL;
 
 /** Lowers a caller's filter and search. Unlike {@code where}, each is true or false for a row. */
-final class FilterLowering {
-
-  private final JoinBuilder joins;
-  private final SqlComparisons comparisons;
-
-  FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
-
-    this.joins = joins;
-    this.comparisons = comparisons;
-  }
+record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
 
   Condition lower(Criterion criterion) {
     return lower(criterion, false);

@@ -21,20 +21,8 @@ import org.jooq.impl.DSL;
  * Builds SQL comparisons. They use SQL's three-valued logic, in which a comparison with an absent
  * value is unknown.
  */
-public final class SqlComparisons {
+public record SqlComparisons(SQLDialect dialect, String tenant) {
   private static final int NANOS_PER_MICRO = 1_000;
-
-  private final SQLDialect dialect;
-  private final String tenant;
-
-  SqlComparisons(SQLDialect dialect, String tenant) {
-    this.dialect = dialect;
-    this.tenant = tenant;
-  }
-
-  SQLDialect dialect() {
-    return dialect;
-  }
 
   /** Every value reaches the database as a parameter. */
   Field<Object> bind(Object value) {

@@ -17,20 +17,11 @@ import org.jooq.Field;
 import org.jooq.impl.DSL;
 
 /** Lowers a projection's {@code where}. SQL's unknown stands for an expression that fails. */
-final class WhereLowering {
+record WhereLowering(
+    AuthorizedProjection projection, JoinBuilder joins, SqlComparisons comparisons) {
   private static final Condition UNKNOWN = DSL.condition("cast(null as boolean)");
   private static final Set<Relation> MATCHES =
       Set.of(Relation.STARTS_WITH, Relation.ENDS_WITH, Relation.CONTAINS);
-
-  private final AuthorizedProjection projection;
-  private final JoinBuilder joins;
-  private final SqlComparisons comparisons;
-
-  WhereLowering(AuthorizedProjection projection, JoinBuilder joins, SqlComparisons comparisons) {
-    this.projection = projection;
-    this.joins = joins;
-    this.comparisons = comparisons;
-  }
 
   Condition condition() {
     RowFilter filter = projection.visibility().filter();
