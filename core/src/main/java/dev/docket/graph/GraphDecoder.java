@@ -1,6 +1,7 @@
 package dev.docket.graph;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.docket.graph.GraphNode.Branch;
 import dev.docket.graph.GraphNode.Choice;
@@ -17,9 +18,10 @@ import dev.docket.graph.PayloadType.EnumType;
 import dev.docket.graph.PayloadType.Field;
 import dev.docket.graph.PayloadType.Primitive;
 import dev.docket.graph.PayloadType.RecordType;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JSON into a graph, refusing exactly what the protocol's schema refuses. */
@@ -41,10 +43,19 @@ final class GraphDecoder {
     "attempts"
   };
   private static final String[] VERIFIER_MEMBERS = plus(STEP_MEMBERS, "signals", "diagnostic");
-  private static final String[] GROUP_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
-
-  /** The members that every kind of group has. */
-  private record GroupMembers(String name, PayloadType state, List<FieldPath> promoted) {}
+  private static final String[] SHARED_MEMBERS = {"kind", "name", "state", "promotedStatePaths"};
+  private static final Map<String, String[]> GROUP_MEMBERS =
+      Map.of(
+          "seq",
+          plus(SHARED_MEMBERS, "children"),
+          "choice",
+          plus(SHARED_MEMBERS, "branches", "otherwise"),
+          "par",
+          plus(SHARED_MEMBERS, "branches", "join"),
+          "loop",
+          plus(SHARED_MEMBERS, "body", "until", "maxIterations"),
+          "map",
+          plus(SHARED_MEMBERS, "body", "over", "maxItems"));
 
   private GraphDecoder() {}
 
@@ -136,59 +147,34 @@ final class GraphDecoder {
   }
 
   private static Group group(String kind, JsonCursor json) {
-    var common =
-        new GroupMembers(
-            json.get("name").name(),
-            type(json.get("state")),
-            json.get("promotedStatePaths").list(FieldPath::decode));
+    String name = json.get("name").name();
+    PayloadType state = type(json.get("state"));
+    List<FieldPath> promoted = json.get("promotedStatePaths").list(FieldPath::decode);
+    json.only(requireNonNull(GROUP_MEMBERS.get(kind)));
     return switch (kind) {
-      case "seq" -> seq(common, json);
-      case "choice" -> choice(common, json);
-      case "par" -> par(common, json);
-      case "loop" -> loop(common, json);
-      default -> map(common, json);
+      case "seq" -> new Seq(name, state, promoted, nodes(json.get("children")));
+      case "choice" -> {
+        List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
+        GraphNode otherwise = json.optional("otherwise", GraphDecoder::node);
+        yield new Choice(name, state, promoted, branches, otherwise);
+      }
+      case "par" ->
+          new Par(name, state, promoted, nodes(json.get("branches")), join(json.get("join")));
+      case "loop" -> {
+        Guard until = json.optional("until", GraphDecoder::guard);
+        long maxIterations = json.get("maxIterations").positiveInteger();
+        yield new Loop(name, state, promoted, node(json.get("body")), until, maxIterations);
+      }
+      default -> {
+        DataSelector over = dataSelector(json.get("over"));
+        long maxItems = json.get("maxItems").positiveInteger();
+        yield new MapOver(name, state, promoted, node(json.get("body")), over, maxItems);
+      }
     };
   }
 
-  private static Seq seq(GroupMembers common, JsonCursor json) {
-    json.only(plus(GROUP_MEMBERS, "children"));
-    List<GraphNode> children = json.get("children").nonEmptyList(GraphDecoder::node);
-    return new Seq(common.name(), common.state(), common.promoted(), children);
-  }
-
-  private static Choice choice(GroupMembers common, JsonCursor json) {
-    json.only(plus(GROUP_MEMBERS, "branches", "otherwise"));
-    List<Branch> branches = json.get("branches").nonEmptyList(GraphDecoder::branch);
-    GraphNode otherwise = json.optional("otherwise", GraphDecoder::node);
-    return new Choice(common.name(), common.state(), common.promoted(), branches, otherwise);
-  }
-
-  private static Par par(GroupMembers common, JsonCursor json) {
-    json.only(plus(GROUP_MEMBERS, "branches", "join"));
-    List<GraphNode> branches = json.get("branches").nonEmptyList(GraphDecoder::node);
-    return new Par(
-        common.name(), common.state(), common.promoted(), branches, join(json.get("join")));
-  }
-
-  private static Loop loop(GroupMembers common, JsonCursor json) {
-    json.only(plus(GROUP_MEMBERS, "body", "until", "maxIterations"));
-    Guard until = json.optional("until", GraphDecoder::guard);
-    long maxIterations = json.get("maxIterations").positiveInteger();
-    return new Loop(
-        common.name(),
-        common.state(),
-        common.promoted(),
-        node(json.get("body")),
-        until,
-        maxIterations);
-  }
-
-  private static MapOver map(GroupMembers common, JsonCursor json) {
-    json.only(plus(GROUP_MEMBERS, "body", "over", "maxItems"));
-    DataSelector over = dataSelector(json.get("over"));
-    long maxItems = json.get("maxItems").positiveInteger();
-    return new MapOver(
-        common.name(), common.state(), common.promoted(), node(json.get("body")), over, maxItems);
+  private static List<GraphNode> nodes(JsonCursor json) {
+    return json.nonEmptyList(GraphDecoder::node);
   }
 
   private static Branch branch(JsonCursor json) {
@@ -271,8 +257,6 @@ final class GraphDecoder {
   }
 
   private static String[] plus(String[] members, String... more) {
-    String[] all = Arrays.copyOf(members, members.length + more.length);
-    System.arraycopy(more, 0, all, members.length, more.length);
-    return all;
+    return Stream.concat(Stream.of(members), Stream.of(more)).toArray(String[]::new);
   }
 }

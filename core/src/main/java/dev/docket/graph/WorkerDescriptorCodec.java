@@ -82,10 +82,7 @@ final class WorkerDescriptorCodec {
     ObjectNode json =
         Json.object()
             .put("worker", descriptor.worker())
-            .set(
-                "graphProfiles",
-                GraphEncoder.strings(
-                    descriptor.graphProfiles().stream().map(Profile::id).toList()));
+            .set("graphProfiles", Json.tree(descriptor.graphProfiles()));
     json.putObject("binding")
         .put("protocol", GraphEncoder.wireName(descriptor.binding()))
         .put("version", descriptor.binding().version)
@@ -102,12 +99,7 @@ final class WorkerDescriptorCodec {
     json.putObject("capabilityPolicy")
         .put("autonomy", "strict")
         .put("permissionPolicy", descriptor.permissionPolicy());
-    ArtifactProfile artifacts = descriptor.artifactProfile();
-    json.putObject("artifactProfile")
-        .set("allowedTypeIds", GraphEncoder.strings(artifacts.allowedTypeIds()))
-        .set("allowedMediaTypes", GraphEncoder.strings(artifacts.allowedMediaTypes()))
-        .put("minimumRedaction", artifacts.minimumRedaction());
-    return json.set(
-        "credentialRequirements", GraphEncoder.strings(descriptor.credentialRequirements()));
+    return json.set("artifactProfile", Json.tree(descriptor.artifactProfile()))
+        .set("credentialRequirements", Json.tree(descriptor.credentialRequirements()));
   }
 }

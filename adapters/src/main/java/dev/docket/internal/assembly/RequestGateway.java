@@ -37,9 +37,8 @@ final class RequestGateway implements Docket {
     this.router = router;
     this.requests = requests;
     readers =
-        meters.watch(
-            "readers",
-            new TenantLimiter(MAX_CONCURRENT_QUERIES, "Too many queries are running. Try again."));
+        meters.limiter(
+            "readers", MAX_CONCURRENT_QUERIES, "Too many queries are running. Try again.");
   }
 
   @Override

@@ -222,27 +222,23 @@ public final class OutboxDispatcher implements AutoCloseable {
             snapshot -> {
               var outbox = new OutboxReader(snapshot);
               Map<DeliveryLane, List<OutboxReader.Item>> due = new LinkedHashMap<>();
-              outbox
-                  .lanes()
-                  .forEach(
-                      (lane, first) -> {
-                        if (first.isAfter(now)) {
-                          later.add(first);
-                        } else if (isDeliverable(lane) && freeSlots(lane, busy) > 0) {
-                          due.put(lane, head(outbox, lane));
-                        }
-                      });
+              for (var next : outbox.lanes().entrySet()) {
+                DeliveryLane lane = next.getKey();
+                if (next.getValue().isAfter(now)) {
+                  later.add(next.getValue());
+                } else if (isDeliverable(lane) && freeSlots(lane, busy) > 0) {
+                  due.put(lane, head(outbox, lane));
+                }
+              }
               return due;
             });
     heads.forEach(
         (lane, items) -> {
           for (OutboxReader.Item item : items) {
             Instant dueAt = requireNonNull(item.state().dueAt());
-            var work =
-                new Running(
-                    lane,
-                    List.of(item.tenant(), item.state().plan().entity(), item.state().plan().id()),
-                    new CompletableFuture<>());
+            var plan = item.state().plan();
+            List<Object> instance = List.of(item.tenant(), plan.entity(), plan.id());
+            var work = new Running(lane, instance, new CompletableFuture<>());
             if (dueAt.isAfter(now)) {
               later.add(dueAt);
             } else if (mayStart(item.effectId(), work, busy)) {
@@ -311,10 +307,8 @@ public final class OutboxDispatcher implements AutoCloseable {
             }
           } catch (RuntimeException failure) {
             backingOff.put(item.effectId(), true);
-            LOG.warn(
-                "Effect {} will be taken up again: {}",
-                item.effectId(),
-                Faults.problem(failure).message());
+            String cause = Faults.problem(failure).message();
+            LOG.warn("Effect {} will be taken up again: {}", item.effectId(), cause);
           } finally {
             running.remove(item.effectId());
             work.done().complete(true);

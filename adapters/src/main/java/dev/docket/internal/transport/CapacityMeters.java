@@ -8,8 +8,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 /** Publishes how full each limited resource is, such as request threads or read connections. */
 public record CapacityMeters(MeterRegistry registry) {
 
-  /** Publishes a limiter's usage and its count of refusals. Returns the limiter. */
-  public TenantLimiter watch(String resource, TenantLimiter limiter) {
+  /** Makes a limiter, and publishes its usage and its count of refusals. */
+  public TenantLimiter limiter(String resource, long capacity, String refusal) {
+    var limiter = new TenantLimiter(capacity, refusal);
     Gauge.builder("docket.capacity.usage", limiter, TenantLimiter::usage)
         .description("The share that is in use")
         .tag("resource", resource)

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
-import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;
@@ -132,9 +131,7 @@ public final class Main implements Terminal.Environment {
     if (failure instanceof RefusedException refused) {
       err.println(
           "docket: " + Terminal.escape(refused.problem().code() + ": " + failure.getMessage()));
-    } else if (failure instanceof CommandFailure
-        || failure instanceof StartupException
-        || failure instanceof WorkerFile.UnusableException) {
+    } else if (failure instanceof CommandFailure || failure instanceof StartupException) {
       err.println("docket: " + Terminal.escapeLines(String.valueOf(failure.getMessage())));
       LoggerFactory.getLogger(Main.class).debug("The cause", failure);
     } else {

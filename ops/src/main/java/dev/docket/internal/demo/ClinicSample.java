@@ -1,5 +1,6 @@
 package dev.docket.internal.demo;
 
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -25,11 +26,7 @@ final class ClinicSample {
   static Sample sample() {
     return new Sample(
         "clinic",
-        List.of(
-            "clinic/billing.yaml",
-            "clinic/clinic.yaml",
-            "clinic/people.yaml",
-            "clinic/scheduling.yaml"),
+        List.copyOf(SamplePrograms.clinic().texts().keySet()),
         text -> text.replace("value: 30}", "value: 14}").replace("value: 500}", "value: 300}"),
         List.of(RECEPTIONIST, DOCTOR, ACCOUNTANT, PATIENT),
         writer -> {
@@ -44,14 +41,8 @@ final class ClinicSample {
     patient(writer, "quinn", "Quinn Adeyemi", "1997-11-03");
     patient(writer, "rolf", "Rolf Brandt", "1951-06-18");
     patient(writer, "suki", "Suki Tanaka", "2009-09-09");
-    for (var doctor :
-        List.of(Map.entry("dale", "Dr Dale Ward"), Map.entry("noor", "Dr Noor Aziz"))) {
-      writer.commit(
-          RECEPTIONIST,
-          "people.practitioner.create",
-          doctor.getKey(),
-          Map.of("name", doctor.getValue(), "login", doctor.getKey()));
-    }
+    practitioner(writer, "dale", "Dr Dale Ward");
+    practitioner(writer, "noor", "Dr Noor Aziz");
     writer.commit(
         DOCTOR, "people.patient.alerts.flag", "rolf", Map.of("reason", "Allergic to penicillin"));
   }
@@ -90,6 +81,11 @@ final class ClinicSample {
         "people.patient.create",
         login,
         Map.of("name", name, "login", login, "born", born, "email", login + "@example.com"));
+  }
+
+  private static void practitioner(SampleDataWriter writer, String login, String name) {
+    writer.commit(
+        RECEPTIONIST, "people.practitioner.create", login, Map.of("name", name, "login", login));
   }
 
   private static void invoice(SampleDataWriter writer, String id, String patient, List<?> items) {

@@ -1,7 +1,6 @@
 package dev.docket.internal.server;
 
 import dev.docket.error.StartupException;
-import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
@@ -99,12 +98,9 @@ public final class Server implements AutoCloseable {
    */
   public static Server startIsolated(Map<String, String> settings, Object... adapters) {
     var environment = new StandardServletEnvironment();
-    environment
-        .getPropertySources()
-        .remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
-    environment
-        .getPropertySources()
-        .remove(StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
+    var sources = environment.getPropertySources();
+    sources.remove(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME);
+    sources.remove(StandardEnvironment.SYSTEM_PROPERTIES_PROPERTY_SOURCE_NAME);
     return run(environment, settings, adapters);
   }
 
@@ -130,8 +126,7 @@ public final class Server implements AutoCloseable {
       return new Server(application.run());
     } catch (RuntimeException failure) {
       throw startupFailure(
-          failure,
-          environment.getProperty("server.address") + ":" + environment.getProperty("server.port"));
+          failure, environment.resolvePlaceholders("${server.address}:${server.port}"));
     }
   }
 
@@ -141,9 +136,7 @@ public final class Server implements AutoCloseable {
       if (cause instanceof StartupException clear) {
         return clear;
       }
-      if (cause instanceof WorkerFile.UnusableException) {
-        return new StartupException(String.valueOf(cause.getMessage()), failure);
-      }
+
       if (cause instanceof BindException || cause instanceof UnknownHostException) {
         return new StartupException(
             "Cannot listen on %s: %s. Choose another --port or --host."

@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.json.Json;
-import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
-import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.Target;
 import jakarta.mail.Address;
@@ -19,7 +17,6 @@ import jakarta.mail.Transport;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
 import java.util.Date;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,7 +28,7 @@ import tools.jackson.databind.JsonNode;
  * Sends a plain-text message by SMTP. Its Message-ID comes from the effect's id, so a mailbox can
  * tell a repeat.
  */
-public final class EmailAdapter implements EffectAdapter {
+public final class EmailAdapter implements BuiltInAdapter {
   private static final int MAX_SUBJECT_LENGTH = 900;
   private static final int AUTHENTICATION_REQUIRED = 530;
 
@@ -41,12 +38,6 @@ public final class EmailAdapter implements EffectAdapter {
   @Override
   public String name() {
     return "email@1";
-  }
-
-  @Override
-  public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(
-        true, false, List.of("to", "subject"), List.of("text", "cc", "bcc", "replyTo"));
   }
 
   @Override

@@ -1,12 +1,16 @@
 package dev.docket.internal.delivery.adapter;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /**
@@ -29,22 +33,14 @@ final class FolderWriter {
     }
     Path temporary = parent.resolve("." + effectId);
     try {
-      Files.write(
-          temporary,
-          content,
-          StandardOpenOption.CREATE,
-          StandardOpenOption.TRUNCATE_EXISTING,
-          StandardOpenOption.WRITE,
-          StandardOpenOption.SYNC);
+      Files.write(temporary, content, CREATE, TRUNCATE_EXISTING, WRITE, SYNC);
       Files.move(
           temporary, parent.resolve(key.get(key.size() - 1)), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);
     }
-    if (folder
-        .getFileSystem()
-        .supportedFileAttributeViews()
-        .contains("posix")) { // Elsewhere a folder cannot be opened.
+    // Only on POSIX can a folder be opened.
+    if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       try (FileChannel entries = FileChannel.open(parent)) {
         entries.force(true);
       }

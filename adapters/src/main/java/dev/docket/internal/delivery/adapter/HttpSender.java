@@ -92,21 +92,12 @@ final class HttpSender {
       if (status / 100 == 2) {
         return success.apply(reply.body());
       }
-      var failure =
-          new Outcome.Failure(
-              "HTTP_" + status,
-              "The receiver answered "
-                  + status
-                  + (status / 100 == 3 ? ", and redirects are not followed." : "."));
+      String end = status / 100 == 3 ? ", and redirects are not followed." : ".";
+      var failure = new Outcome.Failure("HTTP_" + status, "The receiver answered " + status + end);
+      String retryAfter = reply.headers().firstValue("Retry-After").orElse("0");
       return PERMANENT_STATUSES.contains(status)
           ? new Outcome.Permanent(failure)
-          : new Outcome.Passing(
-              failure,
-              reply
-                  .headers()
-                  .firstValue("Retry-After")
-                  .map(asked -> retryAfter(asked, clock))
-                  .orElse(Duration.ZERO));
+          : new Outcome.Passing(failure, retryAfter(retryAfter, clock));
     } catch (ExecutionException failed) {
       Throwable cause = requireNonNull(failed.getCause());
       return cause instanceof HttpTimeoutException

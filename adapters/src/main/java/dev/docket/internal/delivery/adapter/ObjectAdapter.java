@@ -4,9 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
-import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.Target;
 import java.io.IOException;
@@ -23,7 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Writes a document under a key, to a folder or to an S3 bucket. Each tenant's keys have a prefix
  * of their own.
  */
-public final class ObjectAdapter implements EffectAdapter {
+public final class ObjectAdapter implements BuiltInAdapter {
   private static final Pattern MEDIA_TYPE =
       Pattern.compile("[\\w.+-]{1,127}/[\\w.+-]{1,127}(; ?[\\w-]+=[\\w.-]+){0,4}");
 
@@ -37,12 +35,6 @@ public final class ObjectAdapter implements EffectAdapter {
   @Override
   public String name() {
     return "object@1";
-  }
-
-  @Override
-  public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(
-        true, false, List.of("key", "content"), List.of("mediaType"));
   }
 
   @Override

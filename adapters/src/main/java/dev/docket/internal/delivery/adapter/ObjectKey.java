@@ -19,11 +19,8 @@ final class ObjectKey {
   private static final int MAX_KEY_LENGTH = 1_024;
 
   static final String RULE =
-      "key must be names apart by slashes, none of them empty, . or .., of at most "
-          + MAX_SEGMENT_LENGTH
-          + " characters each and "
-          + MAX_KEY_LENGTH
-          + " in all once escaped.";
+      "key must be names apart by slashes, none of them empty, . or .., of at most %s characters each and %s in all once escaped."
+          .formatted(MAX_SEGMENT_LENGTH, MAX_KEY_LENGTH);
 
   private ObjectKey() {}
 
@@ -47,13 +44,9 @@ final class ObjectKey {
   }
 
   private static String escape(String name, String kept) {
+    HexFormat hex = HexFormat.of().withPrefix("~").withUpperCase();
     return Pattern.compile("[^" + kept + "]")
         .matcher(name)
-        .replaceAll(
-            found ->
-                HexFormat.of()
-                    .withPrefix("~")
-                    .withUpperCase()
-                    .formatHex(found.group().getBytes(UTF_8)));
+        .replaceAll(found -> hex.formatHex(found.group().getBytes(UTF_8)));
   }
 }

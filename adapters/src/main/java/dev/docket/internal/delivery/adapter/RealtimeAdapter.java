@@ -4,7 +4,6 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.port.Delivery;
-import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  * Publishes to connected clients. Delivering does nothing but succeed: that puts the effect's
  * outcome in the log, from which every node serves its own subscribers, now or when they come back.
  */
-public final class RealtimeAdapter implements EffectAdapter {
+public final class RealtimeAdapter implements BuiltInAdapter {
   public static final String NAME = "realtime@1";
 
   /** The payload's keys that say who may see it. The rest is what they see. */

@@ -72,42 +72,24 @@ record S3Client(Clock clock) {
   private static String authorization(
       Target target, String path, Map<String, String> sortedHeaders) {
     String stamp = requireNonNull(sortedHeaders.get("x-amz-date"));
-    List<String> scope =
-        List.of(
-            stamp.substring(0, stamp.indexOf('T')),
-            target.get("region").orElse("us-east-1"),
-            "s3",
-            "aws4_request");
+    String day = stamp.substring(0, stamp.indexOf('T'));
+    var scope = List.of(day, target.get("region").orElse("us-east-1"), "s3", "aws4_request");
     String names = String.join(";", sortedHeaders.keySet());
-    String canonical =
-        String.join(
-            "\n",
-            "PUT",
-            path,
-            "",
-            sortedHeaders.entrySet().stream()
-                .map(header -> header.getKey() + ":" + header.getValue() + "\n")
-                .collect(Collectors.joining()),
-            names,
-            sortedHeaders.get("x-amz-content-sha256"));
+    String headers =
+        sortedHeaders.entrySet().stream()
+            .map(header -> header.getKey() + ":" + header.getValue() + "\n")
+            .collect(Collectors.joining());
+    String contentHash = sortedHeaders.get("x-amz-content-sha256");
+    String canonical = String.join("\n", "PUT", path, "", headers, names, contentHash);
     byte[] key = ("AWS4" + target.require("secretKey")).getBytes(UTF_8);
     for (String part : scope) {
       key = Hmac.of(key, part);
     }
-    String signed =
-        String.join(
-            "\n",
-            "AWS4-HMAC-SHA256",
-            stamp,
-            String.join("/", scope),
-            Sha256.hex(canonical.getBytes(UTF_8)));
-    return "AWS4-HMAC-SHA256 Credential="
-        + target.require("accessKey")
-        + "/"
-        + String.join("/", scope)
-        + ", SignedHeaders="
-        + names
-        + ", Signature="
-        + HexFormat.of().formatHex(Hmac.of(key, signed));
+    String credentialScope = String.join("/", scope);
+    String requestHash = Sha256.hex(canonical.getBytes(UTF_8));
+    String signed = String.join("\n", "AWS4-HMAC-SHA256", stamp, credentialScope, requestHash);
+    String signature = HexFormat.of().formatHex(Hmac.of(key, signed));
+    return "AWS4-HMAC-SHA256 Credential=%s/%s, SignedHeaders=%s, Signature=%s"
+        .formatted(target.require("accessKey"), credentialScope, names, signature);
   }
 }

@@ -3,9 +3,7 @@ package dev.docket.internal.delivery.adapter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.json.Json;
-import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
-import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import dev.docket.port.ResultFilter;
 import dev.docket.port.Target;
@@ -28,20 +26,18 @@ import tools.jackson.databind.node.ObjectNode;
  * Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's
  * JSON. The clock dates signatures, which receivers compare with their own.
  */
-public record WebhookAdapter(Clock clock) implements EffectAdapter {
+public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
   private static final String SECRET_PREFIX = "whsec_";
 
   /** The least that Standard Webhooks allows. */
   private static final int MIN_KEY_BYTES = 24;
 
+  private static final Outcome TOO_LONG =
+      Outcome.unreadable("The reply is more than " + HttpSender.MAX_REPLY_BYTES + " bytes.");
+
   @Override
   public String name() {
     return "webhook@1";
-  }
-
-  @Override
-  public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(true, false, List.of(), null);
   }
 
   @Override
@@ -83,13 +79,7 @@ public record WebhookAdapter(Clock clock) implements EffectAdapter {
         request,
         delivery,
         clock,
-        reply ->
-            reply
-                .map(json -> read(json, delivery.resultFilter()))
-                .orElseGet(
-                    () ->
-                        Outcome.unreadable(
-                            "The reply is more than " + HttpSender.MAX_REPLY_BYTES + " bytes.")));
+        reply -> reply.isPresent() ? read(reply.get(), delivery.resultFilter()) : TOO_LONG);
   }
 
   /** The same on every attempt. */
@@ -132,12 +122,8 @@ public record WebhookAdapter(Clock clock) implements EffectAdapter {
       // Its message would repeat part of the secret.
     }
     return Optional.of(
-        target.key("secret")
-            + " must be "
-            + SECRET_PREFIX
-            + " and then a key of at least "
-            + MIN_KEY_BYTES
-            + " bytes in base64.");
+        "%s must be %s and then a key of at least %s bytes in base64."
+            .formatted(target.key("secret"), SECRET_PREFIX, MIN_KEY_BYTES));
   }
 
   /** The setting may hold several secrets, separated by spaces, so that a key can be rotated. */

@@ -15,9 +15,7 @@ import dev.docket.internal.support.Threads;
 import dev.docket.internal.transport.protocol.ClusterRequestDecoder;
 import dev.docket.internal.transport.rpc.RpcException;
 import dev.docket.internal.transport.rpc.RpcParams;
-import dev.docket.link.Installed;
 import dev.docket.port.Delivery;
-import dev.docket.port.EffectAdapter;
 import dev.docket.port.Outcome;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +31,7 @@ import tools.jackson.databind.node.ObjectNode;
  * tenant.
  */
 public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
-    implements EffectAdapter {
+    implements BuiltInAdapter {
   private static final Map<String, String> METHODS =
       Map.of("start", "apply", "signal", "update", "cancel", "stop");
   private static final int MAX_GENERATIONS_BACK = 100;
@@ -41,15 +39,6 @@ public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
   @Override
   public String name() {
     return "workflow@1";
-  }
-
-  @Override
-  public Installed.EffectAdapter declaration() {
-    return new Installed.EffectAdapter(
-        false,
-        false,
-        List.of("operation", "cluster"),
-        List.of("graph", "input", "labels", "logLevel", "suspended", "mode", "ifGeneration"));
   }
 
   @Override
@@ -86,11 +75,9 @@ public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
     } catch (RefusedException refused) {
       return outcome(refused.problem(), delivery);
     } catch (RpcException malformed) {
+      List<String> reasons = Json.tree(malformed.error()).findValuesAsString("reason");
       return Outcome.permanent(
-          "PAYLOAD_INVALID",
-          Json.tree(malformed.error()).findValuesAsString("reason").stream()
-              .findFirst()
-              .orElse(malformed.error().message()));
+          "PAYLOAD_INVALID", reasons.isEmpty() ? malformed.error().message() : reasons.get(0));
     } catch (JacksonException malformed) {
       return Outcome.permanent("PAYLOAD_INVALID", "graph must be a graph, or its JSON as text.");
     }
@@ -139,14 +126,8 @@ public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
     boolean lostRace =
         problem.code().equals(AdmissionError.GENERATION_CONFLICT.name())
             && !delivery.payload().has("ifGeneration");
-    String message =
-        problem.message()
-            + problem
-                .details()
-                .path("reason")
-                .stringValueOpt()
-                .map(reason -> ": " + reason)
-                .orElse("");
+    String reason = problem.details().path("reason").stringValue(null);
+    String message = problem.message() + (reason == null ? "" : ": " + reason);
     return problem.retryable() || problem.status() >= 500 || lostRace
         ? Outcome.passing(problem.code(), message)
         : Outcome.permanent(problem.code(), message);

@@ -128,11 +128,8 @@ public final class RealtimeBroadcaster implements AutoCloseable {
         || listeners.size() >= MAX_LISTENERS
         || own >= MAX_LISTENERS_PER_ACTOR) {
       throw ErrorCode.OVERLOADED.refusal(
-          "A node serves "
-              + MAX_LISTENERS
-              + " streams, and "
-              + MAX_LISTENERS_PER_ACTOR
-              + " for one actor.");
+          "A node serves %s streams, and %s for one actor."
+              .formatted(MAX_LISTENERS, MAX_LISTENERS_PER_ACTOR));
     }
     listeners.put(listener, actor);
     if (polling == null) {

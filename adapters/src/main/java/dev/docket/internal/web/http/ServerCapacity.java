@@ -43,23 +43,15 @@ public final class ServerCapacity {
         Binder.get(settings).bind("server.tomcat.max-connections", Integer.class).orElse(8_192);
     rateLimiter = new RateLimiter(rateLimits);
 
+    int maxRequests = threads - threads / 5;
+    int maxStreams = connections < 0 ? Integer.MAX_VALUE : Math.max(1, connections / 4);
+    long maxBytes = Runtime.getRuntime().maxMemory() / 2;
     requests =
-        meters.watch(
-            "requests",
-            new TenantLimiter(
-                threads - threads / 5, "Too many requests are in flight. Try again."));
+        meters.limiter("requests", maxRequests, "Too many requests are in flight. Try again.");
     streams =
-        meters.watch(
-            "streams",
-            new TenantLimiter(
-                connections < 0 ? Integer.MAX_VALUE : Math.max(1, connections / 4),
-                "Too many WebSockets and event streams are open."));
+        meters.limiter("streams", maxStreams, "Too many WebSockets and event streams are open.");
     memory =
-        meters.watch(
-            "bodies",
-            new TenantLimiter(
-                Runtime.getRuntime().maxMemory() / 2,
-                "Too many large requests are in flight. Try again."));
+        meters.limiter("bodies", maxBytes, "Too many large requests are in flight. Try again.");
   }
 
   /**

@@ -16,7 +16,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.Arrays;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -89,15 +89,12 @@ record AuditRoutes(Docket docket) {
   }
 
   private static @Nullable Status status(@Nullable String word) {
-    return word == null
-        ? null
-        : Arrays.stream(Status.values())
-            .filter(status -> status.name().equalsIgnoreCase(word))
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    ErrorCode.REQUEST_INVALID.refusal(
-                        "status must be committed, partial, denied or failed."));
+    try {
+      return word == null ? null : Status.valueOf(word.toUpperCase(Locale.ROOT));
+    } catch (IllegalArgumentException unknown) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "status must be committed, partial, denied or failed.");
+    }
   }
 
   private static @Nullable Instant time(HttpServletRequest http, String name) {

@@ -1,5 +1,6 @@
 package dev.docket.internal.admission.protocol;
 
+import dev.docket.error.StartupException;
 import dev.docket.graph.MalformedGraphException;
 import dev.docket.graph.WorkerDescriptor;
 import dev.docket.internal.json.Json;
@@ -22,24 +23,17 @@ import tools.jackson.databind.JsonNode;
 public final class WorkerFile {
   private static final int MAX_BYTES = 16 << 20;
 
-  /** A workers file that cannot be used. The message is one line that names the file and cause. */
-  public static final class UnusableException extends IllegalArgumentException {
-    private UnusableException(Path file, String problem) {
-      super(file + ": " + problem);
-    }
-  }
-
   private WorkerFile() {}
 
   /**
    * The file's descriptors, in its order.
    *
-   * @throws UnusableException if it is unreadable, or an entry is invalid or repeats a worker
+   * @throws StartupException if it is unreadable, or an entry is invalid or repeats a worker
    */
   public static List<WorkerDescriptor> read(Path file) {
     JsonNode entries = parse(file, bytes(file));
     if (!entries.isArray()) {
-      throw new UnusableException(file, "must hold a JSON array of worker descriptors");
+      throw unusable(file, "must hold a JSON array of worker descriptors");
     }
     List<WorkerDescriptor> descriptors = new ArrayList<>();
     Map<String, Integer> entryNumbers = new HashMap<>();
@@ -54,11 +48,11 @@ public final class WorkerFile {
       try {
         descriptor = WorkerDescriptor.decode(entry);
       } catch (MalformedGraphException invalid) {
-        throw new UnusableException(file, label + ": " + invalid.reason());
+        throw unusable(file, label + ": " + invalid.reason());
       }
       Integer earlier = entryNumbers.put(descriptor.worker(), number);
       if (earlier != null) {
-        throw new UnusableException(file, label + " repeats the worker of entry " + earlier);
+        throw unusable(file, label + " repeats the worker of entry " + earlier);
       }
       descriptors.add(descriptor);
     }
@@ -69,15 +63,15 @@ public final class WorkerFile {
     try (InputStream in = Files.newInputStream(file)) {
       byte[] content = in.readNBytes(MAX_BYTES + 1);
       if (content.length > MAX_BYTES) {
-        throw new UnusableException(file, "is larger than " + (MAX_BYTES >> 20) + " MiB");
+        throw unusable(file, "is larger than " + (MAX_BYTES >> 20) + " MiB");
       }
       return content;
     } catch (NoSuchFileException missing) {
-      throw new UnusableException(file, "no such file");
+      throw unusable(file, "no such file");
     } catch (AccessDeniedException denied) {
-      throw new UnusableException(file, "permission denied");
+      throw unusable(file, "permission denied");
     } catch (IOException failure) {
-      throw new UnusableException(file, "cannot be read: " + failure.getMessage());
+      throw unusable(file, "cannot be read: " + failure.getMessage());
     }
   }
 
@@ -91,12 +85,13 @@ public final class WorkerFile {
       TokenStreamLocation at = broken.getLocation();
       String place =
           at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-      String cause =
-          broken
-              .getOriginalMessage()
-              .replaceAll("\\s+", " ")
-              .replaceAll(" \\([^()]*\\[Source:.*", "");
-      throw new UnusableException(file, "is not valid JSON" + place + ": " + cause);
+      String message = broken.getOriginalMessage().replaceAll("\\s+", " ");
+      String cause = message.replaceAll(" \\([^()]*\\[Source:.*", "");
+      throw unusable(file, "is not valid JSON" + place + ": " + cause);
     }
+  }
+
+  private static StartupException unusable(Path file, String problem) {
+    return new StartupException(file + ": " + problem);
   }
 }

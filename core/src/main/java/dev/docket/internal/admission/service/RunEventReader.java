@@ -9,9 +9,9 @@ import dev.docket.admission.Operational.DispatchState;
 import dev.docket.admission.Operational.StopMode;
 import dev.docket.admission.ReadEvents;
 import dev.docket.admission.RunEvent;
-import dev.docket.graph.GraphSpec;
 import dev.docket.internal.admission.cluster.ClusterChange;
 import dev.docket.internal.admission.cluster.ClusterJournal;
+import dev.docket.internal.admission.cluster.ClusterJournal.Admitted;
 import dev.docket.internal.admission.cluster.ClusterSeed;
 import dev.docket.internal.admission.cluster.ClusterState;
 import dev.docket.internal.admission.cluster.ClusterView;
@@ -92,30 +92,21 @@ final class RunEventReader {
     if (start == null) {
       return Stream.of(phase(journal.status(), null));
     }
-    GraphSpec spec =
-        (journal instanceof ClusterJournal.Admitted admitted
-                ? admitted
-                : ClusterHistory.admissionOf(view, journal.run()))
-            .spec();
+    Admitted admitted =
+        journal instanceof Admitted own ? own : ClusterHistory.admissionOf(view, journal.run());
+    String runId = SequentialId.RUN.id(journal.run());
     return Stream.of(
-        phase(
-            journal.status(),
-            new RunEvent.Start(SequentialId.RUN.id(journal.run()), spec, start.input())));
+        phase(journal.status(), new RunEvent.Start(runId, admitted.spec(), start.input())));
   }
 
   private static Stream<RunEvent> stopEvents(ClusterJournal.Stopped stopped) {
     StopMode mode = requireNonNull(stopped.operational().stopMode());
-    Operational stopping =
-        stopped
-            .operational()
-            .stopping(
-                mode == StopMode.DRAIN ? DispatchState.DRAINING : DispatchState.FORCE_STOPPING,
-                mode);
+    var dispatch = mode == StopMode.DRAIN ? DispatchState.DRAINING : DispatchState.FORCE_STOPPING;
+    Operational stopping = stopped.operational().stopping(dispatch, mode);
+    ClusterStatus before =
+        ClusterState.status(stopped.generation(), stopped.run(), stopped.cursor() - 1, stopping);
     return Stream.of(
-        phase(
-            ClusterState.status(
-                stopped.generation(), stopped.run(), stopped.cursor() - 1, stopping),
-            null),
+        phase(before, null),
         event(stopped.status(), new RunEvent.Finished(stopped.status(), mode)));
   }
 

@@ -47,12 +47,9 @@ final class ReferencePass {
   List<String> order() {
     nodeIndex.sites().forEach(this::noteDependencies);
     PriorityQueue<NodeSite> ready = new PriorityQueue<>(Comparator.comparingInt(NodeSite::id));
-    awaited.forEach(
-        (name, names) -> {
-          if (names.isEmpty()) {
-            ready.add(requireNonNull(nodeIndex.find(name)));
-          }
-        });
+    awaited.keySet().stream()
+        .filter(name -> requireNonNull(awaited.get(name)).isEmpty())
+        .forEach(name -> ready.add(requireNonNull(nodeIndex.find(name))));
     List<String> order = new ArrayList<>();
     while (!ready.isEmpty()) {
       String placed = ready.remove().name();

@@ -52,11 +52,8 @@ final class ShapePass {
   private void checkNode(NodeSite site) {
     DiagnosticPath path = site.ownPath;
     if (site.id() != site.position) {
-      report.add(
-          INVALID_GRAPH_SHAPE,
-          path,
-          "an earlier node is already named " + site.name(),
-          site.name());
+      String message = "an earlier node is already named " + site.name();
+      report.add(INVALID_GRAPH_SHAPE, path, message, site.name());
     }
     limit(site.depth, MAX_DEPTH, "the depth of this node", path, site.name());
     if (site.node instanceof Executable executable) {
@@ -100,11 +97,8 @@ final class ShapePass {
 
   private void limit(long value, int ceiling, String what, DiagnosticPath path, String... related) {
     if (value > ceiling) {
-      report.add(
-          CEILING_EXCEEDED,
-          path,
-          what + " is " + value + ", over the ceiling of " + ceiling,
-          related);
+      String message = what + " is " + value + ", over the ceiling of " + ceiling;
+      report.add(CEILING_EXCEEDED, path, message, related);
     }
   }
 }

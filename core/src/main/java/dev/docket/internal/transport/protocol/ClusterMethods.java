@@ -51,12 +51,8 @@ public record ClusterMethods(Docket docket) {
   public CompletableFuture<Optional<JsonNode>> answerOnce(
       Actor actor, String cluster, RpcMessage message) {
     var response = new CompletableFuture<Optional<JsonNode>>();
-    RpcConnection connection =
-        connect(
-            actor,
-            cluster,
-            sent -> completedFuture(response.complete(Optional.of(sent))),
-            RpcConnection.CancelPolicy.REFUSED);
+    RpcPeer peer = sent -> completedFuture(response.complete(Optional.of(sent)));
+    RpcConnection connection = connect(actor, cluster, peer, RpcConnection.CancelPolicy.REFUSED);
     return connection
         .receive(message)
         .thenApply(

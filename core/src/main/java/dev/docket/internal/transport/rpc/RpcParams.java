@@ -70,21 +70,14 @@ public record RpcParams(JsonNode members) {
 
   /** An integer that every JSON library holds exactly. It may be written as {@code 1.0}. */
   public long nonNegativeInteger(String name) {
-    return value(
-            name,
-            RpcParams::isNonNegativeInteger,
-            "an integer from 0 to " + ProtocolLimits.MAX_INTEGER)
-        .numberValue()
-        .longValue();
+    String expected = "an integer from 0 to " + ProtocolLimits.MAX_INTEGER;
+    return value(name, RpcParams::isNonNegativeInteger, expected).numberValue().longValue();
   }
 
   public String oneOf(String name, String... allowed) {
     List<String> choices = List.of(allowed);
-    return value(
-            name,
-            value -> value.isString() && choices.contains(value.stringValue()),
-            "one of " + choices)
-        .stringValue();
+    Predicate<JsonNode> listed = value -> value.isString() && choices.contains(value.stringValue());
+    return value(name, listed, "one of " + choices).stringValue();
   }
 
   public JsonNode value(String name, Predicate<JsonNode> valid, String expected) {

@@ -27,11 +27,9 @@ public final class RpcResponse {
           .thenApply(result -> result(call.id(), result))
           .exceptionally(failure -> error(call.id(), RpcError.of(failure)));
     }
-    return completedFuture(
-        error(
-            message instanceof RpcMessage.Invalid invalid
-                ? invalid.error()
-                : RpcError.INVALID_REQUEST));
+    RpcError error =
+        message instanceof RpcMessage.Invalid invalid ? invalid.error() : RpcError.INVALID_REQUEST;
+    return completedFuture(error(error));
   }
 
   public static ObjectNode result(JsonNode id, JsonNode result) {

@@ -3,6 +3,7 @@ package dev.docket.internal.admission.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.error.StartupException;
 import dev.docket.graph.PayloadType;
 import dev.docket.graph.WorkerDescriptor;
 import dev.docket.graph.WorkerRegistry;
@@ -33,7 +34,7 @@ class WorkerFileTest {
 
   private static void assertUnusable(Path file, String cause) {
     assertThatThrownBy(() -> WorkerFile.read(file))
-        .isInstanceOf(WorkerFile.UnusableException.class)
+        .isInstanceOf(StartupException.class)
         .hasMessageStartingWith(file + ": " + cause)
         .hasMessageNotContainingAny("\n", "Source:");
   }

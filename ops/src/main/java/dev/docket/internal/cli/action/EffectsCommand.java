@@ -14,8 +14,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 import tools.jackson.databind.JsonNode;
 
 @Command(
@@ -64,15 +66,9 @@ public final class EffectsCommand {
 
     @Override
     public void run() {
-      JsonNode answer =
-          server
-              .client()
-              .get(
-                  "/effects?limit="
-                      + limit
-                      + parameter("status", status)
-                      + parameter("target", target)
-                      + parameter("before", before));
+      String filters =
+          parameter("status", status) + parameter("target", target) + parameter("before", before);
+      JsonNode answer = server.client().get("/effects?limit=" + limit + filters);
       if (json) {
         terminal.json(answer);
         return;
@@ -110,39 +106,29 @@ public final class EffectsCommand {
   @Command(
       name = "retry",
       description = "Tries failed effects again, or sends their refused returns again.")
-  static final class Retry implements Runnable {
-    @Mixin private EffectOperation operation;
-
-    @Override
-    public void run() {
-      operation.send("retry");
-    }
-  }
+  static final class Retry extends EffectOperation {}
 
   @Command(name = "cancel", description = "Cancels effects and their returns for good.")
-  static final class Cancel implements Runnable {
-    @Mixin private EffectOperation operation;
+  static final class Cancel extends EffectOperation {}
 
-    @Override
-    public void run() {
-      operation.send("cancel");
-    }
-  }
-
-  /** Applies one operation to each effect in turn, and stops at the first refusal. */
-  static final class EffectOperation {
+  /**
+   * Applies the operation that the subcommand is named for to each effect in turn, and stops at the
+   * first refusal.
+   */
+  abstract static class EffectOperation implements Runnable {
+    @Spec private CommandSpec spec;
     @Mixin private Terminal terminal;
     @Mixin private ServerOptions server;
 
     @Parameters(paramLabel = "ID", arity = "1..*", description = "The effects' ids.")
     private List<String> ids;
 
-    void send(String operation) {
+    @Override
+    public void run() {
       ServerClient client = server.client();
       for (String id : ids) {
         terminal.line(
-            describe(
-                client.send("POST", path(id) + "/" + operation, null).as(EffectSummary.class)));
+            describe(client.post(path(id) + "/" + spec.name(), null, EffectSummary.class)));
       }
     }
   }
@@ -170,11 +156,8 @@ public final class EffectsCommand {
     }
     RecordExplanation.Return returned = effect.returned();
     if (returned != null) {
-      line.append("  ")
-          .append(returned.on())
-          .append(": ")
-          .append(returned.status())
-          .append(returned.error() == null ? "" : " " + returned.error().code());
+      String code = returned.error() == null ? "" : " " + returned.error().code();
+      line.append("  %s: %s%s".formatted(returned.on(), returned.status(), code));
     }
     return line.toString();
   }

@@ -111,7 +111,7 @@ public final class ServerClient {
     return send("GET", path, null).as(answer);
   }
 
-  public <T> T post(String path, Object body, Class<T> answer) {
+  public <T> T post(String path, @Nullable Object body, Class<T> answer) {
     return send("POST", path, body).as(answer);
   }
 

@@ -172,17 +172,11 @@ public record CsvFile(Path file, Charset encoding, char separator, Row header) {
   }
 
   private static Row row(int number, int line, CSVRecord record) {
-    return new Row(
-        number,
-        line,
-        record.stream()
-            .map(
-                cell ->
-                    cell.chars()
-                            .allMatch(c -> Character.isWhitespace(c) || Character.isSpaceChar(c))
-                        ? ""
-                        : cell)
-            .toList());
+    return new Row(number, line, record.stream().map(cell -> isBlank(cell) ? "" : cell).toList());
+  }
+
+  private static boolean isBlank(String cell) {
+    return cell.chars().allMatch(c -> Character.isWhitespace(c) || Character.isSpaceChar(c));
   }
 
   private static CSVFormat format(char separator) {

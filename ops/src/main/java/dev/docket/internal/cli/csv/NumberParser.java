@@ -42,14 +42,10 @@ public final class NumberParser {
       if (plain.length() > MAX_LENGTH || !parts.matches()) {
         return null;
       }
-      return new BigDecimal(
-              parts.group("sign")
-                  + "0"
-                  + parts.group("whole").replaceAll("[^0-9]", "")
-                  + "."
-                  + requireNonNullElse(parts.group("fraction"), "0")
-                  + requireNonNullElse(parts.group("exponent"), ""))
-          .stripTrailingZeros();
+      String whole = parts.group("sign") + "0" + parts.group("whole").replaceAll("[^0-9]", "");
+      String fraction = requireNonNullElse(parts.group("fraction"), "0");
+      String exponent = requireNonNullElse(parts.group("exponent"), "");
+      return new BigDecimal(whole + "." + fraction + exponent).stripTrailingZeros();
     }
   }
 

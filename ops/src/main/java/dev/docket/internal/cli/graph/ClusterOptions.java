@@ -1,5 +1,7 @@
 package dev.docket.internal.cli.graph;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
@@ -11,7 +13,6 @@ import dev.docket.internal.support.NameRules;
 import dev.docket.runtime.DocketRuntime;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,12 +46,10 @@ final class ClusterOptions {
 
   /** Whoever can open the log can do anything with it, so no token is asked for. */
   Actor operator() {
+    String user = requireNonNullElse(subject, System.getProperty("user.name"));
     return Actor.of(
-        named(
-            "--subject",
-            Objects.requireNonNullElse(subject, System.getProperty("user.name")),
-            Actor.MAX_ID_LENGTH),
-        named("--tenant", Objects.requireNonNullElse(tenant, "default"), Actor.MAX_TENANT_LENGTH),
+        named("--subject", user, Actor.MAX_ID_LENGTH),
+        named("--tenant", requireNonNullElse(tenant, "default"), Actor.MAX_TENANT_LENGTH),
         Roles.OPERATOR);
   }
 

@@ -16,11 +16,10 @@ public final class CommandFailure extends RuntimeException {
   }
 
   public static CommandFailure unreadable(Path file, IOException failure) {
-    return new CommandFailure(
-        file
-            + (failure instanceof NoSuchFileException
-                ? ": no such file"
-                : ": cannot be read (" + failure + ")"),
-        failure);
+    String why =
+        failure instanceof NoSuchFileException
+            ? "no such file"
+            : "cannot be read (" + failure + ")";
+    return new CommandFailure(file + ": " + why, failure);
   }
 }

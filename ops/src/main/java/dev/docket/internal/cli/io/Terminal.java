@@ -80,12 +80,8 @@ public final class Terminal {
     try {
       var test = new ProcessBuilder("sh", "-c", "test -t " + descriptor);
       var inherit = ProcessBuilder.Redirect.INHERIT;
-      return (descriptor == 1 ? test.redirectOutput(inherit) : test.redirectError(inherit))
-              .start()
-              .onExit()
-              .join()
-              .exitValue()
-          == 0;
+      var attached = descriptor == 1 ? test.redirectOutput(inherit) : test.redirectError(inherit);
+      return attached.start().onExit().join().exitValue() == 0;
     } catch (IOException noShell) {
       return false;
     }

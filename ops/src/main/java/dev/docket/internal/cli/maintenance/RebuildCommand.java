@@ -33,9 +33,7 @@ public final class RebuildCommand implements Runnable {
         log.offline().rebuild(projections, bar);
       }
     }
-    terminal.line(
-        "Rebuilt "
-            + (projections.isEmpty() ? "every projection" : String.join(", ", projections))
-            + ".");
+    String rebuilt = projections.isEmpty() ? "every projection" : String.join(", ", projections);
+    terminal.line("Rebuilt " + rebuilt + ".");
   }
 }

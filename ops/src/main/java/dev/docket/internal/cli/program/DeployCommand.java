@@ -163,11 +163,8 @@ public final class DeployCommand implements Callable<Integer> {
       terminal.line("The data allows this. Nothing was changed.");
     } else {
       terminal.line(
-          "Generation "
-              + result.generation()
-              + " is in force, revision "
-              + result.revision()
-              + ".");
+          "Generation %s is in force, revision %s."
+              .formatted(result.generation(), result.revision()));
     }
   }
 }

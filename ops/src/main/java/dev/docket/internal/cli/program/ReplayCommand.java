@@ -108,14 +108,11 @@ public final class ReplayCommand implements Callable<Integer> {
 
   private ReplayReport inStore(DocketAssembly docket, @Nullable JsonNode blueprint) {
     try (ProgressBar bar = terminal.progress("Replaying")) {
-      return tenant == null
-          ? docket.replayer().replayAllTenants(blueprint, bar)
-          : docket
-              .replayer()
-              .replay(
-                  new ReplayRecords(
-                      Actor.of("command-line", tenant, Roles.AUDITOR), records, blueprint),
-                  bar);
+      if (tenant == null) {
+        return docket.replayer().replayAllTenants(blueprint, bar);
+      }
+      Actor auditor = Actor.of("command-line", tenant, Roles.AUDITOR);
+      return docket.replayer().replay(new ReplayRecords(auditor, records, blueprint), bar);
     }
   }
 

@@ -26,14 +26,9 @@ final class ReplayFormatter {
               admissions.replayed(),
               admissions.identical(),
               admissions.divergedCount()));
-      admissions.diverged().stream()
-          .limit(EXAMPLES)
-          .forEach(
-              admission ->
-                  lines.add(
-                      "  %s at position %s: %s"
-                          .formatted(
-                              admission.stream(), admission.position(), admission.reason())));
+      for (var one : admissions.diverged().stream().limit(EXAMPLES).toList()) {
+        lines.add("  %s at position %s: %s".formatted(one.stream(), one.position(), one.reason()));
+      }
     }
     report.rules().forEach(rule -> lines.addAll(group(report, rule)));
     return lines;
@@ -48,13 +43,8 @@ final class ReplayFormatter {
     List<String> lines =
         new ArrayList<>(List.of("", "%s: %,d".formatted(rule.rule(), rule.count())));
     for (String id : rule.recordIds().subList(0, Math.min(EXAMPLES, rule.recordIds().size()))) {
-      lines.add(
-          "  "
-              + report.diverged().stream()
-                  .filter(listed -> listed.recordId().equals(id))
-                  .findFirst()
-                  .map(ReplayFormatter::describe)
-                  .orElse(id));
+      var listed = report.diverged().stream().filter(one -> one.recordId().equals(id)).findFirst();
+      lines.add("  " + listed.map(ReplayFormatter::describe).orElse(id));
     }
     if (rule.count() > EXAMPLES) {
       lines.add("  and %,d more".formatted(rule.count() - EXAMPLES));

@@ -120,9 +120,9 @@ public final class QueryCommand implements Callable<Integer> {
       names.add(field.path("name").asString());
     }
     table.add(names);
-    page.path("rows")
-        .forEach(
-            row -> table.add(names.stream().map(name -> TextTable.cell(row.path(name))).toList()));
+    for (JsonNode row : page.path("rows")) {
+      table.add(names.stream().map(name -> TextTable.cell(row.path(name))).toList());
+    }
     table.print(terminal, "");
     long total = page.path("total").asLong();
     int shown = page.path("rows").size();

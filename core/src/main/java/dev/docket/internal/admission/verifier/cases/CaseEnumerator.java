@@ -199,19 +199,16 @@ public final class CaseEnumerator {
   /** The cases in which each relevant par has an outcome that its branches' outcomes allow. */
   private BitSet legal(CaseTable cases, RelevantNodes relevant) {
     BitSet legal = BitSets.allBelow(cases.size());
+    BiConsumer<Condition, Condition> requireImplies =
+        (shown, cause) -> legal.andNot(BitSets.difference(cases.where(shown), cases.where(cause)));
     relevant.nodes.forEach(
         (site, mentioned) -> {
           ControlConditions.ParOutcome outcome = control.outcomeOf(site);
           if (outcome != null
               && cases.assignsAllTermsOf(outcome.success())
               && cases.assignsAllTermsOf(outcome.failure())) {
-            SelectorTerm term = mentioned.get(0);
-            legal.andNot(
-                BitSets.difference(
-                    cases.where(terms.showsParSuccess(term)), cases.where(outcome.success())));
-            legal.andNot(
-                BitSets.difference(
-                    cases.where(terms.showsParFailure(term)), cases.where(outcome.failure())));
+            requireImplies.accept(terms.showsParSuccess(mentioned.get(0)), outcome.success());
+            requireImplies.accept(terms.showsParFailure(mentioned.get(0)), outcome.failure());
           }
         });
     return legal;

@@ -6,6 +6,7 @@ import static dev.docket.graph.Diagnostic.Code.UNDEFINED_READ;
 import static dev.docket.graph.Diagnostic.Code.WRITE_CONFLICT;
 
 import dev.docket.graph.DataSelector;
+import dev.docket.graph.Diagnostic;
 import dev.docket.graph.DiagnosticPath;
 import dev.docket.graph.FieldPath;
 import dev.docket.graph.GraphNode.Executable;
@@ -46,10 +47,8 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
       return null;
     }
     if (declared == null) {
-      context.error(
-          SCHEMA_SAFETY,
-          at,
-          "the " + selector.source().name().toLowerCase(Locale.ROOT) + " type has no path " + path);
+      String source = selector.source().name().toLowerCase(Locale.ROOT);
+      context.error(SCHEMA_SAFETY, at, "the " + source + " type has no path " + path);
       return null;
     }
     if (known == null && !declared.required()) {
@@ -123,12 +122,7 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
       } else if (source != null) {
         writes.add(new StateWrite(target, source.type(), source.required(), Set.of()));
         if (!context.types().fits(source.type(), wanted.type())) {
-          context.error(
-              SCHEMA_SAFETY,
-              at,
-              "the value does not fit the type of " + target,
-              binding.node(),
-              site.name());
+          error(SCHEMA_SAFETY, at, "the value does not fit the type of " + target, binding);
         }
       }
       if (targets.add(target)) {
@@ -147,20 +141,10 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
     NodeSite source = context.nodeIndex().find(name);
     boolean available = source != null && facts.hasRun(source) && !facts.hidden().get(source.id());
     if (!available && !name.equals(site.name())) {
-      context.error(
-          UNDEFINED_READ,
-          at,
-          name + " is not certain to have run before this node",
-          name,
-          site.name());
+      error(UNDEFINED_READ, at, name + " is not certain to have run before this node", binding);
     }
     if (source != null && facts.suspect().get(source.id())) {
-      context.error(
-          UNDEFINED_READ,
-          at,
-          name + " may have failed; route its errors away first",
-          name,
-          site.name());
+      error(UNDEFINED_READ, at, name + " may have failed; route its errors away first", binding);
     }
     Field field =
         source != null && source.node instanceof Executable executable
@@ -189,5 +173,10 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
         yield labels == null ? null : new Field(context.types().enumOf(labels), true);
       }
     };
+  }
+
+  /** Reports an error that involves both this node and the one that the binding reads. */
+  private void error(Diagnostic.Code code, DiagnosticPath at, String message, WriteBinding write) {
+    context.error(code, at, message, write.node(), site.name());
   }
 }

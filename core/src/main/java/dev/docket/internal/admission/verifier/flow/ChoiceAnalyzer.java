@@ -114,11 +114,8 @@ record ChoiceAnalyzer(FlowContext context, ParAnalyzer pars) {
     for (int i = 0; i < guards.size(); i++) {
       Condition selected = unselected.and(guards.get(i));
       if (legalCases.allows(selected)) {
-        live.add(
-            new Alternative(
-                site.children.get(i),
-                selected,
-                cleared(entry, legalCases.where(selected), failures)));
+        FlowFacts facts = cleared(entry, legalCases.where(selected), failures);
+        live.add(new Alternative(site.children.get(i), selected, facts));
       } else {
         reportError(site, branches.index(i).field("when"), "no outcome selects this branch");
       }
@@ -127,9 +124,8 @@ record ChoiceAnalyzer(FlowContext context, ParAnalyzer pars) {
     NodeSite otherwise =
         site.children.size() > guards.size() ? site.children.get(guards.size()) : null;
     if (legalCases.allows(unselected)) {
-      live.add(
-          new Alternative(
-              otherwise, unselected, cleared(entry, legalCases.where(unselected), failures)));
+      FlowFacts facts = cleared(entry, legalCases.where(unselected), failures);
+      live.add(new Alternative(otherwise, unselected, facts));
       if (otherwise == null) {
         reportError(site, branches, "some outcomes select no branch, and there is no otherwise");
       }

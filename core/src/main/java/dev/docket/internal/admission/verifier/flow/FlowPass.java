@@ -46,11 +46,8 @@ public final class FlowPass {
     NodeSite root = context.nodeIndex().root();
     var scope = new StateScope(initialInput, null, List.of());
     if (walk(root, Condition.ALWAYS, FlowFacts.atStart(), scope).fallsThrough()) {
-      context.error(
-          REACHABILITY,
-          DiagnosticReport.ROOT,
-          "a run can end without reaching succeed or fail",
-          root.name());
+      String message = "a run can end without reaching succeed or fail";
+      context.error(REACHABILITY, DiagnosticReport.ROOT, message, root.name());
     }
   }
 
@@ -118,12 +115,8 @@ public final class FlowPass {
     String deadEnd = null;
     for (NodeSite child : site.children) {
       if (deadEnd != null) {
-        context.error(
-            REACHABILITY,
-            child.path(),
-            "no run gets past " + deadEnd + " to this node",
-            child.name(),
-            site.name());
+        String message = "no run gets past " + deadEnd + " to this node";
+        context.error(REACHABILITY, child.path(), message, child.name(), site.name());
       }
       ExitState exit = walk(child, completion, facts, scope);
       facts = exit.facts();
@@ -158,15 +151,18 @@ public final class FlowPass {
         context.error(LOOP_EXIT_SATISFIABILITY, at, message, name, loop.name());
       }
     }
-    if (exit.isPresent()
-        && context
-            .cases()
-            .enumerate(exit.get(), at)
-            .filter(cases -> cases.allows(exit.get()))
-            .isEmpty()) {
+    if (exit.isPresent() && !isPossible(exit.get(), at)) {
       context.error(
           LOOP_EXIT_SATISFIABILITY, at, "no outcome is known to end the loop", loop.name());
     }
+  }
+
+  private boolean isPossible(Condition condition, DiagnosticPath at) {
+    return context
+        .cases()
+        .enumerate(condition, at)
+        .filter(all -> all.allows(condition))
+        .isPresent();
   }
 
   private static boolean isVerifier(NodeSite site) {

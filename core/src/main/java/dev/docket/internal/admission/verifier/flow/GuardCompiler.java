@@ -89,14 +89,9 @@ public record GuardCompiler(
     }
     SelectorTerm term = context.terms().of(selector);
     if (term == null) {
-      String outcome = selector.source().name().toLowerCase(Locale.ROOT) + " outcome";
-      reportError(
-          guardPath,
-          name
-              + " has no "
-              + outcome
-              + (selector.field() == null ? " without a field" : " named " + selector.field()),
-          name);
+      String source = selector.source().name().toLowerCase(Locale.ROOT);
+      String field = selector.field() == null ? "without a field" : "named " + selector.field();
+      reportError(guardPath, "%s has no %s outcome %s".formatted(name, source, field), name);
     }
     return term;
   }

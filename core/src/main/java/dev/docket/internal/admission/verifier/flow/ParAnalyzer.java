@@ -131,28 +131,24 @@ final class ParAnalyzer {
         writers.computeIfAbsent(target, unseen -> new ArrayList<>()).add(i);
       }
     }
-    writers.forEach(
-        (target, here) -> {
-          context.budget().chargeLookups(4L * target.length());
-          for (int length = 1; length <= target.length(); length++) {
-            for (int above : writers.getOrDefault(target.prefix(length), List.of())) {
-              for (int branch : here) {
-                if (length == target.length() ? branch < above : branch != above) {
-                  reportConflict(
-                      site,
-                      target,
-                      site.children.get(branch).name(),
-                      site.children.get(above).name());
-                }
-              }
+    for (FieldPath target : writers.keySet()) {
+      context.budget().chargeLookups(4L * target.length());
+      for (int length = 1; length <= target.length(); length++) {
+        for (int above : writers.getOrDefault(target.prefix(length), List.of())) {
+          for (int branch : writers.get(target)) {
+            if (length == target.length() ? branch < above : branch != above) {
+              reportConflict(site, target, site.children.get(branch), site.children.get(above));
             }
           }
-        });
+        }
+      }
+    }
   }
 
-  private void reportConflict(NodeSite par, FieldPath target, String first, String second) {
-    String message = "the branches " + first + " and " + second + " may both write " + target;
-    context.error(WRITE_CONFLICT, par.path().field("branches"), message, first, second);
+  private void reportConflict(NodeSite par, FieldPath target, NodeSite one, NodeSite other) {
+    String message =
+        "the branches %s and %s may both write %s".formatted(one.name(), other.name(), target);
+    context.error(WRITE_CONFLICT, par.path().field("branches"), message, one.name(), other.name());
   }
 
   private void checkPromotedTypes(NodeSite site, Par par, PossibleWrites possible) {
@@ -163,11 +159,8 @@ final class ParAnalyzer {
         for (PayloadType first : written.subList(0, second)) {
           if (context.types().wider(first, written.get(second)) == null) {
             DiagnosticPath at = site.path().field("promotedStatePaths").index(i);
-            context.error(
-                SCHEMA_SAFETY,
-                at,
-                "the branches may write incomparable types to " + path,
-                site.name());
+            String message = "the branches may write incomparable types to " + path;
+            context.error(SCHEMA_SAFETY, at, message, site.name());
           }
         }
       }

@@ -7,6 +7,7 @@ import dev.docket.graph.DiagnosticPath;
 import dev.docket.graph.FieldPath;
 import dev.docket.graph.GraphNode.Group;
 import dev.docket.graph.GraphNode.MapOver;
+import dev.docket.graph.PayloadType;
 import dev.docket.graph.PayloadType.ArrayType;
 import dev.docket.graph.PayloadType.Field;
 import dev.docket.internal.admission.verifier.cases.BitSets;
@@ -105,11 +106,8 @@ final class PromotionChecker {
                 + " is not certain to be written; route its writer's errors away inside the group");
       }
     } else if (!slots.contains(path)) {
-      context.error(
-          SCHEMA_SAFETY,
-          at,
-          "a map can promote only arrays, and " + path + " is not one",
-          site.name());
+      String message = "a map can promote only arrays, and " + path + " is not one";
+      context.error(SCHEMA_SAFETY, at, message, site.name());
     } else if (!provided.test(path)) {
       context.error(
           UNDEFINED_READ, at, "the map's body does not write " + path + " for every item");
@@ -134,11 +132,8 @@ final class PromotionChecker {
       return write;
     }
     SubtypeChecker types = context.types();
-    return new StateWrite(
-        write.target(),
-        types.arrayOf(types.intern(write.type())).value,
-        write.defines(),
-        write.pars());
+    PayloadType array = types.arrayOf(types.intern(write.type())).value;
+    return new StateWrite(write.target(), array, write.defines(), write.pars());
   }
 
   private PossibleWrites promotedOf(PossibleWrites inside) {

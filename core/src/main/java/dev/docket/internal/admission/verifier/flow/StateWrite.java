@@ -30,11 +30,9 @@ record StateWrite(
         type == null
             ? null
             : SubtypeChecker.find(type, path.segments().subList(target.length(), path.length()));
-    return new StateWrite(
-        path,
-        field == null ? null : field.type(),
-        defines && field != null && field.required(),
-        pars);
+    return field == null
+        ? new StateWrite(path, null, false, pars)
+        : new StateWrite(path, field.type(), defines && field.required(), pars);
   }
 
   /** A write depends on the innermost par that made it, and on no par further out. */
