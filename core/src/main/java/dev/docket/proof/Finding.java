@@ -19,6 +19,7 @@ public record Finding(Kind kind, @Nullable Long position, @Nullable Long line, S
     UNIT,
     SEQUENCE,
     EVIDENCE,
+    ERASURE,
     CHECKPOINT,
     HEAD,
     SNAPSHOT,

@@ -30,7 +30,8 @@ public final class HashChain {
     byte[] metadata = entry.metadata();
     int sized = previousLink.length + stream.length + type.length + tenant.length + metadata.length;
     MessageDigest digest = Sha256.start();
-    ByteBuffer input = ByteBuffer.allocate(sized + NUMBERS * Long.BYTES + digest.getDigestLength());
+    byte[] payload = entry.linkedDigest();
+    ByteBuffer input = ByteBuffer.allocate(sized + NUMBERS * Long.BYTES + payload.length);
     input.put(previousLink);
     input.putLong(entry.position());
     input.putLong(stream.length).put(stream);
@@ -40,7 +41,7 @@ public final class HashChain {
     input.putLong(tenant.length).put(tenant);
     input.putLong(entry.timeMicros());
     input.putLong(metadata.length).put(metadata);
-    input.put(entry.linkedDigest());
+    input.put(payload);
     return digest.digest(input.array());
   }
 }

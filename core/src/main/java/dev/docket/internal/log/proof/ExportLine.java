@@ -70,7 +70,7 @@ final class ExportLine {
 
   LogEntry entry() {
     long revision = number("revision");
-    if (members.size() > ENTRY_MEMBERS || revision != (int) revision) {
+    if (members.size() > ENTRY_MEMBERS + (has("digest") ? 1 : 0) || revision != (int) revision) {
       throw malformed("The line has a member that no event has, or a revision out of range.");
     }
     return new LogEntry(
@@ -83,7 +83,8 @@ final class ExportLine {
         number("time_us"),
         bytes("metadata"),
         bytes("payload"),
-        link());
+        hex("link"),
+        has("digest") ? hex("digest") : null);
   }
 
   long number(String name) {
@@ -108,11 +109,11 @@ final class ExportLine {
     }
   }
 
-  private byte[] link() {
+  private byte[] hex(String name) {
     try {
-      return HexFormat.of().parseHex(text("link"));
+      return HexFormat.of().parseHex(text(name));
     } catch (IllegalArgumentException notHex) {
-      throw malformed("'link' is not hexadecimal.");
+      throw malformed("'" + name + "' is not hexadecimal.");
     }
   }
 

@@ -56,6 +56,9 @@ public final class ExportWriter {
                 .put("time_us", entry.timeMicros())
                 .put("link", HexFormat.of().formatHex(entry.link())));
     write(Arrays.copyOf(columns, columns.length - 1)); // Without its closing brace.
+    if (entry.isRedacted()) {
+      write(",\"digest\":\"" + HexFormat.of().formatHex(entry.linkedDigest()) + '"');
+    }
     writeVerbatim("metadata", entry.metadata());
     writeVerbatim("payload", entry.payload());
     write("}\n");

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a log's entries in order, whether they come from a database or an export: the hash chain,
- * positions, stream sequences, units of work and cited documents.
+ * positions, stream sequences, units of work, cited documents and redactions.
  */
 public final class LogChecker implements AutoCloseable {
   private static final long SUPPLIED = 0;
@@ -30,6 +30,7 @@ public final class LogChecker implements AutoCloseable {
   private final @Nullable Checkpoint checkpoint;
   private final SpillingIndex sequences = new SpillingIndex();
   private final SpillingIndex documents = new SpillingIndex();
+  private final RedactionCheck redactions = new RedactionCheck();
   private long position;
   private byte[] link = HashChain.origin();
   private long timeMicros = Long.MIN_VALUE;
@@ -53,7 +54,11 @@ public final class LogChecker implements AutoCloseable {
     } catch (LogDamageException damage) {
       stop = Optional.of(damage.finding());
     }
-    return Stream.of(brokenSequence(), missingDocument(), stop)
+    return Stream.of(
+            brokenSequence(),
+            missingDocument(),
+            unauthorizedStep(),
+            stop.or(this::unaccountedEntry))
         .flatMap(Optional::stream)
         .min(Comparator.comparing(Finding::position, Comparator.nullsLast(Long::compare)));
   }
@@ -68,6 +73,7 @@ public final class LogChecker implements AutoCloseable {
     LoggedEvent event = decode(entry);
     requireConsistent(entry, event);
     sequences.add(entry.stream(), new Entry(entry.sequence(), entry.position(), line));
+    redactions.accept(entry, event, line);
     position = entry.position();
     link = entry.link();
     timeMicros = entry.timeMicros();
@@ -190,6 +196,28 @@ public final class LogChecker implements AutoCloseable {
         .map(mark -> finding(Kind.EVIDENCE, mark, "A document that the event cites is missing."));
   }
 
+  private Optional<Finding> unauthorizedStep() {
+    return redactions
+        .firstUnauthorizedStep()
+        .map(
+            mark ->
+                finding(
+                    Kind.ERASURE,
+                    mark,
+                    "No committed erase began this erasure, or it was complete already."));
+  }
+
+  private Optional<Finding> unaccountedEntry() {
+    return redactions
+        .firstUnaccountedEntry()
+        .map(
+            mark ->
+                finding(
+                    Kind.ERASURE,
+                    mark,
+                    "The payload is not a copy that an erasure of its tenant last committed to. It was altered, or an erasure was undone."));
+  }
+
   private static Finding finding(Kind kind, Entry mark, String message) {
     return new Finding(kind, mark.position(), mark.line() == 0 ? null : mark.line(), message);
   }
@@ -202,5 +230,6 @@ public final class LogChecker implements AutoCloseable {
   public void close() {
     sequences.close();
     documents.close();
+    redactions.close();
   }
 }

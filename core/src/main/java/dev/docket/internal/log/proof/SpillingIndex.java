@@ -15,13 +15,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Records numbers under keys, for rules that compare each number with the previous one under its
@@ -37,6 +40,8 @@ final class SpillingIndex implements AutoCloseable {
   private final Map<Integer, Path> spilled = new HashMap<>();
 
   record Entry(long value, long position, long line) {}
+
+  private record Ends(Entry first, Entry last) {}
 
   SpillingIndex() {
     for (int part = 0; part < PARTS; part++) {
@@ -60,33 +65,57 @@ final class SpillingIndex implements AutoCloseable {
    * entry under the same key, if there is one.
    */
   Optional<Entry> firstViolation(BiPredicate<Optional<Entry>, Entry> follows) {
-    Entry first = null;
-    for (int part = 0; part < PARTS; part++) {
-      try (InputStream marks = open(part)) {
-        Entry found = firstViolation(marks, follows);
-        if (found != null && (first == null || found.position() < first.position())) {
-          first = found;
-        }
-      } catch (IOException failure) {
-        throw new UncheckedIOException(failure);
-      }
-    }
-    return Optional.ofNullable(first);
+    return earliest(
+        part -> {
+          Map<UUID, Entry> last = new HashMap<>();
+          return find(
+              part, (key, mark) -> !follows.test(Optional.ofNullable(last.put(key, mark)), mark))
+              .stream();
+        });
   }
 
-  private static @Nullable Entry firstViolation(
-      InputStream marks, BiPredicate<Optional<Entry>, Entry> follows) throws IOException {
-    Map<UUID, Entry> last = new HashMap<>();
-    byte[] bytes = new byte[MARK_BYTES];
-    while (marks.readNBytes(bytes, 0, MARK_BYTES) == MARK_BYTES) {
-      ByteBuffer fields = ByteBuffer.wrap(bytes);
-      var key = new UUID(fields.getLong(), fields.getLong());
-      var mark = new Entry(fields.getLong(), fields.getLong(), fields.getLong());
-      if (!follows.test(Optional.ofNullable(last.put(key, mark)), mark)) {
-        return mark;
+  /** The earliest entry that is first under its key, and does not match the last under that key. */
+  Optional<Entry> firstMismatchOfEnds(BiPredicate<Entry, Entry> match) {
+    return earliest(
+        part -> {
+          Map<UUID, Ends> ends = new HashMap<>();
+          var unused =
+              find(
+                  part,
+                  (key, mark) -> {
+                    ends.merge(
+                        key, new Ends(mark, mark), (known, next) -> new Ends(known.first(), mark));
+                    return false;
+                  });
+          return ends.values().stream()
+              .filter(both -> !match.test(both.first(), both.last()))
+              .map(Ends::first);
+        });
+  }
+
+  private static Optional<Entry> earliest(Function<Integer, Stream<Entry>> inPart) {
+    return IntStream.range(0, PARTS)
+        .boxed()
+        .flatMap(inPart)
+        .min(Comparator.comparingLong(Entry::position));
+  }
+
+  /** Reads a partition in order, up to the first entry that passes the test. */
+  private Optional<Entry> find(int part, BiPredicate<UUID, Entry> test) {
+    try (InputStream marks = open(part)) {
+      byte[] bytes = new byte[MARK_BYTES];
+      while (marks.readNBytes(bytes, 0, MARK_BYTES) == MARK_BYTES) {
+        ByteBuffer fields = ByteBuffer.wrap(bytes);
+        var key = new UUID(fields.getLong(), fields.getLong());
+        var mark = new Entry(fields.getLong(), fields.getLong(), fields.getLong());
+        if (test.test(key, mark)) {
+          return Optional.of(mark);
+        }
       }
+      return Optional.empty();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
     }
-    return null;
   }
 
   private InputStream open(int part) throws IOException {

@@ -44,6 +44,28 @@ record IndexTerms(String tenant) {
     return of("instance " + entityId, UnicodeText.compose(id));
   }
 
+  /**
+   * The term for an instance whose values a record may hold, though it neither names nor changes
+   * it.
+   */
+  UUID mention(int entityId, String id) {
+    return of("mention " + entityId, UnicodeText.compose(id));
+  }
+
+  /** The term for a refused record that may hold values without saying whose they are. */
+  UUID unattributed() {
+    return of("unattributed", "");
+  }
+
+  UUID document(String sha256) {
+    return of("document", sha256);
+  }
+
+  /** The term for an erasure that is not complete, in any tenant. */
+  static UUID unfinishedErasure() {
+    return new IndexTerms("").of("erasure", "");
+  }
+
   /** The term for an action's full name, even one that the program does not have. */
   UUID action(Program program, String name) {
     String entity = entityOf(name);

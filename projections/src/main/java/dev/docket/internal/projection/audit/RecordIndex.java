@@ -3,6 +3,7 @@ package dev.docket.internal.projection.audit;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.AsyncReadModel;
@@ -28,13 +29,13 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
   @Override
   public Set<Class<?>> events() {
     Set<Class<?>> events = new HashSet<>(InstanceEvent.TYPES);
-    events.addAll(List.of(ActionSeed.class, ActionJournal.class));
+    events.addAll(List.of(ActionSeed.class, ActionJournal.class, MigratedValues.class));
     return events;
   }
 
   @Override
   public String shape(LogReader log, Program program) {
-    return "2";
+    return "3";
   }
 
   @Override
