@@ -24,7 +24,7 @@ public record GetInstanceHistory(
   /**
    * What one command did to the instance.
    *
-   * @param kind "created", "changed" or "deleted"
+   * @param kind "created", "changed", "deleted" or "erased"
    * @param action as it was named then
    * @param position the end of the record's unit of work, from which {@code asOf} shows the change
    */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * An action, as a form and a button need it.
  *
  * @param action {@code module.entity.facet.action}
- * @param kind {@code create}, {@code update}, {@code delete} or {@code domain}
+ * @param kind {@code create}, {@code update}, {@code delete}, {@code erase} or {@code domain}
  * @param available in capabilities only: whether every check that needs no payload passes now
  * @param error why not
  */

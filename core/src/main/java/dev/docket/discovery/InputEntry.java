@@ -14,6 +14,8 @@ import tools.jackson.databind.JsonNode;
  * @param of each item, if this is a list
  * @param fields if this is a row
  * @param nullable whether it takes null, which in an update clears the field
+ * @param personal the ref that names whose personal value it is, or {@code id} for the instance
+ *     itself
  * @param token what an error names when this input is at fault
  */
 public record InputEntry(
@@ -26,5 +28,6 @@ public record InputEntry(
     @Nullable String format,
     boolean required,
     boolean nullable,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
     @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
     String token) {}

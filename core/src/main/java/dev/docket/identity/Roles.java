@@ -8,6 +8,11 @@ public final class Roles {
   public static final String MONITOR = "docket:monitor";
   public static final String SYSTEM = "docket:system";
 
+  /**
+   * Held, with the id {@link #SYSTEM}, by the actor that repeats an erasure on a restored backup.
+   */
+  public static final String RESTORER = "docket.restorer";
+
   /** In a program's {@code roles}: any verified caller. */
   public static final String ANYONE = "*";
 

@@ -82,6 +82,9 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     execute(
         "{'commands': [{'action': 'desk.book.update', 'id': 'b/1', 'payload': {'name': 'Émile', 'seen': null}}]}");
     deliver();
+    execute(
+        "{'commands': [{'action': 'desk.reader.create', 'id': 'r', 'payload': {'name': 'Ann'}}]}");
+    execute("{'commands': [{'action': 'desk.reader.erase', 'id': 'r'}]}");
     admit();
 
     List<RecordedQuery> questions = new ArrayList<>();

@@ -16,6 +16,14 @@ modules:
               create: {roles: [clerk]}
         projections:
           list: {roles: [clerk], fields: [worth], history: true}
+      reader:
+        facets:
+          identity:
+            fields:
+              name: {type: string, required: true, personal: true}
+            actions:
+              create: {roles: [clerk]}
+              erase: {roles: [clerk]}
       book:
         facets:
           identity:

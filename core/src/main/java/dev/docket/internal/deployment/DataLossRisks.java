@@ -40,10 +40,10 @@ final class DataLossRisks {
   }
 
   /** A field that keeps its values, and may now accept fewer. */
-  void keptField(Entity old, Field was, Field field) {
+  void keptField(Entity old, Field was, Field field, Predicate<Row> erased) {
     if (field.required() && !(was.required() && was.isStored())) {
       String message = "The field becomes required, and some instances have no value.";
-      add(old, field.token(), message, row -> row.get(was) == null);
+      add(old, field.token(), message, row -> row.get(was) == null && !erased.test(row));
     }
     if (!(field.type() instanceof FieldType.Ref) && !field.type().equals(was.type())) {
       String message = "Stored values break the field's new constraints.";

@@ -131,7 +131,7 @@ public final class SchemaEvolution {
       risks.incompatibleType(old, was, field);
       return added(old, field);
     }
-    risks.keptField(old, was, field);
+    risks.keptField(old, was, field, row -> current.blueprint().personal().looksErased(row, was));
     if (was.isStored()) {
       return id;
     }

@@ -99,7 +99,7 @@ record ActionDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
    *
    * @param updated the field that the input sets, if the action is an update
    */
-  private static InputEntry input(Input input, @Nullable Field updated) {
+  private InputEntry input(Input input, @Nullable Field updated) {
     return new InputEntry(
         input.name(),
         input.presentation().label(),
@@ -112,11 +112,12 @@ record ActionDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         input.presentation().format(),
         input.required() && updated == null,
         !(updated == null ? input.required() : updated.required()),
+        List.copyOf(program.personal().subjects(input)),
         TypeDescriber.json(updated == null ? input.defaultValue() : null),
         input.token());
   }
 
-  private static InputEntry item(Input list, FieldType type) {
+  private InputEntry item(Input list, FieldType type) {
     return input(new Input(list.name(), list.token(), type, list.presentation(), true, null), null);
   }
 }

@@ -83,6 +83,9 @@ final class JsonSchemas {
     for (InputEntry input : inputs) {
       ObjectNode schema = inputSchema(input).put("title", input.label());
       setIfPresent(schema, "default", input.defaultValue());
+      if (!input.personal().isEmpty()) {
+        schema.set("x-personal", Json.tree(input.personal()));
+      }
       properties.set(input.name(), input.nullable() ? orNull(schema) : schema);
       if (mustBeSent(input)) {
         object.withArrayProperty("required").add(input.name());

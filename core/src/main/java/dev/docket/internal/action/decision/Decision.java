@@ -70,8 +70,14 @@ public record Decision(
   /**
    * One command's write. There is no {@code before} in a create, and {@code after} is a tombstone
    * in a delete.
+   *
+   * @param erases whether the instance is the subject of an erasure
    */
-  public record Change(String action, @Nullable Row before, Row after) {}
+  public record Change(String action, @Nullable Row before, Row after, boolean erases) {
+    public Change(String action, @Nullable Row before, Row after) {
+      this(action, before, after, false);
+    }
+  }
 
   /**
    * A domain event that an action emitted.

@@ -19,6 +19,7 @@ public final class ActionEventTypes implements EventTypes {
         InstanceEvent.Created.class,
         InstanceEvent.Changed.class,
         InstanceEvent.Deleted.class,
+        InstanceEvent.Erased.class,
         Instance.Snapshot.class);
   }
 }

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,12 +20,18 @@ final class DeclaredWrites {
   private DeclaredWrites() {}
 
   /** Returns the stored fields that an action writes when it is given these inputs. */
-  static List<Field> fields(ActionDeclaration action, Entity entity, Collection<String> given) {
+  static List<Field> fields(
+      EffectiveBlueprint program,
+      ActionDeclaration action,
+      Entity entity,
+      Collection<String> given) {
     return entity.slots().stream()
         .filter(Field::isStored)
         .filter(
             field ->
                 action.set().containsKey(field.name())
+                    || (action.kind() == ActionDeclaration.Kind.ERASE
+                        && program.personal().subjects(entity, field).contains(PersonalMarks.SELF))
                     || (action.to() != null && action.lifecycle(entity).name().equals(field.name()))
                     || (given.contains(field.name())
                         && action.fieldOf(entity, field.name()) != null)

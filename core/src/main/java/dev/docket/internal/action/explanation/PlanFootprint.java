@@ -99,6 +99,7 @@ record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
     return switch (step.action().kind()) {
       case CREATE -> "create";
       case DELETE -> "delete";
+      case ERASE -> "erase";
       case UPDATE, DOMAIN -> "update";
     };
   }
@@ -115,6 +116,7 @@ record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
             .filter(
                 key ->
                     step.is(ActionDeclaration.Kind.DELETE)
+                        || step.is(ActionDeclaration.Kind.ERASE)
                         || key.fields().stream()
                             .anyMatch(
                                 name -> written.contains(name) || !entity.field(name).isStored()))

@@ -45,6 +45,7 @@ record PlanStep(
   boolean mayWrite() {
     return is(ActionDeclaration.Kind.CREATE)
         || is(ActionDeclaration.Kind.DELETE)
+        || is(ActionDeclaration.Kind.ERASE)
         || !written.isEmpty();
   }
 
@@ -111,7 +112,8 @@ record PlanStep(
       boolean committed =
           command.number() != NOT_STARTED && command.index() < traced.committedCommands();
       Entity entity = traced.program().entity(action.entity());
-      List<Field> written = DeclaredWrites.fields(action, entity, inputNames(command));
+      List<Field> written =
+          DeclaredWrites.fields(traced.program(), action, entity, inputNames(command));
       steps.add(new PlanStep(command, action, entity, written, committed));
       if (command.parent() == null && !disclosure.showsText(action)) {
         return;

@@ -212,7 +212,7 @@ public final class TaintAnalysis {
     if (creates && id != null && !exists(new InstanceKey(entity.name(), id))) {
       values.create(new InstanceKey(entity.name(), id));
     }
-    List<Field> changing = DeclaredWrites.fields(action, entity, given);
+    List<Field> changing = DeclaredWrites.fields(program, action, entity, given);
     boolean whole = creates || action.kind() == ActionDeclaration.Kind.DELETE;
     for (Field field : whole ? entity.slots() : changing) {
       boolean fromHidden =

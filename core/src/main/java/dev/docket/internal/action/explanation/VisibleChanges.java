@@ -23,8 +23,8 @@ record VisibleChanges(DisclosureFilter disclosure) {
   /**
    * One command's write.
    *
-   * @param verb {@code created}, {@code changed}, {@code deleted}, or {@code written} if the viewer
-   *     cannot tell whether anything changed
+   * @param verb {@code created}, {@code changed}, {@code deleted}, {@code erased}, or {@code
+   *     written} if the viewer cannot tell whether anything changed
    */
   record Write(Entity entity, @Nullable String id, String verb, List<Explanation.Change> fields) {}
 
@@ -74,6 +74,9 @@ record VisibleChanges(DisclosureFilter disclosure) {
           changes.add(change(entity, id, field.name(), was, after.get(field)));
         }
       }
+    }
+    if (write.change().erases()) {
+      return new Write(entity, id, "erased", changes);
     }
     if (after.deleted()) {
       changes.add(change(entity, id, "id", after.id(), null));

@@ -102,7 +102,9 @@ public final class Instance implements Snapshottable {
     InstanceEvent event = InstanceEvent.of(codec, change);
     Row before = change.before();
     requireAgreement(
-        before == null ? version == 0 : version > 0 && !deleted && before.version() == version);
+        before == null
+            ? version == 0
+            : version > 0 && deleted == before.deleted() && before.version() == version);
     Values next = new RowValues(codec, change.after());
     if (event instanceof InstanceEvent.Changed changed) {
       requireAgreement(changed.version() == version + 1);
@@ -182,6 +184,12 @@ public final class Instance implements Snapshottable {
     version = last.version();
     deleted = true;
     values = JsonValues.NONE;
+  }
+
+  @EventSourcingHandler
+  void on(InstanceEvent.Erased erased) {
+    version = erased.version();
+    values = new JsonValues(values.toJson().setAll(erased.after()));
   }
 
   @EventSourcingHandler

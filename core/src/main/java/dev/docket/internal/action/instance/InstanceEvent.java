@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  * instance.
  */
 public sealed interface InstanceEvent {
-  Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class);
+  Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class, Erased.class);
 
   /** The action that made this version, as it was named then. */
   String action();
@@ -29,9 +29,18 @@ public sealed interface InstanceEvent {
   record Changed(String action, long version, ObjectNode before, ObjectNode after)
       implements InstanceEvent {}
 
-  /** The last version. */
+  /** The last version, unless an erasure follows. */
   @StoredAs("instance.deleted")
   record Deleted(String action, long version) implements InstanceEvent {}
+
+  /**
+   * The instance's personal values are erased, here and wherever the log holds them. It may follow
+   * a deletion.
+   *
+   * @param after the fields that changed
+   */
+  @StoredAs("instance.erased")
+  record Erased(String action, long version, ObjectNode after) implements InstanceEvent {}
 
   static InstanceEvent of(EntityCodec codec, Decision.Change change) {
     Row before = change.before();
@@ -39,11 +48,14 @@ public sealed interface InstanceEvent {
     if (before == null) {
       return new Created(change.action(), codec.write(after, Field::isStored));
     }
-    if (after.deleted()) {
+    if (after.deleted() && !change.erases()) {
       return new Deleted(change.action(), before.version() + 1);
     }
     Predicate<Field> changed =
         field -> field.isStored() && !Objects.equals(before.get(field), after.get(field));
+    if (change.erases()) {
+      return new Erased(change.action(), after.version(), codec.write(after, changed));
+    }
     return new Changed(
         change.action(),
         after.version(),

@@ -81,6 +81,17 @@ public final class InstanceEventApplier {
               codec.read(created.values(), codec.backfills())));
       return;
     }
+    if (event.payload() instanceof InstanceEvent.Erased erased) {
+      // A store may keep no tombstones.
+      rows.find(codec.entity(), stream.id())
+          .ifPresent(
+              row ->
+                  computed.write(
+                      rows,
+                      row,
+                      row.with(erased.version(), codec.read(erased.after(), row.values()))));
+      return;
+    }
     Row before =
         rows.find(codec.entity(), stream.id())
             .orElseThrow(

@@ -3,6 +3,8 @@ package dev.docket.internal.action.record;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.action.ActionRequest;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Submission;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param generation of the program that decided
  * @param language the version whose rules applied; version 1 if the stored seed names none
  * @param ids the ids that the decision generated, in order
+ * @param erased whether an erasure has taken values out of the attempt, so that it cannot be
+ *     replayed
  */
 @StoredAs("action.seed")
 public record ActionSeed(
@@ -33,7 +37,9 @@ public record ActionSeed(
     @Nullable String correlationId,
     @Nullable String causationId,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ids,
-    RecordedReads reads) {
+    RecordedReads reads,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        boolean erased) {
   public ActionSeed {
     language = requireNonNullElse(language, LanguageVersion.V1);
   }
@@ -63,7 +69,8 @@ public record ActionSeed(
         lineage.correlationId(),
         lineage.causationId(),
         ids,
-        reads);
+        reads,
+        false);
   }
 
   /** A seed of the same instant, program and lineage, with other inputs. */
@@ -79,6 +86,7 @@ public record ActionSeed(
         correlationId,
         causationId,
         ids,
-        reads);
+        reads,
+        erased);
   }
 }

@@ -90,8 +90,7 @@ public final class ComputedFields {
     for (Field field : row.entity().slots()) {
       Computation computation = field.computation();
       if (computation instanceof Computation.Derive derive) {
-        values[field.slot()] =
-            convertOrReport(field, () -> evaluateDerived(derive, current, field), field.type());
+        values[field.slot()] = deriveOrReport(derive, current, field);
       } else if (computation instanceof Computation.Rounded rounded) {
         values[field.slot()] =
             convertOrReport(
@@ -104,6 +103,19 @@ public final class ComputedFields {
       }
     }
     return current;
+  }
+
+  /** A field that fails for want of erased values is absent, even if it is required. */
+  private @Nullable Object deriveOrReport(Computation.Derive derive, Row row, Field field) {
+    try {
+      return FieldValueConverter.convert(
+          field.type(), evaluateDerived(derive, row, field), language);
+    } catch (ExpressionFailure | FieldValues.InvalidValue | StepBudget.Exhausted failure) {
+      if (!program.personal().looksErased(row, field)) {
+        onFailure.accept(field, requireNonNull(failure.getMessage()));
+      }
+      return null;
+    }
   }
 
   private @Nullable Object evaluateDerived(Computation.Derive derive, Row row, Field field) {

@@ -2,6 +2,7 @@ package dev.docket.internal.blueprint.check;
 
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.link.LocatedExpression;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.link.Installed;
 
 /**
@@ -31,6 +32,11 @@ public final class DeploymentChecks {
     }
     if (program.diagnostics().hasNoErrors()) {
       new PathExposureCheck(program).run();
+      PersonalMarks marks = program.personal();
+      if (!marks.declared().values().isEmpty()) {
+        PersonalFieldChecks.run(program, marks);
+        new PersonalFlowCheck(program, marks).run();
+      }
     }
   }
 }

@@ -6,18 +6,25 @@ package dev.docket.internal.blueprint.expression;
  */
 public final class ExpressionFailure extends RuntimeException {
   private final boolean absentField;
+  private final boolean erasedField;
 
   public ExpressionFailure(String cause) {
-    this(cause, false);
+    this(cause, false, false);
   }
 
-  public ExpressionFailure(String cause, boolean absentField) {
+  public ExpressionFailure(String cause, boolean absentField, boolean erasedField) {
     super(cause, null, false, false);
     this.absentField = absentField;
+    this.erasedField = erasedField;
   }
 
   /** Whether the cause is a declared field that has no value. */
   public boolean isAbsentField() {
     return absentField;
+  }
+
+  /** Whether the cause is a personal field whose value was erased. */
+  public boolean isErasedField() {
+    return erasedField;
   }
 }

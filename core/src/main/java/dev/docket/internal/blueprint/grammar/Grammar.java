@@ -45,6 +45,7 @@ public enum Grammar {
     TEXT("text"),
     FLAG("true or false"),
     WHOLE("a whole number"),
+    FLAG_OR_TEXT("true, false or a name"),
     TEXTS("a list of names, such as [a, b]"),
     TEXT_OR_TEXTS("a name or a list of names, such as [a, b]"),
     GROUPS("a list of lists of fields, such as [[a, b]]"),
@@ -72,6 +73,7 @@ public enum Grammar {
       return switch (this) {
         case TEXT -> scalar.isString();
         case FLAG -> scalar.isBoolean();
+        case FLAG_OR_TEXT -> scalar.isBoolean() || scalar.isString();
         case WHOLE -> CanonicalForm.normalizeNumbers(scalar).isIntegralNumber();
         case TEXTS -> node instanceof SourceNode.Sequence;
         case TEXT_OR_TEXTS -> node instanceof SourceNode.Sequence || scalar.isString();
@@ -163,8 +165,12 @@ public enum Grammar {
               .optional(Shape.TEXT, "by", "renamedFrom", "count", "sum")
               .optional(Shape.FLAG, "immutable", "retired", "restate")
               .optional(Shape.VALUE, "unique")
+              .optional(Shape.FLAG_OR_TEXT, "personal")
               .optional(Shape.EXPRESSION, "initial", "derive", "where");
-      case INPUT -> withDefault(referring()).required(Shape.TEXT, "type");
+      case INPUT ->
+          withDefault(referring())
+              .required(Shape.TEXT, "type")
+              .optional(Shape.FLAG_OR_TEXT, "personal");
       case ITEM ->
           referring().optional(Shape.FLAG, "required").nested(Shape.NAMED, INPUT, "fields");
       case ACTION ->
@@ -184,6 +190,7 @@ public enum Grammar {
           new Keys()
               .optional(Shape.EXPRESSION, "when")
               .optional(Shape.TEXTS, "mediaTypes")
+              .optional(Shape.FLAG, "personal")
               .optional(Shape.WHOLE, "maxBytes");
       case CALL -> call();
       case STEP -> call().optional(Shape.EXPRESSION, "when", "each").optional(Shape.TEXT, "as");

@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.ModuleDeclaration;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
@@ -98,7 +99,8 @@ public record CompiledProgram(
         modules,
         entities,
         actions,
-        Collections.unmodifiableSet(symbols.retired()));
+        Collections.unmodifiableSet(symbols.retired()),
+        personal());
   }
 
   private static Locale locale(Declaration program) {
@@ -112,6 +114,11 @@ public record CompiledProgram(
           "locale", "'locale' is a language tag, such as sv, pt-BR or de-u-co-phonebk.");
     }
     return Locale.forLanguageTag(tag);
+  }
+
+  /** There must be no errors. */
+  public PersonalMarks personal() {
+    return new PersonalMarks(entities, symbols.personal());
   }
 
   private static ZoneId timeZone(Declaration program) {

@@ -67,11 +67,12 @@ public record ActionDeclaration(
     return owner.field(requireNonNull(stateField, name));
   }
 
-  /** The three standard actions, and all others. */
+  /** The four standard actions, and all others. */
   public enum Kind {
     CREATE,
     UPDATE,
     DELETE,
+    ERASE,
     DOMAIN
   }
 

@@ -33,7 +33,8 @@ public record EffectiveBlueprint(
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions,
-    Set<String> retired) {
+    Set<String> retired,
+    PersonalMarks personal) {
 
   /** What is in force before the first deployment. */
   public static final EffectiveBlueprint EMPTY =
@@ -48,7 +49,13 @@ public record EffectiveBlueprint(
           Map.of(),
           Map.of(),
           Map.of(),
-          Set.of());
+          Set.of(),
+          PersonalMarks.NONE);
+
+  /** Whether any entity can be the subject of an erasure. */
+  public boolean hasSubjects() {
+    return !personal.declared().values().isEmpty() || !personal.declared().retired().isEmpty();
+  }
 
   /** An entity that another declaration names, which linking has shown to exist. */
   public Entity entity(String name) {

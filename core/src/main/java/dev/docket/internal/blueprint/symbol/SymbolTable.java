@@ -7,6 +7,7 @@ import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,8 @@ public record SymbolTable(
     Map<String, Declaration> modules,
     Map<String, EntitySymbol> entities,
     Map<String, ActionSymbol> actions,
-    Set<String> retired) {
+    Set<String> retired,
+    PersonalMarks.Declared personal) {
   public static final String IDENTITY = "identity";
   public static final List<String> BUILT_IN_FIELDS = List.of("id", "version");
   public static final List<String> BUILT_IN_ROLES =

@@ -1,5 +1,7 @@
 package dev.docket.internal.blueprint.symbol;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
 import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
@@ -38,6 +40,7 @@ public final class SymbolTableBuilder {
   private final Map<String, EntitySymbol> entities = new LinkedHashMap<>();
   private final Map<String, ActionSymbol> actions = new LinkedHashMap<>();
   private final Set<String> retired = new TreeSet<>();
+  private final PersonalMarkReader personal = new PersonalMarkReader();
 
   public SymbolTableBuilder(LinkDiagnostics diagnostics, Declaration program) {
     this.diagnostics = diagnostics;
@@ -56,13 +59,14 @@ public final class SymbolTableBuilder {
           .filter(entity -> entityNames.contains(entity.token()))
           .forEach(entity -> addEntity(entity, module.name()));
     }
+    entities.values().stream().filter(personal::canBeSubject).forEach(this::addErase);
     Constants config = ConstantReader.config(program);
     Set<String> roles = new LinkedHashSet<>();
     program.strings("roles").forEach(role -> roles.add(role.text()));
     if (program.mentions("roles") && !program.has("roles")) {
       diagnostics.markIncomplete(program.token());
     }
-    return new SymbolTable(roles, config, modules, entities, actions, retired);
+    return new SymbolTable(roles, config, modules, entities, actions, retired, personal.declared());
   }
 
   private void registerEntity(Declaration entity) {
@@ -88,11 +92,19 @@ public final class SymbolTableBuilder {
     }
     checkLimit(facets.size(), MAX_FACETS, declared, "An entity", "facets");
     var types = new FieldTypeReader(entityNames, module);
+    List<Declaration> fields = new ArrayList<>();
     for (Declaration each : facets) {
       FacetSymbol facet = facet(each);
       entity.facets().put(facet.name(), facet);
-      facet.body().children("fields").forEach(field -> addField(entity, facet, field, types));
+      for (Declaration field : facet.body().children("fields")) {
+        addField(entity, facet, field, types);
+        fields.add(field);
+      }
     }
+    personal.readFields(entity);
+    fields.stream()
+        .filter(field -> field.flag("retired", false))
+        .forEach(field -> personal.readRetired(entity, field));
     entity.facets().values().forEach(facet -> addActions(entity, facet, types));
   }
 
@@ -166,9 +178,26 @@ public final class SymbolTableBuilder {
         action.error("Only the identity facet has 'create'. Declare it there, or rename it.");
       }
       var inputs = InputResolver.resolve(action, entity, kind, types);
-      actions.put(action.token(), new ActionSymbol(action, entity, facet, kind, inputs));
+      var symbol = new ActionSymbol(action, entity, facet, kind, inputs);
+      actions.put(action.token(), symbol);
+      personal.readAction(symbol);
       checkLimit(actions.size(), MAX_ACTIONS, action, "A program", "actions");
     }
+  }
+
+  /** On any other entity, {@code erase} is a name like any other. */
+  private void addErase(EntitySymbol entity) {
+    FacetSymbol identity = requireNonNull(entity.facets().get(SymbolTable.IDENTITY));
+    Declaration implied = identity.body().implied(Grammar.ACTION, "erase", null);
+    ActionSymbol declared = actions.get(implied.token());
+    actions.put(
+        implied.token(),
+        new ActionSymbol(
+            declared == null ? implied : declared.declared(),
+            entity,
+            identity,
+            ActionDeclaration.Kind.ERASE,
+            declared == null ? Map.of() : declared.inputs()));
   }
 
   private void checkLimit(int count, int most, Declaration at, String owner, String things) {

@@ -96,7 +96,8 @@ class RefusalQuotaTest {
             null,
             null,
             List.of(),
-            RecordedReads.NONE),
+            RecordedReads.NONE,
+            false),
         ActionJournal.denied(ErrorCode.ACCESS_DENIED.problem("No.")),
         0,
         0);

@@ -97,6 +97,7 @@ class EditorSchemaTest {
     return switch (key.shape()) {
       case TEXT -> type("string");
       case FLAG -> type("boolean");
+      case FLAG_OR_TEXT -> type("boolean", "string");
       case WHOLE -> type("integer");
       case TEXTS -> reference("names");
       case TEXT_OR_TEXTS ->

@@ -21,6 +21,9 @@ record LoggedChange(Field field, JsonNode before, JsonNode after) {
     if (event instanceof InstanceEvent.Created created) {
       return between(codec, Json.object(), created.values());
     }
+    if (event instanceof InstanceEvent.Erased erased) {
+      return between(codec, Json.object(), erased.after());
+    }
     return event instanceof InstanceEvent.Changed changed
         ? between(codec, changed.before(), changed.after())
         : List.of();

@@ -152,7 +152,7 @@ final class DecisionComparison {
       }
       content.set("changed", after);
     } else {
-      content.put("deleted", true);
+      content.put(event instanceof InstanceEvent.Erased ? "erased" : "deleted", true);
     }
     return Optional.of(new Item(event.action(), content));
   }

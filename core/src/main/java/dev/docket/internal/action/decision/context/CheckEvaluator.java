@@ -28,6 +28,9 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable InstanceKey instance) {
 
+  /** Stands for the value of an expression that needs an erased one. */
+  private static final Object ERASED = new Object();
+
   /** Traces a failed check that has no expression, and returns the refusal to throw. */
   public StageRefusal refuse(Stage stage, Problem problem) {
     return refuse(stage, stage.condition(), Map.of(), problem);
@@ -53,7 +56,8 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
       EvaluationScope scope,
       Supplier<Problem> error) {
     Map<String, @Nullable Object> seen = newValues();
-    boolean passed = evaluateCondition(stage, token, condition, scope, seen);
+    boolean passed =
+        truth(stage, token, condition, evaluate(stage, token, condition, scope, seen, false), seen);
     if (trace.isOn()) {
       traceCheck(stage, token, condition.source(), passed, condition.paths(), seen);
     }
@@ -64,16 +68,23 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
 
   /**
    * Whether a {@code when} is absent or true. It is not a check, so false is not traced as a
-   * failure.
+   * failure. One that needs an erased value is false.
    */
   public boolean applies(
       Stage stage, String token, @Nullable Expression when, EvaluationScope scope) {
-    return when == null || evaluateCondition(stage, token, when, scope, newValues());
+    if (when == null) {
+      return true;
+    }
+    Map<String, @Nullable Object> seen = newValues();
+    Object value = evaluate(stage, token, when, scope, seen, true);
+    return value != ERASED && truth(stage, token, when, value, seen);
   }
 
+  /** A value that would be made from an erased one is null. */
   public @Nullable Object evaluate(
       Stage stage, String token, Expression expression, EvaluationScope scope) {
-    return evaluate(stage, token, expression, scope, newValues());
+    Object value = evaluate(stage, token, expression, scope, newValues(), true);
+    return value == ERASED ? null : value;
   }
 
   /** Evaluates each member of a payload or an output. */
@@ -149,13 +160,13 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
     return trace.isOn() ? new LinkedHashMap<>() : Map.of();
   }
 
-  private boolean evaluateCondition(
+  private boolean truth(
       Stage stage,
       String token,
       Expression condition,
-      EvaluationScope scope,
+      @Nullable Object value,
       Map<String, @Nullable Object> seen) {
-    if (evaluate(stage, token, condition, scope, seen) instanceof Boolean truth) {
+    if (value instanceof Boolean truth) {
       return truth;
     }
     throw failed(stage, token, condition, "it is neither true nor false", seen);
@@ -166,10 +177,14 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
       String token,
       Expression expression,
       EvaluationScope scope,
-      Map<String, @Nullable Object> seen) {
+      Map<String, @Nullable Object> seen,
+      boolean mayBeErased) {
     try {
       return trace.isOn() ? expression.evaluate(scope, seen::put) : expression.evaluate(scope);
     } catch (ExpressionFailure failure) {
+      if (mayBeErased && failure.isErasedField()) {
+        return ERASED;
+      }
       throw failed(stage, token, expression, requireNonNull(failure.getMessage()), seen);
     }
   }

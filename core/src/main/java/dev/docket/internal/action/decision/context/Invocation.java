@@ -6,6 +6,7 @@ import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
@@ -23,6 +24,7 @@ import dev.docket.internal.blueprint.model.InstanceKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -219,9 +221,32 @@ public final class Invocation implements EvaluationScope {
     return evaluator.refuse(stage, condition, values, problem);
   }
 
-  /** Refuses unless the check holds. A probe skips a check that it cannot evaluate. */
+  /** Whether the command repeats, on a restored backup, an erasure that was decided after it. */
+  public boolean repeatsErasure() {
+    return is(ActionDeclaration.Kind.ERASE)
+        && actor().id().equals(Roles.SYSTEM)
+        && actor().has(Roles.RESTORER);
+  }
+
+  /** Whether the command erases an instance that has been deleted. */
+  public boolean erasesTombstone() {
+    return is(ActionDeclaration.Kind.ERASE) && self != null && self.row().deleted();
+  }
+
+  private boolean needsDeletedValues(Expression condition) {
+    return erasesTombstone()
+        && Stream.of("self", "before")
+            .flatMap(variable -> condition.pathsFrom(variable).stream())
+            .anyMatch(path -> entity.fields().containsKey(path.get(0)));
+  }
+
+  /**
+   * Refuses unless the check holds. A probe skips a check that it cannot evaluate, and the erasure
+   * of a deleted instance skips a guard or a rule about its fields.
+   */
   public void require(Stage stage, Check check) {
-    if (canEvaluate(check.condition())) {
+    if (canEvaluate(check.condition())
+        && (stage == Stage.POLICIES || !needsDeletedValues(check.condition()))) {
       evaluator.require(
           stage,
           check.token(),

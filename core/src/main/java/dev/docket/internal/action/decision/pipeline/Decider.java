@@ -14,6 +14,7 @@ import dev.docket.internal.action.decision.context.StageRefusal;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,13 @@ public final class Decider {
     }
   }
 
+  /** It has passed its checks once, and whatever follows from it has followed. */
+  private static void repeatErasure(Invocation command) {
+    TargetStage.check(command);
+    WriteStage.apply(command);
+    OutputStage.addResult(command, Json.object());
+  }
+
   /** The stages that run once at the end of each atomic unit. */
   private static void endUnit(DecisionContext context) {
     ReferrerStage.check(context);
@@ -88,6 +96,10 @@ public final class Decider {
    */
   static void run(Invocation command) {
     try {
+      if (command.repeatsErasure()) {
+        repeatErasure(command);
+        return;
+      }
       RoleStage.check(command);
       PayloadStage.check(command);
       TargetStage.check(command);

@@ -6,6 +6,7 @@ import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.context.DecisionContext;
+import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
@@ -15,7 +16,6 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Row;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * Checks a stored instance against its entity's invariants. A deployment does this before new
@@ -28,7 +28,7 @@ public final class InvariantChecker {
 
   /**
    * The invariants that are not true of a live row. One whose evaluation fails or exceeds the step
-   * budget counts as violated.
+   * budget counts as violated, unless it reads an erased value.
    */
   public static List<Check> violated(EffectiveBlueprint program, State state, Row row) {
     return row.entity().invariants().stream()
@@ -48,8 +48,11 @@ public final class InvariantChecker {
     try {
       EvaluationScope scope =
           InvariantStage.scope(
-              context, context.workspace().timeline(row.entity(), row.id()), invariant);
-      return Objects.equals(true, invariant.condition().evaluate(scope));
+              context,
+              context.workspace().timeline(row.entity(), row.id()),
+              invariant,
+              InstanceTimeline.NOW);
+      return InvariantStage.holds(invariant, scope) || ErasedValues.areRead(invariant, scope);
     } catch (ExpressionFailure | StepBudget.Exhausted | DecisionLimits.ExceededException failed) {
       return false;
     }

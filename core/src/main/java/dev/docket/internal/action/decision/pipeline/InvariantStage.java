@@ -1,6 +1,7 @@
 package dev.docket.internal.action.decision.pipeline;
 
 import dev.docket.decision.Stage;
+import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.context.CheckEvaluator;
 import dev.docket.internal.action.decision.context.DecisionContext;
@@ -10,12 +11,14 @@ import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,17 +69,42 @@ final class InvariantStage {
         new CheckEvaluator(context.trace(), cause.evaluator().command(), timeline.key());
 
     for (Check invariant : timeline.entity().invariants()) {
-      EvaluationScope scope = scope(context, timeline, invariant);
+      EvaluationScope scope = scope(context, timeline, invariant, InstanceTimeline.NOW);
+      if (isWaived(context, timeline, invariant, scope)) {
+        continue;
+      }
       evaluator.require(
           Stage.INVARIANTS, invariant.token(), invariant.condition(), scope, invariant::error);
     }
   }
 
+  /**
+   * An invariant that an erasure has made false no longer binds the instance. Nothing else can have
+   * made it false before the request.
+   */
+  private static boolean isWaived(
+      DecisionContext context, InstanceTimeline timeline, Check invariant, EvaluationScope scope) {
+    if (!context.program().hasSubjects()
+        || !ErasedValues.areRead(invariant, scope)
+        || holds(invariant, scope)) {
+      return false;
+    }
+    return context.builder().changes().stream().anyMatch(Decision.Change::erases)
+        || (timeline.at(0) != null && !holds(invariant, scope(context, timeline, invariant, 0)));
+  }
+
+  static boolean holds(Check invariant, EvaluationScope scope) {
+    try {
+      return Objects.equals(true, invariant.condition().evaluate(scope));
+    } catch (ExpressionFailure failed) {
+      return false;
+    }
+  }
+
   static EvaluationScope scope(
-      DecisionContext context, InstanceTimeline timeline, Check invariant) {
+      DecisionContext context, InstanceTimeline timeline, Check invariant, int moment) {
     EvaluationScope self =
-        new ScopeBinding(
-            context, "self", InstanceView.at(context.workspace(), timeline, InstanceTimeline.NOW));
+        new ScopeBinding(context, "self", InstanceView.at(context.workspace(), timeline, moment));
     return ScopeBinding.params(self, timeline.entity(), invariant.facet());
   }
 

@@ -15,7 +15,7 @@ final class LifecycleStage {
 
   static void check(Invocation command) {
     ActionDeclaration action = command.action();
-    if (action.from().isEmpty() || !command.hasSelf()) {
+    if (action.from().isEmpty() || !command.hasSelf() || command.erasesTombstone()) {
       return;
     }
     Field field = action.lifecycle(command.entity());

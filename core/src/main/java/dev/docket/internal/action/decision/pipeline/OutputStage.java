@@ -21,12 +21,15 @@ final class OutputStage {
       ActionDeclaration action = command.action();
       ObjectNode output =
           command.evaluator().evaluateAll(Stage.OUTPUT, action.name(), action.output(), command);
-      command.context().countOutput(output);
-      long version = requireNonNull(command.self().timeline().at(InstanceTimeline.NOW)).version();
-      command
-          .builder()
-          .results()
-          .add(new ActionResult(action.name(), command.id(), version, output));
+      addResult(command, command.context().countOutput(output));
     }
+  }
+
+  static void addResult(Invocation command, ObjectNode output) {
+    long version = requireNonNull(command.self().timeline().at(InstanceTimeline.NOW)).version();
+    command
+        .builder()
+        .results()
+        .add(new ActionResult(command.action().name(), command.id(), version, output));
   }
 }

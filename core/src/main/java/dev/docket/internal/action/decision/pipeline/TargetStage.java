@@ -1,5 +1,7 @@
 package dev.docket.internal.action.decision.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.action.decision.context.Invocation;
@@ -13,7 +15,7 @@ import dev.docket.internal.support.NameRules;
 
 /**
  * Checks that the command's instance exists. A create skips this, and the write stage checks that
- * its id is free.
+ * its id is free. An erase also reaches a deleted instance.
  */
 final class TargetStage {
   private TargetStage() {}
@@ -28,15 +30,24 @@ final class TargetStage {
     InstanceTimeline target = workspace.timeline(entity, id);
     // A probe's id has been through no payload stage.
     if ((command.isProbe() && !NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
-        || !workspace.exists(target)) {
+        || !(command.is(ActionDeclaration.Kind.ERASE)
+            ? workspace.find(entity, id).isPresent()
+            : workspace.exists(target))) {
       throw command.refuse(
           Stage.TARGET,
           ErrorCode.NOT_FOUND
               .problem("There is no such " + entity.label() + ".")
               .withToken(entity.name()));
     }
-    command.setSelf(InstanceView.at(workspace, target, InstanceTimeline.NOW));
-    command.setBefore(InstanceView.at(workspace, target, workspace.moment()));
+    if (workspace.exists(target)) {
+      command.setSelf(InstanceView.at(workspace, target, InstanceTimeline.NOW));
+      command.setBefore(InstanceView.at(workspace, target, workspace.moment()));
+    } else {
+      var tombstone =
+          InstanceView.proposed(workspace, target, requireNonNull(target.at(InstanceTimeline.NOW)));
+      command.setSelf(tombstone);
+      command.setBefore(tombstone);
+    }
     command.pass(Stage.TARGET, entity.name());
   }
 }

@@ -25,6 +25,7 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.json.JsonWeight;
 import java.util.Collections;
@@ -49,7 +50,8 @@ final class WriteStage {
             ? Row.tombstone(
                 command.entity(), current.id(), current.version() + 1, current.creationPosition())
             : current.with(before == null ? 1 : current.version() + 1, values(command, current));
-    if (!after.deleted() && !checkChanges(command, before, after)) {
+    boolean erases = command.is(ActionDeclaration.Kind.ERASE);
+    if (!after.deleted() && !checkChanges(command, before, after) && !erases) {
       return;
     }
     if (before == null) {
@@ -62,8 +64,11 @@ final class WriteStage {
                 command.language(),
                 (field, cause) -> refuseUnderivable(command, field, cause))
             .write(workspace, before, after);
-    command.setSelf(InstanceView.at(workspace, timeline, InstanceTimeline.NOW));
-    if (after.deleted()) {
+    command.setSelf(
+        current.deleted()
+            ? InstanceView.proposed(workspace, timeline, written)
+            : InstanceView.at(workspace, timeline, InstanceTimeline.NOW));
+    if (command.is(ActionDeclaration.Kind.DELETE)) {
       ReferrerStage.schedule(command);
     }
     for (InstanceTimeline.Entry entry : workspace.writtenSince(moment)) {
@@ -71,7 +76,7 @@ final class WriteStage {
       UniquenessStage.check(command, entry);
       InvariantStage.schedule(command, entry);
     }
-    addChange(command, new Decision.Change(command.action().name(), before, written));
+    addChange(command, new Decision.Change(command.action().name(), before, written, erases));
   }
 
   /** Copies the inputs of a {@code create} or {@code update} into the identity facet's fields. */
@@ -129,6 +134,12 @@ final class WriteStage {
     ActionDeclaration action = command.action();
     Entity entity = command.entity();
     @Nullable Object[] values = current.values();
+    entity.slots().stream()
+        .filter(field -> erases(command, field))
+        .forEach(field -> values[field.slot()] = null);
+    if (current.deleted() || command.repeatsErasure()) {
+      return values;
+    }
     if (command.is(ActionDeclaration.Kind.UPDATE)) {
       copyInput(command, values);
     }
@@ -142,12 +153,28 @@ final class WriteStage {
     return values;
   }
 
+  /**
+   * Values that other instances hold for the subject are erased by the redaction of their events.
+   */
+  private static boolean erases(Invocation command, Field field) {
+    return command.is(ActionDeclaration.Kind.ERASE)
+        && field.isStored()
+        && command
+            .workspace()
+            .program()
+            .personal()
+            .subjects(command.entity(), field)
+            .contains(PersonalMarks.SELF);
+  }
+
   /** Checks each stored field that changes, and returns whether any does. */
   private static boolean checkChanges(Invocation command, @Nullable Row before, Row after) {
     boolean changed = before == null;
     for (Field field : after.entity().slots()) {
       Object value = after.get(field);
-      if (!field.isStored() || (before != null && Objects.equals(before.get(field), value))) {
+      if (!field.isStored()
+          || erases(command, field)
+          || (before != null && Objects.equals(before.get(field), value))) {
         continue;
       }
       changed = true;

@@ -34,8 +34,8 @@ public final class InstanceView extends InstanceStruct {
   }
 
   /**
-   * A view of an instance that is about to be created. Its collections are empty, and it is in no
-   * collection.
+   * A view of an instance that is about to be created, or that is erased after its deletion. Its
+   * collections are empty, and it is in no collection.
    */
   public static InstanceView proposed(
       Workspace workspace, InstanceTimeline timeline, Row candidate) {
@@ -69,6 +69,15 @@ public final class InstanceView extends InstanceStruct {
       case "version" -> row().version();
       default -> members(timeline.entity().collections().get(name));
     };
+  }
+
+  /** Only {@code erase} reads a tombstone, which has lost all its values. */
+  @Override
+  public boolean isErased(String name) {
+    Field field = timeline.entity().fields().get(name);
+    return field != null
+        && row().get(field) == null
+        && (row().deleted() || workspace.program().personal().looksErased(row(), field));
   }
 
   private @Nullable List<InstanceView> members(@Nullable CollectionField collection) {

@@ -38,7 +38,10 @@ record SelectionCompiler(TypeChecker checker) {
       Object holder = target.evaluator().run(frame);
       Object value = read(holder, name, target, frame);
       if (value == null && !isKeyOf(holder)) {
-        throw new ExpressionFailure(source + " is absent", isDeclared());
+        throw new ExpressionFailure(
+            source + " is absent",
+            isDeclared(),
+            holder instanceof Struct struct && struct.isErased(name));
       }
       return type == ValueType.Scalar.DECIMAL ? TypeRules.widen(type, value) : value;
     }

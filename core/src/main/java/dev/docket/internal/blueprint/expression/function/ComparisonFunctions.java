@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The comparisons, membership, negation, and the lesser or greater of two. */
+/** The comparisons, membership, negation, the lesser or greater of two, and {@code reveal}. */
 final class ComparisonFunctions {
   private ComparisonFunctions() {}
 
@@ -43,6 +43,7 @@ final class ComparisonFunctions {
                 in.map(1), ValueLimits.charge(in.value(0), in.budget()), in.frame()),
         VALUE,
         MAP);
+    library.addGeneric("reveal", (given, types) -> given.get(0), in -> in.value(0), VALUE);
     library.addGeneric(
         "min", ComparisonFunctions::ordered, in -> in.value(order(in) <= 0 ? 0 : 1), VALUE, VALUE);
     library.addGeneric(

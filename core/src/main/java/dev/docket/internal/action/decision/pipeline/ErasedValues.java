@@ -1,0 +1,27 @@
+package dev.docket.internal.action.decision.pipeline;
+
+import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.Struct;
+import dev.docket.internal.blueprint.model.Check;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out whether an invariant reads a value that an erasure took away. */
+final class ErasedValues {
+  private ErasedValues() {}
+
+  static boolean areRead(Check invariant, EvaluationScope scope) {
+    Object self = scope.variable("self");
+    return invariant.condition().pathsFrom("self").stream().anyMatch(path -> isErased(self, path));
+  }
+
+  private static boolean isErased(@Nullable Object holder, List<String> path) {
+    if (holder instanceof List<?> members) {
+      return members.stream().anyMatch(member -> isErased(member, path));
+    }
+    return holder instanceof Struct struct
+        && !path.isEmpty()
+        && (struct.isErased(path.get(0))
+            || isErased(struct.field(path.get(0)), path.subList(1, path.size())));
+  }
+}
