@@ -1,5 +1,6 @@
 package dev.docket.testing.projection;
 
+import com.ibm.icu.text.Collator;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.state.CaseFolding;
@@ -15,6 +16,7 @@ import dev.docket.query.Sort;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -23,6 +25,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -35,6 +38,13 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a query should answer, worked out with loops over the depot's own copy of the data. */
 final class QueryOracle {
+  private static final Collator COLLATOR = Collator.getInstance(Locale.ROOT);
+
+  static {
+    COLLATOR.setStrength(Collator.SECONDARY);
+    COLLATOR.freeze();
+  }
+
   private final DepotModel depot;
   private final Actor actor;
   private final Instant now;
@@ -59,13 +69,17 @@ final class QueryOracle {
             .filter(
                 row ->
                     request.search() == null
-                        || request.search().isEmpty()
-                        || projection.search().stream()
-                            .anyMatch(
-                                field ->
-                                    matches(
-                                        Filter.test(field, Operator.CONTAINS, request.search()),
-                                        row)))
+                        || Stream.of(unaccented(request.search()).split(" "))
+                            .allMatch(
+                                word ->
+                                    word.isEmpty()
+                                        || projection.search().stream()
+                                            .map(field -> depot.value(row, field))
+                                            .anyMatch(
+                                                value ->
+                                                    value != null
+                                                        && unaccented(value.toString())
+                                                            .contains(word))))
             .map(row -> columns(fields, field -> depot.value(row, field)))
             .toList();
     Grouping group = request.group();
@@ -171,10 +185,10 @@ final class QueryOracle {
     return switch (test.operator()) {
       case EQ -> exact(own, read.apply(test.value())) == 0;
       case NE -> exact(own, read.apply(test.value())) != 0;
-      case LT -> folded(own, read.apply(test.value())) < 0;
-      case LTE -> folded(own, read.apply(test.value())) <= 0;
-      case GT -> folded(own, read.apply(test.value())) > 0;
-      case GTE -> folded(own, read.apply(test.value())) >= 0;
+      case LT -> collated(own, read.apply(test.value())) < 0;
+      case LTE -> collated(own, read.apply(test.value())) <= 0;
+      case GT -> collated(own, read.apply(test.value())) > 0;
+      case GTE -> collated(own, read.apply(test.value())) >= 0;
       case IN -> test.value().valueStream().anyMatch(option -> exact(own, read.apply(option)) == 0);
       case CONTAINS ->
           CaseFolding.fold((String) own).contains(CaseFolding.fold(test.value().stringValue()));
@@ -204,7 +218,11 @@ final class QueryOracle {
     List<Object> values =
         rows.stream().map(row -> row.get(field)).filter(Objects::nonNull).toList();
     Comparator<Object> order =
-        ((Comparator<Object>) QueryOracle::folded).thenComparing(QueryOracle::exact);
+        ((Comparator<Object>) QueryOracle::collated)
+            .thenComparing(
+                value -> value instanceof String text ? CaseFolding.fold(text) : value,
+                QueryOracle::exact)
+            .thenComparing(QueryOracle::exact);
     int scale = field.equals("mass") ? 18 : field.matches("price|.*worth") ? 2 : 0;
     Supplier<BigDecimal> sum =
         () ->
@@ -230,7 +248,7 @@ final class QueryOracle {
   private static Comparator<Map<String, Object>> order(List<Sort> sort, List<String> tieBreakers) {
     Comparator<Map<String, Object>> order = (left, right) -> 0;
     for (Sort key : sort) {
-      Comparator<Object> values = QueryOracle::folded;
+      Comparator<Object> values = QueryOracle::collated;
       order =
           order.thenComparing(
               row -> row.get(key.field()),
@@ -242,10 +260,15 @@ final class QueryOracle {
     return order;
   }
 
-  private static int folded(Object left, Object right) {
+  private static int collated(Object left, Object right) {
     return left instanceof String text
-        ? exact(CaseFolding.fold(text), CaseFolding.fold((String) right))
+        ? COLLATOR.compare(text, (String) right)
         : exact(left, right);
+  }
+
+  private static String unaccented(String text) {
+    return Normalizer.normalize(CaseFolding.fold(text), Normalizer.Form.NFD)
+        .replaceAll("\\p{Mn}", "");
   }
 
   @SuppressWarnings("unchecked")

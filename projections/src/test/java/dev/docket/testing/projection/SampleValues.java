@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Values that databases, drivers and locales tend to disagree about. */
 final class SampleValues {
-  private static final String LONG = "Prefix ".repeat(9);
+  private static final String LONG = "Prefix ".repeat(17);
 
   static final List<Object> TEXTS =
       List.of(
@@ -34,6 +34,9 @@ final class SampleValues {
           "Σς",
           "é",
           "e\u0301",
+          "Émile f",
+          "ile emi",
+          "Frank",
           "😀",
           "😀a",
           "\uFFFD",

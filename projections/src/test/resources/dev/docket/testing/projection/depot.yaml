@@ -37,6 +37,7 @@ modules:
   stock:
     entities:
       item:
+        indexes: [[active, mass], [kind], [keeper, -seen]]
         facets:
           identity:
             fields:

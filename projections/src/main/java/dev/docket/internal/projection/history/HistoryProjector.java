@@ -66,7 +66,7 @@ final class HistoryProjector implements Projector {
       DSLContext sql,
       ReadModelVersion version,
       Program program,
-      Collection<Entity> entities,
+      Collection<EntityTable> tables,
       long from,
       long till,
       int projectors) {
@@ -75,8 +75,9 @@ final class HistoryProjector implements Projector {
     applier = new InstanceEventApplier(program);
     cache = new RowCache(CACHE_BYTES / projectors);
     maxPendingBytes = MAX_PENDING_BYTES / projectors;
-    for (Entity entity : entities) {
-      var table = new HistoryTable(sql, version, new EntityTable(program.codec(entity)));
+    for (EntityTable layout : tables) {
+      Entity entity = layout.entity();
+      var table = new HistoryTable(sql, version, layout);
       entityIds.add(program.codec(entity).id());
       pending.put(
           entity.name(),

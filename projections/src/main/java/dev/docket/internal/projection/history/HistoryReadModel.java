@@ -3,7 +3,6 @@ package dev.docket.internal.projection.history;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.instance.InstanceEventApplier;
-import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
@@ -15,7 +14,6 @@ import dev.docket.internal.projection.engine.ProjectorSet;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableShape;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jooq.Condition;
@@ -80,10 +78,9 @@ public final class HistoryReadModel implements AsyncReadModel {
 
   @Override
   public void createTables(JobConnection connection, ReadModelVersion version, Program program) {
-    create(connection.sql(), version, program, program.blueprint().entities().values());
+    create(connection.sql(), version, tables(program));
     for (ProgramPeriod period : ProgramPeriodFinder.before(connection.log(), program)) {
-      create(
-          connection.sql(), period.within(version), period.program(), period.projectedEntities());
+      create(connection.sql(), period.within(version), period.projectedTables());
     }
   }
 
@@ -92,7 +89,7 @@ public final class HistoryReadModel implements AsyncReadModel {
     DSLContext sql = connection.sql();
     List<ProgramPeriod> periods = ProgramPeriodFinder.before(connection.log(), program);
     int count = periods.size() + 1;
-    Collection<Entity> all = program.blueprint().entities().values();
+    List<EntityTable> all = tables(program);
     var projectors = new ProjectorSet();
     projectors.add(
         events(), new HistoryProjector(sql, version, program, all, 0, HistoryTable.OPEN, count));
@@ -103,7 +100,7 @@ public final class HistoryReadModel implements AsyncReadModel {
               sql,
               period.within(version),
               period.program(),
-              period.projectedEntities(),
+              period.projectedTables(),
               period.from(),
               period.till(),
               count));
@@ -111,10 +108,13 @@ public final class HistoryReadModel implements AsyncReadModel {
     return projectors;
   }
 
-  private static void create(
-      DSLContext sql, ReadModelVersion version, Program program, Collection<Entity> entities) {
-    for (Entity entity : entities) {
-      new HistoryTable(sql, version, new EntityTable(program.codec(entity))).create();
-    }
+  private static List<EntityTable> tables(Program program) {
+    return program.blueprint().entities().values().stream()
+        .map(entity -> EntityTable.of(program, entity))
+        .toList();
+  }
+
+  private static void create(DSLContext sql, ReadModelVersion version, List<EntityTable> tables) {
+    tables.forEach(table -> new HistoryTable(sql, version, table).create());
   }
 }

@@ -1,6 +1,8 @@
 package dev.docket.internal.projection.history;
 
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Computation;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -9,6 +11,7 @@ import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.table.Collation;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableColumn;
@@ -35,6 +38,8 @@ import org.jooq.impl.DSL;
  */
 public final class ProgramPeriod {
   private final Program program;
+  private final EffectiveBlueprint present;
+  private final Collation collation;
   private final long from;
   private final long till;
   private final Map<String, Entity> projectedEntities = new TreeMap<>();
@@ -53,6 +58,8 @@ public final class ProgramPeriod {
   /** From {@code from} up to, but not including, {@code till}. */
   ProgramPeriod(FieldLineage lineage, Set<Integer> changedEntities, long from, long till) {
     program = lineage.earlier();
+    present = lineage.later().blueprint();
+    collation = new Collation(present.locale());
     this.from = from;
     this.till = till;
     for (int id : changedEntities) {
@@ -96,6 +103,19 @@ public final class ProgramPeriod {
     return projectedEntities.values();
   }
 
+  /** The tables of the {@link #projectedEntities}. */
+  List<EntityTable> projectedTables() {
+    return projectedEntities().stream()
+        .map(entity -> projectedTable(program.codec(entity)))
+        .toList();
+  }
+
+  /** It has the present order of text, and serves whichever fields are searched now. */
+  private EntityTable projectedTable(EntityCodec then) {
+    return new EntityTable(
+        then, LanguageVersion.LATEST, collation, then.entity().fields().keySet());
+  }
+
   /** Names its tables within a version of the history, such as {@code docket_history3_g12_e1}. */
   ReadModelVersion within(ReadModelVersion history) {
     return new ReadModelVersion(history.family() + history.number() + "_g", program.generation());
@@ -103,7 +123,7 @@ public final class ProgramPeriod {
 
   private Select<?> rows(ReadModelVersion history, EntityView view, long position) {
     String suffix = view.table().suffix();
-    Table<?> present = history.table(suffix).as("h");
+    Table<?> latest = history.table(suffix).as("h");
     Table<?> past = within(history).table(suffix).as("p");
     List<org.jooq.Field<Object>> columns = new ArrayList<>();
     for (TableColumn column : view.table().columns()) {
@@ -111,10 +131,10 @@ public final class ProgramPeriod {
       columns.add(
           isPast && !view.held().contains(column.name())
               ? DSL.field("cast(null as varchar)").as(column.name())
-              : DSL.field(DSL.name((isPast ? past : present).getName(), column.name())));
+              : DSL.field(DSL.name((isPast ? past : latest).getName(), column.name())));
     }
     return DSL.select(columns)
-        .from(present)
+        .from(latest)
         .join(past)
         .on("p.tenant = h.tenant and p.id = h.id")
         .where(
@@ -136,7 +156,7 @@ public final class ProgramPeriod {
    * The entity has no unique keys, projections or indexes, since history tables have no index for
    * them.
    */
-  private static EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {
+  private EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {
     Entity entity = now.entity();
     Map<String, Field> fields = new LinkedHashMap<>(entity.fields());
     Map<String, IdLayout.FieldId> ids = new HashMap<>();
@@ -168,10 +188,13 @@ public final class ProgramPeriod {
             entity.referrers(),
             entity.rollups());
     return new EntityView(
-        new EntityTable(new EntityCodec(shown, new IdLayout.EntityIds(now.id(), ids))),
+        new EntityTable(
+            new EntityCodec(shown, new IdLayout.EntityIds(now.id(), ids)),
+            LanguageVersion.LATEST,
+            collation,
+            EntityTable.searchedFields(present, entity)),
         past,
-        new EntityTable(then)
-            .columns().stream().map(TableColumn::name).collect(Collectors.toSet()));
+        projectedTable(then).columns().stream().map(TableColumn::name).collect(Collectors.toSet()));
   }
 
   /** The type of the time, unless the present one shows the same values as they were. */

@@ -31,6 +31,7 @@ final class EntityRowWriter {
   private final List<TableColumn> columns;
   private final String name;
   private final BulkWrite<PendingRow> insert;
+  private final SearchTermWriter terms;
 
   /** By the columns that they set. */
   private final Cache<BitSet, BulkWrite<PendingRow>> updates =
@@ -42,6 +43,12 @@ final class EntityRowWriter {
     columns = table.columns();
     name = version.name(table.suffix());
     insert = BulkWrite.insert(name, bindings(columns.stream()));
+    terms = new SearchTermWriter(sql, version, table);
+  }
+
+  /** About how much of the heap a row takes until it is written. */
+  long heapBytes(PendingRow row) {
+    return row.row().heapBytes() + terms.heapBytes(row);
   }
 
   /** One statement for the new rows, and one for each set of columns that changed together. */
@@ -66,6 +73,7 @@ final class EntityRowWriter {
     changed.remove(new BitSet()); // Such as a total that went up and down again.
     insert.write(sql, created);
     changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
+    terms.write(rows);
   }
 
   /**

@@ -39,6 +39,7 @@ public final class InstanceProjector implements Projector {
   private final InstanceEventApplier applier;
   private final StoredInstances stored;
   private final Map<String, EntityRowWriter> writers = new HashMap<>();
+  private final RowCountTable counts;
   private final RowCache cache;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
@@ -58,6 +59,7 @@ public final class InstanceProjector implements Projector {
     this.program = program;
     this.stored = stored;
     applier = new InstanceEventApplier(program, stored.language());
+    counts = stored.newRowCounts();
     cache = new RowCache(cacheBytes);
   }
 
@@ -81,9 +83,12 @@ public final class InstanceProjector implements Projector {
   public void flush() {
     pending.forEach(
         (entity, rows) -> {
-          writers.computeIfAbsent(entity, stored::newWriter).write(rows.values());
+          writer(entity).write(rows.values());
+          int entityId = program.codec(program.blueprint().entity(entity)).id();
+          rows.values().forEach(row -> counts.note(entityId, row));
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
         });
+    counts.flush();
     if (!pendingNumbers.isEmpty()) {
       stored.sequences().write(pendingNumbers);
       numbers.putAll(pendingNumbers);
@@ -110,6 +115,10 @@ public final class InstanceProjector implements Projector {
   /** One tenant's instances, with every event applied so far. */
   public State state(String tenant) {
     return new TenantState(tenant);
+  }
+
+  private EntityRowWriter writer(String entity) {
+    return writers.computeIfAbsent(entity, stored::newWriter);
   }
 
   private Map<RowKey, PendingRow> pending(Entity entity) {
@@ -146,11 +155,12 @@ public final class InstanceProjector implements Projector {
       Map<RowKey, PendingRow> rows =
           pending.computeIfAbsent(key.entity(), entity -> new LinkedHashMap<>());
       PendingRow earlier = rows.get(key);
-      rows.put(
-          key, new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row));
+      var later = new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row);
+      rows.put(key, later);
       digests.remove(key);
       pendingRows += earlier == null ? 1 : 0;
-      pendingBytes += row.heapBytes() - (earlier == null ? 0 : earlier.row().heapBytes());
+      EntityRowWriter writer = writer(key.entity());
+      pendingBytes += writer.heapBytes(later) - (earlier == null ? 0 : writer.heapBytes(earlier));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.SearchTerms;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -19,8 +20,8 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * The read model of every instance as it is now: a table for each entity, and one for the
- * sequences.
+ * The read model of every instance as it is now: a table for each entity, one for the terms of each
+ * that is searched, and one each for the sequences and the numbers of rows.
  */
 public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   /** The writer has one cache of this size, and a running rebuild another. */
@@ -84,9 +85,15 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
       ReadModelVersion version, Program program, SQLDialect dialect) {
     Map<String, String> definitions = new LinkedHashMap<>();
     definitions.put(version.name(SequenceTable.SUFFIX), SequenceTable.createTable(version));
+    definitions.put(version.name(RowCountTable.SUFFIX), RowCountTable.createTable(version));
     for (Entity entity : program.blueprint().entities().values()) {
-      var table = new EntityTable(program.codec(entity));
+      var table = EntityTable.of(program, entity);
       definitions.put(version.name(table.suffix()), table.createTable(version, dialect));
+      if (!table.searchedColumns().isEmpty()) {
+        definitions.put(
+            version.name(SearchTerms.suffix(table)),
+            SearchTerms.createTable(table, version, dialect));
+      }
     }
     return definitions;
   }
@@ -97,7 +104,7 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   @Override
   public void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {
     for (Entity entity : program.blueprint().entities().values()) {
-      var table = new EntityTable(program.codec(entity));
+      var table = EntityTable.of(program, entity);
       table.createIndexes(version, sql.family()).forEach(sql::execute);
     }
   }

@@ -128,13 +128,16 @@ public final class StoredInstances {
   EntityRowReader table(Entity entity) {
     return tables.computeIfAbsent(
         entity.name(),
-        name ->
-            new EntityRowReader(sql, version, new EntityTable(program.codec(entity), language)));
+        name -> new EntityRowReader(sql, version, EntityTable.of(program, entity, language)));
   }
 
   EntityRowWriter newWriter(String entity) {
     return new EntityRowWriter(
-        sql, version, new EntityTable(program.codec(program.blueprint().entity(entity)), language));
+        sql, version, EntityTable.of(program, program.blueprint().entity(entity), language));
+  }
+
+  RowCountTable newRowCounts() {
+    return new RowCountTable(sql, version);
   }
 
   LanguageVersion language() {

@@ -17,8 +17,8 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Inserts or updates many rows. PostgreSQL gets one statement over arrays, which costs it a
- * fraction of a statement for each row. H2 runs in this process, and gets a plain batch.
+ * Writes many rows. PostgreSQL gets one statement over arrays, which costs it a fraction of a
+ * statement for each row. H2 runs in this process, and gets a plain batch.
  */
 public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String allRows) {
   /** The SQL type of a column. Its Java values are String, Long, BigDecimal, Boolean or byte[]. */
@@ -83,6 +83,33 @@ public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String
                 unnest(values),
                 keys,
                 each(set, "%1$s = excluded.%1$s", ", ")));
+  }
+
+  /**
+   * Adds to a number in each row, and inserts those whose key is not there. No two items may have
+   * the same key.
+   */
+  public static <T> BulkWrite<T> add(
+      String table, ColumnBinding<T> number, List<ColumnBinding<T>> key) {
+    List<ColumnBinding<T>> values = Stream.concat(Stream.of(number), key.stream()).toList();
+    String keys = each(key, "%s", ", ");
+    String parameters =
+        IntStream.rangeClosed(2, values.size()).mapToObj(i -> "?" + i).collect(joining(", "));
+    return new BulkWrite<>(
+        values,
+        "merge %1$s key (%2$s) values (?1 + coalesce((select %3$s from %4$s where (%2$s) = (%5$s)), 0), %5$s)"
+            .formatted(into(table, values), keys, number.column(), table, parameters),
+        "insert %1$s %2$s on conflict (%3$s) do update set %4$s = %5$s.%4$s + excluded.%4$s"
+            .formatted(into(table, values), unnest(values), keys, number.column(), table));
+  }
+
+  /** Deletes rows by the table's primary key. */
+  public static <T> BulkWrite<T> delete(String table, List<ColumnBinding<T>> key) {
+    return new BulkWrite<>(
+        key,
+        "delete from %s where %s".formatted(table, each(key, "%s = ?", " and ")),
+        "delete from %1$s where ctid = any (array(select (select k.ctid from %1$s k where %3$s) from (%2$s) u))"
+            .formatted(table, unnest(key), each(key, "k.%1$s = u.%1$s", " and ")));
   }
 
   /** Writes now, or later if a {@link PipelinedWrites} is collecting writes on this context. */

@@ -9,6 +9,7 @@ import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -16,15 +17,19 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +46,11 @@ public final class EntityTable {
   public static final FieldColumns VERSION =
       new FieldColumns("version", new FieldType.Whole(null, null));
 
-  /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
-  private static final int MAX_INDEXED_KEYS = 5;
-
   private final EntityCodec codec;
   private final LanguageVersion language;
+  private final Collation collation;
+  private final List<TableColumn> searchedColumns = new ArrayList<>();
+  private final Set<List<Projection.Order>> orders = new LinkedHashSet<>();
   private final Map<String, TableColumn> columns = new TreeMap<>();
 
   /** Each index's columns, and the condition that rows in it meet. */
@@ -54,22 +59,83 @@ public final class EntityTable {
   /** An indexed column, and what it holds in the rows sought. */
   public record Lookup(String column, List<byte[]> digests) {}
 
-  public EntityTable(EntityCodec codec) {
-    this(codec, LanguageVersion.LATEST);
+  public static EntityTable of(Program program, Entity entity) {
+    return of(program, entity, LanguageVersion.LATEST);
   }
 
-  public EntityTable(EntityCodec codec, LanguageVersion language) {
+  public static EntityTable of(Program program, Entity entity, LanguageVersion language) {
+    return new EntityTable(
+        program.codec(entity),
+        language,
+        new Collation(program.blueprint().locale()),
+        searchedFields(program.blueprint(), entity));
+  }
+
+  /**
+   * A table with another program's order and search.
+   *
+   * @param searched the names of the fields that a search may read
+   */
+  public EntityTable(
+      EntityCodec codec, LanguageVersion language, Collation collation, Set<String> searched) {
     this.codec = codec;
     this.language = language;
+    this.collation = collation;
     add(TableColumn.immutable(TENANT, ColumnType.TEXT, (tenant, row) -> tenant));
     add(TableColumn.immutable(ID.column(), ColumnType.TEXT, (tenant, row) -> row.id()));
     add(TableColumn.builtIn(VERSION.column(), ColumnType.INTEGER, Row::version));
     add(TableColumn.immutable("born", ColumnType.INTEGER, (tenant, row) -> row.creationPosition()));
     add(TableColumn.builtIn(DELETED, ColumnType.BOOLEAN, Row::deleted));
-    addDerivedText(ID, ID.foldColumn(), CaseFolding::fold);
+    addText(ID);
     entity().slots().forEach(this::addField);
     entity().uniqueKeys().forEach(this::addUniqueKey);
     entity().projections().values().forEach(projection -> addOrder(projection.sort()));
+    for (List<Projection.Order> keys : entity().indexes()) {
+      addOrder(keys);
+      // Absent values come last and ids ascend both ways, so no index can be read backwards.
+      addOrder(
+          keys.stream().map(key -> new Projection.Order(key.field(), !key.descending())).toList());
+    }
+    new TreeSet<>(searched).forEach(name -> addSearch(columnsOf(name)));
+  }
+
+  /** The entity's fields that any projection searches, its own or through refs. */
+  public static Set<String> searchedFields(EffectiveBlueprint program, Entity entity) {
+    Set<String> names = new HashSet<>();
+    for (Entity root : program.entities().values()) {
+      for (Projection projection : root.projections().values()) {
+        for (String path : projection.search()) {
+          String[] steps = path.split("\\.", -1);
+          Entity owner = root;
+          for (int i = 0; i < steps.length - 1; i++) {
+            owner = program.entity(((FieldType.Ref) owner.field(steps[i]).type()).to());
+          }
+          if (owner.name().equals(entity.name())) {
+            names.add(steps[steps.length - 1]);
+          }
+        }
+      }
+    }
+    return names;
+  }
+
+  public Collation collation() {
+    return collation;
+  }
+
+  /** The columns whose values have {@link SearchTerms}. */
+  public List<TableColumn> searchedColumns() {
+    return List.copyOf(searchedColumns);
+  }
+
+  /** The keys of each index that holds the live rows in an order. */
+  public List<List<Projection.Order>> orders() {
+    return List.copyOf(orders);
+  }
+
+  /** Whether a field is a key of any of the {@link #orders}. */
+  public boolean isOrderKey(String field) {
+    return orders.stream().flatMap(List::stream).anyMatch(key -> key.field().equals(field));
   }
 
   public Entity entity() {
@@ -198,13 +264,25 @@ public final class EntityTable {
         TableColumn.ofFields(
             name, own.columnType(), scale, List.of(field), (tenant, row) -> row.get(field)));
     if (own.isText()) {
-      addDerivedText(own, own.foldColumn(), CaseFolding::fold);
+      addText(own);
     }
     if (own.hasComposedColumn()) {
       addDerivedText(own, own.composedColumn(), EntityTable::composedIfDifferent);
     }
     if (field.type() instanceof FieldType.Ref) {
       indexes.put(refColumns(own), name + " is not null");
+    }
+  }
+
+  private void addText(FieldColumns text) {
+    addDerivedText(text, text.foldColumn(), CaseFolding::fold);
+    addDerivedText(text, text.keyColumn(), collation::key);
+  }
+
+  private void addSearch(FieldColumns searched) {
+    searchedColumns.add(requireNonNull(columns.get(searched.column())));
+    if (searched.isText()) {
+      addDerivedText(searched, searched.unaccentedColumn(), SearchText::foldIfAccented);
     }
   }
 
@@ -234,10 +312,10 @@ public final class EntityTable {
       for (Projection.Order key : order) {
         FieldColumns own = columnsOf(key.field());
         if (own.isText()) {
-          addDerivedText(
-              own, own.prefixColumn(), text -> StoredText.prefix(CaseFolding.fold(text)));
+          addDerivedText(own, own.prefixColumn(), collation::prefix);
         }
       }
+      orders.add(order);
       indexes.put(orderColumns(order), "not deleted");
     }
   }
@@ -249,7 +327,9 @@ public final class EntityTable {
                 .map(Projection.Order::field)
                 .filter(path -> !path.contains("."))
                 .toList());
-    return !order.isEmpty() && order.size() <= MAX_INDEXED_KEYS && local.size() == order.size();
+    return !order.isEmpty()
+        && order.size() <= Entity.MAX_INDEX_KEYS
+        && local.size() == order.size();
   }
 
   private String orderColumns(List<Projection.Order> order) {

@@ -3,9 +3,10 @@ package dev.docket.internal.projection.table;
 import dev.docket.internal.blueprint.model.FieldType;
 
 /**
- * The columns that hold one field, {@code id} or {@code version}. Text has a second column with its
- * case folded, and a third with a prefix of that if a default order uses it. A string field has one
- * more with its Unicode composed form, which is null where that equals the text.
+ * The columns that hold one field, {@code id} or {@code version}. Text has two more: with its case
+ * folded, and its collation key. If an index uses it, another has a prefix of that key. A string
+ * field has one with its Unicode composed form, and searched text one with no accents. Those two
+ * are null where they would repeat the text or the folded text.
  */
 public record FieldColumns(String column, FieldType type) {
   public ColumnType columnType() {
@@ -30,6 +31,19 @@ public record FieldColumns(String column, FieldType type) {
 
   public String foldColumn() {
     return column + "_fold";
+  }
+
+  public String unaccentedColumn() {
+    return column + "_plain";
+  }
+
+  public String keyColumn() {
+    return column + "_key";
+  }
+
+  /** Whether a value can be longer than a collation key covers. */
+  public boolean canOutgrowKey() {
+    return type instanceof FieldType.Text text && text.maxLength() > Collation.KEYED_LENGTH;
   }
 
   public String prefixColumn() {

@@ -8,9 +8,6 @@ import org.jooq.SQLDialect;
  * the surrogates trade places with that range.
  */
 public final class StoredText {
-  /** How many code points of a sorted text go into an index. */
-  static final int PREFIX_LENGTH = 64;
-
   private static final int FIRST_MOVED = Character.MIN_SURROGATE;
   private static final int MOVED = Character.MAX_VALUE + 1 - FIRST_MOVED;
   private static final int SURROGATES = Character.MAX_SURROGATE + 1 - FIRST_MOVED;
@@ -25,16 +22,11 @@ public final class StoredText {
     return dialect == SQLDialect.H2 ? rotate(stored, SURROGATES) : stored;
   }
 
-  /** The prefix of a case-folded text that an index holds. */
-  public static String prefix(String folded) {
-    return fillsPrefix(folded)
-        ? folded.substring(0, folded.offsetByCodePoints(0, PREFIX_LENGTH))
-        : folded;
-  }
-
-  /** Whether a longer text could have the same prefix as this one. */
-  public static boolean fillsPrefix(String folded) {
-    return folded.codePointCount(0, folded.length()) >= PREFIX_LENGTH;
+  /** The first code points of a text. */
+  static String truncate(String text, int codePoints) {
+    return text.length() > codePoints && text.codePointCount(0, text.length()) > codePoints
+        ? text.substring(0, text.offsetByCodePoints(0, codePoints))
+        : text;
   }
 
   private static String rotate(String text, int distance) {

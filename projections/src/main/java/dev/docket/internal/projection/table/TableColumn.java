@@ -69,6 +69,10 @@ public record TableColumn(
     return false;
   }
 
+  public @Nullable Object valueOf(String tenant, Row row) {
+    return content.of(tenant, row);
+  }
+
   /** The column in a bulk write of items that each hold a tenant's row. */
   public <T> BulkWrite.ColumnBinding<T> binding(
       Function<T, String> tenant, Function<T, Row> row, SQLDialect dialect) {

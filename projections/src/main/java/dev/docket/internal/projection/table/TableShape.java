@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class TableShape {
   /** Raise this when the same program would fill the tables differently. */
-  private static final int CODE_VERSION = 3;
+  private static final int CODE_VERSION = 4;
 
   private static final ReadModelVersion ANY_VERSION = new ReadModelVersion(0);
 
@@ -30,11 +30,16 @@ public final class TableShape {
 
   static ObjectNode describe(Program program) {
     ObjectNode shape = Json.object().put("code", CODE_VERSION);
+    shape.put("collation", new Collation(program.blueprint().locale()).shape());
     for (Entity entity : program.blueprint().entities().values()) {
-      var table = new EntityTable(program.codec(entity));
+      var table = EntityTable.of(program, entity);
       ObjectNode own = shape.putObject(table.suffix());
       own.put("table", table.createTable(ANY_VERSION, SQLDialect.POSTGRES));
       table.createIndexes(ANY_VERSION, SQLDialect.POSTGRES).forEach(own.putArray("indexes")::add);
+      table.searchedColumns().stream()
+          .map(TableColumn::name)
+          .sorted()
+          .forEach(own.putArray("searched")::add);
       for (Field field : entity.slots()) {
         own.set(table.columnsOf(field).column(), FieldShape.describe(program, entity, field));
       }

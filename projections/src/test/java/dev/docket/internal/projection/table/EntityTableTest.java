@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class EntityTableTest {
   private static final Program PROGRAM = InMemoryNode.link(Program.NONE, DepotModel.PROGRAM);
   private static final Entity ITEM = PROGRAM.blueprint().entity(DepotModel.ITEM);
-  private static final EntityTable TABLE = new EntityTable(PROGRAM.codec(ITEM));
+  private static final EntityTable TABLE = EntityTable.of(PROGRAM, ITEM);
   private static final Row EMPTY =
       new Row(ITEM, "i", 1, 7, false, new Object[ITEM.fields().size()]);
 
@@ -31,6 +31,8 @@ class EntityTableTest {
             "version",
             code.column(),
             code.foldColumn(),
+            code.keyColumn(),
+            code.unaccentedColumn(),
             code.composedColumn(),
             TABLE.digestColumn(ITEM.uniqueKeys().get(0)));
     assertThat(changed(EMPTY.with(1, EMPTY.values()))).isEmpty();

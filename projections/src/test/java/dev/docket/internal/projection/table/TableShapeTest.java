@@ -38,6 +38,9 @@ class TableShapeTest {
           true  | price: {type: decimal, scale: 2} | price: {type: decimal, scale: 3}
           true  | unique: true                | unique: caseInsensitive
           true  | title: {type: string}       | title: {type: string, unique: true}
+          true  | [kind], [keeper             | [amount], [keeper
+          true  | [title, code, keeper.name]  | [title, kind, keeper.name]
+          true  | blueprint:                  | locale: sv\\nblueprint:
           true  | sort: [price]               | sort: [-price]
           true  | amount: {type: integer}     | amount: {type: integer}\\n              extra: {type: date}
           """)
@@ -72,7 +75,7 @@ class TableShapeTest {
   @Test
   void theStoredDigestIsPinned() throws IOException {
     assertThat(InstanceReadModel.MODEL.shape(everyType("", "")))
-        .isEqualTo("1ce376b470516233b3aaefceae5c5eff66f1d010f478a3c59a2984c74b8107e6");
+        .isEqualTo("5ce18f504994577cb16435fbaf4a0816e8f4b4f4770b0bf306b50137451ab032");
   }
 
   @ParameterizedTest

@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.query.check;
 
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.query.QueryRequest;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param grouped all that each group has, or empty if rows are not grouped
  * @param keys the whole order, which no two rows tie in
  * @param indexed whether an index holds the rows in that order
- * @param orderIndex that index, unless it is the primary key
+ * @param orderIndex that index's keys, unless it is the primary key
  * @param after the values of the keys in the last row of the page before
  */
 public record CheckedQuery(
@@ -23,7 +24,7 @@ public record CheckedQuery(
     List<OutputColumn> shown,
     List<SortKey> keys,
     boolean indexed,
-    Optional<String> orderIndex,
+    Optional<List<Projection.Order>> orderIndex,
     CursorCodec cursorCodec,
     @Nullable List<Optional<Object>> after) {
 
@@ -40,6 +41,10 @@ public record CheckedQuery(
         orderIndex,
         cursorCodec,
         cursorCodec.read(cursor));
+  }
+
+  public Restrictions restrictions() {
+    return Restrictions.of(projection, criterion);
   }
 
   public int limit() {

@@ -2,14 +2,25 @@ package dev.docket.internal.projection.query.check;
 
 import dev.docket.query.Operator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A caller's filter and search, with fields resolved and values read. */
 public sealed interface Criterion {
+  /** The parts that must all hold. */
+  default Stream<Criterion> conjuncts() {
+    return this instanceof All all
+        ? all.parts().stream().flatMap(Criterion::conjuncts)
+        : Stream.of(this);
+  }
+
   record All(List<Criterion> parts) implements Criterion {}
 
   record Any(List<Criterion> parts) implements Criterion {}
 
   record Not(Criterion inner) implements Criterion {}
+
+  /** Each of the words, which are folded, occurs in one of the fields. */
+  record Search(List<FieldRoute> fields, List<String> words) implements Criterion {}
 
   /**
    * A test of one field.

@@ -1,10 +1,12 @@
 package dev.docket.internal.projection.query.check;
 
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.projection.table.SearchText;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -22,7 +24,7 @@ record FilterChecker(AuthorizedProjection projection) {
     if (filter != null) {
       parts.add(check(filter));
     }
-    if (search != null && !search.isEmpty()) {
+    if (search != null && !UnicodeText.isBlank(search)) {
       parts.add(search(search));
     }
     return new Criterion.All(parts);
@@ -71,13 +73,13 @@ record FilterChecker(AuthorizedProjection projection) {
     if (!FieldConstraints.isStorable(text)) {
       throw QueryRefusals.invalid("search must not hold U+0000 or half a surrogate pair.");
     }
-    return new Criterion.Any(
+    return new Criterion.Search(
         declaration.search().stream()
             .map(projection::route)
             // In the past, a field may have had a type that cannot be searched.
             .filter(path -> path.columns().isText() || path.type() instanceof FieldType.Whole)
-            .<Criterion>map(path -> new Criterion.FieldTest(path, Operator.CONTAINS, List.of(text)))
-            .toList());
+            .toList(),
+        SearchText.words(text));
   }
 
   private static Stream<JsonNode> items(JsonNode list) {

@@ -35,8 +35,8 @@ public final class QueryChecker {
     List<OutputColumn> shown = shown();
     List<Projection.Order> order = order();
     List<SortKey> keys = sortKeys(order);
-    Optional<String> orderIndex =
-        isGrouped() ? Optional.empty() : projection.table().indexOn(order);
+    Optional<List<Projection.Order>> orderIndex =
+        isGrouped() ? Optional.empty() : Restrictions.of(projection, criterion).indexFor(order);
     var cursors = new CursorCodec(projection.tenant(), request, keys);
     String after = request.page().after();
     return new CheckedQuery(

@@ -30,7 +30,7 @@ public final class QuerySchema {
   private static QuerySchema create(Program program) {
     var schema = new QuerySchema();
     for (Entity entity : program.blueprint().entities().values()) {
-      schema.tables.put(entity.name(), new EntityTable(program.codec(entity)));
+      schema.tables.put(entity.name(), EntityTable.of(program, entity));
     }
     return schema;
   }

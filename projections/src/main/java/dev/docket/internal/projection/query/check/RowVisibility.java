@@ -40,6 +40,22 @@ public final class RowVisibility {
     return filter;
   }
 
+  /** Whether the parts that read no row already let this caller see every row. */
+  public boolean showsAll() {
+    return filter == null || isTrue(filter);
+  }
+
+  private boolean isTrue(RowFilter part) {
+    if (part instanceof RowFilter.And and) {
+      return isTrue(and.left()) && isTrue(and.right());
+    }
+    if (part instanceof RowFilter.Or or) {
+      return isTrue(or.left()) || isTrue(or.right());
+    }
+    return part instanceof RowFilter.RowIndependent fixed
+        && value(fixed.condition()).equals(Optional.of(true));
+  }
+
   /** Empty if the expression failed. */
   public Optional<Object> value(Expression expression) {
     return requireNonNull(values.get(expression));

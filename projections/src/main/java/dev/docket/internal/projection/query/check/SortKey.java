@@ -3,6 +3,6 @@ package dev.docket.internal.projection.query.check;
 /**
  * One key of an answer's order.
  *
- * @param breaksTies text is compared as it is written, where otherwise its case is folded
+ * @param breaksTies text is compared as it is written, where otherwise it is by its collation key
  */
 public record SortKey(OutputColumn output, boolean descending, boolean breaksTies) {}

@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.query.sql;
 
+import dev.docket.internal.projection.table.Collation;
 import dev.docket.internal.projection.table.FieldColumns;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
@@ -17,7 +18,35 @@ record AliasedField(String alias, FieldColumns columns) {
         : value();
   }
 
-  /** What sorting and searching see: text with its case folded, and any other value as it is. */
+  /**
+   * What sorting sees: a text's collation key, and any other value as it is. The folded text
+   * follows a truncated key, and so breaks its ties.
+   */
+  Field<Object> ordered() {
+    if (!columns.isText()) {
+      return value();
+    }
+    Field<Object> key = column(columns.keyColumn());
+    return columns.canOutgrowKey()
+        ? DSL.field(
+            "case when right({0}, 1) = {1} then {0} || {2} else {0} end",
+            key, DSL.inline(Collation.TRUNCATED), folded())
+        : key;
+  }
+
+  /** What a search sees: text with no case or accents, or an integer's digits. */
+  Field<Object> searched() {
+    return columns.isText()
+        ? DSL.field("coalesce({0}, {1})", column(columns.unaccentedColumn()), folded())
+        : DSL.field("cast({0} as varchar)", value());
+  }
+
+  /** What an index orders by. */
+  Field<Object> indexed() {
+    return column(columns.indexedColumn());
+  }
+
+  /** What {@code contains} sees: text with its case folded, and any other value as it is. */
   Field<Object> folded() {
     return columns.isText() ? column(columns.foldColumn()) : value();
   }

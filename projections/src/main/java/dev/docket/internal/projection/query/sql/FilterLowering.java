@@ -1,7 +1,9 @@
 package dev.docket.internal.projection.query.sql;
 
 import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.blueprint.model.RowFilter.Relation;
 import dev.docket.internal.projection.query.check.Criterion;
+import dev.docket.internal.projection.query.check.FieldRoute;
 import java.util.List;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -28,7 +30,17 @@ record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
     if (criterion instanceof Criterion.Not not) {
       return lower(not.inner(), !negated);
     }
+    if (criterion instanceof Criterion.Search search) {
+      return DSL.and(search.words().stream().map(word -> occurs(word, search.fields())).toList());
+    }
     return test((Criterion.FieldTest) criterion, negated);
+  }
+
+  private Condition occurs(String word, List<FieldRoute> fields) {
+    return fields.stream()
+        .map(path -> SqlComparisons.contains(joins.field(path).searched(), comparisons.bind(word)))
+        .reduce(Condition::or)
+        .orElse(DSL.falseCondition());
   }
 
   /** Gives each operator its SQL. */
@@ -39,26 +51,23 @@ record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
           test.value().equals(negated) ? field.value().isNotNull() : field.value().isNull();
       case EQ, IN -> negateIf(negated, field, comparisons.in(test.path(), field, test.values()));
       case NE -> negateIf(!negated, field, comparisons.in(test.path(), field, test.values()));
-      case LT -> negateIf(negated, field, field.folded().lt(folded(test)));
-      case LTE -> negateIf(negated, field, field.folded().le(folded(test)));
-      case GT -> negateIf(negated, field, field.folded().gt(folded(test)));
-      case GTE -> negateIf(negated, field, field.folded().ge(folded(test)));
-      case CONTAINS -> negateIf(negated, field, SqlComparisons.contains(text(field), folded(test)));
+      case LT -> negateIf(negated, field, range(test, field, Relation.LT));
+      case LTE -> negateIf(negated, field, range(test, field, Relation.LTE));
+      case GT -> negateIf(negated, field, range(test, field, Relation.GT));
+      case GTE -> negateIf(negated, field, range(test, field, Relation.GTE));
+      case CONTAINS ->
+          negateIf(negated, field, SqlComparisons.contains(field.folded(), folded(test)));
       case STARTS_WITH ->
-          negateIf(negated, field, SqlComparisons.startsWith(text(field), folded(test)));
+          negateIf(negated, field, SqlComparisons.startsWith(field.folded(), folded(test)));
     };
   }
 
-  private Field<Object> folded(Criterion.FieldTest test) {
-    return comparisons.bind(
-        test.value() instanceof String text ? CaseFolding.fold(text) : test.value());
+  private Condition range(Criterion.FieldTest test, AliasedField field, Relation relation) {
+    return comparisons.range(test.path(), field, relation, test.value());
   }
 
-  /** Only a search matches text against an integer, whose digits read alike in every database. */
-  private static Field<Object> text(AliasedField field) {
-    return field.columns().isText()
-        ? field.folded()
-        : DSL.field("cast({0} as varchar)", field.value());
+  private Field<Object> folded(Criterion.FieldTest test) {
+    return comparisons.bind(CaseFolding.fold((String) test.value()));
   }
 
   private Condition connect(List<Criterion> parts, boolean all, boolean negated) {

@@ -51,6 +51,8 @@ final class GroupLowering {
     selected.add(field.composed().as(as.column()));
     if (as.isText()) {
       by.add(field.folded());
+      by.add(field.column(field.columns().keyColumn()));
+      selected.add(field.column(field.columns().keyColumn()).as(as.keyColumn()));
       selected.add(field.folded().as(as.foldColumn()));
     }
   }
@@ -90,20 +92,25 @@ final class GroupLowering {
   }
 
   /**
-   * Selects the first or last text, ignoring case. The folded text and the text itself go through
-   * min or max as one value, separated by U+0001 twice. That sorts before anything in the folded
-   * part, where U+0001 is followed by U+0002.
+   * Selects the first or last text. Its sort key, the folded text and the text itself go through
+   * min or max as one value, separated by U+0001 twice. That sorts before anything in the first two
+   * parts, where U+0001 is followed by U+0002.
    */
   private void selectText(Aggregate.Kind kind, AliasedField field, FieldColumns as) {
-    Field<?> pair =
+    String part = "replace({%d}, chr(1), chr(1) || chr(2)) || chr(1) || chr(1) || ";
+    Field<?> rest =
         DSL.field(
-            kind.wireName() + "(replace({0}, chr(1), chr(1) || chr(2)) || chr(1) || chr(1) || {1})",
+            kind.wireName() + "(" + part.formatted(0) + part.formatted(1) + "{2})",
+            field.ordered(),
             field.folded(),
             field.value());
-    Field<?> separator = DSL.field("position((chr(1) || chr(1)) in {0})", pair);
-    selected.add(DSL.field("substring({0} from {1} + 2)", pair, separator).as(as.column()));
-    selected.add(
-        DSL.field("replace(left({0}, {1} - 1), chr(1) || chr(2), chr(1))", pair, separator)
-            .as(as.foldColumn()));
+    for (String column : List.of(as.keyColumn(), as.foldColumn())) {
+      Field<?> separator = DSL.field("position((chr(1) || chr(1)) in {0})", rest);
+      selected.add(
+          DSL.field("replace(left({0}, {1} - 1), chr(1) || chr(2), chr(1))", rest, separator)
+              .as(column));
+      rest = DSL.field("substring({0} from {1} + 2)", rest, separator);
+    }
+    selected.add(rest.as(as.column()));
   }
 }

@@ -1,9 +1,12 @@
 package dev.docket.internal.projection.query.sql;
 
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -26,15 +29,30 @@ final class JoinBuilder {
   private Table<?> joined;
 
   /**
-   * Starts from the query's {@link DrivingPath} if it has one.
+   * Starts from the rows that a search can match if they are few, or else from the query's {@link
+   * DrivingPath} if it has one that the index does not serve too.
    *
-   * @param otherwise the index to read the entity's table by if it has none
+   * @param index the keys of the index to read the entity's table by otherwise
    */
-  JoinBuilder(RowSource source, CheckedQuery query, Optional<String> otherwise) {
+  JoinBuilder(RowSource source, CheckedQuery query, Optional<List<Projection.Order>> index) {
     this.source = source;
+    String tenant = query.projection().tenant();
     EntityTable root = query.projection().table();
-    FieldRoute driving = DrivingPath.of(query).orElse(null);
-    joined = driving == null ? source.rows(root, ROOT, otherwise) : from(driving, 0, root, ROOT);
+    List<String> fixed =
+        index.stream()
+            .flatMap(keys -> keys.stream().limit(query.restrictions().fixedKeys(keys)))
+            .map(Projection.Order::field)
+            .toList();
+    joined =
+        source
+            .searchCandidates(query)
+            .<Table<?>>map(ids -> source.rowsWithIds(root, ROOT, tenant, ids))
+            .or(
+                () ->
+                    DrivingPath.of(query)
+                        .filter(test -> !fixed.contains(test.path().name()))
+                        .map(test -> from(test, tenant, 0, root, ROOT)))
+            .orElseGet(() -> source.rows(root, ROOT, index.flatMap(root::indexOn)));
   }
 
   /** Starts from the entity's table, whatever the query's filter. */
@@ -81,14 +99,19 @@ final class JoinBuilder {
    * Inner joins from the far end of the driving path back to the table that is {@code depth} refs
    * along it.
    */
-  private Table<?> from(FieldRoute driving, int depth, EntityTable table, String alias) {
+  private Table<?> from(
+      Criterion.FieldTest test, String tenant, int depth, EntityTable table, String alias) {
+    FieldRoute driving = test.path();
     if (depth == driving.hops().size()) {
-      return source.rows(table, alias, table.indexOn(driving.field()));
+      List<String> ids = driving.field().equals("id") ? DrivingPath.ids(test) : List.of();
+      return ids.size() > 1
+          ? source.rowsWithIds(table, alias, tenant, ids)
+          : source.rows(table, alias, table.indexOn(driving.field()));
     }
     FieldRoute.Hop hop = driving.hops().get(depth);
     var ref = new AliasedField(alias, hop.ref());
     String target = newAlias(ref);
-    return from(driving, depth + 1, hop.target(), target)
+    return from(test, tenant, depth + 1, hop.target(), target)
         .join(source.rows(table, alias, Optional.of(table.indexOnRef(hop.ref()))))
         .on(joinCondition(ref, target));
   }

@@ -1,9 +1,8 @@
 package dev.docket.internal.projection.query.sql;
 
-import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.SortKey;
-import dev.docket.internal.projection.table.StoredText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,9 +26,17 @@ final class KeysetOrder {
     WHOLE
   }
 
-  /** One column of the order, and its value at the cursor. */
+  /**
+   * One column of the order, and its value at the cursor.
+   *
+   * @param present what lets an index stop before the column's absent values
+   */
   private record Term(
-      Field<Object> column, boolean descending, boolean required, Optional<Object> last) {}
+      Field<Object> column,
+      boolean descending,
+      boolean required,
+      Optional<Object> last,
+      Condition present) {}
 
   KeysetOrder(
       CheckedQuery query, LoweredQuery rows, SqlComparisons comparisons, TextOrder textOrder) {
@@ -86,7 +93,9 @@ final class KeysetOrder {
    * PostgreSQL can seek past an ascending last key and the id together, which saves a statement.
    */
   private boolean seeksPair() {
-    if (comparisons.dialect() != SQLDialect.POSTGRES || query.orderIndex().isEmpty()) {
+    if (comparisons.dialect() != SQLDialect.POSTGRES
+        || query.orderIndex().isEmpty()
+        || terms.size() < 2) {
       return false;
     }
     Term key = terms.get(terms.size() - 2);
@@ -100,7 +109,8 @@ final class KeysetOrder {
   }
 
   private Condition beyond(Term term) {
-    return term.descending() ? term.column().lt(last(term)) : term.column().gt(last(term));
+    return (term.descending() ? term.column().lt(last(term)) : term.column().gt(last(term)))
+        .and(term.present());
   }
 
   private Field<Object> last(Term term) {
@@ -114,22 +124,43 @@ final class KeysetOrder {
   }
 
   private void add(SortKey key, AliasedField field, Optional<Object> last, TextOrder textOrder) {
-    if (key.breaksTies() || !field.columns().isText()) {
-      boolean isId = key.breaksTies() && query.grouped().isEmpty();
-      terms.add(new Term(field.value(), key.descending(), isId, last));
+    if (key.breaksTies()) {
+      terms.add(
+          new Term(
+              field.value(), key.descending(), query.grouped().isEmpty(), last, DSL.noCondition()));
       return;
     }
-    Optional<String> folded = last.map(text -> CaseFolding.fold((String) text));
     if (query.indexed()) {
       terms.add(
           new Term(
-              field.column(field.columns().prefixColumn()),
+              field.indexed(),
               key.descending(),
               false,
-              folded.map(StoredText::prefix)));
+              last.map(comparisons::indexed),
+              comparisons.present(field)));
     }
-    if (textOrder == TextOrder.WHOLE) {
-      terms.add(new Term(field.folded(), key.descending(), false, folded.map(Object.class::cast)));
+    if (!query.indexed() || (field.columns().isText() && textOrder == TextOrder.WHOLE)) {
+      terms.add(
+          new Term(
+              field.ordered(),
+              key.descending(),
+              false,
+              last.map(value -> comparisons.ordered(field.columns(), value)),
+              DSL.noCondition()));
     }
+  }
+
+  /** The order of an index's first keys, which the query fixes. H2 uses no index without it. */
+  List<SortField<Object>> fixedKeys(AliasedField id) {
+    List<Projection.Order> keys = query.orderIndex().orElse(List.of());
+    return keys.stream()
+        .limit(Math.max(0, keys.size() - (query.keys().size() - 1)))
+        .map(
+            key -> {
+              Field<Object> column =
+                  id.column(query.projection().table().columnsOf(key.field()).indexedColumn());
+              return (key.descending() ? column.desc() : column.asc()).nullsLast();
+            })
+        .toList();
   }
 }

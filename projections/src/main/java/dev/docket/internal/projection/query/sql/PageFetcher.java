@@ -1,13 +1,11 @@
 package dev.docket.internal.projection.query.sql;
 
-import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
 import dev.docket.internal.projection.query.sql.KeysetOrder.TextOrder;
 import dev.docket.internal.projection.table.ColumnType;
-import dev.docket.internal.projection.table.StoredText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +42,9 @@ final class PageFetcher {
     query = statement.query();
     outputs =
         Stream.concat(query.shown().stream(), query.keys().stream().map(SortKey::output)).toList();
-    rows = statement.lower(outputs, query.orderIndex());
+    rows =
+        statement.lower(
+            outputs, query.indexed() ? query.orderIndex() : query.restrictions().narrowestIndex());
   }
 
   /**
@@ -68,6 +68,10 @@ final class PageFetcher {
     var keyset = new KeysetOrder(query, rows, statement.comparisons(), textOrder);
     List<SortField<Object>> order = new ArrayList<>();
     rows.indexPrefix().forEach(column -> order.add(column.asc()));
+    if (query.indexed()) {
+      order.addAll(
+          keyset.fixedKeys(rows.field(query.keys().get(query.keys().size() - 1).output())));
+    }
     order.addAll(keyset.order());
     var page = new PageBuilder();
     long width = Math.max(1, LongTextGuard.width(outputs));
@@ -117,7 +121,7 @@ final class PageFetcher {
     for (int i = 0; i < keys.size(); i++) {
       if (!query.keys().get(i).breaksTies()
           && keys.get(i).orElse(null) instanceof String text
-          && StoredText.fillsPrefix(CaseFolding.fold(text))) {
+          && query.projection().table().collation().fillsPrefix(text)) {
         return false;
       }
     }

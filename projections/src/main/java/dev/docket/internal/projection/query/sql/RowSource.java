@@ -1,12 +1,12 @@
 package dev.docket.internal.projection.query.sql;
 
-import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
-import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.table.EntityTable;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.Condition;
-import org.jooq.SQLDialect;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -28,15 +28,25 @@ public interface RowSource {
   }
 
   /**
-   * The instances as they are now. H2 is told which index to use: left alone, it takes a tenant for
-   * a narrow filter and reads all of its rows by id.
+   * As {@link #rows}, but only those with these ids are needed. It may give others too, and rows in
+   * which every column is null.
    */
+  default Table<?> rowsWithIds(EntityTable table, String alias, String tenant, List<String> ids) {
+    return rows(table, alias, Optional.empty());
+  }
+
+  /** A few ids, among which are those of all rows that the query's search matches, if known. */
+  default Optional<List<String>> searchCandidates(CheckedQuery query) {
+    return Optional.empty();
+  }
+
+  /** How many live rows the projection's entity has in its tenant, if known without counting. */
+  default Optional<Long> liveRows(AuthorizedProjection projection) {
+    return Optional.empty();
+  }
+
+  /** The instances as they are now. */
   static RowSource current(ReadSnapshot snapshot) {
-    ReadModelVersion version = snapshot.catalog().version(InstanceReadModel.MODEL);
-    boolean needsHints = snapshot.sql().family() == SQLDialect.H2;
-    return (table, alias, index) -> {
-      Table<?> rows = version.table(table.suffix()).as(alias);
-      return needsHints && index.isPresent() ? rows.useIndex(version.name(index.get())) : rows;
-    };
+    return new CurrentRowSource(snapshot);
   }
 }

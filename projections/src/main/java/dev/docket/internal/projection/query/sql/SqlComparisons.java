@@ -1,10 +1,12 @@
 package dev.docket.internal.projection.query.sql;
 
+import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.table.Collation;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.FieldColumns;
 import java.math.BigDecimal;
@@ -21,7 +23,7 @@ import org.jooq.impl.DSL;
  * Builds SQL comparisons. They use SQL's three-valued logic, in which a comparison with an absent
  * value is unknown.
  */
-public record SqlComparisons(SQLDialect dialect, String tenant) {
+public record SqlComparisons(SQLDialect dialect, String tenant, Collation collation) {
   private static final int NANOS_PER_MICRO = 1_000;
 
   /** Every value reaches the database as a parameter. */
@@ -38,6 +40,60 @@ public record SqlComparisons(SQLDialect dialect, String tenant) {
       stored = number.setScale(0);
     }
     return DSL.val(stored);
+  }
+
+  /** A value as {@link AliasedField#ordered} has it. */
+  Object ordered(FieldColumns columns, Object value) {
+    if (!(value instanceof String text)) {
+      return value;
+    }
+    String key = collation.key(text);
+    return columns.canOutgrowKey() && key.endsWith(Collation.TRUNCATED)
+        ? key + CaseFolding.fold(text)
+        : key;
+  }
+
+  /** A value as {@link AliasedField#indexed} has it. */
+  Object indexed(Object value) {
+    return value instanceof String text ? collation.prefix(text) : value;
+  }
+
+  /** Compares a field with a value by sort order. */
+  Condition range(AliasedField field, Relation relation, Object value) {
+    return compare(field.ordered(), relation, bind(ordered(field.columns(), value)));
+  }
+
+  /** The same, and what follows from it for an index that has the field as a key. */
+  Condition range(FieldRoute path, AliasedField field, Relation relation, Object value) {
+    Condition range = range(field, relation, value);
+    if (!path.table().isOrderKey(path.field())) {
+      return range;
+    }
+    boolean isUpper = relation == Relation.LT || relation == Relation.LTE;
+    return DSL.and(
+        range,
+        value instanceof String
+            ? compare(field.indexed(), isUpper ? Relation.LTE : Relation.GTE, bind(indexed(value)))
+            : DSL.noCondition(),
+        present(field));
+  }
+
+  /**
+   * Bounds that every value of an indexed field is within. Without them, H2 reads an open range on
+   * through all the absent values at the end of the index.
+   */
+  Condition present(AliasedField field) {
+    if (dialect != SQLDialect.H2) {
+      return DSL.noCondition();
+    }
+    String bounds =
+        switch (field.columns().columnType()) {
+          case TEXT, DIGEST -> "'' and '" + Collation.TRUNCATED + "'";
+          case BOOLEAN -> "false and true";
+          case INTEGER, DATE, TIMESTAMP -> Long.MIN_VALUE + " and " + Long.MAX_VALUE;
+          case DECIMAL -> "-1%1$s and 1%1$s".formatted("0".repeat(FieldValues.MAX_DECIMAL_DIGITS));
+        };
+    return DSL.condition("{0} between " + bounds, field.indexed());
   }
 
   static Condition compare(Field<Object> left, Relation relation, Field<Object> right) {
@@ -63,14 +119,28 @@ public record SqlComparisons(SQLDialect dialect, String tenant) {
     return DSL.condition("left({0}, length({1})) = {1}", text, prefix);
   }
 
-  /** A unique field is found through the index of its digests. */
+  /** A unique field is found through its digests, and an indexed text through its prefixes. */
   Condition in(FieldRoute path, AliasedField field, List<Object> values) {
     List<Object> possible =
         values.stream().flatMap(value -> asStored(field.columns(), value)).toList();
     if (possible.isEmpty()) {
       return field.value().ne(field.value());
     }
-    Condition equal = field.composed().in(possible.stream().map(this::bind).toList());
+    Condition equal =
+        field
+            .composed()
+            .in(possible.stream().map(this::bind).toList())
+            .and(
+                field.columns().isText() && path.table().isOrderKey(path.field())
+                    ? field
+                        .indexed()
+                        .in(
+                            possible.stream()
+                                .map(this::indexed)
+                                .distinct()
+                                .map(this::bind)
+                                .toList())
+                    : DSL.noCondition());
     return path.table()
         .lookup(tenant, path.field(), possible)
         .map(

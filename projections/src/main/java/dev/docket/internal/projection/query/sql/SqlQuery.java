@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.query.sql;
 
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import java.util.HashMap;
@@ -23,7 +24,16 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
 
   /** How many rows, or groups, all pages have together. */
   public long count() {
-    LoweredQuery rows = lower(List.of(), Optional.empty());
+    boolean isEveryRow =
+        query.grouped().isEmpty()
+            && query.criterion().conjuncts().findAny().isEmpty()
+            && query.projection().visibility().showsAll();
+    return (isEveryRow ? source.liveRows(query.projection()) : Optional.<Long>empty())
+        .orElseGet(this::countMatches);
+  }
+
+  private long countMatches() {
+    LoweredQuery rows = lower(List.of(), query.restrictions().narrowestIndex());
     return sql.select(DSL.field("count(*)", Long.class))
         .from(rows.from())
         .where(rows.where())
@@ -32,11 +42,12 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
   }
 
   SqlComparisons comparisons() {
-    return new SqlComparisons(sql.family(), query.projection().tenant());
+    return new SqlComparisons(
+        sql.family(), query.projection().tenant(), query.projection().table().collation());
   }
 
   /** The answer's rows or groups. See {@link #lowerRows} for the parameters. */
-  LoweredQuery lower(List<OutputColumn> wanted, Optional<String> index) {
+  LoweredQuery lower(List<OutputColumn> wanted, Optional<List<Projection.Order>> index) {
     if (query.grouped().isEmpty()) {
       return lowerRows(wanted, index);
     }
@@ -48,9 +59,9 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
    * The matching rows, before any grouping.
    *
    * @param wanted the outputs that will be read. Only they and the conditions add joins
-   * @param index the index to read by, unless the query has a {@link DrivingPath}
+   * @param index the keys of the index to read by, unless the query has a {@link DrivingPath}
    */
-  LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<String> index) {
+  LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<List<Projection.Order>> index) {
     var joins = new JoinBuilder(source, query, index);
     Condition where = where(joins);
     Map<String, AliasedField> fields = new HashMap<>();

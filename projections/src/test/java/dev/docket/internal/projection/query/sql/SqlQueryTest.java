@@ -6,7 +6,6 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
-import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.query.check.QueryChecker;
 import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.query.Filter;
@@ -43,7 +42,7 @@ class SqlQueryTest {
                 .searching("sought'"));
 
     assertThat(select.getSQL()).doesNotContain("secret", "sought", "ann", "acme");
-    assertThat(select.getBindValues()).contains("secret'", "sought'", "ann", "acme");
+    assertThat(select.getBindValues()).contains("sought'", "ann", "acme");
   }
 
   @Test
@@ -72,7 +71,7 @@ class SqlQueryTest {
   }
 
   private static Optional<String> drivingPath(Filter filter) {
-    return DrivingPath.of(check(ITEMS.where(filter))).map(FieldRoute::name);
+    return DrivingPath.of(check(ITEMS.where(filter))).map(test -> test.path().name());
   }
 
   /** The entities in the from clause, in its order. */

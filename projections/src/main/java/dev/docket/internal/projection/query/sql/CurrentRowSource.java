@@ -1,0 +1,86 @@
+package dev.docket.internal.projection.query.sql;
+
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.instance.RowCountTable;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.Criterion;
+import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredText;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jooq.SQLDialect;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+
+/** The instances as they are now, for the statements of one query. */
+final class CurrentRowSource implements RowSource {
+  private final ReadSnapshot snapshot;
+  private final ReadModelVersion version;
+  private final SQLDialect dialect;
+  private final Map<Criterion.Search, Optional<List<String>>> candidates = new HashMap<>();
+
+  CurrentRowSource(ReadSnapshot snapshot) {
+    this.snapshot = snapshot;
+    version = snapshot.catalog().version(InstanceReadModel.MODEL);
+    dialect = snapshot.sql().family();
+  }
+
+  /**
+   * H2 is told which index to use: left alone, it takes a tenant for a narrow filter and reads all
+   * of its rows by id.
+   */
+  @Override
+  public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
+    Table<?> rows = version.table(table.suffix()).as(alias);
+    return dialect == SQLDialect.H2 && index.isPresent()
+        ? rows.useIndex(version.name(index.get()))
+        : rows;
+  }
+
+  @Override
+  public Table<?> rowsWithIds(EntityTable table, String alias, String tenant, List<String> ids) {
+    return rowsWith(
+        rows(table, alias, Optional.empty()), new AliasedField(alias, EntityTable.ID), tenant, ids);
+  }
+
+  /**
+   * Looks up each of some distinct values. H2 uses an index for an {@code in} list only if its
+   * first column is the one tested, and keeps the order of a join only if it is an outer one.
+   */
+  Table<?> rowsWith(Table<?> rows, AliasedField field, String tenant, List<String> values) {
+    String alias = field.alias() + "_sought";
+    String[] stored =
+        values.stream().map(value -> StoredText.encode(value, dialect)).toArray(String[]::new);
+    return DSL.table("unnest({0}) {1} (id)", DSL.val(stored), DSL.name(alias))
+        .leftJoin(rows)
+        .on(
+            field.column(EntityTable.TENANT).eq(StoredText.encode(tenant, dialect)),
+            field.value().eq(AliasedField.column(alias, "id")));
+  }
+
+  @Override
+  public Optional<List<String>> searchCandidates(CheckedQuery query) {
+    return query
+        .criterion()
+        .conjuncts()
+        .filter(Criterion.Search.class::isInstance)
+        .map(Criterion.Search.class::cast)
+        .findFirst()
+        .flatMap(
+            search ->
+                candidates.computeIfAbsent(
+                    search,
+                    new SearchCandidates(snapshot.sql(), version, this, query.projection())::find));
+  }
+
+  @Override
+  public Optional<Long> liveRows(AuthorizedProjection projection) {
+    return Optional.of(
+        RowCountTable.read(snapshot, projection.tenant(), projection.table().entity()));
+  }
+}
