@@ -39,12 +39,8 @@ final class SpringSettings {
     for (Object adapter : Ports.adapters(beans)) {
       settings = settings.with(adapter);
     }
-    settings =
-        settings.with(
-            new Targets(
-                binder
-                    .bind("docket.targets", Bindable.mapOf(String.class, String.class))
-                    .orElseGet(Map::of)));
+    var targets = binder.bind("docket.targets", Bindable.mapOf(String.class, String.class));
+    settings = settings.with(new Targets(targets.orElseGet(Map::of)));
     settings =
         settings.with(CheckpointKey.of(Path.of(properties.data()), properties.checkpointKey()));
     String workers = properties.workers();
@@ -67,12 +63,9 @@ final class SpringSettings {
         "%1$s.requests must be a whole number and %1$s.bytes a size such as 64MB, each at least 1."
             .formatted(prefix);
     try {
-      return new RateLimits.Rate(
-          binder.bind(prefix + ".requests", Long.class).orElse(standard.requests()),
-          binder
-              .bind(prefix + ".bytes", DataSize.class)
-              .map(DataSize::toBytes)
-              .orElse(standard.bytes()));
+      long requests = binder.bind(prefix + ".requests", Long.class).orElse(standard.requests());
+      var size = binder.bind(prefix + ".bytes", DataSize.class);
+      return new RateLimits.Rate(requests, size.map(DataSize::toBytes).orElse(standard.bytes()));
     } catch (BindException | IllegalArgumentException unusable) {
       throw new StartupException(rule, unusable);
     }

@@ -30,14 +30,9 @@ public record BlueprintDiff(
     edits.forEach(
         edit ->
             lines.add(
-                "~ "
-                    + edit.token()
-                    + "  "
-                    + edit.key()
-                    + ": "
-                    + shown(edit.before())
-                    + " -> "
-                    + shown(edit.after())));
+                "~ %s  %s: %s -> %s"
+                    .formatted(
+                        edit.token(), edit.key(), shown(edit.before()), shown(edit.after()))));
     return lines;
   }
 

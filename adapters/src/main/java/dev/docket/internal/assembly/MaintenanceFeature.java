@@ -120,11 +120,10 @@ final class MaintenanceFeature implements AutoCloseable {
 
   private Checkpoint checkpoint(TakeCheckpoint query) {
     query.actor().require(Roles.ADMIN);
+    Optional<CheckpointKey> given = settings.adapter(CheckpointKey.class);
     CheckpointKey key =
-        settings
-            .adapter(CheckpointKey.class)
-            .orElseThrow(
-                () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
+        given.orElseThrow(
+            () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
     return engine
         .store()
         .read(snapshot -> sign(key, snapshot.log(), snapshot.position(), settings.clock()));

@@ -35,19 +35,17 @@ public final class JobTable {
    * have stopped.
    */
   public static Optional<Job> find(DSLContext sql, String id) {
-    return JdbcStatements.query(
-            sql,
-            "select job, seen < current_timestamp - interval '1' minute from docket_job where id = ?",
-            row -> {
-              Job job = Json.MAPPER.readValue(row.getBytes(1), Job.class);
-              return job.state() == Job.State.RUNNING && row.getBoolean(2)
-                  ? job.failed(
-                      ErrorCode.STORE_UNAVAILABLE.problem(
-                          "The node that ran the job has stopped. Start the job again."))
-                  : job;
-            },
-            id)
-        .stream()
-        .findFirst();
+    return JdbcStatements.first(
+        sql,
+        "select job, seen < current_timestamp - interval '1' minute from docket_job where id = ?",
+        row -> {
+          Job job = Json.MAPPER.readValue(row.getBytes(1), Job.class);
+          return job.state() == Job.State.RUNNING && row.getBoolean(2)
+              ? job.failed(
+                  ErrorCode.STORE_UNAVAILABLE.problem(
+                      "The node that ran the job has stopped. Start the job again."))
+              : job;
+        },
+        id);
   }
 }

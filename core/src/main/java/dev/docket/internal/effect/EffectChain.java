@@ -24,11 +24,8 @@ public record EffectChain(int depth, long spread) {
   static final Outcome.Failure STOPPED =
       new Outcome.Failure(
           "CHAIN_STOPPED",
-          "Effects and their returns may follow one another "
-              + MAX_DEPTH
-              + " deep and "
-              + MAX_SPREAD
-              + " wide without a pause.");
+          "Effects and their returns may follow one another %s deep and %s wide without a pause."
+              .formatted(MAX_DEPTH, MAX_SPREAD));
 
   EffectChain next(long branches) {
     return new EffectChain(depth + 1, spread * Math.max(1, branches));

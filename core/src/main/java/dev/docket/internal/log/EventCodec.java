@@ -27,13 +27,8 @@ public final class EventCodec {
   public static final class UnknownEventException extends RuntimeException {
     private UnknownEventException(LogEntry entry) {
       super(
-          "The event at position "
-              + entry.position()
-              + " is "
-              + Json.text(entry.type())
-              + " revision "
-              + entry.revision()
-              + ", which this Docket does not know. A newer one wrote it: upgrade Docket.");
+          "The event at position %s is %s revision %s, which this Docket does not know. A newer one wrote it: upgrade Docket."
+              .formatted(entry.position(), Json.text(entry.type()), entry.revision()));
     }
   }
 

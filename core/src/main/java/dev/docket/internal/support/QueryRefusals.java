@@ -19,17 +19,11 @@ public final class QueryRefusals {
     return new RefusedException(
         ErrorCode.QUERY_INVALID
             .problem(quote(field) + " " + reason)
-            .withDetail("field", shorten(field)));
+            .withDetail("field", Excerpts.shorten(field, MAX_QUOTED_LENGTH)));
   }
 
   /** Quotes and shortens a caller's text, so that a message can repeat it safely. */
   public static String quote(String word) {
-    return Json.text(shorten(word));
-  }
-
-  private static String shorten(String word) {
-    return word.codePointCount(0, word.length()) <= MAX_QUOTED_LENGTH
-        ? word
-        : word.substring(0, word.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "…";
+    return Json.text(Excerpts.shorten(word, MAX_QUOTED_LENGTH));
   }
 }

@@ -16,11 +16,8 @@ public final class DefaultSerializerPostProcessor implements EnvironmentPostProc
   public void postProcessEnvironment(
       ConfigurableEnvironment environment, SpringApplication application) {
     if (!ClassUtils.isPresent("com.thoughtworks.xstream.XStream", application.getClassLoader())) {
-      environment
-          .getPropertySources()
-          .addLast(
-              new MapPropertySource(
-                  "docketDefaults", Map.of("axon.serializer.general", "jackson3")));
+      Map<String, Object> defaults = Map.of("axon.serializer.general", "jackson3");
+      environment.getPropertySources().addLast(new MapPropertySource("docketDefaults", defaults));
     }
   }
 }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -83,15 +84,11 @@ public final class ServerSentEventStream
       throw failure;
     }
     long lifeSeconds = Duration.between(Instant.now(), caller.expiresAt()).toSeconds();
-    timers.add(broadcaster.threads().schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
+    ScheduledExecutorService threads = broadcaster.threads();
+    timers.add(threads.schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
+    long beat = HEARTBEAT.toSeconds();
     timers.add(
-        broadcaster
-            .threads()
-            .scheduleWithFixedDelay(
-                this::requestHeartbeat,
-                HEARTBEAT.toSeconds(),
-                HEARTBEAT.toSeconds(),
-                TimeUnit.SECONDS));
+        threads.scheduleWithFixedDelay(this::requestHeartbeat, beat, beat, TimeUnit.SECONDS));
     if (ended.get()) {
       release();
     }
@@ -136,11 +133,8 @@ public final class ServerSentEventStream
   /** If the log has lost the client's position, tells the client and continues from the head. */
   private void sendFrom(ServerSentEventId from) throws IOException {
     try {
-      write(
-          from,
-          broadcaster.read(
-              new ReadBroadcasts(caller.actor(), from.position(), channel, from.link())),
-          false);
+      var query = new ReadBroadcasts(caller.actor(), from.position(), channel, from.link());
+      write(from, broadcaster.read(query), false);
     } catch (RefusedException refused) {
       if (!refused.problem().is(ErrorCode.NOT_FOUND)) {
         throw refused;
@@ -178,11 +172,8 @@ public final class ServerSentEventStream
     }
     position = ServerSentEventId.endOf(page);
     if (rewound) {
-      text.append(
-          event(
-              position,
-              REWOUND,
-              Map.of("lostPosition", from.position(), "position", page.position())));
+      var lost = Map.of("lostPosition", from.position(), "position", page.position());
+      text.append(event(position, REWOUND, lost));
     }
     if (heartbeatDue) {
       heartbeatDue = false;

@@ -9,6 +9,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.support.Excerpts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -121,7 +122,7 @@ public final class ActionRequestReader {
 
   /** The refusal of one member of a request. The rule ends a sentence about it. */
   public static RefusedException invalid(String path, String rule) {
-    String shown = path.length() > 200 ? path.substring(0, 200) + "…" : path;
+    String shown = Excerpts.shorten(path, 200);
     return new RefusedException(
         ErrorCode.REQUEST_INVALID
             .problem((path.isEmpty() ? "The request" : shown) + " " + rule + ".")

@@ -11,6 +11,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.execution.DryRunAudit.HiddenValueRefusal;
 import dev.docket.internal.action.execution.DryRunAudit.Pending;
 import dev.docket.internal.action.explanation.ExplanationBuilder;
 import dev.docket.internal.action.explanation.HiddenRefusal;
@@ -86,7 +87,7 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
         : new Pending<>(
             plan,
             List.of(
-                new DryRunAudit.HiddenValueRefusal(
+                new HiddenValueRefusal(
                     kind,
                     view.program(),
                     actor,

@@ -175,27 +175,25 @@ public record PreparedRequest(
           "A command may carry " + MAX_EVIDENCE_NAMES + " pieces of evidence.");
     }
     Map<String, Submission.Document> evidence = new TreeMap<>();
-    command
-        .evidence()
-        .forEach(
-            (name, attachment) -> {
-              checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
-              if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
-                throw invalid(
-                    path + ".evidence." + name + ".mediaType",
-                    "must be a media type, such as application/pdf");
-              }
-              byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
-              String sha256 = Sha256.hex(content);
-              documents.put(sha256, content);
-              if (documents.values().stream().mapToLong(document -> document.length).sum()
-                  > MAX_EVIDENCE_BYTES) {
-                throw ErrorCode.TOO_LARGE.refusal(
-                    "A request may carry " + MAX_EVIDENCE_BYTES + " bytes of evidence.");
-              }
-              evidence.put(
-                  name, new Submission.Document(attachment.mediaType(), sha256, content.length));
-            });
+    for (var named : command.evidence().entrySet()) {
+      String name = named.getKey();
+      ActionCommand.Attachment attachment = named.getValue();
+      checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
+      if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
+        throw invalid(
+            path + ".evidence." + name + ".mediaType",
+            "must be a media type, such as application/pdf");
+      }
+      byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
+      String sha256 = Sha256.hex(content);
+      documents.put(sha256, content);
+      if (documents.values().stream().mapToLong(document -> document.length).sum()
+          > MAX_EVIDENCE_BYTES) {
+        throw ErrorCode.TOO_LARGE.refusal(
+            "A request may carry " + MAX_EVIDENCE_BYTES + " bytes of evidence.");
+      }
+      evidence.put(name, new Submission.Document(attachment.mediaType(), sha256, content.length));
+    }
     return evidence;
   }
 

@@ -31,15 +31,7 @@ record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
   List<Plan.Event> events() {
     Stream<Plan.Event> decided =
         disclosure.traced().decision().events().stream().flatMap(this::decided);
-    Stream<Plan.Event> declared =
-        steps.stream()
-            .flatMap(
-                step ->
-                    step.action().emit().stream()
-                        .filter(emit -> isUndecided(step, emit.token()))
-                        .map(
-                            emit ->
-                                new Plan.Event(emit.name(), step.action().name(), null, false)));
+    Stream<Plan.Event> declared = steps.stream().flatMap(this::undecidedEvents);
     return Stream.concat(decided, declared).toList();
   }
 
@@ -56,6 +48,12 @@ record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
                         .filter(effect -> isUndecided(step, effect.token()))
                         .map(effect -> declared(step, effect)));
     return Stream.concat(decided, declared).toList();
+  }
+
+  private Stream<Plan.Event> undecidedEvents(PlanStep step) {
+    return step.action().emit().stream()
+        .filter(emit -> isUndecided(step, emit.token()))
+        .map(emit -> new Plan.Event(emit.name(), step.action().name(), null, false));
   }
 
   private Stream<Plan.Event> decided(Decision.EmittedEvent event) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.decision.Stage;
 import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import java.util.ArrayList;
@@ -47,13 +48,8 @@ record SummaryWriter(
     Problem error = traced.decision().error();
     String request = traced.actor().id() + " " + tense.asked + " " + request() + ". ";
     if (error == null) {
-      return request
-          + "Every check "
-          + tense.passed
-          + ", and "
-          + outcome()
-          + hiddenStepsClause()
-          + ".";
+      return "%sEvery check %s, and %s%s."
+          .formatted(request, tense.passed, outcome(), hiddenStepsClause());
     }
     return request + refusal() + ": " + sentence(error.message()) + citedValues();
   }
@@ -99,14 +95,8 @@ record SummaryWriter(
       return first + " carried out, but " + number + " " + tense.was + " refused at " + step;
     }
     if (traced.submission().commands().size() > 1) {
-      return "None "
-          + tense.was
-          + " carried out, because "
-          + number
-          + " "
-          + tense.was
-          + " refused at "
-          + step;
+      return "None %1$s carried out, because %2$s %1$s refused at %3$s"
+          .formatted(tense.was, number, step);
     }
     return "It " + tense.was + " refused" + (command.parent() == null ? "" : " at " + step);
   }
@@ -154,15 +144,12 @@ record SummaryWriter(
 
   private String describe(Trace.Command command) {
     TracedDecision traced = disclosure.traced();
-    return traced
-        .action(command)
-        .map(
-            action ->
-                "“"
-                    + action.label()
-                    + "” on "
-                    + instance(traced.program().entity(action.entity()), disclosure.id(command)))
-        .orElse("an unknown action");
+    ActionDeclaration action = traced.action(command).orElse(null);
+    if (action == null) {
+      return "an unknown action";
+    }
+    Entity entity = traced.program().entity(action.entity());
+    return "“" + action.label() + "” on " + instance(entity, disclosure.id(command));
   }
 
   private String describe(VisibleChanges.Write write) {

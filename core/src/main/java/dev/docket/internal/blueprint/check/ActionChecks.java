@@ -44,10 +44,8 @@ final class ActionChecks {
     }
     String reason = field == null ? "Docket keeps it" : whyNotWritable(action, field);
     if (reason != null) {
-      action
-          .declared()
-          .error(
-              name.position(), "This action cannot write " + name.quoted() + ": " + reason + ".");
+      String message = "This action cannot write " + name.quoted() + ": " + reason + ".";
+      action.declared().error(name.position(), message);
     } else if (field != null
         && field.type() instanceof FieldType.Ref
         && field.declared().has("allow")) {
@@ -86,12 +84,8 @@ final class ActionChecks {
     for (List<String> path : value.pathsFrom("input")) {
       Input input = linked.inputs().get(path.get(0));
       if (input != null && input.type() instanceof FieldType.Text) {
-        action
-            .declared()
-            .errorInValue(
-                "set",
-                "The input '%s' would get past the 'allow' of '%s'. Make it a ref."
-                    .formatted(input.name(), field));
+        String message = "The input '%s' would get past the 'allow' of '%s'. Make it a ref.";
+        action.declared().errorInValue("set", message.formatted(input.name(), field));
       }
     }
   }

@@ -49,14 +49,10 @@ record AssignmentChecks(StructTypes structs, LocatedExpression value) {
     if (given == Scalar.NULL ? !target.required() : fits(given, type)) {
       checkLiterals(value.expression(), target.subject(), type);
     } else {
-      value.error(
-          0,
-          "%s takes %s, but this gives %s.%s"
-              .formatted(
-                  target.subject(),
-                  describe(type),
-                  StructTypes.describe(given),
-                  hint(given, type)));
+      String mismatch =
+          "%s takes %s, but this gives %s."
+              .formatted(target.subject(), describe(type), StructTypes.describe(given));
+      value.error(0, mismatch + hint(given, type));
     }
   }
 

@@ -37,16 +37,12 @@ final class CallChecks {
       Declaration callee = call.callee().declared();
       if (!isStep(call)
           && callee.strings("roles").stream().noneMatch(role -> isSystem(role.text(), symbols))) {
-        call.declared()
-            .errorInValue(
-                "action",
-                "%s sends this, so %s must list it under 'roles'."
-                    .formatted(Roles.SYSTEM, callee.token()));
+        String message = "%s sends this, so %s must list it under 'roles'.";
+        call.declared().errorInValue("action", message.formatted(Roles.SYSTEM, callee.token()));
       }
       if (callee.children("evidence").stream().anyMatch(evidence -> !evidence.mentions("when"))) {
-        call.declared()
-            .errorInValue(
-                "action", callee.token() + " always needs evidence, which only a caller can send.");
+        String message = callee.token() + " always needs evidence, which only a caller can send.";
+        call.declared().errorInValue("action", message);
       }
     }
     checkCallGraph(program.calls().stream().filter(CallChecks::isStep).toList(), symbols);
@@ -86,11 +82,10 @@ final class CallChecks {
     }
     DependencyGraph.Sorted sorted = graph.sort();
     for (List<String> cycle : sorted.cycles()) {
-      requireNonNull(firstSteps.get(cycle.subList(0, 2)))
-          .errorInValue(
-              "action",
-              "Actions call each other in a cycle through 'then': %s."
-                  .formatted(String.join(" -> ", cycle)));
+      String message =
+          "Actions call each other in a cycle through 'then': %s."
+              .formatted(String.join(" -> ", cycle));
+      requireNonNull(firstSteps.get(cycle.subList(0, 2))).errorInValue("action", message);
     }
     for (Map.Entry<String, Integer> depth : sorted.depths().entrySet()) {
       if (depth.getValue() == MAX_DEPTH + 1) {

@@ -36,11 +36,8 @@ final class LifecycleChecks {
     if (!field.facet().name().equals(facet.name())) {
       body.error(
           name.position(),
-          "A lifecycle is a field of its own facet, and "
-              + name.quoted()
-              + " belongs to "
-              + field.facet().token()
-              + ".");
+          "A lifecycle is a field of its own facet, and %s belongs to %s."
+              .formatted(name.quoted(), field.facet().token()));
     } else if (!field.isStored()
         || (field.type() != null && !(field.type() instanceof FieldType.Choice))) {
       body.error(

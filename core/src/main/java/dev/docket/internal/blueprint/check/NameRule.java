@@ -36,11 +36,8 @@ enum NameRule {
     } else if (!form.matcher(name.text()).matches()) {
       in.error(
           name.position(),
-          "The name "
-              + name.quoted()
-              + " must start with a letter and hold only "
-              + characters
-              + ".");
+          "The name %s must start with a letter and hold only %s."
+              .formatted(name.quoted(), characters));
     } else if (this == IDENTIFIER && KEYWORDS.contains(name.text())) {
       in.error(name.position(), "The name " + name.quoted() + " is reserved in expressions.");
     }

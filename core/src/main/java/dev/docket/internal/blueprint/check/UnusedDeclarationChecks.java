@@ -27,11 +27,9 @@ final class UnusedDeclarationChecks {
   static void run(CompiledProgram program) {
     Set<SourceString> usedFacets = new HashSet<>();
     List<Declaration> candidates = new ArrayList<>();
-    program
-        .symbols()
-        .modules()
-        .values()
-        .forEach(module -> candidates.addAll(module.children("policies")));
+    for (Declaration module : program.symbols().modules().values()) {
+      candidates.addAll(module.children("policies"));
+    }
     for (EntitySymbol entity : program.symbols().entities().values()) {
       candidates.addAll(entity.declared().children("guards"));
       entity.facets().values().forEach(facet -> usedFacets.add(facet.body().nameInSource()));

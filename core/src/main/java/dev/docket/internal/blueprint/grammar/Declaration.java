@@ -190,15 +190,7 @@ public final class Declaration {
     List<SourceNode> items = items(entry.value());
     return switch (rule.shape()) {
       case NAMED, ORDERED ->
-          entries(key).stream()
-              .map(
-                  each ->
-                      child(
-                          kind,
-                          SourceString.keyOf(each),
-                          tokenSegment(key, each.key()),
-                          each.value()))
-              .toList();
+          entries(key).stream().map(each -> namedChild(kind, key, each)).toList();
       case LISTED ->
           IntStream.range(0, items.size())
               .mapToObj(i -> listItem(kind, key + "." + i, items.get(i)))
@@ -301,13 +293,9 @@ public final class Declaration {
       entries.put(entry.key(), entry);
     } else {
       boolean quotable = rule.shape() == Shape.TEXT && entry.value() instanceof SourceNode.Scalar;
-      error(
-          entry.value().position(),
-          "'%s' must be %s.%s"
-              .formatted(
-                  entry.key(),
-                  rule.shape().description,
-                  quotable && !isNull(entry.value()) ? " Put it in quotes." : ""));
+      String hint = quotable && !isNull(entry.value()) ? " Put it in quotes." : "";
+      String message = "'%s' must be %s.%s".formatted(entry.key(), rule.shape().description, hint);
+      error(entry.value().position(), message);
       malformedKeys.add(entry.key());
       if (rule.shape() == Shape.NAMED) {
         diagnostics.markIncomplete(token);
@@ -360,8 +348,9 @@ public final class Declaration {
    * A child's part of its token. Below the program, all but modules are prefixed with their key, so
    * that they cannot collide with a module.
    */
-  private String tokenSegment(String key, String childName) {
-    return grammar == Grammar.PROGRAM && !key.equals("modules") ? key + "." + childName : childName;
+  private Declaration namedChild(Grammar kind, String key, SourceNode.Entry entry) {
+    String prefix = grammar == Grammar.PROGRAM && !key.equals("modules") ? key + "." : "";
+    return child(kind, SourceString.keyOf(entry), prefix + entry.key(), entry.value());
   }
 
   private Declaration listItem(Grammar kind, String segment, SourceNode item) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.grammar;
 
 import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.support.Excerpts;
 import dev.docket.source.Position;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,7 @@ public record SourceString(String text, Position position) {
 
   /** The text in quotes, cut short if it is long. */
   static String quote(String text) {
-    return text.codePointCount(0, text.length()) <= 120
-        ? "'" + text + "'"
-        : "'" + text.substring(0, text.offsetByCodePoints(0, 120)) + "…'";
+    return "'" + Excerpts.shorten(text, 120) + "'";
   }
 
   public String quoted() {

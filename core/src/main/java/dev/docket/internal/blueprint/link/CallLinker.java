@@ -100,14 +100,12 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
 
   private static Map<String, FieldType> inputTypes(ActionSymbol callee) {
     Map<String, FieldType> types = new TreeMap<>();
-    callee
-        .inputs()
-        .forEach(
-            (name, input) -> {
-              if (input.type() != null) {
-                types.put(name, input.type());
-              }
-            });
+    for (var input : callee.inputs().entrySet()) {
+      FieldType type = input.getValue().type();
+      if (type != null) {
+        types.put(input.getKey(), type);
+      }
+    }
     return Collections.unmodifiableMap(types);
   }
 

@@ -155,10 +155,8 @@ final class ComputationLinker {
       summedTypes.put(field.declared().token(), summed.type());
       addRead(field, summed);
     } else if (summed.type() != null || summed.isCollection()) {
-      field
-          .declared()
-          .error(
-              name.position(), "Only numbers can be summed, and " + name.quoted() + " is not one.");
+      String message = "Only numbers can be summed, and " + name.quoted() + " is not one.";
+      field.declared().error(name.position(), message);
     }
   }
 
@@ -176,9 +174,8 @@ final class ComputationLinker {
   }
 
   private void reportCycle(List<String> cycle) {
-    requireNonNull(fieldsByToken.get(cycle.get(0)))
-        .declared()
-        .error(
-            "Computed fields depend on each other in a cycle: " + String.join(" -> ", cycle) + ".");
+    Declaration first = requireNonNull(fieldsByToken.get(cycle.get(0))).declared();
+    first.error(
+        "Computed fields depend on each other in a cycle: " + String.join(" -> ", cycle) + ".");
   }
 }

@@ -68,16 +68,10 @@ final class EntityLinker {
 
   private Entity entity(EntitySymbol symbol) {
     Map<String, Facet> facets = new LinkedHashMap<>();
-    symbol
-        .facets()
-        .forEach(
-            (name, facet) ->
-                facets.put(
-                    name,
-                    new Facet(
-                        name,
-                        facet.body().string("lifecycle"),
-                        Collections.unmodifiableMap(facet.params().values()))));
+    for (FacetSymbol facet : symbol.facets().values()) {
+      Map<String, Object> params = Collections.unmodifiableMap(facet.params().values());
+      facets.put(facet.name(), new Facet(facet.name(), facet.body().string("lifecycle"), params));
+    }
     Map<String, Field> own = requireNonNull(fieldsByEntity.get(symbol.name()));
     SourceString formerName = symbol.declared().text("renamedFrom");
     return new Entity(

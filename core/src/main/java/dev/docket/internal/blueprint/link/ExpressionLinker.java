@@ -131,14 +131,9 @@ public final class ExpressionLinker {
       return;
     }
     if (name != null && isHidden(name, error, scope)) {
+      String seen = String.join(", ", new TreeSet<>(scope.variables().keySet()));
       diagnostics.error(
-          at,
-          token,
-          "%s cannot read '%s'. It sees: %s."
-              .formatted(
-                  scope.place(),
-                  name,
-                  String.join(", ", new TreeSet<>(scope.variables().keySet()))));
+          at, token, "%s cannot read '%s'. It sees: %s.".formatted(scope.place(), name, seen));
       return;
     }
     String nearest = name == null ? null : Spelling.nearest(name, error.candidates());

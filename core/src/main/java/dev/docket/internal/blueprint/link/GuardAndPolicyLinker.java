@@ -39,11 +39,9 @@ final class GuardAndPolicyLinker {
 
   GuardAndPolicyLinker(LinkContext context) {
     this.context = context;
-    context
-        .symbols()
-        .actions()
-        .values()
-        .forEach(action -> inputNames.addAll(action.inputs().keySet()));
+    for (ActionSymbol action : context.symbols().actions().values()) {
+      inputNames.addAll(action.inputs().keySet());
+    }
     for (Declaration module : context.symbols().modules().values()) {
       module.children("policies").forEach(this::addPolicy);
     }

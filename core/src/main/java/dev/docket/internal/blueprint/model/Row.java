@@ -81,11 +81,7 @@ public record Row(
 
   @Override
   public String toString() {
-    return entity.name()
-        + " "
-        + id
-        + " v"
-        + version
-        + (deleted ? " deleted" : " " + Arrays.toString(values));
+    return "%s %s v%s %s"
+        .formatted(entity.name(), id, version, deleted ? "deleted" : Arrays.toString(values));
   }
 }

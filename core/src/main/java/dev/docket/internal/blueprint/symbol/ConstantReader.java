@@ -27,11 +27,8 @@ public final class ConstantReader {
     for (Declaration entry : program.children("config")) {
       FieldType type = FieldTypeReader.CONSTANT.read(entry);
       SourceNode value = entry.node("value");
-      put(
-          config,
-          entry.name(),
-          type,
-          type == null || value == null ? null : read(entry, "'value'", value, type));
+      Object read = type == null || value == null ? null : read(entry, "'value'", value, type);
+      put(config, entry.name(), type, read);
     }
     return config;
   }

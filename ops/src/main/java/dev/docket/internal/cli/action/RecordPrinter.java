@@ -95,10 +95,8 @@ record RecordPrinter(Terminal terminal) {
       table.add("check", text(error, "token"));
     }
     for (JsonNode remedy : error.path("remedies")) {
-      table.add(
-          "remedy",
-          text(remedy, "label")
-              + (remedy.has("action") ? " (" + text(remedy, "action") + ")" : ""));
+      String action = remedy.has("action") ? " (" + text(remedy, "action") + ")" : "";
+      table.add("remedy", text(remedy, "label") + action);
     }
   }
 
@@ -112,39 +110,25 @@ record RecordPrinter(Terminal terminal) {
         table.add("output", TextTable.pairs(result.path("output")));
       }
     }
-    record
-        .path("events")
-        .forEach(
-            event ->
-                table.add(
-                    "event", text(event, "name") + " " + TextTable.pairs(event.path("payload"))));
-    record
-        .path("effects")
-        .forEach(
-            effect -> table.add("effect", text(effect, "name") + " " + text(effect, "status")));
+    for (JsonNode event : record.path("events")) {
+      table.add("event", text(event, "name") + " " + TextTable.pairs(event.path("payload")));
+    }
+    for (JsonNode effect : record.path("effects")) {
+      table.add("effect", text(effect, "name") + " " + text(effect, "status"));
+    }
   }
 
   private void checks(JsonNode explanation) {
-    section(
-        "Checks",
-        explanation.path("checks"),
-        (table, check) -> {
-          table.add(
-              check.path("passed").asBoolean() ? "ok" : "FAILED",
-              text(check, "stage"),
-              text(check, "expression").strip().replaceAll("\\s*\\n\\s*", " "));
-          check
-              .path("values")
-              .forEachEntry(
-                  (expression, value) ->
-                      table.add(
-                          "",
-                          "",
-                          INDENT
-                              + expression
-                              + " = "
-                              + (value.isNull() ? "(none)" : TextTable.cell(value))));
-        });
+    section("Checks", explanation.path("checks"), RecordPrinter::check);
+  }
+
+  private static void check(TextTable table, JsonNode check) {
+    String expression = text(check, "expression").strip().replaceAll("\\s*\\n\\s*", " ");
+    table.add(check.path("passed").asBoolean() ? "ok" : "FAILED", text(check, "stage"), expression);
+    for (var read : check.path("values").properties()) {
+      String value = read.getValue().isNull() ? "(none)" : TextTable.cell(read.getValue());
+      table.add("", "", INDENT + read.getKey() + " = " + value);
+    }
   }
 
   /** Only an auditor is told the values. */

@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.load;
 
 import dev.docket.internal.cli.csv.CsvFile;
+import dev.docket.internal.support.Excerpts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -61,10 +62,6 @@ final class LoadReport {
   }
 
   static String quote(String text) {
-    return '"'
-        + (text.length() > MAX_QUOTED_CHARACTERS
-            ? text.substring(0, MAX_QUOTED_CHARACTERS) + "…"
-            : text)
-        + '"';
+    return '"' + Excerpts.shorten(text, MAX_QUOTED_CHARACTERS) + '"';
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Has the server preflight every row that it doesn't have yet. */
@@ -72,19 +73,11 @@ final class PreflightCheck {
     if (references.isEmpty()) {
       return BatchSender.batches(rows);
     }
+    IntUnaryOperator hash =
+        index -> spool.get(index).payload().path(references.get(0)).asString("").hashCode();
     long[] keyed =
         Arrays.stream(rows)
-            .mapToLong(
-                index ->
-                    (long)
-                                spool
-                                    .get(index)
-                                    .payload()
-                                    .path(references.get(0))
-                                    .asString("")
-                                    .hashCode()
-                            << Integer.SIZE
-                        | index)
+            .mapToLong(index -> (long) hash.applyAsInt(index) << Integer.SIZE | index)
             .sorted()
             .toArray();
     List<int[]> batches = new ArrayList<>();

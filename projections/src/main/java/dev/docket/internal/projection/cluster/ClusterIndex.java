@@ -57,13 +57,7 @@ public final class ClusterIndex implements ReadModel<Projector> {
 
   private static void index(
       DSLContext sql, ReadModelVersion version, String suffix, String columns) {
-    sql.execute(
-        "create index "
-            + version.name(ENTRIES + "_" + suffix)
-            + " on "
-            + version.name(ENTRIES)
-            + " ("
-            + columns
-            + ")");
+    String index = version.name(ENTRIES + "_" + suffix);
+    sql.execute("create index %s on %s (%s)".formatted(index, version.name(ENTRIES), columns));
   }
 }

@@ -44,7 +44,7 @@ final class IndexedClusterView implements ClusterView {
 
   @Override
   public ClusterStatus status() {
-    return JdbcStatements.query(
+    return JdbcStatements.first(
             snapshot.sql(),
             "select status from "
                 + version.name(ClusterIndex.CLUSTERS)
@@ -52,8 +52,6 @@ final class IndexedClusterView implements ClusterView {
             IndexedClusterView::statusIn,
             cluster.tenant(),
             cluster.name().getBytes(UTF_8))
-        .stream()
-        .findFirst()
         .orElse(ClusterStatus.EMPTY);
   }
 
@@ -123,12 +121,8 @@ final class IndexedClusterView implements ClusterView {
   private List<IndexEntry> select(String clauses, int limit, Object... parameters) {
     return JdbcStatements.query(
         snapshot.sql(),
-        "select sequence, kind, generation, run, last_cursor from "
-            + version.name(ClusterIndex.ENTRIES)
-            + " where stream = ? "
-            + clauses
-            + " limit "
-            + limit,
+        "select sequence, kind, generation, run, last_cursor from %s where stream = ? %s limit %s"
+            .formatted(version.name(ClusterIndex.ENTRIES), clauses, limit),
         row ->
             new IndexEntry(
                 row.getLong(1),

@@ -86,15 +86,9 @@ public final class OutboxModel implements ReadModel<OutboxProjector> {
 
   private static void index(
       DSLContext sql, ReadModelVersion edition, String name, String columns, String present) {
-    sql.execute(
-        "create index "
-            + edition.name("effect_" + name)
-            + " on "
-            + table(edition)
-            + " ("
-            + columns
-            + ")"
-            + (sql.family() == SQLDialect.H2 ? "" : " where " + present + " is not null"));
+    String partial = sql.family() == SQLDialect.H2 ? "" : " where " + present + " is not null";
+    String index = edition.name("effect_" + name);
+    sql.execute("create index %s on %s (%s)%s".formatted(index, table(edition), columns, partial));
   }
 
   @Override

@@ -156,13 +156,8 @@ record TableComparison(
   private static Map<String, @Nullable Object> find(
       DSLContext sql, String table, Map<String, Object> key) {
     String where = key.keySet().stream().map(column -> column + " = ?").collect(joining(" and "));
-    return JdbcStatements.query(
-            sql,
-            "select * from " + table + " where " + where + " limit 1",
-            TableComparison::row,
-            key.values().toArray())
-        .stream()
-        .findFirst()
+    String statement = "select * from " + table + " where " + where + " limit 1";
+    return JdbcStatements.first(sql, statement, TableComparison::row, key.values().toArray())
         .orElse(Map.of());
   }
 

@@ -114,15 +114,11 @@ public final class DecisionContext implements EvaluationScope {
     var command = new Trace.Command(commandsBegun++, index, action, id, parent, call);
     trace.addCommand(command);
     if (commandsBegun > DecisionLimits.COMMANDS) {
+      String message = "A request may come to at most %s commands, with those that follow from it.";
+      Problem problem =
+          ErrorCode.BUDGET_EXCEEDED.problem(message.formatted(DecisionLimits.COMMANDS));
       throw new CheckEvaluator(trace, command, null)
-          .refuse(
-              Stage.BUDGET,
-              ErrorCode.BUDGET_EXCEEDED
-                  .problem(
-                      "A request may come to at most "
-                          + DecisionLimits.COMMANDS
-                          + " commands, with those that follow from it.")
-                  .withToken(action));
+          .refuse(Stage.BUDGET, problem.withToken(action));
     }
     return command;
   }

@@ -103,21 +103,19 @@ public final class ReturnScope {
 
   private static ObjectNode fields(Struct holder, PathTree wanted, StepBudget budget) {
     ObjectNode fields = Json.object();
-    wanted
-        .fields()
-        .forEach(
-            (name, inner) -> {
-              Object value;
-              try {
-                value = holder.field(name);
-              } catch (ExpressionFailure gone) {
-                value = null; // A ref to a deleted instance. The return fails only if it reads this
-                // value.
-              }
-              if (value != null) {
-                fields.set(name, write(value, inner, budget));
-              }
-            });
+    for (var field : wanted.fields().entrySet()) {
+      String name = field.getKey();
+      Object value;
+      try {
+        value = holder.field(name);
+      } catch (ExpressionFailure gone) {
+        value = null; // A ref to a deleted instance. The return fails only if it reads this
+        // value.
+      }
+      if (value != null) {
+        fields.set(name, write(value, field.getValue(), budget));
+      }
+    }
     return fields;
   }
 
@@ -203,9 +201,7 @@ public final class ReturnScope {
   private static Map<String, @Nullable Object> members(
       JsonNode object, Function<JsonNode, @Nullable Object> reader) {
     Map<String, @Nullable Object> members = new LinkedHashMap<>();
-    object
-        .properties()
-        .forEach(member -> members.put(member.getKey(), reader.apply(member.getValue())));
+    object.forEachEntry((name, member) -> members.put(name, reader.apply(member)));
     return members;
   }
 

@@ -10,6 +10,7 @@ import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
+import java.util.function.Supplier;
 
 /**
  * Checks the action's {@code allow}, and the {@code allow} of each ref by which the caller names an
@@ -29,13 +30,8 @@ final class AllowStage {
           .require(Stage.ALLOW, action.name(), action.allow(), command, () -> denied(command));
     }
     for (PayloadReference reference : command.references()) {
-      checkRef(
-          command,
-          reference.path(),
-          reference.input().token(),
-          reference.type(),
-          reference.target(),
-          command);
+      String token = reference.input().token();
+      checkRef(command, reference.path(), token, reference.type(), reference.target(), command);
     }
   }
 
@@ -51,14 +47,9 @@ final class AllowStage {
       InstanceView target,
       EvaluationScope scope) {
     if (ref.allow() != null && command.isDirect()) {
-      command
-          .evaluator()
-          .require(
-              Stage.ALLOW,
-              token,
-              ref.allow(),
-              new ScopeBinding(scope, "ref", target),
-              () -> denied(command, path, token, target));
+      var withRef = new ScopeBinding(scope, "ref", target);
+      Supplier<Problem> denied = () -> denied(command, path, token, target);
+      command.evaluator().require(Stage.ALLOW, token, ref.allow(), withRef, denied);
     }
   }
 

@@ -35,9 +35,8 @@ final class CandidateStage {
     }
     WriteStage.copyInput(command, values);
     // The draft shares the array, so each initial value sees those before it.
-    var draft =
-        new Row(
-            entity, command.id(), 1, Row.PROVISIONAL_POSITION + workspace.moment(), false, values);
+    long position = Row.PROVISIONAL_POSITION + workspace.moment();
+    var draft = new Row(entity, command.id(), 1, position, false, values);
     InstanceTimeline timeline = workspace.timeline(entity, command.id());
     command.setSelf(InstanceView.proposed(workspace, timeline, draft));
     for (Field field : entity.slots()) {

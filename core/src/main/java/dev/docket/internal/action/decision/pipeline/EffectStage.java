@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.context.DecisionContext;
 import dev.docket.internal.action.decision.context.Invocation;
@@ -44,18 +45,11 @@ final class EffectStage {
             : Optional.empty();
     if (obstacle.isPresent()) {
       String target = requireNonNullElse(effect.target(), effect.adapter());
-      throw command.refuse(
-          Stage.EFFECTS,
-          ErrorCode.ADAPTER_UNAVAILABLE
-              .problem(
-                  "The effect "
-                      + effect.name()
-                      + " cannot be delivered to "
-                      + target
-                      + ": "
-                      + obstacle.get())
-              .withToken(effect.token())
-              .withDetail("target", target));
+      String message =
+          "The effect %s cannot be delivered to %s: %s"
+              .formatted(effect.name(), target, obstacle.get());
+      Problem problem = ErrorCode.ADAPTER_UNAVAILABLE.problem(message).withToken(effect.token());
+      throw command.refuse(Stage.EFFECTS, problem.withDetail("target", target));
     }
     command.pass(Stage.EFFECTS, effect.token());
   }

@@ -17,10 +17,8 @@ final class EmitStage {
     for (ActionDeclaration.Emit emit : command.action().emit()) {
       if (evaluator.applies(Stage.EMIT, emit.token(), emit.when(), command)) {
         ObjectNode payload =
-            command
-                .context()
-                .countOutput(
-                    evaluator.evaluateAll(Stage.EMIT, emit.token(), emit.fields(), command));
+            evaluator.evaluateAll(Stage.EMIT, emit.token(), emit.fields(), command);
+        command.context().countOutput(payload);
         var event =
             new Decision.EmittedEvent(
                 emit.name(), command.action().name(), command.id(), payload, command.isDirect());

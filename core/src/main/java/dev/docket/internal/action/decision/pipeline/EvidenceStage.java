@@ -38,12 +38,8 @@ final class EvidenceStage {
       var undeclared = new TreeSet<>(offered.keySet());
       undeclared.removeAll(action.evidence().keySet());
       String name = PayloadReader.shorten(undeclared.first());
-      throw refuse(
-          command,
-          ErrorCode.EVIDENCE_INVALID,
-          name,
-          action.name(),
-          "is not one that this action takes");
+      String rule = "is not one that this action takes";
+      throw refuse(command, ErrorCode.EVIDENCE_INVALID, name, action.name(), rule);
     }
   }
 
@@ -62,12 +58,10 @@ final class EvidenceStage {
       throw refuse(command, ErrorCode.EVIDENCE_INVALID, declared.name(), declared.token(), broken);
     }
     command.pass(Stage.EVIDENCE, declared.token());
-    command
-        .builder()
-        .evidence()
-        .add(
-            new ActionRecord.Evidence(
-                declared.name(), document.sha256(), document.mediaType(), document.bytes()));
+    var cited =
+        new ActionRecord.Evidence(
+            declared.name(), document.sha256(), document.mediaType(), document.bytes());
+    command.builder().evidence().add(cited);
   }
 
   /**

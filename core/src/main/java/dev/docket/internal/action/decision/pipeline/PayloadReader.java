@@ -19,6 +19,7 @@ import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.support.Excerpts;
 import dev.docket.internal.support.NameRules;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -66,9 +67,7 @@ final class PayloadReader {
 
   /** A caller's own text, cut to a length that a message can carry. */
   static String shorten(String text) {
-    return text.codePointCount(0, text.length()) <= MAX_QUOTED_LENGTH
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "…";
+    return Excerpts.shorten(text, MAX_QUOTED_LENGTH);
   }
 
   private InputValues members(

@@ -63,11 +63,8 @@ public final class ReferrerIndex {
     List<InstanceTimeline> members = referring(group, ref, parent, moment);
     if (Math.max(group.stored.size(), members.size()) > DecisionLimits.MEMBERS) {
       throw new DecisionLimits.ExceededException(
-          "An expression may read at most "
-              + DecisionLimits.MEMBERS
-              + " members of "
-              + collection.token()
-              + ".");
+          "An expression may read at most %s members of %s."
+              .formatted(DecisionLimits.MEMBERS, collection.token()));
     }
     if (!group.joined.isEmpty()) {
       members.sort(

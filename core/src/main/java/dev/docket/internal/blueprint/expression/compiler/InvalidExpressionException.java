@@ -1,7 +1,8 @@
 package dev.docket.internal.blueprint.expression.compiler;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An expression that does not compile, with everything that is wrong with it. */
@@ -23,11 +24,7 @@ public final class InvalidExpressionException extends RuntimeException {
   private final List<CompileError> errors;
 
   InvalidExpressionException(List<CompileError> errors) {
-    super(
-        errors.stream().map(CompileError::message).collect(Collectors.joining("; ")),
-        null,
-        false,
-        false);
+    super(errors.stream().map(CompileError::message).collect(joining("; ")), null, false, false);
     this.errors = List.copyOf(errors);
   }
 

@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.expression.ValueLimits;
+import dev.docket.internal.json.CanonicalJson;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,7 +64,7 @@ public final class ValueComparison {
     }
     if (left instanceof String first && right instanceof String second) {
       chargeForLongerText(first, second, frame);
-      return byCodePoints(frame.composed(first), frame.composed(second));
+      return CanonicalJson.BYTE_ORDER.compare(frame.composed(first), frame.composed(second));
     }
     if (left instanceof Boolean first && right instanceof Boolean second) {
       return first.compareTo(second);
@@ -78,10 +79,8 @@ public final class ValueComparison {
       return first.compareTo(second);
     }
     throw new ExpressionFailure(
-        "there is no order between "
-            + ParameterKind.describe(left)
-            + " and "
-            + ParameterKind.describe(right));
+        "there is no order between %s and %s"
+            .formatted(ParameterKind.describe(left), ParameterKind.describe(right)));
   }
 
   static BigDecimal decimal(Number number) {
@@ -160,15 +159,5 @@ public final class ValueComparison {
         ValueLimits.normalizeNumber(left),
         ValueLimits.normalizeNumber(right),
         frame);
-  }
-
-  private static int byCodePoints(String first, String second) {
-    int shared = Math.min(first.length(), second.length());
-    for (int index = 0; index < shared; index++) {
-      if (first.charAt(index) != second.charAt(index)) {
-        return Integer.compare(first.codePointAt(index), second.codePointAt(index));
-      }
-    }
-    return Integer.compare(first.length(), second.length());
   }
 }
