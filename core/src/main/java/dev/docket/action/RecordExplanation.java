@@ -49,25 +49,15 @@ public record RecordExplanation(
      * nor who else acted.
      */
     public Effect outline() {
-      return new Effect(
-          effectId,
-          name,
-          status,
+      List<Delivery> coded =
           attempts.stream()
-              .map(
-                  attempt ->
-                      new Delivery(
-                          attempt.at(),
-                          attempt.outcome(),
-                          codeOf(attempt.error()),
-                          attempt.recordId()))
-              .toList(),
-          null,
-          codeOf(error),
-          returned,
+              .map(it -> new Delivery(it.at(), it.outcome(), codeOf(it.error()), it.recordId()))
+              .toList();
+      List<Intervention> anonymous =
           interventions.stream()
-              .map(step -> new Intervention(step.at(), step.kind(), null, null))
-              .toList());
+              .map(it -> new Intervention(it.at(), it.kind(), null, null))
+              .toList();
+      return new Effect(effectId, name, status, coded, null, codeOf(error), returned, anonymous);
     }
 
     private static @Nullable Cause codeOf(@Nullable Cause cause) {

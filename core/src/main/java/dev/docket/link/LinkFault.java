@@ -31,16 +31,10 @@ public record LinkFault(
   }
 
   private String render(String severity) {
+    String hint = suggestion == null ? "" : " Did you mean '" + suggestion + "'?";
+    String tag = token.isEmpty() ? "" : " [" + token + "]";
     String head =
-        "%s:%s:%s: %s: %s%s%s"
-            .formatted(
-                file,
-                line,
-                column,
-                severity,
-                message,
-                suggestion == null ? "" : " Did you mean '" + suggestion + "'?",
-                token.isEmpty() ? "" : " [" + token + "]");
+        "%s:%s:%s: %s: %s%s%s".formatted(file, line, column, severity, message, hint, tag);
     return harmless(head) + (sourceLine.isBlank() ? "" : excerpt());
   }
 

@@ -34,10 +34,8 @@ record QueryJsonNode(String path, JsonNode json) {
     for (String name : json.propertyNames()) {
       if (!List.of(names).contains(name)) {
         throw refusal(
-            "has no member "
-                + QueryRefusals.quote(name)
-                + ". It may have "
-                + String.join(", ", names));
+            "has no member %s. It may have %s"
+                .formatted(QueryRefusals.quote(name), String.join(", ", names)));
       }
     }
   }
@@ -58,17 +56,12 @@ record QueryJsonNode(String path, JsonNode json) {
   }
 
   <T> T oneOf(List<T> options, Function<T, String> name) {
-    String word = text();
-    return options.stream()
-        .filter(option -> name.apply(option).equals(word))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                refusal(
-                    "must be one of "
-                        + String.join(", ", options.stream().map(name).toList())
-                        + ", not "
-                        + QueryRefusals.quote(word)));
+    List<String> names = options.stream().map(name).toList();
+    if (!names.contains(text())) {
+      throw refusal(
+          "must be one of " + String.join(", ", names) + ", not " + QueryRefusals.quote(text()));
+    }
+    return options.get(names.indexOf(text()));
   }
 
   <T> @Nullable T optional(Function<QueryJsonNode, T> reader) {

@@ -29,14 +29,10 @@ public record OfflineMaintenance(Location location) {
 
   /** The checkpoint's signature is the caller's to check. */
   public Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
+    var asynchronous = InstalledReadModels.asynchronous(new RecordIndex(new ProgramCache()));
     return withUnmodifiedStore(
         store ->
-            new LogVerifier(
-                    store,
-                    InstalledReadModels.SYNCHRONOUS,
-                    InstalledReadModels.asynchronous(new RecordIndex(new ProgramCache())),
-                    null,
-                    progress)
+            new LogVerifier(store, InstalledReadModels.SYNCHRONOUS, asynchronous, null, progress)
                 .verify(checkpoint));
   }
 

@@ -5,7 +5,6 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.verification.SnapshotCheck;
@@ -29,16 +28,11 @@ final class SnapshotTable {
       BulkWrite.upsert(
           "docket_snapshot",
           List.of(
-              new ColumnBinding<>(
-                  "sequence", SqlType.INTEGER, DomainEventMessage::getSequenceNumber),
-              new ColumnBinding<>("type", SqlType.TEXT, snapshot -> nameOf(snapshot).value()),
-              new ColumnBinding<>(
-                  "revision", SqlType.INTEGER, snapshot -> (long) nameOf(snapshot).revision()),
-              new ColumnBinding<>(
-                  "payload", SqlType.BYTES, snapshot -> Json.bytes(snapshot.getPayload()))),
-          List.of(
-              new ColumnBinding<>(
-                  "stream", SqlType.TEXT, DomainEventMessage::getAggregateIdentifier)));
+              SqlType.INTEGER.column("sequence", DomainEventMessage::getSequenceNumber),
+              SqlType.TEXT.column("type", snapshot -> nameOf(snapshot).value()),
+              SqlType.INTEGER.column("revision", snapshot -> (long) nameOf(snapshot).revision()),
+              SqlType.BYTES.column("payload", snapshot -> Json.bytes(snapshot.getPayload()))),
+          List.of(SqlType.TEXT.column("stream", DomainEventMessage::getAggregateIdentifier)));
 
   private final DSLContext sql;
   private final Map<String, DomainEventMessage<?>> buffered = new HashMap<>();

@@ -65,22 +65,13 @@ public final class ProgramVerifier {
     if (!(linking instanceof LinkResult.Linked linked)) {
       return linking;
     }
+    String message =
+        "The evidence store takes at most " + maxEvidenceBytes + " bytes. Lower maxBytes.";
     List<LinkFault> faults =
         linked.program().actions().values().stream()
             .flatMap(action -> action.evidence().values().stream())
             .filter(evidence -> evidence.maxBytes() > maxEvidenceBytes)
-            .map(
-                evidence ->
-                    new LinkFault(
-                        "blueprint",
-                        1,
-                        1,
-                        evidence.token(),
-                        "The evidence store takes at most "
-                            + maxEvidenceBytes
-                            + " bytes. Lower maxBytes.",
-                        null,
-                        ""))
+            .map(evidence -> new LinkFault("blueprint", 1, 1, evidence.token(), message, null, ""))
             .toList();
     return faults.isEmpty() ? linking : new LinkResult.Refused(faults);
   }

@@ -13,6 +13,7 @@ import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.support.Correlation;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -54,23 +55,16 @@ public final class LoggingConfigurator extends ContextAwareBase implements Confi
   }
 
   static String format(ILoggingEvent event) {
+    Instant at = event.getInstant().truncatedTo(ChronoUnit.MILLIS);
+    String source = event.getLoggerName() + correlation(event);
+    String message = Terminal.escape(String.valueOf(event.getFormattedMessage()));
     var text =
-        new StringBuilder(
-            "%s %-5s %s%s: %s%n"
-                .formatted(
-                    event.getInstant().truncatedTo(ChronoUnit.MILLIS),
-                    event.getLevel(),
-                    event.getLoggerName(),
-                    correlation(event),
-                    Terminal.escape(String.valueOf(event.getFormattedMessage()))));
+        new StringBuilder("%s %-5s %s: %s%n".formatted(at, event.getLevel(), source, message));
     IThrowableProxy cause = event.getThrowableProxy();
     for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+      String why = Terminal.escape(String.valueOf(cause.getMessage()));
       text.append(
-          "  %s%s: %s%n"
-              .formatted(
-                  depth == 0 ? "" : "Caused by ",
-                  cause.getClassName(),
-                  Terminal.escape(String.valueOf(cause.getMessage()))));
+          "  %s%s: %s%n".formatted(depth == 0 ? "" : "Caused by ", cause.getClassName(), why));
       StackTraceElementProxy[] frames = cause.getStackTraceElementProxyArray();
       for (int i = 0; i < frames.length - cause.getCommonFrames(); i++) {
         text.append("    ").append(frames[i]).append(System.lineSeparator());

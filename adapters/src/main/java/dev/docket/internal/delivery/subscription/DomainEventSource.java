@@ -49,11 +49,12 @@ public final class DomainEventSource extends LogEventSource {
       Decision.EmittedEvent emitted,
       DomainEventTypes types) {
     String recordId = journal.stream().parts().get(0);
+    String tenant = journal.tenant();
     Class<?> payloadType = types.byName().get(emitted.name());
     Object payload =
         payloadType == null
             ? new DomainEvent(
-                journal.tenant(),
+                tenant,
                 recordId,
                 journal.position(),
                 emitted.name(),
@@ -61,21 +62,12 @@ public final class DomainEventSource extends LogEventSource {
                 emitted.id(),
                 emitted.payload())
             : Json.MAPPER.treeToValue(emitted.payload(), payloadType);
-    return new GenericDomainEventMessage<>(
-        emitted.name(),
-        StreamId.of("subject", journal.tenant(), emitted.id()).encode(),
-        sequence,
-        payload,
+    String subject = StreamId.of("subject", tenant, emitted.id()).encode();
+    var metadata =
         Map.of(
-            "tenant",
-            journal.tenant(),
-            "recordId",
-            recordId,
-            "action",
-            emitted.action(),
-            "id",
-            emitted.id()),
-        recordId + "/" + journal.sequence() + "/" + number,
-        journal.time());
+            "tenant", tenant, "recordId", recordId, "action", emitted.action(), "id", emitted.id());
+    String messageId = recordId + "/" + journal.sequence() + "/" + number;
+    return new GenericDomainEventMessage<>(
+        emitted.name(), subject, sequence, payload, metadata, messageId, journal.time());
   }
 }

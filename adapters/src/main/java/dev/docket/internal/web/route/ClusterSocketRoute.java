@@ -5,6 +5,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Caller;
 import dev.docket.internal.transport.protocol.ClusterMethods;
 import dev.docket.internal.transport.rpc.RpcConnection;
+import dev.docket.internal.transport.rpc.RpcPeer;
 import dev.docket.internal.web.http.ServerCapacity;
 import dev.docket.internal.web.stream.RpcWebSocket;
 import jakarta.servlet.http.HttpServletRequest;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.ApplicationListener;
 import org.springframework.context.event.ContextClosedEvent;
@@ -64,13 +66,9 @@ final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent
     // This only checks for a free slot, so that a refusal is an HTTP error. A handshake can fail
     // without notice, so the socket takes its own slot when it opens.
     capacity.reserveStream(caller.actor()).run();
-    var socket =
-        new RpcWebSocket(
-            peer ->
-                dispatcher.connect(caller.actor(), name, peer, RpcConnection.CancelPolicy.HONOURED),
-            caller,
-            capacity,
-            open);
+    Function<RpcPeer, RpcConnection> connect =
+        peer -> dispatcher.connect(caller.actor(), name, peer, RpcConnection.CancelPolicy.HONOURED);
+    var socket = new RpcWebSocket(connect, caller, capacity, open);
     container.upgradeHttpToWebSocket(
         request,
         response,

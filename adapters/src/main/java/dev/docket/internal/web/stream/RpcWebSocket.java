@@ -15,6 +15,7 @@ import jakarta.websocket.CloseReason.CloseCode;
 import jakarta.websocket.CloseReason.CloseCodes;
 import jakarta.websocket.Endpoint;
 import jakarta.websocket.EndpointConfig;
+import jakarta.websocket.SendHandler;
 import jakarta.websocket.Session;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -118,18 +119,16 @@ public final class RpcWebSocket extends Endpoint implements RpcPeer {
   @Override
   public CompletableFuture<?> send(JsonNode outgoing) {
     var written = new CompletableFuture<Boolean>();
-    requireNonNull(session)
-        .getAsyncRemote()
-        .sendText(
-            Json.text(outgoing),
-            result -> {
-              if (result.isOK()) {
-                written.complete(true);
-              } else {
-                written.completeExceptionally(result.getException());
-                end(CloseCodes.UNEXPECTED_CONDITION, "A message could not be written");
-              }
-            });
+    SendHandler onResult =
+        result -> {
+          if (result.isOK()) {
+            written.complete(true);
+          } else {
+            written.completeExceptionally(result.getException());
+            end(CloseCodes.UNEXPECTED_CONDITION, "A message could not be written");
+          }
+        };
+    requireNonNull(session).getAsyncRemote().sendText(Json.text(outgoing), onResult);
     return written;
   }
 

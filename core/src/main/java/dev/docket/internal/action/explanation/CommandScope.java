@@ -47,11 +47,8 @@ record CommandScope(
   boolean hidesChecks() {
     Stream<Check> policies =
         action.policies().stream()
-            .flatMap(
-                policy ->
-                    policy instanceof Policy.Inline inline
-                        ? Stream.of(inline.check())
-                        : Stream.empty());
+            .filter(Policy.Inline.class::isInstance)
+            .map(inline -> ((Policy.Inline) inline).check());
     return (!action.from().isEmpty() && hidesPath("self." + action.stateField()))
         || Stream.of(policies, action.guards().stream(), action.rules().stream())
             .flatMap(checks -> checks)

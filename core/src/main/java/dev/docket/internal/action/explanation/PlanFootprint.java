@@ -31,17 +31,13 @@ import tools.jackson.databind.node.ObjectNode;
 record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
 
   List<Plan.Write> writes() {
-    return steps.stream()
-        .filter(PlanStep::mayWrite)
-        .map(
-            step ->
-                new Plan.Write(
-                    step.index(),
-                    step.entity().name(),
-                    disclosure.id(step.command()),
-                    operation(step),
-                    step.writtenNames()))
-        .toList();
+    return steps.stream().filter(PlanStep::mayWrite).map(this::write).toList();
+  }
+
+  private Plan.Write write(PlanStep step) {
+    String id = disclosure.id(step.command());
+    return new Plan.Write(
+        step.index(), step.entity().name(), id, operation(step), step.writtenNames());
   }
 
   List<Plan.Lock> locks() {

@@ -1,5 +1,6 @@
 package dev.docket.internal.action.explanation;
 
+import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
@@ -227,13 +228,9 @@ public final class TaintAnalysis {
     }
     values.write(entity, id, HiddenValues.VERSION, unknown && !creates);
     hidesWrites |= (unknown && !creates) || scope.opaque();
-    entity
-        .uniqueKeys()
-        .forEach(
-            key ->
-                mark(
-                    key.token(),
-                    key.fields().stream().anyMatch(name -> values.hides(entity, id, name))));
+    for (UniqueKey key : entity.uniqueKeys()) {
+      mark(key.token(), key.fields().stream().anyMatch(name -> values.hides(entity, id, name)));
+    }
   }
 
   /** A sequence's next number is hidden too, since it reveals how many instances have taken one. */

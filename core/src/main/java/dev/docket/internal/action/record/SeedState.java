@@ -66,11 +66,8 @@ public final class SeedState implements State {
   public List<Row> referring(Entity entity, Field ref, String id, int limit) {
     EntityCodec codec = program.codec(entity);
     return reads.members().stream()
-        .filter(
-            asked ->
-                asked.entity() == codec.id()
-                    && asked.field() == codec.fieldId(ref)
-                    && asked.target().equals(id))
+        .filter(asked -> asked.entity() == codec.id() && asked.field() == codec.fieldId(ref))
+        .filter(asked -> asked.target().equals(id))
         .filter(asked -> asked.limit() >= limit || asked.ids().size() < asked.limit())
         .findFirst()
         .orElseThrow(() -> new NotInSeedException(ref.token()))
@@ -86,11 +83,8 @@ public final class SeedState implements State {
     int entityId = program.codec(entity).id();
     return Optional.ofNullable(
         reads.holders().stream()
-            .filter(
-                asked ->
-                    asked.entity() == entityId
-                        && asked.key().equals(key.token())
-                        && asked.digest().equals(digest))
+            .filter(asked -> asked.entity() == entityId && asked.key().equals(key.token()))
+            .filter(asked -> asked.digest().equals(digest))
             .findFirst()
             .orElseThrow(() -> new NotInSeedException(key.token()))
             .id());

@@ -88,11 +88,9 @@ final class AdapterChecks {
   private static void reportMissing(
       Declaration in, SourceString name, String what, Collection<String> installed) {
     String nearest = Spelling.nearest(name.text(), installed);
-    in.error(
-        name.position(),
-        "The %s %s is not installed. Installed: %s."
-            .formatted(
-                what, name.quoted(), installed.isEmpty() ? "none" : String.join(", ", installed)),
-        nearest);
+    String known = installed.isEmpty() ? "none" : String.join(", ", installed);
+    String message =
+        "The %s %s is not installed. Installed: %s.".formatted(what, name.quoted(), known);
+    in.error(name.position(), message, nearest);
   }
 }

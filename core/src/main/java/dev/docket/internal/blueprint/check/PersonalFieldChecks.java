@@ -10,6 +10,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.PersonalMarks;
+import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
@@ -33,23 +34,14 @@ final class PersonalFieldChecks {
     }
     for (ActionSymbol action : program.symbols().actions().values()) {
       if (action.kind() == ActionDeclaration.Kind.ERASE) {
-        action.declared().entries("set").stream()
-            .filter(
-                entry ->
-                    marks
-                        .declared()
-                        .values()
-                        .containsKey(
-                            requireNonNull(action.entity().fields().get(entry.key()))
-                                .declared()
-                                .token()))
-            .forEach(
-                entry ->
-                    action
-                        .declared()
-                        .error(
-                            entry.position(),
-                            "'erase' cannot write '" + entry.key() + "', which is personal."));
+        for (SourceNode.Entry entry : action.declared().entries("set")) {
+          String token =
+              requireNonNull(action.entity().fields().get(entry.key())).declared().token();
+          if (marks.declared().values().containsKey(token)) {
+            String message = "'erase' cannot write '" + entry.key() + "', which is personal.";
+            action.declared().error(entry.position(), message);
+          }
+        }
       }
     }
   }

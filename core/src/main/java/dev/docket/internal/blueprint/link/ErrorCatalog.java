@@ -89,13 +89,10 @@ public final class ErrorCatalog {
     String module = in.module();
     T found = byToken.get(name.qualifiedBy(module).text());
     if (found == null) {
+      String implied = name.text().contains(".") ? "" : module + ".";
       List<String> names =
           byToken.keySet().stream()
-              .map(
-                  token ->
-                      token.startsWith(module + ".") && !name.text().contains(".")
-                          ? token.substring(module.length() + 1)
-                          : token)
+              .map(token -> token.startsWith(implied) ? token.substring(implied.length()) : token)
               .toList();
       in.reportUnknown(name, what, names);
     }

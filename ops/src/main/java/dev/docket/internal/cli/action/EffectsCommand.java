@@ -138,15 +138,8 @@ public final class EffectsCommand {
   }
 
   private static String describe(EffectSummary effect) {
-    var line =
-        new StringBuilder(
-            "%s  %-9s  %s.%s on %s"
-                .formatted(
-                    effect.effectId(),
-                    effect.status(),
-                    effect.action(),
-                    effect.name(),
-                    effect.id()));
+    var line = new StringBuilder("%s  %-9s  ".formatted(effect.effectId(), effect.status()));
+    line.append("%s.%s on %s".formatted(effect.action(), effect.name(), effect.id()));
     line.append("  attempts: ").append(effect.attempts());
     if (effect.dueAt() != null) {
       line.append("  due: ").append(effect.dueAt());

@@ -30,24 +30,17 @@ public final class ManifestLookup {
 
   /** Finds an entity. Its module may be left out. */
   public EntityEntry entity(String written) {
-    return find(
-        "entity",
-        written,
-        manifest.entities(),
-        EntityEntry::entity,
-        entity -> spellings(entity.entity()));
+    Function<EntityEntry, Stream<String>> spellings = entity -> spellings(entity.entity());
+    return find("entity", written, manifest.entities(), EntityEntry::entity, spellings);
   }
 
   /** Finds an action. Its module and facet may be left out. */
   public ActionEntry action(String written) {
-    return find(
-        "action",
-        written,
-        manifest.actions(),
-        ActionEntry::action,
+    Function<ActionEntry, Stream<String>> spellings =
         action ->
-            Stream.concat(
-                spellings(action.action()), spellings(action.entity() + "." + action.name())));
+            Stream.of(action.action(), action.entity() + "." + action.name())
+                .flatMap(ManifestLookup::spellings);
+    return find("action", written, manifest.actions(), ActionEntry::action, spellings);
   }
 
   /**

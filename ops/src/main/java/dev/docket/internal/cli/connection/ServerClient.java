@@ -176,16 +176,14 @@ public final class ServerClient {
 
   private HttpResponse<InputStream> open(
       String method, String path, @Nullable Object body, String... headers) {
+    var content =
+        body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(Json.bytes(body));
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url + path))
             .timeout(ANSWER_TIMEOUT)
             .header("Authorization", "Bearer " + token)
             .header("Content-Type", "application/json")
-            .method(
-                method,
-                body == null
-                    ? BodyPublishers.noBody()
-                    : BodyPublishers.ofByteArray(Json.bytes(body)));
+            .method(method, content);
     if (headers.length > 0) {
       request.headers(headers);
     }

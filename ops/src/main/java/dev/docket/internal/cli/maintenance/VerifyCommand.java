@@ -115,13 +115,11 @@ public final class VerifyCommand implements Callable<Integer> {
               .formatted(String.join(", ", found.projections()), found.snapshots()));
     }
     if (checkpoint != null) {
+      String signer =
+          checkpoint.publicKey() + (publicKey == null ? ", which no --public-key vouches for" : "");
       terminal.line(
-          "The log holds the checkpoint of %s at position %s, signed by %s%s."
-              .formatted(
-                  checkpoint.at(),
-                  checkpoint.position(),
-                  checkpoint.publicKey(),
-                  publicKey == null ? ", which no --public-key vouches for" : ""));
+          "The log holds the checkpoint of %s at position %s, signed by %s."
+              .formatted(checkpoint.at(), checkpoint.position(), signer));
     }
   }
 }

@@ -111,11 +111,8 @@ final class CausalChainReader {
         int earlier = steps.size();
         for (Trace.Command command : trace.commands()) {
           Trace.Command parent = command.parent();
-          steps.add(
-              new Step(
-                  command.action(),
-                  command.id(),
-                  parent == null ? null : earlier + parent.number()));
+          Integer parentIndex = parent == null ? null : earlier + parent.number();
+          steps.add(new Step(command.action(), command.id(), parentIndex));
         }
       }
     }

@@ -49,13 +49,9 @@ public record RecordSearch(
         store.read(ReadSnapshot::position),
         (snapshot, version) -> {
           String tenant = query.actor().tenant();
-          List<SortKey> found =
-              new PostingTable(snapshot.sql(), version)
-                  .find(
-                      terms(snapshot, new IndexTerms(tenant), filter),
-                      fromMicros,
-                      before,
-                      query.limit() + 1);
+          List<UUID> terms = terms(snapshot, new IndexTerms(tenant), filter);
+          var postings = new PostingTable(snapshot.sql(), version);
+          List<SortKey> found = postings.find(terms, fromMicros, before, query.limit() + 1);
           SortKey last = found.size() > query.limit() ? found.get(query.limit() - 1) : null;
           return new SearchRecords.Page(
               found.stream()

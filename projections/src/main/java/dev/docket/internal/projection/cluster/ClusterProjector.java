@@ -12,7 +12,6 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,25 +36,19 @@ final class ClusterProjector implements Projector {
         BulkWrite.insert(
             version.name(ClusterIndex.ENTRIES),
             List.of(
-                new ColumnBinding<>("stream", SqlType.TEXT, Map.Entry::getKey),
-                new ColumnBinding<>(
-                    "sequence", SqlType.INTEGER, entry -> entry.getValue().sequence()),
-                new ColumnBinding<>("kind", SqlType.TEXT, entry -> entry.getValue().kind().name()),
-                new ColumnBinding<>(
-                    "generation", SqlType.INTEGER, entry -> entry.getValue().generation()),
-                new ColumnBinding<>("run", SqlType.INTEGER, entry -> entry.getValue().run()),
-                new ColumnBinding<>(
-                    "last_cursor", SqlType.INTEGER, entry -> entry.getValue().cursor())));
+                SqlType.TEXT.column("stream", Map.Entry::getKey),
+                SqlType.INTEGER.column("sequence", entry -> entry.getValue().sequence()),
+                SqlType.TEXT.column("kind", entry -> entry.getValue().kind().name()),
+                SqlType.INTEGER.column("generation", entry -> entry.getValue().generation()),
+                SqlType.INTEGER.column("run", entry -> entry.getValue().run()),
+                SqlType.INTEGER.column("last_cursor", entry -> entry.getValue().cursor())));
     upsertStatuses =
         BulkWrite.upsert(
             version.name(ClusterIndex.CLUSTERS),
+            List.of(SqlType.BYTES.column("status", cluster -> Json.bytes(cluster.getValue()))),
             List.of(
-                new ColumnBinding<>(
-                    "status", SqlType.BYTES, cluster -> Json.bytes(cluster.getValue()))),
-            List.of(
-                new ColumnBinding<>("tenant", SqlType.TEXT, cluster -> cluster.getKey().tenant()),
-                new ColumnBinding<>(
-                    "name", SqlType.BYTES, cluster -> cluster.getKey().name().getBytes(UTF_8))));
+                SqlType.TEXT.column("tenant", cluster -> cluster.getKey().tenant()),
+                SqlType.BYTES.column("name", cluster -> cluster.getKey().name().getBytes(UTF_8))));
   }
 
   @Override

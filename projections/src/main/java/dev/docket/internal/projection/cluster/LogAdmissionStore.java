@@ -10,6 +10,7 @@ import dev.docket.internal.admission.cluster.ClusterCommand;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterView;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.ReceiptLookup;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -87,13 +89,9 @@ public final class LogAdmissionStore implements AdmissionStore {
     return store.read(
         snapshot -> {
           Set<ClusterId> changed = new HashSet<>();
-          snapshot
-              .log()
-              .forEach(
-                  after,
-                  upTo,
-                  JOURNAL,
-                  entry -> changed.add(ClusterId.of(StreamId.parse(entry.stream()))));
+          Consumer<LogEntry> note =
+              entry -> changed.add(ClusterId.of(StreamId.parse(entry.stream())));
+          snapshot.log().forEach(after, upTo, JOURNAL, note);
           return changed;
         });
   }

@@ -45,13 +45,11 @@ final class ReadModelTables {
    */
   static void dropUnused(JobConnection connection) {
     List<Long> inForce = numbersInForce(connection.sql());
-    list(connection.sql())
-        .forEach(
-            (version, tables) -> {
-              if (!inForce.contains(version.number())) {
-                drop(connection, tables);
-              }
-            });
+    for (var tables : list(connection.sql()).entrySet()) {
+      if (!inForce.contains(tables.getKey().number())) {
+        drop(connection, tables.getValue());
+      }
+    }
     connection.commit();
   }
 

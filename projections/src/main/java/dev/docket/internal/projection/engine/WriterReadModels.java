@@ -95,14 +95,11 @@ public final class WriterReadModels {
    */
   public void requireProjectors() {
     if (byName.size() < models.size()) {
-      throw new StoreUnavailableException(
-          "The projections %s are not as this Docket keeps them. Start it again, or upgrade it."
-              .formatted(
-                  models.stream()
-                      .map(ReadModel::name)
-                      .filter(name -> !byName.containsKey(name))
-                      .toList()),
-          null);
+      List<String> others =
+          models.stream().map(ReadModel::name).filter(name -> !byName.containsKey(name)).toList();
+      String message =
+          "The projections %s are not as this Docket keeps them. Start it again, or upgrade it.";
+      throw new StoreUnavailableException(message.formatted(others), null);
     }
   }
 

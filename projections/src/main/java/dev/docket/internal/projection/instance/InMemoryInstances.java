@@ -59,14 +59,11 @@ final class InMemoryInstances {
   void apply(LoggedEvent event) {
     Tenant tenant = tenant(event.tenant());
     if (event.payload() instanceof ActionJournal journal) {
-      journal
-          .numbers()
-          .forEach(
-              (name, last) ->
-                  bytes +=
-                      tenant.numbers.put(name, last) == null
-                          ? INDEX_ENTRY_BYTES + name.length()
-                          : 0);
+      for (var last : journal.numbers().entrySet()) {
+        if (tenant.numbers.put(last.getKey(), last.getValue()) == null) {
+          bytes += INDEX_ENTRY_BYTES + last.getKey().length();
+        }
+      }
     } else {
       applier.apply(event, tenant);
     }
@@ -89,6 +86,7 @@ final class InMemoryInstances {
           for (Row row : tenant.rows.values()) {
             EntityCodec was = from.codec(row.entity());
             EntityCodec is = to.codec(was.id()).orElseThrow();
+            @Nullable Object[] values = is.read(was.write(row, field -> true), is.backfills());
             migrated.put(
                 new Row(
                     is.entity(),
@@ -96,7 +94,7 @@ final class InMemoryInstances {
                     row.version(),
                     row.creationPosition(),
                     row.deleted(),
-                    is.read(was.write(row, field -> true), is.backfills())));
+                    values));
           }
         });
     return next;

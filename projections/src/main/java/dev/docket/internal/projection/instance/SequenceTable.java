@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.util.List;
@@ -33,9 +32,8 @@ final class SequenceTable {
     upsert =
         BulkWrite.upsert(
             table,
-            List.of(new ColumnBinding<>("taken", SqlType.INTEGER, Map.Entry::getValue)),
-            List.of(
-                new ColumnBinding<>("digest", SqlType.BYTES, number -> number.getKey().digest())));
+            List.of(SqlType.INTEGER.column("taken", Map.Entry::getValue)),
+            List.of(SqlType.BYTES.column("digest", number -> number.getKey().digest())));
   }
 
   static String createTable(ReadModelVersion version) {

@@ -167,16 +167,12 @@ final class EffectCheck {
       if (call.refusalReason(current, tenant, state).isEmpty()) {
         String action =
             RenameTranslator.action(call.sent().action(), planner, current).orElseThrow().name();
+        List<String> ids = List.of(effect.effectId());
         call.refusalReason(next, tenant, state)
-            .ifPresent(
+            .map(
                 reason ->
-                    found.add(
-                        new DataConflict(
-                            action,
-                            UNSENDABLE + reason,
-                            DataConflict.EFFECT,
-                            1,
-                            List.of(effect.effectId()))));
+                    new DataConflict(action, UNSENDABLE + reason, DataConflict.EFFECT, 1, ids))
+            .ifPresent(found::add);
       }
     }
     found.forEach(conflicts::add);

@@ -39,41 +39,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutboxProjector implements Projector {
   private static final int CACHED_EFFECTS = 2_000;
-  private static final ColumnBinding<Entry> ID = new ColumnBinding<>("id", SqlType.TEXT, Entry::id);
+  private static final ColumnBinding<Entry> ID = SqlType.TEXT.column("id", Entry::id);
   private static final List<ColumnBinding<Entry>> FIXED =
       List.of(
           ID,
-          new ColumnBinding<>("tenant", SqlType.TEXT, Entry::tenant),
-          new ColumnBinding<>("position", SqlType.INTEGER, Entry::position),
-          new ColumnBinding<>("instance", SqlType.BYTES, entry -> digest(entry.instance())),
-          new ColumnBinding<>("adapter", SqlType.TEXT, entry -> entry.state().plan().adapter()),
-          new ColumnBinding<>("target", SqlType.TEXT, entry -> entry.state().plan().target()));
+          SqlType.TEXT.column("tenant", Entry::tenant),
+          SqlType.INTEGER.column("position", Entry::position),
+          SqlType.BYTES.column("instance", entry -> digest(entry.instance())),
+          SqlType.TEXT.column("adapter", entry -> entry.state().plan().adapter()),
+          SqlType.TEXT.column("target", entry -> entry.state().plan().target()));
   private static final List<ColumnBinding<Entry>> CHANGING =
       List.of(
-          new ColumnBinding<>("status", SqlType.TEXT, entry -> entry.state().status().toString()),
-          new ColumnBinding<>(
-              "refused", SqlType.BOOLEAN, entry -> entry.state().returnIs(ReturnStatus.REFUSED)),
-          new ColumnBinding<>(
+          SqlType.TEXT.column("status", entry -> entry.state().status().toString()),
+          SqlType.BOOLEAN.column("refused", entry -> entry.state().returnIs(ReturnStatus.REFUSED)),
+          SqlType.TEXT.column(
               "lane",
-              SqlType.TEXT,
               entry ->
                   entry.state().dueAt() == null ? null : DeliveryLane.of(entry.state()).encode()),
-          new ColumnBinding<>("due_us", SqlType.INTEGER, Entry::dueMicros),
-          new ColumnBinding<>(
+          SqlType.INTEGER.column("due_us", Entry::dueMicros),
+          SqlType.INTEGER.column(
               "watch_entity",
-              SqlType.INTEGER,
               entry ->
                   entry.state().watching() ? Long.valueOf(entry.state().plan().entity()) : null),
-          new ColumnBinding<>(
-              "watch",
-              SqlType.BYTES,
-              entry -> entry.state().watching() ? digest(entry.instance()) : null),
-          new ColumnBinding<>(
-              "tried", SqlType.BYTES, entry -> entry.isTried() ? digest(entry.instance()) : null),
-          new ColumnBinding<>("delivered", SqlType.INTEGER, Entry::delivered),
-          new ColumnBinding<>("state", SqlType.BYTES, entry -> Json.bytes(entry.state())),
-          new ColumnBinding<>(
-              "leased", SqlType.BOOLEAN, entry -> entry.state().progress().tally().open()));
+          SqlType.BYTES.column(
+              "watch", entry -> entry.state().watching() ? digest(entry.instance()) : null),
+          SqlType.BYTES.column("tried", entry -> entry.isTried() ? digest(entry.instance()) : null),
+          SqlType.INTEGER.column("delivered", Entry::delivered),
+          SqlType.BYTES.column("state", entry -> Json.bytes(entry.state())),
+          SqlType.BOOLEAN.column("leased", entry -> entry.state().progress().tally().open()));
 
   private final DSLContext sql;
   private final String table;
@@ -209,13 +202,9 @@ public final class OutboxProjector implements Projector {
   }
 
   private List<Integer> entityAfter(int entity) {
-    return JdbcStatements.query(
-        sql,
-        "select watch_entity from "
-            + table
-            + " where watch_entity > ? order by watch_entity limit 1",
-        row -> row.getInt(1),
-        entity);
+    String select =
+        "select watch_entity from %s where watch_entity > ? order by watch_entity limit 1";
+    return JdbcStatements.query(sql, select.formatted(table), row -> row.getInt(1), entity);
   }
 
   private Entry read(String id) {

@@ -6,7 +6,6 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.Receipt;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.sql.PipelinedWrites;
@@ -24,9 +23,8 @@ record ReceiptTable(DSLContext sql, String name) {
     return BulkWrite.insert(
         name,
         List.of(
-            new ColumnBinding<>("slot", SqlType.BYTES, receipt -> bytes(receipt.getKey())),
-            new ColumnBinding<>(
-                "position", SqlType.INTEGER, receipt -> receipt.getValue().position())));
+            SqlType.BYTES.column("slot", receipt -> bytes(receipt.getKey())),
+            SqlType.INTEGER.column("position", receipt -> receipt.getValue().position())));
   }
 
   Optional<Receipt> find(ReceiptKey key, LogReader log) {

@@ -10,6 +10,7 @@ import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.SeedReplay;
 import dev.docket.internal.action.record.SeedState;
 import dev.docket.internal.action.state.State;
@@ -32,14 +33,11 @@ record AttemptReplay(LoggedAttempt logged, Program original, Program replaying) 
   Optional<Divergence> run(State state) {
     Decision decision;
     try {
-      decision =
-          SeedReplay.decide(
-              replaying.blueprint(),
-              isProposal()
-                  ? new SeedTranslator(original, replaying).translate(logged.seed())
-                  : logged.seed(),
-              state,
-              Trace.OFF);
+      ActionSeed seed =
+          isProposal()
+              ? new SeedTranslator(original, replaying).translate(logged.seed())
+              : logged.seed();
+      decision = SeedReplay.decide(replaying.blueprint(), seed, state, Trace.OFF);
     } catch (SeedState.NotInSeedException unanswered) {
       return undecided(unanswered.subject(), "unknown", unanswered.getMessage() + ".");
     } catch (DataAccessException storeFault) {

@@ -40,6 +40,10 @@ public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String
       this.jdbcType = jdbcType;
       this.newArray = newArray;
     }
+
+    public <T> ColumnBinding<T> column(String name, Function<T, @Nullable Object> extractor) {
+      return new ColumnBinding<>(name, this, extractor);
+    }
   }
 
   /** A column, and the function that extracts its value from an item. */

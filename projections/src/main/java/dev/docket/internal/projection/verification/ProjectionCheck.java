@@ -66,16 +66,13 @@ public final class ProjectionCheck {
 
   /** Only an asynchronous read model can have started again since the scratch tables were begun. */
   private Coverage current(ScratchReadModel scratch) {
+    String message =
+        "The projection " + model.name() + " is being refilled. Verify again when it is full.";
     return subject
         .coverage()
         .get()
         .filter(now -> now.position() >= scratch.position())
-        .orElseThrow(
-            () ->
-                ErrorCode.OVERLOADED.refusal(
-                    "The projection "
-                        + model.name()
-                        + " is being refilled. Verify again when it is full."));
+        .orElseThrow(() -> ErrorCode.OVERLOADED.refusal(message));
   }
 
   private Optional<Mismatch> compare(ScratchReadModel scratch, Coverage inForce) {
@@ -109,16 +106,10 @@ public final class ProjectionCheck {
       return Finding.of(Finding.Kind.TABLE, message);
     }
     try (var again = new ScratchReadModel(job, model, program)) {
-      return Finding.at(
-          Finding.Kind.TABLE,
-          LastWriteSearch.of(
-              job,
-              again,
-              row,
-              mismatch.expected(),
-              mismatch.inForce().position(),
-              subject.asynchronous()),
-          message + " This event last wrote it.");
+      long upTo = mismatch.inForce().position();
+      var lastWrite =
+          LastWriteSearch.of(job, again, row, mismatch.expected(), upTo, subject.asynchronous());
+      return Finding.at(Finding.Kind.TABLE, lastWrite, message + " This event last wrote it.");
     }
   }
 }

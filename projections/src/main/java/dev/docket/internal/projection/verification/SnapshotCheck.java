@@ -91,15 +91,11 @@ public final class SnapshotCheck {
     if (LogFormat.CODEC.classOf(stored.type(), stored.revision()).isEmpty() || agrees(stored)) {
       return Optional.empty();
     }
-    return Optional.of(
-        new Finding(
-            Finding.Kind.SNAPSHOT,
-            log.stream(stored.stream(), stored.sequence(), 1).stream()
-                .findFirst()
-                .map(LogEntry::position)
-                .orElse(null),
-            null,
-            "The snapshot of " + Json.text(stored.stream()) + " is not what its events give."));
+    List<LogEntry> last = log.stream(stored.stream(), stored.sequence(), 1);
+    Long position = last.isEmpty() ? null : last.get(0).position();
+    String message =
+        "The snapshot of " + Json.text(stored.stream()) + " is not what its events give.";
+    return Optional.of(new Finding(Finding.Kind.SNAPSHOT, position, null, message));
   }
 
   private boolean agrees(Stored stored) {

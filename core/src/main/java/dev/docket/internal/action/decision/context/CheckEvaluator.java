@@ -143,14 +143,9 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
   }
 
   public static Problem expressionFailed(String token, String cause) {
-    return ErrorCode.EXPRESSION_FAILED
-        .problem(
-            "An expression of "
-                + token
-                + " has no value: "
-                + cause
-                + (cause.endsWith(".") ? "" : "."))
-        .withToken(token);
+    String sentence = cause.endsWith(".") ? cause : cause + ".";
+    String message = "An expression of " + token + " has no value: " + sentence;
+    return ErrorCode.EXPRESSION_FAILED.problem(message).withToken(token);
   }
 
   /**

@@ -47,16 +47,13 @@ final class InvariantStage {
   }
 
   static void check(DecisionContext context) {
-    context
-        .pendingInvariants()
-        .forEach(
-            (timeline, cause) -> {
-              try {
-                check(context, timeline, cause);
-              } catch (StepBudget.Exhausted | DecisionLimits.ExceededException overrun) {
-                throw cause.overBudget(overrun);
-              }
-            });
+    for (var pending : context.pendingInvariants().entrySet()) {
+      try {
+        check(context, pending.getKey(), pending.getValue());
+      } catch (StepBudget.Exhausted | DecisionLimits.ExceededException overrun) {
+        throw pending.getValue().overBudget(overrun);
+      }
+    }
     context.pendingInvariants().clear();
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.InstanceView;
@@ -33,11 +34,8 @@ final class TargetStage {
         || !(command.is(ActionDeclaration.Kind.ERASE)
             ? workspace.find(entity, id).isPresent()
             : workspace.exists(target))) {
-      throw command.refuse(
-          Stage.TARGET,
-          ErrorCode.NOT_FOUND
-              .problem("There is no such " + entity.label() + ".")
-              .withToken(entity.name()));
+      Problem missing = ErrorCode.NOT_FOUND.problem("There is no such " + entity.label() + ".");
+      throw command.refuse(Stage.TARGET, missing.withToken(entity.name()));
     }
     if (workspace.exists(target)) {
       command.setSelf(InstanceView.at(workspace, target, InstanceTimeline.NOW));

@@ -65,9 +65,8 @@ record LiteralCompiler(TypeChecker checker) {
         frame -> {
           List<@Nullable Object> values = new ArrayList<>(elements.size());
           for (CompiledTerm term : elements) {
-            values.add(
-                TypeRules.widen(
-                    element, ValueLimits.charge(term.evaluator().run(frame), frame.budget)));
+            Object value = ValueLimits.charge(term.evaluator().run(frame), frame.budget);
+            values.add(TypeRules.widen(element, value));
           }
           return Collections.unmodifiableList(values);
         };

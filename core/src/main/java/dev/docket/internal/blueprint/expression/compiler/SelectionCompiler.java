@@ -158,12 +158,8 @@ record SelectionCompiler(TypeChecker checker) {
     CompiledTerm.Evaluator evaluator =
         frame -> {
           Object holder = target.evaluator().run(frame);
-          Object value =
-              element(
-                  holder,
-                  ValueLimits.charge(key.evaluator().run(frame), frame.budget),
-                  absent,
-                  frame);
+          Object index = ValueLimits.charge(key.evaluator().run(frame), frame.budget);
+          Object value = element(holder, index, absent, frame);
           return table ? TypeRules.widen(type, value) : value;
         };
     return CompiledTerm.of(type, evaluator, span, Form.OTHER, operands)
