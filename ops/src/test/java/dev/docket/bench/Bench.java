@@ -19,6 +19,8 @@ public final class Bench {
         transfer   Docket against hand-written Axon and plain JDBC (the default; about 4 minutes)
         log        rebuild, replay, and costs at 100,000 events against a million
         growth     long histories, large collections and deep pages
+        queries    pages and searches at a million rows (200,000 on H2) against a tenth;
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
         surfaces   HTTP, H2, two nodes, admission and the command line
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
@@ -34,6 +36,7 @@ public final class Bench {
           "transfer",
           "log",
           "growth",
+          "queries",
           "surfaces",
           "verifier",
           "h2",
@@ -71,6 +74,9 @@ public final class Bench {
       }
       if (parts.contains("growth")) {
         GrowthBench.run(postgres);
+      }
+      if (parts.contains("queries")) {
+        QueryBench.run(postgres);
       }
       if (parts.contains("surfaces")) {
         SurfaceBench.run(postgres);
