@@ -4,9 +4,9 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.error.Remedy;
 import dev.docket.identity.Actor;
+import dev.docket.internal.support.LruMap;
 import dev.docket.runtime.RateLimits;
 import dev.docket.runtime.RateLimits.Rate;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -31,10 +31,9 @@ public final class RateLimiter {
   private final RateLimits limits;
   private final LongSupplier nanoTime;
 
-  /** The least recently seen first. */
-  private final Map<ActorKey, Allowance> actors = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<ActorKey, Allowance> actors = new LruMap<>(MAX_TRACKED);
 
-  private final Map<String, Allowance> tenants = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<String, Allowance> tenants = new LruMap<>(MAX_TRACKED);
 
   private record ActorKey(String tenant, String id) {}
 
@@ -91,9 +90,10 @@ public final class RateLimiter {
     long tenantWait;
     synchronized (this) {
       long now = nanoTime.getAsLong();
-      Allowance own =
-          allowance(actors, new ActorKey(actor.tenant(), actor.id()), limits.actor(), now);
-      Allowance shared = allowance(tenants, actor.tenant(), limits.tenant(), now);
+      var key = new ActorKey(actor.tenant(), actor.id());
+      Allowance own = actors.computeIfAbsent(key, absent -> new Allowance(limits.actor(), now));
+      Allowance shared =
+          tenants.computeIfAbsent(actor.tenant(), absent -> new Allowance(limits.tenant(), now));
       actorWait = own.waitNanos(requests, now);
       tenantWait = shared.waitNanos(requests, now);
       if (actorWait <= 0 && tenantWait <= 0) {
@@ -109,14 +109,6 @@ public final class RateLimiter {
 
   synchronized int tracked() {
     return actors.size() + tenants.size();
-  }
-
-  private static <K> Allowance allowance(Map<K, Allowance> known, K key, Rate rate, long now) {
-    Allowance allowance = known.computeIfAbsent(key, absent -> new Allowance(rate, now));
-    if (known.size() > MAX_TRACKED) {
-      known.remove(known.keySet().iterator().next());
-    }
-    return allowance;
   }
 
   private static RefusedException refusal(String who, Rate rate, long waitNanos) {

@@ -12,14 +12,7 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Links a submitted program against the adapters that this node has. It reads no state. */
-public final class ProgramVerifier {
-  private final Linker linker;
-  private final long maxEvidenceBytes;
-
-  public ProgramVerifier(Installed installed, long maxEvidenceBytes) {
-    this.linker = new Linker(installed);
-    this.maxEvidenceBytes = maxEvidenceBytes;
-  }
+public record ProgramVerifier(Installed installed, long maxEvidenceBytes) {
 
   public PlanDeployment.Result plan(PlanDeployment query) {
     query.actor().require(Roles.ADMIN);
@@ -61,7 +54,7 @@ public final class ProgramVerifier {
   }
 
   private LinkResult link(ProgramSource source) {
-    LinkResult linking = linker.link(source);
+    LinkResult linking = new Linker(installed).link(source);
     if (!(linking instanceof LinkResult.Linked linked)) {
       return linking;
     }

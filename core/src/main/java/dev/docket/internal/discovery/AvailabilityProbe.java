@@ -1,5 +1,7 @@
 package dev.docket.internal.discovery;
 
+import static dev.docket.internal.action.decision.context.ScopeBinding.reads;
+
 import dev.docket.action.ActionRequest;
 import dev.docket.decision.Stage;
 import dev.docket.discovery.GetCapabilities;
@@ -103,9 +105,5 @@ public final class AvailabilityProbe {
       return reads(condition, "input") && (reads(condition, "self") || reads(condition, "before"));
     }
     return true;
-  }
-
-  private static boolean reads(Expression expression, String variable) {
-    return expression.paths().stream().anyMatch(path -> (path + ".").startsWith(variable + "."));
   }
 }

@@ -4,7 +4,6 @@ import dev.docket.action.Status;
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
-import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionInputs;
 import dev.docket.internal.action.decision.DecisionLimits;
@@ -164,7 +163,7 @@ public final class DecisionContext implements EvaluationScope {
   @Override
   public @Nullable Object variable(String name) {
     return switch (name) {
-      case "actor" -> (Struct) this::actorField;
+      case "actor" -> Struct.of(inputs.actor());
       case "config" -> (Struct) program.config()::get;
       case "now" -> inputs.now();
       case "today" -> LocalDate.ofInstant(inputs.now(), program.timeZone());
@@ -185,16 +184,5 @@ public final class DecisionContext implements EvaluationScope {
   @Override
   public long next(String sequence) {
     return workspace.next(sequence);
-  }
-
-  private @Nullable Object actorField(String name) {
-    Actor actor = inputs.actor();
-    return switch (name) {
-      case "id" -> actor.id();
-      case "tenant" -> actor.tenant();
-      case "roles" -> actor.roles();
-      case "attrs" -> actor.attrs();
-      default -> null;
-    };
   }
 }

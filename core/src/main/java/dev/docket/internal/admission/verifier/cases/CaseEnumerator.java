@@ -8,6 +8,7 @@ import dev.docket.graph.GraphNode.Par;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeSite;
 import dev.docket.internal.admission.verifier.support.VerifierBudget;
+import dev.docket.internal.support.LruMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -59,7 +60,7 @@ public final class CaseEnumerator {
   private final ControlConditions control;
   private final DiagnosticReport report;
   private final VerifierBudget budget;
-  private final Map<BitSet, Optional<LegalCases>> recent = new VerifierCache<>(MAX_CACHED_TABLES);
+  private final Map<BitSet, Optional<LegalCases>> recent = new LruMap<>(MAX_CACHED_TABLES);
   private int rowsInAllLayers;
 
   public CaseEnumerator(

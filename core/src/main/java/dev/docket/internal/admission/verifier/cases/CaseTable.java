@@ -1,6 +1,7 @@
 package dev.docket.internal.admission.verifier.cases;
 
 import dev.docket.internal.admission.verifier.support.VerifierBudget;
+import dev.docket.internal.support.LruMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class CaseTable {
     this.size = size;
     this.terms = terms;
     this.budget = budget;
-    this.cached = new VerifierCache<>(MAX_CACHED_BYTES / (size / Byte.SIZE + BYTES_PER_ENTRY));
+    this.cached = new LruMap<>(MAX_CACHED_BYTES / (size / Byte.SIZE + BYTES_PER_ENTRY));
   }
 
   CaseTable extend(CaseLayer layer, BitSet newTerms) {

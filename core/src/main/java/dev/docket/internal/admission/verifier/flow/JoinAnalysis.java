@@ -4,7 +4,7 @@ import dev.docket.internal.admission.verifier.cases.CaseCounter;
 import dev.docket.internal.admission.verifier.cases.CaseEnumerator;
 import dev.docket.internal.admission.verifier.cases.CaseTable;
 import dev.docket.internal.admission.verifier.cases.Condition;
-import dev.docket.internal.admission.verifier.cases.VerifierCache;
+import dev.docket.internal.support.LruMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -54,7 +54,7 @@ record JoinAnalysis(
               provider -> counted.add(cases.where(Condition.not(branches.get(provider)))));
           return !counted.atLeast(needed + providers.size()).intersects(over);
         };
-    Map<Set<Integer>, Boolean> answers = new VerifierCache<>(1024);
+    Map<Set<Integer>, Boolean> answers = new LruMap<>(1024);
     return new JoinAnalysis(
         over.isEmpty() ? Condition.NEVER : reached,
         contributors,

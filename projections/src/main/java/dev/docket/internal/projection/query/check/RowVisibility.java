@@ -100,18 +100,7 @@ public final class RowVisibility {
     @Override
     public @Nullable Object variable(String name) {
       return switch (name) {
-        case "actor" ->
-            (Struct)
-                Map.of(
-                        "id",
-                        actor.id(),
-                        "tenant",
-                        actor.tenant(),
-                        "roles",
-                        actor.roles(),
-                        "attrs",
-                        actor.attrs())
-                    ::get;
+        case "actor" -> Struct.of(actor);
         case "config" -> (Struct) program.config()::get;
         case "now" -> now;
         case "today" -> LocalDate.ofInstant(now, program.timeZone());

@@ -1,13 +1,13 @@
-package dev.docket.internal.admission.verifier.cases;
+package dev.docket.internal.support;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A map of bounded size that evicts its least recently used entry. */
-public final class VerifierCache<K, V> extends LinkedHashMap<K, V> {
+public final class LruMap<K, V> extends LinkedHashMap<K, V> {
   private final int capacity;
 
-  public VerifierCache(int capacity) {
+  public LruMap(int capacity) {
     super(16, 0.75f, true);
     this.capacity = capacity;
   }
