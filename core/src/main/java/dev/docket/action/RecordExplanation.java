@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A record's explanation, from the program and the state of its time. A resumed record lists the
  * checks and changes of every attempt, in order.
  *
- * @param replay for an auditor: {@code identical} or {@code diverged}. A fault, a time-out and an
- *     abridged refusal have nothing to replay
+ * @param replay for an auditor: {@code identical}, {@code diverged} or {@code erased}. A fault, a
+ *     time-out and an abridged refusal have nothing to replay
  */
 public record RecordExplanation(
     String recordId,

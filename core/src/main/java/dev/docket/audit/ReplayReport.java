@@ -10,6 +10,8 @@ import tools.jackson.databind.JsonNode;
  *
  * @param position the end of the log when the replay began
  * @param diverged the oldest {@link #MAX_LISTED} of the {@code divergedCount}
+ * @param erased those of the {@code replayed} that read or wrote a value that has been erased, and
+ *     so are neither identical nor diverged
  * @param skipped records that hold no decision to make again: faults, time-outs and abridged
  *     refusals
  * @param rules all the diverged records, by what is responsible, the largest group first
@@ -20,6 +22,7 @@ public record ReplayReport(
     long replayed,
     long identical,
     long divergedCount,
+    long erased,
     long skipped,
     List<Divergence> diverged,
     List<Rule> rules,

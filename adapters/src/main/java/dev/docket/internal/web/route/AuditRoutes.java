@@ -4,6 +4,7 @@ import dev.docket.action.Status;
 import dev.docket.api.Docket;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.GetSubject;
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
@@ -72,6 +73,13 @@ record AuditRoutes(Docket docket) {
       Actor actor, @PathVariable String entity, @PathVariable String id, HttpServletRequest http) {
     UrlParameters.allowOnly(http, "after", "limit");
     return docket.call(new GetInstanceHistory(actor, entity, id, text(http, "after"), limit(http)));
+  }
+
+  @GetMapping("/audit/subjects/{entity}/{id}")
+  GetSubject.Report subject(
+      Actor actor, @PathVariable String entity, @PathVariable String id, HttpServletRequest http) {
+    UrlParameters.allowOnly(http, "after", "limit");
+    return docket.call(new GetSubject(actor, entity, id, text(http, "after"), limit(http)));
   }
 
   /** A form sends a field that was left empty, which means the same as none. */

@@ -2,9 +2,16 @@ package dev.docket.internal.action.execution;
 
 import dev.docket.action.Status;
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
+import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Looks up the record that a request's idempotency key already belongs to. Execute and preflight
@@ -21,17 +28,57 @@ final class IdempotencyLookup {
     return request
         .receiptKey()
         .flatMap(key -> view.receipts().find(key))
-        .map(receipt -> (ActionReceipt) receipt.requireFingerprint(request.fingerprint()))
-        .map(
-            receipt ->
-                StoredRecord.read(view.log(), request.actor().tenant(), receipt.record())
-                    .orElseThrow());
+        .map(receipt -> recordOf((ActionReceipt) receipt, view, request));
+  }
+
+  private static StoredRecord recordOf(
+      ActionReceipt receipt, ExecutionView view, PreparedRequest request) {
+    StoredRecord record =
+        StoredRecord.read(view.log(), request.actor().tenant(), receipt.record()).orElseThrow();
+    if (!receipt.fingerprint().equals(ActionReceipt.ERASED) || !matchesRedacted(request, record)) {
+      receipt.requireFingerprint(request.fingerprint());
+    }
+    return record;
+  }
+
+  /** Whether the request agrees with all that an erasure left of the record's commands. */
+  private static boolean matchesRedacted(PreparedRequest request, StoredRecord record) {
+    Attempt first = record.attempts().get(0);
+    List<Submission.Command> kept = first.seed().request().commands();
+    return record.commandCount() == request.commands().size()
+        && IntStream.range(0, kept.size() - (first.journal().abridged() == null ? 0 : 1))
+            .allMatch(
+                index ->
+                    matchesRedacted(
+                        Json.tree(request.commands().get(index)), Json.tree(kept.get(index))));
+  }
+
+  private static boolean matchesRedacted(JsonNode sent, JsonNode kept) {
+    if (kept.isNull() || "".equals(kept.path("sha256").stringValue(null))) {
+      return true;
+    }
+    if (!kept.isContainer()) {
+      return CanonicalJson.text(sent).equals(CanonicalJson.text(kept));
+    }
+    return sent.size() == kept.size()
+        && (kept.isArray()
+            ? IntStream.range(0, kept.size())
+                .allMatch(
+                    index -> sent.has(index) && matchesRedacted(sent.get(index), kept.get(index)))
+            : kept.propertyNames().stream()
+                .allMatch(
+                    name -> sent.has(name) && matchesRedacted(sent.get(name), kept.get(name))));
   }
 
   /** Whether the request resumes the record. If not, the record is the request's answer. */
   static boolean resumes(PreparedRequest request, StoredRecord record) {
     if (!request.request().resume() || record.status() != Status.PARTIAL) {
       return false;
+    }
+    // Another attempt would store the whole request again, with the values that were erased.
+    if (record.attempts().stream().anyMatch(attempt -> attempt.seed().erased())) {
+      throw ErrorCode.INVALID_TRANSITION.refusal(
+          "Personal values of this record have been erased, so it cannot be resumed. Send the remaining commands under a new key.");
     }
     if (record.attempts().size() >= Action.MAX_ATTEMPTS) {
       throw ErrorCode.BUDGET_EXCEEDED.refusal(

@@ -4,6 +4,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.StoredAs;
 import java.util.Objects;
 import java.util.Set;
@@ -19,6 +20,15 @@ public sealed interface InstanceEvent {
 
   /** The action that made this version, as it was named then. */
   String action();
+
+  /** The values that it gives the instance. */
+  default ObjectNode written() {
+    return this instanceof Created created
+        ? created.values()
+        : this instanceof Changed changed
+            ? changed.after()
+            : this instanceof Erased erased ? erased.after() : Json.object();
+  }
 
   /** Version 1, with every stored field. */
   @StoredAs("instance.created")

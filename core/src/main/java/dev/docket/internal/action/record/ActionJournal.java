@@ -61,6 +61,9 @@ public record ActionJournal(
 
   @Override
   public List<String> citedDigests() {
-    return evidence.stream().map(ActionRecord.Evidence::sha256).toList();
+    return evidence.stream()
+        .map(ActionRecord.Evidence::sha256)
+        .filter(digest -> !digest.isEmpty())
+        .toList();
   }
 }

@@ -12,6 +12,9 @@ import dev.docket.internal.log.StreamId;
 @StoredAs("action.receipt")
 public record ActionReceipt(String actor, String key, String fingerprint, String record)
     implements Receipt {
+  /** The fingerprint once an erasure has taken values out of the request. */
+  public static final String ERASED = "";
+
   public static ReceiptKey receiptKey(String tenant, String actor, String key) {
     return ReceiptKey.of(StreamId.of("actor", tenant, actor), key);
   }

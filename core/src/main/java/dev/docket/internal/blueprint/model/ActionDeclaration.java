@@ -62,6 +62,11 @@ public record ActionDeclaration(
         : null;
   }
 
+  /** The expression whose value it writes to one of its entity's fields, if there is one. */
+  public @Nullable Expression valueOf(Field field) {
+    return set.getOrDefault(field.name(), kind == Kind.CREATE ? field.initial() : null);
+  }
+
   /** The field that {@code from} and {@code to} are states of, for an action that has either. */
   public Field lifecycle(Entity owner) {
     return owner.field(requireNonNull(stateField, name));

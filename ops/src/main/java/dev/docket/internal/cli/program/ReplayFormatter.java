@@ -14,6 +14,10 @@ final class ReplayFormatter {
   static List<String> lines(ReplayReport report) {
     List<String> lines = new ArrayList<>();
     lines.add(counts("Records", report.replayed(), report.identical(), report.divergedCount()));
+    if (report.erased() > 0) {
+      lines.add(
+          "Not decided again, since they held erased values: %,d.".formatted(report.erased()));
+    }
     if (report.skipped() > 0) {
       lines.add(
           "Skipped, as faults, time-outs or abridged refusals: %,d.".formatted(report.skipped()));

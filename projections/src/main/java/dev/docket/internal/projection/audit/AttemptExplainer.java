@@ -31,7 +31,13 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
   static final String DIVERGED =
       "Deciding this request again does not give what was recorded, so only what the log says of it can be shown. An auditor should verify the log.";
 
-  /** {@code identical} is false if deciding the attempt again did not give what the log has. */
+  static final String ERASED =
+      "Personal values of this record have been erased, so it cannot be decided again. This is what the log says of it.";
+
+  /**
+   * {@code identical} is false if deciding the attempt again did not give what the log has, and no
+   * erasure accounts for that.
+   */
   record Result(Explanation explanation, boolean identical) {}
 
   Result explain(Attempt attempt) {
@@ -88,6 +94,13 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
             error.message());
   }
 
+  private static String erasedSummary(ActionJournal journal) {
+    return ERASED
+        + (journal.error() == null
+            ? " It was committed."
+            : " It was refused: " + journal.error().message());
+  }
+
   private Result retrace(LoggedAttempt logged) {
     ActionSeed seed = logged.seed();
     Program program = programs.generation(log, seed.generation());
@@ -96,7 +109,10 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
     if (decision == null) {
       List<Explanation.Change> changes =
           logged.changes().stream().flatMap(event -> loggedChanges(program, event)).toList();
-      return new Result(new Explanation(DIVERGED, List.of(), changes), false);
+      return new Result(
+          new Explanation(
+              seed.erased() ? erasedSummary(logged.journal()) : DIVERGED, List.of(), changes),
+          seed.erased());
     }
     var traced =
         new TracedDecision(program.blueprint(), seed.request(), seed.actor(), decision, trace);

@@ -98,16 +98,15 @@ final class CausalChainReader {
 
   /**
    * Decides each attempt again to list its commands. An attempt that failed, or that does not
-   * replay, adds none.
+   * replay, adds none. One that an erasure keeps from replaying lists its writes.
    */
   private List<Step> steps(StoredRecord record) {
     List<Step> steps = new ArrayList<>();
     for (Attempt attempt : record.attempts()) {
       var trace = new Trace();
       Program program = programs.generation(snapshot.log(), attempt.seed().generation());
-      if (LoggedAttempt.read(snapshot.log(), record.recordId(), attempt)
-          .retrace(program, trace)
-          .isPresent()) {
+      var logged = LoggedAttempt.read(snapshot.log(), record.recordId(), attempt);
+      if (logged.retrace(program, trace).isPresent()) {
         int earlier = steps.size();
         for (Trace.Command command : trace.commands()) {
           Trace.Command parent = command.parent();

@@ -21,7 +21,9 @@ public record EvidenceReader(ReadStore store, EvidenceStore evidence) {
             .read(snapshot -> StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()))
             .collect(ActionJournal::evidence)
             .stream()
-            .filter(document -> document.sha256().equals(query.sha256()))
+            .filter(
+                document ->
+                    !document.sha256().isEmpty() && document.sha256().equals(query.sha256()))
             .findFirst()
             .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("The record has no such evidence."));
     byte[] content =

@@ -92,7 +92,9 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
         event.sequence() + 1,
         change instanceof InstanceEvent.Created
             ? "created"
-            : change instanceof InstanceEvent.Changed ? "changed" : "deleted",
+            : change instanceof InstanceEvent.Changed
+                ? "changed"
+                : change instanceof InstanceEvent.Erased ? "erased" : "deleted",
         recordId,
         seed.actor().id(),
         change.action(),

@@ -67,7 +67,13 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
         effects.values().stream()
             .map(effect -> viewer == Viewer.AUDITOR ? effect : effect.outline())
             .toList(),
-        !replayed ? null : identical ? "identical" : "diverged",
+        !replayed
+            ? null
+            : !identical
+                ? "diverged"
+                : record.attempts().stream().anyMatch(attempt -> attempt.seed().erased())
+                    ? "erased"
+                    : "identical",
         record.dryRun());
   }
 }

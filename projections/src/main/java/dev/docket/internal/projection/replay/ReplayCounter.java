@@ -22,12 +22,16 @@ final class ReplayCounter {
   private final List<ReplayReport.Divergence> listed = new ArrayList<>();
   private final Map<String, ReplayReport.Rule> rules = new LinkedHashMap<>();
 
-  /** Diverged partial records. A later attempt may resume one, and must not be counted again. */
+  /**
+   * Diverged or erased partial records. A later attempt may resume one, and must not be counted
+   * again.
+   */
   private final Set<String> unfinished = new HashSet<>();
 
   private long replayed;
   private long diverged;
   private long skipped;
+  private long erased;
 
   /**
    * Counts one attempt, and replays it if it holds a decision. A record's attempts must come in
@@ -40,7 +44,14 @@ final class ReplayCounter {
       skipped += fresh;
     } else if (!unfinished.contains(attempt.recordId())) {
       replayed += fresh;
-      replay.get().ifPresent(divergence -> addDivergence(divergence, status));
+      if (attempt.seed().erased()) {
+        erased++;
+        if (status == Status.PARTIAL) {
+          unfinished.add(attempt.recordId());
+        }
+      } else {
+        replay.get().ifPresent(divergence -> addDivergence(divergence, status));
+      }
     } else if (status == Status.COMMITTED) {
       unfinished.remove(attempt.recordId());
     }
@@ -50,8 +61,9 @@ final class ReplayCounter {
     return new ReplayReport(
         position,
         replayed,
-        replayed - diverged,
+        replayed - diverged - erased,
         diverged,
+        erased,
         skipped,
         listed,
         rules.values().stream()

@@ -1,0 +1,196 @@
+package dev.docket.internal.projection.personal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.audit.GetSubject;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.audit.RecordMentions;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Finds every event that holds one subject's personal values, and makes its redacted copy. The cost
+ * follows the records of the subject and of the instances that have held its values, and the
+ * tenant's refusals that name no instance.
+ */
+public final class Redactor {
+  private static final Pattern NUMBER = Pattern.compile("[-+0-9.]{0,6}");
+
+  private final LogReader log;
+  private final Program today;
+  private final RecordMentions mentions;
+  private final InstanceStream subject;
+  private final Ownership ownership;
+  private final EffectLinks links = new EffectLinks();
+  private final Set<InstanceStream> holders = new LinkedHashSet<>();
+  private final Set<String> knownTexts = new HashSet<>();
+  private final Set<Long> seen = new HashSet<>();
+  private final NavigableSet<Long> pending = new TreeSet<>();
+
+  /** Where there is something to redact. Each is a record's first seed, or a migration's values. */
+  private final NavigableSet<Long> found = new TreeSet<>();
+
+  /** Those that must be redacted before the others. */
+  private final Set<Long> first = new TreeSet<>();
+
+  /** Searches the log. {@code state} is the tenant's instances as they are now. */
+  public Redactor(
+      LogReader log,
+      LongFunction<Program> programs,
+      Program today,
+      State state,
+      RecordMentions mentions,
+      InstanceStream subject) {
+    this.log = log;
+    this.today = today;
+    this.mentions = mentions;
+    this.subject = subject;
+    ownership = new Ownership(new MarkHistory(programs, today), log, mentions, subject);
+    addHolder(subject);
+    addMigratedReferrers(state);
+    search();
+    // These are recognised by values that the others hold, so a search after a kill needs those.
+    Set<Long> attributed = Set.copyOf(found);
+    pending.addAll(mentions.unattributed(subject.tenant()));
+    search();
+    found.stream().filter(position -> !attributed.contains(position)).forEach(first::add);
+  }
+
+  /**
+   * Gives each redaction in turn. If only some are stored, whole and in this order, a new redactor
+   * finds the rest.
+   */
+  public void forEach(Consumer<Redaction> action) {
+    Stream.concat(first.stream(), found.stream().filter(position -> !first.contains(position)))
+        .map(this::redact)
+        .filter(redaction -> !redaction.payloads().isEmpty())
+        .forEach(action);
+  }
+
+  /** The subject, and each instance that has ever held its values. */
+  Set<InstanceStream> holders() {
+    return holders;
+  }
+
+  NavigableSet<Long> positions() {
+    return found;
+  }
+
+  Ownership ownership() {
+    return ownership;
+  }
+
+  Redaction redact(long position) {
+    LogEntry entry = log.at(position).orElseThrow();
+    return isMigration(entry) ? redactMigration(entry) : redactRecord(entry).redaction();
+  }
+
+  private void search() {
+    while (!pending.isEmpty()) {
+      long position = requireNonNull(pending.pollFirst());
+      seen.add(position);
+      LogEntry entry = log.at(position).orElseThrow();
+      Redaction redaction = isMigration(entry) ? redactMigration(entry) : searchRecord(entry);
+      if (!redaction.payloads().isEmpty()) {
+        found.add(position);
+      }
+      redaction.values().stream()
+          .map(GetSubject.Value::value)
+          .flatMap(value -> text(value).stream())
+          .forEach(knownTexts::add);
+    }
+  }
+
+  private Redaction searchRecord(LogEntry entry) {
+    int known = links.size();
+    RecordRedactor record = redactRecord(entry);
+    record.holders().forEach(this::addHolder);
+    if (record.gainsValues()) {
+      first.add(entry.position());
+    }
+    if (links.size() > known) {
+      for (String linked : record.linkedRecords()) {
+        log.stream(StoredRecord.stream(subject.tenant(), linked).encode(), 0, 1)
+            .forEach(seed -> pending.add(seed.position()));
+      }
+    }
+    return record.redaction();
+  }
+
+  private void addHolder(InstanceStream holder) {
+    if (holders.add(holder)) {
+      mentions.positions(holder).stream()
+          .filter(position -> !seen.contains(position))
+          .forEach(pending::add);
+    }
+  }
+
+  /** No record names the subject for a ref that a migration set. */
+  private void addMigratedReferrers(State state) {
+    for (Entity entity : today.blueprint().entities().values()) {
+      EntityCodec codec = today.codec(entity);
+      for (int ref : ownership.marks.subjects(codec.id())) {
+        if (ownership.marks.wasMigrated(ref) && ownership.marks.target(ref) == subject.entityId()) {
+          codec
+              .field(ref)
+              .ifPresent(
+                  field ->
+                      state
+                          .referring(entity, field, subject.id(), Integer.MAX_VALUE)
+                          .forEach(row -> addHolder(ownership.instance(codec.id(), row.id()))));
+        }
+      }
+    }
+  }
+
+  private static boolean isMigration(LogEntry entry) {
+    return entry.type().equals(LogFormat.CODEC.nameOf(MigratedValues.class).value());
+  }
+
+  private Redaction redactMigration(LogEntry entry) {
+    var editor = new EventEditor();
+    new StoredValueRedactor(ownership, editor)
+        .redactMigration(LogFormat.CODEC.decode(entry), today);
+    return editor.result(null);
+  }
+
+  private RecordRedactor redactRecord(LogEntry seed) {
+    StoredRecord record =
+        StoredRecord.read(log, subject.tenant(), StreamId.parse(seed.stream()).parts().get(0))
+            .orElseThrow();
+    return new RecordRedactor(
+        log,
+        ownership,
+        links,
+        value -> text(value).filter(knownTexts::contains).isPresent(),
+        record);
+  }
+
+  /** A value as it is compared, unless it is too common to tell anyone by. */
+  private static Optional<String> text(JsonNode value) {
+    return value
+        .stringValueOpt()
+        .map(text -> CaseFolding.fold(text.strip()))
+        .filter(NUMBER.asMatchPredicate().negate());
+  }
+}
