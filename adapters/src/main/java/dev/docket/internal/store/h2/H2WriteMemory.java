@@ -6,27 +6,19 @@ import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
 
 /**
- * Bounds the memory that H2 needs to write its file.
- *
- * <ul>
- *   <li>H2 queues about ten chunks for two threads of its own, so a slow disk exhausts the heap. An
- *       interrupted thread also stops waiting for those queues, as if they were empty. Without the
- *       threads, each chunk is written by the thread that stores it.
- *   <li>H2 builds a chunk in one array, for which a small heap that holds long texts has no gap. So
- *       chunks are stored sooner.
- * </ul>
+ * Bounds the memory that H2 needs to write its file. H2 queues about ten chunks for two threads of
+ * its own, so a slow disk exhausts the heap. An interrupted thread also stops waiting for those
+ * queues, as if they were empty. Without the threads, each chunk is written by the thread that
+ * stores it. H2's only setting for that stops its background compaction too.
  */
 final class H2WriteMemory {
   private static final List<String> EXECUTORS =
       List.of("serializationExecutor", "bufferSaveExecutor");
-  private static final long MAX_UNSAVED_BYTES = Runtime.getRuntime().maxMemory() / 64;
 
   private H2WriteMemory() {}
 
   /** Waits for the chunks that are queued already. */
   static void limit(MVStore store) {
-    int unsavedBytes = (int) Math.min(store.getAutoCommitMemory(), MAX_UNSAVED_BYTES);
-    H2Internals.replace(MVStore.class, "autoCommitMemory", store, unsavedBytes);
     store.executeFilestoreOperation(() -> EXECUTORS.forEach(name -> removeExecutor(store, name)));
   }
 
