@@ -3,6 +3,8 @@ package dev.docket.internal.store.h2;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.h2.mvstore.WriteBuffer;
+import org.h2.mvstore.FileStore;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.SqlFaults;
@@ -29,6 +31,20 @@ class H2DataSourceTest {
         assertThat(store.getFileStore().lastChunkVersion()).isGreaterThanOrEqualTo(version);
       }
       writer.createStatement().execute("shutdown");
+    }
+  }
+
+  @Test
+  void largeChunksShareOneBuffer(@TempDir Path folder) throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      FileStore<?> file = H2DataSource.store(writer).getFileStore();
+      writer.createStatement().execute("shutdown immediately");
+      WriteBuffer first = file.getWriteBuffer();
+      byte[] array = first.put(new byte[8 << 20]).getBuffer().array();
+      file.releaseWriteBuffer(first);
+      WriteBuffer second = file.getWriteBuffer();
+
+      assertThat(second.getBuffer().array() == array).isTrue();
     }
   }
 
