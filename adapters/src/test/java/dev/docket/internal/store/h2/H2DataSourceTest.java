@@ -3,8 +3,6 @@ package dev.docket.internal.store.h2;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.h2.mvstore.WriteBuffer;
-import org.h2.mvstore.FileStore;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.SqlFaults;
@@ -14,7 +12,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
+import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
+import org.h2.mvstore.WriteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
