@@ -136,6 +136,7 @@ class ArchitectureTest {
                         access.getTargetOwner().isEquivalentTo(LogEntry.class)
                             && access.getName().equals("payload"))
                 .map(access -> access.getOriginOwner().getSimpleName()))
-        .containsOnly("EventCodec", "LogEntry", "HashChain", "JdbcLogAppender", "ExportWriter");
+        .containsOnly(
+            "EventCodec", "LogEntry", "HashChain", "LogBlock", "EventTable", "ExportWriter");
   }
 }

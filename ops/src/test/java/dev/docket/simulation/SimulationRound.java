@@ -1,9 +1,12 @@
 package dev.docket.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.h2.H2FilePath;
@@ -19,10 +22,10 @@ import dev.docket.simulation.checker.History.Call;
 import dev.docket.simulation.checker.History.Entry;
 import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.SerializabilityChecker;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
@@ -30,7 +33,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -271,26 +273,24 @@ final class SimulationRound {
     }
   }
 
-  private List<Entry> readLog() throws SQLException {
-    List<Entry> log = new ArrayList<>();
-    try (Connection connection = DriverManager.getConnection(database.url());
-        ResultSet row =
-            connection
-                .createStatement()
-                .executeQuery(
-                    "select position, stream, type, tenant, metadata, payload from docket_event order by position")) {
-      while (row.next()) {
-        log.add(
-            new Entry(
-                row.getLong(1),
-                row.getString(2),
-                row.getString(3),
-                row.getString(4),
-                Json.MAPPER.readTree(row.getBytes(5)),
-                Json.MAPPER.readTree(row.getBytes(6))));
-      }
-    }
-    return log;
+  private List<Entry> readLog() {
+    var export = new ByteArrayOutputStream();
+    new OfflineMaintenance(Location.url(database.url())).export(export);
+    return export
+        .toString(UTF_8)
+        .lines()
+        .map(Json::parse)
+        .filter(line -> line.has("position"))
+        .map(
+            line ->
+                new Entry(
+                    line.get("position").asLong(),
+                    line.get("stream").asString(),
+                    line.get("type").asString(),
+                    line.get("tenant").asString(),
+                    line.get("metadata"),
+                    line.get("payload")))
+        .toList();
   }
 
   /**

@@ -7,6 +7,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.store.h2.H2Shutdown;
 import dev.docket.jdbc.Location;
 import java.sql.Connection;
@@ -45,13 +46,15 @@ public final class Database implements AutoCloseable {
 
   private final DatabaseVendor vendor;
   private final DataSource source;
+  private final long cutover;
   private final HikariDataSource readers;
   private final FrozenNodeWatchdog watchdog = new FrozenNodeWatchdog();
 
   /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
   private final HikariDataSource healthConnection;
 
-  private Database(DatabaseVendor vendor, DataSource source) {
+  private Database(DatabaseVendor vendor, DataSource source, long cutover) {
+    this.cutover = cutover;
     this.vendor = vendor;
     this.source = source;
     readers = pool("docket-readers", READERS);
@@ -127,7 +130,8 @@ public final class Database implements AutoCloseable {
           PoolerCheck.requireOwnSession(source, first);
         }
         preparation.accept(first);
-        return new Database(vendor, wrapper.apply(source));
+        long cutover = JdbcLogReader.findCutover(DSL.using(first, vendor.dialect()));
+        return new Database(vendor, wrapper.apply(source), cutover);
       } catch (RuntimeException | Error failure) {
         shutDown(vendor, source);
         throw failure;
@@ -141,6 +145,15 @@ public final class Database implements AutoCloseable {
 
   public DatabaseVendor vendor() {
     return vendor;
+  }
+
+  /** The position after which the log is in blocks. */
+  long cutover() {
+    return cutover;
+  }
+
+  LogReader log(DSLContext sql) {
+    return new JdbcLogReader(sql, cutover);
   }
 
   public DSLContext sql(Connection connection) {

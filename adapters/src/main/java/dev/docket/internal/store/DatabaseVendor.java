@@ -85,9 +85,16 @@ public enum DatabaseVendor {
     }
   }
 
+  /** PostgreSQL is told not to compress a block again, and to keep it in its row if it fits. */
   Map<String, String> migrationPlaceholders() {
     return this == H2
-        ? Map.of("text", "varchar", "blob", "blob")
-        : Map.of("text", "text collate \"C\"", "blob", "bytea");
+        ? Map.of("text", "varchar", "blob", "blob", "blockStorage", "")
+        : Map.of(
+            "text",
+            "text collate \"C\"",
+            "blob",
+            "bytea",
+            "blockStorage",
+            "alter table docket_block alter data set storage external, set (toast_tuple_target = 8160)");
   }
 }

@@ -17,6 +17,7 @@ import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The writer's transaction. Events, read models and evidence go to the database together, and the
- * log's tail updatesHead only once they are durable.
+ * log's tail advances only once they are durable.
  */
 public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /** If other nodes wrote more than this, dropping the caches is quicker than following them. */
@@ -170,10 +171,18 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               event.getPayload(),
               event.getMetaData().get(LoggedEvent.ATTACHMENT));
       LogEntry entry = LogFormat.CODEC.encode(logged, open.head().link());
-      open.appender().append(entry);
+      open.append(entry);
       bytes += entry.payloadBytes();
       models.apply(logged);
     }
+  }
+
+  /**
+   * On the writer's thread: stores redacted copies in place of the entries at their positions. The
+   * batch must also append an event, or it would not be synced.
+   */
+  public void replace(Collection<LogEntry> redacted) {
+    session().appender().replace(redacted);
   }
 
   /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */

@@ -118,7 +118,7 @@ final class JdbcCommit implements BatchStore.Commit {
    * Looks for the batch in the log. A batch without events only changed the catalog, so that is
    * compared instead. Taking the head's lock waits for the lost transaction to commit or roll back.
    */
-  private static boolean findInLog(DSLContext sql, HeadUpdate intended) {
+  private boolean findInLog(DSLContext sql, HeadUpdate intended) {
     if (!intended.locked()) {
       intended.from().invalidate(sql);
     }
@@ -127,7 +127,8 @@ final class JdbcCommit implements BatchStore.Commit {
         ? ReadModelCatalog.load(sql, found.epoch(), intended.catalog().program())
             .pointers()
             .equals(intended.catalog().pointers())
-        : new JdbcLogReader(sql)
+        : database
+            .log(sql)
             .at(intended.to().position())
             .filter(entry -> Arrays.equals(entry.link(), intended.to().link()))
             .isPresent();

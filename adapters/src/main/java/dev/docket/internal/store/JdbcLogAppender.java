@@ -1,42 +1,40 @@
 package dev.docket.internal.store;
 
+import static java.util.Comparator.comparingLong;
+
+import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
-import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
 /**
- * Buffers entries and inserts them in bulk, on one connection. No other class writes to the table
- * {@code docket_event}. The caller commits, and updates the head row in the same transaction.
+ * Buffers entries and inserts them as blocks, on one connection. No other class adds to the log.
+ * The caller commits, and updates the head row in the same transaction.
  */
 final class JdbcLogAppender {
   private static final int MAX_BUFFERED_BYTES = 4 << 20;
-  private static final BulkWrite<LogEntry> INSERT =
-      BulkWrite.insert(
-          "docket_event",
-          List.of(
-              new ColumnBinding<>("position", SqlType.INTEGER, LogEntry::position),
-              new ColumnBinding<>("stream", SqlType.TEXT, LogEntry::stream),
-              new ColumnBinding<>("sequence", SqlType.INTEGER, LogEntry::sequence),
-              new ColumnBinding<>("type", SqlType.TEXT, LogEntry::type),
-              new ColumnBinding<>("revision", SqlType.INTEGER, entry -> (long) entry.revision()),
-              new ColumnBinding<>("tenant", SqlType.TEXT, LogEntry::tenant),
-              new ColumnBinding<>("time_us", SqlType.INTEGER, LogEntry::timeMicros),
-              new ColumnBinding<>("metadata", SqlType.BYTES, LogEntry::metadata),
-              new ColumnBinding<>("payload", SqlType.BYTES, LogEntry::payload),
-              new ColumnBinding<>("link", SqlType.BYTES, LogEntry::link)));
+
+  /** A block with this many bytes of payload ends with its unit of work. */
+  private static final int FULL_BLOCK_BYTES = 10 << 10;
+
+  /** Only a block of one entry has more, so a small entry is never read with a large one. */
+  private static final int MAX_BLOCK_BYTES = 32 << 10;
 
   private final DSLContext sql;
+  private final long cutover;
   private final List<LogEntry> buffered = new ArrayList<>();
   private long bufferedBytes;
+  private byte[] linkBeforeBuffered = HashChain.origin();
   private LogHead head = LogHead.ORIGIN;
 
-  JdbcLogAppender(DSLContext sql) {
+  JdbcLogAppender(DSLContext sql, long cutover) {
     this.sql = sql;
+    this.cutover = cutover;
   }
 
   /** The head, counting every entry that has been appended. */
@@ -50,6 +48,9 @@ final class JdbcLogAppender {
   }
 
   void append(LogEntry entry) {
+    if (buffered.isEmpty()) {
+      linkBeforeBuffered = head.link();
+    }
     head = head.after(entry);
     buffered.add(entry);
     bufferedBytes += entry.payloadBytes();
@@ -65,8 +66,73 @@ final class JdbcLogAppender {
   }
 
   void flush() {
-    INSERT.write(sql, buffered);
+    List<LogBlock> blocks = new ArrayList<>();
+    List<StreamIndex.Row> index = new ArrayList<>();
+    for (int start = 0; start < buffered.size(); ) {
+      List<LogEntry> entries = buffered.subList(start, endOfBlock(start));
+      blocks.add(
+          LogBlock.pack(start == 0 ? linkBeforeBuffered : buffered.get(start - 1).link(), entries));
+      index.addAll(StreamIndex.rowsOf(entries));
+      start += entries.size();
+    }
+    new BlockTable(sql).insert(blocks);
+    StreamIndex.insert(sql, index);
+    if (cutover > 0) {
+      new EventTable(sql)
+          .requireAbsent(
+              buffered.stream()
+                  .filter(entry -> entry.sequence() == 0)
+                  .map(LogEntry::stream)
+                  .toList());
+    }
     buffered.clear();
     bufferedBytes = 0;
+  }
+
+  /** Stores redacted copies in place of the entries at their positions. No link changes. */
+  void replace(Collection<LogEntry> redacted) {
+    flush();
+    var log = new JdbcLogReader(sql, cutover);
+    for (LogEntry copy : redacted) {
+      LogEntry stored = log.at(copy.position()).orElseThrow();
+      if (!copy.isRedacted()
+          || !Arrays.equals(copy.link(), stored.link())
+          || !Arrays.equals(
+              HashChain.link(stored.link(), copy), HashChain.link(stored.link(), stored))) {
+        throw new IllegalArgumentException(
+            "The entry at position "
+                + copy.position()
+                + " can be replaced only by a redacted copy");
+      }
+    }
+    List<LogEntry> sorted = redacted.stream().sorted(comparingLong(LogEntry::position)).toList();
+    new EventTable(sql)
+        .replace(sorted.stream().filter(copy -> copy.position() <= cutover).toList());
+    new BlockTable(sql).replace(sorted.stream().filter(copy -> copy.position() > cutover).toList());
+  }
+
+  private int endOfBlock(int start) {
+    int end = start + 1;
+    long bytes = buffered.get(start).payloadBytes();
+    for (; end < buffered.size() && end - start < LogBlock.MAX_EVENTS; end++) {
+      LogEntry last = buffered.get(end - 1);
+      LogEntry next = buffered.get(end);
+      if (standsAlone(last)
+          || standsAlone(next)
+          || bytes + next.payloadBytes() > MAX_BLOCK_BYTES
+          || (bytes >= FULL_BLOCK_BYTES && EventMetadata.of(last).left() == 0)) {
+        break;
+      }
+      bytes += next.payloadBytes();
+    }
+    return end;
+  }
+
+  /**
+   * Most reads look up the positions and links of deployments, whose entries have no tenant. A
+   * block of one entry has both in its columns.
+   */
+  private static boolean standsAlone(LogEntry entry) {
+    return entry.tenant().isEmpty();
   }
 }

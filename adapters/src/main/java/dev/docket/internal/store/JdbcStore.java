@@ -5,6 +5,7 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -120,7 +121,7 @@ public final class JdbcStore implements ReadStore {
   }
 
   private ReadSnapshot snapshot(DSLContext sql, LogTail.State known, LogHead head) {
-    var log = new JdbcLogReader(sql);
+    LogReader log = database.log(sql);
     long timeline = known.timeline();
     if (database.vendor().isShared()) {
       timeline = tail.observe(known, head.mark(), log);

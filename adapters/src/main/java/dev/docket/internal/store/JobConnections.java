@@ -39,7 +39,7 @@ final class JobConnections {
     try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
       connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
       DSLContext sql = database.sql(connection);
-      return job.apply(new JobConnection(sql, new JdbcLogReader(sql)));
+      return job.apply(new JobConnection(sql, database.log(sql)));
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);
     } finally {

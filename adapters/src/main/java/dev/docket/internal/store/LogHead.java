@@ -82,7 +82,7 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
   /** Writes the row from the log's last entry, if it is missing. */
   static void restore(DSLContext sql) {
     if (find(sql).isEmpty()) {
-      var log = new JdbcLogReader(sql);
+      var log = new JdbcLogReader(sql, JdbcLogReader.findCutover(sql));
       LogHead last = log.at(log.head()).map(ORIGIN::after).orElse(ORIGIN);
       sql.execute(
           "insert into docket_head (id, format, min_writer, position, link, time_us, catalog_epoch)"

@@ -28,7 +28,7 @@ public final class LogImport implements ExportReader.Sink {
     this.sql = sql;
     this.progress = progress;
     found = LogHead.lock(sql);
-    appender = new JdbcLogAppender(sql);
+    appender = new JdbcLogAppender(sql, 0);
     appender.moveTo(found);
   }
 
@@ -67,7 +67,6 @@ public final class LogImport implements ExportReader.Sink {
   public void entry(LogEntry entry, long events) {
     appender.append(entry);
     if (entry.position() % LogReader.PAGE == 0) {
-      appender.flush();
       progress.reached(entry.position(), events);
     }
   }

@@ -82,11 +82,22 @@ public final class LogVerifier {
                     jobConnection.log().head(),
                     log.has("docket_head") ? LogHead.find(jobConnection.sql()) : Optional.empty()));
     Optional<Finding> broken =
-        check.firstFinding(() -> checkEntries(jobConnection, log, check, end.position()));
+        check
+            .firstFinding(() -> checkEntries(jobConnection, log, check, end.position()))
+            .map(
+                finding ->
+                    log.has("docket_block") ? placeInBlock(jobConnection, finding) : finding);
     broken.or(() -> checkHead(jobConnection, end)).ifPresent(findings::add);
     if (broken.isPresent()
         || end.row().filter(row -> row.position() > end.position()).isPresent()) {
       return false;
+    }
+    if (log.has("docket_block")) {
+      Optional<Finding> misleading = new BlockIndexCheck(jobConnection, end.position()).run();
+      if (misleading.isPresent()) { // Everything else is read through the indexes.
+        findings.add(misleading.get());
+        return false;
+      }
     }
     if (log.has("docket_snapshot")) {
       checkSnapshots(jobConnection);
@@ -98,9 +109,26 @@ public final class LogVerifier {
     return log.has("docket_read_model");
   }
 
+  /** A block stores only its last link, so the fault may be in any of its entries. */
+  private static Finding placeInBlock(JobConnection jobConnection, Finding finding) {
+    if (finding.kind() != Kind.LINK || finding.position() == null) {
+      return finding;
+    }
+    return new BlockTable(jobConnection.sql())
+        .holding(finding.position())
+        .map(
+            block ->
+                Finding.at(
+                    Kind.LINK,
+                    block.firstPosition(),
+                    "The links do not follow from here to position %s, where the block ends. An event was altered, moved or put in."
+                        .formatted(block.position())))
+        .orElse(finding);
+  }
+
   private void checkEntries(
       JobConnection jobConnection, StoredLog log, LogChecker check, long head) {
-    long lowest = new JdbcLogReader(jobConnection.sql()).lowestPosition();
+    long lowest = new EventTable(jobConnection.sql()).lowestPosition();
     if (lowest < 1) {
       throw new LogDamageException(
           Finding.at(Kind.POSITION, lowest, "A log starts at position 1."));

@@ -53,6 +53,7 @@ final class SchemaMigrations {
               + String.valueOf(failure.getMessage()).strip().replaceAll("\\s+", " "),
           failure);
     }
+    StreamIndex.restore(sql);
     LogHead.restore(sql);
     vendor.sync(sql);
     LogHead head = LogHead.read(sql);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +38,17 @@ public final class StoredLog {
   public StoredLog(JobConnection jobConnection, @Nullable EvidenceStore evidence) {
     this.jobConnection = jobConnection;
     this.evidence = evidence;
-    tables =
-        JdbcStatements.query(
-            jobConnection.sql(),
-            "select table_name from information_schema.tables where table_schema = current_schema",
-            row -> row.getString(1));
+    tables = tables(jobConnection.sql());
     if (!has("docket_event")) {
       throw ErrorCode.NOT_FOUND.refusal("The database holds no log.");
     }
+  }
+
+  static List<String> tables(DSLContext sql) {
+    return JdbcStatements.query(
+        sql,
+        "select table_name from information_schema.tables where table_schema = current_schema",
+        row -> row.getString(1));
   }
 
   public long head() {

@@ -59,7 +59,7 @@ abstract class RestoreContract {
     var offline = new OfflineMaintenance(location);
     var cut = new ByteArrayInputStream(Arrays.copyOf(export, export.length - 30));
     assertThat(offline.importFrom(cut, ProgressListener.NONE).ok()).isFalse();
-    assertThat(count(location, "docket_event") + count(location, "docket_evidence")).isZero();
+    assertThat(count(location, "docket_block") + count(location, "docket_evidence")).isZero();
     offline.fill(ProgressListener.NONE); // A store that a Docket has started on is still empty.
 
     assertThat(offline.importFrom(new ByteArrayInputStream(export), ProgressListener.NONE).ok())
@@ -79,7 +79,8 @@ abstract class RestoreContract {
     new OfflineMaintenance(location).fill(ProgressListener.NONE);
     List<Predicate<String>> choices =
         List.of(
-            table -> !table.matches("docket_event|docket_evidence"),
+            table -> !table.matches("docket_event|docket_block|docket_evidence"),
+            table -> table.matches("docket_stream"),
             table -> table.matches("docket_head|docket_r[0-9]+_(e1|receipt)"),
             table -> table.matches("docket_read_model|docket_migration"));
     for (Predicate<String> dropped : choices) {

@@ -9,6 +9,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.LogTampering;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.TakeCheckpoint;
@@ -32,7 +33,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each test damages the tables of one Docket, and they are put back after it. */
+/**
+ * Each test damages the tables of one Docket, and they are put back after it. Its log is in format
+ * 1's rows, which SQL can alter one by one. BlockLogTest damages blocks.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class VerifyContract {
   private final Map<String, String> copies = new HashMap<>();
@@ -46,8 +50,10 @@ abstract class VerifyContract {
   @BeforeAll
   void start(@TempDir Path temporary) {
     folder = temporary;
-    Location location = TestDatabases.create(vendor());
-    fixture = new MaintenanceFixture(location, folder).fill();
+    Location location = TestDatabases.reopenable(vendor(), folder.resolve("data"));
+    new MaintenanceFixture(location, folder).fill().close();
+    LogTampering.unpackIntoRows(location);
+    fixture = new MaintenanceFixture(location, folder);
     checkpoint = fixture.docket.call(new TakeCheckpoint(ADMIN));
     head = checkpoint.position();
   }

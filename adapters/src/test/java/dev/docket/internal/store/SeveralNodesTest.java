@@ -153,7 +153,7 @@ class SeveralNodesTest {
         nodes.add(node.get());
       }
       assertThat(count(nodes.get(0), "docket_migration where version = '1'")).isOne();
-      assertThat(count(nodes.get(0), "docket_event where type = 'deployment.journal'")).isOne();
+      assertThat(count(nodes.get(0), "docket_block where types = 'deployment.journal'")).isOne();
 
       create(nodes.get(1), "first");
       assertThat(titles(nodes.get(2))).containsExactly("first");

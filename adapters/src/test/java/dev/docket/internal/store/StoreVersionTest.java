@@ -44,10 +44,15 @@ class StoreVersionTest {
   @CsvSource({"POSTGRESQL, 4", "H2, 4", "H2, 3", "H2, 2", "H2, 1"})
   void anOlderStoreIsMarkedWhereverAKillLeftOff(DatabaseVendor vendor, int stepsLeft)
       throws SQLException {
-    Location location = location(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     try (DocketAssembly node = NotesNode.start(location)) {
       create(node, "old");
     }
+    LogTampering.unpackIntoRows(location);
+    execute(
+        location,
+        "drop table docket_block, docket_stream",
+        "delete from docket_migration where version = '2'");
     execute(location, "update docket_read_model set shape = 'older' where name = 'instances'");
     execute(location, UNDO.subList(0, stepsLeft).toArray(String[]::new));
 
@@ -77,7 +82,7 @@ class StoreVersionTest {
   @EnumSource
   void aRunningNodeCannotCommitOnceANewerOneHasShutItOut(DatabaseVendor vendor)
       throws SQLException {
-    Location location = location(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     // With a clock that stands still the writer is never idle, and so commits without looking
     // first.
     var still = Clock.fixed(Instant.now(), ZoneOffset.UTC);
@@ -97,7 +102,7 @@ class StoreVersionTest {
   @ParameterizedTest
   @EnumSource
   void aProjectionThatThisVersionLacksIsNotPassedOver(DatabaseVendor vendor) throws SQLException {
-    Location location = location(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     try (DocketAssembly node = NotesNode.start(location)) {
       execute(
           location,
@@ -113,7 +118,7 @@ class StoreVersionTest {
   @ParameterizedTest
   @EnumSource
   void aProjectionOfAnotherShapeIsNotPassedOver(DatabaseVendor vendor) throws SQLException {
-    Location location = location(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     try (DocketAssembly node = NotesNode.start(location)) {
       execute(
           location,
@@ -133,9 +138,5 @@ class StoreVersionTest {
                 .code())
         .isEqualTo("STORE_UNAVAILABLE");
     assertThat(node.health().writer()).isFalse();
-  }
-
-  private Location location(DatabaseVendor vendor) {
-    return vendor == DatabaseVendor.H2 ? Location.folder(folder) : TestDatabases.create(vendor);
   }
 }

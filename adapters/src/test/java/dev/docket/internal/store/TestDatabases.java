@@ -3,6 +3,7 @@ package dev.docket.internal.store;
 import dev.docket.jdbc.Location;
 import dev.docket.testing.Shared;
 import java.net.URI;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -14,6 +15,11 @@ public final class TestDatabases {
 
   public static Location create(DatabaseVendor vendor) {
     return vendor == DatabaseVendor.H2 ? Location.memory() : Location.url(postgresUrl());
+  }
+
+  /** One that outlives the node that uses it. H2's is in the folder. */
+  public static Location reopenable(DatabaseVendor vendor, Path folder) {
+    return vendor == DatabaseVendor.H2 ? Location.folder(folder) : create(vendor);
   }
 
   /**

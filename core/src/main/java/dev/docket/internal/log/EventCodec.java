@@ -1,8 +1,12 @@
 package dev.docket.internal.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.json.Json;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,6 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
  * read. Every path that reads an event calls {@link #decode}, which is where upcasters run.
  */
 public final class EventCodec {
+  private static final int SALT_BYTES = 12;
+  private static final SecureRandom RANDOM = new SecureRandom();
+
   private final Map<String, Class<?>> classes = new HashMap<>();
   private final Map<Class<?>, StoredAs> names = new HashMap<>();
   private final Map<Revision, Upcaster> upcasters = new HashMap<>();
@@ -89,9 +96,25 @@ public final class EventCodec {
             event.tenant(),
             LogEntry.micros(event.time()),
             Json.bytes(event.metadata()),
-            Json.bytes(event.payload()),
+            encodePayload(event.payload()),
             previousLink)
         .chainedTo(previousLink);
+  }
+
+  /**
+   * An event's JSON, with a new random salt as its first member. Redaction drops the salt, so the
+   * digest that stays behind confirms no guess at what was erased. Decoding passes over it.
+   */
+  public byte[] encodePayload(Object payload) {
+    byte[] object = Json.bytes(payload);
+    byte[] salt = new byte[SALT_BYTES];
+    RANDOM.nextBytes(salt);
+    String member = "\"salt\":\"" + Base64.getEncoder().encodeToString(salt) + "\"";
+    byte[] start = ("{" + member + (object[1] == '}' ? "" : ",")).getBytes(UTF_8);
+    return ByteBuffer.allocate(start.length + object.length - 1)
+        .put(start)
+        .put(object, 1, object.length - 1)
+        .array();
   }
 
   /** Throws {@link UnknownEventException} unless upcasters lead to the event's current revision. */

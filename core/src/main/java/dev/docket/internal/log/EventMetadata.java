@@ -5,7 +5,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An entry's metadata column.
+ * An entry's metadata.
  *
  * @param left how many events of the same unit of work follow; a whole record ends at 0
  * @param record the action record that an event on another stream belongs to
@@ -14,7 +14,7 @@ public record EventMetadata(int left, @Nullable String record) {
   /** The key under which an Axon message carries {@link #record}. */
   public static final String RECORD = "record";
 
-  static EventMetadata of(LogEntry entry) {
+  public static EventMetadata of(LogEntry entry) {
     return Json.MAPPER.readValue(entry.metadata(), EventMetadata.class);
   }
 

@@ -46,7 +46,7 @@ public record History(List<Call> calls, List<Attempt> attempts, List<Entry> log)
   /** One delivery as the receiver saw it, and whether it accepted it. */
   public record Attempt(String slip, String effectId, boolean accepted) {}
 
-  /** A row of {@code docket_event}. */
+  /** An entry of the log. */
   public record Entry(
       long position,
       String stream,

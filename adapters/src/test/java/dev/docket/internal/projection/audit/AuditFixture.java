@@ -18,6 +18,7 @@ import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.store.LogTampering;
 import dev.docket.jdbc.Location;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketSettings;
@@ -131,33 +132,16 @@ final class AuditFixture implements AutoCloseable {
   /** Rewrites text in the tenant's stored events of one type, as a dishonest operator might. */
   void alter(String type, String text, String replacement) {
     int altered =
-        docket
-            .engine()
-            .store()
-            .runJob(
-                workshop -> {
-                  int count = 0;
-                  for (var row :
-                      workshop
-                          .sql()
-                          .fetch(
-                              "select position, payload from docket_event where tenant in (?, '') and type = ?",
-                              tenant,
-                              type)) {
-                    String payload = new String(row.get(1, byte[].class), UTF_8);
-                    if (payload.contains(text)) {
-                      count +=
-                          workshop
-                              .sql()
-                              .execute(
-                                  "update docket_event set payload = ? where position = ?",
-                                  payload.replace(text, replacement).getBytes(UTF_8),
-                                  row.get(0));
-                    }
-                  }
-                  workshop.commit();
-                  return count;
-                });
+        LogTampering.rewrite(
+            docket.engine().store(),
+            entry -> {
+              String payload = new String(entry.payload(), UTF_8);
+              return List.of(tenant, "").contains(entry.tenant())
+                      && entry.type().equals(type)
+                      && payload.contains(text)
+                  ? LogTampering.withPayload(entry, payload.replace(text, replacement))
+                  : entry;
+            });
     assertThat(altered).isPositive();
   }
 

@@ -1,0 +1,143 @@
+package dev.docket.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.sql.BulkWrite;
+import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
+import dev.docket.internal.projection.sql.BulkWrite.SqlType;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
+
+/**
+ * The table {@code docket_stream}, which says in which blocks each stream has entries. It is
+ * written with the blocks, so its primary key refuses a stream that begins twice, and a writer that
+ * has missed a stream's latest entries.
+ */
+final class StreamIndex {
+  static final String TABLE = "docket_stream";
+
+  private static final String UNFINISHED = TABLE + "_unfinished";
+
+  /** With its length byte, PostgreSQL stores this in 16 bytes and adds no padding. */
+  private static final int KEY_BYTES = 15;
+
+  private static final BulkWrite<Row> INSERT = insertInto(TABLE);
+
+  /** The last row at or before a sequence, which may reach it, and those up to another. */
+  private static final String POSITIONS =
+      "select position from docket_stream where stream = ? and sequence < ? and sequence >= coalesce("
+          + "(select max(sequence) from docket_stream where stream = ? and sequence > ? and sequence <= ?), ?)";
+
+  /**
+   * @param stream the start of the SHA-256 of the stream's name
+   * @param sequence of the stream's first entry in the block
+   * @param position of the block
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
+  record Row(byte[] stream, long sequence, long position) {}
+
+  /** A condition on the rows of {@code docket_block}. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Lookup(String condition, Object... parameters) {}
+
+  private StreamIndex() {}
+
+  /** The rows for the entries of one block. */
+  static List<Row> rowsOf(List<LogEntry> block) {
+    long position = block.get(block.size() - 1).position();
+    Set<String> seen = new HashSet<>();
+    List<Row> rows = new ArrayList<>();
+    for (LogEntry entry : block) {
+      if (seen.add(entry.stream())) {
+        rows.add(new Row(key(entry.stream()), entry.sequence(), position));
+      }
+    }
+    return rows;
+  }
+
+  static void insert(DSLContext sql, List<Row> rows) {
+    INSERT.write(sql, rows);
+  }
+
+  /** Selects the blocks that may hold a stream's entries with {@code from <= sequence < to}. */
+  static Lookup blocksOf(DSLContext sql, String stream, long from, long to) {
+    byte[] key = key(stream);
+    // An array leaves PostgreSQL no join to plan, whatever it believes about the tables' sizes.
+    return new Lookup(
+        sql.family() == SQLDialect.H2
+            ? "position in (" + POSITIONS + ")"
+            : "position = any(array(" + POSITIONS + "))",
+        key,
+        to,
+        key,
+        from - LogBlock.MAX_EVENTS,
+        from,
+        from);
+  }
+
+  /** A page of rows in the order of their keys. */
+  static List<Row> pageAfter(DSLContext sql, Row last) {
+    return JdbcStatements.query(
+        sql,
+        "select stream, sequence, position from docket_stream where (stream, sequence) > (?, ?)"
+            + " order by stream, sequence limit "
+            + 10 * LogReader.PAGE,
+        row -> new Row(row.getBytes(1), row.getLong(2), row.getLong(3)),
+        last.stream(),
+        last.sequence());
+  }
+
+  /**
+   * Fills the index from the blocks if it is missing or was emptied, on a connection in
+   * auto-commit. The table gets its name only when it is whole, and until then no node can append.
+   */
+  static void restore(DSLContext sql) {
+    if (StoredLog.tables(sql).contains(TABLE)
+        && sql.fetch(
+                "select 1 where exists (select 1 from docket_block) and not exists (select 1 from docket_stream)")
+            .isEmpty()) {
+      return;
+    }
+    sql.execute("drop table if exists " + TABLE + ", " + UNFINISHED);
+    sql.execute(
+        "create table "
+            + UNFINISHED
+            + " (sequence bigint not null, position bigint not null, stream bytea not null, primary key (stream, sequence))");
+    BulkWrite<Row> insert = insertInto(UNFINISHED);
+    List<Row> rows = new ArrayList<>();
+    new BlockTable(sql)
+        .forEach(
+            Long.MAX_VALUE,
+            block -> {
+              rows.addAll(rowsOf(block.unpack().entries()));
+              if (rows.size() >= LogReader.PAGE) {
+                insert.write(sql, rows);
+                rows.clear();
+              }
+            });
+    insert.write(sql, rows);
+    sql.execute("alter table " + UNFINISHED + " rename to " + TABLE);
+  }
+
+  private static BulkWrite<Row> insertInto(String table) {
+    return BulkWrite.insert(
+        table,
+        List.of(
+            new ColumnBinding<>("stream", SqlType.BYTES, Row::stream),
+            new ColumnBinding<>("sequence", SqlType.INTEGER, Row::sequence),
+            new ColumnBinding<>("position", SqlType.INTEGER, Row::position)));
+  }
+
+  private static byte[] key(String stream) {
+    return Arrays.copyOf(Sha256.of(stream.getBytes(UTF_8)), KEY_BYTES);
+  }
+}
