@@ -6,8 +6,9 @@ import java.util.List;
 /**
  * A named way to read an entity.
  *
- * @param fields every column of a row, {@code id} and {@code version} first
+ * @param fields every column of a row, {@code id} and {@code version} first unless it is grouped
  * @param restricted whether it limits its rows with {@code where}
+ * @param grouped whether it shows groups in place of rows
  */
 public record ProjectionEntry(
     String entity,
@@ -18,7 +19,8 @@ public record ProjectionEntry(
     List<String> search,
     List<Order> sort,
     boolean history,
-    boolean restricted) {
+    boolean restricted,
+    boolean grouped) {
   /** One key of the default order, as a query would write it. */
   public record Order(String field, String dir) {}
 }

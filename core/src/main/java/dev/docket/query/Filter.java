@@ -2,6 +2,7 @@ package dev.docket.query;
 
 import dev.docket.internal.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -31,6 +32,17 @@ public sealed interface Filter {
    * @param value as on the wire; an array for {@code in}, and true or false for {@code isNull}
    */
   record Test(String field, Operator operator, JsonNode value) implements Filter {}
+
+  /**
+   * True if the row's collection has a member that the projection shows the caller.
+   *
+   * @param filter what that member must meet; null for nothing more
+   */
+  record Any(String collection, String projection, @Nullable Filter filter) implements Filter {}
+
+  static Filter any(String collection, String projection, @Nullable Filter filter) {
+    return new Any(collection, projection, filter);
+  }
 
   static Filter and(Filter... parts) {
     return new And(List.of(parts));

@@ -25,6 +25,7 @@ final class QueryReader {
         "sort",
         "page",
         "group",
+        "include",
         "asOf",
         "context");
     return new QueryRequest(
@@ -36,13 +37,21 @@ final class QueryReader {
         query.get("sort").list(QueryReader::sort),
         query.get("page").isPresent() ? page(query.get("page")) : Page.FIRST,
         query.get("group").optional(QueryReader::grouping),
+        query.get("include").list(include -> include(include, 1)),
         query.get("asOf").optional(QueryReader::asOf),
         query.get("context").optional(QueryJsonNode::json));
   }
 
   private static Filter filter(QueryJsonNode filter, int depth) {
     QueryLimits.checkDepth(depth);
-    filter.requireOnlyMembers("and", "or", "not", "field", "op", "value");
+    if (filter.get("any").isPresent()) {
+      filter.requireOnlyMembers("any", "projection", "filter");
+      return new Filter.Any(
+          filter.get("any").text(),
+          filter.get("projection").text(),
+          filter.get("filter").optional(inner -> filter(inner, depth + 1)));
+    }
+    filter.requireOnlyMembers("and", "or", "not", "any", "field", "op", "value");
     for (String connective : List.of("and", "or", "not")) {
       QueryJsonNode inner = filter.get(connective);
       if (inner.isPresent()) {
@@ -82,23 +91,52 @@ final class QueryReader {
 
   private static Page page(QueryJsonNode page) {
     page.requireOnlyMembers("limit", "after");
-    QueryJsonNode limit = page.get("limit");
-    return new Page(
-        limit.isPresent()
-            ? ((Long) limit.value(PAGE_ROWS)).intValue()
-            : QueryLimits.DEFAULT_PAGE_ROWS,
-        page.get("after").optional(QueryJsonNode::text));
+    return new Page(limit(page.get("limit")), page.get("after").optional(QueryJsonNode::text));
   }
 
-  private static Grouping grouping(QueryJsonNode group) {
-    group.requireOnlyMembers("by", "aggregates");
+  private static int limit(QueryJsonNode limit) {
+    return limit.isPresent()
+        ? ((Long) limit.value(PAGE_ROWS)).intValue()
+        : QueryLimits.DEFAULT_PAGE_ROWS;
+  }
+
+  private static Include include(QueryJsonNode include, int depth) {
+    QueryLimits.checkIncludeDepth(depth);
+    include.requireOnlyMembers(
+        "collection", "projection", "select", "filter", "sort", "limit", "include");
+    return new Include(
+        include.get("collection").text(),
+        include.get("projection").text(),
+        include.get("select").list(QueryJsonNode::text),
+        include.get("filter").optional(filter -> filter(filter, 1)),
+        include.get("sort").list(QueryReader::sort),
+        limit(include.get("limit")),
+        include.get("include").list(nested -> include(nested, depth + 1)));
+  }
+
+  static Grouping grouping(QueryJsonNode group) {
+    group.requireOnlyMembers("by", "aggregates", "having");
     return new Grouping(
-        group.get("by").list(QueryJsonNode::text),
-        group.get("aggregates").list(QueryReader::aggregate));
+        group.get("by").list(QueryReader::key),
+        group.get("aggregates").list(QueryReader::aggregate),
+        group.get("having").optional(having -> filter(having, 1)));
+  }
+
+  private static GroupKey key(QueryJsonNode key) {
+    if (!key.json().isObject()) {
+      return GroupKey.of(key.text());
+    }
+    key.requireOnlyMembers("field", "bucket", "bounds", "as");
+    String field = key.get("field").text();
+    return new GroupKey(
+        field,
+        key.get("bucket").optional(name -> name.oneOf(List.of(Bucket.values()), Bucket::wireName)),
+        key.get("bounds").optional(bounds -> bounds.list(QueryJsonNode::json)),
+        key.get("as").isPresent() ? key.get("as").text() : field);
   }
 
   private static Aggregate aggregate(QueryJsonNode aggregate) {
-    aggregate.requireOnlyMembers("fn", "field", "as");
+    aggregate.requireOnlyMembers("fn", "field", "as", "filter");
     Aggregate.Kind kind =
         aggregate.get("fn").oneOf(List.of(Aggregate.Kind.values()), Aggregate.Kind::wireName);
     String field = aggregate.get("field").optional(QueryJsonNode::text);
@@ -106,7 +144,8 @@ final class QueryReader {
     if (name == null) {
       name = field == null ? kind.wireName() : kind.wireName() + "_" + field;
     }
-    return new Aggregate(kind, field, name);
+    return new Aggregate(
+        kind, field, name, aggregate.get("filter").optional(filter -> filter(filter, 1)));
   }
 
   private static AsOf asOf(QueryJsonNode asOf) {

@@ -24,17 +24,29 @@ public record QueryRequest(
     List<Sort> sort,
     Page page,
     @Nullable Grouping group,
+    List<Include> include,
     @Nullable AsOf asOf,
     @ExactJson @Nullable JsonNode context) {
 
   public QueryRequest {
     select = List.copyOf(select);
     sort = List.copyOf(sort);
+    include = List.copyOf(include);
   }
 
   public static QueryRequest of(String entity, String projection) {
     return new QueryRequest(
-        entity, projection, List.of(), null, null, List.of(), Page.FIRST, null, null, null);
+        entity,
+        projection,
+        List.of(),
+        null,
+        null,
+        List.of(),
+        Page.FIRST,
+        null,
+        List.of(),
+        null,
+        null);
   }
 
   /** Refuses with {@code QUERY_INVALID} whatever is not a query, or is past {@link QueryLimits}. */
@@ -54,22 +66,42 @@ public record QueryRequest(
 
   public QueryRequest selecting(String... fields) {
     return new QueryRequest(
-        entity, projection, List.of(fields), search, filter, sort, page, group, asOf, context);
+        entity,
+        projection,
+        List.of(fields),
+        search,
+        filter,
+        sort,
+        page,
+        group,
+        include,
+        asOf,
+        context);
   }
 
   public QueryRequest searching(String text) {
     return new QueryRequest(
-        entity, projection, select, text, filter, sort, page, group, asOf, context);
+        entity, projection, select, text, filter, sort, page, group, include, asOf, context);
   }
 
   public QueryRequest where(Filter condition) {
     return new QueryRequest(
-        entity, projection, select, search, condition, sort, page, group, asOf, context);
+        entity, projection, select, search, condition, sort, page, group, include, asOf, context);
   }
 
   public QueryRequest sortedBy(Sort... keys) {
     return new QueryRequest(
-        entity, projection, select, search, filter, List.of(keys), page, group, asOf, context);
+        entity,
+        projection,
+        select,
+        search,
+        filter,
+        List.of(keys),
+        page,
+        group,
+        include,
+        asOf,
+        context);
   }
 
   public QueryRequest limit(int rows) {
@@ -82,18 +114,37 @@ public record QueryRequest(
   }
 
   public QueryRequest groupedBy(List<String> fields, Aggregate... aggregates) {
-    var grouping = new Grouping(fields, List.of(aggregates));
+    return groupedBy(
+        new Grouping(fields.stream().map(GroupKey::of).toList(), List.of(aggregates), null));
+  }
+
+  public QueryRequest groupedBy(Grouping grouping) {
     return new QueryRequest(
-        entity, projection, select, search, filter, sort, page, grouping, asOf, context);
+        entity, projection, select, search, filter, sort, page, grouping, include, asOf, context);
+  }
+
+  public QueryRequest including(Include... members) {
+    return new QueryRequest(
+        entity,
+        projection,
+        select,
+        search,
+        filter,
+        sort,
+        page,
+        group,
+        List.of(members),
+        asOf,
+        context);
   }
 
   public QueryRequest at(AsOf moment) {
     return new QueryRequest(
-        entity, projection, select, search, filter, sort, page, group, moment, context);
+        entity, projection, select, search, filter, sort, page, group, include, moment, context);
   }
 
   private QueryRequest paged(Page other) {
     return new QueryRequest(
-        entity, projection, select, search, filter, sort, other, group, asOf, context);
+        entity, projection, select, search, filter, sort, other, group, include, asOf, context);
   }
 }

@@ -1,8 +1,9 @@
 package dev.docket.query;
 
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -13,18 +14,9 @@ final class QueryWriter {
   static ObjectNode write(QueryRequest request) {
     ObjectNode json =
         Json.object().put("entity", request.entity()).put("projection", request.projection());
-    request.select().forEach(field -> json.withArrayProperty("select").add(field));
+    writeRows(json, request.select(), request.filter(), request.sort(), request.include());
     if (request.search() != null) {
       json.put("search", request.search());
-    }
-    if (request.filter() != null) {
-      json.set("filter", write(request.filter()));
-    }
-    for (Sort key : request.sort()) {
-      json.withArrayProperty("sort")
-          .addObject()
-          .put("field", key.field())
-          .put("dir", key.descending() ? "desc" : "asc");
     }
     json.set("page", Json.tree(request.page()));
     if (request.group() != null) {
@@ -36,7 +28,42 @@ final class QueryWriter {
     return request.context() == null ? json : json.set("context", request.context());
   }
 
+  /** Writes what a query and an include both have. */
+  private static void writeRows(
+      ObjectNode json,
+      List<String> select,
+      @Nullable Filter filter,
+      List<Sort> sort,
+      List<Include> includes) {
+    select.forEach(field -> json.withArrayProperty("select").add(field));
+    setFilter(json, "filter", filter);
+    for (Sort key : sort) {
+      json.withArrayProperty("sort")
+          .addObject()
+          .put("field", key.field())
+          .put("dir", key.descending() ? "desc" : "asc");
+    }
+    for (Include include : includes) {
+      ObjectNode nested =
+          json.withArrayProperty("include")
+              .addObject()
+              .put("collection", include.collection())
+              .put("projection", include.projection())
+              .put("limit", include.limit());
+      writeRows(nested, include.select(), include.filter(), include.sort(), include.include());
+    }
+  }
+
+  private static ObjectNode setFilter(ObjectNode json, String name, @Nullable Filter filter) {
+    return filter == null ? json : json.set(name, write(filter));
+  }
+
   private static ObjectNode write(Filter filter) {
+    if (filter instanceof Filter.Any any) {
+      ObjectNode json =
+          Json.object().put("any", any.collection()).put("projection", any.projection());
+      return setFilter(json, "filter", any.filter());
+    }
     if (filter instanceof Filter.And and) {
       return connect("and", and.parts());
     }
@@ -59,14 +86,31 @@ final class QueryWriter {
   }
 
   private static ObjectNode write(Grouping group) {
-    ObjectNode json = Json.object().set("by", FieldValues.write(group.by()));
+    ObjectNode json = Json.object();
+    json.putArray("by").addAll(group.by().stream().map(QueryWriter::write).toList());
     ArrayNode aggregates = json.putArray("aggregates");
     for (Aggregate aggregate : group.aggregates()) {
-      aggregates
-          .addObject()
-          .put("fn", aggregate.kind().wireName())
-          .put("field", aggregate.field())
-          .put("as", aggregate.as());
+      ObjectNode written =
+          aggregates
+              .addObject()
+              .put("fn", aggregate.kind().wireName())
+              .put("field", aggregate.field())
+              .put("as", aggregate.as());
+      setFilter(written, "filter", aggregate.filter());
+    }
+    return setFilter(json, "having", group.having());
+  }
+
+  private static JsonNode write(GroupKey key) {
+    if (key.equals(GroupKey.of(key.field()))) {
+      return Json.NODES.stringNode(key.field());
+    }
+    ObjectNode json = Json.object().put("field", key.field()).put("as", key.as());
+    if (key.bucket() != null) {
+      json.put("bucket", key.bucket().wireName());
+    }
+    if (key.bounds() != null) {
+      json.putArray("bounds").addAll(key.bounds());
     }
     return json;
   }

@@ -1,5 +1,7 @@
 package dev.docket.internal.discovery;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.discovery.EntityEntry;
 import dev.docket.discovery.EntityEntry.CollectionEntry;
 import dev.docket.discovery.EntityEntry.FacetEntry;
@@ -12,11 +14,13 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Facet;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.blueprint.model.Report;
+import dev.docket.internal.blueprint.query.GroupChecker;
 import dev.docket.query.QueryField;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,24 +88,48 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
   }
 
   private ProjectionEntry describe(Entity entity, Projection projection) {
+    Report report = projection.report();
     return new ProjectionEntry(
         entity.name(),
         projection.name(),
         projection.label(),
         projection.roles(),
-        Stream.concat(Stream.of("id", "version"), projection.fields().stream())
-            .distinct()
-            .map(path -> column(entity, path))
-            .toList(),
+        report == null ? columns(entity, projection) : columns(entity, report),
         projection.search(),
-        projection.sort().stream()
-            .map(order -> new Order(order.field(), order.descending() ? "desc" : "asc"))
-            .toList(),
+        (report == null ? projection.sort() : report.sort())
+            .stream()
+                .map(order -> new Order(order.field(), order.descending() ? "desc" : "asc"))
+                .toList(),
         projection.history(),
-        projection.where() != null);
+        projection.where() != null,
+        report != null);
   }
 
-  private QueryField column(Entity entity, String path) {
+  private List<QueryField> columns(Entity entity, Projection projection) {
+    return Stream.concat(Stream.of("id", "version"), projection.fields().stream())
+        .distinct()
+        .map(path -> resolve(entity, path))
+        .map(field -> TypeDescriber.column(field.path(), field.type(), field.presentation()))
+        .toList();
+  }
+
+  private List<QueryField> columns(Entity entity, Report report) {
+    return GroupChecker.check(report.group(), path -> resolve(entity, path).type())
+        .values()
+        .stream()
+        .map(
+            column ->
+                TypeDescriber.column(
+                    column.name(),
+                    column.shownType(),
+                    column.presentation(
+                        resolve(entity, requireNonNullElse(column.field(), "id")).presentation())))
+        .toList();
+  }
+
+  private record PathEnd(String path, FieldType type, Presentation presentation) {}
+
+  private PathEnd resolve(Entity entity, String path) {
     Entity owner = entity;
     String[] names = path.split("\\.", -1);
     for (int index = 0; index < names.length - 1; index++) {
@@ -109,16 +137,13 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
     }
     String name = names[names.length - 1];
     if (name.equals("id")) {
-      return TypeDescriber.column(
-          path,
-          new FieldType.Text(1, FieldValues.MAX_ID_LENGTH, null),
-          new Presentation("Id", null, null));
+      return new PathEnd(path, FieldType.Text.ID, new Presentation("Id", null, null));
     }
     if (name.equals("version")) {
-      return TypeDescriber.column(
+      return new PathEnd(
           path, new FieldType.Whole(1L, null), new Presentation("Version", null, null));
     }
     Field field = owner.field(name);
-    return TypeDescriber.column(path, field.type(), field.presentation());
+    return new PathEnd(path, field.type(), field.presentation());
   }
 }

@@ -42,9 +42,13 @@ final class JsonSchemas {
           valueSchema(column.type(), column.choices(), column.to()).put("title", column.label());
       properties.set(
           column.name(),
-          List.of("id", "version").contains(column.name()) ? schema : orNull(schema));
+          !projection.grouped() && List.of("id", "version").contains(column.name())
+              ? schema
+              : orNull(schema));
     }
-    row.putArray("required").add("id").add("version");
+    if (!projection.grouped()) {
+      row.putArray("required").add("id").add("version");
+    }
     return row;
   }
 

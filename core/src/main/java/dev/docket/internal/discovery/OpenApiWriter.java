@@ -78,6 +78,9 @@ final class OpenApiWriter {
     if (!projection.search().isEmpty()) {
       parameters(list, "search");
     }
+    if (projection.grouped()) {
+      return;
+    }
     ObjectNode one =
         operation(path + "/{id}", "get", projection.entity(), "get:" + name, name + ".Row");
     describe(one, projection.label() + ": one row", projection.roles());

@@ -193,15 +193,34 @@ components:
           type: object
           properties: {timeoutMs: {type: integer}, maxWrites: {type: integer}}
     Filter:
-      description: One of and, or and not, or a comparison of a field.
+      description: One of and, or and not, a comparison of a field, or any with a projection and a filter.
       type: object
       properties:
         and: {type: array, items: {$ref: "#/components/schemas/Filter"}}
         or: {type: array, items: {$ref: "#/components/schemas/Filter"}}
         not: {$ref: "#/components/schemas/Filter"}
+        any: {type: string}
+        projection: {type: string}
+        filter: {$ref: "#/components/schemas/Filter"}
         field: {type: string}
         op: {type: string} # Its enum is filled in from Operator.
         value: {}
+    Sort:
+      type: object
+      required: [field]
+      properties: {field: {type: string}, dir: {type: string, enum: [asc, desc]}}
+    Include:
+      description: Puts the rows and total of a collection's members under its name in each row.
+      type: object
+      required: [collection, projection]
+      properties:
+        collection: {type: string}
+        projection: {type: string}
+        select: {type: array, items: {type: string}}
+        filter: {$ref: "#/components/schemas/Filter"}
+        sort: {type: array, items: {$ref: "#/components/schemas/Sort"}}
+        limit: {type: integer}
+        include: {type: array, items: {$ref: "#/components/schemas/Include"}}
     QueryRequest:
       type: object
       required: [entity, projection]
@@ -211,25 +230,34 @@ components:
         select: {type: array, items: {type: string}}
         search: {type: string}
         filter: {$ref: "#/components/schemas/Filter"}
-        sort:
-          type: array
-          items:
-            type: object
-            required: [field]
-            properties: {field: {type: string}, dir: {type: string, enum: [asc, desc]}}
+        sort: {type: array, items: {$ref: "#/components/schemas/Sort"}}
+        include: {type: array, items: {$ref: "#/components/schemas/Include"}}
         group:
           type: object
           properties:
-            by: {type: array, items: {type: string}}
+            by:
+              type: array
+              items:
+                oneOf:
+                  - {type: string}
+                  - type: object
+                    required: [field]
+                    properties:
+                      field: {type: string}
+                      bucket: {type: string, enum: [day, week, month, quarter, year]}
+                      bounds: {type: array, items: {oneOf: [{type: string}, {type: number}]}}
+                      as: {type: string}
+            having: {$ref: "#/components/schemas/Filter"}
             aggregates:
               type: array
               items:
                 type: object
                 required: [fn]
                 properties:
-                  fn: {type: string, enum: [count, sum, min, max, avg]}
+                  fn: {type: string, enum: [count, countDistinct, sum, min, max, avg]}
                   field: {type: string}
                   as: {type: string}
+                  filter: {$ref: "#/components/schemas/Filter"}
         page:
           type: object
           properties: {limit: {type: integer}, after: {type: string}}

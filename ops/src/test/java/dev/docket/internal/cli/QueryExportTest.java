@@ -78,6 +78,51 @@ class QueryExportTest {
     assertThat(refused.out()).isEmpty();
   }
 
+  @Test
+  void reportsAndIncludedMembersAreExportedToo() {
+    var club = new ClubTenant();
+    List<Map<String, Object>> commands =
+        List.of(
+            Map.of(
+                "action",
+                "club.member.create",
+                "id",
+                "a",
+                "payload",
+                Map.of("name", "A", "born", "2021-01-03")),
+            Map.of(
+                "action",
+                "club.member.create",
+                "id",
+                "b",
+                "payload",
+                Map.of("name", "B", "born", "2020-12-28")),
+            Map.of("action", "club.locker.create", "id", "l", "payload", Map.of("holder", "a")));
+    club.client().post("/actions/execute", Map.of("commands", commands));
+    String ages = "{\"by\": [{\"field\": \"born\", \"bounds\": [\"2021-01-01\"]}]}";
+
+    assertThat(club.run("query", "member", "--group-by", "born:week", "--csv").out().lines())
+        .containsExactly("born_week,count", "\"2020-W53\",2");
+    assertThat(club.run("query", "member", "--group", ages, "--csv").out().lines())
+        .containsExactly("born", "0", "1");
+    assertThat(
+            club.runAs(
+                    "docket:auditor",
+                    "query",
+                    "member",
+                    "names",
+                    "--include",
+                    "lockers:held",
+                    "--csv")
+                .out()
+                .replace("\"", "")
+                .lines())
+        .containsExactly(
+            "id,version,name,lockers",
+            "a,1,A,{rows:[{id:l,version:1,holder:a}],total:1}",
+            "b,1,B,{rows:[],total:0}");
+  }
+
   private static Map<String, Object> rename(int index, String name) {
     return Map.of(
         "action", "club.member.update", "id", "m" + index, "payload", Map.of("name", name));

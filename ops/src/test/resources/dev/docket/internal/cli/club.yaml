@@ -55,6 +55,8 @@ modules:
                 rules:
                   one: {check: input.holder.lockerCount < 1}
               delete: {roles: [clerk]}
+        projections:
+          held: {fields: [holder]}
       badge:
         facets:
           identity:

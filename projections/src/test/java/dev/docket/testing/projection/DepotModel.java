@@ -106,8 +106,7 @@ public final class DepotModel {
     };
   }
 
-  private Stream<Map<String, Object>> members(
-      String entity, String ref, Map<String, Object> parent) {
+  Stream<Map<String, Object>> members(String entity, String ref, Map<String, Object> parent) {
     return rows(entity).stream().filter(member -> parent.get("id").equals(member.get(ref)));
   }
 

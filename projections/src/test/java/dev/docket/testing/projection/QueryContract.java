@@ -10,7 +10,6 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
@@ -20,7 +19,11 @@ import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.query.Aggregate;
+import dev.docket.query.Bucket;
 import dev.docket.query.Filter;
+import dev.docket.query.GroupKey;
+import dev.docket.query.Grouping;
+import dev.docket.query.Include;
 import dev.docket.query.Operator;
 import dev.docket.query.QueryLimits;
 import dev.docket.query.QueryRecord;
@@ -30,6 +33,8 @@ import dev.docket.query.Sort;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -43,6 +48,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.node.ObjectNode;
 
 /** What queries and the tables under them must do on any database. Seeds are fixed. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -82,7 +90,7 @@ public abstract class QueryContract {
       depot.fill(docket, 36);
       IntStream.range(0, 25).forEach(step -> depot.change(docket));
       var queries = new RandomQueries(random, program);
-      for (int i = 0; i < 120; i++) {
+      for (int i = 0; i < 200; i++) {
         assertAnswers(
             docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), queries.next()));
       }
@@ -113,6 +121,11 @@ public abstract class QueryContract {
     depot.fill(docket, 12);
     var queries = new RandomQueries(random, program);
     List<QueryRequest> requests = new ArrayList<>(Stream.generate(queries::next).limit(4).toList());
+    QueryRequest regions = QueryRequest.of(DepotModel.REGION, "names");
+    requests.add(
+        regions.including(Include.of("keepers", "own").including(Include.of("items", "mine"))));
+    requests.add(
+        regions.where(Filter.any("keepers", "own", Filter.any("items", "others", null))).limit(1));
     program
         .entities()
         .forEach(
@@ -189,6 +202,55 @@ public abstract class QueryContract {
                 });
 
     assertThat(compared).isGreaterThan(500);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Europe/Berlin", "America/Sao_Paulo", "Australia/Lord_Howe", "-09:30"})
+  void bucketsFollowTheProgramsZoneAtEveryMidnightAndChangeOfClocks(String name) {
+    ZoneId zone = ZoneId.of(name);
+    Actor clerk = Actor.of("a", "zone " + name, "clerk");
+    List<Instant> edges = new ArrayList<>();
+    for (int year : List.of(2, 1890, 1969, 2017, 2020, 2026, 2397, 2398, 5000, 9998)) {
+      Instant newYear = LocalDate.of(year, 1, 1).atStartOfDay(zone).toInstant();
+      edges.add(newYear);
+      var change = zone.getRules().nextTransition(newYear);
+      for (int i = 0; i < 2 && change != null; i++) {
+        edges.add(change.getInstant());
+        edges.add(
+            change.getDateTimeAfter().toLocalDate().plusDays(1).atStartOfDay(zone).toInstant());
+        change = zone.getRules().nextTransition(change.getInstant());
+      }
+    }
+    List<Instant> times =
+        edges.stream()
+            .flatMap(edge -> Stream.of(edge.minusNanos(1_000), edge))
+            .distinct()
+            .sorted()
+            .toList();
+    List<ActionCommand> commands =
+        times.stream()
+            .map(time -> ActionCommand.of("stock.item.create", null, Map.of("seen", time)))
+            .toList();
+    assertThat(docket.call(new ExecuteActions(clerk, ActionRequest.of(commands))).error()).isNull();
+    List<GroupKey> by = new ArrayList<>(List.of(GroupKey.of("seen")));
+    Stream.of(Bucket.values())
+        .forEach(bucket -> by.add(GroupKey.bucket("seen", bucket, bucket.name())));
+    QueryRequest request =
+        QueryRequest.of(DepotModel.ITEM, "all")
+            .groupedBy(new Grouping(by, List.of(), null))
+            .limit(1000);
+
+    docket.deploy(DepotModel.PROGRAM.replace("Pacific/Apia", "'" + name + "'"));
+    try {
+      List<ObjectNode> rows = docket.call(new RunQuery(clerk, request)).rows();
+      for (Bucket bucket : Bucket.values()) {
+        assertThat(rows)
+            .extracting(row -> row.get(bucket.name()).stringValue())
+            .isEqualTo(times.stream().map(time -> QueryOracle.label(bucket, time, zone)).toList());
+      }
+    } finally {
+      docket.deploy(DepotModel.PROGRAM);
+    }
   }
 
   @Test
@@ -290,10 +352,8 @@ public abstract class QueryContract {
 
   private void assertAnswers(Docket node, DepotModel depot, RunQuery query) {
     QueryRequest request = QueryRequest.read(Json.parse(Json.text(query.request())));
-    Projection projection =
-        program.entity(request.entity()).projections().get(request.projection());
     List<String> expected =
-        new QueryOracle(depot, query.actor(), clock.instant()).rows(request, projection);
+        new QueryOracle(depot, program, query.actor(), clock.instant()).rows(request);
     String asked = query.actor() + " " + request.toJson();
     List<String> found = new ArrayList<>();
     String cursor = null;

@@ -1,6 +1,6 @@
 blueprint: depot
 roles: [clerk, guest]
-timeZone: Pacific/Kiritimati
+timeZone: Pacific/Apia
 
 config:
   factor: {type: integer, value: 2}
@@ -33,6 +33,7 @@ modules:
             actions: {create: {roles: [clerk]}, update: {roles: [clerk]}, delete: {roles: [clerk]}}
         projections:
           all: {roles: [clerk], fields: [name, login, region, region.held, itemCount, worth], search: [name], sort: [-name]}
+          own: {roles: [clerk], fields: [name, region], where: self.login != actor.id}
 
   stock:
     entities:
@@ -74,12 +75,12 @@ modules:
           mine:
             roles: [clerk]
             where: self.keeper.login == actor.id
-            fields: [title, price, kind]
+            fields: [title, price, kind, keeper]
             search: [title]
           others:
             roles: [clerk]
             where: "!(self.keeper.login in [actor.id, 'ß']) || self.price < config.ceiling"
-            fields: [title, price]
+            fields: [title, price, keeper]
             search: [title]
             sort: [price]
           overdue:
@@ -95,6 +96,18 @@ modules:
               || (self.active ? self.title > self.code : self.keeper.name.contains(self.title))
             fields: [title, code]
             search: [title]
+          totals:
+            roles: [clerk, guest]
+            history: true
+            where: self.keeper.login != actor.id
+            group:
+              by: [kind, {field: seen, bucket: quarter, as: quarter}]
+              aggregates:
+                - {fn: sum, field: price, as: worth}
+                - {fn: countDistinct, field: keeper.region.name, as: regions}
+                - {fn: count, as: live, filter: {field: active, op: eq, value: true}}
+              having: {field: worth, op: ne, value: 1}
+            sort: [-worth]
           regional:
             roles: [clerk]
             where: actor.id == self.keeper.region.id && self.title != null

@@ -30,7 +30,11 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
+import dev.docket.query.Aggregate;
 import dev.docket.query.Filter;
+import dev.docket.query.GroupKey;
+import dev.docket.query.Grouping;
+import dev.docket.query.Include;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
@@ -116,6 +120,23 @@ class MessageSerializationTest {
     assertThat(call(serializer, new RunQuery(actor, query)).rows())
         .extracting(row -> row.get("amount").asString())
         .containsExactly("1234567890123456.78");
+
+    Grouping group =
+        Grouping.of(GroupKey.bands("amount", "band", AMOUNT, AMOUNT.add(new BigDecimal("0.01"))))
+            .with(Aggregate.sum("amount", "sum").where(Filter.eq("amount", AMOUNT)))
+            .keeping(Filter.eq("sum", AMOUNT));
+    assertThat(call(serializer, new RunQuery(actor, query.groupedBy(group))).rows())
+        .extracting(JsonNode::toString)
+        .containsExactly("{\"band\":1,\"sum\":\"1234567890123456.78\"}");
+
+    Filter exact = Filter.eq("amount", AMOUNT.toPlainString());
+    QueryRequest nested =
+        query
+            .where(Filter.any("parts", "all", exact))
+            .including(
+                Include.of("parts", "all").where(exact).including(Include.of("parts", "all")));
+    var sent = serializer.serialize(new RunQuery(actor, nested), byte[].class);
+    assertThat(serializer.<byte[], RunQuery>deserialize(sent).request()).isEqualTo(nested);
   }
 
   @ParameterizedTest

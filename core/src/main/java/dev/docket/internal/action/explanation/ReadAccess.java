@@ -73,6 +73,7 @@ public final class ReadAccess {
     boolean builtIn = path.equals("id") || path.equals("version");
     return actor.has(Roles.AUDITOR)
         || entity.projections().values().stream()
+            .filter(projection -> projection.report() == null)
             .filter(projection -> builtIn || projection.fields().contains(path))
             .filter(projection -> actor.isAdmittedBy(projection.roles()))
             .anyMatch(projection -> admits(projection, entity, id));

@@ -22,7 +22,10 @@ record PathExposureCheck(CompiledProgram program) {
       for (Declaration declared :
           program.symbols().entity(entity.name()).declared().children("projections")) {
         Projection projection = requireNonNull(entity.projections().get(declared.name()));
-        declared.strings("fields").forEach(path -> check(entity, projection, path));
+        // A report is meant to sum up rows that its readers cannot see.
+        if (projection.report() == null) {
+          declared.strings("fields").forEach(path -> check(entity, projection, path));
+        }
       }
     }
   }
@@ -61,6 +64,7 @@ record PathExposureCheck(CompiledProgram program) {
                     .holds(
                         projection.where(),
                         target.projections().values().stream()
+                            .filter(own -> own.report() == null)
                             .filter(
                                 own ->
                                     own.roles().contains(role)

@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Checks the fields that one projection shows, searches and sorts by. */
@@ -21,6 +22,13 @@ record ProjectionChecks(FieldPathResolver paths, Declaration declared, List<Stri
     for (EntitySymbol entity : program.symbols().entities().values()) {
       for (Declaration declared : entity.declared().children("projections")) {
         var paths = new FieldPathResolver(program.symbols(), entity, declared);
+        if (declared.has("group")) {
+          Optional.ofNullable(program.entities().get(entity.name()))
+              .map(linked -> linked.projections().get(declared.name()))
+              .map(Projection::report)
+              .ifPresent(new ReportChecks(program.diagnostics(), paths, declared)::run);
+          continue;
+        }
         List<SourceString> fields = declared.strings("fields");
         fields.forEach(paths::typeAt);
         if (fields.size() > MAX_FIELDS) {

@@ -158,6 +158,7 @@ public enum Grammar {
               .optional(Shape.TEXTS, "roles", "fields")
               .optional(Shape.TEXT_OR_TEXTS, "search", "sort")
               .optional(Shape.EXPRESSION, "where")
+              .optional(Shape.VALUES, "group")
               .optional(Shape.FLAG, "history");
       case FACET -> facet().optional(Shape.TEXT, "use").optional(Shape.VALUES, "with");
       case FIELD ->

@@ -71,6 +71,7 @@ public final class InvalidationIndex {
               projection.fields().stream(),
               projection.search().stream(),
               projection.sort().stream().map(Projection.Order::field),
+              Stream.ofNullable(projection.report()).flatMap(report -> report.paths().stream()),
               paths(projection.where()))
           .flatMap(paths -> paths)
           .forEach(path -> follow(entity, path));

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param condition its {@code where} as written, of which {@code where} is the lowered form
  * @param fields what it exposes beside {@code id} and {@code version}; a path through refs has dots
+ * @param report present if it shows groups and no row. It then has no fields, search or sort
  */
 public record Projection(
     String name,
@@ -20,7 +21,8 @@ public record Projection(
     List<String> fields,
     List<String> search,
     List<Order> sort,
-    boolean history) {
+    boolean history,
+    @Nullable Report report) {
 
   /** One key of the default order. */
   public record Order(String field, boolean descending) {

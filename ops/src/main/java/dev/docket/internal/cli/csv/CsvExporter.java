@@ -47,7 +47,7 @@ public final class CsvExporter {
     if (value.isNull() || value.isMissingNode()) {
       return "";
     }
-    String text = value.asString();
+    String text = value.isContainer() ? value.toString() : value.asString();
     return switch (field.path("type").asString()) {
       // 1.2340 is the same number as 1.234, and nobody takes it for a thousand.
       case "decimal" -> NumberParser.isAmbiguous(text) ? text + "0" : text;

@@ -52,6 +52,7 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
   void read(RowSpool spool, BitSet rows, BiConsumer<Integer, JsonNode> found) {
     ProjectionEntry projection =
         loadTarget.projections().stream()
+            .filter(one -> !one.grouped())
             .max(
                 Comparator.comparing((ProjectionEntry one) -> !one.restricted())
                     .thenComparingInt(one -> one.fields().size()))

@@ -65,7 +65,7 @@ final class QueryOptions {
   @Option(
       names = "--filter",
       paramLabel = "JSON",
-      description = "A filter as /query takes it, for 'or' and 'not'.")
+      description = "A filter as /query takes it, for 'or', 'not' and 'any'.")
   private @Nullable String filter;
 
   @Option(
@@ -90,17 +90,31 @@ final class QueryOptions {
 
   @Option(
       names = "--group-by",
-      paramLabel = "FIELD",
+      paramLabel = "FIELD[:BUCKET]",
       split = ",",
-      description = "One row for each combination of these.")
+      description =
+          "One row for each combination of these. A bucket is day, week, month, quarter or year.")
   private List<String> groupBy = new ArrayList<>();
 
   @Option(
       names = "--aggregate",
       paramLabel = "FN[:FIELD]",
       split = ",",
-      description = "count, sum, min, max or avg, as in count,sum:price.")
+      description = "count, countDistinct, sum, min, max or avg, as in count,sum:price.")
   private List<String> aggregates = new ArrayList<>();
+
+  @Option(
+      names = "--group",
+      paramLabel = "JSON",
+      description = "A group as /query takes it, for bounds, having and aggregates with a filter.")
+  private @Nullable String group;
+
+  @Option(
+      names = "--include",
+      paramLabel = "COLLECTION:PROJECTION",
+      description =
+          "Each row's members, through one of their projections. It also takes the JSON of an include.")
+  private List<String> includes = new ArrayList<>();
 
   @Option(
       names = "--as-of",
@@ -150,8 +164,14 @@ final class QueryOptions {
       }
     }
     if (!groupBy.isEmpty() || !aggregates.isEmpty()) {
+      if (group != null) {
+        throw terminal.usageError("Give --group, or --group-by and --aggregate, not both.");
+      }
       request.set("group", group());
+    } else if (group != null) {
+      request.set("group", ArgumentValues.json("--group", group, terminal::usageError));
     }
+    includes.forEach(include -> request.withArrayProperty("include").addAll(include(include)));
     if (asOf != null) {
       request.set(
           "asOf",
@@ -163,15 +183,36 @@ final class QueryOptions {
   }
 
   private ObjectNode group() {
-    ObjectNode group = Json.object().set("by", Json.tree(groupBy));
+    ObjectNode grouping = Json.object();
+    for (String written : groupBy) {
+      String[] parts = written.split(":", 2);
+      ObjectNode key = grouping.withArrayProperty("by").addObject().put("field", parts[0]);
+      if (parts.length == 2) {
+        key.put("bucket", parts[1]).put("as", parts[0] + "_" + parts[1]);
+      }
+    }
     for (String written : aggregates.isEmpty() ? List.of("count") : aggregates) {
       String[] parts = written.split(":", 2);
-      ObjectNode aggregate = group.withArrayProperty("aggregates").addObject().put("fn", parts[0]);
+      ObjectNode aggregate =
+          grouping.withArrayProperty("aggregates").addObject().put("fn", parts[0]);
       if (parts.length == 2) {
         aggregate.put("field", parts[1]);
       }
     }
-    return group;
+    return grouping;
+  }
+
+  private List<JsonNode> include(String written) {
+    if (written.matches("(?s)\\s*[{\\[].*")) {
+      JsonNode json = ArgumentValues.json("--include", written, terminal::usageError);
+      return json.isArray() ? json.valueStream().toList() : List.of(json);
+    }
+    String[] parts = written.split(":", 2);
+    if (parts.length < 2) {
+      throw terminal.usageError(
+          "--include takes a collection and its members' projection, as in " + written + ":list.");
+    }
+    return List.of(Json.object().put("collection", parts[0]).put("projection", parts[1]));
   }
 
   private ObjectNode test(ManifestLookup manifest, ProjectionEntry projection, String written) {

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Caches pages and totals, each until an event changes something that its projection reads. */
+/** Caches pages and totals, each until an event changes something that its projections read. */
 final class QueryCache {
   private static final int ENTRY_BYTES = 512;
 
@@ -30,14 +30,14 @@ final class QueryCache {
    * @param tracker compared by identity, so that an entry is validated only by a tracker that has
    *     read the log up to it
    * @param request a digest of the parts of the request that matter
-   * @param visibility what {@code where} read of the caller and the clock
+   * @param visibility what each {@code where} read of the caller and the clock
    */
   private record Key(
       ProjectionChangeTracker tracker,
-      TenantProjection projection,
+      String tenant,
       Class<?> type,
       String request,
-      List<Object> visibility) {}
+      List<List<Object>> visibility) {}
 
   private record Entry(long position, Object answer, long bytes) {}
 
@@ -100,14 +100,16 @@ final class QueryCache {
     private <T> T get(
         Class<T> type, List<String> irrelevant, Supplier<T> compute, ToLongFunction<T> bytes) {
       QueryRequest request = query.request();
-      var projection =
-          new TenantProjection(
-              query.projection().tenant(), request.entity() + "." + request.projection());
+      String tenant = query.projection().tenant();
       String digest = CanonicalJson.digest(request.toJson().remove(irrelevant));
-      var key =
-          new Key(tracker, projection, type, digest, query.projection().visibility().inputs());
+      List<List<Object>> visibility =
+          query.sources().stream().map(source -> source.visibility().inputs()).toList();
+      var key = new Key(tracker, tenant, type, digest, visibility);
       Entry found = entries.getIfPresent(key);
-      if (found != null && tracker.isUnchangedBetween(projection, found.position(), position)) {
+      if (found != null
+          && query.sources().stream()
+              .map(source -> new TenantProjection(tenant, source.fullName()))
+              .allMatch(source -> tracker.isUnchangedBetween(source, found.position(), position))) {
         hits.increment();
         return type.cast(found.answer());
       }

@@ -2,7 +2,6 @@ package dev.docket.internal.projection.query;
 
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.check.CheckedQuery;
-import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.projection.query.sql.SqlQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
@@ -55,7 +54,7 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
         query.request().projection(),
         snapshot.program().blueprint().revision(),
         position,
-        query.shown().stream().map(OutputColumn::describe).toList(),
+        query.describe(),
         page.rows().stream().map(ObjectNode::deepCopy).toList(),
         total,
         new QueryRecord.Paging(page.next()));

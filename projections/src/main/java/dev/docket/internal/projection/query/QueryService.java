@@ -56,7 +56,7 @@ public final class QueryService {
     QueryExecution inPast(ReadSnapshot snapshot, ReadModelVersion history, long position) {
       Optional<ProgramPeriod> period = ProgramPeriodFinder.at(snapshot, position);
       var source =
-          new HistoryRowSource(history, position, authorize(snapshot, Optional.empty()), period);
+          new HistoryRowSource(history, position, QuerySchema.of(snapshot.program()), period);
       return new QueryExecution(snapshot, position, source, check(snapshot, period));
     }
 

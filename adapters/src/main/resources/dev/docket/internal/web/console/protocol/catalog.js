@@ -87,8 +87,16 @@ export class Catalog {
    */
   readable(entity) {
     return this.capabilities.projections
-      .filter((each) => each.entity === entity)
+      .filter((each) => each.entity === entity && !each.grouped)
       .sort((one, other) => Number(one.restricted) - Number(other.restricted));
+  }
+
+  /**
+   * The projections that show totals in place of rows.
+   * @param {string} entity
+   */
+  reports(entity) {
+    return this.capabilities.projections.filter((each) => each.entity === entity && each.grouped);
   }
 
   /**

@@ -54,6 +54,7 @@ interface ProjectionEntry {
   sort: Order[];
   history: boolean;
   restricted: boolean;
+  grouped: boolean;
 }
 
 interface InputEntry extends Typed {

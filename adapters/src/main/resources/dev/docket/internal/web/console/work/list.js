@@ -16,19 +16,20 @@ const PAGE_ROWS = 25;
 export function listPage(visit) {
   const { catalog, names, settings } = visit;
   const entity = catalog.requireEntity(names[0] ?? "");
-  const views = catalog.readable(entity.entity);
+  const views = [...catalog.readable(entity.entity), ...catalog.reports(entity.entity)];
+  const hasRows = views.some(({ grouped }) => !grouped);
   const view = views.find(({ projection }) => projection === settings.view) ?? views[0];
   const asOf = asOfIn(settings);
   // With no list to choose from, the forms of the other actions ask for an id.
   const actions = catalog
     .usableActions(entity.entity)
-    .filter(({ kind }) => !asOf && (kind === "create" || !view));
+    .filter(({ kind }) => !asOf && (kind === "create" || !hasRows));
 
   return page(
     {
       title: entity.label,
       above: catalog.moduleLabel(entity.module),
-      actions: actions.map((action) => actionButton(visit, action, { opensResult: Boolean(view) })),
+      actions: actions.map((action) => actionButton(visit, action, { opensResult: hasRows })),
     },
     pastNotice(asOf),
     views.length > 1 &&

@@ -54,15 +54,18 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
       ...narrowed,
     });
     const all = await cells(catalog, fields, rows, narrowed.asOf);
-    const title = all.find(({ name, field }) => name === entity.title && field.name === name);
+    const title = view.grouped
+      ? undefined
+      : all.find(({ name, field }) => name === entity.title && field.name === name);
     /** @param {Row} row */
     const link = (row) =>
       rowLink(
         href(["work", view.entity, row.id], asOfSettings(narrowed.asOf)),
         h("bdi", {}, titleOf(entity, row)),
       );
+    const first = { label: title?.label ?? "Id", cell: link, ...sorting(title?.name ?? "id") };
     const columns = [
-      { label: title?.label ?? "Id", cell: link, ...sorting(title?.name ?? "id") },
+      ...(view.grouped ? [] : [first]),
       ...all
         .filter((cell) => cell !== title)
         .map(({ field, label, draw }) => ({

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Projection;
@@ -18,11 +19,14 @@ import java.util.stream.Stream;
  * caller see. Every read of a projection starts from one of these.
  */
 public record AuthorizedProjection(
-    String tenant,
+    Caller caller,
     Projection declaration,
     QuerySchema schema,
     EntityTable table,
     RowVisibility visibility) {
+
+  /** Who reads, when, and under which program. */
+  public record Caller(EffectiveBlueprint program, Actor actor, Instant now, boolean readsPast) {}
 
   /** Refuses unless the projection exists and the actor may read it at the time asked for. */
   public static AuthorizedProjection of(
@@ -31,17 +35,57 @@ public record AuthorizedProjection(
       Actor actor,
       QueryRequest request,
       Instant now) {
-    Projection projection = find(program, request);
+    var caller = new Caller(program, actor, now, request.asOf() != null);
+    return of(caller, schema, request.entity(), request.projection());
+  }
+
+  private static AuthorizedProjection of(
+      Caller caller, QuerySchema schema, String entity, String name) {
+    Projection projection = find(caller.program(), entity, name);
+    Actor actor = caller.actor();
     boolean auditor = actor.has(Roles.AUDITOR);
     if (!auditor && !actor.isAdmittedBy(projection.roles())) {
       throw denied(projection, "None of your roles may read %s.");
     }
-    if (!auditor && request.asOf() != null && !projection.history()) {
+    if (!auditor && caller.readsPast() && !projection.history()) {
       throw denied(projection, "asOf needs history: true, which the projection %s does not have.");
     }
-    var visibility = new RowVisibility(auditor ? null : projection.where(), program, actor, now);
+    var visibility =
+        new RowVisibility(
+            auditor ? null : projection.where(), caller.program(), actor, caller.now());
+    return new AuthorizedProjection(caller, projection, schema, schema.table(entity), visibility);
+  }
+
+  public String tenant() {
+    return caller.actor().tenant();
+  }
+
+  /** {@code module.entity.projection} */
+  public String fullName() {
+    return table.entity().name() + "." + declaration.name();
+  }
+
+  /** The same rows in another schema's tables. */
+  public AuthorizedProjection in(QuerySchema other) {
     return new AuthorizedProjection(
-        actor.tenant(), projection, schema, schema.table(request.entity()), visibility);
+        caller, declaration, other, other.table(table.entity().name()), visibility);
+  }
+
+  /** Refuses unless the caller could read the same members, and their ref, by a query of theirs. */
+  MemberAccess members(String name, String projection) {
+    CollectionField collection = table.entity().collections().get(name);
+    if (collection == null) {
+      throw QueryRefusals.invalidField(
+          name, "is not a collection of " + table.entity().name() + ".");
+    }
+    AuthorizedProjection members = of(caller, schema, collection.of(), projection);
+    if (members.exposedNames().noneMatch(collection.by()::equals)) {
+      throw QueryRefusals.invalidField(
+          name,
+          "cannot be read through %s, which does not show rows with the ref '%s'."
+              .formatted(members.declaration().token(), collection.by()));
+    }
+    return new MemberAccess(collection, members);
   }
 
   /** Resolves a path that the program itself names. It need not be exposed. */
@@ -59,19 +103,20 @@ public record AuthorizedProjection(
   }
 
   Stream<String> exposedNames() {
-    return Stream.concat(Stream.of("id", "version"), declaration.fields().stream());
+    return declaration.report() != null
+        ? Stream.empty()
+        : Stream.concat(Stream.of("id", "version"), declaration.fields().stream());
   }
 
-  private static Projection find(EffectiveBlueprint program, QueryRequest request) {
-    Entity entity = program.entities().get(request.entity());
+  private static Projection find(EffectiveBlueprint program, String entityName, String name) {
+    Entity entity = program.entities().get(entityName);
     if (entity == null) {
-      throw QueryRefusals.invalid(
-          "There is no entity " + QueryRefusals.quote(request.entity()) + ".");
+      throw QueryRefusals.invalid("There is no entity " + QueryRefusals.quote(entityName) + ".");
     }
-    Projection projection = entity.projections().get(request.projection());
+    Projection projection = entity.projections().get(name);
     if (projection == null) {
       throw QueryRefusals.invalid(
-          entity.name() + " has no projection " + QueryRefusals.quote(request.projection()) + ".");
+          entity.name() + " has no projection " + QueryRefusals.quote(name) + ".");
     }
     return projection;
   }

@@ -1,9 +1,11 @@
 package dev.docket.internal.projection.query.check;
 
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.query.QueryField;
 import dev.docket.query.QueryRequest;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * it.
  *
  * @param grouped all that each group has, or empty if rows are not grouped
+ * @param having which groups to keep
+ * @param sources every projection that it reads, its own first
  * @param keys the whole order, which no two rows tie in
  * @param indexed whether an index holds the rows in that order
  * @param orderIndex that index's keys, unless it is the primary key
@@ -21,26 +25,51 @@ public record CheckedQuery(
     AuthorizedProjection projection,
     Criterion criterion,
     List<OutputColumn> grouped,
+    Criterion having,
     List<OutputColumn> shown,
+    List<Included> includes,
+    List<AuthorizedProjection> sources,
     List<SortKey> keys,
     boolean indexed,
     Optional<List<Projection.Order>> orderIndex,
     CursorCodec cursorCodec,
     @Nullable List<Optional<Object>> after) {
 
+  /** An include: the query of its members, whose limit is for each row. */
+  public record Included(MemberAccess access, CheckedQuery members) {}
+
   /** The same query from the cursor that one of its pages gave. */
   public CheckedQuery startingAt(String cursor) {
+    return paged(request.after(cursor), cursorCodec.read(cursor));
+  }
+
+  public CheckedQuery limitedTo(int rows) {
+    return paged(request.limit(rows), after);
+  }
+
+  /** What each row of the answer has. */
+  public List<QueryField> describe() {
+    return Stream.concat(
+            shown.stream().map(OutputColumn::describe),
+            includes.stream().map(included -> included.access().describe()))
+        .toList();
+  }
+
+  private CheckedQuery paged(QueryRequest other, @Nullable List<Optional<Object>> start) {
     return new CheckedQuery(
-        request.after(cursor),
+        other,
         projection,
         criterion,
         grouped,
+        having,
         shown,
+        includes,
+        sources,
         keys,
         indexed,
         orderIndex,
         cursorCodec,
-        cursorCodec.read(cursor));
+        start);
   }
 
   public Restrictions restrictions() {

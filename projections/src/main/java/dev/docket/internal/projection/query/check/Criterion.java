@@ -19,6 +19,13 @@ public sealed interface Criterion {
 
   record Not(Criterion inner) implements Criterion {}
 
+  /** The row has a member that the caller sees, and that meets {@code inner}. */
+  record HasMember(MemberAccess access, Criterion inner) implements Criterion {}
+
+  /** A test of a group's key or aggregate, with values as in {@link FieldTest}. */
+  record ColumnTest(OutputColumn column, Operator operator, List<Object> values)
+      implements Criterion {}
+
   /** Each of the words, which are folded, occurs in one of the fields. */
   record Search(List<FieldRoute> fields, List<String> words) implements Criterion {}
 
@@ -27,9 +34,5 @@ public sealed interface Criterion {
    *
    * @param values of the field's type: any number for {@code in}, and otherwise exactly one
    */
-  record FieldTest(FieldRoute path, Operator operator, List<Object> values) implements Criterion {
-    public Object value() {
-      return values.get(0);
-    }
-  }
+  record FieldTest(FieldRoute path, Operator operator, List<Object> values) implements Criterion {}
 }

@@ -34,7 +34,10 @@ public final class CursorCodec {
   CursorCodec(String tenant, QueryRequest request, List<SortKey> keys) {
     types = keys.stream().map(key -> ColumnType.of(key.output().sqlType())).toList();
     query =
-        request.toJson().remove(List.of("select", "sort", "page", "context")).put("tenant", tenant);
+        request
+            .toJson()
+            .remove(List.of("select", "include", "sort", "page", "context"))
+            .put("tenant", tenant);
     ArrayNode order = query.putArray("order");
     keys.forEach(
         key ->

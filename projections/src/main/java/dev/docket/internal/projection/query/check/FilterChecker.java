@@ -1,23 +1,69 @@
 package dev.docket.internal.projection.query.check;
 
-import dev.docket.internal.blueprint.expression.LanguageVersion;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.blueprint.query.FilterOperands;
+import dev.docket.internal.blueprint.query.GroupChecker;
 import dev.docket.internal.projection.table.SearchText;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.Filter;
-import dev.docket.query.Operator;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
-/** Checks a query's filter and search, and reads each value as the type of its field. */
-record FilterChecker(AuthorizedProjection projection) {
+/**
+ * Checks a query's filter and search, and reads each value as the type of its field.
+ *
+ * @param leaves checks each part that is not {@code and}, {@code or} or {@code not}
+ */
+record FilterChecker(AuthorizedProjection projection, Function<Filter, Criterion> leaves) {
+  /**
+   * Checks filters of rows.
+   *
+   * @param fields resolves the names that the filter may use
+   * @param read takes each further projection that the filter reads
+   */
+  static FilterChecker ofRows(
+      AuthorizedProjection projection,
+      Function<String, FieldRoute> fields,
+      List<AuthorizedProjection> read) {
+    return new FilterChecker(
+        projection,
+        leaf -> {
+          if (leaf instanceof Filter.Test test) {
+            FieldRoute path = fields.apply(test.field());
+            return new Criterion.FieldTest(
+                path, test.operator(), FilterOperands.of(test, path.type()));
+          }
+          var any = (Filter.Any) leaf;
+          MemberAccess access = projection.members(any.collection(), any.projection());
+          AuthorizedProjection members = access.projection();
+          read.add(members);
+          return new Criterion.HasMember(
+              access, ofRows(members, members::exposedField, read).check(any.filter(), null));
+        });
+  }
+
+  /** Checks filters of groups, which have these columns. */
+  static FilterChecker ofGroups(
+      AuthorizedProjection projection, Map<String, OutputColumn> columns) {
+    return new FilterChecker(
+        projection,
+        leaf -> {
+          if (!(leaf instanceof Filter.Test test)) {
+            throw QueryRefusals.invalid("any tests a row's members, and cannot test a group.");
+          }
+          OutputColumn column = GroupChecker.column(columns, test.field());
+          return new Criterion.ColumnTest(
+              column, test.operator(), FilterOperands.of(test, requireNonNull(column.group())));
+        });
+  }
 
   Criterion check(@Nullable Filter filter, @Nullable String search) {
     List<Criterion> parts = new ArrayList<>();
@@ -40,28 +86,7 @@ record FilterChecker(AuthorizedProjection projection) {
     if (filter instanceof Filter.Not not) {
       return new Criterion.Not(check(not.inner()));
     }
-    var test = (Filter.Test) filter;
-    FieldRoute path = projection.exposedField(test.field());
-    try {
-      return new Criterion.FieldTest(
-          path, test.operator(), operands(path, test.operator(), test.value()));
-    } catch (FieldValues.InvalidValue invalid) {
-      throw QueryRefusals.invalidField(
-          test.field(),
-          "is tested with %s, whose value %s."
-              .formatted(test.operator().wireName(), invalid.getMessage()));
-    }
-  }
-
-  /** Says for each operator which fields and values it takes. */
-  private static List<Object> operands(FieldRoute path, Operator operator, JsonNode value) {
-    return switch (operator) {
-      case EQ, NE -> List.of(readExact(path, value));
-      case IN -> items(value).map(item -> readExact(path, item)).toList();
-      case LT, LTE, GT, GTE -> List.of(read(path, value));
-      case CONTAINS, STARTS_WITH -> List.of(read(requireText(path, operator), value));
-      case IS_NULL -> List.of(FieldValues.parse(FieldType.Plain.BOOLEAN, value));
-    };
+    return leaves.apply(filter);
   }
 
   private Criterion search(String text) {
@@ -80,38 +105,5 @@ record FilterChecker(AuthorizedProjection projection) {
             .filter(path -> path.columns().isText() || path.type() instanceof FieldType.Whole)
             .toList(),
         SearchText.words(text));
-  }
-
-  private static Stream<JsonNode> items(JsonNode list) {
-    if (!list.isArray()) {
-      throw new FieldValues.InvalidValue("must be a list");
-    }
-    return list.valueStream();
-  }
-
-  private static FieldRoute requireText(FieldRoute path, Operator operator) {
-    if (!path.columns().isText()) {
-      throw QueryRefusals.invalidField(
-          path.name(),
-          "is of type %s, and %s tests only text."
-              .formatted(path.type().typeName(), operator.wireName()));
-    }
-    return path;
-  }
-
-  /** A value that is tested for equality with an enum must be one of its choices. */
-  private static Object readExact(FieldRoute path, JsonNode json) {
-    Object value = read(path, json);
-    return path.type() instanceof FieldType.Choice choice
-        ? FieldConstraints.accept(choice, value, LanguageVersion.LATEST)
-        : value;
-  }
-
-  private static Object read(FieldRoute path, JsonNode json) {
-    Object value = path.type().parseUnconstrained(json);
-    if (value instanceof String text && !FieldConstraints.isStorable(text)) {
-      throw new FieldValues.InvalidValue("must not hold U+0000 or half a surrogate pair");
-    }
-    return value;
   }
 }

@@ -5,69 +5,68 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.internal.blueprint.query.BucketLabels;
+import dev.docket.internal.blueprint.query.GroupColumn;
 import dev.docket.internal.discovery.TypeDescriber;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Aggregate;
 import dev.docket.query.QueryField;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A column that an answer can show or sort by: a field, or an aggregate of a group.
+ * A column that an answer can show or sort by: a field, or a key or aggregate of a group.
  *
  * @param path what it reads; null only in a count of rows
- * @param aggregate null for the field itself
+ * @param group null for a row's field
+ * @param filter which of a group's rows an aggregate reads; null for all
  */
 public record OutputColumn(
-    String name, @Nullable FieldRoute path, Aggregate.@Nullable Kind aggregate) {
-  /** An average has this many places more than its field. */
-  static final int AVERAGE_PLACES = 6;
+    String name,
+    @Nullable FieldRoute path,
+    @Nullable GroupColumn group,
+    @Nullable Criterion filter) {
 
-  private static final FieldType INTEGER = new FieldType.Whole(null, null);
-
-  static OutputColumn of(FieldRoute path) {
-    return new OutputColumn(path.name(), path, null);
+  public static OutputColumn of(FieldRoute path) {
+    return new OutputColumn(path.name(), path, null, null);
   }
 
   public FieldRoute source() {
     return requireNonNull(path);
   }
 
-  /** The type that SQL gives it. A sum of integers can outgrow a long. */
+  public Aggregate.@Nullable Kind aggregate() {
+    return group == null ? null : group.aggregate();
+  }
+
+  /** The type that SQL gives it. */
   public FieldType sqlType() {
-    if (aggregate == Aggregate.Kind.SUM) {
-      return new FieldType.Decimal(sourceScale(), null, null);
-    }
-    if (aggregate == Aggregate.Kind.AVG) {
-      return new FieldType.Decimal(sourceScale() + AVERAGE_PLACES, null, null);
-    }
-    return aggregate == Aggregate.Kind.COUNT ? INTEGER : source().type();
+    return group == null ? source().type() : group.sqlType();
   }
 
   public QueryField describe() {
-    if (aggregate == Aggregate.Kind.COUNT) {
-      return TypeDescriber.column(name, INTEGER, new Presentation(name, null, null));
-    }
-    Presentation own = source().presentation();
-    return TypeDescriber.column(
-        name,
-        aggregate == Aggregate.Kind.AVG ? sqlType() : source().type(),
-        aggregate == null ? own : new Presentation(name, own.hint(), own.format()));
+    Presentation own = path == null ? new Presentation(name, null, null) : path.presentation();
+    return group == null
+        ? TypeDescriber.column(name, source().type(), own)
+        : TypeDescriber.column(name, group.shownType(), group.presentation(own));
   }
 
   public JsonNode write(@Nullable Object value) {
-    if (value instanceof BigDecimal number && aggregate == Aggregate.Kind.AVG) {
-      return FieldValues.write(
-          number.setScale(Math.max(sourceScale(), number.stripTrailingZeros().scale())));
+    if (group == null) {
+      return FieldValues.write(value);
     }
-    if (value instanceof BigDecimal number && source().type() instanceof FieldType.Whole) {
+    if (value instanceof LocalDate firstDay && group.bucket() != null) {
+      return FieldValues.write(BucketLabels.write(group.bucket(), firstDay));
+    }
+    if (value instanceof BigDecimal number && group.aggregate() == Aggregate.Kind.AVG) {
+      return FieldValues.write(
+          number.setScale(Math.max(group.sourceScale(), number.stripTrailingZeros().scale())));
+    }
+    if (value instanceof BigDecimal number && group.source() instanceof FieldType.Whole) {
       return Json.parse(number.toPlainString());
     }
     return FieldValues.write(value);
-  }
-
-  private int sourceScale() {
-    return source().type() instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
   }
 }

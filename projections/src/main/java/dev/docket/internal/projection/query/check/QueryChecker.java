@@ -1,38 +1,62 @@
 package dev.docket.internal.projection.query.check;
 
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.blueprint.model.Report;
+import dev.docket.internal.blueprint.query.GroupChecker;
+import dev.docket.internal.blueprint.query.GroupColumn;
 import dev.docket.internal.support.QueryRefusals;
+import dev.docket.query.Filter;
 import dev.docket.query.Grouping;
+import dev.docket.query.Include;
 import dev.docket.query.QueryRequest;
+import dev.docket.query.Sort;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a query against its projection, before any of it becomes SQL. */
 public final class QueryChecker {
   private final AuthorizedProjection projection;
   private final QueryRequest request;
+  private final @Nullable Report report;
+  private final List<AuthorizedProjection> sources = new ArrayList<>();
+
+  /** The projection's own, or else the request's. */
+  private final @Nullable Grouping group;
 
   /** Empty if rows are not grouped. */
-  private final Map<String, OutputColumn> groupColumns;
+  private final Map<String, OutputColumn> groupColumns = new LinkedHashMap<>();
 
   private QueryChecker(AuthorizedProjection projection, QueryRequest request) {
     this.projection = projection;
     this.request = request;
-    Grouping group = request.group();
-    groupColumns = group == null ? Map.of() : GroupChecker.check(projection, group);
+    report = projection.declaration().report();
+    group = report == null ? request.group() : report.group();
+    sources.add(projection);
   }
 
   /** Refuses with {@code QUERY_INVALID}, naming the part of the request that is wrong. */
   public static CheckedQuery check(AuthorizedProjection projection, QueryRequest request) {
-    Criterion criterion = new FilterChecker(projection).check(request.filter(), request.search());
-    return new QueryChecker(projection, request).complete(criterion);
+    return new QueryChecker(projection, request).check();
   }
 
-  private CheckedQuery complete(Criterion criterion) {
+  private CheckedQuery check() {
+    if (report != null && request.group() != null) {
+      throw QueryRefusals.invalid(
+          "The projection %s has a group of its own. Select, filter and sort its columns."
+              .formatted(projection.declaration().token()));
+    }
+    // A report's rows are its groups, so its caller's filter tests those.
+    Filter ofRows = report == null ? request.filter() : null;
+    Filter ofGroups = report == null ? null : request.filter();
+    Criterion criterion = rowFilters().check(ofRows, request.search());
+    Criterion having = group == null ? new Criterion.All(List.of()) : checkGroup(group, ofGroups);
     List<OutputColumn> shown = shown();
+    List<CheckedQuery.Included> includes = includes();
     List<Projection.Order> order = order();
     List<SortKey> keys = sortKeys(order);
     Optional<List<Projection.Order>> orderIndex =
@@ -44,12 +68,65 @@ public final class QueryChecker {
         projection,
         criterion,
         List.copyOf(groupColumns.values()),
+        having,
         shown,
+        includes,
+        List.copyOf(sources),
         keys,
         orderIndex.isPresent() || (!isGrouped() && order.isEmpty()),
         orderIndex,
         cursors,
         after == null ? null : cursors.read(after));
+  }
+
+  /** Only a report's own declaration may name fields that the caller cannot see. */
+  private FieldRoute field(String name) {
+    return report == null ? projection.exposedField(name) : projection.route(name);
+  }
+
+  private FilterChecker rowFilters() {
+    return FilterChecker.ofRows(projection, this::field, sources);
+  }
+
+  /** Resolves the group's columns, and returns what its {@code having} and a filter ask of them. */
+  private Criterion checkGroup(Grouping grouping, @Nullable Filter filter) {
+    for (GroupColumn column : GroupChecker.check(grouping, name -> field(name).type()).values()) {
+      groupColumns.put(
+          column.name(),
+          new OutputColumn(
+              column.name(),
+              column.field() == null ? null : field(column.field()),
+              column,
+              column.filter() == null ? null : rowFilters().check(column.filter(), null)));
+    }
+    FilterChecker filters = FilterChecker.ofGroups(projection, groupColumns);
+    return new Criterion.All(
+        List.of(filters.check(grouping.having(), null), filters.check(filter, null)));
+  }
+
+  private List<CheckedQuery.Included> includes() {
+    Map<String, CheckedQuery.Included> includes = new LinkedHashMap<>();
+    for (Include include : request.include()) {
+      if (isGrouped()) {
+        throw QueryRefusals.invalid("include adds members to rows, and cannot add them to groups.");
+      }
+      MemberAccess access = projection.members(include.collection(), include.projection());
+      QueryRequest ofMembers =
+          QueryRequest.of(access.collection().of(), include.projection())
+              .selecting(include.select().toArray(String[]::new))
+              .sortedBy(include.sort().toArray(Sort[]::new))
+              .including(include.include().toArray(Include[]::new))
+              .limit(include.limit());
+      CheckedQuery members =
+          check(
+              access.projection(),
+              include.filter() == null ? ofMembers : ofMembers.where(include.filter()));
+      sources.addAll(members.sources());
+      if (includes.put(include.collection(), new CheckedQuery.Included(access, members)) != null) {
+        throw QueryRefusals.invalidField(include.collection(), "is included twice.");
+      }
+    }
+    return List.copyOf(includes.values());
   }
 
   private List<OutputColumn> shown() {
@@ -64,6 +141,9 @@ public final class QueryChecker {
   }
 
   private List<Projection.Order> order() {
+    if (request.sort().isEmpty() && report != null) {
+      return report.sort();
+    }
     return request.sort().isEmpty() && !isGrouped()
         ? projection.declaration().sort()
         : request.sort().stream()
@@ -75,12 +155,11 @@ public final class QueryChecker {
   private List<SortKey> sortKeys(List<Projection.Order> order) {
     List<SortKey> keys = new ArrayList<>();
     order.forEach(key -> keys.add(new SortKey(column(key.field()), key.descending(), false)));
-    Grouping group = request.group();
     if (group == null) {
       keys.add(new SortKey(column("id"), false, true));
       return keys;
     }
-    List<OutputColumn> by = group.by().stream().map(this::column).toList();
+    List<OutputColumn> by = group.by().stream().map(key -> column(key.as())).toList();
     by.forEach(column -> keys.add(new SortKey(column, false, false)));
     by.stream()
         .filter(column -> column.source().columns().isText())
@@ -89,18 +168,12 @@ public final class QueryChecker {
   }
 
   private OutputColumn column(String name) {
-    if (!isGrouped()) {
-      return OutputColumn.of(projection.exposedField(name));
-    }
-    OutputColumn column = groupColumns.get(name);
-    if (column == null) {
-      throw QueryRefusals.invalidField(
-          name, "is neither in the group's by nor one of its aggregates.");
-    }
-    return column;
+    return isGrouped()
+        ? GroupChecker.column(groupColumns, name)
+        : OutputColumn.of(projection.exposedField(name));
   }
 
   private boolean isGrouped() {
-    return request.group() != null;
+    return group != null;
   }
 }

@@ -1,16 +1,42 @@
 package dev.docket.internal.projection.query.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.query.check.MemberAccess;
+import dev.docket.query.Operator;
 import java.util.List;
+import java.util.Map;
 import org.jooq.Condition;
 import org.jooq.Field;
+import org.jooq.Select;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
-/** Lowers a caller's filter and search. Unlike {@code where}, each is true or false for a row. */
-record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
+/**
+ * Lowers a caller's filter and search. Unlike {@code where}, each is true or false for a row.
+ *
+ * @param groupFields the columns of groups by name, for a {@code having}
+ */
+record FilterLowering(
+    JoinBuilder joins, SqlComparisons comparisons, Map<String, AliasedField> groupFields) {
+  FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
+    this(joins, comparisons, Map.of());
+  }
+
+  /** All that decides which rows count. No statement may read rows without it. */
+  Condition visibleRows(AuthorizedProjection projection, Criterion criterion) {
+    return DSL.and(
+        joins.tenant().eq(comparisons.bind(projection.tenant())),
+        joins.isLive(),
+        new WhereLowering(projection, joins, comparisons).condition(),
+        lower(criterion),
+        joins.source().alsoVisible(projection, joins.id(), comparisons));
+  }
 
   Condition lower(Criterion criterion) {
     return lower(criterion, false);
@@ -33,7 +59,25 @@ record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
     if (criterion instanceof Criterion.Search search) {
       return DSL.and(search.words().stream().map(word -> occurs(word, search.fields())).toList());
     }
-    return test((Criterion.FieldTest) criterion, negated);
+    if (criterion instanceof Criterion.HasMember member) {
+      return negated ? DSL.notExists(members(member)) : DSL.exists(members(member));
+    }
+    if (criterion instanceof Criterion.ColumnTest test) {
+      AliasedField column = requireNonNull(groupFields.get(test.column().name()));
+      return test(column, null, test.operator(), test.values(), negated);
+    }
+    var test = (Criterion.FieldTest) criterion;
+    return test(joins.field(test.path()), test.path(), test.operator(), test.values(), negated);
+  }
+
+  private Select<?> members(Criterion.HasMember member) {
+    MemberAccess access = member.access();
+    JoinBuilder members = joins.subquery(access.projection().table(), access.ref());
+    Condition visible =
+        new FilterLowering(members, comparisons).visibleRows(access.projection(), member.inner());
+    return DSL.selectOne()
+        .from(members.table())
+        .where(members.id().column(access.ref().column()).eq(joins.id().value()), visible);
   }
 
   private Condition occurs(String word, List<FieldRoute> fields) {
@@ -43,31 +87,39 @@ record FilterLowering(JoinBuilder joins, SqlComparisons comparisons) {
         .orElse(DSL.falseCondition());
   }
 
-  /** Gives each operator its SQL. */
-  private Condition test(Criterion.FieldTest test, boolean negated) {
-    AliasedField field = joins.field(test.path());
-    return switch (test.operator()) {
-      case IS_NULL ->
-          test.value().equals(negated) ? field.value().isNotNull() : field.value().isNull();
-      case EQ, IN -> negateIf(negated, field, comparisons.in(test.path(), field, test.values()));
-      case NE -> negateIf(!negated, field, comparisons.in(test.path(), field, test.values()));
-      case LT -> negateIf(negated, field, range(test, field, Relation.LT));
-      case LTE -> negateIf(negated, field, range(test, field, Relation.LTE));
-      case GT -> negateIf(negated, field, range(test, field, Relation.GT));
-      case GTE -> negateIf(negated, field, range(test, field, Relation.GTE));
-      case CONTAINS ->
-          negateIf(negated, field, SqlComparisons.contains(field.folded(), folded(test)));
-      case STARTS_WITH ->
-          negateIf(negated, field, SqlComparisons.startsWith(field.folded(), folded(test)));
-    };
+  /**
+   * Gives each operator its SQL.
+   *
+   * @param path null for a group's column, which is in no index
+   */
+  private Condition test(
+      AliasedField field,
+      @Nullable FieldRoute path,
+      Operator operator,
+      List<Object> values,
+      boolean negated) {
+    Condition test =
+        switch (operator) {
+          case IS_NULL -> field.value().isNull();
+          case EQ, IN, NE ->
+              path == null ? comparisons.in(field, values) : comparisons.in(path, field, values);
+          case LT, LTE, GT, GTE -> {
+            Relation relation = Relation.valueOf(operator.name());
+            yield path == null
+                ? comparisons.range(field, relation, values.get(0))
+                : comparisons.range(path, field, relation, values.get(0));
+          }
+          case CONTAINS -> SqlComparisons.contains(field.folded(), folded(values));
+          case STARTS_WITH -> SqlComparisons.startsWith(field.folded(), folded(values));
+        };
+    if (operator == Operator.IS_NULL) {
+      return values.get(0).equals(negated) ? test.not() : test;
+    }
+    return negateIf(negated != (operator == Operator.NE), field, test);
   }
 
-  private Condition range(Criterion.FieldTest test, AliasedField field, Relation relation) {
-    return comparisons.range(test.path(), field, relation, test.value());
-  }
-
-  private Field<Object> folded(Criterion.FieldTest test) {
-    return comparisons.bind(CaseFolding.fold((String) test.value()));
+  private Field<Object> folded(List<Object> values) {
+    return comparisons.bind(CaseFolding.fold((String) values.get(0)));
   }
 
   private Condition connect(List<Criterion> parts, boolean all, boolean negated) {

@@ -1,9 +1,15 @@
 package dev.docket.internal.projection.query.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.query.GroupColumn;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.table.FieldColumns;
 import dev.docket.query.Aggregate;
+import dev.docket.query.Bucket;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,60 +21,119 @@ import org.jooq.Table;
 import org.jooq.impl.DSL;
 
 /**
- * Lowers groups to a table with columns like an entity's, so that they sort and page as rows do.
+ * Lowers groups to a table with columns like an entity's, so that they filter, sort and page as
+ * rows do. An inner statement does only what must be done for each row, and an outer one the rest.
  */
 final class GroupLowering {
   private static final String ALIAS = "g";
+  private static final String INNER_ALIAS = "a";
 
+  private final CheckedQuery query;
   private final JoinBuilder joins;
-  private final List<Field<?>> selected = new ArrayList<>();
+  private final SqlComparisons comparisons;
+  private final BucketLowering buckets;
+  private final List<Field<?>> inner = new ArrayList<>();
   private final List<Field<?>> by = new ArrayList<>();
+  private final List<Field<?>> outer = new ArrayList<>();
 
-  GroupLowering(JoinBuilder joins) {
+  GroupLowering(CheckedQuery query, JoinBuilder joins, SqlComparisons comparisons) {
+    this.query = query;
     this.joins = joins;
+    this.comparisons = comparisons;
+    buckets =
+        new BucketLowering(comparisons.dialect(), query.projection().caller().program().timeZone());
   }
 
-  LoweredQuery lower(List<OutputColumn> outputs, Condition where) {
+  LoweredQuery lower(Condition where) {
     Map<String, AliasedField> fields = new HashMap<>();
-    for (OutputColumn output : outputs) {
-      var columns = new FieldColumns("c" + fields.size(), output.sqlType());
-      fields.put(output.name(), new AliasedField(ALIAS, columns));
-      if (output.aggregate() == null) {
-        groupBy(joins.field(output.source()), columns);
-      } else if (columns.isText()) {
-        selectText(output.aggregate(), joins.field(output.source()), columns);
+    for (OutputColumn output : query.grouped()) {
+      var as = new FieldColumns("c" + fields.size(), output.sqlType());
+      fields.put(output.name(), new AliasedField(ALIAS, as));
+      Aggregate.Kind kind = output.aggregate();
+      if (kind == null) {
+        selectKey(requireNonNull(output.group()), joins.field(output.source()), as);
+      } else if (as.isText()) {
+        selectText(kind, output, as);
       } else {
-        selected.add(aggregate(output.aggregate(), output).as(columns.column()));
+        outer.add(aggregate(kind, output).as(as.column()));
+      }
+      if (as.hasComposedColumn()) {
+        outer.add(DSL.field("cast(null as varchar)").as(as.composedColumn()));
       }
     }
-    var rows = DSL.select(selected).from(joins.table()).where(where);
-    Table<?> groups = (by.isEmpty() ? rows : rows.groupBy(by)).asTable(ALIAS);
-    return new LoweredQuery(groups, DSL.noCondition(), fields, List.of());
+    var rows = DSL.select(inner).from(joins.table()).where(where);
+    Table<?> groups =
+        DSL.select(outer)
+            .from((by.isEmpty() ? rows : rows.groupBy(by)).asTable(INNER_ALIAS))
+            .asTable(ALIAS);
+    Condition having = new FilterLowering(joins, comparisons, fields).lower(query.having());
+    return new LoweredQuery(groups, having, fields, List.of());
   }
 
-  private void groupBy(AliasedField field, FieldColumns as) {
-    by.add(field.composed());
-    selected.add(field.composed().as(as.column()));
-    if (as.isText()) {
-      by.add(field.folded());
-      by.add(field.column(field.columns().keyColumn()));
-      selected.add(field.column(field.columns().keyColumn()).as(as.keyColumn()));
-      selected.add(field.folded().as(as.foldColumn()));
+  private void selectKey(GroupColumn key, AliasedField field, FieldColumns as) {
+    Bucket bucket = key.bucket();
+    if (bucket != null) {
+      outer.add(buckets.stored(bucket, groupBy(buckets.start(bucket, field))).as(as.column()));
+    } else if (!key.bounds().isEmpty()) {
+      outer.add(groupBy(band(field.value(), key.bounds())).cast(Long.class).as(as.column()));
+    } else {
+      outer.add(groupBy(field.composed()).as(as.column()));
+      if (as.isText()) {
+        outer.add(groupBy(field.folded()).as(as.foldColumn()));
+        outer.add(groupBy(field.column(field.columns().keyColumn())).as(as.keyColumn()));
+      }
     }
+  }
+
+  private Field<Integer> band(Field<Object> value, List<Object> bounds) {
+    var band = DSL.when(value.isNull(), DSL.inline((Integer) null));
+    for (int i = 0; i < bounds.size(); i++) {
+      band = band.when(value.lt(comparisons.bind(bounds.get(i))), DSL.inline(i));
+    }
+    return band.otherwise(DSL.inline(bounds.size()));
   }
 
   private Field<?> aggregate(Aggregate.Kind kind, OutputColumn output) {
     if (output.path() == null) {
-      return DSL.field("count(*)");
+      return compute(output, DSL.field("count(*)"));
     }
-    Field<Object> value = joins.field(output.source()).value();
+    AliasedField field = joins.field(output.source());
+    Field<Object> value = field.value();
     return switch (kind) {
-      case COUNT -> DSL.field("count({0})", value);
-      case SUM -> DSL.field("coalesce(sum({0}), 0)", value);
-      case MIN -> DSL.field("min({0})", value);
-      case MAX -> DSL.field("max({0})", value);
-      case AVG -> average(value, ((FieldType.Decimal) output.sqlType()).scale());
+      case COUNT, MIN, MAX -> compute(output, DSL.field(kind.wireName() + "({0})", value));
+      case COUNT_DISTINCT -> compute(output, DSL.field("count(distinct {0})", field.composed()));
+      case SUM -> DSL.field("coalesce({0}, 0)", compute(output, DSL.field("sum({0})", value)));
+      case AVG ->
+          average(
+              compute(output, DSL.field("sum({0})", value)),
+              compute(output, DSL.field("count({0})", value)),
+              ((FieldType.Decimal) output.sqlType()).scale());
     };
+  }
+
+  /** Adds a key to the inner statement, and returns it as the outer one reads it. */
+  private Field<?> groupBy(Field<?> key) {
+    Field<?> selected = select(key);
+    // By its alias: an expression with parameters would not count as the one that is selected.
+    by.add(DSL.field(DSL.name(selected.getName())));
+    return selected;
+  }
+
+  /** Adds an aggregate function to the inner statement, over the rows that the output reads. */
+  private Field<?> compute(OutputColumn output, Field<?> function) {
+    Criterion filter = output.filter();
+    return select(
+        filter == null
+            ? function
+            : DSL.field(
+                "{0} filter (where {1})",
+                function, new FilterLowering(joins, comparisons).lower(filter)));
+  }
+
+  private Field<?> select(Field<?> value) {
+    String name = "a" + inner.size();
+    inner.add(value.as(name));
+    return AliasedField.column(INNER_ALIAS, name);
   }
 
   /**
@@ -76,11 +141,10 @@ final class GroupLowering {
    * of the last place, taking off the sum's remainder by twice the count leaves an even quotient,
    * and that remainder says whether rounding half-even adds 0, 1 or 2.
    */
-  private static Field<?> average(Field<Object> value, int scale) {
+  private static Field<?> average(Field<?> total, Field<?> values, int scale) {
     Field<?> sum =
-        DSL.field(
-            "cast(sum({0}) * {1} as numeric(100))", value, DSL.inline(BigDecimal.TEN.pow(scale)));
-    Field<?> count = DSL.field("nullif(count({0}), 0)", value);
+        DSL.field("cast({0} * {1} as numeric(100))", total, DSL.inline(BigDecimal.TEN.pow(scale)));
+    Field<?> count = DSL.field("nullif({0}, 0)", values);
     Field<?> rest = DSL.field("mod({0}, 2 * {1})", sum, count);
     Field<?> step =
         DSL.field(
@@ -96,21 +160,24 @@ final class GroupLowering {
    * min or max as one value, separated by U+0001 twice. That sorts before anything in the first two
    * parts, where U+0001 is followed by U+0002.
    */
-  private void selectText(Aggregate.Kind kind, AliasedField field, FieldColumns as) {
+  private void selectText(Aggregate.Kind kind, OutputColumn output, FieldColumns as) {
+    AliasedField field = joins.field(output.source());
     String part = "replace({%d}, chr(1), chr(1) || chr(2)) || chr(1) || chr(1) || ";
     Field<?> rest =
-        DSL.field(
-            kind.wireName() + "(" + part.formatted(0) + part.formatted(1) + "{2})",
-            field.ordered(),
-            field.folded(),
-            field.value());
+        compute(
+            output,
+            DSL.field(
+                kind.wireName() + "(" + part.formatted(0) + part.formatted(1) + "{2})",
+                field.ordered(),
+                field.folded(),
+                field.composed()));
     for (String column : List.of(as.keyColumn(), as.foldColumn())) {
       Field<?> separator = DSL.field("position((chr(1) || chr(1)) in {0})", rest);
-      selected.add(
+      outer.add(
           DSL.field("replace(left({0}, {1} - 1), chr(1) || chr(2), chr(1))", rest, separator)
               .as(column));
       rest = DSL.field("substring({0} from {1} + 2)", rest, separator);
     }
-    selected.add(rest.as(as.column()));
+    outer.add(rest.as(as.column()));
   }
 }

@@ -4,6 +4,7 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.history.ProgramPeriod;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.Optional;
 import org.jooq.Condition;
@@ -13,14 +14,11 @@ import org.jooq.impl.DSL;
 /**
  * The instances as they were at a position, from the history tables.
  *
- * @param present the projection as it reads the tables of the program in force
+ * @param present the tables of the program in force
  * @param period present if the program of the time gave other values
  */
 public record HistoryRowSource(
-    ReadModelVersion history,
-    long position,
-    AuthorizedProjection present,
-    Optional<ProgramPeriod> period)
+    ReadModelVersion history, long position, QuerySchema present, Optional<ProgramPeriod> period)
     implements RowSource {
   @Override
   public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
@@ -32,19 +30,21 @@ public record HistoryRowSource(
 
   /** A caller who may no longer see a row may not see its past either. */
   @Override
-  public Condition alsoVisible(AliasedField id, SqlComparisons comparisons) {
-    if (present.visibility().filter() == null) {
+  public Condition alsoVisible(
+      AuthorizedProjection projection, AliasedField id, SqlComparisons comparisons) {
+    if (projection.visibility().filter() == null) {
       return DSL.noCondition();
     }
+    AuthorizedProjection now = projection.in(present);
     var joins =
         new JoinBuilder(
             (table, alias, index) -> versions(table, HistoryReadModel.latest(), alias),
-            present.table());
-    Condition passes = new WhereLowering(present, joins, comparisons).condition();
+            now.table());
+    Condition passes = new WhereLowering(now, joins, comparisons).condition();
     Table<?> visible =
         DSL.select(joins.id().value())
             .from(joins.table())
-            .where(joins.tenant().eq(comparisons.bind(present.tenant())), passes)
+            .where(joins.tenant().eq(comparisons.bind(now.tenant())), passes)
             .asTable("visible");
     return DSL.exists(
         DSL.selectOne()

@@ -1,10 +1,12 @@
 package dev.docket.internal.projection.query.sql;
 
 import dev.docket.internal.blueprint.model.Projection;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.FieldColumns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,9 @@ final class JoinBuilder {
 
   private final RowSource source;
 
+  /** The alias of the entity's table. Those of its joins start with it. */
+  private final String root;
+
   /** By the ref column that leads to each table. */
   private final Map<String, String> aliases = new HashMap<>();
 
@@ -37,7 +42,8 @@ final class JoinBuilder {
   JoinBuilder(RowSource source, CheckedQuery query, Optional<List<Projection.Order>> index) {
     this.source = source;
     String tenant = query.projection().tenant();
-    EntityTable root = query.projection().table();
+    root = ROOT;
+    EntityTable table = query.projection().table();
     List<String> fixed =
         index.stream()
             .flatMap(keys -> keys.stream().limit(query.restrictions().fixedKeys(keys)))
@@ -46,24 +52,57 @@ final class JoinBuilder {
     joined =
         source
             .searchCandidates(query)
-            .<Table<?>>map(ids -> source.rowsWithIds(root, ROOT, tenant, ids))
+            .<Table<?>>map(ids -> source.rowsWithIds(table, ROOT, tenant, ids))
             .or(
                 () ->
                     DrivingPath.of(query)
                         .filter(test -> !fixed.contains(test.path().name()))
-                        .map(test -> from(test, tenant, 0, root, ROOT)))
-            .orElseGet(() -> source.rows(root, ROOT, index.flatMap(root::indexOn)));
+                        .map(test -> from(test, tenant, 0, table, ROOT)))
+            .orElseGet(() -> source.rows(table, ROOT, index.flatMap(table::indexOn)));
   }
 
   /** Starts from the entity's table, whatever the query's filter. */
-  JoinBuilder(RowSource source, EntityTable root) {
+  JoinBuilder(RowSource source, EntityTable table) {
+    this(source, table, ROOT, Optional.empty());
+  }
+
+  /** Starts from a list of keys. The join is an outer one, because H2 reorders no other. */
+  JoinBuilder(
+      RowSource source, AuthorizedProjection projection, KeyList keys, SqlComparisons comparisons) {
+    this(
+        source,
+        projection.table(),
+        ROOT,
+        Optional.of(keys.column())
+            .filter(column -> !column.equals(EntityTable.ID))
+            .map(projection.table()::indexOnRef));
+    joined =
+        keys.table(comparisons.dialect())
+            .leftJoin(joined)
+            .on(
+                AliasedField.column(ROOT, keys.column().column()).eq(KeyList.KEY),
+                AliasedField.column(ROOT, EntityTable.TENANT)
+                    .eq(comparisons.bind(projection.tenant())));
+  }
+
+  private JoinBuilder(RowSource source, EntityTable table, String root, Optional<String> index) {
     this.source = source;
-    joined = source.rows(root, ROOT, Optional.empty());
+    this.root = root;
+    joined = source.rows(table, root, index);
+  }
+
+  /** Starts a subquery of the rows that have a ref to this one's, under aliases of its own. */
+  JoinBuilder subquery(EntityTable members, FieldColumns ref) {
+    return new JoinBuilder(source, members, root + "m", Optional.of(members.indexOnRef(ref)));
+  }
+
+  RowSource source() {
+    return source;
   }
 
   /** Joins the tables along a path. Its value is null if any ref on the way is. */
   AliasedField field(FieldRoute path) {
-    String alias = ROOT;
+    String alias = root;
     for (FieldRoute.Hop hop : path.hops()) {
       var ref = new AliasedField(alias, hop.ref());
       String known = aliases.get(name(ref));
@@ -84,15 +123,15 @@ final class JoinBuilder {
   }
 
   AliasedField id() {
-    return new AliasedField(ROOT, EntityTable.ID);
+    return new AliasedField(root, EntityTable.ID);
   }
 
   Field<Object> tenant() {
-    return AliasedField.column(ROOT, EntityTable.TENANT);
+    return AliasedField.column(root, EntityTable.TENANT);
   }
 
   Condition isLive() {
-    return DSL.condition("not {0}", AliasedField.column(ROOT, EntityTable.DELETED));
+    return DSL.condition("not {0}", AliasedField.column(root, EntityTable.DELETED));
   }
 
   /**
@@ -117,7 +156,7 @@ final class JoinBuilder {
   }
 
   private String newAlias(AliasedField ref) {
-    String alias = "t" + (aliases.size() + 1);
+    String alias = root + "_" + (aliases.size() + 1);
     aliases.put(name(ref), alias);
     return alias;
   }

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
+import dev.docket.query.Aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,8 +48,7 @@ final class LongTextGuard {
       List<SortField<Object>> order,
       int limit,
       long maxCharacters) {
-    Field<Long> length =
-        length(outputs.stream().filter(output -> width(output) > 0).map(rows::field).toList());
+    Field<Long> length = length(rows, outputs);
     List<Object> ids = new ArrayList<>();
     long characters = 0;
     for (Record2<Object, Long> row :
@@ -75,14 +75,17 @@ final class LongTextGuard {
     List<OutputColumn> compared =
         query.grouped().isEmpty()
             ? query.keys().stream().map(SortKey::output).toList()
-            : query.grouped();
+            : query.grouped().stream()
+                .filter(output -> output.aggregate() != Aggregate.Kind.COUNT)
+                .map(output -> OutputColumn.of(output.source()))
+                .toList();
     List<OutputColumn> measured =
         compared.stream().filter(output -> width(output) > MAX_UNMEASURED_LENGTH).toList();
     if (measured.isEmpty()) {
       return;
     }
     LoweredQuery rows = statement.lowerRows(measured, Optional.empty());
-    Field<Long> length = length(measured.stream().map(rows::field).toList());
+    Field<Long> length = length(rows, measured);
     Long characters =
         statement
             .sql()
@@ -102,8 +105,11 @@ final class LongTextGuard {
     return output.sqlType() instanceof FieldType.Text text ? text.maxLength() : 0;
   }
 
-  private static Field<Long> length(List<AliasedField> texts) {
-    return texts.stream()
+  /** The characters of a row's texts among these outputs. */
+  static Field<Long> length(LoweredQuery rows, List<OutputColumn> outputs) {
+    return outputs.stream()
+        .filter(output -> width(output) > 0)
+        .map(rows::field)
         .map(text -> DSL.field("coalesce(char_length({0}), 0)", Long.class, text.value()))
         .reduce(DSL.inline(0L), Field::plus);
   }

@@ -21,9 +21,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Fetches one page of an answer. */
 final class PageFetcher {
   /** A page ends early, with a cursor, once its rows hold about this much. */
-  private static final long MAX_PAGE_BYTES = 8 << 20;
+  static final long MAX_PAGE_BYTES = 8 << 20;
 
-  private static final int VALUE_BYTES = 96;
+  static final int VALUE_BYTES = 96;
   private static final int FETCH_ROWS = 128;
 
   /** How many rows H2 sorts in a small heap, before it moves them to a file. */
@@ -95,7 +95,7 @@ final class PageFetcher {
               .where(rows.where(), wanted)
               .orderBy(order)
               .limit(limit)
-              .fetchSize((int) Math.max(1, Math.min(FETCH_ROWS, MAX_PAGE_BYTES / width)))
+              .fetchSize(fetchSize(width))
               .fetchLazy()) {
         for (Record row : found) {
           if (page.isFull()) {
@@ -107,6 +107,14 @@ final class PageFetcher {
       }
     }
     return page;
+  }
+
+  /** PostgreSQL groups in parallel only if it is asked for all rows at once, which 0 does. */
+  private int fetchSize(long width) {
+    long fitting = MAX_PAGE_BYTES / width;
+    return !query.grouped().isEmpty() && fitting > query.limit()
+        ? 0
+        : (int) Math.max(1, Math.min(FETCH_ROWS, fitting));
   }
 
   /** H2 holds every row that it has to sort, and else all of the page. */

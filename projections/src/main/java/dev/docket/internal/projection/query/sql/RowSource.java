@@ -23,7 +23,8 @@ public interface RowSource {
   Table<?> rows(EntityTable table, String alias, Optional<String> index);
 
   /** A further condition on a row, beside passing {@code where} in this source's own rows. */
-  default Condition alsoVisible(AliasedField id, SqlComparisons comparisons) {
+  default Condition alsoVisible(
+      AuthorizedProjection projection, AliasedField id, SqlComparisons comparisons) {
     return DSL.noCondition();
   }
 

@@ -121,15 +121,12 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
 
   /** A unique field is found through its digests, and an indexed text through its prefixes. */
   Condition in(FieldRoute path, AliasedField field, List<Object> values) {
-    List<Object> possible =
-        values.stream().flatMap(value -> asStored(field.columns(), value)).toList();
+    List<Object> possible = possible(field, values);
     if (possible.isEmpty()) {
-      return field.value().ne(field.value());
+      return in(field, values);
     }
     Condition equal =
-        field
-            .composed()
-            .in(possible.stream().map(this::bind).toList())
+        in(field, values)
             .and(
                 field.columns().isText() && path.table().isOrderKey(path.field())
                     ? field
@@ -150,6 +147,17 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
                         .column(lookup.column())
                         .in(lookup.digests().stream().map(DSL::val).toList())))
         .orElse(equal);
+  }
+
+  Condition in(AliasedField field, List<Object> values) {
+    List<Object> possible = possible(field, values);
+    return possible.isEmpty()
+        ? field.value().ne(field.value())
+        : field.composed().in(possible.stream().map(this::bind).toList());
+  }
+
+  private static List<Object> possible(AliasedField field, List<Object> values) {
+    return values.stream().flatMap(value -> asStored(field.columns(), value)).toList();
   }
 
   /** The forms in which a column could hold the value. A number may have none. */

@@ -13,13 +13,25 @@ import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A checked query, with the connection and the rows that it runs on. */
-public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
+/**
+ * A checked query, with the connection and the rows that it runs on.
+ *
+ * @param among null unless it reads an include's members
+ */
+public record SqlQuery(
+    DSLContext sql, RowSource source, CheckedQuery query, @Nullable KeyList among) {
+  public SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
+    this(sql, source, query, null);
+  }
+
   /** A page's rows, the cursor for the next, and about how much of the heap they take. */
   public record FetchedPage(List<ObjectNode> rows, @Nullable String next, long bytes) {}
 
   public FetchedPage fetchPage() {
-    return new PageFetcher(this).fetch();
+    FetchedPage page = new PageFetcher(this).fetch();
+    return query.includes().isEmpty() || page.rows().isEmpty()
+        ? page
+        : new IncludeFetcher(this, page).fetch();
   }
 
   /** How many rows, or groups, all pages have together. */
@@ -52,7 +64,7 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
       return lowerRows(wanted, index);
     }
     var joins = new JoinBuilder(source, query, index);
-    return new GroupLowering(joins).lower(query.grouped(), where(joins));
+    return new GroupLowering(query, joins, comparisons()).lower(where(joins));
   }
 
   /**
@@ -62,7 +74,10 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
    * @param index the keys of the index to read by, unless the query has a {@link DrivingPath}
    */
   LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<List<Projection.Order>> index) {
-    var joins = new JoinBuilder(source, query, index);
+    JoinBuilder joins =
+        among == null
+            ? new JoinBuilder(source, query, index)
+            : new JoinBuilder(source, query.projection(), among, comparisons());
     Condition where = where(joins);
     Map<String, AliasedField> fields = new HashMap<>();
     wanted.forEach(output -> fields.put(output.name(), joins.field(output.source())));
@@ -70,14 +85,8 @@ public record SqlQuery(DSLContext sql, RowSource source, CheckedQuery query) {
         joins.table(), where, fields, query.indexed() ? List.of(joins.tenant()) : List.of());
   }
 
-  /** All that decides which rows count. No statement may read rows without it. */
   private Condition where(JoinBuilder joins) {
-    SqlComparisons comparisons = comparisons();
-    return DSL.and(
-        joins.tenant().eq(comparisons.bind(query.projection().tenant())),
-        joins.isLive(),
-        new WhereLowering(query.projection(), joins, comparisons).condition(),
-        new FilterLowering(joins, comparisons).lower(query.criterion()),
-        source.alsoVisible(joins.id(), comparisons));
+    return new FilterLowering(joins, comparisons())
+        .visibleRows(query.projection(), query.criterion());
   }
 }

@@ -1,0 +1,33 @@
+package dev.docket.query;
+
+import dev.docket.internal.json.Json;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * What rows are grouped by, named {@code as}: a field's value, its bucket, or its band.
+ *
+ * @param bounds ascending values as on the wire. A band's number is how many of them a value has
+ *     reached
+ */
+public record GroupKey(
+    String field, @Nullable Bucket bucket, @Nullable List<JsonNode> bounds, String as) {
+  public GroupKey {
+    bounds = bounds == null ? null : List.copyOf(bounds);
+  }
+
+  public static GroupKey of(String field) {
+    return new GroupKey(field, null, null, field);
+  }
+
+  public static GroupKey bucket(String field, Bucket bucket, String as) {
+    return new GroupKey(field, bucket, null, as);
+  }
+
+  /** Each bound may be a number, a LocalDate, an Instant, or the text of one. */
+  public static GroupKey bands(String field, String as, Object... bounds) {
+    return new GroupKey(field, null, Stream.of(bounds).map(Json::tree).toList(), as);
+  }
+}
