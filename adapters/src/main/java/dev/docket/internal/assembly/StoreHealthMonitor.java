@@ -64,11 +64,9 @@ final class StoreHealthMonitor implements AutoCloseable {
       "FutureReturnValueIgnored") // It catches its own failures, and ends with the timer.
   void start() {
     answeredNanos = System.nanoTime();
-    timer.scheduleWithFixedDelay(
-        Faults.reporting("The health monitor failed", this::poll),
-        INTERVAL.toMillis(),
-        INTERVAL.toMillis(),
-        TimeUnit.MILLISECONDS);
+    Runnable poll = Faults.reporting("The health monitor failed", this::poll);
+    long intervalMs = INTERVAL.toMillis();
+    timer.scheduleWithFixedDelay(poll, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
   }
 
   boolean storeAnswers() {

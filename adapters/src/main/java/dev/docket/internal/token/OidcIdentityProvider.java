@@ -67,12 +67,8 @@ public record OidcIdentityProvider(
     }
     URL keysAt = secureUrl(document.path("jwks_uri").asString(""), "The issuer's jwks_uri");
     var keys = new IssuerKeySource(keysAt, retriever);
-    return new OidcIdentityProvider(
-        issuer,
-        audience,
-        new SignatureVerifier(new JWSVerificationKeySelector<>(ALGORITHMS, keys)),
-        claims,
-        document);
+    var signatures = new SignatureVerifier(new JWSVerificationKeySelector<>(ALGORITHMS, keys));
+    return new OidcIdentityProvider(issuer, audience, signatures, claims, document);
   }
 
   /** Throws {@link StartupException} if the issuer publishes none that are fit for use. */

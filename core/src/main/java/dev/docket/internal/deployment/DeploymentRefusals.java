@@ -18,12 +18,8 @@ public final class DeploymentRefusals {
 
   /** Refuses a program. The diagnostics are link errors or {@link DataConflict}s. */
   public static RefusedException invalid(String message, List<?> diagnostics) {
-    return refusal(
-        BLUEPRINT_INVALID,
-        ErrorKind.VALIDATION,
-        422,
-        message,
-        Json.object().set("diagnostics", Json.tree(diagnostics)));
+    ObjectNode details = Json.object().set("diagnostics", Json.tree(diagnostics));
+    return refusal(BLUEPRINT_INVALID, ErrorKind.VALIDATION, 422, message, details);
   }
 
   public static RefusedException schemaViolation(String reason) {

@@ -74,11 +74,8 @@ public final class EffectPlanner implements DecisionListener {
 
   @Override
   public String effectStatus(String tenant, String effectId) {
-    return effects
-        .load(Effect.stream(tenant, effectId).encode())
-        .invoke(Effect::snapshot)
-        .status()
-        .toString();
+    String stream = Effect.stream(tenant, effectId).encode();
+    return effects.load(stream).invoke(Effect::snapshot).status().toString();
   }
 
   /** A fault may pass, so the request is sent again. A refusal is final. */

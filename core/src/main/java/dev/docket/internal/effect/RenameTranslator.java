@@ -35,12 +35,8 @@ public final class RenameTranslator {
         .forEachEntry((name, value) -> payload.set(input(sent.action(), name, then, now), value));
     boolean taken = now.blueprint().actions().containsKey(sent.action());
     String gone = taken ? sent.action() + " (removed)" : sent.action();
-    return new ActionCommand(
-        action(sent.action(), then, now).map(ActionDeclaration::name).orElse(gone),
-        sent.id(),
-        null,
-        payload,
-        Map.of());
+    String current = action(sent.action(), then, now).map(ActionDeclaration::name).orElse(gone);
+    return new ActionCommand(current, sent.id(), null, payload, Map.of());
   }
 
   /** What one of the earlier program's actions has become. Empty if it is gone. */

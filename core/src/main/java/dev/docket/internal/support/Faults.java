@@ -61,11 +61,9 @@ public final class Faults {
    * that meet the same outage share one entry and its id.
    */
   public static Problem logged(Problem problem, Throwable cause) {
-    return problem.withMetadata(
-        "errorId",
-        cause instanceof StoreUnavailableException
-            ? logOnce(problem.code(), cause)
-            : log(problem.code(), cause));
+    boolean outage = cause instanceof StoreUnavailableException;
+    String errorId = outage ? logOnce(problem.code(), cause) : log(problem.code(), cause);
+    return problem.withMetadata("errorId", errorId);
   }
 
   /**

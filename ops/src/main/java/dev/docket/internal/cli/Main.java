@@ -80,12 +80,9 @@ public final class Main implements Terminal.Environment {
   }
 
   public static void main(String[] arguments) {
-    System.exit(
-        run(
-            System.getenv(),
-            new PrintWriter(System.out, true, UTF_8),
-            new PrintWriter(System.err, true, UTF_8),
-            arguments));
+    var out = new PrintWriter(System.out, true, UTF_8);
+    var err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(run(System.getenv(), out, err, arguments));
   }
 
   /** Runs one command and returns its exit status. */

@@ -76,11 +76,9 @@ final class ClinicSample {
   }
 
   private static void patient(SampleDataWriter writer, String login, String name, String born) {
-    writer.commit(
-        RECEPTIONIST,
-        "people.patient.create",
-        login,
-        Map.of("name", name, "login", login, "born", born, "email", login + "@example.com"));
+    var fields =
+        Map.of("name", name, "login", login, "born", born, "email", login + "@example.com");
+    writer.commit(RECEPTIONIST, "people.patient.create", login, fields);
   }
 
   private static void practitioner(SampleDataWriter writer, String login, String name) {

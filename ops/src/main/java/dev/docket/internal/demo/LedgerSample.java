@@ -50,11 +50,8 @@ final class LedgerSample {
   private static void customer(
       SampleDataWriter writer, String name, int numbersAfter, String... balances) {
     String login = name.substring(0, name.indexOf(' ')).toLowerCase(Locale.ROOT);
-    writer.commit(
-        TELLER,
-        "crm.customer.create",
-        login,
-        Map.of("name", name, "login", login, "email", login + "@example.com"));
+    var fields = Map.of("name", name, "login", login, "email", login + "@example.com");
+    writer.commit(TELLER, "crm.customer.create", login, fields);
     for (int n = 1; n <= balances.length; n++) {
       String id = login.substring(0, 1) + n;
       String number = Integer.toString(numbersAfter + n);

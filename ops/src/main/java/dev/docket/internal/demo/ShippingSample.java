@@ -47,10 +47,7 @@ final class ShippingSample {
 
   private static void shipment(
       SampleDataWriter writer, String id, String reference, String weightKg, boolean hazardous) {
-    writer.commit(
-        DISPATCHER,
-        "freight.shipment.create",
-        id,
-        Map.of("reference", reference, "weightKg", weightKg, "hazardous", hazardous));
+    var fields = Map.of("reference", reference, "weightKg", weightKg, "hazardous", hazardous);
+    writer.commit(DISPATCHER, "freight.shipment.create", id, fields);
   }
 }

@@ -54,11 +54,8 @@ record S3Client(Clock clock) {
         HttpRequest.newBuilder(address).PUT(HttpRequest.BodyPublishers.ofByteArray(content));
     headers.forEach(request::header);
     headers.put("host", host(address));
-    return HttpSender.send(
-        request.header("Authorization", authorization(target, address.getRawPath(), headers)),
-        delivery,
-        clock,
-        reply -> new Outcome.Delivered(result));
+    request.header("Authorization", authorization(target, address.getRawPath(), headers));
+    return HttpSender.send(request, delivery, clock, reply -> new Outcome.Delivered(result));
   }
 
   /** The {@code Host} header as the HTTP client will send it. */

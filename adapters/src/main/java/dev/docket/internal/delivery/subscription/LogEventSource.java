@@ -85,11 +85,8 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
   }
 
   private LogToken tokenAfter(ReadSnapshot snapshot, long position) {
-    return snapshot
-        .log()
-        .at(position)
-        .map(entry -> token(entry, lastNumber()))
-        .orElseGet(this::origin);
+    Optional<LogEntry> last = snapshot.log().at(position);
+    return last.map(entry -> token(entry, lastNumber())).orElseGet(this::origin);
   }
 
   private LogToken origin() {

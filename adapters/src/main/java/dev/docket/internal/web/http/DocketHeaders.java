@@ -1,11 +1,12 @@
 package dev.docket.internal.web.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.error.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -61,10 +62,7 @@ public final class DocketHeaders {
     try {
       return values.isEmpty()
           ? null
-          : StandardCharsets.UTF_8
-              .newDecoder()
-              .decode(ByteBuffer.wrap(values.get(0).getBytes(StandardCharsets.ISO_8859_1)))
-              .toString();
+          : UTF_8.newDecoder().decode(ISO_8859_1.encode(values.get(0))).toString();
     } catch (CharacterCodingException notText) {
       throw ErrorCode.REQUEST_INVALID.refusal("The header " + name + " is not UTF-8.");
     }

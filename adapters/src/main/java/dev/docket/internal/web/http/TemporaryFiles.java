@@ -1,9 +1,12 @@
 package dev.docket.internal.web.http;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 
 /** Temporary files for rows that would not fit in memory. */
 public final class TemporaryFiles {
@@ -11,10 +14,6 @@ public final class TemporaryFiles {
 
   /** An empty file that only its owner can read, and that is gone once it is closed. */
   public static FileChannel open() throws IOException {
-    return FileChannel.open(
-        Files.createTempFile("docket-", null),
-        StandardOpenOption.READ,
-        StandardOpenOption.WRITE,
-        StandardOpenOption.DELETE_ON_CLOSE);
+    return FileChannel.open(Files.createTempFile("docket-", null), READ, WRITE, DELETE_ON_CLOSE);
   }
 }

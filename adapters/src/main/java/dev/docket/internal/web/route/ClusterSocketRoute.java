@@ -69,13 +69,9 @@ final class ClusterSocketRoute implements ApplicationListener<ContextClosedEvent
     Function<RpcPeer, RpcConnection> connect =
         peer -> dispatcher.connect(caller.actor(), name, peer, RpcConnection.CancelPolicy.HONOURED);
     var socket = new RpcWebSocket(connect, caller, capacity, open);
+    var endpoint = ServerEndpointConfig.Builder.create(RpcWebSocket.class, "/clusters");
     container.upgradeHttpToWebSocket(
-        request,
-        response,
-        ServerEndpointConfig.Builder.create(RpcWebSocket.class, "/clusters")
-            .configurator(new Handshake(socket))
-            .build(),
-        Map.of());
+        request, response, endpoint.configurator(new Handshake(socket)).build(), Map.of());
   }
 
   /** The container's graceful shutdown neither waits for WebSockets nor closes them cleanly. */

@@ -61,11 +61,9 @@ public final class ActionRequestReader {
     if (!ids.isArray() || !ids.valueStream().allMatch(JsonNode::isString)) {
       throw invalid("ids", "must be a list of texts");
     }
+    List<String> texts = ids.valueStream().map(JsonNode::asString).toList();
     return new GetOrigins(
-        actor,
-        request.requiredText("entity"),
-        ids.valueStream().map(JsonNode::asString).toList(),
-        request.requiredText("file"));
+        actor, request.requiredText("entity"), texts, request.requiredText("file"));
   }
 
   private static ActionRequest.Atomicity atomicity(Members request) {
@@ -83,15 +81,8 @@ public final class ActionRequestReader {
     }
     List<ActionCommand> commands = new ArrayList<>();
     for (JsonNode json : list) {
-      var command =
-          Members.of(
-              "commands[" + commands.size() + "]",
-              json,
-              "action",
-              "id",
-              "ifVersion",
-              "payload",
-              "evidence");
+      String path = "commands[" + commands.size() + "]";
+      var command = Members.of(path, json, "action", "id", "ifVersion", "payload", "evidence");
       commands.add(
           new ActionCommand(
               command.requiredText("action"),
@@ -106,12 +97,8 @@ public final class ActionRequestReader {
   private static Map<String, ActionCommand.Attachment> evidence(Members command) {
     Map<String, ActionCommand.Attachment> evidence = new LinkedHashMap<>();
     for (var member : command.anyObject("evidence").properties()) {
-      var document =
-          Members.of(
-              command.pathOf("evidence." + member.getKey()),
-              member.getValue(),
-              "mediaType",
-              "base64");
+      String path = command.pathOf("evidence." + member.getKey());
+      var document = Members.of(path, member.getValue(), "mediaType", "base64");
       evidence.put(
           member.getKey(),
           new ActionCommand.Attachment(
@@ -185,11 +172,8 @@ public final class ActionRequestReader {
     }
 
     @Nullable Long whole(String name) {
-      JsonNode value =
-          get(
-              name,
-              number -> number.isIntegralNumber() && number.canConvertToLong(),
-              "must be a whole number");
+      Predicate<JsonNode> isLong = number -> number.isIntegralNumber() && number.canConvertToLong();
+      JsonNode value = get(name, isLong, "must be a whole number");
       return value == null ? null : value.longValue();
     }
 

@@ -74,11 +74,8 @@ public final class DryRunAudit {
 
   private CompletableFuture<?> record(HiddenValueRefusal refusal) {
     Problem error = refusal.error();
-    var key =
-        new Key(
-            refusal.actor().tenant(),
-            refusal.actor().id(),
-            requireNonNullElse(error.token(), "") + " " + error.code());
+    String check = requireNonNullElse(error.token(), "") + " " + error.code();
+    var key = new Key(refusal.actor().tenant(), refusal.actor().id(), check);
     return series.get(key, absent -> new Series()).add(refusal);
   }
 
@@ -94,11 +91,9 @@ public final class DryRunAudit {
             refusal.request(),
             List.of(),
             RecordedReads.NONE);
-    return RefusalOutline.of(
-        new Attempt(seed, ActionJournal.denied(refusal.error()), 0, 0),
-        RecordedReads.NONE,
-        refusal.trace(),
-        new DryRun(refusal.kind(), count));
+    var denied = new Attempt(seed, ActionJournal.denied(refusal.error()), 0, 0);
+    var dryRun = new DryRun(refusal.kind(), count);
+    return RefusalOutline.of(denied, RecordedReads.NONE, refusal.trace(), dryRun);
   }
 
   private final class Series {

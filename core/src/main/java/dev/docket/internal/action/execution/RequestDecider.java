@@ -49,15 +49,11 @@ public final class RequestDecider {
     Submission submission = request.submission(first);
     var recorder = new SeedRecorder(view, externalChecks, request);
     Decision decision = storeEvidence(request, recorder.decide(submission, now, Trace.OFF));
+    RecordedReads reads =
+        decision.status() == Status.FAILED ? RecordedReads.NONE : recorder.reads();
     ActionSeed seed =
         ActionSeed.of(
-            submission,
-            request.actor(),
-            now,
-            program,
-            request.request(),
-            recorder.ids(),
-            decision.status() == Status.FAILED ? RecordedReads.NONE : recorder.reads());
+            submission, request.actor(), now, program, request.request(), recorder.ids(), reads);
     var attempt = new Attempt(seed, ActionJournal.of(decision), 0, 0);
     Attempt stored =
         decision.error() == null

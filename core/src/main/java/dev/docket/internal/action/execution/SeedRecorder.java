@@ -77,13 +77,8 @@ final class SeedRecorder implements State, ExternalChecks {
   Decision decide(Submission submission, Instant now, Trace trace) {
     try {
       checkTime();
-      Decision decision =
-          Decider.decide(
-              program.blueprint(),
-              submission,
-              new DecisionInputs(request.actor(), now, () -> newId(now), this),
-              this,
-              trace);
+      var inputs = new DecisionInputs(request.actor(), now, () -> newId(now), this);
+      Decision decision = Decider.decide(program.blueprint(), submission, inputs, this, trace);
       checkTime();
       return decision;
     } catch (RuntimeException failure) {

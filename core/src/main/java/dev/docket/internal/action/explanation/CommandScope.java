@@ -103,12 +103,9 @@ record CommandScope(
       return values.hides(program.entity(ref.to()), value.stringValue(null), path);
     }
     if (type instanceof FieldType.ListOf list) {
-      return value.isArray()
-          ? value
-              .valueStream()
-              .limit(list.maxItems())
-              .anyMatch(item -> hidesInput(list.item(), item, path))
-          : hidesInput(list.item(), value, path);
+      Stream<JsonNode> items =
+          value.isArray() ? value.valueStream().limit(list.maxItems()) : Stream.of(value);
+      return items.anyMatch(item -> hidesInput(list.item(), item, path));
     }
     if (type instanceof FieldType.RowOf row && !path.isEmpty()) {
       Input member = row.fields().get(path.get(0));

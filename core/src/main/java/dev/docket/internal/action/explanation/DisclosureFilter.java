@@ -127,11 +127,8 @@ final class DisclosureFilter {
   }
 
   private boolean isOwn(Trace.Command command, InstanceKey instance) {
-    return instance.id().equals(command.id())
-        && traced
-            .action(command)
-            .filter(action -> action.entity().equals(instance.entity()))
-            .isPresent();
+    String entity = traced.action(command).map(ActionDeclaration::entity).orElse(null);
+    return instance.id().equals(command.id()) && instance.entity().equals(entity);
   }
 
   /**

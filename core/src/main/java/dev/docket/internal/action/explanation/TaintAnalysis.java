@@ -161,15 +161,10 @@ public final class TaintAnalysis {
   private @Nullable CommandScope scope(Submission.Command command) {
     ActionDeclaration action =
         program.actions().get(ActionAliases.normalise(program, command.action()));
+    String id = command.id() == null ? GENERATED : command.id();
     return action == null
         ? null
-        : new CommandScope(
-            program,
-            values,
-            action,
-            command.id() == null ? GENERATED : command.id(),
-            command.payload(),
-            false);
+        : new CommandScope(program, values, action, id, command.payload(), false);
   }
 
   /** {@code conditional} is true if a hidden value decides whether the command runs. */

@@ -47,11 +47,8 @@ public record RefusalOutline(
         new ArrayList<>(committed ? committedPart(whole).commands() : List.of());
     kept.add(
         outline(request.commands().get(error.details().path("command").asInt(request.first()))));
-    var marker =
-        new RefusalOutline(
-            request.commands().size(),
-            trace.failure().map(RefusalOutline::outline).orElse(null),
-            dryRun);
+    Explanation.Check failed = trace.failure().map(RefusalOutline::outline).orElse(null);
+    var marker = new RefusalOutline(request.commands().size(), failed, dryRun);
     return new Attempt(
         seed.with(
             request.withCommands(kept),
@@ -91,11 +88,9 @@ public record RefusalOutline(
   }
 
   private static Explanation.Check outline(Trace.CheckResult failure) {
+    String id = failure.instance() == null ? null : failure.instance().id();
     return ExplanationBuilder.check(
-        failure,
-        failure.expression(),
-        shortMembers(failure.values()),
-        failure.instance() == null ? null : failure.instance().id());
+        failure, failure.expression(), shortMembers(failure.values()), id);
   }
 
   /** A payload may have a hundred faults, each with its remedy. */

@@ -41,13 +41,9 @@ public final class SeedReplay {
     var spare = new AtomicInteger();
     Supplier<String> nextId =
         () -> ids.hasNext() ? ids.next() : "unrecorded-" + spare.incrementAndGet();
-    return Decider.decide(
-        program,
-        seed.request(),
-        new DecisionInputs(
-            seed.actor(), seed.at(), nextId, new RecordedChecks(seed.reads()), seed.language()),
-        state,
-        trace);
+    var checks = new RecordedChecks(seed.reads());
+    var inputs = new DecisionInputs(seed.actor(), seed.at(), nextId, checks, seed.language());
+    return Decider.decide(program, seed.request(), inputs, state, trace);
   }
 
   /** Whether a decision has the recorded outcome, results, events, planned effects and changes. */

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The state as one seed recorded it. It can answer only what the original decision asked. */
 public final class SeedState implements State {
@@ -52,14 +53,8 @@ public final class SeedState implements State {
           ? Optional.empty()
           : Optional.of(Row.tombstone(entity, id, found.version(), found.born()));
     }
-    return Optional.of(
-        new Row(
-            entity,
-            id,
-            found.version(),
-            found.born(),
-            false,
-            codec.read(found.values(), new Object[entity.fields().size()])));
+    @Nullable Object[] values = codec.read(found.values(), new Object[entity.fields().size()]);
+    return Optional.of(new Row(entity, id, found.version(), found.born(), false, values));
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.docket.admission.UpdateRun;
 import dev.docket.error.RefusedException;
 import dev.docket.graph.CompiledGraph;
 import dev.docket.graph.PayloadType;
+import dev.docket.graph.WorkerDescriptor;
 import dev.docket.internal.admission.cluster.ClusterCommand.AdmitGraph;
 import dev.docket.internal.admission.cluster.ClusterState.Current;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
@@ -33,18 +34,8 @@ import tools.jackson.databind.node.ObjectNode;
  * The rules of the six mutating methods, with each one's checks in the protocol's order. Every
  * store decides by {@link #decide}, inside its commit.
  */
-public final class ClusterDecider {
+public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCommand command) {
   private static final List<String> STORED_APART = List.of("graph", "input", "replacementInput");
-
-  private final ClusterState state;
-  private final ClusterStatus status;
-  private final ClusterCommand command;
-
-  private ClusterDecider(ClusterState state, ClusterCommand command) {
-    this.state = state;
-    this.status = state.status();
-    this.command = command;
-  }
 
   /**
    * Decides a command. The protocol has resubmit and delete check for cancellation first, and every
@@ -66,7 +57,7 @@ public final class ClusterDecider {
       if (earlier.isPresent()) {
         return ClusterOutcome.ofUsedKey(earlier.get(), command.fingerprint());
       }
-      ClusterOutcome accepted = new ClusterDecider(state, command).decideByMethod();
+      ClusterOutcome accepted = new ClusterDecider(state, state.status(), command).decideByMethod();
       if (cancelled) {
         throw AdmissionError.CANCELLED.refusal();
       }
@@ -137,13 +128,9 @@ public final class ClusterDecider {
     if (update.suspended() != null) {
       dispatch = update.suspended() ? DispatchState.SUSPENDED : DispatchState.ACTIVE;
     }
-    var after =
-        new Operational(
-            Objects.requireNonNullElse(update.labels(), before.labels()),
-            Objects.requireNonNullElse(update.logLevel(), before.logLevel()),
-            dispatch,
-            null,
-            0);
+    var labels = Objects.requireNonNullElse(update.labels(), before.labels());
+    var logLevel = Objects.requireNonNullElse(update.logLevel(), before.logLevel());
+    var after = new Operational(labels, logLevel, dispatch, null, 0);
     var updated =
         new ClusterJournal.Updated(current.generation(), state.runs(), state.cursors() + 1, after);
     return change(
@@ -274,14 +261,11 @@ public final class ClusterDecider {
   private ClusterOutcome change(
       ClusterSeed.@Nullable Start start, ClusterJournal journal, Object result) {
     Mutation<?> request = command.request();
+    List<WorkerDescriptor> workers =
+        command instanceof AdmitGraph admit ? admit.verdict().workers() : List.of();
+    ObjectNode params = request.params().remove(STORED_APART);
     var seed =
-        new ClusterSeed(
-            request.method(),
-            request.params().remove(STORED_APART),
-            request.actor(),
-            command.at(),
-            start,
-            command instanceof AdmitGraph admit ? admit.verdict().workers() : List.of());
+        new ClusterSeed(request.method(), params, request.actor(), command.at(), start, workers);
     return receipt(new ClusterChange(seed, journal), result);
   }
 

@@ -86,12 +86,9 @@ record MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock cl
     CheckedCluster checked = store.read(cluster, CheckedCluster::of);
     ClusterStatus status = checked.status();
     ClusterDecider.requireGeneration(status, apply.ifGeneration());
+    GraphDiff diff = GraphDiff.between(checked.compiled(), verified.compiled());
     return new ApplyGraph.Result(
-        status.observedGeneration(),
-        status.currentRunId(),
-        status.phase(),
-        false,
-        GraphDiff.between(checked.compiled(), verified.compiled()));
+        status.observedGeneration(), status.currentRunId(), status.phase(), false, diff);
   }
 
   private Instant now() {

@@ -6,6 +6,8 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 
 /**
@@ -91,14 +93,10 @@ public final class RegexPatterns {
     if (!IGNORES_CASE.matcher(pattern).find()) {
       return false;
     }
+    Function<MatchResult, String> character =
+        escape -> Character.toString(Math.min(0xFFFF, Integer.parseInt(escape.group(1), 16)));
     String unescaped =
-        CODE_POINT
-            .matcher(pattern)
-            .replaceAll(
-                escape ->
-                    Matcher.quoteReplacement(
-                        Character.toString(
-                            Math.min(0xFFFF, Integer.parseInt(escape.group(1), 16)))));
+        CODE_POINT.matcher(pattern).replaceAll(character.andThen(Matcher::quoteReplacement));
     return ONE_WAY_LETTERS.matcher(unescaped).find();
   }
 

@@ -131,16 +131,14 @@ final class ActionLinker {
   private Map<String, Evidence> evidence(Declaration action, ExpressionScope scope) {
     Map<String, Evidence> evidence = new LinkedHashMap<>();
     for (Declaration each : action.children("evidence")) {
+      List<String> mediaTypes =
+          each.strings("mediaTypes").stream()
+              .map(type -> type.text().toLowerCase(Locale.ROOT))
+              .toList();
+      long maxBytes = each.integer("maxBytes", 1, MAX_EVIDENCE_BYTES, DEFAULT_EVIDENCE_BYTES);
+      Expression when = expressions.condition(each, "when", scope);
       evidence.put(
-          each.name(),
-          new Evidence(
-              each.name(),
-              each.token(),
-              expressions.condition(each, "when", scope),
-              each.strings("mediaTypes").stream()
-                  .map(type -> type.text().toLowerCase(Locale.ROOT))
-                  .toList(),
-              each.integer("maxBytes", 1, MAX_EVIDENCE_BYTES, DEFAULT_EVIDENCE_BYTES)));
+          each.name(), new Evidence(each.name(), each.token(), when, mediaTypes, maxBytes));
     }
     return Collections.unmodifiableMap(evidence);
   }
@@ -180,10 +178,7 @@ final class ActionLinker {
         Declaration.entriesOf(event.value()).stream()
             .filter(field -> !field.key().equals("when"))
             .toList();
-    return new Emit(
-        event.key(),
-        token,
-        expressions.typed(condition, token, scope, target),
-        expressions.jsonValues(action, fields, scope));
+    Expression when = expressions.typed(condition, token, scope, target);
+    return new Emit(event.key(), token, when, expressions.jsonValues(action, fields, scope));
   }
 }

@@ -68,12 +68,8 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
         name == null ? null : context.actionNames().resolve(name, declared, caller.entity().name());
     if (callee == null) {
       expressions.compile(declared.node("id"), declared.token(), scope, null);
-      return new ActionCall(
-          declared.token(),
-          "",
-          null,
-          expressions.jsonValues(declared, declared.entries("payload"), scope),
-          Map.of());
+      var payload = expressions.jsonValues(declared, declared.entries("payload"), scope);
+      return new ActionCall(declared.token(), "", null, payload, Map.of());
     }
     context.calls().add(new CallSite(caller, declared, callee));
     boolean creates = callee.kind() == Kind.CREATE;
@@ -85,17 +81,12 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
         declared.error("This call needs 'id', the instance that " + callee.name() + " acts on.");
       }
     }
-    var target =
-        new AssignmentTarget(
-            "'id'",
-            creates ? FieldType.Text.ID : new FieldType.Ref(callee.entity().name(), null),
-            !creates);
+    FieldType idType =
+        creates ? FieldType.Text.ID : new FieldType.Ref(callee.entity().name(), null);
+    var target = new AssignmentTarget("'id'", idType, !creates);
+    Expression id = expressions.typed(instance, declared.token(), scope, target);
     return new ActionCall(
-        declared.token(),
-        callee.name(),
-        expressions.typed(instance, declared.token(), scope, target),
-        payload(declared, callee, scope),
-        inputTypes(callee));
+        declared.token(), callee.name(), id, payload(declared, callee, scope), inputTypes(callee));
   }
 
   private static Map<String, FieldType> inputTypes(ActionSymbol callee) {

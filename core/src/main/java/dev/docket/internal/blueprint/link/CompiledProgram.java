@@ -61,14 +61,10 @@ public record CompiledProgram(
     SymbolTable symbols = new SymbolTableBuilder(diagnostics, program).build();
     var structs = new StructTypes(symbols);
     var actionNames = new ActionNameResolver(symbols);
+    var expressions = new ExpressionLinker(diagnostics, structs);
+    var errors = new ErrorCatalog(symbols, actionNames);
     var context =
-        new LinkContext(
-            symbols,
-            structs,
-            new ExpressionLinker(diagnostics, structs),
-            actionNames,
-            new ErrorCatalog(symbols, actionNames),
-            new ArrayList<>());
+        new LinkContext(symbols, structs, expressions, actionNames, errors, new ArrayList<>());
     var computations = new ComputationLinker(context);
     return new CompiledProgram(
         program,

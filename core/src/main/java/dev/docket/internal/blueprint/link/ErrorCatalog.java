@@ -139,12 +139,10 @@ public final class ErrorCatalog {
     }
     SourceString name = detail(remedy, "action", type.text().equals("action"));
     ActionSymbol action = name == null ? null : actionNames.resolve(name, remedy, remedy.module());
+    String label = requireNonNullElse(remedy.string("label"), Declaration.asWords(type.text()));
     return Stream.of(
         new Remedy(
-            type.text(),
-            requireNonNullElse(remedy.string("label"), Declaration.asWords(type.text())),
-            remedy.string("field"),
-            action == null ? null : action.name()));
+            type.text(), label, remedy.string("field"), action == null ? null : action.name()));
   }
 
   private static @Nullable SourceString detail(Declaration remedy, String key, boolean needed) {

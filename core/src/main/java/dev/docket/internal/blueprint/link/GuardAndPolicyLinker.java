@@ -3,6 +3,7 @@ package dev.docket.internal.blueprint.link;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.Check;
@@ -86,12 +87,9 @@ final class GuardAndPolicyLinker {
       return check(policy, action, ErrorCode.POLICY_DENIED).map(Policy.Inline::new);
     }
     JsonNode with = requireNonNullElse(policy.value("with"), Json.object());
-    return Stream.of(
-        new Policy.External(
-            policy.token(),
-            binding,
-            (ObjectNode) Json.parse(CanonicalJson.text(with)),
-            context.errorCatalog().errorOf(policy, ErrorCode.POLICY_DENIED)));
+    var canonical = (ObjectNode) Json.parse(CanonicalJson.text(with));
+    Problem error = context.errorCatalog().errorOf(policy, ErrorCode.POLICY_DENIED);
+    return Stream.of(new Policy.External(policy.token(), binding, canonical, error));
   }
 
   private Guard guard(Declaration guard, EntitySymbol entity) {

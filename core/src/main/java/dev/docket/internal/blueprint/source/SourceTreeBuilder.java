@@ -66,11 +66,8 @@ final class SourceTreeBuilder {
   SourceNode number(Position position, String text) {
     BigDecimal number = text.length() > 4 * MAX_NUMBER_DIGITS ? null : parseNumber(text);
     if (number == null || !isWithinDigitLimit(number)) {
-      throw new UnreadableSourceException(
-          position,
-          "A number must be finite, with at most "
-              + MAX_NUMBER_DIGITS
-              + " digits on each side of the point.");
+      String rule = "A number must be finite, with at most %s digits on each side of the point.";
+      throw new UnreadableSourceException(position, rule.formatted(MAX_NUMBER_DIGITS));
     }
     // Parsed, so that it is the same kind of node as in any other JSON that Docket reads.
     return new SourceNode.Scalar(position, Json.parse(number.toPlainString()));

@@ -39,11 +39,8 @@ public record FieldPathResolver(SymbolTable symbols, EntitySymbol entity, Declar
   private @Nullable FieldType typeOf(EntitySymbol owner, String walked, SourceString step) {
     FieldSymbol field = owner.fields().get(step.text());
     if (field != null && field.isCollection()) {
-      projection.error(
-          step.position(),
-          "A projection cannot read the collection "
-              + step.quoted()
-              + ". Read a count or a sum of it.");
+      String rule = "A projection cannot read the collection %s. Read a count or a sum of it.";
+      projection.error(step.position(), rule.formatted(step.quoted()));
     } else if (field == null && SymbolTable.BUILT_IN_FIELDS.contains(step.text())) {
       return step.text().equals("id") ? FieldType.Text.ID : new FieldType.Whole(null, null);
     } else if (field == null) {

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Kind;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
@@ -56,13 +57,10 @@ public final class InputResolver {
 
   public static Input link(InputSymbol input, FieldType type) {
     Declaration declared = input.declared();
+    Object byDefault = input.takesDefault() ? ConstantReader.read(declared, "default", type) : null;
+    Presentation presentation = FieldTypeReader.presentation(declared, input.order());
     return new Input(
-        declared.name(),
-        declared.token(),
-        type,
-        FieldTypeReader.presentation(declared, input.order()),
-        input.required(),
-        input.takesDefault() ? ConstantReader.read(declared, "default", type) : null);
+        declared.name(), declared.token(), type, presentation, input.required(), byDefault);
   }
 
   private static boolean isInput(FieldSymbol field, Kind kind) {

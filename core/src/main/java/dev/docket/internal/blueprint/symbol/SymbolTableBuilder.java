@@ -202,10 +202,8 @@ public final class SymbolTableBuilder {
 
   private void checkLimit(int count, int most, Declaration at, String owner, String things) {
     if (diagnostics.exceeds(count, most)) {
-      throw diagnostics.limitExceeded(
-          at.nameInSource().position(),
-          at.token(),
-          owner + " has at most " + most + " " + things + ".");
+      String message = owner + " has at most " + most + " " + things + ".";
+      throw diagnostics.limitExceeded(at.nameInSource().position(), at.token(), message);
     }
   }
 }

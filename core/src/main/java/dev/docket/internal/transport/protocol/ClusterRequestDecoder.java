@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /** Decodes each method's params into the request of one actor about one cluster. */
 public record ClusterRequestDecoder(Actor actor, String cluster) {
@@ -57,11 +58,8 @@ public record ClusterRequestDecoder(Actor actor, String cluster) {
 
   WatchRun watch(RpcParams params) {
     params.only("runId", "fromCursor");
-    return new WatchRun(
-        actor,
-        cluster,
-        params.nullable("runId", params::text),
-        params.nullable("fromCursor", params::text));
+    String runId = params.nullable("runId", params::text);
+    return new WatchRun(actor, cluster, runId, params.nullable("fromCursor", params::text));
   }
 
   ApplyGraph apply(RpcParams params) {
@@ -90,12 +88,9 @@ public record ClusterRequestDecoder(Actor actor, String cluster) {
 
   private StopRun stop(RpcParams params) {
     params.only("mode", GENERATION, KEY);
+    var mode = constant(params, "mode", Operational.StopMode.values());
     return new StopRun(
-        actor,
-        cluster,
-        constant(params, "mode", Operational.StopMode.values()),
-        params.nonNegativeInteger(GENERATION),
-        params.text(KEY));
+        actor, cluster, mode, params.nonNegativeInteger(GENERATION), params.text(KEY));
   }
 
   private RetryRun retry(RpcParams params) {
@@ -105,23 +100,17 @@ public record ClusterRequestDecoder(Actor actor, String cluster) {
 
   private ResubmitRun resubmit(RpcParams params) {
     params.only(GENERATION, "ifRunId", "replacementInput", KEY);
-    return new ResubmitRun(
-        actor,
-        cluster,
-        params.nonNegativeInteger(GENERATION),
-        params.text("ifRunId"),
-        params.optional("replacementInput", params::value),
-        params.text(KEY));
+    long generation = params.nonNegativeInteger(GENERATION);
+    String runId = params.text("ifRunId");
+    JsonNode input = params.optional("replacementInput", params::value);
+    return new ResubmitRun(actor, cluster, generation, runId, input, params.text(KEY));
   }
 
   private DeleteCluster delete(RpcParams params) {
     params.only(GENERATION, "ifRunId", KEY);
-    return new DeleteCluster(
-        actor,
-        cluster,
-        params.nonNegativeInteger(GENERATION),
-        params.nullable("ifRunId", params::text),
-        params.text(KEY));
+    long generation = params.nonNegativeInteger(GENERATION);
+    String runId = params.nullable("ifRunId", params::text);
+    return new DeleteCluster(actor, cluster, generation, runId, params.text(KEY));
   }
 
   static GraphSpec graph(RpcParams params) {

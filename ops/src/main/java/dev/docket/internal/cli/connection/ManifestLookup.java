@@ -17,15 +17,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up entries of a server's manifest by names as people type them. */
-public final class ManifestLookup {
+public record ManifestLookup(Manifest manifest, Terminal terminal) {
   private static final int MAX_NAMES_LISTED = 20;
 
-  private final Manifest manifest;
-  private final Terminal terminal;
-
   public ManifestLookup(ServerClient client, Terminal terminal) {
-    this.manifest = client.get("/manifest", Manifest.class);
-    this.terminal = terminal;
+    this(client.get("/manifest", Manifest.class), terminal);
   }
 
   /** Finds an entity. Its module may be left out. */

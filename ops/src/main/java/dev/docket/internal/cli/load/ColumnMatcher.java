@@ -86,11 +86,8 @@ final class ColumnMatcher {
       if (isExport(header) && isComputed(heading)) {
         computed.add(heading);
       } else {
-        columns.add(
-            new Column(
-                index,
-                heading.isEmpty() ? "column" + (index + 1) : heading,
-                field(heading).orElse(ColumnTarget.NONE)));
+        String name = heading.isEmpty() ? "column" + (index + 1) : heading;
+        columns.add(new Column(index, name, field(heading).orElse(ColumnTarget.NONE)));
       }
     }
     if (!computed.isEmpty()) {

@@ -104,14 +104,9 @@ final class CsvLoad implements AutoCloseable {
                 loadTarget, settings.batch(), rows, new InstanceLookup(client, loadTarget)::isUsed),
             progress);
       }
+      var errors = new RowErrors(report, reader::heading);
       return new CsvLoad(
-          client,
-          loadTarget,
-          spool,
-          columns,
-          settings.skipExisting(),
-          new RowErrors(report, reader::heading),
-          report);
+          client, loadTarget, spool, columns, settings.skipExisting(), errors, report);
     } catch (RuntimeException failure) {
       spool.close();
       throw failure;

@@ -130,16 +130,10 @@ public final class LoadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    var conventions = new CellConventions(mark, order, yearsFrom, zone);
     var settings =
         new CsvLoad.Settings(
-            charset(),
-            separator,
-            new CellConventions(mark, order, yearsFrom, zone),
-            renamed,
-            ignored,
-            skippedRows,
-            batch,
-            skipExisting);
+            charset(), separator, conventions, renamed, ignored, skippedRows, batch, skipExisting);
     ServerClient client = server.client().retryingWhileBusy();
     var report = new LoadReport(file);
     try (CsvLoad load = read(client, settings, report)) {
@@ -213,11 +207,9 @@ public final class LoadCommand implements Callable<Integer> {
     } else if (load.created() > 0) {
       terminal.line(stopped(load));
     } else {
-      terminal.line(
-          errors.size()
-              + (errors.size() == 1 ? " fault" : " faults")
-              + (report.full() ? ", after which the check stopped" : "")
-              + ". Nothing was written.");
+      String count = errors.size() + (errors.size() == 1 ? " fault" : " faults");
+      String stopped = report.full() ? ", after which the check stopped" : "";
+      terminal.line(count + stopped + ". Nothing was written.");
     }
   }
 }

@@ -52,13 +52,9 @@ final class LoadReport {
   }
 
   String describe(RowError error) {
+    String column = error.column() == null ? "" : ", column " + error.column();
     return "%s:%s: row %s%s: %s"
-        .formatted(
-            file,
-            error.line(),
-            error.row(),
-            error.column() == null ? "" : ", column " + error.column(),
-            error.message());
+        .formatted(file, error.line(), error.row(), column, error.message());
   }
 
   static String quote(String text) {

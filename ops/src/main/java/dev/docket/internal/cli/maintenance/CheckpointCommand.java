@@ -17,12 +17,10 @@ public final class CheckpointCommand implements Runnable {
 
   @Override
   public void run() {
+    String keyFile = terminal.variable("DOCKET_CHECKPOINT_KEY");
     terminal.json(
         log.isRemote()
             ? log.client().post("/admin/checkpoint", Map.of())
-            : log.offline()
-                .checkpoint(
-                    CheckpointKey.of(log.data(), terminal.variable("DOCKET_CHECKPOINT_KEY")),
-                    Clock.systemUTC()));
+            : log.offline().checkpoint(CheckpointKey.of(log.data(), keyFile), Clock.systemUTC()));
   }
 }

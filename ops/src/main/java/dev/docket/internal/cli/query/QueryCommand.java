@@ -88,11 +88,8 @@ public final class QueryCommand implements Callable<Integer> {
       export(client.retryingWhileBusy(), request);
       return ExitStatus.OK;
     }
-    ServerClient.Reply reply =
-        client.send(
-            "POST",
-            "/query",
-            paged(request, limit == null ? QueryLimits.DEFAULT_PAGE_ROWS : limit, after));
+    long rows = limit == null ? QueryLimits.DEFAULT_PAGE_ROWS : limit;
+    ServerClient.Reply reply = client.send("POST", "/query", paged(request, rows, after));
     if (json) {
       terminal.json(reply.body());
     } else {

@@ -64,9 +64,8 @@ public final class TokenCommand implements Runnable {
   public void run() {
     Actor actor = actor();
     Instant expiresAt = Instant.now().plus(lifetime());
-    var settings =
-        new TokenSettings(
-            terminal.variable("DOCKET_JWT_ISSUER"), null, terminal.variable("DOCKET_JWT_SECRET"));
+    String secret = terminal.variable("DOCKET_JWT_SECRET");
+    var settings = new TokenSettings(terminal.variable("DOCKET_JWT_ISSUER"), null, secret);
     terminal.line(SharedKey.of(settings, store.data()).sign(actor, expiresAt));
   }
 

@@ -11,9 +11,7 @@ import java.util.UUID;
 import org.jooq.DSLContext;
 
 /** The table of the record index: an inverted index with one row for each term of each record. */
-final class PostingTable {
-  private final DSLContext sql;
-  private final String table;
+record PostingTable(DSLContext sql, String table) {
 
   /** What a search sorts records by: the time and position of a record's first seed. */
   record SortKey(long timeMicros, long position) {}
@@ -21,8 +19,7 @@ final class PostingTable {
   record Posting(UUID term, SortKey sortKey) {}
 
   PostingTable(DSLContext sql, ReadModelVersion version) {
-    this.sql = sql;
-    table = version.name("posting");
+    this(sql, version.name("posting"));
   }
 
   void create() {
@@ -33,19 +30,13 @@ final class PostingTable {
   }
 
   void insert(Collection<Posting> postings) {
-    JdbcStatements.batch(
-        sql,
-        "insert into " + table + " (term, time_us, position) values (?, ?, ?)",
-        postings,
-        PostingTable::bind);
+    String insert = "insert into " + table + " (term, time_us, position) values (?, ?, ?)";
+    JdbcStatements.batch(sql, insert, postings, PostingTable::bind);
   }
 
   void delete(Collection<Posting> postings) {
-    JdbcStatements.batch(
-        sql,
-        "delete from " + table + " where term = ? and time_us = ? and position = ?",
-        postings,
-        PostingTable::bind);
+    String delete = "delete from " + table + " where term = ? and time_us = ? and position = ?";
+    JdbcStatements.batch(sql, delete, postings, PostingTable::bind);
   }
 
   /**

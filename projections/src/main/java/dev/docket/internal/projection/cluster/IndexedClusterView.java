@@ -102,11 +102,8 @@ final class IndexedClusterView implements ClusterView {
 
   @Override
   public List<IndexEntry> entriesOfRun(long run, long afterCursor, int limit) {
-    return select(
-        "and run = ? and last_cursor > ? order by stream, run, last_cursor, sequence",
-        limit,
-        run,
-        afterCursor);
+    String clauses = "and run = ? and last_cursor > ? order by stream, run, last_cursor, sequence";
+    return select(clauses, limit, run, afterCursor);
   }
 
   private Object event(long sequence) {

@@ -37,11 +37,8 @@ public final class ProjectorSet implements Projector {
 
   /** Applies the events with {@code after < position <= upTo}, and flushes. */
   void project(LogReader log, long after, long upTo) {
-    log.forEach(
-        after,
-        upTo,
-        LogFormat.CODEC.namesOf(byEvent.keySet()),
-        entry -> apply(LogFormat.CODEC.decode(entry)));
+    Set<String> types = LogFormat.CODEC.namesOf(byEvent.keySet());
+    log.forEach(after, upTo, types, entry -> apply(LogFormat.CODEC.decode(entry)));
     flush();
   }
 

@@ -112,13 +112,8 @@ public final class OutboxProjector implements Projector {
   public void apply(LoggedEvent event) {
     String id = event.stream().parts().get(0);
     if (event.payload() instanceof EffectEvent.Planned plan) {
-      var entry =
-          new Entry(
-              id,
-              event.tenant(),
-              event.position(),
-              null,
-              EffectState.of(plan, requireNonNull(event.metadata().record())));
+      EffectState planned = EffectState.of(plan, requireNonNull(event.metadata().record()));
+      var entry = new Entry(id, event.tenant(), event.position(), null, planned);
       added.put(id, entry);
       if (plan.watched()) {
         watchedEntities.add(plan.entity());
@@ -184,12 +179,14 @@ public final class OutboxProjector implements Projector {
     if (!watchesAny() || !watchedEntities.contains(instance.entityId())) {
       return List.of();
     }
+    String select =
+        "select id, state from "
+            + table
+            + " where watch_entity = ? and watch = ? order by position";
     List<WatchedEffects.WatchedEffect> watches =
         JdbcStatements.query(
             sql,
-            "select id, state from "
-                + table
-                + " where watch_entity = ? and watch = ? order by position",
+            select,
             row -> watch(row.getString(1), state(row.getBytes(2))),
             instance.entityId(),
             digest(instance));

@@ -66,14 +66,10 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
   /** What follows an effect in its lane, as it stood there when it was read. */
   public List<Item> after(Item last, int limit) {
     long due = LogEntry.micros(requireNonNull(last.state().dueAt()));
-    return items(
-        "position",
-        "lane = ? and due_us >= ? and (due_us, position) > (?, ?) order by lane, due_us, position limit ?",
-        DeliveryLane.of(last.state()).encode(),
-        due,
-        due,
-        last.position(),
-        limit);
+    String clauses =
+        "lane = ? and due_us >= ? and (due_us, position) > (?, ?) order by lane, due_us, position limit ?";
+    String lane = DeliveryLane.of(last.state()).encode();
+    return items("position", clauses, lane, due, due, last.position(), limit);
   }
 
   /** An effect, if anything is still to be done for it. */
@@ -105,24 +101,16 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
 
   /** What an adapter has delivered for a tenant past a position, in the order of delivery. */
   public List<Item> delivered(String adapter, String tenant, long after, int limit) {
-    return items(
-        "delivered",
-        "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?",
-        adapter,
-        after,
-        tenant,
-        limit);
+    String clauses =
+        "adapter = ? and delivered > ? and tenant = ? order by adapter, delivered limit ?";
+    return items("delivered", clauses, adapter, after, tenant, limit);
   }
 
   /** The tenants for which an adapter has delivered anything past a position. */
   public Set<String> tenantsWithDeliveries(String adapter, long after) {
-    return Set.copyOf(
-        JdbcStatements.query(
-            sql,
-            "select distinct tenant from " + table() + " where adapter = ? and delivered > ?",
-            row -> row.getString(1),
-            adapter,
-            after));
+    String select =
+        "select distinct tenant from " + table() + " where adapter = ? and delivered > ?";
+    return Set.copyOf(JdbcStatements.query(sql, select, row -> row.getString(1), adapter, after));
   }
 
   public ListEffects.Page list(ListEffects query) {
@@ -177,11 +165,9 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
   }
 
   private List<Item> items(String position, String condition, Object... values) {
-    return JdbcStatements.query(
-        sql,
-        "select tenant, id, " + position + ", state from " + table() + " where " + condition,
-        OutboxReader::item,
-        values);
+    String select =
+        "select tenant, id, " + position + ", state from " + table() + " where " + condition;
+    return JdbcStatements.query(sql, select, OutboxReader::item, values);
   }
 
   private static Item item(ResultSet row) throws SQLException {

@@ -28,11 +28,8 @@ record ReceiptTable(DSLContext sql, String name) {
   }
 
   Optional<Receipt> find(ReceiptKey key, LogReader log) {
-    return JdbcStatements.first(
-            sql,
-            "select position from " + name + " where slot = ?",
-            row -> row.getLong(1),
-            (Object) bytes(key))
+    String select = "select position from " + name + " where slot = ?";
+    return JdbcStatements.first(sql, select, row -> row.getLong(1), (Object) bytes(key))
         .map(
             position -> (Receipt) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
   }

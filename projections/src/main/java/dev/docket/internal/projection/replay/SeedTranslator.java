@@ -40,11 +40,8 @@ record SeedTranslator(Program original, Program proposal) {
     if (!original.blueprint().actions().containsKey(action)) {
       return command;
     }
-    ActionCommand translated =
-        RenameTranslator.translate(
-            new Decision.EvaluatedCall(action, command.id(), command.payload()),
-            original,
-            proposal);
+    var call = new Decision.EvaluatedCall(action, command.id(), command.payload());
+    ActionCommand translated = RenameTranslator.translate(call, original, proposal);
     return new Submission.Command(
         translated.action(),
         command.id(),

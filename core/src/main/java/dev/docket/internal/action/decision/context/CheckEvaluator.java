@@ -38,13 +38,8 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
 
   public StageRefusal refuse(
       Stage stage, String condition, Map<String, ?> values, Problem problem) {
-    traceCheck(
-        stage,
-        requireNonNullElse(problem.token(), command.action()),
-        condition,
-        false,
-        Set.of(),
-        values);
+    String token = requireNonNullElse(problem.token(), command.action());
+    traceCheck(stage, token, condition, false, Set.of(), values);
     return new StageRefusal(problem, command.index());
   }
 

@@ -70,11 +70,9 @@ public final class Invocation implements EvaluationScope {
             && action.kind() == ActionDeclaration.Kind.CREATE
             && origin != Origin.PROBE;
     String id = needsId ? context.inputs().ids().get() : resolvedId();
-    this.evaluator =
-        new CheckEvaluator(
-            context.trace(),
-            context.begin(index, action.name(), id, parent, call),
-            id == null ? null : new InstanceKey(entity.name(), id));
+    Trace.Command command = context.begin(index, action.name(), id, parent, call);
+    InstanceKey key = id == null ? null : new InstanceKey(entity.name(), id);
+    this.evaluator = new CheckEvaluator(context.trace(), command, key);
     this.eventsBefore = context.builder().events().size();
     this.effectsBefore = context.builder().effects().size();
   }

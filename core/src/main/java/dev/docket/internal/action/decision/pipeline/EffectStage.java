@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Plans the action's effects, and refuses the command if one of them could not be delivered. */
 final class EffectStage {
@@ -26,10 +27,8 @@ final class EffectStage {
       if (command.evaluator().applies(Stage.EFFECTS, effect.token(), effect.when(), command)) {
         checkDeliverable(command, effect);
         Decision.PlannedEffect planned = plan(command, effect);
-        Stream.of(
-                planned.payload(),
-                planned.scope(),
-                planned.send() == null ? null : planned.send().payload())
+        ObjectNode sent = planned.send() == null ? null : planned.send().payload();
+        Stream.of(planned.payload(), planned.scope(), sent)
             .filter(Objects::nonNull)
             .forEach(command.context()::countOutput);
         command.builder().effects().add(place++, planned);

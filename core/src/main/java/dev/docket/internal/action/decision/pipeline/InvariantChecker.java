@@ -38,20 +38,12 @@ public final class InvariantChecker {
 
   /** An invariant reads no actor, instant, id or adapter. */
   private static boolean holds(EffectiveBlueprint program, State state, Row row, Check invariant) {
-    var context =
-        new DecisionContext(
-            program,
-            new DecisionInputs(NOBODY, Instant.EPOCH, String::new, ExternalChecks.NONE),
-            state,
-            Trace.OFF,
-            null);
+    var inputs = new DecisionInputs(NOBODY, Instant.EPOCH, String::new, ExternalChecks.NONE);
+    var context = new DecisionContext(program, inputs, state, Trace.OFF, null);
     try {
+      InstanceTimeline timeline = context.workspace().timeline(row.entity(), row.id());
       EvaluationScope scope =
-          InvariantStage.scope(
-              context,
-              context.workspace().timeline(row.entity(), row.id()),
-              invariant,
-              InstanceTimeline.NOW);
+          InvariantStage.scope(context, timeline, invariant, InstanceTimeline.NOW);
       return InvariantStage.holds(invariant, scope) || ErasedValues.areRead(invariant, scope);
     } catch (ExpressionFailure | StepBudget.Exhausted | DecisionLimits.ExceededException failed) {
       return false;

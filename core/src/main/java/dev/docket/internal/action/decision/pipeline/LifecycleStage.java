@@ -24,15 +24,10 @@ final class LifecycleStage {
     if (command.evaluator().trace().isOn()) {
       String path = "self." + field.name();
       String condition = path + " in ['" + String.join("', '", action.from()) + "']";
+      var values = Collections.singletonMap(path, state);
       command
           .evaluator()
-          .traceCheck(
-              Stage.LIFECYCLE,
-              action.name(),
-              condition,
-              passed,
-              Set.of(path),
-              Collections.singletonMap(path, state));
+          .traceCheck(Stage.LIFECYCLE, action.name(), condition, passed, Set.of(path), values);
     }
     if (!passed) {
       String message =

@@ -208,11 +208,8 @@ final class PayloadReader {
   private InstanceView reference(String path, Input input, FieldType.Ref ref, String id) {
     Workspace workspace = command.workspace();
     Entity entity = workspace.program().entity(ref.to());
-    var target =
-        InstanceView.at(
-            workspace,
-            workspace.timeline(entity, workspace.resolveId(entity, id)),
-            InstanceTimeline.NOW);
+    InstanceTimeline timeline = workspace.timeline(entity, workspace.resolveId(entity, id));
+    var target = InstanceView.at(workspace, timeline, InstanceTimeline.NOW);
     references.add(new PayloadReference(path, input, ref, target));
     return target;
   }

@@ -2,6 +2,7 @@ package dev.docket.internal.action.decision.pipeline;
 
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
 import dev.docket.internal.action.decision.context.DecisionContext;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.workspace.Workspace;
@@ -51,11 +52,8 @@ final class ReferrerStage {
         String message =
             "This %s cannot be deleted while any %s has it as %s."
                 .formatted(delete.entity().label(), entity.label(), ref.name());
-        throw delete.refuse(
-            Stage.WRITES,
-            "nothing refers to the instance",
-            Map.of(),
-            ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token()));
+        Problem problem = ErrorCode.STILL_REFERENCED.problem(message).withToken(ref.token());
+        throw delete.refuse(Stage.WRITES, "nothing refers to the instance", Map.of(), problem);
       }
     }
   }

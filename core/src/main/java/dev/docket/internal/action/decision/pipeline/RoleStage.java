@@ -2,6 +2,7 @@ package dev.docket.internal.action.decision.pipeline;
 
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -28,10 +29,8 @@ final class RoleStage {
         action.roles().isEmpty()
             ? "No caller may take this action."
             : "This action needs the role " + String.join(" or ", action.roles()) + ".";
+    Problem problem = ErrorCode.ACCESS_DENIED.problem(message).withToken(action.name());
     throw command.refuse(
-        Stage.ROLES,
-        Stage.ROLES.condition(),
-        Map.of("actor.roles", actor.roles()),
-        ErrorCode.ACCESS_DENIED.problem(message).withToken(action.name()));
+        Stage.ROLES, Stage.ROLES.condition(), Map.of("actor.roles", actor.roles()), problem);
   }
 }

@@ -126,11 +126,8 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
         }
       }
       if (targets.add(target)) {
-        context.error(
-            WRITE_CONFLICT,
-            at.field("target"),
-            target + " overlaps an earlier target",
-            site.name());
+        String message = target + " overlaps an earlier target";
+        context.error(WRITE_CONFLICT, at.field("target"), message, site.name());
       }
     }
     return writes;
@@ -152,11 +149,8 @@ record BindingChecker(FlowContext context, NodeSite site, FlowFacts facts, State
             : null;
     if (field == null) {
       String channel = binding.channel().name().toLowerCase(Locale.ROOT);
-      context.error(
-          SCHEMA_SAFETY,
-          at,
-          name + " has no path " + binding.path() + " on the channel " + channel,
-          name);
+      String message = name + " has no path " + binding.path() + " on the channel " + channel;
+      context.error(SCHEMA_SAFETY, at, message, name);
     }
     return field;
   }

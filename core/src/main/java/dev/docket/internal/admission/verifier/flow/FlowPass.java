@@ -21,6 +21,7 @@ import dev.docket.internal.admission.verifier.cases.Condition;
 import dev.docket.internal.admission.verifier.support.DiagnosticReport;
 import dev.docket.internal.admission.verifier.support.NodeSite;
 import dev.docket.internal.admission.verifier.support.PassContext;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -100,11 +101,8 @@ public final class FlowPass {
             possible.add(write.target(), context.types().intern(requireNonNull(write.type()))));
     context.pending().put(site.id(), writes);
     FlowFacts after = facts.afterRunning(site).withSuspect(site);
-    return new ExitState(
-        writes.isEmpty() ? after : after.withPendingWrites(site),
-        Condition.ALWAYS,
-        List.of(),
-        possible);
+    FlowFacts exit = writes.isEmpty() ? after : after.withPendingWrites(site);
+    return new ExitState(exit, Condition.ALWAYS, List.of(), possible);
   }
 
   private ExitState seq(NodeSite site, FlowFacts entry, StateScope scope) {
@@ -186,12 +184,9 @@ public final class FlowPass {
     ExitState body = walk(site.children.get(0), Condition.ALWAYS, entry, scope.inBody(item, slots));
     context.definitions().rewind(slots.mark());
     FlowFacts last = body.facts();
-    var facts =
-        new FlowFacts(
-            entry.ran(),
-            BitSets.union(entry.suspect(), last.suspect()),
-            last.hidden(),
-            BitSets.union(entry.pending(), last.pending()));
+    BitSet suspect = BitSets.union(entry.suspect(), last.suspect());
+    BitSet pending = BitSets.union(entry.pending(), last.pending());
+    var facts = new FlowFacts(entry.ran(), suspect, last.hidden(), pending);
     return new ExitState(facts, Condition.ALWAYS, body.writes(), body.possible());
   }
 }

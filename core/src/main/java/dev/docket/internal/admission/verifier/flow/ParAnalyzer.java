@@ -72,11 +72,8 @@ final class ParAnalyzer {
     }
     FlowFacts facts = entry.merge(ends, certain);
     guaranteed.put(site.id(), BitSets.difference(facts.ran(), entry.ran()));
-    return new ExitState(
-        facts.withSuspect(site),
-        joinAnalysis.completion(),
-        NetWrites.merge(writes, joinAnalysis.suffice(), context),
-        possible);
+    List<StateWrite> merged = NetWrites.merge(writes, joinAnalysis.suffice(), context);
+    return new ExitState(facts.withSuspect(site), joinAnalysis.completion(), merged, possible);
   }
 
   private JoinAnalysis quorum(NodeSite site, Par par, List<ExitState> branches) {

@@ -99,11 +99,9 @@ final class PromotionChecker {
     }
     if (!(group instanceof MapOver)) {
       if (!own.required() && !provided.test(path)) {
-        context.error(
-            UNDEFINED_READ,
-            at,
-            path
-                + " is not certain to be written; route its writer's errors away inside the group");
+        String advice =
+            " is not certain to be written; route its writer's errors away inside the group";
+        context.error(UNDEFINED_READ, at, path + advice);
       }
     } else if (!slots.contains(path)) {
       String message = "a map can promote only arrays, and " + path + " is not one";

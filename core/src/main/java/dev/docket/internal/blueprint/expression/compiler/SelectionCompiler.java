@@ -114,11 +114,8 @@ record SelectionCompiler(TypeChecker checker) {
   CompiledTerm nullTest(CelExpr node) {
     List<CompiledTerm> sides = node.call().args().stream().map(checker::checkTarget).toList();
     Span span = checker.spans.around(node, sides);
-    CompiledTerm present =
-        presence(
-            sides.get(isField(node.call().args().get(0)) ? 0 : 1),
-            span,
-            (select, frame) -> select.find(frame) != null);
+    CompiledTerm field = sides.get(isField(node.call().args().get(0)) ? 0 : 1);
+    CompiledTerm present = presence(field, span, (select, frame) -> select.find(frame) != null);
     if (node.call().function().equals("_!=_")) {
       return present;
     }

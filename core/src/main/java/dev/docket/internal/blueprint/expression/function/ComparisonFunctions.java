@@ -51,12 +51,8 @@ final class ComparisonFunctions {
   }
 
   private static void addOrder(FunctionLibrary library, String operator, IntPredicate test) {
-    library.addGeneric(
-        operator,
-        (given, types) -> ordered(given, types) == null ? null : BOOLEAN,
-        in -> test.test(order(in)),
-        VALUE,
-        VALUE);
+    Overload.ResultType typing = (given, types) -> ordered(given, types) == null ? null : BOOLEAN;
+    library.addGeneric(operator, typing, in -> test.test(order(in)), VALUE, VALUE);
   }
 
   private static @Nullable ValueType equatable(List<ValueType> given, TypeRules types) {

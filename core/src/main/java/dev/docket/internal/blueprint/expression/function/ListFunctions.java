@@ -25,12 +25,8 @@ final class ListFunctions {
     library.add("dyn", DYNAMIC, in -> in.value(0), ParameterKind.VALUE);
     library.add("size", INTEGER, in -> (long) in.list(0).size(), LIST);
     library.add("size", INTEGER, in -> (long) in.map(0).size(), ParameterKind.MAP);
-    library.addGeneric(
-        "_+_",
-        (given, types) -> types.common(given.get(0), given.get(1)),
-        ListFunctions::concatenate,
-        LIST,
-        LIST);
+    Overload.ResultType common = (given, types) -> types.common(given.get(0), given.get(1));
+    library.addGeneric("_+_", common, ListFunctions::concatenate, LIST, LIST);
     library.addGeneric("distinct", (given, types) -> given.get(0), ListFunctions::distinct, LIST);
     library.addGeneric("sum", ListFunctions::sumType, ListFunctions::sum, LIST);
     library.addGeneric("min", ListFunctions::extremeType, in -> extreme(in, -1), LIST);

@@ -84,18 +84,10 @@ public final class NumberFunctions {
       String name,
       LongBinaryOperator whole,
       BinaryOperator<BigDecimal> exact) {
-    library.add(
-        name,
-        INTEGER,
-        in -> whole.applyAsLong(in.integer(0), in.integer(1)),
-        ParameterKind.INTEGER,
-        ParameterKind.INTEGER);
-    library.add(
-        name,
-        DECIMAL,
-        in -> ValueLimits.bounded(exact.apply(in.decimal(0), in.decimal(1))),
-        NUMBER,
-        NUMBER);
+    Overload.Body onIntegers = in -> whole.applyAsLong(in.integer(0), in.integer(1));
+    library.add(name, INTEGER, onIntegers, ParameterKind.INTEGER, ParameterKind.INTEGER);
+    Overload.Body onDecimals = in -> ValueLimits.bounded(exact.apply(in.decimal(0), in.decimal(1)));
+    library.add(name, DECIMAL, onDecimals, NUMBER, NUMBER);
   }
 
   private static long parseInteger(String text) {

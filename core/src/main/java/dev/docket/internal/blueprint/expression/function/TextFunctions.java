@@ -44,12 +44,8 @@ final class TextFunctions {
     library.add("endsWith", Scalar.BOOLEAN, in -> in.text(0).endsWith(in.text(1)), STRING, STRING);
     library.add(
         "contains", Scalar.BOOLEAN, in -> chargeForSearch(in).contains(in.text(1)), STRING, STRING);
-    library.add(
-        "matches",
-        Scalar.BOOLEAN,
-        in -> RegexPatterns.finds(in.textToParse(1), in.text(0), in.budget()),
-        STRING,
-        STRING);
+    Overload.Body matches = in -> RegexPatterns.finds(in.textToParse(1), in.text(0), in.budget());
+    library.add("matches", Scalar.BOOLEAN, matches, STRING, STRING);
     library.addParser("matches", 1, RegexPatterns::compile);
     Overload.Body first = in -> indexOf(in, true);
     Overload.Body last = in -> indexOf(in, false);

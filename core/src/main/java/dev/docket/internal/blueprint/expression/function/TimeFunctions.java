@@ -54,18 +54,10 @@ final class TimeFunctions {
   private static void addDates(FunctionLibrary library) {
     library.add(
         "addDays", Scalar.DATE, in -> bounded(in.date(0).plusDays(in.integer(1))), DATE, INTEGER);
-    library.add(
-        "addMonths",
-        Scalar.DATE,
-        in -> bounded(in.date(0).plusMonths(in.integer(1))),
-        DATE,
-        INTEGER);
-    library.add(
-        "daysUntil",
-        Scalar.INTEGER,
-        in -> ChronoUnit.DAYS.between(in.date(0), in.date(1)),
-        DATE,
-        DATE);
+    Overload.Body addMonths = in -> bounded(in.date(0).plusMonths(in.integer(1)));
+    library.add("addMonths", Scalar.DATE, addMonths, DATE, INTEGER);
+    Overload.Body daysUntil = in -> ChronoUnit.DAYS.between(in.date(0), in.date(1));
+    library.add("daysUntil", Scalar.INTEGER, daysUntil, DATE, DATE);
     addDatePart(library, "year", ChronoField.YEAR);
     addDatePart(library, "month", ChronoField.MONTH_OF_YEAR);
     addDatePart(library, "day", ChronoField.DAY_OF_MONTH);
@@ -80,17 +72,11 @@ final class TimeFunctions {
     library.add(
         "timestamp", Scalar.TIMESTAMP, in -> TimeFormats.timestamp(in.textToParse(0)), STRING);
     library.add("timestamp", Scalar.TIMESTAMP, same, TIMESTAMP);
-    library.add(
-        "timestamp",
-        Scalar.TIMESTAMP,
-        in -> bounded(Instant.ofEpochSecond(in.integer(0))),
-        INTEGER);
-    library.add(
-        "timestamp",
-        Scalar.TIMESTAMP,
-        in -> bounded(in.date(0).atStartOfDay(TimeFormats.zone(in.textToParse(1))).toInstant()),
-        DATE,
-        STRING);
+    Overload.Body fromEpoch = in -> bounded(Instant.ofEpochSecond(in.integer(0)));
+    library.add("timestamp", Scalar.TIMESTAMP, fromEpoch, INTEGER);
+    Overload.Body startOfDay =
+        in -> bounded(in.date(0).atStartOfDay(TimeFormats.zone(in.textToParse(1))).toInstant());
+    library.add("timestamp", Scalar.TIMESTAMP, startOfDay, DATE, STRING);
     library.add("duration", Scalar.DURATION, in -> TimeFormats.duration(in.textToParse(0)), STRING);
     library.add("duration", Scalar.DURATION, same, DURATION);
     library.addParser("date", 0, TimeFormats::date);
