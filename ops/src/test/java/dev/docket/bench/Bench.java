@@ -29,6 +29,7 @@ public final class Bench {
                    JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
+        reports    reports against the same SQL by hand, at the same sizes
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
@@ -37,6 +38,7 @@ public final class Bench {
           "log",
           "growth",
           "queries",
+          "reports",
           "surfaces",
           "verifier",
           "h2",
@@ -99,6 +101,9 @@ public final class Bench {
       }
       if (parts.contains("fairness")) {
         FairnessBench.run(postgres);
+      }
+      if (parts.contains("reports")) {
+        ReportBench.run(postgres);
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));

@@ -50,6 +50,7 @@ final class SalesTables implements AutoCloseable {
       """
       blueprint: sales
       roles: [clerk]
+      timeZone: Europe/Berlin
       modules:
         sales:
           entities:
