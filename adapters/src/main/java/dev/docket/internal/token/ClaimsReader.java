@@ -9,9 +9,9 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.support.NameRules;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -97,13 +97,9 @@ final class ClaimsReader {
     if (!given.isObject() || given.valueStream().anyMatch(JsonNode::isContainer)) {
       throw refusal("has 'attrs' that is not an object of strings, numbers and booleans");
     }
-    Map<String, String> attrs = new HashMap<>();
-    given.forEachEntry(
-        (name, value) -> {
-          if (!value.isNull()) {
-            attrs.put(name, value.asString());
-          }
-        });
-    return attrs;
+    return given
+        .propertyStream()
+        .filter(attr -> !attr.getValue().isNull())
+        .collect(Collectors.toMap(Map.Entry::getKey, attr -> attr.getValue().asString()));
   }
 }

@@ -110,12 +110,9 @@ final class JsonSchemas {
         }
       }
       case "integer" -> {
-        schema.set(
-            "minimum",
-            requireNonNullElse(type.min(), FieldValues.write(-FieldValues.MAX_SAFE_INTEGER)));
-        schema.set(
-            "maximum",
-            requireNonNullElse(type.max(), FieldValues.write(FieldValues.MAX_SAFE_INTEGER)));
+        long safe = FieldValues.MAX_SAFE_INTEGER;
+        schema.set("minimum", requireNonNullElse(type.min(), FieldValues.write(-safe)));
+        schema.set("maximum", requireNonNullElse(type.max(), FieldValues.write(safe)));
       }
       case "decimal" -> {
         schema.put("pattern", DECIMAL_TEXT).putArray("type").add("string").add("number");

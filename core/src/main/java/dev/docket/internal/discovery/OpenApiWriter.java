@@ -40,17 +40,12 @@ final class OpenApiWriter {
 
   ObjectNode document() {
     if (manifest.generation() > 0) {
-      document
-          .withObjectProperty("info")
-          .put("title", manifest.blueprint())
-          .put("version", manifest.revision());
+      ObjectNode info = document.withObjectProperty("info");
+      info.put("title", manifest.blueprint()).put("version", manifest.revision());
     }
     for (EntityEntry entity : manifest.entities()) {
-      document
-          .withArrayProperty("tags")
-          .addObject()
-          .put("name", entity.entity())
-          .put("description", entity.label());
+      ObjectNode tag = document.withArrayProperty("tags").addObject();
+      tag.put("name", entity.entity()).put("description", entity.label());
     }
     manifest.projections().forEach(this::addProjection);
     for (ActionEntry action : manifest.actions()) {
@@ -131,12 +126,8 @@ final class OpenApiWriter {
   }
 
   private ObjectNode operation(String path, String method, String tag, String id, String answer) {
-    ObjectNode operation =
-        document
-            .withObjectProperty("paths")
-            .withObjectProperty(path)
-            .putObject(method)
-            .put("operationId", id);
+    ObjectNode methods = document.withObjectProperty("paths").withObjectProperty(path);
+    ObjectNode operation = methods.putObject(method).put("operationId", id);
     operation.putArray("tags").add(tag);
     ObjectNode responses = operation.putObject("responses");
     content(responses.putObject("200").put("description", "Done."), answer);

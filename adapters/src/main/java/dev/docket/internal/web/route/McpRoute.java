@@ -29,11 +29,9 @@ final class McpRoute {
   private final AllowedOrigins origins;
 
   McpRoute(Docket docket, Environment environment) {
-    origins =
-        new AllowedOrigins(
-            Binder.get(environment)
-                .bind(AllowedOrigins.SETTING, Bindable.listOf(String.class))
-                .orElseGet(List::of));
+    var listed =
+        Binder.get(environment).bind(AllowedOrigins.SETTING, Bindable.listOf(String.class));
+    origins = new AllowedOrigins(listed.orElseGet(List::of));
     endpoint = SingletonSupplier.of(() -> new McpEndpoint(docket));
   }
 

@@ -142,14 +142,7 @@ public final class ReadAccess {
       Object value =
           switch (name) {
             case "self" -> self;
-            case "actor" ->
-                (Struct)
-                    Map.of(
-                            "id", actor.id(),
-                            "tenant", actor.tenant(),
-                            "roles", actor.roles(),
-                            "attrs", actor.attrs())
-                        ::get;
+            case "actor" -> Struct.of(actor);
             case "config" -> (Struct) program.config()::get;
             case "now" -> now;
             case "today" -> now == null ? null : LocalDate.ofInstant(now, program.timeZone());

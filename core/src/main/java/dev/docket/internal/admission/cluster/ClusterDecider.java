@@ -146,9 +146,7 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
     Operational after = current.operational().stopping(DispatchState.STOPPED, stop.mode());
     var stopped =
         new ClusterJournal.Stopped(current.generation(), state.runs(), state.cursors() + 2, after);
-    return change(
-        null,
-        stopped,
+    var result =
         new StopRun.Result(
             current.generation(),
             runId(stopped),
@@ -157,7 +155,8 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
             stop.mode(),
             after,
             cursorId(stopped),
-            false));
+            false);
+    return change(null, stopped, result);
   }
 
   private RefusedException retry(RetryRun retry) {
@@ -184,9 +183,7 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
     JsonNode input = replacement == null ? requireNonNull(state.start()).input() : replacement;
     var next =
         new ClusterJournal.Resubmitted(current.generation(), state.runs() + 1, state.cursors() + 1);
-    return change(
-        start(next, input, replacement == null),
-        next,
+    var result =
         new ResubmitRun.Result(
             current.generation(),
             resubmit.ifRunId(),
@@ -194,7 +191,8 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
             Phase.RUNNING,
             Operational.FRESH,
             cursorId(next),
-            false));
+            false);
+    return change(start(next, input, replacement == null), next, result);
   }
 
   private ClusterOutcome delete(DeleteCluster delete) {

@@ -91,9 +91,7 @@ public final class ProtocolLimits {
     }
     if (value.isObject()) {
       ObjectNode object = Json.object();
-      value
-          .properties()
-          .forEach(member -> object.set(member.getKey(), copy(member.getValue(), depth + 1)));
+      value.forEachEntry((name, member) -> object.set(name, copy(member, depth + 1)));
       return object;
     }
     if (value.isArray()) {

@@ -77,9 +77,8 @@ public final class ClusterReplay {
       journal = next;
     } else if (event instanceof ClusterReceipt receipt && seed != null && journal != null) {
       var change = new ClusterChange(seed, journal);
-      var comparison =
-          new Comparison(
-              new ClusterOutcome.Accepted(change, receipt), decide(change, receipt.key()));
+      var was = new ClusterOutcome.Accepted(change, receipt);
+      var comparison = new Comparison(was, decide(change, receipt.key()));
       // Follows the record, so that one divergence causes no others.
       state = state.after(seed).after(journal);
       seed = null;

@@ -26,14 +26,11 @@ public record EvidenceReader(ReadStore store, EvidenceStore evidence) {
                     !document.sha256().isEmpty() && document.sha256().equals(query.sha256()))
             .findFirst()
             .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("The record has no such evidence."));
-    byte[] content =
-        evidence
-            .get(query.actor().tenant(), cited.sha256())
-            .filter(stored -> Sha256.hex(stored).equals(cited.sha256()))
-            .orElseThrow(
-                () ->
-                    new IllegalStateException(
-                        "The evidence " + cited.sha256() + " is missing or has been altered"));
+    byte[] content = evidence.get(query.actor().tenant(), cited.sha256()).orElse(null);
+    if (content == null || !Sha256.hex(content).equals(cited.sha256())) {
+      throw new IllegalStateException(
+          "The evidence " + cited.sha256() + " is missing or has been altered");
+    }
     return new FetchEvidence.Document(cited.name(), cited.mediaType(), cited.sha256(), content);
   }
 }

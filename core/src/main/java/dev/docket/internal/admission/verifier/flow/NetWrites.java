@@ -57,13 +57,12 @@ final class NetWrites {
   static List<StateWrite> merge(
       Map<Integer, List<StateWrite>> ways, Predicate<Set<Integer>> suffice, FlowContext context) {
     SortedMap<FieldPath, Map<Integer, StateWrite>> makers = new TreeMap<>();
-    ways.forEach(
-        (way, writes) -> {
-          context.budget().chargeLookups(16L * writes.size());
-          for (StateWrite write : new NetWrites(writes).byTarget.values()) {
-            makers.computeIfAbsent(write.target(), unseen -> new HashMap<>()).put(way, write);
-          }
-        });
+    for (var way : ways.entrySet()) {
+      context.budget().chargeLookups(16L * way.getValue().size());
+      for (StateWrite write : new NetWrites(way.getValue()).byTarget.values()) {
+        makers.computeIfAbsent(write.target(), unseen -> new HashMap<>()).put(way.getKey(), write);
+      }
+    }
     List<StateWrite> merged = new ArrayList<>();
     for (FieldPath target : makers.keySet()) {
       SortedMap<Integer, StateWrite> covering = new TreeMap<>();
