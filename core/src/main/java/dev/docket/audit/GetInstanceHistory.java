@@ -7,6 +7,7 @@ import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.support.AuditPaging;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -14,12 +15,36 @@ import tools.jackson.databind.JsonNode;
 public record GetInstanceHistory(
     Actor actor, String entity, String id, @Nullable String after, int limit)
     implements Query<GetInstanceHistory.Page> {
-  /** {@code next} is the following page's {@code after}, and null on the last. */
+  /**
+   * A page of the history.
+   *
+   * @param migrations those that followed one of this page's versions, newest first
+   * @param next the following page's {@code after}, and null on the last
+   */
   public record Page(
       String entity,
       String id,
       List<Version> versions,
-      @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Migration> migrations,
+      @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {
+    public Page {
+      migrations = Objects.requireNonNullElse(migrations, List.of());
+    }
+  }
+
+  /**
+   * What one deployment gave to the instance. It made no version.
+   *
+   * @param position from which {@code asOf} shows the values
+   */
+  public record Migration(long generation, Instant at, long position, List<MigratedValue> values) {}
+
+  /**
+   * A value that a deployment gave to a field.
+   *
+   * @param source the field's {@code migrate}, or else {@code conversion} or {@code freezeOn}
+   */
+  public record MigratedValue(String field, @ExactJson JsonNode value, String source) {}
 
   /**
    * What one command did to the instance.

@@ -13,6 +13,10 @@ import java.util.stream.Collectors;
 public record DataConflict(
     String token, String message, String kind, long count, List<String> ids) {
   public static final int MAX_IDS = 10;
+
+  /** The limit for instances that cannot be migrated, each of which someone must look at. */
+  public static final int MAX_MIGRATION_IDS = 1_000;
+
   public static final String INSTANCE = "instance";
   public static final String EFFECT = "effect";
 
@@ -25,7 +29,7 @@ public record DataConflict(
         + " "
         + noun
         + (count == 1 ? ": " : "s: ")
-        + ids.stream().map(Json::text).collect(Collectors.joining(", "))
-        + (count > ids.size() ? ", …" : "");
+        + ids.stream().limit(MAX_IDS).map(Json::text).collect(Collectors.joining(", "))
+        + (count > Math.min(MAX_IDS, ids.size()) ? ", …" : "");
   }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param diff from the program that was in force
  * @param warnings from linking the program
  * @param restated counted when the data was checked
+ * @param migrated counted when the data was checked
+ * @param rollbackTo the last generation that had this revision, if the deployment is a rollback
  */
 public record DeploymentResult(
     @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable Long generation,
@@ -22,14 +24,17 @@ public record DeploymentResult(
     boolean deduped,
     @Nullable BlueprintDiff diff,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Restatement> restated,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<MigratedField> migrated,
+    @Nullable Long rollbackTo,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<LinkFault> warnings) {
   public DeploymentResult {
     restated = Objects.requireNonNullElse(restated, List.of());
+    migrated = Objects.requireNonNullElse(migrated, List.of());
     warnings = Objects.requireNonNullElse(warnings, List.of());
   }
 
   /** With nothing but the program in force. */
   public DeploymentResult(long generation, String revision, boolean deduped) {
-    this(generation, revision, deduped, null, List.of(), List.of());
+    this(generation, revision, deduped, null, List.of(), List.of(), null, List.of());
   }
 }

@@ -7,8 +7,12 @@ import dev.docket.internal.json.ExactJson;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** The program in force. */
-public record GetDeployment(Actor actor) implements Query<GetDeployment.Result> {
+/** The program of a generation or, if that is null, the one in force. */
+public record GetDeployment(Actor actor, @Nullable Long generation)
+    implements Query<GetDeployment.Result> {
+  public GetDeployment(Actor actor) {
+    this(actor, null);
+  }
 
   /** All three are null before the first deployment. */
   @JsonInclude(JsonInclude.Include.ALWAYS)

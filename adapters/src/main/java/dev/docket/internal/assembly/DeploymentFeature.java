@@ -2,6 +2,7 @@ package dev.docket.internal.assembly;
 
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.GetDeploymentProgress;
 import dev.docket.deployment.ListDeployments;
 import dev.docket.deployment.PlanDeployment;
 import dev.docket.error.RefusedException;
@@ -27,12 +28,14 @@ final class DeploymentFeature {
             engine.writer(),
             engine.live(),
             engine.rebuilder(),
+            engine.programs(),
             engine.aggregates(),
             verifier,
             settings.clock());
-    var history = new DeploymentHistory(store);
+    var history = new DeploymentHistory(store, engine.programs());
     router.on(PlanDeployment.class, verifier::plan);
     router.on(ApplyDeployment.class, deployer::apply);
+    router.on(GetDeploymentProgress.class, deployer::progress);
     router.on(GetDeployment.class, history::get);
     router.on(ListDeployments.class, history::list);
   }

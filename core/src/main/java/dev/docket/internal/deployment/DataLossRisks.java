@@ -4,22 +4,27 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the risks to stored data that a comparison of two programs comes across. */
 final class DataLossRisks {
+  private final PersonalMarks personal;
   private final Set<String> retired;
   private final List<DataLossRisk> risks = new ArrayList<>();
 
   /**
+   * @param personal of the program in force
    * @param retired the entities and fields that the new program drops on purpose
    */
-  DataLossRisks(Set<String> retired) {
+  DataLossRisks(PersonalMarks personal, Set<String> retired) {
+    this.personal = personal;
     this.retired = retired;
   }
 
@@ -29,21 +34,25 @@ final class DataLossRisks {
 
   void incompatibleType(Entity old, Field was, Field field) {
     String message =
-        "The field holds values that its new type cannot keep. Add a field under another name, and retire this one.";
+        "The field holds values that its new type cannot keep. Convert them with migrate.";
     add(old, field.token(), message, row -> row.get(was) != null);
   }
 
   void requiredWithoutBackfill(Entity old, Field field) {
     String message =
-        "The new field is required and has no default that existing instances can take.";
+        "The new field is required and has no default that existing instances can take. Give them values with migrate.";
     add(old, field.token(), message, row -> true);
   }
 
   /** A field that keeps its values, and may now accept fewer. */
-  void keptField(Entity old, Field was, Field field, Predicate<Row> erased) {
+  void keptField(Entity old, Field was, Field field) {
     if (field.required() && !(was.required() && was.isStored())) {
       String message = "The field becomes required, and some instances have no value.";
-      add(old, field.token(), message, row -> row.get(was) == null && !erased.test(row));
+      add(
+          old,
+          field.token(),
+          message,
+          row -> row.get(was) == null && !personal.looksErased(row, was));
     }
     if (!(field.type() instanceof FieldType.Ref) && !field.type().equals(was.type())) {
       String message = "Stored values break the field's new constraints.";
@@ -51,11 +60,23 @@ final class DataLossRisks {
     }
   }
 
-  void droppedField(Entity old, Field was, Entity successor) {
-    if (was.isStored() && !retired.contains(successor.name() + "." + was.name())) {
+  /** A rollback takes away the values that a deployment gave, but none that a request wrote. */
+  void droppedField(EntityCodec old, Field was, Entity successor, boolean rollback) {
+    Field holder = was.freeze() == null ? was : old.entity().field(was.freeze().kept());
+    boolean migrated = holder.hidden() || !old.ids(was).expressions().isEmpty();
+    if (holder.isStored()
+        && !(rollback && migrated)
+        && !retired.contains(successor.name() + "." + was.name())) {
       String message =
-          "The field is gone but holds values. Keep it, name it in renamedFrom, or mark it retired: true.";
-      add(old, was.token(), message, row -> row.get(was) != null);
+          rollback
+              ? "The earlier program lacks the field, which holds values. Deploy it as retired: true first."
+              : "The field is gone but holds values. Keep it, name it in renamedFrom, or mark it retired: true.";
+      Object given = rollback ? old.backfills()[holder.slot()] : null;
+      add(
+          old.entity(),
+          was.token(),
+          message,
+          row -> row.get(holder) != null && !Objects.equals(row.get(holder), given));
     }
   }
 

@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class EntityCodec {
   private final Entity entity;
   private final int id;
-  private final int[] fieldIds;
+  private final IdLayout.FieldId[] fieldIds;
   private final String[] keys;
   private final @Nullable Object[] backfills;
   private final Map<Integer, Field> byId = new HashMap<>();
@@ -33,16 +33,18 @@ public final class EntityCodec {
   public EntityCodec(Entity entity, IdLayout.EntityIds ids) {
     this.entity = entity;
     this.id = ids.id();
-    fieldIds = new int[entity.fields().size()];
+    fieldIds = new IdLayout.FieldId[entity.fields().size()];
     keys = new String[fieldIds.length];
     backfills = new Object[fieldIds.length];
     for (Field field : entity.slots()) {
       IdLayout.FieldId assigned = requireNonNull(ids.fields().get(field.name()), field.token());
-      fieldIds[field.slot()] = assigned.id();
+      fieldIds[field.slot()] = assigned;
       byId.put(assigned.id(), field);
       assigned.formerIds().forEach(former -> byId.put(former, field));
-      if (assigned.migration() != null) {
-        migrations.add(assigned.migration());
+      for (IdLayout.FieldId each = assigned; each != null; each = each.inherits()) {
+        if (each.migration() != null) {
+          migrations.add(each.migration());
+        }
       }
       keys[field.slot()] = Integer.toString(assigned.id());
       backfills[field.slot()] =
@@ -59,10 +61,14 @@ public final class EntityCodec {
   }
 
   public int fieldId(Field field) {
+    return ids(field).id();
+  }
+
+  public IdLayout.FieldId ids(Field field) {
     return fieldIds[field.slot()];
   }
 
-  /** The field that has this id, or had it before it changed between stored and computed. */
+  /** The field that has this id, or had it before it was migrated or became computed. */
   public Optional<Field> field(int fieldId) {
     return Optional.ofNullable(byId.get(fieldId));
   }
@@ -98,6 +104,11 @@ public final class EntityCodec {
   public @Nullable Object[] read(ObjectNode written, @Nullable Object[] into) {
     for (Field field : entity.slots()) {
       JsonNode value = written.get(keys[field.slot()]);
+      for (IdLayout.FieldId retired = ids(field).inherits();
+          value == null && retired != null;
+          retired = retired.inherits()) {
+        value = written.get(Integer.toString(retired.id()));
+      }
       if (value != null) {
         into[field.slot()] = decode(field.type(), value);
       }

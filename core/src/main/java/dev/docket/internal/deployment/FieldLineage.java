@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Maps the fields of an earlier program to those of a later one, across changes of name, type and
@@ -23,7 +24,7 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
     for (Entity entity : later.blueprint().entities().values()) {
       earlier
           .codec(later.codec(entity).id())
-          .ifPresent(old -> byEntity.put(old.id(), links(old.entity(), entity)));
+          .ifPresent(old -> byEntity.put(old.id(), links(old, later.codec(entity))));
     }
     return new FieldLineage(earlier, later, byEntity);
   }
@@ -32,34 +33,55 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
     return byEntity.getOrDefault(entityId, List.of());
   }
 
-  /** Composes this lineage with one that starts where it ends. */
+  /** Whether each of the later program's fields that the other links is linked here too. */
+  public boolean covers(FieldLineage other) {
+    return other.byEntity.entrySet().stream()
+        .allMatch(
+            entity ->
+                links(entity.getKey()).stream()
+                    .map(link -> link.is().name())
+                    .toList()
+                    .containsAll(
+                        entity.getValue().stream().map(link -> link.is().name()).toList()));
+  }
+
+  /**
+   * Composes this lineage with one that starts where it ends. A field that was retired and came
+   * back in between is found by its id.
+   */
   public FieldLineage andThen(FieldLineage next) {
     Map<Integer, List<Link>> joined = new HashMap<>();
-    byEntity.forEach(
-        (entity, links) -> {
-          Map<String, Field> origins = new HashMap<>();
-          links.forEach(link -> origins.put(link.is().name(), link.was()));
-          for (Link link : next.links(entity)) {
-            Field origin = origins.get(link.was().name());
-            if (origin != null) {
-              joined
-                  .computeIfAbsent(entity, id -> new ArrayList<>())
-                  .add(new Link(origin, link.is()));
-            }
-          }
-        });
+    for (Entity entity : next.later().blueprint().entities().values()) {
+      EntityCodec now = next.later().codec(entity);
+      Map<String, Field> first = new HashMap<>();
+      links(now.id()).forEach(link -> first.put(link.is().name(), link.was()));
+      Map<String, Field> origins = new HashMap<>();
+      next.links(now.id()).stream()
+          .filter(link -> first.containsKey(link.was().name()))
+          .forEach(link -> origins.put(link.is().name(), first.get(link.was().name())));
+      earlier.codec(now.id()).ifPresent(old -> joined.put(old.id(), links(old, now, origins)));
+    }
     return new FieldLineage(earlier, next.later(), joined);
   }
 
-  private static List<Link> links(Entity old, Entity entity) {
+  private static List<Link> links(EntityCodec old, EntityCodec now) {
+    return links(
+        old,
+        now,
+        RenameResolver.predecessors(
+            old.entity().fields(), now.entity().fields(), Field::renamedFrom));
+  }
+
+  /** Ids decide. Names are for a field that took a new id and lists no former one. */
+  private static List<Link> links(EntityCodec old, EntityCodec now, Map<String, Field> byName) {
     List<Link> links = new ArrayList<>();
-    Map<String, Field> origins =
-        RenameResolver.predecessors(old.fields(), entity.fields(), Field::renamedFrom);
-    for (Field field : entity.slots()) {
-      Field was = origins.get(field.name());
-      if (was != null) {
-        links.add(new Link(was, field));
-      }
+    for (Field field : now.entity().slots()) {
+      old.field(now.ids(field).firstId())
+          .or(
+              () ->
+                  Optional.ofNullable(byName.get(field.name()))
+                      .filter(was -> now.field(old.ids(was).firstId()).isEmpty()))
+          .ifPresent(was -> links.add(new Link(was, field)));
     }
     return links;
   }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -21,35 +21,48 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Compares a new program with the one in force. It assigns the new program's entity and field ids,
- * and lists the risks that must be checked against the data before it is deployed.
+ * and lists the values to migrate and the risks to check against the data before it is deployed.
  */
 public final class SchemaEvolution {
   private final Program current;
   private final EffectiveBlueprint blueprint;
+  private final @Nullable Rollback rollback;
   private final Map<String, Entity> predecessors;
   private final DataLossRisks risks;
-  private final Set<Integer> migrated = new HashSet<>();
+  private final Map<Integer, List<FieldMigration>> migrations = new TreeMap<>();
   private final Program next;
   private int nextId;
 
   public SchemaEvolution(Program current, EffectiveBlueprint blueprint) {
+    this(current, blueprint, null);
+  }
+
+  /** Refuses a {@code migrate} that does not compile, and a rollback that cannot be made. */
+  public SchemaEvolution(
+      Program current, EffectiveBlueprint blueprint, @Nullable Rollback rollback) {
     this.current = current;
     this.blueprint = blueprint;
-    risks = new DataLossRisks(blueprint.retired());
+    this.rollback = rollback;
+    risks = new DataLossRisks(current.blueprint().personal(), blueprint.retired());
     nextId = current.layout().nextId();
     predecessors =
-        RenameResolver.predecessors(
-            current.blueprint().entities(), blueprint.entities(), SchemaEvolution::formerName);
+        rollback == null
+            ? RenameResolver.predecessors(
+                current.blueprint().entities(), blueprint.entities(), SchemaEvolution::formerName)
+            : rollback.predecessors();
     Map<String, IdLayout.EntityIds> entities = new TreeMap<>();
     new TreeMap<>(blueprint.entities())
         .forEach((name, entity) -> entities.put(name, assignIds(entity, predecessors.get(name))));
     dropped(current.blueprint().entities(), predecessors, Entity::name)
         .forEach(risks::droppedEntity);
+    List<IdLayout.ActionRename> renames = new ArrayList<>(current.layout().renamedActions());
+    renames.addAll(rollback == null ? renamedActions(entities) : rollback.actionRenames());
     next =
         new Program(
             current.generation() + 1,
             blueprint,
-            new IdLayout(entities, nextId, renamedActions(entities)));
+            new IdLayout(
+                entities, nextId, renames, rollback == null ? null : rollback.generation()));
   }
 
   public Program current() {
@@ -60,21 +73,60 @@ public final class SchemaEvolution {
     return next;
   }
 
-  /** Whether a field of the next program, by id, starts with the values that it had computed. */
-  public boolean migrates(int fieldId) {
-    return migrated.contains(fieldId);
+  public Optional<Rollback> rollback() {
+    return Optional.ofNullable(rollback);
   }
 
-  /** The next program, with a migration as the source of those values. */
-  public Program nextWithMigration(String migration) {
+  /** By entity id. Each entity's freezes come last. */
+  public Map<Integer, List<FieldMigration>> migrations() {
+    return migrations;
+  }
+
+  /**
+   * Names the migration. Another attempt to deploy the same program, with the same ids, has the
+   * same name, and so can use the values that this one leaves in the log.
+   */
+  public String migrationId() {
+    return CanonicalJson.digest(
+            Json.array().add(blueprint.revision()).add(Json.tree(next.layout().entities())))
+        .substring(0, 32);
+  }
+
+  /** The next program, with the migration as the source of its migrated fields' values. */
+  public Program nextWithMigration() {
+    Set<Integer> filled = new HashSet<>();
+    migrations.forEach(
+        (entity, own) -> {
+          EntityCodec codec = next.codec(entity).orElseThrow();
+          own.stream()
+              .flatMap(
+                  each ->
+                      each instanceof FieldMigration.Frozen frozen
+                          ? Stream.of(frozen.freeze().flag(), frozen.freeze().kept())
+                          : Stream.of(each.field().name()))
+              .forEach(name -> filled.add(codec.fieldId(codec.entity().field(name))));
+        });
+    String migration = migrationId();
     return new Program(
         next.generation(),
         blueprint,
-        next.layout().withFields(id -> migrates(id.id()) ? id.filledBy(migration) : id));
+        next.layout().withFields(id -> filled.contains(id.id()) ? id.filledBy(migration) : id));
   }
 
   public List<DataLossRisk> risks() {
     return risks.all();
+  }
+
+  DataLossRisks collectedRisks() {
+    return risks;
+  }
+
+  MigrationCompiler compiler() {
+    return new MigrationCompiler(current.blueprint(), blueprint);
+  }
+
+  int takeId() {
+    return nextId++;
   }
 
   /** The current program's entities, by the names that they have in the next. */
@@ -95,74 +147,27 @@ public final class SchemaEvolution {
   }
 
   private IdLayout.EntityIds assignIds(Entity entity, @Nullable Entity old) {
-    int id = old == null ? nextId++ : current.codec(old).id();
-    Map<String, Field> inherited =
-        old == null
-            ? Map.of()
-            : RenameResolver.predecessors(old.fields(), entity.fields(), Field::renamedFrom);
-    Map<String, IdLayout.FieldId> fields = new TreeMap<>();
-    new TreeMap<>(entity.fields())
-        .forEach(
-            (name, field) ->
-                fields.put(
-                    name,
-                    old == null
-                        ? IdLayout.FieldId.of(nextId++)
-                        : assignIds(old, field, inherited.get(name))));
-    if (old != null) {
-      dropped(old.fields(), inherited, Field::name)
-          .forEach(was -> risks.droppedField(old, was, entity));
+    EntityCodec was = old == null ? null : current.codec(old);
+    var fields = new FieldEvolution(this, entity, was);
+    int id;
+    if (rollback == null) {
+      id = was == null ? takeId() : was.id();
+      fields.evolveByName();
+    } else {
+      id = rollback.target().codec(entity).id();
+      rollback.evolve(entity, fields);
     }
-    return new IdLayout.EntityIds(id, fields);
-  }
-
-  private IdLayout.FieldId assignIds(Entity old, Field field, @Nullable Field was) {
-    if (was == null) {
-      return added(old, field);
+    if (was != null) {
+      fields.dropped().forEach(field -> risks.droppedField(was, field, entity, rollback != null));
     }
-    IdLayout.FieldId id =
-        requireNonNull(
-            requireNonNull(current.layout().entities().get(old.name())).fields().get(was.name()));
-    boolean sameKind = carriesOver(was.type(), field.type());
-    if (!field.isStored()) {
-      return was.isStored() ? renumbered(field, sameKind ? id : null) : id;
+    if (!fields.migrations().isEmpty()) {
+      migrations.put(id, fields.migrations());
     }
-    if (!sameKind) {
-      risks.incompatibleType(old, was, field);
-      return added(old, field);
-    }
-    risks.keptField(old, was, field, row -> current.blueprint().personal().looksErased(row, was));
-    if (was.isStored()) {
-      return id;
-    }
-    migrated.add(nextId);
-    return renumbered(field, id);
-  }
-
-  private IdLayout.FieldId added(Entity old, Field field) {
-    IdLayout.FieldId id = renumbered(field, null);
-    if (field.isStored() && field.required() && id.backfill() == null) {
-      risks.requiredWithoutBackfill(old, field);
-    }
-    return id;
-  }
-
-  /** No id is both stored and computed, so a value in an old event never hides a computed one. */
-  private IdLayout.FieldId renumbered(Field field, IdLayout.@Nullable FieldId former) {
-    // A ref's default may name nothing in some tenant, or at some time in an instance's past.
-    boolean takesDefault = field.isStored() && !(field.type() instanceof FieldType.Ref);
-    Object backfill = takesDefault ? field.defaultValue() : null;
-    return new IdLayout.FieldId(
-        nextId++,
-        backfill == null ? null : FieldValues.write(backfill),
-        null,
-        former == null
-            ? List.of()
-            : Stream.concat(former.formerIds().stream(), Stream.of(former.id())).toList());
+    return new IdLayout.EntityIds(id, fields.ids());
   }
 
   private List<IdLayout.ActionRename> renamedActions(Map<String, IdLayout.EntityIds> entities) {
-    List<IdLayout.ActionRename> renames = new ArrayList<>(current.layout().renamedActions());
+    List<IdLayout.ActionRename> renames = new ArrayList<>();
     Map<String, Map<String, ActionDeclaration>> before = actionsByEntity(current.blueprint());
     actionsByEntity(blueprint)
         .forEach(
@@ -195,20 +200,5 @@ public final class SchemaEvolution {
           .put(action.localName(), action);
     }
     return actions;
-  }
-
-  /** Whether a stored value of one type reads as the same value of the other. */
-  private boolean carriesOver(FieldType was, FieldType type) {
-    if (type instanceof FieldType.Ref ref) {
-      Entity target = predecessors.get(ref.to());
-      return was instanceof FieldType.Ref old && target != null && target.name().equals(old.to());
-    }
-    if (type instanceof FieldType.Text || type instanceof FieldType.Choice) {
-      return was instanceof FieldType.Text
-          || was instanceof FieldType.Choice
-          || was instanceof FieldType.Ref;
-    }
-    return was.typeName().equals(type.typeName())
-        || (was instanceof FieldType.Whole && type instanceof FieldType.Decimal);
   }
 }

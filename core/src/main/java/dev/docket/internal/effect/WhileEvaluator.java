@@ -12,21 +12,21 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.ValueConversion;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.writer.AggregateRepositories;
-import java.math.BigDecimal;
 import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Evaluates {@code while} as the program that planned the effect wrote it, on the instance as it
- * now is. Fields are matched by id, so a rename makes no difference, and a dropped one keeps its
- * last value.
+ * now is. Fields are matched by id, so a rename makes no difference, and one that was dropped or
+ * given a {@code migrate} keeps its last value.
  */
 final class WhileEvaluator {
   private final EffectPrograms programs;
@@ -84,7 +84,10 @@ final class WhileEvaluator {
     @Nullable Object[] values = then.backfills();
     ObjectNode dropped = Json.object();
     for (Field field : then.entity().slots()) {
-      Field same = now.field(then.fieldId(field)).orElse(null);
+      Field same =
+          now.field(then.ids(field).firstId())
+              .filter(found -> now.ids(found).expressions().equals(then.ids(field).expressions()))
+              .orElse(null);
       if (same != null) {
         values[field.slot()] = narrowed(field, row.get(same));
       } else {
@@ -104,12 +107,12 @@ final class WhileEvaluator {
         then.read(dropped, values));
   }
 
-  /** An integer field may since have been widened to a decimal. */
+  /** The field may since have been widened to a decimal or to text. */
   private static @Nullable Object narrowed(Field field, @Nullable Object value) {
-    return field.type() instanceof FieldType.Whole
-            && value instanceof BigDecimal number
-            && number.compareTo(BigDecimal.valueOf(number.longValue())) == 0
-        ? (Object) number.longValue()
-        : value;
+    try {
+      return ValueConversion.convert(field.type(), value);
+    } catch (FieldValues.InvalidValue wider) {
+      return value;
+    }
   }
 }

@@ -26,7 +26,7 @@ final class DeclaredWrites {
       Entity entity,
       Collection<String> given) {
     return entity.slots().stream()
-        .filter(Field::isStored)
+        .filter(field -> field.isStored() && !field.hidden())
         .filter(
             field ->
                 action.set().containsKey(field.name())

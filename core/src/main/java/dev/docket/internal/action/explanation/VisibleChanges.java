@@ -70,7 +70,7 @@ record VisibleChanges(DisclosureFilter disclosure) {
       for (Field field : entity.slots()) {
         Object was = before == null ? null : before.get(field);
         if (unknown.contains(field)
-            || (field.isStored() && !Objects.equals(was, after.get(field)))) {
+            || (field.isStored() && !field.hidden() && !Objects.equals(was, after.get(field)))) {
           changes.add(change(entity, id, field.name(), was, after.get(field)));
         }
       }

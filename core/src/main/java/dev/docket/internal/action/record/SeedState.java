@@ -23,7 +23,7 @@ public final class SeedState implements State {
   public static final class NotInSeedException extends RuntimeException {
     private final String subject;
 
-    NotInSeedException(String subject) {
+    public NotInSeedException(String subject) {
       super("The seed has no answer about " + subject, null, false, false);
       this.subject = subject;
     }

@@ -15,11 +15,14 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Freeze;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -84,12 +87,19 @@ public final class ComputedFields {
    * The row with its own computed fields filled in. A new instance's counts and sums start at zero.
    */
   public Row derive(Row row) {
+    return derive(row, row.entity().slots());
+  }
+
+  private Row derive(Row row, List<Field> fields) {
     @Nullable Object[] values = row.values();
     Row current =
         row.with(row.version(), values); // Shares the array: each field sees those before it.
-    for (Field field : row.entity().slots()) {
+    for (Field field : fields) {
       Computation computation = field.computation();
-      if (computation instanceof Computation.Derive derive) {
+      Freeze freeze = field.freeze();
+      if (freeze != null && freeze.isFrozen(current)) {
+        values[field.slot()] = current.get(row.entity().field(freeze.kept()));
+      } else if (computation instanceof Computation.Derive derive) {
         values[field.slot()] = deriveOrReport(derive, current, field);
       } else if (computation instanceof Computation.Rounded rounded) {
         values[field.slot()] =
@@ -103,6 +113,49 @@ public final class ComputedFields {
       }
     }
     return current;
+  }
+
+  /**
+   * The row with each {@code freezeOn} field thawed or frozen as its state now requires. Only a
+   * decision or a migration does this, and the log records the outcome.
+   */
+  public Row freeze(Row row) {
+    Entity entity = row.entity();
+    Row current = row;
+    for (Field field : entity.slots()) {
+      Freeze freeze = field.freeze();
+      if (freeze != null && freeze.isFrozen(row) != freeze.isInState(row)) {
+        // A field follows those that it reads, which are frozen or thawed by now.
+        @Nullable Object[] values = current.values();
+        boolean entering = freeze.isInState(row);
+        freeze.set(
+            entity,
+            values,
+            entering,
+            entering
+                ? derive(current, entity.slots().subList(0, field.slot() + 1)).get(field)
+                : null);
+        current = row.with(row.version(), values);
+      }
+    }
+    return current;
+  }
+
+  /** A count or a sum worked out afresh, from all of one instance's members. */
+  public @Nullable Object total(Entity owner, Field rollup, List<Row> members) {
+    Map<InstanceKey, Map<String, BigDecimal>> amounts = new HashMap<>();
+    members.forEach(
+        member ->
+            contribute(
+                amounts,
+                new QualifiedField(owner.name(), rollup.name()),
+                member,
+                UnaryOperator.identity()));
+    BigDecimal total =
+        amounts.values().stream()
+            .flatMap(own -> own.values().stream())
+            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    return convertOrReport(rollup, () -> total, unbounded(rollup.type()));
   }
 
   /** A field that fails for want of erased values is absent, even if it is required. */

@@ -53,7 +53,9 @@ final class FieldChecks {
         "count",
         "sum",
         "where",
-        "restate");
+        "restate",
+        "migrate",
+        "freezeOn");
     SourceString by = declared.text("by");
     if (by != null && field.memberEntity() != null) {
       checkRefersBack(entity, declared, symbols.entity(field.memberEntity()), by);
@@ -94,7 +96,7 @@ final class FieldChecks {
     if (!isRollup || start == null || !start.isNumber() || start.decimalValue().signum() != 0) {
       declared.forbid(reason, "default");
     }
-    declared.forbid(reason, "initial");
+    declared.forbid(reason, "initial", "migrate");
     if (field.isImmutable()) {
       declared.forbid(reason, "immutable");
     }
@@ -108,6 +110,7 @@ final class FieldChecks {
     if (declared.flag("restate", false)) {
       declared.forbid("goes with 'derive', 'count' or 'sum'", "restate");
     }
+    declared.forbid("goes with 'derive', 'count' or 'sum'", "freezeOn");
     if (declared.has("initial")) {
       declared.forbid("cannot stand beside 'initial'", "default");
     }

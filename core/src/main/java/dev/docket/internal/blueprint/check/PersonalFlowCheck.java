@@ -10,7 +10,6 @@ import dev.docket.internal.blueprint.link.StructTypes;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Step;
-import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Computation;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
@@ -182,25 +181,10 @@ final class PersonalFlowCheck {
 
   private boolean isPersonal(Sink sink, List<String> path) {
     return switch (path.get(0)) {
-      case "self", "before" -> isPersonal(entity(sink.action().entity()), rest(path));
+      case "self", "before" -> marks.isPersonal(entity(sink.action().entity()), rest(path));
       case "input" -> isPersonalInput(sink, rest(path));
       default -> false;
     };
-  }
-
-  private boolean isPersonal(Entity entity, List<String> path) {
-    if (path.isEmpty()) {
-      return false;
-    }
-    CollectionField collection = entity.collections().get(path.get(0));
-    if (collection != null) {
-      return isPersonal(entity(collection.of()), rest(path));
-    }
-    Field field = entity.fields().get(path.get(0));
-    return field != null
-        && (field.type() instanceof FieldType.Ref ref
-            ? isPersonal(entity(ref.to()), rest(path))
-            : !marks.subjects(entity, field).isEmpty());
   }
 
   /** An input that is not personal here is exposed, since a call may pass it a personal value. */
@@ -220,7 +204,7 @@ final class PersonalFlowCheck {
       }
     }
     if (type instanceof FieldType.Ref ref) {
-      return isPersonal(entity(ref.to()), path.subList(depth, path.size()));
+      return marks.isPersonal(entity(ref.to()), path.subList(depth, path.size()));
     }
     if (marked || isCopiedToPersonalField(sink.action(), path.get(0))) {
       return true;

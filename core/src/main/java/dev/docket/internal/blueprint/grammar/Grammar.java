@@ -165,9 +165,10 @@ public enum Grammar {
           withDefault(referring())
               .optional(Shape.TEXT, "by", "renamedFrom", "count", "sum")
               .optional(Shape.FLAG, "immutable", "retired", "restate")
+              .optional(Shape.TEXTS, "freezeOn")
               .optional(Shape.VALUE, "unique")
               .optional(Shape.FLAG_OR_TEXT, "personal")
-              .optional(Shape.EXPRESSION, "initial", "derive", "where");
+              .optional(Shape.EXPRESSION, "initial", "derive", "where", "migrate");
       case INPUT ->
           withDefault(referring())
               .required(Shape.TEXT, "type")

@@ -40,7 +40,7 @@ public record ExpressionScope(
   public static final Set<String> NAMES =
       Set.of(
           "self", "before", "input", "config", "params", "actor", "now", "today", "item", "ref",
-          "result", "failure");
+          "result", "failure", "old");
 
   /** For an expression that depends on state alone and not on a request, such as an invariant. */
   static ExpressionScope stateOnly(
@@ -49,6 +49,10 @@ public record ExpressionScope(
         .with(variable, new StructType(entity))
         .withParams(facet)
         .withReach(Reach.OWN_FIELDS);
+  }
+
+  static ExpressionScope migration(FacetSymbol facet) {
+    return configOnly("'migrate'").with("old", Scalar.DYNAMIC).withParams(facet);
   }
 
   /** For an expression that a request evaluates on an instance, outside any action. */

@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Computation;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Freeze;
 import dev.docket.internal.blueprint.symbol.ConstantReader;
 import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
@@ -20,7 +21,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * follows the fields that it reads.
  */
 record FieldLinker(LinkContext context, ComputationLinker computations) {
-  /** No declared name has a colon, so this collides with none. */
+  /** No declared name has a colon, so hidden fields collide with none. */
   private static final String EXACT_SUFFIX = ":exact";
 
   Map<String, Field> fields(EntitySymbol entity) {
@@ -101,11 +104,18 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
         ExpressionScope.request("The 'allow' of a field", entity).withParams(field.facet());
     FieldType type = requireNonNull(context.typeReader(entity.module(), scope).read(declared));
     Computation computation = computations.of(field);
-    if (computations.summedType(field) instanceof FieldType.Decimal summed
-        && summed.scale() > scale(type)) {
-      Field exact = exactSum(field, summed.scale(), fields.size());
-      fields.put(exact.name(), exact);
-      computation = new Computation.Rounded(exact.name());
+    Freeze freeze = freeze(entity, field);
+    if (freeze != null) {
+      addHidden(field, freeze.flag(), FieldType.Plain.BOOLEAN, null, fields);
+      addHidden(field, freeze.kept(), type, null, fields);
+    }
+    // A frozen total goes on adding differences unseen, so that it is right when it thaws.
+    int summedScale = scale(computations.summedType(field));
+    if (summedScale > scale(type)
+        || (freeze != null && computation instanceof Computation.Rollup)) {
+      String exact = field.name() + EXACT_SUFFIX;
+      addHidden(field, exact, new FieldType.Decimal(summedScale, null, null), computation, fields);
+      computation = new Computation.Rounded(exact);
     }
     fields.put(
         field.name(),
@@ -123,28 +133,88 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
             computation,
             declared.string("renamedFrom"),
             declared.flag("restate", false),
+            migrate(field),
+            freeze,
             false));
   }
 
-  private Field exactSum(FieldSymbol field, int scale, int slot) {
-    return new Field(
-        field.name() + EXACT_SUFFIX,
-        field.declared().token(),
-        field.facet().name(),
-        slot,
-        new FieldType.Decimal(scale, null, null),
-        FieldTypeReader.presentation(field.declared(), field.order()),
-        false,
-        false,
-        null,
-        null,
-        computations.of(field),
-        null,
-        false,
-        true);
+  private static void addHidden(
+      FieldSymbol owner,
+      String name,
+      FieldType type,
+      @Nullable Computation computation,
+      Map<String, Field> fields) {
+    fields.put(
+        name,
+        new Field(
+            name,
+            owner.declared().token(),
+            owner.facet().name(),
+            fields.size(),
+            type,
+            FieldTypeReader.presentation(owner.declared(), owner.order()),
+            false,
+            false,
+            null,
+            null,
+            computation,
+            null,
+            false,
+            null,
+            null,
+            true));
   }
 
-  private static int scale(FieldType type) {
+  /** The states are those of the field's own facet, or else of the one lifecycle that has them. */
+  private static @Nullable Freeze freeze(EntitySymbol entity, FieldSymbol field) {
+    Declaration declared = field.declared();
+    if (!declared.has("freezeOn") || !field.isComputed()) {
+      return null;
+    }
+    List<SourceString> written = declared.strings("freezeOn");
+    Set<String> states = written.stream().map(SourceString::text).collect(Collectors.toSet());
+    Map<String, List<String>> lifecycles = new TreeMap<>();
+    for (FieldSymbol each : entity.fields().values()) {
+      if (each.isLifecycle() && each.isStored() && each.type() instanceof FieldType.Choice choice) {
+        lifecycles.put(each.name(), choice.choices());
+      }
+    }
+    List<String> fitting =
+        lifecycles.keySet().stream()
+            .filter(name -> requireNonNull(lifecycles.get(name)).containsAll(states))
+            .toList();
+    String own = field.facet().body().string("lifecycle");
+    String lifecycle =
+        own != null && fitting.contains(own) ? own : fitting.size() == 1 ? fitting.get(0) : null;
+    List<String> known = lifecycles.values().stream().flatMap(List::stream).toList();
+    if (states.isEmpty()) {
+      declared.errorInValue("freezeOn", "'freezeOn' needs at least one state.");
+    } else if (lifecycle != null) {
+      return new Freeze(lifecycle, states, field.name() + ":frozen", field.name() + ":kept");
+    } else if (known.isEmpty()
+        || written.stream().allMatch(state -> declared.checkKnown(state, "state", known))) {
+      declared.errorInValue(
+          "freezeOn",
+          "'freezeOn' needs a 'lifecycle' that has all these states: this facet's, or just one in the entity.");
+    }
+    return null;
+  }
+
+  /** The program in force is not known here, so {@code old} has no type yet. */
+  private @Nullable String migrate(FieldSymbol field) {
+    Declaration declared = field.declared();
+    Expression value =
+        context
+            .expressions()
+            .typed(
+                declared.node("migrate"),
+                declared.token(),
+                ExpressionScope.migration(field.facet()),
+                AssignmentTarget.of(field));
+    return value == null ? null : value.source();
+  }
+
+  private static int scale(@Nullable FieldType type) {
     return type instanceof FieldType.Decimal decimal ? decimal.scale() : 0;
   }
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param slot its index among the entity's fields
  * @param computation present if Docket keeps the value, which is then never in the log
  * @param restate whether a deployment may change its computed value on existing instances
+ * @param migrate the source of its expression, which is compiled against the program in force
  * @param hidden made by the linker for its own use; no expression, projection or client names it
  */
 public record Field(
@@ -25,6 +26,8 @@ public record Field(
     @Nullable Computation computation,
     @Nullable String renamedFrom,
     boolean restate,
+    @Nullable String migrate,
+    @Nullable Freeze freeze,
     boolean hidden) {
 
   public boolean isStored() {
@@ -46,6 +49,8 @@ public record Field(
         computation,
         renamedFrom,
         restate,
+        migrate,
+        freeze,
         hidden);
   }
 }

@@ -55,6 +55,22 @@ public final class PersonalMarks {
     return byField.getOrDefault(new QualifiedField(entity.name(), field.name()), Set.of());
   }
 
+  /** Whether a path from an instance, through refs and collections, ends at a personal field. */
+  public boolean isPersonal(Entity entity, List<String> path) {
+    if (path.isEmpty()) {
+      return false;
+    }
+    CollectionField collection = entity.collections().get(path.get(0));
+    Field field = entity.fields().get(path.get(0));
+    String next =
+        collection != null
+            ? collection.of()
+            : field != null && field.type() instanceof FieldType.Ref ref ? ref.to() : null;
+    return next != null
+        ? isPersonal(requireNonNull(entities.get(next)), path.subList(1, path.size()))
+        : field != null && !subjects(entity, field).isEmpty();
+  }
+
   /** Empty unless the input, or the field that it stands for, is marked. */
   public Set<String> subjects(Input input) {
     return declared.values().getOrDefault(input.token(), Set.of());
@@ -104,6 +120,14 @@ public final class PersonalMarks {
     } else if (field.computation() instanceof Computation.Rollup rollup) {
       String parent = entity.collection(rollup.collection()).by();
       subjects = memberSubjects(entity, rollup).contains(parent) ? Set.of(SELF) : Set.of();
+    } else if (field.hidden()) {
+      subjects =
+          resolveAll(
+              entity,
+              entity.slots().stream()
+                  .filter(
+                      owner -> owner.freeze() != null && owner.freeze().kept().equals(field.name()))
+                  .map(Field::name));
     } else {
       subjects = declared.values().getOrDefault(field.token(), Set.of());
     }

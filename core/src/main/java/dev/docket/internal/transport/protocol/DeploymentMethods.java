@@ -6,6 +6,7 @@ import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.GetDeploymentProgress;
 import dev.docket.deployment.ListDeployments;
 import dev.docket.deployment.PlanDeployment;
 import dev.docket.identity.Actor;
@@ -38,10 +39,15 @@ public record DeploymentMethods(Docket docket) {
       case "plan" ->
           new PlanDeployment(actor, blueprint(RpcParams.of(call).only("blueprint"), message));
       case "apply" -> apply(actor, RpcParams.of(call), message);
-      case "get" -> withoutParams(call, new GetDeployment(actor));
+      case "get" -> get(actor, RpcParams.of(call).only("generation"));
+      case "progress" -> withoutParams(call, new GetDeploymentProgress(actor));
       case "history" -> withoutParams(call, new ListDeployments(actor));
       default -> throw RpcError.METHOD_NOT_FOUND.exception();
     };
+  }
+
+  private static GetDeployment get(Actor actor, RpcParams params) {
+    return new GetDeployment(actor, params.optional("generation", params::nonNegativeInteger));
   }
 
   private static ApplyDeployment apply(Actor actor, RpcParams params, byte[] message) {

@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
+import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
@@ -38,6 +39,7 @@ import tools.jackson.databind.node.ObjectNode;
       "%nExamples:",
       "  docket deploy program.yaml --url http://127.0.0.1:8080 --dry-run",
       "  docket deploy program.yaml --url http://127.0.0.1:8080 --if-generation 3",
+      "  docket deploy --rollback 2 --url http://127.0.0.1:8080",
       "  docket deploy program.yaml --data ./data        while no server is running"
     })
 public final class DeployCommand implements Callable<Integer> {
@@ -47,8 +49,15 @@ public final class DeployCommand implements Callable<Integer> {
   @Mixin private ServerOptions server;
   @Mixin private StoreOptions store;
 
-  @Parameters(paramLabel = "PATH", description = "A program's file or folder.")
-  private Path path;
+  @Parameters(paramLabel = "PATH", arity = "0..1", description = "A program's file or folder.")
+  private @Nullable Path path;
+
+  @Option(
+      names = "--rollback",
+      paramLabel = "GENERATION",
+      description =
+          "Deploys that generation's program in place of PATH, and brings back what was retired since.")
+  private @Nullable Long rollback;
 
   @Option(
       names = "--dry-run",
@@ -81,6 +90,9 @@ public final class DeployCommand implements Callable<Integer> {
     if (server.given() == store.given()) {
       throw terminal.usageError("Give either --url, or --data or --db.");
     }
+    if ((path == null) == (rollback == null)) {
+      throw terminal.usageError("Give either PATH or --rollback.");
+    }
     if (replay && !dryRun) {
       throw terminal.usageError("--replay goes with --dry-run.");
     }
@@ -91,7 +103,7 @@ public final class DeployCommand implements Callable<Integer> {
           call -> client.post("/deployment", call),
           blueprint -> ReplayCommand.onServer(client, null, blueprint));
     }
-    try (DocketAssembly docket = dryRun ? store.openExisting() : store.open()) {
+    try (DocketAssembly docket = dryRun || rollback != null ? store.openExisting() : store.open()) {
       return deploy(
           docket.installed(),
           call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
@@ -108,7 +120,8 @@ public final class DeployCommand implements Callable<Integer> {
       Installed installed,
       Function<ObjectNode, JsonNode> endpoint,
       Function<JsonNode, ReplayReport> whatIf) {
-    LinkResult linking = new Linker(installed).link(ProgramSource.read(path));
+    LinkResult linking =
+        new Linker(installed).link(path == null ? earlier(endpoint) : ProgramSource.read(path));
     if (linking instanceof LinkResult.Refused refused) {
       return CheckCommand.report(terminal, refused, json);
     }
@@ -116,7 +129,10 @@ public final class DeployCommand implements Callable<Integer> {
     if (!json) {
       CheckCommand.warn(terminal, linking);
     }
-    JsonNode response = endpoint.apply(request(program));
+    JsonNode response;
+    try (var progress = new DeploymentProgress(terminal, endpoint)) {
+      response = progress.follow(request(program));
+    }
     JsonNode error = response.get("error");
     ReplayReport report = replay && error == null ? whatIf.apply(program.source()) : null;
     if (json) {
@@ -125,10 +141,7 @@ public final class DeployCommand implements Callable<Integer> {
       }
       terminal.json(error == null ? response.path("result") : error);
     } else if (error != null) {
-      terminal.lines(
-          error.at("/data/code").asString("ERROR")
-              + ": "
-              + error.at("/data/details/reason").asString(error.path("message").asString()));
+      terminal.lines(error.at("/data/code").asString("ERROR") + ": " + reason(error));
     } else {
       show(Json.MAPPER.treeToValue(response.path("result"), DeploymentResult.class), program);
       if (report != null) {
@@ -138,6 +151,19 @@ public final class DeployCommand implements Callable<Integer> {
       }
     }
     return ExitStatus.of(error == null);
+  }
+
+  private ProgramSource earlier(Function<ObjectNode, JsonNode> endpoint) {
+    JsonNode response =
+        endpoint.apply(ServerClient.rpcRequest("get", Json.object().put("generation", rollback)));
+    if (response.has("error")) {
+      throw new CommandFailure(reason(response.path("error")));
+    }
+    return ProgramSource.ofJson(response.at("/result/blueprint"));
+  }
+
+  private static String reason(JsonNode error) {
+    return error.at("/data/details/reason").asString(error.path("message").asString());
   }
 
   private ObjectNode request(EffectiveBlueprint program) {
@@ -155,6 +181,10 @@ public final class DeployCommand implements Callable<Integer> {
     List<String> differences = result.diff() == null ? List.of() : result.diff().render();
     differences.forEach(terminal::line);
     result.restated().forEach(restatement -> terminal.line(restatement.render()));
+    result.migrated().forEach(field -> field.render().forEach(terminal::line));
+    if (result.rollbackTo() != null) {
+      terminal.line("This is a rollback to generation " + result.rollbackTo() + ".");
+    }
     if (result.deduped()) {
       terminal.line("This key has deployed generation " + result.generation() + " already.");
     } else if (program.revision().equals(result.revision()) && differences.isEmpty()) {

@@ -75,6 +75,14 @@ class DeployCommandTest {
         .startsWith("GENERATION_CONFLICT");
     assertThat(deploy(LEDGER.replace("title: name", "title: nmae")).out())
         .contains("program.yaml:13:16", "1 fault");
+
+    assertThat(
+            deploy(LEDGER.replace("maxLength: 120", "maxLength: 120, migrate: \"old.name + '!'\""))
+                .out())
+        .contains("crm.customer.identity.name: 1 instance changes", "Generation 2 is in force");
+    assertThat(rollback("1").out())
+        .contains("rollback to generation 1", "Generation 3 is in force");
+    assertThat(rollback("9").err()).contains("There is no generation 9");
   }
 
   @Test
@@ -133,6 +141,11 @@ class DeployCommandTest {
         Map.of("DOCKET_TOKEN", token),
         Stream.concat(Stream.of("deploy", file, "--url", server.url()), Stream.of(flags))
             .toArray());
+  }
+
+  private static CommandResult rollback(String generation) {
+    return CommandResult.in(
+        Map.of("DOCKET_TOKEN", token), "deploy", "--rollback", generation, "--url", server.url());
   }
 
   private static String token(String role) {

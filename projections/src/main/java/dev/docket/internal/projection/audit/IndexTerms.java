@@ -57,6 +57,11 @@ record IndexTerms(String tenant) {
     return of("unattributed", "");
   }
 
+  /** The term for the parts of migrations that give an instance values. */
+  UUID migrated(int entityId, String id) {
+    return of("migrated " + entityId, id);
+  }
+
   UUID document(String sha256) {
     return of("document", sha256);
   }

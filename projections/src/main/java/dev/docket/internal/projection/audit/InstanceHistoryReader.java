@@ -67,7 +67,11 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
       bytes += entry.payloadBytes();
     }
     return new GetInstanceHistory.Page(
-        query.entity(), query.id(), versions, version > 0 ? Long.toString(version + 1) : null);
+        query.entity(),
+        query.id(),
+        versions,
+        List.of(),
+        version > 0 ? Long.toString(version + 1) : null);
   }
 
   private static Optional<Row> find(State state, Entity entity, String id) {
@@ -107,7 +111,7 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
 
   private static GetInstanceHistory.Change rename(
       LoggedChange change, EntityCodec original, EntityCodec current) {
-    Optional<String> name = current.field(original.fieldId(change.field())).map(Field::name);
+    Optional<String> name = current.field(original.ids(change.field()).firstId()).map(Field::name);
     return new GetInstanceHistory.Change(
         name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
   }

@@ -3,14 +3,19 @@ package dev.docket.internal.projection.engine;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Rollback;
+import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the programs in the log, and links each only once. The log that is passed in must hold no
@@ -56,6 +61,35 @@ public final class ProgramCache {
                     log.markAt(deploymentPositions(log).get(Math.toIntExact(generation - 1)))
                         .orElseThrow());
     return linked.get(deployment, mark -> linkAt(log, mark.position()));
+  }
+
+  /**
+   * Compares a new program with a deployed one. A revision that was in force before is a rollback.
+   */
+  public SchemaEvolution evolution(LogReader log, Program current, EffectiveBlueprint next) {
+    List<Long> journals = deploymentPositions(log);
+    long last = current.generation();
+    // Each journal follows its seed, which is far smaller.
+    while (last > 0
+        && !(LogFormat.CODEC
+                    .decode(log.at(journals.get(Math.toIntExact(last - 1)) - 1).orElseThrow())
+                    .payload()
+                instanceof DeploymentSeed seed
+            && seed.revision().equals(next.revision()))) {
+      last--;
+    }
+    return evolution(log, current, next, last == 0 || last == current.generation() ? null : last);
+  }
+
+  /** As a rollback to a generation, or as no rollback. */
+  public SchemaEvolution evolution(
+      LogReader log, Program current, EffectiveBlueprint next, @Nullable Long restores) {
+    return new SchemaEvolution(
+        current,
+        next,
+        restores == null
+            ? null
+            : new Rollback(restores, current.generation(), each -> generation(log, each)));
   }
 
   public static Program link(DeploymentJournal journal) {

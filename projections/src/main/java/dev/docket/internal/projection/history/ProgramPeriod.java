@@ -33,8 +33,8 @@ import org.jooq.impl.DSL;
 /**
  * A range of the log during which the program in force gave some entities other values than the
  * present program would. That program projects the log into history tables of its own, so a query
- * of the past sees the values of the time. Refs, and fields added since, still come from the
- * present program's history tables.
+ * of the past sees the values of the time. Refs that kept their values, and fields added since,
+ * still come from the present program's history tables.
  */
 public final class ProgramPeriod {
   private final Program program;
@@ -164,7 +164,10 @@ public final class ProgramPeriod {
     Set<String> past = new HashSet<>();
     for (FieldLineage.Link link : links) {
       Field field = link.is();
-      if (!(field.type() instanceof FieldType.Ref)) {
+      boolean migratedRef =
+          then.fieldId(link.was()) != now.fieldId(field)
+              && ColumnType.of(link.was().type()) == ColumnType.TEXT;
+      if (!(field.type() instanceof FieldType.Ref) || migratedRef) {
         past.add(field.name());
         fields.put(field.name(), field.withType(shownAs(link.was().type(), field.type())));
         ids.put(field.name(), IdLayout.FieldId.of(then.fieldId(link.was())));

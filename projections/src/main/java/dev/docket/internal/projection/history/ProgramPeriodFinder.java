@@ -39,7 +39,7 @@ public final class ProgramPeriodFinder {
 
   /**
    * Walks back through the deployments. Consecutive programs with no changed definition form one
-   * period, which the last of them represents.
+   * period, which the last of them represents, unless it lacks a field that came back later.
    */
   private static List<ProgramPeriod> find(LogReader log, Program present) {
     List<Long> deployments = ProgramCache.deploymentPositions(log);
@@ -52,7 +52,7 @@ public final class ProgramPeriodFinder {
           FieldLineage.between(
               ProgramCache.linkAt(log, deployments.get(later - 1)), walked.earlier());
       walked = step.andThen(walked);
-      if (!DefinitionChanges.changedEntities(step).isEmpty()) {
+      if (!DefinitionChanges.changedEntities(step).isEmpty() || !period.covers(walked)) {
         long from = log.endOfUnit(deployments.get(later));
         addIfChanged(periods, period, from, till);
         period = walked;

@@ -112,6 +112,17 @@ public final class InstanceProjector implements Projector {
     }
   }
 
+  /** For a walk in the order of ids: if an instance is not cached, caches some that follow it. */
+  public void readAhead(String tenant, Entity entity, String id) {
+    if (cache.peek(new RowKey(tenant, entity.name(), id)).isEmpty()) {
+      EntityRowReader table = stored.table(entity);
+      // A whole page of long rows would not fit the cache.
+      table
+          .page(tenant, id, 1 + table.pageRows() / 4)
+          .forEach(row -> cache.put(new RowKey(tenant, entity.name(), row.id()), Optional.of(row)));
+    }
+  }
+
   /** One tenant's instances, with every event applied so far. */
   public State state(String tenant) {
     return new TenantState(tenant);

@@ -23,11 +23,12 @@ import org.jspecify.annotations.Nullable;
  * They are on the heap while they fit, and then in temporary tables, which end with the connection.
  */
 public final class PastInstances {
-  private static final ReadModelVersion SCRATCH = new ReadModelVersion("scratch", 0);
+
   private static final Set<String> EVENT_TYPES =
       LogFormat.CODEC.namesOf(InstanceReadModel.MODEL.events());
 
   private final JobConnection connection;
+  private final ReadModelVersion version;
   private final Predicate<String> tenants;
   private final long maxBytes;
   private final List<String> tables = new ArrayList<>();
@@ -43,7 +44,10 @@ public final class PastInstances {
 
   private @Nullable InstanceProjector scratch;
 
-  public PastInstances(JobConnection connection, Predicate<String> tenants, long maxBytes) {
+  /** {@code number} tells its tables from those of others on the same connection. */
+  public PastInstances(
+      JobConnection connection, int number, Predicate<String> tenants, long maxBytes) {
+    version = new ReadModelVersion("scratch", number);
     this.connection = connection;
     this.tenants = tenants;
     this.maxBytes = maxBytes;
@@ -127,19 +131,19 @@ public final class PastInstances {
 
   private InstanceProjector newProjector() {
     return new InstanceProjector(
-        new StoredInstances(connection.sql(), SCRATCH, program, language), program, maxBytes / 2);
+        new StoredInstances(connection.sql(), version, program, language), program, maxBytes / 2);
   }
 
   private void createTables() {
     DSLContext sql = connection.sql();
     tables.forEach(table -> sql.execute("drop table " + table));
     tables.clear();
-    InstanceReadModel.tableDefinitions(SCRATCH, program, sql.family())
+    InstanceReadModel.tableDefinitions(version, program, sql.family())
         .forEach(
             (name, definition) -> {
               sql.execute(definition.replaceFirst("^create ", "create local temporary "));
               tables.add(name);
             });
-    InstanceReadModel.MODEL.createIndexes(sql, SCRATCH, program);
+    InstanceReadModel.MODEL.createIndexes(sql, version, program);
   }
 }

@@ -100,6 +100,11 @@ public final class StoredInstances {
     }
   }
 
+  /** How many rows the entity has in all tenants, tombstones included. */
+  public long count(Entity entity) {
+    return sql.fetchCount(version.table(EntityTable.of(program, entity).suffix()));
+  }
+
   /** Whether another of the tenant's instances has the row's value for the key. */
   public boolean isDuplicate(String tenant, Row row, UniqueKey key) {
     String digest = UniqueKeyDigest.digest(row, key, language);

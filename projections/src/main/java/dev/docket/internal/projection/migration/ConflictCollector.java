@@ -16,6 +16,16 @@ import java.util.stream.Stream;
 final class ConflictCollector {
   private final Map<List<String>, DataConflict> found = new LinkedHashMap<>();
 
+  private final int maxIds;
+
+  ConflictCollector() {
+    this(DataConflict.MAX_IDS);
+  }
+
+  ConflictCollector(int maxIds) {
+    this.maxIds = maxIds;
+  }
+
   void add(String token, String message, Row instance) {
     add(new DataConflict(token, message, DataConflict.INSTANCE, 1, List.of(instance.id())));
   }
@@ -30,9 +40,11 @@ final class ConflictCollector {
                 earlier.message(),
                 earlier.kind(),
                 earlier.count() + more.count(),
-                Stream.concat(earlier.ids().stream(), more.ids().stream())
-                    .limit(DataConflict.MAX_IDS)
-                    .toList()));
+                earlier.ids().size() >= maxIds
+                    ? earlier.ids()
+                    : Stream.concat(earlier.ids().stream(), more.ids().stream())
+                        .limit(maxIds)
+                        .toList()));
   }
 
   List<DataConflict> all() {

@@ -4,7 +4,6 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.deployment.DataConflict;
 import dev.docket.deployment.Restatement;
 import dev.docket.internal.action.decision.pipeline.InvariantChecker;
-import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.ComputedFields;
 import dev.docket.internal.action.state.RowStore;
@@ -13,25 +12,18 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.DataLossRisk;
-import dev.docket.internal.deployment.RecordMigratedValues;
+import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.SchemaEvolution;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.StreamId;
-import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.StoredInstances;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jooq.DSLContext;
 
 /**
  * Checks the data against a new program: the old tables for values that would be lost, the new ones
- * for unique keys, computed fields and invariants, and both for values that would change. Writes
- * continue meanwhile, so after one full pass it checks the instances that each later range of the
- * log touched. The last range is checked inside the writer.
+ * for unique keys, computed fields and invariants, and both for values that would change.
  */
 final class DataCheck {
   private static final String DUPLICATE = "Instances share a value that must be unique.";
@@ -50,36 +42,27 @@ final class DataCheck {
 
   private final SchemaEvolution evolution;
   private final RestatementCheck restatements;
-  private final ValueMigration migration;
-  private final ReadModelVersion oldVersion;
-  private final ReadModelVersion newVersion;
+  private final RestoredValueCheck restored;
   private final EffectiveBlueprint blueprint;
 
-  /**
-   * If values are compared or migrated, the old and new tables must be at the same log position.
-   */
-  DataCheck(
-      SchemaEvolution evolution,
-      RestatementCheck restatements,
-      ValueMigration migration,
-      ReadModelVersion oldVersion,
-      ReadModelVersion newVersion) {
+  DataCheck(SchemaEvolution evolution) {
     this.evolution = evolution;
-    this.restatements = restatements;
-    this.migration = migration;
-    this.oldVersion = oldVersion;
-    this.newVersion = newVersion;
-    this.blueprint = evolution.next().blueprint();
+    restatements =
+        new RestatementCheck(FieldLineage.between(evolution.current(), evolution.next()));
+    restored = new RestoredValueCheck(evolution);
+    blueprint = evolution.next().blueprint();
   }
 
-  /**
-   * Gives the new tables their migrated values, and returns the restatements that are permitted.
-   */
-  List<Restatement> checkAll(DSLContext sql) {
-    var old = new StoredInstances(sql, oldVersion, evolution.current());
-    var next = new LiveInstances(sql, newVersion, evolution.next());
-    migration.migrateAll(sql, newVersion, old);
+  /** Whether the old and new tables must be at the same log position. */
+  boolean comparesRows() {
+    return !restatements.entities().isEmpty();
+  }
+
+  /** Checks the log up to the new tables' position. Returns the permitted restatements. */
+  List<Restatement> checkAll(LiveInstances oldRows, LiveInstances next, LogReader log, long upTo) {
+    StoredInstances old = oldRows.tables();
     var conflicts = new ConflictCollector();
+    restored.checkWrites(log, 0, upTo, next, conflicts);
     for (Entity entity : evolution.current().blueprint().entities().values()) {
       if (evolution.risks().stream().anyMatch(risk -> risk.entity().name().equals(entity.name()))) {
         old.forEach(entity, (tenant, row) -> checkOld(row, conflicts));
@@ -87,7 +70,8 @@ final class DataCheck {
     }
     StoredInstances tables = next.tables();
     for (Entity entity : blueprint.entities().values()) {
-      if (!entity.invariants().isEmpty()
+      if (restored.appliesTo(entity)
+          || !entity.invariants().isEmpty()
           || !entity.rollups().isEmpty()
           || entity.slots().stream().anyMatch(field -> !field.isStored())) {
         tables.forEach(entity, (tenant, row) -> checkNew(tables.state(tenant), row, conflicts));
@@ -110,38 +94,17 @@ final class DataCheck {
   }
 
   /**
-   * Checks what the log touched between two positions, which {@code project} takes the tables
-   * through. Returns the migrated values that it had to change in the new ones.
-   *
-   * @param oldAtEnd the old program's tables once {@code project} has run
+   * Checks the instances that a range of the log affected, once the tables have reached its end.
    */
-  List<RecordMigratedValues> checkRange(
-      DSLContext sql,
+  void checkRange(
+      Set<InstanceStream> instances,
+      LiveInstances old,
+      LiveInstances next,
       LogReader log,
       long after,
-      long upTo,
-      Runnable project,
-      ReadModelVersion oldAtEnd) {
-    Set<InstanceStream> touched = new LinkedHashSet<>();
-    log.forEach(
-        after,
-        upTo,
-        LogFormat.CODEC.namesOf(InstanceEvent.TYPES),
-        entry -> touched.add(InstanceStream.of(StreamId.parse(entry.stream()))));
-    var next = new LiveInstances(sql, newVersion, evolution.next());
-    Set<InstanceStream> before =
-        LiveInstances.withOwners(
-            touched, new LiveInstances(sql, oldVersion, evolution.current()), next);
-    project.run();
-    var old = new LiveInstances(sql, oldAtEnd, evolution.current());
-    Set<InstanceStream> affected = LiveInstances.withOwners(before, old, next);
-    List<RecordMigratedValues> migrated = migration.migrate(sql, newVersion, affected, old, next);
-    check(affected, old, next);
-    return migrated;
-  }
-
-  private void check(Set<InstanceStream> instances, LiveInstances old, LiveInstances next) {
+      long upTo) {
     var conflicts = new ConflictCollector();
+    restored.checkWrites(log, after, upTo, next, conflicts);
     var permitted = new ConflictCollector();
     Set<String> duplicated = new HashSet<>();
     StoredInstances tables = next.tables();
@@ -150,6 +113,7 @@ final class DataCheck {
       before.ifPresent(was -> checkOld(was, conflicts));
       Row row = next.find(instance).orElse(null);
       if (row == null) {
+        restored.checkReferrers(instance, tables.state(instance.tenant()), conflicts);
         continue;
       }
       before.ifPresent(
@@ -173,6 +137,7 @@ final class DataCheck {
   }
 
   private void checkNew(State state, Row row, ConflictCollector conflicts) {
+    restored.check(state, row, conflicts);
     new ComputedFields(
             blueprint,
             (field, cause) ->

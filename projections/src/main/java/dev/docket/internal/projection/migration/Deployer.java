@@ -3,7 +3,7 @@ package dev.docket.internal.projection.migration;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.BlueprintDiff;
 import dev.docket.deployment.DeploymentResult;
-import dev.docket.deployment.Restatement;
+import dev.docket.deployment.GetDeploymentProgress;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
@@ -15,10 +15,13 @@ import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.InvariantChanges;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelRebuild;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -28,7 +31,6 @@ import dev.docket.internal.projection.engine.Rebuilder;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
-import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.NameRules;
 import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
@@ -38,6 +40,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +54,6 @@ public final class Deployer {
   /** How many times a deployment is tried when other deployments commit before it. */
   private static final int MAX_ATTEMPTS = 5;
 
-  /** The writer projects and checks at most about this many events at the swap. */
-  static final long SWAP_LAG = 500;
-
   private static final Actor SERVER = Actor.system("-");
 
   private final ReadStore store;
@@ -60,13 +61,17 @@ public final class Deployer {
   private final WriterReadModels models;
   private final Rebuilder rebuilder;
   private final ProgramVerifier verifier;
+  private final ProgramCache programs;
   private final DeploymentCommitter committer;
+  private volatile Supplier<GetDeploymentProgress.Result> progress =
+      () -> GetDeploymentProgress.Result.IDLE;
 
   public Deployer(
       ReadStore store,
       WriterGateway writer,
       WriterReadModels models,
       Rebuilder rebuilder,
+      ProgramCache programs,
       AggregateRepositories aggregates,
       ProgramVerifier verifier,
       Clock clock) {
@@ -75,6 +80,7 @@ public final class Deployer {
     this.models = models;
     this.rebuilder = rebuilder;
     this.verifier = verifier;
+    this.programs = programs;
     this.committer = new DeploymentCommitter(writer, models, aggregates, clock);
   }
 
@@ -101,7 +107,7 @@ public final class Deployer {
 
   /**
    * Deploys the file that the server was started with, unless it is the one last deployed that way:
-   * a restart must not undo a models deployment.
+   * a restart must not undo a live deployment.
    */
   public void applyFile(ProgramSource source) {
     LinkResult.Linked linked = verifier.linked(source);
@@ -109,6 +115,15 @@ public final class Deployer {
         snapshot -> DeploymentHistory.isLastFile(snapshot.log(), linked.program().revision()))) {
       admit(new DeploymentCandidate(SERVER, linked, false, null, null, ""));
     }
+  }
+
+  public GetDeploymentProgress.Result progress(GetDeploymentProgress query) {
+    query.actor().require(Roles.ADMIN, Roles.AUDITOR);
+    return progress.get();
+  }
+
+  private ProgressListener stage(String name) {
+    return (done, total) -> progress = () -> new GetDeploymentProgress.Result(name, done, total);
   }
 
   private DeploymentResult admit(DeploymentCandidate candidate) {
@@ -134,9 +149,10 @@ public final class Deployer {
     }
     DeploymentRefusals.requireGeneration(candidate.ifGeneration(), base.generation());
     if (candidate.blueprint().revision().equals(base.blueprint().revision())) {
-      return finish(candidate, base, base, List.of(), () -> {});
+      return finish(candidate, base, base, TableSwap.Outcome.NONE, () -> {});
     }
-    var evolution = new SchemaEvolution(base, candidate.blueprint());
+    SchemaEvolution evolution =
+        store.read(snapshot -> programs.evolution(snapshot.log(), base, candidate.blueprint()));
     Program next = evolution.next();
     var effects = new EffectCheck(store, base, next);
     effects.checkAll();
@@ -151,18 +167,27 @@ public final class Deployer {
           candidate,
           base,
           next,
-          List.of(),
+          TableSwap.Outcome.NONE,
           () -> {
             effects.finish(models);
             models.install(next, Map.of());
           });
     }
     models.models().stream().filter(InstanceReadModel.class::isInstance).forEach(stale::add);
-    return rebuilder.rebuildForDeployment(
-        List.copyOf(stale),
-        next,
-        base.generation(),
-        rebuild -> swap(candidate, evolution, effects, rebuild));
+    long head = store.read(ReadSnapshot::position);
+    progress =
+        () ->
+            new GetDeploymentProgress.Result(
+                "projecting", (long) (rebuilder.fractionRead() * head), head);
+    try {
+      return rebuilder.rebuildForDeployment(
+          List.copyOf(stale),
+          next,
+          base.generation(),
+          rebuild -> swap(candidate, evolution, effects, rebuild));
+    } finally {
+      progress = () -> GetDeploymentProgress.Result.IDLE;
+    }
   }
 
   private DeploymentResult swap(
@@ -173,14 +198,17 @@ public final class Deployer {
     ReadModelVersion current =
         store.read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
     var swap = new TableSwap(evolution, current, rebuild);
-    List<Restatement> restated =
-        swap.prepare(candidate.dryRun() ? part -> {} : part -> Faults.await(writer.send(part)));
+    Consumer<RecordMigratedValues> append =
+        candidate.dryRun() ? part -> {} : part -> committer.append(rebuild, part);
+    TableSwap.Outcome outcome = swap.prepare(candidate.actor().tenant(), append, this::stage);
+    effects.catchUp();
+    swap.catchUp(append, stage("switching"));
     effects.catchUp();
     return finish(
         candidate,
         evolution.current(),
         swap.program(),
-        restated,
+        outcome,
         () -> {
           effects.finish(models);
           swap.install(models, writer::handleNow);
@@ -192,13 +220,13 @@ public final class Deployer {
       DeploymentCandidate candidate,
       Program base,
       Program next,
-      List<Restatement> restated,
+      TableSwap.Outcome outcome,
       Runnable install) {
     BlueprintDiff diff =
         BlueprintComparer.diff(base.blueprint().source(), next.blueprint().source());
     List<LinkFault> warnings = candidate.linked().warnings();
     if (candidate.dryRun() && base.generation() == 0) {
-      return new DeploymentResult(null, null, false, diff, restated, warnings);
+      return new DeploymentResult(null, null, false, diff, List.of(), List.of(), null, warnings);
     }
     DeploymentResult result =
         candidate.dryRun()
@@ -207,7 +235,14 @@ public final class Deployer {
     return result.deduped()
         ? result
         : new DeploymentResult(
-            result.generation(), result.revision(), false, diff, restated, warnings);
+            result.generation(),
+            result.revision(),
+            false,
+            diff,
+            outcome.restated(),
+            outcome.migrated(),
+            next.generation() == base.generation() ? null : next.layout().restores(),
+            warnings);
   }
 
   private Optional<DeploymentResult> storedResult(@Nullable String key, String fingerprint) {

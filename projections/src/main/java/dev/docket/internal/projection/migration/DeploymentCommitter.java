@@ -8,12 +8,15 @@ import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.MigrationPart;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.ReceiptLookup;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.engine.ReadModelRebuild;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.support.Faults;
@@ -46,6 +49,14 @@ final class DeploymentCommitter {
     }
   }
 
+  private record Append(ReadModelRebuild rebuild, RecordMigratedValues part)
+      implements WriterCommand<StreamId> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
   DeploymentCommitter(
       WriterGateway writer,
       WriterReadModels models,
@@ -57,6 +68,20 @@ final class DeploymentCommitter {
     aggregates.subscribe(Deployment.class);
     aggregates.subscribe(MigrationPart.class);
     writer.handle(Commit.class, this::handle);
+    writer.handle(
+        Append.class,
+        append -> {
+          append.rebuild().requireLock();
+          return writer.handleNow(append.part());
+        });
+  }
+
+  /**
+   * Appends migrated values, unless the rebuild has lost its lock: another attempt may have taken
+   * the migration over, and stale values must not follow its own.
+   */
+  void append(ReadModelRebuild rebuild, RecordMigratedValues part) {
+    Faults.await(writer.send(new Append(rebuild, part)));
   }
 
   /**

@@ -6,24 +6,38 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.deployment.BlueprintComparer;
 import dev.docket.internal.deployment.DeploymentJournal;
+import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Answers queries about the program in force and earlier deployments. */
-public record DeploymentHistory(ReadStore store) {
+public record DeploymentHistory(ReadStore store, ProgramCache programs) {
   private static final String STREAM = DeploymentJournal.STREAM.encode();
 
   public GetDeployment.Result get(GetDeployment query) {
     query.actor().require(Roles.ADMIN, Roles.AUDITOR);
-    Program program = store.read(ReadSnapshot::program);
+    Long wanted = query.generation();
+    Program program =
+        store.read(
+            snapshot -> {
+              long current = snapshot.program().generation();
+              if (wanted != null && (wanted < 1 || wanted > current)) {
+                throw DeploymentRefusals.schemaViolation(
+                    "There is no generation %d. The one in force is %d."
+                        .formatted(wanted, current));
+              }
+              return wanted == null
+                  ? snapshot.program()
+                  : programs.generation(snapshot.log(), wanted);
+            });
     return program.generation() == 0
         ? new GetDeployment.Result(null, null, null)
         : new GetDeployment.Result(

@@ -41,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  * touched. The last of them are checked inside the writer.
  */
 final class EffectCheck {
+  /** The writer checks at most about this many events at the swap. */
+  private static final long SWAP_LAG = 500;
+
   private static final String UNSENDABLE = "Waiting timers or returns could no longer be sent. ";
   private static final Set<String> EVENTS = LogFormat.CODEC.namesOf(EffectEvent.TYPES);
   private static final int PAGE = 500;
@@ -92,7 +95,7 @@ final class EffectCheck {
     long before = Long.MAX_VALUE;
     while (!narrowed.isEmpty()) {
       long head = store.read(ReadSnapshot::position);
-      if (head - position <= Deployer.SWAP_LAG || head - position >= before) {
+      if (head - position <= SWAP_LAG || head - position >= before) {
         return;
       }
       before = head - position;

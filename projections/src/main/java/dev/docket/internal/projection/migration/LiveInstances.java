@@ -1,12 +1,18 @@
 package dev.docket.internal.projection.migration;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.RowCache;
 import dev.docket.internal.projection.instance.StoredInstances;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,17 +24,57 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
-/** Looks up the instances that are not deleted in one program's tables. */
-record LiveInstances(StoredInstances tables, Program program) {
+/** Looks up the instances that are not deleted in one program's tables, and caches a few. */
+final class LiveInstances {
+  private final DSLContext sql;
+  private final ReadModelVersion version;
+  private final Program program;
+  private final StoredInstances tables;
+  private final Cache<InstanceStream, Optional<Row>> found =
+      Caffeine.newBuilder()
+          .maximumWeight(4 << 20)
+          .<InstanceStream, Optional<Row>>weigher(
+              (instance, row) ->
+                  RowCache.ENTRY_BYTES + row.map(Row::heapBytes).orElse(0L).intValue())
+          .executor(Runnable::run)
+          .build();
+
   LiveInstances(DSLContext sql, ReadModelVersion version, Program program) {
-    this(new StoredInstances(sql, version, program), program);
+    this.sql = sql;
+    this.version = version;
+    this.program = program;
+    tables = new StoredInstances(sql, version, program);
+  }
+
+  DSLContext sql() {
+    return sql;
+  }
+
+  ReadModelVersion version() {
+    return version;
+  }
+
+  Program program() {
+    return program;
+  }
+
+  StoredInstances tables() {
+    return tables;
   }
 
   Optional<Row> find(InstanceStream instance) {
-    return program
-        .codec(instance.entityId())
-        .flatMap(codec -> tables.state(instance.tenant()).find(codec.entity(), instance.id()))
-        .filter(row -> !row.deleted());
+    return found.get(
+        instance,
+        key ->
+            program
+                .codec(key.entityId())
+                .flatMap(codec -> tables.state(key.tenant()).find(codec.entity(), key.id()))
+                .filter(row -> !row.deleted()));
+  }
+
+  /** Drops the cache, after the tables have changed. */
+  void forget() {
+    found.invalidateAll();
   }
 
   /**
@@ -49,15 +95,18 @@ record LiveInstances(StoredInstances tables, Program program) {
   }
 
   private Stream<InstanceStream> owners(InstanceStream member) {
-    Row row = find(member).orElse(null);
     List<InstanceStream> owners = new ArrayList<>();
-    if (row != null) {
-      for (Field field : row.entity().slots()) {
-        if (field.type() instanceof FieldType.Ref ref && row.get(field) instanceof String id) {
-          Entity owner = program.blueprint().entity(ref.to());
-          if (owner.collects(row.entity(), field)) {
-            owners.add(new InstanceStream(member.tenant(), program.codec(owner).id(), id));
-          }
+    Entity entity = program.codec(member.entityId()).map(EntityCodec::entity).orElse(null);
+    for (Field field : entity == null ? List.<Field>of() : entity.slots()) {
+      if (field.type() instanceof FieldType.Ref ref) {
+        Entity owner = program.blueprint().entity(ref.to());
+        if (owner.collects(requireNonNull(entity), field)) {
+          find(member)
+              .map(row -> (String) row.get(field))
+              .ifPresent(
+                  id ->
+                      owners.add(
+                          new InstanceStream(member.tenant(), program.codec(owner).id(), id)));
         }
       }
     }

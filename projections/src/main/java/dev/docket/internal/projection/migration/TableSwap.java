@@ -1,92 +1,147 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.deployment.MigratedField;
 import dev.docket.deployment.Restatement;
-import dev.docket.internal.deployment.FieldLineage;
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.JobConnection;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModelRebuild;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ScratchReadModel;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.internal.projection.instance.StoredInstances;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a deployment's newly filled tables, catches them up with the log and puts them in force.
- * The live tables are ahead of them meanwhile. So if values are compared or migrated, the old
- * program also fills scratch tables at the new tables' position, which are dropped when the rebuild
- * ends.
+ * Migrates and checks a deployment's newly filled tables, catches them up with the log and puts
+ * them in force. Writes continue meanwhile, so one full pass is followed by passes over what each
+ * later range of the log touched, the last of them inside the writer. Migrated values enter the log
+ * once they are checked, and the rebuild's own program ignores them there.
+ *
+ * <p>The live tables are ahead of the new ones. So if values are compared or migrated, the old
+ * program also fills scratch tables at the new tables' position, which end with the rebuild.
  */
 final class TableSwap {
-  private static final long MAX_RANGE = 20_000;
+  /** The writer projects and checks at most about this many events at the swap. */
+  private static final long SWAP_LAG = 30;
+
+  private static final int MAX_STALLED = 5;
+  private static final long MAX_RANGE = 4_000;
+  private static final long SCRATCH_STEP = 20_000;
   private static final long SCRATCH_CACHE_BYTES = 8 << 20;
 
-  private final Program current;
+  private final SchemaEvolution evolution;
+  private final Program next;
+  private final String migrationId;
   private final ReadModelRebuild rebuild;
   private final JobConnection connection;
   private final ReadModelVersion live;
   private final ReadModelVersion old;
   private final @Nullable ScratchReadModel scratch;
-  private final ValueMigration migration;
+  private final MigrationReads reads;
   private final DataCheck check;
+  private long parts;
+
+  /** What a deployment does to existing values. */
+  record Outcome(List<Restatement> restated, List<MigratedField> migrated) {
+    static final Outcome NONE = new Outcome(List.of(), List.of());
+  }
 
   TableSwap(SchemaEvolution evolution, ReadModelVersion live, ReadModelRebuild rebuild) {
+    this.evolution = evolution;
     this.rebuild = rebuild;
     this.live = live;
-    current = evolution.current();
+    next = evolution.nextWithMigration();
+    migrationId = evolution.migrationId();
     connection = rebuild.connection();
-    FieldLineage lineage = FieldLineage.between(current, evolution.next());
-    var restatements = new RestatementCheck(lineage);
-    migration = new ValueMigration(evolution, lineage);
+    reads = new MigrationReads(evolution);
+    check = new DataCheck(evolution);
     scratch =
-        restatements.entities().isEmpty() && migration.isEmpty()
-            ? null
-            : new ScratchReadModel(
-                connection, InstanceReadModel.withCacheBytes(SCRATCH_CACHE_BYTES), current);
+        check.comparesRows() || migrates()
+            ? new ScratchReadModel(
+                connection,
+                InstanceReadModel.withCacheBytes(SCRATCH_CACHE_BYTES),
+                evolution.current())
+            : null;
     old = scratch == null ? live : scratch.version();
-    check =
-        new DataCheck(
-            evolution, restatements, migration, old, rebuild.version(InstanceReadModel.MODEL));
   }
 
   /** The program that {@link #install} puts in force. */
   Program program() {
-    return migration.program();
+    return next;
   }
 
   /**
-   * Checks all but the last few events, and says what is restated.
+   * Migrates and checks every instance as of the new tables' position.
    *
+   * @param tenant the one that examples may come from
    * @param append puts migrated values in the log, and returns once they are durable
+   * @param stages gives the listener for each stage's progress, as the stage starts
    */
-  List<Restatement> prepare(Consumer<RecordMigratedValues> append) {
-    advanceScratch();
-    List<Restatement> restated = check.checkAll(connection.sql());
-    connection.commit();
-    migration.forEachPart(new StoredInstances(connection.sql(), old, current), append);
+  Outcome prepare(
+      String tenant,
+      Consumer<RecordMigratedValues> append,
+      Function<String, ProgressListener> stages) {
+    DSLContext sql = connection.sql();
+    if (migrates()) {
+      rebuild.advance(connection.log().head());
+      parts =
+          migration(oldRows(sql, old), newRows(sql), part -> {})
+              .resume(connection.log(), rebuild.position(), connection::commit);
+    }
+    advanceScratch(stages.apply("comparing"));
+    var preview = new MigrationPreview(evolution, tenant);
+    List<Restatement> restated =
+        passOverAll(
+            oldRows(sql, old),
+            newRows(sql),
+            connection.log(),
+            rebuild.position(),
+            preview,
+            append,
+            stages,
+            connection::commit);
+    return new Outcome(restated, preview.fields());
+  }
+
+  /** Migrates and checks all but the last few events. */
+  void catchUp(Consumer<RecordMigratedValues> append, ProgressListener progress) {
     // Checking is slower than projecting. If the lag stops shrinking, the writer does the rest.
-    long lag = connection.log().head() - rebuild.position();
-    for (long before = Long.MAX_VALUE;
-        lag > Deployer.SWAP_LAG && lag < before;
-        lag = connection.log().head() - rebuild.position()) {
-      before = lag;
+    long least = Long.MAX_VALUE;
+    int stalled = 0;
+    for (long head = connection.log().head();
+        head - rebuild.position() > SWAP_LAG && stalled < MAX_STALLED;
+        head = connection.log().head()) {
+      long lag = head - rebuild.position();
+      stalled = lag < least ? 0 : stalled + 1;
+      least = Math.min(least, lag);
+      progress.reached(rebuild.position(), head);
       long upTo = connection.log().endOfUnit(rebuild.position() + Math.min(lag, MAX_RANGE));
       Runnable project =
           () -> {
             rebuild.advance(upTo);
-            advanceScratch();
+            advanceScratch(ProgressListener.NONE);
           };
-      check
-          .checkRange(connection.sql(), connection.log(), rebuild.position(), upTo, project, old)
-          .forEach(append);
+      passOverRange(connection.sql(), connection.log(), upTo, project, old, append);
     }
     connection.commit();
-    return restated;
   }
 
   /**
@@ -96,18 +151,119 @@ final class TableSwap {
   void install(WriterReadModels models, Consumer<RecordMigratedValues> append) {
     rebuild.requireLock();
     models.flush();
-    Runnable project = () -> rebuild.finish(models);
-    check
-        .checkRange(
-            models.sql(), models.log(), rebuild.position(), models.log().head(), project, live)
-        .forEach(append);
-    rebuild.install(models, program());
+    passOverRange(
+        models.sql(),
+        models.log(),
+        models.log().head(),
+        () -> rebuild.finish(models),
+        live,
+        append);
+    rebuild.install(models, next);
   }
 
-  private void advanceScratch() {
+  private List<Restatement> passOverAll(
+      LiveInstances before,
+      LiveInstances after,
+      LogReader log,
+      long upTo,
+      MigrationPreview preview,
+      Consumer<RecordMigratedValues> append,
+      Function<String, ProgressListener> stages,
+      Runnable commit) {
+    if (!migrates()) {
+      stages.apply("checking").reached(0, 1);
+      return check.checkAll(before, after, log, upTo);
+    }
+    try (var spool = new PartSpool()) {
+      Consumer<PartSpool.Part> keep =
+          part -> {
+            spool.add(part);
+            commit.run();
+          };
+      migration(before, after, keep).migrateAll(preview, stages.apply("migrating"));
+      stages.apply("checking").reached(0, 1);
+      List<Restatement> restated = check.checkAll(before, after, log, upTo);
+      spool.forEach(part -> append.accept(numbered(part)), stages.apply("recording"));
+      return restated;
+    }
+  }
+
+  /**
+   * Takes the tables to a position by running {@code project}, and deals with what that changes.
+   *
+   * @param oldAtEnd the old program's tables once it has run
+   */
+  private void passOverRange(
+      DSLContext sql,
+      LogReader log,
+      long upTo,
+      Runnable project,
+      ReadModelVersion oldAtEnd,
+      Consumer<RecordMigratedValues> append) {
+    long from = rebuild.position();
+    Set<InstanceStream> touched = new LinkedHashSet<>();
+    log.forEach(
+        from,
+        upTo,
+        LogFormat.CODEC.namesOf(InstanceEvent.TYPES),
+        entry -> touched.add(InstanceStream.of(StreamId.parse(entry.stream()))));
+    LiveInstances atStart = oldRows(sql, old);
+    Set<InstanceStream> owned = LiveInstances.withOwners(touched, atStart, newRows(sql));
+    Map<InstanceStream, Row> remembered = reads.remember(owned, atStart);
+    project.run();
+    LiveInstances before = oldRows(sql, oldAtEnd);
+    LiveInstances after = newRows(sql);
+    Set<InstanceStream> affected = LiveInstances.withOwners(owned, before, after);
+    List<PartSpool.Part> changed = new ArrayList<>();
+    if (migrates()) {
+      Optional<Set<InstanceStream>> readers = reads.readers(affected, remembered, before);
+      if (readers.isEmpty()) {
+        passOverAll(
+            before,
+            after,
+            log,
+            upTo,
+            new MigrationPreview(evolution, ""),
+            append,
+            stage -> ProgressListener.NONE,
+            () -> {});
+        return;
+      }
+      affected.addAll(readers.get());
+      affected =
+          migration(before, after, changed::add)
+              .migrate(LiveInstances.withOwners(affected, before, after));
+    }
+    check.checkRange(affected, before, after, log, from, upTo);
+    changed.forEach(part -> append.accept(numbered(part)));
+  }
+
+  private boolean migrates() {
+    return !evolution.migrations().isEmpty();
+  }
+
+  private ValueMigration migration(
+      LiveInstances before, LiveInstances after, Consumer<PartSpool.Part> sink) {
+    return new ValueMigration(evolution, migrationId, before, after, sink);
+  }
+
+  private RecordMigratedValues numbered(PartSpool.Part part) {
+    return RecordMigratedValues.of(part.tenant(), ++parts, part.values());
+  }
+
+  private LiveInstances oldRows(DSLContext sql, ReadModelVersion version) {
+    return new LiveInstances(sql, version, evolution.current());
+  }
+
+  private LiveInstances newRows(DSLContext sql) {
+    return new LiveInstances(sql, rebuild.version(InstanceReadModel.MODEL), next);
+  }
+
+  private void advanceScratch(ProgressListener progress) {
     while (scratch != null && scratch.position() < rebuild.position()) {
-      scratch.project(
-          connection.log().endOfUnit(Math.min(rebuild.position(), scratch.position() + MAX_RANGE)));
+      progress.reached(scratch.position(), rebuild.position());
+      long upTo = Math.min(rebuild.position(), scratch.position() + SCRATCH_STEP);
+      scratch.project(connection.log().endOfStep(scratch.position(), upTo));
       scratch.commit();
     }
   }

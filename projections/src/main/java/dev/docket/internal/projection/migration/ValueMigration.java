@@ -1,174 +1,229 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.deployment.DataConflict;
+import dev.docket.internal.action.instance.InstanceMigrator;
 import dev.docket.internal.action.instance.InstanceStream;
-import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
-import dev.docket.internal.deployment.FieldLineage;
+import dev.docket.internal.deployment.FieldMigration;
 import dev.docket.internal.deployment.MigratedValues;
-import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.log.EventMetadata;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
-import dev.docket.internal.projection.engine.Projector;
-import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.instance.InstanceProjector;
 import dev.docket.internal.projection.instance.InstanceReadModel;
-import dev.docket.internal.projection.instance.StoredInstances;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import org.jooq.DSLContext;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Gives each computed field that becomes stored the value that it last had. Values go to the new
- * tables first, where they are checked, and then to the log, in parts small enough not to delay the
- * writer. The rebuild's own program does not name the migration, so it ignores those events.
+ * One pass of a migration over some instances. It writes the values that the new tables lack, as
+ * projecting them from the log would, and hands them on in parts small enough not to delay the
+ * writer. The old and new tables must be at the same log position.
  */
 final class ValueMigration {
   private static final int PART_INSTANCES = 500;
   private static final long PART_BYTES = 1 << 20;
+  private static final InstanceReadModel TABLES = InstanceReadModel.withCacheBytes(8 << 20);
 
-  private final String id = UUID.randomUUID().toString();
-  private final Program current;
-  private final Program next;
+  private final SchemaEvolution evolution;
+  private final String id;
+  private final InstanceMigrator migrator;
+  private final LiveInstances old;
+  private final LiveInstances next;
+  private final InstanceProjector oldRows;
+  private final InstanceProjector newRows;
+  private final Consumer<PartSpool.Part> parts;
+  private final ConflictCollector failures = new ConflictCollector(DataConflict.MAX_MIGRATION_IDS);
+  private PartSpool.@Nullable Part part;
+  private long partBytes;
 
-  /** By entity id. */
-  private final Map<Integer, List<FieldLineage.Link>> migrated = new TreeMap<>();
+  /**
+   * @param next the new tables, under the program that names the migration
+   */
+  ValueMigration(
+      SchemaEvolution evolution,
+      String id,
+      LiveInstances old,
+      LiveInstances next,
+      Consumer<PartSpool.Part> parts) {
+    this.evolution = evolution;
+    this.id = id;
+    this.old = old;
+    this.next = next;
+    this.parts = parts;
+    migrator = new InstanceMigrator(evolution);
+    oldRows = TABLES.projector(old.sql(), old.version(), old.program());
+    newRows = TABLES.projector(next.sql(), next.version(), next.program());
+  }
 
-  private long parts;
+  /**
+   * Gives the new tables what earlier attempts left in the log, so that only the values which are
+   * missing or out of date are appended. Returns the highest number among those parts.
+   */
+  long resume(LogReader log, long upTo, Runnable commit) {
+    var last = new AtomicLong();
+    log.forEach(
+        0,
+        upTo,
+        LogFormat.CODEC.namesOf(Set.of(MigratedValues.class)),
+        entry -> {
+          List<String> name = StreamId.parse(entry.stream()).parts();
+          if (name.get(0).equals(id)) {
+            newRows.apply(LogFormat.CODEC.decode(entry));
+            newRows.flush();
+            commit.run();
+            last.accumulateAndGet(Long.parseLong(name.get(1)), Math::max);
+          }
+        });
+    return last.get();
+  }
 
-  ValueMigration(SchemaEvolution evolution, FieldLineage lineage) {
-    current = evolution.current();
-    next = evolution.nextWithMigration(id);
-    for (int entity : lineage.byEntity().keySet()) {
-      EntityCodec codec = next.codec(entity).orElseThrow();
-      lineage.links(entity).stream()
-          .filter(link -> evolution.migrates(codec.fieldId(link.is())))
-          .forEach(link -> migrated.computeIfAbsent(entity, key -> new ArrayList<>()).add(link));
+  /** Migrates every instance, or refuses with those that cannot be migrated. */
+  void migrateAll(MigrationPreview preview, ProgressListener progress) {
+    List<Entity> carried = entities(old, migration -> !InstanceMigrator.freezesNewField(migration));
+    List<Entity> frozen = entities(next, InstanceMigrator::freezesNewField);
+    long total =
+        carried.stream().mapToLong(old.tables()::count).sum()
+            + frozen.stream().mapToLong(next.tables()::count).sum();
+    var done = new AtomicLong();
+    for (Entity entity : carried) {
+      int entityId = old.program().codec(entity).id();
+      old.tables()
+          .forEach(
+              entity,
+              (tenant, row) -> {
+                Entity successor = next.program().codec(entityId).orElseThrow().entity();
+                oldRows.readAhead(tenant, entity, row.id());
+                newRows.readAhead(tenant, successor, row.id());
+                preview.add(
+                    tenant,
+                    entityId,
+                    row,
+                    migrate(
+                        tenant,
+                        row,
+                        newRows.state(tenant).find(successor, row.id()).orElseThrow()));
+                progress.reached(done.incrementAndGet(), total);
+              });
     }
-  }
-
-  /** The program to put in force. */
-  Program program() {
-    return next;
-  }
-
-  boolean isEmpty() {
-    return migrated.isEmpty();
-  }
-
-  /** The values of every instance, where they differ from the new fields' backfills. */
-  void forEachPart(StoredInstances old, Consumer<RecordMigratedValues> action) {
-    var batch = new Batch(action);
-    for (int entity : migrated.keySet()) {
-      @Nullable Object[] backfills = next.codec(entity).orElseThrow().backfills();
-      old.forEach(
-          current.codec(entity).orElseThrow().entity(),
-          (tenant, row) -> batch.add(tenant, entity, row, backfills));
+    finish();
+    for (Entity entity : frozen) {
+      next.tables()
+          .forEach(
+              entity,
+              (tenant, row) -> {
+                preview.add(
+                    tenant,
+                    next.program().codec(entity).id(),
+                    null,
+                    add(tenant, row, migrator.freezeNewFields(row)));
+                progress.reached(done.incrementAndGet(), total);
+              });
     }
-    batch.flush();
+    finish();
   }
 
-  /** Writes the values of every instance to the new tables. */
-  void migrateAll(DSLContext sql, ReadModelVersion version, StoredInstances old) {
-    write(sql, version, action -> forEachPart(old, action));
-  }
-
-  /** Brings these instances' values in the new tables up to date, and returns what it wrote. */
-  List<RecordMigratedValues> migrate(
-      DSLContext sql,
-      ReadModelVersion version,
-      Set<InstanceStream> instances,
-      LiveInstances before,
-      LiveInstances after) {
-    if (isEmpty()) {
-      return List.of();
+  /** Migrates some instances again, and returns them with the owners that they then have. */
+  Set<InstanceStream> migrate(Set<InstanceStream> instances) {
+    for (InstanceStream instance : ordered(instances)) {
+      old.find(instance)
+          .ifPresent(row -> migrate(instance.tenant(), row, next.find(instance).orElseThrow()));
     }
-    List<RecordMigratedValues> written = new ArrayList<>();
-    var batch = new Batch(written::add);
-    var order =
-        Comparator.comparing(InstanceStream::tenant).thenComparing(InstanceStream::entityId);
-    for (InstanceStream instance : instances.stream().sorted(order).toList()) {
-      Row old = before.find(instance).orElse(null);
-      Row held = after.find(instance).orElse(null);
-      if (old != null && held != null) {
-        batch.add(instance.tenant(), instance.entityId(), old, held.values());
+    finish();
+    next.forget();
+    Set<InstanceStream> all = LiveInstances.withOwners(instances, old, next);
+    for (InstanceStream instance : ordered(all)) {
+      if (evolution.migrations().getOrDefault(instance.entityId(), List.of()).stream()
+          .anyMatch(InstanceMigrator::freezesNewField)) {
+        next.find(instance)
+            .ifPresent(row -> add(instance.tenant(), row, migrator.freezeNewFields(row)));
       }
     }
-    batch.flush();
-    write(sql, version, written::forEach);
-    return written;
+    finish();
+    next.forget();
+    return all;
   }
 
-  /** Writes parts to the new tables, as projecting them from the log would. */
-  private void write(
-      DSLContext sql, ReadModelVersion version, Consumer<Consumer<RecordMigratedValues>> source) {
-    if (!isEmpty()) {
-      Projector projector = InstanceReadModel.MODEL.projector(sql, version, next);
-      var metadata = new EventMetadata(0, null);
-      source.accept(
-          part ->
-              projector.apply(
-                  new LoggedEvent(0, part.stream(), 0, Instant.EPOCH, metadata, part.values())));
-      projector.flush();
-    }
+  /** Those of migrated entities, in the order that makes the fewest parts. */
+  private List<InstanceStream> ordered(Set<InstanceStream> instances) {
+    return instances.stream()
+        .filter(instance -> evolution.migrations().containsKey(instance.entityId()))
+        .sorted(
+            Comparator.comparing(InstanceStream::tenant).thenComparing(InstanceStream::entityId))
+        .toList();
   }
 
-  /** Gathers instances' values into parts. */
-  private final class Batch {
-    private final Consumer<RecordMigratedValues> action;
-    private Map<String, ObjectNode> values = new LinkedHashMap<>();
-    private String tenant = "";
-    private int entity;
-    private long bytes;
+  private List<Entity> entities(LiveInstances of, Predicate<FieldMigration> having) {
+    return evolution.migrations().entrySet().stream()
+        .filter(entity -> entity.getValue().stream().anyMatch(having))
+        .map(entity -> of.program().codec(entity.getKey()).orElseThrow().entity())
+        .toList();
+  }
 
-    private Batch(Consumer<RecordMigratedValues> action) {
-      this.action = action;
-    }
+  private Row migrate(String tenant, Row before, Row held) {
+    return add(
+        tenant,
+        held,
+        migrator.migrate(
+            oldRows.state(tenant),
+            before,
+            held,
+            (field, cause) -> failures.add(field.token(), cause, before)));
+  }
 
-    /** Takes those of an old row's values that differ from what the new tables hold for it. */
-    void add(String ofTenant, int ofEntity, Row old, @Nullable Object[] held) {
-      ObjectNode changed = Json.object();
-      for (FieldLineage.Link link : migrated.getOrDefault(ofEntity, List.of())) {
-        JsonNode value = FieldValues.write(old.get(link.was()));
-        if (!value.equals(FieldValues.write(held[link.is().slot()]))) {
-          int field = next.codec(ofEntity).orElseThrow().fieldId(link.is());
-          changed.set(Integer.toString(field), value);
-        }
-      }
-      if (changed.isEmpty()) {
-        return;
-      }
-      boolean full = values.size() >= PART_INSTANCES || bytes >= PART_BYTES;
-      if (full || !tenant.equals(ofTenant) || entity != ofEntity) {
-        flush();
-      }
-      tenant = ofTenant;
-      entity = ofEntity;
-      values.put(old.id(), changed);
-      bytes += JsonWeight.heapBytes(changed);
+  /** Takes the values in which a row differs from what the new tables hold, and returns the row. */
+  private Row add(String tenant, Row held, Row row) {
+    EntityCodec codec = next.program().codec(row.entity());
+    ObjectNode changed =
+        codec.write(row, field -> !Objects.equals(row.get(field), held.get(field)));
+    if (changed.isEmpty()) {
+      return row;
     }
+    if (part != null
+        && (!part.tenant().equals(tenant)
+            || part.values().entity() != codec.id()
+            || part.values().values().size() >= PART_INSTANCES
+            || partBytes >= PART_BYTES)) {
+      endPart();
+    }
+    if (part == null) {
+      part = new PartSpool.Part(tenant, new MigratedValues(id, codec.id(), new LinkedHashMap<>()));
+    }
+    part.values().values().put(row.id(), changed);
+    partBytes += JsonWeight.heapBytes(changed);
+    return row;
+  }
 
-    void flush() {
-      if (!values.isEmpty()) {
-        action.accept(
-            RecordMigratedValues.of(tenant, ++parts, new MigratedValues(id, entity, values)));
-        values = new LinkedHashMap<>();
-        bytes = 0;
-      }
+  private void endPart() {
+    if (part != null) {
+      StreamId stream = RecordMigratedValues.of(part.tenant(), 0, part.values()).stream();
+      newRows.apply(
+          new LoggedEvent(0, stream, 0, Instant.EPOCH, new EventMetadata(0, null), part.values()));
+      newRows.flush();
+      parts.accept(part);
     }
+    part = null;
+    partBytes = 0;
+  }
+
+  private void finish() {
+    endPart();
+    failures.refuseIfAny();
   }
 }

@@ -9,7 +9,6 @@ import dev.docket.internal.admission.service.ClusterReplay;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
@@ -47,9 +46,10 @@ final class AdmissionReplay {
                     .ifPresent(comparison -> count(event, divergenceReason(comparison))));
   }
 
-  /** Links the program and assigns its ids again. The deployment's data check is not repeated. */
-  void deployment(LoggedEvent event, Program before, Program deployed) {
-    Program again = new SchemaEvolution(before, deployed.blueprint()).next();
+  /**
+   * Compares a deployment with its program, linked and given ids again. No data check is repeated.
+   */
+  void deployment(LoggedEvent event, Program again) {
     count(event, divergenceReason((DeploymentJournal) event.payload(), again));
   }
 

@@ -56,7 +56,7 @@ final class DecisionComparison {
     return compare(
             "changes",
             loggedChanges(),
-            decision.changes().stream().map(this::decidedChange).toList())
+            decision.changes().stream().flatMap(change -> decidedChange(change).stream()).toList())
         .or(() -> compare("results", was.results(), decision.results(), DecisionComparison::result))
         .or(() -> compare("events", was.events(), decision.events(), DecisionComparison::event))
         .or(
@@ -132,12 +132,12 @@ final class DecisionComparison {
     return items;
   }
 
-  private Item decidedChange(Decision.Change change) {
+  private Optional<Item> decidedChange(Decision.Change change) {
     EntityCodec codec = replaying.codec(change.after().entity());
-    return change(codec, change.after().id(), InstanceEvent.of(codec, change)).orElseThrow();
+    return change(codec, change.after().id(), InstanceEvent.of(codec, change));
   }
 
-  private static Optional<Item> change(EntityCodec codec, String id, InstanceEvent event) {
+  private Optional<Item> change(EntityCodec codec, String id, InstanceEvent event) {
     ObjectNode content = Json.object().put("entity", codec.entity().name()).put("id", id);
     if (event instanceof InstanceEvent.Created created) {
       content.set("created", values(codec, created.values(), Field::isStored));
@@ -157,11 +157,16 @@ final class DecisionComparison {
     return Optional.of(new Item(event.action(), content));
   }
 
-  private static ObjectNode values(EntityCodec codec, ObjectNode written, Predicate<Field> chosen) {
+  /** The record has nothing to compare with a field that was migrated since, or a hidden one. */
+  private ObjectNode values(EntityCodec codec, ObjectNode written, Predicate<Field> chosen) {
     @Nullable Object[] values = codec.read(written, codec.backfills());
     ObjectNode named = Json.object();
     codec.entity().slots().stream()
-        .filter(chosen)
+        .filter(
+            field ->
+                chosen.test(field)
+                    && !field.hidden()
+                    && !MigratedState.isMigratedSince(original, codec, field))
         .forEach(field -> named.set(field.name(), FieldValues.write(values[field.slot()])));
     return named;
   }

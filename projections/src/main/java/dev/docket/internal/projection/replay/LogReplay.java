@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.replay;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.audit.ReplayReport;
@@ -10,12 +11,15 @@ import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.action.state.State;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterReceipt;
 import dev.docket.internal.admission.cluster.ClusterSeed;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
@@ -25,7 +29,9 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.PastInstances;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -53,11 +59,18 @@ final class LogReplay {
   private final JobConnection job;
   private final Scope scope;
   private final ProgramCache programs;
+  private final @Nullable Program proposal;
   private final PastInstances past;
+
+  /** As each record's own program saw them. It is filled only if the proposal needs migrations. */
+  private final PastInstances original;
+
+  private final Map<Long, TranslatedState.Step> steps = new HashMap<>();
   private final @Nullable AdmissionReplay admissions;
   private final ReplayCounter counter = new ReplayCounter();
   private final List<LoggedEvent> changes = new ArrayList<>();
   private Program inForce = Program.NONE;
+  private boolean migratedSince;
   private @Nullable LoggedEvent seed;
 
   /**
@@ -70,7 +83,7 @@ final class LogReplay {
       long upTo,
       Predicate<String> tenants,
       Predicate<String> records,
-      @Nullable Program proposal) {}
+      @Nullable SchemaEvolution proposal) {}
 
   LogReplay(
       JobConnection job,
@@ -81,7 +94,13 @@ final class LogReplay {
     this.job = job;
     this.scope = scope;
     this.programs = programs;
-    past = new PastInstances(job, scope.tenants(), stateBytes);
+    proposal = scope.proposal() == null ? null : scope.proposal().nextWithMigration();
+    long share =
+        proposal != null && MigratedState.isNeeded(Program.NONE, proposal)
+            ? stateBytes / 2
+            : stateBytes;
+    past = new PastInstances(job, 0, scope.tenants(), share);
+    original = new PastInstances(job, 1, scope.tenants(), share);
     admissions = scope.proposal() == null ? new AdmissionReplay(job.log(), verifiers) : null;
   }
 
@@ -104,16 +123,17 @@ final class LogReplay {
       changes.add(event);
     } else if (event.payload() instanceof ActionJournal journal) {
       decide(event, journal);
-      changes.forEach(past::apply);
+      changes.forEach(this::apply);
       changes.clear();
-      past.apply(event);
+      apply(event);
     } else if (event.payload() instanceof MigratedValues) {
-      past.apply(event);
+      apply(event);
     } else if (event.payload() instanceof DeploymentJournal) {
       Program before = inForce;
       inForce = programs.at(job.log(), event.position());
+      migratedSince = proposal != null && MigratedState.isNeeded(inForce, proposal);
       if (admissions != null) {
-        admissions.deployment(event, before, inForce);
+        admissions.deployment(event, evolution(before, inForce).next());
       }
     } else if (admissions != null) {
       admissions.cluster(event.stream(), scope.upTo());
@@ -134,14 +154,46 @@ final class LogReplay {
               new Attempt(
                   (ActionSeed) start.payload(), journal, start.position(), event.position()),
               changes);
-      Program replaying = requireNonNullElse(scope.proposal(), inForce);
+      Program replaying = requireNonNullElse(proposal, inForce);
       counter.count(
           logged,
           () ->
               new AttemptReplay(logged, inForce, replaying)
-                  .run(
-                      past.state(
-                          replaying, logged.seed().language(), event.tenant(), start.position())));
+                  .run(state(replaying, logged.seed().language(), start)));
     }
+  }
+
+  private void apply(LoggedEvent event) {
+    past.apply(event);
+    original.apply(event);
+  }
+
+  private State state(Program replaying, LanguageVersion language, LoggedEvent seed) {
+    State logged = past.state(replaying, language, seed.tenant(), seed.position());
+    if (!migratedSince) {
+      return logged;
+    }
+    State translated = original.state(inForce, language, seed.tenant(), seed.position());
+    for (long generation = inForce.generation() + 1;
+        generation <= replaying.generation();
+        generation++) {
+      translated = new TranslatedState(translated, steps.computeIfAbsent(generation, this::step));
+    }
+    return new MigratedState(inForce, replaying, logged, translated);
+  }
+
+  private TranslatedState.Step step(long generation) {
+    SchemaEvolution proposed = requireNonNull(scope.proposal());
+    return TranslatedState.Step.of(
+        generation == proposed.next().generation()
+            ? proposed
+            : evolution(
+                programs.generation(job.log(), generation - 1),
+                programs.generation(job.log(), generation)));
+  }
+
+  private SchemaEvolution evolution(Program before, Program deployed) {
+    return programs.evolution(
+        job.log(), before, deployed.blueprint(), deployed.layout().restores());
   }
 }

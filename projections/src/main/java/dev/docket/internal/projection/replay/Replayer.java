@@ -14,7 +14,6 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
-import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -121,7 +120,7 @@ public final class Replayer {
                       records,
                       proposal == null
                           ? null
-                          : new SchemaEvolution(snapshot.program(), proposal).next()));
+                          : programs.evolution(snapshot.log(), snapshot.program(), proposal)));
       return store.runJob(
           job -> new LogReplay(job, scope, programs, verifiers, stateBytes).run(progress));
     } finally {

@@ -47,6 +47,9 @@ public record FieldShape(Program program) {
     // A derived value that breaks a constraint is absent, so here the constraints count.
     shape.set("type", describeType(field.type()));
     Map<String, Object> params = requireNonNull(entity.facets().get(field.facet())).params();
+    if (field.freeze() != null) {
+      shape.put("frozen", id(entity, field.freeze().kept()));
+    }
     if (field.computation() instanceof Computation.Derive derive) {
       // Included so that a deployment which makes the field required checks the rows.
       shape.put("required", field.required());

@@ -43,7 +43,7 @@ class PastInstancesTest {
               .runJob(
                   connection -> {
                     State state =
-                        new PastInstances(connection, "t"::equals, maxBytes)
+                        new PastInstances(connection, 0, "t"::equals, maxBytes)
                             .state(node.program(), LanguageVersion.LATEST, "t", position);
                     return rows.stream()
                         .map(row -> state.find(row.entity(), row.id()).orElseThrow())

@@ -14,6 +14,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.testing.DecisionHarness;
@@ -127,7 +128,10 @@ class TableSwapTest {
             List.of(InstanceReadModel.MODEL),
             evolution.next(),
             current.generation(),
-            rebuild -> new TableSwap(evolution, live, rebuild).prepare(migrated::add));
+            rebuild ->
+                new TableSwap(evolution, live, rebuild)
+                    .prepare("acme", migrated::add, stage -> ProgressListener.NONE)
+                    .restated());
   }
 
   /** Each conflict as the last part of its token and its sorted ids. */

@@ -58,12 +58,12 @@ final class WriteStage {
       UniquenessStage.checkId(command, timeline);
     }
     int moment = workspace.moment();
-    Row written =
+    var computed =
         new ComputedFields(
-                workspace.program(),
-                command.language(),
-                (field, cause) -> refuseUnderivable(command, field, cause))
-            .write(workspace, before, after);
+            workspace.program(),
+            command.language(),
+            (field, cause) -> refuseUnderivable(command, field, cause));
+    Row written = computed.write(workspace, before, computed.freeze(after));
     command.setSelf(
         current.deleted()
             ? InstanceView.proposed(workspace, timeline, written)

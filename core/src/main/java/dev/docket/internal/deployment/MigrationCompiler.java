@@ -1,0 +1,98 @@
+package dev.docket.internal.deployment;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.RefusedException;
+import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
+import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException;
+import dev.docket.internal.blueprint.grammar.Spelling;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.PersonalPaths;
+import dev.docket.link.LinkFault;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a new program's {@code migrate} expressions against the program in force. */
+final class MigrationCompiler {
+  private static final String CONFIG = "docket:config";
+  private static final String PARAMS = "docket:params";
+
+  private final EffectiveBlueprint current;
+  private final EffectiveBlueprint next;
+
+  MigrationCompiler(EffectiveBlueprint current, EffectiveBlueprint next) {
+    this.current = current;
+    this.next = next;
+  }
+
+  /**
+   * Refuses the program if the field's expression does not compile, or exposes a personal value.
+   */
+  Expression compile(Entity old, Entity entity, Field field) {
+    Map<String, Map<String, ValueType>> structs = new HashMap<>();
+    current.entities().forEach((name, each) -> structs.put(name, members(each)));
+    structs.put(CONFIG, untyped(next.config()));
+    structs.put(PARAMS, untyped(requireNonNull(entity.facets().get(field.facet())).params()));
+    Map<String, ValueType> variables =
+        Map.of(
+            "old", new ValueType.StructType(old.name()),
+            "config", new ValueType.StructType(CONFIG),
+            "params", new ValueType.StructType(PARAMS));
+    try {
+      Expression expression =
+          new ExpressionCompiler(structs)
+              .compile(requireNonNull(field.migrate()), variables, false);
+      for (List<String> path : PersonalPaths.of(expression)) {
+        if (path.get(0).equals("old")
+            && current.personal().isPersonal(old, path.subList(1, path.size()))
+            && next.personal().subjects(entity, field).isEmpty()) {
+          throw refusal(
+              field,
+              "%s is personal, and this puts it in '%s', which is not. To keep it after an erasure, say reveal(…)."
+                  .formatted(String.join(".", path), field.name()),
+              null);
+        }
+      }
+      return expression;
+    } catch (InvalidExpressionException invalid) {
+      InvalidExpressionException.CompileError error = invalid.errors().get(0);
+      throw refusal(
+          field,
+          "'migrate' does not fit the program in force: " + error.message() + ".",
+          error.name() == null ? null : Spelling.nearest(error.name(), error.candidates()));
+    }
+  }
+
+  private static Map<String, ValueType> members(Entity entity) {
+    Map<String, ValueType> members =
+        new HashMap<>(Map.of("id", ValueType.Scalar.STRING, "version", ValueType.Scalar.INTEGER));
+    entity.fieldsAsAuthored().forEach(field -> members.put(field.name(), field.type().valueType()));
+    entity
+        .collections()
+        .forEach(
+            (name, collection) ->
+                members.put(
+                    name, new ValueType.ListType(new ValueType.StructType(collection.of()))));
+    return members;
+  }
+
+  /** The linker has checked their uses against their declared types. */
+  private static Map<String, ValueType> untyped(Map<String, Object> constants) {
+    return constants.keySet().stream()
+        .collect(Collectors.toMap(name -> name, name -> ValueType.Scalar.DYNAMIC));
+  }
+
+  private static RefusedException refusal(
+      Field field, String message, @Nullable String suggestion) {
+    var fault = new LinkFault("blueprint", 1, 1, field.token(), message, suggestion, "");
+    return DeploymentRefusals.invalid(
+        "The program does not link.\n" + fault.render(), List.of(fault));
+  }
+}

@@ -1,0 +1,103 @@
+package dev.docket.internal.projection.audit;
+
+import dev.docket.audit.GetInstanceHistory;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Freeze;
+import dev.docket.internal.deployment.DeploymentSeed;
+import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.IdLayout;
+import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.engine.ProgramCache;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Finds the values that deployments gave to one instance, through the record index. */
+record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable postings) {
+  /** An instance that is written throughout a backfill is in many of its parts. */
+  private static final int MAX_PARTS = 1_000;
+
+  static boolean mayExist(EntityCodec current) {
+    return current.entity().slots().stream()
+        .anyMatch(field -> current.ids(field).migration() != null);
+  }
+
+  /** Newest first, under today's names. */
+  List<GetInstanceHistory.Migration> of(InstanceStream instance, EntityCodec current) {
+    List<Long> deployments = ProgramCache.deploymentPositions(log);
+    Map<Integer, ObjectNode> byGeneration = new TreeMap<>(Comparator.reverseOrder());
+    for (PostingTable.SortKey key :
+        postings.find(
+            new IndexTerms(instance.tenant()).migrated(instance.entityId(), instance.id()),
+            MAX_PARTS)) {
+      var part =
+          (MigratedValues) LogFormat.CODEC.decode(log.at(key.position()).orElseThrow()).payload();
+      IntStream.rangeClosed(1, deployments.size())
+          .filter(
+              generation ->
+                  deployments.get(generation - 1) > key.position()
+                      && programs
+                          .generation(log, generation)
+                          .codec(instance.entityId())
+                          .filter(codec -> codec.isFilledBy(part.migration()))
+                          .isPresent())
+          .findFirst()
+          .ifPresent(
+              generation ->
+                  byGeneration.merge(
+                      generation,
+                      part.values().getOrDefault(instance.id(), Json.object()),
+                      (newer, older) -> older.setAll(newer)));
+    }
+    return byGeneration.entrySet().stream()
+        .map(
+            each ->
+                describe(
+                    each.getKey(), deployments.get(each.getKey() - 1), each.getValue(), current))
+        .filter(migration -> !migration.values().isEmpty())
+        .toList();
+  }
+
+  private GetInstanceHistory.Migration describe(
+      long generation, long journal, ObjectNode given, EntityCodec current) {
+    EntityCodec then = programs.generation(log, generation).codec(current.id()).orElseThrow();
+    EntityCodec before = programs.generation(log, generation - 1).codec(current.id()).orElse(then);
+    List<GetInstanceHistory.MigratedValue> values = new ArrayList<>();
+    for (Field field : then.entity().fieldsAsAuthored()) {
+      Freeze freeze = field.freeze();
+      IdLayout.FieldId ids = then.ids(field);
+      JsonNode value =
+          given.get(
+              Integer.toString(
+                  freeze == null ? ids.id() : then.fieldId(then.entity().field(freeze.kept()))));
+      if (value != null && !(freeze != null && value.isNull())) {
+        boolean evaluated =
+            ids.expressions().size()
+                > before
+                    .field(ids.firstId())
+                    .map(was -> before.ids(was).expressions().size())
+                    .orElse(0);
+        values.add(
+            new GetInstanceHistory.MigratedValue(
+                current.field(ids.firstId()).orElse(field).name(),
+                value,
+                freeze != null
+                    ? "freezeOn"
+                    : evaluated
+                        ? ids.expressions().get(ids.expressions().size() - 1)
+                        : "conversion"));
+      }
+    }
+    var seed = (DeploymentSeed) LogFormat.CODEC.decode(log.at(journal - 1).orElseThrow()).payload();
+    return new GetInstanceHistory.Migration(generation, seed.at(), log.endOfUnit(journal), values);
+  }
+}
