@@ -28,8 +28,13 @@ public record GetOrigins(Actor actor, String entity, List<String> ids, String fi
     ELSEWHERE
   }
 
-  /** An id that was never used is left out. */
-  public record Answer(Map<String, Origin> origins) {}
+  /**
+   * An id that was never used is left out.
+   *
+   * @param salt what a load mixes into the ids that it makes from personal values. It is the same
+   *     for as long as the log lasts
+   */
+  public record Answer(Map<String, Origin> origins, String salt) {}
 
   public GetOrigins {
     if (ids.size() > MAX_IDS) {

@@ -1,5 +1,6 @@
 package dev.docket.discovery;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.docket.blueprint.UniqueKey;
@@ -25,7 +26,12 @@ public record EntityEntry(
   /** A facet, and the enum field that is its lifecycle. */
   public record FacetEntry(String name, @Nullable String lifecycle) {}
 
-  /** A value that each instance has, beside {@code id} and {@code version}. */
+  /**
+   * A value that each instance has, beside {@code id} and {@code version}.
+   *
+   * @param personal the refs that name whose personal value it is, with {@code id} for the instance
+   *     itself
+   */
   public record FieldEntry(
       String name,
       String label,
@@ -36,6 +42,7 @@ public record EntityEntry(
       boolean required,
       boolean immutable,
       boolean computed,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
       @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
       String token) {}
 

@@ -46,7 +46,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
             .sorted(
                 Comparator.comparing(Field::facet, IDENTITY_FIRST)
                     .thenComparingInt(field -> field.presentation().order()))
-            .map(EntityDescriber::field)
+            .map(field -> field(entity, field))
             .toList(),
         entity.collections().values().stream()
             .filter(collection -> visibility.shows(collection.of(), collection.by()))
@@ -57,7 +57,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
             .toList());
   }
 
-  private static FieldEntry field(Field field) {
+  private FieldEntry field(Entity entity, Field field) {
     return new FieldEntry(
         field.name(),
         field.presentation().label(),
@@ -68,6 +68,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         field.required(),
         field.immutable(),
         !field.isStored(),
+        List.copyOf(program.personal().subjects(entity, field)),
         TypeDescriber.json(field.defaultValue()),
         field.token());
   }

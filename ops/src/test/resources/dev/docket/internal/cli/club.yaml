@@ -44,6 +44,16 @@ modules:
             sort: [name]
             history: true
           names: {roles: [usher], fields: [name], sort: [name]}
+      visitor:
+        facets:
+          identity:
+            fields:
+              name: {type: string, required: true, personal: true}
+            actions:
+              create: {roles: [clerk]}
+              erase: {roles: [clerk]}
+        projections:
+          list: {roles: [clerk], fields: [name]}
       locker:
         facets:
           identity:

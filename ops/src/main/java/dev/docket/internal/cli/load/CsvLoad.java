@@ -62,8 +62,11 @@ final class CsvLoad implements AutoCloseable {
     this.errors = errors;
     this.report = report;
     var dependencies = new RowDependencies(spool, loadTarget);
-    fingerprint = spool.fingerprint();
     lookup = new InstanceLookup(client, loadTarget);
+    if (!loadTarget.personalInputs().isEmpty()) {
+      lookup.saltIds(spool);
+    }
+    fingerprint = spool.fingerprint(loadTarget.personalInputs());
     existingRows = new ExistingRows(loadTarget, spool, dependencies, errors);
     sender = new BatchSender(client, loadTarget, spool, dependencies, existingRows, fingerprint);
     check = new PreflightCheck(loadTarget, spool, dependencies, sender, existingRows, errors);

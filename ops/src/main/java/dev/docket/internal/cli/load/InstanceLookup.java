@@ -23,7 +23,14 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
   private static final int MAX_INSTANCES_PER_ROW = 20;
 
   boolean isUsed(String id) {
-    return !origins(List.of(id), "").isEmpty();
+    return !ask(List.of(id), "").origins().isEmpty();
+  }
+
+  /** Salts the ids that were made from rows, but for those that an earlier load has used. */
+  void saltIds(RowSpool spool) {
+    var used = new BitSet();
+    origins(spool, "", (index, origin) -> used.set(index), ProgressListener.NONE);
+    spool.saltIds(ask(List.of(), "").salt(), used);
   }
 
   /** Reports the index and the origin of each row whose id is already used. */
@@ -32,7 +39,7 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
     for (int start = 0; start < spool.size(); start += GetOrigins.MAX_IDS) {
       int end = Math.min(spool.size(), start + GetOrigins.MAX_IDS);
       List<String> ids = IntStream.range(start, end).mapToObj(row -> spool.get(row).id()).toList();
-      Map<String, Origin> origins = origins(ids, file);
+      Map<String, Origin> origins = ask(ids, file).origins();
       for (int index = start; index < end; index++) {
         Origin origin = origins.get(ids.get(index - start));
         if (origin != null) {
@@ -43,9 +50,9 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
     }
   }
 
-  private Map<String, Origin> origins(List<String> ids, String file) {
+  private GetOrigins.Answer ask(List<String> ids, String file) {
     var query = Map.of("entity", loadTarget.name(), "ids", ids, "file", file);
-    return client.post("/origins", query, GetOrigins.Answer.class).origins();
+    return client.post("/origins", query, GetOrigins.Answer.class);
   }
 
   /** Reads the instances of these rows, through the readable projection that shows the most. */

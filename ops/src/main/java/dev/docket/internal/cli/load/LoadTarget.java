@@ -44,6 +44,13 @@ record LoadTarget(
         && inputs().stream().noneMatch(input -> input.name().equals(name) && input.mustBeGiven());
   }
 
+  List<String> personalInputs() {
+    return create.inputs().stream()
+        .filter(input -> !input.personal().isEmpty())
+        .map(InputEntry::name)
+        .toList();
+  }
+
   /** Whether the payload fills a unique key. */
   boolean hasUniqueKey(JsonNode payload) {
     return entity.unique().stream()

@@ -77,6 +77,11 @@ final class RowIds {
     return CanonicalJson.digest(Json.array().add(entity).add(batch).add(values));
   }
 
+  /** An id from which the row cannot be guessed without the salt. */
+  static String salted(String id, String salt) {
+    return id(salt + id, 0);
+  }
+
   private static String id(String content, int occurrence) {
     ByteBuffer digest = ByteBuffer.wrap(Sha256.of((content + "/" + occurrence).getBytes(UTF_8)));
     return new UUID(

@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,6 +26,8 @@ final class RowSpool implements AutoCloseable {
   private final FileChannel file;
   private final long[] ends;
   private int size;
+  private @Nullable String salt;
+  private BitSet unsalted = new BitSet();
 
   /**
    * A row as a command.
@@ -52,6 +56,12 @@ final class RowSpool implements AutoCloseable {
     return size;
   }
 
+  /** From now on, a row that gives no id has a salted one, unless it is among the exceptions. */
+  void saltIds(String salt, BitSet exceptions) {
+    this.salt = salt;
+    unsalted = exceptions;
+  }
+
   /** Maps each id to its row's index plus one. */
   DigestMap indexById() {
     var indexById = new DigestMap(size);
@@ -63,20 +73,23 @@ final class RowSpool implements AutoCloseable {
 
   /**
    * Identifies the rows regardless of their order: a digest of their ids, a colon, and a digest of
-   * their cells.
+   * their cells. If any input is personal, it leaves out those and the cells that are not loaded.
    */
-  String fingerprint() {
+  String fingerprint(List<String> personal) {
     BigInteger ids = BigInteger.ZERO;
     BigInteger cells = BigInteger.ZERO;
     for (int index = 0; index < size; index++) {
       Entry entry = get(index);
       // An id that the file did not give is a digest of the values already.
-      ArrayNode row = Json.array().add(entry.id()).add(entry.unloaded());
+      ArrayNode row =
+          Json.array().add(entry.id()).add(personal.isEmpty() ? entry.unloaded() : Json.object());
       ids = ids.xor(new BigInteger(1, Sha256.of(entry.id().getBytes(UTF_8))));
       cells =
           cells.xor(
               new BigInteger(
-                  CanonicalJson.digest(entry.named() ? row.add(entry.payload()) : row), 16));
+                  CanonicalJson.digest(
+                      entry.named() ? row.add(entry.payload().without(personal)) : row),
+                  16));
     }
     return ids.toString(16) + ":" + cells.toString(16);
   }
@@ -109,7 +122,16 @@ final class RowSpool implements AutoCloseable {
     } catch (IOException failure) {
       throw unusable(failure);
     }
-    return Json.MAPPER.readValue(bytes.array(), Entry.class);
+    Entry entry = Json.MAPPER.readValue(bytes.array(), Entry.class);
+    return salt == null || entry.named() || unsalted.get(index)
+        ? entry
+        : new Entry(
+            entry.row(),
+            entry.line(),
+            RowIds.salted(entry.id(), salt),
+            false,
+            entry.payload(),
+            entry.unloaded());
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,6 +67,28 @@ class LoadCommandTest {
     load("name,amount\nAnn,1.50\n");
     assertThat(club.members().at("/0/id").asString())
         .isEqualTo("258bf0fe-1858-8dc8-b6a4-c1ffd3b35259");
+  }
+
+  @Test
+  void anIdMadeFromPersonalValuesIsSaltedAndAnErasedRowStaysAway() {
+    var file = file("name\nAnn\n");
+    List<String> ids =
+        Stream.of(club, new ClubTenant())
+            .map(
+                tenant -> {
+                  tenant.run("load", "visitor", file);
+                  return Json.parse(tenant.run("query", "visitor", "--json").out())
+                      .at("/rows/0/id")
+                      .asString();
+                })
+            .toList();
+    assertThat(ids).doesNotHaveDuplicates();
+    assertThat(club.run("load", "visitor", file).out()).startsWith("0 created, 1 there");
+
+    club.run("act", "visitor.erase", ids.get(0));
+
+    assertThat(club.run("load", "visitor", file).out()).startsWith("0 created, 1 there");
+    assertThat(club.run("query", "visitor", "--json").out()).doesNotContain("Ann");
   }
 
   @Test

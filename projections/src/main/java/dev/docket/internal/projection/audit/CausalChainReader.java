@@ -5,11 +5,14 @@ import dev.docket.audit.GetCausalChain.Link;
 import dev.docket.audit.GetCausalChain.Planned;
 import dev.docket.audit.GetCausalChain.Step;
 import dev.docket.internal.action.decision.Trace;
+import dev.docket.internal.action.instance.InstanceEvent;
+import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -112,6 +115,14 @@ final class CausalChainReader {
           Trace.Command parent = command.parent();
           Integer parentIndex = parent == null ? null : earlier + parent.number();
           steps.add(new Step(command.action(), command.id(), parentIndex));
+        }
+      } else if (attempt.seed().erased()) {
+        for (LoggedEvent event : logged.changes()) {
+          steps.add(
+              new Step(
+                  ((InstanceEvent) event.payload()).action(),
+                  InstanceStream.of(event.stream()).id(),
+                  null));
         }
       }
     }

@@ -15,6 +15,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.EventMetadata;
 import dev.docket.internal.log.LogEntry;
@@ -67,7 +68,9 @@ public final class OriginReader {
         }
       }
     }
-    return new GetOrigins.Answer(origins);
+    String firstLink = snapshot.log().markAt(1).orElseThrow().link();
+    return new GetOrigins.Answer(
+        origins, CanonicalJson.digest(Json.tree(List.of(firstLink, tenant, codec.id()))));
   }
 
   private static Entity creatable(EffectiveBlueprint program, GetOrigins query) {

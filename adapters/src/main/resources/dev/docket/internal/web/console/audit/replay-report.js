@@ -19,6 +19,7 @@ export function replayReport({ replayed, identical, divergedCount, skipped, ...r
         ["Replayed", replayed],
         ["Identical", identical],
         ["Different", divergedCount],
+        ["Erased", report.erased || undefined],
         ["Skipped", skipped],
         ["Admissions identical", admissions && `${admissions.identical} of ${admissions.replayed}`],
       ],

@@ -71,7 +71,10 @@ class ActionForm {
           "div",
           { class: "dialog-footer" },
           button("Go back", () => this.dialog.close()),
-          submitButton(action.label, action.kind === "delete" ? "primary danger" : "primary"),
+          submitButton(
+            action.label,
+            ["delete", "erase"].includes(action.kind) ? "primary danger" : "primary",
+          ),
         ),
       ),
     );

@@ -81,8 +81,11 @@ const fieldTable = (catalog, { fields }) =>
       { label: "Facet", cell: ({ facet }) => facet },
       {
         label: "Value",
-        cell: ({ computed, required }) =>
-          muted(computed ? "Computed" : required ? "Required" : "Optional"),
+        cell: ({ computed, required, personal }) =>
+          muted(
+            computed ? "Computed" : required ? "Required" : "Optional",
+            personal && ", personal",
+          ),
       },
     ]),
   );

@@ -41,7 +41,13 @@ interface EntityEntry {
   label: string;
   title?: string;
   facets: { name: string; lifecycle?: string }[];
-  fields: (Typed & { facet: string; required: boolean; computed: boolean; default?: Json })[];
+  fields: (Typed & {
+    facet: string;
+    required: boolean;
+    computed: boolean;
+    personal?: string[];
+    default?: Json;
+  })[];
   collections: { name: string; label: string; of: string; by: string }[];
 }
 
@@ -81,7 +87,7 @@ interface ActionEntry {
   entity: string;
   facet: string;
   name: string;
-  kind: "create" | "update" | "delete" | "domain";
+  kind: "create" | "update" | "delete" | "erase" | "domain";
   label: string;
   roles: string[];
   inputs: InputEntry[];
@@ -267,6 +273,7 @@ interface ReplayReport {
   replayed: number;
   identical: number;
   divergedCount: number;
+  erased: number;
   skipped: number;
   diverged: { recordId: string; rule: string; aspect: string; was: ReplaySide; now: ReplaySide }[];
   rules: { rule: string; count: number }[];

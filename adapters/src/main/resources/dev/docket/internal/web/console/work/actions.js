@@ -29,7 +29,7 @@ export function actionButton({ catalog, reload }, action, subject, look) {
   }
   return action.kind === "create"
     ? button([icon("plus"), action.label], take, look ?? "primary")
-    : button(action.label, take, action.kind === "delete" ? "danger" : "");
+    : button(action.label, take, ["delete", "erase"].includes(action.kind) ? "danger" : "");
 }
 
 /**

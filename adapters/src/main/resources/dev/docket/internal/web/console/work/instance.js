@@ -86,7 +86,8 @@ async function read(views, id, asOf) {
 async function judged(entity, id) {
   /** @type {Manifest} */
   const { actions } = await post("capabilities", { entity, id });
-  const last = (/** @type {ActionEntry} */ action) => Number(action.kind === "delete");
+  const last = (/** @type {ActionEntry} */ action) =>
+    Number(["delete", "erase"].includes(action.kind));
   return actions.filter(({ kind }) => kind !== "create").sort((a, b) => last(a) - last(b));
 }
 
