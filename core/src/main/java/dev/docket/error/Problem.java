@@ -24,6 +24,11 @@ public record Problem(
     Map<String, String> metadata,
     List<Remedy> remedies) {
 
+  public Problem withMessage(String other) {
+    return new Problem(
+        code, kind, status, other, retryable, recoverable, token, details, metadata, remedies);
+  }
+
   public Problem withToken(String token) {
     return new Problem(
         code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);

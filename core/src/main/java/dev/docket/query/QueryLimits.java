@@ -42,6 +42,9 @@ public final class QueryLimits {
   public static void check(QueryRequest request) {
     Page page = request.page();
     checkRows("page.limit", page.limit());
+    if (page.countUpTo() != null && page.countUpTo() < 0) {
+      throw QueryRefusals.invalid("page.countUpTo must be at least 0.");
+    }
     atMost("page.after", length(page.after()), MAX_CURSOR_LENGTH, "characters");
     atMost("search", length(request.search()), MAX_SEARCH_LENGTH, "characters");
     var limits = new QueryLimits();

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 final class QueryReader {
   private static final FieldType PAGE_ROWS =
       new FieldType.Whole(1L, (long) QueryLimits.MAX_PAGE_ROWS);
-  private static final FieldType POSITION = new FieldType.Whole(0L, null);
+  private static final FieldType NOT_NEGATIVE = new FieldType.Whole(0L, null);
 
   private QueryReader() {}
 
@@ -90,8 +90,11 @@ final class QueryReader {
   }
 
   private static Page page(QueryJsonNode page) {
-    page.requireOnlyMembers("limit", "after");
-    return new Page(limit(page.get("limit")), page.get("after").optional(QueryJsonNode::text));
+    page.requireOnlyMembers("limit", "after", "countUpTo");
+    return new Page(
+        limit(page.get("limit")),
+        page.get("after").optional(QueryJsonNode::text),
+        page.get("countUpTo").optional(count -> (Long) count.value(NOT_NEGATIVE)));
   }
 
   private static int limit(QueryJsonNode limit) {
@@ -156,7 +159,7 @@ final class QueryReader {
       throw asOf.refusal("must have either a position or a time");
     }
     return position.isPresent()
-        ? new AsOf.Position((Long) position.value(POSITION))
+        ? new AsOf.Position((Long) position.value(NOT_NEGATIVE))
         : new AsOf.Time((Instant) time.value(FieldType.Plain.TIMESTAMP));
   }
 }

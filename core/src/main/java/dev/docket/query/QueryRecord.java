@@ -11,7 +11,9 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param position the place in the log that the answer is true of
  * @param rows flat, with a member for each of {@code fields}, null where the value is absent
- * @param total the rows, or groups, on all pages
+ * @param total the rows, or groups, on all pages, or the request's {@code countUpTo} if that is
+ *     less
+ * @param advice what would make the query faster, if it was slow
  */
 public record QueryRecord(
     String entity,
@@ -21,7 +23,11 @@ public record QueryRecord(
     List<QueryField> fields,
     @ExactJson List<ObjectNode> rows,
     long total,
-    Paging page) {
+    Paging page,
+    @Nullable String advice) {
+  public QueryRecord withAdvice(String text) {
+    return new QueryRecord(entity, projection, revision, position, fields, rows, total, page, text);
+  }
 
   /** The cursor for the page that follows, or null on the last. */
   public record Paging(@JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}

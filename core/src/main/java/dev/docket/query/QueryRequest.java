@@ -105,12 +105,17 @@ public record QueryRequest(
   }
 
   public QueryRequest limit(int rows) {
-    return paged(new Page(rows, page.after()));
+    return paged(new Page(rows, page.after(), page.countUpTo()));
   }
 
   /** The page that follows a record's {@code next} cursor, or the first if that is null. */
   public QueryRequest after(@Nullable String cursor) {
-    return paged(new Page(page.limit(), cursor));
+    return paged(new Page(page.limit(), cursor, page.countUpTo()));
+  }
+
+  /** Stops the answer's {@code total} at this number, so that it need not count every match. */
+  public QueryRequest countingUpTo(long rows) {
+    return paged(new Page(page.limit(), page.after(), rows));
   }
 
   public QueryRequest groupedBy(List<String> fields, Aggregate... aggregates) {

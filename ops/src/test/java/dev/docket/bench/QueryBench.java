@@ -83,7 +83,7 @@ final class QueryBench {
     measures.put("Halfway, descending", tables -> skip(tables, falling, 0.5, 0));
     measures.put("The page that reaches absent values", tables -> skip(tables, rising, 0.9, -50));
     measures.put("Among absent values, descending", tables -> skip(tables, falling, 0.95, 0));
-    // CAPPED
+    measures.put("One status by date, with `countUpTo` 1,000", tables -> late.countingUpTo(1_000));
     measures.put("The same with its exact `total`", tables -> late);
     measures.put(
         "100 rows by `in` on `id`", tables -> INVOICES.where(Filter.test("id", Operator.IN, ids)));

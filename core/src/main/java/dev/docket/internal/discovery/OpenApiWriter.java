@@ -69,7 +69,7 @@ final class OpenApiWriter {
     String path = "/entities/" + projection.entity() + "/projections/" + projection.projection();
     ObjectNode list = operation(path, "get", projection.entity(), "list:" + name, name + ".Page");
     describe(list, projection.label(), projection.roles());
-    parameters(list, "sort", "limit", "after");
+    parameters(list, "sort", "limit", "after", "countUpTo");
     if (!projection.search().isEmpty()) {
       parameters(list, "search");
     }

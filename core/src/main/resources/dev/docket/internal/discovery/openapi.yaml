@@ -162,6 +162,11 @@ components:
       description: Fields, separated by commas. A leading minus sign descends.
       schema: {type: string}
     limit: {name: limit, in: query, schema: {type: integer}}
+    countUpTo:
+      name: countUpTo
+      in: query
+      description: The answer's total stops at this number.
+      schema: {type: integer}
     after:
       name: after
       in: query
@@ -260,7 +265,7 @@ components:
                   filter: {$ref: "#/components/schemas/Filter"}
         page:
           type: object
-          properties: {limit: {type: integer}, after: {type: string}}
+          properties: {limit: {type: integer}, after: {type: string}, countUpTo: {type: integer}}
         asOf:
           type: object
           properties:

@@ -164,6 +164,19 @@ public abstract class TextContract {
   }
 
   @Test
+  void aTotalIsExactUnlessTheRequestStopsIt() {
+    List.of("a", "b", "c", "d").forEach(id -> create(id, Map.of("first", "Ann")));
+    node.commit(clerk, "crm.person.delete", "d", Map.of());
+
+    for (QueryRequest request : List.of(ALL, ALL.limit(1), ALL.searching("ann").limit(1))) {
+      assertThat(run(request).total()).isEqualTo(3);
+      assertThat(List.of(0, 2, 9))
+          .map(most -> run(QueryRequest.read(request.countingUpTo(most).toJson())).total())
+          .containsExactly(0L, 2L, 3L);
+    }
+  }
+
+  @Test
   void aHiddenFieldOrRowNeverMatches() {
     create("a", Map.of("first", "Ann", "number", 11, "note", "secret"));
     create("b", Map.of("first", "Ann secret", "number", 1));

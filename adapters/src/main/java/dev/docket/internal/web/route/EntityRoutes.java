@@ -10,6 +10,7 @@ import dev.docket.internal.web.http.Body;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.query.QueryRecord;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,13 +38,15 @@ record EntityRoutes(ActionRoutes actions, QueryRoute queries) {
       @PathVariable String entity,
       @PathVariable String projection,
       HttpServletRequest http) {
-    UrlParameters.allowOnly(http, "search", "sort", "limit", "after");
+    UrlParameters.allowOnly(http, "search", "sort", "limit", "after", "countUpTo");
     ObjectNode query = query(entity, projection).put("search", http.getParameter("search"));
     ObjectNode page = query.putObject("page").put("after", http.getParameter("after"));
-    String limit = http.getParameter("limit");
-    if (limit != null) {
-      // What is not a number goes on as text, for the query's reader to refuse in its own words.
-      page.set("limit", Json.tree(limit.matches("\\d{1,9}") ? Integer.valueOf(limit) : limit));
+    for (String name : List.of("limit", "countUpTo")) {
+      String number = http.getParameter(name);
+      if (number != null) {
+        // What is not a number goes on as text, for the query's reader to refuse in its own words.
+        page.set(name, Json.tree(number.matches("\\d{1,9}") ? Integer.valueOf(number) : number));
+      }
     }
     String sort = http.getParameter("sort");
     for (String key : sort == null || sort.isEmpty() ? new String[0] : sort.split(",", -1)) {

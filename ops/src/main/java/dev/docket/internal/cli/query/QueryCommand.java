@@ -128,6 +128,7 @@ public final class QueryCommand implements Callable<Integer> {
         (shown == total ? "" : "%,d of ".formatted(shown))
             + "%,d %s.".formatted(total, total == 1 ? "row" : "rows")
             + (next == null ? "" : " For more, add: --after " + next));
+    page.path("advice").stringValueOpt().ifPresent(terminal::note);
   }
 
   private void export(ServerClient client, ObjectNode request) {

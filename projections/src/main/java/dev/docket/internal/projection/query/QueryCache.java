@@ -101,7 +101,9 @@ final class QueryCache {
         Class<T> type, List<String> irrelevant, Supplier<T> compute, ToLongFunction<T> bytes) {
       QueryRequest request = query.request();
       String tenant = query.projection().tenant();
-      String digest = CanonicalJson.digest(request.toJson().remove(irrelevant));
+      String digest =
+          CanonicalJson.digest(
+              request.toJson().remove(irrelevant).put("countUpTo", request.page().countUpTo()));
       List<List<Object>> visibility =
           query.sources().stream().map(source -> source.visibility().inputs()).toList();
       var key = new Key(tracker, tenant, type, digest, visibility);

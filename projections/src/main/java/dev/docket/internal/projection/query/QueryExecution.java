@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.query;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.sql.RowSource;
@@ -56,7 +58,8 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
         position,
         query.describe(),
         page.rows().stream().map(ObjectNode::deepCopy).toList(),
-        total,
-        new QueryRecord.Paging(page.next()));
+        Math.min(total, requireNonNullElse(query.request().page().countUpTo(), total)),
+        new QueryRecord.Paging(page.next()),
+        null);
   }
 }

@@ -1,5 +1,8 @@
 package dev.docket.internal.projection.query;
 
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -22,6 +25,7 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -32,10 +36,16 @@ import java.util.stream.Stream;
 public final class QueryService {
   public static final long DEFAULT_CACHE_BYTES = 24 << 20;
 
+  private static final Duration SLOW = Duration.ofMillis(250);
+
+  /** A query of fewer rows is not slow for want of an index. */
+  private static final long MANY_ROWS = 1_000;
+
   private final ReadStore store;
   private final AsyncReadModelRunner asyncModels;
   private final Clock clock;
   private final QueryCache cache;
+  private final QueryAdvisor advisor = new QueryAdvisor();
 
   /** Look-ups since the start, of pages and of totals, and how many of those are held now. */
   public record CacheStatistics(long hits, long misses, long entries) {}
@@ -83,7 +93,7 @@ public final class QueryService {
 
   public QueryRecord run(RunQuery message) {
     return message.request().asOf() == null
-        ? execute(message, execution -> execution.page(cache))
+        ? execute(message, this::pageWithAdvice)
         : readAll(message, pages -> pages.findFirst().orElseThrow());
   }
 
@@ -99,15 +109,39 @@ public final class QueryService {
     return cache.statistics();
   }
 
+  private QueryRecord pageWithAdvice(QueryExecution execution) {
+    Instant due = clock.instant().plus(SLOW);
+    QueryRecord answer = execution.page(cache);
+    CheckedQuery query = execution.query();
+    return clock.instant().isAfter(due)
+            && execution.source().liveRows(query.projection()).orElse(0L) >= MANY_ROWS
+        ? advisor.advise(query).map(answer::withAdvice).orElse(answer)
+        : answer;
+  }
+
   private <T> T execute(RunQuery message, Function<QueryExecution, T> reader) {
     QueryRequest request = message.request();
     ContextClaims.check(request.context(), message.actor());
     QueryLimits.check(request);
     var call = new Call(message.actor(), request, clock.instant().truncatedTo(ChronoUnit.MICROS));
     AsOf asOf = request.asOf();
-    return asOf == null
-        ? store.read(snapshot -> reader.apply(call.inPresent(snapshot)))
-        : executeInPast(call, asOf, reader);
+    return asOf == null ? executeInPresent(call, reader) : executeInPast(call, asOf, reader);
+  }
+
+  private <T> T executeInPresent(Call call, Function<QueryExecution, T> reader) {
+    try {
+      return store.read(snapshot -> reader.apply(call.inPresent(snapshot)));
+    } catch (RefusedException refused) {
+      Problem problem = refused.problem();
+      if (!problem.is(ErrorCode.BUDGET_EXCEEDED)) {
+        throw refused;
+      }
+      throw advisor
+          .advise(store.read(snapshot -> call.check(snapshot, Optional.empty())))
+          .map(
+              advice -> new RefusedException(problem.withMessage(problem.message() + " " + advice)))
+          .orElse(refused);
+    }
   }
 
   /** Checks the query first, so that a refused one cannot make the history tables catch up. */

@@ -72,6 +72,11 @@ public record CheckedQuery(
         start);
   }
 
+  /** Whether it reads every live row of the tenant's entity. */
+  public boolean isUnfiltered() {
+    return criterion.conjuncts().findAny().isEmpty() && projection.visibility().showsAll();
+  }
+
   public Restrictions restrictions() {
     return Restrictions.of(projection, criterion);
   }

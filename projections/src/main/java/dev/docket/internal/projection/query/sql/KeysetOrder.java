@@ -3,6 +3,7 @@ package dev.docket.internal.projection.query.sql;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.SortKey;
+import dev.docket.query.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +71,10 @@ final class KeysetOrder {
    */
   List<Condition> ranges() {
     if (query.after() == null) {
-      return List.of(DSL.noCondition());
+      boolean isBounded =
+          query.indexed()
+              && query.restrictions().bounded().contains(query.keys().get(0).output().name());
+      return List.of(isBounded ? terms.get(0).present() : DSL.noCondition());
     }
     List<Condition> ranges = new ArrayList<>();
     int innermost = terms.size() - (seeksPair() ? 2 : 1);
@@ -137,7 +141,7 @@ final class KeysetOrder {
               key.descending(),
               false,
               last.map(comparisons::indexed),
-              comparisons.present(field)));
+              endOfValues(key, field)));
     }
     if (!query.indexed() || (field.columns().isText() && textOrder == TextOrder.WHOLE)) {
       terms.add(
@@ -148,6 +152,21 @@ final class KeysetOrder {
               last.map(value -> comparisons.ordered(field.columns(), value)),
               DSL.noCondition()));
     }
+  }
+
+  /**
+   * Of two bounds on a descending key H2 takes the wider, so a filter's own must stay the only one.
+   */
+  private Condition endOfValues(SortKey key, AliasedField field) {
+    boolean isBoundedBelow =
+        query.restrictions().tests().stream()
+            .anyMatch(
+                test ->
+                    test.path().name().equals(key.output().name())
+                        && (test.operator() == Operator.GT || test.operator() == Operator.GTE));
+    return key.descending() && isBoundedBelow
+        ? DSL.noCondition()
+        : comparisons.endOfValues(field, key.descending());
   }
 
   /** The order of an index's first keys, which the query fixes. H2 uses no index without it. */

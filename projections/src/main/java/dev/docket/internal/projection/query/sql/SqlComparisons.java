@@ -66,34 +66,31 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
   /** The same, and what follows from it for an index that has the field as a key. */
   Condition range(FieldRoute path, AliasedField field, Relation relation, Object value) {
     Condition range = range(field, relation, value);
-    if (!path.table().isOrderKey(path.field())) {
-      return range;
-    }
     boolean isUpper = relation == Relation.LT || relation == Relation.LTE;
-    return DSL.and(
-        range,
-        value instanceof String
-            ? compare(field.indexed(), isUpper ? Relation.LTE : Relation.GTE, bind(indexed(value)))
-            : DSL.noCondition(),
-        present(field));
+    return value instanceof String && path.table().isOrderKey(path.field())
+        ? range.and(
+            compare(field.indexed(), isUpper ? Relation.LTE : Relation.GTE, bind(indexed(value))))
+        : range;
   }
 
   /**
-   * Bounds that every value of an indexed field is within. Without them, H2 reads an open range on
-   * through all the absent values at the end of the index.
+   * A bound that every value of an indexed field is within, at the index's end. Without it, H2
+   * reads an open range on through all the absent values that follow.
    */
-  Condition present(AliasedField field) {
+  Condition endOfValues(AliasedField field, boolean descending) {
     if (dialect != SQLDialect.H2) {
       return DSL.noCondition();
     }
-    String bounds =
+    Object end =
         switch (field.columns().columnType()) {
-          case TEXT, DIGEST -> "'' and '" + Collation.TRUNCATED + "'";
-          case BOOLEAN -> "false and true";
-          case INTEGER, DATE, TIMESTAMP -> Long.MIN_VALUE + " and " + Long.MAX_VALUE;
-          case DECIMAL -> "-1%1$s and 1%1$s".formatted("0".repeat(FieldValues.MAX_DECIMAL_DIGITS));
+          case TEXT, DIGEST -> descending ? "" : Collation.TRUNCATED;
+          case BOOLEAN -> !descending;
+          case INTEGER, DATE, TIMESTAMP -> descending ? Long.MIN_VALUE : Long.MAX_VALUE;
+          case DECIMAL ->
+              BigDecimal.valueOf(descending ? -1 : 1)
+                  .movePointRight(FieldValues.MAX_DECIMAL_DIGITS);
         };
-    return DSL.condition("{0} between " + bounds, field.indexed());
+    return compare(field.indexed(), descending ? Relation.GTE : Relation.LTE, DSL.inline(end));
   }
 
   static Condition compare(Field<Object> left, Relation relation, Field<Object> right) {

@@ -34,21 +34,25 @@ public record SqlQuery(
         : new IncludeFetcher(this, page).fetch();
   }
 
-  /** How many rows, or groups, all pages have together. */
+  /** How many rows, or groups, all pages have together. It may stop at {@code countUpTo}. */
   public long count() {
-    boolean isEveryRow =
-        query.grouped().isEmpty()
-            && query.criterion().conjuncts().findAny().isEmpty()
-            && query.projection().visibility().showsAll();
+    boolean isEveryRow = query.grouped().isEmpty() && query.isUnfiltered();
     return (isEveryRow ? source.liveRows(query.projection()) : Optional.<Long>empty())
         .orElseGet(this::countMatches);
   }
 
   private long countMatches() {
     LoweredQuery rows = lower(List.of(), query.restrictions().narrowestIndex());
-    return sql.select(DSL.field("count(*)", Long.class))
-        .from(rows.from())
-        .where(rows.where())
+    Long most = query.request().page().countUpTo();
+    var count = sql.select(DSL.field("count(*)", Long.class));
+    return (most == null
+            ? count.from(rows.from()).where(rows.where())
+            : count.from(
+                DSL.selectOne()
+                    .from(rows.from())
+                    .where(rows.where())
+                    .limit(most)
+                    .asTable("counted")))
         .fetchSingle()
         .value1();
   }
