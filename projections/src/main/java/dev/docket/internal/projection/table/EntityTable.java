@@ -21,6 +21,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -232,10 +233,26 @@ public final class EntityTable {
     return "create table "
         + version.name(suffix())
         + columns.values().stream()
+            .sorted(Comparator.comparingInt(EntityTable::placeInRow))
             .map(column -> column.declaration(dialect))
             .collect(joining(", ", " (", ", primary key (tenant, id))"))
         // Room on each page lets PostgreSQL update a row without touching its indexes.
         + (dialect == SQLDialect.H2 ? "" : " with (fillfactor = 80)");
+  }
+
+  /**
+   * PostgreSQL decodes a row up to the last column that a statement reads. So what every scan tests
+   * comes first, then numbers and times, then texts, and last what is derived from them.
+   */
+  private static int placeInRow(TableColumn column) {
+    String name = column.name();
+    if (name.equals(TENANT) || name.equals(DELETED)) {
+      return 0;
+    }
+    if (name.contains("_") && !name.endsWith(FieldColumns.COMPOSED_SUFFIX)) {
+      return 4;
+    }
+    return name.equals(ID.column()) ? 2 : column.type() == ColumnType.TEXT ? 3 : 1;
   }
 
   /**

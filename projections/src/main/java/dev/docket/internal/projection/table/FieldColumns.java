@@ -9,6 +9,8 @@ import dev.docket.internal.blueprint.model.FieldType;
  * are null where they would repeat the text or the folded text.
  */
 public record FieldColumns(String column, FieldType type) {
+  static final String COMPOSED_SUFFIX = "_nfc";
+
   public ColumnType columnType() {
     return ColumnType.of(type);
   }
@@ -26,7 +28,7 @@ public record FieldColumns(String column, FieldType type) {
   }
 
   public String composedColumn() {
-    return column + "_nfc";
+    return column + COMPOSED_SUFFIX;
   }
 
   public String foldColumn() {

@@ -19,6 +19,8 @@ import org.jooq.impl.DSL;
 
 /** The instances as they are now, for the statements of one query. */
 final class CurrentRowSource implements RowSource {
+  private static final int SCAN_SPEED_UP = 3;
+
   private final ReadSnapshot snapshot;
   private final ReadModelVersion version;
   private final SQLDialect dialect;
@@ -39,6 +41,16 @@ final class CurrentRowSource implements RowSource {
     Table<?> rows = version.table(table.suffix()).as(alias);
     return dialect == SQLDialect.H2 && index.isPresent()
         ? rows.useIndex(version.name(index.get()))
+        : rows;
+  }
+
+  /** H2 scans a table several times faster than it finds the same rows through an index. */
+  @Override
+  public Table<?> allRows(AuthorizedProjection projection, String alias) {
+    Table<?> rows = version.table(projection.table().suffix()).as(alias);
+    return dialect == SQLDialect.H2
+            && liveRows(projection).orElseThrow() * SCAN_SPEED_UP > snapshot.sql().fetchCount(rows)
+        ? rows.useIndex()
         : rows;
   }
 

@@ -6,15 +6,19 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.query.GroupColumn;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
+import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.query.check.OutputColumn;
+import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.FieldColumns;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Bucket;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jooq.Condition;
 import org.jooq.Field;
 import org.jooq.Table;
@@ -36,6 +40,9 @@ final class GroupLowering {
   private final List<Field<?>> by = new ArrayList<>();
   private final List<Field<?>> outer = new ArrayList<>();
 
+  /** The tables that the outer statement joins, each with its condition. */
+  private final Map<Table<?>, Condition> samples = new LinkedHashMap<>();
+
   GroupLowering(CheckedQuery query, JoinBuilder joins, SqlComparisons comparisons) {
     this.query = query;
     this.joins = joins;
@@ -51,7 +58,7 @@ final class GroupLowering {
       fields.put(output.name(), new AliasedField(ALIAS, as));
       Aggregate.Kind kind = output.aggregate();
       if (kind == null) {
-        selectKey(requireNonNull(output.group()), joins.field(output.source()), as);
+        selectKey(requireNonNull(output.group()), output.source(), as);
       } else if (as.isText()) {
         selectText(kind, output, as);
       } else {
@@ -62,15 +69,17 @@ final class GroupLowering {
       }
     }
     var rows = DSL.select(inner).from(joins.table()).where(where);
-    Table<?> groups =
-        DSL.select(outer)
-            .from((by.isEmpty() ? rows : rows.groupBy(by)).asTable(INNER_ALIAS))
-            .asTable(ALIAS);
+    Table<?> from = (by.isEmpty() ? rows : rows.groupBy(by)).asTable(INNER_ALIAS);
+    for (var sample : samples.entrySet()) {
+      from = from.leftJoin(sample.getKey()).on(sample.getValue());
+    }
+    Table<?> groups = DSL.select(outer).from(from).asTable(ALIAS);
     Condition having = new FilterLowering(joins, comparisons, fields).lower(query.having());
     return new LoweredQuery(groups, having, fields, List.of());
   }
 
-  private void selectKey(GroupColumn key, AliasedField field, FieldColumns as) {
+  private void selectKey(GroupColumn key, FieldRoute path, FieldColumns as) {
+    AliasedField field = joins.field(path);
     Bucket bucket = key.bucket();
     if (bucket != null) {
       outer.add(buckets.stored(bucket, groupBy(buckets.start(bucket, field))).as(as.column()));
@@ -79,10 +88,26 @@ final class GroupLowering {
     } else {
       outer.add(groupBy(field.composed()).as(as.column()));
       if (as.isText()) {
-        outer.add(groupBy(field.folded()).as(as.foldColumn()));
-        outer.add(groupBy(field.column(field.columns().keyColumn())).as(as.keyColumn()));
+        selectSortColumns(path, field, as);
       }
     }
+  }
+
+  /**
+   * Takes a text key's folded form and collation key from one row of its group. Grouping by them
+   * too would cost more than all else that is done for each row.
+   */
+  private void selectSortColumns(FieldRoute path, AliasedField field, FieldColumns as) {
+    Field<?> id = select(DSL.field("min({0})", field.column(EntityTable.ID.column())));
+    var sample = new AliasedField("s" + samples.size(), field.columns());
+    samples.put(
+        joins.source().rows(path.table(), sample.alias(), Optional.empty()),
+        sample
+            .column(EntityTable.TENANT)
+            .eq(comparisons.bind(comparisons.tenant()))
+            .and(sample.column(EntityTable.ID.column()).eq(id)));
+    outer.add(sample.folded().as(as.foldColumn()));
+    outer.add(sample.column(field.columns().keyColumn()).as(as.keyColumn()));
   }
 
   private Field<Integer> band(Field<Object> value, List<Object> bounds) {

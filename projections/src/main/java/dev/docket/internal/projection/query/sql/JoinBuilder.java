@@ -58,7 +58,11 @@ final class JoinBuilder {
                     DrivingPath.of(query)
                         .filter(test -> !fixed.contains(test.path().name()))
                         .map(test -> from(test, tenant, 0, table, ROOT)))
-            .orElseGet(() -> source.rows(table, ROOT, index.flatMap(table::indexOn)));
+            .orElseGet(
+                () ->
+                    index.isEmpty() && !query.grouped().isEmpty()
+                        ? source.allRows(query.projection(), ROOT)
+                        : source.rows(table, ROOT, index.flatMap(table::indexOn)));
   }
 
   /** Starts from the entity's table, whatever the query's filter. */

@@ -36,6 +36,11 @@ public interface RowSource {
     return rows(table, alias, Optional.empty());
   }
 
+  /** As {@link #rows}, for a statement that reads all of the tenant's rows, in any order. */
+  default Table<?> allRows(AuthorizedProjection projection, String alias) {
+    return rows(projection.table(), alias, Optional.empty());
+  }
+
   /** A few ids, among which are those of all rows that the query's search matches, if known. */
   default Optional<List<String>> searchCandidates(CheckedQuery query) {
     return Optional.empty();
