@@ -30,6 +30,8 @@ public final class Bench {
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
         reports    reports against the same SQL by hand, at the same sizes
+        migration  a field of a million instances is split under load (200,000 on H2), with 256 MB;
+                   JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
@@ -45,7 +47,7 @@ public final class Bench {
           "heap",
           "texts",
           "exhaustion",
-          "fairness");
+          "fairness", "migration");
 
   private Bench() {}
 
@@ -105,8 +107,10 @@ public final class Bench {
       if (parts.contains("reports")) {
         ReportBench.run(postgres);
       }
-      if (json) {
-        System.out.println(Json.text(Map.of("ratios", ratios)));
+      if (parts.contains("migration")) {
+MigrationBench.run(postgres);
+}
+if (json) { System.out.println(Json.text(Map.of("ratios", ratios)));
       }
     }
     System.exit(0);
