@@ -47,7 +47,8 @@ public final class Bench {
           "heap",
           "texts",
           "exhaustion",
-          "fairness", "migration");
+          "fairness",
+          "migration");
 
   private Bench() {}
 
@@ -108,9 +109,10 @@ public final class Bench {
         ReportBench.run(postgres);
       }
       if (parts.contains("migration")) {
-MigrationBench.run(postgres);
-}
-if (json) { System.out.println(Json.text(Map.of("ratios", ratios)));
+        MigrationBench.run(postgres);
+      }
+      if (json) {
+        System.out.println(Json.text(Map.of("ratios", ratios)));
       }
     }
     System.exit(0);

@@ -1,5 +1,7 @@
 package dev.docket.bench;
 
+import static dev.docket.bench.PlainAxonAccount.require;
+
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
@@ -27,8 +29,6 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
-
-import static dev.docket.bench.PlainAxonAccount.require;
 
 /** Splits a field of a million instances in a 256 MB heap, and times the writes that go on. */
 final class MigrationBench {
@@ -67,7 +67,15 @@ final class MigrationBench {
   static void run(LocalPostgres postgres) throws Exception {
     Path work = Files.createTempDirectory("docket-bench-");
     try {
-      Measurements.table("Migration, 256 MB", "Instances", "Seconds", "Writes meanwhile", "Median, ms", "99th percentile", "Longest", "Longest in 10 s before");
+      Measurements.table(
+          "Migration, 256 MB",
+          "Instances",
+          "Seconds",
+          "Writes meanwhile",
+          "Median, ms",
+          "99th percentile",
+          "Longest",
+          "Longest in 10 s before");
       String only = System.getProperty("only", "");
       if (!only.equals("h2")) {
         fork("PostgreSQL", postgres.newDatabase(), INSTANCES);
@@ -81,49 +89,105 @@ final class MigrationBench {
   }
 
   private static void fork(String name, String store, int instances) throws Exception {
-    var arguments = List.of("-XX:+ExitOnOutOfMemoryError", MigrationBench.class.getName(), name, store, Integer.toString(instances));
+    var arguments =
+        List.of(
+            "-XX:+ExitOnOutOfMemoryError",
+            MigrationBench.class.getName(),
+            name,
+            store,
+            Integer.toString(instances));
     require(NotesProgram.smallJvm(arguments).inheritIO().start().waitFor() == 0, name + " failed");
   }
 
   public static void main(String[] arguments) throws Exception {
-    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME)).setLevel(ch.qos.logback.classic.Level.ERROR);
-    Location store = arguments[0].equals("H2") ? Location.folder(Path.of(arguments[1])) : Location.url(arguments[1]);
+    ((ch.qos.logback.classic.Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME))
+        .setLevel(ch.qos.logback.classic.Level.ERROR);
+    Location store =
+        arguments[0].equals("H2")
+            ? Location.folder(Path.of(arguments[1]))
+            : Location.url(arguments[1]);
     int instances = Integer.parseInt(arguments[2]);
     try (var docket = DocketRuntime.start(DocketSettings.of(store))) {
-      docket.call(ApplyDeployment.of(CLERK, PROGRAM.formatted("name: {type: string}", "name"), "first"));
+      docket.call(
+          ApplyDeployment.of(CLERK, PROGRAM.formatted("name: {type: string}", "name"), "first"));
       Bench.note("creating " + instances + " instances");
-      IntStream.range(0, instances / BATCH).parallel().forEach(batch -> commit(docket,
-          IntStream.range(batch * BATCH, (batch + 1) * BATCH)
-              .mapToObj(n -> ActionCommand.of("crm.person.create", "p" + n, Map.of("name", "Ann Lee" + n))).toArray(ActionCommand[]::new)));
+      IntStream.range(0, instances / BATCH)
+          .parallel()
+          .forEach(
+              batch ->
+                  commit(
+                      docket,
+                      IntStream.range(batch * BATCH, (batch + 1) * BATCH)
+                          .mapToObj(
+                              n ->
+                                  ActionCommand.of(
+                                      "crm.person.create", "p" + n, Map.of("name", "Ann Lee" + n)))
+                          .toArray(ActionCommand[]::new)));
       double[] before = whileWriting(docket, instances, () -> Thread.sleep(10_000));
       Bench.note("migrating");
       long start = System.nanoTime();
-      double[] during = whileWriting(docket, instances, () -> require(
-          docket.call(ApplyDeployment.of(CLERK, PROGRAM.formatted(SPLIT, "first, last"), "split")).migrated().get(0).count() == instances, "Not every instance was migrated"));
+      double[] during =
+          whileWriting(
+              docket,
+              instances,
+              () ->
+                  require(
+                      docket
+                              .call(
+                                  ApplyDeployment.of(
+                                      CLERK, PROGRAM.formatted(SPLIT, "first, last"), "split"))
+                              .migrated()
+                              .get(0)
+                              .count()
+                          == instances,
+                      "Not every instance was migrated"));
       double seconds = (System.nanoTime() - start) / 1e9;
-      require(docket.call(new RunQuery(CLERK, QueryRequest.of("crm.person", "list").where(Filter.eq("id", "p7")))).rows().get(0).get("last").asString().startsWith("Lee7/"), "A value is wrong");
+      require(
+          docket
+              .call(
+                  new RunQuery(
+                      CLERK, QueryRequest.of("crm.person", "list").where(Filter.eq("id", "p7"))))
+              .rows()
+              .get(0)
+              .get("last")
+              .asString()
+              .startsWith("Lee7/"),
+          "A value is wrong");
       int last = during.length - 1;
-      Measurements.row(arguments[0], Measurements.text("%,d", instances), Measurements.text("%.0f", seconds), Measurements.text("%,d", during.length),
-          Measurements.text("%.0f", during[last / 2]), Measurements.text("%.0f", during[last * 99 / 100]), Measurements.text("%.0f", during[last]),
+      Measurements.row(
+          arguments[0],
+          Measurements.text("%,d", instances),
+          Measurements.text("%.0f", seconds),
+          Measurements.text("%,d", during.length),
+          Measurements.text("%.0f", during[last / 2]),
+          Measurements.text("%.0f", during[last * 99 / 100]),
+          Measurements.text("%.0f", during[last]),
           Measurements.text("%.0f", before[before.length - 1]));
     }
   }
 
   /** The sorted milliseconds of each write. Every one changes a value that the migration reads. */
-  private static double[] whileWriting(DocketRuntime docket, int instances, Measurements.Work work) throws Exception {
+  private static double[] whileWriting(DocketRuntime docket, int instances, Measurements.Work work)
+      throws Exception {
     var running = new AtomicBoolean(true);
     ExecutorService threads = Executors.newCachedThreadPool();
-    Callable<List<Double>> writer = () -> {
-      List<Double> ms = new ArrayList<>();
-      while (running.get()) {
-        var random = ThreadLocalRandom.current();
-        Thread.sleep(random.nextInt(40));
-        var update = ActionCommand.of("crm.person.update", "p" + random.nextInt(instances), Map.of("visits", random.nextInt(1_000_000)));
-        ms.add(1e3 * Measurements.seconds(() -> commit(docket, update)));
-      }
-      return ms;
-    };
-    List<Future<List<Double>>> writers = IntStream.range(0, WRITERS).mapToObj(n -> threads.submit(writer)).toList();
+    Callable<List<Double>> writer =
+        () -> {
+          List<Double> ms = new ArrayList<>();
+          while (running.get()) {
+            var random = ThreadLocalRandom.current();
+            Thread.sleep(random.nextInt(40));
+            var update =
+                ActionCommand.of(
+                    "crm.person.update",
+                    "p" + random.nextInt(instances),
+                    Map.of("visits", random.nextInt(1_000_000)));
+            ms.add(1e3 * Measurements.seconds(() -> commit(docket, update)));
+          }
+          return ms;
+        };
+    List<Future<List<Double>>> writers =
+        IntStream.range(0, WRITERS).mapToObj(n -> threads.submit(writer)).toList();
     try {
       work.run();
     } finally {
@@ -138,6 +202,8 @@ final class MigrationBench {
   }
 
   private static void commit(DocketRuntime docket, ActionCommand... commands) {
-    require(docket.call(new ExecuteActions(CLERK, ActionRequest.of(commands))).error() == null, "A write was refused");
+    require(
+        docket.call(new ExecuteActions(CLERK, ActionRequest.of(commands))).error() == null,
+        "A write was refused");
   }
 }

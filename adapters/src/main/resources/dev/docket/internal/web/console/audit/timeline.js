@@ -8,6 +8,8 @@ import { changeOf } from "./changes.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 
+/** @import { Child } from "../ui/dom.js" */
+
 const PAGE_VERSIONS = 15;
 
 /**
@@ -40,13 +42,32 @@ export function timeline(catalog, entity, id) {
     );
   }
 
+  /** @param {InstanceMigration} migration */
+  function migrated({ generation, at, values }) {
+    const rows = values.map(({ field, value, source }) => {
+      const { label, difference } = changeOf(entity, { field, after: value });
+      return /** @type {[string, Child]} */ ([label, [difference, muted(` from ${source}`)]]);
+    });
+    const title = h("strong", {}, `Migrated by generation ${generation}`);
+    return h("li", {}, h("p", {}, title, muted(` · ${moment(at)}`)), facts(rows, "compact"));
+  }
+
   const pager = new Pager(async (after) => {
-    /** @type {{versions: InstanceVersion[], next: string | null}} */
-    const { versions, next } = await get(path`audit/instances/${entity.entity}/${id}`, {
+    /** @type {{versions: InstanceVersion[], migrations?: InstanceMigration[], next: string | null}} */
+    const {
+      versions,
+      migrations = [],
+      next,
+    } = await get(path`audit/instances/${entity.entity}/${id}`, {
       after,
       limit: PAGE_VERSIONS,
     });
-    const list = h("ol", { class: "timeline padded" }, versions.map(item));
+    const entries = [...versions, ...migrations].toSorted((a, b) => b.position - a.position);
+    const list = h(
+      "ol",
+      { class: "timeline padded" },
+      entries.map((each) => ("values" in each ? migrated(each) : item(each))),
+    );
     return { content: versions.length > 0 ? list : empty("No history"), next };
   });
   const records = href(["records"], { entity: entity.entity, id });

@@ -1,7 +1,7 @@
 import { programFile } from "../forms/program-file.js";
 import { randomText, rpc } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { fill, h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
 import {
@@ -17,11 +17,13 @@ import {
   page,
 } from "../ui/parts.js";
 import { Region } from "../ui/region.js";
+import { beforeAndAfter } from "../audit/changes.js";
 import { diffList } from "./diff.js";
 
 /** @import { Visit } from "../ui/shell.js" */
 
 const PAGE_DEPLOYMENTS = 10;
+const POLL_MS = 1000;
 
 /** @param {Visit} visit */
 export async function deploymentsPage(visit) {
@@ -68,17 +70,42 @@ function deploy({ restart }, ifGeneration) {
   const file = programFile();
   const outcome = new Region();
 
+  const progress = h("div", { class: "progress" });
+
+  /** @param {Record<string, unknown>} params */
+  async function send(params) {
+    let running = true;
+    async function watch() {
+      const { stage, done, total } = await rpc("deployment", "progress");
+      if (running && stage) {
+        const bar = h("progress", { max: Math.max(total, 1), value: done, "aria-label": stage });
+        fill(progress, bar, muted(`${stage}: ${done} of ${total}`));
+      }
+    }
+    // If the server cannot be asked, the deployment's own answer says so.
+    const timer = setInterval(() => watch().catch(() => fill(progress)), POLL_MS);
+    try {
+      return await rpc("deployment", "apply", { ...params, ifGeneration });
+    } finally {
+      running = false;
+      clearInterval(timer);
+      fill(progress);
+    }
+  }
+
   async function rehearse() {
     const blueprint = await file.read();
     if (blueprint === undefined) {
       return null;
     }
-    const dryRun = await rpc("deployment", "apply", { blueprint, ifGeneration, dryRun: true });
+    const dryRun = await send({ blueprint, dryRun: true });
     /** @type {{restated?: {token: string, count: number, ids: string[]}[], warnings?: Diagnostic[]}} */
     const { restated = [], warnings = [] } = dryRun;
+    /** @type {{migrated?: {token: string, count: number, examples: {id: string, before: Json, after: Json}[]}[], rollbackTo?: number}} */
+    const { migrated = [], rollbackTo } = dryRun;
     const idempotencyKey = randomText();
     async function apply() {
-      await rpc("deployment", "apply", { blueprint, ifGeneration, idempotencyKey });
+      await send({ blueprint, idempotencyKey });
       restart();
       return null;
     }
@@ -87,6 +114,17 @@ function deploy({ restart }, ifGeneration) {
       warnings.map((warning) => notice("warn", diagnosticLine(warning))),
       restated.map(({ token, count, ids }) =>
         notice("warn", code(token), " ", counted(count, "restated value", ids)),
+      ),
+      rollbackTo !== undefined && notice("warn", `This is a rollback to generation ${rollbackTo}.`),
+      migrated.map(({ token, count, examples }) =>
+        notice(
+          "warn",
+          code(token),
+          ` changes on ${count} ${count === 1 ? "instance" : "instances"}.`,
+          examples.map(({ id, before, after }) =>
+            h("p", {}, code(id), " ", beforeAndAfter(before, after)),
+          ),
+        ),
       ),
       h("div", { class: "card" }, diffList(dryRun.diff)),
       h(
@@ -101,6 +139,6 @@ function deploy({ restart }, ifGeneration) {
     outcome.clear();
     outcome.show(rehearse);
   });
-  const content = h("div", { class: "dialog-body" }, file.element, outcome.element);
+  const content = h("div", { class: "dialog-body" }, file.element, progress, outcome.element);
   openDialog({ title: "Deploy a program" }, content);
 }

@@ -262,6 +262,13 @@ interface InstanceVersion {
   changes: Change[];
 }
 
+interface InstanceMigration {
+  generation: number;
+  at: string;
+  position: number;
+  values: { field: string; value: Json; source: string }[];
+}
+
 interface ReplaySide {
   status: string;
   code?: string;
