@@ -109,7 +109,7 @@ public final class Instance implements Snapshottable {
     if (event instanceof InstanceEvent.Changed changed) {
       requireAgreement(changed.version() == version + 1);
       if (!(values instanceof RowValues own && own.areThoseOf(codec, requireNonNull(before)))) {
-        requireAgreement(hasPriorValues(codec, changed.before()));
+        requireAgreement(hasPriorValues(codec, requireNonNull(before), changed.after()));
         Values logged = valuesAfter(changed);
         // They differ if a field was added, dropped or widened since the instance was created.
         next =
@@ -148,7 +148,8 @@ public final class Instance implements Snapshottable {
    * Compares the claimed values with the logged ones as today's types read them, since a widened
    * number is written with more places. A field that was added since has no logged value.
    */
-  private boolean hasPriorValues(EntityCodec codec, ObjectNode claimed) {
+  private boolean hasPriorValues(EntityCodec codec, Row before, ObjectNode changed) {
+    ObjectNode claimed = codec.write(before, Field::isStored).retain(changed.propertyNames());
     ObjectNode logged = values.toJson();
     var row = new Row(codec.entity(), "", version, 0, false, codec.read(logged, codec.backfills()));
     ObjectNode converted = codec.write(row, Field::isStored);

@@ -9,6 +9,7 @@ import dev.docket.internal.log.StoredAs;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -34,9 +35,13 @@ public sealed interface InstanceEvent {
   @StoredAs("instance.created")
   record Created(String action, ObjectNode values) implements InstanceEvent {}
 
-  /** The fields that changed. */
+  /**
+   * The fields that changed. Their prior values follow from the attempt's seed.
+   *
+   * @param before the prior values, which only format 1 stored
+   */
   @StoredAs("instance.changed")
-  record Changed(String action, long version, ObjectNode before, ObjectNode after)
+  record Changed(String action, long version, @Nullable ObjectNode before, ObjectNode after)
       implements InstanceEvent {}
 
   /** The last version, unless an erasure follows. */
@@ -66,10 +71,6 @@ public sealed interface InstanceEvent {
     if (change.erases()) {
       return new Erased(change.action(), after.version(), codec.write(after, changed));
     }
-    return new Changed(
-        change.action(),
-        after.version(),
-        codec.write(before, changed),
-        codec.write(after, changed));
+    return new Changed(change.action(), after.version(), null, codec.write(after, changed));
   }
 }

@@ -59,11 +59,17 @@ public final class SeedReplay {
       LoggedEvent event = instanceEvents.get(i);
       if (!InstanceStream.of(event.stream())
               .equals(new InstanceStream(event.tenant(), codec.id(), change.after().id()))
-          || !same(InstanceEvent.of(codec, change), event.payload())) {
+          || !same(InstanceEvent.of(codec, change), withoutPriorValues(event.payload()))) {
         return false;
       }
     }
     return true;
+  }
+
+  private static Object withoutPriorValues(Object event) {
+    return event instanceof InstanceEvent.Changed changed
+        ? new InstanceEvent.Changed(changed.action(), changed.version(), null, changed.after())
+        : event;
   }
 
   /** Compares the two as JSON, which is the form that the log stores. */

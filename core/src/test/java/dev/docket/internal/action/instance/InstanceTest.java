@@ -50,7 +50,7 @@ class InstanceTest {
         .when(
             new RecordChanges(
                 wider, List.of(change(wider, 1, new BigDecimal("1.00"), new BigDecimal("2.00")))))
-        .expectEvents(new InstanceEvent.Changed("m.e.f.a", 2, values("1.00"), values("2.00")));
+        .expectEvents(new InstanceEvent.Changed("m.e.f.a", 2, null, values("2.00")));
   }
 
   @ParameterizedTest

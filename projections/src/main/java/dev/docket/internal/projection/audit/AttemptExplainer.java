@@ -36,7 +36,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
 
   /**
    * {@code identical} is false if deciding the attempt again did not give what the log has, and no
-   * erasure accounts for that.
+   * erasure explains that.
    */
   record Result(Explanation explanation, boolean identical) {}
 
@@ -108,7 +108,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
     Decision decision = logged.retrace(program, trace).orElse(null);
     if (decision == null) {
       List<Explanation.Change> changes =
-          logged.changes().stream().flatMap(event -> loggedChanges(program, event)).toList();
+          logged.changes().stream().flatMap(event -> loggedChanges(program, seed, event)).toList();
       return new Result(
           new Explanation(
               seed.erased() ? erasedSummary(logged.journal()) : DIVERGED, List.of(), changes),
@@ -123,7 +123,8 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
    * Lists changes from the log alone. Without a trace it is unknown what a requester sent, so they
    * see only field names.
    */
-  private Stream<Explanation.Change> loggedChanges(Program program, LoggedEvent event) {
+  private Stream<Explanation.Change> loggedChanges(
+      Program program, ActionSeed seed, LoggedEvent event) {
     InstanceStream stream = InstanceStream.of(event.stream());
     EntityCodec codec = program.codec(stream.entityId()).orElseThrow();
     String entity = codec.entity().name();
@@ -132,7 +133,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
             ? Stream.of(
                 new Explanation.Change(
                     entity, stream.id(), "id", Json.tree(stream.id()), Json.NODES.nullNode()))
-            : LoggedChange.of(codec, event.payload()).stream()
+            : LoggedChange.of(log, codec, seed, event).stream()
                 .map(
                     change ->
                         new Explanation.Change(

@@ -104,7 +104,7 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
         change.action(),
         seed.at(),
         event.position() + event.metadata().left(),
-        LoggedChange.of(original, change).stream()
+        LoggedChange.of(log, original, seed, event).stream()
             .map(logged -> rename(logged, original, current))
             .toList());
   }

@@ -15,6 +15,7 @@ import dev.docket.audit.GetInstanceHistory;
 import dev.docket.audit.GetInstanceHistory.Version;
 import dev.docket.identity.Roles;
 import dev.docket.testing.projection.Pantry;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,16 @@ class InstanceHistoryReaderTest {
         .extracting(GetInstanceHistory.Change::field)
         .containsExactlyInAnyOrder("tag", "shelf", "grams");
     assertThat(last.next()).isNull();
+  }
+
+  @Test
+  void priorValuesFollowFromTheSeedAndTheRequestsEarlierChanges() {
+    pantry.send(BOB, ActionRequest.of(List.of(fill("a", 5), fill("a", 7), fill("a", 1))));
+
+    assertThat(reader.read(new GetInstanceHistory(AUDITOR, "pantry.jar", "a", null, 3)).versions())
+        .flatExtracting(Version::changes)
+        .extracting(change -> change.before() + " " + change.after())
+        .containsExactly("12 13", "5 12", "0 5");
   }
 
   @Test
