@@ -1,13 +1,12 @@
 package dev.docket.bench;
 
-import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.deployment.IdLayout;
-import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.store.SampleBlocks;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -27,22 +26,29 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The lower bound for Docket's transfer: the same rows written to the same tables, with no
- * decision, JSON or hashing. One thread commits whatever is waiting as one batch. Every transfer
- * repeats the payloads of one real transfer.
+ * decision, JSON, hashing or compression. One thread commits whatever is waiting as one batch. Each
+ * block repeats one that Docket made of as many real transfers.
  */
 final class RawJdbcLedger implements BenchmarkLedger {
+  private static final int EVENTS_PER_TRANSFER = 5;
+  private static final int SAMPLE_PAIRS = 16;
+  private static final int STREAM_KEY_BYTES = 15;
+
   private record Waiting(int from, int to, CompletableFuture<Void> done) {}
 
   private final BlockingQueue<Waiting> queue = new LinkedBlockingQueue<>();
   private final Thread writer = new Thread(this::run, "floor-writer");
   private final String url;
-  private final List<LogEntry> template;
+
+  /** Real blocks of one transfer, of two, and so on up to a full one. */
+  private final List<SampleBlocks.Block> blocks;
+
   private final String receipts;
   private final String accounts;
   private final String balance;
   private final String customers;
   private final String holdings;
-  private final String accountStream;
+  private final byte[][] accountKeys = new byte[ACCOUNTS][];
   private final long[] cents = new long[ACCOUNTS];
   private final long[] versions = new long[ACCOUNTS];
   private long position;
@@ -52,11 +58,18 @@ final class RawJdbcLedger implements BenchmarkLedger {
     Arrays.fill(cents, OPENING_CENTS);
     Arrays.fill(versions, 2);
     try (DocketLedger real = DocketLedger.seeded(url)) {
-      real.send(0, 1, UUID.randomUUID().toString());
-      position = real.send(1, 0, UUID.randomUUID().toString()).position();
-      versions[0] = versions[1] = 4;
       ReadStore store = real.docket().engine().store();
-      template = store.read(snapshot -> snapshot.log().page(position - 5, position, Set.of()));
+      long seeded = store.tail().position();
+      for (int n = 0; n < 2 * SAMPLE_PAIRS; n++) { // Each pair pays one way, and later the other.
+        position =
+            real.send(n, (n + SAMPLE_PAIRS) % (2 * SAMPLE_PAIRS), UUID.randomUUID().toString())
+                .position();
+        versions[n] = 4;
+      }
+      blocks =
+          SampleBlocks.of(
+              store.read(snapshot -> snapshot.log().page(seeded, position, Set.of())),
+              EVENTS_PER_TRANSFER);
       ReadModelCatalog catalog = store.read(ReadSnapshot::catalog);
       IdLayout.EntityIds account = catalog.program().layout().entities().get("bank.account");
       IdLayout.EntityIds customer = catalog.program().layout().entities().get("crm.customer");
@@ -65,9 +78,8 @@ final class RawJdbcLedger implements BenchmarkLedger {
       customers = catalog.version(InstanceReadModel.MODEL).name("e" + customer.id());
       balance = "f" + account.fields().get("balance").id();
       holdings = "f" + customer.fields().get("holdings").id();
-      accountStream =
-          new InstanceStream(DocketLedger.TELLER.tenant(), account.id(), "").streamId().encode();
     }
+    Arrays.setAll(accountKeys, n -> random(STREAM_KEY_BYTES));
     writer.setDaemon(true);
     writer.start();
   }
@@ -100,9 +112,12 @@ final class RawJdbcLedger implements BenchmarkLedger {
   }
 
   private void write(Connection connection, List<Waiting> batch) throws SQLException {
-    try (var events =
+    try (var block =
             connection.prepareStatement(
-                "insert into docket_event values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+                "insert into docket_block (position, events, size, types, link, data) values (?, ?, ?, ?, ?, ?)");
+        var stream =
+            connection.prepareStatement(
+                "insert into docket_stream (stream, sequence, position) values (?, ?, ?)");
         var receipt = connection.prepareStatement("insert into " + receipts + " values (?, ?)");
         var account =
             connection.prepareStatement(
@@ -122,58 +137,43 @@ final class RawJdbcLedger implements BenchmarkLedger {
             connection.prepareStatement(
                 "update docket_head set position = ?, link = ? where id = 1")) {
       Set<Integer> touched = new HashSet<>();
-      for (Waiting transfer : batch) {
-        String record =
-            "action/bench/"
-                + new UUID(
-                    System.currentTimeMillis() << 16, ThreadLocalRandom.current().nextLong());
-        addEvent(events, 0, record, 0);
-        addEvent(
-            events,
-            1,
-            accountStream + BenchmarkLedger.account(transfer.from()),
-            versions[transfer.from()]++);
-        addEvent(
-            events,
-            2,
-            accountStream + BenchmarkLedger.account(transfer.to()),
-            versions[transfer.to()]++);
-        addEvent(events, 3, record, 1);
-        addEvent(events, 4, record, 2);
-        byte[] slot = new byte[32];
-        ThreadLocalRandom.current().nextBytes(slot);
-        add(receipt, slot, position);
-        cents[transfer.from()] -= 100;
-        cents[transfer.to()] += 100;
-        touched.addAll(List.of(transfer.from(), transfer.to()));
+      for (int first = 0; first < batch.size(); first += blocks.size()) {
+        List<Waiting> transfers =
+            batch.subList(first, Math.min(batch.size(), first + blocks.size()));
+        SampleBlocks.Block like = blocks.get(transfers.size() - 1);
+        position += like.events();
+        add(block, position, like.events(), like.size(), like.types(), like.link(), like.data());
+        Set<Integer> indexed = new HashSet<>();
+        for (Waiting transfer : transfers) {
+          add(stream, random(STREAM_KEY_BYTES), 0L, position);
+          add(receipt, random(32), position);
+          for (int n : List.of(transfer.from(), transfer.to())) {
+            if (indexed.add(n)) {
+              add(stream, accountKeys[n], versions[n], position);
+            }
+            versions[n]++;
+          }
+          cents[transfer.from()] -= 100;
+          cents[transfer.to()] += 100;
+        }
+        touched.addAll(indexed);
       }
       for (int n : touched) {
         add(account, BigDecimal.valueOf(cents[n], 2), versions[n], BenchmarkLedger.account(n));
         add(customer, BigDecimal.valueOf(cents[n], 2), BenchmarkLedger.owner(n));
       }
-      add(head, position, template.get(4).link());
-      for (PreparedStatement statement : List.of(events, receipt, account, customer, head)) {
+      add(head, position, blocks.get(0).link());
+      for (PreparedStatement statement : List.of(block, stream, receipt, account, customer, head)) {
         statement.executeBatch();
       }
       connection.commit();
     }
   }
 
-  private void addEvent(PreparedStatement events, int index, String stream, long sequence)
-      throws SQLException {
-    LogEntry like = template.get(index);
-    add(
-        events,
-        ++position,
-        stream,
-        sequence,
-        like.type(),
-        like.revision(),
-        like.tenant(),
-        like.timeMicros(),
-        like.metadata(),
-        like.payload(),
-        like.link());
+  private static byte[] random(int length) {
+    byte[] bytes = new byte[length];
+    ThreadLocalRandom.current().nextBytes(bytes);
+    return bytes;
   }
 
   private static void add(PreparedStatement statement, Object... values) throws SQLException {
