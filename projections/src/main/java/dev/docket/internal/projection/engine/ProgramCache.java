@@ -5,7 +5,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.deployment.DeploymentJournal;
-import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Rollback;
 import dev.docket.internal.deployment.SchemaEvolution;
@@ -69,13 +68,10 @@ public final class ProgramCache {
   public SchemaEvolution evolution(LogReader log, Program current, EffectiveBlueprint next) {
     List<Long> journals = deploymentPositions(log);
     long last = current.generation();
-    // Each journal follows its seed, which is far smaller.
     while (last > 0
-        && !(LogFormat.CODEC
-                    .decode(log.at(journals.get(Math.toIntExact(last - 1)) - 1).orElseThrow())
-                    .payload()
-                instanceof DeploymentSeed seed
-            && seed.revision().equals(next.revision()))) {
+        && !journalAt(log, journals.get(Math.toIntExact(last - 1)))
+            .revision()
+            .equals(next.revision())) {
       last--;
     }
     return evolution(log, current, next, last == 0 || last == current.generation() ? null : last);
@@ -103,7 +99,10 @@ public final class ProgramCache {
 
   /** Links the program whose deployment's journal is at a position, without the cache. */
   public static Program linkAt(LogReader log, long position) {
-    return link(
-        (DeploymentJournal) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload());
+    return link(journalAt(log, position));
+  }
+
+  private static DeploymentJournal journalAt(LogReader log, long position) {
+    return (DeploymentJournal) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload();
   }
 }
