@@ -3,7 +3,12 @@ package dev.docket.testing.projection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.VerifiableReadModel;
 import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.verification.ProjectionCheck;
+import dev.docket.proof.Finding;
 import dev.docket.query.Aggregate;
 import dev.docket.query.AsOf;
 import dev.docket.query.Filter;
@@ -12,8 +17,10 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,14 +53,19 @@ public abstract class TextContract {
                     first: {type: string, maxLength: 50000}
                     last: {type: string}
                     note: {type: string, maxLength: 50000}
+                    maiden: {type: string, personal: true}
                     number: {type: integer}
                     town: {type: ref, to: crm.town}
-                  actions: {create: {roles: [clerk]}, update: {roles: [clerk]}, delete: {roles: [clerk]}}
+                  actions:
+                    create: {roles: [clerk]}
+                    update: {roles: [clerk]}
+                    delete: {roles: [clerk]}
+                    erase: {roles: [clerk]}
               projections:
                 all:
                   roles: [clerk]
-                  fields: [first, last, note, number, town.name]
-                  search: [first, last, note, number, town.name]
+                  fields: [first, last, maiden, note, number, town.name]
+                  search: [first, last, maiden, note, number, town.name]
                   history: true
                 some: {roles: [guest], where: self.number > 10, fields: [first], search: [first]}
       """;
@@ -150,9 +162,10 @@ public abstract class TextContract {
   }
 
   @Test
-  void aSearchReadsOnlyTheRowsThatItsIndexGives() {
+  void aSearchReadsOnlyWhatItsIndexGivesAndTheIndexIsVerifiedAndRebuilt() {
     create("a", Map.of("first", "Ann"));
     create("b", Map.of("first", "Ann"));
+    assertThat(verify()).isEmpty();
     termTables()
         .forEach(
             table ->
@@ -161,6 +174,19 @@ public abstract class TextContract {
                         .formatted(table, clerk.tenant())));
 
     assertThat(ids(ALL.searching("ann"))).isEqualTo("b");
+    assertThat(verify().orElseThrow().message()).contains("_terms is missing");
+    node.rebuilder().rebuild(List.of(InstanceReadModel.MODEL), ProgressListener.NONE);
+    assertThat(ids(ALL.searching("ann"))).isEqualTo("ab");
+  }
+
+  @Test
+  void anErasedValueLeavesTheIndex() {
+    create("a", Map.of("first", "Ann", "maiden", "Müller"));
+    assertThat(terms()).contains("muller");
+
+    node.commit(clerk, "crm.person.erase", "a", Map.of());
+
+    assertThat(terms()).containsExactly("ann");
   }
 
   @Test
@@ -250,6 +276,17 @@ public abstract class TextContract {
                     .flatMap(page -> page.rows().stream())
                     .map(row -> row.get("id").asString())
                     .collect(Collectors.joining()));
+  }
+
+  private Optional<Finding> verify() {
+    Program program = node.program();
+    return node.store()
+        .runExclusiveJob(
+            Duration.ofSeconds(30),
+            job ->
+                new ProjectionCheck(
+                        job, VerifiableReadModel.of(InstanceReadModel.MODEL, job, program), program)
+                    .run(ProgressListener.NONE));
   }
 
   private List<String> termTables() {

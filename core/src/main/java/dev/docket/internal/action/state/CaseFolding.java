@@ -4,8 +4,8 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import java.util.Locale;
 
 /**
- * Folds letter case. It is done only here, so that search, order and uniqueness do not depend on a
- * database or a locale.
+ * Folds letter case. It is done only here, so that filters, search and uniqueness do not depend on
+ * a database or a locale.
  */
 public final class CaseFolding {
   private CaseFolding() {}

@@ -83,6 +83,7 @@ final class CurrentRowSource implements RowSource {
         .filter(Criterion.Search.class::isInstance)
         .map(Criterion.Search.class::cast)
         .findFirst()
+        .filter(search -> !DrivingPath.namesRows(query))
         .flatMap(
             search ->
                 candidates.computeIfAbsent(

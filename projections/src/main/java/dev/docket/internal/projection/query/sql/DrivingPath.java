@@ -26,11 +26,16 @@ final class DrivingPath {
             test ->
                 test.path().field().equals("id")
                     || test.path().table().indexOn(test.path().field()).isPresent())
-        .min(
-            Comparator.comparingInt(
-                test ->
-                    test.path().hops().size()
-                        + (test.path().type() instanceof FieldType.Ref ? 1 : 0)));
+        .min(Comparator.comparingInt(DrivingPath::refsFollowed));
+  }
+
+  /** Whether the query names its rows, by their ids or a unique field. */
+  static boolean namesRows(CheckedQuery query) {
+    return of(query).filter(test -> refsFollowed(test) == 0).isPresent();
+  }
+
+  private static int refsFollowed(Criterion.FieldTest test) {
+    return test.path().hops().size() + (test.path().type() instanceof FieldType.Ref ? 1 : 0);
   }
 
   /** Each spelling of the ids that a test of {@code id} allows. */
