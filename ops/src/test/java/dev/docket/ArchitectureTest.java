@@ -136,7 +136,6 @@ class ArchitectureTest {
                         access.getTargetOwner().isEquivalentTo(LogEntry.class)
                             && access.getName().equals("payload"))
                 .map(access -> access.getOriginOwner().getSimpleName()))
-        .containsOnly(
-            "EventCodec", "LogEntry", "HashChain", "LogBlock", "EventTable", "ExportWriter");
+        .containsOnly("EventCodec", "LogEntry", "LogBlock", "EventTable", "ExportWriter");
   }
 }

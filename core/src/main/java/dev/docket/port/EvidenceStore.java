@@ -2,6 +2,7 @@ package dev.docket.port;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Keeps documents by tenant and content hash. The built-in one writes them in the log's own
@@ -26,6 +27,14 @@ public interface EvidenceStore {
   }
 
   Optional<byte[]> get(String tenant, String sha256);
+
+  /**
+   * Deletes documents that an erasure has left uncited, before its commit and within four seconds.
+   * Some may be gone already. An erasure that needs this is not complete until it succeeds.
+   */
+  default void deleteAll(String tenant, Set<String> sha256s) {
+    throw new UnsupportedOperationException();
+  }
 
   Capabilities capabilities();
 }

@@ -48,7 +48,9 @@ public final class RevisionZero implements EventTypes {
 
           @Override
           public void entry(LogEntry entry, long events) {
-            LogEntry older = (entry.revision() == 1 ? downcast(entry) : entry).chainedTo(link);
+            LogEntry older =
+                (entry.revision() == 1 && !entry.isRedacted() ? downcast(entry) : entry)
+                    .chainedTo(link);
             link = older.link();
             lines.add(out -> out.entry(older));
           }

@@ -28,6 +28,7 @@ final class RechainedExport {
                 .put("sequence", entry.sequence())
                 .put("type", entry.type())
                 .put("tenant", entry.tenant())
+                .put("digest", entry.originalDigest())
                 .set("metadata", JsonBodyParser.parse(entry.metadata()))
                 .set("payload", JsonBodyParser.parse(entry.payload())));
     return Json.bytes(all);
@@ -51,7 +52,8 @@ final class RechainedExport {
                   position,
                   Json.bytes(event.path("metadata")),
                   Json.bytes(event.path("payload")),
-                  link)
+                  link,
+                  event.path("digest").isString() ? link : null)
               .chainedTo(link);
       export.entry(entry);
       link = entry.link();

@@ -22,7 +22,10 @@ modules:
             fields:
               name: {type: string, required: true, personal: true}
             actions:
-              create: {roles: [clerk]}
+              create:
+                roles: [clerk]
+                effects:
+                  welcome: {adapter: realtime@1, delay: PT1H, payload: {name: self.name}}
               erase: {roles: [clerk]}
       book:
         facets:

@@ -1,5 +1,7 @@
 package dev.docket.internal.assembly;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
@@ -37,6 +39,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Wires up executing, dry-running and explaining actions, with their policies and evidence. */
 final class ActionFeature implements AutoCloseable {
@@ -49,6 +52,7 @@ final class ActionFeature implements AutoCloseable {
 
   private final EffectPrograms effectPrograms;
   private final ActionExecutor executor;
+  private ActionExecutor.@Nullable Erasures erasures;
   private Runnable afterPlanning = () -> {};
 
   ActionFeature(
@@ -86,7 +90,8 @@ final class ActionFeature implements AutoCloseable {
                 OutboxModel.watches(engine.live())),
             settings.clock());
     router.onAsync(
-        ExecuteActions.class, command -> executor.execute(command).thenApply(this::executed));
+        ExecuteActions.class,
+        command -> executor.execute(command, requireNonNull(erasures)).thenApply(this::executed));
 
     var dryRunner = new DryRunner(externalChecks, settings.clock());
     dryRuns = new DryRunAudit(engine.writer());
@@ -114,6 +119,15 @@ final class ActionFeature implements AutoCloseable {
   /** Sets what runs once a request's effects are durable. */
   void afterPlanning(Runnable listener) {
     afterPlanning = listener;
+  }
+
+  /** Sets what the answer to a request that erases waits for. */
+  void eraseWith(ActionExecutor.Erasures eraser) {
+    erasures = eraser;
+  }
+
+  EvidenceStore evidence() {
+    return evidence;
   }
 
   private CompletableFuture<Plan> dryRun(

@@ -3,20 +3,26 @@ package dev.docket.internal.assembly;
 import dev.docket.action.GetOrigins;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.GetSubject;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.SearchRecords;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.internal.admission.verifier.ProfileVerifier;
 import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.projection.audit.InstanceHistoryReader;
 import dev.docket.internal.projection.audit.OriginReader;
 import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordSearch;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.personal.SubjectReader;
 import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.store.erasure.Eraser;
+import dev.docket.internal.store.erasure.ErasureWriter;
 import dev.docket.internal.support.Router;
 import dev.docket.link.Installed;
+import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.util.Optional;
 
@@ -41,11 +47,24 @@ final class AuditFeature {
     return asyncModels;
   }
 
+  Eraser eraser(EvidenceStore evidence, EffectService effects) {
+    return new Eraser(
+        engine.store(),
+        engine.programs(),
+        asyncModels,
+        index,
+        new ErasureWriter(
+            engine.writer(), engine.batch(), engine.live(), engine.programs(), evidence, effects));
+  }
+
   /** Registers the queries, and returns what answers replays. */
   Replayer serve(Router router, DocketSettings settings, Installed installed) {
     var search = new RecordSearch(engine.store(), engine.programs(), asyncModels, index);
     router.on(SearchRecords.class, search::search);
     router.on(GetCausalChain.class, search::chain);
+    router.on(
+        GetSubject.class,
+        new SubjectReader(engine.store(), engine.programs(), asyncModels, index)::read);
     router.on(GetOrigins.class, new OriginReader(engine.store())::read);
     router.on(
         GetInstanceHistory.class,

@@ -1,18 +1,26 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.api.Request;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.Health;
+import dev.docket.internal.store.erasure.Eraser;
+import dev.docket.internal.store.erasure.ErasureList;
+import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.link.Installed;
+import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
@@ -27,6 +35,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +45,8 @@ import java.util.stream.Stream;
  * gives Docket's own transports and tools the parts that they need.
  */
 public final class DocketAssembly implements DocketRuntime {
+
+  private static final long ERASURE_GRACE_SECONDS = 10;
 
   private final Router router = new Router();
   private final Engine engine;
@@ -44,6 +57,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final List<Capabilities> identity;
   private final QueryService queries;
   private final AuditFeature audit;
+  private final Eraser eraser;
   private final Replayer replayer;
   private final CapacityMeters meters;
   private final RateLimits rateLimits;
@@ -88,6 +102,10 @@ public final class DocketAssembly implements DocketRuntime {
               new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
       effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
       closeStack.add(effects::close);
+      eraser = audit.eraser(actions.evidence(), effects.service());
+      closeStack.add(eraser::close);
+      actions.eraseWith(eraser);
+      eraser.start(engine::lastProgram);
       replayer = audit.serve(router, settings, installed());
       maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
       closeStack.add(maintenance::close);
@@ -125,6 +143,13 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void startDelivery() {
+    // An erasure that was cut short may have effects to end, so it gets a moment first.
+    var unused =
+        eraser
+            .finishAll()
+            .handle((done, failure) -> true)
+            .completeOnTimeout(false, ERASURE_GRACE_SECONDS, TimeUnit.SECONDS)
+            .join();
     effects.start();
   }
 
@@ -135,7 +160,10 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public Optional<Instant> deliverDue() {
-    return effects.deliverDue();
+    Faults.await(eraser.finishAll());
+    Optional<Instant> next = effects.deliverDue();
+    Faults.await(eraser.finishAll()); // A timer may have sent an erase.
+    return next;
   }
 
   /** For transports that push {@code realtime@1} to clients. */
@@ -175,6 +203,27 @@ public final class DocketAssembly implements DocketRuntime {
   @Override
   public void export(Actor actor, OutputStream out) {
     maintenance.export(actor, out);
+  }
+
+  /**
+   * Finishes the store's own erasures, then repeats a list. One that fails does not stop the rest.
+   */
+  public void repeatErasures(
+      ListErasures.Answer list,
+      Consumer<ErasureList.Result> done,
+      BiConsumer<ListErasures.Erasure, Problem> failed) {
+    ErasureList.requireMarks(list, engine.store().read(ReadSnapshot::program));
+    if (!Faults.await(eraser.finishAll())) {
+      throw ErrorCode.STORE_UNAVAILABLE.refusal(
+          "An erasure that the store had begun cannot be finished. The log has the cause.");
+    }
+    for (ListErasures.Erasure erasure : list.erasures()) {
+      try {
+        done.accept(ErasureList.repeat(erasure, engine.store(), router.trusted()));
+      } catch (RefusedException refused) {
+        failed.accept(erasure, refused.problem());
+      }
+    }
   }
 
   public Engine engine() {

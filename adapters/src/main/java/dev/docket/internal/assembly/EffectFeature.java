@@ -41,6 +41,7 @@ final class EffectFeature implements AutoCloseable {
 
   private final ReadStore store;
   private final boolean storeIsShared;
+  private final EffectService service;
   private final OutboxDispatcher dispatcher;
   private final EffectAdapterRegistry adapterRegistry;
   private final RealtimeBroadcaster broadcaster;
@@ -54,7 +55,7 @@ final class EffectFeature implements AutoCloseable {
     this.store = engine.store();
     this.storeIsShared = engine.vendor().isShared();
     this.adapterRegistry = adapterRegistry;
-    var service =
+    service =
         new EffectService(
             engine.writer(),
             engine.aggregates(),
@@ -113,6 +114,10 @@ final class EffectFeature implements AutoCloseable {
 
   void stop() {
     dispatcher.stop();
+  }
+
+  EffectService service() {
+    return service;
   }
 
   RealtimeBroadcaster broadcaster() {

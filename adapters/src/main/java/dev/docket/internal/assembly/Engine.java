@@ -150,6 +150,10 @@ public final class Engine implements AutoCloseable {
         store.tail().lastRewind());
   }
 
+  JdbcBatchStore batch() {
+    return batch;
+  }
+
   AggregateCache cache() {
     return cache;
   }

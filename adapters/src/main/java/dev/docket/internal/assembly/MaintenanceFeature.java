@@ -13,9 +13,11 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.store.LogVerifier;
 import dev.docket.internal.store.StoredLog;
+import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.support.Router;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
+import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
@@ -53,6 +55,7 @@ final class MaintenanceFeature implements AutoCloseable {
     router.on(StartRebuild.class, this::startRebuild);
     router.on(GetJob.class, this::job);
     router.on(TakeCheckpoint.class, this::checkpoint);
+    router.on(ListErasures.class, this::erasures);
   }
 
   void export(Actor actor, OutputStream out) {
@@ -116,6 +119,11 @@ final class MaintenanceFeature implements AutoCloseable {
   private Job job(GetJob query) {
     query.actor().require(Roles.ADMIN);
     return jobs.find(query.jobId());
+  }
+
+  private ListErasures.Answer erasures(ListErasures query) {
+    query.actor().require(Roles.ADMIN);
+    return engine.store().runJob(job -> ErasureList.of(job, engine.programs()));
   }
 
   private Checkpoint checkpoint(TakeCheckpoint query) {

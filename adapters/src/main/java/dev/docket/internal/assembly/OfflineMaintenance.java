@@ -9,7 +9,9 @@ import dev.docket.internal.store.JdbcStore;
 import dev.docket.internal.store.LogImport;
 import dev.docket.internal.store.LogVerifier;
 import dev.docket.internal.store.StoredLog;
+import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.jdbc.Location;
+import dev.docket.maintenance.ListErasures;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
@@ -43,6 +45,11 @@ public record OfflineMaintenance(Location location) {
                 connection ->
                     MaintenanceFeature.sign(
                         key, connection.log(), new StoredLog(connection, null).head(), clock)));
+  }
+
+  public ListErasures.Answer erasures() {
+    return withUnmodifiedStore(
+        store -> store.runJob(job -> ErasureList.of(job, new ProgramCache())));
   }
 
   public void export(OutputStream out) {

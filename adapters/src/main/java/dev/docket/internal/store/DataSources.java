@@ -12,8 +12,6 @@ import javax.sql.DataSource;
 
 /** Makes the unpooled data source for a {@link Location}. */
 public final class DataSources {
-  private static final String H2_OPTIONS =
-      ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64";
 
   private DataSources() {}
 
@@ -25,7 +23,7 @@ public final class DataSources {
         location instanceof Location.Folder folder
             ? h2File(folder.path())
             : "mem:" + ((Location.Memory) location).id();
-    return new H2DataSource("jdbc:h2:" + name + H2_OPTIONS);
+    return new H2DataSource(H2DataSource.url(name));
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.docket.port.EvidenceStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jooq.DSLContext;
 
 /** Evidence in the log's own database, written in the same commit as the record that cites it. */
@@ -58,6 +59,15 @@ public record EvidenceTable(WriterReadModels live, ReadStore store) implements E
             sha256)
         .stream()
         .findFirst();
+  }
+
+  @Override
+  public void deleteAll(String tenant, Set<String> sha256s) {
+    sha256s.forEach(
+        sha256 ->
+            live.sql()
+                .execute(
+                    "delete from docket_evidence where tenant = ? and sha256 = ?", tenant, sha256));
   }
 
   @Override

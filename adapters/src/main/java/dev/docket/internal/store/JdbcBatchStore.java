@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.EventMessage;
 import org.jspecify.annotations.Nullable;
@@ -154,7 +155,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   /**
    * Gives one unit of work's events their positions and links, and hands them to the read models.
    */
-  void append(List<? extends EventMessage<?>> unit) {
+  public void append(List<? extends EventMessage<?>> unit) {
     WriterSession open = session();
     Instant time =
         LogEntry.instant(Math.max(LogEntry.micros(clock.instant()), open.head().timeMicros()));
@@ -178,11 +179,16 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   /**
-   * On the writer's thread: stores redacted copies in place of the entries at their positions. The
-   * batch must also append an event, or it would not be synced.
+   * On the writer's thread: stores redacted copies in place of the entries at their positions, and
+   * drops their streams' snapshots and the cached aggregates. The batch must also append an event,
+   * or it would not be synced.
    */
   public void replace(Collection<LogEntry> redacted) {
     session().appender().replace(redacted);
+    session()
+        .snapshots()
+        .delete(redacted.stream().map(LogEntry::stream).collect(Collectors.toSet()));
+    aggregates.removeAll();
   }
 
   /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */

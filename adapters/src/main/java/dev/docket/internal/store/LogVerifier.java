@@ -1,5 +1,6 @@
 package dev.docket.internal.store;
 
+import dev.docket.error.ErrorCode;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class LogVerifier {
   private static final Duration LOCK_TIMEOUT = Duration.ofMinutes(10);
   private static final int MAX_FINDINGS = 100;
+  private static final int MAX_TRIES = 3;
 
   private final ReadStore store;
   private final List<ReadModel<?>> models;
@@ -63,12 +65,25 @@ public final class LogVerifier {
 
   /** The checkpoint's signature is the caller's to check. */
   public Verification verify(@Nullable Checkpoint checkpoint) {
-    try (var check = new LogChecker(checkpoint)) {
-      if (store.runJob(jobConnection -> checkLog(jobConnection, check))) {
-        store.runExclusiveJob(LOCK_TIMEOUT, this::checkProjections);
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
+      try (var check = new LogChecker(checkpoint)) {
+        long head = store.runJob(job -> new StoredLog(job, evidence).head());
+        boolean sound = store.runJob(job -> checkLog(job, check));
+        // An erasure meanwhile changes entries and documents that were already passed, or are not
+        // yet.
+        if (findings.isEmpty()
+            || store.runJob(job -> new StoredLog(job, evidence).stepsAfter(head).isEmpty())) {
+          if (sound) {
+            store.runExclusiveJob(LOCK_TIMEOUT, this::checkProjections);
+          }
+          return check.result(findings, snapshots, compared);
+        }
       }
-      return check.result(findings, snapshots, compared);
+      findings.clear();
+      snapshots = 0;
     }
+    throw ErrorCode.OVERLOADED.refusal(
+        "Erasures kept changing the log. Verify again when they are done.");
   }
 
   /** Returns whether there are projections to compare with a sound log. */
@@ -207,10 +222,17 @@ public final class LogVerifier {
     if (StoreVersion.isOlder(jobConnection.sql())) { // Tables of an older shape are no damage.
       verifiable.removeIf(each -> each.coverage().get().isEmpty());
     }
-    if (new StoredLog(jobConnection, evidence).has("docket_trailing_model")) {
+    var log = new StoredLog(jobConnection, evidence);
+    if (log.has("docket_trailing_model")) {
+      // One is filled when first asked, and keeps erased values until their erasure is complete.
       asyncModels.stream()
           .map(model -> VerifiableReadModel.ofAsync(model, jobConnection, program))
-          .filter(each -> each.coverage().get().isPresent()) // It is filled when first asked.
+          .filter(
+              each ->
+                  each.coverage()
+                      .get()
+                      .filter(held -> !log.stepsAfter(held.position()).containsValue(false))
+                      .isPresent())
           .forEach(verifiable::add);
     }
     for (VerifiableReadModel each : verifiable) {

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
@@ -61,6 +62,15 @@ final class SnapshotTable {
         "insert into docket_snapshot (stream, sequence, type, revision, payload) values ('', 0, '', 0, ?)",
         (Object) incompressible);
     sql.execute("delete from docket_snapshot where stream = ''");
+  }
+
+  void delete(Set<String> streams) {
+    buffered.keySet().removeAll(streams);
+    JdbcStatements.batch(
+        sql,
+        "delete from docket_snapshot where stream = ?",
+        streams,
+        (delete, stream) -> delete.setString(1, stream));
   }
 
   void deleteAll() {

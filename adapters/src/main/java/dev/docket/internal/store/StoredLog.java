@@ -2,6 +2,8 @@ package dev.docket.internal.store;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.log.CitesEvidence;
+import dev.docket.internal.log.ErasureEvent;
+import dev.docket.internal.log.ErasureEventTypes;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -11,8 +13,10 @@ import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.port.EvidenceStore;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,6 +32,9 @@ public final class StoredLog {
   private static final Set<String> CITING =
       LogFormat.CODEC.namesOf(
           LogFormat.CODEC.types().stream().filter(CitesEvidence.class::isAssignableFrom).toList());
+
+  private static final Set<String> ERASING =
+      LogFormat.CODEC.namesOf(new ErasureEventTypes().types());
 
   private final JobConnection jobConnection;
   private final @Nullable EvidenceStore evidence;
@@ -71,9 +78,36 @@ public final class StoredLog {
               }
               export.entry(entry);
             });
+    if (!stepsAfter(upTo)
+        .isEmpty()) { // It may hold copies, and lacks the step that commits to them.
+      throw ErrorCode.OVERLOADED.refusal(
+          "An erasure changed the log during the export. Export again.");
+    }
     if (whole) {
       export.end();
     }
+  }
+
+  /**
+   * The streams of the erasures that have taken a step after a position, and whether each is
+   * complete.
+   */
+  Map<String, Boolean> stepsAfter(long position) {
+    Map<String, Boolean> erasures = new HashMap<>();
+    jobConnection
+        .log()
+        .forEach(
+            position,
+            head(),
+            ERASING,
+            entry -> {
+              if (LogFormat.CODEC.decode(entry).payload() instanceof ErasureEvent.Step) {
+                erasures.put(entry.stream(), false);
+              } else {
+                erasures.replace(entry.stream(), true);
+              }
+            });
+    return erasures;
   }
 
   /**

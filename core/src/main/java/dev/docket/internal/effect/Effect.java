@@ -127,7 +127,8 @@ public final class Effect implements Snapshottable {
       return Optional.empty();
     }
     Instant now = clock.instant();
-    Outcome outcome = command.outcome();
+    // An attempt that was under way at an erasure may end with words that quote erased values.
+    Outcome outcome = snapshot().erased() ? withoutWords(command.outcome()) : command.outcome();
     if (outcome instanceof Outcome.Send) {
       recheckWhile(command.tenant(), now, conditions);
       if (!snapshot().closed()) {
@@ -159,6 +160,12 @@ public final class Effect implements Snapshottable {
   @CommandHandler
   EffectState handle(CancelByWhile command) {
     cancelByWhile(command.at(), command.recordId());
+    return snapshot();
+  }
+
+  @CommandHandler
+  EffectState handle(EffectCommand.EraseEffect command, Clock clock) {
+    apply(new EffectEvent.Erased(clock.instant(), command.recordId()), null);
     return snapshot();
   }
 
@@ -197,6 +204,15 @@ public final class Effect implements Snapshottable {
     }
     apply(new EffectEvent.Retried(clock.instant(), command.operator()), null);
     return snapshot();
+  }
+
+  private static Outcome withoutWords(Outcome outcome) {
+    if (outcome instanceof Outcome.Passing passing) {
+      return Outcome.permanent(passing.failure().code(), "");
+    }
+    return outcome instanceof Outcome.Permanent permanent
+        ? Outcome.permanent(permanent.failure().code(), "")
+        : outcome;
   }
 
   /** False once the attempt has an outcome, or its lease has passed to another. */

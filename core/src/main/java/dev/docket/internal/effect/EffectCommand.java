@@ -50,6 +50,9 @@ sealed interface EffectCommand<R> extends AggregateCommand<R> {
   record CancelByWhile(StreamId stream, String recordId, Instant at)
       implements EffectCommand<EffectState> {}
 
+  /** Ends an effect whose values have just been redacted, for the {@code erase} in this record. */
+  record EraseEffect(StreamId stream, String recordId) implements EffectCommand<EffectState> {}
+
   /** Cancels an effect for good, or dismisses its failure. */
   record CancelByOperator(StreamId stream, String operator) implements EffectCommand<EffectState> {}
 

@@ -21,7 +21,8 @@ public sealed interface EffectEvent {
           Failed.class,
           Cancelled.class,
           Retried.class,
-          Returned.class);
+          Returned.class,
+          Erased.class);
 
   /**
    * The effect was planned. Its payload is in the journal of the record that the metadata names.
@@ -125,4 +126,10 @@ public sealed interface EffectEvent {
       Outcome.@Nullable Failure failure,
       @Nullable Instant retryAt)
       implements EffectEvent {}
+
+  /**
+   * An erasure took values from its plan or its outcomes, so nothing more is delivered or returned.
+   */
+  @StoredAs("effect.erased")
+  record Erased(Instant at, String record) implements EffectEvent {}
 }

@@ -17,6 +17,7 @@ public final class EffectEventTypes implements EventTypes {
         EffectEvent.Cancelled.class,
         EffectEvent.Retried.class,
         EffectEvent.Returned.class,
+        EffectEvent.Erased.class,
         EffectState.class);
   }
 }

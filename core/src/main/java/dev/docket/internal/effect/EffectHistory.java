@@ -49,6 +49,9 @@ public final class EffectHistory {
       } else if (event instanceof EffectEvent.Retried retried) {
         interventions.add(
             new RecordExplanation.Intervention(retried.at(), "retried", retried.by(), null));
+      } else if (event instanceof EffectEvent.Erased erased) {
+        interventions.add(
+            new RecordExplanation.Intervention(erased.at(), "erased", null, erased.record()));
       } else if (state.progress().tally().open()) {
         attempts.add(ended(attempts.remove(attempts.size() - 1).at(), event));
       }

@@ -99,6 +99,11 @@ public final class EffectService {
     return send(new SendRequest(envelope.planned().effectId(), command));
   }
 
+  /** On the writer's thread: ends an effect whose values have just been redacted. */
+  public void eraseNow(String tenant, String effectId, String recordId) {
+    writer.handleNow(new EffectCommand.EraseEffect(Effect.stream(tenant, effectId), recordId));
+  }
+
   public CompletableFuture<EffectSummary> retry(RetryEffect request) {
     return operate(request.actor(), request.effectId(), RetryByOperator::new);
   }

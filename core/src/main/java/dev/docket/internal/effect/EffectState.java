@@ -21,6 +21,7 @@ import tools.jackson.databind.JsonNode;
  * @param answer its latest return, once one has fallen due
  * @param failureReturned whether {@code onFailure} has been committed, which no retry repeats
  * @param closed whether it was cancelled, at whatever stage
+ * @param erased whether an erasure has taken values from it
  */
 @StoredAs("effect.snapshot")
 public record EffectState(
@@ -29,7 +30,8 @@ public record EffectState(
     Progress progress,
     @Nullable ReturnState answer,
     boolean failureReturned,
-    boolean closed) {
+    boolean closed,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean erased) {
   /**
    * The state of the delivery.
    *
@@ -110,7 +112,7 @@ public record EffectState(
             null,
             null,
             List.of());
-    return new EffectState(plan, record, progress, null, false, false);
+    return new EffectState(plan, record, progress, null, false, false, false);
   }
 
   public EffectStatus status() {
@@ -160,6 +162,9 @@ public record EffectState(
     }
     if (event instanceof EffectEvent.Cancelled cancelled) {
       return cancelled(cancelled.by() != null);
+    }
+    if (event instanceof EffectEvent.Erased) {
+      return (live() ? cancelled(false) : this).withoutValues();
     }
     if (event instanceof EffectEvent.Returned returned) {
       return after(returned);
@@ -235,7 +240,8 @@ public record EffectState(
         next == ReturnStatus.COMMITTED ? progress.withoutLargeResult() : progress,
         answered,
         failureReturned || (next == ReturnStatus.COMMITTED && status() == EffectStatus.FAILED),
-        closed);
+        closed,
+        erased);
   }
 
   /**
@@ -255,10 +261,37 @@ public record EffectState(
             ? new ReturnState(ReturnStatus.CANCELLED, null, 0, answer.sent(), answer.failure())
             : answer,
         failureReturned,
+        true,
+        erased);
+  }
+
+  /** Drops all that a redaction may change, so the events give one state with it or without. */
+  private EffectState withoutValues() {
+    return new EffectState(
+        plan,
+        record,
+        new Progress(
+            status(),
+            progress.tally(),
+            null,
+            null,
+            codeOnly(progress.failure()),
+            progress.sent(),
+            List.of()),
+        answer == null
+            ? null
+            : new ReturnState(
+                answer.status(), null, answer.faults(), answer.sent(), codeOnly(answer.failure())),
+        failureReturned,
+        closed,
         true);
   }
 
+  private static Outcome.@Nullable Failure codeOnly(Outcome.@Nullable Failure failure) {
+    return failure == null ? null : new Outcome.Failure(failure.code(), "");
+  }
+
   private EffectState with(Progress next, @Nullable ReturnState answered) {
-    return new EffectState(plan, record, next, answered, failureReturned, closed);
+    return new EffectState(plan, record, next, answered, failureReturned, closed, erased);
   }
 }

@@ -68,7 +68,12 @@ public record LogEntry(
 
   /** The digest that the link covers: that of the payload as it was appended. */
   public byte[] linkedDigest() {
-    return originalDigest != null ? originalDigest : Sha256.start().digest(payload);
+    return originalDigest != null ? originalDigest : payloadDigest();
+  }
+
+  /** The digest of the payload as it is now. */
+  public byte[] payloadDigest() {
+    return Sha256.of(payload);
   }
 
   private LogEntry with(byte[] payload, byte[] link, byte @Nullable [] originalDigest) {

@@ -2,11 +2,13 @@ package dev.docket.internal.support;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Wraps an application's evidence store. A call that fails or takes too long throws {@code
@@ -49,6 +51,24 @@ public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoClosea
   @Override
   public Optional<byte[]> get(String tenant, String sha256) {
     return executor.call(() -> store.get(tenant, sha256), this::unavailable);
+  }
+
+  @Override
+  public void deleteAll(String tenant, Set<String> sha256s) {
+    boolean deleted =
+        executor.call(
+            () -> {
+              try {
+                store.deleteAll(tenant, sha256s);
+                return true;
+              } catch (UnsupportedOperationException cannot) {
+                return false;
+              }
+            },
+            this::unavailable);
+    if (!deleted) {
+      throw new RefusedException(unavailable("cannot delete documents: implement its deleteAll"));
+    }
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.load.LoadCommand;
 import dev.docket.internal.cli.maintenance.CheckpointCommand;
+import dev.docket.internal.cli.maintenance.ErasuresCommand;
 import dev.docket.internal.cli.maintenance.ExportCommand;
 import dev.docket.internal.cli.maintenance.ImportCommand;
 import dev.docket.internal.cli.maintenance.RebuildCommand;
@@ -64,6 +65,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RebuildCommand.class,
       ExportCommand.class,
       ImportCommand.class,
+      ErasuresCommand.class,
       ActCommand.class,
       QueryCommand.class,
       ExplainCommand.class,

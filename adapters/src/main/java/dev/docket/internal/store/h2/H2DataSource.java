@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * closed first.
  */
 public final class H2DataSource implements DataSource {
+  private static final String OPTIONS =
+      ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64";
+
   private final String url;
   private @Nullable Database engine;
   private @Nullable H2FileChannel file;
@@ -36,6 +39,11 @@ public final class H2DataSource implements DataSource {
 
   public H2DataSource(String url) {
     this.url = url;
+  }
+
+  /** The URL of a database, with the options that Docket needs. */
+  public static String url(String name) {
+    return "jdbc:h2:" + name + OPTIONS;
   }
 
   /**

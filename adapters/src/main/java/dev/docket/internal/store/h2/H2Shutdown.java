@@ -1,5 +1,6 @@
 package dev.docket.internal.store.h2;
 
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +22,19 @@ public final class H2Shutdown {
   private H2Shutdown() {}
 
   public static void close(Connection last) throws SQLException {
+    if (!H2Rewrite.isDue(last)) {
+      compactAndClose(last);
+      return;
+    }
+    try {
+      H2Rewrite.shutDown(last);
+    } catch (IOException failure) {
+      throw new SQLException(
+          "The database's file could not be rewritten: " + failure, "58030", failure);
+    }
+  }
+
+  static void compactAndClose(Connection last) throws SQLException {
     try (Statement statement = last.createStatement()) {
       long bytes = info(statement, "FILE_SIZE");
       double live =

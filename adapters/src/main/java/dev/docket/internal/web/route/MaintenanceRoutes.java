@@ -8,6 +8,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.web.http.Body;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
+import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
@@ -30,7 +31,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An administrator's routes: verify, checkpoint, rebuild and export. */
+/** An administrator's routes: verify, checkpoint, rebuild, export and the list of erasures. */
 @RestController
 record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   private static final String VERIFY_MEMBERS = "a checkpoint and its publicKey";
@@ -48,6 +49,11 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   @PostMapping("/admin/checkpoint")
   Checkpoint checkpoint(Actor actor) {
     return docket.call(new TakeCheckpoint(actor));
+  }
+
+  @GetMapping("/admin/erasures")
+  ListErasures.Answer erasures(Actor actor) {
+    return docket.call(new ListErasures(actor));
   }
 
   @PostMapping("/admin/jobs/verify")

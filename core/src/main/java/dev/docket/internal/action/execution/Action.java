@@ -99,7 +99,10 @@ public final class Action {
     if (!hasReceipt && !decision.results().isEmpty()) {
       decided.request().receipt(recordId).ifPresent(AggregateLifecycle::apply);
     }
-    return new AttemptResult(decided.attempt(), effectStatuses);
+    return new AttemptResult(
+        decided.attempt(),
+        effectStatuses,
+        decision.changes().stream().anyMatch(Decision.Change::erases));
   }
 
   @EventSourcingHandler

@@ -58,15 +58,20 @@ public final class ActionExecutor {
    * A record as the writer leaves it. The caller's answer is built from this on another thread.
    *
    * @param deduped whether the record already answered the request, so that nothing was written
+   * @param erases whether the record began an erasure
    */
   private record RecordState(
-      StoredRecord record, boolean deduped, Map<String, String> effectStatuses) {
-    ActionRecord answer(Actor caller, long lastPosition) {
-      return (deduped
-              ? record
-              : new StoredRecord(record.recordId(), record.attempts(), lastPosition))
+      StoredRecord record, boolean deduped, Map<String, String> effectStatuses, boolean erases) {
+    ActionRecord answer(StoredRecord shown, Actor caller, long lastPosition) {
+      return (deduped ? shown : new StoredRecord(shown.recordId(), shown.attempts(), lastPosition))
           .toActionRecord(caller, deduped, id -> requireNonNull(effectStatuses.get(id)));
     }
+  }
+
+  /** Carries out the erasures that a record has begun. */
+  public interface Erasures {
+    /** Completes once they are complete, with the record as they leave it. */
+    CompletableFuture<StoredRecord> finish(String tenant, String recordId);
   }
 
   public ActionExecutor(
@@ -85,11 +90,19 @@ public final class ActionExecutor {
     writer.beforeBatch(SubmitRequest.class, this::prefetchReceipts);
   }
 
-  public CompletableFuture<ActionRecord> execute(ExecuteActions command) {
+  /** The answer to an {@code erase}, and to its retry, waits until the erasure is complete. */
+  public CompletableFuture<ActionRecord> execute(ExecuteActions command, Erasures erasures) {
     Actor caller = command.actor();
     return writer
         .sendForPosition(new SubmitRequest(PreparedRequest.of(caller, command.request())))
-        .thenApply(committed -> committed.result().answer(caller, committed.position()));
+        .thenCompose(
+            committed -> {
+              RecordState state = committed.result();
+              return (state.erases()
+                      ? erasures.finish(caller.tenant(), state.record().recordId())
+                      : CompletableFuture.completedFuture(state.record()))
+                  .thenApply(record -> state.answer(record, caller, committed.position()));
+            });
   }
 
   /**
@@ -114,17 +127,25 @@ public final class ActionExecutor {
       ExecuteRequest command = newRecord(request, null);
       AttemptResult result = writer.handleNow(command);
       var record = new StoredRecord(command.recordId(), List.of(result.attempt()), 0);
-      return new RecordState(record, false, result.effectStatuses());
+      return new RecordState(record, false, result.effectStatuses(), result.erases());
     }
     if (!IdempotencyLookup.resumes(request, earlier)) {
-      return new RecordState(earlier, true, effectStatuses(earlier));
+      return new RecordState(earlier, true, effectStatuses(earlier), erases(earlier));
     }
     AttemptResult result = writer.handleNow(new ResumeRequest(earlier.recordId(), request, now()));
     List<Attempt> attempts = new ArrayList<>(earlier.attempts());
     attempts.add(result.attempt());
     Map<String, String> statuses = effectStatuses(earlier);
     statuses.putAll(result.effectStatuses());
-    return new RecordState(new StoredRecord(earlier.recordId(), attempts, 0), false, statuses);
+    return new RecordState(
+        new StoredRecord(earlier.recordId(), attempts, 0),
+        false,
+        statuses,
+        result.erases() || erases(earlier));
+  }
+
+  private boolean erases(StoredRecord record) {
+    return view.program().blueprint().hasSubjects() && !record.erasures(view.log()).isEmpty();
   }
 
   private ExecuteRequest newRecord(PreparedRequest request, @Nullable String sendingEffect) {

@@ -54,5 +54,5 @@ sealed interface RecordCommand<R> extends AggregateCommand<R> {
    * @param attempt in full, even if only its outline was stored
    * @param effectStatuses of the effects that the attempt planned, by id
    */
-  record AttemptResult(Attempt attempt, Map<String, String> effectStatuses) {}
+  record AttemptResult(Attempt attempt, Map<String, String> effectStatuses, boolean erases) {}
 }

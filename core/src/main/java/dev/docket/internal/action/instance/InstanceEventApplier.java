@@ -7,6 +7,7 @@ import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LoggedEvent;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -40,16 +41,30 @@ public final class InstanceEventApplier {
     this.computed = new ComputedFields(program.blueprint(), language, (field, cause) -> {});
   }
 
-  /** Applies one of the {@link #EVENTS} to the rows of its tenant. */
+  /** Applies one of the {@link #EVENTS}, or a step of an erasure, to the rows of its tenant. */
   public void apply(LoggedEvent event, RowStore rows) {
     if (event.payload() instanceof MigratedValues migrated) {
       program
           .codec(migrated.entity())
           .filter(codec -> codec.isFilledBy(migrated.migration()))
           .ifPresent(codec -> migrated.values().forEach((id, own) -> assign(codec, id, own, rows)));
+    } else if (event.payload() instanceof ErasureEvent.Step step) {
+      step.cleared().stream()
+          .filter(cleared -> cleared.till() == null)
+          .forEach(cleared -> clear(cleared, rows));
     } else {
       applyVersion(event, rows);
     }
+  }
+
+  /**
+   * Removes erased values from a row. One that was built from redacted events lacks them already.
+   */
+  public void clear(ErasureEvent.Cleared cleared, RowStore rows) {
+    program
+        .codec(cleared.entity())
+        .filter(codec -> cleared.migration() == null || codec.isFilledBy(cleared.migration()))
+        .ifPresent(codec -> assign(codec, cleared.id(), cleared.values(), rows));
   }
 
   /** The instance may have been deleted between the reading of its values and their event. */

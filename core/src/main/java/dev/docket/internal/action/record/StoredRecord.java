@@ -9,6 +9,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
@@ -19,6 +20,7 @@ import dev.docket.internal.support.NameRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,20 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
             record ->
                 viewer.has(Roles.AUDITOR) || record.firstSeed().actor().id().equals(viewer.id()))
         .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("There is no such record."));
+  }
+
+  /** The positions of its {@code instance.erased} events, each of which began an erasure. */
+  public List<Long> erasures(LogReader log) {
+    Set<String> erased = LogFormat.CODEC.namesOf(List.of(InstanceEvent.Erased.class));
+    List<Long> positions = new ArrayList<>();
+    attempts.forEach(
+        attempt ->
+            log.forEach(
+                attempt.seedPosition(),
+                attempt.journalPosition(),
+                erased,
+                entry -> positions.add(entry.position())));
+    return positions;
   }
 
   public ActionSeed firstSeed() {

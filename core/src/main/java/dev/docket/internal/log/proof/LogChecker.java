@@ -55,10 +55,7 @@ public final class LogChecker implements AutoCloseable {
       stop = Optional.of(damage.finding());
     }
     return Stream.of(
-            brokenSequence(),
-            missingDocument(),
-            unauthorizedStep(),
-            stop.or(this::unaccountedEntry))
+            brokenSequence(), missingDocument(), unauthorizedStep(), stop.or(this::unprovenEntry))
         .flatMap(Optional::stream)
         .min(Comparator.comparing(Finding::position, Comparator.nullsLast(Long::compare)));
   }
@@ -207,9 +204,9 @@ public final class LogChecker implements AutoCloseable {
                     "No committed erase began this erasure, or it was complete already."));
   }
 
-  private Optional<Finding> unaccountedEntry() {
+  private Optional<Finding> unprovenEntry() {
     return redactions
-        .firstUnaccountedEntry()
+        .firstUnprovenEntry()
         .map(
             mark ->
                 finding(

@@ -1,7 +1,6 @@
 package dev.docket.internal.log.proof;
 
 import dev.docket.internal.json.Json;
-import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LoggedEvent;
@@ -38,7 +37,7 @@ final class RedactionCheck implements AutoCloseable {
 
   void accept(LogEntry entry, LoggedEvent event, long line) {
     if (entry.isRedacted()) {
-      addCopy(entry.tenant(), entry.position(), Sha256.of(entry.payload()), false, line);
+      addCopy(entry.tenant(), entry.position(), entry.payloadDigest(), false, line);
     }
     if (event.payload() instanceof ErasureEvent erasure) {
       accept(entry, erasure, line);
@@ -46,7 +45,7 @@ final class RedactionCheck implements AutoCloseable {
       awaitingJournal.add(event);
     } else if (!awaitingJournal.isEmpty()
         && entry.type().equals(JOURNAL)
-        && !Json.MAPPER.readTree(entry.payload()).path("results").isEmpty()) {
+        && !Json.tree(event.payload()).path("results").isEmpty()) {
       awaitingJournal.forEach(erased -> begin(erased, event.stream()));
     }
     if (event.metadata().left() == 0) {
@@ -54,7 +53,7 @@ final class RedactionCheck implements AutoCloseable {
     }
   }
 
-  /** A step that no open erasure accounts for. */
+  /** A step that belongs to no open erasure. */
   Optional<Entry> firstUnauthorizedStep() {
     return erasures.firstViolation(
         (before, mark) ->
@@ -62,7 +61,7 @@ final class RedactionCheck implements AutoCloseable {
   }
 
   /** An entry that is not what the steps say. It can be told only once the whole log is read. */
-  Optional<Entry> firstUnaccountedEntry() {
+  Optional<Entry> firstUnprovenEntry() {
     return copies.firstMismatchOfEnds(
         (first, last) -> (first.value() & 1) == 0 && last.value() == first.value() + 1);
   }

@@ -5,6 +5,7 @@ import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.JobConnection;
@@ -29,7 +30,12 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
   @Override
   public Set<Class<?>> events() {
     Set<Class<?>> events = new HashSet<>(InstanceEvent.TYPES);
-    events.addAll(List.of(ActionSeed.class, ActionJournal.class, MigratedValues.class));
+    events.addAll(
+        List.of(
+            ActionSeed.class,
+            ActionJournal.class,
+            MigratedValues.class,
+            ErasureEvent.Completed.class));
     return events;
   }
 

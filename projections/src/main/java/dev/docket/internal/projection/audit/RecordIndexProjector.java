@@ -3,6 +3,7 @@ package dev.docket.internal.projection.audit;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.Status;
+import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.deployment.MigratedValues;
@@ -61,7 +62,9 @@ final class RecordIndexProjector implements Projector {
       postings.delete(List.of(unfinished(Long.parseLong(event.stream().parts().get(0)))));
     } else {
       requireNonNull(attempt).add(event);
-      if (event.payload() instanceof ActionJournal journal) {
+      if (event.payload() instanceof InstanceEvent.Erased) {
+        pending.add(unfinished(event.position()));
+      } else if (event.payload() instanceof ActionJournal journal) {
         finishAttempt(terms, event, journal.status());
       }
     }

@@ -47,8 +47,10 @@ public final class RecordMentions {
     return find(IndexTerms.unfinishedErasure());
   }
 
-  public boolean cites(String tenant, String sha256) {
-    return !postings.find(new IndexTerms(tenant).document(sha256), 1).isEmpty();
+  /** Whether any record but these cites a document. */
+  public boolean isCitedBeyond(Set<Long> records, String tenant, String sha256) {
+    return postings.find(new IndexTerms(tenant).document(sha256), records.size() + 1).stream()
+        .anyMatch(citing -> !records.contains(citing.position()));
   }
 
   /** Gives a record that is in the index the terms of its redacted events. */

@@ -1,10 +1,10 @@
 package dev.docket.internal.projection.engine;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import java.util.List;
 import java.util.Map;
-import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,16 +45,47 @@ final class AsyncCatchUp {
     }
     Session session = null;
     do {
-      session = step(session, target);
+      session = stepOrRestart(session, target, List.of());
       progress.reached(Math.min(session.reached().position(), target), target);
     } while (session.reached().position() < target);
     if (!session.reached().version().equals(found.version())
         || target - found.position() > EVENTS_PER_STEP) {
-      dropOldVersionsAndAnalyze(session.reached().version());
+      dropOldVersions(session.reached().version());
+      for (String table : tables(session.reached().version())) {
+        ReadModelTables.analyze(connection.sql(), List.of(table));
+        connection.commit();
+      }
     }
   }
 
-  private Session step(@Nullable Session last, long target) {
+  /**
+   * Applies an erasure's steps to the rows that there are, however far behind they may be, and
+   * drops older versions. It also moves the position a little, which ends every other node's {@link
+   * Session}.
+   */
+  void applyAhead(List<Long> steps) {
+    if (versions().isEmpty()) {
+      return;
+    }
+    ProjectorPosition found = ProjectorPosition.lock(connection.sql(), model.name());
+    if (!isIntact(found)) {
+      found = startNewVersion(found, programs.latest(log));
+    }
+    Session session = stepOrRestart(null, Math.min(log.head(), found.position() + 1), steps);
+    dropOldVersions(session.reached().version());
+  }
+
+  private Session stepOrRestart(@Nullable Session last, long target, List<Long> ahead) {
+    try {
+      return step(last, target, ahead);
+    } catch (RefillNeededException outdated) {
+      connection.rollback();
+      startNewVersion(ProjectorPosition.lock(connection.sql(), model.name()), programs.latest(log));
+      return step(null, 0, List.of());
+    }
+  }
+
+  private Session step(@Nullable Session last, long target, List<Long> ahead) {
     ProjectorPosition current = ProjectorPosition.lock(connection.sql(), model.name());
     Program program = programs.latest(log);
     if (!current.shape().equals(model.shape(log, program))) {
@@ -64,6 +95,11 @@ final class AsyncCatchUp {
         last != null && last.reached().equals(current)
             ? last.projector()
             : newProjector(current.version(), program);
+    for (long position : ahead) {
+      if (position > current.position()) {
+        projector.apply(LogFormat.CODEC.decode(log.at(position).orElseThrow()));
+      }
+    }
     if (current.position() < target) {
       long upTo =
           log.endOfStep(current.position(), Math.min(target, current.position() + EVENTS_PER_STEP));
@@ -100,20 +136,12 @@ final class AsyncCatchUp {
     return current;
   }
 
-  /**
-   * Handles one table in each transaction, so that a reader of two tables cannot deadlock with it.
-   */
-  private void dropOldVersionsAndAnalyze(ReadModelVersion current) {
+  private void dropOldVersions(ReadModelVersion current) {
     versions()
         .forEach(
             (version, tables) -> {
-              for (String table : tables) {
-                if (version.number() < current.number()) {
-                  connection.sql().dropTableIfExists(DSL.name(table)).execute();
-                } else if (version.equals(current)) {
-                  ReadModelTables.analyze(connection.sql(), List.of(table));
-                }
-                connection.commit();
+              if (version.number() < current.number()) {
+                ReadModelTables.drop(connection, tables);
               }
             });
   }

@@ -3,6 +3,7 @@ package dev.docket.internal.projection.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.log.ErasureEvent;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,6 +87,23 @@ public final class AsyncReadModelRunner {
   /** Rebuilds a model from the start of the log. Reads of it wait until it has caught up. */
   public void rebuild(AsyncReadModel model, ProgressListener progress) {
     withLock(model, REBUILD_LOCK_TIMEOUT, () -> catchUp(model, true, progress));
+  }
+
+  /** Catches a model up for background work, whose listener may stop it. */
+  public void keepUp(AsyncReadModel model, ProgressListener progress) {
+    withLock(model, LOCK_TIMEOUT, () -> catchUp(model, false, progress));
+  }
+
+  /** Has every model that takes an erasure's steps apply them now, without catching up. */
+  public void applyErasure(JobConnection connection, List<Long> steps) {
+    for (AsyncReadModel model : models()) {
+      if (model.events().contains(ErasureEvent.Step.class)) {
+        withLock(
+            model,
+            LOCK_TIMEOUT,
+            () -> new AsyncCatchUp(connection, model, programs).applyAhead(steps));
+      }
+    }
   }
 
   private static Optional<ReadModelVersion> currentVersion(

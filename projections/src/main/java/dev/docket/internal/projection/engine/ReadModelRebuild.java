@@ -2,14 +2,12 @@ package dev.docket.internal.projection.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.error.ErrorCode;
 import dev.docket.internal.deployment.Program;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jooq.DSLContext;
-import org.jooq.exception.DataAccessException;
 
 /**
  * New versions of some read models, while they are filled from the log. Until {@link #install}
@@ -100,13 +98,7 @@ public final class ReadModelRebuild {
    * and may reuse their names.
    */
   public void requireLock() {
-    try {
-      connection.sql().selectOne().fetch();
-      connection.commit();
-    } catch (DataAccessException lost) {
-      throw ErrorCode.STORE_UNAVAILABLE.refusal(
-          "The connection that filled the new tables was lost, and nothing has changed. Try again.");
-    }
+    connection.requireLock();
   }
 
   /**

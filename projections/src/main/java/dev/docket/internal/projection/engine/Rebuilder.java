@@ -98,6 +98,14 @@ public final class Rebuilder {
   }
 
   /**
+   * Drops the tables that a rebuild or a verification left when it was cut short. The connection
+   * must hold the rebuild lock.
+   */
+  public static void dropLeftovers(JobConnection connection) {
+    ReadModelTables.dropUnused(connection);
+  }
+
+  /**
    * How much of the log the rebuild on this node has read, from 0 to 1. It is 1 if none is running.
    */
   public double fractionRead() {

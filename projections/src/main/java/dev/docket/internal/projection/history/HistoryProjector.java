@@ -1,17 +1,21 @@
 package dev.docket.internal.projection.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.RefillNeededException;
 import dev.docket.internal.projection.history.HistoryTable.Closing;
 import dev.docket.internal.projection.history.HistoryTable.HistoryRow;
 import dev.docket.internal.projection.instance.RowCache;
@@ -19,12 +23,11 @@ import dev.docket.internal.projection.instance.RowKey;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jooq.DSLContext;
 
 /**
@@ -39,7 +42,7 @@ final class HistoryProjector implements Projector {
   private final long till;
   private final long maxPendingBytes;
   private final RowCache cache;
-  private final Set<Integer> entityIds = new HashSet<>();
+  private final Map<Integer, String> entityNames = new HashMap<>();
   private final Map<String, PendingWrites> pending = new LinkedHashMap<>();
 
   /** The rows that the current unit of work has changed. */
@@ -78,7 +81,7 @@ final class HistoryProjector implements Projector {
     for (EntityTable layout : tables) {
       Entity entity = layout.entity();
       var table = new HistoryTable(sql, version, layout);
-      entityIds.add(program.codec(entity).id());
+      entityNames.put(program.codec(entity).id(), entity.name());
       pending.put(
           entity.name(),
           new PendingWrites(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
@@ -87,11 +90,16 @@ final class HistoryProjector implements Projector {
 
   @Override
   public void apply(LoggedEvent event) {
+    if (event.payload() instanceof ErasureEvent.Step step) {
+      flush();
+      step.cleared().forEach(cleared -> clear(event.tenant(), cleared));
+      return;
+    }
     int entity =
         event.payload() instanceof MigratedValues migrated
             ? migrated.entity()
             : InstanceStream.of(event.stream()).entityId();
-    if (event.position() >= till || !entityIds.contains(entity)) {
+    if (event.position() >= till || !entityNames.containsKey(entity)) {
       return;
     }
     if (event.position() > unitEnd) {
@@ -121,6 +129,25 @@ final class HistoryProjector implements Projector {
     pendingBytes = 0;
   }
 
+  private void clear(String tenant, ErasureEvent.Cleared cleared) {
+    String entity = entityNames.get(cleared.entity());
+    if (entity != null) {
+      var key = new RowKey(tenant, entity, cleared.id());
+      cache.remove(key);
+      pending(key)
+          .table()
+          .rewrite(
+              key,
+              cleared.from(),
+              requireNonNullElse(cleared.till(), HistoryTable.OPEN),
+              row -> {
+                var alone = new OneRow(row);
+                applier.clear(cleared, alone);
+                return alone.row;
+              });
+    }
+  }
+
   private void endUnit() {
     unit.forEach(this::supersede);
     unit.clear();
@@ -147,6 +174,30 @@ final class HistoryProjector implements Projector {
 
   private PendingWrites pending(RowKey key) {
     return requireNonNull(pending.get(key.entity()));
+  }
+
+  /**
+   * One row of the past. If a change to it reaches a total, every row of that total would differ.
+   */
+  private static final class OneRow implements RowStore {
+    private Row row;
+
+    OneRow(Row row) {
+      this.row = row;
+    }
+
+    @Override
+    public Optional<Row> find(Entity entity, String id) {
+      if (!row.key().equals(new InstanceKey(entity.name(), id))) {
+        throw new RefillNeededException();
+      }
+      return Optional.of(row);
+    }
+
+    @Override
+    public void put(Row changed) {
+      row = changed;
+    }
   }
 
   /**

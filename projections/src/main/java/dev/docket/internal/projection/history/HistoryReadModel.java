@@ -6,6 +6,7 @@ import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.JobConnection;
@@ -14,6 +15,7 @@ import dev.docket.internal.projection.engine.ProjectorSet;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableShape;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jooq.Condition;
@@ -56,7 +58,9 @@ public final class HistoryReadModel implements AsyncReadModel {
 
   @Override
   public Set<Class<?>> events() {
-    return InstanceEventApplier.EVENTS;
+    Set<Class<?>> events = new HashSet<>(InstanceEventApplier.EVENTS);
+    events.add(ErasureEvent.Step.class);
+    return events;
   }
 
   @Override

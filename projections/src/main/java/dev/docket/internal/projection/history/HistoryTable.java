@@ -12,15 +12,18 @@ import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.projection.sql.PipelinedWrites;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
@@ -46,6 +49,12 @@ final class HistoryTable {
 
   /** The position at which an instance's open row in the table stops being valid. */
   record Closing(RowKey key, long till, boolean latest) {}
+
+  private record Validity(long since, long till, boolean latest) {
+    static Validity of(ResultSet row) throws SQLException {
+      return new Validity(row.getLong(1), row.getLong(2), row.getBoolean(3));
+    }
+  }
 
   HistoryTable(DSLContext sql, ReadModelVersion version, EntityTable table) {
     this.sql = sql;
@@ -90,6 +99,43 @@ final class HistoryTable {
 
   Optional<Row> findOpen(RowKey key) {
     return rows.find(key.tenant(), key.id(), " and till = " + OPEN);
+  }
+
+  /**
+   * Rewrites an instance's rows that began in a range, which one of its events ends unless it is
+   * open.
+   */
+  void rewrite(RowKey key, long from, long till, UnaryOperator<Row> change) {
+    String tenant = StoredText.encode(key.tenant(), sql.family());
+    String id = StoredText.encode(key.id(), sql.family());
+    String within =
+        "select since, till, latest from "
+            + name
+            + " where tenant = ? and id = ? and till > ? and till <= ? and since >= ? and since < ?";
+    List<Validity> found =
+        JdbcStatements.query(
+            sql, within, Validity::of, tenant, id, from, Math.min(till, OPEN - 1), from, till);
+    // A row stays open past the range in a table that has not had the event that ends it.
+    found.addAll(
+        JdbcStatements.query(sql, within, Validity::of, tenant, id, OPEN - 1, OPEN, from, till));
+    String one = " and till = ? and since = ?";
+    for (Validity valid : found) {
+      Row row = rows.find(key.tenant(), key.id(), one, valid.till(), valid.since()).orElseThrow();
+      Row changed = change.apply(row);
+      if (!changed.equals(row)) {
+        PipelinedWrites.write(
+            sql,
+            "delete from " + name + " where tenant = ? and id = ?" + one,
+            tenant,
+            id,
+            valid.till(),
+            valid.since());
+        insert(
+            List.of(
+                new HistoryRow(
+                    key.tenant(), changed, valid.since(), valid.till(), valid.latest())));
+      }
+    }
   }
 
   /** Ends open rows. One that ends at or before {@code keptFrom} is deleted instead. */

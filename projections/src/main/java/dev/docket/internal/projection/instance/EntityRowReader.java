@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +59,12 @@ public final class EntityRowReader {
   }
 
   /** In a table that has several rows for an id, the one that meets a further condition. */
-  public Optional<Row> find(String tenant, String id, String further) {
-    return JdbcStatements.first(sql, selectOne + further, this::row, text(tenant), text(id));
+  public Optional<Row> find(String tenant, String id, String further, Object... parameters) {
+    return JdbcStatements.first(
+        sql,
+        selectOne + further,
+        this::row,
+        Stream.concat(Stream.of(text(tenant), text(id)), Stream.of(parameters)).toArray());
   }
 
   /** The rows whose ref names an id, oldest first. Refuses if their text could exhaust the heap. */

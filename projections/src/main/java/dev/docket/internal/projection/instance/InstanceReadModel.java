@@ -5,6 +5,7 @@ import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -14,6 +15,7 @@ import dev.docket.internal.projection.table.SearchTerms;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jooq.DSLContext;
@@ -66,7 +68,7 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   @Override
   public Set<Class<?>> events() {
     Set<Class<?>> events = new HashSet<>(InstanceEventApplier.EVENTS);
-    events.add(ActionJournal.class);
+    events.addAll(List.of(ActionJournal.class, ErasureEvent.Step.class));
     return events;
   }
 

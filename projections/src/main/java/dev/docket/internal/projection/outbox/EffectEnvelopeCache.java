@@ -35,6 +35,9 @@ public final class EffectEnvelopeCache {
   }
 
   public EffectEnvelope of(OutboxReader.Item effect) {
+    if (effect.state().erased()) { // The cache may hold its record from before the redaction.
+      return requireNonNull(read(effect).get(effect.effectId()));
+    }
     // A failover may have lost an attempt, and a later one may plan the same id.
     String record = store.tail().timeline() + "/" + effect.state().record();
     Map<String, EffectEnvelope> known = byRecord.get(record, key -> read(effect));

@@ -177,16 +177,18 @@ final class MarkHistory {
     EntityCodec codec = program.codec(entity);
     PersonalMarks own = program.blueprint().personal();
     for (Field field : entity.slots()) {
-      int id = codec.fieldId(field);
+      if (field.type() instanceof FieldType.Ref ref) {
+        refTargets.putIfAbsent(
+            latestId(codec.fieldId(field)),
+            program.codec(program.blueprint().entity(ref.to())).id());
+      }
+    }
+    for (Field field : entity.slots()) {
       subjectsByField.putIfAbsent(
-          id,
+          codec.fieldId(field),
           retired.getOrDefault(
               List.of(codec.id(), field.name()),
               subjectIds(program, entity, own.subjects(entity, field))));
-      if (field.type() instanceof FieldType.Ref ref) {
-        refTargets.putIfAbsent(
-            latestId(id), program.codec(program.blueprint().entity(ref.to())).id());
-      }
     }
     String prefix = entity.name() + ".";
     own.declared()

@@ -1,0 +1,204 @@
+package dev.docket.internal.store.erasure;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.action.execution.ActionExecutor;
+import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogTail;
+import dev.docket.internal.projection.audit.RecordIndex;
+import dev.docket.internal.projection.audit.RecordMentions;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.store.h2.H2Rewrite;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finishes erasures, one at a time: those that a caller waits for, and any that a timer began or
+ * another process left. While the program has subjects it keeps the record index current, so that
+ * an erasure need not read the log's backlog first.
+ */
+public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
+  private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration FAULT_BACKOFF = Duration.ofSeconds(10);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(20);
+
+  /** How long an answer waits. The erasure goes on after that. */
+  private static final Duration WAIT_LIMIT = Duration.ofMinutes(1);
+
+  private final ReadStore store;
+  private final ProgramCache programs;
+  private final AsyncReadModelRunner asyncModels;
+  private final RecordIndex index;
+  private final ErasureWriter writer;
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, Threads.named("docket-eraser"));
+
+  /** The log's state when nothing was last found to do. */
+  private LogTail.@Nullable State seen;
+
+  public Eraser(
+      ReadStore store,
+      ProgramCache programs,
+      AsyncReadModelRunner asyncModels,
+      RecordIndex index,
+      ErasureWriter writer) {
+    this.store = store;
+    this.programs = programs;
+    this.asyncModels = asyncModels;
+    this.index = index;
+    this.writer = writer;
+    thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(
+        false); // Callers' tasks have no delay.
+  }
+
+  /** Looks for unfinished erasures from now on, whenever {@code program} has subjects. */
+  public void start(Supplier<@Nullable Program> program) {
+    schedule(program, POLL_INTERVAL);
+  }
+
+  @Override
+  public CompletableFuture<StoredRecord> finish(String tenant, String recordId) {
+    Supplier<StoredRecord> record =
+        () ->
+            store.read(
+                snapshot -> StoredRecord.read(snapshot.log(), tenant, recordId).orElseThrow());
+    return submit(
+            () -> {
+              StoredRecord begun = record.get();
+              store.read(snapshot -> begun.erasures(snapshot.log())).forEach(this::finish);
+              return record.get();
+            })
+        .orTimeout(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS)
+        .exceptionallyCompose(
+            failure -> CompletableFuture.failedFuture(unfinished(recordId, failure)));
+  }
+
+  /** Takes up every erasure that has begun, and says whether all are then complete. */
+  public CompletableFuture<Boolean> finishAll() {
+    return store.read(snapshot -> snapshot.program().blueprint().hasSubjects())
+        ? submit(this::finishUnfinished)
+        : CompletableFuture.completedFuture(true);
+  }
+
+  private <T> CompletableFuture<T> submit(Supplier<T> work) {
+    return CompletableFuture.completedFuture(work).thenApplyAsync(Supplier::get, thread);
+  }
+
+  private synchronized void schedule(Supplier<@Nullable Program> program, Duration delay) {
+    if (!thread.isShutdown()) {
+      var unused = thread.schedule(() -> poll(program), delay.toMillis(), TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private void poll(Supplier<@Nullable Program> program) {
+    boolean failed = true;
+    try {
+      LogTail.State now = store.tail().state();
+      Program current = program.get();
+      if (current != null && current.blueprint().hasSubjects() && !now.equals(seen)) {
+        seen = finishUnfinished() ? now : null;
+        failed = seen == null;
+      } else {
+        failed = false;
+      }
+    } catch (RuntimeException failure) {
+      report(failure);
+    } finally {
+      schedule(program, failed ? FAULT_BACKOFF : POLL_INTERVAL);
+    }
+  }
+
+  /** Returns whether all succeeded. One that fails does not hold up the others. */
+  private boolean finishUnfinished() {
+    boolean all = true;
+    for (long position :
+        readIndex(
+            (snapshot, version) ->
+                new RecordMentions(snapshot.sql(), version).unfinishedErasures())) {
+      try {
+        finish(position);
+      } catch (RuntimeException failure) {
+        report(failure);
+        all = false;
+      }
+    }
+    return all;
+  }
+
+  private void finish(long position) {
+    if (store.read(snapshot -> ErasureRun.isComplete(snapshot.log(), position))) {
+      return;
+    }
+    store.runExclusiveJob(
+        LOCK_TIMEOUT,
+        job -> {
+          if (!ErasureRun.isComplete(job.log(), position)) {
+            requireRunning();
+            H2Rewrite.request(job.sql());
+            var run = new ErasureRun(job, programs, writer, position);
+            run.redact(this::currentIndex, this::requireRunning);
+            run.complete(asyncModels);
+          }
+          return true;
+        });
+  }
+
+  private ErasureWriter.Index currentIndex() {
+    long position = store.read(ReadSnapshot::position);
+    return readIndex((snapshot, version) -> new ErasureWriter.Index(version, position));
+  }
+
+  private <T> T readIndex(BiFunction<ReadSnapshot, ReadModelVersion, T> reader) {
+    long position = store.read(ReadSnapshot::position);
+    asyncModels.keepUp(index, (reached, head) -> requireRunning());
+    return asyncModels.read(index, position, reader);
+  }
+
+  private void requireRunning() {
+    if (thread.isShutdown()) {
+      throw ErrorCode.STORE_UNAVAILABLE.refusal("This node is stopping.");
+    }
+  }
+
+  private void report(RuntimeException failure) {
+    if (!thread.isShutdown()) {
+      Faults.report("Erasures will be taken up again", failure);
+    }
+  }
+
+  private static RefusedException unfinished(String recordId, Throwable failure) {
+    Throwable cause = Faults.unwrap(failure);
+    String why =
+        cause instanceof TimeoutException || cause instanceof RejectedExecutionException
+            ? ""
+            : " " + Faults.problem(cause).message();
+    return new RefusedException(
+        ErrorCode.STORE_UNAVAILABLE
+            .problem(
+                "The erase has committed, and its erasure is not complete yet. Docket keeps at it. Send the request again with the same idempotency key to wait for it."
+                    + why)
+            .withDetail("recordId", recordId));
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      thread.shutdown();
+    }
+    Threads.drain(thread);
+  }
+}
