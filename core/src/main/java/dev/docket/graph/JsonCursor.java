@@ -62,8 +62,9 @@ final class JsonCursor {
     return Double.isFinite(approximation) && approximation == Math.rint(approximation);
   }
 
+  /** The JIT would inline a concatenation here into every frame of the recursive decoders. */
   MalformedGraphException violation(String problem) {
-    return new MalformedGraphException(location() + ": " + problem);
+    return new MalformedGraphException(String.join(": ", location(), problem));
   }
 
   private String location() {
@@ -101,7 +102,7 @@ final class JsonCursor {
   JsonCursor get(String member) {
     JsonNode found = object().get(member);
     if (found == null) {
-      throw violation("lacks the member " + quote(member));
+      throw violation("lacks the member %s".formatted(quote(member)));
     }
     return child(found, member);
   }

@@ -133,7 +133,12 @@ final class TextsBench {
         CLIENTS,
         n -> {
           JsonNode page =
-              query(Map.of("filter", Map.of("field", "id", "op", "gte", "value", "n" + n)));
+              query(
+                  Map.of(
+                      "filter",
+                      Map.of("field", "id", "op", "gte", "value", "n" + n),
+                      "page",
+                      Map.of("countUpTo", 20)));
           JsonNode first = page.get("rows").get(0);
           int number = Integer.parseInt(first.get("id").asString().substring(1));
           require(

@@ -22,8 +22,12 @@ import java.util.concurrent.CompletableFuture;
  * the limit on concurrent queries, sets the correlation id for logging, and records the meters.
  */
 final class RequestGateway implements Docket {
+  /** A page of long texts takes about a quarter of this while it is read. */
+  private static final long HEAP_BYTES_PER_QUERY = 64 << 20;
+
   /** Fewer than the readers' pool holds, since effects and watches read too. */
-  private static final int MAX_CONCURRENT_QUERIES = 10;
+  private static final long MAX_CONCURRENT_QUERIES =
+      Math.max(2, Math.min(10, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_QUERY));
 
   private static final Duration READER_WAIT = Duration.ofSeconds(5);
 
