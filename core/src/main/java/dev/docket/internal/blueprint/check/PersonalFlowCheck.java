@@ -105,26 +105,20 @@ final class PersonalFlowCheck {
   private void addWrites(ActionDeclaration action) {
     Entity entity = entity(action.entity());
     for (Field field : entity.slots()) {
-      List<Expression> values = written(action, field);
-      values.forEach(value -> addSequences(action, (ExpressionTree) value));
+      Expression value = action.valueOf(field);
+      if (value != null) {
+        addSequences(action, (ExpressionTree) value);
+      }
       if (marks.subjects(entity, field).isEmpty()) {
         String place = "'" + field.name() + "' of " + entity.name() + ", which is not personal";
-        values.stream()
-            .filter(value -> !StructTypes.isInstance(value.type()))
-            .forEach(value -> addSink(action, value, place));
+        if (value != null && !StructTypes.isInstance(value.type())) {
+          addSink(action, value, place);
+        }
         if (action.fieldOf(entity, field.name()) != null) {
           expose(action, List.of(field.name()), place);
         }
       }
     }
-  }
-
-  private static List<Expression> written(ActionDeclaration action, Field field) {
-    return Stream.concat(
-            Stream.ofNullable(action.set().get(field.name())),
-            Stream.ofNullable(
-                action.kind() == ActionDeclaration.Kind.CREATE ? field.initial() : null))
-        .toList();
   }
 
   private void addSequences(ActionDeclaration action, ExpressionTree part) {
@@ -198,10 +192,7 @@ final class PersonalFlowCheck {
         return false;
       }
       marked |= !marks.subjects(input).isEmpty();
-      type = input.type();
-      while (type instanceof FieldType.ListOf list) {
-        type = list.item();
-      }
+      type = input.item();
     }
     if (type instanceof FieldType.Ref ref) {
       return marks.isPersonal(entity(ref.to()), path.subList(depth, path.size()));
@@ -217,7 +208,7 @@ final class PersonalFlowCheck {
     Entity entity = entity(action.entity());
     return entity.slots().stream()
         .filter(field -> !marks.subjects(entity, field).isEmpty())
-        .flatMap(field -> written(action, field).stream())
+        .flatMap(field -> Stream.ofNullable(action.valueOf(field)))
         .anyMatch(value -> value.source().strip().equals("input." + input));
   }
 
