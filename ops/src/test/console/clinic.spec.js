@@ -107,3 +107,20 @@ test("no page scrolls sideways on a phone", async ({ page, ui }) => {
   await expect(page.locator(".check.failed")).toBeVisible();
   await ui.expectNoSidewaysScrolling();
 });
+
+test("an auditor's report on a patient is empty after an erasure", async ({ ui }) => {
+  const send = (action, payload) =>
+    ui.post("actions/execute", { commands: [{ action, id: "gone", payload }] });
+  await send("people.patient.create", { name: "<b>Gina</b>" });
+  await ui.as("audrey");
+  await ui.go("work/people.patient/gone");
+  await ui.button("Show the report").click();
+  await expect(ui.section("Personal data")).toContainText("<b>Gina</b>");
+  await ui.expectAccessible();
+
+  await ui.as("rita");
+  await send("people.patient.erase", {});
+  await ui.as("audrey");
+  await ui.button("Show the report").click();
+  await expect(ui.section("Personal data")).toContainText("No personal values are held");
+});

@@ -7,6 +7,7 @@ import dev.docket.error.StartupException;
 import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;
+import dev.docket.internal.cli.action.SubjectCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
 import dev.docket.internal.cli.graph.RpcCommand;
 import dev.docket.internal.cli.io.CommandFailure;
@@ -69,6 +70,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ActCommand.class,
       QueryCommand.class,
       ExplainCommand.class,
+      SubjectCommand.class,
       LoadCommand.class,
       GraphCommand.class,
       RpcCommand.class,

@@ -77,6 +77,20 @@ class ClientCommandsTest {
   }
 
   @Test
+  void aSubjectsReportIsEmptyAfterAnErasure() {
+    club.run("act", "visitor.create", "a/b c+", "name=Ann");
+    assertThat(club.run("subject", "visitor", "a/b c+").err()).contains("docket:auditor");
+    assertThat(club.runAs("docket:auditor", "subject", "Visitor", "a/b c+").out())
+        .containsPattern("Now in club.visitor a/b c\\+\\R +name +Ann")
+        .containsPattern("input/name +Ann");
+
+    club.run("act", "visitor.erase", "a/b c+");
+
+    assertThat(club.runAs("docket:auditor", "subject", "visitor", "a/b c+").out())
+        .contains("erased at", "No personal values are held.");
+  }
+
+  @Test
   void aQueryFiltersSortsPagesAndGroups() {
     club.run("act", "member.create", "a", "name=Ann\u001b[2J", "qty=1");
     String position =

@@ -1,4 +1,4 @@
-/** The commands that take an action, explain its record and manage its effects. */
+/** The commands that take an action, read what it recorded and manage its effects. */
 @NullMarked
 package dev.docket.internal.cli.action;
 

@@ -269,6 +269,13 @@ interface InstanceMigration {
   values: { field: string; value: Json; source: string }[];
 }
 
+interface SubjectReport {
+  erasedAt?: string;
+  instances: { entity: string; id: string; values: Record<string, Json> }[];
+  records: { recordId?: string; at: string; values: { place: string; value: Json }[] }[];
+  next: string | null;
+}
+
 interface ReplaySide {
   status: string;
   code?: string;

@@ -1,3 +1,4 @@
+import { subjectReport } from "../audit/subject.js";
 import { timeline } from "../audit/timeline.js";
 import { post, query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
@@ -23,7 +24,10 @@ export async function instancePage(visit) {
   const [found, actions] = await Promise.all([read(views, id, asOf), asOf ? [] : judged(name, id)]);
   const above = h("a", { href: href(["work", name], asOf) }, entity.label);
   const past = views.some((view) => catalog.readsPast(view)) && asOfButton(asOf);
-  const history = catalog.auditor && timeline(catalog, entity, id);
+  const history = catalog.auditor && [
+    subjectReport(catalog, entity, id),
+    timeline(catalog, entity, id),
+  ];
 
   if (!found) {
     const missing = asOf
