@@ -3,6 +3,7 @@ package dev.docket.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.api.Docket;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.bench.LocalPostgres;
@@ -131,11 +132,15 @@ class FormatPromiseTest {
       assertThat(replay.diverged()).isEmpty();
       assertThat(replay.admissions().diverged()).isEmpty();
       assertThat(replay.identical()).isPositive();
-      for (JsonNode recorded : lines(sample, "answers.ndjson")) {
-        RecordedQuery now =
-            RecordedQuery.ask(docket, recorded.path("kind").asString(), recorded.path("about"));
-        assertKept(now.kind() + " " + now.about(), recorded.path("answer"), now.answer());
-      }
+      assertAnswers(docket, lines(sample, "answers.ndjson"));
+    }
+  }
+
+  static void assertAnswers(Docket docket, List<JsonNode> answers) {
+    for (JsonNode recorded : answers) {
+      RecordedQuery now =
+          RecordedQuery.ask(docket, recorded.path("kind").asString(), recorded.path("about"));
+      assertKept(now.kind() + " " + now.about(), recorded.path("answer"), now.answer());
     }
   }
 

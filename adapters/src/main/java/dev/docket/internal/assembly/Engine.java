@@ -7,6 +7,7 @@ import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.Sequencer;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.engine.Format1Upgrade;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
@@ -83,7 +84,13 @@ public final class Engine implements AutoCloseable {
           });
       sequencer.start();
       closeStack.add(sequencer::close);
-      rebuilder.repair(settings.adapter(ProgressListener.class).orElseGet(LoggedProgress::new));
+      ProgressListener progress =
+          settings.adapter(ProgressListener.class).orElseGet(LoggedProgress::new);
+      rebuilder.repair(progress);
+      var upgrade = new Format1Upgrade(store, rebuilder, progress);
+      closeStack.add(upgrade::close);
+      upgrade.start(
+          settings.adapter(Format1Upgrade.Mode.class).orElse(Format1Upgrade.Mode.BY_LENGTH));
       healthMonitor.start();
       closeStack.add(healthMonitor::close);
     } catch (RuntimeException | Error failure) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.internal.projection.audit.RecordIndex;
+import dev.docket.internal.projection.engine.Format1Upgrade;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -84,7 +85,9 @@ public record OfflineMaintenance(Location location) {
   }
 
   private Engine engine(ProgressListener progress) {
-    return new Engine(DocketSettings.of(location).with(progress), InstalledReadModels.SYNCHRONOUS);
+    return new Engine(
+        DocketSettings.of(location).with(progress).with(Format1Upgrade.Mode.AT_START),
+        InstalledReadModels.SYNCHRONOUS);
   }
 
   private <T> T withUnmodifiedStore(Function<ReadStore, T> work) {

@@ -85,7 +85,7 @@ public enum DatabaseVendor {
     }
   }
 
-  /** PostgreSQL is told not to compress a block again, and to keep it in its row if it fits. */
+  /** PostgreSQL is told not to compress a block again. */
   Map<String, String> migrationPlaceholders() {
     return this == H2
         ? Map.of("text", "varchar", "blob", "blob", "blockStorage", "")
@@ -95,6 +95,6 @@ public enum DatabaseVendor {
             "blob",
             "bytea",
             "blockStorage",
-            "alter table docket_block alter data set storage external, set (toast_tuple_target = 8160)");
+            "alter table docket_block alter data set storage external");
   }
 }

@@ -20,10 +20,10 @@ final class JdbcLogAppender {
   private static final int MAX_BUFFERED_BYTES = 4 << 20;
 
   /** A block with this many bytes of payload ends with its unit of work. */
-  static final int FULL_BLOCK_BYTES = 10 << 10;
+  static final int FULL_BLOCK_BYTES = 20 << 10;
 
   /** Only a block of one entry has more, so a small entry is never read with a large one. */
-  private static final int MAX_BLOCK_BYTES = 32 << 10;
+  private static final int MAX_BLOCK_BYTES = 48 << 10;
 
   private final DSLContext sql;
   private final long cutover;

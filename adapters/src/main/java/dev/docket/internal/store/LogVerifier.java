@@ -12,6 +12,7 @@ import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.VerifiableReadModel;
 import dev.docket.internal.projection.verification.ConsistentSnapshot;
@@ -219,9 +220,12 @@ public final class LogVerifier {
     Program program = new ProgramCache().latest(jobConnection.log());
     List<VerifiableReadModel> verifiable = new ArrayList<>();
     models.forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));
-    if (StoreVersion.isOlder(jobConnection.sql())) { // Tables of an older shape are no damage.
+    // Tables of an older shape are no damage.
+    if (StoreVersion.isOlder(jobConnection.sql())) {
       verifiable.removeIf(each -> each.coverage().get().isEmpty());
     }
+    ReadModelCatalog catalog = ReadModelCatalog.load(jobConnection.sql(), 0, program);
+    verifiable.removeIf(each -> catalog.isFormat1(each.model()));
     var log = new StoredLog(jobConnection, evidence);
     if (log.has("docket_trailing_model")) {
       // One is filled when first asked, and keeps erased values until their erasure is complete.

@@ -2,6 +2,7 @@ package dev.docket.internal.store;
 
 import dev.docket.error.StartupException;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import org.jooq.DSLContext;
 
@@ -52,6 +53,7 @@ final class StoreVersion {
           sql.execute("update docket_head set format = ?", LogFormat.VERSION);
           // Format 1 checks no version as it commits, but it names this column.
           if (LogHead.columns(sql).contains("epoch")) {
+            markReadModels(sql);
             sql.execute("alter table docket_head rename column epoch to catalog_epoch");
           }
           sql.execute(
@@ -59,6 +61,15 @@ final class StoreVersion {
           sql.execute(
               "update docket_head set min_writer = greatest(min_writer, ?)", LogFormat.VERSION);
         });
+  }
+
+  /** Format 1's other read models are the same in this format. */
+  private static void markReadModels(DSLContext sql) {
+    if (StoredLog.tables(sql).contains("docket_read_model")) {
+      sql.execute(
+          "update docket_read_model set shape = ? where name in ('instances', 'outbox')",
+          ReadModelCatalog.Pointer.FORMAT_1);
+    }
   }
 
   private static boolean isCurrent(DSLContext sql) {

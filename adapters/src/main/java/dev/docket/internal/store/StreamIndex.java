@@ -111,7 +111,7 @@ final class StreamIndex {
     sql.execute(
         "create table "
             + UNFINISHED
-            + " (sequence bigint not null, position bigint not null, stream bytea not null, primary key (stream, sequence))");
+            + " (sequence bigint not null, position bigint not null, stream bytea not null, constraint docket_stream_key primary key (stream, sequence))");
     BulkWrite<Row> insert = insertInto(UNFINISHED);
     List<Row> rows = new ArrayList<>();
     new BlockTable(sql)

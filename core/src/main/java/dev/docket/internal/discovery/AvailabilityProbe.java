@@ -54,7 +54,8 @@ public final class AvailabilityProbe {
         () -> {
           throw new IllegalStateException("A probe makes no id");
         };
-    this.inputs = new DecisionInputs(request.actor(), now, noIds, ExternalChecks.NONE);
+    this.inputs =
+        new DecisionInputs(request.actor(), now, noIds, ExternalChecks.NONE, state.language());
     this.access = ReadAccess.in(program, request.actor(), now, state);
   }
 

@@ -53,7 +53,8 @@ public final class RequestDecider {
         decision.status() == Status.FAILED ? RecordedReads.NONE : recorder.reads();
     ActionSeed seed =
         ActionSeed.of(
-            submission, request.actor(), now, program, request.request(), recorder.ids(), reads);
+                submission, request.actor(), now, program, request.request(), recorder.ids(), reads)
+            .under(recorder.language());
     var attempt = new Attempt(seed, ActionJournal.of(decision), 0, 0);
     Attempt stored =
         decision.error() == null

@@ -14,6 +14,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.pipeline.Decider;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -77,7 +78,7 @@ final class SeedRecorder implements State, ExternalChecks {
   Decision decide(Submission submission, Instant now, Trace trace) {
     try {
       checkTime();
-      var inputs = new DecisionInputs(request.actor(), now, () -> newId(now), this);
+      var inputs = new DecisionInputs(request.actor(), now, () -> newId(now), this, language());
       Decision decision = Decider.decide(program.blueprint(), submission, inputs, this, trace);
       checkTime();
       return decision;
@@ -135,6 +136,11 @@ final class SeedRecorder implements State, ExternalChecks {
     long number = read(() -> state.lastNumber(sequence));
     numbers.put(sequence, number);
     return number;
+  }
+
+  @Override
+  public LanguageVersion language() {
+    return state.language();
   }
 
   @Override

@@ -73,6 +73,23 @@ public record ActionSeed(
         false);
   }
 
+  /** The same inputs under another version of the language. */
+  public ActionSeed under(LanguageVersion rules) {
+    return new ActionSeed(
+        request,
+        actor,
+        at,
+        generation,
+        revision,
+        rules,
+        source,
+        correlationId,
+        causationId,
+        ids,
+        reads,
+        erased);
+  }
+
   /** A seed of the same instant, program and lineage, with other inputs. */
   public ActionSeed with(Submission request, Actor actor, List<String> ids, RecordedReads reads) {
     return new ActionSeed(

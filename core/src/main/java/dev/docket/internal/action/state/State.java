@@ -1,6 +1,7 @@
 package dev.docket.internal.action.state;
 
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
@@ -28,4 +29,9 @@ public interface State {
 
   /** The last number that the sequence gave, or 0. */
   long lastNumber(String sequence);
+
+  /** The version that gave its computed fields and unique values, and so decides a new request. */
+  default LanguageVersion language() {
+    return LanguageVersion.LATEST;
+  }
 }

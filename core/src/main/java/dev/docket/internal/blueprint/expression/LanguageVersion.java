@@ -18,7 +18,7 @@ public enum LanguageVersion {
    */
   V2;
 
-  /** Decides every new request. */
+  /** Decides every new request, once format 1's tables have been replaced. */
   public static final LanguageVersion LATEST = V2;
 
   @JsonCreator

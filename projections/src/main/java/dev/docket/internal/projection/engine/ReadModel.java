@@ -37,4 +37,9 @@ public interface ReadModel<K extends Projector> {
    * projector must not end its transactions.
    */
   K projector(DSLContext sql, ReadModelVersion version, Program program);
+
+  /** A projector for the tables that format 1 left, which serve until they have been replaced. */
+  default K format1Projector(DSLContext sql, ReadModelVersion version, Program program) {
+    return projector(sql, version, program);
+  }
 }

@@ -22,7 +22,14 @@ public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer>
    * The version that serves a read model, the shape that it was built for, and how many tables it
    * has.
    */
-  public record Pointer(ReadModelVersion version, String shape, int tableCount) {}
+  public record Pointer(ReadModelVersion version, String shape, int tableCount) {
+    /** The shape that an upgrade gives to format 1's tables, if this format's differ. */
+    public static final String FORMAT_1 = "format 1";
+
+    boolean isFormat1() {
+      return shape.equals(FORMAT_1);
+    }
+  }
 
   /**
    * Returns the next epoch. The increment is random, so that an epoch lost in a failover is not
@@ -40,6 +47,23 @@ public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer>
   Optional<Pointer> currentPointer(ReadModel<?> model) {
     return Optional.ofNullable(pointers.get(model.name()))
         .filter(pointer -> pointer.shape().equals(model.shape(program)));
+  }
+
+  /** As {@link #currentPointer}, or else format 1's tables. */
+  Optional<Pointer> servingPointer(ReadModel<?> model) {
+    return isFormat1(model)
+        ? Optional.ofNullable(pointers.get(model.name()))
+        : currentPointer(model);
+  }
+
+  /** Whether the read model still has the tables that format 1 left. */
+  public boolean isFormat1(ReadModel<?> model) {
+    Pointer pointer = pointers.get(model.name());
+    return pointer != null && pointer.isFormat1();
+  }
+
+  public boolean hasFormat1() {
+    return pointers.values().stream().anyMatch(Pointer::isFormat1);
   }
 
   public static ReadModelCatalog load(DSLContext sql, long epoch, Program program) {

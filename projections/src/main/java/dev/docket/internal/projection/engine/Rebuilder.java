@@ -52,7 +52,7 @@ public final class Rebuilder {
 
   /**
    * Rebuilds each read model that is missing or has another shape, as after an upgrade or when
-   * tables were dropped.
+   * tables were dropped. Format 1's tables are left to {@link Format1Upgrade}.
    */
   public void repair(ProgressListener progress) {
     writerModels
@@ -70,6 +70,18 @@ public final class Rebuilder {
             return outdated.isEmpty() ? 0 : swap(connection, outdated, progress);
           });
     }
+  }
+
+  /** Rebuilds the read models that have format 1's tables, unless another node has done so. */
+  void replaceFormat1(Duration lockTimeout, ProgressListener progress) {
+    exclusively(
+        lockTimeout,
+        connection -> {
+          ReadModelCatalog catalog = store.read(ReadSnapshot::catalog);
+          List<ReadModel<?>> old =
+              writerModels.models().stream().filter(catalog::isFormat1).toList();
+          return old.isEmpty() ? 0 : swap(connection, old, progress);
+        });
   }
 
   /** Returns the position at which the new tables took over. */
@@ -176,7 +188,7 @@ public final class Rebuilder {
             model ->
                 snapshot
                     .catalog()
-                    .currentPointer(model)
+                    .servingPointer(model)
                     .filter(
                         pointer ->
                             pointer.tableCount()

@@ -169,10 +169,13 @@ public final class WriterReadModels {
     lastProgram = next.catalog().program();
 
     for (ReadModel<?> model : models) {
-      Optional<ReadModelCatalog.Pointer> pointer = next.catalog().currentPointer(model);
+      Optional<ReadModelCatalog.Pointer> pointer = next.catalog().servingPointer(model);
       if (pointer.isPresent()) {
+        ReadModelVersion version = pointer.get().version();
         Projector projector =
-            model.projector(next.sql(), pointer.get().version(), next.catalog().program());
+            pointer.get().isFormat1()
+                ? model.format1Projector(next.sql(), version, program())
+                : model.projector(next.sql(), version, program());
         byName.put(model.name(), projector);
         projectors.add(model.events(), projector);
       }

@@ -10,6 +10,7 @@ import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.action.state.UniqueKeyDigest;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
@@ -39,7 +40,7 @@ public final class InstanceProjector implements Projector {
   private final InstanceEventApplier applier;
   private final StoredInstances stored;
   private final Map<String, EntityRowWriter> writers = new HashMap<>();
-  private final RowCountTable counts;
+  private final Optional<RowCountTable> counts;
   private final RowCache cache;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
@@ -85,10 +86,10 @@ public final class InstanceProjector implements Projector {
         (entity, rows) -> {
           writer(entity).write(rows.values());
           int entityId = program.codec(program.blueprint().entity(entity)).id();
-          rows.values().forEach(row -> counts.note(entityId, row));
+          counts.ifPresent(table -> rows.values().forEach(row -> table.note(entityId, row)));
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
         });
-    counts.flush();
+    counts.ifPresent(RowCountTable::flush);
     if (!pendingNumbers.isEmpty()) {
       stored.sequences().write(pendingNumbers);
       numbers.putAll(pendingNumbers);
@@ -230,6 +231,11 @@ public final class InstanceProjector implements Projector {
       var sequence = new Sequence(tenant, name);
       Long unwritten = pendingNumbers.get(sequence);
       return unwritten != null ? unwritten : numbers.get(sequence, stored.sequences()::last);
+    }
+
+    @Override
+    public LanguageVersion language() {
+      return stored.language();
     }
 
     private boolean holds(RowKey rowKey, Row row, UniqueKey key, String digest) {

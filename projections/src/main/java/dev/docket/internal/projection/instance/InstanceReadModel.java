@@ -56,8 +56,10 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
 
   /** Every tenant's instances as a snapshot has them. */
   public static StoredInstances in(ReadSnapshot snapshot) {
-    return new StoredInstances(
-        snapshot.sql(), snapshot.catalog().version(MODEL), snapshot.program());
+    ReadModelVersion version = snapshot.catalog().version(MODEL);
+    return snapshot.catalog().isFormat1(MODEL)
+        ? StoredInstances.ofFormat1(snapshot.sql(), version, snapshot.program())
+        : new StoredInstances(snapshot.sql(), version, snapshot.program());
   }
 
   @Override
@@ -114,5 +116,12 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   @Override
   public InstanceProjector projector(DSLContext sql, ReadModelVersion version, Program program) {
     return new InstanceProjector(new StoredInstances(sql, version, program), program, cacheBytes);
+  }
+
+  @Override
+  public InstanceProjector format1Projector(
+      DSLContext sql, ReadModelVersion version, Program program) {
+    return new InstanceProjector(
+        StoredInstances.ofFormat1(sql, version, program), program, cacheBytes);
   }
 }

@@ -10,6 +10,7 @@ import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.EntityTable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public final class StoredInstances {
   private final ReadModelVersion version;
   private final Program program;
   private final LanguageVersion language;
+  private final boolean isFormat1;
   private final SequenceTable sequences;
   private final Map<String, EntityRowReader> tables = new HashMap<>();
 
@@ -37,11 +39,29 @@ public final class StoredInstances {
 
   StoredInstances(
       DSLContext sql, ReadModelVersion version, Program program, LanguageVersion language) {
+    this(sql, version, program, language, false);
+  }
+
+  private StoredInstances(
+      DSLContext sql,
+      ReadModelVersion version,
+      Program program,
+      LanguageVersion language,
+      boolean isFormat1) {
+    this.isFormat1 = isFormat1;
     this.sql = sql;
     this.language = language;
     this.version = version;
     this.program = program;
     sequences = new SequenceTable(sql, version);
+  }
+
+  /**
+   * The tables that format 1 left. Their values follow version 1 of the language, and they have no
+   * search terms, row counts or usable columns derived from text.
+   */
+  static StoredInstances ofFormat1(DSLContext sql, ReadModelVersion version, Program program) {
+    return new StoredInstances(sql, version, program, LanguageVersion.V1, true);
   }
 
   public State state(String tenant) {
@@ -64,6 +84,11 @@ public final class StoredInstances {
       @Override
       public long lastNumber(String sequence) {
         return sequences.last(new SequenceTable.Sequence(tenant, sequence));
+      }
+
+      @Override
+      public LanguageVersion language() {
+        return language;
       }
     };
   }
@@ -98,6 +123,23 @@ public final class StoredInstances {
         }
       } while (page.size() == pageRows);
     }
+  }
+
+  /** A tenant's rows, tombstones included. Empty if there are more, or more text, than given. */
+  public Optional<List<Row>> all(String tenant, Entity entity, int maxRows, long maxCharacters) {
+    EntityRowReader table = table(entity);
+    List<Row> rows = new ArrayList<>();
+    long characters = 0;
+    while (rows.size() <= maxRows && characters <= maxCharacters) {
+      String lastId = rows.isEmpty() ? "" : rows.get(rows.size() - 1).id();
+      List<Row> page = table.page(tenant, lastId, table.pageRows());
+      if (page.isEmpty()) {
+        return Optional.of(rows);
+      }
+      rows.addAll(page);
+      characters += page.stream().mapToLong(EntityRowReader::characters).sum();
+    }
+    return Optional.empty();
   }
 
   /** How many rows the entity has in all tenants, tombstones included. */
@@ -137,12 +179,12 @@ public final class StoredInstances {
   }
 
   EntityRowWriter newWriter(String entity) {
-    return new EntityRowWriter(
-        sql, version, EntityTable.of(program, program.blueprint().entity(entity), language));
+    var table = EntityTable.of(program, program.blueprint().entity(entity), language);
+    return new EntityRowWriter(sql, version, isFormat1 ? table.withoutDerivedText() : table);
   }
 
-  RowCountTable newRowCounts() {
-    return new RowCountTable(sql, version);
+  Optional<RowCountTable> newRowCounts() {
+    return isFormat1 ? Optional.empty() : Optional.of(new RowCountTable(sql, version));
   }
 
   LanguageVersion language() {

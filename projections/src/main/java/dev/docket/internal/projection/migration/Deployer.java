@@ -28,6 +28,7 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.Rebuilder;
+import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
@@ -35,6 +36,7 @@ import dev.docket.internal.support.NameRules;
 import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +56,8 @@ public final class Deployer {
   /** How many times a deployment is tried when other deployments commit before it. */
   private static final int MAX_ATTEMPTS = 5;
 
+  private static final Duration UPGRADE_TIMEOUT_AT_START = Duration.ofDays(1);
+
   private static final Actor SERVER = Actor.system("-");
 
   private final ReadStore store;
@@ -63,6 +67,7 @@ public final class Deployer {
   private final ProgramVerifier verifier;
   private final ProgramCache programs;
   private final DeploymentCommitter committer;
+  private final UpgradeWait upgrade;
   private volatile Supplier<GetDeploymentProgress.Result> progress =
       () -> GetDeploymentProgress.Result.IDLE;
 
@@ -81,6 +86,7 @@ public final class Deployer {
     this.rebuilder = rebuilder;
     this.verifier = verifier;
     this.programs = programs;
+    this.upgrade = new UpgradeWait(store);
     this.committer = new DeploymentCommitter(writer, models, aggregates, clock);
   }
 
@@ -151,6 +157,8 @@ public final class Deployer {
     if (candidate.blueprint().revision().equals(base.blueprint().revision())) {
       return finish(candidate, base, base, TableSwap.Outcome.NONE, () -> {});
     }
+    upgrade.await(
+        candidate.actor().equals(SERVER) ? UPGRADE_TIMEOUT_AT_START : UpgradeWait.REQUEST_TIMEOUT);
     SchemaEvolution evolution =
         store.read(snapshot -> programs.evolution(snapshot.log(), base, candidate.blueprint()));
     Program next = evolution.next();

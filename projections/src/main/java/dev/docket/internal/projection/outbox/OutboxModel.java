@@ -93,6 +93,12 @@ public final class OutboxModel implements ReadModel<OutboxProjector> {
 
   @Override
   public OutboxProjector projector(DSLContext sql, ReadModelVersion edition, Program program) {
-    return new OutboxProjector(sql, table(edition));
+    return new OutboxProjector(sql, table(edition), Set.of());
+  }
+
+  @Override
+  public OutboxProjector format1Projector(
+      DSLContext sql, ReadModelVersion edition, Program program) {
+    return new OutboxProjector(sql, table(edition), Set.of("instance", "tried"));
   }
 }

@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -101,11 +102,14 @@ public final class OutboxProjector implements Projector {
     }
   }
 
-  OutboxProjector(DSLContext sql, String table) {
+  OutboxProjector(DSLContext sql, String table, Set<String> absentColumns) {
     this.sql = sql;
     this.table = table;
-    insert = BulkWrite.insert(table, Stream.concat(FIXED.stream(), CHANGING.stream()).toList());
-    update = BulkWrite.update(table, CHANGING, List.of(ID));
+    Predicate<ColumnBinding<Entry>> present = binding -> !absentColumns.contains(binding.column());
+    insert =
+        BulkWrite.insert(
+            table, Stream.concat(FIXED.stream(), CHANGING.stream()).filter(present).toList());
+    update = BulkWrite.update(table, CHANGING.stream().filter(present).toList(), List.of(ID));
   }
 
   @Override

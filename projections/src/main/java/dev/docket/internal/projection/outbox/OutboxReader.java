@@ -79,8 +79,14 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
         .findFirst();
   }
 
-  /** As {@link #head}, without those behind an effect of their instance that is being tried. */
+  /**
+   * As {@link #head}, without those behind an effect of their instance that is being tried. Format
+   * 1's table holds none back.
+   */
   public List<Item> headInOrder(DeliveryLane lane, int limit) {
+    if (catalog.isFormat1(OutboxModel.MODEL)) {
+      return head(lane, limit);
+    }
     return items(
         "position",
         """

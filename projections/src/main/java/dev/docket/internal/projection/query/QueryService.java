@@ -8,13 +8,16 @@ import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.history.ProgramPeriod;
 import dev.docket.internal.projection.history.ProgramPeriodFinder;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.QueryChecker;
 import dev.docket.internal.projection.query.check.QuerySchema;
+import dev.docket.internal.projection.query.sql.Format1RowSource;
 import dev.docket.internal.projection.query.sql.HistoryRowSource;
 import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.support.ContextClaims;
@@ -29,6 +32,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -45,6 +49,7 @@ public final class QueryService {
   private final AsyncReadModelRunner asyncModels;
   private final Clock clock;
   private final QueryCache cache;
+  private final UpgradeWait upgrade;
   private final QueryAdvisor advisor = new QueryAdvisor();
 
   /** Look-ups since the start, of pages and of totals, and how many of those are held now. */
@@ -55,12 +60,9 @@ public final class QueryService {
 
   /** One caller's request at one instant. It is checked again for each snapshot that it meets. */
   private record Call(Actor actor, QueryRequest request, Instant now) {
-    QueryExecution inPresent(ReadSnapshot snapshot) {
+    QueryExecution inPresent(ReadSnapshot snapshot, RowSource source) {
       return new QueryExecution(
-          snapshot,
-          snapshot.position(),
-          RowSource.current(snapshot),
-          check(snapshot, Optional.empty()));
+          snapshot, snapshot.position(), source, check(snapshot, Optional.empty()));
     }
 
     QueryExecution inPast(ReadSnapshot snapshot, ReadModelVersion history, long position) {
@@ -89,6 +91,7 @@ public final class QueryService {
     this.store = store;
     this.clock = clock;
     cache = new QueryCache(cacheBytes);
+    upgrade = new UpgradeWait(store);
   }
 
   public QueryRecord run(RunQuery message) {
@@ -130,7 +133,13 @@ public final class QueryService {
 
   private <T> T executeInPresent(Call call, Function<QueryExecution, T> reader) {
     try {
-      return store.read(snapshot -> reader.apply(call.inPresent(snapshot)));
+      while (true) {
+        Optional<T> answer = store.read(snapshot -> readPresent(snapshot, call, reader));
+        if (answer.isPresent()) {
+          return answer.get();
+        }
+        upgrade.await(UpgradeWait.REQUEST_TIMEOUT);
+      }
     } catch (RefusedException refused) {
       Problem problem = refused.problem();
       if (!problem.is(ErrorCode.BUDGET_EXCEEDED)) {
@@ -142,6 +151,16 @@ public final class QueryService {
               advice -> new RefusedException(problem.withMessage(problem.message() + " " + advice)))
           .orElse(refused);
     }
+  }
+
+  /** Empty if format 1's tables are in force and cannot answer. */
+  private static <T> Optional<T> readPresent(
+      ReadSnapshot snapshot, Call call, Function<QueryExecution, T> reader) {
+    BiFunction<ReadSnapshot, RowSource, T> read =
+        (view, source) -> reader.apply(call.inPresent(view, source));
+    return snapshot.catalog().isFormat1(InstanceReadModel.MODEL)
+        ? Format1RowSource.read(snapshot, call.actor().tenant(), read)
+        : Optional.of(read.apply(snapshot, RowSource.current(snapshot)));
   }
 
   /** Checks the query first, so that a refused one cannot make the history tables catch up. */

@@ -48,7 +48,17 @@ public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String
 
   /** A column, and the function that extracts its value from an item. */
   public record ColumnBinding<T>(
-      String column, SqlType type, Function<T, @Nullable Object> extractor) {}
+      String column, SqlType type, Function<T, @Nullable Object> extractor) {
+    /** The items' values, in an array of the type's class. */
+    public @Nullable Object[] valuesOf(Collection<T> items) {
+      @Nullable Object[] array = type.newArray.apply(items.size());
+      int row = 0;
+      for (T item : items) {
+        array[row++] = extractor.apply(item);
+      }
+      return array;
+    }
+  }
 
   public static <T> BulkWrite<T> insert(String table, List<ColumnBinding<T>> values) {
     String into = "insert " + into(table, values);
@@ -134,12 +144,7 @@ public record BulkWrite<T>(List<ColumnBinding<T>> values, String eachRow, String
     ColumnArrays(Collection<T> items) {
       rows = items.size();
       for (ColumnBinding<T> value : values) {
-        @Nullable Object[] array = value.type().newArray.apply(rows);
-        int row = 0;
-        for (T item : items) {
-          array[row++] = value.extractor().apply(item);
-        }
-        arrays.add(array);
+        arrays.add(value.valuesOf(items));
       }
     }
 

@@ -91,7 +91,7 @@ public enum ColumnType {
     };
   }
 
-  String declaration(int scale, SQLDialect dialect) {
+  public String declaration(int scale, SQLDialect dialect) {
     return switch (this) {
       case TEXT -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
       case INTEGER, DATE, TIMESTAMP -> "bigint";

@@ -100,6 +100,16 @@ public final class EntityTable {
     new TreeSet<>(searched).forEach(name -> addSearch(columnsOf(name)));
   }
 
+  /** The columns that a table of format 1 shares with this one: values and unique digests. */
+  public EntityTable withoutDerivedText() {
+    var table = new EntityTable(codec, language, collation, Set.of());
+    table
+        .columns
+        .values()
+        .removeIf(column -> column.type() == ColumnType.TEXT && column.name().contains("_"));
+    return table;
+  }
+
   /** The entity's fields that any projection searches, its own or through refs. */
   public static Set<String> searchedFields(EffectiveBlueprint program, Entity entity) {
     Set<String> names = new HashSet<>();

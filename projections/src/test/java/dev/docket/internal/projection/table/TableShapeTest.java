@@ -75,7 +75,7 @@ class TableShapeTest {
   @Test
   void theStoredDigestIsPinned() throws IOException {
     assertThat(InstanceReadModel.MODEL.shape(everyType("", "")))
-        .isEqualTo("5ce18f504994577cb16435fbaf4a0816e8f4b4f4770b0bf306b50137451ab032");
+        .isEqualTo("8c9c1f4caab7f646472754a32d6f6561b2d8bb684908fafc70ba1019504e16be");
   }
 
   @ParameterizedTest
