@@ -20,9 +20,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.event.ContextClosedEvent;
 
 /** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
 @AutoConfiguration
@@ -42,17 +40,6 @@ public class DocketHttpAutoConfiguration {
   @ConditionalOnMissingBean
   MetricsPage docketMetricsPage() {
     return MetricsPage.NONE;
-  }
-
-  /** A graceful shutdown would wait for realtime streams, which never end by themselves. */
-  @Bean
-  ApplicationListener<ContextClosedEvent> docketStreamCloser(
-      DocketRuntime docket, ApplicationContext application) {
-    return closed -> {
-      if (closed.getApplicationContext().equals(application)) {
-        DocketAssembly.of(docket).broadcaster().close();
-      }
-    };
   }
 
   @Bean

@@ -12,6 +12,7 @@ import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
+import dev.docket.internal.projection.query.QueryWatcherRegistry;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.Eraser;
@@ -23,6 +24,7 @@ import dev.docket.link.Installed;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
+import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
@@ -90,6 +92,17 @@ public final class DocketAssembly implements DocketRuntime {
       NodeMeters.register(registry, engine, queries, settings.clock());
       meters = new CapacityMeters(registry);
       gateway = new RequestGateway(router, meters, new RequestMeters(registry, engine), rateLimits);
+      var watchers =
+          new QueryWatcherRegistry(
+              queries,
+              engine.store().tail(),
+              settings.clock(),
+              meters.limiter(
+                  "live-queries",
+                  QueryWatcherRegistry.MAX_WATCHERS,
+                  "Too many live queries are open on this node."));
+      closeStack.add(watchers::close);
+      router.on(WatchQuery.class, watchers::open);
       closeStack.add(AdmissionFeature.install(settings, engine, router)::close);
       adapterRegistry = EffectFeature.adapterRegistry(settings, router);
       actions = new ActionFeature(settings, engine, router, adapterRegistry);

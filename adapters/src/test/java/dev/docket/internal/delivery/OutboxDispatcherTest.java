@@ -11,7 +11,6 @@ import dev.docket.effect.DomainEvent;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.identity.Actor;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
-import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.store.TestDatabases;
@@ -160,19 +159,7 @@ class OutboxDispatcherTest {
     try (var one = new DeliveryFixture(shared).deploy(DeliveryFixture.PROGRAM);
         var two = new DeliveryFixture(shared)) {
       var woken = new CountDownLatch(1);
-      two.docket
-          .broadcaster()
-          .addListener(
-              two.as("clerk"),
-              new RealtimeBroadcaster.Listener() {
-                @Override
-                public void wake() {
-                  woken.countDown();
-                }
-
-                @Override
-                public void end() {}
-              });
+      two.docket.broadcaster().addListener(two.as("clerk"), woken::countDown);
       one.commit(job("create", "j"), job("announce", "j", "word", "hello"));
       one.pass(Duration.ZERO);
       assertThat(woken.await(30, TimeUnit.SECONDS)).isTrue();

@@ -1,16 +1,22 @@
 package dev.docket.internal.assembly.spring;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.api.Command;
 import dev.docket.api.Query;
 import dev.docket.api.Request;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.query.RunQuery;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.common.Registration;
 import org.axonframework.messaging.Message;
 import org.axonframework.queryhandling.QueryBus;
+import org.axonframework.queryhandling.SubscriptionQueryMessage;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -25,6 +31,7 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
   private final ObjectProvider<CommandBus> commands;
   private final ObjectProvider<QueryBus> queries;
   private final List<Registration> registrations = new ArrayList<>();
+  private volatile @Nullable SubscriptionQueries subscriptionQueries;
 
   public BusSubscriptions(
       DocketAssembly docket,
@@ -37,6 +44,7 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
 
   @Override
   public void afterSingletonsInstantiated() {
+    queries.ifAvailable(bus -> subscriptionQueries = new SubscriptionQueries(docket, bus));
     for (Class<?> type : docket.requestTypes()) {
       if (Command.class.isAssignableFrom(type)) {
         commands.ifAvailable(bus -> registrations.add(bus.subscribe(type.getName(), this::handle)));
@@ -49,6 +57,10 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
   }
 
   private Object handle(Message<?> message) {
+    if (message instanceof SubscriptionQueryMessage
+        && message.getPayload() instanceof RunQuery query) {
+      return requireNonNull(subscriptionQueries).handle(message.getIdentifier(), query);
+    }
     return docket.call((Request<?>) message.getPayload());
   }
 
@@ -64,5 +76,6 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
   @Override
   public void destroy() {
     registrations.forEach(Registration::cancel);
+    Optional.ofNullable(subscriptionQueries).ifPresent(SubscriptionQueries::close);
   }
 }

@@ -23,9 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -40,35 +40,22 @@ public final class RealtimeBroadcaster implements AutoCloseable {
 
   private static final int PAGE_SIZE = 50;
   private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
-  private static final int THREADS = 4;
 
   private final ReadStore store;
   private final EffectEnvelopeCache envelopes;
-  private final Map<Listener, Actor> listeners = new ConcurrentHashMap<>();
-  private final ScheduledThreadPoolExecutor threads =
-      new ScheduledThreadPoolExecutor(THREADS, Threads.named("docket-realtime"));
+  private final Map<Runnable, Actor> listeners = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-broadcasts"));
   private @Nullable Future<?> polling;
   private volatile LogTail.State seen;
 
   /** A page's deliveries by their log positions, and where the page ends. */
   private record Found(Map<LogMark, OutboxReader.Item> items, LogMark end) {}
 
-  /** Neither method may block. */
-  public interface Listener {
-    /** There may be more to read. */
-    void wake();
-
-    /** Docket is stopping. */
-    void end();
-  }
-
   public RealtimeBroadcaster(ReadStore store, EffectEnvelopeCache envelopes) {
     this.store = store;
     this.envelopes = envelopes;
     seen = store.tail().state();
-    threads.setRemoveOnCancelPolicy(true);
-    threads.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-    threads.setRejectedExecutionHandler((work, stopped) -> {});
   }
 
   public ReadBroadcasts.Page read(ReadBroadcasts query) {
@@ -118,15 +105,16 @@ public final class RealtimeBroadcaster implements AutoCloseable {
     return new Found(items, items.size() == PAGE_SIZE ? last : snapshot.head());
   }
 
-  /** Refuses with {@code OVERLOADED} past the limits. */
-  public synchronized void addListener(Actor actor, Listener listener) {
+  /**
+   * Runs the listener, which must not block, when there may be more to read. Returns the action
+   * that removes it. Refuses with {@code OVERLOADED} past the limits.
+   */
+  public synchronized Runnable addListener(Actor actor, Runnable listener) {
     long own =
         listeners.values().stream()
             .filter(other -> other.tenant().equals(actor.tenant()) && other.id().equals(actor.id()))
             .count();
-    if (threads.isShutdown()
-        || listeners.size() >= MAX_LISTENERS
-        || own >= MAX_LISTENERS_PER_ACTOR) {
+    if (timer.isShutdown() || listeners.size() >= MAX_LISTENERS || own >= MAX_LISTENERS_PER_ACTOR) {
       throw ErrorCode.OVERLOADED.refusal(
           "A node serves %s streams, and %s for one actor."
               .formatted(MAX_LISTENERS, MAX_LISTENERS_PER_ACTOR));
@@ -135,25 +123,21 @@ public final class RealtimeBroadcaster implements AutoCloseable {
     if (polling == null) {
       seen = store.tail().state();
       polling =
-          threads.scheduleWithFixedDelay(
+          timer.scheduleWithFixedDelay(
               Faults.reporting("Broadcasts wait for the store", this::poll),
               0,
               POLL_INTERVAL.toMillis(),
               TimeUnit.MILLISECONDS);
     }
+    return () -> removeListener(listener);
   }
 
-  public synchronized void removeListener(Listener listener) {
+  private synchronized void removeListener(Runnable listener) {
     listeners.remove(listener);
     if (listeners.isEmpty() && polling != null) {
       polling.cancel(false);
       polling = null;
     }
-  }
-
-  /** Threads on which listeners may read. */
-  public ScheduledExecutorService threads() {
-    return threads;
   }
 
   private void poll() {
@@ -171,20 +155,13 @@ public final class RealtimeBroadcaster implements AutoCloseable {
     listeners.forEach(
         (listener, actor) -> {
           if (head.timeline() != after.timeline() || tenants.contains(actor.tenant())) {
-            listener.wake();
+            listener.run();
           }
         });
   }
 
-  /**
-   * Ends every stream, so that a server need not wait for them to drain. Clients resume elsewhere.
-   */
   @Override
   public void close() {
-    synchronized (this) {
-      threads.shutdown();
-    }
-    listeners.keySet().forEach(Listener::end);
-    Threads.drain(threads);
+    Threads.drain(timer);
   }
 }

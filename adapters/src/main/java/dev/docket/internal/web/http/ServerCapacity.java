@@ -89,6 +89,11 @@ public final class ServerCapacity {
     return memory.acquire(actor.tenant(), bytes * BYTES_PER_MESSAGE_BYTE, Duration.ZERO);
   }
 
+  /** Reserves memory for an event that waits for its client. Run the result to release it. */
+  public Runnable reserveEvent(Actor actor, long bytes) {
+    return memory.acquire(actor.tenant(), bytes * BYTES_PER_RESPONSE_BYTE, Duration.ZERO);
+  }
+
   /** Takes a slot for a WebSocket or an event stream. Run the result to release it. */
   public Runnable reserveStream(Actor actor) {
     return streams.acquire(actor.tenant(), 1, Duration.ZERO);

@@ -5,9 +5,9 @@ import dev.docket.effect.ReadBroadcasts;
 import dev.docket.identity.Caller;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.web.http.DocketHeaders;
-import dev.docket.internal.web.http.ServerCapacity;
+import dev.docket.internal.web.stream.BroadcastEventSource;
+import dev.docket.internal.web.stream.EventStreams;
 import dev.docket.internal.web.stream.ServerSentEventId;
-import dev.docket.internal.web.stream.ServerSentEventStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Streams what {@code realtime@1} effects publish, as server-sent events. */
 @RestController
-record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, ServerCapacity capacity) {
+record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, EventStreams streams) {
   @GetMapping("/realtime")
   void stream(
       Caller caller,
@@ -31,8 +31,7 @@ record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, ServerCapac
         last == null || last.isEmpty()
             ? ServerSentEventId.endOf(docket.call(new ReadBroadcasts(caller.actor(), null, null)))
             : ServerSentEventId.parse(last);
-    new ServerSentEventStream(
-            broadcaster, caller, channel, position, capacity.reserveStream(caller.actor()))
-        .open(request, response);
+    var source = new BroadcastEventSource(broadcaster, caller.actor(), channel, position);
+    streams.serve(caller, source, request, response);
   }
 }

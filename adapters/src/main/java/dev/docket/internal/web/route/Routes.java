@@ -2,6 +2,7 @@ package dev.docket.internal.web.route;
 
 import dev.docket.internal.web.http.MvcConfiguration;
 import dev.docket.internal.web.http.ServerCapacity;
+import dev.docket.internal.web.stream.EventStreams;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 
@@ -10,6 +11,7 @@ import org.springframework.context.annotation.Import;
 @Import({
   MvcConfiguration.class,
   ServerCapacity.class,
+  EventStreams.class,
   MonitoringRoutes.class,
   ConsoleRoutes.class,
   ClusterRoutes.class,
@@ -18,6 +20,7 @@ import org.springframework.context.annotation.Import;
   McpRoute.class,
   QueryRoute.class,
   QueryExportRoute.class,
+  LiveQueryRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,
   DeploymentRoute.class,

@@ -3,12 +3,6 @@ package dev.docket.internal.web.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.effect.ReadBroadcasts;
-import dev.docket.error.ErrorCode;
-import dev.docket.error.RefusedException;
-import dev.docket.identity.Caller;
-import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Faults;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
@@ -21,70 +15,53 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's stream of server-sent events. The next page is read from the log only when the
- * connection is writable, so a slow client holds no thread, uses one page of memory, and misses
- * nothing. The stream ends when the caller's token expires.
+ * One client's stream of server-sent events. Its source is asked for more only when the connection
+ * is writable, so a slow client holds no thread. The stream ends when the caller's token expires.
  */
-public final class ServerSentEventStream
-    implements RealtimeBroadcaster.Listener, WriteListener, AsyncListener {
+public final class ServerSentEventStream implements WriteListener, AsyncListener {
   /** Keeps proxies from closing a quiet stream, and finds out about clients that have gone. */
   private static final Duration HEARTBEAT = Duration.ofSeconds(15);
 
-  /** No effect's name has a colon. */
-  private static final String REWOUND = "docket:rewound";
+  private final EventStreams streams;
+  private final EventSource source;
+  private final Instant expiresAt;
 
-  private final RealtimeBroadcaster broadcaster;
-  private final Caller caller;
-  private final Runnable releaseSlot;
-  private final @Nullable String channel;
-  private final AtomicBoolean sendScheduled = new AtomicBoolean();
+  /** The calls of {@link #wake} that no send has yet answered. Above zero, a send is scheduled. */
+  private final AtomicInteger wakes = new AtomicInteger();
+
+  private final AtomicBoolean heartbeatDue = new AtomicBoolean(true);
   private final AtomicBoolean ended = new AtomicBoolean();
   private final List<Future<?>> timers = new CopyOnWriteArrayList<>();
   private volatile @Nullable AsyncContext asyncContext;
-  private volatile boolean heartbeatDue = true;
   private volatile @Nullable ServletOutputStream out;
-  private ServerSentEventId position;
   private boolean unflushed;
 
-  public ServerSentEventStream(
-      RealtimeBroadcaster broadcaster,
-      Caller caller,
-      @Nullable String channel,
-      ServerSentEventId position,
-      Runnable releaseSlot) {
-    this.releaseSlot = releaseSlot;
-    this.broadcaster = broadcaster;
-    this.caller = caller;
-    this.channel = channel;
-    this.position = position;
+  ServerSentEventStream(EventStreams streams, EventSource source, Instant expiresAt) {
+    this.streams = streams;
+    this.source = source;
+    this.expiresAt = expiresAt;
   }
 
-  public void open(HttpServletRequest request, HttpServletResponse response) throws IOException {
-    try {
-      broadcaster.addListener(caller.actor(), this);
-      response.setContentType("text/event-stream");
-      response.setHeader("X-Accel-Buffering", "no");
-      AsyncContext started = request.startAsync();
-      started.setTimeout(0);
-      started.addListener(this);
-      asyncContext = started;
-      ServletOutputStream stream = started.getResponse().getOutputStream();
-      stream.setWriteListener(this);
-    } catch (IOException | RuntimeException failure) {
-      end();
-      throw failure;
-    }
-    long lifeSeconds = Duration.between(Instant.now(), caller.expiresAt()).toSeconds();
-    ScheduledExecutorService threads = broadcaster.threads();
+  void open(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    source.open(this);
+    response.setContentType("text/event-stream");
+    response.setHeader("X-Accel-Buffering", "no");
+    AsyncContext started = request.startAsync();
+    started.setTimeout(0);
+    started.addListener(this);
+    asyncContext = started;
+    started.getResponse().getOutputStream().setWriteListener(this);
+    long lifeSeconds = Duration.between(Instant.now(), expiresAt).toSeconds();
+    ScheduledExecutorService threads = streams.threads();
     timers.add(threads.schedule(this::end, lifeSeconds + 1, TimeUnit.SECONDS));
     long beat = HEARTBEAT.toSeconds();
     timers.add(
@@ -100,25 +77,24 @@ public final class ServerSentEventStream
     wake();
   }
 
-  @Override
-  public void wake() {
-    if (sendScheduled.compareAndSet(false, true)) {
-      broadcaster.threads().execute(this::sendNextPage);
+  /** The source may have more to send. It does not block. */
+  void wake() {
+    if (wakes.getAndIncrement() == 0) {
+      streams.threads().execute(this::send);
     }
   }
 
   private void requestHeartbeat() {
-    heartbeatDue = true;
+    heartbeatDue.set(true);
     wake();
   }
 
-  /** Sends only one page, so that a client that is far behind does not starve the others. */
-  private void sendNextPage() {
-    sendScheduled.set(false);
+  /** Asks the source once, so that a client that is far behind does not starve the others. */
+  private void send() {
+    int answered = wakes.get();
     try {
-      ServerSentEventId from = positionIfWritable();
-      if (from != null) {
-        sendFrom(from);
+      if (flushIfWritable()) {
+        write(source.next(this, heartbeatDue.getAndSet(false)));
       }
     } catch (IOException clientHasGone) {
       end();
@@ -126,84 +102,48 @@ public final class ServerSentEventStream
       if (!ended.get()) { // After the end, the container throws on any use of the response.
         Faults.report("An event stream was ended", failure);
       }
-      end(); // The client resumes from its last id.
+      end();
+    }
+    if (wakes.addAndGet(-answered) > 0) {
+      streams.threads().execute(this::send);
     }
   }
 
-  /** If the log has lost the client's position, tells the client and continues from the head. */
-  private void sendFrom(ServerSentEventId from) throws IOException {
-    try {
-      var query = new ReadBroadcasts(caller.actor(), from.position(), channel, from.link());
-      write(from, broadcaster.read(query), false);
-    } catch (RefusedException refused) {
-      if (!refused.problem().is(ErrorCode.NOT_FOUND)) {
-        throw refused;
-      }
-      write(from, broadcaster.read(new ReadBroadcasts(caller.actor(), null, channel)), true);
-    }
-  }
-
-  /** The position, or null if the stream has ended or must wait for {@link #onWritePossible}. */
-  private synchronized @Nullable ServerSentEventId positionIfWritable() throws IOException {
+  /** False if the stream has ended, or must wait for {@link #onWritePossible}. */
+  private synchronized boolean flushIfWritable() throws IOException {
     ServletOutputStream stream = out;
     if (ended.get() || stream == null || !stream.isReady()) {
-      return null;
+      return false;
     }
     if (unflushed) {
       unflushed = false;
       stream.flush();
     }
-    return stream.isReady() ? position : null;
+    return stream.isReady();
   }
 
-  private synchronized void write(ServerSentEventId from, ReadBroadcasts.Page page, boolean rewound)
-      throws IOException {
-    if (Instant.now().isAfter(caller.expiresAt())) {
-      end();
+  private void write(String text) throws IOException {
+    if (!Instant.now().isBefore(expiresAt)) {
+      return; // Its timer ends the stream, at a time that says nothing of what there was to send.
     }
-    if (!from.equals(positionIfWritable())) {
-      wake(); // Another thread wrote first, and may have read less than this one.
-      return;
-    }
-    var text = new StringBuilder();
-    for (ReadBroadcasts.Broadcast event : page.broadcasts()) {
-      text.append(
-          event(new ServerSentEventId(event.position(), event.link()), event.name(), event));
-    }
-    position = ServerSentEventId.endOf(page);
-    if (rewound) {
-      var lost = Map.of("lostPosition", from.position(), "position", page.position());
-      text.append(event(position, REWOUND, lost));
-    }
-    if (heartbeatDue) {
-      heartbeatDue = false;
-      text.append("id: ")
-          .append(position.text())
-          .append("\n\n"); // An id with no data only moves the client's position.
-    }
-    if (!text.isEmpty()) {
-      requireNonNull(out).write(text.toString().getBytes(UTF_8));
-      unflushed = true;
-    }
-    if (positionIfWritable() != null && page.more()) {
-      wake();
+    synchronized (this) {
+      if (!text.isEmpty() && !ended.get()) {
+        requireNonNull(out).write(text.getBytes(UTF_8));
+        unflushed = true;
+        flushIfWritable();
+      }
     }
   }
 
-  private static String event(ServerSentEventId id, String name, Object data) {
-    return "id: " + id.text() + "\nevent: " + name + "\ndata: " + Json.text(data) + "\n\n";
-  }
-
-  @Override
-  public void end() {
+  void end() {
     if (!ended.getAndSet(true)) {
       release();
     }
   }
 
   private void release() {
-    releaseSlot.run();
-    broadcaster.removeListener(this);
+    streams.remove(this);
+    source.close();
     timers.forEach(timer -> timer.cancel(false));
     AsyncContext open;
     synchronized (this) { // No write may be under way when the container takes the response back.

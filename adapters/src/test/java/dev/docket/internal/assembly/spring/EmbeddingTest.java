@@ -13,11 +13,13 @@ import dev.docket.error.RefusedException;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.runtime.DocketRuntime;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -39,12 +41,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
+import reactor.core.publisher.Flux;
 
 class EmbeddingTest {
   private static final QueryRequest CUSTOMERS = QueryRequest.of("crm.customer", "list");
   private static final ActionRequest CREATE =
       ActionRequest.of(ActionCommand.of("crm.customer.create", "c", Map.of("name", "Ann")))
           .withKey("k");
+
+  private static final Duration WAIT = Duration.ofSeconds(30);
 
   @TempDir static Path data;
   private static ConfigurableApplicationContext application;
@@ -90,6 +95,38 @@ class EmbeddingTest {
     assertThat(rows.total()).isOne();
     assertThat(http("POST", "/docket/query", CUSTOMERS).body()).isEqualTo(Json.text(rows));
     assertThat(http("POST", "/docket/actions/execute", CREATE).body()).isEqualTo(Json.text(again));
+  }
+
+  @Test
+  void aSubscriptionQueryGetsTheAnswerAndItsChangesUntilItIsClosed() throws Exception {
+    var query = new RunQuery(teller, CUSTOMERS);
+    try (var live = queries.subscriptionQuery(query, QueryRecord.class, QueryRecord.class)) {
+      assertThat(live.initialResult().block(WAIT).total()).isZero();
+      commands.sendAndWait(new ExecuteActions(teller, CREATE));
+      assertThat(live.updates().blockFirst(WAIT))
+          .isEqualTo(queries.query(query, QueryRecord.class).join());
+    }
+
+    var usage =
+        DocketAssembly.of(application.getBean(DocketRuntime.class))
+            .meters()
+            .registry()
+            .get("docket.capacity.usage")
+            .tag("resource", "live-queries")
+            .gauge();
+    Flux.interval(Duration.ofMillis(20)).filter(tick -> usage.value() == 0).blockFirst(WAIT);
+  }
+
+  @Test
+  void aSubscriberToUpdatesAloneGetsTheAnswerOrTheRefusal() {
+    commands.sendAndWait(new ExecuteActions(teller, CREATE));
+    var allowed = new RunQuery(teller, CUSTOMERS);
+    var denied = new RunQuery(Actor.of("sam", teller.tenant()), CUSTOMERS);
+    try (var live = queries.subscriptionQuery(allowed, QueryRecord.class, QueryRecord.class);
+        var refused = queries.subscriptionQuery(denied, QueryRecord.class, QueryRecord.class)) {
+      assertThat(live.updates().blockFirst(WAIT).total()).isOne();
+      assertRefused(refused.updates().next().timeout(WAIT).toFuture(), "ACCESS_DENIED");
+    }
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.docket.internal.web.http.TemporaryFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -37,6 +38,7 @@ public final class ServerClient {
 
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final String EVENT_DATA = "data: ";
 
   private final String url;
   private final Duration retryFor;
@@ -146,6 +148,30 @@ public final class ServerClient {
     } catch (IOException | JacksonException failure) {
       throw new CommandFailure(
           "The rows from %s were not received whole (%s).".formatted(url, failure), failure);
+    }
+  }
+
+  /**
+   * Passes a live query's answers to the reader until the server ends the stream. Throws the
+   * server's problem if it gave one.
+   */
+  public void follow(JsonNode query, Consumer<JsonNode> reader) {
+    try (var lines =
+        new BufferedReader(
+            new InputStreamReader(bodyOf(open("POST", "/query/live", query)), UTF_8))) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (line.startsWith(EVENT_DATA)) {
+          var event = new Reply(200, Json.parse(line.substring(EVENT_DATA.length())));
+          Optional<Problem> problem = event.problem();
+          if (problem.isPresent()) {
+            throw new RefusedException(problem.get());
+          }
+          reader.accept(event.body());
+        }
+      }
+    } catch (IOException | JacksonException failure) {
+      throw new CommandFailure(
+          "The connection to %s broke off (%s).".formatted(url, failure), failure);
     }
   }
 

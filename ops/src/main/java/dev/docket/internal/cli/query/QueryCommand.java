@@ -8,6 +8,7 @@ import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.io.TextTable;
+import dev.docket.internal.json.Json;
 import dev.docket.query.QueryLimits;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,7 @@ import tools.jackson.databind.node.ObjectNode;
       "  docket query product --where 'price>=4' --sort -price --limit 10",
       "  docket query product list --search tea --as-of 2030-03-01T09:30:00Z",
       "  docket query product --group-by price --aggregate count,sum:onHand",
+      "  docket query product --where 'onHand<5' --follow",
       "  docket query product --csv > products.csv"
     })
 public final class QueryCommand implements Callable<Integer> {
@@ -71,8 +73,16 @@ public final class QueryCommand implements Callable<Integer> {
   @Option(names = "--bom", description = "Begins the CSV with the mark by which Excel knows UTF-8.")
   private boolean bom;
 
+  @Option(
+      names = "--follow",
+      description = "Prints the answer again whenever it changes. With --json, one to a line.")
+  private boolean follow;
+
   @Override
   public Integer call() {
+    if (csv && follow) {
+      throw terminal.usageError("Give --csv or --follow, not both.");
+    }
     if (csv ? json : bom) {
       throw terminal.usageError(csv ? "Give --csv or --json, not both." : "--bom goes with --csv.");
     }
@@ -89,6 +99,11 @@ public final class QueryCommand implements Callable<Integer> {
       return ExitStatus.OK;
     }
     long rows = limit == null ? QueryLimits.DEFAULT_PAGE_ROWS : limit;
+    if (follow) {
+      client.follow(paged(request, rows, after), this::showLatest);
+      throw new CommandFailure(
+          "The server ended the stream: it is stopping, or the token expired.");
+    }
     ServerClient.Reply reply = client.send("POST", "/query", paged(request, rows, after));
     if (json) {
       terminal.json(reply.body());
@@ -105,6 +120,18 @@ public final class QueryCommand implements Callable<Integer> {
       page.put("after", cursor);
     }
     return request;
+  }
+
+  private void showLatest(JsonNode page) {
+    if (json) {
+      terminal.out().println(Terminal.escape(Json.text(page)));
+    } else {
+      show(page);
+      terminal.line("");
+    }
+    if (terminal.out().checkError()) { // It flushes too.
+      throw new CommandFailure("The output was closed, or the disk is full.");
+    }
   }
 
   private void show(JsonNode page) {

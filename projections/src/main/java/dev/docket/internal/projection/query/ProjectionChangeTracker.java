@@ -4,13 +4,17 @@ import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.model.InvalidationIndex;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Tracks the log position at which each tenant's projections last changed, within one epoch. It
@@ -21,7 +25,11 @@ final class ProjectionChangeTracker {
   private static final long MAX_GAP = 2_000;
 
   private static final int MAX_TRACKED = 20_000;
-  private static final Set<String> INSTANCE_EVENTS = LogFormat.CODEC.namesOf(InstanceEvent.TYPES);
+  private static final String ERASURE_STEP =
+      ErasureEvent.Step.class.getAnnotation(StoredAs.class).value();
+  private static final Set<String> CHANGES =
+      Stream.concat(LogFormat.CODEC.namesOf(InstanceEvent.TYPES).stream(), Stream.of(ERASURE_STEP))
+          .collect(Collectors.toUnmodifiableSet());
 
   private final long epoch;
   private final Map<TenantProjection, Long> changedAt = new HashMap<>();
@@ -56,10 +64,7 @@ final class ProjectionChangeTracker {
       snapshot
           .log()
           .forEach(
-              from,
-              upTo,
-              INSTANCE_EVENTS,
-              entry -> recordChange(entry, snapshot.program(), index, found));
+              from, upTo, CHANGES, entry -> recordChange(entry, snapshot.program(), index, found));
       merge(found, upTo);
     }
   }
@@ -73,8 +78,12 @@ final class ProjectionChangeTracker {
         || Math.max(floor, changedAt.getOrDefault(projection, 0L)) <= Math.min(one, other);
   }
 
-  private static void recordChange(
+  private void recordChange(
       LogEntry entry, Program program, InvalidationIndex index, Map<TenantProjection, Long> found) {
+    if (entry.type().equals(ERASURE_STEP)) { // It clears values in any entity, past ones too.
+      restart(entry.position());
+      return;
+    }
     InstanceStream stream = InstanceStream.of(StreamId.parse(entry.stream()));
     program.codec(stream.entityId()).stream()
         .flatMap(codec -> index.affectedBy(codec.entity().name()).stream())

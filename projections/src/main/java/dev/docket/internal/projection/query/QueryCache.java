@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.projection.engine.ReadSnapshot;
-import dev.docket.internal.projection.query.ProjectionChangeTracker.TenantProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRequest;
@@ -39,7 +38,7 @@ final class QueryCache {
       String request,
       List<List<Object>> visibility) {}
 
-  private record Entry(long position, Object answer, long bytes) {}
+  private record Entry(ChangeMark mark, Object answer, long bytes) {}
 
   QueryCache(long maxBytes) {
     entries =
@@ -55,9 +54,13 @@ final class QueryCache {
 
   /** The cache as one query on one snapshot may use it. */
   View view(ReadSnapshot snapshot, CheckedQuery query) {
+    return new View(mark(snapshot), query);
+  }
+
+  ChangeMark mark(ReadSnapshot snapshot) {
     ProjectionChangeTracker tracker = changesFor(snapshot);
     tracker.catchUp(snapshot);
-    return new View(tracker, snapshot.position(), query);
+    return new ChangeMark(tracker, snapshot.position());
   }
 
   QueryService.CacheStatistics statistics() {
@@ -77,13 +80,11 @@ final class QueryCache {
 
   /** The cached answers to one query that hold at one position. */
   final class View {
-    private final ProjectionChangeTracker tracker;
-    private final long position;
+    private final ChangeMark mark;
     private final CheckedQuery query;
 
-    private View(ProjectionChangeTracker tracker, long position, CheckedQuery query) {
-      this.tracker = tracker;
-      this.position = position;
+    private View(ChangeMark mark, CheckedQuery query) {
+      this.mark = mark;
       this.query = query;
     }
 
@@ -106,18 +107,15 @@ final class QueryCache {
               request.toJson().remove(irrelevant).put("countUpTo", request.page().countUpTo()));
       List<List<Object>> visibility =
           query.sources().stream().map(source -> source.visibility().inputs()).toList();
-      var key = new Key(tracker, tenant, type, digest, visibility);
+      var key = new Key(mark.tracker(), tenant, type, digest, visibility);
       Entry found = entries.getIfPresent(key);
-      if (found != null
-          && query.sources().stream()
-              .map(source -> new TenantProjection(tenant, source.fullName()))
-              .allMatch(source -> tracker.isUnchangedBetween(source, found.position(), position))) {
+      if (found != null && mark.isUnchanged(query.sources(), found.mark())) {
         hits.increment();
         return type.cast(found.answer());
       }
       misses.increment();
       T answer = compute.get();
-      entries.put(key, new Entry(position, answer, bytes.applyAsLong(answer)));
+      entries.put(key, new Entry(mark, answer, bytes.applyAsLong(answer)));
       return answer;
     }
   }

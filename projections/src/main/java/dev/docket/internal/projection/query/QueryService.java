@@ -31,6 +31,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -54,6 +55,9 @@ public final class QueryService {
 
   /** Look-ups since the start, of pages and of totals, and how many of those are held now. */
   public record CacheStatistics(long hits, long misses, long entries) {}
+
+  /** An answer, and every projection that it was read from. */
+  record SourcedAnswer(QueryRecord answer, List<AuthorizedProjection> sources) {}
 
   /** The position that a query asks about, and the end of the log when it began. */
   private record Span(long asked, long present) {}
@@ -95,9 +99,23 @@ public final class QueryService {
   }
 
   public QueryRecord run(RunQuery message) {
-    return message.request().asOf() == null
-        ? execute(message, this::pageWithAdvice)
-        : readAll(message, pages -> pages.findFirst().orElseThrow());
+    return runWithSources(message).answer();
+  }
+
+  SourcedAnswer runWithSources(RunQuery message) {
+    return execute(
+        message,
+        execution ->
+            new SourcedAnswer(
+                message.request().asOf() == null
+                    ? pageWithAdvice(execution)
+                    : execution.pages().findFirst().orElseThrow(),
+                execution.query().sources()));
+  }
+
+  /** The present end of the log. */
+  ChangeMark changeMark() {
+    return store.read(cache::mark);
   }
 
   /**

@@ -26,7 +26,7 @@ public final class RowVisibility {
   private static final long MAX_STEPS = 100_000;
 
   private final @Nullable RowFilter filter;
-  private final EvaluationScope scope;
+  private final CallerScope scope;
   private final Map<Expression, Optional<Object>> values = new LinkedHashMap<>();
 
   RowVisibility(@Nullable RowFilter filter, EffectiveBlueprint program, Actor actor, Instant now) {
@@ -64,6 +64,11 @@ public final class RowVisibility {
   /** Two callers of a projection for whom these are equal see the same rows. */
   public List<Object> inputs() {
     return List.of(filter != null, List.copyOf(values.values()));
+  }
+
+  /** Whether the caller sees the same rows at another time. */
+  public boolean isSameAt(Instant now) {
+    return values.equals(new RowVisibility(filter, scope.program(), scope.actor(), now).values);
   }
 
   private void evaluateAll(@Nullable RowFilter part) {

@@ -1,0 +1,154 @@
+package dev.docket.internal.assembly.spring;
+
+import dev.docket.api.Docket;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.projection.query.QueryWatcherRegistry;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.RunQuery;
+import dev.docket.query.WatchQuery;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.axonframework.queryhandling.QueryBus;
+import org.axonframework.queryhandling.SubscriptionQueryMessage;
+
+/**
+ * Serves {@link RunQuery} as a subscription query. Axon tells a handler neither that a subscriber
+ * has left, nor of one that never asks for the initial result, so a timer looks for both. Updates
+ * are emitted on its thread, in order and outside any unit of work.
+ */
+final class SubscriptionQueries implements AutoCloseable {
+  private static final long SWEEP_MS = 250;
+  private static final Runnable NOTHING = () -> {};
+
+  private final Docket docket;
+  private final QueryBus bus;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-subscriptions"));
+
+  /** By message identifier, the action that closes its subscription. */
+  private final Map<String, Runnable> served = new ConcurrentHashMap<>();
+
+  private Set<String> activeAtLastSweep = Set.of();
+
+  @SuppressWarnings("FutureReturnValueIgnored") // It reports its failures, and ends with the timer.
+  SubscriptionQueries(Docket docket, QueryBus bus) {
+    this.docket = docket;
+    this.bus = bus;
+    timer.scheduleWithFixedDelay(
+        Faults.reporting("Subscription queries were not looked over", this::sweep),
+        SWEEP_MS,
+        SWEEP_MS,
+        TimeUnit.MILLISECONDS);
+  }
+
+  /**
+   * Gives the initial result, and starts the updates that follow it. If the message has been here
+   * before, the answer is an update as well, since updates go on from it.
+   */
+  QueryRecord handle(String id, RunQuery query) {
+    boolean repeated = served.putIfAbsent(id, NOTHING) != null;
+    try {
+      WatchQuery.Opened opened = docket.call(new WatchQuery(query.actor(), query.request()));
+      timer.execute(() -> start(id, opened, repeated));
+      return opened.answer();
+    } catch (RefusedException refused) {
+      timer.execute(() -> fail(id, refused));
+      throw refused;
+    }
+  }
+
+  private void start(String id, WatchQuery.Opened opened, boolean emitFirst) {
+    replace(id, opened.subscription()::close);
+    if (emitFirst) {
+      emit(id, opened.answer());
+    }
+    try {
+      opened
+          .subscription()
+          .start(
+              new WatchQuery.Listener() {
+                @Override
+                public CompletableFuture<?> onAnswer(QueryRecord answer) {
+                  return CompletableFuture.runAsync(() -> emit(id, answer), timer);
+                }
+
+                @Override
+                public void onEnd(Problem problem) {
+                  timer.execute(() -> fail(id, new RefusedException(problem)));
+                }
+              });
+    } catch (RefusedException refused) {
+      fail(id, refused);
+    }
+  }
+
+  private void emit(String id, QueryRecord answer) {
+    bus.queryUpdateEmitter().emit(message -> message.getIdentifier().equals(id), answer);
+  }
+
+  private void fail(String id, Throwable cause) {
+    replace(id, NOTHING);
+    bus.queryUpdateEmitter()
+        .completeExceptionally(message -> message.getIdentifier().equals(id), cause);
+  }
+
+  private void replace(String id, Runnable close) {
+    Runnable closeEarlier = served.put(id, close);
+    if (closeEarlier != null) {
+      closeEarlier.run();
+    }
+  }
+
+  private void sweep() {
+    Set<String> known = Set.copyOf(served.keySet());
+    Map<String, SubscriptionQueryMessage<?, ?, ?>> active =
+        bus.queryUpdateEmitter().activeSubscriptions().stream()
+            .filter(message -> message.getQueryName().equals(RunQuery.class.getName()))
+            .collect(Collectors.toMap(message -> message.getIdentifier(), message -> message));
+    for (String id : known) {
+      if (!active.containsKey(id)) {
+        replace(id, NOTHING);
+        served.remove(id);
+      }
+    }
+    active.forEach(
+        (id, message) -> {
+          if (activeAtLastSweep.contains(id) && served.putIfAbsent(id, NOTHING) == null) {
+            askForInitialResult(message);
+          }
+        });
+    activeAtLastSweep = Set.copyOf(active.keySet());
+  }
+
+  /** By way of the bus, so that the application's interceptors apply. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback handles both outcomes.
+  private void askForInitialResult(SubscriptionQueryMessage<?, ?, ?> message) {
+    CompletableFuture.supplyAsync(() -> bus.query(message))
+        .thenCompose(response -> response)
+        .whenCompleteAsync(
+            (response, failure) -> {
+              if (failure != null || response.isExceptional()) {
+                fail(
+                    message.getIdentifier(),
+                    failure == null ? response.exceptionResult() : Faults.unwrap(failure));
+              }
+            },
+            timer);
+  }
+
+  @Override
+  public void close() {
+    Threads.drain(timer);
+    var stopping = new RefusedException(QueryWatcherRegistry.STOPPING);
+    served.keySet().forEach(id -> fail(id, stopping));
+  }
+}
