@@ -11,15 +11,12 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.Router;
-import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** Wires up the manifest, capabilities and OpenAPI, each read from the program in force. */
 final class DiscoveryFeature {
@@ -27,13 +24,10 @@ final class DiscoveryFeature {
   private final Clock clock;
   private final List<Capabilities> adapters;
 
-  DiscoveryFeature(ReadStore store, Clock clock, List<Capabilities> ports, Installed installed) {
+  DiscoveryFeature(ReadStore store, Clock clock, List<Capabilities> adapters) {
     this.store = store;
     this.clock = clock;
-    Stream<Capabilities> effects =
-        installed.effects().entrySet().stream()
-            .map(effect -> describe(effect.getKey(), effect.getValue()));
-    this.adapters = Stream.concat(ports.stream(), effects).toList();
+    this.adapters = adapters;
   }
 
   void serve(Router router, DryRunAudit dryRuns) {
@@ -70,15 +64,5 @@ final class DiscoveryFeature {
   private Discovery discovery(ReadSnapshot snapshot) {
     Program program = snapshot.program();
     return new Discovery(program.blueprint(), program.generation(), adapters);
-  }
-
-  private static Capabilities describe(String name, Installed.EffectAdapter adapter) {
-    return new Capabilities(
-        "effect",
-        name,
-        Map.of(
-            "needsTarget", adapter.needsTarget(),
-            "takesSend", adapter.takesSend(),
-            "requiredPayload", adapter.requiredPayload()));
   }
 }

@@ -122,7 +122,7 @@ public final class DocketAssembly implements DocketRuntime {
       replayer = audit.serve(router, settings, installed());
       maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
       closeStack.add(maintenance::close);
-      new DiscoveryFeature(engine.store(), settings.clock(), capabilities(), installed())
+      new DiscoveryFeature(engine.store(), settings.clock(), capabilities())
           .serve(router, actions.dryRuns());
     } catch (RuntimeException | Error failure) {
       close();

@@ -50,6 +50,10 @@ class DiscoveryFeatureTest {
       assertThat(manifest.adapters())
           .extracting(Capabilities::port)
           .contains("storage", "evidence", "effect");
+      assertThat(manifest.adapters())
+          .extracting(adapter -> adapter.port() + " " + adapter.name())
+          .contains("effect webhook@1")
+          .doesNotHaveDuplicates();
       assertThat(docket.call(new GetOpenApi(OWNER)).at("/info/version").asString())
           .isEqualTo(manifest.revision());
       assertThat(docket.call(new GetCapabilities(OWNER, "house.door", "front")).actions())
