@@ -122,8 +122,9 @@ class EmbeddingTest {
     commands.sendAndWait(new ExecuteActions(teller, CREATE));
     var allowed = new RunQuery(teller, CUSTOMERS);
     var denied = new RunQuery(Actor.of("sam", teller.tenant()), CUSTOMERS);
-    try (var live = queries.subscriptionQuery(allowed, QueryRecord.class, QueryRecord.class);
-        var refused = queries.subscriptionQuery(denied, QueryRecord.class, QueryRecord.class)) {
+    // Axon throws if a subscription is closed after it has failed.
+    var refused = queries.subscriptionQuery(denied, QueryRecord.class, QueryRecord.class);
+    try (var live = queries.subscriptionQuery(allowed, QueryRecord.class, QueryRecord.class)) {
       assertThat(live.updates().blockFirst(WAIT).total()).isOne();
       assertRefused(refused.updates().next().timeout(WAIT).toFuture(), "ACCESS_DENIED");
     }

@@ -243,25 +243,26 @@ class LiveQueryTest {
     start(DatabaseVendor.POSTGRESQL);
     Watch mine = watch(ann, MINE);
     node.executeSql("create schema backup");
-    forEachTable("create table backup.%1$I as table %1$I");
+    forEachTable("current_schema", "create table backup.%1$I as table %1$I");
 
     try (var other = new RuntimeNode(DocketAssembly.start(settings))) {
       order(other, "ann", 1);
     }
     assertThat(mine.next().total()).isOne();
 
-    forEachTable("delete from %1$I; insert into %1$I table backup.%1$I");
+    forEachTable("'backup'", "delete from %1$I; insert into %1$I table backup.%1$I");
     assertThat(mine.next().total()).isZero();
   }
 
-  private void forEachTable(String statement) {
+  private void forEachTable(String schema, String statement) {
     node.executeSql(
         """
         do $$ declare t text; begin
-          for t in select tablename from pg_tables where schemaname = current_schema loop
+          for t in select tablename from pg_tables where schemaname = SCHEMA loop
             execute format('STATEMENT', t);
           end loop;
         end $$"""
+            .replace("SCHEMA", schema)
             .replace("STATEMENT", statement));
   }
 
