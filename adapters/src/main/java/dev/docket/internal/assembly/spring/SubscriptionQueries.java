@@ -9,6 +9,7 @@ import dev.docket.internal.support.Threads;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.RunQuery;
 import dev.docket.query.WatchQuery;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -27,16 +28,17 @@ import org.axonframework.queryhandling.SubscriptionQueryMessage;
  */
 final class SubscriptionQueries implements AutoCloseable {
   private static final long SWEEP_MS = 250;
-  private static final Runnable NOTHING = () -> {};
 
   private final Docket docket;
   private final QueryBus bus;
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("docket-subscriptions"));
 
-  /** By message identifier, the action that closes its subscription. */
-  private final Map<String, Runnable> served = new ConcurrentHashMap<>();
+  /** The identifiers of the messages that have been handled, or sent for. */
+  private final Set<String> served = ConcurrentHashMap.newKeySet();
 
+  // Only the timer's thread uses these.
+  private final Map<String, WatchQuery.Subscription> started = new HashMap<>();
   private Set<String> activeAtLastSweep = Set.of();
 
   @SuppressWarnings("FutureReturnValueIgnored") // It reports its failures, and ends with the timer.
@@ -55,7 +57,7 @@ final class SubscriptionQueries implements AutoCloseable {
    * before, the answer is an update as well, since updates go on from it.
    */
   QueryRecord handle(String id, RunQuery query) {
-    boolean repeated = served.putIfAbsent(id, NOTHING) != null;
+    boolean repeated = !served.add(id);
     try {
       WatchQuery.Opened opened = docket.call(new WatchQuery(query.actor(), query.request()));
       timer.execute(() -> start(id, opened, repeated));
@@ -67,7 +69,9 @@ final class SubscriptionQueries implements AutoCloseable {
   }
 
   private void start(String id, WatchQuery.Opened opened, boolean emitFirst) {
-    replace(id, opened.subscription()::close);
+    stop(id);
+    served.add(id); // A sweep may have come since it was handled.
+    started.put(id, opened.subscription());
     if (emitFirst) {
       emit(id, opened.answer());
     }
@@ -96,33 +100,33 @@ final class SubscriptionQueries implements AutoCloseable {
   }
 
   private void fail(String id, Throwable cause) {
-    replace(id, NOTHING);
+    stop(id);
     bus.queryUpdateEmitter()
         .completeExceptionally(message -> message.getIdentifier().equals(id), cause);
   }
 
-  private void replace(String id, Runnable close) {
-    Runnable closeEarlier = served.put(id, close);
-    if (closeEarlier != null) {
-      closeEarlier.run();
+  private void stop(String id) {
+    WatchQuery.Subscription subscription = started.remove(id);
+    if (subscription != null) {
+      subscription.close();
     }
   }
 
   private void sweep() {
-    Set<String> known = Set.copyOf(served.keySet());
+    Set<String> known = Set.copyOf(served);
     Map<String, SubscriptionQueryMessage<?, ?, ?>> active =
         bus.queryUpdateEmitter().activeSubscriptions().stream()
             .filter(message -> message.getQueryName().equals(RunQuery.class.getName()))
             .collect(Collectors.toMap(message -> message.getIdentifier(), message -> message));
     for (String id : known) {
       if (!active.containsKey(id)) {
-        replace(id, NOTHING);
+        stop(id);
         served.remove(id);
       }
     }
     active.forEach(
         (id, message) -> {
-          if (activeAtLastSweep.contains(id) && served.putIfAbsent(id, NOTHING) == null) {
+          if (activeAtLastSweep.contains(id) && served.add(id)) {
             askForInitialResult(message);
           }
         });
@@ -149,6 +153,6 @@ final class SubscriptionQueries implements AutoCloseable {
   public void close() {
     Threads.drain(timer);
     var stopping = new RefusedException(QueryWatcherRegistry.STOPPING);
-    served.keySet().forEach(id -> fail(id, stopping));
+    served.forEach(id -> fail(id, stopping));
   }
 }
