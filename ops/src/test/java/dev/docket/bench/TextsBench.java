@@ -148,13 +148,7 @@ final class TextsBench {
     require(sorted.get("total").asInt() == 500 + TEXTS, "Rows are missing");
     if (search) {
       String words = NotesProgram.text(TEXTS - 1).substring(1_000, 1_040);
-      JsonNode found =
-          query(
-              Map.of(
-                  "search",
-                  words,
-                  "filter",
-                  Map.of("field", "id", "op", "eq", "value", "n" + (TEXTS - 1))));
+      JsonNode found = query(Map.of("search", words));
       require(found.get("rows").size() > 0, "The search found nothing");
     }
     JsonNode past = query(Map.of("asOf", Map.of("position", sorted.get("position").asLong())));

@@ -112,13 +112,14 @@ public abstract class TextContract {
     "soren lodz, c",
     "東京, c",
     "234, b",
+    "d’arc o'neil, a",
     "%, ''",
     "schlegelsteinhausenberger, c",
     "schlegelsteinhausenbergex, ''"
   })
   void eachWordMustOccurInOneOfTheFields(String search, String ids) {
     node.commit(clerk, "crm.town.create", "t", Map.of("name", "İzmir"));
-    create("a", Map.of("first", "François", "last", "Roche", "town", "t"));
+    create("a", Map.of("first", "François", "last", "Roche", "note", "d'Arc O’Neil", "town", "t"));
     create("b", Map.of("first", "Ann", "last", "Lee", "number", 12345));
     create(
         "c",

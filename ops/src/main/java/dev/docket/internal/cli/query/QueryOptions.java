@@ -71,7 +71,7 @@ final class QueryOptions {
   @Option(
       names = "--search",
       paramLabel = "TEXT",
-      description = "Text that a searched field contains.")
+      description = "Words that must each occur in a searched field, ignoring case and accents.")
   private @Nullable String search;
 
   @Option(

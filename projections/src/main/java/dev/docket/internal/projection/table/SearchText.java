@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Text as a search sees it: words with no case and no accents. */
+/** Text as a search sees it: words with no case, no accents and one kind of apostrophe. */
 public final class SearchText {
   private static final Pattern SPACE = Pattern.compile("\\p{IsWhite_Space}+");
   private static final Normalizer2 NFD = Normalizer2.getNFDInstance();
@@ -57,6 +57,8 @@ public final class SearchText {
         case 'ŧ' -> plain.append('t');
         case 'æ' -> plain.append("ae");
         case 'œ' -> plain.append("oe");
+        // Keyboards differ in which of these they type.
+        case '‘', '’', 'ʼ' -> plain.append('\'');
         default -> plain.appendCodePoint(point);
       }
     }
