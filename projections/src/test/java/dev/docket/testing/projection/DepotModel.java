@@ -32,6 +32,12 @@ public final class DepotModel {
   public static final String ITEM = "stock.item";
   public static final String PROGRAM = program();
 
+  /** Each projection allows {@code asOf}. */
+  static final String PROGRAM_WITH_HISTORY =
+      PROGRAM
+          .replace("], fields: [", "], history: true, fields: [")
+          .replace("  fields: [", "  history: true\n            fields: [");
+
   private static final Map<String, List<String>> STORED =
       Map.of(
           REGION, List.of("name"),

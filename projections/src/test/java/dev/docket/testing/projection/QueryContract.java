@@ -1,5 +1,6 @@
 package dev.docket.testing.projection;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionCommand;
@@ -19,6 +20,7 @@ import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.query.Aggregate;
+import dev.docket.query.AsOf;
 import dev.docket.query.Bucket;
 import dev.docket.query.Filter;
 import dev.docket.query.GroupKey;
@@ -58,6 +60,9 @@ public abstract class QueryContract {
   /** Raise it with -Ddocket.rounds for a longer search. */
   private static final int ROUNDS = Integer.getInteger("docket.rounds", 1);
 
+  private static final String PROGRAM =
+      "locale: " + QueryOracle.LOCALE + "\n" + DepotModel.PROGRAM_WITH_HISTORY;
+
   private static final Instant START = Instant.parse("2026-09-27T02:50:00Z");
 
   private final AtomicReference<Instant> now = new AtomicReference<>(START);
@@ -71,7 +76,7 @@ public abstract class QueryContract {
   @BeforeAll
   void start() {
     docket = startNode(clock);
-    docket.deploy(DepotModel.PROGRAM);
+    docket.deploy(PROGRAM);
     program = docket.program().blueprint();
   }
 
@@ -90,9 +95,10 @@ public abstract class QueryContract {
       depot.fill(docket, 36);
       IntStream.range(0, 25).forEach(step -> depot.change(docket));
       var queries = new RandomQueries(random, program);
+      var end = new AsOf.Position(docket.store().read(ReadSnapshot::position));
       for (int i = 0; i < 200; i++) {
-        assertAnswers(
-            docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), queries.next()));
+        QueryRequest request = i % 5 == 0 ? queries.next().at(end) : queries.next();
+        assertAnswers(docket, depot, new RunQuery(queries.actor(depot.clerk.tenant()), request));
       }
     }
   }
@@ -240,7 +246,7 @@ public abstract class QueryContract {
             .groupedBy(new Grouping(by, List.of(), null))
             .limit(1000);
 
-    docket.deploy(DepotModel.PROGRAM.replace("Pacific/Apia", "'" + name + "'"));
+    docket.deploy(PROGRAM.replace("Pacific/Apia", "'" + name + "'"));
     try {
       List<ObjectNode> rows = docket.call(new RunQuery(clerk, request)).rows();
       for (Bucket bucket : Bucket.values()) {
@@ -249,7 +255,7 @@ public abstract class QueryContract {
             .isEqualTo(times.stream().map(time -> QueryOracle.label(bucket, time, zone)).toList());
       }
     } finally {
-      docket.deploy(DepotModel.PROGRAM);
+      docket.deploy(PROGRAM);
     }
   }
 
@@ -314,7 +320,7 @@ public abstract class QueryContract {
               Actor.of("a", place.substring(0, 3), "clerk"), ActionRequest.of(create)));
     }
     String yaml =
-        DepotModel.PROGRAM.replace(
+        PROGRAM.replace(
             "name: {type: string}",
             "name: {type: string}\n              twin: {type: string, unique: true, derive: \"has(self.name) && self.name == 'Twin' ? 'Twin' : self.id\"}");
     Program proposed = InMemoryNode.link(docket.program(), yaml);
@@ -356,6 +362,8 @@ public abstract class QueryContract {
         new QueryOracle(depot, program, query.actor(), clock.instant()).rows(request);
     String asked = query.actor() + " " + request.toJson();
     List<String> found = new ArrayList<>();
+    long total =
+        Math.min(expected.size(), requireNonNullElse(request.page().countUpTo(), Long.MAX_VALUE));
     String cursor = null;
     do {
       QueryRecord page =
@@ -365,7 +373,7 @@ public abstract class QueryContract {
                     throw new AssertionError(asked, failure);
                   })
               .join();
-      assertThat(page.total()).as(asked).isEqualTo(expected.size());
+      assertThat(page.total()).as(asked).isEqualTo(total);
       assertThat(page.rows())
           .as(asked)
           .hasSize(Math.min(request.page().limit(), expected.size() - found.size()));

@@ -48,7 +48,10 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a query should answer, worked out with loops over the depot's own copy of the data. */
 final class QueryOracle {
-  private static final Collator COLLATOR = Collator.getInstance(Locale.ROOT);
+  /** Its order of I, ı, İ and i is not the root one. */
+  static final Locale LOCALE = Locale.forLanguageTag("tr");
+
+  private static final Collator COLLATOR = Collator.getInstance(LOCALE);
 
   static {
     COLLATOR.setStrength(Collator.SECONDARY);

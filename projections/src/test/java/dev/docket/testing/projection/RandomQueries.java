@@ -62,6 +62,12 @@ final class RandomQueries {
         projections.get(chance(3) ? "all" : pick(List.copyOf(projections.keySet())));
     QueryRequest request =
         QueryRequest.of(entity.name(), projection.name()).limit(pick(List.of(3, 7, 7, 20, 100)));
+    if (chance(8)) {
+      request = request.countingUpTo(random.nextInt(10));
+    }
+    if (projection.name().equals("all") && !entity.indexes().isEmpty() && chance(3)) {
+      return byIndex(request.searching(chance(4) ? search() : null), pick(entity.indexes()));
+    }
     List<String> columns = fields(projection);
     if (projection.report() != null) {
       Map<String, Supplier<Object>> probes = probes(projection.report().group());
@@ -69,8 +75,8 @@ final class RandomQueries {
       request = request.where(chance(2) ? having(probes) : null);
     } else {
       request = request.where(maybeFilter(entity, projection, 3));
-      if (chance(6) && !projection.search().isEmpty()) {
-        request = request.searching((String) pick(SampleValues.TEXTS));
+      if (chance(4) && !projection.search().isEmpty()) {
+        request = request.searching(search());
       }
       if (chance(entity.collections().isEmpty() ? 2 : 4)) {
         Grouping group = grouping(entity, projection);
@@ -82,6 +88,34 @@ final class RandomQueries {
       }
     }
     return request.sortedBy(sort(columns)).selecting(selection(columns));
+  }
+
+  /** Fixes an index's first keys, may test the next, and sorts by the rest or by their reverse. */
+  private QueryRequest byIndex(QueryRequest request, List<Projection.Order> keys) {
+    int fixed = random.nextInt(keys.size());
+    List<Filter> tests = new ArrayList<>();
+    for (Projection.Order key : keys.subList(0, fixed)) {
+      tests.add(Filter.eq(key.field(), SampleValues.probe(random, key.field())));
+    }
+    String next = keys.get(fixed).field();
+    Stream.generate(() -> test(next, () -> SampleValues.probe(random, next)))
+        .limit(random.nextInt(3))
+        .forEach(tests::add);
+    boolean reversed = chance(2);
+    return request
+        .where(new Filter.And(tests))
+        .sortedBy(
+            keys.stream()
+                .skip(fixed)
+                .map(key -> new Sort(key.field(), key.descending() != reversed))
+                .toArray(Sort[]::new));
+  }
+
+  /** A text that fields hold, or parts of words, some of which are long enough for the index. */
+  private String search() {
+    return chance(2)
+        ? (String) pick(SampleValues.TEXTS)
+        : String.join(" ", some(SampleValues.WORD_PARTS, 1, 2));
   }
 
   private static List<String> fields(Projection projection) {

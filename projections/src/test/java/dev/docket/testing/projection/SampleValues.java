@@ -64,6 +64,9 @@ final class SampleValues {
           LONG + "😀😀",
           "😀".repeat(900) + "a");
 
+  static final List<String> WORD_PARTS =
+      List.of("EMILE", "mil", "ÉMI", "prefix", "efi", "FRANK", "b", "😀😀", "6-03-01t00:00:00z");
+
   static final List<String> NAMES = List.of("a", "A", "b", "ß", "😀", "\uFFFD", "%", "'");
 
   private static final String NINES = "9".repeat(38);

@@ -38,10 +38,10 @@ import tools.jackson.databind.node.ObjectNode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class TimeTravelContract {
   private static final Instant START = Instant.parse("2026-03-02T09:00:00Z");
+
+  /** Each projection but the one that is open to all allows {@code asOf}. */
   private static final String PROGRAM =
-      DepotModel.PROGRAM
-          .replace("[clerk], fields: [", "[clerk], history: true, fields: [")
-          .replace("  fields: [", "  history: true\n            fields: [");
+      DepotModel.PROGRAM_WITH_HISTORY.replace("[\"*\"], history: true,", "[\"*\"],");
 
   private final AtomicReference<Instant> now = new AtomicReference<>(START);
   private final Clock clock = ((InstantSource) now::get).withZone(ZoneOffset.UTC);
