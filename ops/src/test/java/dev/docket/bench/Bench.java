@@ -19,7 +19,8 @@ public final class Bench {
         transfer   Docket against hand-written Axon and plain JDBC (the default; about 4 minutes)
         log        rebuild, replay, and costs at 100,000 events against a million
         growth     long histories, large collections and deep pages
-        queries    pages and searches at a million rows (200,000 on H2) against a tenth;
+        queries    pages and searches at a million rows (200,000 on H2) against a tenth,
+                   and reports against the same SQL by hand;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
         surfaces   HTTP, H2, two nodes, admission and the command line
         verifier   graphs at the node ceiling
@@ -29,7 +30,6 @@ public final class Bench {
                    JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
-        reports    reports against the same SQL by hand, at the same sizes
         migration  a field of a million instances is split under load (200,000 on H2), with 256 MB;
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         all        every part
@@ -40,7 +40,6 @@ public final class Bench {
           "log",
           "growth",
           "queries",
-          "reports",
           "surfaces",
           "verifier",
           "h2",
@@ -104,9 +103,6 @@ public final class Bench {
       }
       if (parts.contains("fairness")) {
         FairnessBench.run(postgres);
-      }
-      if (parts.contains("reports")) {
-        ReportBench.run(postgres);
       }
       if (parts.contains("migration")) {
         MigrationBench.run(postgres);

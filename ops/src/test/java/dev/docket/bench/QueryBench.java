@@ -17,7 +17,10 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.util.FileSystemUtils;
 
-/** Whether a page of 100 rows, or a search, slows as its table grows tenfold. */
+/**
+ * Whether a page of 100 rows, or a search, slows as its table grows tenfold. The {@link
+ * ReportBench} then runs on the larger table.
+ */
 final class QueryBench {
   /** {@code -Dshrink=10} runs at a tenth of the sizes. */
   private static final int SHRINK = Integer.getInteger("shrink", 1);
@@ -67,6 +70,7 @@ final class QueryBench {
             () -> requireRows(small, onSmall),
             () -> requireRows(large, onLarge));
       }
+      ReportBench.run(Measurements.text("%s, %,d rows", name, rows), large);
     }
   }
 

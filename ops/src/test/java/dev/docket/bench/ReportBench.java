@@ -5,25 +5,18 @@ import static dev.docket.bench.SalesTables.INVOICES;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.table.EntityTable;
-import dev.docket.jdbc.Location;
 import dev.docket.query.Grouping;
 import dev.docket.query.QueryRequest;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import org.jooq.SQLDialect;
-import org.springframework.util.FileSystemUtils;
 
 /**
  * Reports against the same SQL by hand, through JDBC, on a plain table in the same database: one
  * column for each field, native dates, and no tenant.
  */
 final class ReportBench {
-  /** {@code -Dshrink=10} runs at a tenth of the sizes. */
-  private static final int SHRINK = Integer.getInteger("shrink", 1);
-
   private static final List<Case> CASES =
       List.of(
           new Case(
@@ -65,37 +58,19 @@ final class ReportBench {
 
   private ReportBench() {}
 
-  static void run(LocalPostgres postgres) throws Exception {
-    String only = System.getProperty("only", "h2,postgres");
-    if (only.contains("h2")) {
-      Path work = Files.createTempDirectory("docket-bench-");
-      try {
-        run("H2", 200_000 / SHRINK, new Location.Folder(work));
-      } finally {
-        FileSystemUtils.deleteRecursively(work);
+  static void run(String name, SalesTables tables) throws Exception {
+    copyToPlainTable(tables);
+    Measurements.table(name, "By hand", "Docket", "Ratio");
+    for (Case report : CASES) {
+      Grouping group = Grouping.read(Json.parse("{" + report.group().replace('\'', '"') + "}"));
+      QueryRequest request = INVOICES.groupedBy(group).limit(1_000);
+      List<Long> counts =
+          tables.query(request).rows().stream().map(row -> row.get("count").longValue()).toList();
+      if (!sorted(counts).equals(sorted(byHand(tables, report.sql())))) {
+        throw new IllegalStateException("The answers differ: " + report.name());
       }
-    }
-    if (only.contains("postgres")) {
-      run("PostgreSQL", 1_000_000 / SHRINK, Location.url(postgres.newDatabase()));
-    }
-  }
-
-  private static void run(String name, int rows, Location location) throws Exception {
-    try (var tables = new SalesTables(location, rows)) {
-      copyToPlainTable(tables);
-      Measurements.table(
-          Measurements.text("%s, %,d rows", name, rows), "By hand", "Docket", "Ratio");
-      for (Case report : CASES) {
-        Grouping group = Grouping.read(Json.parse("{" + report.group().replace('\'', '"') + "}"));
-        QueryRequest request = INVOICES.groupedBy(group).limit(1_000);
-        List<Long> counts =
-            tables.query(request).rows().stream().map(row -> row.get("count").longValue()).toList();
-        if (!sorted(counts).equals(sorted(byHand(tables, report.sql())))) {
-          throw new IllegalStateException("The answers differ: " + report.name());
-        }
-        Measurements.compare(
-            report.name(), 1, () -> byHand(tables, report.sql()), () -> tables.query(request));
-      }
+      Measurements.compare(
+          report.name(), 1, () -> byHand(tables, report.sql()), () -> tables.query(request));
     }
   }
 
