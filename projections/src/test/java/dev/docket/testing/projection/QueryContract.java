@@ -356,12 +356,13 @@ public abstract class QueryContract {
     return contents;
   }
 
-  private void assertAnswers(Docket node, DepotModel depot, RunQuery query) {
+  private void assertAnswers(TestNode node, DepotModel depot, RunQuery query) {
     QueryRequest request = QueryRequest.read(Json.parse(Json.text(query.request())));
     List<String> expected =
         new QueryOracle(depot, program, query.actor(), clock.instant()).rows(request);
     String asked = query.actor() + " " + request.toJson();
     List<String> found = new ArrayList<>();
+    List<QueryRecord> pages = new ArrayList<>();
     long total =
         Math.min(expected.size(), requireNonNullElse(request.page().countUpTo(), Long.MAX_VALUE));
     String cursor = null;
@@ -378,9 +379,15 @@ public abstract class QueryContract {
           .as(asked)
           .hasSize(Math.min(request.page().limit(), expected.size() - found.size()));
       page.rows().forEach(row -> found.add(row.toString()));
+      pages.add(page);
       cursor = page.page().next();
     } while (cursor != null && found.size() < expected.size());
     assertThat(found).as(asked).isEqualTo(expected);
     assertThat(cursor).as(asked).isNull();
+    if (pages.size() > 2) {
+      List<QueryRecord> exported =
+          node.queries().readAll(new RunQuery(query.actor(), request), Stream::toList);
+      assertThat(exported).as(asked).isEqualTo(pages);
+    }
   }
 }

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.sql.PageFetcher;
 import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.projection.query.sql.SqlQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRecord;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -23,26 +24,29 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
   /** The requested page, by way of the cache. Only for the snapshot's own position. */
   QueryRecord page(QueryCache cache) {
     QueryCache.View cached = cache.view(snapshot, query);
-    SqlQuery statement = statement(query);
-    FetchedPage page = cached.page(statement::fetchPage);
-    return answer(page, isOnlyPage(page) ? page.rows().size() : cached.total(statement::count));
+    FetchedPage page = cached.page(statement()::fetchPage);
+    return answer(page, isOnlyPage(page) ? page.rows().size() : cached.total(() -> total(page)));
   }
 
-  /** The requested page and all that follow it. Each later one is fetched when it is asked for. */
-  Stream<QueryRecord> pages() {
-    SqlQuery statement = statement(query);
-    FetchedPage first = statement.fetchPage();
-    long total = isOnlyPage(first) ? first.rows().size() : statement.count();
-    return Stream.iterate(first, Objects::nonNull, this::pageAfter)
-        .map(page -> answer(page, total));
+  /**
+   * Gives the reader the requested page and all that follow it. Each later one is fetched when it
+   * is asked for.
+   */
+  <T> T readPages(Function<Stream<QueryRecord>, T> reader) {
+    try (var pages = new PageFetcher(statement())) {
+      FetchedPage first = pages.first();
+      long total = isOnlyPage(first) ? first.rows().size() : total(first);
+      return reader.apply(
+          Stream.iterate(first, Objects::nonNull, pages::after).map(page -> answer(page, total)));
+    }
   }
 
-  private @Nullable FetchedPage pageAfter(FetchedPage last) {
-    return last.next() == null ? null : statement(query.startingAt(last.next())).fetchPage();
+  private SqlQuery statement() {
+    return new SqlQuery(snapshot.sql(), source, query);
   }
 
-  private SqlQuery statement(CheckedQuery page) {
-    return new SqlQuery(snapshot.sql(), source, page);
+  private long total(FetchedPage page) {
+    return page.total() == null ? statement().count() : page.total();
   }
 
   private boolean isOnlyPage(FetchedPage page) {

@@ -109,7 +109,7 @@ public final class QueryService {
             new SourcedAnswer(
                 message.request().asOf() == null
                     ? pageWithAdvice(execution)
-                    : execution.pages().findFirst().orElseThrow(),
+                    : execution.readPages(pages -> pages.findFirst().orElseThrow()),
                 execution.query().sources()));
   }
 
@@ -123,7 +123,7 @@ public final class QueryService {
    * when it is asked for. The reader runs again if a rebuild takes the tables away.
    */
   public <T> T readAll(RunQuery message, Function<Stream<QueryRecord>, T> reader) {
-    return execute(message, execution -> reader.apply(execution.pages()));
+    return execute(message, execution -> execution.readPages(reader));
   }
 
   public CacheStatistics cacheStatistics() {

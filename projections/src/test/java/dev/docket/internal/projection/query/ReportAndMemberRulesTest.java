@@ -17,13 +17,16 @@ import dev.docket.query.Include;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.query.Sort;
 import dev.docket.testing.projection.InMemoryNode;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jooq.ExecuteListener;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -165,6 +168,20 @@ class ReportAndMemberRulesTest {
 
     assertThat(statements(ann, request.limit(1))).isEqualTo(3);
     assertThat(statements(ann, request.limit(20))).isEqualTo(3);
+  }
+
+  @Test
+  void anExportGoesOnFromEachPageThatItsMembersEndedEarly() {
+    Actor ann = clerk("exported");
+    Map<String, Object> large = Map.of("note", "x".repeat(900_000));
+    List.of("a", "b", "c", "d").forEach(parent -> addFamily(ann, parent, 3, large));
+    QueryRequest request = ROOTS.sortedBy(Sort.desc("id")).including(Include.of("children", "all"));
+
+    List<QueryRecord> pages = docket.queries().readAll(new RunQuery(ann, request), Stream::toList);
+
+    assertThat(pages)
+        .map(page -> page.rows().stream().map(row -> row.get("id").stringValue()).toList())
+        .containsExactly(List.of("d"), List.of("c"), List.of("b"), List.of("a"));
   }
 
   @Test

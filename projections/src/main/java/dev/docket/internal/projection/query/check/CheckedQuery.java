@@ -40,24 +40,8 @@ public record CheckedQuery(
 
   /** The same query from the cursor that one of its pages gave. */
   public CheckedQuery startingAt(String cursor) {
-    return paged(request.after(cursor), cursorCodec.read(cursor));
-  }
-
-  public CheckedQuery limitedTo(int rows) {
-    return paged(request.limit(rows), after);
-  }
-
-  /** What each row of the answer has. */
-  public List<QueryField> describe() {
-    return Stream.concat(
-            shown.stream().map(OutputColumn::describe),
-            includes.stream().map(included -> included.access().describe()))
-        .toList();
-  }
-
-  private CheckedQuery paged(QueryRequest other, @Nullable List<Optional<Object>> start) {
     return new CheckedQuery(
-        other,
+        request.after(cursor),
         projection,
         criterion,
         grouped,
@@ -69,7 +53,20 @@ public record CheckedQuery(
         indexed,
         orderIndex,
         cursorCodec,
-        start);
+        cursorCodec.read(cursor));
+  }
+
+  /** What a page reads of each row: the shown columns, and then the sort keys. */
+  public List<OutputColumn> outputs() {
+    return Stream.concat(shown.stream(), keys.stream().map(SortKey::output)).toList();
+  }
+
+  /** What each row of the answer has. */
+  public List<QueryField> describe() {
+    return Stream.concat(
+            shown.stream().map(OutputColumn::describe),
+            includes.stream().map(included -> included.access().describe()))
+        .toList();
   }
 
   /** Whether it reads every live row of the tenant's entity. */

@@ -6,7 +6,6 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
-import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.FieldColumns;
@@ -40,7 +39,7 @@ final class IncludeFetcher {
 
   private final SqlQuery statement;
   private final DSLContext sql;
-  private final FetchedPage page;
+  private final List<ObjectNode> page;
 
   /** The size of all that is included under each of the page's rows. */
   private final long[] bytes;
@@ -55,30 +54,24 @@ final class IncludeFetcher {
    */
   private record NestedRow(String id, ObjectNode json, int root) {}
 
-  IncludeFetcher(SqlQuery statement, FetchedPage page) {
+  /** How many of the page's rows fit, and the size of their members. */
+  record Fitting(int rows, long bytes) {}
+
+  IncludeFetcher(SqlQuery statement, List<ObjectNode> page) {
     this.statement = statement;
     this.page = page;
     sql = statement.sql();
-    kept = page.rows().size();
+    kept = page.size();
     bytes = new long[kept];
   }
 
-  FetchedPage fetch() {
-    List<ObjectNode> rows = page.rows();
+  Fitting fetch() {
     include(
         statement.query(),
-        IntStream.range(0, rows.size())
-            .mapToObj(i -> new NestedRow(rows.get(i).path("id").stringValue(), rows.get(i), i))
+        IntStream.range(0, page.size())
+            .mapToObj(i -> new NestedRow(page.get(i).path("id").stringValue(), page.get(i), i))
             .toList());
-    String next = page.next();
-    if (kept < rows.size()) {
-      var shorter = new SqlQuery(sql, statement.source(), statement.query().limitedTo(kept));
-      next = new PageFetcher(shorter).fetch().next();
-    }
-    return new FetchedPage(
-        List.copyOf(rows.subList(0, kept)),
-        next,
-        page.bytes() + Arrays.stream(bytes, 0, kept).sum());
+    return new Fitting(kept, Arrays.stream(bytes, 0, kept).sum());
   }
 
   private void include(CheckedQuery query, List<NestedRow> rows) {

@@ -60,7 +60,7 @@ final class JoinBuilder {
                         .map(test -> from(test, tenant, 0, table, ROOT)))
             .orElseGet(
                 () ->
-                    index.isEmpty() && !query.grouped().isEmpty()
+                    index.isEmpty()
                         ? source.allRows(query.projection(), ROOT)
                         : source.rows(table, ROOT, index.flatMap(table::indexOn)));
   }

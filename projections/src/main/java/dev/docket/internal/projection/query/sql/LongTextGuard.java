@@ -6,14 +6,9 @@ import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
 import dev.docket.query.Aggregate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jooq.Condition;
-import org.jooq.DSLContext;
 import org.jooq.Field;
-import org.jooq.Record2;
-import org.jooq.SortField;
 import org.jooq.impl.DSL;
 
 /**
@@ -33,38 +28,6 @@ final class LongTextGuard {
   /** The most characters that one row can have in these outputs. */
   static long width(List<OutputColumn> outputs) {
     return outputs.stream().mapToLong(LongTextGuard::width).sum();
-  }
-
-  /**
-   * The ids of the first rows, until their texts have passed a size, and of one row more. No text
-   * leaves its table for this.
-   */
-  static List<Object> firstIds(
-      DSLContext sql,
-      LoweredQuery rows,
-      OutputColumn id,
-      List<OutputColumn> outputs,
-      Condition range,
-      List<SortField<Object>> order,
-      int limit,
-      long maxCharacters) {
-    Field<Long> length = length(rows, outputs);
-    List<Object> ids = new ArrayList<>();
-    long characters = 0;
-    for (Record2<Object, Long> row :
-        sql.select(rows.field(id).value(), length)
-            .from(rows.from())
-            .where(rows.where(), range)
-            .orderBy(order)
-            .limit(limit)
-            .fetch()) {
-      ids.add(row.value1());
-      if (characters >= maxCharacters) {
-        break;
-      }
-      characters += row.value2();
-    }
-    return ids;
   }
 
   /**

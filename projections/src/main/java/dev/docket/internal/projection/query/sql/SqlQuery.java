@@ -24,14 +24,19 @@ public record SqlQuery(
     this(sql, source, query, null);
   }
 
-  /** A page's rows, the cursor for the next, and about how much of the heap they take. */
-  public record FetchedPage(List<ObjectNode> rows, @Nullable String next, long bytes) {}
+  /**
+   * A page's rows, and the cursor for the next.
+   *
+   * @param total of all pages, if fetching this one gave it
+   * @param bytes about how much of the heap it takes
+   */
+  public record FetchedPage(
+      List<ObjectNode> rows, @Nullable String next, @Nullable Long total, long bytes) {}
 
   public FetchedPage fetchPage() {
-    FetchedPage page = new PageFetcher(this).fetch();
-    return query.includes().isEmpty() || page.rows().isEmpty()
-        ? page
-        : new IncludeFetcher(this, page).fetch();
+    try (var pages = new PageFetcher(this)) {
+      return pages.first();
+    }
   }
 
   /** How many rows, or groups, all pages have together. It may stop at {@code countUpTo}. */
@@ -75,7 +80,8 @@ public record SqlQuery(
    * The matching rows, before any grouping.
    *
    * @param wanted the outputs that will be read. Only they and the conditions add joins
-   * @param index the keys of the index to read by, unless the query has a {@link DrivingPath}
+   * @param index the keys of the index to read by, unless the query has a {@link DrivingPath}. The
+   *     primary key has none
    */
   LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<List<Projection.Order>> index) {
     JoinBuilder joins =
