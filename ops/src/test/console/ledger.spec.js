@@ -236,3 +236,24 @@ test("what-if names the records that a lower limit would have refused", async ({
   await expect(ui.fact("Different")).toHaveText("1");
   await expect(ui.section("What is responsible")).toContainText("bank.tellerLimit");
 });
+
+test("a search ignores accents, keeps a reader's order and stops counting", async ({
+  page,
+  ui,
+}) => {
+  const create = (/** @type {string} */ name) => ({
+    action: "crm.customer.create",
+    payload: { name },
+  });
+  const names = ["Frank İzmir", "Émile İzmir", "edward İzmir"];
+  await ui.post("actions/execute", { commands: names.map(create) });
+  for (let batch = 0; batch < 10; batch++) {
+    const commands = Array.from({ length: 100 }, (_, n) => create(`Zoe İzmir ${batch}-${n}`));
+    await ui.post("actions/execute", { commands });
+  }
+  await ui.go("work/crm.customer?search=izmir");
+  await expect(page.getByText("1–25 of more than 1000")).toBeVisible();
+  expect((await ui.column(1).allTextContents()).slice(0, 3)).toEqual(names.toReversed());
+  await page.getByRole("searchbox").fill("izmir EMILE");
+  await expect(page.getByText("1–1 of 1")).toBeVisible();
+});

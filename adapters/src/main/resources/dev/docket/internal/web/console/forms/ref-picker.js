@@ -94,7 +94,7 @@ class Picker {
     const { rows } = await query({
       entity,
       projection,
-      page: { limit: MAX_OPTIONS },
+      page: { limit: MAX_OPTIONS, countUpTo: 0 },
       ...(typed ? narrowed : {}),
     }).catch(() => ({ rows: [] }));
     if (turn === this.#turn && document.activeElement === this.input) {

@@ -144,7 +144,7 @@ interface QueryRequest {
   search?: string;
   filter?: FieldTest | { and: FieldTest[] };
   sort?: Order[];
-  page?: { limit: number; after?: string };
+  page?: { limit: number; after?: string; countUpTo?: number };
   asOf?: AsOf;
 }
 

@@ -9,7 +9,7 @@ import { Region } from "./region.js";
  * @property {Child} content
  * @property {string | number | null} [next] the cursor of the following page
  * @property {number} [count] of items on this page
- * @property {number} [total]
+ * @property {number | string} [total]
  */
 
 /** Pages through a list by its cursors, which it keeps in order to go back. */

@@ -70,7 +70,11 @@ function list({ catalog, settings }, view) {
     limit: PAGE_ROWS,
     order: settings.sort ? { field: settings.sort, dir: settings.dir ?? "asc" } : undefined,
     sorted: ({ field, dir }) => amend({ sort: field, dir }),
-    request: () => ({ search: search.value.trim() || undefined, filter: { and: tests }, asOf }),
+    request: () => ({
+      search: search.value.trim() || undefined,
+      filter: tests.length > 0 ? { and: tests } : undefined,
+      asOf,
+    }),
     whenEmpty: () =>
       search.value || tests.length > 0
         ? empty("Nothing matches", "Change the search, or remove a filter.")

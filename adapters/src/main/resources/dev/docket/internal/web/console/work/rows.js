@@ -11,6 +11,8 @@ import { titleOf } from "./values.js";
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "../ui/dom.js" */
 
+const MAX_COUNTED = 1000;
+
 /**
  * @typedef {object} Listing
  * @property {ProjectionEntry} view
@@ -46,21 +48,24 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
   /** @param {string | undefined} after */
   async function load(after) {
     const narrowed = request();
+    const { search, filter, asOf } = narrowed;
+    // The server knows the number of all rows, and of groups, without counting them.
+    const isCounted = !view.grouped && Boolean(search || filter || asOf || view.restricted);
     const { rows, total, page } = await query({
       entity: view.entity,
       projection: view.projection,
       sort: order && [order],
-      page: { limit, after },
+      page: { limit, after, countUpTo: isCounted ? MAX_COUNTED + 1 : undefined },
       ...narrowed,
     });
-    const all = await cells(catalog, fields, rows, narrowed.asOf);
+    const all = await cells(catalog, fields, rows, asOf);
     const title = view.grouped
       ? undefined
       : all.find(({ name, field }) => name === entity.title && field.name === name);
     /** @param {Row} row */
     const link = (row) =>
       rowLink(
-        href(["work", view.entity, row.id], asOfSettings(narrowed.asOf)),
+        href(["work", view.entity, row.id], asOfSettings(asOf)),
         h("bdi", {}, titleOf(entity, row)),
       );
     const first = { label: title?.label ?? "Id", cell: link, ...sorting(title?.name ?? "id") };
@@ -76,7 +81,8 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
         })),
     ];
     const content = rows.length > 0 ? table(rows, columns) : whenEmpty();
-    return { content, next: page.next, count: rows.length, total };
+    const shownTotal = isCounted && total > MAX_COUNTED ? `more than ${MAX_COUNTED}` : total;
+    return { content, next: page.next, count: rows.length, total: shownTotal };
   }
 
   const pager = new Pager(load);
