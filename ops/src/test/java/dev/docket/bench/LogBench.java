@@ -5,10 +5,14 @@ import dev.docket.api.Docket;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.bench.LoadGenerator.Load;
+import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.Engine;
+import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.jdbc.Location;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
@@ -25,6 +29,7 @@ import java.util.function.Function;
 /** What depends on the length of the log, and what must not. */
 final class LogBench {
   private static final int EVENTS_PER_TRANSFER = 5;
+  private static final int STREAM_EVENTS = 20;
 
   private LogBench() {}
 
@@ -136,6 +141,11 @@ final class LogBench {
     Measurements.compare("Execute", 400, execute.apply(small), execute.apply(large));
     Measurements.compare(
         "Explain", 400, explain(small.docket(), random), explain(large.docket(), random));
+    Measurements.compare(
+        "Reading %d events of an account's stream".formatted(STREAM_EVENTS),
+        100,
+        readStream(small.docket(), random),
+        readStream(large.docket(), random));
     var serial = new AtomicInteger();
     // No question is asked twice, so none is answered from the cache.
     Function<DocketLedger, Measurements.Work> query =
@@ -180,6 +190,21 @@ final class LogBench {
                         .toList());
     Iterator<String> next = records.iterator();
     return () -> docket.call(new ExplainRecord(DocketLedger.AUDITOR, next.next()));
+  }
+
+  /** Nearly every event of an account is in another block. */
+  private static Measurements.Work readStream(DocketAssembly docket, Random random) {
+    ReadStore store = docket.engine().store();
+    Program program = store.read(ReadSnapshot::program);
+    int entity = program.codec(program.blueprint().entity("bank.account")).id();
+    return () -> {
+      String account = BenchmarkLedger.account(random.nextInt(BenchmarkLedger.ACCOUNTS));
+      String stream =
+          new InstanceStream(DocketLedger.TELLER.tenant(), entity, account).streamId().encode();
+      PlainAxonAccount.require(
+          !store.read(snapshot -> snapshot.log().stream(stream, 0, STREAM_EVENTS)).isEmpty(),
+          "A stream is empty");
+    };
   }
 
   private static void open(String url) {

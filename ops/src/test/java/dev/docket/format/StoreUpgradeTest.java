@@ -16,6 +16,7 @@ import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ListEffects;
 import dev.docket.fixtures.RecordingAdapter;
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
@@ -194,6 +195,42 @@ class StoreUpgradeTest {
           .containsExactly("s-500", "s-5000");
       deployment.get();
       assertThat(docket.engine().store().read(ReadSnapshot::program).generation()).isEqualTo(3);
+    }
+  }
+
+  /** The sample stores have no search, so a new store is marked as one of them would be. */
+  @Test
+  void aSearchFindsRowsThatHaveNoSearchTermsYet() throws Exception {
+    Location location = Location.folder(folder);
+    try (var docket = DocketAssembly.start(settings(location))) {
+      docket.deployFile(SamplePrograms.ledger());
+    }
+    execute(location, "update docket_read_model set shape = 'format 1' where name = 'instances'");
+    Actor teller = Actor.of("tess", "bank", "teller");
+    var creates =
+        List.of(
+            ActionCommand.of("crm.customer.create", "c1", Map.of("name", "\u00c9mile Zola")),
+            ActionCommand.of("crm.customer.create", "c2", Map.of("name", "Emily Post")),
+            ActionCommand.of("bank.account.create", "a1", Map.of("number", "N-1", "owner", "c1")),
+            ActionCommand.of("bank.account.create", "a2", Map.of("number", "N-2", "owner", "c2")));
+
+    try (var docket = startWithUpgradeHeld(location)) {
+      try {
+        docket.call(new ExecuteActions(teller, ActionRequest.of(creates)));
+
+        assertThat(
+                docket
+                    .call(
+                        new RunQuery(
+                            teller,
+                            QueryRequest.of("bank.account", "list").searching("zola emile")))
+                    .rows())
+            .map(row -> row.path("id").asString())
+            .containsExactly("a1");
+        assertThat(docket.engine().store().read(ReadSnapshot::catalog).hasFormat1()).isTrue();
+      } finally {
+        mayFinish.complete(true);
+      }
     }
   }
 
