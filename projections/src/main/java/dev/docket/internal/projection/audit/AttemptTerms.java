@@ -56,8 +56,11 @@ final class AttemptTerms {
         addInstance(failed.entity(), failed.id());
       }
       journal.citedDigests().forEach(sha256 -> found.add(terms.document(sha256)));
-      if (journal.error() != null && (journal.abridged() != null || hasUnattributed(journal))) {
-        found.add(terms.unattributed());
+      if (journal.error() != null) {
+        seed.request().commands().forEach(command -> addTexts(command.payload()));
+        if (failed != null) {
+          addTexts(failed.values());
+        }
       }
     }
   }
@@ -99,6 +102,11 @@ final class AttemptTerms {
     }
   }
 
+  private void addTexts(JsonNode value) {
+    value.stringValueOpt().map(terms::refusedText).ifPresent(found::add);
+    value.forEach(this::addTexts);
+  }
+
   private void addInstance(String entity, @Nullable String id) {
     IdLayout.EntityIds ids = program.layout().entities().get(entity);
     if (ids != null && id != null) {
@@ -110,18 +118,5 @@ final class AttemptTerms {
     if (id != null) {
       mentions.put(terms.instance(entity, id), terms.mention(entity, id));
     }
-  }
-
-  /** Whether a command that was not committed has no id, or an action that the program lacks. */
-  private boolean hasUnattributed(ActionJournal journal) {
-    return seed.request().commands().stream()
-        .skip((long) seed.request().first() + journal.results().size())
-        .anyMatch(
-            command ->
-                command.id() == null
-                    || !program
-                        .blueprint()
-                        .actions()
-                        .containsKey(ActionAliases.normalise(command.action())));
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.action.Status;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Sha256;
@@ -52,9 +53,9 @@ record IndexTerms(String tenant) {
     return of("mention " + entityId, UnicodeText.compose(id));
   }
 
-  /** The term for a refused record that may hold values without saying whose they are. */
-  UUID unattributed() {
-    return of("unattributed", "");
+  /** The term for a text in a refused record, which may not say whose values it holds. */
+  UUID refusedText(String text) {
+    return of("refused", CaseFolding.fold(text.strip()));
   }
 
   /** The term for the parts of migrations that give an instance values. */

@@ -37,9 +37,9 @@ public final class RecordMentions {
         terms.mention(instance.entityId(), instance.id()));
   }
 
-  /** The refused records that are abridged, or have a command with no id or an unknown action. */
-  public List<Long> unattributed(String tenant) {
-    return find(new IndexTerms(tenant).unattributed());
+  /** The refused records that hold one of these texts, in any letter case. */
+  public List<Long> refusalsWith(String tenant, Stream<String> texts) {
+    return find(texts.map(new IndexTerms(tenant)::refusedText).toArray(UUID[]::new));
   }
 
   /** The positions of the {@code instance.erased} events whose erasures are not complete. */

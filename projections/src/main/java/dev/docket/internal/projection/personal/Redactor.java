@@ -30,8 +30,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Finds every event that holds one subject's personal values, and makes its redacted copy. The cost
- * follows the records of the subject and of the instances that have held its values, and the
- * tenant's refusals that name no instance.
+ * follows the records of the subject and of the instances that have held its values.
  */
 public final class Redactor {
   private static final Pattern NUMBER = Pattern.compile("[-+0-9.]{0,6}");
@@ -71,7 +70,10 @@ public final class Redactor {
     search();
     // These are recognised by values that the others hold, so a search after a kill needs those.
     Set<Long> attributed = Set.copyOf(found);
-    pending.addAll(mentions.unattributed(subject.tenant()));
+    pending.addAll(
+        mentions.refusalsWith(
+            subject.tenant(),
+            Stream.concat(knownTexts.stream(), holders.stream().map(InstanceStream::id))));
     search();
     found.stream().filter(position -> !attributed.contains(position)).forEach(first::add);
   }
