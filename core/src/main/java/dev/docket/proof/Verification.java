@@ -1,6 +1,7 @@
 package dev.docket.proof;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The result of verifying a log.
@@ -9,6 +10,8 @@ import java.util.List;
  * @param link the link at that position, in hexadecimal
  * @param documents how many citations of evidence were checked
  * @param snapshots how many aggregates' snapshots were checked
+ * @param redactions how many times erasures after the checkpoint have redacted an event that it
+ *     covers; null without a checkpoint
  * @param projections those that were compared with the log
  */
 public record Verification(
@@ -17,5 +20,6 @@ public record Verification(
     String link,
     long documents,
     long snapshots,
+    @Nullable Long redactions,
     List<String> projections,
     List<Finding> findings) {}

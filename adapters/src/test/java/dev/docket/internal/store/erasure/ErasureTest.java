@@ -64,8 +64,7 @@ class ErasureTest {
   @EnumSource
   void oneThatIsCutShortLeavesASoundStoreAndTheNextStartFinishesIt(
       DatabaseVendor vendor, @TempDir Path folder) {
-    Location location =
-        vendor == DatabaseVendor.H2 ? Location.folder(folder) : TestDatabases.create(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     var documents = new Documents();
     ExecuteActions erase =
         new ExecuteActions(NORTH, ActionRequest.of(customer("erase", "a")).withKey("k"));

@@ -87,6 +87,17 @@ class ForgedErasureTest {
   }
 
   @Test
+  void aCopyOfAnEventThatHoldsNoPersonalValues() {
+    LogEntry step = first(once, "north", "erasure.step");
+    LogEntry program = first(once, "", "deployment.journal");
+    for (LogEntry entry : List.of(step, program)) {
+      assertThat(findings(with(once, entry.redactedTo(entry.payload()))))
+          .extracting(Finding::position, Finding::message)
+          .containsExactly(tuple(entry.position(), "No erasure writes such an event."));
+    }
+  }
+
+  @Test
   void aStepAfterItsErasureIsComplete() {
     LogEntry forged = forged(first(once, "north", "instance.created"));
     assertThat(findings(withStep(with(unfinished(), forged), stepOf(once), forged))).isEmpty();

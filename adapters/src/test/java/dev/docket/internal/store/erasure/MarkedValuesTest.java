@@ -17,6 +17,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExplainRecord;
+import dev.docket.action.PlanActions;
+import dev.docket.audit.GetSubject;
+import dev.docket.query.Include;
+import dev.docket.proof.Verification;
+import dev.docket.internal.delivery.subscription.LogEventSource;
+import org.axonframework.eventhandling.DomainEventMessage;
 import dev.docket.action.PreflightActions;
 import dev.docket.api.Request;
 import dev.docket.audit.GetCausalChain;
@@ -79,8 +85,7 @@ class MarkedValuesTest {
   @EnumSource
   void noAnswerAndNoTableHoldsAValueOfTheSubject(DatabaseVendor vendor, @TempDir Path folder)
       throws IOException {
-    Location location =
-        vendor == DatabaseVendor.H2 ? Location.folder(folder) : TestDatabases.create(vendor);
+    Location location = TestDatabases.reopenable(vendor, folder);
     try (InputStream old = Shop.resource("format1.ndjson")) {
       assertThat(new OfflineMaintenance(location).importFrom(old, ProgressListener.NONE).ok())
           .isTrue();
@@ -119,7 +124,9 @@ class MarkedValuesTest {
       assertThat(shop.tablesWith(SHARED_DOCUMENT)).containsExactly("docket_evidence");
       assertOnlyEffectsWithoutItsValuesGoOut(shop);
       assertThat(shop.docket.call(ReplayRecords.all(NORTH)).diverged()).isEmpty();
-      assertThat(shop.docket.call(new VerifyLog(ADMIN, checkpoint, null)).findings()).isEmpty();
+      Verification verified = shop.docket.call(new VerifyLog(ADMIN, checkpoint, null));
+      assertThat(verified.findings()).isEmpty();
+      assertThat(verified.redactions()).isPositive();
       assertNoTableHolds(shop, digests);
       shop.commit(NORTH, customer("create", "c", "name", "New", "email", "new@free.test"));
       shop.commit(NORTH, invoice("update", "a-old", "address", "Elsewhere"));
@@ -132,7 +139,7 @@ class MarkedValuesTest {
                   .contains(SUBJECT))
           .isFalse();
     }
-    assertExportHolds(export, checkpoint, TestDatabases.create(vendor));
+    assertExportHolds(export, checkpoint, TestDatabases.reopenable(vendor, folder.resolve("copy")));
   }
 
   private void fillForAll(Shop shop, String stage) {
@@ -177,6 +184,10 @@ class MarkedValuesTest {
                         stage + "@" + mark + ".test"))
                 .error())
         .isNotNull();
+    assertThat(
+            shop.send(actor, customer("create", null, "name", text.toUpperCase(Locale.ROOT), "x", 1))
+                .error())
+        .isNotNull();
     shop.docket.call(
         new PreflightActions(
             actor, ActionRequest.of(customer("signIn", id, "password", text + " rehearsal"))));
@@ -197,6 +208,13 @@ class MarkedValuesTest {
     asked.add(new GetInstanceHistory(actor, "s.customer", "a", null, 100));
     Stream.of("a-old", "aUnmarked", "aMarked", "aMarked-gone")
         .forEach(id -> asked.add(new GetInstanceHistory(actor, "s.invoice", id, null, 100)));
+    asked.add(
+        new RunQuery(actor, QueryRequest.of("s.invoice", "list").groupedBy(List.of("address"))));
+    asked.add(
+        new RunQuery(
+            actor, QueryRequest.of("s.customer", "list").including(Include.of("invoices", "list"))));
+    asked.add(new PlanActions(actor, ActionRequest.of(customer("greet", "a"))));
+    asked.add(new GetSubject(actor, "s.customer", "a", null, 100));
     asked.add(new ReadBroadcasts(actor, 0L, null));
     asked.add(ListEffects.of(actor, null));
     shop.docket
@@ -225,9 +243,25 @@ class MarkedValuesTest {
                           new GetCausalChain(actor, record.recordId()))));
       cursor = page.next();
     } while (cursor != null);
-    return asked.stream()
-        .map(request -> Json.text(shop.docket.call(request)))
+    return Stream.concat(asked.stream().map(shop.docket::call), streamed(shop, actor.tenant()))
+        .map(Json::text)
         .collect(Collectors.joining("\n"));
+  }
+
+  /** The payloads that an Axon processor gets from a tenant's streams. */
+  private static Stream<Object> streamed(Shop shop, String tenant) {
+    List<Object> payloads = new ArrayList<>();
+    try (var events = LogEventSource.ofAll(shop.docket.engine().store()).openStream(null)) {
+      while (events.peek().isPresent()) {
+        var event = (DomainEventMessage<?>) events.nextAvailable();
+        if (event.getAggregateIdentifier().contains("/" + tenant + "/")) {
+          payloads.add(event.getPayload());
+        }
+      }
+    } catch (InterruptedException interrupted) {
+      throw new IllegalStateException(interrupted);
+    }
+    return payloads.stream();
   }
 
   private static Set<String> valuesOf(String mark, String answers) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.log.proof;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
@@ -36,6 +37,7 @@ public final class LogChecker implements AutoCloseable {
   private long timeMicros = Long.MIN_VALUE;
   private int leftInUnit;
   private long citations;
+  private long redactionsSinceCheckpoint;
 
   /** The checkpoint's signature is the caller's to check. */
   public LogChecker(@Nullable Checkpoint checkpoint) {
@@ -83,6 +85,11 @@ public final class LogChecker implements AutoCloseable {
           position,
           "The link is not the checkpoint's. The log was rewritten here or earlier, or is another log.");
     }
+    if (checkpoint != null
+        && checkpoint.position() < position
+        && event.payload() instanceof ErasureEvent.Step step) {
+      redactionsSinceCheckpoint += step.copies().headMap(checkpoint.position() + 1).size();
+    }
     List<EvidenceCitation> cited = EvidenceCitation.in(event);
     citations += cited.size();
     return cited;
@@ -115,6 +122,7 @@ public final class LogChecker implements AutoCloseable {
         link(),
         citations,
         snapshots,
+        checkpoint == null ? null : redactionsSinceCheckpoint,
         List.copyOf(projections),
         List.copyOf(findings));
   }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Tells an erasure from an alteration. A redacted entry's link says nothing about its copy, so the
@@ -21,6 +22,10 @@ import java.util.Optional;
 final class RedactionCheck implements AutoCloseable {
   private static final String ERASED = "instance.erased";
   private static final String JOURNAL = "action.journal";
+
+  /** The kinds of stream that can hold personal values. */
+  private static final Set<String> REDACTED_KINDS =
+      Set.of("action", "instance", "effect", "migration");
 
   private static final long BEGUN = 0;
   private static final long STEP = 1;
@@ -37,6 +42,9 @@ final class RedactionCheck implements AutoCloseable {
 
   void accept(LogEntry entry, LoggedEvent event, long line) {
     if (entry.isRedacted()) {
+      if (!REDACTED_KINDS.contains(event.stream().kind())) {
+        throw malformed(entry);
+      }
       addCopy(entry.tenant(), entry.position(), entry.payloadDigest(), false, line);
     }
     if (event.payload() instanceof ErasureEvent erasure) {
@@ -76,9 +84,6 @@ final class RedactionCheck implements AutoCloseable {
   }
 
   private void accept(LogEntry entry, ErasureEvent erasure, long line) {
-    if (entry.isRedacted()) {
-      throw malformed(entry);
-    }
     erasures.add(
         key(entry.stream(), erasure.record()),
         new Entry(erasure instanceof ErasureEvent.Step ? STEP : COMPLETED, entry.position(), line));

@@ -35,5 +35,7 @@ public final class ImportCommand implements Runnable {
     terminal.line(
         "Imported %,d events. The last link is %s."
             .formatted(imported.position(), imported.link()));
+    terminal.note(
+        "If any subject was erased after this export was made, run 'docket erasures apply' before you start a server.");
   }
 }

@@ -121,5 +121,10 @@ public final class VerifyCommand implements Callable<Integer> {
           "The log holds the checkpoint of %s at position %s, signed by %s."
               .formatted(checkpoint.at(), checkpoint.position(), signer));
     }
+    if (found.redactions() != null && found.redactions() > 0) {
+      terminal.line(
+          "Erasures since then have made %,d redacted copies of events that it covers. 'docket erasures list' says whose."
+              .formatted(found.redactions()));
+    }
   }
 }

@@ -84,9 +84,17 @@ public final class AsyncReadModelRunner {
         "The " + model.name() + " tables are being refilled. Try again.");
   }
 
-  /** Rebuilds a model from the start of the log. Reads of it wait until it has caught up. */
+  /**
+   * Rebuilds a model from the start of the log. Reads of it wait until it has caught up. It takes
+   * the rebuild lock, or it could store what it had read of an event just before its redaction.
+   */
   public void rebuild(AsyncReadModel model, ProgressListener progress) {
-    withLock(model, REBUILD_LOCK_TIMEOUT, () -> catchUp(model, true, progress));
+    store.runExclusiveJob(
+        REBUILD_LOCK_TIMEOUT,
+        job -> {
+          withLock(model, REBUILD_LOCK_TIMEOUT, () -> catchUp(model, true, progress));
+          return true;
+        });
   }
 
   /** Catches a model up for background work, whose listener may stop it. */
