@@ -32,6 +32,8 @@ public final class Bench {
         fairness   one tenant's writes while another's spend their step budgets
         migration  a field of a million instances is split under load (200,000 on H2), with 256 MB;
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
+        erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
+                   JAVA_OPTS=-Drecords=50000 runs fewer, and -Donly=h2 (or postgres) one
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
@@ -47,6 +49,7 @@ public final class Bench {
           "texts",
           "exhaustion",
           "fairness",
+          "erasure",
           "migration");
 
   private Bench() {}
@@ -106,6 +109,9 @@ public final class Bench {
       }
       if (parts.contains("migration")) {
         MigrationBench.run(postgres);
+      }
+      if (parts.contains("erasure")) {
+        ErasureBench.run(postgres);
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));

@@ -5,10 +5,10 @@ import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** Checks, once the faults are over, that the servers hold everything that they acknowledged. */
-record FinalStateCheck(List<ServerProcess> nodes, TransferLoad load) {
+record FinalStateCheck(List<ServerProcess> nodes, TransferLoad load, ErasureLoad erasures) {
   /** Returns what it found to be right, and throws at the first thing that is not. */
   List<String> run() {
-    return List.of(load.summary(), balances(), acknowledgements(), verify(), replay());
+    return List.of(load.summary(), balances(), acknowledgements(), erased(), verify(), replay());
   }
 
   static JsonNode require(boolean holds, String otherwise, JsonNode answer) {
@@ -51,6 +51,11 @@ record FinalStateCheck(List<ServerProcess> nodes, TransferLoad load) {
         + " acknowledged transfers, sent again, each got its own record at its own position";
   }
 
+  private String erased() {
+    erasures.requireErasedFrom("The export", nodes.get(0).export());
+    return erasures.summary();
+  }
+
   private String verify() {
     JsonNode report = nodes.get(0).post("/admin/verify", "{}");
     require(report.path("ok").asBoolean(), "verify has findings", report);
@@ -60,11 +65,12 @@ record FinalStateCheck(List<ServerProcess> nodes, TransferLoad load) {
   /** One record opened the accounts, and each transfer has one. */
   private String replay() {
     JsonNode report = nodes.get(0).post("/audit/replay", "{}");
-    long records = load.acknowledged().size() + 1;
+    long records = load.acknowledged().size() + erasures.records() + 1;
+    long erased = report.path("erased").asLong();
     require(
-        report.path("replayed").asLong() == records && report.path("identical").asLong() == records,
-        "replay should find " + records + " identical records",
+        report.path("identical").asLong() + erased == records,
+        "replay should find " + records + " records, each identical or erased",
         report);
-    return "replay: " + records + " records, all identical";
+    return "replay: " + records + " records, " + erased + " erased and the rest identical";
   }
 }

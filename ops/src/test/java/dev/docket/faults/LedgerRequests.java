@@ -1,5 +1,6 @@
 package dev.docket.faults;
 
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -42,10 +43,33 @@ final class LedgerRequests {
     }
   }
 
+  /** The sample, with customers' names personal. A transfer's seed holds those of its parties. */
+  static String program() {
+    return SamplePrograms.text("ledger.yaml")
+        .replace("label: Full name,", "label: Full name, personal: true,")
+        .replace(
+            "delete: {roles: [manager]}",
+            "delete: {roles: [manager]}\n              erase: {roles: [manager]}");
+  }
+
+  static String openingName(int customer) {
+    return "Customer " + customer + ".";
+  }
+
+  /** A request of one command for a customer, under a new key. */
+  static String forCustomer(String action, int id, Map<String, Object> payload) {
+    return Json.text(
+        Map.of(
+            "idempotencyKey",
+            UUID.randomUUID().toString(),
+            "commands",
+            List.of(command("crm.customer." + action, id, payload))));
+  }
+
   static void open(ServerProcess node) {
     List<Object> commands = new ArrayList<>();
     for (int id = 0; id < ACCOUNTS; id++) {
-      commands.add(command("crm.customer.create", id, Map.of("name", "Customer " + id)));
+      commands.add(command("crm.customer.create", id, Map.of("name", openingName(id))));
       commands.add(
           command(
               "bank.account.create", id, Map.of("number", "N" + id, "owner", String.valueOf(id))));

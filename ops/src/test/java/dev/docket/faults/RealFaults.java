@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
 public final class RealFaults implements Callable<Integer> {
   private static final int MAX_KILLS = 1_000;
   private static final int KILLS_PER_START_UP_KILL = 5;
+  private static final int KILLS_PER_ERASURE_KILL = 2;
   private static final int KILLS_PER_PAUSE = 5;
   private static final int KILLS_PER_CRASH = 10;
 
@@ -88,20 +89,25 @@ public final class RealFaults implements Callable<Integer> {
     nodes.forEach(ServerProcess::awaitHealth);
     LedgerRequests.open(nodes.get(0));
     var load = new TransferLoad(nodes);
+    var erasures = new ErasureLoad(load);
     try (load) {
       load.awaitAcknowledgements();
       if (disk) {
         fillDisk(testEnvironment, load);
       } else {
-        injectFault(testEnvironment, load);
+        injectFault(testEnvironment, load, erasures);
       }
       nodes.forEach(ServerProcess::awaitHealth);
       load.awaitAcknowledgements();
     }
-    new FinalStateCheck(nodes, load).run().forEach(System.out::println);
+    new FinalStateCheck(nodes, load, erasures).run().forEach(System.out::println);
+    if (h2) {
+      nodes.get(0).stop();
+      erasures.requireErasedFrom("H2's file", testEnvironment.h2File());
+    }
   }
 
-  private void injectFault(TestEnvironment testEnvironment, TransferLoad load)
+  private void injectFault(TestEnvironment testEnvironment, TransferLoad load, ErasureLoad erasures)
       throws InterruptedException {
     List<ServerProcess> nodes = testEnvironment.nodes();
     for (int kill = 1; kill <= kills && elapsed().toMinutes() < minutes; kill++) {
@@ -111,8 +117,11 @@ public final class RealFaults implements Callable<Integer> {
       if (kill % KILLS_PER_START_UP_KILL == 0) {
         killWhileStarting(victim, victim.startTime());
       }
-      victim.start();
-      victim.awaitHealth();
+      restart(victim);
+      if (kill % KILLS_PER_ERASURE_KILL == 1) {
+        erasures.interrupt(victim, victim::kill, () -> restart(victim));
+        count("kills during an erase");
+      }
       if (!h2 && kill % KILLS_PER_PAUSE == 2) {
         pause(testEnvironment, load, kill % (4 * KILLS_PER_PAUSE) == 2);
       }
@@ -128,6 +137,11 @@ public final class RealFaults implements Callable<Integer> {
         System.err.println(done + ", " + load.acknowledged().size() + " transfers acknowledged");
       }
     }
+  }
+
+  private static void restart(ServerProcess node) {
+    node.start();
+    node.awaitHealth();
   }
 
   /** The first part of a start only loads classes, so the kill comes in the rest. */

@@ -155,6 +155,11 @@ final class ServerProcess {
         .orElseThrow(() -> new AssertionError(path + " was not answered"));
   }
 
+  String export() {
+    return text(request("/admin/export", BoundedWait.LIMIT))
+        .orElseThrow(() -> new AssertionError("The export was not answered"));
+  }
+
   /** The end of its log, without stack frames. */
   String logTail() {
     try {
@@ -184,9 +189,12 @@ final class ServerProcess {
   }
 
   private static Optional<JsonNode> send(HttpRequest.Builder request) {
+    return text(request).map(Json::parse);
+  }
+
+  private static Optional<String> text(HttpRequest.Builder request) {
     try {
-      return Optional.of(
-          Json.parse(HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body()));
+      return Optional.of(HTTP.send(request.build(), HttpResponse.BodyHandlers.ofString()).body());
     } catch (IOException lost) {
       return Optional.empty();
     } catch (InterruptedException interrupted) {

@@ -1,10 +1,10 @@
 package dev.docket.faults;
 
 import dev.docket.bench.LocalPostgres;
-import dev.docket.fixtures.SamplePrograms;
 import dev.docket.internal.cli.Main;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -34,7 +34,7 @@ final class TestEnvironment implements AutoCloseable {
     Files.copy(
         Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI()),
         folder.resolve("docket.jar"));
-    Files.writeString(folder.resolve("ledger.yaml"), SamplePrograms.text("ledger.yaml"));
+    Files.writeString(folder.resolve("ledger.yaml"), LedgerRequests.program());
     if (smallDisk) {
       run("mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", disk.toString());
       mounted = true;
@@ -64,6 +64,11 @@ final class TestEnvironment implements AutoCloseable {
   /** About how long a server takes to start on an empty store. */
   Duration startTime() {
     return startTime;
+  }
+
+  /** H2's file, with a character for each byte. */
+  String h2File() throws IOException {
+    return Files.readString(disk.resolve("node1/docket.mv.db"), StandardCharsets.ISO_8859_1);
   }
 
   void fillDisk() throws IOException {

@@ -133,7 +133,7 @@ final class TransferLoad implements AutoCloseable {
     reads.increment();
   }
 
-  private JsonNode sendUntilAnswered(String path, String body, Random random) {
+  JsonNode sendUntilAnswered(String path, String body, Random random) {
     long deadline = System.nanoTime() + BoundedWait.LIMIT.multipliedBy(2).toNanos();
     while (System.nanoTime() - deadline < 0) {
       ServerProcess node = nodes.get(random.nextInt(nodes.size()));

@@ -19,6 +19,10 @@ final class CoverageCounts {
 
   void add(History history) {
     history.attempts().forEach(attempt -> count("deliveries"));
+    history.log().stream()
+        .map(History.Entry::type)
+        .filter(type -> type.startsWith("erasure."))
+        .forEach(type -> count("events of type " + type));
     for (History.Call call : history.calls()) {
       JsonNode answer = call.answer();
       count("calls");

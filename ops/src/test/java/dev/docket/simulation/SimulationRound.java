@@ -6,7 +6,6 @@ import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.h2.H2FilePath;
@@ -55,6 +54,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class SimulationRound {
   static final int NODES_ON_POSTGRES = 3;
+  private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
   private static final int CLIENTS = 6;
   private static final int TRIES = 3;
   private static final Duration LIMIT = Duration.ofMinutes(5);
@@ -275,7 +275,7 @@ final class SimulationRound {
 
   private List<Entry> readLog() {
     var export = new ByteArrayOutputStream();
-    new OfflineMaintenance(Location.url(database.url())).export(export);
+    nodes.get(0).docket.export(ADMIN, export);
     return export
         .toString(UTF_8)
         .lines()
@@ -298,8 +298,7 @@ final class SimulationRound {
    * table.
    */
   private static void audit(DocketRuntime docket) {
-    Verification verification =
-        docket.call(VerifyLog.by(Actor.of("admin", "operations", Roles.ADMIN)));
+    Verification verification = docket.call(VerifyLog.by(ADMIN));
     if (!verification.ok()) {
       throw new AssertionError(verification.findings());
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.docket.bench.LocalPostgres;
 import dev.docket.simulation.checker.History;
 import dev.docket.simulation.checker.History.Call;
+import dev.docket.simulation.checker.History.Entry;
 import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.HistoryViolation;
 import dev.docket.simulation.checker.SerializabilityChecker;
@@ -31,7 +32,7 @@ class SimulationTest {
   @BeforeAll
   static void simulateOnH2(@TempDir Path folder) {
     quiet = QuietLogs.begin();
-    onH2 = new SimulationRound(1, SimulationRound.Database.h2(folder), TALLY).run(STEPS);
+    onH2 = new SimulationRound(9, SimulationRound.Database.h2(folder), TALLY).run(STEPS);
   }
 
   @AfterAll
@@ -48,6 +49,7 @@ class SimulationTest {
             "EXECUTE partial",
             "deliveries",
             "crashes",
+            "events of type erasure.step",
             "fault at COMMIT",
             "fault at SYNC");
   }
@@ -93,6 +95,25 @@ class SimulationTest {
     assertThatThrownBy(
             () -> SerializabilityChecker.check(new History(onH2.calls(), List.of(), onH2.log())))
         .hasMessageContaining("its receiver never said");
+  }
+
+  @Test
+  void theCheckerSeesAnErasureThatWasNeverCompleted() {
+    List<Entry> log =
+        onH2.log().stream()
+            .map(
+                entry ->
+                    new Entry(
+                        entry.position(),
+                        entry.stream(),
+                        entry.type().replace("erasure.completed", "erasure.step"),
+                        entry.tenant(),
+                        entry.metadata(),
+                        entry.payload()))
+            .toList();
+    assertThatThrownBy(
+            () -> SerializabilityChecker.check(new History(onH2.calls(), onH2.attempts(), log)))
+        .hasMessageContaining("never completed");
   }
 
   private static Call first(Predicate<Call> wanted) {

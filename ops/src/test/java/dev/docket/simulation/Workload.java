@@ -108,7 +108,9 @@ final class Workload {
   private Step any() {
     String tenant = pick(TENANTS);
     int roll = random.nextInt(1_000);
-    if (roll < 450 || keyed.isEmpty()) {
+    if (roll < 40) {
+      return personal(tenant, roll < 10);
+    } else if (roll < 450 || keyed.isEmpty()) {
       return execution(tenant, chance(60) ? 1 : random.nextInt(2, 4), ACTIONS);
     } else if (roll < 610) {
       return repeat();
@@ -156,6 +158,24 @@ final class Workload {
               : name("k"));
     }
     return ask(Kind.EXECUTE, tenant, request);
+  }
+
+  /**
+   * Names an account's holder, or erases a pool. Only one pool of each tenant is ever erased, so
+   * that many records can still be replayed.
+   */
+  private SendRequest personal(String tenant, boolean erases) {
+    ObjectNode command =
+        erases
+            ? command("m.pool.erase", "p1")
+            : command("m.account.identity.sign", pick(accounts.get(tenant)));
+    if (!erases) {
+      command.withObjectProperty("payload").put("holder", name("holder-") + "-name");
+    }
+    ObjectNode request = Json.object();
+    request.putArray("commands").add(command);
+    return ask(
+        Kind.EXECUTE, tenant, chance(60) ? request.put("idempotencyKey", name("k")) : request);
   }
 
   /** A recent request again, which may still be in flight on another node. */

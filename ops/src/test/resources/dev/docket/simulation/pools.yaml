@@ -15,6 +15,7 @@ modules:
               total: {type: integer, sum: accounts.balance}
             actions:
               create: {roles: [clerk]}
+              erase: {roles: [clerk]}
         projections:
           list: {roles: [clerk], fields: [members, total]}
       account:
@@ -23,12 +24,14 @@ modules:
             fields:
               pool: {type: ref, to: pool, required: true, immutable: true}
               tag: {type: string, unique: true}
+              holder: {type: string, personal: pool}
             actions:
               create:
                 roles: [clerk]
                 rules: {room: {check: input.pool.members < 4}}
               update: {roles: [clerk]}
               delete: {roles: [clerk]}
+              sign: {roles: [clerk], input: {holder: {type: string}}, set: {holder: input.holder}}
           funds:
             fields:
               balance: {type: integer, default: 50}
@@ -81,4 +84,4 @@ modules:
                 roles: [clerk]
                 set: {armed: false}
         projections:
-          list: {roles: [clerk], fields: [tag, balance, armed, notices]}
+          list: {roles: [clerk], fields: [tag, balance, armed, notices, holder]}

@@ -83,7 +83,8 @@ class ErasuresCommandTest {
 
   @Test
   void aFileThatIsNoListIsRefused() throws IOException {
-    Path file = Files.writeString(folder.resolve("x.json"), "{\"personal\": [], \"erasures\": [{}]}");
+    Path file =
+        Files.writeString(folder.resolve("x.json"), "{\"personal\": [], \"erasures\": [{}]}");
     assertThat(CommandResult.of("erasures", "apply", file, "--data", folder).err())
         .contains("x.json: is not what 'docket erasures list' prints");
   }

@@ -36,6 +36,7 @@ public final class SerializabilityChecker {
     var checker = new SerializabilityChecker(history);
     checker.placeInRealTime(history.calls());
     checker.checkEffects(history.attempts());
+    new ErasureChecker(history, checker.order).check();
   }
 
   private void placeInRealTime(List<Call> calls) {

@@ -20,7 +20,9 @@ import tools.jackson.databind.JsonNode;
 final class TenantModel {
   static final int CAP = 120;
 
-  private final Set<String> pools = new TreeSet<>();
+  /** Each pool's version. */
+  private final Map<String, Long> pools = new TreeMap<>();
+
   private final Map<String, Account> accounts = new TreeMap<>();
   private final Set<String> usedIds = new HashSet<>();
 
@@ -35,6 +37,11 @@ final class TenantModel {
       return same.equals(this)
           ? this
           : new Account(version + 1, pool, tag, same.balance, armed, same.notices);
+    }
+
+    /** Each name is used once, so it is a change. {@link ErasureChecker} follows the names. */
+    Account signed() {
+      return new Account(version + 1, pool, tag, balance, armed, notices);
     }
 
     Account plus(int amount) {
@@ -53,7 +60,7 @@ final class TenantModel {
 
   TenantModel copy() {
     var copy = new TenantModel();
-    copy.pools.addAll(pools);
+    copy.pools.putAll(pools);
     copy.accounts.putAll(accounts);
     copy.usedIds.addAll(usedIds);
     copy.timers.putAll(timers);
@@ -68,11 +75,14 @@ final class TenantModel {
     JsonNode input = command.path("payload");
     if (action.endsWith(".create")) {
       if (action.startsWith("m.pool")) {
-        check(pools.add(id), "UNIQUE_VIOLATION");
+        check(pools.putIfAbsent(id, 1L) == null, "UNIQUE_VIOLATION");
       } else {
         create(id, input.path("pool").asString(), input.path("tag").asString(""));
       }
       return 1;
+    }
+    if (action.equals("m.pool.erase")) {
+      return pools.merge(id, 1L, Long::sum);
     }
     Account self = accounts.get(id);
     check(self != null, "NOT_FOUND");
@@ -90,6 +100,7 @@ final class TenantModel {
         check(tag.equals(self.tag()) || isFree(tag), "UNIQUE_VIOLATION");
         accounts.put(id, self.with(tag, 0, self.armed(), 0));
       }
+      case "sign" -> accounts.put(id, self.signed());
       case "deposit" -> accounts.put(id, self.plus(amount));
       case "transfer" -> {
         check(amount <= limit, "RULE_FAILED");
@@ -126,6 +137,10 @@ final class TenantModel {
                 !accounts.containsKey(timer.account()) || !accounts.get(timer.account()).armed());
   }
 
+  String poolOf(String account) {
+    return accounts.get(account).pool();
+  }
+
   boolean exceedsCap() {
     return accounts.values().stream().anyMatch(account -> account.balance() > CAP);
   }
@@ -135,11 +150,11 @@ final class TenantModel {
     Set<String> rows = new TreeSet<>();
     if (entity.equals("m.pool")) {
       pools.forEach(
-          pool ->
+          (pool, version) ->
               rows.add(
                   row(
                       pool,
-                      1,
+                      version,
                       members(pool).count(),
                       members(pool).mapToInt(Account::balance).sum())));
     } else {
@@ -170,7 +185,7 @@ final class TenantModel {
   }
 
   private void create(String id, String pool, String tag) throws Refusal {
-    check(pools.contains(pool), "REFERENCE_MISSING");
+    check(pools.containsKey(pool), "REFERENCE_MISSING");
     check(members(pool).count() < 4, "RULE_FAILED");
     check(usedIds.add(id) && (tag.isEmpty() || isFree(tag)), "UNIQUE_VIOLATION");
     accounts.put(id, new Account(1, pool, tag, 50, false, 0));

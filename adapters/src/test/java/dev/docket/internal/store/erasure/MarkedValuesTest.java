@@ -18,15 +18,11 @@ import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.PlanActions;
-import dev.docket.audit.GetSubject;
-import dev.docket.query.Include;
-import dev.docket.proof.Verification;
-import dev.docket.internal.delivery.subscription.LogEventSource;
-import org.axonframework.eventhandling.DomainEventMessage;
 import dev.docket.action.PreflightActions;
 import dev.docket.api.Request;
 import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetInstanceHistory;
+import dev.docket.audit.GetSubject;
 import dev.docket.audit.RecordFilter;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.SearchRecords;
@@ -35,6 +31,7 @@ import dev.docket.effect.ListEffects;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.delivery.subscription.LogEventSource;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.proof.ExportReader;
@@ -46,7 +43,9 @@ import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.Outcome;
 import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Verification;
 import dev.docket.query.AsOf;
+import dev.docket.query.Include;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.CheckpointKey;
@@ -66,6 +65,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.axonframework.eventhandling.DomainEventMessage;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -185,7 +185,8 @@ class MarkedValuesTest {
                 .error())
         .isNotNull();
     assertThat(
-            shop.send(actor, customer("create", null, "name", text.toUpperCase(Locale.ROOT), "x", 1))
+            shop.send(
+                    actor, customer("create", null, "name", text.toUpperCase(Locale.ROOT), "x", 1))
                 .error())
         .isNotNull();
     shop.docket.call(
@@ -212,7 +213,8 @@ class MarkedValuesTest {
         new RunQuery(actor, QueryRequest.of("s.invoice", "list").groupedBy(List.of("address"))));
     asked.add(
         new RunQuery(
-            actor, QueryRequest.of("s.customer", "list").including(Include.of("invoices", "list"))));
+            actor,
+            QueryRequest.of("s.customer", "list").including(Include.of("invoices", "list"))));
     asked.add(new PlanActions(actor, ActionRequest.of(customer("greet", "a"))));
     asked.add(new GetSubject(actor, "s.customer", "a", null, 100));
     asked.add(new ReadBroadcasts(actor, 0L, null));

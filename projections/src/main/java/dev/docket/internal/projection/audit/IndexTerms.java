@@ -3,8 +3,8 @@ package dev.docket.internal.projection.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.action.Status;
-import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Sha256;
