@@ -50,7 +50,8 @@ public record GetInstanceHistory(
    * What one command did to the instance.
    *
    * @param kind "created", "changed", "deleted" or "erased"
-   * @param action as it was named then
+   * @param action under today's name, unless it is gone
+   * @param recordedAs the name that the action had then, if that was another
    * @param position the end of the record's unit of work, from which {@code asOf} shows the change
    */
   public record Version(
@@ -59,6 +60,7 @@ public record GetInstanceHistory(
       String recordId,
       String actor,
       String action,
+      @Nullable String recordedAs,
       Instant at,
       long position,
       List<Change> changes) {}

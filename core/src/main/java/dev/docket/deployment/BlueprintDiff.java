@@ -1,20 +1,47 @@
 package dev.docket.deployment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
  * What differs between two programs, by declaration.
  *
- * @param added tokens, sorted; what is inside an added or removed declaration is not listed again
+ * @param added tokens, sorted, with those of the declarations inside them
+ * @param removed likewise, with what is newly retired
+ * @param renamed what is inside a renamed declaration is not listed again
  * @param edits each key of a changed declaration that differs
+ * @param hidden counted when the data was checked, and so not in the history of deployments
  */
 public record BlueprintDiff(
-    List<String> added, List<String> removed, List<String> changed, List<Edit> edits) {
+    List<String> added,
+    List<String> removed,
+    List<Rename> renamed,
+    List<String> changed,
+    List<Edit> edits,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Hidden> hidden) {
+
+  public BlueprintDiff {
+    renamed = Objects.requireNonNullElse(renamed, List.of());
+    hidden = Objects.requireNonNullElse(hidden, List.of());
+  }
+
+  /** A declaration's old and new token. A choice's is its field's token, a dot and the choice. */
+  public record Rename(String from, String to) {}
+
+  /**
+   * How much data a retired or removed declaration holds, in all tenants.
+   *
+   * @param kind {@code instance} for an entity, and {@code value} for a field
+   */
+  public record Hidden(String token, String kind, long count) {}
+
   /** One key's old and new value. Either is null where the key is absent. */
   public record Edit(
       String token,
@@ -27,13 +54,33 @@ public record BlueprintDiff(
     List<String> lines = new ArrayList<>();
     added.forEach(token -> lines.add("+ " + token));
     removed.forEach(token -> lines.add("- " + token));
+    renamed.forEach(
+        rename ->
+            lines.add(
+                "> %s  renamed from %s".formatted(escaped(rename.to()), escaped(rename.from()))));
     edits.forEach(
         edit ->
             lines.add(
                 "~ %s  %s: %s -> %s"
                     .formatted(
                         edit.token(), edit.key(), shown(edit.before()), shown(edit.after()))));
+    hidden.forEach(
+        each ->
+            lines.add(
+                String.format(
+                    Locale.ROOT,
+                    "%s: hides %,d %s%s",
+                    each.token(),
+                    each.count(),
+                    each.kind(),
+                    each.count() == 1 ? "" : "s")));
     return lines;
+  }
+
+  /** A choice may hold any character. */
+  private static String escaped(String token) {
+    String quoted = Json.text(token);
+    return quoted.substring(1, quoted.length() - 1);
   }
 
   private static String shown(@Nullable JsonNode value) {

@@ -8,6 +8,8 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.log.writer.AggregateCache;
 import dev.docket.internal.log.writer.AggregateRepositories;
+import java.util.ArrayList;
+import java.util.List;
 import org.axonframework.commandhandling.SimpleCommandBus;
 import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
 import org.axonframework.eventsourcing.eventstore.inmemory.InMemoryEventStorageEngine;
@@ -15,12 +17,12 @@ import org.axonframework.eventsourcing.eventstore.inmemory.InMemoryEventStorageE
 /** A program and an in-memory state, for testing aggregates' command handlers without a writer. */
 public final class InMemoryView implements ExecutionView {
   public final InMemoryState state = new InMemoryState();
-  private Program program = Program.NONE;
+  private final List<Program> programs = new ArrayList<>(List.of(Program.NONE));
 
   /** Puts the next generation of the program in force, and returns it. */
   public Program deploy(String yaml) {
-    program = new SchemaEvolution(program, DecisionHarness.link(yaml)).next();
-    return program;
+    programs.add(new SchemaEvolution(program(), DecisionHarness.link(yaml)).next());
+    return program();
   }
 
   /** Repositories over an empty event store, for the instances that a handler touches. */
@@ -34,7 +36,12 @@ public final class InMemoryView implements ExecutionView {
 
   @Override
   public Program program() {
-    return program;
+    return programs.get(programs.size() - 1);
+  }
+
+  @Override
+  public Program program(long generation) {
+    return programs.get(Math.toIntExact(generation));
   }
 
   @Override

@@ -23,6 +23,7 @@ import dev.docket.internal.effect.EffectPlanner;
 import dev.docket.internal.effect.EffectPrograms;
 import dev.docket.internal.projection.audit.EvidenceReader;
 import dev.docket.internal.projection.audit.RecordExplainer;
+import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.store.EvidenceTable;
@@ -44,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 /** Wires up executing, dry-running and explaining actions, with their policies and evidence. */
 final class ActionFeature implements AutoCloseable {
   private final ReadStore store;
+  private final ProgramCache programs;
   private final PolicyRegistry policies;
   private final Optional<TimeLimitedEvidenceStore> customStore;
   private final EvidenceStore evidence;
@@ -61,6 +63,7 @@ final class ActionFeature implements AutoCloseable {
       Router router,
       EffectAdapterRegistry adapterRegistry) {
     store = engine.store();
+    programs = engine.programs();
     policies = new PolicyRegistry(settings.adapters(PolicyAdapter.class));
     customStore = settings.adapter(EvidenceStore.class).map(TimeLimitedEvidenceStore::new);
     evidence =
@@ -73,10 +76,8 @@ final class ActionFeature implements AutoCloseable {
             policies.all().stream().map(PolicyAdapter::binding).toList());
     ExternalChecks externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
 
-    ExecutionView view = DecisionViews.of(engine.live());
-    effectPrograms =
-        new EffectPrograms(
-            view, generation -> engine.programs().generation(engine.live().log(), generation));
+    ExecutionView view = DecisionViews.of(engine.live(), programs);
+    effectPrograms = new EffectPrograms(view);
     executor =
         new ActionExecutor(
             engine.writer(),
@@ -135,7 +136,8 @@ final class ActionFeature implements AutoCloseable {
       ActionRequest sent,
       BiFunction<ExecutionView, PreparedRequest, DryRunAudit.Pending<Plan>> run) {
     var request = PreparedRequest.of(actor, sent);
-    return dryRuns.release(store.read(snapshot -> run.apply(DecisionViews.of(snapshot), request)));
+    return dryRuns.release(
+        store.read(snapshot -> run.apply(DecisionViews.of(snapshot, programs), request)));
   }
 
   private ActionRecord executed(ActionRecord record) {

@@ -5,6 +5,7 @@ import dev.docket.internal.action.state.State;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.ReceiptLookup;
+import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
@@ -18,11 +19,18 @@ final class DecisionViews {
   private DecisionViews() {}
 
   /** The view always reads the writer's current batch. */
-  static ExecutionView of(WriterReadModels live) {
+  static ExecutionView of(WriterReadModels live, ProgramCache programs) {
     return new ExecutionView() {
       @Override
       public Program program() {
         return live.program();
+      }
+
+      @Override
+      public Program program(long generation) {
+        return generation == program().generation()
+            ? program()
+            : programs.generation(log(), generation);
       }
 
       @Override
@@ -47,11 +55,16 @@ final class DecisionViews {
     };
   }
 
-  static ExecutionView of(ReadSnapshot snapshot) {
+  static ExecutionView of(ReadSnapshot snapshot, ProgramCache programs) {
     return new ExecutionView() {
       @Override
       public Program program() {
         return snapshot.program();
+      }
+
+      @Override
+      public Program program(long generation) {
+        return programs.generation(log(), generation);
       }
 
       @Override

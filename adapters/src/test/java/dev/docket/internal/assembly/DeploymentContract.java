@@ -134,7 +134,14 @@ abstract class DeploymentContract {
             .replace("      customer:\n", "      client:\n        renamedFrom: customer\n")
             .replace("crm.customer", "crm.client");
 
-    assertThat(apply(changed).diff().added()).containsExactly("crm.client");
+    assertThat(apply(changed).diff().render())
+        .filteredOn(line -> !line.startsWith("~"))
+        .containsExactly(
+            "+ crm.client.identity.tier",
+            "- crm.customer.identity.born",
+            "> crm.client  renamed from crm.customer",
+            "> crm.client.identity.mail  renamed from crm.customer.identity.email",
+            "crm.customer.identity.born: hides 1 value");
     apply(changed.replace("default: basic", "default: gold"));
     execute(
         deposit("a1", "1"),

@@ -80,8 +80,8 @@ final class DataLossRisks {
     }
   }
 
-  void droppedEntity(Entity old) {
-    if (!retired.contains(old.name())) {
+  void droppedEntity(Entity old, String retiredName) {
+    if (!retired.contains(retiredName)) {
       String message =
           "The entity is gone but has instances. Keep it, name it in renamedFrom, or mark it retired: true.";
       add(old, old.name(), message, row -> true);

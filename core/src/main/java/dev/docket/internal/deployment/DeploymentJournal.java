@@ -9,4 +9,12 @@ import tools.jackson.databind.JsonNode;
 public record DeploymentJournal(
     long generation, String revision, JsonNode blueprint, IdLayout layout) {
   public static final StreamId STREAM = StreamId.of("deployment", "");
+
+  public static DeploymentJournal of(Program program) {
+    return new DeploymentJournal(
+        program.generation(),
+        program.blueprint().revision(),
+        program.blueprint().source(),
+        program.layout());
+  }
 }

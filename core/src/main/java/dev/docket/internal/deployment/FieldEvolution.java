@@ -108,7 +108,7 @@ final class FieldEvolution {
     boolean sameKind = carriesOver(was.type(), field.type());
     if (!field.isStored()) {
       keep(field, was, was.isStored() ? renumbered(field, sameKind ? id : null) : id);
-    } else if (sameKind && was.isStored()) {
+    } else if (sameKind && was.isStored() && choices(was, field).isEmpty()) {
       evolution.collectedRisks().keptField(old().entity(), was, field);
       keep(field, was, id);
     } else {
@@ -149,10 +149,7 @@ final class FieldEvolution {
       Field kept = entity.field(freeze.kept());
       Field was = predecessors.get(field.name());
       Freeze before = was == null ? null : was.freeze();
-      if (before != null
-          && before.states().equals(freeze.states())
-          && old().fieldId(old().entity().field(before.lifecycle()))
-              == requireNonNull(ids.get(freeze.lifecycle())).id()) {
+      if (before != null && freezesAlike(before, freeze)) {
         carry(flag, old().entity().field(before.flag()));
         carry(kept, old().entity().field(before.kept()));
         continue;
@@ -165,6 +162,29 @@ final class FieldEvolution {
         migrations.add(new FieldMigration.Frozen(field, was, freeze, revived));
       }
     }
+  }
+
+  /** Whether the same instances are frozen, under whatever names their states now have. */
+  private boolean freezesAlike(Freeze before, Freeze freeze) {
+    Field was = old().entity().field(before.lifecycle());
+    FieldId from = old().ids(was);
+    FieldId to = requireNonNull(ids.get(freeze.lifecycle()));
+    if (from.id() == to.id()) {
+      return before.states().equals(freeze.states());
+    }
+    ChoiceMapping renamed = choices(was, entity.field(freeze.lifecycle()));
+    return from.firstId() == to.firstId()
+        && from.expressions().equals(to.expressions())
+        && ((FieldType.Choice) was.type())
+            .choices().stream()
+                .allMatch(
+                    state ->
+                        before.states().contains(state)
+                            == freeze.states().contains(renamed.rename(state)));
+  }
+
+  private ChoiceMapping choices(Field was, Field field) {
+    return evolution.names().choices(old(), was, field);
   }
 
   /** Instances may have changed state while the field was retired, so its ids cannot be reused. */

@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 public record FieldLineage(Program earlier, Program later, Map<Integer, List<Link>> byEntity) {
   /** One field, as each of the programs has it. */
-  public record Link(Field was, Field is) {}
+  public record Link(Field was, Field is, ChoiceMapping choices) {}
 
   /** The lineage between a program and itself or its direct successor. */
   public static FieldLineage between(Program earlier, Program later) {
@@ -24,7 +24,10 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
     for (Entity entity : later.blueprint().entities().values()) {
       earlier
           .codec(later.codec(entity).id())
-          .ifPresent(old -> byEntity.put(old.id(), links(old, later.codec(entity))));
+          .ifPresent(
+              old ->
+                  byEntity.put(
+                      old.id(), links(new Renames(earlier, later), old, later.codec(entity))));
     }
     return new FieldLineage(earlier, later, byEntity);
   }
@@ -59,13 +62,19 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
       next.links(now.id()).stream()
           .filter(link -> first.containsKey(link.was().name()))
           .forEach(link -> origins.put(link.is().name(), first.get(link.was().name())));
-      earlier.codec(now.id()).ifPresent(old -> joined.put(old.id(), links(old, now, origins)));
+      earlier
+          .codec(now.id())
+          .ifPresent(
+              old ->
+                  joined.put(
+                      old.id(), links(new Renames(earlier, next.later()), old, now, origins)));
     }
     return new FieldLineage(earlier, next.later(), joined);
   }
 
-  private static List<Link> links(EntityCodec old, EntityCodec now) {
+  private static List<Link> links(Renames renames, EntityCodec old, EntityCodec now) {
     return links(
+        renames,
         old,
         now,
         RenameResolver.predecessors(
@@ -73,7 +82,8 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
   }
 
   /** Ids decide. Names are for a field that took a new id and lists no former one. */
-  private static List<Link> links(EntityCodec old, EntityCodec now, Map<String, Field> byName) {
+  private static List<Link> links(
+      Renames renames, EntityCodec old, EntityCodec now, Map<String, Field> byName) {
     List<Link> links = new ArrayList<>();
     for (Field field : now.entity().slots()) {
       old.field(now.ids(field).firstId())
@@ -81,7 +91,7 @@ public record FieldLineage(Program earlier, Program later, Map<Integer, List<Lin
               () ->
                   Optional.ofNullable(byName.get(field.name()))
                       .filter(was -> now.field(old.ids(was).firstId()).isEmpty()))
-          .ifPresent(was -> links.add(new Link(was, field)));
+          .ifPresent(was -> links.add(new Link(was, field, renames.choices(old.entity(), was))));
     }
     return links;
   }

@@ -16,7 +16,7 @@ public sealed interface FieldMigration {
   record Evaluated(Field field, @Nullable Field was, Expression expression)
       implements FieldMigration {}
 
-  /** From the value that it has, which was computed or is of another type. */
+  /** From the value that it has, which was computed, is of another type or is a renamed choice. */
   record Converted(Field field, Field was) implements FieldMigration {}
 
   /**

@@ -14,15 +14,15 @@ import tools.jackson.databind.JsonNode;
  *
  * @param entities by full name
  * @param nextId the first id not yet given to any entity or field
- * @param renamedActions every rename so far, oldest first, since events name actions by name
+ * @param names the {@link NameTable} of each scope in which something has been renamed
  * @param restores the generation that this deployment rolled back to, if it did
  */
 public record IdLayout(
     Map<String, EntityIds> entities,
     int nextId,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ActionRename> renamedActions,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Map<String, String>> names,
     @Nullable Long restores) {
-  public static final IdLayout EMPTY = new IdLayout(Map.of(), 1, List.of(), null);
+  public static final IdLayout EMPTY = new IdLayout(Map.of(), 1, Map.of(), null);
 
   /** An entity's id, and its fields by name. */
   public record EntityIds(int id, Map<String, FieldId> fields) {}
@@ -70,8 +70,9 @@ public record IdLayout(
     }
   }
 
-  /** From a generation on, an entity's action has another name. Both are {@code facet.action}. */
-  public record ActionRename(long generation, int entity, String from, String to) {}
+  NameTable names(String scope) {
+    return new NameTable(names.getOrDefault(scope, Map.of()));
+  }
 
   /** The ids and backfills alone, which follow from the programs in every format version. */
   public IdLayout assignments() {
@@ -86,6 +87,6 @@ public record IdLayout(
           fields.replaceAll((field, id) -> change.apply(id));
           changed.put(name, new EntityIds(entity.id(), fields));
         });
-    return new IdLayout(changed, nextId, renamedActions, restores);
+    return new IdLayout(changed, nextId, names, restores);
   }
 }

@@ -1,7 +1,6 @@
 package dev.docket.internal.deployment;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.deployment.DataConflict;
 import dev.docket.error.RefusedException;
@@ -11,7 +10,6 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.deployment.IdLayout.FieldId;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -95,6 +93,9 @@ public final class Rollback {
       Field was = last.generation() == current ? last.field() : null;
       if (!field.isStored()) {
         if (was == null) {
+          if (field.freeze() != null) {
+            requireSameChoices(field, last);
+          }
           fields.keep(field, null, wanted);
         } else {
           fields.carry(field, was);
@@ -135,32 +136,6 @@ public final class Rollback {
     findUndone(target, revived.size() > revivedBefore);
   }
 
-  /** Undoes the renames of actions since the target, in one step. */
-  List<IdLayout.ActionRename> actionRenames() {
-    Map<List<Object>, String> origins = new LinkedHashMap<>();
-    for (long step = generation + 1; step <= current; step++) {
-      Map<List<Object>, String> renamed = new LinkedHashMap<>();
-      for (IdLayout.ActionRename rename : program(current).layout().renamedActions()) {
-        if (rename.generation() == step) {
-          String origin = origins.remove(List.<Object>of(rename.entity(), rename.from()));
-          renamed.put(
-              List.of(rename.entity(), rename.to()), requireNonNullElse(origin, rename.from()));
-        }
-      }
-      origins.putAll(renamed);
-    }
-    return origins.entrySet().stream()
-        .map(
-            each ->
-                new IdLayout.ActionRename(
-                    current + 1,
-                    (Integer) each.getKey().get(0),
-                    (String) each.getKey().get(1),
-                    each.getValue()))
-        .filter(rename -> !rename.from().equals(rename.to()))
-        .toList();
-  }
-
   private FieldId revive(Field field, Version last) {
     FieldType was = last.field().type();
     boolean readable =
@@ -177,12 +152,25 @@ public final class Rollback {
               + last.generation()
               + " first.");
     }
+    requireSameChoices(field, last);
     FieldId id = last.ids();
     revived.add(id.id());
     // Only instances from its retirement lack a field that the entity always had.
     return id.backfill() == null && field.defaultValue() != null && isOriginal(last)
         ? id.withBackfill(FieldEvolution.backfill(field))
         : id;
+  }
+
+  /** An id's values have the names that its choices had while it was in use. */
+  private void requireSameChoices(Field field, Version last) {
+    var renames = new Renames(program(last.generation()), target());
+    if (!renames.choices(last.codec().entity(), last.field()).isEmpty()) {
+      throw refusal(
+          field,
+          "The field last had its values under other choices. Roll back to generation "
+              + last.generation()
+              + " first.");
+    }
   }
 
   private boolean isOriginal(Version version) {

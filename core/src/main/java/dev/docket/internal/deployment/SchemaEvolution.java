@@ -1,13 +1,9 @@
 package dev.docket.internal.deployment;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +24,7 @@ public final class SchemaEvolution {
   private final EffectiveBlueprint blueprint;
   private final @Nullable Rollback rollback;
   private final Map<String, Entity> predecessors;
+  private final NameEvolution names;
   private final DataLossRisks risks;
   private final Map<Integer, List<FieldMigration>> migrations = new TreeMap<>();
   private final Program next;
@@ -45,24 +42,23 @@ public final class SchemaEvolution {
     this.rollback = rollback;
     risks = new DataLossRisks(current.blueprint().personal(), blueprint.retired());
     nextId = current.layout().nextId();
-    predecessors =
-        rollback == null
-            ? RenameResolver.predecessors(
-                current.blueprint().entities(), blueprint.entities(), SchemaEvolution::formerName)
-            : rollback.predecessors();
+    names = new NameEvolution(current, blueprint, rollback == null ? null : rollback.target());
+    predecessors = rollback == null ? names.entities() : rollback.predecessors();
     Map<String, IdLayout.EntityIds> entities = new TreeMap<>();
     new TreeMap<>(blueprint.entities())
         .forEach((name, entity) -> entities.put(name, assignIds(entity, predecessors.get(name))));
     dropped(current.blueprint().entities(), predecessors, Entity::name)
-        .forEach(risks::droppedEntity);
-    List<IdLayout.ActionRename> renames = new ArrayList<>(current.layout().renamedActions());
-    renames.addAll(rollback == null ? renamedActions(entities) : rollback.actionRenames());
+        .forEach(old -> risks.droppedEntity(old, names.retiredName(old)));
+
     next =
         new Program(
             current.generation() + 1,
             blueprint,
             new IdLayout(
-                entities, nextId, renames, rollback == null ? null : rollback.generation()));
+                entities,
+                nextId,
+                names.tables(entities),
+                rollback == null ? null : rollback.generation()));
   }
 
   public Program current() {
@@ -121,6 +117,10 @@ public final class SchemaEvolution {
     return risks;
   }
 
+  NameEvolution names() {
+    return names;
+  }
+
   MigrationCompiler compiler() {
     return new MigrationCompiler(current.blueprint(), blueprint);
   }
@@ -141,11 +141,6 @@ public final class SchemaEvolution {
     return before.values().stream().filter(old -> !kept.contains(name.apply(old)));
   }
 
-  private static @Nullable String formerName(Entity entity) {
-    String former = entity.renamedFrom();
-    return former == null || former.contains(".") ? former : entity.module() + "." + former;
-  }
-
   private IdLayout.EntityIds assignIds(Entity entity, @Nullable Entity old) {
     EntityCodec was = old == null ? null : current.codec(old);
     var fields = new FieldEvolution(this, entity, was);
@@ -164,41 +159,5 @@ public final class SchemaEvolution {
       migrations.put(id, fields.migrations());
     }
     return new IdLayout.EntityIds(id, fields.ids());
-  }
-
-  private List<IdLayout.ActionRename> renamedActions(Map<String, IdLayout.EntityIds> entities) {
-    List<IdLayout.ActionRename> renames = new ArrayList<>();
-    Map<String, Map<String, ActionDeclaration>> before = actionsByEntity(current.blueprint());
-    actionsByEntity(blueprint)
-        .forEach(
-            (entity, actions) -> {
-              Entity old = predecessors.get(entity);
-              Map<String, ActionDeclaration> origins =
-                  RenameResolver.predecessors(
-                      old == null ? Map.of() : requireNonNull(before.get(old.name())),
-                      actions,
-                      ActionDeclaration::renamedFrom);
-              int id = requireNonNull(entities.get(entity)).id();
-              for (String name : actions.keySet()) {
-                ActionDeclaration was = origins.get(name);
-                if (was != null && !was.localName().equals(name)) {
-                  renames.add(
-                      new IdLayout.ActionRename(
-                          current.generation() + 1, id, was.localName(), name));
-                }
-              }
-            });
-    return renames;
-  }
-
-  private static Map<String, Map<String, ActionDeclaration>> actionsByEntity(
-      EffectiveBlueprint program) {
-    Map<String, Map<String, ActionDeclaration>> actions = new TreeMap<>();
-    for (ActionDeclaration action : program.actions().values()) {
-      actions
-          .computeIfAbsent(action.entity(), entity -> new TreeMap<>())
-          .put(action.localName(), action);
-    }
-    return actions;
   }
 }

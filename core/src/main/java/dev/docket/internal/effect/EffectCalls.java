@@ -11,6 +11,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.context.ReturnScope;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Json;
 import dev.docket.port.ResultFilter;
 import java.util.List;
@@ -37,8 +38,8 @@ record EffectCalls(EffectPrograms programs) {
             ? evaluateReturn(envelope, state)
             : requireNonNull(envelope.planned().send());
     ActionCommand command =
-        RenameTranslator.translate(
-            call, programs.of(state.plan().generation()), programs.current());
+        new Renames(programs.of(state.plan().generation()), programs.current())
+            .command(call.action(), call.id(), call.payload());
     return PreparedRequest.of(
         Actor.system(envelope.tenant()),
         ActionRequest.of(command)

@@ -16,11 +16,16 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.deployment.ValueConversion;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.writer.AggregateRepositories;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.axonframework.modelling.command.Repository;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -66,7 +71,7 @@ final class WhileEvaluator {
             "self",
             effect.generation() == programs.current().generation()
                 ? row
-                : toPlanningSchema(tenant, planner.codec(entity), row),
+                : toPlanningSchema(tenant, planner, entity, row),
             requireNonNull(entity.facets().get(declared.facet())).params(),
             new StepBudget(DecisionLimits.STEPS),
             LanguageVersion.LATEST);
@@ -79,7 +84,9 @@ final class WhileEvaluator {
     }
   }
 
-  private Row toPlanningSchema(String tenant, EntityCodec then, Row row) {
+  private Row toPlanningSchema(String tenant, Program planner, Entity entity, Row row) {
+    var back = new Renames(programs.current(), planner);
+    EntityCodec then = planner.codec(entity);
     EntityCodec now = programs.current().codec(row.entity());
     @Nullable Object[] values = then.backfills();
     ObjectNode dropped = Json.object();
@@ -88,14 +95,22 @@ final class WhileEvaluator {
           now.field(then.ids(field).firstId())
               .filter(found -> now.ids(found).expressions().equals(then.ids(field).expressions()))
               .orElse(null);
-      if (same != null) {
-        values[field.slot()] = narrowed(field, row.get(same));
+      String key = Integer.toString(then.fieldId(field));
+      Supplier<Optional<JsonNode>> logged =
+          () ->
+              instances
+                  .load(new InstanceStream(tenant, now.id(), row.id()).streamId().encode())
+                  .invoke(instance -> instance.snapshot().values().optional(key));
+      if (same == null) {
+        logged.get().ifPresent(last -> dropped.set(key, last));
       } else {
-        String key = Integer.toString(then.fieldId(field));
-        instances
-            .load(new InstanceStream(tenant, now.id(), row.id()).streamId().encode())
-            .invoke(instance -> instance.snapshot().values().optional(key))
-            .ifPresent(last -> dropped.set(key, last));
+        Object value = row.get(same);
+        List<String> former =
+            value instanceof String choice
+                ? back.choices(now.entity(), same).changed().get(choice)
+                : null;
+        values[field.slot()] =
+            former == null ? narrowed(field, value) : formerChoice(former, logged);
       }
     }
     return new Row(
@@ -105,6 +120,16 @@ final class WhileEvaluator {
         row.creationPosition(),
         false,
         then.read(dropped, values));
+  }
+
+  /**
+   * Of choices that were merged, the one that the instance last had. A new choice is none of the
+   * old.
+   */
+  private static String formerChoice(List<String> names, Supplier<Optional<JsonNode>> logged) {
+    return names.size() < 2
+        ? String.join("", names)
+        : logged.get().map(JsonNode::asString).filter(names::contains).orElse(names.get(0));
   }
 
   /** The field may since have been widened to a decimal or to text. */

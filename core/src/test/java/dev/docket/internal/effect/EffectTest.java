@@ -92,7 +92,7 @@ class EffectTest {
   @BeforeEach
   void collaborators() {
     Program first = view.deploy(PROGRAM);
-    var programs = new EffectPrograms(view, generation -> first);
+    var programs = new EffectPrograms(view);
     fixture.registerInjectableResource(Clock.fixed(NOW, ZoneOffset.UTC));
     fixture.registerInjectableResource(new WhileEvaluator(programs, InMemoryView.repositories()));
     fixture.registerInjectableResource(new EffectCalls(programs));

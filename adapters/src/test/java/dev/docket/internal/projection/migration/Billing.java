@@ -59,7 +59,11 @@ final class Billing implements AutoCloseable {
 
   /** The program, with each of some texts replaced by the one after it. */
   static String edited(String... pairs) {
-    String program = PROGRAM;
+    return edit(PROGRAM, pairs);
+  }
+
+  static String edit(String original, String... pairs) {
+    String program = original;
     for (int i = 0; i < pairs.length; i += 2) {
       assertThat(program).contains(pairs[i]);
       program = program.replace(pairs[i], pairs[i + 1]);
@@ -166,7 +170,7 @@ final class Billing implements AutoCloseable {
     docket.close();
   }
 
-  private static String text(String resource) {
+  static String text(String resource) {
     try (InputStream in = Billing.class.getResourceAsStream(resource)) {
       return new String(in.readAllBytes(), UTF_8);
     } catch (IOException unreadable) {

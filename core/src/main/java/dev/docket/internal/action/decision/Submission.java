@@ -1,7 +1,9 @@
 package dev.docket.internal.action.decision;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
+import dev.docket.internal.deployment.Renames;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,14 @@ public record Submission(
       @Nullable String id,
       @Nullable Long ifVersion,
       ObjectNode payload,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Document> evidence) {}
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Document> evidence) {
+
+    /** The same command in another program's names. */
+    public Command translate(Renames renames) {
+      ActionCommand renamed = renames.command(ActionAliases.normalise(action), id, payload);
+      return new Command(renamed.action(), id, ifVersion, renamed.payload(), evidence);
+    }
+  }
 
   /** What a decision knows of a piece of evidence. */
   public record Document(String mediaType, String sha256, long bytes) {}

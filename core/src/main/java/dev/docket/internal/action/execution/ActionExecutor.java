@@ -122,17 +122,19 @@ public final class ActionExecutor {
   }
 
   private RecordState route(PreparedRequest request) {
-    StoredRecord earlier = IdempotencyLookup.find(view, request).orElse(null);
-    if (earlier == null) {
+    IdempotencyLookup.Retry retry = IdempotencyLookup.find(view, request).orElse(null);
+    if (retry == null) {
       ExecuteRequest command = newRecord(request, null);
       AttemptResult result = writer.handleNow(command);
       var record = new StoredRecord(command.recordId(), List.of(result.attempt()), 0);
       return new RecordState(record, false, result.effectStatuses(), result.erases());
     }
+    StoredRecord earlier = retry.record();
     if (!IdempotencyLookup.resumes(request, earlier)) {
       return new RecordState(earlier, true, effectStatuses(earlier), erases(earlier));
     }
-    AttemptResult result = writer.handleNow(new ResumeRequest(earlier.recordId(), request, now()));
+    AttemptResult result =
+        writer.handleNow(new ResumeRequest(earlier.recordId(), retry.request(), now()));
     List<Attempt> attempts = new ArrayList<>(earlier.attempts());
     attempts.add(result.attempt());
     Map<String, String> statuses = effectStatuses(earlier);

@@ -41,9 +41,10 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
 
   public Pending<Plan> preflight(ExecutionView view, PreparedRequest request) {
     String revision = view.program().blueprint().revision();
-    StoredRecord earlier;
+    IdempotencyLookup.Retry retry;
     try {
-      earlier = IdempotencyLookup.find(view, request).orElse(null);
+      retry = IdempotencyLookup.find(view, request).orElse(null);
+      StoredRecord earlier = retry == null ? null : retry.record();
       if (earlier != null && !IdempotencyLookup.resumes(request, earlier)) {
         String summary =
             "This request has been executed already. Sending it again returns record "
@@ -58,7 +59,9 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
           PlanBuilder.undecided(
               revision, refused.problem(), refused.problem().message(), List.of()));
     }
-    return decide("preflight", view, request, earlier == null ? 0 : earlier.committedCommands());
+    return retry == null
+        ? decide("preflight", view, request, 0)
+        : decide("preflight", view, retry.request(), retry.record().committedCommands());
   }
 
   private Pending<Plan> decide(

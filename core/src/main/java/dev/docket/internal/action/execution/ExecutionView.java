@@ -9,6 +9,9 @@ import dev.docket.internal.log.ReceiptLookup;
 public interface ExecutionView {
   Program program();
 
+  /** The program of any generation up to the one in force. */
+  Program program(long generation);
+
   State state(String tenant);
 
   ReceiptLookup receipts();

@@ -6,6 +6,7 @@ import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import java.util.List;
@@ -18,39 +19,69 @@ import tools.jackson.databind.JsonNode;
  * share it.
  */
 final class IdempotencyLookup {
+  /** A retry is compared in the names of so many programs at most, since each may need linking. */
+  private static final int RECENT_GENERATIONS = 8;
+
   private IdempotencyLookup() {}
 
   /**
-   * The record that the key belongs to. Throws {@code IDEMPOTENCY_REUSE} if that had other
-   * commands.
+   * The record that a key belongs to.
+   *
+   * @param request the retry, in the names of the program in force
    */
-  static Optional<StoredRecord> find(ExecutionView view, PreparedRequest request) {
+  record Retry(StoredRecord record, PreparedRequest request) {}
+
+  /** Throws {@code IDEMPOTENCY_REUSE} if the key's record had other commands. */
+  static Optional<Retry> find(ExecutionView view, PreparedRequest request) {
     return request
         .receiptKey()
         .flatMap(key -> view.receipts().find(key))
-        .map(receipt -> recordOf((ActionReceipt) receipt, view, request));
+        .map(receipt -> retryOf((ActionReceipt) receipt, view, request));
   }
 
-  private static StoredRecord recordOf(
-      ActionReceipt receipt, ExecutionView view, PreparedRequest request) {
+  /** The retry may use the names of the record's own program, or of one that has followed it. */
+  private static Retry retryOf(ActionReceipt receipt, ExecutionView view, PreparedRequest request) {
     StoredRecord record =
         StoredRecord.read(view.log(), request.actor().tenant(), receipt.record()).orElseThrow();
-    if (!receipt.fingerprint().equals(ActionReceipt.ERASED) || !matchesRedacted(request, record)) {
-      receipt.requireFingerprint(request.fingerprint());
+    long first = record.firstSeed().generation();
+    long current = view.program().generation();
+    if (matches(receipt, request.commands(), record)) {
+      return new Retry(record, inForce(view, first, request, record));
     }
-    return record;
+    for (long named = current; named > Math.max(first, current - RECENT_GENERATIONS); named--) {
+      var back = new Renames(view.program(named), view.program(first));
+      if (matches(receipt, request.translate(back).commands(), record)) {
+        return new Retry(record, inForce(view, named, request, record));
+      }
+    }
+    receipt.requireFingerprint(request.fingerprint());
+    return new Retry(record, request);
+  }
+
+  /** Only a request that may resume its record is decided again, and so needs today's names. */
+  private static PreparedRequest inForce(
+      ExecutionView view, long generation, PreparedRequest request, StoredRecord record) {
+    return record.status() == Status.PARTIAL
+        ? request.translate(new Renames(view.program(generation), view.program()))
+        : request;
+  }
+
+  private static boolean matches(
+      ActionReceipt receipt, List<Submission.Command> commands, StoredRecord record) {
+    return receipt.fingerprint().equals(ActionReceipt.ERASED)
+        ? matchesRedacted(commands, record)
+        : receipt.fingerprint().equals(PreparedRequest.fingerprint(commands));
   }
 
   /** Whether the request agrees with all that an erasure left of the record's commands. */
-  private static boolean matchesRedacted(PreparedRequest request, StoredRecord record) {
+  private static boolean matchesRedacted(List<Submission.Command> commands, StoredRecord record) {
     Attempt first = record.attempts().get(0);
     List<Submission.Command> kept = first.seed().request().commands();
-    return record.commandCount() == request.commands().size()
+    return record.commandCount() == commands.size()
         && IntStream.range(0, kept.size() - (first.journal().abridged() == null ? 0 : 1))
             .allMatch(
                 index ->
-                    matchesRedacted(
-                        Json.tree(request.commands().get(index)), Json.tree(kept.get(index))));
+                    matchesRedacted(Json.tree(commands.get(index)), Json.tree(kept.get(index))));
   }
 
   private static boolean matchesRedacted(JsonNode sent, JsonNode kept) {

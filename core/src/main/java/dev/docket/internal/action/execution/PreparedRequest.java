@@ -11,6 +11,7 @@ import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
@@ -88,9 +89,25 @@ public record PreparedRequest(
     Optional<ReceiptKey> receiptKey =
         Optional.ofNullable(request.idempotencyKey())
             .map(key -> ActionReceipt.receiptKey(actor.tenant(), actor.id(), key));
-    String fingerprint = receiptKey.isEmpty() ? "" : CanonicalJson.digest(Json.tree(commands));
+    String fingerprint = receiptKey.isEmpty() ? "" : fingerprint(commands);
     return new PreparedRequest(
         actor, request, List.copyOf(commands), documents, receiptKey, fingerprint, arrivedNanos);
+  }
+
+  static String fingerprint(List<Submission.Command> commands) {
+    return CanonicalJson.digest(Json.tree(commands));
+  }
+
+  /** The same request in another program's names. */
+  PreparedRequest translate(Renames renames) {
+    return new PreparedRequest(
+        actor,
+        request,
+        commands.stream().map(command -> command.translate(renames)).toList(),
+        documents,
+        receiptKey,
+        fingerprint,
+        arrivedNanos);
   }
 
   /** What is decided, when the commands before {@code first} have been committed already. */

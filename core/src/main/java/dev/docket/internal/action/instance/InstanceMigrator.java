@@ -21,10 +21,13 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.FieldMigration;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.deployment.ValueConversion;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -36,6 +39,7 @@ public final class InstanceMigrator {
   private final Program next;
   private final Map<Integer, List<FieldMigration>> migrations;
   private final ComputedFields computed;
+  private final Map<List<String>, ChoiceMapping> choices = new HashMap<>();
 
   public InstanceMigrator(SchemaEvolution evolution) {
     current = evolution.current();
@@ -109,8 +113,15 @@ public final class InstanceMigrator {
     return migrations.getOrDefault(next.codec(held.entity()).id(), List.of());
   }
 
+  private ChoiceMapping choices(Entity entity, Field was) {
+    return choices.computeIfAbsent(
+        List.of(entity.name(), was.name()), key -> new Renames(current, next).choices(entity, was));
+  }
+
   private @Nullable Object convert(Field field, Row old, Field was) {
-    Object value = ValueConversion.convert(field.type(), old.get(was));
+    Object value =
+        ValueConversion.convert(
+            field.type(), choices(old.entity(), was).renameExactly(old.get(was)));
     if (value != null) {
       field.type().check(value);
     } else if (field.required() && !current.blueprint().personal().looksErased(old, was)) {

@@ -1,23 +1,34 @@
 package dev.docket.internal.blueprint.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Kind;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
+import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Checks that each {@code renamedFrom} is a valid name, and that nothing else claims it. */
+/** Checks that each former name is valid, and that nothing else claims it. */
 final class RenameChecks {
   private RenameChecks() {}
 
   static void run(CompiledProgram program) {
     SymbolTable symbols = program.symbols();
+    checkSiblings(symbols.modules().values());
+    checkSiblings(program.declared().children("facets"));
+    program.declared().walk(RenameChecks::checkChoices);
     Set<String> entityNames = new HashSet<>();
     for (EntitySymbol entity : symbols.entities().values()) {
       check(
@@ -25,6 +36,7 @@ final class RenameChecks {
           entity.module(),
           name -> entityNames.add(name) && !name.equals(entity.name()));
       checkFields(entity, symbols);
+      checkFacets(entity.declared().children("facets"));
     }
     Set<String> actionNames = new HashSet<>();
     for (ActionSymbol action : symbols.actions().values()) {
@@ -42,6 +54,54 @@ final class RenameChecks {
                 && !name.equals(action.name())
                 && (holder == null || holder.kind() == Kind.DOMAIN);
           });
+    }
+  }
+
+  private static void checkFacets(List<Declaration> facets) {
+    for (Declaration facet : facets) {
+      if (facet.name().equals(SymbolTable.IDENTITY)) {
+        facet.forbid("does not apply to the identity facet", "renamedFrom");
+      } else if (SymbolTable.IDENTITY.equals(facet.string("renamedFrom"))) {
+        reportTaken(facet, requireNonNull(facet.text("renamedFrom")));
+      }
+    }
+    checkSiblings(facets);
+  }
+
+  private static void checkSiblings(Collection<Declaration> siblings) {
+    Set<String> taken = new HashSet<>();
+    for (Declaration declared : siblings) {
+      SourceString former = declared.text("renamedFrom");
+      if (former != null) {
+        NameRule.SEGMENT.check(former, declared);
+        if (!taken.add(former.text()) || former.text().equals(declared.name())) {
+          reportTaken(declared, former);
+        }
+      }
+    }
+  }
+
+  private static void checkChoices(Declaration declared) {
+    if (!declared.has("renamedChoices")
+        || !"enum".equals(declared.string("type"))
+        || !(new FieldTypeReader(Set.of(), "", (ref, entity) -> null).read(declared)
+            instanceof FieldType.Choice type)) {
+      return;
+    }
+    for (SourceNode.Entry entry : declared.entries("renamedChoices")) {
+      SourceString name = SourceString.of(entry.value());
+      if (name == null) {
+        continue;
+      }
+      if (name.text().equals(entry.key())) {
+        declared.error(name.position(), "The choice " + name.quoted() + " is renamed to itself.");
+      } else if (!type.choices().contains(type.renamedTo(entry.key()))) {
+        declared.error(
+            name.position(),
+            "'renamedChoices' maps each old choice to a new one, and %s is not among the choices."
+                .formatted(name.quoted()),
+            Spelling.nearest(name.text(), type.choices()));
+      }
     }
   }
 

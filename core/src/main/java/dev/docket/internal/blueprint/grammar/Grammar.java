@@ -125,7 +125,7 @@ public enum Grammar {
       case REUSABLE_FACET -> facet().nested(Shape.NAMED, PARAM, "params");
       case MODULE ->
           new Keys()
-              .optional(Shape.TEXT, "label")
+              .optional(Shape.TEXT, "label", "renamedFrom")
               .nested(Shape.NAMED, ERROR, "errors")
               .nested(Shape.NAMED, POLICY, "policies")
               .nested(Shape.NAMED, ENTITY, "entities");
@@ -217,7 +217,10 @@ public enum Grammar {
   }
 
   private static Keys referring() {
-    return typed().optional(Shape.TEXT, "to").optional(Shape.EXPRESSION, "allow");
+    return typed()
+        .optional(Shape.TEXT, "to")
+        .optional(Shape.EXPRESSION, "allow")
+        .optional(Shape.VALUES, "renamedChoices");
   }
 
   private static Keys withDefault(Keys keys) {
@@ -228,7 +231,7 @@ public enum Grammar {
     return new Keys()
         .nested(Shape.NAMED, FIELD, "fields")
         .optional(Shape.GROUPS, "unique")
-        .optional(Shape.TEXT, "lifecycle")
+        .optional(Shape.TEXT, "lifecycle", "renamedFrom")
         .nested(Shape.ORDERED, CHECK, "invariants")
         .nested(Shape.NAMED, ACTION, "actions");
   }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Links each entity: its fields, invariants and projections, and the refs and rollups of other
@@ -67,10 +68,21 @@ final class EntityLinker {
   }
 
   private Entity entity(EntitySymbol symbol) {
+    Map<String, @Nullable String> formerNames = new HashMap<>();
+    symbol
+        .declared()
+        .children("facets")
+        .forEach(facet -> formerNames.put(facet.name(), facet.string("renamedFrom")));
     Map<String, Facet> facets = new LinkedHashMap<>();
     for (FacetSymbol facet : symbol.facets().values()) {
       Map<String, Object> params = Collections.unmodifiableMap(facet.params().values());
-      facets.put(facet.name(), new Facet(facet.name(), facet.body().string("lifecycle"), params));
+      facets.put(
+          facet.name(),
+          new Facet(
+              facet.name(),
+              formerNames.get(facet.name()),
+              facet.body().string("lifecycle"),
+              params));
     }
     Map<String, Field> own = requireNonNull(fieldsByEntity.get(symbol.name()));
     SourceString formerName = symbol.declared().text("renamedFrom");

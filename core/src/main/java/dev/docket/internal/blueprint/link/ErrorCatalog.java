@@ -108,7 +108,11 @@ public final class ErrorCatalog {
     }
     modules.put(
         module.name(),
-        new ModuleDeclaration(module.name(), module.label(), Collections.unmodifiableMap(errors)));
+        new ModuleDeclaration(
+            module.name(),
+            module.label(),
+            module.string("renamedFrom"),
+            Collections.unmodifiableMap(errors)));
   }
 
   private Problem problem(Declaration error) {

@@ -44,6 +44,11 @@ public record Entity(
     return requireNonNull(fields.get(name), name);
   }
 
+  /** The field itself or, if it is hidden, the one that it was made for. */
+  public Field declaring(Field field) {
+    return field.hidden() ? field(field.name().substring(0, field.name().indexOf(':'))) : field;
+  }
+
   /** The fields that a client may see, in the order written. Slots are in the order of names. */
   public List<Field> fieldsAsAuthored() {
     return fields.values().stream()

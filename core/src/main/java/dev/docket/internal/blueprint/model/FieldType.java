@@ -142,8 +142,23 @@ public sealed interface FieldType {
     }
   }
 
-  /** A String among the choices. */
-  record Choice(List<String> choices) implements FieldType {
+  /**
+   * A String among the choices.
+   *
+   * @param renamed its {@code renamedChoices}
+   */
+  record Choice(List<String> choices, Map<String, String> renamed) implements FieldType {
+    /**
+     * Follows a chain of renames to a present choice. A chain that reaches none gives no choice.
+     */
+    public String renamedTo(String former) {
+      String name = renamed.getOrDefault(former, former);
+      for (int steps = 0; steps < renamed.size() && !choices.contains(name); steps++) {
+        name = renamed.getOrDefault(name, name);
+      }
+      return name;
+    }
+
     @Override
     public String typeName() {
       return "enum";

@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.Presentation;
+import dev.docket.internal.blueprint.source.SourceNode;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -44,7 +45,7 @@ public final class FieldTypeReader {
           "boolean", List.of(),
           "date", List.of(),
           "timestamp", List.of(),
-          "enum", List.of("choices"),
+          "enum", List.of("choices", "renamedChoices"),
           "ref", List.of("to", "allow"),
           "collection", List.of("of", "by"),
           "list", List.of("of", "maxItems"));
@@ -188,9 +189,24 @@ public final class FieldTypeReader {
     if (written != null && (written.isEmpty() || declared.exceeds(written.size(), MAX_CHOICES))) {
       declared.errorInValue("choices", "An enum has 1 to " + MAX_CHOICES + " choices.");
     }
+    Map<String, String> renamed = new TreeMap<>();
+    for (SourceNode.Entry entry : declared.entries("renamedChoices")) {
+      SourceString name = SourceString.of(entry.value());
+      if (name == null) {
+        declared.error(entry.value().position(), "A choice must be text. Put it in quotes.");
+      } else {
+        renamed.put(entry.key(), name.text());
+      }
+    }
+    if (declared.exceeds(renamed.size(), MAX_CHOICES)) {
+      declared.errorInValue("renamedChoices", "An enum has at most " + MAX_CHOICES + " renames.");
+      return null;
+    }
     return choices.isEmpty()
         ? null
-        : new FieldType.Choice(choices.stream().map(SourceString::text).toList());
+        : new FieldType.Choice(
+            choices.stream().map(SourceString::text).toList(),
+            Collections.unmodifiableMap(renamed));
   }
 
   private @Nullable FieldType ref(Declaration declared) {

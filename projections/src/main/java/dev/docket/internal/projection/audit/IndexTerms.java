@@ -7,13 +7,15 @@ import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Sha256;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
 /**
  * Computes the terms under which one tenant's records are indexed. Each term is a digest, so text
- * of any length fits the index. Entities are identified by their ids, so a rename loses nothing.
+ * of any length fits the index. Entities are identified by their ids and actions by their keys, so
+ * a rename loses nothing.
  */
 record IndexTerms(String tenant) {
   UUID any() {
@@ -78,7 +80,13 @@ record IndexTerms(String tenant) {
     IdLayout.EntityIds ids = program.layout().entities().get(entity);
     return ids == null
         ? of("action", name)
-        : of("action " + ids.id(), name.substring(entity.length()));
+        : of(
+            "action " + ids.id(),
+            "."
+                + Renames.actionKey(
+                    program,
+                    ids.id(),
+                    name.substring(Math.min(name.length(), entity.length() + 1))));
   }
 
   /** The {@code module.entity} that an action's name starts with. */

@@ -11,11 +11,15 @@ import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -63,7 +67,9 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
         version > 0 && versions.size() < query.limit() && bytes < MAX_PAGE_BYTES;
         version--) {
       LogEntry entry = snapshot.log().stream(stream, version - 1, 1).get(0);
-      versions.add(describe(snapshot.log(), current, LogFormat.CODEC.decode(entry)));
+      versions.add(
+          describe(
+              snapshot.log(), snapshot.program(), current.id(), LogFormat.CODEC.decode(entry)));
       bytes += entry.payloadBytes();
     }
     return new GetInstanceHistory.Page(
@@ -81,7 +87,7 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
   }
 
   private GetInstanceHistory.Version describe(
-      LogReader log, EntityCodec current, LoggedEvent event) {
+      LogReader log, Program today, int entity, LoggedEvent event) {
     String recordId = requireNonNull(event.metadata().record());
     ActionSeed seed =
         StoredRecord.read(log, event.tenant(), recordId).orElseThrow().attempts().stream()
@@ -89,9 +95,11 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
             .findFirst()
             .orElseThrow()
             .seed();
-    EntityCodec original =
-        programs.generation(log, seed.generation()).codec(current.id()).orElseThrow();
+    var renames = new Renames(programs.generation(log, seed.generation()), today);
+    EntityCodec original = renames.from().codec(entity).orElseThrow();
     var change = (InstanceEvent) event.payload();
+    String action =
+        renames.action(change.action()).map(ActionDeclaration::name).orElse(change.action());
     return new GetInstanceHistory.Version(
         event.sequence() + 1,
         change instanceof InstanceEvent.Created
@@ -101,18 +109,23 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
                 : change instanceof InstanceEvent.Erased ? "erased" : "deleted",
         recordId,
         seed.actor().id(),
-        change.action(),
+        action,
+        action.equals(change.action()) ? null : change.action(),
         seed.at(),
         event.position() + event.metadata().left(),
         LoggedChange.of(log, original, seed, event).stream()
-            .map(logged -> rename(logged, original, current))
+            .map(logged -> rename(logged, original.entity(), renames))
             .toList());
   }
 
   private static GetInstanceHistory.Change rename(
-      LoggedChange change, EntityCodec original, EntityCodec current) {
-    Optional<String> name = current.field(original.ids(change.field()).firstId()).map(Field::name);
+      LoggedChange change, Entity original, Renames renames) {
+    Optional<String> name = renames.field(original, change.field()).map(Field::name);
+    ChoiceMapping choices = renames.choices(original, change.field());
     return new GetInstanceHistory.Change(
-        name.orElse(change.field().name()), change.before(), change.after(), name.isEmpty());
+        name.orElse(change.field().name()),
+        choices.renameWire(change.before()),
+        choices.renameWire(change.after()),
+        name.isEmpty());
   }
 }

@@ -3,11 +3,14 @@ package dev.docket.internal.projection.audit;
 import dev.docket.audit.GetInstanceHistory;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Freeze;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.MigratedValues;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +36,7 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
   }
 
   /** Newest first, under today's names. */
-  List<GetInstanceHistory.Migration> of(InstanceStream instance, EntityCodec current) {
+  List<GetInstanceHistory.Migration> of(InstanceStream instance, Program today) {
     List<Long> deployments = ProgramCache.deploymentPositions(log);
     Map<Integer, ObjectNode> byGeneration = new TreeMap<>(Comparator.reverseOrder());
     for (PostingTable.SortKey key :
@@ -62,15 +66,28 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
         .map(
             each ->
                 describe(
-                    each.getKey(), deployments.get(each.getKey() - 1), each.getValue(), current))
+                    each.getKey(),
+                    deployments.get(each.getKey() - 1),
+                    each.getValue(),
+                    today,
+                    instance.entityId()))
         .filter(migration -> !migration.values().isEmpty())
         .toList();
   }
 
+  /** A timeline has today's names throughout, so renaming choices changes nothing in it. */
+  private static boolean isRenamedOnly(Field was, Field field) {
+    return was.type() instanceof FieldType.Choice
+        && field.type() instanceof FieldType.Choice
+        && was.isStored() == field.isStored()
+        && Objects.equals(was.freeze(), field.freeze());
+  }
+
   private GetInstanceHistory.Migration describe(
-      long generation, long journal, ObjectNode given, EntityCodec current) {
-    EntityCodec then = programs.generation(log, generation).codec(current.id()).orElseThrow();
-    EntityCodec before = programs.generation(log, generation - 1).codec(current.id()).orElse(then);
+      long generation, long journal, ObjectNode given, Program today, int entity) {
+    var renames = new Renames(programs.generation(log, generation), today);
+    EntityCodec then = renames.from().codec(entity).orElseThrow();
+    EntityCodec before = programs.generation(log, generation - 1).codec(entity).orElse(then);
     List<GetInstanceHistory.MigratedValue> values = new ArrayList<>();
     for (Field field : then.entity().fieldsAsAuthored()) {
       Freeze freeze = field.freeze();
@@ -86,10 +103,14 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
                     .field(ids.firstId())
                     .map(was -> before.ids(was).expressions().size())
                     .orElse(0);
+        if (!evaluated
+            && before.field(ids.firstId()).filter(was -> isRenamedOnly(was, field)).isPresent()) {
+          continue;
+        }
         values.add(
             new GetInstanceHistory.MigratedValue(
-                current.field(ids.firstId()).orElse(field).name(),
-                value,
+                renames.field(then.entity(), field).orElse(field).name(),
+                renames.choices(then.entity(), field).renameWire(value),
                 freeze != null
                     ? "freezeOn"
                     : evaluated

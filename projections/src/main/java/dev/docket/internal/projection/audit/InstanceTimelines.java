@@ -48,7 +48,9 @@ public record InstanceTimelines(
                   .flatMap(
                       id ->
                           found
-                              .of(new InstanceStream(query.actor().tenant(), codec.id(), id), codec)
+                              .of(
+                                  new InstanceStream(query.actor().tenant(), codec.id(), id),
+                                  program)
                               .stream())
                   .filter(migration -> from < migration.position() && migration.position() < till)
                   .toList();

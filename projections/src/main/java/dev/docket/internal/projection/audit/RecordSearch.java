@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ public record RecordSearch(
     Optional.ofNullable(filter.correlationId()).map(terms::correlation).ifPresent(all::add);
     if (filter.entity() != null) {
       IdLayout.EntityIds ids =
-          lastWith(snapshot, filter.entity()).layout().entities().get(filter.entity());
+          lastWithEntity(snapshot, filter.entity()).layout().entities().get(filter.entity());
       if (ids == null) {
         throw ErrorCode.REQUEST_INVALID.refusal(
             "No program has had the entity " + QueryRefusals.quote(filter.entity()) + ".");
@@ -93,7 +94,7 @@ public record RecordSearch(
     Optional.ofNullable(filter.actor()).map(terms::actor).ifPresent(all::add);
     Optional.ofNullable(filter.action())
         .map(ActionAliases::normalise)
-        .map(action -> terms.action(lastWith(snapshot, IndexTerms.entityOf(action)), action))
+        .map(action -> terms.action(lastWithAction(snapshot, action), action))
         .ifPresent(all::add);
     if (filter.status() != null) {
       all.add(
@@ -103,13 +104,21 @@ public record RecordSearch(
     return all.isEmpty() ? List.of(terms.any()) : all;
   }
 
-  /**
-   * Finds the newest program that has an entity of this name, so that a former name still finds its
-   * records.
-   */
-  private Program lastWith(ReadSnapshot snapshot, String entity) {
+  /** A request may have named an action that no program had. */
+  private Program lastWithAction(ReadSnapshot snapshot, String action) {
+    Program found =
+        lastWith(snapshot, program -> program.blueprint().actions().containsKey(action));
+    return found.generation() > 0 ? found : lastWithEntity(snapshot, IndexTerms.entityOf(action));
+  }
+
+  private Program lastWithEntity(ReadSnapshot snapshot, String entity) {
+    return lastWith(snapshot, program -> program.layout().entities().containsKey(entity));
+  }
+
+  /** Finds the newest program that has a name, so that a former name still finds its records. */
+  private Program lastWith(ReadSnapshot snapshot, Predicate<Program> hasName) {
     Program program = snapshot.program();
-    while (program.generation() > 0 && !program.layout().entities().containsKey(entity)) {
+    while (program.generation() > 0 && !hasName.test(program)) {
       program = programs.generation(snapshot.log(), program.generation() - 1);
     }
     return program;

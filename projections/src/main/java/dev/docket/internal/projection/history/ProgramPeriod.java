@@ -1,11 +1,15 @@
 package dev.docket.internal.projection.history;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Computation;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.IdLayout;
@@ -18,7 +22,6 @@ import dev.docket.internal.projection.table.TableColumn;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +29,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jooq.SQLDialect;
 import org.jooq.Select;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A range of the log during which the program in force gave some entities other values than the
@@ -50,10 +55,11 @@ public final class ProgramPeriod {
   /**
    * An entity under its present names, with the ids and types of the period.
    *
-   * @param past the fields that come from the period's own table
+   * @param past the fields that come from the period's own table, with today's names for their
+   *     choices
    * @param held that table's columns. An enum that is now a string has no composed column there
    */
-  private record EntityView(EntityTable table, Set<String> past, Set<String> held) {}
+  private record EntityView(EntityTable table, Map<String, ChoiceMapping> past, Set<String> held) {}
 
   /** From {@code from} up to, but not including, {@code till}. */
   ProgramPeriod(FieldLineage lineage, Set<Integer> changedEntities, long from, long till) {
@@ -78,8 +84,10 @@ public final class ProgramPeriod {
   }
 
   /** An entity's rows at a position in this period, if the period has values of its own for it. */
-  public Optional<Select<?>> rows(ReadModelVersion history, String entity, long position) {
-    return Optional.ofNullable(views.get(entity)).map(view -> rows(history, view, position));
+  public Optional<Select<?>> rows(
+      ReadModelVersion history, String entity, long position, SQLDialect dialect) {
+    return Optional.ofNullable(views.get(entity))
+        .map(view -> rows(history, view, position, dialect));
   }
 
   Program program() {
@@ -121,17 +129,25 @@ public final class ProgramPeriod {
     return new ReadModelVersion(history.family() + history.number() + "_g", program.generation());
   }
 
-  private Select<?> rows(ReadModelVersion history, EntityView view, long position) {
+  private Select<?> rows(
+      ReadModelVersion history, EntityView view, long position, SQLDialect dialect) {
     String suffix = view.table().suffix();
     Table<?> latest = history.table(suffix).as("h");
     Table<?> past = within(history).table(suffix).as("p");
     List<org.jooq.Field<Object>> columns = new ArrayList<>();
     for (TableColumn column : view.table().columns()) {
-      boolean isPast = column.sources().stream().anyMatch(of -> view.past().contains(of.name()));
+      Field source =
+          column.sources().stream()
+              .filter(of -> view.past().containsKey(of.name()))
+              .findFirst()
+              .orElse(null);
+      org.jooq.Field<Object> value =
+          source != null && !view.held().contains(column.name())
+              ? DSL.field("cast(null as varchar)")
+              : DSL.field(DSL.name((source != null ? past : latest).getName(), column.name()));
       columns.add(
-          isPast && !view.held().contains(column.name())
-              ? DSL.field("cast(null as varchar)").as(column.name())
-              : DSL.field(DSL.name((isPast ? past : latest).getName(), column.name())));
+          (source == null ? value : renamed(view, source, column, value, dialect))
+              .as(column.name()));
     }
     return DSL.select(columns)
         .from(latest)
@@ -140,6 +156,31 @@ public final class ProgramPeriod {
         .where(
             "h.since <= {0} and h.till > {0} and p.since <= {0} and p.till > {0}",
             DSL.inline(position));
+  }
+
+  /** Each column that follows from a renamed choice takes what the new name gives. */
+  private static org.jooq.Field<Object> renamed(
+      EntityView view,
+      Field source,
+      TableColumn column,
+      org.jooq.Field<Object> held,
+      SQLDialect dialect) {
+    ChoiceMapping choices = requireNonNull(view.past().get(source.name()));
+    Entity entity = view.table().entity();
+    Map<org.jooq.Field<Object>, org.jooq.Field<Object>> cases = new LinkedHashMap<>();
+    for (String former : choices.changed().keySet()) {
+      @Nullable Object[] values = new Object[entity.slots().size()];
+      values[source.slot()] = choices.rename(former);
+      Object value = column.valueOf("", new Row(entity, "", 0, 0, false, values));
+      cases.put(
+          DSL.inline(ColumnType.encode(former, dialect)),
+          DSL.inline(value == null ? null : ColumnType.encode(value, dialect)));
+    }
+    return cases.isEmpty()
+        ? held
+        : DSL.case_(DSL.field(DSL.name("p", view.table().columnsOf(source).column())))
+            .mapFields(cases)
+            .else_(held);
   }
 
   private void addWithMembers(Entity entity) {
@@ -161,14 +202,14 @@ public final class ProgramPeriod {
     Map<String, Field> fields = new LinkedHashMap<>(entity.fields());
     Map<String, IdLayout.FieldId> ids = new HashMap<>();
     fields.forEach((name, field) -> ids.put(name, IdLayout.FieldId.of(now.fieldId(field))));
-    Set<String> past = new HashSet<>();
+    Map<String, ChoiceMapping> past = new HashMap<>();
     for (FieldLineage.Link link : links) {
       Field field = link.is();
       boolean migratedRef =
           then.fieldId(link.was()) != now.fieldId(field)
               && ColumnType.of(link.was().type()) == ColumnType.TEXT;
       if (!(field.type() instanceof FieldType.Ref) || migratedRef) {
-        past.add(field.name());
+        past.put(field.name(), link.choices());
         fields.put(field.name(), field.withType(shownAs(link.was().type(), field.type())));
         ids.put(field.name(), IdLayout.FieldId.of(then.fieldId(link.was())));
       }

@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the instances in one version's tables, with no cache. Not thread-safe. */
 public final class StoredInstances {
@@ -145,6 +147,17 @@ public final class StoredInstances {
   /** How many rows the entity has in all tenants, tombstones included. */
   public long count(Entity entity) {
     return sql.fetchCount(version.table(EntityTable.of(program, entity).suffix()));
+  }
+
+  /** How many live instances there are in all tenants, or how many have a value for a field. */
+  public long countLive(Entity entity, @Nullable Field field) {
+    var table = EntityTable.of(program, entity);
+    String query =
+        "select count(%s) from %s where not deleted"
+            .formatted(
+                field == null ? "*" : table.columnsOf(field).column(),
+                version.name(table.suffix()));
+    return JdbcStatements.query(sql, query, row -> row.getLong(1)).get(0);
   }
 
   /** Whether another of the tenant's instances has the row's value for the key. */

@@ -10,6 +10,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.deployment.BlueprintComparer;
+import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.InvariantChanges;
@@ -231,7 +232,10 @@ public final class Deployer {
       TableSwap.Outcome outcome,
       Runnable install) {
     BlueprintDiff diff =
-        BlueprintComparer.diff(base.blueprint().source(), next.blueprint().source());
+        BlueprintComparer.diff(
+            DeploymentJournal.of(base),
+            DeploymentJournal.of(next),
+            store.read(snapshot -> HiddenValueCounter.count(snapshot, next)));
     List<LinkFault> warnings = candidate.linked().warnings();
     if (candidate.dryRun() && base.generation() == 0) {
       return new DeploymentResult(null, null, false, diff, List.of(), List.of(), null, warnings);

@@ -9,14 +9,12 @@ import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import java.util.ArrayList;
 import java.util.List;
-import tools.jackson.databind.JsonNode;
 
 /** Answers queries about the program in force and earlier deployments. */
 public record DeploymentHistory(ReadStore store, ProgramCache programs) {
@@ -52,7 +50,7 @@ public record DeploymentHistory(ReadStore store, ProgramCache programs) {
     return store.read(
         snapshot -> {
           List<ListDeployments.Entry> entries = new ArrayList<>();
-          JsonNode before = Json.object();
+          DeploymentJournal before = DeploymentJournal.of(Program.NONE);
           for (long position :
               snapshot
                   .log()
@@ -70,8 +68,8 @@ public record DeploymentHistory(ReadStore store, ProgramCache programs) {
                     position,
                     seed.at(),
                     known ? seed.actor().id() : null,
-                    BlueprintComparer.diff(before, journal.blueprint())));
-            before = journal.blueprint();
+                    BlueprintComparer.diff(before, journal, List.of())));
+            before = journal;
           }
           return new ListDeployments.Result(entries);
         });

@@ -7,10 +7,10 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectEvent;
 import dev.docket.internal.effect.EffectState;
-import dev.docket.internal.effect.RenameTranslator;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
@@ -169,7 +169,7 @@ final class EffectCheck {
     for (PendingCall call : PendingCall.of(planner, effect.state(), envelope.planned())) {
       if (call.refusalReason(current, tenant, state).isEmpty()) {
         String action =
-            RenameTranslator.action(call.sent().action(), planner, current).orElseThrow().name();
+            new Renames(planner, current).action(call.sent().action()).orElseThrow().name();
         List<String> ids = List.of(effect.effectId());
         call.refusalReason(next, tenant, state)
             .map(
@@ -190,7 +190,7 @@ final class EffectCheck {
     return !(state.watching() && next.codec(state.plan().entity()).isEmpty())
         && Stream.of(declared.send(), declared.onSuccess(), declared.onFailure())
             .filter(Objects::nonNull)
-            .flatMap(call -> RenameTranslator.action(call.action(), planner, current).stream())
+            .flatMap(call -> new Renames(planner, current).action(call.action()).stream())
             .anyMatch(action -> narrowed.contains(action.name()));
   }
 

@@ -5,7 +5,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.effect.RenameTranslator;
+import dev.docket.internal.deployment.Renames;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -28,7 +28,8 @@ final class NarrowedActions {
   }
 
   private static boolean isKept(ActionDeclaration action, Program current, Program next) {
-    return RenameTranslator.action(action.name(), current, next)
+    return new Renames(current, next)
+        .action(action.name())
         .filter(NarrowedActions::admitsSystem)
         .filter(successor -> acceptsAll(action.inputs(), successor.inputs()))
         .isPresent();

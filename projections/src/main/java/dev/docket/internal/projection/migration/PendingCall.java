@@ -17,8 +17,8 @@ import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.effect.EffectState;
-import dev.docket.internal.effect.RenameTranslator;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.table.ColumnType;
 import java.util.ArrayList;
@@ -79,14 +79,14 @@ record PendingCall(Program planner, Decision.EvaluatedCall sent, Map<String, Fie
    * not.
    */
   Optional<String> refusalReason(Program program, String tenant, State state) {
-    ActionDeclaration action =
-        RenameTranslator.action(sent.action(), planner, program).orElse(null);
+    var renames = new Renames(planner, program);
+    ActionDeclaration action = renames.action(sent.action()).orElse(null);
     if (action == null) {
       return Optional.of("The action is gone, and no renamedFrom names it.");
     }
     Set<String> names = new HashSet<>();
     for (var member : unknown.entrySet()) {
-      String name = RenameTranslator.input(sent.action(), member.getKey(), planner, program);
+      String name = renames.input(sent.action(), member.getKey());
       Input input = action.inputs().get(name);
       if (input == null || !isAlike(member.getValue(), input.type())) {
         return Optional.of(name + " is no longer an input of its type.");
@@ -96,7 +96,7 @@ record PendingCall(Program planner, Decision.EvaluatedCall sent, Map<String, Fie
     return CommandValidator.firstViolation(
         program.blueprint(),
         Actor.system(tenant),
-        RenameTranslator.translate(sent, planner, program),
+        renames.command(sent.action(), sent.id(), sent.payload()),
         names,
         state);
   }

@@ -38,7 +38,7 @@ final class RestatementCheck {
       int entity, Row before, Row after, ConflictCollector refused, ConflictCollector permitted) {
     for (FieldLineage.Link link : compared.getOrDefault(entity, List.of())) {
       Field field = link.is();
-      Object was = before.get(link.was());
+      Object was = link.choices().rename(before.get(link.was()));
       boolean neverWritten = was == null && link.was().isStored();
       if (!neverWritten && !same(was, after.get(field))) {
         (field.restate() ? permitted : refused).add(field.token(), RESTATED, after);

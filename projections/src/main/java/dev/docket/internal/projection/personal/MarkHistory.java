@@ -16,7 +16,7 @@ import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.effect.RenameTranslator;
+import dev.docket.internal.deployment.Renames;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -237,8 +237,7 @@ final class MarkHistory {
     Map<String, Set<String>> values = new HashMap<>();
     Set<String> keptEvidence = new HashSet<>();
     for (ActionDeclaration action : program.blueprint().actions().values()) {
-      ActionDeclaration successor =
-          RenameTranslator.action(action.name(), program, today).orElse(null);
+      ActionDeclaration successor = new Renames(program, today).action(action.name()).orElse(null);
       declareInputs(
           program,
           action,

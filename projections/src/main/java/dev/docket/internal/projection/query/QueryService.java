@@ -72,7 +72,12 @@ public final class QueryService {
     QueryExecution inPast(ReadSnapshot snapshot, ReadModelVersion history, long position) {
       Optional<ProgramPeriod> period = ProgramPeriodFinder.at(snapshot, position);
       var source =
-          new HistoryRowSource(history, position, QuerySchema.of(snapshot.program()), period);
+          new HistoryRowSource(
+              history,
+              position,
+              QuerySchema.of(snapshot.program()),
+              period,
+              snapshot.sql().family());
       return new QueryExecution(snapshot, position, source, check(snapshot, period));
     }
 

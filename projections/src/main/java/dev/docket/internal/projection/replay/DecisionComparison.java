@@ -6,10 +6,13 @@ import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.EntityCodec;
+import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.effect.RenameTranslator;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LoggedEvent;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -126,7 +130,13 @@ final class DecisionComparison {
       InstanceStream stream = InstanceStream.of(event.stream());
       replaying
           .codec(stream.entityId())
-          .flatMap(codec -> change(codec, stream.id(), (InstanceEvent) event.payload()))
+          .flatMap(
+              codec ->
+                  change(
+                      codec,
+                      stream.id(),
+                      (InstanceEvent) event.payload(),
+                      values -> withRenamedChoices(codec, values)))
           .ifPresent(items::add);
     }
     return items;
@@ -134,19 +144,18 @@ final class DecisionComparison {
 
   private Optional<Item> decidedChange(Decision.Change change) {
     EntityCodec codec = replaying.codec(change.after().entity());
-    return change(codec, change.after().id(), InstanceEvent.of(codec, change));
+    return change(codec, change.after().id(), InstanceEvent.of(codec, change), values -> values);
   }
 
-  private Optional<Item> change(EntityCodec codec, String id, InstanceEvent event) {
+  private Optional<Item> change(
+      EntityCodec codec, String id, InstanceEvent event, UnaryOperator<ObjectNode> translate) {
     ObjectNode content = Json.object().put("entity", codec.entity().name()).put("id", id);
     if (event instanceof InstanceEvent.Created created) {
-      content.set("created", values(codec, created.values(), Field::isStored));
+      content.set("created", values(codec, translate.apply(created.values()), Field::isStored));
     } else if (event instanceof InstanceEvent.Changed changed) {
+      ObjectNode written = translate.apply(changed.after());
       ObjectNode after =
-          values(
-              codec,
-              changed.after(),
-              field -> changed.after().has(Integer.toString(codec.fieldId(field))));
+          values(codec, written, field -> written.has(Integer.toString(codec.fieldId(field))));
       if (after.isEmpty() && !changed.after().isEmpty()) {
         return Optional.empty();
       }
@@ -155,6 +164,41 @@ final class DecisionComparison {
       content.put(event instanceof InstanceEvent.Erased ? "erased" : "deleted", true);
     }
     return Optional.of(new Item(event.action(), content));
+  }
+
+  /** Renaming its choices gave a field a new id, which the record's values are put under. */
+  private ObjectNode withRenamedChoices(EntityCodec codec, ObjectNode written) {
+    ObjectNode values = written.deepCopy();
+    for (Field field : codec.entity().slots()) {
+      formerEnum(codec, field)
+          .ifPresent(
+              was -> {
+                EntityCodec old = original.codec(codec.id()).orElseThrow();
+                ChoiceMapping choices = new Renames(original, replaying).choices(old.entity(), was);
+                written
+                    .optional(Integer.toString(old.fieldId(was)))
+                    .ifPresent(
+                        value ->
+                            values.set(
+                                Integer.toString(codec.fieldId(field)), choices.renameWire(value)));
+              });
+    }
+    return values;
+  }
+
+  /** The field as the original stored it, if it is an enum that no {@code migrate} has changed. */
+  private Optional<Field> formerEnum(EntityCodec codec, Field field) {
+    IdLayout.FieldId ids = codec.ids(field);
+    return original
+        .codec(codec.id())
+        .filter(old -> field.type() instanceof FieldType.Choice)
+        .flatMap(
+            old ->
+                old.field(ids.firstId())
+                    .filter(
+                        was ->
+                            was.isStored()
+                                && old.ids(was).expressions().equals(ids.expressions())));
   }
 
   /** The record has nothing to compare with a field that was migrated since, or a hidden one. */
@@ -166,7 +210,8 @@ final class DecisionComparison {
             field ->
                 chosen.test(field)
                     && !field.hidden()
-                    && !MigratedState.isMigratedSince(original, codec, field))
+                    && (!MigratedState.isMigratedSince(original, codec, field)
+                        || formerEnum(codec, field).isPresent()))
         .forEach(field -> named.set(field.name(), FieldValues.write(values[field.slot()])));
     return named;
   }
@@ -187,8 +232,12 @@ final class DecisionComparison {
 
   private Item effect(Decision.PlannedEffect effect, Program planner) {
     ObjectNode content = (ObjectNode) Json.tree(effect);
-    if (effect.send() != null) {
-      content.set("send", Json.tree(RenameTranslator.translate(effect.send(), planner, replaying)));
+    Decision.EvaluatedCall send = effect.send();
+    if (send != null) {
+      content.set(
+          "send",
+          Json.tree(
+              new Renames(planner, replaying).command(send.action(), send.id(), send.payload())));
     }
     return new Item(
         effect.token(), content.without(List.of("effectId", "token", "action", "scope")));

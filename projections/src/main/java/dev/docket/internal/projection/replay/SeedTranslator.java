@@ -1,15 +1,12 @@
 package dev.docket.internal.projection.replay;
 
-import dev.docket.action.ActionCommand;
-import dev.docket.internal.action.decision.ActionAliases;
-import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Policy;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.effect.RenameTranslator;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +21,10 @@ record SeedTranslator(Program original, Program proposal) {
    */
   ActionSeed translate(ActionSeed seed) {
     Submission request = seed.request();
-    List<Submission.Command> commands = request.commands().stream().map(this::renamed).toList();
+    List<Submission.Command> commands =
+        request.commands().stream()
+            .map(command -> command.translate(new Renames(original, proposal)))
+            .toList();
     List<RecordedReads.PolicyVerdict> verdicts =
         seed.reads().policies().stream().filter(this::stillApplies).toList();
     return seed.with(
@@ -33,21 +33,6 @@ record SeedTranslator(Program original, Program proposal) {
         seed.ids(),
         new RecordedReads(
             List.of(), List.of(), List.of(), Map.of(), verdicts, seed.reads().obstacles()));
-  }
-
-  private Submission.Command renamed(Submission.Command command) {
-    String action = ActionAliases.normalise(command.action());
-    if (!original.blueprint().actions().containsKey(action)) {
-      return command;
-    }
-    var call = new Decision.EvaluatedCall(action, command.id(), command.payload());
-    ActionCommand translated = RenameTranslator.translate(call, original, proposal);
-    return new Submission.Command(
-        translated.action(),
-        command.id(),
-        command.ifVersion(),
-        translated.payload(),
-        command.evidence());
   }
 
   /**

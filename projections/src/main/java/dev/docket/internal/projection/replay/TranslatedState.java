@@ -74,7 +74,8 @@ record TranslatedState(State before, Step step) implements State {
     @Nullable Object[] values = codec.backfills();
     for (FieldLineage.Link link : step.lineage().links(codec.id())) {
       try {
-        values[link.is().slot()] = ValueConversion.convert(link.is().type(), old.get(link.was()));
+        values[link.is().slot()] =
+            ValueConversion.convert(link.is().type(), link.choices().rename(old.get(link.was())));
       } catch (FieldValues.InvalidValue unfit) {
         values[link.is().slot()] = null;
       }

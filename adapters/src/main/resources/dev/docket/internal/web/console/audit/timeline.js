@@ -2,7 +2,7 @@ import { get, path } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
-import { card, empty, facts, muted } from "../ui/parts.js";
+import { card, code, empty, facts, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { changeOf } from "./changes.js";
 
@@ -20,8 +20,10 @@ const PAGE_VERSIONS = 15;
  */
 export function timeline(catalog, entity, id) {
   /** @param {InstanceVersion} version */
-  function item({ version, kind, recordId, action, actor, at, position, changes }) {
+  function item({ version, kind, recordId, action, recordedAs, actor, at, position, changes }) {
     const record = h("a", { href: href(["records", recordId]) }, catalog.actionLabel(action));
+    const former = recordedAs && muted(" (then ", code(recordedAs), ")");
+    const byline = muted(" by ", h("bdi", {}, actor), ` · ${moment(at)}`);
     const then = href(["work", entity.entity, id], { position });
     return h(
       "li",
@@ -29,7 +31,7 @@ export function timeline(catalog, entity, id) {
       h(
         "div",
         { class: "row spread" },
-        h("p", {}, h("strong", {}, record), muted(" by ", h("bdi", {}, actor), ` · ${moment(at)}`)),
+        h("p", {}, h("strong", {}, record), former, byline),
         kind !== "deleted" && h("a", { href: then }, `View version ${version}`),
       ),
       facts(

@@ -257,6 +257,7 @@ interface InstanceVersion {
   recordId: string;
   actor: string;
   action: string;
+  recordedAs?: string;
   at: string;
   position: number;
   changes: Change[];
@@ -301,6 +302,8 @@ interface ReplayReport {
 interface Diff {
   added: string[];
   removed: string[];
+  renamed?: { from: string; to: string }[];
+  hidden?: { token: string; kind: string; count: number }[];
   changed: string[];
   edits?: { token: string; key: string; before?: Json; after?: Json }[];
 }

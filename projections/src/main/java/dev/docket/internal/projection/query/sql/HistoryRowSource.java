@@ -8,6 +8,7 @@ import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.internal.projection.table.EntityTable;
 import java.util.Optional;
 import org.jooq.Condition;
+import org.jooq.SQLDialect;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
 
@@ -18,12 +19,16 @@ import org.jooq.impl.DSL;
  * @param period present if the program of the time gave other values
  */
 public record HistoryRowSource(
-    ReadModelVersion history, long position, QuerySchema present, Optional<ProgramPeriod> period)
+    ReadModelVersion history,
+    long position,
+    QuerySchema present,
+    Optional<ProgramPeriod> period,
+    SQLDialect dialect)
     implements RowSource {
   @Override
   public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
     return period
-        .flatMap(then -> then.rows(history, table.entity().name(), position))
+        .flatMap(then -> then.rows(history, table.entity().name(), position, dialect))
         .<Table<?>>map(rows -> rows.asTable(alias))
         .orElseGet(() -> versions(table, HistoryReadModel.validAt(position), alias));
   }
