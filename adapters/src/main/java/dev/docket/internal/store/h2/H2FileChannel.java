@@ -35,8 +35,11 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 final class H2FileChannel extends FileBaseDefault {
-  /** The JDK copies each transfer through a direct buffer, which its thread then keeps. */
+  /** The JDK copies each transfer outside the heap, and other reads wait for it. */
   static final int SLICE_BYTES = 256 << 10;
+
+  /** A sixteenth of the heap, where that is more than H2's own 16 MB. */
+  private static final int CACHE_MB = (int) Math.max(16, Runtime.getRuntime().maxMemory() >> 24);
 
   private static final int CHUNK_HEADER_BYTES = 1_024;
   private static final Pattern CHUNK_VERSION = Pattern.compile("chunk:.*?,version:(\\p{XDigit}+)");
@@ -59,10 +62,10 @@ final class H2FileChannel extends FileBaseDefault {
     void run() throws SQLException;
   }
 
-  H2FileChannel(String name, FilePath path) throws IOException {
+  H2FileChannel(String name, FileChannel file) {
     this.name = name;
-    staged = new H2StagedWrites(FilePath.get(path + ".opening"));
-    file = path.open("rw");
+    staged = new H2StagedWrites(FilePath.get(name + ".opening"));
+    this.file = file;
   }
 
   /** The channel that holds a file's lock, if it is in this process. */
@@ -76,6 +79,7 @@ final class H2FileChannel extends FileBaseDefault {
   void opened(MVStore open) throws IOException {
     if (store == null) {
       H2WriteMemory.limit(open); // It waits for writes, so it must not hold this channel's lock.
+      open.getFileStore().setCacheSize(CACHE_MB);
       applyStaged(open);
     }
   }

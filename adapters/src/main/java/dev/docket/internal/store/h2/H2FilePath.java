@@ -14,13 +14,9 @@ public final class H2FilePath extends FilePathWrapper {
     FilePath.register(new H2FilePath());
   }
 
-  /**
-   * The name by which H2 must open a path. Without "async", an interrupt in any thread closes the
-   * file for all threads. With "retry" instead, the file would be reopened and stay locked even
-   * after H2 has closed it.
-   */
+  /** The name by which H2 must open a path. */
   public static String of(String path) {
-    return SCHEME + ":async:" + path;
+    return SCHEME + ":" + path;
   }
 
   @Override
@@ -30,8 +26,9 @@ public final class H2FilePath extends FilePathWrapper {
 
   @Override
   public FileChannel open(String mode) throws IOException {
+    var file = new UninterruptibleFile(getBase().toString(), mode);
     return name.endsWith(Constants.SUFFIX_MV_FILE) && mode.startsWith("rw")
-        ? new H2FileChannel(name, getBase())
-        : super.open(mode);
+        ? new H2FileChannel(name, file)
+        : file;
   }
 }
