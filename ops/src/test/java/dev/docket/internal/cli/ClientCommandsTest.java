@@ -121,6 +121,8 @@ class ClientCommandsTest {
     String cursor =
         club.run("query", "member", "--limit", 2).err().strip().replaceFirst(".*--after ", "");
     assertThat(ids("--after", cursor)).containsExactly("b");
+    assertThat(club.run("query", "member", "--limit", 1, "--count-up-to", 2).err())
+        .startsWith("1 of at least 2 rows.");
     assertThat(club.run("query", "member", "--aggregate", "count,sum:qty", "--csv").out())
         .isEqualTo("count,sum_qty\r\n3,21\r\n");
   }

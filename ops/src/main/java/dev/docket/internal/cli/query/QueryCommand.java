@@ -62,6 +62,12 @@ public final class QueryCommand implements Callable<Integer> {
       description = "Goes on from the page that gave this cursor.")
   private @Nullable String after;
 
+  @Option(
+      names = "--count-up-to",
+      paramLabel = "N",
+      description = "Stops counting matches at this number, which is faster where there are many.")
+  private @Nullable Long countUpTo;
+
   @Option(names = "--json", description = "Prints the server's answer as JSON.")
   private boolean json;
 
@@ -113,11 +119,14 @@ public final class QueryCommand implements Callable<Integer> {
     return ExitStatus.of(reply.ok());
   }
 
-  private static ObjectNode paged(ObjectNode request, long rows, @Nullable String cursor) {
+  private ObjectNode paged(ObjectNode request, long rows, @Nullable String cursor) {
     ObjectNode page =
         request.putObject("page").put("limit", Math.min(rows, QueryLimits.MAX_PAGE_ROWS));
     if (cursor != null) {
       page.put("after", cursor);
+    }
+    if (csv || countUpTo != null) {
+      page.put("countUpTo", csv ? Long.valueOf(0) : countUpTo);
     }
     return request;
   }
@@ -148,11 +157,13 @@ public final class QueryCommand implements Callable<Integer> {
       table.add(names.stream().map(name -> TextTable.cell(row.path(name))).toList());
     }
     table.print(terminal, "");
-    long total = page.path("total").asLong();
     int shown = page.path("rows").size();
+    long total = Math.max(shown, page.path("total").asLong());
     String next = page.at("/page/next").stringValue(null);
+    boolean isCapped = countUpTo != null && total >= countUpTo && (next != null || after != null);
     terminal.note(
-        (shown == total ? "" : "%,d of ".formatted(shown))
+        (shown == total && !isCapped ? "" : "%,d of ".formatted(shown))
+            + (isCapped ? "at least " : "")
             + "%,d %s.".formatted(total, total == 1 ? "row" : "rows")
             + (next == null ? "" : " For more, add: --after " + next));
     page.path("advice").stringValueOpt().ifPresent(terminal::note);
