@@ -45,7 +45,7 @@ public final class ServerCapacity {
 
     int maxRequests = threads - threads / 5;
     int maxStreams = connections < 0 ? Integer.MAX_VALUE : Math.max(1, connections / 4);
-    long maxBytes = Runtime.getRuntime().maxMemory() / 2;
+    long maxBytes = Runtime.getRuntime().maxMemory() / 4;
     requests =
         meters.limiter("requests", maxRequests, "Too many requests are in flight. Try again.");
     streams =
