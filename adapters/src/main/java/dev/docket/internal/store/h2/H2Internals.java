@@ -2,9 +2,10 @@ package dev.docket.internal.store.h2;
 
 import dev.docket.error.StartupException;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the private fields of H2 for which it has no setting. */
+/** Reaches the private parts of H2 for which it has no setting. */
 final class H2Internals {
   private H2Internals() {}
 
@@ -17,9 +18,23 @@ final class H2Internals {
       field.set(owner, value);
       return held;
     } catch (ReflectiveOperationException otherVersion) {
-      throw new StartupException(
-          "Docket does not run on this H2. Set the build property h2.version to 2.4.240.",
-          otherVersion);
+      throw unsupported(otherVersion);
     }
+  }
+
+  /** Calls a method that takes nothing. */
+  static <T> void call(Class<T> type, String name, T owner) {
+    try {
+      Method method = type.getDeclaredMethod(name);
+      method.setAccessible(true);
+      method.invoke(owner);
+    } catch (ReflectiveOperationException otherVersion) {
+      throw unsupported(otherVersion);
+    }
+  }
+
+  private static StartupException unsupported(Exception cause) {
+    return new StartupException(
+        "Docket does not run on this H2. Set the build property h2.version to 2.4.240.", cause);
   }
 }
