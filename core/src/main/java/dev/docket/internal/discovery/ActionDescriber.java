@@ -87,7 +87,7 @@ record ActionDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
           action.kind() == ActionDeclaration.Kind.UPDATE
               ? action.fieldOf(program.entity(action.entity()), input.name())
               : null;
-      if (updated == null || !updated.immutable()) {
+      if (updated == null || !updated.immutable() || action.imports()) {
         entries.add(input(input, updated));
       }
     }

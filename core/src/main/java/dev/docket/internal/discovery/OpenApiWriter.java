@@ -102,18 +102,20 @@ final class OpenApiWriter {
   private void addAction(ActionEntry action) {
     String path = "/entities/" + action.entity();
     String method = "post";
-    switch (action.kind()) {
+    // An import has its kind in common with create or update, and a path of its own.
+    String route = action.name().equals(action.kind()) ? action.kind() : "domain";
+    switch (route) {
       case "create" -> {}
       case "update", "delete" -> {
         path += "/{id}";
-        method = action.kind().equals("update") ? "patch" : "delete";
+        method = route.equals("update") ? "patch" : "delete";
       }
       default -> path += "/{id}/" + action.facet() + "/" + action.name();
     }
     ObjectNode operation =
         operation(path, method, action.entity(), action.action(), "ActionRecord");
     describe(operation, action.label(), action.roles());
-    if (action.kind().equals("create")) {
+    if (route.equals("create")) {
       parameters(operation, "newId", "idempotencyKey");
     } else {
       parameters(operation, "id", "idempotencyKey", "ifMatch");

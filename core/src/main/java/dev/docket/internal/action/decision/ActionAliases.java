@@ -4,11 +4,12 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import java.util.Set;
 
 /**
- * Expands the short action names {@code module.entity.create}, {@code update}, {@code delete} and
- * {@code erase} to the full names of the identity facet's actions.
+ * Expands the short action names {@code module.entity.create}, {@code update}, {@code delete},
+ * {@code erase} and {@code import} to the full names of the identity facet's actions.
  */
 public final class ActionAliases {
-  private static final Set<String> STANDARD = Set.of("create", "update", "delete", "erase");
+  private static final Set<String> STANDARD =
+      Set.of("create", "update", "delete", "erase", "import");
 
   private ActionAliases() {}
 

@@ -14,17 +14,15 @@ import java.util.Set;
 
 /** Checks the indexes that entities declare. */
 final class IndexChecks {
-  private static final int MAX_INDEXES = 16;
-
   private IndexChecks() {}
 
   static void run(CompiledProgram program) {
     for (EntitySymbol entity : program.symbols().entities().values()) {
       List<List<SourceString>> indexes = entity.declared().groups("indexes");
-      if (indexes.size() > MAX_INDEXES) {
+      if (indexes.size() > Entity.MAX_INDEXES) {
         entity
             .declared()
-            .errorInValue("indexes", "An entity has at most " + MAX_INDEXES + " indexes.");
+            .errorInValue("indexes", "An entity has at most " + Entity.MAX_INDEXES + " indexes.");
       }
       indexes.forEach(keys -> check(entity, keys));
     }

@@ -28,6 +28,7 @@ public enum Grammar {
   POLICY,
   ENTITY,
   GUARD,
+  IMPORT,
   PROJECTION,
   FACET,
   FIELD,
@@ -149,7 +150,9 @@ public enum Grammar {
               .optional(Shape.GROUPS, "indexes")
               .nested(Shape.NAMED, FACET, "facets")
               .nested(Shape.NAMED, PROJECTION, "projections")
-              .nested(Shape.ORDERED, GUARD, "guards");
+              .nested(Shape.ORDERED, GUARD, "guards")
+              .nested(Shape.ONE, IMPORT, "import");
+      case IMPORT -> new Keys().optional(Shape.TEXTS, "roles");
       case CHECK -> check();
       case GUARD -> check().optional(Shape.TEXTS, "except");
       case PROJECTION ->

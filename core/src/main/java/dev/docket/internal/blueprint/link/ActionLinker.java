@@ -68,7 +68,12 @@ final class ActionLinker {
         declared.label(),
         formerName == null ? null : formerName.qualifiedBy(symbol.facet().name()).text(),
         inputs(symbol, scope, set),
-        context.symbols().rolesOf(declared),
+        context
+            .symbols()
+            .rolesOf(
+                symbol.imports()
+                    ? requireNonNull(symbol.entity().declared().onlyChild("import"))
+                    : declared),
         expressions.condition(declared, "allow", scope),
         guardsAndPolicies.policies(symbol),
         guardsAndPolicies.guards(symbol),
@@ -92,7 +97,8 @@ final class ActionLinker {
     FieldTypeReader types = context.typeReader(action.entity().module(), scope);
     Map<String, Input> inputs = new TreeMap<>();
     for (InputSymbol symbol : action.inputs().values()) {
-      FieldType type = types.read(symbol.declared());
+      // A symbol's ref has no `allow`, and an import is bound by none.
+      FieldType type = action.imports() ? symbol.type() : types.read(symbol.declared());
       if (type != null) {
         inputs.put(symbol.declared().name(), InputResolver.link(symbol, type));
       }

@@ -6,6 +6,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.Policy;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
@@ -102,6 +103,9 @@ final class GuardAndPolicyLinker {
         guard.error(name.position(), name.quoted() + " is not an action of " + entity.name() + ".");
       } else if (action != null) {
         except.add(action.name());
+        if (action.imports()) {
+          except.add(action.facet().token() + "." + ActionDeclaration.IMPORT_REFS);
+        }
       }
     }
     return new Guard(guard, except);

@@ -41,6 +41,21 @@ public record ActionDeclaration(
     List<EffectDeclaration> effects,
     Map<String, Expression> output) {
 
+  /** Creates an instance in any state. Only an entity that declares {@code import} has it. */
+  public static final String IMPORT = "import";
+
+  /** Fills the absent refs of an instance, so that an import can close a cycle of refs. */
+  public static final String IMPORT_REFS = "importRefs";
+
+  public static boolean imports(Kind kind, String name) {
+    return kind != Kind.DOMAIN && (name.endsWith(IMPORT) || name.endsWith(IMPORT_REFS));
+  }
+
+  /** Whether it is one of the two actions that an entity's {@code import} implies. */
+  public boolean imports() {
+    return imports(kind, name);
+  }
+
   /** Its name within the entity: {@code facet.action}. */
   public String localName() {
     return name.substring(entity.length() + 1);
@@ -56,8 +71,7 @@ public record ActionDeclaration(
     Field field = kind == Kind.CREATE || kind == Kind.UPDATE ? owner.fields().get(input) : null;
     return field != null
             && field.isStored()
-            && field.initial() == null
-            && field.facet().equals(facet)
+            && (imports() || (field.initial() == null && field.facet().equals(facet)))
         ? field
         : null;
   }
@@ -72,7 +86,7 @@ public record ActionDeclaration(
     return owner.field(requireNonNull(stateField, name));
   }
 
-  /** The four standard actions, and all others. */
+  /** The four standard actions, and all others. An import is a create or an update. */
   public enum Kind {
     CREATE,
     UPDATE,

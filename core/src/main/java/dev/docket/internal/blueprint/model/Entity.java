@@ -39,6 +39,8 @@ public record Entity(
   /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
   public static final int MAX_INDEX_KEYS = 5;
 
+  public static final int MAX_INDEXES = 16;
+
   /** A field that another declaration names, which linking has shown to exist. */
   public Field field(String name) {
     return requireNonNull(fields.get(name), name);

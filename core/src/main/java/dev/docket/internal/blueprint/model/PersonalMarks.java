@@ -26,6 +26,9 @@ public final class PersonalMarks {
   private final Declared declared;
   private final Map<QualifiedField, Set<String>> byField = new HashMap<>();
 
+  /** The subjects of frozen fields, which an import takes as inputs, by token. */
+  private final Map<String, Set<String>> frozen = new HashMap<>();
+
   /**
    * What a program says under {@code personal}.
    *
@@ -73,7 +76,9 @@ public final class PersonalMarks {
 
   /** Empty unless the input, or the field that it stands for, is marked. */
   public Set<String> subjects(Input input) {
-    return declared.values().getOrDefault(input.token(), Set.of());
+    return declared
+        .values()
+        .getOrDefault(input.token(), frozen.getOrDefault(input.token(), Set.of()));
   }
 
   /** The subjects of the members' values that a count or a sum reads, as the members name them. */
@@ -132,6 +137,9 @@ public final class PersonalMarks {
       subjects = declared.values().getOrDefault(field.token(), Set.of());
     }
     byField.put(name, subjects);
+    if (field.freeze() != null) {
+      frozen.put(field.token(), subjects);
+    }
     return subjects;
   }
 

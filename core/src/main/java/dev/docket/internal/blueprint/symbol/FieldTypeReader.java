@@ -27,11 +27,11 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads the type and constraints of a field, an input or a constant. */
 public final class FieldTypeReader {
-  static final int DEFAULT_MAX_LENGTH = 10_000;
-  static final int MAX_LENGTH = 1_000_000;
+  public static final int DEFAULT_MAX_LENGTH = 10_000;
+  public static final int MAX_LENGTH = 1_000_000;
   static final int DEFAULT_MAX_ITEMS = 1_000;
   static final int MAX_ITEMS = 100_000;
-  static final int MAX_CHOICES = 1_000;
+  public static final int MAX_CHOICES = 1_000;
 
   /**
    * Each type, and the options that only some types take. A new type also needs a case in {@link

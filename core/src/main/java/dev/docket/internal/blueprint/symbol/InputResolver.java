@@ -50,6 +50,26 @@ public final class InputResolver {
     return inputs;
   }
 
+  /**
+   * The inputs of an import, from all facets. It creates with the stored and the frozen fields, and
+   * updates the optional refs.
+   */
+  static Map<String, InputSymbol> imported(EntitySymbol entity, Kind kind) {
+    Map<String, InputSymbol> inputs = new LinkedHashMap<>();
+    for (FieldSymbol field : entity.fields().values()) {
+      if (kind == Kind.CREATE
+          ? field.isStored() || field.declared().has("freezeOn")
+          : field.type() instanceof FieldType.Ref && !field.isRequired()) {
+        boolean required = field.isStored() && field.isRequired() && !field.hasInitialValue();
+        boolean takesDefault = field.isStored() && kind == Kind.CREATE;
+        inputs.put(
+            field.name(),
+            new InputSymbol(field.declared(), inputs.size(), field.type(), required, takesDefault));
+      }
+    }
+    return inputs;
+  }
+
   static InputSymbol declared(Declaration input, int order, @Nullable FieldType type) {
     boolean required = input.flag("required", false) && input.value("default") == null;
     return new InputSymbol(input, order, type, required, true);

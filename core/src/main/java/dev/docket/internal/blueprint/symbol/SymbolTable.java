@@ -142,6 +142,10 @@ public record SymbolTable(
       return declared.token();
     }
 
+    public boolean imports() {
+      return ActionDeclaration.imports(kind, name());
+    }
+
     /**
      * The field that {@code from} and {@code to} name states of, or null if it has neither. If its
      * facet has no lifecycle, that is the entity's only one, or the only one with those states.

@@ -29,7 +29,7 @@ import java.util.TreeSet;
  */
 public final class SymbolTableBuilder {
   static final int MAX_ENTITIES = 500;
-  static final int MAX_FIELDS = 200;
+  public static final int MAX_FIELDS = 200;
   static final int MAX_FACETS = 50;
   static final int MAX_ACTIONS = 10_000;
 
@@ -106,6 +106,11 @@ public final class SymbolTableBuilder {
         .filter(field -> field.flag("retired", false))
         .forEach(field -> personal.readRetired(entity, field));
     entity.facets().values().forEach(facet -> addActions(entity, facet, types));
+    Declaration imports = declared.onlyChild("import");
+    if (imports != null) {
+      addImport(entity, imports, ActionDeclaration.IMPORT, ActionDeclaration.Kind.CREATE);
+      addImport(entity, imports, ActionDeclaration.IMPORT_REFS, ActionDeclaration.Kind.UPDATE);
+    }
   }
 
   private static boolean isMisspeltIdentity(Declaration facet) {
@@ -183,6 +188,21 @@ public final class SymbolTableBuilder {
       personal.readAction(symbol);
       checkLimit(actions.size(), MAX_ACTIONS, action, "A program", "actions");
     }
+  }
+
+  private void addImport(
+      EntitySymbol entity, Declaration declared, String name, ActionDeclaration.Kind kind) {
+    var inputs = InputResolver.imported(entity, kind);
+    if (inputs.isEmpty() && kind == ActionDeclaration.Kind.UPDATE) {
+      return;
+    }
+    FacetSymbol identity = requireNonNull(entity.facets().get(SymbolTable.IDENTITY));
+    Declaration implied = identity.body().implied(Grammar.ACTION, name, null);
+    if (actions.put(implied.token(), new ActionSymbol(implied, entity, identity, kind, inputs))
+        != null) {
+      declared.error("'import' adds the action " + implied.token() + ". Rename the one declared.");
+    }
+    checkLimit(actions.size(), MAX_ACTIONS, declared, "A program", "actions");
   }
 
   /** On any other entity, {@code erase} is a name like any other. */

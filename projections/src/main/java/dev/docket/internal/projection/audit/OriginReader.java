@@ -28,6 +28,7 @@ import dev.docket.internal.support.NameRules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@link GetOrigins} from each instance's first event. Safe to share between threads. */
@@ -78,8 +79,13 @@ public final class OriginReader {
     if (entity == null) {
       throw ErrorCode.NOT_FOUND.refusal("There is no such entity.");
     }
-    ActionDeclaration create = program.actions().get(entity.name() + ".identity.create");
-    if (create == null || !query.actor().isAdmittedBy(create.roles())) {
+    if (Stream.of("create", ActionDeclaration.IMPORT)
+        .map(name -> program.actions().get(entity.name() + ".identity." + name))
+        .noneMatch(
+            action ->
+                action != null
+                    && action.kind() == ActionDeclaration.Kind.CREATE
+                    && query.actor().isAdmittedBy(action.roles()))) {
       throw ErrorCode.ACCESS_DENIED.refusal("None of your roles may create " + entity.name() + ".");
     }
     return entity;

@@ -1,5 +1,7 @@
 package dev.docket.internal.action.decision.pipeline;
 
+import dev.docket.decision.Stage;
+import dev.docket.error.ErrorCode;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.context.ScopeBinding;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
@@ -13,7 +15,9 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.Freeze;
 import dev.docket.internal.blueprint.model.Row;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +44,14 @@ final class CandidateStage {
     InstanceTimeline timeline = workspace.timeline(entity, command.id());
     command.setSelf(InstanceView.proposed(workspace, timeline, draft));
     for (Field field : entity.slots()) {
-      if (field.initial() != null) {
+      if (field.initial() != null && !command.input().values().containsKey(field.name())) {
         EvaluationScope scope = ScopeBinding.params(command, entity, field.facet());
         values[field.slot()] =
             WriteStage.evaluate(command, field, field.token(), field.initial(), scope);
       }
+    }
+    if (command.action().imports()) {
+      keepFrozenValues(command, draft, values);
     }
     // A derived field may depend on a value that `set` has not written yet. It is absent here, and
     // the write stage computes it again and refuses if it still fails.
@@ -52,6 +59,27 @@ final class CandidateStage {
         new ComputedFields(workspace.program(), command.language(), (field, cause) -> {})
             .derive(draft);
     command.setSelf(InstanceView.proposed(workspace, timeline, candidate));
+  }
+
+  /**
+   * An instance that arrives in a frozen state brings the value that it had then. Today's formula,
+   * over members that are yet to come, would freeze a wrong one.
+   */
+  private static void keepFrozenValues(Invocation command, Row draft, @Nullable Object[] values) {
+    Map<String, @Nullable Object> given = command.input().values();
+    for (Field field : draft.entity().slots()) {
+      Freeze freeze = field.freeze();
+      if (freeze != null && freeze.isInState(draft)) {
+        if (!given.containsKey(field.name())) {
+          String message = field.name() + " is frozen in this state, so an import must give it.";
+          throw command.refuse(
+              Stage.PAYLOAD,
+              new FieldViolation(field.name(), field.token(), message)
+                  .problem(ErrorCode.PAYLOAD_INVALID, true));
+        }
+        freeze.set(draft.entity(), values, true, given.get(field.name()));
+      }
+    }
   }
 
   private static @Nullable Object defaultOf(Invocation command, Field field) {

@@ -86,6 +86,12 @@ final class PayloadReader {
         update(field, input, json, values);
       } else if (json != null && !json.isNull()) {
         values.put(input.name(), value(path, input, input.type(), json));
+      } else if (json != null && prefix.isEmpty() && command.action().imports()) {
+        // An import's null is an absent value, which no default or initial value replaces.
+        if (command.entity().field(input.name()).required()) {
+          reject(path, input.token(), "is required");
+        }
+        values.put(input.name(), null);
       } else if (input.defaultValue() != null) {
         values.put(
             input.name(),
@@ -118,7 +124,7 @@ final class PayloadReader {
     if (json == null) {
       return;
     }
-    if (field.immutable()) {
+    if (field.immutable() && !command.action().imports()) {
       reject(input.name(), input.token(), "cannot be changed");
     } else if (!json.isNull()) {
       values.put(input.name(), value(input.name(), input, input.type(), json));
@@ -136,7 +142,7 @@ final class PayloadReader {
     boolean standard =
         command.is(ActionDeclaration.Kind.CREATE) || command.is(ActionDeclaration.Kind.UPDATE);
     Field field = standard && prefix.isEmpty() ? command.entity().fields().get(name) : null;
-    if (field == null || field.hidden()) {
+    if (field == null || field.hidden() || command.action().imports()) {
       String nearest = Spelling.nearest(name, known);
       String path = prefix + shorten(name);
       String ending = nearest == null ? "." : "; did you mean " + nearest + "?";

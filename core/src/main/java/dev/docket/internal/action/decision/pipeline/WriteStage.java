@@ -181,7 +181,9 @@ final class WriteStage {
       if (value == null && field.required()) {
         throw command.refuse(Stage.WRITES, violation(field, "is required"));
       }
-      if (field.immutable() && before != null && before.get(field) != null) {
+      if ((field.immutable() || command.action().imports())
+          && before != null
+          && before.get(field) != null) {
         throw command.refuse(Stage.WRITES, violation(field, "cannot be changed"));
       }
       if (field.type() instanceof FieldType.Ref ref && value instanceof String id) {
@@ -218,7 +220,8 @@ final class WriteStage {
           Stage.WRITES,
           ReferenceStage.missing(field.name(), field.token(), target.entity(), false));
     }
-    if (field.initial() != null || command.action().set().containsKey(field.name())) {
+    if ((field.initial() != null && !command.action().imports())
+        || command.action().set().containsKey(field.name())) {
       InstanceView named =
           itself ? command.self() : InstanceView.at(workspace, target, InstanceTimeline.NOW);
       AllowStage.checkRef(
