@@ -34,6 +34,8 @@ public final class Bench {
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
                    JAVA_OPTS=-Drecords=50000 runs fewer, and -Donly=h2 (or postgres) one
+        adopt      a database of 15,607 rows, and of ten times that, is adopted and copied;
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
@@ -50,6 +52,7 @@ public final class Bench {
           "exhaustion",
           "fairness",
           "erasure",
+          "adopt",
           "migration");
 
   private Bench() {}
@@ -103,6 +106,9 @@ public final class Bench {
       }
       if (parts.contains("exhaustion")) {
         ExhaustionBench.run();
+      }
+      if (parts.contains("adopt")) {
+        AdoptBench.run(postgres);
       }
       if (parts.contains("fairness")) {
         FairnessBench.run(postgres);

@@ -8,6 +8,7 @@ import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;
 import dev.docket.internal.cli.action.SubjectCommand;
+import dev.docket.internal.cli.adopt.AdoptCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
 import dev.docket.internal.cli.graph.RpcCommand;
 import dev.docket.internal.cli.io.CommandFailure;
@@ -31,6 +32,8 @@ import dev.docket.internal.cli.serve.ServeCommand;
 import dev.docket.internal.cli.serve.TokenCommand;
 import java.io.PrintWriter;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -54,6 +57,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       DemoCommand.class,
       InitCommand.class,
+      AdoptCommand.class,
       ServeCommand.class,
       CheckCommand.class,
       DeployCommand.class,
@@ -77,6 +81,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CompletionCommand.class,
     })
 public final class Main implements Terminal.Environment {
+  /** The end of an argument that a usage error must not quote. */
+  private static final Pattern MAY_HOLD_PASSWORD =
+      Pattern.compile("(?is)(?<=://)[^/]*:.*@.*|(?<=password=).+|(?<=jdbc:).*@.*");
+
   private final Map<String, String> environment;
 
   private Main(Map<String, String> environment) {
@@ -103,7 +111,7 @@ public final class Main implements Terminal.Environment {
             .setErr(err)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler((wrong, unused) -> usageError(wrong, err))
+            .setParameterExceptionHandler((wrong, given) -> usageError(wrong, given, err))
             .setExecutionExceptionHandler((failure, command, parsed) -> failed(failure, err))
             .execute(arguments);
     out.flush();
@@ -116,13 +124,18 @@ public final class Main implements Terminal.Environment {
     return environment.get(name);
   }
 
-  private static int usageError(ParameterException wrong, PrintWriter err) {
+  private static int usageError(ParameterException wrong, String[] arguments, PrintWriter err) {
     CommandLine command = wrong.getCommandLine();
     if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
       command.usage(err);
       return ExitCode.USAGE;
     }
-    err.println("docket: " + Terminal.escape(String.valueOf(wrong.getMessage())));
+    String message = String.valueOf(wrong.getMessage());
+    for (String argument : arguments) {
+      Matcher secret = MAY_HOLD_PASSWORD.matcher(argument);
+      message = secret.find() ? message.replace(secret.group(), "...") : message;
+    }
+    err.println("docket: " + Terminal.escape(message));
     UnmatchedArgumentException.printSuggestions(wrong, err);
     err.println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitCode.USAGE;

@@ -1,5 +1,5 @@
 blueprint: club
-roles: [clerk, porter, usher]
+roles: [clerk, porter, usher, mover]
 modules:
   club:
     entities:
@@ -80,3 +80,39 @@ modules:
         projections:
           list: {roles: [clerk], fields: [colour]}
           links: {roles: [clerk], fields: [previous, following]}
+      team:
+        import: {roles: [mover]}
+        guards:
+          open: {check: self.state != 'closed', except: [import]}
+        facets:
+          identity:
+            fields:
+              name: {type: string, required: true}
+              captain: {type: ref, to: player}
+              players: {type: collection, of: player, by: team}
+              fees: {type: integer, sum: players.fee, freezeOn: [closed]}
+            actions:
+              create: {roles: [clerk]}
+              update: {roles: [clerk]}
+          season:
+            fields:
+              state: {type: enum, choices: [open, closed], default: open}
+            lifecycle: state
+        projections:
+          list: {roles: [clerk], fields: [name, captain, state, fees], sort: [name]}
+      player:
+        import: {roles: [mover]}
+        facets:
+          identity:
+            fields:
+              team: {type: ref, to: team, required: true}
+              fee: {type: integer, required: true}
+            invariants:
+              charged: {check: self.fee > 0}
+            actions:
+              create:
+                roles: [clerk]
+                rules:
+                  cheap: {check: input.fee < 10}
+        projections:
+          list: {roles: [clerk], fields: [team, fee]}

@@ -19,8 +19,8 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Sends rows in batches of {@code create} commands. Each is followed by the updates that set the
- * deferred refs to it.
+ * Sends rows in batches of {@code create} or {@code import} commands. Each is followed by the
+ * updates that set the deferred refs to it.
  */
 final class BatchSender {
   static final int ROWS = 250;
@@ -29,12 +29,11 @@ final class BatchSender {
   private static final int MAX_BYTES = 400_000;
 
   private final ServerClient client;
-  private final LoadTarget loadTarget;
   private final RowSpool spool;
   private final RowDependencies dependencies;
   private final ExistingRows existingRows;
-  private final String file;
-  private final String run = UUID.randomUUID().toString();
+  private final List<String> fingerprints;
+  private final String run;
 
   /**
    * The server's refusal of a request.
@@ -55,17 +54,17 @@ final class BatchSender {
 
   BatchSender(
       ServerClient client,
-      LoadTarget loadTarget,
       RowSpool spool,
       RowDependencies dependencies,
       ExistingRows existingRows,
-      String file) {
+      List<String> fingerprints,
+      String run) {
     this.client = client;
-    this.loadTarget = loadTarget;
     this.spool = spool;
     this.dependencies = dependencies;
     this.existingRows = existingRows;
-    this.file = file;
+    this.fingerprints = fingerprints;
+    this.run = run;
   }
 
   boolean fit(int[] rows) {
@@ -77,11 +76,12 @@ final class BatchSender {
   }
 
   /**
-   * Creates all the rows or none. The records of one run share a correlation id, and name their
-   * file.
+   * Creates all the rows, which are of one component, or none. The records of one run share a
+   * correlation id, and name their source by its fingerprint.
    */
   Optional<Refusal> execute(int[] rows) {
     ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());
+    String file = fingerprints.get(spool.table(rows[0]).component());
     request.putObject("lineage").put("correlationId", run).put("causationId", file);
     return send("/actions/execute", request, rows);
   }
@@ -102,22 +102,23 @@ final class BatchSender {
     List<Command> commands = new ArrayList<>();
     for (int index : rows) {
       RowSpool.Entry entry = spool.get(index);
+      LoadTarget loadTarget = spool.table(index).target();
+      List<String> cleared = loadTarget.clearedLater(entry);
       for (RowDependencies.DeferredRef ref : dependencies.deferredBy(index)) {
         if (!existingRows.has(ref.target())) {
-          entry.payload().remove(ref.input());
+          entry.payload().putNull(ref.input());
         }
       }
       commands.add(
           new Command(command(loadTarget.create(), entry.id(), entry.payload()), index, index));
-      if (!entry.cleared().isEmpty()) {
-        ObjectNode nulls = entry.payload().deepCopy().retain(entry.cleared());
-        commands.add(new Command(update(entry.id(), nulls), index, index));
+      if (!cleared.isEmpty()) {
+        ObjectNode nulls = entry.payload().deepCopy().retain(cleared);
+        commands.add(new Command(update(index, nulls), index, index));
       }
       for (RowDependencies.DeferredRef ref : dependencies.deferredUntil(index)) {
         if (existingRows.takesRefs(ref.source())) {
           ObjectNode payload = Json.object().put(ref.input(), entry.id());
-          String id = spool.get(ref.source()).id();
-          commands.add(new Command(update(id, payload), ref.source(), index));
+          commands.add(new Command(update(ref.source(), payload), ref.source(), index));
         }
       }
     }
@@ -128,9 +129,10 @@ final class BatchSender {
     return Json.object().put("action", action.action()).put("id", id).set("payload", payload);
   }
 
-  /** Only inputs that the caller may set with {@code update} are ever cleared or deferred. */
-  private ObjectNode update(String id, ObjectNode payload) {
-    return command(requireNonNull(loadTarget.update()), id, payload);
+  /** Only inputs that the caller may update are ever cleared or deferred. */
+  private ObjectNode update(int index, ObjectNode payload) {
+    ActionEntry update = requireNonNull(spool.table(index).target().update());
+    return command(update, spool.get(index).id(), payload);
   }
 
   private Optional<Refusal> send(String path, ObjectNode request, int[] rows) {

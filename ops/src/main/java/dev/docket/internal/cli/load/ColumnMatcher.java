@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Matches a file's headings to {@code id} and the inputs of {@code create}. */
+/** Matches a file's headings to {@code id} and the inputs of {@code create} or {@code import}. */
 final class ColumnMatcher {
   static final String ID = ColumnTarget.ID.name();
 
@@ -43,13 +43,17 @@ final class ColumnMatcher {
     inputs.addAll(loadTarget.inputs());
     renamed.forEach(
         (heading, name) -> {
-          if (inputs.stream().noneMatch(input -> input.name().equals(name))) {
+          if (!hasInput(loadTarget, name)) {
             throw new CommandFailure(
                 "--column: there is no input '%s'. There are: %s.".formatted(name, names()));
           }
           this.renamed.put(key(heading), name);
         });
     this.ignored = ignored.stream().map(ColumnMatcher::key).collect(Collectors.toSet());
+  }
+
+  static boolean hasInput(LoadTarget target, String name) {
+    return name.equals(ID) || target.inputs().stream().anyMatch(input -> input.name().equals(name));
   }
 
   String names() {
@@ -178,21 +182,27 @@ final class ColumnMatcher {
         .map(ColumnTarget::of);
   }
 
-  /** An exact name wins, then a name in any case, then a label. */
+  /**
+   * An exact name wins, then a name in any case, then a label. Last come a database's names for
+   * keys: a ref's name or the entity's, followed by "id".
+   */
   private List<ColumnTarget> candidates(String heading) {
     String written = renamed.getOrDefault(key(heading), heading.strip());
     String key = key(written);
+    String entity = loadTarget.name().substring(loadTarget.name().indexOf('.') + 1);
     return Stream.<Predicate<ColumnTarget>>of(
             input -> input.name().equals(written),
             input -> key(input.name()).equals(key),
-            input -> key(input.label()).equals(key))
+            input -> key(input.label()).equals(key),
+            input -> input.type().equals("ref") && key(input.name() + ID).equals(key),
+            input -> input.name().equals(ID) && key(entity + ID).equals(key))
         .map(test -> inputs.stream().filter(test).toList())
         .filter(found -> !found.isEmpty())
         .findFirst()
         .orElse(List.of());
   }
 
-  private static String key(String heading) {
+  static String key(String heading) {
     return SPACING.matcher(CaseFolding.fold(heading)).replaceAll("");
   }
 }

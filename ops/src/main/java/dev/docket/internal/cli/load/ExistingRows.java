@@ -13,12 +13,9 @@ import tools.jackson.databind.JsonNode;
  * key.
  */
 final class ExistingRows {
-  private final LoadTarget loadTarget;
   private final RowSpool spool;
   private final RowDependencies dependencies;
-  private final RowErrors errors;
 
-  private final List<ColumnTarget> inputs;
   private final BitSet present = new BitSet();
   private final BitSet fromThisFile = new BitSet();
   private final BitSet fromElsewhere = new BitSet();
@@ -26,49 +23,50 @@ final class ExistingRows {
   private final BitSet changed = new BitSet();
   private final BitSet conflicting = new BitSet();
 
-  ExistingRows(
-      LoadTarget loadTarget, RowSpool spool, RowDependencies dependencies, RowErrors errors) {
-    this.loadTarget = loadTarget;
+  ExistingRows(RowSpool spool, RowDependencies dependencies) {
     this.spool = spool;
     this.dependencies = dependencies;
-    this.errors = errors;
-    this.inputs = loadTarget.inputs();
   }
 
-  void find(InstanceLookup lookup, String file, ProgressListener progress) {
+  void find(SpooledTable table, InstanceLookup lookup, String file, ProgressListener progress) {
     var keyed = new BitSet();
     lookup.origins(
-        spool,
+        table,
         file,
         (index, origin) -> {
           RowSpool.Entry entry = spool.get(index);
           present.set(index);
           fromThisFile.set(index, origin == Origin.THIS_FILE);
           fromElsewhere.set(index, origin == Origin.ELSEWHERE);
-          keyed.set(index, entry.named() || loadTarget.hasUniqueKey(entry.payload()));
+          keyed.set(index, entry.named() || table.target().hasUniqueKey(entry.payload()));
         },
         progress);
-    lookup.read(spool, keyed, this::compare);
+    List<ColumnTarget> inputs = table.target().inputs();
+    lookup.read(table, keyed, (index, instance) -> compare(index, inputs, instance));
   }
 
   /**
    * Reports an error for rows that may or may not match their instances, unless the user asked to
    * skip them.
    */
-  void report(boolean skipExisting, LoadReport report) {
-    BitSet doubtful = (BitSet) present.clone();
+  void report(SpooledTable table, boolean skipExisting) {
+    BitSet doubtful = table.among(present);
     doubtful.andNot(fromThisFile);
     doubtful.andNot(equal);
     doubtful.andNot(conflicting);
     // If the file was loaded to its end before, any such doubt was settled then.
     boolean loadedBefore =
-        count() == spool.size() && (!fromThisFile.isEmpty() || !doubtful.intersects(fromElsewhere));
+        count(table) == table.size()
+            && (!table.among(fromThisFile).isEmpty() || !doubtful.intersects(fromElsewhere));
     if (!skipExisting && !loadedBefore && !doubtful.isEmpty()) {
-      errors.perhapsLoaded(spool.get(doubtful.nextSetBit(0)), doubtful.cardinality());
-    } else if (!changed.isEmpty()) {
-      report.note(
-          "Instances that have changed and differ from their rows: %,d. They stay as they are."
-              .formatted(changed.cardinality()));
+      table.errors().perhapsLoaded(spool.get(doubtful.nextSetBit(0)), doubtful.cardinality());
+    } else if (!table.among(changed).isEmpty()) {
+      table
+          .source()
+          .report()
+          .note(
+              "Instances that have changed and differ from their rows: %,d. They stay as they are."
+                  .formatted(table.among(changed).cardinality()));
     }
   }
 
@@ -76,8 +74,8 @@ final class ExistingRows {
     return present.get(index);
   }
 
-  int count() {
-    return present.cardinality();
+  int count(SpooledTable table) {
+    return table.among(present).cardinality();
   }
 
   /** Whether the row's deferred refs may be set: it is new, or is as an earlier run left it. */
@@ -85,7 +83,7 @@ final class ExistingRows {
     return !has(index) || equal.get(index) || (fromThisFile.get(index) && !changed.get(index));
   }
 
-  private void compare(int index, JsonNode instance) {
+  private void compare(int index, List<ColumnTarget> inputs, JsonNode instance) {
     RowSpool.Entry entry = spool.get(index);
     boolean allShown = true;
     for (ColumnTarget input : inputs) {
@@ -97,7 +95,7 @@ final class ExistingRows {
       } else if (!CellReader.same(input.type(), read, stored) && !isUnset(index, input, stored)) {
         if (entry.named() && instance.path("version").asLong() == 1) {
           conflicting.set(index);
-          errors.idTaken(entry, name);
+          spool.table(index).errors().idTaken(entry, name);
         } else {
           changed.set(index);
         }

@@ -18,28 +18,31 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Asks the server about the instances that rows' ids name. */
-record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
+record InstanceLookup(ServerClient client, RowSpool spool) {
   /** Up to this many instances for each row, reading them all beats asking for the rows' ids. */
   private static final int MAX_INSTANCES_PER_ROW = 20;
 
-  boolean isUsed(String id) {
-    return !ask(List.of(id), "").origins().isEmpty();
+  boolean isUsed(LoadTarget loadTarget, String id) {
+    return !ask(loadTarget, List.of(id), "").origins().isEmpty();
   }
 
   /** Salts the ids that were made from rows, but for those that an earlier load has used. */
-  void saltIds(RowSpool spool) {
+  void saltIds(SpooledTable table) {
     var used = new BitSet();
-    origins(spool, "", (index, origin) -> used.set(index), ProgressListener.NONE);
-    spool.saltIds(ask(List.of(), "").salt(), used);
+    origins(table, "", (index, origin) -> used.set(index), ProgressListener.NONE);
+    spool.saltIds(table, ask(table.target(), List.of(), "").salt(), used);
   }
 
   /** Reports the index and the origin of each row whose id is already used. */
   void origins(
-      RowSpool spool, String file, BiConsumer<Integer, Origin> found, ProgressListener progress) {
-    for (int start = 0; start < spool.size(); start += GetOrigins.MAX_IDS) {
-      int end = Math.min(spool.size(), start + GetOrigins.MAX_IDS);
+      SpooledTable table,
+      String file,
+      BiConsumer<Integer, Origin> found,
+      ProgressListener progress) {
+    for (int start = table.start(); start < table.end(); start += GetOrigins.MAX_IDS) {
+      int end = Math.min(table.end(), start + GetOrigins.MAX_IDS);
       List<String> ids = IntStream.range(start, end).mapToObj(row -> spool.get(row).id()).toList();
-      Map<String, Origin> origins = ask(ids, file).origins();
+      Map<String, Origin> origins = ask(table.target(), ids, file).origins();
       for (int index = start; index < end; index++) {
         Origin origin = origins.get(ids.get(index - start));
         if (origin != null) {
@@ -50,15 +53,15 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
     }
   }
 
-  private GetOrigins.Answer ask(List<String> ids, String file) {
+  private GetOrigins.Answer ask(LoadTarget loadTarget, List<String> ids, String file) {
     var query = Map.of("entity", loadTarget.name(), "ids", ids, "file", file);
     return client.post("/origins", query, GetOrigins.Answer.class);
   }
 
   /** Reads the instances of these rows, through the readable projection that shows the most. */
-  void read(RowSpool spool, BitSet rows, BiConsumer<Integer, JsonNode> found) {
+  void read(SpooledTable table, BitSet rows, BiConsumer<Integer, JsonNode> found) {
     ProjectionEntry projection =
-        loadTarget.projections().stream()
+        table.target().projections().stream()
             .filter(one -> !one.grouped())
             .max(
                 Comparator.comparing((ProjectionEntry one) -> !one.restricted())
@@ -67,7 +70,7 @@ record InstanceLookup(ServerClient client, LoadTarget loadTarget) {
     if (projection == null || rows.isEmpty()) {
       return;
     }
-    DigestMap indexById = spool.indexById();
+    DigestMap indexById = spool.indexById(table);
     Consumer<JsonNode> reader =
         page -> {
           for (JsonNode instance : page.path("rows")) {

@@ -2,19 +2,15 @@ package dev.docket.internal.cli.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.docket.error.RefusedException;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.csv.CellConventions;
 import dev.docket.internal.cli.csv.DateParser;
 import dev.docket.internal.cli.csv.NumberParser;
-import dev.docket.internal.cli.io.CommandFailure;
-import dev.docket.internal.cli.io.ExitStatus;
-import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
-import dev.docket.internal.json.Json;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -33,31 +29,38 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "load",
     description =
-        "Creates instances from a CSV file, once all of it has been checked. Running it again repeats nothing.",
+        "Creates instances from a CSV file or a folder of them, once all has been checked. Running it again repeats nothing.",
     footer = {
       "%nExamples, with DOCKET_TOKEN set:",
       "  docket load product products.csv --url http://127.0.0.1:8080",
       "  docket load product products.csv --url http://127.0.0.1:8080 --dry-run",
+      "  docket load exported/ --url http://127.0.0.1:8080 --import",
       "  docket load product preise.csv --url http://127.0.0.1:8080 --decimal comma --column Preis=price"
     })
 public final class LoadCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
   @Mixin private ServerOptions server;
+  @Mixin private LoadOptions options;
 
   @Parameters(
       index = "0",
-      paramLabel = "ENTITY",
-      description = "module.entity. The module may be left out.")
-  private String entity;
+      paramLabel = "ENTITY|FOLDER",
+      description =
+          "module.entity, where the module may be left out. Or a folder of files named after entities.")
+  private String entityOrFolder;
 
   @Parameters(
       index = "1",
+      arity = "0..1",
       paramLabel = "FILE",
-      description = "Its columns are id and the inputs of create, by name or label.")
-  private Path file;
+      description = "Its columns are id and the action's inputs, by name or label.")
+  private @Nullable Path file;
 
-  @Option(names = "--dry-run", description = "Checks the file, and writes nothing.")
-  private boolean dryRun;
+  @Option(
+      names = "--import",
+      description =
+          "Sends import in place of create: rows arrive in any state, and start no effects.")
+  private boolean imports;
 
   @Option(
       names = "--encoding",
@@ -101,7 +104,10 @@ public final class LoadCommand implements Callable<Integer> {
       description = "Loads a column into an input of another name.")
   private Map<String, String> renamed = new LinkedHashMap<>();
 
-  @Option(names = "--ignore", paramLabel = "HEADING", description = "Leaves a column out.")
+  @Option(
+      names = "--ignore",
+      paramLabel = "HEADING",
+      description = "Leaves a column out, or a file of a folder.")
   private List<String> ignored = new ArrayList<>();
 
   @Option(
@@ -118,47 +124,50 @@ public final class LoadCommand implements Callable<Integer> {
           "Creates rows without an id even if they equal rows that were loaded under another name.")
   private String batch = "";
 
-  @Option(
-      names = "--skip-existing",
-      description = "Takes rows that another file loaded for the same ones, and leaves them out.")
-  private boolean skipExisting;
-
-  @Option(
-      names = "--json",
-      description = "Prints {ok, created, new, present, faults, notes} as JSON.")
-  private boolean json;
-
   @Override
   public Integer call() {
-    var conventions = new CellConventions(mark, order, yearsFrom, zone);
     var settings =
-        new CsvLoad.Settings(
-            charset(), separator, conventions, renamed, ignored, skippedRows, batch, skipExisting);
-    ServerClient client = server.client().retryingWhileBusy();
-    var report = new LoadReport(file);
-    try (CsvLoad load = read(client, settings, report)) {
-      try (ProgressBar bar = terminal.progress("Comparing")) {
-        load.compare(bar);
-      }
-      try (ProgressBar bar = terminal.progress("Checking")) {
-        load.check(bar);
-      }
-      if (!json) {
-        report.notes().forEach(note -> terminal.note(Terminal.escape(note)));
-      }
-      if (!dryRun && report.errors().isEmpty()) {
-        write(load);
-      }
-      print(load, report);
+        new CsvSource.Settings(
+            charset(), separator, new CellConventions(mark, order, yearsFrom, zone), skippedRows);
+    if (file == null && !Files.isDirectory(Path.of(entityOrFolder))) {
+      throw terminal.usageError(
+          "'%s' is no folder. Give a folder, or an entity and a file.".formatted(entityOrFolder));
     }
-    return ExitStatus.of(report.errors().isEmpty());
+    if (file == null && !skippedRows.isEmpty()) {
+      throw terminal.usageError("--skip-rows goes with a single file.");
+    }
+    ServerClient client = server.client().retryingWhileBusy();
+    var manifest = new ManifestLookup(client, terminal);
+    var report = new LoadReport(file == null ? entityOrFolder : file.toString());
+    List<RowSource> sources =
+        file == null
+            ? folder(manifest, settings, report)
+            : List.of(single(file, manifest, settings, report));
+    return new Loader(terminal, client, options, batch, report).load(sources);
   }
 
-  private CsvLoad read(ServerClient client, CsvLoad.Settings settings, LoadReport report) {
-    try (ProgressBar bar = terminal.progress("Reading")) {
-      var target = LoadTarget.find(new ManifestLookup(client, terminal), entity);
-      return CsvLoad.read(client, target, file, settings, report, bar);
-    }
+  private RowSource single(
+      Path path, ManifestLookup manifest, CsvSource.Settings settings, LoadReport report) {
+    var target = LoadTarget.find(manifest, entityOrFolder, imports);
+    return new CsvSource(
+        path, target, new ColumnMatcher(target, renamed, ignored), settings, report);
+  }
+
+  /** A {@code --column} applies to the files whose entities have that input. */
+  private List<RowSource> folder(
+      ManifestLookup manifest, CsvSource.Settings settings, LoadReport report) {
+    List<RowSource> sources = new ArrayList<>();
+    CsvFolder.files(Path.of(entityOrFolder), manifest.manifest().entities(), ignored)
+        .forEach(
+            (entity, path) -> {
+              var target = LoadTarget.find(manifest, entity, imports);
+              Map<String, String> own = new LinkedHashMap<>(renamed);
+              own.values().removeIf(input -> !ColumnMatcher.hasInput(target, input));
+              var matcher = new ColumnMatcher(target, own, ignored);
+              sources.add(
+                  new CsvSource(path, target, matcher, settings, report.of(path.toString())));
+            });
+    return sources;
   }
 
   private Charset charset() {
@@ -167,49 +176,6 @@ public final class LoadCommand implements Callable<Integer> {
     } catch (IllegalArgumentException unknown) {
       throw terminal.usageError(
           "--encoding: '" + encoding + "' is not known. Try windows-1252 or UTF-16.");
-    }
-  }
-
-  private void write(CsvLoad load) {
-    try (ProgressBar bar = terminal.progress("Creating")) {
-      load.write(bar);
-    } catch (CommandFailure | RefusedException failure) {
-      terminal.note(stopped(load));
-      throw failure;
-    }
-  }
-
-  private static String stopped(CsvLoad load) {
-    return "Stopped with %,d of %,d created. Run it again to go on: nothing is repeated."
-        .formatted(load.created(), load.newRows());
-  }
-
-  private void print(CsvLoad load, LoadReport report) {
-    List<LoadReport.RowError> errors = report.errors();
-    if (json) {
-      terminal.json(
-          Json.object()
-              .put("ok", errors.isEmpty())
-              .put("created", load.created())
-              .put("new", load.newRows())
-              .put("present", load.present())
-              .set("faults", Json.tree(errors))
-              .set("notes", Json.tree(report.notes())));
-      return;
-    }
-    errors.forEach(error -> terminal.line(report.describe(error)));
-    if (errors.isEmpty()) {
-      terminal.line(
-          (dryRun
-                  ? "No faults. %,d to create, %,d there already. Nothing was written."
-                  : "%,d created, %,d there already.")
-              .formatted(load.newRows(), load.present()));
-    } else if (load.created() > 0) {
-      terminal.line(stopped(load));
-    } else {
-      String count = errors.size() + (errors.size() == 1 ? " fault" : " faults");
-      String stopped = report.full() ? ", after which the check stopped" : "";
-      terminal.line(count + stopped + ". Nothing was written.");
     }
   }
 }

@@ -2,41 +2,83 @@ package dev.docket.internal.cli.load;
 
 import dev.docket.internal.cli.csv.CsvFile;
 import dev.docket.internal.support.Excerpts;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a file's errors, by row and column, and notes for the user. */
-final class LoadReport {
+/** Collects a load's errors, by source, row and column, and notes for the user. */
+public final class LoadReport {
   /** Checking stops after this many errors. */
   static final int MAX_ERRORS = 100;
 
   private static final int MAX_QUOTED_CHARACTERS = 60;
 
-  private final Path file;
-  private final List<RowError> errors = new ArrayList<>();
-  private final List<String> notes = new ArrayList<>();
+  private final String source;
+  private final boolean oneOfSeveral;
+  private final List<RowError> errors;
+  private final List<String> notes;
 
-  record RowError(int row, int line, @Nullable String column, String message) {}
-
-  LoadReport(Path file) {
-    this.file = file;
+  /** A row from a database has no line, and is known by its id. */
+  record RowError(
+      String source,
+      int row,
+      int line,
+      @Nullable String id,
+      @Nullable String column,
+      String message) {
+    String describe() {
+      String place =
+          line > 0
+              ? "%s:%s: row %s".formatted(source, line, row)
+              : id != null ? source + ": id " + id : row > 0 ? source + ": row " + row : source;
+      return place + (column == null ? "" : ", column " + column) + ": " + message;
+    }
   }
 
-  void error(int row, int line, @Nullable String column, String message) {
-    if (!full()) {
-      errors.add(new RowError(row, line, column, message));
-    }
+  public LoadReport(String source) {
+    this(source, false, new ArrayList<>(), new ArrayList<>());
+  }
+
+  private LoadReport(
+      String source, boolean oneOfSeveral, List<RowError> errors, List<String> notes) {
+    this.source = source;
+    this.oneOfSeveral = oneOfSeveral;
+    this.errors = errors;
+    this.notes = notes;
+  }
+
+  /** A view that adds to this report in the name of one of several sources. */
+  public LoadReport of(String part) {
+    return new LoadReport(part, true, errors, notes);
+  }
+
+  String source() {
+    return source;
+  }
+
+  /** Row 0 stands for the source as a whole. */
+  public void error(int row, int line, @Nullable String column, String message) {
+    add(new RowError(source, row, line, null, column, message));
   }
 
   void error(CsvFile.Row row, @Nullable String column, String message) {
     error(row.number(), row.line(), column, message);
   }
 
-  void note(String note) {
-    notes.add(note);
+  void error(RowSpool.Entry entry, @Nullable String column, String message) {
+    String id = entry.named() ? entry.id() : null;
+    add(new RowError(source, entry.row(), entry.line(), id, column, message));
+  }
+
+  private void add(RowError error) {
+    if (!full()) {
+      errors.add(error);
+    }
+  }
+
+  public void note(String note) {
+    notes.add(oneOfSeveral ? source + ": " + note : note);
   }
 
   boolean full() {
@@ -44,17 +86,13 @@ final class LoadReport {
   }
 
   List<RowError> errors() {
-    return errors.stream().sorted(Comparator.comparingInt(RowError::row)).toList();
+    return errors.stream()
+        .sorted(Comparator.comparing(RowError::source).thenComparingInt(RowError::row))
+        .toList();
   }
 
   List<String> notes() {
     return List.copyOf(notes);
-  }
-
-  String describe(RowError error) {
-    String column = error.column() == null ? "" : ", column " + error.column();
-    return "%s:%s: row %s%s: %s"
-        .formatted(file, error.line(), error.row(), column, error.message());
   }
 
   static String quote(String text) {

@@ -6,34 +6,26 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Has the server preflight every row that it doesn't have yet. */
 final class PreflightCheck {
-  private final LoadTarget loadTarget;
   private final RowSpool spool;
   private final RowDependencies dependencies;
   private final BatchSender sender;
   private final ExistingRows existingRows;
-  private final RowErrors errors;
 
   /** Rows that were refused or have too many ancestors to preflight, and their descendants. */
   private final BitSet untried = new BitSet();
 
   PreflightCheck(
-      LoadTarget loadTarget,
-      RowSpool spool,
-      RowDependencies dependencies,
-      BatchSender sender,
-      ExistingRows existingRows,
-      RowErrors errors) {
-    this.loadTarget = loadTarget;
+      RowSpool spool, RowDependencies dependencies, BatchSender sender, ExistingRows existingRows) {
     this.spool = spool;
     this.dependencies = dependencies;
     this.sender = sender;
     this.existingRows = existingRows;
-    this.errors = errors;
   }
 
   /** Returns the rows to create, in the order to create them. */
@@ -43,22 +35,24 @@ final class PreflightCheck {
         .forEach(
             (index, input) -> {
               if (isPending(index)) {
-                errors.referenceCycle(spool.get(index), input);
+                spool.table(index).errors().referenceCycle(spool.get(index), input);
                 untried.set(index);
               }
             });
     int[] all = IntStream.range(0, spool.size()).toArray();
     int[] order = dependencies.parentsFirst(all, this::isPending, Integer.MAX_VALUE).orElseThrow();
     int done = spool.size() - order.length;
-    for (int[] batch :
-        dependencies.isFlat() ? batchesByReference(order) : BatchSender.batches(order)) {
-      check(batch, report);
-      done += batch.length;
-      progress.reached(done, spool.size());
+    for (int[] rows : spool.byComponent(order)) {
+      for (int[] batch :
+          dependencies.isFlat(rows) ? batchesByReference(rows) : BatchSender.batches(rows)) {
+        check(batch, report);
+        done += batch.length;
+        progress.reached(done, spool.size());
+      }
     }
     if (report.errors().isEmpty() && !untried.isEmpty()) {
       report.note(
-          "Rows with too many ancestors in the file for a preflight: %,d. They are checked as they are written."
+          "Rows with too many ancestors in the load for a preflight: %,d. They are checked as they are written."
               .formatted(untried.cardinality()));
     }
     return order;
@@ -69,7 +63,12 @@ final class PreflightCheck {
    * and rules often count the members of the instance that a row refers to.
    */
   private List<int[]> batchesByReference(int[] rows) {
-    List<String> references = loadTarget.references(false);
+    LoadTarget loadTarget = spool.table(rows[0]).target();
+    List<String> references =
+        loadTarget.references().entrySet().stream()
+            .filter(ref -> !ref.getValue().equals(loadTarget.name()))
+            .map(Map.Entry::getKey)
+            .toList();
     if (references.isEmpty()) {
       return BatchSender.batches(rows);
     }
@@ -117,7 +116,7 @@ final class PreflightCheck {
       if (refusal == null || (refusal.isForSize() && sent != null && sent.length > 1)) {
         untried.set(own[0]);
       } else {
-        errors.refused(spool.get(refusal.index()), refusal.error());
+        spool.table(refusal.index()).errors().refused(spool.get(refusal.index()), refusal.error());
         untried.set(refusal.index());
         untried.set(refusal.cause());
       }

@@ -33,7 +33,7 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
     String more = rows == 1 ? "" : " The same holds for %,d more.".formatted(rows - 1);
     String message =
         first.named()
-            ? "The id %s is taken by an instance that this file did not create, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
+            ? "The id %s is taken by an instance that this load did not create, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
                 .formatted(LoadReport.quote(first.id()), more)
             : "An equal row was loaded from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which creates every row."
                 .formatted(more);
@@ -44,7 +44,7 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
     error(
         entry,
         heading,
-        "%1$s would be lost, since create takes no such input. Say --column '%2$s=INPUT' or --ignore '%2$s'."
+        "%1$s would be lost, since the action takes no such input. Say --column '%2$s=INPUT' or --ignore '%2$s'."
             .formatted(LoadReport.quote(entry.unloaded().path(heading).asString()), heading));
   }
 
@@ -59,7 +59,7 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
     inputError(
         entry,
         input,
-        "Its refs lead back to this row. That loads only if the ref is optional and you may set it with update.");
+        "Its refs lead back to this row. That loads only if the ref is optional, and you may set it with update or are importing.");
   }
 
   private void inputError(RowSpool.Entry entry, String input, String message) {
@@ -72,6 +72,6 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
   }
 
   private void error(RowSpool.Entry entry, @Nullable String heading, String message) {
-    report.error(entry.row(), entry.line(), heading, message);
+    report.error(entry, heading, message);
   }
 }

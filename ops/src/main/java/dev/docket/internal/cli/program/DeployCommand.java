@@ -115,6 +115,25 @@ public final class DeployCommand implements Callable<Integer> {
     }
   }
 
+  /** Deploys a program on a server that has none. */
+  public static void deployFirst(ServerClient client, Path path) {
+    LinkResult linking =
+        new Linker(client.get("/adapters", Installed.class)).link(ProgramSource.read(path));
+    if (linking instanceof LinkResult.Refused refused) {
+      throw new CommandFailure(refused.render());
+    }
+    ObjectNode params =
+        Json.object()
+            .put("ifGeneration", 0)
+            .put("idempotencyKey", UUID.randomUUID().toString())
+            .set("blueprint", linking.orElseThrow().source());
+    JsonNode error =
+        client.post("/deployment", ServerClient.rpcRequest("apply", params)).get("error");
+    if (error != null) {
+      throw new CommandFailure(path + " was not deployed: " + reason(error));
+    }
+  }
+
   /** Links here first, where faults can be shown in their own files. */
   private int deploy(
       Installed installed,

@@ -1,8 +1,5 @@
 package dev.docket.internal.cli.load;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.cli.csv.CellConventions;
 import dev.docket.internal.cli.csv.CellReader;
 import dev.docket.internal.cli.csv.CsvFile;
@@ -10,27 +7,29 @@ import dev.docket.internal.cli.csv.UnreadableCellException;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.load.ColumnMatcher.Column;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.support.NameRules;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Turns a file's rows into payloads, and reports the errors that can be found without the server.
  */
-final class RowReader {
+final class CsvSource implements RowSource {
   private static final Pattern TOTAL =
       Pattern.compile("(?i)\\s*((grand |sub-? ?)?totals?|sum):?\\s*");
   private static final Pattern WORD = Pattern.compile("\\p{L}");
 
+  private final LoadTarget target;
+  private final ColumnMatcher matcher;
   private final CsvFile csv;
   private final Set<Integer> skipped;
   private final LoadReport report;
@@ -40,17 +39,34 @@ final class RowReader {
   private int rows;
   private int lastRow;
 
-  RowReader(
-      CsvFile csv,
-      List<Column> columns,
-      List<Column> unloaded,
-      CsvLoad.Settings settings,
-      LoadReport report) {
-    this.csv = csv;
+  /** How to read a file. */
+  record Settings(
+      Charset encoding,
+      @Nullable Character separator,
+      CellConventions conventions,
+      Set<Integer> skippedRows) {}
+
+  /** Reads the file's header, and reports its errors. */
+  CsvSource(
+      Path file, LoadTarget target, ColumnMatcher matcher, Settings settings, LoadReport report) {
+    this.target = target;
+    this.matcher = matcher;
     this.skipped = settings.skippedRows();
     this.report = report;
-    this.columns = cellReaders(columns, settings.conventions());
-    this.unloaded = cellReaders(unloaded, settings.conventions());
+    csv =
+        CsvFile.open(file, settings.encoding(), settings.separator(), matcher::knows)
+            .orElseThrow(
+                () ->
+                    new CommandFailure(
+                        "%s: no line near the top is a header. It needs columns among: %s. See --column, --separator and --encoding."
+                            .formatted(file, matcher.names())));
+    if (csv.header().line() > 1) {
+      report.note(
+          "The header is in line " + csv.header().line() + ". What stands above it is left out.");
+    }
+    List<Column> loaded = matcher.match(csv.header(), report);
+    columns = cellReaders(loaded, settings.conventions());
+    unloaded = cellReaders(matcher.unloaded(csv.header(), loaded, report), settings.conventions());
   }
 
   private static Map<Column, CellReader> cellReaders(
@@ -63,8 +79,23 @@ final class RowReader {
     return readers;
   }
 
-  /** Counts the rows in a first pass over the file. */
-  int countRows() {
+  @Override
+  public LoadTarget target() {
+    return target;
+  }
+
+  @Override
+  public LoadReport report() {
+    return report;
+  }
+
+  @Override
+  public boolean isIgnored(String heading) {
+    return matcher.isIgnored(heading);
+  }
+
+  @Override
+  public int countRows() {
     csv.read(
         row -> {
           if (!skipped.contains(row.number())) {
@@ -76,30 +107,16 @@ final class RowReader {
     return rows;
   }
 
-  void readInto(RowSpool spool, RowIds rowIds, ProgressListener progress) {
-    int[] left = {rows};
+  @Override
+  public void read(Predicate<Row> reader) {
     csv.read(
-        row -> {
-          if (!skipped.contains(row.number())) {
-            if (left[0]-- == 0) {
-              throw changed();
-            }
-            entry(row, rowIds).ifPresent(spool::add);
-            progress.reached(rows - left[0], rows);
-          }
-          return !report.full();
-        });
-    if (left[0] > 0 && !report.full()) {
-      throw changed();
-    }
+        row ->
+            skipped.contains(row.number())
+                || (!report.full() && parse(row).map(reader::test).orElse(true)));
   }
 
-  private CommandFailure changed() {
-    return new CommandFailure(csv.file() + ": changed while it was read. Nothing was written.");
-  }
-
-  /** The file's name for an input, if it has one. */
-  String heading(String input) {
+  @Override
+  public String heading(String input) {
     return columns.keySet().stream()
         .filter(column -> column.name().equals(input))
         .map(Column::heading)
@@ -107,7 +124,7 @@ final class RowReader {
         .orElse(input);
   }
 
-  private Optional<RowSpool.Entry> entry(CsvFile.Row row, RowIds rowIds) {
+  private Optional<Row> parse(CsvFile.Row row) {
     String shapeError = shapeError(row);
     if (shapeError != null) {
       report.error(
@@ -117,43 +134,10 @@ final class RowReader {
               .formatted(shapeError, row.number()));
       return Optional.empty();
     }
-    ObjectNode payload = payload(row);
-    if (payload == null) {
-      return Optional.empty();
-    }
-    ObjectNode literal = literal(row, payload);
-    JsonNode id = payload.remove(ColumnMatcher.ID);
-    if (id != null && !NameRules.isValid(id.asString(), FieldValues.MAX_ID_LENGTH)) {
-      report.error(
-          row,
-          heading(ColumnMatcher.ID),
-          "An id " + NameRules.rule(FieldValues.MAX_ID_LENGTH) + ".");
-      return Optional.empty();
-    }
-    var entry =
-        new RowSpool.Entry(
-            row.number(),
-            row.line(),
-            id == null
-                ? rowIds.next(payload, literal)
-                : rowIds.named(id.asString(), literal.path(ColumnMatcher.ID).asString()),
-            id != null,
-            payload,
-            unloaded(row));
-    RowIds.Collision collision = rowIds.claim(entry).orElse(null);
-    if (collision != null) {
-      String headings = collision.fields().stream().map(this::heading).collect(joining(" and "));
-      String values =
-          collision.fields().stream()
-              .map(field -> LoadReport.quote(payload.path(field).asString(entry.id())))
-              .collect(joining(" and "));
-      report.error(
-          row,
-          headings,
-          "%s must be unique, and is in row %s too.".formatted(values, collision.earlierRow()));
-      return Optional.empty();
-    }
-    return Optional.of(entry);
+    return Optional.ofNullable(payload(row))
+        .map(
+            payload ->
+                new Row(row.number(), row.line(), payload, literal(row, payload), unloaded(row)));
   }
 
   /** The payload with formulas taken for text, where that makes a difference. */
