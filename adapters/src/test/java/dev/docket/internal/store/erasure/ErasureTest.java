@@ -27,6 +27,13 @@ import dev.docket.maintenance.StartRebuild;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
 import dev.docket.port.Outcome;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.WatchQuery;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -194,6 +201,35 @@ class ErasureTest {
       assertThat(shop.tablesWith("987654321")).isEmpty();
       assertThat(shop.column("s.customer", "tips", tipped)).containsExactly("0", "0");
       shop.assertVerifies();
+    }
+  }
+
+  @Test
+  void aLiveQueryHearsThatAnotherInstanceHasLostItsValues() throws Exception {
+    try (var shop = filled(new Shop(Location.memory()), 1)) {
+      var addresses = QueryRequest.of("s.invoice", "list").selecting("address");
+      WatchQuery.Opened opened = shop.docket.call(new WatchQuery(NORTH, addresses));
+      var next = new CompletableFuture<QueryRecord>();
+      try (var subscription = opened.subscription()) {
+        subscription.start(
+            new WatchQuery.Listener() {
+              @Override
+              public CompletableFuture<?> onAnswer(QueryRecord answer) {
+                next.complete(answer);
+                return next;
+              }
+
+              @Override
+              public void onEnd(Problem problem) {
+                next.completeExceptionally(new RefusedException(problem));
+              }
+            });
+
+        shop.commit(NORTH, customer("erase", "a"));
+
+        assertThat(Json.text(opened.answer())).contains(SUBJECT);
+        assertThat(Json.text(next.get(1, TimeUnit.MINUTES))).contains("i0").doesNotContain(SUBJECT);
+      }
     }
   }
 
