@@ -3,6 +3,7 @@ package dev.docket.internal.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
@@ -114,6 +115,22 @@ class McpTest {
   }
 
   @Test
+  void onlyAnAuditorHasASubjectsReport() {
+    String auditor =
+        SharedKey.inFolder(NotesServer.DATA)
+            .sign(Actor.of("ada", "audited", "writer", Roles.AUDITOR), Instant.now().plusSeconds(600));
+    try (McpSyncClient client = connect(auditor)) {
+      call(client, "execute", CREATE, false);
+      JsonNode report = call(client, "subject", "{'entity':'desk.note','id':'n'}", false);
+      assertThat(report.at("/instances/0/values/title").asString()).isEqualTo("Zoë");
+      assertThat(report.path("records")).hasSize(1);
+      assertThat(call(client, "subject", "{'entity':'desk.note'}", true).at("/error/code").asString())
+          .isEqualTo("REQUEST_INVALID");
+    }
+    assertThat(connectWithoutHandshake(auditor).listTools().list().tools()).hasSize(6);
+  }
+
+  @Test
   void aMessageNeedsATokenButNoSessionAndKeepsToTheLimits() {
     JsonNode list = json("{'jsonrpc':'2.0','id':1,'method':'tools/list'}");
     assertThat(new ServerClient(NotesServer.URL, "x").send("POST", "/mcp", list).status())
@@ -148,13 +165,7 @@ class McpTest {
 
   @Test
   void aClientOfTheRevisionWithoutAHandshakeIsServedToo() {
-    var transport =
-        HttpClientMcpTransport.builder(URI.create(NotesServer.URL + "/mcp"))
-            .requestCustomizer(
-                McpHttpRequestCustomizer.fromSync(
-                    (request, headers, context) -> headers.set("Authorization", "Bearer " + token)))
-            .build();
-    var direct = io.modelcontextprotocol.modern.client.McpClient.sync(transport).build();
+    var direct = connectWithoutHandshake(token);
     assertThat(direct.listTools().list().tools()).hasSize(5);
     assertThat(direct.tool("execute").arguments(arguments(CREATE)).call().isError())
         .isNotEqualTo(true);
@@ -162,6 +173,16 @@ class McpTest {
     JsonNode page =
         Json.tree(direct.tool("query").arguments(arguments(LIST)).call().structuredContent());
     assertThat(page.at("/rows/0/cost").asString()).isEqualTo("12345678901234567890.10");
+  }
+
+  private static io.modelcontextprotocol.modern.client.McpSyncClient connectWithoutHandshake(String token) {
+    var transport =
+        HttpClientMcpTransport.builder(URI.create(NotesServer.URL + "/mcp"))
+            .requestCustomizer(
+                McpHttpRequestCustomizer.fromSync(
+                    (request, headers, context) -> headers.set("Authorization", "Bearer " + token)))
+            .build();
+    return io.modelcontextprotocol.modern.client.McpClient.sync(transport).build();
   }
 
   private static McpSyncClient connect(String token) {

@@ -7,7 +7,7 @@ modules:
         facets:
           identity:
             fields:
-              title: {type: string, required: true}
+              title: {type: string, required: true, personal: true}
               cost: {type: decimal, scale: 2}
             actions:
               create: {roles: [writer]}

@@ -27,10 +27,12 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
 
   private final McpTools tools;
   private final List<McpSchema.Tool> definitions;
+  private final List<McpSchema.Tool> auditorDefinitions;
 
   private HandshakeFreeServer(McpTools tools) {
     this.tools = tools;
-    definitions = tools.definitions(McpSchema.Tool.class);
+    definitions = tools.definitions(McpSchema.Tool.class, false);
+    auditorDefinitions = tools.definitions(McpSchema.Tool.class, true);
   }
 
   static HttpServlet servlet(McpTools tools) {
@@ -66,16 +68,20 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
 
   @Override
   public ToolsPage list(McpRequestContext context, @Nullable String cursor) {
-    return ToolsPage.of(definitions);
+    return ToolsPage.of(definitions(context));
   }
 
   @Override
   public @Nullable McpSyncTool find(McpRequestContext context, String name) {
-    return definitions.stream()
+    return definitions(context).stream()
         .filter(tool -> tool.name().equals(name))
         .findFirst()
         .map(tool -> McpSyncTool.of(tool, this::call))
         .orElse(null);
+  }
+
+  private List<McpSchema.Tool> definitions(McpRequestContext context) {
+    return McpSupport.caller(context.transportContext()).isAuditor() ? auditorDefinitions : definitions;
   }
 
   private McpSyncResponse<McpSchema.CallToolOutcome> call(

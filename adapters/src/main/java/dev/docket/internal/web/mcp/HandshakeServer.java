@@ -38,6 +38,7 @@ final class HandshakeServer {
   private static final Logger LOG = LoggerFactory.getLogger(HandshakeServer.class);
 
   private final McpStatelessServerHandler handler;
+  private final McpStatelessServerHandler auditorHandler;
 
   /** Takes the handler that the SDK builds. */
   private static final class Transport implements McpStatelessServerTransport {
@@ -60,6 +61,11 @@ final class HandshakeServer {
   }
 
   HandshakeServer(McpTools tools) {
+    handler = handler(tools, false);
+    auditorHandler = handler(tools, true);
+  }
+
+  private static McpStatelessServerHandler handler(McpTools tools, boolean auditor) {
     var transport = new Transport();
     var server =
         McpServer.sync(transport)
@@ -70,14 +76,14 @@ final class HandshakeServer {
             .jsonSchemaValidator(McpSupport.NO_SCHEMA_VALIDATION)
             .validateToolInputs(false)
             .immediateExecution(true);
-    for (McpSchema.Tool tool : tools.definitions(McpSchema.Tool.class)) {
+    for (McpSchema.Tool tool : tools.definitions(McpSchema.Tool.class, auditor)) {
       server.toolCall(
           tool,
           (context, call) ->
               result(tools.call(tool.name(), McpSupport.caller(context), call.arguments())));
     }
     server.build();
-    handler = requireNonNull(transport.handler);
+    return requireNonNull(transport.handler);
   }
 
   void answer(McpTransportContext context, ObjectNode message, HttpServletResponse response)
@@ -106,7 +112,7 @@ final class HandshakeServer {
       McpTransportContext context, McpSchema.JSONRPCRequest request) {
     try {
       return requireNonNull(
-          handler
+          (McpSupport.caller(context).isAuditor() ? auditorHandler : handler)
               .handleRequest(context, request)
               .contextWrite(reactor -> reactor.put(McpTransportContext.KEY, context))
               .block());

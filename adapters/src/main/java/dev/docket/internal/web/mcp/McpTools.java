@@ -2,6 +2,9 @@ package dev.docket.internal.web.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.support.AuditPaging;
+import dev.docket.identity.Roles;
+import dev.docket.audit.GetSubject;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
@@ -40,7 +43,11 @@ final class McpTools {
   record ToolResult(JsonNode body, boolean refused) {}
 
   /** Who calls, and the HTTP request's correlation id, which is generated unless it was sent. */
-  record Caller(Actor actor, String correlationId, boolean sentCorrelationId) {}
+  record Caller(Actor actor, String correlationId, boolean sentCorrelationId) {
+    boolean isAuditor() {
+      return actor.has(Roles.AUDITOR);
+    }
+  }
 
   McpTools(Docket docket) {
     this.docket = docket;
@@ -50,10 +57,17 @@ final class McpTools {
     return catalog.path("instructions").asString();
   }
 
-  /** A tool's {@code inputSchema} is named in the file, since two tools share one. */
-  <T> List<T> definitions(Class<T> type) {
+  /**
+   * The tools of an auditor, or of anyone else. A tool's {@code inputSchema} is named in the file,
+   * since two tools share one.
+   */
+  <T> List<T> definitions(Class<T> type, boolean auditor) {
     List<T> definitions = new ArrayList<>();
-    for (JsonNode tool : catalog.path("tools")) {
+    List<JsonNode> tools = new ArrayList<>(catalog.path("tools").values());
+    if (auditor) {
+      tools.addAll(catalog.path("auditorTools").values());
+    }
+    for (JsonNode tool : tools) {
       JsonNode schema = catalog.path("schemas").path(tool.path("inputSchema").asString());
       definitions.add(
           McpSupport.MAPPER.convertValue(
@@ -81,7 +95,8 @@ final class McpTools {
       case "query" -> docket.call(new RunQuery(actor, QueryRequest.read(arguments)));
       case "preflight" -> docket.call(new PreflightActions(actor, request(caller, arguments)));
       case "execute" -> docket.call(new ExecuteActions(actor, request(caller, arguments)));
-      case "explain" -> explain(actor, stringArguments(arguments, "recordId").get("recordId"));
+      case "explain" -> docket.call(new ExplainRecord(actor, required(stringArguments(arguments, "recordId"), "recordId")));
+      case "subject" -> subject(actor, stringArguments(arguments, "entity", "id", "after"));
       default -> throw new IllegalArgumentException("No tool is named " + tool);
     };
   }
@@ -95,11 +110,16 @@ final class McpTools {
         : sent;
   }
 
-  private Object explain(Actor actor, @Nullable String recordId) {
-    if (recordId == null) {
-      throw ActionRequestReader.invalid("recordId", "is required");
+  private GetSubject.Report subject(Actor actor, Map<String, String> arguments) {
+    return docket.call(new GetSubject(actor, required(arguments, "entity"), required(arguments, "id"), arguments.get("after"), AuditPaging.DEFAULT_LIMIT));
+  }
+
+  private static String required(Map<String, String> arguments, String name) {
+    String value = arguments.get(name);
+    if (value == null) {
+      throw ActionRequestReader.invalid(name, "is required");
     }
-    return docket.call(new ExplainRecord(actor, recordId));
+    return value;
   }
 
   private JsonNode describe(Actor actor, Map<String, String> target) {
