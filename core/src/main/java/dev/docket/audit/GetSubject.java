@@ -14,6 +14,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Everything personal that is held about one subject: what an erasure would take away. */
 public record GetSubject(Actor actor, String entity, String id, @Nullable String after, int limit)
     implements Query<GetSubject.Report> {
+  /** Each page reads all of the subject's records, so a whole report is best read in few pages. */
+  public static final int MAX_LIMIT = 10_000;
+
   /**
    * One page of the report.
    *
@@ -46,6 +49,6 @@ public record GetSubject(Actor actor, String entity, String id, @Nullable String
   public record Value(String place, @ExactJson JsonNode value) {}
 
   public GetSubject {
-    AuditPaging.requireLimit(limit);
+    AuditPaging.requireLimit(limit, MAX_LIMIT);
   }
 }

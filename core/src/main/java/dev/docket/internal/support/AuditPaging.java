@@ -11,8 +11,12 @@ public final class AuditPaging {
   private AuditPaging() {}
 
   public static void requireLimit(int limit) {
-    if (limit < 1 || limit > MAX_LIMIT) {
-      throw ErrorCode.REQUEST_INVALID.refusal("limit must be from 1 to " + MAX_LIMIT + ".");
+    requireLimit(limit, MAX_LIMIT);
+  }
+
+  public static void requireLimit(int limit, int max) {
+    if (limit < 1 || limit > max) {
+      throw ErrorCode.REQUEST_INVALID.refusal("limit must be from 1 to " + max + ".");
     }
   }
 

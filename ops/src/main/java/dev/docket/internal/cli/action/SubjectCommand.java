@@ -8,7 +8,6 @@ import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.io.TextTable;
-import dev.docket.internal.support.AuditPaging;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.web.util.UriUtils;
@@ -84,7 +83,7 @@ public final class SubjectCommand implements Runnable {
             .formatted(
                 new ManifestLookup(client, terminal).entity(entity).entity(),
                 UriUtils.encode(id, UTF_8),
-                AuditPaging.MAX_LIMIT);
+                GetSubject.MAX_LIMIT);
     GetSubject.Report first = client.get(path, GetSubject.Report.class);
     List<GetSubject.Mention> records = new ArrayList<>(first.records());
     for (GetSubject.Report page = first; page.next() != null; ) {
