@@ -20,14 +20,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles a new program's {@code migrate} expressions against the program in force. */
-final class MigrationCompiler {
+public final class MigrationCompiler {
   private static final String CONFIG = "docket:config";
   private static final String PARAMS = "docket:params";
 
   private final EffectiveBlueprint current;
   private final EffectiveBlueprint next;
 
-  MigrationCompiler(EffectiveBlueprint current, EffectiveBlueprint next) {
+  public MigrationCompiler(EffectiveBlueprint current, EffectiveBlueprint next) {
     this.current = current;
     this.next = next;
   }
@@ -36,19 +36,8 @@ final class MigrationCompiler {
    * Refuses the program if the field's expression does not compile, or exposes a personal value.
    */
   Expression compile(Entity old, Entity entity, Field field) {
-    Map<String, Map<String, ValueType>> structs = new HashMap<>();
-    current.entities().forEach((name, each) -> structs.put(name, members(each)));
-    structs.put(CONFIG, untyped(next.config()));
-    structs.put(PARAMS, untyped(requireNonNull(entity.facets().get(field.facet())).params()));
-    Map<String, ValueType> variables =
-        Map.of(
-            "old", new ValueType.StructType(old.name()),
-            "config", new ValueType.StructType(CONFIG),
-            "params", new ValueType.StructType(PARAMS));
     try {
-      Expression expression =
-          new ExpressionCompiler(structs)
-              .compile(requireNonNull(field.migrate()), variables, false);
+      Expression expression = parse(old, entity, field);
       for (List<String> path : PersonalPaths.of(expression)) {
         if (path.get(0).equals("old")
             && current.personal().isPersonal(old, path.subList(1, path.size()))
@@ -68,6 +57,28 @@ final class MigrationCompiler {
           "'migrate' does not fit the program in force: " + error.message() + ".",
           error.name() == null ? null : Spelling.nearest(error.name(), error.candidates()));
     }
+  }
+
+  /** The paths from {@code old} that a deployed expression read outside {@code reveal}. */
+  public List<List<String>> sources(Entity old, Entity entity, Field field) {
+    return PersonalPaths.of(parse(old, entity, field)).stream()
+        .filter(path -> path.get(0).equals("old"))
+        .map(path -> path.subList(1, path.size()))
+        .toList();
+  }
+
+  private Expression parse(Entity old, Entity entity, Field field) {
+    Map<String, Map<String, ValueType>> structs = new HashMap<>();
+    current.entities().forEach((name, each) -> structs.put(name, members(each)));
+    structs.put(CONFIG, untyped(next.config()));
+    structs.put(PARAMS, untyped(requireNonNull(entity.facets().get(field.facet())).params()));
+    Map<String, ValueType> variables =
+        Map.of(
+            "old", new ValueType.StructType(old.name()),
+            "config", new ValueType.StructType(CONFIG),
+            "params", new ValueType.StructType(PARAMS));
+    return new ExpressionCompiler(structs)
+        .compile(requireNonNull(field.migrate()), variables, false);
   }
 
   private static Map<String, ValueType> members(Entity entity) {

@@ -118,13 +118,16 @@ class McpTest {
   void onlyAnAuditorHasASubjectsReport() {
     String auditor =
         SharedKey.inFolder(NotesServer.DATA)
-            .sign(Actor.of("ada", "audited", "writer", Roles.AUDITOR), Instant.now().plusSeconds(600));
+            .sign(
+                Actor.of("ada", "audited", "writer", Roles.AUDITOR),
+                Instant.now().plusSeconds(600));
     try (McpSyncClient client = connect(auditor)) {
       call(client, "execute", CREATE, false);
       JsonNode report = call(client, "subject", "{'entity':'desk.note','id':'n'}", false);
       assertThat(report.at("/instances/0/values/title").asString()).isEqualTo("Zoë");
       assertThat(report.path("records")).hasSize(1);
-      assertThat(call(client, "subject", "{'entity':'desk.note'}", true).at("/error/code").asString())
+      assertThat(
+              call(client, "subject", "{'entity':'desk.note'}", true).at("/error/code").asString())
           .isEqualTo("REQUEST_INVALID");
     }
     assertThat(connectWithoutHandshake(auditor).listTools().list().tools()).hasSize(6);
@@ -175,7 +178,8 @@ class McpTest {
     assertThat(page.at("/rows/0/cost").asString()).isEqualTo("12345678901234567890.10");
   }
 
-  private static io.modelcontextprotocol.modern.client.McpSyncClient connectWithoutHandshake(String token) {
+  private static io.modelcontextprotocol.modern.client.McpSyncClient connectWithoutHandshake(
+      String token) {
     var transport =
         HttpClientMcpTransport.builder(URI.create(NotesServer.URL + "/mcp"))
             .requestCustomizer(

@@ -81,7 +81,9 @@ final class HandshakeFreeServer implements McpSyncToolRepository {
   }
 
   private List<McpSchema.Tool> definitions(McpRequestContext context) {
-    return McpSupport.caller(context.transportContext()).isAuditor() ? auditorDefinitions : definitions;
+    return McpSupport.caller(context.transportContext()).isAuditor()
+        ? auditorDefinitions
+        : definitions;
   }
 
   private McpSyncResponse<McpSchema.CallToolOutcome> call(

@@ -2,20 +2,20 @@ package dev.docket.internal.web.mcp;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.internal.support.AuditPaging;
-import dev.docket.identity.Roles;
-import dev.docket.audit.GetSubject;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.PreflightActions;
 import dev.docket.action.RecordExplanation;
 import dev.docket.api.Docket;
+import dev.docket.audit.GetSubject;
 import dev.docket.discovery.GetCapabilities;
 import dev.docket.discovery.Manifest;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.support.AuditPaging;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.ErrorEnvelope;
 import dev.docket.query.Operator;
@@ -95,7 +95,10 @@ final class McpTools {
       case "query" -> docket.call(new RunQuery(actor, QueryRequest.read(arguments)));
       case "preflight" -> docket.call(new PreflightActions(actor, request(caller, arguments)));
       case "execute" -> docket.call(new ExecuteActions(actor, request(caller, arguments)));
-      case "explain" -> docket.call(new ExplainRecord(actor, required(stringArguments(arguments, "recordId"), "recordId")));
+      case "explain" ->
+          docket.call(
+              new ExplainRecord(
+                  actor, required(stringArguments(arguments, "recordId"), "recordId")));
       case "subject" -> subject(actor, stringArguments(arguments, "entity", "id", "after"));
       default -> throw new IllegalArgumentException("No tool is named " + tool);
     };
@@ -111,7 +114,13 @@ final class McpTools {
   }
 
   private GetSubject.Report subject(Actor actor, Map<String, String> arguments) {
-    return docket.call(new GetSubject(actor, required(arguments, "entity"), required(arguments, "id"), arguments.get("after"), AuditPaging.DEFAULT_LIMIT));
+    return docket.call(
+        new GetSubject(
+            actor,
+            required(arguments, "entity"),
+            required(arguments, "id"),
+            arguments.get("after"),
+            AuditPaging.DEFAULT_LIMIT));
   }
 
   private static String required(Map<String, String> arguments, String name) {

@@ -153,6 +153,67 @@ class RedactorTest {
   }
 
   @Test
+  void aRefusedRequestUnderAnIdThatNeverExistedIsKnownByItsValues() {
+    Stream.of(
+            send("m.guest.create", "try", "{'name': 'ann~', 'mail': 'ann~typo', 'town': 1}"),
+            send("m.guest.update", "aa", "{'name': 'ann~', 'mail': 'ann~lost'}"),
+            send("m.guest.create", "b", "{'name': 'Lee', 'mail': 'bob~typo', 'town': 1}"),
+            send("m.bill.create", "i", "{'guest': 'b', 'street': 'Mill Lane', 'amount': 'many'}"))
+        .forEach(record -> assertThat(record.status()).isEqualTo(Status.DENIED));
+    send("m.guest.create", "a", "{'name': 'Lee'}");
+    send("m.guest.update", "a", "{'name': 'ann~'}");
+    send("m.guest.create", "b", "{'name': 'bob~'}");
+    send("m.bill.create", "j", "{'guest': 'a', 'street': 'Mill Lane'}");
+
+    erase("a");
+
+    assertThat(log())
+        .doesNotContain("ann~")
+        .contains("bob~typo")
+        .containsOnlyOnce("Lee")
+        .containsOnlyOnce("Mill Lane");
+  }
+
+  @Test
+  void aRetiredFieldIsErasedWithThePersonalFieldsThatWereMigratedFromIt() {
+    String guest = "shout: {";
+    String bill = "amount: {";
+    String indent = "\n              ";
+    String old =
+        "full: {type: string}, fax: {type: string}, tier: {type: string}, "
+            .replace("}, ", "}" + indent);
+    deploy(program.replace(guest, old + guest));
+    send(
+        "m.guest.create",
+        "a",
+        "{'name': 'ann~', 'full': 'ann~1 ann~2', 'fax': 'ann~fax', 'tier': 'gold', 'town': 'Ayr'}");
+    send(
+        "m.guest.create",
+        "b",
+        "{'name': 'bob~', 'full': 'bob~1 bob~2', 'fax': 'bob~fax', 'tier': 'tin'}");
+    send("m.bill.create", "i", "{'guest': 'a'}");
+    String migrated =
+        program
+            .replace(
+                guest,
+                "first: {type: string, personal: true, migrate: \"old.full.split(' ')[0] + old.town + reveal(old.tier)\"}"
+                    + indent
+                    + guest)
+            .replace(
+                bill,
+                "fax: {type: string, personal: guest, migrate: old.guest.fax}" + indent + bill);
+    deploy(migrated.replace(guest, old + guest));
+    send("m.guest.update", "a", "{'full': 'ann~3'}");
+    deploy(migrated.replace(guest, old.replace("type: string", "retired: true") + guest));
+
+    erase("a");
+
+    assertThat(log()).doesNotContain("ann~").contains("bob~1 bob~2", "bob~fax", "\"gold\"");
+    assertThat(rows("guest")).contains("a null null null Ayr 5");
+    assertReplays();
+  }
+
+  @Test
   void effectsLoseWhatTheySentHeardAndReturned() {
     send("m.desk.create", "d", "{}");
     send("m.guest.create", "a", "{'name': 'ann~', 'town': 'Ayr'}");

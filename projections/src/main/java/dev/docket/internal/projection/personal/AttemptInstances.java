@@ -136,6 +136,11 @@ final class AttemptInstances {
     return ownership.isSubject(codec(instance).id(), instance.id());
   }
 
+  /** Whether the id has been used by now, which may be long after the attempt. */
+  boolean hasExisted(Instance instance) {
+    return ownership.hasExisted(codec(instance).id(), instance.id());
+  }
+
   /** Whether these refs led from the instance to the subject at any time in the attempt. */
   boolean ownsRead(Instance instance, Collection<Integer> refs) {
     return known(instance).stream().anyMatch(version -> ownership.owns(version, refs));

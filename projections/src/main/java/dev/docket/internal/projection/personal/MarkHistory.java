@@ -15,10 +15,13 @@ import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.IdLayout;
+import dev.docket.internal.deployment.MigrationCompiler;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +46,11 @@ final class MarkHistory {
 
   private final LongFunction<Program> programs;
   private final Program today;
+
+  /** All the ids of one field share one set. */
   private final Map<Integer, Set<Integer>> subjectsByField = new HashMap<>();
+
+  private final Set<Set<Integer>> marksOfToday = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Integer, Integer> latestIds = new HashMap<>();
   private final Map<Integer, Integer> refTargets = new HashMap<>();
   private final Map<Integer, Map<String, Set<Integer>>> storedByEntity = new HashMap<>();
@@ -90,8 +97,15 @@ final class MarkHistory {
       for (Entity entity : program.blueprint().entities().values()) {
         readMarks(program, entity, retired);
       }
-      index(at(generation));
+      if (later == null) {
+        marksOfToday.addAll(subjectsByField.values());
+      } else if (later.layout().restores() == null) {
+        markMigrationSources(program, later);
+      }
       later = program;
+    }
+    for (long generation = today.generation(); generation > 0; generation--) {
+      index(at(generation));
     }
   }
 
@@ -201,6 +215,55 @@ final class MarkHistory {
                     subjectIds(program, entity, subjects));
               }
             });
+  }
+
+  /** A retired field has the subjects of the personal fields that a migration made from it. */
+  private void markMigrationSources(Program earlier, Program later) {
+    var compiler = new MigrationCompiler(earlier.blueprint(), later.blueprint());
+    for (Entity entity : later.blueprint().entities().values()) {
+      EntityCodec codec = later.codec(entity);
+      EntityCodec old = earlier.codec(codec.id()).orElse(null);
+      for (Field field : entity.slots()) {
+        int id = codec.fieldId(field);
+        Set<Integer> subjects = Set.copyOf(requireNonNull(subjectsByField.get(id)));
+        if (old != null
+            && !subjects.isEmpty()
+            && field.migrate() != null
+            && codec.ids(field).expressions().size()
+                > old.field(codec.ids(field).firstId())
+                    .map(was -> old.ids(was).expressions().size())
+                    .orElse(0)) {
+          compiler
+              .sources(old.entity(), entity, field)
+              .forEach(path -> markRetired(earlier, old, path, subjects));
+        }
+      }
+    }
+  }
+
+  /** The path leads to one of the instance's own fields, or to one of its subject's. */
+  private void markRetired(
+      Program program, EntityCodec codec, List<String> path, Set<Integer> subjects) {
+    Field field = path.isEmpty() ? null : codec.entity().fields().get(path.get(0));
+    if (field == null) {
+      return;
+    }
+    int id = codec.fieldId(field);
+    Set<Integer> marks = requireNonNull(subjectsByField.get(id));
+    if (field.type() instanceof FieldType.Ref ref) {
+      if (subjects.contains(latestId(id))) {
+        markRetired(
+            program,
+            program.codec(program.blueprint().entity(ref.to())),
+            path.subList(1, path.size()),
+            Set.of(SELF));
+      }
+    } else if (marks.isEmpty()
+        && !marksOfToday.contains(marks)
+        && codec.entity().facets().values().stream()
+            .noneMatch(facet -> field.name().equals(facet.lifecycle()))) {
+      marks.addAll(subjects);
+    }
   }
 
   private void index(Marked marked) {
@@ -321,7 +384,7 @@ final class MarkHistory {
   private Set<Integer> subjectIds(Program program, Entity entity, Set<String> names) {
     return names.stream()
         .flatMap(name -> subjectId(program, entity, name).stream())
-        .collect(Collectors.toSet());
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   private Optional<Integer> subjectId(Program program, Entity entity, String name) {

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
@@ -54,6 +55,14 @@ final class Ownership {
 
   boolean isSubject(int entity, String id) {
     return entity == subject.entityId() && UnicodeText.equivalent(id, subject.id());
+  }
+
+  boolean hasExisted(int entity, String id) {
+    return UnicodeText.spellings(id).stream()
+        .filter(FieldConstraints::isStorable)
+        .anyMatch(
+            spelling ->
+                !log.stream(instance(entity, spelling).streamId().encode(), 0, 1).isEmpty());
   }
 
   /** Whether any of these refs, or {@link MarkHistory#SELF}, leads to the subject. */

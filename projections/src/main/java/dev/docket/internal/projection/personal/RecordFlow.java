@@ -135,9 +135,7 @@ final class RecordFlow {
     ActionDeclaration action = command.action();
     Instance self = command.self();
     boolean recognised =
-        !committed
-            && (self == null || action == null)
-            && holdsKnownValue(command.command().payload());
+        !committed && holdsKnownValue(command.command().payload()) && isUnattributed(part, command);
     Set<String> collided =
         command.index() == SentCommand.refusedIndex(part.logged().attempt())
             ? collisions(part)
@@ -161,7 +159,7 @@ final class RecordFlow {
     if (recognised
         || flow.personal().stream().anyMatch(Sent.class::isInstance)
         || (self != null && part.instances().concernsSubject(self))
-        || namesSubjectAsOwner(part, command)) {
+        || owners(part, command).anyMatch(part.instances()::isSubject)) {
       commandsOfSubject.add(command.index());
       personal.addAll(command.malformed());
     }
@@ -175,17 +173,28 @@ final class RecordFlow {
     }
   }
 
-  private static boolean namesSubjectAsOwner(Part part, SentCommand command) {
+  /** An id that no instance has ever had names nobody, and could never be erased by itself. */
+  private static boolean isUnattributed(Part part, SentCommand command) {
+    AttemptInstances instances = part.instances();
+    return command.action() == null
+        || (Stream.ofNullable(command.self()).noneMatch(instances::hasExisted)
+            && owners(part, command)
+                .allMatch(named -> instances.isSubject(named) || !instances.hasExisted(named)));
+  }
+
+  /** The instances that the payload gives as the subjects of personal fields. */
+  private static Stream<Instance> owners(Part part, SentCommand command) {
     ActionDeclaration action = command.action();
     if (action == null) {
-      return false;
+      return Stream.empty();
     }
     AttemptInstances instances = part.instances();
     Entity entity = instances.entity(action.entity());
     return entity.slots().stream()
         .flatMap(field -> instances.marked.marks.subjects(entity, field).stream())
         .flatMap(ref -> command.input().get(ref).stream())
-        .anyMatch(source -> source instanceof Instance named && instances.isSubject(named));
+        .filter(Instance.class::isInstance)
+        .map(Instance.class::cast);
   }
 
   private boolean holdsKnownValue(JsonNode value) {
