@@ -8,7 +8,6 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Projection.Order;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Restrictions;
-import dev.docket.internal.projection.table.EntityTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -26,8 +25,13 @@ final class QueryAdvisor {
   private final Cache<String, Boolean> logged =
       Caffeine.newBuilder().maximumSize(1_000).expireAfterWrite(Duration.ofHours(1)).build();
 
-  Optional<String> advise(CheckedQuery query) {
-    List<Order> keys = missingIndex(query);
+  /** A bounded count is advised only if there may be more matches than one page holds. */
+  Optional<String> advise(CheckedQuery query, boolean mayMatchMany) {
+    List<Order> keys =
+        indexToSort(query)
+            .or(() -> indexToFilter(query))
+            .filter(index -> index.size() <= Entity.MAX_INDEX_KEYS)
+            .orElse(List.of());
     if (!keys.isEmpty()) {
       String advice =
           "An index would help: add %s to the indexes of %s."
@@ -41,49 +45,57 @@ final class QueryAdvisor {
       }
       return Optional.of(advice);
     }
-    return query.request().page().countUpTo() == null
+    return mayMatchMany
+            && query.request().page().countUpTo() == null
             && query.grouped().isEmpty()
             && !query.isUnfiltered()
         ? Optional.of("Unless you need the exact total, send page.countUpTo.")
         : Optional.empty();
   }
 
-  /** The fields that the query fixes, and then its order, or else a field that it bounds. */
-  private static List<Order> missingIndex(CheckedQuery query) {
-    Restrictions restrictions = query.restrictions();
-    List<String> exposed = query.projection().declaration().fields();
-    EntityTable table = query.projection().table();
-    List<String> fixed = restrictions.fixed().stream().filter(exposed::contains).toList();
+  /** The fields that the query fixes and then its order, unless an index has them. */
+  private static Optional<List<Order>> indexToSort(CheckedQuery query) {
     List<Order> order =
-        query.grouped().isEmpty()
-            ? query.keys().stream()
-                .filter(key -> !key.breaksTies())
-                .map(key -> new Order(key.output().name(), key.descending()))
-                .distinct()
-                .toList()
-            : List.of();
-    boolean isOwnOrder =
-        !order.isEmpty() && order.stream().noneMatch(key -> key.field().contains("."));
-    List<Order> last =
-        isOwnOrder
-            ? order
-            : restrictions.bounded().stream()
-                .filter(exposed::contains)
-                .limit(1)
-                .map(field -> new Order(field, false))
-                .toList();
-    List<Order> keys =
-        Stream.concat(
-                fixed.stream()
-                    .filter(field -> last.stream().noneMatch(key -> key.field().equals(field)))
-                    .map(field -> new Order(field, false)),
-                last.stream())
+        query.keys().stream()
+            .filter(key -> !key.breaksTies())
+            .map(key -> new Order(key.output().name(), key.descending()))
+            .distinct()
             .toList();
-    boolean isServed =
-        restrictions.indexFor(last).filter(index -> index.size() >= keys.size()).isPresent()
-            || (keys.size() == 1
-                && last.isEmpty()
-                && table.indexOn(keys.get(0).field()).isPresent());
-    return isServed || keys.size() > Entity.MAX_INDEX_KEYS ? List.of() : keys;
+    if (!query.grouped().isEmpty()
+        || order.isEmpty()
+        || order.stream().anyMatch(key -> key.field().contains("."))) {
+      return Optional.empty();
+    }
+    int served = query.restrictions().indexFor(order).map(List::size).orElse(0);
+    return Optional.of(afterFixedFields(query, order)).filter(keys -> keys.size() > served);
+  }
+
+  /** The fields that it fixes and then one that it bounds, unless an index narrows it as much. */
+  private static Optional<List<Order>> indexToFilter(CheckedQuery query) {
+    Restrictions restrictions = query.restrictions();
+    List<Order> keys =
+        afterFixedFields(query, shown(query, restrictions.bounded()).limit(1).toList());
+    int served = restrictions.narrowestIndex().map(restrictions::narrowing).orElse(0);
+    boolean hasOwnIndex =
+        keys.size() == 1
+            && restrictions.fixedKeys(keys) == 1
+            && restrictions.table().indexOn(keys.get(0).field()).isPresent();
+    return hasOwnIndex || restrictions.narrowing(keys) <= served
+        ? Optional.empty()
+        : Optional.of(keys);
+  }
+
+  private static List<Order> afterFixedFields(CheckedQuery query, List<Order> last) {
+    return Stream.concat(
+            shown(query, query.restrictions().fixed())
+                .filter(fixed -> last.stream().noneMatch(key -> key.field().equals(fixed.field()))),
+            last.stream())
+        .toList();
+  }
+
+  private static Stream<Order> shown(CheckedQuery query, List<String> fields) {
+    return fields.stream()
+        .filter(query.projection().declaration().fields()::contains)
+        .map(field -> new Order(field, false));
   }
 }

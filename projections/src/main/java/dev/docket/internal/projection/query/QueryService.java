@@ -141,7 +141,10 @@ public final class QueryService {
     CheckedQuery query = execution.query();
     return clock.instant().isAfter(due)
             && execution.source().liveRows(query.projection()).orElse(0L) >= MANY_ROWS
-        ? advisor.advise(query).map(answer::withAdvice).orElse(answer)
+        ? advisor
+            .advise(query, answer.total() > query.limit())
+            .map(answer::withAdvice)
+            .orElse(answer)
         : answer;
   }
 
@@ -169,7 +172,7 @@ public final class QueryService {
         throw refused;
       }
       throw advisor
-          .advise(store.read(snapshot -> call.check(snapshot, Optional.empty())))
+          .advise(store.read(snapshot -> call.check(snapshot, Optional.empty())), true)
           .map(
               advice -> new RefusedException(problem.withMessage(problem.message() + " " + advice)))
           .orElse(refused);

@@ -3,14 +3,19 @@ package dev.docket.internal.projection.query;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.query.Sort;
 import dev.docket.testing.projection.DepotModel;
 import dev.docket.testing.projection.InMemoryNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -58,6 +63,35 @@ class PagingTest {
   @Test
   void aFullLastPageHasNoCursor() {
     assertThat(readAll(ITEMS.limit(5))).map(PagingTest::ids).containsExactly("bdfhj");
+  }
+
+  /** Pages of so many rows are bounded by a sample, and an export's later ones are not. */
+  @Test
+  void thePagesOfALongUnindexedOrderEqualItsExport() {
+    var random = new Random(1);
+    for (int batch = 0; batch < 5; batch++) {
+      ActionCommand[] creates =
+          Stream.generate(() -> random.nextInt(150))
+              .map(
+                  n ->
+                      n < 5
+                          ? Map.<String, Object>of()
+                          : Map.<String, Object>of("amount", n, "title", "é" + n))
+              .map(values -> ActionCommand.of("stock.item.create", null, values))
+              .limit(100)
+              .toArray(ActionCommand[]::new);
+      assertThat(node.call(new ExecuteActions(CLERK, ActionRequest.of(creates))).error()).isNull();
+    }
+
+    for (Sort first : List.of(Sort.asc("amount"), Sort.desc("amount"), Sort.desc("title"))) {
+      QueryRequest request = ITEMS.selecting("amount").sortedBy(first, Sort.desc("id")).limit(4);
+      List<QueryRecord> exported = readAll(request);
+      assertThat(exported.stream().mapToInt(page -> page.rows().size()).sum()).isEqualTo(505);
+      for (int i = 1; i < exported.size(); i += 5) {
+        QueryRequest later = request.after(exported.get(i - 1).page().next());
+        assertThat(node.call(new RunQuery(CLERK, later))).isEqualTo(exported.get(i));
+      }
+    }
   }
 
   private void create(String id) {

@@ -18,6 +18,7 @@ import dev.docket.testing.projection.InMemoryNode;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -40,7 +41,10 @@ class QueryAdviceTest {
     NODE.deploy(DepotModel.PROGRAM);
     for (int batch = 0; batch < 10; batch++) {
       ActionCommand[] creates =
-          Stream.generate(() -> ActionCommand.of("stock.item.create", null, Map.of("amount", 1)))
+          Stream.generate(
+                  () ->
+                      ActionCommand.of(
+                          "stock.item.create", null, Map.of("amount", 1, "active", true)))
               .limit(100)
               .toArray(ActionCommand[]::new);
       assertThat(NODE.call(new ExecuteActions(CLERK, ActionRequest.of(creates))).error()).isNull();
@@ -67,11 +71,22 @@ class QueryAdviceTest {
   }
 
   @Test
+  void anIndexedOrderStillLacksAnIndexForItsRange() {
+    assertThat(advice(ITEMS.where(Filter.test("amount", Operator.GT, 5)))).contains("[amount]");
+  }
+
+  @Test
+  void theFirstKeysOfAnIndexNeedNoneOfTheirOwn() {
+    assertThat(advice(ITEMS.where(Filter.eq("active", true)).groupedBy(List.of("kind")))).isNull();
+  }
+
+  @Test
   void oneThatAnIndexServesCanOnlyCountLess() {
     QueryRequest served = ITEMS.where(Filter.eq("active", true)).sortedBy(Sort.desc("mass"));
 
     assertThat(advice(served)).contains("page.countUpTo");
     assertThat(advice(served.countingUpTo(10))).isNull();
+    assertThat(advice(served.where(Filter.eq("active", false)))).isNull();
     assertThat(advice(ITEMS)).isNull();
   }
 

@@ -164,10 +164,12 @@ class ReportAndMemberRulesTest {
   void eachIncludeTakesTwoStatementsHoweverManyRowsThereAre() {
     Actor ann = clerk("statements");
     IntStream.range(0, 20).forEach(i -> addFamily(ann, "p" + i + "-", 3, Map.of()));
-    QueryRequest request = ROOTS.selecting("size").including(Include.of("children", "current"));
+    QueryRequest plain = ROOTS.selecting("size");
+    QueryRequest nested = plain.including(Include.of("children", "current"));
 
-    assertThat(statements(ann, request.limit(1))).isEqualTo(3);
-    assertThat(statements(ann, request.limit(20))).isEqualTo(3);
+    int expected = statements(ann, plain.limit(1)) + 2;
+    assertThat(statements(ann, nested.limit(1))).isEqualTo(expected);
+    assertThat(statements(ann, nested.limit(20))).isEqualTo(expected);
   }
 
   @Test

@@ -70,7 +70,8 @@ public record Restrictions(EntityTable table, List<Criterion.FieldTest> tests) {
     return (int) keys.stream().takeWhile(key -> fixed.contains(key.field())).count();
   }
 
-  private int narrowing(List<Order> keys) {
+  /** How much of an index the query passes over. It is 0 if the query must read all of it. */
+  public int narrowing(List<Order> keys) {
     int fixed = fixedKeys(keys);
     return 2 * fixed + (fixed < keys.size() && bounded().contains(keys.get(fixed).field()) ? 1 : 0);
   }

@@ -29,30 +29,13 @@ public final class PageFetcher implements AutoCloseable {
   private @Nullable SortedRows rest;
 
   public PageFetcher(SqlQuery statement) {
-    this.statement = statement;
+    this.statement = RareMatches.of(statement).map(statement::limitedTo).orElse(statement);
     query = statement.query();
     outputs = query.outputs();
   }
 
-  /**
-   * Tries the index's order first. If the page reaches a text that the indexed prefix does not hold
-   * whole, it sorts by the full texts instead.
-   */
   public FetchedPage first() {
-    if (query.indexed() && (query.after() == null || fitsPrefixes(query.after()))) {
-      try (var rows = new SortedRows(statement, TextOrder.PREFIX, query.limit() + 1)) {
-        var page = new PageBuilder(rows);
-        if (page.taken.stream().map(this::keys).allMatch(this::fitsPrefixes)) {
-          return page.finish();
-        }
-      }
-    }
-    if (statement.sql().family() == SQLDialect.H2) {
-      LongTextGuard.requireComparable(statement);
-    }
-    try (var rows = new SortedRows(statement, TextOrder.WHOLE, query.limit() + 1)) {
-      return new PageBuilder(rows).finish();
-    }
+    return fetch(statement);
   }
 
   /** The page after the last one that this gave, or null if there is none. */
@@ -60,12 +43,11 @@ public final class PageFetcher implements AutoCloseable {
     if (last.next() == null) {
       return null;
     }
-    var later = new SqlQuery(statement.sql(), statement.source(), query.startingAt(last.next()));
     if (query.indexed()) {
-      return later.fetchPage();
+      return fetch(statement.startingAt(last.next()));
     }
     if (rest == null) {
-      rest = new SortedRows(later, TextOrder.WHOLE, SortedRows.ALL);
+      rest = new SortedRows(statement.startingAt(last.next()), TextOrder.WHOLE, SortedRows.ALL);
     }
     return new PageBuilder(rest).finish();
   }
@@ -74,6 +56,28 @@ public final class PageFetcher implements AutoCloseable {
   public void close() {
     if (rest != null) {
       rest.close();
+    }
+  }
+
+  /**
+   * Tries the index's order first. If the page reaches a text that the indexed prefix does not hold
+   * whole, it sorts by the full texts instead.
+   */
+  private FetchedPage fetch(SqlQuery from) {
+    List<Optional<Object>> after = from.query().after();
+    if (query.indexed() && (after == null || fitsPrefixes(after))) {
+      try (var rows = new SortedRows(from, TextOrder.PREFIX, query.limit() + 1)) {
+        var page = new PageBuilder(rows);
+        if (page.taken.stream().map(this::keys).allMatch(this::fitsPrefixes)) {
+          return page.finish();
+        }
+      }
+    }
+    if (from.sql().family() == SQLDialect.H2) {
+      LongTextGuard.requireComparable(from);
+    }
+    try (var rows = new SortedRows(from, TextOrder.WHOLE, query.limit() + 1)) {
+      return new PageBuilder(rows).finish();
     }
   }
 
@@ -132,9 +136,16 @@ public final class PageFetcher implements AutoCloseable {
       }
       String next =
           rows.hasNext() ? query.cursorCodec().write(keys(taken.get(written.size() - 1))) : null;
-      Long total =
-          rows.countsGroups() && !taken.isEmpty() ? (Long) taken.get(0).get(outputs.size()) : null;
-      return new FetchedPage(written, next, total, bytes + (next == null ? 0 : next.length()));
+      return new FetchedPage(written, next, total(), bytes + (next == null ? 0 : next.length()));
+    }
+
+    private @Nullable Long total() {
+      if (statement.among() != null) {
+        return (long) statement.among().ids().size();
+      }
+      return rows.countsGroups() && !taken.isEmpty()
+          ? (Long) taken.get(0).get(outputs.size())
+          : null;
     }
 
     private ObjectNode write(Record row) {

@@ -65,7 +65,7 @@ final class SortedRows implements AutoCloseable {
     sql = statement.sql();
     query = statement.query();
     width = Math.max(1, LongTextGuard.width(query.outputs()));
-    long held = textOrder == TextOrder.PREFIX ? limit : SORTED_ROWS;
+    long held = textOrder == TextOrder.PREFIX && statement.among() == null ? limit : SORTED_ROWS;
     sortsIds =
         query.grouped().isEmpty()
             && (limit == ALL
@@ -131,7 +131,12 @@ final class SortedRows implements AutoCloseable {
     if (countsGroups()) {
       columns.add(DSL.field("count(*) over ()", Long.class));
     }
-    var select = sql.select(columns).from(rows.from()).where(rows.where(), range).orderBy(order);
+    Condition bound =
+        query.indexed() || !query.grouped().isEmpty()
+            ? DSL.noCondition()
+            : SampledBound.of(statement, rows, range, order.get(0), limit);
+    var select =
+        sql.select(columns).from(rows.from()).where(rows.where(), range, bound).orderBy(order);
     return (limit == ALL ? select : select.limit(limit - fetched))
         .fetchSize(fetchSize())
         .fetchLazy();
@@ -165,7 +170,8 @@ final class SortedRows implements AutoCloseable {
 
   private List<Record> read(List<String> ids) {
     LoweredQuery batch =
-        new SqlQuery(sql, statement.source(), query, new KeyList(EntityTable.ID, ids))
+        statement
+            .limitedTo(new KeyList(EntityTable.ID, ids))
             .lowerRows(query.outputs(), Optional.empty());
     return sql.select(values(batch))
         .from(batch.from())

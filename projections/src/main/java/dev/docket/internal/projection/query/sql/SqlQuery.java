@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * A checked query, with the connection and the rows that it runs on.
  *
- * @param among null unless it reads an include's members
+ * @param among null unless its rows were chosen beforehand, as an include's members are
  */
 public record SqlQuery(
     DSLContext sql, RowSource source, CheckedQuery query, @Nullable KeyList among) {
@@ -60,6 +60,14 @@ public record SqlQuery(
                     .asTable("counted")))
         .fetchSingle()
         .value1();
+  }
+
+  SqlQuery limitedTo(KeyList keys) {
+    return new SqlQuery(sql, source, query, keys);
+  }
+
+  SqlQuery startingAt(String cursor) {
+    return new SqlQuery(sql, source, query.startingAt(cursor), among);
   }
 
   SqlComparisons comparisons() {
