@@ -2,17 +2,25 @@ package dev.docket.bench;
 
 import static dev.docket.bench.SalesTables.INVOICES;
 
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.QueryChecker;
+import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.jdbc.Location;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.Sort;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.springframework.util.FileSystemUtils;
@@ -26,6 +34,9 @@ final class QueryBench {
   private static final int SHRINK = Integer.getInteger("shrink", 1);
 
   private static final int CALLS = 40;
+
+  /** It reads a third of the rows, so one call is enough for a round. */
+  private static final String COUNTED = "The same with its exact `total`";
 
   private QueryBench() {}
 
@@ -66,7 +77,7 @@ final class QueryBench {
         QueryRequest onLarge = measure.getValue().apply(large);
         Measurements.compare(
             measure.getKey(),
-            CALLS,
+            measure.getKey().equals(COUNTED) ? 1 : CALLS,
             () -> requireRows(small, onSmall),
             () -> requireRows(large, onLarge));
       }
@@ -81,14 +92,17 @@ final class QueryBench {
     List<String> ids = IntStream.range(0, 100).mapToObj(n -> SalesTables.id(n * 7)).toList();
     Map<String, Function<SalesTables, QueryRequest>> measures = new LinkedHashMap<>();
     measures.put("First page by text", tables -> INVOICES);
-    measures.put("Halfway by text", tables -> skip(tables, INVOICES, 0.5, 0));
+    measures.put("Halfway by text", tables -> after(tables, INVOICES, "ma"));
     measures.put("First page by a decimal", tables -> rising);
     measures.put("First page by a decimal, descending", tables -> falling);
-    measures.put("Halfway, descending", tables -> skip(tables, falling, 0.5, 0));
-    measures.put("The page that reaches absent values", tables -> skip(tables, rising, 0.9, -50));
-    measures.put("Among absent values, descending", tables -> skip(tables, falling, 0.95, 0));
+    measures.put(
+        "Halfway, descending", tables -> after(tables, falling, new BigDecimal("5000.00")));
+    measures.put(
+        "The page that reaches absent values",
+        tables -> after(tables, rising, lastTotal(tables.query(falling.limit(50)))));
+    measures.put("Among absent values, descending", tables -> after(tables, falling, null));
     measures.put("One status by date, with `countUpTo` 1,000", tables -> late.countingUpTo(1_000));
-    measures.put("The same with its exact `total`", tables -> late);
+    measures.put(COUNTED, tables -> late);
     measures.put(
         "100 rows by `in` on `id`", tables -> INVOICES.where(Filter.test("id", Operator.IN, ids)));
     measures.put("Search for a rare word", tables -> INVOICES.searching("quixote"));
@@ -96,17 +110,25 @@ final class QueryBench {
     return measures;
   }
 
-  /** The page that starts some rows from a share of the way through the answer. */
-  private static QueryRequest skip(
-      SalesTables tables, QueryRequest request, double share, int more) {
-    String cursor = null;
-    for (long left = Math.round(tables.query(request).total() * share) + more; left > 0; ) {
-      QueryRecord page =
-          tables.query(request.selecting("id").limit((int) Math.min(left, 1_000)).after(cursor));
-      left -= page.rows().size();
-      cursor = page.page().next();
-    }
-    return request.after(cursor);
+  /** The page that starts at a value of the sort, and among its ties at the table's middle id. */
+  private static QueryRequest after(SalesTables tables, QueryRequest request, Object value) {
+    String id = SalesTables.id((int) tables.query(INVOICES).total() / 2);
+    Program program = tables.store().read(ReadSnapshot::program);
+    var projection =
+        AuthorizedProjection.of(
+            program.blueprint(),
+            QuerySchema.of(program),
+            SalesTables.CLERK,
+            request,
+            Instant.EPOCH);
+    return request.after(
+        QueryChecker.check(projection, request)
+            .cursorCodec()
+            .write(List.of(Optional.ofNullable(value), Optional.of(id))));
+  }
+
+  private static BigDecimal lastTotal(QueryRecord page) {
+    return new BigDecimal(page.rows().get(page.rows().size() - 1).get("total").asString());
   }
 
   private static void requireRows(SalesTables tables, QueryRequest request) {
