@@ -12,9 +12,9 @@ export async function startIssuer() {
   await once(server, "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
 
-  function token(lifeSeconds = 600) {
+  function token(lifeSeconds = 600, roles = ["writer"]) {
     const exp = Math.floor(Date.now() / 1000) + lifeSeconds;
-    const claims = { iss: url, aud: "docket", sub: "wren", tenant: "acme", roles: ["writer"], exp };
+    const claims = { iss: url, aud: "docket", sub: "wren", tenant: "acme", roles, exp };
     const signed = [{ alg: "RS256", kid: "only" }, claims]
       .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
       .join(".");

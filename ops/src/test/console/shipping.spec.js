@@ -103,6 +103,12 @@ test("a program is deployed after its faults and its diff have been shown", asyn
   await choose(source.replace("title: reference", "title: refrence"));
   await expect(ui.dialog).toContainText(/Line \d+: .*refrence/);
   await choose(
+    source
+      .replace("  holds: {", "  pauses: {renamedFrom: holds, ")
+      .replace("shipment.holds.", "shipment.pauses."),
+  );
+  await expect(ui.dialog).toContainText("freight.shipment.pauses from freight.shipment.holds");
+  await choose(
     `\ufeff${source.replace("label: Shipment", "label: Load").replaceAll("\n", "\r\n")}`,
   );
   await expect(ui.dialog).toContainText("Shipment → Load");

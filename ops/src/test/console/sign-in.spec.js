@@ -82,3 +82,26 @@ test("a pasted token serves until the server stops taking it", async ({ page, ui
   await page.getByRole("searchbox").fill("anything");
   await expect(page.getByRole("alert")).toContainText("Your session has ended");
 });
+
+test("an admin who is an auditor too sees what a deployment hides and would have refused", async ({
+  page,
+  ui,
+}) => {
+  await page.goto(`${base}/`);
+  await page
+    .getByLabel("Access token")
+    .fill(issuer.token(600, ["writer", "docket:admin", "docket:auditor"]));
+  await ui.button("Sign in with the token").click();
+  await expect(page.getByRole("banner")).toContainText("wren");
+  await ui.post("entities/desk.note?id=n", { title: "x" });
+  await ui.go("deployments");
+  await ui.button("Deploy…").click();
+  const retired = "{blueprint: notes, modules: {desk: {entities: {note: {retired: true}}}}}";
+  await ui
+    .field("Program file")
+    .setInputFiles({ name: "p.yaml", mimeType: "text/yaml", buffer: Buffer.from(retired) });
+  await expect(ui.dialog).toContainText("desk.note hides 1 instance");
+  await ui.button("Try it on the last 30 days").click();
+  await expect(ui.dialog).toContainText("1 record would differ");
+  await ui.expectAccessible();
+});

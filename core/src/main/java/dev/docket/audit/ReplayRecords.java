@@ -5,6 +5,9 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.support.ContextClaims;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +19,13 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param records their ids, or null for all of them and the admissions
  * @param blueprint a program to decide them by in place of their own, as a JSON object or YAML text
+ * @param since leaves out the records first attempted before it. Admissions need the whole log
  */
 public record ReplayRecords(
-    Actor actor, @Nullable List<String> records, @ExactJson @Nullable JsonNode blueprint)
+    Actor actor,
+    @Nullable List<String> records,
+    @ExactJson @Nullable JsonNode blueprint,
+    @Nullable Instant since)
     implements Query<ReplayReport> {
   public static final int MAX_RECORDS = 1_000;
 
@@ -27,17 +34,24 @@ public record ReplayRecords(
       throw ErrorCode.REQUEST_INVALID.refusal(
           "records may name at most " + MAX_RECORDS + ". Leave it out to replay all.");
     }
+    if (records != null && since != null) {
+      throw ErrorCode.REQUEST_INVALID.refusal("Give records or since, but not both.");
+    }
+  }
+
+  public ReplayRecords(Actor actor, @Nullable List<String> records, @Nullable JsonNode blueprint) {
+    this(actor, records, blueprint, null);
   }
 
   public static ReplayRecords all(Actor actor) {
     return new ReplayRecords(actor, null, null);
   }
 
-  /** Reads {@code {records?, blueprint?}}, in which null counts as absent. */
+  /** Reads {@code {records?, blueprint?, since?}}, in which null counts as absent. */
   public static ReplayRecords read(Actor actor, ObjectNode body) {
-    if (!Set.of("records", "blueprint", "context").containsAll(body.propertyNames())) {
+    if (!Set.of("records", "blueprint", "since", "context").containsAll(body.propertyNames())) {
       throw ErrorCode.REQUEST_INVALID.refusal(
-          "The body may have only records, blueprint and context.");
+          "The body may have only records, blueprint, since and context.");
     }
     ContextClaims.check(body.get("context"), actor);
     JsonNode blueprint = body.hasNonNull("blueprint") ? body.get("blueprint") : null;
@@ -45,7 +59,18 @@ public record ReplayRecords(
       throw ErrorCode.REQUEST_INVALID.refusal("blueprint must be a JSON object or YAML text.");
     }
     return new ReplayRecords(
-        actor, body.hasNonNull("records") ? ids(body.path("records")) : null, blueprint);
+        actor,
+        body.hasNonNull("records") ? ids(body.path("records")) : null,
+        blueprint,
+        body.hasNonNull("since") ? time(body.path("since")) : null);
+  }
+
+  private static Instant time(JsonNode since) {
+    try {
+      return OffsetDateTime.parse(since.stringValue("")).toInstant();
+    } catch (DateTimeParseException malformed) {
+      throw ErrorCode.REQUEST_INVALID.refusal("since must be a time such as 2026-03-01T09:00:00Z.");
+    }
   }
 
   private static List<String> ids(JsonNode records) {

@@ -94,7 +94,7 @@ class StoredSpellingsTest {
               new ProgramVerifier(Installed.BUILT_IN, 0),
               ProfileVerifier::new,
               0);
-      assertThat(onTables.replayAllTenants(null, ProgressListener.NONE).diverged()).isEmpty();
+      assertThat(onTables.replayAllTenants(null, null, ProgressListener.NONE).diverged()).isEmpty();
     }
     new OfflineMaintenance(location).rebuild(List.of("instances"), ProgressListener.NONE);
     assertThat(new OfflineMaintenance(location).verify(null, ProgressListener.NONE).findings())

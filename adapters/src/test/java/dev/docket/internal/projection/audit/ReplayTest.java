@@ -235,7 +235,7 @@ class ReplayTest {
                     new ProgramVerifier(Installed.BUILT_IN, 0),
                     ProfileVerifier::new,
                     stateBytes)
-                .replayAllTenants(null, ProgressListener.NONE);
+                .replayAllTenants(null, null, ProgressListener.NONE);
         assertThat(report.diverged()).isEmpty();
         assertThat(List.of(report.identical(), report.admissions().identical()))
             .containsExactly(7L, 3L);

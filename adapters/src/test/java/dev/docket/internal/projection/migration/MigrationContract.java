@@ -492,7 +492,7 @@ abstract class MigrationContract {
     return billing
         .docket
         .replayer()
-        .replayAllTenants(Json.NODES.stringNode(program), ProgressListener.NONE)
+        .replayAllTenants(Json.NODES.stringNode(program), null, ProgressListener.NONE)
         .diverged()
         .stream()
         .map(ReplayReport.Divergence::recordId)

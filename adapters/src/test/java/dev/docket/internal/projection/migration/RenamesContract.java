@@ -27,6 +27,7 @@ import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.Sort;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -180,6 +181,30 @@ abstract class RenamesContract {
           assertThat(shop.column(ORDER, "speed")).containsExactly("Fast", "slow", "Fast", "slow");
           assertThat(shop.columnAt(start, ORDER, "speed")).containsExactly("Fast", "slow");
         });
+  }
+
+  @Test
+  void aWhatIfSinceATimeDecidesOnlyTheRecordsThatBeganFromThen() {
+    ActionCommand[] commands = {create("shop", "c", "slow"), command("shop.order.flow.hold", "d")};
+    send("early", false, commands);
+    shop.pass(Duration.ofMinutes(1));
+    shop.commit(create("shop", "d", "Fast"));
+    send("early", true, commands);
+    shop.deploy(RENAMED);
+    String held = shop.commit(command("store.order.stages.hold", "a")).recordId();
+
+    ReplayReport report =
+        shop.docket.call(
+            new ReplayRecords(
+                AUDITOR,
+                null,
+                Json.NODES.stringNode(Billing.edit(RENAMED, "from: draft", "from: gone")),
+                Instant.parse("2030-01-01T00:01:00Z")));
+
+    assertThat(report.replayed()).isEqualTo(2);
+    assertThat(report.diverged())
+        .extracting(ReplayReport.Divergence::recordId)
+        .containsExactly(held);
   }
 
   @Test

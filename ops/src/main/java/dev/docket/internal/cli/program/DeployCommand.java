@@ -20,6 +20,7 @@ import dev.docket.internal.transport.protocol.DeploymentMethods;
 import dev.docket.link.Installed;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -37,7 +38,7 @@ import tools.jackson.databind.node.ObjectNode;
     description = "Puts a program in force, unless it would lose, change or invalidate data.",
     footer = {
       "%nExamples:",
-      "  docket deploy program.yaml --url http://127.0.0.1:8080 --dry-run",
+      "  docket deploy program.yaml --url http://127.0.0.1:8080 --dry-run --replay --since P30D",
       "  docket deploy program.yaml --url http://127.0.0.1:8080 --if-generation 3",
       "  docket deploy --rollback 2 --url http://127.0.0.1:8080",
       "  docket deploy program.yaml --data ./data        while no server is running"
@@ -71,6 +72,13 @@ public final class DeployCommand implements Callable<Integer> {
   private boolean replay;
 
   @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      converter = SinceConverter.class,
+      description = "With --replay: only records from this time on, or of the last P30D or PT12H.")
+  private @Nullable Instant since;
+
+  @Option(
       names = "--if-generation",
       paramLabel = "N",
       description = "Only if this generation is in force; 0 for none.")
@@ -96,12 +104,15 @@ public final class DeployCommand implements Callable<Integer> {
     if (replay && !dryRun) {
       throw terminal.usageError("--replay goes with --dry-run.");
     }
+    if (since != null && !replay) {
+      throw terminal.usageError("--since goes with --replay.");
+    }
     if (server.given()) {
       ServerClient client = server.client();
       return deploy(
           client.get("/adapters", Installed.class),
           call -> client.post("/deployment", call),
-          blueprint -> ReplayCommand.onServer(client, null, blueprint));
+          blueprint -> ReplayCommand.onServer(client, null, blueprint, since));
     }
     try (DocketAssembly docket = dryRun || rollback != null ? store.openExisting() : store.open()) {
       return deploy(
@@ -109,7 +120,7 @@ public final class DeployCommand implements Callable<Integer> {
           call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
           blueprint -> {
             try (ProgressBar bar = terminal.progress("Replaying")) {
-              return docket.replayer().replayAllTenants(blueprint, bar);
+              return docket.replayer().replayAllTenants(blueprint, since, bar);
             }
           });
     }

@@ -18,6 +18,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -62,6 +63,13 @@ public final class ReplayCommand implements Callable<Integer> {
   private @Nullable List<String> records;
 
   @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      converter = SinceConverter.class,
+      description = "Only records from this time on, or of the last P30D or PT12H.")
+  private @Nullable Instant since;
+
+  @Option(
       names = "--tenant",
       paramLabel = "TENANT",
       description = "With --data or --db: only this tenant.")
@@ -79,11 +87,14 @@ public final class ReplayCommand implements Callable<Integer> {
       throw terminal.usageError(
           "With --url, give no --data, --db or --tenant: the token names the tenant.");
     }
+    if (records != null && since != null) {
+      throw terminal.usageError("Give --record or --since, but not both.");
+    }
     if (server.given()) {
       ServerClient client = server.client();
       return replay(
           () -> client.get("/adapters", Installed.class),
-          blueprint -> onServer(client, records, blueprint));
+          blueprint -> onServer(client, records, blueprint, since));
     }
     if (records != null && tenant == null) {
       throw terminal.usageError("Give the --tenant that the record belongs to.");
@@ -101,18 +112,25 @@ public final class ReplayCommand implements Callable<Integer> {
   }
 
   static ReplayReport onServer(
-      ServerClient client, @Nullable List<String> records, @Nullable JsonNode blueprint) {
-    ObjectNode body = Json.object().putPOJO("records", records).set("blueprint", blueprint);
+      ServerClient client,
+      @Nullable List<String> records,
+      @Nullable JsonNode blueprint,
+      @Nullable Instant since) {
+    ObjectNode body =
+        Json.object()
+            .putPOJO("records", records)
+            .putPOJO("since", since)
+            .set("blueprint", blueprint);
     return client.post("/audit/replay", body, ReplayReport.class);
   }
 
   private ReplayReport inStore(DocketAssembly docket, @Nullable JsonNode blueprint) {
     try (ProgressBar bar = terminal.progress("Replaying")) {
       if (tenant == null) {
-        return docket.replayer().replayAllTenants(blueprint, bar);
+        return docket.replayer().replayAllTenants(blueprint, since, bar);
       }
       Actor auditor = Actor.of("command-line", tenant, Roles.AUDITOR);
-      return docket.replayer().replay(new ReplayRecords(auditor, records, blueprint), bar);
+      return docket.replayer().replay(new ReplayRecords(auditor, records, blueprint, since), bar);
     }
   }
 

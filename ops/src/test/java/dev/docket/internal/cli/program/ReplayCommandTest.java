@@ -62,6 +62,12 @@ class ReplayCommandTest {
     assertThat(dryRun.status()).isZero();
     assertThat(dryRun.out())
         .contains("Nothing was changed.", "desk.note.filing.charge.positive: 1");
+    assertThat(
+            CommandResult.of("replay", "--data", data, "--since", "2999-01-01T00:00:00+01:00")
+                .out())
+        .contains("Records: 0 replayed");
+    assertThat(CommandResult.of("replay", "--data", data, "--since", "P1M").err())
+        .contains("such as P30D");
   }
 
   @Test
@@ -122,6 +128,9 @@ class ReplayCommandTest {
         List.of(
             Map.<String, Object>of("records", "all"),
             Map.<String, Object>of("blueprint", 1),
+            Map.<String, Object>of("since", "today"),
+            Map.<String, Object>of("since", 5),
+            Map.<String, Object>of("since", "2030-01-01T00:00:00Z", "records", List.of(charged)),
             Map.<String, Object>of("record", 1))) {
       assertThat(client.send("POST", "/audit/replay", wrong).status())
           .as("%s", wrong)

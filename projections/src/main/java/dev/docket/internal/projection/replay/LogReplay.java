@@ -3,6 +3,7 @@ package dev.docket.internal.projection.replay;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.action.Status;
 import dev.docket.audit.ReplayReport;
 import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
@@ -30,6 +31,7 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.PastInstances;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -69,6 +71,10 @@ final class LogReplay {
   private final @Nullable AdmissionReplay admissions;
   private final ReplayCounter counter = new ReplayCounter();
   private final List<LoggedEvent> changes = new ArrayList<>();
+
+  /** The partial records that began within the scope, which a later attempt may resume. */
+  private final Set<String> resumable = new HashSet<>();
+
   private Program inForce = Program.NONE;
   private boolean migratedSince;
   private @Nullable LoggedEvent seed;
@@ -76,10 +82,12 @@ final class LogReplay {
   /**
    * What to decide again.
    *
+   * @param after the end of a unit of work. Records that began by then are left out
    * @param upTo the last position to read
    * @param proposal decides in place of each record's own program
    */
   record Scope(
+      long after,
       long upTo,
       Predicate<String> tenants,
       Predicate<String> records,
@@ -101,11 +109,16 @@ final class LogReplay {
             : stateBytes;
     past = new PastInstances(job, 0, scope.tenants(), share);
     original = new PastInstances(job, 1, scope.tenants(), share);
-    admissions = scope.proposal() == null ? new AdmissionReplay(job.log(), verifiers) : null;
+    admissions =
+        scope.proposal() == null && scope.after() == 0
+            ? new AdmissionReplay(job.log(), verifiers)
+            : null;
   }
 
   ReplayReport run(ProgressListener progress) {
-    ReadAheadDecoder.forEach(job, scope.upTo(), TYPES, this::wants, progress, this::handle);
+    enterProgramAt(scope.after());
+    ReadAheadDecoder.forEach(
+        job, scope.after(), scope.upTo(), TYPES, this::wants, progress, this::handle);
     return counter.report(scope.upTo(), admissions == null ? null : admissions.report());
   }
 
@@ -130,14 +143,18 @@ final class LogReplay {
       apply(event);
     } else if (event.payload() instanceof DeploymentJournal) {
       Program before = inForce;
-      inForce = programs.at(job.log(), event.position());
-      migratedSince = proposal != null && MigratedState.isNeeded(inForce, proposal);
+      enterProgramAt(event.position());
       if (admissions != null) {
         admissions.deployment(event, evolution(before, inForce).next());
       }
     } else if (admissions != null) {
       admissions.cluster(event.stream(), scope.upTo());
     }
+  }
+
+  private void enterProgramAt(long position) {
+    inForce = programs.at(job.log(), position);
+    migratedSince = proposal != null && MigratedState.isNeeded(inForce, proposal);
   }
 
   private void decide(LoggedEvent event, ActionJournal journal) {
@@ -147,7 +164,13 @@ final class LogReplay {
           "The journal at position " + event.position() + " follows no seed of its own");
     }
     String recordId = event.stream().parts().get(0);
-    if (scope.records().test(recordId)) {
+    boolean resumed = ((ActionSeed) start.payload()).request().first() > 0;
+    if (resumed ? resumable.contains(recordId) : scope.records().test(recordId)) {
+      if (journal.status() == Status.PARTIAL) {
+        resumable.add(recordId);
+      } else if (journal.status() == Status.COMMITTED) {
+        resumable.remove(recordId);
+      }
       var logged =
           new LoggedAttempt(
               recordId,

@@ -20,10 +20,12 @@ final class ReadAheadDecoder {
   private ReadAheadDecoder() {}
 
   /**
-   * Passes the wanted entries up to a position to the action, in order and on the calling thread.
+   * Passes the wanted entries between two positions to the action, in order and on the calling
+   * thread.
    */
   static void forEach(
       JobConnection job,
+      long after,
       long upTo,
       Set<String> types,
       Predicate<LogEntry> wanted,
@@ -32,7 +34,7 @@ final class ReadAheadDecoder {
     ExecutorService decoder = Executors.newSingleThreadExecutor(Threads.named("docket-replay"));
     try {
       CompletableFuture<List<LoggedEvent>> ahead = CompletableFuture.completedFuture(List.of());
-      long position = 0;
+      long position = after;
       while (position < upTo) {
         List<LogEntry> page = job.log().page(position, upTo, types);
         job.commit(); // No transaction lasts as long as the replay.

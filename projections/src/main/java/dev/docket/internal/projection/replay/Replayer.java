@@ -14,6 +14,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -22,6 +23,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.support.NameRules;
 import dev.docket.internal.support.QueryRefusals;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -65,7 +67,7 @@ public final class Replayer {
     EffectiveBlueprint proposal = link(query.blueprint());
     Predicate<String> tenant = query.actor().tenant()::equals;
     if (query.records() == null) {
-      return fromLog(tenant, id -> true, proposal, progress);
+      return fromLog(tenant, id -> true, query.since(), proposal, progress);
     }
     Set<String> ids = new LinkedHashSet<>(query.records());
     if (proposal == null) {
@@ -73,12 +75,13 @@ public final class Replayer {
     }
     // A seed holds only what its own program asked, so a proposal needs the log.
     ids.forEach(id -> store.read(snapshot -> record(snapshot, query.actor(), id)));
-    return fromLog(tenant, ids::contains, proposal, progress);
+    return fromLog(tenant, ids::contains, null, proposal, progress);
   }
 
   /** Checks no role, since it is for a process that has opened the store itself. */
-  public ReplayReport replayAllTenants(@Nullable JsonNode blueprint, ProgressListener progress) {
-    return fromLog(tenant -> true, id -> true, link(blueprint), progress);
+  public ReplayReport replayAllTenants(
+      @Nullable JsonNode blueprint, @Nullable Instant since, ProgressListener progress) {
+    return fromLog(tenant -> true, id -> true, since, link(blueprint), progress);
   }
 
   private @Nullable EffectiveBlueprint link(@Nullable JsonNode blueprint) {
@@ -107,6 +110,7 @@ public final class Replayer {
   private ReplayReport fromLog(
       Predicate<String> tenants,
       Predicate<String> records,
+      @Nullable Instant since,
       @Nullable EffectiveBlueprint proposal,
       ProgressListener progress) {
     awaitTurn();
@@ -115,6 +119,7 @@ public final class Replayer {
           store.read(
               snapshot ->
                   new LogReplay.Scope(
+                      since == null ? 0 : lastUnitBefore(snapshot.log(), since),
                       snapshot.position(),
                       tenants,
                       records,
@@ -126,6 +131,10 @@ public final class Replayer {
     } finally {
       running.release();
     }
+  }
+
+  private static long lastUnitBefore(LogReader log, Instant time) {
+    return log.endOfUnit(log.positionAt(time.minusNanos(1)));
   }
 
   private static StoredRecord record(ReadSnapshot snapshot, Actor auditor, String id) {

@@ -1,5 +1,5 @@
 import { programFile } from "../forms/program-file.js";
-import { randomText, rpc } from "../protocol/http.js";
+import { post, randomText, rpc } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
@@ -18,12 +18,15 @@ import {
 } from "../ui/parts.js";
 import { Region } from "../ui/region.js";
 import { beforeAndAfter } from "../audit/changes.js";
+import { replayReport } from "../audit/replay-report.js";
 import { diffList } from "./diff.js";
 
 /** @import { Visit } from "../ui/shell.js" */
 
 const PAGE_DEPLOYMENTS = 10;
 const POLL_MS = 1000;
+const WHAT_IF_DAYS = 30;
+const DAY_MS = 86_400_000;
 
 /** @param {Visit} visit */
 export async function deploymentsPage(visit) {
@@ -66,7 +69,7 @@ export async function deploymentsPage(visit) {
  * @param {Visit} visit
  * @param {number} ifGeneration
  */
-function deploy({ restart }, ifGeneration) {
+function deploy({ catalog, restart }, ifGeneration) {
   const file = programFile();
   const outcome = new Region();
 
@@ -109,6 +112,11 @@ function deploy({ restart }, ifGeneration) {
       restart();
       return null;
     }
+    const whatIf = new Region();
+    async function replay() {
+      const since = new Date(Date.now() - WHAT_IF_DAYS * DAY_MS).toISOString();
+      return replayReport(await post("audit/replay", { blueprint, since }));
+    }
     return [
       notice("good", "The program links, and fits the data that is stored."),
       warnings.map((warning) => notice("warn", diagnosticLine(warning))),
@@ -127,10 +135,13 @@ function deploy({ restart }, ifGeneration) {
         ),
       ),
       h("div", { class: "card" }, diffList(dryRun.diff)),
+      whatIf.element,
       h(
         "div",
-        {},
+        { class: "row" },
         button("Put it in force for all tenants", () => outcome.show(apply), "primary"),
+        catalog.auditor &&
+          button(`Try it on the last ${WHAT_IF_DAYS} days`, () => whatIf.show(replay)),
       ),
     ];
   }
