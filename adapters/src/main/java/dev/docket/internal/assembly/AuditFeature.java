@@ -10,7 +10,7 @@ import dev.docket.graph.GraphVerifier;
 import dev.docket.internal.admission.verifier.ProfileVerifier;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.effect.EffectService;
-import dev.docket.internal.projection.audit.InstanceHistoryReader;
+import dev.docket.internal.projection.audit.InstanceTimelines;
 import dev.docket.internal.projection.audit.OriginReader;
 import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordSearch;
@@ -68,7 +68,7 @@ final class AuditFeature {
     router.on(GetOrigins.class, new OriginReader(engine.store())::read);
     router.on(
         GetInstanceHistory.class,
-        new InstanceHistoryReader(engine.store(), engine.programs())::read);
+        new InstanceTimelines(engine.store(), engine.programs(), asyncModels, index)::read);
     Optional<GraphVerifier> given = settings.adapter(GraphVerifier.class);
     var replayer =
         new Replayer(

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.action.ActionCommand;
+import dev.docket.audit.GetInstanceHistory;
 import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.DataConflict;
 import dev.docket.deployment.GetDeploymentProgress;
@@ -153,6 +154,38 @@ abstract class MigrationContract {
           assertThat(billing.column(CLIENT, "first")).containsExactly("Ann", "Bo");
           assertThat(billing.column(CLIENT, "last")).containsExactly("Lee", "Berg");
         });
+  }
+
+  @Test
+  void aTimelineSaysWhereMigratedValuesCameFrom() {
+    billing.deploy(SPLIT);
+    long migrated = billing.position();
+    write("client.update", "d", "last", "Berg");
+    billing.deploy(edit(SPLIT, ZIP, "zip: {type: string}"));
+    GetInstanceHistory.Page newest = timeline("d", null);
+    assertThat(newest.migrations()).isEmpty();
+    assertThat(timeline("d", newest.next()).migrations())
+        .singleElement()
+        .satisfies(
+            migration -> {
+              assertThat(migration.generation()).isEqualTo(2);
+              assertThat(migration.position()).isEqualTo(migrated);
+              assertThat(described(migration))
+                  .containsExactly(
+                      "first Bo old.name.split(' ')[0]", "last Ek old.name.split(' ')[1]");
+            });
+    assertThat(described(timeline("c", null).migrations().get(0)))
+        .containsExactly("zip 1234 conversion");
+  }
+
+  private GetInstanceHistory.Page timeline(String client, String after) {
+    return billing.docket.call(new GetInstanceHistory(AUDITOR, CLIENT, client, after, 1));
+  }
+
+  private static List<String> described(GetInstanceHistory.Migration migration) {
+    return migration.values().stream()
+        .map(each -> String.join(" ", each.field(), each.value().asString(), each.source()))
+        .toList();
   }
 
   @Test

@@ -62,7 +62,7 @@ record IndexTerms(String tenant) {
 
   /** The term for the parts of migrations that give an instance values. */
   UUID migrated(int entityId, String id) {
-    return of("migrated " + entityId, id);
+    return of("migrated " + entityId, UnicodeText.compose(id));
   }
 
   UUID document(String sha256) {

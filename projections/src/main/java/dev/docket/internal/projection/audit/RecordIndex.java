@@ -41,7 +41,7 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
 
   @Override
   public String shape(LogReader log, Program program) {
-    return "4";
+    return "5";
   }
 
   @Override

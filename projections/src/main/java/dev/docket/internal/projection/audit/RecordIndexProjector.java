@@ -54,7 +54,7 @@ final class RecordIndexProjector implements Projector {
       var key = new SortKey(LogEntry.micros(event.time()), event.position());
       add(
           migrated.values().keySet().stream()
-              .map(id -> new Posting(terms.mention(migrated.entity(), id), key))
+              .map(id -> new Posting(terms.migrated(migrated.entity(), id), key))
               .distinct()
               .toList());
     } else if (event.payload() instanceof ErasureEvent.Completed) {

@@ -34,7 +34,8 @@ public final class RecordMentions {
     var terms = new IndexTerms(instance.tenant());
     return find(
         terms.instance(instance.entityId(), instance.id()),
-        terms.mention(instance.entityId(), instance.id()));
+        terms.mention(instance.entityId(), instance.id()),
+        terms.migrated(instance.entityId(), instance.id()));
   }
 
   /** The refused records that hold one of these texts, in any letter case. */
