@@ -77,7 +77,10 @@ record StoredValueRedactor(Ownership ownership, EventEditor editor) {
     }
   }
 
-  /** No layout says what the fields of a migration that never went live are, so all of them go. */
+  /**
+   * No layout says what the fields of a migration that never went live are, so all of them go. The
+   * id stays, as in the record index.
+   */
   void redactMigration(LoggedEvent event, Program today) {
     var migration = (MigratedValues) event.payload();
     JsonNode byInstance = editor.copy(event.position(), migration).path("values");
@@ -101,7 +104,7 @@ record StoredValueRedactor(Ownership ownership, EventEditor editor) {
                   || ownership.owns(
                       new Version(instance, event.position(), Json.object()),
                       ownership.marks.subjects(migration.entity()))) {
-                editor.remove(byInstance, id, "migration");
+                editor.replace(byInstance, id, Json.object(), "migration");
               }
             });
   }
