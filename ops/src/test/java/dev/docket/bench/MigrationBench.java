@@ -34,7 +34,8 @@ import org.springframework.util.FileSystemUtils;
 final class MigrationBench {
   private static final int INSTANCES = Integer.getInteger("instances", 1_000_000);
   private static final int BATCH = 100;
-  private static final int WRITERS = 4;
+  private static final int WRITERS = Integer.getInteger("writers", 4);
+  private static final int MAX_REST_MS = Integer.getInteger("restMs", 40);
   private static final Actor CLERK = Actor.of("cleo", "bench", "clerk", Roles.ADMIN);
   private static final String PROGRAM =
       """
@@ -92,6 +93,8 @@ final class MigrationBench {
     var arguments =
         List.of(
             "-XX:+ExitOnOutOfMemoryError",
+            "-Dwriters=" + WRITERS,
+            "-DrestMs=" + MAX_REST_MS,
             MigrationBench.class.getName(),
             name,
             store,
@@ -176,7 +179,7 @@ final class MigrationBench {
           List<Double> ms = new ArrayList<>();
           while (running.get()) {
             var random = ThreadLocalRandom.current();
-            Thread.sleep(random.nextInt(40));
+            Thread.sleep(random.nextInt(MAX_REST_MS + 1));
             var update =
                 ActionCommand.of(
                     "crm.person.update",

@@ -43,10 +43,15 @@ public interface LogReader {
 
   /** Passes every entry that {@link #page} would return to the action, reading a page at a time. */
   default void forEach(long after, long upTo, Set<String> types, Consumer<LogEntry> action) {
+    forEachPage(after, upTo, types, page -> page.forEach(action));
+  }
+
+  default void forEachPage(
+      long after, long upTo, Set<String> types, Consumer<List<LogEntry>> action) {
     long position = after;
     while (position < upTo) {
       List<LogEntry> page = page(position, upTo, types);
-      page.forEach(action);
+      action.accept(page);
       position = page.isEmpty() ? upTo : page.get(page.size() - 1).position();
     }
   }

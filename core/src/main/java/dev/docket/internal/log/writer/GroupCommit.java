@@ -225,7 +225,8 @@ final class GroupCommit {
               batch.handled() > 0
                   && (endsBefore(next, batch) || (speculative && holdsHalfOfBacklog(batch)));
           if (!ended) {
-            queue.charge(next, batch.runNext(handler));
+            long nanos = batch.runNext(handler);
+            queue.charge(next, next.isCharged() ? nanos : 0);
           }
         }
         putBack(batch.unhandled());

@@ -49,6 +49,10 @@ final class PendingCommand implements FairQueue.Item {
     return message.getPayload() instanceof WriterCommand<?> own && own.maySpeculate();
   }
 
+  boolean isCharged() {
+    return !(message.getPayload() instanceof WriterCommand<?> own) || own.isCharged();
+  }
+
   void answer(ResultMessage<?> result) {
     callback.accept(result);
   }

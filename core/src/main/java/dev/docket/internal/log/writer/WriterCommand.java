@@ -17,6 +17,11 @@ public interface WriterCommand<R> {
     return false;
   }
 
+  /** Whether the time that it takes counts against its tenant's share of the writer. */
+  default boolean isCharged() {
+    return true;
+  }
+
   /** About how much memory it holds while it waits, if that can be much. */
   default long heapBytes() {
     return 0;

@@ -1,7 +1,9 @@
 package dev.docket.internal.projection.engine;
 
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.sql.BulkWrite;
+import java.util.List;
 
 /**
  * Applies events to one version of a read model, on one thread. After a rollback it must be
@@ -13,6 +15,14 @@ public interface Projector {
    * see them.
    */
   void apply(LoggedEvent event);
+
+  /** Whether an event of one of its types can be passed over without being decoded. */
+  default boolean ignores(LogEntry entry) {
+    return false;
+  }
+
+  /** Is told of events that are about to be applied, and may read what they need in one go. */
+  default void readAhead(List<LogEntry> entries) {}
 
   /**
    * Writes what is pending. {@link BulkWrite} writes may be sent only after every projector has

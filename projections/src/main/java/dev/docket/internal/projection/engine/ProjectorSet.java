@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.engine;
 
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
@@ -31,6 +32,11 @@ public final class ProjectorSet implements Projector {
   }
 
   @Override
+  public boolean ignores(LogEntry entry) {
+    return all.stream().allMatch(projector -> projector.ignores(entry));
+  }
+
+  @Override
   public void flush() {
     all.forEach(Projector::flush);
   }
@@ -38,7 +44,16 @@ public final class ProjectorSet implements Projector {
   /** Applies the events with {@code after < position <= upTo}, and flushes. */
   void project(LogReader log, long after, long upTo) {
     Set<String> types = LogFormat.CODEC.namesOf(byEvent.keySet());
-    log.forEach(after, upTo, types, entry -> apply(LogFormat.CODEC.decode(entry)));
+    log.forEachPage(
+        after,
+        upTo,
+        types,
+        page -> {
+          all.forEach(projector -> projector.readAhead(page));
+          page.stream()
+              .filter(entry -> !ignores(entry))
+              .forEach(entry -> apply(LogFormat.CODEC.decode(entry)));
+        });
     flush();
   }
 

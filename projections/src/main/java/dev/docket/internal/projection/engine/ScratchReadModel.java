@@ -58,8 +58,16 @@ public final class ScratchReadModel implements AutoCloseable {
   public void project(long upTo, BiConsumer<Projector, LoggedEvent> step) {
     connection
         .log()
-        .forEach(
-            position, upTo, types, entry -> step.accept(projector, LogFormat.CODEC.decode(entry)));
+        .forEachPage(
+            position,
+            upTo,
+            types,
+            page -> {
+              projector.readAhead(page);
+              page.stream()
+                  .filter(entry -> !projector.ignores(entry))
+                  .forEach(entry -> step.accept(projector, LogFormat.CODEC.decode(entry)));
+            });
     projector.flush();
     position = upTo;
   }

@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -56,6 +57,24 @@ public final class EntityRowReader {
 
   Optional<Row> find(String tenant, String id) {
     return JdbcStatements.first(sql, selectOne, this::row, text(tenant), text(id));
+  }
+
+  /** Hands over the rows of those ids that have one. PostgreSQL is asked for a page at a time. */
+  void findEach(String tenant, List<String> ids, Consumer<Row> action) {
+    if (dialect == SQLDialect.H2) {
+      ids.forEach(id -> find(tenant, id).ifPresent(action));
+      return;
+    }
+    // The limit leaves the planner one way to go, by the key's index.
+    String each =
+        "select found.* from unnest(?::text[]) wanted(key), lateral (%s where tenant = ? and id = wanted.key limit 1) found"
+            .formatted(select);
+    int pageRows = pageRows();
+    for (int from = 0; from < ids.size(); from += pageRows) {
+      String[] page =
+          ids.stream().skip(from).limit(pageRows).map(this::text).toArray(String[]::new);
+      JdbcStatements.query(sql, each, this::row, page, text(tenant)).forEach(action);
+    }
   }
 
   /** In a table that has several rows for an id, the one that meets a further condition. */

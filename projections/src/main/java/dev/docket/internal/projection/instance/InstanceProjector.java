@@ -1,11 +1,16 @@
 package dev.docket.internal.projection.instance;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toSet;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.instance.DecidedRows;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceEventApplier;
+import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.action.state.State;
@@ -14,8 +19,12 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.instance.SequenceTable.Sequence;
 import java.util.ArrayList;
@@ -26,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Applies events to the entities' tables. A changed row is pending, outside the cache, until the
@@ -35,6 +46,10 @@ public final class InstanceProjector implements Projector {
   private static final int MAX_PENDING = 4_000;
   private static final long MAX_PENDING_BYTES = 8 << 20;
   private static final int MAX_CACHED_SEQUENCES = 10_000;
+
+  private static final Set<String> CHANGES =
+      LogFormat.CODEC.namesOf(Set.of(InstanceEvent.Changed.class, InstanceEvent.Deleted.class));
+  private static final Set<String> MIGRATED = LogFormat.CODEC.namesOf(Set.of(MigratedValues.class));
 
   private final Program program;
   private final InstanceEventApplier applier;
@@ -73,6 +88,12 @@ public final class InstanceProjector implements Projector {
     } else if (event.attachment() instanceof DecidedRows decided) {
       decided.applyTo(new EventRows(event.tenant()), event.position());
     } else {
+      if (event.payload() instanceof MigratedValues migrated) {
+        program
+            .codec(migrated.entity())
+            .filter(codec -> codec.isFilledBy(migrated.migration()))
+            .ifPresent(codec -> load(event.tenant(), codec.entity(), migrated.values().keySet()));
+      }
       applier.apply(event, new EventRows(event.tenant()));
     }
     if (pendingRows + pendingNumbers.size() >= MAX_PENDING || pendingBytes >= MAX_PENDING_BYTES) {
@@ -113,14 +134,60 @@ public final class InstanceProjector implements Projector {
     }
   }
 
+  /** The values of a migration that this program does not build on. */
+  @Override
+  public boolean ignores(LogEntry entry) {
+    if (!MIGRATED.contains(entry.type())) {
+      return false;
+    }
+    String migration = StreamId.parse(entry.stream()).parts().get(0);
+    return program.blueprint().entities().values().stream()
+        .noneMatch(entity -> program.codec(entity).isFilledBy(migration));
+  }
+
+  @Override
+  public void readAhead(List<LogEntry> entries) {
+    load(
+        entries.stream()
+            .filter(entry -> CHANGES.contains(entry.type()))
+            .map(entry -> InstanceStream.of(StreamId.parse(entry.stream()))));
+  }
+
+  /** Caches some instances, with a query for many of them in place of one for each. */
+  public void load(Stream<InstanceStream> instances) {
+    instances
+        .collect(
+            groupingBy(
+                InstanceStream::tenant,
+                groupingBy(InstanceStream::entityId, mapping(InstanceStream::id, toSet()))))
+        .forEach(
+            (tenant, byEntity) ->
+                byEntity.forEach(
+                    (entity, ids) ->
+                        program
+                            .codec(entity)
+                            .ifPresent(codec -> load(tenant, codec.entity(), ids))));
+  }
+
+  private void load(String tenant, Entity entity, Set<String> ids) {
+    List<String> missing =
+        ids.stream()
+            .filter(id -> cache.peek(new RowKey(tenant, entity.name(), id)).isEmpty())
+            .toList();
+    stored.table(entity).findEach(tenant, missing, row -> cache(tenant, row));
+  }
+
+  /** Caches a row that has just been read from the tables. */
+  public void cache(String tenant, Row row) {
+    cache.put(new RowKey(tenant, row.entity().name(), row.id()), Optional.of(row));
+  }
+
   /** For a walk in the order of ids: if an instance is not cached, caches some that follow it. */
   public void readAhead(String tenant, Entity entity, String id) {
     if (cache.peek(new RowKey(tenant, entity.name(), id)).isEmpty()) {
       EntityRowReader table = stored.table(entity);
       // A whole page of long rows would not fit the cache.
-      table
-          .page(tenant, id, 1 + table.pageRows() / 4)
-          .forEach(row -> cache.put(new RowKey(tenant, entity.name(), row.id()), Optional.of(row)));
+      table.page(tenant, id, 1 + table.pageRows() / 4).forEach(row -> cache(tenant, row));
     }
   }
 

@@ -15,11 +15,14 @@ import dev.docket.internal.deployment.DataLossRisk;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.StoredInstances;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * Checks the data against a new program: the old tables for values that would be lost, the new ones
@@ -59,33 +62,62 @@ final class DataCheck {
   }
 
   /** Checks the log up to the new tables' position. Returns the permitted restatements. */
-  List<Restatement> checkAll(LiveInstances oldRows, LiveInstances next, LogReader log, long upTo) {
-    StoredInstances old = oldRows.tables();
+  List<Restatement> checkAll(
+      LiveInstances old, LiveInstances next, LogReader log, long upTo, ProgressListener progress) {
     var conflicts = new ConflictCollector();
-    restored.checkWrites(log, 0, upTo, next, conflicts);
-    for (Entity entity : evolution.current().blueprint().entities().values()) {
-      if (evolution.risks().stream().anyMatch(risk -> risk.entity().name().equals(entity.name()))) {
-        old.forEach(entity, (tenant, row) -> checkOld(row, conflicts));
-      }
-    }
-    StoredInstances tables = next.tables();
-    for (Entity entity : blueprint.entities().values()) {
-      if (restored.appliesTo(entity)
-          || !entity.invariants().isEmpty()
-          || !entity.rollups().isEmpty()
-          || entity.slots().stream().anyMatch(field -> !field.isStored())) {
-        tables.forEach(entity, (tenant, row) -> checkNew(tables.state(tenant), row, conflicts));
-      }
-      entity.uniqueKeys().forEach(key -> noteDuplicates(old, tables, entity, key, conflicts));
-    }
     var permitted = new ConflictCollector();
+    List<Entity> atRisk =
+        evolution.current().blueprint().entities().values().stream()
+            .filter(
+                entity ->
+                    evolution.risks().stream()
+                        .anyMatch(risk -> risk.entity().name().equals(entity.name())))
+            .toList();
+    long total =
+        Stream.concat(
+                    atRisk.stream(),
+                    restatements.entities().stream()
+                        .map(id -> old.program().codec(id).orElseThrow().entity()))
+                .mapToLong(old.tables()::count)
+                .sum()
+            + blueprint.entities().values().stream()
+                .filter(this::needsChecking)
+                .mapToLong(next.tables()::count)
+                .sum();
+    var done = new AtomicLong();
+    progress.reached(0, total);
+    restored.checkWrites(log, 0, upTo, next, conflicts);
+    for (Entity entity : atRisk) {
+      old.tables()
+          .forEach(
+              entity,
+              (tenant, row) -> {
+                checkOld(row, conflicts);
+                progress.reached(done.incrementAndGet(), total);
+              });
+    }
+    for (Entity entity : blueprint.entities().values()) {
+      if (needsChecking(entity)) {
+        next.tables()
+            .forEach(
+                entity,
+                (tenant, row) -> {
+                  checkNew(next.state(tenant), row, conflicts);
+                  progress.reached(done.incrementAndGet(), total);
+                });
+      }
+      entity
+          .uniqueKeys()
+          .forEach(key -> noteDuplicates(old.tables(), next.tables(), entity, key, conflicts));
+    }
     for (int entity : restatements.entities()) {
-      old.forEach(
-          evolution.current().codec(entity).orElseThrow().entity(),
-          (tenant, before) ->
-              next.find(new InstanceStream(tenant, entity, before.id()))
-                  .ifPresent(
-                      after -> restatements.compare(entity, before, after, conflicts, permitted)));
+      old.forEachPair(
+          entity,
+          next,
+          (tenant, before, after) -> {
+            restatements.compare(entity, before, after, conflicts, permitted);
+            progress.reached(done.incrementAndGet(), total);
+          });
     }
     conflicts.refuseIfAny();
     return permitted.all().stream()
@@ -118,7 +150,7 @@ final class DataCheck {
       }
       before.ifPresent(
           was -> restatements.compare(instance.entityId(), was, row, conflicts, permitted));
-      checkNew(tables.state(instance.tenant()), row, conflicts);
+      checkNew(next.state(instance.tenant()), row, conflicts);
       for (UniqueKey key : row.entity().uniqueKeys()) {
         if (tables.isDuplicate(instance.tenant(), row, key) && duplicated.add(key.token())) {
           noteDuplicates(old.tables(), tables, row.entity(), key, conflicts);
@@ -126,6 +158,13 @@ final class DataCheck {
       }
     }
     conflicts.refuseIfAny();
+  }
+
+  private boolean needsChecking(Entity entity) {
+    return restored.appliesTo(entity)
+        || !entity.invariants().isEmpty()
+        || !entity.rollups().isEmpty()
+        || entity.slots().stream().anyMatch(field -> !field.isStored());
   }
 
   private void checkOld(Row row, ConflictCollector conflicts) {

@@ -156,7 +156,7 @@ public final class Deployer {
     }
     DeploymentRefusals.requireGeneration(candidate.ifGeneration(), base.generation());
     if (candidate.blueprint().revision().equals(base.blueprint().revision())) {
-      return finish(candidate, base, base, TableSwap.Outcome.NONE, () -> {});
+      return finish(candidate, base, base, diff(base, base), TableSwap.Outcome.NONE, () -> {});
     }
     upgrade.await(
         candidate.actor().equals(SERVER) ? UPGRADE_TIMEOUT_AT_START : UpgradeWait.REQUEST_TIMEOUT);
@@ -171,11 +171,13 @@ public final class Deployer {
                 .filter(model -> !model.shape(next).equals(model.shape(base)))
                 .toList());
     if (stale.isEmpty() && evolution.risks().isEmpty() && !InvariantChanges.existIn(evolution)) {
+      BlueprintDiff diff = diff(base, next);
       effects.catchUp();
       return finish(
           candidate,
           base,
           next,
+          diff,
           TableSwap.Outcome.NONE,
           () -> {
             effects.finish(models);
@@ -206,17 +208,20 @@ public final class Deployer {
       ReadModelRebuild rebuild) {
     ReadModelVersion current =
         store.read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
-    var swap = new TableSwap(evolution, current, rebuild);
+    var swap = new TableSwap(evolution, current, rebuild, candidate.dryRun());
     Consumer<RecordMigratedValues> append =
         candidate.dryRun() ? part -> {} : part -> committer.append(rebuild, part);
     TableSwap.Outcome outcome = swap.prepare(candidate.actor().tenant(), append, this::stage);
+    // The diff scans tables. After the catch-up, that would leave more events to the writer.
+    BlueprintDiff diff = diff(evolution.current(), swap.program());
     effects.catchUp();
-    swap.catchUp(append, stage("switching"));
+    swap.catchUp(append, committer::pauseWriter, stage("switching"));
     effects.catchUp();
     return finish(
         candidate,
         evolution.current(),
         swap.program(),
+        diff,
         outcome,
         () -> {
           effects.finish(models);
@@ -224,18 +229,21 @@ public final class Deployer {
         });
   }
 
+  private BlueprintDiff diff(Program base, Program next) {
+    return BlueprintComparer.diff(
+        DeploymentJournal.of(base),
+        DeploymentJournal.of(next),
+        store.read(snapshot -> HiddenValueCounter.count(snapshot, next)));
+  }
+
   /** Commits, unless this is a dry run, and adds the diff and the warnings to the answer. */
   private DeploymentResult finish(
       DeploymentCandidate candidate,
       Program base,
       Program next,
+      BlueprintDiff diff,
       TableSwap.Outcome outcome,
       Runnable install) {
-    BlueprintDiff diff =
-        BlueprintComparer.diff(
-            DeploymentJournal.of(base),
-            DeploymentJournal.of(next),
-            store.read(snapshot -> HiddenValueCounter.count(snapshot, next)));
     List<LinkFault> warnings = candidate.linked().warnings();
     if (candidate.dryRun() && base.generation() == 0) {
       return new DeploymentResult(null, null, false, diff, List.of(), List.of(), null, warnings);

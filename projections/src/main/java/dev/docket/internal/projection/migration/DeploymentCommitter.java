@@ -23,6 +23,8 @@ import dev.docket.internal.support.Faults;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,19 @@ final class DeploymentCommitter {
     }
   }
 
+  private record Pause(CompletableFuture<Boolean> end) implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+
+    /** The other tenants would otherwise get as much time back, and the lag would stay. */
+    @Override
+    public boolean isCharged() {
+      return false;
+    }
+  }
+
   DeploymentCommitter(
       WriterGateway writer,
       WriterReadModels models,
@@ -68,6 +83,7 @@ final class DeploymentCommitter {
     aggregates.subscribe(Deployment.class);
     aggregates.subscribe(MigrationPart.class);
     writer.handle(Commit.class, this::handle);
+    writer.handle(Pause.class, pause -> pause.end().join());
     writer.handle(
         Append.class,
         append -> {
@@ -82,6 +98,13 @@ final class DeploymentCommitter {
    */
   void append(ReadModelRebuild rebuild, RecordMigratedValues part) {
     Faults.await(writer.send(new Append(rebuild, part)));
+  }
+
+  /** Has the writer wait, from its next turn until the result is run or a second has passed. */
+  Runnable pauseWriter() {
+    var end = new CompletableFuture<Boolean>().completeOnTimeout(false, 1, TimeUnit.SECONDS);
+    var unused = writer.send(new Pause(end));
+    return () -> end.complete(true);
   }
 
   /**

@@ -1,22 +1,19 @@
 package dev.docket.internal.projection.migration;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ReadModelVersion;
-import dev.docket.internal.projection.instance.RowCache;
+import dev.docket.internal.projection.instance.InstanceProjector;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,34 +21,21 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 
-/** Looks up the instances that are not deleted in one program's tables, and caches a few. */
+/**
+ * Looks up the instances that are not deleted in one program's tables, and caches a few. While it
+ * is in use, the tables may change only through {@link #apply}.
+ */
 final class LiveInstances {
-  private final DSLContext sql;
-  private final ReadModelVersion version;
+  private static final InstanceReadModel MODEL = InstanceReadModel.withCacheBytes(8 << 20);
+
   private final Program program;
   private final StoredInstances tables;
-  private final Cache<InstanceStream, Optional<Row>> found =
-      Caffeine.newBuilder()
-          .maximumWeight(4 << 20)
-          .<InstanceStream, Optional<Row>>weigher(
-              (instance, row) ->
-                  RowCache.ENTRY_BYTES + row.map(Row::heapBytes).orElse(0L).intValue())
-          .executor(Runnable::run)
-          .build();
+  private final InstanceProjector rows;
 
   LiveInstances(DSLContext sql, ReadModelVersion version, Program program) {
-    this.sql = sql;
-    this.version = version;
     this.program = program;
     tables = new StoredInstances(sql, version, program);
-  }
-
-  DSLContext sql() {
-    return sql;
-  }
-
-  ReadModelVersion version() {
-    return version;
+    rows = MODEL.projector(sql, version, program);
   }
 
   Program program() {
@@ -62,19 +46,41 @@ final class LiveInstances {
     return tables;
   }
 
-  Optional<Row> find(InstanceStream instance) {
-    return found.get(
-        instance,
-        key ->
-            program
-                .codec(key.entityId())
-                .flatMap(codec -> tables.state(key.tenant()).find(codec.entity(), key.id()))
-                .filter(row -> !row.deleted()));
+  State state(String tenant) {
+    return rows.state(tenant);
   }
 
-  /** Drops the cache, after the tables have changed. */
-  void forget() {
-    found.invalidateAll();
+  Optional<Row> find(InstanceStream instance) {
+    return program
+        .codec(instance.entityId())
+        .flatMap(codec -> state(instance.tenant()).find(codec.entity(), instance.id()))
+        .filter(row -> !row.deleted());
+  }
+
+  /** Caches instances that are about to be looked up. */
+  void load(Collection<InstanceStream> instances) {
+    rows.load(instances.stream());
+  }
+
+  /** Hands over each instance of an entity, with the row that the next tables have for it. */
+  void forEachPair(int entityId, LiveInstances next, PairConsumer action) {
+    Entity successor = next.program.codec(entityId).orElseThrow().entity();
+    tables.forEach(
+        program.codec(entityId).orElseThrow().entity(),
+        (tenant, row) -> {
+          rows.cache(tenant, row);
+          next.rows.readAhead(tenant, successor, row.id());
+          action.accept(tenant, row, next.state(tenant).find(successor, row.id()).orElseThrow());
+        });
+  }
+
+  interface PairConsumer {
+    void accept(String tenant, Row old, Row next);
+  }
+
+  void apply(LoggedEvent event) {
+    rows.apply(event);
+    rows.flush();
   }
 
   /**
@@ -84,32 +90,44 @@ final class LiveInstances {
   static Set<InstanceStream> withOwners(
       Set<InstanceStream> instances, LiveInstances old, LiveInstances next) {
     Set<InstanceStream> all = new LinkedHashSet<>(instances);
-    Deque<InstanceStream> unvisited = new ArrayDeque<>(instances);
-    while (!unvisited.isEmpty()) {
-      InstanceStream member = unvisited.remove();
-      Stream.concat(old.owners(member), next.owners(member))
-          .filter(all::add)
-          .forEach(unvisited::add);
+    for (List<InstanceStream> members = List.copyOf(instances); !members.isEmpty(); ) {
+      members = Stream.concat(old.owners(members), next.owners(members)).filter(all::add).toList();
     }
     return all;
   }
 
-  private Stream<InstanceStream> owners(InstanceStream member) {
-    List<InstanceStream> owners = new ArrayList<>();
-    Entity entity = program.codec(member.entityId()).map(EntityCodec::entity).orElse(null);
-    for (Field field : entity == null ? List.<Field>of() : entity.slots()) {
-      if (field.type() instanceof FieldType.Ref ref) {
-        Entity owner = program.blueprint().entity(ref.to());
-        if (owner.collects(requireNonNull(entity), field)) {
-          find(member)
-              .map(row -> (String) row.get(field))
-              .ifPresent(
-                  id ->
-                      owners.add(
-                          new InstanceStream(member.tenant(), program.codec(owner).id(), id)));
-        }
-      }
-    }
-    return owners.stream();
+  private Stream<InstanceStream> owners(List<InstanceStream> instances) {
+    List<InstanceStream> members =
+        instances.stream().filter(instance -> ownerRefs(instance).findAny().isPresent()).toList();
+    load(members);
+    return members.stream()
+        .flatMap(
+            member ->
+                ownerRefs(member)
+                    .flatMap(
+                        ref ->
+                            find(member)
+                                .map(row -> (String) row.get(ref))
+                                .map(
+                                    id ->
+                                        new InstanceStream(
+                                            member.tenant(), program.codec(target(ref)).id(), id))
+                                .stream()));
+  }
+
+  /** The refs by which collections take the instance as a member. */
+  private Stream<Field> ownerRefs(InstanceStream instance) {
+    return program.codec(instance.entityId()).map(EntityCodec::entity).stream()
+        .flatMap(
+            entity ->
+                entity.slots().stream()
+                    .filter(
+                        field ->
+                            field.type() instanceof FieldType.Ref
+                                && target(field).collects(entity, field)));
+  }
+
+  private Entity target(Field ref) {
+    return program.blueprint().entity(((FieldType.Ref) ref.type()).to());
   }
 }

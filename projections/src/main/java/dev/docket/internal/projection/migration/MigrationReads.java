@@ -68,9 +68,13 @@ final class MigrationReads {
   /** The rows of those instances that an expression may reach, to compare with their later ones. */
   Map<InstanceStream, Row> remember(Set<InstanceStream> instances, LiveInstances old) {
     Map<InstanceStream, Row> rows = new HashMap<>();
-    instances.stream()
-        .filter(instance -> reads.stream().anyMatch(read -> read.entity() == instance.entityId()))
-        .forEach(instance -> old.find(instance).ifPresent(row -> rows.put(instance, row)));
+    List<InstanceStream> reachable =
+        instances.stream()
+            .filter(
+                instance -> reads.stream().anyMatch(read -> read.entity() == instance.entityId()))
+            .toList();
+    old.load(reachable);
+    reachable.forEach(instance -> old.find(instance).ifPresent(row -> rows.put(instance, row)));
     return rows;
   }
 

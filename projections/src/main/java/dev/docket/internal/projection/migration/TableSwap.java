@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ final class TableSwap {
 
   private static final int MAX_STALLED = 5;
   private static final long MAX_RANGE = 4_000;
+  private static final long MIN_PAUSED_RANGE = 500;
   private static final long SCRATCH_STEP = 20_000;
   private static final long SCRATCH_CACHE_BYTES = 8 << 20;
 
@@ -57,6 +59,7 @@ final class TableSwap {
   private final @Nullable ScratchReadModel scratch;
   private final MigrationReads reads;
   private final DataCheck check;
+  private final boolean dryRun;
   private long parts;
 
   /** What a deployment does to existing values. */
@@ -64,7 +67,9 @@ final class TableSwap {
     static final Outcome NONE = new Outcome(List.of(), List.of());
   }
 
-  TableSwap(SchemaEvolution evolution, ReadModelVersion live, ReadModelRebuild rebuild) {
+  TableSwap(
+      SchemaEvolution evolution, ReadModelVersion live, ReadModelRebuild rebuild, boolean dryRun) {
+    this.dryRun = dryRun;
     this.evolution = evolution;
     this.rebuild = rebuild;
     this.live = live;
@@ -121,27 +126,60 @@ final class TableSwap {
     return new Outcome(restated, preview.fields());
   }
 
-  /** Migrates and checks all but the last few events. */
-  void catchUp(Consumer<RecordMigratedValues> append, ProgressListener progress) {
-    // Checking is slower than projecting. If the lag stops shrinking, the writer does the rest.
+  /**
+   * Migrates and checks all but the last few events. If writes outrun that, the writer is paused
+   * during each short range, and the ranges grow until the lag shrinks.
+   *
+   * @param pauseWriter pauses the writer until what it returns is run
+   */
+  void catchUp(
+      Consumer<RecordMigratedValues> append,
+      Supplier<Runnable> pauseWriter,
+      ProgressListener progress) {
     long least = Long.MAX_VALUE;
     int stalled = 0;
-    for (long head = connection.log().head();
-        head - rebuild.position() > SWAP_LAG && stalled < MAX_STALLED;
-        head = connection.log().head()) {
+    long pausedRange = 0;
+    while (true) {
+      long head = connection.log().head();
       long lag = head - rebuild.position();
       stalled = lag < least ? 0 : stalled + 1;
       least = Math.min(least, lag);
+      if (stalled == MAX_STALLED) {
+        pausedRange = Math.max(MIN_PAUSED_RANGE, 2 * pausedRange);
+        least = Long.MAX_VALUE;
+      }
+      if (lag <= Math.max(SWAP_LAG, pausedRange)) {
+        break;
+      }
       progress.reached(rebuild.position(), head);
-      long upTo = connection.log().endOfUnit(rebuild.position() + Math.min(lag, MAX_RANGE));
+      long range = Math.min(lag, pausedRange == 0 ? MAX_RANGE : pausedRange);
+      passOverNext(range, append, pausedRange == 0 ? () -> {} : pauseWriter.get());
+    }
+    connection.commit();
+  }
+
+  private void passOverNext(
+      long events, Consumer<RecordMigratedValues> append, Runnable resumeWriter) {
+    try {
+      long upTo = connection.log().endOfUnit(rebuild.position() + events);
       Runnable project =
           () -> {
             rebuild.advance(upTo);
             advanceScratch(ProgressListener.NONE);
           };
-      passOverRange(connection.sql(), connection.log(), upTo, project, old, append);
+      passOverRange(
+          connection.sql(),
+          connection.log(),
+          upTo,
+          project,
+          old,
+          part -> {
+            resumeWriter.run();
+            append.accept(part);
+          });
+    } finally {
+      resumeWriter.run();
     }
-    connection.commit();
   }
 
   /**
@@ -171,18 +209,19 @@ final class TableSwap {
       Function<String, ProgressListener> stages,
       Runnable commit) {
     if (!migrates()) {
-      stages.apply("checking").reached(0, 1);
-      return check.checkAll(before, after, log, upTo);
+      return check.checkAll(before, after, log, upTo, stages.apply("checking"));
     }
     try (var spool = new PartSpool()) {
       Consumer<PartSpool.Part> keep =
           part -> {
-            spool.add(part);
+            if (!dryRun) {
+              spool.add(part);
+            }
             commit.run();
           };
       migration(before, after, keep).migrateAll(preview, stages.apply("migrating"));
-      stages.apply("checking").reached(0, 1);
-      List<Restatement> restated = check.checkAll(before, after, log, upTo);
+      List<Restatement> restated =
+          check.checkAll(before, after, log, upTo, stages.apply("checking"));
       spool.forEach(part -> append.accept(numbered(part)), stages.apply("recording"));
       return restated;
     }
@@ -214,6 +253,8 @@ final class TableSwap {
     LiveInstances before = oldRows(sql, oldAtEnd);
     LiveInstances after = newRows(sql);
     Set<InstanceStream> affected = LiveInstances.withOwners(owned, before, after);
+    before.load(affected);
+    after.load(affected);
     List<PartSpool.Part> changed = new ArrayList<>();
     if (migrates()) {
       Optional<Set<InstanceStream>> readers = reads.readers(affected, remembered, before);
@@ -229,6 +270,8 @@ final class TableSwap {
             () -> {});
         return;
       }
+      before.load(readers.get());
+      after.load(readers.get());
       affected.addAll(readers.get());
       affected =
           migration(before, after, changed::add)

@@ -17,8 +17,6 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.instance.InstanceProjector;
-import dev.docket.internal.projection.instance.InstanceReadModel;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,15 +37,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class ValueMigration {
   private static final int PART_INSTANCES = 500;
   private static final long PART_BYTES = 1 << 20;
-  private static final InstanceReadModel TABLES = InstanceReadModel.withCacheBytes(8 << 20);
 
   private final SchemaEvolution evolution;
   private final String id;
   private final InstanceMigrator migrator;
   private final LiveInstances old;
   private final LiveInstances next;
-  private final InstanceProjector oldRows;
-  private final InstanceProjector newRows;
   private final Consumer<PartSpool.Part> parts;
   private final ConflictCollector failures = new ConflictCollector(DataConflict.MAX_MIGRATION_IDS);
   private PartSpool.@Nullable Part part;
@@ -68,8 +63,6 @@ final class ValueMigration {
     this.next = next;
     this.parts = parts;
     migrator = new InstanceMigrator(evolution);
-    oldRows = TABLES.projector(old.sql(), old.version(), old.program());
-    newRows = TABLES.projector(next.sql(), next.version(), next.program());
   }
 
   /**
@@ -85,8 +78,7 @@ final class ValueMigration {
         entry -> {
           List<String> name = StreamId.parse(entry.stream()).parts();
           if (name.get(0).equals(id)) {
-            newRows.apply(LogFormat.CODEC.decode(entry));
-            newRows.flush();
+            next.apply(LogFormat.CODEC.decode(entry));
             commit.run();
             last.accumulateAndGet(Long.parseLong(name.get(1)), Math::max);
           }
@@ -104,23 +96,13 @@ final class ValueMigration {
     var done = new AtomicLong();
     for (Entity entity : carried) {
       int entityId = old.program().codec(entity).id();
-      old.tables()
-          .forEach(
-              entity,
-              (tenant, row) -> {
-                Entity successor = next.program().codec(entityId).orElseThrow().entity();
-                oldRows.readAhead(tenant, entity, row.id());
-                newRows.readAhead(tenant, successor, row.id());
-                preview.add(
-                    tenant,
-                    entityId,
-                    row,
-                    migrate(
-                        tenant,
-                        row,
-                        newRows.state(tenant).find(successor, row.id()).orElseThrow()));
-                progress.reached(done.incrementAndGet(), total);
-              });
+      old.forEachPair(
+          entityId,
+          next,
+          (tenant, row, held) -> {
+            preview.add(tenant, entityId, row, migrate(tenant, row, held));
+            progress.reached(done.incrementAndGet(), total);
+          });
     }
     finish();
     for (Entity entity : frozen) {
@@ -146,7 +128,6 @@ final class ValueMigration {
           .ifPresent(row -> migrate(instance.tenant(), row, next.find(instance).orElseThrow()));
     }
     finish();
-    next.forget();
     Set<InstanceStream> all = LiveInstances.withOwners(instances, old, next);
     for (InstanceStream instance : ordered(all)) {
       if (evolution.migrations().getOrDefault(instance.entityId(), List.of()).stream()
@@ -156,7 +137,6 @@ final class ValueMigration {
       }
     }
     finish();
-    next.forget();
     return all;
   }
 
@@ -181,7 +161,7 @@ final class ValueMigration {
         tenant,
         held,
         migrator.migrate(
-            oldRows.state(tenant),
+            old.state(tenant),
             before,
             held,
             (field, cause) -> failures.add(field.token(), cause, before)));
@@ -213,9 +193,8 @@ final class ValueMigration {
   private void endPart() {
     if (part != null) {
       StreamId stream = RecordMigratedValues.of(part.tenant(), 0, part.values()).stream();
-      newRows.apply(
+      next.apply(
           new LoggedEvent(0, stream, 0, Instant.EPOCH, new EventMetadata(0, null), part.values()));
-      newRows.flush();
       parts.accept(part);
     }
     part = null;

@@ -15,6 +15,7 @@ import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadModelRebuild;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.testing.DecisionHarness;
@@ -23,6 +24,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -111,27 +116,79 @@ class TableSwapTest {
     assertThat(values.get("a").values()).extracting(JsonNode::asInt).containsExactly(2);
   }
 
+  @Test
+  void writesThatOutrunTheCatchUpArePausedUntilFewAreLeft() {
+    Program current = node.program();
+    var evolution =
+        new SchemaEvolution(
+            current,
+            DecisionHarness.link(
+                PROGRAM.replace(
+                    "note: {type: string}", "note: {type: string, migrate: string(old.units)}")));
+    var created = new AtomicInteger();
+    var pauses = new AtomicInteger();
+    var resumed = new AtomicInteger();
+    IntConsumer write =
+        count ->
+            IntStream.range(0, count / 100)
+                .forEach(
+                    request ->
+                        execute(
+                            IntStream.range(0, 100)
+                                .mapToObj(
+                                    n ->
+                                        ActionCommand.of(
+                                            "m.item.identity.create",
+                                            "n" + created.incrementAndGet(),
+                                            Map.of("units", 1)))
+                                .toArray(ActionCommand[]::new)));
+    long left =
+        rebuild(
+            evolution,
+            (swap, rebuild) -> {
+              swap.prepare("acme", migrated::add, stage -> ProgressListener.NONE);
+              write.accept(600);
+              swap.catchUp(
+                  migrated::add,
+                  () -> {
+                    pauses.incrementAndGet();
+                    return resumed::incrementAndGet;
+                  },
+                  (done, total) -> write.accept(pauses.get() == 0 ? 600 : 100));
+              return rebuild.connection().log().head() - rebuild.position();
+            });
+
+    assertThat(pauses).hasPositiveValue();
+    assertThat(resumed).hasValueGreaterThanOrEqualTo(pauses.get());
+    assertThat(left).isLessThanOrEqualTo(500);
+  }
+
   private void execute(String action, String id, Map<String, ?> payload) {
-    var request = ActionRequest.of(ActionCommand.of("m.item.identity." + action, id, payload));
+    execute(ActionCommand.of("m.item.identity." + action, id, payload));
+  }
+
+  private void execute(ActionCommand... commands) {
+    var request = ActionRequest.of(commands);
     assertThat(node.call(new ExecuteActions(Actor.of("ann", "acme", "clerk"), request)).error())
         .isNull();
   }
 
   private List<Restatement> prepare(String before, String after) {
-    Program current = node.program();
-    var evolution =
-        new SchemaEvolution(current, DecisionHarness.link(PROGRAM.replace(before, after)));
+    return rebuild(
+        new SchemaEvolution(node.program(), DecisionHarness.link(PROGRAM.replace(before, after))),
+        (swap, rebuild) ->
+            swap.prepare("acme", migrated::add, stage -> ProgressListener.NONE).restated());
+  }
+
+  private <T> T rebuild(SchemaEvolution evolution, BiFunction<TableSwap, ReadModelRebuild, T> job) {
     ReadModelVersion live =
         node.store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
     return node.rebuilder()
         .rebuildForDeployment(
             List.of(InstanceReadModel.MODEL),
             evolution.next(),
-            current.generation(),
-            rebuild ->
-                new TableSwap(evolution, live, rebuild)
-                    .prepare("acme", migrated::add, stage -> ProgressListener.NONE)
-                    .restated());
+            evolution.current().generation(),
+            rebuild -> job.apply(new TableSwap(evolution, live, rebuild, false), rebuild));
   }
 
   /** Each conflict as the last part of its token and its sorted ids. */
