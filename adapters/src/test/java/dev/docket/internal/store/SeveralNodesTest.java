@@ -123,7 +123,7 @@ class SeveralNodesTest {
                             refill.requireLock();
                             return refill;
                           }))
-          .hasMessageContaining("nothing has changed");
+          .hasMessageContaining("has changed nothing");
       create(frozen, "after");
       return titles(other);
     }
