@@ -28,7 +28,7 @@ export default [
     },
   },
   {
-    files: ["ops/src/test/console/**"],
+    files: ["ops/src/test/{console,client}/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
   },
 ];

@@ -72,7 +72,7 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
   }
 
   public ObjectNode openApi(Actor actor) {
-    return new OpenApiWriter(manifest(actor)).document();
+    return new OpenApiWriter(program, manifest(actor)).document();
   }
 
   private void requireTarget(GetCapabilities request) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.discovery.ActionEntry;
 import dev.docket.discovery.InputEntry;
-import dev.docket.discovery.ProjectionEntry;
 import dev.docket.discovery.TypeEntry;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
@@ -16,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Builds the JSON Schemas of a program's action payloads and projection rows. */
+/** Builds the JSON Schemas of a program's values, payloads and commands. */
 final class JsonSchemas {
   private static final String DECIMAL_TEXT = "^[+-]?[0-9]+(\\.[0-9]+)?([eE][+-]?[0-9]+)?$";
 
@@ -30,33 +29,35 @@ final class JsonSchemas {
     return members(action.inputs()).put("title", action.label());
   }
 
-  /**
-   * A row's schema has no constraints, since a stored value may be older than they are. Only the id
-   * and the version are always present.
-   */
-  static ObjectNode row(ProjectionEntry projection) {
-    ObjectNode row = Json.object().put("type", "object").put("title", projection.label());
-    ObjectNode properties = row.putObject("properties");
-    for (QueryField column : projection.fields()) {
-      ObjectNode schema =
-          valueSchema(column.type(), column.choices(), column.to()).put("title", column.label());
-      properties.set(
-          column.name(),
-          !projection.grouped() && List.of("id", "version").contains(column.name())
-              ? schema
-              : orNull(schema));
-    }
-    if (!projection.grouped()) {
-      row.putArray("required").add("id").add("version");
-    }
-    return row;
+  static ObjectNode value(QueryField field) {
+    return valueSchema(field.type(), field.choices(), field.to());
+  }
+
+  static ObjectNode arrayOf(String schema) {
+    return Json.object().put("type", "array").set("items", reference(schema));
+  }
+
+  static ObjectNode oneOfTexts(List<String> texts) {
+    return valueSchema("enum", texts, null);
+  }
+
+  /** Adds a schema to a union, in which these values of the property choose it. */
+  static void addVariant(ObjectNode union, String schema, String property, List<String> values) {
+    ObjectNode reference = reference(schema);
+    union.withArrayProperty("oneOf").add(reference);
+    ObjectNode mapping =
+        union
+            .withObjectProperty("discriminator")
+            .put("propertyName", property)
+            .withObjectProperty("mapping");
+    values.forEach(value -> mapping.set(value, reference.get("$ref")));
   }
 
   static ObjectNode command(ActionEntry action, List<String> names) {
     ObjectNode command = closedObject().put("title", action.label());
     ArrayNode required = command.putArray("required").add("action");
     ObjectNode properties = command.putObject("properties");
-    properties.putObject("action").put("type", "string").set("enum", Json.tree(names));
+    properties.set("action", oneOfTexts(names));
     properties.set("id", reference("Id"));
     properties.set("payload", reference(action.action() + ".Payload"));
     if (!action.kind().equals("create")) {
@@ -132,7 +133,7 @@ final class JsonSchemas {
   }
 
   /** The schema of a value in an answer. */
-  private static ObjectNode valueSchema(String type, List<String> choices, @Nullable String to) {
+  static ObjectNode valueSchema(String type, List<String> choices, @Nullable String to) {
     ObjectNode schema = Json.object().put("type", "string");
     return switch (type) {
       case "integer" -> schema.put("type", "integer").put("format", "int64");
@@ -162,6 +163,10 @@ final class JsonSchemas {
 
   static ObjectNode orNull(ObjectNode schema) {
     JsonNode type = schema.get("type");
+    if (type == null) {
+      ArrayNode either = Json.array().add(schema).add(Json.object().put("type", "null"));
+      return Json.object().set("anyOf", either);
+    }
     schema.set(
         "type", (type instanceof ArrayNode types ? types : Json.array().add(type)).add("null"));
     if (schema.get("enum") instanceof ArrayNode choices) {
@@ -170,7 +175,12 @@ final class JsonSchemas {
     return schema;
   }
 
-  private static ObjectNode closedObject() {
+  /** Generators take an object with no {@code additionalProperties} for an empty one. */
+  static ObjectNode openObject() {
+    return Json.object().put("type", "object").put("additionalProperties", true);
+  }
+
+  static ObjectNode closedObject() {
     return Json.object().put("type", "object").put("additionalProperties", false);
   }
 

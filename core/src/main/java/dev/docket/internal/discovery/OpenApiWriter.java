@@ -2,39 +2,37 @@ package dev.docket.internal.discovery;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.docket.action.ActionRecord;
-import dev.docket.action.RecordExplanation;
 import dev.docket.discovery.ActionEntry;
 import dev.docket.discovery.EntityEntry;
 import dev.docket.discovery.Manifest;
 import dev.docket.discovery.ProjectionEntry;
-import dev.docket.error.Problem;
-import dev.docket.explanation.Plan;
 import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Operator;
-import dev.docket.query.QueryRecord;
+import dev.docket.query.QueryField;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Writes the OpenAPI document: the routes that every Docket has, from {@code openapi.yaml}, and a
- * facade route for each of the program's actions and projections.
+ * Writes the OpenAPI document: the {@link FixedRoutes}, and a facade route for each of the
+ * program's actions and projections.
  */
 final class OpenApiWriter {
   private static final ObjectNode FIXED = fixed();
 
+  private final EffectiveBlueprint program;
   private final Manifest manifest;
   private final ObjectNode document = FIXED.deepCopy();
   private final ObjectNode schemas = document.withObject("/components/schemas");
 
-  OpenApiWriter(Manifest manifest) {
+  OpenApiWriter(EffectiveBlueprint program, Manifest manifest) {
+    this.program = program;
     this.manifest = manifest;
   }
 
@@ -47,6 +45,8 @@ final class OpenApiWriter {
       ObjectNode tag = document.withArrayProperty("tags").addObject();
       tag.put("name", entity.entity()).put("description", entity.label());
     }
+    new PageSchemas(schemas, manifest).add();
+    new ResultSchemas(schemas).add(program.actions().values());
     manifest.projections().forEach(this::addProjection);
     for (ActionEntry action : manifest.actions()) {
       if (action.roles().stream().anyMatch(role -> !role.equals(Roles.SYSTEM))) {
@@ -59,27 +59,25 @@ final class OpenApiWriter {
 
   private void addProjection(ProjectionEntry projection) {
     String name = projection.entity() + "." + projection.projection();
-    schemas.set(name + ".Row", JsonSchemas.row(projection));
-    ObjectNode page = schemas.putObject(name + ".Page");
-    page.putArray("allOf").add(JsonSchemas.reference("QueryRecord"));
-    page.withObject("/properties/rows")
-        .put("type", "array")
-        .set("items", JsonSchemas.reference(name + ".Row"));
-
     String path = "/entities/" + projection.entity() + "/projections/" + projection.projection();
-    ObjectNode list = operation(path, "get", projection.entity(), "list:" + name, name + ".Page");
-    describe(list, projection.label(), projection.roles());
-    parameters(list, "sort", "limit", "after", "countUpTo");
-    if (!projection.search().isEmpty()) {
-      parameters(list, "search");
+    Operation list =
+        new Operation(document, "get", path, projection.entity(), "list:" + name)
+            .summary(projection.label())
+            .roles(projection.roles())
+            .answers(name + ".Page");
+    ListParameters.FIXED.stream()
+        .filter(parameter -> !(parameter.equals("search") && projection.search().isEmpty()))
+        .forEach(list::parameters);
+    for (QueryField field : ListParameters.among(projection.fields())) {
+      list.parameter(field.name(), "query", JsonSchemas.value(field))
+          .put("description", "Keeps the rows with this value.");
     }
-    if (projection.grouped()) {
-      return;
+    if (!projection.grouped()) {
+      new Operation(document, "get", path + "/{id}", projection.entity(), "get:" + name)
+          .summary(projection.label() + ": one row")
+          .roles(projection.roles())
+          .answers(name + ".Row");
     }
-    ObjectNode one =
-        operation(path + "/{id}", "get", projection.entity(), "get:" + name, name + ".Row");
-    describe(one, projection.label() + ": one row", projection.roles());
-    parameters(one, "id");
   }
 
   private void addCommand(ActionEntry action) {
@@ -89,20 +87,14 @@ final class OpenApiWriter {
             : List.of(action.action(), action.entity() + "." + action.name());
     schemas.set(action.action() + ".Payload", JsonSchemas.payload(action));
     schemas.set(action.action() + ".Command", JsonSchemas.command(action, names));
-    ObjectNode any = schemas.withObjectProperty("ActionCommand");
-    ObjectNode reference = JsonSchemas.reference(action.action() + ".Command");
-    any.withArrayProperty("oneOf").add(reference);
-    ObjectNode mapping =
-        any.withObjectProperty("discriminator")
-            .put("propertyName", "action")
-            .withObjectProperty("mapping");
-    names.forEach(name -> mapping.set(name, reference.get("$ref")));
+    JsonSchemas.addVariant(
+        schemas.withObjectProperty("ActionCommand"), action.action() + ".Command", "action", names);
   }
 
   private void addAction(ActionEntry action) {
     String path = "/entities/" + action.entity();
     String method = "post";
-    // An import has its kind in common with create or update, and a path of its own.
+    // Only the action that is named after its kind has the kind's short path.
     String route = action.name().equals(action.kind()) ? action.kind() : "domain";
     switch (route) {
       case "create" -> {}
@@ -112,46 +104,16 @@ final class OpenApiWriter {
       }
       default -> path += "/{id}/" + action.facet() + "/" + action.name();
     }
-    ObjectNode operation =
-        operation(path, method, action.entity(), action.action(), "ActionRecord");
-    describe(operation, action.label(), action.roles());
-    if (route.equals("create")) {
-      parameters(operation, "newId", "idempotencyKey");
-    } else {
-      parameters(operation, "id", "idempotencyKey", "ifMatch");
-    }
+    Operation operation =
+        new Operation(document, method, path, action.entity(), action.action())
+            .summary(action.label())
+            .roles(action.roles())
+            .parameters("idempotencyKey", route.equals("create") ? "newId" : "ifMatch")
+            .answers(
+                ResultSchemas.recordOf(requireNonNull(program.actions().get(action.action()))));
     if (!action.kind().equals("delete") || !action.inputs().isEmpty()) {
-      ObjectNode body =
-          operation.putObject("requestBody").put("required", JsonSchemas.needsPayload(action));
-      content(body, action.action() + ".Payload");
+      operation.body(action.action() + ".Payload", JsonSchemas.needsPayload(action));
     }
-  }
-
-  private ObjectNode operation(String path, String method, String tag, String id, String answer) {
-    ObjectNode methods = document.withObjectProperty("paths").withObjectProperty(path);
-    ObjectNode operation = methods.putObject(method).put("operationId", id);
-    operation.putArray("tags").add(tag);
-    ObjectNode responses = operation.putObject("responses");
-    content(responses.putObject("200").put("description", "Done."), answer);
-    responses.putObject("default").put("$ref", "#/components/responses/Failure");
-    return operation;
-  }
-
-  private static void describe(ObjectNode operation, String label, List<String> roles) {
-    operation.put("summary", label).set("x-roles", Json.tree(roles));
-  }
-
-  private static void parameters(ObjectNode operation, String... names) {
-    ArrayNode parameters = operation.withArrayProperty("parameters");
-    for (String name : names) {
-      parameters.addObject().put("$ref", "#/components/parameters/" + name);
-    }
-  }
-
-  private static void content(ObjectNode body, String schema) {
-    body.putObject("content")
-        .putObject("application/json")
-        .set("schema", JsonSchemas.reference(schema));
   }
 
   private static ObjectNode fixed() {
@@ -163,15 +125,7 @@ final class OpenApiWriter {
       document
           .withObject("/components/schemas/Filter/properties/op")
           .set("enum", Json.tree(Operator.wireNames()));
-      var records = new RecordSchemas(document.withObject("/components/schemas"));
-      List.of(
-              Manifest.class,
-              Problem.class,
-              ActionRecord.class,
-              Plan.class,
-              RecordExplanation.class,
-              QueryRecord.class)
-          .forEach(records::add);
+      FixedRoutes.addTo(document);
       return document;
     } catch (IOException unreadable) {
       throw new UncheckedIOException(unreadable);

@@ -3,12 +3,14 @@ package dev.docket.internal.discovery;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.docket.internal.json.Json;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -17,7 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record RecordSchemas(ObjectNode schemas) {
   /** Adds the record's schema and those of all records within it. */
-  ObjectNode add(Class<?> record) {
+  private ObjectNode add(Class<?> record) {
     Class<?> outer = record.getEnclosingClass();
     String name = (outer == null ? "" : outer.getSimpleName() + ".") + record.getSimpleName();
     if (!schemas.has(name)) {
@@ -50,7 +52,8 @@ record RecordSchemas(ObjectNode schemas) {
     }
   }
 
-  private ObjectNode of(Type type) {
+  /** An interface, and a record that writes its own JSON, is any object. */
+  ObjectNode of(Type type) {
     if (type instanceof ParameterizedType generic) {
       Type[] arguments = generic.getActualTypeArguments();
       ObjectNode member = of(arguments[arguments.length - 1]);
@@ -59,11 +62,15 @@ record RecordSchemas(ObjectNode schemas) {
           : typed("object").set("additionalProperties", member);
     }
     Class<?> plain = (Class<?>) type;
-    if (plain.isRecord()) {
-      return add(plain);
-    }
     if (plain.isEnum()) {
       return typed("string").set("enum", Json.tree(plain.getEnumConstants()));
+    }
+    if (plain.isInterface()
+        || Stream.of(plain.getMethods()).anyMatch(it -> it.isAnnotationPresent(JsonValue.class))) {
+      return JsonSchemas.openObject();
+    }
+    if (plain.isRecord()) {
+      return add(plain);
     }
     return switch (plain.getSimpleName()) {
       case "String" -> typed("string");
@@ -71,7 +78,7 @@ record RecordSchemas(ObjectNode schemas) {
       case "boolean", "Boolean" -> typed("boolean");
       case "int", "Integer" -> typed("integer");
       case "long", "Long" -> typed("integer").put("format", "int64");
-      case "ObjectNode" -> typed("object");
+      case "ObjectNode" -> JsonSchemas.openObject();
       case "JsonNode", "Object" -> Json.object();
       default -> throw new IllegalArgumentException("No schema for " + plain.getName());
     };

@@ -1,122 +1,8 @@
-# The routes that every Docket has. The program's routes, and the schemas of answers that are
-# records, are added when the document is served.
+# The parameters and schemas that no record gives. FixedRoutes and OpenApiWriter add the rest.
 openapi: 3.1.0
 info: {title: Docket, version: none}
 security: [{token: []}]
-tags:
-  - {name: Discovery}
-  - {name: Actions}
-  - {name: Queries}
-
-paths:
-  /health:
-    get:
-      operationId: health
-      tags: [Discovery]
-      summary: Whether Docket can serve requests
-      security: []
-      responses:
-        "200": {description: Ready., content: {application/json: {schema: {type: object}}}}
-        default: &failure {$ref: "#/components/responses/Failure"}
-  /manifest:
-    get:
-      operationId: manifest
-      tags: [Discovery]
-      summary: The program's whole catalog
-      responses: &manifest
-        "200":
-          description: The catalog.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Manifest"}}}
-        default: *failure
-  /capabilities:
-    post:
-      operationId: capabilities
-      tags: [Discovery]
-      summary: What the caller may use, of the program or on one instance
-      requestBody:
-        content:
-          application/json:
-            schema:
-              type: object
-              properties:
-                entity: {type: string}
-                id: {$ref: "#/components/schemas/Id"}
-      responses: *manifest
-  /openapi.json:
-    get:
-      operationId: openapi
-      tags: [Discovery]
-      summary: This document
-      responses:
-        "200": {description: OpenAPI 3.1., content: {application/json: {schema: {type: object}}}}
-        default: *failure
-  /query:
-    post:
-      operationId: query
-      tags: [Queries]
-      summary: Read a projection
-      requestBody:
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/QueryRequest"}}}
-      responses:
-        "200":
-          description: A page of rows or groups.
-          content: {application/json: {schema: {$ref: "#/components/schemas/QueryRecord"}}}
-        default: *failure
-  /actions/plan:
-    post:
-      operationId: plan
-      tags: [Actions]
-      summary: List what a request would do, and change no instance
-      requestBody: &request
-        required: true
-        content: {application/json: {schema: {$ref: "#/components/schemas/ActionRequest"}}}
-      responses: &planned
-        "200":
-          description: The verdict, in ok and error.
-          content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}
-        default: *failure
-  /actions/preflight:
-    post:
-      operationId: preflight
-      tags: [Actions]
-      summary: Check a request, and change no instance
-      requestBody: *request
-      responses: *planned
-  /actions/execute:
-    post:
-      operationId: execute
-      tags: [Actions]
-      summary: Decide a request and commit it
-      parameters: [{$ref: "#/components/parameters/idempotencyKey"}]
-      requestBody: *request
-      responses:
-        "200":
-          description: Committed.
-          content: {application/json: {schema: {$ref: "#/components/schemas/ActionRecord"}}}
-        default: *failure
-  /actions/records/{recordId}/explain:
-    get:
-      operationId: explain
-      tags: [Actions]
-      summary: Why a request came out as it did
-      parameters: [{name: recordId, in: path, required: true, schema: {type: string}}]
-      responses:
-        "200":
-          description: The explanation, for the requester or an auditor.
-          content: {application/json: {schema: {$ref: "#/components/schemas/RecordExplanation"}}}
-        default: *failure
-  /actions/records/{recordId}/evidence/{sha256}:
-    get:
-      operationId: evidence
-      tags: [Actions]
-      summary: A document that a record captured
-      parameters:
-        - {name: recordId, in: path, required: true, schema: {type: string}}
-        - {name: sha256, in: path, required: true, schema: {type: string}}
-      responses:
-        "200": {description: The document as it was sent., content: {"*/*": {}}}
-        default: *failure
+paths: {}
 
 components:
   securitySchemes:
@@ -125,17 +11,11 @@ components:
   responses:
     Failure:
       description: A refusal or a fault. A refused action's answer holds the rest of its record too.
-      content:
-        application/json:
-          schema:
-            type: object
-            required: [error]
-            properties:
-              error: {$ref: "#/components/schemas/Problem"}
-              recordId: {type: string}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Failure"}}}
 
   parameters:
     id: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
+    generation: {name: generation, in: path, required: true, schema: {type: integer}}
     newId:
       name: id
       in: query
@@ -151,6 +31,19 @@ components:
       in: header
       description: The version that the instance must have.
       schema: {type: string}
+    lastEventId:
+      name: Last-Event-ID
+      in: header
+      description: The id of the event after which to go on.
+      schema: {type: string}
+    filter:
+      name: filter
+      in: query
+      description: A Filter, as JSON text.
+      schema:
+        type: string
+        contentMediaType: application/json
+        contentSchema: {$ref: "#/components/schemas/Filter"}
     search:
       name: search
       in: query
@@ -170,11 +63,18 @@ components:
     after:
       name: after
       in: query
-      description: The last page's page.next.
+      description: The last page's next.
       schema: {type: string}
 
   schemas:
     Id: {type: string, minLength: 1, maxLength: 128}
+    Scalar: {type: [string, number, boolean, "null"]}
+    Failure:
+      type: object
+      required: [error]
+      properties:
+        error: {$ref: "#/components/schemas/Problem"}
+        recordId: {type: string}
     Attachment:
       type: object
       required: [mediaType, base64]
@@ -189,8 +89,8 @@ components:
         commands: {type: array, minItems: 1, items: {$ref: "#/components/schemas/ActionCommand"}}
         source: {type: string}
         idempotencyKey: {type: string}
-        atomicity: {type: string, enum: [request, command], default: request}
-        resume: {type: boolean, default: false}
+        atomicity: {type: string, enum: [request, command], description: By default request.}
+        resume: {type: boolean}
         lineage:
           type: object
           properties: {correlationId: {type: string}, causationId: {type: string}}
@@ -209,7 +109,10 @@ components:
         filter: {$ref: "#/components/schemas/Filter"}
         field: {type: string}
         op: {type: string} # Its enum is filled in from Operator.
-        value: {}
+        value:
+          oneOf:
+            - {$ref: "#/components/schemas/Scalar"}
+            - {type: array, items: {$ref: "#/components/schemas/Scalar"}}
     Sort:
       type: object
       required: [field]
@@ -271,3 +174,62 @@ components:
           properties:
             position: {type: integer, format: int64}
             time: {type: string, format: date-time}
+    CapabilitiesRequest:
+      type: object
+      properties: {entity: {type: string}, id: {$ref: "#/components/schemas/Id"}}
+    OriginsRequest:
+      type: object
+      required: [entity, ids, file]
+      properties:
+        entity: {type: string}
+        ids: {type: array, items: {$ref: "#/components/schemas/Id"}}
+        file: {type: string}
+    ReplayRequest:
+      type: object
+      properties:
+        records: {type: array, items: {type: string}, description: By default all.}
+        blueprint:
+          description: A program to decide them under, as JSON or YAML text.
+          oneOf: [{type: string}, {type: object, additionalProperties: true}]
+    VerifyRequest:
+      type: object
+      properties:
+        checkpoint: {$ref: "#/components/schemas/Checkpoint"}
+        publicKey: {type: string}
+    RebuildRequest:
+      type: object
+      required: [projections]
+      properties:
+        projections: {type: array, items: {type: string}}
+    Health:
+      type: object
+      required: [ok, store, writer]
+      properties:
+        ok: {type: boolean}
+        store: {type: boolean}
+        writer: {type: boolean}
+        rewind:
+          type: object
+          required: [knownPosition, foundPosition]
+          properties:
+            knownPosition: {type: integer, format: int64}
+            foundPosition: {type: integer, format: int64}
+    RpcRequest:
+      type: object
+      required: [jsonrpc, method]
+      properties:
+        jsonrpc: {type: string, enum: ["2.0"]}
+        id: {type: [string, integer]}
+        method: {type: string}
+        params: {type: object, additionalProperties: true}
+    RpcResponse:
+      type: object
+      required: [jsonrpc]
+      properties:
+        jsonrpc: {type: string, enum: ["2.0"]}
+        id: {type: [string, integer, "null"]}
+        result: {type: object, additionalProperties: true}
+        error:
+          type: object
+          required: [code, message]
+          properties: {code: {type: integer}, message: {type: string}, data: {}}

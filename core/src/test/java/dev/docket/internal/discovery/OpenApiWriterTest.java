@@ -110,9 +110,27 @@ class OpenApiWriterTest {
   void rowsAreTyped() {
     String row = "people.member.list.Row";
 
-    assertThat(violations(row, json("{'id': 'a', 'version': 1, 'card': null, 'loanCount': 2}")))
-        .isEmpty();
-    assertThat(violations(row, json("{'id': 'a', 'version': 1, 'loanCount': '2'}"))).hasSize(1);
+    String start = "{'id': 'a', 'version': 1, 'name': 'Bo', 'card': null";
+
+    assertThat(violations(row, json(start + ", 'loanCount': 2}"))).isEmpty();
+    assertThat(violations(row, json(start + ", 'loanCount': '2'}"))).hasSize(1);
+    assertThat(violations(row, json(start + "}"))).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          true  | {'name': null}
+          true  | {'members': 3}
+          true  | {'loans': {'total': 1, 'rows': [{'status': 'out'}]}}
+          false | {'loans': {'total': 1, 'rows': [{'status': 'lost'}]}}
+          false | {'loanCount': '2'}
+          """)
+  void aQuerysRowHasAnyOfTheFieldsCollectionsAndGroupColumns(boolean valid, String row) {
+    assertThat(violations("people.member.QueryRow", json(row)).isEmpty()).isEqualTo(valid);
   }
 
   @Test

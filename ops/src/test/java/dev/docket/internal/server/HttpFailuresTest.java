@@ -31,7 +31,10 @@ class HttpFailuresTest {
     "GET /entities/desk.note/projections/list/%ff, 400, REQUEST_INVALID",
     "GET /entities/desk.note/projections/list?search=%zz, 400, REQUEST_INVALID",
     "GET /entities/desk.note/projections/list?limit=1&limit=2, 400, REQUEST_INVALID",
-    "GET /entities/desk.note/projections/list?title=x, 400, REQUEST_INVALID",
+    "GET /entities/desk.note/projections/list?colour=x, 400, REQUEST_INVALID",
+    "GET /entities/desk.note/projections/list?price=x, 400, QUERY_INVALID",
+    "GET /entities/desk.note/projections/list?filter=title, 400, REQUEST_INVALID",
+    "GET /entities/desk.note/projections/list?filter=, 400, QUERY_INVALID",
     "GET /entities/desk.note/projections/list?limit=many, 400, QUERY_INVALID",
     "GET /actions/records/none/explain, 404, NOT_FOUND",
   })

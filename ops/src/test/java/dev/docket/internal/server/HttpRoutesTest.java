@@ -136,6 +136,20 @@ class HttpRoutesTest {
   }
 
   @Test
+  void aListIsFilteredByItsFieldsAndByAFilter() {
+    List.of("a", "b", "c").forEach(id -> create(id, "x & y"));
+    create("d", "other");
+    String title = "title=" + encode("x & y");
+    String filter = "filter=" + encode("{\"field\": \"id\", \"op\": \"ne\", \"value\": \"b\"}");
+    JsonNode first = client.get(LIST + "?limit=1&version=1&" + title + "&" + filter);
+    String after = "&after=" + encode(first.at("/page/next").asString());
+    JsonNode second = client.get(LIST + "?" + filter + "&" + title + "&version=1" + after);
+
+    assertThat(first.path("rows").findValuesAsString("id")).containsExactly("a");
+    assertThat(second.path("rows").findValuesAsString("id")).containsExactly("c");
+  }
+
+  @Test
   void aListIsSearchedSortedAndPaged() {
     List.of("red fox", "red hen", "red ant", "blue jay").forEach(title -> create(title, title));
     String query = LIST + "?search=RED&sort=price,-title&limit=2";

@@ -26,6 +26,7 @@ public final class DocketServlet extends DispatcherServlet {
   private final ApplicationContext application;
   private final Class<?> configuration;
   private final List<Object> dependencies;
+  private final CorsPolicy cors;
 
   /**
    * Creates the servlet.
@@ -38,6 +39,7 @@ public final class DocketServlet extends DispatcherServlet {
     this.application = application;
     this.configuration = configuration;
     this.dependencies = dependencies;
+    cors = new CorsPolicy(application.getEnvironment());
     setPublishEvents(false);
   }
 
@@ -69,7 +71,9 @@ public final class DocketServlet extends DispatcherServlet {
     DocketHeaders.setSecurityHeaders(response);
     String outer = Correlation.swap(DocketHeaders.correlationId(request));
     try {
-      super.service(new StrictUrlRequest(request), response);
+      if (!cors.answers(request, response)) {
+        super.service(new StrictUrlRequest(request), response);
+      }
     } catch (ServletException | RuntimeException failure) {
       ErrorResponseWriter.send(request, response, failure);
     } finally {

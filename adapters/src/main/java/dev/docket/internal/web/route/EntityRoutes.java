@@ -5,12 +5,9 @@ import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.web.http.Body;
 import dev.docket.internal.web.http.DocketHeaders;
-import dev.docket.query.QueryRecord;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
-import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -26,54 +22,13 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Shorter paths for one entity. Each builds a request and hands it to the general route. */
+/** Shorter paths for an entity's actions. Each hands a request to the general route. */
 @RestController
-@RequestMapping("/entities/{entity:[^.]+\\.[^.]+}")
-record EntityRoutes(ActionRoutes actions, QueryRoute queries) {
+@RequestMapping(EntityRoutes.PATH)
+record EntityRoutes(ActionRoutes actions) {
+  static final String PATH = "/entities/{entity:[^.]+\\.[^.]+}";
+
   private static final Pattern VERSION = Pattern.compile("(\"?)(\\d{1,18})\\1");
-
-  @GetMapping("/projections/{projection}")
-  QueryRecord list(
-      Actor actor,
-      @PathVariable String entity,
-      @PathVariable String projection,
-      HttpServletRequest http) {
-    UrlParameters.allowOnly(http, "search", "sort", "limit", "after", "countUpTo");
-    ObjectNode query = query(entity, projection).put("search", http.getParameter("search"));
-    ObjectNode page = query.putObject("page").put("after", http.getParameter("after"));
-    for (String name : List.of("limit", "countUpTo")) {
-      String number = http.getParameter(name);
-      if (number != null) {
-        // What is not a number goes on as text, for the query's reader to refuse in its own words.
-        page.set(name, Json.tree(number.matches("\\d{1,9}") ? Integer.valueOf(number) : number));
-      }
-    }
-    String sort = http.getParameter("sort");
-    for (String key : sort == null || sort.isEmpty() ? new String[0] : sort.split(",", -1)) {
-      boolean descending = key.startsWith("-");
-      query
-          .withArrayProperty("sort")
-          .addObject()
-          .put("field", descending ? key.substring(1) : key)
-          .put("dir", descending ? "desc" : "asc");
-    }
-    return queries.query(actor, query);
-  }
-
-  @GetMapping("/projections/{projection}/{id}")
-  ObjectNode row(
-      Actor actor,
-      @PathVariable String entity,
-      @PathVariable String projection,
-      @PathVariable String id,
-      HttpServletRequest http) {
-    UrlParameters.allowOnly(http);
-    ObjectNode query = query(entity, projection);
-    query.putObject("filter").put("field", "id").put("op", "eq").put("value", id);
-    return queries.query(actor, query).rows().stream()
-        .findFirst()
-        .orElseThrow(() -> ErrorCode.NOT_FOUND.refusal("The projection has no row with this id."));
-  }
 
   @PostMapping
   ResponseEntity<ActionRecord> create(
@@ -125,10 +80,6 @@ record EntityRoutes(ActionRoutes actions, QueryRoute queries) {
       HttpServletRequest http) {
     var command = new ActionCommand(action, id, version(http), payload, Map.of());
     return actions.execute(actor, ActionRequest.of(command), http);
-  }
-
-  private static ObjectNode query(String entity, String projection) {
-    return Json.object().put("entity", entity).put("projection", projection);
   }
 
   private static @Nullable Long version(HttpServletRequest http) {

@@ -3,12 +3,14 @@ package dev.docket.internal.web.route;
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
 import dev.docket.internal.web.http.Body;
+import dev.docket.internal.web.http.CorsPolicy;
 import dev.docket.internal.web.mcp.AllowedOrigins;
 import dev.docket.internal.web.mcp.McpEndpoint;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.bind.Bindable;
@@ -31,7 +33,9 @@ final class McpRoute {
   McpRoute(Docket docket, Environment environment) {
     var listed =
         Binder.get(environment).bind(AllowedOrigins.SETTING, Bindable.listOf(String.class));
-    origins = new AllowedOrigins(listed.orElseGet(List::of));
+    List<String> all = new ArrayList<>(listed.orElseGet(List::of));
+    all.addAll(new CorsPolicy(environment).origins());
+    origins = new AllowedOrigins(all);
     endpoint = SingletonSupplier.of(() -> new McpEndpoint(docket));
   }
 

@@ -23,6 +23,7 @@ import org.springframework.context.annotation.Import;
   LiveQueryRoute.class,
   ActionRoutes.class,
   EntityRoutes.class,
+  ProjectionRoutes.class,
   DeploymentRoute.class,
   AuditRoutes.class,
   EffectRoutes.class,

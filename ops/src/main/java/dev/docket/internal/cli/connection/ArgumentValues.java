@@ -1,13 +1,10 @@
 package dev.docket.internal.cli.connection;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.docket.discovery.InputEntry;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.web.http.JsonBodyParser;
-import java.math.BigInteger;
+import dev.docket.internal.web.http.TextValues;
 import java.util.Arrays;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -17,22 +14,11 @@ import tools.jackson.databind.node.ArrayNode;
 public final class ArgumentValues {
   private ArgumentValues() {}
 
-  /** Text that does not fit its type stays text, and the server says what is wrong with it. */
-  public static JsonNode scalar(String type, String text) {
-    if (type.equals("integer") && text.matches("[+-]?[0-9]{1,100}")) {
-      return Json.NODES.numberNode(new BigInteger(text));
-    }
-    if (type.equals("boolean") && text.matches("(?i)true|false")) {
-      return Json.NODES.booleanNode(Boolean.parseBoolean(text));
-    }
-    return Json.NODES.stringNode(text);
-  }
-
   /** A list may be given as JSON, or as items between commas. */
   public static JsonNode input(InputEntry input, String text) {
     InputEntry item = input.of();
     if (item == null) {
-      return scalar(input.shape().type(), text);
+      return TextValues.scalar(input.shape().type(), text);
     }
     return text.stripLeading().startsWith("[")
         ? json(input.name(), text, CommandFailure::new)
@@ -54,9 +40,9 @@ public final class ArgumentValues {
   public static JsonNode json(
       String name, String text, Function<String, RuntimeException> failure) {
     try {
-      return JsonBodyParser.parse(text.getBytes(UTF_8));
+      return TextValues.json(name, text);
     } catch (RefusedException malformed) {
-      throw failure.apply(String.valueOf(malformed.getMessage()).replace("The body", name));
+      throw failure.apply(malformed.problem().message());
     }
   }
 }

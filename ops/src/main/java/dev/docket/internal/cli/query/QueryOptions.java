@@ -7,6 +7,7 @@ import dev.docket.internal.cli.connection.ArgumentValues;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.web.http.TextValues;
 import dev.docket.query.QueryField;
 import java.util.ArrayList;
 import java.util.List;
@@ -231,9 +232,8 @@ final class QueryOptions {
     JsonNode value =
         switch (operator) {
           case "isNull" -> Json.NODES.booleanNode(operand.equals("null"));
-          case "in" ->
-              ArgumentValues.items(operand, item -> ArgumentValues.scalar(field.type(), item));
-          default -> ArgumentValues.scalar(field.type(), operand);
+          case "in" -> ArgumentValues.items(operand, item -> TextValues.scalar(field.type(), item));
+          default -> TextValues.scalar(field.type(), operand);
         };
     return Json.object().put("field", field.name()).put("op", operator).set("value", value);
   }

@@ -23,6 +23,7 @@ import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.support.ContextClaims;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.AsOf;
+import dev.docket.query.QueryField;
 import dev.docket.query.QueryLimits;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
@@ -116,6 +117,11 @@ public final class QueryService {
                     ? pageWithAdvice(execution)
                     : execution.readPages(pages -> pages.findFirst().orElseThrow()),
                 execution.query().sources()));
+  }
+
+  /** The fields that the query's answer would have. It reads no rows. */
+  public List<QueryField> describe(RunQuery message) {
+    return execute(message, execution -> execution.query().describe());
   }
 
   /** The present end of the log. */
