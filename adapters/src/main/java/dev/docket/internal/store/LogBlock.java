@@ -9,13 +9,16 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.proof.Finding;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import net.jpountz.lz4.LZ4Exception;
-import net.jpountz.lz4.LZ4Factory;
+import java.util.zip.Deflater;
+import java.util.zip.InflaterInputStream;
 
 /**
  * Consecutive entries, compressed into one row. Positions, tenants and all links but the last are
@@ -32,10 +35,7 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
   /** Part of the format. It bounds how far from a position or a sequence its block's key lies. */
   static final int MAX_EVENTS = 256;
 
-  /** Plain Java, so no native library is unpacked. */
-  private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
-
-  private static final int MAX_COMPRESSION_RATIO = 255;
+  private static final int BUFFER_BYTES = 8 << 10;
   private static final int MAX_NUMBER_BYTES = 10;
   private static final int LINK_BYTES = HashChain.origin().length;
   private static final byte[] NO_DIGEST = {};
@@ -60,14 +60,10 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
       putBytes(out, entry.payload());
       time = entry.timeMicros();
     }
+    out.flip();
     LogEntry last = entries.get(entries.size() - 1);
     return new LogBlock(
-        last.position(),
-        entries.size(),
-        typesOf(entries),
-        last.link(),
-        out.position(),
-        LZ4.fastCompressor().compress(out.array(), 0, out.position()));
+        last.position(), entries.size(), typesOf(entries), last.link(), out.limit(), compress(out));
   }
 
   static String typesOf(List<LogEntry> entries) {
@@ -91,18 +87,33 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
    * {@link LogDamageException} if the data cannot be read.
    */
   Contents unpack() {
-    try {
+    try (var zlib = new InflaterInputStream(new ByteArrayInputStream(data))) {
       require(events > 0 && events <= MAX_EVENTS);
-      require(size > 0 && size <= (long) data.length * MAX_COMPRESSION_RATIO);
-      byte[] plain = new byte[size];
-      require(LZ4.safeDecompressor().decompress(data, plain) == size);
+      byte[] plain = zlib.readNBytes(size);
+      require(plain.length == size && zlib.read() < 0);
       return read(ByteBuffer.wrap(plain));
-    } catch (LZ4Exception | BufferUnderflowException | IllegalArgumentException unreadable) {
+    } catch (IOException | BufferUnderflowException | IllegalArgumentException unreadable) {
       throw new LogDamageException(
           Finding.at(
               Finding.Kind.ENTRY,
               firstPosition(),
               "The block that ends at position " + position + " cannot be read."));
+    }
+  }
+
+  private static byte[] compress(ByteBuffer plain) {
+    var deflater = new Deflater(Deflater.BEST_SPEED);
+    try {
+      deflater.setInput(plain);
+      deflater.finish();
+      var compressed = new ByteArrayOutputStream();
+      byte[] buffer = new byte[BUFFER_BYTES];
+      while (!deflater.finished()) {
+        compressed.write(buffer, 0, deflater.deflate(buffer));
+      }
+      return compressed.toByteArray();
+    } finally {
+      deflater.end();
     }
   }
 
