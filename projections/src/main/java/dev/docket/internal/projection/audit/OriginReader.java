@@ -7,7 +7,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.expression.UnicodeText;
@@ -24,10 +23,16 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.NameRules;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,16 +63,21 @@ public final class OriginReader {
   private GetOrigins.Answer read(ReadSnapshot snapshot, GetOrigins query) {
     var codec = snapshot.program().codec(creatable(snapshot.program().blueprint(), query));
     String tenant = query.actor().tenant();
+    List<String> spellings = query.ids().stream().flatMap(OriginReader::spellings).toList();
+    Map<String, Long> positions = new HashMap<>();
+    InstanceReadModel.in(snapshot)
+        .findEach(
+            tenant,
+            codec.entity(),
+            spellings,
+            row -> positions.put(row.id(), row.creationPosition()));
+    NavigableMap<Long, Sender> byUnitEnd = senders(snapshot.log(), tenant, positions.values());
     Map<String, Origin> origins = new LinkedHashMap<>();
     for (String id : query.ids()) {
-      List<String> spellings =
-          NameRules.isValid(id, FieldValues.MAX_ID_LENGTH) ? UnicodeText.spellings(id) : List.of();
-      for (String spelling : spellings) {
-        String stream = new InstanceStream(tenant, codec.id(), spelling).streamId().encode();
-        for (LogEntry created : snapshot.log().stream(stream, 0, 1)) {
-          origins.putIfAbsent(id, origin(sender(snapshot.log(), tenant, created), query));
-        }
-      }
+      spellings(id)
+          .filter(positions::containsKey)
+          .map(spelling -> requireNonNull(byUnitEnd.ceilingEntry(positions.get(spelling))))
+          .forEach(unit -> origins.putIfAbsent(id, origin(unit.getValue(), query)));
     }
     String firstLink = snapshot.log().markAt(1).orElseThrow().link();
     return new GetOrigins.Answer(
@@ -91,8 +101,26 @@ public final class OriginReader {
     return entity;
   }
 
-  private Sender sender(LogReader log, String tenant, LogEntry created) {
-    String recordId = Json.MAPPER.readValue(created.metadata(), EventMetadata.class).record();
+  private static Stream<String> spellings(String id) {
+    return NameRules.isValid(id, FieldValues.MAX_ID_LENGTH)
+        ? UnicodeText.spellings(id).stream()
+        : Stream.empty();
+  }
+
+  /** The sender of each unit of work that holds one of the positions, by where the unit ends. */
+  private NavigableMap<Long, Sender> senders(
+      LogReader log, String tenant, Collection<Long> positions) {
+    NavigableMap<Long, Sender> byUnitEnd = new TreeMap<>();
+    for (long position : new TreeSet<>(positions)) {
+      if (byUnitEnd.ceilingKey(position) == null) {
+        EventMetadata created = EventMetadata.of(log.at(position).orElseThrow());
+        byUnitEnd.put(position + created.left(), sender(log, tenant, created.record()));
+      }
+    }
+    return byUnitEnd;
+  }
+
+  private Sender sender(LogReader log, String tenant, @Nullable String recordId) {
     return senders.get(
         StoredRecord.stream(tenant, requireNonNull(recordId)),
         stream -> {

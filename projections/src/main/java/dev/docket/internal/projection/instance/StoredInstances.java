@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -125,6 +126,11 @@ public final class StoredInstances {
         }
       } while (page.size() == pageRows);
     }
+  }
+
+  /** Hands over the row or the tombstone of each of these ids that was ever used. */
+  public void findEach(String tenant, Entity entity, List<String> ids, Consumer<Row> action) {
+    table(entity).findEach(tenant, ids, action);
   }
 
   /** A tenant's rows, tombstones included. Empty if there are more, or more text, than given. */
