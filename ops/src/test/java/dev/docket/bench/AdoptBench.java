@@ -14,7 +14,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.FileSystemUtils;
@@ -28,10 +27,10 @@ final class AdoptBench {
   static void run(LocalPostgres postgres) throws Exception {
     Measurements.table("Source and store", "Rows", "Program, s", "Copy, s", "Second run, s");
     for (String vendor : System.getProperty("only", "postgres,h2").split(",", -1)) {
-      for (int scale : List.of(1, 10)) {
+      for (String scale : System.getProperty("scales", "1,10").split(",", -1)) {
         Path work = Files.createTempDirectory("docket-bench-");
         try {
-          run(vendor.equals("h2") ? null : postgres, scale, work);
+          run(vendor.equals("h2") ? null : postgres, Integer.parseInt(scale), work);
         } finally {
           FileSystemUtils.deleteRecursively(work);
         }

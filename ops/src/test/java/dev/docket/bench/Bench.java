@@ -35,7 +35,7 @@ public final class Bench {
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
                    JAVA_OPTS=-Drecords=50000 runs fewer, and -Donly=h2 (or postgres) one
         adopt      a database of 15,607 rows, and of ten times that, is adopted and copied;
-                   JAVA_OPTS=-Donly=h2 (or postgres) runs one
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dscales=1,3 other multiples
         all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =

@@ -12,9 +12,9 @@ import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.load.LoadOptions;
 import dev.docket.internal.cli.load.LoadReport;
+import dev.docket.internal.cli.load.LoadSource;
 import dev.docket.internal.cli.load.LoadTarget;
 import dev.docket.internal.cli.load.Loader;
-import dev.docket.internal.cli.load.RowSource;
 import dev.docket.internal.cli.program.DeployCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,7 +169,7 @@ public final class AdoptCommand implements Callable<Integer> {
     var manifest = new ManifestLookup(client, terminal);
     ZoneId rowZone = requireNonNullElse(zone, ZoneId.of(manifest.manifest().timeZone()));
     var report = new LoadReport("the source");
-    List<RowSource> sources = new ArrayList<>();
+    List<LoadSource> sources = new ArrayList<>();
     for (MappedEntity entity : entities) {
       String table = entity.table().name();
       if (manifest.manifest().entities().stream()

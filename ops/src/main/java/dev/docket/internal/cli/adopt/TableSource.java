@@ -3,8 +3,8 @@ package dev.docket.internal.cli.adopt;
 import dev.docket.discovery.InputEntry;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.cli.load.LoadReport;
+import dev.docket.internal.cli.load.LoadSource;
 import dev.docket.internal.cli.load.LoadTarget;
-import dev.docket.internal.cli.load.RowSource;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.time.ZoneId;
@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A table's rows as imports into the program in force, which its user may have edited. */
-final class TableSource implements RowSource {
+final class TableSource implements LoadSource {
   private final MappedEntity entity;
   private final LoadTarget target;
   private final ZoneId zone;

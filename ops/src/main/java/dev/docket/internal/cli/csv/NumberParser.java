@@ -42,6 +42,10 @@ public final class NumberParser {
       if (plain.length() > MAX_LENGTH || !parts.matches()) {
         return null;
       }
+      // Digits before an exponent are never grouped, so 1.275E+01 has one meaning.
+      if (parts.group("exponent") != null && !parts.group("whole").matches("[0-9]*")) {
+        return null;
+      }
       String whole = parts.group("sign") + "0" + parts.group("whole").replaceAll("[^0-9]", "");
       String fraction = requireNonNullElse(parts.group("fraction"), "0");
       String exponent = requireNonNullElse(parts.group("exponent"), "");

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Turns a file's rows into payloads, and reports the errors that can be found without the server.
  */
-final class CsvSource implements RowSource {
+final class CsvSource implements LoadSource {
   private static final Pattern TOTAL =
       Pattern.compile("(?i)\\s*((grand |sub-? ?)?totals?|sum):?\\s*");
   private static final Pattern WORD = Pattern.compile("\\p{L}");

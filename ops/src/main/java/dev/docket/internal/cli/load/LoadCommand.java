@@ -139,14 +139,14 @@ public final class LoadCommand implements Callable<Integer> {
     ServerClient client = server.client().retryingWhileBusy();
     var manifest = new ManifestLookup(client, terminal);
     var report = new LoadReport(file == null ? entityOrFolder : file.toString());
-    List<RowSource> sources =
+    List<LoadSource> sources =
         file == null
             ? folder(manifest, settings, report)
             : List.of(single(file, manifest, settings, report));
     return new Loader(terminal, client, options, batch, report).load(sources);
   }
 
-  private RowSource single(
+  private LoadSource single(
       Path path, ManifestLookup manifest, CsvSource.Settings settings, LoadReport report) {
     var target = LoadTarget.find(manifest, entityOrFolder, imports);
     return new CsvSource(
@@ -154,9 +154,9 @@ public final class LoadCommand implements Callable<Integer> {
   }
 
   /** A {@code --column} applies to the files whose entities have that input. */
-  private List<RowSource> folder(
+  private List<LoadSource> folder(
       ManifestLookup manifest, CsvSource.Settings settings, LoadReport report) {
-    List<RowSource> sources = new ArrayList<>();
+    List<LoadSource> sources = new ArrayList<>();
     CsvFolder.files(Path.of(entityOrFolder), manifest.manifest().entities(), ignored)
         .forEach(
             (entity, path) -> {

@@ -29,7 +29,7 @@ public final class Loader {
   private final String batch;
   private final LoadReport report;
   private final String run = UUID.randomUUID().toString();
-  private final IdentityHashMap<RowSource, Integer> sizes = new IdentityHashMap<>();
+  private final IdentityHashMap<LoadSource, Integer> sizes = new IdentityHashMap<>();
   private final List<Load.Count> counts = new ArrayList<>();
   private int notesShown;
 
@@ -48,7 +48,7 @@ public final class Loader {
   }
 
   /** Returns the exit status. If a source's columns have an error, no row is read. */
-  public int load(List<RowSource> sources) {
+  public int load(List<LoadSource> sources) {
     try {
       if (report.errors().isEmpty()) {
         loadInStages(sources);
@@ -64,9 +64,9 @@ public final class Loader {
     return ExitStatus.of(report.errors().isEmpty());
   }
 
-  private void loadInStages(List<RowSource> sources) {
+  private void loadInStages(List<LoadSource> sources) {
     sources.forEach(source -> sizes.put(source, source.countRows()));
-    List<List<RowSource>> components = SourceOrder.components(sources);
+    List<List<LoadSource>> components = SourceOrder.components(sources);
     for (int start = 0, end = 0; end < components.size(); start = end) {
       if (!report.errors().isEmpty()) {
         return;
@@ -88,14 +88,14 @@ public final class Loader {
     }
   }
 
-  private int size(List<RowSource> sources) {
+  private int size(List<LoadSource> sources) {
     return sources.stream().mapToInt(source -> requireNonNull(sizes.get(source))).sum();
   }
 
-  private void read(List<List<RowSource>> components, RowSpool spool) {
+  private void read(List<List<LoadSource>> components, RowSpool spool) {
     try (ProgressBar bar = terminal.progress("Reading")) {
       for (int component = 0; component < components.size(); component++) {
-        for (RowSource source : components.get(component)) {
+        for (LoadSource source : components.get(component)) {
           int rows = size(List.of(source));
           LoadTarget target = source.target();
           var ids =

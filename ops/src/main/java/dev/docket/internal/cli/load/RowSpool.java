@@ -69,7 +69,7 @@ final class RowSpool implements AutoCloseable {
   }
 
   /** Makes a table of the rows that were added since the last one. */
-  void endTable(RowSource source, int component) {
+  void endTable(LoadSource source, int component) {
     int start = tables.isEmpty() ? 0 : tables.get(tables.size() - 1).end();
     var table = new SpooledTable(source, component, start, size);
     tables.add(table);

@@ -21,7 +21,7 @@ final class SourceOrder {
    * The strongly connected components, each after those that it refers to. A component has several
    * sources only if their refs form a cycle.
    */
-  static List<List<RowSource>> components(List<RowSource> sources) {
+  static List<List<LoadSource>> components(List<LoadSource> sources) {
     Map<String, LoadTarget> targets = new HashMap<>();
     sources.forEach(source -> targets.put(source.target().name(), source.target()));
     // Two entities reach the same set exactly when each reaches the other, and an entity reaches

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Copies a source's rows to the spool, each with its id, and reports those that collide. */
-record SpoolFiller(RowSource source, RowIds ids, RowSpool spool) {
+record SpoolFiller(LoadSource source, RowIds ids, RowSpool spool) {
 
   /** Reads the source, which has counted this many rows. */
   void fill(int rows, ProgressListener progress) {
@@ -35,7 +35,7 @@ record SpoolFiller(RowSource source, RowIds ids, RowSpool spool) {
         source.report().source() + ": changed while it was read. None of it was written.");
   }
 
-  private void add(RowSource.Row row) {
+  private void add(LoadSource.Row row) {
     ObjectNode payload = row.payload();
     JsonNode literalId = row.literal().path(ColumnMatcher.ID);
     JsonNode id = payload.remove(ColumnMatcher.ID);

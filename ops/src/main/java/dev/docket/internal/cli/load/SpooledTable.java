@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * @param component shared by the tables whose refs form a cycle
  * @param end one past its last row's index
  */
-record SpooledTable(RowSource source, int component, int start, int end) {
+record SpooledTable(LoadSource source, int component, int start, int end) {
   LoadTarget target() {
     return source.target();
   }

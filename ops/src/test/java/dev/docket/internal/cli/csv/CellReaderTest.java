@@ -30,6 +30,7 @@ class CellReaderTest {
         "decimal|−7|-7",
         "decimal|１２．５|12.5",
         "decimal|1.2345E+03|1234.5",
+        "decimal|1.275E+01|12.75",
         "integer|12.0|12",
         "integer|1,234,567|1234567",
         "integer|2,500|2500",

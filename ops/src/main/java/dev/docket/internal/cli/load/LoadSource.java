@@ -4,7 +4,7 @@ import java.util.function.Predicate;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The rows of one file or database table, as payloads for one entity. */
-public interface RowSource {
+public interface LoadSource {
   /**
    * One row's values.
    *
