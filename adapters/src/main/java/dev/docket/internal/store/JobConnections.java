@@ -91,7 +91,7 @@ final class JobConnections {
     while (!acquired.getAsBoolean()) {
       if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
         throw ErrorCode.OVERLOADED.refusal(
-            "A rebuild or a deployment is running. Try again when it has finished.");
+            "A rebuild, a deployment or an erasure is running. Try again when it has finished.");
       }
       LockSupport.parkNanos(LOCK_PAUSE.toNanos());
     }

@@ -174,8 +174,11 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
     }
   }
 
+  /** It is no fault that a rebuild, or another node's work on the erasure, holds the lock. */
   private void report(RuntimeException failure) {
-    if (!thread.isShutdown()) {
+    boolean isLockHeld =
+        failure instanceof RefusedException refused && refused.problem().is(ErrorCode.OVERLOADED);
+    if (!isLockHeld && !thread.isShutdown()) {
       Faults.report("Erasures will be taken up again", failure);
     }
   }
