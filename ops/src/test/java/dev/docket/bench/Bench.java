@@ -30,6 +30,7 @@ public final class Bench {
                    JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
+        live       how soon 1, 100 and 1,000 live queries get a changed answer
         migration  a field of a million instances is split under load (200,000 on H2), with 256 MB;
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
@@ -51,6 +52,7 @@ public final class Bench {
           "texts",
           "exhaustion",
           "fairness",
+          "live",
           "erasure",
           "adopt",
           "migration");
@@ -112,6 +114,9 @@ public final class Bench {
       }
       if (parts.contains("fairness")) {
         FairnessBench.run(postgres);
+      }
+      if (parts.contains("live")) {
+        LiveQueryBench.run(postgres);
       }
       if (parts.contains("migration")) {
         MigrationBench.run(postgres);
