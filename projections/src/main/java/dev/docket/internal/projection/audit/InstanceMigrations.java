@@ -2,9 +2,11 @@ package dev.docket.internal.projection.audit;
 
 import dev.docket.audit.GetInstanceHistory;
 import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Freeze;
+import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.IdLayout;
@@ -20,7 +22,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -76,18 +80,30 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
   }
 
   /** A timeline has today's names throughout, so renaming choices changes nothing in it. */
-  private static boolean isRenamedOnly(Field was, Field field) {
+  private static boolean isRenamedOnly(Renames step, Entity earlier, Field was, Field field) {
+    Freeze before = was.freeze();
+    Freeze after = field.freeze();
     return was.type() instanceof FieldType.Choice
         && field.type() instanceof FieldType.Choice
         && was.isStored() == field.isStored()
-        && Objects.equals(was.freeze(), field.freeze());
+        && ((before == null || after == null)
+            ? Objects.equals(before, after)
+            : renamedStates(step, earlier, before).equals(after.states()));
+  }
+
+  private static Set<String> renamedStates(Renames step, Entity entity, Freeze freeze) {
+    ChoiceMapping states = step.choices(entity, entity.field(freeze.lifecycle()));
+    return freeze.states().stream()
+        .map(state -> states.renameWire(Json.NODES.stringNode(state)).asString())
+        .collect(Collectors.toSet());
   }
 
   private GetInstanceHistory.Migration describe(
       long generation, long journal, ObjectNode given, Program today, int entity) {
     var renames = new Renames(programs.generation(log, generation), today);
     EntityCodec then = renames.from().codec(entity).orElseThrow();
-    EntityCodec before = programs.generation(log, generation - 1).codec(entity).orElse(then);
+    var step = new Renames(programs.generation(log, generation - 1), renames.from());
+    EntityCodec before = step.from().codec(entity).orElse(then);
     List<GetInstanceHistory.MigratedValue> values = new ArrayList<>();
     for (Field field : then.entity().fieldsAsAuthored()) {
       Freeze freeze = field.freeze();
@@ -104,7 +120,10 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
                     .map(was -> before.ids(was).expressions().size())
                     .orElse(0);
         if (!evaluated
-            && before.field(ids.firstId()).filter(was -> isRenamedOnly(was, field)).isPresent()) {
+            && before
+                .field(ids.firstId())
+                .filter(was -> isRenamedOnly(step, before.entity(), was, field))
+                .isPresent()) {
           continue;
         }
         values.add(
