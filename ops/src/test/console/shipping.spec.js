@@ -115,4 +115,9 @@ test("a program is deployed after its faults and its diff have been shown", asyn
   await ui.submit();
   await expect(ui.section("Generation 3")).toContainText("In force");
   await expect(ui.link("Load")).toBeVisible();
+
+  await ui.section("Generation 2").getByRole("button", { name: "Roll back to this…" }).click();
+  await expect(ui.dialog).toContainText("This is a rollback to generation 2.");
+  await ui.submit();
+  await expect(ui.section("Generation 4")).toContainText("Load → Shipment");
 });

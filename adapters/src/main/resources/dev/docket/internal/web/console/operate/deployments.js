@@ -42,6 +42,10 @@ export async function deploymentsPage(visit) {
       { class: "row" },
       generation === current?.generation && badge("In force", "good"),
       muted(actor && [h("bdi", {}, actor), " · "], moment(at), " · ", code(revision.slice(0, 12))),
+      visit.catalog.admin &&
+        current &&
+        revision !== current.revision &&
+        button("Roll back to this…", () => deploy(visit, current.generation, generation)),
     );
     return card({ title: `Generation ${generation}`, aside }, diffList(diff));
   }
@@ -68,8 +72,9 @@ export async function deploymentsPage(visit) {
  * A program goes live only after its dry run has been shown, and only over the generation shown.
  * @param {Visit} visit
  * @param {number} ifGeneration
+ * @param {number} [earlier] the generation whose program is sent in place of a file
  */
-function deploy({ catalog, restart }, ifGeneration) {
+function deploy({ catalog, restart }, ifGeneration, earlier) {
   const file = programFile();
   const outcome = new Region();
 
@@ -97,7 +102,9 @@ function deploy({ catalog, restart }, ifGeneration) {
   }
 
   async function rehearse() {
-    const blueprint = await file.read();
+    const blueprint = earlier
+      ? (await rpc("deployment", "get", { generation: earlier })).blueprint
+      : await file.read();
     if (blueprint === undefined) {
       return null;
     }
@@ -150,6 +157,11 @@ function deploy({ catalog, restart }, ifGeneration) {
     outcome.clear();
     outcome.show(rehearse);
   });
-  const content = h("div", { class: "dialog-body" }, file.element, progress, outcome.element);
-  openDialog({ title: "Deploy a program" }, content);
+  openDialog(
+    { title: earlier ? `Roll back to generation ${earlier}` : "Deploy a program" },
+    h("div", { class: "dialog-body" }, !earlier && file.element, progress, outcome.element),
+  );
+  if (earlier) {
+    outcome.show(rehearse);
+  }
 }
