@@ -79,7 +79,7 @@ final class EvolvingModel {
     program = next;
   }
 
-  /** Each column of each entity's list, in the order of ids. The note is always called note. */
+  /** Each column of each entity's list, in the order of ids. All names are the first program's. */
   Map<String, List<String>> columns() {
     Map<String, List<String>> columns = new TreeMap<>();
     BiConsumer<String, Function<Invoice, Object>> add =
@@ -87,6 +87,8 @@ final class EvolvingModel {
             columns.put(
                 "invoice." + name,
                 invoices.values().stream().map(value).map(Object::toString).toList());
+    columns.put("invoice.id", List.copyOf(invoices.keySet()));
+    add.accept("state", invoice -> invoice.state);
     add.accept("net", this::net);
     add.accept("tax", this::tax);
     add.accept("code", invoice -> invoice.code);

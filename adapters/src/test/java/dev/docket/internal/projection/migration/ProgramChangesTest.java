@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.migration;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.internal.store.DatabaseVendor;
@@ -15,11 +16,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Applies random chains of changes and rollbacks to a store with data. After each, queries, {@code
- * asOf}, rebuild and replay must agree with the model. {@code -Dseeds=N} runs more chains.
+ * Applies random chains of changes, renames and rollbacks to a store with data, some of them cut
+ * short and tried again, and erases values in between. After each, queries, {@code asOf}, rebuild
+ * and replay must agree with the model. {@code -Dseeds=N} runs more chains.
  */
 class ProgramChangesTest {
   private static final int DEPLOYMENTS = 12;
+  private static final List<String> STATES = List.of("draft", "issued", "paid");
 
   private final EvolvingModel model = new EvolvingModel();
   private final List<EvolvingProgram> deployed = new ArrayList<>(List.of(EvolvingProgram.FIRST));
@@ -62,6 +65,15 @@ class ProgramChangesTest {
   private void deploy(EvolvingProgram next) {
     if (!model.accepts(next)) {
       assertThat(Billing.conflicts(() -> billing.deploy(next.text()))).isNotEmpty();
+    } else if (!next.equals(model.program) && random.nextInt(5) == 0) {
+      billing.race(
+          () -> {
+            throw new IllegalStateException("killed");
+          });
+      assertThatThrownBy(() -> billing.deploy(next.text()))
+          .hasMessageContaining("could not finish");
+      write();
+      deploy(next);
     } else if (!next.equals(model.program)) {
       billing.race(this::changeWhatNoCheckReads);
       assertThat(billing.deploy(next.text()).rollbackTo())
@@ -73,7 +85,7 @@ class ProgramChangesTest {
 
   private void write() {
     String id = anyInvoice();
-    int kind = random.nextInt(8);
+    int kind = random.nextInt(9);
     if (id == null || kind < 2) {
       id = "i" + (100 + created++);
       var invoice = new EvolvingModel.Invoice();
@@ -101,8 +113,27 @@ class ProgramChangesTest {
     } else if (kind == 5 && model.program.tags()) {
       model.tags.add("t" + (100 + created));
       send("tag.create", "t" + (100 + created++), Map.of());
+    } else if (kind == 6) {
+      erase(id);
     } else {
       changeWhatNoCheckReads();
+    }
+  }
+
+  private void erase(String id) {
+    send("invoice.erase", id, Map.of());
+    model.invoices.get(id).code = "";
+    model.invoices.get(id).note = "";
+    for (Map<String, List<String>> then : shown.values()) {
+      int row = then.get("invoice.id").indexOf(id);
+      for (String column : row < 0 ? List.<String>of() : List.of("invoice.code", "invoice.note")) {
+        then.computeIfPresent(
+            column,
+            (name, values) ->
+                IntStream.range(0, values.size())
+                    .mapToObj(each -> each == row ? "" : values.get(each))
+                    .toList());
+      }
     }
   }
 
@@ -114,7 +145,7 @@ class ProgramChangesTest {
     String id = anyInvoice();
     if (id != null) {
       EvolvingModel.Invoice invoice = model.invoices.get(id);
-      model.move(invoice, List.of("draft", "issued", "paid").get(random.nextInt(3)));
+      model.move(invoice, STATES.get(random.nextInt(3)));
       send("invoice." + invoice.state, id, Map.of());
       if (!model.program.note().isEmpty()) {
         invoice.note = name;
@@ -129,7 +160,12 @@ class ProgramChangesTest {
   }
 
   private void send(String action, String id, Map<String, ?> payload) {
-    billing.commit(ActionCommand.of("b." + action.replace(".", ".identity."), id, payload));
+    String[] parts = action.split("\\.");
+    String facet = STATES.contains(parts[1]) ? model.program.name("flow") : "identity";
+    String verb = parts[1].equals("issued") ? model.program.name("issued") : parts[1];
+    billing.commit(
+        ActionCommand.of(
+            String.join(".", model.program.entity(parts[0]), facet, verb), id, payload));
   }
 
   /** The past is compared in the columns that there were both then and now. */
@@ -138,19 +174,23 @@ class ProgramChangesTest {
         .columns()
         .forEach(
             (column, values) -> {
-              String entity = "b." + column.split("\\.")[0];
+              String entity = model.program.entity(column.split("\\.")[0]);
               String field = column.split("\\.")[1].replace("note", model.program.note());
               assertThat(billing.column(entity, field))
                   .as("%s after %s", column, deployed)
-                  .isEqualTo(values);
+                  .isEqualTo(renamed(values));
               shown.forEach(
                   (position, then) -> {
                     if (then.containsKey(column)) {
                       assertThat(billing.columnAt(position, entity, field))
                           .as("%s at %s after %s", column, position, deployed)
-                          .isEqualTo(then.get(column));
+                          .isEqualTo(renamed(then.get(column)));
                     }
                   });
             });
+  }
+
+  private List<String> renamed(List<String> values) {
+    return values.stream().map(model.program::choice).toList();
   }
 }
