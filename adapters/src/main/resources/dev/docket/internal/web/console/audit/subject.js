@@ -2,7 +2,7 @@ import { get, path } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { moment, plain } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
-import { button, card, empty, facts, muted } from "../ui/parts.js";
+import { button, card, empty, facts } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
@@ -37,15 +37,14 @@ async function load(entity, id, after) {
   const items = [
     ...report.instances.map((holder) => {
       const place = href(["work", holder.entity, holder.id]);
-      const link = h("a", { href: place }, `${holder.entity} `, h("bdi", {}, holder.id));
-      return item([link, muted(" · now")], Object.entries(holder.values));
+      const link = h("a", { href: place }, `Now in ${holder.entity} `, h("bdi", {}, holder.id));
+      return item(link, Object.entries(holder.values));
     }),
     ...report.records.map(({ recordId, at, values }) =>
       item(
-        [
-          recordId ? h("a", { href: href(["records", recordId]) }, "Record") : "Migration",
-          muted(` · ${moment(at)}`),
-        ],
+        recordId
+          ? h("a", { href: href(["records", recordId]) }, `Record of ${moment(at)}`)
+          : `Migration of ${moment(at)}`,
         values.map(({ place, value }) => [place, value]),
       ),
     ),
