@@ -60,7 +60,8 @@ final class PreflightCheck {
 
   /**
    * Makes batches that keep rows with the same ref together. A preflight sees only its own batch,
-   * and rules often count the members of the instance that a row refers to.
+   * and rules often count the members of the instance that a row refers to. An import has no rules,
+   * so its rows are sorted by their last parent, and a batch sends few ancestors along.
    */
   private List<int[]> batchesByReference(int[] rows) {
     LoadTarget loadTarget = spool.table(rows[0]).target();
@@ -74,9 +75,13 @@ final class PreflightCheck {
     }
     IntUnaryOperator hash =
         index -> spool.get(index).payload().path(references.get(0)).asString("").hashCode();
+    IntUnaryOperator group =
+        loadTarget.imports()
+            ? index -> dependencies.parents(index).max().orElseGet(() -> hash.applyAsInt(index))
+            : hash;
     long[] keyed =
         Arrays.stream(rows)
-            .mapToLong(index -> (long) hash.applyAsInt(index) << Integer.SIZE | index)
+            .mapToLong(index -> (long) group.applyAsInt(index) << Integer.SIZE | index)
             .sorted()
             .toArray();
     List<int[]> batches = new ArrayList<>();
