@@ -175,6 +175,21 @@ class RedactorTest {
   }
 
   @Test
+  void aRequestRefusedBeforeItsCallIsKnownByTheIdsThatTheCallWouldRead() {
+    send("m.desk.create", "d", "{}");
+    send("m.guest.create", "a", "{'name': 'ann~'}");
+    send("m.guest.create", "b", "{'name': 'bob~'}");
+    Stream.of(
+            send("m.desk.identity.relabel", "d", "{'ids': ['a', 'b'], 'names': ['ann~new']}"),
+            send("m.desk.identity.relabel", "d", "{'ids': ['b', 'c'], 'names': ['bob~new']}"))
+        .forEach(record -> assertThat(record.status()).isEqualTo(Status.DENIED));
+
+    erase("a");
+
+    assertThat(log()).doesNotContain("ann~").contains("bob~new");
+  }
+
+  @Test
   void aRetiredFieldIsErasedWithThePersonalFieldsThatWereMigratedFromIt() {
     String guest = "shout: {";
     String bill = "amount: {";

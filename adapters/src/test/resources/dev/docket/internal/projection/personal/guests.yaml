@@ -63,6 +63,12 @@ modules:
                   party: {type: list, of: {fields: {who: {type: string}, from: {type: string}}}}
                 then:
                   - {each: input.party, action: guest.create, payload: {name: item.who, town: item.from}}
+              relabel:
+                roles: [clerk]
+                input: {ids: {type: list, of: {type: string}}, names: {type: list, of: {type: string}}}
+                rules: {paired: {check: size(input.ids) == size(input.names)}}
+                then:
+                  - {each: "[0]", action: guest.update, id: "input.ids[item]", payload: {name: "input.names[item]"}}
               ask:
                 roles: [clerk]
                 input: {about: {type: ref, to: bill}}

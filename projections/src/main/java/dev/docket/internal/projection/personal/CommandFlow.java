@@ -130,14 +130,22 @@ final class CommandFlow {
             : SourceEvaluator.instancesIn(evaluator.evaluate(call.id(), scope), callee.entity());
     if (self.isEmpty() && !later) {
       self =
-          likeliest(
-              call.id() == null
-                  ? instances.generated(callee.entity())
-                  : instances.of(callee.entity()),
-              callee,
-              input);
+          call.id() == null
+              ? likeliest(instances.generated(callee.entity()), callee, input)
+              : possibleTargets(call.id(), scope, callee, input);
     }
     follow(new Visit(callee.name(), self, input), later);
+  }
+
+  /** A refusal may come before the target is read, so any id that the expression reads counts. */
+  private List<Instance> possibleTargets(
+      Expression id, Scope scope, ActionDeclaration callee, Members input) {
+    List<Instance> read = instances.of(callee.entity());
+    return Stream.concat(
+            likeliest(read, callee, input).stream(),
+            SourceEvaluator.instancesIn(evaluator.read(id, scope), callee.entity()).stream()
+                .filter(named -> !read.contains(named)))
+        .toList();
   }
 
   /** Where an id cannot be traced, these are the candidates that hold most of the values passed. */

@@ -50,20 +50,27 @@ record SourceEvaluator(AttemptInstances instances) {
     boolean isPath = ((ExpressionTree) expression).form() == ExpressionTree.Form.PATH;
     boolean holdsStructs = PersonalPaths.passesRows(expression);
     Set<Source> value = new LinkedHashSet<>();
+    for (Source source : read(expression, scope)) {
+      if (isPath) {
+        value.add(source);
+      } else if (holdsStructs || !(source instanceof Members || source instanceof Instance)) {
+        value.add(Source.derived(source));
+      }
+    }
+    return value;
+  }
+
+  /** What the expression's paths lead to, before it makes anything of them. */
+  Set<Source> read(Expression expression, Scope scope) {
+    Set<Source> all = new LinkedHashSet<>();
     for (List<String> path : PersonalPaths.of(expression)) {
       Set<Source> found = scope.get(path.get(0));
       for (String name : path.subList(1, path.size())) {
         found = select(found, name);
       }
-      for (Source source : found) {
-        if (isPath) {
-          value.add(source);
-        } else if (holdsStructs || !(source instanceof Members || source instanceof Instance)) {
-          value.add(Source.derived(source));
-        }
-      }
+      all.addAll(found);
     }
-    return value;
+    return all;
   }
 
   /** The value of each element of a list, or of all at once if they cannot be told apart. */
