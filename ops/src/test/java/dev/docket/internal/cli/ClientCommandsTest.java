@@ -128,6 +128,22 @@ class ClientCommandsTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      member --select NAME,Sponsor.Name --sort -Qty                            | id,version,name,sponsor.name
+      member --group-by Level,BORN:Year --aggregate COUNT,countdistinct:Name   | level,born_year,count,countDistinct_name
+      member --group-by born:year --aggregate sum:qty --sort -SUM_QTY,Born_Year | born_year,sum_qty
+      member --group {"by":["level",{"field":"qty","as":"n"}]} --sort N,LEVEL   | level,n
+      member names --include Lockers:HELD                                      | id,version,name,lockers
+      """)
+  void aQueryTakesNamesInAnyLetterCase(String flags, String header) {
+    Object[] call = ("query " + flags + " --csv").split(" ");
+    assertThat(club.runAs("docket:auditor", call).out().lines()).containsExactly(header);
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "act member.craete, Did you mean 'member.create'",
     "act member.update name=x, Give the id",
@@ -135,6 +151,7 @@ class ClientCommandsTest {
     "act member.create name=x name=y, given twice",
     "act member.create name=Ann Lee, Quote a value",
     "query member --where qty, is not a test",
+    "query member --include locker:held, Did you mean 'lockers'",
     "query member --filter {, --filter is not valid JSON",
     "query member --csv --json, not both",
     "load member x.csv --encoding klingon, --encoding",

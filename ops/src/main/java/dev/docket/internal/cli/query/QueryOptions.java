@@ -2,18 +2,22 @@ package dev.docket.internal.cli.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.discovery.EntityEntry.CollectionEntry;
 import dev.docket.discovery.ProjectionEntry;
 import dev.docket.internal.cli.connection.ArgumentValues;
 import dev.docket.internal.cli.connection.ManifestLookup;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.web.http.TextValues;
+import dev.docket.query.Aggregate;
 import dev.docket.query.QueryField;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Mixin;
@@ -53,6 +57,8 @@ final class QueryOptions {
           "in",
           "is",
           "isNull");
+  private static final List<String> FUNCTIONS =
+      Stream.of(Aggregate.Kind.values()).map(Aggregate.Kind::wireName).toList();
 
   @Mixin private Terminal terminal;
 
@@ -145,7 +151,13 @@ final class QueryOptions {
     if (search != null) {
       request.put("search", search);
     }
-    select.forEach(field -> request.withArrayProperty("select").add(field));
+    List<String> fields = projection.fields().stream().map(QueryField::name).toList();
+    JsonNode grouping = grouping(fields);
+    if (grouping != null) {
+      request.set("group", grouping);
+    }
+    List<String> columns = grouping == null ? fields : columns(grouping);
+    select.forEach(field -> request.withArrayProperty("select").add(declared(field, columns)));
     ArrayNode conditions = Json.array();
     tests.forEach(test -> conditions.add(test(manifest, projection, test)));
     if (filter != null) {
@@ -160,19 +172,13 @@ final class QueryOptions {
         request
             .withArrayProperty("sort")
             .addObject()
-            .put("field", descends ? key.substring(1) : key)
+            .put("field", declared(descends ? key.substring(1) : key, columns))
             .put("dir", descends ? "desc" : "asc");
       }
     }
-    if (!groupBy.isEmpty() || !aggregates.isEmpty()) {
-      if (group != null) {
-        throw terminal.usageError("Give --group, or --group-by and --aggregate, not both.");
-      }
-      request.set("group", group());
-    } else if (group != null) {
-      request.set("group", ArgumentValues.json("--group", group, terminal::usageError));
-    }
-    includes.forEach(include -> request.withArrayProperty("include").addAll(include(include)));
+    includes.forEach(
+        include ->
+            request.withArrayProperty("include").addAll(include(manifest, projection, include)));
     if (asOf != null) {
       request.set(
           "asOf",
@@ -183,27 +189,65 @@ final class QueryOptions {
     return request;
   }
 
-  private ObjectNode group() {
+  /** The declared name that was written in any letter case. Any other is the server's to refuse. */
+  private static String declared(String written, List<String> names) {
+    List<String> alike = names.stream().filter(written::equalsIgnoreCase).toList();
+    return alike.size() == 1 ? alike.get(0) : written;
+  }
+
+  /** The names of a group's columns, with the defaults that the server gives them. */
+  private static List<String> columns(JsonNode grouping) {
+    Stream<String> keys =
+        grouping
+            .path("by")
+            .valueStream()
+            .map(key -> key.path("as").asString(key.path("field").asString(key.asString(""))));
+    Stream<String> totals =
+        grouping
+            .path("aggregates")
+            .valueStream()
+            .map(
+                aggregate -> {
+                  String suffix =
+                      aggregate.path("field").stringValueOpt().map(field -> "_" + field).orElse("");
+                  return aggregate.path("as").asString(aggregate.path("fn").asString("") + suffix);
+                });
+    return Stream.concat(keys, totals).toList();
+  }
+
+  private @Nullable JsonNode grouping(List<String> fields) {
+    if (groupBy.isEmpty() && aggregates.isEmpty()) {
+      return group == null ? null : ArgumentValues.json("--group", group, terminal::usageError);
+    }
+    if (group != null) {
+      throw terminal.usageError("Give --group, or --group-by and --aggregate, not both.");
+    }
     ObjectNode grouping = Json.object();
     for (String written : groupBy) {
       String[] parts = written.split(":", 2);
-      ObjectNode key = grouping.withArrayProperty("by").addObject().put("field", parts[0]);
+      String field = declared(parts[0], fields);
+      ObjectNode key = grouping.withArrayProperty("by").addObject().put("field", field);
       if (parts.length == 2) {
-        key.put("bucket", parts[1]).put("as", parts[0] + "_" + parts[1]);
+        String bucket = parts[1].toLowerCase(Locale.ROOT);
+        key.put("bucket", bucket).put("as", field + "_" + bucket);
       }
     }
     for (String written : aggregates.isEmpty() ? List.of("count") : aggregates) {
       String[] parts = written.split(":", 2);
       ObjectNode aggregate =
-          grouping.withArrayProperty("aggregates").addObject().put("fn", parts[0]);
+          grouping
+              .withArrayProperty("aggregates")
+              .addObject()
+              .put("fn", declared(parts[0], FUNCTIONS));
       if (parts.length == 2) {
-        aggregate.put("field", parts[1]);
+        aggregate.put("field", declared(parts[1], fields));
       }
     }
     return grouping;
   }
 
-  private List<JsonNode> include(String written) {
+  private List<JsonNode> include(
+      ManifestLookup manifest, ProjectionEntry projection, String written) {
     if (written.matches("(?s)\\s*[{\\[].*")) {
       JsonNode json = ArgumentValues.json("--include", written, terminal::usageError);
       return json.isArray() ? json.valueStream().toList() : List.of(json);
@@ -213,7 +257,15 @@ final class QueryOptions {
       throw terminal.usageError(
           "--include takes a collection and its members' projection, as in " + written + ":list.");
     }
-    return List.of(Json.object().put("collection", parts[0]).put("projection", parts[1]));
+    CollectionEntry collection =
+        manifest.member(
+            "collection",
+            parts[0],
+            manifest.entity(projection.entity()).collections(),
+            CollectionEntry::name);
+    ProjectionEntry members = manifest.projection(manifest.entity(collection.of()), parts[1]);
+    return List.of(
+        Json.object().put("collection", collection.name()).put("projection", members.projection()));
   }
 
   private ObjectNode test(ManifestLookup manifest, ProjectionEntry projection, String written) {
