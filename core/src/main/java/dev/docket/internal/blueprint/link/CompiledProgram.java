@@ -105,11 +105,19 @@ public record CompiledProgram(
       return Locale.ROOT;
     }
     tag = tag.replace('_', '-');
+    Locale locale = Locale.forLanguageTag(tag);
+    String language = locale.getLanguage();
     if (!LOCALE.matcher(tag).matches()) {
       program.errorInValue(
-          "locale", "'locale' is a language tag, such as sv, pt-BR or de-u-co-phonebk.");
+          "locale",
+          "'locale' is a language tag with no extension but -u-co-, such as sv, pt-BR or de-u-co-phonebk.");
+    } else if (language.length() == 2 && !List.of(Locale.getISOLanguages()).contains(language)) {
+      program.errorInValue(
+          "locale",
+          "'%s' is not a language's code, which may differ from its country's: Danish is da."
+              .formatted(language));
     }
-    return Locale.forLanguageTag(tag);
+    return locale;
   }
 
   /** There must be no errors. */
