@@ -2,6 +2,7 @@ package dev.docket.internal.projection.query;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
@@ -20,6 +21,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PagingTest {
   private static final Actor CLERK = Actor.of("a", "t", "clerk");
@@ -49,6 +52,18 @@ class PagingTest {
 
     assertThat(List.of(ids(first), ids(second))).containsExactly("bd", "ef");
     assertThat(second.total()).isEqualTo(6);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"locale: sv\ntimeZone: Pacific/Apia", "timeZone: Asia/Kolkata"})
+  void aCursorIsRefusedOnceTheLocaleOrTimeZoneHasChanged(String settings) {
+    var second =
+        new RunQuery(CLERK, ITEMS.after(node.call(new RunQuery(CLERK, ITEMS)).page().next()));
+
+    node.deploy(DepotModel.PROGRAM.replace("timeZone: Pacific/Apia", settings));
+
+    assertThatThrownBy(() -> node.call(second))
+        .hasMessageContaining("Start again from the first page");
   }
 
   @Test

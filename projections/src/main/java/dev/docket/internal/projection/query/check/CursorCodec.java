@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.query.check;
 
 import dev.docket.error.RefusedException;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
@@ -21,8 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes and reads one query's page cursors: the keys of a page's last row, behind a digest of them
- * and of the query. The digest needs no secret. A cursor says only where to start, which a filter
- * on the same fields could say too.
+ * and of the query, with the locale and time zone that order and group its rows. The digest needs
+ * no secret. A cursor says only where to start, which a filter on the same fields could say too.
  */
 public final class CursorCodec {
   private static final int DIGEST_CHARACTERS = 24;
@@ -31,13 +32,16 @@ public final class CursorCodec {
   private final List<ColumnType> types;
   private final ObjectNode query;
 
-  CursorCodec(String tenant, QueryRequest request, List<SortKey> keys) {
+  CursorCodec(AuthorizedProjection projection, QueryRequest request, List<SortKey> keys) {
+    EffectiveBlueprint program = projection.caller().program();
     types = keys.stream().map(key -> ColumnType.of(key.output().sqlType())).toList();
     query =
         request
             .toJson()
             .remove(List.of("select", "include", "sort", "page", "context"))
-            .put("tenant", tenant);
+            .put("tenant", projection.tenant())
+            .put("locale", program.locale().toLanguageTag())
+            .put("timeZone", program.timeZone().getId());
     ArrayNode order = query.putArray("order");
     keys.forEach(
         key ->

@@ -61,7 +61,7 @@ public final class QueryChecker {
     List<SortKey> keys = sortKeys(order);
     Optional<List<Projection.Order>> orderIndex =
         isGrouped() ? Optional.empty() : Restrictions.of(projection, criterion).indexFor(order);
-    var cursors = new CursorCodec(projection.tenant(), request, keys);
+    var cursors = new CursorCodec(projection, request, keys);
     String after = request.page().after();
     return new CheckedQuery(
         request,
