@@ -23,6 +23,8 @@ public record GetOrigins(Actor actor, String entity, List<String> ids, String fi
   /** What created an instance. */
   public enum Origin {
     THIS_FILE,
+    /** Another actor's load of a file with the same ids, whose values are not compared. */
+    SAME_IDS,
     /** A load that did not name its file. */
     UNNAMED_FILE,
     ELSEWHERE

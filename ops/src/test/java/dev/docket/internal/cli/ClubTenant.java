@@ -65,7 +65,7 @@ public final class ClubTenant {
 
   private String token(String actor, String role) {
     return SharedKey.inFolder(DATA)
-        .sign(Actor.of(actor, tenant, role), Instant.now().plusSeconds(600));
+        .sign(Actor.of(actor, tenant, role.split(",")), Instant.now().plusSeconds(600));
   }
 
   public JsonNode members() {

@@ -54,6 +54,19 @@ modules:
               erase: {roles: [clerk]}
         projections:
           list: {roles: [clerk], fields: [name]}
+      visit:
+        facets:
+          identity:
+            fields:
+              visitor: {type: ref, to: visitor, required: true}
+              phone: {type: string, personal: visitor}
+              room: {type: integer}
+            actions:
+              create:
+                roles: [clerk]
+                set: {room: input.room + 100}
+        projections:
+          list: {roles: [clerk], fields: [visitor, phone, room]}
       locker:
         facets:
           identity:

@@ -95,6 +95,11 @@ final class TableSource implements LoadSource {
   }
 
   @Override
+  public boolean takesBatch() {
+    return false;
+  }
+
+  @Override
   public String heading(String input) {
     return entity.fields.stream()
         .filter(field -> field.name().equals(input))

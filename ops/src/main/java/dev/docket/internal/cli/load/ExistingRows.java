@@ -18,8 +18,10 @@ final class ExistingRows {
 
   private final BitSet present = new BitSet();
   private final BitSet fromThisFile = new BitSet();
+  private final BitSet fromTheseValues = new BitSet();
   private final BitSet fromElsewhere = new BitSet();
   private final BitSet equal = new BitSet();
+  private final BitSet differing = new BitSet();
   private final BitSet changed = new BitSet();
   private final BitSet conflicting = new BitSet();
 
@@ -36,7 +38,8 @@ final class ExistingRows {
         (index, origin) -> {
           RowSpool.Entry entry = spool.get(index);
           present.set(index);
-          fromThisFile.set(index, origin == Origin.THIS_FILE);
+          fromThisFile.set(index, origin == Origin.THIS_FILE || origin == Origin.SAME_IDS);
+          fromTheseValues.set(index, origin == Origin.THIS_FILE);
           fromElsewhere.set(index, origin == Origin.ELSEWHERE);
           keyed.set(index, entry.named() || table.target().hasUniqueKey(entry.payload()));
         },
@@ -59,14 +62,19 @@ final class ExistingRows {
         count(table) == table.size()
             && (!table.among(fromThisFile).isEmpty() || !doubtful.intersects(fromElsewhere));
     if (!skipExisting && !loadedBefore && !doubtful.isEmpty()) {
-      table.errors().perhapsLoaded(spool.get(doubtful.nextSetBit(0)), doubtful.cardinality());
-    } else if (!table.among(changed).isEmpty()) {
+      table
+          .errors()
+          .perhapsLoaded(
+              spool.get(doubtful.nextSetBit(0)),
+              doubtful.cardinality(),
+              table.source().takesBatch());
+    } else if (!table.among(differing).isEmpty()) {
       table
           .source()
           .report()
           .note(
-              "Instances that have changed and differ from their rows: %,d. They stay as they are."
-                  .formatted(table.among(changed).cardinality()));
+              "Instances that differ from their rows: %,d. They stay as they are."
+                  .formatted(table.among(differing).cardinality()));
     }
   }
 
@@ -85,24 +93,40 @@ final class ExistingRows {
 
   private void compare(int index, List<ColumnTarget> inputs, JsonNode instance) {
     RowSpool.Entry entry = spool.get(index);
-    boolean allShown = true;
+    boolean allCompared = true;
     for (ColumnTarget input : inputs) {
       String name = input.name();
       JsonNode read = entry.payload().get(name);
       JsonNode stored = instance.get(name);
       if (read == null || stored == null) {
-        allShown &= read == null;
+        allCompared &= read == null;
       } else if (!CellReader.same(input.type(), read, stored) && !isUnset(index, input, stored)) {
-        if (entry.named() && instance.path("version").asLong() == 1) {
+        if (!entry.named() || instance.path("version").asLong() != 1) {
+          differing.set(index);
+          changed.set(index);
+          return;
+        }
+        if (!mayDifferAtFirstVersion(index, name, stored)) {
           conflicting.set(index);
           spool.table(index).errors().idTaken(entry, name);
-        } else {
-          changed.set(index);
+          return;
         }
-        return;
+        differing.set(index);
+        allCompared = false;
       }
     }
-    equal.set(index, allShown);
+    equal.set(index, allCompared);
+  }
+
+  /**
+   * Whether an instance at version 1 can have come from the row despite this other value. Erasures,
+   * migrations, formulas and a creation's {@code set} all change values without a new version. A
+   * file's fingerprint leaves out personal values, so it vouches only for the others.
+   */
+  private boolean mayDifferAtFirstVersion(int index, String input, JsonNode stored) {
+    LoadTarget target = spool.table(index).target();
+    return target.isComputed(input)
+        || (target.personalInputs().contains(input) ? stored.isNull() : fromTheseValues.get(index));
   }
 
   /** Whether this is a deferred ref that an interrupted run had yet to set. */

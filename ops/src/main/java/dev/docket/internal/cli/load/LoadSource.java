@@ -29,6 +29,11 @@ public interface LoadSource {
   /** The source's name for an input. */
   String heading(String input);
 
+  /** Whether its command has {@code --batch}. */
+  default boolean takesBatch() {
+    return true;
+  }
+
   /** Whether the user chose to leave the column out. */
   default boolean isIgnored(String heading) {
     return false;

@@ -82,6 +82,13 @@ public record LoadTarget(
         .toList();
   }
 
+  /** Whether the input is a computed field's, which an import keeps only if it arrives frozen. */
+  boolean isComputed(String input) {
+    return imports()
+        && entity.fields().stream()
+            .anyMatch(field -> field.name().equals(input) && field.computed());
+  }
+
   /** Whether the payload fills a unique key. */
   boolean hasUniqueKey(JsonNode payload) {
     return entity.unique().stream()

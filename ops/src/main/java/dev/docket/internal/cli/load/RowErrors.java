@@ -29,14 +29,15 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
             .formatted(LoadReport.quote(entry.id())));
   }
 
-  void perhapsLoaded(RowSpool.Entry first, int rows) {
+  void perhapsLoaded(RowSpool.Entry first, int rows, boolean takesBatch) {
     String more = rows == 1 ? "" : " The same holds for %,d more.".formatted(rows - 1);
+    String batch = takesBatch ? " If not, say --batch NAME, which creates every row." : "";
     String message =
         first.named()
-            ? "The id %s is taken by an instance that this load did not create, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
+            ? "The id %s is taken by an instance that came from another source or another version of this one, and that has other values, is deleted, or is not all shown to you.%s If they are the same things, say --skip-existing. If not, give the rows other ids."
                 .formatted(LoadReport.quote(first.id()), more)
-            : "An equal row was loaded from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which creates every row."
-                .formatted(more);
+            : "An equal row was loaded from another source, or another version of this one.%s If they are the same things, say --skip-existing.%s"
+                .formatted(more, batch);
     error(first, null, message);
   }
 

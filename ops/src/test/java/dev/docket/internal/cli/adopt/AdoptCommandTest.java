@@ -82,6 +82,9 @@ class AdoptCommandTest {
 
     execute(url, "insert into line values (2, 2); insert into person values (4, 1, 3)");
     assertThat(adopt(url, "--load").out()).contains("2 created, 17 there");
+    execute(url, "insert into visit select * from visit limit 1");
+    assertThat(adopt(url, "--load").out()).contains("--skip-existing").doesNotContain("--batch");
+    assertThat(adopt(url, "--load", "--skip-existing").out()).contains("1 created, 19 there");
     checksPassTheRowsThatTheDatabaseDoes(url);
   }
 

@@ -63,6 +63,43 @@ class LoadFolderTest {
   }
 
   @Test
+  void aValueThatFollowsItsFormulaStopsNoLaterRun() throws IOException {
+    write("players.csv", PLAYERS);
+    write("teams.csv", TEAMS);
+    importAs("mover");
+    assertThat(importAs("mover,clerk").out()).contains("0 created, 5 there");
+
+    write("teams.csv", TEAMS + "t3,Future,,open,\n");
+    assertThat(importAs("mover,clerk").out()).contains("\"t2\" is taken", "--skip-existing");
+    assertThat(club.runAs("mover,clerk", "load", folder, "--import", "--skip-existing").out())
+        .contains("1 created, 5 there");
+  }
+
+  @Test
+  void aValueThatWasErasedOrSetWithNoNewVersionStopsNoLaterRun() throws IOException {
+    write("visitors.csv", "id,name\na,Ann\n");
+    write("visits.csv", "id,visitor,phone,room\nv,a,555,1\n");
+    club.run("load", folder);
+    assertThat(club.run("load", folder).out()).contains("0 created, 2 there");
+
+    write("visits.csv", "id,visitor,phone,room\nv,a,556,1\n");
+    assertThat(club.run("load", folder).out()).contains("column phone", "another value here");
+    write("visits.csv", "id,visitor,phone,room\nv,a,555,2\n");
+    assertThat(club.runBy("carl", "clerk", "load", folder).out())
+        .contains("column room", "another value here");
+
+    write("visits.csv", "id,visitor,phone,room\nv,a,555,1\n");
+    club.run("act", "visitor.erase", "a");
+    CommandResult again = club.run("load", folder);
+    assertThat(again.out()).contains("0 created, 2 there");
+    assertThat(again.err()).contains("visits.csv: Instances that differ from their rows: 1.");
+    write("visits.csv", "id,visitor,phone,room\nv,a,555,101\nw,a,,2\n");
+    assertThat(club.run("load", folder).out()).contains("--skip-existing").doesNotContain("555");
+    assertThat(club.run("load", folder, "--skip-existing").out()).contains("1 created, 2 there");
+    assertThat(club.run("query", "visit", "--csv").out()).contains("102").doesNotContain("555");
+  }
+
+  @Test
   void importingIsPermittedApartFromCreating() throws IOException {
     write("players.csv", PLAYERS);
     write("teams.csv", TEAMS);

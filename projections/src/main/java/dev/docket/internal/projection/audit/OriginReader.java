@@ -143,11 +143,10 @@ public final class OriginReader {
     if (file == null) {
       return Origin.UNNAMED_FILE;
     }
-    boolean same =
-        sender.actor().equals(query.actor().id())
-            ? file.equals(query.file())
-            : idsPart(file).equals(idsPart(query.file()));
-    return same ? Origin.THIS_FILE : Origin.ELSEWHERE;
+    if (sender.actor().equals(query.actor().id())) {
+      return file.equals(query.file()) ? Origin.THIS_FILE : Origin.ELSEWHERE;
+    }
+    return idsPart(file).equals(idsPart(query.file())) ? Origin.SAME_IDS : Origin.ELSEWHERE;
   }
 
   private static String idsPart(String file) {

@@ -49,7 +49,7 @@ class OriginReaderTest {
     load("edited", "ids:other");
 
     assertThat(origins(BOB, "same", "edited"))
-        .isEqualTo(Map.of("same", Origin.THIS_FILE, "edited", Origin.THIS_FILE));
+        .isEqualTo(Map.of("same", Origin.SAME_IDS, "edited", Origin.SAME_IDS));
   }
 
   @Test
