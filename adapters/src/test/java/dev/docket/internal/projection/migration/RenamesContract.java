@@ -134,6 +134,8 @@ abstract class RenamesContract {
     assertThat(timeline("store.order", 2))
         .isEqualTo("store.order.stages.post, once shop.order.flow.ship: draft to gone");
     assertThat(history("store.order").migrations()).isEmpty();
+    assertThat(history(ORDER)).isEqualTo(history("store.order"));
+    assertThatThrownBy(() -> history("store.odrer")).hasMessageContaining("has no entity");
     assertThat(List.of(SHIP, command("store.order.stages.post", "b")))
         .allMatch(retry -> send("shipped", retry).recordId().equals(shipped));
     assertThat(send("made", create("store", "b", "Zippy")).deduped()).isTrue();

@@ -29,6 +29,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.AuditPaging;
+import dev.docket.internal.support.QueryRefusals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -53,13 +54,13 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
   private GetInstanceHistory.Page page(
       ReadSnapshot snapshot, GetInstanceHistory query, long below) {
     String tenant = query.actor().tenant();
+    EntityCodec current = entity(snapshot, query.entity());
     Row row =
-        Optional.ofNullable(snapshot.program().blueprint().entities().get(query.entity()))
-            .filter(entity -> FieldConstraints.isStorable(query.id()))
-            .flatMap(entity -> find(InstanceReadModel.state(snapshot, tenant), entity, query.id()))
+        Optional.of(query.id())
+            .filter(FieldConstraints::isStorable)
+            .flatMap(id -> find(InstanceReadModel.state(snapshot, tenant), current.entity(), id))
             .orElseThrow(
                 () -> ErrorCode.NOT_FOUND.refusal("There has never been such an instance."));
-    EntityCodec current = snapshot.program().codec(row.entity());
     String stream = new InstanceStream(tenant, current.id(), row.id()).streamId().encode();
     List<GetInstanceHistory.Version> versions = new ArrayList<>();
     long version = Math.min(row.version(), below - 1);
@@ -73,11 +74,26 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
       bytes += entry.payloadBytes();
     }
     return new GetInstanceHistory.Page(
-        query.entity(),
+        current.entity().name(),
         query.id(),
         versions,
         List.of(),
         version > 0 ? Long.toString(version + 1) : null);
+  }
+
+  /** Finds an entity of the program in force by its present or a former name. */
+  private EntityCodec entity(ReadSnapshot snapshot, String name) {
+    Program named =
+        programs.lastWith(
+            snapshot.log(),
+            snapshot.program(),
+            program -> program.blueprint().entities().containsKey(name));
+    return Optional.ofNullable(named.blueprint().entities().get(name))
+        .flatMap(entity -> snapshot.program().codec(named.codec(entity).id()))
+        .orElseThrow(
+            () ->
+                ErrorCode.NOT_FOUND.refusal(
+                    "The program in force has no entity " + QueryRefusals.quote(name) + "."));
   }
 
   private static Optional<Row> find(State state, Entity entity, String id) {

@@ -19,7 +19,7 @@ public record InstanceTimelines(
     var reader = new InstanceHistoryReader(store, programs);
     GetInstanceHistory.Page page = reader.read(query);
     Program program = store.read(ReadSnapshot::program);
-    Entity entity = program.blueprint().entities().get(query.entity());
+    Entity entity = program.blueprint().entities().get(page.entity());
     if (page.versions().isEmpty()
         || entity == null
         || !InstanceMigrations.mayExist(program.codec(entity))) {

@@ -117,11 +117,7 @@ public record RecordSearch(
 
   /** Finds the newest program that has a name, so that a former name still finds its records. */
   private Program lastWith(ReadSnapshot snapshot, Predicate<Program> hasName) {
-    Program program = snapshot.program();
-    while (program.generation() > 0 && !hasName.test(program)) {
-      program = programs.generation(snapshot.log(), program.generation() - 1);
-    }
-    return program;
+    return programs.lastWith(snapshot.log(), snapshot.program(), hasName);
   }
 
   private static SortKey before(long toMicros, @Nullable String cursor) {

@@ -14,6 +14,7 @@ import dev.docket.internal.log.LogReader;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,17 @@ public final class ProgramCache {
                     log.markAt(deploymentPositions(log).get(Math.toIntExact(generation - 1)))
                         .orElseThrow());
     return linked.get(deployment, mark -> linkAt(log, mark.position()));
+  }
+
+  /**
+   * The newest program, up to this one, that passes the test. {@link Program#NONE} if none does.
+   */
+  public Program lastWith(LogReader log, Program newest, Predicate<Program> test) {
+    Program program = newest;
+    while (program.generation() > 0 && !test.test(program)) {
+      program = generation(log, program.generation() - 1);
+    }
+    return program;
   }
 
   /**
