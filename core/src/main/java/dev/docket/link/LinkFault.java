@@ -30,11 +30,19 @@ public record LinkFault(
     return render("warning");
   }
 
+  /** For a fault that is found after linking, when only its token says where it is. */
+  public String renderByToken() {
+    return harmless(token + ": " + message + hint());
+  }
+
+  private String hint() {
+    return suggestion == null ? "" : " Did you mean '" + suggestion + "'?";
+  }
+
   private String render(String severity) {
-    String hint = suggestion == null ? "" : " Did you mean '" + suggestion + "'?";
     String tag = token.isEmpty() ? "" : " [" + token + "]";
     String head =
-        "%s:%s:%s: %s: %s%s%s".formatted(file, line, column, severity, message, hint, tag);
+        "%s:%s:%s: %s: %s%s%s".formatted(file, line, column, severity, message, hint(), tag);
     return harmless(head) + (sourceLine.isBlank() ? "" : excerpt());
   }
 

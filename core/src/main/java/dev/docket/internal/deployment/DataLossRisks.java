@@ -80,10 +80,12 @@ final class DataLossRisks {
     }
   }
 
-  void droppedEntity(Entity old, String retiredName) {
+  void droppedEntity(Entity old, String retiredName, boolean rollback) {
     if (!retired.contains(retiredName)) {
       String message =
-          "The entity is gone but has instances. Keep it, name it in renamedFrom, or mark it retired: true.";
+          rollback
+              ? "The earlier program lacks the entity, which has instances. Deploy it as retired: true first."
+              : "The entity is gone but has instances. Keep it, name it in renamedFrom, or mark it retired: true.";
       add(old, old.name(), message, row -> true);
     }
   }

@@ -104,6 +104,6 @@ public final class MigrationCompiler {
       Field field, String message, @Nullable String suggestion) {
     var fault = new LinkFault("blueprint", 1, 1, field.token(), message, suggestion, "");
     return DeploymentRefusals.invalid(
-        "The program does not link.\n" + fault.render(), List.of(fault));
+        "The program does not link.\n" + fault.renderByToken(), List.of(fault));
   }
 }

@@ -48,7 +48,7 @@ public final class SchemaEvolution {
     new TreeMap<>(blueprint.entities())
         .forEach((name, entity) -> entities.put(name, assignIds(entity, predecessors.get(name))));
     dropped(current.blueprint().entities(), predecessors, Entity::name)
-        .forEach(old -> risks.droppedEntity(old, names.retiredName(old)));
+        .forEach(old -> risks.droppedEntity(old, names.retiredName(old), rollback != null));
 
     next =
         new Program(

@@ -91,6 +91,24 @@ abstract class ComputedValuesContract {
   }
 
   @Test
+  void aRefusedRollbackSaysWhatToDeployFirst() {
+    String permitting = edited(DERIVE, DERIVE + RESTATE).replace(SUM, SUM + RESTATE);
+    String note = "      note: {facets: {identity: {actions: {create: {roles: ['*']}}}}}\n";
+    billing.deploy(permitting.replace("value: 0.19", "value: 0.21") + note);
+    assertThat(conflicts(() -> billing.deploy(PROGRAM)).get(0).message())
+        .endsWith("First deploy its formula and constants with restate: true.");
+
+    billing.deploy(permitting + note);
+    billing.commit(command("b.note.create", "n"));
+    assertThat(conflicts(() -> billing.deploy(PROGRAM)).get(0).message())
+        .endsWith("Deploy it as retired: true first.");
+
+    billing.deploy(permitting + "      note: {retired: true}\n");
+    assertThat(billing.deploy(PROGRAM).rollbackTo()).isOne();
+    assertThat(billing.column(INVOICE, "vat")).containsExactly("19.00", "38.00");
+  }
+
+  @Test
   void aChangeThatLeavesEveryValueAloneNeedsNoPermission() {
     String same = edited("scale: 2, " + DERIVE, "scale: 3, derive: self.net * 19 / 100.0");
 

@@ -357,7 +357,8 @@ abstract class MigrationContract {
             () ->
                 billing.dryRun(
                     edit(personal, "#invoice", "payer: {type: string, migrate: old.client.name}")))
-        .hasMessageContainingAll("old.client.name is personal", "reveal");
+        .hasMessageContainingAll(
+            "\nb.invoice.identity.payer: old.client.name is personal", "reveal");
     assertThat(
             billing
                 .dryRun(

@@ -51,7 +51,9 @@ final class DataCheck {
   DataCheck(SchemaEvolution evolution) {
     this.evolution = evolution;
     restatements =
-        new RestatementCheck(FieldLineage.between(evolution.current(), evolution.next()));
+        new RestatementCheck(
+            FieldLineage.between(evolution.current(), evolution.next()),
+            evolution.rollback().isPresent());
     restored = new RestoredValueCheck(evolution);
     blueprint = evolution.next().blueprint();
   }

@@ -17,11 +17,16 @@ import org.jspecify.annotations.Nullable;
 final class RestatementCheck {
   private static final String RESTATED =
       "The field's value would change on existing instances. Permit that with restate: true, or make it a stored field to keep their values.";
+  private static final String RESTATED_BY_ROLLBACK =
+      "The earlier program would change the field's value on existing instances. First deploy its formula and constants with restate: true.";
+
+  private final String message;
 
   /** By entity id, the fields whose values may differ. */
   private final Map<Integer, List<FieldLineage.Link>> compared = new TreeMap<>();
 
-  RestatementCheck(FieldLineage lineage) {
+  RestatementCheck(FieldLineage lineage, boolean rollback) {
+    message = rollback ? RESTATED_BY_ROLLBACK : RESTATED;
     for (int entity : DefinitionChanges.changedEntities(lineage)) {
       lineage.links(entity).stream()
           .filter(link -> !link.is().isStored() && !link.is().hidden())
@@ -41,7 +46,7 @@ final class RestatementCheck {
       Object was = link.choices().rename(before.get(link.was()));
       boolean neverWritten = was == null && link.was().isStored();
       if (!neverWritten && !same(was, after.get(field))) {
-        (field.restate() ? permitted : refused).add(field.token(), RESTATED, after);
+        (field.restate() ? permitted : refused).add(field.token(), message, after);
       }
     }
   }
