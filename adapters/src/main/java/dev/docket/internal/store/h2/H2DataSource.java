@@ -39,6 +39,7 @@ public final class H2DataSource implements DataSource {
 
   public H2DataSource(String url) {
     this.url = url;
+    H2StringCache.disable();
   }
 
   /** The URL of a database, with the options that Docket needs. */

@@ -15,6 +15,7 @@ import javax.sql.DataSource;
 import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.WriteBuffer;
+import org.h2.value.ValueVarchar;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -46,6 +47,15 @@ class H2DataSourceTest {
 
       assertThat(second.getBuffer().array() == array).isTrue();
     }
+  }
+
+  @Test
+  void noCacheKeepsALongText() {
+    DataSources.of(Location.memory());
+    String text = "x".repeat(100_000);
+    ValueVarchar.get(text);
+
+    assertThat(ValueVarchar.get(new String(text)).getString() == text).isFalse();
   }
 
   @Test
