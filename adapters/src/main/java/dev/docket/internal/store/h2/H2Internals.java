@@ -10,7 +10,8 @@ final class H2Internals {
   private H2Internals() {}
 
   /** Sets a field, and returns what it held. A static one has no owner. */
-  static <T> @Nullable Object replace(Class<T> type, String name, @Nullable T owner, @Nullable Object value) {
+  static <T> @Nullable Object replace(
+      Class<T> type, String name, @Nullable T owner, @Nullable Object value) {
     try {
       Field field = type.getDeclaredField(name);
       field.setAccessible(true);

@@ -101,10 +101,8 @@ final class AsyncCatchUp {
       }
     }
     if (current.position() < target) {
-      long upTo =
-          log.endOfStep(current.position(), Math.min(target, current.position() + EVENTS_PER_STEP));
-      projector.project(log, current.position(), upTo);
-      current = current.advancedTo(upTo);
+      long upTo = Math.min(target, current.position() + EVENTS_PER_STEP);
+      current = current.advancedTo(projector.over(log).step(current.position(), upTo));
       current.save(connection.sql());
     }
     connection.commit();

@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.engine;
 
+import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.sql.BulkWrite;
@@ -23,6 +24,17 @@ public interface Projector {
 
   /** Is told of events that are about to be applied, and may read what they need in one go. */
   default void readAhead(List<LogEntry> entries) {}
+
+  /** The total size of the long rows that it has replaced in its tables, or is about to. */
+  default long longRowBytes() {
+    return 0;
+  }
+
+  /** What a stored row adds to {@link #longRowBytes}. */
+  static long bytesIfLong(Row row) {
+    long bytes = row.heapBytes();
+    return bytes < 64 << 10 ? 0 : bytes;
+  }
 
   /**
    * Writes what is pending. {@link BulkWrite} writes may be sent only after every projector has

@@ -41,20 +41,22 @@ public final class ProjectorSet implements Projector {
     all.forEach(Projector::flush);
   }
 
-  /** Applies the events with {@code after < position <= upTo}, and flushes. */
-  void project(LogReader log, long after, long upTo) {
-    Set<String> types = LogFormat.CODEC.namesOf(byEvent.keySet());
-    log.forEachPage(
-        after,
-        upTo,
-        types,
-        page -> {
-          all.forEach(projector -> projector.readAhead(page));
-          page.stream()
-              .filter(entry -> !ignores(entry))
-              .forEach(entry -> apply(LogFormat.CODEC.decode(entry)));
-        });
-    flush();
+  @Override
+  public void readAhead(List<LogEntry> entries) {
+    all.forEach(projector -> projector.readAhead(entries));
+  }
+
+  @Override
+  public long longRowBytes() {
+    long bytes = 0;
+    for (Projector projector : all) {
+      bytes += projector.longRowBytes();
+    }
+    return bytes;
+  }
+
+  ProjectionPass over(LogReader log) {
+    return new ProjectionPass(log, LogFormat.CODEC.namesOf(byEvent.keySet()), this, this::apply);
   }
 
   private List<Projector> projectorsOf(LoggedEvent event) {

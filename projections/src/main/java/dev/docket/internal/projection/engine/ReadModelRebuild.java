@@ -85,8 +85,7 @@ public final class ReadModelRebuild {
 
   private void advance(ProjectorSet projectors, long upTo) {
     do {
-      long end = connection.log().endOfStep(position, upTo);
-      projectors.project(connection.log(), position, end);
+      long end = projectors.over(connection.log()).step(position, upTo);
       connection.commit();
       position = end;
     } while (position < upTo);
@@ -106,7 +105,9 @@ public final class ReadModelRebuild {
    * rollback.
    */
   public void finish(WriterReadModels writerModels) {
-    projectors(writerModels.sql()).project(writerModels.log(), position, writerModels.log().head());
+    projectors(writerModels.sql())
+        .over(writerModels.log())
+        .whole(position, writerModels.log().head());
   }
 
   /** Puts the new versions in force, on the writer's thread, after {@link #finish}. */

@@ -56,20 +56,17 @@ public final class ScratchReadModel implements AutoCloseable {
 
   /** As {@link #project(long)}, but the caller gives each event to the projector. */
   public void project(long upTo, BiConsumer<Projector, LoggedEvent> step) {
-    connection
-        .log()
-        .forEachPage(
-            position,
-            upTo,
-            types,
-            page -> {
-              projector.readAhead(page);
-              page.stream()
-                  .filter(entry -> !projector.ignores(entry))
-                  .forEach(entry -> step.accept(projector, LogFormat.CODEC.decode(entry)));
-            });
-    projector.flush();
+    new ProjectionPass(connection.log(), types, projector, event -> step.accept(projector, event))
+        .whole(position, upTo);
     position = upTo;
+  }
+
+  /** Applies as much of the log up to a position as one transaction can hold, and commits. */
+  public void advanceTowards(long upTo) {
+    position =
+        new ProjectionPass(connection.log(), types, projector, projector::apply)
+            .step(position, upTo);
+    commit();
   }
 
   public void commit() {

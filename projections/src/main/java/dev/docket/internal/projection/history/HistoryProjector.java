@@ -51,6 +51,7 @@ final class HistoryProjector implements Projector {
   private long unitStart;
   private long unitEnd;
   private long pendingBytes;
+  private long longRowBytes;
 
   /** What waits to be written to one table. */
   private record PendingWrites(
@@ -111,6 +112,11 @@ final class HistoryProjector implements Projector {
       unitEnd = event.position() + event.metadata().left();
     }
     applier.apply(event, new TenantRows(event.tenant()));
+  }
+
+  @Override
+  public long longRowBytes() {
+    return longRowBytes;
   }
 
   @Override
@@ -220,7 +226,13 @@ final class HistoryProjector implements Projector {
       }
       return Optional.ofNullable(unit.get(key))
           .or(() -> Optional.ofNullable(writes.open().get(key)).map(HistoryRow::row))
-          .or(() -> cache.get(key, () -> writes.table().findOpen(key)));
+          .or(() -> findStored(key, writes.table()));
+    }
+
+    private Optional<Row> findStored(RowKey key, HistoryTable table) {
+      Optional<Row> stored = cache.get(key, () -> table.findOpen(key));
+      longRowBytes += stored.map(Projector::bytesIfLong).orElse(0L);
+      return stored;
     }
 
     @Override

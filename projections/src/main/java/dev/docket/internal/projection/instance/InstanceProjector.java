@@ -70,6 +70,7 @@ public final class InstanceProjector implements Projector {
 
   private int pendingRows;
   private long pendingBytes;
+  private long longRowBytes;
 
   InstanceProjector(StoredInstances stored, Program program, long cacheBytes) {
     this.program = program;
@@ -99,6 +100,11 @@ public final class InstanceProjector implements Projector {
     if (pendingRows + pendingNumbers.size() >= MAX_PENDING || pendingBytes >= MAX_PENDING_BYTES) {
       flush();
     }
+  }
+
+  @Override
+  public long longRowBytes() {
+    return longRowBytes;
   }
 
   @Override
@@ -240,6 +246,9 @@ public final class InstanceProjector implements Projector {
       pendingRows += earlier == null ? 1 : 0;
       EntityRowWriter writer = writer(key.entity());
       pendingBytes += writer.heapBytes(later) - (earlier == null ? 0 : writer.heapBytes(earlier));
+      if (earlier == null && later.stored() != null) {
+        longRowBytes += Projector.bytesIfLong(later.stored());
+      }
     }
   }
 

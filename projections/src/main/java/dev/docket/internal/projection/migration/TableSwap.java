@@ -305,9 +305,7 @@ final class TableSwap {
   private void advanceScratch(ProgressListener progress) {
     while (scratch != null && scratch.position() < rebuild.position()) {
       progress.reached(scratch.position(), rebuild.position());
-      long upTo = Math.min(rebuild.position(), scratch.position() + SCRATCH_STEP);
-      scratch.project(connection.log().endOfStep(scratch.position(), upTo));
-      scratch.commit();
+      scratch.advanceTowards(Math.min(rebuild.position(), scratch.position() + SCRATCH_STEP));
     }
   }
 }

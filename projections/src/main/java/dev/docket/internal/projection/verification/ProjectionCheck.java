@@ -58,8 +58,7 @@ public final class ProjectionCheck {
 
   private void fill(ScratchReadModel scratch, long upTo, ProgressListener progress) {
     while (scratch.position() < upTo) {
-      scratch.project(job.log().endOfUnit(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT)));
-      scratch.commit();
+      scratch.advanceTowards(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT));
       progress.reached(scratch.position(), upTo);
     }
   }

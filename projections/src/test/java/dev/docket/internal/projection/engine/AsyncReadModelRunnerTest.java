@@ -27,6 +27,7 @@ class AsyncReadModelRunnerTest {
     String shape = "1";
     int applied;
     int failAt = -1;
+    long rowBytes;
 
     @Override
     public String name() {
@@ -63,6 +64,11 @@ class AsyncReadModelRunnerTest {
         }
 
         @Override
+        public long longRowBytes() {
+          return applied * rowBytes;
+        }
+
+        @Override
         public void flush() {}
       };
     }
@@ -78,6 +84,18 @@ class AsyncReadModelRunnerTest {
   @AfterEach
   void close() {
     node.close();
+  }
+
+  @Test
+  void aStepEndsOnceItHasReplacedLongRows() {
+    create();
+    create();
+    model.rowBytes = 3 << 20;
+    model.failAt = 4;
+    assertThatThrownBy(this::rows).hasMessageContaining("failed");
+
+    assertThat(rows()).isEqualTo(4);
+    assertThat(model.applied).as("only the second step is repeated").isEqualTo(6);
   }
 
   @Test
