@@ -2,14 +2,12 @@ package dev.docket.internal.store;
 
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.sql.JdbcStatements.RowMapper;
-import java.sql.Connection;
+import dev.docket.internal.store.h2.H2LazyQuery;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
@@ -86,28 +84,13 @@ record PagedTable<T>(String table, String columns, String size, RowMapper<T> map
             for (int i = 0; i < parameters.length; i++) {
               select.setObject(i + 1, parameters[i]);
             }
-            try (ResultSet rows =
-                sql.family() == SQLDialect.H2
-                    ? lazily(connection, select)
-                    : select.executeQuery()) {
+            if (sql.family() == SQLDialect.H2) {
+              return H2LazyQuery.read(select, reader);
+            }
+            try (ResultSet rows = select.executeQuery()) {
               return reader.read(rows);
             }
           }
         });
-  }
-
-  /**
-   * H2 would otherwise hold a whole window of large rows in memory. The switch is set on the
-   * session, because H2's SQL command for it drops every cached plan.
-   */
-  private static ResultSet lazily(Connection connection, PreparedStatement select)
-      throws SQLException {
-    var session = (SessionLocal) connection.unwrap(JdbcConnection.class).getSession();
-    session.setLazyQueryExecution(true);
-    try {
-      return select.executeQuery();
-    } finally {
-      session.setLazyQueryExecution(false);
-    }
   }
 }

@@ -50,6 +50,37 @@ class H2DataSourceTest {
   }
 
   @Test
+  void aLazyQueryOutlivesTheRowsThatItReads(@TempDir Path folder) throws SQLException {
+    DataSource source = DataSources.of(Location.folder(folder));
+    try (Connection writer = source.getConnection();
+        Connection reader = source.getConnection()) {
+      Statement change = writer.createStatement();
+      change.execute("set retention_time 0");
+      change.execute(
+          "create table texts as select 0 x, repeat('x', 20000) t from system_range(1, 50)");
+      change.execute("checkpoint");
+      change.execute("update texts set x = x + 1"); // The rows now have a chunk to themselves.
+      change.execute("checkpoint");
+
+      int read =
+          H2LazyQuery.read(
+              reader.prepareStatement("select t from texts"),
+              rows -> {
+                int count = 0;
+                for (; rows.next(); count++) {
+                  change.execute("update texts set x = x + 1");
+                  change.execute("checkpoint");
+                  H2DataSource.store(writer).getFileStore().setCacheSize(16); // Empties it.
+                }
+                return count;
+              });
+
+      assertThat(read).isEqualTo(50);
+      change.execute("shutdown");
+    }
+  }
+
+  @Test
   void noCacheKeepsALongText() {
     DataSources.of(Location.memory());
     String text = "x".repeat(100_000);

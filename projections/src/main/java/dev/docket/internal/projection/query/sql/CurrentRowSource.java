@@ -7,6 +7,7 @@ import dev.docket.internal.projection.instance.RowCountTable;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
+import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import java.util.HashMap;
@@ -47,11 +48,22 @@ final class CurrentRowSource implements RowSource {
   /** H2 scans a table several times faster than it finds the same rows through an index. */
   @Override
   public Table<?> allRows(AuthorizedProjection projection, String alias) {
-    Table<?> rows = version.table(projection.table().suffix()).as(alias);
+    String suffix = projection.table().suffix();
+    Table<?> rows = version.table(suffix).as(alias);
     return dialect == SQLDialect.H2
-            && liveRows(projection).orElseThrow() * SCAN_SPEED_UP > snapshot.sql().fetchCount(rows)
+            && liveRows(projection).orElseThrow() * SCAN_SPEED_UP > estimatedRows(suffix)
         ? rows.useIndex()
         : rows;
+  }
+
+  /** In a snapshot, H2 answers {@code count(*)} by reading every row. */
+  private long estimatedRows(String suffix) {
+    return JdbcStatements.first(
+            snapshot.sql(),
+            "select row_count_estimate from information_schema.tables where table_name = ?",
+            row -> row.getLong(1),
+            version.name(suffix))
+        .orElse(0L);
   }
 
   @Override
