@@ -90,7 +90,7 @@ class AsyncReadModelRunnerTest {
   void aStepEndsOnceItHasReplacedLongRows() {
     create();
     create();
-    model.rowBytes = 3 << 20;
+    model.rowBytes = 200_000;
     model.failAt = 4;
     assertThatThrownBy(this::rows).hasMessageContaining("failed");
 
