@@ -12,12 +12,14 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.store.h2.H2LazyQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +64,19 @@ public final class JdbcStore implements ReadStore {
   @Override
   public <T> T read(Function<ReadSnapshot, T> reader) {
     return retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql))));
+  }
+
+  /** jOOQ would wrap a refusal that passed through it, so the connection is taken out first. */
+  @Override
+  public <T> T streamingDerivedTables(ReadSnapshot snapshot, Supplier<T> statements) {
+    if (snapshot.sql().family() != SQLDialect.H2) {
+      return statements.get();
+    }
+    try {
+      return H2LazyQuery.during(snapshot.sql().connectionResult(open -> open), statements::get);
+    } catch (SQLException failure) {
+      throw SqlFaults.translate(failure);
+    }
   }
 
   private static <T> T retryingOnSchemaChange(Supplier<T> read) {

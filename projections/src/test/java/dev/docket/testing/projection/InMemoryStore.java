@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
@@ -110,6 +111,12 @@ public final class InMemoryStore implements ReadStore, AutoCloseable {
   public <T> T read(Function<ReadSnapshot, T> reader) {
     return runJob(
         job -> reader.apply(new ReadSnapshot(job.sql(), log, tail.state().head(), 0, catalog)));
+  }
+
+  @Override
+  public <T> T streamingDerivedTables(ReadSnapshot snapshot, Supplier<T> statements) {
+    snapshot.sql().execute("set lazy_query_execution true");
+    return statements.get();
   }
 
   @Override

@@ -16,13 +16,16 @@ import org.h2.mvstore.WriteBuffer;
  *       threads, each chunk is written by the thread that stores it.
  *   <li>H2 builds each large chunk in a new array. G1 does not move long texts, so a small heap may
  *       have no gap for that array even when it is half empty. One buffer is kept instead.
+ *   <li>H2 stores a chunk once its changes reach a size, but leaves the undo log out of that size.
+ *       In a small heap it is lowered, so that both fit the buffer.
  * </ul>
  */
 final class H2WriteMemory {
   private static final List<String> EXECUTORS =
       List.of("serializationExecutor", "bufferSaveExecutor");
   private static final int BUFFER_BYTES =
-      (int) Math.min(24 << 20, Runtime.getRuntime().maxMemory() / 10);
+      (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
+  private static final long UNSAVED_BYTES = Runtime.getRuntime().maxMemory() / 64;
 
   private static final class KeptBuffer extends WriteBuffer {
     KeptBuffer() {
@@ -46,6 +49,8 @@ final class H2WriteMemory {
         () -> {
           EXECUTORS.forEach(name -> removeExecutor(store, name));
           H2Internals.replace(FileStore.class, "writeBufferPool", store.getFileStore(), pool);
+          int unsaved = (int) Math.min(store.getAutoCommitMemory(), UNSAVED_BYTES);
+          H2Internals.replace(MVStore.class, "autoCommitMemory", store, unsaved);
         });
   }
 

@@ -9,6 +9,7 @@ import dev.docket.internal.store.SqlFaults;
 import dev.docket.jdbc.Location;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import javax.sql.DataSource;
@@ -77,6 +78,25 @@ class H2DataSourceTest {
 
       assertThat(read).isEqualTo(50);
       change.execute("shutdown");
+    }
+  }
+
+  @Test
+  void aLazyQueryCopiesNoDerivedTable() throws SQLException {
+    try (Connection reader = DataSources.of(Location.memory()).getConnection()) {
+      String failsAtItsThirdRow = "(select 6 / (3 - n) q from (values 1, 2, 3) numbers (n))";
+      H2LazyQuery.Queries<Integer> first =
+          () -> {
+            ResultSet rows =
+                reader
+                    .createStatement()
+                    .executeQuery("select q from " + failsAtItsThirdRow + " limit 1");
+            rows.next();
+            return rows.getInt(1);
+          };
+
+      assertThat(H2LazyQuery.during(reader, first)).isEqualTo(3);
+      assertThatThrownBy(first::run).hasMessageContaining("Division by zero");
     }
   }
 

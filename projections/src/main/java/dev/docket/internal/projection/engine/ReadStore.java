@@ -3,6 +3,7 @@ package dev.docket.internal.projection.engine;
 import dev.docket.internal.log.LogTail;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The reading side of the storage port: snapshots for queries, and connections for long jobs. */
 public interface ReadStore {
@@ -12,6 +13,14 @@ public interface ReadStore {
    * run on the writer's thread.
    */
   <T> T read(Function<ReadSnapshot, T> reader);
+
+  /**
+   * Runs statements that read large derived tables. H2 would otherwise copy each into the heap,
+   * with all of its columns.
+   */
+  default <T> T streamingDerivedTables(ReadSnapshot snapshot, Supplier<T> statements) {
+    return statements.get();
+  }
 
   /** Runs a long job on a connection of its own. What it leaves uncommitted is rolled back. */
   <T> T runJob(Function<JobConnection, T> job);

@@ -210,7 +210,10 @@ public final class QueryService {
     return asyncModels.read(
         HistoryReadModel.MODEL,
         span.present(),
-        (snapshot, history) -> reader.apply(call.inPast(snapshot, history, span.asked())));
+        (snapshot, history) -> {
+          QueryExecution past = call.inPast(snapshot, history, span.asked());
+          return store.streamingDerivedTables(snapshot, () -> reader.apply(past));
+        });
   }
 
   private static long position(ReadSnapshot snapshot, AsOf asOf) {
