@@ -8,6 +8,7 @@ import dev.docket.internal.projection.query.check.SortKey;
 import dev.docket.query.Aggregate;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jooq.Field;
 import org.jooq.impl.DSL;
 
@@ -70,10 +71,14 @@ final class LongTextGuard {
 
   /** The characters of a row's texts among these outputs. */
   static Field<Long> length(LoweredQuery rows, List<OutputColumn> outputs) {
-    return outputs.stream()
-        .filter(output -> width(output) > 0)
-        .map(rows::field)
-        .map(text -> DSL.field("coalesce(char_length({0}), 0)", Long.class, text.value()))
+    return length(outputs, outputs.stream().map(output -> rows.field(output).value()).toList());
+  }
+
+  /** The same, given each output's value. */
+  static Field<Long> length(List<OutputColumn> outputs, List<? extends Field<?>> values) {
+    return IntStream.range(0, outputs.size())
+        .filter(i -> width(outputs.get(i)) > 0)
+        .mapToObj(i -> DSL.field("coalesce(char_length({0}), 0)", Long.class, values.get(i)))
         .reduce(DSL.inline(0L), Field::plus);
   }
 }

@@ -13,13 +13,16 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jooq.Condition;
 import org.jooq.Cursor;
 import org.jooq.DSLContext;
 import org.jooq.Field;
 import org.jooq.Record;
 import org.jooq.SQLDialect;
+import org.jooq.Select;
 import org.jooq.SortField;
+import org.jooq.Table;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
 
@@ -137,15 +140,35 @@ final class SortedRows implements AutoCloseable {
             : SampledBound.of(statement, rows, range, order.get(0), limit);
     var select =
         sql.select(columns).from(rows.from()).where(rows.where(), range, bound).orderBy(order);
-    return (limit == ALL ? select : select.limit(limit - fetched))
-        .fetchSize(fetchSize())
-        .fetchLazy();
+    long fitting = sortsIds ? FETCH_ROWS : PageFetcher.MAX_PAGE_BYTES / width;
+    int fetchSize = (int) Math.max(1, Math.min(FETCH_ROWS, fitting));
+    if (limit == ALL) {
+      return select.fetchSize(fetchSize).fetchLazy();
+    }
+    // PostgreSQL works in parallel only if it is asked for all rows at once, with no fetch size.
+    Select<Record> page = select.limit(limit - fetched);
+    if (fitting >= limit) {
+      return page.fetchLazy();
+    }
+    return query.indexed() || sql.family() == SQLDialect.H2
+        ? page.fetchSize(fetchSize).fetchLazy()
+        : endingWhenFull(page).fetchLazy();
   }
 
-  /** PostgreSQL works in parallel only if it is asked for all rows at once, which 0 does. */
-  private int fetchSize() {
-    long fitting = sortsIds ? FETCH_ROWS : PageFetcher.MAX_PAGE_BYTES / width;
-    return fitting >= limit ? 0 : (int) Math.max(1, Math.min(FETCH_ROWS, fitting));
+  /** Leaves out the rows after the first one that a page has no room for. */
+  private Select<Record> endingWhenFull(Select<Record> page) {
+    String[] names =
+        IntStream.range(0, page.getSelect().size()).mapToObj(i -> "c" + i).toArray(String[]::new);
+    Table<Record> all = page.asTable("p", names);
+    Field<Long> held =
+        DSL.sum(LongTextGuard.length(sorted, List.of(all.fields())))
+            .over(DSL.rowsBetweenUnboundedPreceding().andPreceding(2))
+            .cast(Long.class)
+            .as("held");
+    Table<Record> counted = DSL.select(all.fields()).select(held).from(all).asTable("h");
+    return sql.select(counted.fields(names))
+        .from(counted)
+        .where(DSL.coalesce(held, 0L).lt(PageFetcher.MAX_PAGE_BYTES / 2));
   }
 
   private Record fetchNext() {
