@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 record TableComparison(
     DSLContext sql, String suffix, ReadModelVersion inForce, ReadModelVersion fromLog) {
   private static final int FETCH_SIZE = 200;
+
+  /** A longer text is compared by its start and its digest, so that a scan holds little. */
+  private static final int WHOLE_TEXT = 200;
 
   /**
    * A row that differs between the two tables.
@@ -49,16 +53,22 @@ record TableComparison(
     }
   }
 
+  private record Column(String name, String type) {
+    boolean isText() {
+      return type.equalsIgnoreCase("character varying") || type.equals("text");
+    }
+  }
+
   Optional<RowDifference> firstDifference() {
-    List<String> columns = columns(fromLog);
+    List<Column> columns = columns(fromLog);
     if (!columns.equals(columns(inForce))) {
       return Optional.of(new RowDifference(suffix, Map.of(), "is missing, or has other columns"));
     }
     return sql.connectionResult(
         connection -> {
           List<String> key = primaryKey(connection, columns);
-          try (PreparedStatement found = scan(connection, inForce, key);
-              PreparedStatement expected = scan(connection, fromLog, key)) {
+          try (PreparedStatement found = scan(connection, inForce, columns, key);
+              PreparedStatement expected = scan(connection, fromLog, columns, key)) {
             return walk(found.executeQuery(), expected.executeQuery(), key);
           }
         });
@@ -120,16 +130,16 @@ record TableComparison(
     return values;
   }
 
-  private List<String> columns(ReadModelVersion version) {
+  private List<Column> columns(ReadModelVersion version) {
     return JdbcStatements.query(
         sql,
-        "select column_name || ' ' || data_type from information_schema.columns"
+        "select column_name, data_type from information_schema.columns"
             + " where table_schema = current_schema and table_name = ? order by ordinal_position",
-        row -> row.getString(1),
+        row -> new Column(row.getString(1), row.getString(2)),
         version.name(suffix));
   }
 
-  private List<String> primaryKey(Connection connection, List<String> columns) throws SQLException {
+  private List<String> primaryKey(Connection connection, List<Column> columns) throws SQLException {
     Map<Integer, String> key = new TreeMap<>();
     try (ResultSet parts =
         connection
@@ -140,17 +150,34 @@ record TableComparison(
       }
     }
     return key.isEmpty()
-        ? columns.stream().map(column -> column.substring(0, column.indexOf(' '))).toList()
+        ? columns.stream().map(Column::name).toList()
         : new ArrayList<>(key.values());
   }
 
-  private PreparedStatement scan(Connection connection, ReadModelVersion version, List<String> key)
+  private PreparedStatement scan(
+      Connection connection, ReadModelVersion version, List<Column> columns, List<String> key)
       throws SQLException {
+    String values =
+        columns.stream()
+            .map(c -> c.isText() && !key.contains(c.name()) ? shortened(c.name()) : c.name())
+            .collect(joining(", "));
     PreparedStatement scan =
         connection.prepareStatement(
-            "select * from " + version.name(suffix) + " order by " + String.join(", ", key));
+            "select %s from %s order by %s"
+                .formatted(values, version.name(suffix), String.join(", ", key)));
     scan.setFetchSize(FETCH_SIZE);
     return scan;
+  }
+
+  private String shortened(String column) {
+    String digest =
+        sql.family() == SQLDialect.H2
+            ? "rawtohex(hash('SHA-256', %1$s))"
+            : "encode(sha256(convert_to(%1$s, 'UTF8')), 'hex')";
+    return ("case when length(%1$s) > %2$s then left(%1$s, %2$s) || "
+            + digest
+            + " else %1$s end as %1$s")
+        .formatted(column, WHOLE_TEXT);
   }
 
   private static Map<String, @Nullable Object> find(
