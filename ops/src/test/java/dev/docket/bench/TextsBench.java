@@ -26,7 +26,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * Stores long texts in a server that has a 256 MB heap and exits if that runs out. It then changes,
- * reads and rebuilds them. Clients send again whatever is refused as OVERLOADED.
+ * reads, rebuilds and verifies them. Clients send again whatever is refused as OVERLOADED.
  */
 final class TextsBench {
   private static final int TEXTS = Integer.getInteger("texts", 1_000);
@@ -56,7 +56,8 @@ final class TextsBench {
         "Store",
         "Change " + 2 * CHANGED,
         "Read",
-        "Rebuild");
+        "Rebuild",
+        "Verify");
     for (boolean search : List.of(true, false)) {
       String suffix = search ? "-search" : "";
       if (isChosen("h2" + suffix)) {
@@ -94,10 +95,14 @@ final class TextsBench {
       double rebuilt =
           Measurements.seconds(
               () -> require(start(log, store, "rebuild").waitFor() == 0, "The rebuild failed"));
+      double verified =
+          Measurements.seconds(
+              () -> require(start(log, store, "verify").waitFor() == 0, "Verifying failed"));
       Measurements.row(
           Stream.concat(
                   Stream.of(name + (search ? ", under `search`" : "")),
-                  Stream.of(stored, changed, read, rebuilt).map(s -> Measurements.text("%.0f", s)))
+                  Stream.of(stored, changed, read, rebuilt, verified)
+                      .map(s -> Measurements.text("%.0f", s)))
               .toArray(String[]::new));
     } catch (Exception failure) {
       System.err.println(Files.readString(log));
@@ -132,13 +137,8 @@ final class TextsBench {
     together(
         CLIENTS,
         n -> {
-          JsonNode page =
-              query(
-                  Map.of(
-                      "filter",
-                      Map.of("field", "id", "op", "gte", "value", "n" + n),
-                      "page",
-                      Map.of("countUpTo", 20)));
+          List<String> ids = IntStream.range(n, n + 20).mapToObj(i -> "n" + i % TEXTS).toList();
+          JsonNode page = query(Map.of("filter", Map.of("field", "id", "op", "in", "value", ids)));
           JsonNode first = page.get("rows").get(0);
           int number = Integer.parseInt(first.get("id").asString().substring(1));
           require(
