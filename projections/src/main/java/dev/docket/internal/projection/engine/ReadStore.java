@@ -18,9 +18,7 @@ public interface ReadStore {
    * Runs statements that read large derived tables. H2 would otherwise copy each into the heap,
    * with all of its columns.
    */
-  default <T> T streamingDerivedTables(ReadSnapshot snapshot, Supplier<T> statements) {
-    return statements.get();
-  }
+  <T> T streamingDerivedTables(ReadSnapshot snapshot, Supplier<T> statements);
 
   /** Runs a long job on a connection of its own. What it leaves uncommitted is rolled back. */
   <T> T runJob(Function<JobConnection, T> job);
