@@ -95,6 +95,7 @@ public final class QueryLimits {
     atMost("group.aggregates", group.aggregates().size(), MAX_AGGREGATES, "aggregates");
     for (GroupKey key : group.by()) {
       atMost("bounds", key.bounds() == null ? 0 : key.bounds().size(), MAX_BOUNDS, "values");
+      atMost("ages", key.ages() == null ? 0 : key.ages().size(), MAX_BOUNDS, "values");
     }
     group.aggregates().forEach(aggregate -> measure(aggregate.filter(), 1));
     measure(group.having(), 1);

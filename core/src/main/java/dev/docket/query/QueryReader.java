@@ -129,12 +129,13 @@ final class QueryReader {
     if (!key.json().isObject()) {
       return GroupKey.of(key.text());
     }
-    key.requireOnlyMembers("field", "bucket", "bounds", "as");
+    key.requireOnlyMembers("field", "bucket", "bounds", "ages", "as");
     String field = key.get("field").text();
     return new GroupKey(
         field,
         key.get("bucket").optional(name -> name.oneOf(List.of(Bucket.values()), Bucket::wireName)),
         key.get("bounds").optional(bounds -> bounds.list(QueryJsonNode::json)),
+        key.get("ages").optional(ages -> ages.list(QueryJsonNode::json)),
         key.get("as").isPresent() ? key.get("as").text() : field);
   }
 

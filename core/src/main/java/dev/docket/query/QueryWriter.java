@@ -112,6 +112,9 @@ final class QueryWriter {
     if (key.bounds() != null) {
       json.putArray("bounds").addAll(key.bounds());
     }
+    if (key.ages() != null) {
+      json.putArray("ages").addAll(key.ages());
+    }
     return json;
   }
 }

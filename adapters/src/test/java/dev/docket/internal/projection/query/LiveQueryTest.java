@@ -14,6 +14,8 @@ import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.query.Aggregate;
 import dev.docket.query.AsOf;
+import dev.docket.query.GroupKey;
+import dev.docket.query.Grouping;
 import dev.docket.query.Include;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
@@ -68,6 +70,7 @@ class LiveQueryTest {
               projections:
                 mine: {roles: [clerk], fields: [customer, amount], where: self.owner == actor.id}
                 late: {roles: [clerk], fields: [due], where: self.due < today}
+                dates: {roles: [clerk], fields: [due]}
                 all: {roles: [boss], fields: [amount]}
       """;
   private static final QueryRequest MINE = QueryRequest.of("s.order", "mine");
@@ -205,6 +208,19 @@ class LiveQueryTest {
     clock.set(Instant.parse("2030-01-02T00:00:00Z"));
 
     assertThat(late.next().total()).isOne();
+  }
+
+  @Test
+  void agesAreFollowedWithNoWrite() throws Exception {
+    start(DatabaseVendor.H2);
+    order(node, "ann", 1);
+    var byAge = Grouping.of(GroupKey.ages("due", "band", 1));
+    Watch aged = watch(ann, QueryRequest.of("s.order", "dates").groupedBy(byAge));
+    assertThat(aged.opened.answer().rows()).hasToString("[{\"band\":0}]");
+
+    clock.set(Instant.parse("2030-01-02T00:00:00Z"));
+
+    assertThat(aged.next().rows()).hasToString("[{\"band\":1}]");
   }
 
   @Test

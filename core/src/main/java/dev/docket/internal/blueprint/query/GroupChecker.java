@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Checks a group's keys and aggregates against the types of their fields. */
@@ -56,11 +59,13 @@ public final class GroupChecker {
 
   private static GroupColumn check(GroupKey key, FieldType type) {
     List<JsonNode> bounds = key.bounds();
-    if (key.bucket() != null && bounds != null) {
-      throw QueryRefusals.invalidField(key.field(), "takes a bucket or bounds, not both.");
+    List<JsonNode> ages = key.ages();
+    if (Stream.of(key.bucket(), bounds, ages).filter(Objects::nonNull).count() > 1) {
+      throw QueryRefusals.invalidField(key.field(), "takes only one of bucket, bounds and ages.");
     }
     require(key.bucket() == null || isTime(type), key.field(), type, "bucket");
     require(bounds == null || isTime(type) || isNumber(type), key.field(), type, "bounds");
+    require(ages == null || isTime(type), key.field(), type, "ages");
     return new GroupColumn(
         key.as(),
         key.field(),
@@ -68,7 +73,8 @@ public final class GroupChecker {
         null,
         null,
         key.bucket(),
-        bounds == null ? List.of() : readBounds(key.field(), type, bounds));
+        ages == null ? readBounds(key.field(), type, bounds) : readBounds(key.field(), GroupColumn.INTEGER, ages),
+        ages != null);
   }
 
   private static GroupColumn check(Aggregate aggregate, Function<String, FieldType> typeOf) {
@@ -86,11 +92,14 @@ public final class GroupChecker {
           case MIN, MAX -> type != FieldType.Plain.BOOLEAN;
         };
     require(suits, String.valueOf(field), type, kind.wireName());
-    return new GroupColumn(aggregate.as(), field, type, kind, aggregate.filter(), null, List.of());
+    return new GroupColumn(aggregate.as(), field, type, kind, aggregate.filter(), null, List.of(), false);
   }
 
   @SuppressWarnings("unchecked") // Numbers and times of one type compare with each other.
-  private static List<Object> readBounds(String field, FieldType type, List<JsonNode> written) {
+  private static List<Object> readBounds(String field, FieldType type, @Nullable List<JsonNode> written) {
+    if (written == null) {
+      return List.of();
+    }
     List<Object> bounds = new ArrayList<>();
     try {
       written.forEach(bound -> bounds.add(type.parseUnconstrained(bound)));

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param aggregate null for a key
  * @param filter which rows an aggregate reads
  * @param bounds empty unless the key is a band
+ * @param byAge whether the bounds are numbers of days since the field's date
  */
 public record GroupColumn(
     String name,
@@ -24,7 +25,8 @@ public record GroupColumn(
     Aggregate.@Nullable Kind aggregate,
     @Nullable Filter filter,
     @Nullable Bucket bucket,
-    List<Object> bounds) {
+    List<Object> bounds,
+    boolean byAge) {
   static final FieldType INTEGER = new FieldType.Whole(null, null);
 
   /** An average has this many places more than its field. */

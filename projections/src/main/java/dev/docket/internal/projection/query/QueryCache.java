@@ -7,7 +7,9 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRequest;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -36,7 +38,8 @@ final class QueryCache {
       String tenant,
       Class<?> type,
       String request,
-      List<List<Object>> visibility) {}
+      List<List<Object>> visibility,
+      Optional<LocalDate> agedOn) {}
 
   private record Entry(ChangeMark mark, Object answer, long bytes) {}
 
@@ -107,7 +110,7 @@ final class QueryCache {
               request.toJson().remove(irrelevant).put("countUpTo", request.page().countUpTo()));
       List<List<Object>> visibility =
           query.sources().stream().map(source -> source.visibility().inputs()).toList();
-      var key = new Key(mark.tracker(), tenant, type, digest, visibility);
+      var key = new Key(mark.tracker(), tenant, type, digest, visibility, query.agedOn());
       Entry found = entries.getIfPresent(key);
       if (found != null && mark.isUnchanged(query.sources(), found.mark())) {
         hits.increment();

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -57,8 +58,8 @@ public final class QueryService {
   /** Look-ups since the start, of pages and of totals, and how many of those are held now. */
   public record CacheStatistics(long hits, long misses, long entries) {}
 
-  /** An answer, and every projection that it was read from. */
-  record SourcedAnswer(QueryRecord answer, List<AuthorizedProjection> sources) {}
+  /** An answer, and the query that says what it was read from. */
+  record SourcedAnswer(QueryRecord answer, CheckedQuery query) {}
 
   /** The position that a query asks about, and the end of the log when it began. */
   private record Span(long asked, long present) {}
@@ -83,7 +84,14 @@ public final class QueryService {
     }
 
     CheckedQuery check(ReadSnapshot snapshot, Optional<ProgramPeriod> period) {
-      return QueryChecker.check(authorize(snapshot, period), request);
+      return QueryChecker.check(authorize(snapshot, period), request, shownAt(snapshot));
+    }
+
+    private Instant shownAt(ReadSnapshot snapshot) {
+      if (request.asOf() instanceof AsOf.Position past) {
+        return snapshot.log().at(past.position()).map(LogEntry::time).orElse(now);
+      }
+      return request.asOf() instanceof AsOf.Time past ? past.time() : now;
     }
 
     /** In a period, fields have the types that they had then. */
@@ -116,7 +124,7 @@ public final class QueryService {
                 message.request().asOf() == null
                     ? pageWithAdvice(execution)
                     : execution.readPages(pages -> pages.findFirst().orElseThrow()),
-                execution.query().sources()));
+                execution.query()));
   }
 
   /** The fields that the query's answer would have. It reads no rows. */

@@ -6,7 +6,7 @@ import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.support.Faults;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.RunQuery;
@@ -27,7 +27,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
 
   private static final long MAX_PERIOD_ROUNDS = 128;
 
-  /** How often a {@code where} is evaluated against the clock, and an unavailable store retried. */
+  /** How often a query is held against the clock, and an unavailable store retried. */
   private static final long SLOW_PERIOD_ROUNDS = 8;
 
   private final QueryWatcherRegistry registry;
@@ -40,7 +40,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
   private volatile boolean busy;
 
   private ChangeMark checkedAt;
-  private List<AuthorizedProjection> sources;
+  private CheckedQuery checked;
   private String digest;
 
   /**
@@ -60,7 +60,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
     this.queries = queries;
     this.query = query;
     checkedAt = mark;
-    sources = first.sources();
+    checked = first.query();
     digest = digest(first.answer());
   }
 
@@ -85,9 +85,9 @@ final class QueryWatcher implements WatchQuery.Subscription {
       return false;
     }
     boolean due =
-        !latest.isUnchanged(sources, checkedAt)
+        !latest.isUnchanged(checked.sources(), checkedAt)
             || (round % SLOW_PERIOD_ROUNDS == 0
-                && !sources.stream().allMatch(source -> source.visibility().isSameAt(now)));
+                && !checked.isSameAt(now));
     busy = due;
     return due;
   }
@@ -128,7 +128,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
             ? CompletableFuture.completedFuture(null)
             : requireNonNull(listener).onAnswer(found.answer());
     checkedAt = mark; // Not before, since the listener may refuse the answer for now.
-    sources = found.sources();
+    checked = found.query();
     digest = latest;
     return delivery;
   }

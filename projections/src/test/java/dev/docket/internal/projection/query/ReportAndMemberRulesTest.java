@@ -115,7 +115,9 @@ class ReportAndMemberRulesTest {
           clerk | all    | 'group': {'by': [{'field': 'size', 'bounds': [2, 2]}]}       | each above the last
           clerk | all    | 'group': {'by': [{'field': 'size', 'bounds': []}]}           | one or more bounds
           clerk | all    | 'group': {'by': [{'field': 'day', 'bounds': [1]}]}           | has a bound that must be a date
-          clerk | all    | 'group': {'by': [{'field': 'day', 'bounds': [], 'bucket': 'day'}]} | not both
+          clerk | all    | 'group': {'by': [{'field': 'day', 'bounds': [], 'bucket': 'day'}]} | only one of
+          clerk | all    | 'group': {'by': [{'field': 'size', 'ages': [1]}]}            | which has no ages
+          clerk | all    | 'group': {'by': [{'field': 'day', 'ages': [1.5]}]}           | has a bound that must be
           clerk | all    | 'group': {'by': [{'field': 'day', 'bucket': 'week'}], 'having': {'field': 'day', 'op': 'eq', 'value': '2021-W53'}} | must be a week, such as "2030-W05"
           """)
   void aBadQueryIsRefusedWithItsCause(

@@ -3,6 +3,8 @@ package dev.docket.internal.projection.query.check;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.query.QueryField;
 import dev.docket.query.QueryRequest;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  *
  * @param grouped all that each group has, or empty if rows are not grouped
+ * @param agedOn the day to which ages are counted, if a key of the group has them
  * @param having which groups to keep
  * @param sources every projection that it reads, its own first
  * @param keys the whole order, which no two rows tie in
@@ -25,6 +28,7 @@ public record CheckedQuery(
     AuthorizedProjection projection,
     Criterion criterion,
     List<OutputColumn> grouped,
+    Optional<LocalDate> agedOn,
     Criterion having,
     List<OutputColumn> shown,
     List<Included> includes,
@@ -45,6 +49,7 @@ public record CheckedQuery(
         projection,
         criterion,
         grouped,
+        agedOn,
         having,
         shown,
         includes,
@@ -72,6 +77,13 @@ public record CheckedQuery(
   /** Whether it reads every live row of the tenant's entity. */
   public boolean isUnfiltered() {
     return criterion.conjuncts().findAny().isEmpty() && projection.visibility().showsAll();
+  }
+
+  /** Whether the same rows give the same answer at another time. */
+  public boolean isSameAt(Instant now) {
+    LocalDate today = LocalDate.ofInstant(now, projection.caller().program().timeZone());
+    return agedOn.stream().allMatch(today::equals)
+        && sources.stream().allMatch(source -> source.visibility().isSameAt(now));
   }
 
   public Restrictions restrictions() {

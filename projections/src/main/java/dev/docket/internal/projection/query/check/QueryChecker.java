@@ -10,6 +10,8 @@ import dev.docket.query.Grouping;
 import dev.docket.query.Include;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.Sort;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,10 +43,15 @@ public final class QueryChecker {
 
   /** Refuses with {@code QUERY_INVALID}, naming the part of the request that is wrong. */
   public static CheckedQuery check(AuthorizedProjection projection, QueryRequest request) {
-    return new QueryChecker(projection, request).check();
+    return check(projection, request, projection.caller().now());
   }
 
-  private CheckedQuery check() {
+  /** For rows as they were at an instant, to which ages are then counted. */
+  public static CheckedQuery check(AuthorizedProjection projection, QueryRequest request, Instant shownAt) {
+    return new QueryChecker(projection, request).check(shownAt);
+  }
+
+  private CheckedQuery check(Instant shownAt) {
     if (report != null && request.group() != null) {
       throw QueryRefusals.invalid(
           "The projection %s has a group of its own. Select, filter and sort its columns."
@@ -68,6 +75,9 @@ public final class QueryChecker {
         projection,
         criterion,
         List.copyOf(groupColumns.values()),
+        group != null && group.by().stream().anyMatch(key -> key.ages() != null)
+            ? Optional.of(LocalDate.ofInstant(shownAt, projection.caller().program().timeZone()))
+            : Optional.empty(),
         having,
         shown,
         includes,

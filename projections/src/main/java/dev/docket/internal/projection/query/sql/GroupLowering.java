@@ -84,7 +84,8 @@ final class GroupLowering {
     if (bucket != null) {
       outer.add(buckets.stored(bucket, groupBy(buckets.start(bucket, field))).as(as.column()));
     } else if (!key.bounds().isEmpty()) {
-      outer.add(groupBy(band(field.value(), key.bounds())).cast(Long.class).as(as.column()));
+      Field<Object> value = key.byAge() ? age(field) : field.value();
+      outer.add(groupBy(band(value, key.bounds())).cast(Long.class).as(as.column()));
     } else {
       outer.add(groupBy(field.composed()).as(as.column()));
       if (as.isText()) {
@@ -108,6 +109,11 @@ final class GroupLowering {
             .and(sample.column(EntityTable.ID.column()).eq(id)));
     outer.add(sample.folded().as(as.foldColumn()));
     outer.add(sample.column(field.columns().keyColumn()).as(as.keyColumn()));
+  }
+
+  private Field<Object> age(AliasedField time) {
+    long today = query.agedOn().orElseThrow().toEpochDay();
+    return DSL.field("({0} - {1})", DSL.inline(today), buckets.start(Bucket.DAY, time));
   }
 
   private Field<Integer> band(Field<Object> value, List<Object> bounds) {
