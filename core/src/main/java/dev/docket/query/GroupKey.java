@@ -14,7 +14,11 @@ import tools.jackson.databind.JsonNode;
  * @param ages like {@code bounds}, for the number of days since a date or timestamp
  */
 public record GroupKey(
-    String field, @Nullable Bucket bucket, @Nullable List<JsonNode> bounds, @Nullable List<JsonNode> ages, String as) {
+    String field,
+    @Nullable Bucket bucket,
+    @Nullable List<JsonNode> bounds,
+    @Nullable List<JsonNode> ages,
+    String as) {
   public GroupKey {
     bounds = bounds == null ? null : List.copyOf(bounds);
     ages = ages == null ? null : List.copyOf(ages);

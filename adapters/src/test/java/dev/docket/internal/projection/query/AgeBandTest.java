@@ -54,8 +54,10 @@ class AgeBandTest {
     var settings = DocketSettings.of(TestDatabases.create(vendor)).withClock(clock);
     try (var node = new RuntimeNode(DocketAssembly.start(settings))) {
       node.deploy(PROGRAM);
-      node.commit(ann, "m.task.create", "a", Map.of("due", "2030-01-31", "seen", "2030-01-30T15:00:00Z"));
-      node.commit(ann, "m.task.create", "b", Map.of("due", "2030-01-01", "seen", "2030-01-30T14:59:59Z"));
+      node.commit(
+          ann, "m.task.create", "a", Map.of("due", "2030-01-31", "seen", "2030-01-30T15:00:00Z"));
+      node.commit(
+          ann, "m.task.create", "b", Map.of("due", "2030-01-01", "seen", "2030-01-30T14:59:59Z"));
       node.commit(ann, "m.task.create", "c", Map.of());
       long position = node.call(new RunQuery(ann, AGED)).position();
       var bySeen = Grouping.of(GroupKey.ages("seen", "band", 1)).with(Aggregate.count("count"));
@@ -68,7 +70,10 @@ class AgeBandTest {
 
       assertThat(bands(node, AGED)).containsExactlyInAnyOrder("1: 1", "2: 1", "null: 1");
       assertThat(List.of(new AsOf.Time(LAST_SECOND_OF_JANUARY), new AsOf.Position(position)))
-          .allSatisfy(past -> assertThat(bands(node, AGED.at(past))).containsExactlyInAnyOrder("0: 1", "1: 1", "null: 1"));
+          .allSatisfy(
+              past ->
+                  assertThat(bands(node, AGED.at(past)))
+                      .containsExactlyInAnyOrder("0: 1", "1: 1", "null: 1"));
     }
   }
 

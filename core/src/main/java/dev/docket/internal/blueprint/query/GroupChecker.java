@@ -73,7 +73,9 @@ public final class GroupChecker {
         null,
         null,
         key.bucket(),
-        ages == null ? readBounds(key.field(), type, bounds) : readBounds(key.field(), GroupColumn.INTEGER, ages),
+        ages == null
+            ? readBounds(key.field(), type, bounds)
+            : readBounds(key.field(), GroupColumn.INTEGER, ages),
         ages != null);
   }
 
@@ -92,11 +94,13 @@ public final class GroupChecker {
           case MIN, MAX -> type != FieldType.Plain.BOOLEAN;
         };
     require(suits, String.valueOf(field), type, kind.wireName());
-    return new GroupColumn(aggregate.as(), field, type, kind, aggregate.filter(), null, List.of(), false);
+    return new GroupColumn(
+        aggregate.as(), field, type, kind, aggregate.filter(), null, List.of(), false);
   }
 
   @SuppressWarnings("unchecked") // Numbers and times of one type compare with each other.
-  private static List<Object> readBounds(String field, FieldType type, @Nullable List<JsonNode> written) {
+  private static List<Object> readBounds(
+      String field, FieldType type, @Nullable List<JsonNode> written) {
     if (written == null) {
       return List.of();
     }

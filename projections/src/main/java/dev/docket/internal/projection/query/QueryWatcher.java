@@ -86,8 +86,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
     }
     boolean due =
         !latest.isUnchanged(checked.sources(), checkedAt)
-            || (round % SLOW_PERIOD_ROUNDS == 0
-                && !checked.isSameAt(now));
+            || (round % SLOW_PERIOD_ROUNDS == 0 && !checked.isSameAt(now));
     busy = due;
     return due;
   }

@@ -47,7 +47,8 @@ public final class QueryChecker {
   }
 
   /** For rows as they were at an instant, to which ages are then counted. */
-  public static CheckedQuery check(AuthorizedProjection projection, QueryRequest request, Instant shownAt) {
+  public static CheckedQuery check(
+      AuthorizedProjection projection, QueryRequest request, Instant shownAt) {
     return new QueryChecker(projection, request).check(shownAt);
   }
 
