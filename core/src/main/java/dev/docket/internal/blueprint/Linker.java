@@ -1,13 +1,19 @@
 package dev.docket.internal.blueprint;
 
 import dev.docket.internal.blueprint.check.DeploymentChecks;
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.grammar.LinkDiagnostics;
 import dev.docket.internal.blueprint.link.CompiledProgram;
+import dev.docket.internal.blueprint.link.LocatedExpression;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.blueprint.source.SourceError;
 import dev.docket.link.Installed;
 import dev.docket.source.ProgramSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 
@@ -29,6 +35,21 @@ public record Linker(Installed installed) {
    */
   public static EffectiveBlueprint relink(JsonNode source) {
     return link(ParsedSource.ofStored(source), program -> {}).orElseThrow();
+  }
+
+  /** For each function of a stored program, the tokens of the declarations that call it. */
+  public static Map<String, Set<String>> callers(JsonNode source) {
+    Map<String, Set<String>> callers = new HashMap<>();
+    link(
+        ParsedSource.ofStored(source),
+        program -> {
+          for (LocatedExpression each : program.expressions().all()) {
+            for (DeclaredFunction called : each.expression().functions()) {
+              callers.computeIfAbsent(called.token(), key -> new TreeSet<>()).add(each.token());
+            }
+          }
+        });
+    return callers;
   }
 
   private static LinkResult link(ParsedSource source, Consumer<CompiledProgram> checks) {

@@ -3,6 +3,7 @@ package dev.docket.internal.deployment;
 import dev.docket.deployment.BlueprintDiff;
 import dev.docket.deployment.BlueprintDiff.Edit;
 import dev.docket.deployment.BlueprintDiff.Rename;
+import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,6 +28,7 @@ public final class BlueprintComparer {
           "modules",
           "errors",
           "policies",
+          "functions",
           "entities",
           "facets",
           "fields",
@@ -50,6 +52,7 @@ public final class BlueprintComparer {
   private final List<String> removed = new ArrayList<>();
   private final List<Rename> renamed = new ArrayList<>();
   private final List<Edit> edits = new ArrayList<>();
+  private final List<Edit> functionEdits = new ArrayList<>();
 
   private BlueprintComparer(DeploymentJournal before, DeploymentJournal after) {
     this.before = before.blueprint();
@@ -64,6 +67,7 @@ public final class BlueprintComparer {
     var found = new BlueprintComparer(before, after);
     found.compare(SourcePath.ROOT, SourcePath.ROOT, false);
     found.findRemoved(SourcePath.ROOT);
+    found.addCallers();
     return new BlueprintDiff(
         found.added.stream().sorted().toList(),
         found.removed.stream().sorted().toList(),
@@ -81,6 +85,7 @@ public final class BlueprintComparer {
   private void compare(@Nullable SourcePath old, SourcePath path, boolean isRenamed) {
     JsonNode was = old == null ? Json.object() : old.in(before);
     JsonNode now = path.in(after);
+    int earlierEdits = edits.size();
     for (String key : names(was, now)) {
       if (declares(was, key) && declares(now, key)) {
         compareDeclarations(old, path, key);
@@ -90,6 +95,27 @@ public final class BlueprintComparer {
           && !(key.equals("renamedChoices") && renamesChoices(path))) {
         edits.add(new Edit(path.token(), key, was.get(key), now.get(key)));
       }
+    }
+    if (path.key().equals("functions")) {
+      compareOrder(path, "params", was.path("params"), now.path("params"));
+      functionEdits.addAll(edits.subList(earlierEdits, edits.size()));
+    }
+  }
+
+  /** An edit of a function is also one of each declaration that calls it. */
+  private void addCallers() {
+    Map<String, Set<String>> callers = functionEdits.isEmpty() ? Map.of() : Linker.callers(after);
+    for (Edit edit : functionEdits) {
+      callers.getOrDefault(edit.token(), Set.of()).stream()
+          .filter(caller -> !added.contains(caller))
+          .map(
+              caller ->
+                  new Edit(
+                      caller,
+                      edit.key() + " of " + edit.token() + "()",
+                      edit.before(),
+                      edit.after()))
+          .forEach(edits::add);
     }
   }
 
@@ -117,9 +143,15 @@ public final class BlueprintComparer {
       }
       compare(origin, path, isRenamed);
     }
+    if (ORDERED.contains(key)) {
+      compareOrder(parent, key, was, now);
+    }
+  }
+
+  private void compareOrder(SourcePath parent, String key, JsonNode was, JsonNode now) {
     List<String> wasOrder = was.propertyNames().stream().filter(now::has).toList();
     List<String> nowOrder = now.propertyNames().stream().filter(was::has).toList();
-    if (ORDERED.contains(key) && !wasOrder.equals(nowOrder)) {
+    if (!wasOrder.equals(nowOrder)) {
       edits.add(
           new Edit(parent.token(), "order of " + key, Json.tree(wasOrder), Json.tree(nowOrder)));
     }

@@ -19,7 +19,7 @@ public record DeploymentReceipt(String key, String fingerprint, long generation,
 
   /**
    * Identifies a request for its idempotency key. Canonical JSON sorts keys, which would hide a
-   * change in the order of checks, so that order is hashed too.
+   * change in the order of checks or parameters, so that order is hashed too.
    */
   public static String fingerprintOf(ApplyDeployment request) {
     ObjectNode params =
@@ -35,7 +35,8 @@ public record DeploymentReceipt(String key, String fingerprint, long generation,
   private static void collectOrder(String path, JsonNode node, ObjectNode into) {
     for (var member : node.properties()) {
       String inner = path + "/" + member.getKey();
-      if (BlueprintComparer.ORDERED.contains(member.getKey())) {
+      if (BlueprintComparer.ORDERED.contains(member.getKey())
+          || inner.matches("/modules/[^/]+/functions/[^/]+/params")) {
         into.set(inner, Json.tree(member.getValue().propertyNames()));
       }
       collectOrder(inner, member.getValue(), into);

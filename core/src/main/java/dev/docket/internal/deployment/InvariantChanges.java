@@ -1,5 +1,6 @@
 package dev.docket.internal.deployment;
 
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Facet;
@@ -46,7 +47,7 @@ public final class InvariantChanges {
     return false;
   }
 
-  /** Each invariant's text, with the settings that it can see. */
+  /** Each invariant's text, with its functions and the settings that it can see. */
   private static List<List<Object>> signatures(EffectiveBlueprint program, Entity entity) {
     return entity.invariants().stream()
         .map(
@@ -57,6 +58,9 @@ public final class InvariantChanges {
                       .anyMatch(path -> path.startsWith("config"));
               return List.<Object>of(
                   invariant.condition().source(),
+                  invariant.condition().functions().stream()
+                      .map(DeclaredFunction::definition)
+                      .toList(),
                   configured ? program.config() : Map.of(),
                   facet == null ? Map.of() : facet.params());
             })

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ValueType;
+import dev.docket.internal.blueprint.expression.compiler.Environment;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException;
 import dev.docket.internal.blueprint.grammar.Spelling;
@@ -54,7 +55,10 @@ public final class MigrationCompiler {
       InvalidExpressionException.CompileError error = invalid.errors().get(0);
       throw refusal(
           field,
-          "'migrate' does not fit the program in force: " + error.message() + ".",
+          "'migrate' does not fit the program in force: "
+              + error.message()
+              + (error.function() == null ? "" : ", in " + error.function())
+              + ".",
           error.name() == null ? null : Spelling.nearest(error.name(), error.candidates()));
     }
   }
@@ -68,7 +72,7 @@ public final class MigrationCompiler {
   }
 
   private Expression parse(Entity old, Entity entity, Field field) {
-    Map<String, Map<String, ValueType>> structs = new HashMap<>();
+    Map<String, Map<String, ValueType>> structs = new HashMap<>(next.functions().rows());
     current.entities().forEach((name, each) -> structs.put(name, members(each)));
     structs.put(CONFIG, untyped(next.config()));
     structs.put(PARAMS, untyped(requireNonNull(entity.facets().get(field.facet())).params()));
@@ -77,8 +81,9 @@ public final class MigrationCompiler {
             "old", new ValueType.StructType(old.name()),
             "config", new ValueType.StructType(CONFIG),
             "params", new ValueType.StructType(PARAMS));
-    return new ExpressionCompiler(structs)
-        .compile(requireNonNull(field.migrate()), variables, false);
+    return new ExpressionCompiler(structs, next.functions())
+        .compile(
+            requireNonNull(field.migrate()), new Environment(entity.module(), variables, false));
   }
 
   private static Map<String, ValueType> members(Entity entity) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.action.explanation;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
@@ -10,12 +11,10 @@ import dev.docket.internal.blueprint.model.QualifiedField;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Works out from the declarations alone what an action can write. */
 final class DeclaredWrites {
-  private static final Pattern NEXT = Pattern.compile("\\bnext\\(\\s*['\"]([^'\"]+)['\"]\\s*\\)");
 
   private DeclaredWrites() {}
 
@@ -53,8 +52,14 @@ final class DeclaredWrites {
     return names.stream().map(program::entity).toList();
   }
 
-  /** Returns the names of the sequences that an expression takes numbers from. */
+  /** Returns the sequences that an expression takes numbers from, where it names them outright. */
   static Stream<String> sequences(Expression expression) {
-    return NEXT.matcher(expression.source()).results().map(next -> next.group(1));
+    return numbersTaken(expression)
+        .flatMap(next -> Stream.ofNullable((String) next.operands().get(0).constant()));
+  }
+
+  /** The calls of {@code next} in an expression and in the functions that it calls. */
+  static Stream<ExpressionTree> numbersTaken(Expression expression) {
+    return ((ExpressionTree) expression).parts().filter(ExpressionTree::takesNumber);
   }
 }

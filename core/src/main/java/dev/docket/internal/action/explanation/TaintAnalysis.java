@@ -232,7 +232,7 @@ public final class TaintAnalysis {
   private boolean isHidden(CommandScope scope, Field field, @Nullable Expression value) {
     return value != null
         && (scope.hides(value)
-            || (DeclaredWrites.sequences(value).findAny().isPresent()
+            || (DeclaredWrites.numbersTaken(value).findAny().isPresent()
                 && !access.shows(scope.entity(), null, field.name())));
   }
 

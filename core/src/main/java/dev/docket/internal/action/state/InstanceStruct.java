@@ -21,6 +21,11 @@ public abstract class InstanceStruct implements Struct {
   }
 
   @Override
+  public final boolean isInstanceOf(String entity) {
+    return key.entity().equals(entity);
+  }
+
+  @Override
   public final Optional<String> instanceId() {
     return Optional.of(key.id());
   }

@@ -19,6 +19,7 @@ public final class DeploymentChecks {
     FieldChecks.run(program);
     UniqueKeyChecks.run(program);
     LifecycleChecks.run(program);
+    FunctionChecks.run(program);
     ActionChecks.run(program);
     CallChecks.run(program);
     AdapterChecks.run(program, installed);

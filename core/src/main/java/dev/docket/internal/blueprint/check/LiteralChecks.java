@@ -2,7 +2,9 @@ package dev.docket.internal.blueprint.check;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
@@ -42,6 +44,15 @@ record LiteralChecks(CompiledProgram program, LocatedExpression whole) {
       ExpressionScope inner = scope.with(requireNonNull(name), element);
       visit(range, scope);
       operands.stream().skip(1).forEach(body -> visit(body, inner));
+      return;
+    }
+    DeclaredFunction called = part.function();
+    if (called != null) {
+      // The body is checked where it is declared.
+      for (int index = 0; index < called.parameters().size(); index++) {
+        checkArgument(called, called.parameters().get(index), operands.get(index));
+        visit(operands.get(index), scope);
+      }
       return;
     }
     if (part.form() == Form.EQ || part.form() == Form.NE) {
@@ -88,6 +99,19 @@ record LiteralChecks(CompiledProgram program, LocatedExpression whole) {
         whole.error(
             argument.offset(), argument.source() + " won't do: " + failure.getMessage() + ".");
       }
+    }
+  }
+
+  private void checkArgument(
+      DeclaredFunction function, DeclaredFunction.Parameter parameter, ExpressionTree argument) {
+    try {
+      if (argument.form() == Form.LITERAL) {
+        parameter.type().convert(argument.constant(), new StepBudget(Long.MAX_VALUE));
+      }
+    } catch (ExpressionFailure misfit) {
+      whole.error(
+          argument.offset(),
+          "'%s' of %s %s.".formatted(parameter.name(), function, misfit.getMessage()));
     }
   }
 }

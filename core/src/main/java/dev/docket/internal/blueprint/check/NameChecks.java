@@ -48,7 +48,7 @@ final class NameChecks {
   private static void checkName(Declaration declared) {
     switch (declared.grammar()) {
       case PROGRAM, REMEDY, STEP, CALL, ITEM -> {}
-      case CONFIG, PARAM, FIELD, INPUT ->
+      case CONFIG, PARAM, FIELD, INPUT, FUNCTION, TYPE ->
           NameRule.IDENTIFIER.check(declared.nameInSource(), declared);
       default -> NameRule.SEGMENT.check(declared.nameInSource(), declared);
     }

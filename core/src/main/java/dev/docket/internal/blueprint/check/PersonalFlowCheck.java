@@ -122,8 +122,15 @@ final class PersonalFlowCheck {
   }
 
   private void addSequences(ActionDeclaration action, ExpressionTree part) {
-    if (part.source().startsWith("next(") && part.operands().size() == 1) {
-      addSink(action, part.operands().get(0), "a sequence's name, which is never erased");
+    String place = "a sequence's name, which is never erased";
+    if (part.takesNumber()) {
+      addSink(action, part.operands().get(0), place);
+    }
+    if (part.function() != null
+        && part.parts()
+            .anyMatch(each -> each.takesNumber() && each.operands().get(0).constant() == null)) {
+      addSink(action, part, place);
+      return;
     }
     part.operands()
         .forEach(

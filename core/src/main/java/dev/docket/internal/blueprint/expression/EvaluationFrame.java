@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The state of one evaluation. */
 public final class EvaluationFrame {
   public static final int MAX_LOCALS = 16;
+  public static final int MAX_PARAMETERS = 16;
 
   public final EvaluationScope scope;
   public final StepBudget budget;
@@ -35,10 +36,17 @@ public final class EvaluationFrame {
     return isAtLeast(LanguageVersion.V2) ? UnicodeText.compose(text) : text;
   }
 
-  /** Gives a macro's variable its next value. The slot is the macro's depth among macros. */
+  /** A frame for a function's body, which has variables of its own. */
+  public EvaluationFrame enterFunction() {
+    return new EvaluationFrame(scope, observer == null ? null : this::observe);
+  }
+
+  /**
+   * Gives a parameter or a macro's variable its value. The slot is its index among those in scope.
+   */
   public void bind(int slot, @Nullable Object value) {
     if (locals == null) {
-      locals = new Object[MAX_LOCALS];
+      locals = new Object[MAX_PARAMETERS + MAX_LOCALS];
     }
     locals[slot] = value;
   }

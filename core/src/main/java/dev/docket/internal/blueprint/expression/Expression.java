@@ -28,6 +28,11 @@ public interface Expression {
         .toList();
   }
 
+  /**
+   * The program's functions that it calls, itself or through others, in the order of the source.
+   */
+  List<DeclaredFunction> functions();
+
   /** A scalar, a {@link Struct}, a list or a map of such, or null. */
   @Nullable Object evaluate(EvaluationScope scope);
 

@@ -18,6 +18,11 @@ public final class ExpressionFailure extends RuntimeException {
     this.erasedField = erasedField;
   }
 
+  /** The same failure, with words before its cause that say where it arose. */
+  public ExpressionFailure prefixed(String words) {
+    return new ExpressionFailure(words + getMessage(), absentField, erasedField);
+  }
+
   /** Whether the cause is a declared field that has no value. */
   public boolean isAbsentField() {
     return absentField;

@@ -69,9 +69,13 @@ public final class RegexPatterns {
   public static boolean finds(String pattern, String text, StepBudget budget) {
     Pattern compiled =
         budget.patterns().computeIfAbsent(pattern, unseen -> compileAndCharge(unseen, budget));
+    chargeForMatch(compiled, text, budget);
+    return compiled.matcher(text).find();
+  }
+
+  public static void chargeForMatch(Pattern compiled, String text, StepBudget budget) {
     long size = compiled.programSize();
     budget.spend(size + size * text.length() / THREAD_MOVES_PER_STEP);
-    return compiled.matcher(text).find();
   }
 
   /**

@@ -26,6 +26,10 @@ public interface Struct {
     return false;
   }
 
+  default boolean isInstanceOf(String entity) {
+    return false;
+  }
+
   /** The id, if this stands for an instance. */
   default Optional<String> instanceId() {
     return Optional.empty();

@@ -72,6 +72,26 @@ public record TypeRules(Map<String, Map<String, ValueType>> structs) {
     return common(one, other) != null;
   }
 
+  /** Whether a value of the given type could be passed where the other is declared. */
+  public boolean fits(ValueType given, ValueType declared) {
+    if (given instanceof ListType items && declared instanceof ListType list) {
+      return fits(items.element(), list.element());
+    }
+    if (declared instanceof StructType row
+        && !isInstance(row)
+        && given instanceof StructType other) {
+      return !isInstance(other)
+          && fields(row).entrySet().stream()
+              .allMatch(
+                  member ->
+                      fits(fields(other).getOrDefault(member.getKey(), NULL), member.getValue()));
+    }
+    return given == DYNAMIC
+        || given.equals(declared)
+        || widens(given, declared)
+        || (given instanceof MapType && declared instanceof StructType row && !isInstance(row));
+  }
+
   /** Makes a value of a narrower type one of this type. */
   public static @Nullable Object widen(ValueType type, @Nullable Object value) {
     if (type == DECIMAL && value instanceof Long whole) {

@@ -1,10 +1,9 @@
 package dev.docket.internal.blueprint.grammar;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -17,11 +16,16 @@ public final class CanonicalForm {
   private CanonicalForm() {}
 
   /**
-   * The order of keys is ignored, except in a mapping of checks, which is hashed as a list of
-   * pairs.
+   * The order of keys is ignored, except in a mapping of checks or of a function's parameters,
+   * which is hashed as a list of pairs.
    */
   public static String revision(JsonNode normalProgram) {
     return CanonicalJson.digest(declaration(Grammar.PROGRAM, normalProgram));
+  }
+
+  /** A function's declaration, as the revision counts it. */
+  public static String function(JsonNode declaration) {
+    return CanonicalJson.text(declaration(Grammar.FUNCTION, normalizeNumbers(declaration)));
   }
 
   /** A copy in which each number has one spelling: 1.50, 1.5 and 15e-1 are the same. */
@@ -37,18 +41,17 @@ public final class CanonicalForm {
       return json;
     }
     ObjectNode form = Json.object();
-    json.forEachEntry(
-        (name, value) -> form.set(name, member(requireNonNull(grammar.keys().get(name)), value)));
+    json.forEachEntry((name, value) -> form.set(name, member(grammar.keys().get(name), value)));
     return form;
   }
 
-  private static JsonNode member(Grammar.Key key, JsonNode value) {
-    Grammar child = key.child();
-    if (child == null || !value.isContainer()) {
+  private static JsonNode member(Grammar.@Nullable Key key, JsonNode value) {
+    Grammar child = key == null ? null : key.child();
+    if (key == null || child == null || !value.isContainer()) {
       return value;
     }
     return switch (key.shape()) {
-      case ORDERED -> pairs(mapValues(value, each -> declaration(child, each)));
+      case ORDERED, PARAMETERS -> pairs(mapValues(value, each -> declaration(child, each)));
       case NAMED, LISTED -> mapValues(value, each -> declaration(child, each));
       default -> declaration(child, value);
     };

@@ -191,6 +191,10 @@ public final class Declaration {
     return switch (rule.shape()) {
       case NAMED, ORDERED ->
           entries(key).stream().map(each -> namedChild(kind, key, each)).toList();
+      case PARAMETERS ->
+          entries(key).stream()
+              .map(each -> child(kind, SourceString.keyOf(each), each.key(), expandShorthand(each)))
+              .toList();
       case LISTED ->
           IntStream.range(0, items.size())
               .mapToObj(i -> listItem(kind, key + "." + i, items.get(i)))

@@ -26,6 +26,8 @@ public enum Grammar {
   ERROR,
   REMEDY,
   POLICY,
+  FUNCTION,
+  TYPE,
   ENTITY,
   GUARD,
   IMPORT,
@@ -61,7 +63,9 @@ public enum Grammar {
     LISTED("a list"),
     NAMED("a mapping of names to declarations"),
     /** As {@link #NAMED}, but the order is an order of checks, so the revision counts it. */
-    ORDERED("a mapping of names to declarations");
+    ORDERED("a mapping of names to declarations"),
+    /** As {@link #ORDERED}, but a type's name may stand for its declaration. */
+    PARAMETERS("a mapping of names to types");
 
     public final String description;
 
@@ -86,7 +90,7 @@ public enum Grammar {
         case ONE -> node instanceof SourceNode.Mapping;
         case NAME_OR_ONE -> node instanceof SourceNode.Mapping || scalar.isString();
         case LISTED -> node instanceof SourceNode.Sequence || scalar.isNull();
-        case VALUES, EXPRESSIONS, EVENTS, NAMED, ORDERED ->
+        case VALUES, EXPRESSIONS, EVENTS, NAMED, ORDERED, PARAMETERS ->
             node instanceof SourceNode.Mapping || scalar.isNull();
       };
     }
@@ -129,6 +133,7 @@ public enum Grammar {
               .optional(Shape.TEXT, "label", "renamedFrom")
               .nested(Shape.NAMED, ERROR, "errors")
               .nested(Shape.NAMED, POLICY, "policies")
+              .nested(Shape.NAMED, FUNCTION, "functions")
               .nested(Shape.NAMED, ENTITY, "entities");
       case ERROR ->
           new Keys()
@@ -143,6 +148,12 @@ public enum Grammar {
               .optional(Shape.EXPRESSION, "check")
               .optional(Shape.TEXT, "use", "error")
               .optional(Shape.VALUES, "with");
+      case FUNCTION ->
+          new Keys()
+              .nested(Shape.PARAMETERS, TYPE, "params")
+              .nested(Shape.NAME_OR_ONE, TYPE, "returns")
+              .optional(Shape.EXPRESSION, "is");
+      case TYPE -> typed().optional(Shape.TEXT, "to").optional(Shape.FLAG, "required");
       case ENTITY ->
           new Keys()
               .optional(Shape.TEXT, "label", "title", "renamedFrom")

@@ -2,6 +2,7 @@ package dev.docket.internal.blueprint.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.blueprint.expression.FunctionTable;
 import dev.docket.internal.blueprint.grammar.CanonicalForm;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
@@ -40,6 +41,7 @@ public record CompiledProgram(
     SymbolTable symbols,
     StructTypes structs,
     ExpressionLinker expressions,
+    FunctionTable functions,
     List<CallSite> calls,
     Set<String> memberDependentFields,
     ZoneId timeZone,
@@ -61,7 +63,8 @@ public record CompiledProgram(
     SymbolTable symbols = new SymbolTableBuilder(diagnostics, program).build();
     var structs = new StructTypes(symbols);
     var actionNames = new ActionNameResolver(symbols);
-    var expressions = new ExpressionLinker(diagnostics, structs);
+    var expressions = new ExpressionLinker(diagnostics, structs, symbols.modules().keySet());
+    FunctionTable functions = new FunctionLinker(symbols, structs, expressions).link();
     var errors = new ErrorCatalog(symbols, actionNames);
     var context =
         new LinkContext(symbols, structs, expressions, actionNames, errors, new ArrayList<>());
@@ -72,6 +75,7 @@ public record CompiledProgram(
         symbols,
         structs,
         context.expressions(),
+        functions,
         context.calls(),
         computations.memberDependentFields(),
         timeZone(program),
@@ -96,7 +100,8 @@ public record CompiledProgram(
         entities,
         actions,
         Collections.unmodifiableSet(symbols.retired()),
-        personal());
+        personal(),
+        functions);
   }
 
   private static Locale locale(Declaration program) {

@@ -1,6 +1,8 @@
 package dev.docket.internal.blueprint.link;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.FunctionTable;
+import dev.docket.internal.blueprint.expression.compiler.Environment;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException;
@@ -33,14 +35,22 @@ public final class ExpressionLinker {
   static final int MAX_EXPRESSIONS = 20_000;
 
   private final LinkDiagnostics diagnostics;
-  private final ExpressionCompiler compiler;
+  private final StructTypes structs;
+  private final Set<String> modules;
+  private ExpressionCompiler compiler;
   private final List<LocatedExpression> compiled = new ArrayList<>();
   private final Set<SourceNode> visited = Collections.newSetFromMap(new IdentityHashMap<>());
   private int count;
 
-  ExpressionLinker(LinkDiagnostics diagnostics, StructTypes structs) {
+  ExpressionLinker(LinkDiagnostics diagnostics, StructTypes structs, Set<String> modules) {
     this.diagnostics = diagnostics;
+    this.structs = structs;
+    this.modules = modules;
     this.compiler = new ExpressionCompiler(structs.all());
+  }
+
+  void use(FunctionTable functions) {
+    compiler = new ExpressionCompiler(structs.all(), functions);
   }
 
   /** Every expression that has compiled, once for each use. */
@@ -73,7 +83,9 @@ public final class ExpressionLinker {
     }
     try {
       ExpressionTree expression =
-          compiler.compile(source(scalar), scope.variables(), scope.allowsNext());
+          compiler.compile(
+              source(scalar),
+              new Environment(moduleOf(token), scope.variables(), scope.allowsNext()));
       var result = new LocatedExpression(expression, scalar, token, scope, target, diagnostics);
       compiled.add(result);
       return result;
@@ -110,6 +122,12 @@ public final class ExpressionLinker {
     return Collections.unmodifiableMap(values);
   }
 
+  /** A reusable facet that nothing uses is in no module. */
+  private String moduleOf(String token) {
+    String first = token.split("\\.", 2)[0];
+    return modules.contains(first) ? first : FunctionTable.ANY_MODULE;
+  }
+
   /** A plain number, boolean or null stands for the literal that it looks like. */
   private static String source(SourceNode.Scalar scalar) {
     JsonNode value = CanonicalForm.normalizeNumbers(scalar.value());
@@ -128,6 +146,16 @@ public final class ExpressionLinker {
     Position at = diagnostics.locate(node, error.offset());
     String name = error.name();
     if (diagnostics.hasErrorAt(at)) {
+      return;
+    }
+    if (error.function() != null) {
+      diagnostics.error(
+          at,
+          token,
+          name != null && ExpressionScope.NAMES.contains(name)
+              ? "%s cannot read '%s', which %s reads."
+                  .formatted(scope.place(), name, error.function())
+              : "%s cannot be called here. %s.".formatted(error.function(), error.message()));
       return;
     }
     if (name != null && isHidden(name, error, scope)) {

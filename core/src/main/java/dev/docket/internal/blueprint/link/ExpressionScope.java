@@ -55,6 +55,15 @@ public record ExpressionScope(
     return configOnly("'migrate'").with("old", Scalar.DYNAMIC).withParams(facet);
   }
 
+  /** For a function's body by itself. Each call checks it again, against what its place allows. */
+  static ExpressionScope function() {
+    return configOnly("A function")
+        .with("actor", StructTypes.ACTOR)
+        .with("now", Scalar.TIMESTAMP)
+        .with("today", Scalar.DATE)
+        .withNext();
+  }
+
   /** For an expression that a request evaluates on an instance, outside any action. */
   static ExpressionScope request(String place, EntitySymbol entity) {
     return configOnly(place)

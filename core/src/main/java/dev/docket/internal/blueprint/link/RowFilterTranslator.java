@@ -1,7 +1,9 @@
 package dev.docket.internal.blueprint.link;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.docket.internal.blueprint.expression.DeclaredType;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
@@ -9,6 +11,7 @@ import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FunctionType;
 import dev.docket.internal.blueprint.model.RowFilter;
 import dev.docket.internal.blueprint.model.RowFilter.And;
 import dev.docket.internal.blueprint.model.RowFilter.Column;
@@ -21,6 +24,7 @@ import dev.docket.internal.blueprint.model.RowFilter.Relation;
 import dev.docket.internal.blueprint.symbol.FieldPathResolver;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a projection's {@code where} into a {@link RowFilter} that is true, false and unknown
@@ -38,6 +42,10 @@ final class RowFilterTranslator {
   private final LocatedExpression where;
   private final FieldPathResolver columns;
   private int tests;
+  private int negations;
+
+  /** The outermost call whose body is being translated, where errors in it are reported. */
+  private @Nullable ExpressionTree call;
 
   RowFilterTranslator(LocatedExpression where, FieldPathResolver columns) {
     this.where = where;
@@ -64,7 +72,7 @@ final class RowFilterTranslator {
     return switch (part.form()) {
       case AND -> operands.stream().map(this::filter).reduce(And::new).orElseThrow();
       case OR -> operands.stream().map(this::filter).reduce(Or::new).orElseThrow();
-      case NOT -> new Not(filter(operands.get(0)));
+      case NOT -> negation(operands.get(0));
       case HAS -> new RowFilter.Has(path(part));
       case PATH -> new Compare(operand(part), Relation.EQ, new Parameter(TRUE));
       case CONDITIONAL -> conditional(operands.get(0), operands.get(1), operands.get(2));
@@ -74,17 +82,57 @@ final class RowFilterTranslator {
               operand(operands.get(0)),
               Relation.valueOf(part.form().name()),
               operand(operands.get(1)));
+      case CALL -> call(part);
       case LITERAL, LIST, MACRO, OTHER -> reportUntranslatable(part);
     };
+  }
+
+  private RowFilter negation(ExpressionTree part) {
+    negations++;
+    RowFilter inner = filter(part);
+    negations--;
+    return new Not(inner);
+  }
+
+  /**
+   * A call fails if any argument does. Unless it is negated, false hides a row as unknown does, and
+   * the plainer filter can use an index.
+   */
+  private RowFilter call(ExpressionTree part) {
+    ExpressionTree outer = call;
+    call = requireNonNullElse(outer, part);
+    List<? extends ExpressionTree> inlined = part.inlined(this::conforms);
+    RowFilter whole = inlined.isEmpty() ? REPORTED : filter(inlined.get(inlined.size() - 1));
+    for (int index = 0; index < inlined.size() - 1; index++) {
+      ExpressionTree argument = inlined.get(index).operands().get(0);
+      RowFilter known =
+          readsRow(argument)
+              ? new Compare(operand(argument), Relation.EQ, operand(argument))
+              : new RowFilter.RowIndependent(inlined.get(index));
+      whole =
+          negations == 0 ? new And(whole, known) : new Or(new And(whole, known), new Not(known));
+    }
+    call = outer;
+    return whole;
+  }
+
+  private boolean conforms(ExpressionTree argument, DeclaredType parameter) {
+    if (argument.form() != Form.PATH || !readsRow(argument)) {
+      return false;
+    }
+    FieldType column = "self".equals(argument.name()) ? null : typeOf(argument);
+    return column == null || ((FunctionType) parameter).keeps(column);
+  }
+
+  private int offset(ExpressionTree part) {
+    return requireNonNullElse(call, part).offset();
   }
 
   /** The last term is never true. It keeps the whole unknown where the condition is. */
   private RowFilter conditional(ExpressionTree condition, ExpressionTree yes, ExpressionTree no) {
     return new Or(
-        new Or(
-            new And(filter(condition), filter(yes)),
-            new And(new Not(filter(condition)), filter(no))),
-        new And(filter(condition), new Not(filter(condition))));
+        new Or(new And(filter(condition), filter(yes)), new And(negation(condition), filter(no))),
+        new And(filter(condition), negation(condition)));
   }
 
   private RowFilter membership(ExpressionTree item, ExpressionTree list) {
@@ -109,7 +157,7 @@ final class RowFilterTranslator {
 
   private Operand operand(ExpressionTree part) {
     if (part.type() == ValueType.Scalar.NULL) {
-      where.error(part.offset(), "In 'where', test for an absent value with has(self.field).");
+      where.error(offset(part), "In 'where', test for an absent value with has(self.field).");
     }
     if (!readsRow(part)) {
       return new Parameter(part);
@@ -123,14 +171,18 @@ final class RowFilterTranslator {
   }
 
   private String path(ExpressionTree part) {
+    FieldType unused = typeOf(part);
+    return requireNonNull(part.name()).substring(SELF.length());
+  }
+
+  private @Nullable FieldType typeOf(ExpressionTree part) {
     String path = requireNonNull(part.name()).substring(SELF.length());
-    FieldType unused = columns.typeAt(new SourceString(path, where.positionAt(part.offset())));
-    return path;
+    return columns.typeAt(new SourceString(path, where.positionAt(offset(part))));
   }
 
   private RowFilter reportUntranslatable(ExpressionTree part) {
     where.error(
-        part.offset(),
+        offset(part),
         "This part of 'where' cannot be lowered to SQL. Compare a field of self as it is, or derive a field and test that.");
     return REPORTED;
   }

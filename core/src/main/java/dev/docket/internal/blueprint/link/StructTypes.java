@@ -136,7 +136,8 @@ public final class StructTypes {
     }
   }
 
-  private ValueType valueType(@Nullable FieldType type, String path) {
+  /** Declares a row's struct type under the path. */
+  ValueType valueType(@Nullable FieldType type, String path) {
 
     if (type instanceof FieldType.ListOf list) {
       return new ValueType.ListType(valueType(list.item(), path));

@@ -2,6 +2,7 @@ package dev.docket.internal.blueprint.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.blueprint.expression.FunctionTable;
 import dev.docket.internal.json.Json;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -34,7 +35,8 @@ public record EffectiveBlueprint(
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions,
     Set<String> retired,
-    PersonalMarks personal) {
+    PersonalMarks personal,
+    FunctionTable functions) {
 
   /** What is in force before the first deployment. */
   public static final EffectiveBlueprint EMPTY =
@@ -50,7 +52,8 @@ public record EffectiveBlueprint(
           Map.of(),
           Map.of(),
           Set.of(),
-          PersonalMarks.NONE);
+          PersonalMarks.NONE,
+          FunctionTable.NONE);
 
   /** Whether any entity can be the subject of an erasure. */
   public boolean hasSubjects() {

@@ -86,7 +86,10 @@ public sealed interface FieldType {
     }
   }
 
-  /** A BigDecimal, always at exactly this scale. */
+  /**
+   * A BigDecimal, always at exactly this scale. A function's may have {@link
+   * FunctionType#ANY_SCALE}.
+   */
   record Decimal(int scale, @Nullable BigDecimal min, @Nullable BigDecimal max)
       implements FieldType {
     @Override

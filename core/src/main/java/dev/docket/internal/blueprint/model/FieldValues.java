@@ -58,7 +58,9 @@ public final class FieldValues {
   /** Reads a value of the type's kind and scale, whatever its other constraints say. */
   public static Object parse(FieldType type, JsonNode json) {
     Object value = type.parseUnconstrained(json);
-    if (type instanceof FieldType.Decimal decimal && value instanceof BigDecimal number) {
+    if (type instanceof FieldType.Decimal decimal
+        && decimal.scale() != FunctionType.ANY_SCALE
+        && value instanceof BigDecimal number) {
       if (number.scale() > decimal.scale()
           && number.stripTrailingZeros().scale() > decimal.scale()) {
         throw new InvalidValue("must have at most " + decimal.scale() + " decimal places");

@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.grammar.Grammar;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.FunctionType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.internal.blueprint.source.SourceNode;
@@ -58,6 +59,7 @@ public final class FieldTypeReader {
 
   private final Set<String> entities;
   private final String module;
+  private boolean forFunctions;
   private final BiFunction<Declaration, String, @Nullable Expression> allow;
 
   /** For the symbol table, which is built before a ref's {@code allow} can be compiled. */
@@ -72,6 +74,13 @@ public final class FieldTypeReader {
     this.entities = entities;
     this.module = module;
     this.allow = allow;
+  }
+
+  /** For parameters and results: a decimal needs no scale, and no length is limited by default. */
+  public static FieldTypeReader ofFunctions(Set<String> entities, String module) {
+    var reader = new FieldTypeReader(entities, module);
+    reader.forFunctions = true;
+    return reader;
   }
 
   /** The type, or null for a collection and for an invalid declaration. */
@@ -139,8 +148,11 @@ public final class FieldTypeReader {
         .forEach(option -> declared.forbid("does not apply to " + type, option));
   }
 
-  private static FieldType text(Declaration declared) {
-    int most = (int) declared.integer("maxLength", 1, MAX_LENGTH, DEFAULT_MAX_LENGTH);
+  private FieldType text(Declaration declared) {
+    int most =
+        (int)
+            declared.integer(
+                "maxLength", 1, MAX_LENGTH, forFunctions ? MAX_LENGTH : DEFAULT_MAX_LENGTH);
     return new FieldType.Text(
         (int) declared.integer("minLength", 0, most, 0), most, pattern(declared));
   }
@@ -165,10 +177,12 @@ public final class FieldTypeReader {
     return new FieldType.Whole(min, max);
   }
 
-  private static @Nullable FieldType decimal(Declaration declared) {
-    declared.require("scale");
-    int scale = (int) declared.integer("scale", 0, FieldValues.MAX_SCALE, -1);
-    if (scale < 0) {
+  private @Nullable FieldType decimal(Declaration declared) {
+    if (!forFunctions) {
+      declared.require("scale");
+    }
+    int scale = (int) declared.integer("scale", 0, FieldValues.MAX_SCALE, FunctionType.ANY_SCALE);
+    if (scale == FunctionType.ANY_SCALE && !forFunctions) {
       return null;
     }
     BigDecimal min = bound(declared, "min", null);
@@ -227,7 +241,10 @@ public final class FieldTypeReader {
 
   private @Nullable FieldType list(Declaration declared) {
     declared.require("of");
-    int most = (int) declared.integer("maxItems", 1, MAX_ITEMS, DEFAULT_MAX_ITEMS);
+    int most =
+        (int)
+            declared.integer(
+                "maxItems", 1, MAX_ITEMS, forFunctions ? MAX_ITEMS : DEFAULT_MAX_ITEMS);
     Declaration item = declared.onlyChild("of");
     if (item != null && !item.flag("required", true)) {
       item.errorInValue("required", "A list's items are never absent.");

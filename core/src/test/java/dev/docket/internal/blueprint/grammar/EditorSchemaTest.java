@@ -38,6 +38,7 @@ class EditorSchemaTest {
   void theReferenceNamesEveryKey() throws IOException {
     String reference =
         Files.readString(ROOT.resolve("docs/write/language.md"))
+            + Files.readString(ROOT.resolve("docs/write/functions.md"))
             + Files.readString(ROOT.resolve("docs/write/effects.md"));
 
     assertThat(Stream.of(Grammar.values()).flatMap(kind -> kind.keys().keySet().stream()))
@@ -112,6 +113,7 @@ class EditorSchemaTest {
       case NAME_OR_ONE ->
           Json.object()
               .set("anyOf", Json.array().add(type("string")).add(reference(name(key.child()))));
+      case PARAMETERS -> mapping(value(new Key(Grammar.Shape.NAME_OR_ONE, key.child(), false)));
       case LISTED -> type("array", "null").set("items", reference(name(key.child())));
       case NAMED, ORDERED -> mapping(reference(name(key.child())));
     };

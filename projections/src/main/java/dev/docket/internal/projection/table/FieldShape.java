@@ -83,6 +83,7 @@ public record FieldShape(Program program) {
               return id(entity, name);
             });
     ObjectNode shape = Json.object().put("source", source);
+    expression.functions().forEach(called -> shape.withArray("functions").add(called.definition()));
     for (String path : expression.paths()) {
       String[] steps = path.split("\\.", -1);
       Map<String, ?> names =

@@ -5,8 +5,10 @@ import static dev.docket.internal.blueprint.expression.ValueType.Scalar.INTEGER;
 import static java.util.stream.Collectors.joining;
 
 import dev.cel.common.ast.CelExpr;
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.FunctionTable;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
@@ -44,6 +46,14 @@ record CallCompiler(TypeChecker checker) {
 
   CompiledTerm call(CelExpr node) {
     String name = node.call().function();
+    String prefix = checker.isNamespaced(node) ? checker.prefix(node) : null;
+    if (prefix != null && !checker.functions.namesIn(prefix).isEmpty()) {
+      return checker.reportUnknown(
+          node,
+          "%s has no function '%s'".formatted(prefix, name),
+          name,
+          checker.functions.namesIn(prefix));
+    }
     Form comparison = COMPARISONS.get(name);
     List<CompiledTerm> operands =
         Stream.concat(node.call().target().stream(), node.call().args().stream())
@@ -54,12 +64,22 @@ record CallCompiler(TypeChecker checker) {
       return next(node, operands);
     }
     if (FunctionLibrary.STANDARD.named(name).isEmpty()) {
-      return checker.reportUnknown(
-          node, "There is no function '" + name + "'", name, ExpressionCompiler.functionNames());
+      return unknown(node, name);
     }
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
     CompiledTerm term = resolve(node, form, operands);
     return isOperator(name) ? term : term.observed();
+  }
+
+  private CompiledTerm unknown(CelExpr node, String name) {
+    String message = "There is no function '" + name + "'";
+    DeclaredFunction elsewhere = checker.functions.find(FunctionTable.ANY_MODULE, name);
+    if (elsewhere != null) {
+      return checker.error(node, message + " in this module; write " + elsewhere);
+    }
+    List<String> known = new ArrayList<>(ExpressionCompiler.functionNames());
+    known.addAll(checker.functions.namesIn(checker.environment.module()));
+    return checker.reportUnknown(node, message, name, known);
   }
 
   private CompiledTerm resolve(CelExpr node, Form form, List<CompiledTerm> operands) {
@@ -84,7 +104,7 @@ record CallCompiler(TypeChecker checker) {
   }
 
   private CompiledTerm next(CelExpr node, List<CompiledTerm> operands) {
-    if (!checker.allowNext) {
+    if (!checker.environment.allowsNext()) {
       return checker.error(node, "next() may be used only in set and initial");
     }
     if (operands.size() != 1
@@ -103,6 +123,7 @@ record CallCompiler(TypeChecker checker) {
         };
     return CompiledTerm.of(
             INTEGER, evaluator, checker.spans.around(node, operands), Form.OTHER, operands)
+        .withName("next")
         .observed();
   }
 

@@ -1,5 +1,7 @@
 package dev.docket.internal.blueprint.expression.compiler;
 
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
+import dev.docket.internal.blueprint.expression.DeclaredType;
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.ValueType;
@@ -7,6 +9,7 @@ import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A type-checked expression or part of one, ready to run. */
@@ -86,6 +89,20 @@ record CompiledTerm(
   @Override
   public @Nullable Object constant() {
     return evaluator instanceof Constant constant ? constant.value() : null;
+  }
+
+  @Override
+  public @Nullable DeclaredFunction function() {
+    return form == Form.CALL ? call().function() : null;
+  }
+
+  @Override
+  public List<CompiledTerm> inlined(BiPredicate<ExpressionTree, DeclaredType> conforms) {
+    return call().inliner().inline(conforms);
+  }
+
+  private FunctionCall call() {
+    return (FunctionCall) (evaluator instanceof Observed observed ? observed.inner() : evaluator);
   }
 
   private boolean isLiteral() {

@@ -6,6 +6,7 @@ import dev.cel.common.CelOptions;
 import dev.cel.common.CelValidationException;
 import dev.cel.parser.CelParser;
 import dev.cel.parser.CelParserFactory;
+import dev.docket.internal.blueprint.expression.FunctionTable;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException.CompileError;
@@ -17,8 +18,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Compiles the expressions of one program. CEL's parser reads them, but its checker and interpreter
- * are not used: they cannot mix an added number type with integers, and cannot meter their work.
+ * Compiles the expressions of one program, on one thread. CEL's parser reads them, but its checker
+ * and interpreter are not used: they cannot mix an added number type with integers, and cannot
+ * meter their work.
  */
 public final class ExpressionCompiler {
   static final int MAX_SOURCE_LENGTH = 10_000;
@@ -35,6 +37,8 @@ public final class ExpressionCompiler {
           .build();
 
   private final TypeRules types;
+  private final FunctionTable functions;
+  private final FunctionBodies bodies = new FunctionBodies();
 
   /**
    * Creates a compiler for expressions over these struct types.
@@ -42,22 +46,33 @@ public final class ExpressionCompiler {
    * @param structs each struct's fields, by its name. They may refer to each other in cycles. One
    *     that has an {@code id} field and no colon in its name is an instance.
    */
-  public ExpressionCompiler(Map<String, Map<String, ValueType>> structs) {
+  public ExpressionCompiler(Map<String, Map<String, ValueType>> structs, FunctionTable functions) {
     this.types = new TypeRules(structs);
+    this.functions = functions;
+  }
+
+  public ExpressionCompiler(Map<String, Map<String, ValueType>> structs) {
+    this(structs, FunctionTable.NONE);
+  }
+
+  /** Compiles an expression that belongs to no module. */
+  public ExpressionTree compile(
+      String source, Map<String, ValueType> variables, boolean allowNext) {
+    return compile(source, new Environment(FunctionTable.ANY_MODULE, variables, allowNext));
   }
 
   /** Throws {@link InvalidExpressionException} with every error in the source. */
-  public ExpressionTree compile(
-      String source, Map<String, ValueType> variables, boolean allowNext) {
+  public ExpressionTree compile(String source, Environment environment) {
     if (source.isBlank()) {
       throw invalid(0, "The expression is empty");
     }
     if (source.length() > MAX_SOURCE_LENGTH) {
       throw invalid(0, "An expression has at most " + MAX_SOURCE_LENGTH + " characters");
     }
-    CelAbstractSyntaxTree tree = parse(source);
-    var text = new SpanFinder(source, tree.getSource().getPositionsMap());
-    return new TypeChecker(types, text, variables, allowNext).checkWhole(tree.getExpr());
+    var parsed = FunctionBodies.Parsed.of(source);
+    bodies.startExpression();
+    return new TypeChecker(types, functions, bodies, parsed.spans(), environment)
+        .checkWhole(parsed.root());
   }
 
   /** The name of every function and macro. */
@@ -68,7 +83,7 @@ public final class ExpressionCompiler {
         .toList();
   }
 
-  private static CelAbstractSyntaxTree parse(String source) {
+  static CelAbstractSyntaxTree parse(String source) {
     try {
       return PARSER.parse(source).getAst();
     } catch (CelValidationException malformed) {
@@ -97,7 +112,7 @@ public final class ExpressionCompiler {
     return "Syntax error: " + cause + hint;
   }
 
-  private static InvalidExpressionException invalid(int offset, String message) {
+  static InvalidExpressionException invalid(int offset, String message) {
     return new InvalidExpressionException(List.of(new CompileError(offset, message)));
   }
 }

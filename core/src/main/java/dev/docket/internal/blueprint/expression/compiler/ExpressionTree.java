@@ -1,7 +1,11 @@
 package dev.docket.internal.blueprint.expression.compiler;
 
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
+import dev.docket.internal.blueprint.expression.DeclaredType;
 import dev.docket.internal.blueprint.expression.Expression;
 import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +40,11 @@ public interface ExpressionTree extends Expression {
     LIST,
     /** A macro. Its operands are the range, the condition and the result for each element. */
     MACRO,
+    /**
+     * A call of a program's function. Its operands are the arguments, and then the body, whose
+     * offsets are into its own source.
+     */
+    CALL,
     OTHER
   }
 
@@ -55,4 +64,31 @@ public interface ExpressionTree extends Expression {
 
   /** The value, if this is a literal scalar. */
   @Nullable Object constant();
+
+  /** For {@link Form#CALL}, what it calls. */
+  @Nullable DeclaredFunction function();
+
+  /**
+   * For a {@link Form#CALL} outside any macro: for each argument a condition that is true or fails,
+   * whose one operand is the argument, and then the body with the arguments in place of its
+   * parameters. Empty if the body is invalid.
+   *
+   * @param conforms whether an argument already has its parameter's type, and so stands as it is
+   */
+  List<? extends ExpressionTree> inlined(BiPredicate<ExpressionTree, DeclaredType> conforms);
+
+  /** Whether it is a call of {@code next}, whose one operand is the sequence's name. */
+  default boolean takesNumber() {
+    return form() == Form.OTHER && "next".equals(name());
+  }
+
+  /** This and all the parts below it, those in the bodies of functions included. */
+  default Stream<ExpressionTree> parts() {
+    return Stream.concat(Stream.of(this), operands().stream().flatMap(ExpressionTree::parts));
+  }
+
+  @Override
+  default List<DeclaredFunction> functions() {
+    return parts().flatMap(part -> Stream.ofNullable(part.function())).distinct().toList();
+  }
 }

@@ -38,6 +38,14 @@ record ReadPaths(Set<String> ended, Set<String> open, Set<Origin> origins, int l
     return new ReadPaths(ended, Set.of(), origins, locals);
   }
 
+  /** A call reads what its arguments and its body do, and its value comes from the body. */
+  static ReadPaths ofCall(List<CompiledTerm> arguments, ReadPaths body) {
+    ReadPaths given = of(arguments);
+    Set<String> ended = new LinkedHashSet<>(given.ended);
+    ended.addAll(body.paths());
+    return new ReadPaths(ended, Set.of(), body.origins, given.locals);
+  }
+
   Set<String> paths() {
     Set<String> paths = new LinkedHashSet<>(ended);
     paths.addAll(open);
@@ -60,7 +68,12 @@ record ReadPaths(Set<String> ended, Set<String> open, Set<Origin> origins, int l
 
   /** The variable of a macro that ranges over this. */
   ReadPaths local(int slot) {
-    return new ReadPaths(Set.of(), Set.of(), element().origins, 1 << slot);
+    return element().bound(slot);
+  }
+
+  /** A variable that holds this value. */
+  ReadPaths bound(int slot) {
+    return new ReadPaths(Set.of(), Set.of(), origins, 1 << slot);
   }
 
   ReadPaths without(int slot) {

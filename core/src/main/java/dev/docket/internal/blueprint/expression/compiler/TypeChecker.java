@@ -4,8 +4,10 @@ import static dev.docket.internal.blueprint.expression.ValueType.Scalar.BOOLEAN;
 import static dev.docket.internal.blueprint.expression.ValueType.Scalar.DYNAMIC;
 
 import dev.cel.common.ast.CelExpr;
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.FunctionTable;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueLimits;
 import dev.docket.internal.blueprint.expression.ValueType;
@@ -15,9 +17,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Type-checks one parsed expression and compiles it into terms. A part with an error becomes a
@@ -29,21 +31,61 @@ final class TypeChecker {
 
   final TypeRules types;
   final SpanFinder spans;
-  final boolean allowNext;
-  private final Map<String, ValueType> variables;
+  final FunctionTable functions;
+  final FunctionBodies bodies;
+  final Environment environment;
   private final List<Local> locals = new ArrayList<>();
   private final List<CompileError> errors = new ArrayList<>();
   private int depth;
+  private int parameters;
 
-  /** A macro's variable. Its slot is its index among those in scope. */
-  record Local(String name, ValueType type, ReadPaths reads) {}
+  /**
+   * A function's parameter or a macro's variable. Its slot is its index among those in scope.
+   *
+   * @param substitute the term that stands in its place, if any does
+   */
+  record Local(String name, ValueType type, ReadPaths reads, @Nullable CompiledTerm substitute) {
+    Local(String name, ValueType type, ReadPaths reads) {
+      this(name, type, reads, null);
+    }
+  }
 
   TypeChecker(
-      TypeRules types, SpanFinder spans, Map<String, ValueType> variables, boolean allowNext) {
+      TypeRules types,
+      FunctionTable functions,
+      FunctionBodies bodies,
+      SpanFinder spans,
+      Environment environment) {
     this.types = types;
     this.spans = spans;
-    this.variables = variables;
-    this.allowNext = allowNext;
+    this.functions = functions;
+    this.bodies = bodies;
+    this.environment = environment;
+  }
+
+  /** A checker for the body of a function that is called from here. */
+  TypeChecker inside(DeclaredFunction function, SpanFinder body, List<Local> arguments) {
+    var inner = new TypeChecker(types, functions, bodies, body, environment.inside(function));
+    inner.depth = depth;
+    inner.parameters = arguments.size();
+    inner.locals.addAll(arguments);
+    return inner;
+  }
+
+  /** The name before a call's dot, unless it is a parameter or a macro's variable. */
+  @Nullable String prefix(CelExpr call) {
+    return call.call()
+        .target()
+        .filter(target -> target.getKind() == CelExpr.ExprKind.Kind.IDENT)
+        .map(target -> target.ident().name())
+        .filter(name -> locals.stream().noneMatch(local -> local.name().equals(name)))
+        .orElse(null);
+  }
+
+  /** Whether a call follows a name that is no variable, and so a module's or a library's. */
+  boolean isNamespaced(CelExpr call) {
+    String prefix = prefix(call);
+    return prefix != null && !environment.variables().containsKey(prefix);
   }
 
   CompiledTerm checkWhole(CelExpr root) {
@@ -95,7 +137,7 @@ final class TypeChecker {
 
   /** The slot that the variable of a macro at this node would take. */
   int nextSlot(CelExpr node) {
-    requireWithinNestingLimit(locals.size() < EvaluationFrame.MAX_LOCALS, node);
+    requireWithinNestingLimit(locals.size() - parameters < EvaluationFrame.MAX_LOCALS, node);
     return locals.size();
   }
 
@@ -122,7 +164,21 @@ final class TypeChecker {
     return CompiledTerm.literal(DYNAMIC, null, span);
   }
 
+  /** Reports at a call that the function's body does not compile here. */
+  CompiledTerm errorInBody(CelExpr node, DeclaredFunction function, CompileError error) {
+    Span span = spans.name(node);
+    errors.add(
+        new CompileError(
+            span.start(), error.message(), error.name(), error.candidates(), function));
+    return CompiledTerm.literal(DYNAMIC, null, span);
+  }
+
+  /** A program's function comes first, so that no later built-in one changes what a call means. */
   private CompiledTerm call(CelExpr node) {
+    CompiledTerm declared = new FunctionCallCompiler(this).call(node);
+    if (declared != null) {
+      return declared;
+    }
     return switch (node.call().function()) {
       case "_&&_" -> new LogicCompiler(this).junction(node, Form.AND);
       case "_||_" -> new LogicCompiler(this).junction(node, Form.OR);
@@ -146,15 +202,18 @@ final class TypeChecker {
     for (int index = locals.size() - 1; index >= 0; index--) {
       int slot = index;
       Local local = locals.get(slot);
+      if (local.name().equals(name) && local.substitute() != null) {
+        return local.substitute().withSpan(span);
+      }
       if (local.name().equals(name)) {
         return CompiledTerm.of(local.type(), frame -> frame.local(slot), span, Form.PATH, List.of())
             .withName(name)
             .withReads(local.reads());
       }
     }
-    ValueType type = variables.get(name);
+    ValueType type = environment.variables().get(name);
     if (type == null) {
-      Set<String> known = new TreeSet<>(variables.keySet());
+      Set<String> known = new TreeSet<>(environment.variables().keySet());
       locals.forEach(local -> known.add(local.name()));
       return reportUnknown(node, "There is no variable '" + name + "' here", name, known);
     }
