@@ -31,6 +31,8 @@
     <jooq.version>3.19.40</jooq.version>
     <errorprone.version>2.42.0</errorprone.version>
     <google-java-format.version>1.28.0</google-java-format.version>
+    <openhtmltopdf.version>1.1.31</openhtmltopdf.version>
+    <pdfbox.version>3.0.8</pdfbox.version>
     <h2.version>2.4.240</h2.version>
   </properties>
 
@@ -53,6 +55,16 @@
         <groupId>com.ibm.icu</groupId>
         <artifactId>icu4j</artifactId>
         <version>77.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.pdfbox</groupId>
+        <artifactId>pdfbox</artifactId>
+        <version>${pdfbox.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.pdfbox</groupId>
+        <artifactId>xmpbox</artifactId>
+        <version>${pdfbox.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.docket</groupId>

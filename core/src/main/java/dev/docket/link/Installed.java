@@ -29,7 +29,8 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
                       true,
                       false,
                       List.of("to", "subject"),
-                      List.of("text", "cc", "bcc", "replyTo")),
+                      List.of("text", "cc", "bcc", "replyTo"),
+                      TemplateUse.OPTIONAL),
               "action@1", new EffectAdapter(false, true, List.of(), List.of()),
               "workflow@1",
                   new EffectAdapter(
@@ -54,6 +55,13 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
     policies = List.copyOf(new TreeSet<>(requireNonNullElse(policies, List.<String>of())));
   }
 
+  /** Whether an adapter's effects name a {@code template}, whose HTML it is then given. */
+  public enum TemplateUse {
+    NONE,
+    OPTIONAL,
+    REQUIRED
+  }
+
   /**
    * What an effect adapter asks of the declarations that use it.
    *
@@ -64,10 +72,21 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
       boolean needsTarget,
       boolean takesSend,
       List<String> requiredPayload,
-      @JsonSetter(nulls = Nulls.SET) @Nullable List<String> allowedPayload) {
+      @JsonSetter(nulls = Nulls.SET) @Nullable List<String> allowedPayload,
+      TemplateUse template) {
     public EffectAdapter {
       requiredPayload = List.copyOf(requireNonNullElse(requiredPayload, List.of()));
       allowedPayload = allowedPayload == null ? null : List.copyOf(allowedPayload);
+      template = requireNonNullElse(template, TemplateUse.NONE);
+    }
+
+    /** For an adapter that takes no template. */
+    public EffectAdapter(
+        boolean needsTarget,
+        boolean takesSend,
+        List<String> requiredPayload,
+        @Nullable List<String> allowedPayload) {
+      this(needsTarget, takesSend, requiredPayload, allowedPayload, TemplateUse.NONE);
     }
   }
 

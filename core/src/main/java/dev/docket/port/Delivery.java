@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -16,6 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param attempt counts from 1
  * @param completed the parts that earlier attempts said were done
  * @param resultFilter what will be kept of the result, for an adapter that would read no more
+ * @param html the effect's template, rendered with its payload, if it names one
  */
 public record Delivery(
     String effectId,
@@ -32,8 +34,9 @@ public record Delivery(
     int attempt,
     Duration timeout,
     List<String> completed,
-    ResultFilter resultFilter) {
-  /** With no part done, and all of the result wanted. */
+    ResultFilter resultFilter,
+    @Nullable String html) {
+  /** With no template, no part done, and all of the result wanted. */
   public Delivery(
       String effectId,
       String tenant,
@@ -63,7 +66,8 @@ public record Delivery(
         attempt,
         timeout,
         List.of(),
-        ResultFilter.ALL);
+        ResultFilter.ALL,
+        null);
   }
 
   /** A payload's member, if it is text. */

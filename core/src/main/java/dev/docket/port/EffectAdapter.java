@@ -3,6 +3,7 @@ package dev.docket.port;
 import dev.docket.link.Installed;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -53,6 +54,7 @@ public interface EffectAdapter {
     all.put("ordered", isOrdered());
     all.put("needsTarget", declaration().needsTarget());
     all.put("takesSend", declaration().takesSend());
+    all.put("template", declaration().template().name().toLowerCase(Locale.ROOT));
     all.put("requiredPayload", declaration().requiredPayload());
     Optional.ofNullable(declaration().allowedPayload())
         .ifPresent(keys -> all.put("allowedPayload", keys));

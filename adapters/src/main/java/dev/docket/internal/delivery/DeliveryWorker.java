@@ -1,6 +1,7 @@
 package dev.docket.internal.delivery;
 
 import dev.docket.error.RefusedException;
+import dev.docket.internal.blueprint.template.TemplateException;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectLease;
 import dev.docket.internal.effect.EffectService;
@@ -58,9 +59,19 @@ final class DeliveryWorker implements AutoCloseable {
     if (left.compareTo(route.timeout().dividedBy(2)) < 0) {
       return;
     }
-    Delivery delivery =
-        envelope.delivery(route.target(), lease, Collections.min(List.of(left, route.timeout())));
-    settle(envelope, lease.attempt(), AdapterInvoker.invoke(route.adapter(), delivery, timeouts));
+    Duration timeout = Collections.min(List.of(left, route.timeout()));
+    settle(envelope, lease.attempt(), attempt(envelope, lease, route, timeout));
+  }
+
+  private Outcome attempt(
+      EffectEnvelope envelope, EffectLease lease, DeliveryRoute route, Duration timeout) {
+    try {
+      Delivery delivery = envelope.delivery(route.target(), lease, timeout);
+      return AdapterInvoker.invoke(route.adapter(), delivery, timeouts);
+    } catch (TemplateException failed) {
+      return Outcome.permanent(
+          "TEMPLATE_FAILED", "The template cannot be rendered. " + failed.getMessage());
+    }
   }
 
   void releaseLease(OutboxReader.Item effect) {

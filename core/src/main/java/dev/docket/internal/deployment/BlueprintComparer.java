@@ -89,6 +89,8 @@ public final class BlueprintComparer {
     for (String key : names(was, now)) {
       if (declares(was, key) && declares(now, key)) {
         compareDeclarations(old, path, key);
+      } else if (old != null && key.equals("templates")) {
+        compareTemplates(path, was.path(key), now.path(key));
       } else if (old != null
           && !was.path(key).equals(BlueprintComparer::compareScalars, now.path(key))
           && !(key.equals("renamedFrom") && isRenamed)
@@ -116,6 +118,14 @@ public final class BlueprintComparer {
                       edit.before(),
                       edit.after()))
           .forEach(edits::add);
+    }
+  }
+
+  private void compareTemplates(SourcePath module, JsonNode was, JsonNode now) {
+    for (String name : names(was, now)) {
+      if (!was.path(name).equals(now.path(name))) {
+        edits.add(new Edit(module.token(), "templates." + name, was.get(name), now.get(name)));
+      }
     }
   }
 

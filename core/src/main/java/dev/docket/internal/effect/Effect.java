@@ -7,6 +7,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.blueprint.template.Template;
 import dev.docket.internal.effect.EffectCommand.CancelByOperator;
 import dev.docket.internal.effect.EffectCommand.CancelByWhile;
 import dev.docket.internal.effect.EffectCommand.InterruptAttempt;
@@ -107,9 +108,11 @@ public final class Effect implements Snapshottable {
     }
     Instant until = now.plus(command.length());
     ResultFilter filter = calls.resultFilter(snapshot().plan());
+    Template template = calls.declaration(snapshot().plan()).template();
     apply(new EffectEvent.Leased(now, until), null);
     return Optional.of(
-        new EffectLease(progress.tally().begun() + 1, until, progress.completed(), filter));
+        new EffectLease(
+            progress.tally().begun() + 1, until, progress.completed(), filter, template));
   }
 
   @CommandHandler

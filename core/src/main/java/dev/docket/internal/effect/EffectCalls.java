@@ -58,7 +58,7 @@ record EffectCalls(EffectPrograms programs) {
     return ReturnScope.evaluate(requireNonNull(declared.onFailure()), scope, "failure", failure);
   }
 
-  private EffectDeclaration declaration(EffectEvent.Planned plan) {
+  EffectDeclaration declaration(EffectEvent.Planned plan) {
     return programs.action(plan.generation(), plan.action()).effect(plan.name());
   }
 }

@@ -48,7 +48,10 @@ public record EffectEnvelope(
     return Effect.stream(tenant, planned.effectId());
   }
 
-  /** What the adapter is given for one attempt. */
+  /**
+   * What the adapter is given for one attempt. Throws {@code TemplateException} if its template
+   * cannot be rendered.
+   */
   public Delivery delivery(Target target, EffectLease lease, Duration timeout) {
     return new Delivery(
         planned.effectId(),
@@ -65,6 +68,7 @@ public record EffectEnvelope(
         lease.attempt(),
         timeout,
         lease.completed(),
-        lease.resultFilter());
+        lease.resultFilter(),
+        lease.template() == null ? null : lease.template().render(planned.payload()));
   }
 }

@@ -77,7 +77,17 @@ final class ClinicSample {
 
   private static void patient(SampleDataWriter writer, String login, String name, String born) {
     var fields =
-        Map.of("name", name, "login", login, "born", born, "email", login + "@example.com");
+        Map.of(
+            "name",
+            name,
+            "login",
+            login,
+            "born",
+            born,
+            "email",
+            login + "@example.com",
+            "wantsReminders",
+            !login.equals("quinn"));
     writer.commit(RECEPTIONIST, "people.patient.create", login, fields);
   }
 

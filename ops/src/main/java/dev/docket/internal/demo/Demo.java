@@ -20,6 +20,10 @@ public final class Demo implements AutoCloseable {
 
         %s
 
+      Its mail and webhooks stay on this machine, in an inbox:
+
+        %s
+
       The %s sample is serving at %s, from %s.
       Ctrl-C stops it and deletes its data.
       """;
@@ -28,16 +32,20 @@ public final class Demo implements AutoCloseable {
   private final Path folder;
   private final Path program;
   private final DemoTokenServlet tokens;
-  private final CarrierWebhook carrier;
+  private final StandIns standIns;
   private final Server server;
 
   private Demo(Sample sample, int port) throws IOException {
     this.sample = sample;
     folder = Files.createTempDirectory("docket-demo-");
     program = Files.createDirectory(folder.resolve(sample.name()));
+    for (String file : sample.files()) {
+      Files.writeString(program.resolve(Path.of(file).getFileName()), SamplePrograms.text(file));
+    }
     tokens = new DemoTokenServlet(sample.users(), SharedKey.inFolder(folder));
-    carrier = new CarrierWebhook();
-    Map<String, String> settings = new HashMap<>(carrier.settings());
+    standIns = new StandIns(sample.webhookStatus());
+    Map<String, String> settings =
+        new HashMap<>(standIns.settings(ProgramSource.read(program), folder));
     settings.put("docket.data", folder.toString());
     settings.put("docket.workers", SampleCluster.writeWorkers(folder).toString());
     settings.put("server.port", Integer.toString(port));
@@ -60,9 +68,6 @@ public final class Demo implements AutoCloseable {
 
   private void seed() throws IOException {
     server.docket().deployFile(sample.earlierProgram());
-    for (String file : sample.files()) {
-      Files.writeString(program.resolve(Path.of(file).getFileName()), SamplePrograms.text(file));
-    }
     server.docket().deployFile(ProgramSource.read(program));
     sample.seedData().accept(new SampleDataWriter(server.docket()));
     SampleCluster.admit(server.docket());
@@ -76,10 +81,14 @@ public final class Demo implements AutoCloseable {
     return server.url() + "/console/#demo=" + tokens.pass();
   }
 
-  /** The link comes last, where it stays in sight. */
+  String inbox() {
+    return standIns.inboxUrl();
+  }
+
+  /** The links come last, where they stay in sight. */
   public String greeting() {
     String tour = sample.name().equals("ledger") ? LedgerTour.of(server.url(), tokens) : "";
-    return tour + GREETING.formatted(link(), sample.name(), server.url(), program);
+    return tour + GREETING.formatted(link(), inbox(), sample.name(), server.url(), program);
   }
 
   public void awaitClose() throws InterruptedException {
@@ -89,7 +98,7 @@ public final class Demo implements AutoCloseable {
   @Override
   public void close() {
     server.close();
-    carrier.close();
+    standIns.close();
     FileSystemUtils.deleteRecursively(folder.toFile());
   }
 }

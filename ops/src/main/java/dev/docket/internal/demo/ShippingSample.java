@@ -7,10 +7,11 @@ import dev.docket.identity.Actor;
 import java.util.List;
 import java.util.Map;
 
-/** A day's freight. The {@link CarrierWebhook} takes some of it. */
+/** A day's freight. The carrier turns down what is too heavy. */
 final class ShippingSample {
   private static final Actor DISPATCHER = Sample.person("dina", "dispatcher");
   private static final Actor SUPERVISOR = Sample.person("sam", "supervisor");
+  private static final int MAX_WEIGHT_KG = 5_000;
   private static final String OFFER = "freight.shipment.transit.offer";
 
   private ShippingSample() {}
@@ -21,7 +22,8 @@ final class ShippingSample {
         List.of("shipping.yaml"),
         text -> text.replace("attempts: 4", "attempts: 2"),
         List.of(DISPATCHER, SUPERVISOR),
-        ShippingSample::seedData);
+        ShippingSample::seedData,
+        offer -> offer.at("/data/weightKg").asDouble() <= MAX_WEIGHT_KG ? 204 : 422);
   }
 
   private static void seedData(SampleDataWriter writer) {

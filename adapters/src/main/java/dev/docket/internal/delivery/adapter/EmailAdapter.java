@@ -25,8 +25,8 @@ import org.eclipse.angus.mail.smtp.SMTPSendFailedException;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Sends a plain-text message by SMTP. Its Message-ID comes from the effect's id, so a mailbox can
- * tell a repeat.
+ * Sends a message by SMTP. Its Message-ID comes from the effect's id, so a mailbox can tell a
+ * repeat.
  */
 public final class EmailAdapter implements BuiltInAdapter {
   private static final int MAX_SUBJECT_LENGTH = 900;
@@ -129,7 +129,7 @@ public final class EmailAdapter implements BuiltInAdapter {
         delivery.payload().path("subject").asString("").replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
     message.setSubject(
         subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_LENGTH)), UTF_8.name());
-    message.setText(delivery.payload().path("text").asString(""), UTF_8.name());
+    MailBody.write(delivery, message);
     message.setSentDate(Date.from(delivery.plannedAt()));
     message.setHeader("Auto-Submitted", "auto-generated");
     message.saveChanges();

@@ -1,7 +1,5 @@
 package dev.docket.internal.blueprint.check;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.grammar.Spelling;
@@ -10,10 +8,10 @@ import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.link.Installed;
 import dev.docket.link.Installed.EffectAdapter;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Checks effects and external policies against the adapters that are installed. */
 final class AdapterChecks {
@@ -69,16 +67,34 @@ final class AdapterChecks {
     } else {
       effect.forbid("does not apply to " + name.text(), "send");
     }
+    switch (adapter.template()) {
+      case NONE -> effect.forbid("does not apply to " + name.text(), "template");
+      case REQUIRED -> effect.require("template");
+      case OPTIONAL -> {}
+    }
     checkPayload(effect, name.text(), adapter);
   }
 
+  /** Beside a template, {@link TemplateChecks} finds the keys that nothing reads. */
   private static void checkPayload(Declaration effect, String name, EffectAdapter adapter) {
     Collection<SourceNode.Entry> entries = effect.entries("payload");
-    List<String> others =
-        requireNonNullElse(
-            adapter.allowedPayload(), entries.stream().map(SourceNode.Entry::key).toList());
-    List<String> allowed =
-        Stream.concat(adapter.requiredPayload().stream(), others.stream()).toList();
+    List<String> allowed = new ArrayList<>(adapter.requiredPayload());
+    if (adapter.allowedPayload() == null || effect.mentions("template")) {
+      entries.forEach(entry -> allowed.add(entry.key()));
+    } else {
+      allowed.addAll(adapter.allowedPayload());
+    }
+    for (SourceNode.Entry entry : entries) {
+      if (entry.key().equals("html")
+          && adapter.template() != Installed.TemplateUse.NONE
+          && adapter.allowedPayload() != null
+          && !adapter.allowedPayload().contains("html")) {
+        effect.error(
+            entry.position(),
+            "HTML comes from a template, which escapes each value. Put it under the module's 'templates', and name it in the effect's 'template'.");
+        allowed.add(entry.key());
+      }
+    }
     Set<String> given = effect.entriesByName("payload", "payload key", allowed).keySet();
     adapter.requiredPayload().stream()
         .filter(key -> !given.contains(key))

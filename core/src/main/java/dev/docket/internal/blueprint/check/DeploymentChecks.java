@@ -33,6 +33,7 @@ public final class DeploymentChecks {
     }
     if (program.diagnostics().hasNoErrors()) {
       new PathExposureCheck(program).run();
+      TemplateChecks.run(program, installed);
       PersonalMarks marks = program.personal();
       if (!marks.declared().values().isEmpty()) {
         PersonalFieldChecks.run(program, marks);

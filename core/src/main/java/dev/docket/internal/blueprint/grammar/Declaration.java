@@ -250,6 +250,16 @@ public final class Declaration {
     error(node == null ? name.position() : node.position(), message);
   }
 
+  /** Reports an error at an offset into a value's text. */
+  public void errorInText(
+      SourceNode value, int offset, String textToken, String message, @Nullable String suggestion) {
+    Position at =
+        value instanceof SourceNode.Scalar scalar
+            ? diagnostics.locate(scalar, offset)
+            : value.position();
+    diagnostics.error(at, textToken, message, suggestion);
+  }
+
   /** Reports a name that is none of the candidates, and returns the nearest of them. */
   public @Nullable String reportUnknown(
       SourceString written, String what, Collection<String> candidates) {

@@ -134,6 +134,7 @@ public enum Grammar {
               .nested(Shape.NAMED, ERROR, "errors")
               .nested(Shape.NAMED, POLICY, "policies")
               .nested(Shape.NAMED, FUNCTION, "functions")
+              .optional(Shape.VALUES, "templates")
               .nested(Shape.NAMED, ENTITY, "entities");
       case ERROR ->
           new Keys()
@@ -213,7 +214,7 @@ public enum Grammar {
       case EFFECT ->
           new Keys()
               .required(Shape.TEXT, "adapter")
-              .optional(Shape.TEXT, "target", "delay")
+              .optional(Shape.TEXT, "target", "template", "delay")
               .optional(Shape.EXPRESSION, "when", "at", "while")
               .optional(Shape.EXPRESSIONS, "payload")
               .optional(Shape.WHOLE, "attempts")

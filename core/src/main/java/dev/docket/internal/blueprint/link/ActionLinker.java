@@ -45,7 +45,7 @@ final class ActionLinker {
     this.expressions = context.expressions();
     this.guardsAndPolicies = new GuardAndPolicyLinker(context);
     this.calls = new CallLinker(context, expressions);
-    this.effects = new EffectLinker(expressions, calls);
+    this.effects = new EffectLinker(expressions, calls, new TemplateLinker(context.symbols()));
   }
 
   Map<String, ActionDeclaration> link() {

@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Links an action's effects. */
-record EffectLinker(ExpressionLinker expressions, CallLinker calls) {
+record EffectLinker(ExpressionLinker expressions, CallLinker calls, TemplateLinker templates) {
   private static final Duration MAX_DELAY = Duration.ofDays(36_500);
 
   List<EffectDeclaration> link(ActionSymbol action, ExpressionScope scope) {
@@ -34,6 +34,7 @@ record EffectLinker(ExpressionLinker expressions, CallLinker calls) {
         effect.token(),
         requireNonNullElse(effect.string("adapter"), ""),
         effect.string("target"),
+        templates.of(effect),
         expressions.condition(effect, "when", scope),
         expressions.jsonValues(effect, effect.entries("payload"), scope),
         delay(effect),

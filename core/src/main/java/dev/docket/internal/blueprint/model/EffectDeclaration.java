@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.template.Template;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public record EffectDeclaration(
     String token,
     String adapter,
     @Nullable String target,
+    @Nullable Template template,
     @Nullable Expression when,
     Map<String, Expression> payload,
     @Nullable Duration delay,
