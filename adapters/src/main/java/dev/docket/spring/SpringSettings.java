@@ -9,6 +9,7 @@ import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.port.EffectAdapter;
 import dev.docket.port.EvidenceStore;
 import dev.docket.port.PolicyAdapter;
+import dev.docket.port.WebhookVerifier;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
@@ -31,6 +32,7 @@ final class SpringSettings {
           IdentityProvider.class,
           PolicyAdapter.class,
           EffectAdapter.class,
+          WebhookVerifier.class,
           EvidenceStore.class,
           GraphVerifier.class,
           WorkerRegistry.class);

@@ -30,8 +30,13 @@ public record Manifest(
     QueryFeatures query,
     List<Capabilities> adapters,
     List<ActionEntry> actions) {
-  /** A module and its catalog of errors. */
-  public record ModuleEntry(String module, String label, List<Problem> errors) {}
+  /** A module, its catalog of errors, and the routes that send any of the listed actions. */
+  public record ModuleEntry(
+      String module, String label, List<Problem> errors, List<InboundEntry> inbound) {}
+
+  /** An inbound route, by its token. */
+  public record InboundEntry(
+      String route, String path, String verify, String target, String action) {}
 
   /** What the query language offers. */
   public record QueryFeatures(

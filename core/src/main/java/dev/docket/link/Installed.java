@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param effects by {@code name@version}
  * @param policies the registry's policies, each {@code name@version}
+ * @param verifiers of inbound webhooks, each {@code name@version}
  */
-public record Installed(Map<String, EffectAdapter> effects, List<String> policies) {
+public record Installed(
+    Map<String, EffectAdapter> effects, List<String> policies, List<String> verifiers) {
   /** What every Docket has. */
   public static final Installed BUILT_IN =
       new Installed(
@@ -48,11 +50,18 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
               "realtime@1", new EffectAdapter(false, false, List.of(), null),
               "object@1",
                   new EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"))),
-          List.of());
+          List.of(),
+          List.of("standardWebhooks@1", "stripe@1", "github@1"));
 
   public Installed {
     effects = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(effects, Map.of())));
     policies = List.copyOf(new TreeSet<>(requireNonNullElse(policies, List.<String>of())));
+    verifiers = List.copyOf(new TreeSet<>(requireNonNullElse(verifiers, List.<String>of())));
+  }
+
+  /** With the built-in verifiers. */
+  public Installed(Map<String, EffectAdapter> effects, List<String> policies) {
+    this(effects, policies, BUILT_IN.verifiers);
   }
 
   /** Whether an adapter's effects name a {@code template}, whose HTML it is then given. */
@@ -93,11 +102,16 @@ public record Installed(Map<String, EffectAdapter> effects, List<String> policie
   public Installed withEffect(String nameAndVersion, EffectAdapter adapter) {
     Map<String, EffectAdapter> more = new TreeMap<>(effects);
     more.put(nameAndVersion, adapter);
-    return new Installed(more, policies);
+    return new Installed(more, policies, verifiers);
   }
 
   public Installed withPolicy(String nameAndVersion) {
     return new Installed(
-        effects, Stream.concat(policies.stream(), Stream.of(nameAndVersion)).toList());
+        effects, Stream.concat(policies.stream(), Stream.of(nameAndVersion)).toList(), verifiers);
+  }
+
+  public Installed withVerifier(String nameAndVersion) {
+    return new Installed(
+        effects, policies, Stream.concat(verifiers.stream(), Stream.of(nameAndVersion)).toList());
   }
 }

@@ -5,6 +5,8 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -26,6 +28,11 @@ public final class ResultFilter {
 
   /** From the dotted paths that expressions read. Those of other variables are passed over. */
   public static ResultFilter of(Collection<String> paths) {
+    return of(VARIABLE, paths);
+  }
+
+  /** For JSON that expressions read under another name. */
+  public static ResultFilter of(String variable, Collection<String> paths) {
     var variables = new ResultFilter();
     for (String path : paths) {
       ResultFilter at = variables;
@@ -34,7 +41,7 @@ public final class ResultFilter {
       }
       at.whole = true;
     }
-    return variables.members.getOrDefault(VARIABLE, new ResultFilter());
+    return variables.members.getOrDefault(variable, new ResultFilter());
   }
 
   /** Whether nothing of the result is read. */
@@ -58,6 +65,16 @@ public final class ResultFilter {
       }
     }
     return kept;
+  }
+
+  /** The wanted parts of a document. Empty unless it is one JSON value. */
+  public Optional<JsonNode> parse(byte[] document) {
+    try (JsonParser parser = Json.MAPPER.createParser(document)) {
+      JsonNode wanted = parser.nextToken() == null ? null : read(parser);
+      return parser.nextToken() == null ? Optional.ofNullable(wanted) : Optional.empty();
+    } catch (JacksonException | NumberFormatException notJson) {
+      return Optional.empty(); // Its message would repeat the document's words.
+    }
   }
 
   /** The wanted parts of a value. */

@@ -56,6 +56,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final EffectAdapterRegistry adapterRegistry;
   private final DeploymentFeature deployments;
   private final EffectFeature effects;
+  private final InboundFeature inbound;
   private final List<Capabilities> identity;
   private final QueryService queries;
   private final AuditFeature audit;
@@ -107,6 +108,7 @@ public final class DocketAssembly implements DocketRuntime {
       adapterRegistry = EffectFeature.adapterRegistry(settings, router);
       actions = new ActionFeature(settings, engine, router, adapterRegistry);
       closeStack.addToRunLast(actions::close);
+      inbound = InboundFeature.install(settings, engine, router);
       deployments =
           new DeploymentFeature(
               settings,
@@ -163,6 +165,7 @@ public final class DocketAssembly implements DocketRuntime {
             .handle((done, failure) -> true)
             .completeOnTimeout(false, ERASURE_GRACE_SECONDS, TimeUnit.SECONDS)
             .join();
+    inbound.warnOfObstacles();
     effects.start();
   }
 
@@ -186,7 +189,11 @@ public final class DocketAssembly implements DocketRuntime {
 
   /** What programs are linked against. */
   public Installed installed() {
-    return actions.installed();
+    Installed installed = actions.installed();
+    for (String verifier : inbound.verifiers().names()) {
+      installed = installed.withVerifier(verifier);
+    }
+    return installed;
   }
 
   @Override

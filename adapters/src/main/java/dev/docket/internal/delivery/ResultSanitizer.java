@@ -17,6 +17,11 @@ final class ResultSanitizer {
 
   private static final int MAX_DEPTH = 32;
 
+  /** Ends a sentence about a value that is not within the limits. */
+  static final String PAST_LIMITS =
+      "nests more than %d deep, or has a number of more than %d digits."
+          .formatted(MAX_DEPTH, MAX_DIGITS);
+
   private ResultSanitizer() {}
 
   static Outcome sanitize(JsonNode result, Delivery delivery) {
@@ -24,10 +29,8 @@ final class ResultSanitizer {
       return Outcome.delivered();
     }
     JsonNode wanted = delivery.resultFilter().apply(result);
-    if (!isStorable(wanted, MAX_DEPTH)) {
-      return Outcome.unreadable(
-          "The result nests more than %d deep, or has a number of more than %d digits."
-              .formatted(MAX_DEPTH, MAX_DIGITS));
+    if (!isWithinLimits(wanted)) {
+      return Outcome.unreadable("The result " + PAST_LIMITS);
     }
     JsonNode kept = redact(wanted, delivery.target());
     return Json.bytes(kept).length > Outcome.MAX_RESULT_BYTES
@@ -36,6 +39,10 @@ final class ResultSanitizer {
                 + Outcome.MAX_RESULT_BYTES
                 + " bytes.")
         : new Outcome.Delivered(kept);
+  }
+
+  static boolean isWithinLimits(JsonNode value) {
+    return isStorable(value, MAX_DEPTH);
   }
 
   /** Replaces unpaired surrogates, which would not survive being stored and read back. */

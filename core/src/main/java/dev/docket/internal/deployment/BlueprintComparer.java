@@ -29,6 +29,7 @@ public final class BlueprintComparer {
           "errors",
           "policies",
           "functions",
+          "inbound",
           "entities",
           "facets",
           "fields",

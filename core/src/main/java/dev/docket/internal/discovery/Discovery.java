@@ -101,7 +101,7 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         program.roles(),
         actor,
         visibility.showsSource() ? FieldValues.write(new TreeMap<>(program.config())) : null,
-        modules(entities),
+        modules(entities, actions),
         entities.stream().map(describer::describe).toList(),
         entities.stream().flatMap(describer::projections).toList(),
         QUERY_FEATURES,
@@ -109,7 +109,7 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         actions);
   }
 
-  private List<ModuleEntry> modules(List<Entity> shown) {
+  private List<ModuleEntry> modules(List<Entity> shown, List<ActionEntry> actions) {
     boolean all = shown.size() == program.entities().size();
     return program.modules().values().stream()
         .filter(
@@ -118,7 +118,27 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         .map(
             module ->
                 new ModuleEntry(
-                    module.name(), module.label(), List.copyOf(module.errors().values())))
+                    module.name(),
+                    module.label(),
+                    List.copyOf(module.errors().values()),
+                    inbound(module.name(), actions)))
+        .toList();
+  }
+
+  private List<Manifest.InboundEntry> inbound(String module, List<ActionEntry> actions) {
+    return program.inbound().values().stream()
+        .filter(route -> route.token().startsWith(module + "."))
+        .filter(
+            route ->
+                actions.stream().anyMatch(action -> action.action().equals(route.call().action())))
+        .map(
+            route ->
+                new Manifest.InboundEntry(
+                    route.token(),
+                    route.path(),
+                    route.verifier(),
+                    route.target(),
+                    route.call().action()))
         .toList();
   }
 }

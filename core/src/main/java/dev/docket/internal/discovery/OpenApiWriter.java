@@ -8,6 +8,7 @@ import dev.docket.discovery.Manifest;
 import dev.docket.discovery.ProjectionEntry;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.InboundRoute;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Operator;
 import dev.docket.query.QueryField;
@@ -21,7 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes the OpenAPI document: the {@link FixedRoutes}, and a facade route for each of the
- * program's actions and projections.
+ * program's actions, projections and inbound routes.
  */
 final class OpenApiWriter {
   private static final ObjectNode FIXED = fixed();
@@ -54,7 +55,19 @@ final class OpenApiWriter {
         addAction(action);
       }
     }
+    program.inbound().values().forEach(this::addInbound);
     return document;
+  }
+
+  private void addInbound(InboundRoute route) {
+    String entity = requireNonNull(program.actions().get(route.call().action())).entity();
+    new Operation(document, "post", route.path(), entity, "inbound:" + route.token())
+        .summary(
+            "Take a webhook that %s verifies, and send %s"
+                .formatted(route.verifier(), route.call().action()))
+        .anonymous()
+        .body("InboundBody")
+        .answers("InboundResult");
   }
 
   private void addProjection(ProjectionEntry projection) {

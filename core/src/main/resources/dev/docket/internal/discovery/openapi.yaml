@@ -201,6 +201,13 @@ components:
       required: [projections]
       properties:
         projections: {type: array, items: {type: string}}
+    InboundBody:
+      description: The sender's message, with its signature in the headers.
+    InboundResult:
+      type: object
+      required: [result]
+      properties:
+        result: {type: string, enum: [committed, repeated, skipped]}
     Health:
       type: object
       required: [ok, store, writer]

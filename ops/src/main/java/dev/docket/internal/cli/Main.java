@@ -7,6 +7,7 @@ import dev.docket.error.StartupException;
 import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;
+import dev.docket.internal.cli.action.InboundCommand;
 import dev.docket.internal.cli.action.SubjectCommand;
 import dev.docket.internal.cli.adopt.AdoptCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
@@ -72,6 +73,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ImportCommand.class,
       ErasuresCommand.class,
       ActCommand.class,
+      InboundCommand.class,
       QueryCommand.class,
       ExplainCommand.class,
       SubjectCommand.class,

@@ -17,6 +17,7 @@ import org.springframework.util.FileSystemUtils;
 public final class NotesServer {
   public static final Path PROGRAM =
       Shared.root().resolve("ops/src/test/resources/dev/docket/internal/server/notes.yaml");
+  public static final String SECRET = "the till's secret";
   public static final Path DATA = temporaryFolder();
   private static final Server SERVER =
       Server.startIsolated(
@@ -25,6 +26,8 @@ public final class NotesServer {
               DATA.toString(),
               "docket.blueprint",
               PROGRAM.toString(),
+              "docket.targets.till.secret",
+              SECRET,
               "server.port",
               "0"));
   public static final String URL = SERVER.url();

@@ -47,7 +47,9 @@ class OpenApiRoutesTest {
     /** A program's routes are served by patterns, and all others by the same template. */
     boolean serves(Route documented) {
       return method.equals(documented.method)
-          && (path.startsWith("/entities/") ? matches(documented.path) : equals(documented));
+          && (path.matches("/(entities|inbound)/.*")
+              ? matches(documented.path)
+              : equals(documented));
     }
 
     boolean matches(String other) {

@@ -2,6 +2,8 @@ blueprint: notes
 roles: [writer]
 modules:
   desk:
+    inbound:
+      charged: {verify: github@1, target: till, tenant: body.shop, when: "headers['x-github-event'] != 'ping'", action: note.charge, id: body.note, payload: {amount: body.amount}}
     entities:
       note:
         facets:
@@ -18,7 +20,7 @@ modules:
               price: {type: decimal, scale: 2, default: 0}
             actions:
               charge:
-                roles: [writer]
+                roles: [writer, "docket:system"]
                 input:
                   amount: {type: decimal, scale: 2, required: true}
                 rules:

@@ -3,6 +3,7 @@ package dev.docket.internal.delivery.adapter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.delivery.signature.Hmac;
 import dev.docket.internal.json.Sha256;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;

@@ -2,6 +2,7 @@ package dev.docket.internal.delivery.adapter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.internal.delivery.signature.StandardWebhooks;
 import dev.docket.internal.json.Json;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
@@ -11,12 +12,8 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.time.Clock;
-import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
@@ -27,8 +24,6 @@ import tools.jackson.databind.node.ObjectNode;
  * JSON. The clock dates signatures, which receivers compare with their own.
  */
 public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
-  private static final String SECRET_PREFIX = "whsec_";
-
   /** The least that Standard Webhooks allows. */
   private static final int MIN_KEY_BYTES = 24;
 
@@ -56,25 +51,19 @@ public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
     return target
         .missing("url", "secret")
         .or(() -> HttpSender.checkAddress(target, "url"))
-        .or(() -> checkSecret(target));
+        .or(() -> StandardWebhooks.checkKeys(target, MIN_KEY_BYTES));
   }
 
   @Override
   public Outcome deliver(Delivery delivery) throws InterruptedException {
-    String body = Json.text(event(delivery));
-    String timestamp = Long.toString(clock.instant().getEpochSecond());
-    String signed = delivery.effectId() + "." + timestamp + "." + body;
+    byte[] body = Json.text(event(delivery)).getBytes(UTF_8);
     var request =
         HttpRequest.newBuilder(URI.create(delivery.target().require("url")))
             .header("Content-Type", "application/cloudevents+json; charset=utf-8")
-            .header("webhook-id", delivery.effectId())
-            .header("webhook-timestamp", timestamp)
-            .header(
-                "webhook-signature",
-                keys(delivery.target()).stream()
-                    .map(key -> "v1," + Base64.getEncoder().encodeToString(Hmac.of(key, signed)))
-                    .collect(Collectors.joining(" ")))
-            .POST(HttpRequest.BodyPublishers.ofString(body, UTF_8));
+            .POST(HttpRequest.BodyPublishers.ofByteArray(body));
+    new StandardWebhooks()
+        .sign(delivery.effectId(), body, delivery.target(), clock.instant())
+        .forEach(request::header);
     return HttpSender.send(
         request,
         delivery,
@@ -111,25 +100,5 @@ public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
       // Its message would repeat the receiver's words.
     }
     return Outcome.unreadable("The reply is not JSON in UTF-8.");
-  }
-
-  private static Optional<String> checkSecret(Target target) {
-    try {
-      if (keys(target).stream().allMatch(key -> key.length >= MIN_KEY_BYTES)) {
-        return Optional.empty();
-      }
-    } catch (IllegalArgumentException notBase64) {
-      // Its message would repeat part of the secret.
-    }
-    return Optional.of(
-        "%s must be %s and then a key of at least %s bytes in base64."
-            .formatted(target.key("secret"), SECRET_PREFIX, MIN_KEY_BYTES));
-  }
-
-  /** The setting may hold several secrets, separated by spaces, so that a key can be rotated. */
-  private static List<byte[]> keys(Target target) {
-    return Stream.of(target.require("secret").split("\\s+", -1))
-        .map(secret -> Base64.getDecoder().decode(secret.replaceFirst("^" + SECRET_PREFIX, "")))
-        .toList();
   }
 }

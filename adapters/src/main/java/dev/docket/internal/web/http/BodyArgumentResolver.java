@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Caller;
+import dev.docket.inbound.ReceiveMessage;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -60,6 +63,10 @@ record BodyArgumentResolver(ServerCapacity capacity) implements HandlerMethodArg
   }
 
   private byte[] read(HttpServletRequest request, int maxBytes) throws IOException {
+    Actor sender =
+        AuthenticationInterceptor.callerIfAny(request)
+            .map(Caller::actor)
+            .orElseGet(this::admitAnonymous);
     long declared = request.getContentLengthLong();
     if (declared > maxBytes) {
       throw tooLarge(maxBytes);
@@ -70,7 +77,7 @@ record BodyArgumentResolver(ServerCapacity capacity) implements HandlerMethodArg
     byte[] chunk = new byte[declared < 0 ? HEAD_BYTES : (int) Math.min(declared + 1, HEAD_BYTES)];
     boolean more = readPast(HEAD_BYTES, in, chunk, body, deadline);
     long expected = !more ? body.size() : declared < 0 ? maxBytes : declared;
-    capacity.reserveBody(AuthenticationInterceptor.caller(request).actor(), expected);
+    capacity.reserveBody(sender, expected);
     if (more && readPast(maxBytes, in, chunk, body, deadline)) {
       throw tooLarge(maxBytes);
     }
@@ -78,6 +85,12 @@ record BodyArgumentResolver(ServerCapacity capacity) implements HandlerMethodArg
       throw incomplete();
     }
     return body.toByteArray();
+  }
+
+  /** Waiting for a body holds a thread, so senders without a token share one tenant's part. */
+  private Actor admitAnonymous() {
+    capacity.admitRequest(ReceiveMessage.SENDER);
+    return ReceiveMessage.SENDER;
   }
 
   /** Reads until the body ends or exceeds the limit. Returns true if it exceeds the limit. */

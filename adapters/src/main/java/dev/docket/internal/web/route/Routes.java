@@ -27,6 +27,7 @@ import org.springframework.context.annotation.Import;
   DeploymentRoute.class,
   AuditRoutes.class,
   EffectRoutes.class,
+  WebhookRoute.class,
   RealtimeRoute.class,
   MaintenanceRoutes.class,
 })

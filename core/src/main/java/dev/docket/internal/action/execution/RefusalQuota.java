@@ -1,9 +1,12 @@
 package dev.docket.internal.action.execution;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
+import dev.docket.inbound.ReceiveMessage;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.json.Json;
 import java.util.Collections;
@@ -53,7 +56,10 @@ final class RefusalQuota {
   Attempt fit(Attempt whole, List<String> programRoles, Supplier<Attempt> abridge) {
     Actor actor = whole.seed().actor();
     long bytes = bytes(whole);
-    if (actor.claimsSystem()) {
+    // Whoever has seen a signed message can send it again, so its refusals are bounded too.
+    boolean fromOutside =
+        requireNonNullElse(whole.seed().source(), "").startsWith(ReceiveMessage.SOURCE);
+    if (actor.claimsSystem() && !fromOutside) {
       return bytes <= LARGE_BYTES ? whole : abridge.get();
     }
     boolean committed = !whole.journal().results().isEmpty();

@@ -13,7 +13,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** Checks effects and external policies against the adapters that are installed. */
+/** Checks effects, external policies and inbound routes against the adapters that are installed. */
 final class AdapterChecks {
 
   private AdapterChecks() {}
@@ -24,6 +24,13 @@ final class AdapterChecks {
         SourceString use = policy.text("use");
         if (use != null && !installed.policies().contains(use.text())) {
           reportMissing(policy, use, "policy", installed.policies());
+        }
+      }
+      for (Declaration route : module.children("inbound")) {
+        checkTarget(route);
+        SourceString verifier = route.text("verify");
+        if (verifier != null && !installed.verifiers().contains(verifier.text())) {
+          reportMissing(route, verifier, "verifier", installed.verifiers());
         }
       }
     }

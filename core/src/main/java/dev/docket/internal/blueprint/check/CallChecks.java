@@ -77,8 +77,9 @@ final class CallChecks {
     var graph = new DependencyGraph();
     Map<List<String>, Declaration> firstSteps = new HashMap<>();
     for (CallSite step : steps) {
-      graph.add(step.caller().name(), step.callee().name());
-      firstSteps.putIfAbsent(List.of(step.caller().name(), step.callee().name()), step.declared());
+      String caller = requireNonNull(step.caller()).name();
+      graph.add(caller, step.callee().name());
+      firstSteps.putIfAbsent(List.of(caller, step.callee().name()), step.declared());
     }
     DependencyGraph.Sorted sorted = graph.sort();
     for (List<String> cycle : sorted.cycles()) {

@@ -28,6 +28,7 @@ final class RenameChecks {
     SymbolTable symbols = program.symbols();
     checkSiblings(symbols.modules().values());
     checkSiblings(program.declared().children("facets"));
+    symbols.modules().values().forEach(module -> checkRoutes(module.children("inbound")));
     program.declared().walk(RenameChecks::checkChoices);
     Set<String> entityNames = new HashSet<>();
     for (EntitySymbol entity : symbols.entities().values()) {
@@ -54,6 +55,19 @@ final class RenameChecks {
                 && !name.equals(action.name())
                 && (holder == null || holder.kind() == Kind.DOMAIN);
           });
+    }
+  }
+
+  /** A route shares its former name's messages, so that name cannot go to another route. */
+  private static void checkRoutes(List<Declaration> routes) {
+    checkSiblings(routes);
+    for (Declaration route : routes) {
+      SourceString former = route.text("renamedFrom");
+      if (former != null
+          && routes.stream()
+              .anyMatch(other -> other != route && other.name().equals(former.text()))) {
+        reportTaken(route, former);
+      }
     }
   }
 

@@ -41,6 +41,7 @@ public enum Grammar {
   EVIDENCE,
   STEP,
   EFFECT,
+  INBOUND,
   CALL;
 
   /** What a key's value looks like. */
@@ -135,6 +136,7 @@ public enum Grammar {
               .nested(Shape.NAMED, POLICY, "policies")
               .nested(Shape.NAMED, FUNCTION, "functions")
               .optional(Shape.VALUES, "templates")
+              .nested(Shape.NAMED, INBOUND, "inbound")
               .nested(Shape.NAMED, ENTITY, "entities");
       case ERROR ->
           new Keys()
@@ -210,6 +212,12 @@ public enum Grammar {
               .optional(Shape.FLAG, "personal")
               .optional(Shape.WHOLE, "maxBytes");
       case CALL -> call();
+      case INBOUND ->
+          call()
+              .required(Shape.TEXT, "verify")
+              .required(Shape.TEXT, "target")
+              .optional(Shape.EXPRESSION, "tenant", "when")
+              .optional(Shape.TEXT, "renamedFrom");
       case STEP -> call().optional(Shape.EXPRESSION, "when", "each").optional(Shape.TEXT, "as");
       case EFFECT ->
           new Keys()

@@ -39,6 +39,11 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
     return declared == null ? null : call(action, declared, scope);
   }
 
+  /** Links a call that a module declares outside any action, which {@code docket:system} sends. */
+  ActionCall systemCall(Declaration declared, ExpressionScope scope) {
+    return call(null, declared, scope);
+  }
+
   private Step step(ActionSymbol action, Declaration step, ExpressionScope outer) {
     LocatedExpression each = expressions.compile(step.node("each"), step.token(), outer, null);
     String element = requireNonNullElse(step.string("as"), "item");
@@ -62,10 +67,11 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
     return ValueType.Scalar.DYNAMIC;
   }
 
-  private ActionCall call(ActionSymbol caller, Declaration declared, ExpressionScope scope) {
+  private ActionCall call(
+      @Nullable ActionSymbol caller, Declaration declared, ExpressionScope scope) {
+    String here = caller == null ? declared.module() : caller.entity().name();
     SourceString name = declared.text("action");
-    ActionSymbol callee =
-        name == null ? null : context.actionNames().resolve(name, declared, caller.entity().name());
+    ActionSymbol callee = name == null ? null : context.actionNames().resolve(name, declared, here);
     if (callee == null) {
       expressions.compile(declared.node("id"), declared.token(), scope, null);
       var payload = expressions.jsonValues(declared, declared.entries("payload"), scope);
@@ -75,7 +81,7 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
     boolean creates = callee.kind() == Kind.CREATE;
     SourceNode instance = declared.node("id");
     if (!creates && !declared.mentions("id")) {
-      if (callee.entity().name().equals(caller.entity().name()) && !declared.mentions("each")) {
+      if (callee.entity().name().equals(here) && !declared.mentions("each")) {
         instance = new SourceNode.Scalar(declared.nameInSource().position(), Json.tree("self.id"));
       } else {
         declared.error("This call needs 'id', the instance that " + callee.name() + " acts on.");

@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.InboundRoute;
 import dev.docket.internal.blueprint.model.ModuleDeclaration;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.source.SourceNode;
@@ -48,7 +49,8 @@ public record CompiledProgram(
     Locale locale,
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
-    Map<String, ActionDeclaration> actions) {
+    Map<String, ActionDeclaration> actions,
+    Map<String, InboundRoute> inbound) {
 
   /** A BCP 47 tag: a language, then optionally a script, a region and a type of collation. */
   private static final Pattern LOCALE =
@@ -82,7 +84,8 @@ public record CompiledProgram(
         locale(program),
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
-        new ActionLinker(context).link());
+        new ActionLinker(context).link(),
+        new InboundLinker(context).link());
   }
 
   /** The linked program. There must be no errors. */
@@ -99,6 +102,7 @@ public record CompiledProgram(
         modules,
         entities,
         actions,
+        inbound,
         Collections.unmodifiableSet(symbols.retired()),
         personal(),
         functions);

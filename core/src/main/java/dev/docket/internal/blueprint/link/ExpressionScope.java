@@ -40,7 +40,7 @@ public record ExpressionScope(
   public static final Set<String> NAMES =
       Set.of(
           "self", "before", "input", "config", "params", "actor", "now", "today", "item", "ref",
-          "result", "failure", "old");
+          "result", "failure", "old", "body", "headers");
 
   /** For an expression that depends on state alone and not on a request, such as an invariant. */
   static ExpressionScope stateOnly(
@@ -62,6 +62,22 @@ public record ExpressionScope(
         .with("now", Scalar.TIMESTAMP)
         .with("today", Scalar.DATE)
         .withNext();
+  }
+
+  /** For an inbound route's condition and call. */
+  static ExpressionScope message() {
+    return configOnly("An inbound route")
+        .with("body", Scalar.DYNAMIC)
+        .with("headers", new ValueType.MapType(Scalar.STRING))
+        .with("now", Scalar.TIMESTAMP)
+        .with("today", Scalar.DATE);
+  }
+
+  /**
+   * A message is applied once for each tenant, so its tenant may depend only on what was signed.
+   */
+  static ExpressionScope messageTenant() {
+    return configOnly("An inbound route's 'tenant'").with("body", Scalar.DYNAMIC);
   }
 
   /** For an expression that a request evaluates on an instance, outside any action. */

@@ -20,6 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param locale whose collation orders text
  * @param entities by full name, {@code module.entity}; retired ones are not here
  * @param actions by full name, {@code module.entity.facet.action}
+ * @param inbound by token, {@code module.name}
  * @param retired full names of entities ({@code module.entity}) and fields ({@code
  *     module.entity.field}) dropped on purpose
  */
@@ -34,6 +35,7 @@ public record EffectiveBlueprint(
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions,
+    Map<String, InboundRoute> inbound,
     Set<String> retired,
     PersonalMarks personal,
     FunctionTable functions) {
@@ -47,6 +49,7 @@ public record EffectiveBlueprint(
           List.of(),
           ZoneOffset.UTC,
           Locale.ROOT,
+          Map.of(),
           Map.of(),
           Map.of(),
           Map.of(),

@@ -39,7 +39,8 @@ class EditorSchemaTest {
     String reference =
         Files.readString(ROOT.resolve("docs/write/language.md"))
             + Files.readString(ROOT.resolve("docs/write/functions.md"))
-            + Files.readString(ROOT.resolve("docs/write/effects.md"));
+            + Files.readString(ROOT.resolve("docs/write/effects.md"))
+            + Files.readString(ROOT.resolve("docs/write/inbound.md"));
 
     assertThat(Stream.of(Grammar.values()).flatMap(kind -> kind.keys().keySet().stream()))
         .allMatch(key -> reference.contains("`" + key + "`"));

@@ -121,7 +121,7 @@ public final class ServerClient {
     return send("POST", path, body).orElseThrow();
   }
 
-  /** Sends the body as JSON. Headers are names and values in turn. */
+  /** Sends bytes as they are, and any other body as JSON. Headers are names and values in turn. */
   public Reply send(String method, String path, @Nullable Object body, String... headers) {
     return read(open(method, path, body, headers));
   }
@@ -203,7 +203,9 @@ public final class ServerClient {
   private HttpResponse<InputStream> open(
       String method, String path, @Nullable Object body, String... headers) {
     var content =
-        body == null ? BodyPublishers.noBody() : BodyPublishers.ofByteArray(Json.bytes(body));
+        body == null
+            ? BodyPublishers.noBody()
+            : BodyPublishers.ofByteArray(body instanceof byte[] exact ? exact : Json.bytes(body));
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url + path))
             .timeout(ANSWER_TIMEOUT)

@@ -6,11 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.decision.Stage;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.json.Json;
@@ -134,6 +137,18 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
               passed,
               paths,
               ExpressionJson.object(values)));
+    }
+  }
+
+  /** Runs an evaluation that is part of no decision, and throws its refusal as a request's. */
+  static <T> T outsideDecision(String whose, Supplier<T> evaluation) {
+    try {
+      return evaluation.get();
+    } catch (StageRefusal refusal) {
+      throw new RefusedException(refusal.problem());
+    } catch (StepBudget.Exhausted exhausted) {
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(
+          whose + " expressions may take at most " + DecisionLimits.STEPS + " steps.");
     }
   }
 

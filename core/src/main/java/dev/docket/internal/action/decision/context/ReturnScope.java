@@ -1,8 +1,6 @@
 package dev.docket.internal.action.decision.context;
 
 import dev.docket.decision.Stage;
-import dev.docket.error.ErrorCode;
-import dev.docket.error.RefusedException;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Trace;
@@ -91,14 +89,8 @@ public final class ReturnScope {
     var evaluator =
         new CheckEvaluator(
             Trace.OFF, new Trace.Command(0, 0, call.action(), null, null, call), null);
-    try {
-      return evaluator.evaluateCall(Stage.EFFECTS, call, scope);
-    } catch (StageRefusal refusal) {
-      throw new RefusedException(refusal.problem());
-    } catch (StepBudget.Exhausted exhausted) {
-      throw ErrorCode.BUDGET_EXCEEDED.refusal(
-          "A return's expressions may take at most " + DecisionLimits.STEPS + " steps.");
-    }
+    return CheckEvaluator.outsideDecision(
+        "A return's", () -> evaluator.evaluateCall(Stage.EFFECTS, call, scope));
   }
 
   private static ObjectNode fields(Struct holder, PathTree wanted, StepBudget budget) {
@@ -184,7 +176,7 @@ public final class ReturnScope {
   }
 
   /** JSON as an expression reads it. No number passes through a binary float. */
-  private static @Nullable Object plain(JsonNode json) {
+  static @Nullable Object plain(JsonNode json) {
     return switch (json.getNodeType()) {
       case STRING -> json.stringValue();
       case BOOLEAN -> json.booleanValue();

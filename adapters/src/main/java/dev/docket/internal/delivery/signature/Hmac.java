@@ -1,4 +1,4 @@
-package dev.docket.internal.delivery.adapter;
+package dev.docket.internal.delivery.signature;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,16 +7,22 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** HMAC with SHA-256. */
-final class Hmac {
+public final class Hmac {
   private static final String ALGORITHM = "HmacSHA256";
 
   private Hmac() {}
 
-  static byte[] of(byte[] key, String text) {
+  public static byte[] of(byte[] key, String text) {
+    return of(key, text, new byte[0]);
+  }
+
+  /** Of the prefix and then the body. */
+  static byte[] of(byte[] key, String prefix, byte[] body) {
     try {
       Mac mac = Mac.getInstance(ALGORITHM);
       mac.init(new SecretKeySpec(key, ALGORITHM));
-      return mac.doFinal(text.getBytes(UTF_8));
+      mac.update(prefix.getBytes(UTF_8));
+      return mac.doFinal(body);
     } catch (GeneralSecurityException impossible) {
       throw new IllegalStateException(impossible);
     }

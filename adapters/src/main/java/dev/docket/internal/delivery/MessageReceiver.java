@@ -1,0 +1,157 @@
+package dev.docket.internal.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.inbound.InboundMessage;
+import dev.docket.inbound.ReceiveMessage;
+import dev.docket.inbound.ReceiveMessage.Answer;
+import dev.docket.inbound.ReceiveMessage.Result;
+import dev.docket.internal.action.decision.context.MessageScope;
+import dev.docket.internal.action.record.ActionReceipt;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.InboundRoute;
+import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Sha256;
+import dev.docket.internal.log.ReceiptKey;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.NameRules;
+import dev.docket.port.ResultFilter;
+import dev.docket.port.WebhookVerifier;
+import java.time.Clock;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Turns a verified message into an ordinary request from the system. The message's id is that
+ * request's idempotency key, so the writer settles any race between deliveries, on any node.
+ *
+ * @param trusted takes requests from the system
+ */
+public record MessageReceiver(
+    ReadStore store, WebhookVerifierRegistry verifiers, Docket trusted, Clock clock) {
+  private static final Logger LOG = LoggerFactory.getLogger(MessageReceiver.class);
+  private static final int MAX_ID_LENGTH = 256;
+
+  /** A proxy may add these, and no program should be able to record them. */
+  private static final Set<String> CREDENTIALS =
+      Set.of("authorization", "proxy-authorization", "cookie");
+
+  public CompletableFuture<Answer> receive(ReceiveMessage request) {
+    InboundMessage message = request.message();
+    if (message.body().length > InboundMessage.MAX_BYTES) {
+      throw ErrorCode.TOO_LARGE.refusal(
+          "The body is larger than " + InboundMessage.MAX_BYTES + " bytes.");
+    }
+    EffectiveBlueprint program = store.read(ReadSnapshot::program).blueprint();
+    InboundRoute route = program.inbound().get(request.route());
+    if (route == null) {
+      throw ErrorCode.NOT_FOUND.refusal("There is no such route.");
+    }
+    WebhookVerifier.Verified verified = verifiers.verify(route, message);
+    JsonNode body = body(route, verified.json());
+    if (!NameRules.isValid(verified.messageId(), MAX_ID_LENGTH)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "The message's id " + NameRules.rule(MAX_ID_LENGTH) + ".");
+    }
+    Map<String, String> headers = new TreeMap<>(message.headers());
+    headers.keySet().removeAll(CREDENTIALS);
+    var scope = new MessageScope(program, route, body, headers, clock.instant());
+    return CompletableFuture.completedFuture(scope)
+        .thenCompose(unused -> apply(route, verified.messageId(), scope))
+        .exceptionally(failure -> unrecorded(route, verified.messageId(), failure));
+  }
+
+  /** A repeat is known before its command is made, which a later program may be unable to do. */
+  private CompletableFuture<Answer> apply(
+      InboundRoute route, String messageId, MessageScope scope) {
+    if (!scope.applies()) {
+      return CompletableFuture.completedFuture(Answer.of(Result.SKIPPED));
+    }
+    String tenant = scope.tenant();
+    if (wasCommitted(route, tenant, messageId)) {
+      return CompletableFuture.completedFuture(Answer.of(Result.REPEATED));
+    }
+    ActionRequest request =
+        ActionRequest.of(scope.command())
+            .withKey(key(route.token(), messageId))
+            .withSource(ReceiveMessage.SOURCE + route.token())
+            .withLineage(new ActionRequest.Lineage(null, messageId));
+    return trusted
+        .submit(new ExecuteActions(Actor.system(tenant), request))
+        .thenApply(
+            record ->
+                record.deduped()
+                    ? Answer.of(Result.REPEATED)
+                    : new Answer(
+                        record.error() == null ? Result.COMMITTED : Result.REFUSED,
+                        tenant,
+                        record,
+                        record.error()));
+  }
+
+  private boolean wasCommitted(InboundRoute route, String tenant, String messageId) {
+    return store.read(
+        snapshot ->
+            Stream.concat(Stream.of(route.token()), route.formerTokens().stream())
+                .map(token -> ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key(token, messageId)))
+                .anyMatch(key -> ReceiptIndex.in(snapshot).find(key).isPresent()));
+  }
+
+  /**
+   * Each route has its own keys, since senders' ids may clash and two routes may take one event.
+   */
+  private static String key(String route, String messageId) {
+    String prefix = ReceiveMessage.SOURCE + route + ":";
+    return prefix.length() + messageId.length() <= ReceiptKey.MAX_KEY_LENGTH
+        ? prefix + messageId
+        : prefix + Sha256.hex(messageId.getBytes(UTF_8));
+  }
+
+  private static JsonNode body(InboundRoute route, byte[] json) {
+    JsonNode body =
+        ResultFilter.of("body", route.paths())
+            .parse(json)
+            .orElseThrow(() -> ErrorCode.REQUEST_INVALID.refusal("The body is not JSON."));
+    if (!ResultSanitizer.isWithinLimits(body)) {
+      throw ErrorCode.REQUEST_INVALID.refusal("The body " + ResultSanitizer.PAST_LIMITS);
+    }
+    return body;
+  }
+
+  /** The answer when no record was made. Only the server's log can then say why. */
+  private static Answer unrecorded(InboundRoute route, String messageId, Throwable failure) {
+    Problem problem = Faults.problem(failure);
+    if (problem.is(ErrorCode.IDEMPOTENCY_REUSE)) {
+      return Answer.of(Result.REPEATED); // A racing delivery made another command, and won.
+    }
+    if (problem.status() >= 500) {
+      throw new RefusedException(problem);
+    }
+    String errorId = UUID.randomUUID().toString();
+    LOG.warn(
+        "The message {} to {} gave no command. errorId={} {}",
+        Json.text(messageId),
+        route.token(),
+        errorId,
+        Json.text(problem.message()));
+    return new Answer(Result.REFUSED, null, null, problem.withMetadata("errorId", errorId));
+  }
+}
