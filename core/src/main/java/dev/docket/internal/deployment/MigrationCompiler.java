@@ -81,7 +81,7 @@ public final class MigrationCompiler {
             "old", new ValueType.StructType(old.name()),
             "config", new ValueType.StructType(CONFIG),
             "params", new ValueType.StructType(PARAMS));
-    return new ExpressionCompiler(structs, next.functions())
+    return new ExpressionCompiler(structs, Map.of(), next.functions())
         .compile(
             requireNonNull(field.migrate()), new Environment(entity.module(), variables, false));
   }

@@ -124,7 +124,16 @@ final class SeedRecorder implements State, ExternalChecks {
 
   @Override
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-    Optional<String> holder = read(() -> state.holder(entity, key, digest));
+    return recordHolder(entity, key, digest, read(() -> state.holder(entity, key, digest)));
+  }
+
+  @Override
+  public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
+    return recordHolder(entity, key, digest, read(() -> state.lookUp(entity, key, digest)));
+  }
+
+  private Optional<String> recordHolder(
+      Entity entity, UniqueKey key, String digest, Optional<String> holder) {
     holders.add(
         new RecordedReads.HolderRead(
             program.codec(entity).id(), key.token(), digest, holder.orElse(null)));

@@ -1,6 +1,7 @@
 package dev.docket.internal.action.explanation;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -91,6 +92,11 @@ record CommandScope(
   private boolean hidesPath(String path) {
     List<String> steps = List.of(path.split("\\.", -1));
     List<String> rest = steps.subList(1, steps.size());
+    String lookedUp = InstanceFinder.entityOf(path);
+    if (lookedUp != null) {
+      Entity any = program.entity(lookedUp);
+      return values.hidesExistence(any) || values.hides(any, null, rest);
+    }
     return switch (steps.get(0)) {
       case "self", "before" -> opaque || values.hides(entity(), id, rest);
       case "input" -> opaque || hidesInput(new FieldType.RowOf(action.inputs()), sent, rest);

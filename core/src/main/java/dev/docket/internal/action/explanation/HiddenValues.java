@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class HiddenValues {
   static final String VERSION = "version";
 
+  /** Stands for the field that a create or a delete writes by happening at all. */
+  static final String EXISTENCE = "id";
+
   private final EffectiveBlueprint program;
   private final ReadAccess access;
   private final Set<InstanceKey> created = new HashSet<>();
@@ -67,6 +70,11 @@ final class HiddenValues {
             .add(id == null ? null : UnicodeText.compose(id))) {
       changes++;
     }
+  }
+
+  /** Whether the caller cannot know which instances the entity has. */
+  boolean hidesExistence(Entity entity) {
+    return !access.shows(entity, null, EXISTENCE) || isTainted(entity, null, EXISTENCE);
   }
 
   boolean hides(Entity entity, @Nullable String id, String field) {

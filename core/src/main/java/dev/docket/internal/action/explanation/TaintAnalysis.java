@@ -217,6 +217,9 @@ public final class TaintAnalysis {
               || (creates && isHidden(scope, field, field.initial()));
       values.write(entity, id, field.name(), fromHidden);
     }
+    if (whole) {
+      values.write(entity, id, HiddenValues.EXISTENCE, scope.opaque());
+    }
     boolean unknown = false;
     for (Field field : changing) {
       unknown |= mark(field.token(), values.hides(entity, id, field.name()));

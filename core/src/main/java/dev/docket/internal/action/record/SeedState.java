@@ -18,6 +18,7 @@ public final class SeedState implements State {
   private final Program program;
   private final RecordedReads reads;
   private final Map<List<Object>, RecordedReads.InstanceRead> instances = new HashMap<>();
+  private final Map<List<Object>, RecordedReads.HolderRead> holders = new HashMap<>();
 
   /** The replay read something that the original decision did not, so the two have diverged. */
   public static final class NotInSeedException extends RuntimeException {
@@ -39,6 +40,9 @@ public final class SeedState implements State {
     this.program = program;
     this.reads = reads;
     reads.instances().forEach(found -> instances.put(List.of(found.entity(), found.id()), found));
+    reads
+        .holders()
+        .forEach(read -> holders.put(List.of(read.entity(), read.key(), read.digest()), read));
   }
 
   @Override
@@ -75,14 +79,12 @@ public final class SeedState implements State {
 
   @Override
   public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-    int entityId = program.codec(entity).id();
-    return Optional.ofNullable(
-        reads.holders().stream()
-            .filter(asked -> asked.entity() == entityId && asked.key().equals(key.token()))
-            .filter(asked -> asked.digest().equals(digest))
-            .findFirst()
-            .orElseThrow(() -> new NotInSeedException(key.token()))
-            .id());
+    RecordedReads.HolderRead read =
+        holders.get(List.<Object>of(program.codec(entity).id(), key.token(), digest));
+    if (read == null) {
+      throw new NotInSeedException(key.token());
+    }
+    return Optional.ofNullable(read.id());
   }
 
   @Override

@@ -27,6 +27,11 @@ public interface State {
    */
   Optional<String> holder(Entity entity, UniqueKey key, String digest);
 
+  /** The {@link #holder} that an expression asks for. Unlike a new value, it is worth caching. */
+  default Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
+    return holder(entity, key, digest);
+  }
+
   /** The last number that the sequence gave, or 0. */
   long lastNumber(String sequence);
 

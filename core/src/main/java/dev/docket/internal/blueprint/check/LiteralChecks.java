@@ -8,12 +8,14 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.expression.function.FunctionLibrary;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.link.ExpressionScope;
 import dev.docket.internal.blueprint.link.LocatedExpression;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
 import java.util.List;
 import java.util.Set;
 
@@ -24,6 +26,14 @@ import java.util.Set;
 record LiteralChecks(CompiledProgram program, LocatedExpression whole) {
   void run() {
     visit(whole.expression(), whole.scope());
+    KeyValue.in(whole.expression()).forEach(this::checkKey);
+  }
+
+  private void checkKey(KeyValue key) {
+    FieldSymbol field = program.symbols().entity(key.entity()).fields().get(key.field());
+    if (key.direct() && field != null && field.type() instanceof FieldType.Choice choice) {
+      checkChoice(whole, key.value(), choice);
+    }
   }
 
   static void checkChoice(LocatedExpression whole, ExpressionTree part, FieldType.Choice choice) {

@@ -1,9 +1,12 @@
 package dev.docket.internal.blueprint.check;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
+import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.link.LocatedExpression;
 import dev.docket.internal.blueprint.link.StructTypes;
@@ -16,6 +19,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.model.Lookups;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.PersonalPaths;
 import java.util.ArrayDeque;
@@ -65,12 +69,16 @@ final class PersonalFlowCheck {
   PersonalFlowCheck(CompiledProgram program, PersonalMarks marks) {
     this.program = program;
     this.marks = marks;
-    program.expressions().all().forEach(each -> located.put(each.expression(), each));
+    for (LocatedExpression each : program.expressions().all()) {
+      located.put(each.expression(), each);
+      KeyValue.in(each.expression()).forEach(key -> located.put(key.value(), each));
+    }
   }
 
   void run() {
     program.actions().values().forEach(this::addCalls);
     program.actions().values().forEach(this::addWrites);
+    program.actions().values().forEach(this::addLookups);
     while (!pending.isEmpty()) {
       check(pending.remove());
     }
@@ -121,6 +129,22 @@ final class PersonalFlowCheck {
     }
   }
 
+  /**
+   * A seed keeps each id that was looked for. Of any other key it keeps a digest, which is erased.
+   */
+  private void addLookups(ActionDeclaration action) {
+    Lookups.in(entity(action.entity()), action).forEach(key -> addLookup(action, null, key));
+    action.then().forEach(step -> Lookups.in(step).forEach(key -> addLookup(action, step, key)));
+  }
+
+  private void addLookup(ActionDeclaration action, @Nullable Step step, KeyValue key) {
+    Field field = entity(key.entity()).fields().get(key.field());
+    if ((field == null || field.type() instanceof FieldType.Ref)
+        && !StructTypes.isInstance(key.value().type())) {
+      pending.add(new Sink(action, step, key.value(), List.of(), "an id, which is never erased"));
+    }
+  }
+
   private void addSequences(ActionDeclaration action, ExpressionTree part) {
     String place = "a sequence's name, which is never erased";
     if (part.takesNumber()) {
@@ -167,7 +191,7 @@ final class PersonalFlowCheck {
         at.error(
             at.offsetOf(read.get(read.size() - 1)),
             "%s is personal, and this puts it in %s. To keep it after an erasure, say reveal(…)."
-                .formatted(String.join(".", join(read, member)), sink.place()));
+                .formatted(describe(join(read, member)), sink.place()));
         return;
       }
     }
@@ -181,6 +205,10 @@ final class PersonalFlowCheck {
   }
 
   private boolean isPersonal(Sink sink, List<String> path) {
+    String lookedUp = InstanceFinder.entityOf(path.get(0));
+    if (lookedUp != null) {
+      return marks.isPersonal(entity(lookedUp), rest(path));
+    }
     return switch (path.get(0)) {
       case "self", "before" -> marks.isPersonal(entity(sink.action().entity()), rest(path));
       case "input" -> isPersonalInput(sink, rest(path));
@@ -234,6 +262,11 @@ final class PersonalFlowCheck {
 
   private Entity entity(String name) {
     return requireNonNull(program.entities().get(name));
+  }
+
+  private static String describe(List<String> path) {
+    String start = requireNonNullElse(InstanceFinder.entityOf(path.get(0)), path.get(0));
+    return String.join(".", join(List.of(start), rest(path)));
   }
 
   private static List<String> rest(List<String> path) {

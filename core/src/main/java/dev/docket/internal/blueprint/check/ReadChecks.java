@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.check;
 
+import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.link.ExpressionScope;
 import dev.docket.internal.blueprint.link.ExpressionScope.Reach;
@@ -9,6 +10,8 @@ import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Checks that an expression reads no further than its scope's {@link Reach}. Docket evaluates some
@@ -16,14 +19,31 @@ import java.util.List;
  * stale unnoticed.
  */
 record ReadChecks(SymbolTable symbols, LocatedExpression located) {
+  private static final Pattern LOOKUP = Pattern.compile("\\b(found|lookup)\\s*\\(");
+
   void run() {
     ExpressionScope scope = located.scope();
     String variable = scope.variables().containsKey("self") ? "self" : "item";
+    if (scope.reach() != Reach.ANY && scope.reach() != Reach.STORED_FIELDS) {
+      forbidLookups();
+    }
     if (scope.reach() != Reach.ANY
+        && scope.reach() != Reach.NO_LOOKUPS
         && scope.variables().get(variable) instanceof ValueType.StructType instance) {
       for (List<String> path : located.expression().pathsFrom(variable)) {
         follow(symbols.entity(instance.name()), path, scope.reach());
       }
+    }
+  }
+
+  private void forbidLookups() {
+    if (located.expression().paths().stream()
+        .anyMatch(path -> InstanceFinder.entityOf(path) != null)) {
+      Matcher call = LOOKUP.matcher(located.expression().source());
+      located.error(
+          call.find() ? call.start() : 0,
+          located.scope().place()
+              + " cannot use found() or lookup(), since nothing would keep the answer current. Look it up in an action, and store what you need.");
     }
   }
 

@@ -20,8 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rules for combining types: an integer widens to a decimal, an instance to its id, and null to
  * anything.
+ *
+ * @param uniqueKeys by entity, the fields of each of its unique keys
  */
-public record TypeRules(Map<String, Map<String, ValueType>> structs) {
+public record TypeRules(
+    Map<String, Map<String, ValueType>> structs, Map<String, List<List<String>>> uniqueKeys) {
 
   public Map<String, ValueType> fields(StructType struct) {
     return structs.getOrDefault(struct.name(), Map.of());

@@ -2,7 +2,6 @@ package dev.docket.internal.blueprint.link;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -44,12 +43,8 @@ record EffectLinker(ExpressionLinker expressions, CallLinker calls, TemplateLink
             ? (int) effect.integer("attempts", 1, EffectDeclaration.MAX_ATTEMPTS, 1)
             : null,
         calls.deferredCall(action, effect.onlyChild("send"), scope),
-        calls.deferredCall(
-            action, effect.onlyChild("onSuccess"), scope.with("result", ValueType.Scalar.DYNAMIC)),
-        calls.deferredCall(
-            action,
-            effect.onlyChild("onFailure"),
-            scope.with("failure", ValueType.Scalar.DYNAMIC)));
+        calls.deferredCall(action, effect.onlyChild("onSuccess"), scope.inReturn("result")),
+        calls.deferredCall(action, effect.onlyChild("onFailure"), scope.inReturn("failure")));
   }
 
   private static @Nullable Duration delay(Declaration effect) {

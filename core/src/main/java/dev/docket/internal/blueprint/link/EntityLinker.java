@@ -128,7 +128,7 @@ final class EntityLinker {
   }
 
   /** Those of single fields and those that facets list, in the order of their tokens. */
-  private static List<UniqueKey> uniqueKeys(EntitySymbol entity) {
+  static List<UniqueKey> uniqueKeys(EntitySymbol entity) {
     Map<String, UniqueKey> keys = new TreeMap<>();
     for (FieldSymbol field : entity.fields().values()) {
       if (field.isUnique()) {

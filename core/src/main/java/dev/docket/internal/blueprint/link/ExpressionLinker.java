@@ -46,11 +46,11 @@ public final class ExpressionLinker {
     this.diagnostics = diagnostics;
     this.structs = structs;
     this.modules = modules;
-    this.compiler = new ExpressionCompiler(structs.all());
+    this.compiler = new ExpressionCompiler(structs.all(), structs.uniqueKeys(), FunctionTable.NONE);
   }
 
   void use(FunctionTable functions) {
-    compiler = new ExpressionCompiler(structs.all(), functions);
+    compiler = new ExpressionCompiler(structs.all(), structs.uniqueKeys(), functions);
   }
 
   /** Every expression that has compiled, once for each use. */

@@ -28,6 +28,8 @@ public record ExpressionScope(
   /** Which fields of the instance in scope an expression may read. */
   public enum Reach {
     ANY,
+    /** Any, but no instance by {@code found} or {@code lookup}. */
+    NO_LOOKUPS,
     /** Any but its computed fields, which have no value yet. */
     STORED_FIELDS,
     /** Its own fields, and so nothing behind a ref or in a collection. */
@@ -58,6 +60,7 @@ public record ExpressionScope(
   /** For a function's body by itself. Each call checks it again, against what its place allows. */
   static ExpressionScope function() {
     return configOnly("A function")
+        .withReach(Reach.ANY)
         .with("actor", StructTypes.ACTOR)
         .with("now", Scalar.TIMESTAMP)
         .with("today", Scalar.DATE)
@@ -123,6 +126,13 @@ public record ExpressionScope(
     return facet.params().types().isEmpty() ? this : with("params", StructTypes.params(facet));
   }
 
+  /** For an effect's return, which is evaluated after the decision, with this further name. */
+  ExpressionScope inReturn(String name) {
+    return new ExpressionScope(
+            "An effect's return", variables, Reach.NO_LOOKUPS, allowsNext, caller)
+        .with(name, Scalar.DYNAMIC);
+  }
+
   ExpressionScope withNext() {
     return new ExpressionScope(place, variables, reach, true, caller);
   }
@@ -135,11 +145,13 @@ public record ExpressionScope(
     boolean creates = action.kind() == ActionDeclaration.Kind.CREATE;
     ExpressionScope scope =
         request(creates ? "This part of 'create'" : "This part of an action", action.entity())
-            .with("input", StructTypes.input(action));
+            .with("input", StructTypes.input(action))
+            .withReach(Reach.ANY);
     return creates ? scope : scope.with("before", new StructType(action.entity().name()));
   }
 
   private static ExpressionScope configOnly(String place) {
-    return new ExpressionScope(place, Map.of("config", StructTypes.CONFIG), Reach.ANY, false, null);
+    return new ExpressionScope(
+        place, Map.of("config", StructTypes.CONFIG), Reach.NO_LOOKUPS, false, null);
   }
 }

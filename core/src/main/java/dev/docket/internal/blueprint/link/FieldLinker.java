@@ -101,7 +101,9 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
       Map<String, Field> fields) {
     Declaration declared = field.declared();
     ExpressionScope scope =
-        ExpressionScope.request("The 'allow' of a field", entity).withParams(field.facet());
+        ExpressionScope.request("The 'allow' of a field", entity)
+            .withParams(field.facet())
+            .withReach(ExpressionScope.Reach.ANY);
     FieldType type = requireNonNull(context.typeReader(entity.module(), scope).read(declared));
     Computation computation = computations.of(field);
     Freeze freeze = freeze(entity, field);

@@ -104,7 +104,7 @@ final class FunctionLinker {
       return;
     }
     body.expression().functions().forEach(called -> calls.add(function.token(), called.token()));
-    var types = new TypeRules(structs.all());
+    var types = new TypeRules(structs.all(), structs.uniqueKeys());
     ValueType given = body.expression().type();
     ValueType returns = function.returns().valueType();
     if (!types.fits(given, returns)) {

@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.link;
 
+import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
@@ -30,6 +31,7 @@ public final class StructTypes {
 
   private final Map<String, Map<String, ValueType>> members = new HashMap<>();
   private final Map<QualifiedField, FieldType> declared = new HashMap<>();
+  private final Map<String, List<List<String>>> uniqueKeys = new HashMap<>();
 
   StructTypes(SymbolTable symbols) {
     members.put(
@@ -79,6 +81,10 @@ public final class StructTypes {
     return members;
   }
 
+  Map<String, List<List<String>>> uniqueKeys() {
+    return uniqueKeys;
+  }
+
   StructType inputWith(ActionSymbol action, List<String> absent) {
     StructType input = open(new StructType(input(action).name() + "+" + String.join("+", absent)));
     action.inputs().forEach((name, symbol) -> add(input, name, symbol.type()));
@@ -106,6 +112,8 @@ public final class StructTypes {
   }
 
   private void addEntity(EntitySymbol entity) {
+    uniqueKeys.put(
+        entity.name(), EntityLinker.uniqueKeys(entity).stream().map(UniqueKey::fields).toList());
     StructType struct = open(new StructType(entity.name()));
     membersOf(struct).putAll(Map.of("id", Scalar.STRING, "version", Scalar.INTEGER));
     for (FieldSymbol field : entity.fields().values()) {

@@ -55,7 +55,9 @@ class FrozenCorpusTest {
           "stages",
           LanguageVersion.V1,
           "lenient",
-          LanguageVersion.V1);
+          LanguageVersion.V1,
+          "lookups",
+          LanguageVersion.V2);
 
   static Stream<Arguments> partsAndVersions() {
     return PARTS.keySet().stream()
@@ -99,7 +101,7 @@ class FrozenCorpusTest {
   void everyFunctionAndMacroIsCalled() throws IOException {
     Set<String> called =
         Pattern.compile("(\\w+)\\(")
-            .matcher(String.join("\n", lines("expressions.txt")))
+            .matcher(String.join("\n", lines("expressions.txt")) + stored("lookups"))
             .results()
             .map(call -> call.group(1))
             .collect(toSet());

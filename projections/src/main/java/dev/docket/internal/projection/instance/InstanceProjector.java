@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +58,7 @@ public final class InstanceProjector implements Projector {
   private final Map<String, EntityRowWriter> writers = new HashMap<>();
   private final Optional<RowCountTable> counts;
   private final RowCache cache;
+  private final HolderCache holders;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
 
@@ -78,6 +80,7 @@ public final class InstanceProjector implements Projector {
     applier = new InstanceEventApplier(program, stored.language());
     counts = stored.newRowCounts();
     cache = new RowCache(cacheBytes);
+    holders = new HolderCache(stored.language());
   }
 
   @Override
@@ -115,6 +118,7 @@ public final class InstanceProjector implements Projector {
           int entityId = program.codec(program.blueprint().entity(entity)).id();
           counts.ifPresent(table -> rows.values().forEach(row -> table.note(entityId, row)));
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
+          rows.values().forEach(holders::onWrite);
         });
     counts.ifPresent(RowCountTable::flush);
     if (!pendingNumbers.isEmpty()) {
@@ -137,6 +141,9 @@ public final class InstanceProjector implements Projector {
     } else if (event.payload() instanceof InstanceEvent) {
       // Migrated values are for a program that is not in force yet.
       new CacheOnlyRows(cache, program, event.tenant()).apply(event, applier);
+      program
+          .codec(InstanceStream.of(event.stream()).entityId())
+          .ifPresent(codec -> holders.onUnknownWrite(codec.entity()));
     }
   }
 
@@ -290,6 +297,29 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+      return holder(
+          entity,
+          key,
+          digest,
+          () -> storedHolders(entity, key, digest, pending(entity).size() + 1));
+    }
+
+    @Override
+    public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
+      List<String> cached =
+          holders.get(tenant, entity, key, digest, () -> storedHolders(entity, key, digest, 2));
+      // Instances from before the key was declared may share a value.
+      return cached.size() > 1
+          ? holder(entity, key, digest)
+          : holder(entity, key, digest, () -> cached);
+    }
+
+    private List<String> storedHolders(Entity entity, UniqueKey key, String digest, int limit) {
+      return stored.table(entity).holders(tenant, key, digest, limit);
+    }
+
+    private Optional<String> holder(
+        Entity entity, UniqueKey key, String digest, Supplier<List<String>> inTable) {
       Map<RowKey, PendingRow> unwritten = pending(entity);
       for (var row : unwritten.entrySet()) {
         if (row.getKey().tenant().equals(tenant)
@@ -297,7 +327,7 @@ public final class InstanceProjector implements Projector {
           return Optional.of(row.getKey().id());
         }
       }
-      return stored.table(entity).holders(tenant, key, digest, unwritten.size() + 1).stream()
+      return inTable.get().stream()
           .filter(id -> !unwritten.containsKey(key(entity, id)))
           .findFirst();
     }

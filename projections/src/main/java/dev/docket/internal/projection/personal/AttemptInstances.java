@@ -6,6 +6,7 @@ import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.RecordedReads;
+import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -35,6 +36,7 @@ final class AttemptInstances {
   final Ownership ownership;
   final MarkHistory.Marked marked;
   private final long position;
+  private final List<RecordedReads.HolderRead> holders;
   private final Map<Instance, List<Version>> versions = new LinkedHashMap<>();
   private final Map<Long, Version> beforeEvents = new HashMap<>();
   private final Map<Long, Version> afterEvents = new HashMap<>();
@@ -46,6 +48,7 @@ final class AttemptInstances {
     ActionSeed seed = logged.attempt().seed();
     marked = ownership.marks.at(seed.generation());
     position = logged.attempt().seedPosition();
+    holders = seed.reads().holders();
     for (RecordedReads.InstanceRead read : seed.reads().instances()) {
       if (read.values() != null) {
         versionsOf(read.entity(), read.id())
@@ -95,6 +98,32 @@ final class AttemptInstances {
 
   List<Instance> of(String entity) {
     return versions.keySet().stream().filter(instance -> instance.entity().equals(entity)).toList();
+  }
+
+  /** The instances that a lookup may have given. One that it only named was not read. */
+  Set<Source> met(String entity) {
+    Set<Source> met = new LinkedHashSet<>(of(entity));
+    holders.stream()
+        .flatMap(read -> Stream.ofNullable(read.id()).map(id -> instance(read.entity(), id)))
+        .filter(holder -> holder.entity().equals(entity))
+        .forEach(met::add);
+    return met;
+  }
+
+  /** Whether the attempt asked who holds a unique value that is, in part, the subject's. */
+  boolean isSubjects(RecordedReads.HolderRead read) {
+    return read.id() != null && ownsRead(instance(read.entity(), read.id()), subjectsOf(read));
+  }
+
+  /** Whether a lookup by this field met the subject's value of it. */
+  boolean foundSubjectBy(KeyValue key) {
+    Entity entity = entity(key.entity());
+    Field field = entity.fields().get(key.field());
+    return field != null
+        && !marked.subjects(entity, field).isEmpty()
+        && holders.stream()
+            .anyMatch(
+                read -> read.entity() == marked.program.codec(entity).id() && isSubjects(read));
   }
 
   /** Those that the attempt created under ids of its own making. */
@@ -161,7 +190,7 @@ final class AttemptInstances {
   }
 
   /** The subjects of the fields in a unique key. */
-  List<Integer> subjectsOf(RecordedReads.HolderRead read) {
+  private List<Integer> subjectsOf(RecordedReads.HolderRead read) {
     Entity entity = marked.program.codec(read.entity()).orElseThrow().entity();
     return entity.uniqueKeys().stream()
         .filter(key -> key.token().equals(read.key()))

@@ -3,12 +3,14 @@ package dev.docket.internal.projection.personal;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.model.Lookups;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.PersonalPaths;
 import dev.docket.internal.projection.personal.Source.Instance;
@@ -83,31 +85,44 @@ final class CommandFlow {
     Entity entity = instances.entity(action.entity());
     Scope scope = visit.scope();
     markInputs(visit, action.inputs(), List.of(visit.input()));
+    Lookups.in(entity, action).forEach(key -> markKey(key, visit, scope));
     for (Field field : entity.slots()) {
       Expression value = action.valueOf(field);
       if (value != null
           && isSubjects(visit, marks.subjects(entity, field), List.of(visit.input()))) {
-        mark(evaluator.evaluate(value, scope));
-        // The checks and initial values of a create read its input as self.
-        value.pathsFrom("self").stream()
-            .filter(
-                path ->
-                    action.kind() == ActionDeclaration.Kind.CREATE
-                        && PersonalPaths.of(value).contains(List.of("self", path.get(0))))
-            .forEach(path -> mark(visit.input().get(path.get(0))));
+        markValue(value, visit, scope);
       }
     }
     for (ActionDeclaration.Step step : action.then()) {
-      if (step.each() == null) {
-        follow(step.call(), scope, later);
-      } else {
-        evaluator
-            .elements(step.each(), scope)
-            .forEach(
-                element ->
-                    follow(step.call(), scope.with(requireNonNull(step.as()), element), later));
+      List<Scope> scopes =
+          step.each() == null
+              ? List.of(scope)
+              : evaluator.elements(step.each(), scope).stream()
+                  .map(element -> scope.with(requireNonNull(step.as()), element))
+                  .toList();
+      for (Scope each : scopes) {
+        Lookups.in(step).forEach(key -> markKey(key, visit, each));
+        follow(step.call(), each, later);
       }
     }
+  }
+
+  /** Whatever found the subject by a personal value is that value. */
+  private void markKey(KeyValue key, Visit visit, Scope scope) {
+    if (instances.foundSubjectBy(key)) {
+      markValue(key.value(), visit, scope);
+    }
+  }
+
+  private void markValue(Expression value, Visit visit, Scope scope) {
+    mark(evaluator.evaluate(value, scope));
+    // The checks and initial values of a create read its input as self.
+    value.pathsFrom("self").stream()
+        .filter(
+            path ->
+                action(visit.action()).kind() == ActionDeclaration.Kind.CREATE
+                    && PersonalPaths.of(value).contains(List.of("self", path.get(0))))
+        .forEach(path -> mark(visit.input().get(path.get(0))));
   }
 
   private void follow(ActionCall call, Scope scope, boolean later) {

@@ -206,9 +206,8 @@ final class RecordFlow {
     AttemptInstances instances = part.instances();
     Set<String> entities = new HashSet<>();
     for (RecordedReads.HolderRead read : part.logged().attempt().seed().reads().holders()) {
-      Instance holder = read.id() == null ? null : instances.instance(read.entity(), read.id());
-      if (holder != null && instances.ownsRead(holder, instances.subjectsOf(read))) {
-        entities.add(holder.entity());
+      if (instances.isSubjects(read)) {
+        entities.add(instances.instance(read.entity(), requireNonNull(read.id())).entity());
       }
     }
     return entities;

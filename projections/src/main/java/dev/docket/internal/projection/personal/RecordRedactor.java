@@ -9,7 +9,6 @@ import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
-import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.Effect;
 import dev.docket.internal.json.Json;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -129,16 +127,14 @@ final class RecordRedactor {
         .forEach(event -> gainsValues |= stored.redactChange(event, part.instances()));
     journal.redact();
     journal.redactOutline(commands.path(commands.size() - 1).path("payload"), isKnownValue);
-    if (editor.hasChanged(attempt.seedPosition())
+    if (attempt.seed().reads().holders().stream().anyMatch(part.instances()::isSubjects)
+        || editor.hasChanged(attempt.seedPosition())
         || editor.hasChanged(attempt.journalPosition())
         || part.logged().changes().stream()
             .anyMatch(event -> editor.hasChanged(event.position()))) {
       seed.put("erased", true);
-      // The attempt can no longer be replayed, so nobody needs any of these digests.
-      List<RecordedReads.HolderRead> holders = attempt.seed().reads().holders();
-      IntStream.range(0, holders.size())
-          .filter(index -> !part.instances().subjectsOf(holders.get(index)).isEmpty())
-          .forEach(index -> ((ObjectNode) seed.at("/reads/holders").get(index)).put("digest", ""));
+      // Any key may have been made from the subject's values, and no replay needs it now.
+      seed.at("/reads/holders").forEach(read -> ((ObjectNode) read).put("digest", ""));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.personal;
 
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Entity;
@@ -64,7 +65,8 @@ record SourceEvaluator(AttemptInstances instances) {
   Set<Source> read(Expression expression, Scope scope) {
     Set<Source> all = new LinkedHashSet<>();
     for (List<String> path : PersonalPaths.of(expression)) {
-      Set<Source> found = scope.get(path.get(0));
+      String lookedUp = InstanceFinder.entityOf(path.get(0));
+      Set<Source> found = lookedUp == null ? scope.get(path.get(0)) : instances.met(lookedUp);
       for (String name : path.subList(1, path.size())) {
         found = select(found, name);
       }

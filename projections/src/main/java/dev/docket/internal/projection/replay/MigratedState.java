@@ -63,6 +63,15 @@ record MigratedState(Program original, Program proposal, State logged, State tra
     return logged.holder(entity, key, digest);
   }
 
+  /** No index has the values that a migration would have given. */
+  @Override
+  public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
+    if (readsMigrated(entity, key.fields().stream())) {
+      throw new SeedState.NotInSeedException(key.token());
+    }
+    return logged.lookUp(entity, key, digest);
+  }
+
   @Override
   public long lastNumber(String sequence) {
     return logged.lastNumber(sequence);

@@ -9,9 +9,11 @@ import dev.docket.internal.action.decision.DecisionInputs;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
+import dev.docket.internal.action.decision.workspace.KeyLookup;
 import dev.docket.internal.action.decision.workspace.Workspace;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
+import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
@@ -167,8 +169,12 @@ public final class DecisionContext implements EvaluationScope {
       case "config" -> (Struct) program.config()::get;
       case "now" -> inputs.now();
       case "today" -> LocalDate.ofInstant(inputs.now(), program.timeZone());
-      default -> null;
+      default -> finder(InstanceFinder.entityOf(name));
     };
+  }
+
+  private @Nullable InstanceFinder finder(@Nullable String entity) {
+    return entity == null ? null : new KeyLookup(workspace, program.entity(entity));
   }
 
   @Override

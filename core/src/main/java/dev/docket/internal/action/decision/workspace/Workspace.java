@@ -151,6 +151,12 @@ public final class Workspace implements RowStore {
     return referrers;
   }
 
+  /** The instance that has a unique value after the writes so far. */
+  Optional<String> holder(Entity entity, UniqueKey key, String digest) {
+    return holders.computeIfAbsent(
+        new Claim(entity.name(), key, digest), claim -> chargeRead().lookUp(entity, key, digest));
+  }
+
   /** Claims a unique value for an instance. False if another instance holds it. */
   public boolean claim(Entity entity, UniqueKey key, String digest, String id) {
     Optional<String> holder = holders.put(new Claim(entity.name(), key, digest), Optional.of(id));

@@ -25,6 +25,10 @@ record CompiledTerm(
   /** Computes a term's value. */
   interface Evaluator {
     @Nullable Object run(EvaluationFrame frame);
+
+    default Evaluator unobserved() {
+      return this instanceof Observed observed ? observed.inner() : this;
+    }
   }
 
   /** The evaluator of a literal, whose value is known at compile time. */

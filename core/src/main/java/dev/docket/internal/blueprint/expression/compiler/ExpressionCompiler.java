@@ -45,14 +45,18 @@ public final class ExpressionCompiler {
    *
    * @param structs each struct's fields, by its name. They may refer to each other in cycles. One
    *     that has an {@code id} field and no colon in its name is an instance.
+   * @param uniqueKeys the entities that can be looked up, with the fields of each of their keys
    */
-  public ExpressionCompiler(Map<String, Map<String, ValueType>> structs, FunctionTable functions) {
-    this.types = new TypeRules(structs);
+  public ExpressionCompiler(
+      Map<String, Map<String, ValueType>> structs,
+      Map<String, List<List<String>>> uniqueKeys,
+      FunctionTable functions) {
+    this.types = new TypeRules(structs, uniqueKeys);
     this.functions = functions;
   }
 
   public ExpressionCompiler(Map<String, Map<String, ValueType>> structs) {
-    this(structs, FunctionTable.NONE);
+    this(structs, Map.of(), FunctionTable.NONE);
   }
 
   /** Compiles an expression that belongs to no module. */
@@ -77,7 +81,11 @@ public final class ExpressionCompiler {
 
   /** The name of every function and macro. */
   public static List<String> functionNames() {
-    return Stream.of(FunctionLibrary.STANDARD.names(), MacroCompiler.NAMES, List.of("has", "next"))
+    return Stream.of(
+            FunctionLibrary.STANDARD.names(),
+            MacroCompiler.NAMES,
+            LookupCompiler.NAMES,
+            List.of("has", "next"))
         .flatMap(Collection::stream)
         .filter(name -> !CallCompiler.isOperator(name))
         .toList();

@@ -189,6 +189,7 @@ final class TypeChecker {
               ? new SelectionCompiler(this).nullTest(node).observed()
               : new CallCompiler(this).call(node);
       case "has" -> new SelectionCompiler(this).has(node).observed();
+      case "found", "lookup" -> new LookupCompiler(this).call(node).observed();
       default ->
           MacroCompiler.NAMES.contains(node.call().function())
               ? new MacroCompiler(this).macro(node).observed()
