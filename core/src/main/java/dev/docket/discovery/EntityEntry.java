@@ -29,6 +29,7 @@ public record EntityEntry(
   /**
    * A value that each instance has, beside {@code id} and {@code version}.
    *
+   * @param onDelete of a ref: {@code cascade} or {@code clear}
    * @param personal the refs that name whose personal value it is, with {@code id} for the instance
    *     itself
    */
@@ -42,6 +43,7 @@ public record EntityEntry(
       boolean required,
       boolean immutable,
       boolean computed,
+      @Nullable String onDelete,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
       @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
       String token) {}

@@ -1,5 +1,6 @@
 package dev.docket.internal.discovery;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.discovery.EntityEntry;
@@ -8,6 +9,7 @@ import dev.docket.discovery.EntityEntry.FacetEntry;
 import dev.docket.discovery.EntityEntry.FieldEntry;
 import dev.docket.discovery.ProjectionEntry;
 import dev.docket.discovery.ProjectionEntry.Order;
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
@@ -68,9 +70,24 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         field.required(),
         field.immutable(),
         !field.isStored(),
+        onDelete(entity, field),
         List.copyOf(program.personal().subjects(entity, field)),
         TypeDescriber.json(field.defaultValue()),
         field.token());
+  }
+
+  private @Nullable String onDelete(Entity entity, Field field) {
+    if (!(field.type() instanceof FieldType.Ref ref)) {
+      return null;
+    }
+    return requireNonNull(program.actions().get(Cascade.action(ref.to(), false)))
+        .cascades()
+        .stream()
+        .filter(
+            cascade -> cascade.entity().equals(entity.name()) && cascade.ref().equals(field.name()))
+        .map(cascade -> cascade.clears() ? Cascade.CLEAR : Cascade.CASCADE)
+        .findFirst()
+        .orElse(null);
   }
 
   private static CollectionEntry collection(CollectionField collection) {

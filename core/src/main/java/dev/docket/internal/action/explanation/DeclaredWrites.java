@@ -1,8 +1,11 @@
 package dev.docket.internal.action.explanation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -36,6 +39,17 @@ final class DeclaredWrites {
                         && action.fieldOf(entity, field.name()) != null)
                     || (action.kind() == ActionDeclaration.Kind.CREATE
                         && (field.defaultValue() != null || field.initial() != null)))
+        .toList();
+  }
+
+  /** Returns the stored fields that a cascade's command writes. */
+  static List<Field> fields(EffectiveBlueprint program, Cascade cascade) {
+    Entity entity = program.entity(cascade.entity());
+    ActionDeclaration action = requireNonNull(program.actions().get(cascade.call().action()));
+    Stream<Field> cleared =
+        cascade.clears() ? Stream.of(entity.field(cascade.ref())) : Stream.empty();
+    return Stream.concat(cleared, fields(program, action, entity, List.of()).stream())
+        .distinct()
         .toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.docket.internal.action.explanation;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Submission;
@@ -7,6 +9,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -139,7 +142,7 @@ public final class TaintAnalysis {
     do {
       before = values.changes();
       visited.clear();
-      visit(scope, command.payload().propertyNames(), false);
+      visit(scope, written(scope.action(), command.payload().propertyNames()), false);
     } while (values.changes() != before);
     ActionDeclaration action = scope.action();
     markMembers(scope, action.name(), action.output());
@@ -168,13 +171,14 @@ public final class TaintAnalysis {
   }
 
   /** {@code conditional} is true if a hidden value decides whether the command runs. */
-  private void visit(CommandScope scope, Collection<String> given, boolean conditional) {
+  private void visit(CommandScope scope, List<Field> changing, boolean conditional) {
     ActionDeclaration action = scope.action();
     action.inputs().values().forEach(input -> mark(input.token(), scope.opaque()));
     action.evidence().values().forEach(each -> mark(each.token(), scope.hides(each.when())));
     mark(Aspect.CHECKS, action.name(), scope.hidesChecks());
-    write(scope, given);
+    write(scope, changing);
     action.then().forEach(step -> visit(scope, step, conditional));
+    action.cascades().forEach(cascade -> visit(cascade, conditional || scope.opaque()));
     action.emit().forEach(emit -> mark(emit.token(), conditional || scope.hides(emit.when())));
     action.effects().forEach(each -> mark(each.token(), conditional || scope.hides(each.when())));
   }
@@ -195,12 +199,33 @@ public final class TaintAnalysis {
     if (action != null && visited.add(Arrays.asList(call.token(), id, conditional, opaque))) {
       visit(
           new CommandScope(program, values, action, id, Json.object(), opaque),
-          call.payload().keySet(),
+          written(action, call.payload().keySet()),
           conditional);
     }
   }
 
-  private void write(CommandScope scope, Collection<String> given) {
+  /** Which instances a cascade reaches is hidden unless the caller sees the ref on every row. */
+  private void visit(Cascade cascade, boolean underCondition) {
+    String token = cascade.call().token();
+    boolean hidden =
+        underCondition || values.hides(program.entity(cascade.entity()), null, cascade.ref());
+    mark(token, hidden);
+    mark(Aspect.INPUT, token, hidden);
+    hidesWrites |= hidden;
+    if (visited.add(List.of(token, hidden))) {
+      ActionDeclaration action = requireNonNull(program.actions().get(cascade.call().action()));
+      visit(
+          new CommandScope(program, values, action, null, Json.object(), hidden),
+          DeclaredWrites.fields(program, cascade),
+          hidden);
+    }
+  }
+
+  private List<Field> written(ActionDeclaration action, Collection<String> given) {
+    return DeclaredWrites.fields(program, action, program.entity(action.entity()), given);
+  }
+
+  private void write(CommandScope scope, List<Field> changing) {
     ActionDeclaration action = scope.action();
     Entity entity = scope.entity();
     String id = scope.id();
@@ -208,7 +233,7 @@ public final class TaintAnalysis {
     if (creates && id != null && !exists(new InstanceKey(entity.name(), id))) {
       values.create(new InstanceKey(entity.name(), id));
     }
-    List<Field> changing = DeclaredWrites.fields(program, action, entity, given);
+
     boolean whole = creates || action.kind() == ActionDeclaration.Kind.DELETE;
     for (Field field : whole ? entity.slots() : changing) {
       boolean fromHidden =

@@ -22,6 +22,7 @@ public final class DeploymentChecks {
     FunctionChecks.run(program);
     ActionChecks.run(program);
     CallChecks.run(program);
+    CascadeChecks.run(program);
     AdapterChecks.run(program, installed);
     ProjectionChecks.run(program);
     IndexChecks.run(program);

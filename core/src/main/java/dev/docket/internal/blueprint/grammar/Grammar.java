@@ -182,6 +182,7 @@ public enum Grammar {
           withDefault(referring())
               .optional(Shape.TEXT, "by", "renamedFrom", "count", "sum")
               .optional(Shape.FLAG, "immutable", "retired", "restate")
+              .optional(Shape.TEXT, "onDelete")
               .optional(Shape.TEXTS, "freezeOn")
               .optional(Shape.VALUE, "unique")
               .optional(Shape.FLAG_OR_TEXT, "personal")

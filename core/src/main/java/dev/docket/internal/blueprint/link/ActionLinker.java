@@ -6,19 +6,23 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
+import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Emit;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Evidence;
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.InputResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
+import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.InputSymbol;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -40,6 +44,9 @@ final class ActionLinker {
   private final CallLinker calls;
   private final EffectLinker effects;
 
+  /** By the ref's target and then its token, since the revision ignores the order of the source. */
+  private final Map<String, Map<String, Cascade>> cascades = new HashMap<>();
+
   ActionLinker(LinkContext context) {
     this.context = context;
     this.expressions = context.expressions();
@@ -49,9 +56,29 @@ final class ActionLinker {
   }
 
   Map<String, ActionDeclaration> link() {
+    for (EntitySymbol entity : context.symbols().entities().values()) {
+      entity.fields().values().forEach(field -> addCascade(entity, field));
+    }
     Map<String, ActionDeclaration> actions = new LinkedHashMap<>();
     context.symbols().actions().forEach((name, symbol) -> actions.put(name, action(symbol)));
     return Collections.unmodifiableMap(actions);
+  }
+
+  private void addCascade(EntitySymbol entity, FieldSymbol field) {
+    SourceString onDelete = field.declared().text("onDelete");
+    if (onDelete != null
+        && field.type() instanceof FieldType.Ref ref
+        && field
+            .declared()
+            .checkKnown(onDelete, "onDelete", List.of(Cascade.CASCADE, Cascade.CLEAR))) {
+      boolean clears = onDelete.text().equals(Cascade.CLEAR);
+      String token = field.declared().token() + ".onDelete";
+      var call =
+          new ActionCall(token, Cascade.action(entity.name(), clears), null, Map.of(), Map.of());
+      cascades
+          .computeIfAbsent(ref.to(), target -> new TreeMap<>())
+          .put(token, new Cascade(entity.name(), field.name(), clears, call));
+    }
   }
 
   private ActionDeclaration action(ActionSymbol symbol) {
@@ -87,6 +114,9 @@ final class ActionLinker {
         evidence(declared, scope),
         set,
         calls.steps(symbol, scope),
+        symbol.kind() == ActionDeclaration.Kind.DELETE
+            ? List.copyOf(cascades.getOrDefault(symbol.entity().name(), Map.of()).values())
+            : List.of(),
         emit(declared, scope),
         effects.link(symbol, scope),
         expressions.jsonValues(declared, declared.entries("output"), scope));

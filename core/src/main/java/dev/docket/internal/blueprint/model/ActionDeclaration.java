@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param guards the entity's guards that do not except this action
  * @param stateField the lifecycle field of {@code from} and {@code to}, null if it has neither
  * @param from empty if it may start from any state
+ * @param cascades for {@code delete}, each ref to the entity that has an {@code onDelete}
  */
 public record ActionDeclaration(
     String name,
@@ -37,6 +38,7 @@ public record ActionDeclaration(
     Map<String, Evidence> evidence,
     Map<String, Expression> set,
     List<Step> then,
+    List<Cascade> cascades,
     List<Emit> emit,
     List<EffectDeclaration> effects,
     Map<String, Expression> output) {

@@ -47,7 +47,7 @@ public final class FieldTypeReader {
           "date", List.of(),
           "timestamp", List.of(),
           "enum", List.of("choices", "renamedChoices"),
-          "ref", List.of("to", "allow"),
+          "ref", List.of("to", "allow", "onDelete"),
           "collection", List.of("of", "by"),
           "list", List.of("of", "maxItems"));
 

@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -92,6 +93,11 @@ final class CommandFlow {
           && isSubjects(visit, marks.subjects(entity, field), List.of(visit.input()))) {
         markValue(value, visit, scope);
       }
+    }
+    for (Cascade cascade : action.cascades()) {
+      follow(
+          new Visit(cascade.call().action(), instances.of(cascade.entity()), new Members(Map.of())),
+          later);
     }
     for (ActionDeclaration.Step step : action.then()) {
       List<Scope> scopes =

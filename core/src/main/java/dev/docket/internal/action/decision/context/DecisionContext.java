@@ -45,6 +45,7 @@ public final class DecisionContext implements EvaluationScope {
   private final DecisionBuilder builder = new DecisionBuilder();
   private final Map<InstanceTimeline, Invocation> pendingInvariants = new LinkedHashMap<>();
   private final List<Invocation> pendingDeletions = new ArrayList<>();
+  private final List<Invocation> cascadingDeletes = new ArrayList<>();
   private final Set<String> deliverableEffects = new HashSet<>();
   private final List<Decision.AtomicUnit> units = new ArrayList<>();
   private DecisionBuilder.Savepoint committed = DecisionBuilder.Savepoint.START;
@@ -99,6 +100,11 @@ public final class DecisionContext implements EvaluationScope {
   /** The deletes whose instances must be checked for referrers at the end of this unit. */
   public List<Invocation> pendingDeletions() {
     return pendingDeletions;
+  }
+
+  /** The deletes of the cascade that is under way, if one is. */
+  public List<Invocation> cascadingDeletes() {
+    return cascadingDeletes;
   }
 
   /** The tokens of the effects that were already found to be deliverable. */

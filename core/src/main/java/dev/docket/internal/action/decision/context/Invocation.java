@@ -20,6 +20,7 @@ import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Check;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ public final class Invocation implements EvaluationScope {
   private List<PayloadReference> references = List.of();
   private @Nullable InstanceView self;
   private @Nullable InstanceView before;
+  private @Nullable Field cleared;
 
   /** {@code parent} and {@code call} are given for a command that comes from {@code then}. */
   public Invocation(
@@ -173,6 +175,18 @@ public final class Invocation implements EvaluationScope {
   public void setInput(InputValues input, List<PayloadReference> references) {
     this.input = input;
     this.references = references;
+  }
+
+  /** Makes it the update by which {@code onDelete} clears a ref, of whichever facet. */
+  public void clear(Field ref) {
+    cleared = ref;
+    if (action.fieldOf(entity, ref.name()) != null) {
+      submitted.payload().putNull(ref.name());
+    }
+  }
+
+  public @Nullable Field cleared() {
+    return cleared;
   }
 
   /** False only in a probe that names no stored instance. */

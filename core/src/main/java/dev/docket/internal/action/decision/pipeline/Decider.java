@@ -117,6 +117,7 @@ public final class Decider {
       EvidenceStage.check(command);
       WriteStage.apply(command);
       ThenStage.apply(command);
+      CascadeStage.apply(command);
       EmitStage.apply(command);
       EffectStage.apply(command);
       OutputStage.apply(command);

@@ -25,7 +25,7 @@ final class ReferrerStage {
    * at once.
    */
   static void schedule(Invocation delete) {
-    if (delete.language().isAtLeast(LanguageVersion.V2)) {
+    if (delete.language().isAtLeast(LanguageVersion.V2) || !delete.action().cascades().isEmpty()) {
       delete.context().pendingDeletions().add(delete);
     } else {
       check(delete);

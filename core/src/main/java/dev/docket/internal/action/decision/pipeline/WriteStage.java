@@ -147,6 +147,10 @@ final class WriteStage {
       Field field = entity.field(set.getKey());
       values[field.slot()] = evaluate(command, field, field.token(), set.getValue(), command);
     }
+    Field cleared = command.cleared();
+    if (cleared != null) {
+      values[cleared.slot()] = null;
+    }
     if (action.to() != null) {
       values[action.lifecycle(entity).slot()] = action.to();
     }

@@ -73,6 +73,17 @@ public final class ReferrerIndex {
     return members;
   }
 
+  /** The instances that refer to the target now, for a command on each. */
+  public List<InstanceTimeline> all(InstanceTimeline target, Entity entity, Field ref) {
+    Group group = load(entity, ref, target, DecisionLimits.COMMANDS);
+    if (group.stored.size() >= DecisionLimits.COMMANDS) {
+      throw new DecisionLimits.ExceededException(
+          "A request may come to at most %s commands, and the 'onDelete' of %s needs more."
+              .formatted(DecisionLimits.COMMANDS, ref.token()));
+    }
+    return referring(group, ref, target, InstanceTimeline.NOW);
+  }
+
   /**
    * Whether any instance still refers to the target by this field. It reads one more stored
    * referrer than the request has removed, which is enough to tell.
