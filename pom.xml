@@ -52,6 +52,11 @@
         <version>4.13.2</version>
       </dependency>
       <dependency>
+        <groupId>com.cronutils</groupId>
+        <artifactId>cron-utils</artifactId>
+        <version>9.2.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.ibm.icu</groupId>
         <artifactId>icu4j</artifactId>
         <version>77.1</version>
@@ -210,7 +215,8 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing,-classfile,-serial</arg>
+                    <!-- The manifest of cron-utils names a jar beside it that is not there, which 'path' reports. -->
+                    <arg>-Xlint:all,-processing,-classfile,-serial,-path</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -34,6 +34,7 @@ class PackageLayoutTest {
           "deployment",
           "action",
           "effect",
+          "bulk",
           "discovery",
           "transport",
           "projection",

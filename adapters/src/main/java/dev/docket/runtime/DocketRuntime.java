@@ -24,8 +24,8 @@ public interface DocketRuntime extends Docket, AutoCloseable {
   void deployFile(ProgramSource source);
 
   /**
-   * Delivers effects in the background from now on. Until then they wait in the outbox, so that a
-   * tool which opens a store sends nothing.
+   * Delivers effects, fires schedules and runs jobs in the background from now on. Until then they
+   * wait, so that a tool which opens a store sends nothing.
    */
   void startDelivery();
 
@@ -33,8 +33,8 @@ public interface DocketRuntime extends Docket, AutoCloseable {
   void stopDelivery();
 
   /**
-   * Delivers the effects that are due by the settings' clock, and those that they cause, and waits
-   * for them. Returns when the next one falls due.
+   * Runs the effects, schedules and jobs that are due by the settings' clock, and those that they
+   * cause, and waits for them. Returns when the next one falls due.
    */
   Optional<Instant> deliverDue();
 

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ExecuteActions;
+import dev.docket.bulk.BulkJob;
+import dev.docket.bulk.BulkRequest;
+import dev.docket.bulk.CancelBulkJob;
+import dev.docket.bulk.StartBulkJob;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.effect.RetryEffect;
@@ -30,6 +34,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
@@ -85,6 +90,7 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     execute(
         "{'commands': [{'action': 'desk.reader.create', 'id': 'r', 'payload': {'name': 'Ann'}}]}");
     execute("{'commands': [{'action': 'desk.reader.erase', 'id': 'r'}]}");
+    runJobs();
     admit();
 
     List<RecordedQuery> questions = new ArrayList<>();
@@ -162,6 +168,17 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     pass(Duration.ofMinutes(1));
     docket.call(new RetryEffect(RecordedQuery.READER, effect));
     pass(Duration.ofMinutes(1));
+  }
+
+  /** A caller's job is cancelled and resumed, and a schedule fires. */
+  private void runJobs() {
+    docket.stopDelivery();
+    BulkRequest request =
+        BulkRequest.of("desk.book.update", "list", Map.of("rare", true)).withKey("rare");
+    BulkJob job = docket.call(new StartBulkJob(RecordedQuery.READER, request));
+    docket.call(new CancelBulkJob(RecordedQuery.READER, job.jobId()));
+    docket.call(new StartBulkJob(RecordedQuery.READER, request.resuming()));
+    pass(Duration.ofDays(1));
   }
 
   private void admit() {

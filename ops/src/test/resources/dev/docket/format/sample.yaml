@@ -5,6 +5,8 @@ modules:
   desk:
     policies:
       vetted: {use: vetting@1}
+    schedules:
+      yearly: {cron: "0 0 3 3 *", action: book.annotate, where: self.price > 5, payload: {note: string(today)}}
     entities:
       shelf:
         facets:

@@ -51,6 +51,7 @@ final class ActionFeature implements AutoCloseable {
   private final EvidenceStore evidence;
   private final DryRunAudit dryRuns;
   private final Installed installed;
+  private final ExternalChecks externalChecks;
 
   private final EffectPrograms effectPrograms;
   private final ActionExecutor executor;
@@ -74,7 +75,7 @@ final class ActionFeature implements AutoCloseable {
         new Installed(
             adapterRegistry.declarations(),
             policies.all().stream().map(PolicyAdapter::binding).toList());
-    ExternalChecks externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
+    externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
 
     ExecutionView view = DecisionViews.of(engine.live(), programs);
     effectPrograms = new EffectPrograms(view);
@@ -107,6 +108,10 @@ final class ActionFeature implements AutoCloseable {
 
   ActionExecutor executor() {
     return executor;
+  }
+
+  ExternalChecks externalChecks() {
+    return externalChecks;
   }
 
   DryRunAudit dryRuns() {

@@ -7,6 +7,7 @@ import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
+import dev.docket.internal.delivery.bulk.JobDispatcher;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
@@ -33,6 +34,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -57,6 +59,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final DeploymentFeature deployments;
   private final EffectFeature effects;
   private final InboundFeature inbound;
+  private final JobDispatcher jobs;
   private final List<Capabilities> identity;
   private final QueryService queries;
   private final AuditFeature audit;
@@ -117,6 +120,8 @@ public final class DocketAssembly implements DocketRuntime {
               new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
       effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
       closeStack.add(effects::close);
+      jobs = BulkFeature.install(settings, engine, router, actions);
+      closeStack.add(jobs::close);
       eraser = audit.eraser(actions.evidence(), effects.service());
       closeStack.add(eraser::close);
       actions.eraseWith(eraser);
@@ -167,15 +172,28 @@ public final class DocketAssembly implements DocketRuntime {
             .join();
     inbound.warnOfObstacles();
     effects.start();
+    jobs.start();
   }
 
   @Override
   public void stopDelivery() {
+    jobs.stop();
     effects.stop();
   }
 
   @Override
   public Optional<Instant> deliverDue() {
+    while (true) {
+      Optional<Instant> nextEffect = deliverEffects();
+      JobDispatcher.Round round = jobs.runDue();
+      if (!round.worked()) {
+        return Stream.concat(nextEffect.stream(), round.next().stream())
+            .min(Comparator.naturalOrder());
+      }
+    }
+  }
+
+  private Optional<Instant> deliverEffects() {
     Faults.await(eraser.finishAll());
     Optional<Instant> next = effects.deliverDue();
     Faults.await(eraser.finishAll()); // A timer may have sent an erase.

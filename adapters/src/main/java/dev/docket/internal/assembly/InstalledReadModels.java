@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.internal.projection.audit.RecordIndex;
+import dev.docket.internal.projection.bulk.JobModel;
 import dev.docket.internal.projection.cluster.ClusterIndex;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.ReadModel;
@@ -14,7 +15,12 @@ import java.util.List;
 final class InstalledReadModels {
   /** Updated by the writer, in the log's transaction. */
   static final List<ReadModel<?>> SYNCHRONOUS =
-      List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, InstanceReadModel.MODEL, OutboxModel.MODEL);
+      List.of(
+          ReceiptIndex.MODEL,
+          ClusterIndex.MODEL,
+          InstanceReadModel.MODEL,
+          OutboxModel.MODEL,
+          JobModel.MODEL);
 
   private InstalledReadModels() {}
 

@@ -51,6 +51,11 @@ final class JdbcLogReader implements LogReader {
   }
 
   @Override
+  public long endOfFormat1() {
+    return cutover == NOT_UPGRADED ? head() : cutover;
+  }
+
+  @Override
   public Optional<LogEntry> at(long position) {
     return tableAt(position).range(position - 1, position, Set.of()).stream().findFirst();
   }

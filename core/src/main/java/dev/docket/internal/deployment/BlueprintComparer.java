@@ -28,6 +28,7 @@ public final class BlueprintComparer {
           "modules",
           "errors",
           "policies",
+          "schedules",
           "functions",
           "inbound",
           "entities",

@@ -30,6 +30,26 @@ public record Renames(Program from, Program to) {
     return keys.isEmpty() ? localName + REMOVED : keys.get(0);
   }
 
+  /** Identifies a module in every program. */
+  public static String moduleKey(Program program, String module) {
+    return program.layout().names(NameTable.MODULES).keys(module).get(0);
+  }
+
+  /** Whether no entity, field, action or choice has another name in the other program. */
+  public boolean keepsNames() {
+    return from.layout().names().equals(to.layout().names())
+        && from.blueprint().entities().values().stream()
+            .allMatch(
+                entity ->
+                    to.codec(from.codec(entity).id()).stream()
+                            .allMatch(other -> other.entity().name().equals(entity.name()))
+                        && entity.fields().values().stream()
+                            .allMatch(
+                                field ->
+                                    field(entity, field).stream()
+                                        .allMatch(other -> other.name().equals(field.name()))));
+  }
+
   /** What an action has become. Empty if either program lacks it. */
   public Optional<ActionDeclaration> action(String name) {
     ActionDeclaration action = from.blueprint().actions().get(name);

@@ -13,6 +13,11 @@ import dev.docket.audit.GetInstanceHistory;
 import dev.docket.audit.GetSubject;
 import dev.docket.audit.ReplayReport;
 import dev.docket.audit.SearchRecords;
+import dev.docket.bulk.BulkJob;
+import dev.docket.bulk.ListBulkJobs;
+import dev.docket.bulk.ListBulkResults;
+import dev.docket.bulk.ListSchedules;
+import dev.docket.bulk.PlanBulkJob;
 import dev.docket.discovery.Manifest;
 import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
@@ -42,6 +47,7 @@ record FixedRoutes(ObjectNode document, String tag) {
     group(document, "Actions").actions();
     group(document, "Queries").queries();
     group(document, "Effects").effects();
+    group(document, "Jobs").jobs();
     group(document, "Audit").audit();
     group(document, "Admin").admin();
     group(document, "Admission").admission();
@@ -109,6 +115,38 @@ record FixedRoutes(ObjectNode document, String tag) {
         .query(String.class, "channel")
         .parameters("lastEventId")
         .streams(EVENTS, "An event for each broadcast.");
+  }
+
+  private void jobs() {
+    post("/jobs", "startJob", "Send one action to each instance that a filter selects")
+        .parameters("idempotencyKey")
+        .body("BulkRequest")
+        .answers(202, "Started.", BulkJob.class);
+    post("/jobs/plan", "planJob", "Decide a page of a job's instances, and change none")
+        .query(String.class, "after")
+        .parameters("limit")
+        .body("BulkRequest")
+        .answers(PlanBulkJob.Page.class);
+    get("/jobs", "listJobs", "The jobs that the caller may see")
+        .query(String.class, "schedule")
+        .query(Long.class, "before")
+        .parameters("limit")
+        .answers(ListBulkJobs.Page.class);
+    get("/jobs/{jobId}", "jobProgress", "A job's progress").answers(BulkJob.class);
+    get("/jobs/{jobId}/results", "jobResults", "What became of each of a job's instances")
+        .query(Long.class, "after")
+        .parameters("limit")
+        .answers(ListBulkResults.Page.class);
+    get("/jobs/{jobId}/refusals", "jobRefusals", "The instances that refused a job's action")
+        .query(Long.class, "after")
+        .parameters("limit")
+        .answers(ListBulkResults.Page.class);
+    post("/jobs/{jobId}/cancel", "cancelJob", "Stop a job").answers(BulkJob.class);
+    get("/schedules", "listSchedules", "The schedules, with their last and next firings")
+        .answers(ListSchedules.Answer.class);
+    post("/schedules/{schedule}/run", "runSchedule", "Run a schedule now, in the caller's tenant")
+        .parameters("idempotencyKey")
+        .answers(202, "Started.", BulkJob.class);
   }
 
   private void audit() {

@@ -18,6 +18,11 @@ public interface LogReader {
   /** The last position, or 0. */
   long head();
 
+  /** A position up to which every entry is known to be of format 1. */
+  default long endOfFormat1() {
+    return 0;
+  }
+
   Optional<LogEntry> at(long position);
 
   /** Empty past the log's end. Position 0 has {@link LogMark#ORIGIN}. */

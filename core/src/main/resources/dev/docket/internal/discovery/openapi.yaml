@@ -174,6 +174,17 @@ components:
           properties:
             position: {type: integer, format: int64}
             time: {type: string, format: date-time}
+    BulkRequest:
+      type: object
+      required: [action, projection]
+      properties:
+        action: {type: string}
+        payload: {type: object, additionalProperties: true}
+        projection: {type: string, description: Of the action's entity.}
+        filter: {$ref: "#/components/schemas/Filter"}
+        search: {type: string}
+        idempotencyKey: {type: string}
+        resume: {type: boolean}
     CapabilitiesRequest:
       type: object
       properties: {entity: {type: string}, id: {$ref: "#/components/schemas/Id"}}

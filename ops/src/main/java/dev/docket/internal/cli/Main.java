@@ -8,6 +8,8 @@ import dev.docket.internal.cli.action.ActCommand;
 import dev.docket.internal.cli.action.EffectsCommand;
 import dev.docket.internal.cli.action.ExplainCommand;
 import dev.docket.internal.cli.action.InboundCommand;
+import dev.docket.internal.cli.action.JobsCommand;
+import dev.docket.internal.cli.action.SchedulesCommand;
 import dev.docket.internal.cli.action.SubjectCommand;
 import dev.docket.internal.cli.adopt.AdoptCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
@@ -65,6 +67,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TestCommand.class,
       ReplayCommand.class,
       EffectsCommand.class,
+      SchedulesCommand.class,
+      JobsCommand.class,
       TokenCommand.class,
       VerifyCommand.class,
       CheckpointCommand.class,

@@ -22,6 +22,7 @@ import dev.docket.internal.web.http.DocketHeaders;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -104,12 +105,8 @@ record ActionRoutes(Docket docket) {
   /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */
   private static ActionRequest withHeaders(ActionRequest sent, HttpServletRequest http) {
     ActionRequest request = sent.source() == null ? sent.withSource("http") : sent;
-    String key = DocketHeaders.text(http, IDEMPOTENCY_KEY);
+    String key = idempotencyKey(sent.idempotencyKey(), http);
     if (key != null) {
-      if (sent.idempotencyKey() != null && !key.equals(sent.idempotencyKey())) {
-        throw ErrorCode.REQUEST_INVALID.refusal(
-            "The " + IDEMPOTENCY_KEY + " header and the body's idempotencyKey differ.");
-      }
       request = request.withKey(key);
     }
     if (sent.lineage().correlationId() == null
@@ -120,5 +117,15 @@ record ActionRoutes(Docket docket) {
                   DocketHeaders.correlationId(http), sent.lineage().causationId()));
     }
     return request;
+  }
+
+  /** The key in the body or the header. It refuses two that differ. */
+  static @Nullable String idempotencyKey(@Nullable String inBody, HttpServletRequest http) {
+    String key = DocketHeaders.text(http, IDEMPOTENCY_KEY);
+    if (key != null && inBody != null && !key.equals(inBody)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "The " + IDEMPOTENCY_KEY + " header and the body's idempotencyKey differ.");
+    }
+    return key == null ? inBody : key;
   }
 }

@@ -28,6 +28,7 @@ import org.springframework.context.annotation.Import;
   AuditRoutes.class,
   EffectRoutes.class,
   WebhookRoute.class,
+  BulkRoutes.class,
   RealtimeRoute.class,
   MaintenanceRoutes.class,
 })

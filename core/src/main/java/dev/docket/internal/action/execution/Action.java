@@ -52,7 +52,13 @@ public final class Action {
       DecisionListener listener) {
     stream = command.aggregateId();
     DecidedRequest decided = decider.decide(command.request(), 0, command.at());
-    return applyAttempt(command.recordId(), decided, command.sendingEffect(), instances, listener);
+    return applyAttempt(
+        command.recordId(),
+        decided,
+        command.sendingEffect(),
+        command.observer(),
+        instances,
+        listener);
   }
 
   @CommandHandler
@@ -65,7 +71,7 @@ public final class Action {
       throw new IllegalStateException("The record " + stream + " takes no more attempts");
     }
     DecidedRequest decided = decider.decide(command.request(), committedCommands, command.at());
-    return applyAttempt(command.recordId(), decided, null, instances, listener);
+    return applyAttempt(command.recordId(), decided, null, null, instances, listener);
   }
 
   @CommandHandler
@@ -81,6 +87,7 @@ public final class Action {
       String recordId,
       DecidedRequest decided,
       @Nullable String sendingEffect,
+      ActionExecutor.@Nullable Observer observer,
       InstanceRecorder instances,
       DecisionListener listener) {
     ActionSeed seed = decided.attempt().seed();
@@ -90,6 +97,9 @@ public final class Action {
     try {
       instances.record(decided.program(), seed.actor().tenant(), decision, recordId);
       effectStatuses = listener.onDecision(recordId, seed, decision, sendingEffect);
+      if (observer != null) {
+        observer.onDecision(recordId, decision.status());
+      }
     } catch (RefusedException afterEvents) {
       // The sequencer takes a refusal to mean that nothing was written, and would keep the batch.
       throw new IllegalStateException(afterEvents);

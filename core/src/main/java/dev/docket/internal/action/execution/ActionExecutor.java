@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ExecuteActions;
+import dev.docket.action.Status;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.execution.RecordCommand.AttemptResult;
@@ -68,6 +69,11 @@ public final class ActionExecutor {
     }
   }
 
+  /** Is told how a request was decided, before its journal is applied. */
+  public interface Observer {
+    void onDecision(String recordId, Status status);
+  }
+
   /** Carries out the erasures that a record has begun. */
   public interface Erasures {
     /** Completes once they are complete, with the record as they leave it. */
@@ -110,7 +116,14 @@ public final class ActionExecutor {
    * one request. It must be called on the writer's thread.
    */
   public void executeForEffect(PreparedRequest request, String effectId) {
-    writer.handleNow(newRecord(request, effectId));
+    writer.handleNow(newRecord(request, effectId, null));
+  }
+
+  /**
+   * As {@link #executeForEffect}, for a sender that applies events of its own to the unit of work.
+   */
+  public Status executeObserved(PreparedRequest request, Observer observer) {
+    return writer.handleNow(newRecord(request, null, observer)).attempt().journal().status();
   }
 
   private void prefetchReceipts(List<SubmitRequest> batch) {
@@ -124,7 +137,7 @@ public final class ActionExecutor {
   private RecordState route(PreparedRequest request) {
     IdempotencyLookup.Retry retry = IdempotencyLookup.find(view, request).orElse(null);
     if (retry == null) {
-      ExecuteRequest command = newRecord(request, null);
+      ExecuteRequest command = newRecord(request, null, null);
       AttemptResult result = writer.handleNow(command);
       var record = new StoredRecord(command.recordId(), List.of(result.attempt()), 0);
       return new RecordState(record, false, result.effectStatuses(), result.erases());
@@ -150,9 +163,10 @@ public final class ActionExecutor {
     return view.program().blueprint().hasSubjects() && !record.erasures(view.log()).isEmpty();
   }
 
-  private ExecuteRequest newRecord(PreparedRequest request, @Nullable String sendingEffect) {
+  private ExecuteRequest newRecord(
+      PreparedRequest request, @Nullable String sendingEffect, @Nullable Observer observer) {
     Instant now = now();
-    return new ExecuteRequest(TimeOrderedIds.next(now), request, now, sendingEffect);
+    return new ExecuteRequest(TimeOrderedIds.next(now), request, now, sendingEffect, observer);
   }
 
   private Instant now() {

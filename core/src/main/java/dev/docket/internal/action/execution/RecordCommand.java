@@ -23,7 +23,11 @@ sealed interface RecordCommand<R> extends AggregateCommand<R> {
    * @param sendingEffect the id of the effect that sent the request, if one did
    */
   record ExecuteRequest(
-      String recordId, PreparedRequest request, Instant at, @Nullable String sendingEffect)
+      String recordId,
+      PreparedRequest request,
+      Instant at,
+      @Nullable String sendingEffect,
+      ActionExecutor.@Nullable Observer observer)
       implements RecordCommand<AttemptResult> {
     @Override
     public StreamId stream() {

@@ -22,6 +22,7 @@ import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.Lookups;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.PersonalPaths;
+import dev.docket.internal.blueprint.model.Schedule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -79,6 +80,7 @@ final class PersonalFlowCheck {
     program.actions().values().forEach(this::addCalls);
     program.actions().values().forEach(this::addWrites);
     program.actions().values().forEach(this::addLookups);
+    program.schedules().values().forEach(this::addSchedule);
     while (!pending.isEmpty()) {
       check(pending.remove());
     }
@@ -99,6 +101,22 @@ final class PersonalFlowCheck {
             .forEach(value -> addSink(action, value, "a cluster's history, which is never erased"));
       }
     }
+  }
+
+  /** No record shows where a schedule's payload came from, so only its inputs' own marks count. */
+  private void addSchedule(Schedule schedule) {
+    ActionDeclaration action = requireNonNull(program.actions().get(schedule.call().action()));
+    schedule
+        .call()
+        .payload()
+        .forEach(
+            (name, value) -> {
+              if (marks.subjects(requireNonNull(action.inputs().get(name))).isEmpty()
+                  && !isCopiedToPersonalField(action, name)
+                  && !StructTypes.isInstance(value.type())) {
+                addSink(action, value, "the input '" + name + "', which is not marked personal");
+              }
+            });
   }
 
   private void addCall(Call call) {

@@ -26,6 +26,7 @@ public enum Grammar {
   ERROR,
   REMEDY,
   POLICY,
+  SCHEDULE,
   FUNCTION,
   TYPE,
   ENTITY,
@@ -134,6 +135,7 @@ public enum Grammar {
               .optional(Shape.TEXT, "label", "renamedFrom")
               .nested(Shape.NAMED, ERROR, "errors")
               .nested(Shape.NAMED, POLICY, "policies")
+              .nested(Shape.NAMED, SCHEDULE, "schedules")
               .nested(Shape.NAMED, FUNCTION, "functions")
               .optional(Shape.VALUES, "templates")
               .nested(Shape.NAMED, INBOUND, "inbound")
@@ -157,6 +159,13 @@ public enum Grammar {
               .nested(Shape.NAME_OR_ONE, TYPE, "returns")
               .optional(Shape.EXPRESSION, "is");
       case TYPE -> typed().optional(Shape.TEXT, "to").optional(Shape.FLAG, "required");
+      case SCHEDULE ->
+          new Keys()
+              .required(Shape.TEXT, "cron")
+              .required(Shape.TEXT, "action")
+              .optional(Shape.EXPRESSION, "where")
+              .optional(Shape.EXPRESSIONS, "payload")
+              .optional(Shape.TEXT, "missed");
       case ENTITY ->
           new Keys()
               .optional(Shape.TEXT, "label", "title", "renamedFrom")

@@ -44,6 +44,17 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
     return call(null, declared, scope);
   }
 
+  /** Links a schedule's call, which {@code docket:system} sends to each instance in turn. */
+  ActionCall callOnSelf(ActionSymbol callee, Declaration declared, ExpressionScope scope) {
+    context.calls().add(new CallSite(null, declared, callee));
+    return new ActionCall(
+        declared.token(),
+        callee.name(),
+        null,
+        payload(declared, callee, scope),
+        inputTypes(callee));
+  }
+
   private Step step(ActionSymbol action, Declaration step, ExpressionScope outer) {
     LocatedExpression each = expressions.compile(step.node("each"), step.token(), outer, null);
     String element = requireNonNullElse(step.string("as"), "item");

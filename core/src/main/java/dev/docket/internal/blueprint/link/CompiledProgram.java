@@ -14,6 +14,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.InboundRoute;
 import dev.docket.internal.blueprint.model.ModuleDeclaration;
 import dev.docket.internal.blueprint.model.PersonalMarks;
+import dev.docket.internal.blueprint.model.Schedule;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
@@ -50,7 +51,8 @@ public record CompiledProgram(
     Map<String, ModuleDeclaration> modules,
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions,
-    Map<String, InboundRoute> inbound) {
+    Map<String, InboundRoute> inbound,
+    Map<String, Schedule> schedules) {
 
   /** A BCP 47 tag: a language, then optionally a script, a region and a type of collation. */
   private static final Pattern LOCALE =
@@ -71,6 +73,7 @@ public record CompiledProgram(
     var context =
         new LinkContext(symbols, structs, expressions, actionNames, errors, new ArrayList<>());
     var computations = new ComputationLinker(context);
+    ZoneId timeZone = timeZone(program);
     return new CompiledProgram(
         program,
         diagnostics,
@@ -80,12 +83,13 @@ public record CompiledProgram(
         functions,
         context.calls(),
         computations.memberDependentFields(),
-        timeZone(program),
+        timeZone,
         locale(program),
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
         new ActionLinker(context).link(),
-        new InboundLinker(context).link());
+        new InboundLinker(context).link(),
+        new ScheduleLinker(context, timeZone).link());
   }
 
   /** The linked program. There must be no errors. */
@@ -103,6 +107,7 @@ public record CompiledProgram(
         entities,
         actions,
         inbound,
+        schedules,
         Collections.unmodifiableSet(symbols.retired()),
         personal(),
         functions);

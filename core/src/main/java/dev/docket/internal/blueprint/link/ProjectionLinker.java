@@ -23,14 +23,15 @@ import org.jspecify.annotations.Nullable;
 record ProjectionLinker(LinkContext context, EntitySymbol entity) {
   Map<String, Projection> link() {
     Map<String, Projection> projections = new LinkedHashMap<>();
+    ExpressionScope scope = ExpressionScope.request("A projection's 'where'", entity);
     for (Declaration declared : entity.declared().children("projections")) {
-      projections.put(declared.name(), projection(declared));
+      projections.put(declared.name(), projection(declared, scope));
     }
     return Collections.unmodifiableMap(projections);
   }
 
-  private Projection projection(Declaration declared) {
-    ExpressionScope scope = ExpressionScope.request("A projection's 'where'", entity);
+  /** A schedule links as a projection that has only a {@code where}. */
+  Projection projection(Declaration declared, ExpressionScope scope) {
     var target = AssignmentTarget.ofKey("where", FieldType.Plain.BOOLEAN);
     LocatedExpression where =
         context.expressions().compile(declared.node("where"), declared.token(), scope, target);

@@ -21,6 +21,7 @@ import tools.jackson.databind.JsonNode;
  * @param entities by full name, {@code module.entity}; retired ones are not here
  * @param actions by full name, {@code module.entity.facet.action}
  * @param inbound by token, {@code module.name}
+ * @param schedules by full name, {@code module.name}
  * @param retired full names of entities ({@code module.entity}) and fields ({@code
  *     module.entity.field}) dropped on purpose
  */
@@ -36,6 +37,7 @@ public record EffectiveBlueprint(
     Map<String, Entity> entities,
     Map<String, ActionDeclaration> actions,
     Map<String, InboundRoute> inbound,
+    Map<String, Schedule> schedules,
     Set<String> retired,
     PersonalMarks personal,
     FunctionTable functions) {
@@ -49,6 +51,7 @@ public record EffectiveBlueprint(
           List.of(),
           ZoneOffset.UTC,
           Locale.ROOT,
+          Map.of(),
           Map.of(),
           Map.of(),
           Map.of(),

@@ -24,6 +24,12 @@ public record Projection(
     boolean history,
     @Nullable Report report) {
 
+  /** The same projection with no default order, so that its rows come by id. */
+  public Projection unsorted() {
+    return new Projection(
+        name, token, label, roles, condition, where, fields, search, List.of(), history, report);
+  }
+
   /** One key of the default order. */
   public record Order(String field, boolean descending) {
     /** Reads {@code name} or {@code -name}. */

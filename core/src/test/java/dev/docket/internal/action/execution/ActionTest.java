@@ -91,7 +91,7 @@ class ActionTest {
     PreparedRequest request = request("k", 1);
     fixture
         .givenNoPriorActivity()
-        .when(new ExecuteRequest("r", request, NOW, null))
+        .when(new ExecuteRequest("r", request, NOW, null, null))
         .expectEvents(
             seed(request, 0, "n0"),
             journal(Status.COMMITTED, "n0"),
@@ -103,7 +103,7 @@ class ActionTest {
     PreparedRequest request = request(null, 1);
     fixture
         .givenNoPriorActivity()
-        .when(new ExecuteRequest("r", request, NOW, "e"))
+        .when(new ExecuteRequest("r", request, NOW, "e", null))
         .expectEvents(seed(request, 0, "n0"), journal(Status.COMMITTED, "n0"));
     assertThat(listener.heard).containsExactly("r COMMITTED e");
   }
@@ -113,7 +113,7 @@ class ActionTest {
     PreparedRequest request = request("k", -1);
     fixture
         .givenNoPriorActivity()
-        .when(new ExecuteRequest("r", request, NOW, null))
+        .when(new ExecuteRequest("r", request, NOW, null, null))
         .expectEventsMatching(
             matches(
                 (List<EventMessage<?>> events) ->
@@ -162,7 +162,7 @@ class ActionTest {
     listener.failure = ErrorCode.NOT_FOUND.refusal("No.");
     fixture
         .givenNoPriorActivity()
-        .when(new ExecuteRequest("r", request("k", 1), NOW, null))
+        .when(new ExecuteRequest("r", request("k", 1), NOW, null, null))
         .expectException(IllegalStateException.class)
         .expectNoEvents();
   }

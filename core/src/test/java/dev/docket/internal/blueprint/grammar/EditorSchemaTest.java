@@ -39,6 +39,7 @@ class EditorSchemaTest {
     String reference =
         Files.readString(ROOT.resolve("docs/write/language.md"))
             + Files.readString(ROOT.resolve("docs/write/functions.md"))
+            + Files.readString(ROOT.resolve("docs/write/schedules.md"))
             + Files.readString(ROOT.resolve("docs/write/effects.md"))
             + Files.readString(ROOT.resolve("docs/write/inbound.md"));
 
@@ -88,6 +89,7 @@ class EditorSchemaTest {
               kind == Grammar.REMEDY
                   ? ErrorCatalog.REMEDY_TYPES
                   : List.copyOf(new TreeSet<>(FieldTypeReader.OPTIONS.keySet()));
+          case "missed" -> List.of("latest", "all");
           case "kind" -> List.of(ErrorKind.values());
           case "unique" -> kind == Grammar.FIELD ? List.of(true, false, "caseInsensitive") : null;
           default -> null;

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -29,17 +30,20 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
     name = "act",
-    description = "Takes one action on a server, and prints its record.",
+    description =
+        "Takes one action on a server: on one instance, or on each that a filter selects.",
     footer = {
       "%nExamples, with DOCKET_URL and DOCKET_TOKEN set:",
       "  docket act product.create tea name='Green tea' price=4.50",
       "  docket act product.sell tea quantity=2 --key order-17",
       "  docket act product.sell tea quantity=200 --preflight",
-      "  docket act product.receive tea quantity=10 --evidence note=delivery.pdf"
+      "  docket act product.receive tea quantity=10 --evidence note=delivery.pdf",
+      "  docket act product.update price=5 --where 'price<5' --dry-run"
     })
 public final class ActCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
   @Mixin private ServerOptions server;
+  @Mixin private JobOptions job;
 
   @Parameters(
       index = "0",
@@ -83,7 +87,9 @@ public final class ActCommand implements Callable<Integer> {
       description = "An idempotency key, with which a second call repeats nothing.")
   private @Nullable String key;
 
-  @Option(names = "--preflight", description = "Shows what would happen, and changes no instance.")
+  @Option(
+      names = {"--preflight", "--dry-run"},
+      description = "Shows what would happen, and changes no instance.")
   private boolean preflight;
 
   @Option(names = "--json", description = "Prints the server's answer as JSON.")
@@ -92,6 +98,27 @@ public final class ActCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ServerClient client = server.client();
+    return job.given() ? actOnMany(client) : actOnOne(client);
+  }
+
+  private int actOnMany(ServerClient client) {
+    if (id != null || ifVersion != null || !evidence.isEmpty() || isIdFirst()) {
+      throw terminal.usageError(
+          "An action on many instances takes no id, --if-version or --evidence.");
+    }
+    var manifest = new ManifestLookup(client, terminal);
+    ActionEntry declared = manifest.action(action);
+    ObjectNode request =
+        job.request(manifest, declared).set("payload", payload(manifest, declared));
+    // With a key, a retry while the server is busy cannot start a second job.
+    request.put(
+        "idempotencyKey",
+        key == null && !request.path("resume").asBoolean() ? UUID.randomUUID().toString() : key);
+    var printer = new JobPrinter(terminal, client.retryingWhileBusy(), json);
+    return preflight ? printer.dryRun(request) : job.start(printer, request);
+  }
+
+  private int actOnOne(ServerClient client) {
     ObjectNode request = Json.object().put("source", "cli").put("idempotencyKey", key);
     request.putArray("commands").add(command(new ManifestLookup(client, terminal)));
     ServerClient.Reply reply =
@@ -109,8 +136,7 @@ public final class ActCommand implements Callable<Integer> {
 
   private ObjectNode command(ManifestLookup manifest) {
     ActionEntry declared = manifest.action(action);
-    boolean idFirst = id == null && !arguments.isEmpty() && !arguments.get(0).contains("=");
-    String target = idFirst ? arguments.get(0) : id;
+    String target = isIdFirst() ? arguments.get(0) : id;
     if (target == null && !declared.kind().equals("create")) {
       throw terminal.usageError("Give the id of the instance after " + action + ".");
     }
@@ -119,8 +145,23 @@ public final class ActCommand implements Callable<Integer> {
             .put("action", declared.action())
             .put("id", target)
             .put("ifVersion", ifVersion);
-    ObjectNode payload = command.putObject("payload");
-    for (String argument : arguments.subList(idFirst ? 1 : 0, arguments.size())) {
+    command.set("payload", payload(manifest, declared));
+    ObjectNode documents = command.putObject("evidence");
+    for (String argument : evidence) {
+      var slot =
+          manifest.member("evidence", name(argument), declared.evidence(), EvidenceEntry::name);
+      setOnce(documents, slot.name(), document(value(argument)));
+    }
+    return command;
+  }
+
+  private boolean isIdFirst() {
+    return id == null && !arguments.isEmpty() && !arguments.get(0).contains("=");
+  }
+
+  private ObjectNode payload(ManifestLookup manifest, ActionEntry declared) {
+    ObjectNode payload = Json.object();
+    for (String argument : arguments.subList(isIdFirst() ? 1 : 0, arguments.size())) {
       InputEntry input =
           manifest.member("input", name(argument), declared.inputs(), InputEntry::name);
       setOnce(payload, input.name(), ArgumentValues.input(input, value(argument)));
@@ -129,13 +170,7 @@ public final class ActCommand implements Callable<Integer> {
       InputEntry input = manifest.member("input", name, declared.inputs(), InputEntry::name);
       setOnce(payload, input.name(), Json.NODES.nullNode());
     }
-    ObjectNode documents = command.putObject("evidence");
-    for (String argument : evidence) {
-      var slot =
-          manifest.member("evidence", name(argument), declared.evidence(), EvidenceEntry::name);
-      setOnce(documents, slot.name(), document(value(argument)));
-    }
-    return command;
+    return payload;
   }
 
   private void setOnce(ObjectNode object, String name, JsonNode value) {

@@ -26,8 +26,12 @@ public record ManifestLookup(Manifest manifest, Terminal terminal) {
 
   /** Finds an entity. Its module may be left out. */
   public EntityEntry entity(String written) {
-    Function<EntityEntry, Stream<String>> spellings = entity -> spellings(entity.entity());
-    return find("entity", written, manifest.entities(), EntityEntry::entity, spellings);
+    return inModule("entity", written, manifest.entities(), EntityEntry::entity);
+  }
+
+  /** Finds something that a module declares. The module may be left out. */
+  public <T> T inModule(String kind, String written, List<T> entries, Function<T, String> name) {
+    return find(kind, written, entries, name, entry -> spellings(name.apply(entry)));
   }
 
   /** Finds an action. Its module and facet may be left out. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -103,6 +104,11 @@ public final class ServerClient {
    */
   public ServerClient retryingWhileBusy() {
     return new ServerClient(url, token, Duration.ofMinutes(2));
+  }
+
+  /** A text as one segment of a path, or as a parameter's value. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
   }
 
   public JsonNode get(String path) {

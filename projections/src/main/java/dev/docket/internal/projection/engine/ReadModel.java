@@ -16,6 +16,13 @@ public interface ReadModel<K extends Projector> {
   Set<Class<?>> events();
 
   /**
+   * Whether format 1 had any of its events. If not, a rebuild starts after that part of the log.
+   */
+  default boolean readsFormat1() {
+    return true;
+  }
+
+  /**
    * A fingerprint of all that the tables' layout and contents depend on, apart from the log. It is
    * stored with them, and they are rebuilt when it changes.
    */

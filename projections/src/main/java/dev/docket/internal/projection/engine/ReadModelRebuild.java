@@ -49,6 +49,9 @@ public final class ReadModelRebuild {
   void fill(ProgressListener progress) {
     versions.forEach((model, version) -> model.createTables(connection.sql(), version, program));
     connection.commit();
+    if (versions.keySet().stream().noneMatch(ReadModel::readsFormat1)) {
+      position = connection.log().endOfFormat1();
+    }
     catchUp(progress);
     versions.forEach((model, version) -> model.createIndexes(connection.sql(), version, program));
     Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(connection.sql());

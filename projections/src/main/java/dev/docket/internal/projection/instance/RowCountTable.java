@@ -53,6 +53,16 @@ public final class RowCountTable {
         .orElse(0L);
   }
 
+  /** The tenants that have a live instance of an entity, in order. */
+  public static List<String> tenants(ReadSnapshot snapshot, int entity) {
+    return JdbcStatements.query(
+        snapshot.sql(),
+        "select tenant from %s where entity = ? and live > 0 order by tenant"
+            .formatted(snapshot.catalog().version(InstanceReadModel.MODEL).name(SUFFIX)),
+        row -> row.getString(1),
+        entity);
+  }
+
   /**
    * Notes a row that is being written. A new one counts even if it is already deleted, so that the
    * table has the same rows however the events were batched.

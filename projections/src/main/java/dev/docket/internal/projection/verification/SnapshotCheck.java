@@ -4,6 +4,9 @@ import dev.docket.internal.action.instance.Instance;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.admission.cluster.Cluster;
 import dev.docket.internal.admission.cluster.ClusterId;
+import dev.docket.internal.bulk.JobAggregate;
+import dev.docket.internal.bulk.JobKey;
+import dev.docket.internal.bulk.ScheduleFirings;
 import dev.docket.internal.deployment.Deployment;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.effect.Effect;
@@ -38,7 +41,11 @@ public final class SnapshotCheck {
           DeploymentJournal.STREAM.kind(),
           Source.of(Deployment.class),
           Effect.KIND,
-          Source.of(Effect.class));
+          Source.of(Effect.class),
+          JobKey.KIND,
+          Source.of(JobAggregate.class),
+          ScheduleFirings.KIND,
+          Source.of(ScheduleFirings.class));
 
   /** A row of the snapshots' table. */
   @SuppressWarnings("ArrayRecordComponent") // It is never compared whole.

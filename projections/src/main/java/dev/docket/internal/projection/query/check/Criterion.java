@@ -26,6 +26,9 @@ public sealed interface Criterion {
   record ColumnTest(OutputColumn column, Operator operator, List<Object> values)
       implements Criterion {}
 
+  /** The row's instance was created at or before a position. */
+  record CreatedUpTo(long position) implements Criterion {}
+
   /** Each of the words, which are folded, occurs in one of the fields. */
   record Search(List<FieldRoute> fields, List<String> words) implements Criterion {}
 

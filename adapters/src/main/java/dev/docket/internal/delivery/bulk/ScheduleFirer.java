@@ -1,0 +1,132 @@
+package dev.docket.internal.delivery.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.ErrorKind;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.Schedule;
+import dev.docket.internal.bulk.JobEvent;
+import dev.docket.internal.bulk.JobKey;
+import dev.docket.internal.bulk.JobService;
+import dev.docket.internal.bulk.ScheduleKeys;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.projection.bulk.JobReader;
+import dev.docket.internal.projection.bulk.JobSelection;
+import dev.docket.internal.projection.bulk.ScheduleTimes;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.instance.RowCountTable;
+import dev.docket.internal.support.Faults;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Fires schedules. A firing starts a job in each tenant where it selects anything, and is then
+ * recorded once for all of them. Any node may repeat any of this, since a job's id follows from its
+ * firing.
+ */
+record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
+
+  private static final int TENANTS_AT_ONCE = 64;
+
+  /**
+   * The schedule whose firing is first. One whose last firing still has a job running is left out,
+   * so that each firing sees the work of the one before.
+   */
+  Optional<ScheduleTimes.Times> first(ReadSnapshot snapshot, List<JobReader.Running> running) {
+    Set<String> busy =
+        running.stream()
+            .flatMap(job -> Stream.ofNullable(job.firing()))
+            .collect(Collectors.toSet());
+    return times.all(snapshot).stream()
+        .filter(each -> !busy.contains(each.key()))
+        .min(Comparator.comparing(ScheduleTimes.Times::next));
+  }
+
+  /** Fires a schedule that is due, and passes on each job that this node started for it. */
+  void fire(Program program, ScheduleTimes.Times due, Consumer<JobKey> started) {
+    Schedule schedule = due.schedule();
+    Instant at =
+        schedule.runsAllMissed() ? due.next() : schedule.cron().latest(due.next(), jobs.now());
+    JobEvent.Firing firing = ScheduleKeys.firing(program, schedule, at);
+    Entity entity =
+        program
+            .blueprint()
+            .entity(
+                requireNonNull(program.blueprint().actions().get(schedule.call().action()))
+                    .entity());
+    List<String> tenants =
+        store.read(snapshot -> RowCountTable.tenants(snapshot, program.codec(entity).id()));
+    for (int from = 0; from < tenants.size(); from += TENANTS_AT_ONCE) {
+      List<String> some = tenants.subList(from, Math.min(tenants.size(), from + TENANTS_AT_ONCE));
+      Map<JobKey, CompletableFuture<Boolean>> opened = new LinkedHashMap<>();
+      for (String tenant : some) {
+        JobKey job = JobKey.forFiring(tenant, firing);
+        start(program, schedule, firing, tenant)
+            .ifPresent(start -> opened.put(job, jobs.openForFiring(job, start)));
+      }
+      opened.forEach(
+          (job, launched) -> {
+            if (Faults.await(launched)) {
+              started.accept(job);
+            }
+          });
+    }
+    Faults.await(jobs.recordFiring(firing));
+  }
+
+  /** The event that starts a job for a schedule. */
+  static JobEvent.Started started(
+      Program program,
+      Schedule schedule,
+      JobEvent.Firing firing,
+      Actor by,
+      long upTo,
+      long total,
+      Instant now) {
+    var terms =
+        new JobEvent.Terms(
+            Actor.system(by.tenant()), program.generation(), schedule.call().action(), null);
+    return new JobEvent.Started(now, by.id(), terms, firing, upTo, total, firing.key());
+  }
+
+  /**
+   * Empty if nothing is selected. A tenant that is too large to count in time holds up no other.
+   */
+  private Optional<JobEvent.Started> start(
+      Program program, Schedule schedule, JobEvent.Firing firing, String tenant) {
+    Actor system = Actor.system(tenant);
+    try {
+      return store.read(
+          snapshot -> {
+            if (snapshot.program().generation() != program.generation()) {
+              throw ErrorCode.OVERLOADED.refusal("A program was deployed during the firing.");
+            }
+            long total = JobSelection.ofSchedule(snapshot, schedule, tenant, firing.at()).count();
+            return total == 0
+                ? Optional.empty()
+                : Optional.of(
+                    started(
+                        program, schedule, firing, system, snapshot.position(), total, jobs.now()));
+          });
+    } catch (RefusedException refused) {
+      if (refused.problem().kind() != ErrorKind.TIMEOUT) {
+        throw refused;
+      }
+      return Optional.of(
+          started(program, schedule, firing, system, store.tail().position(), 0, jobs.now()));
+    }
+  }
+}

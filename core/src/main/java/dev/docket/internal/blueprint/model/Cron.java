@@ -1,0 +1,129 @@
+package dev.docket.internal.blueprint.model;
+
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The instants at which a cron expression of five fields fires in a time zone. The library gives
+ * local times, and this class places them around changes of the zone's offset.
+ *
+ * <p>A local time that occurs twice fires at its first occurrence, and one that is skipped fires
+ * when the gap ends. An expression whose hour is {@code *} follows elapsed time instead.
+ */
+public final class Cron {
+
+  private static final CronParser PARSER =
+      new CronParser(
+          CronDefinitionBuilder.defineCron()
+              .withMinutes()
+              .withValidRange(0, 59)
+              .withStrictRange()
+              .and()
+              .withHours()
+              .withValidRange(0, 23)
+              .withStrictRange()
+              .and()
+              .withDayOfMonth()
+              .withValidRange(1, 31)
+              .supportsL()
+              .withStrictRange()
+              .and()
+              .withMonth()
+              .withValidRange(1, 12)
+              .withStrictRange()
+              .and()
+              .withDayOfWeek()
+              .withValidRange(0, 7)
+              .withMondayDoWValue(1)
+              .withIntMapping(7, 0)
+              .withStrictRange()
+              .and()
+              .instance());
+
+  private final String text;
+  private final ZoneId zone;
+  private final ExecutionTime times;
+  private final boolean everyHour;
+
+  /** Throws {@link IllegalArgumentException} with the reason, if the text is no such expression. */
+  public Cron(String text, ZoneId zone) {
+    this.text = text;
+    this.zone = zone;
+    times = ExecutionTime.forCron(PARSER.parse(text));
+    everyHour = text.strip().split("\\s+", -1)[1].equals("*");
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** Whether any date has it. The 30th of February does not. */
+  public boolean everFires() {
+    return times.nextExecution(Instant.EPOCH.atZone(ZoneOffset.UTC)).isPresent();
+  }
+
+  /** The first firing after an instant. */
+  public Instant next(Instant after) {
+    return everyHour ? nextByElapsedTime(after) : nextByLocalTime(after);
+  }
+
+  /** The last firing up to {@code now}, given one that is not after it. */
+  public Instant latest(Instant firing, Instant now) {
+    Duration back = Duration.ofMinutes(1);
+    while (now.minus(back).isAfter(firing) && next(now.minus(back)).isAfter(now)) {
+      back = back.multipliedBy(2);
+    }
+    Instant latest = firing;
+    for (Instant each = next(Collections.max(List.of(firing, now.minus(back))));
+        !each.isAfter(now);
+        each = next(each)) {
+      latest = each;
+    }
+    return latest;
+  }
+
+  private Instant nextByLocalTime(Instant after) {
+    LocalDateTime local = LocalDateTime.ofInstant(after, zone);
+    while (true) {
+      local = nextLocal(local);
+      ZoneOffsetTransition change = zone.getRules().getTransition(local);
+      Instant firing =
+          change != null && change.isGap() ? change.getInstant() : local.atZone(zone).toInstant();
+      if (firing.isAfter(after)) {
+        return firing;
+      }
+    }
+  }
+
+  private Instant nextByElapsedTime(Instant after) {
+    Instant from = after;
+    ZoneOffset offset = zone.getRules().getOffset(after);
+    ZoneOffsetTransition change = zone.getRules().nextTransition(after);
+    while (true) {
+      Instant firing = nextLocal(LocalDateTime.ofInstant(from, offset)).toInstant(offset);
+      if (change == null || firing.isBefore(change.getInstant())) {
+        return firing;
+      }
+      from = change.getInstant().minusSeconds(1);
+      offset = change.getOffsetAfter();
+      change = zone.getRules().nextTransition(change.getInstant());
+    }
+  }
+
+  private LocalDateTime nextLocal(LocalDateTime after) {
+    return times
+        .nextExecution(after.truncatedTo(ChronoUnit.MINUTES).atZone(ZoneOffset.UTC))
+        .orElseThrow()
+        .toLocalDateTime();
+  }
+}

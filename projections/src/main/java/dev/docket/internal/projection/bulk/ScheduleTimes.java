@@ -1,0 +1,119 @@
+package dev.docket.internal.projection.bulk;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.bulk.BulkJob;
+import dev.docket.bulk.ListBulkJobs;
+import dev.docket.bulk.ListSchedules;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.Schedule;
+import dev.docket.internal.bulk.ScheduleKeys;
+import dev.docket.internal.deployment.DeploymentSeed;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out each schedule's next firing. That follows its last firing, or else the deployment that
+ * added or last changed it, so a new schedule never fires for the past.
+ */
+public final class ScheduleTimes {
+
+  private final ProgramCache programs;
+
+  /** When each schedule of a program began to count, by key. */
+  private final Cache<Program, Map<String, Instant>> beginnings =
+      Caffeine.newBuilder().weakKeys().build();
+
+  /** A schedule, its last firing if it has had one, and its first that is not recorded. */
+  public record Times(Schedule schedule, String key, @Nullable Instant last, Instant next) {}
+
+  public ScheduleTimes(ProgramCache programs) {
+    this.programs = programs;
+  }
+
+  /** In order of name. */
+  public List<Times> all(ReadSnapshot snapshot) {
+    Program program = snapshot.program();
+    if (program.blueprint().schedules().isEmpty()) {
+      return List.of();
+    }
+    Map<String, Instant> fired = new JobReader(snapshot).lastFirings();
+    Map<String, Instant> begun = beginnings.get(program, first -> new ConcurrentHashMap<>());
+    List<Times> all = new ArrayList<>();
+    for (Schedule schedule : program.blueprint().schedules().values()) {
+      String key = ScheduleKeys.of(program, schedule);
+      Instant last = fired.getOrDefault(key, Instant.MIN);
+      Instant since = begun.computeIfAbsent(key, absent -> unchangedSince(snapshot, key, last));
+      Instant next = schedule.cron().next(last.isAfter(since) ? last : since);
+      all.add(new Times(schedule, key, fired.get(key), next));
+    }
+    return all;
+  }
+
+  /** The schedules as an operator or auditor of one tenant sees them. */
+  public ListSchedules.Answer list(ReadSnapshot snapshot, Actor actor) {
+    actor.require(Roles.OPERATOR, Roles.AUDITOR);
+    var jobs = new JobReader(snapshot);
+    List<ListSchedules.Entry> entries = new ArrayList<>();
+    for (Times times : all(snapshot)) {
+      Schedule schedule = times.schedule();
+      List<BulkJob> last = jobs.list(new ListBulkJobs(actor, schedule.token(), null, 1)).jobs();
+      entries.add(
+          new ListSchedules.Entry(
+              schedule.token(),
+              schedule.cron().text(),
+              snapshot.program().blueprint().timeZone().getId(),
+              schedule.call().action(),
+              times.last(),
+              times.next(),
+              last.isEmpty() ? null : last.get(0)));
+    }
+    return new ListSchedules.Answer(entries);
+  }
+
+  /** Deployments before the last firing make no difference, so it looks no further back. */
+  private Instant unchangedSince(ReadSnapshot snapshot, String key, Instant last) {
+    LogReader log = snapshot.log();
+    List<Long> journals = ProgramCache.deploymentPositions(log);
+    Optional<List<Object>> declared = declaration(snapshot.program(), key);
+    for (int generation = Math.toIntExact(snapshot.program().generation()); ; generation--) {
+      LoggedEvent seed =
+          LogFormat.CODEC.decode(log.at(journals.get(generation - 1) - 1).orElseThrow());
+      Instant deployedAt = ((DeploymentSeed) seed.payload()).at();
+      if (!deployedAt.isAfter(last)
+          || !declaration(programs.generation(log, generation - 1), key).equals(declared)) {
+        return deployedAt;
+      }
+    }
+  }
+
+  private static Optional<List<Object>> declaration(Program program, String key) {
+    EffectiveBlueprint blueprint = program.blueprint();
+    return ScheduleKeys.find(program, key)
+        .map(
+            schedule ->
+                List.of(
+                    blueprint.timeZone(),
+                    CanonicalJson.text(
+                        blueprint
+                            .source()
+                            .path("modules")
+                            .path(schedule.module())
+                            .path("schedules")
+                            .path(schedule.name()))));
+  }
+}
