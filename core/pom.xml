@@ -17,6 +17,11 @@
       <groupId>org.axonframework</groupId>
       <artifactId>axon-eventsourcing</artifactId>
     </dependency>
+    <!-- For collation keys, so that text sorts alike in decisions and on every database. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.axonframework</groupId>
       <artifactId>axon-messaging</artifactId>

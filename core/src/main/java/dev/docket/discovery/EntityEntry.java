@@ -48,6 +48,12 @@ public record EntityEntry(
       @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
       String token) {}
 
-  /** Related rows: the instances of {@code of} whose ref {@code by} names this one. */
-  public record CollectionEntry(String name, String label, String of, String by) {}
+  /**
+   * Related rows: the instances of {@code of} whose ref {@code by} names this one.
+   *
+   * @param filtered whether it has only those that meet a {@code where}, which {@code include}
+   *     applies
+   */
+  public record CollectionEntry(
+      String name, String label, String of, String by, boolean filtered) {}
 }

@@ -8,6 +8,7 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,6 +69,13 @@ public final class InMemoryState implements State {
   public List<Row> referring(Entity entity, Field ref, String id, int limit) {
     questions.add("referring " + entity.name() + "." + ref.name() + " " + id + " " + limit);
     return live(entity).filter(row -> id.equals(row.get(ref))).limit(limit).toList();
+  }
+
+  @Override
+  public List<Row> members(Entity entity, MemberOrder order, String parent, Row after, int limit) {
+    questions.add("members " + order.token() + " " + parent + " after " + after);
+    return order.select(
+        live(entity).filter(row -> parent.equals(order.parentOf(row))).toList(), after, limit);
   }
 
   @Override

@@ -51,7 +51,13 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
             .map(field -> field(entity, field))
             .toList(),
         entity.collections().values().stream()
-            .filter(collection -> visibility.shows(collection.of(), collection.by()))
+            .filter(
+                collection ->
+                    collection
+                        .selecting()
+                        .allMatch(
+                            field ->
+                                field.equals("id") || visibility.shows(collection.of(), field)))
             .map(EntityDescriber::collection)
             .toList(),
         entity.uniqueKeys().stream()
@@ -92,7 +98,11 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
 
   private static CollectionEntry collection(CollectionField collection) {
     return new CollectionEntry(
-        collection.name(), collection.presentation().label(), collection.of(), collection.by());
+        collection.name(),
+        collection.presentation().label(),
+        collection.of(),
+        collection.by(),
+        collection.conditions().findAny().isPresent());
   }
 
   private @Nullable String ifShown(String entity, @Nullable String field) {

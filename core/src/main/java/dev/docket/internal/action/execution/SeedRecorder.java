@@ -19,6 +19,7 @@ import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
@@ -26,6 +27,7 @@ import dev.docket.internal.support.Faults;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -54,6 +58,10 @@ final class SeedRecorder implements State, ExternalChecks {
 
   private final Map<InstanceKey, RecordedReads.InstanceRead> instances = new LinkedHashMap<>();
   private final List<RecordedReads.MembersRead> members = new ArrayList<>();
+
+  /** By order and parent, where in {@link #members} its pages are joined. */
+  private final Map<List<String>, Integer> pages = new HashMap<>();
+
   private final List<RecordedReads.HolderRead> holders = new ArrayList<>();
   private final Map<String, Long> numbers = new TreeMap<>();
   private final List<RecordedReads.PolicyVerdict> policies = new ArrayList<>();
@@ -118,7 +126,27 @@ final class SeedRecorder implements State, ExternalChecks {
     EntityCodec codec = program.codec(entity);
     members.add(
         new RecordedReads.MembersRead(
-            codec.id(), codec.fieldId(ref), id, limit, rows.stream().map(Row::id).toList()));
+            codec.id(), codec.fieldId(ref), id, null, limit, rows.stream().map(Row::id).toList()));
+    return rows;
+  }
+
+  @Override
+  public List<Row> members(
+      Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+    List<Row> rows = read(() -> state.members(entity, order, parent, after, limit));
+    rows.forEach(this::recordRow);
+    EntityCodec codec = program.codec(entity);
+    int index = pages.computeIfAbsent(List.of(order.token(), parent), key -> members.size());
+    List<String> earlier = index < members.size() ? members.remove(index).ids() : List.of();
+    members.add(
+        index,
+        new RecordedReads.MembersRead(
+            codec.id(),
+            codec.fieldId(entity.field(order.by())),
+            parent,
+            order.token(),
+            earlier.size() + limit,
+            Stream.concat(earlier.stream(), rows.stream().map(Row::id)).toList()));
     return rows;
   }
 

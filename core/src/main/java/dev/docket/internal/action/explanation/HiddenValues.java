@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -98,7 +99,10 @@ final class HiddenValues {
     CollectionField collection = entity.collections().get(name);
     if (collection != null) {
       Entity member = program.entity(collection.of());
-      return hides(member, null, collection.by()) || hides(member, null, rest);
+      return Stream.concat(
+                  collection.selecting(), collection.sort().stream().map(Projection.Order::field))
+              .anyMatch(read -> hides(member, null, read))
+          || hides(member, null, rest);
     }
     boolean whole = shown || access.shows(entity, id, String.join(".", path));
     boolean isNew = id != null && isNew(new InstanceKey(entity.name(), id));
@@ -158,8 +162,7 @@ final class HiddenValues {
       collect(new QualifiedField(entity.name(), rounded.field()), found);
     } else if (computation instanceof Computation.Rollup rollup) {
       CollectionField members = entity.collection(rollup.collection());
-      Stream.of(Stream.of(members.by()), Stream.ofNullable(rollup.field()), namesIn(rollup.where()))
-          .flatMap(names -> names)
+      Stream.concat(members.selecting(), rollup.reads())
           .forEach(read -> collect(new QualifiedField(members.of(), read), found));
     }
   }

@@ -186,7 +186,10 @@ public final class TaintAnalysis {
   private void visit(CommandScope parent, ActionDeclaration.Step step, boolean underCondition) {
     ActionCall call = step.call();
     boolean conditional =
-        underCondition || parent.hides(step.each()) || parent.hides(step.when(), step);
+        underCondition
+            || parent.hides(step.each())
+            || parent.hides(step.when(), step)
+            || parent.hides(step.holdsWhile(), step);
     boolean opaque =
         conditional
             || parent.hides(call.id(), step)

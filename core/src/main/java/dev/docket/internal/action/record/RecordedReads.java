@@ -37,8 +37,12 @@ public record RecordedReads(
 
   /**
    * The first {@code limit} instances of {@code entity} whose {@code field} named {@code target}.
+   *
+   * @param order the token of the collection, minimum or maximum that chose and ordered them, if
+   *     any
    */
-  public record MembersRead(int entity, int field, String target, int limit, List<String> ids) {}
+  public record MembersRead(
+      int entity, int field, String target, @Nullable String order, int limit, List<String> ids) {}
 
   /** Who held the value with this digest under the unique key with this token, if anyone did. */
   public record HolderRead(int entity, String key, String digest, @Nullable String id) {}

@@ -4,6 +4,7 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
@@ -19,6 +20,7 @@ public final class SeedState implements State {
   private final RecordedReads reads;
   private final Map<List<Object>, RecordedReads.InstanceRead> instances = new HashMap<>();
   private final Map<List<Object>, RecordedReads.HolderRead> holders = new HashMap<>();
+  private final Map<List<String>, RecordedReads.MembersRead> ordered = new HashMap<>();
 
   /** The replay read something that the original decision did not, so the two have diverged. */
   public static final class NotInSeedException extends RuntimeException {
@@ -39,6 +41,11 @@ public final class SeedState implements State {
   public SeedState(Program program, RecordedReads reads) {
     this.program = program;
     this.reads = reads;
+    for (RecordedReads.MembersRead read : reads.members()) {
+      if (read.order() != null) {
+        ordered.put(List.of(read.order(), read.target()), read);
+      }
+    }
     reads.instances().forEach(found -> instances.put(List.of(found.entity(), found.id()), found));
     reads
         .holders()
@@ -66,7 +73,7 @@ public final class SeedState implements State {
     EntityCodec codec = program.codec(entity);
     return reads.members().stream()
         .filter(asked -> asked.entity() == codec.id() && asked.field() == codec.fieldId(ref))
-        .filter(asked -> asked.target().equals(id))
+        .filter(asked -> asked.target().equals(id) && asked.order() == null)
         .filter(asked -> asked.limit() >= limit || asked.ids().size() < asked.limit())
         .findFirst()
         .orElseThrow(() -> new NotInSeedException(ref.token()))
@@ -74,6 +81,21 @@ public final class SeedState implements State {
         .stream()
         .limit(limit)
         .map(member -> find(entity, member).orElseThrow())
+        .toList();
+  }
+
+  @Override
+  public List<Row> members(
+      Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+    RecordedReads.MembersRead read = ordered.get(List.of(order.token(), parent));
+    int from = read == null || after == null ? 0 : read.ids().indexOf(after.id()) + 1;
+    if (read == null || (from + limit > read.limit() && read.ids().size() == read.limit())) {
+      throw new NotInSeedException(order.token());
+    }
+    return read.ids().stream()
+        .skip(from)
+        .limit(limit)
+        .map(id -> find(entity, id).orElseThrow())
         .toList();
   }
 

@@ -20,6 +20,7 @@ import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,11 +76,24 @@ public final class ComputedFields {
     // A parent gets all of its differences in one write, so that no field is derived from only some
     // of them.
     Map<InstanceKey, Map<String, BigDecimal>> differences = new LinkedHashMap<>();
+    Map<InstanceKey, List<Extreme>> extremes = new HashMap<>();
     for (QualifiedField rollup : after.entity().rollups()) {
-      contribute(differences, rollup, before, BigDecimal::negate);
-      contribute(differences, rollup, complete, UnaryOperator.identity());
+      Extreme extreme = Extreme.of(program.entity(rollup.entity()).field(rollup.field()));
+      if (extreme == null) {
+        contribute(differences, rollup, before, BigDecimal::negate);
+        contribute(differences, rollup, complete, UnaryOperator.identity());
+        continue;
+      }
+      for (String id : extreme.affected(before, complete)) {
+        var parent = new InstanceKey(rollup.entity(), id);
+        differences.putIfAbsent(parent, new LinkedHashMap<>());
+        extremes.computeIfAbsent(parent, key -> new ArrayList<>()).add(extreme);
+      }
     }
-    differences.forEach((parent, amounts) -> addToParent(rows, parent, amounts));
+    differences.forEach(
+        (parent, amounts) ->
+            updateParent(
+                rows, parent, amounts, extremes.getOrDefault(parent, List.of()), before, complete));
     return rows.find(after.entity(), after.id()).orElse(complete);
   }
 
@@ -105,7 +119,12 @@ public final class ComputedFields {
         values[field.slot()] =
             convertOrReport(
                 field, () -> current.get(row.entity().field(rounded.field())), field.type());
-      } else if (computation != null && values[field.slot()] == null) {
+      } else if (computation instanceof Computation.Membership membership) {
+        values[field.slot()] =
+            meets(membership.where(), current, membership.params(), field) ? true : null;
+      } else if (computation instanceof Computation.Rollup rollup
+          && rollup.extreme() == null
+          && values[field.slot()] == null) {
         values[field.slot()] = FieldValueConverter.convert(unbounded(field.type()), 0L);
       } else if (computation != null) {
         // A total is kept even if it is out of bounds, since the next difference is added to it.
@@ -141,8 +160,12 @@ public final class ComputedFields {
     return current;
   }
 
-  /** A count or a sum worked out afresh, from all of one instance's members. */
+  /** A rollup worked out afresh, from all of one instance's members. */
   public @Nullable Object total(Entity owner, Field rollup, List<Row> members) {
+    Extreme extreme = Extreme.of(rollup);
+    if (extreme != null) {
+      return convertOrReport(rollup, () -> extreme.among(members), unbounded(rollup.type()));
+    }
     Map<InstanceKey, Map<String, BigDecimal>> amounts = new HashMap<>();
     members.forEach(
         member ->
@@ -172,7 +195,7 @@ public final class ComputedFields {
   }
 
   private @Nullable Object evaluateDerived(Computation.Derive derive, Row row, Field field) {
-    EvaluationScope scope = scope("self", row, row.entity(), field);
+    EvaluationScope scope = scope("self", row, params(row.entity(), field));
     Object value =
         field.required()
             ? derive.expression().evaluate(scope)
@@ -195,6 +218,15 @@ public final class ComputedFields {
     }
   }
 
+  private boolean meets(Expression where, Row member, Map<String, Object> params, Field field) {
+    return Objects.equals(
+        true,
+        convertOrReport(
+            field,
+            () -> evaluateUnlessAbsent(where, scope("item", member, params)),
+            FieldType.Plain.BOOLEAN));
+  }
+
   private void contribute(
       Map<InstanceKey, Map<String, BigDecimal>> differences,
       QualifiedField name,
@@ -212,17 +244,14 @@ public final class ComputedFields {
         rollup.field() == null
             ? Long.valueOf(1)
             : member.get(member.entity().field(rollup.field()));
-    if (parentId == null || amount == null) {
+    if (parentId == null
+        || amount == null
+        || (rollup.condition() != null
+            && member.get(member.entity().field(rollup.condition())) == null)) {
       return;
     }
     Expression where = rollup.where();
-    if (where == null
-        || Objects.equals(
-            true,
-            convertOrReport(
-                field,
-                () -> evaluateUnlessAbsent(where, scope("item", member, parent, field)),
-                FieldType.Plain.BOOLEAN))) {
+    if (where == null || meets(where, member, params(parent, field), field)) {
       differences
           .computeIfAbsent(
               new InstanceKey(parent.name(), (String) parentId), key -> new LinkedHashMap<>())
@@ -230,10 +259,18 @@ public final class ComputedFields {
     }
   }
 
-  private void addToParent(RowStore rows, InstanceKey key, Map<String, BigDecimal> amounts) {
+  private void updateParent(
+      RowStore rows,
+      InstanceKey key,
+      Map<String, BigDecimal> amounts,
+      List<Extreme> extremes,
+      @Nullable Row before,
+      Row after) {
     amounts.values().removeIf(amount -> amount.signum() == 0);
     Row parent =
-        amounts.isEmpty() ? null : rows.find(program.entity(key.entity()), key.id()).orElse(null);
+        amounts.isEmpty() && extremes.isEmpty()
+            ? null
+            : rows.find(program.entity(key.entity()), key.id()).orElse(null);
     if (parent == null || parent.deleted()) {
       return;
     }
@@ -245,13 +282,22 @@ public final class ComputedFields {
               FieldValueConverter.decimal(requireNonNullElse(parent.get(field), 0L)).add(amount);
           values[field.slot()] = convertOrReport(field, () -> total, unbounded(field.type()));
         });
-    write(rows, parent, parent.with(parent.version(), values));
+    for (Extreme extreme : extremes) {
+      Field field = extreme.field();
+      Object value = extreme.update(rows, parent, before, after);
+      values[field.slot()] = convertOrReport(field, () -> value, unbounded(field.type()));
+    }
+    Row updated = parent.with(parent.version(), values);
+    if (!amounts.isEmpty() || !updated.equals(parent)) {
+      write(rows, parent, updated);
+    }
   }
 
-  private static FieldType unbounded(FieldType number) {
-    return number instanceof FieldType.Decimal decimal
-        ? new FieldType.Decimal(decimal.scale(), null, null)
-        : new FieldType.Whole(null, null);
+  private static FieldType unbounded(FieldType type) {
+    if (type instanceof FieldType.Decimal decimal) {
+      return new FieldType.Decimal(decimal.scale(), null, null);
+    }
+    return type instanceof FieldType.Whole ? new FieldType.Whole(null, null) : type;
   }
 
   private @Nullable Object convertOrReport(
@@ -264,13 +310,11 @@ public final class ComputedFields {
     }
   }
 
-  private EvaluationScope scope(String name, Row row, Entity owner, Field field) {
-    return new OwnFieldsScope(
-        program,
-        name,
-        row,
-        requireNonNull(owner.facets().get(field.facet())).params(),
-        new StepBudget(MAX_STEPS),
-        language);
+  private EvaluationScope scope(String name, Row row, Map<String, Object> params) {
+    return new OwnFieldsScope(program, name, row, params, new StepBudget(MAX_STEPS), language);
+  }
+
+  private static Map<String, Object> params(Entity owner, Field field) {
+    return requireNonNull(owner.facets().get(field.facet())).params();
   }
 }

@@ -1,6 +1,7 @@
 package dev.docket.internal.action.state;
 
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.Optional;
 
@@ -10,4 +11,7 @@ public interface RowStore {
   Optional<Row> find(Entity entity, String id);
 
   void put(Row row);
+
+  /** The first of a parent's members, with every row that has been put. */
+  Optional<Row> first(MemberOrder order, String parent);
 }

@@ -4,9 +4,11 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One tenant's instances, as a decision reads them. It is backed by the writer's batch, a snapshot,
@@ -21,6 +23,16 @@ public interface State {
    * first.
    */
   List<Row> referring(Entity entity, Field ref, String id, int limit);
+
+  /**
+   * Up to {@code limit} of a parent's members, from the first or else {@code after} the last that
+   * was returned. A state that has an index does not read the others.
+   */
+  default List<Row> members(
+      Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+    return order.select(
+        referring(entity, entity.field(order.by()), parent, Integer.MAX_VALUE), after, limit);
+  }
 
   /**
    * The id of the live instance whose values for the key have this {@link UniqueKeyDigest#digest}.

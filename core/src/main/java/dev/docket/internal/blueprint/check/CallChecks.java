@@ -31,7 +31,7 @@ final class CallChecks {
   static void run(CompiledProgram program) {
     SymbolTable symbols = program.symbols();
     for (ActionSymbol action : symbols.actions().values()) {
-      action.declared().children("then").forEach(CallChecks::checkElementName);
+      action.declared().children("then").forEach(CallChecks::checkLoop);
     }
     for (CallSite call : program.calls()) {
       Declaration callee = call.callee().declared();
@@ -59,14 +59,15 @@ final class CallChecks {
         : Spelling.nearest(role, List.of(Roles.SYSTEM)) != null;
   }
 
-  private static void checkElementName(Declaration step) {
+  private static void checkLoop(Declaration step) {
+    if (!step.mentions("each")) {
+      step.forbid("goes with 'each'", "as", "while");
+    }
     SourceString name = step.text("as");
     if (name == null) {
       return;
     }
-    if (!step.mentions("each")) {
-      step.forbid("goes with 'each'", "as");
-    }
+
     NameRule.IDENTIFIER.check(name, step);
     if (RESERVED.contains(name.text())) {
       step.error(name.position(), "The name " + name.quoted() + " is reserved in expressions.");

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
@@ -19,6 +20,9 @@ final class FieldChecks {
     for (EntitySymbol entity : program.symbols().entities().values()) {
       checkTitle(entity);
       for (FieldSymbol field : entity.fields().values()) {
+        if (!field.isCollection()) {
+          field.declared().forbid("goes with a collection", "sort");
+        }
         if (field.isCollection()) {
           checkCollection(entity, field, program.symbols());
         } else if (field.isComputed()) {
@@ -52,10 +56,15 @@ final class FieldChecks {
         "derive",
         "count",
         "sum",
-        "where",
         "restate",
         "migrate",
         "freezeOn");
+    if (field.extreme() != null) {
+      declared.forbid("does not apply to a collection", field.extreme());
+    }
+    if (field.memberEntity() != null) {
+      IndexChecks.checkSort(declared, symbols.entity(field.memberEntity()));
+    }
     SourceString by = declared.text("by");
     if (by != null && field.memberEntity() != null) {
       checkRefersBack(entity, declared, symbols.entity(field.memberEntity()), by);
@@ -79,8 +88,10 @@ final class FieldChecks {
   private static void checkComputed(FieldSymbol field) {
     String reason = "does not apply to a computed field";
     Declaration declared = field.declared();
-    boolean isRollup = !declared.has("derive");
-    if (isRollup) {
+    boolean isRollup = !declared.has("derive") && field.extreme() == null;
+    if (field.extreme() != null) {
+      checkExtreme(field, field.extreme());
+    } else if (isRollup) {
       checkStartsAtZero(field);
       if (declared.has("count")) {
         declared.forbid("cannot stand beside 'count'", "sum");
@@ -102,15 +113,27 @@ final class FieldChecks {
     }
   }
 
+  private static void checkExtreme(FieldSymbol field, String key) {
+    Declaration declared = field.declared();
+    String beside = "cannot stand beside '" + key + "' over a collection";
+    declared.forbid(beside, "derive", "count", "sum");
+    if (key.equals("min") && FieldTypeReader.isExtreme(declared, "max")) {
+      declared.forbid(beside, "max");
+    }
+    if (field.isRequired()) {
+      declared.forbid(beside + ", which is absent when there are no members", "required");
+    }
+  }
+
   private static void checkStored(FieldSymbol field) {
     Declaration declared = field.declared();
     if (!declared.mentions("count") && !declared.mentions("sum")) {
-      declared.forbid("goes with 'count' or 'sum'", "where");
+      declared.forbid("goes with a collection, 'count', 'sum', 'min' or 'max'", "where");
     }
     if (declared.flag("restate", false)) {
-      declared.forbid("goes with 'derive', 'count' or 'sum'", "restate");
+      declared.forbid("goes with 'derive', 'count', 'sum', 'min' or 'max'", "restate");
     }
-    declared.forbid("goes with 'derive', 'count' or 'sum'", "freezeOn");
+    declared.forbid("goes with 'derive', 'count', 'sum', 'min' or 'max'", "freezeOn");
     if (declared.has("initial")) {
       declared.forbid("cannot stand beside 'initial'", "default");
     }

@@ -1,9 +1,11 @@
 package dev.docket.internal.blueprint.check;
 
+import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
@@ -12,7 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Checks the indexes that entities declare. */
+/** Checks the indexes that entities declare, and those behind sorted collections. */
 final class IndexChecks {
   private IndexChecks() {}
 
@@ -24,15 +26,40 @@ final class IndexChecks {
             .declared()
             .errorInValue("indexes", "An entity has at most " + Entity.MAX_INDEXES + " indexes.");
       }
-      indexes.forEach(keys -> check(entity, keys));
+      for (List<SourceString> keys : indexes) {
+        check(entity.declared(), "indexes", "An index", entity, keys);
+      }
     }
   }
 
-  private static void check(EntitySymbol entity, List<SourceString> keys) {
-    Declaration declared = entity.declared();
+  /** A collection's {@code sort} is an index of its members. */
+  static void checkSort(Declaration collection, EntitySymbol members) {
+    if (!collection.has("sort")) {
+      return;
+    }
+    List<SourceString> keys = collection.strings("sort");
+    check(collection, "sort", "A collection's 'sort'", members, keys);
+    for (SourceString key : keys) {
+      String name = Projection.Order.parse(key.text()).field();
+      FieldSymbol field = members.fields().get(name);
+      FieldType type = field == null ? null : field.type();
+      if (name.equals("version")
+          || !(type == null
+              || type instanceof FieldType.Ref
+              || type.valueType() instanceof ValueType.Scalar)) {
+        collection.error(key.position(), "A collection cannot be sorted by '" + name + "'.");
+      }
+    }
+  }
+
+  private static void check(
+      Declaration declared,
+      String under,
+      String what,
+      EntitySymbol entity,
+      List<SourceString> keys) {
     if (keys.isEmpty() || keys.size() > Entity.MAX_INDEX_KEYS) {
-      declared.errorInValue(
-          "indexes", "An index has from 1 to " + Entity.MAX_INDEX_KEYS + " fields.");
+      declared.errorInValue(under, what + " has from 1 to " + Entity.MAX_INDEX_KEYS + " fields.");
     }
     Set<String> seen = new HashSet<>();
     for (SourceString key : keys) {
@@ -41,7 +68,7 @@ final class IndexChecks {
       if (name.text().contains(".") || (field != null && field.isCollection())) {
         declared.error(
             key.position(),
-            "An index holds only the entity's own values, and " + name.quoted() + " is not one.");
+            what + " holds only the entity's own values, and " + name.quoted() + " is not one.");
       } else if (field == null && !SymbolTable.BUILT_IN_FIELDS.contains(name.text())) {
         declared.reportUnknown(name, "field", entity.readableFields());
       } else if (!seen.add(name.text())) {

@@ -269,7 +269,11 @@ final class PersonalFlowCheck {
     Expression formula =
         field.computation() instanceof Computation.Derive derive
             ? derive.expression()
-            : field.computation() instanceof Computation.Rollup rollup ? rollup.where() : null;
+            : field.computation() instanceof Computation.Rollup rollup
+                ? (rollup.extreme() == null ? rollup.where() : null)
+                : field.computation() instanceof Computation.Membership membership
+                    ? membership.where()
+                    : null;
     if (formula != null && PersonalPaths.reveals((ExpressionTree) formula)) {
       requireNonNull(located.get(formula))
           .error(

@@ -103,7 +103,9 @@ public record TypeRules(
     if (type == STRING && value instanceof Struct instance) {
       return instance.instanceId().orElse(null);
     }
-    if (type instanceof ListType list && value instanceof List<?> elements) {
+    if (type instanceof ListType list
+        && value instanceof List<?> elements
+        && !(list.element() instanceof StructType)) {
       return elements.stream().map(element -> widen(list.element(), element)).toList();
     }
     return value;

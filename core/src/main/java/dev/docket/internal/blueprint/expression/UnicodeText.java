@@ -80,4 +80,11 @@ public final class UnicodeText {
     }
     return Normalizer.normalize(text, form);
   }
+
+  /** The first code points of a text. */
+  public static String truncate(String text, int codePoints) {
+    return text.length() > codePoints && text.codePointCount(0, text.length()) > codePoints
+        ? text.substring(0, text.offsetByCodePoints(0, codePoints))
+        : text;
+  }
 }

@@ -193,6 +193,7 @@ public enum Grammar {
               .optional(Shape.FLAG, "immutable", "retired", "restate")
               .optional(Shape.TEXT, "onDelete")
               .optional(Shape.TEXTS, "freezeOn")
+              .optional(Shape.TEXT_OR_TEXTS, "sort")
               .optional(Shape.VALUE, "unique")
               .optional(Shape.FLAG_OR_TEXT, "personal")
               .optional(Shape.EXPRESSION, "initial", "derive", "where", "migrate");
@@ -228,7 +229,8 @@ public enum Grammar {
               .required(Shape.TEXT, "target")
               .optional(Shape.EXPRESSION, "tenant", "when")
               .optional(Shape.TEXT, "renamedFrom");
-      case STEP -> call().optional(Shape.EXPRESSION, "when", "each").optional(Shape.TEXT, "as");
+      case STEP ->
+          call().optional(Shape.EXPRESSION, "when", "each", "while").optional(Shape.TEXT, "as");
       case EFFECT ->
           new Keys()
               .required(Shape.TEXT, "adapter")

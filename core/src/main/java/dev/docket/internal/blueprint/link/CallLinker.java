@@ -64,7 +64,8 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
         call(action, step, scope),
         expressions.condition(step, "when", scope),
         each == null ? null : each.expression(),
-        each == null ? null : element);
+        each == null ? null : element,
+        expressions.condition(step, "while", scope));
   }
 
   private static ValueType elementType(@Nullable LocatedExpression each) {

@@ -72,7 +72,8 @@ public record CompiledProgram(
     var errors = new ErrorCatalog(symbols, actionNames);
     var context =
         new LinkContext(symbols, structs, expressions, actionNames, errors, new ArrayList<>());
-    var computations = new ComputationLinker(context);
+    Locale locale = locale(program);
+    var computations = new ComputationLinker(context, new MemberOrderLinker(context, locale));
     ZoneId timeZone = timeZone(program);
     return new CompiledProgram(
         program,
@@ -84,7 +85,7 @@ public record CompiledProgram(
         context.calls(),
         computations.memberDependentFields(),
         timeZone,
-        locale(program),
+        locale,
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
         new ActionLinker(context).link(),

@@ -25,6 +25,7 @@ final class ComputationLinker {
   static final int MAX_DEPTH = 64;
 
   private final LinkContext context;
+  private final MemberOrderLinker orders;
   private final DependencyGraph reads = new DependencyGraph();
   private final Map<String, FieldSymbol> fieldsByToken = new HashMap<>();
   private final Map<String, Computation> computations = new HashMap<>();
@@ -32,8 +33,9 @@ final class ComputationLinker {
   private final Set<String> memberDependent = new HashSet<>();
   private final Map<String, Integer> depths;
 
-  ComputationLinker(LinkContext context) {
+  ComputationLinker(LinkContext context, MemberOrderLinker orders) {
     this.context = context;
+    this.orders = orders;
     for (EntitySymbol entity : context.symbols().entities().values()) {
       entity.fields().values().stream()
           .filter(field -> field.isComputed() && !field.isCollection())
@@ -64,11 +66,15 @@ final class ComputationLinker {
     return memberDependent;
   }
 
+  MemberOrderLinker orders() {
+    return orders;
+  }
+
   @Nullable Computation of(FieldSymbol field) {
     return computations.get(field.declared().token());
   }
 
-  /** The type of the members' field that this one sums. */
+  /** The type of the members' field that this one sums, or is the least or greatest of. */
   @Nullable FieldType summedType(FieldSymbol field) {
     return summedTypes.get(field.declared().token());
   }
@@ -107,57 +113,83 @@ final class ComputationLinker {
   private @Nullable Computation rollup(EntitySymbol entity, FieldSymbol field) {
     Declaration declared = field.declared();
     boolean counts = declared.has("count");
-    SourceString path = requireNonNull(declared.text(counts ? "count" : "sum"));
+    String key = counts ? "count" : declared.has("sum") ? "sum" : requireNonNull(field.extreme());
+    SourceString path = requireNonNull(declared.text(key));
     List<String> steps = List.of(path.text().split("\\.", -1));
     if (steps.size() != (counts ? 1 : 2)) {
       declared.error(
           path.position(),
-          counts ? "'count' takes the name of a collection." : "'sum' takes collection.field.");
+          counts
+              ? "'count' takes the name of a collection."
+              : "'" + key + "' takes collection.field.");
       return null;
     }
-    EntitySymbol members = members(entity, declared, path.withText(steps.get(0)));
-    if (members == null) {
+    FieldSymbol collection = collection(entity, declared, path.withText(steps.get(0)));
+    if (collection == null || collection.memberEntity() == null) {
       return null;
     }
-    ExpressionScope scope =
-        ExpressionScope.stateOnly(
-            "The 'where' of a count or sum", "item", members.name(), field.facet());
-    Expression where = context.expressions().condition(declared, "where", scope);
+    EntitySymbol members = context.symbols().entity(collection.memberEntity());
+    Expression where = orders.where(field, members.name());
     if (where != null) {
       addReads(field, where, "item", members);
     }
+    orders.tested(collection).forEach(name -> addRead(field, members.fields().get(name)));
+    boolean isExtreme = key.equals(field.extreme());
     if (!counts) {
-      addSummedField(field, members, path.withText(steps.get(1)));
+      addMemberField(field, members, path.withText(steps.get(1)), isExtreme);
     }
-    return new Computation.Rollup(steps.get(0), counts ? null : steps.get(1), where);
+    return new Computation.Rollup(
+        steps.get(0),
+        counts ? null : steps.get(1),
+        where,
+        orders.condition(collection),
+        isExtreme ? orders.addExtreme(field, collection, steps.get(1), where) : null);
   }
 
-  private @Nullable EntitySymbol members(
-      EntitySymbol entity, Declaration in, SourceString collection) {
+  private static @Nullable FieldSymbol collection(
+      EntitySymbol entity, Declaration in, SourceString name) {
     List<String> names =
         entity.fields().values().stream()
             .filter(field -> field.type() == null)
             .map(FieldSymbol::name)
             .toList();
-    if (!in.checkKnown(collection, "collection", names)) {
-      return null;
-    }
-    String members = requireNonNull(entity.fields().get(collection.text())).memberEntity();
-    return members == null ? null : context.symbols().entity(members);
+    return in.checkKnown(name, "collection", names) ? entity.fields().get(name.text()) : null;
   }
 
-  private void addSummedField(FieldSymbol field, EntitySymbol members, SourceString name) {
-    FieldSymbol summed = members.fields().get(name.text());
-    if (summed == null) {
+  private void addMemberField(
+      FieldSymbol field, EntitySymbol members, SourceString name, boolean isExtreme) {
+    FieldSymbol read = members.fields().get(name.text());
+    if (read == null) {
       field.declared().reportUnknown(name, "field", members.fields().keySet());
-    } else if (summed.type() instanceof FieldType.Whole
-        || summed.type() instanceof FieldType.Decimal) {
-      summedTypes.put(field.declared().token(), summed.type());
-      addRead(field, summed);
-    } else if (summed.type() != null || summed.isCollection()) {
-      String message = "Only numbers can be summed, and " + name.quoted() + " is not one.";
-      field.declared().error(name.position(), message);
+      return;
     }
+    FieldType type = read.type();
+    if (isNumber(type)
+        || (isExtreme && (type == FieldType.Plain.DATE || type == FieldType.Plain.TIMESTAMP))) {
+      summedTypes.put(field.declared().token(), requireNonNull(type));
+      addRead(field, read);
+      if (isExtreme
+          && field.type() != null
+          && (isNumber(type) ? !isNumber(field.type()) : field.type() != type)) {
+        field
+            .declared()
+            .errorInValue(
+                "type",
+                "This must be %s, as %s is."
+                    .formatted(
+                        isNumber(type) ? "a number" : "a " + type.typeName(), name.quoted()));
+      }
+    } else if (type != null || read.isCollection()) {
+      String rule =
+          isExtreme
+              ? "Only numbers, dates and timestamps have a min or max"
+              : "Only numbers can be summed";
+      field.declared().error(name.position(), rule + ", and " + name.quoted() + " is not one.");
+    }
+  }
+
+  private static boolean isNumber(@Nullable FieldType type) {
+    return type instanceof FieldType.Whole || type instanceof FieldType.Decimal;
   }
 
   private void addReads(

@@ -103,7 +103,8 @@ final class EntityLinker {
             .map(keys -> keys.stream().map(key -> Projection.Order.parse(key.text())).toList())
             .toList(),
         List.copyOf(referrers.getOrDefault(symbol.name(), List.of())),
-        List.copyOf(rollups.getOrDefault(symbol.name(), List.of())));
+        List.copyOf(rollups.getOrDefault(symbol.name(), List.of())),
+        fields.computations().orders().withMembers(symbol.name()));
   }
 
   /**

@@ -66,6 +66,7 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
         .filter(field -> field.type() != null)
         .sorted(Comparator.comparingInt(computations::depth))
         .forEachOrdered(field -> add(entity, field, initials.get(field.name()), fields));
+    computations.orders().addConditions(entity.name(), fields);
     return Collections.unmodifiableMap(fields);
   }
 
@@ -88,7 +89,9 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
                 field.facet().name(),
                 members,
                 by.text(),
-                FieldTypeReader.presentation(declared, field.order())));
+                FieldTypeReader.presentation(declared, field.order()),
+                computations.orders().of(field),
+                computations.orders().tested(field)));
       }
     }
     return Collections.unmodifiableMap(collections);
@@ -106,17 +109,20 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
             .withReach(ExpressionScope.Reach.ANY);
     FieldType type = requireNonNull(context.typeReader(entity.module(), scope).read(declared));
     Computation computation = computations.of(field);
+    String facet = field.facet().name();
     Freeze freeze = freeze(entity, field);
     if (freeze != null) {
-      addHidden(field, freeze.flag(), FieldType.Plain.BOOLEAN, null, fields);
-      addHidden(field, freeze.kept(), type, null, fields);
+      addHidden(field, facet, freeze.flag(), FieldType.Plain.BOOLEAN, null, fields);
+      addHidden(field, facet, freeze.kept(), type, null, fields);
     }
     // A frozen total goes on adding differences unseen, so that it is right when it thaws.
     int summedScale = scale(computations.summedType(field));
     if (summedScale > scale(type)
         || (freeze != null && computation instanceof Computation.Rollup)) {
       String exact = field.name() + EXACT_SUFFIX;
-      addHidden(field, exact, new FieldType.Decimal(summedScale, null, null), computation, fields);
+      FieldType whole =
+          type instanceof FieldType.Plain ? type : new FieldType.Decimal(summedScale, null, null);
+      addHidden(field, facet, exact, whole, computation, fields);
       computation = new Computation.Rounded(exact);
     }
     fields.put(
@@ -140,8 +146,9 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
             false));
   }
 
-  private static void addHidden(
+  static void addHidden(
       FieldSymbol owner,
+      String facet,
       String name,
       FieldType type,
       @Nullable Computation computation,
@@ -151,7 +158,7 @@ record FieldLinker(LinkContext context, ComputationLinker computations) {
         new Field(
             name,
             owner.declared().token(),
-            owner.facet().name(),
+            facet,
             fields.size(),
             type,
             FieldTypeReader.presentation(owner.declared(), owner.order()),

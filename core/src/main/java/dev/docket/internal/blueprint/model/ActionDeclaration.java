@@ -107,10 +107,14 @@ public record ActionDeclaration(
 
   /**
    * A further command in the same atomic unit, once or for {@code each} element, named by {@code
-   * as}.
+   * as}, until {@code holdsWhile} is false.
    */
   public record Step(
-      ActionCall call, @Nullable Expression when, @Nullable Expression each, @Nullable String as) {}
+      ActionCall call,
+      @Nullable Expression when,
+      @Nullable Expression each,
+      @Nullable String as,
+      @Nullable Expression holdsWhile) {}
 
   /** A domain event. */
   public record Emit(

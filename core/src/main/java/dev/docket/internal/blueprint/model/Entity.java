@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param slots the same fields, each at its slot's index
  * @param indexes the keys of each index that the program declares
  * @param referrers every ref field, of any entity, that points here
- * @param rollups the counts and sums, of any entity, that this entity's instances contribute to
+ * @param rollups the counts, sums, minimums and maximums, of any entity, that this entity's
+ *     instances contribute to
+ * @param orders those in which this entity's instances are members
  */
 public record Entity(
     String name,
@@ -34,7 +36,8 @@ public record Entity(
     Map<String, Projection> projections,
     List<List<Projection.Order>> indexes,
     List<QualifiedField> referrers,
-    List<QualifiedField> rollups) {
+    List<QualifiedField> rollups,
+    List<MemberOrder> orders) {
 
   /** With a tenant and an id, this many text prefixes fit PostgreSQL's limit on an index entry. */
   public static final int MAX_INDEX_KEYS = 5;
@@ -46,9 +49,11 @@ public record Entity(
     return requireNonNull(fields.get(name), name);
   }
 
-  /** The field itself or, if it is hidden, the one that it was made for. */
+  /** The field itself or, if it is hidden, the one of this entity that it was made for. */
   public Field declaring(Field field) {
-    return field.hidden() ? field(field.name().substring(0, field.name().indexOf(':'))) : field;
+    return field.hidden()
+        ? fields.getOrDefault(field.name().substring(0, field.name().indexOf(':')), field)
+        : field;
   }
 
   /** The fields that a client may see, in the order written. Slots are in the order of names. */

@@ -123,6 +123,7 @@ public final class InvalidationIndex {
         CollectionField collection = entity.collection(rollup.collection());
         Entity member = program.entity(collection.of());
         follow(member, collection.by());
+        collection.tested().forEach(name -> follow(member, name));
         if (rollup.field() != null) {
           follow(member, rollup.field());
         }

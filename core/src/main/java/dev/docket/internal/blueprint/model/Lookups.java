@@ -40,7 +40,8 @@ public final class Lookups {
 
   /** The same for a step, whose values may read its element. */
   public static Stream<KeyValue> in(ActionDeclaration.Step step) {
-    return inAll(with(step.call().payload(), step.call().id(), step.when(), step.each()));
+    return inAll(
+        with(step.call().payload(), step.call().id(), step.when(), step.each(), step.holdsWhile()));
   }
 
   private static Stream<@Nullable Expression> expressions(EffectDeclaration effect) {

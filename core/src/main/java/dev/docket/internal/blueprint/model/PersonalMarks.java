@@ -58,12 +58,22 @@ public final class PersonalMarks {
     return byField.getOrDefault(new QualifiedField(entity.name(), field.name()), Set.of());
   }
 
-  /** Whether a path from an instance, through refs and collections, ends at a personal field. */
+  /**
+   * Whether a path from an instance, through refs and collections, ends at a personal field, or
+   * passes a collection whose {@code where} reads one.
+   */
   public boolean isPersonal(Entity entity, List<String> path) {
     if (path.isEmpty()) {
       return false;
     }
     CollectionField collection = entity.collections().get(path.get(0));
+    if (collection != null
+        && collection
+            .conditions()
+            .anyMatch(
+                name -> isPersonal(requireNonNull(entities.get(collection.of())), List.of(name)))) {
+      return true;
+    }
     Field field = entity.fields().get(path.get(0));
     String next =
         collection != null
@@ -84,9 +94,7 @@ public final class PersonalMarks {
   /** The subjects of the members' values that a count or a sum reads, as the members name them. */
   public Set<String> memberSubjects(Entity entity, Computation.Rollup rollup) {
     Entity member = requireNonNull(entities.get(entity.collection(rollup.collection()).of()));
-    return resolveAll(
-        member,
-        Stream.concat(Stream.ofNullable(rollup.field()), fieldsRead(rollup.where(), "item")));
+    return resolveAll(member, rollup.reads());
   }
 
   /**
@@ -125,6 +133,8 @@ public final class PersonalMarks {
     } else if (field.computation() instanceof Computation.Rollup rollup) {
       String parent = entity.collection(rollup.collection()).by();
       subjects = memberSubjects(entity, rollup).contains(parent) ? Set.of(SELF) : Set.of();
+    } else if (field.computation() instanceof Computation.Membership membership) {
+      subjects = resolveAll(entity, membership.reads());
     } else if (field.hidden()) {
       subjects =
           resolveAll(

@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.symbol;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.re2j.Pattern;
 import dev.docket.internal.blueprint.expression.Expression;
@@ -125,6 +126,16 @@ public final class FieldTypeReader {
     return entity(field, "of");
   }
 
+  /**
+   * Whether the key is a {@code min} or {@code max} over a collection. No bound starts with a
+   * letter.
+   */
+  public static boolean isExtreme(Declaration declared, String key) {
+    return declared.grammar() == Grammar.FIELD
+        && (key.equals("min") || key.equals("max"))
+        && requireNonNullElse(declared.string(key), "").matches("(?s)[A-Za-z].*");
+  }
+
   public static Presentation presentation(Declaration declared, int order) {
     return new Presentation(
         declared.label(), declared.string("hint"), declared.string("format"), order);
@@ -144,7 +155,9 @@ public final class FieldTypeReader {
 
   private static void forbidOtherOptions(Declaration declared, String type, List<String> taken) {
     ALL_OPTIONS.stream()
-        .filter(option -> declared.has(option) && !taken.contains(option))
+        .filter(
+            option ->
+                declared.has(option) && !taken.contains(option) && !isExtreme(declared, option))
         .forEach(option -> declared.forbid("does not apply to " + type, option));
   }
 
@@ -172,8 +185,8 @@ public final class FieldTypeReader {
 
   private static FieldType integer(Declaration declared) {
     var unbounded = new FieldType.Whole(null, null);
-    var min = (Long) ConstantReader.read(declared, "min", unbounded);
-    var max = (Long) ConstantReader.read(declared, "max", new FieldType.Whole(min, null));
+    var min = (Long) readBound(declared, "min", unbounded);
+    var max = (Long) readBound(declared, "max", new FieldType.Whole(min, null));
     return new FieldType.Whole(min, max);
   }
 
@@ -192,8 +205,12 @@ public final class FieldTypeReader {
   private static @Nullable BigDecimal bound(
       Declaration declared, String key, @Nullable BigDecimal least) {
     var finest = new FieldType.Decimal(FieldValues.MAX_SCALE, least, null);
-    var bound = (BigDecimal) ConstantReader.read(declared, key, finest);
+    var bound = (BigDecimal) readBound(declared, key, finest);
     return bound == null ? null : new BigDecimal(bound.stripTrailingZeros().toPlainString());
+  }
+
+  private static @Nullable Object readBound(Declaration declared, String key, FieldType type) {
+    return isExtreme(declared, key) ? null : ConstantReader.read(declared, key, type);
   }
 
   private static @Nullable FieldType choice(Declaration declared) {

@@ -89,7 +89,14 @@ public record SymbolTable(
     }
 
     public boolean isComputed() {
-      return Stream.of("derive", "count", "sum").anyMatch(declared::has);
+      return Stream.of("derive", "count", "sum").anyMatch(declared::has) || extreme() != null;
+    }
+
+    /** The key {@code min} or {@code max}, if it names the members' field and not a bound. */
+    public @Nullable String extreme() {
+      return FieldTypeReader.isExtreme(declared, "min")
+          ? "min"
+          : FieldTypeReader.isExtreme(declared, "max") ? "max" : null;
     }
 
     public boolean isStored() {

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.RowStore;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
@@ -18,6 +20,7 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.RefillNeededException;
 import dev.docket.internal.projection.history.HistoryTable.Closing;
 import dev.docket.internal.projection.history.HistoryTable.HistoryRow;
+import dev.docket.internal.projection.instance.MemberCache;
 import dev.docket.internal.projection.instance.RowCache;
 import dev.docket.internal.projection.instance.RowKey;
 import dev.docket.internal.projection.table.EntityTable;
@@ -42,6 +45,8 @@ final class HistoryProjector implements Projector {
   private final long till;
   private final long maxPendingBytes;
   private final RowCache cache;
+  private final MemberCache members;
+  private final EffectiveBlueprint blueprint;
   private final Map<Integer, String> entityNames = new HashMap<>();
   private final Map<String, PendingWrites> pending = new LinkedHashMap<>();
 
@@ -78,6 +83,10 @@ final class HistoryProjector implements Projector {
     this.till = till;
     applier = new InstanceEventApplier(program);
     cache = new RowCache(CACHE_BYTES / projectors);
+    blueprint = program.blueprint();
+    members =
+        new MemberCache(
+            entity -> requireNonNull(pending.get(entity)).table().rows(), (tenant, row) -> {});
     maxPendingBytes = MAX_PENDING_BYTES / projectors;
     for (EntityTable layout : tables) {
       Entity entity = layout.entity();
@@ -94,6 +103,7 @@ final class HistoryProjector implements Projector {
     if (event.payload() instanceof ErasureEvent.Step step) {
       flush();
       step.cleared().forEach(cleared -> clear(event.tenant(), cleared));
+      members.clear();
       return;
     }
     int entity =
@@ -132,6 +142,7 @@ final class HistoryProjector implements Projector {
       writes.ended().clear();
       writes.open().clear();
     }
+    members.onFlush();
     pendingBytes = 0;
   }
 
@@ -204,6 +215,11 @@ final class HistoryProjector implements Projector {
     public void put(Row changed) {
       row = changed;
     }
+
+    @Override
+    public Optional<Row> first(MemberOrder order, String parent) {
+      throw new RefillNeededException();
+    }
   }
 
   /**
@@ -212,6 +228,7 @@ final class HistoryProjector implements Projector {
    */
   private final class TenantRows implements RowStore {
     private final String tenant;
+    private final Map<RowKey, Row> read = new HashMap<>();
 
     TenantRows(String tenant) {
       this.tenant = tenant;
@@ -224,9 +241,19 @@ final class HistoryProjector implements Projector {
       if (writes == null) {
         return Optional.empty();
       }
-      return Optional.ofNullable(unit.get(key))
-          .or(() -> Optional.ofNullable(writes.open().get(key)).map(HistoryRow::row))
-          .or(() -> findStored(key, writes.table()));
+      Optional<Row> found =
+          Optional.ofNullable(unit.get(key))
+              .or(() -> Optional.ofNullable(writes.open().get(key)).map(HistoryRow::row))
+              .or(() -> findStored(key, writes.table()));
+      found.ifPresent(row -> read.put(key, row));
+      return found;
+    }
+
+    @Override
+    public Optional<Row> first(MemberOrder order, String parent) {
+      return members.ids(tenant, order, parent, MemberOrder.START, 1).stream()
+          .findFirst()
+          .flatMap(id -> find(blueprint.entity(order.entity()), id));
     }
 
     private Optional<Row> findStored(RowKey key, HistoryTable table) {
@@ -237,7 +264,9 @@ final class HistoryProjector implements Projector {
 
     @Override
     public void put(Row row) {
-      unit.put(new RowKey(tenant, row.entity().name(), row.id()), row);
+      var key = new RowKey(tenant, row.entity().name(), row.id());
+      Row earlier = unit.put(key, row);
+      members.onPut(tenant, earlier == null ? read.get(key) : earlier, row);
     }
   }
 }

@@ -37,6 +37,7 @@ final class HistoryTable {
   private final List<TableColumn> columns;
   private final String name;
   private final EntityRowReader rows;
+  private final List<String> placeIndexes;
   private final BulkWrite<HistoryRow> insert;
 
   /**
@@ -61,7 +62,8 @@ final class HistoryTable {
     this.table = table;
     columns = table.columns();
     name = version.name(table.suffix());
-    rows = new EntityRowReader(sql, version, table);
+    rows = new EntityRowReader(sql, version, table, OPEN);
+    placeIndexes = table.createPlaceIndexes(version, "till, ", sql.family());
     List<ColumnBinding<HistoryRow>> bindings = new ArrayList<>();
     bindings.add(new ColumnBinding<>("since", SqlType.INTEGER, HistoryRow::since));
     bindings.add(new ColumnBinding<>("till", SqlType.INTEGER, HistoryRow::till));
@@ -84,6 +86,7 @@ final class HistoryTable {
                     .map(column -> column.declaration(sql.family()))
                     .collect(joining(", "))));
 
+    placeIndexes.forEach(sql::execute);
     for (Field field : table.entity().slots()) {
       if (field.type() instanceof FieldType.Ref) {
         String ref = table.columnsOf(field).column();
@@ -95,6 +98,10 @@ final class HistoryTable {
                     sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
       }
     }
+  }
+
+  EntityRowReader rows() {
+    return rows;
   }
 
   Optional<Row> findOpen(RowKey key) {

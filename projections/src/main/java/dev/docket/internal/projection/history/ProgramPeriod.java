@@ -3,6 +3,7 @@ package dev.docket.internal.projection.history;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.Computation;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
@@ -15,7 +16,6 @@ import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
-import dev.docket.internal.projection.table.Collation;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.TableColumn;
@@ -194,8 +194,8 @@ public final class ProgramPeriod {
   }
 
   /**
-   * The entity has no unique keys, projections or indexes, since history tables have no index for
-   * them.
+   * The entity has no unique keys, projections, indexes or orders, since history tables have no
+   * index for them.
    */
   private EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {
     Entity entity = now.entity();
@@ -230,7 +230,8 @@ public final class ProgramPeriod {
             Map.of(),
             List.of(),
             entity.referrers(),
-            entity.rollups());
+            entity.rollups(),
+            List.of());
     return new EntityView(
         new EntityTable(
             new EntityCodec(shown, new IdLayout.EntityIds(now.id(), ids)),

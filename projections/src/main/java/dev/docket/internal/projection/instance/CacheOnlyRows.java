@@ -5,6 +5,7 @@ import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
@@ -28,7 +29,26 @@ record CacheOnlyRows(RowCache cache, Program program, String tenant) implements 
             codec ->
                 event.payload() instanceof InstanceEvent.Created
                     || find(codec.entity(), stream.id()).isPresent())
-        .ifPresent(codec -> applier.apply(event, this));
+        .ifPresent(
+            codec -> {
+              try {
+                applier.apply(event, this);
+              } catch (MembersUnknownException unknown) {
+                dropParents(codec.entity(), new HashSet<>());
+              }
+            });
+  }
+
+  /** A minimum or a maximum has lost its member, and only the tables know the next. */
+  private static final class MembersUnknownException extends RuntimeException {
+    MembersUnknownException() {
+      super(null, null, false, false);
+    }
+  }
+
+  @Override
+  public Optional<Row> first(MemberOrder order, String parent) {
+    throw new MembersUnknownException();
   }
 
   @Override

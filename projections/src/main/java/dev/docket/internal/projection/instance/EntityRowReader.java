@@ -7,11 +7,13 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.PlaceColumn;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
 import java.sql.ResultSet;
@@ -39,8 +41,16 @@ public final class EntityRowReader {
   private final String select;
 
   private final String selectOne;
+  private final @Nullable Long till;
 
   public EntityRowReader(DSLContext sql, ReadModelVersion version, EntityTable table) {
+    this(sql, version, table, null);
+  }
+
+  /** In a history table, members are the rows that are valid {@code till} this position. */
+  public EntityRowReader(
+      DSLContext sql, ReadModelVersion version, EntityTable table, @Nullable Long till) {
+    this.till = till;
     this.sql = sql;
     this.table = table;
     dialect = sql.family();
@@ -86,20 +96,59 @@ public final class EntityRowReader {
         Stream.concat(Stream.of(text(tenant), text(id)), Stream.of(parameters)).toArray());
   }
 
-  /** The rows whose ref names an id, oldest first. Refuses if their text could exhaust the heap. */
+  /** The rows whose ref names an id, oldest first. */
   List<Row> referring(String tenant, Field ref, String id, long limit) {
     String page =
         "%1$s where %2$s = ? and tenant = ? and born > ? order by %2$s, tenant, born limit ?"
             .formatted(select, table.columnsOf(ref).column());
+    return inPages(
+        null,
+        limit,
+        (last, rows) ->
+            JdbcStatements.query(
+                sql,
+                page,
+                this::row,
+                text(id),
+                text(tenant),
+                last == null ? Long.MIN_VALUE : last.creationPosition(),
+                rows));
+  }
+
+  /** One page of a parent's members, after a key. */
+  List<Row> members(String tenant, MemberOrder order, String parent, String after, int limit) {
+    String column = table.placeColumn(order);
+    return JdbcStatements.query(
+        sql,
+        select
+            + (till == null ? " where " : " where till = " + till + " and ")
+            + column
+            + " > ? and "
+            + column
+            + " < ? order by "
+            + (till == null ? "" : "till, ")
+            + column
+            + " limit ?",
+        this::row,
+        PlaceColumn.value(tenant, parent, after),
+        PlaceColumn.value(tenant, parent, MemberOrder.END),
+        limit);
+  }
+
+  /** Reads some members that follow one, or the first ones. */
+  interface Pages {
+    List<Row> after(@Nullable Row last, int rows);
+  }
+
+  /** Up to {@code limit} members. Refuses if their text could exhaust the heap. */
+  List<Row> inPages(@Nullable Row after, long limit, Pages pages) {
     List<Row> members = new ArrayList<>();
     long characters = 0;
     for (long wanted = 0; members.size() == wanted && wanted < limit; ) {
-      long after =
-          members.isEmpty() ? Long.MIN_VALUE : members.get(members.size() - 1).creationPosition();
-      long rows = Math.min(pageRows(), limit - wanted);
+      int rows = (int) Math.min(pageRows(), limit - wanted);
       wanted += rows;
       for (Row row :
-          JdbcStatements.query(sql, page, this::row, text(id), text(tenant), after, rows)) {
+          pages.after(members.isEmpty() ? after : members.get(members.size() - 1), rows)) {
         members.add(row);
         characters += characters(row);
       }

@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
@@ -45,6 +46,8 @@ final class InMemoryInstances {
   private record ReferenceKey(String entity, String field, String id) {}
 
   private record Unique(String key, String digest) {}
+
+  private record Parent(String order, String id) {}
 
   InMemoryInstances(Program program, LanguageVersion language) {
     this.language = language;
@@ -114,6 +117,8 @@ final class InMemoryInstances {
     /** Several instances may hold one value, if they did so before the key was declared. */
     final Map<Unique, NavigableMap<Long, String>> holders = new HashMap<>();
 
+    final Map<Parent, NavigableMap<String, String>> members = new HashMap<>();
+
     Tenant() {
       bytes += RowCache.ENTRY_BYTES;
     }
@@ -129,6 +134,28 @@ final class InMemoryInstances {
           .limit(limit)
           .map(member -> find(entity, member).orElseThrow())
           .toList();
+    }
+
+    @Override
+    public List<Row> members(
+        Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+      return following(order, parent, order.keyOrStart(after)).limit(limit).toList();
+    }
+
+    @Override
+    public Optional<Row> first(MemberOrder order, String parent) {
+      return following(order, parent, MemberOrder.START).findFirst();
+    }
+
+    /** A stream of a sub-map's values would count them first. */
+    private Stream<Row> following(MemberOrder order, String parent, String after) {
+      NavigableMap<String, String> ids =
+          members.getOrDefault(new Parent(order.token(), parent), Collections.emptyNavigableMap());
+      return Stream.iterate(
+              ids.higherEntry(after), Objects::nonNull, last -> ids.higherEntry(last.getKey()))
+          .map(
+              member ->
+                  requireNonNull(rows.get(new InstanceKey(order.entity(), member.getValue()))));
     }
 
     @Override
@@ -152,6 +179,7 @@ final class InMemoryInstances {
               referrers,
               old,
               row,
+              Row::creationPosition,
               any ->
                   any.get(field) instanceof String id
                       ? new ReferenceKey(entity.name(), field.name(), id)
@@ -160,21 +188,27 @@ final class InMemoryInstances {
       }
       for (UniqueKey key : entity.uniqueKeys()) {
         if (key.fields().stream().anyMatch(name -> differs(old, row, entity.field(name)))) {
-          reindex(holders, old, row, any -> unique(any, key));
+          reindex(holders, old, row, Row::creationPosition, any -> unique(any, key));
+        }
+      }
+      for (MemberOrder order : entity.orders()) {
+        if (order.fields().stream().anyMatch(name -> differs(old, row, entity.field(name)))) {
+          reindex(members, old, row, order::key, any -> parent(any, order));
         }
       }
     }
   }
 
-  private <K> void reindex(
-      Map<K, NavigableMap<Long, String>> index,
+  private <K, P> void reindex(
+      Map<K, NavigableMap<P, String>> index,
       @Nullable Row old,
       Row row,
+      Function<Row, P> placeOf,
       Function<Row, @Nullable K> keyOf) {
     K left = old == null ? null : keyOf.apply(old);
     if (left != null) {
-      NavigableMap<Long, String> others = requireNonNull(index.get(left));
-      others.remove(row.creationPosition());
+      NavigableMap<P, String> others = requireNonNull(index.get(left));
+      others.remove(placeOf.apply(requireNonNull(old)));
       if (others.isEmpty()) {
         index.remove(left);
       }
@@ -182,9 +216,7 @@ final class InMemoryInstances {
     }
     K joined = keyOf.apply(row);
     if (joined != null) {
-      index
-          .computeIfAbsent(joined, absent -> new TreeMap<>())
-          .put(row.creationPosition(), row.id());
+      index.computeIfAbsent(joined, absent -> new TreeMap<>()).put(placeOf.apply(row), row.id());
       bytes += INDEX_ENTRY_BYTES;
     }
   }
@@ -195,6 +227,11 @@ final class InMemoryInstances {
 
   private static boolean differs(@Nullable Row old, Row row, Field field) {
     return !Objects.equals(old == null ? null : old.get(field), row.get(field));
+  }
+
+  private static @Nullable Parent parent(Row row, MemberOrder order) {
+    String id = order.parentOf(row);
+    return id == null ? null : new Parent(order.token(), id);
   }
 
   private @Nullable Unique unique(Row row, UniqueKey key) {

@@ -18,6 +18,7 @@ import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
@@ -38,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Applies events to the entities' tables. A changed row is pending, outside the cache, until the
@@ -59,6 +61,7 @@ public final class InstanceProjector implements Projector {
   private final Optional<RowCountTable> counts;
   private final RowCache cache;
   private final HolderCache holders;
+  private final MemberCache members;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
 
@@ -81,6 +84,8 @@ public final class InstanceProjector implements Projector {
     counts = stored.newRowCounts();
     cache = new RowCache(cacheBytes);
     holders = new HolderCache(stored.language());
+    members =
+        new MemberCache(entity -> stored.table(program.blueprint().entity(entity)), this::cache);
   }
 
   @Override
@@ -128,6 +133,7 @@ public final class InstanceProjector implements Projector {
     }
     pending.clear();
     digests.clear();
+    members.onFlush();
     pendingRows = 0;
     pendingBytes = 0;
   }
@@ -141,6 +147,7 @@ public final class InstanceProjector implements Projector {
     } else if (event.payload() instanceof InstanceEvent) {
       // Migrated values are for a program that is not in force yet.
       new CacheOnlyRows(cache, program, event.tenant()).apply(event, applier);
+      members.clear();
       program
           .codec(InstanceStream.of(event.stream()).entityId())
           .ifPresent(codec -> holders.onUnknownWrite(codec.entity()));
@@ -242,6 +249,12 @@ public final class InstanceProjector implements Projector {
     }
 
     @Override
+    public Optional<Row> first(MemberOrder order, String parent) {
+      Entity entity = program.blueprint().entity(order.entity());
+      return state(tenant).members(entity, order, parent, null, 1).stream().findFirst();
+    }
+
+    @Override
     public void put(Row row) {
       var key = new RowKey(tenant, row.entity().name(), row.id());
       Map<RowKey, PendingRow> rows =
@@ -249,6 +262,7 @@ public final class InstanceProjector implements Projector {
       PendingRow earlier = rows.get(key);
       var later = new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row);
       rows.put(key, later);
+      members.onPut(tenant, earlier == null ? later.stored() : earlier.row(), row);
       digests.remove(key);
       pendingRows += earlier == null ? 1 : 0;
       EntityRowWriter writer = writer(key.entity());
@@ -293,6 +307,20 @@ public final class InstanceProjector implements Projector {
           .sorted(Comparator.comparingLong(Row::creationPosition))
           .limit(limit)
           .toList();
+    }
+
+    @Override
+    public List<Row> members(
+        Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+      return stored
+          .table(entity)
+          .inPages(
+              after,
+              limit,
+              (last, rows) ->
+                  members.ids(tenant, order, parent, order.keyOrStart(last), rows).stream()
+                      .map(id -> find(entity, id).orElseThrow())
+                      .toList());
     }
 
     @Override

@@ -82,6 +82,15 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   @Override
   public void createTables(DSLContext sql, ReadModelVersion version, Program program) {
     tableDefinitions(version, program, sql.family()).values().forEach(sql::execute);
+    createPlaceIndexes(sql, version, program);
+  }
+
+  static void createPlaceIndexes(DSLContext sql, ReadModelVersion version, Program program) {
+    for (Entity entity : program.blueprint().entities().values()) {
+      EntityTable.of(program, entity)
+          .createPlaceIndexes(version, "", sql.family())
+          .forEach(sql::execute);
+    }
   }
 
   /** The statement that creates each table, by the table's name. */
@@ -103,7 +112,8 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   }
 
   /**
-   * The projector finds rows by id alone, so every other index can wait until the tables are full.
+   * The projector finds rows by id and by place, so every other index can wait until the tables are
+   * full.
    */
   @Override
   public void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {

@@ -144,6 +144,7 @@ public final class PastInstances {
               sql.execute(definition.replaceFirst("^create ", "create local temporary "));
               tables.add(name);
             });
+    InstanceReadModel.createPlaceIndexes(sql, version, program);
     InstanceReadModel.MODEL.createIndexes(sql, version, program);
   }
 }

@@ -6,6 +6,7 @@ import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -77,6 +78,16 @@ public final class StoredInstances {
       @Override
       public List<Row> referring(Entity entity, Field ref, String id, int limit) {
         return table(entity).referring(tenant, ref, id, limit);
+      }
+
+      @Override
+      public List<Row> members(
+          Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+        EntityRowReader table = table(entity);
+        return table.inPages(
+            after,
+            limit,
+            (last, rows) -> table.members(tenant, order, parent, order.keyOrStart(last), rows));
       }
 
       @Override

@@ -10,6 +10,7 @@ import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.DataLossRisk;
 import dev.docket.internal.deployment.FieldLineage;
@@ -41,6 +42,11 @@ final class DataCheck {
 
         @Override
         public void put(Row row) {}
+
+        @Override
+        public Optional<Row> first(MemberOrder order, String parent) {
+          return Optional.empty();
+        }
       };
 
   private final SchemaEvolution evolution;

@@ -139,6 +139,9 @@ final class MigrationReads {
         Entity member = program.blueprint().entity(collection.of());
         hops.add(new Hop(entity, member.field(collection.by()), true));
         entity = member;
+        if (collection.order() != null) {
+          reads.add(new Read(List.copyOf(hops), program.codec(member).id(), null));
+        }
       } else if (field != null && field.type() instanceof FieldType.Ref ref) {
         hops.add(new Hop(entity, field, false));
         entity = program.blueprint().entity(ref.to());

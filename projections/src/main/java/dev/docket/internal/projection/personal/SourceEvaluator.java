@@ -115,12 +115,20 @@ record SourceEvaluator(AttemptInstances instances) {
         .toList();
   }
 
+  /** That an instance is a member says what the collection's {@code where} read of it. */
+  private Set<Source> members(Instance parent, CollectionField collection) {
+    Set<Source> members = instances.members(parent, collection);
+    Set<Source> all = new LinkedHashSet<>(members);
+    collection.conditions().forEach(condition -> all.addAll(select(members, condition)));
+    return all;
+  }
+
   private Set<Source> select(Instance instance, String name) {
     Entity entity = instances.entity(instance.entity());
     Field field = entity.fields().get(name);
     if (field == null) {
       CollectionField collection = entity.collections().get(name);
-      return collection == null ? Set.of(instance) : instances.members(instance, collection);
+      return collection == null ? Set.of(instance) : members(instance, collection);
     }
     if (field.type() instanceof FieldType.Ref ref) {
       return instances

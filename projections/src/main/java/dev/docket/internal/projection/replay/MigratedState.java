@@ -12,6 +12,7 @@ import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Computation;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
@@ -56,6 +57,14 @@ record MigratedState(Program original, Program proposal, State logged, State tra
       throw new SeedState.NotInSeedException(ref.token());
     }
     return logged.referring(entity, ref, id, limit).stream().map(this::complete).toList();
+  }
+
+  @Override
+  public List<Row> members(
+      Entity entity, MemberOrder order, String parent, @Nullable Row after, int limit) {
+    return readsMigrated(entity, order.fields().stream())
+        ? order.select(all(entity, order.by(), parent, order.token()), after, limit)
+        : logged.members(entity, order, parent, after, limit).stream().map(this::complete).toList();
   }
 
   @Override
@@ -108,11 +117,14 @@ record MigratedState(Program original, Program proposal, State logged, State tra
         owner
             .entity()
             .collection(((Computation.Rollup) requireNonNull(rollup.computation())).collection());
-    Entity member = proposal.blueprint().entity(collection.of());
-    List<Row> members =
-        referring(member, member.field(collection.by()), owner.id(), DecisionLimits.MEMBERS + 1);
+    return all(
+        proposal.blueprint().entity(collection.of()), collection.by(), owner.id(), rollup.token());
+  }
+
+  private List<Row> all(Entity member, String ref, String parent, String token) {
+    List<Row> members = referring(member, member.field(ref), parent, DecisionLimits.MEMBERS + 1);
     if (members.size() > DecisionLimits.MEMBERS) {
-      throw new SeedState.NotInSeedException(rollup.token());
+      throw new SeedState.NotInSeedException(token);
     }
     return members;
   }
@@ -123,11 +135,10 @@ record MigratedState(Program original, Program proposal, State logged, State tra
       CollectionField collection = entity.collection(rollup.collection());
       return readsMigrated(
           proposal.blueprint().entity(collection.of()),
-          Stream.of(
-                  Stream.of(collection.by()),
-                  Stream.ofNullable(rollup.field()),
-                  names(rollup.where(), "item"))
-              .flatMap(names -> names));
+          Stream.concat(Stream.of(collection.by()), rollup.reads()));
+    }
+    if (field.computation() instanceof Computation.Membership membership) {
+      return readsMigrated(entity, membership.reads());
     }
     if (field.computation() instanceof Computation.Derive derive) {
       return readsMigrated(entity, names(derive.expression(), "self"));

@@ -9,11 +9,13 @@ import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
@@ -54,6 +56,9 @@ public final class EntityTable {
   private final Set<List<Projection.Order>> orders = new LinkedHashSet<>();
   private final Map<String, TableColumn> columns = new TreeMap<>();
 
+  /** By the token of the order. Orders that are alike share a column. */
+  private final Map<String, PlaceColumn> places = new TreeMap<>();
+
   /** Each index's columns, and the condition that rows in it meet. */
   private final SortedMap<String, String> indexes = new TreeMap<>();
 
@@ -90,6 +95,8 @@ public final class EntityTable {
     addText(ID);
     entity().slots().forEach(this::addField);
     entity().uniqueKeys().forEach(this::addUniqueKey);
+    entity().orders().forEach(order -> places.put(order.token(), PlaceColumn.of(this, order)));
+    places.values().forEach(place -> add(place.column()));
     entity().projections().values().forEach(projection -> addOrder(projection.sort()));
     for (List<Projection.Order> keys : entity().indexes()) {
       addOrder(keys);
@@ -227,6 +234,19 @@ public final class EntityTable {
 
   public List<TableColumn> columns() {
     return List.copyOf(columns.values());
+  }
+
+  public String placeColumn(MemberOrder order) {
+    return requireNonNull(places.get(order.token())).name();
+  }
+
+  /** The indexes that find members in order, which a projector needs while it fills the table. */
+  public List<String> createPlaceIndexes(
+      ReadModelVersion version, String leading, SQLDialect dialect) {
+    return places.values().stream()
+        .map(place -> place.createIndex(version.name(suffix()), leading, dialect))
+        .distinct()
+        .toList();
   }
 
   public String digestColumn(UniqueKey key) {

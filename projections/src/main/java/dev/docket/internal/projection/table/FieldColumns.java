@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.table;
 
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.FieldType;
 
 /**

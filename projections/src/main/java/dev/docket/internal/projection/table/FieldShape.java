@@ -56,11 +56,19 @@ public record FieldShape(Program program) {
       shape.set("derive", describeExpression(derive.expression(), entity, params));
     } else if (field.computation() instanceof Computation.Rounded rounded) {
       shape.put("rounded", id(entity, rounded.field()));
+    } else if (field.computation() instanceof Computation.Membership membership) {
+      shape.set("member", describeExpression(membership.where(), entity, membership.params()));
     } else if (field.computation() instanceof Computation.Rollup rollup) {
       CollectionField collection = entity.collection(rollup.collection());
       Entity member = program.blueprint().entity(collection.of());
       shape.put("by", id(member, collection.by()));
       shape.put("sum", rollup.field() == null ? "" : id(member, rollup.field()));
+      if (rollup.condition() != null) {
+        shape.put("among", id(member, rollup.condition()));
+      }
+      if (rollup.extreme() != null) {
+        shape.put("greatest", rollup.extreme().sort().get(0).descending());
+      }
       if (rollup.where() != null) {
         shape.set("where", describeExpression(rollup.where(), member, params));
       }

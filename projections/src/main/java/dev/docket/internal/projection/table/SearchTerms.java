@@ -2,6 +2,7 @@ package dev.docket.internal.projection.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.HashSet;
 import java.util.Objects;
@@ -47,7 +48,7 @@ public final class SearchTerms {
     Set<String> terms = new HashSet<>();
     for (String word : SearchText.words(text)) {
       for (int start = 0; start < word.length(); start = word.offsetByCodePoints(start, 1)) {
-        terms.add(StoredText.truncate(word.substring(start), TERM_LENGTH));
+        terms.add(UnicodeText.truncate(word.substring(start), TERM_LENGTH));
       }
     }
     terms.removeIf(SearchTerms::isTooShort);
@@ -68,7 +69,7 @@ public final class SearchTerms {
     int excess = Math.max(0, word.codePointCount(0, word.length()) - TERM_LENGTH);
     return Stream.of(
             word.substring(word.offsetByCodePoints(0, excess)),
-            StoredText.truncate(word, TERM_LENGTH))
+            UnicodeText.truncate(word, TERM_LENGTH))
         .filter(prefix -> !isTooShort(prefix));
   }
 

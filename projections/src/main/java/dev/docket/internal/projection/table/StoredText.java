@@ -22,13 +22,6 @@ public final class StoredText {
     return dialect == SQLDialect.H2 ? rotate(stored, SURROGATES) : stored;
   }
 
-  /** The first code points of a text. */
-  static String truncate(String text, int codePoints) {
-    return text.length() > codePoints && text.codePointCount(0, text.length()) > codePoints
-        ? text.substring(0, text.offsetByCodePoints(0, codePoints))
-        : text;
-  }
-
   private static String rotate(String text, int distance) {
     char[] units = null;
     for (int i = 0; i < text.length(); i++) {

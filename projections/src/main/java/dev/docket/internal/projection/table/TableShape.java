@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.table;
 
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.deployment.Program;

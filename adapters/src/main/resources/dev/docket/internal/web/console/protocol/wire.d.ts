@@ -48,7 +48,7 @@ interface EntityEntry {
     personal?: string[];
     default?: Json;
   })[];
-  collections: { name: string; label: string; of: string; by: string }[];
+  collections: { name: string; label: string; of: string; by: string; filtered: boolean }[];
 }
 
 interface ProjectionEntry {

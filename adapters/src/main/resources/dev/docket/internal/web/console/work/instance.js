@@ -101,10 +101,11 @@ async function judged(entity, id) {
  * @param {Row} row
  * @param {AsOf | undefined} asOf
  */
-function related(visit, { label, of, by }, row, asOf) {
+function related(visit, { label, of, by, filtered }, row, asOf) {
   const { catalog } = visit;
   const view = catalog.showing(of, by);
-  if (!view || (asOf && !catalog.readsPast(view))) {
+  // A query by the ref would also show the instances that a where leaves out.
+  if (!view || filtered || (asOf && !catalog.readsPast(view))) {
     return null;
   }
   const create = catalog.usableActions(of).find(({ kind }) => kind === "create");

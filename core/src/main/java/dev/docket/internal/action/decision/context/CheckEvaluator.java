@@ -13,6 +13,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.LazyList;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.InstanceKey;
@@ -165,6 +166,11 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
     return trace.isOn() ? new LinkedHashMap<>() : Map.of();
   }
 
+  /** A trace reads nothing that the decision did not. */
+  private static @Nullable Object shown(@Nullable Object value) {
+    return value instanceof LazyList<?> lazy ? lazy.readSoFar() : value;
+  }
+
   private boolean truth(
       Stage stage,
       String token,
@@ -185,7 +191,9 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
       Map<String, @Nullable Object> seen,
       boolean mayBeErased) {
     try {
-      return trace.isOn() ? expression.evaluate(scope, seen::put) : expression.evaluate(scope);
+      return trace.isOn()
+          ? expression.evaluate(scope, (text, value) -> seen.put(text, shown(value)))
+          : expression.evaluate(scope);
     } catch (ExpressionFailure failure) {
       if (mayBeErased && failure.isErasedField()) {
         return ERASED;

@@ -1,8 +1,12 @@
 package dev.docket.internal.action.decision.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.Check;
+import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 final class ErasedValues {
   private ErasedValues() {}
 
-  static boolean areRead(Check invariant, EvaluationScope scope) {
-    Object self = scope.variable("self");
-    return invariant.condition().pathsFrom("self").stream().anyMatch(path -> isErased(self, path));
+  static boolean areRead(EffectiveBlueprint program, Check invariant, EvaluationScope scope) {
+    var self = (InstanceView) requireNonNull(scope.variable("self"));
+    return invariant.condition().pathsFrom("self").stream()
+        .filter(path -> program.personal().isPersonal(self.timeline().entity(), path))
+        .anyMatch(path -> isErased(self, path));
   }
 
   private static boolean isErased(@Nullable Object holder, List<String> path) {

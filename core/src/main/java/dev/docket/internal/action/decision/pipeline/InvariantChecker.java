@@ -44,7 +44,8 @@ public final class InvariantChecker {
       InstanceTimeline timeline = context.workspace().timeline(row.entity(), row.id());
       EvaluationScope scope =
           InvariantStage.scope(context, timeline, invariant, InstanceTimeline.NOW);
-      return InvariantStage.holds(invariant, scope) || ErasedValues.areRead(invariant, scope);
+      return InvariantStage.holds(invariant, scope)
+          || ErasedValues.areRead(program, invariant, scope);
     } catch (ExpressionFailure | StepBudget.Exhausted | DecisionLimits.ExceededException failed) {
       return false;
     }

@@ -82,7 +82,7 @@ final class InvariantStage {
   private static boolean isWaived(
       DecisionContext context, InstanceTimeline timeline, Check invariant, EvaluationScope scope) {
     if (!context.program().hasSubjects()
-        || !ErasedValues.areRead(invariant, scope)
+        || !ErasedValues.areRead(context.program(), invariant, scope)
         || holds(invariant, scope)) {
       return false;
     }

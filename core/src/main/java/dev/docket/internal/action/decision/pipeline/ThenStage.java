@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
+import java.util.Iterator;
 import java.util.List;
 
 /**
@@ -32,13 +33,25 @@ final class ThenStage {
         run(command, step.call(), command);
         continue;
       }
-      for (Object element : elements(command, step.call().token(), step.each())) {
-        EvaluationScope scope = new ScopeBinding(command, name, element);
+      Iterator<?> elements = elements(command, step.call().token(), step.each()).iterator();
+      // A while that does not name the element is tested first, so that no further member is read.
+      boolean testsElement =
+          step.holdsWhile() != null && ScopeBinding.reads(step.holdsWhile(), name);
+      while ((testsElement || goesOn(command, step, command)) && elements.hasNext()) {
+        EvaluationScope scope = new ScopeBinding(command, name, elements.next());
+        if (testsElement && !goesOn(command, step, scope)) {
+          break;
+        }
         if (!perElement || applies(command, step, scope)) {
           run(command, step.call(), scope);
         }
       }
     }
+  }
+
+  private static boolean goesOn(
+      Invocation command, ActionDeclaration.Step step, EvaluationScope scope) {
+    return command.evaluator().applies(Stage.THEN, step.call().token(), step.holdsWhile(), scope);
   }
 
   private static boolean applies(

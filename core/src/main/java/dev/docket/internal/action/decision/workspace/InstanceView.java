@@ -87,6 +87,9 @@ public final class InstanceView extends InstanceStruct {
     if (candidate != null) {
       return List.of();
     }
+    if (collection.order() != null) {
+      return workspace.members(collection.order(), key().id()).at(moment);
+    }
     return workspace.referrers().members(timeline, collection, moment).stream()
         .map(member -> at(workspace, member, moment))
         .toList();

@@ -62,9 +62,7 @@ public final class ReferrerIndex {
     Group group = load(entity, ref, parent, DecisionLimits.MEMBERS + 1);
     List<InstanceTimeline> members = referring(group, ref, parent, moment);
     if (Math.max(group.stored.size(), members.size()) > DecisionLimits.MEMBERS) {
-      throw new DecisionLimits.ExceededException(
-          "An expression may read at most %s members of %s."
-              .formatted(DecisionLimits.MEMBERS, collection.token()));
+      throw tooMany(collection.token());
     }
     if (!group.joined.isEmpty()) {
       members.sort(
@@ -94,6 +92,12 @@ public final class ReferrerIndex {
         .isEmpty();
   }
 
+  static DecisionLimits.ExceededException tooMany(String collection) {
+    return new DecisionLimits.ExceededException(
+        "An expression may read at most %s members of %s."
+            .formatted(DecisionLimits.MEMBERS, collection));
+  }
+
   private List<InstanceTimeline> referring(
       Group group, Field ref, InstanceTimeline target, int moment) {
     Collection<InstanceTimeline> candidates = group.stored;
@@ -118,7 +122,7 @@ public final class ReferrerIndex {
     boolean answered = group.askedFor >= limit || group.stored.size() < group.askedFor;
     // Nothing stored refers to an instance that this request created.
     if (!answered && workspace.load(target).wasStored()) {
-      group.stored = workspace.storedReferrers(entity, ref, id, limit);
+      group.stored = workspace.stored(state -> state.referring(entity, ref, id, limit));
       group.askedFor = limit;
     }
     return group;

@@ -12,9 +12,10 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.support.NameRules;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,7 @@ public final class Workspace implements RowStore {
   private final Map<InstanceKey, InstanceTimeline> timelines = new HashMap<>();
   private final List<InstanceTimeline.Entry> writes = new ArrayList<>();
   private final ReferrerIndex referrers = new ReferrerIndex(this);
+  private final Map<List<String>, OrderedMembers> ordered = new HashMap<>();
   private final Map<Claim, Optional<String>> holders = new HashMap<>();
   private final Map<String, Long> numbers = new TreeMap<>();
   private final Map<String, Long> storedNumbers = new HashMap<>();
@@ -114,6 +117,12 @@ public final class Workspace implements RowStore {
     InstanceTimeline.Entry entry = load(timeline(row.entity(), row.id())).append(row, moment());
     writes.add(entry);
     referrers.onWrite(entry);
+    for (MemberOrder order : row.entity().orders()) {
+      String parent = order.parentOf(row);
+      if (parent != null) {
+        members(order, parent).onWrite(entry.timeline(), row);
+      }
+    }
     trace.addTouched(entry.timeline().key());
   }
 
@@ -136,13 +145,27 @@ public final class Workspace implements RowStore {
     return Collections.unmodifiableList(affected);
   }
 
-  /** The instances that referred to this one when the request began. */
-  List<InstanceTimeline> storedReferrers(Entity entity, Field ref, String id, int limit) {
-    List<Row> rows = chargeRead().referring(entity, ref, id, limit);
+  @Override
+  public Optional<Row> first(MemberOrder order, String parent) {
+    return members(order, parent).first();
+  }
+
+  OrderedMembers members(MemberOrder order, String parent) {
+    return ordered.computeIfAbsent(
+        List.of(order.token(), parent),
+        key -> {
+          var ref = (FieldType.Ref) program.entity(order.entity()).field(order.by()).type();
+          return new OrderedMembers(this, order, timeline(program.entity(ref.to()), parent));
+        });
+  }
+
+  /** Asks the state for instances that referred to one when the request began. */
+  List<InstanceTimeline> stored(Function<State, List<Row>> question) {
+    List<Row> rows = question.apply(chargeRead());
     budget.spend((long) DecisionLimits.STEPS_PER_MEMBER * rows.size());
     List<InstanceTimeline> referrers = new ArrayList<>(rows.size());
     for (Row row : rows) {
-      InstanceTimeline timeline = timeline(entity, row.id());
+      InstanceTimeline timeline = timeline(row.entity(), row.id());
       if (!timeline.isLoaded()) {
         initialise(timeline, row);
       }

@@ -67,7 +67,8 @@ record CallCompiler(TypeChecker checker) {
       return unknown(node, name);
     }
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
-    CompiledTerm term = resolve(node, form, operands);
+    CompiledTerm term =
+        resolve(node, form, comparison == null ? operands : SizeComparison.bound(operands));
     return isOperator(name) ? term : term.observed();
   }
 
@@ -153,7 +154,7 @@ record CallCompiler(TypeChecker checker) {
    * Evaluates the operands, and calls the first overload that accepts their values. The static
    * types cannot settle this, because a value may be null or dynamic.
    */
-  private record Invocation(
+  record Invocation(
       String name, ValueType type, List<Overload> overloads, List<CompiledTerm> operands)
       implements CompiledTerm.Evaluator {
     @Override
@@ -163,6 +164,10 @@ record CallCompiler(TypeChecker checker) {
       for (int index = 0; index < values.length; index++) {
         values[index] = operands.get(index).evaluator().run(frame);
       }
+      return call(values, frame);
+    }
+
+    @Nullable Object call(@Nullable Object[] values, EvaluationFrame frame) {
       CallArguments arguments = new CallArguments(values, frame);
       for (Overload overload : overloads) {
         if (overload.takes(arguments)) {

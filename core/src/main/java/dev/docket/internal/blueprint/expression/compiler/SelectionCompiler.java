@@ -10,6 +10,7 @@ import dev.cel.common.ast.CelExpr;
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.blueprint.expression.LazyList;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.expression.TypeRules;
 import dev.docket.internal.blueprint.expression.ValueLimits;
@@ -231,7 +232,8 @@ record SelectionCompiler(TypeChecker checker) {
     if (holder instanceof List<?> list
         && key instanceof Long index
         && index >= 0
-        && index < list.size()) {
+        && index < Integer.MAX_VALUE
+        && index < LazyList.sizeUpTo(list, index + 1)) {
       return ValueLimits.normalizeNumber(list.get(index.intValue()));
     }
     if (holder instanceof Map<?, ?> map) {

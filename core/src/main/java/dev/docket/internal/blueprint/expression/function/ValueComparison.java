@@ -104,7 +104,9 @@ public final class ValueComparison {
       return hasId(instance, id, frame);
     }
     if (left instanceof List<?> first && right instanceof List<?> second) {
-      return first.size() == second.size() && sameElements(first, second, depth, frame);
+      return first.isEmpty() == second.isEmpty()
+          && first.size() == second.size()
+          && sameElements(first, second, depth, frame);
     }
     if (left instanceof Map<?, ?> first && right instanceof Map<?, ?> second) {
       return first.size() == second.size() && sameMembers(first, second, depth, frame);

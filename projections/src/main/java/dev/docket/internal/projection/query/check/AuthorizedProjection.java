@@ -85,6 +85,14 @@ public record AuthorizedProjection(
           "cannot be read through %s, which does not show rows with the ref '%s'."
               .formatted(members.declaration().token(), collection.by()));
     }
+    for (String tested : collection.tested()) {
+      if (members.exposedNames().noneMatch(tested::equals)) {
+        throw QueryRefusals.invalidField(
+            name,
+            "cannot be read through %s, which does not show all the fields that its where tests."
+                .formatted(members.declaration().token()));
+      }
+    }
     return new MemberAccess(collection, members);
   }
 

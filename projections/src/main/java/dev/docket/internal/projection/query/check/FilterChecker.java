@@ -46,7 +46,9 @@ record FilterChecker(AuthorizedProjection projection, Function<Filter, Criterion
           AuthorizedProjection members = access.projection();
           read.add(members);
           return new Criterion.HasMember(
-              access, ofRows(members, members::exposedField, read).check(any.filter(), null));
+              access,
+              access.restrict(
+                  ofRows(members, members::exposedField, read).check(any.filter(), null)));
         });
   }
 

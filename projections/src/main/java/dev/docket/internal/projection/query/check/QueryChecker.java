@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,10 +50,10 @@ public final class QueryChecker {
   /** For rows as they were at an instant, to which ages are then counted. */
   public static CheckedQuery check(
       AuthorizedProjection projection, QueryRequest request, Instant shownAt) {
-    return new QueryChecker(projection, request).check(shownAt);
+    return new QueryChecker(projection, request).check(shownAt, UnaryOperator.identity());
   }
 
-  private CheckedQuery check(Instant shownAt) {
+  private CheckedQuery check(Instant shownAt, UnaryOperator<Criterion> restriction) {
     if (report != null && request.group() != null) {
       throw QueryRefusals.invalid(
           "The projection %s has a group of its own. Select, filter and sort its columns."
@@ -61,7 +62,7 @@ public final class QueryChecker {
     // A report's rows are its groups, so its caller's filter tests those.
     Filter ofRows = report == null ? request.filter() : null;
     Filter ofGroups = report == null ? null : request.filter();
-    Criterion criterion = rowFilters().check(ofRows, request.search());
+    Criterion criterion = restriction.apply(rowFilters().check(ofRows, request.search()));
     Criterion having = group == null ? new Criterion.All(List.of()) : checkGroup(group, ofGroups);
     List<OutputColumn> shown = shown();
     List<CheckedQuery.Included> includes = includes();
@@ -125,13 +126,16 @@ public final class QueryChecker {
       QueryRequest ofMembers =
           QueryRequest.of(access.collection().of(), include.projection())
               .selecting(include.select().toArray(String[]::new))
-              .sortedBy(include.sort().toArray(Sort[]::new))
+              .sortedBy(
+                  (include.sort().isEmpty() ? access.visibleSort() : include.sort())
+                      .toArray(Sort[]::new))
               .including(include.include().toArray(Include[]::new))
               .limit(include.limit());
       CheckedQuery members =
-          check(
-              access.projection(),
-              include.filter() == null ? ofMembers : ofMembers.where(include.filter()));
+          new QueryChecker(
+                  access.projection(),
+                  include.filter() == null ? ofMembers : ofMembers.where(include.filter()))
+              .check(projection.caller().now(), access::restrict);
       sources.addAll(members.sources());
       if (includes.put(include.collection(), new CheckedQuery.Included(access, members)) != null) {
         throw QueryRefusals.invalidField(include.collection(), "is included twice.");

@@ -1,6 +1,6 @@
 package dev.docket.internal.projection.query.sql;
 
-import dev.docket.internal.projection.table.Collation;
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.projection.table.FieldColumns;
 import org.jooq.Field;
 import org.jooq.impl.DSL;

@@ -2,11 +2,11 @@ package dev.docket.internal.projection.query.sql;
 
 import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.blueprint.expression.UnicodeText;
+import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.query.check.FieldRoute;
-import dev.docket.internal.projection.table.Collation;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.FieldColumns;
 import java.math.BigDecimal;

@@ -1,4 +1,4 @@
-package dev.docket.internal.projection.table;
+package dev.docket.internal.blueprint.model;
 
 import com.ibm.icu.text.Collator;
 import com.ibm.icu.util.VersionInfo;
@@ -12,7 +12,7 @@ import java.util.Locale;
  */
 public final class Collation {
   /** A key covers this many code points, which is all of a string of the default length. */
-  static final int KEYED_LENGTH = 10_000;
+  public static final int KEYED_LENGTH = 10_000;
 
   /** Ends the key of a longer text. It occurs in no other key, and in no case-folded text. */
   public static final String TRUNCATED = "\u0100";
@@ -33,7 +33,7 @@ public final class Collation {
   /** ICU's sort key, with a character for each byte but the zero at its end. */
   public String key(String text) {
     String composed = UnicodeText.compose(text);
-    String keyed = StoredText.truncate(composed, KEYED_LENGTH);
+    String keyed = UnicodeText.truncate(composed, KEYED_LENGTH);
     byte[] bytes = collator.getCollationKey(keyed).toByteArray();
     String key = new String(bytes, 0, bytes.length - 1, StandardCharsets.ISO_8859_1);
     return keyed.length() < composed.length() ? key + TRUNCATED : key;
@@ -41,7 +41,7 @@ public final class Collation {
 
   /** The part of a text's key that an index holds. */
   public String prefix(String text) {
-    return StoredText.truncate(key(text), PREFIX_LENGTH);
+    return UnicodeText.truncate(key(text), PREFIX_LENGTH);
   }
 
   /** Whether a text that sorts differently could have the same prefix as this one. */
@@ -50,8 +50,8 @@ public final class Collation {
     return prefix.length() == PREFIX_LENGTH || prefix.endsWith(TRUNCATED);
   }
 
-  /** All that the keys depend on, for a {@link TableShape}. */
-  String shape() {
+  /** All that the keys depend on, for the shape of the tables. */
+  public String shape() {
     return locale.toLanguageTag() + " icu " + VersionInfo.ICU_VERSION;
   }
 }
