@@ -61,6 +61,14 @@ public record DocketSettings(
         Stream.concat(adapters.stream(), Stream.of(adapter)).toList());
   }
 
+  public DocketSettings withAll(List<Object> more) {
+    DocketSettings settings = this;
+    for (Object adapter : more) {
+      settings = settings.with(adapter);
+    }
+    return settings;
+  }
+
   public <T> List<T> adapters(Class<T> port) {
     return adapters.stream().filter(port::isInstance).map(port::cast).toList();
   }

@@ -2,21 +2,15 @@ package dev.docket.spring;
 
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
-import dev.docket.graph.GraphVerifier;
 import dev.docket.graph.WorkerRegistry;
-import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.admission.protocol.WorkerFile;
-import dev.docket.port.EffectAdapter;
-import dev.docket.port.EvidenceStore;
-import dev.docket.port.PolicyAdapter;
-import dev.docket.port.WebhookVerifier;
+import dev.docket.internal.assembly.Plugins;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.List;
 import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -26,17 +20,6 @@ import org.springframework.util.unit.DataSize;
 
 /** Builds a Docket's settings from an application's {@code docket.*} properties and beans. */
 final class SpringSettings {
-  /** The types by which an application's beans become Docket's adapters. */
-  private static final List<Class<?>> PORTS =
-      List.of(
-          IdentityProvider.class,
-          PolicyAdapter.class,
-          EffectAdapter.class,
-          WebhookVerifier.class,
-          EvidenceStore.class,
-          GraphVerifier.class,
-          WorkerRegistry.class);
-
   private SpringSettings() {}
 
   static DocketSettings read(DocketProperties properties, BeanFactory beans, Binder binder) {
@@ -55,10 +38,8 @@ final class SpringSettings {
       settings = settings.withClock(beans.getBean(DocketAutoConfiguration.CLOCK, Clock.class));
     }
     var adapters =
-        PORTS.stream().<Object>flatMap(port -> beans.getBeanProvider(port).orderedStream());
-    for (Object adapter : adapters.distinct().toList()) {
-      settings = settings.with(adapter);
-    }
+        Plugins.PORTS.stream().<Object>flatMap(port -> beans.getBeanProvider(port).orderedStream());
+    settings = settings.withAll(adapters.distinct().toList());
     var targets = binder.bind("docket.targets", Bindable.mapOf(String.class, String.class));
     settings = settings.with(new Targets(targets.orElseGet(Map::of)));
     settings =

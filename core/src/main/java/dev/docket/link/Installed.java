@@ -18,9 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param effects by {@code name@version}
  * @param policies the registry's policies, each {@code name@version}
  * @param verifiers of inbound webhooks, each {@code name@version}
+ * @param functions those written in Java, likewise
  */
 public record Installed(
-    Map<String, EffectAdapter> effects, List<String> policies, List<String> verifiers) {
+    Map<String, EffectAdapter> effects,
+    List<String> policies,
+    List<String> verifiers,
+    List<String> functions) {
   /** What every Docket has. */
   public static final Installed BUILT_IN =
       new Installed(
@@ -51,17 +55,19 @@ public record Installed(
               "object@1",
                   new EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"))),
           List.of(),
-          List.of("standardWebhooks@1", "stripe@1", "github@1"));
+          List.of("standardWebhooks@1", "stripe@1", "github@1"),
+          List.of());
 
   public Installed {
     effects = Collections.unmodifiableMap(new TreeMap<>(requireNonNullElse(effects, Map.of())));
     policies = List.copyOf(new TreeSet<>(requireNonNullElse(policies, List.<String>of())));
     verifiers = List.copyOf(new TreeSet<>(requireNonNullElse(verifiers, List.<String>of())));
+    functions = List.copyOf(new TreeSet<>(requireNonNullElse(functions, List.<String>of())));
   }
 
-  /** With the built-in verifiers. */
+  /** With the built-in verifiers, and no functions. */
   public Installed(Map<String, EffectAdapter> effects, List<String> policies) {
-    this(effects, policies, BUILT_IN.verifiers);
+    this(effects, policies, BUILT_IN.verifiers, List.of());
   }
 
   /** Whether an adapter's effects name a {@code template}, whose HTML it is then given. */
@@ -102,16 +108,30 @@ public record Installed(
   public Installed withEffect(String nameAndVersion, EffectAdapter adapter) {
     Map<String, EffectAdapter> more = new TreeMap<>(effects);
     more.put(nameAndVersion, adapter);
-    return new Installed(more, policies, verifiers);
+    return new Installed(more, policies, verifiers, functions);
   }
 
   public Installed withPolicy(String nameAndVersion) {
     return new Installed(
-        effects, Stream.concat(policies.stream(), Stream.of(nameAndVersion)).toList(), verifiers);
+        effects,
+        Stream.concat(policies.stream(), Stream.of(nameAndVersion)).toList(),
+        verifiers,
+        functions);
   }
 
   public Installed withVerifier(String nameAndVersion) {
     return new Installed(
-        effects, policies, Stream.concat(verifiers.stream(), Stream.of(nameAndVersion)).toList());
+        effects,
+        policies,
+        Stream.concat(verifiers.stream(), Stream.of(nameAndVersion)).toList(),
+        functions);
+  }
+
+  public Installed withFunction(String nameAndVersion) {
+    return new Installed(
+        effects,
+        policies,
+        verifiers,
+        Stream.concat(functions.stream(), Stream.of(nameAndVersion)).toList());
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRequest;
+import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
@@ -137,6 +138,11 @@ public final class DecisionHarness {
         NOW,
         () -> "made-" + requests + "-" + made.incrementAndGet(),
         new ExternalChecks() {
+          @Override
+          public JsonNode answer(FunctionCall call, String digest) {
+            throw new AssertionError("No function is installed");
+          }
+
           @Override
           public boolean permits(PolicyQuestion question) {
             policyQuestions.add(question);

@@ -12,6 +12,7 @@ import dev.docket.action.PreflightActions;
 import dev.docket.explanation.Plan;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.ExternalChecks;
+import dev.docket.internal.action.decision.FunctionAnswers;
 import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.execution.DryRunAudit;
 import dev.docket.internal.action.execution.DryRunner;
@@ -27,12 +28,13 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.store.EvidenceTable;
-import dev.docket.internal.support.PolicyRegistry;
+import dev.docket.internal.support.BoundAdapters;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.support.TimeLimitedEvidenceStore;
 import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
+import dev.docket.port.FunctionAdapter;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketSettings;
 import java.util.List;
@@ -46,7 +48,8 @@ import org.jspecify.annotations.Nullable;
 final class ActionFeature implements AutoCloseable {
   private final ReadStore store;
   private final ProgramCache programs;
-  private final PolicyRegistry policies;
+  private final BoundAdapters<PolicyAdapter> policies;
+  private final BoundAdapters<FunctionAdapter> functions;
   private final Optional<TimeLimitedEvidenceStore> customStore;
   private final EvidenceStore evidence;
   private final DryRunAudit dryRuns;
@@ -65,7 +68,12 @@ final class ActionFeature implements AutoCloseable {
       EffectAdapterRegistry adapterRegistry) {
     store = engine.store();
     programs = engine.programs();
-    policies = new PolicyRegistry(settings.adapters(PolicyAdapter.class));
+    policies =
+        new BoundAdapters<>(
+            "policy", settings.adapters(PolicyAdapter.class), PolicyAdapter::binding);
+    functions =
+        new BoundAdapters<>(
+            "function", settings.adapters(FunctionAdapter.class), FunctionAdapter::binding);
     customStore = settings.adapter(EvidenceStore.class).map(TimeLimitedEvidenceStore::new);
     evidence =
         customStore.isPresent()
@@ -74,8 +82,20 @@ final class ActionFeature implements AutoCloseable {
     installed =
         new Installed(
             adapterRegistry.declarations(),
-            policies.all().stream().map(PolicyAdapter::binding).toList());
-    externalChecks = ExternalChecks.of(policies::permits, adapterRegistry::obstacle);
+            policies.bindings(),
+            Installed.BUILT_IN.verifiers(),
+            functions.bindings());
+    externalChecks =
+        ExternalChecks.of(
+            question ->
+                policies.ask(
+                    question.binding(), question.token(), policy -> policy.permits(question)),
+            call ->
+                functions.ask(
+                    call.binding(),
+                    call.token(),
+                    function -> FunctionAnswers.toJson(function.call(call))),
+            adapterRegistry::obstacle);
 
     ExecutionView view = DecisionViews.of(engine.live(), programs);
     effectPrograms = new EffectPrograms(view);
@@ -161,15 +181,18 @@ final class ActionFeature implements AutoCloseable {
   }
 
   List<Capabilities> capabilities() {
-    return Stream.concat(
+    return Stream.of(
             Stream.of(evidence.capabilities()),
-            policies.all().stream().map(PolicyAdapter::capabilities))
+            policies.all().stream().map(PolicyAdapter::capabilities),
+            functions.all().stream().map(FunctionAdapter::capabilities))
+        .flatMap(each -> each)
         .toList();
   }
 
   @Override
   public void close() {
     policies.close();
+    functions.close();
     customStore.ifPresent(TimeLimitedEvidenceStore::close);
   }
 }

@@ -3,11 +3,13 @@ package dev.docket.internal.assembly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.api.Docket;
+import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.error.Problem;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.fixtures.conformance.ActionConformance;
+import dev.docket.fixtures.conformance.FunctionConformance;
 import dev.docket.fixtures.conformance.PolicyConformance;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
@@ -15,6 +17,7 @@ import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
+import dev.docket.port.FunctionAdapter;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketSettings;
 import java.time.Clock;
@@ -63,6 +66,34 @@ class ActionConformanceTest {
                   "k"));
 
       assertThat(problem.message()).contains("at most 2000000 bytes", "safetySheet");
+    }
+  }
+
+  @Nested
+  class AnApplicationsFunction extends FunctionConformance {
+    @Override
+    protected FunctionAdapter adapter() {
+      return new FunctionAdapter() {
+        @Override
+        public String binding() {
+          return "length@1";
+        }
+
+        @Override
+        public Object call(FunctionCall call) {
+          return call.argument("text", String.class).length();
+        }
+      };
+    }
+
+    @Override
+    protected FunctionCall call() {
+      return new FunctionCall("m.length", "length@1", "t", Map.of("text", "four"));
+    }
+
+    @Override
+    protected Object answer() {
+      return 4L;
     }
   }
 

@@ -95,7 +95,7 @@ public final class AvailabilityProbe {
   }
 
   private static boolean leavesAccessOpen(ActionDeclaration action) {
-    return (action.allow() != null && reads(action.allow(), "input"))
+    return (action.allow() != null && isSkipped(action.allow()))
         || action.policies().stream().anyMatch(AvailabilityProbe::leavesAccessOpen);
   }
 
@@ -103,8 +103,14 @@ public final class AvailabilityProbe {
   private static boolean leavesAccessOpen(Policy policy) {
     if (policy instanceof Policy.Inline inline) {
       Expression condition = inline.check().condition();
-      return reads(condition, "input") && (reads(condition, "self") || reads(condition, "before"));
+      return !condition.boundFunctions().isEmpty()
+          || (reads(condition, "input")
+              && (reads(condition, "self") || reads(condition, "before")));
     }
     return true;
+  }
+
+  private static boolean isSkipped(Expression condition) {
+    return reads(condition, "input") || !condition.boundFunctions().isEmpty();
   }
 }

@@ -37,6 +37,8 @@ class FunctionLinkTest {
             bossOf: {params: {p: {type: ref, to: person}}, returns: {type: ref, to: person}, is: p.boss}
             doubled: {params: {p: {type: ref, to: person}}, returns: integer, is: dyn(p.x) * 2}
             graded: {params: {grade: {type: enum, choices: [a, b]}}, returns: boolean, is: grade == 'a'}
+            java: {params: {a: string, b: string}, returns: string, use: java@1}
+            viaJava: {params: {a: string}, returns: string, is: "java(reveal('a'), a)"}
             FUNCTION
           entities:
             person:
@@ -81,6 +83,14 @@ class FunctionLinkTest {
           {type: string, initial: initial(self.name)}             |
           {type: string, initial: "both(self.name, self.plain)"}  |
           {type: string, initial: "both(self.plain, self.name)"}  | self.name is personal
+          {type: string, initial: "cel.bind(p, self.boss, p.name)"} | self.boss.name is personal
+          {type: string, initial: "[[self.boss]].flatten()[0].name"} | self.boss.name is personal
+          {type: string, initial: "nameOf([[[self.boss]]].flatten(2)[0])"} | self.boss.name is personal
+          {type: string, initial: "[self.boss].sortBy(p, p.plain).reverse()[0].name"} | self.boss.name is personal
+          {type: string, initial: viaJava(self.plain)}            |
+          {type: string, initial: viaJava(self.name)}             | self.name is personal
+          {type: string, derive: viaJava(self.plain)}             | A derived field cannot call m.java(), which is written in Java
+          {type: string, migrate: viaJava('a')}                   | 'migrate' cannot call m.java()
           {type: string, derive: initial(self.name)}              | keeps nothing in a computed field
           """)
   void aCallIsCheckedAsItsBodyWouldBeInItsPlace(String field, String error) {
@@ -98,13 +108,14 @@ class FunctionLinkTest {
           f: {returns: integer, is: 1.5}                                   | m.f() returns an integer, but this gives a decimal
           f: {returns: integer, is: 1 +}                                   | Syntax error
           f: {returns: integer}                                            | needs 'is'
+          f: {returns: integer, use: java@2}                               | 'java@2' is not installed
           f: {is: 1}                                                       | needs 'returns'
           f: {returns: intger, is: 1}                                      | Did you mean 'integer'
           f: {returns: integer, is: "date('soon').day()"}                  | date() needs a date
           f: {returns: {type: integer, scale: 2}, is: 1}                   | does not apply to the type integer
           """)
   void anErrorInAFunctionIsReportedOnceWhereItIsDeclared(String function, String error) {
-    assertErrors(program(function, "{type: integer, derive: f() + f()}"), error);
+    assertErrors(program(function, "{type: integer, initial: f() + f()}"), error);
   }
 
   @Test
@@ -134,7 +145,8 @@ class FunctionLinkTest {
   }
 
   private static LinkResult link(String program) {
-    return new Linker(Installed.BUILT_IN).link(ProgramSource.ofText("test.yaml", program));
+    return new Linker(Installed.BUILT_IN.withFunction("java@1"))
+        .link(ProgramSource.ofText("test.yaml", program));
   }
 
   private static void assertErrors(String program, String expected) {

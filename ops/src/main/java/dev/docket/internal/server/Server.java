@@ -2,6 +2,7 @@ package dev.docket.internal.server;
 
 import dev.docket.error.StartupException;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.Plugins;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
@@ -9,7 +10,9 @@ import dev.docket.spring.DocketHttpAutoConfiguration;
 import java.net.BindException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -118,8 +121,13 @@ public final class Server implements AutoCloseable {
     application.setRegisterShutdownHook(false);
     application.addInitializers(
         context -> {
-          for (int i = 0; i < adapters.length; i++) {
-            context.getBeanFactory().registerSingleton("adapter" + i, adapters[i]);
+          List<Object> all = new ArrayList<>(List.of(adapters));
+          String plugins = environment.getProperty("docket.plugins");
+          if (plugins != null && !plugins.isBlank()) {
+            all.addAll(Plugins.load(Path.of(plugins)));
+          }
+          for (int i = 0; i < all.size(); i++) {
+            context.getBeanFactory().registerSingleton("adapter" + i, all.get(i));
           }
         });
     try {

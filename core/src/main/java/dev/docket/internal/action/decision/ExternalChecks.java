@@ -1,25 +1,37 @@
 package dev.docket.internal.action.decision;
 
+import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.json.Json;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /**
- * The checks of a decision that adapters answer: bound policies, and whether an effect can be
+ * What adapters answer in a decision: bound policies and functions, and whether an effect can be
  * delivered. On replay the seed supplies the answers. An adapter's fault is thrown, and is not a
  * refusal.
  */
 public interface ExternalChecks {
   /**
-   * For use without adapters: every bound policy refuses, and every effect counts as deliverable.
+   * For use without adapters: every bound policy refuses, every function gives null, and every
+   * effect counts as deliverable.
    */
-  ExternalChecks NONE = of(question -> false, effect -> Optional.empty());
+  ExternalChecks NONE =
+      of(question -> false, call -> Json.NODES.nullNode(), effect -> Optional.empty());
 
   static ExternalChecks of(
-      Predicate<PolicyQuestion> policies, Function<EffectDeclaration, Optional<String>> obstacles) {
+      Predicate<PolicyQuestion> policies,
+      Function<FunctionCall, JsonNode> functions,
+      Function<EffectDeclaration, Optional<String>> obstacles) {
     return new ExternalChecks() {
+      @Override
+      public JsonNode answer(FunctionCall call, String digest) {
+        return functions.apply(call);
+      }
+
       @Override
       public boolean permits(PolicyQuestion question) {
         return policies.test(question);
@@ -34,6 +46,13 @@ public interface ExternalChecks {
 
   /** Whether a bound policy lets the command go on. */
   boolean permits(PolicyQuestion question);
+
+  /**
+   * What a bound function returns.
+   *
+   * @param digest of the function's declaration and the call's arguments
+   */
+  JsonNode answer(FunctionCall call, String digest);
 
   /**
    * Why the effect cannot be delivered with the present configuration, such as a target that is not

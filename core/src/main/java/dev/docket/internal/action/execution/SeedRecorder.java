@@ -1,6 +1,9 @@
 package dev.docket.internal.action.execution;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
@@ -23,6 +26,7 @@ import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.support.Faults;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +41,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -65,6 +70,7 @@ final class SeedRecorder implements State, ExternalChecks {
   private final List<RecordedReads.HolderRead> holders = new ArrayList<>();
   private final Map<String, Long> numbers = new TreeMap<>();
   private final List<RecordedReads.PolicyVerdict> policies = new ArrayList<>();
+  private final Map<String, RecordedReads.FunctionAnswer> answers = new LinkedHashMap<>();
   private final Map<String, String> obstacles = new TreeMap<>();
   private final List<String> ids = new ArrayList<>();
   private long charactersRead;
@@ -104,7 +110,13 @@ final class SeedRecorder implements State, ExternalChecks {
 
   RecordedReads reads() {
     return new RecordedReads(
-        List.copyOf(instances.values()), members, holders, numbers, policies, obstacles);
+        List.copyOf(instances.values()),
+        members,
+        holders,
+        numbers,
+        policies,
+        List.copyOf(answers.values()),
+        obstacles);
   }
 
   @Override
@@ -188,6 +200,20 @@ final class SeedRecorder implements State, ExternalChecks {
     return permitted;
   }
 
+  /** Asks once for the same arguments, so that one decision never has two answers. */
+  @Override
+  public JsonNode answer(FunctionCall call, String digest) {
+    RecordedReads.FunctionAnswer known = answers.get(digest);
+    if (known != null) {
+      return requireNonNull(known.answer());
+    }
+    checkTime();
+    JsonNode answer = externalChecks.answer(call, digest);
+    answers.put(digest, new RecordedReads.FunctionAnswer(call.binding(), digest, answer));
+    countRead(JsonWeight.of(answer));
+    return answer;
+  }
+
   @Override
   public Optional<String> undeliverableReason(EffectDeclaration effect) {
     Optional<String> obstacle = externalChecks.undeliverableReason(effect);
@@ -220,11 +246,17 @@ final class SeedRecorder implements State, ExternalChecks {
         new RecordedReads.InstanceRead(
             codec.id(), row.id(), row.version(), row.creationPosition(), values));
     for (Field field : row.entity().slots()) {
-      charactersRead += row.get(field) instanceof String text ? text.length() : Long.BYTES;
+      countRead(row.get(field) instanceof String text ? text.length() : Long.BYTES);
     }
+  }
+
+  private void countRead(long characters) {
+    charactersRead += characters;
     if (charactersRead > MAX_CHARACTERS_READ) {
       throw ErrorCode.BUDGET_EXCEEDED.refusal(
-          "The request reads more than " + MAX_CHARACTERS_READ + " characters of stored values.");
+          "The request reads more than "
+              + MAX_CHARACTERS_READ
+              + " characters of stored values and answers.");
     }
   }
 

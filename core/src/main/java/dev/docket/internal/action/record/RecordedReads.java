@@ -1,9 +1,11 @@
 package dev.docket.internal.action.record;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -17,13 +19,15 @@ public record RecordedReads(
     List<HolderRead> holders,
     Map<String, Long> numbers,
     List<PolicyVerdict> policies,
+    List<FunctionAnswer> functions,
     Map<String, String> obstacles) {
   public static final RecordedReads NONE =
-      new RecordedReads(List.of(), List.of(), List.of(), Map.of(), List.of(), Map.of());
+      new RecordedReads(List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of());
 
   /** These reads of the state, with the adapters' answers from another attempt's reads. */
   public RecordedReads withExternalChecksOf(RecordedReads other) {
-    return new RecordedReads(instances, members, holders, numbers, other.policies, other.obstacles);
+    return new RecordedReads(
+        instances, members, holders, numbers, other.policies, other.functions, other.obstacles);
   }
 
   /**
@@ -49,4 +53,8 @@ public record RecordedReads(
 
   /** What a bound policy said about the instance with this id. */
   public record PolicyVerdict(String binding, String id, boolean permits) {}
+
+  /** What a bound function returned for the declaration and the arguments that have this digest. */
+  public record FunctionAnswer(
+      String binding, String digest, @ExactJson @Nullable JsonNode answer) {}
 }

@@ -1,5 +1,8 @@
 package dev.docket.internal.action.record;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionInputs;
@@ -18,11 +21,14 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LoggedEvent;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Makes a recorded decision again, with the language, actor, instant, ids and adapters' answers of
@@ -82,9 +88,23 @@ public final class SeedReplay {
     private final RecordedReads reads;
     private final Deque<RecordedReads.PolicyVerdict> verdicts;
 
+    private final Map<String, JsonNode> answers = new HashMap<>();
+
     RecordedChecks(RecordedReads reads) {
       this.reads = reads;
       this.verdicts = new ArrayDeque<>(reads.policies());
+      reads
+          .functions()
+          .forEach(
+              given ->
+                  answers.put(
+                      given.digest(), requireNonNullElse(given.answer(), Json.NODES.nullNode())));
+    }
+
+    @Override
+    public JsonNode answer(FunctionCall call, String digest) {
+      return Optional.ofNullable(answers.get(digest))
+          .orElseThrow(() -> new SeedState.NotInSeedException(call.token()));
     }
 
     @Override

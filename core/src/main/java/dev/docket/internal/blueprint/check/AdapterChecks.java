@@ -13,19 +13,22 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** Checks effects, external policies and inbound routes against the adapters that are installed. */
+/**
+ * Checks effects, bound policies and functions, and inbound routes against the adapters that are
+ * installed.
+ */
 final class AdapterChecks {
 
   private AdapterChecks() {}
 
   static void run(CompiledProgram program, Installed installed) {
     for (Declaration module : program.symbols().modules().values()) {
-      for (Declaration policy : module.children("policies")) {
-        SourceString use = policy.text("use");
-        if (use != null && !installed.policies().contains(use.text())) {
-          reportMissing(policy, use, "policy", installed.policies());
-        }
-      }
+      module
+          .children("policies")
+          .forEach(each -> checkBinding(each, "policy", installed.policies()));
+      module
+          .children("functions")
+          .forEach(each -> checkBinding(each, "function", installed.functions()));
       for (Declaration route : module.children("inbound")) {
         checkTarget(route);
         SourceString verifier = route.text("verify");
@@ -42,6 +45,13 @@ final class AdapterChecks {
           effect.forbid("cannot stand beside 'at'", "delay");
         }
       }
+    }
+  }
+
+  private static void checkBinding(Declaration declared, String what, List<String> installed) {
+    SourceString use = declared.text("use");
+    if (use != null && !installed.contains(use.text())) {
+      reportMissing(declared, use, what, installed);
     }
   }
 

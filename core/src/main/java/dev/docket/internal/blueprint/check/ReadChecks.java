@@ -24,7 +24,7 @@ record ReadChecks(SymbolTable symbols, LocatedExpression located) {
   void run() {
     ExpressionScope scope = located.scope();
     String variable = scope.variables().containsKey("self") ? "self" : "item";
-    if (scope.reach() != Reach.ANY && scope.reach() != Reach.STORED_FIELDS) {
+    if (!scope.isDecided()) {
       forbidLookups();
     }
     if (scope.reach() != Reach.ANY

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param token {@code module.name}
  * @param parameters in the order of a call
  * @param body its expression, or null where only its signature is known
+ * @param binding {@code name@version}, if an adapter answers in place of a body
  * @param definition its declaration as text, which changes whenever its meaning does
  */
 public record DeclaredFunction(
@@ -16,6 +17,7 @@ public record DeclaredFunction(
     List<Parameter> parameters,
     DeclaredType returns,
     @Nullable String body,
+    @Nullable String binding,
     String definition) {
 
   public record Parameter(String name, DeclaredType type) {}
@@ -25,7 +27,7 @@ public record DeclaredFunction(
   }
 
   public DeclaredFunction withBody(@Nullable String source) {
-    return new DeclaredFunction(token, parameters, returns, source, definition);
+    return new DeclaredFunction(token, parameters, returns, source, binding, definition);
   }
 
   @Override

@@ -51,8 +51,13 @@ public final class EvaluationFrame {
     locals[slot] = value;
   }
 
+  /** Throws the {@link ExpressionFailure} that was bound in place of a value, if one was. */
   public @Nullable Object local(int slot) {
-    return requireNonNull(locals)[slot];
+    Object value = requireNonNull(locals)[slot];
+    if (value instanceof ExpressionFailure failure) {
+      throw failure;
+    }
+    return value;
   }
 
   /**

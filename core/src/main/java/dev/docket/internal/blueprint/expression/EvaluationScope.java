@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.expression;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Supplies the variables, the step budget and the language version for an evaluation. */
@@ -18,5 +19,10 @@ public interface EvaluationScope {
   /** Serves {@code next('name')}, which the linker allows only where a scope offers it. */
   default long next(String sequence) {
     throw new ExpressionFailure("next() is not available here");
+  }
+
+  /** The answer of a function's adapter, fitted to its type. Only a decision's scope has one. */
+  default @Nullable Object answer(DeclaredFunction function, Map<String, Object> arguments) {
+    throw new ExpressionFailure("Java is not available here");
   }
 }

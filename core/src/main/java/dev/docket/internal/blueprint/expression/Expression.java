@@ -33,6 +33,11 @@ public interface Expression {
    */
   List<DeclaredFunction> functions();
 
+  /** The functions among those that an adapter answers. */
+  default List<DeclaredFunction> boundFunctions() {
+    return functions().stream().filter(function -> function.binding() != null).toList();
+  }
+
   /** A scalar, a {@link Struct}, a list or a map of such, or null. */
   @Nullable Object evaluate(EvaluationScope scope);
 

@@ -149,7 +149,7 @@ public record TypeRules(
         || (to == STRING && from instanceof StructType struct && isInstance(struct));
   }
 
-  private boolean isInstance(StructType struct) {
+  public boolean isInstance(StructType struct) {
     return !struct.name().contains(":") && fields(struct).containsKey("id");
   }
 }

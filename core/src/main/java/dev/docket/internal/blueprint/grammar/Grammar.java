@@ -157,7 +157,8 @@ public enum Grammar {
           new Keys()
               .nested(Shape.PARAMETERS, TYPE, "params")
               .nested(Shape.NAME_OR_ONE, TYPE, "returns")
-              .optional(Shape.EXPRESSION, "is");
+              .optional(Shape.EXPRESSION, "is")
+              .optional(Shape.TEXT, "use");
       case TYPE -> typed().optional(Shape.TEXT, "to").optional(Shape.FLAG, "required");
       case SCHEDULE ->
           new Keys()

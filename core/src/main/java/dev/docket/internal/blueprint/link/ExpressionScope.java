@@ -116,6 +116,11 @@ public record ExpressionScope(
         null);
   }
 
+  /** Whether it is evaluated as part of a request's decision, whose seed keeps what it is told. */
+  public boolean isDecided() {
+    return reach == Reach.ANY || reach == Reach.STORED_FIELDS;
+  }
+
   public ExpressionScope with(String name, ValueType type) {
     Map<String, ValueType> more = new HashMap<>(variables);
     more.put(name, type);

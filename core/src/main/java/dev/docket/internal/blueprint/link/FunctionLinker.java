@@ -66,10 +66,14 @@ final class FunctionLinker {
 
   private DeclaredFunction signature(Declaration declared, FieldTypeReader types) {
     declared.require("returns");
-    declared.require("is");
+    if (declared.mentions("use")) {
+      declared.forbid("cannot stand beside 'use'", "is");
+    } else {
+      declared.require("is");
+    }
     List<Parameter> parameters =
         declared.children("params").stream()
-            .map(each -> new Parameter(each.name(), type(each, each.token(), types)))
+            .map(each -> new Parameter(each.name(), type(each, each.token(), types, false)))
             .toList();
     if (parameters.size() > EvaluationFrame.MAX_PARAMETERS) {
       declared.errorInValue(
@@ -81,15 +85,17 @@ final class FunctionLinker {
         parameters,
         returns == null
             ? new FunctionType(null, ValueType.Scalar.DYNAMIC, false)
-            : type(returns, declared.token(), types),
+            : type(returns, declared.token(), types, declared.has("use")),
         null,
+        declared.string("use"),
         CanonicalForm.function(declared.source().toJson()));
   }
 
-  private FunctionType type(Declaration declared, String name, FieldTypeReader types) {
+  private FunctionType type(
+      Declaration declared, String name, FieldTypeReader types, boolean required) {
     FieldType type = types.read(declared);
     return new FunctionType(
-        type, structs.valueType(type, "function:" + name), declared.flag("required", false));
+        type, structs.valueType(type, "function:" + name), declared.flag("required", required));
   }
 
   private void addBody(Declaration declared, DependencyGraph calls) {

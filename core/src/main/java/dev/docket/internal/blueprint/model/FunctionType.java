@@ -86,11 +86,15 @@ public record FunctionType(@Nullable FieldType type, ValueType valueType, boolea
   }
 
   private static Object scalar(FieldType type, Object value, StepBudget budget) {
-    if (type instanceof FieldType.Decimal decimal && decimal.scale() == ANY_SCALE) {
+    if (type instanceof FieldType.Decimal decimal) {
+      // JSON carries a decimal as text.
       BigDecimal number =
           value instanceof Number
               ? FieldValueConverter.decimal(value)
               : FieldValues.parseDecimal(FieldValues.write(value));
+      if (decimal.scale() != ANY_SCALE) {
+        return requireNonNull(FieldValueConverter.convert(type, number));
+      }
       FieldConstraints.checkRange(number, decimal.min(), decimal.max());
       return number;
     }

@@ -198,7 +198,9 @@ class ActionTest {
         Stream.of(unusedIds)
             .map(id -> new RecordedReads.InstanceRead(entity, id, 0, 0, null))
             .toList();
-    var reads = new RecordedReads(instances, List.of(), List.of(), Map.of(), List.of(), Map.of());
+    var reads =
+        new RecordedReads(
+            instances, List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of());
     return ActionSeed.of(request.submission(first), ANN, NOW, program, null, List.of(), reads);
   }
 

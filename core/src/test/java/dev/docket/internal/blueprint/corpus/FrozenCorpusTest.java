@@ -56,6 +56,8 @@ class FrozenCorpusTest {
           LanguageVersion.V1,
           "lenient",
           LanguageVersion.V1,
+          "functions",
+          LanguageVersion.V2,
           "lookups",
           LanguageVersion.V2);
 
@@ -100,7 +102,7 @@ class FrozenCorpusTest {
   @Test
   void everyFunctionAndMacroIsCalled() throws IOException {
     Set<String> called =
-        Pattern.compile("(\\w+)\\(")
+        Pattern.compile("((?:\\b(?:math|lists|strings|cel)\\.)?\\w+)\\(")
             .matcher(String.join("\n", lines("expressions.txt")) + stored("lookups"))
             .results()
             .map(call -> call.group(1))

@@ -37,6 +37,7 @@ final class ProgramCorpus {
   private static final ExternalChecks ADAPTERS =
       ExternalChecks.of(
           question -> !question.actor().id().equals("screened-out"),
+          call -> FieldValues.write(call.arguments().get("echo")),
           effect -> Optional.ofNullable(effect.target()).filter("unset"::equals));
   private static final JsonNode RETURNED = Json.parse("{\"ref\": \"R-\", \"code\": \"TIMEOUT\"}");
 

@@ -51,14 +51,14 @@ public final class StoreOptions {
   }
 
   /** Opens the log, making it if there is none. */
-  public DocketAssembly open() {
-    return DocketAssembly.start(settings());
+  public DocketAssembly open(PluginOptions plugins) {
+    return DocketAssembly.start(settings().withAll(plugins.load()));
   }
 
   /** As {@link #open}, for a command that must not report on an empty log after a typing error. */
-  public DocketAssembly openExisting() {
+  public DocketAssembly openExisting(PluginOptions plugins) {
     requireLog();
-    return open();
+    return open(plugins);
   }
 
   public void requireLog() {

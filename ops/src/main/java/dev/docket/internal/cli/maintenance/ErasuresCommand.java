@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.maintenance;
 
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ExitStatus;
@@ -54,6 +55,7 @@ public final class ErasuresCommand {
   static final class Apply implements Callable<Integer> {
     @Mixin private Terminal terminal;
     @Mixin private StoreOptions store;
+    @Mixin private PluginOptions plugins;
 
     @Parameters(paramLabel = "FILE", description = "What 'docket erasures list' printed.")
     private Path file;
@@ -62,7 +64,7 @@ public final class ErasuresCommand {
     public Integer call() {
       ListErasures.Answer list = read();
       List<ErasureList.Result> results = new ArrayList<>();
-      try (DocketAssembly docket = store.openExisting()) {
+      try (DocketAssembly docket = store.openExisting(plugins)) {
         docket.repeatErasures(
             list,
             results::add,

@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
@@ -44,7 +45,7 @@ public record ExportFile(Path path, Terminal terminal) {
   }
 
   /** Imports into a private temporary folder, which is removed afterwards or at exit. */
-  public <T> T inTemporaryStore(Function<DocketAssembly, T> work) {
+  public <T> T inTemporaryStore(List<Object> adapters, Function<DocketAssembly, T> work) {
     Path folder;
     try {
       folder = Files.createTempDirectory("docket-replay-");
@@ -57,7 +58,8 @@ public record ExportFile(Path path, Terminal terminal) {
       Location location = Location.folder(folder);
       importInto(new OfflineMaintenance(location));
       try (ProgressBar bar = terminal.progress("Filling projections");
-          DocketAssembly docket = DocketAssembly.start(DocketSettings.of(location).with(bar))) {
+          DocketAssembly docket =
+              DocketAssembly.start(DocketSettings.of(location).with(bar).withAll(adapters))) {
         return work.apply(docket);
       }
     } finally {

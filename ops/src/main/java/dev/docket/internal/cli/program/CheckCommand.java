@@ -2,10 +2,12 @@ package dev.docket.internal.cli.program;
 
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.support.InstalledAdapters;
 import dev.docket.link.Installed;
 import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
@@ -25,6 +27,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class CheckCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
+  @Mixin private PluginOptions plugins;
   @Mixin private ServerOptions server;
 
   @Parameters(paramLabel = "PATH", description = "A program's file or folder.")
@@ -35,8 +38,11 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    plugins.refuseWith(server);
     Installed installed =
-        server.given() ? server.client().get("/adapters", Installed.class) : Installed.BUILT_IN;
+        server.given()
+            ? server.client().get("/adapters", Installed.class)
+            : InstalledAdapters.with(plugins.load());
     LinkResult linking = new Linker(installed).link(ProgramSource.read(path));
     if (linking instanceof LinkResult.Refused refused) {
       return report(terminal, refused, json);

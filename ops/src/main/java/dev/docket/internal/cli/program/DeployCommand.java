@@ -8,6 +8,7 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
@@ -47,6 +48,7 @@ public final class DeployCommand implements Callable<Integer> {
   private static final Actor LOCAL_ADMIN = Actor.of("command-line", "default", Roles.ADMIN);
 
   @Mixin private Terminal terminal;
+  @Mixin private PluginOptions plugins;
   @Mixin private ServerOptions server;
   @Mixin private StoreOptions store;
 
@@ -95,6 +97,7 @@ public final class DeployCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    plugins.refuseWith(server);
     if (server.given() == store.given()) {
       throw terminal.usageError("Give either --url, or --data or --db.");
     }
@@ -114,7 +117,8 @@ public final class DeployCommand implements Callable<Integer> {
           call -> client.post("/deployment", call),
           blueprint -> ReplayCommand.onServer(client, null, blueprint, since));
     }
-    try (DocketAssembly docket = dryRun || rollback != null ? store.openExisting() : store.open()) {
+    try (DocketAssembly docket =
+        dryRun || rollback != null ? store.openExisting(plugins) : store.open(plugins)) {
       return deploy(
           docket.installed(),
           call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),

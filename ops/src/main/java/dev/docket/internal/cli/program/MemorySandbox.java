@@ -18,11 +18,9 @@ final class MemorySandbox implements Sandbox {
   private final DocketRuntime runtime;
 
   MemorySandbox(Clock clock, List<Object> adapters) {
-    DocketSettings settings = DocketSettings.of(Location.memory()).withClock(clock);
-    for (Object adapter : adapters) {
-      settings = settings.with(adapter);
-    }
-    runtime = DocketRuntime.start(settings);
+    runtime =
+        DocketRuntime.start(
+            DocketSettings.of(Location.memory()).withClock(clock).withAll(adapters));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
@@ -44,6 +45,7 @@ import tools.jackson.databind.node.ObjectNode;
     })
 public final class ReplayCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
+  @Mixin private PluginOptions plugins;
   @Mixin private ServerOptions server;
   @Mixin private StoreOptions store;
 
@@ -80,6 +82,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    plugins.refuseWith(server);
     if (file != null && (store.given() || server.given())) {
       throw terminal.usageError("Give an export, or a store or server, but not both.");
     }
@@ -100,9 +103,9 @@ public final class ReplayCommand implements Callable<Integer> {
       throw terminal.usageError("Give the --tenant that the record belongs to.");
     }
     if (file != null) {
-      return new ExportFile(file, terminal).inTemporaryStore(this::replayIn);
+      return new ExportFile(file, terminal).inTemporaryStore(plugins.load(), this::replayIn);
     }
-    try (DocketAssembly docket = store.openExisting()) {
+    try (DocketAssembly docket = store.openExisting(plugins)) {
       return replayIn(docket);
     }
   }

@@ -3,6 +3,7 @@ package dev.docket.internal.cli.program;
 import dev.docket.fixtures.scenario.ScenarioRunner;
 import dev.docket.fixtures.scenario.Verdict;
 import dev.docket.internal.action.state.CaseFolding;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class TestCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
+  @Mixin private PluginOptions plugins;
 
   @Parameters(paramLabel = "PATH", description = "A program's file or folder, or a scenario file.")
   private Path path;
@@ -45,7 +47,9 @@ public final class TestCommand implements Callable<Integer> {
   public Integer call() {
     try {
       new ScenarioRunner(
-              MemorySandbox::new, name -> CaseFolding.fold(name).contains(CaseFolding.fold(only)))
+              MemorySandbox::new,
+              name -> CaseFolding.fold(name).contains(CaseFolding.fold(only)),
+              plugins.load())
           .run(path, this::print);
     } catch (IOException failure) {
       throw new CommandFailure(

@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.serve;
 
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.Terminal;
@@ -25,6 +26,7 @@ public final class ServeCommand implements Callable<Integer> {
   private static final int MAX_PORT = 65_535;
 
   @Mixin private Terminal terminal;
+  @Mixin private PluginOptions plugins;
   @Mixin private StoreOptions store;
 
   @Option(names = "--port", paramLabel = "N", description = "Default: 8080. 0 takes a free one.")
@@ -73,6 +75,7 @@ public final class ServeCommand implements Callable<Integer> {
     put(settings, "server.port", port);
     put(settings, "server.address", host);
     put(settings, "docket.blueprint", blueprint);
+    put(settings, "docket.plugins", plugins.folder());
     put(settings, "docket.workers", workers);
     return settings;
   }

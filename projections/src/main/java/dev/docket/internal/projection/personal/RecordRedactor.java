@@ -9,6 +9,7 @@ import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.Effect;
 import dev.docket.internal.json.Json;
@@ -130,11 +131,33 @@ final class RecordRedactor {
     if (attempt.seed().reads().holders().stream().anyMatch(part.instances()::isSubjects)
         || editor.hasChanged(attempt.seedPosition())
         || editor.hasChanged(attempt.journalPosition())
-        || part.logged().changes().stream()
-            .anyMatch(event -> editor.hasChanged(event.position()))) {
+        || part.logged().changes().stream().anyMatch(event -> editor.hasChanged(event.position()))
+        || mayHaveAskedAboutSubject(part)) {
       seed.put("erased", true);
+      removeFunctionAnswers(seed, attempt.seed().reads());
       // Any key may have been made from the subject's values, and no replay needs it now.
       seed.at("/reads/holders").forEach(read -> ((ObjectNode) read).put("digest", ""));
+    }
+  }
+
+  /** A refused command writes nothing, yet a function may have answered with a value for it. */
+  private boolean mayHaveAskedAboutSubject(Part part) {
+    return !part.logged().attempt().seed().reads().functions().isEmpty()
+        && (part.commands().stream().anyMatch(command -> flow.concernsSubject(command.index()))
+            || part.instances()
+                .all()
+                .anyMatch(
+                    version ->
+                        ownership.isSubject(
+                            version.instance().entityId(), version.instance().id())));
+  }
+
+  /** A seed does not say which values a call was made from, so none of them stays. */
+  private void removeFunctionAnswers(ObjectNode seed, RecordedReads reads) {
+    for (RecordedReads.FunctionAnswer given : reads.functions()) {
+      Stream.ofNullable(given.answer())
+          .forEach(answer -> editor.note("function/" + given.binding(), answer));
+      ((ObjectNode) seed.get("reads")).remove("functions");
     }
   }
 

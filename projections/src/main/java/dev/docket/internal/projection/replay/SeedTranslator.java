@@ -32,7 +32,13 @@ record SeedTranslator(Program original, Program proposal) {
         seed.actor(),
         seed.ids(),
         new RecordedReads(
-            List.of(), List.of(), List.of(), Map.of(), verdicts, seed.reads().obstacles()));
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            verdicts,
+            seed.reads().functions(),
+            seed.reads().obstacles()));
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.KeyLookup;
 import dev.docket.internal.action.decision.workspace.Workspace;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.InstanceFinder;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
@@ -196,5 +197,10 @@ public final class DecisionContext implements EvaluationScope {
   @Override
   public long next(String sequence) {
     return workspace.next(sequence);
+  }
+
+  @Override
+  public @Nullable Object answer(DeclaredFunction function, Map<String, Object> arguments) {
+    return BoundFunctions.call(function, arguments, inputs, budget);
   }
 }

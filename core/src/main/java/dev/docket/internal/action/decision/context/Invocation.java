@@ -12,6 +12,7 @@ import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
@@ -207,11 +208,13 @@ public final class Invocation implements EvaluationScope {
   }
 
   /**
-   * False if this is a probe and the condition reads an input or an instance that the probe lacks.
+   * False if this is a probe and the condition calls an adapter, or reads an input or an instance
+   * that the probe lacks.
    */
   public boolean canEvaluate(Expression condition) {
     return !isProbe()
         || !(ScopeBinding.reads(condition, "input")
+            || !condition.boundFunctions().isEmpty()
             || (self == null
                 && (ScopeBinding.reads(condition, "self")
                     || ScopeBinding.reads(condition, "before"))));
@@ -303,5 +306,10 @@ public final class Invocation implements EvaluationScope {
   @Override
   public long next(String sequence) {
     return context.next(sequence);
+  }
+
+  @Override
+  public @Nullable Object answer(DeclaredFunction function, Map<String, Object> arguments) {
+    return context.answer(function, arguments);
   }
 }

@@ -176,7 +176,7 @@ public final class ReturnScope {
   }
 
   /** JSON as an expression reads it. No number passes through a binary float. */
-  static @Nullable Object plain(JsonNode json) {
+  public static @Nullable Object plain(JsonNode json) {
     return switch (json.getNodeType()) {
       case STRING -> json.stringValue();
       case BOOLEAN -> json.booleanValue();

@@ -2,12 +2,14 @@ package dev.docket.internal.action.decision.context;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.Entity;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A scope with one more name, which hides any that the outer scope has. */
@@ -47,5 +49,10 @@ public record ScopeBinding(EvaluationScope outer, String name, @Nullable Object 
   @Override
   public long next(String sequence) {
     return outer.next(sequence);
+  }
+
+  @Override
+  public @Nullable Object answer(DeclaredFunction function, Map<String, Object> arguments) {
+    return outer.answer(function, arguments);
   }
 }

@@ -47,12 +47,12 @@ record CallCompiler(TypeChecker checker) {
   CompiledTerm call(CelExpr node) {
     String name = node.call().function();
     String prefix = checker.isNamespaced(node) ? checker.prefix(node) : null;
-    if (prefix != null && !checker.functions.namesIn(prefix).isEmpty()) {
-      return checker.reportUnknown(
-          node,
-          "%s has no function '%s'".formatted(prefix, name),
-          name,
-          checker.functions.namesIn(prefix));
+    List<String> namespace = prefix == null ? List.of() : namesUnder(prefix);
+    if (!namespace.isEmpty()) {
+      return namespace.contains(name)
+          ? namespaced(node, prefix + "." + name)
+          : checker.reportUnknown(
+              node, "%s has no function '%s'".formatted(prefix, name), name, namespace);
     }
     Form comparison = COMPARISONS.get(name);
     List<CompiledTerm> operands =
@@ -68,8 +68,39 @@ record CallCompiler(TypeChecker checker) {
     }
     Form form = name.equals("!_") ? Form.NOT : comparison == null ? Form.OTHER : comparison;
     CompiledTerm term =
-        resolve(node, form, comparison == null ? operands : SizeComparison.bound(operands));
+        resolve(node, name, form, comparison == null ? operands : SizeComparison.bound(operands));
+    if (name.equals("flatten")) {
+      term = term.withReads(term.reads().flattened(operands.get(0).type(), term.type()));
+    }
     return isOperator(name) ? term : term.observed();
+  }
+
+  /** The functions of a module, or of a library such as {@code math}. */
+  private List<String> namesUnder(String prefix) {
+    return Stream.concat(
+            checker.functions.namesIn(prefix).stream(),
+            ExpressionCompiler.functionNames().stream()
+                .filter(name -> name.startsWith(prefix + "."))
+                .map(name -> name.substring(prefix.length() + 1)))
+        .toList();
+  }
+
+  private CompiledTerm namespaced(CelExpr node, String name) {
+    CompiledTerm term;
+    if (name.equals(BindCompiler.NAME)) {
+      term = new BindCompiler(checker).bind(node);
+    } else {
+      List<CompiledTerm> operands = node.call().args().stream().map(checker::check).toList();
+      boolean listed = operands.size() > 1 && FunctionLibrary.STANDARD.isVariadic(name);
+      term =
+          resolve(
+              node,
+              name,
+              Form.OTHER,
+              listed ? List.of(new LiteralCompiler(checker).list(node, operands)) : operands);
+    }
+    return term.withSpan(term.span().from(checker.spans.anchor(node.call().target().orElseThrow())))
+        .observed();
   }
 
   private CompiledTerm unknown(CelExpr node, String name) {
@@ -78,13 +109,17 @@ record CallCompiler(TypeChecker checker) {
     if (elsewhere != null) {
       return checker.error(node, message + " in this module; write " + elsewhere);
     }
+    for (String qualified : ExpressionCompiler.functionNames()) {
+      if (qualified.endsWith("." + name)) {
+        return checker.error(node, message + "; write " + qualified + "()");
+      }
+    }
     List<String> known = new ArrayList<>(ExpressionCompiler.functionNames());
     known.addAll(checker.functions.namesIn(checker.environment.module()));
     return checker.reportUnknown(node, message, name, known);
   }
 
-  private CompiledTerm resolve(CelExpr node, Form form, List<CompiledTerm> operands) {
-    String name = node.call().function();
+  private CompiledTerm resolve(CelExpr node, String name, Form form, List<CompiledTerm> operands) {
     List<ValueType> given = operands.stream().map(CompiledTerm::type).toList();
     List<Overload> fitting = new ArrayList<>();
     ValueType type = null;

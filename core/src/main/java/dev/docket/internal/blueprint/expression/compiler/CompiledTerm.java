@@ -105,8 +105,8 @@ record CompiledTerm(
     return call().inliner().inline(conforms);
   }
 
-  private FunctionCall call() {
-    return (FunctionCall) (evaluator instanceof Observed observed ? observed.inner() : evaluator);
+  private CallEvaluator call() {
+    return (CallEvaluator) evaluator.unobserved();
   }
 
   private boolean isLiteral() {

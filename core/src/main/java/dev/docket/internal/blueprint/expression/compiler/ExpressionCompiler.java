@@ -85,7 +85,7 @@ public final class ExpressionCompiler {
             FunctionLibrary.STANDARD.names(),
             MacroCompiler.NAMES,
             LookupCompiler.NAMES,
-            List.of("has", "next"))
+            List.of("has", "next", BindCompiler.NAME))
         .flatMap(Collection::stream)
         .filter(name -> !CallCompiler.isOperator(name))
         .toList();

@@ -38,7 +38,10 @@ public interface ExpressionTree extends Expression {
     LITERAL,
     /** A list literal. */
     LIST,
-    /** A macro. Its operands are the range, the condition and the result for each element. */
+    /**
+     * A macro. Its operands are the range, the condition or sort key, and the result for each
+     * element.
+     */
     MACRO,
     /**
      * A call of a program's function. Its operands are the arguments, and then the body, whose
@@ -71,7 +74,7 @@ public interface ExpressionTree extends Expression {
   /**
    * For a {@link Form#CALL} outside any macro: for each argument a condition that is true or fails,
    * whose one operand is the argument, and then the body with the arguments in place of its
-   * parameters. Empty if the body is invalid.
+   * parameters. Empty if it has no valid body.
    *
    * @param conforms whether an argument already has its parameter's type, and so stands as it is
    */

@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.expression.compiler;
 
 import static dev.docket.internal.blueprint.expression.ValueType.Scalar.BOOLEAN;
+import static java.util.Objects.requireNonNull;
 
 import dev.cel.common.ast.CelExpr;
 import dev.docket.internal.blueprint.expression.DeclaredFunction;
@@ -9,7 +10,9 @@ import dev.docket.internal.blueprint.expression.DeclaredType;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -50,9 +53,82 @@ record FunctionCallCompiler(TypeChecker checker) {
     if (!fit(node, function, arguments)) {
       return CompiledTerm.of(type, frame -> null, span, Form.OTHER, arguments);
     }
+    arguments = withMembersRead(function, arguments);
+    if (function.binding() != null) {
+      return term(
+          new CallEvaluator(
+              function, arguments, adapterCall(function, span), conforms -> List.of()),
+          span);
+    }
+    return expand(node, function, arguments, span);
+  }
+
+  /** Fitting a row to its type reads each declared member, whatever the body then reads. */
+  private List<CompiledTerm> withMembersRead(
+      DeclaredFunction function, List<CompiledTerm> arguments) {
+    List<CompiledTerm> read = new ArrayList<>();
+    for (Parameter parameter : function.parameters()) {
+      CompiledTerm argument = arguments.get(read.size());
+      read.add(
+          argument.withReads(
+              argument.reads().and(members(parameter.type().valueType(), argument.reads()))));
+    }
+    return read;
+  }
+
+  private List<String> members(ValueType type, ReadPaths value) {
+    if (type instanceof ValueType.ListType list) {
+      return members(list.element(), value.element());
+    }
+    List<String> paths = new ArrayList<>();
+    if (type instanceof ValueType.StructType row && !checker.types.isInstance(row)) {
+      checker
+          .types
+          .fields(row)
+          .forEach(
+              (name, member) -> {
+                paths.addAll(value.select(name).open());
+                paths.addAll(members(member, value.select(name)));
+              });
+    }
+    return paths;
+  }
+
+  /** Stands as the body of a bound function: it reads every parameter, and asks the scope. */
+  private static CompiledTerm adapterCall(DeclaredFunction function, Span span) {
+    List<CompiledTerm> parameters = new ArrayList<>();
+    for (Parameter parameter : function.parameters()) {
+      int slot = parameters.size();
+      parameters.add(
+          CompiledTerm.of(
+                  parameter.type().valueType(),
+                  frame -> frame.local(slot),
+                  span,
+                  Form.PATH,
+                  List.of())
+              .withName(parameter.name())
+              .withReads(ReadPaths.NONE.bound(slot)));
+    }
+    CompiledTerm.Evaluator evaluator =
+        frame -> {
+          Map<String, Object> arguments = new LinkedHashMap<>();
+          for (CompiledTerm parameter : parameters) {
+            Object value = parameter.evaluator().run(frame);
+            if (value != null) {
+              arguments.put(requireNonNull(parameter.name()), value);
+            }
+          }
+          return frame.scope.answer(function, arguments);
+        };
+    return CompiledTerm.of(function.returns().valueType(), evaluator, span, Form.OTHER, parameters);
+  }
+
+  private CompiledTerm expand(
+      CelExpr node, DeclaredFunction function, List<CompiledTerm> arguments, Span span) {
+    ValueType type = function.returns().valueType();
     if (function.body() == null) {
       return term(
-          new FunctionCall(
+          new CallEvaluator(
               function, arguments, CompiledTerm.literal(type, null, span), conforms -> List.of()),
           span);
     }
@@ -65,12 +141,12 @@ record FunctionCallCompiler(TypeChecker checker) {
       return checker.errorInBody(node, function, invalid.errors().get(0));
     }
     return term(
-        new FunctionCall(
+        new CallEvaluator(
             function, arguments, body, conforms -> inline(function, parsed, arguments, conforms)),
         span);
   }
 
-  private static CompiledTerm term(FunctionCall call, Span span) {
+  private static CompiledTerm term(CallEvaluator call, Span span) {
     List<CompiledTerm> operands =
         Stream.concat(call.arguments().stream(), Stream.of(call.body())).toList();
     return CompiledTerm.of(call.function().returns().valueType(), call, span, Form.CALL, operands)
@@ -139,7 +215,7 @@ record FunctionCallCompiler(TypeChecker checker) {
       int index = values.size();
       DeclaredType type = function.parameters().get(index).type();
       CompiledTerm.Evaluator converted =
-          frame -> FunctionCall.argument(function, index, argument, frame);
+          frame -> CallEvaluator.argument(function, index, argument, frame);
       CompiledTerm value =
           conforms.test(argument, type)
               ? argument

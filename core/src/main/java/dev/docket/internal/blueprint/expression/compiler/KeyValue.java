@@ -29,7 +29,7 @@ public record KeyValue(String entity, String field, ExpressionTree value, boolea
       return Stream.empty();
     }
     List<KeyValue> found = new ArrayList<>();
-    if (term.evaluator().unobserved() instanceof FunctionCall call) {
+    if (term.evaluator().unobserved() instanceof CallEvaluator call) {
       Map<Integer, List<CompiledTerm>> parameters = new HashMap<>();
       for (CompiledTerm argument : call.arguments()) {
         in(argument, bound).forEach(found::add);

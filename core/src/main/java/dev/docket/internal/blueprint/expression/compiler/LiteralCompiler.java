@@ -59,7 +59,10 @@ record LiteralCompiler(TypeChecker checker) {
   }
 
   CompiledTerm list(CelExpr node) {
-    List<CompiledTerm> elements = node.list().elements().stream().map(checker::check).toList();
+    return list(node, node.list().elements().stream().map(checker::check).toList());
+  }
+
+  CompiledTerm list(CelExpr node, List<CompiledTerm> elements) {
     ValueType element = checker.types.common(elements);
     CompiledTerm.Evaluator evaluator =
         frame -> {

@@ -13,54 +13,96 @@ import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.MapType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import dev.docket.internal.blueprint.expression.function.ListExtensions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles CEL's macros, which loop over a list's elements or a map's keys. */
 record MacroCompiler(TypeChecker checker) {
   static final Set<String> NAMES =
-      Set.of("all", "exists", "exists_one", "existsOne", "filter", "map");
+      Set.of(
+          "all", "exists", "exists_one", "existsOne", "filter", "map", "sortBy", "transformList");
 
   CompiledTerm macro(CelExpr node) {
     String name = node.call().function();
     List<CelExpr> arguments = node.call().args();
-    boolean maps = name.equals("map");
+    boolean transforms = name.equals("transformList");
+    boolean maps = transforms || name.equals("map");
+    int variables = transforms ? 2 : 1;
+    int bodies = arguments.size() - variables;
     if (node.call().target().isEmpty()
-        || !(arguments.size() == 2 || (maps && arguments.size() == 3))
-        || arguments.get(0).getKind() != CelExpr.ExprKind.Kind.IDENT) {
+        || !(bodies == 1 || (maps && bodies == 2))
+        || arguments.stream()
+            .limit(variables)
+            .anyMatch(each -> each.getKind() != CelExpr.ExprKind.Kind.IDENT)) {
       return checker.error(
-          node, "%1$s() follows a list and names its element: list.%1$s(each, …)".formatted(name));
+          node,
+          "%1$s() follows a list and names its element: list.%1$s(%2$seach, …)"
+              .formatted(name, transforms ? "index, " : ""));
     }
     CompiledTerm range = checker.check(node.call().target().get());
     int slot = checker.nextSlot(node);
     ValueType element = elementType(node, range);
-    String variable = arguments.get(0).ident().name();
+    String variable = arguments.get(variables - 1).ident().name();
     checker.enter(new TypeChecker.Local(variable, element, range.reads().local(slot)));
+    if (transforms) {
+      enterIndex(node, range);
+    }
+    CompiledTerm always = CompiledTerm.literal(BOOLEAN, true, range.span());
+    CelExpr first = arguments.get(variables);
     CompiledTerm condition =
-        maps && arguments.size() == 2
-            ? CompiledTerm.literal(BOOLEAN, true, range.span())
-            : checker.checkCondition(arguments.get(1));
+        name.equals("sortBy")
+            ? sortKey(first)
+            : maps && bodies == 1 ? always : checker.checkCondition(first);
     CompiledTerm result = checker.check(arguments.get(maps ? arguments.size() - 1 : 0));
-    checker.leave();
+    IntStream.range(0, variables).forEach(each -> checker.leave());
 
-    Loop loop = new Loop(range, slot, condition);
+    Loop loop = new Loop(range, slot, name.equals("sortBy") ? always : condition, transforms);
     CompiledTerm.Evaluator evaluator =
         switch (name) {
           case "all" -> frame -> !loop.finds(false, frame);
           case "exists" -> frame -> loop.finds(true, frame);
-          case "filter", "map" -> frame -> loop.collect(result, frame);
+          case "filter", "map", "transformList" -> frame -> loop.collect(result, frame);
+          case "sortBy" -> frame -> loop.sort(condition, frame);
           default -> frame -> loop.collect(result, frame).size() == 1;
         };
-    ValueType type = maps || name.equals("filter") ? new ListType(result.type()) : BOOLEAN;
+    ValueType type =
+        maps || name.equals("filter") || name.equals("sortBy")
+            ? new ListType(result.type())
+            : BOOLEAN;
     List<CompiledTerm> parts = List.of(range, condition, result);
     return CompiledTerm.of(type, evaluator, checker.spans.around(node, parts), Form.MACRO, parts)
         .withName(variable)
-        .withReads(ReadPaths.of(parts).without(slot).withOriginsOf(result.reads().wrapped()));
+        .withReads(
+            ReadPaths.of(parts)
+                .without(slot)
+                .without(slot + variables - 1)
+                .withOriginsOf(result.reads().wrapped()));
+  }
+
+  /** The index takes the slot after the element's. */
+  private void enterIndex(CelExpr node, CompiledTerm range) {
+    if (range.type() instanceof MapType) {
+      checker.error(node, "transformList() needs a list; go through a map's keys with map()");
+    }
+    String name = node.call().args().get(0).ident().name();
+    checker.enter(
+        new TypeChecker.Local(
+            name, ValueType.Scalar.INTEGER, ReadPaths.NONE.bound(checker.nextSlot(node))));
+  }
+
+  private CompiledTerm sortKey(CelExpr node) {
+    CompiledTerm key = checker.check(node);
+    return key.type() instanceof ValueType.Scalar
+        ? key
+        : checker.error(
+            key.span(), "sortBy() cannot order by " + checker.types.describe(key.type()));
   }
 
   private ValueType elementType(CelExpr node, CompiledTerm range) {
@@ -79,7 +121,7 @@ record MacroCompiler(TypeChecker checker) {
     return DYNAMIC;
   }
 
-  private record Loop(CompiledTerm range, int slot, CompiledTerm condition) {
+  private record Loop(CompiledTerm range, int slot, CompiledTerm condition, boolean indexed) {
     /** One element with the wanted answer outweighs the failures of others, as under {@code ||}. */
     boolean finds(boolean wanted, EvaluationFrame frame) {
       ExpressionFailure first = null;
@@ -100,8 +142,22 @@ record MacroCompiler(TypeChecker checker) {
     }
 
     List<@Nullable Object> collect(CompiledTerm result, EvaluationFrame frame) {
+      return collect(elements(frame), result, frame);
+    }
+
+    List<@Nullable Object> sort(CompiledTerm key, EvaluationFrame frame) {
+      List<?> elements = elements(frame);
+      return ListExtensions.sortedBy(elements, collect(elements, key, frame), frame);
+    }
+
+    private List<@Nullable Object> collect(
+        List<?> elements, CompiledTerm result, EvaluationFrame frame) {
       List<@Nullable Object> results = new ArrayList<>();
-      for (Object element : elements(frame)) {
+      long index = 0;
+      for (Object element : elements) {
+        if (indexed) {
+          frame.bind(slot + 1, index++);
+        }
         if (test(element, frame)) {
           results.add(ValueLimits.charge(result.evaluator().run(frame), frame.budget));
         }
@@ -122,11 +178,12 @@ record MacroCompiler(TypeChecker checker) {
       if (value instanceof List<?> list) {
         return list;
       }
-      if (value instanceof Map<?, ?> map) {
+      if (value instanceof Map<?, ?> map && !indexed) {
         map.keySet().forEach(key -> ValueLimits.charge(key, frame.budget));
         return map.keySet().stream().sorted(Comparator.comparing(String::valueOf)).toList();
       }
-      throw new ExpressionFailure(range.source() + " is neither a list nor a map");
+      throw new ExpressionFailure(
+          range.source() + (indexed ? " is not a list" : " is neither a list nor a map"));
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * The paths that a term reads, and the paths that its value may have come from, so that a field
@@ -46,6 +47,12 @@ record ReadPaths(Set<String> ended, Set<String> open, Set<Origin> origins, int l
     return new ReadPaths(ended, Set.of(), body.origins, given.locals);
   }
 
+  ReadPaths and(List<String> paths) {
+    Set<String> more = new LinkedHashSet<>(ended);
+    more.addAll(paths);
+    return new ReadPaths(more, open, origins, locals);
+  }
+
   Set<String> paths() {
     Set<String> paths = new LinkedHashSet<>(ended);
     paths.addAll(open);
@@ -83,6 +90,19 @@ record ReadPaths(Set<String> ended, Set<String> open, Set<Origin> origins, int l
   /** A path stands for its list and for that list's elements alike. */
   ReadPaths element() {
     return rewrapped(wrappers -> Math.max(0, wrappers - 1));
+  }
+
+  /** Where the types do not say how many lists were taken away, any number may have been. */
+  ReadPaths flattened(ValueType before, ValueType after) {
+    if (!(after instanceof ValueType.ListType list) || list.element() != ValueType.Scalar.DYNAMIC) {
+      return before.equals(after) ? this : element();
+    }
+    Set<Origin> all = new LinkedHashSet<>(origins);
+    for (Origin origin : origins) {
+      IntStream.range(1, origin.wrappers())
+          .forEach(fewer -> all.add(new Origin(origin.path(), fewer)));
+    }
+    return new ReadPaths(ended, open, all, locals);
   }
 
   ReadPaths wrapped() {

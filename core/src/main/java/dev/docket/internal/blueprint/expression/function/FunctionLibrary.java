@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,8 @@ public final class FunctionLibrary {
   private final Map<String, List<Overload>> overloads = new HashMap<>();
   private final Map<Parameter, Consumer<String>> parsers = new HashMap<>();
 
+  private final Set<String> variadic = new HashSet<>();
+
   private record Parameter(String function, int index) {}
 
   private FunctionLibrary() {
@@ -34,6 +37,10 @@ public final class FunctionLibrary {
     TimeFunctions.addTo(this);
     ListFunctions.addTo(this);
     ComparisonFunctions.addTo(this);
+    MathFunctions.addTo(this);
+    ListExtensions.addTo(this);
+    BusinessDayFunctions.addTo(this);
+    AllocationFunctions.addTo(this);
   }
 
   void add(String name, ValueType result, Overload.Body body, ParameterKind... parameters) {
@@ -45,6 +52,15 @@ public final class FunctionLibrary {
     overloads
         .computeIfAbsent(name, unused -> new ArrayList<>())
         .add(new Overload(List.of(parameters), typing, body));
+  }
+
+  /** Declares that several arguments stand for one list of them. */
+  void addVariadic(String name) {
+    variadic.add(name);
+  }
+
+  public boolean isVariadic(String name) {
+    return variadic.contains(name);
   }
 
   /** Declares that a function parses a string argument, so that a literal can be checked early. */

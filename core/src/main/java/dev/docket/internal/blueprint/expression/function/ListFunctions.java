@@ -58,7 +58,7 @@ final class ListFunctions {
     return Collections.unmodifiableList(kept);
   }
 
-  private static @Nullable ValueType sumType(List<ValueType> given, TypeRules types) {
+  static @Nullable ValueType sumType(List<ValueType> given, TypeRules types) {
     ValueType element = types.common(element(given.get(0)), INTEGER);
     return element == INTEGER || element == DECIMAL || element == DYNAMIC ? element : null;
   }
@@ -86,7 +86,7 @@ final class ListFunctions {
     return element instanceof ValueType.Scalar ? element : null;
   }
 
-  private static @Nullable Object extreme(CallArguments in, int direction) {
+  static @Nullable Object extreme(CallArguments in, int direction) {
     if (in.list(0).isEmpty()) {
       throw new ExpressionFailure("an empty list has no " + (direction < 0 ? "min()" : "max()"));
     }

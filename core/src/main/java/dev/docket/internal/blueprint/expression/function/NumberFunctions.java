@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Arithmetic: on two integers as CEL has it, and exact as soon as either side is a decimal. */
 public final class NumberFunctions {
-  private static final int MAX_PLACES = 100;
+  static final int MAX_PLACES = 100;
   private static final Pattern DECIMAL_TEXT =
       Pattern.compile("[+-]?([0-9]{1,500}|[0-9]{0,500}\\.[0-9]{1,500})([eE][+-]?[0-9]{1,4})?");
   private static final Pattern INTEGER_TEXT = Pattern.compile("[+-]?[0-9]{1,500}");

@@ -35,6 +35,10 @@ final class TextFunctions {
     library.add("substring", Scalar.STRING, TextFunctions::substring, STRING, INTEGER);
     library.add("substring", Scalar.STRING, TextFunctions::substring, STRING, INTEGER, INTEGER);
     library.add("padStart", Scalar.STRING, TextFunctions::padStart, STRING, INTEGER, STRING);
+    library.add(
+        "reverse", Scalar.STRING, in -> new StringBuilder(in.text(0)).reverse().toString(), STRING);
+    library.add("format", Scalar.STRING, TextFormatter::format, STRING, ParameterKind.LIST);
+    library.add("strings.quote", Scalar.STRING, TextFormatter::quote, STRING);
     addSearches(library);
   }
 

@@ -58,6 +58,12 @@ final class TimeFunctions {
     library.add("addMonths", Scalar.DATE, addMonths, DATE, INTEGER);
     Overload.Body daysUntil = in -> ChronoUnit.DAYS.between(in.date(0), in.date(1));
     library.add("daysUntil", Scalar.INTEGER, daysUntil, DATE, DATE);
+    library.add("startOfMonth", Scalar.DATE, in -> in.date(0).withDayOfMonth(1), DATE);
+    library.add(
+        "endOfMonth",
+        Scalar.DATE,
+        in -> in.date(0).withDayOfMonth(in.date(0).lengthOfMonth()),
+        DATE);
     addDatePart(library, "year", ChronoField.YEAR);
     addDatePart(library, "month", ChronoField.MONTH_OF_YEAR);
     addDatePart(library, "day", ChronoField.DAY_OF_MONTH);

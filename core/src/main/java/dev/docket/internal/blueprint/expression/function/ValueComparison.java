@@ -56,6 +56,14 @@ public final class ValueComparison {
 
   static int order(@Nullable Object left, @Nullable Object right, EvaluationFrame frame) {
     ValueLimits.charge(left, frame.budget);
+    if (left instanceof String first && right instanceof String second) {
+      chargeForLongerText(first, second, frame);
+    }
+    return compare(left, right, frame);
+  }
+
+  /** As {@link #order}, for a caller that has paid. */
+  static int compare(@Nullable Object left, @Nullable Object right, EvaluationFrame frame) {
     if (left instanceof Long first && right instanceof Long second) {
       return Long.compare(first, second);
     }
@@ -63,7 +71,6 @@ public final class ValueComparison {
       return decimal(first).compareTo(decimal(second));
     }
     if (left instanceof String first && right instanceof String second) {
-      chargeForLongerText(first, second, frame);
       return CanonicalJson.BYTE_ORDER.compare(frame.composed(first), frame.composed(second));
     }
     if (left instanceof Boolean first && right instanceof Boolean second) {

@@ -23,8 +23,17 @@ class CelAgreementTest {
       CelFactory.standardCelBuilder()
           .setOptions(CelOptions.current().build())
           .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
-          .addCompilerLibraries(CelExtensions.strings())
-          .addRuntimeLibraries(CelExtensions.strings())
+          .addCompilerLibraries(
+              CelExtensions.strings(),
+              CelExtensions.math(),
+              CelExtensions.lists(),
+              CelExtensions.bindings(),
+              CelExtensions.comprehensions())
+          .addRuntimeLibraries(
+              CelExtensions.strings(),
+              CelExtensions.math(),
+              CelExtensions.lists(),
+              CelExtensions.comprehensions())
           .build();
   private static final String FAILS = "fails";
   private static final Pattern HOLE = Pattern.compile("#([A-Z])");
@@ -32,7 +41,7 @@ class CelAgreementTest {
   /**
    * Each kind's leaves, and then its forms with holes: Boolean, Integer, String, List, and so on.
    * It avoids what CEL 0.15 wrongly fails on: searching an empty string, and sums of durations with
-   * fractions of a second.
+   * fractions of a second. It also avoids negative zero, which exact decimals lack.
    */
   private static final Map<String, List<String>> GRAMMAR =
       Map.of(
@@ -53,17 +62,29 @@ class CelAgreementTest {
                   + "#T.getFullYear();#T.getMonth(#Z);#T.getDate(#Z);#T.getDayOfMonth();"
                   + "#T.getDayOfYear(#Z);#T.getDayOfWeek(#Z);#T.getHours(#Z);#T.getMinutes(#Z);"
                   + "#T.getSeconds();#T.getMilliseconds();#D.getHours();#D.getMinutes();"
-                  + "duration('-1.25s').getMilliseconds();size(#S.split(#S))"),
+                  + "duration('-1.25s').getMilliseconds();size(#S.split(#S));"
+                  + "math.greatest(#I, #I, #I);math.least(#L);math.least(#I);math.abs(#I);math.sign(#I);math.bitNot(#I);"
+                  + "math.bitAnd(#I, #I);math.bitOr(#I, #I);math.bitXor(#I, #I);(math.bitShiftLeft(#I, #I * 3) % 999);"
+                  + "(math.bitShiftRight(#I, #I * 3) % 999);int(math.ceil(#F));int(math.floor(#F));int(math.round(#F));"
+                  + "int(math.trunc(#F));int(math.sign(#F));int(math.sqrt(math.abs(#F)));cel.bind(y, #I, y * y + #I);"
+                  + "cel.bind(y, 1 / #I, #B ? y : 0)"),
           "S",
           List.of(
               "'';'a';'b';'ab,Ab';' é a\\u00a0';r'a\\b'",
               "(#S + #S);string(#I);#S.lowerAscii();#S.upperAscii();#S.trim();#S.charAt(#I);"
                   + "#S.substring(#I);#S.substring(#I, #I);#S.replace(#S, #S);"
-                  + "#S.replace('a', #S, #I);#S.split(#S).join('|');(#S + ',').split(',', #I).join('|')"),
+                  + "#S.replace('a', #S, #I);#S.split(#S).join('|');(#S + ',').split(',', #I).join('|');"
+                  + "#S.reverse();strings.quote(#S + '\"\\n');'%s, %s%% %s'.format([#S, #L, {'b': #B, 'a': null}]);"
+                  + "'%d %x %X %o %b'.format([#I, #I, #S, #I, #I]);'%f %.0f %.1f %.2f'.format([#F + 0.5, math.abs(#F), #F + 0.5, #I]);"
+                  + "'%e %.1e'.format([#F + 0.5, #F + 0.5]);'%s %s %b'.format([#T, #D, #B]);'%s %s'.format([#I]);'%s'.format([#I, #I])"),
           "L",
           List.of(
               "[1];[0, 2, 3];[3, 0, -1]",
-              "[#I, #I];(#L + #L);#L.filter(x, x > #I);#L.map(x, x * #I);#L.map(x, x != 0, 6 / x)"),
+              "[#I, #I];(#L + #L);#L.filter(x, x > #I);#L.map(x, x * #I);#L.map(x, x != 0, 6 / x);"
+                  + "lists.range(#I % 9);#L.slice(#I, #I);#L.reverse();#L.sort();#L.sortBy(x, x % 2);#L.distinct();[#L, #L].flatten();"
+                  + "[[#L], [#L]].flatten(2);#L.transformList(i, x, i * x);#L.transformList(i, x, x > #I, i)"),
+          "F",
+          List.of("0.0;0.5;-2.5;1.75;-0.375;1024.0", "(#F + #F);(#F * #F)"),
           "T",
           List.of(
               "timestamp('2026-03-01T23:30:00.250Z');timestamp('2024-12-31T23:59:59.250-05:00')",

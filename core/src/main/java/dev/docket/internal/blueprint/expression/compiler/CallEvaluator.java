@@ -9,7 +9,7 @@ import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates a call of a program's function: its arguments first, then its body. */
-record FunctionCall(
+record CallEvaluator(
     DeclaredFunction function, List<CompiledTerm> arguments, CompiledTerm body, Inliner inliner)
     implements CompiledTerm.Evaluator {
 
