@@ -10,6 +10,8 @@ import java.util.Map;
  * Which of some ids have been used, and whether a load of one file used them. It is for callers who
  * may create the entity.
  *
+ * @param entity or an action's full name, for callers who may take it. The ids are then its {@link
+ *     #ROW_KEY} keys
  * @param file the {@code causationId} of that file's requests: a digest of its ids, a colon, and a
  *     digest of its values
  */
@@ -19,6 +21,12 @@ public record GetOrigins(Actor actor, String entity, List<String> ids, String fi
 
   /** The {@code source} of a load's requests. */
   public static final String LOAD = "load";
+
+  /**
+   * Starts the idempotency key of a load's request of one command. Such a key belongs to the action
+   * and not to the actor, so that two people cannot both apply one file.
+   */
+  public static final String ROW_KEY = "row:";
 
   /** What created an instance. */
   public enum Origin {

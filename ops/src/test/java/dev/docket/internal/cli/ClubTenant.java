@@ -56,7 +56,11 @@ public final class ClubTenant {
   }
 
   public ServerClient client() {
-    return new ServerClient(SERVER.url(), token("cleo", "clerk"));
+    return client("cleo", "clerk");
+  }
+
+  public ServerClient client(String actor, String role) {
+    return new ServerClient(SERVER.url(), token(actor, role));
   }
 
   public FailingProxy relay(ToIntFunction<FailingProxy.Request> status) {

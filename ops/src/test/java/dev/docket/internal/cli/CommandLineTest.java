@@ -114,7 +114,7 @@ class CommandLineTest {
 
     CommandResult check = CommandResult.of("check", broken);
     assertThat(check.status()).isOne();
-    assertThat(check.out()).contains("broken.yaml:10:", "broken.yaml:36:");
+    assertThat(check.out()).contains("broken.yaml:12:", "broken.yaml:38:");
     assertThat(
             Json.parse(CommandResult.of("check", broken, "--json").out())
                 .path("diagnostics")
@@ -125,7 +125,7 @@ class CommandLineTest {
             "serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
     assertThat(serve.status()).isOne();
     assertThat(serve.err())
-        .contains("broken.yaml:10:", "broken.yaml:36:")
+        .contains("broken.yaml:12:", "broken.yaml:38:")
         .doesNotContain("Exception");
   }
 

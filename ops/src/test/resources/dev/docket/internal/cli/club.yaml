@@ -26,6 +26,14 @@ modules:
             fields:
               paid: {type: integer, default: 0}
             actions:
+              credit:
+                roles: [clerk, porter]
+                input:
+                  months: {type: integer, required: true}
+                rules:
+                  limited: {check: self.paid + input.months <= 12}
+                set: {paid: self.paid + input.months}
+                output: {paid: self.paid}
               pay:
                 roles: [clerk]
                 input:

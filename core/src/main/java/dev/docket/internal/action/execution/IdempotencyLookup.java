@@ -2,10 +2,12 @@ package dev.docket.internal.action.execution;
 
 import dev.docket.action.Status;
 import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
@@ -35,8 +37,28 @@ final class IdempotencyLookup {
   static Optional<Retry> find(ExecutionView view, PreparedRequest request) {
     return request
         .receiptKey()
+        .filter(
+            key -> !PreparedRequest.sharesKey(request.request()) || mayTakeAction(view, request))
         .flatMap(key -> view.receipts().find(key))
-        .map(receipt -> retryOf((ActionReceipt) receipt, view, request));
+        .map(receipt -> requireOwn(retryOf((ActionReceipt) receipt, view, request)));
+  }
+
+  /** Anyone else is refused by the decision, and so learns nothing of a shared key. */
+  private static boolean mayTakeAction(ExecutionView view, PreparedRequest request) {
+    ActionDeclaration action =
+        view.program().blueprint().actions().get(request.commands().get(0).action());
+    return action != null && request.actor().isAdmittedBy(action.roles());
+  }
+
+  /** A shared key does not show one actor's record to another. */
+  private static Retry requireOwn(Retry retry) {
+    if (retry.record().firstSeed().actor().id().equals(retry.request().actor().id())) {
+      return retry;
+    }
+    throw new RefusedException(
+        ErrorCode.IDEMPOTENCY_REUSE
+            .problem("Another actor has executed this request.")
+            .withDetail("sameRequest", true));
   }
 
   /** The retry may use the names of the record's own program, or of one that has followed it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
+import dev.docket.action.GetOrigins;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.ActionAliases;
@@ -88,7 +89,7 @@ public record PreparedRequest(
     }
     Optional<ReceiptKey> receiptKey =
         Optional.ofNullable(request.idempotencyKey())
-            .map(key -> ActionReceipt.receiptKey(actor.tenant(), actor.id(), key));
+            .map(key -> ActionReceipt.receiptKey(actor.tenant(), keyOwner(actor, request), key));
     String fingerprint = receiptKey.isEmpty() ? "" : fingerprint(commands);
     return new PreparedRequest(
         actor, request, List.copyOf(commands), documents, receiptKey, fingerprint, arrivedNanos);
@@ -130,7 +131,20 @@ public record PreparedRequest(
   /** The receipt that ties the request's idempotency key, if it has one, to a record. */
   Optional<ActionReceipt> receipt(String recordId) {
     return Optional.ofNullable(request.idempotencyKey())
-        .map(key -> new ActionReceipt(actor.id(), key, fingerprint, recordId));
+        .map(key -> new ActionReceipt(keyOwner(actor, request), key, fingerprint, recordId));
+  }
+
+  /** See {@link GetOrigins#ROW_KEY}. */
+  static boolean sharesKey(ActionRequest request) {
+    return GetOrigins.LOAD.equals(request.source())
+        && request.commands().size() == 1
+        && requireNonNullElse(request.idempotencyKey(), "").startsWith(GetOrigins.ROW_KEY);
+  }
+
+  private static String keyOwner(Actor actor, ActionRequest request) {
+    return sharesKey(request)
+        ? ActionReceipt.sharedBy(ActionAliases.normalise(request.commands().get(0).action()))
+        : actor.id();
   }
 
   private static void checkEnvelope(ActionRequest request) {

@@ -15,6 +15,11 @@ public record ActionReceipt(String actor, String key, String fingerprint, String
   /** The fingerprint once an erasure has taken values out of the request. */
   public static final String ERASED = "";
 
+  /** Stands for the actor in the receipts of the keys that all of an action's callers share. */
+  public static String sharedBy(String action) {
+    return "docket:load:" + action;
+  }
+
   public static ReceiptKey receiptKey(String tenant, String actor, String key) {
     return ReceiptKey.of(StreamId.of("actor", tenant, actor), key);
   }

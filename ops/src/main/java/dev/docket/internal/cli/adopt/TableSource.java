@@ -34,7 +34,7 @@ final class TableSource implements LoadSource {
   }
 
   private void match(MappedField field) {
-    target.create().inputs().stream()
+    target.action().inputs().stream()
         .filter(input -> input.name().equals(field.name()))
         .findFirst()
         .ifPresentOrElse(

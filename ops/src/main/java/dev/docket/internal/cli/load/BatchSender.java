@@ -45,7 +45,7 @@ final class BatchSender {
 
     /** Whether fewer rows at once might pass. */
     boolean isForSize() {
-      return error.is(ErrorCode.BUDGET_EXCEEDED) || error.is(ErrorCode.TOO_LARGE);
+      return BatchSender.isForSize(error);
     }
   }
 
@@ -67,7 +67,15 @@ final class BatchSender {
     this.run = run;
   }
 
+  static boolean isForSize(Problem error) {
+    return error.is(ErrorCode.BUDGET_EXCEEDED) || error.is(ErrorCode.TOO_LARGE);
+  }
+
   boolean fit(int[] rows) {
+    return fit(spool, rows);
+  }
+
+  static boolean fit(RowSpool spool, int[] rows) {
     return rows.length == 1 || Arrays.stream(rows).mapToLong(spool::bytes).sum() <= MAX_BYTES;
   }
 
@@ -110,7 +118,7 @@ final class BatchSender {
         }
       }
       commands.add(
-          new Command(command(loadTarget.create(), entry.id(), entry.payload()), index, index));
+          new Command(command(loadTarget.action(), entry.id(), entry.payload()), index, index));
       if (!cleared.isEmpty()) {
         ObjectNode nulls = entry.payload().deepCopy().retain(cleared);
         commands.add(new Command(update(index, nulls), index, index));

@@ -18,7 +18,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Matches a file's headings to {@code id} and the inputs of {@code create} or {@code import}. */
+/**
+ * Matches a file's headings to {@code id}, the action's inputs, and the keys that name an instance.
+ */
 final class ColumnMatcher {
   static final String ID = ColumnTarget.ID.name();
 
@@ -41,6 +43,7 @@ final class ColumnMatcher {
     this.loadTarget = loadTarget;
     inputs.add(ColumnTarget.ID);
     inputs.addAll(loadTarget.inputs());
+    loadTarget.keys().stream().filter(key -> !loadTarget.takes(key.name())).forEach(inputs::add);
     renamed.forEach(
         (heading, name) -> {
           if (!hasInput(loadTarget, name)) {
@@ -53,7 +56,9 @@ final class ColumnMatcher {
   }
 
   static boolean hasInput(LoadTarget target, String name) {
-    return name.equals(ID) || target.inputs().stream().anyMatch(input -> input.name().equals(name));
+    return name.equals(ID)
+        || target.takes(name)
+        || target.keys().stream().anyMatch(key -> key.name().equals(name));
   }
 
   String names() {
@@ -184,7 +189,8 @@ final class ColumnMatcher {
 
   /**
    * An exact name wins, then a name in any case, then a label. Last come a database's names for
-   * keys: a ref's name or the entity's, followed by "id".
+   * keys: a ref's name or the entity's, followed by "id". A column that names an existing instance
+   * may also be headed as in "order" or "order number".
    */
   private List<ColumnTarget> candidates(String heading) {
     String written = renamed.getOrDefault(key(heading), heading.strip());
@@ -195,7 +201,11 @@ final class ColumnMatcher {
             input -> key(input.name()).equals(key),
             input -> key(input.label()).equals(key),
             input -> input.type().equals("ref") && key(input.name() + ID).equals(key),
-            input -> input.name().equals(ID) && key(entity + ID).equals(key))
+            input -> input.name().equals(ID) && key(entity + ID).equals(key),
+            input ->
+                !loadTarget.creates()
+                    && !loadTarget.takes(input.name())
+                    && key(entity + (input.name().equals(ID) ? "" : input.name())).equals(key))
         .map(test -> inputs.stream().filter(test).toList())
         .filter(found -> !found.isEmpty())
         .findFirst()

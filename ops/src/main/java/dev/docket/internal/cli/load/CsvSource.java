@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -122,6 +124,34 @@ final class CsvSource implements LoadSource {
         .map(Column::heading)
         .findFirst()
         .orElse(input);
+  }
+
+  /** Whether a column is loaded into the input. */
+  boolean has(String input) {
+    return columns.keySet().stream().anyMatch(column -> column.name().equals(input));
+  }
+
+  /** Reads any column of a row as text. The reader throws {@link UnreadableCellException}. */
+  Optional<Function<Row, String>> text(String heading) {
+    Predicate<Column> isNamed =
+        column -> ColumnMatcher.key(column.heading()).equals(ColumnMatcher.key(heading));
+    var cells = new CellReader("string", List.of(), new CellConventions(null, null, null, null));
+    Stream<Function<Row, String>> inputs =
+        columns.keySet().stream()
+            .filter(isNamed)
+            .map(column -> row -> row.payload().path(column.name()).asString(""));
+    Stream<Function<Row, String>> others =
+        unloaded.keySet().stream()
+            .filter(isNamed)
+            .map(
+                column ->
+                    row ->
+                        cells.read(row.unloaded().path(column.heading()).asString("")).asString());
+    return Stream.concat(inputs, others).findFirst();
+  }
+
+  void headerError(String message) {
+    report.error(csv.header(), null, message);
   }
 
   private Optional<Row> parse(CsvFile.Row row) {

@@ -23,14 +23,14 @@ record InstanceLookup(ServerClient client, RowSpool spool) {
   private static final int MAX_INSTANCES_PER_ROW = 20;
 
   boolean isUsed(LoadTarget loadTarget, String id) {
-    return !ask(loadTarget, List.of(id), "").origins().isEmpty();
+    return !ask(loadTarget.name(), List.of(id), "").origins().isEmpty();
   }
 
   /** Salts the ids that were made from rows, but for those that an earlier load has used. */
   void saltIds(SpooledTable table) {
     var used = new BitSet();
     origins(table, "", (index, origin) -> used.set(index), ProgressListener.NONE);
-    spool.saltIds(table, ask(table.target(), List.of(), "").salt(), used);
+    spool.saltIds(table, ask(table.target().name(), List.of(), "").salt(), used);
   }
 
   /** Reports the index and the origin of each row whose id is already used. */
@@ -39,10 +39,21 @@ record InstanceLookup(ServerClient client, RowSpool spool) {
       String file,
       BiConsumer<Integer, Origin> found,
       ProgressListener progress) {
-    for (int start = table.start(); start < table.end(); start += GetOrigins.MAX_IDS) {
-      int end = Math.min(table.end(), start + GetOrigins.MAX_IDS);
+    origins(table.target().name(), table.start(), table.end(), file, found, progress);
+  }
+
+  /** For a range of rows, whose ids are an entity's, or the keys of an action. */
+  void origins(
+      String owner,
+      int from,
+      int to,
+      String file,
+      BiConsumer<Integer, Origin> found,
+      ProgressListener progress) {
+    for (int start = from; start < to; start += GetOrigins.MAX_IDS) {
+      int end = Math.min(to, start + GetOrigins.MAX_IDS);
       List<String> ids = IntStream.range(start, end).mapToObj(row -> spool.get(row).id()).toList();
-      Map<String, Origin> origins = ask(table.target(), ids, file).origins();
+      Map<String, Origin> origins = ask(owner, ids, file).origins();
       for (int index = start; index < end; index++) {
         Origin origin = origins.get(ids.get(index - start));
         if (origin != null) {
@@ -53,8 +64,8 @@ record InstanceLookup(ServerClient client, RowSpool spool) {
     }
   }
 
-  private GetOrigins.Answer ask(LoadTarget loadTarget, List<String> ids, String file) {
-    var query = Map.of("entity", loadTarget.name(), "ids", ids, "file", file);
+  private GetOrigins.Answer ask(String owner, List<String> ids, String file) {
+    var query = Map.of("entity", owner, "ids", ids, "file", file);
     return client.post("/origins", query, GetOrigins.Answer.class);
   }
 

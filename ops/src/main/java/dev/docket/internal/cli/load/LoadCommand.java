@@ -29,12 +29,13 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "load",
     description =
-        "Creates instances from a CSV file or a folder of them, once all has been checked. Running it again repeats nothing.",
+        "Creates instances from a CSV file or a folder of them, once all has been checked, or takes an action for each row. Running it again repeats nothing.",
     footer = {
       "%nExamples, with DOCKET_TOKEN set:",
       "  docket load product products.csv --url http://127.0.0.1:8080",
       "  docket load product products.csv --url http://127.0.0.1:8080 --dry-run",
       "  docket load exported/ --url http://127.0.0.1:8080 --import",
+      "  docket load --action product.receive deliveries.csv --url http://127.0.0.1:8080 --key Slip",
       "  docket load product preise.csv --url http://127.0.0.1:8080 --decimal comma --column Preis=price"
     })
 public final class LoadCommand implements Callable<Integer> {
@@ -46,7 +47,7 @@ public final class LoadCommand implements Callable<Integer> {
       index = "0",
       paramLabel = "ENTITY|FOLDER",
       description =
-          "module.entity, where the module may be left out. Or a folder of files named after entities.")
+          "module.entity, where the module may be left out. Or a folder of files named after entities. With --action, the file alone will do.")
   private String entityOrFolder;
 
   @Parameters(
@@ -61,6 +62,20 @@ public final class LoadCommand implements Callable<Integer> {
       description =
           "Sends import in place of create: rows arrive in any state, and start no effects.")
   private boolean imports;
+
+  @Option(
+      names = "--action",
+      paramLabel = "ACTION",
+      description =
+          "Sends this action once for each row, to the instance that its id or a unique field names.")
+  private @Nullable String action;
+
+  @Option(
+      names = "--key",
+      paramLabel = "HEADING",
+      description =
+          "With --action: the column that tells rows apart, also across files that overlap.")
+  private @Nullable String key;
 
   @Option(
       names = "--encoding",
@@ -121,7 +136,7 @@ public final class LoadCommand implements Callable<Integer> {
       names = "--batch",
       paramLabel = "NAME",
       description =
-          "Creates rows without an id even if they equal rows that were loaded under another name.")
+          "Loads rows without an id even if they equal rows that were loaded under another name.")
   private String batch = "";
 
   @Override
@@ -129,6 +144,12 @@ public final class LoadCommand implements Callable<Integer> {
     var settings =
         new CsvSource.Settings(
             charset(), separator, new CellConventions(mark, order, yearsFrom, zone), skippedRows);
+    if (action != null) {
+      return apply(action, settings);
+    }
+    if (key != null) {
+      throw terminal.usageError("--key goes with --action.");
+    }
     if (file == null && !Files.isDirectory(Path.of(entityOrFolder))) {
       throw terminal.usageError(
           "'%s' is no folder. Give a folder, or an entity and a file.".formatted(entityOrFolder));
@@ -144,6 +165,25 @@ public final class LoadCommand implements Callable<Integer> {
             ? folder(manifest, settings, report)
             : List.of(single(file, manifest, settings, report));
     return new Loader(terminal, client, options, batch, report).load(sources);
+  }
+
+  private int apply(String written, CsvSource.Settings settings) {
+    if (imports) {
+      throw terminal.usageError("Give --action or --import, not both.");
+    }
+    Path path = file == null ? Path.of(entityOrFolder) : file;
+    ServerClient client = server.client().retryingWhileBusy();
+    var target =
+        LoadTarget.ofAction(
+            new ManifestLookup(client, terminal), file == null ? null : entityOrFolder, written);
+    var source =
+        new CsvSource(
+            path,
+            target,
+            new ColumnMatcher(target, renamed, ignored),
+            settings,
+            new LoadReport(path.toString()));
+    return new ActionLoad(terminal, client, options, new ActionRows(source, key, batch)).run();
   }
 
   private LoadSource single(

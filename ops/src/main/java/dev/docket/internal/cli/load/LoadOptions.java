@@ -9,12 +9,13 @@ public final class LoadOptions {
 
   @Option(
       names = "--skip-existing",
-      description = "Takes rows that another load created for the same ones, and leaves them out.")
+      description = "Takes rows that another load brought for the same ones, and leaves them out.")
   private boolean skipExisting;
 
   @Option(
       names = "--json",
-      description = "Prints {ok, created, new, present, entities, faults, notes} as JSON.")
+      description =
+          "Prints {ok, created, new, present, entities, faults, notes} as JSON. With --action: {ok, applied, repeated, refused, rows, faults, notes}.")
   private boolean json;
 
   public boolean dryRun() {

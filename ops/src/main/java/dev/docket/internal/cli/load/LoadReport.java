@@ -91,6 +91,12 @@ public final class LoadReport {
         .toList();
   }
 
+  /** The last line of a load that its errors kept from starting. */
+  String nothingWritten() {
+    String count = errors.size() + (errors.size() == 1 ? " fault" : " faults");
+    return count + (full() ? ", after which the check stopped" : "") + ". Nothing was written.";
+  }
+
   List<String> notes() {
     return List.copyOf(notes);
   }

@@ -163,9 +163,7 @@ public final class Loader {
     } else if (total(Load.Count::created) > 0) {
       terminal.line(stopped());
     } else {
-      String count = errors.size() + (errors.size() == 1 ? " fault" : " faults");
-      String stopped = report.full() ? ", after which the check stopped" : "";
-      terminal.line(count + stopped + ". Nothing was written.");
+      terminal.line(report.nothingWritten());
     }
   }
 

@@ -41,6 +41,15 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
     error(first, null, message);
   }
 
+  void perhapsApplied(RowSpool.Entry first, int rows) {
+    String more = rows == 1 ? "" : " The same holds for %,d more.".formatted(rows - 1);
+    error(
+        first,
+        null,
+        "An equal row was applied from another file, or another version of this one.%s If they are the same things, say --skip-existing. If not, say --batch NAME, which applies every row."
+            .formatted(more));
+  }
+
   void unloaded(RowSpool.Entry entry, String heading) {
     error(
         entry,

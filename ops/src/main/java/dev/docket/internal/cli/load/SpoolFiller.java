@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.support.NameRules;
+import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -14,23 +15,33 @@ record SpoolFiller(LoadSource source, RowIds ids, RowSpool spool) {
 
   /** Reads the source, which has counted this many rows. */
   void fill(int rows, ProgressListener progress) {
+    read(source, rows, spool, progress, this::add);
+  }
+
+  /** Passes each row to a reader that spools it, and fails if their number has changed. */
+  static void read(
+      LoadSource source,
+      int rows,
+      RowSpool spool,
+      ProgressListener progress,
+      Consumer<LoadSource.Row> reader) {
     int limit = spool.size() + rows;
     int[] left = {rows};
     source.read(
         row -> {
           if (left[0]-- == 0) {
-            throw changed();
+            throw changed(source);
           }
-          add(row);
+          reader.accept(row);
           progress.reached(spool.size(), spool.capacity());
           return !source.report().full();
         });
     if (spool.size() < limit && source.report().errors().isEmpty()) {
-      throw changed();
+      throw changed(source);
     }
   }
 
-  private CommandFailure changed() {
+  private static CommandFailure changed(LoadSource source) {
     return new CommandFailure(
         source.report().source() + ": changed while it was read. None of it was written.");
   }

@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.expression.UnicodeText;
@@ -20,10 +21,12 @@ import dev.docket.internal.log.EventMetadata;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
+import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.support.NameRules;
 import java.util.Collection;
 import java.util.HashMap;
@@ -36,7 +39,10 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Answers {@link GetOrigins} from each instance's first event. Safe to share between threads. */
+/**
+ * Answers {@link GetOrigins} from each instance's first event, or each key's receipt. Safe to share
+ * between threads.
+ */
 public final class OriginReader {
   /** Enough for all the records that loading a file of the largest size makes. */
   private static final int CACHED_RECORDS = 4_000;
@@ -57,7 +63,28 @@ public final class OriginReader {
   }
 
   public GetOrigins.Answer read(GetOrigins query) {
-    return store.read(snapshot -> read(snapshot, query));
+    return store.read(
+        snapshot -> {
+          ActionDeclaration action = snapshot.program().blueprint().actions().get(query.entity());
+          return action == null ? read(snapshot, query) : readKeys(snapshot, action, query);
+        });
+  }
+
+  private GetOrigins.Answer readKeys(
+      ReadSnapshot snapshot, ActionDeclaration action, GetOrigins query) {
+    if (!query.actor().isAdmittedBy(action.roles())) {
+      throw ErrorCode.ACCESS_DENIED.refusal("None of your roles may take " + action.name() + ".");
+    }
+    String tenant = query.actor().tenant();
+    ReceiptLookup receipts = ReceiptIndex.in(snapshot);
+    Map<String, Origin> origins = new LinkedHashMap<>();
+    for (String key : query.ids()) {
+      receipts
+          .find(ActionReceipt.receiptKey(tenant, ActionReceipt.sharedBy(action.name()), key))
+          .map(receipt -> sender(snapshot.log(), tenant, ((ActionReceipt) receipt).record()))
+          .ifPresent(sender -> origins.put(key, origin(sender, query)));
+    }
+    return new GetOrigins.Answer(origins, "");
   }
 
   private GetOrigins.Answer read(ReadSnapshot snapshot, GetOrigins query) {
