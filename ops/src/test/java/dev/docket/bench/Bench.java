@@ -35,6 +35,8 @@ public final class Bench {
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
                    JAVA_OPTS=-Drecords=50000 runs fewer, and -Donly=h2 (or postgres) one
+        lots       taking from the oldest of 100,000 lots, and lookups, against a hundredth;
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one
         adopt      a database of 15,607 rows, and of ten times that, is adopted and copied;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dscales=1,3 other multiples
         all        every part
@@ -54,6 +56,7 @@ public final class Bench {
           "fairness",
           "live",
           "erasure",
+          "lots",
           "adopt",
           "migration");
 
@@ -120,6 +123,9 @@ public final class Bench {
       }
       if (parts.contains("migration")) {
         MigrationBench.run(postgres);
+      }
+      if (parts.contains("lots")) {
+        LotsBench.run(postgres);
       }
       if (parts.contains("erasure")) {
         ErasureBench.run(postgres);

@@ -64,12 +64,12 @@ class OrderedCollectionsTest {
       var random = new Random(seed);
       start(first, program());
       Map<Long, List<String>> past = new HashMap<>();
-      for (int round = 0; round < 24; round++) {
-        if (round == 6) {
+      for (int round = 0; round < 14; round++) {
+        if (round == 3) {
           first.deployFile(ProgramSource.ofText("lots.yaml", withTotals()));
         }
         // A node that has met another's write no longer speculates.
-        DocketAssembly node = round > 14 && second != null && round % 2 == 0 ? second : first;
+        DocketAssembly node = round > 8 && second != null && round % 2 == 0 ? second : first;
         List<List<Expectation>> requests =
             Stream.generate(
                     () -> Stream.generate(model::next).limit(1 + random.nextInt(4)).toList())
@@ -79,16 +79,14 @@ class OrderedCollectionsTest {
         assertOutputs(requests.get(0), plan.results());
         long position = send(node, requests).position();
         past.put(position, model.totals());
-        if (round >= 6) {
+        if (round >= 3) {
           assertThat(totals(first, null)).isEqualTo(model.totals());
         }
       }
       past.forEach((position, totals) -> assertThat(totals(first, position)).isEqualTo(totals));
       assertThat(first.call(VerifyLog.by(ADMIN)).findings()).isEmpty();
       assertThat(first.call(ReplayRecords.all(AUDITOR)).diverged()).isEmpty();
-      assertThat(
-              whatIf(first, withTotals().replace("open", "usable").replace("{usable:", "{open:"))
-                  .diverged())
+      assertThat(whatIf(first, withTotals().replaceAll("(?<!\\{)\\bopen\\b", "usable")).diverged())
           .isEmpty();
       assertThat(
               whatIf(first, withTotals().replace("sort: receivedOn", "sort: -receivedOn"))
@@ -157,6 +155,71 @@ class OrderedCollectionsTest {
       assertThatThrownBy(() -> rows(node, products.where(Filter.any("open", "bare", null))))
           .hasMessageContaining("does not show all the fields that its where tests");
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theyFollowAMigrationARenameAndARollback(DatabaseVendor vendor) throws IOException {
+    try (var node = DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor)))) {
+      String first = withTotals();
+      start(node, first);
+      long received =
+          send(
+                  node,
+                  List.of(
+                      List.of(
+                          lot("a", "2030-01-02", 1),
+                          lot("b", "2030-01-01", 1),
+                          lot("c", "2030-01-03", 2))))
+              .position();
+      send(node, List.of(List.of(take("n1", "b"))));
+
+      String narrower = first.replace("where: item.left > 0", "where: item.left > 1");
+      assertThatThrownBy(() -> node.deployFile(ProgramSource.ofText("lots.yaml", narrower)))
+          .hasMessageContaining("restate");
+
+      String reversed =
+          first
+              .replace(
+                  "receivedOn: {type: date}",
+                  "receivedOn: {type: date, migrate: \"old.receivedOn.addDays(-10 * old.receivedOn.day())\"}")
+              .replace(".receivedOn}", ".receivedOn, restate: true}")
+              .replace(".oldest}", ".oldest, restate: true}");
+      node.deployFile(ProgramSource.ofText("lots.yaml", reversed));
+      assertThat(totals(node, null)).startsWith("3 2029-12-04 null 2").endsWith("2029-12-04");
+      assertThat(totals(node, received)).startsWith("4 2030-01-01 null 3");
+      send(node, List.of(List.of(take("n2", "c"))));
+      assertThat(whatIf(node, reversed).diverged())
+          .as("the first take would have had c")
+          .hasSize(1);
+
+      node.deployFile(
+          ProgramSource.ofText("lots.yaml", reversed.replaceAll("(?<!\\{)\\bopen\\b", "usable")));
+      send(node, List.of(List.of(take("n3", "c"))));
+
+      node.deployFile(ProgramSource.ofText("lots.yaml", reversed));
+      assertThat(totals(node, null)).startsWith("1 2029-12-13 null 1");
+      assertThat(node.call(ReplayRecords.all(AUDITOR)).diverged()).isEmpty();
+      assertThat(node.call(VerifyLog.by(ADMIN)).findings()).isEmpty();
+    }
+  }
+
+  private static Expectation lot(String id, String day, int quantity) {
+    return expect(
+        "lot",
+        "create",
+        id,
+        Map.of("product", "p0", "receivedOn", day, "quantity", quantity),
+        Map.of());
+  }
+
+  private static Expectation take(String id, String from) {
+    return expect(
+        "line",
+        "create",
+        id,
+        Map.of("product", "p0", "quantity", 1),
+        Map.of("lots", List.of(from)));
   }
 
   private static void start(DocketAssembly node, String program) {

@@ -92,6 +92,64 @@ class LookupErasureTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void whatWasChosenOrOrderedByAnErasedValueFollowsIt(DatabaseVendor vendor, @TempDir Path folder) {
+    String program =
+        """
+        blueprint: shop
+        roles: [clerk]
+        modules:
+          s:
+            entities:
+              customer:
+                facets:
+                  identity:
+                    fields:
+                      local: {type: collection, of: invoice, by: customer, where: item.address != 'abroad', sort: address}
+                      since: {type: date, min: local.movedIn}
+                    actions:
+                      create: {roles: [clerk]}
+                      erase: {roles: [clerk]}
+                      first: {roles: [clerk], output: {address: "size(self.local) > 0 ? self.local[0].address : ''"}}
+                projections:
+                  list: {roles: [clerk], fields: [since], history: true}
+              invoice:
+                facets:
+                  identity:
+                    fields:
+                      customer: {type: ref, to: customer}
+                      address: {type: string, personal: customer}
+                      movedIn: {type: date, personal: customer}
+                    actions: {create: {roles: [clerk]}}
+        """;
+    try (var shop = new Shop(TestDatabases.reopenable(vendor, folder)).deploy(program)) {
+      shop.commit(NORTH, customer("create", "a"));
+      shop.commit(
+          NORTH,
+          invoice("create", "i", "customer", "a", "address", SUBJECT, "movedIn", "1987-06-05"));
+      long before = shop.commit(NORTH, customer("first", "a")).position();
+      assertThat(shop.column("s.customer", "since", before)).containsExactly("1987-06-05");
+
+      shop.commit(NORTH, customer("erase", "a"));
+
+      assertThat(shop.column("s.customer", "since", null)).containsOnlyNulls();
+      assertThat(shop.column("s.customer", "since", before)).containsOnlyNulls();
+      assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+      assertThat(shop.tablesWith("1987-06-05")).isEmpty();
+      assertThat(
+              shop.commit(NORTH, customer("first", "a"))
+                  .results()
+                  .get(0)
+                  .output()
+                  .get("address")
+                  .asString())
+          .isEmpty();
+      assertThat(shop.docket.call(ReplayRecords.all(NORTH)).diverged()).isEmpty();
+      shop.assertVerifies();
+    }
+  }
+
   private static void use(Shop shop, String id, String mark) {
     String email = mark + "@x.test";
     shop.commit(NORTH, customer("create", id, "email", email, "code", id));

@@ -20,6 +20,14 @@ final class IndexChecks {
 
   static void run(CompiledProgram program) {
     for (EntitySymbol entity : program.symbols().entities().values()) {
+      Entity linked = program.entities().get(entity.name());
+      if (linked != null && linked.orders().size() > Entity.MAX_ORDERS) {
+        entity
+            .declared()
+            .error(
+                "At most %s minimums, maximums and collections with 'where' or 'sort' may range over one entity."
+                    .formatted(Entity.MAX_ORDERS));
+      }
       List<List<SourceString>> indexes = entity.declared().groups("indexes");
       if (indexes.size() > Entity.MAX_INDEXES) {
         entity

@@ -142,7 +142,8 @@ final class MemberOrderLinker {
                 .distinct()
                 .toList(),
             sort,
-            locale);
+            locale,
+            owner.isCollection());
     orders.put(order.token(), order);
     return order;
   }

@@ -44,6 +44,9 @@ public record Entity(
 
   public static final int MAX_INDEXES = 16;
 
+  /** Each of its {@link #orders} costs an index. */
+  public static final int MAX_ORDERS = 32;
+
   /** A field that another declaration names, which linking has shown to exist. */
   public Field field(String name) {
     return requireNonNull(fields.get(name), name);

@@ -31,7 +31,8 @@ public record MemberOrder(
     String by,
     List<String> conditions,
     List<Projection.Order> sort,
-    Locale locale) {
+    Locale locale,
+    boolean isCollection) {
 
   /** Sorts before every key. */
   public static final String START = "";

@@ -10,6 +10,7 @@ import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.Collation;
+import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -97,6 +98,13 @@ public final class EntityTable {
     entity().uniqueKeys().forEach(this::addUniqueKey);
     entity().orders().forEach(order -> places.put(order.token(), PlaceColumn.of(this, order)));
     places.values().forEach(place -> add(place.column()));
+    for (MemberOrder order : entity().orders()) {
+      if (order.isCollection()) {
+        for (String condition : order.conditions()) {
+          indexes.put(memberColumns(order.by(), condition), columnsOf(condition).column());
+        }
+      }
+    }
     entity().projections().values().forEach(projection -> addOrder(projection.sort()));
     for (List<Projection.Order> keys : entity().indexes()) {
       addOrder(keys);
@@ -184,6 +192,19 @@ public final class EntityTable {
     return uniqueKey(field)
         .flatMap(key -> index(digestColumn(key)))
         .or(() -> index(refColumns(columnsOf(field))));
+  }
+
+  /** The suffix of the index by which a query finds a collection's members. */
+  public String indexOn(CollectionField collection) {
+    return collection
+        .conditions()
+        .findAny()
+        .flatMap(condition -> index(memberColumns(collection.by(), condition)))
+        .orElseGet(() -> indexOnRef(columnsOf(collection.by())));
+  }
+
+  private String memberColumns(String ref, String condition) {
+    return columnsOf(ref).column() + ", tenant, " + columnsOf(condition).column();
   }
 
   public String indexOnRef(FieldColumns ref) {

@@ -16,6 +16,10 @@ public record MemberAccess(CollectionField collection, AuthorizedProjection proj
     return projection.table().columnsOf(collection.by());
   }
 
+  public String index() {
+    return projection.table().indexOn(collection);
+  }
+
   /** Adds the collection's {@code where} to what a caller asks of its members. */
   Criterion restrict(Criterion asked) {
     Stream<Criterion> own =

@@ -75,7 +75,7 @@ record FilterLowering(
 
   private Select<?> members(Criterion.HasMember member) {
     MemberAccess access = member.access();
-    JoinBuilder members = joins.subquery(access.projection().table(), access.ref());
+    JoinBuilder members = joins.subquery(access);
     Condition visible =
         new FilterLowering(members, comparisons).visibleRows(access.projection(), member.inner());
     return DSL.selectOne()

@@ -7,8 +7,6 @@ import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
 import dev.docket.internal.projection.table.ColumnType;
-import dev.docket.internal.projection.table.EntityTable;
-import dev.docket.internal.projection.table.FieldColumns;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.query.QueryLimits;
 import java.util.ArrayList;
@@ -94,7 +92,7 @@ final class IncludeFetcher {
     List<NestedRow> members = new ArrayList<>();
     long used = 0;
     int counted = 0;
-    try (var found = ranked(among(query, included.access().ref(), parents))) {
+    try (var found = ranked(among(query, KeyList.ofParents(included.access(), ids(parents))))) {
       for (Record3<Long, Object, Long> member : found) {
         int index = Math.toIntExact(member.value1() - 1);
         NestedRow parent = parents.get(index);
@@ -152,7 +150,8 @@ final class IncludeFetcher {
 
   private void read(CheckedQuery query, List<NestedRow> members) {
     List<OutputColumn> shown = query.shown();
-    LoweredQuery rows = among(query, EntityTable.ID, members).lowerRows(shown, Optional.empty());
+    LoweredQuery rows =
+        among(query, KeyList.ofIds(ids(members))).lowerRows(shown, Optional.empty());
     for (Record row :
         sql.select(shown.stream().map(output -> rows.field(output).value()).toList())
             .select(KeyList.ORDINAL)
@@ -170,8 +169,11 @@ final class IncludeFetcher {
     }
   }
 
-  private SqlQuery among(CheckedQuery query, FieldColumns column, List<NestedRow> rows) {
-    var keys = new KeyList(column, rows.stream().map(NestedRow::id).toList());
+  private static List<String> ids(List<NestedRow> rows) {
+    return rows.stream().map(NestedRow::id).toList();
+  }
+
+  private SqlQuery among(CheckedQuery query, KeyList keys) {
     return new SqlQuery(sql, statement.source(), query, keys);
   }
 

@@ -5,8 +5,8 @@ import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.query.check.MemberAccess;
 import dev.docket.internal.projection.table.EntityTable;
-import dev.docket.internal.projection.table.FieldColumns;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,13 +73,7 @@ final class JoinBuilder {
   /** Starts from a list of keys. The join is an outer one, because H2 reorders no other. */
   JoinBuilder(
       RowSource source, AuthorizedProjection projection, KeyList keys, SqlComparisons comparisons) {
-    this(
-        source,
-        projection.table(),
-        ROOT,
-        Optional.of(keys.column())
-            .filter(column -> !column.equals(EntityTable.ID))
-            .map(projection.table()::indexOnRef));
+    this(source, projection.table(), ROOT, keys.index());
     joined =
         keys.table(comparisons.dialect())
             .leftJoin(joined)
@@ -96,8 +90,9 @@ final class JoinBuilder {
   }
 
   /** Starts a subquery of the rows that have a ref to this one's, under aliases of its own. */
-  JoinBuilder subquery(EntityTable members, FieldColumns ref) {
-    return new JoinBuilder(source, members, root + "m", Optional.of(members.indexOnRef(ref)));
+  JoinBuilder subquery(MemberAccess members) {
+    return new JoinBuilder(
+        source, members.projection().table(), root + "m", Optional.of(members.index()));
   }
 
   RowSource source() {

@@ -1,8 +1,11 @@
 package dev.docket.internal.projection.query.sql;
 
+import dev.docket.internal.projection.query.check.MemberAccess;
+import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.FieldColumns;
 import dev.docket.internal.projection.table.StoredText;
 import java.util.List;
+import java.util.Optional;
 import org.jooq.Field;
 import org.jooq.SQLDialect;
 import org.jooq.Table;
@@ -12,11 +15,19 @@ import org.jooq.impl.DSL;
  * Limits a statement to the rows whose id or ref is one of some ids. They are joined as a table,
  * since H2 tests each row against every parameter of an {@code in}.
  */
-record KeyList(FieldColumns column, List<String> ids) {
+record KeyList(FieldColumns column, Optional<String> index, List<String> ids) {
   static final Field<Object> KEY = AliasedField.column("k", "id");
 
   /** The place of a row's key in the list, from 1. */
   static final Field<Long> ORDINAL = DSL.field(DSL.name("k", "n"), Long.class);
+
+  static KeyList ofIds(List<String> ids) {
+    return new KeyList(EntityTable.ID, Optional.empty(), ids);
+  }
+
+  static KeyList ofParents(MemberAccess members, List<String> ids) {
+    return new KeyList(members.ref(), Optional.of(members.index()), ids);
+  }
 
   Table<?> table(SQLDialect dialect) {
     String[] stored = ids.stream().map(id -> StoredText.encode(id, dialect)).toArray(String[]::new);

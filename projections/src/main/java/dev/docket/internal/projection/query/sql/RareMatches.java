@@ -3,7 +3,6 @@ package dev.docket.internal.projection.query.sql;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
-import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +41,7 @@ final class RareMatches {
             .where(rows.where())
             .limit(most + 1)
             .fetch(row -> StoredText.decode((String) row.value1(), SQLDialect.H2));
-    return ids.size() > most ? Optional.empty() : Optional.of(new KeyList(EntityTable.ID, ids));
+    return ids.size() > most ? Optional.empty() : Optional.of(KeyList.ofIds(ids));
   }
 
   private static boolean followsWholeIndex(SqlQuery statement) {

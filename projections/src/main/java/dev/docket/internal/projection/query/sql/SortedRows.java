@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.sql.KeysetOrder.TextOrder;
-import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -193,9 +192,7 @@ final class SortedRows implements AutoCloseable {
 
   private List<Record> read(List<String> ids) {
     LoweredQuery batch =
-        statement
-            .limitedTo(new KeyList(EntityTable.ID, ids))
-            .lowerRows(query.outputs(), Optional.empty());
+        statement.limitedTo(KeyList.ofIds(ids)).lowerRows(query.outputs(), Optional.empty());
     return sql.select(values(batch))
         .from(batch.from())
         .where(batch.where())
