@@ -65,6 +65,7 @@ public class DocketHttpAutoConfiguration {
             properties,
             docket.installed(),
             docket.queries(),
+            docket.files(),
             docket.broadcaster(),
             docket.rateLimits(),
             docket.meters(),

@@ -17,4 +17,6 @@ public record TypeEntry(
     @ExactJson @Nullable JsonNode max,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> choices,
     @Nullable String to,
-    @Nullable Integer maxItems) {}
+    @Nullable Integer maxItems,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> mediaTypes,
+    @Nullable Long maxBytes) {}

@@ -18,6 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param completed the parts that earlier attempts said were done
  * @param resultFilter what will be kept of the result, for an adapter that would read no more
  * @param html the effect's template, rendered with its payload, if it names one
+ * @param files reads the files in the payload, and stores those of the result
  */
 public record Delivery(
     String effectId,
@@ -35,7 +36,8 @@ public record Delivery(
     Duration timeout,
     List<String> completed,
     ResultFilter resultFilter,
-    @Nullable String html) {
+    @Nullable String html,
+    DeliveryFiles files) {
   /** With no template, no part done, and all of the result wanted. */
   public Delivery(
       String effectId,
@@ -67,7 +69,8 @@ public record Delivery(
         timeout,
         List.of(),
         ResultFilter.ALL,
-        null);
+        null,
+        DeliveryFiles.NONE);
   }
 
   /** A payload's member, if it is text. */

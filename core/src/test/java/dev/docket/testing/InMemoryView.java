@@ -1,6 +1,7 @@
 package dev.docket.testing;
 
 import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.execution.Uploads;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
@@ -47,6 +48,11 @@ public final class InMemoryView implements ExecutionView {
   @Override
   public State state(String tenant) {
     return state;
+  }
+
+  @Override
+  public Uploads uploads() {
+    throw new UnsupportedOperationException();
   }
 
   @Override

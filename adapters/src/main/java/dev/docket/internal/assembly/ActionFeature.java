@@ -78,7 +78,7 @@ final class ActionFeature implements AutoCloseable {
     evidence =
         customStore.isPresent()
             ? customStore.orElseThrow()
-            : new EvidenceTable(engine.live(), store);
+            : new EvidenceTable(engine.live(), store, engine.files());
     installed =
         new Installed(
             adapterRegistry.declarations(),

@@ -10,6 +10,7 @@ import dev.docket.graph.GraphVerifier;
 import dev.docket.internal.admission.verifier.ProfileVerifier;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.InstanceTimelines;
 import dev.docket.internal.projection.audit.OriginReader;
 import dev.docket.internal.projection.audit.RecordIndex;
@@ -20,9 +21,9 @@ import dev.docket.internal.projection.personal.SubjectReader;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureWriter;
+import dev.docket.internal.store.file.ContentCollector;
 import dev.docket.internal.support.Router;
 import dev.docket.link.Installed;
-import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.util.Optional;
 
@@ -47,14 +48,18 @@ final class AuditFeature {
     return asyncModels;
   }
 
-  Eraser eraser(EvidenceStore evidence, EffectService effects) {
+  CurrentIndex currentIndex(ProgressListener progress) {
+    return CurrentIndex.of(engine.store(), asyncModels, index, progress);
+  }
+
+  Eraser eraser(ContentCollector collector, EffectService effects) {
     return new Eraser(
         engine.store(),
         engine.programs(),
         asyncModels,
         index,
         new ErasureWriter(
-            engine.writer(), engine.batch(), engine.live(), engine.programs(), evidence, effects));
+            engine.writer(), engine.batch(), engine.live(), engine.programs(), collector, effects));
   }
 
   /** Registers the queries, and returns what answers replays. */

@@ -35,7 +35,7 @@ final class BulkFeature {
         new JobService(
             engine.writer(),
             engine.aggregates(),
-            new EvidenceTable(engine.live(), store),
+            new EvidenceTable(engine.live(), store, engine.files()),
             settings.clock());
     var steps =
         new JobSteps(

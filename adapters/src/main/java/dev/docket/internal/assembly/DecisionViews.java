@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.execution.Uploads;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogReader;
@@ -10,6 +11,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.store.file.UploadTable;
 
 /**
  * Adapts the writer's live read models, or a snapshot, to the view that a request is decided
@@ -44,6 +46,11 @@ final class DecisionViews {
       }
 
       @Override
+      public Uploads uploads() {
+        return new UploadTable(live.sql());
+      }
+
+      @Override
       public LogReader log() {
         return live.log();
       }
@@ -75,6 +82,11 @@ final class DecisionViews {
       @Override
       public ReceiptLookup receipts() {
         return ReceiptIndex.in(snapshot);
+      }
+
+      @Override
+      public Uploads uploads() {
+        return new UploadTable(snapshot.sql());
       }
 
       @Override

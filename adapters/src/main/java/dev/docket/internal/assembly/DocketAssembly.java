@@ -18,6 +18,7 @@ import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureList;
+import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
@@ -57,6 +58,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final ActionFeature actions;
   private final EffectAdapterRegistry adapterRegistry;
   private final DeploymentFeature deployments;
+  private final FileFeature files;
   private final EffectFeature effects;
   private final InboundFeature inbound;
   private final JobDispatcher jobs;
@@ -118,11 +120,14 @@ public final class DocketAssembly implements DocketRuntime {
               engine,
               router,
               new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
-      effects = new EffectFeature(settings, engine, router, adapterRegistry, actions);
+      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit);
+      closeStack.add(files::close);
+      effects =
+          new EffectFeature(settings, engine, router, adapterRegistry, actions, files.service());
       closeStack.add(effects::close);
       jobs = BulkFeature.install(settings, engine, router, actions);
       closeStack.add(jobs::close);
-      eraser = audit.eraser(actions.evidence(), effects.service());
+      eraser = audit.eraser(files.collector(), effects.service());
       closeStack.add(eraser::close);
       actions.eraseWith(eraser);
       eraser.start(engine::lastProgram);
@@ -197,6 +202,7 @@ public final class DocketAssembly implements DocketRuntime {
     Faults.await(eraser.finishAll());
     Optional<Instant> next = effects.deliverDue();
     Faults.await(eraser.finishAll()); // A timer may have sent an erase.
+    files.sweep();
     return next;
   }
 
@@ -223,6 +229,10 @@ public final class DocketAssembly implements DocketRuntime {
             identity)
         .flatMap(List::stream)
         .toList();
+  }
+
+  public FileService files() {
+    return files.service();
   }
 
   public QueryService queries() {

@@ -25,6 +25,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
+import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Router;
 import dev.docket.port.EffectAdapter;
 import dev.docket.runtime.DocketSettings;
@@ -51,7 +52,8 @@ final class EffectFeature implements AutoCloseable {
       Engine engine,
       Router router,
       EffectAdapterRegistry adapterRegistry,
-      ActionFeature actions) {
+      ActionFeature actions,
+      FileService files) {
     this.store = engine.store();
     this.storeIsShared = engine.vendor().isShared();
     this.adapterRegistry = adapterRegistry;
@@ -63,7 +65,9 @@ final class EffectFeature implements AutoCloseable {
             actions.executor(),
             settings.clock());
     var envelopes = new EffectEnvelopeCache(store);
-    dispatcher = new OutboxDispatcher(store, service, envelopes, adapterRegistry, settings.clock());
+    dispatcher =
+        new OutboxDispatcher(
+            store, service, envelopes, adapterRegistry, files::forEffect, settings.clock());
     actions.afterPlanning(dispatcher::wake);
     broadcaster = new RealtimeBroadcaster(store, envelopes);
     router.on(ReadBroadcasts.class, broadcaster::read);

@@ -17,6 +17,7 @@ import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.store.Database;
 import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.FileTable;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.store.JdbcStore;
@@ -105,6 +106,10 @@ public final class Engine implements AutoCloseable {
 
   public ReadStore store() {
     return store;
+  }
+
+  FileTable files() {
+    return new FileTable(database);
   }
 
   public ProgramCache programs() {

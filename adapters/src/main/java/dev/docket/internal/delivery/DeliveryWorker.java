@@ -10,6 +10,7 @@ import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
 import dev.docket.port.Delivery;
+import dev.docket.port.DeliveryFiles;
 import dev.docket.port.Outcome;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 
 /**
  * Takes one effect through its next step: lease it, attempt it, record the outcome, and send its
@@ -34,11 +36,17 @@ final class DeliveryWorker implements AutoCloseable {
 
   private final EffectService writer;
   private final EffectEnvelopeCache envelopes;
+  private final Function<EffectEnvelope, DeliveryFiles> files;
   private final Clock clock;
   private final ScheduledThreadPoolExecutor timeouts =
       new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
 
-  DeliveryWorker(EffectService writer, EffectEnvelopeCache envelopes, Clock clock) {
+  DeliveryWorker(
+      EffectService writer,
+      EffectEnvelopeCache envelopes,
+      Function<EffectEnvelope, DeliveryFiles> files,
+      Clock clock) {
+    this.files = files;
     this.writer = writer;
     this.envelopes = envelopes;
     this.clock = clock;
@@ -66,7 +74,7 @@ final class DeliveryWorker implements AutoCloseable {
   private Outcome attempt(
       EffectEnvelope envelope, EffectLease lease, DeliveryRoute route, Duration timeout) {
     try {
-      Delivery delivery = envelope.delivery(route.target(), lease, timeout);
+      Delivery delivery = envelope.delivery(route.target(), lease, timeout, files.apply(envelope));
       return AdapterInvoker.invoke(route.adapter(), delivery, timeouts);
     } catch (TemplateException failed) {
       return Outcome.permanent(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -13,6 +14,7 @@ import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
+import dev.docket.port.DeliveryFiles;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,6 +34,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -83,10 +86,11 @@ public final class OutboxDispatcher implements AutoCloseable {
       EffectService writer,
       EffectEnvelopeCache envelopes,
       EffectAdapterRegistry adapterRegistry,
+      Function<EffectEnvelope, DeliveryFiles> files,
       Clock clock) {
     this.store = store;
     this.adapterRegistry = adapterRegistry;
-    this.deliveryWorker = new DeliveryWorker(writer, envelopes, clock);
+    this.deliveryWorker = new DeliveryWorker(writer, envelopes, files, clock);
     this.clock = clock;
   }
 

@@ -85,16 +85,18 @@ public enum DatabaseVendor {
     }
   }
 
-  /** PostgreSQL is told not to compress a block again. */
+  /** PostgreSQL is told to compress neither a block nor a file. */
   Map<String, String> migrationPlaceholders() {
     return this == H2
-        ? Map.of("text", "varchar", "blob", "blob", "blockStorage", "")
+        ? Map.of("text", "varchar", "blob", "blob", "blockStorage", "", "fileStorage", "")
         : Map.of(
             "text",
             "text collate \"C\"",
             "blob",
             "bytea",
             "blockStorage",
-            "alter table docket_block alter data set storage external");
+            "alter table docket_block alter data set storage external",
+            "fileStorage",
+            "alter table docket_file alter content set storage external");
   }
 }

@@ -1,19 +1,26 @@
 package dev.docket.internal.store;
 
 import dev.docket.internal.action.execution.PreparedRequest;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
 
-/** Evidence in the log's own database, written in the same commit as the record that cites it. */
-public record EvidenceTable(WriterReadModels live, ReadStore store) implements EvidenceStore {
+/**
+ * Evidence and files in the log's own database. A document is written in the same commit as the
+ * record that cites it.
+ */
+public record EvidenceTable(WriterReadModels live, ReadStore store, FileTable files)
+    implements EvidenceStore {
 
   @Override
   public long maxBytes() {
@@ -62,12 +69,28 @@ public record EvidenceTable(WriterReadModels live, ReadStore store) implements E
   }
 
   @Override
+  public long maxFileBytes() {
+    return FieldType.File.MAX_BYTES;
+  }
+
+  @Override
+  public void putFile(String tenant, String sha256, long bytes, InputStream content)
+      throws IOException {
+    files.put(tenant, sha256, bytes, content);
+  }
+
+  @Override
+  public Optional<InputStream> openFile(String tenant, String sha256) {
+    return files.open(tenant, sha256);
+  }
+
+  @Override
   public void deleteAll(String tenant, Set<String> sha256s) {
-    sha256s.forEach(
-        sha256 ->
-            live.sql()
-                .execute(
-                    "delete from docket_evidence where tenant = ? and sha256 = ?", tenant, sha256));
+    for (String sha256 : sha256s) {
+      live.sql()
+          .execute("delete from docket_evidence where tenant = ? and sha256 = ?", tenant, sha256);
+      FileTable.delete(live.sql(), tenant, sha256);
+    }
   }
 
   @Override

@@ -75,4 +75,9 @@ public final class LogImport implements ExportReader.Sink {
   public void document(EvidenceCitation document, byte[] content) {
     EvidenceTable.insert(sql, document.tenant(), document.sha256(), content);
   }
+
+  @Override
+  public void filePart(EvidenceCitation file, int part, byte[] content) {
+    FileTable.insert(sql, file.tenant(), file.sha256(), part, content);
+  }
 }

@@ -166,17 +166,14 @@ public final class LogVerifier {
   }
 
   private void checkDocument(StoredLog log, EvidenceCitation cited, long position) {
-    Optional<byte[]> content = log.document(cited);
-    if (content.filter(cited::matches).isEmpty()) {
-      note(
-          Finding.at(
-              Kind.EVIDENCE,
-              position,
-              "The document %s %s."
-                  .formatted(
-                      cited.sha256(),
-                      content.isEmpty() ? "is missing" : "does not match its hash")));
-    }
+    log.damageTo(cited)
+        .ifPresent(
+            damage ->
+                note(
+                    Finding.at(
+                        Kind.EVIDENCE,
+                        position,
+                        "The %s %s %s.".formatted(cited.noun(), cited.sha256(), damage))));
   }
 
   private static Optional<Finding> checkHead(JobConnection jobConnection, End end) {

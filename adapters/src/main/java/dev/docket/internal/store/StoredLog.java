@@ -1,7 +1,6 @@
 package dev.docket.internal.store;
 
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.log.CitesEvidence;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.ErasureEventTypes;
 import dev.docket.internal.log.LogEntry;
@@ -12,7 +11,11 @@ import dev.docket.internal.log.proof.ExportWriter;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.port.EvidenceStore;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -29,9 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredLog {
   private static final int MAX_REMEMBERED_DOCUMENTS = 10_000;
-  private static final Set<String> CITING =
-      LogFormat.CODEC.namesOf(
-          LogFormat.CODEC.types().stream().filter(CitesEvidence.class::isAssignableFrom).toList());
 
   private static final Set<String> ERASING =
       LogFormat.CODEC.namesOf(new ErasureEventTypes().types());
@@ -69,13 +69,9 @@ public final class StoredLog {
         forEach(
             upTo,
             entry -> {
-              if (CITING.contains(entry.type())) {
-                for (EvidenceCitation cited : EvidenceCitation.in(LogFormat.CODEC.decode(entry))) {
-                  if (isNew(cited)) {
-                    document(cited).ifPresent(content -> export.document(cited, content));
-                  }
-                }
-              }
+              EvidenceCitation.in(entry).stream()
+                  .filter(this::isNew)
+                  .forEach(cited -> export(cited, export));
               export.entry(entry);
             });
     if (!stepsAfter(upTo)
@@ -136,7 +132,43 @@ public final class StoredLog {
     return recent.add(cited);
   }
 
-  Optional<byte[]> document(EvidenceCitation cited) {
+  private void export(EvidenceCitation cited, ExportWriter export) {
+    try (InputStream content = open(cited).orElse(null)) {
+      if (content != null && cited.isFile()) {
+        export.file(cited, content);
+      } else if (content != null) {
+        export.document(cited, content.readAllBytes());
+      }
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** What is wrong with the stored content, as the end of a sentence. */
+  Optional<String> damageTo(EvidenceCitation cited) {
+    try (InputStream content = open(cited).orElse(null)) {
+      if (content == null) {
+        return Optional.of("is missing");
+      }
+      return cited.matches(content) ? Optional.empty() : Optional.of("does not match its hash");
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private Optional<InputStream> open(EvidenceCitation cited) throws IOException {
+    if (!cited.isFile()) {
+      return document(cited).map(ByteArrayInputStream::new);
+    }
+    if (evidence != null) {
+      return evidence.openFile(cited.tenant(), cited.sha256());
+    }
+    return has("docket_file")
+        ? FileTable.open(jobConnection, cited.tenant(), cited.sha256())
+        : Optional.empty();
+  }
+
+  private Optional<byte[]> document(EvidenceCitation cited) {
     if (evidence != null) {
       return evidence.get(cited.tenant(), cited.sha256());
     }

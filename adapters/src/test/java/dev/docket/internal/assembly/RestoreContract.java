@@ -79,7 +79,7 @@ abstract class RestoreContract {
     new OfflineMaintenance(location).fill(ProgressListener.NONE);
     List<Predicate<String>> choices =
         List.of(
-            table -> !table.matches("docket_event|docket_block|docket_evidence"),
+            table -> !table.matches("docket_event|docket_block|docket_evidence|docket_file"),
             table -> table.matches("docket_stream"),
             table -> table.matches("docket_head|docket_r[0-9]+_(e1|receipt)"),
             table -> table.matches("docket_read_model|docket_migration"));

@@ -52,7 +52,7 @@ class StoreVersionTest {
     execute(
         location,
         "drop table docket_block, docket_stream",
-        "delete from docket_migration where version = '2'");
+        "delete from docket_migration where version > '1'");
     execute(location, "update docket_read_model set shape = 'older' where name = 'instances'");
     execute(location, UNDO.subList(0, stepsLeft).toArray(String[]::new));
 

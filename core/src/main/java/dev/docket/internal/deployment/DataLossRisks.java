@@ -1,5 +1,6 @@
 package dev.docket.internal.deployment;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -96,7 +97,9 @@ final class DataLossRisks {
 
   private static boolean fits(FieldType type, @Nullable Object value) {
     try {
-      if (value != null) {
+      if (value instanceof FileValue && type instanceof FieldType.File) {
+        type.check(value);
+      } else if (value != null) {
         FieldValues.read(type, FieldValues.write(value));
       }
       return true;

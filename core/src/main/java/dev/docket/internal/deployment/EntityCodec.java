@@ -2,6 +2,7 @@ package dev.docket.internal.deployment;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
@@ -120,6 +121,9 @@ public final class EntityCodec {
   private static @Nullable Object decode(FieldType type, JsonNode value) {
     if (value.isNull()) {
       return null;
+    }
+    if (type instanceof FieldType.File) {
+      return FileValue.read(value);
     }
     if (type instanceof FieldType.Decimal decimal) {
       return new BigDecimal(value.asString()).setScale(decimal.scale(), RoundingMode.HALF_EVEN);

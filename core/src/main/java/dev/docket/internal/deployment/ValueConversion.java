@@ -1,5 +1,6 @@
 package dev.docket.internal.deployment;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
@@ -24,6 +25,12 @@ public final class ValueConversion {
   public static @Nullable Object convert(FieldType type, @Nullable Object value) {
     if (value == null) {
       return null;
+    }
+    if (value instanceof FileValue) {
+      if (type instanceof FieldType.File) {
+        return value;
+      }
+      throw new FieldValues.InvalidValue("cannot be made from a file");
     }
     JsonNode wire = FieldValues.write(value);
     String text = wire.asString();

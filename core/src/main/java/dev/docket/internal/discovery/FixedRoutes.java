@@ -23,6 +23,8 @@ import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ListEffects;
 import dev.docket.explanation.Plan;
+import dev.docket.file.UploadFile;
+import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
@@ -46,6 +48,7 @@ record FixedRoutes(ObjectNode document, String tag) {
     group(document, "Discovery").discovery();
     group(document, "Actions").actions();
     group(document, "Queries").queries();
+    group(document, "Files").files();
     group(document, "Effects").effects();
     group(document, "Jobs").jobs();
     group(document, "Audit").audit();
@@ -96,6 +99,15 @@ record FixedRoutes(ObjectNode document, String tag) {
         .query(Long.class, "rows")
         .body("QueryRequest")
         .streams(LINES, "A QueryRecord on each line.");
+  }
+
+  private void files() {
+    Operation upload = post("/files", "uploadFile", "Store a file, to send it as an input's value");
+    upload.parameter("name", "query", Json.object().put("type", "string")).put("required", true);
+    upload.parameters("idempotencyKey").binaryBody().answers(UploadFile.Upload.class);
+    get("/files/{entity}/{projection}/{id}/{field}", "fetchFile", "The file in a field of a row")
+        .query(String.class, "asOf")
+        .streams("*/*", "The file as it was uploaded.");
   }
 
   private void effects() {

@@ -121,6 +121,13 @@ final class JsonSchemas {
         setIfPresent(schema, "minimum", number(type.min()));
         setIfPresent(schema, "maximum", number(type.max()));
       }
+      case "file" -> {
+        schema
+            .removeAll()
+            .put("type", "string")
+            .put("description", "The handle that POST /files gave for a file.");
+        schema.put("x-maxBytes", type.maxBytes()).set("x-mediaTypes", Json.tree(type.mediaTypes()));
+      }
       case "ref" -> schema.put("minLength", 1).put("maxLength", FieldValues.MAX_ID_LENGTH);
       case "list" ->
           schema
@@ -143,6 +150,7 @@ final class JsonSchemas {
       case "timestamp" -> schema.put("format", "date-time");
       case "enum" -> schema.set("enum", Json.tree(choices));
       case "ref" -> schema.put("description", "The id of an instance of " + to + ".");
+      case "file" -> schema.removeAll().setAll(reference("File"));
       case "list" -> schema.put("type", "array");
       case "row" -> schema.put("type", "object");
       default -> schema;

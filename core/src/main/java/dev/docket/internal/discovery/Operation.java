@@ -76,6 +76,15 @@ final class Operation {
     return this;
   }
 
+  /** A body of any bytes and any media type. */
+  Operation binaryBody() {
+    content(operation.putObject("requestBody").put("required", true), "*/*")
+        .putObject("schema")
+        .put("type", "string")
+        .put("format", "binary");
+    return this;
+  }
+
   Operation answers(String schema) {
     content(response(200, "Done."), JSON).set("schema", JsonSchemas.reference(schema));
     return this;

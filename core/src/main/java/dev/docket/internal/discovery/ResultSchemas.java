@@ -1,5 +1,6 @@
 package dev.docket.internal.discovery;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.link.StructTypes;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -86,6 +87,8 @@ final class ResultSchemas {
       schema.put("type", "array").set("items", schemaOf(list.element()));
     } else if (type instanceof ValueType.MapType map) {
       schema.put("type", "object").set("additionalProperties", schemaOf(map.value()));
+    } else if (type.equals(FileValue.TYPE)) {
+      schema = JsonSchemas.reference("File");
     } else if (type instanceof ValueType.StructType struct) {
       schema =
           StructTypes.isInstance(struct)

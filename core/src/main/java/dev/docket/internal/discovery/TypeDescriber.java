@@ -34,7 +34,9 @@ public final class TypeDescriber {
         json(max),
         type instanceof FieldType.Choice choice ? choice.choices() : List.of(),
         type instanceof FieldType.Ref ref ? ref.to() : null,
-        type instanceof FieldType.ListOf list ? list.maxItems() : null);
+        type instanceof FieldType.ListOf list ? list.maxItems() : null,
+        type instanceof FieldType.File file ? file.mediaTypes() : List.of(),
+        type instanceof FieldType.File file ? Long.valueOf(file.maxBytes()) : null);
   }
 
   /** Describes a column of a projection or of a query's answer. */

@@ -10,6 +10,7 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.context.ReturnScope;
 import dev.docket.internal.action.execution.PreparedRequest;
+import dev.docket.internal.action.record.EffectSource;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Json;
@@ -43,7 +44,7 @@ record EffectCalls(EffectPrograms programs) {
     return PreparedRequest.of(
         Actor.system(envelope.tenant()),
         ActionRequest.of(command)
-            .withSource(EffectService.SOURCE + envelope.planned().effectId())
+            .withSource(EffectSource.of(envelope.planned().effectId()))
             .withLineage(new ActionRequest.Lineage(envelope.correlationId(), envelope.recordId())));
   }
 

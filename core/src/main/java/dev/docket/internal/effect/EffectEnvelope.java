@@ -6,6 +6,7 @@ import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.log.StreamId;
 import dev.docket.port.Delivery;
+import dev.docket.port.DeliveryFiles;
 import dev.docket.port.Target;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,7 +53,8 @@ public record EffectEnvelope(
    * What the adapter is given for one attempt. Throws {@code TemplateException} if its template
    * cannot be rendered.
    */
-  public Delivery delivery(Target target, EffectLease lease, Duration timeout) {
+  public Delivery delivery(
+      Target target, EffectLease lease, Duration timeout, DeliveryFiles files) {
     return new Delivery(
         planned.effectId(),
         tenant,
@@ -69,6 +71,7 @@ public record EffectEnvelope(
         timeout,
         lease.completed(),
         lease.resultFilter(),
-        lease.template() == null ? null : lease.template().render(planned.payload()));
+        lease.template() == null ? null : lease.template().render(planned.payload()),
+        files);
   }
 }

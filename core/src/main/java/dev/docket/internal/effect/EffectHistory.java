@@ -33,10 +33,7 @@ public final class EffectHistory {
     if (entries.isEmpty()) {
       throw EffectService.notFound();
     }
-    LoggedEvent first = LogFormat.CODEC.decode(entries.get(0));
-    EffectState state =
-        EffectState.of(
-            (EffectEvent.Planned) first.payload(), requireNonNull(first.metadata().record()));
+    EffectState state = start(LogFormat.CODEC.decode(entries.get(0)));
     List<RecordExplanation.Delivery> attempts = new ArrayList<>();
     List<RecordExplanation.Intervention> interventions = new ArrayList<>();
     for (LogEntry entry : entries.subList(1, entries.size())) {
@@ -69,6 +66,21 @@ public final class EffectHistory {
         cause(state.progress().failure()),
         returned(state),
         interventions);
+  }
+
+  /** Whether an effect can still be delivered or return, by itself or after an operator's retry. */
+  public static boolean isLive(LogReader log, String tenant, String effectId) {
+    EffectState state = null;
+    for (LogEntry entry : log.wholeStream(Effect.stream(tenant, effectId).encode())) {
+      LoggedEvent event = LogFormat.CODEC.decode(entry);
+      state = state == null ? start(event) : state.after((EffectEvent) event.payload());
+    }
+    return state != null && state.live();
+  }
+
+  private static EffectState start(LoggedEvent first) {
+    return EffectState.of(
+        (EffectEvent.Planned) first.payload(), requireNonNull(first.metadata().record()));
   }
 
   /** The effect's present state, as an operator's listing shows it. */

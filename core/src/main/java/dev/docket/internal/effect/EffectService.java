@@ -36,8 +36,6 @@ import org.axonframework.modelling.command.AggregateNotFoundException;
  * neither be committed twice nor race with a cancellation.
  */
 public final class EffectService {
-  /** Before the effect's id, this is the {@code source} of the requests that it sends. */
-  public static final String SOURCE = "effect:";
 
   private final WriterGateway writer;
 

@@ -5,6 +5,8 @@ import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.port.Capabilities;
 import dev.docket.port.EvidenceStore;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +14,7 @@ import java.util.Set;
 
 /**
  * Wraps an application's evidence store. A call that fails or takes too long throws {@code
- * ADAPTER_UNAVAILABLE}.
+ * ADAPTER_UNAVAILABLE}. The writer never waits for a file, so those calls have no time limit.
  */
 public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoCloseable {
   /**
@@ -21,11 +23,18 @@ public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoClosea
    */
   private static final Duration LIMIT = Duration.ofSeconds(4);
 
+  private static final String UNSUPPORTED = "unsupported";
+
   private final EvidenceStore store;
   private final TimeLimitedExecutor executor = new TimeLimitedExecutor("docket-evidence", LIMIT);
 
   public TimeLimitedEvidenceStore(EvidenceStore store) {
     this.store = store;
+  }
+
+  /** Whether {@link #deleteAll} refused because the store has none, and so always will. */
+  public static boolean cannotDelete(RefusedException refused) {
+    return refused.problem().details().has(UNSUPPORTED);
   }
 
   @Override
@@ -54,6 +63,29 @@ public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoClosea
   }
 
   @Override
+  public long maxFileBytes() {
+    return store.maxFileBytes();
+  }
+
+  @Override
+  public void putFile(String tenant, String sha256, long bytes, InputStream content) {
+    try {
+      store.putFile(tenant, sha256, bytes, content);
+    } catch (IOException | RuntimeException failure) {
+      throw new RefusedException(Faults.logged(unavailable("could not store the file"), failure));
+    }
+  }
+
+  @Override
+  public Optional<InputStream> openFile(String tenant, String sha256) {
+    try {
+      return store.openFile(tenant, sha256);
+    } catch (IOException | RuntimeException failure) {
+      throw new RefusedException(Faults.logged(unavailable("could not read the file"), failure));
+    }
+  }
+
+  @Override
   public void deleteAll(String tenant, Set<String> sha256s) {
     boolean deleted =
         executor.call(
@@ -67,7 +99,9 @@ public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoClosea
             },
             this::unavailable);
     if (!deleted) {
-      throw new RefusedException(unavailable("cannot delete documents: implement its deleteAll"));
+      throw new RefusedException(
+          unavailable("cannot delete documents: implement its deleteAll")
+              .withDetail(UNSUPPORTED, true));
     }
   }
 

@@ -81,6 +81,14 @@ components:
       properties:
         mediaType: {type: string}
         base64: {type: string, contentEncoding: base64}
+    File:
+      type: object
+      required: [name, mediaType, bytes, sha256]
+      properties:
+        name: {type: string}
+        mediaType: {type: string}
+        bytes: {type: integer, format: int64}
+        sha256: {type: string}
     ActionCommand: {type: object}
     ActionRequest:
       type: object

@@ -9,7 +9,7 @@ import dev.docket.api.Docket;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
-import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.action.record.EffectSource;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Threads;
 import dev.docket.internal.transport.protocol.ClusterRequestDecoder;
@@ -109,7 +109,7 @@ public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
 
   private ObjectNode params(String method, Delivery delivery, Actor actor, String cluster) {
     ObjectNode params = delivery.payload().deepCopy().without(List.of("operation", "cluster"));
-    params.put("idempotencyKey", EffectService.SOURCE + delivery.effectId());
+    params.put("idempotencyKey", EffectSource.of(delivery.effectId()));
     delivery.text("graph").ifPresent(text -> params.set("graph", Json.parse(text)));
     if (!method.equals("apply") && !params.has("ifGeneration")) {
       Long current =

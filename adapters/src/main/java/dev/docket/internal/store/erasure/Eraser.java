@@ -6,6 +6,7 @@ import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
@@ -157,9 +158,8 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
         });
   }
 
-  private ErasureWriter.Index currentIndex() {
-    long position = store.read(ReadSnapshot::position);
-    return readIndex((snapshot, version) -> new ErasureWriter.Index(version, position));
+  private CurrentIndex currentIndex() {
+    return CurrentIndex.of(store, asyncModels, index, (reached, head) -> requireRunning());
   }
 
   private <T> T readIndex(BiFunction<ReadSnapshot, ReadModelVersion, T> reader) {

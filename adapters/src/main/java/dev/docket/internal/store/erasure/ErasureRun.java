@@ -10,6 +10,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.JobConnection;
@@ -72,10 +73,10 @@ final class ErasureRun {
   /**
    * Redacts the log. {@code index} catches the record index up, and throws if the node is stopping.
    */
-  void redact(Supplier<ErasureWriter.Index> index, Runnable beforeStep) {
+  void redact(Supplier<CurrentIndex> index, Runnable beforeStep) {
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       int before = steps.size();
-      ErasureWriter.Index current = index.get();
+      CurrentIndex current = index.get();
       redactor(current)
           .forEach(
               redaction -> {
@@ -99,7 +100,7 @@ final class ErasureRun {
     writer.complete(nextSlot());
   }
 
-  private Redactor redactor(ErasureWriter.Index index) {
+  private Redactor redactor(CurrentIndex index) {
     Program program = programs.latest(job.log());
     ReadModelVersion instances =
         ReadModelCatalog.load(job.sql(), 0, program).version(InstanceReadModel.MODEL);
@@ -112,7 +113,7 @@ final class ErasureRun {
         subject);
   }
 
-  private void commit(ErasureWriter.Index index) {
+  private void commit(CurrentIndex index) {
     if (!pending.isEmpty()) {
       steps.add(writer.commit(nextSlot(), pending, index));
       pending = new PreparedStep(subject.tenant(), job.log(), programs);

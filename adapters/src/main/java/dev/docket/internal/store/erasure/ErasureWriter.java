@@ -1,22 +1,20 @@
 package dev.docket.internal.store.erasure;
 
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.log.ErasureEvent;
-import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.StreamId;
-import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
-import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.store.JdbcBatchStore;
+import dev.docket.internal.store.file.ContentCollector;
+import dev.docket.internal.store.file.UploadTable;
 import dev.docket.internal.support.Faults;
-import dev.docket.port.EvidenceStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +26,12 @@ import org.axonframework.eventhandling.GenericDomainEventMessage;
  * models' rows change in one transaction, so the store is sound after each.
  */
 public final class ErasureWriter {
-  private static final Set<String> JOURNALS = LogFormat.CODEC.namesOf(List.of(ActionJournal.class));
 
   private final WriterGateway writer;
   private final JdbcBatchStore batch;
   private final WriterReadModels live;
   private final ProgramCache programs;
-  private final EvidenceStore evidence;
+  private final ContentCollector collector;
   private final EffectService effects;
 
   /**
@@ -44,10 +41,7 @@ public final class ErasureWriter {
    */
   record Slot(StreamId stream, long sequence, String record, JobConnection lock) {}
 
-  /** A version of the record index, and a position up to which it holds the log. */
-  record Index(ReadModelVersion version, long position) {}
-
-  private record CommitStep(String tenant, Slot slot, PreparedStep step, Index index)
+  private record CommitStep(String tenant, Slot slot, PreparedStep step, CurrentIndex index)
       implements WriterCommand<Long> {}
 
   private record Complete(String tenant, Slot slot) implements WriterCommand<Long> {}
@@ -57,13 +51,13 @@ public final class ErasureWriter {
       JdbcBatchStore batch,
       WriterReadModels live,
       ProgramCache programs,
-      EvidenceStore evidence,
+      ContentCollector collector,
       EffectService effects) {
     this.writer = writer;
     this.batch = batch;
     this.live = live;
     this.programs = programs;
-    this.evidence = evidence;
+    this.collector = collector;
     this.effects = effects;
     writer.handle(CommitStep.class, this::handle);
     writer.handle(
@@ -75,7 +69,7 @@ public final class ErasureWriter {
   }
 
   /** Returns the position of the step's event, once it is durable. */
-  long commit(Slot slot, PreparedStep step, Index index) {
+  long commit(Slot slot, PreparedStep step, CurrentIndex index) {
     // Long streams are read here, so that the writer reads only their newest events.
     var unused = step.event(slot.record(), slot.lock().log());
     slot.lock().commit();
@@ -92,7 +86,7 @@ public final class ErasureWriter {
     PreparedStep step = command.step();
     var index = new RecordMentions(live.sql(), command.index().version());
     requireTurn(slot);
-    deleteDocuments(command, index);
+    deleteContent(command);
 
     batch.replace(step.copies());
     step.reindexed()
@@ -116,30 +110,18 @@ public final class ErasureWriter {
     }
   }
 
-  /** Deletes the documents that no other record cites, in the index or in the log after it. */
-  private void deleteDocuments(CommitStep command, RecordMentions index) {
-    Map<String, Set<Long>> unused = new HashMap<>(command.step().uncited());
-    unused
-        .entrySet()
-        .removeIf(
-            document ->
-                index.isCitedBeyond(document.getValue(), command.tenant(), document.getKey()));
-    if (!unused.isEmpty()) {
-      live.log()
-          .forEach(
-              command.index().position(),
-              batch.position(),
-              JOURNALS,
-              entry -> {
-                if (entry.tenant().equals(command.tenant())) {
-                  EvidenceCitation.in(LogFormat.CODEC.decode(entry))
-                      .forEach(cited -> unused.remove(cited.sha256()));
-                }
-              });
-    }
-    if (!unused.isEmpty()) {
-      evidence.deleteAll(command.tenant(), Set.copyOf(unused.keySet()));
-    }
+  /** Deletes the uploads that the step's records and effects held, and what they alone cited. */
+  private void deleteContent(CommitStep command) {
+    PreparedStep step = command.step();
+    Map<String, String> uploads = new HashMap<>(step.uploads());
+    step.effects()
+        .forEach(
+            effect ->
+                uploads.putAll(new UploadTable(live.sql()).ofEffect(command.tenant(), effect)));
+    Map<String, Set<Long>> candidates = new HashMap<>(step.uncited());
+    uploads.values().forEach(sha256 -> candidates.putIfAbsent(sha256, Set.of()));
+    candidates.keySet().removeAll(step.stillCited());
+    collector.collect(command.tenant(), uploads.keySet(), candidates, command.index());
   }
 
   private long append(Slot slot, ErasureEvent event) {

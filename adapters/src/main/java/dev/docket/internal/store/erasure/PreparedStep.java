@@ -2,8 +2,10 @@ package dev.docket.internal.store.erasure;
 
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogEntry;
@@ -47,6 +49,12 @@ final class PreparedStep {
 
   /** By document, the positions of the records that cite it no more. */
   private final Map<String, Set<Long>> uncited = new HashMap<>();
+
+  /** What the copies cite. One may have gained a file, which the index does not know yet. */
+  private final Set<String> stillCited = new HashSet<>();
+
+  /** The digests of the uploads that seeds lose, by their handles. */
+  private final Map<String, String> uploads = new HashMap<>();
 
   private int records;
   private long bytes;
@@ -94,6 +102,14 @@ final class PreparedStep {
     return uncited;
   }
 
+  Set<String> stillCited() {
+    return stillCited;
+  }
+
+  Map<String, String> uploads() {
+    return uploads;
+  }
+
   /** The step's event, given the log as it now stands. */
   ErasureEvent.Step event(String record, LogReader present) {
     SortedMap<Long, String> digests = new TreeMap<>();
@@ -117,6 +133,16 @@ final class PreparedStep {
     bytes += entry.payloadBytes();
     if (payload instanceof InstanceEvent change) {
       ranges(InstanceStream.of(original.stream())).add(original, change);
+    } else if (original.payload() instanceof ActionSeed seed) {
+      Map<String, FileValue> kept = ((ActionSeed) payload).reads().uploads();
+      seed.reads()
+          .uploads()
+          .forEach(
+              (handle, file) -> {
+                if (!kept.containsKey(handle)) {
+                  uploads.put(handle, file.sha256());
+                }
+              });
     } else if (original.payload() instanceof MigratedValues migrated) {
       var redacted = (MigratedValues) payload;
       migrated
@@ -145,6 +171,7 @@ final class PreparedStep {
     if (RecordMentions.differ(before, after, generation -> programs.generation(log, generation))) {
       reindexed.add(new Reindexed(before, after));
       Set<String> kept = cited(after);
+      stillCited.addAll(kept);
       cited(before).stream()
           .filter(sha256 -> !kept.contains(sha256))
           .forEach(

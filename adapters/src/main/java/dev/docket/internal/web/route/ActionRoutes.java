@@ -1,7 +1,5 @@
 package dev.docket.internal.web.route;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
@@ -21,11 +19,9 @@ import dev.docket.internal.web.http.Body;
 import dev.docket.internal.web.http.DocketHeaders;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.ContentDisposition;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -37,7 +33,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The action lifecycle: plan, preflight, execute and explain. */
 @RestController
 record ActionRoutes(Docket docket) {
-  private static final String IDEMPOTENCY_KEY = "Idempotency-Key";
+  static final String IDEMPOTENCY_KEY = "Idempotency-Key";
 
   @PostMapping("/actions/plan")
   Plan plan(
@@ -76,7 +72,6 @@ record ActionRoutes(Docket docket) {
     return docket.call(new ExplainRecord(actor, recordId));
   }
 
-  /** A user chose both the content and its type, so a browser must save it and never show it. */
   @GetMapping("/actions/records/{recordId}/evidence/{sha256}")
   void evidence(
       Actor actor,
@@ -85,15 +80,12 @@ record ActionRoutes(Docket docket) {
       HttpServletResponse response)
       throws IOException {
     FetchEvidence.Document document = docket.call(new FetchEvidence(actor, recordId, sha256));
-    response.setContentType(
-        document.mediaType().matches("[\\w.+-]+/[\\w.+-]+")
-            ? document.mediaType()
-            : MediaType.APPLICATION_OCTET_STREAM_VALUE);
-    response.setHeader(
-        HttpHeaders.CONTENT_DISPOSITION,
-        ContentDisposition.attachment().filename(document.name(), UTF_8).build().toString());
-    response.setContentLength(document.content().length);
-    response.getOutputStream().write(document.content());
+    Downloads.send(
+        response,
+        document.name(),
+        document.mediaType(),
+        document.content().length,
+        new ByteArrayInputStream(document.content()));
   }
 
   /** Tells a bulk load which of its rows exist, and whether its own file created them. */

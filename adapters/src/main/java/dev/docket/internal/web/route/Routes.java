@@ -24,6 +24,7 @@ import org.springframework.context.annotation.Import;
   ActionRoutes.class,
   EntityRoutes.class,
   ProjectionRoutes.class,
+  FileRoutes.class,
   DeploymentRoute.class,
   AuditRoutes.class,
   EffectRoutes.class,

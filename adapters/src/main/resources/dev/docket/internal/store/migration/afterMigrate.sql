@@ -38,3 +38,20 @@ create table if not exists docket_job (
   seen timestamp with time zone not null,
   job  bytea not null
 );
+create table if not exists docket_upload (
+  tenant     ${text} not null,
+  handle     ${text} not null,
+  actor      ${text} not null,
+  effect     ${text} not null,
+  name       ${text} not null,
+  media_type ${text} not null,
+  bytes      bigint not null,
+  sha256     ${text} not null,
+  stored     boolean not null,
+  used       boolean not null,
+  expires_us bigint not null,
+  primary key (tenant, handle)
+);
+create index if not exists docket_upload_owner on docket_upload (tenant, actor, effect, used);
+create index if not exists docket_upload_content on docket_upload (tenant, sha256);
+create index if not exists docket_upload_expiry on docket_upload (expires_us);

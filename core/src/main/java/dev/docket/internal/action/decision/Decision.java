@@ -1,5 +1,6 @@
 package dev.docket.internal.action.decision;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionResult;
 import dev.docket.action.Status;
@@ -93,6 +94,7 @@ public record Decision(
    * @param token of its declaration
    * @param command the index of the request's command that led to it
    * @param scope what its returns can read, if it has any: see {@link ReturnScope}
+   * @param files the digests of the files in its payload, its {@code send} and its scope
    */
   public record PlannedEffect(
       String effectId,
@@ -107,5 +109,6 @@ public record Decision(
       Instant notBefore,
       int attempts,
       @Nullable EvaluatedCall send,
-      @Nullable ObjectNode scope) {}
+      @Nullable ObjectNode scope,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> files) {}
 }

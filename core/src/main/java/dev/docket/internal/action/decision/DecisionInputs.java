@@ -13,13 +13,25 @@ import java.util.function.Supplier;
  * @param ids gives a new id for an instance or an effect
  * @param externalChecks answers for bound policies and effect targets
  * @param language the version of the language whose rules apply
+ * @param sentByEffect whether the request is an effect's {@code send} or return
  */
 public record DecisionInputs(
     Actor actor,
     Instant now,
     Supplier<String> ids,
     ExternalChecks externalChecks,
-    LanguageVersion language) {
+    LanguageVersion language,
+    boolean sentByEffect) {
+  /** For a request that no effect sent. */
+  public DecisionInputs(
+      Actor actor,
+      Instant now,
+      Supplier<String> ids,
+      ExternalChecks externalChecks,
+      LanguageVersion language) {
+    this(actor, now, ids, externalChecks, language, false);
+  }
+
   /** For a new decision, which uses the latest version of the language. */
   public DecisionInputs(
       Actor actor, Instant now, Supplier<String> ids, ExternalChecks externalChecks) {

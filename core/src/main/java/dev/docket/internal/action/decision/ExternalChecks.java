@@ -2,6 +2,7 @@ package dev.docket.internal.action.decision;
 
 import dev.docket.decision.FunctionCall;
 import dev.docket.decision.PolicyQuestion;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.json.Json;
 import java.util.Optional;
@@ -10,9 +11,9 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /**
- * What adapters answer in a decision: bound policies and functions, and whether an effect can be
- * delivered. On replay the seed supplies the answers. An adapter's fault is thrown, and is not a
- * refusal.
+ * What a decision asks beyond the instances: bound policies and functions, uploads, and whether an
+ * effect can be delivered. On replay the seed supplies the answers. An adapter's fault is thrown,
+ * and is not a refusal.
  */
 public interface ExternalChecks {
   /**
@@ -42,6 +43,11 @@ public interface ExternalChecks {
         return obstacles.apply(effect);
       }
     };
+  }
+
+  /** The file behind a handle, if the request's sender uploaded it and it has not expired. */
+  default Optional<FileValue> upload(String handle) {
+    return Optional.empty();
   }
 
   /** Whether a bound policy lets the command go on. */

@@ -16,6 +16,8 @@ public interface ExecutionView {
 
   ReceiptLookup receipts();
 
+  Uploads uploads();
+
   LogReader log();
 
   /** The clock of a decision's time limit. It leaves out any wait for the writer's turn. */

@@ -19,6 +19,7 @@ import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.support.ContextClaims;
+import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.support.NameRules;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -55,8 +55,6 @@ public record PreparedRequest(
   private static final int MAX_EVIDENCE_NAMES = 32;
   private static final int MAX_LABEL_LENGTH = 256;
   private static final int MAX_ACTION_LENGTH = 512;
-  private static final Pattern MEDIA_TYPE =
-      Pattern.compile("[\\w!#$&^.+-]{1,127}/[\\w!#$&^.+-]{1,127}( *;[ -~]{0,255})?");
 
   /**
    * Throws {@code REQUEST_INVALID}, {@code TOO_LARGE} or, for a context that is not the actor's,
@@ -210,10 +208,8 @@ public record PreparedRequest(
       String name = named.getKey();
       ActionCommand.Attachment attachment = named.getValue();
       checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
-      if (!MEDIA_TYPE.matcher(attachment.mediaType()).matches()) {
-        throw invalid(
-            path + ".evidence." + name + ".mediaType",
-            "must be a media type, such as application/pdf");
+      if (!MediaTypes.isValid(attachment.mediaType())) {
+        throw invalid(path + ".evidence." + name + ".mediaType", MediaTypes.RULE);
       }
       byte[] content = decode(path + ".evidence." + name + ".base64", attachment.base64());
       String sha256 = Sha256.hex(content);

@@ -17,11 +17,14 @@ import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.record.RefusalOutline;
 import dev.docket.internal.action.record.SeedReplay;
 import dev.docket.internal.action.record.SeedState;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.deployment.Program;
 import dev.docket.port.EvidenceStore;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Runs the decision function for a request that is being executed, and builds its seed and journal.
@@ -60,7 +63,31 @@ public final class RequestDecider {
         decision.error() == null
             ? attempt
             : refusals.fit(attempt, program.blueprint().roles(), () -> outline(request, attempt));
+    markUsed(request.actor().tenant(), reads.uploads(), decision);
     return new DecidedRequest(request, program, decision, attempt, stored);
+  }
+
+  /** An upload that the decision only looked at stays unused, and its bytes expire with it. */
+  private void markUsed(String tenant, Map<String, FileValue> uploads, Decision decision) {
+    if (uploads.isEmpty()) {
+      return;
+    }
+    Set<String> cited = new HashSet<>();
+    decision.effects().forEach(effect -> cited.addAll(effect.files()));
+    for (Decision.Change change : decision.changes()) {
+      for (Object value : change.after().values()) {
+        if (value instanceof FileValue file) {
+          cited.add(file.sha256());
+        }
+      }
+    }
+    view.uploads()
+        .markUsed(
+            tenant,
+            uploads.entrySet().stream()
+                .filter(upload -> cited.contains(upload.getValue().sha256()))
+                .map(Map.Entry::getKey)
+                .toList());
   }
 
   /** Returns a failed decision if the store cannot take the documents. */

@@ -17,6 +17,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.pipeline.Decider;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
@@ -72,6 +73,9 @@ final class SeedRecorder implements State, ExternalChecks {
   private final List<RecordedReads.PolicyVerdict> policies = new ArrayList<>();
   private final Map<String, RecordedReads.FunctionAnswer> answers = new LinkedHashMap<>();
   private final Map<String, String> obstacles = new TreeMap<>();
+  private final Map<String, FileValue> uploads = new TreeMap<>();
+  private final Uploads.Owner sender;
+  private Instant decidedAt = Instant.EPOCH;
   private final List<String> ids = new ArrayList<>();
   private long charactersRead;
   private boolean reading;
@@ -83,6 +87,7 @@ final class SeedRecorder implements State, ExternalChecks {
     this.startedNanos = view.workedNanos();
     this.externalChecks = externalChecks;
     this.request = request;
+    this.sender = Uploads.Owner.of(request.actor(), request.request().source());
   }
 
   /**
@@ -92,7 +97,10 @@ final class SeedRecorder implements State, ExternalChecks {
   Decision decide(Submission submission, Instant now, Trace trace) {
     try {
       checkTime();
-      var inputs = new DecisionInputs(request.actor(), now, () -> newId(now), this, language());
+      decidedAt = now;
+      var inputs =
+          new DecisionInputs(
+              request.actor(), now, () -> newId(now), this, language(), sender.isEffect());
       Decision decision = Decider.decide(program.blueprint(), submission, inputs, this, trace);
       checkTime();
       return decision;
@@ -116,6 +124,7 @@ final class SeedRecorder implements State, ExternalChecks {
         numbers,
         policies,
         List.copyOf(answers.values()),
+        uploads,
         obstacles);
   }
 
@@ -219,6 +228,13 @@ final class SeedRecorder implements State, ExternalChecks {
     Optional<String> obstacle = externalChecks.undeliverableReason(effect);
     obstacle.ifPresent(reason -> obstacles.put(effect.token(), reason));
     return obstacle;
+  }
+
+  @Override
+  public Optional<FileValue> upload(String handle) {
+    Optional<FileValue> file = read(() -> view.uploads().find(sender, handle, decidedAt));
+    file.ifPresent(found -> uploads.put(handle, found));
+    return file;
   }
 
   private String newId(Instant now) {

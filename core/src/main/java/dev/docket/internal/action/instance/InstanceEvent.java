@@ -1,22 +1,27 @@
 package dev.docket.internal.action.instance;
 
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.CitesEvidence;
 import dev.docket.internal.log.StoredAs;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One version of an instance. Values are stored fields only, under their ids; the stream names the
  * instance.
  */
-public sealed interface InstanceEvent {
+public sealed interface InstanceEvent extends CitesEvidence {
   Set<Class<?>> TYPES = Set.of(Created.class, Changed.class, Deleted.class, Erased.class);
 
   /** The action that made this version, as it was named then. */
@@ -29,6 +34,18 @@ public sealed interface InstanceEvent {
         : this instanceof Changed changed
             ? changed.after()
             : this instanceof Erased erased ? erased.after() : Json.object();
+  }
+
+  /** A file is the only value that is stored as an object. */
+  @Override
+  default List<String> citedFiles() {
+    List<String> digests = new ArrayList<>();
+    for (JsonNode value : written()) {
+      if (value.isObject()) {
+        digests.add(FileValue.read(value).sha256());
+      }
+    }
+    return digests;
   }
 
   /** Version 1, with every stored field. */

@@ -60,7 +60,12 @@ public record ActionJournal(
   }
 
   @Override
-  public List<String> citedDigests() {
+  public List<String> citedFiles() {
+    return effects.stream().flatMap(effect -> effect.files().stream()).toList();
+  }
+
+  @Override
+  public List<String> citedDocuments() {
     return evidence.stream()
         .map(ActionRecord.Evidence::sha256)
         .filter(digest -> !digest.isEmpty())

@@ -1,6 +1,7 @@
 package dev.docket.internal.action.record;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +21,23 @@ public record RecordedReads(
     Map<String, Long> numbers,
     List<PolicyVerdict> policies,
     List<FunctionAnswer> functions,
+    Map<String, FileValue> uploads,
     Map<String, String> obstacles) {
   public static final RecordedReads NONE =
-      new RecordedReads(List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of());
+      new RecordedReads(
+          List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of(), Map.of());
 
   /** These reads of the state, with the adapters' answers from another attempt's reads. */
   public RecordedReads withExternalChecksOf(RecordedReads other) {
     return new RecordedReads(
-        instances, members, holders, numbers, other.policies, other.functions, other.obstacles);
+        instances,
+        members,
+        holders,
+        numbers,
+        other.policies,
+        other.functions,
+        other.uploads,
+        other.obstacles);
   }
 
   /**

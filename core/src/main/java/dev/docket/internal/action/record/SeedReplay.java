@@ -12,6 +12,7 @@ import dev.docket.internal.action.decision.pipeline.Decider;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.deployment.EntityCodec;
@@ -48,7 +49,14 @@ public final class SeedReplay {
     Supplier<String> nextId =
         () -> ids.hasNext() ? ids.next() : "unrecorded-" + spare.incrementAndGet();
     var checks = new RecordedChecks(seed.reads());
-    var inputs = new DecisionInputs(seed.actor(), seed.at(), nextId, checks, seed.language());
+    var inputs =
+        new DecisionInputs(
+            seed.actor(),
+            seed.at(),
+            nextId,
+            checks,
+            seed.language(),
+            EffectSource.effectId(seed.actor(), seed.source()).isPresent());
     return Decider.decide(program, seed.request(), inputs, state, trace);
   }
 
@@ -119,6 +127,11 @@ public final class SeedReplay {
               .orElseThrow(() -> new SeedState.NotInSeedException(question.token()));
       verdicts.removeFirstOccurrence(verdict);
       return verdict.permits();
+    }
+
+    @Override
+    public Optional<FileValue> upload(String handle) {
+      return Optional.ofNullable(reads.uploads().get(handle));
     }
 
     @Override

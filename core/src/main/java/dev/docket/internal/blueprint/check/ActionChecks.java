@@ -11,6 +11,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.ActionDeclaration.Kind;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
@@ -31,9 +32,7 @@ final class ActionChecks {
       declared
           .entries("set")
           .forEach(entry -> checkWrite(action, SourceString.keyOf(entry), linked));
-      for (Declaration evidence : declared.children("evidence")) {
-        evidence.strings("mediaTypes").forEach(type -> checkMediaType(evidence, type));
-      }
+      declared.children("evidence").forEach(FieldTypeReader::checkMediaTypes);
     }
   }
 
@@ -87,13 +86,6 @@ final class ActionChecks {
         String message = "The input '%s' would get past the 'allow' of '%s'. Make it a ref.";
         action.declared().errorInValue("set", message.formatted(input.name(), field));
       }
-    }
-  }
-
-  private static void checkMediaType(Declaration evidence, SourceString type) {
-    if (!type.text().matches("\\*/\\*|[\\w.+-]{1,127}/([\\w.+-]{1,127}|\\*)")) {
-      evidence.error(
-          type.position(), type.quoted() + " is not a media type, such as application/pdf.");
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.check;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.MapType;
@@ -97,6 +98,7 @@ record AssignmentChecks(StructTypes structs, LocatedExpression value) {
   private boolean fits(StructType struct, FieldType.RowOf row) {
     Map<String, ValueType> members = structs.membersOf(struct);
     return !StructTypes.isInstance(struct)
+        && !struct.equals(FileValue.TYPE)
         && row.fields().keySet().containsAll(members.keySet())
         && row.fields().values().stream()
             .allMatch(

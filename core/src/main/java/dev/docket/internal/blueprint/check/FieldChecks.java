@@ -100,6 +100,8 @@ final class FieldChecks {
       declared.forbid("cannot stand beside 'derive'", "count", "sum", "where");
       if (field.type() instanceof FieldType.Ref) {
         declared.errorInValue("type", "A computed field cannot be a ref.");
+      } else if (field.type() instanceof FieldType.File) {
+        declared.errorInValue("type", "A computed field cannot be a file. Copy one with 'set'.");
       }
     }
     // A count or a sum starts at 0, so its author may say so.
@@ -136,6 +138,9 @@ final class FieldChecks {
     declared.forbid("goes with 'derive', 'count', 'sum', 'min' or 'max'", "freezeOn");
     if (declared.has("initial")) {
       declared.forbid("cannot stand beside 'initial'", "default");
+    }
+    if (field.type() instanceof FieldType.File) {
+      declared.forbid("does not apply to a file. Copy one with an action's 'set'", "migrate");
     }
     if (!field.facet().name().equals(SymbolTable.IDENTITY)
         && !field.hasInitialValue()

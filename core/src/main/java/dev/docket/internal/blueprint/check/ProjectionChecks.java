@@ -9,10 +9,13 @@ import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.symbol.FieldPathResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the fields that one projection shows, searches and sorts by. */
 record ProjectionChecks(FieldPathResolver paths, Declaration declared, List<String> exposed) {
@@ -30,14 +33,15 @@ record ProjectionChecks(FieldPathResolver paths, Declaration declared, List<Stri
           continue;
         }
         List<SourceString> fields = declared.strings("fields");
-        fields.forEach(paths::typeAt);
+        Map<String, @Nullable FieldType> shown = new HashMap<>();
+        fields.forEach(path -> shown.put(path.text(), paths.typeAt(path)));
         if (fields.size() > MAX_FIELDS) {
           declared.errorInValue("fields", "A projection has at most " + MAX_FIELDS + " fields.");
         }
         var checks =
             new ProjectionChecks(paths, declared, fields.stream().map(SourceString::text).toList());
         declared.strings("search").forEach(checks::checkSearched);
-        checks.checkSort();
+        checks.checkSort(shown);
       }
     }
   }
@@ -58,11 +62,14 @@ record ProjectionChecks(FieldPathResolver paths, Declaration declared, List<Stri
     }
   }
 
-  private void checkSort() {
+  private void checkSort(Map<String, @Nullable FieldType> shown) {
     Set<String> seen = new HashSet<>();
     for (SourceString key : declared.strings("sort")) {
       SourceString path = key.withText(Projection.Order.parse(key.text()).field());
-      if (!exposed.contains(path.text()) && paths.typeAt(path) != null) {
+      FieldType type = exposed.contains(path.text()) ? shown.get(path.text()) : paths.typeAt(path);
+      if (type instanceof FieldType.File) {
+        declared.error(key.position(), path.quoted() + " is a file, which has no order.");
+      } else if (type != null) {
         requireExposed(path, "sorts only by");
       }
       if (!seen.add(path.text())) {

@@ -65,6 +65,9 @@ final class UniqueKeyChecks {
     if (field.isCollection()
         || program.memberDependentFields().contains(field.declared().token())) {
       in.error(at, "'" + field.name() + "' changes with other instances, so it cannot be unique.");
+    } else if (field.type() instanceof FieldType.File) {
+      in.error(
+          at, "A file cannot be unique. Derive a string from its sha256, and make that unique.");
     }
   }
 }

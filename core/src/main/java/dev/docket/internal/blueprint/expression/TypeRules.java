@@ -132,6 +132,9 @@ public record TypeRules(
     if (type instanceof MapType map) {
       return isOpen(map.value()) ? "map" : "map of " + describe(map.value());
     }
+    if (type.equals(FileValue.TYPE)) {
+      return "file";
+    }
     if (type instanceof StructType struct) {
       return isInstance(struct) ? struct.name() : "group of fields";
     }

@@ -256,6 +256,8 @@ public enum Grammar {
     return typed()
         .optional(Shape.TEXT, "to")
         .optional(Shape.EXPRESSION, "allow")
+        .optional(Shape.TEXTS, "mediaTypes")
+        .optional(Shape.WHOLE, "maxBytes")
         .optional(Shape.VALUES, "renamedChoices");
   }
 

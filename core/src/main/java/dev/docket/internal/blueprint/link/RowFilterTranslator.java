@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.blueprint.expression.DeclaredType;
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
@@ -162,7 +163,7 @@ final class RowFilterTranslator {
     if (!readsRow(part)) {
       return new Parameter(part);
     }
-    if (part.form() != Form.PATH) {
+    if (part.form() != Form.PATH || part.type().equals(FileValue.TYPE)) {
       reportUntranslatable(part);
       return new Parameter(TRUE);
     }

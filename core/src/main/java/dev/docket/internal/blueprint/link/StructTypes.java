@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.link;
 
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.ListType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
@@ -45,6 +46,7 @@ public final class StructTypes {
             new ValueType.ListType(Scalar.STRING),
             "attrs",
             new ValueType.MapType(Scalar.STRING)));
+    members.put(FileValue.TYPE.name(), FileValue.MEMBERS);
     addConstants(CONFIG, symbols.config());
     symbols.entities().values().forEach(this::addEntity);
     for (ActionSymbol action : symbols.actions().values()) {
@@ -67,6 +69,9 @@ public final class StructTypes {
 
   /** A type as a message about an assignment names it. */
   public static String describe(ValueType type) {
+    if (type.equals(FileValue.TYPE)) {
+      return "a file";
+    }
     if (type instanceof StructType struct) {
       return StructTypes.isInstance(struct) ? "an instance of " + struct.name() : "a row";
     }

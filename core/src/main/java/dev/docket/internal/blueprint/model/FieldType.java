@@ -2,15 +2,18 @@ package dev.docket.internal.blueprint.model;
 
 import com.google.re2j.Pattern;
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
 import dev.docket.internal.blueprint.model.FieldValues.InvalidValue;
+import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.support.NameRules;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -204,6 +207,50 @@ public sealed interface FieldType {
     public void check(Object value) {
       if (!NameRules.isValid((String) value, FieldValues.MAX_ID_LENGTH)) {
         throw new InvalidValue(NameRules.rule(FieldValues.MAX_ID_LENGTH));
+      }
+    }
+  }
+
+  /** A {@link FileValue}. With no media types listed, it takes any. */
+  record File(List<String> mediaTypes, long maxBytes) implements FieldType {
+    public static final long DEFAULT_MAX_BYTES = 100 << 20;
+    public static final long MAX_BYTES = 1 << 30;
+
+    /** A type if it is a file, or else the files in its items and members. */
+    public static Stream<File> in(FieldType type) {
+      if (type instanceof ListOf list) {
+        return in(list.item());
+      }
+      if (type instanceof RowOf row) {
+        return row.fields().values().stream().flatMap(member -> in(member.type()));
+      }
+      return type instanceof File file ? Stream.of(file) : Stream.empty();
+    }
+
+    @Override
+    public String typeName() {
+      return "file";
+    }
+
+    @Override
+    public ValueType valueType() {
+      return FileValue.TYPE;
+    }
+
+    /** No text that a person writes can stand for a file. */
+    @Override
+    public Object parseUnconstrained(JsonNode json) {
+      throw new InvalidValue("must be a file");
+    }
+
+    @Override
+    public void check(Object value) {
+      var file = (FileValue) value;
+      if (!MediaTypes.accepts(mediaTypes, file.mediaType())) {
+        throw new InvalidValue("must be of type " + String.join(" or ", mediaTypes));
+      }
+      if (file.bytes() > maxBytes) {
+        throw new InvalidValue("must have at most " + maxBytes + " bytes");
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.model;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
@@ -29,6 +30,8 @@ public final class FieldValueConverter {
     Object stored;
     if (value instanceof BigDecimal || value instanceof Long) {
       stored = number(type, decimal(value));
+    } else if (value instanceof FileValue && type instanceof FieldType.File) {
+      stored = value;
     } else if (value instanceof Instant instant && type == FieldType.Plain.TIMESTAMP) {
       stored = instant.truncatedTo(ChronoUnit.MICROS);
     } else {

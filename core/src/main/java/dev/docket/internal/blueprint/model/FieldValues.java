@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.model;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
@@ -97,6 +98,9 @@ public final class FieldValues {
       ObjectNode object = Json.object();
       members.forEach((name, member) -> object.set(name.toString(), write(member)));
       return object;
+    }
+    if (value instanceof FileValue file) {
+      return file.toJson();
     }
     if (value instanceof Struct struct) {
       return write(struct.instanceId().orElse(null));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import java.util.LinkedHashSet;
@@ -44,7 +45,8 @@ public final class PersonalPaths {
     if (type instanceof ValueType.MapType map) {
       return holdsRows(map.value());
     }
-    return type instanceof ValueType.StructType || type == ValueType.Scalar.DYNAMIC;
+    return (type instanceof ValueType.StructType && !type.equals(FileValue.TYPE))
+        || type == ValueType.Scalar.DYNAMIC;
   }
 
   private static boolean isReveal(ExpressionTree part) {

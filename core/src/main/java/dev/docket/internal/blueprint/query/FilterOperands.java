@@ -40,6 +40,9 @@ public final class FilterOperands {
   /** Says for each operator which fields and values it takes. */
   private List<Object> read() {
     JsonNode value = test.value();
+    if (type instanceof FieldType.File && test.operator() != Operator.IS_NULL) {
+      throw QueryRefusals.invalidField(test.field(), "is a file, which only isNull tests.");
+    }
     try {
       return switch (test.operator()) {
         case EQ, NE -> List.of(readExact(value));

@@ -59,6 +59,7 @@ public final class GroupChecker {
 
   private static GroupColumn check(GroupKey key, FieldType type) {
     List<JsonNode> bounds = key.bounds();
+    require(!(type instanceof FieldType.File), key.field(), type, "groups");
     List<JsonNode> ages = key.ages();
     if (Stream.of(key.bucket(), bounds, ages).filter(Objects::nonNull).count() > 1) {
       throw QueryRefusals.invalidField(key.field(), "takes only one of bucket, bounds and ages.");
@@ -91,7 +92,7 @@ public final class GroupChecker {
         switch (kind) {
           case COUNT, COUNT_DISTINCT -> true;
           case SUM, AVG -> isNumber(type);
-          case MIN, MAX -> type != FieldType.Plain.BOOLEAN;
+          case MIN, MAX -> type != FieldType.Plain.BOOLEAN && !(type instanceof FieldType.File);
         };
     require(suits, String.valueOf(field), type, kind.wireName());
     return new GroupColumn(

@@ -23,8 +23,11 @@ public record FieldPathResolver(SymbolTable symbols, EntitySymbol entity, Declar
     String walked = "";
     for (String step : steps) {
       if (!(type instanceof FieldType.Ref ref)) {
+        String hint =
+            type instanceof FieldType.File ? " Derive a field from the file, and use that." : "";
         projection.error(
-            path.position(), "A path goes only through refs, and " + path.quoted() + " does not.");
+            path.position(),
+            "A path goes only through refs, and " + path.quoted() + " does not." + hint);
         return null;
       }
       type = typeOf(symbols.entity(ref.to()), walked, path.withText(step));

@@ -16,6 +16,7 @@ import dev.docket.internal.blueprint.model.FunctionType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.internal.blueprint.source.SourceNode;
+import dev.docket.internal.support.MediaTypes;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -40,17 +41,18 @@ public final class FieldTypeReader {
    * #read}.
    */
   public static final Map<String, List<String>> OPTIONS =
-      Map.of(
-          "string", List.of("minLength", "maxLength", "pattern"),
-          "integer", List.of("min", "max"),
-          "decimal", List.of("scale", "min", "max"),
-          "boolean", List.of(),
-          "date", List.of(),
-          "timestamp", List.of(),
-          "enum", List.of("choices", "renamedChoices"),
-          "ref", List.of("to", "allow", "onDelete"),
-          "collection", List.of("of", "by"),
-          "list", List.of("of", "maxItems"));
+      Map.ofEntries(
+          Map.entry("string", List.of("minLength", "maxLength", "pattern")),
+          Map.entry("integer", List.of("min", "max")),
+          Map.entry("decimal", List.of("scale", "min", "max")),
+          Map.entry("boolean", List.of()),
+          Map.entry("date", List.of()),
+          Map.entry("timestamp", List.of()),
+          Map.entry("enum", List.of("choices", "renamedChoices")),
+          Map.entry("ref", List.of("to", "allow", "onDelete")),
+          Map.entry("collection", List.of("of", "by")),
+          Map.entry("list", List.of("of", "maxItems")),
+          Map.entry("file", List.of("mediaTypes", "maxBytes")));
 
   private static final List<String> ALL_OPTIONS =
       OPTIONS.values().stream().flatMap(List::stream).distinct().toList();
@@ -109,6 +111,7 @@ public final class FieldTypeReader {
       case "decimal" -> decimal(declared);
       case "enum" -> choice(declared);
       case "ref" -> ref(declared);
+      case "file" -> file(declared);
       case "list" -> list(declared);
       case "collection" -> null;
       default -> FieldType.Plain.valueOf(type.text().toUpperCase(Locale.ROOT));
@@ -147,6 +150,9 @@ public final class FieldTypeReader {
     }
     if (type.equals("collection") && place != Grammar.FIELD) {
       return "Only a field can be a collection. Use a list here.";
+    }
+    if (type.equals("file") && module.isEmpty()) {
+      return "A value written in the program cannot be a file: files are uploaded.";
     }
     return type.equals("ref") && module.isEmpty()
         ? "A value written in the program cannot be a ref: instances belong to tenants."
@@ -238,6 +244,25 @@ public final class FieldTypeReader {
         : new FieldType.Choice(
             choices.stream().map(SourceString::text).toList(),
             Collections.unmodifiableMap(renamed));
+  }
+
+  public static void checkMediaTypes(Declaration declared) {
+    for (SourceString type : declared.strings("mediaTypes")) {
+      if (!MediaTypes.isRange(type.text())) {
+        declared.error(
+            type.position(), type.quoted() + " is not a media type, such as application/pdf.");
+      }
+    }
+  }
+
+  private static FieldType file(Declaration declared) {
+    checkMediaTypes(declared);
+    return new FieldType.File(
+        declared.strings("mediaTypes").stream()
+            .map(type -> MediaTypes.essence(type.text()))
+            .toList(),
+        declared.integer(
+            "maxBytes", 1, FieldType.File.MAX_BYTES, FieldType.File.DEFAULT_MAX_BYTES));
   }
 
   private @Nullable FieldType ref(Declaration declared) {

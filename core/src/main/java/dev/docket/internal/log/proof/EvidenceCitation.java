@@ -1,26 +1,74 @@
 package dev.docket.internal.log.proof;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.CitesEvidence;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 
-/** An action record's reference to an evidence document. */
-public record EvidenceCitation(String tenant, String sha256) {
+/** An event's reference to an evidence document or a file. */
+public record EvidenceCitation(String tenant, String sha256, boolean isFile) {
+  /** A file is stored and exported in parts of this size. Only its last part may be shorter. */
+  public static final int FILE_PART_BYTES = 256 << 10;
+
+  /** The stored types of the events that can cite. */
+  public static final Set<String> CITING_TYPES =
+      LogFormat.CODEC.namesOf(
+          LogFormat.CODEC.types().stream().filter(CitesEvidence.class::isAssignableFrom).toList());
+
   public static List<EvidenceCitation> in(LoggedEvent event) {
-    return event.payload() instanceof CitesEvidence citing
-        ? citing.citedDigests().stream()
-            .distinct()
-            .map(sha256 -> new EvidenceCitation(event.tenant(), sha256))
-            .toList()
+    if (!(event.payload() instanceof CitesEvidence citing)) {
+      return List.of();
+    }
+    List<EvidenceCitation> cited = new ArrayList<>();
+    citing
+        .citedDocuments()
+        .forEach(sha256 -> cited.add(new EvidenceCitation(event.tenant(), sha256, false)));
+    citing
+        .citedFiles()
+        .forEach(sha256 -> cited.add(new EvidenceCitation(event.tenant(), sha256, true)));
+    return cited.size() < 2 ? cited : cited.stream().distinct().toList();
+  }
+
+  /** Most entries hold no digest, and are not decoded. */
+  public static List<EvidenceCitation> in(LogEntry entry) {
+    if (!CITING_TYPES.contains(entry.type())) {
+      return List.of();
+    }
+    String payload = new String(entry.payload(), ISO_8859_1);
+    return payload.contains("\"sha256\"") || payload.contains("\"files\"")
+        ? in(LogFormat.CODEC.decode(entry))
         : List.of();
   }
 
-  public boolean matches(byte[] content) {
-    return Sha256.hex(content).equals(sha256);
+  /** Reads the content to its end. */
+  public boolean matches(InputStream content) throws IOException {
+    MessageDigest digest = Sha256.start();
+    content.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+    return matches(digest);
+  }
+
+  boolean matches(MessageDigest digest) {
+    return HexFormat.of().formatHex(digest.digest()).equals(sha256);
+  }
+
+  /** What a message calls it. */
+  public String noun() {
+    return isFile ? "file" : "document";
   }
 
   String key() {
-    return sha256 + tenant;
+    return (isFile ? "f" : "d") + sha256 + tenant;
   }
 }

@@ -2,6 +2,7 @@ package dev.docket.internal.log.proof;
 
 import static dev.docket.internal.log.proof.ExportLine.malformed;
 
+import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.proof.Checkpoint;
@@ -9,6 +10,7 @@ import dev.docket.proof.Finding;
 import dev.docket.proof.Finding.Kind;
 import dev.docket.proof.Verification;
 import java.io.InputStream;
+import java.security.MessageDigest;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,6 +34,9 @@ public final class ExportReader {
 
     /** The same document may come again. */
     default void document(EvidenceCitation document, byte[] content) {}
+
+    /** A file's parts come in order, from 0. The same file may come again. */
+    default void filePart(EvidenceCitation file, int part, byte[] content) {}
   }
 
   private ExportReader(InputStream in, LogChecker check, Sink sink) {
@@ -60,15 +65,20 @@ public final class ExportReader {
 
   private void readAll() {
     long events = header(lines.next());
-    for (ExportLine line = lines.next(); line != null; line = lines.next()) {
+    ExportLine line = lines.next();
+    while (line != null) {
       if (line.has("end")) {
         end(line, events);
         return;
+      } else if (line.has("file")) {
+        line = file(line);
+        continue;
       } else if (line.has("evidence")) {
         document(line);
       } else {
         entry(line.entry(), events);
       }
+      line = lines.next();
     }
     throw malformed(
         "The file was cut short: it stops after %s of %s events, with no end line."
@@ -93,18 +103,58 @@ public final class ExportReader {
 
   private void document(ExportLine line) {
     line.requireOnly("evidence", "tenant", "base64");
-    var document = new EvidenceCitation(line.text("tenant"), line.text("evidence"));
+    var document = new EvidenceCitation(line.text("tenant"), line.text("evidence"), false);
     byte[] content = line.bytes("base64");
-    if (!document.matches(content)) {
-      throw new LogDamageException(
-          Finding.of(Kind.EVIDENCE, "The document does not match its hash."));
+    MessageDigest digest = Sha256.start();
+    digest.update(content);
+    supplied(document, digest);
+    sink.document(document, content);
+  }
+
+  /** Reads a file's parts, and returns the line that follows them. */
+  private @Nullable ExportLine file(ExportLine first) {
+    var file = new EvidenceCitation(first.text("tenant"), first.text("file"), true);
+    MessageDigest digest = Sha256.start();
+    ExportLine line = first;
+    long bytes = 0;
+    for (int part = 0; line != null && isPartOf(file, line); part++) {
+      line.requireOnly("file", "tenant", "part", "base64");
+      byte[] content = line.bytes("base64");
+      if (line.number("part") != part
+          || bytes != (long) part * EvidenceCitation.FILE_PART_BYTES
+          || content.length > EvidenceCitation.FILE_PART_BYTES) {
+        throw new LogDamageException(
+            Finding.of(
+                Kind.EVIDENCE,
+                "A part of the file is missing, out of place or of the wrong size."));
+      }
+      bytes += content.length;
+      digest.update(content);
+      sink.filePart(file, part, content);
+      line = lines.next();
     }
-    uncited.add(document);
+    if (line != null) {
+      supplied(file, digest);
+    }
+    return line;
+  }
+
+  private static boolean isPartOf(EvidenceCitation file, ExportLine line) {
+    return line.has("file")
+        && line.text("file").equals(file.sha256())
+        && line.text("tenant").equals(file.tenant());
+  }
+
+  private void supplied(EvidenceCitation cited, MessageDigest digest) {
+    if (!cited.matches(digest)) {
+      throw new LogDamageException(
+          Finding.of(Kind.EVIDENCE, "The " + cited.noun() + " does not match its hash."));
+    }
+    uncited.add(cited);
     if (uncited.size() > MAX_DOCUMENTS_PER_EVENT) {
       requireCited();
     }
-    check.supplied(document);
-    sink.document(document, content);
+    check.supplied(cited);
   }
 
   private void entry(LogEntry entry, long events) {
@@ -119,7 +169,7 @@ public final class ExportReader {
   private void requireCited() {
     if (!uncited.isEmpty()) {
       throw new LogDamageException(
-          Finding.of(Kind.EVIDENCE, "A document before this line is not cited by it."));
+          Finding.of(Kind.EVIDENCE, "A document or file before this line is not cited by it."));
     }
   }
 

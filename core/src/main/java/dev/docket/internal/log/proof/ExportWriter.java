@@ -8,6 +8,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -18,8 +19,8 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Writes an export: a header line, the entries, and an end line. Each document precedes the first
- * entry that cites it.
+ * Writes an export: a header line, the entries, and an end line. Each document or file precedes the
+ * first entry that cites it.
  */
 public final class ExportWriter {
   private final OutputStream out;
@@ -41,6 +42,20 @@ public final class ExportWriter {
             .put("evidence", document.sha256())
             .put("tenant", document.tenant())
             .put("base64", content));
+  }
+
+  /** Writes a line for each part of a file, and one for an empty file. */
+  public void file(EvidenceCitation file, InputStream content) throws IOException {
+    byte[] bytes = content.readNBytes(EvidenceCitation.FILE_PART_BYTES);
+    for (int part = 0; part == 0 || bytes.length > 0; part++) {
+      line(
+          Json.object()
+              .put("file", file.sha256())
+              .put("tenant", file.tenant())
+              .put("part", part)
+              .put("base64", bytes));
+      bytes = content.readNBytes(EvidenceCitation.FILE_PART_BYTES);
+    }
   }
 
   public void entry(LogEntry entry) {

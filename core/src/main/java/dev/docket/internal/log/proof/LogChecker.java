@@ -198,7 +198,10 @@ public final class LogChecker implements AutoCloseable {
   private Optional<Finding> missingDocument() {
     return documents
         .firstViolation((before, mark) -> before.isPresent() || mark.value() == SUPPLIED)
-        .map(mark -> finding(Kind.EVIDENCE, mark, "A document that the event cites is missing."));
+        .map(
+            mark ->
+                finding(
+                    Kind.EVIDENCE, mark, "A document or file that the event cites is missing."));
   }
 
   private Optional<Finding> unauthorizedStep() {

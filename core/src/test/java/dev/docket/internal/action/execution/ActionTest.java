@@ -200,7 +200,7 @@ class ActionTest {
             .toList();
     var reads =
         new RecordedReads(
-            instances, List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of());
+            instances, List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of(), Map.of());
     return ActionSeed.of(request.submission(first), ANN, NOW, program, null, List.of(), reads);
   }
 

@@ -59,6 +59,8 @@ class FrozenCorpusTest {
           "functions",
           LanguageVersion.V2,
           "lookups",
+          LanguageVersion.V2,
+          "files",
           LanguageVersion.V2);
 
   static Stream<Arguments> partsAndVersions() {

@@ -2,6 +2,8 @@ package dev.docket.internal.blueprint.corpus;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ActionResult;
+import dev.docket.decision.FunctionCall;
+import dev.docket.decision.PolicyQuestion;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.DecisionInputs;
@@ -11,6 +13,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.context.ReturnScope;
 import dev.docket.internal.action.decision.pipeline.Decider;
 import dev.docket.internal.blueprint.Linker;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -35,10 +38,30 @@ import tools.jackson.databind.node.ObjectNode;
 final class ProgramCorpus {
   private static final Instant NOW = Instant.parse("2026-03-01T23:30:00Z");
   private static final ExternalChecks ADAPTERS =
-      ExternalChecks.of(
-          question -> !question.actor().id().equals("screened-out"),
-          call -> FieldValues.write(call.arguments().get("echo")),
-          effect -> Optional.ofNullable(effect.target()).filter("unset"::equals));
+      new ExternalChecks() {
+        @Override
+        public boolean permits(PolicyQuestion question) {
+          return !question.actor().id().equals("screened-out");
+        }
+
+        @Override
+        public JsonNode answer(FunctionCall call, String digest) {
+          return FieldValues.write(call.arguments().get("echo"));
+        }
+
+        @Override
+        public Optional<String> undeliverableReason(EffectDeclaration effect) {
+          return Optional.ofNullable(effect.target()).filter("unset"::equals);
+        }
+
+        /** A handle is its file's media type and size. */
+        @Override
+        public Optional<FileValue> upload(String handle) {
+          return Optional.of(handle.split(" ", 2))
+              .filter(parts -> parts.length == 2)
+              .map(parts -> new FileValue("scan", parts[0], Long.parseLong(parts[1]), "digest"));
+        }
+      };
   private static final JsonNode RETURNED = Json.parse("{\"ref\": \"R-\", \"code\": \"TIMEOUT\"}");
 
   private final EffectiveBlueprint program;

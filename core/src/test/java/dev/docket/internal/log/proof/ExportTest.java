@@ -120,7 +120,7 @@ class ExportTest {
     for (String payload : List.of(SPACED, BROKEN_OVER_LINES, JOURNAL)) {
       boolean cites = payload.equals(JOURNAL);
       if (cites) {
-        writer.document(new EvidenceCitation("t", Sha256.hex(DOCUMENT)), DOCUMENT);
+        writer.document(new EvidenceCitation("t", Sha256.hex(DOCUMENT), false), DOCUMENT);
       }
       position++;
       LogEntry entry =

@@ -6,7 +6,7 @@ import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.web.http.TemporaryFiles;
+import dev.docket.internal.support.TemporaryFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

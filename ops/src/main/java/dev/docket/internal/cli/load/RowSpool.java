@@ -9,7 +9,7 @@ import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.web.http.TemporaryFiles;
+import dev.docket.internal.support.TemporaryFiles;
 import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigInteger;

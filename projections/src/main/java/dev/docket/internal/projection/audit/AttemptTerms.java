@@ -14,6 +14,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.proof.EvidenceCitation;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -46,6 +47,7 @@ final class AttemptTerms {
   }
 
   void add(LoggedEvent event) {
+    EvidenceCitation.in(event).forEach(cited -> found.add(terms.document(cited.sha256())));
     if (event.payload() instanceof InstanceEvent change) {
       InstanceStream stream = InstanceStream.of(event.stream());
       found.add(terms.instance(stream.entityId(), stream.id()));
@@ -55,7 +57,7 @@ final class AttemptTerms {
       if (failed != null && failed.entity() != null) {
         addInstance(failed.entity(), failed.id());
       }
-      journal.citedDigests().forEach(sha256 -> found.add(terms.document(sha256)));
+
       if (journal.error() != null) {
         seed.request().commands().forEach(command -> addTexts(command.payload()));
         if (failed != null) {

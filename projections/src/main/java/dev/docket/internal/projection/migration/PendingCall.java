@@ -125,7 +125,9 @@ record PendingCall(Program planner, Decision.EvaluatedCall sent, Map<String, Fie
     call.payload()
         .forEach(
             (name, value) -> {
-              if (outcome == null && reads(value, variable)) {
+              // A handle is checked against the uploads, which are not at hand here.
+              if ((outcome == null || takesFiles(call.inputTypes().get(name)))
+                  && reads(value, variable)) {
                 unknown.put(name, requireNonNull(call.inputTypes().get(name)));
               } else {
                 known.put(name, value);
@@ -144,6 +146,10 @@ record PendingCall(Program planner, Decision.EvaluatedCall sent, Map<String, Fie
     } catch (RefusedException notEvaluable) {
       return Optional.empty();
     }
+  }
+
+  private static boolean takesFiles(@Nullable FieldType type) {
+    return type != null && FieldType.File.in(type).findAny().isPresent();
   }
 
   private static boolean reads(Expression expression, String variable) {

@@ -149,6 +149,8 @@ record JournalRedactor(RecordFlow flow, Part part, EffectLinks links, EventEdito
       changed |= removeCaptured(json.path("scope"), scope::get, place);
     }
     if (changed) {
+      // The effect ends, so it needs none of its files.
+      ((ObjectNode) json).remove("files");
       editor.addEffect(effect.effectId());
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.EffectSource;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionCall;
@@ -11,7 +12,6 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.personal.CommandFlow.Visit;
 import dev.docket.internal.projection.personal.Source.Instance;
@@ -70,12 +70,7 @@ final class RecordFlow {
     this.links = links;
     this.isKnownValue = isKnownValue;
     ActionSeed first = attempts.get(0).attempt().seed();
-    sendingEffect =
-        first.actor().claimsSystem()
-                && first.source() != null
-                && first.source().startsWith(EffectService.SOURCE)
-            ? first.source().substring(EffectService.SOURCE.length())
-            : null;
+    sendingEffect = EffectSource.effectId(first.actor(), first.source()).orElse(null);
     int committed =
         attempts.stream().mapToInt(logged -> logged.attempt().journal().results().size()).sum();
     for (LoggedAttempt logged : attempts) {

@@ -116,7 +116,7 @@ final class RecordRedactor {
       sent.getOrDefault(command.index(), List.of()).stream()
           .map(Sent::path)
           .sorted(Comparator.comparing(JsonPointer::toString))
-          .forEach(path -> clearSent(json.path("payload"), path));
+          .forEach(path -> clearSent(json.path("payload"), path, seed.at("/reads/uploads")));
       json.path("evidence")
           .forEachEntry((name, document) -> journal.redactDocument(command, name, document));
     }
@@ -161,12 +161,13 @@ final class RecordRedactor {
     }
   }
 
-  private void clearSent(JsonNode payload, JsonPointer path) {
+  private void clearSent(JsonNode payload, JsonPointer path, JsonNode uploads) {
     JsonNode value = payload.at(path);
     if (value.isMissingNode() || value.isNull()) {
       return;
     }
     editor.note("input" + path, value);
+    value.stringValueOpt().ifPresent(handle -> editor.remove(uploads, handle, "upload" + path));
     JsonNode parent = payload.at(path.head());
     if (parent instanceof ArrayNode items) {
       items.setNull(path.last().getMatchingIndex());

@@ -122,7 +122,8 @@ record SentCommand(
       }
       return items;
     }
-    if (value.isContainer() || !(type.valueType() instanceof ValueType.Scalar)) {
+    if ((value.isContainer() && !(type instanceof FieldType.File && value.has("sha256")))
+        || !(type.valueType() instanceof ValueType.Scalar || type instanceof FieldType.File)) {
       malformed.add(place);
     }
     return Set.of(new Verbatim(place, value));

@@ -38,6 +38,7 @@ record SeedTranslator(Program original, Program proposal) {
             Map.of(),
             verdicts,
             seed.reads().functions(),
+            seed.reads().uploads(),
             seed.reads().obstacles()));
   }
 

@@ -1,7 +1,9 @@
 package dev.docket.internal.projection.table;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.math.BigDecimal;
@@ -22,6 +24,8 @@ public enum ColumnType {
   BOOLEAN("boolean", SqlType.BOOLEAN),
   DATE("date", SqlType.INTEGER),
   TIMESTAMP("timestamp", SqlType.INTEGER),
+  /** Its JSON. It has no order, and SQL tests only whether it is there. */
+  FILE("file", SqlType.TEXT),
   DIGEST("digest", SqlType.BYTES);
 
   private final String shapeName;
@@ -39,6 +43,9 @@ public enum ColumnType {
         case DATE -> DATE;
         case TIMESTAMP -> TIMESTAMP;
       };
+    }
+    if (type instanceof FieldType.File) {
+      return FILE;
     }
     if (type instanceof FieldType.Whole) {
       return INTEGER;
@@ -68,6 +75,9 @@ public enum ColumnType {
     if (value instanceof String text) {
       return StoredText.encode(text, dialect);
     }
+    if (value instanceof FileValue file) {
+      return Json.text(file.toJson());
+    }
     if (value instanceof LocalDate date) {
       return date.toEpochDay();
     }
@@ -85,6 +95,7 @@ public enum ColumnType {
     }
     return switch (of(type)) {
       case TEXT -> StoredText.decode((String) stored, dialect);
+      case FILE -> FileValue.read(Json.parse((String) stored));
       case DATE -> LocalDate.ofEpochDay((Long) stored);
       case TIMESTAMP -> LogEntry.instant((Long) stored);
       case INTEGER, DECIMAL, BOOLEAN, DIGEST -> stored;
@@ -93,7 +104,7 @@ public enum ColumnType {
 
   public String declaration(int scale, SQLDialect dialect) {
     return switch (this) {
-      case TEXT -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
+      case TEXT, FILE -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
       case INTEGER, DATE, TIMESTAMP -> "bigint";
       case DECIMAL -> "numeric(" + (FieldValues.MAX_DECIMAL_DIGITS + scale) + ", " + scale + ")";
       case BOOLEAN -> "boolean";

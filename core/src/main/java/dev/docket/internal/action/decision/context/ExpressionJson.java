@@ -1,5 +1,6 @@
 package dev.docket.internal.action.decision.context;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
@@ -38,6 +39,11 @@ public final class ExpressionJson {
   public static JsonNode input(@Nullable FieldType type, @Nullable Object value) {
     if (type instanceof FieldType.Whole && value instanceof BigDecimal number) {
       return Json.NODES.numberNode(number);
+    }
+    if (type instanceof FieldType.File
+        && value != null
+        && !(value instanceof FileValue || value instanceof String)) {
+      return Json.NODES.booleanNode(false); // Which is refused, where a map would pass for a file.
     }
     if (type instanceof FieldType.ListOf list && value instanceof List<?> items) {
       return Json.array().addAll(items.stream().map(item -> input(list.item(), item)).toList());

@@ -7,6 +7,7 @@ import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.state.InstanceStruct;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.ActionCall;
@@ -115,6 +116,9 @@ public final class ReturnScope {
     budget.spend(value instanceof String text ? 1 + text.length() / 16 : 1);
     ObjectNode typed = Json.object();
 
+    if (value instanceof FileValue file) {
+      return typed.set("file", file.toJson());
+    }
     if (value instanceof Struct struct) {
       if (struct instanceof InstanceStruct instance) {
         typed.put("entity", instance.key().entity()).put("id", instance.key().id());
@@ -170,6 +174,7 @@ public final class ReturnScope {
       case "date" -> LocalDate.parse(value.stringValue());
       case "timestamp" -> Instant.parse(value.stringValue());
       case "duration" -> Duration.parse(value.stringValue());
+      case "file" -> FileValue.read(value);
       case "map" -> members(value, ReturnScope::read);
       default -> new InputValues(members(value, ReturnScope::read));
     };

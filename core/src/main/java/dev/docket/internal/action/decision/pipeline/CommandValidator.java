@@ -10,6 +10,7 @@ import dev.docket.internal.action.decision.context.DecisionContext;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.context.StageRefusal;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import java.time.Instant;
 import java.util.Map;
@@ -34,7 +35,9 @@ public final class CommandValidator {
       ActionCommand command,
       Set<String> unknown,
       State state) {
-    var inputs = new DecisionInputs(actor, Instant.EPOCH, () -> "new", ExternalChecks.NONE);
+    var inputs =
+        new DecisionInputs(
+            actor, Instant.EPOCH, () -> "new", ExternalChecks.NONE, LanguageVersion.LATEST, true);
     var submitted =
         new Submission.Command(command.action(), command.id(), null, command.payload(), Map.of());
     try {

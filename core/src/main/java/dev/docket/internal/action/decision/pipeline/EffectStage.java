@@ -9,6 +9,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.context.DecisionContext;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.context.ReturnScope;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -54,8 +55,17 @@ final class EffectStage {
   }
 
   private static Decision.PlannedEffect plan(Invocation command, EffectDeclaration effect) {
+    String effectId = command.context().inputs().ids().get();
+    ObjectNode payload =
+        command.evaluator().evaluateAll(Stage.EFFECTS, effect.token(), effect.payload(), command);
+    Instant notBefore = notBefore(command, effect);
+    Decision.EvaluatedCall send =
+        effect.send() == null
+            ? null
+            : command.evaluator().evaluateCall(Stage.EFFECTS, effect.send(), command);
+    ObjectNode scope = ReturnScope.capture(effect, command);
     return new Decision.PlannedEffect(
-        command.context().inputs().ids().get(),
+        effectId,
         effect.name(),
         effect.token(),
         command.action().name(),
@@ -63,13 +73,16 @@ final class EffectStage {
         command.index(),
         effect.adapter(),
         effect.target(),
-        command.evaluator().evaluateAll(Stage.EFFECTS, effect.token(), effect.payload(), command),
-        notBefore(command, effect),
+        payload,
+        notBefore,
         effect.attemptsIn(command.language()),
-        effect.send() == null
-            ? null
-            : command.evaluator().evaluateCall(Stage.EFFECTS, effect.send(), command),
-        ReturnScope.capture(effect, command));
+        send,
+        scope,
+        Stream.of(payload, send == null ? null : send.payload(), scope)
+            .filter(Objects::nonNull)
+            .flatMap(FileValue::digestsIn)
+            .distinct()
+            .toList());
   }
 
   private static Instant notBefore(Invocation command, EffectDeclaration effect) {

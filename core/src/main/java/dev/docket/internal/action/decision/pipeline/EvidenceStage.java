@@ -8,7 +8,7 @@ import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.context.StageRefusal;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
-import java.util.Locale;
+import dev.docket.internal.support.MediaTypes;
 import java.util.Map;
 import java.util.TreeSet;
 
@@ -46,8 +46,7 @@ final class EvidenceStage {
   private static void accept(
       Invocation command, ActionDeclaration.Evidence declared, Submission.Document document) {
     String broken = null;
-    if (!declared.mediaTypes().isEmpty()
-        && declared.mediaTypes().stream().noneMatch(type -> covers(type, document.mediaType()))) {
+    if (!MediaTypes.accepts(declared.mediaTypes(), document.mediaType())) {
       broken = "must be of type " + String.join(" or ", declared.mediaTypes());
     } else if (document.bytes() > declared.maxBytes()) {
       broken = "must have at most " + declared.maxBytes() + " bytes";
@@ -62,22 +61,6 @@ final class EvidenceStage {
         new ActionRecord.Evidence(
             declared.name(), document.sha256(), document.mediaType(), document.bytes());
     command.builder().evidence().add(cited);
-  }
-
-  /**
-   * Whether a declared media type accepts the one offered. Letter case and parameters are ignored,
-   * and {@code image/*} accepts any image.
-   */
-  private static boolean covers(String declared, String offered) {
-    String wanted = essence(declared);
-    return wanted.endsWith("/*")
-        ? wanted.equals("*/*")
-            || essence(offered).startsWith(wanted.substring(0, wanted.length() - 1))
-        : wanted.equals(essence(offered));
-  }
-
-  private static String essence(String mediaType) {
-    return mediaType.split(";", 2)[0].strip().toLowerCase(Locale.ROOT);
   }
 
   private static StageRefusal refuse(

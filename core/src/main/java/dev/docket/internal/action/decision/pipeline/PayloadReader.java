@@ -2,6 +2,7 @@ package dev.docket.internal.action.decision.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.action.decision.DecisionInputs;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.context.InputValues;
 import dev.docket.internal.action.decision.context.Invocation;
@@ -9,6 +10,7 @@ import dev.docket.internal.action.decision.context.PayloadReference;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.grammar.Spelling;
@@ -168,8 +170,8 @@ final class PayloadReader {
         }
         return members(path + ".", input.token(), row.fields(), json);
       }
-      Object value =
-          FieldConstraints.accept(type, FieldValues.parse(type, json), command.language());
+      Object parsed = type instanceof FieldType.File ? file(json) : FieldValues.parse(type, json);
+      Object value = FieldConstraints.accept(type, parsed, command.language());
       if (value instanceof Instant
           && refusesNanos()
           && !value.equals(type.parseUnconstrained(json))) {
@@ -182,6 +184,28 @@ final class PayloadReader {
       reject(path, input.token(), requireNonNull(invalid.getMessage()));
       return null;
     }
+  }
+
+  /**
+   * The program's own calls pass a file whole, and {@link ExpressionJson#input} keeps any other
+   * object out of them. Everyone else needs a handle.
+   */
+  private FileValue file(JsonNode json) {
+    DecisionInputs inputs = command.context().inputs();
+    if (json.isObject() && (!command.isDirect() || inputs.sentByEffect())) {
+      return FileValue.read(json);
+    }
+    if (!json.isString()) {
+      throw new FieldValues.InvalidValue("must be a file's handle, which an upload gives as text");
+    }
+    command.budget().spend(DecisionLimits.STEPS_PER_READ);
+    return inputs
+        .externalChecks()
+        .upload(json.stringValue())
+        .orElseThrow(
+            () ->
+                new FieldValues.InvalidValue(
+                    "is not the handle of an upload of yours, or that has expired. Upload the file, and send its handle"));
   }
 
   /**

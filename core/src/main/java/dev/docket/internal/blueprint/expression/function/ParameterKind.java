@@ -1,5 +1,6 @@
 package dev.docket.internal.blueprint.expression.function;
 
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
 import java.math.BigDecimal;
@@ -41,7 +42,7 @@ public enum ParameterKind {
         return kind.toString();
       }
     }
-    return value == null ? "null" : "an instance";
+    return value == null ? "null" : value instanceof FileValue ? "file" : "an instance";
   }
 
   boolean takes(@Nullable Object value) {

@@ -83,7 +83,7 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
     }
     Object end =
         switch (field.columns().columnType()) {
-          case TEXT, DIGEST -> descending ? "" : Collation.TRUNCATED;
+          case TEXT, FILE, DIGEST -> descending ? "" : Collation.TRUNCATED;
           case BOOLEAN -> !descending;
           case INTEGER, DATE, TIMESTAMP -> descending ? Long.MIN_VALUE : Long.MAX_VALUE;
           case DECIMAL ->

@@ -1,4 +1,4 @@
-package dev.docket.internal.web.http;
+package dev.docket.internal.support;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 
-/** Temporary files for rows that would not fit in memory. */
+/** Temporary files for what would not fit in memory. */
 public final class TemporaryFiles {
   private TemporaryFiles() {}
 

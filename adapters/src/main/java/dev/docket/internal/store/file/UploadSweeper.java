@@ -1,0 +1,149 @@
+package dev.docket.internal.store.file;
+
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.internal.effect.EffectHistory;
+import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.projection.audit.CurrentIndex;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.TimeLimitedEvidenceStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes expired uploads, and the bytes of those that no record came to cite. */
+public final class UploadSweeper implements AutoCloseable {
+  private static final Duration INTERVAL = Duration.ofMinutes(1);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(1);
+  private static final int UPLOADS_PER_COMMIT = 200;
+
+  private final ReadStore store;
+  private final WriterGateway writer;
+  private final ContentCollector collector;
+  private final Function<ProgressListener, CurrentIndex> index;
+  private final Clock clock;
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-uploads"));
+
+  /** With no index, it stops at the first unused upload. Answers whether it changed anything. */
+  private record Sweep(@Nullable CurrentIndex index) implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
+  public UploadSweeper(
+      ReadStore store,
+      WriterGateway writer,
+      ContentCollector collector,
+      Function<ProgressListener, CurrentIndex> index,
+      Clock clock) {
+    this.store = store;
+    this.writer = writer;
+    this.collector = collector;
+    this.index = index;
+    this.clock = clock;
+    writer.handle(Sweep.class, command -> handle(command.index()));
+  }
+
+  public void start() {
+    var unused =
+        thread.scheduleWithFixedDelay(
+            Faults.reporting("Expired uploads will be deleted later", this::sweep),
+            INTERVAL.toSeconds(),
+            INTERVAL.toSeconds(),
+            TimeUnit.SECONDS);
+  }
+
+  /** Sweeps until none is expired, unless a rebuild or an erasure is running. */
+  public void sweep() {
+    if (!hasExpired()) {
+      return;
+    }
+    sweep(null);
+    if (hasExpired()) {
+      try {
+        store.runExclusiveJob(
+            LOCK_TIMEOUT, job -> sweep(index.apply((reached, head) -> requireRunning())));
+      } catch (RefusedException refused) {
+        if (!refused.problem().is(ErrorCode.OVERLOADED)) {
+          throw refused;
+        }
+      }
+    }
+  }
+
+  private boolean sweep(@Nullable CurrentIndex current) {
+    while (Faults.await(writer.send(new Sweep(current)))) {
+      requireRunning();
+    }
+    return true;
+  }
+
+  private boolean hasExpired() {
+    return store.read(
+        snapshot -> !new UploadTable(snapshot.sql()).expired(clock.instant(), 1).isEmpty());
+  }
+
+  private boolean handle(@Nullable CurrentIndex current) {
+    var uploads = new UploadTable(collector.live().sql());
+    Instant now = clock.instant();
+    boolean changed = false;
+
+    for (UploadTable.Expired upload : uploads.expired(now, UPLOADS_PER_COMMIT)) {
+      if (!upload.effect().isEmpty()
+          && EffectHistory.isLive(collector.live().log(), upload.tenant(), upload.effect())) {
+        uploads.extend(upload.tenant(), upload.handle(), now.plus(FileService.LIFETIME));
+      } else if (upload.used()) {
+        uploads.delete(upload.tenant(), List.of(upload.handle()));
+      } else if (current == null || changed) {
+        break;
+      } else {
+        // Deleting bytes takes the writer's time, and may be refused, so it has a command of its
+        // own.
+        collect(upload, current, uploads);
+        return true;
+      }
+      changed = true;
+    }
+    return changed;
+  }
+
+  private void collect(UploadTable.Expired upload, CurrentIndex current, UploadTable uploads) {
+    try {
+      collector.collect(
+          upload.tenant(), Set.of(upload.handle()), Map.of(upload.sha256(), Set.of()), current);
+    } catch (RefusedException refused) {
+      if (!TimeLimitedEvidenceStore.cannotDelete(refused)) {
+        throw refused;
+      }
+      Faults.report("The bytes of an expired upload stay in the evidence store", refused);
+      uploads.delete(upload.tenant(), List.of(upload.handle()));
+    }
+  }
+
+  private void requireRunning() {
+    if (thread.isShutdown()) {
+      throw ErrorCode.OVERLOADED.refusal("This node is stopping.");
+    }
+  }
+
+  @Override
+  public void close() {
+    thread.shutdown();
+    Threads.drain(thread);
+  }
+}
