@@ -29,6 +29,7 @@ public record EntityEntry(
   /**
    * A value that each instance has, beside {@code id} and {@code version}.
    *
+   * @param of a list's items
    * @param onDelete of a ref: {@code cascade} or {@code clear}
    * @param personal the refs that name whose personal value it is, with {@code id} for the instance
    *     itself
@@ -37,6 +38,7 @@ public record EntityEntry(
       String name,
       String label,
       @JsonUnwrapped TypeEntry shape,
+      @Nullable TypeEntry of,
       @Nullable String hint,
       @Nullable String format,
       String facet,

@@ -21,6 +21,9 @@ public record ChoiceMapping(Map<String, List<String>> changed) {
 
   /** Either type may be a string, which an enum came from or was widened to. */
   static ChoiceMapping between(NameTable from, FieldType was, NameTable to, FieldType is) {
+    if (was instanceof FieldType.ListOf former && is instanceof FieldType.ListOf list) {
+      return between(from, former.item(), to, list.item());
+    }
     if (from.equals(to) || !holdsChoices(was) || !holdsChoices(is)) {
       return NONE;
     }
@@ -47,12 +50,18 @@ public record ChoiceMapping(Map<String, List<String>> changed) {
 
   /** A value with no single counterpart stays as it is. */
   public @Nullable Object rename(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().map(this::rename).toList();
+    }
     List<String> names = value instanceof String choice ? changed.get(choice) : null;
     return names != null && names.size() == 1 ? names.get(0) : value;
   }
 
   /** As {@link #rename(Object)}, for a value in its wire form. */
   public JsonNode renameWire(JsonNode value) {
+    if (value.isArray()) {
+      return Json.array().addAll(value.valueStream().map(this::renameWire).toList());
+    }
     return value.isString() && rename(value.stringValue()) instanceof String name
         ? Json.NODES.stringNode(name)
         : value;
@@ -60,6 +69,9 @@ public record ChoiceMapping(Map<String, List<String>> changed) {
 
   /** Throws {@link FieldValues.InvalidValue} for a value with no single counterpart. */
   public @Nullable Object renameExactly(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return FieldValues.mapItems(items, this::renameExactly);
+    }
     List<String> names = value instanceof String choice ? changed.get(choice) : null;
     if (names != null && names.size() != 1) {
       throw new FieldValues.InvalidValue(

@@ -125,6 +125,9 @@ public final class EntityCodec {
     if (type instanceof FieldType.File) {
       return FileValue.read(value);
     }
+    if (type instanceof FieldType.ListOf list) {
+      return value.valueStream().map(item -> decode(list.item(), item)).toList();
+    }
     if (type instanceof FieldType.Decimal decimal) {
       return new BigDecimal(value.asString()).setScale(decimal.scale(), RoundingMode.HALF_EVEN);
     }

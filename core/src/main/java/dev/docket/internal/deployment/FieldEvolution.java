@@ -191,7 +191,9 @@ final class FieldEvolution {
   private boolean inherit(Field field, Freeze freeze, EntityCodec last) {
     Field was = last.field(requireNonNull(ids.get(field.name())).firstId()).orElseThrow();
     Freeze before = was.freeze();
-    if (before == null || !was.type().typeName().equals(field.type().typeName())) {
+    if (before == null
+        || !was.type().typeName().equals(field.type().typeName())
+        || !was.type().itemOrSelf().typeName().equals(field.type().itemOrSelf().typeName())) {
       return false;
     }
     ids.computeIfPresent(
@@ -224,11 +226,15 @@ final class FieldEvolution {
   }
 
   private boolean isSameType(FieldType was, FieldType type) {
-    return was.typeName().equals(type.typeName()) && carriesOver(was, type);
+    return was.itemOrSelf().typeName().equals(type.itemOrSelf().typeName())
+        && carriesOver(was, type);
   }
 
   /** Whether a stored value of one type reads as the same value of the other. */
   private boolean carriesOver(FieldType was, FieldType type) {
+    if (type instanceof FieldType.ListOf list) {
+      return was instanceof FieldType.ListOf former && carriesOver(former.item(), list.item());
+    }
     if (type instanceof FieldType.Ref ref) {
       Entity target = evolution.predecessors().get(ref.to());
       return was instanceof FieldType.Ref former

@@ -144,10 +144,10 @@ final class NameEvolution {
    */
   private NameTable nextChoices(String scope, FieldType was, FieldType type) {
     NameTable table = current.layout().names(scope);
-    if (!(type instanceof FieldType.Choice is)) {
+    if (!(type.itemOrSelf() instanceof FieldType.Choice is)) {
       return table;
     }
-    FieldType.Choice before = was instanceof FieldType.Choice choice ? choice : null;
+    FieldType.Choice before = was.itemOrSelf() instanceof FieldType.Choice choice ? choice : null;
     Map<String, List<String>> predecessors = new HashMap<>();
     is.choices().forEach(name -> predecessors.put(name, new ArrayList<>()));
     Stream<String> values =

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -14,6 +15,9 @@ public final class ValueConversion {
 
   /** Whether every value of one type has a form in the other. */
   static boolean widens(FieldType was, FieldType type) {
+    if (was instanceof FieldType.ListOf former && type instanceof FieldType.ListOf list) {
+      return widens(former.item(), list.item());
+    }
     return type instanceof FieldType.Text
         && (was instanceof FieldType.Whole
             || was instanceof FieldType.Decimal
@@ -31,6 +35,12 @@ public final class ValueConversion {
         return value;
       }
       throw new FieldValues.InvalidValue("cannot be made from a file");
+    }
+    if (value instanceof List<?> items) {
+      if (type instanceof FieldType.ListOf list) {
+        return FieldValues.mapItems(items, item -> convert(list.item(), item));
+      }
+      throw new FieldValues.InvalidValue("cannot be made from a list");
     }
     JsonNode wire = FieldValues.write(value);
     String text = wire.asString();

@@ -70,6 +70,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         field.name(),
         field.presentation().label(),
         TypeDescriber.describe(field.type()),
+        field.type() instanceof FieldType.ListOf list ? TypeDescriber.describe(list.item()) : null,
         field.presentation().hint(),
         field.presentation().format(),
         field.facet(),

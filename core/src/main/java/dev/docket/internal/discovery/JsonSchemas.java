@@ -30,7 +30,14 @@ final class JsonSchemas {
   }
 
   static ObjectNode value(QueryField field) {
-    return valueSchema(field.type(), field.choices(), field.to());
+    return field.of() == null
+        ? operand(field)
+        : Json.object().put("type", "array").set("items", operand(field));
+  }
+
+  /** The schema of a value that a filter tests the field with. */
+  static ObjectNode operand(QueryField field) {
+    return valueSchema(field.operandType(), field.choices(), field.to());
   }
 
   static ObjectNode arrayOf(String schema) {

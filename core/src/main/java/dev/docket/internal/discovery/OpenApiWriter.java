@@ -82,7 +82,7 @@ final class OpenApiWriter {
         .filter(parameter -> !(parameter.equals("search") && projection.search().isEmpty()))
         .forEach(list::parameters);
     for (QueryField field : ListParameters.among(projection.fields())) {
-      list.parameter(field.name(), "query", JsonSchemas.value(field))
+      list.parameter(field.name(), "query", JsonSchemas.operand(field))
           .put("description", "Keeps the rows with this value.");
     }
     if (!projection.grouped()) {

@@ -47,9 +47,10 @@ public final class TypeDescriber {
         type.typeName(),
         presentation.hint(),
         presentation.format(),
-        type instanceof FieldType.Choice choice ? choice.choices() : List.of(),
+        type.itemOrSelf() instanceof FieldType.Choice choice ? choice.choices() : List.of(),
         type instanceof FieldType.Ref ref ? ref.to() : null,
-        type instanceof FieldType.Decimal decimal ? decimal.scale() : null);
+        type.itemOrSelf() instanceof FieldType.Decimal decimal ? decimal.scale() : null,
+        type instanceof FieldType.ListOf list ? list.item().typeName() : null);
   }
 
   static @Nullable JsonNode json(@Nullable Object value) {

@@ -96,7 +96,10 @@ record ProjectionRoutes(Docket docket, QueryService queries) {
       String value = http.getParameter(field.name());
       if (value != null) {
         tests.add(
-            new Filter.Test(field.name(), Operator.EQ, TextValues.scalar(field.type(), value)));
+            new Filter.Test(
+                field.name(),
+                field.of() == null ? Operator.EQ : Operator.CONTAINS,
+                TextValues.scalar(field.operandType(), value)));
       }
     }
     return request.where(new Filter.And(tests));

@@ -22,6 +22,7 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
@@ -262,7 +263,10 @@ final class SeedRecorder implements State, ExternalChecks {
         new RecordedReads.InstanceRead(
             codec.id(), row.id(), row.version(), row.creationPosition(), values));
     for (Field field : row.entity().slots()) {
-      countRead(row.get(field) instanceof String text ? text.length() : Long.BYTES);
+      countRead(
+          row.get(field) instanceof String || row.get(field) instanceof List
+              ? FieldValues.length(row.get(field))
+              : Long.BYTES);
     }
   }
 

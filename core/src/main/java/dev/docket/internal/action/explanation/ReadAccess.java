@@ -122,8 +122,7 @@ public final class ReadAccess {
             .findFirst()
             .filter(row -> !row.deleted());
     for (Field field : entity.slots()) {
-      budget -=
-          found.map(row -> row.get(field)).orElse(null) instanceof String text ? text.length() : 0;
+      budget -= FieldValues.length(found.map(row -> row.get(field)).orElse(null));
     }
     return found;
   }

@@ -40,6 +40,12 @@ final class FieldChecks {
       FieldSymbol field = entity.fields().get(title.text());
       if (field != null && field.isCollection()) {
         entity.declared().error(title.position(), "A collection cannot be the title.");
+      } else if (field != null && field.type() instanceof FieldType.ListOf) {
+        entity
+            .declared()
+            .error(
+                title.position(),
+                "A list cannot be the title. Derive a string from it with join().");
       }
     }
   }

@@ -79,8 +79,10 @@ final class IndexChecks {
             what + " holds only the entity's own values, and " + name.quoted() + " is not one.");
       } else if (field == null && !SymbolTable.BUILT_IN_FIELDS.contains(name.text())) {
         declared.reportUnknown(name, "field", entity.readableFields());
-      } else if (field != null && field.type() instanceof FieldType.File) {
-        declared.error(key.position(), name.quoted() + " is a file, which has no order.");
+      } else if (field != null && field.type() != null && !field.type().hasOrder()) {
+        declared.error(
+            key.position(),
+            name.quoted() + " is a " + field.type().typeName() + ", which has no order.");
       } else if (!seen.add(name.text())) {
         declared.error(key.position(), name.quoted() + " is listed twice.");
       }

@@ -72,6 +72,8 @@ record LiteralChecks(CompiledProgram program, LocatedExpression whole) {
       operands.get(1).operands().forEach(item -> compare(operands.get(0), item, scope));
     } else if (part.form() == Form.IN && "actor.roles".equals(operands.get(1).name())) {
       checkRole(operands.get(0));
+    } else if (part.form() == Form.IN) {
+      compare(operands.get(1), operands.get(0), scope);
     } else if (name != null) {
       for (int index = 0; index < operands.size(); index++) {
         checkArgument(name, index, operands.get(index));
@@ -81,9 +83,11 @@ record LiteralChecks(CompiledProgram program, LocatedExpression whole) {
   }
 
   private void compare(ExpressionTree subject, ExpressionTree other, ExpressionScope scope) {
-    if (subject.form() == Form.PATH
-        && program.structs().declaredAt(requireNonNull(subject.name()), scope.variables())
-            instanceof FieldType.Choice choice) {
+    FieldType type =
+        subject.form() == Form.PATH
+            ? program.structs().declaredAt(requireNonNull(subject.name()), scope.variables())
+            : null;
+    if (type != null && type.itemOrSelf() instanceof FieldType.Choice choice) {
       checkChoice(whole, other, choice);
     }
   }

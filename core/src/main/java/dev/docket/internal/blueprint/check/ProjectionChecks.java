@@ -67,8 +67,9 @@ record ProjectionChecks(FieldPathResolver paths, Declaration declared, List<Stri
     for (SourceString key : declared.strings("sort")) {
       SourceString path = key.withText(Projection.Order.parse(key.text()).field());
       FieldType type = exposed.contains(path.text()) ? shown.get(path.text()) : paths.typeAt(path);
-      if (type instanceof FieldType.File) {
-        declared.error(key.position(), path.quoted() + " is a file, which has no order.");
+      if (type != null && !type.hasOrder()) {
+        declared.error(
+            key.position(), path.quoted() + " is a " + type.typeName() + ", which has no order.");
       } else if (type != null) {
         requireExposed(path, "sorts only by");
       }

@@ -68,6 +68,9 @@ final class UniqueKeyChecks {
     } else if (field.type() instanceof FieldType.File) {
       in.error(
           at, "A file cannot be unique. Derive a string from its sha256, and make that unique.");
+    } else if (field.type() instanceof FieldType.ListOf) {
+      in.error(
+          at, "A list cannot be unique. Store its items as an entity, and make them unique there.");
     }
   }
 }

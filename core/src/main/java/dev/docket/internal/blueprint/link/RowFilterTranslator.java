@@ -140,6 +140,9 @@ final class RowFilterTranslator {
     if (!readsRow(list) && list.type() instanceof ValueType.ListType) {
       return new Compare(operand(item), Relation.IN, new Parameter(list));
     }
+    if (list.form() == Form.PATH && list.type() instanceof ValueType.ListType && !readsRow(item)) {
+      return new Compare(operand(item), Relation.IN, new Column(path(list)));
+    }
     if (list.form() != Form.LIST) {
       return reportUntranslatable(list);
     }
@@ -163,7 +166,9 @@ final class RowFilterTranslator {
     if (!readsRow(part)) {
       return new Parameter(part);
     }
-    if (part.form() != Form.PATH || part.type().equals(FileValue.TYPE)) {
+    if (part.form() != Form.PATH
+        || part.type().equals(FileValue.TYPE)
+        || part.type() instanceof ValueType.ListType) {
       reportUntranslatable(part);
       return new Parameter(TRUE);
     }

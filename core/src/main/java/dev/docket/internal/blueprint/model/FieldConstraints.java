@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,17 @@ public final class FieldConstraints {
   /** Whether a database can hold the text as it is. */
   public static boolean isStorable(String text) {
     return text.codePoints().noneMatch(c -> c == 0 || Character.getType(c) == Character.SURROGATE);
+  }
+
+  /** Checks the size of a field's list, and none of its items. */
+  public static void checkList(FieldType.ListOf type, List<?> items) {
+    if (items.size() > type.maxItems()) {
+      throw new FieldValues.InvalidValue("must have at most " + type.maxItems() + " items");
+    }
+    if (FieldValues.length(items) > FieldType.ListOf.MAX_STORED_LENGTH) {
+      throw new FieldValues.InvalidValue(
+          "must have at most " + FieldType.ListOf.MAX_STORED_LENGTH + " characters in all");
+    }
   }
 
   /** A date or a timestamp must lie in the years 1 to 9999. */

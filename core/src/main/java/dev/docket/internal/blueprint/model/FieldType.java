@@ -43,6 +43,21 @@ public sealed interface FieldType {
    */
   default void check(Object value) {}
 
+  /** Whether a query can sort or group by it. */
+  default boolean hasOrder() {
+    return !(this instanceof File || this instanceof ListOf);
+  }
+
+  /** The type of a list's items, or else this one. */
+  default FieldType itemOrSelf() {
+    return this instanceof ListOf list ? list.item() : this;
+  }
+
+  /** The most that {@link FieldValues#length} gives for one of its values. */
+  default int maxLength() {
+    return 0;
+  }
+
   /** A String. Lengths count code points. */
   record Text(int minLength, int maxLength, @Nullable Pattern pattern) implements FieldType {
     /** The type of an instance's id. */
@@ -255,8 +270,33 @@ public sealed interface FieldType {
     }
   }
 
-  /** A List, in inputs and constants only. */
+  /** A List. That of a field holds scalars. */
   record ListOf(FieldType item, int maxItems) implements FieldType {
+    /** A field's list takes no more room than its longest text. */
+    public static final int MAX_STORED_LENGTH = 1_000_000;
+
+    @Override
+    public int maxLength() {
+      long each = Math.max(item.maxLength(), FieldValues.MAX_ID_LENGTH);
+      return (int) Math.min(MAX_STORED_LENGTH, each * maxItems);
+    }
+
+    @Override
+    public Object parseUnconstrained(JsonNode json) {
+      return FieldValues.mapItems(FieldValues.parseList(json), item::parseUnconstrained);
+    }
+
+    @Override
+    public void check(Object value) {
+      FieldConstraints.checkList(this, (List<?>) value);
+      FieldValues.mapItems(
+          (List<?>) value,
+          each -> {
+            item.check(each);
+            return each;
+          });
+    }
+
     @Override
     public String typeName() {
       return "list";

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Converts an expression's value to the form in which a field stores it. */
@@ -26,6 +27,15 @@ public final class FieldValueConverter {
       FieldType type, @Nullable Object value, LanguageVersion language) {
     if (value == null) {
       return null;
+    }
+    if (type instanceof FieldType.ListOf list) {
+      if (!(value instanceof List<?> items)) {
+        throw new FieldValues.InvalidValue("must be a list");
+      }
+      List<Object> converted =
+          FieldValues.mapItems(items, item -> convert(list.item(), item, language));
+      FieldConstraints.checkList(list, converted);
+      return converted;
     }
     Object stored;
     if (value instanceof BigDecimal || value instanceof Long) {

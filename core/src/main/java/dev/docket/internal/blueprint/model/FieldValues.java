@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -58,6 +60,9 @@ public final class FieldValues {
 
   /** Reads a value of the type's kind and scale, whatever its other constraints say. */
   public static Object parse(FieldType type, JsonNode json) {
+    if (type instanceof FieldType.ListOf list) {
+      return mapItems(parseList(json), item -> parse(list.item(), item));
+    }
     Object value = type.parseUnconstrained(json);
     if (type instanceof FieldType.Decimal decimal
         && decimal.scale() != FunctionType.ANY_SCALE
@@ -106,6 +111,38 @@ public final class FieldValues {
       return write(struct.instanceId().orElse(null));
     }
     return Json.NODES.stringNode(value.toString());
+  }
+
+  /** The characters of a text, or of a list's items. Each item counts as one at least. */
+  public static long length(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.stream().mapToLong(item -> Math.max(1, write(item).asString("").length())).sum();
+    }
+    return value instanceof String text ? text.length() : 0;
+  }
+
+  /** Converts each item of a list. An {@link InvalidValue} then speaks of the list. */
+  public static <T> List<Object> mapItems(List<T> items, Function<T, @Nullable Object> convert) {
+    List<Object> converted = new ArrayList<>(items.size());
+    for (T item : items) {
+      try {
+        Object value = convert.apply(item);
+        if (value == null) {
+          throw new InvalidValue("is null");
+        }
+        converted.add(value);
+      } catch (InvalidValue invalid) {
+        throw new InvalidValue("has an item that " + invalid.getMessage());
+      }
+    }
+    return Collections.unmodifiableList(converted);
+  }
+
+  static List<JsonNode> parseList(JsonNode json) {
+    if (!json.isArray()) {
+      throw new InvalidValue("must be a list");
+    }
+    return json.valueStream().toList();
   }
 
   static String parseText(JsonNode json, String rule) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.model;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +56,8 @@ public record Row(
   public long heapBytes() {
     long bytes = 0;
     for (Object value : values) {
-      bytes += VALUE_BYTES + (value instanceof String text ? 2L * text.length() : 0);
+      long parts = value instanceof List<?> items ? 1L + items.size() : 1;
+      bytes += parts * VALUE_BYTES + 2 * FieldValues.length(value);
     }
     return bytes;
   }

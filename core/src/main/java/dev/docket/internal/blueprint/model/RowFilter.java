@@ -26,7 +26,7 @@ public sealed interface RowFilter {
   /** A case-sensitive comparison, as in CEL. */
   record Compare(Operand left, Relation relation, Operand right) implements RowFilter {}
 
-  /** The right operand of {@code IN} is a list. */
+  /** The right operand of {@code IN} is a list. If that is a column, the left one is not. */
   enum Relation {
     EQ,
     NE,

@@ -43,6 +43,12 @@ public final class FilterOperands {
     if (type instanceof FieldType.File && test.operator() != Operator.IS_NULL) {
       throw QueryRefusals.invalidField(test.field(), "is a file, which only isNull tests.");
     }
+    if (type instanceof FieldType.ListOf
+        && test.operator() != Operator.CONTAINS
+        && test.operator() != Operator.IS_NULL) {
+      throw QueryRefusals.invalidField(
+          test.field(), "is a list, which only contains and isNull test.");
+    }
     try {
       return switch (test.operator()) {
         case EQ, NE -> List.of(readExact(value));
@@ -76,6 +82,9 @@ public final class FilterOperands {
   }
 
   private Object readText(JsonNode json) {
+    if (type instanceof FieldType.ListOf list) {
+      return new FilterOperands(test, list.item(), null).readExact(json);
+    }
     if (type instanceof FieldType.Text
         || type instanceof FieldType.Choice
         || type instanceof FieldType.Ref) {

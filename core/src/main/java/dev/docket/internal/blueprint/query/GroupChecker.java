@@ -58,6 +58,8 @@ public final class GroupChecker {
   }
 
   private static GroupColumn check(GroupKey key, FieldType type) {
+
+    require(type.hasOrder(), key.field(), type, "order");
     List<JsonNode> bounds = key.bounds();
     require(!(type instanceof FieldType.File), key.field(), type, "groups");
     List<JsonNode> ages = key.ages();
@@ -90,9 +92,10 @@ public final class GroupChecker {
     FieldType type = field == null ? GroupColumn.INTEGER : typeOf.apply(field);
     boolean suits =
         switch (kind) {
-          case COUNT, COUNT_DISTINCT -> true;
+          case COUNT -> true;
+          case COUNT_DISTINCT -> !(type instanceof FieldType.ListOf);
           case SUM, AVG -> isNumber(type);
-          case MIN, MAX -> type != FieldType.Plain.BOOLEAN && !(type instanceof FieldType.File);
+          case MIN, MAX -> type != FieldType.Plain.BOOLEAN && type.hasOrder();
         };
     require(suits, String.valueOf(field), type, kind.wireName());
     return new GroupColumn(

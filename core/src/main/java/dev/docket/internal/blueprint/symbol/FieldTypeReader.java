@@ -7,6 +7,7 @@ import com.google.re2j.Pattern;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.expression.RegexPatterns;
+import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.Grammar;
 import dev.docket.internal.blueprint.grammar.SourceString;
@@ -145,9 +146,7 @@ public final class FieldTypeReader {
   }
 
   private @Nullable String whyNotAllowed(String type, Grammar place) {
-    if (type.equals("list") && place == Grammar.FIELD) {
-      return "A list is for inputs only. Store its items as an entity, and use a collection.";
-    }
+
     if (type.equals("collection") && place != Grammar.FIELD) {
       return "Only a field can be a collection. Use a list here.";
     }
@@ -292,6 +291,14 @@ public final class FieldTypeReader {
       item.errorInValue("required", "A list's items are never absent.");
     }
     FieldType type = item == null ? null : read(item);
+    if (type != null
+        && declared.grammar() == Grammar.FIELD
+        && !(type.valueType() instanceof ValueType.Scalar)) {
+      declared.errorInValue(
+          "of",
+          "A field's list holds text, numbers, booleans, dates, timestamps or choices. Store other items as an entity, and use a collection.");
+      return null;
+    }
     return type == null ? null : new FieldType.ListOf(type, most);
   }
 

@@ -61,6 +61,8 @@ class FrozenCorpusTest {
           "lookups",
           LanguageVersion.V2,
           "files",
+          LanguageVersion.V2,
+          "lists",
           LanguageVersion.V2);
 
   static Stream<Arguments> partsAndVersions() {

@@ -15,6 +15,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -27,6 +29,7 @@ public final class CellReader {
   private static final Set<String> YES = Set.of("true", "yes", "y", "1");
   private static final Set<String> NO = Set.of("false", "no", "n", "0");
 
+  private static final Pattern NOT_COMMA_SEPARATED = Pattern.compile("^\\s*[\\[{]|[;|\"\\r\\n]");
   private static final Pattern SHORTENED = Pattern.compile(NumberParser.SHORTENED);
 
   /**
@@ -39,12 +42,20 @@ public final class CellReader {
   private final String type;
   private final List<String> choices;
   private final CellConventions conventions;
+  private @Nullable CellReader items;
   private @Nullable String currency;
 
   public CellReader(String type, List<String> choices, CellConventions conventions) {
     this.type = type;
     this.choices = choices;
     this.conventions = conventions;
+  }
+
+  public static CellReader ofList(
+      String itemType, List<String> choices, CellConventions conventions) {
+    var list = new CellReader("list", List.of(), conventions);
+    list.items = new CellReader(itemType, choices, conventions);
+    return list;
   }
 
   /**
@@ -72,14 +83,22 @@ public final class CellReader {
     return cell.isEmpty() || cell.equals("=\"\"");
   }
 
-  /** Whether a value that was read is the one that the server holds. */
+  /** Whether a value that was read, or each item of a list, is the one that the server holds. */
   public static boolean same(String type, JsonNode read, JsonNode stored) {
+    if (read.isContainer() || stored.isContainer()) {
+      return read.isArray()
+          && stored.isArray()
+          && read.size() == stored.size()
+          && IntStream.range(0, read.size())
+              .allMatch(index -> same(type, read.get(index), stored.get(index)));
+    }
     if (read.isNull() || stored.isNull()) {
       return read.equals(stored);
     }
     return switch (type) {
       case "decimal" ->
-          new BigDecimal(read.asString()).compareTo(new BigDecimal(stored.asString())) == 0;
+          read.asDecimalOpt().isPresent()
+              && read.asDecimal().compareTo(new BigDecimal(stored.asString())) == 0;
       case "string", "ref" -> text(read.asString()).equals(text(stored.asString()));
       default -> read.isValueNode() && read.asString().equals(stored.asString());
     };
@@ -144,7 +163,22 @@ public final class CellReader {
     return FieldValues.write(alike.size() == 1 ? alike.get(0) : text);
   }
 
-  private static JsonNode list(String text) {
+  /**
+   * Numbers and dates may hold commas, and a cell with another separator would pass for one item.
+   */
+  private JsonNode list(String text) {
+    CellReader item = items;
+    if (item != null
+        && item.type.matches("string|enum")
+        && !NOT_COMMA_SEPARATED.matcher(text).find()) {
+      return Json.array()
+          .addAll(
+              Stream.of(text.split(",", -1))
+                  .map(String::strip)
+                  .filter(each -> !each.isEmpty())
+                  .map(item::read)
+                  .toList());
+    }
     try {
       return JsonBodyParser.parse(text.getBytes(UTF_8));
     } catch (RefusedException malformed) {

@@ -75,8 +75,7 @@ final class CsvSource implements LoadSource {
       List<Column> columns, CellConventions conventions) {
     Map<Column, CellReader> readers = new LinkedHashMap<>();
     for (Column column : columns) {
-      readers.put(
-          column, new CellReader(column.input().type(), column.input().choices(), conventions));
+      readers.put(column, column.input().reader(conventions));
     }
     return readers;
   }
@@ -199,8 +198,7 @@ final class CsvSource implements LoadSource {
 
   private static boolean isDefault(ColumnTarget field, CellReader cells, String cell) {
     try {
-      return field.defaultValue() != null
-          && CellReader.same(field.type(), cells.read(cell), field.defaultValue());
+      return field.defaultValue() != null && field.same(cells.read(cell), field.defaultValue());
     } catch (UnreadableCellException another) {
       return false;
     }

@@ -1,7 +1,6 @@
 package dev.docket.internal.cli.load;
 
 import dev.docket.action.GetOrigins.Origin;
-import dev.docket.internal.cli.csv.CellReader;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.BitSet;
 import java.util.List;
@@ -100,7 +99,7 @@ final class ExistingRows {
       JsonNode stored = instance.get(name);
       if (read == null || stored == null) {
         allCompared &= read == null;
-      } else if (!CellReader.same(input.type(), read, stored) && !isUnset(index, input, stored)) {
+      } else if (!input.same(read, stored) && !isUnset(index, input, stored)) {
         if (!entry.named() || instance.path("version").asLong() != 1) {
           differing.set(index);
           changed.set(index);

@@ -108,7 +108,7 @@ public final class FilterOptions {
         switch (operator) {
           case "isNull" -> Json.NODES.booleanNode(operand.equals("null"));
           case "in" -> ArgumentValues.items(operand, item -> TextValues.scalar(field.type(), item));
-          default -> TextValues.scalar(field.type(), operand);
+          default -> TextValues.scalar(field.operandType(), operand);
         };
     return Json.object().put("field", field.name()).put("op", operator).set("value", value);
   }

@@ -83,8 +83,8 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
   private static boolean isRenamedOnly(Renames step, Entity earlier, Field was, Field field) {
     Freeze before = was.freeze();
     Freeze after = field.freeze();
-    return was.type() instanceof FieldType.Choice
-        && field.type() instanceof FieldType.Choice
+    return was.type().itemOrSelf() instanceof FieldType.Choice
+        && field.type().itemOrSelf() instanceof FieldType.Choice
         && was.isStored() == field.isStored()
         && ((before == null || after == null)
             ? Objects.equals(before, after)

@@ -18,6 +18,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredList;
 import dev.docket.internal.projection.table.TableColumn;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -166,6 +167,9 @@ public final class ProgramPeriod {
       org.jooq.Field<Object> held,
       SQLDialect dialect) {
     ChoiceMapping choices = requireNonNull(view.past().get(source.name()));
+    if (column.type() == ColumnType.LIST) {
+      return StoredList.renamed(held, choices, dialect);
+    }
     Entity entity = view.table().entity();
     Map<org.jooq.Field<Object>, org.jooq.Field<Object>> cases = new LinkedHashMap<>();
     for (String former : choices.changed().keySet()) {
@@ -244,6 +248,9 @@ public final class ProgramPeriod {
 
   /** The type of the time, unless the present one shows the same values as they were. */
   private static FieldType shownAs(FieldType was, FieldType is) {
+    if (was instanceof FieldType.ListOf former && is instanceof FieldType.ListOf list) {
+      return new FieldType.ListOf(shownAs(former.item(), list.item()), former.maxItems());
+    }
     if (was instanceof FieldType.Whole && is instanceof FieldType.Decimal) {
       return new FieldType.Decimal(0, null, null);
     }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -164,7 +164,7 @@ public final class EntityRowReader {
   int pageRows() {
     long characters = 1;
     for (Field field : table.entity().slots()) {
-      characters += field.type() instanceof FieldType.Text text ? text.maxLength() : 0;
+      characters += field.type().maxLength();
     }
     return (int) Math.max(1, Math.min(MAX_PAGE_ROWS, MAX_PAGE_CHARACTERS / characters));
   }
@@ -230,7 +230,7 @@ public final class EntityRowReader {
   static long characters(Row row) {
     long characters = 0;
     for (Field field : row.entity().slots()) {
-      characters += row.get(field) instanceof String text ? text.length() : 0;
+      characters += FieldValues.length(row.get(field));
     }
     return characters;
   }

@@ -191,7 +191,7 @@ final class DecisionComparison {
     IdLayout.FieldId ids = codec.ids(field);
     return original
         .codec(codec.id())
-        .filter(old -> field.type() instanceof FieldType.Choice)
+        .filter(old -> field.type().itemOrSelf() instanceof FieldType.Choice)
         .flatMap(
             old ->
                 old.field(ids.firstId())

@@ -9,6 +9,7 @@ import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ public enum ColumnType {
   TIMESTAMP("timestamp", SqlType.INTEGER),
   /** Its JSON. It has no order, and SQL tests only whether it is there. */
   FILE("file", SqlType.TEXT),
+  /** A {@link StoredList}. */
+  LIST("list", SqlType.TEXT),
   DIGEST("digest", SqlType.BYTES);
 
   private final String shapeName;
@@ -46,6 +49,9 @@ public enum ColumnType {
     }
     if (type instanceof FieldType.File) {
       return FILE;
+    }
+    if (type instanceof FieldType.ListOf) {
+      return LIST;
     }
     if (type instanceof FieldType.Whole) {
       return INTEGER;
@@ -78,6 +84,9 @@ public enum ColumnType {
     if (value instanceof FileValue file) {
       return Json.text(file.toJson());
     }
+    if (value instanceof List<?> items) {
+      return StoredText.encode(StoredList.encode(items), dialect);
+    }
     if (value instanceof LocalDate date) {
       return date.toEpochDay();
     }
@@ -96,6 +105,8 @@ public enum ColumnType {
     return switch (of(type)) {
       case TEXT -> StoredText.decode((String) stored, dialect);
       case FILE -> FileValue.read(Json.parse((String) stored));
+      case LIST ->
+          StoredList.decode(type.itemOrSelf(), StoredText.decode((String) stored, dialect));
       case DATE -> LocalDate.ofEpochDay((Long) stored);
       case TIMESTAMP -> LogEntry.instant((Long) stored);
       case INTEGER, DECIMAL, BOOLEAN, DIGEST -> stored;
@@ -104,7 +115,7 @@ public enum ColumnType {
 
   public String declaration(int scale, SQLDialect dialect) {
     return switch (this) {
-      case TEXT, FILE -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
+      case TEXT, FILE, LIST -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
       case INTEGER, DATE, TIMESTAMP -> "bigint";
       case DECIMAL -> "numeric(" + (FieldValues.MAX_DECIMAL_DIGITS + scale) + ", " + scale + ")";
       case BOOLEAN -> "boolean";

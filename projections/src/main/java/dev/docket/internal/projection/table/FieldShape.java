@@ -35,6 +35,9 @@ public record FieldShape(Program program) {
 
   public static ObjectNode describe(Program program, Entity entity, Field field) {
     ObjectNode shape = Json.object().put("column", ColumnType.of(field.type()).shapeName());
+    if (field.type().itemOrSelf() instanceof FieldType.Decimal item && !item.equals(field.type())) {
+      shape.put("itemScale", item.scale());
+    }
     if (field.isStored()) {
       shape.set("backfill", FieldValues.write(program.codec(entity).backfills()[field.slot()]));
     } else {
@@ -133,6 +136,8 @@ public record FieldShape(Program program) {
       shape.put("scale", decimal.scale());
       shape.set("min", FieldValues.write(decimal.min()));
       shape.set("max", FieldValues.write(decimal.max()));
+    } else if (type instanceof FieldType.ListOf list) {
+      shape.put("maxItems", list.maxItems()).set("of", describeType(list.item()));
     } else if (type instanceof FieldType.Choice choice) {
       shape.set("choices", FieldValues.write(choice.choices()));
     } else if (!(type instanceof FieldType.Plain || type instanceof FieldType.Ref)) {

@@ -74,7 +74,8 @@ export class Draft {
         if (!this.stored.includes(name)) {
           return [name, value];
         }
-        return [name, value === this.atFirst[name] ? undefined : (value ?? null)];
+        const isUnchanged = JSON.stringify(value) === JSON.stringify(this.atFirst[name]);
+        return [name, isUnchanged ? undefined : (value ?? null)];
       }),
     );
   }

@@ -33,6 +33,8 @@ interface Typed {
   choices?: string[];
   to?: string | null;
   scale?: number | null;
+  /** A list's items: their type's name in a column, and else their declaration. */
+  of?: string | { type: string };
 }
 
 interface EntityEntry {

@@ -44,12 +44,26 @@ const grouped = (decimal) =>
   decimal.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u00a0"));
 
 /**
+ * A list's items as a field, and any other field as it is.
+ * @param {Typed} field
+ * @returns {Typed}
+ */
+export const itemOf = ({ of, ...field }) => ({
+  ...field,
+  ...(typeof of === "string" ? { type: of } : of),
+});
+
+/**
  * @param {Typed | undefined} field
  * @param {Json} value
+ * @returns {string}
  */
 export function text(field, value) {
   if (typeof value === "boolean") {
     return value ? "Yes" : "No";
+  }
+  if (field?.of && Array.isArray(value)) {
+    return value.map((item) => text(itemOf(field), item)).join(", ");
   }
   const written = plain(value);
   const isTime = !Number.isNaN(Date.parse(written));

@@ -1,7 +1,7 @@
 import { scalarControl } from "../forms/scalar.js";
 import { ask } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
-import { text } from "../ui/format.js";
+import { itemOf, text } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { button, iconButton, labelled, select } from "../ui/parts.js";
 
@@ -18,6 +18,7 @@ const OPERATORS = {
   decimal: { ...AMOUNTS, ...EQUALITY },
   date: { ...TIMES, ...EQUALITY },
   timestamp: TIMES,
+  list: { contains: "includes" },
 };
 const PRESENCE = { absent: "is empty", present: "is not empty" };
 
@@ -69,7 +70,7 @@ function describe(view, { field: name, op, value }) {
   const condition =
     op === "isNull"
       ? PRESENCE[value ? "absent" : "present"]
-      : `${new Map(Object.entries(operators(field))).get(op) ?? op} ${text(field, value)}`;
+      : `${new Map(Object.entries(operators(field))).get(op) ?? op} ${text(field && itemOf(field), value)}`;
   return `${field?.label ?? name} ${condition}`;
 }
 
@@ -86,7 +87,7 @@ async function askForCondition(catalog, view) {
   function draw() {
     const field = /** @type {Typed} */ (fields[which.selectedIndex]);
     const operator = select(Object.entries({ ...operators(field), ...PRESENCE }));
-    const control = scalarControl(catalog, { ...field, format: null });
+    const control = scalarControl(catalog, { ...itemOf(field), format: null });
     const value = h(
       "div",
       { class: "field" },

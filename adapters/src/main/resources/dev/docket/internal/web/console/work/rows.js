@@ -77,7 +77,7 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
           label,
           cell: draw,
           numeric: isNumeric(field),
-          ...sorting(field.name),
+          ...(field.of ? {} : sorting(field.name)),
         })),
     ];
     const content = rows.length > 0 ? table(rows, columns) : whenEmpty();

@@ -1,6 +1,6 @@
 import { query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
-import { shortId, text } from "../ui/format.js";
+import { itemOf, shortId, text } from "../ui/format.js";
 import { badge, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 
@@ -17,6 +17,10 @@ export const absent = () => muted("—");
 export function shown(field, value) {
   if (value == null) {
     return absent();
+  }
+  if (field?.of && Array.isArray(value)) {
+    const items = value.map((item) => badge(text(itemOf(field), item)));
+    return items.length > 0 ? h("span", { class: "chips" }, items) : muted("None");
   }
   const written = text(field, value);
   const look = `value ${field?.type ?? ""} ${written.length > LONG_TEXT_LENGTH ? "long" : ""}`;

@@ -22,6 +22,7 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
@@ -29,6 +30,7 @@ import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.json.JsonWeight;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -190,11 +192,24 @@ final class WriteStage {
           && before.get(field) != null) {
         throw command.refuse(Stage.WRITES, violation(field, "cannot be changed"));
       }
+      if (field.type() instanceof FieldType.ListOf list && value instanceof List<?> items) {
+        checkList(command, field, list, items);
+      }
       if (field.type() instanceof FieldType.Ref ref && value instanceof String id) {
         checkReference(command, field, ref, id);
       }
     }
     return changed;
+  }
+
+  /** An input's list may be longer than a field's. */
+  private static void checkList(
+      Invocation command, Field field, FieldType.ListOf type, List<?> items) {
+    try {
+      FieldConstraints.checkList(type, items);
+    } catch (FieldValues.InvalidValue invalid) {
+      throw command.refuse(Stage.WRITES, violation(field, requireNonNull(invalid.getMessage())));
+    }
   }
 
   /** Blank text that is stored already may stay, and a program may give it as a default. */
@@ -259,14 +274,10 @@ final class WriteStage {
       Object before = change.before() == null ? null : change.before().get(field);
       Object after = change.after().get(field);
       if (field.isStored() && !Objects.equals(before, after)) {
-        weight += JsonWeight.PER_VALUE + length(before) + length(after);
+        weight += JsonWeight.PER_VALUE + FieldValues.length(before) + FieldValues.length(after);
       }
     }
     return weight;
-  }
-
-  private static long length(@Nullable Object value) {
-    return value instanceof String text ? text.length() : 0;
   }
 
   private static void refuseUnderivable(Invocation command, Field field, String cause) {

@@ -98,7 +98,7 @@ public final class CursorCodec {
     }
     return Optional.of(
         switch (type) {
-          case TEXT, FILE, DIGEST -> text;
+          case TEXT, FILE, LIST, DIGEST -> text;
           case DECIMAL -> new BigDecimal(text);
           case BOOLEAN -> Boolean.valueOf(text);
           case INTEGER, DATE, TIMESTAMP -> Long.valueOf(text);

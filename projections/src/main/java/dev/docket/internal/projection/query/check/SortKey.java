@@ -1,6 +1,5 @@
 package dev.docket.internal.projection.query.check;
 
-import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.support.QueryRefusals;
 
 /**
@@ -10,8 +9,9 @@ import dev.docket.internal.support.QueryRefusals;
  */
 public record SortKey(OutputColumn output, boolean descending, boolean breaksTies) {
   public SortKey {
-    if (output.sqlType() instanceof FieldType.File) {
-      throw QueryRefusals.invalidField(output.name(), "is a file, which has no order.");
+    if (!output.sqlType().hasOrder()) {
+      throw QueryRefusals.invalidField(
+          output.name(), "is a " + output.sqlType().typeName() + ", which has no order.");
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.query.check.MemberAccess;
+import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.query.Operator;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,10 @@ record FilterLowering(
                 ? comparisons.range(field, relation, values.get(0))
                 : comparisons.range(path, field, relation, values.get(0));
           }
-          case CONTAINS -> SqlComparisons.contains(field.folded(), folded(values));
+          case CONTAINS ->
+              field.columns().columnType() == ColumnType.LIST
+                  ? comparisons.hasItem(field, values.get(0))
+                  : SqlComparisons.contains(field.folded(), folded(values));
           case STARTS_WITH -> SqlComparisons.startsWith(field.folded(), folded(values));
         };
     if (operator == Operator.IS_NULL) {

@@ -1,7 +1,6 @@
 package dev.docket.internal.projection.query.sql;
 
 import dev.docket.error.ErrorCode;
-import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
@@ -66,7 +65,7 @@ final class LongTextGuard {
   }
 
   private static int width(OutputColumn output) {
-    return output.sqlType() instanceof FieldType.Text text ? text.maxLength() : 0;
+    return output.sqlType().maxLength();
   }
 
   /** The characters of a row's texts among these outputs. */

@@ -83,7 +83,7 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
     }
     Object end =
         switch (field.columns().columnType()) {
-          case TEXT, FILE, DIGEST -> descending ? "" : Collation.TRUNCATED;
+          case TEXT, FILE, LIST, DIGEST -> descending ? "" : Collation.TRUNCATED;
           case BOOLEAN -> !descending;
           case INTEGER, DATE, TIMESTAMP -> descending ? Long.MIN_VALUE : Long.MAX_VALUE;
           case DECIMAL ->
@@ -110,6 +110,13 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
   /** No pattern is involved in a match, so no character needs escaping. */
   static Condition contains(Field<Object> text, Field<Object> part) {
     return DSL.condition("position({1} in {0}) > 0", text, part);
+  }
+
+  /** Whether a list has the value as an item. */
+  Condition hasItem(AliasedField list, Object value) {
+    Stream<?> forms =
+        value instanceof String text ? UnicodeText.spellings(text).stream() : Stream.of(value);
+    return DSL.or(forms.map(form -> contains(list.value(), bind(List.of(form)))).toList());
   }
 
   static Condition startsWith(Field<Object> text, Field<Object> prefix) {

@@ -53,6 +53,13 @@ record WhereLowering(
     if (fails(compare.left()) || fails(compare.right())) {
       return UNKNOWN;
     }
+    if (relation == Relation.IN && compare.right() instanceof RowFilter.Column) {
+      AliasedField list = aliased(compare.right());
+      ColumnType items = widen(ColumnType.of(list.columns().type().itemOrSelf()));
+      return comparedAs(compare.left()).equals(Optional.of(items))
+          ? comparisons.hasItem(list, given(compare.left()))
+          : list.value().ne(list.value());
+    }
     if (relation == Relation.IN) {
       return in(
           compare.left(),
