@@ -90,6 +90,14 @@
         <configuration>
           <outputFile>${project.build.directory}/docket.jar</outputFile>
           <createDependencyReducedPom>false</createDependencyReducedPom>
+          <filters combine.children="append">
+            <filter>
+              <artifact>net.sf.jasperreports:jasperreports-fonts</artifact>
+              <excludes>
+                <exclude>**/*Condensed*</exclude>
+              </excludes>
+            </filter>
+          </filters>
         </configuration>
       </plugin>
     </plugins>

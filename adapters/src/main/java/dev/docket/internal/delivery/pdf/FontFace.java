@@ -1,0 +1,64 @@
+package dev.docket.internal.delivery.pdf;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.openhtmltopdf.css.constants.IdentValue;
+import com.openhtmltopdf.pdfboxout.PDFontSupplier;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.fontbox.ttf.CmapLookup;
+import org.apache.fontbox.ttf.HeaderTable;
+import org.apache.fontbox.ttf.TTFParser;
+import org.apache.fontbox.ttf.TrueTypeFont;
+import org.apache.pdfbox.io.RandomAccessReadBuffer;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.font.PDFont;
+import org.apache.pdfbox.pdmodel.font.PDType0Font;
+
+/** One TrueType file. A parsed font is not thread-safe, so each document parses its own. */
+final class FontFace {
+  final String family;
+  final int weight;
+  final IdentValue style;
+  private final byte[] file;
+  private final CmapLookup glyphs;
+
+  /** Throws if the file is not TrueType, or its licence forbids embedding. */
+  FontFace(byte[] file) throws IOException {
+    this.file = file;
+    try (TrueTypeFont font = parse();
+        var trial = new PDDocument()) {
+      PDType0Font.load(trial, font, true);
+      int macStyle = font.getHeader().getMacStyle();
+      family = requireNonNullElse(font.getNaming().getFontFamily(), font.getName());
+      weight = (macStyle & HeaderTable.MAC_STYLE_BOLD) == 0 ? 400 : 700;
+      style =
+          (macStyle & HeaderTable.MAC_STYLE_ITALIC) == 0 ? IdentValue.NORMAL : IdentValue.ITALIC;
+      glyphs = font.getUnicodeCmapLookup();
+    }
+  }
+
+  boolean covers(int codePoint) {
+    return glyphs.getGlyphId(codePoint) != 0;
+  }
+
+  /** Embeds the glyphs that the document uses, if it uses any. */
+  PDFontSupplier in(PDDocument document) {
+    return new PDFontSupplier(null) {
+      @Override
+      public PDFont supply() {
+        try {
+          return PDType0Font.load(document, parse(), true);
+        } catch (IOException failure) {
+          throw new UncheckedIOException(failure);
+        }
+      }
+    };
+  }
+
+  private TrueTypeFont parse() throws IOException {
+    TrueTypeFont font = new TTFParser().parse(new RandomAccessReadBuffer(file));
+    font.setEnableGsub(false); // Layout measures text without ligatures.
+    return font;
+  }
+}
