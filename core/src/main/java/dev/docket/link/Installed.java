@@ -35,7 +35,7 @@ public record Installed(
                       true,
                       false,
                       List.of("to", "subject"),
-                      List.of("text", "cc", "bcc", "replyTo"),
+                      List.of("text", "cc", "bcc", "replyTo", "attachments"),
                       TemplateUse.OPTIONAL),
               "action@1", new EffectAdapter(false, true, List.of(), List.of()),
               "workflow@1",
@@ -51,6 +51,9 @@ public record Installed(
                           "suspended",
                           "mode",
                           "ifGeneration")),
+              "pdf@1",
+                  new EffectAdapter(
+                      false, false, List.of(), List.of("fileName"), TemplateUse.REQUIRED),
               "realtime@1", new EffectAdapter(false, false, List.of(), null),
               "object@1",
                   new EffectAdapter(true, false, List.of("key", "content"), List.of("mediaType"))),

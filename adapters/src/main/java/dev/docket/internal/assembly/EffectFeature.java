@@ -15,6 +15,7 @@ import dev.docket.internal.delivery.OutboxDispatcher;
 import dev.docket.internal.delivery.adapter.ActionAdapter;
 import dev.docket.internal.delivery.adapter.EmailAdapter;
 import dev.docket.internal.delivery.adapter.ObjectAdapter;
+import dev.docket.internal.delivery.adapter.PdfAdapter;
 import dev.docket.internal.delivery.adapter.RealtimeAdapter;
 import dev.docket.internal.delivery.adapter.WebhookAdapter;
 import dev.docket.internal.delivery.adapter.WorkflowAdapter;
@@ -84,6 +85,7 @@ final class EffectFeature implements AutoCloseable {
             new WebhookAdapter(Clock.systemUTC()),
             new ActionAdapter(),
             new EmailAdapter(),
+            new PdfAdapter(),
             new ObjectAdapter(Clock.systemUTC()),
             new WorkflowAdapter(
                 router.trusted(),

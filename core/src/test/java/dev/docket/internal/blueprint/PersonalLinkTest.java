@@ -96,6 +96,31 @@ class PersonalLinkTest {
     assertError(PROGRAM.replace("FIELD", "").replace("ACTION", action), error);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          self.name         | open: result.file         | result.file is personal, and this puts it in 'open'
+          self.name         | closed: result.file       |
+          self.name         | open: reveal(result.file) |
+          reveal(self.name) | open: result.file         |
+          self.plain        | open: result.file         |
+          input.rows        | open: result.file         | result.file is personal
+          self.plain        | open: result.pdf          | The PDF would be lost
+          """)
+  void aPdfIsAsPersonalAsItsPayload(String shown, String stored, String error) {
+    String action =
+        "x: {input: {rows: {type: list, of: {fields: {a: {type: string, personal: true}}}}}, effects: {e: {adapter: pdf@1, template: page, payload: {v: %s}, onSuccess: {action: update, id: self.id, payload: {%s}}}}}\n              update: {roles: ['docket:system']}";
+    assertError(
+        PROGRAM
+            .replace("    entities:", "    templates: {page: '{{#v}}.{{/v}}'}\n    entities:")
+            .replace(
+                "FIELD", "open: {type: file}\n              closed: {type: file, personal: true}")
+            .replace("ACTION", action.formatted(shown, stored)),
+        error);
+  }
+
   private static void assertError(String program, String error) {
     LinkResult result =
         new Linker(Installed.BUILT_IN).link(ProgramSource.ofText("p.yaml", program));

@@ -132,6 +132,7 @@ class TemplateTest {
           {{#a}}{{any}}{{b}}{{/a}}            | a: dyn(1), b: 1                                         |
           {{a}}                               | a: "[1]"                                                | only a section
           hello                               | replyto: self.name                                      | Neither the template nor email@1
+          hello                               | attachments: "[self.name]"                              | a file or a list of files
           hello                               | html: "'<b>' + self.name"                               | HTML comes from a template
           """)
   void namesAreCheckedAgainstThePayload(String template, String payload, String message) {

@@ -16,6 +16,7 @@ import jakarta.mail.Session;
 import jakarta.mail.Transport;
 import jakarta.mail.internet.InternetAddress;
 import jakarta.mail.internet.MimeMessage;
+import java.io.UncheckedIOException;
 import java.util.Date;
 import java.util.Map;
 import java.util.Optional;
@@ -64,6 +65,9 @@ public final class EmailAdapter implements BuiltInAdapter {
       try (Transport smtp = session.getTransport("smtp")) {
         smtp.connect(target.get("username").orElse(null), target.get("password").orElse(null));
         send(smtp, message, recipients);
+      } catch (UncheckedIOException unreadable) {
+        return Outcome.passing(
+            "FILE_UNREADABLE", "An attachment could not be read from the store.");
       } catch (MessagingException failed) {
         if (recipients.pending().length
             > 0) { // A failure to close the connection does not undo a send.
@@ -85,7 +89,8 @@ public final class EmailAdapter implements BuiltInAdapter {
     return Stream.of("subject", "text")
         .filter(key -> delivery.payload().path(key).isContainer())
         .findFirst()
-        .map(key -> key + " must be text.");
+        .map(key -> key + " must be text.")
+        .or(new MailBody(delivery)::violation);
   }
 
   /** The server's messages may name the server or its users, so only its reply codes are kept. */
@@ -129,7 +134,7 @@ public final class EmailAdapter implements BuiltInAdapter {
         delivery.payload().path("subject").asString("").replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ");
     message.setSubject(
         subject.substring(0, Math.min(subject.length(), MAX_SUBJECT_LENGTH)), UTF_8.name());
-    MailBody.write(delivery, message);
+    new MailBody(delivery).writeTo(message);
     message.setSentDate(Date.from(delivery.plannedAt()));
     message.setHeader("Auto-Submitted", "auto-generated");
     message.saveChanges();

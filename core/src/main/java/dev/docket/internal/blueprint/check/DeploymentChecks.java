@@ -34,7 +34,7 @@ public final class DeploymentChecks {
     }
     if (program.diagnostics().hasNoErrors()) {
       new PathExposureCheck(program).run();
-      TemplateChecks.run(program, installed);
+      DocumentChecks.run(program, installed);
       PersonalMarks marks = program.personal();
       if (!marks.declared().values().isEmpty()) {
         PersonalFieldChecks.run(program, marks);

@@ -25,6 +25,8 @@ import dev.docket.internal.blueprint.model.PersonalPaths;
 import dev.docket.internal.blueprint.model.Schedule;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,6 +52,10 @@ final class PersonalFlowCheck {
   private final Map<String, List<Call>> callsTo = new HashMap<>();
   private final Set<List<Object>> exposedInputs = new HashSet<>();
   private final Deque<Sink> pending = new ArrayDeque<>();
+
+  /** For each expression of a PDF's {@code onSuccess}, the payload that its result shows. */
+  private final IdentityHashMap<Expression, Collection<Expression>> printed =
+      new IdentityHashMap<>();
 
   /** A call, with the step that makes it if it comes from {@code then}. */
   private record Call(ActionDeclaration caller, ActionCall call, @Nullable Step step) {}
@@ -94,6 +100,13 @@ final class PersonalFlowCheck {
           .filter(Objects::nonNull)
           .forEach(call -> addCall(new Call(action, call, null)));
       addSink(action, effect.at(), "an effect's time, which is never erased");
+      if (effect.adapter().equals(EffectDeclaration.PDF) && effect.onSuccess() != null) {
+        effect
+            .onSuccess()
+            .payload()
+            .values()
+            .forEach(value -> printed.put(value, effect.payload().values()));
+      }
       if (effect.adapter().equals(WORKFLOW)) {
         effect
             .payload()
@@ -230,8 +243,34 @@ final class PersonalFlowCheck {
     return switch (path.get(0)) {
       case "self", "before" -> marks.isPersonal(entity(sink.action().entity()), rest(path));
       case "input" -> isPersonalInput(sink, rest(path));
+      case "result" ->
+          printed.getOrDefault(sink.value(), List.of()).stream()
+              .flatMap(value -> pathsWithRows(sink.action(), value))
+              .anyMatch(shown -> isPersonal(sink, shown));
       default -> false;
     };
+  }
+
+  /** What an expression reads, with each member of the input's rows if it passes them whole. */
+  private static Stream<List<String>> pathsWithRows(ActionDeclaration action, Expression value) {
+    return PersonalPaths.of(value).stream()
+        .flatMap(
+            path ->
+                path.get(0).equals("input") && PersonalPaths.passesRows(value)
+                    ? Stream.concat(
+                        Stream.of(path),
+                        inputPaths(List.of("input"), action.inputs())
+                            .filter(each -> Collections.indexOfSubList(each, path) == 0))
+                    : Stream.of(path));
+  }
+
+  private static Stream<List<String>> inputPaths(List<String> prefix, Map<String, Input> inputs) {
+    return inputs.values().stream()
+        .flatMap(
+            input ->
+                input.item() instanceof FieldType.RowOf row
+                    ? inputPaths(join(prefix, List.of(input.name())), row.fields())
+                    : Stream.of(join(prefix, List.of(input.name()))));
   }
 
   /** An input that is not personal here is exposed, since a call may pass it a personal value. */

@@ -7,9 +7,7 @@ import dev.docket.internal.blueprint.check.PayloadShape.Items;
 import dev.docket.internal.blueprint.check.PayloadShape.Leaf;
 import dev.docket.internal.blueprint.check.PayloadShape.Members;
 import dev.docket.internal.blueprint.grammar.Declaration;
-import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.grammar.Spelling;
-import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.link.TemplateSource;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.source.SourceNode;
@@ -25,7 +23,7 @@ import java.util.Set;
 
 /**
  * Checks one effect's template against its payload: each name that the template reads is there, and
- * each key of the payload is read by the template or the adapter. The program must have compiled.
+ * each key of the payload is read by the template or the adapter.
  */
 final class TemplateChecks {
   private static final String INSTANCE_HINT =
@@ -37,36 +35,15 @@ final class TemplateChecks {
   private final Deque<PayloadShape> scopes = new ArrayDeque<>();
   private final Set<String> readKeys = new HashSet<>();
 
-  private TemplateChecks(
-      Map<String, TemplateSource> sources, EffectDeclaration effect, Members payload) {
+  TemplateChecks(Map<String, TemplateSource> sources, EffectDeclaration effect, Members payload) {
     this.sources = sources;
     this.effect = effect;
     this.payload = payload;
     scopes.push(payload);
   }
 
-  static void run(CompiledProgram program, Installed installed) {
-    Map<String, TemplateSource> sources = TemplateSource.byName(program.symbols());
-    for (TemplateSource source : sources.values()) {
-      NameRule.SEGMENT.check(SourceString.keyOf(source.entry()), source.module());
-    }
-    for (var action : program.symbols().actions().values()) {
-      for (Declaration declared : action.declared().children("effects")) {
-        EffectDeclaration effect =
-            requireNonNull(program.actions().get(action.name())).effect(declared.name());
-        Template template = effect.template();
-        if (template != null) {
-          var checks =
-              new TemplateChecks(
-                  sources, effect, PayloadShape.of(effect.payload(), program.structs()));
-          checks.check(template, template.nodes());
-          checks.checkKeys(declared, requireNonNull(installed.effects().get(effect.adapter())));
-        }
-      }
-    }
-  }
-
-  private void checkKeys(Declaration declared, Installed.EffectAdapter adapter) {
+  void run(Template template, Declaration declared, Installed.EffectAdapter adapter) {
+    check(template, template.nodes());
     readKeys.addAll(adapter.requiredPayload());
     readKeys.addAll(requireNonNullElse(adapter.allowedPayload(), effect.payload().keySet()));
     for (SourceNode.Entry entry : declared.entries("payload")) {

@@ -32,7 +32,7 @@ record EffectLinker(ExpressionLinker expressions, CallLinker calls, TemplateLink
         effect.name(),
         effect.token(),
         requireNonNullElse(effect.string("adapter"), ""),
-        effect.string("target"),
+        target(effect),
         templates.of(effect),
         expressions.condition(effect, "when", scope),
         expressions.jsonValues(effect, effect.entries("payload"), scope),
@@ -45,6 +45,13 @@ record EffectLinker(ExpressionLinker expressions, CallLinker calls, TemplateLink
         calls.deferredCall(action, effect.onlyChild("send"), scope),
         calls.deferredCall(action, effect.onlyChild("onSuccess"), scope.inReturn("result")),
         calls.deferredCall(action, effect.onlyChild("onFailure"), scope.inReturn("failure")));
+  }
+
+  /** A PDF always has a target, so that an operator can add fonts for one already planned. */
+  private static @Nullable String target(Declaration effect) {
+    return !effect.has("target") && EffectDeclaration.PDF.equals(effect.string("adapter"))
+        ? "pdf"
+        : effect.string("target");
   }
 
   private static @Nullable Duration delay(Declaration effect) {

@@ -34,6 +34,9 @@ public record EffectDeclaration(
   /** With the backoff between them, this many attempts take more than three and a half days. */
   public static final int MAX_ATTEMPTS = 100;
 
+  /** The adapter whose result holds whatever its payload does. */
+  public static final String PDF = "pdf@1";
+
   private static final int V1_DEFAULT_ATTEMPTS = 10;
 
   /** The number of failed attempts after which the effect fails. */
