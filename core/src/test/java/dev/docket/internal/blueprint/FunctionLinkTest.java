@@ -129,6 +129,38 @@ class FunctionLinkTest {
         program(functions, "{type: integer, derive: f0()}"), "may expand to at most 100000");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          isAnn(self.plain) && old(today)   |
+          old(self.born)                    | cannot be lowered to SQL
+          graded(self.plain)                | cannot be lowered to SQL
+          java('a', 'b') == self.plain      | cannot call m.java()
+          """)
+  void aWhereTakesACallWhoseBodyItCouldHold(String where, String error) {
+    String program =
+        program(
+                "isAnn: {params: {name: string}, returns: boolean, is: name == 'Ann'}",
+                "{type: string}")
+            + "        projections: {list: {where: \"%s\"}}\n".formatted(where);
+
+    assertErrors(program, error);
+  }
+
+  @Test
+  void aLongChainOfCallsIsRefused() {
+    String functions =
+        IntStream.range(0, 2_000)
+            .mapToObj(n -> "f%d: {returns: integer, is: f%d()}".formatted(n, n + 1))
+            .collect(
+                Collectors.joining("\n      ", "", "\n      f2000: {returns: integer, is: 1}"));
+
+    assertErrors(program(functions, "{type: integer, derive: f0()}"), "nested too deeply");
+  }
+
   @Test
   void theOrderOfParametersIsPartOfTheRevision() {
     String program = program("", "{type: integer}");

@@ -43,6 +43,7 @@ class FunctionDeploymentTest {
             owns: {params: {bill: {type: ref, to: bill}, who: string}, returns: boolean, is: "bill.owner == who || small(bill.net)"}
             either: {params: {owner: string, net: decimal}, returns: boolean, is: "owner == 'x' && net > 0"}
             shared: {params: {owner: string, all: boolean}, returns: boolean, is: all || owner == actor.id}
+            serial: {returns: string, is: "'No ' + string(next('bill' + string(today.year())))"}
             secretOf: {params: {bill: {type: ref, to: bill}}, returns: string, is: bill.secret}
           entities:
             bill:
@@ -57,6 +58,7 @@ class FunctionDeploymentTest {
                     modest: {check: "!has(self.net) || small(self.net / 10)"}
                   actions:
                     create: {roles: [clerk]}
+                    number: {roles: [clerk], set: {secret: serial()}, output: {serial: self.secret}}
                     show: {roles: [clerk], output: {tax: tax(self), secret: secretOf(self)}}
               projections:
                 all: {roles: [clerk], fields: [net, tax]}
@@ -121,6 +123,19 @@ class FunctionDeploymentTest {
       assertThat(Json.text(docket.call(new PlanActions(CLERK, show))))
           .contains("200.00")
           .doesNotContain("hush");
+    }
+  }
+
+  @Test
+  void aPlanLeavesOutTheNextNumberOfASequenceHoweverItIsNamed() {
+    try (DocketAssembly docket = start(DatabaseVendor.H2)) {
+      var both =
+          ActionRequest.of(
+              ActionCommand.of("m.bill.create", "new", Map.of()),
+              ActionCommand.of("m.bill.identity.number", "new", Map.of()));
+
+      assertThat(Json.text(docket.call(new PlanActions(CLERK, both)))).doesNotContain("No 1");
+      assertThat(Json.text(docket.call(new ExecuteActions(CLERK, both)))).contains("No 1");
     }
   }
 

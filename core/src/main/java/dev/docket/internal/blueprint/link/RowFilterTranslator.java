@@ -10,6 +10,7 @@ import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionTree.Form;
+import dev.docket.internal.blueprint.expression.compiler.InvalidExpressionException;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FunctionType;
@@ -102,8 +103,9 @@ final class RowFilterTranslator {
   private RowFilter call(ExpressionTree part) {
     ExpressionTree outer = call;
     call = requireNonNullElse(outer, part);
-    List<? extends ExpressionTree> inlined = part.inlined(this::conforms);
-    RowFilter whole = inlined.isEmpty() ? REPORTED : filter(inlined.get(inlined.size() - 1));
+    List<? extends ExpressionTree> inlined = inline(part);
+    RowFilter whole =
+        inlined.isEmpty() ? new Not(REPORTED) : filter(inlined.get(inlined.size() - 1));
     for (int index = 0; index < inlined.size() - 1; index++) {
       ExpressionTree argument = inlined.get(index).operands().get(0);
       RowFilter known =
@@ -115,6 +117,18 @@ final class RowFilterTranslator {
     }
     call = outer;
     return whole;
+  }
+
+  /** Empty if the function has no body that fits here, which is then an error of the program. */
+  private List<? extends ExpressionTree> inline(ExpressionTree part) {
+    try {
+      return part.inlined(this::conforms);
+    } catch (InvalidExpressionException invalid) {
+      where.error(
+          offset(part),
+          part.function() + " cannot be called here. " + invalid.errors().get(0).message() + ".");
+      return List.of();
+    }
   }
 
   private boolean conforms(ExpressionTree argument, DeclaredType parameter) {

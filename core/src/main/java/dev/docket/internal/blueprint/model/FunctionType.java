@@ -29,7 +29,9 @@ public record FunctionType(@Nullable FieldType type, ValueType valueType, boolea
   /** The scale of a decimal that is declared without one, and so keeps all its places. */
   public static final int ANY_SCALE = -1;
 
-  /** Whether every value of a field of that type passes through this one unchanged. */
+  /**
+   * Whether every value of a field of that type passes through this one with its value unchanged.
+   */
   public boolean keeps(FieldType field) {
     if (type instanceof FieldType.Text text && text.minLength() == 0 && text.pattern() == null) {
       return field instanceof FieldType.Text other
@@ -39,8 +41,9 @@ public record FunctionType(@Nullable FieldType type, ValueType valueType, boolea
     if (type instanceof FieldType.Decimal decimal
         && decimal.min() == null
         && decimal.max() == null) {
-      return field instanceof FieldType.Decimal other
-          && (decimal.scale() == ANY_SCALE || decimal.scale() == other.scale());
+      return field instanceof FieldType.Whole
+          || (field instanceof FieldType.Decimal other
+              && (decimal.scale() == ANY_SCALE || decimal.scale() >= other.scale()));
     }
     if (type instanceof FieldType.Whole whole && whole.min() == null && whole.max() == null) {
       return field instanceof FieldType.Whole;

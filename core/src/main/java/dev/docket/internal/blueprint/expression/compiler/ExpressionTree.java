@@ -74,7 +74,7 @@ public interface ExpressionTree extends Expression {
   /**
    * For a {@link Form#CALL} outside any macro: for each argument a condition that is true or fails,
    * whose one operand is the argument, and then the body with the arguments in place of its
-   * parameters. Empty if it has no valid body.
+   * parameters. Empty if it has no valid body. Throws {@link InvalidExpressionException}.
    *
    * @param conforms whether an argument already has its parameter's type, and so stands as it is
    */

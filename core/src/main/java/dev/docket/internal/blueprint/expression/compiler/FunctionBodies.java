@@ -11,7 +11,7 @@ import java.util.Map;
  */
 final class FunctionBodies {
   private static final int MAX_PER_EXPRESSION = 100_000;
-  private static final int MAX_PER_PROGRAM = 10_000_000;
+  private static final int MAX_PER_PROGRAM = 4_000_000;
 
   record Parsed(CelExpr root, SpanFinder spans) {
     static Parsed of(String source) {

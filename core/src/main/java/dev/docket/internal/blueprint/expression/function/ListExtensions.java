@@ -5,6 +5,7 @@ import static dev.docket.internal.blueprint.expression.function.ParameterKind.LI
 
 import dev.docket.internal.blueprint.expression.EvaluationFrame;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.LazyList;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.ValueLimits;
 import dev.docket.internal.blueprint.expression.ValueType;
@@ -75,11 +76,12 @@ public final class ListExtensions {
   private static List<@Nullable Object> slice(CallArguments in) {
     long start = in.integer(1);
     long end = in.integer(2);
-    if (start < 0 || start > end || end > in.list(0).size()) {
+    if (start < 0 || start > end || end > LazyList.sizeUpTo(in.list(0), end)) {
       throw new ExpressionFailure("slice() needs a start and an end in order, within its list");
     }
-    return Collections.unmodifiableList(
-        copy(in.list(0).subList((int) start, (int) end), in.budget()));
+    return IntStream.range((int) start, (int) end)
+        .<@Nullable Object>mapToObj(index -> ValueLimits.charge(in.list(0).get(index), in.budget()))
+        .toList();
   }
 
   private static List<@Nullable Object> reverse(CallArguments in) {
