@@ -221,7 +221,11 @@ final class LotsBench {
       Filter any = new Filter.Test("left", Operator.GT, Json.tree(-random.nextInt(1 << 30)));
       QueryRequest query =
           QueryRequest.of("s.product", "list")
-              .where(new Filter.Test("id", Operator.EQ, Json.tree("used")))
+              .where(
+                  new Filter.And(
+                      List.of(
+                          new Filter.Test("id", Operator.EQ, Json.tree("used")),
+                          Filter.any("open", "list", any))))
               .including(Include.of("open", "list").where(any).limit(5));
       JsonNode page = Json.tree(docket.call(new RunQuery(CLERK, query)));
       require(page.at("/rows/0/open/rows").size() == 5, "A page lacks its lots");

@@ -22,6 +22,7 @@ final class LotModel {
   /** In Swedish order, which ignores case and puts ä after z. */
   private static final List<String> NAMES = List.of("", "a", "ab", "z", "ä");
 
+  private static final int CODES = 5;
   private static final LocalDate START = LocalDate.of(1969, 12, 25);
 
   private static final class Lot {
@@ -63,7 +64,8 @@ final class LotModel {
     }
     Lot lot = pick(lots);
     if (kind < 12) {
-      return write("update", lot);
+      List<Lot> coded = lots.stream().filter(each -> each.code != null).toList();
+      return write("update", kind > 9 && !coded.isEmpty() ? pick(coded) : lot);
     }
     if (kind == 12 && lot.picked == 0) {
       lots.remove(lot);
@@ -81,7 +83,7 @@ final class LotModel {
           Map.of(),
           Map.of("open", ids(open(product)), "named", ids(named(product))));
     }
-    String code = "c" + random.nextInt(12);
+    String code = "c" + random.nextInt(CODES);
     String holder =
         lots.stream()
             .filter(each -> code.equals(each.code))
@@ -122,7 +124,7 @@ final class LotModel {
   }
 
   private Expectation write(String action, Lot lot) {
-    String code = "c" + random.nextInt(12);
+    String code = "c" + random.nextInt(CODES);
     lot.code = lots.stream().anyMatch(other -> code.equals(other.code)) ? null : code;
     lot.product = orAbsent(random.nextBoolean() ? "p0" : pick(PRODUCTS));
     lot.name = orAbsent(pick(NAMES));

@@ -64,7 +64,7 @@ class OrderedCollectionsTest {
       var random = new Random(seed);
       start(first, program());
       Map<Long, List<String>> past = new HashMap<>();
-      for (int round = 0; round < 14; round++) {
+      for (int round = 0; round < 24; round++) {
         if (round == 3) {
           first.deployFile(ProgramSource.ofText("lots.yaml", withTotals()));
         }
@@ -73,13 +73,15 @@ class OrderedCollectionsTest {
         List<List<Expectation>> requests =
             Stream.generate(
                     () -> Stream.generate(model::next).limit(1 + random.nextInt(4)).toList())
-                .limit(20)
+                .limit(round > 8 ? 6 : 20)
                 .toList();
         Plan plan = node.call(new PlanActions(AUDITING_CLERK, request(requests.get(0))));
         assertOutputs(requests.get(0), plan.results());
         long position = send(node, requests).position();
-        past.put(position, model.totals());
-        if (round >= 3) {
+        if (round % 3 == 0) {
+          past.put(position, model.totals());
+        }
+        if (round >= 3 && round % 2 == 1) {
           assertThat(totals(first, null)).isEqualTo(model.totals());
         }
       }

@@ -80,7 +80,14 @@ final class JoinBuilder {
             .on(
                 AliasedField.column(ROOT, keys.column().column()).eq(KeyList.KEY),
                 AliasedField.column(ROOT, EntityTable.TENANT)
-                    .eq(comparisons.bind(projection.tenant())));
+                    .eq(comparisons.bind(projection.tenant())),
+                // H2 seeks in an outer join's index only by what the join itself tests.
+                DSL.and(
+                    keys.conditions().stream()
+                        .map(
+                            condition ->
+                                AliasedField.column(ROOT, condition.column()).eq(DSL.inline(true)))
+                        .toList()));
   }
 
   private JoinBuilder(RowSource source, EntityTable table, String root, Optional<String> index) {
