@@ -1,5 +1,7 @@
 package dev.docket.internal.blueprint;
 
+import dev.docket.internal.blueprint.LinkResult;
+import dev.docket.internal.blueprint.Linker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.link.Installed;
@@ -109,6 +111,7 @@ class FunctionLinkTest {
           f: {returns: integer, is: 1 +}                                   | Syntax error
           f: {returns: integer}                                            | needs 'is'
           f: {returns: integer, use: java@2}                               | 'java@2' is not installed
+          f: {returns: integer, use: java@1, is: 1}                        | cannot stand beside 'use'
           f: {is: 1}                                                       | needs 'returns'
           f: {returns: intger, is: 1}                                      | Did you mean 'integer'
           f: {returns: integer, is: "date('soon').day()"}                  | date() needs a date

@@ -23,8 +23,11 @@ final class FunctionChecks {
     }
   }
 
-  /** What is read through such an instance could not be traced to a path. */
+  /** What is read through an instance from Java or in a row could not be traced to a path. */
   private static void checkResult(Declaration type, Declaration function) {
+    if (function.has("use") && "file".equals(type.string("type"))) {
+      type.errorInValue("type", "Java cannot return a file: files are uploaded.");
+    }
     if (type.grammar() == Grammar.INPUT || function.has("use")) {
       type.walk(
           each -> {

@@ -254,14 +254,14 @@ public final class FieldTypeReader {
     }
   }
 
-  private static FieldType file(Declaration declared) {
+  private FieldType file(Declaration declared) {
     checkMediaTypes(declared);
     return new FieldType.File(
         declared.strings("mediaTypes").stream()
             .map(type -> MediaTypes.essence(type.text()))
             .toList(),
         declared.integer(
-            "maxBytes", 1, FieldType.File.MAX_BYTES, FieldType.File.DEFAULT_MAX_BYTES));
+            "maxBytes", 1, FieldType.File.MAX_BYTES, forFunctions ? FieldType.File.MAX_BYTES : FieldType.File.DEFAULT_MAX_BYTES));
   }
 
   private @Nullable FieldType ref(Declaration declared) {

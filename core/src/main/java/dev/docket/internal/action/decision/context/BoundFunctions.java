@@ -1,5 +1,7 @@
 package dev.docket.internal.action.decision.context;
 
+import dev.docket.internal.blueprint.expression.FileValue;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.decision.FunctionCall;
@@ -33,7 +35,7 @@ final class BoundFunctions {
       StepBudget budget) {
     budget.spend(DecisionLimits.STEPS_PER_READ);
     Map<String, Object> values = new LinkedHashMap<>();
-    arguments.forEach((name, value) -> values.put(name, withIds(value)));
+    arguments.forEach((name, value) -> values.put(name, plain(value)));
     var call =
         new FunctionCall(
             function.token(), requireNonNull(function.binding()), inputs.actor().tenant(), values);
@@ -53,13 +55,17 @@ final class BoundFunctions {
     }
   }
 
-  private static Object withIds(Object value) {
+  /** An instance becomes its id, and a file what describes it. */
+  private static Object plain(Object value) {
     if (value instanceof List<?> items) {
-      return items.stream().map(BoundFunctions::withIds).toList();
+      return items.stream().map(BoundFunctions::plain).toList();
+    }
+    if (value instanceof FileValue file) {
+      return FileValue.MEMBERS.keySet().stream().collect(Collectors.toUnmodifiableMap(name -> name, name -> requireNonNull(file.field(name))));
     }
     if (value instanceof Map<?, ?> row) {
       Map<Object, Object> members = new LinkedHashMap<>();
-      row.forEach((name, member) -> members.put(name, withIds(member)));
+      row.forEach((name, member) -> members.put(name, plain(member)));
       return Collections.unmodifiableMap(members);
     }
     return value instanceof Struct instance ? instance.instanceId().orElseThrow() : value;
