@@ -1,7 +1,5 @@
 package dev.docket.internal.blueprint;
 
-import dev.docket.internal.blueprint.LinkResult;
-import dev.docket.internal.blueprint.Linker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.link.Installed;

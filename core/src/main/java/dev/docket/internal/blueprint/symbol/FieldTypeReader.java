@@ -261,7 +261,10 @@ public final class FieldTypeReader {
             .map(type -> MediaTypes.essence(type.text()))
             .toList(),
         declared.integer(
-            "maxBytes", 1, FieldType.File.MAX_BYTES, forFunctions ? FieldType.File.MAX_BYTES : FieldType.File.DEFAULT_MAX_BYTES));
+            "maxBytes",
+            1,
+            FieldType.File.MAX_BYTES,
+            forFunctions ? FieldType.File.MAX_BYTES : FieldType.File.DEFAULT_MAX_BYTES));
   }
 
   private @Nullable FieldType ref(Declaration declared) {

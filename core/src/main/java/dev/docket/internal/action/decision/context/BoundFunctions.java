@@ -1,7 +1,5 @@
 package dev.docket.internal.action.decision.context;
 
-import dev.docket.internal.blueprint.expression.FileValue;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.decision.FunctionCall;
@@ -11,6 +9,7 @@ import dev.docket.internal.action.decision.DecisionInputs;
 import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.blueprint.expression.DeclaredFunction;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.FieldValues;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -61,7 +61,9 @@ final class BoundFunctions {
       return items.stream().map(BoundFunctions::plain).toList();
     }
     if (value instanceof FileValue file) {
-      return FileValue.MEMBERS.keySet().stream().collect(Collectors.toUnmodifiableMap(name -> name, name -> requireNonNull(file.field(name))));
+      return FileValue.MEMBERS.keySet().stream()
+          .collect(
+              Collectors.toUnmodifiableMap(name -> name, name -> requireNonNull(file.field(name))));
     }
     if (value instanceof Map<?, ?> row) {
       Map<Object, Object> members = new LinkedHashMap<>();
