@@ -12,28 +12,29 @@ import java.util.List;
 import java.util.Map;
 
 /** A clinic's front desk, which is booking for next week. */
-final class ClinicSample {
-  private static final Actor RECEPTIONIST = Sample.person("rita", "receptionist");
-  private static final Actor DOCTOR = Sample.person("dale", "doctor");
-  private static final Actor ACCOUNTANT = Sample.person("abe", "accountant");
-  private static final Actor PATIENT = Sample.person("pia", "patient");
+final class ClinicSample extends Sample {
+  private static final Actor RECEPTIONIST = person("rita", "receptionist");
+  private static final Actor DOCTOR = person("dale", "doctor");
+  private static final Actor ACCOUNTANT = person("abe", "accountant");
+  private static final Actor PATIENT = person("pia", "patient");
   private static final ZoneId ZONE = ZoneId.of("Europe/Berlin");
   private static final String HOLD = "scheduling.appointment.create";
   private static final String PAY = "billing.invoice.settlement.pay";
 
-  private ClinicSample() {}
+  ClinicSample() {
+    super("clinic", SamplePrograms.clinic(), RECEPTIONIST, DOCTOR, ACCOUNTANT, PATIENT);
+  }
 
-  static Sample sample() {
-    return new Sample(
-        "clinic",
-        List.copyOf(SamplePrograms.clinic().texts().keySet()),
-        text -> text.replace("value: 30}", "value: 14}").replace("value: 500}", "value: 300}"),
-        List.of(RECEPTIONIST, DOCTOR, ACCOUNTANT, PATIENT),
-        writer -> {
-          people(writer);
-          appointments(writer);
-          invoices(writer);
-        });
+  @Override
+  String earlierVersion(String text) {
+    return text.replace("value: 30}", "value: 14}").replace("value: 500}", "value: 300}");
+  }
+
+  @Override
+  void enterData(SampleDataWriter writer) {
+    people(writer);
+    appointments(writer);
+    invoices(writer);
   }
 
   private static void people(SampleDataWriter writer) {

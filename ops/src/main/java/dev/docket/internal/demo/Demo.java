@@ -1,13 +1,14 @@
 package dev.docket.internal.demo;
 
-import dev.docket.fixtures.SamplePrograms;
 import dev.docket.internal.server.Server;
 import dev.docket.internal.token.SharedKey;
+import dev.docket.runtime.DocketRuntime;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.util.FileSystemUtils;
@@ -33,17 +34,19 @@ public final class Demo implements AutoCloseable {
   private final Path program;
   private final DemoTokenServlet tokens;
   private final StandIns standIns;
+  private final LaggingClock clock;
   private final Server server;
 
   private Demo(Sample sample, int port) throws IOException {
     this.sample = sample;
     folder = Files.createTempDirectory("docket-demo-");
-    program = Files.createDirectory(folder.resolve(sample.name()));
-    for (String file : sample.files()) {
-      Files.writeString(program.resolve(Path.of(file).getFileName()), SamplePrograms.text(file));
+    program = Files.createDirectory(folder.resolve(sample.name));
+    for (var file : sample.program.texts().entrySet()) {
+      Files.writeString(program.resolve(Path.of(file.getKey()).getFileName()), file.getValue());
     }
-    tokens = new DemoTokenServlet(sample.users(), SharedKey.inFolder(folder));
-    standIns = new StandIns(sample.webhookStatus());
+    tokens = new DemoTokenServlet(sample.users, SharedKey.inFolder(folder));
+    standIns = new StandIns(sample::webhookStatus);
+    clock = new LaggingClock(sample.history());
     Map<String, String> settings =
         new HashMap<>(standIns.settings(ProgramSource.read(program), folder));
     settings.put("docket.data", folder.toString());
@@ -51,7 +54,7 @@ public final class Demo implements AutoCloseable {
     settings.put("server.port", Integer.toString(port));
     server =
         Server.startIsolated(
-            settings, new ServletRegistrationBean<>(tokens, DemoTokenServlet.PATH));
+            settings, clock, new ServletRegistrationBean<>(tokens, DemoTokenServlet.PATH));
   }
 
   /** Port 0 takes a free one. */
@@ -67,10 +70,16 @@ public final class Demo implements AutoCloseable {
   }
 
   private void seed() throws IOException {
-    server.docket().deployFile(sample.earlierProgram());
-    server.docket().deployFile(ProgramSource.read(program));
-    sample.seedData().accept(new SampleDataWriter(server.docket()));
-    SampleCluster.admit(server.docket());
+    DocketRuntime docket = server.docket();
+    docket.stopDelivery(); // A lease would end early while the clock jumps.
+    Map<String, String> earlier = new LinkedHashMap<>(sample.program.texts());
+    earlier.replaceAll((file, text) -> sample.earlierVersion(text));
+    docket.deployFile(ProgramSource.ofTexts(earlier));
+    docket.deployFile(ProgramSource.read(program));
+    sample.enterData(new SampleDataWriter(docket, clock));
+    clock.catchUp();
+    SampleCluster.admit(docket);
+    docket.startDelivery();
   }
 
   /**
@@ -87,8 +96,8 @@ public final class Demo implements AutoCloseable {
 
   /** The links come last, where they stay in sight. */
   public String greeting() {
-    String tour = sample.name().equals("ledger") ? LedgerTour.of(server.url(), tokens) : "";
-    return tour + GREETING.formatted(link(), inbox(), sample.name(), server.url(), program);
+    return sample.tour(server.url(), tokens)
+        + GREETING.formatted(link(), inbox(), sample.name, server.url(), program);
   }
 
   public void awaitClose() throws InterruptedException {

@@ -1,29 +1,33 @@
 package dev.docket.internal.demo;
 
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** A morning at a bank's counter. */
-final class LedgerSample {
-  static final Actor TELLER = Sample.person("tess", "teller");
-  static final Actor CUSTOMER = Sample.person("ann", "customer");
-  private static final Actor MANAGER = Sample.person("max", "manager");
+final class LedgerSample extends Sample {
+  static final Actor TELLER = person("tess", "teller");
+  static final Actor CUSTOMER = person("ann", "customer");
+  private static final Actor MANAGER = person("max", "manager");
   private static final String TRANSFER = "bank.account.funds.transfer";
 
-  private LedgerSample() {}
-
-  static Sample sample() {
-    return new Sample(
-        "ledger",
-        List.of("ledger.yaml"),
-        text -> text.replace("value: 10000", "value: 7500").replaceFirst(" +born: .*\n", ""),
-        List.of(TELLER, MANAGER, CUSTOMER),
-        LedgerSample::seedData);
+  LedgerSample() {
+    super("ledger", SamplePrograms.ledger(), TELLER, MANAGER, CUSTOMER);
   }
 
-  private static void seedData(SampleDataWriter writer) {
+  @Override
+  String earlierVersion(String text) {
+    return text.replace("value: 10000", "value: 7500").replaceFirst(" +born: .*\n", "");
+  }
+
+  @Override
+  String tour(String url, DemoTokenServlet tokens) {
+    return LedgerTour.of(url, tokens);
+  }
+
+  @Override
+  void enterData(SampleDataWriter writer) {
     customer(writer, "Ann Okafor", 1000, "500.00", "1200.00");
     customer(writer, "Bob Lindqvist", 2000, "80.00");
     customer(writer, "Chiara Bellini", 3000, "18450.75", "2310.00");

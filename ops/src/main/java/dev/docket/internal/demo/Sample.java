@@ -1,51 +1,33 @@
 package dev.docket.internal.demo;
 
-import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.source.ProgramSource;
-import java.util.LinkedHashMap;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/**
- * A program that the demo can serve.
- *
- * @param earlierVersion turns a file into the version that is deployed first, so that there is a
- *     change to show
- * @param actors an actor for each of the program's roles
- * @param seedData enters the sample data
- * @param webhookStatus how the stand-in for its webhooks answers a body
- */
-public record Sample(
-    String name,
-    List<String> files,
-    UnaryOperator<String> earlierVersion,
-    List<Actor> actors,
-    Consumer<SampleDataWriter> seedData,
-    ToIntFunction<JsonNode> webhookStatus) {
-
+/** A program that the demo can serve, with its data. */
+public abstract class Sample {
   static final Actor AUDITOR = person("audrey", Roles.AUDITOR);
   static final Actor OPERATOR = person("otto", Roles.OPERATOR, Roles.ADMIN);
 
-  /** A sample whose webhooks all succeed. */
-  Sample(
-      String name,
-      List<String> files,
-      UnaryOperator<String> earlierVersion,
-      List<Actor> actors,
-      Consumer<SampleDataWriter> seedData) {
-    this(name, files, earlierVersion, actors, seedData, body -> 204);
+  final String name;
+  final ProgramSource program;
+  final List<Actor> users;
+
+  /** Takes an actor for each of the program's roles. */
+  Sample(String name, ProgramSource program, Actor... actors) {
+    this.name = name;
+    this.program = program;
+    users = Stream.concat(Stream.of(actors), Stream.of(AUDITOR, OPERATOR)).toList();
   }
 
   public static Optional<Sample> named(String name) {
-    return Stream.of(LedgerSample.sample(), ShippingSample.sample(), ClinicSample.sample())
+    return Stream.of(
+            new LedgerSample(), new ShippingSample(), new ClinicSample(), new CommerceSample())
         .filter(sample -> sample.name.equalsIgnoreCase(name))
         .findFirst();
   }
@@ -54,13 +36,23 @@ public record Sample(
     return Actor.of(id, "default", roles);
   }
 
-  List<Actor> users() {
-    return Stream.concat(actors.stream(), Stream.of(AUDITOR, OPERATOR)).toList();
+  /** The version of a file that is deployed first, so that there is a change to show. */
+  abstract String earlierVersion(String text);
+
+  abstract void enterData(SampleDataWriter writer);
+
+  /** How long ago its data begins. */
+  Duration history() {
+    return Duration.ZERO;
   }
 
-  ProgramSource earlierProgram() {
-    Map<String, String> texts = new LinkedHashMap<>();
-    files.forEach(file -> texts.put(file, earlierVersion.apply(SamplePrograms.text(file))));
-    return ProgramSource.ofTexts(texts);
+  /** How the stand-in for its webhooks answers a body. */
+  int webhookStatus(JsonNode body) {
+    return 204;
+  }
+
+  /** Calls to paste into a shell. */
+  String tour(String url, DemoTokenServlet tokens) {
+    return "";
   }
 }

@@ -3,15 +3,25 @@ package dev.docket.internal.demo;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
-import dev.docket.api.Docket;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
+import dev.docket.inbound.InboundMessage;
+import dev.docket.inbound.ReceiveMessage;
+import dev.docket.internal.delivery.signature.StandardWebhooks;
+import dev.docket.internal.json.Json;
+import dev.docket.port.Target;
+import dev.docket.runtime.DocketRuntime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Enters sample data by ordinary actions, and fails if one does not end as expected. */
-public record SampleDataWriter(Docket docket) {
+record SampleDataWriter(DocketRuntime docket, LaggingClock clock) {
 
   void commit(Actor actor, String action, String id, Map<String, ?> payload) {
     commit(actor, ActionCommand.of(action, id, payload));
@@ -23,6 +33,30 @@ public record SampleDataWriter(Docket docket) {
 
   void refused(String code, Actor actor, String action, String id, Map<String, ?> payload) {
     send(actor, ActionCommand.of(action, id, payload), code);
+  }
+
+  void webhook(String route, String id, Map<String, ?> json) {
+    byte[] body = Json.bytes(json);
+    var target = new Target(route, Map.of("secret", StandIns.SECRET));
+    var headers = new StandardWebhooks().sign(id, body, target, clock.instant());
+    var answer = docket.call(new ReceiveMessage(route, new InboundMessage(headers, body)));
+    if (answer.result() != ReceiveMessage.Result.COMMITTED) {
+      throw new IllegalStateException("The sample's message " + id + " ended with " + answer);
+    }
+  }
+
+  LocalDate today(ZoneId zone) {
+    return LocalDate.ofInstant(clock.instant(), zone);
+  }
+
+  /** Runs each effect and schedule at its own time on the way. */
+  void waitUntilDaysAgo(int days) {
+    Instant until = Instant.now().minus(Duration.ofDays(days));
+    Optional<Instant> next;
+    do {
+      next = docket.deliverDue().filter(until::isAfter);
+      clock.advanceTo(next.orElse(until));
+    } while (next.isPresent());
   }
 
   private void send(Actor actor, ActionCommand command, @Nullable String expectedCode) {

@@ -3,30 +3,34 @@ package dev.docket.internal.demo;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.docket.action.ActionCommand;
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
-import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.JsonNode;
 
 /** A day's freight. The carrier turns down what is too heavy. */
-final class ShippingSample {
-  private static final Actor DISPATCHER = Sample.person("dina", "dispatcher");
-  private static final Actor SUPERVISOR = Sample.person("sam", "supervisor");
+final class ShippingSample extends Sample {
+  private static final Actor DISPATCHER = person("dina", "dispatcher");
+  private static final Actor SUPERVISOR = person("sam", "supervisor");
   private static final int MAX_WEIGHT_KG = 5_000;
   private static final String OFFER = "freight.shipment.transit.offer";
 
-  private ShippingSample() {}
-
-  static Sample sample() {
-    return new Sample(
-        "shipping",
-        List.of("shipping.yaml"),
-        text -> text.replace("attempts: 4", "attempts: 2"),
-        List.of(DISPATCHER, SUPERVISOR),
-        ShippingSample::seedData,
-        offer -> offer.at("/data/weightKg").asDouble() <= MAX_WEIGHT_KG ? 204 : 422);
+  ShippingSample() {
+    super("shipping", SamplePrograms.shipping(), DISPATCHER, SUPERVISOR);
   }
 
-  private static void seedData(SampleDataWriter writer) {
+  @Override
+  String earlierVersion(String text) {
+    return text.replace("attempts: 4", "attempts: 2");
+  }
+
+  @Override
+  int webhookStatus(JsonNode offer) {
+    return offer.at("/data/weightKg").asDouble() <= MAX_WEIGHT_KG ? 204 : 422;
+  }
+
+  @Override
+  void enterData(SampleDataWriter writer) {
     shipment(writer, "s1", "HAM-20417", "12.5", false);
     shipment(writer, "s2", "RTM-20418", "1200", true);
     shipment(writer, "s3", "ANR-20422", "8400", false);

@@ -10,6 +10,7 @@ import dev.docket.spring.DocketHttpAutoConfiguration;
 import java.net.BindException;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -127,7 +128,9 @@ public final class Server implements AutoCloseable {
             all.addAll(Plugins.load(Path.of(plugins)));
           }
           for (int i = 0; i < all.size(); i++) {
-            context.getBeanFactory().registerSingleton("adapter" + i, all.get(i));
+            String name =
+                all.get(i) instanceof Clock ? DocketAutoConfiguration.CLOCK : "adapter" + i;
+            context.getBeanFactory().registerSingleton(name, all.get(i));
           }
         });
     try {

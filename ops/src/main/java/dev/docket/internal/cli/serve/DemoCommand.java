@@ -17,14 +17,14 @@ import picocli.CommandLine.Parameters;
     name = "demo",
     description =
         "Serves a sample program from a temporary folder, and prints a link to its console.",
-    footer = {"%nExamples:", "  docket demo", "  docket demo shipping --port 9000"})
+    footer = {"%nExamples:", "  docket demo", "  docket demo commerce --port 9000"})
 public final class DemoCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
 
   @Parameters(
       paramLabel = "SAMPLE",
       arity = "0..1",
-      description = "ledger (the default), shipping or clinic.")
+      description = "ledger (the default), shipping, clinic or commerce.")
   private String name = "ledger";
 
   @Option(
@@ -38,7 +38,9 @@ public final class DemoCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Sample sample =
         Sample.named(name)
-            .orElseThrow(() -> terminal.usageError("The samples are ledger, shipping and clinic."));
+            .orElseThrow(
+                () ->
+                    terminal.usageError("The samples are ledger, shipping, clinic and commerce."));
     Demo demo = Demo.start(sample, isFree(port) ? port : 0);
     Runtime.getRuntime().addShutdownHook(new Thread(demo::close, "docket-shutdown"));
     terminal.lines(demo.greeting());
