@@ -38,7 +38,7 @@ record SampleDataWriter(DocketRuntime docket, LaggingClock clock) {
   void webhook(String route, String id, Map<String, ?> json) {
     byte[] body = Json.bytes(json);
     var target = new Target(route, Map.of("secret", StandIns.SECRET));
-    var headers = new StandardWebhooks().sign(id, body, target, clock.instant());
+    var headers = new StandardWebhooks().sign(id, body, target, Instant.now());
     var answer = docket.call(new ReceiveMessage(route, new InboundMessage(headers, body)));
     if (answer.result() != ReceiveMessage.Result.COMMITTED) {
       throw new IllegalStateException("The sample's message " + id + " ended with " + answer);
