@@ -39,7 +39,9 @@ public final class Bench {
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one
         adopt      a database of 15,607 rows, and of ten times that, is adopted and copied;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dscales=1,3 other multiples
-        all        every part
+        jobs       one action on 10,000 and 100,000 instances, against the same requests sent concurrently;
+                 JAVA_OPTS=-Donly=h2 (or postgres) runs one
+      all        every part
         --json     ends with the transfer's ratios as one line of JSON""";
   private static final List<String> PARTS =
       List.of(
@@ -57,6 +59,7 @@ public final class Bench {
           "live",
           "erasure",
           "lots",
+          "jobs",
           "adopt",
           "migration");
 
@@ -129,6 +132,9 @@ public final class Bench {
       }
       if (parts.contains("erasure")) {
         ErasureBench.run(postgres);
+      }
+      if (parts.contains("jobs")) {
+        JobBench.run(postgres);
       }
       if (json) {
         System.out.println(Json.text(Map.of("ratios", ratios)));

@@ -82,7 +82,9 @@ public final class JobService {
    * The document that keeps a request. Its salt makes its digest unique, and useless for a guess.
    */
   public static JsonNode inputOf(BulkRequest request) {
-    return Json.object().put("salt", UUID.randomUUID().toString()).set("request", request.toJson());
+    return Json.object()
+        .put("salt", UUID.randomUUID().toString())
+        .set("request", request.toJson().deepCopy());
   }
 
   public static String digest(JsonNode input) {

@@ -48,6 +48,9 @@ public final class JobSteps {
     SUPERSEDED
   }
 
+  /** A step's outcome, and how long the writer worked on it. */
+  public record Result(Outcome outcome, long nanos) {}
+
   /**
    * What the steps from one selection share.
    *
@@ -71,7 +74,7 @@ public final class JobSteps {
    */
   public record Step(
       Batch batch, @Nullable String follows, String id, @Nullable Long version, boolean lastTry)
-      implements WriterCommand<Outcome> {
+      implements WriterCommand<Result> {
 
     @Override
     public String tenant() {
@@ -95,10 +98,16 @@ public final class JobSteps {
     this.jobs = jobs;
     this.actions = actions;
     this.externalChecks = externalChecks;
-    writer.handle(Step.class, this::handle);
+    writer.handle(
+        Step.class,
+        step -> {
+          long startedNanos = view.workedNanos();
+          Outcome outcome = handle(step);
+          return new Result(outcome, view.workedNanos() - startedNanos);
+        });
   }
 
-  public CompletableFuture<Outcome> send(Step step) {
+  public CompletableFuture<Result> send(Step step) {
     return writer.send(step);
   }
 

@@ -1,5 +1,8 @@
 package dev.docket.internal.delivery.bulk;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.docket.error.ErrorCode;
 import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
@@ -36,13 +39,13 @@ final class JobDriver {
    */
   static final int MAX_TRIES = 5;
 
-  private static final int MIN_WINDOW = 2;
+  private static final int SMOOTHING = 16;
   private static final int MAX_WINDOW = 256;
 
   /**
    * Other callers of the tenant queue behind the steps in flight, so those should take no longer.
    */
-  private static final long TARGET_LATENCY_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long QUEUED_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** A page is given up after this long, so that other jobs run and no selection grows old. */
   private static final long PAGE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -55,8 +58,10 @@ final class JobDriver {
   private final JobService jobs;
   private final JobSteps steps;
 
-  /** How many steps may be in flight. */
-  private int window = 16;
+  /**
+   * A moving average of the writer's time for a step. It starts high, so the first window is small.
+   */
+  private long stepNanos = QUEUED_NANOS / 8;
 
   private int faults;
 
@@ -77,7 +82,7 @@ final class JobDriver {
     LEAVE
   }
 
-  private record InFlight(String id, long sentNanos, CompletableFuture<JobSteps.Outcome> outcome) {}
+  private record InFlight(String id, CompletableFuture<JobSteps.Result> outcome) {}
 
   JobDriver(JobKey job, ReadStore store, JobPages pages, JobService jobs, JobSteps steps) {
     this.job = job;
@@ -93,35 +98,48 @@ final class JobDriver {
 
   synchronized Next runPage() {
     try {
-      JobState state = store.read(snapshot -> new JobReader(snapshot).find(job)).orElse(null);
-      return state == null || !state.running() ? Next.LEAVE : runPage(state);
+      JobState state = read();
+      return state == null || !state.running() ? Next.LEAVE : runOrFail(state);
     } catch (RuntimeException failure) {
-      LOG.warn("Job {} will be taken up again: {}", job.id(), Faults.problem(failure).message());
+      if (!(failure instanceof RefusedException refused
+          && refused.problem().is(ErrorCode.OVERLOADED))) {
+        Faults.report("A job will be taken up again", failure);
+      }
       notBefore = jobs.now().plusSeconds(1);
       return Next.WAIT;
     }
   }
 
-  private Next runPage(JobState state) {
-    JobPages.Page page;
+  /** Throws while the store is busy or away, which never fails a job. */
+  private Next runOrFail(JobState state) {
     try {
-      page = pages.next(job, state, Math.min(QueryLimits.MAX_PAGE_ROWS, window * WINDOWS_PER_PAGE));
-    } catch (RefusedException refused) {
-      Problem problem = refused.problem();
-      if (problem.retryable() && problem.kind() != ErrorKind.TIMEOUT) {
-        throw refused;
+      return runPage(state);
+    } catch (RuntimeException failure) {
+      Problem problem = Faults.problem(failure);
+      if (problem.is(ErrorCode.OVERLOADED) || problem.is(ErrorCode.STORE_UNAVAILABLE)) {
+        throw failure;
       }
-      return problem.kind() == ErrorKind.TIMEOUT && !isLastTry()
+      boolean mayPass = problem.kind() == ErrorKind.TIMEOUT || problem.is(ErrorCode.INTERNAL_ERROR);
+      return mayPass && !isLastTry()
           ? backOff()
-          : finish(state, state.cursor(), problem);
+          : finish(state, requireNonNullElse(read(), state).cursor(), problem);
     }
+  }
+
+  private @Nullable JobState read() {
+    return store.read(snapshot -> new JobReader(snapshot).find(job)).orElse(null);
+  }
+
+  private Next runPage(JobState state) {
+    JobPages.Page page =
+        pages.next(job, state, Math.min(QueryLimits.MAX_PAGE_ROWS, window() * WINDOWS_PER_PAGE));
     Deque<InFlight> inFlight = new ArrayDeque<>();
     Deque<JobSelection.Match> unsent = new ArrayDeque<>(page.matches().matches());
     String cursor = state.cursor();
     long deadline = System.nanoTime() + PAGE_NANOS;
     try {
       do {
-        while (inFlight.size() < window
+        while (inFlight.size() < window()
             && !unsent.isEmpty()
             && (inFlight.isEmpty() || System.nanoTime() - deadline < 0)) {
           JobSelection.Match match = unsent.remove();
@@ -145,27 +163,32 @@ final class JobDriver {
     Long version = page.checksVersions() && !match.id().equals(reselected) ? match.version() : null;
     return new InFlight(
         match.id(),
-        System.nanoTime(),
         steps.send(new JobSteps.Step(page.batch(), follows, match.id(), version, lastTry)));
   }
 
   /** Empty if the step advanced. If not, neither will any that follow it. */
   private Optional<Next> await(InFlight step) {
-    return switch (Faults.await(step.outcome())) {
+    JobSteps.Result result = Faults.await(step.outcome());
+    stepNanos += (result.nanos() - stepNanos) / SMOOTHING;
+    return switch (result.outcome()) {
       case ADVANCED -> {
         faults = 0;
-        boolean slow = System.nanoTime() - step.sentNanos() > TARGET_LATENCY_NANOS;
-        window = Math.max(MIN_WINDOW, Math.min(MAX_WINDOW, window + (slow ? -1 : 1)));
         yield Optional.empty();
       }
       case STALE -> {
         reselected = step.id();
-        window = Math.max(MIN_WINDOW, window / 2);
+        // The rest of the window was wasted, and may be again.
+        stepNanos = Math.min(2 * stepNanos + QUEUED_NANOS / MAX_WINDOW, QUEUED_NANOS);
         yield Optional.of(Next.GO_ON);
       }
       case FAULT -> Optional.of(backOff());
       case SUPERSEDED -> Optional.of(Next.LEAVE);
     };
+  }
+
+  /** How many steps may be in flight. */
+  private int window() {
+    return (int) Math.min(MAX_WINDOW, 1 + QUEUED_NANOS / Math.max(1, stepNanos));
   }
 
   private boolean isLastTry() {
