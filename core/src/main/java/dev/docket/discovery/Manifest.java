@@ -30,9 +30,19 @@ public record Manifest(
     QueryFeatures query,
     List<Capabilities> adapters,
     List<ActionEntry> actions) {
-  /** A module, its catalog of errors, and the routes that send any of the listed actions. */
+  /**
+   * A module, its catalog of errors, and the routes and schedules that send any of the listed
+   * actions.
+   */
   public record ModuleEntry(
-      String module, String label, List<Problem> errors, List<InboundEntry> inbound) {}
+      String module,
+      String label,
+      List<Problem> errors,
+      List<InboundEntry> inbound,
+      List<ScheduleEntry> schedules) {}
+
+  /** A schedule, as {@code module.name}. */
+  public record ScheduleEntry(String schedule, String cron, String action) {}
 
   /** An inbound route, by its token. */
   public record InboundEntry(

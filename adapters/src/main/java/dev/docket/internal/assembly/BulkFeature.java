@@ -39,11 +39,7 @@ final class BulkFeature {
             settings.clock());
     var steps =
         new JobSteps(
-            engine.writer(),
-            DecisionViews.of(engine.live(), programs),
-            jobs,
-            actions.executor(),
-            actions.externalChecks());
+            engine.writer(), DecisionViews.of(engine.live(), programs), jobs, actions.executor());
     var times = new ScheduleTimes(programs);
     var dispatcher =
         new JobDispatcher(store, programs, times, jobs, steps, engine.vendor().isShared());

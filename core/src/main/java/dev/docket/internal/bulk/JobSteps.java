@@ -10,7 +10,6 @@ import dev.docket.bulk.BulkResult;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
-import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.execution.ExecutionView;
 import dev.docket.internal.action.execution.PreparedRequest;
@@ -35,7 +34,6 @@ public final class JobSteps {
   private final ExecutionView view;
   private final JobService jobs;
   private final ActionExecutor actions;
-  private final ExternalChecks externalChecks;
 
   /** How a step ended. Only {@link #ADVANCED} moves the cursor. */
   public enum Outcome {
@@ -88,16 +86,11 @@ public final class JobSteps {
   }
 
   public JobSteps(
-      WriterGateway writer,
-      ExecutionView view,
-      JobService jobs,
-      ActionExecutor actions,
-      ExternalChecks externalChecks) {
+      WriterGateway writer, ExecutionView view, JobService jobs, ActionExecutor actions) {
     this.writer = writer;
     this.view = view;
     this.jobs = jobs;
     this.actions = actions;
-    this.externalChecks = externalChecks;
     writer.handle(
         Step.class,
         step -> {
@@ -170,8 +163,7 @@ public final class JobSteps {
             ? Optional.of(
                 request(requireNonNull(batch.request()), step.id())
                     .withSource("job:" + batch.job().id()))
-            : new ScheduledCall(
-                    view.program().blueprint(), schedule, view.state(step.tenant()), externalChecks)
+            : new ScheduledCall(view.program().blueprint(), schedule, view.state(step.tenant()))
                 .request(actor, step.id(), requireNonNull(state.start().firing()).at());
     return request.map(
         sent ->

@@ -33,8 +33,7 @@ import java.util.Optional;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Evaluates a schedule's {@code where} and payload on one instance, as it is at its turn. */
-record ScheduledCall(
-    EffectiveBlueprint program, Schedule schedule, State state, ExternalChecks externalChecks) {
+record ScheduledCall(EffectiveBlueprint program, Schedule schedule, State state) {
 
   /**
    * Empty unless the instance exists and meets the condition. Refuses with {@code
@@ -42,7 +41,8 @@ record ScheduledCall(
    */
   Optional<ActionRequest> request(Actor actor, String id, Instant firedAt) {
     ActionCall call = schedule.call();
-    var inputs = new DecisionInputs(actor, firedAt, () -> id, externalChecks, state.language());
+    var inputs =
+        new DecisionInputs(actor, firedAt, () -> id, ExternalChecks.NONE, state.language());
     var context = new DecisionContext(program, inputs, state, Trace.OFF, null);
     Workspace workspace = context.workspace();
     InstanceTimeline instance =

@@ -9,6 +9,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.state.State;
+import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
@@ -121,16 +122,29 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
                     module.name(),
                     module.label(),
                     List.copyOf(module.errors().values()),
-                    inbound(module.name(), actions)))
+                    inbound(module.name(), actions),
+                    schedules(module.name(), actions)))
         .toList();
+  }
+
+  private List<Manifest.ScheduleEntry> schedules(String module, List<ActionEntry> actions) {
+    return program.schedules().values().stream()
+        .filter(schedule -> schedule.module().equals(module) && isListed(schedule.call(), actions))
+        .map(
+            schedule ->
+                new Manifest.ScheduleEntry(
+                    schedule.token(), schedule.cron().text(), schedule.call().action()))
+        .toList();
+  }
+
+  private static boolean isListed(ActionCall call, List<ActionEntry> actions) {
+    return actions.stream().anyMatch(action -> action.action().equals(call.action()));
   }
 
   private List<Manifest.InboundEntry> inbound(String module, List<ActionEntry> actions) {
     return program.inbound().values().stream()
         .filter(route -> route.token().startsWith(module + "."))
-        .filter(
-            route ->
-                actions.stream().anyMatch(action -> action.action().equals(route.call().action())))
+        .filter(route -> isListed(route.call(), actions))
         .map(
             route ->
                 new Manifest.InboundEntry(

@@ -35,7 +35,8 @@ final class JobDriver {
   private static final Logger LOG = LoggerFactory.getLogger(JobDriver.class);
 
   /**
-   * After this many faults in a row, an instance counts as refused and a selection fails its job.
+   * After this many faults in a row, an instance counts as refused. A fault outside any request
+   * fails the job.
    */
   static final int MAX_TRIES = 5;
 

@@ -17,6 +17,11 @@ import dev.docket.admission.GetSpec;
 import dev.docket.admission.ListHistory;
 import dev.docket.admission.PlanGraph;
 import dev.docket.api.Request;
+import dev.docket.bulk.BulkJob;
+import dev.docket.bulk.BulkRequest;
+import dev.docket.bulk.ListBulkResults;
+import dev.docket.bulk.PlanBulkJob;
+import dev.docket.bulk.StartBulkJob;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
 import dev.docket.deployment.PlanDeployment;
@@ -79,6 +84,7 @@ class MessageSerializationTest {
                   fields:
                     amount: {type: decimal, scale: 2, max: 1234567890123456.79}
                   actions:
+                    update: {roles: ["*"]}
                     create: {roles: ["*"], emit: {Priced: {amount: self.amount}}}
               projections:
                 all: {roles: ["*"], fields: [amount]}
@@ -120,6 +126,16 @@ class MessageSerializationTest {
     assertThat(call(serializer, new RunQuery(actor, query)).rows())
         .extracting(row -> row.get("amount").asString())
         .containsExactly("1234567890123456.78");
+
+    BulkRequest many =
+        BulkRequest.of("m.e.update", "all", Map.of("amount", AMOUNT))
+            .where(Filter.eq("amount", AMOUNT));
+    assertThat(call(serializer, new PlanBulkJob(actor, many, null, 1)).results())
+        .containsExactly(new PlanBulkJob.Result("x", true, null));
+    BulkJob job = call(serializer, new StartBulkJob(actor, many));
+    docket.deliverDue();
+    assertThat(call(serializer, new ListBulkResults(actor, job.jobId(), false, null, 1)).results())
+        .hasSize(1);
 
     Grouping group =
         Grouping.of(GroupKey.bands("amount", "band", AMOUNT, AMOUNT.add(new BigDecimal("0.01"))))

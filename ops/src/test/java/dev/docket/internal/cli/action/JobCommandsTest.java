@@ -92,10 +92,31 @@ class JobCommandsTest {
       assertThat(docket.apply("query e --select size --csv").out()).contains(",11", ",7", ",3");
 
       var client = new ServerClient(server.url(), token);
+      assertThat(client.get("/manifest").at("/modules/0/schedules/0/cron").asString())
+          .isEqualTo("0 0 1 1 *");
       ObjectNode request = BulkRequest.of("m.e.identity.grow", "list", Map.of("by", 1)).toJson();
       assertThat(client.send("POST", "/jobs?dryRun=true", request).status()).isEqualTo(400);
       assertThat(client.send("POST", "/jobs", request.put("where", "size > 1")).status())
           .isEqualTo(400);
     }
+  }
+
+  @Test
+  void aScenarioCrossesFiringsAndExpectsTheirRefusals(@TempDir Path folder) throws IOException {
+    Path program = Files.writeString(folder.resolve("p.yaml"), PROGRAM);
+    Files.writeString(
+        folder.resolve("p.test.yaml"),
+        """
+        actors: {ann: []}
+        given:
+          - {as: ann, action: m.e.create, id: a, payload: {size: 1}}
+          - {wait: P800D}
+        scenarios:
+          Right: {then: {refusals: [{schedule: m.yearly, at: "2032-01-01T00:00:00Z", id: a, code: RULE_FAILED}]}}
+          Wrong: {then: {refusals: []}}
+        """);
+
+    assertThat(CommandResult.in(Map.of(), "test", program).out())
+        .contains("1 passed", "refusals: expected []");
   }
 }

@@ -46,11 +46,13 @@ public final class ReadModelRebuild {
     return requireNonNull(pointers.get(model.name()), model.name()).version();
   }
 
-  void fill(ProgressListener progress) {
+  void fill(ProgressListener listener) {
     versions.forEach((model, version) -> model.createTables(connection.sql(), version, program));
     connection.commit();
+    ProgressListener progress = listener;
     if (versions.keySet().stream().noneMatch(ReadModel::readsFormat1)) {
       position = connection.log().endOfFormat1();
+      progress = position == connection.log().head() ? ProgressListener.NONE : listener;
     }
     catchUp(progress);
     versions.forEach((model, version) -> model.createIndexes(connection.sql(), version, program));
