@@ -43,7 +43,7 @@ record ReadChecks(SymbolTable symbols, LocatedExpression located) {
       located.error(
           call.find() ? call.start() : 0,
           located.scope().place()
-              + " cannot use found() or lookup(), since nothing would keep the answer current. Look it up in an action, and store what you need.");
+              + " cannot use found() or lookup(), which only an action's expressions can. Look it up there, and store what you need.");
     }
   }
 

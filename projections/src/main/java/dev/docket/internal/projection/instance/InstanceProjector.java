@@ -14,7 +14,6 @@ import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.action.state.State;
-import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
@@ -34,10 +33,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +57,7 @@ public final class InstanceProjector implements Projector {
   private final Map<String, EntityRowWriter> writers = new HashMap<>();
   private final Optional<RowCountTable> counts;
   private final RowCache cache;
-  private final HolderCache holders;
+  private final UniqueHolders holders;
   private final MemberCache members;
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
@@ -69,9 +66,6 @@ public final class InstanceProjector implements Projector {
   private final Map<String, Map<RowKey, PendingRow>> pending = new LinkedHashMap<>();
 
   private final Map<Sequence, Long> pendingNumbers = new HashMap<>();
-
-  /** The unique values of pending rows, worked out when first asked for. */
-  private final Map<RowKey, Map<UniqueKey, Optional<String>>> digests = new HashMap<>();
 
   private int pendingRows;
   private long pendingBytes;
@@ -83,7 +77,7 @@ public final class InstanceProjector implements Projector {
     applier = new InstanceEventApplier(program, stored.language());
     counts = stored.newRowCounts();
     cache = new RowCache(cacheBytes);
-    holders = new HolderCache(stored.language());
+    holders = new UniqueHolders(stored, this::pending);
     members =
         new MemberCache(entity -> stored.table(program.blueprint().entity(entity)), this::cache);
   }
@@ -123,7 +117,7 @@ public final class InstanceProjector implements Projector {
           int entityId = program.codec(program.blueprint().entity(entity)).id();
           counts.ifPresent(table -> rows.values().forEach(row -> table.note(entityId, row)));
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
-          rows.values().forEach(holders::onWrite);
+          holders.onFlush(rows.values());
         });
     counts.ifPresent(RowCountTable::flush);
     if (!pendingNumbers.isEmpty()) {
@@ -132,7 +126,7 @@ public final class InstanceProjector implements Projector {
       pendingNumbers.clear();
     }
     pending.clear();
-    digests.clear();
+
     members.onFlush();
     pendingRows = 0;
     pendingBytes = 0;
@@ -150,7 +144,7 @@ public final class InstanceProjector implements Projector {
       members.clear();
       program
           .codec(InstanceStream.of(event.stream()).entityId())
-          .ifPresent(codec -> holders.onUnknownWrite(codec.entity()));
+          .ifPresent(codec -> holders.onForeignWrite(codec.entity()));
     }
   }
 
@@ -263,7 +257,7 @@ public final class InstanceProjector implements Projector {
       var later = new PendingRow(tenant, earlier == null ? read.get(key) : earlier.stored(), row);
       rows.put(key, later);
       members.onPut(tenant, earlier == null ? later.stored() : earlier.row(), row);
-      digests.remove(key);
+      holders.onPut(key);
       pendingRows += earlier == null ? 1 : 0;
       EntityRowWriter writer = writer(key.entity());
       pendingBytes += writer.heapBytes(later) - (earlier == null ? 0 : writer.heapBytes(earlier));
@@ -325,39 +319,12 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-      return holder(
-          entity,
-          key,
-          digest,
-          () -> storedHolders(entity, key, digest, pending(entity).size() + 1));
+      return holders.holder(tenant, entity, key, digest);
     }
 
     @Override
     public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
-      List<String> cached =
-          holders.get(tenant, entity, key, digest, () -> storedHolders(entity, key, digest, 2));
-      // Instances from before the key was declared may share a value.
-      return cached.size() > 1
-          ? holder(entity, key, digest)
-          : holder(entity, key, digest, () -> cached);
-    }
-
-    private List<String> storedHolders(Entity entity, UniqueKey key, String digest, int limit) {
-      return stored.table(entity).holders(tenant, key, digest, limit);
-    }
-
-    private Optional<String> holder(
-        Entity entity, UniqueKey key, String digest, Supplier<List<String>> inTable) {
-      Map<RowKey, PendingRow> unwritten = pending(entity);
-      for (var row : unwritten.entrySet()) {
-        if (row.getKey().tenant().equals(tenant)
-            && holds(row.getKey(), row.getValue().row(), key, digest)) {
-          return Optional.of(row.getKey().id());
-        }
-      }
-      return inTable.get().stream()
-          .filter(id -> !unwritten.containsKey(key(entity, id)))
-          .findFirst();
+      return holders.lookUp(tenant, entity, key, digest);
     }
 
     @Override
@@ -370,18 +337,6 @@ public final class InstanceProjector implements Projector {
     @Override
     public LanguageVersion language() {
       return stored.language();
-    }
-
-    private boolean holds(RowKey rowKey, Row row, UniqueKey key, String digest) {
-      return Objects.equals(
-          digest,
-          digests
-              .computeIfAbsent(rowKey, absent -> new HashMap<>())
-              .computeIfAbsent(
-                  key,
-                  absent ->
-                      Optional.ofNullable(UniqueKeyDigest.digest(row, key, stored.language())))
-              .orElse(null));
     }
 
     private RowKey key(Entity entity, String id) {

@@ -24,7 +24,8 @@ public final class MemberCache {
 
   private static final int PAGE = 32;
   private static final int MAX_KEPT = 48;
-  private static final int MAX_PARENTS = 2_000;
+  private static final int MAX_BYTES = 4 << 20;
+  private static final int ENTRY_BYTES = 150;
 
   private record Parent(String tenant, String order, String id) {}
 
@@ -40,11 +41,12 @@ public final class MemberCache {
       }
     }
 
-    void trim() {
-      while (ids.size() > MAX_KEPT) {
-        ids.pollLastEntry();
-        upTo = ids.lastKey();
+    int bytes() {
+      int bytes = RowCache.ENTRY_BYTES;
+      for (var member : ids.entrySet()) {
+        bytes += ENTRY_BYTES + member.getKey().length() + member.getValue().length();
       }
+      return bytes;
     }
   }
 
@@ -52,7 +54,11 @@ public final class MemberCache {
   private final BiConsumer<String, Row> onRead;
   private final Map<Parent, NavigableMap<String, Optional<String>>> unwritten = new HashMap<>();
   private final Cache<Parent, Range> firsts =
-      Caffeine.newBuilder().maximumSize(MAX_PARENTS).executor(Runnable::run).build();
+      Caffeine.newBuilder()
+          .maximumWeight(MAX_BYTES)
+          .<Parent, Range>weigher((parent, first) -> first.bytes())
+          .executor(Runnable::run)
+          .build();
 
   /**
    * @param tables by entity
@@ -75,7 +81,6 @@ public final class MemberCache {
         ids.add(members.next());
       }
       if (ids.size() == limit || range.upTo.equals(MemberOrder.END)) {
-        first.trim();
         return ids;
       }
       passed = range.upTo.compareTo(passed) > 0 ? range.upTo : passed;
@@ -83,6 +88,7 @@ public final class MemberCache {
       if (passed.equals(first.upTo)) {
         first.ids.putAll(range.ids);
         first.upTo = range.upTo;
+        keep(parent, first);
       }
     }
   }
@@ -117,8 +123,17 @@ public final class MemberCache {
     Range first = firsts.getIfPresent(parent);
     if (first != null) {
       first.change(key, id);
-      first.trim();
+      keep(parent, first);
     }
+  }
+
+  /** Putting it again has the cache weigh it again. */
+  private void keep(Parent parent, Range first) {
+    while (first.ids.size() > MAX_KEPT) {
+      first.ids.pollLastEntry();
+      first.upTo = first.ids.lastKey();
+    }
+    firsts.put(parent, first);
   }
 
   private Range read(Parent parent, MemberOrder order, String after, int wanted) {

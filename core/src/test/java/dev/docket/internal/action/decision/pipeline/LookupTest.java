@@ -181,6 +181,7 @@ class LookupTest {
           lookup('s.price', {'id': 'a'}).amont  | has no field 'amont'
           found('s.price', {'id': input.who.email}) | an id, which is never erased
           priced(input.who.email, 'x')          | an id, which is never erased
+          cel.bind(id, input.who.email, found('price', {'id': id})) | an id, which is never erased
           [input.who.email].all(id, found('s.price', {'id': id})) | an id, which is never erased
           """)
   void aMistakeIsALinkError(String expression, String message) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.explanation.Plan;
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.explanation.PlanBuilder;
 import dev.docket.internal.action.explanation.Viewer;
+import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import java.util.stream.Stream;
@@ -173,6 +175,32 @@ class OrderedCollectionTest {
   void aMistakeIsALinkError(String field, String message) {
     assertThatThrownBy(() -> DecisionHarness.link(program("x: {" + field + "}", "", "1")))
         .hasMessageContaining(message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"self.open[9999].rank, committed", "size(self.open), BUDGET_EXCEEDED"})
+  void theLimitCountsTheMembersThatAreRead(String expression, String outcome) {
+    DecisionHarness stock = stock("", "", expression);
+    Row lot = stock.row("s.lot", "l1");
+    for (int n = 0; n < DecisionLimits.MEMBERS; n++) {
+      stock.state.put(new Row(lot.entity(), "more" + n, 1, 100 + n, false, lot.values()));
+    }
+    assertThat(DecisionHarness.outcome(stock.send("s.product.identity.ask", "p", "{}")))
+        .isEqualTo(outcome);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"item.left < 3, 3", "item.rank < 3, 0"})
+  void aPlanDoesNotCountTheTurnsOfALoopThatAHiddenValueEnds(String condition, int reached) {
+    DecisionHarness stock =
+        stock(
+            "",
+            "{each: self.lots, while: %s, action: lot.update, id: item}".formatted(condition),
+            "1");
+    ask(stock);
+    assertThat(PlanBuilder.build(stock.last, Viewer.REQUESTER).commands())
+        .filteredOn(step -> step.action().endsWith("update") && step.reached())
+        .hasSize(reached);
   }
 
   @Test
