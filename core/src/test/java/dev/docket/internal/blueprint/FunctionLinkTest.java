@@ -110,6 +110,7 @@ class FunctionLinkTest {
           f: {returns: integer}                                            | needs 'is'
           f: {returns: integer, use: java@2}                               | 'java@2' is not installed
           f: {returns: integer, use: java@1, is: 1}                        | cannot stand beside 'use'
+          f: {returns: integer, is: }                                      | needs an expression under 'is'
           f: {is: 1}                                                       | needs 'returns'
           f: {returns: intger, is: 1}                                      | Did you mean 'integer'
           f: {returns: integer, is: "date('soon').day()"}                  | date() needs a date

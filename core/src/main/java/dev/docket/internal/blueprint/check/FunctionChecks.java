@@ -13,6 +13,9 @@ final class FunctionChecks {
     program.expressions().all().forEach(FunctionChecks::checkPlace);
     for (Declaration module : program.symbols().modules().values()) {
       for (Declaration function : module.children("functions")) {
+        if (function.has("is") && function.value("is") == null) {
+          function.error("The " + function + " needs an expression under 'is'.");
+        }
         function.walk(
             each ->
                 each.forbid("does not apply to a function", "allow", "personal", "renamedChoices"));
