@@ -119,7 +119,7 @@ class CommandLineTest {
             Json.parse(CommandResult.of("check", broken, "--json").out())
                 .path("diagnostics")
                 .findValuesAsString("line"))
-        .contains("10", "36");
+        .contains("12", "38");
     CommandResult serve =
         CommandResult.of(
             "serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
