@@ -28,6 +28,8 @@ public final class Bench {
         heap       each tool that reads the whole log, at a million events with 256 MB
         texts      1,000 texts of 900 KB from 64 clients, into a server with 256 MB;
                    JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
+        files      four files of 100 MB at once, against a tenth, through a server with 256 MB;
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
         live       how soon 1, 100 and 1,000 live queries get a changed answer
@@ -54,6 +56,7 @@ public final class Bench {
           "h2",
           "heap",
           "texts",
+          "files",
           "exhaustion",
           "fairness",
           "live",
@@ -111,6 +114,9 @@ public final class Bench {
       }
       if (parts.contains("texts")) {
         TextsBench.run(postgres);
+      }
+      if (parts.contains("files")) {
+        FilesBench.run(postgres);
       }
       if (parts.contains("exhaustion")) {
         ExhaustionBench.run();

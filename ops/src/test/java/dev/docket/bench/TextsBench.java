@@ -198,7 +198,7 @@ final class TextsBench {
     }
   }
 
-  private static Process start(Path log, List<String> store, String... words) throws Exception {
+  static Process start(Path log, List<String> store, String... words) throws Exception {
     List<String> arguments = new ArrayList<>(List.of(EXIT, Main.class.getName()));
     arguments.addAll(List.of(words));
     arguments.addAll(store);
@@ -208,7 +208,7 @@ final class TextsBench {
         .start();
   }
 
-  private static String awaitUrl(Process server, Path log) throws Exception {
+  static String awaitUrl(Process server, Path log) throws Exception {
     while (true) {
       for (String line : Files.readAllLines(log)) {
         if (line.startsWith("Docket is serving at ")) {

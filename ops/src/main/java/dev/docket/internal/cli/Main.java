@@ -29,6 +29,7 @@ import dev.docket.internal.cli.program.DeployCommand;
 import dev.docket.internal.cli.program.InitCommand;
 import dev.docket.internal.cli.program.ReplayCommand;
 import dev.docket.internal.cli.program.TestCommand;
+import dev.docket.internal.cli.query.DownloadCommand;
 import dev.docket.internal.cli.query.QueryCommand;
 import dev.docket.internal.cli.serve.DemoCommand;
 import dev.docket.internal.cli.serve.ServeCommand;
@@ -79,6 +80,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ActCommand.class,
       InboundCommand.class,
       QueryCommand.class,
+      DownloadCommand.class,
       ExplainCommand.class,
       SubjectCommand.class,
       LoadCommand.class,

@@ -12,15 +12,12 @@ import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.InputFiles;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.MediaType;
-import org.springframework.http.MediaTypeFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,6 +35,7 @@ import tools.jackson.databind.node.ObjectNode;
       "  docket act product.sell tea quantity=2 --key order-17",
       "  docket act product.sell tea quantity=200 --preflight",
       "  docket act product.receive tea quantity=10 --evidence note=delivery.pdf",
+      "  docket act invoice.attach i1 pdf=@invoice.pdf",
       "  docket act product.update price=5 --where 'price<5' --dry-run"
     })
 public final class ActCommand implements Callable<Integer> {
@@ -56,7 +54,7 @@ public final class ActCommand implements Callable<Integer> {
       paramLabel = "[ID] NAME=VALUE",
       hideParamSyntax = true,
       description =
-          "The instance, which create may leave out, then the inputs. A list is a,b,c or JSON.")
+          "The instance, which create may leave out, then the inputs. A list is a,b,c or JSON. A file is @FILE.")
   private List<String> arguments = new ArrayList<>();
 
   @Option(names = "--id", paramLabel = "ID", description = "The instance, if its id holds '='.")
@@ -109,7 +107,7 @@ public final class ActCommand implements Callable<Integer> {
     var manifest = new ManifestLookup(client, terminal);
     ActionEntry declared = manifest.action(action);
     ObjectNode request =
-        job.request(manifest, declared).set("payload", payload(manifest, declared));
+        job.request(manifest, declared).set("payload", payload(client, manifest, declared));
     // With a key, a retry while the server is busy cannot start a second job.
     request.put(
         "idempotencyKey",
@@ -120,7 +118,7 @@ public final class ActCommand implements Callable<Integer> {
 
   private int actOnOne(ServerClient client) {
     ObjectNode request = Json.object().put("source", "cli").put("idempotencyKey", key);
-    request.putArray("commands").add(command(new ManifestLookup(client, terminal)));
+    request.putArray("commands").add(command(client, new ManifestLookup(client, terminal)));
     ServerClient.Reply reply =
         client.send("POST", preflight ? "/actions/preflight" : "/actions/execute", request);
     if (json) {
@@ -134,7 +132,7 @@ public final class ActCommand implements Callable<Integer> {
     return ExitStatus.of(reply.ok() && !reply.body().has("error"));
   }
 
-  private ObjectNode command(ManifestLookup manifest) {
+  private ObjectNode command(ServerClient client, ManifestLookup manifest) {
     ActionEntry declared = manifest.action(action);
     String target = isIdFirst() ? arguments.get(0) : id;
     if (target == null && !declared.kind().equals("create")) {
@@ -145,7 +143,7 @@ public final class ActCommand implements Callable<Integer> {
             .put("action", declared.action())
             .put("id", target)
             .put("ifVersion", ifVersion);
-    command.set("payload", payload(manifest, declared));
+    command.set("payload", payload(client, manifest, declared));
     ObjectNode documents = command.putObject("evidence");
     for (String argument : evidence) {
       var slot =
@@ -159,12 +157,13 @@ public final class ActCommand implements Callable<Integer> {
     return id == null && !arguments.isEmpty() && !arguments.get(0).contains("=");
   }
 
-  private ObjectNode payload(ManifestLookup manifest, ActionEntry declared) {
+  private ObjectNode payload(ServerClient client, ManifestLookup manifest, ActionEntry declared) {
     ObjectNode payload = Json.object();
     for (String argument : arguments.subList(isIdFirst() ? 1 : 0, arguments.size())) {
       InputEntry input =
           manifest.member("input", name(argument), declared.inputs(), InputEntry::name);
-      setOnce(payload, input.name(), ArgumentValues.input(input, value(argument)));
+      JsonNode value = ArgumentValues.input(input, value(argument));
+      setOnce(payload, input.name(), FileArgument.upload(input, value, client, key));
     }
     for (String name : cleared) {
       InputEntry input = manifest.member("input", name, declared.inputs(), InputEntry::name);
@@ -191,17 +190,10 @@ public final class ActCommand implements Callable<Integer> {
   }
 
   private static JsonNode document(String written) {
-    String[] parts = written.split(";type=", 2);
-    String file = parts[0];
-    String type =
-        parts.length == 2
-            ? parts[1]
-            : MediaTypeFactory.getMediaType(file)
-                .orElse(MediaType.APPLICATION_OCTET_STREAM)
-                .toString();
-    byte[] content = InputFiles.bytes(Path.of(file), PreparedRequest.MAX_EVIDENCE_BYTES);
+    FileArgument file = FileArgument.parse(written);
+    byte[] content = InputFiles.bytes(file.path(), PreparedRequest.MAX_EVIDENCE_BYTES);
     return Json.object()
-        .put("mediaType", type)
+        .put("mediaType", file.mediaType())
         .put("base64", Base64.getEncoder().encodeToString(content));
   }
 }

@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
+import dev.docket.file.UploadFile;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Sha256;
 import dev.docket.internal.support.TemporaryFiles;
 import java.io.BufferedReader;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -19,6 +22,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -132,6 +136,25 @@ public final class ServerClient {
     return read(open(method, path, body, headers));
   }
 
+  /**
+   * Streams a file to the server, and returns its handle. A key makes a repeat give the same one.
+   */
+  public String upload(Path file, String mediaType, @Nullable String key) {
+    HttpRequest.BodyPublisher content;
+    try {
+      content = BodyPublishers.ofFile(file);
+    } catch (FileNotFoundException unreadable) {
+      throw CommandFailure.unreadable(file, unreadable);
+    }
+    // A header holds only ASCII.
+    String[] headers =
+        key == null
+            ? new String[0]
+            : new String[] {"Idempotency-Key", Sha256.hex(key.getBytes(UTF_8))};
+    String path = "/files?name=" + URLEncoder.encode(String.valueOf(file.getFileName()), UTF_8);
+    return read(open("POST", path, content, mediaType, headers)).as(UploadFile.Upload.class).file();
+  }
+
   /** The body of a successful GET as it arrives. The caller closes it. */
   public InputStream download(String path) {
     return bodyOf(open("GET", path, null));
@@ -212,11 +235,20 @@ public final class ServerClient {
         body == null
             ? BodyPublishers.noBody()
             : BodyPublishers.ofByteArray(body instanceof byte[] exact ? exact : Json.bytes(body));
+    return open(method, path, content, "application/json", headers);
+  }
+
+  private HttpResponse<InputStream> open(
+      String method,
+      String path,
+      HttpRequest.BodyPublisher content,
+      String mediaType,
+      String[] headers) {
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url + path))
             .timeout(ANSWER_TIMEOUT)
             .header("Authorization", "Bearer " + token)
-            .header("Content-Type", "application/json")
+            .header("Content-Type", mediaType)
             .method(method, content);
     if (headers.length > 0) {
       request.headers(headers);

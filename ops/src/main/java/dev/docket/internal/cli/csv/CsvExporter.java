@@ -47,6 +47,9 @@ public final class CsvExporter {
     if (value.isNull() || value.isMissingNode()) {
       return "";
     }
+    if (field.path("type").asString().equals("file")) {
+      return TEXT.format(FormulaEscaping.escape(value.path("name").asString()));
+    }
     String text = value.isContainer() ? value.toString() : value.asString();
     return switch (field.path("type").asString()) {
       // 1.2340 is the same number as 1.234, and nobody takes it for a thousand.

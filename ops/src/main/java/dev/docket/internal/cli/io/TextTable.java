@@ -37,6 +37,9 @@ public final class TextTable {
 
   /** A value as a person reads it: text without quotes, and nothing for an absent one. */
   public static String cell(JsonNode value) {
+    if (value.has("sha256") && value.has("name")) {
+      return value.path("name").asString("") + " (" + value.path("bytes").asLong(0) + " bytes)";
+    }
     return value.isContainer() ? value.toString() : value.isNull() ? "" : value.asString("");
   }
 

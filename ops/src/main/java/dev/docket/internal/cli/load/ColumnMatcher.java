@@ -117,6 +117,11 @@ final class ColumnMatcher {
       List<ColumnTarget> found = candidates(heading);
       if (found.isEmpty()) {
         unknown.add(heading);
+      } else if (isExport(header) && found.get(0).type().equals("file")) {
+        report.note(
+            "The column "
+                + heading
+                + " is left out, since an export holds only the names of files.");
       } else if (found.size() > 1) {
         report.error(
             header,

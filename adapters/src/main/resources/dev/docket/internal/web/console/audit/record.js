@@ -1,11 +1,11 @@
-import { download, get, path, problemOf } from "../protocol/http.js";
+import { get, path } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { moment, size, words } from "../ui/format.js";
 import { button, card, code, facts, muted, notice, padded, page, status } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { later } from "../ui/region.js";
+import { save } from "../ui/save.js";
 import { table } from "../ui/table.js";
-import { toast } from "../ui/toast.js";
 import { instanceLink } from "../work/values.js";
 import { causalChain } from "./chain.js";
 import { changeOf } from "./changes.js";
@@ -96,22 +96,17 @@ const evidenceTable = (recordId, evidence) =>
     { label: "Document", cell: ({ name }) => h("strong", {}, words(name)) },
     { label: "Type", cell: ({ mediaType, bytes }) => [mediaType, muted(` · ${size(bytes)}`)] },
     { label: "SHA-256", cell: ({ sha256 }) => code(sha256) },
-    { label: "File", cell: (each) => button("Download", () => save(recordId, each), "small") },
+    {
+      label: "File",
+      cell: (each) => button("Download", () => saveDocument(recordId, each), "small"),
+    },
   ]);
 
 /**
- * The bytes are saved and never shown: an upload must not run as a page of this origin.
  * @param {string} recordId
  * @param {Explanation["evidence"][number]} evidence
  */
-async function save(recordId, { name, sha256, mediaType }) {
-  try {
-    const content = await download(path`actions/records/${recordId}/evidence/${sha256}`);
-    const url = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-    const extension = /^\w+\/(pdf|png|jpeg|csv|json)$/.exec(mediaType)?.[1] ?? "bin";
-    h("a", { href: url, download: `${name}.${extension}` }).click();
-    URL.revokeObjectURL(url);
-  } catch (failure) {
-    toast("bad", problemOf(failure).message);
-  }
+function saveDocument(recordId, { name, sha256, mediaType }) {
+  const extension = /^\w+\/(pdf|png|jpeg|csv|json)$/.exec(mediaType)?.[1] ?? "bin";
+  return save(path`actions/records/${recordId}/evidence/${sha256}`, `${name}.${extension}`);
 }

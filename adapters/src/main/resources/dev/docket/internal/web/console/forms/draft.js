@@ -1,6 +1,7 @@
 import { h } from "../ui/dom.js";
 import { evidenceField } from "./evidence.js";
 import { Field } from "./field.js";
+import { uploaded } from "./file.js";
 import { rowEditor } from "./inputs.js";
 import { refPicker } from "./ref-picker.js";
 
@@ -54,6 +55,7 @@ export class Draft {
   }
 
   async command() {
+    await uploaded(this.element);
     const { action, kind } = this.action;
     const documents = this.evidence.map(async ({ name, read }) => [name, await read()]);
     return {

@@ -1,10 +1,11 @@
 // An action's inputs as a tree of editors: values, rows of named inputs, and lists of either.
 
 import { fill, h, newId } from "../ui/dom.js";
-import { plain, ZONE } from "../ui/format.js";
+import { plain, size, ZONE } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { button, iconButton } from "../ui/parts.js";
 import { Field } from "./field.js";
+import { fileControl } from "./file.js";
 import { scalarControl } from "./scalar.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
@@ -52,7 +53,8 @@ function editor(catalog, input, value) {
   if (input.fields) {
     return rowEditor(catalog, input.fields, /** @type {JsonObject} */ (value ?? {}));
   }
-  const control = scalarControl(catalog, input, value);
+  const control =
+    input.type === "file" ? fileControl(input, value) : scalarControl(catalog, input, value);
   const needed = input.required && input.default === undefined;
   control.input.ariaRequired = String(needed);
   const note = needed ? "Required" : "";
@@ -61,7 +63,10 @@ function editor(catalog, input, value) {
 }
 
 /** @param {InputEntry} input */
-function help({ type, min, max }) {
+function help({ type, min, max, mediaTypes, maxBytes }) {
+  if (maxBytes) {
+    return `${mediaTypes?.join(", ") ?? "Any file"}, up to ${size(maxBytes)}`;
+  }
   if (type === "timestamp") {
     return `In ${ZONE}`;
   }

@@ -63,6 +63,15 @@ export const post = (route, body = {}) => send(route, JSON.stringify(body)).then
 export const download = (route) => send(route).then((response) => response.blob());
 
 /**
+ * @param {File} file
+ * @returns {Promise<string>} its handle
+ */
+export async function upload(file) {
+  const route = `files${queryString({ name: file.name })}`;
+  return (await read(await send(route, file, file.type))).file;
+}
+
+/**
  * @param {QueryRequest} request
  * @returns {Promise<QueryRecord>}
  */
@@ -89,13 +98,13 @@ export function randomText() {
 
 /**
  * @param {string} route
- * @param {string} [body]
+ * @param {string | File} [body]
  */
-async function send(route, body) {
+async function send(route, body, type = "application/json") {
   const attempt = () =>
     fetch(new URL(route, BASE), {
       method: body === undefined ? "GET" : "POST",
-      headers: { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" },
+      headers: { Authorization: `Bearer ${token()}`, "Content-Type": type },
       redirect: "error",
       body,
     }).catch(() => {

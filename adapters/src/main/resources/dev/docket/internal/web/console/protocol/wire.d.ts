@@ -37,6 +37,13 @@ interface Typed {
   of?: string | { type: string };
 }
 
+/** A column, with the projection that shows it. */
+interface Shown extends Typed {
+  view: ProjectionEntry;
+}
+
+type FileValue = { name: string; mediaType: string; bytes: number; sha256: string };
+
 interface EntityEntry {
   entity: string;
   module: string;
@@ -71,6 +78,8 @@ interface InputEntry extends Typed {
   min?: Json;
   max?: Json;
   maxItems?: number;
+  mediaTypes?: string[];
+  maxBytes?: number;
   of?: InputEntry;
   fields?: InputEntry[];
   token: string;

@@ -70,6 +70,10 @@ export function text(field, value) {
   switch (field?.type) {
     case "decimal":
       return grouped(written);
+    case "file": {
+      const { name, bytes } = /** @type {FileValue} */ (value);
+      return typeof value === "object" ? `${name} (${size(bytes)})` : written;
+    }
     case "date":
       return isTime ? DAY.format(new Date(written)) : written;
     case "timestamp":

@@ -1,8 +1,11 @@
+import { path, queryString } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { shortId, text } from "../ui/format.js";
+import { button } from "../ui/parts.js";
 import { href } from "../ui/place.js";
+import { save } from "../ui/save.js";
 import { asOfSettings } from "./as-of.js";
-import { shown, titles } from "./values.js";
+import { absent, shown, titles } from "./values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -19,7 +22,7 @@ import { shown, titles } from "./values.js";
  * How to show each of some fields. A ref becomes a link that bears its target's title, and takes
  * the place of a column that holds only that title.
  * @param {Catalog} catalog
- * @param {Typed[]} fields
+ * @param {Shown[]} fields
  * @param {Row[]} rows
  * @param {AsOf} [asOf]
  * @returns {Promise<Cell[]>}
@@ -30,9 +33,12 @@ export function cells(catalog, fields, rows, asOf) {
     fields.find(({ name }) => ref.to && name === `${ref.name}.${catalog.entity(ref.to)?.title}`);
   const merged = fields.map(titleColumn);
 
-  /** @param {Typed} field */
+  /** @param {Shown} field */
   async function cell(field) {
     const { name, label, to } = field;
+    if (field.type === "file") {
+      return { field, name, label, draw: (/** @type {Row} */ row) => fileButton(field, row, asOf) };
+    }
     if (!to) {
       return { field, name, label, draw: (/** @type {Row} */ row) => shown(field, row[name]) };
     }
@@ -60,4 +66,21 @@ export function cells(catalog, fields, rows, asOf) {
       .filter((field) => !merged.includes(field) && !["id", "version"].includes(field.name))
       .map(cell),
   );
+}
+
+/**
+ * @param {Shown} field
+ * @param {Row} row
+ * @param {AsOf | undefined} asOf
+ */
+function fileButton(field, row, asOf) {
+  const file = /** @type {FileValue | null} */ (row[field.name]);
+  if (!file) {
+    return absent();
+  }
+  const { entity, projection } = field.view;
+  const route =
+    path`files/${entity}/${projection}/${row.id}/${field.name}` +
+    queryString({ asOf: Object.values(asOf ?? {})[0] });
+  return button(h("bdi", {}, text(field, file)), () => save(route, file.name), "small");
 }

@@ -18,6 +18,7 @@ const OPERATORS = {
   decimal: { ...AMOUNTS, ...EQUALITY },
   date: { ...TIMES, ...EQUALITY },
   timestamp: TIMES,
+  file: {},
   list: { contains: "includes" },
 };
 const PRESENCE = { absent: "is empty", present: "is not empty" };

@@ -65,7 +65,7 @@ export async function instancePage(visit) {
  * @param {ProjectionEntry[]} views
  * @param {string} id
  * @param {AsOf | undefined} asOf
- * @returns {Promise<{row: Row, fields: Typed[]} | undefined>}
+ * @returns {Promise<{row: Row, fields: Shown[]} | undefined>}
  */
 async function read(views, id, asOf) {
   const filter = { field: "id", op: "eq", value: id };
@@ -73,7 +73,9 @@ async function read(views, id, asOf) {
     views.map(({ entity, projection }) => query({ entity, projection, filter, asOf })),
   );
   const rows = answers.flatMap((answer) => answer.rows);
-  const fields = views.flatMap((view, index) => (answers[index]?.total ? view.fields : []));
+  const fields = views.flatMap((view, index) =>
+    answers[index]?.total ? view.fields.map((field) => ({ ...field, view })) : [],
+  );
   return rows.length === 0
     ? undefined
     : {

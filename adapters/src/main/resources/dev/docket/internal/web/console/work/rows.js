@@ -31,7 +31,9 @@ const MAX_COUNTED = 1000;
  */
 export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted, without }) {
   const entity = catalog.requireEntity(view.entity);
-  const fields = view.fields.filter(({ name }) => name.split(".")[0] !== without);
+  const fields = view.fields
+    .filter(({ name }) => name.split(".")[0] !== without)
+    .map((field) => ({ ...field, view }));
 
   /** @param {string} field */
   function sorting(field) {
@@ -77,7 +79,7 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
           label,
           cell: draw,
           numeric: isNumeric(field),
-          ...(field.of ? {} : sorting(field.name)),
+          ...(field.of || field.type === "file" ? {} : sorting(field.name)),
         })),
     ];
     const content = rows.length > 0 ? table(rows, columns) : whenEmpty();
