@@ -146,10 +146,7 @@ record FixedRoutes(ObjectNode document, String tag) {
         .answers(ListBulkJobs.Page.class);
     get("/jobs/{jobId}", "jobProgress", "A job's progress").answers(BulkJob.class);
     get("/jobs/{jobId}/results", "jobResults", "What became of each of a job's instances")
-        .query(Long.class, "after")
-        .parameters("limit")
-        .answers(ListBulkResults.Page.class);
-    get("/jobs/{jobId}/refusals", "jobRefusals", "The instances that refused a job's action")
+        .query(Boolean.class, "refusedOnly")
         .query(Long.class, "after")
         .parameters("limit")
         .answers(ListBulkResults.Page.class);

@@ -117,7 +117,7 @@ final class JobDriver {
       return runPage(state);
     } catch (RuntimeException failure) {
       Problem problem = Faults.problem(failure);
-      if (problem.is(ErrorCode.OVERLOADED) || problem.is(ErrorCode.STORE_UNAVAILABLE)) {
+      if (isOutage(problem)) {
         throw failure;
       }
       boolean mayPass = problem.kind() == ErrorKind.TIMEOUT || problem.is(ErrorCode.INTERNAL_ERROR);
@@ -125,6 +125,10 @@ final class JobDriver {
           ? backOff()
           : finish(state, requireNonNullElse(read(), state).cursor(), problem);
     }
+  }
+
+  static boolean isOutage(Problem problem) {
+    return problem.is(ErrorCode.OVERLOADED) || problem.is(ErrorCode.STORE_UNAVAILABLE);
   }
 
   private @Nullable JobState read() {

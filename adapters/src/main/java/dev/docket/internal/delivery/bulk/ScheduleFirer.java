@@ -3,8 +3,6 @@ package dev.docket.internal.delivery.bulk;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
-import dev.docket.error.ErrorKind;
-import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Schedule;
@@ -103,7 +101,8 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
   }
 
   /**
-   * Empty if nothing is selected. A tenant that is too large to count in time holds up no other.
+   * Empty if nothing is selected. A selection that fails is left to its job, so it holds up no
+   * other tenant.
    */
   private Optional<JobEvent.Started> start(
       Program program, Schedule schedule, JobEvent.Firing firing, String tenant) {
@@ -121,9 +120,9 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
                     started(
                         program, schedule, firing, system, snapshot.position(), total, jobs.now()));
           });
-    } catch (RefusedException refused) {
-      if (refused.problem().kind() != ErrorKind.TIMEOUT) {
-        throw refused;
+    } catch (RuntimeException failure) {
+      if (JobDriver.isOutage(Faults.problem(failure))) {
+        throw failure;
       }
       return Optional.of(
           started(program, schedule, firing, system, store.tail().position(), 0, jobs.now()));

@@ -71,22 +71,12 @@ record BulkRoutes(Docket docket) {
   ListBulkResults.Page results(
       Actor actor,
       @PathVariable String jobId,
+      @RequestParam(defaultValue = "false") boolean refusedOnly,
       @RequestParam(required = false) @Nullable Long after,
       @RequestParam(defaultValue = DEFAULT_LIMIT) int limit,
       HttpServletRequest http) {
-    UrlParameters.allowOnly(http, "after", "limit");
-    return docket.call(new ListBulkResults(actor, jobId, false, after, limit));
-  }
-
-  @GetMapping("/jobs/{jobId}/refusals")
-  ListBulkResults.Page refusals(
-      Actor actor,
-      @PathVariable String jobId,
-      @RequestParam(required = false) @Nullable Long after,
-      @RequestParam(defaultValue = DEFAULT_LIMIT) int limit,
-      HttpServletRequest http) {
-    UrlParameters.allowOnly(http, "after", "limit");
-    return docket.call(new ListBulkResults(actor, jobId, true, after, limit));
+    UrlParameters.allowOnly(http, "refusedOnly", "after", "limit");
+    return docket.call(new ListBulkResults(actor, jobId, refusedOnly, after, limit));
   }
 
   @PostMapping("/jobs/{jobId}/cancel")

@@ -224,6 +224,7 @@ class ScheduleTest {
           cron: '0 7 * *', action: bill.chase                                    | has five fields
           cron: '0 25 * * *', action: bill.chase                                 | cannot be read
           cron: '*/0 7 * * *', action: bill.chase                                | cannot be read
+          cron: '0 7 1,L * *', action: bill.chase                                | L must be the whole
           cron: '0 7 30 2 *', action: bill.chase                                 | never fires
           cron: '0 7 * * *', action: bill.chace                                  | bill.chase
           cron: '0 7 * * *', action: bill.copy                                   | must list it under 'roles'

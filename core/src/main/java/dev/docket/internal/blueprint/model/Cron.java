@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * The instants at which a cron expression of five fields fires in a time zone. The library gives
@@ -59,8 +60,15 @@ public final class Cron {
   public Cron(String text, ZoneId zone) {
     this.text = text;
     this.zone = zone;
-    times = ExecutionTime.forCron(PARSER.parse(text));
-    everyHour = text.strip().split("\\s+", -1)[1].equals("*");
+    // The library reads SUN as 7, so that no range could start with it.
+    String upper = text.strip().toUpperCase(Locale.ROOT).replace("SUN-", "0-");
+    times = ExecutionTime.forCron(PARSER.parse(upper));
+    String[] fields = upper.split("\\s+", -1);
+    everyHour = fields[1].equals("*");
+    // The library would pass over an L in a list.
+    if (fields[2].contains("L") && !fields[2].equals("L")) {
+      throw new IllegalArgumentException("L must be the whole day of the month");
+    }
   }
 
   public String text() {

@@ -56,7 +56,7 @@ record JobPrinter(Terminal terminal, ServerClient client, boolean json) {
 
   /** Prints a job's refusals or all its results, and then the job. As JSON, each is one line. */
   void show(BulkJob job, boolean refusedOnly) {
-    String route = path(job.jobId()) + (refusedOnly ? "/refusals" : "/results") + "?limit=" + PAGE;
+    String route = path(job.jobId()) + "/results?refusedOnly=" + refusedOnly + "&limit=" + PAGE;
     Long after = 0L;
     while (after != null) {
       ListBulkResults.Page page = client.get(route + "&after=" + after, ListBulkResults.Page.class);

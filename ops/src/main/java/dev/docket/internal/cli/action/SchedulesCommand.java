@@ -10,6 +10,7 @@ import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.io.TextTable;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -71,7 +72,7 @@ public final class SchedulesCommand implements Callable<Integer> {
   }
 
   private void print(List<ListSchedules.Entry> schedules) {
-    var table = new TextTable().add("schedule", "cron", "last", "next", "last job");
+    var table = new TextTable().add("schedule", "cron", "last firing", "next firing", "last job");
     for (ListSchedules.Entry schedule : schedules) {
       ZoneId zone = ZoneId.of(schedule.timeZone());
       BulkJob job = schedule.lastJob();
@@ -80,7 +81,14 @@ public final class SchedulesCommand implements Callable<Integer> {
           schedule.cron(),
           local(schedule.lastAt(), zone),
           local(schedule.nextAt(), zone),
-          job == null ? "" : job.jobId() + " " + job.status() + ": " + JobPrinter.totals(job));
+          job == null
+              ? ""
+              : "%s  %s  %s: %s"
+                  .formatted(
+                      local(job.firedAt(), zone),
+                      job.jobId(),
+                      job.status(),
+                      JobPrinter.totals(job)));
     }
     table.print(terminal, "");
     if (schedules.stream()
@@ -91,6 +99,8 @@ public final class SchedulesCommand implements Callable<Integer> {
   }
 
   private static String local(@Nullable Instant time, ZoneId zone) {
-    return time == null ? "" : time.atZone(zone).toOffsetDateTime().toString();
+    return time == null
+        ? ""
+        : time.truncatedTo(ChronoUnit.SECONDS).atZone(zone).toOffsetDateTime().toString();
   }
 }
