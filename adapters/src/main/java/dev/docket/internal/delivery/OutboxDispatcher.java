@@ -124,7 +124,7 @@ public final class OutboxDispatcher implements AutoCloseable {
     }
   }
 
-  /** Starts nothing more until {@link #start}, and gives the attempts under way a while to end. */
+  /** Starts nothing more unless asked to, and gives the attempts under way a while to end. */
   public void stop() {
     stopPolling();
     CompletableFuture.allOf(
@@ -162,6 +162,9 @@ public final class OutboxDispatcher implements AutoCloseable {
    * Returns when the next one falls due.
    */
   public Optional<Instant> deliverDue() {
+    synchronized (this) {
+      stopped = workers.isShutdown();
+    }
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
     while (true) {
       List<Running> started = new ArrayList<>();

@@ -64,11 +64,14 @@ class OutboxDispatcherTest {
         String id = "j" + round;
         fixture.docket.stopDelivery();
         fixture.start("ask", id);
-        assertThat(fixture.docket.deliverDue()).isEmpty();
         assertThat(fixture.received()).hasSize(round);
         fixture.docket.startDelivery();
         await(() -> fixture.field(id, "note").equals("done"));
       }
+      fixture.docket.stopDelivery();
+      fixture.start("ask", "byHand");
+      fixture.docket.deliverDue();
+      assertThat(fixture.field("byHand", "note")).isEqualTo("done");
     }
   }
 

@@ -50,6 +50,16 @@ class DemoInboxTest {
   }
 
   @Test
+  void theWholesalersInvoicesAndRemindersHaveArrived() throws Exception {
+    try (Demo demo = Demo.start(Sample.named("commerce").orElseThrow(), 0)) {
+      assertThat(await(demo, 8).valueStream())
+          .allMatch(mail -> mail.path("attachments").toString().contains(".pdf"))
+          .map(mail -> mail.path("subject").asString().split(" ")[0])
+          .contains("Invoice", "Reminder:");
+    }
+  }
+
+  @Test
   void theOldestMessagesMakeRoom() {
     var inbox = new Inbox();
     for (int id = 0; id <= Inbox.MAX_MESSAGES; id++) {
