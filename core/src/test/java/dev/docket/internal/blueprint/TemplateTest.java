@@ -158,6 +158,24 @@ class TemplateTest {
   }
 
   @Test
+  void whatAPdfWouldLeaveOutDrawsAWarning() {
+    String mail =
+        program("<img src='data:x'><img src='{{to}}'>{{> footer}}", "")
+            .replace("<p>{{subject}}", "<img src='logo.png'>{{subject}}");
+    String pdf =
+        mail.replace(
+                "email@1,",
+                "pdf@1, onSuccess: {action: update, id: self.id, payload: {pdf: result.file}},")
+            .replace("fields:\n", "fields:\n              pdf: {type: file}\n")
+            .replace("actions:\n", "actions:\n              update: {roles: ['docket:system']}\n");
+
+    assertThat(link(mail).warnings()).isEmpty();
+    assertThat(link(pdf).warnings())
+        .map(warning -> warning.token() + ":" + warning.column())
+        .containsExactly("m.footer:20");
+  }
+
+  @Test
   void partialsThatMultiplyAreRefused() {
     String doubling =
         IntStream.range(0, 30)

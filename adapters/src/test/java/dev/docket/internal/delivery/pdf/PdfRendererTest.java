@@ -81,6 +81,19 @@ class PdfRendererTest {
   }
 
   @Test
+  void aRowTallerThanAPageLosesNoLine() throws Exception {
+    List<String> lines = IntStream.range(0, 150).mapToObj(line -> "line" + line).toList();
+    List<String> pages =
+        pages(
+            "<table><thead><tr><th>Head<tfoot><tr><td>Foot<tbody><tr><td>first<tr><td>"
+                + String.join("<br>", lines));
+
+    assertThat(pages.stream().flatMap(String::lines).filter(line -> line.startsWith("line")))
+        .isEqualTo(lines);
+    assertThat(pages).allMatch(page -> page.startsWith("Head\n") && page.endsWith("Foot\n"));
+  }
+
+  @Test
   void textThatWouldPrintWronglyIsRefused() {
     assertRefused("<p>東京", "FONT_MISSING", "han script");
     assertRefused("<style>p::after {content: '東'}</style><p>", "FONT_MISSING", "han script");

@@ -14,10 +14,17 @@ import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.link.Installed;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Checks templates, and the effects that send or print them. The program must have compiled. */
 final class DocumentChecks {
+  private static final Pattern RESOURCE =
+      Pattern.compile(
+          "(?i)<link\\s|@import\\s|@font-face|(\\bsrc=|\\burl\\()[\"']?+(?!data:|\\{\\{)");
+
   private DocumentChecks() {}
 
   static void run(CompiledProgram program, Installed installed) {
@@ -25,16 +32,22 @@ final class DocumentChecks {
     for (TemplateSource source : sources.values()) {
       NameRule.SEGMENT.check(SourceString.keyOf(source.entry()), source.module());
     }
+    Set<String> printed = new TreeSet<>();
     for (var action : program.symbols().actions().values()) {
       for (Declaration declared : action.declared().children("effects")) {
         EffectDeclaration effect =
             requireNonNull(program.actions().get(action.name())).effect(declared.name());
         if (effect.template() != null) {
-          new TemplateChecks(sources, effect, PayloadShape.of(effect.payload(), program.structs()))
-              .run(
-                  effect.template(),
-                  declared,
-                  requireNonNull(installed.effects().get(effect.adapter())));
+          Set<String> used =
+              new TemplateChecks(
+                      sources, effect, PayloadShape.of(effect.payload(), program.structs()))
+                  .run(
+                      effect.template(),
+                      declared,
+                      requireNonNull(installed.effects().get(effect.adapter())));
+          if (effect.adapter().equals(EffectDeclaration.PDF)) {
+            printed.addAll(used);
+          }
         }
         if (effect.adapter().equals("email@1")) {
           checkAttachments(declared, effect);
@@ -44,6 +57,13 @@ final class DocumentChecks {
               "The PDF would be lost. Have 'onSuccess' send result.file to an action that stores it.");
         }
       }
+    }
+    for (String name : printed) {
+      requireNonNull(sources.get(name))
+          .warnAt(
+              RESOURCE,
+              "A PDF fetches nothing, so this is left out. An image can be a base64 data: address, and a font one of the target's.",
+              program.diagnostics());
     }
   }
 

@@ -34,6 +34,7 @@ final class TemplateChecks {
   private final Members payload;
   private final Deque<PayloadShape> scopes = new ArrayDeque<>();
   private final Set<String> readKeys = new HashSet<>();
+  private final Set<String> visited = new HashSet<>();
 
   TemplateChecks(Map<String, TemplateSource> sources, EffectDeclaration effect, Members payload) {
     this.sources = sources;
@@ -42,8 +43,14 @@ final class TemplateChecks {
     scopes.push(payload);
   }
 
-  void run(Template template, Declaration declared, Installed.EffectAdapter adapter) {
+  /** Returns the names of the template and its partials. */
+  Set<String> run(Template template, Declaration declared, Installed.EffectAdapter adapter) {
     check(template, template.nodes());
+    checkKeys(declared, adapter);
+    return visited;
+  }
+
+  private void checkKeys(Declaration declared, Installed.EffectAdapter adapter) {
     readKeys.addAll(adapter.requiredPayload());
     readKeys.addAll(requireNonNullElse(adapter.allowedPayload(), effect.payload().keySet()));
     for (SourceNode.Entry entry : declared.entries("payload")) {
@@ -58,6 +65,7 @@ final class TemplateChecks {
 
   private void check(Template template, List<Template.Node> nodes) {
     TemplateSource source = requireNonNull(sources.get(template.name()));
+    visited.add(template.name());
     for (Template.Node node : nodes) {
       if (node instanceof Template.Value value) {
         if (!(find(value.path(), source, value.offset()) instanceof Leaf)) {
