@@ -24,6 +24,7 @@ import jakarta.mail.Multipart;
 import jakarta.mail.Part;
 import jakarta.mail.internet.MimeMessage;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +139,19 @@ abstract class DocumentContract extends DocketSuite {
   }
 
   @Test
+  void erasureTakesThePdfItsNameAndWhatItShowed() {
+    create("Quokka");
+    deliver();
+    String digest = docket.call(fetch()).sha256();
+    assertThat(export()).contains("Quokka", digest);
+
+    commit(CLERK, ActionCommand.of("m.person.erase", "p", Map.of()));
+
+    assertThat(refusal(fetch()).code()).isEqualTo("NOT_FOUND");
+    assertThat(export()).doesNotContain("Quokka", digest);
+  }
+
+  @Test
   void anEffectRendersWithTheProgramThatPlannedIt() throws Exception {
     create("Ann");
     var edits =
@@ -215,6 +229,12 @@ abstract class DocumentContract extends DocketSuite {
 
   private FetchFile fetch() {
     return new FetchFile(as(CLERK), "m.person", "all", "p", "pdf");
+  }
+
+  private String export() {
+    var out = new ByteArrayOutputStream();
+    ((DocketRuntime) docket).export(ADMIN, out);
+    return out.toString(UTF_8);
   }
 
   private void deliver() {

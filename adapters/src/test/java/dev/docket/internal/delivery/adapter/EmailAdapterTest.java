@@ -4,19 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dev.docket.file.FileContent;
+import dev.docket.port.Delivery;
+import dev.docket.port.DeliveryFiles;
 import dev.docket.port.EffectAdapter;
 import jakarta.mail.MessagingException;
 import jakarta.mail.internet.MimeMessage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class EmailAdapterTest extends AdapterSuite {
   private final EmailAdapter adapter = new EmailAdapter();
@@ -81,6 +90,54 @@ class EmailAdapterTest extends AdapterSuite {
     assertThat(message.getContentType()).startsWith("text/plain");
     assertThat(message.getContent().toString().lines()).containsExactly("<b>é</b>", ".", "end");
     assertThat(header(message, "Message-ID")).endsWith("@example.com>");
+  }
+
+  @Test
+  void noPartOfAMailArrivesIfItsAttachmentIsDamaged() throws Exception {
+    Delivery plain =
+        delivery("{'to': '" + tenant() + "@example.com', 'subject': 's', 'attachments': {}}");
+    var damaged =
+        new Delivery(
+            plain.effectId(),
+            plain.tenant(),
+            plain.name(),
+            plain.action(),
+            plain.instanceId(),
+            plain.recordId(),
+            plain.correlationId(),
+            plain.actor(),
+            plain.plannedAt(),
+            plain.target(),
+            plain.payload(),
+            1,
+            plain.timeout(),
+            List.of(),
+            plain.resultFilter(),
+            null,
+            new DamagedFile("a.bin", "application/zip", 100_001, ""));
+
+    assertThat(verdict(adapter.deliver(damaged))).isEqualTo("passing FILE_UNREADABLE");
+    assertThat(server.getReceivedMessagesForDomain(tenant())).isEmpty();
+  }
+
+  private record DamagedFile(String name, String mediaType, long bytes, String sha256)
+      implements FileContent, DeliveryFiles {
+    @Override
+    public InputStream open() throws IOException {
+      InputStream closed = InputStream.nullInputStream();
+      closed.close();
+      return new SequenceInputStream(new ByteArrayInputStream(new byte[100_000]), closed);
+    }
+
+    @Override
+    public Optional<FileContent> find(JsonNode value) {
+      return Optional.of(this);
+    }
+
+    @Override
+    public String store(String fileName, String type, InputStream content) {
+      throw new UnsupportedOperationException();
+    }
   }
 
   @Test
