@@ -12,7 +12,9 @@ import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.log.proof.ExportWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -58,6 +60,19 @@ public final class RevisionZero implements EventTypes {
           @Override
           public void document(EvidenceCitation document, byte[] content) {
             lines.add(out -> out.document(document, content));
+          }
+
+          /** The sample's files have one part each. */
+          @Override
+          public void filePart(EvidenceCitation file, int part, byte[] content) {
+            lines.add(
+                out -> {
+                  try {
+                    out.file(file, new ByteArrayInputStream(content));
+                  } catch (IOException impossible) {
+                    throw new UncheckedIOException(impossible);
+                  }
+                });
           }
         };
     var out = new ExportWriter(bytes, ExportReader.read(export, null, sink).position());

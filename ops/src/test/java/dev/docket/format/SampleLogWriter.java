@@ -11,6 +11,7 @@ import dev.docket.bulk.StartBulkJob;
 import dev.docket.decision.PolicyQuestion;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.effect.RetryEffect;
+import dev.docket.file.UploadFile;
 import dev.docket.fixtures.ClusterClient;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.fixtures.scenario.SettableClock;
@@ -27,6 +28,7 @@ import dev.docket.port.Outcome;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.query.QueryRequest;
 import dev.docket.runtime.DocketSettings;
+import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,7 +90,8 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
         "{'commands': [{'action': 'desk.book.update', 'id': 'b/1', 'payload': {'name': 'Émile', 'seen': null}}]}");
     deliver();
     execute(
-        "{'commands': [{'action': 'desk.reader.create', 'id': 'r', 'payload': {'name': 'Ann'}}]}");
+        "{'commands': [{'action': 'desk.reader.create', 'id': 'r', 'payload': {'name': 'Ann', 'photo': '%s', 'card': '%s'}}]}"
+            .formatted(upload("photo"), upload("card")));
     execute("{'commands': [{'action': 'desk.reader.erase', 'id': 'r'}]}");
     runJobs();
     admit();
@@ -194,6 +197,17 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
         "apply",
         "{'graph': %s, 'input': {'size': 1.5}, 'idempotencyKey': 'sized'}",
         SampleGraphs.sized());
+  }
+
+  private String upload(String name) {
+    return docket
+        .call(
+            new UploadFile(
+                RecordedQuery.READER,
+                name,
+                "text/plain",
+                new ByteArrayInputStream(name.getBytes(UTF_8))))
+        .file();
   }
 
   private ActionRecord execute(String request) {

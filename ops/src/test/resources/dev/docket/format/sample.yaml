@@ -23,6 +23,8 @@ modules:
           identity:
             fields:
               name: {type: string, required: true, personal: true}
+              photo: {type: file, personal: true}
+              card: {type: file}
             actions:
               create:
                 roles: [clerk]

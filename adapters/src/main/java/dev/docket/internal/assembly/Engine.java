@@ -108,6 +108,17 @@ public final class Engine implements AutoCloseable {
     return store;
   }
 
+  /** Makes durable a commit that has no events, which the writer does not sync. */
+  void sync() {
+    if (!vendor().isShared()) {
+      store.read(
+          snapshot -> {
+            vendor().sync(snapshot.sql());
+            return true;
+          });
+    }
+  }
+
   FileTable files() {
     return new FileTable(database);
   }

@@ -31,7 +31,13 @@ final class FileFeature implements AutoCloseable {
             "uploads", MAX_UPLOADS_UNDER_WAY, "Too many uploads are under way. Try again.");
     service =
         new FileService(
-            engine.store(), engine.writer(), engine.live(), evidence, slots, settings.clock());
+            engine.store(),
+            engine.writer(),
+            engine.live(),
+            evidence,
+            slots,
+            engine::sync,
+            settings.clock());
     collector = new ContentCollector(engine.live(), engine.batch(), evidence);
     sweeper =
         new UploadSweeper(

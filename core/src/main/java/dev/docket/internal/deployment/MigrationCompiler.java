@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.RefusedException;
 import dev.docket.internal.blueprint.expression.Expression;
+import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.compiler.Environment;
 import dev.docket.internal.blueprint.expression.compiler.ExpressionCompiler;
@@ -74,6 +75,7 @@ public final class MigrationCompiler {
   private Expression parse(Entity old, Entity entity, Field field) {
     Map<String, Map<String, ValueType>> structs = new HashMap<>(next.functions().rows());
     current.entities().forEach((name, each) -> structs.put(name, members(each)));
+    structs.put(FileValue.TYPE.name(), FileValue.MEMBERS);
     structs.put(CONFIG, untyped(next.config()));
     structs.put(PARAMS, untyped(requireNonNull(entity.facets().get(field.facet())).params()));
     Map<String, ValueType> variables =

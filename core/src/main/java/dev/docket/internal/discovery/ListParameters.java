@@ -11,8 +11,10 @@ public final class ListParameters {
 
   private ListParameters() {}
 
-  /** The fields that are parameters too. */
+  /** The fields that are parameters too. No value equals a file. */
   public static List<QueryField> among(List<QueryField> fields) {
-    return fields.stream().filter(field -> !FIXED.contains(field.name())).toList();
+    return fields.stream()
+        .filter(field -> !FIXED.contains(field.name()) && !field.type().equals("file"))
+        .toList();
   }
 }

@@ -64,6 +64,7 @@ public final class FileService {
   private final EvidenceStore evidence;
   private final Clock clock;
   private final TenantLimiter slots;
+  private final Runnable sync;
 
   private record BeginUpload(Uploads.Owner owner, String handle, FileValue file)
       implements WriterCommand<Boolean> {
@@ -83,7 +84,9 @@ public final class FileService {
       WriterReadModels live,
       EvidenceStore evidence,
       TenantLimiter slots,
+      Runnable sync,
       Clock clock) {
+    this.sync = sync;
     this.store = store;
     this.writer = writer;
     this.evidence = evidence;
@@ -192,6 +195,7 @@ public final class FileService {
       evidence.putFile(owner.tenant(), file.sha256(), file.bytes(), spooled.open());
       Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
       Faults.await(writer.send(new FinishUpload(owner.tenant(), handle, expiresAt)));
+      sync.run();
       return new UploadFile.Upload(
           handle, name, file.mediaType(), file.bytes(), file.sha256(), expiresAt);
     } catch (IOException failure) {

@@ -93,6 +93,33 @@ class FileValuesTest {
   }
 
   @Test
+  void aFileSurvivesARenameAndARollbackAndAMigrationReadsIt() {
+    try (var archive = Archive.on(DatabaseVendor.H2)) {
+      archive.commit("paper.create", "p", Map.of("copy", archive.upload("a.txt", "text")));
+      long then = archive.docket.engine().store().read(ReadSnapshot::position);
+      String renamed =
+          Archive.program()
+              .replace("copy", "twin")
+              .replace("twin: {type: file}", "twin: {type: file, renamedFrom: copy}")
+              .replace("title: {type: string}", "title: {type: string, migrate: old.copy.name}");
+
+      assertThatThrownBy(() -> archive.deploy(renamed.replace("old.copy.name", "old.copy")))
+          .hasMessageContaining("must be text");
+      archive.deploy(renamed);
+
+      assertThat(archive.row("paper", "p").get("title").asString()).isEqualTo("a.txt");
+      assertThat(
+              text(
+                  archive.docket.call(
+                      new FetchFile(ANN, "a.paper", "list", "p", "twin", new AsOf.Position(then)))))
+          .isEqualTo("text");
+      archive.deploy(Archive.program());
+      assertThat(archive.read("paper", "p", "copy")).isEqualTo("text");
+      archive.assertSound();
+    }
+  }
+
+  @Test
   void onlyTheUploaderCanSendAHandleAndOnlyWhereTheFileFits() {
     try (var archive = Archive.on(DatabaseVendor.H2)) {
       String handle = archive.upload("a.txt", "secret");
