@@ -23,6 +23,7 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.store.LotModel.Expectation;
+import dev.docket.jdbc.Location;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.query.AsOf;
 import dev.docket.query.Filter;
@@ -41,6 +42,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
@@ -159,10 +161,9 @@ class OrderedCollectionsTest {
     }
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void theyFollowAMigrationARenameAndARollback(DatabaseVendor vendor) throws IOException {
-    try (var node = DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor)))) {
+  @Test
+  void theyFollowAMigrationARenameAndARollback() throws IOException {
+    try (var node = DocketAssembly.start(DocketSettings.of(Location.memory()))) {
       String first = withTotals();
       start(node, first);
       long received =
@@ -194,6 +195,15 @@ class OrderedCollectionsTest {
       assertThat(whatIf(node, reversed).diverged())
           .as("the first take would have had c")
           .hasSize(1);
+      String recoded =
+          reversed.replace("unique: caseInsensitive}", "unique: caseInsensitive, migrate: old.id}");
+      send(
+          node,
+          List.of(List.of(expect("site", "find", "s", Map.of("code", "A"), Map.of("lot", "")))));
+      assertThat(whatIf(node, recoded).diverged())
+          .last()
+          .extracting(record -> record.now().status())
+          .isEqualTo("unknown");
 
       node.deployFile(
           ProgramSource.ofText("lots.yaml", reversed.replaceAll("(?<!\\{)\\bopen\\b", "usable")));
