@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.adopt;
 
+import dev.docket.internal.blueprint.model.Cascade;
 import dev.docket.internal.blueprint.symbol.SymbolTableBuilder;
 import dev.docket.internal.cli.adopt.Sql.Call;
 import dev.docket.internal.cli.adopt.Sql.Literal;
@@ -8,6 +9,7 @@ import dev.docket.internal.cli.adopt.Table.Column;
 import dev.docket.internal.cli.adopt.Table.ForeignKey;
 import dev.docket.internal.cli.adopt.TableReader.Join;
 import dev.docket.internal.json.Json;
+import java.sql.DatabaseMetaData;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -84,7 +86,15 @@ record FieldMapper(
     if (columns.stream().noneMatch(name -> entity.table().column(name).nullable())) {
       field.put("required", true);
     }
-    if (join.key().acts()) {
+    int rule = join.key().deleteRule();
+    if (rule == DatabaseMetaData.importedKeyCascade) {
+      field.put("onDelete", Cascade.CASCADE);
+    } else if (rule == DatabaseMetaData.importedKeySetNull
+        && columns.size() == 1
+        && !field.has("required")) {
+      field.put("onDelete", Cascade.CLEAR);
+    } else if (rule != DatabaseMetaData.importedKeyRestrict
+        && rule != DatabaseMetaData.importedKeyNoAction) {
       note(columns, "refuses the deletion of its target, in place of its ON DELETE action.");
     }
     if (columns.stream().anyMatch(name -> entity.table().column(name).defaultSql() != null)) {

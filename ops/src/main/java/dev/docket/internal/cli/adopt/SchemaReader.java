@@ -10,7 +10,6 @@ import dev.docket.internal.cli.adopt.Table.Column;
 import dev.docket.internal.cli.adopt.Table.ForeignKey;
 import dev.docket.internal.cli.adopt.Table.Index;
 import dev.docket.internal.cli.io.CommandFailure;
-import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -179,8 +178,7 @@ record SchemaReader(SourceDatabase source, IgnoredNames ignored, Omissions omiss
                     row.getString("PKTABLE_SCHEM"),
                     row.getString("PKTABLE_NAME"),
                     List.of(row.getString("PKCOLUMN_NAME")),
-                    row.getInt("DELETE_RULE") != DatabaseMetaData.importedKeyRestrict
-                        && row.getInt("DELETE_RULE") != DatabaseMetaData.importedKeyNoAction));
+                    row.getInt("DELETE_RULE")));
     Map<String, ForeignKey> whole = new LinkedHashMap<>();
     for (ForeignKey part : parts) {
       whole.merge(
@@ -193,7 +191,7 @@ record SchemaReader(SourceDatabase source, IgnoredNames ignored, Omissions omiss
                   a.targetSchema(),
                   a.target(),
                   concat(a.targetColumns(), b.targetColumns()),
-                  a.acts()));
+                  a.deleteRule()));
     }
     Set<List<Object>> seen = new HashSet<>();
     return whole.values().stream()

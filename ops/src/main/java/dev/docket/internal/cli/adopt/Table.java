@@ -46,14 +46,14 @@ record Table(
   record Index(
       String name, boolean unique, boolean partial, boolean nullsCollide, List<String> keys) {}
 
-  /** A foreign key, which {@code acts} if deleting its target deletes or changes the row. */
+  /** A foreign key, whose {@code deleteRule} is a constant of {@link java.sql.DatabaseMetaData}. */
   record ForeignKey(
       String name,
       List<String> columns,
       String targetSchema,
       String target,
       List<String> targetColumns,
-      boolean acts) {}
+      int deleteRule) {}
 
   /** A check, of the table or else of the domain that is the type of {@code column}. */
   record Check(String name, String sql, @Nullable String column, boolean validated) {}

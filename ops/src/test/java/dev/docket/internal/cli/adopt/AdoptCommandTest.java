@@ -64,7 +64,12 @@ class AdoptCommandTest {
 
     assertThat(first.out()).as(first.err()).contains("17 created, 0 there");
     assertThat(first.err().toLowerCase(Locale.ROOT))
-        .contains("paid: the view is left out", "gauge.shaped: the check", "on delete", "cycle");
+        .contains("paid: the view is left out", "gauge.shaped: the check", "cycle");
+    assertThat(
+            new ServerClient(server.url(), token("shop-reader"))
+                .get("/manifest")
+                .findValuesAsString("onDelete"))
+        .containsExactly("cascade");
     assertThat(rows("order"))
         .contains(
             "1,1, ,9,1234567890123456789012345678.0123456789,paid,2020-07-01T07:30:00.123456Z,"
