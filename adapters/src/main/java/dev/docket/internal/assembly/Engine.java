@@ -21,13 +21,12 @@ import dev.docket.internal.store.FileTable;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.store.JdbcStore;
-import dev.docket.internal.store.LogStorageEngine;
+import dev.docket.internal.store.WriterEventStore;
 import dev.docket.internal.support.Faults;
 import dev.docket.runtime.DocketSettings;
 import java.time.Duration;
 import java.util.List;
 import org.axonframework.eventhandling.TrackedEventMessage;
-import org.axonframework.eventsourcing.eventstore.EmbeddedEventStore;
 import org.axonframework.messaging.StreamableMessageSource;
 
 /**
@@ -69,8 +68,7 @@ public final class Engine implements AutoCloseable {
       cache = new AggregateCache(settings.cachedAggregates());
       batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
       closeStack.add(batch::close);
-      EmbeddedEventStore events =
-          EmbeddedEventStore.builder().storageEngine(new LogStorageEngine(batch)).build();
+      var events = new WriterEventStore(batch);
       closeStack.add(events::shutDown);
       sequencer = new Sequencer(batch, settings.queueLength());
       aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);

@@ -2,6 +2,7 @@ package dev.docket.internal.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
@@ -29,12 +30,12 @@ import dev.docket.internal.support.NameRules;
 import dev.docket.port.ResultFilter;
 import dev.docket.port.WebhookVerifier;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -79,40 +80,49 @@ public record MessageReceiver(
         .exceptionally(failure -> unrecorded(route, verified.messageId(), failure));
   }
 
-  /** A repeat is known before its command is made, which a later program may be unable to do. */
   private CompletableFuture<Answer> apply(
       InboundRoute route, String messageId, MessageScope scope) {
     if (!scope.applies()) {
       return CompletableFuture.completedFuture(Answer.of(Result.SKIPPED));
     }
     String tenant = scope.tenant();
-    if (wasCommitted(route, tenant, messageId)) {
+    if (wasCommitted(route.formerTokens(), tenant, messageId)) {
       return CompletableFuture.completedFuture(Answer.of(Result.REPEATED));
     }
-    ActionRequest request =
-        ActionRequest.of(scope.command())
-            .withKey(key(route.token(), messageId))
-            .withSource(ReceiveMessage.SOURCE + route.token())
-            .withLineage(new ActionRequest.Lineage(null, messageId));
-    return trusted
-        .submit(new ExecuteActions(Actor.system(tenant), request))
-        .thenApply(
-            record ->
-                record.deduped()
-                    ? Answer.of(Result.REPEATED)
-                    : new Answer(
-                        record.error() == null ? Result.COMMITTED : Result.REFUSED,
-                        tenant,
-                        record,
-                        record.error()));
+    try {
+      ActionRequest request =
+          ActionRequest.of(scope.command())
+              .withKey(key(route.token(), messageId))
+              .withSource(ReceiveMessage.SOURCE + route.token())
+              .withLineage(new ActionRequest.Lineage(null, messageId));
+      return trusted
+          .submit(new ExecuteActions(Actor.system(tenant), request))
+          .thenApply(record -> answer(tenant, record));
+    } catch (RefusedException noCommand) {
+      // An earlier program may have been able to read the message.
+      if (wasCommitted(List.of(route.token()), tenant, messageId)) {
+        return CompletableFuture.completedFuture(Answer.of(Result.REPEATED));
+      }
+      throw noCommand;
+    }
   }
 
-  private boolean wasCommitted(InboundRoute route, String tenant, String messageId) {
-    return store.read(
-        snapshot ->
-            Stream.concat(Stream.of(route.token()), route.formerTokens().stream())
-                .map(token -> ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key(token, messageId)))
-                .anyMatch(key -> ReceiptIndex.in(snapshot).find(key).isPresent()));
+  private static Answer answer(String tenant, ActionRecord record) {
+    Result result = record.error() == null ? Result.COMMITTED : Result.REFUSED;
+    return record.deduped()
+        ? Answer.of(Result.REPEATED)
+        : new Answer(result, tenant, record, record.error());
+  }
+
+  private boolean wasCommitted(List<String> routes, String tenant, String messageId) {
+    return !routes.isEmpty()
+        && store.read(
+            snapshot ->
+                routes.stream()
+                    .map(
+                        route ->
+                            ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key(route, messageId)))
+                    .anyMatch(key -> ReceiptIndex.in(snapshot).find(key).isPresent()));
   }
 
   /**
@@ -140,7 +150,7 @@ public record MessageReceiver(
   private static Answer unrecorded(InboundRoute route, String messageId, Throwable failure) {
     Problem problem = Faults.problem(failure);
     if (problem.is(ErrorCode.IDEMPOTENCY_REUSE)) {
-      return Answer.of(Result.REPEATED); // A racing delivery made another command, and won.
+      return Answer.of(Result.REPEATED); // An earlier delivery made another command.
     }
     if (problem.status() >= 500) {
       throw new RefusedException(problem);
