@@ -42,6 +42,7 @@ class JavaFunctionTest {
           functions:
             tidy: {params: {text: string}, returns: {type: string, maxLength: 40}, use: own@1}
             rate: {params: {of: {type: ref, to: customer}, day: date}, returns: {type: decimal, scale: 2}, use: own@1}
+            shout: {params: {text: string}, returns: {type: string, maxLength: 40}, use: own@1}
             tidyAll: {params: {rows: {type: list, of: {fields: {name: {type: string}}}}}, returns: string, use: own@1}
           entities:
             customer:
@@ -55,6 +56,7 @@ class JavaFunctionTest {
                     erase: {roles: [clerk]}
                     tidy: {roles: [clerk], set: {name: tidy(self.name)}}
                     fetch: {roles: [clerk], set: {name: tidy('a')}, then: [{action: never}]}
+                    both: {roles: [clerk], output: {names: "tidy('a') + ' ' + shout('a')"}}
                     never: {rules: {never: {check: false}}}
                     alias:
                       roles: [clerk]
@@ -115,6 +117,20 @@ class JavaFunctionTest {
           .contains("\"rate(self, today)\":\"1.26\"");
       assertThat(without.send(NORTH, customer("quote", "a")).error().message())
           .contains("own@1 is not installed");
+    }
+  }
+
+  @Test
+  void twoFunctionsThatAreDeclaredAlikeAreEachAsked() {
+    try (var shop = new Shop(Location.memory(), own).deploy(PROGRAM)) {
+      answer = FunctionCall::token;
+      shop.commit(NORTH, customer("create", "a"));
+
+      ActionRecord both = shop.commit(NORTH, customer("both", "a"));
+
+      assertThat(both.results().get(0).output().get("names").asString())
+          .isEqualTo("s.tidy s.shout");
+      assertThat(shop.docket.call(ReplayRecords.all(NORTH)).identical()).isEqualTo(2);
     }
   }
 

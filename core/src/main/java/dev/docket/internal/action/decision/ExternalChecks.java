@@ -56,7 +56,7 @@ public interface ExternalChecks {
   /**
    * What a bound function returns.
    *
-   * @param digest of the function's declaration and the call's arguments
+   * @param digest of the function's name and declaration, and the call's arguments
    */
   JsonNode answer(FunctionCall call, String digest);
 

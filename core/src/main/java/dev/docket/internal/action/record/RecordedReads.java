@@ -64,7 +64,7 @@ public record RecordedReads(
   /** What a bound policy said about the instance with this id. */
   public record PolicyVerdict(String binding, String id, boolean permits) {}
 
-  /** What a bound function returned for the declaration and the arguments that have this digest. */
+  /** What a bound function returned for the name, declaration and arguments with this digest. */
   public record FunctionAnswer(
       String binding, String digest, @ExactJson @Nullable JsonNode answer) {}
 }
