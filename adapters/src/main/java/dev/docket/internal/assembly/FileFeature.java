@@ -5,6 +5,7 @@ import dev.docket.file.UploadFile;
 import dev.docket.internal.store.file.ContentCollector;
 import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.store.file.UploadSweeper;
+import dev.docket.internal.store.file.UploadWriter;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.transport.CapacityMeters;
@@ -32,11 +33,9 @@ final class FileFeature implements AutoCloseable {
     service =
         new FileService(
             engine.store(),
-            engine.writer(),
-            engine.live(),
+            new UploadWriter(engine.writer(), engine.live(), engine::sync, settings.clock()),
             evidence,
             slots,
-            engine::sync,
             settings.clock());
     collector = new ContentCollector(engine.live(), engine.batch(), evidence);
     sweeper =

@@ -16,11 +16,8 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.log.writer.WriterCommand;
-import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.support.NameRules;
@@ -52,48 +49,26 @@ import tools.jackson.databind.JsonNode;
 public final class FileService {
   static final Duration LIFETIME = Duration.ofHours(24);
 
-  /** How long the evidence store has to take a file, before what it holds of it is swept away. */
-  private static final Duration STORING_LIMIT = Duration.ofHours(1);
-
-  private static final int MAX_UNUSED_FILES = 1_000;
-  private static final long MAX_UNUSED_BYTES = 2L << 30;
   private static final Duration SLOT_WAIT = Duration.ofSeconds(10);
 
   private final ReadStore store;
-  private final WriterGateway writer;
+  private final UploadWriter writer;
   private final EvidenceStore evidence;
   private final Clock clock;
   private final TenantLimiter slots;
-  private final Runnable sync;
-
-  private record BeginUpload(Uploads.Owner owner, String handle, FileValue file)
-      implements WriterCommand<Boolean> {
-    @Override
-    public String tenant() {
-      return owner.tenant();
-    }
-  }
-
-  private record FinishUpload(String tenant, String handle, Instant expiresAt)
-      implements WriterCommand<Boolean> {}
 
   /** {@code slots} bounds the uploads under way, and so the room that temporary files take. */
   public FileService(
       ReadStore store,
-      WriterGateway writer,
-      WriterReadModels live,
+      UploadWriter writer,
       EvidenceStore evidence,
       TenantLimiter slots,
-      Runnable sync,
       Clock clock) {
-    this.sync = sync;
     this.store = store;
     this.writer = writer;
     this.evidence = evidence;
     this.slots = slots;
     this.clock = clock;
-    writer.handle(BeginUpload.class, command -> begin(new UploadTable(live.sql()), command));
-    writer.handle(FinishUpload.class, command -> finish(new UploadTable(live.sql()), command));
   }
 
   public UploadFile.Upload upload(UploadFile request) {
@@ -191,11 +166,10 @@ public final class FileService {
     try (SpooledFile spooled = SpooledFile.of(request.content(), maxBytes)) {
       var file = new FileValue(name, request.mediaType(), spooled.bytes(), spooled.sha256());
       String handle = handle(owner, request.key(), file);
-      Faults.await(writer.send(new BeginUpload(owner, handle, file)));
+      writer.begin(owner, handle, file);
       evidence.putFile(owner.tenant(), file.sha256(), file.bytes(), spooled.open());
       Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-      Faults.await(writer.send(new FinishUpload(owner.tenant(), handle, expiresAt)));
-      sync.run();
+      writer.finish(owner.tenant(), handle, file.sha256(), expiresAt);
       return new UploadFile.Upload(
           handle, name, file.mediaType(), file.bytes(), file.sha256(), expiresAt);
     } catch (IOException failure) {
@@ -213,30 +187,6 @@ public final class FileService {
     String unique = requireNonNullElse(key, UUID.randomUUID().toString());
     return Sha256.hex(Json.bytes(List.of(owner.actor(), owner.effect(), unique, file.toJson())))
         .substring(0, 32);
-  }
-
-  private boolean begin(UploadTable uploads, BeginUpload command) {
-    Instant now = clock.instant();
-    if (!uploads.extend(command.tenant(), command.handle(), now.plus(STORING_LIMIT))) {
-      UploadTable.Usage unused = uploads.unused(command.owner(), now);
-      if (unused.files() >= MAX_UNUSED_FILES
-          || unused.bytes() + command.file().bytes() > MAX_UNUSED_BYTES) {
-        throw ErrorCode.TOO_LARGE.refusal(
-            "An actor may have %s unused uploads, of %s bytes in all. Use some, or wait until they expire."
-                .formatted(MAX_UNUSED_FILES, MAX_UNUSED_BYTES));
-      }
-      uploads.insert(command.owner(), command.handle(), command.file(), now.plus(STORING_LIMIT));
-    }
-    return true;
-  }
-
-  private static boolean finish(UploadTable uploads, FinishUpload command) {
-    if (!uploads.extend(command.tenant(), command.handle(), command.expiresAt())) {
-      throw ErrorCode.STORE_UNAVAILABLE.refusal(
-          "The upload was deleted while it was being stored. Send it again.");
-    }
-    uploads.markStored(command.tenant(), command.handle());
-    return true;
   }
 
   static RefusedException tooLarge(long maxBytes) {

@@ -153,6 +153,23 @@ class FileValuesTest {
   }
 
   @Test
+  void aFileIsReadThroughARefThatAProjectionFollows() {
+    try (var archive = Archive.on(DatabaseVendor.H2)) {
+      archive.commit("person.create", "a", Map.of("photo", archive.upload("a", "face")));
+      archive.commit("paper.create", "p", Map.of("owner", "a"));
+
+      assertThat(
+              text(
+                  archive.docket.call(
+                      new FetchFile(GUEST, "a.paper", "owners", "p", "owner.photo"))))
+          .isEqualTo("face");
+      assertThatThrownBy(
+              () -> archive.docket.call(new FetchFile(GUEST, "a.paper", "owners", "p", "owner")))
+          .hasMessageContaining("no row with this id and a file");
+    }
+  }
+
+  @Test
   void aKnownDigestMakesNoFile() {
     try (var archive = Archive.on(DatabaseVendor.H2)) {
       archive.commit("paper.create", "hidden", Map.of("scan", archive.upload("a", "secret")));

@@ -7,6 +7,7 @@ modules:
         facets:
           identity:
             fields:
+              name: {type: string, personal: true}
               photo: {type: file, personal: true}
             actions:
               create: {roles: [clerk]}
@@ -22,6 +23,14 @@ modules:
                   portrait:
                     adapter: webhook@1
                     target: main
+                    onSuccess: {action: hang, id: self.id, payload: {photo: result.file}}
+              print:
+                roles: [clerk]
+                effects:
+                  card:
+                    adapter: webhook@1
+                    target: main
+                    payload: {name: self.name}
                     onSuccess: {action: hang, id: self.id, payload: {photo: result.file}}
               hang:
                 roles: ["docket:system"]
@@ -99,5 +108,6 @@ modules:
                     onSuccess: {action: keep, id: self.id, payload: {file: self.scan}}
         projections:
           list: {roles: [clerk], fields: [title, scan, copy, size, passport], history: true}
+          owners: {roles: [guest], fields: [owner.photo]}
           titles: {roles: [guest], fields: [title]}
           open: {roles: [guest], fields: [scan], where: "!self.locked && has(self.scan)"}

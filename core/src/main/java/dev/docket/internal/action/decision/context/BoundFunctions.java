@@ -41,7 +41,10 @@ final class BoundFunctions {
             function.token(), requireNonNull(function.binding()), inputs.actor().tenant(), values);
     String digest =
         CanonicalJson.digest(
-            Json.array().add(function.token()).add(function.definition()).add(FieldValues.write(values)));
+            Json.array()
+                .add(function.token())
+                .add(function.definition())
+                .add(FieldValues.write(values)));
     JsonNode answer = inputs.externalChecks().answer(call, digest);
     try {
       return function.returns().convert(ReturnScope.plain(answer), budget);
