@@ -89,7 +89,7 @@ public record EvidenceTable(WriterReadModels live, ReadStore store, FileTable fi
     for (String sha256 : sha256s) {
       live.sql()
           .execute("delete from docket_evidence where tenant = ? and sha256 = ?", tenant, sha256);
-      FileTable.delete(live.sql(), tenant, sha256);
+      FileTable.discard(live.sql(), tenant, sha256);
     }
   }
 

@@ -11,10 +11,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * Files in the log's own database. Each part is read or written in a transaction of its own, so a
@@ -106,8 +108,32 @@ public final class FileTable {
     }
   }
 
-  static void delete(DSLContext sql, String tenant, String sha256) {
-    sql.execute("delete from docket_file where tenant = ? and sha256 = ?", tenant, sha256);
+  /**
+   * Removes a file in the writer's batch. H2 frees large values later by itself. PostgreSQL would
+   * do so at once, so there the parts only move to the empty tenant, for {@link #purge}.
+   */
+  static void discard(DSLContext sql, String tenant, String sha256) {
+    if (sql.family() == SQLDialect.H2) {
+      sql.execute("delete from docket_file where tenant = ? and sha256 = ?", tenant, sha256);
+    } else {
+      sql.execute(
+          "update docket_file set tenant = '', sha256 = ? where tenant = ? and sha256 = ?",
+          UUID.randomUUID().toString(),
+          tenant,
+          sha256);
+    }
+  }
+
+  public static boolean hasDiscarded(DSLContext sql) {
+    return JdbcStatements.first(
+            sql, "select 1 from docket_file where tenant = '' limit 1", row -> true)
+        .isPresent();
+  }
+
+  /** Deletes the discarded parts, outside the writer. */
+  public static void purge(JobConnection job) {
+    job.sql().execute("delete from docket_file where tenant = ''");
+    job.commit();
   }
 
   private static Optional<byte[]> find(DSLContext sql, String tenant, String sha256, int part) {

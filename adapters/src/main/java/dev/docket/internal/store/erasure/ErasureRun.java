@@ -21,6 +21,7 @@ import dev.docket.internal.projection.engine.Rebuilder;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
 import dev.docket.internal.projection.personal.Redactor;
+import dev.docket.internal.store.FileTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -96,6 +97,7 @@ final class ErasureRun {
   /** Removes the copies that the writer does not keep, and records the end. */
   void complete(AsyncReadModelRunner asyncModels) {
     Rebuilder.dropLeftovers(job);
+    FileTable.purge(job);
     asyncModels.applyErasure(job, steps);
     writer.complete(nextSlot());
   }

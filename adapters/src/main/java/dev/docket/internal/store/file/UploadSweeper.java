@@ -8,6 +8,7 @@ import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.store.FileTable;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
 import dev.docket.internal.support.TimeLimitedEvidenceStore;
@@ -70,14 +71,18 @@ public final class UploadSweeper implements AutoCloseable {
 
   /** Sweeps until none is expired, unless a rebuild or an erasure is running. */
   public void sweep() {
-    if (!hasExpired()) {
-      return;
-    }
-    sweep(null);
     if (hasExpired()) {
+      sweep(null);
+    }
+    if (hasExpired() || store.read(snapshot -> FileTable.hasDiscarded(snapshot.sql()))) {
       try {
         store.runExclusiveJob(
-            LOCK_TIMEOUT, job -> sweep(index.apply((reached, head) -> requireRunning())));
+            LOCK_TIMEOUT,
+            job -> {
+              sweep(index.apply((reached, head) -> requireRunning()));
+              FileTable.purge(job);
+              return true;
+            });
       } catch (RefusedException refused) {
         if (!refused.problem().is(ErrorCode.OVERLOADED)) {
           throw refused;
@@ -86,11 +91,10 @@ public final class UploadSweeper implements AutoCloseable {
     }
   }
 
-  private boolean sweep(@Nullable CurrentIndex current) {
+  private void sweep(@Nullable CurrentIndex current) {
     while (Faults.await(writer.send(new Sweep(current)))) {
       requireRunning();
     }
-    return true;
   }
 
   private boolean hasExpired() {
@@ -112,8 +116,7 @@ public final class UploadSweeper implements AutoCloseable {
       } else if (current == null || changed) {
         break;
       } else {
-        // Deleting bytes takes the writer's time, and may be refused, so it has a command of its
-        // own.
+        // The evidence store may be slow or refuse, so each deletion has a command of its own.
         collect(upload, current, uploads);
         return true;
       }

@@ -71,6 +71,18 @@ class FileStorageTest {
   }
 
   @Test
+  void partsThatANodeDiscardedBeforeItStoppedAreSwept() {
+    try (var archive = Archive.on(DatabaseVendor.POSTGRESQL)) {
+      archive.upload("a", THREE_PARTS);
+      archive.execute("update docket_file set tenant = ''");
+
+      archive.docket.deliverDue();
+
+      assertThat(archive.storedDigests()).isEmpty();
+    }
+  }
+
+  @Test
   void anActorsUnusedUploadsAreBoundedAndAKeyRepeatsOne() {
     try (var archive = Archive.on(DatabaseVendor.H2)) {
       Supplier<String> keyed =
