@@ -13,6 +13,7 @@ import dev.docket.internal.store.StoredLog;
 import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
@@ -27,15 +28,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Maintenance with no Docket running in this process. Nothing here takes a request or delivers an
  * effect. The read-only operations open the database as it is, without repairing it first.
+ *
+ * @param evidence null where the log's own database holds documents and files
  */
-public record OfflineMaintenance(Location location) {
+public record OfflineMaintenance(Location location, @Nullable EvidenceStore evidence) {
+  public OfflineMaintenance(Location location) {
+    this(location, null);
+  }
 
   /** The checkpoint's signature is the caller's to check. */
   public Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
     var asynchronous = InstalledReadModels.asynchronous(new RecordIndex(new ProgramCache()));
     return withUnmodifiedStore(
         store ->
-            new LogVerifier(store, InstalledReadModels.SYNCHRONOUS, asynchronous, null, progress)
+            new LogVerifier(
+                    store, InstalledReadModels.SYNCHRONOUS, asynchronous, evidence, progress)
                 .verify(checkpoint));
   }
 
@@ -58,7 +65,7 @@ public record OfflineMaintenance(Location location) {
         store ->
             store.runJob(
                 connection -> {
-                  var log = new StoredLog(connection, null);
+                  var log = new StoredLog(connection, evidence);
                   log.export(log.head(), out);
                   return log;
                 }));
@@ -67,7 +74,7 @@ public record OfflineMaintenance(Location location) {
   /** Unless the answer is ok, the log is still empty. Projections are filled by the next start. */
   public Verification importFrom(InputStream export, ProgressListener progress) {
     try (Database database = Database.open(location)) {
-      return LogImport.run(database, export, progress);
+      return LogImport.run(database, evidence, export, progress);
     }
   }
 

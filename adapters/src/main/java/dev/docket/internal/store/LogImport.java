@@ -7,10 +7,14 @@ import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Verification;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts an export into an empty log. It is one transaction, so that a refusal or a kill leaves the
@@ -32,14 +36,22 @@ public final class LogImport implements ExportReader.Sink {
     appender.moveTo(found);
   }
 
-  /** Commits only if the verification is ok. Read models are left for the next start to fill. */
-  public static Verification run(Database database, InputStream export, ProgressListener progress) {
+  /**
+   * Commits only if the verification is ok. Read models are left for the next start to fill. With
+   * no evidence store, documents and files go into the log's own database.
+   */
+  public static Verification run(
+      Database database,
+      @Nullable EvidenceStore evidence,
+      InputStream export,
+      ProgressListener progress) {
     return new JobConnections(database)
         .runExclusive(
             LOCK_TIMEOUT,
             jobConnection -> {
               Verification read =
-                  new LogImport(jobConnection.sql(), progress).read(jobConnection, export);
+                  new LogImport(jobConnection.sql(), progress)
+                      .read(jobConnection, evidence, export);
               if (read.ok()) {
                 jobConnection.commit();
                 database.vendor().sync(jobConnection.sql());
@@ -48,12 +60,14 @@ public final class LogImport implements ExportReader.Sink {
             });
   }
 
-  private Verification read(JobConnection jobConnection, InputStream export) {
+  private Verification read(
+      JobConnection jobConnection, @Nullable EvidenceStore evidence, InputStream export) {
     if (found.position() != 0 || jobConnection.log().head() != 0) {
       throw ErrorCode.REQUEST_INVALID.refusal(
           "The store holds a log already, and an import takes only an empty one. Choose a new folder or database.");
     }
-    Verification read = ExportReader.read(export, null, this);
+    Verification read =
+        evidence == null ? ExportReader.read(export, null, this) : readInto(evidence, export);
     if (read.ok()) {
       appender.flush();
       appender.head().inNextEpoch().replace(sql, found);
@@ -61,6 +75,14 @@ public final class LogImport implements ExportReader.Sink {
       new SnapshotTable(sql).deleteAll();
     }
     return read;
+  }
+
+  private Verification readInto(EvidenceStore evidence, InputStream export) {
+    try (var sink = new EvidenceImport(this, evidence)) {
+      return ExportReader.read(export, null, sink);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
   }
 
   @Override

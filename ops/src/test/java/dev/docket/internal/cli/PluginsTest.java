@@ -1,5 +1,6 @@
 package dev.docket.internal.cli;
 
+import static dev.docket.internal.cli.PluginJars.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionCommand;
@@ -13,7 +14,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,19 +59,11 @@ class PluginsTest {
             Path.of(System.getProperty("docket.root", ".."), "docs/write/functions.md"));
     Path source =
         Files.writeString(folder.resolve("IbanCheck.java"), find(manual, "(?s)```java\\n(.*?)```"));
-    Path classes = folder.resolve("classes");
-    Path services = Files.createDirectories(classes.resolve("META-INF/services"));
-    Files.writeString(services.resolve(find(manual, "services/([\\w.]+)")), "acme.IbanCheck\r\n");
     plugins = Files.createDirectory(folder.resolve("plugins"));
-    run(
-        "javac",
-        "-cp",
-        System.getProperty("java.class.path"),
-        "-proc:none",
-        "-d",
-        classes.toString(),
-        source.toString());
-    run("jar", "cf", plugins.resolve("Acme.JAR").toString(), "-C", classes.toString(), ".");
+    PluginJars.build(
+        source,
+        Map.of(find(manual, "services/([\\w.]+)"), "acme.IbanCheck"),
+        plugins.resolve("Acme.JAR"));
     Files.writeString(plugins.resolve("._Acme.jar"), "a file system's own");
     program =
         Files.writeString(
@@ -147,10 +139,5 @@ class PluginsTest {
 
   private static String find(String text, String pattern) {
     return Pattern.compile(pattern).matcher(text).results().findFirst().orElseThrow().group(1);
-  }
-
-  private static void run(String tool, String... arguments) {
-    assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments))
-        .isZero();
   }
 }

@@ -37,6 +37,9 @@ public final class ExportReader {
 
     /** A file's parts come in order, from 0. The same file may come again. */
     default void filePart(EvidenceCitation file, int part, byte[] content) {}
+
+    /** The parts since the last call are all of the file, and match its digest. */
+    default void fileEnd(EvidenceCitation file) {}
   }
 
   private ExportReader(InputStream in, LogChecker check, Sink sink) {
@@ -135,6 +138,7 @@ public final class ExportReader {
     }
     if (line != null) {
       supplied(file, digest);
+      sink.fileEnd(file);
     }
     return line;
   }

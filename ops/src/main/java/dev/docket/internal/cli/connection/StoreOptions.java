@@ -1,9 +1,11 @@
 package dev.docket.internal.cli.connection;
 
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.jdbc.Location;
+import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +61,13 @@ public final class StoreOptions {
   public DocketAssembly openExisting(PluginOptions plugins) {
     requireLog();
     return open(plugins);
+  }
+
+  /** The log, with the evidence store that a plugin has for it, if any. */
+  public OfflineMaintenance offline(PluginOptions plugins) {
+    DocketSettings settings = settings().withAll(plugins.load());
+    return new OfflineMaintenance(
+        settings.location(), settings.adapter(EvidenceStore.class).orElse(null));
   }
 
   public void requireLog() {

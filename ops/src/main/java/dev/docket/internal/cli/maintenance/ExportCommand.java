@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.maintenance;
 
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
@@ -31,6 +32,7 @@ import picocli.CommandLine.Parameters;
 public final class ExportCommand implements Runnable {
   @Mixin private Terminal terminal;
   @Mixin private LogOptions log;
+  @Mixin private PluginOptions plugins;
 
   @Parameters(paramLabel = "FILE", description = "The file to write, for its owner alone.")
   private Path file;
@@ -40,7 +42,7 @@ public final class ExportCommand implements Runnable {
 
   @Override
   public void run() {
-    boolean remote = log.isRemote();
+    boolean remote = log.isRemote(plugins);
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new CommandFailure(file + ": is not a regular file");
     }
@@ -74,7 +76,7 @@ public final class ExportCommand implements Runnable {
           in.transferTo(out);
         }
       } else {
-        log.offline().export(out);
+        log.offline(plugins).export(out);
       }
       channel.force(true);
     }
@@ -86,6 +88,7 @@ public final class ExportCommand implements Runnable {
   private void publish(Path draft) throws IOException {
     Verification written = new ExportFile(draft, terminal).verify(null);
     if (!written.ok()) {
+      log.suggestPlugins(written);
       throw new CommandFailure(
           "%s: was not written, since the export does not verify: %s"
               .formatted(file, written.findings().get(0).describe()));

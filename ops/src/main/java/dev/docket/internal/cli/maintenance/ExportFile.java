@@ -9,6 +9,7 @@ import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.jdbc.Location;
+import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.DocketSettings;
@@ -44,7 +45,10 @@ public record ExportFile(Path path, Terminal terminal) {
     }
   }
 
-  /** Imports into a private temporary folder, which is removed afterwards or at exit. */
+  /**
+   * Imports into a private temporary folder, which is removed afterwards or at exit. An evidence
+   * store is left out, since an erasure that the export had begun would delete from it.
+   */
   public <T> T inTemporaryStore(List<Object> adapters, Function<DocketAssembly, T> work) {
     Path folder;
     try {
@@ -56,10 +60,12 @@ public record ExportFile(Path path, Terminal terminal) {
     Runtime.getRuntime().addShutdownHook(removal);
     try {
       Location location = Location.folder(folder);
+      List<Object> others =
+          adapters.stream().filter(adapter -> !(adapter instanceof EvidenceStore)).toList();
       importInto(new OfflineMaintenance(location));
       try (ProgressBar bar = terminal.progress("Filling projections");
           DocketAssembly docket =
-              DocketAssembly.start(DocketSettings.of(location).with(bar).withAll(adapters))) {
+              DocketAssembly.start(DocketSettings.of(location).with(bar).withAll(others))) {
         return work.apply(docket);
       }
     } finally {

@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.maintenance;
 
 import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
@@ -21,13 +22,14 @@ import picocli.CommandLine.Parameters;
 public final class ImportCommand implements Runnable {
   @Mixin private Terminal terminal;
   @Mixin private StoreOptions store;
+  @Mixin private PluginOptions plugins;
 
   @Parameters(paramLabel = "FILE", description = "What 'docket export' wrote.")
   private Path file;
 
   @Override
   public void run() {
-    var target = new OfflineMaintenance(store.settings().location());
+    OfflineMaintenance target = store.offline(plugins);
     Verification imported = new ExportFile(file, terminal).importInto(target);
     try (ProgressBar bar = terminal.progress("Filling projections")) {
       target.fill(bar);

@@ -2,12 +2,15 @@ package dev.docket.internal.cli.maintenance;
 
 import dev.docket.error.RefusedException;
 import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.maintenance.Job;
+import dev.docket.proof.Finding;
+import dev.docket.proof.Verification;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -32,6 +35,11 @@ final class LogOptions {
     return server.given();
   }
 
+  boolean isRemote(PluginOptions plugins) {
+    plugins.refuseWith(server);
+    return isRemote();
+  }
+
   ServerClient client() {
     return server.client();
   }
@@ -43,6 +51,21 @@ final class LogOptions {
   OfflineMaintenance offline() {
     store.requireLog();
     return new OfflineMaintenance(store.settings().location());
+  }
+
+  /** For a command that reads documents and files too. */
+  OfflineMaintenance offline(PluginOptions plugins) {
+    store.requireLog();
+    return store.offline(plugins);
+  }
+
+  /** The log does not say which evidence store it was written with. */
+  void suggestPlugins(Verification failed) {
+    if (!server.given()
+        && failed.findings().stream().anyMatch(found -> found.kind() == Finding.Kind.EVIDENCE)) {
+      terminal.note(
+          "If the server has an evidence store of its own, give its --plugins or its --url.");
+    }
   }
 
   /** Starts a job on the server and waits for it. It goes on if this command is stopped. */

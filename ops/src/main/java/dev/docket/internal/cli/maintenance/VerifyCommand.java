@@ -2,6 +2,7 @@ package dev.docket.internal.cli.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ExitStatus;
 import dev.docket.internal.cli.io.InputFiles;
@@ -35,6 +36,7 @@ import tools.jackson.databind.JsonNode;
 public final class VerifyCommand implements Callable<Integer> {
   @Mixin private Terminal terminal;
   @Mixin private LogOptions log;
+  @Mixin private PluginOptions plugins;
 
   @Parameters(paramLabel = "FILE", arity = "0..1", description = "An export, in place of a store.")
   private @Nullable Path file;
@@ -71,6 +73,9 @@ public final class VerifyCommand implements Callable<Integer> {
     } else {
       found.findings().forEach(finding -> terminal.line(finding.describe()));
       terminal.line("Not verified.");
+      if (file == null) {
+        log.suggestPlugins(found);
+      }
     }
     return ExitStatus.of(found.ok());
   }
@@ -96,8 +101,8 @@ public final class VerifyCommand implements Callable<Integer> {
       return new ExportFile(file, terminal).verify(checkpoint);
     }
     try (ProgressBar bar = terminal.progress("Verifying")) {
-      if (!log.isRemote()) {
-        return log.offline().verify(checkpoint, bar);
+      if (!log.isRemote(plugins)) {
+        return log.offline(plugins).verify(checkpoint, bar);
       }
       Object body = checkpoint == null ? Map.of() : Map.of("checkpoint", checkpoint);
       return requireNonNull(log.runJob("verify", body, bar).verification());
