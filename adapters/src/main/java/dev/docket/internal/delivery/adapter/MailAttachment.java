@@ -1,5 +1,9 @@
 package dev.docket.internal.delivery.adapter;
 
+import java.util.Optional;
+import jakarta.mail.internet.ParseException;
+import jakarta.mail.internet.ContentType;
+import dev.docket.internal.support.MediaTypes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.file.FileContent;
@@ -34,12 +38,23 @@ record MailAttachment(FileContent file) implements DataSource {
     return part;
   }
 
-  /** MIME forbids base64 for composite types, and a receiver would parse them as the mail's own. */
+  /**
+   * MIME forbids base64 for composite types, and a receiver would parse them as the mail's own. The
+   * uploader wrote the parameters, of which {@code name} would compete with the file's.
+   */
   @Override
   public String getContentType() {
-    return file.mediaType().matches("(?i)(multipart|message)/.*")
-        ? "application/octet-stream"
-        : file.mediaType();
+    String essence = MediaTypes.essence(file.mediaType());
+    if (essence.matches("(multipart|message)/.*")) {
+      return "application/octet-stream";
+    }
+    try {
+      var type = new ContentType(file.mediaType());
+      Optional.ofNullable(type.getParameterList()).ifPresent(given -> given.remove("name"));
+      return type.toString();
+    } catch (ParseException malformed) {
+      return essence;
+    }
   }
 
   @Override

@@ -70,6 +70,22 @@ abstract class DocumentContract extends DocketSuite {
                           target: mail
                           template: letter
                           payload: {to: "actor.tenant + '@example.com'", subject: "'Hello'", name: self.name, attachments: self.pdf}
+                    greet:
+                      roles: [clerk]
+                      effects:
+                        print:
+                          adapter: pdf@1
+                          template: letter
+                          payload: {name: self.name, fileName: self.name}
+                          onSuccess: {action: relay, id: self.id, payload: {pdf: result.file}}
+                    relay:
+                      roles: ["docket:system"]
+                      input: {pdf: {type: file, required: true}}
+                      effects:
+                        mail:
+                          adapter: email@1
+                          target: mail
+                          payload: {to: "actor.tenant + '@example.com'", subject: input.pdf.name, attachments: input.pdf}
                     forward:
                       roles: [clerk]
                       input: {files: {type: list, of: {type: file}}}
@@ -149,6 +165,39 @@ abstract class DocumentContract extends DocketSuite {
 
     assertThat(refusal(fetch()).code()).isEqualTo("NOT_FOUND");
     assertThat(export()).doesNotContain("Quokka", digest);
+  }
+
+  @Test
+  void erasureTakesAPdfThatWasOnlyMailed() {
+    create("Quokka");
+    commit(CLERK, ActionCommand.of("m.person.identity.greet", "p", Map.of()));
+    deliver();
+    assertThat(received()).hasSize(2);
+
+    commit(CLERK, ActionCommand.of("m.person.erase", "p", Map.of()));
+
+    assertThat(export())
+        .doesNotContain("Quokka")
+        .doesNotContainPattern("(?m)^\\{\"file\".*\"" + as(CLERK).tenant() + "\"");
+  }
+
+  @Test
+  void anAttachmentsTypeKeepsOnlyParametersThatAreWellFormedAndNameNoFile() throws Exception {
+    create("Ann");
+    deliver();
+    List<String> files =
+        List.of(
+            upload("a.txt", "text/plain; oops", "a"),
+            upload("b.ics", "text/calendar; method=REQUEST; name=b.exe", "b"));
+
+    commit(CLERK, ActionCommand.of("m.person.identity.forward", "p", Map.of("files", files)));
+    deliver();
+
+    assertThat(received()).hasSize(2);
+    Multipart mail = (Multipart) received()[1].getContent();
+    assertThat(List.<Part>of(mail.getBodyPart(1), mail.getBodyPart(2)))
+        .map(Part::getContentType)
+        .containsExactly("text/plain", "text/calendar; method=REQUEST");
   }
 
   @Test
