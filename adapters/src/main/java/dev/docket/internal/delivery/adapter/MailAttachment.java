@@ -1,24 +1,24 @@
 package dev.docket.internal.delivery.adapter;
 
-import java.util.Optional;
-import jakarta.mail.internet.ParseException;
-import jakarta.mail.internet.ContentType;
-import dev.docket.internal.support.MediaTypes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.file.FileContent;
+import dev.docket.internal.support.MediaTypes;
 import jakarta.activation.DataHandler;
 import jakarta.activation.DataSource;
 import jakarta.mail.MessagingException;
 import jakarta.mail.Part;
 import jakarta.mail.internet.ContentDisposition;
+import jakarta.mail.internet.ContentType;
 import jakarta.mail.internet.MimeBodyPart;
 import jakarta.mail.internet.ParameterList;
+import jakarta.mail.internet.ParseException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 
 /**
  * A stored file as a part of a message, streamed as it is sent. A failure to read it is an {@link

@@ -4,9 +4,12 @@ import static dev.docket.internal.store.erasure.Shop.NEIGHBOUR;
 import static dev.docket.internal.store.erasure.Shop.NORTH;
 import static dev.docket.internal.store.erasure.Shop.SUBJECT;
 import static dev.docket.internal.store.erasure.Shop.customer;
+import static dev.docket.internal.store.erasure.Shop.invoice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
 import dev.docket.action.ExplainRecord;
 import dev.docket.action.Status;
 import dev.docket.audit.ReplayRecords;
@@ -66,6 +69,18 @@ class JavaFunctionTest {
                       roles: [clerk]
                       rules: {known: {check: "rate(self, today) > 0"}}
                       output: {rate: "rate(self, today)"}
+            invoice:
+              facets:
+                identity:
+                  fields:
+                    customer: {type: ref, to: customer}
+                    notes: {type: string, maxLength: 300000}
+                  actions:
+                    create: {roles: [clerk], output: {title: tidy('Invoice')}}
+                    annotate:
+                      roles: [clerk]
+                      input: {notes: {type: string, maxLength: 300000}}
+                      rules: {named: {check: "tidy(self.customer.name).size() > 0"}, never: {check: false}}
       """;
 
   private final List<FunctionCall> calls = new CopyOnWriteArrayList<>();
@@ -178,6 +193,30 @@ class JavaFunctionTest {
       assertThat(replay.diverged()).isEmpty();
       assertThat(replay.erased()).isGreaterThanOrEqualTo(3);
       shop.assertVerifies();
+    }
+  }
+
+  @Test
+  void aRefusalInOutlineKeepsOnlyTheAnswersOfItsCommittedCommands() {
+    try (var shop = new Shop(Location.memory(), own).deploy(PROGRAM)) {
+      answer = call -> call.argument("text", String.class) + "!";
+      shop.commit(NORTH, customer("create", "a", "name", SUBJECT));
+      shop.commit(NORTH, invoice("create", "i", "customer", "a"));
+      ActionRequest request =
+          ActionRequest.of(
+                  invoice("create", "j"), invoice("annotate", "i", "notes", "x".repeat(300_000)))
+              .withAtomicity(ActionRequest.Atomicity.COMMAND);
+      ActionRecord partial = shop.docket.call(new ExecuteActions(NORTH, request));
+      assertThat(partial.error().code()).isEqualTo("RULE_FAILED");
+
+      shop.commit(NORTH, customer("erase", "a"));
+
+      assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+      assertThat(
+              shop.docket
+                  .call(new ReplayRecords(NORTH, List.of(partial.recordId()), null))
+                  .identical())
+          .isOne();
     }
   }
 

@@ -110,7 +110,7 @@ public final class RequestDecider {
   /**
    * Replays the seed to learn the failed check's values, unless there is no check or the replay
    * would spend a whole step budget again. Then replays only the committed commands, to learn which
-   * of the reads must be kept.
+   * of the reads and answers must be kept.
    */
   private Attempt outline(PreparedRequest request, Attempt refused) {
     Program program = view.program();
@@ -123,9 +123,9 @@ public final class RequestDecider {
     if (refused.journal().results().isEmpty()) {
       return RefusalOutline.of(refused, RecordedReads.NONE, trace, null);
     }
-    var recorder = new SeedRecorder(view, externalChecks, request);
-    SeedReplay.decide(
-        program.blueprint(), RefusalOutline.committedSeed(refused), recorder, Trace.OFF);
-    return RefusalOutline.of(refused, recorder.reads().withExternalChecksOf(reads), trace, null);
+    ActionSeed committed = RefusalOutline.committedSeed(refused);
+    var recorder = new SeedRecorder(view, SeedReplay.checksOf(committed), request);
+    SeedReplay.decide(program.blueprint(), committed, recorder, recorder, Trace.OFF);
+    return RefusalOutline.of(refused, recorder.reads(), trace, null);
   }
 }

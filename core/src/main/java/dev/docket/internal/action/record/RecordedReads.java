@@ -27,19 +27,6 @@ public record RecordedReads(
       new RecordedReads(
           List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(), Map.of(), Map.of());
 
-  /** These reads of the state, with the adapters' answers from another attempt's reads. */
-  public RecordedReads withExternalChecksOf(RecordedReads other) {
-    return new RecordedReads(
-        instances,
-        members,
-        holders,
-        numbers,
-        other.policies,
-        other.functions,
-        other.uploads,
-        other.obstacles);
-  }
-
   /**
    * An instance that was looked up, or that was among some members.
    *

@@ -44,11 +44,25 @@ public final class SeedReplay {
    */
   public static Decision decide(
       EffectiveBlueprint program, ActionSeed seed, State state, Trace trace) {
+    return decide(program, seed, state, checksOf(seed), trace);
+  }
+
+  /** The answers that a seed has from adapters and uploads. */
+  public static ExternalChecks checksOf(ActionSeed seed) {
+    return new RecordedChecks(seed.reads());
+  }
+
+  /** With other checks, such as a recorder around {@link #checksOf}. */
+  public static Decision decide(
+      EffectiveBlueprint program,
+      ActionSeed seed,
+      State state,
+      ExternalChecks checks,
+      Trace trace) {
     Iterator<String> ids = seed.ids().iterator();
     var spare = new AtomicInteger();
     Supplier<String> nextId =
         () -> ids.hasNext() ? ids.next() : "unrecorded-" + spare.incrementAndGet();
-    var checks = new RecordedChecks(seed.reads());
     var inputs =
         new DecisionInputs(
             seed.actor(),
