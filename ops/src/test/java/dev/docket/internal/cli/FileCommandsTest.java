@@ -133,7 +133,7 @@ class FileCommandsTest {
         .contains("sandbox");
     assertThat(answer.headers().firstValue("Content-Disposition").orElseThrow())
         .startsWith("attachment;")
-        .endsWith("filename*=UTF-8''__%C3%A9____0d.html");
+        .endsWith("filename*=UTF-8''_%C3%A9_%3B_%250d.html");
   }
 
   @Test

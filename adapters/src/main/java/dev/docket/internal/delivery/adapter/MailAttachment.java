@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.file.FileContent;
 import dev.docket.internal.support.MediaTypes;
+import dev.docket.internal.support.SafeFileName;
 import jakarta.activation.DataHandler;
 import jakarta.activation.DataSource;
 import jakarta.mail.MessagingException;

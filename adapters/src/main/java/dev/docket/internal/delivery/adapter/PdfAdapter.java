@@ -8,6 +8,7 @@ import dev.docket.internal.delivery.pdf.Fonts;
 import dev.docket.internal.delivery.pdf.PdfRenderer;
 import dev.docket.internal.delivery.pdf.UnprintableException;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.support.SafeFileName;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
 import java.io.ByteArrayInputStream;

@@ -3,10 +3,10 @@ package dev.docket.internal.web.route;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.support.MediaTypes;
+import dev.docket.internal.support.SafeFileName;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.regex.Pattern;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -16,10 +16,6 @@ import org.springframework.http.MediaType;
  * them.
  */
 final class Downloads {
-  /** What makes a path, ends a quoted string, or hides an extension by changing direction. */
-  private static final Pattern UNSAFE =
-      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}/\\\\:*?\"<>|;%]|^\\.+");
-
   private Downloads() {}
 
   static void send(
@@ -32,10 +28,7 @@ final class Downloads {
             : MediaType.APPLICATION_OCTET_STREAM_VALUE);
     response.setHeader(
         HttpHeaders.CONTENT_DISPOSITION,
-        ContentDisposition.attachment()
-            .filename(UNSAFE.matcher(name).replaceAll("_"), UTF_8)
-            .build()
-            .toString());
+        ContentDisposition.attachment().filename(SafeFileName.of(name), UTF_8).build().toString());
     response.setHeader(
         "Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'; sandbox");
     response.setContentLengthLong(bytes);

@@ -1,11 +1,11 @@
-package dev.docket.internal.delivery.adapter;
+package dev.docket.internal.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.regex.Pattern;
 
 /** Makes text a file name that is no path, hides no extension, and fits a header's line. */
-final class SafeFileName {
+public final class SafeFileName {
   private static final int MAX_BYTES = 200;
   private static final int MAX_EXTENSION = 16;
   private static final Pattern UNSAFE =
@@ -14,7 +14,7 @@ final class SafeFileName {
 
   private SafeFileName() {}
 
-  static String of(String text) {
+  public static String of(String text) {
     String name = EDGES.matcher(UNSAFE.matcher(text).replaceAll("_")).replaceAll("");
     int dot = name.lastIndexOf('.');
     int split = dot >= 0 && name.length() - dot <= MAX_EXTENSION ? dot : name.length();
