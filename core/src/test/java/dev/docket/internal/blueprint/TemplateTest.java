@@ -3,13 +3,16 @@ package dev.docket.internal.blueprint;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.internal.blueprint.template.LocalFormats;
 import dev.docket.internal.blueprint.template.Template;
 import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -197,6 +200,22 @@ class TemplateTest {
   }
 
   @Test
+  void numbersAndTimesTakeTheProgramsLocaleAndZone() {
+    var data =
+        Json.parse(
+            """
+        {"sum": "-12345678901234567890.50", "count": 1200, "day": "2030-03-01", "at": "2030-06-30T22:30:00Z", "none": null}""");
+
+    assertThat(
+            parse("{{sum | number}} {{count|number}} {{day | date}}{{none | date}}").render(data))
+        .isEqualTo("-12.345.678.901.234.567.890,50 1.200 1. März 2030");
+    assertThat(parse("{{at | date}}").render(data)).startsWith("1. Juli 2030").endsWith("00:30");
+    assertThatThrownBy(() -> parse("{{day | number}}").render(data))
+        .hasMessage("{{day}} does not suit its format.");
+    assertThatThrownBy(() -> parse("{{day | money}}")).hasMessageContaining("number or date");
+  }
+
+  @Test
   void aTemplateIsPartOfTheRevisionButItsLineEndsAreNot() {
     String program = program("a\n        b", "");
     String revision = link(program).orElseThrow().revision();
@@ -206,7 +225,8 @@ class TemplateTest {
   }
 
   private static Template parse(String text) {
-    return Template.parse("t", text, (name, offset) -> parse(""));
+    var formats = new LocalFormats(Locale.GERMANY, ZoneId.of("Europe/Berlin"));
+    return Template.parse("t", text, formats, (name, offset) -> parse(""));
   }
 
   private static String program(String template, String payload) {

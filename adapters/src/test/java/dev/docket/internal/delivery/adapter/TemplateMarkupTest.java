@@ -2,10 +2,13 @@ package dev.docket.internal.delivery.adapter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.internal.blueprint.template.LocalFormats;
 import dev.docket.internal.blueprint.template.Template;
 import dev.docket.internal.blueprint.template.TemplateException;
 import dev.docket.internal.json.Json;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -61,7 +64,9 @@ class TemplateMarkupTest {
               .mapToObj(PIECES::get)
               .collect(Collectors.joining());
       try {
-        Template template = Template.parse("t", text, (name, offset) -> null);
+        Template template =
+            Template.parse(
+                "t", text, new LocalFormats(Locale.ROOT, ZoneOffset.UTC), (name, offset) -> null);
         String html = template.render(Json.tree(Map.of("v", VALUE, "s", random.nextBoolean())));
         withValue += html.contains("evil") ? 1 : 0;
         assertThat(Jsoup.parse(html).getAllElements().stream())

@@ -20,6 +20,7 @@ import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.InputSymbol;
+import dev.docket.internal.blueprint.template.LocalFormats;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -47,12 +48,13 @@ final class ActionLinker {
   /** By the ref's target and then its token, since the revision ignores the order of the source. */
   private final Map<String, Map<String, Cascade>> cascades = new HashMap<>();
 
-  ActionLinker(LinkContext context) {
+  ActionLinker(LinkContext context, LocalFormats formats) {
     this.context = context;
     this.expressions = context.expressions();
     this.guardsAndPolicies = new GuardAndPolicyLinker(context);
     this.calls = new CallLinker(context, expressions);
-    this.effects = new EffectLinker(expressions, calls, new TemplateLinker(context.symbols()));
+    this.effects =
+        new EffectLinker(expressions, calls, new TemplateLinker(context.symbols(), formats));
   }
 
   Map<String, ActionDeclaration> link() {

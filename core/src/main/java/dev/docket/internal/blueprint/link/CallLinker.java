@@ -96,7 +96,10 @@ record CallLinker(LinkContext context, ExpressionLinker expressions) {
       if (callee.entity().name().equals(here) && !declared.mentions("each")) {
         instance = new SourceNode.Scalar(declared.nameInSource().position(), Json.tree("self.id"));
       } else {
-        declared.error("This call needs 'id', the instance that " + callee.name() + " acts on.");
+        String why =
+            callee.entity().name().equals(here) ? " With 'each', it is not self by default." : "";
+        declared.error(
+            "This call needs 'id', the instance that " + callee.name() + " acts on." + why);
       }
     }
     FieldType idType =

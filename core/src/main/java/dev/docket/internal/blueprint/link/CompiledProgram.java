@@ -19,6 +19,7 @@ import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTableBuilder;
+import dev.docket.internal.blueprint.template.LocalFormats;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -88,7 +89,7 @@ public record CompiledProgram(
         locale,
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
-        new ActionLinker(context).link(),
+        new ActionLinker(context, new LocalFormats(locale, timeZone)).link(),
         new InboundLinker(context).link(),
         new ScheduleLinker(context, timeZone).link());
   }

@@ -5,6 +5,7 @@ import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.grammar.Spelling;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
+import dev.docket.internal.blueprint.template.LocalFormats;
 import dev.docket.internal.blueprint.template.Template;
 import dev.docket.internal.blueprint.template.TemplateException;
 import java.util.HashMap;
@@ -19,11 +20,13 @@ final class TemplateLinker {
   /** Bounds the recursion, which reaches a chain's end before its depth is known. */
   private static final int MAX_PARTIAL_CHAIN = 64;
 
+  private final LocalFormats formats;
   private final Map<String, TemplateSource> sources;
   private final Map<String, Template> parsed = new HashMap<>();
   private final Set<String> parsing = new HashSet<>();
 
-  TemplateLinker(SymbolTable symbols) {
+  TemplateLinker(SymbolTable symbols, LocalFormats formats) {
+    this.formats = formats;
     sources = TemplateSource.byName(symbols);
     sources.values().forEach(this::parse);
   }
@@ -41,7 +44,8 @@ final class TemplateLinker {
       parsing.add(name);
       try {
         template =
-            Template.parse(name, text(source), (other, offset) -> partial(source, other, offset));
+            Template.parse(
+                name, text(source), formats, (other, offset) -> partial(source, other, offset));
       } catch (TemplateException invalid) {
         source.error(invalid.offset(), String.valueOf(invalid.getMessage()), invalid.suggestion());
         template = new Template(name, List.of(), 0, 0);

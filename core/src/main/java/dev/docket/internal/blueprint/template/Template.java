@@ -1,6 +1,8 @@
 package dev.docket.internal.blueprint.template;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -16,8 +18,10 @@ public record Template(String name, List<Node> nodes, int tags, int depth) {
   /** The author's own HTML. */
   public record Markup(String html) implements Node {}
 
-  /** {@code {{a.b}}}. The path of {@code {{.}}} is empty. */
-  public record Value(List<String> path, int offset, Escaping escaping) implements Node {}
+  /** {@code {{a.b}}} or {@code {{a.b | number}}}. The path of {@code {{.}}} is empty. */
+  public record Value(
+      List<String> path, int offset, Function<String, Optional<String>> format, Escaping escaping)
+      implements Node {}
 
   /** {@code {{#a}}}, or {@code {{^a}}} if inverted. */
   public record Section(List<String> path, int offset, boolean inverted, List<Node> body)
@@ -32,11 +36,11 @@ public record Template(String name, List<Node> nodes, int tags, int depth) {
   }
 
   /** Throws {@link TemplateException} at the first error. */
-  public static Template parse(String name, String text, Partials partials) {
-    return new TemplateParser(text, partials).parse(name);
+  public static Template parse(String name, String text, LocalFormats formats, Partials partials) {
+    return new TemplateParser(text, formats, partials).parse(name);
   }
 
-  /** Throws {@link TemplateException} past a limit, or if it prints a list or a map. */
+  /** Throws {@link TemplateException} past a limit, or for a value that a tag cannot show. */
   public String render(JsonNode data) {
     return new TemplateRenderer(data).render(this);
   }

@@ -7,7 +7,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses one template. Stored revisions are parsed again, so this may come to accept more, but
@@ -24,8 +27,8 @@ final class TemplateParser {
   private static final char VALUE = ' ';
   private static final Pattern NAME = Pattern.compile("\\.|[\\w-]{1,128}(\\.[\\w-]{1,128}){0,31}");
 
-  /** A tag: its sigil, or {@link #VALUE}, and its name. */
-  private record Tag(char sigil, String name, int start, int end) {
+  /** A tag: its sigil, or {@link #VALUE}, its name, and the name of a value's format. */
+  private record Tag(char sigil, String name, @Nullable String format, int start, int end) {
     List<String> path() {
       return name.equals(".") ? List.of() : List.of(name.split("\\.", -1));
     }
@@ -34,13 +37,15 @@ final class TemplateParser {
   private record OpenSection(Tag tag, Context context, List<Node> siblings) {}
 
   private final String text;
+  private final LocalFormats formats;
   private final Template.Partials partials;
   private final Deque<OpenSection> open = new ArrayDeque<>();
   private List<Node> nodes = new ArrayList<>();
   private int count;
   private int depth;
 
-  TemplateParser(String text, Template.Partials partials) {
+  TemplateParser(String text, LocalFormats formats, Template.Partials partials) {
+    this.formats = formats;
     this.text = text;
     this.partials = partials;
   }
@@ -57,7 +62,9 @@ final class TemplateParser {
         case '/' -> closeSection(tag, html.at(tag.start()));
         case '>' -> addPartial(tag, html.at(tag.start()));
         case VALUE ->
-            nodes.add(new Template.Value(tag.path(), tag.start(), html.escapingAt(tag.start())));
+            nodes.add(
+                new Template.Value(
+                    tag.path(), tag.start(), format(tag), html.escapingAt(tag.start())));
         default -> {}
       }
       checkLimits(tag);
@@ -89,16 +96,26 @@ final class TemplateParser {
           start, "A value is always escaped. Write {{name}}, and keep markup in the template.");
     }
     boolean hasSigil = !content.isEmpty() && "#^/>!".indexOf(content.charAt(0)) >= 0;
+    String[] parts = content.split("\\|", 2);
     var tag =
         hasSigil
-            ? new Tag(content.charAt(0), content.substring(1).strip(), start, end)
-            : new Tag(VALUE, content, start, end);
+            ? new Tag(content.charAt(0), content.substring(1).strip(), null, start, end)
+            : new Tag(
+                VALUE, parts[0].strip(), parts.length > 1 ? parts[1].strip() : null, start, end);
     if (tag.sigil() != '!' && !NAME.matcher(tag.name()).matches()) {
       throw error(
           tag,
           "A tag holds one name, as in {{total}} or {{#lines}}. Compute values in the effect's payload.");
     }
     return tag;
+  }
+
+  private Function<String, Optional<String>> format(Tag tag) {
+    if (tag.format() == null) {
+      return Optional::of;
+    }
+    return Optional.ofNullable(formats.byName().get(tag.format()))
+        .orElseThrow(() -> error(tag, "The format after | is number or date."));
   }
 
   /** The text with each tag overwritten, so that only the author's HTML is read as HTML. */

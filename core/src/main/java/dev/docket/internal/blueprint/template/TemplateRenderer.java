@@ -68,10 +68,17 @@ final class TemplateRenderer {
   private String text(Template.Value tag) {
     JsonNode value = find(tag.path());
     if (value.isContainer()) {
-      String name = tag.path().isEmpty() ? "." : String.join(".", tag.path());
-      throw new TemplateException(tag.offset(), "{{" + name + "}} is a list or a map.");
+      throw error(tag, "is a list or a map");
     }
-    return value.asString("");
+    String text = value.asString("");
+    return text.isEmpty()
+        ? text
+        : tag.format().apply(text).orElseThrow(() -> error(tag, "does not suit its format"));
+  }
+
+  private static TemplateException error(Template.Value tag, String fault) {
+    String name = tag.path().isEmpty() ? "." : String.join(".", tag.path());
+    return new TemplateException(tag.offset(), "{{" + name + "}} " + fault + ".");
   }
 
   private JsonNode find(List<String> path) {

@@ -33,7 +33,7 @@ final class CsvSource implements LoadSource {
   private final LoadTarget target;
   private final ColumnMatcher matcher;
   private final CsvFile csv;
-  private final Set<Integer> skipped;
+  private final Predicate<CsvFile.Row> skipped;
   private final LoadReport report;
   private final Map<Column, CellReader> columns;
   private final Map<Column, CellReader> unloaded;
@@ -46,14 +46,14 @@ final class CsvSource implements LoadSource {
       Charset encoding,
       @Nullable Character separator,
       CellConventions conventions,
-      Set<Integer> skippedRows) {}
+      Set<Integer> skippedRows,
+      Map<String, Pattern> skippedCells) {}
 
   /** Reads the file's header, and reports its errors. */
   CsvSource(
       Path file, LoadTarget target, ColumnMatcher matcher, Settings settings, LoadReport report) {
     this.target = target;
     this.matcher = matcher;
-    this.skipped = settings.skippedRows();
     this.report = report;
     csv =
         CsvFile.open(file, settings.encoding(), settings.separator(), matcher::knows)
@@ -66,9 +66,25 @@ final class CsvSource implements LoadSource {
       report.note(
           "The header is in line " + csv.header().line() + ". What stands above it is left out.");
     }
+    skipped = skipped(settings, csv.header());
     List<Column> loaded = matcher.match(csv.header(), report);
     columns = cellReaders(loaded, settings.conventions());
     unloaded = cellReaders(matcher.unloaded(csv.header(), loaded, report), settings.conventions());
+  }
+
+  private static Predicate<CsvFile.Row> skipped(Settings settings, CsvFile.Row header) {
+    Predicate<CsvFile.Row> skipped = row -> settings.skippedRows().contains(row.number());
+    List<String> headings = header.cells().stream().map(ColumnMatcher::key).toList();
+    for (var test : settings.skippedCells().entrySet()) {
+      int column = headings.indexOf(ColumnMatcher.key(test.getKey()));
+      if (column < 0) {
+        throw new CommandFailure(
+            "--skip-where names %s, which is no heading."
+                .formatted(LoadReport.quote(test.getKey())));
+      }
+      skipped = skipped.or(row -> test.getValue().matcher(row.cell(column).strip()).matches());
+    }
+    return skipped;
   }
 
   private static Map<Column, CellReader> cellReaders(
@@ -99,7 +115,7 @@ final class CsvSource implements LoadSource {
   public int countRows() {
     csv.read(
         row -> {
-          if (!skipped.contains(row.number())) {
+          if (!skipped.test(row)) {
             rows++;
             lastRow = row.number();
           }
@@ -111,9 +127,7 @@ final class CsvSource implements LoadSource {
   @Override
   public void read(Predicate<Row> reader) {
     csv.read(
-        row ->
-            skipped.contains(row.number())
-                || (!report.full() && parse(row).map(reader::test).orElse(true)));
+        row -> skipped.test(row) || (!report.full() && parse(row).map(reader::test).orElse(true)));
   }
 
   @Override

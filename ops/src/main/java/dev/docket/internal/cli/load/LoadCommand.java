@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -133,6 +134,12 @@ public final class LoadCommand implements Callable<Integer> {
   private Set<Integer> skippedRows = new HashSet<>();
 
   @Option(
+      names = "--skip-where",
+      paramLabel = "HEADING=REGEX",
+      description = "Leaves out the rows whose whole cell matches, such as debits: 'Amount=-.*'.")
+  private Map<String, Pattern> skippedCells = new LinkedHashMap<>();
+
+  @Option(
       names = "--batch",
       paramLabel = "NAME",
       description =
@@ -143,7 +150,11 @@ public final class LoadCommand implements Callable<Integer> {
   public Integer call() {
     var settings =
         new CsvSource.Settings(
-            charset(), separator, new CellConventions(mark, order, yearsFrom, zone), skippedRows);
+            charset(),
+            separator,
+            new CellConventions(mark, order, yearsFrom, zone),
+            skippedRows,
+            skippedCells);
     if (action != null) {
       return apply(action, settings);
     }
@@ -154,8 +165,8 @@ public final class LoadCommand implements Callable<Integer> {
       throw terminal.usageError(
           "'%s' is no folder. Give a folder, or an entity and a file.".formatted(entityOrFolder));
     }
-    if (file == null && !skippedRows.isEmpty()) {
-      throw terminal.usageError("--skip-rows goes with a single file.");
+    if (file == null && !(skippedRows.isEmpty() && skippedCells.isEmpty())) {
+      throw terminal.usageError("--skip-rows and --skip-where go with a single file.");
     }
     ServerClient client = server.client().retryingWhileBusy();
     var manifest = new ManifestLookup(client, terminal);

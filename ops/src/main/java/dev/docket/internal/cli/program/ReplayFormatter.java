@@ -20,7 +20,8 @@ final class ReplayFormatter {
     }
     if (report.skipped() > 0) {
       lines.add(
-          "Skipped, as faults, time-outs or abridged refusals: %,d.".formatted(report.skipped()));
+          "Skipped, as faults, time-outs, dry runs or abridged refusals: %,d."
+              .formatted(report.skipped()));
     }
     ReplayReport.Admissions admissions = report.admissions();
     if (admissions != null) {

@@ -145,6 +145,20 @@ class LoadCommandTest {
   }
 
   @Test
+  void rowsAreLeftOutByWhatACellHolds() {
+    String text = "name,Amount\nAnn,12.50\nBob, -80.00\nCy-Lee,3\n";
+
+    assertThat(load(text, "--skip-where", "sum=-.*").status()).isNotZero();
+    assertThat(club.members()).isEmpty();
+
+    load(text, "--skip-where", "amount=-.*");
+
+    assertThat(club.members())
+        .map(row -> row.path("name").asString())
+        .containsExactlyInAnyOrder("Ann", "Cy-Lee");
+  }
+
+  @Test
   void whatIsAmbiguousNamesTheOptionThatSettlesIt() {
     String text = "name,born,amount,seen\nAnn,01/02/2024,1.234,2024-07-01 09:30\n";
     assertThat(load(text).out())

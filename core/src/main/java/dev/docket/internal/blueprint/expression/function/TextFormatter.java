@@ -51,6 +51,15 @@ final class TextFormatter {
     return text.toString();
   }
 
+  /** Every kind of clause takes an integer. */
+  static void checkClauses(String template) {
+    for (Matcher clause = CLAUSE.matcher(template); clause.find(); ) {
+      if (!clause.group().equals("%%")) {
+        var unused = format(clause, 0L);
+      }
+    }
+  }
+
   static String quote(CallArguments in) {
     var quoted = new StringBuilder("\"");
     for (char character : in.text(0).toCharArray()) {

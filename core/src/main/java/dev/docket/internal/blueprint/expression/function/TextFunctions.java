@@ -38,6 +38,7 @@ final class TextFunctions {
     library.add(
         "reverse", Scalar.STRING, in -> new StringBuilder(in.text(0)).reverse().toString(), STRING);
     library.add("format", Scalar.STRING, TextFormatter::format, STRING, ParameterKind.LIST);
+    library.addParser("format", 0, TextFormatter::checkClauses);
     library.add("strings.quote", Scalar.STRING, TextFormatter::quote, STRING);
     addSearches(library);
   }

@@ -11,7 +11,8 @@ public record SortKey(OutputColumn output, boolean descending, boolean breaksTie
   public SortKey {
     if (!output.sqlType().hasOrder()) {
       throw QueryRefusals.invalidField(
-          output.name(), "is a " + output.sqlType().typeName() + ", which has no order.");
+          output.name(),
+          "is a " + output.sqlType().typeName() + ", which has no order to sort or group by.");
     }
   }
 }
