@@ -171,7 +171,7 @@ public final class Engine implements AutoCloseable {
         store.tail().lastRewind());
   }
 
-  JdbcBatchStore batch() {
+  public JdbcBatchStore batch() {
     return batch;
   }
 

@@ -3,6 +3,7 @@ package dev.docket.internal.store.file;
 import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.port.EvidenceStore;
@@ -26,6 +27,9 @@ public record ContentCollector(
       String tenant, Set<String> handles, Map<String, Set<Long>> candidates, CurrentIndex index) {
     var uploads = new UploadTable(live.sql());
     var mentions = new RecordMentions(live.sql(), index.version());
+    // The index may have moved on. A record that it holds must not also count as the log's tail.
+    long indexed =
+        AsyncReadModelRunner.position(live.sql(), index.version()).orElse(index.position());
     Set<String> unused = new HashSet<>();
     candidates.forEach(
         (sha256, records) -> {
@@ -37,7 +41,7 @@ public record ContentCollector(
     if (!unused.isEmpty()) {
       live.log()
           .forEach(
-              index.position(),
+              indexed,
               batch.position(),
               EvidenceCitation.CITING_TYPES,
               entry -> {

@@ -22,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes expired uploads, and the bytes of those that no record came to cite. */
@@ -72,14 +73,14 @@ public final class UploadSweeper implements AutoCloseable {
   /** Sweeps until none is expired, unless a rebuild or an erasure is running. */
   public void sweep() {
     if (hasExpired()) {
-      sweep(null);
+      sweep(() -> null);
     }
     if (hasExpired() || store.read(snapshot -> FileTable.hasDiscarded(snapshot.sql()))) {
       try {
         store.runExclusiveJob(
             LOCK_TIMEOUT,
             job -> {
-              sweep(index.apply((reached, head) -> requireRunning()));
+              sweep(() -> index.apply((reached, head) -> requireRunning()));
               FileTable.purge(job);
               return true;
             });
@@ -91,8 +92,9 @@ public final class UploadSweeper implements AutoCloseable {
     }
   }
 
-  private void sweep(@Nullable CurrentIndex current) {
-    while (Faults.await(writer.send(new Sweep(current)))) {
+  /** The index is caught up for each command, since the writer reads what it lacks. */
+  private void sweep(Supplier<@Nullable CurrentIndex> current) {
+    while (Faults.await(writer.send(new Sweep(current.get())))) {
       requireRunning();
     }
   }

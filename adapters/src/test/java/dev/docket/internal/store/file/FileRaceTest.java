@@ -5,7 +5,13 @@ import static dev.docket.internal.store.file.Archive.sha256;
 import static dev.docket.internal.store.file.Archive.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.projection.audit.CurrentIndex;
+import dev.docket.internal.projection.audit.RecordIndex;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
@@ -31,6 +37,8 @@ class FileRaceTest {
   private static final Duration PAST_EXPIRY = FileService.LIFETIME.plusMinutes(1);
   private static final List<String> TEXTS =
       IntStream.range(0, 24).mapToObj(number -> "text" + number).toList();
+
+  private record Collect(String tenant) implements WriterCommand<Boolean> {}
 
   private static final class MapStore implements EvidenceStore {
     final Map<String, byte[]> held = new ConcurrentHashMap<>();
@@ -137,6 +145,44 @@ class FileRaceTest {
       assertThat(archive.column("select name from docket_upload")).isEmpty();
       assertThat(store.held).doesNotContainKey(sha256("card"));
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRecordThatWasIndexedAfterAnErasureBeganDoesNotKeepItsOwnFile(DatabaseVendor vendor) {
+    var store = new MapStore();
+    try (var archive = Archive.on(vendor, store)) {
+      Engine engine = archive.docket.engine();
+      String handle = archive.upload("a", "face");
+      CurrentIndex begun = caughtUp(archive);
+      archive.commit("person.create", "a", Map.of("photo", handle));
+      caughtUp(archive);
+      var collector = new ContentCollector(engine.live(), engine.batch(), store);
+      var uncited = Map.of(sha256("face"), Set.of(begun.position() + 1));
+      engine
+          .writer()
+          .handle(
+              Collect.class,
+              command -> {
+                collector.collect(command.tenant(), Set.of(handle), uncited, begun);
+                return true;
+              });
+
+      engine.writer().send(new Collect("t")).join();
+
+      assertThat(store.held).isEmpty();
+    }
+  }
+
+  private static CurrentIndex caughtUp(Archive archive) {
+    AsyncReadModelRunner runner = archive.docket.asyncModels();
+    RecordIndex index =
+        runner.models().stream()
+            .filter(RecordIndex.class::isInstance)
+            .map(RecordIndex.class::cast)
+            .findFirst()
+            .orElseThrow();
+    return CurrentIndex.of(archive.docket.engine().store(), runner, index, ProgressListener.NONE);
   }
 
   private static CompletableFuture<Void> expireOnAnotherThread(Archive archive) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import org.jooq.DSLContext;
 import org.jooq.exception.DataAccessException;
 
 /**
@@ -112,6 +113,13 @@ public final class AsyncReadModelRunner {
             () -> new AsyncCatchUp(connection, model, programs).applyAhead(steps));
       }
     }
+  }
+
+  /** How far a version of a model holds the log now. Empty if it has been replaced. */
+  public static Optional<Long> position(DSLContext sql, ReadModelVersion version) {
+    return ProjectorPosition.read(sql, version.family())
+        .filter(stored -> stored.version().equals(version))
+        .map(ProjectorPosition::position);
   }
 
   private static Optional<ReadModelVersion> currentVersion(
