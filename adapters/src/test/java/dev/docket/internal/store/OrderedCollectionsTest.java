@@ -34,6 +34,7 @@ import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -158,6 +159,38 @@ class OrderedCollectionsTest {
           .containsExactly("58 l42");
       assertThatThrownBy(() -> rows(node, products.where(Filter.any("open", "bare", null))))
           .hasMessageContaining("does not show all the fields that its where tests");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anIncludeHasTheOrderOfExpressionsAmongTiesAndLongTexts(DatabaseVendor vendor)
+      throws IOException {
+    try (var node = DocketAssembly.start(DocketSettings.of(TestDatabases.create(vendor)))) {
+      start(node, program().replace("receivedOn, left]", "receivedOn, left, name, cost]"));
+      String same = "x".repeat(200);
+      List<String> names = List.of("Al", "al", same + "a", same + "c", same + "b", "ö", "z");
+      List<Expectation> commands = new ArrayList<>();
+      for (int n = 0; n < names.size(); n++) {
+        Map<String, Object> lot = Map.of("product", "p0", "quantity", 1, "name", names.get(n));
+        commands.add(expect("lot", "create", "l" + (9 - n), lot, Map.of()));
+      }
+      Map<String, Object> expected =
+          Map.of(
+              "open", List.of("l9", "l8", "l7", "l6", "l5", "l4", "l3"),
+              "named", List.of("l4", "l3", "l7", "l6", "l5", "l9", "l8"));
+      commands.add(expect("product", "show", "p0", Map.of(), expected));
+      long position = send(node, List.of(commands)).position();
+
+      QueryRequest now =
+          QueryRequest.of("s.product", "list")
+              .including(Include.of("open", "list"), Include.of("named", "list"));
+      for (QueryRequest query : List.of(now, now.at(new AsOf.Position(position)))) {
+        JsonNode product = rows(node, query).get(0);
+        expected.forEach(
+            (name, ids) ->
+                assertThat(product.path(name).findValuesAsString("id")).as(name).isEqualTo(ids));
+      }
     }
   }
 

@@ -18,7 +18,7 @@ public final class Collation {
   public static final String TRUNCATED = "\u0100";
 
   /** How many characters of a key go into an index. Each takes at most two bytes. */
-  private static final int PREFIX_LENGTH = 128;
+  public static final int PREFIX_LENGTH = 128;
 
   private final Locale locale;
   private final Collator collator;

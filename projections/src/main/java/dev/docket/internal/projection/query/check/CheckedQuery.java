@@ -39,8 +39,12 @@ public record CheckedQuery(
     CursorCodec cursorCodec,
     @Nullable List<Optional<Object>> after) {
 
-  /** An include: the query of its members, whose limit is for each row. */
-  public record Included(MemberAccess access, CheckedQuery members) {}
+  /**
+   * An include: the query of its members, whose limit is for each row.
+   *
+   * @param inCollectionOrder whether its keys are the collection's own {@code sort}
+   */
+  public record Included(MemberAccess access, CheckedQuery members, boolean inCollectionOrder) {}
 
   /** The same query from the cursor that one of its pages gave. */
   public CheckedQuery startingAt(String cursor) {

@@ -123,12 +123,11 @@ public final class QueryChecker {
         throw QueryRefusals.invalid("include adds members to rows, and cannot add them to groups.");
       }
       MemberAccess access = projection.members(include.collection(), include.projection());
+      List<Sort> own = include.sort().isEmpty() ? access.visibleSort() : List.of();
       QueryRequest ofMembers =
           QueryRequest.of(access.collection().of(), include.projection())
               .selecting(include.select().toArray(String[]::new))
-              .sortedBy(
-                  (include.sort().isEmpty() ? access.visibleSort() : include.sort())
-                      .toArray(Sort[]::new))
+              .sortedBy((own.isEmpty() ? include.sort() : own).toArray(Sort[]::new))
               .including(include.include().toArray(Include[]::new))
               .limit(include.limit());
       CheckedQuery members =
@@ -137,7 +136,8 @@ public final class QueryChecker {
                   include.filter() == null ? ofMembers : ofMembers.where(include.filter()))
               .check(projection.caller().now(), access::restrict);
       sources.addAll(members.sources());
-      if (includes.put(include.collection(), new CheckedQuery.Included(access, members)) != null) {
+      var included = new CheckedQuery.Included(access, members, !own.isEmpty());
+      if (includes.put(include.collection(), included) != null) {
         throw QueryRefusals.invalidField(include.collection(), "is included twice.");
       }
     }

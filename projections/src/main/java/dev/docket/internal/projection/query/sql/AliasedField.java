@@ -34,6 +34,19 @@ record AliasedField(String alias, FieldColumns columns) {
         : key;
   }
 
+  /** What a collection's {@code sort} sees: a text's {@link Collation#prefix}, indexed or not. */
+  Field<Object> placed() {
+    return columns.isText()
+        ? DSL.field(
+            "left({0}, {1})", column(columns.keyColumn()), DSL.inline(Collation.PREFIX_LENGTH))
+        : value();
+  }
+
+  /** The position at which the same row was created. */
+  Field<Object> born() {
+    return column("born");
+  }
+
   /** What a search sees: text with no case or accents, or an integer's digits. */
   Field<Object> searched() {
     return columns.isText()

@@ -61,7 +61,7 @@ record FilterLowering(
       return DSL.and(search.words().stream().map(word -> occurs(word, search.fields())).toList());
     }
     if (criterion instanceof Criterion.CreatedUpTo created) {
-      return joins.id().column("born").le(comparisons.bind(created.position()));
+      return joins.id().born().le(comparisons.bind(created.position()));
     }
     if (criterion instanceof Criterion.HasMember member) {
       return negated ? DSL.notExists(members(member)) : DSL.exists(members(member));

@@ -3,6 +3,7 @@ package dev.docket.internal.projection.query.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.ErrorCode;
+import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.check.SortKey;
@@ -92,7 +93,7 @@ final class IncludeFetcher {
     List<NestedRow> members = new ArrayList<>();
     long used = 0;
     int counted = 0;
-    try (var found = ranked(among(query, KeyList.ofParents(included.access(), ids(parents))))) {
+    try (var found = ranked(included, ids(parents))) {
       for (Record3<Long, Object, Long> member : found) {
         int index = Math.toIntExact(member.value1() - 1);
         NestedRow parent = parents.get(index);
@@ -125,18 +126,23 @@ final class IncludeFetcher {
   }
 
   /** Each member's parent, id and length of text, by parent and then in the include's order. */
-  private Cursor<Record3<Long, Object, Long>> ranked(SqlQuery members) {
+  private Cursor<Record3<Long, Object, Long>> ranked(
+      CheckedQuery.Included included, List<String> parents) {
+    CheckedQuery query = included.members();
+    SqlQuery members = among(query, KeyList.ofParents(included.access(), parents));
     if (sql.family() == SQLDialect.H2) {
       LongTextGuard.requireComparable(members);
     }
-    CheckedQuery query = members.query();
     List<OutputColumn> keys = query.keys().stream().map(SortKey::output).toList();
     LoweredQuery rows =
         members.lowerRows(
             Stream.concat(query.shown().stream(), keys.stream()).toList(), Optional.empty());
     List<SortField<?>> order = new ArrayList<>(List.of(KeyList.ORDINAL.asc()));
     order.addAll(
-        new KeysetOrder(query, rows, members.comparisons(), KeysetOrder.TextOrder.WHOLE).order());
+        included.inCollectionOrder()
+            ? collectionOrder(query.keys(), rows)
+            : new KeysetOrder(query, rows, members.comparisons(), KeysetOrder.TextOrder.WHOLE)
+                .order());
     return sql.select(
             KeyList.ORDINAL,
             rows.field(keys.get(keys.size() - 1)).value(),
@@ -146,6 +152,19 @@ final class IncludeFetcher {
         .orderBy(order)
         .fetchSize(FETCH_ROWS)
         .fetchLazy();
+  }
+
+  /** The order of {@link MemberOrder#key}, in which the oldest wins a tie, and not the least id. */
+  private static List<SortField<Object>> collectionOrder(List<SortKey> keys, LoweredQuery rows) {
+    return keys.stream()
+        .map(
+            key -> {
+              AliasedField field = rows.field(key.output());
+              return key.breaksTies()
+                  ? field.born().asc()
+                  : (key.descending() ? field.placed().desc() : field.placed().asc()).nullsLast();
+            })
+        .toList();
   }
 
   private void read(CheckedQuery query, List<NestedRow> members) {
