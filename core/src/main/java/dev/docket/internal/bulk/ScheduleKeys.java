@@ -1,5 +1,6 @@
 package dev.docket.internal.bulk;
 
+import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Schedule;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
@@ -19,6 +20,12 @@ public final class ScheduleKeys {
     return program.blueprint().schedules().values().stream()
         .filter(schedule -> of(program, schedule).equals(key))
         .findFirst();
+  }
+
+  /** The later program's schedule with this key, if it sends what the earlier action has become. */
+  public static Optional<Schedule> successor(Renames renames, String key, String action) {
+    Optional<String> renamed = renames.action(action).map(ActionDeclaration::name);
+    return find(renames.to(), key).filter(is -> renamed.equals(Optional.of(is.call().action())));
   }
 
   public static JobEvent.Firing firing(Program program, Schedule schedule, Instant at) {

@@ -19,7 +19,6 @@ import dev.docket.internal.projection.bulk.JobSelection;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import java.util.Optional;
 
 /** Selects the instances that follow a job's cursor, under the program in force. */
 record JobPages(ReadStore store, ProgramCache programs, JobService jobs) {
@@ -60,9 +59,7 @@ record JobPages(ReadStore store, ProgramCache programs, JobService jobs) {
   }
 
   private static Schedule schedule(Renames renames, JobEvent.Firing firing, JobEvent.Terms terms) {
-    Optional<String> action = renames.action(terms.action()).map(ActionDeclaration::name);
-    return ScheduleKeys.find(renames.to(), firing.key())
-        .filter(schedule -> action.equals(Optional.of(schedule.call().action())))
+    return ScheduleKeys.successor(renames, firing.key(), terms.action())
         .orElseThrow(
             () ->
                 ErrorCode.INVALID_TRANSITION.refusal(

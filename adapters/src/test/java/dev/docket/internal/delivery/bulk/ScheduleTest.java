@@ -131,6 +131,28 @@ class ScheduleTest {
   }
 
   @Test
+  void aMissedFiringOutlivesAnyChangeButOfItsTimesOrItsAction() {
+    try (var node = new BulkFixture(Location.memory()).deploy(withSchedules(DAILY))) {
+      node.commit("create", "a", Map.of("dueOn", "2030-01-01"));
+      String corrected = withSchedules(DAILY.replace("< today", "<= today").replace("' '", "';'"));
+      String renamed =
+          corrected
+              .replace("bill.chase", "bill.remind")
+              .replace("chase:\n", "remind:\n                renamedFrom: chase\n");
+      String replaced = renamed.replaceAll("bill.remind.*}}", "bill.close}}");
+
+      int day = 2;
+      for (String program : List.of(corrected, renamed, replaced)) {
+        node.clock.set(Instant.parse("2030-01-0%sT12:00:00Z".formatted(day++)));
+        node.deploy(program).docket.deliverDue();
+      }
+
+      assertThat(node.values("seen")).containsEntry("a", "2030-01-02;2030-01-03;");
+      assertThat(node.jobs()).hasSize(2);
+    }
+  }
+
+  @Test
   void aFiringThatSelectsNothingAddsOneEventAndIsNotRepeated() {
     try (var node = new BulkFixture(Location.memory()).deploy(withSchedules(DAILY))) {
       for (int tenant = 0; tenant < 70; tenant++) {

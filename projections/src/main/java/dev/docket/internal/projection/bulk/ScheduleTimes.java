@@ -7,12 +7,11 @@ import dev.docket.bulk.ListBulkJobs;
 import dev.docket.bulk.ListSchedules;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Schedule;
 import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.json.CanonicalJson;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
@@ -22,13 +21,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Works out each schedule's next firing. That follows its last firing, or else the deployment that
- * added or last changed it, so a new schedule never fires for the past.
+ * added it or changed its times or action, so a new schedule never fires for the past.
  */
 public final class ScheduleTimes {
 
@@ -89,31 +87,25 @@ public final class ScheduleTimes {
   private Instant unchangedSince(ReadSnapshot snapshot, String key, Instant last) {
     LogReader log = snapshot.log();
     List<Long> journals = ProgramCache.deploymentPositions(log);
-    Optional<List<Object>> declared = declaration(snapshot.program(), key);
     for (int generation = Math.toIntExact(snapshot.program().generation()); ; generation--) {
       LoggedEvent seed =
           LogFormat.CODEC.decode(log.at(journals.get(generation - 1) - 1).orElseThrow());
       Instant deployedAt = ((DeploymentSeed) seed.payload()).at();
       if (!deployedAt.isAfter(last)
-          || !declaration(programs.generation(log, generation - 1), key).equals(declared)) {
+          || !continues(
+              new Renames(programs.generation(log, generation - 1), snapshot.program()), key)) {
         return deployedAt;
       }
     }
   }
 
-  private static Optional<List<Object>> declaration(Program program, String key) {
-    EffectiveBlueprint blueprint = program.blueprint();
-    return ScheduleKeys.find(program, key)
-        .map(
-            schedule ->
-                List.of(
-                    blueprint.timeZone(),
-                    CanonicalJson.text(
-                        blueprint
-                            .source()
-                            .path("modules")
-                            .path(schedule.module())
-                            .path("schedules")
-                            .path(schedule.name()))));
+  /** Whether the earlier program has the schedule too, with the same times and the same action. */
+  private static boolean continues(Renames renames, String key) {
+    Schedule was = ScheduleKeys.find(renames.from(), key).orElse(null);
+    return was != null
+        && renames.from().blueprint().timeZone().equals(renames.to().blueprint().timeZone())
+        && ScheduleKeys.successor(renames, key, was.call().action())
+            .filter(is -> is.cron().text().equals(was.cron().text()))
+            .isPresent();
   }
 }
