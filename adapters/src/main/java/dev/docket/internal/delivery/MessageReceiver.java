@@ -17,8 +17,9 @@ import dev.docket.inbound.ReceiveMessage.Answer;
 import dev.docket.inbound.ReceiveMessage.Result;
 import dev.docket.internal.action.decision.context.MessageScope;
 import dev.docket.internal.action.record.ActionReceipt;
-import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.InboundRoute;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ReceiptKey;
@@ -61,8 +62,8 @@ public record MessageReceiver(
       throw ErrorCode.TOO_LARGE.refusal(
           "The body is larger than " + InboundMessage.MAX_BYTES + " bytes.");
     }
-    EffectiveBlueprint program = store.read(ReadSnapshot::program).blueprint();
-    InboundRoute route = program.inbound().get(request.route());
+    Program program = store.read(ReadSnapshot::program);
+    InboundRoute route = program.blueprint().inbound().get(request.route());
     if (route == null) {
       throw ErrorCode.NOT_FOUND.refusal("There is no such route.");
     }
@@ -74,25 +75,28 @@ public record MessageReceiver(
     }
     Map<String, String> headers = new TreeMap<>(message.headers());
     headers.keySet().removeAll(CREDENTIALS);
-    var scope = new MessageScope(program, route, body, headers, clock.instant());
+    var scope = new MessageScope(program.blueprint(), route, body, headers, clock.instant());
     return CompletableFuture.completedFuture(scope)
-        .thenCompose(unused -> apply(route, verified.messageId(), scope))
+        .thenCompose(unused -> apply(program, route, verified.messageId(), scope))
         .exceptionally(failure -> unrecorded(route, verified.messageId(), failure));
   }
 
   private CompletableFuture<Answer> apply(
-      InboundRoute route, String messageId, MessageScope scope) {
+      Program program, InboundRoute route, String messageId, MessageScope scope) {
     if (!scope.applies()) {
       return CompletableFuture.completedFuture(Answer.of(Result.SKIPPED));
     }
     String tenant = scope.tenant();
-    if (wasCommitted(route.formerTokens(), tenant, messageId)) {
+    String module = Renames.moduleKey(program, route.module());
+    List<String> keys =
+        route.names().stream().map(name -> key(module + "." + name, messageId)).toList();
+    if (keys.stream().skip(1).anyMatch(former -> wasCommitted(tenant, former))) {
       return CompletableFuture.completedFuture(Answer.of(Result.REPEATED));
     }
     try {
       ActionRequest request =
           ActionRequest.of(scope.command())
-              .withKey(key(route.token(), messageId))
+              .withKey(keys.get(0))
               .withSource(ReceiveMessage.SOURCE + route.token())
               .withLineage(new ActionRequest.Lineage(null, messageId));
       return trusted
@@ -100,7 +104,7 @@ public record MessageReceiver(
           .thenApply(record -> answer(tenant, record));
     } catch (RefusedException noCommand) {
       // An earlier program may have been able to read the message.
-      if (wasCommitted(List.of(route.token()), tenant, messageId)) {
+      if (wasCommitted(tenant, keys.get(0))) {
         return CompletableFuture.completedFuture(Answer.of(Result.REPEATED));
       }
       throw noCommand;
@@ -114,15 +118,12 @@ public record MessageReceiver(
         : new Answer(result, tenant, record, record.error());
   }
 
-  private boolean wasCommitted(List<String> routes, String tenant, String messageId) {
-    return !routes.isEmpty()
-        && store.read(
+  private boolean wasCommitted(String tenant, String key) {
+    return store
+        .read(
             snapshot ->
-                routes.stream()
-                    .map(
-                        route ->
-                            ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key(route, messageId)))
-                    .anyMatch(key -> ReceiptIndex.in(snapshot).find(key).isPresent()));
+                ReceiptIndex.in(snapshot).find(ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key)))
+        .isPresent();
   }
 
   /**

@@ -186,6 +186,19 @@ class MessageReceiverTest {
     }
 
     @Test
+    void aRepeatIsKnownAfterItsModuleHasBeenRenamedTwice() {
+      send("m.added", "e1", body("a", "1"));
+      try {
+        deploy(PROGRAM.replace("  m:\n", "  n:\n    renamedFrom: m\n"));
+        deploy(PROGRAM.replace("  m:\n", "  o:\n    renamedFrom: n\n"));
+        assertThat(send("o.added", "e1", body("a", "1")).result()).isEqualTo(Result.REPEATED);
+      } finally {
+        deploy(PROGRAM.replace("  m:\n", "  m:\n    renamedFrom: o\n"));
+      }
+      assertThat(row()).isEqualTo("1.00 é");
+    }
+
+    @Test
     void aRefusedMessageIsDecidedAgainWhenItIsRepeated() {
       assertThat(send("m.added", "e1", body("b", "1")).record().error().code())
           .isEqualTo("NOT_FOUND");

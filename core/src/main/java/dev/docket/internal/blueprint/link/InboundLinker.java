@@ -27,9 +27,8 @@ record InboundLinker(LinkContext context) {
     var tenant = new FieldType.Text(1, Actor.MAX_TENANT_LENGTH, null);
     return new InboundRoute(
         route.token(),
-        names(module)
-            .flatMap(outer -> names(route).map(name -> outer + "." + name))
-            .skip(1)
+        module.name(),
+        Stream.concat(Stream.of(route.name()), Stream.ofNullable(route.string("renamedFrom")))
             .toList(),
         requireNonNullElse(route.string("verify"), ""),
         requireNonNullElse(route.string("target"), ""),
@@ -40,11 +39,5 @@ record InboundLinker(LinkContext context) {
             AssignmentTarget.ofKey("tenant", tenant)),
         expressions.condition(route, "when", ExpressionScope.message()),
         new CallLinker(context, expressions).systemCall(route, ExpressionScope.message()));
-  }
-
-  /** The present name comes first. */
-  private static Stream<String> names(Declaration declared) {
-    return Stream.concat(
-        Stream.of(declared.name()), Stream.ofNullable(declared.string("renamedFrom")));
   }
 }

@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
  * A route on which signed messages from outside become commands.
  *
  * @param token {@code module.name}
- * @param formerTokens what the route was called before it or its module was renamed
+ * @param names its name within its module, and then the one that it was renamed from, if any
  * @param verifier {@code name@version}
  * @param tenant null for the default tenant
  */
 public record InboundRoute(
     String token,
-    List<String> formerTokens,
+    String module,
+    List<String> names,
     String verifier,
     String target,
     @Nullable Expression tenant,
