@@ -7,6 +7,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.blueprint.model.Lookups;
 import dev.docket.internal.json.CanonicalJson;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
@@ -45,7 +46,8 @@ public final class JobFingerprint {
   }
 
   /**
-   * An input can reach a personal field by an expression of its own action, or of one that follows.
+   * An input can reach a personal field, or find an instance by one, in an expression of its own
+   * action or of one that follows.
    */
   private static boolean mayBePersonal(
       EffectiveBlueprint program, ActionDeclaration action, Input input) {
@@ -55,6 +57,12 @@ public final class JobFingerprint {
             || !input.members().isEmpty()
             || !action.then().isEmpty()
             || !action.effects().isEmpty()
+            || Lookups.in(entity, action)
+                .anyMatch(
+                    key ->
+                        program
+                            .personal()
+                            .isPersonal(program.entity(key.entity()), List.of(key.field())))
             || entity.slots().stream()
                 .anyMatch(
                     field ->

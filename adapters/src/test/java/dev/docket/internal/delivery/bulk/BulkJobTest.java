@@ -233,6 +233,27 @@ class BulkJobTest {
     }
   }
 
+  @Test
+  void theKeyConfirmsNoGuessAtAValueThatALookupTook() {
+    String program =
+        BulkFixture.PROGRAM
+            .replace("personal: true", "personal: true, unique: true")
+            .replace("self.size < 100", "\"found('bill', {'email': input.note})\"")
+            .replace(", seen: self.seen + input.note", "");
+    try (var node = new BulkFixture(Location.memory()).deploy(program)) {
+      node.commit("create", "a", Map.of("email", "ann@example.com"));
+      Function<String, BulkRequest> naming =
+          email ->
+              BulkRequest.of("m.bill.identity.chase", "list", Map.of("note", email)).withKey("k");
+
+      assertThat(node.run(naming.apply("ann@example.com")).committed()).isEqualTo(1);
+      node.run(request("erase"));
+
+      assertThat(node.export()).doesNotContain("@example.com");
+      assertThat(node.start(naming.apply("guess@example.com")).deduped()).isTrue();
+    }
+  }
+
   private static boolean fault() {
     throw new IllegalStateException("The policy's service is down");
   }
