@@ -8,6 +8,7 @@ export async function startIssuer() {
   const { publicKey, privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   const grants = new Map();
   const refreshTokens = new Set();
+  const targets = [];
   const server = createServer(answer).listen(0, "127.0.0.1");
   await once(server, "listening");
   const url = `http://127.0.0.1:${server.address().port}`;
@@ -28,7 +29,13 @@ export async function startIssuer() {
     return { access_token: token(), token_type: "Bearer", refresh_token };
   }
 
+  /** Notes which API a request names. */
+  function note(step, parameters) {
+    targets.push([step, parameters.get("audience"), parameters.get("resource")]);
+  }
+
   function redeem(form) {
+    note(form.get("grant_type"), form);
     if (form.get("grant_type") === "refresh_token") {
       return refreshTokens.delete(form.get("refresh_token")) ? grant() : { error: "invalid_grant" };
     }
@@ -48,6 +55,7 @@ export async function startIssuer() {
     const json = (body) =>
       response.writeHead(200, { "Access-Control-Allow-Origin": "*" }).end(JSON.stringify(body));
     if (pathname === "/authorize") {
+      note("authorize", asked);
       const code = randomUUID();
       grants.set(code, asked);
       const back = new URLSearchParams({ code, state: asked.get("state") });
@@ -66,5 +74,5 @@ export async function startIssuer() {
     }
   }
 
-  return { url, token, stop: () => server.close() };
+  return { url, token, targets, stop: () => server.close() };
 }

@@ -23,6 +23,8 @@ test.beforeAll(async () => {
       DOCKET_JWT_ISSUER: issuer.url,
       DOCKET_JWT_AUDIENCE: "docket",
       DOCKET_CONSOLE_CLIENT_ID: "console",
+      DOCKET_CONSOLE_AUDIENCE: "docket",
+      DOCKET_CONSOLE_RESOURCE: "api://docket",
     },
   );
   base = server.printed;
@@ -50,6 +52,11 @@ test("single sign-on returns to the page that was asked for, and outlasts its to
   await page.evaluate((old) => sessionStorage.setItem("docket.token", old), issuer.token(-1));
   await page.reload();
   await expect(ui.title).toHaveText("Program");
+  expect(issuer.targets).toEqual([
+    ["authorize", "docket", "api://docket"],
+    ["authorization_code", null, "api://docket"],
+    ["refresh_token", null, "api://docket"],
+  ]);
 
   await ui.button("Sign out").click();
   await expect(ui.title).toHaveText("Sign in");

@@ -33,8 +33,17 @@ public record DocketProperties(
   /** Docket's routes inside an application's own web server. */
   public record Http(boolean enabled, @DefaultValue("/docket") String basePath) {}
 
-  /** How the console signs people in at the issuer. Without a client id it asks for a token. */
-  public record Console(@Nullable String clientId, @DefaultValue("openid") String scope) {}
+  /**
+   * How the console signs people in at the issuer. Without a client id it asks for a token.
+   *
+   * @param audience the parameter of that name, or empty to send none
+   * @param resource the parameter of RFC 8707
+   */
+  public record Console(
+      @Nullable String clientId,
+      @DefaultValue("openid") String scope,
+      @Nullable String audience,
+      @Nullable String resource) {}
 
   public Location location() {
     return db == null ? Location.folder(Path.of(data)) : Location.url(db);

@@ -7,11 +7,14 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.identity.Roles;
 import dev.docket.internal.support.NameRules;
+import dev.docket.token.ClaimPointers;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -22,12 +25,14 @@ final class ClaimsReader {
 
   private static final long END_OF_YEAR_9999_SECONDS = 253_402_300_799L;
 
+  private final ClaimPointers pointers;
   private final @Nullable String onlyTenant;
 
-  ClaimsReader(@Nullable String onlyTenant) {
+  ClaimsReader(ClaimPointers pointers, @Nullable String onlyTenant) {
     if (onlyTenant != null && !NameRules.isValid(onlyTenant, Actor.MAX_TENANT_LENGTH)) {
       throw new StartupException("docket.tenant " + NameRules.rule(Actor.MAX_TENANT_LENGTH) + ".");
     }
+    this.pointers = pointers;
     this.onlyTenant = onlyTenant;
   }
 
@@ -42,11 +47,27 @@ final class ClaimsReader {
     }
     var actor =
         new Actor(
-            name(claims, "sub", Actor.MAX_ID_LENGTH), tenant(claims), roles(claims), attrs(claims));
+            name(claims, pointers.subject(), Actor.MAX_ID_LENGTH),
+            tenant(claims),
+            roles(claims),
+            attrs(claims));
     if (actor.claimsSystem()) {
       throw refusal("claims " + Roles.SYSTEM + ", which no caller may be");
     }
     return new Caller(actor, expiresAt);
+  }
+
+  /** Those for whom the token is meant. */
+  List<String> audiences(JsonNode claims) {
+    JsonNode named = claims.at(pointers.audience());
+    // An access token of Cognito's has no audience, and names the client that it was issued to.
+    if (named.isMissingNode() && "access".equals(claims.path("token_use").stringValue(null))) {
+      named = claims.path("client_id");
+    }
+    return (named.isArray() ? named.valueStream() : Stream.of(named))
+        .filter(JsonNode::isString)
+        .map(JsonNode::stringValue)
+        .toList();
   }
 
   static RefusedException refusal(String predicate) {
@@ -54,10 +75,14 @@ final class ClaimsReader {
   }
 
   private String tenant(JsonNode claims) {
-    if (onlyTenant != null && !claims.has("tenant")) {
+    if (claims.at(pointers.tenant()).isMissingNode()) {
+      if (onlyTenant == null) {
+        throw refusal(
+            "needs the claim " + quoted(pointers.tenant()) + ", as docket.tenant is not set");
+      }
       return onlyTenant;
     }
-    String tenant = name(claims, "tenant", Actor.MAX_TENANT_LENGTH);
+    String tenant = name(claims, pointers.tenant(), Actor.MAX_TENANT_LENGTH);
     if (onlyTenant != null && !onlyTenant.equals(tenant)) {
       throw refusal("names a tenant that this server does not serve");
     }
@@ -73,33 +98,47 @@ final class ClaimsReader {
     return Instant.ofEpochSecond((long) seconds.numberValue().doubleValue());
   }
 
-  private static String name(JsonNode claims, String claim, int maxLength) {
-    JsonNode name = claims.path(claim);
+  private static String name(JsonNode claims, String pointer, int maxLength) {
+    JsonNode name = claims.at(pointer);
     if (!name.isString() || !NameRules.isValid(name.stringValue(), maxLength)) {
-      throw refusal("needs the claim '" + claim + "', which " + NameRules.rule(maxLength));
+      throw refusal("needs the claim " + quoted(pointer) + ", which " + NameRules.rule(maxLength));
     }
     return name.stringValue();
   }
 
-  private static List<String> roles(JsonNode claims) {
-    JsonNode roles = claims.path("roles");
+  private List<String> roles(JsonNode claims) {
+    JsonNode roles = claims.at(pointers.roles());
+    if (roles.isMissingNode() || roles.isNull()) {
+      return List.of();
+    }
+    if (roles.isString()) {
+      return Arrays.stream(roles.stringValue().split(" ")).filter(role -> !role.isEmpty()).toList();
+    }
     if (!roles.isArray() || !roles.valueStream().allMatch(JsonNode::isString)) {
-      throw refusal("needs the claim 'roles', a list of strings");
+      throw refusal(
+          "has " + quoted(pointers.roles()) + " that is neither a list of strings nor a text");
     }
     return roles.valueStream().map(JsonNode::stringValue).toList();
   }
 
-  private static Map<String, String> attrs(JsonNode claims) {
-    if (!claims.hasNonNull("attrs")) {
+  private Map<String, String> attrs(JsonNode claims) {
+    JsonNode given = claims.at(pointers.attrs());
+    if (given.isMissingNode() || given.isNull()) {
       return Map.of();
     }
-    JsonNode given = claims.path("attrs");
     if (!given.isObject() || given.valueStream().anyMatch(JsonNode::isContainer)) {
-      throw refusal("has 'attrs' that is not an object of strings, numbers and booleans");
+      throw refusal(
+          "has "
+              + quoted(pointers.attrs())
+              + " that is not an object of strings, numbers and booleans");
     }
     return given
         .propertyStream()
         .filter(attr -> !attr.getValue().isNull())
         .collect(Collectors.toMap(Map.Entry::getKey, attr -> attr.getValue().asString()));
+  }
+
+  private static String quoted(String pointer) {
+    return "'" + pointer.substring(1) + "'";
   }
 }

@@ -4,6 +4,7 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.token.TokenSettings;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the built-in identity provider that the token settings describe. */
@@ -17,13 +18,13 @@ public final class IdentityProviders {
    */
   public static IdentityProvider create(
       TokenSettings settings, Path data, @Nullable String onlyTenant) {
-    var claims = new ClaimsReader(onlyTenant);
+    var claims = new ClaimsReader(settings.claims(), onlyTenant);
     String issuer = settings.issuer();
-    String audience = settings.audience();
-    if (issuer == null && audience == null) {
+    List<String> audience = settings.audience();
+    if (issuer == null && audience.isEmpty()) {
       return new SharedKeyIdentityProvider(SharedKey.of(settings, data), claims);
     }
-    if (issuer == null || audience == null || audience.isBlank()) {
+    if (issuer == null || audience.isEmpty() || audience.stream().anyMatch(String::isBlank)) {
       throw new StartupException(
           "Set docket.jwt.issuer and docket.jwt.audience together, or neither.");
     }

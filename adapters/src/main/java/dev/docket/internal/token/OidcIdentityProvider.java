@@ -12,15 +12,17 @@ import java.io.IOException;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URL;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
-/** Accepts tokens that an OpenID Connect issuer signed for this audience with a published key. */
+/** Accepts tokens that an OpenID Connect issuer signed for an audience with a published key. */
 public record OidcIdentityProvider(
     String issuer,
-    String audience,
+    List<String> audience,
     SignatureVerifier signatures,
     ClaimsReader claims,
     JsonNode document)
@@ -45,7 +47,7 @@ public record OidcIdentityProvider(
   public record Endpoints(URI authorization, URI token) {}
 
   /** Asks the issuer where its keys are. Throws {@link StartupException} if it does not say. */
-  static OidcIdentityProvider discover(String issuer, String audience, ClaimsReader claims) {
+  static OidcIdentityProvider discover(String issuer, List<String> audience, ClaimsReader claims) {
     var retriever = new DefaultResourceRetriever(TIMEOUT_MS, TIMEOUT_MS, MAX_DOCUMENT_BYTES);
     URL discovery =
         secureUrl(
@@ -87,10 +89,7 @@ public record OidcIdentityProvider(
     if (!equalsText(signed.path("iss"), issuer)) {
       throw ClaimsReader.refusal("is from another issuer");
     }
-    JsonNode audiences = signed.path("aud");
-    if (!equalsText(audiences, audience)
-        && !(audiences.isArray()
-            && audiences.valueStream().anyMatch(one -> equalsText(one, audience)))) {
+    if (Collections.disjoint(claims.audiences(signed), audience)) {
       throw ClaimsReader.refusal("is for another audience");
     }
     return claims.caller(signed);

@@ -13,6 +13,7 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DataFolder;
+import dev.docket.token.ClaimPointers;
 import dev.docket.token.TokenSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +21,8 @@ import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.HexFormat;
+import tools.jackson.core.JsonPointer;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The HS256 key: the UTF-8 bytes of a secret. Its holder can sign a token for any actor. */
@@ -74,14 +77,17 @@ public final class SharedKey {
 
   /** A token for the actor. */
   public String sign(Actor actor, Instant expiresAt) {
-    ObjectNode claims =
-        Json.object()
-            .put("sub", actor.id())
-            .put("tenant", actor.tenant())
-            .put("exp", expiresAt.getEpochSecond())
-            .set("roles", Json.tree(actor.roles()));
+    return sign(actor, expiresAt, ClaimPointers.DEFAULT);
+  }
+
+  /** A token that holds the actor where the pointers say. */
+  public String sign(Actor actor, Instant expiresAt, ClaimPointers pointers) {
+    ObjectNode claims = Json.object().put("exp", expiresAt.getEpochSecond());
+    put(claims, pointers.subject(), actor.id());
+    put(claims, pointers.tenant(), actor.tenant());
+    put(claims, pointers.roles(), actor.roles());
     if (!actor.attrs().isEmpty()) {
-      claims.set("attrs", Json.tree(actor.attrs()));
+      put(claims, pointers.attrs(), actor.attrs());
     }
     var header = new JWSHeader.Builder(JWSAlgorithm.HS256).type(JOSEObjectType.JWT).build();
     var token = new JWSObject(header, new Payload(Json.bytes(claims)));
@@ -91,6 +97,13 @@ public final class SharedKey {
       throw new IllegalStateException("HS256 is not available", failure);
     }
     return token.serialize();
+  }
+
+  private static void put(ObjectNode claims, String pointer, Object value) {
+    JsonPointer place = JsonPointer.compile(pointer);
+    claims
+        .withObject(place.head(), JsonNode.OverwriteMode.ALL, false)
+        .set(place.last().getMatchingProperty(), Json.tree(value));
   }
 
   byte[] bytes() {

@@ -1,18 +1,13 @@
 package dev.docket.internal.token;
 
+import static dev.docket.internal.token.MockIssuer.sign;
 import static dev.docket.internal.token.SharedKeyIdentityProviderTest.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.JWSObject;
-import com.nimbusds.jose.Payload;
-import com.nimbusds.jose.crypto.RSASSASigner;
-import com.nimbusds.jose.jwk.JWKSet;
 import com.nimbusds.jose.jwk.RSAKey;
 import com.nimbusds.jose.jwk.gen.RSAKeyGenerator;
-import com.sun.net.httpserver.HttpServer;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
 import dev.docket.fixtures.conformance.IdentityConformance;
@@ -21,12 +16,9 @@ import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.json.Json;
 import dev.docket.token.TokenSettings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -38,9 +30,7 @@ class OidcIdentityProviderTest extends IdentityConformance {
   private static RSAKey first;
   private static RSAKey second;
 
-  private final AtomicInteger keyFetches = new AtomicInteger();
-  private volatile RSAKey published = first;
-  private HttpServer server;
+  private MockIssuer server;
   private String issuer;
   private IdentityProvider identity;
 
@@ -62,24 +52,14 @@ class OidcIdentityProviderTest extends IdentityConformance {
 
   @BeforeEach
   void serveAnIssuer() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    issuer = "http://127.0.0.1:" + server.getAddress().getPort() + "/realm";
-    serve(
-        "/realm/.well-known/openid-configuration",
-        () -> Map.of("issuer", issuer, "jwks_uri", issuer + "/keys"));
-    serve(
-        "/realm/keys",
-        () -> {
-          keyFetches.incrementAndGet();
-          return new JWKSet(published).toJSONObject();
-        });
-    server.start();
+    server = new MockIssuer("/realm", first);
+    issuer = server.url();
     identity = provider(issuer, "docket");
   }
 
   @AfterEach
   void stop() {
-    server.stop(0);
+    server.close();
   }
 
   @Test
@@ -104,7 +84,7 @@ class OidcIdentityProviderTest extends IdentityConformance {
   @Test
   void aRotatedKeyIsFetched() throws Exception {
     identity.verify(sign(claims(), first));
-    published = second;
+    server.publish(second);
     assertThat(identity.verify(sign(claims(), second)).actor().id()).isEqualTo("ann");
     assertRefused(identity, sign(claims(), first), "not signed with a key");
   }
@@ -115,12 +95,12 @@ class OidcIdentityProviderTest extends IdentityConformance {
     for (int i = 0; i < 20; i++) {
       assertRefused(identity, token, "not signed with a key");
     }
-    assertThat(keyFetches).hasValueLessThan(5);
+    assertThat(server.keyFetches()).isLessThan(5);
   }
 
   @Test
   void anIssuerThatIsDownIsNotTheCallersFault() throws Exception {
-    server.stop(0);
+    server.close();
     String token = sign(claims(), first);
     for (int i = 0; i < 5; i++) {
       assertThatThrownBy(() -> identity.verify(token))
@@ -148,28 +128,12 @@ class OidcIdentityProviderTest extends IdentityConformance {
 
   private static IdentityProvider provider(String issuer, String audience) {
     return IdentityProviders.create(
-        new TokenSettings(issuer, audience, SECRET), Path.of("unused"), null);
+        new TokenSettings(issuer, audience == null ? null : List.of(audience), SECRET, null),
+        Path.of("unused"),
+        null);
   }
 
   private ObjectNode claims() {
     return SharedKeyIdentityProviderTest.claims().put("iss", issuer).put("aud", "docket");
-  }
-
-  private static String sign(ObjectNode claims, RSAKey key) throws Exception {
-    var header = new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build();
-    var token = new JWSObject(header, new Payload(claims.toString()));
-    token.sign(new RSASSASigner(key));
-    return token.serialize();
-  }
-
-  private void serve(String path, Supplier<Object> document) {
-    server.createContext(
-        path,
-        exchange -> {
-          byte[] body = Json.bytes(document.get());
-          exchange.sendResponseHeaders(200, body.length);
-          exchange.getResponseBody().write(body);
-          exchange.close();
-        });
   }
 }

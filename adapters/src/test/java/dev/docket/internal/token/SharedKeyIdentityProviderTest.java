@@ -16,6 +16,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.json.Json;
+import dev.docket.token.ClaimPointers;
 import dev.docket.token.TokenSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class SharedKeyIdentityProviderTest extends IdentityConformance {
@@ -80,8 +82,9 @@ class SharedKeyIdentityProviderTest extends IdentityConformance {
           sub    | 7                       | 'sub'
           sub    | "a\\nb"                 | 'sub'
           sub    | "docket:system"         | docket:system
-          roles  |                         | 'roles'
-          roles  | "a"                     | 'roles'
+          roles  | {"a": true}             | 'roles'
+          roles  | ["a", 1]                | 'roles'
+          roles  | "a docket:system"       | docket:system
           roles  | ["a", "docket:system"]  | docket:system
           tenant |                         | 'tenant'
           tenant | ""                      | 'tenant'
@@ -91,6 +94,34 @@ class SharedKeyIdentityProviderTest extends IdentityConformance {
     ObjectNode claims =
         value == null ? claims().without(claim) : claims().set(claim, Json.parse(value));
     assertRefused(identity, sign(claims), cause);
+  }
+
+  @Test
+  void rolesMayBeOneTextOrAbsent() throws Exception {
+    assertThat(identity.verify(sign(claims().put("roles", " a  b"))).actor().roles())
+        .containsExactly("a", "b");
+    assertThat(identity.verify(sign(claims().without("roles"))).actor().roles()).isEmpty();
+    assertThat(identity.verify(sign(claims().putNull("roles"))).actor().roles()).isEmpty();
+  }
+
+  @Test
+  void aTokenIsSignedAndReadWhereThePointersSay() {
+    var pointers = new ClaimPointers("/oid", "/a~1b/roles", "/orgs/0", "/a~1b/more", null);
+    IdentityProvider moved =
+        IdentityProviders.create(
+            new TokenSettings(null, null, SECRET, pointers), Path.of("unused"), null);
+    var ann = new Actor("ann", "acme", List.of("a"), Map.of("desk", "7"));
+    Instant soon = Instant.now().plusSeconds(600);
+    assertThat(moved.verify(SharedKey.of(SECRET).sign(ann, soon, pointers)).actor()).isEqualTo(ann);
+    assertRefused(moved, SharedKey.of(SECRET).sign(ann, soon), "'oid'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "/", "realm_access.roles", "/a~b", "/https://example.com/roles"})
+  void aMalformedPointerStopsTheStart(String pointer) {
+    assertThatThrownBy(() -> new ClaimPointers(null, pointer, null, null, null))
+        .isInstanceOf(StartupException.class)
+        .hasMessageContaining("docket.jwt.claims.roles is '" + pointer + "'");
   }
 
   @Test
@@ -163,6 +194,6 @@ class SharedKeyIdentityProviderTest extends IdentityConformance {
 
   private static IdentityProvider provider(String onlyTenant) {
     return IdentityProviders.create(
-        new TokenSettings(null, null, SECRET), Path.of("unused"), onlyTenant);
+        new TokenSettings(null, null, SECRET, null), Path.of("unused"), onlyTenant);
   }
 }

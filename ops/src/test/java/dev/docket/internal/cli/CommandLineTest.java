@@ -75,7 +75,7 @@ class CommandLineTest {
             "--attr=desk=7");
 
     assertThat(
-            IdentityProviders.create(new TokenSettings(null, null, secret), folder, null)
+            IdentityProviders.create(new TokenSettings(null, null, secret, null), folder, null)
                 .verify(run.out().strip())
                 .actor())
         .isEqualTo(new Actor("s", "default", List.of("a", "b"), Map.of("desk", "7")));

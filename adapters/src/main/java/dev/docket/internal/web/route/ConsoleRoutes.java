@@ -1,6 +1,7 @@
 package dev.docket.internal.web.route;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
@@ -14,6 +15,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +50,16 @@ final class ConsoleRoutes {
   /** Without {@code oidc}, the console takes only a pasted token. */
   record SignIn(@Nullable Oidc oidc) {}
 
-  /** What the authorization code flow needs. None of it is secret. */
+  /**
+   * What the authorization code flow needs. None of it is secret.
+   *
+   * @param target the parameters that tell the issuer which API the token is for
+   */
   record Oidc(
       OidcIdentityProvider.Endpoints endpoints,
       String clientId,
       String scope,
-      @Nullable String audience) {}
+      Map<String, String> target) {}
 
   ConsoleRoutes(DocketProperties properties, IdentityProvider identity) {
     Oidc oidc = oidc(properties, identity);
@@ -69,8 +75,18 @@ final class ConsoleRoutes {
     if (!(identity instanceof OidcIdentityProvider issuer)) {
       throw new StartupException("docket.console.client-id needs docket.jwt.issuer.");
     }
-    return new Oidc(
-        issuer.endpoints(), clientId, properties.console().scope(), properties.jwt().audience());
+    DocketProperties.Console console = properties.console();
+    return new Oidc(issuer.endpoints(), clientId, console.scope(), target(console, issuer));
+  }
+
+  private static Map<String, String> target(
+      DocketProperties.Console console, OidcIdentityProvider issuer) {
+    String resource = requireNonNullElse(console.resource(), "");
+    String audience =
+        requireNonNullElse(console.audience(), resource.isBlank() ? issuer.audience().get(0) : "");
+    var target = new TreeMap<>(Map.of("audience", audience, "resource", resource));
+    target.values().removeIf(String::isBlank);
+    return target;
   }
 
   @Anonymous

@@ -7,6 +7,7 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.token.SharedKey;
+import dev.docket.token.ClaimPointers;
 import dev.docket.token.TokenSettings;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,8 +66,15 @@ public final class TokenCommand implements Runnable {
     Actor actor = actor();
     Instant expiresAt = Instant.now().plus(lifetime());
     String secret = terminal.variable("DOCKET_JWT_SECRET");
-    var settings = new TokenSettings(terminal.variable("DOCKET_JWT_ISSUER"), null, secret);
-    terminal.line(SharedKey.of(settings, store.data()).sign(actor, expiresAt));
+    var claims =
+        new ClaimPointers(
+            terminal.variable("DOCKET_JWT_CLAIMS_SUBJECT"),
+            terminal.variable("DOCKET_JWT_CLAIMS_ROLES"),
+            terminal.variable("DOCKET_JWT_CLAIMS_TENANT"),
+            terminal.variable("DOCKET_JWT_CLAIMS_ATTRS"),
+            null);
+    var settings = new TokenSettings(terminal.variable("DOCKET_JWT_ISSUER"), null, secret, claims);
+    terminal.line(SharedKey.of(settings, store.data()).sign(actor, expiresAt, claims));
   }
 
   private Actor actor() {

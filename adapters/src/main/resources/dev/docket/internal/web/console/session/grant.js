@@ -18,12 +18,10 @@ export async function redeem(endpoint, form) {
   if (!grant.access_token) {
     throw issuerRefused(grant);
   }
-  const { client_id } = form;
+  const { client_id, resource } = form;
+  const next = { grant_type: "refresh_token", client_id, ...(resource && { resource }) };
   const refresh_token = grant.refresh_token ?? form.refresh_token;
-  useToken(
-    grant.access_token,
-    refresh_token && { endpoint, form: { grant_type: "refresh_token", client_id, refresh_token } },
-  );
+  useToken(grant.access_token, refresh_token && { endpoint, form: { ...next, refresh_token } });
 }
 
 /**

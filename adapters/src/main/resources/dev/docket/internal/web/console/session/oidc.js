@@ -11,7 +11,7 @@ const REDIRECT_URI = new URL("console/", BASE).href;
  * @property {{authorization: string, token: string}} endpoints
  * @property {string} clientId
  * @property {string} scope
- * @property {string} audience
+ * @property {{audience?: string, resource?: string}} target
  */
 
 /** @returns {Promise<Oidc | undefined>} */
@@ -33,7 +33,7 @@ export async function leaveForIssuer(oidc) {
     client_id: oidc.clientId,
     redirect_uri: REDIRECT_URI,
     scope: oidc.scope,
-    audience: oidc.audience,
+    ...oidc.target,
     state: attempt.state,
     code_challenge: await challenge(attempt.verifier),
     code_challenge_method: "S256",
@@ -57,12 +57,14 @@ export async function returnFromIssuer() {
   if (answer.has("error")) {
     throw issuerRefused(Object.fromEntries(answer));
   }
+  const { resource } = attempt.oidc.target;
   await redeem(attempt.oidc.endpoints.token, {
     grant_type: "authorization_code",
     code: answer.get("code") ?? "",
     client_id: attempt.oidc.clientId,
     redirect_uri: REDIRECT_URI,
     code_verifier: attempt.verifier,
+    ...(resource && { resource }),
   });
 }
 
