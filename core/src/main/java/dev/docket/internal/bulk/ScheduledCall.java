@@ -5,17 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.decision.Stage;
-import dev.docket.error.ErrorCode;
-import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.DecisionInputs;
-import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.ExternalChecks;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.decision.context.CheckEvaluator;
 import dev.docket.internal.action.decision.context.DecisionContext;
 import dev.docket.internal.action.decision.context.ScopeBinding;
-import dev.docket.internal.action.decision.context.StageRefusal;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.action.decision.workspace.InstanceView;
 import dev.docket.internal.action.decision.workspace.Workspace;
@@ -23,7 +19,6 @@ import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.EvaluationScope;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.expression.ExpressionFailure;
-import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Schedule;
@@ -53,20 +48,17 @@ record ScheduledCall(EffectiveBlueprint program, Schedule schedule, State state)
             context, "self", InstanceView.at(workspace, instance, InstanceTimeline.NOW));
     var evaluator =
         new CheckEvaluator(Trace.OFF, new Trace.Command(0, 0, call.action(), id, null, call), null);
-    try {
-      if (!workspace.exists(instance) || !meetsCondition(scope)) {
-        return Optional.empty();
-      }
-      ObjectNode payload = evaluator.evaluateCall(Stage.PAYLOAD, call, scope).payload();
-      return Optional.of(
-          ActionRequest.of(new ActionCommand(call.action(), id, null, payload, Map.of()))
-              .withSource("schedule:" + schedule.token()));
-    } catch (StageRefusal refusal) {
-      throw new RefusedException(refusal.problem());
-    } catch (StepBudget.Exhausted | DecisionLimits.ExceededException exceeded) {
-      throw ErrorCode.BUDGET_EXCEEDED.refusal(
-          "A schedule's expressions have the limits of one request.");
-    }
+    return CheckEvaluator.outsideDecision(
+        "A schedule's",
+        () -> {
+          if (!workspace.exists(instance) || !meetsCondition(scope)) {
+            return Optional.empty();
+          }
+          ObjectNode payload = evaluator.evaluateCall(Stage.PAYLOAD, call, scope).payload();
+          return Optional.of(
+              ActionRequest.of(new ActionCommand(call.action(), id, null, payload, Map.of()))
+                  .withSource("schedule:" + schedule.token()));
+        });
   }
 
   /** As in a projection, a condition that has no value is not met. */

@@ -142,7 +142,7 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
   }
 
   /** Runs an evaluation that is part of no decision, and throws its refusal as a request's. */
-  static <T> T outsideDecision(String whose, Supplier<T> evaluation) {
+  public static <T> T outsideDecision(String whose, Supplier<T> evaluation) {
     try {
       return evaluation.get();
     } catch (StageRefusal refusal) {
@@ -150,6 +150,8 @@ public record CheckEvaluator(Trace trace, Trace.Command command, @Nullable Insta
     } catch (StepBudget.Exhausted exhausted) {
       throw ErrorCode.BUDGET_EXCEEDED.refusal(
           whose + " expressions may take at most " + DecisionLimits.STEPS + " steps.");
+    } catch (DecisionLimits.ExceededException exceeded) {
+      throw ErrorCode.BUDGET_EXCEEDED.refusal(requireNonNull(exceeded.getMessage()));
     }
   }
 
