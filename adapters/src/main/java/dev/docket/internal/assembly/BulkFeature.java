@@ -47,6 +47,7 @@ final class BulkFeature {
     var requests =
         new BulkRequests(
             store,
+            programs,
             jobs,
             dispatcher,
             (snapshot, request) -> dryRunner.plan(DecisionViews.of(snapshot, programs), request),

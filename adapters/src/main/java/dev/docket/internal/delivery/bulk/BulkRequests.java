@@ -28,9 +28,11 @@ import dev.docket.internal.bulk.JobState;
 import dev.docket.internal.bulk.JobSteps;
 import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.JobSelection;
+import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.support.NameRules;
@@ -48,6 +50,7 @@ import tools.jackson.databind.JsonNode;
 /** Checks a caller's request for a job, and starts the job or runs it dry. */
 public record BulkRequests(
     ReadStore store,
+    ProgramCache programs,
     JobService jobs,
     JobDispatcher dispatcher,
     Planner planner,
@@ -154,11 +157,28 @@ public record BulkRequests(
     JsonNode input = JobService.inputOf(request);
     var terms =
         new JobEvent.Terms(actor, program.generation(), action.name(), JobService.digest(input));
-    String fingerprint = JobFingerprint.of(program.blueprint(), action, request);
+    String fingerprint =
+        earlier
+            .map(JobState::start)
+            .filter(start -> request.resume() && goesOnUnderAnotherProgram(snapshot, start, action))
+            .map(JobEvent.Started::fingerprint)
+            .orElseGet(() -> JobFingerprint.of(program.blueprint(), action, request));
     return new Start(
         new JobEvent.Started(
             jobs.now(), actor.id(), terms, null, snapshot.position(), total, fingerprint),
         input);
+  }
+
+  /** A deployment may force a request to change, so after one only the action is compared. */
+  private boolean goesOnUnderAnotherProgram(
+      ReadSnapshot snapshot, JobEvent.Started start, ActionDeclaration action) {
+    JobEvent.Terms first = start.terms();
+    return start.firing() == null
+        && first.generation() != snapshot.program().generation()
+        && new Renames(programs.generation(snapshot.log(), first.generation()), snapshot.program())
+            .action(first.action())
+            .filter(renamed -> renamed.name().equals(action.name()))
+            .isPresent();
   }
 
   /**

@@ -71,7 +71,7 @@ record JobPages(ReadStore store, ProgramCache programs, JobService jobs) {
     ActionDeclaration action = renames.action(terms.action()).orElse(null);
     if (action == null || !renames.keepsNames()) {
       throw ErrorCode.INVALID_TRANSITION.refusal(
-          "A deployment renamed something, or removed the job's action. If the request still means the same, send it again with its idempotencyKey and resume.");
+          "A deployment renamed something, or removed the job's action. Send the request in the present names, with its idempotencyKey and resume.");
     }
     return JobSelection.ofCaller(
         snapshot, terms.actor(), request.selection(action.entity()), jobs.now());

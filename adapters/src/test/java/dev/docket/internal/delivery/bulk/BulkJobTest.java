@@ -205,6 +205,27 @@ class BulkJobTest {
     }
   }
 
+  @Test
+  void aJobIsResumedUnderTheNewNamesOfWhatItsRequestHad() {
+    try (var node = new BulkFixture(Location.memory()).deploy(BulkFixture.PROGRAM)) {
+      node.createMany(2);
+      BulkJob stopped = node.start(request("chase").withKey("k"));
+      node.deploy(
+              BulkFixture.PROGRAM.replace(
+                  "chase:\n", "remind:\n                renamedFrom: chase\n"))
+          .docket
+          .deliverDue();
+
+      assertRefused(
+          node,
+          new StartBulkJob(node.as("clerk"), request("close").withKey("k").resuming()),
+          "IDEMPOTENCY_REUSE");
+      assertThat(node.run(request("remind").withKey("k").resuming()))
+          .returns(stopped.jobId(), BulkJob::jobId)
+          .returns(2L, BulkJob::committed);
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void personalValuesOfTheFilterAndPayloadOutliveNoErasure(DatabaseVendor vendor) {
