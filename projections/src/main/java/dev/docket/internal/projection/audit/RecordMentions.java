@@ -38,6 +38,10 @@ public final class RecordMentions {
         terms.migrated(instance.entityId(), instance.id()));
   }
 
+  public List<Long> sentBy(String tenant, String actor) {
+    return find(new IndexTerms(tenant).actor(actor));
+  }
+
   /** The refused records that hold one of these texts, in any letter case. */
   public List<Long> refusalsWith(String tenant, Stream<String> texts) {
     return find(texts.map(new IndexTerms(tenant)::refusedText).toArray(UUID[]::new));

@@ -2,6 +2,7 @@ package dev.docket.internal.projection.personal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
@@ -10,6 +11,7 @@ import dev.docket.internal.blueprint.expression.compiler.KeyValue;
 import dev.docket.internal.blueprint.model.CollectionField;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LoggedEvent;
@@ -19,6 +21,7 @@ import dev.docket.internal.projection.personal.Source.Instance;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,6 +39,7 @@ final class AttemptInstances {
   final Ownership ownership;
   final MarkHistory.Marked marked;
   private final long position;
+  private final Actor actor;
   private final List<RecordedReads.HolderRead> holders;
   private final Map<Instance, List<Version>> versions = new LinkedHashMap<>();
   private final Map<Long, Version> beforeEvents = new HashMap<>();
@@ -43,11 +47,19 @@ final class AttemptInstances {
   private final Map<String, List<Instance>> generated = new HashMap<>();
   private final Map<String, Map<Instance, Set<Source>>> referrers = new HashMap<>();
 
+  /** What each ref would name, had the writes been made that the log does not have. */
+  private final Map<RefOf, Set<Instance>> proposed = new HashMap<>();
+
+  private int unnamed;
+
+  private record RefOf(Instance instance, String ref) {}
+
   AttemptInstances(Ownership ownership, LoggedAttempt logged) {
     this.ownership = ownership;
     ActionSeed seed = logged.attempt().seed();
     marked = ownership.marks.at(seed.generation());
     position = logged.attempt().seedPosition();
+    actor = seed.actor();
     holders = seed.reads().holders();
     for (RecordedReads.InstanceRead read : seed.reads().instances()) {
       if (read.values() != null) {
@@ -136,6 +148,47 @@ final class AttemptInstances {
     String key = Integer.toString(codec(instance).fieldId(field));
     return versions.getOrDefault(instance, List.of()).stream()
         .map(version -> version.values().path(key));
+  }
+
+  /** The value at a path that starts with {@code actor}. */
+  JsonNode claim(List<String> path) {
+    JsonNode value = Json.tree(actor);
+    for (String name : path.subList(1, path.size())) {
+      value = value.path(name);
+    }
+    return value;
+  }
+
+  /** Whether the attempt neither read nor wrote the instance's values. */
+  boolean lacks(Instance instance) {
+    return !versions.containsKey(instance);
+  }
+
+  /** Stands for an instance that would have been created. No stored id holds a NUL. */
+  Instance unnamed(Entity entity) {
+    return new Instance(entity.name(), "\0" + unnamed++);
+  }
+
+  void propose(Instance instance, Field ref, List<Instance> targets) {
+    proposed
+        .computeIfAbsent(new RefOf(instance, ref.name()), key -> new HashSet<>())
+        .addAll(targets);
+  }
+
+  Set<Instance> proposed(Instance instance, String ref) {
+    return proposed.getOrDefault(new RefOf(instance, ref), Set.of());
+  }
+
+  /** What a ref named in the attempt, or would have. The log answers for an unread instance. */
+  Set<Instance> named(Instance instance, Field ref) {
+    Set<Instance> named = new HashSet<>(proposed(instance, ref.name()));
+    Stream<String> ids =
+        named.isEmpty() && lacks(instance)
+            ? marked.subject(entity(instance.entity()), ref.name()).stream()
+                .flatMap(id -> ownership.named(known(instance).get(0), id).stream())
+            : values(instance, ref).flatMap(value -> value.stringValueOpt().stream());
+    ids.forEach(id -> named.add(new Instance(((FieldType.Ref) ref.type()).to(), id)));
+    return named;
   }
 
   Set<Source> members(Instance parent, CollectionField collection) {

@@ -45,6 +45,12 @@ final class CommandFlow {
   private final Set<Source> personal = new HashSet<>();
   private final Set<Visit> visits = new LinkedHashSet<>();
   private final Set<Visit> laterVisits = new HashSet<>();
+  private final boolean committed;
+
+  /** The creates that are being followed and that got no id. */
+  private final Set<String> unnamedCreates = new HashSet<>();
+
+  private boolean reachesSubject;
 
   /** An action that may have run, on any of some instances. */
   record Visit(String action, List<Instance> self, Members input) {
@@ -54,7 +60,8 @@ final class CommandFlow {
   }
 
   /** {@code standsForSubject} names the entities whose personal inputs are the subject's anyway. */
-  CommandFlow(AttemptInstances instances, Predicate<String> standsForSubject) {
+  CommandFlow(AttemptInstances instances, boolean committed, Predicate<String> standsForSubject) {
+    this.committed = committed;
     this.instances = instances;
     this.standsForSubject = standsForSubject;
     evaluator = new SourceEvaluator(instances);
@@ -67,6 +74,11 @@ final class CommandFlow {
 
   Set<Visit> visits() {
     return visits;
+  }
+
+  /** Whether any of the actions takes or writes a value of the subject's, sent or not. */
+  boolean reachesSubject() {
+    return reachesSubject;
   }
 
   void follow(Visit visit) {
@@ -84,7 +96,17 @@ final class CommandFlow {
     }
     ActionDeclaration action = action(visit.action());
     Entity entity = instances.entity(action.entity());
+    if (action.kind() == ActionDeclaration.Kind.CREATE
+        && visit.self().isEmpty()
+        && unnamedCreates.add(action.name())) {
+      follow(new Visit(action.name(), List.of(instances.unnamed(entity)), visit.input()), later);
+      unnamedCreates.remove(action.name());
+      return;
+    }
     Scope scope = visit.scope();
+    visit.self().stream()
+        .filter(self -> !committed || instances.lacks(self))
+        .forEach(self -> proposeRefs(self, action, visit));
     markInputs(visit, action.inputs(), List.of(visit.input()));
     Lookups.in(entity, action).forEach(key -> markKey(key, visit, scope));
     for (Field field : entity.slots()) {
@@ -109,6 +131,28 @@ final class CommandFlow {
       for (Scope each : scopes) {
         Lookups.in(step).forEach(key -> markKey(key, visit, each));
         follow(step.call(), each, later);
+      }
+    }
+    action.effects().stream().flatMap(RefRoutes::calls).forEach(call -> followLater(call, scope));
+  }
+
+  /** In the order of the fields, since an initial value reads those before it. */
+  private void proposeRefs(Instance self, ActionDeclaration action, Visit visit) {
+    Entity entity = instances.entity(action.entity());
+    for (Field field : entity.slots()) {
+      if (field.type() instanceof FieldType.Ref ref
+          && action.fieldOf(entity, field.name()) != null) {
+        instances.propose(
+            self, field, SourceEvaluator.instancesIn(visit.input().get(field.name()), ref.to()));
+      }
+    }
+    for (Field field : entity.slots()) {
+      Expression value = action.valueOf(field);
+      if (field.type() instanceof FieldType.Ref ref && value != null) {
+        instances.propose(
+            self,
+            field,
+            SourceEvaluator.instancesIn(evaluator.read(value, visit.scope()), ref.to()));
       }
     }
   }
@@ -149,7 +193,7 @@ final class CommandFlow {
         call.id() == null
             ? List.of()
             : SourceEvaluator.instancesIn(evaluator.evaluate(call.id(), scope), callee.entity());
-    if (self.isEmpty() && !later) {
+    if (self.isEmpty() && !later && (committed || call.id() != null)) {
       self =
           call.id() == null
               ? likeliest(instances.generated(callee.entity()), callee, input)
@@ -223,11 +267,14 @@ final class CommandFlow {
 
   private boolean isSubjects(Visit visit, Set<String> subjects, List<Members> rows) {
     ActionDeclaration action = action(visit.action());
-    return subjects.stream()
-        .anyMatch(
-            subject ->
-                standsForSubject.test(action.entity())
-                    || leadsToSubject(visit, action, subject, rows));
+    boolean found =
+        subjects.stream()
+            .anyMatch(
+                subject ->
+                    standsForSubject.test(action.entity())
+                        || leadsToSubject(visit, action, subject, rows));
+    reachesSubject |= found;
+    return found;
   }
 
   /**
@@ -250,7 +297,12 @@ final class CommandFlow {
                         .toList())
             .filter(found -> !found.isEmpty())
             .findFirst()
-            .orElse(List.of());
+            .orElseGet(
+                () ->
+                    visit.self().stream()
+                        .filter(instances::lacks)
+                        .flatMap(self -> instances.proposed(self, ref).stream())
+                        .toList());
     if (!named.isEmpty()) {
       return named.stream().anyMatch(instances::isSubject);
     }

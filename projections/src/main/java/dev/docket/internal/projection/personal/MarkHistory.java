@@ -44,6 +44,7 @@ final class MarkHistory {
   /** Before its id, this stands for a ref that an earlier program lacks. */
   private static final String LATER_REF = "#";
 
+  final RefRoutes routes = new RefRoutes();
   private final LongFunction<Program> programs;
   private final Program today;
 
@@ -106,6 +107,7 @@ final class MarkHistory {
     }
     for (long generation = today.generation(); generation > 0; generation--) {
       index(at(generation));
+      routes.add(at(generation), this::subjects);
     }
   }
 

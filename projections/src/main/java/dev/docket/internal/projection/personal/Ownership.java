@@ -1,7 +1,5 @@
 package dev.docket.internal.projection.personal;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.action.instance.InstanceEvent;
@@ -14,7 +12,9 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.audit.RecordMentions;
 import java.util.Collection;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -78,24 +78,27 @@ final class Ownership {
     if (!isSubject && marks.target(ref) != subject.entityId()) {
       return false;
     }
-    String named = marks.named(ref, version.values());
-    if (named == null) {
-      NavigableMap<Long, String> history =
-          histories.get(new RefOf(version.instance(), ref), this::history);
-      if (history.isEmpty()) {
-        return isSubject;
-      }
-      named =
-          requireNonNullElse(history.floorEntry(version.position()), history.firstEntry())
-              .getValue();
-    }
-    return isSubject(marks.target(ref), named);
+    return named(version, ref).map(id -> isSubject(marks.target(ref), id)).orElse(isSubject);
+  }
+
+  /** The id that the ref names, else the last that it named, else the first that it names later. */
+  Optional<String> named(Version version, int ref) {
+    return Optional.ofNullable(marks.named(ref, version.values()))
+        .or(
+            () -> {
+              NavigableMap<Long, String> history =
+                  histories.get(new RefOf(version.instance(), ref), this::history);
+              return Optional.ofNullable(history.floorEntry(version.position()))
+                  .or(() -> Optional.ofNullable(history.firstEntry()))
+                  .map(Map.Entry::getValue);
+            });
   }
 
   private NavigableMap<Long, String> history(RefOf key) {
     InstanceStream instance = key.instance();
     Stream<LogEntry> own =
         UnicodeText.spellings(instance.id()).stream()
+            .filter(FieldConstraints::isStorable)
             .flatMap(id -> log.entries(instance(instance.entityId(), id).streamId().encode(), 0));
     Stream<LogEntry> migrated =
         marks.wasMigrated(key.ref())

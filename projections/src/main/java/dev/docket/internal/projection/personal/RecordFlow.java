@@ -9,7 +9,6 @@ import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.blueprint.expression.Expression;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
-import dev.docket.internal.blueprint.model.EffectDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.projection.audit.LoggedAttempt;
@@ -23,7 +22,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -135,7 +133,9 @@ final class RecordFlow {
         command.index() == SentCommand.refusedIndex(part.logged().attempt())
             ? collisions(part)
             : Set.of();
-    var flow = new CommandFlow(part.instances(), entity -> recognised || collided.contains(entity));
+    var flow =
+        new CommandFlow(
+            part.instances(), committed, entity -> recognised || collided.contains(entity));
     if (action != null) {
       flow.follow(new Visit(action.name(), Stream.ofNullable(self).toList(), command.input()));
     }
@@ -152,6 +152,7 @@ final class RecordFlow {
     }
     personal.addAll(flow.personal());
     if (recognised
+        || (!committed && flow.reachesSubject())
         || flow.personal().stream().anyMatch(Sent.class::isInstance)
         || (self != null && part.instances().concernsSubject(self))
         || owners(part, command).anyMatch(part.instances()::isSubject)) {
@@ -212,7 +213,7 @@ final class RecordFlow {
    * Works back from what the effect's calls make personal, to the request and the effect's answer.
    */
   private void followCalls(Part part, Decision.PlannedEffect effect) {
-    var flow = new CommandFlow(part.instances(), entity -> false);
+    var flow = new CommandFlow(part.instances(), true, entity -> false);
     var evaluator = new SourceEvaluator(part.instances());
     for (ActionCall call : calls(part, effect)) {
       for (Scope scope : callScopes(part, effect)) {
@@ -265,10 +266,7 @@ final class RecordFlow {
   }
 
   private static List<ActionCall> calls(Part part, Decision.PlannedEffect planned) {
-    EffectDeclaration effect = part.action(planned.action()).effect(planned.name());
-    return Stream.of(effect.send(), effect.onSuccess(), effect.onFailure())
-        .filter(Objects::nonNull)
-        .toList();
+    return RefRoutes.calls(part.action(planned.action()).effect(planned.name())).toList();
   }
 
   private static List<Scope> callScopes(Part part, Decision.PlannedEffect effect) {

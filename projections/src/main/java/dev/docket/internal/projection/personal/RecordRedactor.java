@@ -3,6 +3,7 @@ package dev.docket.internal.projection.personal;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.GetOrigins;
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
@@ -94,10 +95,18 @@ final class RecordRedactor {
     return linkedRecords;
   }
 
+  Actor actor() {
+    return record.firstSeed().actor();
+  }
+
+  /** All that the record read or wrote. */
+  Stream<Ownership.Version> versions() {
+    return flow.parts().stream().flatMap(part -> part.instances().all());
+  }
+
   /** The instances that the record shows to have held the subject's values. */
   Stream<InstanceStream> holders() {
-    return flow.parts().stream()
-        .flatMap(part -> part.instances().all())
+    return versions()
         .filter(
             version ->
                 ownership.owns(version, ownership.marks.subjects(version.instance().entityId())))

@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.personal;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.audit.GetSubject;
 import dev.docket.internal.action.instance.InstanceStream;
@@ -11,13 +12,18 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.RecordMentions;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +48,14 @@ public final class Redactor {
   private final Ownership ownership;
   private final EffectLinks links = new EffectLinks();
   private final Set<InstanceStream> holders = new LinkedHashSet<>();
+
+  /** The holders, and the instances whose {@link RefRoutes routes} lead to one. */
+  private final Set<InstanceStream> searched = new HashSet<>();
+
+  /** For an instance that is not searched yet, those whose routes have named it. */
+  private final Map<InstanceStream, Set<InstanceStream>> referrers = new HashMap<>();
+
+  private final Set<String> actors = new HashSet<>();
   private final Set<String> knownTexts = new HashSet<>();
   private final Set<Long> seen = new HashSet<>();
   private final NavigableSet<Long> pending = new TreeSet<>();
@@ -66,6 +80,7 @@ public final class Redactor {
     this.subject = subject;
     ownership = new Ownership(new MarkHistory(programs, today), log, mentions, subject);
     addHolder(subject);
+    addActor(subject.id());
     addMigratedReferrers(state);
     search();
     // These are recognised by values that the others hold, so a search after a kill needs those.
@@ -73,7 +88,7 @@ public final class Redactor {
     pending.addAll(
         mentions.refusalsWith(
             subject.tenant(),
-            Stream.concat(knownTexts.stream(), holders.stream().map(InstanceStream::id))));
+            Stream.concat(knownTexts.stream(), searched.stream().map(InstanceStream::id))));
     search();
     found.stream().filter(position -> !attributed.contains(position)).forEach(first::add);
   }
@@ -127,6 +142,13 @@ public final class Redactor {
     int known = links.size();
     RecordRedactor record = redactRecord(entry);
     record.holders().forEach(this::addHolder);
+    record.versions().forEach(this::addRoutes);
+    if (Json.tree(record.actor())
+        .path("attrs")
+        .valueStream()
+        .anyMatch(value -> subject.id().equals(value.stringValue(null)))) {
+      addActor(record.actor().id());
+    }
     if (record.gainsValues()) {
       first.add(entry.position());
     }
@@ -140,11 +162,43 @@ public final class Redactor {
   }
 
   private void addHolder(InstanceStream holder) {
-    if (holders.add(holder)) {
-      mentions.positions(holder).stream()
-          .filter(position -> !seen.contains(position))
-          .forEach(pending::add);
+    holders.add(holder);
+    addSearched(holder);
+  }
+
+  private void addSearched(InstanceStream instance) {
+    var next = new ArrayDeque<>(List.of(instance));
+    while (!next.isEmpty()) {
+      InstanceStream each = next.remove();
+      if (searched.add(each)) {
+        addPending(mentions.positions(each));
+        next.addAll(requireNonNullElse(referrers.remove(each), Set.of()));
+      }
     }
+  }
+
+  private void addRoutes(Ownership.Version version) {
+    for (int ref : ownership.marks.routes.from(version.instance().entityId())) {
+      String id = ownership.marks.named(ref, version.values());
+      if (id != null) {
+        InstanceStream target = ownership.instance(ownership.marks.target(ref), id);
+        if (searched.contains(target)) {
+          addSearched(version.instance());
+        } else {
+          referrers.computeIfAbsent(target, key -> new HashSet<>()).add(version.instance());
+        }
+      }
+    }
+  }
+
+  private void addActor(String id) {
+    if (ownership.marks.routes.startAtActor() && actors.add(id)) {
+      addPending(mentions.sentBy(subject.tenant(), id));
+    }
+  }
+
+  private void addPending(List<Long> positions) {
+    positions.stream().filter(position -> !seen.contains(position)).forEach(pending::add);
   }
 
   /** No record names the subject for a ref that a migration set. */

@@ -30,6 +30,9 @@ sealed interface Source {
   /** A {@link Sent} value as it was sent, which may therefore be used as an id. */
   record Verbatim(Sent place, JsonNode value) implements Source {}
 
+  /** The actor's id or one of its attributes, which may be used as an id. */
+  record Claim(String text) implements Source {}
+
   /** The result or the failure of an effect. */
   record Answer(String effectId) implements Source {}
 
@@ -40,9 +43,10 @@ sealed interface Source {
     }
   }
 
-  /** The values inside all rows, with each sent one reduced to its place. */
+  /** The values inside all rows, with each sent one reduced to its place. No claim is erased. */
   static Stream<Source> leaves(Set<Source> value) {
     return value.stream()
+        .filter(source -> !(source instanceof Claim))
         .flatMap(
             source ->
                 source instanceof Members row

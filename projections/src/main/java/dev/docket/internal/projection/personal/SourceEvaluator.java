@@ -17,9 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Evaluates expressions to their sources. It needs only ids and refs, which are never erased, so it
@@ -67,6 +65,9 @@ record SourceEvaluator(AttemptInstances instances) {
     for (List<String> path : PersonalPaths.of(expression)) {
       String lookedUp = InstanceFinder.entityOf(path.get(0));
       Set<Source> found = lookedUp == null ? scope.get(path.get(0)) : instances.met(lookedUp);
+      if (path.get(0).equals("actor")) {
+        instances.claim(path).stringValueOpt().map(Source.Claim::new).ifPresent(all::add);
+      }
       for (String name : path.subList(1, path.size())) {
         found = select(found, name);
       }
@@ -109,9 +110,11 @@ record SourceEvaluator(AttemptInstances instances) {
             source ->
                 source instanceof Verbatim sent && sent.value().isString()
                     ? Stream.of(new Instance(entity, sent.value().stringValue()))
-                    : source instanceof Instance instance && instance.entity().equals(entity)
-                        ? Stream.of(instance)
-                        : Stream.empty())
+                    : source instanceof Source.Claim claim
+                        ? Stream.of(new Instance(entity, claim.text()))
+                        : source instanceof Instance instance && instance.entity().equals(entity)
+                            ? Stream.of(instance)
+                            : Stream.empty())
         .toList();
   }
 
@@ -130,12 +133,8 @@ record SourceEvaluator(AttemptInstances instances) {
       CollectionField collection = entity.collections().get(name);
       return collection == null ? Set.of(instance) : members(instance, collection);
     }
-    if (field.type() instanceof FieldType.Ref ref) {
-      return instances
-          .values(instance, field)
-          .filter(JsonNode::isString)
-          .<Source>map(id -> new Instance(ref.to(), id.stringValue()))
-          .collect(Collectors.toSet());
+    if (field.type() instanceof FieldType.Ref) {
+      return Set.copyOf(instances.named(instance, field));
     }
     return instances.ownsRead(instance, instances.marked.subjects(entity, field))
         ? Set.of(Source.Stored.PERSONAL)

@@ -1,0 +1,81 @@
+blueprint: flats
+roles: [clerk]
+modules:
+  m:
+    entities:
+      person:
+        facets:
+          identity:
+            fields:
+              name: {type: string, required: true, personal: true}
+              town: {type: string, default: Ayr}
+            actions:
+              create: {roles: [clerk]}
+              erase: {roles: [clerk]}
+      lease:
+        facets:
+          identity:
+            fields:
+              person: {type: ref, to: person, required: true}
+              open: {type: boolean, default: false}
+            actions:
+              create: {roles: [clerk]}
+              complain:
+                roles: [clerk]
+                input: {text: {type: string}}
+                rules: &open {open: {check: self.open}}
+                then: [{action: ticket.create, payload: {lease: self, text: input.text}}]
+              mention:
+                roles: [clerk]
+                input: {text: {type: string}}
+                then: [{when: self.open, action: ticket.create, payload: {lease: self, text: input.text}}]
+              remind:
+                roles: [clerk]
+                input: {text: {type: string}}
+                rules: *open
+                effects:
+                  later: {adapter: action@1, delay: P1D, send: {action: ticket.create, payload: {lease: self, text: input.text}}}
+              inspect:
+                roles: [clerk]
+                input: {rooms: {type: list, of: {fields: {photos: {type: list, of: file}}}}}
+                rules: *open
+                then: [{each: input.rooms, action: room.create, payload: {lease: self, photos: item.photos}}]
+      room:
+        facets:
+          identity:
+            fields:
+              lease: {type: ref, to: lease, required: true}
+            actions:
+              create:
+                roles: [clerk]
+                input: {photos: {type: list, of: file, default: []}}
+                then: [{each: input.photos, action: photo.create, payload: {room: self, file: item}}]
+      photo:
+        facets:
+          identity:
+            fields:
+              room: {type: ref, to: room, required: true}
+              person: {type: ref, to: person, initial: self.room.lease.person}
+              file: {type: file, personal: person}
+              caption: {type: string, personal: person}
+            actions:
+              create: {roles: [clerk]}
+      ticket:
+        facets:
+          identity:
+            fields:
+              lease: {type: ref, to: lease, required: true}
+              person: {type: ref, to: person, initial: self.lease.person}
+              text: {type: string, personal: person}
+              rank: {type: integer}
+            actions:
+              create: {roles: [clerk, "docket:system"]}
+              update: {roles: [clerk]}
+      wish:
+        facets:
+          identity:
+            fields:
+              person: {type: ref, to: person, initial: actor.id}
+              text: {type: string, personal: person}
+            actions:
+              create: {roles: [clerk]}
