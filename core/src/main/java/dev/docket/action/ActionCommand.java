@@ -1,26 +1,24 @@
 package dev.docket.action;
 
-import dev.docket.internal.json.ExactJson;
-import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** One action on one instance. {@code create} takes the caller's id or makes one. */
 public record ActionCommand(
     String action,
     @Nullable String id,
     @Nullable Long ifVersion,
-    @ExactJson ObjectNode payload,
+    Values payload,
     Map<String, Attachment> evidence) {
 
   /** A document offered as evidence. */
   public record Attachment(String mediaType, String base64) {}
 
   public static ActionCommand of(String action, @Nullable String id, Map<String, ?> payload) {
-    return new ActionCommand(action, id, null, (ObjectNode) Json.tree(payload), Map.of());
+    return new ActionCommand(action, id, null, Values.of(payload), Map.of());
   }
 
   public ActionCommand withVersion(long ifVersion) {

@@ -1,11 +1,10 @@
 package dev.docket.action;
 
 import dev.docket.error.Problem;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The durable answer to a request, as its caller may see it.
@@ -30,7 +29,7 @@ public record ActionRecord(
   public record Evidence(String name, String sha256, String mediaType, long bytes) {}
 
   /** A domain event. Only an auditor sees the payload of one that a {@code then} emitted. */
-  public record Event(String name, @ExactJson @Nullable ObjectNode payload) {}
+  public record Event(String name, @Nullable Values payload) {}
 
   /** Work that follows the commit. */
   public record Effect(String effectId, String name, String status) {}

@@ -1,10 +1,10 @@
 package dev.docket.action;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One or more commands, decided together. Only {@code commands} is required.
@@ -19,7 +19,7 @@ public record ActionRequest(
     boolean resume,
     Lineage lineage,
     Budget budget,
-    @ExactJson @Nullable JsonNode context) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue context) {
 
   /** What commits together. */
   public enum Atomicity {

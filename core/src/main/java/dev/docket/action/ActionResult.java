@@ -3,8 +3,7 @@ package dev.docket.action;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.docket.internal.json.ExactJson;
-import tools.jackson.databind.node.ObjectNode;
+import dev.docket.value.Values;
 
 /**
  * What one committed command of the request produced. The version is the instance's once the
@@ -15,4 +14,4 @@ public record ActionResult(
     String action,
     String id,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY) long version,
-    @ExactJson ObjectNode output) {}
+    Values output) {}

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,15 @@ public enum AdmissionError {
   public RefusedException refusal(ObjectNode details) {
     return new RefusedException(
         new Problem(
-            name(), kind, status, message, false, true, null, details, Map.of(), List.of()));
+            name(),
+            kind,
+            status,
+            message,
+            false,
+            true,
+            null,
+            Values.of(details),
+            Map.of(),
+            List.of()));
   }
 }

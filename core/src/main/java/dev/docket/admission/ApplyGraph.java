@@ -5,10 +5,9 @@ import dev.docket.graph.GraphDiff;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -20,7 +19,7 @@ public record ApplyGraph(
     Actor actor,
     String cluster,
     GraphSpec graph,
-    @ExactJson @Nullable JsonNode input,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue input,
     boolean dryRun,
     @Nullable Long ifGeneration,
     @Nullable String idempotencyKey)
@@ -46,6 +45,25 @@ public record ApplyGraph(
     }
   }
 
+  /** Takes the input as a map, a record, a list or a scalar. */
+  public ApplyGraph(
+      Actor actor,
+      String cluster,
+      GraphSpec graph,
+      @Nullable Object input,
+      boolean dryRun,
+      @Nullable Long ifGeneration,
+      @Nullable String idempotencyKey) {
+    this(
+        actor,
+        cluster,
+        graph,
+        ProtocolLimits.normalizedInput(input),
+        dryRun,
+        ifGeneration,
+        idempotencyKey);
+  }
+
   public static ApplyGraph dryRun(Actor actor, String cluster, GraphSpec graph) {
     return new ApplyGraph(actor, cluster, graph, null, true, null, null);
   }
@@ -59,7 +77,7 @@ public record ApplyGraph(
   public ObjectNode params() {
     ObjectNode params = Json.object().set("graph", graph.toJson()).put("dryRun", dryRun);
     if (input != null) {
-      params.set("input", input);
+      params.set("input", Json.tree(input));
     }
     return ifGeneration == null ? params : params.put("ifGeneration", ifGeneration);
   }

@@ -4,11 +4,10 @@ import dev.docket.api.Query;
 import dev.docket.graph.GraphDiff;
 import dev.docket.identity.Actor;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Who changed a cluster, when and how, oldest first.
@@ -29,7 +28,7 @@ public record ListHistory(Actor actor, String cluster, long after, int limit)
   public record Entry(
       long sequence,
       String method,
-      @ExactJson ObjectNode params,
+      Values params,
       String actor,
       Instant at,
       long generation,

@@ -1,11 +1,11 @@
 package dev.docket.admission;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.identity.Actor;
 import dev.docket.internal.admission.protocol.ProtocolLimits;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -18,7 +18,7 @@ public record ResubmitRun(
     String cluster,
     long ifGeneration,
     String ifRunId,
-    @ExactJson @Nullable JsonNode replacementInput,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue replacementInput,
     String idempotencyKey)
     implements Mutation<ResubmitRun.Result> {
 
@@ -39,6 +39,23 @@ public record ResubmitRun(
     replacementInput = ProtocolLimits.normalizedInput(replacementInput);
   }
 
+  /** Takes the input as a map, a record, a list or a scalar. */
+  public ResubmitRun(
+      Actor actor,
+      String cluster,
+      long ifGeneration,
+      String ifRunId,
+      @Nullable Object replacementInput,
+      String idempotencyKey) {
+    this(
+        actor,
+        cluster,
+        ifGeneration,
+        ifRunId,
+        ProtocolLimits.normalizedInput(replacementInput),
+        idempotencyKey);
+  }
+
   @Override
   public String method() {
     return "resubmit";
@@ -47,7 +64,9 @@ public record ResubmitRun(
   @Override
   public ObjectNode params() {
     ObjectNode params = Json.object().put("ifGeneration", ifGeneration).put("ifRunId", ifRunId);
-    return replacementInput == null ? params : params.set("replacementInput", replacementInput);
+    return replacementInput == null
+        ? params
+        : params.set("replacementInput", Json.tree(replacementInput));
   }
 
   @Override

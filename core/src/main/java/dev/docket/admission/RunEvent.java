@@ -2,9 +2,8 @@ package dev.docket.admission;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.graph.GraphSpec;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** One event of a run, as watchers get it. Each takes one cursor. */
 public record RunEvent(String runId, String cursor, Body event) {
@@ -34,5 +33,5 @@ public record RunEvent(String runId, String cursor, Body event) {
   }
 
   /** What a run was started with. */
-  public record Start(String runId, GraphSpec spec, @ExactJson JsonNode seedInput) {}
+  public record Start(String runId, GraphSpec spec, AnyValue seedInput) {}
 }

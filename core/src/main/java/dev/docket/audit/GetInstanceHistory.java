@@ -3,13 +3,12 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.support.AuditPaging;
+import dev.docket.value.AnyValue;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Each version of one instance, newest first, under today's names. */
 public record GetInstanceHistory(
@@ -44,7 +43,7 @@ public record GetInstanceHistory(
    *
    * @param source the field's {@code migrate}, or else {@code conversion} or {@code freezeOn}
    */
-  public record MigratedValue(String field, @ExactJson JsonNode value, String source) {}
+  public record MigratedValue(String field, AnyValue value, String source) {}
 
   /**
    * What one command did to the instance.
@@ -72,8 +71,8 @@ public record GetInstanceHistory(
    */
   public record Change(
       String field,
-      @ExactJson JsonNode before,
-      @ExactJson JsonNode after,
+      AnyValue before,
+      AnyValue after,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired) {}
 
   public GetInstanceHistory {

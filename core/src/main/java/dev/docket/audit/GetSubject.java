@@ -3,13 +3,12 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.support.AuditPaging;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Everything personal that is held about one subject: what an erasure would take away. */
 public record GetSubject(Actor actor, String entity, String id, @Nullable String after, int limit)
@@ -35,7 +34,7 @@ public record GetSubject(Actor actor, String entity, String id, @Nullable String
       @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}
 
   /** An instance, with the subject's values by field. */
-  public record Holder(String entity, String id, @ExactJson ObjectNode values) {}
+  public record Holder(String entity, String id, Values values) {}
 
   /** The subject's values in one record, or in a migration, which has no {@code recordId}. */
   public record Mention(@Nullable String recordId, long position, Instant at, List<Value> values) {}
@@ -46,7 +45,7 @@ public record GetSubject(Actor actor, String entity, String id, @Nullable String
    * @param place {@code entity/id/field}, or a path that starts with {@code input}, {@code output},
    *     {@code event}, {@code effect}, {@code evidence} or {@code check}
    */
-  public record Value(String place, @ExactJson JsonNode value) {}
+  public record Value(String place, AnyValue value) {}
 
   public GetSubject {
     AuditPaging.requireLimit(limit, MAX_LIMIT);

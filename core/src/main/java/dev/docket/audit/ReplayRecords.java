@@ -1,10 +1,11 @@
 package dev.docket.audit;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.support.ContextClaims;
+import dev.docket.value.AnyValue;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -24,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record ReplayRecords(
     Actor actor,
     @Nullable List<String> records,
-    @ExactJson @Nullable JsonNode blueprint,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue blueprint,
     @Nullable Instant since)
     implements Query<ReplayReport> {
   public static final int MAX_RECORDS = 1_000;
@@ -39,7 +40,7 @@ public record ReplayRecords(
     }
   }
 
-  public ReplayRecords(Actor actor, @Nullable List<String> records, @Nullable JsonNode blueprint) {
+  public ReplayRecords(Actor actor, @Nullable List<String> records, @Nullable AnyValue blueprint) {
     this(actor, records, blueprint, null);
   }
 
@@ -61,7 +62,7 @@ public record ReplayRecords(
     return new ReplayRecords(
         actor,
         body.hasNonNull("records") ? ids(body.path("records")) : null,
-        blueprint,
+        AnyValue.ofNullable(blueprint),
         body.hasNonNull("since") ? time(body.path("since")) : null);
   }
 

@@ -1,9 +1,9 @@
 package dev.docket.audit;
 
-import dev.docket.internal.json.ExactJson;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The result of a replay. A resumed record counts once, and diverges if any of its attempts does.
@@ -62,7 +62,7 @@ public record ReplayReport(
       @Nullable String code,
       @Nullable String token,
       @Nullable String message,
-      @ExactJson @Nullable JsonNode detail) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue detail) {}
 
   /** How many records one rule is responsible for, and the oldest few. */
   public record Rule(String rule, long count, List<String> recordIds) {}

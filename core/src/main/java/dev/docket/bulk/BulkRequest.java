@@ -7,6 +7,7 @@ import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public record BulkRequest(
     String action,
-    @ExactJson ObjectNode payload,
+    Values payload,
     String projection,
     @Nullable Filter filter,
     @Nullable String search,
@@ -30,8 +31,7 @@ public record BulkRequest(
     boolean resume) {
 
   public static BulkRequest of(String action, String projection, Map<String, ?> payload) {
-    return new BulkRequest(
-        action, (ObjectNode) Json.tree(payload), projection, null, null, null, false);
+    return new BulkRequest(action, Values.of(payload), projection, null, null, null, false);
   }
 
   /** Refuses with {@code REQUEST_INVALID}, or {@code QUERY_INVALID} for the filter and search. */
@@ -54,7 +54,7 @@ public record BulkRequest(
     QueryRequest selection = QueryRequest.read(query);
     return new BulkRequest(
         request.requiredText("action"),
-        request.anyObject("payload"),
+        Values.of(request.anyObject("payload")),
         selection.projection(),
         selection.filter(),
         selection.search(),
@@ -72,7 +72,7 @@ public record BulkRequest(
         .put("action", action)
         .put("idempotencyKey", idempotencyKey)
         .put("resume", resume)
-        .set("payload", payload);
+        .set("payload", Json.tree(payload));
   }
 
   /** The query for the instances that it selects, given the action's entity. */

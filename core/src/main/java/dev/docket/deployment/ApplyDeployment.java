@@ -2,10 +2,8 @@ package dev.docket.deployment;
 
 import dev.docket.api.Command;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
-import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Admits a program: links it, checks it against the data, and puts it in force for every tenant.
@@ -16,13 +14,13 @@ import tools.jackson.databind.JsonNode;
  */
 public record ApplyDeployment(
     Actor actor,
-    @ExactJson JsonNode blueprint,
+    AnyValue blueprint,
     boolean dryRun,
     @Nullable Long ifGeneration,
     @Nullable String idempotencyKey)
     implements Command<DeploymentResult> {
 
   public static ApplyDeployment of(Actor actor, String yaml, String idempotencyKey) {
-    return new ApplyDeployment(actor, Json.NODES.stringNode(yaml), false, null, idempotencyKey);
+    return new ApplyDeployment(actor, AnyValue.of(yaml), false, null, idempotencyKey);
   }
 }

@@ -1,14 +1,13 @@
 package dev.docket.deployment;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What differs between two programs, by declaration.
@@ -46,8 +45,8 @@ public record BlueprintDiff(
   public record Edit(
       String token,
       String key,
-      @ExactJson @Nullable JsonNode before,
-      @ExactJson @Nullable JsonNode after) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue before,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue after) {}
 
   /** A line for each difference. Values are shown as JSON, so that no text can pass for a line. */
   public List<String> render() {
@@ -83,7 +82,7 @@ public record BlueprintDiff(
     return quoted.substring(1, quoted.length() - 1);
   }
 
-  private static String shown(@Nullable JsonNode value) {
+  private static String shown(@Nullable AnyValue value) {
     return value == null ? "(none)" : Json.text(value);
   }
 }

@@ -3,9 +3,8 @@ package dev.docket.deployment;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** The program of a generation or, if that is null, the one in force. */
 public record GetDeployment(Actor actor, @Nullable Long generation)
@@ -17,7 +16,5 @@ public record GetDeployment(Actor actor, @Nullable Long generation)
   /** All three are null before the first deployment. */
   @JsonInclude(JsonInclude.Include.ALWAYS)
   public record Result(
-      @ExactJson @Nullable JsonNode blueprint,
-      @Nullable String revision,
-      @Nullable Long generation) {}
+      @Nullable Values blueprint, @Nullable String revision, @Nullable Long generation) {}
 }

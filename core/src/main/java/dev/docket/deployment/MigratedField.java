@@ -1,10 +1,9 @@
 package dev.docket.deployment;
 
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /**
  * The values that a deployment gives to one field of existing instances.
@@ -20,7 +19,7 @@ public record MigratedField(String token, long count, List<Example> examples) {
    *
    * @param before the values that the migration replaces or reads, by field name
    */
-  public record Example(String id, @ExactJson JsonNode before, @ExactJson JsonNode after) {}
+  public record Example(String id, AnyValue before, AnyValue after) {}
 
   public List<String> render() {
     return Stream.concat(

@@ -4,10 +4,9 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.docket.blueprint.UniqueKey;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * An entity, with its fields facet by facet in the order written, the identity facet's first.
@@ -47,7 +46,8 @@ public record EntityEntry(
       boolean computed,
       @Nullable String onDelete,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
-      @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
+      @JsonProperty("default") @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable AnyValue defaultValue,
       String token) {}
 
   /**

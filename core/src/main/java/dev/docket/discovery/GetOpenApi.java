@@ -2,7 +2,7 @@ package dev.docket.discovery;
 
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import tools.jackson.databind.node.ObjectNode;
+import dev.docket.value.Values;
 
 /** Asks for the OpenAPI 3.1 document of the program in force. */
-public record GetOpenApi(Actor actor) implements Query<ObjectNode> {}
+public record GetOpenApi(Actor actor) implements Query<Values> {}

@@ -3,10 +3,9 @@ package dev.docket.discovery;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * One control of a form.
@@ -29,5 +28,6 @@ public record InputEntry(
     boolean required,
     boolean nullable,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
-    @JsonProperty("default") @ExactJson @Nullable JsonNode defaultValue,
+    @JsonProperty("default") @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable AnyValue defaultValue,
     String token) {}

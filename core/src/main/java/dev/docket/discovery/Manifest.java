@@ -2,11 +2,10 @@ package dev.docket.discovery;
 
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.port.Capabilities;
+import dev.docket.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A program as its clients see it, whole or cut to one actor's capabilities. It holds no stored
@@ -23,7 +22,7 @@ public record Manifest(
     String timeZone,
     List<String> roles,
     Actor actor,
-    @ExactJson @Nullable JsonNode config,
+    @Nullable Values config,
     List<ModuleEntry> modules,
     List<EntityEntry> entities,
     List<ProjectionEntry> projections,

@@ -1,10 +1,9 @@
 package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** A type with the options that apply to it, under the names that a program gives them. */
 public record TypeEntry(
@@ -13,8 +12,8 @@ public record TypeEntry(
     @Nullable Integer maxLength,
     @Nullable String pattern,
     @Nullable Integer scale,
-    @ExactJson @Nullable JsonNode min,
-    @ExactJson @Nullable JsonNode max,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue min,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue max,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> choices,
     @Nullable String to,
     @Nullable Integer maxItems,

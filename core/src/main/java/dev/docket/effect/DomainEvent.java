@@ -1,7 +1,6 @@
 package dev.docket.effect;
 
-import dev.docket.internal.json.ExactJson;
-import tools.jackson.databind.node.ObjectNode;
+import dev.docket.value.Values;
 
 /**
  * A fact that a committed action emitted, as an application's event handlers receive it.
@@ -16,4 +15,4 @@ public record DomainEvent(
     String name,
     String action,
     String id,
-    @ExactJson ObjectNode payload) {}
+    Values payload) {}

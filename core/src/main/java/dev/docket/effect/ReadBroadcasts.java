@@ -2,11 +2,10 @@ package dev.docket.effect;
 
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What {@code realtime@1} has published that the actor may see, oldest first.
@@ -35,5 +34,5 @@ public record ReadBroadcasts(
       String name,
       String channel,
       Instant at,
-      @ExactJson ObjectNode data) {}
+      Values data) {}
 }

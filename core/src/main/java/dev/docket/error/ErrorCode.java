@@ -1,6 +1,6 @@
 package dev.docket.error;
 
-import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 
@@ -53,7 +53,7 @@ public enum ErrorCode {
         status == 503,
         status != 500,
         null,
-        Json.object(),
+        Values.EMPTY,
         Map.of(),
         List.of());
   }

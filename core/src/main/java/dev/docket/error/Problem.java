@@ -1,12 +1,11 @@
 package dev.docket.error;
 
-import dev.docket.internal.json.ExactJson;
-import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The error envelope. It holds no stored value, SQL, path or stack, so any caller may see all of
@@ -20,7 +19,7 @@ public record Problem(
     boolean retryable,
     boolean recoverable,
     @Nullable String token,
-    @ExactJson ObjectNode details,
+    Values details,
     Map<String, String> metadata,
     List<Remedy> remedies) {
 
@@ -45,7 +44,7 @@ public record Problem(
   }
 
   public Problem withDetail(String name, Object value) {
-    ObjectNode more = details.deepCopy().set(name, Json.tree(value));
+    Values more = details.with(name, value);
     return new Problem(
         code, kind, status, message, retryable, recoverable, token, more, metadata, remedies);
   }
@@ -60,6 +59,13 @@ public record Problem(
   public Problem withRemedies(List<Remedy> remedies) {
     return new Problem(
         code, kind, status, message, retryable, recoverable, token, details, metadata, remedies);
+  }
+
+  /** The index of the request's command that was refused, if it was one of them. */
+  public OptionalInt command() {
+    return details.get("command") instanceof Long index
+        ? OptionalInt.of(index.intValue())
+        : OptionalInt.empty();
   }
 
   public boolean is(ErrorCode other) {

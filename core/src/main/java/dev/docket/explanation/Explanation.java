@@ -1,11 +1,11 @@
 package dev.docket.explanation;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.decision.Stage;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Why a request came out as it did.
@@ -28,7 +28,7 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       String token,
       String expression,
       boolean passed,
-      @ExactJson ObjectNode values,
+      Values values,
       int command,
       String action,
       @Nullable String entity,
@@ -42,6 +42,6 @@ public record Explanation(String summary, List<Check> checks, List<Change> chang
       String entity,
       @Nullable String id,
       String field,
-      @ExactJson @Nullable JsonNode before,
-      @ExactJson @Nullable JsonNode after) {}
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue before,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue after) {}
 }

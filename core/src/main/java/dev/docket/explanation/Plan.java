@@ -2,11 +2,10 @@ package dev.docket.explanation;
 
 import dev.docket.action.ActionResult;
 import dev.docket.error.Problem;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What a request would do, and whether it would be allowed now. Where a check refuses early, the
@@ -59,8 +58,7 @@ public record Plan(
    * @param name of the entity, the unique key or the sequence
    * @param values of a unique key's fields
    */
-  public record Lock(
-      String kind, String name, @Nullable String id, @ExactJson @Nullable ObjectNode values) {}
+  public record Lock(String kind, String name, @Nullable String id, @Nullable Values values) {}
 
   /** An instance whose present state the decision rests on. */
   public record Snapshot(String entity, @Nullable String id, @Nullable Long version) {}
@@ -84,8 +82,7 @@ public record Plan(
       boolean supplied) {}
 
   /** A domain event. One that is not reached is declared, and may depend on a {@code when}. */
-  public record Event(
-      String name, String action, @ExactJson @Nullable ObjectNode payload, boolean reached) {}
+  public record Event(String name, String action, @Nullable Values payload, boolean reached) {}
 
   /** Work that would follow the commit. */
   public record Effect(
@@ -94,7 +91,7 @@ public record Plan(
       String token,
       String adapter,
       @Nullable String target,
-      @ExactJson @Nullable ObjectNode payload,
+      @Nullable Values payload,
       @Nullable Instant notBefore,
       boolean reached) {}
 }

@@ -1,9 +1,8 @@
 package dev.docket.query;
 
-import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * A condition on rows. It is true or false for each: {@code ne} and {@code not} match an absent
@@ -31,7 +30,7 @@ public sealed interface Filter {
    *
    * @param value as on the wire; an array for {@code in}, and true or false for {@code isNull}
    */
-  record Test(String field, Operator operator, JsonNode value) implements Filter {}
+  record Test(String field, Operator operator, AnyValue value) implements Filter {}
 
   /**
    * True if the row's collection has a member that the projection shows the caller.
@@ -58,7 +57,7 @@ public sealed interface Filter {
 
   /** The value may be text, a number, a boolean, a LocalDate, an Instant, or a list of them. */
   static Filter test(String field, Operator operator, Object value) {
-    return new Test(field, operator, Json.tree(value));
+    return new Test(field, operator, AnyValue.of(value));
   }
 
   static Filter eq(String field, Object value) {

@@ -1,10 +1,9 @@
 package dev.docket.query;
 
-import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /**
  * What rows are grouped by, named {@code as}: a field's value, its bucket, or its band.
@@ -16,8 +15,8 @@ import tools.jackson.databind.JsonNode;
 public record GroupKey(
     String field,
     @Nullable Bucket bucket,
-    @Nullable List<JsonNode> bounds,
-    @Nullable List<JsonNode> ages,
+    @Nullable List<AnyValue> bounds,
+    @Nullable List<AnyValue> ages,
     String as) {
   public GroupKey {
     bounds = bounds == null ? null : List.copyOf(bounds);
@@ -34,10 +33,10 @@ public record GroupKey(
 
   /** Each bound may be a number, a LocalDate, an Instant, or the text of one. */
   public static GroupKey bands(String field, String as, Object... bounds) {
-    return new GroupKey(field, null, Stream.of(bounds).map(Json::tree).toList(), null, as);
+    return new GroupKey(field, null, Stream.of(bounds).map(AnyValue::of).toList(), null, as);
   }
 
   public static GroupKey ages(String field, String as, Integer... days) {
-    return new GroupKey(field, null, null, Stream.of(days).map(Json::tree).toList(), as);
+    return new GroupKey(field, null, null, Stream.of(days).map(AnyValue::of).toList(), as);
   }
 }

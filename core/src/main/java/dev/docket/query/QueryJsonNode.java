@@ -6,6 +6,7 @@ import dev.docket.error.RefusedException;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.support.QueryRefusals;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -45,6 +46,10 @@ record QueryJsonNode(String path, JsonNode json) {
       throw refusal(isPresent() ? "must be text" : "is required");
     }
     return json.stringValue();
+  }
+
+  AnyValue anyValue() {
+    return AnyValue.of(json);
   }
 
   Object value(FieldType type) {

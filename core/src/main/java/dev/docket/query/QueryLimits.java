@@ -117,7 +117,7 @@ public final class QueryLimits {
       countCollection();
       measure(any.filter(), depth + 1);
     } else if (filter instanceof Filter.Test test) {
-      listedValues += test.value().size();
+      listedValues += test.value().value() instanceof List<?> list ? list.size() : 0;
       atMost("filter", listedValues, MAX_LISTED_VALUES, "values in its lists");
     }
   }

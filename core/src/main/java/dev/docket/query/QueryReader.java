@@ -39,7 +39,7 @@ final class QueryReader {
         query.get("group").optional(QueryReader::grouping),
         query.get("include").list(include -> include(include, 1)),
         query.get("asOf").optional(QueryReader::asOf),
-        query.get("context").optional(QueryJsonNode::json));
+        query.get("context").optional(QueryJsonNode::anyValue));
   }
 
   private static Filter filter(QueryJsonNode filter, int depth) {
@@ -71,7 +71,7 @@ final class QueryReader {
     Operator operator = test.get("op").oneOf(List.of(Operator.values()), Operator::wireName);
     QueryJsonNode value = test.get("value");
     if (value.isPresent()) {
-      return new Filter.Test(field, operator, value.json());
+      return new Filter.Test(field, operator, value.anyValue());
     }
     if (operator != Operator.IS_NULL) {
       throw value.refusal(
@@ -134,8 +134,8 @@ final class QueryReader {
     return new GroupKey(
         field,
         key.get("bucket").optional(name -> name.oneOf(List.of(Bucket.values()), Bucket::wireName)),
-        key.get("bounds").optional(bounds -> bounds.list(QueryJsonNode::json)),
-        key.get("ages").optional(ages -> ages.list(QueryJsonNode::json)),
+        key.get("bounds").optional(bounds -> bounds.list(QueryJsonNode::anyValue)),
+        key.get("ages").optional(ages -> ages.list(QueryJsonNode::anyValue)),
         key.get("as").isPresent() ? key.get("as").text() : field);
   }
 

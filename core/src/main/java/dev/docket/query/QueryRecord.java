@@ -1,10 +1,9 @@
 package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One page of an answer.
@@ -21,7 +20,7 @@ public record QueryRecord(
     String revision,
     long position,
     List<QueryField> fields,
-    @ExactJson List<ObjectNode> rows,
+    List<Values> rows,
     long total,
     Paging page,
     @Nullable String advice) {

@@ -1,8 +1,10 @@
 package dev.docket.query;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.docket.internal.json.ExactJson;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -26,7 +28,7 @@ public record QueryRequest(
     @Nullable Grouping group,
     List<Include> include,
     @Nullable AsOf asOf,
-    @ExactJson @Nullable JsonNode context) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue context) {
 
   public QueryRequest {
     select = List.copyOf(select);

@@ -25,7 +25,7 @@ final class QueryWriter {
     if (request.asOf() != null) {
       json.set("asOf", Json.tree(request.asOf()));
     }
-    return request.context() == null ? json : json.set("context", request.context());
+    return request.context() == null ? json : json.set("context", Json.tree(request.context()));
   }
 
   /** Writes what a query and an include both have. */
@@ -77,7 +77,7 @@ final class QueryWriter {
     return Json.object()
         .put("field", test.field())
         .put("op", test.operator().wireName())
-        .set("value", test.value());
+        .set("value", Json.tree(test.value()));
   }
 
   private static ObjectNode connect(String connective, List<Filter> parts) {
@@ -110,10 +110,10 @@ final class QueryWriter {
       json.put("bucket", key.bucket().wireName());
     }
     if (key.bounds() != null) {
-      json.putArray("bounds").addAll(key.bounds());
+      json.set("bounds", Json.tree(key.bounds()));
     }
     if (key.ages() != null) {
-      json.putArray("ages").addAll(key.ages());
+      json.set("ages", Json.tree(key.ages()));
     }
     return json;
   }

@@ -16,6 +16,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
+import dev.docket.value.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -100,7 +101,7 @@ final class DocketLedger implements BenchmarkLedger {
                       .selecting("id", "balance")
                       .limit(500)
                       .after(cursor)));
-      page.rows()
+      Json.trees(page.rows())
           .forEach(
               row ->
                   cents[Integer.parseInt(row.get("id").asString().substring(1))] =
@@ -122,7 +123,7 @@ final class DocketLedger implements BenchmarkLedger {
             "bank.account.funds.transfer",
             BenchmarkLedger.account(from),
             null,
-            Json.object().put("to", BenchmarkLedger.account(to)).put("amount", "1.00"),
+            Values.EMPTY.with("to", BenchmarkLedger.account(to)).with("amount", "1.00"),
             Map.of());
     return committed(
         gateway.sendAndWait(new ExecuteActions(TELLER, ActionRequest.of(command).withKey(key))));

@@ -79,7 +79,7 @@ final class HeapBench {
           then.rows()
               .get(0)
               .get("all")
-              .asString()
+              .toString()
               .equals(BenchmarkLedger.ACCOUNTS * BenchmarkLedger.OPENING_CENTS / 100 + ".00"),
           "The past does not add up");
       PlainAxonAccount.require(

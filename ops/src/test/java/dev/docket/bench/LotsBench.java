@@ -19,6 +19,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.value.AnyValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -218,13 +219,13 @@ final class LotsBench {
 
     /** Each has a filter of its own, so that no answer comes from the cache. */
     void include() {
-      Filter any = new Filter.Test("left", Operator.GT, Json.tree(-random.nextInt(1 << 30)));
+      Filter any = new Filter.Test("left", Operator.GT, AnyValue.of(-random.nextInt(1 << 30)));
       QueryRequest query =
           QueryRequest.of("s.product", "list")
               .where(
                   new Filter.And(
                       List.of(
-                          new Filter.Test("id", Operator.EQ, Json.tree("used")),
+                          new Filter.Test("id", Operator.EQ, AnyValue.of("used")),
                           Filter.any("open", "list", any))))
               .including(Include.of("open", "list").where(any).limit(5));
       JsonNode page = Json.tree(docket.call(new RunQuery(CLERK, query)));

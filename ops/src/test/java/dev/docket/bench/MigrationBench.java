@@ -153,7 +153,7 @@ final class MigrationBench {
               .rows()
               .get(0)
               .get("last")
-              .asString()
+              .toString()
               .startsWith("Lee7/"),
           "A value is wrong");
       int last = during.length - 1;

@@ -3,6 +3,7 @@ package dev.docket.bench;
 import static dev.docket.bench.SalesTables.INVOICES;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.QueryChecker;
@@ -128,7 +129,8 @@ final class QueryBench {
   }
 
   private static BigDecimal lastTotal(QueryRecord page) {
-    return new BigDecimal(page.rows().get(page.rows().size() - 1).get("total").asString());
+    return new BigDecimal(
+        Json.trees(page.rows()).get(page.rows().size() - 1).get("total").asString());
   }
 
   private static void requireRows(SalesTables tables, QueryRequest request) {

@@ -65,7 +65,9 @@ final class ReportBench {
       Grouping group = Grouping.read(Json.parse("{" + report.group().replace('\'', '"') + "}"));
       QueryRequest request = INVOICES.groupedBy(group).limit(1_000);
       List<Long> counts =
-          tables.query(request).rows().stream().map(row -> row.get("count").longValue()).toList();
+          Json.trees(tables.query(request).rows()).stream()
+              .map(row -> row.get("count").longValue())
+              .toList();
       if (!sorted(counts).equals(sorted(byHand(tables, report.sql())))) {
         throw new IllegalStateException("The answers differ: " + report.name());
       }

@@ -29,6 +29,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.server.Server;
 import dev.docket.internal.token.SharedKey;
@@ -420,7 +421,8 @@ class FailoverTest {
   }
 
   private static List<String> rows(DocketAssembly node, Actor actor) {
-    return node.call(new RunQuery(actor, QueryRequest.of("desk.note", "list"))).rows().stream()
+    return Json.trees(node.call(new RunQuery(actor, QueryRequest.of("desk.note", "list"))).rows())
+        .stream()
         .map(row -> row.path("title").asString() + " by " + row.path("stamp").asString())
         .toList();
   }
@@ -474,6 +476,6 @@ class FailoverTest {
   }
 
   private static String title(TrackedEventMessage<?> message) {
-    return ((DomainEvent) message.getPayload()).payload().path("title").asString();
+    return ((DomainEvent) message.getPayload()).payload().text("title");
   }
 }

@@ -219,12 +219,13 @@ class StoreUpgradeTest {
         docket.call(new ExecuteActions(teller, ActionRequest.of(creates)));
 
         assertThat(
-                docket
-                    .call(
-                        new RunQuery(
-                            teller,
-                            QueryRequest.of("bank.account", "list").searching("zola emile")))
-                    .rows())
+                Json.trees(
+                    docket
+                        .call(
+                            new RunQuery(
+                                teller,
+                                QueryRequest.of("bank.account", "list").searching("zola emile")))
+                        .rows()))
             .map(row -> row.path("id").asString())
             .containsExactly("a1");
         assertThat(docket.engine().store().read(ReadSnapshot::catalog).hasFormat1()).isTrue();
@@ -302,7 +303,7 @@ class StoreUpgradeTest {
   }
 
   private static List<JsonNode> rows(DocketAssembly docket, QueryRequest query) {
-    return List.copyOf(docket.call(new RunQuery(RecordedQuery.READER, query)).rows());
+    return List.copyOf(Json.trees(docket.call(new RunQuery(RecordedQuery.READER, query)).rows()));
   }
 
   private static List<EffectStatus> statuses(DocketAssembly docket) {

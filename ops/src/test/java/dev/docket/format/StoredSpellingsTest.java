@@ -33,6 +33,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
+import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -105,7 +106,7 @@ class StoredSpellingsTest {
     var probe = command("member.identity.probe", "decomposed", Map.of("name", COMPOSED));
     ActionRecord old =
         docket.call(new ExecuteActions(CLERK, ActionRequest.of(probe).withKey("probe")));
-    assertThat(old.results().get(0).output())
+    assertThat(Json.tree(old.results().get(0).output()))
         .isEqualTo(json("{'found': false, 'letters': 5, 'same': false}"));
     assertThat(docket.call(new ExplainRecord(RecordedQuery.READER, old.recordId())).replay())
         .isEqualTo("identical");
@@ -185,10 +186,11 @@ class StoredSpellingsTest {
     assertThat(column("partner.name", "list", test("partner", "eq", "zo\u00eb")))
         .containsExactly("Zoe\u0308");
     assertThat(
-            send(command("member.ticket.draw", "c", Map.of("series", "s\u00e9rie")))
-                .results()
-                .get(0)
-                .output()
+            Json.tree(
+                    send(command("member.ticket.draw", "c", Map.of("series", "s\u00e9rie")))
+                        .results()
+                        .get(0)
+                        .output())
                 .path("number")
                 .asInt())
         .isEqualTo(2);
@@ -198,11 +200,15 @@ class StoredSpellingsTest {
     JsonNode program = storedProgram();
     var fields = (ObjectNode) program.at("/modules/club/entities/member/facets/identity/fields");
     fields.set("phone", json("{'type': 'string'}"));
-    assertThat(docket.call(new ApplyDeployment(ADMIN, program, false, null, "phone")).generation())
+    assertThat(
+            docket
+                .call(new ApplyDeployment(ADMIN, AnyValue.of(program), false, null, "phone"))
+                .generation())
         .isEqualTo(2);
 
     ((ObjectNode) fields.get("note")).put("unique", true);
-    assertThatThrownBy(() -> docket.call(new ApplyDeployment(ADMIN, program, true, null, null)))
+    assertThatThrownBy(
+            () -> docket.call(new ApplyDeployment(ADMIN, AnyValue.of(program), true, null, null)))
         .isInstanceOfSatisfying(
             RefusedException.class,
             refused ->
@@ -214,7 +220,7 @@ class StoredSpellingsTest {
   private List<String> column(String field, String projection, String members) {
     JsonNode query =
         json("{'entity': 'club.member', 'projection': '" + projection + "', " + members + "}");
-    return docket.call(new RunQuery(CLERK, QueryRequest.read(query))).rows().stream()
+    return Json.trees(docket.call(new RunQuery(CLERK, QueryRequest.read(query))).rows()).stream()
         .map(row -> row.path(field).asString())
         .toList();
   }

@@ -18,6 +18,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.simulation.Workload.SendRequest;
+import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -99,7 +100,7 @@ final class SimulatedNode {
         docket.call(
             new ApplyDeployment(
                 Actor.of("admin", "operations", Roles.ADMIN),
-                Json.tree(program),
+                AnyValue.of(program),
                 false,
                 ifGeneration,
                 key));

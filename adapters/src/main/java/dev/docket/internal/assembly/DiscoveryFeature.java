@@ -12,6 +12,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.Router;
 import dev.docket.port.Capabilities;
+import dev.docket.value.Values;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +33,8 @@ final class DiscoveryFeature {
 
   void serve(Router router, DryRunAudit dryRuns) {
     router.on(GetManifest.class, query -> store.read(this::discovery).manifest(query.actor()));
-    router.on(GetOpenApi.class, query -> store.read(this::discovery).openApi(query.actor()));
+    router.on(
+        GetOpenApi.class, query -> Values.of(store.read(this::discovery).openApi(query.actor())));
     router.onAsync(
         GetCapabilities.class,
         query -> dryRuns.release(store.read(snapshot -> capabilities(query, snapshot))));

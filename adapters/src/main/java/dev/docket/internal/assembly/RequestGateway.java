@@ -7,6 +7,7 @@ import dev.docket.api.Query;
 import dev.docket.api.Request;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.projection.engine.QueryPermit;
 import dev.docket.internal.support.Correlation;
@@ -79,7 +80,7 @@ final class RequestGateway implements Docket {
   private static long bytes(ExecuteActions execute) {
     long bytes = 0;
     for (ActionCommand command : execute.request().commands()) {
-      bytes += JsonWeight.of(command.payload());
+      bytes += JsonWeight.of(Json.tree(command.payload()));
       for (ActionCommand.Attachment document : command.evidence().values()) {
         bytes += document.base64().length();
       }

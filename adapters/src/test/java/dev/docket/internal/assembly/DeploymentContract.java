@@ -31,6 +31,7 @@ import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -198,9 +199,11 @@ abstract class DeploymentContract {
     execute(ActionCommand.of("bank.account.create", "b2", Map.of("number", "B-2", "owner", "bob")));
 
     assertThat(
-            docket
-                .call(new RunQuery(STAFF, QueryRequest.of("crm.customer", "list").searching("2")))
-                .rows())
+            Json.trees(
+                docket
+                    .call(
+                        new RunQuery(STAFF, QueryRequest.of("crm.customer", "list").searching("2")))
+                    .rows()))
         .extracting(row -> row.get("id").asString())
         .containsExactly("bob");
   }
@@ -219,19 +222,23 @@ abstract class DeploymentContract {
     var stricter = Json.NODES.stringNode(LEDGER.replace("value: 10000", "value: 50"));
     long position = position();
 
-    DeploymentResult dryRun = docket.call(new ApplyDeployment(ADMIN, stricter, true, 1L, null));
+    DeploymentResult dryRun =
+        docket.call(new ApplyDeployment(ADMIN, AnyValue.of(stricter), true, 1L, null));
     assertThat(dryRun.diff().render()).containsExactly("~ config.tellerLimit  value: 10000 -> 50");
-    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, 0L, "k")).details().toString())
+    assertThat(
+            problem(new ApplyDeployment(ADMIN, AnyValue.of(stricter), false, 0L, "k"))
+                .details()
+                .toString())
         .isEqualTo("{\"currentGeneration\":1}");
-    assertThat(problem(new ApplyDeployment(ADMIN, stricter, false, null, null)).code())
+    assertThat(problem(new ApplyDeployment(ADMIN, AnyValue.of(stricter), false, null, null)).code())
         .isEqualTo("SCHEMA_VIOLATION");
-    assertThat(problem(new ApplyDeployment(STAFF, stricter, false, null, "k")).code())
+    assertThat(problem(new ApplyDeployment(STAFF, AnyValue.of(stricter), false, null, "k")).code())
         .isEqualTo("ACCESS_DENIED");
     assertThat(problem(ApplyDeployment.of(ADMIN, "modules: 3", "k")).code())
         .isEqualTo("BLUEPRINT_INVALID");
     assertThat(position()).isEqualTo(position);
 
-    var apply = new ApplyDeployment(ADMIN, stricter, false, 1L, "k");
+    var apply = new ApplyDeployment(ADMIN, AnyValue.of(stricter), false, 1L, "k");
     List<DeploymentResult> twins =
         IntStream.range(0, 4).parallel().mapToObj(n -> docket.call(apply)).toList();
     assertThat(twins).extracting(DeploymentResult::generation).containsOnly(2L);
@@ -345,8 +352,7 @@ abstract class DeploymentContract {
   private void assertConflict(String program, String tokenEnd, String... ids) {
     Problem problem = problem(ApplyDeployment.of(ADMIN, program, "k"));
     JsonNode conflict =
-        problem
-            .details()
+        Json.tree(problem.details())
             .get("diagnostics")
             .valueStream()
             .filter(found -> found.get("token").asString().endsWith(tokenEnd) && found.has("count"))
@@ -373,9 +379,10 @@ abstract class DeploymentContract {
   }
 
   private List<String> column(String entity, String field) {
-    return docket
-        .call(new RunQuery(STAFF, QueryRequest.of(entity, "list").sortedBy(Sort.asc("id"))))
-        .rows()
+    return Json.trees(
+            docket
+                .call(new RunQuery(STAFF, QueryRequest.of(entity, "list").sortedBy(Sort.asc("id"))))
+                .rows())
         .stream()
         .map(row -> row.get(field).isNull() ? "" : row.get(field).asString())
         .toList();

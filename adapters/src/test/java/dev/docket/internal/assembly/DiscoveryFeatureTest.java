@@ -10,6 +10,7 @@ import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
 import dev.docket.discovery.Manifest;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
 import dev.docket.runtime.DocketRuntime;
@@ -54,7 +55,7 @@ class DiscoveryFeatureTest {
           .extracting(adapter -> adapter.port() + " " + adapter.name())
           .contains("effect webhook@1")
           .doesNotHaveDuplicates();
-      assertThat(docket.call(new GetOpenApi(OWNER)).at("/info/version").asString())
+      assertThat(Json.tree(docket.call(new GetOpenApi(OWNER))).at("/info/version").asString())
           .isEqualTo(manifest.revision());
       assertThat(docket.call(new GetCapabilities(OWNER, "house.door", "front")).actions())
           .singleElement()

@@ -47,7 +47,8 @@ class DryRunAuditTest {
         .returns(new DryRun("preflight", 1), RecordSummary::dryRun);
     RecordExplanation explained = vaults.explain(AUDITOR, found.get(0).recordId());
     assertThat(explained.summary()).startsWith("gus only asked (preflight)");
-    assertThat(explained.checks().get(0).values().get("self.amount").asLong()).isEqualTo(-1);
+    assertThat(Json.tree(explained.checks().get(0).values()).get("self.amount").asLong())
+        .isEqualTo(-1);
     assertThat(explained.replay()).isNull();
     assertThat(Json.text(vaults.explain(GUEST, explained.recordId()).checks()))
         .doesNotContain("-1");

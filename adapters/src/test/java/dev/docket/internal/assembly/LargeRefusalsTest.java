@@ -17,6 +17,7 @@ import dev.docket.audit.RecordFilter;
 import dev.docket.audit.ReplayReport;
 import dev.docket.explanation.Explanation;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -91,9 +92,10 @@ class LargeRefusalsTest {
         .singleElement()
         .matches(record -> record.recordId().equals(id) && record.commandCount() == 2);
     RecordExplanation audited = vaults.explain(AUDITOR, id);
-    assertThat(audited.checks().get(0).values().get("self.amount").asLong()).isEqualTo(-1);
+    assertThat(Json.tree(audited.checks().get(0).values()).get("self.amount").asLong())
+        .isEqualTo(-1);
     assertThat(audited.replay()).isNull();
-    assertThat(vaults.explain(GUEST, id).checks().get(0).values()).isEmpty();
+    assertThat(Json.tree(vaults.explain(GUEST, id).checks().get(0).values())).isEmpty();
     assertThat(vaults.replay(List.of(id)).skipped()).isEqualTo(1);
   }
 

@@ -21,6 +21,7 @@ import dev.docket.query.Filter;
 import dev.docket.query.Operator;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.value.Values;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
 import java.util.Collections;
@@ -244,7 +245,7 @@ class ListFieldTest {
 
   private long send(String action, String id, String payload) {
     return commit(
-        new ActionCommand("s.item." + action, id, null, (ObjectNode) json(payload), Map.of()));
+        new ActionCommand("s.item." + action, id, null, Values.of(json(payload)), Map.of()));
   }
 
   private long commit(ActionCommand command) {
@@ -254,18 +255,20 @@ class ListFieldTest {
   }
 
   private List<String> ids(Actor actor, QueryRequest query) {
-    return docket.call(new RunQuery(actor, query)).rows().stream()
+    return Json.trees(docket.call(new RunQuery(actor, query)).rows()).stream()
         .map(row -> row.get("id").asString())
         .toList();
   }
 
   private List<ObjectNode> rows(String more) {
-    return docket
-        .call(
-            new RunQuery(
-                clerk,
-                QueryRequest.read(json("{'entity': 's.item', 'projection': 'all'" + more + "}"))))
-        .rows();
+    return Json.trees(
+        docket
+            .call(
+                new RunQuery(
+                    clerk,
+                    QueryRequest.read(
+                        json("{'entity': 's.item', 'projection': 'all'" + more + "}"))))
+            .rows());
   }
 
   private JsonNode row(String id, String more) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.api.Request;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.store.Database;
@@ -111,7 +112,8 @@ abstract class RestoreContract {
               () -> {
                 for (int stamps = 1; !stop.get(); stamps++) {
                   fixture.execute("k" + stamps, MaintenanceFixture.stamp("b"));
-                  var rows = fixture.docket.call(new RunQuery(CLERK, fixture.files())).rows();
+                  var rows =
+                      Json.trees(fixture.docket.call(new RunQuery(CLERK, fixture.files())).rows());
                   assertThat(rows.get(1).get("stamps").asInt()).isEqualTo(stamps);
                 }
               });

@@ -17,6 +17,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.TestRuntimes;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Delivery;
 import dev.docket.query.Filter;
@@ -204,10 +205,13 @@ final class DeliveryFixture implements AutoCloseable {
   }
 
   String field(String entity, String id, String name) {
-    return docket
-        .call(new RunQuery(as("clerk"), QueryRequest.of(entity, "all").where(Filter.eq("id", id))))
-        .rows()
-        .get(0)
+    return Json.tree(
+            docket
+                .call(
+                    new RunQuery(
+                        as("clerk"), QueryRequest.of(entity, "all").where(Filter.eq("id", id))))
+                .rows()
+                .get(0))
         .path(name)
         .asString("");
   }

@@ -18,6 +18,7 @@ import dev.docket.inbound.ReceiveMessage;
 import dev.docket.inbound.ReceiveMessage.Result;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.signature.StandardWebhooks;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
@@ -264,11 +265,12 @@ class MessageReceiverTest {
 
     private String row() {
       JsonNode row =
-          nodes
-              .get(0)
-              .call(new RunQuery(as("clerk"), QueryRequest.of("m.tally", "list")))
-              .rows()
-              .get(0);
+          Json.tree(
+              nodes
+                  .get(0)
+                  .call(new RunQuery(as("clerk"), QueryRequest.of("m.tally", "list")))
+                  .rows()
+                  .get(0));
       return row.get("sum").asString() + " " + row.get("note").asString();
     }
 

@@ -190,8 +190,7 @@ class OutboxDispatcherTest {
       assertThat(List.of(resumed.hasNextAvailable(), fromNow.hasNextAvailable()))
           .containsOnly(false);
       fixture.commit(job("announce", "j", "word", "two"));
-      assertThat(
-              ((DomainEvent) fromNow.nextAvailable().getPayload()).payload().get("word").asString())
+      assertThat(((DomainEvent) fromNow.nextAvailable().getPayload()).payload().text("word"))
           .isEqualTo("two");
     }
   }

@@ -7,6 +7,7 @@ import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -57,7 +58,8 @@ final class NotesNode {
   }
 
   static List<String> titles(DocketAssembly node) {
-    return node.call(new RunQuery(CLERK, QueryRequest.of("desk.note", "list"))).rows().stream()
+    return Json.trees(node.call(new RunQuery(CLERK, QueryRequest.of("desk.note", "list"))).rows())
+        .stream()
         .map(row -> row.path("title").asString())
         .toList();
   }

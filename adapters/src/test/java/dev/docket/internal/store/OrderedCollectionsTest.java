@@ -32,6 +32,8 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -298,8 +300,8 @@ class OrderedCollectionsTest {
   }
 
   private static void assertOutputs(List<Expectation> expected, List<ActionResult> results) {
-    assertThat(results.stream().<JsonNode>map(ActionResult::output))
-        .isEqualTo(expected.stream().map(each -> Json.tree(each.output())).toList());
+    assertThat(results.stream().map(ActionResult::output))
+        .isEqualTo(expected.stream().map(each -> Values.of(each.output())).toList());
   }
 
   private static List<String> totals(DocketAssembly node, Long position) {
@@ -331,7 +333,7 @@ class OrderedCollectionsTest {
   }
 
   private static ReplayReport whatIf(DocketAssembly node, String program) {
-    return node.call(new ReplayRecords(AUDITOR, null, Json.tree(program)));
+    return node.call(new ReplayRecords(AUDITOR, null, AnyValue.of(program)));
   }
 
   private static String withTotals() throws IOException {

@@ -11,6 +11,7 @@ import dev.docket.action.ExecuteActions;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.internal.store.FaultyConnections.Fault;
 import dev.docket.internal.support.Faults;
@@ -241,6 +242,6 @@ abstract class SpeculationContract {
   }
 
   static long totalOf(CompletableFuture<ActionRecord> answer) {
-    return answer.join().results().get(0).output().get("total").asLong();
+    return Json.tree(answer.join().results().get(0).output()).get("total").asLong();
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.runtime.RateLimits;
 import dev.docket.runtime.RateLimits.Rate;
 import java.util.concurrent.atomic.AtomicLong;
@@ -25,7 +26,7 @@ class RateLimiterTest {
     Problem refusal = refusal(ANN);
     assertThat(refusal.code()).isEqualTo("OVERLOADED");
     assertThat(refusal.retryable()).isTrue();
-    assertThat(refusal.details().get("retryAfterMs").asLong()).isEqualTo(100);
+    assertThat(Json.tree(refusal.details()).get("retryAfterMs").asLong()).isEqualTo(100);
 
     nanos.addAndGet(100_000_000);
     assertThat(admitted(ANN)).isOne();
@@ -46,7 +47,7 @@ class RateLimiterTest {
   void aRequestLargerThanTheAllowanceIsLetInAndWaitedOff() {
     limiter.admit(ANN, 5_000);
 
-    assertThat(refusal(ANN).details().get("retryAfterMs").asLong()).isEqualTo(4_000);
+    assertThat(Json.tree(refusal(ANN).details()).get("retryAfterMs").asLong()).isEqualTo(4_000);
     nanos.addAndGet(4_000_000_000L);
     assertThat(admitted(ANN)).isEqualTo(10);
   }

@@ -22,6 +22,7 @@ import dev.docket.internal.blueprint.expression.ExpressionFailure;
 import dev.docket.internal.blueprint.model.ActionCall;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Schedule;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +57,8 @@ record ScheduledCall(EffectiveBlueprint program, Schedule schedule, State state)
           }
           ObjectNode payload = evaluator.evaluateCall(Stage.PAYLOAD, call, scope).payload();
           return Optional.of(
-              ActionRequest.of(new ActionCommand(call.action(), id, null, payload, Map.of()))
+              ActionRequest.of(
+                      new ActionCommand(call.action(), id, null, Values.of(payload), Map.of()))
                   .withSource("schedule:" + schedule.token()));
         });
   }

@@ -5,6 +5,7 @@ import dev.docket.deployment.BlueprintDiff.Edit;
 import dev.docket.deployment.BlueprintDiff.Rename;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -97,7 +98,12 @@ public final class BlueprintComparer {
           && !was.path(key).equals(BlueprintComparer::compareScalars, now.path(key))
           && !(key.equals("renamedFrom") && isRenamed)
           && !(key.equals("renamedChoices") && renamesChoices(path))) {
-        edits.add(new Edit(path.token(), key, was.get(key), now.get(key)));
+        edits.add(
+            new Edit(
+                path.token(),
+                key,
+                AnyValue.ofNullable(was.get(key)),
+                AnyValue.ofNullable(now.get(key))));
       }
     }
     if (path.key().equals("functions")) {
@@ -126,7 +132,12 @@ public final class BlueprintComparer {
   private void compareTemplates(SourcePath module, JsonNode was, JsonNode now) {
     for (String name : names(was, now)) {
       if (!was.path(name).equals(now.path(name))) {
-        edits.add(new Edit(module.token(), "templates." + name, was.get(name), now.get(name)));
+        edits.add(
+            new Edit(
+                module.token(),
+                "templates." + name,
+                AnyValue.ofNullable(was.get(name)),
+                AnyValue.ofNullable(now.get(name))));
       }
     }
   }
@@ -165,7 +176,8 @@ public final class BlueprintComparer {
     List<String> nowOrder = now.propertyNames().stream().filter(was::has).toList();
     if (!wasOrder.equals(nowOrder)) {
       edits.add(
-          new Edit(parent.token(), "order of " + key, Json.tree(wasOrder), Json.tree(nowOrder)));
+          new Edit(
+              parent.token(), "order of " + key, AnyValue.of(wasOrder), AnyValue.of(nowOrder)));
     }
   }
 

@@ -22,13 +22,13 @@ public record DeploymentReceipt(String key, String fingerprint, long generation,
    * change in the order of checks or parameters, so that order is hashed too.
    */
   public static String fingerprintOf(ApplyDeployment request) {
-    ObjectNode params =
-        Json.object().put("dryRun", request.dryRun()).set("blueprint", request.blueprint());
+    JsonNode blueprint = Json.tree(request.blueprint());
+    ObjectNode params = Json.object().put("dryRun", request.dryRun()).set("blueprint", blueprint);
     if (request.ifGeneration() != null) {
       params.put("ifGeneration", request.ifGeneration());
     }
     ObjectNode call = Json.object().put("method", "apply").set("params", params);
-    collectOrder("", request.blueprint(), call.putObject("checks"));
+    collectOrder("", blueprint, call.putObject("checks"));
     return CanonicalJson.digest(call);
   }
 

@@ -5,6 +5,7 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,16 @@ public final class DeploymentRefusals {
   private static RefusedException refusal(
       String code, ErrorKind kind, int status, String message, ObjectNode details) {
     return new RefusedException(
-        new Problem(code, kind, status, message, false, true, null, details, Map.of(), List.of()));
+        new Problem(
+            code,
+            kind,
+            status,
+            message,
+            false,
+            true,
+            null,
+            Values.of(details),
+            Map.of(),
+            List.of()));
   }
 }

@@ -5,6 +5,7 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
@@ -16,7 +17,7 @@ public record ProgramVerifier(Installed installed, long maxEvidenceBytes) {
 
   public PlanDeployment.Result plan(PlanDeployment query) {
     query.actor().require(Roles.ADMIN);
-    LinkResult linking = link(source(query.blueprint()));
+    LinkResult linking = link(source(Json.tree(query.blueprint())));
     return linking instanceof LinkResult.Refused refused
         ? new PlanDeployment.Result(false, refused.faults(), List.of(), null)
         : new PlanDeployment.Result(

@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -101,7 +102,8 @@ public record Renames(Program from, Program to) {
     ActionDeclaration is = action(action).orElse(null);
     if (was == null || is == null) {
       boolean taken = was != null && to.blueprint().actions().containsKey(action);
-      return new ActionCommand(taken ? action + REMOVED : action, id, null, payload, Map.of());
+      return new ActionCommand(
+          taken ? action + REMOVED : action, id, null, Values.of(payload), Map.of());
     }
     EntityCodec codec = owner(was);
     String key = actionKey(from, codec.id(), was.localName());
@@ -117,7 +119,7 @@ public record Renames(Program from, Program to) {
           renamed.set(
               successor, value(scope, was.inputs().get(name), is.inputs().get(successor), value));
         });
-    return new ActionCommand(is.name(), id, null, renamed, Map.of());
+    return new ActionCommand(is.name(), id, null, Values.of(renamed), Map.of());
   }
 
   Optional<String> name(String scope, String name) {

@@ -113,7 +113,7 @@ record ActionDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         input.required() && updated == null,
         !(updated == null ? input.required() : updated.required()),
         List.copyOf(program.personal().subjects(input)),
-        TypeDescriber.json(updated == null ? input.defaultValue() : null),
+        TypeDescriber.published(updated == null ? input.defaultValue() : null),
         input.token());
   }
 

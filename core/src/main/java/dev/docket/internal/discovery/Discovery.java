@@ -18,6 +18,7 @@ import dev.docket.port.Capabilities;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Operator;
 import dev.docket.query.QueryLimits;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -101,7 +102,9 @@ public record Discovery(EffectiveBlueprint program, long generation, List<Capabi
         program.timeZone().equals(ZoneOffset.UTC) ? "UTC" : program.timeZone().getId(),
         program.roles(),
         actor,
-        visibility.showsSource() ? FieldValues.write(new TreeMap<>(program.config())) : null,
+        visibility.showsSource()
+            ? Values.of(FieldValues.write(new TreeMap<>(program.config())))
+            : null,
         modules(entities, actions),
         entities.stream().map(describer::describe).toList(),
         entities.stream().flatMap(describer::projections).toList(),

@@ -79,7 +79,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         !field.isStored(),
         onDelete(entity, field),
         List.copyOf(program.personal().subjects(entity, field)),
-        TypeDescriber.json(field.defaultValue()),
+        TypeDescriber.published(field.defaultValue()),
         field.token());
   }
 

@@ -31,6 +31,7 @@ import dev.docket.maintenance.ListErasures;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.query.QueryRecord;
+import dev.docket.value.Values;
 import java.time.Instant;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -61,7 +62,7 @@ record FixedRoutes(ObjectNode document, String tag) {
     post("/capabilities", "capabilities", "What the caller may use, of all or of one instance")
         .body("CapabilitiesRequest", false)
         .answers(Manifest.class);
-    get("/openapi.json", "openapi", "This document").answers(ObjectNode.class);
+    get("/openapi.json", "openapi", "This document").answers(Values.class);
     get("/adapters", "adapters", "The installed adapters").answers(Installed.class);
     post("/mcp", "mcp", "Send a message of the Model Context Protocol")
         .body("RpcRequest")

@@ -94,7 +94,7 @@ final class JsonSchemas {
     ObjectNode properties = object.putObject("properties");
     for (InputEntry input : inputs) {
       ObjectNode schema = inputSchema(input).put("title", input.label());
-      setIfPresent(schema, "default", input.defaultValue());
+      setIfPresent(schema, "default", Json.treeOrNull(input.defaultValue()));
       if (!input.personal().isEmpty()) {
         schema.set("x-personal", Json.tree(input.personal()));
       }
@@ -119,14 +119,16 @@ final class JsonSchemas {
       }
       case "integer" -> {
         long safe = FieldValues.MAX_SAFE_INTEGER;
-        schema.set("minimum", requireNonNullElse(type.min(), FieldValues.write(-safe)));
-        schema.set("maximum", requireNonNullElse(type.max(), FieldValues.write(safe)));
+        schema.set(
+            "minimum", requireNonNullElse(Json.treeOrNull(type.min()), FieldValues.write(-safe)));
+        schema.set(
+            "maximum", requireNonNullElse(Json.treeOrNull(type.max()), FieldValues.write(safe)));
       }
       case "decimal" -> {
         schema.put("pattern", DECIMAL_TEXT).putArray("type").add("string").add("number");
         schema.put("description", "At most " + type.scale() + " decimal places.");
-        setIfPresent(schema, "minimum", number(type.min()));
-        setIfPresent(schema, "maximum", number(type.max()));
+        setIfPresent(schema, "minimum", number(Json.treeOrNull(type.min())));
+        setIfPresent(schema, "maximum", number(Json.treeOrNull(type.max())));
       }
       case "file" -> {
         schema

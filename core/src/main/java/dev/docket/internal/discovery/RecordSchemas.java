@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -69,7 +70,7 @@ record RecordSchemas(ObjectNode schemas) {
         || Stream.of(plain.getMethods()).anyMatch(it -> it.isAnnotationPresent(JsonValue.class))) {
       return JsonSchemas.openObject();
     }
-    if (plain.isRecord()) {
+    if (plain.isRecord() && plain != AnyValue.class) {
       return add(plain);
     }
     return switch (plain.getSimpleName()) {
@@ -78,8 +79,8 @@ record RecordSchemas(ObjectNode schemas) {
       case "boolean", "Boolean" -> typed("boolean");
       case "int", "Integer" -> typed("integer");
       case "long", "Long" -> typed("integer").put("format", "int64");
-      case "ObjectNode" -> JsonSchemas.openObject();
-      case "JsonNode", "Object" -> Json.object();
+      case "Values" -> JsonSchemas.openObject();
+      case "AnyValue", "Object" -> Json.object();
       default -> throw new IllegalArgumentException("No schema for " + plain.getName());
     };
   }

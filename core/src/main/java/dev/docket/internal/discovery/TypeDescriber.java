@@ -5,9 +5,9 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.query.QueryField;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Describes field types for clients. */
 public final class TypeDescriber {
@@ -30,8 +30,8 @@ public final class TypeDescriber {
         text == null ? null : text.maxLength(),
         text == null || text.pattern() == null ? null : text.pattern().pattern(),
         type instanceof FieldType.Decimal decimal ? decimal.scale() : null,
-        json(min),
-        json(max),
+        published(min),
+        published(max),
         type instanceof FieldType.Choice choice ? choice.choices() : List.of(),
         type instanceof FieldType.Ref ref ? ref.to() : null,
         type instanceof FieldType.ListOf list ? list.maxItems() : null,
@@ -53,7 +53,7 @@ public final class TypeDescriber {
         type instanceof FieldType.ListOf list ? list.item().typeName() : null);
   }
 
-  static @Nullable JsonNode json(@Nullable Object value) {
-    return value == null ? null : FieldValues.write(value);
+  static @Nullable AnyValue published(@Nullable Object value) {
+    return value == null ? null : AnyValue.of(FieldValues.write(value));
   }
 }

@@ -3,9 +3,12 @@ package dev.docket.internal.json;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -66,6 +69,18 @@ public final class Json {
 
   public static JsonNode tree(Object value) {
     return MAPPER.valueToTree(value);
+  }
+
+  public static ObjectNode tree(Values values) {
+    return MAPPER.valueToTree(values);
+  }
+
+  public static @Nullable JsonNode treeOrNull(@Nullable AnyValue value) {
+    return value == null ? null : tree(value);
+  }
+
+  public static List<ObjectNode> trees(List<Values> rows) {
+    return rows.stream().map(Json::tree).toList();
   }
 
   public static byte[] bytes(Object value) {

@@ -34,7 +34,7 @@ public final class TimeLimitedEvidenceStore implements EvidenceStore, AutoClosea
 
   /** Whether {@link #deleteAll} refused because the store has none, and so always will. */
   public static boolean cannotDelete(RefusedException refused) {
-    return refused.problem().details().has(UNSUPPORTED);
+    return refused.problem().details().containsKey(UNSUPPORTED);
   }
 
   @Override

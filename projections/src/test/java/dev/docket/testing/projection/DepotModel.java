@@ -10,6 +10,7 @@ import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.identity.Actor;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.value.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A model of one tenant of the depot program. It writes at random, and keeps its own copy of what
@@ -155,7 +155,7 @@ public final class DepotModel {
 
   private boolean commits(Docket docket, String action, String id, Map<String, Object> payload) {
     var command =
-        new ActionCommand(action, id, null, (ObjectNode) FieldValues.write(payload), Map.of());
+        new ActionCommand(action, id, null, Values.of(FieldValues.write(payload)), Map.of());
     payload.replaceAll((field, value) -> SampleValues.composed(value)); // As it is stored.
     ActionRecord record = docket.call(new ExecuteActions(clerk, ActionRequest.of(command)));
     if (record.error() != null) {

@@ -21,6 +21,7 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
@@ -175,7 +176,7 @@ public final class InMemoryNode implements TestNode {
       String action = ActionAliases.normalise(command.action());
       commands.add(
           new Submission.Command(
-              action, command.id(), command.ifVersion(), command.payload(), Map.of()));
+              action, command.id(), command.ifVersion(), Json.tree(command.payload()), Map.of()));
     }
     return new Submission(commands, request.atomicity(), 0, null);
   }

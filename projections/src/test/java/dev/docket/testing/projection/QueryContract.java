@@ -248,7 +248,7 @@ public abstract class QueryContract {
 
     docket.deploy(PROGRAM.replace("Pacific/Apia", "'" + name + "'"));
     try {
-      List<ObjectNode> rows = docket.call(new RunQuery(clerk, request)).rows();
+      List<ObjectNode> rows = Json.trees(docket.call(new RunQuery(clerk, request)).rows());
       for (Bucket bucket : Bucket.values()) {
         assertThat(rows)
             .extracting(row -> row.get(bucket.name()).stringValue())
@@ -282,7 +282,8 @@ public abstract class QueryContract {
         QueryRequest.of(DepotModel.ITEM, "all")
             .groupedBy(List.of("title"), new Aggregate(Aggregate.Kind.AVG, "amount", "mean"));
 
-    assertThat(docket.call(new RunQuery(clerk, means.sortedBy(Sort.asc("mean")))).rows())
+    assertThat(
+            Json.trees(docket.call(new RunQuery(clerk, means.sortedBy(Sort.asc("mean")))).rows()))
         .extracting(row -> row.get("mean").stringValue())
         .containsExactly("-0.023438", "-0.007812", "0.007812", "0.023438");
   }
@@ -375,10 +376,10 @@ public abstract class QueryContract {
                   })
               .join();
       assertThat(page.total()).as(asked).isEqualTo(total);
-      assertThat(page.rows())
+      assertThat(Json.trees(page.rows()))
           .as(asked)
           .hasSize(Math.min(request.page().limit(), expected.size() - found.size()));
-      page.rows().forEach(row -> found.add(row.toString()));
+      Json.trees(page.rows()).forEach(row -> found.add(row.toString()));
       pages.add(page);
       cursor = page.page().next();
     } while (cursor != null && found.size() < expected.size());

@@ -239,24 +239,29 @@ final class QueryOracle {
 
   private static boolean passes(Object own, Filter.Test test) {
     if (test.operator() == Operator.IS_NULL) {
-      return (own == null) == test.value().booleanValue();
+      return (own == null) == Json.tree(test.value()).booleanValue();
     }
     if (own == null) {
       return test.operator() == Operator.NE;
     }
     Function<JsonNode, Object> read = json -> like(own, json);
     return switch (test.operator()) {
-      case EQ -> exact(own, read.apply(test.value())) == 0;
-      case NE -> exact(own, read.apply(test.value())) != 0;
-      case LT -> collated(own, read.apply(test.value())) < 0;
-      case LTE -> collated(own, read.apply(test.value())) <= 0;
-      case GT -> collated(own, read.apply(test.value())) > 0;
-      case GTE -> collated(own, read.apply(test.value())) >= 0;
-      case IN -> test.value().valueStream().anyMatch(option -> exact(own, read.apply(option)) == 0);
+      case EQ -> exact(own, read.apply(Json.tree(test.value()))) == 0;
+      case NE -> exact(own, read.apply(Json.tree(test.value()))) != 0;
+      case LT -> collated(own, read.apply(Json.tree(test.value()))) < 0;
+      case LTE -> collated(own, read.apply(Json.tree(test.value()))) <= 0;
+      case GT -> collated(own, read.apply(Json.tree(test.value()))) > 0;
+      case GTE -> collated(own, read.apply(Json.tree(test.value()))) >= 0;
+      case IN ->
+          Json.tree(test.value())
+              .valueStream()
+              .anyMatch(option -> exact(own, read.apply(option)) == 0);
       case CONTAINS ->
-          CaseFolding.fold((String) own).contains(CaseFolding.fold(test.value().stringValue()));
+          CaseFolding.fold((String) own)
+              .contains(CaseFolding.fold(Json.tree(test.value()).stringValue()));
       case STARTS_WITH ->
-          CaseFolding.fold((String) own).startsWith(CaseFolding.fold(test.value().stringValue()));
+          CaseFolding.fold((String) own)
+              .startsWith(CaseFolding.fold(Json.tree(test.value()).stringValue()));
       case IS_NULL -> throw new AssertionError("It is answered above");
     };
   }
@@ -319,7 +324,10 @@ final class QueryOracle {
       } else if (value != null && key.bounds() != null) {
         keys.put(
             key.as(),
-            key.bounds().stream().filter(bound -> exact(value, like(value, bound)) >= 0).count());
+            Json.tree(key.bounds())
+                .valueStream()
+                .filter(bound -> exact(value, like(value, bound)) >= 0)
+                .count());
       } else {
         keys.put(key.as(), value);
       }

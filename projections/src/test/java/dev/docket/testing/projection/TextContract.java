@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.VerifiableReadModel;
 import dev.docket.internal.projection.instance.InstanceReadModel;
@@ -225,15 +226,14 @@ public abstract class TextContract {
     assertThat(ids(ascending.sortedBy(new Sort(field, true)))).isEqualTo("abcd");
     assertThat(ids(ascending.where(Filter.test(field, Operator.LT, shared + "f"))))
         .isEqualTo("cdb");
-    assertThat(run(ALL.groupedBy(List.of(field))).rows())
+    assertThat(Json.trees(run(ALL.groupedBy(List.of(field))).rows()))
         .map(row -> row.get(field).asString().substring(sharedLength))
         .containsExactly("Edward", "edward", "Émile", "Frank");
     assertThat(
             run(ALL.groupedBy(List.of(), new Aggregate(Aggregate.Kind.MAX, field, "last_one")))
                 .rows()
                 .get(0)
-                .get("last_one")
-                .asString())
+                .text("last_one"))
         .isEqualTo(shared + "Frank");
   }
 
@@ -274,7 +274,7 @@ public abstract class TextContract {
             new RunQuery(clerk, request),
             pages ->
                 pages
-                    .flatMap(page -> page.rows().stream())
+                    .flatMap(page -> Json.trees(page.rows()).stream())
                     .map(row -> row.get("id").asString())
                     .collect(Collectors.joining()));
   }

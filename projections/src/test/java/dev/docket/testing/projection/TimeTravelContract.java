@@ -9,6 +9,7 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.query.Aggregate;
@@ -139,9 +140,7 @@ public abstract class TimeTravelContract {
     assertThat(ids(ask(as("ann"), mine))).containsExactly("deleted", "kept");
     assertThat(ask(as("ann"), mine.limit(1)).total()).isEqualTo(2);
     assertThat(
-            ask(as("ann"), mine.groupedBy(List.of(), Aggregate.count("n")))
-                .rows()
-                .get(0)
+            Json.tree(ask(as("ann"), mine.groupedBy(List.of(), Aggregate.count("n"))).rows().get(0))
                 .get("n")
                 .asInt())
         .isEqualTo(2);
@@ -213,9 +212,10 @@ public abstract class TimeTravelContract {
     assertThat(List.of(again.total(), again.position()))
         .isEqualTo(List.of(asked.answer().total(), asked.answer().position()));
     if (again.page().next() != null) {
-      List<ObjectNode> both = new ArrayList<>(again.rows());
-      both.addAll(ask(asked.actor(), past.after(again.page().next())).rows());
-      assertThat(both).isEqualTo(ask(asked.actor(), past.limit(2 * past.page().limit())).rows());
+      List<ObjectNode> both = new ArrayList<>(Json.trees(again.rows()));
+      both.addAll(Json.trees(ask(asked.actor(), past.after(again.page().next())).rows()));
+      assertThat(both)
+          .isEqualTo(Json.trees(ask(asked.actor(), past.limit(2 * past.page().limit())).rows()));
     }
   }
 
@@ -226,7 +226,8 @@ public abstract class TimeTravelContract {
   }
 
   private List<String> names(AsOf asOf) {
-    return ask(as("ann"), QueryRequest.of(DepotModel.REGION, "all").at(asOf)).rows().stream()
+    return Json.trees(ask(as("ann"), QueryRequest.of(DepotModel.REGION, "all").at(asOf)).rows())
+        .stream()
         .map(row -> row.get("name").asString())
         .toList();
   }
@@ -253,6 +254,6 @@ public abstract class TimeTravelContract {
   }
 
   private static List<String> ids(QueryRecord answer) {
-    return answer.rows().stream().map(row -> row.get("id").asString()).toList();
+    return Json.trees(answer.rows()).stream().map(row -> row.get("id").asString()).toList();
   }
 }

@@ -126,7 +126,7 @@ public record WorkflowAdapter(Docket docket, Function<String, Actor> operators)
     boolean lostRace =
         problem.code().equals(AdmissionError.GENERATION_CONFLICT.name())
             && !delivery.payload().has("ifGeneration");
-    String reason = problem.details().path("reason").stringValue(null);
+    String reason = problem.details().text("reason");
     String message = problem.message() + (reason == null ? "" : ": " + reason);
     return problem.retryable() || problem.status() >= 500 || lostRace
         ? Outcome.passing(problem.code(), message)

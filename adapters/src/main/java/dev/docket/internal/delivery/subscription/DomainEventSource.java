@@ -10,6 +10,7 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.subscription.DomainEventTypes;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -60,7 +61,7 @@ public final class DomainEventSource extends LogEventSource {
                 emitted.name(),
                 emitted.action(),
                 emitted.id(),
-                emitted.payload())
+                Values.of(emitted.payload()))
             : Json.MAPPER.treeToValue(emitted.payload(), payloadType);
     String subject = StreamId.of("subject", tenant, emitted.id()).encode();
     var metadata =

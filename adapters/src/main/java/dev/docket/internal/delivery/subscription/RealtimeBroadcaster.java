@@ -16,6 +16,7 @@ import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
+import dev.docket.value.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -81,7 +82,8 @@ public final class RealtimeBroadcaster implements AutoCloseable {
                 plan.name(),
                 channel,
                 effect.plannedAt(),
-                effect.planned().payload().deepCopy().without(RealtimeAdapter.AUDIENCE)));
+                Values.of(
+                    effect.planned().payload().deepCopy().without(RealtimeAdapter.AUDIENCE))));
       }
     }
     return new ReadBroadcasts.Page(

@@ -94,7 +94,7 @@ public final class FileService {
                 request.actor(), request.asOf() == null ? query : query.at(request.asOf())))
         .rows()
         .stream()
-        .map(row -> row.path(request.field()))
+        .map(row -> Json.tree(row).path(request.field()))
         .filter(JsonNode::isObject)
         .findFirst()
         .map(value -> new StoredFile(evidence, request.actor().tenant(), FileValue.read(value)))

@@ -7,6 +7,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.ErrorEnvelope;
 import dev.docket.internal.transport.RateLimiter;
+import dev.docket.value.Values;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -60,8 +61,8 @@ public final class ErrorResponseWriter {
     response.setStatus(problem.status());
     DocketHeaders.setSecurityHeaders(response);
     DocketHeaders.forStatus(problem.status()).forEach(response::setHeader);
-    long retryAfterMs = problem.details().path(RateLimiter.RETRY_AFTER_MS).asLong(0);
-    if (retryAfterMs > 0) {
+    Long retryAfterMs = problem.details().integer(RateLimiter.RETRY_AFTER_MS);
+    if (retryAfterMs != null && retryAfterMs > 0) {
       response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString((retryAfterMs + 999) / 1_000));
     }
     response.setHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
@@ -105,7 +106,7 @@ public final class ErrorResponseWriter {
         false,
         true,
         null,
-        Json.object(),
+        Values.EMPTY,
         Map.of(),
         List.of());
   }

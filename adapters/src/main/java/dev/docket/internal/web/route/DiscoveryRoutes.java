@@ -7,6 +7,7 @@ import dev.docket.discovery.GetOpenApi;
 import dev.docket.discovery.Manifest;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.support.ContextClaims;
 import dev.docket.internal.web.http.Body;
 import dev.docket.link.Installed;
@@ -42,7 +43,7 @@ record DiscoveryRoutes(Docket docket, Installed installed) {
   @GetMapping("/openapi.json")
   ObjectNode openApi(Actor actor, HttpServletRequest request) {
     String base = request.getContextPath() + request.getServletPath();
-    ObjectNode document = docket.call(new GetOpenApi(actor));
+    ObjectNode document = Json.tree(docket.call(new GetOpenApi(actor)));
     document.putArray("servers").addObject().put("url", base.isEmpty() ? "/" : base);
     return document;
   }

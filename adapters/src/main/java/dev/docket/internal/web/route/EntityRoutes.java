@@ -7,6 +7,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.web.http.Body;
 import dev.docket.internal.web.http.DocketHeaders;
+import dev.docket.value.Values;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -78,7 +79,7 @@ record EntityRoutes(ActionRoutes actions) {
       @Nullable String id,
       ObjectNode payload,
       HttpServletRequest http) {
-    var command = new ActionCommand(action, id, version(http), payload, Map.of());
+    var command = new ActionCommand(action, id, version(http), Values.of(payload), Map.of());
     return actions.execute(actor, ActionRequest.of(command), http);
   }
 

@@ -13,6 +13,8 @@ import dev.docket.query.QueryField;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +45,7 @@ record ProjectionRoutes(Docket docket, QueryService queries) {
   }
 
   @GetMapping("/{id}")
-  ObjectNode row(
+  Values row(
       Actor actor,
       @PathVariable String entity,
       @PathVariable String projection,
@@ -99,7 +101,7 @@ record ProjectionRoutes(Docket docket, QueryService queries) {
             new Filter.Test(
                 field.name(),
                 field.of() == null ? Operator.EQ : Operator.CONTAINS,
-                TextValues.scalar(field.operandType(), value)));
+                AnyValue.of(TextValues.scalar(field.operandType(), value))));
       }
     }
     return request.where(new Filter.And(tests));

@@ -44,6 +44,8 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.TestGraphs;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -123,7 +125,7 @@ class MessageSerializationTest {
     assertThat(call(serializer, new ExecuteActions(actor, create)).error()).isNotNull();
 
     var query = QueryRequest.of("m.e", "all").where(Filter.eq("amount", AMOUNT));
-    assertThat(call(serializer, new RunQuery(actor, query)).rows())
+    assertThat(Json.trees(call(serializer, new RunQuery(actor, query)).rows()))
         .extracting(row -> row.get("amount").asString())
         .containsExactly("1234567890123456.78");
 
@@ -141,7 +143,7 @@ class MessageSerializationTest {
         Grouping.of(GroupKey.bands("amount", "band", AMOUNT, AMOUNT.add(new BigDecimal("0.01"))))
             .with(Aggregate.sum("amount", "sum").where(Filter.eq("amount", AMOUNT)))
             .keeping(Filter.eq("sum", AMOUNT));
-    assertThat(call(serializer, new RunQuery(actor, query.groupedBy(group))).rows())
+    assertThat(Json.trees(call(serializer, new RunQuery(actor, query.groupedBy(group))).rows()))
         .extracting(JsonNode::toString)
         .containsExactly("{\"band\":1,\"sum\":\"1234567890123456.78\"}");
 
@@ -160,7 +162,7 @@ class MessageSerializationTest {
   void aProgramKeepsItsRevision(Serializer serializer) {
     call(serializer, new GetManifest(actor));
     var deployed = call(serializer, new GetDeployment(actor));
-    call(serializer, new PlanDeployment(actor, deployed.blueprint()));
+    call(serializer, new PlanDeployment(actor, AnyValue.of(deployed.blueprint())));
     assertThat(Json.text(deployed)).contains("1234567890123456.79");
   }
 
@@ -183,7 +185,8 @@ class MessageSerializationTest {
   @MethodSource("serializers")
   void aDomainEventKeepsItsDigits(Serializer serializer) {
     var payload = Json.object().put("amount", AMOUNT).put("rate", new BigDecimal("1.10"));
-    var event = new DomainEvent("t", "r", 1, "Priced", "m.e.identity.create", "x", payload);
+    var event =
+        new DomainEvent("t", "r", 1, "Priced", "m.e.identity.create", "x", Values.of(payload));
     assertThat(pass(serializer, event)).isEqualTo(event);
   }
 

@@ -225,6 +225,6 @@ class WebhookReplyTest {
 
   private String note() {
     var all = new RunQuery(actor, QueryRequest.of("m.e", "all"));
-    return docket.call(all).rows().get(0).get("note").asString();
+    return docket.call(all).rows().get(0).text("note");
   }
 }

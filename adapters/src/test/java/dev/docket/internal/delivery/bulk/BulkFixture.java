@@ -20,6 +20,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.TestRuntimes;
+import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.query.QueryRequest;
@@ -131,9 +132,10 @@ final class BulkFixture implements PolicyAdapter, AutoCloseable {
 
   /** One field of every bill, by id. */
   Map<String, String> values(String field) {
-    return docket
-        .call(new RunQuery(as("clerk"), QueryRequest.of("m.bill", "list").limit(1_000)))
-        .rows()
+    return Json.trees(
+            docket
+                .call(new RunQuery(as("clerk"), QueryRequest.of("m.bill", "list").limit(1_000)))
+                .rows())
         .stream()
         .collect(
             Collectors.toMap(

@@ -105,7 +105,7 @@ abstract class RecordSearchContract {
     RecordExplanation explained = jars.docket.call(new ExplainRecord(jars.auditor(), resumed));
     assertThat(explained.replay()).isEqualTo("identical");
     assertThat(explained.changes())
-        .extracting(change -> change.id() + " " + change.after())
+        .extracting(change -> change.id() + " " + Json.tree(change.after()))
         .containsExactly("a 1", "a 6", "b 5");
   }
 
@@ -226,7 +226,9 @@ abstract class RecordSearchContract {
     QueryRequest then =
         QueryRequest.of("pantry.shelf", "list").at(new AsOf.Position(record.position()));
     assertThat(
-            node.docket.call(new RunQuery(node.auditor(), then)).rows().get(0).get("load").asLong())
-        .isEqualTo(record.results().get(0).output().get("load").asLong());
+            Json.tree(node.docket.call(new RunQuery(node.auditor(), then)).rows().get(0))
+                .get("load")
+                .asLong())
+        .isEqualTo(Json.tree(record.results().get(0).output()).get("load").asLong());
   }
 }

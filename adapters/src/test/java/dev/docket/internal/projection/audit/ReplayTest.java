@@ -29,6 +29,7 @@ import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -91,8 +92,10 @@ class ReplayTest {
               found -> {
                 assertThat(List.of(found.recordId(), found.aspect()))
                     .containsExactly(record.recordId(), "changes");
-                assertThat(found.was().detail().at("/changed/grams").asInt()).isEqualTo(7);
-                assertThat(found.now().detail().at("/changed/grams").asInt()).isEqualTo(8);
+                assertThat(Json.tree(found.was().detail()).at("/changed/grams").asInt())
+                    .isEqualTo(7);
+                assertThat(Json.tree(found.now().detail()).at("/changed/grams").asInt())
+                    .isEqualTo(8);
               });
     }
     RecordExplanation audited =
@@ -248,7 +251,9 @@ class ReplayTest {
   private ReplayReport replay(List<String> records, String blueprint) {
     return jars.docket.call(
         new ReplayRecords(
-            jars.auditor(), records, blueprint == null ? null : Json.tree(blueprint)));
+            jars.auditor(),
+            records,
+            AnyValue.ofNullable(blueprint == null ? null : Json.tree(blueprint))));
   }
 
   private static ActionCommand seal(String id) {

@@ -31,6 +31,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -84,8 +85,7 @@ final class Billing implements AutoCloseable {
   }
 
   DeploymentResult dryRun(String program) {
-    return docket.call(
-        new ApplyDeployment(ADMIN, Json.NODES.stringNode(program), true, null, null));
+    return docket.call(new ApplyDeployment(ADMIN, AnyValue.of(program), true, null, null));
   }
 
   static List<DataConflict> conflicts(Runnable deployment) {
@@ -93,7 +93,8 @@ final class Billing implements AutoCloseable {
     assertThat(problem.code()).isEqualTo("BLUEPRINT_INVALID");
     assertThat(problem.message()).contains("stored data");
     return List.of(
-        Json.MAPPER.treeToValue(problem.details().get("diagnostics"), DataConflict[].class));
+        Json.MAPPER.treeToValue(
+            Json.tree(problem.details()).get("diagnostics"), DataConflict[].class));
   }
 
   /** Runs once, when the next deployment has passed its checks and is about to commit. */
@@ -148,7 +149,7 @@ final class Billing implements AutoCloseable {
   }
 
   List<String> column(Actor actor, QueryRequest request, String field) {
-    return docket.call(new RunQuery(actor, request)).rows().stream()
+    return Json.trees(docket.call(new RunQuery(actor, request)).rows()).stream()
         .map(row -> row.get(field).isNull() ? "" : row.get(field).asString())
         .toList();
   }

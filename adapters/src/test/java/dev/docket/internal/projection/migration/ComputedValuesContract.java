@@ -17,6 +17,7 @@ import dev.docket.deployment.DataConflict;
 import dev.docket.deployment.Restatement;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
@@ -206,7 +207,9 @@ abstract class ComputedValuesContract {
     var timeline = billing.docket.call(new GetInstanceHistory(AUDITOR, INVOICE, "j", null, 10));
     assertThat(timeline.versions()).hasSize(2);
     assertThat(timeline.versions().get(0).changes())
-        .extracting(change -> change.before().asString() + " " + change.after().asString())
+        .extracting(
+            change ->
+                Json.tree(change.before()).asString() + " " + Json.tree(change.after()).asString())
         .containsExactly("38.00 40.00");
   }
 

@@ -17,6 +17,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.value.AnyValue;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -90,7 +91,7 @@ class FunctionDeploymentTest {
       String restated = raised.replace("derive: tax(self)}", "derive: tax(self), restate: true}");
       assertThat(
               docket
-                  .call(new ApplyDeployment(ADMIN, Json.tree(restated), true, null, null))
+                  .call(new ApplyDeployment(ADMIN, AnyValue.of(restated), true, null, null))
                   .diff()
                   .render())
           .contains(

@@ -184,7 +184,9 @@ abstract class MigrationContract {
 
   private static List<String> described(GetInstanceHistory.Migration migration) {
     return migration.values().stream()
-        .map(each -> String.join(" ", each.field(), each.value().asString(), each.source()))
+        .map(
+            each ->
+                String.join(" ", each.field(), Json.tree(each.value()).asString(), each.source()))
         .toList();
   }
 

@@ -26,6 +26,7 @@ import dev.docket.query.AsOf;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.Sort;
+import dev.docket.value.AnyValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -200,7 +201,7 @@ abstract class RenamesContract {
             new ReplayRecords(
                 AUDITOR,
                 null,
-                Json.NODES.stringNode(Billing.edit(RENAMED, "from: draft", "from: gone")),
+                AnyValue.of(Billing.edit(RENAMED, "from: draft", "from: gone")),
                 Instant.parse("2030-01-01T00:01:00Z")));
 
     assertThat(report.replayed()).isEqualTo(2);
@@ -290,14 +291,16 @@ abstract class RenamesContract {
     List<GetInstanceHistory.Version> versions = history(entity).versions();
     GetInstanceHistory.Version found = versions.get(versions.size() - version);
     return found.changes().stream()
-        .map(change -> change.before().asString() + " to " + change.after().asString())
+        .map(
+            change ->
+                Json.tree(change.before()).asString()
+                    + " to "
+                    + Json.tree(change.after()).asString())
         .collect(
             Collectors.joining(", ", found.action() + ", once " + found.recordedAs() + ": ", ""));
   }
 
   private List<ReplayReport.Divergence> whatIf(String program) {
-    return shop.docket
-        .call(new ReplayRecords(AUDITOR, null, Json.NODES.stringNode(program)))
-        .diverged();
+    return shop.docket.call(new ReplayRecords(AUDITOR, null, AnyValue.of(program))).diverged();
   }
 }

@@ -34,6 +34,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -101,7 +102,7 @@ class RedactorTest {
         .containsExactly(
             "{\"name\":null,\"town\":\"Ayr\"}", "{\"name\":\"bob~\",\"town\":\"Bath\"}");
     assertThat(again.events())
-        .extracting(event -> event.payload().path("name").asString(""))
+        .extracting(event -> Json.tree(event.payload()).path("name").asString(""))
         .containsExactly("", "bob~!");
     assertThatThrownBy(() -> execute(request.replace("Bath", "Bude")))
         .hasMessageContaining("another request");
@@ -350,7 +351,7 @@ class RedactorTest {
         .containsExactly("erased", "created");
     assertThat(docket.call(new ReplayRecords(AUDITOR, List.of(asked), null)).erased()).isEqualTo(1);
     for (JsonNode proposal : Arrays.asList(null, Json.tree(program))) {
-      assertThat(docket.call(new ReplayRecords(AUDITOR, null, proposal)))
+      assertThat(docket.call(new ReplayRecords(AUDITOR, null, AnyValue.ofNullable(proposal))))
           .extracting(
               ReplayReport::replayed,
               ReplayReport::identical,
@@ -385,7 +386,7 @@ class RedactorTest {
     GetSubject.Report first = report(AUDITOR, null);
 
     assertThat(first.instances())
-        .extracting(holder -> holder.id() + holder.values())
+        .extracting(holder -> holder.id() + Json.tree(holder.values()))
         .containsExactly("a{\"name\":\"ann~\",\"shout\":\"ann~!\"}", "i{\"street\":\"ann~new\"}");
     assertThat(first.records())
         .hasSize(2)
@@ -396,8 +397,8 @@ class RedactorTest {
         .singleElement()
         .extracting(GetSubject.Mention::values, LIST)
         .contains(
-            new GetSubject.Value("m.bill/i/street", Json.tree("ann~old")),
-            new GetSubject.Value("input/street", Json.tree("ann~new")));
+            new GetSubject.Value("m.bill/i/street", AnyValue.of("ann~old")),
+            new GetSubject.Value("input/street", AnyValue.of("ann~new")));
     assertThatThrownBy(() -> report(CLERK, null)).hasMessageContaining(Roles.AUDITOR);
     assertThatThrownBy(() -> report(Actor.of("aud", "other", Roles.AUDITOR), null))
         .hasMessageContaining("never been");
@@ -444,7 +445,9 @@ class RedactorTest {
   }
 
   private List<String> rows(String entity) {
-    return docket.call(new RunQuery(CLERK, QueryRequest.of("m." + entity, "list"))).rows().stream()
+    return Json.trees(
+            docket.call(new RunQuery(CLERK, QueryRequest.of("m." + entity, "list"))).rows())
+        .stream()
         .map(
             row ->
                 row.deepCopy()

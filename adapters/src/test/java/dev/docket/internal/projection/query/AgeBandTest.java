@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.query.Aggregate;
@@ -79,6 +80,8 @@ class AgeBandTest {
 
   private List<String> bands(RuntimeNode node, QueryRequest request) {
     QueryRecord answer = node.call(new RunQuery(ann, request));
-    return answer.rows().stream().map(row -> row.get("band") + ": " + row.get("count")).toList();
+    return Json.trees(answer.rows()).stream()
+        .map(row -> row.get("band") + ": " + row.get("count"))
+        .toList();
   }
 }

@@ -62,7 +62,7 @@ class PostgresLongRowsTest {
       do {
         QueryRecord page = docket.call(new RunQuery(ann, request.after(cursor)));
         assertThat(page.total()).isEqualTo(10);
-        pages.add(page.rows().stream().map(row -> row.get("rank").intValue()).toList());
+        pages.add(Json.trees(page.rows()).stream().map(row -> row.get("rank").intValue()).toList());
         cursor = page.page().next();
       } while (cursor != null);
 

@@ -21,6 +21,7 @@ import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
 import dev.docket.port.FunctionAdapter;
+import dev.docket.value.AnyValue;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -111,7 +112,7 @@ class JavaFunctionTest {
       ActionRecord quoted = shop.commit(NORTH, customer("quote", "a"));
       recordId = quoted.recordId();
 
-      assertThat(quoted.results().get(0).output().get("rate").asString()).isEqualTo("1.26");
+      assertThat(quoted.results().get(0).output().text("rate")).isEqualTo("1.26");
       assertThat(whatIf(shop, "> 0", "> 1").diverged()).isEmpty();
       assertThat(whatIf(shop, "> 0", "> 2").diverged())
           .singleElement()
@@ -143,8 +144,7 @@ class JavaFunctionTest {
 
       ActionRecord both = shop.commit(NORTH, customer("both", "a"));
 
-      assertThat(both.results().get(0).output().get("names").asString())
-          .isEqualTo("s.tidy s.shout");
+      assertThat(both.results().get(0).output().text("names")).isEqualTo("s.tidy s.shout");
       assertThat(shop.docket.call(ReplayRecords.all(NORTH)).identical()).isEqualTo(2);
     }
   }
@@ -230,6 +230,6 @@ class JavaFunctionTest {
 
   private static ReplayReport whatIf(Shop shop, String text, String replacement) {
     return shop.docket.call(
-        new ReplayRecords(NORTH, null, Json.tree(PROGRAM.replace(text, replacement))));
+        new ReplayRecords(NORTH, null, AnyValue.of(PROGRAM.replace(text, replacement))));
   }
 }

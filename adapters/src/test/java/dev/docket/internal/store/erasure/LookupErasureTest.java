@@ -138,12 +138,7 @@ class LookupErasureTest {
       assertThat(shop.tablesWith(SUBJECT)).isEmpty();
       assertThat(shop.tablesWith("1987-06-05")).isEmpty();
       assertThat(
-              shop.commit(NORTH, customer("first", "a"))
-                  .results()
-                  .get(0)
-                  .output()
-                  .get("address")
-                  .asString())
+              shop.commit(NORTH, customer("first", "a")).results().get(0).output().text("address"))
           .isEmpty();
       assertThat(shop.docket.call(ReplayRecords.all(NORTH)).diverged()).isEmpty();
       shop.assertVerifies();

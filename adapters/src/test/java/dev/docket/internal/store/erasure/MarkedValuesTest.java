@@ -49,6 +49,7 @@ import dev.docket.query.Include;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.CheckpointKey;
+import dev.docket.value.AnyValue;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -228,7 +229,7 @@ class MarkedValuesTest {
         new ReplayRecords(
             actor,
             null,
-            Json.tree(
+            AnyValue.of(
                 program("marked")
                     .replace("input.password == self.name", "input.password != self.name"))));
     String cursor = null;

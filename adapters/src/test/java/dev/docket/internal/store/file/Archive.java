@@ -17,6 +17,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.TestRuntimes;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.store.DatabaseVendor;
@@ -101,13 +102,15 @@ final class Archive implements AutoCloseable {
   }
 
   JsonNode row(String entity, String id) {
-    return docket
-        .call(
-            new RunQuery(
-                ANN,
-                QueryRequest.of("a." + entity, "list").where(Filter.test("id", Operator.EQ, id))))
-        .rows()
-        .get(0);
+    return Json.tree(
+        docket
+            .call(
+                new RunQuery(
+                    ANN,
+                    QueryRequest.of("a." + entity, "list")
+                        .where(Filter.test("id", Operator.EQ, id))))
+            .rows()
+            .get(0));
   }
 
   String read(String entity, String id, String field) {

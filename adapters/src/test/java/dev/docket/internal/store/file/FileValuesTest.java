@@ -30,6 +30,7 @@ import dev.docket.query.Operator;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
+import dev.docket.value.AnyValue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -86,7 +87,7 @@ class FileValuesTest {
               () -> archive.deploy(Archive.program().replace("maxBytes: 1000000", "maxBytes: 5")))
           .hasMessageContaining("constraints");
       ReplayReport whatIf =
-          archive.docket.call(new ReplayRecords(ANN, null, Json.tree(Archive.program())));
+          archive.docket.call(new ReplayRecords(ANN, null, AnyValue.of(Archive.program())));
       assertThat(whatIf.diverged()).isEmpty();
       archive.assertSound();
     }

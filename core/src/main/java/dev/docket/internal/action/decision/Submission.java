@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.internal.deployment.Renames;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public record Submission(
     /** The same command in another program's names. */
     public Command translate(Renames renames) {
       ActionCommand renamed = renames.command(ActionAliases.normalise(action), id, payload);
-      return new Command(renamed.action(), id, ifVersion, renamed.payload(), evidence);
+      return new Command(renamed.action(), id, ifVersion, Json.tree(renamed.payload()), evidence);
     }
   }
 

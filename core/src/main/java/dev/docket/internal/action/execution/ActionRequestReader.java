@@ -9,6 +9,8 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.support.Excerpts;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +48,7 @@ public final class ActionRequestReader {
         request.flag("resume"),
         new ActionRequest.Lineage(lineage.text("correlationId"), lineage.text("causationId")),
         new ActionRequest.Budget(budget.whole("timeoutMs"), budget.whole("maxWrites")),
-        request.get("context"));
+        AnyValue.ofNullable(request.get("context")));
   }
 
   /** Reads the body of a request for origins. */
@@ -84,7 +86,7 @@ public final class ActionRequestReader {
               command.requiredText("action"),
               command.text("id"),
               command.whole("ifVersion"),
-              command.anyObject("payload"),
+              Values.of(command.anyObject("payload")),
               evidence(command)));
     }
     return commands;

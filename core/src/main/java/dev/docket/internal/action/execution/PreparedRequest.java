@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A request that has passed everything that can be checked without the program or the state. All of
@@ -63,7 +64,7 @@ public record PreparedRequest(
   public static PreparedRequest of(Actor actor, ActionRequest request) {
     long arrivedNanos = System.nanoTime();
     checkEnvelope(request);
-    ContextClaims.check(request.context(), actor);
+    ContextClaims.check(Json.treeOrNull(request.context()), actor);
     Map<String, byte[]> documents = new HashMap<>();
     List<Submission.Command> commands = new ArrayList<>();
     long characters = 0;
@@ -71,14 +72,14 @@ public record PreparedRequest(
       String path = "commands[" + commands.size() + "]";
       checkName(path + ".action", command.action(), MAX_ACTION_LENGTH);
       checkName(path + ".id", command.id(), FieldValues.MAX_ID_LENGTH);
-      characters += measure(path + ".payload", command.payload(), MAX_PAYLOAD_DEPTH);
-      // A copy, since the writer reads the payload after the caller has its object back.
+      ObjectNode payload = Json.tree(command.payload());
+      characters += measure(path + ".payload", payload, MAX_PAYLOAD_DEPTH);
       commands.add(
           new Submission.Command(
               ActionAliases.normalise(command.action()),
               command.id(),
               command.ifVersion(),
-              command.payload().deepCopy(),
+              payload,
               evidence(path, command, documents)));
     }
     if (characters > MAX_PAYLOAD_CHARACTERS) {
@@ -180,11 +181,6 @@ public record PreparedRequest(
   private static long measure(String path, JsonNode value, int depthLeft) {
     if (depthLeft == 0) {
       throw invalid(path, "is nested more than " + MAX_PAYLOAD_DEPTH + " levels deep");
-    }
-    if (value.isBinary()
-        || value.isPojo()
-        || ((value.isDouble() || value.isFloat()) && !Double.isFinite(value.doubleValue()))) {
-      throw invalid(path, "holds a value that JSON cannot express");
     }
     long characters = value.isValueNode() ? value.asString().length() + 1L : 2;
     for (String name : value.propertyNames()) {

@@ -14,6 +14,7 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -142,7 +143,7 @@ final class DisclosureFilter {
             result.action(),
             result.id(),
             taint.hidesVersion(result.action()) ? 0 : result.version(),
-            readable(result.action(), result.output()));
+            Values.of(readable(result.action(), Json.tree(result.output()))));
   }
 
   private ObjectNode readable(String token, ObjectNode members) {

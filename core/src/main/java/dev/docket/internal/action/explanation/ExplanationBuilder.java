@@ -5,6 +5,7 @@ import dev.docket.explanation.Explanation;
 import dev.docket.explanation.Explanation.Check;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -44,7 +45,7 @@ public final class ExplanationBuilder {
         check.token(),
         expression,
         check.passed(),
-        values,
+        Values.of(values),
         check.command().index(),
         check.command().action(),
         instance == null ? null : instance.entity(),

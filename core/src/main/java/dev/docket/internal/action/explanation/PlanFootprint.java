@@ -12,6 +12,7 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InvalidationIndex;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -139,7 +140,7 @@ record PlanFootprint(DisclosureFilter disclosure, List<PlanStep> steps) {
                   ? Stream.empty()
                   : Stream.of(was, is)
                       .filter(Objects::nonNull)
-                      .map(values -> new Plan.Lock("unique", key.token(), null, values));
+                      .map(values -> new Plan.Lock("unique", key.token(), null, Values.of(values)));
             });
   }
 

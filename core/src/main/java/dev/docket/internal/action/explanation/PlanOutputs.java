@@ -8,6 +8,7 @@ import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -64,7 +65,10 @@ record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
         .map(
             emit ->
                 new Plan.Event(
-                    event.name(), event.action(), disclosure.payload(event, emit.token()), true));
+                    event.name(),
+                    event.action(),
+                    Values.ofNullable(disclosure.payload(event, emit.token())),
+                    true));
   }
 
   private Plan.Evidence evidence(PlanStep step, ActionDeclaration.Evidence declared) {
@@ -88,7 +92,7 @@ record PlanOutputs(DisclosureFilter disclosure, List<PlanStep> steps) {
         effect.token(),
         effect.adapter(),
         effect.target(),
-        disclosure.forAuditor(effect.payload()),
+        Values.ofNullable(disclosure.forAuditor(effect.payload())),
         disclosure.forAuditor(effect.notBefore()),
         true);
   }

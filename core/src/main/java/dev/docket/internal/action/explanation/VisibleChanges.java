@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -96,7 +97,7 @@ record VisibleChanges(DisclosureFilter disclosure) {
         entity.name(),
         id,
         field,
-        disclosure.forAuditor(FieldValues.write(was)),
-        disclosure.forAuditor(FieldValues.write(is)));
+        AnyValue.ofNullable(disclosure.forAuditor(FieldValues.write(was))),
+        AnyValue.ofNullable(disclosure.forAuditor(FieldValues.write(is))));
   }
 }

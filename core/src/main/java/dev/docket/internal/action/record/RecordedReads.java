@@ -2,7 +2,6 @@ package dev.docket.internal.action.record;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.internal.blueprint.expression.FileValue;
-import dev.docket.internal.json.ExactJson;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +51,5 @@ public record RecordedReads(
   public record PolicyVerdict(String binding, String id, boolean permits) {}
 
   /** What a bound function returned for the name, declaration and arguments with this digest. */
-  public record FunctionAnswer(
-      String binding, String digest, @ExactJson @Nullable JsonNode answer) {}
+  public record FunctionAnswer(String binding, String digest, @Nullable JsonNode answer) {}
 }

@@ -45,8 +45,7 @@ public record RefusalOutline(
     boolean committed = !journal.results().isEmpty();
     List<Submission.Command> kept =
         new ArrayList<>(committed ? committedPart(whole).commands() : List.of());
-    kept.add(
-        outline(request.commands().get(error.details().path("command").asInt(request.first()))));
+    kept.add(outline(request.commands().get(error.command().orElse(request.first()))));
     Explanation.Check failed = trace.failure().map(RefusalOutline::outline).orElse(null);
     var marker = new RefusalOutline(request.commands().size(), failed, dryRun);
     return new Attempt(
@@ -95,7 +94,7 @@ public record RefusalOutline(
 
   /** A payload may have a hundred faults, each with its remedy. */
   private static Problem outline(Problem error) {
-    JsonNode faults = error.details().path("fields");
+    JsonNode faults = Json.tree(error.details()).path("fields");
     return faults.size() <= MAX_FAULTS
         ? error
         : error

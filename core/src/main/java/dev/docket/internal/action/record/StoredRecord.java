@@ -17,6 +17,7 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.support.NameRules;
+import dev.docket.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -152,7 +153,8 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
             .map(
                 event ->
                     new ActionRecord.Event(
-                        event.name(), auditor || event.direct() ? event.payload() : null))
+                        event.name(),
+                        auditor || event.direct() ? Values.of(event.payload()) : null))
             .toList(),
         collect(ActionJournal::effects).stream()
             .map(

@@ -91,7 +91,7 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
     ApplyGraph apply = admit.request();
     requireGeneration(status, apply.ifGeneration());
     Current current = state.current();
-    JsonNode input = apply.input();
+    JsonNode input = Json.treeOrNull(apply.input());
     if (current != null && current.identity().equals(admit.identity())) {
       if (input != null) {
         throw AdmissionError.schemaViolation(
@@ -176,7 +176,7 @@ public record ClusterDecider(ClusterState state, ClusterStatus status, ClusterCo
     requireGeneration(status, resubmit.ifGeneration());
     requireRun(resubmit.ifRunId());
     Current current = requirePhase(Phase.FINISHED);
-    JsonNode replacement = resubmit.replacementInput();
+    JsonNode replacement = Json.treeOrNull(resubmit.replacementInput());
     if (replacement != null) {
       requireValidInput(current.inputType(), replacement);
     }

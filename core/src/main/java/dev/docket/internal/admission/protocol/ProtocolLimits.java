@@ -9,6 +9,7 @@ import dev.docket.graph.MalformedGraphException;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.ProtocolJson;
 import dev.docket.internal.support.NameRules;
+import dev.docket.value.AnyValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +81,12 @@ public final class ProtocolLimits {
   }
 
   /** A copy in which integers of 64 bits stay integers and every other number is a double. */
-  public static @Nullable JsonNode normalizedInput(@Nullable JsonNode value) {
-    return value == null || value.isMissingNode() ? null : copy(value, 0);
+  public static @Nullable AnyValue normalizedInput(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    JsonNode tree = value instanceof JsonNode node ? node : Json.tree(value);
+    return tree.isMissingNode() ? null : AnyValue.of(copy(tree, 0));
   }
 
   private static JsonNode copy(JsonNode value, int depth) {

@@ -13,6 +13,7 @@ import dev.docket.internal.admission.cluster.ClusterSeed;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
 import dev.docket.internal.admission.protocol.SequentialId;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,7 +58,7 @@ final class ClusterHistory {
     return new ListHistory.Entry(
         indexed.sequence(),
         seed.method(),
-        seed.params(),
+        Values.of(seed.params()),
         seed.actor().id(),
         seed.at(),
         indexed.generation(),

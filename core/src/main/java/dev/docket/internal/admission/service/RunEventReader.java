@@ -17,6 +17,7 @@ import dev.docket.internal.admission.cluster.ClusterState;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
 import dev.docket.internal.admission.protocol.SequentialId;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -96,7 +97,9 @@ final class RunEventReader {
         journal instanceof Admitted own ? own : ClusterHistory.admissionOf(view, journal.run());
     String runId = SequentialId.RUN.id(journal.run());
     return Stream.of(
-        phase(journal.status(), new RunEvent.Start(runId, admitted.spec(), start.input())));
+        phase(
+            journal.status(),
+            new RunEvent.Start(runId, admitted.spec(), AnyValue.of(start.input()))));
   }
 
   private static Stream<RunEvent> stopEvents(ClusterJournal.Stopped stopped) {

@@ -13,7 +13,7 @@ import dev.docket.internal.blueprint.model.ModuleDeclaration;
 import dev.docket.internal.blueprint.symbol.ActionNameResolver;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.ActionSymbol;
-import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -127,7 +127,7 @@ public final class ErrorCatalog {
         error.flag("retryable", false),
         error.flag("recoverable", true),
         null,
-        Json.object(),
+        Values.EMPTY,
         Map.of(),
         error.children("remedies").stream().flatMap(this::remedy).toList());
   }

@@ -4,6 +4,7 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.Bucket;
 import dev.docket.query.Filter;
@@ -39,7 +40,7 @@ public final class FilterOperands {
 
   /** Says for each operator which fields and values it takes. */
   private List<Object> read() {
-    JsonNode value = test.value();
+    JsonNode value = Json.tree(test.value());
     if (type instanceof FieldType.File && test.operator() != Operator.IS_NULL) {
       throw QueryRefusals.invalidField(test.field(), "is a file, which only isNull tests.");
     }

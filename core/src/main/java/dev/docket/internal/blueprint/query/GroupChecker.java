@@ -2,11 +2,13 @@ package dev.docket.internal.blueprint.query;
 
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.support.NameRules;
 import dev.docket.internal.support.QueryRefusals;
 import dev.docket.query.Aggregate;
 import dev.docket.query.GroupKey;
 import dev.docket.query.Grouping;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +17,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.JsonNode;
 
 /** Checks a group's keys and aggregates against the types of their fields. */
 public final class GroupChecker {
@@ -60,9 +61,9 @@ public final class GroupChecker {
   private static GroupColumn check(GroupKey key, FieldType type) {
 
     require(type.hasOrder(), key.field(), type, "order");
-    List<JsonNode> bounds = key.bounds();
+    List<AnyValue> bounds = key.bounds();
     require(!(type instanceof FieldType.File), key.field(), type, "groups");
-    List<JsonNode> ages = key.ages();
+    List<AnyValue> ages = key.ages();
     if (Stream.of(key.bucket(), bounds, ages).filter(Objects::nonNull).count() > 1) {
       throw QueryRefusals.invalidField(key.field(), "takes only one of bucket, bounds and ages.");
     }
@@ -104,13 +105,13 @@ public final class GroupChecker {
 
   @SuppressWarnings("unchecked") // Numbers and times of one type compare with each other.
   private static List<Object> readBounds(
-      String field, FieldType type, @Nullable List<JsonNode> written) {
+      String field, FieldType type, @Nullable List<AnyValue> written) {
     if (written == null) {
       return List.of();
     }
     List<Object> bounds = new ArrayList<>();
     try {
-      written.forEach(bound -> bounds.add(type.parseUnconstrained(bound)));
+      written.forEach(bound -> bounds.add(type.parseUnconstrained(Json.tree(bound))));
     } catch (FieldValues.InvalidValue invalid) {
       throw QueryRefusals.invalidField(field, "has a bound that " + invalid.getMessage() + ".");
     }

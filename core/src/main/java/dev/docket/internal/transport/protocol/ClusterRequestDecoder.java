@@ -68,7 +68,7 @@ public record ClusterRequestDecoder(Actor actor, String cluster) {
         actor,
         cluster,
         graph(params),
-        params.optional("input", params::value),
+        params.<JsonNode>optional("input", params::value),
         Objects.requireNonNullElse(params.optional("dryRun", params::bool), false),
         params.optional(GENERATION, params::nonNegativeInteger),
         params.optional(KEY, params::text));

@@ -15,6 +15,7 @@ import dev.docket.internal.transport.rpc.RpcError;
 import dev.docket.internal.transport.rpc.RpcMessage;
 import dev.docket.internal.transport.rpc.RpcParams;
 import dev.docket.internal.transport.rpc.RpcResponse;
+import dev.docket.value.AnyValue;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
@@ -37,7 +38,8 @@ public record DeploymentMethods(Docket docket) {
   private static Request<?> request(Actor actor, RpcMessage.Call call, byte[] message) {
     return switch (call.method()) {
       case "plan" ->
-          new PlanDeployment(actor, blueprint(RpcParams.of(call).only("blueprint"), message));
+          new PlanDeployment(
+              actor, AnyValue.of(blueprint(RpcParams.of(call).only("blueprint"), message)));
       case "apply" -> apply(actor, RpcParams.of(call), message);
       case "get" -> get(actor, RpcParams.of(call).only("generation"));
       case "progress" -> withoutParams(call, new GetDeploymentProgress(actor));
@@ -54,7 +56,7 @@ public record DeploymentMethods(Docket docket) {
     params.only("blueprint", "dryRun", "ifGeneration", "idempotencyKey");
     return new ApplyDeployment(
         actor,
-        blueprint(params, message),
+        AnyValue.of(blueprint(params, message)),
         requireNonNullElse(params.optional("dryRun", params::bool), false),
         params.optional("ifGeneration", params::nonNegativeInteger),
         params.optional("idempotencyKey", params::text));

@@ -41,7 +41,7 @@ public record RpcError(
    * it: a full queue is {@code SERVER_BUSY}.
    */
   public static RpcError of(Problem problem) {
-    ObjectNode details = problem.details().isEmpty() ? null : problem.details();
+    ObjectNode details = problem.details().isEmpty() ? null : Json.tree(problem.details());
     if (problem.is(ErrorCode.INTERNAL_ERROR)) {
       return INTERNAL_ERROR;
     }

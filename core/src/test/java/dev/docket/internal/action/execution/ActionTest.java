@@ -21,8 +21,8 @@ import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.RecordedReads;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.json.Json;
 import dev.docket.testing.InMemoryView;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -207,7 +207,7 @@ class ActionTest {
   private static ActionJournal journal(Status status, String... created) {
     List<ActionResult> results =
         Stream.of(created)
-            .map(id -> new ActionResult("m.note.identity.create", id, 1, Json.object()))
+            .map(id -> new ActionResult("m.note.identity.create", id, 1, Values.EMPTY))
             .toList();
     return new ActionJournal(
         status, results, List.of(), List.of(), List.of(), Map.of(), null, null);

@@ -37,7 +37,7 @@ class ExplanationBuilderTest {
                 failed.stage(),
                 failed.token(),
                 failed.passed(),
-                failed.values().get("self.balance").asString()))
+                Json.tree(failed.values()).get("self.balance").asString()))
         .isEqualTo(tuple(Stage.INVARIANTS, "w.wallet.funds.covered", false, "-0.01"));
     assertThat(audited.changes()).isEmpty();
   }
@@ -86,7 +86,7 @@ class ExplanationBuilderTest {
   void aRequesterSeesWhatTheySentEvenWhereThenPassesItOn() {
     harness.commit(PAY, "a", "{'to':'b','amount':30}");
     assertThat(rules())
-        .extracting(Explanation.Check::id, Explanation.Check::values)
+        .extracting(Explanation.Check::id, check -> Json.tree(check.values()))
         .containsExactly(
             tuple("a", json("{'input.to':'b'}")), tuple("b", json("{'input.amount':'30.00'}")));
   }
@@ -96,7 +96,7 @@ class ExplanationBuilderTest {
     harness.commit("w.wallet.update", "a", "{'feesTo':'b'}");
     harness.commit(PAY, "a", "{'to':'b','amount':30}");
     Explanation.Check fee = rules().get(2);
-    assertThat(tuple(fee.id(), fee.values())).isEqualTo(tuple(null, json("{}")));
+    assertThat(tuple(fee.id(), Json.tree(fee.values()))).isEqualTo(tuple(null, json("{}")));
   }
 
   /** Every stored text and id but a and b holds the word, and every stored amount the digits. */

@@ -109,9 +109,9 @@ class NoninterferenceTest {
   void aPlanKeepsWhatRestsOnTheRequestAndOnReadableValues() {
     Plan plan = plan(store(new Random(1)), command(BOX + "tell", "mine", "{'n':3}"));
 
-    assertThat(plan.results().get(0).output().propertyNames()).containsExactly("open");
+    assertThat(Json.tree(plan.results().get(0).output()).propertyNames()).containsExactly("open");
     assertThat(plan.results().get(0).version()).isEqualTo(1);
-    assertThat(plan.events().get(0).payload().propertyNames())
+    assertThat(Json.tree(plan.events().get(0).payload()).propertyNames())
         .containsExactlyInAnyOrder("n", "open");
     assertThat(plan.effects())
         .extracting(effect -> effect.name() + " " + effect.reached())

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.docket.explanation.Plan;
+import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PlanBuilderTest {
@@ -47,7 +49,7 @@ class PlanBuilderTest {
         .containsExactly(tuple("slip", false));
     assertThat(plan.events())
         .extracting(Plan.Event::name, Plan.Event::payload)
-        .containsExactly(tuple("Paid", json("{'amount':'30.00'}")), tuple("Added", null));
+        .containsExactly(tuple("Paid", Map.of("amount", "30.00")), tuple("Added", null));
     assertThat(plan.effects())
         .extracting(Plan.Effect::target, Plan.Effect::payload)
         .containsExactly(tuple("bank", null));
@@ -67,10 +69,10 @@ class PlanBuilderTest {
         .extracting(Plan.Lock::kind, Plan.Lock::id, Plan.Lock::values)
         .contains(
             tuple("instance", "ann2", null),
-            tuple("unique", null, json("{'tag':'new'}")),
+            tuple("unique", null, Map.of("tag", "new")),
             tuple("sequence", null, null))
         .doesNotContain(tuple("instance", null, null), tuple("unique", null, null));
-    assertThat(plan.effects().get(0).payload()).isEqualTo(json("{'name':'ann-one'}"));
+    assertThat(Json.tree(plan.effects().get(0).payload())).isEqualTo(json("{'name':'ann-one'}"));
   }
 
   @Test

@@ -109,7 +109,7 @@ final class ProgramCorpus {
           .addArray()
           .add(result.id())
           .add(result.version())
-          .add(result.output());
+          .add(Json.tree(result.output()));
     }
     decision.changes().forEach(change -> answer.withArray("changes").add(change.action()));
     decision.affected().forEach(row -> answer.withArray("rows").add(describe(row)));

@@ -8,6 +8,7 @@ import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.connection.ServerOptions;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.cli.io.TextTable;
+import dev.docket.internal.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.web.util.UriUtils;
@@ -53,12 +54,15 @@ public final class SubjectCommand implements Runnable {
             + (report.erasedAt() == null ? "" : ", erased at " + report.erasedAt()));
     for (GetSubject.Holder holder : report.instances()) {
       var values = new TextTable();
-      holder.values().forEachEntry((field, value) -> values.add(field, TextTable.cell(value)));
+      Json.tree(holder.values())
+          .forEachEntry((field, value) -> values.add(field, TextTable.cell(value)));
       print("Now in " + holder.entity() + " " + holder.id(), values);
     }
     for (GetSubject.Mention mention : report.records()) {
       var values = new TextTable();
-      mention.values().forEach(each -> values.add(each.place(), TextTable.cell(each.value())));
+      mention
+          .values()
+          .forEach(each -> values.add(each.place(), TextTable.cell(Json.tree(each.value()))));
       print(
           (mention.recordId() == null ? "Migration" : "Record " + mention.recordId())
               + " at "

@@ -153,9 +153,9 @@ final class BatchSender {
       reply.orElseThrow();
       return Optional.empty();
     }
-    Command refused = commands.get(error.details().path("command").asInt(0));
+    Command refused = commands.get(error.command().orElse(0));
     var refusal = new Refusal(refused.index(), refused.cause(), error);
-    if (!refusal.isForSize() && !error.details().has("command")) {
+    if (!refusal.isForSize() && !error.details().containsKey("command")) {
       throw new RefusedException(error);
     }
     return Optional.of(refusal);

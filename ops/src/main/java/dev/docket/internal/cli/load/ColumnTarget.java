@@ -7,6 +7,7 @@ import dev.docket.discovery.InputEntry;
 import dev.docket.discovery.TypeEntry;
 import dev.docket.internal.cli.csv.CellConventions;
 import dev.docket.internal.cli.csv.CellReader;
+import dev.docket.internal.json.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -35,7 +36,7 @@ record ColumnTarget(
         item == null ? null : item.type(),
         requireNonNullElse(item, type).choices(),
         input.required(),
-        input.defaultValue());
+        Json.treeOrNull(input.defaultValue()));
   }
 
   static ColumnTarget of(EntityEntry.FieldEntry field) {
@@ -48,7 +49,7 @@ record ColumnTarget(
         item == null ? null : item.type(),
         requireNonNullElse(item, type).choices(),
         field.required(),
-        field.defaultValue());
+        Json.treeOrNull(field.defaultValue()));
   }
 
   CellReader reader(CellConventions conventions) {

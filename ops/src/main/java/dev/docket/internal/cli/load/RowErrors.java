@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.load;
 
 import dev.docket.error.Problem;
+import dev.docket.internal.json.Json;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -10,7 +11,7 @@ record RowErrors(LoadReport report, UnaryOperator<String> headingOfInput) {
 
   void refused(RowSpool.Entry entry, Problem error) {
     String code = " (" + error.code() + ")";
-    JsonNode fields = error.details().path("fields");
+    JsonNode fields = Json.tree(error.details()).path("fields");
     if (fields.isEmpty()) {
       String check = error.token() == null ? "" : " [" + error.token() + "]";
       error(entry, null, error.message() + code + check);

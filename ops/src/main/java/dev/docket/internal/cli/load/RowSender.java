@@ -123,7 +123,7 @@ final class RowSender {
         }
         return;
       }
-      int refused = left.remove(error.details().path("command").asInt(0));
+      int refused = left.remove(error.command().orElse(0));
       results.put(refused, result(refused, Json.object(), null, error));
     }
   }
@@ -143,7 +143,7 @@ final class RowSender {
     if (error.is(ErrorCode.IDEMPOTENCY_REUSE) && !isSameRequest(error)) {
       return error.withMessage("A row with this key and other values was applied.");
     }
-    if (error.details().has("command")
+    if (error.details().containsKey("command")
         || error.is(ErrorCode.IDEMPOTENCY_REUSE)
         || error.is(ErrorCode.REQUEST_INVALID)
         || BatchSender.isForSize(error)) {
@@ -153,7 +153,7 @@ final class RowSender {
   }
 
   private static boolean isSameRequest(Problem error) {
-    return error.is(ErrorCode.IDEMPOTENCY_REUSE) && error.details().has("sameRequest");
+    return error.is(ErrorCode.IDEMPOTENCY_REUSE) && error.details().containsKey("sameRequest");
   }
 
   private ObjectNode keyedRequest(int index) {

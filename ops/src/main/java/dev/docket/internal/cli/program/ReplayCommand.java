@@ -18,6 +18,7 @@ import dev.docket.internal.cli.maintenance.ExportFile;
 import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.source.ProgramSource;
+import dev.docket.value.AnyValue;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -133,7 +134,9 @@ public final class ReplayCommand implements Callable<Integer> {
         return docket.replayer().replayAllTenants(blueprint, since, bar);
       }
       Actor auditor = Actor.of("command-line", tenant, Roles.AUDITOR);
-      return docket.replayer().replay(new ReplayRecords(auditor, records, blueprint, since), bar);
+      return docket
+          .replayer()
+          .replay(new ReplayRecords(auditor, records, AnyValue.ofNullable(blueprint), since), bar);
     }
   }
 

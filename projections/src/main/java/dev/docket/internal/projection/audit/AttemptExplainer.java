@@ -19,10 +19,11 @@ import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.RefusalOutline;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -71,7 +72,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
         check.token(),
         check.stage().condition(),
         check.passed(),
-        Json.object(),
+        Values.EMPTY,
         check.command(),
         check.action(),
         check.entity(),
@@ -87,11 +88,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
           .formatted(actor, dryRun.kind(), error.message(), dryRun.refusals());
     }
     return "Command %s of the %s that %s sent was refused: %s The refusal was too large to keep whole, so it is kept in outline."
-        .formatted(
-            error.details().path("command").asInt(0) + 1,
-            outline.commandCount(),
-            actor,
-            error.message());
+        .formatted(error.command().orElse(0) + 1, outline.commandCount(), actor, error.message());
   }
 
   private static String erasedSummary(ActionJournal journal) {
@@ -132,7 +129,7 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
         event.payload() instanceof InstanceEvent.Deleted
             ? Stream.of(
                 new Explanation.Change(
-                    entity, stream.id(), "id", Json.tree(stream.id()), Json.NODES.nullNode()))
+                    entity, stream.id(), "id", AnyValue.of(stream.id()), AnyValue.NULL))
             : LoggedChange.of(log, codec, seed, event).stream()
                 .map(
                     change ->
@@ -140,8 +137,8 @@ record AttemptExplainer(LogReader log, ProgramCache programs, String recordId, V
                             entity,
                             stream.id(),
                             change.field().name(),
-                            change.before(),
-                            change.after()));
+                            AnyValue.ofNullable(change.before()),
+                            AnyValue.ofNullable(change.after())));
     return viewer == Viewer.AUDITOR
         ? changes
         : changes.map(change -> new Explanation.Change(entity, null, change.field(), null, null));

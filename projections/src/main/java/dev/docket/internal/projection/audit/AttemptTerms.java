@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.proof.EvidenceCitation;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class AttemptTerms {
       if (journal.error() != null) {
         seed.request().commands().forEach(command -> addTexts(command.payload()));
         if (failed != null) {
-          addTexts(failed.values());
+          addTexts(Json.tree(failed.values()));
         }
       }
     }

@@ -30,6 +30,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.AuditPaging;
 import dev.docket.internal.support.QueryRefusals;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -140,8 +141,8 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
     ChoiceMapping choices = renames.choices(original, change.field());
     return new GetInstanceHistory.Change(
         name.orElse(change.field().name()),
-        choices.renameWire(change.before()),
-        choices.renameWire(change.after()),
+        AnyValue.of(choices.renameWire(change.before())),
+        AnyValue.of(choices.renameWire(change.after())),
         name.isEmpty());
   }
 }

@@ -17,6 +17,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -129,7 +130,7 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
         values.add(
             new GetInstanceHistory.MigratedValue(
                 renames.field(then.entity(), field).orElse(field).name(),
-                renames.choices(then.entity(), field).renameWire(value),
+                AnyValue.of(renames.choices(then.entity(), field).renameWire(value)),
                 freeze != null
                     ? "freezeOn"
                     : evaluated

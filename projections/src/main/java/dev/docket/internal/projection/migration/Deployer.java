@@ -18,6 +18,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.WriterGateway;
@@ -106,7 +107,8 @@ public final class Deployer {
     if (duplicate.isPresent()) {
       return duplicate.get();
     }
-    LinkResult.Linked linked = verifier.linked(ProgramVerifier.source(command.blueprint()));
+    LinkResult.Linked linked =
+        verifier.linked(ProgramVerifier.source(Json.tree(command.blueprint())));
     return admit(
         new DeploymentCandidate(
             command.actor(), linked, command.dryRun(), command.ifGeneration(), key, fingerprint));

@@ -13,6 +13,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,7 +40,7 @@ public record DeploymentHistory(ReadStore store, ProgramCache programs) {
     return program.generation() == 0
         ? new GetDeployment.Result(null, null, null)
         : new GetDeployment.Result(
-            program.blueprint().source().deepCopy(),
+            Values.of(program.blueprint().source()),
             program.blueprint().revision(),
             program.generation());
   }

@@ -10,6 +10,7 @@ import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.FieldMigration;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,7 +66,9 @@ final class MigrationPreview {
                 .isEmpty()) {
           shown.add(
               new MigratedField.Example(
-                  migrated.id(), read(migration, old), FieldValues.write(value)));
+                  migrated.id(),
+                  AnyValue.of(read(migration, old)),
+                  AnyValue.of(FieldValues.write(value))));
         }
       }
     }

@@ -2,6 +2,7 @@ package dev.docket.internal.projection.personal;
 
 import dev.docket.audit.GetSubject;
 import dev.docket.internal.json.Json;
+import dev.docket.value.AnyValue;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +64,7 @@ final class EventEditor {
   }
 
   void note(String place, JsonNode value) {
-    values.add(new GetSubject.Value(place, value));
+    values.add(new GetSubject.Value(place, AnyValue.of(value)));
   }
 
   void addEffect(String effectId) {

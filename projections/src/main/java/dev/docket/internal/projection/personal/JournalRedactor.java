@@ -107,12 +107,14 @@ record JournalRedactor(RecordFlow flow, Part part, EffectLinks links, EventEdito
         entity == null || check.id() == null ? null : new Instance(entity.name(), check.id());
     if (flow.concernsSubject(SentCommand.refusedIndex(attempt))
         || (instance != null && part.instances().concernsSubject(instance))
-        || check.values().valueStream().anyMatch(isKnownValue)) {
+        || Json.tree(check.values()).valueStream().anyMatch(isKnownValue)) {
       JsonNode values =
           editor.copy(attempt.journalPosition(), attempt.journal()).at("/abridged/check/values");
-      check.values().propertyNames().stream()
+      check.values().keySet().stream()
           .filter(
-              source -> !isPlainlyImpersonal(source, entity, payload, check.values().get(source)))
+              source ->
+                  !isPlainlyImpersonal(
+                      source, entity, payload, Json.tree(check.values()).get(source)))
           .forEach(source -> editor.clear(values, source, "check/" + source));
     }
   }

@@ -3,7 +3,6 @@ package dev.docket.internal.projection.personal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.audit.GetSubject;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.CaseFolding;
@@ -132,7 +131,7 @@ public final class Redactor {
         found.add(position);
       }
       redaction.values().stream()
-          .map(GetSubject.Value::value)
+          .map(value -> Json.tree(value.value()))
           .flatMap(value -> text(value).stream())
           .forEach(knownTexts::add);
     }

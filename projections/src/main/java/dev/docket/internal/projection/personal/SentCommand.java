@@ -81,9 +81,7 @@ record SentCommand(
   /** The index of the command that was refused, or -1. */
   static int refusedIndex(Attempt attempt) {
     Problem error = attempt.journal().error();
-    return error == null
-        ? -1
-        : error.details().path("command").asInt(attempt.seed().request().first());
+    return error == null ? -1 : error.command().orElse(attempt.seed().request().first());
   }
 
   private static Members members(

@@ -27,6 +27,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.support.AuditPaging;
 import dev.docket.internal.support.QueryRefusals;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
@@ -132,6 +133,6 @@ public record SubjectReader(
     }
     return values.isEmpty()
         ? Stream.empty()
-        : Stream.of(new GetSubject.Holder(row.entity().name(), row.id(), values));
+        : Stream.of(new GetSubject.Holder(row.entity().name(), row.id(), Values.of(values)));
   }
 }

@@ -9,10 +9,10 @@ import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.projection.query.sql.SqlQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRecord;
+import dev.docket.value.Values;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * One query on one snapshot. It assembles answers from the query's pages and its total.
@@ -53,7 +53,6 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
     return query.after() == null && page.next() == null;
   }
 
-  /** The rows are copied, since the cache may hold them and a caller may change them. */
   private QueryRecord answer(FetchedPage page, long total) {
     return new QueryRecord(
         query.request().entity(),
@@ -61,7 +60,7 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
         snapshot.program().blueprint().revision(),
         position,
         query.describe(),
-        page.rows().stream().map(ObjectNode::deepCopy).toList(),
+        page.rows().stream().map(Values::of).toList(),
         Math.min(total, requireNonNullElse(query.request().page().countUpTo(), total)),
         new QueryRecord.Paging(page.next()),
         null);

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -164,7 +165,7 @@ public final class QueryService {
 
   private <T> T execute(RunQuery message, Function<QueryExecution, T> reader) {
     QueryRequest request = message.request();
-    ContextClaims.check(request.context(), message.actor());
+    ContextClaims.check(Json.treeOrNull(request.context()), message.actor());
     QueryLimits.check(request);
     var call = new Call(message.actor(), request, clock.instant().truncatedTo(ChronoUnit.MICROS));
     AsOf asOf = request.asOf();

@@ -18,6 +18,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.support.Faults;
+import dev.docket.value.AnyValue;
 import java.util.Optional;
 import org.jooq.exception.DataAccessException;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,7 @@ record AttemptReplay(LoggedAttempt logged, Program original, Program replaying) 
   private static Side side(Status status, @Nullable Problem error, @Nullable JsonNode detail) {
     String word = Json.tree(status).asString();
     return error == null
-        ? new Side(word, null, null, null, detail)
-        : new Side(word, error.code(), error.token(), error.message(), detail);
+        ? new Side(word, null, null, null, AnyValue.ofNullable(detail))
+        : new Side(word, error.code(), error.token(), error.message(), AnyValue.ofNullable(detail));
   }
 }

@@ -218,7 +218,8 @@ final class DecisionComparison {
 
   private static Item result(ActionResult result) {
     return new Item(
-        result.action(), Json.object().put("id", result.id()).set("output", result.output()));
+        result.action(),
+        Json.object().put("id", result.id()).set("output", Json.tree(result.output())));
   }
 
   private static Item event(Decision.EmittedEvent event) {

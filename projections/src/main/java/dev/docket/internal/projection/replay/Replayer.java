@@ -14,6 +14,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -64,7 +65,7 @@ public final class Replayer {
 
   public ReplayReport replay(ReplayRecords query, ProgressListener progress) {
     query.actor().require(Roles.AUDITOR);
-    EffectiveBlueprint proposal = link(query.blueprint());
+    EffectiveBlueprint proposal = link(Json.treeOrNull(query.blueprint()));
     Predicate<String> tenant = query.actor().tenant()::equals;
     if (query.records() == null) {
       return fromLog(tenant, id -> true, query.since(), proposal, progress);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -133,9 +134,8 @@ class RebuilderTest {
   }
 
   private List<String> regions() {
-    return node
-        .call(new RunQuery(CLERK, QueryRequest.of(DepotModel.REGION, "names")))
-        .rows()
+    return Json.trees(
+            node.call(new RunQuery(CLERK, QueryRequest.of(DepotModel.REGION, "names"))).rows())
         .stream()
         .map(row -> row.get("id").stringValue())
         .toList();

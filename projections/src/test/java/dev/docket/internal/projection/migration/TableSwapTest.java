@@ -194,9 +194,7 @@ class TableSwapTest {
   /** Each conflict as the last part of its token and its sorted ids. */
   private List<String> conflicts(String before, String after) {
     var refused = catchThrowableOfType(RefusedException.class, () -> prepare(before, after));
-    return refused
-        .problem()
-        .details()
+    return Json.tree(refused.problem().details())
         .get("diagnostics")
         .valueStream()
         .map(json -> Json.MAPPER.treeToValue(json, DataConflict.class))

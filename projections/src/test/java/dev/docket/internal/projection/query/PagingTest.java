@@ -8,6 +8,7 @@ import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
+import dev.docket.internal.json.Json;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -118,6 +119,8 @@ class PagingTest {
   }
 
   private static String ids(QueryRecord page) {
-    return page.rows().stream().map(row -> row.get("id").stringValue()).collect(joining());
+    return Json.trees(page.rows()).stream()
+        .map(row -> row.get("id").stringValue())
+        .collect(joining());
   }
 }

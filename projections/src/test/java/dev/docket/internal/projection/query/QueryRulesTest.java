@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.docket.action.ActionCommand;
@@ -205,13 +206,14 @@ class QueryRulesTest {
     Actor clerk = Actor.of("ann", "narrow", "clerk");
     QueryRequest names = QueryRequest.of(DepotModel.REGION, "names");
     create(clerk, DepotModel.REGION, "r", Map.of("name", "North"));
-    run(clerk, names).rows().get(0).put("name", "Spoilt by its reader");
+    assertThatThrownBy(() -> run(clerk, names).rows().get(0).put("name", "Spoilt by its reader"))
+        .isInstanceOf(UnsupportedOperationException.class);
     long misses = docket.queries().cacheStatistics().misses();
 
     create(clerk, DepotModel.ITEM, "i", Map.of());
     create(Actor.of("ann", "elsewhere", "clerk"), DepotModel.REGION, "r", Map.of());
 
-    assertThat(run(clerk, names).rows().get(0).get("name").stringValue()).isEqualTo("North");
+    assertThat(run(clerk, names).rows().get(0).text("name")).isEqualTo("North");
     assertThat(docket.queries().cacheStatistics().misses()).isEqualTo(misses);
   }
 
@@ -244,7 +246,7 @@ class QueryRulesTest {
     }
 
     QueryRecord page = run(clerk, items.sortedBy(Sort.desc("title")));
-    assertThat(page.rows()).hasSizeBetween(100, 599);
+    assertThat(Json.trees(page.rows())).hasSizeBetween(100, 599);
     assertThat(page.page().next()).isNotNull();
     assertThat(run(clerk, items).total()).isEqualTo(2_200);
   }
@@ -263,7 +265,9 @@ class QueryRulesTest {
   }
 
   private static List<String> ids(Actor actor, QueryRequest request) {
-    return run(actor, request).rows().stream().map(row -> row.get("id").stringValue()).toList();
+    return Json.trees(run(actor, request).rows()).stream()
+        .map(row -> row.get("id").stringValue())
+        .toList();
   }
 
   private static Problem refusal(Actor actor, QueryRequest request) {

@@ -157,7 +157,7 @@ class ReportAndMemberRulesTest {
 
     docket.commit(ann, "m.node.update", "a0", Map.of("owner", "bob"));
 
-    assertThat(ask(ann, nested).rows().get(0).get("children"))
+    assertThat(Json.tree(ask(ann, nested).rows().get(0)).get("children"))
         .hasToString("{\"rows\":[{\"id\":\"a1\",\"version\":1,\"parent\":\"a\"}],\"total\":1}");
     assertThat(ask(ann, any).total()).isZero();
   }
@@ -184,7 +184,9 @@ class ReportAndMemberRulesTest {
     List<QueryRecord> pages = docket.queries().readAll(new RunQuery(ann, request), Stream::toList);
 
     assertThat(pages)
-        .map(page -> page.rows().stream().map(row -> row.get("id").stringValue()).toList())
+        .map(
+            page ->
+                Json.trees(page.rows()).stream().map(row -> row.get("id").stringValue()).toList())
         .containsExactly(List.of("d"), List.of("c"), List.of("b"), List.of("a"));
   }
 
@@ -200,13 +202,13 @@ class ReportAndMemberRulesTest {
     QueryRecord first = ask(ann, ROOTS.including(children));
     QueryRequest rest = ROOTS.after(first.page().next());
 
-    assertThat(first.rows())
+    assertThat(Json.trees(first.rows()))
         .extracting(row -> row.at("/children/rows").size())
         .containsExactly(2, 2);
     assertThat(first.total()).isEqualTo(3);
     assertThatThrownBy(() -> ask(ann, rest.including(children)))
         .hasMessageContaining("Lower a limit in include");
-    ObjectNode last = ask(ann, rest.including(children.limit(1))).rows().get(0);
+    ObjectNode last = Json.tree(ask(ann, rest.including(children.limit(1))).rows().get(0));
     assertThat(last.at("/children/rows/0/id").stringValue()).isEqualTo("c0");
     assertThat(last.at("/children/total").intValue()).isEqualTo(5);
   }

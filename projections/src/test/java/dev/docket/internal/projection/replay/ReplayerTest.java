@@ -20,6 +20,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.link.Installed;
 import dev.docket.testing.projection.Pantry;
+import dev.docket.value.AnyValue;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -133,9 +134,9 @@ class ReplayerTest {
             found ->
                 found.aspect()
                     + " "
-                    + found.was().detail().at(path)
+                    + Json.tree(found.was().detail()).at(path)
                     + " "
-                    + found.now().detail().at(path));
+                    + Json.tree(found.now().detail()).at(path));
   }
 
   private ReplayReport replay(String proposal) {
@@ -144,6 +145,6 @@ class ReplayerTest {
 
   private ReplayReport replay(Actor actor, List<String> records, String proposal) {
     return replayer.replay(
-        new ReplayRecords(actor, records, Json.tree(proposal)), ProgressListener.NONE);
+        new ReplayRecords(actor, records, AnyValue.of(proposal)), ProgressListener.NONE);
   }
 }

@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.InboundRoute;
 import dev.docket.internal.support.NameRules;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
@@ -63,7 +64,7 @@ public final class MessageScope implements EvaluationScope {
   public ActionCommand command() {
     Decision.EvaluatedCall call =
         refusing(() -> evaluator.evaluateCall(Stage.PAYLOAD, route.call(), this));
-    return new ActionCommand(call.action(), call.id(), null, call.payload(), Map.of());
+    return new ActionCommand(call.action(), call.id(), null, Values.of(call.payload()), Map.of());
   }
 
   @Override

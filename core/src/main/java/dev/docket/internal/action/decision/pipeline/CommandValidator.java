@@ -12,6 +12,7 @@ import dev.docket.internal.action.decision.context.StageRefusal;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.json.Json;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +40,8 @@ public final class CommandValidator {
         new DecisionInputs(
             actor, Instant.EPOCH, () -> "new", ExternalChecks.NONE, LanguageVersion.LATEST, true);
     var submitted =
-        new Submission.Command(command.action(), command.id(), null, command.payload(), Map.of());
+        new Submission.Command(
+            command.action(), command.id(), null, Json.tree(command.payload()), Map.of());
     try {
       Invocation invocation =
           ActionStage.start(

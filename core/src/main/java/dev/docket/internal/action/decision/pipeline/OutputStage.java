@@ -7,6 +7,7 @@ import dev.docket.decision.Stage;
 import dev.docket.internal.action.decision.context.Invocation;
 import dev.docket.internal.action.decision.workspace.InstanceTimeline;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.value.Values;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -30,6 +31,6 @@ final class OutputStage {
     command
         .builder()
         .results()
-        .add(new ActionResult(command.action().name(), command.id(), version, output));
+        .add(new ActionResult(command.action().name(), command.id(), version, Values.of(output)));
   }
 }

@@ -83,7 +83,7 @@ class ReturnScopeTest {
     assertThat(sent)
         .isEqualTo(
             new Decision.EvaluatedCall(
-                "m.node.identity.back", "a", decision.results().get(0).output()));
+                "m.node.identity.back", "a", Json.tree(decision.results().get(0).output())));
     assertThat(sent.payload().get("same").booleanValue()).isTrue();
     assertThat(stored).doesNotContain("private");
   }

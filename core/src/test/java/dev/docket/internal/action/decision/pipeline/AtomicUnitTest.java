@@ -15,7 +15,9 @@ import dev.docket.internal.action.decision.DecisionLimits;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
+import dev.docket.value.Values;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +27,6 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import tools.jackson.databind.node.ObjectNode;
 
 /** Several writes in one request: collections, then, invariants, atomicity and limits. */
 class AtomicUnitTest {
@@ -143,8 +144,9 @@ class AtomicUnitTest {
             command("d.parcel.delete", "p1"),
             command("d.crate.identity.list", "c1"),
             command("d.crate.identity.list", "c2"));
-    assertThat(decision.results().get(3).output()).isEqualTo(json("{'ids':['p2','p3','p0']}"));
-    assertThat(decision.results().get(4).output()).isEqualTo(json("{'ids':[]}"));
+    assertThat(Json.tree(decision.results().get(3).output()))
+        .isEqualTo(json("{'ids':['p2','p3','p0']}"));
+    assertThat(Json.tree(decision.results().get(4).output())).isEqualTo(json("{'ids':[]}"));
   }
 
   @Test
@@ -155,7 +157,9 @@ class AtomicUnitTest {
 
   @Test
   void beforeReadsThroughRefsAsThingsWere() {
-    assertThat(harness.commit(command("d.parcel.identity.grow", "p1")).results().get(0).output())
+    assertThat(
+            Json.tree(
+                harness.commit(command("d.parcel.identity.grow", "p1")).results().get(0).output()))
         .isEqualTo(json("{'was':4,'is':5}"));
   }
 
@@ -164,7 +168,7 @@ class AtomicUnitTest {
     Decision decision = harness.commit("d.crate.identity.pack", "c1", "{'weights':[2,-1,4]}");
     assertThat(decision.results())
         .extracting(ActionResult::output)
-        .containsExactly((ObjectNode) json("{'was':2,'is':4,'kg':10}"));
+        .containsExactly(Values.of(json("{'was':2,'is':4,'kg':10}")));
     assertThat(decision.events())
         .extracting(
             Decision.EmittedEvent::name,
@@ -195,7 +199,8 @@ class AtomicUnitTest {
     assertThat(decision.changes())
         .extracting(change -> change.after().id())
         .containsExactly("p1", "p3", "c1");
-    assertThat(decision.results().get(0).output()).isEqualTo(json("{'count':2,'id':'c1'}"));
+    assertThat(Json.tree(decision.results().get(0).output()))
+        .isEqualTo(json("{'count':2,'id':'c1'}"));
   }
 
   @Test
@@ -238,7 +243,7 @@ class AtomicUnitTest {
                 List.of(),
                 List.of(),
                 decision.error()));
-    assertThat(decision.error().details().get("command").asInt()).isEqualTo(1);
+    assertThat(Json.tree(decision.error().details()).get("command").asInt()).isEqualTo(1);
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.docket.error.Problem;
 import dev.docket.error.Remedy;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,7 @@ class FieldsTest {
     assertThat(error.remedies())
         .extracting(Remedy::field)
         .containsExactly("id", "colour", "name", "row", "net", "nmae", "number", "share");
-    assertThat(error.details().get("fields").get(5).get("message").asString())
+    assertThat(Json.tree(error.details()).get("fields").get(5).get("message").asString())
         .endsWith("did you mean name?");
     assertThat(harness.send(CREATE, "b", "{}").error().token())
         .isEqualTo(STORE.entity("s.item").field("name").token());
@@ -139,12 +140,15 @@ class FieldsTest {
     assertThat(tuple(error.code(), error.remedies().get(0).field()))
         .isEqualTo(tuple("REFERENCE_MISSING", "rows[1].item"));
     assertThat(
-            harness
-                .commit(
-                    "s.item.price.compare", "a", "{'rows':[{'item':'a'},{'item':'a','count':2}]}")
-                .results()
-                .get(0)
-                .output())
+            Json.tree(
+                harness
+                    .commit(
+                        "s.item.price.compare",
+                        "a",
+                        "{'rows':[{'item':'a'},{'item':'a','count':2}]}")
+                    .results()
+                    .get(0)
+                    .output()))
         .isEqualTo(
             DecisionHarness.json(
                 "{'total':'3.00','rows':[{'item':'a','count':1},{'item':'a','count':2}]}"));
@@ -185,7 +189,8 @@ class FieldsTest {
 
   @Test
   void everySetSeesTheStateBeforeTheAction() {
-    assertThat(harness.commit(command("s.item.price.swap", "a")).results().get(0).output())
+    assertThat(
+            Json.tree(harness.commit(command("s.item.price.swap", "a")).results().get(0).output()))
         .isEqualTo(DecisionHarness.json("{'was':'1.00','is':'2.00'}"));
     assertThat(harness.value("s.item", "a", "old")).isEqualTo("1.00");
   }
@@ -257,7 +262,8 @@ class FieldsTest {
     Decision deleted =
         harness.commit(
             command("s.item.delete", "a"), command(CREATE, "b", "{'name':'Bit','code':'Straße'}"));
-    assertThat(deleted.results().get(0).output()).isEqualTo(DecisionHarness.json("{'name':'Awl'}"));
+    assertThat(Json.tree(deleted.results().get(0).output()))
+        .isEqualTo(DecisionHarness.json("{'name':'Awl'}"));
     assertThat(outcome(harness.send(CREATE, "a", "{'name':'Awl'}"))).isEqualTo("UNIQUE_VIOLATION");
     assertThat(outcome(harness.send(UPDATE, "a", "{}"))).isEqualTo("NOT_FOUND");
     assertThat(outcome(harness.send(UPDATE, "b", "{'twin':'a'}"))).isEqualTo("REFERENCE_MISSING");

@@ -3,6 +3,7 @@ package dev.docket.internal.action.decision.pipeline;
 import static dev.docket.testing.DecisionHarness.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,11 +61,12 @@ class FunctionCallTest {
           """)
   void aCallGivesTheValueOfItsBody(String expression, String value) {
     assertThat(
-            billed(expression)
-                .commit("m.bill.identity.show", "b", "{'rows': [{'n': 3}, {'note': 'x'}]}")
-                .results()
-                .get(0)
-                .output()
+            Json.tree(
+                    billed(expression)
+                        .commit("m.bill.identity.show", "b", "{'rows': [{'n': 3}, {'note': 'x'}]}")
+                        .results()
+                        .get(0)
+                        .output())
                 .get("value"))
         .isEqualTo(json(value));
   }

@@ -82,8 +82,8 @@ class LookupTest {
 
   private static List<String> answers(Decision decision) {
     return decision.results().stream()
-        .filter(result -> result.output().has("answer"))
-        .map(result -> result.output().get("answer").asString())
+        .filter(result -> result.output().containsKey("answer"))
+        .map(result -> String.valueOf(result.output().get("answer")))
         .toList();
   }
 
@@ -161,7 +161,7 @@ class LookupTest {
     DecisionHarness shop = shop(expression).as("someone", role);
     shop.commit(ask("{}"));
     Plan plan = PlanBuilder.build(shop.last, Viewer.REQUESTER);
-    assertThat(plan.results().get(0).output().has("answer")).isEqualTo(!hidden);
+    assertThat(plan.results().get(0).output().containsKey("answer")).isEqualTo(!hidden);
   }
 
   @ParameterizedTest

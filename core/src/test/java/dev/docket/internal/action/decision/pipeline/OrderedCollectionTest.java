@@ -73,7 +73,8 @@ class OrderedCollectionTest {
 
   private static String ask(DecisionHarness stock) {
     return Json.text(
-        stock.commit("s.product.identity.ask", "p", "{}").results().get(0).output().get("answer"));
+        Json.tree(stock.commit("s.product.identity.ask", "p", "{}").results().get(0).output())
+            .get("answer"));
   }
 
   private static long lotsRead(DecisionHarness stock) {
@@ -149,7 +150,7 @@ class OrderedCollectionTest {
             "self.some[0].left");
     ask(stock);
     Plan plan = PlanBuilder.build(stock.last, Viewer.REQUESTER);
-    assertThat(plan.results().get(0).output().has("answer")).isEqualTo(shown);
+    assertThat(plan.results().get(0).output().containsKey("answer")).isEqualTo(shown);
   }
 
   @ParameterizedTest

@@ -9,6 +9,7 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.json.Json;
 import dev.docket.testing.DecisionHarness;
 import java.util.List;
 import java.util.Map;
@@ -120,7 +121,9 @@ class OrdinaryInputTest {
   void expressionsSeeLiteralsAndAttributesComposed() {
     create(COMPOSED, "'name': 'a'");
     harness.actor = new Actor("cleo", "t", List.of("clerk"), Map.of("team", DECOMPOSED));
-    assertThat(harness.commit("m.item.identity.sign", COMPOSED, "{}").results().get(0).output())
+    assertThat(
+            Json.tree(
+                harness.commit("m.item.identity.sign", COMPOSED, "{}").results().get(0).output()))
         .isEqualTo(
             DecisionHarness.json(
                 "{'length': 1, 'starts': false, 'found': 1, 'after': true, 'has': true, 'lacks': false, 'isNull': true}"));
@@ -183,7 +186,7 @@ class OrdinaryInputTest {
     send("update", "'peer': 'c'");
     Decision partly = harness.send(delete("b"), delete("a"));
     assertThat(outcome(partly)).isEqualTo("STILL_REFERENCED");
-    assertThat(partly.error().details().get("command")).hasToString("0");
+    assertThat(Json.tree(partly.error().details()).get("command")).hasToString("0");
     assertThat(partly.changes()).isEmpty();
     var eachSeparately =
         new Submission(
