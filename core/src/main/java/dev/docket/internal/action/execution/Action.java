@@ -107,7 +107,7 @@ public final class Action {
     apply(decided.stored().journal());
     // The first attempt that commits anything uses up the key.
     if (!hasReceipt && !decision.results().isEmpty()) {
-      decided.request().receipt(recordId).ifPresent(AggregateLifecycle::apply);
+      decided.request().receipt(decided.program(), recordId).ifPresent(AggregateLifecycle::apply);
     }
     return new AttemptResult(
         decided.attempt(),

@@ -7,7 +7,6 @@ import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
-import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
@@ -37,17 +36,9 @@ final class IdempotencyLookup {
   static Optional<Retry> find(ExecutionView view, PreparedRequest request) {
     return request
         .receiptKey()
-        .filter(
-            key -> !PreparedRequest.sharesKey(request.request()) || mayTakeAction(view, request))
+        .or(() -> request.sharedReceiptKey(view.program()))
         .flatMap(key -> view.receipts().find(key))
         .map(receipt -> requireOwn(retryOf((ActionReceipt) receipt, view, request)));
-  }
-
-  /** Anyone else is refused by the decision, and so learns nothing of a shared key. */
-  private static boolean mayTakeAction(ExecutionView view, PreparedRequest request) {
-    ActionDeclaration action =
-        view.program().blueprint().actions().get(request.commands().get(0).action());
-    return action != null && request.actor().isAdmittedBy(action.roles());
   }
 
   /** A shared key does not show one actor's record to another. */

@@ -1,6 +1,7 @@
 package dev.docket.internal.action.execution;
 
 import static dev.docket.internal.action.execution.ActionRequestReader.invalid;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionCommand;
@@ -12,6 +13,7 @@ import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.record.ActionReceipt;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
@@ -37,7 +39,7 @@ import tools.jackson.databind.node.ObjectNode;
  * that happens on the caller's thread, outside the writer.
  *
  * @param documents the evidence, by its digest
- * @param receiptKey where the receipt of its idempotency key is found, if it has one
+ * @param receiptKey where the receipt of its idempotency key is found, if the actor has it alone
  * @param fingerprint of the commands alone, and only if there is an idempotency key
  */
 public record PreparedRequest(
@@ -88,8 +90,9 @@ public record PreparedRequest(
     }
     Optional<ReceiptKey> receiptKey =
         Optional.ofNullable(request.idempotencyKey())
-            .map(key -> ActionReceipt.receiptKey(actor.tenant(), keyOwner(actor, request), key));
-    String fingerprint = receiptKey.isEmpty() ? "" : fingerprint(commands);
+            .filter(key -> !sharesKey(request))
+            .map(key -> ActionReceipt.receiptKey(actor.tenant(), actor.id(), key));
+    String fingerprint = request.idempotencyKey() == null ? "" : fingerprint(commands);
     return new PreparedRequest(
         actor, request, List.copyOf(commands), documents, receiptKey, fingerprint, arrivedNanos);
   }
@@ -128,22 +131,37 @@ public record PreparedRequest(
   }
 
   /** The receipt that ties the request's idempotency key, if it has one, to a record. */
-  Optional<ActionReceipt> receipt(String recordId) {
+  Optional<ActionReceipt> receipt(Program program, String recordId) {
     return Optional.ofNullable(request.idempotencyKey())
-        .map(key -> new ActionReceipt(keyOwner(actor, request), key, fingerprint, recordId));
+        .map(
+            key ->
+                new ActionReceipt(
+                    sharedOwner(program).orElse(actor.id()), key, fingerprint, recordId));
+  }
+
+  /** Where the receipt of a key that the actor shares is found. */
+  Optional<ReceiptKey> sharedReceiptKey(Program program) {
+    return sharedOwner(program)
+        .map(
+            owner ->
+                ActionReceipt.receiptKey(
+                    actor.tenant(), owner, requireNonNull(request.idempotencyKey())));
+  }
+
+  /** An actor who may not take the action shares no key, and so learns nothing of one. */
+  private Optional<String> sharedOwner(Program program) {
+    return sharesKey(request)
+        ? Optional.ofNullable(program.blueprint().actions().get(commands.get(0).action()))
+            .filter(action -> actor.isAdmittedBy(action.roles()))
+            .map(action -> ActionReceipt.sharedBy(program, action))
+        : Optional.empty();
   }
 
   /** See {@link GetOrigins#ROW_KEY}. */
-  static boolean sharesKey(ActionRequest request) {
+  private static boolean sharesKey(ActionRequest request) {
     return GetOrigins.LOAD.equals(request.source())
         && request.commands().size() == 1
         && requireNonNullElse(request.idempotencyKey(), "").startsWith(GetOrigins.ROW_KEY);
-  }
-
-  private static String keyOwner(Actor actor, ActionRequest request) {
-    return sharesKey(request)
-        ? ActionReceipt.sharedBy(ActionAliases.normalise(request.commands().get(0).action()))
-        : actor.id();
   }
 
   private static void checkEnvelope(ActionRequest request) {

@@ -1,5 +1,8 @@
 package dev.docket.internal.action.record;
 
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.log.Receipt;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.StoredAs;
@@ -15,9 +18,13 @@ public record ActionReceipt(String actor, String key, String fingerprint, String
   /** The fingerprint once an erasure has taken values out of the request. */
   public static final String ERASED = "";
 
-  /** Stands for the actor in the receipts of the keys that all of an action's callers share. */
-  public static String sharedBy(String action) {
-    return "docket:load:" + action;
+  /**
+   * Stands for the actor in the receipts of the keys that all of an action's callers share. No
+   * rename changes it.
+   */
+  public static String sharedBy(Program program, ActionDeclaration action) {
+    int entity = program.codec(program.blueprint().entity(action.entity())).id();
+    return "docket:load:" + entity + "/" + Renames.actionKey(program, entity, action.localName());
   }
 
   public static ReceiptKey receiptKey(String tenant, String actor, String key) {

@@ -128,7 +128,10 @@ class ActionTest {
   void aPartialRecordResumesAfterItsCommittedCommandsUnderItsFirstReceipt() {
     PreparedRequest request = request("k", 1, 2);
     fixture
-        .given(seed(request, 0, "n0"), journal(Status.PARTIAL, "n0"), request.receipt("r").get())
+        .given(
+            seed(request, 0, "n0"),
+            journal(Status.PARTIAL, "n0"),
+            request.receipt(view.program(), "r").get())
         .when(new ResumeRequest("r", request, NOW))
         .expectEvents(seed(request, 1, "n1"), journal(Status.COMMITTED, "n1"));
   }

@@ -17,14 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a file as the commands of {@code load --action}. A spooled row's id is its idempotency key,
- * and its payload still holds the value that names its instance.
+ * and its payload still holds the value that names its instance. The server keeps each action's
+ * keys apart, so a key holds no name of the action or its entity.
  */
 final class ActionRows {
   private final CsvSource source;
   private final LoadTarget target;
   private final @Nullable String keyHeading;
   private final @Nullable Function<LoadSource.Row, String> key;
-  private final String scope;
+  private final String batch;
   private final String namedBy;
   private final Set<String> lostColumns = new HashSet<>();
   private BigInteger fingerprint = BigInteger.ZERO;
@@ -34,7 +35,7 @@ final class ActionRows {
     this.source = source;
     this.target = source.target();
     this.keyHeading = keyHeading;
-    this.scope = target.action().action() + "/" + batch;
+    this.batch = batch;
     key = keyHeading == null ? null : source.text(keyHeading).orElse(null);
     if (keyHeading != null && key == null) {
       source.headerError("--key: no column is headed " + keyHeading + ".");
@@ -62,7 +63,7 @@ final class ActionRows {
 
   /** Reads every row, and reports those that have an error. */
   void fill(RowSpool spool, ProgressListener progress) {
-    var ids = new RowIds(target, scope, spool.capacity(), id -> false);
+    var ids = new RowIds(target, "", batch, spool.capacity(), id -> false);
     var rowByKey = new DigestMap(spool.capacity());
     SpoolFiller.read(
         source,
@@ -136,7 +137,7 @@ final class ActionRows {
     if (fault != null) {
       source.report().error(row.number(), row.line(), keyHeading, fault);
     }
-    return CanonicalJson.digest(Json.tree(List.of(scope, text)));
+    return CanonicalJson.digest(Json.tree(List.of(batch, text)));
   }
 
   private void reportLostCells(RowSpool.Entry entry) {

@@ -100,7 +100,11 @@ public final class Loader {
           LoadTarget target = source.target();
           var ids =
               new RowIds(
-                  target, batch, rows, id -> new InstanceLookup(client, spool).isUsed(target, id));
+                  target,
+                  target.name(),
+                  batch,
+                  rows,
+                  id -> new InstanceLookup(client, spool).isUsed(target, id));
           new SpoolFiller(source, ids, spool).fill(rows, bar);
           spool.endTable(source, component);
         }

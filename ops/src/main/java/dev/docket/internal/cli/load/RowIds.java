@@ -32,9 +32,10 @@ final class RowIds {
   /** A row holds the id or the unique values of an earlier one. */
   record Collision(List<String> fields, int earlierRow) {}
 
-  RowIds(LoadTarget loadTarget, String batch, int rows, Predicate<String> isUsed) {
+  /** {@code entity} is the name that goes into the ids. */
+  RowIds(LoadTarget loadTarget, String entity, String batch, int rows, Predicate<String> isUsed) {
     this.isUsed = isUsed;
-    this.entity = loadTarget.name();
+    this.entity = entity;
     this.batch = batch;
     contents = new DigestMap(rows);
     ids = new DigestMap(rows);

@@ -3,14 +3,21 @@ package dev.docket.internal.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.GetOrigins;
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.cli.ClubTenant;
 import dev.docket.internal.cli.CommandResult;
 import dev.docket.internal.cli.FailingProxy;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.server.Server;
+import dev.docket.internal.token.SharedKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -123,6 +130,53 @@ class ActionLoadTest {
                 .out())
         .contains("is in row 2 too", "The key is empty", "3 faults. Nothing was written.");
     assertThat(paid()).containsExactly(3, 0);
+  }
+
+  @Test
+  void noRowIsAppliedAgainAfterItsActionAndItsEntityAreRenamed() throws IOException {
+    String program =
+        """
+        blueprint: p
+        modules:
+          m:
+            entities:
+              bill:
+                facets:
+                  identity:
+                    actions:
+                      create: {roles: ["*"]}
+                      pay: {roles: ["*"], input: {sum: {type: integer}}}
+        """;
+    String renamed =
+        program
+            .replace("bill:", "invoice:\n        renamedFrom: bill")
+            .replace("pay: {", "settle: {renamedFrom: pay, ");
+    Path data = folder.resolve("data");
+    try (var server =
+        Server.startIsolated(Map.of("docket.data", data.toString(), "server.port", "0"))) {
+      String token =
+          SharedKey.inFolder(data)
+              .sign(Actor.of("cleo", "t", Roles.ADMIN), Instant.now().plusSeconds(600));
+      Map<String, String> cleo = Map.of("DOCKET_URL", server.url(), "DOCKET_TOKEN", token);
+      Path yaml = folder.resolve("p.yaml");
+      Path keyed = Files.writeString(folder.resolve("keyed.csv"), "slip,id,sum\nT1,a,1\n");
+      Path plain = write("id,sum\na,2\n");
+      Function<String, String> loadBoth =
+          action ->
+              CommandResult.in(cleo, "load", "--action", action, keyed, "--key", "slip").out()
+                  + CommandResult.in(cleo, "load", "--action", action, plain).out();
+      CommandResult.in(cleo, "deploy", Files.writeString(yaml, program), "--url", server.url());
+      CommandResult.in(cleo, "act", "bill.create", "a");
+      assertThat(loadBoth.apply("bill.pay").lines())
+          .filteredOn("row 2, a: applied"::equals)
+          .hasSize(2);
+
+      CommandResult.in(cleo, "deploy", Files.writeString(yaml, renamed), "--url", server.url());
+
+      assertThat(loadBoth.apply("invoice.settle").lines())
+          .filteredOn(line -> line.startsWith("row"))
+          .containsExactly("row 2, a: applied already", "row 2, a: applied already");
+    }
   }
 
   @Test

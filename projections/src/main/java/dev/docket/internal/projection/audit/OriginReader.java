@@ -76,11 +76,12 @@ public final class OriginReader {
       throw ErrorCode.ACCESS_DENIED.refusal("None of your roles may take " + action.name() + ".");
     }
     String tenant = query.actor().tenant();
+    String owner = ActionReceipt.sharedBy(snapshot.program(), action);
     ReceiptLookup receipts = ReceiptIndex.in(snapshot);
     Map<String, Origin> origins = new LinkedHashMap<>();
     for (String key : query.ids()) {
       receipts
-          .find(ActionReceipt.receiptKey(tenant, ActionReceipt.sharedBy(action.name()), key))
+          .find(ActionReceipt.receiptKey(tenant, owner, key))
           .map(receipt -> sender(snapshot.log(), tenant, ((ActionReceipt) receipt).record()))
           .ifPresent(sender -> origins.put(key, origin(sender, query)));
     }
