@@ -357,7 +357,7 @@ class RedactorTest {
               ReplayReport::identical,
               ReplayReport::erased,
               ReplayReport::divergedCount)
-          .containsExactly(7L, 2L, 5L, 0L);
+          .containsExactly(7L, 3L, 4L, 0L);
     }
   }
 

@@ -9,7 +9,12 @@ modules:
             fields:
               name: {type: string, required: true, personal: true}
               town: {type: string, default: Ayr}
+              length: {type: integer, derive: size(self.name)}
+              letters: {type: collection, of: ticket, by: person, sort: [text]}
+            unique: [[name, town]]
             actions:
+              update: {roles: [clerk]}
+              first: {roles: [clerk], output: {id: "self.letters.map(t, t.id)[0]"}}
               create: {roles: [clerk]}
               erase: {roles: [clerk]}
       lease:
@@ -20,6 +25,19 @@ modules:
               open: {type: boolean, default: false}
             actions:
               create: {roles: [clerk]}
+              reopen:
+                roles: [clerk]
+                rules: {local: {check: "self.person.town == 'Ayr' || self.person.name != ''"}}
+                set: {open: "true"}
+              greet:
+                roles: [clerk]
+                then: [{when: "self.person.name == 'Zoe'", action: reopen}]
+              measure:
+                roles: [clerk]
+                rules: {short: {check: "!has(self.person.length) || self.person.length < 9"}}
+              move:
+                roles: [clerk]
+                rules: {far: {check: "self.person.town != 'Ayr'"}}
               complain:
                 roles: [clerk]
                 input: {text: {type: string}}

@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.Row;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -58,12 +59,16 @@ public final class Trace {
   /** A write, which stands only if its atomic unit commits. */
   public record Write(Command command, Decision.Change change) {}
 
+  /** A field of an instance, as an expression selects it. */
+  public record Selection(InstanceKey instance, String field) {}
+
   private final boolean on;
   private final List<Command> commands = new ArrayList<>();
   private final List<CheckResult> checks = new ArrayList<>();
   private final List<Write> writes = new ArrayList<>();
   private final List<Row> read = new ArrayList<>();
   private final Set<InstanceKey> touched = new LinkedHashSet<>();
+  private final Set<Selection> selected = new HashSet<>();
 
   /** Collects one decision. */
   public Trace() {
@@ -102,6 +107,11 @@ public final class Trace {
     return Collections.unmodifiableSet(touched);
   }
 
+  /** The fields that expressions read or tested. A row that was read has others too. */
+  public Set<Selection> selected() {
+    return Collections.unmodifiableSet(selected);
+  }
+
   public boolean isOn() {
     return on;
   }
@@ -127,6 +137,12 @@ public final class Trace {
   public void addRead(Row row) {
     if (on) {
       read.add(row);
+    }
+  }
+
+  public void addSelection(InstanceKey instance, String field) {
+    if (on) {
+      selected.add(new Selection(instance, field));
     }
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param generation of the program that decided
  * @param language the version whose rules applied; version 1 if the stored seed names none
  * @param ids the ids that the decision generated, in order
- * @param erased whether an erasure has taken values out of the attempt, so that it cannot be
+ * @param erased whether an erasure has taken values that the decision used, so that it cannot be
  *     replayed
  */
 @StoredAs("action.seed")

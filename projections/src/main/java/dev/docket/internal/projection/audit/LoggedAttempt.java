@@ -50,7 +50,7 @@ public record LoggedAttempt(String recordId, Attempt attempt, List<LoggedEvent> 
   }
 
   /** Decides the attempt again from its seed. Returns empty if the result differs from the log. */
-  Optional<Decision> retrace(Program program, Trace trace) {
+  public Optional<Decision> retrace(Program program, Trace trace) {
     if (!attempt.journal().canReplay()) {
       return Optional.empty();
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.action.GetOrigins;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionReceipt;
@@ -129,19 +130,23 @@ final class RecordRedactor {
       json.path("evidence")
           .forEachEntry((name, document) -> journal.redactDocument(command, name, document));
     }
-    requestChanged |= editor.hasChanged(attempt.seedPosition());
+    boolean lostInput = editor.hasChanged(attempt.seedPosition());
+    requestChanged |= lostInput;
     var stored = new StoredValueRedactor(ownership, editor);
-    stored.redactReads(seed.path("reads"), attempt.seedPosition(), part.instances());
+    Set<Trace.Selection> lost =
+        stored.redactReads(seed.path("reads"), attempt.seedPosition(), part.instances());
     part.logged()
         .changes()
         .forEach(event -> gainsValues |= stored.redactChange(event, part.instances()));
     journal.redact();
     journal.redactOutline(commands.path(commands.size() - 1).path("payload"), isKnownValue);
     if (attempt.seed().reads().holders().stream().anyMatch(part.instances()::isSubjects)
-        || editor.hasChanged(attempt.seedPosition())
+        || lostInput
         || editor.hasChanged(attempt.journalPosition())
         || part.logged().changes().stream().anyMatch(event -> editor.hasChanged(event.position()))
-        || mayHaveAskedAboutSubject(part)) {
+        || mayHaveAskedAboutSubject(part)
+        || (editor.hasChanged(attempt.seedPosition())
+            && !UnusedValues.decideAlikeWithout(part, lost, seed))) {
       seed.put("erased", true);
       removeFunctionAnswers(seed, attempt.seed().reads());
       // Any key may have been made from the subject's values, and no replay needs it now.

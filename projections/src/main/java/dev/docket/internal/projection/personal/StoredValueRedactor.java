@@ -1,14 +1,17 @@
 package dev.docket.internal.projection.personal;
 
+import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.personal.Ownership.Version;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
@@ -59,7 +62,9 @@ record StoredValueRedactor(Ownership ownership, EventEditor editor) {
     return gained;
   }
 
-  void redactReads(JsonNode reads, long position, AttemptInstances instances) {
+  /** Returns the fields that may now read differently. A computed one may gain a value. */
+  Set<Trace.Selection> redactReads(JsonNode reads, long position, AttemptInstances instances) {
+    Set<Trace.Selection> lost = new HashSet<>();
     for (JsonNode read : reads.path("instances")) {
       if (read.get("values") instanceof ObjectNode values) {
         EntityCodec codec =
@@ -70,11 +75,18 @@ record StoredValueRedactor(Ownership ownership, EventEditor editor) {
         for (Field field : codec.entity().slots()) {
           if (ownership.owns(version, instances.marked.subjects(codec.entity(), field))) {
             String key = Integer.toString(codec.fieldId(field));
-            editor.remove(values, key, place(instances.marked.program, version.instance(), key));
+            if (editor.remove(values, key, place(instances.marked.program, version.instance(), key))
+                || !field.isStored()) {
+              lost.add(
+                  new Trace.Selection(
+                      new InstanceKey(codec.entity().name(), version.instance().id()),
+                      field.name()));
+            }
           }
         }
       }
     }
+    return lost;
   }
 
   /**

@@ -59,6 +59,7 @@ public final class InstanceView extends InstanceStruct {
   public @Nullable Object field(String name) {
     Field field = timeline.entity().fields().get(name);
     if (field != null) {
+      workspace.trace().addSelection(key(), name);
       Object value = row().get(field);
       return field.type() instanceof FieldType.Ref ref && value instanceof String id
           ? at(workspace, workspace.timeline(workspace.program().entity(ref.to()), id), moment)

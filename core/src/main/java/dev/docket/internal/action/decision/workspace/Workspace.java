@@ -67,6 +67,10 @@ public final class Workspace implements RowStore {
     return program;
   }
 
+  Trace trace() {
+    return trace;
+  }
+
   StepBudget budget() {
     return budget;
   }
