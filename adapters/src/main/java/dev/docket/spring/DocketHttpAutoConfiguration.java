@@ -3,6 +3,7 @@ package dev.docket.spring;
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.token.IdentityProviders;
 import dev.docket.internal.web.http.DocketServlet;
 import dev.docket.internal.web.route.HealthCheck;
@@ -67,6 +68,7 @@ public class DocketHttpAutoConfiguration {
             docket.queries(),
             docket.files(),
             docket.broadcaster(),
+            new DomainEventFeed(docket.engine().store()),
             docket.rateLimits(),
             docket.meters(),
             (HealthCheck) docket::health,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.docket.value.AnyValue;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +32,37 @@ public record ActionRequest(
     COMMAND
   }
 
-  /** The conversation that a request belongs to, and what caused it. */
-  public record Lineage(@Nullable String correlationId, @Nullable String causationId) {
+  /**
+   * The conversation that a request belongs to, and what caused it.
+   *
+   * @param traceparent its place in a W3C trace. A malformed one is dropped, as that standard asks
+   */
+  public record Lineage(
+      @Nullable String correlationId, @Nullable String causationId, @Nullable String traceparent) {
     public static final Lineage NONE = new Lineage(null, null);
+
+    /** The name of the header, and of the key in Axon's metadata. */
+    public static final String TRACEPARENT = "traceparent";
+
+    private static final Pattern TRACE =
+        Pattern.compile("00-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}");
+
+    public Lineage {
+      traceparent =
+          traceparent != null && TRACE.matcher(traceparent).matches() ? traceparent : null;
+    }
+
+    public Lineage(@Nullable String correlationId, @Nullable String causationId) {
+      this(correlationId, causationId, null);
+    }
+
+    /** This, with the other's value wherever it has none. */
+    public Lineage orElse(Lineage other) {
+      return new Lineage(
+          correlationId == null ? other.correlationId : correlationId,
+          causationId == null ? other.causationId : causationId,
+          traceparent == null ? other.traceparent : traceparent);
+    }
   }
 
   /** A caller's own limits, which can only lower Docket's. */

@@ -5,6 +5,7 @@ public final class Roles {
   public static final String ADMIN = "docket:admin";
   public static final String OPERATOR = "docket:operator";
   public static final String AUDITOR = "docket:auditor";
+  public static final String SUBSCRIBER = "docket:subscriber";
   public static final String MONITOR = "docket:monitor";
   public static final String SYSTEM = "docket:system";
 

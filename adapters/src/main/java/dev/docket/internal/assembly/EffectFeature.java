@@ -7,6 +7,7 @@ import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ExplainEffect;
 import dev.docket.effect.ListEffects;
 import dev.docket.effect.ReadBroadcasts;
+import dev.docket.effect.ReadDomainEvents;
 import dev.docket.effect.RetryEffect;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
@@ -19,6 +20,7 @@ import dev.docket.internal.delivery.adapter.PdfAdapter;
 import dev.docket.internal.delivery.adapter.RealtimeAdapter;
 import dev.docket.internal.delivery.adapter.WebhookAdapter;
 import dev.docket.internal.delivery.adapter.WorkflowAdapter;
+import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.EffectService;
@@ -72,6 +74,7 @@ final class EffectFeature implements AutoCloseable {
     actions.afterPlanning(dispatcher::wake);
     broadcaster = new RealtimeBroadcaster(store, envelopes);
     router.on(ReadBroadcasts.class, broadcaster::read);
+    router.on(ReadDomainEvents.class, new DomainEventFeed(store)::read);
     router.on(
         ListEffects.class, query -> store.read(snapshot -> new OutboxReader(snapshot).list(query)));
     router.on(ExplainEffect.class, this::explain);

@@ -22,6 +22,7 @@ import dev.docket.discovery.Manifest;
 import dev.docket.effect.EffectStatus;
 import dev.docket.effect.EffectSummary;
 import dev.docket.effect.ListEffects;
+import dev.docket.effect.ReadDomainEvents;
 import dev.docket.explanation.Plan;
 import dev.docket.file.UploadFile;
 import dev.docket.internal.json.Json;
@@ -128,6 +129,14 @@ record FixedRoutes(ObjectNode document, String tag) {
         .query(String.class, "channel")
         .parameters("lastEventId")
         .streams(EVENTS, "An event for each broadcast.");
+    get("/events", "readDomainEvents", "The tenant's domain events, in order")
+        .query(String.class, "after")
+        .parameters("limit")
+        .answers(ReadDomainEvents.Page.class);
+    get("/events/live", "followDomainEvents", "Follow the tenant's domain events")
+        .query(String.class, "after")
+        .parameters("lastEventId")
+        .streams(EVENTS, "An event for each domain event.");
   }
 
   private void jobs() {

@@ -20,6 +20,7 @@ public final class LogTail {
 
   private volatile State state = new State(0, LogMark.ORIGIN);
   private volatile @Nullable Rewind lastRewind;
+  private final TailListeners listeners = new TailListeners(this);
 
   /**
    * The known head, and the timeline that it belongs to.
@@ -95,6 +96,14 @@ public final class LogTail {
   /** As {@link #awaitPositionAfter}, but a rewind ends the wait too. */
   public boolean awaitChange(State seen, Duration timeout) {
     return await(now -> !now.equals(seen), timeout);
+  }
+
+  /**
+   * Runs the listener, which must not block, after each later change. Changes may share a call.
+   * Returns the action that removes it.
+   */
+  public Runnable onChange(Runnable listener) {
+    return listeners.add(listener);
   }
 
   private long rewind(LogMark head) {

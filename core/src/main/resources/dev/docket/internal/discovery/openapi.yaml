@@ -101,7 +101,7 @@ components:
         resume: {type: boolean}
         lineage:
           type: object
-          properties: {correlationId: {type: string}, causationId: {type: string}}
+          properties: {correlationId: {type: string}, causationId: {type: string}, traceparent: {type: string}}
         budget:
           type: object
           properties: {timeoutMs: {type: integer}, maxWrites: {type: integer}}

@@ -26,6 +26,7 @@ modules:
                 rules:
                   positive: {check: input.amount > 0}
                 set: {price: self.price + input.amount}
+                emit: {Charged: {amount: input.amount}}
                 output: {price: self.price}
               attach:
                 roles: [writer]

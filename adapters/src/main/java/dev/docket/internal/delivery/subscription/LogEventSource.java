@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogMark;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -18,8 +19,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
 import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
@@ -35,12 +36,12 @@ import org.jspecify.annotations.Nullable;
  */
 public class LogEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   /** How much of the log one read looks through, so that it stays within a query's time. */
-  private static final long POSITIONS_PER_READ = 10_000;
+  static final long POSITIONS_PER_READ = 10_000;
 
   private final ReadStore store;
   private final Set<String> types;
   private final int indexBits;
-  private final Function<LogEntry, List<MessageFactory>> messages;
+  private final EntryReader messages;
 
   /**
    * Creates a message from its token's index. It runs only when the message is next, so an event
@@ -48,14 +49,17 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
    */
   interface MessageFactory extends LongFunction<DomainEventMessage<?>> {}
 
+  /** Finds the messages of one entry in a page. */
+  interface EntryReader {
+    List<MessageFactory> read(List<LogEntry> page, int index, LogReader log);
+  }
+
+  private record Fetched(LogEntry entry, List<MessageFactory> factories) {}
+
   private record Pending(LogToken token, MessageFactory factory) {}
 
   /** With no types it reads every entry. {@code indexBits} holds a message's number. */
-  LogEventSource(
-      ReadStore store,
-      Set<String> types,
-      int indexBits,
-      Function<LogEntry, List<MessageFactory>> messages) {
+  LogEventSource(ReadStore store, Set<String> types, int indexBits, EntryReader messages) {
     this.store = store;
     this.types = types;
     this.indexBits = indexBits;
@@ -65,7 +69,10 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
   /** Every entry, as the event that it stores. */
   public static LogEventSource ofAll(ReadStore store) {
     return new LogEventSource(
-        store, Set.of(), 0, entry -> List.of(index -> LogStorageEngine.message(entry)));
+        store,
+        Set.of(),
+        0,
+        (page, at, log) -> List.of(index -> LogStorageEngine.message(page.get(at))));
   }
 
   @Override
@@ -86,14 +93,14 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
 
   private LogToken tokenAfter(ReadSnapshot snapshot, long position) {
     Optional<LogEntry> last = snapshot.log().at(position);
-    return last.map(entry -> token(entry, lastNumber())).orElseGet(this::origin);
+    return last.map(entry -> token(entry, indexBits, lastNumber())).orElseGet(this::origin);
   }
 
   private LogToken origin() {
     return new LogToken(lastNumber(), LogMark.ORIGIN.link(), 0);
   }
 
-  private LogToken token(LogEntry entry, long number) {
+  static LogToken token(LogEntry entry, int indexBits, long number) {
     return new LogToken(
         entry.position() << indexBits | number,
         LogMark.of(entry.position(), entry.link()).link(),
@@ -118,6 +125,7 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
 
     private long read;
     private volatile boolean closed;
+    private volatile Runnable unsubscribe = () -> {};
 
     LogStream(TrackingToken start) {
       last = start;
@@ -169,9 +177,18 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
       return next;
     }
 
+    /** Without it, a pooled processor would look twice a second. */
+    @Override
+    public boolean setOnAvailableCallback(Runnable callback) {
+      unsubscribe.run();
+      unsubscribe = store.tail().onChange(callback);
+      return true;
+    }
+
     @Override
     public void close() {
       closed = true;
+      unsubscribe.run();
     }
 
     private boolean mustFetch() {
@@ -180,7 +197,7 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
     }
 
     /** After a rewind it reads on from the last token, unless that was lost too. */
-    private List<LogEntry> fetch(ReadSnapshot snapshot) {
+    private List<Fetched> fetch(ReadSnapshot snapshot) {
       if (snapshot.timeline() != timeline) {
         waiting.clear();
         long position = lastIndex() >> indexBits;
@@ -195,13 +212,17 @@ public class LogEventSource implements StreamableMessageSource<TrackedEventMessa
       long upTo = Math.min(snapshot.position(), read + POSITIONS_PER_READ);
       List<LogEntry> page = snapshot.log().page(read, upTo, types);
       read = page.isEmpty() ? upTo : read;
-      return page;
+      return IntStream.range(0, page.size())
+          .mapToObj(
+              index -> new Fetched(page.get(index), messages.read(page, index, snapshot.log())))
+          .toList();
     }
 
-    private void enqueue(LogEntry entry) {
-      List<MessageFactory> factories = messages.apply(entry);
+    private void enqueue(Fetched fetched) {
+      LogEntry entry = fetched.entry();
+      List<MessageFactory> factories = fetched.factories();
       for (int number = 0; number < factories.size(); number++) {
-        LogToken token = token(entry, number);
+        LogToken token = token(entry, indexBits, number);
         if (token.getGlobalIndex() > lastIndex()) {
           waiting.add(new Pending(token, factories.get(number)));
         }

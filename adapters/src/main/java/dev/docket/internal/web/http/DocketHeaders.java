@@ -3,6 +3,7 @@ package dev.docket.internal.web.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.action.ActionRequest;
 import dev.docket.error.ErrorCode;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -51,6 +52,14 @@ public final class DocketHeaders {
         given != null && PLAIN_ID.matcher(given).matches() ? given : UUID.randomUUID().toString();
     request.setAttribute(CORRELATION_ID, id);
     return id;
+  }
+
+  /** The correlation id and the trace that the caller sent, if any. */
+  public static ActionRequest.Lineage lineage(HttpServletRequest request) {
+    return new ActionRequest.Lineage(
+        request.getHeader(CORRELATION_ID) == null ? null : correlationId(request),
+        null,
+        request.getHeader(ActionRequest.Lineage.TRACEPARENT));
   }
 
   /** A header read as UTF-8, so that a key means the same here as in a body. */

@@ -47,9 +47,7 @@ final class McpSupport {
   static McpTransportContext context(Actor actor, HttpServletRequest request) {
     var caller =
         new McpTools.Caller(
-            actor,
-            DocketHeaders.correlationId(request),
-            request.getHeader(DocketHeaders.CORRELATION_ID) != null);
+            actor, DocketHeaders.correlationId(request), DocketHeaders.lineage(request));
     return McpTransportContext.create(Map.of(CALLER, caller));
   }
 

@@ -43,7 +43,7 @@ final class McpTools {
   record ToolResult(JsonNode body, boolean refused) {}
 
   /** Who calls, and the HTTP request's correlation id, which is generated unless it was sent. */
-  record Caller(Actor actor, String correlationId, boolean sentCorrelationId) {
+  record Caller(Actor actor, String correlationId, ActionRequest.Lineage lineage) {
     boolean isAuditor() {
       return actor.has(Roles.AUDITOR);
     }
@@ -107,10 +107,7 @@ final class McpTools {
   /** An agent cannot pass its request off as coming from elsewhere. */
   private static ActionRequest request(Caller caller, JsonNode arguments) {
     ActionRequest sent = ActionRequestReader.read(arguments).withSource(SOURCE);
-    return sent.lineage().correlationId() == null && caller.sentCorrelationId()
-        ? sent.withLineage(
-            new ActionRequest.Lineage(caller.correlationId(), sent.lineage().causationId()))
-        : sent;
+    return sent.withLineage(sent.lineage().orElse(caller.lineage()));
   }
 
   private GetSubject.Report subject(Actor actor, Map<String, String> arguments) {

@@ -94,21 +94,14 @@ record ActionRoutes(Docket docket) {
     return docket.call(ActionRequestReader.readOrigins(actor, body));
   }
 
-  /** Takes the idempotency key, correlation id and source from HTTP where the body has none. */
+  /** Takes the idempotency key, lineage and source from HTTP where the body has none. */
   private static ActionRequest withHeaders(ActionRequest sent, HttpServletRequest http) {
     ActionRequest request = sent.source() == null ? sent.withSource("http") : sent;
     String key = idempotencyKey(sent.idempotencyKey(), http);
     if (key != null) {
       request = request.withKey(key);
     }
-    if (sent.lineage().correlationId() == null
-        && http.getHeader(DocketHeaders.CORRELATION_ID) != null) {
-      request =
-          request.withLineage(
-              new ActionRequest.Lineage(
-                  DocketHeaders.correlationId(http), sent.lineage().causationId()));
-    }
-    return request;
+    return request.withLineage(sent.lineage().orElse(DocketHeaders.lineage(http)));
   }
 
   /** The key in the body or the header. It refuses two that differ. */

@@ -31,6 +31,7 @@ import org.springframework.context.annotation.Import;
   WebhookRoute.class,
   BulkRoutes.class,
   RealtimeRoute.class,
+  DomainEventRoutes.class,
   MaintenanceRoutes.class,
 })
 public final class Routes {}

@@ -38,7 +38,8 @@ public final class ActionRequestReader {
             "lineage",
             "budget",
             "context");
-    RequestMembers lineage = request.object("lineage", "correlationId", "causationId");
+    RequestMembers lineage =
+        request.object("lineage", "correlationId", "causationId", "traceparent");
     RequestMembers budget = request.object("budget", "timeoutMs", "maxWrites");
     return new ActionRequest(
         commands(request),
@@ -46,7 +47,10 @@ public final class ActionRequestReader {
         request.text("idempotencyKey"),
         atomicity(request),
         request.flag("resume"),
-        new ActionRequest.Lineage(lineage.text("correlationId"), lineage.text("causationId")),
+        new ActionRequest.Lineage(
+            lineage.text("correlationId"),
+            lineage.text("causationId"),
+            lineage.text("traceparent")),
         new ActionRequest.Budget(budget.whole("timeoutMs"), budget.whole("maxWrites")),
         AnyValue.ofNullable(request.get("context")));
   }

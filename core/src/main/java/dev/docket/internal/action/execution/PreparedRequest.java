@@ -56,7 +56,7 @@ public record PreparedRequest(
 
   private static final int MAX_PAYLOAD_DEPTH = 16;
   private static final int MAX_EVIDENCE_NAMES = 32;
-  private static final int MAX_LABEL_LENGTH = 256;
+  public static final int MAX_LABEL_LENGTH = 256;
   private static final int MAX_ACTION_LENGTH = 512;
 
   /**

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param generation of the program that decided
  * @param language the version whose rules applied; version 1 if the stored seed names none
+ * @param traceparent the span in which the request was recorded. No decision reads it
  * @param ids the ids that the decision generated, in order
  * @param erased whether an erasure has taken values that the decision used, so that it cannot be
  *     replayed
@@ -36,6 +37,7 @@ public record ActionSeed(
     @Nullable String source,
     @Nullable String correlationId,
     @Nullable String causationId,
+    @Nullable String traceparent,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> ids,
     RecordedReads reads,
     @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
@@ -68,6 +70,7 @@ public record ActionSeed(
         sent == null ? null : sent.source(),
         lineage.correlationId(),
         lineage.causationId(),
+        lineage.traceparent(),
         ids,
         reads,
         false);
@@ -85,6 +88,7 @@ public record ActionSeed(
         source,
         correlationId,
         causationId,
+        traceparent,
         ids,
         reads,
         erased);
@@ -102,6 +106,7 @@ public record ActionSeed(
         source,
         correlationId,
         causationId,
+        traceparent,
         ids,
         reads,
         erased);

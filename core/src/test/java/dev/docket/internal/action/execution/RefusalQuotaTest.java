@@ -95,6 +95,7 @@ class RefusalQuotaTest {
             null,
             null,
             null,
+            null,
             List.of(),
             RecordedReads.NONE,
             false),

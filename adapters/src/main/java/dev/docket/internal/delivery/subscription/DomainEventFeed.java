@@ -1,0 +1,139 @@
+package dev.docket.internal.delivery.subscription;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.effect.ReadDomainEvents;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Roles;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.subscription.LogToken;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Answers {@link ReadDomainEvents}. A token is the three parts of the {@link LogToken} that {@link
+ * DomainEventSource} gives the same event.
+ */
+public record DomainEventFeed(ReadStore store) {
+  private static final Pattern TOKEN =
+      Pattern.compile("([0-9]{1,18})-([0-9a-f]{16})-(-?[0-9]{1,18})");
+  private static final long LAST_NUMBER = (1L << LoggedDomainEvent.INDEX_BITS) - 1;
+  private static final LogToken ORIGIN = new LogToken(LAST_NUMBER, LogMark.ORIGIN.link(), 0);
+
+  public ReadDomainEvents.Page read(ReadDomainEvents query) {
+    query.actor().require(Roles.SUBSCRIBER, Roles.AUDITOR);
+    if (query.limit() < 0 || query.limit() > ReadDomainEvents.MAX_LIMIT) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "limit must be from 0 to " + ReadDomainEvents.MAX_LIMIT + ".");
+    }
+    return store.read(snapshot -> page(snapshot, query, start(snapshot, query.after())));
+  }
+
+  /** Runs the listener when there may be more to read. Returns the action that removes it. */
+  public Runnable addListener(Runnable listener) {
+    return store.tail().onChange(listener);
+  }
+
+  private static ReadDomainEvents.Page page(
+      ReadSnapshot snapshot, ReadDomainEvents query, LogToken after) {
+    long position = after.getGlobalIndex() >> LoggedDomainEvent.INDEX_BITS;
+    boolean insideEntry = (after.getGlobalIndex() & LAST_NUMBER) != LAST_NUMBER;
+    long read = insideEntry ? position - 1 : position;
+    if (query.limit() == 0 || read == snapshot.position()) {
+      return new ReadDomainEvents.Page(List.of(), text(after), read < snapshot.position());
+    }
+    long upTo = Math.min(snapshot.position(), read + LogEventSource.POSITIONS_PER_READ);
+    List<ReadDomainEvents.Entry> entries = new ArrayList<>();
+    // It ends with the first page of the log that has events, since a page bounds their bytes.
+    while (entries.isEmpty() && read < upTo) {
+      List<LogEntry> page = snapshot.log().page(read, upTo, LoggedDomainEvent.TYPES);
+      for (int index = 0; index < page.size(); index++) {
+        if (!page.get(index).tenant().equals(query.actor().tenant())) {
+          continue;
+        }
+        for (LoggedDomainEvent event : LoggedDomainEvent.in(page, index, snapshot.log())) {
+          LogToken token = token(event.journal(), event.number());
+          if (token.getGlobalIndex() > after.getGlobalIndex()) {
+            if (entries.size() == query.limit()) {
+              return new ReadDomainEvents.Page(
+                  entries, entries.get(entries.size() - 1).token(), true);
+            }
+            entries.add(entry(token, event));
+          }
+        }
+      }
+      read = page.isEmpty() ? upTo : page.get(page.size() - 1).position();
+    }
+    return new ReadDomainEvents.Page(
+        entries, text(tokenAfter(snapshot, read)), read < snapshot.position());
+  }
+
+  private static ReadDomainEvents.Entry entry(LogToken token, LoggedDomainEvent event) {
+    return new ReadDomainEvents.Entry(
+        text(token),
+        event.eventId(),
+        event.journal().time(),
+        requireNonNull(event.lineage().correlationId()),
+        event.lineage().traceparent(),
+        event.toDomainEvent());
+  }
+
+  private static LogToken start(ReadSnapshot snapshot, @Nullable String after) {
+    if (after == null) {
+      return ORIGIN;
+    }
+    if (after.equals(ReadDomainEvents.NOW)) {
+      return tokenAfter(snapshot, snapshot.position());
+    }
+    Matcher parts = TOKEN.matcher(after);
+    if (!parts.matches()) {
+      return tokenAfter(snapshot, snapshot.log().positionAt(justBefore(after)));
+    }
+    var token =
+        new LogToken(
+            Long.parseLong(parts.group(1)), parts.group(2), Long.parseLong(parts.group(3)));
+    long position = token.getGlobalIndex() >> LoggedDomainEvent.INDEX_BITS;
+    if (!snapshot.holds(position, token.getLink())) {
+      String resumeAt = LogEntry.instant(token.getTimeMicros() + 1).toString();
+      throw new RefusedException(
+          ErrorCode.NOT_FOUND
+              .problem(
+                  "The log does not hold this token's place. It may have lost events in a failover or a restore."
+                      + " To go on, read after "
+                      + resumeAt
+                      + ".")
+              .withDetail("resumeAt", resumeAt));
+    }
+    return position == 0 ? ORIGIN : token;
+  }
+
+  private static Instant justBefore(String instant) {
+    try {
+      return Instant.parse(instant).minusNanos(1);
+    } catch (DateTimeException malformed) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "after must be a token from an earlier answer, 'now', or an instant such as 2026-03-02T09:00:00Z.");
+    }
+  }
+
+  private static LogToken tokenAfter(ReadSnapshot snapshot, long position) {
+    return snapshot.log().at(position).map(entry -> token(entry, LAST_NUMBER)).orElse(ORIGIN);
+  }
+
+  private static LogToken token(LogEntry entry, long number) {
+    return LogEventSource.token(entry, LoggedDomainEvent.INDEX_BITS, number);
+  }
+
+  private static String text(LogToken token) {
+    return token.getGlobalIndex() + "-" + token.getLink() + "-" + token.getTimeMicros();
+  }
+}
