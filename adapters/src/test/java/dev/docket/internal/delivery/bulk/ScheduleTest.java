@@ -153,6 +153,20 @@ class ScheduleTest {
   }
 
   @Test
+  void aScheduleThatHasFiredCountsFromItsNewTimes() {
+    try (var node = new BulkFixture(Location.memory()).deploy(withSchedules(DAILY))) {
+      node.commit("create", "a", Map.of("dueOn", "2030-01-01"));
+      node.runAt("2030-01-02T12:00:00Z");
+      node.deploy(withSchedules(DAILY.replace("0 7", "0 9"))).docket.deliverDue();
+      assertThat(node.jobs()).hasSize(1);
+
+      node.deploy(withSchedules(DAILY.replace("0 7", "0 6"))).runAt("2030-01-03T05:00:00Z");
+
+      assertThat(node.values("seen")).containsEntry("a", "2030-01-02 2030-01-03 ");
+    }
+  }
+
+  @Test
   void aFiringThatSelectsNothingAddsOneEventAndIsNotRepeated() {
     try (var node = new BulkFixture(Location.memory()).deploy(withSchedules(DAILY))) {
       for (int tenant = 0; tenant < 70; tenant++) {

@@ -55,7 +55,8 @@ public final class ScheduleTimes {
     for (Schedule schedule : program.blueprint().schedules().values()) {
       String key = ScheduleKeys.of(program, schedule);
       Instant last = fired.getOrDefault(key, Instant.MIN);
-      Instant since = begun.computeIfAbsent(key, absent -> unchangedSince(snapshot, key, last));
+      Instant due = fired.containsKey(key) ? schedule.cron().next(last) : Instant.MIN;
+      Instant since = begun.computeIfAbsent(key, absent -> unchangedSince(snapshot, key, due));
       Instant next = schedule.cron().next(last.isAfter(since) ? last : since);
       all.add(new Times(schedule, key, fired.get(key), next));
     }
@@ -83,15 +84,18 @@ public final class ScheduleTimes {
     return new ListSchedules.Answer(entries);
   }
 
-  /** Deployments before the last firing make no difference, so it looks no further back. */
-  private Instant unchangedSince(ReadSnapshot snapshot, String key, Instant last) {
+  /**
+   * Deployments before the firing that is {@code due} next cannot drop it, so it links no program
+   * unless a firing was missed or there has been none.
+   */
+  private Instant unchangedSince(ReadSnapshot snapshot, String key, Instant due) {
     LogReader log = snapshot.log();
     List<Long> journals = ProgramCache.deploymentPositions(log);
     for (int generation = Math.toIntExact(snapshot.program().generation()); ; generation--) {
       LoggedEvent seed =
           LogFormat.CODEC.decode(log.at(journals.get(generation - 1) - 1).orElseThrow());
       Instant deployedAt = ((DeploymentSeed) seed.payload()).at();
-      if (!deployedAt.isAfter(last)
+      if (deployedAt.isBefore(due)
           || !continues(
               new Renames(programs.generation(log, generation - 1), snapshot.program()), key)) {
         return deployedAt;
