@@ -1,6 +1,8 @@
 package dev.docket.admission;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.docket.graph.GraphSpec;
 import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** One event of a run, as watchers get it. Each takes one cursor. */
 public record RunEvent(String runId, String cursor, Body event) {
   /** What happened. */
+  @JsonTypeInfo(
+      use = JsonTypeInfo.Id.NAME,
+      include = JsonTypeInfo.As.EXISTING_PROPERTY,
+      property = "type")
+  @JsonSubTypes({
+    @JsonSubTypes.Type(value = PhaseChanged.class, name = "phase"),
+    @JsonSubTypes.Type(value = Finished.class, name = "finished")
+  })
   public sealed interface Body {
     @JsonProperty
     String type();

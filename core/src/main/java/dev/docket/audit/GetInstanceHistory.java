@@ -1,6 +1,8 @@
 package dev.docket.audit;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
 import dev.docket.internal.support.AuditPaging;
@@ -73,7 +75,8 @@ public record GetInstanceHistory(
       String field,
       AnyValue before,
       AnyValue after,
-      @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean retired) {}
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          boolean retired) {}
 
   public GetInstanceHistory {
     AuditPaging.requireLimit(limit);

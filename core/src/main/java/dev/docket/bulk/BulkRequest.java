@@ -3,7 +3,6 @@ package dev.docket.bulk;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.docket.internal.action.execution.RequestMembers;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import dev.docket.query.Filter;
 import dev.docket.query.QueryRequest;
@@ -35,8 +34,7 @@ public record BulkRequest(
   }
 
   /** Refuses with {@code REQUEST_INVALID}, or {@code QUERY_INVALID} for the filter and search. */
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static BulkRequest read(@ExactJson JsonNode json) {
+  public static BulkRequest read(JsonNode json) {
     var request =
         RequestMembers.of(
             "",
@@ -63,8 +61,6 @@ public record BulkRequest(
   }
 
   /** The form that {@link #read} takes. */
-  @JsonValue
-  @ExactJson
   public ObjectNode toJson() {
     return selection("")
         .toJson()
@@ -73,6 +69,16 @@ public record BulkRequest(
         .put("idempotencyKey", idempotencyKey)
         .put("resume", resume)
         .set("payload", Json.tree(payload));
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static BulkRequest from(Values wire) {
+    return read(Json.tree(wire));
+  }
+
+  @JsonValue
+  public Values toValues() {
+    return Values.of(toJson());
   }
 
   /** The query for the instances that it selects, given the action's entity. */

@@ -1,6 +1,6 @@
 package dev.docket.deployment;
 
-import dev.docket.api.Command;
+import dev.docket.api.AdminCommand;
 import dev.docket.identity.Actor;
 import dev.docket.value.AnyValue;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public record ApplyDeployment(
     boolean dryRun,
     @Nullable Long ifGeneration,
     @Nullable String idempotencyKey)
-    implements Command<DeploymentResult> {
+    implements AdminCommand<DeploymentResult> {
 
   public static ApplyDeployment of(Actor actor, String yaml, String idempotencyKey) {
     return new ApplyDeployment(actor, AnyValue.of(yaml), false, null, idempotencyKey);

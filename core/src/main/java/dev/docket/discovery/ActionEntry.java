@@ -1,6 +1,8 @@
 package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.error.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +24,8 @@ public record ActionEntry(
     String label,
     List<String> roles,
     List<InputEntry> inputs,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> from,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> from,
     @Nullable String to,
     List<CheckEntry> checks,
     List<EvidenceEntry> evidence,

@@ -2,7 +2,9 @@ package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.value.AnyValue;
 import java.util.List;
@@ -45,7 +47,8 @@ public record EntityEntry(
       boolean immutable,
       boolean computed,
       @Nullable String onDelete,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<String> personal,
       @JsonProperty("default") @JsonInclude(JsonInclude.Include.NON_NULL)
           @Nullable AnyValue defaultValue,
       String token) {}

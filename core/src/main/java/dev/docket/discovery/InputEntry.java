@@ -2,7 +2,9 @@ package dev.docket.discovery;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.value.AnyValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +24,14 @@ public record InputEntry(
     String label,
     @JsonUnwrapped TypeEntry shape,
     @Nullable InputEntry of,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<InputEntry> fields,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<InputEntry> fields,
     @Nullable String hint,
     @Nullable String format,
     boolean required,
     boolean nullable,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> personal,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> personal,
     @JsonProperty("default") @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable AnyValue defaultValue,
     String token) {}

@@ -1,5 +1,7 @@
 package dev.docket.error;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A refusal, thrown when the answer's type cannot hold a problem. It signals no defect, so it has
  * no stack trace.
@@ -8,7 +10,11 @@ public final class RefusedException extends RuntimeException {
   private final Problem problem;
 
   public RefusedException(Problem problem) {
-    super(problem.message(), null, false, false);
+    this(problem, null);
+  }
+
+  public RefusedException(Problem problem, @Nullable Throwable cause) {
+    super(problem.message(), cause, false, false);
     this.problem = problem;
   }
 

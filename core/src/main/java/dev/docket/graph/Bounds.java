@@ -2,8 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.List;
 import java.util.SortedMap;
 import tools.jackson.databind.JsonNode;
@@ -25,8 +25,7 @@ public record Bounds(
   /** The ranked loops are entered at most {@code maxIterations} times in all. */
   public record Bounded(List<FieldPath> ranking, long maxIterations) implements Termination {}
 
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static Bounds decode(@ExactJson JsonNode json) {
+  public static Bounds decode(JsonNode json) {
     return read(JsonCursor.root("bounds", json));
   }
 
@@ -49,14 +48,22 @@ public record Bounds(
         json.get("maxIterations").positiveInteger());
   }
 
-  @JsonValue
-  @ExactJson
   public ObjectNode toJson() {
     return Json.object()
         .set("termination", terminationJson())
         .set("maxNodeExecutions", GraphEncoder.integer(maxNodeExecutions))
         .set("peakConcurrency", GraphEncoder.integer(peakConcurrency))
         .set("attemptsPerNode", GraphEncoder.namedMembers(attemptsPerNode, GraphEncoder::integer));
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static Bounds from(Values wire) {
+    return decode(Json.tree(wire));
+  }
+
+  @JsonValue
+  public Values toValues() {
+    return Values.of(toJson());
   }
 
   private ObjectNode terminationJson() {

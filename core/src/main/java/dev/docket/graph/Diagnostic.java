@@ -2,8 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
@@ -56,8 +56,7 @@ public record Diagnostic(
     return new Diagnostic(Severity.ERROR, code, message, path, relatedNodes);
   }
 
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static Diagnostic decode(@ExactJson JsonNode value) {
+  public static Diagnostic decode(JsonNode value) {
     JsonCursor json =
         JsonCursor.root("diagnostic", value)
             .only("severity", "code", "message", "path", "relatedNodes");
@@ -69,8 +68,6 @@ public record Diagnostic(
         json.get("relatedNodes").list(JsonCursor::name));
   }
 
-  @JsonValue
-  @ExactJson
   public ObjectNode toJson() {
     return Json.object()
         .put("severity", GraphEncoder.wireName(severity))
@@ -78,5 +75,15 @@ public record Diagnostic(
         .put("message", message)
         .set("path", path.toJson())
         .set("relatedNodes", GraphEncoder.strings(relatedNodes));
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static Diagnostic from(Values wire) {
+    return decode(Json.tree(wire));
+  }
+
+  @JsonValue
+  public Values toValues() {
+    return Values.of(toJson());
   }
 }

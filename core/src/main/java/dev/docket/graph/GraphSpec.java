@@ -2,7 +2,8 @@ package dev.docket.graph;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
+import dev.docket.value.Values;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,16 +19,23 @@ public record GraphSpec(Profile profile, PayloadType initialInput, String policy
    *
    * @throws MalformedGraphException if it breaks the protocol's schema
    */
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static GraphSpec decode(@ExactJson JsonNode json) {
+  public static GraphSpec decode(JsonNode json) {
     return GraphDecoder.graph(
         JsonCursor.root("graph", json).only("profile", "initialInput", "policy", "root"));
   }
 
   /** The stored form: label sets sorted, and every other array as authored. */
-  @JsonValue
-  @ExactJson
   public ObjectNode toJson() {
     return GraphEncoder.graph(this);
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static GraphSpec from(Values wire) {
+    return decode(Json.tree(wire));
+  }
+
+  @JsonValue
+  public Values toValues() {
+    return Values.of(toJson());
   }
 }

@@ -1,6 +1,6 @@
 package dev.docket.maintenance;
 
-import dev.docket.api.Command;
+import dev.docket.api.AdminCommand;
 import dev.docket.identity.Actor;
 import dev.docket.proof.Checkpoint;
 import org.jspecify.annotations.Nullable;
@@ -8,4 +8,4 @@ import org.jspecify.annotations.Nullable;
 /** As {@link VerifyLog}, but answers at once with a job to watch. */
 public record StartVerification(
     Actor actor, @Nullable Checkpoint checkpoint, @Nullable String publicKey)
-    implements Command<Job> {}
+    implements AdminCommand<Job> {}

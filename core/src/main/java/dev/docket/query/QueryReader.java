@@ -152,7 +152,7 @@ final class QueryReader {
         kind, field, name, aggregate.get("filter").optional(filter -> filter(filter, 1)));
   }
 
-  private static AsOf asOf(QueryJsonNode asOf) {
+  static AsOf asOf(QueryJsonNode asOf) {
     asOf.requireOnlyMembers("position", "time");
     QueryJsonNode position = asOf.get("position");
     QueryJsonNode time = asOf.get("time");

@@ -3,8 +3,9 @@ package dev.docket.query;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.docket.internal.json.ExactJson;
+import dev.docket.internal.json.Json;
 import dev.docket.value.AnyValue;
+import dev.docket.value.Values;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -52,18 +53,25 @@ public record QueryRequest(
   }
 
   /** Refuses with {@code QUERY_INVALID} whatever is not a query, or is past {@link QueryLimits}. */
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-  public static QueryRequest read(@ExactJson JsonNode json) {
+  public static QueryRequest read(JsonNode json) {
     QueryRequest request = QueryReader.read(json);
     QueryLimits.check(request);
     return request;
   }
 
   /** The form that {@link #read} takes. */
-  @JsonValue
-  @ExactJson
   public ObjectNode toJson() {
     return QueryWriter.write(this);
+  }
+
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  public static QueryRequest from(Values wire) {
+    return read(Json.tree(wire));
+  }
+
+  @JsonValue
+  public Values toValues() {
+    return Values.of(toJson());
   }
 
   public QueryRequest selecting(String... fields) {

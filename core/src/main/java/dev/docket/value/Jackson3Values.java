@@ -86,9 +86,14 @@ final class Jackson3Values {
 
   private static @Nullable Object read(JsonParser parser) {
     return switch (parser.currentToken()) {
-      case START_OBJECT -> {
+      // A delegating creator's parser has passed the object's start.
+      case START_OBJECT, PROPERTY_NAME, END_OBJECT -> {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+        if (parser.isExpectedStartObjectToken()) {
+          parser.nextToken();
+        }
+        for (; parser.hasToken(JsonToken.PROPERTY_NAME); parser.nextToken()) {
+          String name = parser.currentName();
           parser.nextToken();
           members.put(name, read(parser));
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NumericNode;
 
 /**
  * Converts any value to the plain types that {@link AnyValue} lists. Each JSON text has one plain
@@ -88,12 +89,12 @@ final class PlainValues {
     if (node.isInt() || node.isLong()) {
       return node.longValue();
     }
-    return number(
-        node.decimalValueOpt()
-            .orElseThrow(
-                () ->
-                    ErrorCode.REQUEST_INVALID.refusal(
-                        node.asString() + " is a value that JSON cannot express.")));
+    if (node instanceof NumericNode number && number.isNaN()) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          node.asString() + " is a value that JSON cannot express.");
+    }
+    // A float has the digits that it prints, and not those of the double that it widens to.
+    return number(node.isFloat() ? new BigDecimal(node.asString()) : node.decimalValue());
   }
 
   static Object number(BigDecimal number) {

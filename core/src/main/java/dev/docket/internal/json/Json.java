@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.value.AnyValue;
 import dev.docket.value.Values;
-import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,6 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
-import tools.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -26,7 +24,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Json {
   public static final JsonMapper MAPPER =
       JsonMapper.builder()
-          .annotationIntrospector(new OwnAnnotations())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -43,17 +40,6 @@ public final class Json {
   public static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
-
-  /**
-   * Ignores {@link ExactJson}, which is meant for other mappers and would make this one call
-   * itself.
-   */
-  private static final class OwnAnnotations extends JacksonAnnotationIntrospector {
-    @Override
-    public boolean isAnnotationBundle(Annotation annotation) {
-      return !(annotation instanceof ExactJson) && super.isAnnotationBundle(annotation);
-    }
-  }
 
   public static ObjectNode object() {
     return NODES.objectNode();

@@ -2,9 +2,11 @@ package dev.docket.internal.assembly.spring;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.api.AdminCommand;
 import dev.docket.api.Command;
 import dev.docket.api.Query;
 import dev.docket.api.Request;
+import dev.docket.error.RefusedException;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.query.RunQuery;
 import java.lang.reflect.Type;
@@ -20,17 +22,21 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.EnvironmentAware;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
 
 /**
  * Handles Docket's public commands and queries on the application's buses, if it has any. A handler
  * holds no lock and waits for its own answer alone, so callers on many threads share a commit.
  */
-public final class BusSubscriptions implements SmartInitializingSingleton, DisposableBean {
+public final class BusSubscriptions
+    implements EnvironmentAware, SmartInitializingSingleton, DisposableBean {
   private final DocketAssembly docket;
   private final ObjectProvider<CommandBus> commands;
   private final ObjectProvider<QueryBus> queries;
   private final List<Registration> registrations = new ArrayList<>();
+  private boolean takesAdminCommands;
   private volatile @Nullable SubscriptionQueries subscriptionQueries;
 
   public BusSubscriptions(
@@ -43,9 +49,17 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
   }
 
   @Override
+  public void setEnvironment(Environment environment) {
+    takesAdminCommands = environment.getProperty("docket.bus.admin", Boolean.class, false);
+  }
+
+  @Override
   public void afterSingletonsInstantiated() {
     queries.ifAvailable(bus -> subscriptionQueries = new SubscriptionQueries(docket, bus));
     for (Class<?> type : docket.requestTypes()) {
+      if (AdminCommand.class.isAssignableFrom(type) && !takesAdminCommands) {
+        continue;
+      }
       if (Command.class.isAssignableFrom(type)) {
         commands.ifAvailable(bus -> registrations.add(bus.subscribe(type.getName(), this::handle)));
       } else if (Query.class.isAssignableFrom(type)) {
@@ -57,6 +71,16 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
   }
 
   private Object handle(Message<?> message) {
+    try {
+      return answer(message);
+    } catch (RefusedException refused) {
+      throw message.getPayload() instanceof Command
+          ? BusRefusals.ofCommand(refused.problem())
+          : BusRefusals.ofQuery(refused.problem());
+    }
+  }
+
+  private Object answer(Message<?> message) {
     if (message instanceof SubscriptionQueryMessage
         && message.getPayload() instanceof RunQuery query) {
       return requireNonNull(subscriptionQueries).handle(message.getIdentifier(), query);

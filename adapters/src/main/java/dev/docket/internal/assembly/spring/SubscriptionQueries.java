@@ -102,7 +102,11 @@ final class SubscriptionQueries implements AutoCloseable {
   private void fail(String id, Throwable cause) {
     stop(id);
     bus.queryUpdateEmitter()
-        .completeExceptionally(message -> message.getIdentifier().equals(id), cause);
+        .completeExceptionally(
+            message -> message.getIdentifier().equals(id),
+            cause instanceof RefusedException refused
+                ? BusRefusals.ofQuery(refused.problem())
+                : cause);
   }
 
   private void stop(String id) {

@@ -2,8 +2,6 @@ package dev.docket.internal.assembly.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
@@ -26,13 +24,11 @@ import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.GetDeployment;
 import dev.docket.deployment.PlanDeployment;
 import dev.docket.discovery.GetManifest;
-import dev.docket.effect.DomainEvent;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
-import dev.docket.internal.json.ExactJson;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
 import dev.docket.query.Aggregate;
@@ -46,30 +42,19 @@ import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.TestGraphs;
 import dev.docket.value.AnyValue;
 import dev.docket.value.Values;
-import java.lang.reflect.Method;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.axonframework.serialization.Serializer;
-import org.axonframework.serialization.jackson3.Jackson3Serializer;
-import org.axonframework.serialization.json.JacksonSerializer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.springframework.core.ResolvableType;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Messages pass through Axon's serializers, with their default mappers, as on a distributed bus.
- */
+/** Real requests and their answers pass through Axon's serializers, as on a distributed bus. */
 class MessageSerializationTest {
   private static final BigDecimal AMOUNT = new BigDecimal("1234567890123456.78");
   private static final GraphSpec GRAPH = GraphSpec.decode(SampleGraphs.sequence("work"));
@@ -110,8 +95,8 @@ class MessageSerializationTest {
     docket.close();
   }
 
-  static Stream<Serializer> serializers() {
-    return Stream.of(Jackson3Serializer.defaultSerializer(), JacksonSerializer.defaultSerializer());
+  static Stream<Named<Serializer>> serializers() {
+    return EveryMessageTravelsTest.serializers();
   }
 
   @ParameterizedTest
@@ -125,9 +110,9 @@ class MessageSerializationTest {
     assertThat(call(serializer, new ExecuteActions(actor, create)).error()).isNotNull();
 
     var query = QueryRequest.of("m.e", "all").where(Filter.eq("amount", AMOUNT));
-    assertThat(Json.trees(call(serializer, new RunQuery(actor, query)).rows()))
-        .extracting(row -> row.get("amount").asString())
-        .containsExactly("1234567890123456.78");
+    assertThat(call(serializer, new RunQuery(actor, query)).rows())
+        .extracting(row -> row.decimal("amount"))
+        .containsExactly(AMOUNT);
 
     BulkRequest many =
         BulkRequest.of("m.e.update", "all", Map.of("amount", AMOUNT))
@@ -143,8 +128,8 @@ class MessageSerializationTest {
         Grouping.of(GroupKey.bands("amount", "band", AMOUNT, AMOUNT.add(new BigDecimal("0.01"))))
             .with(Aggregate.sum("amount", "sum").where(Filter.eq("amount", AMOUNT)))
             .keeping(Filter.eq("sum", AMOUNT));
-    assertThat(Json.trees(call(serializer, new RunQuery(actor, query.groupedBy(group))).rows()))
-        .extracting(JsonNode::toString)
+    assertThat(call(serializer, new RunQuery(actor, query.groupedBy(group))).rows())
+        .extracting(Values::toString)
         .containsExactly("{\"band\":1,\"sum\":\"1234567890123456.78\"}");
 
     Filter exact = Filter.eq("amount", AMOUNT.toPlainString());
@@ -179,69 +164,6 @@ class MessageSerializationTest {
     call(serializer, new GetCluster(actor, "c", null));
     call(serializer, new GetSpec(actor, "c", 1L, null));
     call(serializer, new ListHistory(actor, "c", 0, 10));
-  }
-
-  @ParameterizedTest
-  @MethodSource("serializers")
-  void aDomainEventKeepsItsDigits(Serializer serializer) {
-    var payload = Json.object().put("amount", AMOUNT).put("rate", new BigDecimal("1.10"));
-    var event =
-        new DomainEvent("t", "r", 1, "Priced", "m.e.identity.create", "x", Values.of(payload));
-    assertThat(pass(serializer, event)).isEqualTo(event);
-  }
-
-  @Test
-  void everyTreeInAMessageIsMarkedExact() {
-    List<String> unmarked = new ArrayList<>();
-    Set<Class<?>> seen = new HashSet<>();
-    for (Class<?> request : docket.requestTypes()) {
-      ResolvableType type = ResolvableType.forClass(request);
-      inspect(type, seen, unmarked);
-      inspect(type.as(Request.class).getGeneric(), seen, unmarked);
-    }
-    assertThat(seen).contains(ActionCommand.class, ActionRecord.Event.class);
-    assertThat(unmarked).isEmpty();
-  }
-
-  private static void inspect(ResolvableType type, Set<Class<?>> seen, List<String> unmarked) {
-    Stream.of(type.getGenerics()).forEach(inner -> inspect(inner, seen, unmarked));
-    Class<?> holder = type.toClass();
-    if (!holder.getName().startsWith("dev.docket.") || !seen.add(holder)) {
-      return;
-    }
-    boolean delegates = false;
-    for (Method method : holder.getDeclaredMethods()) {
-      if (method.isAnnotationPresent(JsonValue.class)) {
-        delegates = true;
-        inspectMember(method, seen, unmarked);
-      } else if (method.isAnnotationPresent(JsonCreator.class)
-          && holdsTree(ResolvableType.forMethodParameter(method, 0))
-          && !method.getParameters()[0].isAnnotationPresent(ExactJson.class)) {
-        unmarked.add(holder.getName() + "." + method.getName());
-      }
-    }
-    if (holder.isSealed() && !delegates) {
-      Stream.of(holder.getPermittedSubclasses())
-          .forEach(kind -> inspect(ResolvableType.forClass(kind), seen, unmarked));
-    }
-    if (holder.isRecord() && !delegates) {
-      for (RecordComponent component : holder.getRecordComponents()) {
-        inspectMember(component.getAccessor(), seen, unmarked);
-      }
-    }
-  }
-
-  private static void inspectMember(Method getter, Set<Class<?>> seen, List<String> unmarked) {
-    ResolvableType type = ResolvableType.forMethodReturnType(getter);
-    if (holdsTree(type) && !getter.isAnnotationPresent(ExactJson.class)) {
-      unmarked.add(getter.getDeclaringClass().getName() + "." + getter.getName());
-    }
-    inspect(type, seen, unmarked);
-  }
-
-  private static boolean holdsTree(ResolvableType type) {
-    return JsonNode.class.isAssignableFrom(type.toClass())
-        || Stream.of(type.getGenerics()).anyMatch(MessageSerializationTest::holdsTree);
   }
 
   private static <R> R call(Serializer serializer, Request<R> request) {
