@@ -1,11 +1,9 @@
 package dev.docket.internal.blueprint.check;
 
-import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.link.CompiledProgram;
 import dev.docket.internal.blueprint.model.Entity;
-import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
@@ -48,14 +46,8 @@ final class IndexChecks {
     List<SourceString> keys = collection.strings("sort");
     check(collection, "sort", "A collection's 'sort'", members, keys);
     for (SourceString key : keys) {
-      String name = Projection.Order.parse(key.text()).field();
-      FieldSymbol field = members.fields().get(name);
-      FieldType type = field == null ? null : field.type();
-      if (name.equals("version")
-          || !(type == null
-              || type instanceof FieldType.Ref
-              || type.valueType() instanceof ValueType.Scalar)) {
-        collection.error(key.position(), "A collection cannot be sorted by '" + name + "'.");
+      if (Projection.Order.parse(key.text()).field().equals("version")) {
+        collection.error(key.position(), "A collection cannot be sorted by 'version'.");
       }
     }
   }
