@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A record's explanation, from the program and the state of its time. A resumed record lists the
  * checks and changes of every attempt, in order.
  *
+ * @param cancelledEffects by its erasures; null if they ended none
  * @param replay for an auditor: {@code identical}, {@code diverged} or {@code erased}. A fault, a
  *     time-out and an abridged refusal have nothing to replay
  */
@@ -31,6 +32,7 @@ public record RecordExplanation(
     List<ActionRecord.Evidence> evidence,
     List<ActionRecord.Event> events,
     List<Effect> effects,
+    @Nullable List<CancelledEffects> cancelledEffects,
     @Nullable String replay,
     @Nullable DryRun dryRun) {
 

@@ -1,6 +1,7 @@
 package dev.docket.explanation;
 
 import dev.docket.action.ActionResult;
+import dev.docket.action.CancelledEffects;
 import dev.docket.error.Problem;
 import dev.docket.value.Values;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param results as execution would give them, but for ids that Docket makes, which it makes anew
  * @param rules the guards, then the rules
+ * @param cancelledEffects by its erasures; null if they would end none
  * @param invalidations the projections whose cached answers the writes would end
  */
 public record Plan(
@@ -33,7 +35,30 @@ public record Plan(
     List<Evidence> evidence,
     List<Event> events,
     List<Effect> effects,
+    @Nullable List<CancelledEffects> cancelledEffects,
     List<String> invalidations) {
+
+  /** The plan with what its erasures would cancel, and a summary that says so. */
+  public Plan withCancelledEffects(@Nullable List<CancelledEffects> cancelled, String summary) {
+    return new Plan(
+        ok,
+        error,
+        revision,
+        new Explanation(summary, explanation.checks(), explanation.changes()),
+        results,
+        commands,
+        policies,
+        rules,
+        locks,
+        snapshots,
+        invariants,
+        writes,
+        evidence,
+        events,
+        effects,
+        cancelled,
+        invalidations);
+  }
 
   /**
    * A command of the request, or one that follows from it.

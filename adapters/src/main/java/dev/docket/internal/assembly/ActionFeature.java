@@ -27,6 +27,7 @@ import dev.docket.internal.projection.audit.RecordExplainer;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.OutboxModel;
+import dev.docket.internal.projection.personal.ErasurePreview;
 import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.support.BoundAdapters;
 import dev.docket.internal.support.Router;
@@ -53,6 +54,7 @@ final class ActionFeature implements AutoCloseable {
   private final Optional<TimeLimitedEvidenceStore> customStore;
   private final EvidenceStore evidence;
   private final DryRunAudit dryRuns;
+  private final ErasurePreview preview;
   private final Installed installed;
   private final ExternalChecks externalChecks;
 
@@ -65,7 +67,9 @@ final class ActionFeature implements AutoCloseable {
       DocketSettings settings,
       Engine engine,
       Router router,
-      EffectAdapterRegistry adapterRegistry) {
+      EffectAdapterRegistry adapterRegistry,
+      ErasurePreview preview) {
+    this.preview = preview;
     store = engine.store();
     programs = engine.programs();
     policies =
@@ -159,10 +163,16 @@ final class ActionFeature implements AutoCloseable {
   private CompletableFuture<Plan> dryRun(
       Actor actor,
       ActionRequest sent,
-      BiFunction<ExecutionView, PreparedRequest, DryRunAudit.Pending<Plan>> run) {
+      BiFunction<ExecutionView, PreparedRequest, DryRunner.Result> run) {
     var request = PreparedRequest.of(actor, sent);
+    DryRunner.Result result =
+        store.read(snapshot -> run.apply(DecisionViews.of(snapshot, programs), request));
+    DryRunAudit.Pending<Plan> plan = result.plan();
     return dryRuns.release(
-        store.read(snapshot -> run.apply(DecisionViews.of(snapshot, programs), request)));
+        result.erasures() == null
+            ? plan
+            : new DryRunAudit.Pending<>(
+                preview.addTo(plan.answer(), result.erasures()), plan.refusals()));
   }
 
   private ActionRecord executed(ActionRecord record) {

@@ -17,6 +17,7 @@ import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordSearch;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.personal.ErasurePreview;
 import dev.docket.internal.projection.personal.SubjectReader;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.erasure.Eraser;
@@ -50,6 +51,10 @@ final class AuditFeature {
 
   CurrentIndex currentIndex(ProgressListener progress) {
     return CurrentIndex.of(engine.store(), asyncModels, index, progress);
+  }
+
+  ErasurePreview erasurePreview() {
+    return new ErasurePreview(engine.store(), engine.programs(), asyncModels, index);
   }
 
   Eraser eraser(ContentCollector collector, EffectService effects) {

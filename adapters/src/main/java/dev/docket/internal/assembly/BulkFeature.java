@@ -50,7 +50,8 @@ final class BulkFeature {
             programs,
             jobs,
             dispatcher,
-            (snapshot, request) -> dryRunner.plan(DecisionViews.of(snapshot, programs), request),
+            (snapshot, request) ->
+                dryRunner.plan(DecisionViews.of(snapshot, programs), request).plan(),
             actions.dryRuns());
     router.onAsync(StartBulkJob.class, requests::start);
     router.onAsync(PlanBulkJob.class, requests::plan);

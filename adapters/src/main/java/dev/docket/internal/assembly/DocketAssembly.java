@@ -111,7 +111,8 @@ public final class DocketAssembly implements DocketRuntime {
       router.on(WatchQuery.class, watchers::open);
       closeStack.add(AdmissionFeature.install(settings, engine, router)::close);
       adapterRegistry = EffectFeature.adapterRegistry(settings, router);
-      actions = new ActionFeature(settings, engine, router, adapterRegistry);
+      actions =
+          new ActionFeature(settings, engine, router, adapterRegistry, audit.erasurePreview());
       closeStack.addToRunLast(actions::close);
       inbound = InboundFeature.install(settings, engine, router);
       deployments =

@@ -70,12 +70,20 @@ public final class EffectHistory {
 
   /** Whether an effect can still be delivered or return, by itself or after an operator's retry. */
   public static boolean isLive(LogReader log, String tenant, String effectId) {
+    EffectState state = stateBefore(log, tenant, effectId, Long.MAX_VALUE);
+    return state != null && state.live();
+  }
+
+  static @Nullable EffectState stateBefore(
+      LogReader log, String tenant, String effectId, long position) {
     EffectState state = null;
     for (LogEntry entry : log.wholeStream(Effect.stream(tenant, effectId).encode())) {
-      LoggedEvent event = LogFormat.CODEC.decode(entry);
-      state = state == null ? start(event) : state.after((EffectEvent) event.payload());
+      if (entry.position() < position) {
+        LoggedEvent event = LogFormat.CODEC.decode(entry);
+        state = state == null ? start(event) : state.after((EffectEvent) event.payload());
+      }
     }
-    return state != null && state.live();
+    return state;
   }
 
   private static EffectState start(LoggedEvent first) {

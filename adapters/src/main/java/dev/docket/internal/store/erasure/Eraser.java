@@ -1,10 +1,13 @@
 package dev.docket.internal.store.erasure;
 
+import dev.docket.action.ActionRecord;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.effect.ErasedEffects;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordIndex;
@@ -86,6 +89,11 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
         .orTimeout(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .exceptionallyCompose(
             failure -> CompletableFuture.failedFuture(unfinished(recordId, failure)));
+  }
+
+  @Override
+  public ActionRecord withCancelledEffects(ActionRecord answer, StoredRecord record, Actor viewer) {
+    return store.read(snapshot -> ErasedEffects.by(snapshot.log(), record)).addTo(answer, viewer);
   }
 
   /** Takes up every erasure that has begun, and says whether all are then complete. */

@@ -10,20 +10,39 @@ modules:
               name: {type: string, required: true, personal: true}
               town: {type: string, default: Ayr}
               length: {type: integer, derive: size(self.name)}
+              leases: {type: collection, of: lease, by: person}
+              payouts: {type: integer, count: leases, where: item.paying}
               letters: {type: collection, of: ticket, by: person, sort: [text]}
             unique: [[name, town]]
             actions:
               update: {roles: [clerk]}
               first: {roles: [clerk], output: {id: "self.letters.map(t, t.id)[0]"}}
               create: {roles: [clerk]}
-              erase: {roles: [clerk]}
+              erase:
+                roles: [clerk]
+                rules: {paidOut: {check: self.payouts == 0}}
+                effects:
+                  farewell: {when: "self.town == 'Bude'", adapter: webhook@1, target: bank, payload: {to: before.name}}
+                  forget: {when: "self.town == 'Bude'", adapter: webhook@1, target: bank, payload: {id: self.id}}
+              write:
+                roles: [clerk]
+                effects:
+                  letter: {adapter: webhook@1, target: bank, payload: {to: self.name}}
+                  tally: {adapter: webhook@1, target: bank, payload: {id: self.id}}
       lease:
         facets:
           identity:
             fields:
               person: {type: ref, to: person, required: true}
               open: {type: boolean, default: false}
+              paying: {type: boolean, default: false}
             actions:
+              refund:
+                roles: [clerk]
+                set: {paying: "true"}
+                effects:
+                  payout: {adapter: webhook@1, target: bank, payload: {to: self.person.name}, onSuccess: {action: paid}}
+              paid: {roles: ["docket:system"], set: {paying: "false"}}
               create: {roles: [clerk]}
               reopen:
                 roles: [clerk]

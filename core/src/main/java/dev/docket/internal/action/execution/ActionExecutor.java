@@ -78,6 +78,9 @@ public final class ActionExecutor {
   public interface Erasures {
     /** Completes once they are complete, with the record as they leave it. */
     CompletableFuture<StoredRecord> finish(String tenant, String recordId);
+
+    /** The answer with the effects that they have ended, as the viewer may see them. */
+    ActionRecord withCancelledEffects(ActionRecord answer, StoredRecord record, Actor viewer);
   }
 
   public ActionExecutor(
@@ -104,10 +107,16 @@ public final class ActionExecutor {
         .thenCompose(
             committed -> {
               RecordState state = committed.result();
-              return (state.erases()
-                      ? erasures.finish(caller.tenant(), state.record().recordId())
-                      : CompletableFuture.completedFuture(state.record()))
-                  .thenApply(record -> state.answer(record, caller, committed.position()));
+              if (!state.erases()) {
+                return CompletableFuture.completedFuture(
+                    state.answer(state.record(), caller, committed.position()));
+              }
+              return erasures
+                  .finish(caller.tenant(), state.record().recordId())
+                  .thenApply(
+                      record ->
+                          erasures.withCancelledEffects(
+                              state.answer(record, caller, committed.position()), record, caller));
             });
   }
 

@@ -21,12 +21,16 @@ import dev.docket.internal.action.explanation.TaintAnalysis;
 import dev.docket.internal.action.explanation.TracedDecision;
 import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.StoredRecord;
+import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
+import dev.docket.internal.blueprint.model.InstanceKey;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers plan and preflight requests: decides as execution would, and changes nothing. {@link
@@ -34,12 +38,19 @@ import java.util.List;
  */
 public record DryRunner(ExternalChecks externalChecks, Clock clock) {
 
+  /** A plan, and the erasures in it, if there are any that its viewer may learn of. */
+  public record Result(Pending<Plan> plan, @Nullable PlannedErasures erasures) {}
+
+  /** The subjects that a dry run erases, with the attempt as the log would hold it. */
+  public record PlannedErasures(
+      List<InstanceKey> subjects, ActionSeed seed, ActionJournal journal) {}
+
   /** Decides from the first command, and ignores the idempotency key. */
-  public Pending<Plan> plan(ExecutionView view, PreparedRequest request) {
+  public Result plan(ExecutionView view, PreparedRequest request) {
     return decide("plan", view, request, 0);
   }
 
-  public Pending<Plan> preflight(ExecutionView view, PreparedRequest request) {
+  public Result preflight(ExecutionView view, PreparedRequest request) {
     String revision = view.program().blueprint().revision();
     IdempotencyLookup.Retry retry;
     try {
@@ -64,44 +75,68 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
         : decide("preflight", view, retry.request(), retry.record().committedCommands());
   }
 
-  private Pending<Plan> decide(
-      String kind, ExecutionView view, PreparedRequest request, int first) {
+  private Result decide(String kind, ExecutionView view, PreparedRequest request, int first) {
     EffectiveBlueprint program = view.program().blueprint();
     Actor actor = request.actor();
     Submission submission = request.submission(first);
     Instant now = clock.instant().truncatedTo(ChronoUnit.MICROS);
     var trace = new Trace();
-    Decision decision =
-        new SeedRecorder(view, externalChecks, request).decide(submission, now, trace);
+    var recorder = new SeedRecorder(view, externalChecks, request);
+    Decision decision = recorder.decide(submission, now, trace);
     Problem error = decision.error();
     if (decision.status() == Status.FAILED) {
       String summary = ExplanationBuilder.ofFault(requireNonNull(error)).summary();
       return withoutRefusals(PlanBuilder.undecided(program.revision(), error, summary, List.of()));
     }
     var traced = new TracedDecision(program, submission, actor, decision, trace);
-    if (Viewer.of(actor) == Viewer.AUDITOR) {
-      return withoutRefusals(PlanBuilder.build(traced, Viewer.AUDITOR));
-    }
     TaintAnalysis taint =
-        traced.analyse(ReadAccess.in(program, actor, now, view.state(actor.tenant())));
-    Plan plan = PlanBuilder.build(traced, taint);
-    return error == null || !HiddenRefusal.dependsOnHiddenValues(trace, error, taint)
-        ? withoutRefusals(plan)
-        : new Pending<>(
-            plan,
-            List.of(
+        Viewer.of(actor) == Viewer.AUDITOR
+            ? null
+            : traced.analyse(ReadAccess.in(program, actor, now, view.state(actor.tenant())));
+    Plan plan =
+        taint == null
+            ? PlanBuilder.build(traced, Viewer.AUDITOR)
+            : PlanBuilder.build(traced, taint);
+    List<HiddenValueRefusal> refusals =
+        taint == null || error == null || !HiddenRefusal.dependsOnHiddenValues(trace, error, taint)
+            ? List.of()
+            : List.of(
                 new HiddenValueRefusal(
-                    kind,
-                    view.program(),
+                    kind, view.program(), actor, now, submission, request.request(), trace, error));
+    List<InstanceKey> subjects =
+        decision.changes().stream()
+            .filter(change -> change.erases() && shows(plan, change))
+            .map(change -> change.after().key())
+            .toList();
+    return new Result(
+        new Pending<>(plan, refusals),
+        subjects.isEmpty()
+            ? null
+            : new PlannedErasures(
+                subjects,
+                ActionSeed.of(
+                    submission,
                     actor,
                     now,
-                    submission,
+                    view.program(),
                     request.request(),
-                    trace,
-                    error)));
+                    recorder.ids(),
+                    recorder.reads()),
+                ActionJournal.of(decision)));
   }
 
-  private static Pending<Plan> withoutRefusals(Plan plan) {
-    return new Pending<>(plan, List.of());
+  /** A command whose running depends on hidden values is not shown as reached. */
+  private static boolean shows(Plan plan, Decision.Change change) {
+    return plan.commands().stream()
+        .anyMatch(
+            command ->
+                command.reached()
+                    && command.action().equals(change.action())
+                    && (command.id() == null
+                        || UnicodeText.equivalent(command.id(), change.after().id())));
+  }
+
+  private static Result withoutRefusals(Plan plan) {
+    return new Result(new Pending<>(plan, List.of()), null);
   }
 }

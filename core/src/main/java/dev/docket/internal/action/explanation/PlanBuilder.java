@@ -35,6 +35,7 @@ public final class PlanBuilder {
         List.of(),
         List.of(),
         List.of(),
+        null,
         List.of());
   }
 
@@ -75,6 +76,7 @@ public final class PlanBuilder {
         outputs.evidence(),
         outputs.events(),
         outputs.effects(),
+        null,
         footprint.invalidations());
   }
 

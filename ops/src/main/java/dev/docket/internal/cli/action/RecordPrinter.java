@@ -24,6 +24,10 @@ record RecordPrinter(Terminal terminal) {
               : "Committed.");
       results(record, table);
     }
+    for (JsonNode effects : record.path("cancelledEffects")) {
+      table.add(
+          "cancelled for good", "%s (%s)".formatted(text(effects, "name"), text(effects, "count")));
+    }
     table
         .add("record", text(record, "recordId"))
         .add("position", text(record, "position"))

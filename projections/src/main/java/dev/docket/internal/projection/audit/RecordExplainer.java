@@ -12,6 +12,7 @@ import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.EffectHistory;
+import dev.docket.internal.effect.ErasedEffects;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -48,10 +49,13 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
     }
     ActionRecord view =
         record.toActionRecord(actor, false, id -> requireNonNull(effects.get(id)).status());
+    ErasedEffects cancelled = ErasedEffects.by(log, record);
     return new RecordExplanation(
         view.recordId(),
         view.status(),
-        identical ? attempts.get(attempts.size() - 1).summary() : AttemptExplainer.DIVERGED,
+        cancelled.appendTo(
+            identical ? attempts.get(attempts.size() - 1).summary() : AttemptExplainer.DIVERGED,
+            "cancelled"),
         view.position(),
         view.at(),
         record.firstSeed().actor().id(),
@@ -67,6 +71,7 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
         effects.values().stream()
             .map(effect -> viewer == Viewer.AUDITOR ? effect : effect.outline())
             .toList(),
+        cancelled.shownTo(actor),
         !replayed
             ? null
             : !identical

@@ -16,6 +16,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
+import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.audit.RecordMentions;
 import java.util.ArrayDeque;
 import java.util.HashMap;
@@ -101,6 +102,14 @@ public final class Redactor {
         .map(this::redact)
         .filter(redaction -> !redaction.payloads().isEmpty())
         .forEach(action);
+  }
+
+  /** The ids of the effects that an attempt would lose, were it the next in the log. */
+  Set<String> effectsOf(LoggedAttempt unsaved) {
+    var flow = new RecordFlow(List.of(unsaved), ownership, links, value -> false);
+    var editor = new EventEditor();
+    new JournalRedactor(flow, flow.parts().get(0), links, editor).redact();
+    return editor.result(null).effects();
   }
 
   /** The subject, and each instance that has ever held its values. */

@@ -133,6 +133,7 @@ class ActionForm {
         "good",
         h("p", {}, h("strong", {}, `${this.action.label}: done.`), " ", why(record.recordId)),
         this.#output(record.results),
+        cancelled("Cancelled", record.cancelledEffects),
       );
     } catch (failure) {
       const problem = problemOf(failure);
@@ -149,10 +150,18 @@ class ActionForm {
   }
 
   /** @param {Plan} plan */
-  #approve({ explanation, results }) {
+  #approve({ explanation, results, cancelledEffects }) {
     this.draft.fields().forEach((field) => field.blame());
     const passed = `Ready: ${counted(explanation.checks.length, "check")} passed.`;
-    fill(this.#verdict, notice("good", h("strong", {}, passed), this.#output(results)));
+    fill(
+      this.#verdict,
+      notice(
+        cancelledEffects ? "warn" : "good",
+        h("strong", {}, passed),
+        this.#output(results),
+        cancelled("Would cancel", cancelledEffects),
+      ),
+    );
   }
 
   /**
@@ -201,6 +210,15 @@ class ActionForm {
     });
     return said.length > 0 && h("p", {}, said.join(" · "));
   }
+}
+
+/**
+ * @param {string} verb
+ * @param {CancelledEffects[]} [effects]
+ */
+function cancelled(verb, effects = []) {
+  const names = effects.map(({ name, count }) => `${words(name)} (${count})`);
+  return names.length > 0 && h("p", {}, `${verb} these effects for good: ${names.join(", ")}.`);
 }
 
 /** @param {string} recordId */

@@ -165,9 +165,15 @@ interface QueryRecord {
   page: { next: string | null };
 }
 
+interface CancelledEffects {
+  name: string;
+  count: number;
+}
+
 interface ActionRecord {
   recordId: string;
   results: { id: string; output: JsonObject }[];
+  cancelledEffects?: CancelledEffects[];
 }
 
 interface Check {
@@ -193,6 +199,7 @@ interface Plan {
   error?: Problem;
   results: { output: JsonObject }[];
   explanation: { checks: Check[] };
+  cancelledEffects?: CancelledEffects[];
 }
 
 interface Cause {
