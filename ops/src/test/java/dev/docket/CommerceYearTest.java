@@ -5,19 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.docket.api.Docket;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
+import dev.docket.bench.LocalPostgres;
 import dev.docket.fixtures.scenario.Sandbox;
 import dev.docket.fixtures.scenario.ScenarioRunner;
 import dev.docket.fixtures.scenario.Verdict;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.store.DatabaseVendor;
-import dev.docket.internal.store.TestDatabases;
+import dev.docket.jdbc.Location;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.proof.Verification;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,10 +36,19 @@ class CommerceYearTest {
   private Verification verification;
 
   @Test
-  void theYearRunsOnPostgresAndThenReplaysAndVerifies() throws IOException {
+  void theYearRunsOnPostgresAndThenReplaysAndVerifies() throws Exception {
     List<Verdict> verdicts = new ArrayList<>();
 
-    new ScenarioRunner(this::open, name -> true).run(Shared.root().resolve(YEAR), verdicts::add);
+    Shared.require(
+        System.getenv("DOCKET_TEST_PG") != null,
+        "set DOCKET_TEST_PG where PostgreSQL is installed");
+    try (var postgres = new LocalPostgres()) {
+      var settings = DocketSettings.of(Location.url(postgres.newDatabase()));
+      new ScenarioRunner(
+              (clock, adapters) -> open(settings.withClock(clock).withAll(adapters), clock),
+              name -> true)
+          .run(Shared.root().resolve(YEAR), verdicts::add);
+    }
 
     assertThat(verdicts).singleElement().extracting(Verdict::failures).isEqualTo(List.of());
     assertThat(beforeErasure.identical()).isEqualTo(beforeErasure.replayed()).isGreaterThan(80);
@@ -49,12 +57,8 @@ class CommerceYearTest {
     assertThat(verification.findings()).isEmpty();
   }
 
-  private Sandbox open(Clock clock, List<Object> adapters) {
-    var runtime =
-        DocketRuntime.start(
-            DocketSettings.of(TestDatabases.create(DatabaseVendor.POSTGRESQL))
-                .withClock(clock)
-                .withAll(adapters));
+  private Sandbox open(DocketSettings settings, Clock clock) {
+    var runtime = DocketRuntime.start(settings);
     return new Sandbox() {
       @Override
       public Docket docket() {

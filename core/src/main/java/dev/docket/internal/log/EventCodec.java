@@ -1,5 +1,6 @@
 package dev.docket.internal.log;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -127,6 +129,13 @@ public final class EventCodec {
         entry.time(),
         EventMetadata.of(entry),
         payload);
+  }
+
+  /** False only if the decoded event has none of these members. It costs far less than decoding. */
+  public boolean mayHaveMember(LogEntry entry, String... members) {
+    String payload = new String(entry.payload(), ISO_8859_1);
+    return classOf(entry.type(), entry.revision()).isEmpty()
+        || Stream.of(members).anyMatch(member -> payload.contains('"' + member + '"'));
   }
 
   private Object decodePayload(LogEntry entry) {

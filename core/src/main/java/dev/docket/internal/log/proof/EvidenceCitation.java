@@ -1,7 +1,5 @@
 package dev.docket.internal.log.proof;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.CitesEvidence;
 import dev.docket.internal.log.LogEntry;
@@ -43,11 +41,8 @@ public record EvidenceCitation(String tenant, String sha256, boolean isFile) {
 
   /** Most entries hold no digest, and are not decoded. */
   public static List<EvidenceCitation> in(LogEntry entry) {
-    if (!CITING_TYPES.contains(entry.type())) {
-      return List.of();
-    }
-    String payload = new String(entry.payload(), ISO_8859_1);
-    return payload.contains("\"sha256\"") || payload.contains("\"files\"")
+    return CITING_TYPES.contains(entry.type())
+            && LogFormat.CODEC.mayHaveMember(entry, "sha256", "files")
         ? in(LogFormat.CODEC.decode(entry))
         : List.of();
   }
