@@ -18,6 +18,7 @@
   <description>An event-sourced runtime in which every decision is permitted, recorded, explainable and replayable</description>
 
   <modules>
+    <module>core/api</module>
     <module>core</module>
     <module>projections</module>
     <module>fixtures</module>
@@ -70,6 +71,11 @@
         <groupId>org.apache.pdfbox</groupId>
         <artifactId>xmpbox</artifactId>
         <version>${pdfbox.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.docket</groupId>
+        <artifactId>docket-api</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.docket</groupId>

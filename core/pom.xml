@@ -10,9 +10,13 @@
   </parent>
 
   <artifactId>docket-core</artifactId>
-  <description>Protocol types, the graph verifier, the Blueprint linker, decisions, aggregates and the writer</description>
+  <description>The graph verifier, the Blueprint linker, decisions, aggregates and the writer</description>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.docket</groupId>
+      <artifactId>docket-api</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.axonframework</groupId>
       <artifactId>axon-eventsourcing</artifactId>
@@ -60,12 +64,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <!-- Used only where an application serializes Docket's messages with Jackson 2. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.axonframework</groupId>

@@ -7,6 +7,7 @@ import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.testing.Shared;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.axonframework.commandhandling.RoutingKey;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,7 +40,8 @@ class ArchitectureTest {
   @BeforeAll
   static void importModules() {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
-    for (String module : List.of("core", "projections", "adapters", "fixtures", "ops")) {
+    for (String module :
+        List.of("core/api", "core", "projections", "adapters", "fixtures", "ops")) {
       JavaClasses classes =
           new ClassFileImporter().importPath(Shared.root().resolve(module + "/target/classes"));
       MODULES.put(module, classes);
@@ -48,10 +51,11 @@ class ArchitectureTest {
 
   @ParameterizedTest
   @CsvSource({
-    "core, core",
-    "projections, projections core",
-    "adapters, adapters projections core",
-    "fixtures, fixtures projections core"
+    "core/api, core/api",
+    "core, core core/api",
+    "projections, projections core core/api",
+    "adapters, adapters projections core core/api",
+    "fixtures, fixtures projections core core/api"
   })
   void aModuleUsesOnlyThoseBeneathIt(String module, String allowed) {
     Set<String> used = new TreeSet<>();
@@ -80,6 +84,35 @@ class ArchitectureTest {
   }
 
   @Test
+  void theApiNeedsOnlyJackson() {
+    ArchRuleDefinition.classes()
+        .should()
+        .onlyDependOnClassesThat(
+            JavaClass.Predicates.resideInAnyPackage(
+                    "java..",
+                    "dev.docket..",
+                    "org.jspecify..",
+                    "tools.jackson..",
+                    "com.fasterxml.jackson..")
+                .or(JavaClass.Predicates.equivalentTo(RoutingKey.class)))
+        .check(MODULES.get("core/api"));
+  }
+
+  @Test
+  void noPackageIsSplitBetweenJars() {
+    Map<String, Set<String>> modulesOfPackage = new HashMap<>();
+    MODULES.forEach(
+        (module, classes) ->
+            classes.forEach(
+                type ->
+                    modulesOfPackage
+                        .computeIfAbsent(type.getPackageName(), name -> new TreeSet<>())
+                        .add(module)));
+    assertThat(modulesOfPackage)
+        .allSatisfy((name, modules) -> assertThat(modules).as(name).hasSize(1));
+  }
+
+  @Test
   void aDocketRunsWithoutSpring() {
     noClasses()
         .that()
@@ -97,7 +130,7 @@ class ArchitectureTest {
 
   /** Axon's default configurer brings its update checker, and XStream builds any class it reads. */
   @ParameterizedTest
-  @ValueSource(strings = {"core", "projections", "adapters", "fixtures", "ops"})
+  @ValueSource(strings = {"core/api", "core", "projections", "adapters", "fixtures", "ops"})
   void nothingUsesAxonsDefaultConfigurerOrXStream(String module) {
     noClasses()
         .should()
@@ -107,7 +140,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"core", "projections", "adapters"})
+  @ValueSource(strings = {"core/api", "core", "projections", "adapters"})
   void noWordOfADomainIsInTheRuntime(String module) throws IOException {
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Shared.root().resolve(module + "/src/main"))) {

@@ -27,6 +27,7 @@ class PackageLayoutTest {
   private static final List<String> ROOMS =
       List.of(
           "json",
+          "request",
           "support",
           "log",
           "blueprint",
@@ -63,7 +64,7 @@ class PackageLayoutTest {
     classes =
         new ClassFileImporter()
             .importPaths(
-                Stream.of("core", "projections", "adapters", "fixtures", "ops")
+                Stream.of("core/api", "core", "projections", "adapters", "fixtures", "ops")
                     .map(module -> Shared.root().resolve(module + "/target/classes"))
                     .toList());
   }

@@ -6,7 +6,7 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.identity.Roles;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.token.ClaimPointers;
 import java.time.Duration;
 import java.time.Instant;

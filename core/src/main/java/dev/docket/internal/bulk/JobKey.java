@@ -4,14 +4,14 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.action.execution.TimeOrderedIds;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.StreamId;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
+import dev.docket.internal.request.RequestMembers;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
@@ -38,8 +38,7 @@ public record JobKey(String tenant, String id) {
   /** The same idempotency key always gives its actor the same job, so it needs no receipt. */
   public static JobKey forCaller(Actor actor, @Nullable String key, Instant now) {
     if (key != null && !NameRules.isValid(key, ReceiptKey.MAX_KEY_LENGTH)) {
-      throw ActionRequestReader.invalid(
-          "idempotencyKey", NameRules.rule(ReceiptKey.MAX_KEY_LENGTH));
+      throw RequestMembers.invalid("idempotencyKey", NameRules.rule(ReceiptKey.MAX_KEY_LENGTH));
     }
     return key == null
         ? new JobKey(actor.tenant(), TimeOrderedIds.next(now))

@@ -2,6 +2,7 @@ package dev.docket.internal.deployment;
 
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -67,14 +68,14 @@ public record ChoiceMapping(Map<String, List<String>> changed) {
         : value;
   }
 
-  /** Throws {@link FieldValues.InvalidValue} for a value with no single counterpart. */
+  /** Throws {@link InvalidValue} for a value with no single counterpart. */
   public @Nullable Object renameExactly(@Nullable Object value) {
     if (value instanceof List<?> items) {
       return FieldValues.mapItems(items, this::renameExactly);
     }
     List<String> names = value instanceof String choice ? changed.get(choice) : null;
     if (names != null && names.size() != 1) {
-      throw new FieldValues.InvalidValue(
+      throw new InvalidValue(
           (names.isEmpty()
                   ? "is unknown, since '%s' named another choice in that program".formatted(value)
                   : "is unknown, since %s were merged into '%s'"

@@ -7,6 +7,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.json.InvalidValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -103,7 +104,7 @@ final class DataLossRisks {
         FieldValues.read(type, FieldValues.write(value));
       }
       return true;
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       return false;
     }
   }

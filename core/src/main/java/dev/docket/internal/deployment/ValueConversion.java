@@ -3,6 +3,7 @@ package dev.docket.internal.deployment;
 import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
@@ -25,7 +26,7 @@ public final class ValueConversion {
             || was == FieldType.Plain.BOOLEAN);
   }
 
-  /** Checks no constraint but the scale. Throws {@link FieldValues.InvalidValue}. */
+  /** Checks no constraint but the scale. Throws {@link InvalidValue}. */
   public static @Nullable Object convert(FieldType type, @Nullable Object value) {
     if (value == null) {
       return null;
@@ -34,13 +35,13 @@ public final class ValueConversion {
       if (type instanceof FieldType.File) {
         return value;
       }
-      throw new FieldValues.InvalidValue("cannot be made from a file");
+      throw new InvalidValue("cannot be made from a file");
     }
     if (value instanceof List<?> items) {
       if (type instanceof FieldType.ListOf list) {
         return FieldValues.mapItems(items, item -> convert(list.item(), item));
       }
-      throw new FieldValues.InvalidValue("cannot be made from a list");
+      throw new InvalidValue("cannot be made from a list");
     }
     JsonNode wire = FieldValues.write(value);
     String text = wire.asString();
@@ -52,7 +53,7 @@ public final class ValueConversion {
     }
     if (type instanceof FieldType.Whole || type instanceof FieldType.Decimal) {
       if (!text.matches("-?(0|[1-9][0-9]{0,99})(\\.[0-9]{1,100})?")) {
-        throw new FieldValues.InvalidValue("must be a number with no other characters");
+        throw new InvalidValue("must be a number with no other characters");
       }
       wire = Json.NODES.numberNode(new BigDecimal(text));
     }

@@ -8,6 +8,7 @@ import dev.docket.discovery.InputEntry;
 import dev.docket.discovery.TypeEntry;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Scalars;
 import dev.docket.query.QueryField;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,7 @@ final class JsonSchemas {
         }
       }
       case "integer" -> {
-        long safe = FieldValues.MAX_SAFE_INTEGER;
+        long safe = Scalars.MAX_SAFE_INTEGER;
         schema.set(
             "minimum", requireNonNullElse(Json.treeOrNull(type.min()), FieldValues.write(-safe)));
         schema.set(

@@ -10,7 +10,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.port.Outcome;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -20,7 +20,7 @@ import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateCommand;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.WriterGateway;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.port.Outcome;
 import java.time.Clock;
 import java.time.Duration;

@@ -12,12 +12,12 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.deployment.ValueConversion;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import java.util.List;
@@ -136,7 +136,7 @@ final class WhileEvaluator {
   private static @Nullable Object narrowed(Field field, @Nullable Object value) {
     try {
       return ValueConversion.convert(field.type(), value);
-    } catch (FieldValues.InvalidValue wider) {
+    } catch (InvalidValue wider) {
       return value;
     }
   }

@@ -1,6 +1,6 @@
 /**
  * What every room needs and none owns: the request router, fault handling, threads, limits for each
- * tenant, time-limited calls to adapters, and checks of common request members.
+ * tenant, and time-limited calls to adapters.
  */
 @NullMarked
 package dev.docket.internal.support;

@@ -1,6 +1,6 @@
 package dev.docket.testing.projection;
 
-import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.Scalars;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.time.Instant;
@@ -74,8 +74,7 @@ final class SampleValues {
   private static final Map<String, List<Object>> BY_FIELD =
       Map.of(
           "kind", List.of("Bolt", "axle", "Cog"),
-          "amount",
-              List.of(0L, 1L, 2L, -7L, FieldValues.MAX_SAFE_INTEGER, -FieldValues.MAX_SAFE_INTEGER),
+          "amount", List.of(0L, 1L, 2L, -7L, Scalars.MAX_SAFE_INTEGER, -Scalars.MAX_SAFE_INTEGER),
           "price", decimals(2, "0", "0.01", "1", "1.01", "-3.33", "10", "99999999999999999999.99"),
           "mass",
               decimals(

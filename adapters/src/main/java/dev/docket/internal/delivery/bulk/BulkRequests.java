@@ -13,7 +13,6 @@ import dev.docket.explanation.Plan;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.decision.ActionAliases;
-import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.action.execution.DryRunAudit;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
@@ -35,8 +34,9 @@ import dev.docket.internal.projection.bulk.JobSelection;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.support.NameRules;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.NameRules;
+import dev.docket.internal.request.QueryRefusals;
+import dev.docket.internal.request.RequestMembers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,8 +76,7 @@ public record BulkRequests(
     Actor actor = command.actor();
     BulkRequest request = command.request();
     if (request.resume() && request.idempotencyKey() == null) {
-      throw ActionRequestReader.invalid(
-          "resume", "needs the idempotencyKey of the job to go on with");
+      throw RequestMembers.invalid("resume", "needs the idempotencyKey of the job to go on with");
     }
     JobKey job = JobKey.forCaller(actor, request.idempotencyKey(), jobs.now());
     Start start = store.read(snapshot -> check(snapshot, job, actor, request));
@@ -117,7 +116,7 @@ public record BulkRequests(
   public CompletableFuture<PlanBulkJob.Page> plan(PlanBulkJob query) {
     JobReader.checkLimit(query.limit());
     if (query.after() != null && !NameRules.isValid(query.after(), FieldValues.MAX_ID_LENGTH)) {
-      throw ActionRequestReader.invalid("after", "must be the next of the page before");
+      throw RequestMembers.invalid("after", "must be the next of the page before");
     }
     return dryRuns.release(store.read(snapshot -> plan(snapshot, query)));
   }
@@ -211,7 +210,7 @@ public record BulkRequests(
           "There is no action " + QueryRefusals.quote(request.action()) + ".");
     }
     if (action.kind() == ActionDeclaration.Kind.CREATE) {
-      throw ActionRequestReader.invalid(
+      throw RequestMembers.invalid(
           "action", "must act on an instance that exists, and this one creates it");
     }
     return action;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRequest.Lineage;
 import dev.docket.internal.action.execution.PreparedRequest;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -15,7 +15,8 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.support.AuditPaging;
+import dev.docket.internal.request.AuditPaging;
+import dev.docket.internal.request.RequestMembers;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.ErrorEnvelope;
 import dev.docket.query.Operator;
@@ -123,7 +124,7 @@ final class McpTools {
   private static String required(Map<String, String> arguments, String name) {
     String value = arguments.get(name);
     if (value == null) {
-      throw ActionRequestReader.invalid(name, "is required");
+      throw RequestMembers.invalid(name, "is required");
     }
     return value;
   }
@@ -140,13 +141,13 @@ final class McpTools {
     Map<String, String> texts = new HashMap<>();
     for (var member : arguments.properties()) {
       if (!List.of(known).contains(member.getKey())) {
-        throw ActionRequestReader.invalid(
+        throw RequestMembers.invalid(
             member.getKey(), "is not known here; there are " + String.join(", ", known));
       }
       if (member.getValue().isString()) {
         texts.put(member.getKey(), member.getValue().stringValue());
       } else if (!member.getValue().isNull()) {
-        throw ActionRequestReader.invalid(member.getKey(), "must be text");
+        throw RequestMembers.invalid(member.getKey(), "must be text");
       }
     }
     return texts;

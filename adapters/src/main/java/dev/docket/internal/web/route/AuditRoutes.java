@@ -11,7 +11,7 @@ import dev.docket.audit.ReplayReport;
 import dev.docket.audit.SearchRecords;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
-import dev.docket.internal.support.AuditPaging;
+import dev.docket.internal.request.AuditPaging;
 import dev.docket.internal.web.http.Body;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;

@@ -8,7 +8,7 @@ import dev.docket.discovery.Manifest;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.support.ContextClaims;
+import dev.docket.internal.request.ContextClaims;
 import dev.docket.internal.web.http.Body;
 import dev.docket.link.Installed;
 import jakarta.servlet.http.HttpServletRequest;

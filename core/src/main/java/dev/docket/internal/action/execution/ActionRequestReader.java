@@ -1,14 +1,13 @@
 package dev.docket.internal.action.execution;
 
+import static dev.docket.internal.request.RequestMembers.invalid;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.GetOrigins;
-import dev.docket.error.ErrorCode;
-import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
-import dev.docket.internal.support.Excerpts;
+import dev.docket.internal.request.RequestMembers;
 import dev.docket.value.AnyValue;
 import dev.docket.value.Values;
 import java.util.ArrayList;
@@ -107,14 +106,5 @@ public final class ActionRequestReader {
               document.requiredText("mediaType"), document.requiredText("base64")));
     }
     return evidence;
-  }
-
-  /** The refusal of one member of a request. The rule ends a sentence about it. */
-  public static RefusedException invalid(String path, String rule) {
-    String shown = Excerpts.shorten(path, 200);
-    return new RefusedException(
-        ErrorCode.REQUEST_INVALID
-            .problem((path.isEmpty() ? "The request" : shown) + " " + rule + ".")
-            .withDetail("path", shown));
   }
 }

@@ -1,6 +1,6 @@
 package dev.docket.internal.action.execution;
 
-import static dev.docket.internal.action.execution.ActionRequestReader.invalid;
+import static dev.docket.internal.request.RequestMembers.invalid;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,9 +20,9 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ReceiptKey;
-import dev.docket.internal.support.ContextClaims;
+import dev.docket.internal.request.ContextClaims;
+import dev.docket.internal.request.NameRules;
 import dev.docket.internal.support.MediaTypes;
-import dev.docket.internal.support.NameRules;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;

@@ -13,6 +13,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.blueprint.model.InstanceKey;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import dev.docket.value.Values;
 import java.util.List;
@@ -241,7 +242,7 @@ final class DisclosureFilter {
   private static JsonNode atFullScale(FieldType.Decimal type, JsonNode sent) {
     try {
       return FieldValues.write(FieldValues.parse(type, sent));
-    } catch (FieldValues.InvalidValue notADecimal) {
+    } catch (InvalidValue notADecimal) {
       return sent;
     }
   }

@@ -18,7 +18,7 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Row;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;

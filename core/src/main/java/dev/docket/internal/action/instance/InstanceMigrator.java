@@ -19,7 +19,6 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.ChoiceMapping;
 import dev.docket.internal.deployment.FieldMigration;
@@ -27,6 +26,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.deployment.ValueConversion;
+import dev.docket.internal.json.InvalidValue;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +83,7 @@ public final class InstanceMigrator {
                   inState,
                   inState ? convert(kept, old, frozen.was()) : null);
         }
-      } catch (FieldValues.InvalidValue invalid) {
+      } catch (InvalidValue invalid) {
         onFailure.accept(field, "The field's new value " + invalid.getMessage() + ".");
       } catch (ExpressionFailure
           | StepBudget.Exhausted
@@ -125,7 +125,7 @@ public final class InstanceMigrator {
     if (value != null) {
       field.type().check(value);
     } else if (field.required() && !current.blueprint().personal().looksErased(old, was)) {
-      throw new FieldValues.InvalidValue("is required");
+      throw new InvalidValue("is required");
     }
     return value;
   }
@@ -174,7 +174,7 @@ public final class InstanceMigrator {
             || (value instanceof String text
                 && UnicodeText.isBlank(text)
                 && !text.equals(field.defaultValue())))) {
-      throw new FieldValues.InvalidValue("is required");
+      throw new InvalidValue("is required");
     }
     return value;
   }

@@ -16,7 +16,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.value.Values;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,11 +14,11 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Freeze;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.json.InvalidValue;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -186,7 +186,7 @@ public final class ComputedFields {
     try {
       return FieldValueConverter.convert(
           field.type(), evaluateDerived(derive, row, field), language);
-    } catch (ExpressionFailure | FieldValues.InvalidValue | StepBudget.Exhausted failure) {
+    } catch (ExpressionFailure | InvalidValue | StepBudget.Exhausted failure) {
       if (!program.personal().looksErased(row, field)) {
         onFailure.accept(field, requireNonNull(failure.getMessage()));
       }
@@ -201,7 +201,7 @@ public final class ComputedFields {
             ? derive.expression().evaluate(scope)
             : evaluateUnlessAbsent(derive.expression(), scope);
     if (value == null && field.required()) {
-      throw new FieldValues.InvalidValue("is required");
+      throw new InvalidValue("is required");
     }
     return value;
   }
@@ -304,7 +304,7 @@ public final class ComputedFields {
       Field field, Supplier<@Nullable Object> value, FieldType type) {
     try {
       return FieldValueConverter.convert(type, value.get(), language);
-    } catch (ExpressionFailure | FieldValues.InvalidValue | StepBudget.Exhausted failure) {
+    } catch (ExpressionFailure | InvalidValue | StepBudget.Exhausted failure) {
       onFailure.accept(field, requireNonNull(failure.getMessage()));
       return null;
     }

@@ -3,7 +3,7 @@ package dev.docket.internal.admission.cluster;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.log.StreamId;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import org.jspecify.annotations.Nullable;
 
 /** Identifies a cluster. Names are free text, and each tenant has its own. */

@@ -4,6 +4,7 @@ import dev.docket.error.StartupException;
 import dev.docket.graph.MalformedGraphException;
 import dev.docket.graph.WorkerDescriptor;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.request.ProtocolLimits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

@@ -15,6 +15,7 @@ import dev.docket.internal.blueprint.link.StructTypes;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.util.Map;
@@ -124,7 +125,7 @@ record AssignmentChecks(StructTypes structs, LocatedExpression value) {
           FieldValues.read(type, Json.NODES.numberNode(number)); // Nobody writes 1.5 and means 2.
         }
         FieldValueConverter.convert(type, literal);
-      } catch (FieldValues.InvalidValue invalid) {
+      } catch (InvalidValue invalid) {
         value.error(part.offset(), subject + " " + invalid.getMessage() + ".");
       }
     }

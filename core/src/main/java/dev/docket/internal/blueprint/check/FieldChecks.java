@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.blueprint.symbol.SymbolTable;
 import dev.docket.internal.blueprint.symbol.SymbolTable.EntitySymbol;
 import dev.docket.internal.blueprint.symbol.SymbolTable.FieldSymbol;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import tools.jackson.databind.JsonNode;
 
@@ -168,7 +169,7 @@ final class FieldChecks {
     }
     try {
       FieldValues.read(type, Json.NODES.numberNode(0));
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       field
           .declared()
           .error("A count or a sum starts at 0, but this one " + invalid.getMessage() + ".");

@@ -3,7 +3,7 @@ package dev.docket.internal.blueprint.check;
 import dev.docket.internal.blueprint.grammar.Declaration;
 import dev.docket.internal.blueprint.grammar.SourceString;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.Set;
 import java.util.regex.Pattern;
 

@@ -13,7 +13,7 @@ import dev.docket.internal.blueprint.query.FilterOperands;
 import dev.docket.internal.blueprint.query.GroupChecker;
 import dev.docket.internal.blueprint.query.GroupColumn;
 import dev.docket.internal.blueprint.symbol.FieldPathResolver;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.Filter;
 import dev.docket.source.Position;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.docket.internal.blueprint.grammar;
 
 import dev.docket.internal.blueprint.source.SourceNode;
-import dev.docket.internal.support.Excerpts;
+import dev.docket.internal.request.Excerpts;
 import dev.docket.source.Position;
 import org.jspecify.annotations.Nullable;
 

@@ -6,9 +6,10 @@ import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.expression.ValueType;
 import dev.docket.internal.blueprint.expression.ValueType.Scalar;
-import dev.docket.internal.blueprint.model.FieldValues.InvalidValue;
+import dev.docket.internal.json.InvalidValue;
+import dev.docket.internal.json.Scalars;
+import dev.docket.internal.request.NameRules;
 import dev.docket.internal.support.MediaTypes;
-import dev.docket.internal.support.NameRules;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -93,14 +94,13 @@ public sealed interface FieldType {
 
     @Override
     public Object parseUnconstrained(JsonNode json) {
-      return FieldValues.parseInteger(json);
+      return Scalars.parseInteger(json);
     }
 
     @Override
     public void check(Object value) {
-      FieldConstraints.checkRange((Long) value, min, max);
-      FieldConstraints.checkRange(
-          (Long) value, -FieldValues.MAX_SAFE_INTEGER, FieldValues.MAX_SAFE_INTEGER);
+      Scalars.checkRange((Long) value, min, max);
+      Scalars.checkRange((Long) value, -Scalars.MAX_SAFE_INTEGER, Scalars.MAX_SAFE_INTEGER);
     }
   }
 
@@ -122,13 +122,13 @@ public sealed interface FieldType {
 
     @Override
     public Object parseUnconstrained(JsonNode json) {
-      return FieldValues.parseDecimal(json);
+      return Scalars.parseDecimal(json);
     }
 
     @Override
     public void check(Object value) {
-      FieldConstraints.checkMagnitude((BigDecimal) value);
-      FieldConstraints.checkRange((BigDecimal) value, min, max);
+      Scalars.checkMagnitude((BigDecimal) value);
+      Scalars.checkRange((BigDecimal) value, min, max);
     }
   }
 
@@ -151,15 +151,15 @@ public sealed interface FieldType {
     @Override
     public Object parseUnconstrained(JsonNode json) {
       return switch (this) {
-        case BOOLEAN -> FieldValues.parseBoolean(json);
-        case DATE -> FieldValues.parseDate(json);
-        case TIMESTAMP -> FieldValues.parseTimestamp(json);
+        case BOOLEAN -> Scalars.parseBoolean(json);
+        case DATE -> Scalars.parseDate(json);
+        case TIMESTAMP -> Scalars.parseTimestamp(json);
       };
     }
 
     @Override
     public void check(Object value) {
-      FieldConstraints.checkYear(value);
+      Scalars.checkYear(value);
     }
   }
 

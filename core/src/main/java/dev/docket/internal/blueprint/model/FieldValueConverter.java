@@ -2,6 +2,7 @@ package dev.docket.internal.blueprint.model;
 
 import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -21,7 +22,7 @@ public final class FieldValueConverter {
 
   /**
    * Rounds half-even to the field's scale, composes text and takes an instance's id. Throws {@link
-   * FieldValues.InvalidValue} if the result breaks a constraint.
+   * InvalidValue} if the result breaks a constraint.
    */
   public static @Nullable Object convert(
       FieldType type, @Nullable Object value, LanguageVersion language) {
@@ -30,7 +31,7 @@ public final class FieldValueConverter {
     }
     if (type instanceof FieldType.ListOf list) {
       if (!(value instanceof List<?> items)) {
-        throw new FieldValues.InvalidValue("must be a list");
+        throw new InvalidValue("must be a list");
       }
       List<Object> converted =
           FieldValues.mapItems(items, item -> convert(list.item(), item, language));

@@ -2,20 +2,17 @@ package dev.docket.internal.blueprint.model;
 
 import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.expression.Struct;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -25,29 +22,8 @@ import tools.jackson.databind.node.ObjectNode;
  * float, and no date through a time zone.
  */
 public final class FieldValues {
-  public static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
   public static final int MAX_ID_LENGTH = 128;
   public static final int MAX_SCALE = 18;
-
-  /** Digits before the point. */
-  public static final int MAX_DECIMAL_DIGITS = 38;
-
-  private static final Pattern DECIMAL =
-      Pattern.compile("[+-]?[0-9]{1,100}(\\.[0-9]{1,100})?([eE][+-]?[0-9]{1,3})?");
-  private static final Pattern DATE = Pattern.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}");
-  private static final Pattern TIMESTAMP =
-      Pattern.compile(
-          DATE + "[Tt][0-9]{2}:[0-9]{2}:[0-9]{2}(\\.[0-9]{1,9})?([Zz]|[+-][0-9]{2}:[0-9]{2})");
-
-  /**
-   * Thrown for a value that its type does not accept. The message completes a sentence about the
-   * value ("must be text") and never includes the value, which may be confidential.
-   */
-  public static final class InvalidValue extends RuntimeException {
-    public InvalidValue(String rule) {
-      super(rule, null, false, false);
-    }
-  }
 
   private FieldValues() {}
 
@@ -150,69 +126,5 @@ public final class FieldValues {
       throw new InvalidValue(rule);
     }
     return json.stringValue();
-  }
-
-  static Long parseInteger(JsonNode json) {
-    if (json.isNumber()) {
-      BigDecimal number = parseDecimal(json);
-      if (number.abs().compareTo(BigDecimal.valueOf(MAX_SAFE_INTEGER)) > 0) {
-        throw new InvalidValue("must lie within ±" + MAX_SAFE_INTEGER);
-      }
-      if (number.stripTrailingZeros().scale() <= 0) {
-        return number.longValue();
-      }
-    }
-    throw new InvalidValue("must be a whole number");
-  }
-
-  static BigDecimal parseDecimal(JsonNode json) {
-    BigDecimal number;
-    if (json.isNumber()) {
-      number = json.decimalValue();
-    } else if (json.isString() && DECIMAL.matcher(json.stringValue()).matches()) {
-      number = new BigDecimal(json.stringValue());
-    } else {
-      throw new InvalidValue("must be a decimal number, such as \"12.50\"");
-    }
-    // Checked before any rescaling, which 1e999999999 would make endless.
-    if (number.signum() == 0) {
-      return BigDecimal.ZERO;
-    }
-    FieldConstraints.checkMagnitude(number);
-    if (number.scale() > 1000) {
-      throw new InvalidValue("has too many decimal places");
-    }
-    return number;
-  }
-
-  static Boolean parseBoolean(JsonNode json) {
-    if (!json.isBoolean()) {
-      throw new InvalidValue("must be true or false");
-    }
-    return json.booleanValue();
-  }
-
-  static LocalDate parseDate(JsonNode json) {
-    return parseTemporal(json, DATE, LocalDate::parse, "must be a date, such as 2026-03-01");
-  }
-
-  static Instant parseTimestamp(JsonNode json) {
-    return parseTemporal(
-        json,
-        TIMESTAMP,
-        text -> DateTimeFormatter.ISO_INSTANT.parse(text, Instant::from),
-        "must be an RFC 3339 timestamp with an offset, such as 2026-03-01T09:30:00Z");
-  }
-
-  private static <T> T parseTemporal(
-      JsonNode json, Pattern form, Function<String, T> parser, String rule) {
-    if (!json.isString() || !form.matcher(json.stringValue()).matches()) {
-      throw new InvalidValue(rule);
-    }
-    try {
-      return parser.apply(json.stringValue());
-    } catch (DateTimeException impossible) {
-      throw new InvalidValue(rule);
-    }
   }
 }

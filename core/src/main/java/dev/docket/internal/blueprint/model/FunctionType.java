@@ -9,7 +9,8 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.expression.ValueLimits;
 import dev.docket.internal.blueprint.expression.ValueType;
-import dev.docket.internal.blueprint.model.FieldValues.InvalidValue;
+import dev.docket.internal.json.InvalidValue;
+import dev.docket.internal.json.Scalars;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Collections;
@@ -94,11 +95,11 @@ public record FunctionType(@Nullable FieldType type, ValueType valueType, boolea
       BigDecimal number =
           value instanceof Number
               ? FieldValueConverter.decimal(value)
-              : FieldValues.parseDecimal(FieldValues.write(value));
+              : Scalars.parseDecimal(FieldValues.write(value));
       if (decimal.scale() != ANY_SCALE) {
         return requireNonNull(FieldValueConverter.convert(type, number));
       }
-      FieldConstraints.checkRange(number, decimal.min(), decimal.max());
+      Scalars.checkRange(number, decimal.min(), decimal.max());
       return number;
     }
     if (type instanceof FieldType.Text text

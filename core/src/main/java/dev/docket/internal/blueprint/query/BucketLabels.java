@@ -1,6 +1,6 @@
 package dev.docket.internal.blueprint.query;
 
-import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.query.Bucket;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -36,12 +36,12 @@ public final class BucketLabels {
     return format(bucket).format(day);
   }
 
-  /** Throws {@link FieldValues.InvalidValue}. */
+  /** Throws {@link InvalidValue}. */
   static LocalDate read(Bucket bucket, JsonNode label) {
     try {
       return LocalDate.parse(label.stringValue(""), format(bucket));
     } catch (DateTimeException malformed) {
-      throw new FieldValues.InvalidValue(
+      throw new InvalidValue(
           "must be a %s, such as \"%s\"".formatted(bucket.wireName(), write(bucket, EXAMPLE)));
     }
   }

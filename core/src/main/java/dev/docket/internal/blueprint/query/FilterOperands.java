@@ -4,8 +4,9 @@ import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.Bucket;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -58,7 +59,7 @@ public final class FilterOperands {
         case CONTAINS, STARTS_WITH -> List.of(readText(value));
         case IS_NULL -> List.of(FieldValues.parse(FieldType.Plain.BOOLEAN, value));
       };
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       throw QueryRefusals.invalidField(
           test.field(),
           "is tested with %s, whose value %s."
@@ -69,7 +70,7 @@ public final class FilterOperands {
   private Object read(JsonNode json) {
     Object value = bucket == null ? type.parseUnconstrained(json) : BucketLabels.read(bucket, json);
     if (value instanceof String text && !FieldConstraints.isStorable(text)) {
-      throw new FieldValues.InvalidValue("must not hold U+0000 or half a surrogate pair");
+      throw new InvalidValue("must not hold U+0000 or half a surrogate pair");
     }
     return value;
   }
@@ -102,7 +103,7 @@ public final class FilterOperands {
 
   private static Stream<JsonNode> items(JsonNode list) {
     if (!list.isArray()) {
-      throw new FieldValues.InvalidValue("must be a list");
+      throw new InvalidValue("must be a list");
     }
     return list.valueStream();
   }

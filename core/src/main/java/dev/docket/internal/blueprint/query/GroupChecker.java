@@ -1,10 +1,10 @@
 package dev.docket.internal.blueprint.query;
 
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.support.NameRules;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.NameRules;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.Aggregate;
 import dev.docket.query.GroupKey;
 import dev.docket.query.Grouping;
@@ -112,7 +112,7 @@ public final class GroupChecker {
     List<Object> bounds = new ArrayList<>();
     try {
       written.forEach(bound -> bounds.add(type.parseUnconstrained(Json.tree(bound))));
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       throw QueryRefusals.invalidField(field, "has a bound that " + invalid.getMessage() + ".");
     }
     boolean ascends = !bounds.isEmpty();

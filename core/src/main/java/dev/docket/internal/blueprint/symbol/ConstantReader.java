@@ -7,6 +7,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.source.SourceNode;
 import dev.docket.internal.blueprint.symbol.SymbolTable.Constants;
+import dev.docket.internal.json.InvalidValue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ public final class ConstantReader {
     }
     try {
       return convert(type, CanonicalForm.normalizeNumbers(node.toJson()));
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       in.error(node.position(), subject + " " + invalid.getMessage() + ".");
       return null;
     }
@@ -75,12 +76,11 @@ public final class ConstantReader {
 
   private static Object convert(FieldType type, JsonNode json) {
     if (type instanceof FieldType.RowOf) {
-      throw new FieldValues.InvalidValue("cannot hold rows");
+      throw new InvalidValue("cannot hold rows");
     }
     if (type instanceof FieldType.ListOf list) {
       if (!json.isArray() || json.size() > list.maxItems()) {
-        throw new FieldValues.InvalidValue(
-            "must be a list of at most " + list.maxItems() + " items");
+        throw new InvalidValue("must be a list of at most " + list.maxItems() + " items");
       }
       return json.valueStream().map(item -> convert(list.item(), item)).toList();
     }

@@ -2,8 +2,8 @@ package dev.docket.internal.transport.protocol;
 
 import dev.docket.admission.AdmissionError;
 import dev.docket.error.RefusedException;
-import dev.docket.internal.admission.protocol.ProtocolLimits;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
+import dev.docket.internal.request.ProtocolLimits;
 import dev.docket.internal.transport.rpc.RpcError;
 import dev.docket.internal.transport.rpc.RpcException;
 import dev.docket.internal.transport.rpc.RpcMessage;

@@ -1,6 +1,6 @@
 package dev.docket.internal.transport.rpc;
 
-import dev.docket.internal.admission.protocol.ProtocolLimits;
+import dev.docket.internal.request.ProtocolLimits;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;

@@ -5,8 +5,10 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.symbol.FieldTypeReader;
 import dev.docket.internal.cli.adopt.Table.Column;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.json.Scalars;
+import dev.docket.internal.request.NameRules;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,7 +20,7 @@ final class ColumnProfile {
   /** For a number with no declared scale, whose future values may have more places than today's. */
   private static final int MIN_OPEN_SCALE = 6;
 
-  private static final BigDecimal MAX_INTEGER = BigDecimal.valueOf(FieldValues.MAX_SAFE_INTEGER);
+  private static final BigDecimal MAX_INTEGER = BigDecimal.valueOf(Scalars.MAX_SAFE_INTEGER);
 
   private final Column column;
   private final SqlType type;
@@ -55,7 +57,7 @@ final class ColumnProfile {
         scale = Math.max(scale, number.stripTrailingZeros().scale());
         pastIntegers |= number.abs().compareTo(MAX_INTEGER) > 0;
       }
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       unfit = true;
     }
   }

@@ -9,7 +9,7 @@ import dev.docket.internal.cli.adopt.Table.Column;
 import dev.docket.internal.cli.adopt.Table.ForeignKey;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneId;

@@ -9,7 +9,7 @@ import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.protocol.WorkerFile;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.Terminal;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.runtime.DocketRuntime;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.docket.internal.cli.load;
 
 import dev.docket.internal.cli.csv.CsvFile;
-import dev.docket.internal.support.Excerpts;
+import dev.docket.internal.request.Excerpts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.function.Consumer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;

@@ -16,7 +16,7 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

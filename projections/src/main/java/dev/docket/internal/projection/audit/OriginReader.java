@@ -27,7 +27,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -21,7 +21,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

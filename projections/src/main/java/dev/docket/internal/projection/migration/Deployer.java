@@ -34,7 +34,7 @@ import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
 import java.time.Clock;

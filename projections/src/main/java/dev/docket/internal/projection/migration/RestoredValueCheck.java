@@ -7,12 +7,12 @@ import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Rollback;
 import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
@@ -86,7 +86,7 @@ final class RestoredValueCheck {
       } else {
         try {
           field.type().check(value);
-        } catch (FieldValues.InvalidValue invalid) {
+        } catch (InvalidValue invalid) {
           conflicts.add(
               field.token(), "The value that comes back " + invalid.getMessage() + ".", row);
         }

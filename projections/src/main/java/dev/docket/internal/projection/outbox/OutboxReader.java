@@ -14,7 +14,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

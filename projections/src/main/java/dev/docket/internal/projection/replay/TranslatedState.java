@@ -7,12 +7,12 @@ import dev.docket.internal.action.state.ComputedFields;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.FieldLineage;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.deployment.ValueConversion;
+import dev.docket.internal.json.InvalidValue;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ record TranslatedState(State before, Step step) implements State {
       try {
         values[link.is().slot()] =
             ValueConversion.convert(link.is().type(), link.choices().rename(old.get(link.was())));
-      } catch (FieldValues.InvalidValue unfit) {
+      } catch (InvalidValue unfit) {
         values[link.is().slot()] = null;
       }
     }

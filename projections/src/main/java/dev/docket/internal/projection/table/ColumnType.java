@@ -2,8 +2,8 @@ package dev.docket.internal.projection.table;
 
 import dev.docket.internal.blueprint.expression.FileValue;
 import dev.docket.internal.blueprint.model.FieldType;
-import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Scalars;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import java.math.BigDecimal;
@@ -117,7 +117,7 @@ public enum ColumnType {
     return switch (this) {
       case TEXT, FILE, LIST -> dialect == SQLDialect.H2 ? "varchar" : "text collate \"C\"";
       case INTEGER, DATE, TIMESTAMP -> "bigint";
-      case DECIMAL -> "numeric(" + (FieldValues.MAX_DECIMAL_DIGITS + scale) + ", " + scale + ")";
+      case DECIMAL -> "numeric(" + (Scalars.MAX_DECIMAL_DIGITS + scale) + ", " + scale + ")";
       case BOOLEAN -> "boolean";
       case DIGEST -> "bytea";
     };

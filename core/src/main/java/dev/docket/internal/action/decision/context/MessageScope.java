@@ -12,7 +12,7 @@ import dev.docket.internal.blueprint.expression.StepBudget;
 import dev.docket.internal.blueprint.expression.Struct;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.InboundRoute;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import dev.docket.value.Values;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -21,8 +21,9 @@ import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Input;
-import dev.docket.internal.support.Excerpts;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.json.InvalidValue;
+import dev.docket.internal.request.Excerpts;
+import dev.docket.internal.request.NameRules;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -166,7 +167,7 @@ final class PayloadReader {
       }
       if (type instanceof FieldType.RowOf row) {
         if (!json.isObject()) {
-          throw new FieldValues.InvalidValue("must be an object");
+          throw new InvalidValue("must be an object");
         }
         return members(path + ".", input.token(), row.fields(), json);
       }
@@ -175,12 +176,12 @@ final class PayloadReader {
       if (value instanceof Instant
           && refusesNanos()
           && !value.equals(type.parseUnconstrained(json))) {
-        throw new FieldValues.InvalidValue("must have at most 6 decimal places in its seconds");
+        throw new InvalidValue("must have at most 6 decimal places in its seconds");
       }
       return type instanceof FieldType.Ref ref
           ? reference(path, input, ref, (String) value)
           : value;
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       reject(path, input.token(), requireNonNull(invalid.getMessage()));
       return null;
     }
@@ -196,7 +197,7 @@ final class PayloadReader {
       return FileValue.read(json);
     }
     if (!json.isString()) {
-      throw new FieldValues.InvalidValue("must be a file's handle, which an upload gives as text");
+      throw new InvalidValue("must be a file's handle, which an upload gives as text");
     }
     command.budget().spend(DecisionLimits.STEPS_PER_READ);
     return inputs
@@ -204,7 +205,7 @@ final class PayloadReader {
         .upload(json.stringValue())
         .orElseThrow(
             () ->
-                new FieldValues.InvalidValue(
+                new InvalidValue(
                     "is not the handle of an upload of yours, or that has expired. Upload the file, and send its handle"));
   }
 
@@ -221,10 +222,10 @@ final class PayloadReader {
   private List<@Nullable Object> items(
       String path, Input input, FieldType.ListOf list, JsonNode json) {
     if (!json.isArray()) {
-      throw new FieldValues.InvalidValue("must be a list");
+      throw new InvalidValue("must be a list");
     }
     if (json.size() > list.maxItems()) {
-      throw new FieldValues.InvalidValue("must have at most " + list.maxItems() + " items");
+      throw new InvalidValue("must have at most " + list.maxItems() + " items");
     }
     // A then can hand one long list to many commands, at no cost in its own expressions.
     command.budget().spend(json.size());

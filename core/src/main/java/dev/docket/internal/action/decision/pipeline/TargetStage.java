@@ -12,7 +12,7 @@ import dev.docket.internal.action.decision.workspace.Workspace;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.FieldValues;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 
 /**
  * Checks that the command's instance exists. A create skips this, and the write stage checks that

@@ -28,6 +28,7 @@ import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.PersonalMarks;
 import dev.docket.internal.blueprint.model.Row;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.JsonWeight;
 import java.util.Collections;
 import java.util.List;
@@ -104,7 +105,7 @@ final class WriteStage {
       return value instanceof String text
           ? storedText(command, field, text)
           : FieldValueConverter.convert(field.type(), value, command.language());
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       throw command.refuse(
           Stage.WRITES,
           expression.source(),
@@ -207,7 +208,7 @@ final class WriteStage {
       Invocation command, Field field, FieldType.ListOf type, List<?> items) {
     try {
       FieldConstraints.checkList(type, items);
-    } catch (FieldValues.InvalidValue invalid) {
+    } catch (InvalidValue invalid) {
       throw command.refuse(Stage.WRITES, violation(field, requireNonNull(invalid.getMessage())));
     }
   }

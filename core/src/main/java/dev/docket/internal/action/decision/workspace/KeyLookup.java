@@ -15,7 +15,7 @@ import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.FieldValueConverter;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.Row;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;

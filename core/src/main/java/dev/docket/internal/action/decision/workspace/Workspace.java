@@ -17,7 +17,7 @@ import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.InstanceKey;
 import dev.docket.internal.blueprint.model.MemberOrder;
 import dev.docket.internal.blueprint.model.Row;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -16,7 +16,7 @@ import dev.docket.internal.blueprint.expression.function.CallArguments;
 import dev.docket.internal.blueprint.expression.function.FunctionLibrary;
 import dev.docket.internal.blueprint.expression.function.Overload;
 import dev.docket.internal.blueprint.expression.function.ParameterKind;
-import dev.docket.internal.support.NameRules;
+import dev.docket.internal.request.NameRules;
 import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -6,7 +6,7 @@ import dev.docket.internal.blueprint.model.FieldConstraints;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.table.ColumnType;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.QueryRequest;
 import java.math.BigDecimal;
 import java.util.Base64;

@@ -9,7 +9,7 @@ import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.query.FilterOperands;
 import dev.docket.internal.blueprint.query.GroupChecker;
 import dev.docket.internal.projection.table.SearchText;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.Filter;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Report;
 import dev.docket.internal.blueprint.query.GroupChecker;
 import dev.docket.internal.blueprint.query.GroupColumn;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.Filter;
 import dev.docket.query.Grouping;
 import dev.docket.query.Include;

@@ -7,7 +7,7 @@ import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Schedule;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 import dev.docket.query.QueryRequest;
 import java.time.Instant;
 import java.util.List;

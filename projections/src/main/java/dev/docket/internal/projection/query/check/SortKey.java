@@ -1,6 +1,6 @@
 package dev.docket.internal.projection.query.check;
 
-import dev.docket.internal.support.QueryRefusals;
+import dev.docket.internal.request.QueryRefusals;
 
 /**
  * One key of an answer's order.

@@ -5,7 +5,9 @@ import dev.docket.internal.blueprint.expression.UnicodeText;
 import dev.docket.internal.blueprint.model.Collation;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.blueprint.model.RowFilter.Relation;
+import dev.docket.internal.json.InvalidValue;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.json.Scalars;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.FieldColumns;
@@ -87,8 +89,7 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
           case BOOLEAN -> !descending;
           case INTEGER, DATE, TIMESTAMP -> descending ? Long.MIN_VALUE : Long.MAX_VALUE;
           case DECIMAL ->
-              BigDecimal.valueOf(descending ? -1 : 1)
-                  .movePointRight(FieldValues.MAX_DECIMAL_DIGITS);
+              BigDecimal.valueOf(descending ? -1 : 1).movePointRight(Scalars.MAX_DECIMAL_DIGITS);
         };
     return compare(field.indexed(), descending ? Relation.GTE : Relation.LTE, DSL.inline(end));
   }
@@ -176,7 +177,7 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
     }
     try {
       return Stream.of(FieldValues.parse(columns.type(), Json.tree(value)));
-    } catch (FieldValues.InvalidValue unequal) {
+    } catch (InvalidValue unequal) {
       return Stream.empty();
     }
   }
