@@ -134,6 +134,95 @@
           </filters>
         </configuration>
       </plugin>
+      <!-- The class-data archive for ops/docket. It is named only once it is whole, since Java crashes on half of one.
+           Docket runs without it, so a failure here leaves the build good. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-data-archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target xmlns:if="ant:if">
+                <delete file="${project.build.directory}/docket.jsa"/>
+                <java jar="${project.build.directory}/docket.jar" fork="true" timeout="180000" inputstring=""
+                      resultproperty="status">
+                  <jvmarg value="-XX:ArchiveClassesAtExit=${project.build.directory}/draft.jsa"/>
+                  <jvmarg line="-XX:TieredStopAtLevel=1 -Xlog:cds*=off"/>
+                  <arg value="warm-up"/>
+                </java>
+                <condition property="whole">
+                  <equals arg1="${status}" arg2="0"/>
+                </condition>
+                <move if:set="whole" file="${project.build.directory}/draft.jsa"
+                      tofile="${project.build.directory}/docket.jsa" failonerror="false"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- mvn -DskipTests -Pimage package: the container image. See docs/operate/containers.md. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <image.goal>dockerBuild</image.goal>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <from>
+                <image>eclipse-temurin:17-jre</image>
+              </from>
+              <to>
+                <image>docket:${project.version}</image>
+              </to>
+              <!-- Java archives classes only from jars. -->
+              <containerizingMode>packaged</containerizingMode>
+              <container>
+                <user>65532:65532</user>
+                <mainClass>${start-class}</mainClass>
+                <args>serve</args>
+                <jvmFlags>-XX:MaxRAMPercentage=50,-XX:+ExitOnOutOfMemoryError</jvmFlags>
+                <environment>
+                  <DOCKET_DATA>/data/docket</DOCKET_DATA>
+                  <SERVER_ADDRESS>0.0.0.0</SERVER_ADDRESS>
+                  <LC_ALL>C.UTF-8</LC_ALL>
+                </environment>
+                <ports>8080</ports>
+                <volumes>/data</volumes>
+              </container>
+              <!-- Whichever user runs the image makes the data folder in here, for that user alone. -->
+              <extraDirectories>
+                <permissions>
+                  <permission>
+                    <file>/data</file>
+                    <mode>777</mode>
+                  </permission>
+                </permissions>
+              </extraDirectories>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

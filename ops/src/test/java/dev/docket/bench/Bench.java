@@ -23,6 +23,8 @@ public final class Bench {
                    and reports against the same SQL by hand;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
         surfaces   HTTP, H2, two nodes, admission and the command line
+        start      from launching a server to its first answer, on empty and existing stores;
+                   JAVA_OPTS=-Dbaseline=other.jar compares another build, and -Drounds=3 runs fewer
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
         heap       each tool that reads the whole log, at a million events with 256 MB
@@ -52,6 +54,7 @@ public final class Bench {
           "growth",
           "queries",
           "surfaces",
+          "start",
           "verifier",
           "h2",
           "heap",
@@ -101,6 +104,9 @@ public final class Bench {
       }
       if (parts.contains("surfaces")) {
         SurfaceBench.run(postgres);
+      }
+      if (parts.contains("start")) {
+        StartBench.run(postgres);
       }
       if (parts.contains("verifier")) {
         System.out.println();

@@ -1,8 +1,15 @@
 package dev.docket.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.error.StartupException;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import java.io.IOException;
+import java.io.InputStream;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -15,6 +22,9 @@ import org.jooq.impl.DSL;
  * anything.
  */
 final class SchemaMigrations {
+  /** The version of the newest script in {@code migration}. */
+  static final String LAST_MIGRATION = "3";
+
   /** Nodes that start together take turns under this PostgreSQL advisory lock. */
   private static final long LOCK = 0x646f636b65740001L;
 
@@ -36,18 +46,11 @@ final class SchemaMigrations {
     StoreVersion.refuseNewer(sql);
     StoreVersion.upgrade(vendor, sql);
     try {
-      // Baseline 0: the schema may hold an application's tables, or a log whose other tables were
-      // dropped.
-      Flyway.configure(SchemaMigrations.class.getClassLoader())
-          .dataSource(source)
-          .locations("classpath:dev/docket/internal/store/migration")
-          .table("docket_migration")
-          .placeholders(vendor.migrationPlaceholders())
-          .baselineOnMigrate(true)
-          .baselineVersion("0")
-          .load()
-          .migrate();
-    } catch (FlywayException failure) {
+      if (!isMigrated(sql)) {
+        migrate(vendor, source);
+      }
+      createDerivedTables(vendor, connection);
+    } catch (FlywayException | SQLException | IOException failure) {
       throw new StartupException(
           "The database could not be migrated: "
               + String.valueOf(failure.getMessage()).strip().replaceAll("\\s+", " "),
@@ -59,6 +62,41 @@ final class SchemaMigrations {
     LogHead head = LogHead.read(sql);
     if (head.needsNewerWriter()) {
       throw new StartupException(StoreVersion.tooOldFor(head));
+    }
+  }
+
+  /** Flyway would say the same, but loading it takes a large part of a start. */
+  private static boolean isMigrated(DSLContext sql) {
+    return StoredLog.tables(sql).contains("docket_migration")
+        && !JdbcStatements.query(
+                sql,
+                "select 1 from docket_migration where success and version = ?",
+                row -> true,
+                LAST_MIGRATION)
+            .isEmpty();
+  }
+
+  private static void migrate(DatabaseVendor vendor, DataSource source) {
+    // Baseline 0: the schema may hold an application's tables, or a log whose other tables were
+    // dropped.
+    Flyway.configure(SchemaMigrations.class.getClassLoader())
+        .dataSource(source)
+        .locations("classpath:dev/docket/internal/store/migration")
+        .table("docket_migration")
+        .placeholders(vendor.migrationPlaceholders())
+        .baselineOnMigrate(true)
+        .baselineVersion("0")
+        .load()
+        .migrate();
+  }
+
+  private static void createDerivedTables(DatabaseVendor vendor, Connection connection)
+      throws IOException, SQLException {
+    try (InputStream script =
+            requireNonNull(SchemaMigrations.class.getResourceAsStream("derived-tables.sql"));
+        Statement statement = connection.createStatement()) {
+      String text = requireNonNull(vendor.migrationPlaceholders().get("text"));
+      statement.execute(new String(script.readAllBytes(), UTF_8).replace("${text}", text));
     }
   }
 

@@ -35,6 +35,7 @@ import dev.docket.internal.cli.serve.DemoCommand;
 import dev.docket.internal.cli.serve.ServeCommand;
 import dev.docket.internal.cli.serve.TokenCommand;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,38 +58,40 @@ import picocli.CommandLine.UnmatchedArgumentException;
     usageHelpWidth = 100,
     versionProvider = Main.Version.class,
     synopsisSubcommandLabel = "COMMAND",
-    footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.",
-    subcommands = {
-      DemoCommand.class,
-      InitCommand.class,
-      AdoptCommand.class,
-      ServeCommand.class,
-      CheckCommand.class,
-      DeployCommand.class,
-      TestCommand.class,
-      ReplayCommand.class,
-      EffectsCommand.class,
-      SchedulesCommand.class,
-      JobsCommand.class,
-      TokenCommand.class,
-      VerifyCommand.class,
-      CheckpointCommand.class,
-      RebuildCommand.class,
-      ExportCommand.class,
-      ImportCommand.class,
-      ErasuresCommand.class,
-      ActCommand.class,
-      InboundCommand.class,
-      QueryCommand.class,
-      DownloadCommand.class,
-      ExplainCommand.class,
-      SubjectCommand.class,
-      LoadCommand.class,
-      GraphCommand.class,
-      RpcCommand.class,
-      CompletionCommand.class,
-    })
+    footer = "%nExit status: 0 when all is well, 1 on a finding or refusal, 2 on a wrong call.")
 public final class Main implements Terminal.Environment {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          InitCommand.class,
+          AdoptCommand.class,
+          ServeCommand.class,
+          CheckCommand.class,
+          DeployCommand.class,
+          TestCommand.class,
+          ReplayCommand.class,
+          EffectsCommand.class,
+          SchedulesCommand.class,
+          JobsCommand.class,
+          TokenCommand.class,
+          VerifyCommand.class,
+          CheckpointCommand.class,
+          RebuildCommand.class,
+          ExportCommand.class,
+          ImportCommand.class,
+          ErasuresCommand.class,
+          ActCommand.class,
+          InboundCommand.class,
+          QueryCommand.class,
+          DownloadCommand.class,
+          ExplainCommand.class,
+          SubjectCommand.class,
+          LoadCommand.class,
+          GraphCommand.class,
+          RpcCommand.class,
+          WarmUpCommand.class,
+          CompletionCommand.class);
+
   /** The end of an argument that a usage error must not quote. */
   private static final Pattern MAY_HOLD_PASSWORD =
       Pattern.compile("(?is)(?<=://)[^/]*:.*@.*|(?<=password=).+|(?<=jdbc:).*@.*");
@@ -113,8 +116,10 @@ public final class Main implements Terminal.Environment {
       err.println("docket: An argument is not text in this locale. Try LC_ALL=C.UTF-8.");
       return ExitCode.USAGE;
     }
+    var commandLine = new CommandLine(new Main(environment));
+    commandsFor(arguments).forEach(commandLine::addSubcommand);
     int status =
-        new CommandLine(new Main(environment))
+        commandLine
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -125,6 +130,18 @@ public final class Main implements Terminal.Environment {
     out.flush();
     err.flush();
     return status;
+  }
+
+  /** Only the command that is named, if that is enough, since picocli is slow to read them all. */
+  private static List<Class<?>> commandsFor(String... arguments) {
+    for (Class<?> command : COMMANDS) {
+      if (arguments.length > 0
+          && command != CompletionCommand.class
+          && command.getAnnotation(Command.class).name().equals(arguments[0])) {
+        return List.of(command);
+      }
+    }
+    return COMMANDS;
   }
 
   @Override

@@ -90,6 +90,15 @@ public final class Demo implements AutoCloseable {
     return server.url() + "/console/#demo=" + tokens.pass();
   }
 
+  /** The variables with which the command line calls this server as the sample's first user. */
+  public Map<String, String> environment() {
+    return Map.of("DOCKET_URL", server.url(), "DOCKET_TOKEN", tokens.token(sample.users.get(0)));
+  }
+
+  public Path program() {
+    return program;
+  }
+
   String inbox() {
     return standIns.inboxUrl();
   }

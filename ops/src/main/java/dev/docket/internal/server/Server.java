@@ -113,6 +113,7 @@ public final class Server implements AutoCloseable {
     environment
         .getPropertySources()
         .addFirst(new MapPropertySource("flags", new HashMap<String, Object>(settings)));
+    var preloader = new Preloader(!environment.containsProperty("docket.db"));
     var application = new SpringApplication(ServerConfiguration.class);
     application.setEnvironment(environment);
     application.setDefaultProperties(DEFAULTS);
@@ -122,9 +123,11 @@ public final class Server implements AutoCloseable {
     application.setRegisterShutdownHook(false);
     application.addInitializers(
         context -> {
+          context.getBeanFactory().addBeanPostProcessor(preloader);
           List<Object> all = new ArrayList<>(List.of(adapters));
           String plugins = environment.getProperty("docket.plugins");
           if (plugins != null && !plugins.isBlank()) {
+            preloader.await();
             all.addAll(Plugins.load(Path.of(plugins)));
           }
           for (int i = 0; i < all.size(); i++) {
