@@ -15,6 +15,7 @@ import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.store.file.ContentCollector;
 import dev.docket.internal.store.file.UploadTable;
 import dev.docket.internal.support.Faults;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -114,10 +115,17 @@ public final class ErasureWriter {
   private void deleteContent(CommitStep command) {
     PreparedStep step = command.step();
     Map<String, String> uploads = new HashMap<>(step.uploads());
-    step.effects()
+    var table = new UploadTable(live.sql());
+    step.effects().forEach(effect -> uploads.putAll(table.ofEffect(command.tenant(), effect)));
+    step.lostTexts()
         .forEach(
-            effect ->
-                uploads.putAll(new UploadTable(live.sql()).ofEffect(command.tenant(), effect)));
+            (sender, texts) -> {
+              for (String text : texts) {
+                table
+                    .find(sender, text, Instant.EPOCH)
+                    .ifPresent(file -> uploads.put(text, file.sha256()));
+              }
+            });
     Map<String, Set<Long>> candidates = new HashMap<>(step.uncited());
     uploads.values().forEach(sha256 -> candidates.putIfAbsent(sha256, Set.of()));
     candidates.keySet().removeAll(step.stillCited());

@@ -1,5 +1,6 @@
 package dev.docket.internal.store.erasure;
 
+import dev.docket.internal.action.execution.Uploads;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
@@ -29,6 +30,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Whole records' redactions that commit together, with all that follows from them. It is filled
@@ -55,6 +57,11 @@ final class PreparedStep {
 
   /** The digests of the uploads that seeds lose, by their handles. */
   private final Map<String, String> uploads = new HashMap<>();
+
+  /**
+   * The texts that requests lose, by sender. One may be a handle that a refusal never looked up.
+   */
+  private final Map<Uploads.Owner, Set<String>> lostTexts = new HashMap<>();
 
   private int records;
   private long bytes;
@@ -110,6 +117,10 @@ final class PreparedStep {
     return uploads;
   }
 
+  Map<Uploads.Owner, Set<String>> lostTexts() {
+    return lostTexts;
+  }
+
   /** The step's event, given the log as it now stands. */
   ErasureEvent.Step event(String record, LogReader present) {
     SortedMap<Long, String> digests = new TreeMap<>();
@@ -134,6 +145,11 @@ final class PreparedStep {
     if (payload instanceof InstanceEvent change) {
       ranges(InstanceStream.of(original.stream())).add(original, change);
     } else if (original.payload() instanceof ActionSeed seed) {
+      Set<String> lost = sentTexts(seed);
+      lost.removeAll(sentTexts((ActionSeed) payload));
+      lostTexts
+          .computeIfAbsent(Uploads.Owner.of(seed.actor(), seed.source()), owner -> new HashSet<>())
+          .addAll(lost);
       Map<String, FileValue> kept = ((ActionSeed) payload).reads().uploads();
       seed.reads()
           .uploads()
@@ -184,6 +200,17 @@ final class PreparedStep {
 
   private ClearedRanges ranges(InstanceStream instance) {
     return instances.computeIfAbsent(instance, ClearedRanges::new);
+  }
+
+  private static Set<String> sentTexts(ActionSeed seed) {
+    Set<String> texts = new HashSet<>();
+    seed.request().commands().forEach(command -> addTexts(command.payload(), texts));
+    return texts;
+  }
+
+  private static void addTexts(JsonNode value, Set<String> texts) {
+    value.stringValueOpt().ifPresent(texts::add);
+    value.forEach(item -> addTexts(item, texts));
   }
 
   private static Set<String> cited(List<LoggedEvent> events) {

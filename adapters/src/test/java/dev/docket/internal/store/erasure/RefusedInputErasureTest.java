@@ -50,20 +50,34 @@ class RefusedInputErasureTest {
   @Test
   void aFileGoesWithItsNameDigestAndBytes() {
     for (String who : List.of("a", "b")) {
-      byte[] bytes = (who + "~bytes").getBytes(UTF_8);
-      String name = fill("TEXT", who);
-      String handle =
-          flats
-              .shop
-              .docket
-              .call(new UploadFile(NORTH, name, "image/png", new ByteArrayInputStream(bytes)))
-              .file();
-      refuse(NORTH, "lease.inspect lWHO {'rooms': [{'photos': ['" + handle + "']}]}", who);
+      refuse(NORTH, inspect(upload(NORTH, fill("TEXT", who), who + "~bytes")), who);
     }
 
     assertErasesOnlyThoseOfA();
     assertThat(flats.shop.tablesWith(Sha256.hex("a~bytes".getBytes(UTF_8)))).isEmpty();
     assertThat(flats.shop.tablesWith("b~bytes")).isNotEmpty();
+  }
+
+  @Test
+  void theSendersUploadGoesThoughTheRefusalCameBeforeItWasRead() {
+    Actor nobody = Actor.of("nobody", "north", "guest");
+    refuse(nobody, inspect(upload(nobody, "own.png", "own~bytes")), "a");
+    refuse(nobody, inspect(upload(NORTH, "other.png", "other~bytes")), "a");
+
+    flats.commit("person.erase a {}");
+
+    assertThat(flats.shop.tablesWith("own.png")).isEmpty();
+    assertThat(flats.shop.tablesWith("own~bytes")).isEmpty();
+    assertThat(flats.shop.tablesWith("other~bytes")).isNotEmpty();
+  }
+
+  private String upload(Actor actor, String name, String text) {
+    var bytes = new ByteArrayInputStream(text.getBytes(UTF_8));
+    return flats.shop.docket.call(new UploadFile(actor, name, "image/png", bytes)).file();
+  }
+
+  private static String inspect(String handle) {
+    return "lease.inspect lWHO {'rooms': [{'photos': ['" + handle + "']}]}";
   }
 
   private void assertErasesOnlyThoseOfA() {

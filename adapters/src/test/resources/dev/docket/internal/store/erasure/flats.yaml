@@ -1,5 +1,5 @@
 blueprint: flats
-roles: [clerk]
+roles: [clerk, guest]
 modules:
   m:
     entities:
@@ -96,7 +96,7 @@ modules:
               file: {type: file, personal: person}
               caption: {type: string, personal: person}
             actions:
-              create: {roles: [clerk]}
+              create: {roles: [clerk, guest]}
       ticket:
         facets:
           identity:
