@@ -23,6 +23,7 @@
     <module>projections</module>
     <module>fixtures</module>
     <module>adapters</module>
+    <module>adapters/starter</module>
     <module>ops</module>
   </modules>
 
@@ -90,6 +91,11 @@
       <dependency>
         <groupId>dev.docket</groupId>
         <artifactId>docket-adapters</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.docket</groupId>
+        <artifactId>docket-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,15 +17,12 @@
 
   <properties>
     <java.version>17</java.version>
-    <!-- Boot would put its own versions in place of Docket's, and its jOOQ needs Java 21. -->
-    <jooq.version>3.19.40</jooq.version>
-    <h2.version>2.4.240</h2.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.docket</groupId>
-      <artifactId>docket-adapters</artifactId>
+      <artifactId>docket-spring-boot-starter</artifactId>
       <version>0.1.0</version>
     </dependency>
     <dependency>

@@ -83,6 +83,18 @@ class ArchitectureTest {
         .check(MODULES.get(module));
   }
 
+  /** In the starter, that package and H2 are in a class loader of their own. */
+  @Test
+  void onlyOnePackageNamesH2() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.docket.internal.store.h2")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.h2..", "dev.docket.internal.store.h2")
+        .check(MODULES.get("adapters"));
+  }
+
   @Test
   void theApiNeedsOnlyJackson() {
     ArchRuleDefinition.classes()

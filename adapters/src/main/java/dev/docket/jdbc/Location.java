@@ -4,6 +4,7 @@ import dev.docket.error.StartupException;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** Where a log is kept. */
@@ -20,7 +21,12 @@ public sealed interface Location {
 
   /** PostgreSQL, by its JDBC URL. Throws {@link StartupException} if that is malformed. */
   static Location url(String jdbcUrl) {
-    return new Postgres(jdbcUrl);
+    return url(jdbcUrl, null, null);
+  }
+
+  /** As {@link #url(String)}. A user or password that is not null wins over the URL's. */
+  static Location url(String jdbcUrl, @Nullable String user, @Nullable String password) {
+    return new Postgres(jdbcUrl, user, password);
   }
 
   /** See {@link #folder}. */
@@ -30,7 +36,8 @@ public sealed interface Location {
   record Memory(UUID id) implements Location {}
 
   /** See {@link Location#url(String)}. A URL may hold a password, so no message repeats one. */
-  record Postgres(String jdbcUrl) implements Location {
+  record Postgres(String jdbcUrl, @Nullable String user, @Nullable String password)
+      implements Location {
     private static final String SERVER = "([^/?@,]*:\\d+|[^/?@,:]*|\\[[^/?@,]*])";
 
     /** The driver logs a URL of any other shape as it refuses it. */

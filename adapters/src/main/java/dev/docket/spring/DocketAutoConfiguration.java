@@ -1,15 +1,17 @@
 package dev.docket.spring;
 
+import dev.docket.api.Docket;
 import dev.docket.error.StartupException;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.spring.BusSubscriptions;
+import dev.docket.internal.assembly.spring.BusTransactionPostProcessor;
 import dev.docket.internal.assembly.spring.EffectDeliveryLifecycle;
+import dev.docket.internal.assembly.spring.LazyDocket;
+import dev.docket.internal.assembly.spring.ProgramLocation;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
 import dev.docket.subscription.DomainEventTypes;
-import java.nio.file.Path;
 import java.time.Clock;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.eventhandling.TrackedEventMessage;
@@ -17,16 +19,20 @@ import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.queryhandling.QueryBus;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
 
 /** Starts a Docket from {@code docket.*}, and subscribes it on the application's Axon buses. */
 @AutoConfiguration
+@ConditionalOnBooleanProperty(name = "docket.enabled", matchIfMissing = true)
 @EnableConfigurationProperties(DocketProperties.class)
 public class DocketAutoConfiguration {
   /** The one {@link Clock} bean that Docket uses. An application's other clocks are its own. */
@@ -41,12 +47,13 @@ public class DocketAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  DocketRuntime docket(DocketSettings settings, DocketProperties properties) {
+  DocketRuntime docket(
+      DocketSettings settings, DocketProperties properties, ResourceLoader resources) {
     requireUsableJooq();
     DocketRuntime docket = DocketRuntime.start(settings);
     try {
       if (properties.blueprint() != null) {
-        docket.deployFile(ProgramSource.read(Path.of(properties.blueprint())));
+        docket.deployFile(ProgramLocation.read(properties.blueprint(), resources));
       }
       return docket;
     } catch (RuntimeException failure) {
@@ -55,13 +62,25 @@ public class DocketAutoConfiguration {
     }
   }
 
-  /** Boot's dependency management replaces the version that Docket asks for. */
+  @Bean
+  @Primary
+  @ConditionalOnMissingBean(value = Docket.class, ignored = DocketRuntime.class)
+  LazyDocket docketApi(ConfigurableListableBeanFactory beans) {
+    return new LazyDocket(beans);
+  }
+
+  @Bean
+  static BusTransactionPostProcessor docketBusTransactions() {
+    return new BusTransactionPostProcessor();
+  }
+
+  /** Boot's dependency management replaces the version that docket-adapters asks for. */
   private static void requireUsableJooq() {
     try {
       Class.forName("org.jooq.Constants");
     } catch (ClassNotFoundException | UnsupportedClassVersionError unusable) {
       throw new StartupException(
-          "The build's jOOQ does not run on this Java. Set the build property jooq.version to 3.19.40.",
+          "The build's jOOQ does not run on this Java. Depend on docket-spring-boot-starter, or set jooq.version to 3.19.40.",
           unusable);
     }
   }
@@ -74,8 +93,12 @@ public class DocketAutoConfiguration {
 
   @Bean
   BusSubscriptions docketSubscriptions(
-      DocketRuntime docket, ObjectProvider<CommandBus> commands, ObjectProvider<QueryBus> queries) {
-    return new BusSubscriptions(DocketAssembly.of(docket), commands, queries);
+      DocketRuntime docket,
+      ObjectProvider<CommandBus> commands,
+      ObjectProvider<QueryBus> queries,
+      DocketProperties properties) {
+    return new BusSubscriptions(
+        DocketAssembly.of(docket), commands, queries, properties.bus().admin());
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketEvents}. */

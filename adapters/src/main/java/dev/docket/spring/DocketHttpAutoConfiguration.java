@@ -1,10 +1,13 @@
 package dev.docket.spring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.token.IdentityProviders;
+import dev.docket.internal.web.http.ApplicationUsers;
 import dev.docket.internal.web.http.DocketServlet;
 import dev.docket.internal.web.route.HealthCheck;
 import dev.docket.internal.web.route.LogExporter;
@@ -26,6 +29,7 @@ import org.springframework.context.annotation.Bean;
 /** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
 @AutoConfiguration
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+@ConditionalOnBooleanProperty(name = "docket.enabled", matchIfMissing = true)
 @ConditionalOnBooleanProperty("docket.http.enabled")
 @EnableConfigurationProperties(DocketProperties.class)
 public class DocketHttpAutoConfiguration {
@@ -45,39 +49,49 @@ public class DocketHttpAutoConfiguration {
 
   @Bean
   ServletRegistrationBean<DocketServlet> docketServlet(
-      DocketRuntime runtime,
-      IdentityProvider identity,
-      MetricsPage metrics,
-      DocketProperties properties,
-      ApplicationContext application) {
+      DocketProperties properties, ApplicationContext application) {
     String base = properties.http().basePath().replaceFirst("/$", "");
     boolean rootIsFree = application.containsBean(StandaloneTomcatCustomizer.BEAN);
     if (!base.matches("(/[\\w-][\\w.-]*)+") && !(base.isEmpty() && rootIsFree)) {
       throw new StartupException(
           "docket.http.base-path must be a path such as /docket. The root belongs to the application.");
     }
-    DocketAssembly docket = DocketAssembly.of(runtime);
-    // The routes see these, and no bean of the application.
-    List<Object> dependencies =
-        List.of(
-            docket,
-            identity,
-            metrics,
-            properties,
-            docket.installed(),
-            docket.queries(),
-            docket.files(),
-            docket.broadcaster(),
-            new DomainEventFeed(docket.engine().store()),
-            docket.rateLimits(),
-            docket.meters(),
-            (HealthCheck) docket::health,
-            (LogExporter) docket::export);
     var registration =
         new ServletRegistrationBean<>(
-            new DocketServlet(application, Routes.class, dependencies), base + "/*");
+            new DocketServlet(
+                application, Routes.class, () -> dependencies(properties, application)),
+            base + "/*");
     registration.setName("docket");
     registration.setLoadOnStartup(1);
     return registration;
+  }
+
+  /**
+   * The routes see these, and no bean of the application. They are found when the servlet starts,
+   * since it is registered too early for adapters that need JPA.
+   */
+  private static List<Object> dependencies(
+      DocketProperties properties, ApplicationContext application) {
+    ApplicationUsers users = application.getBeanProvider(ApplicationUsers.class).getIfAvailable();
+    if (users == null && properties.http().springSecurity()) {
+      throw new StartupException(
+          "docket.http.spring-security needs an application with Spring Security.");
+    }
+    DocketAssembly docket = DocketAssembly.of(application.getBean(DocketRuntime.class));
+    return List.of(
+        docket,
+        application.getBean(IdentityProvider.class),
+        requireNonNullElse(users, ApplicationUsers.NONE),
+        application.getBean(MetricsPage.class),
+        properties,
+        docket.installed(),
+        docket.queries(),
+        docket.files(),
+        docket.broadcaster(),
+        new DomainEventFeed(docket.engine().store()),
+        docket.rateLimits(),
+        docket.meters(),
+        (HealthCheck) docket::health,
+        (LogExporter) docket::export);
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.spring;
 
+import dev.docket.error.StartupException;
 import dev.docket.jdbc.Location;
 import dev.docket.token.TokenSettings;
 import java.nio.file.Path;
@@ -13,7 +14,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param data the folder for the H2 database and the generated key
  * @param db a PostgreSQL JDBC URL, to use in place of H2
- * @param blueprint a program's file or folder, deployed at start if it has changed
+ * @param blueprint a program's file or folder, maybe on the {@code classpath:}, deployed at start
+ *     if it has changed
  * @param workers a JSON array of worker descriptors
  * @param checkpointKey a PEM file with the keys that sign checkpoints, in place of generated ones
  * @param tenant the only tenant, which tokens then need not name
@@ -22,16 +24,27 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record DocketProperties(
     @DefaultValue("data") String data,
     @Nullable String db,
+    @Nullable String dbUser,
+    @Nullable String dbPassword,
     @Nullable String blueprint,
     @Nullable String workers,
     @Nullable String checkpointKey,
     @Nullable String tenant,
     @DefaultValue TokenSettings jwt,
     @DefaultValue Console console,
-    @DefaultValue Http http) {
+    @DefaultValue Http http,
+    @DefaultValue Bus bus) {
 
-  /** Docket's routes inside an application's own web server. */
-  public record Http(boolean enabled, @DefaultValue("/docket") String basePath) {}
+  /** Whether the application's command bus takes administrative commands too. */
+  public record Bus(boolean admin) {}
+
+  /**
+   * Docket's routes inside an application's own web server.
+   *
+   * @param springSecurity whether a user whom Spring Security has authenticated is the actor
+   */
+  public record Http(
+      boolean enabled, @DefaultValue("/docket") String basePath, boolean springSecurity) {}
 
   /**
    * How the console signs people in at the issuer. Without a client id it asks for a token.
@@ -46,10 +59,13 @@ public record DocketProperties(
       @Nullable String resource) {}
 
   public Location location() {
-    return db == null ? Location.folder(Path.of(data)) : Location.url(db);
+    if (db == null && (dbUser != null || dbPassword != null)) {
+      throw new StartupException("docket.db-user and docket.db-password need docket.db.");
+    }
+    return db == null ? Location.folder(Path.of(data)) : Location.url(db, dbUser, dbPassword);
   }
 
-  /** The URL may hold a password. */
+  /** Leaves out the passwords. */
   @Override
   public String toString() {
     return "DocketProperties[data=" + data + "]";

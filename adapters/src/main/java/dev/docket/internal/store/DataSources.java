@@ -3,8 +3,6 @@ package dev.docket.internal.store;
 import static org.h2.api.ErrorCode.DATABASE_ALREADY_OPEN_1;
 
 import dev.docket.error.StartupException;
-import dev.docket.internal.store.h2.H2DataSource;
-import dev.docket.internal.store.h2.H2FilePath;
 import dev.docket.jdbc.Location;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -17,13 +15,11 @@ public final class DataSources {
 
   public static DataSource of(Location location) {
     if (location instanceof Location.Postgres postgres) {
-      return new PostgresDataSource(postgres.jdbcUrl());
+      return new PostgresDataSource(postgres);
     }
-    String name =
-        location instanceof Location.Folder folder
-            ? h2File(folder.path())
-            : "mem:" + ((Location.Memory) location).id();
-    return new H2DataSource(H2DataSource.url(name));
+    return location instanceof Location.Folder folder
+        ? EmbeddedH2.INSTANCE.inFile(h2File(folder.path()))
+        : EmbeddedH2.INSTANCE.inMemory(((Location.Memory) location).id().toString());
   }
 
   /**
@@ -63,6 +59,6 @@ public final class DataSources {
       throw new StartupException(
           "The path of the data folder " + folder + " has a semicolon, which H2 cannot take.");
     }
-    return H2FilePath.of(file);
+    return file;
   }
 }

@@ -8,7 +8,6 @@ import com.zaxxer.hikari.pool.HikariPool.PoolInitializationException;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.StartupException;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.store.h2.H2Shutdown;
 import dev.docket.jdbc.Location;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -216,7 +215,7 @@ public final class Database implements AutoCloseable {
     if (vendor == DatabaseVendor.H2) {
 
       try (Connection last = source.getConnection()) {
-        H2Shutdown.close(last);
+        EmbeddedH2.INSTANCE.shutDown(last);
       } catch (SQLException failure) {
         LOG.warn("The database was not closed cleanly", failure);
       }

@@ -1,7 +1,6 @@
 package dev.docket.internal.store;
 
 import dev.docket.internal.log.LogFormat;
-import dev.docket.internal.store.h2.H2DataSource;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
 import java.time.Duration;
@@ -81,7 +80,7 @@ public enum DatabaseVendor {
   /** Makes what has been committed durable. H2 acknowledges commits that a kill would lose. */
   public void sync(DSLContext sql) {
     if (this == H2) {
-      sql.connection(H2DataSource::sync);
+      sql.connection(EmbeddedH2.INSTANCE::sync);
     }
   }
 

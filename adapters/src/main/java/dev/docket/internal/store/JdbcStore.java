@@ -12,7 +12,6 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.store.h2.H2LazyQuery;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -73,7 +72,8 @@ public final class JdbcStore implements ReadStore {
       return statements.get();
     }
     try {
-      return H2LazyQuery.during(snapshot.sql().connectionResult(open -> open), statements::get);
+      return EmbeddedH2.INSTANCE.lazily(
+          snapshot.sql().connectionResult(open -> open), statements::get);
     } catch (SQLException failure) {
       throw SqlFaults.translate(failure);
     }

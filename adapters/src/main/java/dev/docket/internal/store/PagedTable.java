@@ -2,7 +2,6 @@ package dev.docket.internal.store;
 
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.sql.JdbcStatements.RowMapper;
-import dev.docket.internal.store.h2.H2LazyQuery;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -84,12 +83,15 @@ record PagedTable<T>(String table, String columns, String size, RowMapper<T> map
             for (int i = 0; i < parameters.length; i++) {
               select.setObject(i + 1, parameters[i]);
             }
-            if (sql.family() == SQLDialect.H2) {
-              return H2LazyQuery.read(select, reader);
-            }
-            try (ResultSet rows = select.executeQuery()) {
-              return reader.read(rows);
-            }
+            EmbeddedH2.Queries<R> query =
+                () -> {
+                  try (ResultSet rows = select.executeQuery()) {
+                    return reader.read(rows);
+                  }
+                };
+            return sql.family() == SQLDialect.H2
+                ? EmbeddedH2.INSTANCE.lazily(select.getConnection(), query)
+                : query.run();
           }
         });
   }

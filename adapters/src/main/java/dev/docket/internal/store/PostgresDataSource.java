@@ -2,8 +2,10 @@ package dev.docket.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.jdbc.Location;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
@@ -24,20 +26,22 @@ final class PostgresDataSource extends PGSimpleDataSource {
    */
   private static final int SOCKET_TIMEOUT_SECONDS = 30;
 
-  PostgresDataSource(String jdbcUrl) {
+  PostgresDataSource(Location.Postgres location) {
     setApplicationName("docket");
     setReWriteBatchedInserts(true);
     setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
     setTcpKeepAlive(true);
     // What is set here outranks the URL.
-    Properties given = requireNonNull(Driver.parseURL(jdbcUrl, null));
+    Properties given = requireNonNull(Driver.parseURL(location.jdbcUrl(), null));
     if (!PGProperty.CONNECT_TIMEOUT.isPresent(given)) {
       setConnectTimeout(CONNECT_TIMEOUT_SECONDS);
     }
     if (!PGProperty.SOCKET_TIMEOUT.isPresent(given)) {
       setSocketTimeout(SOCKET_TIMEOUT_SECONDS);
     }
-    setUrl(jdbcUrl);
+    setUrl(location.jdbcUrl());
+    Optional.ofNullable(location.user()).ifPresent(this::setUser);
+    Optional.ofNullable(location.password()).ifPresent(this::setPassword);
   }
 
   @Override

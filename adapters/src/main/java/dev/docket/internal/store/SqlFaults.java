@@ -9,7 +9,6 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.ConcurrentModificationException;
 import java.util.Set;
-import org.h2.mvstore.MVStoreException;
 
 /** Classifies SQL failures, above all to tell an unavailable store from a wrong statement. */
 public final class SqlFaults {
@@ -95,7 +94,7 @@ public final class SqlFaults {
   private static boolean isTransient(Throwable cause) {
     String state = state(cause);
     return cause instanceof SQLTransientConnectionException
-        || cause instanceof MVStoreException
+        || EmbeddedH2.INSTANCE.isStorageFailure(cause)
         || TRANSIENT_STATES.contains(state)
         || (state.length() == 5 && TRANSIENT_CLASSES.contains(state.substring(0, 2)));
   }

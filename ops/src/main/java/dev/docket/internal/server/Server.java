@@ -110,9 +110,9 @@ public final class Server implements AutoCloseable {
 
   private static Server run(
       StandardEnvironment environment, Map<String, String> settings, Object... adapters) {
-    environment
-        .getPropertySources()
-        .addFirst(new MapPropertySource("flags", new HashMap<String, Object>(settings)));
+    Map<String, Object> flags = new HashMap<>(settings);
+    flags.put("docket.enabled", true); // Only an application has anything to run without Docket.
+    environment.getPropertySources().addFirst(new MapPropertySource("flags", flags));
     var preloader = new Preloader(!environment.containsProperty("docket.db"));
     var application = new SpringApplication(ServerConfiguration.class);
     application.setEnvironment(environment);

@@ -22,35 +22,29 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.context.EnvironmentAware;
 import org.springframework.core.ResolvableType;
-import org.springframework.core.env.Environment;
 
 /**
  * Handles Docket's public commands and queries on the application's buses, if it has any. A handler
  * holds no lock and waits for its own answer alone, so callers on many threads share a commit.
  */
-public final class BusSubscriptions
-    implements EnvironmentAware, SmartInitializingSingleton, DisposableBean {
+public final class BusSubscriptions implements SmartInitializingSingleton, DisposableBean {
   private final DocketAssembly docket;
   private final ObjectProvider<CommandBus> commands;
   private final ObjectProvider<QueryBus> queries;
   private final List<Registration> registrations = new ArrayList<>();
-  private boolean takesAdminCommands;
+  private final boolean takesAdminCommands;
   private volatile @Nullable SubscriptionQueries subscriptionQueries;
 
   public BusSubscriptions(
       DocketAssembly docket,
       ObjectProvider<CommandBus> commands,
-      ObjectProvider<QueryBus> queries) {
+      ObjectProvider<QueryBus> queries,
+      boolean takesAdminCommands) {
     this.docket = docket;
     this.commands = commands;
     this.queries = queries;
-  }
-
-  @Override
-  public void setEnvironment(Environment environment) {
-    takesAdminCommands = environment.getProperty("docket.bus.admin", Boolean.class, false);
+    this.takesAdminCommands = takesAdminCommands;
   }
 
   @Override

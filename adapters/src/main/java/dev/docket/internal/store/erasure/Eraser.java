@@ -17,7 +17,7 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.store.h2.H2Rewrite;
+import dev.docket.internal.store.EmbeddedH2;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
 import java.time.Duration;
@@ -157,7 +157,7 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
         job -> {
           if (!ErasureRun.isComplete(job.log(), position)) {
             requireRunning();
-            H2Rewrite.request(job.sql());
+            EmbeddedH2.INSTANCE.requestRewrite(job.sql());
             var run = new ErasureRun(job, programs, writer, position);
             run.redact(this::currentIndex, this::requireRunning);
             run.complete(asyncModels);

@@ -36,6 +36,7 @@ final class H2Internals {
 
   private static StartupException unsupported(Exception cause) {
     return new StartupException(
-        "Docket does not run on this H2. Set the build property h2.version to 2.4.240.", cause);
+        "Docket does not run on this H2. Depend on docket-spring-boot-starter, or set h2.version to 2.4.240.",
+        cause);
   }
 }

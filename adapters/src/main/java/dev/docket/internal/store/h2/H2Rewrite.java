@@ -28,14 +28,14 @@ import org.slf4j.LoggerFactory;
  * <p>A table marks that this is due. Only the new file lacks it, so a kill at any point leaves the
  * work for the next clean stop.
  */
-public final class H2Rewrite {
+final class H2Rewrite {
   private static final Logger LOG = LoggerFactory.getLogger(H2Rewrite.class);
   private static final String MARK = "docket_rewrite_due";
 
   private H2Rewrite() {}
 
   /** Has the next clean stop rewrite the file, if the database is H2. It ends the transaction. */
-  public static void request(DSLContext sql) {
+  static void request(DSLContext sql) {
     if (sql.family() == SQLDialect.H2) {
       sql.execute("create table if not exists " + MARK + " ()");
     }

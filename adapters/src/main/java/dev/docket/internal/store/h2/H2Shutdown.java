@@ -14,14 +14,14 @@ import org.slf4j.LoggerFactory;
  * renames that over the old one, so a kill midway loses nothing. Its time is proportional to the
  * data, so it is done only for a large gain.
  */
-public final class H2Shutdown {
+final class H2Shutdown {
   private static final Logger LOG = LoggerFactory.getLogger(H2Shutdown.class);
   private static final long LEAST_GAIN_BYTES = 16 << 20;
   private static final double LEAST_GAIN_SHARE = 0.25;
 
   private H2Shutdown() {}
 
-  public static void close(Connection last) throws SQLException {
+  static void close(Connection last) throws SQLException {
     if (!H2Rewrite.isDue(last)) {
       compactAndClose(last);
       return;

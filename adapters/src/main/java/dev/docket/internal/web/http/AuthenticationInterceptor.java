@@ -9,6 +9,8 @@ import dev.docket.identity.IdentityProvider;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.MethodParameter;
@@ -21,13 +23,18 @@ import org.springframework.web.method.support.ModelAndViewContainer;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /**
- * Demands a bearer token before any handler that is not {@link Anonymous}, a WebSocket handshake
- * included, and supplies {@link Actor} and {@link Caller} parameters.
+ * Demands a user of the application's or a bearer token before any handler that is not {@link
+ * Anonymous}, a WebSocket handshake included, and supplies {@link Actor} and {@link Caller}
+ * parameters.
  */
-record AuthenticationInterceptor(IdentityProvider identity, ServerCapacity capacity)
+record AuthenticationInterceptor(
+    IdentityProvider identity, ApplicationUsers users, ServerCapacity capacity)
     implements HandlerInterceptor, HandlerMethodArgumentResolver {
   private static final String SCHEME = "Bearer ";
   private static final String ATTRIBUTE = Caller.class.getName();
+
+  /** Docket does not hear of a sign-out, so a user's stream must connect again after this long. */
+  private static final Duration USER_LIFETIME = Duration.ofMinutes(5);
 
   static Caller caller(HttpServletRequest request) {
     return callerIfAny(request)
@@ -45,19 +52,34 @@ record AuthenticationInterceptor(IdentityProvider identity, ServerCapacity capac
         handler instanceof HandlerMethod route && route.hasMethodAnnotation(Anonymous.class);
     // An asynchronous dispatch completes a request that has already been authenticated.
     if (!anonymous && request.getDispatcherType() != DispatcherType.ASYNC) {
-      Caller caller = identity.verify(token(request));
+      Caller caller = authenticate(request);
       capacity.admitRequest(caller.actor());
       request.setAttribute(ATTRIBUTE, caller);
     }
     return true;
   }
 
-  private static String token(HttpServletRequest request) {
-    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-    if (header == null || !header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+  private Caller authenticate(HttpServletRequest request) {
+    String token = token(request);
+    Optional<Actor> user = users.current();
+    if (user.isPresent()) {
+      // A browser never adds a bearer token by itself.
+      if (token == null) {
+        CrossOriginCheck.requireOwnOrigin(request);
+      }
+      return new Caller(user.get(), Instant.now().plus(USER_LIFETIME));
+    }
+    if (token == null) {
       throw ErrorCode.UNAUTHENTICATED.refusal("Send a token as 'Authorization: Bearer <token>'.");
     }
-    return header.substring(SCHEME.length()).strip();
+    return identity.verify(token);
+  }
+
+  private static @Nullable String token(HttpServletRequest request) {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    return header != null && header.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+        ? header.substring(SCHEME.length()).strip()
+        : null;
   }
 
   @Override

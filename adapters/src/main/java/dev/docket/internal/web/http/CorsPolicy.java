@@ -20,7 +20,7 @@ import org.springframework.web.cors.DefaultCorsProcessor;
 
 /**
  * Lets pages of the listed origins call Docket from a browser. By default there are none. Cookies
- * are never allowed, since a token is the only credential.
+ * are never allowed, so such a page sends a token.
  */
 public final class CorsPolicy {
   public static final String SETTING = "docket.cors.allowed-origins";

@@ -2,30 +2,20 @@ package dev.docket.internal.web.http;
 
 import dev.docket.internal.support.Correlation;
 import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.web.context.WebApplicationContext;
-import org.springframework.web.context.support.GenericWebApplicationContext;
-import org.springframework.web.servlet.DispatcherServlet;
-import org.springframework.web.servlet.ModelAndView;
-import org.springframework.web.util.DisconnectedClientHelper;
 
 /**
- * Serves Docket's routes from a Spring context that has no parent. An application's converters,
- * advice and interceptors therefore never touch Docket's routes, nor Docket's the application's.
+ * Docket's routes as a servlet. It wraps its {@link RouteDispatcher}, since with a second {@code
+ * DispatcherServlet} Spring Security 6 fails on each of the application's own path patterns.
  */
-public final class DocketServlet extends DispatcherServlet {
-  private final ApplicationContext application;
-  private final Class<?> configuration;
-  private final List<Object> dependencies;
+public final class DocketServlet extends HttpServlet {
+  private final RouteDispatcher routes;
   private final CorsPolicy cors;
 
   /**
@@ -35,34 +25,14 @@ public final class DocketServlet extends DispatcherServlet {
    * @param dependencies the only objects that can be injected into the routes
    */
   public DocketServlet(
-      ApplicationContext application, Class<?> configuration, List<Object> dependencies) {
-    this.application = application;
-    this.configuration = configuration;
-    this.dependencies = dependencies;
+      ApplicationContext application, Class<?> configuration, Supplier<List<Object>> dependencies) {
+    routes = new RouteDispatcher(application, configuration, dependencies);
     cors = new CorsPolicy(application.getEnvironment());
-    setPublishEvents(false);
   }
 
   @Override
-  protected WebApplicationContext createWebApplicationContext(
-      @Nullable WebApplicationContext root) {
-    var routes = new GenericWebApplicationContext(getServletContext());
-    routes.setEnvironment((ConfigurableEnvironment) application.getEnvironment());
-    for (Object dependency : dependencies) {
-      routes.getBeanFactory().registerSingleton(dependency.getClass().getName(), dependency);
-    }
-    new AnnotatedBeanDefinitionReader(routes).register(configuration);
-    routes.refresh();
-    // The routes must hear that the application is stopping while their connections are still open.
-    ((ConfigurableApplicationContext) application)
-        .addApplicationListener(
-            event -> {
-              if (event instanceof ContextClosedEvent closed
-                  && closed.getSource().equals(application)) {
-                routes.publishEvent(closed);
-              }
-            });
-    return routes;
+  public void init() throws ServletException {
+    routes.init(getServletConfig());
   }
 
   @Override
@@ -72,7 +42,7 @@ public final class DocketServlet extends DispatcherServlet {
     String outer = Correlation.swap(DocketHeaders.correlationId(request));
     try {
       if (!cors.answers(request, response)) {
-        super.service(new StrictUrlRequest(request), response);
+        routes.service(new StrictUrlRequest(request), response);
       }
     } catch (ServletException | RuntimeException failure) {
       ErrorResponseWriter.send(request, response, failure);
@@ -82,24 +52,7 @@ public final class DocketServlet extends DispatcherServlet {
   }
 
   @Override
-  protected @Nullable ModelAndView processHandlerException(
-      HttpServletRequest request,
-      HttpServletResponse response,
-      @Nullable Object handler,
-      Exception failure)
-      throws IOException {
-    if (failure instanceof IOException
-        && DisconnectedClientHelper.isClientDisconnectedException(failure)) {
-      return null;
-    }
-    if (response.isCommitted() && response.getStatus() >= 400) {
-      return null; // The container refused a body that broke off, and writes that answer itself.
-    }
-    if (response.isCommitted()) {
-      // Only a broken connection tells the client that it has half an answer.
-      throw new IOException("The answer was cut short", failure);
-    }
-    ErrorResponseWriter.send(request, response, failure);
-    return null;
+  public void destroy() {
+    routes.destroy();
   }
 }

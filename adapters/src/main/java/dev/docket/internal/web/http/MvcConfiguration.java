@@ -7,7 +7,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.ByteArrayHttpMessageConverter;
-import org.springframework.http.converter.HttpMessageConverters;
+import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.http.converter.ResourceHttpMessageConverter;
 import org.springframework.http.converter.StringHttpMessageConverter;
 import org.springframework.web.method.support.HandlerMethodArgumentResolver;
@@ -21,9 +21,9 @@ public final class MvcConfiguration extends WebMvcConfigurationSupport {
   private final AuthenticationInterceptor authentication;
   private final ServerCapacity capacity;
 
-  MvcConfiguration(IdentityProvider identity, ServerCapacity capacity) {
+  MvcConfiguration(IdentityProvider identity, ApplicationUsers users, ServerCapacity capacity) {
     this.capacity = capacity;
-    authentication = new AuthenticationInterceptor(identity, capacity);
+    authentication = new AuthenticationInterceptor(identity, users, capacity);
   }
 
   /** As a bean, it is taken up by every handler mapping, that of WebSockets too. */
@@ -45,12 +45,11 @@ public final class MvcConfiguration extends WebMvcConfigurationSupport {
   }
 
   @Override
-  protected HttpMessageConverters createMessageConverters() {
-    return HttpMessageConverters.forServer()
-        .addCustomConverter(new ByteArrayHttpMessageConverter())
-        .addCustomConverter(new StringHttpMessageConverter(StandardCharsets.UTF_8))
-        .addCustomConverter(new ResourceHttpMessageConverter())
-        .addCustomConverter(new JsonResponseConverter(capacity))
-        .build();
+  @SuppressWarnings("removal") // Spring 6, under Boot 3.5, has no other way.
+  protected void configureMessageConverters(List<HttpMessageConverter<?>> converters) {
+    converters.add(new ByteArrayHttpMessageConverter());
+    converters.add(new StringHttpMessageConverter(StandardCharsets.UTF_8));
+    converters.add(new ResourceHttpMessageConverter());
+    converters.add(new JsonResponseConverter(capacity));
   }
 }

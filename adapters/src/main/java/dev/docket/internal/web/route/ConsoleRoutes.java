@@ -47,8 +47,12 @@ final class ConsoleRoutes {
   private final SignIn signIn;
   private final String policy;
 
-  /** Without {@code oidc}, the console takes only a pasted token. */
-  record SignIn(@Nullable Oidc oidc) {}
+  /**
+   * The ways to sign in, beside a pasted token.
+   *
+   * @param application whether the embedding application's own sign-in serves
+   */
+  record SignIn(@Nullable Oidc oidc, boolean application) {}
 
   /**
    * What the authorization code flow needs. None of it is secret.
@@ -63,7 +67,7 @@ final class ConsoleRoutes {
 
   ConsoleRoutes(DocketProperties properties, IdentityProvider identity) {
     Oidc oidc = oidc(properties, identity);
-    signIn = new SignIn(oidc);
+    signIn = new SignIn(oidc, properties.http().springSecurity());
     policy = oidc == null ? POLICY : POLICY + " " + oidc.endpoints().token().resolve("/");
   }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.store.DataSources;
+import dev.docket.internal.store.EmbeddedH2;
 import dev.docket.internal.store.SqlFaults;
 import dev.docket.jdbc.Location;
 import java.nio.file.Path;
@@ -64,9 +65,10 @@ class H2DataSourceTest {
       change.execute("checkpoint");
 
       int read =
-          H2LazyQuery.read(
-              reader.prepareStatement("select t from texts"),
-              rows -> {
+          H2LazyQuery.during(
+              reader,
+              () -> {
+                ResultSet rows = reader.prepareStatement("select t from texts").executeQuery();
                 int count = 0;
                 for (; rows.next(); count++) {
                   change.execute("update texts set x = x + 1");
@@ -85,7 +87,7 @@ class H2DataSourceTest {
   void aLazyQueryCopiesNoDerivedTable() throws SQLException {
     try (Connection reader = DataSources.of(Location.memory()).getConnection()) {
       String failsAtItsThirdRow = "(select 6 / (3 - n) q from (values 1, 2, 3) numbers (n))";
-      H2LazyQuery.Queries<Integer> first =
+      EmbeddedH2.Queries<Integer> first =
           () -> {
             ResultSet rows =
                 reader

@@ -31,9 +31,15 @@ public final class StoreOptions {
       description = "A PostgreSQL database, in place of H2 in the folder. Default: DOCKET_DB.")
   private @Nullable String db;
 
-  /** Whether either flag was given. */
+  @Option(
+      names = "--db-user",
+      paramLabel = "NAME",
+      description = "Its user, whose password is DOCKET_DB_PASSWORD. Default: DOCKET_DB_USER.")
+  private @Nullable String dbUser;
+
+  /** Whether any flag was given. */
   public boolean given() {
-    return data != null || db != null;
+    return data != null || db != null || dbUser != null;
   }
 
   public Path data() {
@@ -49,7 +55,14 @@ public final class StoreOptions {
   /** Returns the settings that name this log. */
   public DocketSettings settings() {
     String url = db();
-    return DocketSettings.of(url == null ? Location.folder(data()) : Location.url(url));
+    if (url == null) {
+      if (dbUser != null) {
+        throw terminal.usageError("--db-user needs --db or DOCKET_DB.");
+      }
+      return DocketSettings.of(Location.folder(data()));
+    }
+    String user = dbUser != null ? dbUser : terminal.variable("DOCKET_DB_USER");
+    return DocketSettings.of(Location.url(url, user, terminal.variable("DOCKET_DB_PASSWORD")));
   }
 
   /** Opens the log, making it if there is none. */
@@ -83,6 +96,9 @@ public final class StoreOptions {
     }
     if (db != null) {
       settings.put("docket.db", db);
+    }
+    if (dbUser != null) {
+      settings.put("docket.db-user", dbUser);
     }
   }
 }

@@ -1,5 +1,5 @@
 import { renew } from "../session/grant.js";
-import { token } from "../session/session.js";
+import { authorization, token } from "../session/session.js";
 
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
 export const BASE = new URL("../../", import.meta.url);
@@ -104,7 +104,7 @@ async function send(route, body, type = "application/json") {
   const attempt = () =>
     fetch(new URL(route, BASE), {
       method: body === undefined ? "GET" : "POST",
-      headers: { Authorization: `Bearer ${token()}`, "Content-Type": type },
+      headers: { ...authorization(), "Content-Type": type },
       redirect: "error",
       body,
     }).catch(() => {

@@ -14,10 +14,10 @@ const REDIRECT_URI = new URL("console/", BASE).href;
  * @property {{audience?: string, resource?: string}} target
  */
 
-/** @returns {Promise<Oidc | undefined>} */
-export async function oidcSettings() {
+/** @returns {Promise<{oidc?: Oidc, application?: boolean}>} */
+export async function signInSettings() {
   const response = await fetch(new URL("console/sign-in.json", BASE));
-  return (await response.json()).oidc;
+  return response.json();
 }
 
 /** @param {Oidc} oidc */

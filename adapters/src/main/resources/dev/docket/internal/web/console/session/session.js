@@ -4,10 +4,19 @@ const TOKEN = "docket.token";
 const RENEWAL = "docket.renewal";
 const VISITORS = "docket.visitors";
 
+/** Stands in the token's place. No token has a space. */
+const APPLICATION_SESSION = "application session";
+
 /** @typedef {{id: string, roles: string[], token: string}} Visitor */
 /** @typedef {{endpoint: string, form: Record<string, string> & {client_id: string}}} Renewal */
 
 export const token = () => sessionStorage.getItem(TOKEN);
+
+/** @returns {Record<string, string>} the header that says who is asking, unless a cookie does */
+export const authorization = () =>
+  token() === APPLICATION_SESSION ? {} : { Authorization: `Bearer ${token()}` };
+
+export const useApplicationSession = () => useToken(APPLICATION_SESSION);
 
 /** @returns {Renewal | undefined} */
 export const renewal = () => JSON.parse(sessionStorage.getItem(RENEWAL) ?? "null") ?? undefined;

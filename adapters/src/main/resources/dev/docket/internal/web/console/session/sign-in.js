@@ -1,15 +1,15 @@
 import { problemOf } from "../protocol/http.js";
 import { fill, h } from "../ui/dom.js";
 import { brand, button, labelled, notice } from "../ui/parts.js";
-import { leaveForIssuer, oidcSettings } from "./oidc.js";
-import { useToken } from "./session.js";
+import { leaveForIssuer, signInSettings } from "./oidc.js";
+import { useApplicationSession, useToken } from "./session.js";
 
 /**
  * @param {() => void} signedIn
  * @param {string} [reason] why the user is here again
  */
 export async function signInPage(signedIn, reason) {
-  const oidc = await oidcSettings().catch(() => undefined);
+  const { oidc, application } = (await signInSettings().catch(() => undefined)) ?? {};
   const said = h("div", { role: "alert" });
   const say = (/** @type {string | undefined} */ text) => fill(said, text && notice("bad", text));
   const pasted = h("input", { type: "password", autocomplete: "off", required: true });
@@ -37,6 +37,17 @@ export async function signInPage(signedIn, reason) {
       { class: "card padded stack" },
       h("h1", {}, "Sign in"),
       said,
+      application && [
+        button(
+          "Continue as the application’s user",
+          () => {
+            useApplicationSession();
+            signedIn();
+          },
+          "primary",
+        ),
+        h("p", { class: "or" }, "or"),
+      ],
       oidc && [
         button(
           "Continue with single sign-on",
@@ -53,7 +64,11 @@ export async function signInPage(signedIn, reason) {
           pasted,
           "From your issuer, or from “docket token”. Only this tab keeps it.",
         ),
-        h("button", { class: oidc ? "button" : "button primary" }, "Sign in with the token"),
+        h(
+          "button",
+          { class: oidc || application ? "button" : "button primary" },
+          "Sign in with the token",
+        ),
       ),
     ),
   );

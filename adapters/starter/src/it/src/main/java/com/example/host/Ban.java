@@ -1,0 +1,9 @@
+package com.example.host;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+@Entity
+class Ban {
+  @Id String name;
+}

@@ -1,0 +1,1 @@
+insert into ban (name) values ('mallory');

@@ -1,0 +1,2 @@
+blueprint: notes
+roles: [writer]
