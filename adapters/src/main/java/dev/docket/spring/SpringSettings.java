@@ -9,6 +9,7 @@ import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.unit.DataSize;
 
 /** Builds a Docket's settings from an application's {@code docket.*} properties and beans. */
@@ -33,6 +35,12 @@ final class SpringSettings {
     MeterRegistry registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
     if (registry != null) {
       settings = settings.with(registry);
+    }
+    // Actuator makes a registry even with no tracer, and it would only repeat Docket's own meters.
+    ObservationRegistry observations =
+        beans.getBeanProvider(ObservationRegistry.class).getIfUnique();
+    if (observations != null && ClassUtils.isPresent("io.micrometer.tracing.Tracer", null)) {
+      settings = settings.with(observations);
     }
     if (beans.containsBean(DocketAutoConfiguration.CLOCK)) {
       settings = settings.withClock(beans.getBean(DocketAutoConfiguration.CLOCK, Clock.class));

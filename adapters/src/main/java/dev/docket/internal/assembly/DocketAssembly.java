@@ -22,6 +22,7 @@ import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
@@ -33,6 +34,7 @@ import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Comparator;
@@ -97,7 +99,11 @@ public final class DocketAssembly implements DocketRuntime {
           settings.adapter(MeterRegistry.class).orElseGet(CompositeMeterRegistry::new);
       NodeMeters.register(registry, engine, queries, settings.clock());
       meters = new CapacityMeters(registry);
-      gateway = new RequestGateway(router, meters, new RequestMeters(registry, engine), rateLimits);
+      Tracing tracing =
+          settings.adapter(ObservationRegistry.class).map(Tracing::new).orElse(Tracing.OFF);
+      gateway =
+          new RequestGateway(
+              router, meters, new RequestMeters(registry, engine), rateLimits, tracing);
       var watchers =
           new QueryWatcherRegistry(
               queries,
@@ -124,7 +130,8 @@ public final class DocketAssembly implements DocketRuntime {
       files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit);
       closeStack.add(files::close);
       effects =
-          new EffectFeature(settings, engine, router, adapterRegistry, actions, files.service());
+          new EffectFeature(
+              settings, engine, router, adapterRegistry, actions, files.service(), tracing);
       closeStack.add(effects::close);
       jobs = BulkFeature.install(settings, engine, router, actions);
       closeStack.add(jobs::close);

@@ -30,6 +30,7 @@ import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Router;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.port.EffectAdapter;
 import dev.docket.runtime.DocketSettings;
 import java.time.Clock;
@@ -56,7 +57,8 @@ final class EffectFeature implements AutoCloseable {
       Router router,
       EffectAdapterRegistry adapterRegistry,
       ActionFeature actions,
-      FileService files) {
+      FileService files,
+      Tracing tracing) {
     this.store = engine.store();
     this.storeIsShared = engine.vendor().isShared();
     this.adapterRegistry = adapterRegistry;
@@ -70,7 +72,13 @@ final class EffectFeature implements AutoCloseable {
     var envelopes = new EffectEnvelopeCache(store);
     dispatcher =
         new OutboxDispatcher(
-            store, service, envelopes, adapterRegistry, files::forEffect, settings.clock());
+            store,
+            service,
+            envelopes,
+            adapterRegistry,
+            files::forEffect,
+            settings.clock(),
+            tracing);
     actions.afterPlanning(dispatcher::wake);
     broadcaster = new RealtimeBroadcaster(store, envelopes);
     router.on(ReadBroadcasts.class, broadcaster::read);

@@ -1,6 +1,8 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.api.Query;
@@ -14,13 +16,16 @@ import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.RateLimiter;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.runtime.RateLimits;
+import io.micrometer.common.KeyValues;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * The entry point of every request, whatever its transport. It applies the caller's rate limit and
- * the limit on concurrent queries, sets the correlation id for logging, and records the meters.
+ * the limit on concurrent queries, sets the correlation id for logging, and records the meters and
+ * the span.
  */
 final class RequestGateway implements Docket {
   /** A page of long texts takes about a quarter of this while it is read. */
@@ -36,8 +41,15 @@ final class RequestGateway implements Docket {
   private final RequestMeters requests;
   private final TenantLimiter readers;
   private final RateLimiter rateLimiter;
+  private final Tracing tracing;
 
-  RequestGateway(Docket router, CapacityMeters meters, RequestMeters requests, RateLimits limits) {
+  RequestGateway(
+      Docket router,
+      CapacityMeters meters,
+      RequestMeters requests,
+      RateLimits limits,
+      Tracing tracing) {
+    this.tracing = tracing;
     rateLimiter = new RateLimiter(limits);
     this.router = router;
     this.requests = requests;
@@ -53,10 +65,34 @@ final class RequestGateway implements Docket {
         request instanceof ExecuteActions execute
             ? execute.request().lineage().correlationId()
             : null;
-    return Correlation.during(correlationId, () -> admitAndRoute(request))
+    return Correlation.during(correlationId, () -> traced(request))
         .whenComplete(
             (answer, failure) ->
                 requests.record(request, answer, failure, System.nanoTime() - arrivedNanos));
+  }
+
+  /** The record keeps the span's id, so that its effects and events continue the trace. */
+  @SuppressWarnings("unchecked") // The copy is a request of the same class.
+  private <R> CompletableFuture<R> traced(Request<R> request) {
+    if (!tracing.isOn() || !(request instanceof ExecuteActions execute)) {
+      return admitAndRoute(request);
+    }
+    ActionRequest sent = execute.request();
+    Tracing.Span span =
+        tracing.start(
+            "docket.execute",
+            sent.lineage().traceparent(),
+            () -> KeyValues.of("docket.action", requests.action(execute)));
+    var lineage = new ActionRequest.Lineage(null, null, span.traceparent()).orElse(sent.lineage());
+    return admitAndRoute(
+            (Request<R>) new ExecuteActions(execute.actor(), sent.withLineage(lineage)))
+        .whenComplete(
+            (answer, failure) -> {
+              if (answer instanceof ActionRecord record) {
+                span.observation().highCardinalityKeyValue("docket.record.id", record.recordId());
+              }
+              span.end(RequestMeters.outcome(answer, failure));
+            });
   }
 
   /** A query runs on the calling thread, so its reader slot is released when the router returns. */

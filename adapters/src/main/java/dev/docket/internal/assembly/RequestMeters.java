@@ -58,7 +58,7 @@ final class RequestMeters {
     }
   }
 
-  private static String outcome(@Nullable Object answer, @Nullable Throwable failure) {
+  static String outcome(@Nullable Object answer, @Nullable Throwable failure) {
     if (answer instanceof ActionRecord record) {
       return record.deduped() ? "deduped" : record.status().name().toLowerCase(Locale.ROOT);
     }
@@ -72,7 +72,7 @@ final class RequestMeters {
     return problem.status() >= 500 ? "failed" : "refused";
   }
 
-  private String action(ExecuteActions execute) {
+  String action(ExecuteActions execute) {
     Program program = engine.lastProgram();
     if (!program.blueprint().revision().equals(revision)) {
       removeRetiredActions(program);

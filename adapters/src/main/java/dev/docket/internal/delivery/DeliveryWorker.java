@@ -1,24 +1,30 @@
 package dev.docket.internal.delivery;
 
 import dev.docket.error.RefusedException;
+import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.blueprint.template.TemplateException;
 import dev.docket.internal.effect.EffectEnvelope;
+import dev.docket.internal.effect.EffectEvent;
 import dev.docket.internal.effect.EffectLease;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.port.Delivery;
 import dev.docket.port.DeliveryFiles;
 import dev.docket.port.Outcome;
+import io.micrometer.common.KeyValues;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -38,6 +44,7 @@ final class DeliveryWorker implements AutoCloseable {
   private final EffectEnvelopeCache envelopes;
   private final Function<EffectEnvelope, DeliveryFiles> files;
   private final Clock clock;
+  private final Tracing tracing;
   private final ScheduledThreadPoolExecutor timeouts =
       new ScheduledThreadPoolExecutor(1, Threads.named("docket-effect-alarms"));
 
@@ -45,7 +52,9 @@ final class DeliveryWorker implements AutoCloseable {
       EffectService writer,
       EffectEnvelopeCache envelopes,
       Function<EffectEnvelope, DeliveryFiles> files,
-      Clock clock) {
+      Clock clock,
+      Tracing tracing) {
+    this.tracing = tracing;
     this.files = files;
     this.writer = writer;
     this.envelopes = envelopes;
@@ -68,7 +77,51 @@ final class DeliveryWorker implements AutoCloseable {
       return;
     }
     Duration timeout = Collections.min(List.of(left, route.timeout()));
-    settle(envelope, lease.attempt(), attempt(envelope, lease, route, timeout));
+    Tracing.Span span = startSpan("docket.effect", envelope);
+    span.observation().highCardinalityKeyValue("docket.attempt", Integer.toString(lease.attempt()));
+    EffectEnvelope traced = envelope.continuing(span.traceparent());
+    Outcome outcome = span.observation().scoped(() -> attempt(traced, lease, route, timeout));
+    span.end(outcome.getClass().getSimpleName().toLowerCase(Locale.ROOT));
+    if (leadsToRequest(effect.state().plan(), outcome)) {
+      inReturnSpan(traced, returning -> settle(returning, lease.attempt(), outcome));
+    } else {
+      settle(traced, lease.attempt(), outcome);
+    }
+  }
+
+  private static boolean leadsToRequest(EffectEvent.Planned plan, Outcome outcome) {
+    return outcome instanceof Outcome.Send
+        || (outcome instanceof Outcome.Delivered && plan.onSuccess())
+        || (outcome instanceof Outcome.Permanent && plan.onFailure());
+  }
+
+  private void inReturnSpan(EffectEnvelope envelope, Consumer<EffectEnvelope> send) {
+    Tracing.Span span = startSpan("docket.return", envelope);
+    String outcome = "failed";
+    try {
+      send.accept(envelope.continuing(span.traceparent()));
+      outcome = "ok";
+    } finally {
+      span.end(outcome);
+    }
+  }
+
+  private Tracing.Span startSpan(String name, EffectEnvelope envelope) {
+    Decision.PlannedEffect planned = envelope.planned();
+    Tracing.Span span =
+        tracing.start(
+            name,
+            envelope.traceparent(),
+            () ->
+                KeyValues.of(
+                    "docket.action",
+                    planned.action(),
+                    "docket.effect",
+                    planned.name(),
+                    "docket.adapter",
+                    planned.adapter()));
+    span.observation().highCardinalityKeyValue("docket.effect.id", planned.effectId());
+    return span;
   }
 
   private Outcome attempt(
@@ -89,7 +142,7 @@ final class DeliveryWorker implements AutoCloseable {
   }
 
   void sendReturn(OutboxReader.Item effect) {
-    Faults.await(writer.sendReturn(envelopes.of(effect)));
+    inReturnSpan(envelopes.of(effect), envelope -> Faults.await(writer.sendReturn(envelope)));
   }
 
   private void settle(EffectEnvelope envelope, int attempt, Outcome outcome) {

@@ -14,6 +14,7 @@ import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.port.DeliveryFiles;
 import java.time.Clock;
 import java.time.Duration;
@@ -87,10 +88,11 @@ public final class OutboxDispatcher implements AutoCloseable {
       EffectEnvelopeCache envelopes,
       EffectAdapterRegistry adapterRegistry,
       Function<EffectEnvelope, DeliveryFiles> files,
-      Clock clock) {
+      Clock clock,
+      Tracing tracing) {
     this.store = store;
     this.adapterRegistry = adapterRegistry;
-    this.deliveryWorker = new DeliveryWorker(writer, envelopes, files, clock);
+    this.deliveryWorker = new DeliveryWorker(writer, envelopes, files, clock, tracing);
     this.clock = clock;
   }
 

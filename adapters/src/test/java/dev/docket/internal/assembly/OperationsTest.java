@@ -19,6 +19,7 @@ import dev.docket.internal.store.JdbcStore;
 import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
+import dev.docket.internal.transport.Tracing;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
@@ -253,7 +254,8 @@ class OperationsTest {
             router,
             docket.meters(),
             new RequestMeters(registry, docket.engine()),
-            RateLimits.DEFAULT);
+            RateLimits.DEFAULT,
+            Tracing.OFF);
     QueryRequest list = QueryRequest.of("desk.pad", "list");
     for (int i = 0; i < 30; i++) {
       new Thread(() -> gateway.submit(new RunQuery(actor, list))).start();

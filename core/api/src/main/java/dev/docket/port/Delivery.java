@@ -19,6 +19,7 @@ import tools.jackson.databind.node.ObjectNode;
  * @param resultFilter what will be kept of the result, for an adapter that would read no more
  * @param html the effect's template, rendered with its payload, if it names one
  * @param files reads the files in the payload, and stores those of the result
+ * @param traceparent the W3C header to pass on, if the effect is in a trace
  */
 public record Delivery(
     String effectId,
@@ -37,7 +38,8 @@ public record Delivery(
     List<String> completed,
     ResultFilter resultFilter,
     @Nullable String html,
-    DeliveryFiles files) {
+    DeliveryFiles files,
+    @Nullable String traceparent) {
   /** With no template, no part done, and all of the result wanted. */
   public Delivery(
       String effectId,
@@ -70,7 +72,8 @@ public record Delivery(
         List.of(),
         ResultFilter.ALL,
         null,
-        DeliveryFiles.NONE);
+        DeliveryFiles.NONE,
+        null);
   }
 
   /** A payload's member, if it is text. */

@@ -45,7 +45,9 @@ record EffectCalls(EffectPrograms programs) {
         Actor.system(envelope.tenant()),
         ActionRequest.of(command)
             .withSource(EffectSource.of(envelope.planned().effectId()))
-            .withLineage(new ActionRequest.Lineage(envelope.correlationId(), envelope.recordId())));
+            .withLineage(
+                new ActionRequest.Lineage(
+                    envelope.correlationId(), envelope.recordId(), envelope.traceparent())));
   }
 
   private Decision.EvaluatedCall evaluateReturn(EffectEnvelope envelope, EffectState state) {

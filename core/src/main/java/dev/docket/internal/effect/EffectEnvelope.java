@@ -2,6 +2,7 @@ package dev.docket.internal.effect;
 
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
+import dev.docket.internal.action.record.ActionSeed;
 import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.log.StreamId;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An effect as its record planned it, which is all that delivering it and sending its return need.
@@ -24,7 +26,8 @@ public record EffectEnvelope(
     String correlationId,
     String actor,
     Instant plannedAt,
-    Decision.PlannedEffect planned) {
+    Decision.PlannedEffect planned,
+    @Nullable String traceparent) {
   /** The envelopes of all effects that a record planned, by effect id. */
   public static Map<String, EffectEnvelope> of(StoredRecord record) {
     Map<String, EffectEnvelope> envelopes = new HashMap<>();
@@ -39,10 +42,23 @@ public record EffectEnvelope(
                 record.correlationId(),
                 actor.id(),
                 attempt.seed().at(),
-                planned));
+                planned,
+                traceparent(attempt.seed(), planned)));
       }
     }
     return envelopes;
+  }
+
+  /** A timer may recur for ever, so one that another effect's request set starts a new trace. */
+  private static @Nullable String traceparent(ActionSeed seed, Decision.PlannedEffect planned) {
+    return seed.actor().claimsSystem() && EffectPlanner.pauses(seed, planned)
+        ? null
+        : seed.traceparent();
+  }
+
+  /** The same effect, further along its trace. */
+  public EffectEnvelope continuing(@Nullable String span) {
+    return new EffectEnvelope(tenant, recordId, correlationId, actor, plannedAt, planned, span);
   }
 
   StreamId stream() {
@@ -72,6 +88,7 @@ public record EffectEnvelope(
         lease.completed(),
         lease.resultFilter(),
         lease.template() == null ? null : lease.template().render(planned.payload()),
-        files);
+        files,
+        traceparent);
   }
 }

@@ -184,7 +184,7 @@ public final class EffectPlanner implements DecisionListener {
         .count();
   }
 
-  private static boolean pauses(ActionSeed seed, Decision.PlannedEffect planned) {
+  static boolean pauses(ActionSeed seed, Decision.PlannedEffect planned) {
     return !planned.notBefore().isBefore(seed.at().plus(EffectChain.PAUSE));
   }
 }

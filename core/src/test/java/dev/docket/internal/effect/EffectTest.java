@@ -97,7 +97,7 @@ class EffectTest {
     fixture.registerInjectableResource(new WhileEvaluator(programs, InMemoryView.repositories()));
     fixture.registerInjectableResource(new EffectCalls(programs));
     Decision created = new DecisionHarness(first.blueprint()).commit(CREATE, "j", "{}");
-    envelope = new EffectEnvelope("t", "r", "c", "ann", EARLIER, created.effects().get(0));
+    envelope = new EffectEnvelope("t", "r", "c", "ann", EARLIER, created.effects().get(0), null);
   }
 
   @Test

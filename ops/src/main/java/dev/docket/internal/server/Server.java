@@ -68,7 +68,11 @@ public final class Server implements AutoCloseable {
   private final CountDownLatch closed = new CountDownLatch(1);
 
   @Configuration(proxyBeanMethods = false)
-  @Import({StandaloneTomcatCustomizer.class, PrometheusConfiguration.class})
+  @Import({
+    StandaloneTomcatCustomizer.class,
+    PrometheusConfiguration.class,
+    TracingConfiguration.class
+  })
   @ImportAutoConfiguration({
     LifecycleAutoConfiguration.class,
     SslAutoConfiguration.class,

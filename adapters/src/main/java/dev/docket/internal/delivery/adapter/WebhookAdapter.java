@@ -2,6 +2,7 @@ package dev.docket.internal.delivery.adapter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.action.ActionRequest;
 import dev.docket.internal.delivery.signature.StandardWebhooks;
 import dev.docket.internal.json.Json;
 import dev.docket.port.Delivery;
@@ -64,6 +65,9 @@ public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
     new StandardWebhooks()
         .sign(delivery.effectId(), body, delivery.target(), clock.instant())
         .forEach(request::header);
+    if (delivery.traceparent() != null) {
+      request.header(ActionRequest.Lineage.TRACEPARENT, delivery.traceparent());
+    }
     return HttpSender.send(
         request,
         delivery,

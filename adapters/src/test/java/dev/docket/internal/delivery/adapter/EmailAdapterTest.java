@@ -114,7 +114,8 @@ class EmailAdapterTest extends AdapterSuite {
             List.of(),
             plain.resultFilter(),
             null,
-            new DamagedFile("a.bin", "application/zip", 100_001, ""));
+            new DamagedFile("a.bin", "application/zip", 100_001, ""),
+            null);
 
     assertThat(verdict(adapter.deliver(damaged))).isEqualTo("passing FILE_UNREADABLE");
     assertThat(server.getReceivedMessagesForDomain(tenant())).isEmpty();
