@@ -15,6 +15,7 @@ import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.delivery.OutboxDispatcher;
 import dev.docket.internal.delivery.adapter.ActionAdapter;
 import dev.docket.internal.delivery.adapter.EmailAdapter;
+import dev.docket.internal.delivery.adapter.KafkaAdapter;
 import dev.docket.internal.delivery.adapter.ObjectAdapter;
 import dev.docket.internal.delivery.adapter.PdfAdapter;
 import dev.docket.internal.delivery.adapter.RealtimeAdapter;
@@ -94,6 +95,7 @@ final class EffectFeature implements AutoCloseable {
     return new EffectAdapterRegistry(
         List.of(
             new WebhookAdapter(Clock.systemUTC()),
+            new KafkaAdapter(),
             new ActionAdapter(),
             new EmailAdapter(),
             new PdfAdapter(),
@@ -156,5 +158,6 @@ final class EffectFeature implements AutoCloseable {
   public void close() {
     broadcaster.close();
     dispatcher.close();
+    adapterRegistry.close();
   }
 }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.internal.blueprint.model.EffectDeclaration;
+import dev.docket.internal.delivery.adapter.KafkaAdapter;
 import dev.docket.internal.projection.outbox.DeliveryLane;
 import dev.docket.link.Installed;
 import dev.docket.port.Capabilities;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The installed effect adapters, and the route to each target that a program names. */
-public final class EffectAdapterRegistry {
+public final class EffectAdapterRegistry implements AutoCloseable {
   private static final Pattern NAME =
       Pattern.compile("[A-Za-z][A-Za-z0-9_.-]{0,63}@[1-9][0-9]{0,8}");
 
@@ -74,5 +75,15 @@ public final class EffectAdapterRegistry {
         key ->
             DeliveryRoute.of(
                 requireNonNull(adapters.get(lane.adapter())), targets.named(lane.target())));
+  }
+
+  /** An application closes its own adapters. */
+  @Override
+  public void close() {
+    for (EffectAdapter adapter : adapters.values()) {
+      if (adapter instanceof KafkaAdapter kafka) {
+        kafka.close();
+      }
+    }
   }
 }

@@ -243,10 +243,14 @@ public final class OutboxDispatcher implements AutoCloseable {
             });
     heads.forEach(
         (lane, items) -> {
+          Set<List<Object>> seen = new HashSet<>();
           for (OutboxReader.Item item : items) {
             Instant dueAt = requireNonNull(item.state().dueAt());
             var plan = item.state().plan();
             List<Object> instance = List.of(item.tenant(), plan.entity(), plan.id());
+            if (!seen.add(instance) && isOrdered(lane)) {
+              continue; // It waits for its instance's first, even if that cannot start yet.
+            }
             var work = new Running(lane, instance, new CompletableFuture<>());
             if (dueAt.isAfter(now)) {
               later.add(dueAt);

@@ -65,4 +65,22 @@ class OrderedDeliveryTest {
       assertThat(arrived).isEqualTo(words.stream().filter(word -> !word.equals("a1")).toList());
     }
   }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseVendor.class)
+  void aNodeWithASlowClockDoesNotOvertake(DatabaseVendor vendor) {
+    try (var fixture =
+        new DeliveryFixture(TestDatabases.create(vendor), ordered)
+            .deploy(DeliveryFixture.PROGRAM)) {
+      fixture.clock.set(DeliveryFixture.START.plusSeconds(2));
+      fixture.commit(job("create", "a"), job("announce", "a", "word", "first"));
+      fixture.clock.set(DeliveryFixture.START);
+      fixture.commit(job("announce", "a", "word", "second"));
+
+      fixture.pass(Duration.ofSeconds(1));
+      fixture.pass(Duration.ofSeconds(1));
+
+      assertThat(arrived).containsExactly("first", "second");
+    }
+  }
 }

@@ -30,6 +30,7 @@ public record Installed(
       new Installed(
           Map.of(
               "webhook@1", new EffectAdapter(true, false, List.of(), null),
+              "kafka@1", new EffectAdapter(true, false, List.of(), null),
               "email@1",
                   new EffectAdapter(
                       true,

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 public final class Target {
   private static final Pattern SENSITIVE =
-      Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization).*");
+      Pattern.compile(".*(url|endpoint|secret|password|token|key|authorization|jaas|servers).*");
   private static final Pattern ADDRESS = Pattern.compile(".*(url|endpoint)");
 
   /** Shorter values are not redacted, since they occur in ordinary text by chance. */

@@ -1,7 +1,5 @@
 package dev.docket.internal.delivery.adapter;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.docket.action.ActionRequest;
 import dev.docket.internal.delivery.signature.StandardWebhooks;
 import dev.docket.internal.json.Json;
@@ -10,7 +8,6 @@ import dev.docket.port.Outcome;
 import dev.docket.port.ResultFilter;
 import dev.docket.port.Target;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.time.Clock;
 import java.util.Map;
@@ -18,7 +15,6 @@ import java.util.Optional;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Posts a structured CloudEvent, signed as Standard Webhooks specifies. The result is the reply's
@@ -57,10 +53,10 @@ public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
 
   @Override
   public Outcome deliver(Delivery delivery) throws InterruptedException {
-    byte[] body = Json.text(event(delivery)).getBytes(UTF_8);
+    byte[] body = CloudEvents.encode(delivery);
     var request =
         HttpRequest.newBuilder(URI.create(delivery.target().require("url")))
-            .header("Content-Type", "application/cloudevents+json; charset=utf-8")
+            .header("Content-Type", CloudEvents.MEDIA_TYPE)
             .POST(HttpRequest.BodyPublishers.ofByteArray(body));
     new StandardWebhooks()
         .sign(delivery.effectId(), body, delivery.target(), clock.instant())
@@ -73,22 +69,6 @@ public record WebhookAdapter(Clock clock) implements BuiltInAdapter {
         delivery,
         clock,
         reply -> reply.isPresent() ? read(reply.get(), delivery.resultFilter()) : TOO_LONG);
-  }
-
-  /** The same on every attempt. */
-  private static ObjectNode event(Delivery delivery) {
-    return Json.object()
-        .put("specversion", "1.0")
-        .put("id", delivery.effectId())
-        .put("source", "/docket/" + URLEncoder.encode(delivery.tenant(), UTF_8).replace("+", "%20"))
-        .put("type", delivery.action() + "." + delivery.name())
-        .put("subject", delivery.instanceId())
-        .put("time", delivery.plannedAt().toString())
-        .put("tenant", delivery.tenant())
-        .put("correlationid", delivery.correlationId())
-        .put("causationid", delivery.recordId())
-        .put("datacontenttype", "application/json")
-        .set("data", delivery.payload());
   }
 
   private static Outcome read(byte[] reply, ResultFilter filter) {

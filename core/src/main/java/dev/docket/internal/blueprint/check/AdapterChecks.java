@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * Checks effects, bound policies and functions, and inbound routes against the adapters that are
@@ -45,6 +47,38 @@ final class AdapterChecks {
           effect.forbid("cannot stand beside 'at'", "delay");
         }
       }
+    }
+    program
+        .declared()
+        .children("publish")
+        .forEach(each -> checkPublication(each, program, installed));
+  }
+
+  private static void checkPublication(
+      Declaration publication, CompiledProgram program, Installed installed) {
+    checkTarget(publication);
+    Set<String> emitted =
+        program.symbols().actions().values().stream()
+            .flatMap(action -> action.declared().entries("emit").stream())
+            .map(SourceNode.Entry::key)
+            .collect(Collectors.toCollection(TreeSet::new));
+    publication.strings("events").forEach(name -> publication.checkKnown(name, "event", emitted));
+    SourceString name = publication.text("adapter");
+    if (name == null) {
+      return;
+    }
+    EffectAdapter adapter = installed.effects().get(name.text());
+    if (adapter == null) {
+      reportMissing(publication, name, "adapter", installed.effects().keySet());
+    } else if (adapter.takesSend()
+        || adapter.template() == Installed.TemplateUse.REQUIRED
+        || adapter.allowedPayload() != null
+        || !adapter.requiredPayload().isEmpty()) {
+      publication.error(
+          name.position(),
+          "'publish' needs an adapter that takes any payload, such as kafka@1 or webhook@1.");
+    } else if (adapter.needsTarget()) {
+      publication.require("target");
     }
   }
 

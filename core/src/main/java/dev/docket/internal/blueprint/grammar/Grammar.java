@@ -42,6 +42,7 @@ public enum Grammar {
   EVIDENCE,
   STEP,
   EFFECT,
+  PUBLICATION,
   INBOUND,
   CALL;
 
@@ -124,6 +125,7 @@ public enum Grammar {
               .required(Shape.TEXT, "blueprint")
               .optional(Shape.TEXTS, "roles")
               .optional(Shape.TEXT, "timeZone", "locale")
+              .nested(Shape.ONE, PUBLICATION, "publish")
               .nested(Shape.NAMED, CONFIG, "config")
               .nested(Shape.NAMED, REUSABLE_FACET, "facets")
               .nested(Shape.NAMED, MODULE, "modules");
@@ -223,6 +225,11 @@ public enum Grammar {
               .optional(Shape.TEXTS, "mediaTypes")
               .optional(Shape.FLAG, "personal")
               .optional(Shape.WHOLE, "maxBytes");
+      case PUBLICATION ->
+          new Keys()
+              .required(Shape.TEXT, "adapter")
+              .optional(Shape.TEXT, "target")
+              .optional(Shape.TEXTS, "events");
       case CALL -> call();
       case INBOUND ->
           call()

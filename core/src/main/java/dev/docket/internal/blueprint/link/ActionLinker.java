@@ -44,11 +44,13 @@ final class ActionLinker {
   private final GuardAndPolicyLinker guardsAndPolicies;
   private final CallLinker calls;
   private final EffectLinker effects;
+  private final PublicationLinker publication;
 
   /** By the ref's target and then its token, since the revision ignores the order of the source. */
   private final Map<String, Map<String, Cascade>> cascades = new HashMap<>();
 
-  ActionLinker(LinkContext context, LocalFormats formats) {
+  ActionLinker(LinkContext context, LocalFormats formats, PublicationLinker publication) {
+    this.publication = publication;
     this.context = context;
     this.expressions = context.expressions();
     this.guardsAndPolicies = new GuardAndPolicyLinker(context);
@@ -89,6 +91,7 @@ final class ActionLinker {
     FieldSymbol lifecycle = symbol.lifecycle();
     SourceString formerName = declared.text("renamedFrom");
     Map<String, Expression> set = set(symbol, scope.withNext());
+    List<Emit> events = emit(declared, scope);
     return new ActionDeclaration(
         symbol.name(),
         symbol.entity().name(),
@@ -119,8 +122,8 @@ final class ActionLinker {
         symbol.kind() == ActionDeclaration.Kind.DELETE
             ? List.copyOf(cascades.getOrDefault(symbol.entity().name(), Map.of()).values())
             : List.of(),
-        emit(declared, scope),
-        effects.link(symbol, scope),
+        events,
+        publication.addTo(effects.link(symbol, scope), declared, events),
         expressions.jsonValues(declared, declared.entries("output"), scope));
   }
 

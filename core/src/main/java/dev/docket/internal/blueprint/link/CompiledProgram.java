@@ -89,7 +89,9 @@ public record CompiledProgram(
         locale,
         context.errorCatalog().modules(),
         new EntityLinker(context, computations).link(),
-        new ActionLinker(context, new LocalFormats(locale, timeZone)).link(),
+        new ActionLinker(
+                context, new LocalFormats(locale, timeZone), new PublicationLinker(program))
+            .link(),
         new InboundLinker(context).link(),
         new ScheduleLinker(context, timeZone).link());
   }

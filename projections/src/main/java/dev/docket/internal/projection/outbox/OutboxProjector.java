@@ -22,6 +22,7 @@ import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutboxProjector implements Projector {
   private static final int CACHED_EFFECTS = 2_000;
+  private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(5);
   private static final ColumnBinding<Entry> ID = SqlType.TEXT.column("id", Entry::id);
   private static final List<ColumnBinding<Entry>> FIXED =
       List.of(
@@ -85,12 +87,32 @@ public final class OutboxProjector implements Projector {
 
   private boolean watchedEntitiesRead;
 
-  /** {@code position} and {@code delivered} are where it was planned and delivered. */
+  /**
+   * {@code position} and {@code delivered} are where it was planned and delivered.
+   *
+   * @param loggedAt the log's time for its plan, until something else happens to it
+   */
   private record Entry(
-      String id, String tenant, long position, @Nullable Long delivered, EffectState state) {
+      String id,
+      String tenant,
+      long position,
+      @Nullable Long delivered,
+      EffectState state,
+      @Nullable Instant loggedAt) {
+    /**
+     * An effect that is due at once takes the log's time, which never falls. Its node's own could
+     * put it before an effect that a node with a faster clock planned earlier.
+     */
     @Nullable Long dueMicros() {
       Instant dueAt = state.dueAt();
-      return dueAt == null ? null : LogEntry.micros(dueAt);
+      if (dueAt == null) {
+        return null;
+      }
+      boolean atOnce =
+          loggedAt != null
+              && loggedAt.isAfter(dueAt)
+              && loggedAt.isBefore(dueAt.plus(MAX_CLOCK_SKEW));
+      return LogEntry.micros(atOnce ? requireNonNull(loggedAt) : dueAt);
     }
 
     boolean isTried() {
@@ -117,7 +139,7 @@ public final class OutboxProjector implements Projector {
     String id = event.stream().parts().get(0);
     if (event.payload() instanceof EffectEvent.Planned plan) {
       EffectState planned = EffectState.of(plan, requireNonNull(event.metadata().record()));
-      var entry = new Entry(id, event.tenant(), event.position(), null, planned);
+      var entry = new Entry(id, event.tenant(), event.position(), null, planned, event.time());
       added.put(id, entry);
       if (plan.watched()) {
         watchedEntities.add(plan.entity());
@@ -139,7 +161,8 @@ public final class OutboxProjector implements Projector {
               before.tenant(),
               before.position(),
               delivers ? (Long) event.position() : before.delivered(),
-              after));
+              after,
+              null));
     }
     if (added.size() + changed.size() >= LogReader.PAGE) {
       flush();
@@ -218,7 +241,8 @@ public final class OutboxProjector implements Projector {
                     row.getString(1),
                     row.getLong(2),
                     row.getObject(3, Long.class),
-                    state(row.getBytes(4))),
+                    state(row.getBytes(4)),
+                    null),
             id)
         .get(0);
   }
