@@ -35,6 +35,7 @@ public final class Bench {
         exhaustion what H2 keeps when its application runs out of memory again and again
         fairness   one tenant's writes while another's spend their step budgets
         live       how soon 1, 100 and 1,000 live queries get a changed answer
+        events     how soon after its commit an Axon processor handles an event
         migration  a field of a million instances is split under load (200,000 on H2), with 256 MB;
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
@@ -63,6 +64,7 @@ public final class Bench {
           "exhaustion",
           "fairness",
           "live",
+          "events",
           "erasure",
           "lots",
           "jobs",
@@ -135,6 +137,9 @@ public final class Bench {
       }
       if (parts.contains("live")) {
         LiveQueryBench.run(postgres);
+      }
+      if (parts.contains("events")) {
+        EventDelayBench.run(postgres);
       }
       if (parts.contains("migration")) {
         MigrationBench.run(postgres);

@@ -2,12 +2,15 @@ package dev.docket.internal.assembly.spring;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
 import dev.docket.api.AdminCommand;
 import dev.docket.api.Command;
 import dev.docket.api.Query;
 import dev.docket.api.Request;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.delivery.subscription.LineageMetadata;
 import dev.docket.query.RunQuery;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -78,6 +81,11 @@ public final class BusSubscriptions implements SmartInitializingSingleton, Dispo
     if (message instanceof SubscriptionQueryMessage
         && message.getPayload() instanceof RunQuery query) {
       return requireNonNull(subscriptionQueries).handle(message.getIdentifier(), query);
+    }
+    if (message.getPayload() instanceof ExecuteActions execute) {
+      ActionRequest sent = execute.request();
+      var lineage = sent.lineage().orElse(LineageMetadata.read(message.getMetaData()));
+      return docket.call(new ExecuteActions(execute.actor(), sent.withLineage(lineage)));
     }
     return docket.call((Request<?>) message.getPayload());
   }

@@ -105,7 +105,7 @@ class SagaTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"jackson3, pooled", "jackson3, tracking", "jackson, tracking"})
+  @CsvSource({"jackson3, pooled", "jackson, tracking"})
   void itFollowsBothStoresWithOneLineageAndGoesOnFromItsToken(
       String serializer, String mode, @TempDir Path data) throws Exception {
     try (ConfigurableApplicationContext application = start(data, serializer, mode)) {

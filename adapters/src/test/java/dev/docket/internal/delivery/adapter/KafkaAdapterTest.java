@@ -95,9 +95,9 @@ class KafkaAdapterTest {
 
   @ParameterizedTest
   @EnumSource(DatabaseVendor.class)
-  void eachInstancesEventsArriveInOrderAfterRefusalsAndARestart(DatabaseVendor vendor)
-      throws Exception {
-    Location location = TestDatabases.create(vendor);
+  void eachInstancesEventsArriveInOrderAfterRefusalsAndARestart(
+      DatabaseVendor vendor, @TempDir Path data) throws Exception {
+    Location location = TestDatabases.reopenable(vendor, data);
     String topic = createTopic();
     List<String> ids = List.of("a", "b", "ü");
     List<String> planned = new ArrayList<>();
