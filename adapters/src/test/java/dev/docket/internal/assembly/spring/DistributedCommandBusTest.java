@@ -107,6 +107,7 @@ class DistributedCommandBusTest {
         System.in.readAllBytes();
         server.stop(0);
       }
+      System.exit(0); // Axon leaves a thread running.
     }
   }
 
