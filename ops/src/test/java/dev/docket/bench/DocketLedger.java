@@ -10,14 +10,12 @@ import dev.docket.fixtures.SamplePrograms;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
-import dev.docket.internal.json.Json;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
 import dev.docket.value.Values;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -101,13 +99,11 @@ final class DocketLedger implements BenchmarkLedger {
                       .selecting("id", "balance")
                       .limit(500)
                       .after(cursor)));
-      Json.trees(page.rows())
+      page.rows()
           .forEach(
               row ->
-                  cents[Integer.parseInt(row.get("id").asString().substring(1))] =
-                      new BigDecimal(row.get("balance").asString())
-                          .movePointRight(2)
-                          .longValueExact());
+                  cents[Integer.parseInt(row.text("id").substring(1))] =
+                      row.decimal("balance").movePointRight(2).longValueExact());
       cursor = page.page().next();
     } while (cursor != null);
     return cents;

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.annotation.JsonDeserialize;
@@ -128,6 +129,11 @@ public final class Values extends AbstractMap<String, @Nullable Object> {
   @Override
   public Set<Entry<String, @Nullable Object>> entrySet() {
     return Collections.unmodifiableMap(members).entrySet();
+  }
+
+  @Override
+  public void forEach(BiConsumer<? super String, ? super @Nullable Object> action) {
+    members.forEach(action);
   }
 
   /** Its JSON. */

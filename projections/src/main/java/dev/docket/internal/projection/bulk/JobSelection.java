@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.bulk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.blueprint.model.Schedule;
@@ -55,7 +57,10 @@ public record JobSelection(ReadSnapshot snapshot, CheckedQuery query) {
         statement(SelectionQueries.page(query, id, upTo, limit)).fetchPage();
     return new Matches(
         page.rows().stream()
-            .map(row -> new Match(row.path("id").stringValue(), row.path("version").longValue()))
+            .map(
+                row ->
+                    new Match(
+                        requireNonNull(row.text("id")), requireNonNull(row.integer("version"))))
             .toList(),
         page.next() != null);
   }

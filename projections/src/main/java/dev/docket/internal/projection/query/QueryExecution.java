@@ -9,7 +9,6 @@ import dev.docket.internal.projection.query.sql.RowSource;
 import dev.docket.internal.projection.query.sql.SqlQuery;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.query.QueryRecord;
-import dev.docket.value.Values;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -60,7 +59,7 @@ record QueryExecution(ReadSnapshot snapshot, long position, RowSource source, Ch
         snapshot.program().blueprint().revision(),
         position,
         query.describe(),
-        page.rows().stream().map(Values::of).toList(),
+        page.rows(),
         Math.min(total, requireNonNullElse(query.request().page().countUpTo(), total)),
         new QueryRecord.Paging(page.next()),
         null);

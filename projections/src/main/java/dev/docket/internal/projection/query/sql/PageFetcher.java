@@ -6,6 +6,7 @@ import dev.docket.internal.projection.query.check.OutputColumn;
 import dev.docket.internal.projection.query.sql.KeysetOrder.TextOrder;
 import dev.docket.internal.projection.query.sql.SqlQuery.FetchedPage;
 import dev.docket.internal.projection.table.ColumnType;
+import dev.docket.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -136,7 +137,11 @@ public final class PageFetcher implements AutoCloseable {
       }
       String next =
           rows.hasNext() ? query.cursorCodec().write(keys(taken.get(written.size() - 1))) : null;
-      return new FetchedPage(written, next, total(), bytes + (next == null ? 0 : next.length()));
+      return new FetchedPage(
+          written.stream().map(Values::of).toList(),
+          next,
+          total(),
+          bytes + (next == null ? 0 : next.length()));
     }
 
     private @Nullable Long total() {

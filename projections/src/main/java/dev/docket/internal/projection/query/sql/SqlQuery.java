@@ -3,6 +3,7 @@ package dev.docket.internal.projection.query.sql;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.projection.query.check.OutputColumn;
+import dev.docket.value.Values;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,6 @@ import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.impl.DSL;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * A checked query, with the connection and the rows that it runs on.
@@ -31,7 +31,7 @@ public record SqlQuery(
    * @param bytes about how much of the heap it takes
    */
   public record FetchedPage(
-      List<ObjectNode> rows, @Nullable String next, @Nullable Long total, long bytes) {}
+      List<Values> rows, @Nullable String next, @Nullable Long total, long bytes) {}
 
   public FetchedPage fetchPage() {
     try (var pages = new PageFetcher(this)) {
