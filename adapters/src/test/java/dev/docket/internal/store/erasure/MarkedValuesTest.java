@@ -29,6 +29,7 @@ import dev.docket.audit.SearchRecords;
 import dev.docket.effect.ExplainEffect;
 import dev.docket.effect.ListEffects;
 import dev.docket.effect.ReadBroadcasts;
+import dev.docket.effect.ReadDomainEvents;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.delivery.subscription.LogEventSource;
@@ -246,6 +247,7 @@ class MarkedValuesTest {
                           new GetCausalChain(actor, record.recordId()))));
       cursor = page.next();
     } while (cursor != null);
+    asked.add(new ReadDomainEvents(actor, null, ReadDomainEvents.MAX_LIMIT));
     return Stream.concat(asked.stream().map(shop.docket::call), streamed(shop, actor.tenant()))
         .map(Json::text)
         .collect(Collectors.joining("\n"));
