@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -114,18 +115,23 @@ class CommandLineTest {
 
     CommandResult check = CommandResult.of("check", broken);
     assertThat(check.status()).isOne();
-    assertThat(check.out()).contains("broken.yaml:12:", "broken.yaml:38:");
+    String[] lines =
+        Stream.of("strng", "titel")
+            .map(word -> "" + text.substring(0, text.indexOf(word)).lines().count())
+            .toArray(String[]::new);
+    assertThat(check.out())
+        .contains("broken.yaml:" + lines[0] + ":", "broken.yaml:" + lines[1] + ":");
     assertThat(
             Json.parse(CommandResult.of("check", broken, "--json").out())
                 .path("diagnostics")
                 .findValuesAsString("line"))
-        .contains("12", "38");
+        .contains(lines);
     CommandResult serve =
         CommandResult.of(
             "serve", "--data", folder.resolve("data"), "--port=0", "--blueprint", broken);
     assertThat(serve.status()).isOne();
     assertThat(serve.err())
-        .contains("broken.yaml:12:", "broken.yaml:38:")
+        .contains("broken.yaml:" + lines[0] + ":", "broken.yaml:" + lines[1] + ":")
         .doesNotContain("Exception");
   }
 

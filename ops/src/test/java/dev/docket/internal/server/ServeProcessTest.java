@@ -74,6 +74,7 @@ class ServeProcessTest {
             "--port=0",
             "--blueprint=" + NotesServer.PROGRAM);
     command.environment().clear();
+    command.environment().put("DOCKET_TARGETS_TILL_SECRET", "whsec_dGlsbA==");
     process = command.start();
     errors = process.errorReader(UTF_8);
     String line = errors.lines().filter(text -> !text.contains(" INFO ")).findFirst().orElseThrow();
