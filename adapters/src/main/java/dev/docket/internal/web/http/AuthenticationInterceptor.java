@@ -70,7 +70,10 @@ record AuthenticationInterceptor(
       return new Caller(user.get(), Instant.now().plus(USER_LIFETIME));
     }
     if (token == null) {
-      throw ErrorCode.UNAUTHENTICATED.refusal("Send a token as 'Authorization: Bearer <token>'.");
+      String advice =
+          users.equals(ApplicationUsers.NONE) ? "Send" : "Sign in to the application, or send";
+      throw ErrorCode.UNAUTHENTICATED.refusal(
+          advice + " a token as 'Authorization: Bearer <token>'.");
     }
     return identity.verify(token);
   }
