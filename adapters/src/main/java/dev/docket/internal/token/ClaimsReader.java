@@ -59,6 +59,10 @@ final class ClaimsReader {
 
   /** Those for whom the token is meant. */
   List<String> audiences(JsonNode claims) {
+    // Keycloak's ID tokens name their client in the same claim as its access tokens do.
+    if (pointers.audience().equals("/azp") && "ID".equals(claims.path("typ").stringValue(null))) {
+      throw refusal("is an ID token. Send the access token");
+    }
     JsonNode named = claims.at(pointers.audience());
     // An access token of Cognito's has no audience, and names the client that it was issued to.
     if (named.isMissingNode() && "access".equals(claims.path("token_use").stringValue(null))) {

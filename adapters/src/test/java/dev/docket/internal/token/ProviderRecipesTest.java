@@ -61,6 +61,7 @@ class ProviderRecipesTest {
              "resource_access": {"account": {"roles": ["view-profile"]}},
              "scope": "openid email profile", "preferred_username": "ann"}""");
     assertThat(actor(token)).isEqualTo(Actor.of("5f0c", "acme", "offline_access", "teller"));
+    refused(token.deepCopy().put("typ", "ID").put("aud", "shop"), "ID token");
     refused(token.put("azp", "wiki"), "another audience");
   }
 

@@ -49,7 +49,7 @@ public final class LoggingConfigurator extends ContextAwareBase implements Confi
     // It would log the brokers' addresses. A failed attempt has the cause.
     logs.getLogger("org.apache.kafka").setLevel(Level.OFF);
     logs.getLogger("org.flywaydb").setLevel(Level.ERROR);
-    logs.getLogger("dev.docket.internal.web.http.DocketServlet").setLevel(Level.WARN);
+    logs.getLogger("dev.docket.internal.web.http.RouteDispatcher").setLevel(Level.WARN);
     SILENCED.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
     SLF4JBridgeHandler.removeHandlersForRootLogger();
     SLF4JBridgeHandler.install();
