@@ -6,10 +6,6 @@ import java.util.Objects;
 import org.axonframework.eventhandling.GlobalSequenceTrackingToken;
 import org.axonframework.eventhandling.TrackingToken;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.databind.JacksonSerializable;
-import tools.jackson.databind.SerializationContext;
-import tools.jackson.databind.jsontype.TypeSerializer;
 
 /**
  * A streaming processor's position, with the hash link that shows whether the log still holds it.
@@ -19,7 +15,7 @@ import tools.jackson.databind.jsontype.TypeSerializer;
  * entries written after a failover after all that were lost. A segment therefore never mistakes a
  * new event for one that it has handled.
  */
-public final class LogToken extends GlobalSequenceTrackingToken implements JacksonSerializable {
+public final class LogToken extends GlobalSequenceTrackingToken {
   private static final long serialVersionUID = 1;
 
   private final String link;
@@ -68,27 +64,6 @@ public final class LogToken extends GlobalSequenceTrackingToken implements Jacks
   @Override
   public TrackingToken upperBound(TrackingToken other) {
     return covers(other) ? this : other;
-  }
-
-  @Override
-  public void serialize(JsonGenerator out, SerializationContext context) {
-    out.writeStartObject()
-        .writeNumberProperty("globalIndex", getGlobalIndex())
-        .writeStringProperty("link", link)
-        .writeNumberProperty("timeMicros", timeMicros)
-        .writeEndObject();
-  }
-
-  /**
-   * Inside another token, such as a replay's, it is written as a plain position. Axon's Jackson 3
-   * serializer reads no class there but Axon's own.
-   */
-  @Override
-  public void serializeWithType(
-      JsonGenerator out, SerializationContext context, TypeSerializer types) {
-    context
-        .findValueSerializer(GlobalSequenceTrackingToken.class)
-        .serializeWithType(new GlobalSequenceTrackingToken(getGlobalIndex()), out, context, types);
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.subscription.LineageMetadata;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.subscription.DomainEventTypes;
+import dev.docket.subscription.LogToken;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,13 +27,16 @@ import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.config.EventProcessingConfiguration;
 import org.axonframework.config.ProcessingGroup;
 import org.axonframework.eventhandling.GenericEventMessage;
+import org.axonframework.eventhandling.MultiSourceTrackingToken;
 import org.axonframework.eventhandling.StreamingEventProcessor;
+import org.axonframework.eventhandling.TrackingToken;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.MetaData;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.modelling.saga.EndSaga;
 import org.axonframework.modelling.saga.SagaEventHandler;
 import org.axonframework.modelling.saga.StartSaga;
+import org.axonframework.serialization.jackson3.Jackson3Serializer;
 import org.axonframework.spring.stereotype.Saga;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -172,6 +176,17 @@ class SagaTest {
         assertThat(calls.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
       } while (!stream.hasNextAvailable());
     }
+  }
+
+  @Test
+  void aStoredTokenOfBothStoresKeepsTheLinkThatShowsARewind() {
+    var both =
+        new MultiSourceTrackingToken(Map.of("docket", new LogToken(7, "0123456789abcdef", 9)));
+    var serializer = Jackson3Serializer.defaultSerializer();
+
+    TrackingToken stored = serializer.deserialize(serializer.serialize(both, byte[].class));
+
+    assertThat(stored).isEqualTo(both);
   }
 
   @Test
