@@ -5,9 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.delivery.Targets;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
+import dev.docket.internal.transport.Tracing;
+import dev.docket.jdbc.Location;
+import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import io.micrometer.common.KeyValues;
+import io.micrometer.observation.ObservationRegistry;
+import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -35,6 +47,7 @@ import tools.jackson.databind.JsonNode;
 class TracingTest {
   private static final String TRACE = "4bf92f3577b34da6a3ce929d0e0e4736";
   private static final String CALLER = "00-" + TRACE + "-00f067aa0ba902b7-01";
+  private static final String SECRET = "whsec_" + "a".repeat(32);
   private static final String PROGRAM =
       """
       blueprint: p
@@ -143,12 +156,37 @@ class TracingTest {
     }
   }
 
+  @Test
+  void inProcessTheCallersObservationWinsOverTheRequestsHeader() throws Exception {
+    var targets = new Targets(Map.of("t.url", url("/hook"), "t.secret", SECRET));
+    try (var tracer = SdkTracerProvider.builder().build()) {
+      ObservationRegistry registry = new TracingConfiguration().observations(tracer);
+      Tracing.Span caller = new Tracing(registry).start("caller", null, KeyValues::empty);
+      var request =
+          ActionRequest.of(ActionCommand.of("m.e.create", "x", Map.of()))
+              .withLineage(new ActionRequest.Lineage(null, null, CALLER));
+      try (var docket =
+          DocketRuntime.start(DocketSettings.of(Location.memory()).with(registry).with(targets))) {
+        docket.deployFile(ProgramSource.ofText("p.yaml", PROGRAM));
+        caller
+            .observation()
+            .scoped(() -> docket.call(new ExecuteActions(Actor.of("ann", "t"), request)));
+        docket.deliverDue();
+      }
+
+      assertThat(headers)
+          .map(header -> header.split("-")[1])
+          .hasSize(2)
+          .containsOnly(caller.traceparent().split("-")[1]);
+    }
+  }
+
   private Server start(Map<String, String> more) throws IOException {
     Map<String, String> settings = new HashMap<>(more);
     settings.put("docket.data", data.toString());
     settings.put("docket.blueprint", Files.writeString(data.resolve("p.yaml"), PROGRAM).toString());
     settings.put("docket.targets.t.url", url("/hook"));
-    settings.put("docket.targets.t.secret", "whsec_" + "a".repeat(32));
+    settings.put("docket.targets.t.secret", SECRET);
     settings.put("server.port", "0");
     return Server.startIsolated(settings);
   }

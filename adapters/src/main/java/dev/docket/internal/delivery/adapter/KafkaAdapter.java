@@ -60,6 +60,9 @@ public final class KafkaAdapter implements BuiltInAdapter, AutoCloseable {
 
   @Override
   public void close() {
-    byTarget.values().forEach(KafkaPublisher::close);
+    // A method reference would load the publisher's class, even with none to close.
+    for (KafkaPublisher publisher : byTarget.values()) {
+      publisher.close();
+    }
   }
 }
