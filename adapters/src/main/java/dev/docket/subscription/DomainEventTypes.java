@@ -1,5 +1,6 @@
 package dev.docket.subscription;
 
+import dev.docket.typed.EventName;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,11 +14,22 @@ public record DomainEventTypes(Map<String, Class<?>> byName) {
     byName = Map.copyOf(byName);
   }
 
-  /** Classes that are named as their events are. */
+  /** Classes that are named as their events are, or that have an {@link EventName}. */
   public static DomainEventTypes of(Class<?>... types) {
     return new DomainEventTypes(
         Stream.of(types)
             .collect(
-                Collectors.<Class<?>, String, Class<?>>toMap(Class::getSimpleName, type -> type)));
+                Collectors.<Class<?>, String, Class<?>>toMap(
+                    DomainEventTypes::name, type -> type)));
+  }
+
+  /** The classes inside a generated {@code Events}. */
+  public static DomainEventTypes in(Class<?> events) {
+    return of(events.getClasses());
+  }
+
+  private static String name(Class<?> type) {
+    EventName name = type.getAnnotation(EventName.class);
+    return name == null ? type.getSimpleName() : name.value();
   }
 }

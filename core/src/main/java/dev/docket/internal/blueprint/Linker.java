@@ -29,6 +29,11 @@ public record Linker(Installed installed) {
     return link(ParsedSource.of(source), program -> DeploymentChecks.run(program, installed));
   }
 
+  /** Compiles a program for its types alone, so its adapters need not be installed. */
+  public static LinkResult compile(ProgramSource source) {
+    return link(ParsedSource.of(source), program -> {});
+  }
+
   /**
    * Links a stored {@link EffectiveBlueprint#source} again, whatever is installed or checked now.
    * The JSON must have kept the order of its keys, which is the order of rules.

@@ -12,6 +12,7 @@ import dev.docket.internal.cli.action.JobsCommand;
 import dev.docket.internal.cli.action.SchedulesCommand;
 import dev.docket.internal.cli.action.SubjectCommand;
 import dev.docket.internal.cli.adopt.AdoptCommand;
+import dev.docket.internal.cli.generate.GenerateCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
 import dev.docket.internal.cli.graph.RpcCommand;
 import dev.docket.internal.cli.io.CommandFailure;
@@ -69,6 +70,7 @@ public final class Main implements Terminal.Environment {
           CheckCommand.class,
           DeployCommand.class,
           TestCommand.class,
+          GenerateCommand.class,
           ReplayCommand.class,
           EffectsCommand.class,
           SchedulesCommand.class,

@@ -67,7 +67,7 @@ public final class CheckCommand implements Callable<Integer> {
   }
 
   /** Prints a program's faults, and returns the exit status. */
-  static int report(Terminal terminal, LinkResult.Refused refused, boolean json) {
+  public static int report(Terminal terminal, LinkResult.Refused refused, boolean json) {
     int count = refused.faults().size();
     if (json) {
       terminal.json(Json.object().put("ok", false).set("diagnostics", Json.tree(refused.faults())));
