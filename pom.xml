@@ -24,6 +24,7 @@
     <module>fixtures</module>
     <module>adapters</module>
     <module>adapters/starter</module>
+    <module>adapters/test</module>
     <module>ops</module>
   </modules>
 
