@@ -159,6 +159,7 @@ class ArchitectureTest {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String words =
             Files.readString(file, StandardCharsets.ISO_8859_1)
+                .replace(".setCarrier(", "") // Micrometer's own method.
                 .replaceAll("([a-z])([A-Z])", "$1 $2");
         DOMAIN_WORD
             .matcher(words)

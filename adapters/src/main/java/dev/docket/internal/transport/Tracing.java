@@ -48,7 +48,7 @@ public record Tracing(ObservationRegistry registry) {
     Map<String, String> headers = new HashMap<>();
     var sender =
         new SenderContext<Map<String, String>>(
-            (carrier, key, value) -> headers.put(key, value), Kind.PRODUCER);
+            (map, key, value) -> headers.put(key, value), Kind.PRODUCER);
     sender.setCarrier(headers);
     Observation observation = Observation.createNotStarted(name, () -> sender, registry);
     Observation receipt = Observation.NOOP;

@@ -19,7 +19,6 @@ import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import io.micrometer.common.KeyValues;
 import io.micrometer.observation.ObservationRegistry;
-import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -40,6 +39,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.StandardEnvironment;
 import tools.jackson.databind.JsonNode;
 
 /** A request over HTTP, its webhook, and the webhook that its return plans. */
@@ -159,11 +160,17 @@ class TracingTest {
   @Test
   void inProcessTheCallersObservationWinsOverTheRequestsHeader() throws Exception {
     var targets = new Targets(Map.of("t.url", url("/hook"), "t.secret", SECRET));
-    try (var tracer = SdkTracerProvider.builder().build()) {
+    var settings = new StandardEnvironment();
+    settings
+        .getPropertySources()
+        .addFirst(
+            new MapPropertySource(
+                "test", Map.of(TracingConfiguration.ENDPOINT, url("/v1/traces"))));
+    try (var tracer = new TracingConfiguration().tracerProvider(settings)) {
       ObservationRegistry registry = new TracingConfiguration().observations(tracer);
       Tracing.Span caller = new Tracing(registry).start("caller", null, KeyValues::empty);
       var request =
-          ActionRequest.of(ActionCommand.of("m.e.create", "x", Map.of()))
+          ActionRequest.of(ActionCommand.of("m.e.create", "x", Map.of("name", "X")))
               .withLineage(new ActionRequest.Lineage(null, null, CALLER));
       try (var docket =
           DocketRuntime.start(DocketSettings.of(Location.memory()).with(registry).with(targets))) {
