@@ -167,11 +167,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-tracing-bridge-otel</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>dev.docket</groupId>
       <artifactId>docket-fixtures</artifactId>
       <scope>test</scope>
