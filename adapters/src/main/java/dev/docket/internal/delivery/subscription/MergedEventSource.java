@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.axonframework.common.stream.BlockingStream;
+import org.axonframework.eventhandling.MultiSourceTrackingToken;
 import org.axonframework.eventhandling.MultiStreamableMessageSource;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventhandling.TrackingToken;
@@ -14,62 +15,68 @@ import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Docket's events and the application's own, merged by time. Axon's {@link
- * MultiStreamableMessageSource} does the merging, but would wait for them by polling. Here a commit
- * on either side ends the wait.
+ * Docket's events and the application's own, merged by time, with the tokens of Axon's {@link
+ * MultiStreamableMessageSource}. That would wait by polling, and let one store's events overtake
+ * the other's. Here a commit on either side ends the wait.
  */
 public final class MergedEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
   private static final int WATCH_MS = 100;
 
   private final StreamableMessageSource<TrackedEventMessage<?>> own;
-  private final MultiStreamableMessageSource merged;
+  private final StreamableMessageSource<TrackedEventMessage<?>> docket;
+  private final MultiStreamableMessageSource tokens;
   private final LogTail tail;
 
-  /** Stored tokens hold the two sources' names, so those must not change. */
   public MergedEventSource(
       StreamableMessageSource<TrackedEventMessage<?>> own,
       StreamableMessageSource<TrackedEventMessage<?>> docket,
       LogTail tail) {
     this.own = own;
+    this.docket = docket;
     this.tail = tail;
-    merged =
+    tokens =
         MultiStreamableMessageSource.builder()
-            .addMessageSource("own", own)
-            .addMessageSource("docket", docket)
+            .addMessageSource(TimeOrderedMerge.OWN, own)
+            .addMessageSource(TimeOrderedMerge.DOCKET, docket)
             .build();
   }
 
   @Override
   public BlockingStream<TrackedEventMessage<?>> openStream(@Nullable TrackingToken after) {
+    if (!((after == null ? createTailToken() : after) instanceof MultiSourceTrackingToken start)) {
+      throw new IllegalArgumentException(
+          "The processor's token is of another source. Give the processor a new name.");
+    }
     TrackingToken ownHead = own.createHeadToken();
-    var stream = new MergedStream(merged.openStream(after));
+    var stream = new MergedStream(new TimeOrderedMerge(own, docket, tail, start));
     Threads.named("docket-merged-events").newThread(() -> stream.watch(ownHead)).start();
     return stream;
   }
 
   @Override
   public TrackingToken createTailToken() {
-    return merged.createTailToken();
+    return tokens.createTailToken();
   }
 
   @Override
   public TrackingToken createHeadToken() {
-    return merged.createHeadToken();
+    return tokens.createHeadToken();
   }
 
   @Override
   public TrackingToken createTokenAt(Instant time) {
-    return merged.createTokenAt(time);
+    return tokens.createTokenAt(time);
   }
 
   private final class MergedStream implements BlockingStream<TrackedEventMessage<?>> {
-    private final BlockingStream<TrackedEventMessage<?>> events;
+    private final TimeOrderedMerge events;
     private final Semaphore changes = new Semaphore(0);
     private volatile Runnable callback = () -> {};
     private volatile @Nullable RuntimeException watchFailure;
     private volatile boolean closed;
+    private Optional<TrackedEventMessage<?>> next = Optional.empty();
 
-    MergedStream(BlockingStream<TrackedEventMessage<?>> events) {
+    MergedStream(TimeOrderedMerge events) {
       this.events = events;
     }
 
@@ -113,7 +120,10 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
       if (failure != null) {
         throw failure;
       }
-      return events.peek();
+      if (next.isEmpty()) {
+        next = events.poll();
+      }
+      return next;
     }
 
     @Override
@@ -135,7 +145,9 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
           throw new IllegalStateException("The stream is closed");
         }
       }
-      return events.nextAvailable();
+      TrackedEventMessage<?> event = next.orElseThrow();
+      next = Optional.empty();
+      return event;
     }
 
     @Override

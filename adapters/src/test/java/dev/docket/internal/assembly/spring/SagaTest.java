@@ -11,6 +11,7 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.delivery.subscription.LineageMetadata;
+import dev.docket.internal.delivery.subscription.MergedEventSource;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.subscription.DomainEventTypes;
 import dev.docket.subscription.LogToken;
@@ -26,11 +27,14 @@ import java.util.concurrent.TimeUnit;
 import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.config.EventProcessingConfiguration;
 import org.axonframework.config.ProcessingGroup;
+import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericEventMessage;
 import org.axonframework.eventhandling.MultiSourceTrackingToken;
 import org.axonframework.eventhandling.StreamingEventProcessor;
 import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.eventsourcing.eventstore.EventStore;
+import org.axonframework.messaging.Message;
 import org.axonframework.messaging.MetaData;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.modelling.saga.EndSaga;
@@ -175,6 +179,32 @@ class SagaTest {
       do {
         assertThat(calls.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
       } while (!stream.hasNextAvailable());
+    }
+  }
+
+  /** The application's store sees another node's event only when it next polls. */
+  @Test
+  void docketsEventWaitsForAnOwnEventThatWasCommittedBeforeIt(@TempDir Path data) throws Exception {
+    try (ConfigurableApplicationContext application = start(data, "jackson3", "pooled")) {
+      var source = application.getBean("docketAndOwnEvents", MergedEventSource.class);
+      application.getBean(EventStore.class).publish(GenericEventMessage.asEventMessage("first"));
+      try (var stream = source.openStream(null)) {
+        assertThat(stream.nextAvailable().getPayload()).isEqualTo("first");
+        assertThat(stream.hasNextAvailable(100, TimeUnit.MILLISECONDS)).isFalse();
+
+        for (String id : List.of("a", "b")) {
+          application
+              .getBean(EventStorageEngine.class)
+              .appendEvents(GenericEventMessage.asEventMessage(id));
+          application.getBean(Docket.class).call(command("create", id));
+
+          assertThat(stream.nextAvailable().getPayload()).isEqualTo(id);
+          assertThat(stream.nextAvailable())
+              .isInstanceOf(DomainEventMessage.class)
+              .extracting(Message::getPayload)
+              .isEqualTo(new Reserved(id));
+        }
+      }
     }
   }
 
