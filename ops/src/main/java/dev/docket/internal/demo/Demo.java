@@ -54,10 +54,7 @@ public final class Demo implements AutoCloseable {
     settings.put("server.port", Integer.toString(port));
     server =
         Server.startIsolated(
-            settings,
-            clock,
-            standIns.kafka(),
-            new ServletRegistrationBean<>(tokens, DemoTokenServlet.PATH));
+            settings, clock, new ServletRegistrationBean<>(tokens, DemoTokenServlet.PATH));
   }
 
   /** Port 0 takes a free one. */

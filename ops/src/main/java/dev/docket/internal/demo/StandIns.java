@@ -2,12 +2,8 @@ package dev.docket.internal.demo;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.docket.fixtures.RecordingAdapter;
 import dev.docket.internal.blueprint.source.ParsedSource;
-import dev.docket.internal.delivery.adapter.CloudEvents;
 import dev.docket.internal.json.Json;
-import dev.docket.port.EffectAdapter;
-import dev.docket.port.Outcome;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,10 +19,7 @@ import java.util.function.ToIntFunction;
 import org.subethamail.smtp.server.SMTPServer;
 import tools.jackson.databind.JsonNode;
 
-/**
- * A mail server and a webhook receiver on loopback, a stub for Kafka, and the page that shows what
- * they got.
- */
+/** A mail server and a webhook receiver on loopback, and the page that shows what they got. */
 final class StandIns implements AutoCloseable {
   private static final InetAddress HOST = InetAddress.getLoopbackAddress();
   private static final String WEBHOOKS = "/webhooks/";
@@ -101,33 +94,18 @@ final class StandIns implements AutoCloseable {
   private void receiveWebhook(HttpExchange exchange) throws IOException {
     try (exchange) {
       JsonNode body = Json.MAPPER.readTree(exchange.getRequestBody().readNBytes(MAX_WEBHOOK_BYTES));
-      show("webhook", exchange.getRequestURI().getPath().substring(WEBHOOKS.length()), body);
+      inbox.add(
+          new Inbox.Message(
+              UUID.randomUUID().toString(),
+              "webhook",
+              Instant.now().truncatedTo(ChronoUnit.SECONDS),
+              List.of(exchange.getRequestURI().getPath().substring(WEBHOOKS.length())),
+              body.path("type").asString(""),
+              body.toPrettyString(),
+              null,
+              List.of()));
       exchange.sendResponseHeaders(webhookStatus.applyAsInt(body), -1);
     }
-  }
-
-  /** Takes the place of {@code kafka@1}, since the demo has no broker. */
-  EffectAdapter kafka() {
-    var adapter = new RecordingAdapter("kafka@1");
-    adapter.answer(
-        delivery -> {
-          show("kafka", delivery.target().name(), CloudEvents.of(delivery));
-          return Outcome.delivered();
-        });
-    return adapter;
-  }
-
-  private void show(String kind, String target, JsonNode cloudEvent) {
-    inbox.add(
-        new Inbox.Message(
-            UUID.randomUUID().toString(),
-            kind,
-            Instant.now().truncatedTo(ChronoUnit.SECONDS),
-            List.of(target),
-            cloudEvent.path("type").asString(""),
-            cloudEvent.toPrettyString(),
-            null,
-            List.of()));
   }
 
   @Override

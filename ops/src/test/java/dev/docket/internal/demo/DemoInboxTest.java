@@ -50,11 +50,9 @@ class DemoInboxTest {
   }
 
   @Test
-  void theWholesalersInvoicesRemindersAndEventsHaveArrived() throws Exception {
+  void theWholesalersInvoicesAndRemindersHaveArrived() throws Exception {
     try (Demo demo = Demo.start(Sample.named("commerce").orElseThrow(), 0)) {
-      assertThat(await(demo, "kafka", 1))
-          .allMatch(event -> event.path("subject").asString().matches(".*\\.(Shipped|Settled)"));
-      assertThat(await(demo, "mail", 8))
+      assertThat(await(demo, 8).valueStream())
           .allMatch(mail -> mail.path("attachments").toString().contains(".pdf"))
           .map(mail -> mail.path("subject").asString().split(" ")[0])
           .contains("Invoice", "Reminder:");
@@ -77,19 +75,6 @@ class DemoInboxTest {
 
   private static Inbox.Message message(String id, String text) {
     return new Inbox.Message(id, "mail", Instant.EPOCH, List.of(), "", text, null, List.of());
-  }
-
-  private List<JsonNode> await(Demo demo, String kind, int count) throws Exception {
-    for (int all = count; ; all++) {
-      List<JsonNode> found =
-          await(demo, all)
-              .valueStream()
-              .filter(message -> message.path("kind").asString().equals(kind))
-              .toList();
-      if (found.size() >= count) {
-        return found;
-      }
-    }
   }
 
   private JsonNode await(Demo demo, int count) throws Exception {
