@@ -13,6 +13,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.annotation.JsonDeserialize;
 import tools.jackson.databind.annotation.JsonSerialize;
 
@@ -94,12 +96,28 @@ public final class Values extends AbstractMap<String, @Nullable Object> {
         "a list of " + itemType.getSimpleName(),
         value ->
             ((List<?>) value)
-                .stream().map(item -> Json.MAPPER.convertValue(item, itemType)).toList());
+                .stream().map(item -> convert(item, itemType)).toList());
   }
 
-  /** Fills a record's components by name. Other members are passed over. */
+  /**
+   * Fills a record's components by name. Other members are passed over. Throws {@link
+   * IllegalArgumentException} if one does not fit, or a primitive has no value.
+   */
   public <T> T as(Class<T> type) {
-    return Json.MAPPER.convertValue(this, type);
+    return convert(this, type);
+  }
+
+  /** The mapper by itself would cut 2.5 to 2, and read an absent number as 0. */
+  private static <T> T convert(@Nullable Object value, Class<T> type) {
+    try {
+      return Json.MAPPER
+          .readerFor(type)
+          .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .with(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .readValue(Json.tree(new AnyValue(value)));
+    } catch (JacksonException unfit) {
+      throw new IllegalArgumentException(unfit.getMessage(), unfit);
+    }
   }
 
   private <T> @Nullable T read(String name, String type, Function<Object, T> reader) {

@@ -1,6 +1,7 @@
 package dev.docket.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.RefusedException;
@@ -56,6 +57,18 @@ class ValuesTest {
     assertThat(ROW.as(Account.class)).isEqualTo(account);
     assertThat(Values.of(account))
         .hasToString("{\"id\":\"a1\",\"balance\":1234567890123456.70,\"due\":\"2026-03-01\"}");
+  }
+
+  record Stock(int count) {}
+
+  @Test
+  void aNumberIsNeitherCutShortNorMadeUp() {
+    Values half = Values.of(Json.parse("{\"count\": 2.5, \"counts\": [2.5]}"));
+
+    assertThatIllegalArgumentException().isThrownBy(() -> half.as(Stock.class));
+    assertThatIllegalArgumentException().isThrownBy(() -> half.list("counts", Long.class));
+    assertThatIllegalArgumentException().isThrownBy(() -> Values.EMPTY.as(Stock.class));
+    assertThat(ROW.as(Stock.class)).isEqualTo(new Stock(3));
   }
 
   @Test
