@@ -80,6 +80,7 @@ final class SchemaMigrations {
     // Baseline 0: the schema may hold an application's tables, or a log whose other tables were
     // dropped.
     Flyway.configure(SchemaMigrations.class.getClassLoader())
+        .loggers() // None: it throws its failures, and would warn that H2 is newer than it knows.
         .dataSource(source)
         .locations("classpath:dev/docket/internal/store/migration")
         .table("docket_migration")

@@ -94,9 +94,7 @@ public final class Values extends AbstractMap<String, @Nullable Object> {
     return read(
         name,
         "a list of " + itemType.getSimpleName(),
-        value ->
-            ((List<?>) value)
-                .stream().map(item -> convert(item, itemType)).toList());
+        value -> ((List<?>) value).stream().map(item -> convert(item, itemType)).toList());
   }
 
   /**

@@ -48,7 +48,6 @@ public final class LoggingConfigurator extends ContextAwareBase implements Confi
         .setLevel(Level.toLevel(System.getenv("DOCKET_LOG_LEVEL"), Level.INFO));
     // It would log the brokers' addresses. A failed attempt has the cause.
     logs.getLogger("org.apache.kafka").setLevel(Level.OFF);
-    logs.getLogger("org.flywaydb").setLevel(Level.ERROR);
     logs.getLogger("dev.docket.internal.web.http.RouteDispatcher").setLevel(Level.WARN);
     SILENCED.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
     SLF4JBridgeHandler.removeHandlersForRootLogger();

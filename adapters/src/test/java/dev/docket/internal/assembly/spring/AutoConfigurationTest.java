@@ -35,6 +35,7 @@ import org.axonframework.updates.UpdateChecker;
 import org.axonframework.updates.configuration.CommandLineUsagePropertyProvider;
 import org.axonframework.updates.detection.TestEnvironmentDetector;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,8 +49,11 @@ import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
 
 class AutoConfigurationTest {
@@ -151,6 +155,37 @@ class AutoConfigurationTest {
                             .getBeanDefinition()))
         .run(context -> assertThat(context).hasSingleBean(Asking.class));
     assertThat(answers).containsExactly(List.of());
+  }
+
+  record Running(@Lazy DocketRuntime docket) implements PolicyAdapter {
+    @Override
+    public String binding() {
+      return "running@1";
+    }
+
+    @Override
+    public boolean permits(PolicyQuestion question) {
+      return true;
+    }
+  }
+
+  @Test
+  void anAdapterInjectsTheRuntimeLazily() {
+    var verify = VerifyLog.by(Actor.of("ann", "t", Roles.ADMIN));
+    runner()
+        .withBean(Running.class)
+        .run(
+            context ->
+                assertThat(context.getBean(Running.class).docket().call(verify).findings())
+                    .isEmpty());
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void aFirstStartLogsNoWarning(CapturedOutput log) {
+    runner().run(context -> assertThat(context).hasNotFailed());
+
+    assertThat(log.getAll()).doesNotContain("WARN");
   }
 
   @Test
