@@ -22,6 +22,7 @@
     <module>core</module>
     <module>projections</module>
     <module>fixtures</module>
+    <module>adapters/client</module>
     <module>adapters</module>
     <module>adapters/starter</module>
     <module>adapters/test</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.docket</groupId>
         <artifactId>docket-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.docket</groupId>
+        <artifactId>docket-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,6 +18,10 @@
       <artifactId>docket-projections</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.docket</groupId>
+      <artifactId>docket-client</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.eclipse.angus</groupId>
       <artifactId>angus-mail</artifactId>
     </dependency>

@@ -41,7 +41,8 @@ class ArchitectureTest {
   static void importModules() {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     for (String module :
-        List.of("core/api", "core", "projections", "adapters", "fixtures", "ops")) {
+        List.of(
+            "core/api", "adapters/client", "core", "projections", "adapters", "fixtures", "ops")) {
       JavaClasses classes =
           new ClassFileImporter().importPath(Shared.root().resolve(module + "/target/classes"));
       MODULES.put(module, classes);
@@ -54,7 +55,8 @@ class ArchitectureTest {
     "core/api, core/api",
     "core, core core/api",
     "projections, projections core core/api",
-    "adapters, adapters projections core core/api",
+    "adapters/client, adapters/client core/api",
+    "adapters, adapters adapters/client projections core core/api",
     "fixtures, fixtures projections core core/api"
   })
   void aModuleUsesOnlyThoseBeneathIt(String module, String allowed) {
@@ -111,6 +113,19 @@ class ArchitectureTest {
   }
 
   @Test
+  void theClientRunsWithoutAxonOrSpring() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.docket.client", "dev.docket.internal.remote")
+        .and()
+        .haveNameNotMatching(".*(Axon|AutoConfiguration|Properties|RemoteEventSource).*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.axonframework..", "org.springframework..", "org.slf4j..")
+        .check(MODULES.get("adapters/client"));
+  }
+
+  @Test
   void noPackageIsSplitBetweenJars() {
     Map<String, Set<String>> modulesOfPackage = new HashMap<>();
     MODULES.forEach(
@@ -142,7 +157,16 @@ class ArchitectureTest {
 
   /** Axon's default configurer brings its update checker, and XStream builds any class it reads. */
   @ParameterizedTest
-  @ValueSource(strings = {"core/api", "core", "projections", "adapters", "fixtures", "ops"})
+  @ValueSource(
+      strings = {
+        "core/api",
+        "adapters/client",
+        "core",
+        "projections",
+        "adapters",
+        "fixtures",
+        "ops"
+      })
   void nothingUsesAxonsDefaultConfigurerOrXStream(String module) {
     noClasses()
         .should()
@@ -152,7 +176,7 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"core/api", "core", "projections", "adapters"})
+  @ValueSource(strings = {"core/api", "adapters/client", "core", "projections", "adapters"})
   void noWordOfADomainIsInTheRuntime(String module) throws IOException {
     List<String> found = new ArrayList<>();
     try (Stream<Path> files = Files.walk(Shared.root().resolve(module + "/src/main"))) {

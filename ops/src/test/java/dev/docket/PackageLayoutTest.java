@@ -28,6 +28,8 @@ class PackageLayoutTest {
       List.of(
           "json",
           "request",
+          "bus",
+          "remote",
           "support",
           "log",
           "blueprint",
@@ -64,7 +66,14 @@ class PackageLayoutTest {
     classes =
         new ClassFileImporter()
             .importPaths(
-                Stream.of("core/api", "core", "projections", "adapters", "fixtures", "ops")
+                Stream.of(
+                        "core/api",
+                        "adapters/client",
+                        "core",
+                        "projections",
+                        "adapters",
+                        "fixtures",
+                        "ops")
                     .map(module -> Shared.root().resolve(module + "/target/classes"))
                     .toList());
   }

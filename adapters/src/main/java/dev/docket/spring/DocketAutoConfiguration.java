@@ -3,11 +3,12 @@ package dev.docket.spring;
 import dev.docket.api.Docket;
 import dev.docket.error.StartupException;
 import dev.docket.internal.assembly.DocketAssembly;
-import dev.docket.internal.assembly.spring.BusSubscriptions;
-import dev.docket.internal.assembly.spring.BusTransactionPostProcessor;
 import dev.docket.internal.assembly.spring.EffectDeliveryLifecycle;
 import dev.docket.internal.assembly.spring.LazyDocket;
 import dev.docket.internal.assembly.spring.ProgramLocation;
+import dev.docket.internal.bus.BusSubscriptions;
+import dev.docket.internal.bus.spring.BusSubscriber;
+import dev.docket.internal.bus.spring.BusTransactionPostProcessor;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
@@ -92,13 +93,18 @@ public class DocketAutoConfiguration {
   }
 
   @Bean
-  BusSubscriptions docketSubscriptions(
+  BusSubscriber docketSubscriptions(
       DocketRuntime docket,
       ObjectProvider<CommandBus> commands,
       ObjectProvider<QueryBus> queries,
       DocketProperties properties) {
-    return new BusSubscriptions(
-        DocketAssembly.of(docket), commands, queries, properties.bus().admin());
+    var subscriptions =
+        new BusSubscriptions(
+            docket,
+            (request, id) -> docket.call(request),
+            DocketAssembly.of(docket).requestTypes(),
+            properties.bus().admin());
+    return new BusSubscriber(subscriptions, commands, queries);
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketEvents}. */

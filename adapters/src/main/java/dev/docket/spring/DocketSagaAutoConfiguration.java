@@ -2,8 +2,9 @@ package dev.docket.spring;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.bus.MergedEventSource;
+import dev.docket.internal.bus.SourceChanges;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
-import dev.docket.internal.delivery.subscription.MergedEventSource;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.subscription.DomainEventTypes;
@@ -37,7 +38,7 @@ public class DocketSagaAutoConfiguration {
     return new MergedEventSource(
         own,
         new DomainEventSource(store, types.getIfAvailable(DomainEventTypes::of)),
-        store.tail());
+        new SourceChanges(store.tail()::onChange, store.tail()::state));
   }
 
   /** Whatever a handler sends stays in the trace of the message that it handles. */

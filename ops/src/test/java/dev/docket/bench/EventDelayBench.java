@@ -5,8 +5,9 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.bus.MergedEventSource;
+import dev.docket.internal.bus.SourceChanges;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
-import dev.docket.internal.delivery.subscription.MergedEventSource;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
@@ -69,7 +70,9 @@ final class EventDelayBench {
       docket.deployFile(ProgramSource.read(program));
       ReadStore store = docket.engine().store();
       var alone = new DomainEventSource(store, DomainEventTypes.of());
-      var merged = new MergedEventSource(own, alone, store.tail());
+      var merged =
+          new MergedEventSource(
+              own, alone, new SourceChanges(store.tail()::onChange, store.tail()::state));
       var axons =
           MultiStreamableMessageSource.builder()
               .addMessageSource("docket", alone)

@@ -1,6 +1,7 @@
 package dev.docket.internal.discovery;
 
 import dev.docket.action.ActionRecord;
+import dev.docket.action.FetchEvidence;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.RecordExplanation;
 import dev.docket.action.Status;
@@ -32,6 +33,7 @@ import dev.docket.maintenance.ListErasures;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.query.QueryRecord;
+import dev.docket.typed.FileInfo;
 import dev.docket.value.Values;
 import java.time.Instant;
 import tools.jackson.databind.node.ObjectNode;
@@ -86,6 +88,11 @@ record FixedRoutes(ObjectNode document, String tag) {
         .answers(RecordExplanation.class);
     get("/actions/records/{recordId}/evidence/{sha256}", "evidence", "A record's document")
         .streams("*/*", "The document as it was sent.");
+    get(
+            "/actions/records/{recordId}/evidence/{sha256}/json",
+            "evidenceAsJson",
+            "A record's document, in base64")
+        .answers(FetchEvidence.Document.class);
     post("/origins", "origins", "Which ids are used, and whether one file's load used them")
         .body("OriginsRequest")
         .answers(GetOrigins.Answer.class);
@@ -110,6 +117,9 @@ record FixedRoutes(ObjectNode document, String tag) {
     get("/files/{entity}/{projection}/{id}/{field}", "fetchFile", "The file in a field of a row")
         .query(String.class, "asOf")
         .streams("*/*", "The file as it was uploaded.");
+    get("/files/{entity}/{projection}/{id}/{field}/info", "fileInfo", "A file, without its content")
+        .query(String.class, "asOf")
+        .answers(FileInfo.class);
   }
 
   private void effects() {

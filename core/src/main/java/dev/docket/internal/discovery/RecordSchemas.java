@@ -75,6 +75,7 @@ record RecordSchemas(ObjectNode schemas) {
     }
     return switch (plain.getSimpleName()) {
       case "String" -> typed("string");
+      case "byte[]" -> typed("string").put("contentEncoding", "base64");
       case "Instant" -> typed("string").put("format", "date-time");
       case "boolean", "Boolean" -> typed("boolean");
       case "int", "Integer" -> typed("integer");

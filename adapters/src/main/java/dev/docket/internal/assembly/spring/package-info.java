@@ -1,7 +1,4 @@
-/**
- * The beans and hooks behind the Spring Boot auto-configuration: subscriptions on the application's
- * Axon buses, the delivery lifecycle, and changes to Axon's defaults.
- */
+/** The beans behind the auto-configuration of an embedded Docket. */
 @NullMarked
 package dev.docket.internal.assembly.spring;
 

@@ -1,11 +1,10 @@
 package dev.docket.internal.delivery.subscription;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.effect.ReadDomainEvents;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Roles;
+import dev.docket.internal.bus.FeedTokens;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -15,8 +14,6 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +21,7 @@ import org.jspecify.annotations.Nullable;
  * DomainEventSource} gives the same event.
  */
 public record DomainEventFeed(ReadStore store) {
-  private static final Pattern TOKEN =
-      Pattern.compile("([0-9]{1,18})-([0-9a-f]{16})-(-?[0-9]{1,18})");
-  private static final long LAST_NUMBER = (1L << LoggedDomainEvent.INDEX_BITS) - 1;
+  private static final long LAST_NUMBER = (1L << FeedTokens.INDEX_BITS) - 1;
   private static final LogToken ORIGIN = new LogToken(LAST_NUMBER, LogMark.ORIGIN.link(), 0);
 
   public ReadDomainEvents.Page read(ReadDomainEvents query) {
@@ -45,11 +40,12 @@ public record DomainEventFeed(ReadStore store) {
 
   private static ReadDomainEvents.Page page(
       ReadSnapshot snapshot, ReadDomainEvents query, LogToken after) {
-    long position = after.getGlobalIndex() >> LoggedDomainEvent.INDEX_BITS;
+    long position = after.getGlobalIndex() >> FeedTokens.INDEX_BITS;
     boolean insideEntry = (after.getGlobalIndex() & LAST_NUMBER) != LAST_NUMBER;
     long read = insideEntry ? position - 1 : position;
     if (query.limit() == 0 || read == snapshot.position()) {
-      return new ReadDomainEvents.Page(List.of(), text(after), read < snapshot.position());
+      return new ReadDomainEvents.Page(
+          List.of(), FeedTokens.text(after), read < snapshot.position());
     }
     long upTo = Math.min(snapshot.position(), read + LogEventSource.POSITIONS_PER_READ);
     List<ReadDomainEvents.Entry> entries = new ArrayList<>();
@@ -61,30 +57,19 @@ public record DomainEventFeed(ReadStore store) {
           continue;
         }
         for (LoggedDomainEvent event : LoggedDomainEvent.in(page, index, snapshot.log())) {
-          LogToken token = token(event.journal(), event.number());
-          if (token.getGlobalIndex() > after.getGlobalIndex()) {
+          if (event.token().getGlobalIndex() > after.getGlobalIndex()) {
             if (entries.size() == query.limit()) {
               return new ReadDomainEvents.Page(
                   entries, entries.get(entries.size() - 1).token(), true);
             }
-            entries.add(entry(token, event));
+            entries.add(event.toEntry());
           }
         }
       }
       read = page.isEmpty() ? upTo : page.get(page.size() - 1).position();
     }
     return new ReadDomainEvents.Page(
-        entries, text(tokenAfter(snapshot, read)), read < snapshot.position());
-  }
-
-  private static ReadDomainEvents.Entry entry(LogToken token, LoggedDomainEvent event) {
-    return new ReadDomainEvents.Entry(
-        text(token),
-        event.eventId(),
-        event.journal().time(),
-        requireNonNull(event.lineage().correlationId()),
-        event.lineage().traceparent(),
-        event.toDomainEvent());
+        entries, FeedTokens.text(tokenAfter(snapshot, read)), read < snapshot.position());
   }
 
   private static LogToken start(ReadSnapshot snapshot, @Nullable String after) {
@@ -94,15 +79,12 @@ public record DomainEventFeed(ReadStore store) {
     if (after.equals(ReadDomainEvents.NOW)) {
       return tokenAfter(snapshot, snapshot.position());
     }
-    Matcher parts = TOKEN.matcher(after);
-    if (!parts.matches()) {
+    LogToken token = FeedTokens.parse(after).orElse(null);
+    if (token == null) {
       return tokenAfter(snapshot, snapshot.log().positionAt(justBefore(after)));
     }
-    var token =
-        new LogToken(
-            Long.parseLong(parts.group(1)), parts.group(2), Long.parseLong(parts.group(3)));
-    long position = token.getGlobalIndex() >> LoggedDomainEvent.INDEX_BITS;
-    if (!snapshot.holds(position, token.getLink())) {
+    long position = token.getGlobalIndex() >> FeedTokens.INDEX_BITS;
+    if (!snapshot.holds(position, token.getLink().isEmpty() ? null : token.getLink())) {
       String resumeAt = LogEntry.instant(token.getTimeMicros() + 1).toString();
       throw new RefusedException(
           ErrorCode.NOT_FOUND
@@ -130,10 +112,6 @@ public record DomainEventFeed(ReadStore store) {
   }
 
   private static LogToken token(LogEntry entry, long number) {
-    return LogEventSource.token(entry, LoggedDomainEvent.INDEX_BITS, number);
-  }
-
-  private static String text(LogToken token) {
-    return token.getGlobalIndex() + "-" + token.getLink() + "-" + token.getTimeMicros();
+    return LogEventSource.token(entry, FeedTokens.INDEX_BITS, number);
   }
 }

@@ -1,16 +1,20 @@
 package dev.docket.internal.delivery.subscription;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.action.ActionRequest;
 import dev.docket.effect.DomainEvent;
+import dev.docket.effect.ReadDomainEvents;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.bus.FeedTokens;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.subscription.LogToken;
 import dev.docket.value.Values;
 import java.util.List;
 import java.util.Set;
@@ -27,9 +31,6 @@ record LoggedDomainEvent(
     String recordId,
     Decision.EmittedEvent emitted,
     ActionRequest.Lineage lineage) {
-  /** The low bits of a token's index, which hold {@link #number}. */
-  static final int INDEX_BITS = 24;
-
   /** The entries that {@link #in} needs. */
   static final Set<String> TYPES =
       LogFormat.CODEC.namesOf(List.of(ActionSeed.class, ActionJournal.class));
@@ -66,11 +67,21 @@ record LoggedDomainEvent(
     return (ActionSeed) LogFormat.CODEC.decode(log.stream(stream, sequence, 1).get(0)).payload();
   }
 
-  String eventId() {
-    return recordId + "/" + journal.sequence() + "/" + number;
+  LogToken token() {
+    return LogEventSource.token(journal, FeedTokens.INDEX_BITS, number);
   }
 
-  DomainEvent toDomainEvent() {
+  ReadDomainEvents.Entry toEntry() {
+    return new ReadDomainEvents.Entry(
+        FeedTokens.text(token()),
+        recordId + "/" + journal.sequence() + "/" + number,
+        journal.time(),
+        requireNonNull(lineage.correlationId()),
+        lineage.traceparent(),
+        toDomainEvent());
+  }
+
+  private DomainEvent toDomainEvent() {
     return new DomainEvent(
         journal.tenant(),
         recordId,

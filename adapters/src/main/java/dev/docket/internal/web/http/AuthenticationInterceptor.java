@@ -6,6 +6,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.request.ActorDigest;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -53,6 +54,11 @@ record AuthenticationInterceptor(
     // An asynchronous dispatch completes a request that has already been authenticated.
     if (!anonymous && request.getDispatcherType() != DispatcherType.ASYNC) {
       Caller caller = authenticate(request);
+      String meant = request.getHeader(ActorDigest.HEADER);
+      if (meant != null) {
+        ActorDigest.require(meant, caller.actor());
+        response.setHeader(ActorDigest.HEADER, meant);
+      }
       capacity.admitRequest(caller.actor());
       request.setAttribute(ATTRIBUTE, caller);
     }

@@ -88,6 +88,13 @@ record ActionRoutes(Docket docket) {
         new ByteArrayInputStream(document.content()));
   }
 
+  /** With the exact name and media type, which a download's headers cannot hold. */
+  @GetMapping("/actions/records/{recordId}/evidence/{sha256}/json")
+  FetchEvidence.Document evidenceAsJson(
+      Actor actor, @PathVariable String recordId, @PathVariable String sha256) {
+    return docket.call(new FetchEvidence(actor, recordId, sha256));
+  }
+
   /** Tells a bulk load which of its rows exist, and whether its own file created them. */
   @PostMapping("/origins")
   GetOrigins.Answer origins(Actor actor, @Body ObjectNode body) {

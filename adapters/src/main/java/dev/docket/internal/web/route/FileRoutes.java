@@ -12,6 +12,7 @@ import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.query.AsOf;
+import dev.docket.typed.FileInfo;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -57,13 +58,22 @@ record FileRoutes(Docket docket, FileService files) {
       HttpServletRequest http,
       HttpServletResponse response)
       throws IOException {
-    UrlParameters.allowOnly(http, "asOf");
-    FileContent file =
-        docket.call(
-            new FetchFile(actor, entity, projection, id, field, asOf(http.getParameter("asOf"))));
+    FileContent file = docket.call(new FetchFile(actor, entity, projection, id, field, asOf(http)));
     try (InputStream content = file.open()) {
       Downloads.send(response, file.name(), file.mediaType(), file.bytes(), content);
     }
+  }
+
+  @GetMapping("/files/{entity}/{projection}/{id}/{field}/info")
+  FileInfo info(
+      Actor actor,
+      @PathVariable String entity,
+      @PathVariable String projection,
+      @PathVariable String id,
+      @PathVariable String field,
+      HttpServletRequest http) {
+    FileContent file = docket.call(new FetchFile(actor, entity, projection, id, field, asOf(http)));
+    return new FileInfo(file.name(), file.mediaType(), file.bytes(), file.sha256());
   }
 
   /** Curl labels any body as a form, so that says as little as no label, and the name decides. */
@@ -78,7 +88,9 @@ record FileRoutes(Docket docket, FileService files) {
     };
   }
 
-  private static @Nullable AsOf asOf(@Nullable String given) {
+  private static @Nullable AsOf asOf(HttpServletRequest http) {
+    UrlParameters.allowOnly(http, "asOf");
+    String given = http.getParameter("asOf");
     if (given == null) {
       return null;
     }

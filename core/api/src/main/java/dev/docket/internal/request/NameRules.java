@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 public final class NameRules {
+  /** Of a request's source, and of the ids in its lineage. */
+  public static final int MAX_LABEL_LENGTH = 256;
+
   private NameRules() {}
 
   public static boolean isValid(String name, int maxLength) {

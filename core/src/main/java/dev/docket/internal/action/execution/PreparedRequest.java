@@ -56,7 +56,6 @@ public record PreparedRequest(
 
   private static final int MAX_PAYLOAD_DEPTH = 16;
   private static final int MAX_EVIDENCE_NAMES = 32;
-  public static final int MAX_LABEL_LENGTH = 256;
   private static final int MAX_ACTION_LENGTH = 512;
 
   /**
@@ -172,9 +171,10 @@ public record PreparedRequest(
       throw ErrorCode.TOO_LARGE.refusal("A request may hold " + MAX_COMMANDS + " commands.");
     }
     checkName("idempotencyKey", request.idempotencyKey(), ReceiptKey.MAX_KEY_LENGTH);
-    checkName("source", request.source(), MAX_LABEL_LENGTH);
-    checkName("lineage.correlationId", request.lineage().correlationId(), MAX_LABEL_LENGTH);
-    checkName("lineage.causationId", request.lineage().causationId(), MAX_LABEL_LENGTH);
+    checkName("source", request.source(), NameRules.MAX_LABEL_LENGTH);
+    checkName(
+        "lineage.correlationId", request.lineage().correlationId(), NameRules.MAX_LABEL_LENGTH);
+    checkName("lineage.causationId", request.lineage().causationId(), NameRules.MAX_LABEL_LENGTH);
     if (request.resume() && request.idempotencyKey() == null) {
       throw invalid("resume", "needs the idempotencyKey of the request to go on with");
     }
@@ -202,7 +202,7 @@ public record PreparedRequest(
     }
     long characters = value.isValueNode() ? value.asString().length() + 1L : 2;
     for (String name : value.propertyNames()) {
-      checkName(path + "'s member names", name, MAX_LABEL_LENGTH);
+      checkName(path + "'s member names", name, NameRules.MAX_LABEL_LENGTH);
       characters += name.length();
     }
     for (JsonNode inner : value) {
@@ -221,7 +221,7 @@ public record PreparedRequest(
     for (var named : command.evidence().entrySet()) {
       String name = named.getKey();
       ActionCommand.Attachment attachment = named.getValue();
-      checkName(path + ".evidence's names", name, MAX_LABEL_LENGTH);
+      checkName(path + ".evidence's names", name, NameRules.MAX_LABEL_LENGTH);
       if (!MediaTypes.isValid(attachment.mediaType())) {
         throw invalid(path + ".evidence." + name + ".mediaType", MediaTypes.RULE);
       }

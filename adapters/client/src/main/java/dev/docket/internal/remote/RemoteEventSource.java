@@ -1,0 +1,214 @@
+package dev.docket.internal.remote;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.effect.ReadDomainEvents;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.internal.bus.DomainEventMessages;
+import dev.docket.internal.bus.FeedTokens;
+import dev.docket.internal.bus.SourceChanges;
+import dev.docket.subscription.DomainEventTypes;
+import dev.docket.subscription.LogRewoundException;
+import dev.docket.subscription.LogToken;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.axonframework.common.stream.BlockingStream;
+import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
+import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One tenant's domain events on the server, for an Axon streaming processor. Its messages and
+ * tokens are those of the embedded source. A stream reads pages as its processor asks, and the
+ * server's live route only says when to read again.
+ */
+public final class RemoteEventSource implements StreamableMessageSource<TrackedEventMessage<?>> {
+  private static final Endpoint LIVE = new Endpoint(Endpoint.Form.GET, "/events/live", null, false);
+
+  private final HttpTransport transport;
+  private final Actor actor;
+  private final DomainEventTypes types;
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+  /** Grows whenever the server may have events that a stream has not asked for. */
+  private final AtomicLong version = new AtomicLong();
+
+  private final AtomicLong pagesRead = new AtomicLong();
+
+  public RemoteEventSource(HttpTransport transport, Actor actor, DomainEventTypes types) {
+    this.transport = transport;
+    this.actor = actor;
+    this.types = types;
+  }
+
+  public SourceChanges changes() {
+    return new SourceChanges(
+        listener -> {
+          listeners.add(listener);
+          return () -> listeners.remove(listener);
+        },
+        pagesRead::get);
+  }
+
+  @Override
+  public BlockingStream<TrackedEventMessage<?>> openStream(@Nullable TrackingToken after) {
+    return new RemoteStream(after == null ? null : FeedTokens.text(after));
+  }
+
+  /** Open streams then give all that is before it, which a merge by time relies on. */
+  @Override
+  public TrackingToken createHeadToken() {
+    LogToken head = token(read(ReadDomainEvents.NOW, 0).token());
+    version.incrementAndGet();
+    return head;
+  }
+
+  @Override
+  public TrackingToken createTokenAt(Instant time) {
+    return token(read(time.toString(), 0).token());
+  }
+
+  private ReadDomainEvents.Page read(@Nullable String after, int limit) {
+    var query = new ReadDomainEvents(actor, after, limit);
+    try {
+      return new RemoteRequests(transport).send(query, "", transport.newDeadline());
+    } catch (RefusedException refused) {
+      Instant resumeAt = refused.problem().details().timestamp("resumeAt");
+      if (resumeAt == null || after == null) {
+        throw refused;
+      }
+      LogToken lost = token(after);
+      throw new LogRewoundException(
+          lost.getGlobalIndex() >> FeedTokens.INDEX_BITS,
+          lost.getLink().isEmpty() ? null : resumeAt);
+    }
+  }
+
+  private static LogToken token(String text) {
+    return FeedTokens.parse(text).orElseThrow();
+  }
+
+  private final class RemoteStream
+      implements BlockingStream<TrackedEventMessage<?>>, ServerSentEventReader.Listener {
+    private final Queue<ReadDomainEvents.Entry> waiting = new ArrayDeque<>();
+    private final Semaphore changes = new Semaphore(0);
+    private final ServerSentEventReader live =
+        new ServerSentEventReader(transport, this, this::fail);
+    private @Nullable TrackedEventMessage<?> head;
+
+    private @Nullable String after;
+    private long versionRead = -1;
+    private boolean more = true;
+
+    private volatile Runnable callback = () -> {};
+    private volatile @Nullable RuntimeException failure;
+
+    RemoteStream(@Nullable String after) {
+      this.after = after;
+    }
+
+    /** The route's first message follows the connection, so no commit falls between the two. */
+    @Override
+    public HttpCall call() {
+      return LIVE.call(new ReadDomainEvents(actor, ReadDomainEvents.NOW, 0), "");
+    }
+
+    @Override
+    public void onEvent(Map<String, String> fields) {
+      version.incrementAndGet();
+      signal();
+    }
+
+    private void fail(RuntimeException cause) {
+      failure = cause;
+      signal();
+    }
+
+    private void signal() {
+      if (changes.availablePermits() == 0) {
+        changes.release();
+      }
+      callback.run();
+      listeners.forEach(Runnable::run);
+    }
+
+    /** A failure makes the processor open a new stream. */
+    @Override
+    public Optional<TrackedEventMessage<?>> peek() {
+      RuntimeException failed = failure;
+      if (failed != null) {
+        throw failed;
+      }
+      while (head == null && waiting.isEmpty() && (more || versionRead != version.get())) {
+        fetch();
+      }
+      if (head == null && !waiting.isEmpty()) {
+        LogToken token = token(waiting.element().token());
+        head =
+            new GenericTrackedDomainEventMessage<>(
+                token, DomainEventMessages.of(waiting.element(), token.getGlobalIndex(), types));
+        waiting.remove();
+      }
+      return Optional.ofNullable(head);
+    }
+
+    private void fetch() {
+      long asked = version.get();
+      ReadDomainEvents.Page page = read(after, ReadDomainEvents.MAX_LIMIT);
+      if (versionRead < 0) {
+        live.start();
+      }
+      versionRead = asked;
+      waiting.addAll(page.entries());
+      after = page.token();
+      more = page.more();
+      pagesRead.incrementAndGet();
+    }
+
+    @Override
+    public boolean hasNextAvailable(int timeout, TimeUnit unit) throws InterruptedException {
+      long deadline = System.nanoTime() + unit.toNanos(timeout);
+      while (peek().isEmpty()) {
+        if (!changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public TrackedEventMessage<?> nextAvailable() throws InterruptedException {
+      while (peek().isEmpty()) {
+        changes.acquire();
+      }
+      TrackedEventMessage<?> next = requireNonNull(head);
+      head = null;
+      return next;
+    }
+
+    @Override
+    public boolean setOnAvailableCallback(Runnable callback) {
+      this.callback = callback;
+      return true;
+    }
+
+    @Override
+    public void close() {
+      callback = () -> {};
+      live.close();
+      failure = new IllegalStateException("The stream is closed");
+      changes.release();
+    }
+  }
+}
