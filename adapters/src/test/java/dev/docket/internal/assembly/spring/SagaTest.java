@@ -12,7 +12,10 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.bus.LineageMetadata;
 import dev.docket.internal.bus.MergedEventSource;
+import dev.docket.internal.store.TestDatabases;
+import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketRuntime;
+import dev.docket.runtime.DocketSettings;
 import dev.docket.subscription.DomainEventTypes;
 import dev.docket.subscription.LogToken;
 import java.io.IOException;
@@ -209,6 +212,24 @@ class SagaTest {
   }
 
   @Test
+  void anOwnEventFollowsWhatAnotherNodeCommittedBeforeIt(@TempDir Path data) throws Exception {
+    String database = TestDatabases.postgresUrl();
+    try (var application = start(data, "jackson3", "pooled", "docket.db=" + database);
+        var other = DocketRuntime.start(DocketSettings.of(Location.url(database)));
+        var stream =
+            application.getBean("docketAndOwnEvents", MergedEventSource.class).openStream(null)) {
+      for (String id : List.of("a", "b", "c")) {
+        assertThat(stream.hasNextAvailable()).isFalse();
+        other.call(command("create", id));
+        application.getBean(EventStore.class).publish(GenericEventMessage.asEventMessage(id));
+
+        assertThat(stream.nextAvailable().getPayload()).isEqualTo(new Reserved(id));
+        assertThat(stream.nextAvailable().getPayload()).isEqualTo(id);
+      }
+    }
+  }
+
+  @Test
   void aStoredTokenOfBothStoresKeepsTheLinkThatShowsARewind() {
     var both =
         new MultiSourceTrackingToken(Map.of("docket", new LogToken(7, "0123456789abcdef", 9)));
@@ -241,9 +262,10 @@ class SagaTest {
         ACTOR, ActionRequest.of(ActionCommand.of("m.e.identity." + action, id, Map.of())));
   }
 
-  private static ConfigurableApplicationContext start(Path data, String serializer, String mode)
-      throws IOException {
+  private static ConfigurableApplicationContext start(
+      Path data, String serializer, String mode, String... settings) throws IOException {
     return new SpringApplicationBuilder(Application.class)
+        .properties(settings)
         .web(WebApplicationType.NONE)
         .run(
             "--docket.data=" + data,
