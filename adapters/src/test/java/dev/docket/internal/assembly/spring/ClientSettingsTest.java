@@ -1,0 +1,64 @@
+package dev.docket.internal.assembly.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.docket.client.DocketClient;
+import dev.docket.client.DocketClientAutoConfiguration;
+import dev.docket.client.TokenSupplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+/** No test here sends a request. */
+class ClientSettingsTest {
+  private final ApplicationContextRunner unset =
+      new ApplicationContextRunner()
+          .withConfiguration(AutoConfigurations.of(DocketClientAutoConfiguration.class));
+  private final ApplicationContextRunner application =
+      unset.withPropertyValues("docket.client.url=http://127.0.0.1/docket");
+
+  @Test
+  void thereIsNoClientWithoutAUrl() {
+    unset.run(context -> assertThat(context).doesNotHaveBean(DocketClient.class));
+  }
+
+  @Test
+  void tokensComeFromExactlyOnePlace() {
+    for (var refused :
+        new ApplicationContextRunner[] {
+          application,
+          application.withPropertyValues("docket.client.token=t", "docket.client.secret=s")
+        }) {
+      refused.run(
+          context ->
+              assertThat(context).getFailure().hasMessageContaining("Set one of docket.client"));
+    }
+    application
+        .withBean(TokenSupplier.class, () -> actor -> "t")
+        .run(context -> assertThat(context).hasSingleBean(DocketClient.class));
+  }
+
+  @Test
+  void axonIsOptional() {
+    application
+        .withPropertyValues("docket.client.token=t")
+        .withClassLoader(new FilteredClassLoader("org.axonframework"))
+        .run(
+            context ->
+                assertThat(context)
+                    .hasSingleBean(DocketClient.class)
+                    .doesNotHaveBean("docketSubscriptions"));
+  }
+
+  @Test
+  void onlyAnApplicationThatFollowsEventsNeedsATenant() {
+    application
+        .withPropertyValues("docket.client.token=t")
+        .run(
+            context ->
+                assertThatThrownBy(() -> context.getBean("docketDomainEvents"))
+                    .hasMessageContaining("Set docket.client.events.tenant"));
+  }
+}
