@@ -18,6 +18,7 @@
   <description>An event-sourced runtime in which every decision is permitted, recorded, explainable and replayable</description>
 
   <modules>
+    <module>adapters/bom</module>
     <module>core/api</module>
     <module>core</module>
     <module>projections</module>
@@ -210,6 +211,42 @@
   </build>
 
   <profiles>
+    <!-- mvn -Prelease install: each jar has its sources and its Javadoc beside it. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <excludePackageNames>dev.docket.internal:dev.docket.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <!-- Or it would build the other modules' Javadoc again, to link to a site that there is not. -->
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOptions>-J-XX:TieredStopAtLevel=1</additionalJOptions>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- mvn -Plint verify: formatting on all code; javac's lint, Error Prone and NullAway on the source. -->
     <profile>
       <id>lint</id>

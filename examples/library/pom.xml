@@ -17,13 +17,39 @@
 
   <properties>
     <java.version>17</java.version>
+    <docket.version>0.1.0</docket.version>
   </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.docket</groupId>
+        <artifactId>docket-bom</artifactId>
+        <version>${docket.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
       <groupId>dev.docket</groupId>
       <artifactId>docket-spring-boot-starter</artifactId>
-      <version>0.1.0</version>
+    </dependency>
+    <!-- These two serve Docket's routes to other services. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-websocket</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.docket</groupId>
+      <artifactId>docket-test</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -34,6 +60,40 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.docket.internal.cli.Main</mainClass>
+              <includePluginDependencies>true</includePluginDependencies>
+              <includeProjectDependencies>false</includeProjectDependencies>
+              <blockSystemExit>true</blockSystemExit>
+              <sourceRoot>${project.build.directory}/generated-sources/docket</sourceRoot>
+              <arguments>
+                <argument>generate</argument>
+                <argument>java</argument>
+                <argument>${project.basedir}/src/main/resources/lending.yaml</argument>
+                <argument>--package=com.example.lending</argument>
+                <argument>--out=${project.build.directory}/generated-sources/docket</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+        <dependencies>
+          <dependency>
+            <groupId>dev.docket</groupId>
+            <artifactId>docket-ops</artifactId>
+            <version>${docket.version}</version>
+          </dependency>
+        </dependencies>
+      </plugin>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>

@@ -1,5 +1,5 @@
 blueprint: lending
-roles: [librarian]
+roles: [librarian, postal]
 modules:
   desk:
     entities:
@@ -24,5 +24,15 @@ modules:
                   card: {type: string, required: true}
                 emit:
                   BookLent: {card: input.card}
+              post:
+                roles: [postal]
+                from: [shelved]
+                to: lent
+                input:
+                  card: {type: string, required: true}
+                  parcel: {type: string, required: true}
+                emit:
+                  BookLent: {card: input.card}
+                  BookPacked: {parcel: input.parcel, title: self.title}
         projections:
           list: {roles: [librarian], fields: [title, state]}

@@ -23,7 +23,7 @@ class LinksTest {
   @Test
   void everyRelativeLinkAndAnchorResolves() throws IOException {
     List<Path> pages = new ArrayList<>(manual());
-    Stream.of("README.md", "CHANGELOG.md", "examples/library/README.md")
+    Stream.of("README.md", "CHANGELOG.md", "examples/README.md")
         .forEach(name -> pages.add(ROOT.resolve(name)));
     List<String> broken = new ArrayList<>();
     for (Path page : pages) {

@@ -1,14 +1,11 @@
 package com.example.library;
 
-import dev.docket.action.ActionCommand;
+import com.example.lending.Book;
 import dev.docket.action.ActionRecord;
-import dev.docket.action.ActionRequest;
-import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.query.QueryRecord;
-import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
-import java.util.Map;
+import java.util.List;
 import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.queryhandling.QueryGateway;
 import org.springframework.stereotype.Service;
@@ -25,20 +22,15 @@ class FrontDesk {
   }
 
   ActionRecord shelve(Actor actor, String book, String title) {
-    return execute(actor, ActionCommand.of("desk.book.create", book, Map.of("title", title)));
+    return commands.sendAndWait(new Book.Create(book, title).by(actor, "shelve/" + book));
   }
 
   ActionRecord lend(Actor actor, String book, String card) {
-    return execute(actor, ActionCommand.of("desk.book.loan.lend", book, Map.of("card", card)));
+    return commands.sendAndWait(new Book.Lend(book, card).by(actor));
   }
 
-  QueryRecord books(Actor actor) {
-    return queries
-        .query(new RunQuery(actor, QueryRequest.of("desk.book", "list")), QueryRecord.class)
-        .join();
-  }
-
-  private ActionRecord execute(Actor actor, ActionCommand command) {
-    return commands.sendAndWait(new ExecuteActions(actor, ActionRequest.of(command)));
+  List<Book.ListRow> books(Actor actor) {
+    var query = new RunQuery(actor, Book.ListRow.query());
+    return Book.ListRow.rows(queries.query(query, QueryRecord.class).join());
   }
 }

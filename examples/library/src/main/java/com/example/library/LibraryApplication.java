@@ -1,8 +1,12 @@
 package com.example.library;
 
+import com.example.lending.Events;
+import dev.docket.identity.Actor;
 import dev.docket.subscription.DomainEventTypes;
 import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.eventsourcing.eventstore.inmemory.InMemoryEventStorageEngine;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
@@ -16,7 +20,15 @@ public class LibraryApplication {
 
   @Bean
   DomainEventTypes domainEvents() {
-    return DomainEventTypes.of(Rewards.BookLent.class);
+    return DomainEventTypes.in(Events.class);
+  }
+
+  @Bean
+  ApplicationRunner firstBook(FrontDesk desk) {
+    return arguments -> {
+      desk.shelve(Actor.of("lin", "town", "librarian"), "emma", "Emma");
+      LoggerFactory.getLogger(LibraryApplication.class).info("Emma is in the catalogue");
+    };
   }
 
   /** The service's own events, apart from Docket's log. A real service would use its database. */

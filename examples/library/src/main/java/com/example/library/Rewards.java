@@ -1,5 +1,6 @@
 package com.example.library;
 
+import com.example.lending.Events;
 import org.axonframework.commandhandling.gateway.CommandGateway;
 import org.axonframework.config.ProcessingGroup;
 import org.axonframework.eventhandling.EventHandler;
@@ -10,8 +11,6 @@ import org.springframework.stereotype.Component;
 @Component
 @ProcessingGroup("rewards")
 class Rewards {
-  record BookLent(String card) {}
-
   private final CommandGateway commands;
 
   Rewards(CommandGateway commands) {
@@ -19,7 +18,7 @@ class Rewards {
   }
 
   @EventHandler
-  void on(BookLent event, @MetaDataValue("recordId") String recordId) {
+  void on(Events.BookLent event, @MetaDataValue("recordId") String recordId) {
     commands.sendAndWait(new RewardCard.Stamp(event.card(), recordId));
   }
 }
