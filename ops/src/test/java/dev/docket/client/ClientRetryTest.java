@@ -48,9 +48,10 @@ class ClientRetryTest {
     }
   }
 
-  @Test
-  void atTheDeadlineTheCallerGetsTheKeyThatSettlesIt() throws IOException {
-    try (var proxy = new LossyProxy(Fault.STALL_ANSWER)) {
+  @ParameterizedTest
+  @EnumSource(names = {"STALL_ANSWER", "WITHHOLD_ANSWER"})
+  void atTheDeadlineTheCallerGetsTheKeyThatSettlesIt(Fault fault) throws IOException {
+    try (var proxy = new LossyProxy(fault)) {
       ExecuteActions payment = pay(actor, "a", "1.10");
       Problem problem =
           refusal(new DocketClient(proxy.url(), TOKENS, Duration.ofSeconds(1)), payment);

@@ -22,6 +22,8 @@ final class LossyProxy implements AutoCloseable {
     CUT_ANSWER,
     /** The answer's last byte never comes. */
     STALL_ANSWER,
+    /** The server answers, and the client hears nothing. */
+    WITHHOLD_ANSWER,
     /** The server answers, and the client gets a gateway's 504. */
     GATEWAY_TIMEOUT,
     /** The server gets nothing, and the client is told to come back in an hour. */
@@ -77,7 +79,7 @@ final class LossyProxy implements AutoCloseable {
       case CUT_ANSWER, STALL_ANSWER -> client.getOutputStream().write(answer, 0, length - 1);
       default -> {}
     }
-    if (fault != Fault.STALL_ANSWER) {
+    if (fault != Fault.STALL_ANSWER && fault != Fault.WITHHOLD_ANSWER) {
       client.close();
     }
   }

@@ -2,7 +2,6 @@ package dev.docket.internal.bus;
 
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.MultiSourceTrackingToken;
@@ -66,13 +65,8 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
     return tokens.createTokenAt(time);
   }
 
-  private final class MergedStream implements BlockingStream<TrackedEventMessage<?>> {
+  private final class MergedStream extends SignalledStream {
     private final TimeOrderedMerge events;
-    private final Semaphore changes = new Semaphore(0);
-    private volatile Runnable callback = () -> {};
-    private volatile @Nullable RuntimeException watchFailure;
-    private volatile boolean closed;
-    private Optional<TrackedEventMessage<?>> next = Optional.empty();
 
     MergedStream(TimeOrderedMerge events) {
       this.events = events;
@@ -86,7 +80,7 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
       Runnable unsubscribe = tail.onChange().apply(this::signal);
       try (var watched = own.openStream(ownHead)) {
         // It also signals at the end of a run of events, which the other stream may see later.
-        for (boolean wasBusy = true; !closed; ) {
+        for (boolean wasBusy = true; !isClosed(); ) {
           boolean busy = watched.hasNextAvailable(WATCH_MS, TimeUnit.MILLISECONDS);
           if (busy) {
             watched.nextAvailable();
@@ -97,67 +91,21 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
           wasBusy = busy;
         }
       } catch (InterruptedException | RuntimeException failure) {
-        watchFailure =
-            new IllegalStateException("The application's event store cannot be followed", failure);
+        fail(
+            new IllegalStateException("The application's event store cannot be followed", failure));
       } finally {
         unsubscribe.run();
       }
     }
 
-    private void signal() {
-      if (changes.availablePermits() == 0) {
-        changes.release();
-      }
-      callback.run();
-    }
-
-    /** A failure of the watch makes the processor open a new stream. */
     @Override
-    public Optional<TrackedEventMessage<?>> peek() {
-      RuntimeException failure = watchFailure;
-      if (failure != null) {
-        throw failure;
-      }
-      if (next.isEmpty()) {
-        next = events.poll();
-      }
-      return next;
-    }
-
-    @Override
-    public boolean hasNextAvailable(int timeout, TimeUnit unit) throws InterruptedException {
-      long deadline = System.nanoTime() + unit.toNanos(timeout);
-      while (peek().isEmpty()) {
-        long leftNanos = deadline - System.nanoTime();
-        if (leftNanos <= 0 || !changes.tryAcquire(leftNanos, TimeUnit.NANOSECONDS)) {
-          return false;
-        }
-      }
-      return true;
-    }
-
-    @Override
-    public TrackedEventMessage<?> nextAvailable() throws InterruptedException {
-      while (!hasNextAvailable(1, TimeUnit.SECONDS)) {
-        if (closed) {
-          throw new IllegalStateException("The stream is closed");
-        }
-      }
-      TrackedEventMessage<?> event = next.orElseThrow();
-      next = Optional.empty();
-      return event;
-    }
-
-    @Override
-    public boolean setOnAvailableCallback(Runnable callback) {
-      this.callback = callback;
-      return true;
+    protected Optional<TrackedEventMessage<?>> poll() {
+      return events.poll();
     }
 
     @Override
     public void close() {
-      closed = true;
-      callback = () -> {};
+      super.close();
       events.close();
     }
   }

@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +103,7 @@ public final class HttpTransport {
     String actor = ActorDigest.of(call.actor());
     long retryAfterMs = 0;
     try {
-      HttpResponse<InputStream> response = exchange(request(call, actor), deadline);
+      HttpResponse<InputStream> response = exchange(call, request(call, actor), deadline);
       String retryAfter = response.headers().firstValue("Retry-After").orElse("");
       retryAfterMs = retryAfter.matches("[0-9]{1,6}") ? 1_000 * Long.parseLong(retryAfter) : 0;
       if (response.statusCode() / 100 == 2
@@ -117,7 +118,7 @@ public final class HttpTransport {
       Problem problem = refused.problem();
       boolean unknown = problem.is(ErrorCode.STORE_UNAVAILABLE) || problem.status() == 500;
       throw new Failure(problem, unknown, retryAfterMs, refused.getCause());
-    } catch (ConnectException | HttpConnectTimeoutException unreachable) {
+    } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException unreachable) {
       Problem problem =
           ErrorCode.STORE_UNAVAILABLE.problem("Docket at " + url + " cannot be reached.");
       throw new Failure(problem, false, 0, unreachable);
@@ -130,7 +131,7 @@ public final class HttpTransport {
     return ErrorCode.STORE_UNAVAILABLE.problem("Docket at " + url + " gave no answer. " + more);
   }
 
-  private HttpRequest request(HttpCall call, String actor) {
+  private HttpRequest.Builder request(HttpCall call, String actor) {
     String token;
     try {
       token = tokens.apply(call.actor());
@@ -150,12 +151,26 @@ public final class HttpTransport {
             .header("Authorization", "Bearer " + token.strip())
             .header(ActorDigest.HEADER, actor);
     call.headers().forEach(request::header);
-    return request.build();
+    return request;
   }
 
-  /** An upload renews the deadline, so the request cannot have a fixed timeout. */
-  private HttpResponse<InputStream> exchange(HttpRequest request, Deadline deadline)
-      throws IOException {
+  private HttpResponse<InputStream> exchange(
+      HttpCall call, HttpRequest.Builder request, Deadline deadline) throws IOException {
+    try {
+      if (call.body().contentLength() < 0) {
+        return upload(request.build(), deadline);
+      }
+      request.timeout(Duration.ofNanos(Math.max(1, deadline.leftNanos())));
+      return http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new IOException(interrupted);
+    }
+  }
+
+  /** A streamed body renews the deadline, so the request cannot have a fixed timeout. */
+  private HttpResponse<InputStream> upload(HttpRequest request, Deadline deadline)
+      throws IOException, InterruptedException {
     Future<HttpResponse<InputStream>> pending =
         http.sendAsync(request, HttpResponse.BodyHandlers.ofInputStream());
     try {
@@ -170,9 +185,6 @@ public final class HttpTransport {
       }
     } catch (ExecutionException failed) {
       throw failed.getCause() instanceof IOException cause ? cause : new IOException(failed);
-    } catch (InterruptedException interrupted) {
-      Thread.currentThread().interrupt();
-      throw new IOException(interrupted);
     } finally {
       // Cancelling a finished exchange would cut its body short.
       if (!pending.isDone()) {

@@ -1,12 +1,11 @@
 package dev.docket.internal.remote;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.effect.ReadDomainEvents;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.bus.DomainEventMessages;
 import dev.docket.internal.bus.FeedTokens;
+import dev.docket.internal.bus.SignalledStream;
 import dev.docket.internal.bus.SourceChanges;
 import dev.docket.subscription.DomainEventTypes;
 import dev.docket.subscription.LogRewoundException;
@@ -18,8 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
@@ -99,20 +96,14 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
     return FeedTokens.parse(text).orElseThrow();
   }
 
-  private final class RemoteStream
-      implements BlockingStream<TrackedEventMessage<?>>, ServerSentEventReader.Listener {
+  private final class RemoteStream extends SignalledStream
+      implements ServerSentEventReader.Listener {
     private final Queue<ReadDomainEvents.Entry> waiting = new ArrayDeque<>();
-    private final Semaphore changes = new Semaphore(0);
     private final ServerSentEventReader live =
         new ServerSentEventReader(transport, this, this::fail);
-    private @Nullable TrackedEventMessage<?> head;
-
     private @Nullable String after;
     private long versionRead = -1;
     private boolean more = true;
-
-    private volatile Runnable callback = () -> {};
-    private volatile @Nullable RuntimeException failure;
 
     RemoteStream(@Nullable String after) {
       this.after = after;
@@ -130,37 +121,26 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
       signal();
     }
 
-    private void fail(RuntimeException cause) {
-      failure = cause;
-      signal();
-    }
-
-    private void signal() {
-      if (changes.availablePermits() == 0) {
-        changes.release();
-      }
-      callback.run();
+    @Override
+    protected void signal() {
+      super.signal();
       listeners.forEach(Runnable::run);
     }
 
-    /** A failure makes the processor open a new stream. */
     @Override
-    public Optional<TrackedEventMessage<?>> peek() {
-      RuntimeException failed = failure;
-      if (failed != null) {
-        throw failed;
-      }
-      while (head == null && waiting.isEmpty() && (more || versionRead != version.get())) {
+    protected Optional<TrackedEventMessage<?>> poll() {
+      while (waiting.isEmpty() && (more || versionRead != version.get())) {
         fetch();
       }
-      if (head == null && !waiting.isEmpty()) {
-        LogToken token = token(waiting.element().token());
-        head =
-            new GenericTrackedDomainEventMessage<>(
-                token, DomainEventMessages.of(waiting.element(), token.getGlobalIndex(), types));
-        waiting.remove();
+      ReadDomainEvents.Entry entry = waiting.peek();
+      if (entry == null) {
+        return Optional.empty();
       }
-      return Optional.ofNullable(head);
+      // An event that does not fit its class stays next, so that it is never skipped.
+      LogToken token = token(entry.token());
+      var message = DomainEventMessages.of(entry, token.getGlobalIndex(), types);
+      waiting.remove();
+      return Optional.of(new GenericTrackedDomainEventMessage<>(token, message));
     }
 
     private void fetch() {
@@ -177,38 +157,9 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
     }
 
     @Override
-    public boolean hasNextAvailable(int timeout, TimeUnit unit) throws InterruptedException {
-      long deadline = System.nanoTime() + unit.toNanos(timeout);
-      while (peek().isEmpty()) {
-        if (!changes.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
-          return false;
-        }
-      }
-      return true;
-    }
-
-    @Override
-    public TrackedEventMessage<?> nextAvailable() throws InterruptedException {
-      while (peek().isEmpty()) {
-        changes.acquire();
-      }
-      TrackedEventMessage<?> next = requireNonNull(head);
-      head = null;
-      return next;
-    }
-
-    @Override
-    public boolean setOnAvailableCallback(Runnable callback) {
-      this.callback = callback;
-      return true;
-    }
-
-    @Override
     public void close() {
-      callback = () -> {};
+      super.close();
       live.close();
-      failure = new IllegalStateException("The stream is closed");
-      changes.release();
     }
   }
 }
