@@ -14,7 +14,7 @@ class SchemaMigrationsTest {
   void theLastMigrationIsTheNewestScript() throws IOException {
     var scripts =
         new PathMatchingResourcePatternResolver()
-            .getResources("classpath:dev/docket/internal/store/migration/*");
+            .getResources("classpath:dev/docket/internal/store/migration/V*");
 
     assertThat(
             Arrays.stream(scripts)
