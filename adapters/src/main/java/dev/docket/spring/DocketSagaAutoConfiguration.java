@@ -9,6 +9,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.subscription.DomainEventTypes;
 import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.messaging.correlation.CorrelationDataProvider;
@@ -33,10 +34,14 @@ public class DocketSagaAutoConfiguration {
   @ConditionalOnBean(EventStore.class)
   @Lazy
   StreamableMessageSource<TrackedEventMessage<?>> docketAndOwnEvents(
-      DocketRuntime docket, EventStore own, ObjectProvider<DomainEventTypes> types) {
+      DocketRuntime docket,
+      EventStore own,
+      ObjectProvider<EventStorageEngine> ownStorage,
+      ObjectProvider<DomainEventTypes> types) {
     ReadStore store = DocketAssembly.of(docket).engine().store();
     return new MergedEventSource(
         own,
+        ownStorage.getIfUnique(),
         new DomainEventSource(store, types.getIfAvailable(DomainEventTypes::of)),
         new SourceChanges(store.tail()::onChange, store.tail()::state));
   }

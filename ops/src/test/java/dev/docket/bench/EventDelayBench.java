@@ -72,7 +72,7 @@ final class EventDelayBench {
       var alone = new DomainEventSource(store, DomainEventTypes.of());
       var merged =
           new MergedEventSource(
-              own, alone, new SourceChanges(store.tail()::onChange, store.tail()::state));
+              own, null, alone, new SourceChanges(store.tail()::onChange, store.tail()::state));
       var axons =
           MultiStreamableMessageSource.builder()
               .addMessageSource("docket", alone)

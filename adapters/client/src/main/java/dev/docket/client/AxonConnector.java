@@ -9,8 +9,10 @@ import dev.docket.subscription.DomainEventTypes;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.common.Registration;
 import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.queryhandling.QueryBus;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a remote Docket look to an Axon application as an embedded one does. */
 public final class AxonConnector {
@@ -44,12 +46,17 @@ public final class AxonConnector {
     return new RemoteEventSource(client.transport(), subscriber, types);
   }
 
-  /** Those and the application's own events, merged by time. */
+  /**
+   * Those and the application's own events, merged by time.
+   *
+   * @param ownStorage the engine behind {@code own}, or null if it has none, as with Axon Server
+   */
   public StreamableMessageSource<TrackedEventMessage<?>> domainEventsAndOwn(
       Actor subscriber,
       DomainEventTypes types,
-      StreamableMessageSource<TrackedEventMessage<?>> own) {
+      StreamableMessageSource<TrackedEventMessage<?>> own,
+      @Nullable EventStorageEngine ownStorage) {
     var remote = new RemoteEventSource(client.transport(), subscriber, types);
-    return new MergedEventSource(own, remote, remote.changes());
+    return new MergedEventSource(own, ownStorage, remote, remote.changes());
   }
 }

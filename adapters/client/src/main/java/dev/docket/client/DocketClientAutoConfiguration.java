@@ -6,6 +6,7 @@ import dev.docket.internal.bus.spring.BusTransactionPostProcessor;
 import dev.docket.subscription.DomainEventTypes;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.eventhandling.TrackedEventMessage;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.messaging.correlation.CorrelationDataProvider;
@@ -78,10 +79,14 @@ public class DocketClientAutoConfiguration {
         DocketClient client,
         DocketClientProperties properties,
         ObjectProvider<DomainEventTypes> types,
-        EventStore own) {
+        EventStore own,
+        ObjectProvider<EventStorageEngine> ownStorage) {
       return new AxonConnector(client)
           .domainEventsAndOwn(
-              properties.events().subscriber(), types.getIfAvailable(DomainEventTypes::of), own);
+              properties.events().subscriber(),
+              types.getIfAvailable(DomainEventTypes::of),
+              own,
+              ownStorage.getIfUnique());
     }
 
     @Bean

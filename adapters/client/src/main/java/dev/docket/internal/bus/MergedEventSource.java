@@ -8,6 +8,7 @@ import org.axonframework.eventhandling.MultiSourceTrackingToken;
 import org.axonframework.eventhandling.MultiStreamableMessageSource;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +21,18 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
   private static final int WATCH_MS = 100;
 
   private final StreamableMessageSource<TrackedEventMessage<?>> own;
+  private final @Nullable EventStorageEngine ownStorage;
   private final StreamableMessageSource<TrackedEventMessage<?>> docket;
   private final MultiStreamableMessageSource tokens;
   private final SourceChanges tail;
 
   public MergedEventSource(
       StreamableMessageSource<TrackedEventMessage<?>> own,
+      @Nullable EventStorageEngine ownStorage,
       StreamableMessageSource<TrackedEventMessage<?>> docket,
       SourceChanges tail) {
     this.own = own;
+    this.ownStorage = ownStorage;
     this.docket = docket;
     this.tail = tail;
     tokens =
@@ -45,7 +49,7 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
           "The processor's token is of another source. Give the processor a new name.");
     }
     TrackingToken ownHead = own.createHeadToken();
-    var stream = new MergedStream(new TimeOrderedMerge(own, docket, tail, start));
+    var stream = new MergedStream(new TimeOrderedMerge(own, ownStorage, docket, tail, start));
     DaemonThreads.named("docket-merged-events").newThread(() -> stream.watch(ownHead)).start();
     return stream;
   }

@@ -4,9 +4,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.axonframework.common.stream.BlockingStream;
+import org.axonframework.eventhandling.GapAwareTrackingToken;
 import org.axonframework.eventhandling.MultiSourceTrackingToken;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.eventhandling.TrackingToken;
+import org.axonframework.eventsourcing.eventstore.EventStorageEngine;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stream trails its store, so an empty one does not show that the store has nothing earlier. A
  * saga would lose an event that overtook the one that starts it. So before an event passes an empty
- * stream, that stream's store is asked for its head.
+ * stream, that stream's store is asked for its head, and for events in the gaps behind the head.
  */
 final class TimeOrderedMerge implements AutoCloseable {
   /** Stored tokens hold the two sources' names, so those must not change. */
@@ -27,6 +29,7 @@ final class TimeOrderedMerge implements AutoCloseable {
   private static final Duration MAX_OWN_DELAY = Duration.ofSeconds(5);
 
   private final StreamableMessageSource<TrackedEventMessage<?>> own;
+  private final @Nullable EventStorageEngine ownStorage;
   private final StreamableMessageSource<TrackedEventMessage<?>> docket;
   private final BlockingStream<TrackedEventMessage<?>> ownEvents;
   private final BlockingStream<TrackedEventMessage<?>> docketEvents;
@@ -35,15 +38,18 @@ final class TimeOrderedMerge implements AutoCloseable {
 
   private Instant docketAskedAt = Instant.MIN;
   private @Nullable Object tailWhenOwnAsked;
+  private @Nullable Object tailWhenGapsEmpty;
   private long ownHead = -1;
   private long ownDeadlineNanos;
 
   TimeOrderedMerge(
       StreamableMessageSource<TrackedEventMessage<?>> own,
+      @Nullable EventStorageEngine ownStorage,
       StreamableMessageSource<TrackedEventMessage<?>> docket,
       SourceChanges tail,
       MultiSourceTrackingToken after) {
     this.own = own;
+    this.ownStorage = ownStorage;
     this.docket = docket;
     this.tail = tail;
     token = after;
@@ -77,8 +83,29 @@ final class TimeOrderedMerge implements AutoCloseable {
         ownDeadlineNanos = System.nanoTime() + MAX_OWN_DELAY.toNanos();
       }
     }
-    return position(token.getTokenForStream(OWN)) < ownHead
-        && System.nanoTime() - ownDeadlineNanos < 0;
+    TrackingToken reached = token.getTokenForStream(OWN);
+    return position(reached) < ownHead
+        ? System.nanoTime() - ownDeadlineNanos < 0
+        : gapIsFilled(reached, now);
+  }
+
+  /**
+   * In a JPA or JDBC store, a transaction that commits after one with a higher index leaves the
+   * head where it was. Only the storage engine shows its event, since streams read from a cache.
+   */
+  private boolean gapIsFilled(@Nullable TrackingToken reached, Object tailNow) {
+    if (ownStorage == null
+        || !(reached instanceof GapAwareTrackingToken gapped && gapped.hasGaps())
+        || tailNow.equals(tailWhenGapsEmpty)) {
+      return false;
+    }
+    try (var unread = ownStorage.readEvents(reached, false)) {
+      if (unread.findFirst().isPresent()) {
+        return true;
+      }
+    }
+    tailWhenGapsEmpty = tailNow;
+    return false;
   }
 
   /** Reading Docket's head shows its stream what other nodes have committed. */
