@@ -102,6 +102,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -191,7 +192,7 @@ class DocketClientTest {
 
   private String finished(BulkJob job) {
     while (Json.text(CLIENT.call(new GetBulkJob(actor, job.jobId()))).contains("\"running\"")) {
-      Thread.yield();
+      LockSupport.parkNanos(10_000_000);
     }
     return job.jobId();
   }

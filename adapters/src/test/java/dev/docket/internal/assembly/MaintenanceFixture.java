@@ -25,11 +25,11 @@ import dev.docket.query.RunQuery;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import dev.docket.testing.Polling;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 
 /** A running Docket whose log has something in every table. */
@@ -150,12 +150,9 @@ final class MaintenanceFixture implements AutoCloseable {
   }
 
   Job await(Job started) {
-    Job job = started;
-    for (int poll = 0; job.state() == Job.State.RUNNING && poll < 6_000; poll++) {
-      LockSupport.parkNanos(10_000_000);
-      job = docket.call(new GetJob(ADMIN, job.jobId()));
-    }
-    return job;
+    return Polling.await(
+        () -> docket.call(new GetJob(ADMIN, started.jobId())),
+        job -> job.state() != Job.State.RUNNING);
   }
 
   void assertSendsNothing() {

@@ -31,9 +31,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
 /**
  * A program with one action for each way of declaring an effect, and a Docket whose clock and
@@ -227,14 +224,6 @@ final class DeliveryFixture implements AutoCloseable {
   void pass(Duration time) {
     clock.set(clock.instant().plus(time));
     docket.deliverDue();
-  }
-
-  static void await(BooleanSupplier condition) {
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
-    while (!condition.getAsBoolean()) {
-      assertThat(System.nanoTime() - deadline).as("time past the deadline").isNegative();
-      LockSupport.parkNanos(10_000_000);
-    }
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.docket.internal.delivery;
 
-import static dev.docket.internal.delivery.DeliveryFixture.await;
 import static dev.docket.internal.delivery.DeliveryFixture.job;
+import static dev.docket.testing.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.action.ActionRecord;

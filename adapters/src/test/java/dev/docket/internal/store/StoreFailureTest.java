@@ -2,6 +2,7 @@ package dev.docket.internal.store;
 
 import static dev.docket.internal.store.NotesNode.ADMIN;
 import static dev.docket.internal.store.NotesNode.CLERK;
+import static dev.docket.testing.Polling.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -33,7 +34,6 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -215,14 +215,6 @@ class StoreFailureTest {
       for (FutureTask<Object> answer : waiting) {
         assertThat(answer.get()).isNotNull();
       }
-    }
-  }
-
-  private static void await(Callable<Boolean> condition) throws Exception {
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(15);
-    while (!condition.call()) {
-      assertThat(System.nanoTime() - deadline).as("time past the deadline").isNegative();
-      Thread.sleep(20);
     }
   }
 }

@@ -95,7 +95,7 @@ public final class DocketFixture {
 
   /** Moves the clock forward, stopping for each effect and each firing of a schedule on the way. */
   public void advanceTo(Instant instant) {
-    new ClockAdvancer(runtime.get()::deliverDue, clock)
+    new ClockAdvancer(runtime.get()::deliverDue, clock, clock::set)
         .advanceTo(instant)
         .ifPresent(
             fault -> {

@@ -10,18 +10,7 @@ final class QueryReader {
 
   static QueryRequest read(JsonNode json) {
     QueryJsonNode query = QueryJsonNode.root(json);
-    query.requireOnlyMembers(
-        "entity",
-        "projection",
-        "select",
-        "search",
-        "filter",
-        "sort",
-        "page",
-        "group",
-        "include",
-        "asOf",
-        "context");
+    query.requireOnlyMembers(QueryRequest.MEMBERS.toArray(String[]::new));
     return new QueryRequest(
         query.get("entity").text(),
         query.get("projection").text(),

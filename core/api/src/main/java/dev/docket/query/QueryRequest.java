@@ -31,6 +31,21 @@ public record QueryRequest(
     @Nullable AsOf asOf,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnyValue context) {
 
+  /** The members of a query's JSON. */
+  public static final List<String> MEMBERS =
+      List.of(
+          "entity",
+          "projection",
+          "select",
+          "search",
+          "filter",
+          "sort",
+          "page",
+          "group",
+          "include",
+          "asOf",
+          "context");
+
   public QueryRequest {
     select = List.copyOf(select);
     sort = List.copyOf(sort);

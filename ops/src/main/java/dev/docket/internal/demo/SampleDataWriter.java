@@ -4,6 +4,7 @@ import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.error.Problem;
+import dev.docket.fixtures.scenario.ClockAdvancer;
 import dev.docket.identity.Actor;
 import dev.docket.inbound.InboundMessage;
 import dev.docket.inbound.ReceiveMessage;
@@ -17,7 +18,6 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Enters sample data by ordinary actions, and fails if one does not end as expected. */
@@ -51,12 +51,12 @@ record SampleDataWriter(DocketRuntime docket, LaggingClock clock) {
 
   /** Runs each effect and schedule at its own time on the way. */
   void waitUntilDaysAgo(int days) {
-    Instant until = Instant.now().minus(Duration.ofDays(days));
-    Optional<Instant> next;
-    do {
-      next = docket.deliverDue().filter(until::isAfter);
-      clock.advanceTo(next.orElse(until));
-    } while (next.isPresent());
+    new ClockAdvancer(docket::deliverDue, clock, clock::advanceTo)
+        .advanceTo(Instant.now().minus(Duration.ofDays(days)))
+        .ifPresent(
+            fault -> {
+              throw new IllegalStateException(fault);
+            });
   }
 
   private void send(Actor actor, ActionCommand command, @Nullable String expectedCode) {

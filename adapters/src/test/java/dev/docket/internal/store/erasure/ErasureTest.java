@@ -8,6 +8,7 @@ import static dev.docket.internal.store.erasure.Shop.customer;
 import static dev.docket.internal.store.erasure.Shop.identify;
 import static dev.docket.internal.store.erasure.Shop.invoice;
 import static dev.docket.internal.store.erasure.Shop.program;
+import static dev.docket.testing.Polling.await;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -134,10 +135,11 @@ class ErasureTest {
         shop.column("s.invoice", "label", shop.position());
       }
       assertThat(erase.join().error()).isNull();
-      while (rebuild.state() == Job.State.RUNNING) {
-        rebuild = shop.docket.call(new GetJob(ADMIN, rebuild.jobId()));
-      }
-      assertThat(rebuild.error()).isNull();
+      Job rebuilt =
+          await(
+              () -> shop.docket.call(new GetJob(ADMIN, rebuild.jobId())),
+              job -> job.state() != Job.State.RUNNING);
+      assertThat(rebuilt.error()).isNull();
       assertThat(shop.tablesWith(SUBJECT)).isEmpty();
       shop.assertVerifies();
     }
