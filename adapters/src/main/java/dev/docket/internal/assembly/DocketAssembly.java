@@ -1,33 +1,26 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.api.Request;
-import dev.docket.error.ErrorCode;
+import dev.docket.deployment.ApplyDeployment;
+import dev.docket.deployment.GetDeployment;
+import dev.docket.deployment.GetDeploymentProgress;
+import dev.docket.deployment.ListDeployments;
+import dev.docket.deployment.PlanDeployment;
 import dev.docket.error.Problem;
-import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
-import dev.docket.identity.IdentityProvider;
-import dev.docket.internal.delivery.EffectAdapterRegistry;
-import dev.docket.internal.delivery.bulk.JobDispatcher;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
-import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
-import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
-import dev.docket.internal.projection.query.QueryWatcherRegistry;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.Health;
-import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.store.file.FileService;
-import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.Tracing;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
-import dev.docket.query.RunQuery;
-import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
@@ -42,112 +35,67 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Builds the engine and installs every feature on it. Beyond the public {@link DocketRuntime}, it
- * gives Docket's own transports and tools the parts that they need.
+ * A node: its logs, and the routing of each request to one of them. Beyond the public {@link
+ * DocketRuntime}, it gives Docket's own transports and tools the parts that they need.
  */
 public final class DocketAssembly implements DocketRuntime {
 
-  private static final long ERASURE_GRACE_SECONDS = 10;
+  private final DocketSettings settings;
 
-  private final Router router = new Router();
-  private final Engine engine;
-  private final ActionFeature actions;
-  private final EffectAdapterRegistry adapterRegistry;
-  private final DeploymentFeature deployments;
-  private final FileFeature files;
-  private final EffectFeature effects;
-  private final InboundFeature inbound;
-  private final JobDispatcher jobs;
-  private final List<Capabilities> identity;
-  private final QueryService queries;
-  private final AuditFeature audit;
-  private final Eraser eraser;
-  private final Replayer replayer;
+  /** Handles the requests that belong to no tenant. */
+  private final Router spanning = new Router();
+
+  private final Logs logs;
+  private final TenantDirectory directory;
+  private final TenantRouter router;
   private final CapacityMeters meters;
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
-  private final MaintenanceFeature maintenance;
-
   private final CloseStack closeStack = new CloseStack();
 
   private DocketAssembly(DocketSettings settings) {
+    this.settings = settings;
     rateLimits =
         settings.adapters(RateLimits.class).stream()
             .reduce(RateLimits.DEFAULT, (earlier, later) -> later);
-    identity =
-        settings.adapters(IdentityProvider.class).stream()
-            .map(IdentityProvider::capabilities)
-            .toList();
-    engine = new Engine(settings, InstalledReadModels.SYNCHRONOUS);
-    closeStack.add(engine::close);
+    MeterRegistry registry =
+        settings.adapter(MeterRegistry.class).orElseGet(CompositeMeterRegistry::new);
+    Tracing tracing =
+        settings.adapter(ObservationRegistry.class).map(Tracing::new).orElse(Tracing.OFF);
+    meters = new CapacityMeters(registry);
+    logs = new Logs(settings);
+    closeStack.add(logs::close);
+    directory = new TenantDirectory(logs);
+    router = new TenantRouter(logs, directory, spanning);
+    gateway =
+        new RequestGateway(
+            router,
+            new RequestMeters(registry, () -> logs.any().engine().lastProgram()),
+            rateLimits,
+            tracing);
     try {
-      audit = new AuditFeature(engine);
-      queries =
-          new QueryService(
-              engine.store(),
-              audit.asyncModels(),
-              settings.clock(),
-              QueryService.DEFAULT_CACHE_BYTES);
-      router.on(RunQuery.class, queries::run);
-      MeterRegistry registry =
-          settings.adapter(MeterRegistry.class).orElseGet(CompositeMeterRegistry::new);
-      NodeMeters.register(registry, engine, queries, settings.clock());
-      meters = new CapacityMeters(registry);
-      Tracing tracing =
-          settings.adapter(ObservationRegistry.class).map(Tracing::new).orElse(Tracing.OFF);
-      gateway =
-          new RequestGateway(
-              router, meters, new RequestMeters(registry, engine), rateLimits, tracing);
-      var watchers =
-          new QueryWatcherRegistry(
-              queries,
-              engine.store().tail(),
-              settings.clock(),
-              meters.limiter(
-                  "live-queries",
-                  QueryWatcherRegistry.MAX_WATCHERS,
-                  "Too many live queries are open on this node."));
-      closeStack.add(watchers::close);
-      router.on(WatchQuery.class, watchers::open);
-      closeStack.add(AdmissionFeature.install(settings, engine, router)::close);
-      adapterRegistry = EffectFeature.adapterRegistry(settings, router);
-      actions =
-          new ActionFeature(settings, engine, router, adapterRegistry, audit.erasurePreview());
-      closeStack.addToRunLast(actions::close);
-      inbound = InboundFeature.install(settings, engine, router);
-      deployments =
-          new DeploymentFeature(
-              settings,
-              engine,
-              router,
-              new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
-      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit);
-      closeStack.add(files::close);
-      effects =
-          new EffectFeature(
-              settings, engine, router, adapterRegistry, actions, files.service(), tracing);
-      closeStack.add(effects::close);
-      jobs = BulkFeature.install(settings, engine, router, actions);
-      closeStack.add(jobs::close);
-      eraser = audit.eraser(files.collector(), effects.service());
-      closeStack.add(eraser::close);
-      actions.eraseWith(eraser);
-      eraser.start(engine::lastProgram);
-      replayer = audit.serve(router, settings, installed());
-      maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
-      closeStack.add(maintenance::close);
-      new DiscoveryFeature(engine.store(), settings.clock(), capabilities())
-          .serve(router, actions.dryRuns());
+      logs.start((name, own) -> new LogAssembly(name, own, registry, tracing, router.trusted()));
+      serveDeployments();
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
+  }
+
+  private void serveDeployments() {
+    spanning.onAsync(PlanDeployment.class, query -> logs.main().submit(query));
+    spanning.onAsync(GetDeployment.class, query -> logs.main().submit(query));
+    spanning.onAsync(GetDeploymentProgress.class, query -> logs.main().submit(query));
+    spanning.onAsync(ListDeployments.class, query -> logs.main().submit(query));
+    spanning.on(
+        ApplyDeployment.class,
+        command -> logs.all().stream().map(log -> log.call(command)).toList().get(0));
   }
 
   public static DocketAssembly start(DocketSettings settings) {
@@ -164,126 +112,87 @@ public final class DocketAssembly implements DocketRuntime {
     return gateway.submit(request);
   }
 
+  public Logs logs() {
+    return logs;
+  }
+
+  public TenantDirectory directory() {
+    return directory;
+  }
+
   /** Every public command and query. */
   public Set<Class<?>> requestTypes() {
-    return router.requestTypes();
+    return Stream.concat(spanning.requestTypes().stream(), logs.any().requestTypes().stream())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   @Override
   public void deployFile(ProgramSource source) {
-    deployments.deployFile(source);
+    logs.all().forEach(log -> log.deployFile(source));
   }
 
   @Override
   public void startDelivery() {
-    // An erasure that was cut short may have effects to end, so it gets a moment first.
-    var unused =
-        eraser
-            .finishAll()
-            .handle((done, failure) -> true)
-            .completeOnTimeout(false, ERASURE_GRACE_SECONDS, TimeUnit.SECONDS)
-            .join();
-    inbound.warnOfObstacles();
-    effects.start();
-    jobs.start();
+    logs.open().forEach(LogAssembly::startDelivery);
   }
 
   @Override
   public void stopDelivery() {
-    jobs.stop();
-    effects.stop();
+    logs.open().forEach(LogAssembly::stopDelivery);
   }
 
   @Override
   public Optional<Instant> deliverDue() {
-    while (true) {
-      Optional<Instant> nextEffect = deliverEffects();
-      JobDispatcher.Round round = jobs.runDue();
-      if (!round.worked()) {
-        return Stream.concat(nextEffect.stream(), round.next().stream())
-            .min(Comparator.naturalOrder());
-      }
-    }
-  }
-
-  private Optional<Instant> deliverEffects() {
-    Faults.await(eraser.finishAll());
-    Optional<Instant> next = effects.deliverDue();
-    Faults.await(eraser.finishAll()); // A timer may have sent an erase.
-    files.sweep();
-    return next;
-  }
-
-  /** For transports that push {@code realtime@1} to clients. */
-  public RealtimeBroadcaster broadcaster() {
-    return effects.broadcaster();
+    return logs.open().stream()
+        .flatMap(log -> log.deliverDue().stream())
+        .min(Comparator.naturalOrder());
   }
 
   /** What programs are linked against. */
   public Installed installed() {
-    Installed installed = actions.installed();
-    for (String verifier : inbound.verifiers().names()) {
-      installed = installed.withVerifier(verifier);
-    }
-    return installed;
+    return logs.any().installed();
   }
 
   @Override
   public List<Capabilities> capabilities() {
-    return Stream.of(
-            List.of(engine.vendor().capabilities()),
-            actions.capabilities(),
-            adapterRegistry.capabilities(),
-            identity)
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  public FileService files() {
-    return files.service();
-  }
-
-  public QueryService queries() {
-    return queries;
-  }
-
-  /** The record index and the history tables, which are updated after the writer commits. */
-  public AsyncReadModelRunner asyncModels() {
-    return audit.asyncModels();
-  }
-
-  public Replayer replayer() {
-    return replayer;
+    return logs.any().capabilities(settings);
   }
 
   @Override
   public void export(Actor actor, OutputStream out) {
-    maintenance.export(actor, out);
+    logs.main().export(actor, out);
   }
 
-  /**
-   * Finishes the store's own erasures, then repeats a list. One that fails does not stop the rest.
-   */
   public void repeatErasures(
       ListErasures.Answer list,
       Consumer<ErasureList.Result> done,
       BiConsumer<ListErasures.Erasure, Problem> failed) {
-    ErasureList.requireMarks(list, engine.store().read(ReadSnapshot::program));
-    if (!Faults.await(eraser.finishAll())) {
-      throw ErrorCode.STORE_UNAVAILABLE.refusal(
-          "An erasure that the store had begun cannot be finished. The log has the cause.");
-    }
-    for (ListErasures.Erasure erasure : list.erasures()) {
-      try {
-        done.accept(ErasureList.repeat(erasure, engine.store(), router.trusted()));
-      } catch (RefusedException refused) {
-        failed.accept(erasure, refused.problem());
-      }
-    }
+    logs.main().repeatErasures(list, done, failed);
   }
 
+  public RealtimeBroadcaster broadcaster() {
+    return logs.main().broadcaster();
+  }
+
+  public FileService files() {
+    return logs.main().files();
+  }
+
+  public QueryService queries() {
+    return logs.main().queries();
+  }
+
+  public AsyncReadModelRunner asyncModels() {
+    return logs.main().asyncModels();
+  }
+
+  public Replayer replayer() {
+    return logs.main().replayer();
+  }
+
+  /** The engine of the log {@code main}. */
   public Engine engine() {
-    return engine;
+    return logs.main().engine();
   }
 
   public RateLimits rateLimits() {
@@ -295,7 +204,7 @@ public final class DocketAssembly implements DocketRuntime {
   }
 
   public Health health() {
-    return engine.health();
+    return logs.main().health();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.docket.internal.assembly;
 
+import dev.docket.api.Docket;
 import dev.docket.delivery.Targets;
 import dev.docket.inbound.ReceiveMessage;
 import dev.docket.internal.blueprint.model.InboundRoute;
@@ -17,13 +18,13 @@ import org.slf4j.LoggerFactory;
 record InboundFeature(WebhookVerifierRegistry verifiers, ReadStore store) {
   private static final Logger LOG = LoggerFactory.getLogger(InboundFeature.class);
 
-  static InboundFeature install(DocketSettings settings, Engine engine, Router router) {
+  static InboundFeature install(
+      DocketSettings settings, Engine engine, Router router, Docket trusted) {
     var verifiers =
         new WebhookVerifierRegistry(
             settings.adapters(WebhookVerifier.class),
             Targets.merge(settings.adapters(Targets.class)));
-    var receiver =
-        new MessageReceiver(engine.store(), verifiers, router.trusted(), settings.clock());
+    var receiver = new MessageReceiver(engine.store(), verifiers, trusted, settings.clock());
     router.onAsync(ReceiveMessage.class, receiver::receive);
     return new InboundFeature(verifiers, engine.store());
   }

@@ -5,57 +5,33 @@ import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
-import dev.docket.api.Query;
 import dev.docket.api.Request;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.JsonWeight;
-import dev.docket.internal.projection.engine.QueryPermit;
 import dev.docket.internal.support.Correlation;
-import dev.docket.internal.support.TenantLimiter;
-import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.RateLimiter;
 import dev.docket.internal.transport.Tracing;
 import dev.docket.runtime.RateLimits;
 import io.micrometer.common.KeyValues;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The entry point of every request, whatever its transport. It applies the caller's rate limit and
- * the limit on concurrent queries, sets the correlation id for logging, and records the meters and
- * the span.
+ * The entry point of every request, whatever its transport. It applies the caller's rate limit,
+ * sets the correlation id for logging, and records the meters and the span.
  */
 final class RequestGateway implements Docket {
-  /** A page of long texts takes about a quarter of this while it is read. */
-  private static final long HEAP_BYTES_PER_QUERY = 64 << 20;
-
-  /** Fewer than the readers' pool holds, since effects and watches read too. */
-  private static final long MAX_CONCURRENT_QUERIES =
-      Math.max(2, Math.min(10, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_QUERY));
-
-  private static final Duration READER_WAIT = Duration.ofSeconds(5);
-
   private final Docket router;
   private final RequestMeters requests;
-  private final TenantLimiter readers;
   private final RateLimiter rateLimiter;
   private final Tracing tracing;
 
-  RequestGateway(
-      Docket router,
-      CapacityMeters meters,
-      RequestMeters requests,
-      RateLimits limits,
-      Tracing tracing) {
+  RequestGateway(Docket router, RequestMeters requests, RateLimits limits, Tracing tracing) {
     this.tracing = tracing;
     rateLimiter = new RateLimiter(limits);
     this.router = router;
     this.requests = requests;
-    readers =
-        meters.limiter(
-            "readers", MAX_CONCURRENT_QUERIES, "Too many queries are running. Try again.");
   }
 
   @Override
@@ -95,7 +71,6 @@ final class RequestGateway implements Docket {
             });
   }
 
-  /** A query runs on the calling thread, so its reader slot is released when the router returns. */
   private <R> CompletableFuture<R> admitAndRoute(Request<R> request) {
     Actor actor = request.actor();
     if (actor == null) {
@@ -103,10 +78,7 @@ final class RequestGateway implements Docket {
     }
     try {
       rateLimiter.admit(actor, request instanceof ExecuteActions execute ? bytes(execute) : 0);
-      return request instanceof Query
-          ? QueryPermit.hold(
-              () -> readers.acquire(actor.tenant(), 1, READER_WAIT), () -> router.submit(request))
-          : router.submit(request);
+      return router.submit(request);
     } catch (RefusedException overloaded) {
       return CompletableFuture.failedFuture(overloaded);
     }

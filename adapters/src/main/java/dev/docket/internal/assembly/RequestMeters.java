@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +36,16 @@ final class RequestMeters {
           .toArray(Duration[]::new);
 
   private final MeterRegistry registry;
-  private final Engine engine;
+  private final Supplier<Program> lastProgram;
   private final Map<Key, Timer> timers = new ConcurrentHashMap<>();
   private final Map<Key, Counter> counters = new ConcurrentHashMap<>();
   private volatile @Nullable String revision;
 
   private record Key(String name, String outcome) {}
 
-  RequestMeters(MeterRegistry registry, Engine engine) {
+  RequestMeters(MeterRegistry registry, Supplier<Program> lastProgram) {
     this.registry = registry;
-    this.engine = engine;
+    this.lastProgram = lastProgram;
   }
 
   void record(
@@ -73,7 +74,7 @@ final class RequestMeters {
   }
 
   String action(ExecuteActions execute) {
-    Program program = engine.lastProgram();
+    Program program = lastProgram.get();
     if (!program.blueprint().revision().equals(revision)) {
       removeRetiredActions(program);
     }

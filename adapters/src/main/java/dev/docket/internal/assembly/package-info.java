@@ -1,7 +1,7 @@
 /**
  * Puts a Docket together, with no framework. {@code Engine} builds the log and the writer, each
- * {@code Feature} class registers one area's requests with the router, and {@code DocketAssembly}
- * holds them all.
+ * {@code Feature} class registers one area's requests with the router, and {@code LogAssembly}
+ * holds them all. {@code DocketAssembly} routes requests among a node's logs.
  */
 @NullMarked
 package dev.docket.internal.assembly;

@@ -19,12 +19,11 @@ import dev.docket.internal.store.JdbcStore;
 import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
-import dev.docket.internal.transport.Tracing;
+import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.jdbc.Location;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.runtime.RateLimits;
 import dev.docket.source.ProgramSource;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -248,21 +247,14 @@ class OperationsTest {
           }
           return null;
         });
-    var registry = new SimpleMeterRegistry();
-    var gateway =
-        new RequestGateway(
-            router,
-            docket.meters(),
-            new RequestMeters(registry, docket.engine()),
-            RateLimits.DEFAULT,
-            Tracing.OFF);
+    var slots = new ReaderSlots(new CapacityMeters(new SimpleMeterRegistry()));
     QueryRequest list = QueryRequest.of("desk.pad", "list");
     for (int i = 0; i < 30; i++) {
-      new Thread(() -> gateway.submit(new RunQuery(actor, list))).start();
+      new Thread(() -> slots.submit(new RunQuery(actor, list), router)).start();
     }
     try {
       entered.await();
-      assertThat(gateway.submit(new RunQuery(Actor.of("quinn", "quiet", "writer"), list)))
+      assertThat(slots.submit(new RunQuery(Actor.of("quinn", "quiet", "writer"), list), router))
           .isCompleted();
     } finally {
       release.complete(null);

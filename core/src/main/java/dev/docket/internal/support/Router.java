@@ -31,6 +31,10 @@ public final class Router implements Docket {
     }
   }
 
+  public boolean handles(Request<?> request) {
+    return handlers.containsKey(request.getClass());
+  }
+
   /** Every public command and query. */
   public Set<Class<?>> requestTypes() {
     return Set.copyOf(handlers.keySet());

@@ -1,0 +1,283 @@
+package dev.docket.internal.assembly;
+
+import dev.docket.api.Docket;
+import dev.docket.api.Request;
+import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.identity.Actor;
+import dev.docket.identity.IdentityProvider;
+import dev.docket.internal.delivery.EffectAdapterRegistry;
+import dev.docket.internal.delivery.bulk.JobDispatcher;
+import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.query.QueryService;
+import dev.docket.internal.projection.query.QueryWatcherRegistry;
+import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.store.Health;
+import dev.docket.internal.store.erasure.Eraser;
+import dev.docket.internal.store.erasure.ErasureList;
+import dev.docket.internal.store.file.FileService;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Router;
+import dev.docket.internal.transport.CapacityMeters;
+import dev.docket.internal.transport.Tracing;
+import dev.docket.link.Installed;
+import dev.docket.maintenance.ListErasures;
+import dev.docket.port.Capabilities;
+import dev.docket.query.RunQuery;
+import dev.docket.query.WatchQuery;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.io.OutputStream;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One log of a node: its engine, with every feature installed on it. */
+public final class LogAssembly implements Docket, AutoCloseable {
+
+  private static final long ERASURE_GRACE_SECONDS = 10;
+
+  private final String name;
+  private final Router router = new Router();
+  private final Engine engine;
+  private final ActionFeature actions;
+  private final EffectAdapterRegistry adapterRegistry;
+  private final DeploymentFeature deployments;
+  private final FileFeature files;
+  private final EffectFeature effects;
+  private final InboundFeature inbound;
+  private final JobDispatcher jobs;
+  private final QueryService queries;
+  private final AuditFeature audit;
+  private final Eraser eraser;
+  private final Replayer replayer;
+  private final ReaderSlots readers;
+  private final MaintenanceFeature maintenance;
+
+  private final CloseStack closeStack = new CloseStack();
+
+  /**
+   * @param settings with this log's location
+   * @param registry takes this log's meters
+   * @param trusted takes the system's requests for any tenant, whichever log holds it
+   */
+  LogAssembly(
+      String name,
+      DocketSettings settings,
+      MeterRegistry registry,
+      Tracing tracing,
+      Docket trusted) {
+    this.name = name;
+    engine = new Engine(settings, InstalledReadModels.SYNCHRONOUS);
+    closeStack.add(engine::close);
+    try {
+      audit = new AuditFeature(engine);
+      queries =
+          new QueryService(
+              engine.store(),
+              audit.asyncModels(),
+              settings.clock(),
+              QueryService.DEFAULT_CACHE_BYTES);
+      router.on(RunQuery.class, queries::run);
+      NodeMeters.register(registry, engine, queries, settings.clock());
+      var meters = new CapacityMeters(registry);
+      readers = new ReaderSlots(meters);
+      var watchers =
+          new QueryWatcherRegistry(
+              queries,
+              engine.store().tail(),
+              settings.clock(),
+              meters.limiter(
+                  "live-queries",
+                  QueryWatcherRegistry.MAX_WATCHERS,
+                  "Too many live queries are open on this node."));
+      closeStack.add(watchers::close);
+      router.on(WatchQuery.class, watchers::open);
+      closeStack.add(AdmissionFeature.install(settings, engine, router)::close);
+      adapterRegistry = EffectFeature.adapterRegistry(settings, router);
+      actions =
+          new ActionFeature(settings, engine, router, adapterRegistry, audit.erasurePreview());
+      closeStack.addToRunLast(actions::close);
+      inbound = InboundFeature.install(settings, engine, router, trusted);
+      deployments =
+          new DeploymentFeature(
+              settings,
+              engine,
+              router,
+              new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
+      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit);
+      closeStack.add(files::close);
+      effects =
+          new EffectFeature(
+              settings, engine, router, adapterRegistry, actions, files.service(), tracing);
+      closeStack.add(effects::close);
+      jobs = BulkFeature.install(settings, engine, router, actions);
+      closeStack.add(jobs::close);
+      eraser = audit.eraser(files.collector(), effects.service());
+      closeStack.add(eraser::close);
+      actions.eraseWith(eraser);
+      eraser.start(engine::lastProgram);
+      replayer = audit.serve(router, settings, installed());
+      maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
+      closeStack.add(maintenance::close);
+      new DiscoveryFeature(engine.store(), settings.clock(), capabilities(settings))
+          .serve(router, actions.dryRuns());
+    } catch (RuntimeException | Error failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Handles a request on this log, with no rate limit and no routing. */
+  @Override
+  public <R> CompletableFuture<R> submit(Request<R> request) {
+    return readers.submit(request, router);
+  }
+
+  /** As {@link #submit}, for Docket's own work, which may act as the system. */
+  Docket trusted() {
+    return router.trusted();
+  }
+
+  Set<Class<?>> requestTypes() {
+    return router.requestTypes();
+  }
+
+  void deployFile(ProgramSource source) {
+    deployments.deployFile(source);
+  }
+
+  void startDelivery() {
+    // An erasure that was cut short may have effects to end, so it gets a moment first.
+    var unused =
+        eraser
+            .finishAll()
+            .handle((done, failure) -> true)
+            .completeOnTimeout(false, ERASURE_GRACE_SECONDS, TimeUnit.SECONDS)
+            .join();
+    inbound.warnOfObstacles();
+    effects.start();
+    jobs.start();
+  }
+
+  void stopDelivery() {
+    jobs.stop();
+    effects.stop();
+  }
+
+  Optional<Instant> deliverDue() {
+    while (true) {
+      Optional<Instant> nextEffect = deliverEffects();
+      JobDispatcher.Round round = jobs.runDue();
+      if (!round.worked()) {
+        return Stream.concat(nextEffect.stream(), round.next().stream())
+            .min(Comparator.naturalOrder());
+      }
+    }
+  }
+
+  private Optional<Instant> deliverEffects() {
+    Faults.await(eraser.finishAll());
+    Optional<Instant> next = effects.deliverDue();
+    Faults.await(eraser.finishAll()); // A timer may have sent an erase.
+    files.sweep();
+    return next;
+  }
+
+  /** For transports that push {@code realtime@1} to clients. */
+  public RealtimeBroadcaster broadcaster() {
+    return effects.broadcaster();
+  }
+
+  /** What programs are linked against. */
+  public Installed installed() {
+    Installed installed = actions.installed();
+    for (String verifier : inbound.verifiers().names()) {
+      installed = installed.withVerifier(verifier);
+    }
+    return installed;
+  }
+
+  List<Capabilities> capabilities(DocketSettings settings) {
+    return Stream.of(
+            List.of(engine.vendor().capabilities()),
+            actions.capabilities(),
+            adapterRegistry.capabilities(),
+            settings.adapters(IdentityProvider.class).stream()
+                .map(IdentityProvider::capabilities)
+                .toList())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  public FileService files() {
+    return files.service();
+  }
+
+  public QueryService queries() {
+    return queries;
+  }
+
+  /** The record index and the history tables, which are updated after the writer commits. */
+  public AsyncReadModelRunner asyncModels() {
+    return audit.asyncModels();
+  }
+
+  public Replayer replayer() {
+    return replayer;
+  }
+
+  public void export(Actor actor, OutputStream out) {
+    maintenance.export(actor, out);
+  }
+
+  /**
+   * Finishes the store's own erasures, then repeats a list. One that fails does not stop the rest.
+   */
+  public void repeatErasures(
+      ListErasures.Answer list,
+      Consumer<ErasureList.Result> done,
+      BiConsumer<ListErasures.Erasure, Problem> failed) {
+    ErasureList.requireMarks(list, engine.store().read(ReadSnapshot::program));
+    if (!Faults.await(eraser.finishAll())) {
+      throw ErrorCode.STORE_UNAVAILABLE.refusal(
+          "An erasure that the store had begun cannot be finished. The log has the cause.");
+    }
+    for (ListErasures.Erasure erasure : list.erasures()) {
+      try {
+        done.accept(ErasureList.repeat(erasure, engine.store(), router.trusted()));
+      } catch (RefusedException refused) {
+        failed.accept(erasure, refused.problem());
+      }
+    }
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public Health health() {
+    return engine.health();
+  }
+
+  @Override
+  public void close() {
+    closeStack.close();
+  }
+}
