@@ -42,6 +42,7 @@ class PackageLayoutTest {
           "transport",
           "projection",
           "store",
+          "node",
           "delivery",
           "token",
           "web",

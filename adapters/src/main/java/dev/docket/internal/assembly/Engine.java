@@ -7,6 +7,7 @@ import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.Sequencer;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.node.WriterLease;
 import dev.docket.internal.projection.engine.Format1Upgrade;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -26,8 +27,11 @@ import dev.docket.internal.support.Faults;
 import dev.docket.runtime.DocketSettings;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import org.axonframework.eventhandling.TrackedEventMessage;
 import org.axonframework.messaging.StreamableMessageSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Assembles the log, the writer and the read models, which every feature is built on. Axon is wired
@@ -49,6 +53,7 @@ public final class Engine implements AutoCloseable {
   private final WriterGateway writer;
   private final Rebuilder rebuilder;
   private final StoreHealthMonitor healthMonitor;
+  private final @Nullable WriterLease lease;
   private final CloseStack closeStack = new CloseStack();
 
   private record DropSnapshots() implements WriterCommand<Boolean> {
@@ -81,6 +86,14 @@ public final class Engine implements AutoCloseable {
             batch.dropSnapshots();
             return true;
           });
+      lease =
+          vendor().isShared()
+              ? new WriterLease(database, logIndex(settings), () -> health().writer())
+              : null;
+      if (lease != null) {
+        closeStack.add(lease::close);
+        lease.start();
+      }
       sequencer.start();
       closeStack.add(sequencer::close);
       ProgressListener progress =
@@ -96,6 +109,18 @@ public final class Engine implements AutoCloseable {
       close();
       throw failure;
     }
+  }
+
+  /** The log {@code main} is the one whose location is none of the further logs'. */
+  private static OptionalInt logIndex(DocketSettings settings) {
+    return settings.logs().isEmpty()
+        ? OptionalInt.empty()
+        : OptionalInt.of(List.copyOf(settings.logs().values()).indexOf(settings.location()) + 1);
+  }
+
+  /** Empty where the store cannot be shared, so that this node is its only writer. */
+  public Optional<WriterLease> lease() {
+    return Optional.ofNullable(lease);
   }
 
   public DatabaseVendor vendor() {

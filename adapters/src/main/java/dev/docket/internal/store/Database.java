@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
@@ -47,7 +48,7 @@ public final class Database implements AutoCloseable {
   private final DataSource source;
   private final long cutover;
   private final HikariDataSource readers;
-  private final FrozenNodeWatchdog watchdog = new FrozenNodeWatchdog();
+  private final UUID nodeId = UUID.randomUUID();
 
   /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
   private final HikariDataSource healthConnection;
@@ -95,16 +96,11 @@ public final class Database implements AutoCloseable {
    */
   public static Database open(Location location, UnaryOperator<DataSource> wrapper) {
     DataSource source = DataSources.primaryOf(location);
-    Database database =
-        connect(
-            location,
-            source,
-            wrapper,
-            first -> SchemaMigrations.run(DatabaseVendor.of(location), source, first));
-    if (database.vendor.isShared()) {
-      database.watchdog.watch(database);
-    }
-    return database;
+    return connect(
+        location,
+        source,
+        wrapper,
+        first -> SchemaMigrations.run(DatabaseVendor.of(location), source, first));
   }
 
   /** Connects without migrating or repairing anything, so that damage can be reported. */
@@ -144,6 +140,11 @@ public final class Database implements AutoCloseable {
 
   public DatabaseVendor vendor() {
     return vendor;
+  }
+
+  /** The id of the node that these connections belong to. */
+  public UUID nodeId() {
+    return nodeId;
   }
 
   /** The position after which the log is in blocks. */
@@ -194,6 +195,9 @@ public final class Database implements AutoCloseable {
       for (String setting : setUp) {
         statement.execute(setting);
       }
+      if (vendor == DatabaseVendor.POSTGRESQL) {
+        statement.execute(FrozenSessions.mark(nodeId));
+      }
       connection.setAutoCommit(false);
       return connection;
     } catch (SQLException failure) {
@@ -204,7 +208,6 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    watchdog.close();
     readers.close();
     healthConnection.close();
     shutDown(vendor, source);

@@ -17,8 +17,8 @@ public enum DatabaseVendor {
   POSTGRESQL;
 
   /**
-   * A node that freezes with the head locked loses its connection, and so the lock, after this
-   * long.
+   * A session that is silent while it holds a lock is ended after this long, even if its node has a
+   * heartbeat.
    */
   public static final Duration FROZEN_WRITER_LIMIT = Duration.ofSeconds(10);
 
@@ -75,6 +75,11 @@ public enum DatabaseVendor {
           "select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'");
     }
     return setUp;
+  }
+
+  /** A heartbeat that is lost does no harm, and one that waits for a disk or a replica does. */
+  public List<String> heartbeatSetUp() {
+    return this == H2 ? List.of() : List.of("set synchronous_commit = off", "set jit = off");
   }
 
   /** Makes what has been committed durable. H2 acknowledges commits that a kill would lose. */

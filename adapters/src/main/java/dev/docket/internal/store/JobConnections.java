@@ -68,8 +68,8 @@ final class JobConnections {
 
   /**
    * Tries to take the lock that allows one exclusive job across all nodes. It is held until the
-   * connection closes. The wait happens in the server, so that the watchdog can see which session
-   * blocks it.
+   * connection closes. The wait happens in the server, so that {@link FrozenSessions} can see which
+   * session blocks it.
    */
   private static boolean acquireJobLock(JobConnection jobConnection) {
     try {

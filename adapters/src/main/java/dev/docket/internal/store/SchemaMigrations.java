@@ -103,7 +103,7 @@ final class SchemaMigrations {
 
   /**
    * Takes the migration lock. This connection is idle while Flyway uses others, so it gets an
-   * application name that the watchdog ignores.
+   * application name that {@link FrozenSessions} ignores.
    */
   private static void acquireLock(DSLContext sql) {
     int timeoutMs = Math.toIntExact(LOCK_HOLD_LIMIT.multipliedBy(2).toMillis());

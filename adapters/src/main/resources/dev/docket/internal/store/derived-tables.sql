@@ -33,6 +33,23 @@ create table if not exists docket_trailing_model (
   position    bigint not null
 );
 
+create table if not exists docket_node (
+  id         ${text} primary key,
+  seen       timestamp with time zone not null,
+  format     integer not null,
+  public_key ${text} not null,
+  address    ${text} not null,
+  delivers   boolean not null,
+  adapters   ${text} not null
+);
+
+create table if not exists docket_lease (
+  id   integer primary key check (id = 1),
+  node ${text} not null
+);
+insert into docket_lease (id, node)
+  select 1, '00000000-0000-0000-0000-000000000000' where not exists (select 1 from docket_lease);
+
 create table if not exists docket_job (
   id   ${text} primary key,
   seen timestamp with time zone not null,

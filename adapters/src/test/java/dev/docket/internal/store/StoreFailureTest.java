@@ -89,12 +89,12 @@ class StoreFailureTest {
   }
 
   @Test
-  void aWatchdogThatMayNotLookSaysSo() throws Exception {
+  void aNodeThatMayNotLookForFrozenOnesSaysSo() throws Exception {
     Location location =
         Location.url(TestDatabases.postgresUrl() + "&currentSchema=public,pg_catalog");
     NotesNode.execute(location, "create view pg_stat_activity as select 1 as hidden");
-    try (Database database = Database.open(location)) {
-      await(() -> errors.stream().anyMatch(line -> line.startsWith("The watchdog cannot look")));
+    try (DocketAssembly node = NotesNode.start(location)) {
+      await(() -> errors.stream().anyMatch(line -> line.startsWith("Frozen nodes cannot be")));
     }
   }
 
