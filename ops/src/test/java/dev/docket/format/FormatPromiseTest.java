@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.api.Docket;
+import dev.docket.audit.RecordFilter;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.audit.ReplayReport;
+import dev.docket.audit.SearchRecords;
 import dev.docket.bench.LocalPostgres;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
@@ -21,6 +23,7 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.VerifyLog;
+import dev.docket.proof.Verification;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
@@ -90,7 +93,13 @@ class FormatPromiseTest {
         InputStream again = open("v2", "log.ndjson")) {
       check("v2", RevisionZero.rewrite(sample), location);
       ExportReader.read(
-          again, null, (entry, events) -> payloads.add(LogFormat.CODEC.decode(entry).payload()));
+          again,
+          null,
+          (entry, events) -> {
+            if (!entry.isRemoved()) {
+              payloads.add(LogFormat.CODEC.decode(entry).payload());
+            }
+          });
     }
 
     try (var docket = DocketAssembly.start(DocketSettings.of(location));
@@ -101,10 +110,27 @@ class FormatPromiseTest {
             .isEqualTo(payload);
       }
       for (JsonNode line : lines("v2", "log.ndjson")) {
-        if (line.path("type").asString("").equals("instance.created")) {
+        if (line.path("type").asString("").equals("instance.created")
+            && line.path("payload").isObject()) {
           assertThat(load(docket.engine(), line.path("stream").asString()).version()).isPositive();
         }
       }
+    }
+  }
+
+  /** Verification finds any row that the removal of some kind of event leaves behind. */
+  @Test
+  void aTenantWithEveryEventLeavesNoRowWhenItIsRemoved(@TempDir Path folder) throws IOException {
+    Location location = Location.folder(folder);
+    check("v2", open("v2", "log.ndjson"), location);
+    try (var docket = DocketAssembly.start(DocketSettings.of(location))) {
+      docket.call(new SearchRecords(RecordedQuery.READER, RecordFilter.ANY, null, 1));
+      docket.logs().main().remover().clear(RecordedQuery.READER.tenant(), log -> {});
+
+      Verification verified =
+          docket.call(VerifyLog.by(Actor.of("admin", "operations", Roles.ADMIN)));
+      assertThat(verified.findings()).isEmpty();
+      assertThat(verified.projections()).contains("clusters", "jobs", "records", "history");
     }
   }
 

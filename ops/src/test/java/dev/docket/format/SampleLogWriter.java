@@ -2,7 +2,9 @@ package dev.docket.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.bulk.BulkJob;
 import dev.docket.bulk.BulkRequest;
@@ -20,6 +22,9 @@ import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.RemovalEvent;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.jdbc.Location;
 import dev.docket.port.Capabilities;
 import dev.docket.port.Delivery;
@@ -95,6 +100,7 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     execute("{'commands': [{'action': 'desk.reader.erase', 'id': 'r'}]}");
     runJobs();
     admit();
+    removeTenant();
 
     List<RecordedQuery> questions = new ArrayList<>();
     for (String entity : List.of("desk.book", "desk.shelf")) {
@@ -197,6 +203,16 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
         "apply",
         "{'graph': %s, 'input': {'size': 1.5}, 'idempotencyKey': 'sized'}",
         SampleGraphs.sized());
+  }
+
+  private void removeTenant() {
+    var leaver = Actor.of("leaver", "leaving", "clerk");
+    docket.call(
+        new ExecuteActions(
+            leaver, ActionRequest.of(ActionCommand.of("desk.shelf.create", "s", Map.of()))));
+    TenantRemover remover = docket.logs().main().remover();
+    remover.begin(new RemovalEvent.Started(leaver.tenant(), "admin"), log -> {});
+    remover.finish(ProgressListener.NONE);
   }
 
   private String upload(String name) {

@@ -160,6 +160,11 @@ final class ActionFeature implements AutoCloseable {
     return evidence;
   }
 
+  /** Null where the log's own database holds documents and files. */
+  @Nullable EvidenceStore externalEvidence() {
+    return customStore.orElse(null);
+  }
+
   private CompletableFuture<Plan> dryRun(
       Actor actor,
       ActionRequest sent,

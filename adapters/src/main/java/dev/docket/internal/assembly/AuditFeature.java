@@ -23,10 +23,14 @@ import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureWriter;
 import dev.docket.internal.store.file.ContentCollector;
+import dev.docket.internal.store.removal.RemovalWriter;
+import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.internal.support.Router;
 import dev.docket.link.Installed;
+import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Wires up the audit queries: search, histories, causal chains and replay. */
 final class AuditFeature {
@@ -65,6 +69,15 @@ final class AuditFeature {
         index,
         new ErasureWriter(
             engine.writer(), engine.batch(), engine.live(), engine.programs(), collector, effects));
+  }
+
+  TenantRemover remover(@Nullable EvidenceStore external) {
+    return new TenantRemover(
+        engine.store(),
+        new RemovalWriter(engine.writer(), engine.batch(), engine.live()),
+        engine.live().models(),
+        asyncModels,
+        external);
   }
 
   /** Registers the queries, and returns what answers replays. */

@@ -20,6 +20,7 @@ import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.store.file.FileService;
+import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
@@ -62,6 +63,7 @@ public final class LogAssembly implements Docket, AutoCloseable {
   private final QueryService queries;
   private final AuditFeature audit;
   private final Eraser eraser;
+  private final TenantRemover remover;
   private final Replayer replayer;
   private final ReaderSlots readers;
   private final MaintenanceFeature maintenance;
@@ -129,6 +131,9 @@ public final class LogAssembly implements Docket, AutoCloseable {
       closeStack.add(eraser::close);
       actions.eraseWith(eraser);
       eraser.start(engine::lastProgram);
+      remover = audit.remover(actions.externalEvidence());
+      closeStack.add(remover::close);
+      remover.start();
       replayer = audit.serve(router, settings, installed());
       maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
       closeStack.add(maintenance::close);
@@ -237,6 +242,10 @@ public final class LogAssembly implements Docket, AutoCloseable {
   /** The record index and the history tables, which are updated after the writer commits. */
   public AsyncReadModelRunner asyncModels() {
     return audit.asyncModels();
+  }
+
+  public TenantRemover remover() {
+    return remover;
   }
 
   public Replayer replayer() {

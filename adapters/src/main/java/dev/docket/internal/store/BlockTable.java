@@ -99,8 +99,18 @@ record BlockTable(DSLContext sql) implements LogTable {
         entries(
             blocks.rows(),
             entry ->
-                entry.sequence() >= from && entry.sequence() < to && entry.stream().equals(stream)),
+                entry.sequence() >= from
+                    && entry.sequence() < to
+                    && entry.stream().equals(stream)
+                    && !entry.isRemoved()),
         blocks.full());
+  }
+
+  Optional<LogEntry> last(String stream) {
+    return StreamIndex.lastBlockOf(sql, stream).flatMap(this::holding).stream()
+        .flatMap(block -> BlockCache.entries(block).stream())
+        .filter(entry -> entry.stream().equals(stream))
+        .reduce((earlier, later) -> later);
   }
 
   /** A block of one entry, as each of a deployment's is, need not be read. */
@@ -150,6 +160,9 @@ record BlockTable(DSLContext sql) implements LogTable {
             update.setBytes(2, packed.data());
             update.setLong(3, packed.position());
           });
+      if (redacted.get(next - 1).isRemoved()) {
+        StreamIndex.deleteAllBut(sql, contents.entries(), entries);
+      }
     }
   }
 

@@ -23,6 +23,7 @@ import org.jooq.DSLContext;
  */
 record EventTable(DSLContext sql) implements LogTable {
   private static final int LINK_BYTES = HashChain.origin().length;
+  private static final String NOT_REMOVED = " and octet_length(payload) > 0";
   private static final PagedTable<LogEntry> ROWS =
       new PagedTable<>(
           "docket_event",
@@ -69,14 +70,21 @@ record EventTable(DSLContext sql) implements LogTable {
   @Override
   public Page<LogEntry> stream(String stream, long from, long to) {
     return ROWS.select(
-        sql, "stream = ? and sequence >= ? and sequence < ?", "stream, sequence", stream, from, to);
+        sql,
+        "stream = ? and sequence >= ? and sequence < ?" + NOT_REMOVED,
+        "stream, sequence",
+        stream,
+        from,
+        to);
   }
 
   @Override
   public List<Long> positions(String stream, String type) {
     return JdbcStatements.query(
         sql,
-        "select position from docket_event where stream = ? and type = ? order by stream, sequence",
+        "select position from docket_event where stream = ? and type = ?"
+            + NOT_REMOVED
+            + " order by stream, sequence",
         row -> row.getLong(1),
         stream,
         type);
@@ -107,7 +115,8 @@ record EventTable(DSLContext sql) implements LogTable {
     if (!streams.isEmpty()) {
       PipelinedWrites.write(
           sql,
-          "insert into docket_event select * from docket_event where stream = any(?) and sequence = 0",
+          "insert into docket_event select * from docket_event where stream = any(?) and sequence = 0"
+              + NOT_REMOVED,
           (Object) streams.toArray(String[]::new));
     }
   }

@@ -69,6 +69,25 @@ final class JdbcLogReader implements LogReader {
 
   @Override
   public List<LogEntry> page(long after, long upTo, Set<String> types) {
+    for (List<LogEntry> stored = storedPage(after, upTo, types);
+        !stored.isEmpty();
+        stored = storedPage(stored.get(stored.size() - 1).position(), upTo, types)) {
+      List<LogEntry> kept = stored.stream().filter(entry -> !entry.isRemoved()).toList();
+      if (!kept.isEmpty()) {
+        return kept;
+      }
+    }
+    return List.of();
+  }
+
+  @Override
+  public Optional<LogEntry> last(String stream) {
+    beforeRead.run();
+    return cutover == NOT_UPGRADED ? Optional.empty() : new BlockTable(sql).last(stream);
+  }
+
+  @Override
+  public List<LogEntry> storedPage(long after, long upTo, Set<String> types) {
     // A window of positions, which are gapless, keeps each statement short however rare the types
     // are.
     for (long from = after; from < upTo; ) {

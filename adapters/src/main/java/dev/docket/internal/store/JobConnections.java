@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -23,7 +24,7 @@ final class JobConnections {
   private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
   private static final int MAX_JOBS = 8;
 
-  private final Semaphore exclusiveJob = new Semaphore(1);
+  private final Semaphore exclusiveJob = new Semaphore(1, true);
   private final Semaphore jobPermits = new Semaphore(MAX_JOBS);
   private final Database database;
 
@@ -49,7 +50,7 @@ final class JobConnections {
 
   <T> T runExclusive(Duration timeout, Function<JobConnection, T> job) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    await(exclusiveJob::tryAcquire, deadline);
+    await(() -> awaitTurn(timeout), deadline);
     try {
       return run(
           jobConnection -> {
@@ -84,6 +85,16 @@ final class JobConnections {
       return false;
     } finally {
       jobConnection.sql().connection(Connection::rollback);
+    }
+  }
+
+  /** Waiters are served in order, so a job that takes the lock for each step starves none. */
+  private boolean awaitTurn(Duration timeout) {
+    try {
+      return exclusiveJob.tryAcquire(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 

@@ -4,6 +4,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.log.proof.LogChecker;
 import dev.docket.internal.log.proof.LogDamageException;
@@ -106,6 +107,9 @@ public final class LogVerifier {
     broken.or(() -> checkHead(jobConnection, end)).ifPresent(findings::add);
     if (broken.isPresent()
         || end.row().filter(row -> row.position() > end.position()).isPresent()) {
+      return false;
+    }
+    if (check.isRemovalUnderWay()) { // Its steps change every other table, and append no event.
       return false;
     }
     if (log.has("docket_block")) {
@@ -214,6 +218,9 @@ public final class LogVerifier {
   }
 
   private List<String> checkProjections(JobConnection jobConnection) {
+    if (PendingRemoval.in(jobConnection.log()).isPresent()) {
+      return compared;
+    }
     Program program = new ProgramCache().latest(jobConnection.log());
     List<VerifiableReadModel> verifiable = new ArrayList<>();
     models.forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));

@@ -3,11 +3,15 @@ package dev.docket.internal.store;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.ErasureEventTypes;
+import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.PendingRemoval;
+import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.log.proof.EvidenceCitation;
 import dev.docket.internal.log.proof.ExportWriter;
+import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.port.EvidenceStore;
@@ -23,8 +27,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * Reads the log and its evidence exactly as stored, for export and verification. It assumes neither
@@ -77,7 +83,7 @@ public final class StoredLog {
     if (!stepsAfter(upTo)
         .isEmpty()) { // It may hold copies, and lacks the step that commits to them.
       throw ErrorCode.OVERLOADED.refusal(
-          "An erasure changed the log during the export. Export again.");
+          "An erasure or a tenant's removal changed the log during the export. Export again.");
     }
     if (whole) {
       export.end();
@@ -85,8 +91,8 @@ public final class StoredLog {
   }
 
   /**
-   * The streams of the erasures that have taken a step after a position, and whether each is
-   * complete.
+   * The streams of the erasures that have taken a step after a position, and of removals if one has
+   * started, and whether each is complete.
    */
   Map<String, Boolean> stepsAfter(long position) {
     Map<String, Boolean> erasures = new HashMap<>();
@@ -97,7 +103,8 @@ public final class StoredLog {
             head(),
             ERASING,
             entry -> {
-              if (LogFormat.CODEC.decode(entry).payload() instanceof ErasureEvent.Step) {
+              Object event = LogFormat.CODEC.decode(entry).payload();
+              if (event instanceof ErasureEvent.Step || event instanceof RemovalEvent.Started) {
                 erasures.put(entry.stream(), false);
               } else {
                 erasures.replace(entry.stream(), true);
@@ -108,20 +115,33 @@ public final class StoredLog {
 
   /**
    * Passes each entry to the action. Returns false if it stopped at a gap in the positions that is
-   * wider than a page.
+   * wider than a page. An entry that a pending removal covers is passed as that will leave it.
    */
   boolean forEach(long upTo, Consumer<LogEntry> action) {
+    Predicate<LogEntry> covered = coveredByRemoval();
     for (long position = 0; position < upTo; ) {
       List<LogEntry> page =
-          jobConnection.log().page(position, Math.min(upTo, position + LogReader.PAGE), Set.of());
+          jobConnection
+              .log()
+              .storedPage(position, Math.min(upTo, position + LogReader.PAGE), Set.of());
       jobConnection.commit(); // A slow reader must not hold a transaction open.
       if (page.isEmpty()) {
         return false;
       }
-      page.forEach(action);
+      page.forEach(entry -> action.accept(covered.test(entry) ? entry.removed() : entry));
       position = page.get(page.size() - 1).position();
     }
     return true;
+  }
+
+  private Predicate<LogEntry> coveredByRemoval() {
+    try {
+      return has(StreamIndex.TABLE)
+          ? PendingRemoval.coveredIn(jobConnection.log())
+          : entry -> false;
+    } catch (LogDamageException | JacksonException | EventCodec.UnknownEventException damage) {
+      return entry -> false; // The entry is reported when its turn comes.
+    }
   }
 
   /** False if the document was met a short while ago, and so need not be read again. */

@@ -9,11 +9,14 @@ import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
@@ -51,13 +54,13 @@ final class StreamIndex {
 
   private StreamIndex() {}
 
-  /** The rows for the entries of one block. */
+  /** The rows for the entries of one block. Removed entries have none. */
   static List<Row> rowsOf(List<LogEntry> block) {
     long position = block.get(block.size() - 1).position();
     Set<String> seen = new HashSet<>();
     List<Row> rows = new ArrayList<>();
     for (LogEntry entry : block) {
-      if (seen.add(entry.stream())) {
+      if (!entry.isRemoved() && seen.add(entry.stream())) {
         rows.add(new Row(key(entry.stream()), entry.sequence(), position));
       }
     }
@@ -66,6 +69,35 @@ final class StreamIndex {
 
   static void insert(DSLContext sql, List<Row> rows) {
     INSERT.write(sql, rows);
+  }
+
+  /**
+   * Deletes the rows that a block no longer has, now that its newest entries of a tenant are
+   * removed.
+   */
+  static void deleteAllBut(DSLContext sql, List<LogEntry> before, List<LogEntry> after) {
+    Set<ByteBuffer> kept =
+        rowsOf(after).stream()
+            .map(row -> ByteBuffer.wrap(row.stream()))
+            .collect(Collectors.toSet());
+    JdbcStatements.batch(
+        sql,
+        "delete from docket_stream where stream = ? and sequence = ?",
+        rowsOf(before).stream()
+            .filter(row -> !kept.contains(ByteBuffer.wrap(row.stream())))
+            .toList(),
+        (delete, row) -> {
+          delete.setBytes(1, row.stream());
+          delete.setLong(2, row.sequence());
+        });
+  }
+
+  static Optional<Long> lastBlockOf(DSLContext sql, String stream) {
+    return JdbcStatements.first(
+        sql,
+        "select position from docket_stream where stream = ? order by stream desc, sequence desc limit 1",
+        row -> row.getLong(1),
+        (Object) key(stream));
   }
 
   /** Selects the blocks that may hold a stream's entries with {@code from <= sequence < to}. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.jdbc.Location;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -89,6 +90,8 @@ public final class LogTampering {
         entry.timeMicros(),
         entry.metadata(),
         entry.payload(),
-        entry.link());
+        entry.isRedacted()
+            ? ByteBuffer.allocate(64).put(entry.link()).put(entry.originalDigest()).array()
+            : entry.link());
   }
 }

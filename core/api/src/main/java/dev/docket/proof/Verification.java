@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param link the link at that position, in hexadecimal
  * @param documents how many citations of evidence were checked
  * @param snapshots how many aggregates' snapshots were checked
- * @param redactions how many times erasures after the checkpoint have redacted an event that it
- *     covers; null without a checkpoint
+ * @param redactions how many times erasures and removals after the checkpoint have redacted an
+ *     event that it covers; null without a checkpoint
  * @param projections those that were compared with the log
  */
 public record Verification(

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * One entry of the log, exactly as it is stored and hashed.
  *
  * @param originalDigest the SHA-256 of the payload that was appended, if an erasure has since
- *     replaced that payload with a redacted copy
+ *     replaced that payload with a redacted copy, or a removal with nothing
  */
 @SuppressWarnings(
     "ArrayRecordComponent") // The bytes are the point; entries are never compared whole.
@@ -60,6 +60,15 @@ public record LogEntry(
   /** This entry with a redacted copy in place of its payload. Its link still holds. */
   public LogEntry redactedTo(byte[] copy) {
     return with(copy, link, linkedDigest());
+  }
+
+  /** This entry with no payload, as the removal of its tenant leaves it. Its link still holds. */
+  public LogEntry removed() {
+    return redactedTo(new byte[0]);
+  }
+
+  public boolean isRemoved() {
+    return isRedacted() && payload.length == 0;
   }
 
   public boolean isRedacted() {

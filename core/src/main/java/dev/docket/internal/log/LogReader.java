@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 
 /**
  * Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of
- * its limit to bound memory, but is empty only at the end.
+ * its limit to bound memory, but is empty only at the end. Only {@link #at} and {@link #storedPage}
+ * show the entries of a removed tenant.
  */
 public interface LogReader {
   /** The most entries in any page. */
@@ -33,6 +34,16 @@ public interface LogReader {
    * are none.
    */
   List<LogEntry> page(long after, long upTo, Set<String> types);
+
+  /** As {@link #page}, with the entries that {@linkplain LogEntry#isRemoved have no payload}. */
+  default List<LogEntry> storedPage(long after, long upTo, Set<String> types) {
+    return page(after, upTo, types);
+  }
+
+  /** The last entry of a stream that format 1 did not have. */
+  default Optional<LogEntry> last(String stream) {
+    return entries(stream, 0).reduce((earlier, later) -> later);
+  }
 
   /** A page of a stream's entries, from a sequence number on. */
   List<LogEntry> stream(String stream, long fromSequence, int limit);

@@ -6,9 +6,11 @@ import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.effect.EffectEvent;
 import dev.docket.internal.log.ErasureEvent;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
@@ -64,11 +66,15 @@ final class ErasureRun {
     pending = new PreparedStep(subject.tenant(), job.log(), programs);
   }
 
+  /** The removal of its tenant leaves an erasure nothing to do. */
   static boolean isComplete(LogReader log, long position) {
-    StreamId stream = ErasureEvent.stream(log.at(position).orElseThrow().tenant(), position);
-    return !log.positions(
-            stream.encode(), LogFormat.CODEC.nameOf(ErasureEvent.Completed.class).value())
-        .isEmpty();
+    LogEntry erased = log.at(position).orElseThrow();
+    StreamId stream = ErasureEvent.stream(erased.tenant(), position);
+    return erased.isRemoved()
+        || PendingRemoval.coveredIn(log).test(erased)
+        || !log.positions(
+                stream.encode(), LogFormat.CODEC.nameOf(ErasureEvent.Completed.class).value())
+            .isEmpty();
   }
 
   /**

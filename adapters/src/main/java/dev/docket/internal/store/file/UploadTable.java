@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
@@ -135,7 +136,18 @@ public record UploadTable(DSLContext sql) implements Uploads {
     forEach("delete from docket_upload where tenant = ? and handle = ?", tenant, handles);
   }
 
-  void deleteAllOf(String tenant, Collection<String> sha256s) {
+  /** The digests of some of a tenant's uploads. */
+  public Set<String> someContents(String tenant, int limit) {
+    return Set.copyOf(
+        JdbcStatements.query(
+            sql,
+            "select sha256 from docket_upload where tenant = ? limit ?",
+            row -> row.getString(1),
+            tenant,
+            limit));
+  }
+
+  public void deleteAllOf(String tenant, Collection<String> sha256s) {
     forEach("delete from docket_upload where tenant = ? and sha256 = ?", tenant, sha256s);
   }
 

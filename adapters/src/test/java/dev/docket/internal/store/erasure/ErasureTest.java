@@ -27,8 +27,6 @@ import dev.docket.jdbc.Location;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.StartRebuild;
-import dev.docket.port.Capabilities;
-import dev.docket.port.EvidenceStore;
 import dev.docket.port.Outcome;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
@@ -39,11 +37,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -316,40 +310,6 @@ class ErasureTest {
       assertThatThrownBy(() -> shop.docket.export(ADMIN, erasing))
           .hasMessageContaining("An erasure");
       assertThat(erasing.toString(UTF_8)).doesNotContain("{\"end\"");
-    }
-  }
-
-  /** An application's store, which at first cannot delete. */
-  private static final class Documents implements EvidenceStore {
-    final Map<String, byte[]> held = new ConcurrentHashMap<>();
-    volatile boolean deletes;
-
-    @Override
-    public long maxBytes() {
-      return Long.MAX_VALUE;
-    }
-
-    @Override
-    public void put(String tenant, String sha256, byte[] content) {
-      held.put(sha256, content);
-    }
-
-    @Override
-    public Optional<byte[]> get(String tenant, String sha256) {
-      return Optional.ofNullable(held.get(sha256));
-    }
-
-    @Override
-    public void deleteAll(String tenant, Set<String> sha256s) {
-      if (!deletes) {
-        EvidenceStore.super.deleteAll(tenant, sha256s);
-      }
-      held.keySet().removeAll(sha256s);
-    }
-
-    @Override
-    public Capabilities capabilities() {
-      return new Capabilities("evidence", "map@1", Map.of());
     }
   }
 }

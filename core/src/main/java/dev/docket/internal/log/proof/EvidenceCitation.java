@@ -42,6 +42,7 @@ public record EvidenceCitation(String tenant, String sha256, boolean isFile) {
   /** Most entries hold no digest, and are not decoded. */
   public static List<EvidenceCitation> in(LogEntry entry) {
     return CITING_TYPES.contains(entry.type())
+            && !entry.isRemoved()
             && LogFormat.CODEC.mayHaveMember(entry, "sha256", "files")
         ? in(LogFormat.CODEC.decode(entry))
         : List.of();

@@ -3,10 +3,13 @@ package dev.docket.internal.log.proof;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.EventCodec;
+import dev.docket.internal.log.EventMetadata;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.RemovalEvent;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.proof.SpillingIndex.Entry;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Finding;
@@ -14,15 +17,17 @@ import dev.docket.proof.Finding.Kind;
 import dev.docket.proof.Verification;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a log's entries in order, whether they come from a database or an export: the hash chain,
- * positions, stream sequences, units of work, cited documents and redactions.
+ * positions, stream sequences, units of work, cited documents, redactions and removals.
  */
 public final class LogChecker implements AutoCloseable {
   private static final long SUPPLIED = 0;
@@ -32,6 +37,11 @@ public final class LogChecker implements AutoCloseable {
   private final SpillingIndex sequences = new SpillingIndex();
   private final SpillingIndex documents = new SpillingIndex();
   private final RedactionCheck redactions = new RedactionCheck();
+  private final RemovalCheck removals = new RemovalCheck();
+
+  /** By tenant, its removed entries that the checkpoint covers, until their removal is met. */
+  private final Map<String, Long> removedUnderCheckpoint = new HashMap<>();
+
   private long position;
   private byte[] link = HashChain.origin();
   private long timeMicros = Long.MIN_VALUE;
@@ -57,7 +67,10 @@ public final class LogChecker implements AutoCloseable {
       stop = Optional.of(damage.finding());
     }
     return Stream.of(
-            brokenSequence(), missingDocument(), unauthorizedStep(), stop.or(this::unprovenEntry))
+            brokenSequence(),
+            missingDocument(),
+            unauthorizedStep(),
+            stop.or(this::unprovenEntry).or(removals::firstUnprovenEntry))
         .flatMap(Optional::stream)
         .min(Comparator.comparing(Finding::position, Comparator.nullsLast(Long::compare)));
   }
@@ -71,8 +84,14 @@ public final class LogChecker implements AutoCloseable {
     requireChained(entry);
     LoggedEvent event = decode(entry);
     requireConsistent(entry, event);
-    sequences.add(entry.stream(), new Entry(entry.sequence(), entry.position(), line));
-    redactions.accept(entry, event, line);
+    removals.accept(entry, line);
+    if (event.payload() instanceof RemovalEvent removal) {
+      removals.accept(entry, removal);
+    }
+    if (!entry.isRemoved()) { // A tenant that comes back begins its streams again.
+      sequences.add(entry.stream(), new Entry(entry.sequence(), entry.position(), line));
+      redactions.accept(entry, event, line);
+    }
     position = entry.position();
     link = entry.link();
     timeMicros = entry.timeMicros();
@@ -85,14 +104,29 @@ public final class LogChecker implements AutoCloseable {
           position,
           "The link is not the checkpoint's. The log was rewritten here or earlier, or is another log.");
     }
-    if (checkpoint != null
-        && checkpoint.position() < position
-        && event.payload() instanceof ErasureEvent.Step step) {
-      redactionsSinceCheckpoint += step.copies().headMap(checkpoint.position() + 1).size();
+    if (checkpoint != null) {
+      countRedactions(entry, event.payload(), checkpoint.position());
     }
     List<EvidenceCitation> cited = EvidenceCitation.in(event);
     citations += cited.size();
     return cited;
+  }
+
+  private void countRedactions(LogEntry entry, Object payload, long covered) {
+    boolean later = entry.position() > covered;
+    if (!later && entry.isRemoved()) {
+      removedUnderCheckpoint.merge(entry.tenant(), 1L, Long::sum);
+    } else if (later && payload instanceof ErasureEvent.Step step) {
+      redactionsSinceCheckpoint += step.copies().headMap(covered + 1).size();
+    } else if (payload instanceof RemovalEvent.Started removal) {
+      Long entries = removedUnderCheckpoint.remove(removal.tenant());
+      redactionsSinceCheckpoint += later && entries != null ? entries : 0;
+    }
+  }
+
+  /** Whether the entries so far end during a tenant's removal. */
+  public boolean isRemovalUnderWay() {
+    return removals.isUnderWay();
   }
 
   /** Notes a document that an export holds, for later entries to cite. */
@@ -144,9 +178,19 @@ public final class LogChecker implements AutoCloseable {
     }
   }
 
+  /** A removed entry stands for its own payload. */
   private static LoggedEvent decode(LogEntry entry) {
     try {
-      LoggedEvent event = LogFormat.CODEC.decode(entry);
+      LoggedEvent event =
+          entry.isRemoved()
+              ? new LoggedEvent(
+                  entry.position(),
+                  StreamId.parse(entry.stream()),
+                  entry.sequence(),
+                  entry.time(),
+                  EventMetadata.of(entry),
+                  entry)
+              : LogFormat.CODEC.decode(entry);
       if (event.payload() != null && event.metadata() != null) {
         return event;
       }

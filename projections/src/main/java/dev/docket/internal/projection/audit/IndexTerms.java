@@ -38,11 +38,6 @@ record IndexTerms(String tenant) {
     return of("causation", id);
   }
 
-  /** The term that finds the first attempt of a partial record when a later attempt resumes it. */
-  UUID resumable(String recordId) {
-    return of("resumable", recordId);
-  }
-
   UUID instance(int entityId, String id) {
     return of("instance " + entityId, UnicodeText.compose(id));
   }

@@ -7,10 +7,12 @@ import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.AsyncReadModel;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.Projector;
+import dev.docket.internal.projection.engine.ProjectorSet;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +43,7 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
 
   @Override
   public String shape(LogReader log, Program program) {
-    return "5";
+    return "6";
   }
 
   @Override
@@ -51,8 +53,18 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
 
   @Override
   public Projector projector(JobConnection job, ReadModelVersion version, Program program) {
-    return new RecordIndexProjector(
-        new PostingTable(job.sql(), version),
-        generation -> programs.generation(job.log(), generation));
+    var postings = new PostingTable(job.sql(), version);
+    return new RecordIndexProjector(postings, postings::insert, job.log(), programs);
+  }
+
+  /** It projects the events again, and deletes each posting that it would insert. */
+  @Override
+  public void deleteRowsOf(JobConnection job, ReadModelVersion version, List<LoggedEvent> events) {
+    var postings = new PostingTable(job.sql(), version);
+    var deleting = new ProjectorSet();
+    deleting.add(
+        events(), new RecordIndexProjector(postings, postings::delete, job.log(), programs));
+    events.forEach(deleting::apply);
+    deleting.flush();
   }
 }

@@ -10,15 +10,19 @@ import dev.docket.internal.deployment.MigratedValues;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.audit.PostingTable.Posting;
 import dev.docket.internal.projection.audit.PostingTable.SortKey;
+import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.Projector;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,25 +34,30 @@ final class RecordIndexProjector implements Projector {
   private static final int MAX_PENDING = 20_000;
 
   private final PostingTable postings;
+  private final Consumer<List<Posting>> write;
+  private final LogReader log;
   private final LongFunction<Program> programs;
   private final List<Posting> pending = new ArrayList<>();
   private @Nullable AttemptTerms attempt;
   private SortKey sortKey = new SortKey(0, 0);
 
-  RecordIndexProjector(PostingTable postings, LongFunction<Program> programs) {
+  RecordIndexProjector(
+      PostingTable postings, Consumer<List<Posting>> write, LogReader log, ProgramCache programs) {
     this.postings = postings;
-    this.programs = programs;
+    this.write = write;
+    this.log = log;
+    this.programs = generation -> programs.generation(log, generation);
   }
 
   @Override
   public void apply(LoggedEvent event) {
     var terms = new IndexTerms(event.tenant());
-    if (event.payload() instanceof ActionSeed seed) {
+    if (event.payload() instanceof ActionSeed) {
       attempt = new AttemptTerms(event, programs);
-      sortKey = new SortKey(LogEntry.micros(seed.at()), event.position());
+      sortKey = sortKey(event);
       if (event.sequence() > 0) {
         flush();
-        sortKey = postings.find(terms.resumable(recordId(event)), 1).get(0);
+        sortKey = sortKey(LogFormat.CODEC.decode(log.stream(event.stream().encode(), 0, 1).get(0)));
       }
     } else if (event.payload() instanceof MigratedValues migrated) {
       var key = new SortKey(LogEntry.micros(event.time()), event.position());
@@ -74,7 +83,7 @@ final class RecordIndexProjector implements Projector {
   @Override
   public void flush() {
     pending.sort(Comparator.comparing(Posting::term));
-    postings.insert(pending);
+    write.accept(pending);
     pending.clear();
   }
 
@@ -87,9 +96,7 @@ final class RecordIndexProjector implements Projector {
     if (!resumed || status == Status.COMMITTED) {
       found.add(terms.status(status));
     }
-    if (!resumed && status == Status.PARTIAL) {
-      found.add(terms.resumable(recordId(journal)));
-    }
+
     List<Posting> posted = found.stream().map(term -> new Posting(term, sortKey)).toList();
 
     if (resumed) {
@@ -112,7 +119,7 @@ final class RecordIndexProjector implements Projector {
     }
   }
 
-  private static String recordId(LoggedEvent event) {
-    return event.stream().parts().get(0);
+  private static SortKey sortKey(LoggedEvent seed) {
+    return new SortKey(LogEntry.micros(((ActionSeed) seed.payload()).at()), seed.position());
   }
 }

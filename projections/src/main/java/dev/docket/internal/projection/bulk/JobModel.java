@@ -6,10 +6,12 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * The read model with a row for each job, each of their refusals, and each schedule that has fired.
@@ -77,5 +79,10 @@ public final class JobModel implements ReadModel<JobProjector> {
   @Override
   public JobProjector projector(DSLContext sql, ReadModelVersion version, Program program) {
     return new JobProjector(sql, version);
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return suffix.equals(SCHEDULES) ? Optional.empty() : Optional.of(tenant);
   }
 }

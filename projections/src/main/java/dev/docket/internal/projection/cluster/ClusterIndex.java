@@ -2,11 +2,17 @@ package dev.docket.internal.projection.cluster;
 
 import dev.docket.internal.admission.cluster.ClusterJournal;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * The read model of clusters: each one's status, and an index of the journal events in its stream.
@@ -59,5 +65,22 @@ public final class ClusterIndex implements ReadModel<Projector> {
       DSLContext sql, ReadModelVersion version, String suffix, String columns) {
     String index = version.name(ENTRIES + "_" + suffix);
     sql.execute("create index %s on %s (%s)".formatted(index, version.name(ENTRIES), columns));
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return suffix.equals(CLUSTERS) ? Optional.of(tenant) : Optional.empty();
+  }
+
+  @Override
+  public void deleteRowsOf(JobConnection job, ReadModelVersion version, List<LoggedEvent> events) {
+    JdbcStatements.batch(
+        job.sql(),
+        "delete from " + version.name(ENTRIES) + " where stream = ? and sequence = ?",
+        events.stream().filter(event -> event.payload() instanceof ClusterJournal).toList(),
+        (delete, event) -> {
+          delete.setString(1, event.stream().encode());
+          delete.setLong(2, event.sequence());
+        });
   }
 }

@@ -64,10 +64,11 @@ final class AsyncCatchUp {
    * Session}.
    */
   void applyAhead(List<Long> steps) {
+    ProjectorPosition found = ProjectorPosition.lock(connection.sql(), model.name());
     if (versions().isEmpty()) {
+      connection.rollback();
       return;
     }
-    ProjectorPosition found = ProjectorPosition.lock(connection.sql(), model.name());
     if (!isIntact(found)) {
       found = startNewVersion(found, programs.latest(log));
     }

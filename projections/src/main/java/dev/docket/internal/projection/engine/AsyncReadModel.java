@@ -8,7 +8,7 @@ import java.util.Set;
  * A set of tables derived from the log that the writer never touches. {@link AsyncReadModelRunner}
  * catches them up when they are read.
  */
-public interface AsyncReadModel {
+public interface AsyncReadModel extends TenantRows {
   /** The name that operators know it by, in lower-case letters. It is in its tables' names. */
   String name();
 

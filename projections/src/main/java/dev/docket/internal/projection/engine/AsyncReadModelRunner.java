@@ -115,6 +115,19 @@ public final class AsyncReadModelRunner {
     }
   }
 
+  /**
+   * Waits for the step that any node is taking, and leaves each model at most one version, of
+   * today's shape. Later steps see whatever the log held at this call.
+   */
+  public void settle(JobConnection connection) {
+    for (AsyncReadModel model : models()) {
+      withLock(
+          model,
+          LOCK_TIMEOUT,
+          () -> new AsyncCatchUp(connection, model, programs).applyAhead(List.of()));
+    }
+  }
+
   /** How far a version of a model holds the log now. Empty if it has been replaced. */
   public static Optional<Long> position(DSLContext sql, ReadModelVersion version) {
     return ProjectorPosition.read(sql, version.family())

@@ -4,9 +4,11 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.PendingRemoval;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Gives a projector the events with {@code after < position <= upTo}, and flushes it. */
 record ProjectionPass(
@@ -34,6 +36,7 @@ record ProjectionPass(
 
   private long applyRange(long after, long upTo, long mostLongRowBytes) {
     long unitEnd = after;
+    Predicate<LogEntry> beingRemoved = PendingRemoval.coveredIn(log);
     for (long position = after; position < upTo; ) {
       List<LogEntry> page = log.page(position, upTo, types);
       projector.readAhead(page);
@@ -41,7 +44,7 @@ record ProjectionPass(
         if (entry.position() > unitEnd && projector.longRowBytes() > mostLongRowBytes) {
           return unitEnd;
         }
-        if (!projector.ignores(entry)) {
+        if (!beingRemoved.test(entry) && !projector.ignores(entry)) {
           LoggedEvent event = LogFormat.CODEC.decode(entry);
           unitEnd = event.position() + event.metadata().left();
           apply.accept(event);

@@ -8,7 +8,7 @@ import org.jooq.DSLContext;
  * A set of tables derived from the log. The writer updates them in the log's transaction, and a
  * rebuild fills a new version of them. Both use the same {@link Projector}.
  */
-public interface ReadModel<K extends Projector> {
+public interface ReadModel<K extends Projector> extends TenantRows {
   /** The name that operators know it by. */
   String name();
 

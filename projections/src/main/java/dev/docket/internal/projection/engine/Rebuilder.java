@@ -5,6 +5,7 @@ import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.support.Faults;
@@ -105,6 +106,8 @@ public final class Rebuilder {
           // ids to other fields.
           DeploymentRefusals.requireGeneration(
               follows, store.read(ReadSnapshot::program).generation());
+          // The old tables may still have rows of a removed tenant, which the new would lack.
+          PendingRemoval.requireNone(connection.log());
           return finish.apply(fill(connection, models, program, ProgressListener.NONE));
         });
   }

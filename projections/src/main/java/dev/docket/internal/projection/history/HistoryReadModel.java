@@ -14,12 +14,15 @@ import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ProjectorSet;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.table.EntityTable;
+import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.Condition;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 import tools.jackson.databind.node.ArrayNode;
 
@@ -120,5 +123,10 @@ public final class HistoryReadModel implements AsyncReadModel {
 
   private static void create(DSLContext sql, ReadModelVersion version, List<EntityTable> tables) {
     tables.forEach(table -> new HistoryTable(sql, version, table).create());
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return Optional.of(StoredText.encode(tenant, dialect));
   }
 }

@@ -6,17 +6,21 @@ import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.ErasureEvent;
+import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.SearchTerms;
+import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -133,5 +137,28 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
       DSLContext sql, ReadModelVersion version, Program program) {
     return new InstanceProjector(
         StoredInstances.ofFormat1(sql, version, program), program, cacheBytes);
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return switch (suffix) {
+      case SequenceTable.SUFFIX -> Optional.empty();
+      case RowCountTable.SUFFIX -> Optional.of(tenant);
+      default -> Optional.of(StoredText.encode(tenant, dialect));
+    };
+  }
+
+  @Override
+  public void deleteRowsOf(JobConnection job, ReadModelVersion version, List<LoggedEvent> events) {
+    Set<SequenceTable.Sequence> used = new HashSet<>();
+    for (LoggedEvent event : events) {
+      if (event.payload() instanceof ActionJournal journal) {
+        journal
+            .numbers()
+            .keySet()
+            .forEach(name -> used.add(new SequenceTable.Sequence(event.tenant(), name)));
+      }
+    }
+    new SequenceTable(job.sql(), version).delete(used);
   }
 }

@@ -9,6 +9,7 @@ import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jooq.DSLContext;
 
 /** The last number that each tenant's sequences gave. */
@@ -53,5 +54,13 @@ final class SequenceTable {
 
   void write(Map<Sequence, Long> numbers) {
     upsert.write(sql, numbers.entrySet());
+  }
+
+  void delete(Set<Sequence> sequences) {
+    JdbcStatements.batch(
+        sql,
+        "delete from " + table + " where digest = ?",
+        sequences,
+        (delete, sequence) -> delete.setBytes(1, sequence.digest()));
   }
 }

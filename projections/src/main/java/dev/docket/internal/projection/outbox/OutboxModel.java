@@ -8,6 +8,7 @@ import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -100,5 +101,10 @@ public final class OutboxModel implements ReadModel<OutboxProjector> {
   public OutboxProjector format1Projector(
       DSLContext sql, ReadModelVersion edition, Program program) {
     return new OutboxProjector(sql, table(edition), Set.of("instance", "tried"));
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return Optional.of(tenant);
   }
 }

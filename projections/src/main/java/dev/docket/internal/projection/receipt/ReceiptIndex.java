@@ -2,12 +2,15 @@ package dev.docket.internal.projection.receipt;
 
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.Receipt;
 import dev.docket.internal.log.ReceiptLookup;
+import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
@@ -55,5 +58,15 @@ public final class ReceiptIndex implements ReadModel<ReceiptProjector> {
   @Override
   public ReceiptProjector projector(DSLContext sql, ReadModelVersion version, Program program) {
     return new ReceiptProjector(sql, version.name("receipt"));
+  }
+
+  @Override
+  public void deleteRowsOf(JobConnection job, ReadModelVersion version, List<LoggedEvent> events) {
+    new ReceiptTable(job.sql(), version.name("receipt"))
+        .delete(
+            events.stream()
+                .filter(event -> event.payload() instanceof Receipt)
+                .map(event -> ((Receipt) event.payload()).scopedKey(event.stream()))
+                .toList());
   }
 }

@@ -42,6 +42,14 @@ record ReceiptTable(DSLContext sql, String name) {
         (Object) bytes(keys));
   }
 
+  void delete(Collection<ReceiptKey> keys) {
+    JdbcStatements.batch(
+        sql,
+        "delete from " + name + " where slot = ?",
+        keys,
+        (delete, key) -> delete.setBytes(1, bytes(key)));
+  }
+
   /** Fails the transaction if any of these is taken, by inserting its row a second time. */
   void requireFree(Collection<ReceiptKey> keys) {
     if (!keys.isEmpty()) {

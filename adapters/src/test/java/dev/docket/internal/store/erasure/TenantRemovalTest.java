@@ -1,0 +1,191 @@
+package dev.docket.internal.store.erasure;
+
+import static dev.docket.internal.store.erasure.Shop.ADMIN;
+import static dev.docket.internal.store.erasure.Shop.NAMESAKE;
+import static dev.docket.internal.store.erasure.Shop.NORTH;
+import static dev.docket.internal.store.erasure.Shop.SOUTH;
+import static dev.docket.internal.store.erasure.Shop.SUBJECT;
+import static dev.docket.internal.store.erasure.Shop.customer;
+import static dev.docket.internal.store.erasure.Shop.identify;
+import static dev.docket.internal.store.erasure.Shop.invoice;
+import static dev.docket.internal.store.erasure.Shop.program;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.docket.audit.ReplayRecords;
+import dev.docket.identity.Actor;
+import dev.docket.internal.assembly.OfflineMaintenance;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.RemovalEvent;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.log.proof.LogChecker;
+import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.LogTampering;
+import dev.docket.internal.store.TestDatabases;
+import dev.docket.internal.store.removal.TenantRemover;
+import dev.docket.jdbc.Location;
+import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.TakeCheckpoint;
+import dev.docket.maintenance.VerifyLog;
+import dev.docket.proof.Checkpoint;
+import dev.docket.proof.Finding;
+import dev.docket.proof.Verification;
+import dev.docket.runtime.CheckpointKey;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The removal of the tenant north, whose values all have {@link Shop#SUBJECT} in them. */
+class TenantRemovalTest {
+  private static final RemovalEvent.Started MOVED = new RemovalEvent.Started("north", null);
+
+  private static Shop filled(Shop shop) {
+    shop.deploy(program("marked"));
+    fill(shop, SOUTH, NAMESAKE);
+    fill(shop, NORTH, SUBJECT);
+    shop.column("s.invoice", "address", shop.position());
+    shop.commit(SOUTH, customer("visit", "a"));
+    return shop;
+  }
+
+  private static void fill(Shop shop, Actor actor, String mark) {
+    shop.commit(actor, customer("create", "a", "name", mark), customer("create", "b", "name", "B"));
+    shop.commit(actor, identify("a", "passport of " + mark), customer("remind", "a"));
+    shop.commit(actor, customer("erase", "b"));
+    shop.commit(actor, invoice("create", "i", "customer", "a", "address", mark + " Street"));
+  }
+
+  private static TenantRemover remover(Shop shop) {
+    return shop.docket.logs().main().remover();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void onlyWhatLinksCoverStaysAndAnEarlierCheckpointHolds(
+      DatabaseVendor vendor, @TempDir Path folder) {
+    try (var shop =
+        filled(new Shop(TestDatabases.create(vendor), CheckpointKey.of(folder, null)))) {
+      shop.commitEach(NORTH, 600, n -> customer("visit", "a"));
+      long entries = entries(shop).stream().filter(entry -> entry.tenant().equals("north")).count();
+      Checkpoint before = shop.docket.call(new TakeCheckpoint(ADMIN));
+      assertThat(shop.tablesWith("north")).hasSizeGreaterThan(8);
+
+      remover(shop).clear("north", log -> {});
+
+      assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+      assertThat(shop.tablesWith("north")).containsExactly("log");
+      Verification verified = shop.docket.call(new VerifyLog(ADMIN, before, null));
+      assertThat(verified.findings()).isEmpty();
+      assertThat(verified.projections()).contains("receipts", "records", "history");
+      assertThat(verified.redactions()).isEqualTo(entries);
+      assertThat(shop.docket.call(new ListErasures(ADMIN)).erasures())
+          .extracting(ListErasures.Erasure::tenant)
+          .containsExactly("south");
+      assertThat(shop.docket.call(ReplayRecords.all(SOUTH)).diverged()).isEmpty();
+      shop.commit(SOUTH, customer("visit", "a"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void oneThatIsCutShortLeavesASoundStoreThatTheNextStartClears(
+      DatabaseVendor vendor, @TempDir Path folder) {
+    Location location = TestDatabases.reopenable(vendor, folder);
+    byte[] export;
+    try (var shop = filled(new Shop(location))) {
+      remover(shop).close();
+      remover(shop).begin(MOVED, log -> {});
+
+      shop.assertVerifies();
+      shop.docket.engine().rebuild(shop.docket.engine().live().models(), ProgressListener.NONE);
+      assertThat(shop.tablesWith(SUBJECT)).noneMatch(table -> table.matches("docket_r[0-9].*"));
+      export = shop.export();
+    }
+    assertThat(new String(export, UTF_8)).doesNotContain(SUBJECT).contains(NAMESAKE);
+    Location restored = Location.folder(folder.resolve("restored"));
+    assertThat(
+            new OfflineMaintenance(restored)
+                .importFrom(new ByteArrayInputStream(export), ProgressListener.NONE)
+                .findings())
+        .isEmpty();
+
+    for (Location store : List.of(location, restored)) {
+      try (var shop = new Shop(store)) {
+        remover(shop).finish(ProgressListener.NONE);
+
+        assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+        assertThat(shop.docket.call(VerifyLog.by(ADMIN)).projections()).isNotEmpty();
+        shop.assertVerifies();
+      }
+    }
+  }
+
+  @Test
+  void aTenantThatWasClearedFromRowsOrBlocksBeginsItsStreamsAgain(@TempDir Path folder) {
+    filled(new Shop(Location.folder(folder))).close();
+    LogTampering.unpackIntoRows(Location.folder(folder));
+    try (var shop = new Shop(Location.folder(folder))) {
+      for (int round = 0; round < 2; round++) {
+        remover(shop).clear("north", log -> {});
+        fill(shop, NORTH, "Returned");
+
+        assertThat(shop.column("s.customer", "name", shop.position()))
+            .containsExactly("Returned", null);
+        shop.assertVerifies();
+      }
+    }
+  }
+
+  @Test
+  void aPayloadThatIsBlankedWithNoRemovalOrPutBackAfterOneIsFound() {
+    try (var shop = filled(new Shop(Location.memory()))) {
+      List<LogEntry> before = entries(shop);
+      remover(shop).clear("north", log -> {});
+      fill(shop, NORTH, "Returned");
+      List<LogEntry> after = entries(shop);
+      LogEntry south = first(before, "south");
+      LogEntry north = first(before, "north");
+      LogEntry returned = first(after.subList(before.size(), after.size()), "north");
+
+      for (LogEntry forged : List.of(south.removed(), north, returned.removed())) {
+        assertThat(findings(after, forged))
+            .extracting(Finding::kind, Finding::position)
+            .containsExactly(tuple(Finding.Kind.ERASURE, forged.position()));
+      }
+    }
+  }
+
+  private static LogEntry first(List<LogEntry> log, String tenant) {
+    return log.stream()
+        .filter(entry -> entry.tenant().equals(tenant) && entry.type().equals("action.seed"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static List<Finding> findings(List<LogEntry> log, LogEntry forged) {
+    try (var check = new LogChecker(null)) {
+      return check
+          .firstFinding(
+              () ->
+                  log.forEach(
+                      entry ->
+                          check.accept(entry.position() == forged.position() ? forged : entry, 0)))
+          .stream()
+          .toList();
+    }
+  }
+
+  private static List<LogEntry> entries(Shop shop) {
+    List<LogEntry> entries = new ArrayList<>();
+    ExportReader.read(
+        new ByteArrayInputStream(shop.export()), null, (entry, events) -> entries.add(entry));
+    return entries;
+  }
+}
