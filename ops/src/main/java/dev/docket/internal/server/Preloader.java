@@ -8,11 +8,14 @@ import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import org.jooq.SQLDialect;
 import org.jooq.impl.DSL;
 import org.jooq.impl.SQLDataType;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -42,10 +45,11 @@ final class Preloader implements BeanPostProcessor {
 
   private final CompletableFuture<Void> loaded;
 
-  Preloader(boolean h2) {
+  /** {@code folder} is that of an H2 store, or null for PostgreSQL. */
+  Preloader(@Nullable String folder) {
     loaded =
         CompletableFuture.runAsync(
-                () -> load(h2), task -> new Thread(task, "docket-preloader").start())
+                () -> load(folder), task -> new Thread(task, "docket-preloader").start())
             .exceptionally(
                 failure -> {
                   LOG.warn("The engine's libraries could not be loaded in advance", failure);
@@ -54,13 +58,16 @@ final class Preloader implements BeanPostProcessor {
   }
 
   /** Uses each library once, and keeps nothing. */
-  static void load(boolean h2) {
+  static void load(@Nullable String folder) {
     DSL.using(SQLDialect.POSTGRES).render(DSL.select(DSL.field("n", SQLDataType.BIGINT)));
     LogFormat.CODEC.types();
     new Collation(Locale.ROOT).shape();
     new Linker(Installed.BUILT_IN).link(ProgramSource.ofText("p.yaml", PROGRAM)).orElseThrow();
-    if (h2) {
-      Database.openWithoutMigrating(Location.memory()).close();
+    if (folder != null) {
+      // Only a new store is sure to need Flyway.
+      boolean exists = Files.exists(Path.of(folder, "docket.mv.db"));
+      Location memory = Location.memory();
+      (exists ? Database.openWithoutMigrating(memory) : Database.open(memory)).close();
     }
   }
 

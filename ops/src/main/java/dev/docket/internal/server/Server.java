@@ -117,7 +117,11 @@ public final class Server implements AutoCloseable {
     Map<String, Object> flags = new HashMap<>(settings);
     flags.put("docket.enabled", true); // Only an application has anything to run without Docket.
     environment.getPropertySources().addFirst(new MapPropertySource("flags", flags));
-    var preloader = new Preloader(!environment.containsProperty("docket.db"));
+    var preloader =
+        new Preloader(
+            environment.containsProperty("docket.db")
+                ? null
+                : environment.getProperty("docket.data", "data"));
     var application = new SpringApplication(ServerConfiguration.class);
     application.setEnvironment(environment);
     application.setDefaultProperties(DEFAULTS);

@@ -8,6 +8,6 @@ class PreloaderTest {
   /** A server would only log the failure. */
   @Test
   void itsProgramLinksAndItsDatabaseOpens() {
-    assertThatNoException().isThrownBy(() -> Preloader.load(true));
+    assertThatNoException().isThrownBy(() -> Preloader.load("target/absent"));
   }
 }
