@@ -149,10 +149,14 @@ public final class ServerSentEventStream implements WriteListener, AsyncListener
     synchronized (this) { // No write may be under way when the container takes the response back.
       open = asyncContext;
     }
+    if (open != null) {
+      complete(open);
+    }
+  }
+
+  private static void complete(AsyncContext request) {
     try {
-      if (open != null) {
-        open.complete();
-      }
+      request.complete();
     } catch (IllegalStateException completed) {
       // The container has already completed the request.
     }
@@ -163,9 +167,11 @@ public final class ServerSentEventStream implements WriteListener, AsyncListener
     end();
   }
 
+  /** Unless it is completed here, even again, the container runs the application's error page. */
   @Override
   public void onError(AsyncEvent event) {
     end();
+    complete(event.getAsyncContext());
   }
 
   @Override

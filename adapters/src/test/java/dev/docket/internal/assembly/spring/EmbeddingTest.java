@@ -1,5 +1,6 @@
 package dev.docket.internal.assembly.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -20,6 +21,8 @@ import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
+import io.micrometer.core.instrument.Gauge;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -107,13 +110,7 @@ class EmbeddingTest {
           .isEqualTo(queries.query(query, QueryRecord.class).join());
     }
 
-    var usage =
-        DocketAssembly.of(application.getBean(DocketRuntime.class))
-            .meters()
-            .registry()
-            .get("docket.capacity.usage")
-            .tag("resource", "live-queries")
-            .gauge();
+    Gauge usage = usage("live-queries");
     Flux.interval(Duration.ofMillis(20)).filter(tick -> usage.value() == 0).blockFirst(WAIT);
   }
 
@@ -168,6 +165,46 @@ class EmbeddingTest {
     assertThat(http("GET", "/manifest", "").statusCode()).isEqualTo(418);
     assertThat(http("GET", "/docket/health", "").body()).contains("\"ok\":true");
     assertThat(http("GET", "/docket/nowhere", "").body()).contains("NOT_FOUND", "errorId");
+  }
+
+  @Test
+  void aStreamWhoseClientDiesIsNoErrorOfTheApplications() throws Exception {
+    int port = application.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
+    String token = SharedKey.inFolder(data).sign(teller, Instant.now().plusSeconds(600));
+    String body = Json.text(CUSTOMERS);
+    String request =
+        "POST /docket/query/live HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s"
+            .formatted(token, body.length(), body);
+    for (int client = 0; client < 32; client++) {
+      try (var socket = new Socket("127.0.0.1", port)) {
+        socket.setSoLinger(true, 0);
+        socket.getOutputStream().write(request.getBytes(UTF_8));
+        assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8)).endsWith("200");
+      }
+    }
+
+    await()
+        .atMost(WAIT)
+        .until(
+            () -> {
+              var create =
+                  ActionCommand.of(
+                      "crm.customer.create", UUID.randomUUID().toString(), Map.of("name", "Ann"));
+              commands.sendAndWait(new ExecuteActions(teller, ActionRequest.of(create)));
+              return usage("streams").value() == 0;
+            });
+
+    assertThat(http("GET", "/docket/health", "").statusCode()).isEqualTo(200);
+    assertThat(HostApplication.ERROR_PAGES).isEmpty();
+  }
+
+  private static Gauge usage(String resource) {
+    return DocketAssembly.of(application.getBean(DocketRuntime.class))
+        .meters()
+        .registry()
+        .get("docket.capacity.usage")
+        .tag("resource", resource)
+        .gauge();
   }
 
   @Test

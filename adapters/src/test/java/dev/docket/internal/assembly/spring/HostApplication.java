@@ -1,5 +1,8 @@
 package dev.docket.internal.assembly.spring;
 
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.RequestDispatcher;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -16,6 +19,7 @@ import org.axonframework.modelling.command.AggregateIdentifier;
 import org.axonframework.modelling.command.AggregateLifecycle;
 import org.axonframework.spring.stereotype.Aggregate;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -85,6 +89,21 @@ class HostApplication {
   @Bean
   EventStorageEngine ownEvents() {
     return new InMemoryEventStorageEngine();
+  }
+
+  /** The requests that the container sent on to the application's error page. */
+  static final List<Object> ERROR_PAGES = new CopyOnWriteArrayList<>();
+
+  @Bean
+  FilterRegistrationBean<Filter> errorPages() {
+    var registration =
+        new FilterRegistrationBean<Filter>(
+            (request, response, chain) -> {
+              ERROR_PAGES.add(request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI));
+              chain.doFilter(request, response);
+            });
+    registration.setDispatcherTypes(DispatcherType.ERROR, DispatcherType.INCLUDE);
+    return registration;
   }
 
   @Bean
