@@ -27,6 +27,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
 import org.springframework.core.io.ResourceLoader;
@@ -109,12 +110,14 @@ public class DocketAutoConfiguration {
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketEvents}. */
   @Bean(defaultCandidate = false)
+  @Lazy
   StreamableMessageSource<TrackedEventMessage<?>> docketEvents(DocketRuntime docket) {
     return DocketAssembly.of(docket).engine().events();
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketDomainEvents}. */
   @Bean(defaultCandidate = false)
+  @Lazy
   StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(
       DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
     return new DomainEventSource(

@@ -4,6 +4,7 @@ import dev.docket.action.ActionRequest;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.bus.MergedEventSource;
 import dev.docket.internal.bus.SourceChanges;
+import dev.docket.internal.bus.spring.TokenStoreCheck;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.runtime.DocketRuntime;
@@ -14,6 +15,7 @@ import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.StreamableMessageSource;
 import org.axonframework.messaging.correlation.CorrelationDataProvider;
 import org.axonframework.messaging.correlation.SimpleCorrelationDataProvider;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -44,6 +46,11 @@ public class DocketSagaAutoConfiguration {
         ownStorage.getIfUnique(),
         new DomainEventSource(store, types.getIfAvailable(DomainEventTypes::of)),
         new SourceChanges(store.tail()::onChange, store.tail()::state));
+  }
+
+  @Bean
+  static TokenStoreCheck docketTokenStoreCheck(BeanFactory beans) {
+    return new TokenStoreCheck(beans);
   }
 
   /** Whatever a handler sends stays in the trace of the message that it handles. */

@@ -1,5 +1,6 @@
 package dev.docket.test;
 
+import dev.docket.client.DocketClient;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.spring.DocketAutoConfiguration;
@@ -16,6 +17,7 @@ import org.springframework.test.context.ContextCustomizer;
 import org.springframework.test.context.ContextCustomizerFactory;
 import org.springframework.test.context.MergedContextConfiguration;
 import org.springframework.test.context.TestContextAnnotationUtils;
+import org.springframework.util.ClassUtils;
 
 /** Makes a Spring test's application start its Docket with a {@link DocketFixture}'s settings. */
 record DocketContextCustomizer(DocketTest test) implements ContextCustomizer {
@@ -25,14 +27,25 @@ record DocketContextCustomizer(DocketTest test) implements ContextCustomizer {
         Class<?> testClass, List<ContextConfigurationAttributes> attributes) {
       DocketTest test =
           TestContextAnnotationUtils.findMergedAnnotation(testClass, DocketTest.class);
-      return test == null ? null : new DocketContextCustomizer(test);
+      if (test == null) {
+        return null;
+      }
+      if (!ClassUtils.isPresent("dev.docket.runtime.DocketRuntime", testClass.getClassLoader())) {
+        throw new IllegalStateException(
+            "@DocketTest needs the engine. Add docket-spring-boot-starter in the test scope.");
+      }
+      return new DocketContextCustomizer(test);
     }
   }
 
   @Override
   public void customizeContext(
       ConfigurableApplicationContext context, MergedContextConfiguration configuration) {
-    Map<String, Object> properties = new HashMap<>(Map.of("docket.effects.deliver", "false"));
+    Map<String, Object> properties = new HashMap<>();
+    properties.put("docket.effects.deliver", "false");
+    // A service that calls a remote Docket gets the embedded one in its place.
+    properties.put("docket.enabled", "true");
+    properties.put("docket.client.url", "false");
     if (!test.value().isEmpty()) {
       properties.put("docket.blueprint", test.value());
     }
@@ -48,7 +61,7 @@ record DocketContextCustomizer(DocketTest test) implements ContextCustomizer {
 
   private record SettingsReplacer(DocketFixture fixture, ConfigurableListableBeanFactory beans)
       implements InstantiationAwareBeanPostProcessor {
-    /** A runtime that the application starts itself could open its real store and targets. */
+    /** A Docket that the application makes itself could reach its real store and targets. */
     @Override
     public @Nullable Object postProcessBeforeInstantiation(Class<?> type, String name) {
       if (DocketRuntime.class.isAssignableFrom(type)
@@ -57,6 +70,11 @@ record DocketContextCustomizer(DocketTest test) implements ContextCustomizer {
               .equals(beans.getBeanDefinition(name).getFactoryBeanName())) {
         throw new IllegalStateException(
             "@DocketTest cannot replace the bean '%s'. Define a DocketSettings bean in place of a DocketRuntime."
+                .formatted(name));
+      }
+      if (type == DocketClient.class) {
+        throw new IllegalStateException(
+            "@DocketTest cannot replace the bean '%s'. Set docket.client.url in place of defining a DocketClient."
                 .formatted(name));
       }
       return null;

@@ -21,6 +21,8 @@ import org.springframework.context.annotation.Import;
     properties = {
       "spring.main.web-application-type=none",
       "docket.blueprint=classpath:orders.yaml",
+      "docket.enabled=false",
+      "docket.client.url=http://127.0.0.1:1/never-called",
       "docket.data=target/never-made"
     })
 class SpringDocketTest {
