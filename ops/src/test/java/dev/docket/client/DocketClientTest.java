@@ -318,7 +318,9 @@ class DocketClientTest {
     compared.add(request.getClass());
     Problem embedded =
         catchThrowableOfType(RefusedException.class, () -> EMBEDDED.call(request)).problem();
-    assertThat(refusal(request))
+    Problem remote = refusal(request);
+    assertThat(remote.metadata()).as("%s", request).containsKey("errorId");
+    assertThat(remote)
         .as("%s", request)
         .usingRecursiveComparison()
         .ignoringFields("metadata")

@@ -6,6 +6,7 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
+import dev.docket.bulk.JobStart;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
@@ -47,9 +48,14 @@ final class RequestGateway implements Docket {
                 requests.record(request, answer, failure, System.nanoTime() - arrivedNanos));
   }
 
-  /** The record keeps the span's id, so that its effects and events continue the trace. */
+  /** The record or job keeps the span's id, so that its effects and events continue the trace. */
   @SuppressWarnings("unchecked") // The copy is a request of the same class.
   private <R> CompletableFuture<R> traced(Request<R> request) {
+    if (tracing.isOn() && request instanceof JobStart start) {
+      Tracing.Span span = tracing.start("docket.job", start.traceparent(), KeyValues::empty);
+      return admitAndRoute((Request<R>) start.withTraceparent(span.traceparent()))
+          .whenComplete((answer, failure) -> span.end(RequestMeters.outcome(answer, failure)));
+    }
     if (!tracing.isOn() || !(request instanceof ExecuteActions execute)) {
       return admitAndRoute(request);
     }

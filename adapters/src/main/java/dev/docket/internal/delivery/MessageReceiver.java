@@ -1,6 +1,7 @@
 package dev.docket.internal.delivery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
@@ -76,13 +77,17 @@ public record MessageReceiver(
     Map<String, String> headers = new TreeMap<>(message.headers());
     headers.keySet().removeAll(CREDENTIALS);
     var scope = new MessageScope(program.blueprint(), route, body, headers, clock.instant());
+    var lineage =
+        new ActionRequest.Lineage(
+            null, verified.messageId(), message.header(ActionRequest.Lineage.TRACEPARENT));
     return CompletableFuture.completedFuture(scope)
-        .thenCompose(unused -> apply(program, route, verified.messageId(), scope))
+        .thenCompose(unused -> apply(program, route, lineage, scope))
         .exceptionally(failure -> unrecorded(route, verified.messageId(), failure));
   }
 
   private CompletableFuture<Answer> apply(
-      Program program, InboundRoute route, String messageId, MessageScope scope) {
+      Program program, InboundRoute route, ActionRequest.Lineage lineage, MessageScope scope) {
+    String messageId = requireNonNull(lineage.causationId());
     if (!scope.applies()) {
       return CompletableFuture.completedFuture(Answer.of(Result.SKIPPED));
     }
@@ -98,7 +103,7 @@ public record MessageReceiver(
           ActionRequest.of(scope.command())
               .withKey(keys.get(0))
               .withSource(ReceiveMessage.SOURCE + route.token())
-              .withLineage(new ActionRequest.Lineage(null, messageId));
+              .withLineage(lineage);
       return trusted
           .submit(new ExecuteActions(Actor.system(tenant), request))
           .thenApply(record -> answer(tenant, record));

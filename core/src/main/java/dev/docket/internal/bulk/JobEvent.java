@@ -28,8 +28,14 @@ public sealed interface JobEvent {
    *
    * @param generation the program whose names its action and input have
    * @param input the digest under which a caller's filter and payload are kept while the job runs
+   * @param traceparent that of the request that started or resumed it
    */
-  record Terms(Actor actor, long generation, String action, @Nullable String input) {}
+  record Terms(
+      Actor actor,
+      long generation,
+      String action,
+      @Nullable String input,
+      @Nullable String traceparent) {}
 
   /**
    * Begins a job.

@@ -168,7 +168,10 @@ public final class JobSteps {
     return request.map(
         sent ->
             PreparedRequest.of(
-                actor, sent.withLineage(new ActionRequest.Lineage(batch.job().id(), null))));
+                actor,
+                sent.withLineage(
+                    new ActionRequest.Lineage(
+                        batch.job().id(), null, batch.terms().traceparent()))));
   }
 
   private Outcome advance(

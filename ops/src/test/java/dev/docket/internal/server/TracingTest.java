@@ -8,8 +8,15 @@ import com.sun.net.httpserver.HttpServer;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
+import dev.docket.bulk.BulkRequest;
+import dev.docket.bulk.RunSchedule;
+import dev.docket.bulk.StartBulkJob;
+import dev.docket.client.DocketClient;
 import dev.docket.delivery.Targets;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
+import dev.docket.inbound.InboundMessage;
+import dev.docket.inbound.ReceiveMessage;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.token.SharedKey;
 import dev.docket.internal.transport.Tracing;
@@ -34,6 +41,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,8 +63,13 @@ class TracingTest {
       blueprint: p
       modules:
         m:
+          schedules:
+            rarely: {cron: "0 0 29 2 *", action: e.poke}
+          inbound:
+            poked: {verify: github@1, target: t, tenant: "'private-tenant'", action: e.poke, id: body.id}
           entities:
             e:
+              projections: {list: {roles: ["*"], fields: [name]}}
               facets:
                 identity:
                   fields: {name: {type: string}}
@@ -64,6 +78,10 @@ class TracingTest {
                       roles: ["*"]
                       effects:
                         ask: {adapter: webhook@1, target: t, payload: {name: self.name}, onSuccess: {action: confirm, id: self.id}}
+                    poke:
+                      roles: ["*", "docket:system"]
+                      effects:
+                        tell: {adapter: webhook@1, target: t}
                     confirm:
                       roles: ["docket:system"]
                       effects:
@@ -146,6 +164,41 @@ class TracingTest {
       assertThat(create(server, CALLER.replace('4', '5')).get("deduped").asBoolean()).isTrue();
     }
     assertThat(exported).isEmpty();
+  }
+
+  @Test
+  void aJobAScheduleThatIsRunAndAnInboundWebhookContinueTheirCallersTraces() throws Exception {
+    Actor operator = Actor.of("private-actor", "private-tenant", Roles.OPERATOR);
+    String token = SharedKey.inFolder(data).sign(operator, Instant.now().plusSeconds(600));
+    try (Server server = start(Map.of(TracingConfiguration.ENDPOINT, url("/v1/traces")))) {
+      create(server, CALLER);
+      headers.take();
+      headers.take();
+      var client = new DocketClient(URI.create(server.url()), actor -> token);
+      var job = new StartBulkJob(operator, BulkRequest.of("m.e.identity.poke", "list", Map.of()));
+
+      client.call(job.withTraceparent(CALLER.replace(TRACE, "1".repeat(32))));
+      assertThat(headers.take()).startsWith("00-" + "1".repeat(32));
+
+      client.call(
+          new RunSchedule(operator, "m.rarely", null, CALLER.replace(TRACE, "2".repeat(32))));
+      assertThat(headers.take()).startsWith("00-" + "2".repeat(32));
+
+      server
+          .docket()
+          .call(new ReceiveMessage("m.poked", signed(CALLER.replace(TRACE, "3".repeat(32)))));
+      assertThat(headers.take()).startsWith("00-" + "3".repeat(32));
+    }
+    assertThat(exported).contains("docket.job").doesNotContain("private-");
+  }
+
+  private static InboundMessage signed(String traceparent) throws Exception {
+    byte[] body = Json.bytes(Map.of("id", "private-id"));
+    Mac mac = Mac.getInstance("HmacSHA256");
+    mac.init(new SecretKeySpec(SECRET.getBytes(ISO_8859_1), "HmacSHA256"));
+    String signature = "sha256=" + HexFormat.of().formatHex(mac.doFinal(body));
+    return new InboundMessage(
+        Map.of("X-Hub-Signature-256", signature, "Traceparent", traceparent), body);
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.docket.api.Command;
 import dev.docket.api.Docket;
 import dev.docket.api.Query;
 import dev.docket.api.Request;
+import dev.docket.bulk.JobStart;
 import dev.docket.error.RefusedException;
 import dev.docket.query.RunQuery;
 import java.util.ArrayList;
@@ -82,6 +83,8 @@ public final class BusSubscriptions implements AutoCloseable {
       ActionRequest sent = execute.request();
       var lineage = sent.lineage().orElse(LineageMetadata.read(message.getMetaData()));
       request = new ExecuteActions(execute.actor(), sent.withLineage(lineage));
+    } else if (request instanceof JobStart start && start.traceparent() == null) {
+      request = start.withTraceparent(LineageMetadata.read(message.getMetaData()).traceparent());
     }
     return handler.apply(request, message.getIdentifier());
   }

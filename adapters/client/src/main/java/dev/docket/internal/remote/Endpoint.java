@@ -1,5 +1,6 @@
 package dev.docket.internal.remote;
 
+import static dev.docket.action.ActionRequest.Lineage.TRACEPARENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.api.Query;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /**
  * Where one type of request goes. The request's members fill the path's variables, and the form
@@ -63,6 +65,9 @@ record Endpoint(Form form, String path, @Nullable String rpcMethod, boolean keye
     }
     String key = keyed ? body.path(KEY).stringValue(null) : null;
     Map<String, String> headers = new HashMap<>(Map.of("Content-Type", "application/json"));
+    if (members.remove(TRACEPARENT) instanceof StringNode trace) {
+      headers.put(TRACEPARENT, trace.stringValue());
+    }
     switch (form) {
       case GET, POST_REQUEST -> target += parameters(members);
       case POST -> {
@@ -70,13 +75,15 @@ record Endpoint(Form form, String path, @Nullable String rpcMethod, boolean keye
           headers.put(KEY_HEADER, headerValue("The idempotency key", key));
         }
       }
-      case RPC ->
-          body =
-              Json.object()
-                  .put("jsonrpc", "2.0")
-                  .put("id", 1)
-                  .put("method", rpcMethod)
-                  .set("params", members);
+      case RPC -> {
+        headers.put("Prefer", "error-envelope");
+        body =
+            Json.object()
+                .put("jsonrpc", "2.0")
+                .put("id", 1)
+                .put("method", rpcMethod)
+                .set("params", members);
+      }
     }
     Actor actor = request.actor();
     boolean idempotent = request instanceof Query || dryRun || key != null;

@@ -65,7 +65,7 @@ final class Responses {
     }
   }
 
-  /** JSON-RPC carries a problem's code, message and details. The code gives the rest. */
+  /** The protocol's own errors have only a code, a message and details. The code gives the rest. */
   private static Problem rpcProblem(JsonNode error) {
     String sent = error.at("/data/code").asString(AdmissionError.SCHEMA_VIOLATION.name());
     String code = sent.equals("SERVER_BUSY") ? ErrorCode.OVERLOADED.name() : sent;

@@ -79,7 +79,7 @@ public record BulkRequests(
       throw RequestMembers.invalid("resume", "needs the idempotencyKey of the job to go on with");
     }
     JobKey job = JobKey.forCaller(actor, request.idempotencyKey(), jobs.now());
-    Start start = store.read(snapshot -> check(snapshot, job, actor, request));
+    Start start = store.read(snapshot -> check(snapshot, job, command));
     return open(job, start, request.resume());
   }
 
@@ -97,7 +97,14 @@ public record BulkRequests(
               long total = JobSelection.ofSchedule(snapshot, schedule, actor.tenant(), now).count();
               JobEvent.Firing firing = ScheduleKeys.firing(program, schedule, now);
               return ScheduleFirer.started(
-                  program, schedule, firing, actor, snapshot.position(), total, now);
+                  program,
+                  schedule,
+                  firing,
+                  actor,
+                  snapshot.position(),
+                  total,
+                  now,
+                  command.traceparent());
             });
     return open(job, new Start(start, null), false);
   }
@@ -144,7 +151,9 @@ public record BulkRequests(
   }
 
   /** A retry is not checked again, since it starts nothing. */
-  private Start check(ReadSnapshot snapshot, JobKey job, Actor actor, BulkRequest request) {
+  private Start check(ReadSnapshot snapshot, JobKey job, StartBulkJob command) {
+    Actor actor = command.actor();
+    BulkRequest request = command.request();
     Program program = snapshot.program();
     ActionDeclaration action = action(program.blueprint(), request);
     Optional<JobState> earlier = new JobReader(snapshot).find(job);
@@ -155,7 +164,12 @@ public record BulkRequests(
     }
     JsonNode input = JobService.inputOf(request);
     var terms =
-        new JobEvent.Terms(actor, program.generation(), action.name(), JobService.digest(input));
+        new JobEvent.Terms(
+            actor,
+            program.generation(),
+            action.name(),
+            JobService.digest(input),
+            command.traceparent());
     String fingerprint =
         earlier
             .map(JobState::start)

@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fires schedules. A firing starts a job in each tenant where it selects anything, and is then
@@ -93,10 +94,15 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
       Actor by,
       long upTo,
       long total,
-      Instant now) {
+      Instant now,
+      @Nullable String traceparent) {
     var terms =
         new JobEvent.Terms(
-            Actor.system(by.tenant()), program.generation(), schedule.call().action(), null);
+            Actor.system(by.tenant()),
+            program.generation(),
+            schedule.call().action(),
+            null,
+            traceparent);
     return new JobEvent.Started(now, by.id(), terms, firing, upTo, total, firing.key());
   }
 
@@ -118,14 +124,21 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
                 ? Optional.empty()
                 : Optional.of(
                     started(
-                        program, schedule, firing, system, snapshot.position(), total, jobs.now()));
+                        program,
+                        schedule,
+                        firing,
+                        system,
+                        snapshot.position(),
+                        total,
+                        jobs.now(),
+                        null));
           });
     } catch (RuntimeException failure) {
       if (JobDriver.isOutage(Faults.problem(failure))) {
         throw failure;
       }
       return Optional.of(
-          started(program, schedule, firing, system, store.tail().position(), 0, jobs.now()));
+          started(program, schedule, firing, system, store.tail().position(), 0, jobs.now(), null));
     }
   }
 }

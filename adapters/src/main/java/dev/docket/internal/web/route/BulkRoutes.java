@@ -1,5 +1,7 @@
 package dev.docket.internal.web.route;
 
+import static dev.docket.action.ActionRequest.Lineage.TRACEPARENT;
+
 import dev.docket.api.Docket;
 import dev.docket.bulk.BulkJob;
 import dev.docket.bulk.BulkRequest;
@@ -37,7 +39,9 @@ record BulkRoutes(Docket docket) {
     UrlParameters.allowOnly(http);
     BulkRequest request = BulkRequest.read(body);
     String key = ActionRoutes.idempotencyKey(request.idempotencyKey(), http);
-    return docket.call(new StartBulkJob(actor, key == null ? request : request.withKey(key)));
+    return docket.call(
+        new StartBulkJob(
+            actor, key == null ? request : request.withKey(key), http.getHeader(TRACEPARENT)));
   }
 
   @PostMapping("/jobs/plan")
@@ -93,6 +97,8 @@ record BulkRoutes(Docket docket) {
   @ResponseStatus(HttpStatus.ACCEPTED)
   BulkJob run(Actor actor, @PathVariable String schedule, HttpServletRequest http) {
     UrlParameters.allowOnly(http);
-    return docket.call(new RunSchedule(actor, schedule, ActionRoutes.idempotencyKey(null, http)));
+    return docket.call(
+        new RunSchedule(
+            actor, schedule, ActionRoutes.idempotencyKey(null, http), http.getHeader(TRACEPARENT)));
   }
 }

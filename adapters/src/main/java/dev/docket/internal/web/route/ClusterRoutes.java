@@ -10,6 +10,7 @@ import dev.docket.internal.support.Faults;
 import dev.docket.internal.transport.protocol.ClusterMethods;
 import dev.docket.internal.transport.rpc.RpcMessage;
 import dev.docket.internal.web.http.Body;
+import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -26,8 +27,15 @@ record ClusterRoutes(Docket docket) {
 
   @PostMapping("/clusters/{name}")
   ResponseEntity<JsonNode> call(
-      Actor actor, @PathVariable String name, @Body(maxBytes = RpcMessage.MAX_BYTES) byte[] body) {
-    return Faults.await(new ClusterMethods(docket).answerOnce(actor, name, RpcMessage.parse(body)))
+      Actor actor,
+      @PathVariable String name,
+      @Body(maxBytes = RpcMessage.MAX_BYTES) byte[] body,
+      HttpServletRequest http) {
+    RpcMessage message = RpcMessage.parse(body);
+    return RpcExchange.answer(
+            docket,
+            http,
+            target -> Faults.await(new ClusterMethods(target).answerOnce(actor, name, message)))
         .map(ResponseEntity::ok)
         .orElseGet(() -> ResponseEntity.noContent().build());
   }

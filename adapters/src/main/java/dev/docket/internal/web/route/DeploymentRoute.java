@@ -5,6 +5,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.transport.protocol.DeploymentMethods;
 import dev.docket.internal.web.http.Body;
+import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
@@ -14,8 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
 record DeploymentRoute(Docket docket) {
 
   @PostMapping("/deployment")
-  ObjectNode call(Actor actor, @Body(maxBytes = Body.LARGE_BYTES) byte[] message) {
+  ObjectNode call(
+      Actor actor, @Body(maxBytes = Body.LARGE_BYTES) byte[] message, HttpServletRequest http) {
     actor.require(Roles.ADMIN, Roles.AUDITOR);
-    return new DeploymentMethods(docket).answer(actor, message);
+    return RpcExchange.answer(
+        docket, http, target -> new DeploymentMethods(target).answer(actor, message));
   }
 }
