@@ -21,6 +21,8 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.deployment.AttemptEvent;
+import dev.docket.internal.deployment.DeploymentAttempts;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -100,6 +102,7 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     execute("{'commands': [{'action': 'desk.reader.erase', 'id': 'r'}]}");
     runJobs();
     admit();
+    abortDeployment();
     removeTenant();
 
     List<RecordedQuery> questions = new ArrayList<>();
@@ -213,6 +216,14 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     TenantRemover remover = docket.logs().main().remover();
     remover.begin(new RemovalEvent.Started(leaver.tenant(), "admin"), log -> {});
     remover.finish(ProgressListener.NONE);
+  }
+
+  /** As on a further log, whose deployment {@code main} has aborted. */
+  private void abortDeployment() {
+    for (AttemptEvent event :
+        List.of(new AttemptEvent.Prepared("a", "0".repeat(64)), new AttemptEvent.Aborted("a"))) {
+      docket.engine().writer().send(new DeploymentAttempts.Append(3, event)).join();
+    }
   }
 
   private String upload(String name) {

@@ -1,11 +1,6 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.api.Request;
-import dev.docket.deployment.ApplyDeployment;
-import dev.docket.deployment.GetDeployment;
-import dev.docket.deployment.GetDeploymentProgress;
-import dev.docket.deployment.ListDeployments;
-import dev.docket.deployment.PlanDeployment;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
@@ -54,6 +49,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final Logs logs;
   private final TenantDirectory directory;
   private final TenantRouter router;
+  private final NodeDeployments deployments;
   private final CapacityMeters meters;
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
@@ -81,21 +77,12 @@ public final class DocketAssembly implements DocketRuntime {
             tracing);
     try {
       logs.start((name, own) -> new LogAssembly(name, own, registry, tracing, router.trusted()));
-      serveDeployments();
+      deployments = new NodeDeployments(logs, spanning);
+      closeStack.add(deployments::close);
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
-  }
-
-  private void serveDeployments() {
-    spanning.onAsync(PlanDeployment.class, query -> logs.main().submit(query));
-    spanning.onAsync(GetDeployment.class, query -> logs.main().submit(query));
-    spanning.onAsync(GetDeploymentProgress.class, query -> logs.main().submit(query));
-    spanning.onAsync(ListDeployments.class, query -> logs.main().submit(query));
-    spanning.on(
-        ApplyDeployment.class,
-        command -> logs.all().stream().map(log -> log.call(command)).toList().get(0));
   }
 
   public static DocketAssembly start(DocketSettings settings) {
@@ -128,7 +115,7 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void deployFile(ProgramSource source) {
-    logs.all().forEach(log -> log.deployFile(source));
+    deployments.deployFile(source);
   }
 
   @Override

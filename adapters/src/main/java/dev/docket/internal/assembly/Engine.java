@@ -61,6 +61,11 @@ public final class Engine implements AutoCloseable {
     public String tenant() {
       return "";
     }
+
+    @Override
+    public boolean runsWhilePrepared() {
+      return true;
+    }
   }
 
   /** Opens the log, starts the writer, and fills any read model that is missing. */

@@ -31,7 +31,6 @@ import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.source.ProgramSource;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
@@ -114,7 +113,8 @@ public final class LogAssembly implements Docket, AutoCloseable {
       closeStack.addToRunLast(actions::close);
       inbound = InboundFeature.install(settings, engine, router, trusted);
       deployments =
-          new DeploymentFeature(
+          DeploymentFeature.install(
+              name,
               settings,
               engine,
               router,
@@ -164,8 +164,8 @@ public final class LogAssembly implements Docket, AutoCloseable {
     return router.requestTypes();
   }
 
-  void deployFile(ProgramSource source) {
-    deployments.deployFile(source);
+  public DeploymentFeature deployments() {
+    return deployments;
   }
 
   void startDelivery() {

@@ -45,6 +45,11 @@ final class StoreHealthMonitor implements AutoCloseable {
     public String tenant() {
       return "";
     }
+
+    @Override
+    public boolean runsWhilePrepared() {
+      return true;
+    }
   }
 
   StoreHealthMonitor(

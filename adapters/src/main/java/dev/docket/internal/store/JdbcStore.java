@@ -149,7 +149,7 @@ public final class JdbcStore implements ReadStore {
         || current.timeline() != timeline
         || current.catalog().epoch() != head.epoch()) {
       current =
-          new Loaded(timeline, ReadModelCatalog.load(sql, head.epoch(), programs.latest(log)));
+          new Loaded(timeline, ReadModelCatalog.load(sql, log, head.epoch(), programs.latest(log)));
       loaded = current;
     }
     return new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog());

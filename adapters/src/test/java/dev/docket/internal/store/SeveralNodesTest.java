@@ -17,6 +17,7 @@ import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -111,11 +112,18 @@ class SeveralNodesTest {
                   frozen
                       .engine()
                       .rebuilder()
-                      .rebuildForDeployment(
-                          frozen.engine().live().models(),
-                          program,
-                          1,
-                          refill -> {
+                      .exclusively(
+                          Duration.ZERO,
+                          lock -> {
+                            var refill =
+                                frozen
+                                    .engine()
+                                    .rebuilder()
+                                    .fill(
+                                        lock,
+                                        frozen.engine().live().models(),
+                                        program,
+                                        ProgressListener.NONE);
                             other
                                 .engine()
                                 .rebuilder()

@@ -32,10 +32,7 @@ public final class Deployment implements Snapshottable {
   DeploymentResult handle(DeployProgram command) {
     boolean changed = !command.revision().equals(revision);
     long next = generation + (changed ? 1 : 0);
-    if (command.generation() != next) {
-      throw new IllegalStateException(
-          "Generation " + command.generation() + " does not follow " + generation);
-    }
+    requireNext(command.generation(), next);
     String key = command.key();
     if (changed || key == null) {
       AggregateLifecycle.apply(
@@ -50,6 +47,23 @@ public final class Deployment implements Snapshottable {
           new DeploymentReceipt(key, command.fingerprint(), next, command.revision()));
     }
     return new DeploymentResult(next, command.revision(), false);
+  }
+
+  @CommandHandler
+  @CreationPolicy(AggregateCreationPolicy.CREATE_IF_MISSING)
+  long handle(CopyDeployments command) {
+    for (CopyDeployments.Decided decided : command.deployments()) {
+      requireNext(decided.journal().generation(), generation + 1);
+      AggregateLifecycle.apply(decided.seed());
+      AggregateLifecycle.apply(decided.journal());
+    }
+    return generation;
+  }
+
+  private void requireNext(long given, long next) {
+    if (given != next) {
+      throw new IllegalStateException("Generation " + given + " does not follow " + generation);
+    }
   }
 
   @Override

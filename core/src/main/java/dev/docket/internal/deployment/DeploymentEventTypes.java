@@ -12,6 +12,8 @@ public final class DeploymentEventTypes implements EventTypes {
         DeploymentJournal.class,
         DeploymentReceipt.class,
         Deployment.Snapshot.class,
+        AttemptEvent.Prepared.class,
+        AttemptEvent.Aborted.class,
         MigratedValues.class);
   }
 }

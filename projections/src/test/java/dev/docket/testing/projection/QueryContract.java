@@ -33,6 +33,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
@@ -330,14 +331,19 @@ public abstract class QueryContract {
     StoredInstances.Duplicates found =
         docket
             .rebuilder()
-            .rebuildForDeployment(
-                List.of(InstanceReadModel.MODEL),
-                proposed,
-                proposed.generation() - 1,
-                rebuild ->
+            .exclusively(
+                Duration.ZERO,
+                lock ->
                     new StoredInstances(
-                            rebuild.connection().sql(),
-                            rebuild.version(InstanceReadModel.MODEL),
+                            lock.sql(),
+                            docket
+                                .rebuilder()
+                                .fill(
+                                    lock,
+                                    List.of(InstanceReadModel.MODEL),
+                                    proposed,
+                                    ProgressListener.NONE)
+                                .version(InstanceReadModel.MODEL),
                             proposed)
                         .duplicates(region, region.uniqueKeys().get(0)));
 

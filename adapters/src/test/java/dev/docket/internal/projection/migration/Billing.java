@@ -19,6 +19,7 @@ import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
@@ -55,7 +56,11 @@ final class Billing implements AutoCloseable {
   private final SettableClock clock = new SettableClock(Instant.parse("2030-01-01T00:00:00Z"));
 
   Billing(Location location) {
-    docket = DocketAssembly.start(DocketSettings.of(location).withClock(clock));
+    this(DocketSettings.of(location));
+  }
+
+  Billing(DocketSettings settings) {
+    docket = DocketAssembly.start(settings.withClock(clock));
   }
 
   /** The program, with each of some texts replaced by the one after it. */
@@ -99,19 +104,26 @@ final class Billing implements AutoCloseable {
 
   /** Runs once, when the next deployment has passed its checks and is about to commit. */
   void race(Runnable writes) {
-    before(command -> command.getSimpleName().equals("Commit"), writes);
+    before(is(DeploymentStep.Kind.COMMIT), writes);
+  }
+
+  static Predicate<Object> is(DeploymentStep.Kind kind) {
+    return command -> command instanceof DeploymentStep step && step.kind() == kind;
   }
 
   /** Runs once, before the first command that meets a condition reaches the writer. */
-  void before(Predicate<Class<?>> condition, Runnable action) {
+  void before(Predicate<Object> condition, Runnable action) {
+    before(docket.engine(), condition, action);
+  }
+
+  static void before(Engine engine, Predicate<Object> condition, Runnable action) {
     var pending = new AtomicBoolean(true);
-    docket
-        .engine()
+    engine
         .sequencer()
         .registerDispatchInterceptor(
             messages ->
                 (index, message) -> {
-                  if (condition.test(message.getPayloadType()) && pending.getAndSet(false)) {
+                  if (condition.test(message.getPayload()) && pending.getAndSet(false)) {
                     action.run();
                   }
                   return message;

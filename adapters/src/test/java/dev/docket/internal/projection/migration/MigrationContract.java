@@ -245,11 +245,11 @@ abstract class MigrationContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Append", "Commit"})
-  void writesToWhatAnExpressionReachesAreFollowed(String racedCommand) {
+  @ValueSource(strings = {"APPEND", "COMMIT"})
+  void writesToWhatAnExpressionReachesAreFollowed(DeploymentStep.Kind raced) {
     write("line.create", "l", "invoice", "i", "amount", 5);
     billing.before(
-        command -> command.getSimpleName().equals(racedCommand),
+        Billing.is(raced),
         () -> {
           write("client.update", "c", "name", "Ann Berg");
           write("line.update", "l", "invoice", "j");
@@ -316,7 +316,7 @@ abstract class MigrationContract {
   void theNodeSaysHowFarItHasCome() {
     List<String> stages = new ArrayList<>();
     Runnable ask = () -> stages.add(billing.docket.call(new GetDeploymentProgress(ADMIN)).stage());
-    billing.before(command -> command.getSimpleName().equals("Append"), ask);
+    billing.before(Billing.is(DeploymentStep.Kind.APPEND), ask);
     billing.deploy(SPLIT);
     ask.run();
     assertThat(stages).containsExactly("recording", null);

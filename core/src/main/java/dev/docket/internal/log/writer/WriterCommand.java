@@ -17,6 +17,14 @@ public interface WriterCommand<R> {
     return false;
   }
 
+  /**
+   * Whether it may run while the log is prepared for a deployment. Only a command that settles the
+   * deployment, or that appends no event, may.
+   */
+  default boolean runsWhilePrepared() {
+    return false;
+  }
+
   /** Whether the time that it takes counts against its tenant's share of the writer. */
   default boolean isCharged() {
     return true;

@@ -5,7 +5,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.axonframework.commandhandling.CommandCallback;
+import org.axonframework.commandhandling.CommandMessage;
 import org.axonframework.commandhandling.GenericCommandMessage;
+import org.axonframework.messaging.MessageHandlerInterceptor;
 import org.axonframework.messaging.ResultMessage;
 
 /**
@@ -38,6 +40,13 @@ public final class WriterGateway {
             preparer.accept(commands.stream().filter(type::isInstance).map(type::cast).toList()));
   }
 
+  /**
+   * Lets an interceptor refuse each command before its handler runs, or answer {@link Postponed}.
+   */
+  public void intercept(MessageHandlerInterceptor<CommandMessage<?>> interceptor) {
+    bus.registerHandlerInterceptor(interceptor);
+  }
+
   /** Completes once the command's events are durable. */
   public <R> CompletableFuture<R> send(WriterCommand<R> command) {
     return dispatch(command, ResultMessage::getPayload);
@@ -64,15 +73,24 @@ public final class WriterGateway {
   private <R, A> CompletableFuture<A> dispatch(
       WriterCommand<R> command, Function<ResultMessage<? extends R>, A> toAnswer) {
     var answer = new CompletableFuture<A>();
+    dispatch(command, toAnswer, answer);
+    return answer;
+  }
+
+  private <R, A> void dispatch(
+      WriterCommand<R> command,
+      Function<ResultMessage<? extends R>, A> toAnswer,
+      CompletableFuture<A> answer) {
     CommandCallback<Object, R> callback =
         (message, result) -> {
           if (result.isExceptional()) {
             answer.completeExceptionally(result.exceptionResult());
+          } else if (result.getPayload() instanceof Postponed postponed) {
+            var unused = postponed.until().thenRun(() -> dispatch(command, toAnswer, answer));
           } else {
             answer.complete(toAnswer.apply(result));
           }
         };
     bus.dispatch(new GenericCommandMessage<>(command), callback);
-    return answer;
   }
 }

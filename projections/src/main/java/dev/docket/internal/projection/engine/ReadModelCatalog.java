@@ -2,12 +2,15 @@ package dev.docket.internal.projection.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.docket.internal.deployment.AttemptEvent;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The program and the read model versions that are in force.
@@ -15,8 +18,23 @@ import org.jooq.DSLContext;
  * @param epoch changes whenever either does. It is stored in the log's head row, so every
  *     transaction can tell whether a cached catalog is current
  * @param pointers by the read model's name
+ * @param prepared null unless the log awaits the decision on a deployment
  */
-public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer> pointers) {
+public record ReadModelCatalog(
+    long epoch, Program program, Map<String, Pointer> pointers, @Nullable Prepared prepared) {
+
+  /**
+   * Starts the stored name of a {@link Prepared} pointer, whose row keeps its tables from being
+   * dropped.
+   */
+  private static final String PREPARED = "prepared:";
+
+  /** An attempt to deploy the next generation, and the new tables that are ready for it. */
+  public record Prepared(String attempt, String revision, Map<String, Pointer> pointers) {}
+
+  public ReadModelCatalog(long epoch, Program program, Map<String, Pointer> pointers) {
+    this(epoch, program, pointers, null);
+  }
 
   /**
    * The version that serves a read model, the shape that it was built for, and how many tables it
@@ -66,33 +84,65 @@ public record ReadModelCatalog(long epoch, Program program, Map<String, Pointer>
     return pointers.values().stream().anyMatch(Pointer::isFormat1);
   }
 
+  /** The versions in force, without what is prepared. */
   public static ReadModelCatalog load(DSLContext sql, long epoch, Program program) {
-    Map<String, Pointer> pointers = new HashMap<>();
-    for (var row : sql.fetch("select name, edition, shape, table_count from docket_read_model")) {
-      pointers.put(
-          row.get(0, String.class),
-          new Pointer(
-              new ReadModelVersion(row.get(1, Long.class)),
-              row.get(2, String.class),
-              row.get(3, Integer.class)));
-    }
-    return new ReadModelCatalog(epoch, program, Map.copyOf(pointers));
+    return new ReadModelCatalog(epoch, program, pointers(sql, false));
+  }
+
+  public static ReadModelCatalog load(DSLContext sql, LogReader log, long epoch, Program program) {
+    return new ReadModelCatalog(
+        epoch,
+        program,
+        pointers(sql, false),
+        AttemptEvent.undecided(log, program.generation() + 1)
+            .map(event -> new Prepared(event.attempt(), event.revision(), pointers(sql, true)))
+            .orElse(null));
   }
 
   /** Stores the moved pointers, and returns the catalog that follows this one. */
   ReadModelCatalog advance(DSLContext sql, Program next, Map<String, Pointer> moved) {
-    moved.forEach(
+    store(sql, "", moved);
+    var all = new HashMap<>(pointers);
+    all.putAll(moved);
+    var advanced = new ReadModelCatalog(epochAfter(epoch), next, Map.copyOf(all), prepared);
+    return prepared == null || next.generation() == program.generation()
+        ? advanced
+        : advanced.prepare(sql, null);
+  }
+
+  /** Stores the pointers that are prepared, and returns the catalog that follows this one. */
+  ReadModelCatalog prepare(DSLContext sql, @Nullable Prepared next) {
+    sql.execute("delete from docket_read_model where name like ?", PREPARED + "%");
+    store(sql, PREPARED, next == null ? Map.of() : next.pointers());
+    return new ReadModelCatalog(epochAfter(epoch), program, pointers, next);
+  }
+
+  private static Map<String, Pointer> pointers(DSLContext sql, boolean prepared) {
+    Map<String, Pointer> pointers = new HashMap<>();
+    for (var row : sql.fetch("select name, edition, shape, table_count from docket_read_model")) {
+      String name = row.get(0, String.class);
+      if (name.startsWith(PREPARED) == prepared) {
+        pointers.put(
+            name.substring(prepared ? PREPARED.length() : 0),
+            new Pointer(
+                new ReadModelVersion(row.get(1, Long.class)),
+                row.get(2, String.class),
+                row.get(3, Integer.class)));
+      }
+    }
+    return Map.copyOf(pointers);
+  }
+
+  private static void store(DSLContext sql, String prefix, Map<String, Pointer> pointers) {
+    pointers.forEach(
         (name, pointer) -> {
-          sql.execute("delete from docket_read_model where name = ?", name);
+          sql.execute("delete from docket_read_model where name = ?", prefix + name);
           sql.execute(
               "insert into docket_read_model (name, edition, shape, table_count) values (?, ?, ?, ?)",
-              name,
+              prefix + name,
               pointer.version().number(),
               pointer.shape(),
               pointer.tableCount());
         });
-    var all = new HashMap<>(pointers);
-    all.putAll(moved);
-    return new ReadModelCatalog(epochAfter(epoch), next, Map.copyOf(all));
   }
 }

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.jooq.DSLContext;
 
 /**
- * New versions of some read models, while they are filled from the log. Until {@link #install}
- * commits, nothing reads them and the old versions stay in force.
+ * New versions of some read models, while they are filled from the log. Until the writer installs
+ * them, nothing reads them and the old versions stay in force.
  */
 public final class ReadModelRebuild {
   /** At the swap, the writer itself applies at most about this many events. */
@@ -115,9 +115,9 @@ public final class ReadModelRebuild {
         .whole(position, writerModels.log().head());
   }
 
-  /** Puts the new versions in force, on the writer's thread, after {@link #finish}. */
-  public void install(WriterReadModels writerModels, Program inForce) {
-    writerModels.install(inForce, pointers);
+  /** The new versions, which the writer may put in force after {@link #finish}. */
+  public Map<String, ReadModelCatalog.Pointer> pointers() {
+    return Map.copyOf(pointers);
   }
 
   private ProjectorSet projectors(DSLContext sql) {

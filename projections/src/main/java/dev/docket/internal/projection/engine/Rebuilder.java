@@ -3,16 +3,16 @@ package dev.docket.internal.projection.engine;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
-import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.Program;
-import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.support.Faults;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jooq.DSLContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +35,11 @@ public final class Rebuilder {
     public String tenant() {
       return "";
     }
+
+    @Override
+    public boolean runsWhilePrepared() {
+      return true;
+    }
   }
 
   public Rebuilder(ReadStore store, WriterGateway writer, WriterReadModels writerModels) {
@@ -46,7 +51,7 @@ public final class Rebuilder {
         swap -> {
           swap.rebuild().requireLock();
           swap.rebuild().finish(writerModels);
-          swap.rebuild().install(writerModels, writerModels.program());
+          writerModels.install(writerModels.program(), swap.rebuild().pointers());
           return writerModels.log().head();
         });
   }
@@ -90,25 +95,14 @@ public final class Rebuilder {
     return exclusively(LOCK_TIMEOUT, connection -> swap(connection, models, progress));
   }
 
-  /**
-   * Rebuilds read models for a program that is to follow a generation, and hands the rebuild to
-   * {@code finish}. The new tables are dropped unless that installs them.
-   */
-  public <T> T rebuildForDeployment(
-      List<ReadModel<?>> models,
-      Program program,
-      long follows,
-      Function<ReadModelRebuild, T> finish) {
-    return exclusively(
-        LOCK_TIMEOUT,
-        connection -> {
-          // A deployment that held the lock before this one may have assigned the program's new
-          // ids to other fields.
-          DeploymentRefusals.requireGeneration(
-              follows, store.read(ReadSnapshot::program).generation());
-          // The old tables may still have rows of a removed tenant, which the new would lack.
-          PendingRemoval.requireNone(connection.log());
-          return finish.apply(fill(connection, models, program, ProgressListener.NONE));
+  /** The read models that would lack the tables for a program, even with these new ones. */
+  public List<ReadModel<?>> outdatedFor(
+      Program program, Map<String, ReadModelCatalog.Pointer> moved) {
+    return store.read(
+        snapshot -> {
+          var pointers = new HashMap<>(snapshot.catalog().pointers());
+          pointers.putAll(moved);
+          return outdatedModels(snapshot.sql(), new ReadModelCatalog(0, program, pointers));
         });
   }
 
@@ -134,7 +128,8 @@ public final class Rebuilder {
             new Swap(fill(connection, models, store.read(ReadSnapshot::program), progress))));
   }
 
-  private ReadModelRebuild fill(
+  /** Fills new versions of read models for a program. It must run {@link #exclusively}. */
+  public ReadModelRebuild fill(
       JobConnection connection,
       List<ReadModel<?>> models,
       Program program,
@@ -156,7 +151,11 @@ public final class Rebuilder {
     return rebuild;
   }
 
-  private <T> T exclusively(Duration timeout, Function<JobConnection, T> job) {
+  /**
+   * Runs a job under the rebuild lock. The tables that it fills are dropped afterwards, unless the
+   * catalog names them.
+   */
+  public <T> T exclusively(Duration timeout, Function<JobConnection, T> job) {
     return store.runExclusiveJob(
         timeout,
         connection -> {
@@ -185,12 +184,15 @@ public final class Rebuilder {
   }
 
   private List<ReadModel<?>> outdatedModels(ReadSnapshot snapshot) {
-    Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(snapshot.sql());
+    return outdatedModels(snapshot.sql(), snapshot.catalog());
+  }
+
+  private List<ReadModel<?>> outdatedModels(DSLContext sql, ReadModelCatalog catalog) {
+    Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(sql);
     return writerModels.models().stream()
         .filter(
             model ->
-                snapshot
-                    .catalog()
+                catalog
                     .servingPointer(model)
                     .filter(
                         pointer ->

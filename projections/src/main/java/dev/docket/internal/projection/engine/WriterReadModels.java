@@ -57,7 +57,7 @@ public final class WriterReadModels {
   /** Loads the catalog, unless the cached one has this epoch. The log's head must be locked. */
   public void open(DSLContext sql, LogReader log, long epoch) {
     if (session == null || session.catalog().epoch() != epoch) {
-      use(new Session(sql, log, ReadModelCatalog.load(sql, epoch, programs.latest(log))));
+      use(new Session(sql, log, ReadModelCatalog.load(sql, log, epoch, programs.latest(log))));
     }
   }
 
@@ -148,6 +148,14 @@ public final class WriterReadModels {
   public void install(Program program, Map<String, ReadModelCatalog.Pointer> moved) {
     flush();
     use(new Session(sql(), log(), catalog().advance(sql(), program, moved)));
+  }
+
+  /**
+   * Notes in the catalog that the log is prepared for a deployment, or with null that it is not.
+   */
+  public void prepare(ReadModelCatalog.@Nullable Prepared prepared) {
+    flush();
+    use(new Session(sql(), log(), catalog().prepare(sql(), prepared)));
   }
 
   private Session session() {

@@ -1,7 +1,6 @@
 package dev.docket.internal.projection.migration;
 
 import dev.docket.deployment.ApplyDeployment;
-import dev.docket.deployment.BlueprintDiff;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.deployment.GetDeploymentProgress;
 import dev.docket.error.ErrorCode;
@@ -13,83 +12,50 @@ import dev.docket.internal.deployment.BlueprintComparer;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentReceipt;
 import dev.docket.internal.deployment.DeploymentRefusals;
-import dev.docket.internal.deployment.InvariantChanges;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
-import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.ReceiptKey;
-import dev.docket.internal.log.writer.AggregateRepositories;
-import dev.docket.internal.log.writer.WriterGateway;
-import dev.docket.internal.projection.engine.ProgramCache;
-import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.engine.ReadModel;
-import dev.docket.internal.projection.engine.ReadModelRebuild;
-import dev.docket.internal.projection.engine.ReadModelVersion;
-import dev.docket.internal.projection.engine.ReadSnapshot;
-import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.projection.engine.Rebuilder;
 import dev.docket.internal.projection.engine.UpgradeWait;
-import dev.docket.internal.projection.engine.WriterReadModels;
-import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.request.NameRules;
-import dev.docket.link.LinkFault;
 import dev.docket.source.ProgramSource;
-import java.time.Clock;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Deploys programs in the same steps as graphs are admitted: idempotency lookup, verification,
- * compare-and-set and commit. If a program changes tables or constraints, new tables are first
- * filled and checked beside the old ones, and the writer pauses only to project and check the last
- * few events.
+ * compare-and-set and commit. Each log goes through a {@link Preparation}, and several logs then
+ * through a {@link TwoPhaseCommit}.
  */
 public final class Deployer {
-  /** How many times a deployment is tried when other deployments commit before it. */
+  /** How many times a deployment is tried when others commit before it, or abort it. */
   private static final int MAX_ATTEMPTS = 5;
 
-  private static final Duration UPGRADE_TIMEOUT_AT_START = Duration.ofDays(1);
+  private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
+  private static final Duration TIMEOUT_AT_START = Duration.ofDays(1);
 
   private static final Actor SERVER = Actor.system("-");
 
-  private final ReadStore store;
-  private final WriterGateway writer;
-  private final WriterReadModels models;
-  private final Rebuilder rebuilder;
+  private final DeploymentParticipant main;
+  private final Supplier<List<DeploymentParticipant>> logs;
   private final ProgramVerifier verifier;
-  private final ProgramCache programs;
-  private final DeploymentCommitter committer;
-  private final UpgradeWait upgrade;
-  private volatile Supplier<GetDeploymentProgress.Result> progress =
-      () -> GetDeploymentProgress.Result.IDLE;
+  private volatile List<Preparation> running = List.of();
 
+  /**
+   * @param logs gives {@code main} and then the others by name, or refuses if one is missing
+   */
   public Deployer(
-      ReadStore store,
-      WriterGateway writer,
-      WriterReadModels models,
-      Rebuilder rebuilder,
-      ProgramCache programs,
-      AggregateRepositories aggregates,
-      ProgramVerifier verifier,
-      Clock clock) {
-    this.store = store;
-    this.writer = writer;
-    this.models = models;
-    this.rebuilder = rebuilder;
+      DeploymentParticipant main,
+      Supplier<List<DeploymentParticipant>> logs,
+      ProgramVerifier verifier) {
+    this.main = main;
+    this.logs = logs;
     this.verifier = verifier;
-    this.programs = programs;
-    this.upgrade = new UpgradeWait(store);
-    this.committer = new DeploymentCommitter(writer, models, aggregates, clock);
   }
 
   public DeploymentResult apply(ApplyDeployment command) {
@@ -103,15 +69,22 @@ public final class Deployer {
           "idempotencyKey " + NameRules.rule(ReceiptKey.MAX_KEY_LENGTH) + ".");
     }
     String fingerprint = DeploymentReceipt.fingerprintOf(command);
-    Optional<DeploymentResult> duplicate = storedResult(key, fingerprint);
-    if (duplicate.isPresent()) {
-      return duplicate.get();
+    DeploymentResult result =
+        storedResult(key, fingerprint)
+            .orElseGet(
+                () ->
+                    admit(
+                        new DeploymentCandidate(
+                            command.actor(),
+                            verifier.linked(ProgramVerifier.source(Json.tree(command.blueprint()))),
+                            command.dryRun(),
+                            command.ifGeneration(),
+                            key,
+                            fingerprint)));
+    if (!command.dryRun()) {
+      requireOnAllLogs(result);
     }
-    LinkResult.Linked linked =
-        verifier.linked(ProgramVerifier.source(Json.tree(command.blueprint())));
-    return admit(
-        new DeploymentCandidate(
-            command.actor(), linked, command.dryRun(), command.ifGeneration(), key, fingerprint));
+    return result;
   }
 
   /**
@@ -120,31 +93,40 @@ public final class Deployer {
    */
   public void applyFile(ProgramSource source) {
     LinkResult.Linked linked = verifier.linked(source);
-    if (!store.read(
-        snapshot -> DeploymentHistory.isLastFile(snapshot.log(), linked.program().revision()))) {
+    if (!main.isLastFile(linked.program().revision())) {
       admit(new DeploymentCandidate(SERVER, linked, false, null, null, ""));
     }
   }
 
   public GetDeploymentProgress.Result progress(GetDeploymentProgress query) {
     query.actor().require(Roles.ADMIN, Roles.AUDITOR);
-    return progress.get();
+    return StageProgress.of(running.stream().map(Preparation::progress).toList());
   }
 
-  private ProgressListener stage(String name) {
-    return (done, total) -> progress = () -> new GetDeploymentProgress.Result(name, done, total);
+  /** Nobody is told that a program is in force while a log may still answer with an older one. */
+  private void requireOnAllLogs(DeploymentResult result) {
+    try {
+      new DeploymentLogs(logs.get()).onFurther(log -> new DeploymentFollower(main, log).follow());
+    } catch (RefusedException behind) {
+      throw new RefusedException(
+          behind
+              .problem()
+              .withMessage(
+                  "Generation %d is decided, but may not have reached every log yet. %s"
+                      .formatted(result.generation(), behind.problem().message())));
+    }
   }
 
   private DeploymentResult admit(DeploymentCandidate candidate) {
     for (int attempt = 1; ; attempt++) {
-      Program base = store.read(ReadSnapshot::program);
+      Program base = main.catalog().program();
       try {
         return attempt(candidate, base);
       } catch (RefusedException refused) {
-        boolean overtaken = store.read(ReadSnapshot::program).generation() != base.generation();
-        if (!overtaken
-            || attempt == MAX_ATTEMPTS
-            || refused.problem().is(ErrorCode.STORE_UNAVAILABLE)) {
+        if (attempt == MAX_ATTEMPTS
+            || refused.problem().is(ErrorCode.STORE_UNAVAILABLE)
+            || (main.catalog().program().generation() == base.generation()
+                && !DeploymentRefusals.isAborted(refused.problem()))) {
           throw refused;
         }
       }
@@ -158,117 +140,90 @@ public final class Deployer {
     }
     DeploymentRefusals.requireGeneration(candidate.ifGeneration(), base.generation());
     if (candidate.blueprint().revision().equals(base.blueprint().revision())) {
-      return finish(candidate, base, base, diff(base, base), TableSwap.Outcome.NONE, () -> {});
-    }
-    upgrade.await(
-        candidate.actor().equals(SERVER) ? UPGRADE_TIMEOUT_AT_START : UpgradeWait.REQUEST_TIMEOUT);
-    SchemaEvolution evolution =
-        store.read(snapshot -> programs.evolution(snapshot.log(), base, candidate.blueprint()));
-    Program next = evolution.next();
-    var effects = new EffectCheck(store, base, next);
-    effects.checkAll();
-    Set<ReadModel<?>> stale =
-        new LinkedHashSet<>(
-            models.models().stream()
-                .filter(model -> !model.shape(next).equals(model.shape(base)))
-                .toList());
-    if (stale.isEmpty() && evolution.risks().isEmpty() && !InvariantChanges.existIn(evolution)) {
-      BlueprintDiff diff = diff(base, next);
-      effects.catchUp();
       return finish(
-          candidate,
-          base,
-          next,
-          diff,
-          TableSwap.Outcome.NONE,
-          () -> {
-            effects.finish(models);
-            models.install(next, Map.of());
-          });
+          candidate, base, base, List.of(), () -> main.committer().confirm(candidate, base));
     }
-    models.models().stream().filter(InstanceReadModel.class::isInstance).forEach(stale::add);
-    long head = store.read(ReadSnapshot::position);
-    progress =
-        () ->
-            new GetDeploymentProgress.Result(
-                "projecting", (long) (rebuilder.fractionRead() * head), head);
-    try {
-      return rebuilder.rebuildForDeployment(
-          List.copyOf(stale),
-          next,
-          base.generation(),
-          rebuild -> swap(candidate, evolution, effects, rebuild));
-    } finally {
-      progress = () -> GetDeploymentProgress.Result.IDLE;
+    boolean atStart = candidate.actor().equals(SERVER);
+    var all = new DeploymentLogs(logs.get());
+    all.onFurther(log -> new DeploymentFollower(main, log).follow());
+    main.upgrade().await(atStart ? TIMEOUT_AT_START : UpgradeWait.REQUEST_TIMEOUT);
+    SchemaEvolution evolution = main.evolution(base, candidate.blueprint());
+    List<Preparation> preparations =
+        all.all().stream().map(log -> new Preparation(log, evolution, candidate.dryRun())).toList();
+    all.onEach(preparations, Preparation::checkEffects);
+    if (all.isSingle() && !preparations.get(0).fillsTables()) {
+      return prepareAndCommit(candidate, all, preparations);
     }
-  }
-
-  private DeploymentResult swap(
-      DeploymentCandidate candidate,
-      SchemaEvolution evolution,
-      EffectCheck effects,
-      ReadModelRebuild rebuild) {
-    ReadModelVersion current =
-        store.read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
-    var swap = new TableSwap(evolution, current, rebuild, candidate.dryRun());
-    Consumer<RecordMigratedValues> append =
-        candidate.dryRun() ? part -> {} : part -> committer.append(rebuild, part);
-    TableSwap.Outcome outcome = swap.prepare(candidate.actor().tenant(), append, this::stage);
-    // The diff scans tables. After the catch-up, that would leave more events to the writer.
-    BlueprintDiff diff = diff(evolution.current(), swap.program());
-    effects.catchUp();
-    swap.catchUp(append, committer::pauseWriter, stage("switching"));
-    effects.catchUp();
-    return finish(
-        candidate,
-        evolution.current(),
-        swap.program(),
-        diff,
-        outcome,
+    return all.locked(
+        preparations,
+        atStart ? TIMEOUT_AT_START : LOCK_TIMEOUT,
         () -> {
-          effects.finish(models);
-          swap.install(models, writer::handleNow);
+          running = preparations;
+          try {
+            return prepareAndCommit(candidate, all, preparations);
+          } finally {
+            running = List.of();
+            preparations.forEach(Preparation::close);
+          }
         });
   }
 
-  private BlueprintDiff diff(Program base, Program next) {
-    return BlueprintComparer.diff(
-        DeploymentJournal.of(base),
-        DeploymentJournal.of(next),
-        store.read(snapshot -> HiddenValueCounter.count(snapshot, next)));
+  private DeploymentResult prepareAndCommit(
+      DeploymentCandidate candidate, DeploymentLogs all, List<Preparation> preparations) {
+    Preparation onMain = preparations.get(0);
+    main.requireProgram(onMain.base());
+    // An attempt that is still undecided has lost its locks.
+    all.onFurther(
+        log -> {
+          var follower = new DeploymentFollower(main, log);
+          follower.follow().ifPresent(follower::settle);
+        });
+    all.onEach(preparations, each -> each.checkData(candidate.actor().tenant()));
+    all.onEach(preparations, Preparation::recordValues);
+    all.onEach(preparations, Preparation::catchUp);
+    return finish(
+        candidate,
+        onMain.base(),
+        onMain.program(),
+        preparations,
+        () ->
+            all.isSingle()
+                ? main.committer().commit(candidate, onMain, null)
+                : new TwoPhaseCommit(all, preparations).run(candidate));
   }
 
   /** Commits, unless this is a dry run, and adds the diff and the warnings to the answer. */
-  private DeploymentResult finish(
+  private static DeploymentResult finish(
       DeploymentCandidate candidate,
       Program base,
       Program next,
-      BlueprintDiff diff,
-      TableSwap.Outcome outcome,
-      Runnable install) {
-    List<LinkFault> warnings = candidate.linked().warnings();
-    if (candidate.dryRun() && base.generation() == 0) {
-      return new DeploymentResult(null, null, false, diff, List.of(), List.of(), null, warnings);
-    }
+      List<Preparation> preparations,
+      Supplier<DeploymentResult> commit) {
     DeploymentResult result =
         candidate.dryRun()
             ? new DeploymentResult(base.generation(), base.blueprint().revision(), false)
-            : committer.commit(candidate, base, next, install);
-    return result.deduped()
-        ? result
-        : new DeploymentResult(
-            result.generation(),
-            result.revision(),
-            false,
-            diff,
-            outcome.restated(),
-            outcome.migrated(),
-            next.generation() == base.generation() ? null : next.layout().restores(),
-            warnings);
+            : commit.get();
+    if (result.deduped()) {
+      return result;
+    }
+    boolean undeployed = candidate.dryRun() && base.generation() == 0;
+    var totals = new DeploymentTotals(preparations);
+    return new DeploymentResult(
+        undeployed ? null : result.generation(),
+        undeployed ? null : result.revision(),
+        false,
+        BlueprintComparer.diff(
+            DeploymentJournal.of(base), DeploymentJournal.of(next), totals.hidden()),
+        totals.restated(),
+        totals.migrated(),
+        next.generation() == base.generation() ? null : next.layout().restores(),
+        candidate.linked().warnings());
   }
 
   private Optional<DeploymentResult> storedResult(@Nullable String key, String fingerprint) {
-    return store.read(
-        snapshot -> DeploymentCommitter.storedResult(ReceiptIndex.in(snapshot), key, fingerprint));
+    return main.store()
+        .read(
+            snapshot ->
+                DeploymentCommitter.storedResult(ReceiptIndex.in(snapshot), key, fingerprint));
   }
 }

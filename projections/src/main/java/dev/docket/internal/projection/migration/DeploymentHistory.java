@@ -5,6 +5,7 @@ import dev.docket.deployment.ListDeployments;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.deployment.BlueprintComparer;
+import dev.docket.internal.deployment.CopyDeployments;
 import dev.docket.internal.deployment.DeploymentJournal;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.DeploymentSeed;
@@ -74,6 +75,19 @@ public record DeploymentHistory(ReadStore store, ProgramCache programs) {
           }
           return new ListDeployments.Result(entries);
         });
+  }
+
+  /** The deployments of a range of generations, both ends included. */
+  static List<CopyDeployments.Decided> decided(LogReader log, long first, long last) {
+    return ProgramCache.deploymentPositions(log).stream()
+        .limit(last)
+        .skip(first - 1)
+        .map(
+            position ->
+                new CopyDeployments.Decided(
+                    (DeploymentSeed) payload(log, position - 1),
+                    (DeploymentJournal) payload(log, position)))
+        .toList();
   }
 
   /** Whether the last program that came from the server's file had this revision. */

@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.migration;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.deployment.MigratedField;
 import dev.docket.deployment.Restatement;
 import dev.docket.internal.action.instance.InstanceEvent;
@@ -13,6 +15,7 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadModelRebuild;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ScratchReadModel;
@@ -31,15 +34,15 @@ import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Migrates and checks a deployment's newly filled tables, catches them up with the log and puts
- * them in force. Writes continue meanwhile, so one full pass is followed by passes over what each
- * later range of the log touched, the last of them inside the writer. Migrated values enter the log
- * once they are checked, and the rebuild's own program ignores them there.
+ * Migrates and checks a deployment's newly filled tables, and catches them up with the log. Writes
+ * continue meanwhile, so one full pass is followed by passes over what each later range of the log
+ * touched, the last of them inside the writer. Migrated values enter the log once they are checked,
+ * and the rebuild's own program ignores them there.
  *
  * <p>The live tables are ahead of the new ones. So if values are compared or migrated, the old
  * program also fills scratch tables at the new tables' position, which end with the rebuild.
  */
-final class TableSwap {
+final class TableSwap implements AutoCloseable {
   /** The writer projects and checks at most about this many events at the swap. */
   private static final long SWAP_LAG = 30;
 
@@ -61,6 +64,9 @@ final class TableSwap {
   private final DataCheck check;
   private final boolean dryRun;
   private long parts;
+
+  /** The values of the first pass, until they are recorded. */
+  private @Nullable PartSpool checked;
 
   /** What a deployment does to existing values. */
   record Outcome(List<Restatement> restated, List<MigratedField> migrated) {
@@ -88,7 +94,7 @@ final class TableSwap {
     old = scratch == null ? live : scratch.version();
   }
 
-  /** The program that {@link #install} puts in force. */
+  /** The program that the new tables are for. */
   Program program() {
     return next;
   }
@@ -97,15 +103,12 @@ final class TableSwap {
    * Migrates and checks every instance as of the new tables' position.
    *
    * @param tenant the one that examples may come from
-   * @param append puts migrated values in the log, and returns once they are durable
    * @param stages gives the listener for each stage's progress, as the stage starts
    */
-  Outcome prepare(
-      String tenant,
-      Consumer<RecordMigratedValues> append,
-      Function<String, ProgressListener> stages) {
+  Outcome check(String tenant, Function<String, ProgressListener> stages) {
     DSLContext sql = connection.sql();
     if (migrates()) {
+      checked = new PartSpool();
       rebuild.advance(connection.log().head());
       parts =
           migration(oldRows(sql, old), newRows(sql), part -> {})
@@ -120,10 +123,33 @@ final class TableSwap {
             connection.log(),
             rebuild.position(),
             preview,
-            append,
-            stages,
-            connection::commit);
+            part -> {
+              if (!dryRun) {
+                requireNonNull(checked).add(part);
+              }
+              connection.commit();
+            },
+            stages);
     return new Outcome(restated, preview.fields());
+  }
+
+  /**
+   * Hands over the values that {@link #check} has migrated.
+   *
+   * @param append puts migrated values in the log, and returns once they are durable
+   */
+  void recordValues(
+      Consumer<RecordMigratedValues> append, Function<String, ProgressListener> stages) {
+    if (checked != null) {
+      checked.forEach(part -> append.accept(numbered(part)), stages.apply("recording"));
+    }
+  }
+
+  @Override
+  public void close() {
+    if (checked != null) {
+      checked.close();
+    }
   }
 
   /**
@@ -183,10 +209,11 @@ final class TableSwap {
   }
 
   /**
-   * Checks the last events and switches to the new tables. It runs inside the writer, so the live
+   * Checks the last events, and returns the new tables. It runs inside the writer, so the live
    * tables do not change, and may run again after a rollback.
    */
-  void install(WriterReadModels models, Consumer<RecordMigratedValues> append) {
+  Map<String, ReadModelCatalog.Pointer> finish(
+      WriterReadModels models, Consumer<RecordMigratedValues> append) {
     rebuild.requireLock();
     models.flush();
     passOverRange(
@@ -196,7 +223,7 @@ final class TableSwap {
         () -> rebuild.finish(models),
         live,
         append);
-    rebuild.install(models, next);
+    return rebuild.pointers();
   }
 
   private List<Restatement> passOverAll(
@@ -205,26 +232,12 @@ final class TableSwap {
       LogReader log,
       long upTo,
       MigrationPreview preview,
-      Consumer<RecordMigratedValues> append,
-      Function<String, ProgressListener> stages,
-      Runnable commit) {
-    if (!migrates()) {
-      return check.checkAll(before, after, log, upTo, stages.apply("checking"));
-    }
-    try (var spool = new PartSpool()) {
-      Consumer<PartSpool.Part> keep =
-          part -> {
-            if (!dryRun) {
-              spool.add(part);
-            }
-            commit.run();
-          };
+      Consumer<PartSpool.Part> keep,
+      Function<String, ProgressListener> stages) {
+    if (migrates()) {
       migration(before, after, keep).migrateAll(preview, stages.apply("migrating"));
-      List<Restatement> restated =
-          check.checkAll(before, after, log, upTo, stages.apply("checking"));
-      spool.forEach(part -> append.accept(numbered(part)), stages.apply("recording"));
-      return restated;
     }
+    return check.checkAll(before, after, log, upTo, stages.apply("checking"));
   }
 
   /**
@@ -259,15 +272,12 @@ final class TableSwap {
     if (migrates()) {
       Optional<Set<InstanceStream>> readers = reads.readers(affected, remembered, before);
       if (readers.isEmpty()) {
-        passOverAll(
-            before,
-            after,
-            log,
-            upTo,
-            new MigrationPreview(evolution, ""),
-            append,
-            stage -> ProgressListener.NONE,
-            () -> {});
+        try (var spool = new PartSpool()) {
+          var preview = new MigrationPreview(evolution, "");
+          passOverAll(
+              before, after, log, upTo, preview, spool::add, stage -> ProgressListener.NONE);
+          spool.forEach(part -> append.accept(numbered(part)), ProgressListener.NONE);
+        }
         return;
       }
       before.load(readers.get());

@@ -12,6 +12,7 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.testing.projection.DepotModel;
 import dev.docket.testing.projection.InMemoryNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -105,7 +106,12 @@ class RebuilderTest {
 
     int during =
         node.rebuilder()
-            .rebuildForDeployment(INSTANCES, next, 1, rebuild -> versionsWithTables().size());
+            .exclusively(
+                Duration.ZERO,
+                lock -> {
+                  node.rebuilder().fill(lock, INSTANCES, next, ProgressListener.NONE);
+                  return versionsWithTables().size();
+                });
 
     assertThat(during).isEqualTo(2);
     assertThat(versionsWithTables()).containsExactly(version());

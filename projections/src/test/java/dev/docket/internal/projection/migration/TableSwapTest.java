@@ -20,6 +20,7 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.testing.DecisionHarness;
 import dev.docket.testing.projection.InMemoryNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -146,7 +147,7 @@ class TableSwapTest {
         rebuild(
             evolution,
             (swap, rebuild) -> {
-              swap.prepare("acme", migrated::add, stage -> ProgressListener.NONE);
+              checkAndRecord(swap);
               write.accept(600);
               swap.catchUp(
                   migrated::add,
@@ -176,19 +177,33 @@ class TableSwapTest {
   private List<Restatement> prepare(String before, String after) {
     return rebuild(
         new SchemaEvolution(node.program(), DecisionHarness.link(PROGRAM.replace(before, after))),
-        (swap, rebuild) ->
-            swap.prepare("acme", migrated::add, stage -> ProgressListener.NONE).restated());
+        (swap, rebuild) -> checkAndRecord(swap).restated());
   }
 
   private <T> T rebuild(SchemaEvolution evolution, BiFunction<TableSwap, ReadModelRebuild, T> job) {
     ReadModelVersion live =
         node.store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
     return node.rebuilder()
-        .rebuildForDeployment(
-            List.of(InstanceReadModel.MODEL),
-            evolution.next(),
-            evolution.current().generation(),
-            rebuild -> job.apply(new TableSwap(evolution, live, rebuild, false), rebuild));
+        .exclusively(
+            Duration.ZERO,
+            lock -> {
+              ReadModelRebuild rebuild =
+                  node.rebuilder()
+                      .fill(
+                          lock,
+                          List.of(InstanceReadModel.MODEL),
+                          evolution.next(),
+                          ProgressListener.NONE);
+              try (var swap = new TableSwap(evolution, live, rebuild, false)) {
+                return job.apply(swap, rebuild);
+              }
+            });
+  }
+
+  private TableSwap.Outcome checkAndRecord(TableSwap swap) {
+    TableSwap.Outcome outcome = swap.check("acme", stage -> ProgressListener.NONE);
+    swap.recordValues(migrated::add, stage -> ProgressListener.NONE);
+    return outcome;
   }
 
   /** Each conflict as the last part of its token and its sorted ids. */
