@@ -32,6 +32,7 @@ class PackageLayoutTest {
           "remote",
           "support",
           "log",
+          "tenancy",
           "blueprint",
           "admission",
           "deployment",

@@ -37,7 +37,7 @@ public record DocketSettings(
   public static final String MAIN_LOG = "main";
 
   /** Every such name can be part of an environment variable's. */
-  private static final Pattern LOG_NAME = Pattern.compile("[a-z][a-z0-9]{0,31}");
+  private static final Pattern LOG_NAME = Pattern.compile("(?=.{1,32}$)[a-z0-9]+(-[a-z0-9]+)*");
 
   public DocketSettings {
     for (String name : logs.keySet()) {
@@ -47,7 +47,7 @@ public record DocketSettings(
       }
       if (!LOG_NAME.matcher(name).matches()) {
         throw new StartupException(
-            "The name of the log %s must be 1 to 32 lower-case letters and digits, with a letter first."
+            "The name of the log %s must be 1 to 32 lower-case letters and digits, which single hyphens may divide."
                 .formatted(Json.text(name)));
       }
     }

@@ -3,6 +3,7 @@ package dev.docket.spring;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.store.Health;
 import dev.docket.runtime.DocketRuntime;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -51,7 +52,15 @@ public class DocketHealthAutoConfiguration {
     return health.ok() ? "UP" : "DOWN";
   }
 
-  private static Map<String, Boolean> details(Health health) {
-    return Map.of("store", health.store(), "writer", health.writer());
+  private static Map<String, Object> details(Health health) {
+    Map<String, Object> details = new LinkedHashMap<>();
+    details.put("store", health.store());
+    details.put("writer", health.writer());
+    if (health.logs() != null) {
+      Map<String, Object> logs = new LinkedHashMap<>();
+      health.logs().forEach((name, own) -> logs.put(name, details(own)));
+      details.put("logs", logs);
+    }
+    return details;
   }
 }

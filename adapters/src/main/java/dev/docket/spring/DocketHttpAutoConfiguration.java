@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.assembly.DocketAssembly;
-import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.token.IdentityProviders;
 import dev.docket.internal.web.http.ApplicationUsers;
 import dev.docket.internal.web.http.DocketServlet;
@@ -85,10 +84,7 @@ public class DocketHttpAutoConfiguration {
         application.getBean(MetricsPage.class),
         properties,
         docket.installed(),
-        docket.queries(),
-        docket.files(),
-        docket.broadcaster(),
-        new DomainEventFeed(docket.engine().store()),
+        docket.tenantLogs(),
         docket.rateLimits(),
         docket.meters(),
         (HealthCheck) docket::health,

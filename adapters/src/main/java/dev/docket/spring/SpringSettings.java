@@ -4,6 +4,7 @@ import dev.docket.delivery.Targets;
 import dev.docket.error.StartupException;
 import dev.docket.graph.WorkerRegistry;
 import dev.docket.internal.admission.protocol.WorkerFile;
+import dev.docket.internal.assembly.LogLocations;
 import dev.docket.internal.assembly.Plugins;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
@@ -25,7 +26,12 @@ final class SpringSettings {
   private SpringSettings() {}
 
   static DocketSettings read(DocketProperties properties, BeanFactory beans, Binder binder) {
-    DocketSettings settings = DocketSettings.of(properties.location());
+    var logs = binder.bind("docket.logs", Bindable.mapOf(String.class, String.class));
+    DocketSettings settings =
+        DocketSettings.of(properties.location())
+            .withLogs(
+                LogLocations.read(
+                    logs.orElseGet(Map::of), properties.dbUser(), properties.dbPassword()));
     int queueLength =
         binder.bind("docket.queue-length", Integer.class).orElse(settings.queueLength());
     if (queueLength < 1) {

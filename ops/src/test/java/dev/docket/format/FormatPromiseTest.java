@@ -22,8 +22,11 @@ import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.jdbc.Location;
+import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.proof.Verification;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
@@ -54,11 +57,16 @@ class FormatPromiseTest {
   @Test
   void theSamplesUseEveryEventAtItsPresentRevision() throws IOException {
     Set<String> used = new TreeSet<>();
+    List<JsonNode> lines = new ArrayList<>();
     for (String sample : SAMPLES) {
-      lines(sample, "log.ndjson").stream()
-          .filter(line -> line.has("type"))
-          .forEach(line -> used.add(line.path("type").asString() + "@" + line.path("revision")));
+      lines.addAll(lines(sample, "log.ndjson"));
     }
+    lines.addAll(lines("v2-logs", "main.ndjson"));
+    lines.addAll(lines("v2-logs", "east.ndjson"));
+    lines.stream()
+        .filter(line -> line.has("type"))
+        .forEach(line -> used.add(line.path("type").asString() + "@" + line.path("revision")));
+
     assertThat(LogFormat.CODEC.types().stream().map(LogFormat.CODEC::nameOf))
         .filteredOn(name -> !name.value().endsWith(".snapshot"))
         .map(name -> name.value() + "@" + name.revision())
@@ -80,6 +88,32 @@ class FormatPromiseTest {
             postgres == null
                 ? Location.folder(folder.resolve(sample))
                 : Location.url(postgres.newDatabase()));
+      }
+    }
+  }
+
+  @Test
+  void severalLogsImportAndKeepTheirTenants(@TempDir Path folder) throws IOException {
+    for (String log : List.of("main", "east")) {
+      try (InputStream export = open("v2-logs", log + ".ndjson")) {
+        var store = new OfflineMaintenance(Location.folder(folder.resolve(log)));
+        assertThat(store.importFrom(export, ProgressListener.NONE).findings()).isEmpty();
+      }
+    }
+    DocketSettings settings =
+        DocketSettings.of(Location.folder(folder.resolve("main")))
+            .withLog("east", Location.folder(folder.resolve("east")));
+
+    try (var docket = DocketRuntime.start(settings)) {
+      assertThat(docket.call(VerifyLog.by(SampleLogsWriter.ADMIN)).findings()).isEmpty();
+      assertThat(docket.call(new ListTenants(SampleLogsWriter.ADMIN)).tenants())
+          .contains(new ListTenants.Entry("acme", "main"), new ListTenants.Entry("b/2", "east"));
+      for (String tenant : List.of("acme", "b/2")) {
+        var query =
+            new RunQuery(Actor.of("wren", tenant, "writer"), QueryRequest.of("desk.pad", "list"));
+        assertThat(docket.call(query).rows())
+            .extracting(row -> row.get("text"))
+            .containsExactly(tenant);
       }
     }
   }

@@ -1,8 +1,11 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.api.Request;
+import dev.docket.discovery.GetManifest;
+import dev.docket.discovery.GetOpenApi;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
+import dev.docket.inbound.ReceiveMessage;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.query.QueryService;
@@ -13,8 +16,16 @@ import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.Tracing;
+import dev.docket.internal.web.route.TenantLogs;
+import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
+import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartVerification;
+import dev.docket.maintenance.TakeCheckpoint;
+import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.Capabilities;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
@@ -26,12 +37,15 @@ import io.micrometer.observation.ObservationRegistry;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,6 +68,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
   private final CloseStack closeStack = new CloseStack();
+  private volatile boolean delivering;
 
   private DocketAssembly(DocketSettings settings) {
     this.settings = settings;
@@ -64,11 +79,12 @@ public final class DocketAssembly implements DocketRuntime {
         settings.adapter(MeterRegistry.class).orElseGet(CompositeMeterRegistry::new);
     Tracing tracing =
         settings.adapter(ObservationRegistry.class).map(Tracing::new).orElse(Tracing.OFF);
-    meters = new CapacityMeters(registry);
-    logs = new Logs(settings);
+    meters = new CapacityMeters(LogRegistry.ofNode(registry, settings));
+    logs = new Logs(settings, (name, location) -> assemble(name, location, registry, tracing));
     closeStack.add(logs::close);
     directory = new TenantDirectory(logs);
     router = new TenantRouter(logs, directory, spanning);
+    closeStack.add(router::close);
     gateway =
         new RequestGateway(
             router,
@@ -76,13 +92,48 @@ public final class DocketAssembly implements DocketRuntime {
             rateLimits,
             tracing);
     try {
-      logs.start((name, own) -> new LogAssembly(name, own, registry, tracing, router.trusted()));
+      logs.start();
       deployments = new NodeDeployments(logs, spanning);
       closeStack.add(deployments::close);
+      logs.onOpen(this::startDeliveryIfWanted);
+      serveWithoutTenant();
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
+  }
+
+  private LogAssembly assemble(
+      String name, Location location, MeterRegistry registry, Tracing tracing) {
+    return new LogAssembly(
+        name,
+        settings.withLocation(location),
+        LogRegistry.of(name, registry, settings),
+        tracing,
+        router);
+  }
+
+  /** These need only the program or the directory, so they place no tenant. */
+  private void serveWithoutTenant() {
+    spanning.on(ListTenants.class, directory::list);
+    spanning.onAsync(GetManifest.class, this::askAnyLog);
+    spanning.onAsync(GetOpenApi.class, this::askAnyLog);
+    spanning.onAsync(ReceiveMessage.class, this::askAnyLog);
+    spanning.onAsync(VerifyLog.class, query -> logs.main().submit(query));
+    spanning.onAsync(StartVerification.class, query -> logs.main().submit(query));
+    spanning.onAsync(StartRebuild.class, query -> logs.main().submit(query));
+    spanning.onAsync(GetJob.class, query -> logs.main().submit(query));
+    spanning.onAsync(TakeCheckpoint.class, query -> logs.main().submit(query));
+    spanning.onAsync(ListErasures.class, query -> logs.main().submit(query));
+  }
+
+  private <R> CompletableFuture<R> askAnyLog(Request<R> request) {
+    return directory
+        .remembered(request.actor().tenant())
+        .flatMap(logs::find)
+        .filter(log -> log.health().store())
+        .orElseGet(logs::any)
+        .submit(request);
   }
 
   public static DocketAssembly start(DocketSettings settings) {
@@ -107,6 +158,24 @@ public final class DocketAssembly implements DocketRuntime {
     return directory;
   }
 
+  public TenantRouter router() {
+    return router;
+  }
+
+  public TenantLogs tenantLogs() {
+    return new TenantLogs() {
+      @Override
+      public <T> T call(String tenant, Function<? super Log, T> work) {
+        return router.call(tenant, work::apply);
+      }
+
+      @Override
+      public Log holding(String tenant) {
+        return router.holding(tenant);
+      }
+    };
+  }
+
   /** Every public command and query. */
   public Set<Class<?>> requestTypes() {
     return Stream.concat(spanning.requestTypes().stream(), logs.any().requestTypes().stream())
@@ -120,19 +189,26 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void startDelivery() {
+    delivering = true;
     logs.open().forEach(LogAssembly::startDelivery);
+  }
+
+  private void startDeliveryIfWanted(LogAssembly opened) {
+    if (delivering) {
+      opened.startDelivery();
+    }
   }
 
   @Override
   public void stopDelivery() {
+    delivering = false;
     logs.open().forEach(LogAssembly::stopDelivery);
   }
 
   @Override
   public Optional<Instant> deliverDue() {
-    return logs.open().stream()
-        .flatMap(log -> log.deliverDue().stream())
-        .min(Comparator.naturalOrder());
+    return (logs.isSingle() ? logs.all() : logs.up())
+        .stream().flatMap(log -> log.deliverDue().stream()).min(Comparator.naturalOrder());
   }
 
   /** What programs are linked against. */
@@ -191,7 +267,14 @@ public final class DocketAssembly implements DocketRuntime {
   }
 
   public Health health() {
-    return logs.main().health();
+    if (logs.isSingle()) {
+      return logs.main().health();
+    }
+    Map<String, Health> each = new LinkedHashMap<>();
+    for (String name : logs.names()) {
+      each.put(name, logs.find(name).map(LogAssembly::health).orElse(new Health(false, false)));
+    }
+    return Health.ofLogs(each);
   }
 
   @Override

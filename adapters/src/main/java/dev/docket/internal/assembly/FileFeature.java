@@ -26,7 +26,8 @@ final class FileFeature implements AutoCloseable {
       Router router,
       CapacityMeters meters,
       EvidenceStore evidence,
-      AuditFeature audit) {
+      AuditFeature audit,
+      TenantRouter tenants) {
     TenantLimiter slots =
         meters.limiter(
             "uploads", MAX_UPLOADS_UNDER_WAY, "Too many uploads are under way. Try again.");
@@ -36,6 +37,7 @@ final class FileFeature implements AutoCloseable {
             new UploadWriter(engine.writer(), engine.live(), engine::sync, settings.clock()),
             evidence,
             slots,
+            (tenant, work) -> tenants.call(tenant, log -> work.apply(log.files())),
             settings.clock());
     collector = new ContentCollector(engine.live(), engine.batch(), evidence);
     sweeper =

@@ -9,6 +9,8 @@ import dev.docket.internal.projection.history.HistoryReadModel;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.outbox.OutboxModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.tenancy.DirectoryModel;
+import dev.docket.internal.projection.tenancy.TenantIndex;
 import java.util.List;
 
 /** Lists every read model. Startup, rebuild and verification all go by these two lists. */
@@ -20,12 +22,13 @@ final class InstalledReadModels {
           ClusterIndex.MODEL,
           InstanceReadModel.MODEL,
           OutboxModel.MODEL,
-          JobModel.MODEL);
+          JobModel.MODEL,
+          DirectoryModel.MODEL);
 
   private InstalledReadModels() {}
 
   /** Updated after the commit, when they are next read. */
   static List<AsyncReadModel> asynchronous(RecordIndex index) {
-    return List.of(index, HistoryReadModel.MODEL);
+    return List.of(index, HistoryReadModel.MODEL, TenantIndex.MODEL);
   }
 }

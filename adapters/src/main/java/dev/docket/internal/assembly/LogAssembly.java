@@ -9,6 +9,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.delivery.bulk.JobDispatcher;
+import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
@@ -25,6 +26,7 @@ import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.Tracing;
+import dev.docket.internal.web.route.TenantLogs;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
@@ -45,7 +47,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One log of a node: its engine, with every feature installed on it. */
-public final class LogAssembly implements Docket, AutoCloseable {
+public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable {
 
   private static final long ERASURE_GRACE_SECONDS = 10;
 
@@ -61,6 +63,7 @@ public final class LogAssembly implements Docket, AutoCloseable {
   private final JobDispatcher jobs;
   private final QueryService queries;
   private final AuditFeature audit;
+  private final LogTenants tenants;
   private final Eraser eraser;
   private final TenantRemover remover;
   private final Replayer replayer;
@@ -72,19 +75,20 @@ public final class LogAssembly implements Docket, AutoCloseable {
   /**
    * @param settings with this log's location
    * @param registry takes this log's meters
-   * @param trusted takes the system's requests for any tenant, whichever log holds it
+   * @param routing reaches any tenant, whichever log holds it
    */
   LogAssembly(
       String name,
       DocketSettings settings,
       MeterRegistry registry,
       Tracing tracing,
-      Docket trusted) {
+      TenantRouter routing) {
     this.name = name;
     engine = new Engine(settings, InstalledReadModels.SYNCHRONOUS);
     closeStack.add(engine::close);
     try {
       audit = new AuditFeature(engine);
+      tenants = new LogTenants(engine, audit.asyncModels());
       queries =
           new QueryService(
               engine.store(),
@@ -111,7 +115,7 @@ public final class LogAssembly implements Docket, AutoCloseable {
       actions =
           new ActionFeature(settings, engine, router, adapterRegistry, audit.erasurePreview());
       closeStack.addToRunLast(actions::close);
-      inbound = InboundFeature.install(settings, engine, router, trusted);
+      inbound = InboundFeature.install(settings, engine, router, routing);
       deployments =
           DeploymentFeature.install(
               name,
@@ -119,7 +123,7 @@ public final class LogAssembly implements Docket, AutoCloseable {
               engine,
               router,
               new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
-      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit);
+      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit, routing);
       closeStack.add(files::close);
       effects =
           new EffectFeature(
@@ -205,7 +209,16 @@ public final class LogAssembly implements Docket, AutoCloseable {
     return next;
   }
 
-  /** For transports that push {@code realtime@1} to clients. */
+  public LogTenants tenants() {
+    return tenants;
+  }
+
+  @Override
+  public DomainEventFeed domainEvents() {
+    return new DomainEventFeed(engine.store());
+  }
+
+  @Override
   public RealtimeBroadcaster broadcaster() {
     return effects.broadcaster();
   }
@@ -231,10 +244,12 @@ public final class LogAssembly implements Docket, AutoCloseable {
         .toList();
   }
 
+  @Override
   public FileService files() {
     return files.service();
   }
 
+  @Override
   public QueryService queries() {
     return queries;
   }

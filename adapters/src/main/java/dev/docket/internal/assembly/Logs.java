@@ -1,15 +1,31 @@
 package dev.docket.internal.assembly;
 
+import static dev.docket.runtime.DocketSettings.MAIN_LOG;
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A node's logs, by name. A log that was down when the node started is not open until it answers.
@@ -17,24 +33,133 @@ import java.util.function.Consumer;
  */
 public final class Logs implements AutoCloseable {
 
-  private final DocketSettings settings;
-  private final Map<String, Location> locations = new LinkedHashMap<>();
-  private final Map<String, LogAssembly> open = new ConcurrentHashMap<>();
-  private final CloseStack closeStack = new CloseStack();
+  private static final Logger LOG = LoggerFactory.getLogger(Logs.class);
+  private static final Duration REOPEN_INTERVAL = Duration.ofSeconds(1);
 
-  Logs(DocketSettings settings) {
-    this.settings = settings;
-    locations.put(DocketSettings.MAIN_LOG, settings.location());
-    locations.putAll(settings.logs());
+  private final Map<String, Location> locations = new LinkedHashMap<>();
+  private final BiFunction<String, Location, LogAssembly> assemble;
+  private final LogEnrolment enrolment;
+  private final Map<String, LogAssembly> open = new ConcurrentHashMap<>();
+  private final List<Consumer<LogAssembly>> listeners = new ArrayList<>();
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-logs"));
+  private boolean closed;
+
+  Logs(DocketSettings settings, BiFunction<String, Location, LogAssembly> assemble) {
+    this.assemble = assemble;
+    locations.put(MAIN_LOG, settings.location());
+    settings
+        .logs()
+        .forEach(
+            (name, location) -> {
+              locations.forEach(
+                  (other, taken) -> {
+                    if (taken.equals(location)) {
+                      throw new StartupException(
+                          "The logs %s and %s have the same database. Each needs its own."
+                              .formatted(other, name));
+                    }
+                  });
+              locations.put(name, location);
+            });
+    enrolment = new LogEnrolment(locations.keySet());
   }
 
-  void start(BiFunction<String, DocketSettings, LogAssembly> assemble) {
-    locations.forEach(
-        (name, location) -> {
-          LogAssembly log = assemble.apply(name, settings.withLocation(location));
-          closeStack.add(log::close);
-          open.put(name, log);
-        });
+  /**
+   * Opens the logs that answer. It fails for a mistake in the settings, if no log answers, and if a
+   * new one does not, since its URL has then never worked.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // It catches its failures, and ends with the timer.
+  void start() {
+    Map<String, RuntimeException> outages = new LinkedHashMap<>();
+    for (String name : locations.keySet()) {
+      try {
+        open(name);
+      } catch (RuntimeException failure) {
+        boolean isNew = open.containsKey(MAIN_LOG) && !enrolment.isListed(name);
+        if (isNew || !isOutage(failure)) {
+          throw named(name, failure);
+        }
+        outages.put(name, failure);
+      }
+    }
+    if (open.isEmpty()) {
+      throw named(MAIN_LOG, requireNonNull(outages.get(MAIN_LOG)));
+    }
+    outages.forEach(
+        (name, failure) ->
+            LOG.error(
+                "The log {} is down, so its tenants are refused until it answers. {}",
+                name,
+                failure.getMessage()));
+    if (!outages.isEmpty()) {
+      long intervalMs = REOPEN_INTERVAL.toMillis();
+      timer.scheduleWithFixedDelay(this::reopen, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  private static boolean isOutage(RuntimeException failure) {
+    return Faults.causes(failure)
+        .anyMatch(
+            cause ->
+                cause instanceof SQLException
+                    || cause instanceof StoreUnavailableException
+                    || (cause instanceof RefusedException refused
+                        && refused.problem().retryable()));
+  }
+
+  /** Says which log a failure is about, where there are several and its message does not. */
+  private RuntimeException named(String name, RuntimeException failure) {
+    return isSingle() || String.valueOf(failure.getMessage()).contains(" log ")
+        ? failure
+        : new StartupException("The log " + name + ": " + failure.getMessage(), failure);
+  }
+
+  /** Tries once to open each log that is not open. */
+  private void reopen() {
+    for (String name : locations.keySet()) {
+      if (!open.containsKey(name) && !timer.isShutdown()) {
+        Faults.reporting(
+                "The log " + name + " cannot be opened",
+                () -> {
+                  open(name);
+                  LOG.info("The log {} is open", name);
+                })
+            .run();
+      }
+    }
+  }
+
+  private void open(String name) {
+    Location location = requireNonNull(locations.get(name));
+    Optional<LogAssembly> main = find(MAIN_LOG);
+    if (!name.equals(MAIN_LOG)) {
+      enrolment.checkFurther(name, location, main);
+    }
+    LogAssembly log = assemble.apply(name, location);
+    try {
+      if (name.equals(MAIN_LOG)) {
+        enrolment.checkMain(log);
+        open().forEach(further -> enrolment.enrol(log, further));
+      } else if (main.isPresent()) {
+        enrolment.enrol(main.get(), log);
+      }
+    } catch (RuntimeException | Error failure) {
+      log.close();
+      throw failure;
+    }
+    publish(log);
+  }
+
+  private synchronized void publish(LogAssembly log) {
+    if (closed) {
+      log.close();
+      return;
+    }
+    open.put(log.name(), log);
+    for (Consumer<LogAssembly> listener : listeners) {
+      Faults.reporting("A part of a log did not start", () -> listener.accept(log)).run();
+    }
   }
 
   /** Those of the settings, open or not. */
@@ -48,16 +173,35 @@ public final class Logs implements AutoCloseable {
 
   /** The log that holds the directory. Refuses as {@link #get} does. */
   public LogAssembly main() {
-    return get(DocketSettings.MAIN_LOG);
+    return get(MAIN_LOG);
   }
 
   /** Refuses with {@code STORE_UNAVAILABLE} unless the log is open. */
   public LogAssembly get(String name) {
     LogAssembly log = open.get(name);
     if (log == null) {
-      throw ErrorCode.STORE_UNAVAILABLE.refusal("The log " + name + " is unavailable.");
+      throw unavailable(name);
     }
     return log;
+  }
+
+  /**
+   * As {@link #get}, but also refuses one of several logs that is known to be down. A request would
+   * wait seconds for it, on a thread that the other logs' tenants need.
+   */
+  public LogAssembly reach(String name) {
+    LogAssembly log = get(name);
+    if (!isSingle() && !log.health().store()) {
+      throw unavailable(name);
+    }
+    return log;
+  }
+
+  private RefusedException unavailable(String name) {
+    return ErrorCode.STORE_UNAVAILABLE.refusal(
+        locations.containsKey(name)
+            ? "The log %s is unavailable. Try again.".formatted(name)
+            : "This node was started without the log %s. Try another node.".formatted(name));
   }
 
   public Optional<LogAssembly> find(String name) {
@@ -74,18 +218,33 @@ public final class Logs implements AutoCloseable {
     return locations.keySet().stream().flatMap(name -> find(name).stream()).toList();
   }
 
-  /** A log for what all have in common, such as the program. */
+  /** The logs that are open and answer. */
+  public List<LogAssembly> up() {
+    return open().stream().filter(log -> log.health().store()).toList();
+  }
+
+  /** A log for what all have in common, such as the program. It answers, if any does. */
   public LogAssembly any() {
-    return main();
+    LogAssembly main = open.get(MAIN_LOG);
+    return main != null && (isSingle() || main.health().store())
+        ? main
+        : up().stream().findFirst().orElseGet(() -> open().get(0));
   }
 
   /** Gives the listener each log that is open, and later each one that opens. */
-  public void onOpen(Consumer<LogAssembly> listener) {
+  public synchronized void onOpen(Consumer<LogAssembly> listener) {
+    listeners.add(listener);
     open().forEach(listener);
   }
 
   @Override
   public void close() {
-    closeStack.close();
+    var all = new CloseStack();
+    synchronized (this) {
+      open().stream().filter(log -> !closed).forEach(log -> all.add(log::close));
+      closed = true;
+    }
+    all.add(() -> Threads.drain(timer));
+    all.close();
   }
 }

@@ -1,25 +1,149 @@
 package dev.docket.internal.assembly;
 
-import java.util.HashMap;
-import java.util.Map;
+import static dev.docket.runtime.DocketSettings.MAIN_LOG;
 
-/** Says which log holds each tenant. */
+import dev.docket.error.RefusedException;
+import dev.docket.error.StoreUnavailableException;
+import dev.docket.identity.Roles;
+import dev.docket.internal.projection.tenancy.DirectoryReader;
+import dev.docket.internal.support.Faults;
+import dev.docket.maintenance.ListTenants;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * Says which log holds each tenant, and places new ones. An answer is remembered until that log
+ * refuses the tenant. Placing takes two commits, which any node can finish: {@code main} chooses
+ * the log, and that log admits the tenant.
+ */
 public final class TenantDirectory {
 
   private final Logs logs;
-  private final Map<String, String> placements = new HashMap<>();
+  private final Map<String, String> known = new ConcurrentHashMap<>();
+
+  /** By further log, the timeline of {@code main} in which all its tenants were seen listed. */
+  private final Map<String, Long> reconciled = new ConcurrentHashMap<>();
 
   TenantDirectory(Logs logs) {
     this.logs = logs;
   }
 
-  /** The name of the tenant's log. A new tenant is placed. */
-  public synchronized String logOf(String tenant) {
-    return place(tenant, logs.names().get(placements.size() % logs.names().size()));
+  /** The name of the tenant's log, as far as this node knows. A new tenant is placed. */
+  public String logOf(String tenant) {
+    String log = known.get(tenant);
+    if (log != null) {
+      return log;
+    }
+    return logs.isSingle() ? MAIN_LOG : refresh(tenant);
+  }
+
+  Optional<String> remembered(String tenant) {
+    return Optional.ofNullable(known.get(tenant));
+  }
+
+  /** As {@link #logOf}, by what the logs say now. */
+  public String refresh(String tenant) {
+    return resolve(tenant, this::candidates);
   }
 
   /** Places a tenant on a log unless it has one already. Returns the name of its log. */
-  public synchronized String place(String tenant, String log) {
-    return placements.computeIfAbsent(tenant, unplaced -> log);
+  public String place(String tenant, String log) {
+    return resolve(tenant, () -> List.of(logs.get(log).name()));
+  }
+
+  private String resolve(String tenant, Supplier<List<String>> candidates) {
+    String log;
+    try {
+      log = confirm(tenant, placement(tenant, candidates));
+    } catch (RefusedException | StoreUnavailableException down) {
+      log = holder(tenant).orElseThrow(() -> down);
+    }
+    known.put(tenant, log);
+    return log;
+  }
+
+  private DirectoryReader.Entry placement(String tenant, Supplier<List<String>> candidates) {
+    LogAssembly main = logs.reach(MAIN_LOG);
+    Optional<DirectoryReader.Entry> placed = main.tenants().read(all -> all.placement(tenant));
+    if (placed.isPresent()) {
+      return placed.get();
+    }
+    if (logs.isSingle() && main.tenants().read(DirectoryReader::identity).isEmpty()) {
+      return new DirectoryReader.Entry(MAIN_LOG, 0);
+    }
+    reconcile(main);
+    return Faults.await(main.tenants().place(tenant, candidates.get()));
+  }
+
+  private List<String> candidates() {
+    List<String> working =
+        logs.open().stream().filter(log -> log.health().ok()).map(LogAssembly::name).toList();
+    return working.isEmpty() ? List.of(MAIN_LOG) : working;
+  }
+
+  /** Finishes a new tenant's placing. The logs' own records win over the directory. */
+  private String confirm(String tenant, DirectoryReader.Entry placed) {
+    LogTenants log = logs.reach(placed.log()).tenants();
+    if (log.read(own -> own.holds(tenant))) {
+      return placed.log();
+    }
+    if (placed.moves() == 0 && log.read(own -> own.holding(tenant)).isEmpty()) {
+      log.admit(tenant);
+      return placed.log();
+    }
+    return holder(tenant).orElse(placed.log());
+  }
+
+  /** Asks each log that answers whether it holds the tenant. */
+  private Optional<String> holder(String tenant) {
+    for (LogAssembly log : logs.up()) {
+      try {
+        if (log.tenants().read(own -> own.holds(tenant))) {
+          return Optional.of(log.name());
+        }
+      } catch (RefusedException | StoreUnavailableException down) {
+        // Another may hold it.
+      }
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Lists the tenants that further logs hold and the directory lacks. A restore or a failover of
+   * {@code main} can lose placements, and such a tenant would otherwise be placed a second time.
+   */
+  private void reconcile(LogAssembly main) {
+    Long timeline = main.engine().store().tail().timeline();
+    for (LogAssembly log : logs.up()) {
+      if (!log.equals(main) && !timeline.equals(reconciled.get(log.name()))) {
+        List<String> held = log.tenants().read(own -> own.tenants(DirectoryReader.State.HELD));
+        Set<String> unlisted = new TreeSet<>(held);
+        unlisted.removeAll(main.tenants().read(DirectoryReader::placements).keySet());
+        unlisted.forEach(tenant -> Faults.await(main.tenants().place(tenant, List.of(log.name()))));
+        reconciled.put(log.name(), timeline);
+      }
+    }
+  }
+
+  ListTenants.Answer list(ListTenants query) {
+    query.actor().require(Roles.ADMIN);
+    LogAssembly main = logs.reach(MAIN_LOG);
+    Map<String, String> placements = new TreeMap<>();
+    if (main.tenants().read(DirectoryReader::identity).isEmpty()) {
+      main.tenants().withEvents().forEach(tenant -> placements.put(tenant, MAIN_LOG));
+    } else {
+      reconcile(main);
+      placements.putAll(main.tenants().read(DirectoryReader::placements));
+    }
+    return new ListTenants.Answer(
+        placements.entrySet().stream()
+            .map(placed -> new ListTenants.Entry(placed.getKey(), placed.getValue()))
+            .toList());
   }
 }

@@ -26,7 +26,6 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.request.NameRules;
 import dev.docket.internal.support.Faults;
 import dev.docket.port.ResultFilter;
@@ -38,6 +37,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -47,9 +47,14 @@ import tools.jackson.databind.JsonNode;
  * request's idempotency key, so the writer settles any race between deliveries, on any node.
  *
  * @param trusted takes requests from the system
+ * @param committed says whether a key has a receipt in the log of a tenant
  */
 public record MessageReceiver(
-    ReadStore store, WebhookVerifierRegistry verifiers, Docket trusted, Clock clock) {
+    ReadStore store,
+    WebhookVerifierRegistry verifiers,
+    Docket trusted,
+    BiPredicate<String, ReceiptKey> committed,
+    Clock clock) {
   private static final Logger LOG = LoggerFactory.getLogger(MessageReceiver.class);
   private static final int MAX_ID_LENGTH = 256;
 
@@ -124,11 +129,7 @@ public record MessageReceiver(
   }
 
   private boolean wasCommitted(String tenant, String key) {
-    return store
-        .read(
-            snapshot ->
-                ReceiptIndex.in(snapshot).find(ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key)))
-        .isPresent();
+    return committed.test(tenant, ActionReceipt.receiptKey(tenant, Roles.SYSTEM, key));
   }
 
   /**

@@ -12,6 +12,9 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.tenancy.DirectoryReader;
+import dev.docket.internal.projection.tenancy.TenantFence;
+import dev.docket.internal.tenancy.TenantScope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -35,7 +38,7 @@ public final class JdbcStore implements ReadStore {
   private final LogTail tail = new LogTail();
   private volatile @Nullable Loaded loaded;
 
-  private record Loaded(long timeline, ReadModelCatalog catalog) {}
+  private record Loaded(long timeline, ReadModelCatalog catalog, TenantFence fence) {}
 
   public JdbcStore(Database database, ProgramCache programs) {
     this(database, programs, true);
@@ -149,10 +152,18 @@ public final class JdbcStore implements ReadStore {
         || current.timeline() != timeline
         || current.catalog().epoch() != head.epoch()) {
       current =
-          new Loaded(timeline, ReadModelCatalog.load(sql, log, head.epoch(), programs.latest(log)));
+          new Loaded(
+              timeline,
+              ReadModelCatalog.load(sql, log, head.epoch(), programs.latest(log)),
+              new TenantFence());
       loaded = current;
     }
-    return new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog());
+    var snapshot = new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog());
+    String tenant = TenantScope.current();
+    if (!tenant.isEmpty()) {
+      current.fence().requireHeld(DirectoryReader.of(snapshot), tenant);
+    }
+    return snapshot;
   }
 
   /** The pool rolls the transaction back when the connection returns. */

@@ -35,9 +35,11 @@ import dev.docket.internal.cli.query.QueryCommand;
 import dev.docket.internal.cli.serve.DemoCommand;
 import dev.docket.internal.cli.serve.ServeCommand;
 import dev.docket.internal.cli.serve.TokenCommand;
+import dev.docket.internal.cli.tenant.TenantCommand;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,7 @@ public final class Main implements Terminal.Environment {
           ExportCommand.class,
           ImportCommand.class,
           ErasuresCommand.class,
+          TenantCommand.class,
           ActCommand.class,
           InboundCommand.class,
           QueryCommand.class,
@@ -144,6 +147,11 @@ public final class Main implements Terminal.Environment {
       }
     }
     return COMMANDS;
+  }
+
+  @Override
+  public Set<String> variableNames() {
+    return environment.keySet();
   }
 
   @Override

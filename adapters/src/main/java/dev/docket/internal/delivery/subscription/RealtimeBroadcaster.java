@@ -50,6 +50,9 @@ public final class RealtimeBroadcaster implements AutoCloseable {
   private @Nullable Future<?> polling;
   private volatile LogTail.State seen;
 
+  /** A log begins another epoch when it releases a tenant, whose listeners must learn of that. */
+  private long epochSeen;
+
   /** A page's deliveries by their log positions, and where the page ends. */
   private record Found(Map<LogMark, OutboxReader.Item> items, LogMark end) {}
 
@@ -154,9 +157,12 @@ public final class RealtimeBroadcaster implements AutoCloseable {
                 new OutboxReader(snapshot)
                     .tenantsWithDeliveries(RealtimeAdapter.NAME, after.position()));
     seen = head;
+    long epoch = store.read(snapshot -> snapshot.catalog().epoch());
+    boolean anyMayHaveChanged = head.timeline() != after.timeline() || epoch != epochSeen;
+    epochSeen = epoch;
     listeners.forEach(
         (listener, actor) -> {
-          if (head.timeline() != after.timeline() || tenants.contains(actor.tenant())) {
+          if (anyMayHaveChanged || tenants.contains(actor.tenant())) {
             listener.run();
           }
         });

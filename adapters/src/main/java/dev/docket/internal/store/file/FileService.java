@@ -22,6 +22,7 @@ import dev.docket.internal.request.NameRules;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.support.TenantLimiter;
+import dev.docket.internal.tenancy.TenantNotHeld;
 import dev.docket.port.DeliveryFiles;
 import dev.docket.port.EvidenceStore;
 import dev.docket.query.Filter;
@@ -56,6 +57,12 @@ public final class FileService {
   private final EvidenceStore evidence;
   private final Clock clock;
   private final TenantLimiter slots;
+  private final Routing routing;
+
+  /** Runs work on the service of the log that holds a tenant. It may run again on another. */
+  public interface Routing {
+    UploadFile.Upload call(String tenant, Function<FileService, UploadFile.Upload> work);
+  }
 
   /** {@code slots} bounds the uploads under way, and so the room that temporary files take. */
   public FileService(
@@ -63,7 +70,9 @@ public final class FileService {
       UploadWriter writer,
       EvidenceStore evidence,
       TenantLimiter slots,
+      Routing routing,
       Clock clock) {
+    this.routing = routing;
     this.store = store;
     this.writer = writer;
     this.evidence = evidence;
@@ -75,12 +84,13 @@ public final class FileService {
     return upload(Uploads.Owner.of(request.actor(), null), request, maxBytes(request.actor()));
   }
 
-  /** Refuses at once an upload whose announced length is too great. */
-  public void checkLength(Actor actor, long bytes) {
+  /** Refuses at once an upload whose announced length is too great. Returns the limit. */
+  public long checkLength(Actor actor, long bytes) {
     long maxBytes = maxBytes(actor);
     if (bytes > maxBytes) {
       throw tooLarge(maxBytes);
     }
+    return maxBytes;
   }
 
   /** The file in a row, which the query has found that the actor may see. */
@@ -166,17 +176,28 @@ public final class FileService {
     try (SpooledFile spooled = SpooledFile.of(request.content(), maxBytes)) {
       var file = new FileValue(name, request.mediaType(), spooled.bytes(), spooled.sha256());
       String handle = handle(owner, request.key(), file);
-      writer.begin(owner, handle, file);
-      evidence.putFile(owner.tenant(), file.sha256(), file.bytes(), spooled.open());
-      Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-      writer.finish(owner.tenant(), handle, file.sha256(), expiresAt);
-      return new UploadFile.Upload(
-          handle, name, file.mediaType(), file.bytes(), file.sha256(), expiresAt);
+      return routing.call(owner.tenant(), holder -> holder.store(owner, handle, file, spooled));
+    } catch (RefusedException refused) {
+      throw TenantNotHeld.unrepeatable(refused); // The content cannot be read a second time.
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     } finally {
       release.run();
     }
+  }
+
+  private UploadFile.Upload store(
+      Uploads.Owner owner, String handle, FileValue file, SpooledFile spooled) {
+    writer.begin(owner, handle, file);
+    try {
+      evidence.putFile(owner.tenant(), file.sha256(), file.bytes(), spooled.open());
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+    Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
+    writer.finish(owner.tenant(), handle, file.sha256(), expiresAt);
+    return new UploadFile.Upload(
+        handle, file.name(), file.mediaType(), file.bytes(), file.sha256(), expiresAt);
   }
 
   private static boolean isName(String name) {

@@ -19,7 +19,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** A tenant's domain events from a token on, in pages or as server-sent events. */
 @RestController
-record DomainEventRoutes(Docket docket, DomainEventFeed feed, EventStreams streams) {
+record DomainEventRoutes(Docket docket, TenantLogs logs, EventStreams streams) {
   @GetMapping("/events")
   ReadDomainEvents.Page page(
       Actor actor,
@@ -37,6 +37,7 @@ record DomainEventRoutes(Docket docket, DomainEventFeed feed, EventStreams strea
       throws IOException {
     String last = DocketHeaders.text(request, ServerSentEventId.HEADER);
     String token = page(caller.actor(), last == null || last.isEmpty() ? after : last, 0).token();
+    DomainEventFeed feed = logs.holding(caller.actor().tenant()).domainEvents();
     streams.serve(
         caller, new DomainEventStreamSource(feed, caller.actor(), token), request, response);
   }

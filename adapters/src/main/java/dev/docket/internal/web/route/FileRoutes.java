@@ -8,7 +8,6 @@ import dev.docket.file.FetchFile;
 import dev.docket.file.FileContent;
 import dev.docket.file.UploadFile;
 import dev.docket.identity.Actor;
-import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.query.AsOf;
@@ -30,7 +29,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Uploads a file, and downloads the one in a row's field. Both stream. */
 @RestController
-record FileRoutes(Docket docket, FileService files) {
+record FileRoutes(Docket docket, TenantLogs logs) {
   @PostMapping("/files")
   UploadFile.Upload upload(Actor actor, HttpServletRequest http) throws IOException {
     UrlParameters.allowOnly(http, "name");
@@ -38,7 +37,7 @@ record FileRoutes(Docket docket, FileService files) {
     if (name == null) {
       throw ErrorCode.REQUEST_INVALID.refusal("Give the file's name, as in /files?name=scan.pdf.");
     }
-    files.checkLength(actor, http.getContentLengthLong());
+    logs.call(actor.tenant(), log -> log.files().checkLength(actor, http.getContentLengthLong()));
     return docket.call(
         new UploadFile(
             actor,

@@ -5,7 +5,6 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.discovery.ListParameters;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.web.http.TextValues;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -28,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads a projection with a query that is made from the URL. */
 @RestController
 @RequestMapping(EntityRoutes.PATH + "/projections/{projection}")
-record ProjectionRoutes(Docket docket, QueryService queries) {
+record ProjectionRoutes(Docket docket, TenantLogs logs) {
   @GetMapping
   QueryRecord list(
       Actor actor,
@@ -88,7 +87,9 @@ record ProjectionRoutes(Docket docket, QueryService queries) {
   /** The tests are in the projection's order, so a cursor holds however a URL orders them. */
   private QueryRequest withFieldTests(Actor actor, QueryRequest request, HttpServletRequest http) {
     var plain = new RunQuery(actor, QueryRequest.of(request.entity(), request.projection()));
-    List<QueryField> fields = ListParameters.among(queries.describe(plain));
+    List<QueryField> fields =
+        ListParameters.among(
+            logs.call(plain.actor().tenant(), log -> log.queries().describe(plain)));
     UrlParameters.allowOnly(
         http,
         Stream.concat(ListParameters.FIXED.stream(), fields.stream().map(QueryField::name))

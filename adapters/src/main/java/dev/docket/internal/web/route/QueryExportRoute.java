@@ -3,7 +3,6 @@ package dev.docket.internal.web.route;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.support.TemporaryFiles;
 import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.web.http.Body;
@@ -39,10 +38,10 @@ final class QueryExportRoute {
   private final TenantLimiter snapshots = new TenantLimiter(3, BUSY);
 
   private final TenantLimiter files = new TenantLimiter(16, BUSY);
-  private final QueryService queries;
+  private final TenantLogs logs;
 
-  QueryExportRoute(QueryService queries) {
-    this.queries = queries;
+  QueryExportRoute(TenantLogs logs) {
+    this.logs = logs;
   }
 
   @PostMapping("/query/export")
@@ -72,7 +71,9 @@ final class QueryExportRoute {
   private long spool(FileChannel file, RunQuery query, long rows) {
     Runnable release = snapshots.acquire(query.actor().tenant(), 1, SNAPSHOT_WAIT);
     try {
-      return queries.readAll(query, pages -> write(pages.iterator(), rows, file));
+      return logs.call(
+          query.actor().tenant(),
+          log -> log.queries().readAll(query, pages -> write(pages.iterator(), rows, file)));
     } finally {
       release.run();
     }

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Streams what {@code realtime@1} effects publish, as server-sent events. */
 @RestController
-record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, EventStreams streams) {
+record RealtimeRoute(Docket docket, TenantLogs logs, EventStreams streams) {
   @GetMapping("/realtime")
   void stream(
       Caller caller,
@@ -31,6 +31,7 @@ record RealtimeRoute(Docket docket, RealtimeBroadcaster broadcaster, EventStream
         last == null || last.isEmpty()
             ? ServerSentEventId.endOf(docket.call(new ReadBroadcasts(caller.actor(), null, null)))
             : ServerSentEventId.parse(last);
+    RealtimeBroadcaster broadcaster = logs.holding(caller.actor().tenant()).broadcaster();
     var source = new BroadcastEventSource(broadcaster, caller.actor(), channel, position);
     streams.serve(caller, source, request, response);
   }

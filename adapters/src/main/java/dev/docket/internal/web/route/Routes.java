@@ -33,5 +33,6 @@ import org.springframework.context.annotation.Import;
   RealtimeRoute.class,
   DomainEventRoutes.class,
   MaintenanceRoutes.class,
+  TenantRoutes.class,
 })
 public final class Routes {}

@@ -5,6 +5,8 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.tenancy.TenantNotHeld;
+import dev.docket.internal.tenancy.TenantScope;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +45,7 @@ public final class BroadcastEventSource implements EventSource {
     var text = new StringBuilder();
     try {
       ReadBroadcasts.Page page =
-          broadcaster.read(
-              new ReadBroadcasts(actor, position.position(), channel, position.link()));
+          read(new ReadBroadcasts(actor, position.position(), channel, position.link()));
       for (ReadBroadcasts.Broadcast event : page.broadcasts()) {
         text.append(idLine(new ServerSentEventId(event.position(), event.link())))
             .append(EventSource.event(event.name(), event));
@@ -54,6 +55,10 @@ public final class BroadcastEventSource implements EventSource {
         stream.wake();
       }
     } catch (RefusedException refused) {
+      if (TenantNotHeld.is(refused)) {
+        stream.end(); // The client comes back with its last id, and reaches the tenant's next log.
+        return "";
+      }
       if (!refused.problem().is(ErrorCode.NOT_FOUND)) {
         throw refused;
       }
@@ -66,9 +71,13 @@ public final class BroadcastEventSource implements EventSource {
   /** The log has lost the client's position. Returns the event that says so. */
   private String skipToHead() {
     long lost = position.position();
-    position = ServerSentEventId.endOf(broadcaster.read(new ReadBroadcasts(actor, null, channel)));
+    position = ServerSentEventId.endOf(read(new ReadBroadcasts(actor, null, channel)));
     return idLine(position)
         + EventSource.event(REWOUND, Map.of("lostPosition", lost, "position", position.position()));
+  }
+
+  private ReadBroadcasts.Page read(ReadBroadcasts query) {
+    return TenantScope.during(actor.tenant(), () -> broadcaster.read(query));
   }
 
   private static String idLine(ServerSentEventId id) {

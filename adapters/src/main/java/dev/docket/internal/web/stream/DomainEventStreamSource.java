@@ -4,6 +4,7 @@ import dev.docket.effect.ReadDomainEvents;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.delivery.subscription.DomainEventFeed;
+import dev.docket.internal.tenancy.TenantScope;
 
 /** A tenant's domain events. Each page is read when the client can take it. */
 public final class DomainEventStreamSource implements EventSource {
@@ -27,7 +28,8 @@ public final class DomainEventStreamSource implements EventSource {
   public String next(ServerSentEventStream stream, boolean heartbeat) {
     ReadDomainEvents.Page page;
     try {
-      page = feed.read(new ReadDomainEvents(actor, token, ReadDomainEvents.DEFAULT_LIMIT));
+      var query = new ReadDomainEvents(actor, token, ReadDomainEvents.DEFAULT_LIMIT);
+      page = TenantScope.during(actor.tenant(), () -> feed.read(query));
     } catch (RefusedException refused) {
       stream.end(); // The client comes back with its last id, and gets the refusal as a status.
       return "";

@@ -17,6 +17,7 @@ import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.log.writer.AggregateRepositories;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import dev.docket.internal.tenancy.TenantNotHeld;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -113,6 +114,9 @@ public final class ActionExecutor {
               }
               return erasures
                   .finish(caller.tenant(), state.record().recordId())
+                  .exceptionallyCompose(
+                      failure ->
+                          CompletableFuture.failedFuture(TenantNotHeld.unrepeatable(failure)))
                   .thenApply(
                       record ->
                           erasures.withCancelledEffects(

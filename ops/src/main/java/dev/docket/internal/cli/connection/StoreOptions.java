@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.connection;
 
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.LogLocations;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.Terminal;
@@ -52,17 +53,18 @@ public final class StoreOptions {
     return db != null ? db : terminal.variable("DOCKET_DB");
   }
 
-  /** Returns the settings that name this log. */
+  /** Returns the settings that name this log, and the further logs of the environment. */
   public DocketSettings settings() {
     String url = db();
-    if (url == null) {
-      if (dbUser != null) {
-        throw terminal.usageError("--db-user needs --db or DOCKET_DB.");
-      }
-      return DocketSettings.of(Location.folder(data()));
+    if (url == null && dbUser != null) {
+      throw terminal.usageError("--db-user needs --db or DOCKET_DB.");
     }
     String user = dbUser != null ? dbUser : terminal.variable("DOCKET_DB_USER");
-    return DocketSettings.of(Location.url(url, user, terminal.variable("DOCKET_DB_PASSWORD")));
+    String password = terminal.variable("DOCKET_DB_PASSWORD");
+    return DocketSettings.of(
+            url == null ? Location.folder(data()) : Location.url(url, user, password))
+        .withLogs(
+            LogLocations.read(terminal.variables(LogLocations.VARIABLE_PREFIX), user, password));
   }
 
   /** Opens the log, making it if there is none. */

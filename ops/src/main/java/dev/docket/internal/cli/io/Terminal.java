@@ -3,6 +3,9 @@ package dev.docket.internal.cli.io;
 import dev.docket.internal.json.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -29,6 +32,8 @@ public final class Terminal {
   /** The source of environment variables, which the root command implements. */
   public interface Environment {
     @Nullable String variable(String name);
+
+    Set<String> variableNames();
   }
 
   /** The text on one line, with unsafe characters written as JSON would escape them. */
@@ -93,7 +98,23 @@ public final class Terminal {
   }
 
   public @Nullable String variable(String name) {
-    return ((Environment) spec.commandLine().getCommandSpec().root().userObject()).variable(name);
+    return environment().variable(name);
+  }
+
+  /** The variables whose names have a prefix, by the rest of their names. */
+  public Map<String, String> variables(String prefix) {
+    Map<String, String> found = new TreeMap<>();
+    for (String name : environment().variableNames()) {
+      String value = variable(name);
+      if (name.startsWith(prefix) && value != null) {
+        found.put(name.substring(prefix.length()), value);
+      }
+    }
+    return found;
+  }
+
+  private Environment environment() {
+    return (Environment) spec.commandLine().getCommandSpec().root().userObject();
   }
 
   /** Returns an exception that ends the command with status 2. */

@@ -8,6 +8,8 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.query.check.CheckedQuery;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.tenancy.TenantNotHeld;
+import dev.docket.internal.tenancy.TenantScope;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.RunQuery;
 import dev.docket.query.WatchQuery;
@@ -105,7 +107,7 @@ final class QueryWatcher implements WatchQuery.Subscription {
               });
     } catch (RuntimeException | Error failure) {
       Problem problem = Faults.problem(failure);
-      if (problem.retryable()) {
+      if (problem.retryable() && !TenantNotHeld.is(failure)) {
         periodRounds = SLOW_PERIOD_ROUNDS;
         busy = false;
       } else {
@@ -119,7 +121,8 @@ final class QueryWatcher implements WatchQuery.Subscription {
       return CompletableFuture.completedFuture(null);
     }
     long startedNanos = System.nanoTime();
-    QueryService.SourcedAnswer found = queries.runWithSources(query);
+    QueryService.SourcedAnswer found =
+        TenantScope.during(actor().tenant(), () -> queries.runWithSources(query));
     String latest = digest(found.answer());
     periodRounds = periodAfter(System.nanoTime() - startedNanos);
     CompletableFuture<?> delivery =
